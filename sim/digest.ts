@@ -1,0 +1,25 @@
+/**
+ * A running 64-bit hash, as plain data so that it snapshots with an episode. It is fed on every tick, which rules out
+ * the cryptographic ones: it shows that two runs differ, and is no defence against forgery.
+ */
+export type Digest = Int32Array;
+
+export function newDigest(): Digest {
+  return Int32Array.of(0x243f6a88, 0x13198a2e);
+}
+
+export function mixInteger(digest: Digest, value: number): void {
+  const low = Math.imul(digest[0]! ^ value, 0x9e3779b1);
+  const high = Math.imul(digest[1]! + (low ^ (low >>> 15)), 0x85ebca77);
+  digest[0] = (low << 13) | (low >>> 19);
+  digest[1] = high ^ (high >>> 16);
+}
+
+export function mixText(digest: Digest, text: string): void {
+  for (let i = 0; i < text.length; i++) mixInteger(digest, text.charCodeAt(i));
+  mixInteger(digest, ~text.length);
+}
+
+export function digestHex(digest: Digest): string {
+  return Array.from(digest, (word) => (word >>> 0).toString(16).padStart(8, "0")).join("");
+}

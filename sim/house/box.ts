@@ -1,0 +1,113 @@
+import { clamp, cos, norm, type Point, type Rect, sin, type Vector } from "../math.js";
+
+/** An upright box, turned about the vertical: a wall, a piece of furniture or the room that an object takes. */
+export class Box {
+  readonly x: number;
+  readonly z: number;
+  readonly bottom: number;
+  readonly top: number;
+  readonly halfWidth: number;
+  readonly halfDepth: number;
+  readonly minX: number;
+  readonly minZ: number;
+  readonly maxX: number;
+  readonly maxZ: number;
+  private readonly sin: number;
+  private readonly cos: number;
+
+  /** `position` is the centre of its underside. */
+  constructor(
+    position: Vector,
+    size: Vector,
+    readonly yaw = 0,
+  ) {
+    this.x = position[0];
+    this.z = position[2];
+    this.bottom = position[1];
+    this.top = position[1] + size[1];
+    this.halfWidth = size[0] / 2;
+    this.halfDepth = size[2] / 2;
+    this.sin = sin(yaw);
+    this.cos = cos(yaw);
+    const spanX = Math.abs(this.cos) * this.halfWidth + Math.abs(this.sin) * this.halfDepth;
+    const spanZ = Math.abs(this.sin) * this.halfWidth + Math.abs(this.cos) * this.halfDepth;
+    this.minX = this.x - spanX;
+    this.maxX = this.x + spanX;
+    this.minZ = this.z - spanZ;
+    this.maxZ = this.z + spanZ;
+  }
+
+  static over([minX, minZ, maxX, maxZ]: Rect, height: number): Box {
+    return new Box([(minX + maxX) / 2, 0, (minZ + maxZ) / 2], [maxX - minX, height, maxZ - minZ]);
+  }
+
+  /** How far a point is to the right of the centre, in the box's own frame. */
+  across(x: number, z: number): number {
+    return (x - this.x) * this.cos - (z - this.z) * this.sin;
+  }
+
+  /** How far a point is in front of the centre, in the box's own frame. */
+  ahead(x: number, z: number): number {
+    return (x - this.x) * this.sin + (z - this.z) * this.cos;
+  }
+
+  pointAt(across: number, ahead: number): Point {
+    return [this.x + across * this.cos + ahead * this.sin, this.z - across * this.sin + ahead * this.cos];
+  }
+
+  corners(): Point[] {
+    const { halfWidth: w, halfDepth: d } = this;
+    return [this.pointAt(-w, -d), this.pointAt(w, -d), this.pointAt(w, d), this.pointAt(-w, d)];
+  }
+
+  /** The point of its footprint, shrunk by `inset`, that is nearest to (x, z). */
+  nearestPoint(x: number, z: number, inset = 0): Point {
+    const w = Math.max(0, this.halfWidth - inset);
+    const d = Math.max(0, this.halfDepth - inset);
+    return this.pointAt(clamp(this.across(x, z), -w, w), clamp(this.ahead(x, z), -d, d));
+  }
+
+  /** From its footprint; 0 inside. */
+  distanceTo(x: number, z: number): number {
+    return norm(
+      Math.max(0, Math.abs(this.across(x, z)) - this.halfWidth),
+      Math.max(0, Math.abs(this.ahead(x, z)) - this.halfDepth),
+    );
+  }
+
+  /** Whether the boxes share any volume. A positive `gap` counts footprints that are that near as overlapping. */
+  overlaps(other: Box, gap = 0): boolean {
+    const touching = 1e-4;
+    if (this.bottom >= other.top - touching || other.bottom >= this.top - touching) return false;
+    if (this.minX > other.maxX + gap || other.minX > this.maxX + gap) return false;
+    if (this.minZ > other.maxZ + gap || other.minZ > this.maxZ + gap) return false;
+    return !this.separates(other, gap - touching) && !other.separates(this, gap - touching);
+  }
+
+  private separates(other: Box, gap: number): boolean {
+    const aligned = Math.abs(this.cos * other.cos + this.sin * other.sin);
+    const skewed = Math.abs(this.cos * other.sin - this.sin * other.cos);
+    const across = this.halfWidth + aligned * other.halfWidth + skewed * other.halfDepth + gap;
+    const ahead = this.halfDepth + skewed * other.halfWidth + aligned * other.halfDepth + gap;
+    return Math.abs(this.across(other.x, other.z)) >= across || Math.abs(this.ahead(other.x, other.z)) >= ahead;
+  }
+
+  /** Whether the line from a to b passes through the box, widened by `margin`. It takes numbers because it runs hot. */
+  cuts(ax: number, ay: number, az: number, bx: number, by: number, bz: number, margin: number): boolean {
+    let enter = 0;
+    let leave = 1;
+    for (let axis = 0; axis < 3; axis++) {
+      const middle = (this.bottom + this.top) / 2;
+      const from = axis === 0 ? this.across(ax, az) : axis === 1 ? this.ahead(ax, az) : ay - middle;
+      const to = axis === 0 ? this.across(bx, bz) : axis === 1 ? this.ahead(bx, bz) : by - middle;
+      const half = axis === 0 ? this.halfWidth + margin : axis === 1 ? this.halfDepth + margin : this.top - middle;
+      if ((from >= half && to >= half) || (from <= -half && to <= -half)) return false;
+      if (from === to) continue;
+      const first = (-half - from) / (to - from);
+      const second = (half - from) / (to - from);
+      enter = Math.max(enter, Math.min(first, second));
+      leave = Math.min(leave, Math.max(first, second));
+    }
+    return enter < leave;
+  }
+}

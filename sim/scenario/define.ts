@@ -1,0 +1,77 @@
+import { InputError, InvalidDocument, type Problem, parseWith, quote } from "../errors.js";
+import { houseProblems, taskProblems } from "./references.js";
+import {
+  type House,
+  type HouseInput,
+  houseSchema,
+  SCENARIO_FORMAT,
+  SCENARIO_VERSION,
+  type Scenario,
+  type ScenarioInput,
+  type SceneAgent,
+  taskSchema,
+} from "./schema.js";
+
+const checkedHouses = new WeakSet<object>();
+
+function deepFreeze<Value extends object>(value: Value): Value {
+  for (const child of Object.values(value)) {
+    if (typeof child === "object" && child !== null && !checkedHouses.has(child)) deepFreeze(child);
+  }
+  return Object.freeze(value);
+}
+
+function refuse(problems: readonly Problem[]): void {
+  if (problems.length > 0) throw new InvalidDocument(problems);
+}
+
+/** Checks a house, fills in its defaults and freezes it. Scenarios that share the result share its navmesh. */
+export function defineHouse(input: HouseInput): House {
+  if (checkedHouses.has(input)) return input as House;
+  const house = parseWith(houseSchema, input, ["house"]);
+  refuse(houseProblems(house));
+  checkedHouses.add(deepFreeze(house));
+  return house;
+}
+
+/** Checks a scenario, fills in its defaults and freezes it. Throws an InputError that names the place of each fault. */
+export function defineScenario({ house, ...task }: ScenarioInput): Scenario {
+  const scenario = { ...parseWith(taskSchema, task), house: defineHouse(house) };
+  refuse(taskProblems(scenario));
+  return deepFreeze(scenario);
+}
+
+/** Refuses data that is not a document of the given format, or that a later Cohabit wrote. */
+export function checkFormat(data: unknown, format: string, latestVersion: number): void {
+  const head = (data ?? {}) as { format?: unknown; version?: unknown };
+  if (head.format !== format) {
+    const found = typeof head.format === "string" ? `its format is ${quote(head.format)}` : 'it has no "format"';
+    throw new InputError(`This is not a ${format} file: ${found}.`);
+  }
+  if (typeof head.version === "number" && head.version > latestVersion) {
+    throw new InputError(
+      `This is version ${head.version} of the ${format} format, and this Cohabit reads up to ${latestVersion}. Upgrade Cohabit to open it.`,
+    );
+  }
+}
+
+/** As defineScenario, for the parsed contents of a file. */
+export function parseScenario(data: unknown): Scenario {
+  checkFormat(data, SCENARIO_FORMAT, SCENARIO_VERSION);
+  return defineScenario(data as ScenarioInput);
+}
+
+/** The same scenario for a team of `seats.length`: the first agents play, and a seat may ask for full sight. */
+export function withSeats(scenario: Scenario, seats: readonly { sight?: SceneAgent["sight"] }[]): Scenario {
+  const places = scenario.agents.length;
+  if (seats.length < 1 || seats.length > places) {
+    throw new InputError(
+      `${quote(scenario.id)} has places for 1 to ${places} agents, and the team has ${seats.length}.`,
+    );
+  }
+  const agents = seats.map(({ sight }, index) => {
+    const agent = scenario.agents[index]!;
+    return sight ? Object.freeze({ ...agent, sight }) : agent;
+  });
+  return Object.freeze({ ...scenario, agents: Object.freeze(agents) });
+}

@@ -1,0 +1,170 @@
+import { z } from "zod";
+
+export const SCENARIO_FORMAT = "cohabit-scenario";
+export const SCENARIO_VERSION = 1;
+export const TICKS_PER_SECOND = 30;
+export const MAX_AGENTS = 4;
+export const AGENT_RADIUS = 0.2;
+export const AGENT_HEIGHT = 1.6;
+export const EYE_HEIGHT = 1.5;
+export const WALL_HEIGHT = 2.6;
+
+/** Every coordinate is within this many metres of the origin. */
+const EXTENT = 100;
+
+const name = z
+  .string()
+  .normalize("NFC")
+  .max(80)
+  .regex(
+    /^[^\s[\],\p{Cc}](?:[^[\],\p{Cc}]*[^\s[\],\p{Cc}])?$/u,
+    "A name goes inside commands, so it cannot be empty, hold [ ] or a comma, or start or end with a space.",
+  );
+const coordinate = z.number().min(-EXTENT).max(EXTENT);
+const length = z.number().min(0.001).max(20);
+const point = z.tuple([coordinate, coordinate]).readonly();
+const vector = z.tuple([coordinate, coordinate, coordinate]).readonly();
+const size = z.tuple([length, length, length]).readonly();
+const angle = z.number().min(-360).max(360);
+const ticks = z.int().min(1).max(10_000);
+const rect = z
+  .tuple([coordinate, coordinate, coordinate, coordinate])
+  .refine(([minX, minZ, maxX, maxZ]) => minX < maxX && minZ < maxZ, "Write an area as [minX, minZ, maxX, maxZ].")
+  .readonly();
+
+const room = z.strictObject({
+  name,
+  type: name,
+  /** Floor. Whatever borders the floor of the house becomes wall, so leave a gap between rooms. */
+  areas: z.array(rect).min(1).max(64),
+});
+
+const doorway = z.strictObject({
+  rooms: z.tuple([name, name]).readonly(),
+  /** Floor that bridges the gap between the two rooms. */
+  area: rect,
+});
+
+const furniture = z.strictObject({
+  name,
+  class: name,
+  room: name,
+  /** The centre of its underside. */
+  position: vector,
+  /** Width, height and depth before it is turned. Its front faces +z. */
+  size,
+  yaw: angle.default(0),
+  /** False for rugs, pictures and the like, which block neither bodies nor sight. */
+  solid: z.boolean().default(true),
+});
+
+export const houseSchema = z.strictObject({
+  name,
+  rooms: z.array(room).min(1).max(200),
+  doorways: z.array(doorway).max(400).default([]),
+  furniture: z.array(furniture).max(3000).default([]),
+  /** The navmesh's cell, in metres. The finer one finds narrower gaps and takes longer to build. */
+  navigationCell: z.literal([0.05, 0.1]).default(0.1),
+});
+
+const object = z.strictObject({
+  name,
+  class: name,
+  /** The centre of its underside. An object that starts in the air falls. */
+  position: vector,
+  size,
+  yaw: angle.default(0),
+  shape: z.enum(["box", "ball"]).default("box"),
+  mass: z.number().min(0.01).max(50).default(0.3),
+  /** How many objects it holds. More than 0 makes it a container. */
+  capacity: z.int().min(0).max(12).default(0),
+});
+
+const agent = z.strictObject({
+  name,
+  body: z.enum(["human", "robot"]).default("human"),
+  position: point,
+  heading: angle.default(0),
+  hands: z.int().min(1).max(2).default(2),
+  skills: z.array(name).min(1).max(64),
+  /** `full` shows the agent every object and partner at all times. */
+  sight: z.enum(["own", "full"]).default("own"),
+});
+
+const proposition = z.strictObject({
+  predicate: z.literal("is_delivered"),
+  /** Any of these. */
+  objects: z.array(name).min(1).max(1000),
+  /** How many distinct objects must qualify. */
+  number: z.int().min(1).max(1000).default(1),
+});
+
+/** All of a scenario but its house, which many scenarios share and which is therefore checked apart. */
+export const taskSchema = z.strictObject({
+  format: z.literal(SCENARIO_FORMAT).default(SCENARIO_FORMAT),
+  version: z.literal(SCENARIO_VERSION).default(SCENARIO_VERSION),
+  id: name,
+  /** Labels that results can be broken down by, such as `task: food`. Agents never see them. */
+  tags: z.record(name, z.string().max(200)).default({}),
+  instruction: z.string().min(1).max(4000),
+  objects: z.array(object).max(1000),
+  agents: z.array(agent).min(1).max(MAX_AGENTS),
+  goal: z.strictObject({
+    propositions: z.array(proposition).min(1).max(200),
+    /** A wanted object is delivered, for good, once it is in this furniture's room and this near its centre. */
+    dropOff: z.strictObject({ furniture: name, radius: length.default(3) }).optional(),
+    endsOnSuccess: z.boolean().default(true),
+  }),
+  limits: z
+    .strictObject({
+      ticks: z.int().min(1).max(1_000_000).default(3000),
+      /** For each agent. An agent that has used them up is done. */
+      decisions: z.int().min(1).optional(),
+    })
+    .prefault({}),
+  costs: z
+    .strictObject({
+      /** Metres a tick. */
+      walkSpeed: z.number().min(0.01).max(0.15).default(0.042),
+      /** Degrees a tick. */
+      turnSpeed: z.number().min(1).max(180).default(7.5),
+      pickUp: ticks.default(3),
+      putIn: ticks.default(60),
+      /** At most: putting down ends when the object lies still. */
+      putDown: ticks.default(30),
+      wait: ticks.default(30),
+    })
+    .prefault({}),
+  senses: z
+    .strictObject({
+      fieldOfView: z.number().min(30).max(360).default(90),
+      /** Unlimited if left out. */
+      sightRange: z.number().min(2).optional(),
+      reach: z.number().min(0.7).max(5).default(2),
+      /** If false, an agent knows a piece of furniture once it has seen the drop-off or an object on it. */
+      knowsFurniture: z.boolean().default(true),
+    })
+    .prefault({}),
+  talk: z
+    .strictObject({
+      charactersPerTick: z.int().min(1).default(500),
+      /** In metres, through walls. Unlimited if left out. */
+      range: z.number().min(0).optional(),
+      /** The chance that a listener misses a message. */
+      loss: z.number().min(0).max(1).default(0),
+    })
+    .prefault({}),
+});
+
+type Frozen<Value> = Value extends object ? { readonly [Key in keyof Value]: Frozen<Value[Key]> } : Value;
+
+export type House = Frozen<z.output<typeof houseSchema>>;
+export type HouseInput = Frozen<z.input<typeof houseSchema>>;
+export type Scenario = Frozen<z.output<typeof taskSchema>> & { readonly house: House };
+export type ScenarioInput = Frozen<z.input<typeof taskSchema>> & { readonly house: HouseInput };
+export type Room = House["rooms"][number];
+export type Doorway = House["doorways"][number];
+export type Furniture = House["furniture"][number];
+export type SceneObject = Scenario["objects"][number];
+export type SceneAgent = Scenario["agents"][number];
+export type Proposition = Scenario["goal"]["propositions"][number];
