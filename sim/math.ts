@@ -52,7 +52,7 @@ export function distanceBetween(a: Point, b: Point): number {
 }
 
 export function clamp(value: number, low: number, high: number): number {
-  return value < low ? low : value > high ? high : value;
+  return Math.max(low, Math.min(value, high));
 }
 
 /** Rounds to a number of steps per unit (1000 gives millimetres), never to −0, which JSON cannot hold. */

@@ -75,7 +75,8 @@ export class Navmesh {
       maxSimplificationError: 0.9,
       maxEdgeLen: 0,
       minRegionArea: 2,
-      detailSampleDist: 0,
+      // Floors are flat, so no height samples are needed; but 0, which means none, crashes Recast.
+      detailSampleDist: 1000,
     });
     if (!navMesh) throw new InputError("The house has no floor that an agent can stand on. Make its rooms larger.");
     floodFillPruneNavMesh(navMesh, [seedOfLargestPart(navMesh)]);
