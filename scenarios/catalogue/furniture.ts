@@ -44,7 +44,7 @@ export const FURNITURE = {
   floor_lamp: obstacle(0.36, 1.6, 0.36),
   table_lamp: decoration(0.24, 0.42, 0.24),
   plant: obstacle(0.45, 1.1, 0.45),
-  rug: decoration(2.4, 0.01, 1.7),
+  rug: decoration(2.4, 0.004, 1.7),
   picture: decoration(0.8, 0.6, 0.03),
 } as const satisfies Record<string, FurnitureKind>;
 

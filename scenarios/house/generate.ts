@@ -1,0 +1,70 @@
+import { InputError, quote } from "../../sim/errors.js";
+import { Layout } from "../../sim/house/layout.js";
+import { type Rect, rectCentre, round } from "../../sim/math.js";
+import { Random } from "../../sim/random.js";
+import { defineHouse } from "../../sim/scenario/define.js";
+import type { Furniture, House } from "../../sim/scenario/schema.js";
+import { FURNITURE, type RoomType } from "../catalogue/furniture.js";
+import { numbered } from "../names.js";
+import { drawDoors, intrusions } from "./doors.js";
+import { furnish } from "./furnish.js";
+import { drawPlots, type Range } from "./plots.js";
+
+export interface HouseOptions {
+  /** Also the seed: the same options always give the same house. */
+  name: string;
+  /** One entry for each room, with at least one that is not a hallway. Hallways join into one corridor. */
+  rooms: readonly RoomType[];
+  /** The least and most metres across a room, from 3.2 up. Bathrooms and hallways are narrower. */
+  roomSpan: Range;
+}
+
+const ATTEMPTS = 200;
+/** After this many, the mix of rooms is taken to have no plan in which nobody walks through a bedroom or bathroom. */
+const ATTEMPTS_AT_PRIVACY = 100;
+
+const inMetres = (area: Rect): Rect => [
+  round(area[0] / 10),
+  round(area[1] / 10),
+  round(area[2] / 10),
+  round(area[3] / 10),
+];
+
+function drawHouse({ name, rooms: types, roomSpan }: HouseOptions, attempt: number): House | undefined {
+  const stream = (...purpose: string[]): Random => Random.of("house", name, attempt, ...purpose);
+  const plots = numbered(drawPlots(types, roomSpan, stream("plots")), ({ type }) => type, stream("room names"));
+  const doors = drawDoors(plots, stream("doors"));
+  if (!doors || (attempt < ATTEMPTS_AT_PRIVACY && intrusions(plots, doors) > 0)) return undefined;
+
+  const furniture: Omit<Furniture, "name">[] = [];
+  for (const [index, { name: room, type, area }] of plots.entries()) {
+    const doorways = doors.filter(({ between }) => between.includes(index)).map((door) => inMetres(door.area));
+    const pieces = furnish(type, inMetres(area), doorways, stream("furniture", room));
+    if (!pieces) return undefined;
+    for (const piece of pieces) furniture.push({ ...piece, room, solid: FURNITURE[piece.class].solid });
+  }
+  return defineHouse({
+    name,
+    rooms: plots.map(({ name, type, area }) => ({ name, type, areas: [inMetres(area)] })),
+    doorways: doors.map(({ between: [a, b], area }) => ({
+      rooms: [plots[a]!.name, plots[b]!.name],
+      area: inMetres(area),
+    })),
+    furniture: numbered(furniture, (piece) => piece.class, stream("furniture names")),
+  });
+}
+
+/** Furnishing keeps the doors of each room joined on its own grid. The navmesh has the last word. */
+function isWalkable(house: House): boolean {
+  const layout = Layout.of(house);
+  return house.doorways.every(({ area }) => layout.canStandAt(rectCentre(area)));
+}
+
+/** A furnished house in which every room can be walked to. Call `await init()` first. */
+export function generateHouse(options: HouseOptions): House {
+  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+    const house = drawHouse(options, attempt);
+    if (house && isWalkable(house)) return house;
+  }
+  throw new InputError(`The rooms of ${quote(options.name)} cannot be laid out and furnished. Make them larger.`);
+}

@@ -1,0 +1,111 @@
+import { Box } from "../../sim/house/box.js";
+import { Layout } from "../../sim/house/layout.js";
+import { isReachable } from "../../sim/house/placement.js";
+import { distanceToRect, growRect, type Rect, rectArea, round, type Vector } from "../../sim/math.js";
+import { Random } from "../../sim/random.js";
+import type { House, Room } from "../../sim/scenario/schema.js";
+import { FURNITURE } from "../catalogue/furniture.js";
+import { doorApproach } from "./furnish.js";
+
+/** An object that stays within this many metres of its slot, however it is turned, touches nothing else. */
+export const FLOOR_SLOT_RADIUS = 0.25;
+export const SURFACE_SLOT_RADIUS = 0.15;
+
+const FLOOR_DARTS_PER_SQUARE_METRE = 2.5;
+const MOST_SLOTS_ON_A_PIECE = 6;
+/** With two solids this near, an agent might not get round an object. */
+const PINCH = 0.6;
+/** Whatever is taller than this is at least as easy to see. */
+const THINNEST: Vector = [0.01, 0.01, 0.01];
+
+const SURFACES = new Set(Object.entries(FURNITURE).flatMap(([kind, { isSurface }]) => (isSurface ? [kind] : [])));
+
+/** The places in a room where an object lies at rest and within reach. */
+export interface RoomSlots {
+  /** Out of the doorways. An agent can stand on each. They may be near one another. */
+  readonly floor: readonly Vector[];
+  /** For each piece of furniture with a free top, its slots, which do not overlap. */
+  readonly surfaces: readonly (readonly Vector[])[];
+}
+
+/** Finds the slots of a generated house, each room's when they are first asked for. */
+export class Slots {
+  private readonly layout: Layout;
+  private readonly byRoom = new Map<Room, RoomSlots>();
+
+  constructor(
+    readonly house: House,
+    private readonly reach: number,
+  ) {
+    this.layout = Layout.of(house);
+  }
+
+  of(room: Room): RoomSlots {
+    let slots = this.byRoom.get(room);
+    if (!slots) {
+      const random = Random.of("slots", this.house.name, room.name);
+      slots = {
+        floor: room.areas.flatMap((area) => this.onFloor(area, random)),
+        surfaces: this.onFurniture(room, random),
+      };
+      this.byRoom.set(room, slots);
+    }
+    return slots;
+  }
+
+  private inReach(slot: Vector): boolean {
+    return isReachable(this.layout, new Box(slot, THINNEST), this.reach);
+  }
+
+  private onFloor(area: Rect, random: Random): Vector[] {
+    const around = growRect(area, PINCH);
+    const solids = this.layout.solids.boxes.filter(
+      ({ minX, minZ, maxX, maxZ }) => minX < around[2] && maxX > around[0] && minZ < around[3] && maxZ > around[1],
+    );
+    const approaches = this.house.doorways.map((doorway) => doorApproach(doorway.area));
+    const [minX, minZ, maxX, maxZ] = growRect(area, -FLOOR_SLOT_RADIUS);
+    const slots: Vector[] = [];
+    for (let dart = 0; dart < rectArea(area) * FLOOR_DARTS_PER_SQUARE_METRE; dart++) {
+      const [x, z] = [round(random.between(minX, maxX)), round(random.between(minZ, maxZ))];
+      if (approaches.some((approach) => distanceToRect(x, z, approach) === 0)) continue;
+      const near = solids.filter((solid) => solid.distanceTo(x, z) < PINCH);
+      if (near.length > 1 || near.some((solid) => solid.distanceTo(x, z) <= FLOOR_SLOT_RADIUS)) continue;
+      if (this.layout.canStandAt([x, z])) slots.push([x, 0, z]);
+    }
+    return slots;
+  }
+
+  private onFurniture(room: Room, random: Random): Vector[][] {
+    const pieces = this.house.furniture.flatMap((piece, i) =>
+      piece.room === room.name ? [{ piece, box: this.layout.furniture[i]! }] : [],
+    );
+    return pieces
+      .filter(({ piece }) => SURFACES.has(piece.class))
+      .map(({ box }) => {
+        const ornaments = pieces.filter((other) => Math.abs(other.box.bottom - box.top) < 0.01);
+        return random
+          .shuffled(slotsOver(box, random))
+          .filter(([x, , z]) => ornaments.every((ornament) => ornament.box.distanceTo(x, z) > SURFACE_SLOT_RADIUS))
+          .slice(0, MOST_SLOTS_ON_A_PIECE)
+          .filter((slot) => this.inReach(slot));
+      })
+      .filter((slots) => slots.length > 0);
+  }
+}
+
+/** Divides a top into cells that each hold a slot, and puts the slot anywhere in its cell. */
+function slotsOver(top: Box, random: Random): Vector[] {
+  const cellsAlong = (half: number): number => Math.floor(round(half / SURFACE_SLOT_RADIUS));
+  const offset = (half: number, cell: number): number => {
+    const halfCell = half / cellsAlong(half);
+    return -half + (2 * cell + 1) * halfCell + random.between(-1, 1) * (halfCell - SURFACE_SLOT_RADIUS);
+  };
+  const slots: Vector[] = [];
+  for (let column = 0; column < cellsAlong(top.halfWidth); column++) {
+    for (let row = 0; row < cellsAlong(top.halfDepth); row++) {
+      const [x, z] = top.pointAt(offset(top.halfWidth, column), offset(top.halfDepth, row));
+      slots.push([round(x), round(top.top), round(z)]);
+    }
+  }
+  return slots;
+}

@@ -1,0 +1,1 @@
+export { type Family, familyNames, findFamily, SPLITS, type Split } from "./families.js";

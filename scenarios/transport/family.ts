@@ -1,0 +1,115 @@
+import { floorPoint, type Vector } from "../../sim/math.js";
+import { Random } from "../../sim/random.js";
+import type { Room, Scenario, SceneObject } from "../../sim/scenario/schema.js";
+import { OBJECTS, type ObjectClass } from "../catalogue/objects.js";
+import { type Family, pooledFamily } from "../family.js";
+import { generateHouse } from "../house/generate.js";
+import { Slots } from "../house/slots.js";
+import { numbered } from "../names.js";
+import { Scatter } from "./scatter.js";
+import type { TransportSettings } from "./settings.js";
+import { AGENT_NAMES, REACH, type Start, THEMES, type Theme, transportScenario } from "./task.js";
+
+type Unnamed = Omit<SceneObject, "name">;
+
+/** How many shares of a theme's objects a room of each type gets. */
+const ROOM_SHARES: Record<Theme, Readonly<Record<string, number>>> = {
+  food: { kitchen: 2, dining_room: 2, living_room: 1 },
+  stuff: { office: 2, living_room: 1 },
+};
+
+/** The rooms in a random order, in which one with more shares tends to come sooner. */
+function inOrderOfLuck(rooms: readonly Room[], theme: Theme, random: Random): Room[] {
+  const tickets: Room[] = [];
+  for (const room of rooms) for (let i = 0; i < (ROOM_SHARES[theme][room.type] ?? 0); i++) tickets.push(room);
+  return [...new Set(random.shuffled(tickets))];
+}
+
+function objectAt(position: Vector, classes: readonly ObjectClass[], random: Random): Unnamed {
+  const objectClass = random.pick(classes);
+  return { class: objectClass, position, yaw: random.integer(-180, 179), ...OBJECTS[objectClass] };
+}
+
+/** With `roomCount`, the objects keep to that many rooms, and each of those gets some. */
+function smallObjects(
+  scatter: Scatter,
+  rooms: readonly Room[],
+  { theme, count, roomCount }: Batch,
+  random: Random,
+): Unnamed[] {
+  const chosen = inOrderOfLuck(rooms, theme, random).slice(0, roomCount);
+  const stillEmpty = roomCount === undefined ? [] : [...chosen];
+  const places: Vector[] = [];
+  while (places.length < count) {
+    const order = [...stillEmpty.splice(0, 1), ...inOrderOfLuck(chosen, theme, random)];
+    places.push(...scatter.cluster(order, Math.max(1, count - places.length - stillEmpty.length), random));
+  }
+  return places.map((place) => objectAt(place, THEMES[theme].targets, random));
+}
+
+interface Batch {
+  theme: Theme;
+  count: number;
+  roomCount?: number | undefined;
+}
+
+/** Containers stand on the floor, as in TDW-MAT. */
+function containers(scatter: Scatter, rooms: readonly Room[], { theme, count }: Batch, random: Random): Unnamed[] {
+  return Array.from({ length: count }, () =>
+    objectAt(
+      scatter.floorPlace([...inOrderOfLuck(rooms, theme, random), ...rooms], random),
+      THEMES[theme].containers,
+      random,
+    ),
+  );
+}
+
+function drawStarts(scatter: Scatter, rooms: readonly Room[], random: Random): Start[] {
+  const order = random.shuffled(rooms);
+  return AGENT_NAMES.map((_, seat) => ({
+    position: floorPoint(scatter.floorPlace([...order.slice(seat), ...order], random)),
+    heading: random.integer(-180, 179),
+  }));
+}
+
+function drawTask(settings: TransportSettings, id: string, slots: Slots): Scenario {
+  const { house } = slots;
+  const stream = (purpose: string): Random => Random.of("transport", id, purpose);
+  const terms = stream("terms");
+  const [theme, otherTheme] = terms.shuffled<Theme>(["food", "stuff"]) as [Theme, Theme];
+  const count = terms.pick(settings.containers);
+  const roomCount = settings.targetRooms && terms.integer(...settings.targetRooms);
+
+  const scatter = new Scatter(slots);
+  const starts = drawStarts(scatter, house.rooms, stream("starts"));
+  const objects = [
+    ...containers(scatter, house.rooms, { theme, count }, stream("containers")),
+    ...containers(scatter, house.rooms, { theme: otherTheme, count }, stream("other containers")),
+    ...smallObjects(scatter, house.rooms, { theme, count: settings.targets, roomCount }, stream("targets")),
+    ...smallObjects(scatter, house.rooms, { theme: otherTheme, count: settings.distractors }, stream("distractors")),
+  ];
+  return transportScenario({
+    id,
+    tags: { task: theme, containers: String(count), house: house.name },
+    house,
+    objects: numbered(objects, (object) => object.class, stream("names")),
+    starts,
+    targetClasses: THEMES[theme].targets,
+    bed: house.furniture.find((piece) => piece.class === "bed")!.name,
+    ticks: settings.ticks,
+  });
+}
+
+export function transportFamily(settings: TransportSettings): Family {
+  return pooledFamily({
+    name: settings.name,
+    description: settings.description,
+    home(name) {
+      const random = Random.of("transport", name, "rooms");
+      const extras = random.shuffled(settings.extraRooms).slice(0, random.integer(...settings.extraRoomCount));
+      const house = generateHouse({ name, rooms: [...settings.rooms, ...extras], roomSpan: settings.roomSpan });
+      return new Slots(house, REACH);
+    },
+    task: (id, slots) => drawTask(settings, id, slots),
+  });
+}
