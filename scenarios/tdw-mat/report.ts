@@ -38,7 +38,8 @@ export interface ImportReport {
   episodes: EpisodeReport[];
 }
 
-export const REPORT_TITLE = "# TDW-MAT import";
+/** The first line of the Markdown report, by which an import knows a report of its own. */
+export const reportTitle = (split: Split): string => `# TDW-MAT import: ${split}`;
 
 /** Totals, a line each. */
 export function summarise({ split, houses, episodes }: ImportReport): string[] {
@@ -71,5 +72,5 @@ function episodeSection({ id, moves }: EpisodeReport): string {
 export function reportAsMarkdown(report: ImportReport): string {
   const summary = summarise(report).map((line) => `- ${line}`);
   const sections = [...report.houses.map(houseSection), ...report.episodes.map(episodeSection)];
-  return `${[REPORT_TITLE, summary.join("\n"), ...sections].join("\n\n")}\n`;
+  return `${[reportTitle(report.split), summary.join("\n"), ...sections].join("\n\n")}\n`;
 }
