@@ -1,0 +1,65 @@
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { Command, Option } from "commander";
+import { DEFAULT_MIRROR, downloadTdwMat } from "../scenarios/tdw-mat/download.js";
+import { importTdwMat } from "../scenarios/tdw-mat/import.js";
+import { summarise } from "../scenarios/tdw-mat/report.js";
+import { saveImport } from "../scenarios/tdw-mat/save.js";
+import { SPLITS, type Split } from "../scenarios/tdw-mat/source.js";
+import { InputError } from "../sim/errors.js";
+
+interface TdwMatFlags {
+  split: Split;
+  out: string;
+  from?: string;
+  download?: boolean;
+  mirror: string;
+  cache: string;
+  json?: boolean;
+}
+
+async function downloadInto({ cache, split, mirror }: TdwMatFlags): Promise<string> {
+  const onFetch = (path: string): void => console.error(`Fetching ${path}`);
+  const { unchecked } = await downloadTdwMat({ to: cache, split, mirror, onFetch });
+  if (unchecked.length > 0) {
+    console.error(`${unchecked.length} files of the ${split} split have no checksum: they are pinned by commit only.`);
+  }
+  return cache;
+}
+
+async function importEpisodes(flags: TdwMatFlags): Promise<void> {
+  const from = flags.download ? await downloadInto(flags) : flags.from;
+  if (from === undefined) {
+    throw new InputError("Say where TDW-MAT is: --from DIR for the CoELA, tdw and magnebot clones, or --download.");
+  }
+  const imported = await importTdwMat({ from, split: flags.split });
+  const files = await saveImport(flags.out, imported);
+  const wrote = `Wrote the scenarios to ${flags.out}. Each move and omission is in ${files.report}.`;
+  console.log(
+    flags.json ? JSON.stringify({ ...imported.report, files }) : [...summarise(imported.report), wrote].join("\n"),
+  );
+}
+
+export function importCommand(): Command {
+  const command = new Command("import").description("turn another benchmark's episodes into scenario files");
+  const forDownloads = (flags: string, description: string): Option => new Option(flags, description).conflicts("from");
+  command
+    .command("tdw-mat")
+    .description("import TDW-MAT's transport episodes")
+    .addOption(new Option("--split <split>", "which episodes").choices(SPLITS).makeOptionMandatory())
+    .requiredOption("--out <dir>", "where to write the scenarios and report.md")
+    .option("--from <dir>", "the folder that holds the CoELA, tdw and magnebot clones")
+    .addOption(
+      forDownloads(
+        "--download",
+        "fetch the pinned files and check their SHA-256; the test split's episode files have no checksum, and are pinned by commit only",
+      ),
+    )
+    .addOption(forDownloads("--mirror <url>", "the server to download from").default(DEFAULT_MIRROR))
+    .addOption(
+      forDownloads("--cache <dir>", "where to keep downloads").default(join(homedir(), ".cache", "cohabit", "tdw-mat")),
+    )
+    .option("--json", "print the whole report as JSON")
+    .action(importEpisodes);
+  return command;
+}
