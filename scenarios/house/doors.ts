@@ -12,11 +12,12 @@ export interface Door {
 const NARROWEST = 10;
 /** Wall left on each side of an opening. */
 const JAMB = 2;
-const LOOP_CHANCE = 0.4;
+const LOOP_CHANCE = 0.55;
 const WIDE_CHANCE = 0.45;
 
 const isPrivate = (type: RoomType): boolean => type === "bedroom" || type === "bathroom";
 const isSocial = (type: RoomType): boolean => !isPrivate(type) && type !== "office";
+const isForMeals = (type: RoomType): boolean => type === "kitchen" || type === "dining_room";
 const alongX = (wall: Rect): boolean => wall[3] - wall[1] === WALL;
 
 /** Every stretch of wall with a room on both sides that is long enough for a door. */
@@ -38,7 +39,7 @@ function sharedWalls(plots: readonly Plot[]): Door[] {
 function oddness(types: readonly RoomType[]): number {
   const hallways = types.filter((type) => type === "hallway").length;
   if (hallways > 0) return -hallways;
-  if (types.includes("bathroom")) return types.includes("bedroom") ? 3 : types.includes("kitchen") ? 6 : 4;
+  if (types.includes("bathroom")) return types.includes("bedroom") ? 3 : types.some(isForMeals) ? 6 : 4;
   if (types.includes("bedroom")) return types.includes("kitchen") ? 3 : 2;
   return types.every(isSocial) ? 0 : 0.5;
 }
@@ -70,7 +71,7 @@ export function drawDoors(plots: readonly Plot[], random: Random): Door[] | unde
   const doors: Door[] = [];
   for (const { wall, types } of walls) {
     const [a, b] = [parts[wall.between[0]]!, parts[wall.between[1]]!];
-    if (a === b && (types.some(isPrivate) || !random.chance(types.every(isSocial) ? LOOP_CHANCE : LOOP_CHANCE / 3)))
+    if (a === b && (types.some(isPrivate) || !random.chance(types.every(isSocial) ? LOOP_CHANCE : LOOP_CHANCE / 2)))
       continue;
     parts = parts.map((part) => (part === b ? a : part));
     doors.push(cutOpening(wall, types, random));
@@ -78,7 +79,7 @@ export function drawDoors(plots: readonly Plot[], random: Random): Door[] | unde
   return new Set(parts).size === 1 ? doors : undefined;
 }
 
-/** How many doors make a bedroom or a bathroom a way through. A bedroom may lead to a bathroom. */
+/** How many doors make a bedroom or bathroom a way through (but to a bathroom), or open a bathroom on a meal. */
 export function intrusions(plots: readonly Plot[], doors: readonly Door[]): number {
   let count = 0;
   plots.forEach(({ type }, index) => {
@@ -86,6 +87,7 @@ export function intrusions(plots: readonly Plot[], doors: readonly Door[]): numb
     const neighbours = doors.flatMap(({ between: [a, b] }) => (a === index ? [b] : b === index ? [a] : []));
     const ways = neighbours.filter((other) => type === "bathroom" || plots[other]!.type !== "bathroom");
     count += Math.max(0, ways.length - 1);
+    if (type === "bathroom") count += ways.filter((other) => isForMeals(plots[other]!.type)).length;
   });
   return count;
 }

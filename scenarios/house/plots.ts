@@ -116,7 +116,7 @@ export function drawPlots(types: readonly RoomType[], roomSpan: Range, random: R
   const hallways = types.length - bays.length;
   const corridor = hallways > 0 ? random.integer(...CORRIDOR_WIDTHS) : 0;
   const wingCount =
-    bays.length > 8 ? random.integer(1, Math.floor(bays.length / 3)) : Number(bays.length > 6 && random.chance(0.3));
+    bays.length > 8 ? random.integer(1, Math.floor(bays.length / 3)) : Number(bays.length > 7 && random.chance(0.3));
   const wings = bays.splice(0, wingCount);
   const [long, short] = drawRows(bays, random);
   const hosts = wingHosts(long, wingCount, random);

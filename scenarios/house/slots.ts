@@ -12,7 +12,12 @@ export const FLOOR_SLOT_RADIUS = 0.25;
 export const SURFACE_SLOT_RADIUS = 0.15;
 
 const FLOOR_DARTS_PER_SQUARE_METRE = 2.5;
+/** A crowded room gets more darts, until it has this many slots. */
+const FEW_SLOTS = 12;
+const MOST_DARTS = 300;
 const MOST_SLOTS_ON_A_PIECE = 6;
+/** Keeps the widest object off the door posts. */
+const DOOR_MARGIN = 0.1;
 /** With two solids this near, an agent might not get round an object. */
 const PINCH = 0.6;
 /** Whatever is taller than this is at least as easy to see. */
@@ -65,9 +70,10 @@ export class Slots {
     const approaches = this.house.doorways.map((doorway) => doorApproach(doorway.area));
     const [minX, minZ, maxX, maxZ] = growRect(area, -FLOOR_SLOT_RADIUS);
     const slots: Vector[] = [];
-    for (let dart = 0; dart < rectArea(area) * FLOOR_DARTS_PER_SQUARE_METRE; dart++) {
+    const darts = rectArea(area) * FLOOR_DARTS_PER_SQUARE_METRE;
+    for (let dart = 0; dart < darts || (slots.length < FEW_SLOTS && dart < MOST_DARTS); dart++) {
       const [x, z] = [round(random.between(minX, maxX)), round(random.between(minZ, maxZ))];
-      if (approaches.some((approach) => distanceToRect(x, z, approach) === 0)) continue;
+      if (approaches.some((approach) => distanceToRect(x, z, approach) < DOOR_MARGIN)) continue;
       const near = solids.filter((solid) => solid.distanceTo(x, z) < PINCH);
       if (near.length > 1 || near.some((solid) => solid.distanceTo(x, z) <= FLOOR_SLOT_RADIUS)) continue;
       if (this.layout.canStandAt([x, z])) slots.push([x, 0, z]);

@@ -12,6 +12,14 @@ import { AGENT_NAMES, REACH, type Start, THEMES, type Theme, transportScenario }
 
 type Unnamed = Omit<SceneObject, "name">;
 
+interface Batch {
+  theme: Theme;
+  count: number;
+  roomCount?: number | undefined;
+}
+
+const OTHER_THEME = { food: "stuff", stuff: "food" } as const;
+
 /** How many shares of a theme's objects a room of each type gets. */
 const ROOM_SHARES: Record<Theme, Readonly<Record<string, number>>> = {
   food: { kitchen: 2, dining_room: 2, living_room: 1 },
@@ -47,21 +55,13 @@ function smallObjects(
   return places.map((place) => objectAt(place, THEMES[theme].targets, random));
 }
 
-interface Batch {
-  theme: Theme;
-  count: number;
-  roomCount?: number | undefined;
-}
-
-/** Containers stand on the floor, as in TDW-MAT. */
+/** Containers stand on the floor, as in TDW-MAT. When their own rooms are full, the other theme's come next. */
 function containers(scatter: Scatter, rooms: readonly Room[], { theme, count }: Batch, random: Random): Unnamed[] {
-  return Array.from({ length: count }, () =>
-    objectAt(
-      scatter.floorPlace([...inOrderOfLuck(rooms, theme, random), ...rooms], random),
-      THEMES[theme].containers,
-      random,
-    ),
-  );
+  const overflow = [...inOrderOfLuck(rooms, OTHER_THEME[theme], random), ...rooms];
+  return Array.from({ length: count }, () => {
+    const place = scatter.floorPlace([...inOrderOfLuck(rooms, theme, random), ...overflow], random);
+    return objectAt(place, THEMES[theme].containers, random);
+  });
 }
 
 function drawStarts(scatter: Scatter, rooms: readonly Room[], random: Random): Start[] {
@@ -76,7 +76,8 @@ function drawTask(settings: TransportSettings, id: string, slots: Slots): Scenar
   const { house } = slots;
   const stream = (purpose: string): Random => Random.of("transport", id, purpose);
   const terms = stream("terms");
-  const [theme, otherTheme] = terms.shuffled<Theme>(["food", "stuff"]) as [Theme, Theme];
+  const theme = terms.pick<Theme>(["food", "stuff"]);
+  const otherTheme = OTHER_THEME[theme];
   const count = terms.pick(settings.containers);
   const roomCount = settings.targetRooms && terms.integer(...settings.targetRooms);
 
