@@ -70,7 +70,7 @@ export class Solids {
 
   /** Whether a body can go straight from one point to another. It errs towards no at corners. */
   canWalkStraight(from: Point, to: Point): boolean {
-    const margin = AGENT_RADIUS - 0.01;
+    const margin = AGENT_RADIUS - TOLERANCE;
     const minX = Math.min(from[0], to[0]) - AGENT_RADIUS;
     const maxX = Math.max(from[0], to[0]) + AGENT_RADIUS;
     const minZ = Math.min(from[1], to[1]) - AGENT_RADIUS;

@@ -1,4 +1,5 @@
 import { type Problem, quote, suggestion } from "../errors.js";
+import { SKILLS } from "../skills/registry.js";
 import type { House, Scenario } from "./schema.js";
 
 type Path = Problem["path"];
@@ -40,6 +41,10 @@ export function taskProblems({ house, objects, agents, goal }: Scenario): Proble
   const objectNames = namesOf(objects);
   const taken = new Set([...namesOf(house.rooms), ...furnitureNames]);
   const problems = [...repeatedNames(objects, ["objects"], taken), ...repeatedNames(agents, ["agents"], taken)];
+  const skillNames = [...SKILLS.keys()];
+  agents.forEach(({ skills }, i) => {
+    problems.push(...skills.flatMap((skill, j) => unknownName("skill", skill, skillNames, ["agents", i, "skills", j])));
+  });
   if (goal.dropOff) {
     problems.push(
       ...unknownName("furniture", goal.dropOff.furniture, furnitureNames, ["goal", "dropOff", "furniture"]),

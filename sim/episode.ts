@@ -1,0 +1,184 @@
+import { digestHex } from "./digest.js";
+import { InputError, quote } from "./errors.js";
+import { progressOf } from "./goal.js";
+import { Layout } from "./house/layout.js";
+import type { PhysicsSnapshot } from "./motion/physics.js";
+import type { Observation, Track } from "./observation.js";
+import { Observer } from "./observer.js";
+import {
+  type DecisionNotes,
+  ENGINE_VERSION,
+  type EpisodeResult,
+  REPLAY_FORMAT,
+  REPLAY_VERSION,
+  type Replay,
+  type SeatRecord,
+} from "./replay/format.js";
+import { emptyRecording, Recorder, type Recording } from "./replay/recorder.js";
+import type { Scenario } from "./scenario/schema.js";
+import { command } from "./skills/activity.js";
+import { MAX_COMMAND_LENGTH } from "./skills/command.js";
+import { startState } from "./world/start.js";
+import type { AgentState, WorldState } from "./world/state.js";
+import { endEpisode, firstTick, nextTick } from "./world/tick.js";
+import { World } from "./world/world.js";
+
+export interface EpisodeOptions {
+  /** A whole number. It settles conflicts, lost messages and wandering. Default 0. */
+  readonly seed?: number;
+  /** Default `guided`. */
+  readonly track?: Track;
+  /** False saves the cost of keeping a replay. Default true. */
+  readonly record?: boolean;
+}
+
+/** A moment of an episode. It survives structuredClone and can be restored many times, by the same version of Cohabit. */
+export interface EpisodeSnapshot {
+  readonly scenario: Scenario;
+  readonly seed: number;
+  readonly track: Track;
+  /** Not for reading: its shape may change. */
+  readonly data: unknown;
+}
+
+interface SnapshotData {
+  state: WorldState;
+  physics: PhysicsSnapshot;
+  recording: Recording | undefined;
+}
+
+/** One play of a scenario: a pure function of the scenario, the seed and the commands. Call `await init()` first. */
+export class Episode {
+  readonly seed: number;
+  readonly track: Track;
+  private readonly world: World;
+  private readonly observer: Observer;
+
+  constructor(scenario: Scenario, options?: EpisodeOptions);
+  /** @internal */
+  constructor(scenario: Scenario, options: EpisodeOptions, saved: SnapshotData);
+  constructor(
+    readonly scenario: Scenario,
+    { seed = 0, track = "guided", record = true }: EpisodeOptions = {},
+    saved?: SnapshotData,
+  ) {
+    if (!Number.isSafeInteger(seed)) throw new InputError(`A seed is a whole number, not ${seed}.`);
+    this.seed = seed;
+    this.track = track;
+    const recording = saved ? saved.recording : record ? emptyRecording(scenario) : undefined;
+    const state = saved?.state ?? startState(scenario, Layout.of(scenario.house), seed);
+    this.world = new World(scenario, state, recording && new Recorder(scenario, recording), saved?.physics);
+    this.observer = new Observer(this.world, track);
+    if (!saved) firstTick(this.world);
+  }
+
+  static restore({ scenario, seed, track, data }: EpisodeSnapshot): Episode {
+    return new Episode(scenario, { seed, track }, structuredClone(data as SnapshotData));
+  }
+
+  get tick(): number {
+    return this.world.state.tick;
+  }
+
+  get status(): EpisodeResult["status"] {
+    const { end } = this.world.state;
+    return end === null ? "running" : end === "cut_off" ? "truncated" : "ended";
+  }
+
+  /** The agents that must decide now, in the scenario's order. Empty once the episode is over. */
+  get due(): string[] {
+    return this.dueAgents().map((agent) => this.world.agentName(agent));
+  }
+
+  /** The score and hash so far. It is the whole truth, so it is not for agents. */
+  get result(): EpisodeResult {
+    const { state } = this.world;
+    const progress = progressOf(this.scenario, state.satisfied);
+    return {
+      status: this.status,
+      reason: state.end,
+      success: progress === 1,
+      progress,
+      ticks: state.tick,
+      decisions: state.agents.reduce((sum, agent) => sum + agent.decisions, 0),
+      messages: state.messages,
+      hash: digestHex(state.digest),
+    };
+  }
+
+  /** What one agent knows. Asking changes nothing. */
+  observe(agentName: string): Observation {
+    const index = this.scenario.agents.findIndex(({ name }) => name === agentName);
+    if (index < 0) throw new InputError(`There is no agent named ${quote(agentName)}.`);
+    return this.observer.observe(this.world.state.agents[index]!);
+  }
+
+  /**
+   * Takes a command from every due agent and from no other, and runs until someone has to decide or the episode ends.
+   * A bad command is refused in the agent's next observation. A wrong set of agents, or a step after the end, is the
+   * caller's mistake: it throws and changes nothing. `notes` go into the replay beside each agent's command.
+   *
+   * `untilTick` returns at that tick even if nobody is due; go on with `step({})`.
+   */
+  step(
+    commands: Readonly<Record<string, string>>,
+    { notes, untilTick = Infinity }: { notes?: Readonly<Record<string, DecisionNotes>>; untilTick?: number } = {},
+  ): void {
+    const { world } = this;
+    const { state } = world;
+    if (state.end !== null) throw new InputError("The episode is over. Start another.");
+    const due = this.dueAgents();
+    const names = due.map((agent) => world.agentName(agent));
+    if (Object.keys(commands).length !== due.length || names.some((name) => typeof commands[name] !== "string")) {
+      throw new InputError(`Give one command, as text, for each due agent and no other. Due: ${names.join(", ")}.`);
+    }
+    due.forEach((agent, index) => {
+      const name = names[index]!;
+      // One character over the limit is enough to be refused, here and when the replay is verified.
+      const text = commands[name]!.slice(0, MAX_COMMAND_LENGTH + 1);
+      world.recorder?.decided(state.tick, agent, text, notes?.[name]);
+      command(world, agent, text);
+    });
+    do nextTick(world);
+    while (state.end === null && state.tick < untilTick && !state.agents.some(isDue));
+  }
+
+  /** Stops a running episode from outside. Its status becomes `truncated`. */
+  cutOff(): void {
+    if (this.world.state.end === null) endEpisode(this.world, "cut_off");
+  }
+
+  snapshot(): EpisodeSnapshot {
+    const { state, physics, recorder } = this.world;
+    const data: SnapshotData = {
+      ...structuredClone({ state, recording: recorder?.recording }),
+      physics: physics.snapshot(),
+    };
+    return { scenario: this.scenario, seed: this.seed, track: this.track, data };
+  }
+
+  /** The episode so far, ready for JSON.stringify. `team` says who played each agent. */
+  replay(team: readonly SeatRecord[] = []): Replay {
+    const { recorder } = this.world;
+    if (!recorder) throw new InputError("This episode keeps no replay. Start it without `record: false`.");
+    return {
+      format: REPLAY_FORMAT,
+      version: REPLAY_VERSION,
+      engine: ENGINE_VERSION,
+      seed: this.seed,
+      track: this.track,
+      team: [...team],
+      result: this.result,
+      scenario: this.scenario,
+      ...recorder.upTo(this.tick),
+    };
+  }
+
+  private dueAgents(): AgentState[] {
+    return this.world.state.agents.filter(isDue);
+  }
+}
+
+function isDue(agent: AgentState): boolean {
+  return agent.wake.length > 0;
+}

@@ -1,0 +1,96 @@
+import { type Point, rectCentre } from "../math.js";
+import type { Layout } from "./layout.js";
+
+const PITCH = 0.8;
+const HEIGHT_ABOVE_SURFACE = 0.05;
+/** Nobody can look down on anything higher. */
+export const HIGHEST_SURFACE = 1.25;
+const VIEWING_DISTANCE = 2;
+
+/** A place where something could lie. A room is searched once all its spots have been seen. */
+export interface Spot {
+  readonly x: number;
+  readonly y: number;
+  readonly z: number;
+  /** A place from which it can be seen. */
+  readonly vantage: Point;
+}
+
+/** A doorway as seen from one side: the room beyond it, and the two jambs. */
+export interface Opening {
+  readonly room: number;
+  readonly jambs: readonly [Point, Point];
+}
+
+export interface RoomSurvey {
+  readonly spots: readonly Spot[];
+  readonly openings: readonly Opening[];
+  /** Where going to the room leads; undefined if nobody can get in. */
+  readonly middle: Point | undefined;
+}
+
+/** Evenly spaced offsets from the middle of a span, at most PITCH apart. */
+function spread(span: number): number[] {
+  const count = Math.max(1, Math.ceil(span / PITCH - 0.25));
+  return Array.from({ length: count }, (_, i) => ((i + 0.5) / count - 0.5) * span);
+}
+
+function floorSpots(layout: Layout, room: number): Spot[] {
+  return layout.house.rooms[room]!.areas.flatMap((area) => {
+    const [centreX, centreZ] = rectCentre(area);
+    return spread(area[2] - area[0])
+      .flatMap((dx) => spread(area[3] - area[1]).map((dz): Point => [centreX + dx, centreZ + dz]))
+      .filter((point) => layout.canStandAt(point))
+      .map((point) => ({ x: point[0], y: HEIGHT_ABOVE_SURFACE, z: point[1], vantage: point }));
+  });
+}
+
+function surfaceSpots(layout: Layout, room: number): Spot[] {
+  return layout.house.furniture.flatMap((piece, index) => {
+    const box = layout.furniture[index]!;
+    if (!piece.solid || box.top > HIGHEST_SURFACE || layout.plan.indexOf(piece.room) !== room) return [];
+    return spread(2 * box.halfWidth).flatMap((across) => {
+      const [x, z] = box.pointAt(across, 0);
+      const y = box.top + HEIGHT_ABOVE_SURFACE;
+      const vantage = layout.vantagePoint([x, y, z], VIEWING_DISTANCE);
+      return vantage ? [{ x, y, z, vantage }] : [];
+    });
+  });
+}
+
+function openingsOf({ house, plan }: Layout, room: number): Opening[] {
+  const name = house.rooms[room]!.name;
+  return house.doorways
+    .filter(({ rooms }) => rooms.includes(name))
+    .map(({ rooms, area }) => {
+      const beyond = plan.indexOf(rooms[rooms[0] === name ? 1 : 0])!;
+      const [x, z] = rectCentre(area);
+      const gapFrom = (px: number, pz: number): number =>
+        Math.min(plan.distanceToRoom(px, pz, room), plan.distanceToRoom(px, pz, beyond));
+      // The two ends that do not lie on a room are the jambs.
+      const spansX = gapFrom(area[0], z) + gapFrom(area[2], z) >= gapFrom(x, area[1]) + gapFrom(x, area[3]);
+      const first: Point = spansX ? [area[0], z] : [x, area[1]];
+      const second: Point = spansX ? [area[2], z] : [x, area[3]];
+      return { room: beyond, jambs: [first, second] };
+    });
+}
+
+const surveys = new WeakMap<Layout, readonly RoomSurvey[]>();
+
+/** What there is to look at in each room of a house. */
+export function surveyOf(layout: Layout): readonly RoomSurvey[] {
+  let survey = surveys.get(layout);
+  if (!survey) {
+    survey = layout.plan.centres.map(([centreX, centreZ], room) => {
+      const floor = floorSpots(layout, room);
+      const offCentre = ({ x, z }: Spot): number => Math.abs(x - centreX) + Math.abs(z - centreZ);
+      return {
+        spots: [...floor, ...surfaceSpots(layout, room)],
+        openings: openingsOf(layout, room),
+        middle: floor.toSorted((a, b) => offCentre(a) - offCentre(b))[0]?.vantage,
+      };
+    });
+    surveys.set(layout, survey);
+  }
+  return survey;
+}

@@ -1,0 +1,126 @@
+// When two agents cannot slide past each other, one backs off to the nearest place clear of the other's route.
+import { distanceBetween, distanceToSegment, minBy, norm, type Point } from "../math.js";
+import { AGENT_RADIUS } from "../scenario/schema.js";
+import type { AgentState } from "../world/state.js";
+import type { World } from "../world/world.js";
+import { floodTo } from "./flood.js";
+import { agentAt, stride } from "./stride.js";
+
+/** A refuge is this far from the route that it clears. */
+const CLEAR = 2 * AGENT_RADIUS + 0.1;
+const LONGEST_WAIT = 120;
+/** Ticks for which the way to a refuge may be blocked before it is given up. */
+const LONGEST_BLOCK = 20;
+
+const positionOf = ({ x, z }: AgentState): Point => [x, z];
+
+function routeOf(agent: AgentState): Point[] {
+  return [positionOf(agent), ...(agent.givingWay?.trail ?? agent.walk?.corners ?? [])];
+}
+
+function distanceToRoute([x, z]: Point, route: readonly Point[]): number {
+  let least = distanceBetween([x, z], route[0]!);
+  for (let i = 1; i < route.length; i++) least = Math.min(least, distanceToSegment(x, z, route[i - 1]!, route[i]!));
+  return least;
+}
+
+/** The way to a place clear of the routes of `clearOf`, going round the bodies of `around`. */
+function findRefuge(
+  world: World,
+  agent: AgentState,
+  clearOf: readonly AgentState[],
+  around: readonly AgentState[],
+): Point[] | undefined {
+  const routes = clearOf.map(routeOf);
+  return floodTo(
+    world.layout.solids,
+    positionOf(agent),
+    (point) => routes.every((route) => distanceToRoute(point, route) >= CLEAR) && world.layout.canStandAt(point),
+    ([x, z]) => around.every((other) => norm(other.x - x, other.z - z) >= 2 * AGENT_RADIUS + 0.005),
+  );
+}
+
+function begin(world: World, agent: AgentState, to: AgentState, trail: Point[]): void {
+  agent.givingWay = { to: to.index, trail, waitedTicks: 0 };
+  world.emit({ type: "give_way", agent: world.agentName(agent), to: world.agentName(to) });
+}
+
+/** Those who already give way to `passer`: a new refuge must keep clear of theirs too. */
+function givingWayTo(world: World, passer: AgentState, except: AgentState): AgentState[] {
+  return world.state.agents.filter((agent) => agent !== except && agent.givingWay?.to === passer.index);
+}
+
+/** Has one of the two give way: the one that is not walking, or else the one with the nearer refuge. */
+export function settleRightOfWay(world: World, walker: AgentState, blocker: AgentState): void {
+  // One that is giving way to a third is followed: two passers at once would push it to and fro.
+  const third = blocker.givingWay && world.state.agents[blocker.givingWay.to];
+  const pairs: [yielder: AgentState, passer: AgentState][] =
+    third && third !== walker ? [[walker, third]] : [[blocker, walker]];
+  if (blocker.walk && !blocker.givingWay) pairs.push([walker, blocker]);
+
+  // At first everyone is gone round. Failing that, those behind are asked to back off in their turn.
+  for (const mindsAll of [true, false]) {
+    const plans = pairs.flatMap(([yielder, passer]) => {
+      const others = world.state.agents.filter((agent) => agent !== yielder);
+      const clearOf = [passer, ...givingWayTo(world, passer, yielder)];
+      const trail = findRefuge(world, yielder, clearOf, mindsAll ? others : [passer]);
+      return trail ? [{ yielder, passer, trail }] : [];
+    });
+    const best = minBy(plans, ({ trail }) => (trail.length === 0 && plans.length > 1 ? 1e9 : trail.length));
+    if (best) {
+      begin(world, best.yielder, best.passer, best.trail);
+      return;
+    }
+  }
+  // The blocker is at the dead end where the walker wants to be, and is let out.
+  const trail = findRefuge(world, walker, [blocker], [blocker]);
+  if (trail) begin(world, walker, blocker, trail);
+}
+
+function hasPassed(agent: AgentState, passer: AgentState): boolean {
+  if (!passer.walk && !passer.givingWay) return true;
+  const here = positionOf(agent);
+  const distance = distanceBetween(here, positionOf(passer));
+  return distance > CLEAR && distanceToRoute(here, routeOf(passer)) >= distance - 0.01;
+}
+
+/** One tick of giving way. Any agent does this, even one that is busy, idle or done. */
+export function giveWay(world: World, agent: AgentState): void {
+  const state = agent.givingWay!;
+  const passer = world.state.agents[state.to]!;
+  const next = state.trail[0];
+  if (!next) {
+    if (++state.waitedTicks > LONGEST_WAIT || hasPassed(agent, passer)) stopGivingWay(agent);
+    return;
+  }
+  const distance = distanceBetween(positionOf(agent), next);
+  const share = Math.min(1, world.scenario.costs.walkSpeed / distance);
+  const [dx, dz] = [(next[0] - agent.x) * share, (next[1] - agent.z) * share];
+  const moved = stride(world, agent, dx, dz);
+  if (moved && share === 1) {
+    state.trail.shift();
+    state.waitedTicks = 0;
+    return;
+  }
+  const behind = moved ? undefined : agentAt(world, agent.x + dx, agent.z + dz, agent);
+  if (behind && behind !== passer && (behind.givingWay?.trail.length ?? 0) === 0) {
+    const trail = findRefuge(world, behind, [passer, ...givingWayTo(world, passer, behind)], [passer, agent]);
+    if (trail) begin(world, behind, passer, trail);
+  }
+  if (++state.waitedTicks > LONGEST_BLOCK) stopGivingWay(agent);
+}
+
+function stopGivingWay(agent: AgentState): void {
+  agent.givingWay = null;
+  // An empty route is planned afresh from where the agent now stands.
+  if (agent.walk) agent.walk.corners = [];
+}
+
+/** Whether someone close by is still backing off for this agent, who should hold still and not crowd them. */
+export function isBeingLetThrough(world: World, agent: AgentState): boolean {
+  for (const other of world.state.agents) {
+    if (other.givingWay?.to !== agent.index || other.givingWay.trail.length === 0) continue;
+    if (norm(other.x - agent.x, other.z - agent.z) < 2 * CLEAR) return true;
+  }
+  return false;
+}

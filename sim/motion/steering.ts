@@ -1,0 +1,73 @@
+import { cos, norm, type Point, sin } from "../math.js";
+import { AGENT_RADIUS } from "../scenario/schema.js";
+import { type AgentState, isLoose, NONE, type Walk } from "../world/state.js";
+import type { World } from "../world/world.js";
+
+const LOOK_AHEAD = 0.45;
+/** Kept between the body and what it passes. */
+const BERTH = 0.03;
+const SWERVES = [20, 40, 60, 80, 100].map((angle) => ({ sin: sin(angle), cos: cos(angle) }));
+
+/** A circle that an agent's centre should stay out of. */
+export interface Obstacle {
+  readonly x: number;
+  readonly z: number;
+  readonly radius: number;
+}
+
+/** Other agents, and unless the agent is pushing through them, things on the floor, within a few steps. */
+export function obstaclesNear(world: World, agent: AgentState, withObjects: boolean): Obstacle[] {
+  const found: Obstacle[] = [];
+  const consider = (x: number, z: number, size: number): void => {
+    const radius = size + AGENT_RADIUS + BERTH;
+    const span = radius + LOOK_AHEAD;
+    if (Math.abs(x - agent.x) < span && Math.abs(z - agent.z) < span) found.push({ x, z, radius });
+  };
+  for (const other of world.state.agents) if (other !== agent) consider(other.x, other.z, AGENT_RADIUS);
+  if (!withObjects) return found;
+  for (const object of world.state.objects) {
+    if (object.support === NONE && isLoose(object)) consider(object.position[0], object.position[2], object.radius);
+  }
+  return found;
+}
+
+function blocks({ x, z, radius }: Obstacle, agent: AgentState, dirX: number, dirZ: number, length: number): boolean {
+  const along = (x - agent.x) * dirX + (z - agent.z) * dirZ;
+  if (along <= 0) return false;
+  const nearest = Math.min(along, length);
+  return norm(agent.x + nearest * dirX - x, agent.z + nearest * dirZ - z) < radius;
+}
+
+/**
+ * The direction nearest to (dirX, dirZ) that is free for the next `length` metres, keeping to the side that the walk
+ * has already chosen. Undefined when there is no room to pass.
+ */
+export function steer(
+  world: World,
+  agent: AgentState,
+  walk: Walk,
+  obstacles: readonly Obstacle[],
+  [dirX, dirZ]: Point,
+  length: number,
+): Point | undefined {
+  const ahead = Math.min(length, LOOK_AHEAD);
+  const blocker = obstacles.find((obstacle) => blocks(obstacle, agent, dirX, dirZ, ahead));
+  if (!blocker) {
+    walk.side = 0;
+    return [dirX, dirZ];
+  }
+  const offset = (blocker.x - agent.x) * dirZ - (blocker.z - agent.z) * dirX;
+  const preferred = walk.side || (offset > 0 ? -1 : 1);
+  const { solids } = world.layout;
+  for (const side of [preferred, -preferred]) {
+    for (const swerve of SWERVES) {
+      const x = dirX * swerve.cos + side * dirZ * swerve.sin;
+      const z = dirZ * swerve.cos - side * dirX * swerve.sin;
+      if (obstacles.some((obstacle) => blocks(obstacle, agent, x, z, ahead))) continue;
+      if (!solids.hasRoomAt(agent.x + (x * LOOK_AHEAD) / 2, agent.z + (z * LOOK_AHEAD) / 2)) continue;
+      walk.side = side;
+      return [x, z];
+    }
+  }
+  return undefined;
+}

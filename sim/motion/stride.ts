@@ -1,0 +1,38 @@
+// One tick of one body. Nothing else moves an agent, so nobody ends a tick in a wall, furniture or another agent.
+import { clamp, headingOf, norm, wrapAngle } from "../math.js";
+import { AGENT_RADIUS } from "../scenario/schema.js";
+import type { AgentState } from "../world/state.js";
+import type { World } from "../world/world.js";
+
+/** Another agent whose body overlaps one at (x, z). */
+export function agentAt(world: World, x: number, z: number, self: AgentState): AgentState | undefined {
+  for (const other of world.state.agents) {
+    if (other !== self && norm(other.x - x, other.z - z) < 2 * AGENT_RADIUS) return other;
+  }
+  return undefined;
+}
+
+/** Steps by (dx, dz), sliding along walls and furniture. Says whether there was room. */
+export function stride(world: World, agent: AgentState, dx: number, dz: number): boolean {
+  const { solids } = world.layout;
+  let x = agent.x + dx;
+  let z = agent.z + dz;
+  if (!solids.hasRoomAt(x, z)) {
+    const slid = solids.slideOut(x, z);
+    // Sliding out of a corner must not carry the body farther than a step.
+    if (!slid || norm(slid[0] - agent.x, slid[1] - agent.z) > norm(dx, dz) + 1e-9) return false;
+    [x, z] = slid;
+  }
+  if (agentAt(world, x, z, agent)) return false;
+  agent.x = x;
+  agent.z = z;
+  return true;
+}
+
+/** Turns towards a direction, and returns the degrees that were left to turn before it did. */
+export function turnTowards(world: World, agent: AgentState, dx: number, dz: number): number {
+  const { turnSpeed } = world.scenario.costs;
+  const left = wrapAngle(headingOf(dx, dz) - agent.heading);
+  if (Math.abs(left) > 1e-6) agent.heading += clamp(left, -turnSpeed, turnSpeed);
+  return Math.abs(left);
+}

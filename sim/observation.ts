@@ -1,0 +1,105 @@
+import type { GoalBrief } from "./goal.js";
+import type { Point, Vector } from "./math.js";
+import type { Doorway, Room, Scenario } from "./scenario/schema.js";
+import type { Outcome } from "./world/events.js";
+
+/** `guided` adds options and the goal as data to an observation; `open` withholds both. */
+export const TRACKS = ["guided", "open"] as const;
+export type Track = (typeof TRACKS)[number];
+
+export type WakeReason = "start" | "result" | "sighting" | "message";
+
+/** An object as an agent last saw it. It may have changed since. */
+export interface Sighting {
+  readonly name: string;
+  readonly class: string;
+  /** More than 0 for a container. */
+  readonly capacity: number;
+  /** When the agent first saw it like this. */
+  readonly tick: number;
+  readonly position: Vector;
+  readonly room: string;
+  /** The furniture under it. Null on the floor or in a hand. */
+  readonly on: string | null;
+  /** Who carries it, in a hand or in a container. */
+  readonly heldBy: string | null;
+  readonly inside: string | null;
+  readonly delivered: boolean;
+  readonly usedUp: boolean;
+  /** The agent has looked again, and it was no longer there. */
+  readonly missing: boolean;
+}
+
+export interface KnownFurniture {
+  readonly name: string;
+  readonly class: string;
+  readonly room: string;
+  readonly position: Vector;
+  readonly isDropOff: boolean;
+}
+
+export interface RoomView {
+  readonly name: string;
+  readonly type: string;
+  /** The share of it that the agent has seen, from 0 to 1. */
+  readonly seen: number;
+  /** How often the agent has seen all of it. Every search after the first is made from close by. */
+  readonly searches: number;
+}
+
+export interface AgentView {
+  readonly name: string;
+  readonly position: Point;
+  readonly heading: number;
+  readonly room: string;
+  /** What each hand holds. */
+  readonly hands: readonly (string | null)[];
+}
+
+export interface Message {
+  readonly tick: number;
+  readonly from: string;
+  readonly text: string;
+}
+
+/** What an agent is told before it starts. It is the same object in all its observations. */
+export interface Briefing {
+  readonly instruction: string;
+  /** Everyone's names, the agent's own included. */
+  readonly team: readonly string[];
+  readonly skills: readonly string[];
+  readonly rooms: readonly Room[];
+  readonly doorways: readonly Doorway[];
+  readonly limits: Scenario["limits"];
+  readonly costs: Scenario["costs"];
+  readonly senses: Scenario["senses"];
+  /** On the guided track only. */
+  readonly goal?: GoalBrief;
+}
+
+/** All that one agent knows when it has to decide. It is plain data, and safe to keep. */
+export interface Observation {
+  readonly tick: number;
+  readonly briefing: Briefing;
+  readonly wake: readonly WakeReason[];
+  readonly self: AgentView;
+  /** The command in progress, which `Continue[]` carries on with. */
+  readonly doing: string | null;
+  /** The command that has ended since the agent last decided. */
+  readonly result: ({ readonly command: string } & Outcome) | null;
+  /** Heard since the agent last decided. */
+  readonly messages: readonly Message[];
+  /** Those in sight now. */
+  readonly partners: readonly AgentView[];
+  /** In order of name. */
+  readonly objects: readonly Sighting[];
+  readonly furniture: readonly KnownFurniture[];
+  readonly rooms: readonly RoomView[];
+  /** On the guided track only: the commands that make sense on what the agent has seen, wise or not. */
+  readonly options?: readonly string[];
+}
+
+/** Whether, for all the agent knows, the object lies where it was seen and may be taken. */
+export function isTakeable(sighting: Sighting): boolean {
+  return !(sighting.heldBy || sighting.inside || sighting.missing || sighting.delivered || sighting.usedUp);
+}

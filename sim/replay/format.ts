@@ -1,0 +1,176 @@
+import { z } from "zod";
+import { InvalidDocument, parseWith } from "../errors.js";
+import { TRACKS } from "../observation.js";
+import { checkFormat, parseScenario } from "../scenario/define.js";
+import type { Scenario } from "../scenario/schema.js";
+import type { EpisodeEvent } from "../world/events.js";
+
+export const REPLAY_FORMAT = "cohabit-replay";
+export const REPLAY_VERSION = 1;
+/** Goes up when the same commands give another episode. A replay from another engine can be watched, not verified. */
+export const ENGINE_VERSION = 1;
+
+/** Numbers in a row of an agent's track (tick, x, z, heading) and of an object's (tick, position, rotation). */
+export const AGENT_ROW = 4;
+export const OBJECT_ROW = 8;
+
+const tick = z.int().min(0).max(1_000_000);
+const text = z.string();
+const endReason = z.enum(["success", "deadline", "agents_done", "cut_off"]);
+const vector = z.tuple([z.number(), z.number(), z.number()]).readonly();
+const rows = (width: number): z.ZodType<number[]> =>
+  z.array(z.number()).refine((values) => values.length % width === 0, `A track has ${width} numbers to a row.`);
+
+const event: z.ZodType<EpisodeEvent> = z.discriminatedUnion("type", [
+  z.object({
+    tick,
+    type: z.literal("result"),
+    agent: text,
+    command: text,
+    since: tick,
+    status: z.enum(["done", "refused", "failed", "interrupted"]),
+    code: text,
+    feedback: text,
+  }),
+  z.object({ tick, type: z.literal("message"), agent: text, text, heardBy: z.array(text) }),
+  z.object({ tick, type: z.literal("pick_up"), agent: text, object: text, hand: z.int() }),
+  z.object({ tick, type: z.literal("put_in"), agent: text, object: text, container: text }),
+  z.object({ tick, type: z.literal("put_down"), agent: text, object: text }),
+  z.object({ tick, type: z.literal("delivered"), agent: text.nullable(), object: text }),
+  z.object({ tick, type: z.literal("used_up"), object: text }),
+  z.object({ tick, type: z.literal("give_way"), agent: text, to: text }),
+  z.object({ tick, type: z.literal("progress"), progress: z.number(), satisfied: z.array(z.int()) }),
+  z.object({ tick, type: z.literal("end"), reason: endReason }),
+]);
+
+/** One thing that an agent's harness understood from a message. */
+const hearsay = z.object({
+  from: text,
+  kind: text,
+  /** The object, furniture or room that it is about. */
+  subject: text,
+  room: text.optional(),
+  position: z.tuple([z.number(), z.number()]).readonly().optional(),
+});
+
+const decisionNotes = z.object({
+  options: z.array(text).readonly().optional(),
+  /** One for each option. */
+  probabilities: z.array(z.number()).readonly().optional(),
+  /** What was new to the agent's memory from the messages before this decision. */
+  heard: z.array(hearsay).readonly().optional(),
+  /** Given only where it differs from the seat's. */
+  harness: text.optional(),
+  policyVersion: text.optional(),
+  prompt: text.optional(),
+  reply: text.optional(),
+  reasoning: text.optional(),
+  tokens: z.object({ prompt: z.int(), reply: z.int() }).optional(),
+});
+
+const decision = decisionNotes.extend({
+  tick,
+  agent: text,
+  command: text,
+  wake: z.array(z.enum(["start", "result", "sighting", "message"])),
+  /** The partners in sight. */
+  sees: z.array(text),
+  /** Indices into the replay's `optionTexts`, since most options recur. */
+  options: z.array(z.int().min(0)).optional(),
+});
+
+const beliefs = z.object({
+  objects: z.array(
+    z.object({
+      name: text,
+      class: text,
+      capacity: z.int(),
+      tick,
+      position: vector,
+      room: text,
+      on: text.nullable(),
+      heldBy: text.nullable(),
+      inside: text.nullable(),
+      delivered: z.boolean(),
+      usedUp: z.boolean(),
+      missing: z.boolean(),
+    }),
+  ),
+  furniture: z.array(z.object({ tick, name: text })),
+  /** The share of a room that has been seen, each time it passes a quarter. */
+  rooms: z.array(z.object({ tick, name: text, seen: z.number() })),
+});
+
+const result = z.object({
+  /** `ended` on the task's terms, or `truncated` from outside. */
+  status: z.enum(["running", "ended", "truncated"]),
+  reason: endReason.nullable(),
+  success: z.boolean(),
+  progress: z.number(),
+  ticks: tick,
+  /** Of all agents, without `Continue[]`. */
+  decisions: z.int(),
+  messages: z.int(),
+  hash: text,
+});
+
+const seat = z.object({ policy: text, harness: text.optional() });
+
+const replaySchema = z.object({
+  format: z.literal(REPLAY_FORMAT),
+  version: z.literal(REPLAY_VERSION),
+  engine: z.int(),
+  seed: z.int(),
+  track: z.enum(TRACKS),
+  /** Who played each agent, in the scenario's order. Empty if the caller did not say. */
+  team: z.array(seat),
+  result,
+  decisions: z.array(decision),
+  optionTexts: z.array(text),
+  events: z.array(event),
+  /** In the scenario's order. An agent moves in straight lines between rows; an object stays at its last row. */
+  poses: z.object({ agents: z.array(rows(AGENT_ROW)), objects: z.array(rows(OBJECT_ROW)) }),
+  /** For each agent, every change in what it has seen. */
+  beliefs: z.array(beliefs),
+});
+
+/** One episode, whole: enough to watch it without simulating, to verify it by simulating, and to train on it. */
+export type Replay = z.output<typeof replaySchema> & { scenario: Scenario };
+export type EpisodeResult = z.output<typeof result>;
+export type RecordedDecision = z.output<typeof decision>;
+/** What a policy and its harness may add to the record of a decision. None of it affects the episode or its hash. */
+export type DecisionNotes = z.output<typeof decisionNotes>;
+export type Hearsay = z.output<typeof hearsay>;
+export type SeatRecord = z.output<typeof seat>;
+
+function checkAgainstScenario({ scenario, poses, beliefs, events, decisions }: Replay): void {
+  const refuse = (path: PropertyKey[], message: string): never => {
+    throw new InvalidDocument([{ path, message }]);
+  };
+  const { agents, objects } = scenario;
+  if (poses.agents.length !== agents.length || poses.agents.some((track) => track.length === 0)) {
+    refuse(["poses", "agents"], "There must be a track for each agent.");
+  }
+  if (poses.objects.length !== objects.length) refuse(["poses", "objects"], "There must be a track for each object.");
+  if (beliefs.length !== agents.length) refuse(["beliefs"], "There must be an entry for each agent.");
+  const agentNames = new Set(agents.map(({ name }) => name));
+  const objectNames = new Set(objects.map(({ name }) => name));
+  events.forEach((item, index) => {
+    const known =
+      (!("agent" in item) || item.agent === null || agentNames.has(item.agent)) &&
+      (!("object" in item) || objectNames.has(item.object)) &&
+      (!("container" in item) || objectNames.has(item.container));
+    if (!known) refuse(["events", index], "It names something that is not in the scenario.");
+  });
+  decisions.forEach(({ agent }, index) => {
+    if (!agentNames.has(agent)) refuse(["decisions", index, "agent"], "There is no such agent in the scenario.");
+  });
+}
+
+/** Checks the parsed contents of a replay file. The error says whether it is foreign, newer or damaged. */
+export function parseReplay(data: unknown): Replay {
+  checkFormat(data, REPLAY_FORMAT, REPLAY_VERSION);
+  const replay = { ...parseWith(replaySchema, data), scenario: parseScenario((data as Replay).scenario) };
+  checkAgainstScenario(replay);
+  return replay;
+}

@@ -1,0 +1,137 @@
+import { round } from "../math.js";
+import type { Sighting } from "../observation.js";
+import type { Scenario } from "../scenario/schema.js";
+import type { EpisodeEvent } from "../world/events.js";
+import type { AgentState, ObjectState } from "../world/state.js";
+import type { DecisionNotes, Replay } from "./format.js";
+
+const STEADY = 1e-7;
+const SHARE_STEPS = 4;
+
+/** An agent's pose on the last tick, and how it changed on that tick. */
+interface Motion {
+  x: number;
+  z: number;
+  heading: number;
+  dx: number;
+  dz: number;
+  turn: number;
+}
+
+type Recorded = Pick<Replay, "decisions" | "optionTexts" | "events" | "poses" | "beliefs">;
+
+/** What has been recorded so far, as plain data, so that a restored episode still gives a whole replay. */
+export type Recording = Recorded & { motions: Motion[] };
+
+function agentRow(tick: number, { x, z, heading }: Pick<Motion, "x" | "z" | "heading">): number[] {
+  return [tick, round(x), round(z), round(heading, 10)];
+}
+
+export function emptyRecording({ agents, objects }: Scenario): Recording {
+  const motions = agents.map(({ position: [x, z], heading }) => ({ x, z, heading, dx: 0, dz: 0, turn: 0 }));
+  return {
+    decisions: [],
+    optionTexts: [],
+    events: [],
+    poses: { agents: motions.map((motion) => agentRow(0, motion)), objects: objects.map(() => []) },
+    beliefs: agents.map(() => ({ objects: [], furniture: [], rooms: [] })),
+    motions,
+  };
+}
+
+/** Writes down the changes in an episode as they happen. */
+export class Recorder {
+  private readonly optionIndex: Map<string, number>;
+
+  constructor(
+    private readonly scenario: Scenario,
+    readonly recording: Recording,
+  ) {
+    this.optionIndex = new Map(recording.optionTexts.map((text, index) => [text, index]));
+  }
+
+  happened(event: EpisodeEvent): void {
+    this.recording.events.push(event);
+  }
+
+  decided(tick: number, agent: AgentState, command: string, notes: DecisionNotes = {}): void {
+    const nameOf = (index: number): string => this.scenario.agents[index]!.name;
+    const { options, ...rest } = notes;
+    this.recording.decisions.push({
+      tick,
+      agent: nameOf(agent.index),
+      command,
+      wake: agent.wake,
+      sees: agent.knowledge.partnersInSight.map(nameOf),
+      ...(options && { options: options.map((text) => this.intern(text)) }),
+      ...rest,
+    });
+  }
+
+  /** Adds a row only where an agent's speed or rate of turn changes. */
+  agentsMoved(tick: number, agents: readonly AgentState[]): void {
+    for (const { index, x, z, heading } of agents) {
+      const motion = this.recording.motions[index]!;
+      const dx = x - motion.x;
+      const dz = z - motion.z;
+      const turn = heading - motion.heading;
+      const change = Math.abs(dx - motion.dx) + Math.abs(dz - motion.dz) + Math.abs(turn - motion.turn);
+      if (change > STEADY && tick > 1) this.recording.poses.agents[index]!.push(...agentRow(tick - 1, motion));
+      motion.x = x;
+      motion.z = z;
+      motion.heading = heading;
+      motion.dx = dx;
+      motion.dz = dz;
+      motion.turn = turn;
+    }
+  }
+
+  objectMoved(tick: number, { index, position, rotation }: ObjectState): void {
+    const track = this.recording.poses.objects[index]!;
+    track.push(tick);
+    for (const value of position) track.push(round(value));
+    for (const value of rotation) track.push(round(value));
+  }
+
+  objectSeen(agent: AgentState, sighting: Sighting): void {
+    this.recording.beliefs[agent.index]!.objects.push(sighting);
+  }
+
+  furnitureSeen(tick: number, agent: AgentState, index: number): void {
+    this.recording.beliefs[agent.index]!.furniture.push({ tick, name: this.scenario.house.furniture[index]!.name });
+  }
+
+  roomSeen(tick: number, agent: AgentState, room: number, before: number, after: number): void {
+    if (Math.floor(after * SHARE_STEPS) === Math.floor(before * SHARE_STEPS)) return;
+    const { name } = this.scenario.house.rooms[room]!;
+    this.recording.beliefs[agent.index]!.rooms.push({ tick, name, seen: Math.floor(after * 100) / 100 });
+  }
+
+  /** The recording up to `tick`, in lists of its own, so that the episode can go on. */
+  upTo(tick: number): Recorded {
+    const { decisions, optionTexts, events, poses, beliefs, motions } = this.recording;
+    return {
+      decisions: [...decisions],
+      optionTexts: [...optionTexts],
+      events: [...events],
+      poses: {
+        agents: poses.agents.map((track, index) => track.concat(tick > 0 ? agentRow(tick, motions[index]!) : [])),
+        objects: poses.objects.map((track) => [...track]),
+      },
+      beliefs: beliefs.map(({ objects, furniture, rooms }) => ({
+        objects: [...objects],
+        furniture: [...furniture],
+        rooms: [...rooms],
+      })),
+    };
+  }
+
+  private intern(text: string): number {
+    let index = this.optionIndex.get(text);
+    if (index === undefined) {
+      index = this.recording.optionTexts.push(text) - 1;
+      this.optionIndex.set(text, index);
+    }
+    return index;
+  }
+}

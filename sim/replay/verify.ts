@@ -1,0 +1,112 @@
+import { Episode } from "../episode.js";
+import { InputError } from "../errors.js";
+import { minBy } from "../math.js";
+import { ENGINE_VERSION, type Replay } from "./format.js";
+import { Playback } from "./playback.js";
+
+/** The first place where a replay is not what its scenario, seed and commands give. */
+export interface Difference {
+  readonly tick: number;
+  readonly description: string;
+}
+
+/** Plays the recorded commands for as long as they fit the agents that are due. */
+function resimulate(replay: Replay): Replay {
+  const episode = new Episode(replay.scenario, { seed: replay.seed, track: replay.track });
+  // A replay that was cut off, or saved while running, may stop between two decisions.
+  const untilTick = replay.result.status === "ended" ? Infinity : replay.result.ticks;
+  let next = 0;
+  while (episode.status === "running" && episode.tick < untilTick) {
+    const given = replay.decisions.slice(next, next + episode.due.length);
+    const fits = given.every(({ tick, agent }, index) => tick === episode.tick && agent === episode.due[index]);
+    if (!fits || given.length < episode.due.length) break;
+    next += given.length;
+    episode.step(Object.fromEntries(given.map(({ agent, command }) => [agent, command])), { untilTick });
+  }
+  if (episode.status === "running" && replay.result.reason === "cut_off") episode.cutOff();
+  return episode.replay();
+}
+
+/** The order of keys in a file means nothing, and feedback is only wording, which a later version may improve. */
+function show(value: object | undefined): string {
+  if (value === undefined) return "nothing";
+  return JSON.stringify(
+    value,
+    Object.keys(value)
+      .filter((key) => key !== "feedback")
+      .sort(),
+  );
+}
+
+function firstInLists(
+  what: string,
+  recorded: readonly { tick: number }[],
+  simulated: readonly { tick: number }[],
+): Difference[] {
+  for (let index = 0; index < Math.max(recorded.length, simulated.length); index++) {
+    const [found, expected] = [recorded[index], simulated[index]];
+    if (show(found) === show(expected)) continue;
+    const tick = Math.min(found?.tick ?? Infinity, expected?.tick ?? Infinity);
+    return [{ tick, description: `${what}: the replay has ${show(found)}, the simulation ${show(expected)}` }];
+  }
+  return [];
+}
+
+function firstInPoses(recorded: Replay, simulated: Replay): Difference[] {
+  if (JSON.stringify(recorded.poses) === JSON.stringify(simulated.poses)) return [];
+  const [found, expected] = [new Playback(recorded), new Playback(simulated)];
+  const { agents, objects } = recorded.scenario;
+  for (let tick = 0; tick <= Math.min(recorded.result.ticks, simulated.result.ticks); tick++) {
+    const poses = [
+      ...agents.map(({ name }, i) => ({ name, a: found.agentAt(i, tick), b: expected.agentAt(i, tick) })),
+      ...objects.map(({ name }, i) => ({ name, a: found.objectAt(i, tick), b: expected.objectAt(i, tick) })),
+    ];
+    const odd = poses.find(({ a, b }) => !isSamePose(a, b));
+    if (odd) {
+      return [
+        { tick, description: `pose of ${odd.name}: the replay has ${show(odd.a)}, the simulation ${show(odd.b)}` },
+      ];
+    }
+  }
+  return [{ tick: simulated.result.ticks, description: "poses: the replay has rows that the simulation does not" }];
+}
+
+/** To within the rounding of a track: two that part later can differ by that much before they do. */
+function isSamePose(a: object, b: object): boolean {
+  const numbers = (pose: object): number[] =>
+    Object.values(pose).flatMap((value) => (Array.isArray(value) ? value : []));
+  const turn = "heading" in a && "heading" in b ? Math.abs(Number(a.heading) - Number(b.heading)) : 0;
+  const others = numbers(b);
+  return Math.min(turn, 360 - turn) <= 0.11 && numbers(a).every((value, i) => Math.abs(value - others[i]!) <= 0.0015);
+}
+
+/** Simulates a replay's commands again. Returns the first difference, or undefined if there is none. */
+export function verifyReplay(replay: Replay): Difference | undefined {
+  if (replay.engine !== ENGINE_VERSION) {
+    throw new InputError(
+      `This replay was made by engine ${replay.engine}, and this is engine ${ENGINE_VERSION}. It can be watched but not verified.`,
+    );
+  }
+  const simulated = resimulate(replay);
+  const turns = ({ decisions }: Replay): { tick: number }[] =>
+    decisions.map(({ tick, agent, wake, sees }) => ({ tick, agent, wake, sees }));
+  const differences = [
+    ...firstInLists("event", replay.events, simulated.events),
+    ...firstInPoses(replay, simulated),
+    ...firstInLists("decision", turns(replay), turns(simulated)),
+    ...replay.beliefs.flatMap((beliefs, index) =>
+      (["objects", "furniture", "rooms"] as const).flatMap((kind) =>
+        firstInLists(
+          `belief of ${replay.scenario.agents[index]!.name}`,
+          beliefs[kind],
+          simulated.beliefs[index]![kind],
+        ),
+      ),
+    ),
+  ];
+  if (show(replay.result) !== show(simulated.result)) {
+    const description = `result: the replay has ${show(replay.result)}, the simulation ${show(simulated.result)}`;
+    differences.push({ tick: simulated.result.ticks, description });
+  }
+  return minBy(differences, ({ tick }) => tick);
+}

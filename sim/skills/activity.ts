@@ -1,0 +1,88 @@
+// The life of a command: it is read, it starts or is refused, it advances, and it ends or is interrupted.
+import { quote, suggestion } from "../errors.js";
+import type { Outcome } from "../world/events.js";
+import type { Activity, AgentState } from "../world/state.js";
+import type { World } from "../world/world.js";
+import { MAX_COMMAND_LENGTH, parseCommand } from "./command.js";
+import { SKILLS } from "./registry.js";
+import { done, Refusal, type Skill } from "./skill.js";
+
+const INTERRUPTED: Outcome = { status: "interrupted", code: "interrupted", feedback: "You stopped before the end." };
+
+function usageOf({ name, parameters }: Skill): string {
+  return `${name}[${parameters.join(", ")}]`;
+}
+
+function start(world: World, agent: AgentState, command: string): Pick<Activity, "skill" | "progress"> {
+  if (command.length > MAX_COMMAND_LENGTH) {
+    throw new Refusal("too_long", `A command has at most ${MAX_COMMAND_LENGTH} characters. Shorten it.`);
+  }
+  const { skills } = world.scenario.agents[agent.index]!;
+  const parsed = parseCommand(command);
+  if (!parsed)
+    throw new Refusal("bad_syntax", `Write a command as Skill[arguments], with one of: ${skills.join(", ")}.`);
+  if (parsed.skill === "Continue") {
+    throw new Refusal("nothing_to_continue", "Continue[] only carries on with a command in progress. Give a new one.");
+  }
+  const skill = skills.includes(parsed.skill) && SKILLS.get(parsed.skill);
+  if (!skill) {
+    const advice = suggestion(parsed.skill, skills) || ` Use one of: ${skills.join(", ")}.`;
+    throw new Refusal("unknown_skill", `You have no skill named ${quote(parsed.skill)}.${advice}`);
+  }
+  const args = skill.parameters[0] === "text" ? [parsed.text] : parsed.args.map((name) => name.normalize("NFC"));
+  if (args.length !== skill.parameters.length) throw new Refusal("bad_arguments", `Write it as ${usageOf(skill)}.`);
+  return { skill: skill.name, progress: skill.start(world, agent, args) };
+}
+
+function end(world: World, agent: AgentState, outcome: Outcome): void {
+  const { command, since } = agent.activity!;
+  agent.activity = null;
+  agent.walk = null;
+  agent.result = { command, ...outcome };
+  world.emit({ type: "result", agent: world.agentName(agent), command, since, ...outcome });
+}
+
+export function interrupt(world: World, agent: AgentState): void {
+  if (agent.activity) end(world, agent, INTERRUPTED);
+}
+
+/** Gives an agent its next command. A bad one is refused on the next tick; nothing that an agent writes throws. */
+export function command(world: World, agent: AgentState, text: string): void {
+  const parsed = agent.activity && text.length <= MAX_COMMAND_LENGTH ? parseCommand(text) : undefined;
+  if (parsed?.skill !== "Continue" || parsed.text !== "") {
+    interrupt(world, agent);
+    agent.decisions++;
+    const common = { command: text, since: world.state.tick };
+    try {
+      agent.activity = { ...common, ...start(world, agent, text) };
+    } catch (error) {
+      if (!(error instanceof Refusal)) throw error;
+      const outcome: Outcome = { status: "refused", code: error.code, feedback: error.feedback };
+      agent.activity = { ...common, skill: null, progress: outcome };
+    }
+  }
+  agent.wake = [];
+  agent.inbox = [];
+  agent.result = null;
+}
+
+function conclude(world: World, agent: AgentState, outcome: Outcome): void {
+  end(world, agent, outcome);
+  agent.done ||= agent.decisions >= (world.scenario.limits.decisions ?? Infinity);
+  if (agent.done) agent.wake = [];
+  world.wake(agent, "result");
+}
+
+/** One tick of whatever the agent is doing. */
+export function advance(world: World, agent: AgentState): void {
+  const { activity } = agent;
+  if (!activity) return;
+  const { skill, progress } = activity;
+  const outcome = skill === null ? (progress as Outcome) : SKILLS.get(skill)!.advance(world, agent, progress);
+  if (outcome) conclude(world, agent, outcome);
+}
+
+/** Runs once everyone has acted, so that it makes no difference who spoke first on the tick. */
+export function endWaitOnMessage(world: World, agent: AgentState): void {
+  if (agent.inbox.length > 0 && agent.activity?.skill === "Wait") conclude(world, agent, done("A message came."));
+}

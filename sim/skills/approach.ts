@@ -1,0 +1,44 @@
+import type { Box } from "../house/box.js";
+import { REACH_MARGIN, sightPoint } from "../house/placement.js";
+import { norm, type Vector } from "../math.js";
+import { startWalk, type WalkStatus, walkOn } from "../motion/walking.js";
+import type { AgentState } from "../world/state.js";
+import type { World } from "../world/world.js";
+
+/** How near an agent walks to what it is going to handle. */
+const WORKING_DISTANCE = 0.7;
+
+/** The point over an object that the agent aims at, from where the agent believes the object to be. */
+export function believedSightPoint(world: World, agent: AgentState, index: number): Vector {
+  const { position } = agent.knowledge.sightings[index]!;
+  return sightPoint(position[0], position[1] + world.scenario.objects[index]!.size[1] / 2, position[2]);
+}
+
+/** Sets out for a point. Says whether there is anywhere to stand within reach of it. */
+export function startApproach(world: World, agent: AgentState, target: Vector, extraReach = 0): boolean {
+  const vantage = world.layout.vantagePoint(target, world.scenario.senses.reach - REACH_MARGIN + extraReach);
+  if (!vantage) return false;
+  const gap = norm(vantage[0] - target[0], vantage[1] - target[2]);
+  startWalk(world, agent, vantage, Math.max(0, WORKING_DISTANCE - gap));
+  return true;
+}
+
+export function startApproachingFurniture(world: World, agent: AgentState, box: Box): boolean {
+  return startApproach(world, agent, sightPoint(box.x, box.top, box.z), Math.max(box.halfWidth, box.halfDepth));
+}
+
+export function isWithin(world: World, agent: AgentState, [x, y, z]: Vector, distance: number): boolean {
+  return norm(x - agent.x, z - agent.z) <= distance && world.layout.solids.inLineOfSight(agent.x, agent.z, x, y, z);
+}
+
+/** One tick of the walk, which is over once the target is at working distance, or in reach and no nearer to be had. */
+export function approach(world: World, agent: AgentState, target: Vector): WalkStatus {
+  const isHeldUp = agent.walk!.lostTicks > 0;
+  const enough = isHeldUp ? world.scenario.senses.reach - REACH_MARGIN : WORKING_DISTANCE;
+  return isWithin(world, agent, target, enough) ? "arrived" : walkOn(world, agent);
+}
+
+export function approachFurniture(world: World, agent: AgentState, box: Box): WalkStatus {
+  const [x, z] = box.nearestPoint(agent.x, agent.z);
+  return approach(world, agent, sightPoint(x, box.top, z));
+}

@@ -1,0 +1,79 @@
+import { cos, minBy, norm, sin } from "../math.js";
+import { face, startWalk, walkOn } from "../motion/walking.js";
+import { look, markSeen, searchRange } from "../sight.js";
+import { type AgentState, NONE } from "../world/state.js";
+import type { World } from "../world/world.js";
+import { noWayTo } from "./going.js";
+import { BLOCKED, done, type Skill, unknownThing } from "./skill.js";
+
+interface Search {
+  room: number;
+  /** False until the agent has stepped into the room. */
+  entered: boolean;
+  /** The spot that it is turning or walking to. */
+  spot: number;
+}
+
+/** Turns to the unseen spot in line of sight that needs the least turning or, with none, walks to the nearest. */
+function chooseSpot(world: World, agent: AgentState, search: Search): void {
+  const { spots } = world.survey[search.room]!;
+  const unseen = agent.knowledge.unseenSpots[search.room]!;
+  const range = searchRange(world, agent, search.room);
+  const [forwardX, forwardZ] = [sin(agent.heading), cos(agent.heading)];
+  let bestAlignment = -Infinity;
+  search.spot = NONE;
+  for (const index of unseen) {
+    const { x, y, z } = spots[index]!;
+    const distance = norm(x - agent.x, z - agent.z);
+    const alignment = ((x - agent.x) * forwardX + (z - agent.z) * forwardZ) / (distance || 1);
+    if (alignment <= bestAlignment || distance > range) continue;
+    if (!world.layout.solids.inLineOfSight(agent.x, agent.z, x, y, z)) continue;
+    bestAlignment = alignment;
+    search.spot = index;
+  }
+  agent.walk = null;
+  if (search.spot !== NONE) return;
+  search.spot = minBy(unseen, (index) => norm(spots[index]!.x - agent.x, spots[index]!.z - agent.z))!;
+  startWalk(world, agent, spots[search.spot]!.vantage);
+}
+
+export const explore: Skill<Search> = {
+  name: "Explore",
+  parameters: ["room"],
+  description: "Go to a room and look over all of it. Exploring it again looks from close by.",
+  start(world, agent, [name]) {
+    const room = world.layout.plan.indexOf(name!);
+    if (room === undefined) {
+      const rooms = world.scenario.house.rooms.map((known) => known.name);
+      throw unknownThing("room", name!, rooms);
+    }
+    const { spots, middle } = world.survey[room]!;
+    if (!middle) throw noWayTo(name!);
+    const { unseenSpots } = agent.knowledge;
+    if (unseenSpots[room]!.length === 0) unseenSpots[room] = spots.map((_, index) => index);
+    const entered = world.layout.plan.roomAt(agent.x, agent.z) === room;
+    if (!entered) startWalk(world, agent, middle);
+    return { room, entered, spot: NONE };
+  },
+  advance(world, agent, search) {
+    const unseen = agent.knowledge.unseenSpots[search.room]!;
+    if (unseen.length === 0) return done(`You have searched ${world.roomName(search.room)}.`);
+    search.entered ||= world.layout.plan.distanceToRoom(agent.x, agent.z, search.room) === 0;
+    if (search.entered && !unseen.includes(search.spot)) chooseSpot(world, agent, search);
+    if (agent.walk) {
+      const status = walkOn(world, agent);
+      if (status !== "arrived") return status === "blocked" ? BLOCKED : undefined;
+      agent.walk = null;
+      search.entered = true;
+      if (search.spot === NONE) return undefined;
+    }
+    const { x, z } = world.survey[search.room]!.spots[search.spot]!;
+    if (face(world, agent, x, z)) {
+      look(world, agent);
+      // This is as good a view of it as there is.
+      markSeen(world, agent, search.room, (spot) => spot === search.spot);
+    }
+    return undefined;
+  },
+  options: ({ rooms }) => rooms.map(({ name }) => name),
+};

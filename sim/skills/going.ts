@@ -1,0 +1,120 @@
+import { quote } from "../errors.js";
+import { distanceBetween, type Point, type Vector } from "../math.js";
+import { face, startWalk, walkOn } from "../motion/walking.js";
+import { Random } from "../random.js";
+import { type AgentState, NONE } from "../world/state.js";
+import type { World } from "../world/world.js";
+import {
+  approach,
+  approachFurniture,
+  believedSightPoint,
+  startApproach,
+  startApproachingFurniture,
+} from "./approach.js";
+import { BLOCKED, done, knownObjectNames, offerIf, Refusal, type Skill, unknownThing } from "./skill.js";
+
+/** Going to a room, or wandering, is over this near the place that it was headed for. */
+const NEAR_ENOUGH = 2;
+const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)$/;
+
+export const noWayTo = (name: string): Refusal =>
+  new Refusal("unreachable", `There is no way to ${name}. Choose somewhere else.`);
+
+type Destination = { name: string } & ({ room: number } | { furniture: number } | { point: Vector });
+
+function setOut(world: World, agent: AgentState, name: string): Destination {
+  const { house } = world.scenario;
+  const room = world.layout.plan.indexOf(name);
+  if (room !== undefined) {
+    const { middle } = world.survey[room]!;
+    if (!middle) throw noWayTo(name);
+    startWalk(world, agent, middle);
+    return { name, room };
+  }
+  const furniture = world.furnitureIndex(name);
+  if (agent.knowledge.furniture[furniture]) {
+    if (!startApproachingFurniture(world, agent, world.layout.furniture[furniture]!)) throw noWayTo(name);
+    return { name, furniture };
+  }
+  const object = world.objectIndex.get(name) ?? NONE;
+  if (agent.knowledge.sightings[object]) {
+    const point = believedSightPoint(world, agent, object);
+    if (!startApproach(world, agent, point)) throw noWayTo(name);
+    return { name, point };
+  }
+  const places = [...house.rooms, ...house.furniture.filter((_, index) => agent.knowledge.furniture[index])];
+  throw unknownThing("room, furniture or object", name, [
+    ...places.map((place) => place.name),
+    ...knownObjectNames(agent),
+  ]);
+}
+
+export const navigate: Skill<Destination> = {
+  name: "Navigate",
+  parameters: ["room, furniture or object"],
+  description: "Walk into a room, or up to furniture or an object that you have seen.",
+  start: (world, agent, [name]) => setOut(world, agent, name!),
+  advance(world, agent, destination) {
+    const isWellInside = (room: number): boolean =>
+      distanceBetween([agent.x, agent.z], agent.walk!.goal) <= NEAR_ENOUGH / 2 &&
+      world.layout.plan.distanceToRoom(agent.x, agent.z, room) === 0;
+    let status: ReturnType<typeof walkOn>;
+    if ("room" in destination) status = isWellInside(destination.room) ? "arrived" : walkOn(world, agent);
+    else if ("point" in destination) status = approach(world, agent, destination.point);
+    else status = approachFurniture(world, agent, world.layout.furniture[destination.furniture]!);
+    if (status === "walking") return undefined;
+    return status === "blocked" ? BLOCKED : done(`You are at ${destination.name}.`);
+  },
+  options: ({ rooms, self }) => rooms.filter(({ name }) => name !== self.room).map(({ name }) => name),
+};
+
+export const walkTo: Skill<{ point: Point }> = {
+  name: "WalkTo",
+  parameters: ["x", "z"],
+  description: "Walk as near as you can to a point of the floor plan, in metres, and face it.",
+  start(world, agent, args) {
+    const bad = args.find((text) => !DECIMAL.test(text));
+    if (bad !== undefined) throw new Refusal("bad_arguments", `${quote(bad)} is not a number. Write WalkTo[2.5, -1].`);
+    const point: Point = [Number(args[0]), Number(args[1])];
+    const { layout } = world;
+    // A point on furniture is walked up to from a side that shows its top.
+    const under = layout.solids.near(...point).filter((box) => box.distanceTo(...point) === 0);
+    const height = Math.max(0, ...under.map(({ top }) => top)) + 0.05;
+    const goal =
+      layout.isOverFloor(...point) &&
+      (layout.vantagePoint([point[0], height, point[1]], NEAR_ENOUGH) ?? layout.standingPointNear(point, NEAR_ENOUGH));
+    if (!goal) throw new Refusal("unreachable", "There is no floor at that point. Choose one inside a room.");
+    startWalk(world, agent, goal);
+    return { point };
+  },
+  advance(world, agent, { point }) {
+    if (agent.walk) {
+      const status = walkOn(world, agent);
+      if (status !== "arrived") return status === "blocked" ? BLOCKED : undefined;
+      agent.walk = null;
+    }
+    return face(world, agent, ...point) ? done("You are there.") : undefined;
+  },
+  options: () => [],
+};
+
+export const wander: Skill<null> = {
+  name: "Wander",
+  parameters: [],
+  description: "Walk towards a random place in the house that you have not seen.",
+  start(world, agent) {
+    const { unseenSpots } = agent.knowledge;
+    const unseen = world.survey.flatMap(({ spots }, room) => unseenSpots[room]!.map((spot) => spots[spot]!));
+    const choices = unseen.length > 0 ? unseen : world.survey.flatMap(({ spots }) => spots);
+    if (choices.length === 0) throw noWayTo("anywhere new");
+    startWalk(world, agent, new Random(agent.random).pick(choices).vantage);
+    return null;
+  },
+  advance(world, agent) {
+    const isNear = distanceBetween([agent.x, agent.z], agent.walk!.goal) <= NEAR_ENOUGH;
+    const status = isNear ? "arrived" : walkOn(world, agent);
+    if (status === "walking") return undefined;
+    return status === "blocked" ? BLOCKED : done("You have wandered somewhere new.");
+  },
+  options: () => offerIf(true),
+};

@@ -1,0 +1,112 @@
+import type { Box } from "../house/box.js";
+import { walkOn } from "../motion/walking.js";
+import { notice } from "../sight.js";
+import { deliverIfThere, isInDropOff, useUpIfThere } from "../world/drop-off.js";
+import { putDown as letFall, putIn as stow } from "../world/handling.js";
+import { type AgentState, NONE } from "../world/state.js";
+import type { World } from "../world/world.js";
+import { approachFurniture, startApproachingFurniture } from "./approach.js";
+import { noWayTo } from "./going.js";
+import { BLOCKED, done, heldNames, heldObject, offerIf, Refusal, type Skill } from "./skill.js";
+
+export const putIn: Skill<{ object: number; container: number; ticksLeft: number }> = {
+  name: "PutIn",
+  parameters: ["object", "container"],
+  description: "Put the object in one hand into the container in the other.",
+  start(world, agent, [objectName, containerName]) {
+    const object = heldObject(world, agent, objectName!);
+    const container = heldObject(world, agent, containerName!);
+    const { capacity } = world.scenario.objects[container.index]!;
+    if (capacity === 0) throw new Refusal("not_a_container", `${containerName} holds nothing. Find a container.`);
+    if (world.scenario.objects[object.index]!.capacity > 0) {
+      throw new Refusal("is_a_container", `${objectName} is a container and goes in nothing. Carry it in your hand.`);
+    }
+    if (container.contents.length >= capacity) {
+      throw new Refusal("container_full", `${containerName} is full. Carry ${objectName} in your hand.`);
+    }
+    return { object: object.index, container: container.index, ticksLeft: world.scenario.costs.putIn };
+  },
+  advance(world, agent, progress) {
+    if (--progress.ticksLeft > 0) return undefined;
+    const object = world.state.objects[progress.object]!;
+    const container = world.state.objects[progress.container]!;
+    stow(world, agent, object, container);
+    return done(`${world.objectName(object)} is in ${world.objectName(container)}.`);
+  },
+  options({ objects, self }) {
+    const held = objects.filter(({ name }) => self.hands.includes(name));
+    const hasRoom = held.filter(
+      ({ name, capacity }) => objects.filter(({ inside }) => inside === name).length < capacity,
+    );
+    return hasRoom.flatMap((container) =>
+      held.filter(({ capacity }) => capacity === 0).map(({ name }) => `${name}, ${container.name}`),
+    );
+  },
+};
+
+interface Lowering {
+  /** Still in hand. */
+  queue: number[];
+  /** Let go and not yet still, or NONE. */
+  falling: number;
+  ticksLeft: number;
+}
+
+/** One tick of letting go of things, each when the one before lies still. Says whether all are down. */
+function lower(world: World, agent: AgentState, progress: Lowering, surface?: Box): boolean {
+  const falling = world.state.objects[progress.falling];
+  if (falling && --progress.ticksLeft > 0 && world.physics.isMoving(falling)) return false;
+  const next = world.state.objects[progress.queue.shift() ?? NONE];
+  const changed = falling ? [falling] : [];
+  if (next) {
+    letFall(world, agent, next, surface);
+    deliverIfThere(world, next);
+    useUpIfThere(world, next);
+    progress.falling = next.index;
+    progress.ticksLeft = world.scenario.costs.putDown - 1;
+    changed.push(next);
+  }
+  // An agent follows what it has let go of with its eyes, even if that is beside it.
+  for (const object of changed.filter(({ holder, container }) => holder === NONE && container === NONE)) {
+    for (const index of [object.index, ...object.contents]) notice(world, agent, world.state.objects[index]!);
+  }
+  return !next;
+}
+
+export const putDown: Skill<Lowering> = {
+  name: "PutDown",
+  parameters: ["object"],
+  description: "Put down what is in one hand, on the floor where you stand.",
+  start: (world, agent, [name]) => ({ queue: [heldObject(world, agent, name!).index], falling: NONE, ticksLeft: 0 }),
+  advance: (world, agent, progress) => (lower(world, agent, progress) ? done("You have put it down.") : undefined),
+  options: heldNames,
+};
+
+export const deliver: Skill<Lowering> = {
+  name: "Deliver",
+  parameters: [],
+  description: "Carry all that you hold to the drop-off, once you have seen it, and put it down there.",
+  start(world, agent) {
+    const { dropOff } = world;
+    if (!dropOff) throw new Refusal("no_drop_off", "This task has no drop-off. Put things down another way.");
+    const kind = world.scenario.house.furniture[dropOff.furniture]!.class;
+    if (!agent.knowledge.furniture[dropOff.furniture]) {
+      throw new Refusal("not_found", `You have not seen the ${kind} yet. Explore to find it.`);
+    }
+    const queue = agent.hands.filter((held) => held !== NONE);
+    if (queue.length === 0) throw new Refusal("not_holding", "Your hands are empty. Grasp something first.");
+    if (!startApproachingFurniture(world, agent, dropOff.box)) throw noWayTo(`the ${kind}`);
+    return { queue, falling: NONE, ticksLeft: 0 };
+  },
+  advance(world, agent, progress) {
+    const { box } = world.dropOff!;
+    if (agent.walk) {
+      const status = isInDropOff(world, agent.x, agent.z) ? approachFurniture(world, agent, box) : walkOn(world, agent);
+      if (status !== "arrived") return status === "blocked" ? BLOCKED : undefined;
+      agent.walk = null;
+    }
+    return lower(world, agent, progress, box) ? done("You have put your load down at the drop-off.") : undefined;
+  },
+  options: (observation) =>
+    offerIf(heldNames(observation).length > 0 && observation.furniture.some(({ isDropOff }) => isDropOff)),
+};

@@ -1,0 +1,34 @@
+import type { Observation } from "../observation.js";
+import { explore } from "./explore.js";
+import { navigate, walkTo, wander } from "./going.js";
+import { grasp } from "./grasp.js";
+import { deliver, putDown, putIn } from "./putting.js";
+import type { Skill } from "./skill.js";
+import { finish, talk, wait } from "./talking.js";
+
+/** Carries on with the command in progress. It is free, and no skill: every agent has it. */
+export const CONTINUE = "Continue[]";
+
+const BUILT_IN: readonly Skill[] = [
+  navigate,
+  walkTo,
+  explore,
+  wander,
+  grasp,
+  putIn,
+  putDown,
+  deliver,
+  talk,
+  wait,
+  finish,
+];
+
+export const SKILLS: ReadonlyMap<string, Skill> = new Map(BUILT_IN.map((skill) => [skill.name, skill]));
+
+export function optionsFor(observation: Observation): string[] {
+  const options = observation.doing === null ? [] : [CONTINUE];
+  for (const name of observation.briefing.skills) {
+    for (const args of SKILLS.get(name)!.options(observation)) options.push(`${name}[${args}]`);
+  }
+  return options;
+}

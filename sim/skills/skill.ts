@@ -1,0 +1,61 @@
+import { quote, suggestion } from "../errors.js";
+import type { Observation, Sighting } from "../observation.js";
+import type { Outcome } from "../world/events.js";
+import { type AgentState, NONE, type ObjectState } from "../world/state.js";
+import type { World } from "../world/world.js";
+
+/** Something that an agent can do, over one tick or many. `Progress` is plain data, since it goes into snapshots. */
+export interface Skill<Progress = unknown> {
+  readonly name: string;
+  /** The names of its arguments. `text` alone takes all that is between the brackets, commas too. */
+  readonly parameters: readonly string[];
+  readonly description: string;
+  /** Checks the arguments against what the agent knows, never against what it does not, and throws a Refusal. */
+  start(world: World, agent: AgentState, args: readonly string[]): Progress;
+  /** Runs once a tick, until it returns an outcome or another command replaces it. */
+  advance(world: World, agent: AgentState, progress: Progress): Outcome | undefined;
+  /** The arguments, as typed, that make sense on what the agent has seen. */
+  options(observation: Observation): readonly string[];
+}
+
+/** Why a command cannot start. It never leaves the simulator: the agent gets it as an outcome. */
+export class Refusal {
+  constructor(
+    readonly code: string,
+    readonly feedback: string,
+  ) {}
+}
+
+export const done = (feedback: string): Outcome => ({ status: "done", code: "ok", feedback });
+export const failed = (code: string, feedback: string): Outcome => ({ status: "failed", code, feedback });
+export const BLOCKED = failed("blocked", "The way stayed blocked. Try again, or go somewhere else first.");
+
+/** For a skill without arguments: one option if the condition holds. */
+export const offerIf = (condition: boolean): readonly string[] => (condition ? [""] : []);
+
+/** The same words whether the thing is unseen or does not exist. */
+export function unknownThing(kind: string, name: string, known: readonly string[]): Refusal {
+  const advice = suggestion(name, known) || " Use a name that you have seen, or explore to find more.";
+  return new Refusal("unknown_name", `You know of no ${kind} named ${quote(name)}.${advice}`);
+}
+
+export function knownObjectNames({ knowledge }: AgentState): string[] {
+  return knowledge.sightings.flatMap((sighting) => (sighting ? [sighting.name] : [])).sort();
+}
+
+export function knownObject(world: World, agent: AgentState, name: string): { index: number; sighting: Sighting } {
+  const index = world.objectIndex.get(name) ?? NONE;
+  const sighting = agent.knowledge.sightings[index];
+  if (!sighting) throw unknownThing("object", name, knownObjectNames(agent));
+  return { index, sighting };
+}
+
+export function heldObject(world: World, agent: AgentState, name: string): ObjectState {
+  const { index } = knownObject(world, agent, name);
+  if (!agent.hands.includes(index)) throw new Refusal("not_holding", `${name} is not in your hand. Grasp it first.`);
+  return world.state.objects[index]!;
+}
+
+export function heldNames({ self }: Observation): string[] {
+  return self.hands.filter((name) => name !== null);
+}

@@ -1,0 +1,56 @@
+import { norm } from "../math.js";
+import { Random } from "../random.js";
+import { done, offerIf, Refusal, type Skill } from "./skill.js";
+
+export const talk: Skill<{ text: string; ticksLeft: number }> = {
+  name: "Talk",
+  parameters: ["text"],
+  description: "Say something to your partners.",
+  start(world, _agent, [text]) {
+    if (!text) throw new Refusal("bad_arguments", "There is nothing to say. Write Talk[your message].");
+    return { text, ticksLeft: Math.ceil([...text].length / world.scenario.talk.charactersPerTick) };
+  },
+  advance(world, agent, progress) {
+    if (--progress.ticksLeft > 0) return undefined;
+    const { state } = world;
+    const { range = Infinity, loss } = world.scenario.talk;
+    const random = new Random(state.random.talk);
+    const listeners = state.agents.filter(
+      (other) =>
+        other !== agent && !other.done && norm(other.x - agent.x, other.z - agent.z) <= range && !random.chance(loss),
+    );
+    const message = { tick: state.tick, from: world.agentName(agent), text: progress.text };
+    for (const listener of listeners) {
+      listener.inbox.push(message);
+      world.wake(listener, "message");
+    }
+    state.messages++;
+    const heardBy = listeners.map((listener) => world.agentName(listener));
+    world.emit({ type: "message", agent: message.from, text: message.text, heardBy });
+    // The speaker is not told who heard.
+    return done("You have said it.");
+  },
+  // What is worth saying is for the harness to offer.
+  options: () => [],
+};
+
+export const wait: Skill<{ ticksLeft: number }> = {
+  name: "Wait",
+  parameters: [],
+  description: "Stand still for a moment, or until a message comes.",
+  start: (world) => ({ ticksLeft: world.scenario.costs.wait }),
+  advance: (_world, _agent, progress) => (--progress.ticksLeft > 0 ? undefined : done("You have waited.")),
+  options: () => offerIf(true),
+};
+
+export const finish: Skill<null> = {
+  name: "Done",
+  parameters: [],
+  description: "Stop for good.",
+  start: () => null,
+  advance(_world, agent) {
+    agent.done = true;
+    return done("You are done.");
+  },
+  options: () => offerIf(true),
+};

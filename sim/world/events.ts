@@ -1,0 +1,25 @@
+/** How a command turned out. `code` is for programs, and `feedback` is a sentence that says what to do next. */
+export interface Outcome {
+  /** `refused`: it never started. `failed`: it started and could not finish. `interrupted`: another command replaced it. */
+  readonly status: "done" | "refused" | "failed" | "interrupted";
+  readonly code: string;
+  readonly feedback: string;
+}
+
+/** The first three end an episode on the task's own terms; `cut_off` stops it from outside. */
+export type EndReason = "success" | "deadline" | "agents_done" | "cut_off";
+
+export type Happening =
+  | ({ type: "result"; agent: string; command: string; since: number } & Outcome)
+  | { type: "message"; agent: string; text: string; heardBy: string[] }
+  | { type: "pick_up"; agent: string; object: string; hand: number }
+  | { type: "put_in"; agent: string; object: string; container: string }
+  | { type: "put_down"; agent: string; object: string }
+  | { type: "delivered"; agent: string | null; object: string }
+  | { type: "used_up"; object: string }
+  | { type: "give_way"; agent: string; to: string }
+  /** `satisfied` holds, for each proposition of the goal, how many of its `number` have been met. */
+  | { type: "progress"; progress: number; satisfied: number[] }
+  | { type: "end"; reason: EndReason };
+
+export type EpisodeEvent = Readonly<{ tick: number } & Happening>;

@@ -1,0 +1,85 @@
+// The only ways in which an object changes hands. Each keeps both sides of the relation in step.
+import { Box } from "../house/box.js";
+import { isFree } from "../house/placement.js";
+import { HIGHEST_SURFACE } from "../house/spots.js";
+import { cos, distanceBetween, norm, type Point, sin, type Vector, yawRotation } from "../math.js";
+import { AGENT_RADIUS } from "../scenario/schema.js";
+import { HAND_HEIGHT } from "./pose.js";
+import { type AgentState, isLoose, NONE, type ObjectState } from "./state.js";
+import type { World } from "./world.js";
+
+const CLEARANCE = 0.05;
+const SURFACE_PITCH = 0.25;
+const TURNS_TRIED = [0, 45, -45, 90, -90, 135, -135, 180];
+
+export function pickUp(world: World, agent: AgentState, object: ObjectState): void {
+  const hand = agent.hands.indexOf(NONE);
+  agent.hands[hand] = object.index;
+  object.holder = agent.index;
+  world.physics.lift(object);
+  world.touch(object);
+  world.emit({ type: "pick_up", agent: world.agentName(agent), object: world.objectName(object), hand });
+}
+
+function letGo(agent: AgentState, object: ObjectState): void {
+  agent.hands[agent.hands.indexOf(object.index)] = NONE;
+  object.holder = NONE;
+}
+
+export function putIn(world: World, agent: AgentState, object: ObjectState, container: ObjectState): void {
+  letGo(agent, object);
+  object.container = container.index;
+  container.contents.push(object.index);
+  world.touch(container);
+  world.emit({
+    type: "put_in",
+    agent: world.agentName(agent),
+    object: world.objectName(object),
+    container: world.objectName(container),
+  });
+}
+
+/** Points on a piece of furniture over which an object of this radius fits, nearest to the agent first. */
+function pointsOver(surface: Box, radius: number, agent: Point): Point[] {
+  const points: Point[] = [];
+  const [width, depth] = [surface.halfWidth - radius - CLEARANCE, surface.halfDepth - radius - CLEARANCE];
+  for (let across = -width; across <= width; across += SURFACE_PITCH) {
+    for (let ahead = -depth; ahead <= depth; ahead += SURFACE_PITCH) points.push(surface.pointAt(across, ahead));
+  }
+  return points.sort((a, b) => distanceBetween(a, agent) - distanceBetween(b, agent));
+}
+
+/** Where to let go of an object: over `surface` if it has room, else over open floor, else at the agent's feet. */
+function releasePosition(world: World, agent: AgentState, object: ObjectState, surface: Box | undefined): Vector {
+  const { size } = world.scenario.objects[object.index]!;
+  const radius = norm(size[0], size[2]) / 2;
+  const here: Point = [agent.x, agent.z];
+  const fits = ([x, z]: Point, level: number): boolean =>
+    distanceBetween([x, z], here) <= world.scenario.senses.reach &&
+    world.state.objects.every(
+      (other) => !isLoose(other) || norm(other.position[0] - x, other.position[2] - z) > other.radius + radius,
+    ) &&
+    world.state.agents.every((other) => norm(other.x - x, other.z - z) > AGENT_RADIUS + radius) &&
+    isFree(world.layout, new Box([x, level, z], [size[0], HAND_HEIGHT, size[2]], agent.heading)) &&
+    world.layout.solids.inLineOfSight(agent.x, agent.z, x, level + CLEARANCE, z);
+
+  if (surface && surface.top <= HIGHEST_SURFACE) {
+    const point = pointsOver(surface, radius, here).find((candidate) => fits(candidate, surface.top));
+    if (point) return [point[0], Math.max(HAND_HEIGHT, surface.top + CLEARANCE + size[1] / 2), point[1]];
+  }
+  const arm = AGENT_RADIUS + radius + 2 * CLEARANCE;
+  const around = TURNS_TRIED.map(
+    (turn): Point => [agent.x + arm * sin(agent.heading + turn), agent.z + arm * cos(agent.heading + turn)],
+  );
+  const [x, z] = around.find((candidate) => fits(candidate, 0)) ?? here;
+  return [x, Math.max(HAND_HEIGHT, size[1] / 2), z];
+}
+
+/** Lets go of an object at the height of the hand. It falls from there. */
+export function putDown(world: World, agent: AgentState, object: ObjectState, surface?: Box): void {
+  const position = releasePosition(world, agent, object, surface);
+  letGo(agent, object);
+  world.moveObject(object, position, yawRotation(agent.heading));
+  world.physics.disturb(object);
+  world.emit({ type: "put_down", agent: world.agentName(agent), object: world.objectName(object) });
+}

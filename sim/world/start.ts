@@ -1,0 +1,96 @@
+import { newDigest } from "../digest.js";
+import { InvalidDocument, type Problem, quote } from "../errors.js";
+import type { Layout } from "../house/layout.js";
+import { boxOf } from "../house/placement.js";
+import { surveyOf } from "../house/spots.js";
+import { distanceBetween, yawRotation } from "../math.js";
+import { Random } from "../random.js";
+import { AGENT_RADIUS, type Scenario } from "../scenario/schema.js";
+import { isInOpenSpace, poseOf } from "./pose.js";
+import { type AgentState, NONE, type ObjectState, type WorldState } from "./state.js";
+
+function checkStarts({ agents, objects }: Scenario, layout: Layout): void {
+  const problems: Problem[] = [];
+  agents.forEach(({ name, position }, index) => {
+    const path = ["agents", index, "position"];
+    if (!layout.canStandAt(position)) {
+      problems.push({ path, message: `${quote(name)} cannot stand there. Choose open floor that leads to the rest.` });
+    } else if (agents.slice(0, index).some((other) => distanceBetween(other.position, position) < 2 * AGENT_RADIUS)) {
+      problems.push({ path, message: `${quote(name)} starts inside another agent. Move them apart.` });
+    }
+  });
+  objects.forEach((object, index) => {
+    const { x, bottom, top, z } = boxOf(object);
+    if (isInOpenSpace(layout, [x, (bottom + top) / 2, z])) return;
+    const message = `${quote(object.name)} starts inside a wall or furniture, or outside the house. Move it.`;
+    problems.push({ path: ["objects", index, "position"], message });
+  });
+  if (problems.length > 0) throw new InvalidDocument(problems);
+}
+
+function startAgents(scenario: Scenario, layout: Layout, seed: number): AgentState[] {
+  return scenario.agents.map(({ position: [x, z], heading, hands }, index) => ({
+    index,
+    x,
+    z,
+    lastX: x,
+    lastZ: z,
+    heading,
+    hands: Array.from({ length: hands }, () => NONE),
+    activity: null,
+    walk: null,
+    givingWay: null,
+    done: false,
+    decisions: 0,
+    wake: ["start"],
+    result: null,
+    inbox: [],
+    knowledge: {
+      sightings: scenario.objects.map(() => null),
+      revisions: scenario.objects.map(() => NONE),
+      furniture: scenario.house.furniture.map(() => scenario.senses.knowsFurniture),
+      unseenSpots: surveyOf(layout).map(({ spots }) => spots.map((_, spot) => spot)),
+      searches: scenario.house.rooms.map(() => 0),
+      partnersInSight: [],
+      lastLook: { tick: NONE, x, z, heading },
+    },
+    random: Random.of("agent", seed, index).state,
+  }));
+}
+
+function startObjects(scenario: Scenario, layout: Layout): ObjectState[] {
+  return scenario.objects.map((object, index) => {
+    const [x, y, z] = object.position;
+    const pose = poseOf(layout, object, [x, y + object.size[1] / 2, z], yawRotation(object.yaw));
+    return {
+      index,
+      position: pose.position,
+      rotation: pose.rotation,
+      extent: pose.extent,
+      radius: pose.radius,
+      support: pose.support,
+      holder: NONE,
+      container: NONE,
+      contents: [],
+      delivered: false,
+      usedUp: false,
+      revision: 0,
+    };
+  });
+}
+
+/** The state at tick 0. Throws if something starts where it cannot be. */
+export function startState(scenario: Scenario, layout: Layout, seed: number): WorldState {
+  checkStarts(scenario, layout);
+  return {
+    tick: 0,
+    end: null,
+    agents: startAgents(scenario, layout, seed),
+    objects: startObjects(scenario, layout),
+    order: scenario.agents.map((_, index) => index),
+    satisfied: scenario.goal.propositions.map(() => 0),
+    messages: 0,
+    digest: newDigest(),
+    random: { order: Random.of("order", seed).state, talk: Random.of("talk", seed).state },
+  };
+}

@@ -1,0 +1,70 @@
+import { evaluateGoal } from "../goal.js";
+import { giveWay } from "../motion/giving-way.js";
+import { Random } from "../random.js";
+import { TICKS_PER_SECOND } from "../scenario/schema.js";
+import { isTimeToLook, look } from "../sight.js";
+import { advance, endWaitOnMessage, interrupt } from "../skills/activity.js";
+import { deliverCarried, deliverIfThere } from "./drop-off.js";
+import type { EndReason } from "./events.js";
+import type { World } from "./world.js";
+
+function hashAgents(world: World): void {
+  for (const { x, z, heading } of world.state.agents) {
+    world.hashNumber(x);
+    world.hashNumber(z);
+    world.hashNumber(heading);
+  }
+}
+
+export function endEpisode(world: World, reason: EndReason): void {
+  for (const agent of world.state.agents) {
+    interrupt(world, agent);
+    agent.wake = [];
+  }
+  world.state.end = reason;
+  world.physics.stop();
+  world.emit({ type: "end", reason });
+}
+
+function endIfOver(world: World, isGoalMet: boolean): void {
+  const { state, scenario } = world;
+  if (isGoalMet && scenario.goal.endsOnSuccess) endEpisode(world, "success");
+  else if (state.tick >= scenario.limits.ticks) endEpisode(world, "deadline");
+  else if (state.agents.every(({ done }) => done)) endEpisode(world, "agents_done");
+}
+
+/** Tick 0: what starts in the air begins to fall, and everyone looks. */
+export function firstTick(world: World): void {
+  const { state } = world;
+  hashAgents(world);
+  for (const object of state.objects) {
+    for (const value of object.position) world.hashNumber(value);
+    deliverIfThere(world, object);
+  }
+  world.physics.start();
+  for (const agent of state.agents) look(world, agent);
+  endIfOver(world, evaluateGoal(world));
+}
+
+export function nextTick(world: World): void {
+  const { state } = world;
+  if (state.tick % TICKS_PER_SECOND === 0) state.order = new Random(state.random.order).shuffled(state.order);
+  state.tick++;
+  for (const index of state.order) {
+    const agent = state.agents[index]!;
+    agent.lastX = agent.x;
+    agent.lastZ = agent.z;
+    advance(world, agent);
+    // An agent moves once a tick: one that was asked to give way after its own step starts on the next.
+    if (agent.givingWay && agent.x === agent.lastX && agent.z === agent.lastZ) giveWay(world, agent);
+  }
+  world.physics.tick();
+  deliverCarried(world);
+  for (const agent of state.agents) {
+    endWaitOnMessage(world, agent);
+    if (!agent.done && (agent.wake.length > 0 || isTimeToLook(world, agent))) look(world, agent);
+  }
+  hashAgents(world);
+  world.recorder?.agentsMoved(state.tick, state.agents);
+  endIfOver(world, world.takeChanges() && evaluateGoal(world));
+}

@@ -1,0 +1,124 @@
+import { mixInteger, mixText } from "../digest.js";
+import type { Box } from "../house/box.js";
+import { Layout } from "../house/layout.js";
+import { type RoomSurvey, surveyOf } from "../house/spots.js";
+import type { Quaternion, Vector } from "../math.js";
+import { Physics, type PhysicsSnapshot } from "../motion/physics.js";
+import type { WakeReason } from "../observation.js";
+import type { Recorder } from "../replay/recorder.js";
+import type { Scenario } from "../scenario/schema.js";
+import type { Happening } from "./events.js";
+import { handPosition, poseOf, slotPosition } from "./pose.js";
+import { type AgentState, NONE, type ObjectState, type WorldState } from "./state.js";
+
+/** The hash sees tenths of a millimetre and ten-thousandths of a degree. */
+const HASHED_STEPS = 1e4;
+
+export interface DropOff {
+  readonly furniture: number;
+  readonly box: Box;
+  readonly room: number;
+  readonly radius: number;
+}
+
+/** An episode's state together with what never changes in it. Skills, sight and motion are functions over this. */
+export class World {
+  readonly layout: Layout;
+  readonly survey: readonly RoomSurvey[];
+  readonly physics: Physics;
+  readonly dropOff: DropOff | undefined;
+  /** For each object, whether the goal names it. */
+  readonly wanted: readonly boolean[];
+  readonly objectIndex: ReadonlyMap<string, number>;
+  private objectsChanged = false;
+
+  constructor(
+    readonly scenario: Scenario,
+    readonly state: WorldState,
+    readonly recorder: Recorder | undefined,
+    physics?: PhysicsSnapshot,
+  ) {
+    const { house, objects, goal } = scenario;
+    this.layout = Layout.of(house);
+    this.survey = surveyOf(this.layout);
+    this.objectIndex = new Map(objects.map(({ name }, index) => [name, index]));
+    const named = new Set(goal.propositions.flatMap((proposition) => proposition.objects));
+    this.wanted = objects.map(({ name }) => named.has(name));
+    if (goal.dropOff) {
+      const furniture = this.furnitureIndex(goal.dropOff.furniture);
+      const room = this.layout.plan.indexOf(house.furniture[furniture]!.room)!;
+      this.dropOff = { furniture, box: this.layout.furniture[furniture]!, room, radius: goal.dropOff.radius };
+    }
+    this.physics = new Physics(this, physics);
+  }
+
+  furnitureIndex(name: string): number {
+    return this.scenario.house.furniture.findIndex((piece) => piece.name === name);
+  }
+
+  agentName(agent: AgentState): string {
+    return this.scenario.agents[agent.index]!.name;
+  }
+
+  objectName(object: ObjectState): string {
+    return this.scenario.objects[object.index]!.name;
+  }
+
+  roomName(room: number): string {
+    return this.scenario.house.rooms[room]!.name;
+  }
+
+  /** The object's container, or else the object itself. */
+  outermost(object: ObjectState): ObjectState {
+    return object.container === NONE ? object : this.state.objects[object.container]!;
+  }
+
+  /** Of its centre, whether it is loose, held or in a container. */
+  positionOf(object: ObjectState): Vector {
+    if (object.container !== NONE) {
+      const container = this.outermost(object);
+      return slotPosition(this.positionOf(container), container.contents.indexOf(object.index));
+    }
+    if (object.holder === NONE) return object.position;
+    const { x, z, heading, hands } = this.state.agents[object.holder]!;
+    return handPosition(x, z, heading, hands.indexOf(object.index));
+  }
+
+  /** Notes that an object, and with it all that it holds, no longer is as it was last seen. */
+  touch(object: ObjectState): void {
+    this.objectsChanged = true;
+    object.revision++;
+    for (const index of object.contents) this.state.objects[index]!.revision++;
+  }
+
+  /** Whether any object has changed since this was last asked. If none has, the goal need not be evaluated. */
+  takeChanges(): boolean {
+    const changed = this.objectsChanged;
+    this.objectsChanged = false;
+    return changed;
+  }
+
+  moveObject(object: ObjectState, position: Vector, rotation: Quaternion): void {
+    Object.assign(object, poseOf(this.layout, this.scenario.objects[object.index]!, position, rotation));
+    this.touch(object);
+    mixInteger(this.state.digest, object.index);
+    for (const value of position) this.hashNumber(value);
+    for (const value of rotation) this.hashNumber(value);
+    this.recorder?.objectMoved(this.state.tick, object);
+  }
+
+  hashNumber(value: number): void {
+    mixInteger(this.state.digest, Math.round(value * HASHED_STEPS) | 0);
+  }
+
+  emit(happening: Happening): void {
+    const { digest, tick } = this.state;
+    // Feedback is left out, so that rewording it changes no hash.
+    for (const [key, value] of Object.entries(happening)) if (key !== "feedback") mixText(digest, String(value));
+    this.recorder?.happened({ tick, ...happening });
+  }
+
+  wake(agent: AgentState, reason: WakeReason): void {
+    if (!agent.done && !agent.wake.includes(reason)) agent.wake.push(reason);
+  }
+}
