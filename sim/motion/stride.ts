@@ -19,8 +19,8 @@ export function stride(world: World, agent: AgentState, dx: number, dz: number):
   let z = agent.z + dz;
   if (!solids.hasRoomAt(x, z)) {
     const slid = solids.slideOut(x, z);
-    // Sliding out of a corner must not carry the body farther than a step.
-    if (!slid || norm(slid[0] - agent.x, slid[1] - agent.z) > norm(dx, dz) + 1e-9) return false;
+    // Sliding out of a corner must not carry the body much farther than a step.
+    if (!slid || norm(slid[0] - agent.x, slid[1] - agent.z) > 1.1 * norm(dx, dz)) return false;
     [x, z] = slid;
   }
   if (agentAt(world, x, z, agent)) return false;

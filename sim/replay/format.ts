@@ -50,6 +50,8 @@ const hearsay = z.object({
   /** The object, furniture or room that it is about. */
   subject: text,
   room: text.optional(),
+  /** Of the room that was searched. */
+  share: z.number().optional(),
   position: z.tuple([z.number(), z.number()]).readonly().optional(),
 });
 

@@ -1,0 +1,132 @@
+import type { Point } from "../sim/math.js";
+import type { Message, Observation } from "../sim/observation.js";
+import type { Hearsay } from "../sim/replay/format.js";
+import type { Harness } from "./harness/schema.js";
+import type { Statement } from "./talk/statements.js";
+import { understand } from "./talk/understand.js";
+
+/** Where a partner said that something is. It is never mixed with what the agent has seen. */
+export interface Report {
+  readonly name: string;
+  readonly class: string;
+  readonly room: string;
+  readonly position: Point | undefined;
+  readonly from: string;
+}
+
+export interface Claim {
+  readonly tick: number;
+  readonly subjects: readonly string[];
+  readonly position: Point | undefined;
+}
+
+/** What a seat remembers beyond its observation. It survives structuredClone. */
+export interface Memory {
+  /** The latest messages, the agent's own included. */
+  transcript: Message[];
+  reports: Map<string, Report>;
+  /** The names of what anyone has announced as found. */
+  told: Set<string>;
+  /** Objects that someone, the agent included, has said they picked up. */
+  taken: Map<string, { by: string; tick: number }>;
+  /** The most that anyone has said they have seen of each room. */
+  searched: Map<string, { by: string; share: number }>;
+  /** Each speaker's latest claim, the agent's own included. */
+  claims: Map<string, Claim>;
+  /** When each thing was asked of the agent. */
+  requests: Map<string, number>;
+  /** When a partner was last seen in each room. */
+  partnerSeenIn: Map<string, number>;
+  /** When each command was last refused or failed. */
+  failures: Map<string, number>;
+}
+
+export function emptyMemory(): Memory {
+  return {
+    transcript: [],
+    reports: new Map(),
+    told: new Set(),
+    taken: new Map(),
+    searched: new Map(),
+    claims: new Map(),
+    requests: new Map(),
+    partnerSeenIn: new Map(),
+    failures: new Map(),
+  };
+}
+
+/** The command that goes to look at something reported. */
+export function commandToCheck({ position, room }: Report): string {
+  return position ? `WalkTo[${position[0]}, ${position[1]}]` : `Explore[${room}]`;
+}
+
+function absorb(memory: Memory, statement: Statement, { from, tick }: Message, isOwn: boolean): void {
+  switch (statement.kind) {
+    case "found": {
+      const { subject: name, class: kind, room, position } = statement;
+      memory.told.add(name);
+      if (!isOwn) memory.reports.set(name, { name, class: kind, room, position, from });
+      break;
+    }
+    case "searched":
+      if (statement.share > (memory.searched.get(statement.subject)?.share ?? 0)) {
+        memory.searched.set(statement.subject, { by: from, share: statement.share });
+      }
+      break;
+    case "claim":
+      memory.claims.set(from, { tick, subjects: statement.subjects, position: statement.position });
+      break;
+    case "request":
+      if (!isOwn) for (const subject of statement.subjects) memory.requests.set(subject, tick);
+      break;
+    case "done":
+      for (const subject of statement.subjects) memory.taken.set(subject, { by: from, tick });
+  }
+}
+
+function asHearsay(statement: Statement, from: string): Hearsay[] {
+  const { kind } = statement;
+  if ("subjects" in statement) return statement.subjects.map((subject) => ({ from, kind, subject }));
+  if (statement.kind === "searched") return [{ from, kind, subject: statement.subject, share: statement.share }];
+  const { subject, room, position } = statement;
+  return [{ from, kind, subject, room, ...(position && { position }) }];
+}
+
+function keep(memory: Memory, message: Message, { memory: settings }: Harness): void {
+  memory.transcript.push(message);
+  if (memory.transcript.length > settings.messages) memory.transcript.shift();
+}
+
+/** Takes in an observation. Returns what was heard, for the replay. */
+export function remember(memory: Memory, observation: Observation, harness: Harness): Hearsay[] {
+  const { tick, result, partners, messages, rooms } = observation;
+  for (const { room } of partners) memory.partnerSeenIn.set(room, tick);
+  if (result && result.status !== "interrupted") {
+    if (result.status !== "done") memory.failures.set(result.command, tick);
+    // Having been to look, the agent has either seen the thing itself or knows that the report no longer holds.
+    if (/^(WalkTo|Explore)/.test(result.command)) {
+      for (const report of memory.reports.values()) {
+        if (commandToCheck(report) === result.command) memory.reports.delete(report.name);
+      }
+    }
+  }
+  const heard: Hearsay[] = [];
+  for (const message of messages) {
+    keep(memory, message, harness);
+    if (!harness.memory.hearsay) continue;
+    for (const statement of understand(message.text)) {
+      if (statement.kind === "found" && !rooms.some(({ name }) => name === statement.room)) continue;
+      absorb(memory, statement, message, false);
+      heard.push(...asHearsay(statement, message.from));
+    }
+  }
+  return heard;
+}
+
+/** Takes in what the agent itself is about to say, so that it knows what it has told and promised. */
+export function rememberSaying(memory: Memory, { tick, self }: Observation, text: string, harness: Harness): void {
+  // Dated as its listeners will date it, so that both sides agree on whose claim came first.
+  const message = { tick: tick + 1, from: self.name, text };
+  keep(memory, message, harness);
+  for (const statement of understand(text)) absorb(memory, statement, message, true);
+}

@@ -1,0 +1,60 @@
+// The scripted agent. Whenever it learns something it plans its next trip afresh, says what has changed, and sets out.
+import { CONTINUE } from "../../../sim/skills/registry.js";
+import { isHidden } from "../../harness/options.js";
+import { type Choice, type Decision, guidedPolicy, type Policy } from "../../policy.js";
+import { talkCommand } from "../../talk/statements.js";
+import { announcement } from "./claims.js";
+import { delivering, goingFor, unloading } from "./hands.js";
+import { homeOf, type Stop, stopsOf } from "./stops.js";
+import { planTrip } from "./trip.js";
+
+/** Skills that would have to start all over if they were interrupted. */
+const UNINTERRUPTIBLE = /^(PutIn|PutDown|Talk)\[/;
+const WAIT = "Wait[]";
+
+interface ScriptedState {
+  /** What it meant to do once it had spoken. */
+  next?: string;
+  /** The walk to the edge of the drop-off that it is on, or has made in vain. */
+  edge?: { command: string; hasEnded: boolean };
+}
+
+function homeward(decision: Decision, last: ScriptedState): { command: string; state: ScriptedState } {
+  const { situation, observation } = decision;
+  const { result, doing } = observation;
+  const hasEnded = last.edge !== undefined && (last.edge.hasEnded || result?.command === last.edge.command);
+  if (last.edge && doing === last.edge.command) return { command: doing, state: { edge: last.edge } };
+  const command = delivering(situation, homeOf(situation), hasEnded);
+  return { command, state: hasEnded || command.startsWith("WalkTo[") ? { edge: { command, hasEnded } } : {} };
+}
+
+function speech({ situation, harness, observation }: Decision, trip: readonly Stop[]): string | undefined {
+  const { say } = harness.tools;
+  if (say.length === 0 || !situation.hasPartners || !observation.briefing.skills.includes("Talk")) return undefined;
+  const statements = announcement(situation, trip, say.includes("claim"));
+  const command = statements.length > 0 ? talkCommand(statements, situation.isRoom) : undefined;
+  return command && !isHidden(harness, situation, command) ? command : undefined;
+}
+
+function choose(decision: Decision): Choice {
+  const { situation, observation, harness } = decision;
+  const { doing, wake, result } = observation;
+  const last = (decision.state ?? {}) as ScriptedState;
+  if (doing !== null && UNINTERRUPTIBLE.test(doing)) return { command: CONTINUE };
+  const hasJustSpoken = result?.command.startsWith("Talk[") ?? false;
+  if (last.next && hasJustSpoken && wake.length === 1) return { command: last.next, state: { edge: last.edge } };
+  const unload = unloading(situation);
+  if (unload && !isHidden(harness, situation, unload)) return { command: unload, state: {} };
+
+  const trip = planTrip(situation, stopsOf(decision), homeOf(situation));
+  let plan: { command: string; state: ScriptedState } = { command: WAIT, state: {} };
+  if (trip[0]) plan = { command: goingFor(situation, trip[0]), state: {} };
+  else if (situation.load.owed > 0) plan = homeward(decision, last);
+  if (isHidden(harness, situation, plan.command)) plan = { command: WAIT, state: {} };
+
+  const talk = speech(decision, trip);
+  if (talk) return { command: talk, state: { ...plan.state, next: plan.command } };
+  return { command: plan.command === doing ? CONTINUE : plan.command, state: plan.state };
+}
+
+export const scripted: Policy = guidedPolicy(choose);

@@ -1,0 +1,42 @@
+import type { Observation } from "../sim/observation.js";
+import type { Random } from "../sim/random.js";
+import type { DecisionNotes } from "../sim/replay/format.js";
+import type { Facts } from "./facts.js";
+import type { Harness } from "./harness/schema.js";
+import type { Situation } from "./situation.js";
+
+/** One agent's turn. All of it comes from that agent's own observations and memory. */
+export interface Decision {
+  readonly observation: Observation;
+  /** The commands on offer under the harness. On the open track, only those that the harness adds. */
+  readonly options: readonly string[];
+  /** The named facts about a command, offered or not. */
+  facts(command: string): Facts;
+  /** The seat's own stream. Draw from nothing else, or the episode will not repeat. */
+  readonly random: Random;
+  /** What this policy last returned as `state` for this seat, or undefined. */
+  readonly state: unknown;
+  readonly harness: Harness;
+  /** @internal */
+  readonly situation: Situation;
+}
+
+export interface Choice extends Omit<DecisionNotes, "options" | "heard" | "harness"> {
+  /** Any text. It need not be one of the options. */
+  readonly command: string;
+  /** Plain data to get back at this seat's next decision. Left out, the last is kept. */
+  readonly state?: unknown;
+}
+
+/** Answers decisions. It keeps nothing between calls, so one policy can play any number of seats and episodes. */
+export interface Policy {
+  /** True if it cannot play without the guided track's options and goal. */
+  readonly needsGuidance?: boolean;
+  /** One choice for each decision, in order. */
+  decide(decisions: readonly Decision[]): Promise<readonly Choice[]>;
+}
+
+/** A guided-track policy that answers each decision by itself, at once. */
+export function guidedPolicy(choose: (decision: Decision) => Choice): Policy {
+  return { needsGuidance: true, decide: async (decisions) => decisions.map(choose) };
+}

@@ -1,0 +1,180 @@
+import { FloorPlan } from "../sim/house/floor-plan.js";
+import { floorPoint, type Point } from "../sim/math.js";
+import { isTakeable, type Observation, type Sighting } from "../sim/observation.js";
+import type { Harness } from "./harness/schema.js";
+import { type Claim, commandToCheck, type Memory, type Report } from "./memory.js";
+import { newsOf } from "./talk/news.js";
+import { CONTAINER, classInName, type Statement } from "./talk/statements.js";
+
+/** Somewhere that the agent believes something to be, from its own eyes or from a partner's word. */
+export interface Lead {
+  readonly name: string;
+  readonly class: string;
+  readonly isContainer: boolean;
+  readonly position: Point;
+  readonly room: number;
+  readonly isHearsay: boolean;
+  /** The command that goes for it. */
+  readonly command: string;
+}
+
+export interface Load {
+  readonly container: Sighting | undefined;
+  readonly contents: readonly Sighting[];
+  /** In a hand, and not the container. */
+  readonly loose: readonly Sighting[];
+  readonly freeHands: number;
+  readonly freeSlots: number;
+  /** How much of it is wanted and not yet delivered. */
+  readonly owed: number;
+}
+
+/** An observation read together with the seat's memory. Facts and scripted policies both start from it. */
+export class Situation {
+  readonly plan: FloorPlan;
+  /** The room that the agent is in. */
+  readonly room: number;
+  private cached: { load?: Load; leads?: Lead[]; news?: Statement[] } = {};
+
+  constructor(
+    readonly observation: Observation,
+    readonly memory: Memory,
+    private readonly harness: Harness,
+  ) {
+    this.plan = FloorPlan.of(observation.briefing);
+    this.room = this.plan.indexOf(observation.self.room)!;
+  }
+
+  readonly isRoom = (name: string): boolean => this.plan.indexOf(name) !== undefined;
+
+  get ticksLeft(): number {
+    return this.observation.briefing.limits.ticks - this.observation.tick;
+  }
+
+  get hasPartners(): boolean {
+    return this.observation.briefing.team.length > 1;
+  }
+
+  /** Always false on the open track, which gives no goal as data. */
+  isWanted(kind: string): boolean {
+    return this.observation.briefing.goal?.propositions.some(({ classes }) => classes.includes(kind)) ?? false;
+  }
+
+  sightingOf(name: string): Sighting | undefined {
+    return this.observation.objects.find((sighting) => sighting.name === name);
+  }
+
+  /** The walk from the agent to a point, by the floor plan. */
+  distanceTo(position: Point, room: number): number {
+    return this.plan.distance(this.observation.self.position, position, this.room, room);
+  }
+
+  get load(): Load {
+    this.cached.load ??= this.weighLoad();
+    return this.cached.load;
+  }
+
+  /** Wanted objects and containers that, as far as the agent knows, are there for the taking. */
+  get leads(): readonly Lead[] {
+    this.cached.leads ??= this.gatherLeads();
+    return this.cached.leads;
+  }
+
+  /** What the agent could tell its partners that they may not know. */
+  get news(): readonly Statement[] {
+    this.cached.news ??= newsOf(this).filter(({ kind }) => this.harness.tools.say.includes(kind));
+    return this.cached.news;
+  }
+
+  /** Where the drop-off has been seen or said to be. */
+  get dropOff(): Lead | undefined {
+    const seen = this.observation.furniture.find(({ isDropOff }) => isDropOff);
+    if (seen) return this.leadFromSight(seen, false, "Deliver[]");
+    const kind = this.observation.briefing.goal?.dropOff?.class;
+    for (const report of this.memory.reports.values()) if (report.class === kind) return this.leadFromWord(report);
+    return undefined;
+  }
+
+  /** For each proposition of the goal, how many objects nobody is known to have taken care of. */
+  stillNeeded(): number[] {
+    const { objects, briefing } = this.observation;
+    const seenTo = objects.filter((sighting) => !this.isOpen(sighting)).map((sighting) => sighting.class);
+    for (const name of this.memory.taken.keys()) {
+      if (!this.sightingOf(name)) seenTo.push(this.memory.reports.get(name)?.class ?? classInName(name));
+    }
+    return (briefing.goal?.propositions ?? []).map(({ classes, number }) =>
+      Math.max(0, number - seenTo.filter((kind) => classes.includes(kind)).length),
+    );
+  }
+
+  /** Partners' claims that are recent enough to go by. */
+  partnerClaims(): (Claim & { by: string })[] {
+    const { tick, self } = this.observation;
+    const claims: (Claim & { by: string })[] = [];
+    for (const [by, claim] of this.memory.claims) {
+      if (by !== self.name && tick - claim.tick <= this.harness.memory.claimTicks) claims.push({ by, ...claim });
+    }
+    return claims;
+  }
+
+  /** The share of a room that a partner has said they searched. */
+  partnerSearched(room: string): number {
+    const said = this.memory.searched.get(room);
+    return said && said.by !== this.observation.self.name ? said.share : 0;
+  }
+
+  private isOpen(sighting: Sighting): boolean {
+    return isTakeable(sighting) && (this.memory.taken.get(sighting.name)?.tick ?? -1) <= sighting.tick;
+  }
+
+  private weighLoad(): Load {
+    const { objects, self } = this.observation;
+    const carried = objects.filter(({ heldBy }) => heldBy === self.name);
+    const container = carried.find(({ capacity }) => capacity > 0);
+    const contents = carried.filter(({ inside }) => inside === container?.name);
+    return {
+      container,
+      contents,
+      loose: carried.filter((sighting) => sighting.inside === null && sighting !== container),
+      freeHands: self.hands.filter((held) => held === null).length,
+      freeSlots: (container?.capacity ?? 0) - contents.length,
+      owed: carried.filter((sighting) => !sighting.delivered && this.isWanted(sighting.class)).length,
+    };
+  }
+
+  private gatherLeads(): Lead[] {
+    const leads: Lead[] = [];
+    for (const sighting of this.observation.objects) {
+      const isContainer = sighting.capacity > 0;
+      if (!this.isOpen(sighting) || !(isContainer || this.isWanted(sighting.class))) continue;
+      leads.push(this.leadFromSight(sighting, isContainer, `Grasp[${sighting.name}]`));
+    }
+    for (const report of this.memory.reports.values()) {
+      if (this.memory.taken.has(report.name) || !(report.class === CONTAINER || this.isWanted(report.class))) continue;
+      if (!this.sightingOf(report.name)) leads.push(this.leadFromWord(report));
+    }
+    return leads;
+  }
+
+  private leadFromSight(
+    { name, class: kind, position, room }: Pick<Sighting, "name" | "class" | "position" | "room">,
+    isContainer: boolean,
+    command: string,
+  ): Lead {
+    const index = this.plan.indexOf(room)!;
+    return { name, class: kind, isContainer, position: floorPoint(position), room: index, isHearsay: false, command };
+  }
+
+  private leadFromWord(report: Report): Lead {
+    const room = this.plan.indexOf(report.room)!;
+    return {
+      name: report.name,
+      class: report.class,
+      isContainer: report.class === CONTAINER,
+      position: report.position ?? this.plan.centres[room]!,
+      room,
+      isHearsay: true,
+      command: commandToCheck(report),
+    };
+  }
+}

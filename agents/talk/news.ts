@@ -1,0 +1,38 @@
+import { floorPoint } from "../../sim/math.js";
+import { isTakeable } from "../../sim/observation.js";
+import type { Situation } from "../situation.js";
+import { CONTAINER, type Statement } from "./statements.js";
+
+/** A partly seen room is worth mentioning once this much more of it has been seen than anyone has said. */
+const WORTHWHILE_SHARE = 0.3;
+
+/** What the agent has seen or done that matters to the task and that nobody has yet said. */
+export function newsOf(situation: Situation): Statement[] {
+  const { observation, memory } = situation;
+  const { self, objects, furniture, rooms } = observation;
+  const news: Statement[] = [];
+  for (const { name, class: kind, room, position, isDropOff } of furniture) {
+    if (isDropOff && !memory.told.has(name)) {
+      news.push({ kind: "found", subject: name, class: kind, room, position: floorPoint(position) });
+    }
+  }
+  const taken: string[] = [];
+  for (const sighting of objects) {
+    const { name, room, position, capacity } = sighting;
+    if (capacity === 0 && !situation.isWanted(sighting.class)) continue;
+    if (sighting.heldBy === self.name) {
+      if (!memory.taken.has(name)) taken.push(name);
+    } else if (isTakeable(sighting) && !memory.told.has(name) && !memory.taken.has(name)) {
+      const kind = capacity > 0 ? CONTAINER : sighting.class;
+      news.push({ kind: "found", subject: name, class: kind, room, position: floorPoint(position) });
+    }
+  }
+  if (taken.length > 0) news.push({ kind: "done", subjects: taken });
+  for (const { name, seen } of rooms) {
+    const said = memory.searched.get(name)?.share ?? 0;
+    if (seen > said && (seen === 1 || seen >= said + WORTHWHILE_SHARE)) {
+      news.push({ kind: "searched", subject: name, share: seen });
+    }
+  }
+  return news;
+}

@@ -1,0 +1,66 @@
+// The few kinds of sentence that scripted and network agents say and understand.
+import { type Point, round } from "../../sim/math.js";
+
+export const STATEMENT_KINDS = ["found", "searched", "claim", "request", "done"] as const;
+export type StatementKind = (typeof STATEMENT_KINDS)[number];
+
+/** Stands in for a class, since a listener may not know which classes hold things. */
+export const CONTAINER = "container";
+
+export type Statement =
+  | { kind: "found"; subject: string; class: string; room: string; position?: Point }
+  | { kind: "searched"; subject: string; share: number }
+  /** What the speaker will see to, in order: rooms to search and objects to take. It replaces their last claim. */
+  | { kind: "claim"; subjects: readonly string[]; position?: Point }
+  | { kind: "request"; subjects: readonly string[] }
+  /** The speaker holds or has delivered these, so nobody need look for them. */
+  | { kind: "done"; subjects: readonly string[] };
+
+/** `apple_3` is an apple. */
+export function classInName(name: string): string {
+  return name.replace(/[_ ]\d+$/, "");
+}
+
+function list(names: readonly string[]): string {
+  return names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names.join("");
+}
+
+const coordinates = ([x, z]: Point): string => `(${round(x, 10)}, ${round(z, 10)})`;
+
+/** "take a and b, then search c": neighbours with the same verb share it. */
+function errands(subjects: readonly string[], isRoom: (name: string) => boolean): string {
+  const groups: { verb: string; names: string[] }[] = [];
+  for (const name of subjects) {
+    const verb = isRoom(name) ? "search" : "take";
+    if (groups.at(-1)?.verb === verb) groups.at(-1)!.names.push(name);
+    else groups.push({ verb, names: [name] });
+  }
+  return groups.map(({ verb, names }) => `${verb} ${list(names)}`).join(", then ");
+}
+
+function sentence(statement: Statement, isRoom: (name: string) => boolean): string {
+  switch (statement.kind) {
+    case "found": {
+      const { subject, room, position } = statement;
+      const label = statement.class === classInName(subject) ? "" : ` (${statement.class})`;
+      return `I found ${subject}${label} in ${room}${position ? ` at ${coordinates(position)}` : ""}.`;
+    }
+    case "searched":
+      return statement.share >= 1
+        ? `I searched ${statement.subject}.`
+        : `I searched ${Math.floor(statement.share * 100)}% of ${statement.subject}.`;
+    case "claim": {
+      const { subjects, position } = statement;
+      const where = position ? `I am at ${coordinates(position)} and will` : "I will";
+      return `${where} ${subjects.length > 0 ? errands(subjects, isRoom) : "take nothing more for now"}.`;
+    }
+    case "request":
+      return `Please ${errands(statement.subjects, isRoom)}.`;
+    case "done":
+      return `I picked up ${list(statement.subjects)}.`;
+  }
+}
+
+export function talkCommand(statements: readonly Statement[], isRoom: (name: string) => boolean): string {
+  return `Talk[${statements.map((statement) => sentence(statement, isRoom)).join(" ")}]`;
+}
