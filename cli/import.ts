@@ -1,28 +1,29 @@
 import { homedir } from "node:os";
 import { join } from "node:path";
 import { Command, Option } from "commander";
-import { DEFAULT_MIRROR, downloadTdwMat } from "../scenarios/tdw-mat/download.js";
-import { importTdwMat } from "../scenarios/tdw-mat/import.js";
-import { summarise } from "../scenarios/tdw-mat/report.js";
-import { saveImport } from "../scenarios/tdw-mat/save.js";
-import { SPLITS, type Split } from "../scenarios/tdw-mat/source.js";
+import type { Split } from "../scenarios/tdw-mat/source.js";
 import { InputError } from "../sim/errors.js";
+import { choice, somePath } from "./flags.js";
+import { note, print, printJson } from "./output.js";
+
+const SPLITS: readonly Split[] = ["train", "test"];
 
 interface TdwMatFlags {
   split: Split;
   out: string;
   from?: string;
   download?: boolean;
-  mirror: string;
+  mirror?: string;
   cache: string;
   json?: boolean;
 }
 
 async function downloadInto({ cache, split, mirror }: TdwMatFlags): Promise<string> {
-  const onFetch = (path: string): void => console.error(`Fetching ${path}`);
-  const { unchecked } = await downloadTdwMat({ to: cache, split, mirror, onFetch });
+  const { DEFAULT_MIRROR, downloadTdwMat } = await import("../scenarios/tdw-mat/download.js");
+  const onFetch = (path: string): void => note(`Fetching ${path}`);
+  const { unchecked } = await downloadTdwMat({ to: cache, split, mirror: mirror ?? DEFAULT_MIRROR, onFetch });
   if (unchecked.length > 0) {
-    console.error(`${unchecked.length} files of the ${split} split have no checksum: they are pinned by commit only.`);
+    note(`${unchecked.length} files of the ${split} split have no checksum: they are pinned by commit only.`);
   }
   return cache;
 }
@@ -32,12 +33,14 @@ async function importEpisodes(flags: TdwMatFlags): Promise<void> {
   if (from === undefined) {
     throw new InputError("Say where TDW-MAT is: --from DIR for the CoELA, tdw and magnebot clones, or --download.");
   }
+  const { importTdwMat } = await import("../scenarios/tdw-mat/import.js");
+  const { summarise } = await import("../scenarios/tdw-mat/report.js");
+  const { saveImport } = await import("../scenarios/tdw-mat/save.js");
   const imported = await importTdwMat({ from, split: flags.split });
   const files = await saveImport(flags.out, imported);
   const wrote = `Wrote the scenarios to ${flags.out}. Each move and omission is in ${files.report}.`;
-  console.log(
-    flags.json ? JSON.stringify({ ...imported.report, files }) : [...summarise(imported.report), wrote].join("\n"),
-  );
+  if (flags.json) printJson({ ...imported.report, files });
+  else print(...summarise(imported.report), wrote);
 }
 
 export function importCommand(): Command {
@@ -46,8 +49,8 @@ export function importCommand(): Command {
   command
     .command("tdw-mat")
     .description("import TDW-MAT's transport episodes")
-    .addOption(new Option("--split <split>", "which episodes").choices(SPLITS).makeOptionMandatory())
-    .requiredOption("--out <dir>", "where to write the scenarios and report.md")
+    .addOption(choice("--split <split>", "which episodes", SPLITS).makeOptionMandatory())
+    .requiredOption("--out <dir>", "where to write the scenarios and report.md", somePath)
     .option("--from <dir>", "the folder that holds the CoELA, tdw and magnebot clones")
     .addOption(
       forDownloads(
@@ -55,7 +58,7 @@ export function importCommand(): Command {
         "fetch the pinned files and check their SHA-256; the test split's episode files have no checksum, and are pinned by commit only",
       ),
     )
-    .addOption(forDownloads("--mirror <url>", "the server to download from").default(DEFAULT_MIRROR))
+    .addOption(forDownloads("--mirror <url>", "the server to download from, in place of GitHub"))
     .addOption(
       forDownloads("--cache <dir>", "where to keep downloads").default(join(homedir(), ".cache", "cohabit", "tdw-mat")),
     )

@@ -1,0 +1,35 @@
+import { InvalidArgumentError, Option } from "commander";
+import { suggestion } from "../sim/errors.js";
+
+export function wholeNumber(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = /^\s*[+-]?\d+\s*$/.test(text) ? Number(text) : Number.NaN;
+    if (value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+  };
+}
+
+/** An empty path is usually a shell variable that was not set. */
+export function somePath(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("Give a path.");
+  return text;
+}
+
+export function names(text: string): string[] {
+  const list = text.split(",").map((name) => name.trim());
+  if (list.includes("")) throw new InvalidArgumentError("Give names with commas between them, as in scripted,rhp.");
+  return list;
+}
+
+export function choice(flags: string, description: string, choices: readonly string[]): Option {
+  return new Option(flags, description).choices(choices).argParser((text) => {
+    if (choices.includes(text)) return text;
+    throw new InvalidArgumentError(`Choose from: ${choices.join(", ")}.${suggestion(text, choices)}`);
+  });
+}
+
+export function teamOption(): Option {
+  return new Option("--team <a,b>", "one to four agents: scripted, silent, rhp, oracle, random or idle").argParser(
+    names,
+  );
+}

@@ -1,0 +1,26 @@
+// A command's file imports what is heavy inside its action, so that help and mistakes are answered at once.
+import { Command } from "commander";
+import { VERSION } from "../server/version.js";
+import { exportCommand } from "./export.js";
+import { importCommand } from "./import.js";
+import { note } from "./output.js";
+
+const COMMANDS: readonly (() => Command)[] = [exportCommand, importCommand];
+
+function reportThroughMain(command: Command, parents: string): void {
+  const name = `${parents} ${command.name()}`.trim();
+  command
+    .exitOverride()
+    .configureOutput({ outputError: (text) => note(text.trimEnd()) })
+    .showHelpAfterError(`See ${name} --help.`);
+  for (const child of command.commands) reportThroughMain(child, name);
+}
+
+export function program(): Command {
+  const root = new Command("cohabit")
+    .description("A fast, exact physics simulator of homes in which agents cooperate by talking")
+    .version(VERSION);
+  for (const make of COMMANDS) root.addCommand(make());
+  reportThroughMain(root, "");
+  return root;
+}

@@ -1,0 +1,14 @@
+import { join } from "node:path";
+import { InputError } from "../sim/errors.js";
+import type { Replay } from "../sim/replay/format.js";
+import { isFolder, readReplay } from "./files.js";
+import { readRun } from "./run-folder.js";
+
+/** For a command that takes one episode: a replay file, or a run that holds just one. */
+export function readOnlyReplay(path: string): Replay {
+  if (!isFolder(path)) return readReplay(path);
+  const files = readRun(path).episodes.map(({ replay }) => join(path, replay));
+  if (files.length === 1) return readReplay(files[0]!);
+  const remedy = files[0] ? `Give one replay, such as ${files[0]}.` : "Finish the run first.";
+  throw new InputError(`${path} is a run of ${files.length} episodes. ${remedy}`);
+}

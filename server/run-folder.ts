@@ -1,0 +1,165 @@
+// The format of a run folder, and how to read one. It may be read while a run is writing it.
+import { existsSync, readdirSync } from "node:fs";
+import { join } from "node:path";
+import { z } from "zod";
+import { InputError, parseWith } from "../sim/errors.js";
+import { TRACKS } from "../sim/observation.js";
+import type { Replay } from "../sim/replay/format.js";
+import { checkFormat } from "../sim/scenario/define.js";
+import { reading } from "./errors.js";
+import { inFile, isFolder, readBytes, readDocument } from "./files.js";
+
+export const RUN_FORMAT = "cohabit-run";
+export const RUN_VERSION = 1;
+export const MANIFEST_FILE = "manifest.json";
+export const ROWS_FILE = "episodes.jsonl";
+export const REPLAYS_FOLDER = "replays";
+
+const MAX_ROWS_BYTES = 2_000_000_000;
+const NEWLINE = 10;
+
+const text = z.string();
+const count = z.int().min(0);
+
+const manifestSchema = z.object({
+  format: z.literal(RUN_FORMAT),
+  version: z.literal(RUN_VERSION),
+  /** The version of the package, and of its simulator. */
+  cohabit: text,
+  engine: z.int(),
+  scenario: z.union([
+    z.object({ family: text, split: text }),
+    /** A digest is the SHA-256 of the checked scenario as JSON, so the way a file is laid out does not move it. */
+    z.object({ path: text, files: z.array(z.object({ name: text, id: text, digest: text })) }),
+  ]),
+  /** Each seat's harness is here whole. */
+  team: z.array(z.object({ policy: text, harness: z.looseObject({ name: text }) })).min(1),
+  track: z.enum(TRACKS),
+  seed: z.int(),
+  /** The most tasks, and the most repeats of each, that have been asked for. */
+  episodes: count,
+  repeats: count,
+});
+
+const rowSchema = z
+  .object({
+    id: z.string().regex(/^\w[\w.-]*$/),
+    /** The scenario's id, and its place among the run's tasks. */
+    scenario: text,
+    index: count,
+    repeat: count,
+    seed: z.int(),
+    house: text,
+    tags: z.record(text, text),
+    status: text,
+    reason: text.nullable(),
+    success: z.boolean(),
+    progress: z.number(),
+    /** Progress when half the tick limit had passed. */
+    halfwayProgress: z.number(),
+    ticks: count,
+    decisions: count,
+    messages: count,
+    hash: text,
+    /** Relative to the folder, and the file's size. */
+    replay: text,
+    bytes: count,
+  })
+  .refine(({ id, replay }) => replay === replayPathOf(id), {
+    path: ["replay"],
+    error: "It must be replays/<id>.json.",
+  });
+
+export type Manifest = z.output<typeof manifestSchema>;
+export type EpisodeRow = z.output<typeof rowSchema>;
+/** What tells an episode from the others of its run. */
+export type EpisodeKey = Pick<EpisodeRow, "id" | "index" | "repeat">;
+
+export interface Run {
+  readonly folder: string;
+  readonly manifest: Manifest;
+  /** The finished episodes, by task and then by repeat. */
+  readonly episodes: readonly EpisodeRow[];
+}
+
+export function replayPathOf(id: string): string {
+  return `${REPLAYS_FOLDER}/${id}.json`;
+}
+
+export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: number): EpisodeRow {
+  const { scenario, seed, result, events } = replay;
+  const halfway = events.findLast(({ type, tick }) => type === "progress" && tick <= scenario.limits.ticks / 2);
+  return {
+    id,
+    scenario: scenario.id,
+    index,
+    repeat,
+    seed,
+    house: scenario.house.name,
+    tags: scenario.tags,
+    ...result,
+    halfwayProgress: halfway?.type === "progress" ? halfway.progress : 0,
+    replay: replayPathOf(id),
+    bytes,
+  };
+}
+
+export function isRun(folder: string): boolean {
+  return existsSync(join(folder, MANIFEST_FILE));
+}
+
+export function readManifest(folder: string): Manifest {
+  if (!isFolder(folder) || !isRun(folder)) {
+    throw new InputError(`${folder} is not a run. Give a folder that cohabit run wrote: it has a ${MANIFEST_FILE}.`);
+  }
+  return readDocument(join(folder, MANIFEST_FILE), (data) => {
+    checkFormat(data, RUN_FORMAT, RUN_VERSION);
+    return parseWith(manifestSchema, data);
+  });
+}
+
+/** Undefined for a line that a kill or a full disk cut short. */
+function parseLine(line: string): unknown {
+  try {
+    return JSON.parse(line);
+  } catch {
+    return undefined;
+  }
+}
+
+/** An episode that was played again has a second line, and the later one counts. */
+export function readRows(folder: string): EpisodeRow[] {
+  const path = join(folder, ROWS_FILE);
+  if (!existsSync(path)) return [];
+  const bytes = readBytes(path, MAX_ROWS_BYTES);
+  const decoder = new TextDecoder();
+  const rows = new Map<string, EpisodeRow>();
+  for (let start = 0, line = 1; start < bytes.length; line++) {
+    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
+    const data = parseLine(decoder.decode(bytes.subarray(start, end)));
+    start = end;
+    if (data === undefined) continue;
+    const row = inFile(`${path}:${line}`, () => parseWith(rowSchema, data));
+    rows.set(row.id, row);
+  }
+  return [...rows.values()].sort((a, b) => a.index - b.index || a.repeat - b.repeat);
+}
+
+export function readRun(folder: string): Run {
+  return { folder, manifest: readManifest(folder), episodes: readRows(folder) };
+}
+
+/** The names in a folder, in order, without hidden ones. */
+export function namesIn(folder: string): string[] {
+  return reading(folder, () => readdirSync(folder))
+    .filter((name) => !name.startsWith("."))
+    .sort();
+}
+
+/** The folder itself if it is a run, and otherwise the runs directly inside it, in name order. */
+export function findRuns(folder: string): string[] {
+  if (isRun(folder)) return [folder];
+  return namesIn(folder)
+    .map((name) => join(folder, name))
+    .filter(isRun);
+}
