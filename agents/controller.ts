@@ -41,11 +41,15 @@ export function beginTurn(state: ControllerState, harness: Harness, observation:
       harness,
       situation,
     },
-    conclude({ command, state: policyState, ...notes }) {
+    conclude(choice) {
+      const { command, state: policyState, ...rest } = choice;
       if (policyState !== undefined) state.policy = policyState;
       const parsed = parseCommand(command);
       if (parsed?.skill === "Talk") rememberSaying(state.memory, observation, parsed.text, harness);
-      return heard.length > 0 ? { ...notes, options, heard } : { ...notes, options };
+      const notes: DecisionNotes = rest;
+      notes.options = options;
+      if (heard.length > 0) notes.heard = heard;
+      return notes;
     },
   };
 }

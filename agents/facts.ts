@@ -1,6 +1,6 @@
 // The vocabulary that describes an option in its situation. Facts are only ever added: harnesses and models name them.
 import { floorPoint, type Point } from "../sim/math.js";
-import { parseCommand } from "../sim/skills/command.js";
+import { parseCommand, splitArguments } from "../sim/skills/command.js";
 import type { Lead, Situation } from "./situation.js";
 import type { Statement } from "./talk/statements.js";
 import { understand } from "./talk/understand.js";
@@ -21,12 +21,12 @@ interface Reading {
 }
 
 function read(situation: Situation, command: string): Reading {
-  const { skill, text, args } = parseCommand(command) ?? { skill: "", text: "", args: [] };
+  const { skill, text } = parseCommand(command) ?? { skill: "", text: "" };
   const { plan, dropOff } = situation;
   const lead = [...situation.leads, ...(dropOff ? [dropOff] : [])].find((known) => known.command === command);
   const statements = skill === "Talk" ? understand(text) : [];
   const promised = statements.flatMap((statement) => (statement.kind === "claim" ? statement.subjects : []));
-  const subject = skill === "Talk" ? promised[0] : (lead?.name ?? args[0]);
+  const subject = skill === "Talk" ? promised[0] : (lead?.name ?? splitArguments(text)[0]);
   const room = plan.indexOf(subject ?? "");
   const seen = situation.sightingOf(subject ?? "");
   const place =

@@ -2,7 +2,7 @@ import type { Point } from "../sim/math.js";
 import type { Message, Observation } from "../sim/observation.js";
 import type { Hearsay } from "../sim/replay/format.js";
 import type { Harness } from "./harness/schema.js";
-import type { Statement } from "./talk/statements.js";
+import { classInName, type Statement } from "./talk/statements.js";
 import { understand } from "./talk/understand.js";
 
 /** Where a partner said that something is. It is never mixed with what the agent has seen. */
@@ -12,9 +12,12 @@ export interface Report {
   readonly room: string;
   readonly position: Point | undefined;
   readonly from: string;
+  /** The command that goes to look. */
+  readonly command: string;
 }
 
 export interface Claim {
+  readonly by: string;
   readonly tick: number;
   readonly subjects: readonly string[];
   readonly position: Point | undefined;
@@ -28,7 +31,7 @@ export interface Memory {
   /** The names of what anyone has announced as found. */
   told: Set<string>;
   /** Objects that someone, the agent included, has said they picked up. */
-  taken: Map<string, { by: string; tick: number }>;
+  taken: Map<string, { by: string; tick: number; class: string }>;
   /** The most that anyone has said they have seen of each room. */
   searched: Map<string, { by: string; share: number }>;
   /** Each speaker's latest claim, the agent's own included. */
@@ -55,17 +58,14 @@ export function emptyMemory(): Memory {
   };
 }
 
-/** The command that goes to look at something reported. */
-export function commandToCheck({ position, room }: Report): string {
-  return position ? `WalkTo[${position[0]}, ${position[1]}]` : `Explore[${room}]`;
-}
-
 function absorb(memory: Memory, statement: Statement, { from, tick }: Message, isOwn: boolean): void {
   switch (statement.kind) {
     case "found": {
       const { subject: name, class: kind, room, position } = statement;
       memory.told.add(name);
-      if (!isOwn) memory.reports.set(name, { name, class: kind, room, position, from });
+      if (isOwn) break;
+      const command = position ? `WalkTo[${position[0]}, ${position[1]}]` : `Explore[${room}]`;
+      memory.reports.set(name, { name, class: kind, room, position, from, command });
       break;
     }
     case "searched":
@@ -74,13 +74,20 @@ function absorb(memory: Memory, statement: Statement, { from, tick }: Message, i
       }
       break;
     case "claim":
-      memory.claims.set(from, { tick, subjects: statement.subjects, position: statement.position });
+      memory.claims.set(from, { by: from, tick, subjects: statement.subjects, position: statement.position });
       break;
     case "request":
       if (!isOwn) for (const subject of statement.subjects) memory.requests.set(subject, tick);
       break;
     case "done":
-      for (const subject of statement.subjects) memory.taken.set(subject, { by: from, tick });
+      for (const subject of statement.subjects) {
+        memory.taken.set(subject, {
+          by: from,
+          tick,
+          class: memory.reports.get(subject)?.class ?? classInName(subject),
+        });
+        memory.reports.delete(subject);
+      }
   }
 }
 
@@ -89,7 +96,7 @@ function asHearsay(statement: Statement, from: string): Hearsay[] {
   if ("subjects" in statement) return statement.subjects.map((subject) => ({ from, kind, subject }));
   if (statement.kind === "searched") return [{ from, kind, subject: statement.subject, share: statement.share }];
   const { subject, room, position } = statement;
-  return [{ from, kind, subject, room, ...(position && { position }) }];
+  return [position ? { from, kind, subject, room, position } : { from, kind, subject, room }];
 }
 
 function keep(memory: Memory, message: Message, { memory: settings }: Harness): void {
@@ -104,11 +111,8 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
   if (result && result.status !== "interrupted") {
     if (result.status !== "done") memory.failures.set(result.command, tick);
     // Having been to look, the agent has either seen the thing itself or knows that the report no longer holds.
-    if (/^(WalkTo|Explore)/.test(result.command)) {
-      for (const report of memory.reports.values()) {
-        if (commandToCheck(report) === result.command) memory.reports.delete(report.name);
-      }
-    }
+    for (const report of memory.reports.values())
+      if (report.command === result.command) memory.reports.delete(report.name);
   }
   const heard: Hearsay[] = [];
   for (const message of messages) {

@@ -1,10 +1,12 @@
 import { FloorPlan } from "../sim/house/floor-plan.js";
 import { floorPoint, type Point } from "../sim/math.js";
 import { isTakeable, type Observation, type Sighting } from "../sim/observation.js";
+import { commandText } from "../sim/skills/command.js";
 import type { Harness } from "./harness/schema.js";
-import { type Claim, commandToCheck, type Memory, type Report } from "./memory.js";
+import type { Claim, Memory, Report } from "./memory.js";
 import { newsOf } from "./talk/news.js";
-import { CONTAINER, classInName, type Statement } from "./talk/statements.js";
+import { CONTAINER, type Statement } from "./talk/statements.js";
+import { type Wants, wantsOf } from "./wants.js";
 
 /** Somewhere that the agent believes something to be, from its own eyes or from a partner's word. */
 export interface Lead {
@@ -34,7 +36,10 @@ export class Situation {
   readonly plan: FloorPlan;
   /** The room that the agent is in. */
   readonly room: number;
-  private cached: { load?: Load; leads?: Lead[]; news?: Statement[] } = {};
+  readonly wants: Wants;
+  private knownLoad: Load | undefined = undefined;
+  private knownLeads: Lead[] | undefined = undefined;
+  private knownNews: Statement[] | undefined = undefined;
 
   constructor(
     readonly observation: Observation,
@@ -42,6 +47,7 @@ export class Situation {
     private readonly harness: Harness,
   ) {
     this.plan = FloorPlan.of(observation.briefing);
+    this.wants = wantsOf(observation.briefing.goal);
     this.room = this.plan.indexOf(observation.self.room)!;
   }
 
@@ -55,9 +61,8 @@ export class Situation {
     return this.observation.briefing.team.length > 1;
   }
 
-  /** Always false on the open track, which gives no goal as data. */
   isWanted(kind: string): boolean {
-    return this.observation.briefing.goal?.propositions.some(({ classes }) => classes.includes(kind)) ?? false;
+    return this.wants.propositionOf.has(kind);
   }
 
   sightingOf(name: string): Sighting | undefined {
@@ -70,20 +75,20 @@ export class Situation {
   }
 
   get load(): Load {
-    this.cached.load ??= this.weighLoad();
-    return this.cached.load;
+    this.knownLoad ??= this.weighLoad();
+    return this.knownLoad;
   }
 
   /** Wanted objects and containers that, as far as the agent knows, are there for the taking. */
   get leads(): readonly Lead[] {
-    this.cached.leads ??= this.gatherLeads();
-    return this.cached.leads;
+    this.knownLeads ??= this.gatherLeads();
+    return this.knownLeads;
   }
 
   /** What the agent could tell its partners that they may not know. */
   get news(): readonly Statement[] {
-    this.cached.news ??= newsOf(this).filter(({ kind }) => this.harness.tools.say.includes(kind));
-    return this.cached.news;
+    this.knownNews ??= newsOf(this).filter(({ kind }) => this.harness.tools.say.includes(kind));
+    return this.knownNews;
   }
 
   /** Where the drop-off has been seen or said to be. */
@@ -97,22 +102,24 @@ export class Situation {
 
   /** For each proposition of the goal, how many objects nobody is known to have taken care of. */
   stillNeeded(): number[] {
-    const { objects, briefing } = this.observation;
-    const seenTo = objects.filter((sighting) => !this.isOpen(sighting)).map((sighting) => sighting.class);
-    for (const name of this.memory.taken.keys()) {
-      if (!this.sightingOf(name)) seenTo.push(this.memory.reports.get(name)?.class ?? classInName(name));
-    }
-    return (briefing.goal?.propositions ?? []).map(({ classes, number }) =>
-      Math.max(0, number - seenTo.filter((kind) => classes.includes(kind)).length),
-    );
+    const needed = [...this.wants.numbers];
+    const tickOff = (kind: string): void => {
+      const proposition = this.wants.propositionOf.get(kind);
+      if (proposition !== undefined && needed[proposition]! > 0) needed[proposition]!--;
+    };
+    for (const sighting of this.observation.objects) if (!this.isOpen(sighting)) tickOff(sighting.class);
+    this.memory.taken.forEach((taken, name) => {
+      if (!this.sightingOf(name)) tickOff(taken.class);
+    });
+    return needed;
   }
 
   /** Partners' claims that are recent enough to go by. */
-  partnerClaims(): (Claim & { by: string })[] {
+  partnerClaims(): Claim[] {
     const { tick, self } = this.observation;
-    const claims: (Claim & { by: string })[] = [];
-    for (const [by, claim] of this.memory.claims) {
-      if (by !== self.name && tick - claim.tick <= this.harness.memory.claimTicks) claims.push({ by, ...claim });
+    const claims: Claim[] = [];
+    for (const claim of this.memory.claims.values()) {
+      if (claim.by !== self.name && tick - claim.tick <= this.harness.memory.claimTicks) claims.push(claim);
     }
     return claims;
   }
@@ -146,8 +153,8 @@ export class Situation {
     const leads: Lead[] = [];
     for (const sighting of this.observation.objects) {
       const isContainer = sighting.capacity > 0;
-      if (!this.isOpen(sighting) || !(isContainer || this.isWanted(sighting.class))) continue;
-      leads.push(this.leadFromSight(sighting, isContainer, `Grasp[${sighting.name}]`));
+      if (!(isContainer || this.isWanted(sighting.class)) || !this.isOpen(sighting)) continue;
+      leads.push(this.leadFromSight(sighting, isContainer, commandText("Grasp", sighting.name)));
     }
     for (const report of this.memory.reports.values()) {
       if (this.memory.taken.has(report.name) || !(report.class === CONTAINER || this.isWanted(report.class))) continue;
@@ -174,7 +181,7 @@ export class Situation {
       position: report.position ?? this.plan.centres[room]!,
       room,
       isHearsay: true,
-      command: commandToCheck(report),
+      command: report.command,
     };
   }
 }

@@ -34,9 +34,9 @@ export function progressOf({ goal }: Scenario, satisfied: readonly number[]): nu
 /** Brings `state.satisfied` up to date, and says whether the whole goal is met. */
 export function evaluateGoal(world: World): boolean {
   const { scenario, state } = world;
-  const satisfied = scenario.goal.propositions.map(({ objects, number }) => {
-    const delivered = new Set(objects.filter((name) => state.objects[world.objectIndex.get(name)!]!.delivered));
-    return Math.min(delivered.size, number);
+  const satisfied = world.candidates.map((objects, proposition) => {
+    const delivered = objects.reduce((count, index) => count + Number(state.objects[index]!.delivered), 0);
+    return Math.min(delivered, scenario.goal.propositions[proposition]!.number);
   });
   const progress = progressOf(scenario, satisfied);
   if (satisfied.some((count, index) => count !== state.satisfied[index])) {

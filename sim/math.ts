@@ -20,9 +20,8 @@ export function sin(degrees: number): number {
   if (folded === 90 || folded === -90) return folded / 90;
   const x = folded * RADIANS;
   const square = x * x;
-  let series = 1;
-  for (let n = 16; n >= 2; n -= 2) series = 1 - (square * series) / (n * (n + 1));
-  return x * series;
+  const tail = 1 / 362880 - square * (1 / 39916800 - square * (1 / 6227020800 - square / 1307674368000));
+  return x * (1 - square * (1 / 6 - square * (1 / 120 - square * (1 / 5040 - square * tail))));
 }
 
 export function cos(degrees: number): number {
@@ -37,8 +36,8 @@ export function headingOf(dx: number, dz: number): number {
   const half = dx / (length + Math.abs(dz));
   const quarter = half / (1 + Math.sqrt(1 + half * half));
   const square = quarter * quarter;
-  let series = 0;
-  for (let n = 21; n >= 1; n -= 2) series = 1 / n - square * series;
+  const tail = 1 / 11 - square * (1 / 13 - square * (1 / 15 - square * (1 / 17 - square * (1 / 19 - square / 21))));
+  const series = 1 - square * (1 / 3 - square * (1 / 5 - square * (1 / 7 - square * (1 / 9 - square * tail))));
   const angle = (4 * quarter * series) / RADIANS;
   return dz >= 0 ? angle : wrapAngle(180 - angle);
 }
@@ -77,6 +76,10 @@ export function halfExtents(size: Vector, [x, y, z, w]: Quaternion): Vector {
     along(2 * (x * y + z * w), 1 - 2 * (x * x + z * z), 2 * (y * z - x * w)),
     along(2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y)),
   ];
+}
+
+export function isInRect(x: number, z: number, rect: Rect): boolean {
+  return x >= rect[0] && x <= rect[2] && z >= rect[1] && z <= rect[3];
 }
 
 export function distanceToRect(x: number, z: number, rect: Rect): number {

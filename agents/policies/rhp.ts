@@ -15,11 +15,10 @@ interface RhpState {
   tally: string[];
 }
 
-function chooseAim({ load, observation: { tick, briefing } }: Situation, tally: number): Aim {
+function chooseAim({ load, wants, observation: { tick, briefing } }: Situation, tally: number): Aim {
   const elapsed = tick / briefing.limits.ticks;
-  const total = briefing.goal!.propositions.reduce((sum, { number }) => sum + number, 0);
   const holdsTargets = load.loose.length + load.contents.length > 0;
-  if (holdsTargets && (elapsed > DELIVER_FROM || tally >= total)) return "deliver";
+  if (holdsTargets && (elapsed > DELIVER_FROM || tally >= wants.total)) return "deliver";
   if (load.container) return load.freeSlots === 0 ? "deliver" : "target";
   if (load.freeHands === 0) return "deliver";
   return elapsed < CONTAINERS_UNTIL ? "container" : "target";

@@ -94,20 +94,24 @@ export class Box {
 
   /** Whether the line from a to b passes through the box, widened by `margin`. It takes numbers because it runs hot. */
   cuts(ax: number, ay: number, az: number, bx: number, by: number, bz: number, margin: number): boolean {
-    let enter = 0;
-    let leave = 1;
-    for (let axis = 0; axis < 3; axis++) {
-      const middle = (this.bottom + this.top) / 2;
-      const from = axis === 0 ? this.across(ax, az) : axis === 1 ? this.ahead(ax, az) : ay - middle;
-      const to = axis === 0 ? this.across(bx, bz) : axis === 1 ? this.ahead(bx, bz) : by - middle;
-      const half = axis === 0 ? this.halfWidth + margin : axis === 1 ? this.halfDepth + margin : this.top - middle;
-      if ((from >= half && to >= half) || (from <= -half && to <= -half)) return false;
-      if (from === to) continue;
-      const first = (-half - from) / (to - from);
-      const second = (half - from) / (to - from);
-      enter = Math.max(enter, Math.min(first, second));
-      leave = Math.min(leave, Math.max(first, second));
-    }
-    return enter < leave;
+    // Each pair of faces clips the line to an interval. It passes through the box if the three overlap.
+    const width = this.halfWidth + margin;
+    const depth = this.halfDepth + margin;
+    const fromAcross = this.across(ax, az);
+    const toAcross = this.across(bx, bz);
+    if (Math.min(fromAcross, toAcross) >= width || Math.max(fromAcross, toAcross) <= -width) return false;
+    const fromAhead = this.ahead(ax, az);
+    const toAhead = this.ahead(bx, bz);
+    if (Math.min(fromAhead, toAhead) >= depth || Math.max(fromAhead, toAhead) <= -depth) return false;
+    if (Math.min(ay, by) >= this.top || Math.max(ay, by) <= this.bottom) return false;
+    // A line that runs parallel to a pair divides by 0, and its interval is then rightly endless.
+    const left = (-width - fromAcross) / (toAcross - fromAcross);
+    const right = (width - fromAcross) / (toAcross - fromAcross);
+    const back = (-depth - fromAhead) / (toAhead - fromAhead);
+    const front = (depth - fromAhead) / (toAhead - fromAhead);
+    const low = (this.bottom - ay) / (by - ay);
+    const high = (this.top - ay) / (by - ay);
+    const enter = Math.max(Math.min(left, right), Math.min(back, front), Math.min(low, high));
+    return enter < Math.min(Math.max(left, right), Math.max(back, front), Math.max(low, high));
   }
 }

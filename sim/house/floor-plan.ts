@@ -1,4 +1,15 @@
-import { distanceBetween, distanceToRect, minBy, type Point, rectArea, rectCentre } from "../math.js";
+import {
+  distanceBetween,
+  distanceToRect,
+  growRect,
+  isInRect,
+  minBy,
+  norm,
+  type Point,
+  type Rect,
+  rectArea,
+  rectCentre,
+} from "../math.js";
 import type { Doorway, Room } from "../scenario/schema.js";
 
 const plans = new WeakMap<readonly Room[], FloorPlan>();
@@ -10,7 +21,11 @@ export class FloorPlan {
   /** For each room, in square metres. */
   readonly sizes: readonly number[];
   private readonly indexByName: ReadonlyMap<string, number>;
-  private readonly doors: readonly Point[];
+  /** The areas of all rooms, and the room of each, in ordinary arrays: frozen ones are slow to read. */
+  private readonly areas: readonly Rect[];
+  private readonly roomOfArea: readonly number[];
+  private readonly doorX: Float64Array;
+  private readonly doorZ: Float64Array;
   private readonly doorsOfRoom: readonly (readonly number[])[];
   private readonly doorToDoor: Float64Array;
 
@@ -30,17 +45,22 @@ export class FloorPlan {
     this.centres = rooms.map(({ areas }) => rectCentre(minBy(areas, (area) => -rectArea(area))!));
     this.sizes = rooms.map(({ areas }) => areas.reduce((sum, area) => sum + rectArea(area), 0));
     this.indexByName = new Map(rooms.map(({ name }, index) => [name, index]));
-    this.doors = doorways.map(({ area }) => rectCentre(area));
-    this.doorsOfRoom = rooms.map(({ name }) => doorways.flatMap((door, i) => (door.rooms.includes(name) ? [i] : [])));
+    this.areas = rooms.flatMap(({ areas }) => areas.map((area) => growRect(area, 0)));
+    this.roomOfArea = rooms.flatMap(({ areas }, room) => areas.map(() => room));
+    this.doorX = Float64Array.from(doorways, ({ area }) => rectCentre(area)[0]);
+    this.doorZ = Float64Array.from(doorways, ({ area }) => rectCentre(area)[1]);
+    this.doorsOfRoom = Array.from(rooms, ({ name }) =>
+      doorways.flatMap((door, i) => (door.rooms.includes(name) ? [i] : [])),
+    );
     this.doorToDoor = this.linkDoors();
   }
 
   private linkDoors(): Float64Array {
-    const count = this.doors.length;
+    const count = this.doorways.length;
     const table = new Float64Array(count * count).fill(Infinity);
     for (const doors of this.doorsOfRoom) {
       for (const a of doors)
-        for (const b of doors) table[a * count + b] = distanceBetween(this.doors[a]!, this.doors[b]!);
+        for (const b of doors) table[a * count + b] = this.toDoor(this.doorX[a]!, this.doorZ[a]!, b);
     }
     for (let via = 0; via < count; via++) {
       for (let a = 0; a < count; a++) {
@@ -52,40 +72,50 @@ export class FloorPlan {
     return table;
   }
 
+  private toDoor(x: number, z: number, door: number): number {
+    return norm(this.doorX[door]! - x, this.doorZ[door]! - z);
+  }
+
   indexOf(roomName: string): number | undefined {
     return this.indexByName.get(roomName);
   }
 
   /** The room that holds a point or, in a doorway or a wall, the nearest. */
   roomAt(x: number, z: number): number {
-    let nearest = 0;
-    let least = Infinity;
-    for (let index = 0; index < this.rooms.length && least > 0; index++) {
-      const distance = this.distanceToRoom(x, z, index);
-      if (distance < least) {
-        least = distance;
-        nearest = index;
-      }
+    const { areas } = this;
+    for (let i = 0; i < areas.length; i++) if (isInRect(x, z, areas[i]!)) return this.roomOfArea[i]!;
+    return this.roomOfArea[minBy(areas.keys(), (i) => distanceToRect(x, z, areas[i]!))!]!;
+  }
+
+  /** A doorway is in neither of its rooms. */
+  contains(room: number, x: number, z: number): boolean {
+    for (let i = 0; i < this.areas.length; i++) {
+      if (this.roomOfArea[i] === room && isInRect(x, z, this.areas[i]!)) return true;
     }
-    return nearest;
+    return false;
   }
 
   /** In a straight line; 0 inside. */
   distanceToRoom(x: number, z: number, room: number): number {
-    let least = Infinity;
-    for (const area of this.rooms[room]!.areas) least = Math.min(least, distanceToRect(x, z, area));
-    return least;
+    return Math.min(...this.rooms[room]!.areas.map((area) => distanceToRect(x, z, area)));
   }
 
   /** The walk between two points by way of doorways, ignoring furniture. Pass the rooms when they are known. */
-  distance(from: Point, to: Point, fromRoom = this.roomAt(...from), toRoom = this.roomAt(...to)): number {
+  distance(
+    from: Point,
+    to: Point,
+    fromRoom = this.roomAt(from[0], from[1]),
+    toRoom = this.roomAt(to[0], to[1]),
+  ): number {
     if (fromRoom === toRoom) return distanceBetween(from, to);
+    const exits = this.doorsOfRoom[fromRoom]!;
+    const entries = this.doorsOfRoom[toRoom]!;
     let least = Infinity;
-    for (const exit of this.doorsOfRoom[fromRoom]!) {
-      const toExit = distanceBetween(from, this.doors[exit]!);
-      for (const entry of this.doorsOfRoom[toRoom]!) {
-        const toEntry = toExit + this.doorToDoor[exit * this.doors.length + entry]!;
-        if (toEntry < least) least = Math.min(least, toEntry + distanceBetween(this.doors[entry]!, to));
+    for (let i = 0; i < exits.length; i++) {
+      const toExit = this.toDoor(from[0], from[1], exits[i]!);
+      for (let j = 0; j < entries.length; j++) {
+        const toEntry = toExit + this.doorToDoor[exits[i]! * this.doorX.length + entries[j]!]!;
+        if (toEntry < least) least = Math.min(least, toEntry + this.toDoor(to[0], to[1], entries[j]!));
       }
     }
     return least;

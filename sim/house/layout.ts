@@ -1,5 +1,15 @@
 import QuickLRU from "quick-lru";
-import { cos, distanceBetween, floorPoint, type Point, type Rect, sin, type Vector } from "../math.js";
+import {
+  cos,
+  distanceBetween,
+  floorPoint,
+  growRect,
+  isInRect,
+  type Point,
+  type Rect,
+  sin,
+  type Vector,
+} from "../math.js";
 import { AGENT_RADIUS, type House, WALL_HEIGHT } from "../scenario/schema.js";
 import { Box } from "./box.js";
 import { FloorPlan } from "./floor-plan.js";
@@ -40,7 +50,8 @@ export class Layout {
   /** Builds afresh, outside the cache. */
   constructor(readonly house: House) {
     this.plan = FloorPlan.of(house);
-    this.floor = floorAreas(house);
+    // Copied, since frozen arrays are slow to read.
+    this.floor = floorAreas(house).map((area) => growRect(area, 0));
     this.walls = wallsOf(house).map((wall) => Box.over(wall, WALL_HEIGHT));
     this.furniture = house.furniture.map(({ position, size, yaw }) => new Box(position, size, yaw));
     this.solids = new Solids([...this.walls, ...this.furniture.filter((_, i) => house.furniture[i]!.solid)]);
@@ -48,7 +59,7 @@ export class Layout {
   }
 
   isOverFloor(x: number, z: number): boolean {
-    return this.floor.some((area) => x >= area[0] && x <= area[2] && z >= area[1] && z <= area[3]);
+    return this.floor.some((area) => isInRect(x, z, area));
   }
 
   /** The nearest place, about `within` metres around, where an agent fits and from which it can walk the house. */
@@ -71,7 +82,8 @@ export class Layout {
    */
   vantagePoint(target: Vector, reach: number): Point | undefined {
     const centre = floorPoint(target);
-    const sees = (point: Point): boolean => this.solids.inLineOfSight(point[0], point[1], ...target);
+    const sees = (point: Point): boolean =>
+      this.solids.inLineOfSight(point[0], point[1], target[0], target[1], target[2]);
     const serves = (point: Point | undefined): point is Point =>
       point !== undefined && distanceBetween(point, centre) <= reach && sees(point);
     const nearest = this.standingPointNear(centre, reach);

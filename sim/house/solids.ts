@@ -13,15 +13,15 @@ export class Solids {
   private readonly columns: number;
   private readonly rows: number;
   private readonly cells: Box[][];
-  /** Neighbouring rays tend to hit the same box, so it is tried first. It changes no answer. */
-  private lastBlocker: Box;
+  /** minX, maxX, minZ and maxZ of each box, side by side, since every ray scans them. */
+  private readonly extents: Float64Array;
 
   constructor(readonly boxes: readonly Box[]) {
     this.bounds = boundingRect(boxes.map(({ minX, minZ, maxX, maxZ }) => [minX, minZ, maxX, maxZ]));
     this.columns = Math.ceil((this.bounds[2] - this.bounds[0]) / CELL);
     this.rows = Math.ceil((this.bounds[3] - this.bounds[1]) / CELL);
     this.cells = Array.from({ length: this.columns * this.rows }, () => []);
-    this.lastBlocker = boxes[0]!;
+    this.extents = Float64Array.from(boxes.flatMap(({ minX, maxX, minZ, maxZ }) => [minX, maxX, minZ, maxZ]));
     for (const box of boxes) {
       if (box.bottom >= AGENT_HEIGHT) continue;
       for (let row = this.row(box.minZ - NEAR); row <= this.row(box.maxZ + NEAR); row++) {
@@ -47,7 +47,8 @@ export class Solids {
 
   /** Whether an agent's body here would touch nothing. */
   hasRoomAt(x: number, z: number): boolean {
-    for (const box of this.near(x, z)) if (box.distanceTo(x, z) < AGENT_RADIUS - TOLERANCE) return false;
+    const boxes = this.near(x, z);
+    for (let i = 0; i < boxes.length; i++) if (boxes[i]!.distanceTo(x, z) < AGENT_RADIUS - TOLERANCE) return false;
     return true;
   }
 
@@ -70,33 +71,41 @@ export class Solids {
 
   /** Whether a body can go straight from one point to another. It errs towards no at corners. */
   canWalkStraight(from: Point, to: Point): boolean {
-    const margin = AGENT_RADIUS - TOLERANCE;
-    const minX = Math.min(from[0], to[0]) - AGENT_RADIUS;
-    const maxX = Math.max(from[0], to[0]) + AGENT_RADIUS;
-    const minZ = Math.min(from[1], to[1]) - AGENT_RADIUS;
-    const maxZ = Math.max(from[1], to[1]) + AGENT_RADIUS;
-    for (const box of this.boxes) {
-      if (box.minX > maxX || box.maxX < minX || box.minZ > maxZ || box.maxZ < minZ) continue;
-      const y = (box.bottom + box.top) / 2;
-      if (box.bottom < AGENT_HEIGHT && box.cuts(from[0], y, from[1], to[0], y, to[1], margin)) return false;
-    }
-    return true;
+    return this.firstCut(from[0], 0, from[1], to[0], 0, to[1], AGENT_RADIUS - TOLERANCE) < 0;
   }
 
   /** Whether nothing stands between the eyes of an agent at (eyeX, eyeZ) and a point. */
   inLineOfSight(eyeX: number, eyeZ: number, x: number, y: number, z: number): boolean {
-    if (this.lastBlocker.cuts(eyeX, EYE_HEIGHT, eyeZ, x, y, z, 0)) return false;
-    const minX = Math.min(eyeX, x);
-    const maxX = Math.max(eyeX, x);
-    const minZ = Math.min(eyeZ, z);
-    const maxZ = Math.max(eyeZ, z);
-    for (const box of this.boxes) {
-      if (box.minX > maxX || box.maxX < minX || box.minZ > maxZ || box.maxZ < minZ) continue;
-      if (box.cuts(eyeX, EYE_HEIGHT, eyeZ, x, y, z, 0)) {
-        this.lastBlocker = box;
-        return false;
-      }
-    }
-    return true;
+    return this.firstCut(eyeX, EYE_HEIGHT, eyeZ, x, y, z, 0) < 0;
   }
+
+  /**
+   * The index of a box that hides a point, or −1. `suspect` is tried first: what hid the point a moment ago most
+   * likely still does. Whether there is a blocker never depends on it.
+   */
+  blocker(eyeX: number, eyeZ: number, x: number, y: number, z: number, suspect: number): number {
+    if (suspect >= 0 && this.boxes[suspect]!.cuts(eyeX, EYE_HEIGHT, eyeZ, x, y, z, 0)) return suspect;
+    return this.firstCut(eyeX, EYE_HEIGHT, eyeZ, x, y, z, 0);
+  }
+
+  /** With a margin the line is a walk, which every box within a body's height blocks, and the heights are unused. */
+  private firstCut(ax: number, ay: number, az: number, bx: number, by: number, bz: number, margin: number): number {
+    const { extents, boxes } = this;
+    const minX = Math.min(ax, bx) - margin;
+    const maxX = Math.max(ax, bx) + margin;
+    const minZ = Math.min(az, bz) - margin;
+    const maxZ = Math.max(az, bz) + margin;
+    for (let i = 0, at = 0; i < boxes.length; i++, at += 4) {
+      if (extents[at]! > maxX || extents[at + 1]! < minX || extents[at + 2]! > maxZ || extents[at + 3]! < minZ)
+        continue;
+      const box = boxes[i]!;
+      if (margin === 0 ? box.cuts(ax, ay, az, bx, by, bz, 0) : blocksWalk(box, ax, az, bx, bz, margin)) return i;
+    }
+    return -1;
+  }
+}
+
+function blocksWalk(box: Box, ax: number, az: number, bx: number, bz: number, margin: number): boolean {
+  const y = (box.bottom + box.top) / 2;
+  return box.bottom < AGENT_HEIGHT && box.cuts(ax, y, az, bx, y, bz, margin);
 }

@@ -118,13 +118,16 @@ export class Physics {
 
   /** Runs after the agents have moved. */
   tick(): void {
-    const { agents, objects } = this.world.state;
-    for (const agent of agents) {
+    for (const agent of this.world.state.agents) {
       if (agent.x === agent.lastX && agent.z === agent.lastZ) continue;
-      for (const object of objects) if (touches(agent, object, 0) && isLoose(object)) this.disturb(object);
+      const around = this.world.objectsAround(agent);
+      for (let i = 0; i < around.length; i++) if (touches(agent, around[i]!, 0)) this.disturb(around[i]!);
     }
-    const { rapier } = this;
-    if (!rapier) return;
+    if (this.rapier) this.step(this.rapier);
+  }
+
+  private step(rapier: RapierWorld): void {
+    const { agents } = this.world.state;
     // Members that join here are reached by the same loop.
     for (const member of this.cast.members) if (member.calmTicks === 0) this.gatherAround(rapier, member);
     for (const { agent, handle } of this.cast.agents) {
@@ -160,7 +163,7 @@ export class Physics {
   private gatherAround(rapier: RapierWorld, member: Member): void {
     const { layout, state } = this.world;
     const object = state.objects[member.object]!;
-    const [x, , z] = object.position;
+    const { 0: x, 2: z } = object.position;
     const margin = NEARBY + 2 * member.speed;
     // A body at rest can be given an agent's speed, or more, within one step.
     const span = object.radius + margin + AGENT_RADIUS;

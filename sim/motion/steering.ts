@@ -1,6 +1,6 @@
 import { cos, norm, type Point, sin } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
-import { type AgentState, isLoose, NONE, type Walk } from "../world/state.js";
+import { type AgentState, NONE, type Walk } from "../world/state.js";
 import type { World } from "../world/world.js";
 
 const LOOK_AHEAD = 0.45;
@@ -15,18 +15,26 @@ export interface Obstacle {
   readonly radius: number;
 }
 
-/** Other agents, and unless the agent is pushing through them, things on the floor, within a few steps. */
+function isWithinSteps(agent: AgentState, x: number, z: number, size: number): boolean {
+  const span = size + AGENT_RADIUS + BERTH + LOOK_AHEAD;
+  return Math.abs(x - agent.x) < span && Math.abs(z - agent.z) < span;
+}
+
+/** Other agents and, unless the agent is pushing through them, things on the floor, within a few steps. */
 export function obstaclesNear(world: World, agent: AgentState, withObjects: boolean): Obstacle[] {
   const found: Obstacle[] = [];
-  const consider = (x: number, z: number, size: number): void => {
-    const radius = size + AGENT_RADIUS + BERTH;
-    const span = radius + LOOK_AHEAD;
-    if (Math.abs(x - agent.x) < span && Math.abs(z - agent.z) < span) found.push({ x, z, radius });
-  };
-  for (const other of world.state.agents) if (other !== agent) consider(other.x, other.z, AGENT_RADIUS);
+  const { agents } = world.state;
+  for (let i = 0; i < agents.length; i++) {
+    const { x, z } = agents[i]!;
+    if (i === agent.index || !isWithinSteps(agent, x, z, AGENT_RADIUS)) continue;
+    found.push({ x, z, radius: 2 * AGENT_RADIUS + BERTH });
+  }
   if (!withObjects) return found;
-  for (const object of world.state.objects) {
-    if (object.support === NONE && isLoose(object)) consider(object.position[0], object.position[2], object.radius);
+  const around = world.objectsAround(agent);
+  for (let i = 0; i < around.length; i++) {
+    const { support, position, radius } = around[i]!;
+    if (support !== NONE || !isWithinSteps(agent, position[0], position[2], radius)) continue;
+    found.push({ x: position[0], z: position[2], radius: radius + AGENT_RADIUS + BERTH });
   }
   return found;
 }
@@ -47,7 +55,7 @@ export function steer(
   agent: AgentState,
   walk: Walk,
   obstacles: readonly Obstacle[],
-  [dirX, dirZ]: Point,
+  { 0: dirX, 1: dirZ }: Point,
   length: number,
 ): Point | undefined {
   const ahead = Math.min(length, LOOK_AHEAD);

@@ -1,5 +1,5 @@
 // One tick of one body. Nothing else moves an agent, so nobody ends a tick in a wall, furniture or another agent.
-import { clamp, headingOf, norm, wrapAngle } from "../math.js";
+import { clamp, norm, wrapAngle } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import type { AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
@@ -21,7 +21,8 @@ export function stride(world: World, agent: AgentState, dx: number, dz: number):
     const slid = solids.slideOut(x, z);
     // Sliding out of a corner must not carry the body much farther than a step.
     if (!slid || norm(slid[0] - agent.x, slid[1] - agent.z) > 1.1 * norm(dx, dz)) return false;
-    [x, z] = slid;
+    x = slid[0];
+    z = slid[1];
   }
   if (agentAt(world, x, z, agent)) return false;
   agent.x = x;
@@ -29,10 +30,10 @@ export function stride(world: World, agent: AgentState, dx: number, dz: number):
   return true;
 }
 
-/** Turns towards a direction, and returns the degrees that were left to turn before it did. */
-export function turnTowards(world: World, agent: AgentState, dx: number, dz: number): number {
+/** Turns towards a heading, and returns the degrees that were left to turn before it did. */
+export function turnTowards(world: World, agent: AgentState, heading: number): number {
   const { turnSpeed } = world.scenario.costs;
-  const left = wrapAngle(headingOf(dx, dz) - agent.heading);
+  const left = wrapAngle(heading - agent.heading);
   if (Math.abs(left) > 1e-6) agent.heading += clamp(left, -turnSpeed, turnSpeed);
   return Math.abs(left);
 }

@@ -1,4 +1,4 @@
-import { distanceBetween, minBy, norm, type Point } from "../math.js";
+import { distanceBetween, headingOf, minBy, norm, type Point } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import type { AgentState, Walk } from "../world/state.js";
 import type { World } from "../world/world.js";
@@ -23,13 +23,24 @@ function setRoute(world: World, agent: AgentState, walk: Walk, corners: readonly
   // The navmesh cuts corners by up to a cell, and a body could never quite reach those.
   walk.corners = corners.map((corner) => world.layout.solids.slideOut(corner[0], corner[1]) ?? corner);
   if (walk.corners.length === 0) walk.corners = [[agent.x, agent.z]];
+  walk.beyond = lengthOf(walk.corners);
   walk.leastLeft = Infinity;
   walk.stalledTicks = 0;
 }
 
 /** Sets out for a point where an agent can stand. */
 export function startWalk(world: World, agent: AgentState, goal: Point, stopShort = 0): void {
-  agent.walk = { goal, corners: [], stopShort, leastLeft: 0, stalledTicks: 0, lostTicks: 0, side: 0, pushUntil: 0 };
+  agent.walk = {
+    goal,
+    corners: [],
+    beyond: 0,
+    stopShort,
+    leastLeft: 0,
+    stalledTicks: 0,
+    lostTicks: 0,
+    side: 0,
+    pushUntil: 0,
+  };
   setRoute(world, agent, agent.walk, world.layout.route([agent.x, agent.z], goal));
 }
 
@@ -45,10 +56,15 @@ function recover(world: World, agent: AgentState, walk: Walk): void {
   setRoute(world, agent, walk, [...back, ...navmesh.path(back.at(-1) ?? here, walk.goal).slice(1)]);
 }
 
-function lengthLeft(agent: AgentState, { corners }: Walk): number {
-  let length = norm(corners[0]![0] - agent.x, corners[0]![1] - agent.z);
+function lengthOf(corners: readonly Point[]): number {
+  let length = 0;
   for (let i = 1; i < corners.length; i++) length += distanceBetween(corners[i - 1]!, corners[i]!);
   return length;
+}
+
+function passCorner(walk: Walk): void {
+  walk.corners.shift();
+  walk.beyond = lengthOf(walk.corners);
 }
 
 function unstick(world: World, agent: AgentState, walk: Walk): void {
@@ -64,23 +80,36 @@ function unstick(world: World, agent: AgentState, walk: Walk): void {
   if (blocker) settleRightOfWay(world, agent, blocker);
 }
 
-/** The direction of this tick's step: round things where there is room, and through them where there is none. */
-function chooseDirection(
+/** A step round things where there is room, and through them where there is none. */
+function stepAmong(
   world: World,
   agent: AgentState,
   walk: Walk,
   near: Obstacle[],
-  left: number,
-): Point | undefined {
-  const [cornerX, cornerZ] = walk.corners[0]!;
-  const distance = norm(cornerX - agent.x, cornerZ - agent.z);
-  const straight: Point = [(cornerX - agent.x) / distance, (cornerZ - agent.z) / distance];
-  const length = Math.max(world.scenario.costs.walkSpeed, Math.min(distance, left - walk.stopShort));
-  const direction = steer(world, agent, walk, near, straight, length);
-  if (direction) return direction;
-  const amongAgents = steer(world, agent, walk, obstaclesNear(world, agent, false), straight, length);
-  if (amongAgents) walk.pushUntil = world.state.tick + PUSH_TICKS;
-  return amongAgents;
+  straight: Point,
+  distance: number,
+): void {
+  const { walkSpeed } = world.scenario.costs;
+  const length = Math.max(walkSpeed, Math.min(distance, distance + walk.beyond - walk.stopShort));
+  let direction = steer(world, agent, walk, near, straight, length);
+  if (!direction) {
+    direction = steer(world, agent, walk, obstaclesNear(world, agent, false), straight, length);
+    if (direction) walk.pushUntil = world.state.tick + PUSH_TICKS;
+  }
+  const step = Math.min(walkSpeed, distance);
+  if (direction) stride(world, agent, direction[0] * step, direction[1] * step);
+  // A swerve can make the next corner needless, or impossible to reach.
+  const following = walk.side === 0 ? undefined : walk.corners[1];
+  if (following && world.layout.solids.canWalkStraight([agent.x, agent.z], following)) passCorner(walk);
+}
+
+/** Whether something stands on the very point that the walk is for, and the agent has come up to it. */
+function isGoalTaken(agent: AgentState, { corners, stopShort, goal }: Walk, near: readonly Obstacle[]): boolean {
+  if (corners.length > 1 || stopShort > 0) return false;
+  return near.some(
+    ({ x, z, radius }) =>
+      norm(x - agent.x, z - agent.z) < radius + AGENT_RADIUS && norm(x - goal[0], z - goal[1]) < radius,
+  );
 }
 
 /** One tick of the walk that startWalk began. */
@@ -91,31 +120,24 @@ export function walkOn(world: World, agent: AgentState): WalkStatus {
   if (walk.corners.length === 0) setRoute(world, agent, walk, world.layout.route([agent.x, agent.z], walk.goal));
 
   const { corners } = walk;
-  // A swerve can make the next corner needless, or impossible to reach.
-  const canCut =
-    walk.side !== 0 && corners.length > 1 && world.layout.solids.canWalkStraight([agent.x, agent.z], corners[1]!);
-  if (canCut) corners.shift();
   while (norm(corners[0]![0] - agent.x, corners[0]![1] - agent.z) < AT_CORNER) {
     if (corners.length === 1) return "arrived";
-    corners.shift();
+    passCorner(walk);
   }
   const dx = corners[0]![0] - agent.x;
   const dz = corners[0]![1] - agent.z;
-  const distance = norm(dx, dz);
   const near = obstaclesNear(world, agent, world.state.tick >= walk.pushUntil);
-  const isGoalTaken = ({ x, z, radius }: Obstacle): boolean =>
-    norm(x - agent.x, z - agent.z) < radius + AGENT_RADIUS && norm(x - walk.goal[0], z - walk.goal[1]) < radius;
-  if (corners.length === 1 && walk.stopShort === 0 && near.some(isGoalTaken)) return "arrived";
-  if (turnTowards(world, agent, dx, dz) > FACING) return "walking";
+  if (near.length > 0 && isGoalTaken(agent, walk, near)) return "arrived";
+  if (turnTowards(world, agent, headingOf(dx, dz)) > FACING) return "walking";
 
-  const left = lengthLeft(agent, walk);
+  const distance = norm(dx, dz);
+  const left = distance + walk.beyond;
   const step = Math.min(world.scenario.costs.walkSpeed, distance);
-  if (near.length === 0) {
+  if (near.length > 0) {
+    stepAmong(world, agent, walk, near, [dx / distance, dz / distance], distance);
+  } else {
     walk.side = 0;
     stride(world, agent, (dx / distance) * step, (dz / distance) * step);
-  } else {
-    const direction = chooseDirection(world, agent, walk, near, left);
-    if (direction) stride(world, agent, direction[0] * step, direction[1] * step);
   }
   if (left < walk.leastLeft - step / 2) {
     walk.leastLeft = left;
@@ -129,5 +151,5 @@ export function walkOn(world: World, agent: AgentState): WalkStatus {
 /** One tick of turning to face a point. Says whether the agent now faces it. */
 export function face(world: World, agent: AgentState, x: number, z: number): boolean {
   if (norm(x - agent.x, z - agent.z) < AT_CORNER) return true;
-  return turnTowards(world, agent, x - agent.x, z - agent.z) <= FACING;
+  return turnTowards(world, agent, headingOf(x - agent.x, z - agent.z)) <= FACING;
 }

@@ -3,7 +3,7 @@ import type { Sighting } from "../observation.js";
 import type { Scenario } from "../scenario/schema.js";
 import type { EpisodeEvent } from "../world/events.js";
 import type { AgentState, ObjectState } from "../world/state.js";
-import type { DecisionNotes, Replay } from "./format.js";
+import type { DecisionNotes, RecordedDecision, Replay } from "./format.js";
 
 const STEADY = 1e-7;
 const SHARE_STEPS = 4;
@@ -23,8 +23,9 @@ type Recorded = Pick<Replay, "decisions" | "optionTexts" | "events" | "poses" | 
 /** What has been recorded so far, as plain data, so that a restored episode still gives a whole replay. */
 export type Recording = Recorded & { motions: Motion[] };
 
-function agentRow(tick: number, { x, z, heading }: Pick<Motion, "x" | "z" | "heading">): number[] {
-  return [tick, round(x), round(z), round(heading, 10)];
+function addRow(track: number[], tick: number, { x, z, heading }: Motion): number[] {
+  track.push(tick, round(x), round(z), round(heading, 10));
+  return track;
 }
 
 export function emptyRecording({ agents, objects }: Scenario): Recording {
@@ -33,7 +34,7 @@ export function emptyRecording({ agents, objects }: Scenario): Recording {
     decisions: [],
     optionTexts: [],
     events: [],
-    poses: { agents: motions.map((motion) => agentRow(0, motion)), objects: objects.map(() => []) },
+    poses: { agents: motions.map((motion) => addRow([], 0, motion)), objects: objects.map(() => []) },
     beliefs: agents.map(() => ({ objects: [], furniture: [], rooms: [] })),
     motions,
   };
@@ -41,12 +42,14 @@ export function emptyRecording({ agents, objects }: Scenario): Recording {
 
 /** Writes down the changes in an episode as they happen. */
 export class Recorder {
+  private readonly names: readonly string[];
   private readonly optionIndex: Map<string, number>;
 
   constructor(
     private readonly scenario: Scenario,
     readonly recording: Recording,
   ) {
+    this.names = Array.from(scenario.agents, ({ name }) => name);
     this.optionIndex = new Map(recording.optionTexts.map((text, index) => [text, index]));
   }
 
@@ -55,17 +58,15 @@ export class Recorder {
   }
 
   decided(tick: number, agent: AgentState, command: string, notes: DecisionNotes = {}): void {
-    const nameOf = (index: number): string => this.scenario.agents[index]!.name;
-    const { options, ...rest } = notes;
-    this.recording.decisions.push({
+    const decision: RecordedDecision = {
       tick,
-      agent: nameOf(agent.index),
+      agent: this.names[agent.index]!,
       command,
       wake: agent.wake,
-      sees: agent.knowledge.partnersInSight.map(nameOf),
-      ...(options && { options: options.map((text) => this.intern(text)) }),
-      ...rest,
-    });
+      sees: agent.knowledge.partnersInSight.map((index) => this.names[index]!),
+    };
+    const options = notes.options?.map((text) => this.intern(text));
+    this.recording.decisions.push(Object.assign(decision, notes, options && { options }));
   }
 
   /** Adds a row only where an agent's speed or rate of turn changes. */
@@ -76,7 +77,7 @@ export class Recorder {
       const dz = z - motion.z;
       const turn = heading - motion.heading;
       const change = Math.abs(dx - motion.dx) + Math.abs(dz - motion.dz) + Math.abs(turn - motion.turn);
-      if (change > STEADY && tick > 1) this.recording.poses.agents[index]!.push(...agentRow(tick - 1, motion));
+      if (change > STEADY && tick > 1) addRow(this.recording.poses.agents[index]!, tick - 1, motion);
       motion.x = x;
       motion.z = z;
       motion.heading = heading;
@@ -115,7 +116,7 @@ export class Recorder {
       optionTexts: [...optionTexts],
       events: [...events],
       poses: {
-        agents: poses.agents.map((track, index) => track.concat(tick > 0 ? agentRow(tick, motions[index]!) : [])),
+        agents: poses.agents.map((track, index) => (tick > 0 ? addRow([...track], tick, motions[index]!) : [...track])),
         objects: poses.objects.map((track) => [...track]),
       },
       beliefs: beliefs.map(({ objects, furniture, rooms }) => ({

@@ -3,7 +3,7 @@ import { quote, suggestion } from "../errors.js";
 import type { Outcome } from "../world/events.js";
 import type { Activity, AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
-import { MAX_COMMAND_LENGTH, parseCommand } from "./command.js";
+import { MAX_COMMAND_LENGTH, type ParsedCommand, parseCommand, splitArguments } from "./command.js";
 import { SKILLS } from "./registry.js";
 import { done, Refusal, type Skill } from "./skill.js";
 
@@ -13,12 +13,11 @@ function usageOf({ name, parameters }: Skill): string {
   return `${name}[${parameters.join(", ")}]`;
 }
 
-function start(world: World, agent: AgentState, command: string): Pick<Activity, "skill" | "progress"> {
+function start(world: World, agent: AgentState, command: string, parsed: ParsedCommand | undefined): Activity {
   if (command.length > MAX_COMMAND_LENGTH) {
     throw new Refusal("too_long", `A command has at most ${MAX_COMMAND_LENGTH} characters. Shorten it.`);
   }
   const { skills } = world.scenario.agents[agent.index]!;
-  const parsed = parseCommand(command);
   if (!parsed)
     throw new Refusal("bad_syntax", `Write a command as Skill[arguments], with one of: ${skills.join(", ")}.`);
   if (parsed.skill === "Continue") {
@@ -29,17 +28,17 @@ function start(world: World, agent: AgentState, command: string): Pick<Activity,
     const advice = suggestion(parsed.skill, skills) || ` Use one of: ${skills.join(", ")}.`;
     throw new Refusal("unknown_skill", `You have no skill named ${quote(parsed.skill)}.${advice}`);
   }
-  const args = skill.parameters[0] === "text" ? [parsed.text] : parsed.args.map((name) => name.normalize("NFC"));
+  const args = skill.parameters[0] === "text" ? [parsed.text] : splitArguments(parsed.text);
   if (args.length !== skill.parameters.length) throw new Refusal("bad_arguments", `Write it as ${usageOf(skill)}.`);
-  return { skill: skill.name, progress: skill.start(world, agent, args) };
+  return { command, since: world.state.tick, skill: skill.name, progress: skill.start(world, agent, args) };
 }
 
-function end(world: World, agent: AgentState, outcome: Outcome): void {
+function end(world: World, agent: AgentState, { status, code, feedback }: Outcome): void {
   const { command, since } = agent.activity!;
   agent.activity = null;
   agent.walk = null;
-  agent.result = { command, ...outcome };
-  world.emit({ type: "result", agent: world.agentName(agent), command, since, ...outcome });
+  agent.result = { command, status, code, feedback };
+  world.emit({ type: "result", agent: world.agentName(agent), command, since, status, code, feedback });
 }
 
 export function interrupt(world: World, agent: AgentState): void {
@@ -48,17 +47,16 @@ export function interrupt(world: World, agent: AgentState): void {
 
 /** Gives an agent its next command. A bad one is refused on the next tick; nothing that an agent writes throws. */
 export function command(world: World, agent: AgentState, text: string): void {
-  const parsed = agent.activity && text.length <= MAX_COMMAND_LENGTH ? parseCommand(text) : undefined;
-  if (parsed?.skill !== "Continue" || parsed.text !== "") {
+  const parsed = text.length <= MAX_COMMAND_LENGTH ? parseCommand(text) : undefined;
+  if (!agent.activity || parsed?.skill !== "Continue" || parsed.text !== "") {
     interrupt(world, agent);
     agent.decisions++;
-    const common = { command: text, since: world.state.tick };
     try {
-      agent.activity = { ...common, ...start(world, agent, text) };
+      agent.activity = start(world, agent, text, parsed);
     } catch (error) {
       if (!(error instanceof Refusal)) throw error;
       const outcome: Outcome = { status: "refused", code: error.code, feedback: error.feedback };
-      agent.activity = { ...common, skill: null, progress: outcome };
+      agent.activity = { command: text, since: world.state.tick, skill: null, progress: outcome };
     }
   }
   agent.wake = [];

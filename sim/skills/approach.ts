@@ -27,7 +27,8 @@ export function startApproachingFurniture(world: World, agent: AgentState, box: 
   return startApproach(world, agent, sightPoint(box.x, box.top, box.z), Math.max(box.halfWidth, box.halfDepth));
 }
 
-export function isWithin(world: World, agent: AgentState, [x, y, z]: Vector, distance: number): boolean {
+export function isWithin(world: World, agent: AgentState, target: Vector, distance: number): boolean {
+  const { 0: x, 1: y, 2: z } = target;
   return norm(x - agent.x, z - agent.z) <= distance && world.layout.solids.inLineOfSight(agent.x, agent.z, x, y, z);
 }
 

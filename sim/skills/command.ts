@@ -1,11 +1,33 @@
 export const MAX_COMMAND_LENGTH = 10_000;
 
+const TEXTS_KEPT = 10_000;
+
 export interface ParsedCommand {
   readonly skill: string;
   /** All that is between the outer brackets. */
   readonly text: string;
-  /** The same, split at commas. */
-  readonly args: readonly string[];
+}
+
+const texts = new Map<string, Map<string, string>>();
+
+/** `Skill[arguments]`. The same few recur at every decision, and reusing each string saves building and hashing it. */
+export function commandText(skill: string, args: string): string {
+  let ofSkill = texts.get(skill);
+  if (!ofSkill || ofSkill.size > TEXTS_KEPT) {
+    ofSkill = new Map();
+    texts.set(skill, ofSkill);
+  }
+  let text = ofSkill.get(args);
+  if (text === undefined) {
+    text = `${skill}[${args}]`;
+    ofSkill.set(args, text);
+  }
+  return text;
+}
+
+/** The arguments in the text between a command's brackets. */
+export function splitArguments(text: string): string[] {
+  return text === "" ? [] : text.split(",").map((argument) => argument.trim().normalize("NFC"));
 }
 
 /** Reads `Skill[arguments]`. Undefined if the text has another shape. */
@@ -13,7 +35,5 @@ export function parseCommand(command: string): ParsedCommand | undefined {
   const trimmed = command.trim();
   const open = trimmed.indexOf("[");
   if (open < 1 || !trimmed.endsWith("]")) return undefined;
-  const text = trimmed.slice(open + 1, -1).trim();
-  const args = text === "" ? [] : text.split(",").map((argument) => argument.trim());
-  return { skill: trimmed.slice(0, open).trimEnd(), text, args };
+  return { skill: trimmed.slice(0, open).trimEnd(), text: trimmed.slice(open + 1, -1).trim() };
 }

@@ -1,6 +1,7 @@
 import { cos, minBy, norm, sin } from "../math.js";
 import { face, startWalk, walkOn } from "../motion/walking.js";
-import { look, markSeen, searchRange } from "../sight.js";
+import { leaveUnseen, searchRange } from "../sight/coverage.js";
+import { look } from "../sight/look.js";
 import { type AgentState, NONE } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { noWayTo } from "./going.js";
@@ -19,7 +20,8 @@ function chooseSpot(world: World, agent: AgentState, search: Search): void {
   const { spots } = world.survey[search.room]!;
   const unseen = agent.knowledge.unseenSpots[search.room]!;
   const range = searchRange(world, agent, search.room);
-  const [forwardX, forwardZ] = [sin(agent.heading), cos(agent.heading)];
+  const forwardX = sin(agent.heading);
+  const forwardZ = cos(agent.heading);
   let bestAlignment = -Infinity;
   search.spot = NONE;
   for (const index of unseen) {
@@ -58,7 +60,7 @@ export const explore: Skill<Search> = {
   advance(world, agent, search) {
     const unseen = agent.knowledge.unseenSpots[search.room]!;
     if (unseen.length === 0) return done(`You have searched ${world.roomName(search.room)}.`);
-    search.entered ||= world.layout.plan.distanceToRoom(agent.x, agent.z, search.room) === 0;
+    search.entered ||= world.layout.plan.contains(search.room, agent.x, agent.z);
     if (search.entered && !unseen.includes(search.spot)) chooseSpot(world, agent, search);
     if (agent.walk) {
       const status = walkOn(world, agent);
@@ -71,7 +73,8 @@ export const explore: Skill<Search> = {
     if (face(world, agent, x, z)) {
       look(world, agent);
       // This is as good a view of it as there is.
-      markSeen(world, agent, search.room, (spot) => spot === search.spot);
+      const rest = agent.knowledge.unseenSpots[search.room]!.filter((spot) => spot !== search.spot);
+      leaveUnseen(world, agent, search.room, rest);
     }
     return undefined;
   },

@@ -57,7 +57,7 @@ export const navigate: Skill<Destination> = {
   advance(world, agent, destination) {
     const isWellInside = (room: number): boolean =>
       distanceBetween([agent.x, agent.z], agent.walk!.goal) <= NEAR_ENOUGH / 2 &&
-      world.layout.plan.distanceToRoom(agent.x, agent.z, room) === 0;
+      world.layout.plan.contains(room, agent.x, agent.z);
     let status: ReturnType<typeof walkOn>;
     if ("room" in destination) status = isWellInside(destination.room) ? "arrived" : walkOn(world, agent);
     else if ("point" in destination) status = approach(world, agent, destination.point);
@@ -93,7 +93,7 @@ export const walkTo: Skill<{ point: Point }> = {
       if (status !== "arrived") return status === "blocked" ? BLOCKED : undefined;
       agent.walk = null;
     }
-    return face(world, agent, ...point) ? done("You are there.") : undefined;
+    return face(world, agent, point[0], point[1]) ? done("You are there.") : undefined;
   },
   options: () => [],
 };

@@ -1,9 +1,9 @@
 import type { Box } from "../house/box.js";
 import { walkOn } from "../motion/walking.js";
-import { notice } from "../sight.js";
+import { notice } from "../sight/beliefs.js";
 import { deliverIfThere, isInDropOff, useUpIfThere } from "../world/drop-off.js";
 import { putDown as letFall, putIn as stow } from "../world/handling.js";
-import { type AgentState, NONE } from "../world/state.js";
+import { type AgentState, isLoose, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { approachFurniture, startApproachingFurniture } from "./approach.js";
 import { noWayTo } from "./going.js";
@@ -45,39 +45,45 @@ export const putIn: Skill<{ object: number; container: number; ticksLeft: number
 };
 
 interface Lowering {
-  /** Still in hand. */
+  /** What is still to be put down, or to come to rest. */
   queue: number[];
-  /** Let go and not yet still, or NONE. */
-  falling: number;
-  ticksLeft: number;
+  /** Spent on the first of them. */
+  ticks: number;
 }
 
-/** One tick of letting go of things, each when the one before lies still. Says whether all are down. */
+/** An agent follows what it has let go of with its eyes, even if that is beside it. */
+function watch(world: World, agent: AgentState, object: ObjectState): void {
+  if (!isLoose(object)) return;
+  notice(world, agent, object);
+  for (const index of object.contents) notice(world, agent, world.state.objects[index]!);
+}
+
+/**
+ * One tick of putting things down in turn. Half the cost goes on lowering each, and up to the other half on waiting
+ * for it to lie still. Says whether all are down.
+ */
 function lower(world: World, agent: AgentState, progress: Lowering, surface?: Box): boolean {
-  const falling = world.state.objects[progress.falling];
-  if (falling && --progress.ticksLeft > 0 && world.physics.isMoving(falling)) return false;
-  const next = world.state.objects[progress.queue.shift() ?? NONE];
-  const changed = falling ? [falling] : [];
-  if (next) {
-    letFall(world, agent, next, surface);
-    deliverIfThere(world, next);
-    useUpIfThere(world, next);
-    progress.falling = next.index;
-    progress.ticksLeft = world.scenario.costs.putDown - 1;
-    changed.push(next);
+  const object = world.state.objects[progress.queue[0]!]!;
+  const cost = world.scenario.costs.putDown;
+  if (++progress.ticks < cost / 2) return false;
+  if (object.holder === agent.index) {
+    letFall(world, agent, object, surface);
+    deliverIfThere(world, object);
+    useUpIfThere(world, object);
+    watch(world, agent, object);
   }
-  // An agent follows what it has let go of with its eyes, even if that is beside it.
-  for (const object of changed.filter(({ holder, container }) => holder === NONE && container === NONE)) {
-    for (const index of [object.index, ...object.contents]) notice(world, agent, world.state.objects[index]!);
-  }
-  return !next;
+  if (progress.ticks < cost && world.physics.isMoving(object)) return false;
+  if (agent.knowledge.revisions[object.index] !== object.revision) watch(world, agent, object);
+  progress.queue.shift();
+  progress.ticks = 0;
+  return progress.queue.length === 0;
 }
 
 export const putDown: Skill<Lowering> = {
   name: "PutDown",
   parameters: ["object"],
   description: "Put down what is in one hand, on the floor where you stand.",
-  start: (world, agent, [name]) => ({ queue: [heldObject(world, agent, name!).index], falling: NONE, ticksLeft: 0 }),
+  start: (world, agent, [name]) => ({ queue: [heldObject(world, agent, name!).index], ticks: 0 }),
   advance: (world, agent, progress) => (lower(world, agent, progress) ? done("You have put it down.") : undefined),
   options: heldNames,
 };
@@ -96,7 +102,7 @@ export const deliver: Skill<Lowering> = {
     const queue = agent.hands.filter((held) => held !== NONE);
     if (queue.length === 0) throw new Refusal("not_holding", "Your hands are empty. Grasp something first.");
     if (!startApproachingFurniture(world, agent, dropOff.box)) throw noWayTo(`the ${kind}`);
-    return { queue, falling: NONE, ticksLeft: 0 };
+    return { queue, ticks: 0 };
   },
   advance(world, agent, progress) {
     const { box } = world.dropOff!;

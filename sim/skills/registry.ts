@@ -1,4 +1,5 @@
 import type { Observation } from "../observation.js";
+import { commandText } from "./command.js";
 import { explore } from "./explore.js";
 import { navigate, walkTo, wander } from "./going.js";
 import { grasp } from "./grasp.js";
@@ -28,7 +29,7 @@ export const SKILLS: ReadonlyMap<string, Skill> = new Map(BUILT_IN.map((skill) =
 export function optionsFor(observation: Observation): string[] {
   const options = observation.doing === null ? [] : [CONTINUE];
   for (const name of observation.briefing.skills) {
-    for (const args of SKILLS.get(name)!.options(observation)) options.push(`${name}[${args}]`);
+    for (const args of SKILLS.get(name)!.options(observation)) options.push(commandText(name, args));
   }
   return options;
 }

@@ -5,18 +5,21 @@ import type { World } from "./world.js";
 
 export function isInDropOff({ dropOff, layout }: World, x: number, z: number): boolean {
   if (!dropOff || norm(x - dropOff.box.x, z - dropOff.box.z) > dropOff.radius) return false;
-  return layout.plan.distanceToRoom(x, z, dropOff.room) === 0;
+  return layout.plan.contains(dropOff.room, x, z);
+}
+
+function isOwed({ wanted, state }: World, index: number): boolean {
+  return wanted[index]! && !state.objects[index]!.delivered;
 }
 
 /** Marks what is wanted as delivered if this object, with all that it holds, is in the drop-off. */
 export function deliverIfThere(world: World, object: ObjectState): void {
   const { objects, agents } = world.state;
-  const isOwed = (index: number): boolean => world.wanted[index]! && !objects[index]!.delivered;
-  if (!isOwed(object.index) && !object.contents.some(isOwed)) return;
+  if (!isOwed(world, object.index) && !object.contents.some((index) => isOwed(world, index))) return;
   const position = world.positionOf(object);
   if (!isInDropOff(world, position[0], position[2])) return;
   const agent = object.holder === NONE ? null : world.agentName(agents[object.holder]!);
-  for (const index of [object.index, ...object.contents].filter(isOwed)) {
+  for (const index of [object.index, ...object.contents].filter((each) => isOwed(world, each))) {
     const delivered = objects[index]!;
     delivered.delivered = true;
     world.touch(delivered);

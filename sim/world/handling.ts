@@ -9,6 +9,7 @@ import { type AgentState, isLoose, NONE, type ObjectState } from "./state.js";
 import type { World } from "./world.js";
 
 const CLEARANCE = 0.05;
+const RELEASE_HEIGHT = 0.01;
 const SURFACE_PITCH = 0.25;
 const TURNS_TRIED = [0, 45, -45, 90, -90, 135, -135, 180];
 
@@ -49,10 +50,11 @@ function pointsOver(surface: Box, radius: number, agent: Point): Point[] {
   return points.sort((a, b) => distanceBetween(a, agent) - distanceBetween(b, agent));
 }
 
-/** Where to let go of an object: over `surface` if it has room, else over open floor, else at the agent's feet. */
+/** Where to let go of an object: over `surface` if it has room, else over open floor, else from the hand. */
 function releasePosition(world: World, agent: AgentState, object: ObjectState, surface: Box | undefined): Vector {
   const { size } = world.scenario.objects[object.index]!;
   const radius = norm(size[0], size[2]) / 2;
+  const height = RELEASE_HEIGHT + size[1] / 2;
   const here: Point = [agent.x, agent.z];
   const fits = ([x, z]: Point, level: number): boolean =>
     distanceBetween([x, z], here) <= world.scenario.senses.reach &&
@@ -65,17 +67,18 @@ function releasePosition(world: World, agent: AgentState, object: ObjectState, s
 
   if (surface && surface.top <= HIGHEST_SURFACE) {
     const point = pointsOver(surface, radius, here).find((candidate) => fits(candidate, surface.top));
-    if (point) return [point[0], Math.max(HAND_HEIGHT, surface.top + CLEARANCE + size[1] / 2), point[1]];
+    if (point) return [point[0], surface.top + height, point[1]];
   }
   const arm = AGENT_RADIUS + radius + 2 * CLEARANCE;
   const around = TURNS_TRIED.map(
     (turn): Point => [agent.x + arm * sin(agent.heading + turn), agent.z + arm * cos(agent.heading + turn)],
   );
-  const [x, z] = around.find((candidate) => fits(candidate, 0)) ?? here;
-  return [x, Math.max(HAND_HEIGHT, size[1] / 2), z];
+  const clear = around.find((candidate) => fits(candidate, 0));
+  const [x, z] = clear ?? here;
+  return [x, clear ? height : Math.max(HAND_HEIGHT, height), z];
 }
 
-/** Lets go of an object at the height of the hand. It falls from there. */
+/** Lets go of an object just over a surface. It falls and settles from there. */
 export function putDown(world: World, agent: AgentState, object: ObjectState, surface?: Box): void {
   const position = releasePosition(world, agent, object, surface);
   letGo(agent, object);

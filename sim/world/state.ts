@@ -31,6 +31,8 @@ export interface ObjectState {
 export interface Walk {
   goal: Point;
   corners: Point[];
+  /** The length of the route after its next corner. */
+  beyond: number;
   /** The walk is over this far short of the goal, so things beyond that are not in the way. */
   stopShort: number;
   /** The least that has been left to walk on this route, and the ticks since. */
@@ -67,6 +69,8 @@ export interface Knowledge {
   unseenSpots: number[][];
   searches: number[];
   partnersInSight: number[];
+  /** Counts the changes in `sightings` and `furniture`. */
+  version: number;
   lastLook: { tick: number; x: number; z: number; heading: number };
 }
 

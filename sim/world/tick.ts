@@ -2,10 +2,11 @@ import { evaluateGoal } from "../goal.js";
 import { giveWay } from "../motion/giving-way.js";
 import { Random } from "../random.js";
 import { TICKS_PER_SECOND } from "../scenario/schema.js";
-import { isTimeToLook, look } from "../sight.js";
+import { isTimeToLook, look } from "../sight/look.js";
 import { advance, endWaitOnMessage, interrupt } from "../skills/activity.js";
 import { deliverCarried, deliverIfThere } from "./drop-off.js";
 import type { EndReason } from "./events.js";
+import type { AgentState } from "./state.js";
 import type { World } from "./world.js";
 
 function hashAgents(world: World): void {
@@ -26,11 +27,13 @@ export function endEpisode(world: World, reason: EndReason): void {
   world.emit({ type: "end", reason });
 }
 
+const isDone = ({ done }: AgentState): boolean => done;
+
 function endIfOver(world: World, isGoalMet: boolean): void {
   const { state, scenario } = world;
   if (isGoalMet && scenario.goal.endsOnSuccess) endEpisode(world, "success");
   else if (state.tick >= scenario.limits.ticks) endEpisode(world, "deadline");
-  else if (state.agents.every(({ done }) => done)) endEpisode(world, "agents_done");
+  else if (state.agents.every(isDone)) endEpisode(world, "agents_done");
 }
 
 /** Tick 0: what starts in the air begins to fall, and everyone looks. */

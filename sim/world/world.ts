@@ -4,9 +4,11 @@ import { Layout } from "../house/layout.js";
 import { type RoomSurvey, surveyOf } from "../house/spots.js";
 import type { Quaternion, Vector } from "../math.js";
 import { Physics, type PhysicsSnapshot } from "../motion/physics.js";
+import { Surroundings } from "../motion/surroundings.js";
 import type { WakeReason } from "../observation.js";
 import type { Recorder } from "../replay/recorder.js";
 import type { Scenario } from "../scenario/schema.js";
+import { Eyes } from "../sight/eyes.js";
 import type { Happening } from "./events.js";
 import { handPosition, poseOf, slotPosition } from "./pose.js";
 import { type AgentState, NONE, type ObjectState, type WorldState } from "./state.js";
@@ -27,9 +29,15 @@ export class World {
   readonly survey: readonly RoomSurvey[];
   readonly physics: Physics;
   readonly dropOff: DropOff | undefined;
+  /** For each proposition of the goal, the objects that may satisfy it. */
+  readonly candidates: readonly (readonly number[])[];
   /** For each object, whether the goal names it. */
   readonly wanted: readonly boolean[];
+  readonly agentNames: readonly string[];
   readonly objectIndex: ReadonlyMap<string, number>;
+  /** For each agent. */
+  readonly eyes: readonly Eyes[];
+  private readonly surroundings: readonly Surroundings[];
   private objectsChanged = false;
 
   constructor(
@@ -41,14 +49,20 @@ export class World {
     const { house, objects, goal } = scenario;
     this.layout = Layout.of(house);
     this.survey = surveyOf(this.layout);
+    this.agentNames = Array.from(scenario.agents, ({ name }) => name);
     this.objectIndex = new Map(objects.map(({ name }, index) => [name, index]));
-    const named = new Set(goal.propositions.flatMap((proposition) => proposition.objects));
-    this.wanted = objects.map(({ name }) => named.has(name));
+    this.candidates = Array.from(goal.propositions, (proposition) =>
+      Array.from(new Set(proposition.objects), (name) => this.objectIndex.get(name)!),
+    );
+    const named = new Set(this.candidates.flat());
+    this.wanted = Array.from(objects, (_, index) => named.has(index));
     if (goal.dropOff) {
       const furniture = this.furnitureIndex(goal.dropOff.furniture);
       const room = this.layout.plan.indexOf(house.furniture[furniture]!.room)!;
       this.dropOff = { furniture, box: this.layout.furniture[furniture]!, room, radius: goal.dropOff.radius };
     }
+    this.eyes = state.agents.map((agent) => new Eyes(this.layout.solids, scenario, agent));
+    this.surroundings = state.agents.map(() => new Surroundings());
     this.physics = new Physics(this, physics);
   }
 
@@ -57,7 +71,7 @@ export class World {
   }
 
   agentName(agent: AgentState): string {
-    return this.scenario.agents[agent.index]!.name;
+    return this.agentNames[agent.index]!;
   }
 
   objectName(object: ObjectState): string {
@@ -66,6 +80,11 @@ export class World {
 
   roomName(room: number): string {
     return this.scenario.house.rooms[room]!.name;
+  }
+
+  /** The loose objects within a step or two of an agent, and some more. */
+  objectsAround(agent: AgentState): readonly ObjectState[] {
+    return this.surroundings[agent.index]!.of(agent, this.state.objects);
   }
 
   /** The object's container, or else the object itself. */
@@ -87,6 +106,7 @@ export class World {
   /** Notes that an object, and with it all that it holds, no longer is as it was last seen. */
   touch(object: ObjectState): void {
     this.objectsChanged = true;
+    for (const surroundings of this.surroundings) surroundings.forget();
     object.revision++;
     for (const index of object.contents) this.state.objects[index]!.revision++;
   }
@@ -113,9 +133,10 @@ export class World {
 
   emit(happening: Happening): void {
     const { digest, tick } = this.state;
+
     // Feedback is left out, so that rewording it changes no hash.
-    for (const [key, value] of Object.entries(happening)) if (key !== "feedback") mixText(digest, String(value));
-    this.recorder?.happened({ tick, ...happening });
+    for (const key in happening) if (key !== "feedback") mixText(digest, String(happening[key as keyof Happening]));
+    this.recorder?.happened(Object.assign(happening, { tick }));
   }
 
   wake(agent: AgentState, reason: WakeReason): void {

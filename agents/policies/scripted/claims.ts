@@ -13,11 +13,7 @@ function effort({ plan }: Situation, claim: Claim, stop: Stop): number {
   return walk + SETTINGS.errandDelay * claim.subjects.indexOf(stop.name);
 }
 
-export function isLeftToPartner(
-  situation: Situation,
-  claims: readonly (Claim & { by: string })[],
-  stop: Stop,
-): boolean {
+export function isLeftToPartner(situation: Situation, claims: readonly Claim[], stop: Stop): boolean {
   const { tick, self, briefing } = situation.observation;
   const own = situation.memory.claims.get(self.name);
   return claims.some((claim) => {
@@ -34,30 +30,37 @@ export function isLeftToPartner(
   });
 }
 
-/** The trip's errands as far as its first search. What comes after that depends on what the search finds. */
-function errandsToClaim(trip: readonly Stop[]): string[] {
+/** A trip's errands, with only its first search: what comes after that depends on what the search finds. */
+function errandsOf(trip: readonly Stop[]): string[] {
   const firstSearch = trip.findIndex(({ kind }) => kind === "room");
   return trip.filter(({ kind }, index) => kind !== "room" || index === firstSearch).map(({ name }) => name);
 }
 
+/** Whether partners, going by the agent's last claim, would now duplicate its work or leave some undone. */
+function isClaimStale(situation: Situation, trip: readonly Stop[], errands: readonly string[]): boolean {
+  const { observation, memory } = situation;
+  const promised = memory.claims.get(observation.self.name)?.subjects ?? [];
+  const next = trip[0];
+  // Nobody else will go for a thing that they have not heard of, unless they are near enough to see it.
+  const isContested = (name: string): boolean =>
+    situation.isRoom(name) ? name === next?.name : memory.told.has(name) || observation.partners.length > 0;
+  if (errands.some((name) => !promised.includes(name) && isContested(name))) return true;
+  // While it is still gathering in this room, its plans change too often to be worth telling.
+  if (next?.room === situation.room) return false;
+  return promised.some((name) => !errands.includes(name) && situation.leads.some((lead) => lead.name === name));
+}
+
 /** What to say before setting out on a trip. Empty if partners already know all that they could use. */
 export function announcement(situation: Situation, trip: readonly Stop[], mayClaim: boolean): Statement[] {
-  const { observation, memory, news } = situation;
-  const subjects = errandsToClaim(trip);
-  const promised = memory.claims.get(observation.self.name)?.subjects ?? [];
-  const isSeenTo = (name: string): boolean =>
-    memory.taken.has(name) ||
-    situation.sightingOf(name)?.heldBy != null ||
-    observation.rooms.some((room) => room.name === name && room.seen === 1);
-  const hasChanged =
-    subjects.some((name) => !promised.includes(name)) ||
-    promised.some((name) => !subjects.includes(name) && !isSeenTo(name));
-  // Picking up what was promised, or seeing part of a room, can wait for the next message.
+  const { observation, news } = situation;
+  const errands = errandsOf(trip);
+  const isLeavingBehind = (name: string): boolean => trip[0]?.room !== situation.room && !errands.includes(name);
+  // The rest of the news can wait for the next message.
   const isUrgent = (statement: Statement): boolean =>
-    statement.kind === "found" ||
-    (statement.kind === "searched" && statement.share === 1) ||
-    (statement.kind === "done" && (!mayClaim || subjects.length === 0));
-  if (!news.some(isUrgent) && !(mayClaim && hasChanged)) return [];
-  const claim: Statement = { kind: "claim", subjects, position: observation.self.position };
-  return mayClaim && (hasChanged || subjects.length > 0) ? [...news, claim] : [...news];
+    statement.kind === "found"
+      ? situation.isWanted(statement.class) && isLeavingBehind(statement.subject)
+      : !mayClaim ||
+        (trip.length === 0 && (statement.kind === "done" || ("share" in statement && statement.share === 1)));
+  if (!news.some(isUrgent) && !(mayClaim && isClaimStale(situation, trip, errands))) return [];
+  return mayClaim ? [...news, { kind: "claim", subjects: errands, position: observation.self.position }] : [...news];
 }

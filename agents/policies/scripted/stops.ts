@@ -1,5 +1,7 @@
 // What the scripted agent might do next, each as a stop on a trip that ends at the drop-off.
 import { minBy, type Point } from "../../../sim/math.js";
+import { commandText } from "../../../sim/skills/command.js";
+import { isHidden } from "../../harness/options.js";
 import type { Decision } from "../../policy.js";
 import type { Situation } from "../../situation.js";
 import { isLeftToPartner } from "./claims.js";
@@ -44,23 +46,25 @@ export function homeOf(situation: Situation): Home {
   return { position: plan.centres[room]!, room, command: `Explore[${plan.rooms[room]!.name}]`, isKnown: false };
 }
 
-function roomStops(situation: Situation, hidden: number, classes: readonly string[]): Stop[] {
+function roomStops(situation: Situation, hidden: number, classes: readonly string[], isTalking: boolean): Stop[] {
   const { plan, memory, observation } = situation;
-  const total = observation.briefing.goal!.propositions.reduce((sum, { number }) => sum + number, 0);
-  const priors = observation.rooms.map(({ type }, room) => plan.sizes[room]! * likelihood(classes, type));
-  const promises = observation.rooms.map(({ name, seen, searches }, room) => {
-    const said = situation.partnerSearched(name);
-    const unseen = Math.max(1 - Math.max(seen, said), OVERLOOKED / ((1 + searches) * (1 + searches)));
+  let allPriors = 0;
+  let allPromises = 0;
+  const promises = observation.rooms.map(({ name, type, seen, searches }, room) => {
+    const prior = plan.sizes[room]! * likelihood(classes, type);
+    const covered = Math.max(seen, situation.partnerSearched(name));
+    const unseen = Math.max(1 - covered, OVERLOOKED / ((1 + searches) * (1 + searches)));
     // A partner who talks says how much of a room they have seen.
-    const wasVisited = memory.partnerSeenIn.has(name) && situation.partnerClaims().length === 0;
-    return priors[room]! * unseen * (wasVisited ? SETTINGS.visitedByPartner : 1);
+    const promise = prior * unseen * (!isTalking && memory.partnerSeenIn.has(name) ? SETTINGS.visitedByPartner : 1);
+    allPriors += prior;
+    allPromises += promise;
+    return promise;
   });
-  const sum = (values: readonly number[]): number => values.reduce((a, b) => a + b, 0);
-  const density = Math.min(hidden / sum(promises), (SETTINGS.densityCap * total) / sum(priors));
+  const density = Math.min(hidden / allPromises, (SETTINGS.densityCap * situation.wants.total) / allPriors);
   return observation.rooms.map(({ name, seen, searches }, room) => ({
     kind: "room",
     name,
-    command: `Explore[${name}]`,
+    command: commandText("Explore", name),
     position: room === situation.room ? observation.self.position : plan.centres[room]!,
     room,
     yield: density * promises[room]!,
@@ -68,29 +72,32 @@ function roomStops(situation: Situation, hidden: number, classes: readonly strin
   }));
 }
 
-export function stopsOf({ situation, observation, options }: Decision): Stop[] {
-  const { goal, costs } = observation.briefing;
+export function stopsOf({ situation, observation, harness }: Decision): Stop[] {
+  const { costs } = observation.briefing;
+  const { wants, memory } = situation;
   const needed = situation.stillNeeded();
   const unfound = [...needed];
   const cost = costs.pickUp * costs.walkSpeed;
-  const stops: Stop[] = [];
-  for (const { name, command, position, room, isContainer, class: kind } of situation.leads) {
-    const proposition = goal!.propositions.findIndex(({ classes }, i) => needed[i]! > 0 && classes.includes(kind));
+  let stops: Stop[] = [];
+  for (const { name, command, position, room, isContainer, isHearsay, class: kind } of situation.leads) {
+    if (isHearsay && !harness.tools.goToHeard) continue;
+    const proposition = wants.propositionOf.get(kind);
     if (isContainer) stops.push({ kind: "container", name, command, position, room, yield: 0, cost });
-    else if (proposition >= 0) {
+    else if (proposition !== undefined && needed[proposition]! > 0) {
       stops.push({ kind: "target", name, command, position, room, yield: 1, cost });
       unfound[proposition]!--;
     }
   }
-  const hidden = unfound.reduce((sum, count) => sum + Math.max(0, count), 0);
-  const classes = goal!.propositions.flatMap((proposition, i) => (unfound[i]! > 0 ? proposition.classes : []));
-  if (hidden > 0) stops.push(...roomStops(situation, hidden, classes));
-
   const claims = situation.partnerClaims();
-  // Grasping is not on offer while both hands are full, and will be once one is freed.
-  const isOffered = ({ command }: Stop): boolean =>
-    options.includes(command) || (situation.load.freeHands === 0 && command.startsWith("Grasp["));
+  const hidden = unfound.reduce((sum, count) => sum + Math.max(0, count), 0);
+  if (hidden > 0) {
+    const classes = [...wants.propositionOf.keys()].filter((kind) => unfound[wants.propositionOf.get(kind)!]! > 0);
+    stops = stops.concat(roomStops(situation, hidden, classes, claims.length > 0));
+  }
   const justFailed = ({ command }: Stop): boolean =>
-    observation.tick - (situation.memory.failures.get(command) ?? -Infinity) < RETRY_TICKS;
-  return stops.filter((stop) => isOffered(stop) && !justFailed(stop) && !isLeftToPartner(situation, claims, stop));
+    memory.failures.size > 0 && observation.tick - (memory.failures.get(command) ?? -Infinity) < RETRY_TICKS;
+  return stops.filter(
+    (stop) =>
+      !justFailed(stop) && !isLeftToPartner(situation, claims, stop) && !isHidden(harness, situation, stop.command),
+  );
 }

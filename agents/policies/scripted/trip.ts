@@ -9,6 +9,7 @@ const FIRST_STOPS_TRIED = 6;
 /** A container that has only been heard of is taken to hold this many. */
 const USUAL_CAPACITY = 3;
 const REQUEST_WORTH = 20;
+const UNKNOWN = -0.5;
 /** A load counts as delivered somewhat short of the drop-off's centre. */
 const LAST_METRES_SAVED = 2;
 
@@ -25,7 +26,7 @@ interface Progress {
 
 class Planner {
   private readonly places: readonly Place[];
-  private readonly distances: Float64Array;
+  private readonly distances: number[];
   private readonly start: number;
   private readonly home: number;
   private readonly putIn: number;
@@ -37,10 +38,10 @@ class Planner {
     home: Home,
   ) {
     const { self, briefing } = situation.observation;
-    this.places = [...stops, { position: self.position, room: situation.room }, home];
+    this.places = (stops as readonly Place[]).concat({ position: self.position, room: situation.room }, home);
     this.start = stops.length;
     this.home = stops.length + 1;
-    this.distances = new Float64Array(this.places.length * this.places.length).fill(-1);
+    this.distances = new Array<number>(this.places.length * this.places.length).fill(UNKNOWN);
     const metresPerTick = briefing.costs.walkSpeed / SETTINGS.detour;
     this.putIn = briefing.costs.putIn * metresPerTick;
     this.budget = situation.ticksLeft * metresPerTick + (home.isKnown ? LAST_METRES_SAVED : 0);
@@ -80,7 +81,7 @@ class Planner {
 
   private distance(from: number, to: number): number {
     const cell = Math.min(from, to) * this.places.length + Math.max(from, to);
-    if (this.distances[cell]! < 0) {
+    if (this.distances[cell] === UNKNOWN) {
       const a = this.places[from]!;
       const b = this.places[to]!;
       this.distances[cell] = this.situation.plan.distance(a.position, b.position, a.room, b.room);

@@ -1,0 +1,66 @@
+// How much of each room an agent has seen.
+import type { Opening } from "../house/spots.js";
+import type { AgentState } from "../world/state.js";
+import type { World } from "../world/world.js";
+import { ANYTHING } from "./eyes.js";
+
+/** A search after the first counts only what is seen from this near. */
+const CLOSE_RANGE = 1.5;
+
+/** The share of a room that an agent has seen. */
+export function seenShare(world: World, { knowledge }: AgentState, room: number): number {
+  const { length } = world.survey[room]!.spots;
+  return knowledge.searches[room]! > 0 || length === 0 ? 1 : 1 - knowledge.unseenSpots[room]!.length / length;
+}
+
+/** How near a spot must be to count in the agent's present search of a room. */
+export function searchRange(world: World, agent: AgentState, room: number): number {
+  return agent.knowledge.searches[room]! > 0 ? CLOSE_RANGE : world.eyes[agent.index]!.range;
+}
+
+/** Leaves these as the spots of a room that the agent has still to see. */
+export function leaveUnseen(world: World, agent: AgentState, room: number, unseen: number[]): void {
+  const { knowledge } = agent;
+  if (unseen.length === knowledge.unseenSpots[room]!.length) return;
+  const before = seenShare(world, agent, room);
+  knowledge.unseenSpots[room] = unseen;
+  if (unseen.length === 0) knowledge.searches[room]!++;
+  world.recorder?.roomSeen(world.state.tick, agent, room, before, seenShare(world, agent, room));
+}
+
+function passesThrough({ jambs }: Opening, eye: AgentState, x: number, z: number): boolean {
+  const dx = x - eye.x;
+  const dz = z - eye.z;
+  const first = (jambs[0][0] - eye.x) * dz - (jambs[0][1] - eye.z) * dx;
+  const second = (jambs[1][0] - eye.x) * dz - (jambs[1][1] - eye.z) * dx;
+  return first * second <= 0;
+}
+
+function lookInto(world: World, agent: AgentState, room: number, opening: Opening | undefined): void {
+  const unseen = agent.knowledge.unseenSpots[room]!;
+  const eyes = world.eyes[agent.index]!;
+  const { spots } = world.survey[room]!;
+  const range = searchRange(world, agent, room);
+  // Made only once a spot is seen, which on most looks none is.
+  let kept: number[] | undefined;
+  for (let i = 0; i < unseen.length; i++) {
+    const { x, y, z } = spots[unseen[i]!]!;
+    const isInView = (!opening || passesThrough(opening, agent, x, z)) && eyes.isInCone(x, z, range);
+    if (isInView && eyes.hasLineTo(x, y, z, ANYTHING)) kept ??= unseen.slice(0, i);
+    else kept?.push(unseen[i]!);
+  }
+  if (kept) leaveUnseen(world, agent, room, kept);
+}
+
+/** Spots count in the agent's own room and through the doorways in its view. Any farther are left, to save rays. */
+export function lookAtSpots(world: World, agent: AgentState): void {
+  const eyes = world.eyes[agent.index]!;
+  const here = world.layout.plan.roomAt(agent.x, agent.z);
+  lookInto(world, agent, here, undefined);
+  for (const opening of world.survey[here]!.openings) {
+    const { 0: left, 1: right } = opening.jambs;
+    if (eyes.isInCone(left[0], left[1], Infinity) || eyes.isInCone(right[0], right[1], Infinity)) {
+      lookInto(world, agent, opening.room, opening);
+    }
+  }
+}

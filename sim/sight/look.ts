@@ -1,0 +1,70 @@
+import { norm } from "../math.js";
+import type { Sighting } from "../observation.js";
+import { EYE_HEIGHT } from "../scenario/schema.js";
+import { type AgentState, NONE, type ObjectState } from "../world/state.js";
+import type { World } from "../world/world.js";
+import { learnFurniture, notice, noticeMissing } from "./beliefs.js";
+import { leaveUnseen, lookAtSpots } from "./coverage.js";
+import { ANYTHING, type Eyes, OVER_TOP } from "./eyes.js";
+
+const LOOK_DISTANCE = 0.4;
+const LOOK_ANGLE = 15;
+/** An agent that stands still looks about as often as one that walks, since its partners move. */
+const LOOK_TICKS = 10;
+
+/** What someone carries is seen exactly when they are. */
+function seesCarrier(agent: AgentState, carrier: number): boolean {
+  return carrier === agent.index || agent.knowledge.partnersInSight.includes(carrier);
+}
+
+function seesWhereItWas(world: World, agent: AgentState, last: Sighting, { index }: ObjectState): boolean {
+  const { position, heldBy } = last;
+  if (heldBy !== null) return seesCarrier(agent, world.agentNames.indexOf(heldBy));
+  const top = position[1] + world.scenario.objects[index]!.size[1] / 2;
+  return world.eyes[agent.index]!.sees(position[0], top + OVER_TOP, position[2], index);
+}
+
+function lookAtObjects(world: World, agent: AgentState, eyes: Eyes): void {
+  const { sightings, revisions } = agent.knowledge;
+  const { objects } = world.state;
+  for (let index = 0; index < objects.length; index++) {
+    const object = objects[index]!;
+    if (revisions[index] === object.revision) continue;
+    const { holder, position, extent } = world.outermost(object);
+    const inSight =
+      holder === NONE
+        ? eyes.seesAll || eyes.sees(position[0], position[1] + extent[1] + OVER_TOP, position[2], index)
+        : seesCarrier(agent, holder);
+    const last = sightings[index];
+    if (inSight) notice(world, agent, object);
+    else if (last && !last.missing && seesWhereItWas(world, agent, last, object)) noticeMissing(world, agent, index);
+  }
+}
+
+/** Brings all that the agent knows up to date with what is in its view. */
+export function look(world: World, agent: AgentState): void {
+  const { knowledge } = agent;
+  const { dropOff, state } = world;
+  const eyes = world.eyes[agent.index]!;
+  eyes.aim();
+  knowledge.lastLook = { tick: state.tick, x: agent.x, z: agent.z, heading: agent.heading };
+  knowledge.partnersInSight = [];
+  for (const other of state.agents) {
+    if (other === agent || !(eyes.seesAll || eyes.sees(other.x, EYE_HEIGHT, other.z, ANYTHING))) continue;
+    knowledge.partnersInSight.push(other.index);
+  }
+  if (dropOff && !knowledge.furniture[dropOff.furniture] && (eyes.seesAll || eyes.seesFurniture(dropOff.box))) {
+    learnFurniture(world, agent, dropOff.furniture);
+  }
+  lookAtObjects(world, agent, eyes);
+  if (!eyes.seesAll || state.tick > 0) lookAtSpots(world, agent);
+  else for (const room of world.survey.keys()) leaveUnseen(world, agent, room, []);
+}
+
+export function isTimeToLook({ state }: World, { x, z, heading, knowledge: { lastLook } }: AgentState): boolean {
+  return (
+    state.tick - lastLook.tick >= LOOK_TICKS ||
+    Math.abs(heading - lastLook.heading) >= LOOK_ANGLE ||
+    norm(x - lastLook.x, z - lastLook.z) >= LOOK_DISTANCE
+  );
+}
