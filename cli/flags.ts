@@ -1,6 +1,8 @@
 import { InvalidArgumentError, Option } from "commander";
 import { suggestion } from "../sim/errors.js";
 
+export const DEFAULT_TEAM: readonly string[] = ["scripted", "scripted"];
+
 export function wholeNumber(least: number, most: number): (text: string) => number {
   return (text) => {
     const value = /^\s*[+-]?\d+\s*$/.test(text) ? Number(text) : Number.NaN;
@@ -15,7 +17,7 @@ export function somePath(text: string): string {
   return text;
 }
 
-export function names(text: string): string[] {
+function names(text: string): string[] {
   const list = text.split(",").map((name) => name.trim());
   if (list.includes("")) throw new InvalidArgumentError("Give names with commas between them, as in scripted,rhp.");
   return list;
@@ -32,4 +34,8 @@ export function teamOption(): Option {
   return new Option("--team <a,b>", "one to four agents: scripted, silent, rhp, oracle, random or idle").argParser(
     names,
   );
+}
+
+export function episodesOption(description: string): Option {
+  return new Option("--episodes <n>", description).argParser(wholeNumber(1, 1_000_000));
 }

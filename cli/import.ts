@@ -19,9 +19,9 @@ interface TdwMatFlags {
 }
 
 async function downloadInto({ cache, split, mirror }: TdwMatFlags): Promise<string> {
-  const { DEFAULT_MIRROR, downloadTdwMat } = await import("../scenarios/tdw-mat/download.js");
+  const { downloadTdwMat } = await import("../scenarios/tdw-mat/download.js");
   const onFetch = (path: string): void => note(`Fetching ${path}`);
-  const { unchecked } = await downloadTdwMat({ to: cache, split, mirror: mirror ?? DEFAULT_MIRROR, onFetch });
+  const { unchecked } = await downloadTdwMat({ to: cache, split, mirror, onFetch });
   if (unchecked.length > 0) {
     note(`${unchecked.length} files of the ${split} split have no checksum: they are pinned by commit only.`);
   }

@@ -4,8 +4,9 @@ import { VERSION } from "../server/version.js";
 import { exportCommand } from "./export.js";
 import { importCommand } from "./import.js";
 import { note } from "./output.js";
+import { runCommand } from "./run.js";
 
-const COMMANDS: readonly (() => Command)[] = [exportCommand, importCommand];
+const COMMANDS: readonly (() => Command)[] = [runCommand, exportCommand, importCommand];
 
 function reportThroughMain(command: Command, parents: string): void {
   const name = `${parents} ${command.name()}`.trim();

@@ -15,7 +15,7 @@ export const MANIFEST_FILE = "manifest.json";
 export const ROWS_FILE = "episodes.jsonl";
 export const REPLAYS_FOLDER = "replays";
 
-const MAX_ROWS_BYTES = 2_000_000_000;
+export const MAX_ROWS_BYTES = 2_000_000_000;
 const NEWLINE = 10;
 
 const text = z.string();

@@ -2,6 +2,7 @@ import { randomUUID } from "node:crypto";
 import {
   closeSync,
   existsSync,
+  fstatSync,
   fsyncSync,
   mkdirSync,
   openSync,
@@ -23,25 +24,27 @@ export function isLeftover(name: string): boolean {
   return /^\.cohabit-[\da-f-]{36}\.tmp$/.test(name);
 }
 
-function write(path: string, contents: Contents, flush: boolean): void {
+function write(path: string, contents: Contents, flush: boolean): number {
   const file = openSync(path, "w");
   try {
     for (const piece of typeof contents === "string" ? [contents] : contents) writeFileSync(file, piece);
     if (flush) fsyncSync(file);
+    return fstatSync(file).size;
   } finally {
     closeSync(file);
   }
 }
 
 /**
- * A reader sees the whole file or none of it. `flush` makes that hold after a power cut too, and takes milliseconds.
+ * Writes a file and returns its size. A reader sees all of it or none; with `flush`, which is slow, after a power cut too.
  * This is not write-file-atomic because that ignores a short write, so a full disk leaves it with half a file.
  */
-export function writeAtomically(path: string, contents: Contents, { flush = false } = {}): void {
+export function writeAtomically(path: string, contents: Contents, { flush = false } = {}): number {
   const temporary = join(dirname(path), `.cohabit-${randomUUID()}.tmp`);
   try {
-    write(temporary, contents, flush);
+    const bytes = write(temporary, contents, flush);
     renameSync(temporary, path);
+    return bytes;
   } catch (error) {
     if (existsSync(temporary)) rmSync(temporary);
     throw writeError(path, error);

@@ -1,0 +1,19 @@
+const EXIT_CODES = { SIGINT: 130, SIGTERM: 143 } as const;
+
+/** Turns Ctrl-C into a signal to stop tidily, and sets the exit code that shells expect of a stopped command. */
+export async function interruptibly<Result>(work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+  const controller = new AbortController();
+  // It stays on after the first, because npm passes on a Ctrl-C that the terminal has already sent.
+  const stop = (name: keyof typeof EXIT_CODES): void => {
+    process.exitCode = EXIT_CODES[name];
+    controller.abort();
+  };
+  // Node ignores this signal, so that the write fails with EFBIG. The lock's exit hook would make it fatal.
+  const ignore = (): void => {};
+  process.on("SIGINT", stop).on("SIGTERM", stop).on("SIGXFSZ", ignore);
+  try {
+    return await work(controller.signal);
+  } finally {
+    process.off("SIGINT", stop).off("SIGTERM", stop).off("SIGXFSZ", ignore);
+  }
+}

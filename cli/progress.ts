@@ -1,0 +1,15 @@
+import { SingleBar } from "cli-progress";
+
+/** A bar on standard error, which draws nothing unless that is a terminal. Stop it before printing. */
+export function progressBar(noun: string): SingleBar {
+  return new SingleBar({
+    format: `{bar} {value}/{total} ${noun}, {eta_formatted} left`,
+    barCompleteChar: "█",
+    barIncompleteChar: "░",
+    barsize: 30,
+    etaBuffer: 50,
+    clearOnComplete: true,
+    // Otherwise it turns wrapping off, and a killed run leaves the terminal that way.
+    linewrap: true,
+  });
+}

@@ -1,0 +1,109 @@
+// Plays episodes and writes their replays. The same function runs in a worker thread and in the main one.
+import { existsSync, statSync } from "node:fs";
+import { join } from "node:path";
+import { setImmediate } from "node:timers/promises";
+import { Match } from "../agents/match.js";
+import { InputError } from "../sim/errors.js";
+import { init } from "../sim/init.js";
+import type { Track } from "../sim/observation.js";
+import { Random } from "../sim/random.js";
+import type { Replay } from "../sim/replay/format.js";
+import { verifyReplay } from "../sim/replay/verify.js";
+import { WorkError } from "./errors.js";
+import { readReplay } from "./files.js";
+import { type EpisodeKey, type EpisodeRow, replayPathOf, rowOf } from "./run-folder.js";
+import { writeAtomically } from "./save.js";
+import { fileNameOf, scenarioOf, type Task } from "./tasks.js";
+import { membersOf, type Seat } from "./team.js";
+
+/** Built-in agents never wait for anything, so signals and timers get a turn only when we give them one. */
+const STEPS_BETWEEN_PAUSES = 1024;
+
+export interface Job {
+  readonly task: Task;
+  readonly repeat: number;
+}
+
+export interface Batch {
+  readonly folder: string;
+  readonly team: readonly Seat[];
+  readonly track: Track;
+  readonly seed: number;
+  readonly jobs: readonly Job[];
+  /** Shared between threads. Once it is not 0, the episode in play is dropped and no other is started. */
+  readonly stop: Int32Array;
+}
+
+export interface Finished {
+  readonly row: EpisodeRow;
+  /** The time taken to make the scenario and start the episode. Left out if an earlier run had played it. */
+  readonly resetMilliseconds?: number;
+}
+
+export interface BatchResult {
+  readonly finished: readonly Finished[];
+  /** What stopped the batch. An error would lose its class between threads. */
+  readonly failure?: { readonly isInput: boolean; readonly message: string };
+}
+
+/** It depends on neither the team nor the episode's place in a run, so that runs pair up. */
+function episodeSeed(runSeed: number, scenarioId: string, repeat: number): number {
+  return Random.of("episode", runSeed, scenarioId, repeat).integer(0, 0x7fffffff);
+}
+
+/** A replay that a killed run wrote and did not live to list. A damaged one is played again. */
+function alreadyPlayed(path: string, scenarioId: string, seed: number): Replay | undefined {
+  if (!existsSync(path)) return undefined;
+  try {
+    const replay = readReplay(path);
+    return replay.scenario.id === scenarioId && replay.seed === seed && !verifyReplay(replay) ? replay : undefined;
+  } catch (error) {
+    if (error instanceof InputError) return undefined;
+    throw error;
+  }
+}
+
+async function playUnlessStopped(match: Match, stop: Int32Array): Promise<Replay | undefined> {
+  for (let steps = 1; match.episode.status === "running"; steps++) {
+    await match.step();
+    if (steps % STEPS_BETWEEN_PAUSES > 0) continue;
+    await setImmediate();
+    if (Atomics.load(stop, 0)) return undefined;
+  }
+  return match.play();
+}
+
+async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | undefined> {
+  const start = performance.now();
+  const scenario = scenarioOf(task);
+  const name = fileNameOf(scenario.id);
+  const key: EpisodeKey = { id: repeat === 0 ? name : `${name}.r${repeat}`, index: task.index, repeat };
+  const path = join(batch.folder, replayPathOf(key.id));
+  const seed = episodeSeed(batch.seed, scenario.id, repeat);
+  const earlier = alreadyPlayed(path, scenario.id, seed);
+  if (earlier) return { row: rowOf(key, earlier, statSync(path).size) };
+
+  const match = Match.start(scenario, membersOf(batch.team), { seed, track: batch.track });
+  const resetMilliseconds = performance.now() - start;
+  const replay = await playUnlessStopped(match, batch.stop);
+  if (!replay) return undefined;
+  const bytes = writeAtomically(path, JSON.stringify(replay));
+  return { row: rowOf(key, replay, bytes), resetMilliseconds };
+}
+
+export async function playBatch(batch: Batch): Promise<BatchResult> {
+  await init();
+  const finished: Finished[] = [];
+  try {
+    for (const job of batch.jobs) {
+      await setImmediate();
+      const episode = Atomics.load(batch.stop, 0) ? undefined : await finish(job, batch);
+      if (!episode) break;
+      finished.push(episode);
+    }
+    return { finished };
+  } catch (error) {
+    if (!(error instanceof InputError || error instanceof WorkError)) throw error;
+    return { finished, failure: { isInput: error instanceof InputError, message: error.message } };
+  }
+}

@@ -1,0 +1,60 @@
+// The terms of a run are all that decides how an episode goes. Runs on the same terms can share a folder.
+import { basename } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { Manifest } from "./run-folder.js";
+
+type Source = Manifest["scenario"];
+
+export function describeSource(source: Source): string {
+  return "family" in source ? `${source.family} (${source.split})` : basename(source.path);
+}
+
+export function describeTeam({ team }: Manifest): string {
+  return team.map(({ policy }) => policy).join(",");
+}
+
+export function describeHarness({ team }: Manifest): string {
+  return [...new Set(team.map(({ harness }) => harness.name))].join(",");
+}
+
+/** Files may move, be renamed or be saved in another layout, as long as they say the same in the same order. */
+function contentOf(source: Source): unknown {
+  return "family" in source ? source : source.files.map(({ digest }) => digest);
+}
+
+export function termsOf({ cohabit, engine, scenario, team, track, seed }: Manifest): unknown {
+  return { cohabit, engine, scenario: contentOf(scenario), team, track, seed };
+}
+
+function sourceDifference(old: Source, now: Source): string {
+  if ("family" in old || "family" in now) {
+    return `the scenario was ${describeSource(old)} and is now ${describeSource(now)}`;
+  }
+  if (old.files.length !== now.files.length) {
+    return `the number of scenario files was ${old.files.length} and is now ${now.files.length}`;
+  }
+  const place = old.files.findIndex(({ digest }, index) => digest !== now.files[index]!.digest);
+  const [before, after] = [old.files[place]!.name, now.files[place]!.name];
+  return before === after ? `the scenario in ${after} has changed` : `the scenario was ${before} and is now ${after}`;
+}
+
+/** Each way in which the terms differ, in words. */
+export function differences(old: Manifest, now: Manifest): string[] {
+  const aspects: Record<string, (manifest: Manifest) => string | number> = {
+    team: describeTeam,
+    harness: describeHarness,
+    track: ({ track }) => track,
+    seed: ({ seed }) => seed,
+    "version of Cohabit": ({ cohabit, engine }) => `${cohabit} (engine ${engine})`,
+  };
+  const found = Object.entries(aspects)
+    .filter(([, read]) => read(old) !== read(now))
+    .map(([name, read]) => `the ${name} was ${read(old)} and is now ${read(now)}`);
+  if (found.length === 0 && !isDeepStrictEqual(old.team, now.team)) {
+    found.push(`the contents of the harness ${describeHarness(now)} have changed`);
+  }
+  if (!isDeepStrictEqual(contentOf(old.scenario), contentOf(now.scenario))) {
+    found.push(sourceDifference(old.scenario, now.scenario));
+  }
+  return found;
+}

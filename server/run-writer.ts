@@ -1,0 +1,136 @@
+import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, truncateSync } from "node:fs";
+import { join } from "node:path";
+import pRetry from "p-retry";
+import { lock } from "proper-lockfile";
+import { InputError } from "../sim/errors.js";
+import { codeOf, WorkError, writeError, writing } from "./errors.js";
+import { isFolder, readBytes } from "./files.js";
+import {
+  type EpisodeRow,
+  isRun,
+  MANIFEST_FILE,
+  MAX_ROWS_BYTES,
+  type Manifest,
+  namesIn,
+  REPLAYS_FOLDER,
+  ROWS_FILE,
+  readManifest,
+  readRows,
+} from "./run-folder.js";
+import { differences } from "./run-terms.js";
+import { isLeftover, writeAtomically } from "./save.js";
+
+/** A run touches its lock every second or two, so one that has been still for this long belongs to a dead run. */
+const STALE_MILLISECONDS = 3000;
+const LOCK_TRIES = { retries: 50, minTimeout: 100, factor: 1 };
+
+/** The manifest of the run that is already there, if there is one and it has the same terms. */
+function earlierRun(folder: string, manifest: Manifest): Manifest | undefined {
+  if (!existsSync(folder)) return undefined;
+  if (!isFolder(folder)) throw new InputError(`${folder} is a file. Give --out a folder.`);
+  if (namesIn(folder).length === 0) return undefined;
+  if (!isRun(folder)) throw new InputError(`${folder} holds other files. Give --out a new or empty folder.`);
+  const earlier = readManifest(folder);
+  const found = differences(earlier, manifest);
+  if (found.length === 0) return earlier;
+  throw new InputError(`${folder} holds a different run: ${found.join("; ")}. Choose another --out.`);
+}
+
+interface Listeners {
+  /** The folder is locked, perhaps by a run that has just been killed. */
+  onWait(): void;
+  /** Another run has taken the folder, because this one stood still for too long. */
+  onLost(error: WorkError): void;
+}
+
+async function lockFolder(folder: string, { onWait, onLost }: Listeners): Promise<() => Promise<void>> {
+  let isLost = false;
+  const onCompromised = (): void => {
+    isLost = true;
+    onLost(new WorkError(`This run lost its lock on ${folder}. Run the same command again to finish it.`));
+  };
+  const options = { lockfilePath: join(folder, ".lock"), stale: STALE_MILLISECONDS, onCompromised };
+  const release = await pRetry(() => lock(folder, options), {
+    ...LOCK_TRIES,
+    shouldRetry({ error, attemptNumber }) {
+      if (codeOf(error) !== "ELOCKED") return false;
+      if (attemptNumber === 1) onWait();
+      return true;
+    },
+  }).catch((error) => {
+    if (codeOf(error) !== "ELOCKED") throw writeError(folder, error);
+    throw new InputError(`Another run is writing to ${folder}. Let it finish, or choose another --out.`);
+  });
+  return async () => (isLost ? undefined : release());
+}
+
+/** Holds a run folder, new or unfinished, for one run at a time. */
+export class RunWriter {
+  private readonly rowsPath: string;
+
+  private constructor(
+    private readonly folder: string,
+    readonly close: () => Promise<void>,
+  ) {
+    this.rowsPath = join(folder, ROWS_FILE);
+  }
+
+  static async open(folder: string, manifest: Manifest, listeners: Listeners): Promise<RunWriter> {
+    // Once to refuse before touching anything, and again under the lock in case another run came first.
+    earlierRun(folder, manifest);
+    writing(folder, () => mkdirSync(folder, { recursive: true }));
+    const writer = new RunWriter(folder, await lockFolder(folder, listeners));
+    try {
+      writer.prepare(manifest, earlierRun(folder, manifest));
+      return writer;
+    } catch (error) {
+      await writer.close();
+      throw error;
+    }
+  }
+
+  /** The listed episodes whose replays are whole. Replays are not flushed, so a power cut can leave one short. */
+  finishedRows(): EpisodeRow[] {
+    const sizeOf = (replay: string): number | undefined =>
+      statSync(join(this.folder, replay), { throwIfNoEntry: false })?.size;
+    return readRows(this.folder).filter(({ replay, bytes }) => sizeOf(replay) === bytes);
+  }
+
+  append(rows: readonly EpisodeRow[]): void {
+    if (rows.length === 0) return;
+    const text = rows.map((row) => `${JSON.stringify(row)}\n`).join("");
+    try {
+      appendFileSync(this.rowsPath, text);
+    } catch (error) {
+      this.dropTornLine();
+      throw writeError(this.rowsPath, error);
+    }
+  }
+
+  /** A kill or a full disk can leave half a row, which would spoil the next one. Its replay gives it back. */
+  private dropTornLine(): void {
+    const { rowsPath } = this;
+    if (!existsSync(rowsPath)) return;
+    const bytes = readBytes(rowsPath, MAX_ROWS_BYTES);
+    const whole = bytes.lastIndexOf("\n") + 1;
+    if (whole < bytes.length) writing(rowsPath, () => truncateSync(rowsPath, whole));
+  }
+
+  private prepare(manifest: Manifest, earlier: Manifest | undefined): void {
+    const { folder } = this;
+    const episodes = Math.max(manifest.episodes, earlier?.episodes ?? 0);
+    const repeats = Math.max(manifest.repeats, earlier?.repeats ?? 0);
+    if (episodes !== earlier?.episodes || repeats !== earlier.repeats) {
+      const text = `${JSON.stringify({ ...manifest, episodes, repeats }, null, 2)}\n`;
+      writeAtomically(join(folder, MANIFEST_FILE), text, { flush: true });
+    }
+    const replays = join(folder, REPLAYS_FOLDER);
+    writing(replays, () => {
+      mkdirSync(replays, { recursive: true });
+      for (const place of [folder, replays]) {
+        for (const name of readdirSync(place).filter(isLeftover)) rmSync(join(place, name), { force: true });
+      }
+    });
+    this.dropTornLine();
+  }
+}

@@ -1,0 +1,128 @@
+// Where a run's scenarios come from: a built-in family, a file, or a folder of files.
+import { createHash } from "node:crypto";
+import { existsSync } from "node:fs";
+import { basename, dirname, join, resolve } from "node:path";
+import { familyNames, findFamily, type Split } from "../scenarios/families.js";
+import { POOL_SIZES } from "../scenarios/family.js";
+import { Episode } from "../sim/episode.js";
+import { InputError, quote, suggestion } from "../sim/errors.js";
+import { init } from "../sim/init.js";
+import { parseScenario, withSeats } from "../sim/scenario/define.js";
+import type { Scenario } from "../sim/scenario/schema.js";
+import { isFolder, readDocument } from "./files.js";
+import { type Manifest, namesIn } from "./run-folder.js";
+
+const SCENARIO_FILE = /\.(json|ya?ml)$/i;
+/** Dots are left out, so that a repeat's suffix can never make one id into another. */
+const PLAIN_NAME = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z\d][\w-]*$/i;
+
+/** All that a worker needs to make one scenario. */
+export type Task = { readonly index: number } & (
+  | { readonly family: string; readonly split: Split }
+  | { readonly file: string; readonly digest: string }
+);
+
+export interface Tasks {
+  readonly source: Manifest["scenario"];
+  /** A short name for the whole. */
+  readonly title: string;
+  /** Infinity for a family. */
+  readonly count: number;
+  task(index: number): Task;
+  /** Tasks with the same key are in the same house. */
+  houseKey(index: number): string | number;
+}
+
+export function digestOf(value: unknown): string {
+  return createHash("sha256").update(JSON.stringify(value)).digest("hex");
+}
+
+/** The text itself if it is a safe file name on every system, and otherwise what is left of it with a digest. */
+export function fileNameOf(text: string): string {
+  if (PLAIN_NAME.test(text)) return text;
+  const words =
+    text
+      .normalize("NFKD")
+      .replace(/\p{M}/gu, "")
+      .match(/[a-z\d]+/gi) ?? [];
+  return [...words, digestOf(text).slice(0, 8)].join("-").slice(-80).replace(/^-/, "");
+}
+
+function scenarioFiles(path: string): string[] {
+  if (!isFolder(path)) return [path];
+  const files = namesIn(path)
+    .filter((name) => SCENARIO_FILE.test(name))
+    .map((name) => join(path, name))
+    .filter((file) => !isFolder(file));
+  if (files.length === 0) throw new InputError(`${path} has no scenario in it. Give a folder of .json or .yaml files.`);
+  return files;
+}
+
+/** Some faults, such as a start inside a wall, show only once the house is built. */
+function readPlayable(file: string, seats: number): Scenario {
+  return readDocument(file, (data) => {
+    const scenario = parseScenario(data);
+    new Episode(withSeats(scenario, Array(seats).fill({})), { record: false }).cutOff();
+    return scenario;
+  });
+}
+
+function fileTasks(path: string, seats: number): Tasks {
+  const owners = new Map<string, string>();
+  const entries = scenarioFiles(path).map((file) => {
+    const scenario = readPlayable(file, seats);
+    // Some file systems do not tell capitals from small letters.
+    const key = fileNameOf(scenario.id).toLowerCase();
+    if (owners.has(key)) {
+      throw new InputError(
+        `${owners.get(key)} and ${file} both have the id ${quote(scenario.id)}. Change one of them.`,
+      );
+    }
+    owners.set(key, file);
+    return { file, id: scenario.id, digest: digestOf(scenario), house: scenario.house.name };
+  });
+  return {
+    source: {
+      path: resolve(path),
+      files: entries.map(({ file, id, digest }) => ({ name: basename(file), id, digest })),
+    },
+    title: basename(resolve(path)).replace(SCENARIO_FILE, ""),
+    count: entries.length,
+    task: (index) => ({ index, file: entries[index]!.file, digest: entries[index]!.digest }),
+    houseKey: (index) => entries[index]!.house,
+  };
+}
+
+function notFound(name: string): InputError {
+  const folder = dirname(name);
+  const nearby = existsSync(folder) && isFolder(folder) ? namesIn(folder).map((entry) => join(folder, entry)) : [];
+  const advice = suggestion(name, familyNames()) || suggestion(name, nearby);
+  return new InputError(
+    `There is no family, file or folder named ${JSON.stringify(name)}.${advice} The families are: ${familyNames().join(", ")}.`,
+  );
+}
+
+/** Finds what SCENARIO names. Every file is checked now, for a team of `seats`, so that no run stops halfway. */
+export async function findTasks(name: string, split: Split, seats: number): Promise<Tasks> {
+  const family = findFamily(name)?.name;
+  if (family) {
+    return {
+      source: { family, split },
+      title: `${family}-${split}`,
+      count: Infinity,
+      task: (index) => ({ index, family, split }),
+      houseKey: (index) => index % POOL_SIZES[split],
+    };
+  }
+  if (!existsSync(name)) throw notFound(name);
+  await init();
+  return fileTasks(name, seats);
+}
+
+/** Files are read again here, so that a run holds only the scenarios that it is playing. */
+export function scenarioOf(task: Task): Scenario {
+  if ("family" in task) return findFamily(task.family)!.scenario(task.split, task.index);
+  const scenario = readDocument(task.file, parseScenario);
+  if (digestOf(scenario) === task.digest) return scenario;
+  throw new InputError(`${task.file} changed during the run. Put it back, or start again with another --out.`);
+}
