@@ -1,12 +1,24 @@
 // A command's file imports what is heavy inside its action, so that help and mistakes are answered at once.
 import { Command } from "commander";
 import { VERSION } from "../server/version.js";
+import { benchCommand } from "./bench.js";
+import { compareCommand } from "./compare.js";
 import { exportCommand } from "./export.js";
+import { forkCommand } from "./fork.js";
 import { importCommand } from "./import.js";
 import { note } from "./output.js";
 import { runCommand } from "./run.js";
+import { verifyCommand } from "./verify.js";
 
-const COMMANDS: readonly (() => Command)[] = [runCommand, exportCommand, importCommand];
+const COMMANDS: readonly (() => Command)[] = [
+  runCommand,
+  compareCommand,
+  verifyCommand,
+  forkCommand,
+  exportCommand,
+  importCommand,
+  benchCommand,
+];
 
 function reportThroughMain(command: Command, parents: string): void {
   const name = `${parents} ${command.name()}`.trim();

@@ -6,12 +6,12 @@ import { Match } from "../agents/match.js";
 import { InputError } from "../sim/errors.js";
 import { init } from "../sim/init.js";
 import type { Track } from "../sim/observation.js";
-import { Random } from "../sim/random.js";
 import type { Replay } from "../sim/replay/format.js";
 import { verifyReplay } from "../sim/replay/verify.js";
 import { WorkError } from "./errors.js";
 import { readReplay } from "./files.js";
 import { type EpisodeKey, type EpisodeRow, replayPathOf, rowOf } from "./run-folder.js";
+import { episodeSeed } from "./run-terms.js";
 import { writeAtomically } from "./save.js";
 import { fileNameOf, scenarioOf, type Task } from "./tasks.js";
 import { membersOf, type Seat } from "./team.js";
@@ -44,11 +44,6 @@ export interface BatchResult {
   readonly finished: readonly Finished[];
   /** What stopped the batch. An error would lose its class between threads. */
   readonly failure?: { readonly isInput: boolean; readonly message: string };
-}
-
-/** It depends on neither the team nor the episode's place in a run, so that runs pair up. */
-function episodeSeed(runSeed: number, scenarioId: string, repeat: number): number {
-  return Random.of("episode", runSeed, scenarioId, repeat).integer(0, 0x7fffffff);
 }
 
 /** A replay that a killed run wrote and did not live to list. A damaged one is played again. */

@@ -1,9 +1,15 @@
 // The terms of a run are all that decides how an episode goes. Runs on the same terms can share a folder.
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { Random } from "../sim/random.js";
 import type { Manifest } from "./run-folder.js";
 
 type Source = Manifest["scenario"];
+
+/** It depends on neither the team nor the episode's place in a run, so that runs pair up. */
+export function episodeSeed(runSeed: number, scenarioId: string, repeat: number): number {
+  return Random.of("episode", runSeed, scenarioId, repeat).integer(0, 0x7fffffff);
+}
 
 export function describeSource(source: Source): string {
   return "family" in source ? `${source.family} (${source.split})` : basename(source.path);

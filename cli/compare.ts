@@ -1,0 +1,49 @@
+import { extname, join } from "node:path";
+import { Command } from "commander";
+import { InputError } from "../sim/errors.js";
+import { choice, somePath } from "./flags.js";
+import { note, print, printJson } from "./output.js";
+
+const FORMATS = ["table", "csv", "markdown"] as const;
+type Format = (typeof FORMATS)[number];
+
+const BY_EXTENSION: Readonly<Record<string, Format | "json">> = { ".csv": "csv", ".md": "markdown", ".json": "json" };
+
+interface Flags {
+  by?: string;
+  format?: Format;
+  json?: boolean;
+  out?: string;
+}
+
+async function compare(folders: string[], { by, format: asked, json, out }: Flags): Promise<void> {
+  if (folders.length < 2) throw new InputError("Give at least two run folders: cohabit compare RUN RUN…");
+  if (json && asked && !out)
+    throw new InputError("--json and --format both want standard output. Drop one, or add --out.");
+  const { MANIFEST_FILE, ROWS_FILE, readRun } = await import("../server/run-folder.js");
+  const { compareRuns } = await import("../trainer/compare.js");
+  const { RENDERERS } = await import("./compare-report.js");
+  const comparison = compareRuns(folders.map(readRun), by);
+  const format = asked ?? BY_EXTENSION[extname(out ?? "").toLowerCase()] ?? (json ? "json" : "table");
+  const text = format === "json" ? JSON.stringify(comparison, null, 2) : RENDERERS[format](comparison);
+  if (comparison.notes.length > 0 && (out || format === "csv")) note(...comparison.notes);
+  if (out) {
+    const { saveOutput } = await import("../server/save.js");
+    const inputs = folders.flatMap((folder) => [join(folder, MANIFEST_FILE), join(folder, ROWS_FILE)]);
+    saveOutput(out, `${text}\n`, inputs);
+    note(`Wrote ${out}.`);
+  }
+  if (json) printJson(comparison);
+  else if (!out) print(text);
+}
+
+export function compareCommand(): Command {
+  return new Command("compare")
+    .description("compare runs with the first, on the episodes that they share")
+    .argument("<runs...>", "two or more run folders")
+    .option("--by <tag>", "the tag to break results down by (default: task)")
+    .addOption(choice("--format <format>", "how to lay it out (default: table, or as --out ends)", FORMATS))
+    .option("--out <file>", "write it to a file", somePath)
+    .option("--json", "print every figure as JSON")
+    .action(compare);
+}

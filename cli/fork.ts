@@ -1,0 +1,63 @@
+import { resolve } from "node:path";
+import { Command } from "commander";
+import type { ForkRequest } from "../server/fork.js";
+import type { Replay } from "../sim/replay/format.js";
+import { somePath, teamOption, wholeNumber } from "./flags.js";
+import { oneLine, print, printJson } from "./output.js";
+
+interface Flags extends ForkRequest {
+  out: string;
+  json?: boolean;
+}
+
+/** A refused command is part of the episode and no error, but whoever typed it will want to know. */
+function refusalOf({ decisions, events }: Replay, index: number): string | null {
+  const { agent, tick } = decisions[index]!;
+  const result = events.find((event) => event.type === "result" && event.agent === agent && event.since === tick);
+  return result?.type === "result" && result.status === "refused" ? result.feedback : null;
+}
+
+async function forkFile(file: string, flags: Flags): Promise<void> {
+  const { forkReplay } = await import("../server/fork.js");
+  const { saveOutput } = await import("../server/save.js");
+  const { original, fork } = await forkReplay(file, flags);
+  saveOutput(flags.out, JSON.stringify(fork), [file]);
+  const { tick, agent, command } = fork.decisions[flags.decision]!;
+  const was = original.decisions[flags.decision]!.command;
+  const refusal = refusalOf(fork, flags.decision);
+  if (flags.json) {
+    const decision = { index: flags.decision, tick, agent, command, was, refusal };
+    return printJson({ ...fork.result, replay: resolve(flags.out), decision, original: original.result });
+  }
+  const { figure, textTable } = await import("./tables.js");
+  const row = (name: string, { result }: Replay): string[] => [
+    name,
+    result.success ? "yes" : "no",
+    figure(result.progress, 3),
+    ...[result.ticks, result.decisions, result.messages, result.hash].map(String),
+  ];
+  const head = ["", "success", "progress", "ticks", "decisions", "messages", "hash"];
+  print(
+    oneLine(
+      `Decision ${flags.decision}, by ${agent} at tick ${tick}: ${command}${command === was ? "" : ` in place of ${was}`}`,
+    ),
+    ...(refusal ? [oneLine(`It was refused: ${refusal}`)] : []),
+    "",
+    textTable([head, row("original", original), row("fork", fork)], [2, 3, 4, 5]),
+    "",
+    `Wrote ${flags.out}.`,
+  );
+}
+
+export function forkCommand(): Command {
+  return new Command("fork")
+    .description("play on from one of a replay's decisions, with another command or team")
+    .argument("<replay>", "a replay file", somePath)
+    .requiredOption("--decision <n>", "where to branch: an index into its decisions, from 0", wholeNumber(0, 1e9))
+    .option("--command <text>", "what to do there, such as Explore[kitchen_1] (default: the agent chooses)")
+    .addOption(teamOption())
+    .option("--harness <name|file>", "the harness to play on under (default: the replay's)", somePath)
+    .requiredOption("--out <file>", "where to write the new replay", somePath)
+    .option("--json", "print the result as JSON")
+    .action(forkFile);
+}

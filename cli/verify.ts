@@ -1,0 +1,45 @@
+import { setImmediate } from "node:timers/promises";
+import { Command } from "commander";
+import type { Failure } from "../server/verify.js";
+import { somePath } from "./flags.js";
+import { oneLine, plural, print, printJson } from "./output.js";
+
+const FAILURES_SHOWN = 20;
+
+function describe({ replay, tick, description }: Failure): string {
+  if (tick !== null) return oneLine(`${replay}: first differs at tick ${tick}: ${description}`);
+  return oneLine(description.includes(replay) ? description : `${replay}: ${description}`);
+}
+
+async function verify(path: string, { json }: { json?: boolean }): Promise<void> {
+  const { subjectsOf, verifySubject } = await import("../server/verify.js");
+  const subjects = subjectsOf(path);
+  const bar = (await import("./progress.js")).progressBar("replays");
+  const failures: Failure[] = [];
+  bar.start(subjects.length, 0);
+  try {
+    for (const subject of subjects) {
+      const failure = await verifySubject(subject);
+      if (failure) failures.push(failure);
+      bar.increment();
+      // Lets the bar draw, and the engines' unused memory be freed.
+      await setImmediate();
+    }
+  } finally {
+    bar.stop();
+  }
+  if (failures.length > 0) process.exitCode = 1;
+  if (json) return printJson({ ok: failures.length === 0, replays: subjects.length, failures });
+  const count = plural(subjects.length, "replay");
+  if (failures.length === 0) return print(`Verified ${count}: simulating the commands again gives the same episode.`);
+  const rest = failures.length > FAILURES_SHOWN ? " Use --json to list them all." : "";
+  print(...failures.slice(0, FAILURES_SHOWN).map(describe), `${failures.length} of ${count} failed.${rest}`);
+}
+
+export function verifyCommand(): Command {
+  return new Command("verify")
+    .description("simulate replays again, and name the first tick at which one differs")
+    .argument("<path>", "a replay, a run, or a folder of runs", somePath)
+    .option("--json", "print the result as JSON")
+    .action(verify);
+}

@@ -1,0 +1,62 @@
+// What is measured, as a script: the run that its argument asks for, on one thread. It prints a Timing as JSON.
+import { findFamily } from "../../scenarios/families.js";
+import { InputError } from "../../sim/errors.js";
+import { init } from "../../sim/init.js";
+import { WorkError } from "../errors.js";
+import { planRun, playRun, type RunRequest } from "../run.js";
+import { median } from "./median.js";
+// A run loads this when it first needs it. Here that belongs to start-up.
+import "../rollout.js";
+
+export interface Timing {
+  readonly episodes: number;
+  readonly houses: number;
+  readonly ticks: number;
+  readonly decisions: number;
+  /** From reading the request to releasing the folder. */
+  readonly seconds: number;
+  /** Before that: starting Node and loading the code and the engines. */
+  readonly startUpSeconds: number;
+  /** Medians of making a task and starting its episode: the first in each house, and the others. Null if none. */
+  readonly coldResetMilliseconds: number | null;
+  readonly warmResetMilliseconds: number | null;
+  readonly peakMegabytes: number;
+}
+
+async function timeRun(request: RunRequest): Promise<Timing> {
+  await init();
+  const houses = new Set<string>();
+  const cold: number[] = [];
+  const warm: number[] = [];
+  const began = performance.now();
+  const { episodes } = await playRun(await planRun(request), {
+    workers: 1,
+    onFinished(finished) {
+      for (const { row, resetMilliseconds } of finished) {
+        (houses.has(row.house) ? warm : cold).push(resetMilliseconds!);
+        houses.add(row.house);
+      }
+    },
+  });
+  const seconds = (performance.now() - began) / 1000;
+  return {
+    episodes: episodes.length,
+    houses: houses.size,
+    ticks: episodes.reduce((sum, { ticks }) => sum + ticks, 0),
+    decisions: episodes.reduce((sum, { decisions }) => sum + decisions, 0),
+    seconds,
+    startUpSeconds: began / 1000,
+    // Files are checked before play, and that builds their houses.
+    coldResetMilliseconds: findFamily(request.scenario) ? median(cold) : null,
+    warmResetMilliseconds: warm.length > 0 ? median(warm) : null,
+    peakMegabytes: (process.resourceUsage().maxRSS * 1024) / 1e6,
+  };
+}
+
+try {
+  console.log(JSON.stringify(await timeRun(JSON.parse(process.argv[2]!))));
+} catch (error) {
+  if (!(error instanceof InputError || error instanceof WorkError)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+}

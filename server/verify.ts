@@ -1,0 +1,91 @@
+import { existsSync } from "node:fs";
+import { basename, join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { InputError } from "../sim/errors.js";
+import { init } from "../sim/init.js";
+import { ENGINE_VERSION, type Replay } from "../sim/replay/format.js";
+import { verifyReplay } from "../sim/replay/verify.js";
+import { inFile, isFolder, readReplay } from "./files.js";
+import {
+  type EpisodeRow,
+  findRuns,
+  type Manifest,
+  namesIn,
+  REPLAYS_FOLDER,
+  ROWS_FILE,
+  readRun,
+  rowOf,
+} from "./run-folder.js";
+import { episodeSeed } from "./run-terms.js";
+
+/** A replay to verify, with what its run says of it if it is listed in one. */
+export interface Subject {
+  readonly file: string;
+  readonly listed?: { readonly row: EpisodeRow; readonly manifest: Manifest };
+  /** In a folder, a file that cannot be read is one more failure. Given by itself, it is bad input. */
+  readonly isAlone?: boolean;
+}
+
+export interface Failure {
+  readonly replay: string;
+  /** The first that differs. Null if the fault is not in the course of the episode. */
+  readonly tick: number | null;
+  readonly description: string;
+}
+
+function jsonFilesIn(folder: string): Subject[] {
+  const names = existsSync(folder) ? namesIn(folder) : [];
+  return names.filter((name) => name.endsWith(".json")).map((name) => ({ file: join(folder, name) }));
+}
+
+function subjectsOfRun(folder: string): Subject[] {
+  const { manifest, episodes } = readRun(folder);
+  if (manifest.engine !== ENGINE_VERSION) {
+    throw new InputError(
+      `${folder} was played by engine ${manifest.engine}, and this is engine ${ENGINE_VERSION}. Verify it with Cohabit ${manifest.cohabit}.`,
+    );
+  }
+  const listedNames = new Set(episodes.map(({ replay }) => basename(replay)));
+  return [
+    ...episodes.map((row) => ({ file: join(folder, row.replay), listed: { row, manifest } })),
+    ...jsonFilesIn(join(folder, REPLAYS_FOLDER)).filter(({ file }) => !listedNames.has(basename(file))),
+  ];
+}
+
+/** The replays that a path stands for: itself, a run's, those of the runs in it, or the replay files in it. */
+export function subjectsOf(path: string): Subject[] {
+  if (!isFolder(path)) return [{ file: path, isAlone: true }];
+  const runs = findRuns(path);
+  const subjects = runs.length > 0 ? runs.flatMap(subjectsOfRun) : jsonFilesIn(path);
+  if (subjects.length > 0) return subjects;
+  throw new InputError(`${path} holds no finished episode. Give a replay, a run, or a folder of runs.`);
+}
+
+function firstMismatch(source: string, stated: object, found: object): string | undefined {
+  const values = new Map(Object.entries(found));
+  const [key, value] = Object.entries(stated).find(([key, value]) => !isDeepStrictEqual(value, values.get(key))) ?? [];
+  return key && `${key}: ${source} has ${JSON.stringify(value)}, the replay ${JSON.stringify(values.get(key))}`;
+}
+
+function mismatchWithRun({ row, manifest }: NonNullable<Subject["listed"]>, replay: Replay): string | undefined {
+  const terms = {
+    team: manifest.team.map(({ policy, harness }) => ({ policy, harness: harness.name })),
+    track: manifest.track,
+    seed: episodeSeed(manifest.seed, row.scenario, row.repeat),
+  };
+  return firstMismatch(ROWS_FILE, row, rowOf(row, replay, row.bytes)) ?? firstMismatch("the manifest", terms, replay);
+}
+
+export async function verifySubject({ file, listed, isAlone }: Subject): Promise<Failure | undefined> {
+  await init();
+  try {
+    const replay = readReplay(file);
+    const difference = inFile(file, () => verifyReplay(replay));
+    if (difference) return { replay: file, ...difference };
+    const mismatch = listed && mismatchWithRun(listed, replay);
+    return mismatch ? { replay: file, tick: null, description: mismatch } : undefined;
+  } catch (error) {
+    if (isAlone || !(error instanceof InputError)) throw error;
+    return { replay: file, tick: null, description: error.message };
+  }
+}

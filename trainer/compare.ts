@@ -1,0 +1,189 @@
+import { basename, resolve } from "node:path";
+import type { EpisodeRow, Run } from "../server/run-folder.js";
+import { describeHarness, describeSource, describeTeam } from "../server/run-terms.js";
+import { InputError, quote, suggestion } from "../sim/errors.js";
+import {
+  differencesOf,
+  type Estimate,
+  efficiencyOf,
+  groupBy,
+  type Pair,
+  Sample,
+  type Scores,
+  scoresOf,
+  type Units,
+} from "./statistics.js";
+
+const DEFAULT_TAG = "task";
+const UNTAGGED = "(none)";
+
+/** How one run did on some episodes. A paired figure is null where there is nothing to pair with. */
+export interface Standing {
+  readonly run: string;
+  readonly episodes: number;
+  readonly units: Units;
+  readonly scores: Scores;
+  /** This run less the first, on the episodes that both played. */
+  readonly difference: { readonly pairs: number; readonly units: Units; readonly scores: Scores } | null;
+  /** (team − solo) / team on progress, against the one-agent run named. */
+  readonly efficiency: (Estimate & { readonly solo: string; readonly pairs: number; readonly units: Units }) | null;
+}
+
+export interface RunHeading {
+  readonly name: string;
+  readonly folder: string;
+  readonly team: string;
+  readonly scenario: string;
+  readonly track: string;
+  readonly harness: string;
+  readonly seed: number;
+}
+
+export interface Comparison {
+  readonly runs: readonly RunHeading[];
+  readonly overall: readonly Standing[];
+  /** The tag that `groups` goes by, or null if no episode has the default one. */
+  readonly by: string | null;
+  readonly groups: readonly { readonly value: string; readonly standings: readonly Standing[] }[];
+  /** What a reader should know before trusting the figures. */
+  readonly notes: readonly string[];
+}
+
+interface Entrant extends Run {
+  readonly name: string;
+  /** Its episodes, by what pairs them. */
+  readonly byKey: ReadonlyMap<string, EpisodeRow>;
+  readonly keyOf: (row: EpisodeRow) => string;
+}
+
+/** The shortest kind of name that tells the runs apart. */
+function namesOf(runs: readonly Run[]): string[] {
+  const kinds = [
+    runs.map(({ manifest }) => describeTeam(manifest)),
+    runs.map(({ folder }) => basename(resolve(folder))),
+    runs.map(({ folder }) => folder),
+  ];
+  return (
+    kinds.find((names) => new Set(names).size === runs.length) ?? runs.map(({ folder }, i) => `${folder} #${i + 1}`)
+  );
+}
+
+function entrantOf(run: Run, name: string): Entrant {
+  if (run.episodes.length === 0) throw new InputError(`${run.folder} has no finished episode. Finish the run first.`);
+  const { scenario } = run.manifest;
+  // A file can be edited and keep its id, and is then another task.
+  const digests = new Map("files" in scenario ? scenario.files.map(({ id, digest }) => [id, digest]) : []);
+  const keyOf = (row: EpisodeRow): string => JSON.stringify([row.scenario, digests.get(row.scenario), row.repeat]);
+  return { ...run, name, keyOf, byKey: new Map(run.episodes.map((row) => [keyOf(row), row])) };
+}
+
+function pairsOf(rows: readonly EpisodeRow[], run: Entrant, partner: Entrant): Pair[] {
+  return rows.flatMap((row) => {
+    const other = partner.byKey.get(run.keyOf(row));
+    return other ? [{ house: row.house, scenario: row.scenario, row, other }] : [];
+  });
+}
+
+/** The one-agent run to hold a team against: that of its own first member if there is one, or else the first. */
+function soloFor(run: Entrant, runs: readonly Entrant[]): Entrant | undefined {
+  if (run.manifest.team.length === 1) return undefined;
+  const solos = runs.filter(({ manifest }) => manifest.team.length === 1);
+  return solos.find(({ manifest }) => manifest.team[0]!.policy === run.manifest.team[0]!.policy) ?? solos[0];
+}
+
+function differenceFrom(pairs: readonly Pair[]): Standing["difference"] {
+  if (pairs.length === 0) return null;
+  const sample = new Sample(pairs);
+  return { pairs: pairs.length, units: sample.units, scores: differencesOf(sample) };
+}
+
+function efficiencyFrom(pairs: readonly Pair[], solo: string): Standing["efficiency"] {
+  if (pairs.length === 0) return null;
+  const sample = new Sample(pairs);
+  const estimate = efficiencyOf(sample);
+  return estimate && { ...estimate, solo, pairs: pairs.length, units: sample.units };
+}
+
+function standingOf(rows: readonly EpisodeRow[], run: Entrant, runs: readonly Entrant[]): Standing {
+  const sample = new Sample(rows);
+  const solo = soloFor(run, runs);
+  return {
+    run: run.name,
+    episodes: rows.length,
+    units: sample.units,
+    scores: scoresOf(sample),
+    difference: run === runs[0] ? null : differenceFrom(pairsOf(rows, run, runs[0]!)),
+    efficiency: solo ? efficiencyFrom(pairsOf(rows, run, solo), solo.name) : null,
+  };
+}
+
+function notesOnPairing(run: Entrant, other: Entrant): string[] {
+  const both = `${other.name} and ${run.name}`;
+  const shared = pairsOf(run.episodes, run, other).length;
+  if (shared === 0) return [`${both} share no episode, so they cannot be paired. Play both on the same scenarios.`];
+  const notes: string[] = [];
+  if (shared < Math.max(run.episodes.length, other.episodes.length)) {
+    const sizes = `${other.episodes.length} and ${run.episodes.length}`;
+    notes.push(`${both} share only ${shared} of their ${sizes} episodes. Their paired figures use those alone.`);
+  }
+  for (const term of ["seed", "track", "engine"] as const) {
+    const [theirs, ours] = [other.manifest[term], run.manifest[term]];
+    if (theirs !== ours) notes.push(`${both} differ in ${term}: ${theirs} and ${ours}.`);
+  }
+  return notes;
+}
+
+function notesOn(runs: readonly Entrant[]): string[] {
+  return runs.flatMap((run, index) => {
+    const planned = run.manifest.episodes * run.manifest.repeats;
+    const solo = soloFor(run, runs);
+    return [
+      ...(run.episodes.length < planned ? [`${run.name} has ${run.episodes.length} of its ${planned} episodes.`] : []),
+      ...(index > 0 ? notesOnPairing(run, runs[0]!) : []),
+      ...(index > 0 && solo && solo !== runs[0] ? notesOnPairing(run, solo) : []),
+    ];
+  });
+}
+
+function tagToGroupBy(runs: readonly Run[], asked: string | undefined): string | null {
+  const tags = [...new Set(runs.flatMap(({ episodes }) => episodes.flatMap(({ tags }) => Object.keys(tags))))];
+  if (asked === undefined) return tags.includes(DEFAULT_TAG) ? DEFAULT_TAG : null;
+  if (tags.includes(asked)) return asked;
+  const remedy = tags.length > 0 ? `Give --by one of: ${tags.join(", ")}.` : "These have no tags, so leave out --by.";
+  throw new InputError(`No episode has the tag ${quote(asked)}.${suggestion(asked, tags)} ${remedy}`);
+}
+
+function groupsOf(runs: readonly Entrant[], tag: string): Comparison["groups"] {
+  const grouped = runs.map(({ episodes }) =>
+    groupBy(episodes, ({ tags }) => (Object.hasOwn(tags, tag) ? tags[tag]! : UNTAGGED)),
+  );
+  const values = [...new Set(grouped.flatMap((groups) => [...groups.keys()]))];
+  return values.sort(new Intl.Collator("en", { numeric: true }).compare).map((value) => ({
+    value,
+    standings: runs.flatMap((run, index) => {
+      const rows = grouped[index]!.get(value);
+      return rows ? [standingOf(rows, run, runs)] : [];
+    }),
+  }));
+}
+
+/** Scores each run, and pairs it by task and repeat with the first. */
+export function compareRuns(given: readonly Run[], tag?: string): Comparison {
+  const runs = namesOf(given).map((name, index) => entrantOf(given[index]!, name));
+  const by = tagToGroupBy(runs, tag);
+  return {
+    runs: runs.map(({ name, folder, manifest }) => ({
+      name,
+      folder,
+      team: describeTeam(manifest),
+      scenario: describeSource(manifest.scenario),
+      track: manifest.track,
+      harness: describeHarness(manifest),
+      seed: manifest.seed,
+    })),
+    overall: runs.map((run) => standingOf(run.episodes, run, runs)),
+    by,
+    groups: by === null ? [] : groupsOf(runs, by),
+    notes: notesOn(runs),
+  };
+}
