@@ -12,8 +12,8 @@ export class Box {
   readonly minZ: number;
   readonly maxX: number;
   readonly maxZ: number;
-  private readonly sin: number;
-  private readonly cos: number;
+  readonly sin: number;
+  readonly cos: number;
 
   /** `position` is the centre of its underside. */
   constructor(
@@ -90,28 +90,5 @@ export class Box {
     const across = this.halfWidth + aligned * other.halfWidth + skewed * other.halfDepth + gap;
     const ahead = this.halfDepth + skewed * other.halfWidth + aligned * other.halfDepth + gap;
     return Math.abs(this.across(other.x, other.z)) >= across || Math.abs(this.ahead(other.x, other.z)) >= ahead;
-  }
-
-  /** Whether the line from a to b passes through the box, widened by `margin`. It takes numbers because it runs hot. */
-  cuts(ax: number, ay: number, az: number, bx: number, by: number, bz: number, margin: number): boolean {
-    // Each pair of faces clips the line to an interval. It passes through the box if the three overlap.
-    const width = this.halfWidth + margin;
-    const depth = this.halfDepth + margin;
-    const fromAcross = this.across(ax, az);
-    const toAcross = this.across(bx, bz);
-    if (Math.min(fromAcross, toAcross) >= width || Math.max(fromAcross, toAcross) <= -width) return false;
-    const fromAhead = this.ahead(ax, az);
-    const toAhead = this.ahead(bx, bz);
-    if (Math.min(fromAhead, toAhead) >= depth || Math.max(fromAhead, toAhead) <= -depth) return false;
-    if (Math.min(ay, by) >= this.top || Math.max(ay, by) <= this.bottom) return false;
-    // A line that runs parallel to a pair divides by 0, and its interval is then rightly endless.
-    const left = (-width - fromAcross) / (toAcross - fromAcross);
-    const right = (width - fromAcross) / (toAcross - fromAcross);
-    const back = (-depth - fromAhead) / (toAhead - fromAhead);
-    const front = (depth - fromAhead) / (toAhead - fromAhead);
-    const low = (this.bottom - ay) / (by - ay);
-    const high = (this.top - ay) / (by - ay);
-    const enter = Math.max(Math.min(left, right), Math.min(back, front), Math.min(low, high));
-    return enter < Math.min(Math.max(left, right), Math.max(back, front), Math.max(low, high));
   }
 }

@@ -14,6 +14,7 @@ import { AGENT_RADIUS, type House, WALL_HEIGHT } from "../scenario/schema.js";
 import { Box } from "./box.js";
 import { FloorPlan } from "./floor-plan.js";
 import { Navmesh } from "./navmesh.js";
+import { Rays } from "./rays.js";
 import { Solids } from "./solids.js";
 import { floorAreas, wallsOf } from "./walls.js";
 
@@ -33,6 +34,7 @@ export class Layout {
   /** In the order of `house.furniture`, solid or not. */
   readonly furniture: readonly Box[];
   readonly solids: Solids;
+  readonly rays: Rays;
   readonly navmesh: Navmesh;
 
   /** Call `await init()` first. */
@@ -55,6 +57,7 @@ export class Layout {
     this.walls = wallsOf(house).map((wall) => Box.over(wall, WALL_HEIGHT));
     this.furniture = house.furniture.map(({ position, size, yaw }) => new Box(position, size, yaw));
     this.solids = new Solids([...this.walls, ...this.furniture.filter((_, i) => house.furniture[i]!.solid)]);
+    this.rays = new Rays(this.solids.boxes);
     this.navmesh = new Navmesh(this.floor, this.solids.boxes, house.navigationCell);
   }
 
@@ -83,7 +86,7 @@ export class Layout {
   vantagePoint(target: Vector, reach: number): Point | undefined {
     const centre = floorPoint(target);
     const sees = (point: Point): boolean =>
-      this.solids.inLineOfSight(point[0], point[1], target[0], target[1], target[2]);
+      this.rays.inLineOfSight(point[0], point[1], target[0], target[1], target[2]);
     const serves = (point: Point | undefined): point is Point =>
       point !== undefined && distanceBetween(point, centre) <= reach && sees(point);
     const nearest = this.standingPointNear(centre, reach);
@@ -101,7 +104,7 @@ export class Layout {
 
   /** The corners of a walk, without its start. */
   route(from: Point, to: Point): Point[] {
-    if (this.solids.canWalkStraight(from, to)) return [to];
+    if (this.rays.canWalkStraight(from, to)) return [to];
     const corners = this.navmesh.path(from, to);
     // Keep the mesh's own start only for an agent that has strayed from the mesh.
     if (corners.length > 0 && distanceBetween(from, corners[0]!) < AGENT_RADIUS) corners.shift();

@@ -1,4 +1,12 @@
-import { floodFillPruneNavMesh, type NavMesh, NavMeshQuery } from "@recast-navigation/core";
+import {
+  FloatArray,
+  floodFillPruneNavMesh,
+  type NavMesh,
+  NavMeshQuery,
+  Raw,
+  UnsignedCharArray,
+  UnsignedIntArray,
+} from "@recast-navigation/core";
 import { generateSoloNavMesh } from "@recast-navigation/generators";
 import { InputError } from "../errors.js";
 import { growRect, minBy, type Point, type Rect } from "../math.js";
@@ -8,12 +16,37 @@ import { WALL_THICKNESS } from "./walls.js";
 
 const CELL_HEIGHT = 0.25;
 const MAX_CORNERS = 256;
+const MAX_POLYGONS = 1024;
 
 /** Houses leave the cache while episodes may still use them, so their WASM memory is freed by the collector. */
 const release = new FinalizationRegistry<{ query: NavMeshQuery; mesh: NavMesh }>(({ query, mesh }) => {
   query.destroy();
   mesh.destroy();
 });
+
+function makeBuffers() {
+  const corners = new FloatArray();
+  const cornerFlags = new UnsignedCharArray();
+  const cornerPolygons = new UnsignedIntArray();
+  corners.resize(3 * MAX_CORNERS);
+  cornerFlags.resize(MAX_CORNERS);
+  cornerPolygons.resize(MAX_CORNERS);
+  const [polygon, point, isOver, count] = [
+    new Raw.UnsignedIntRef(),
+    new Raw.Vec3(),
+    new Raw.BoolRef(),
+    new Raw.IntRef(),
+  ];
+  return { polygon, point, isOver, count, corridor: new UnsignedIntArray(), corners, cornerFlags, cornerPolygons };
+}
+
+let shared: ReturnType<typeof makeBuffers> | undefined;
+
+/** One set serves every query. The library's own queries allocate theirs each time, which costs as much as the search. */
+function buffers(): ReturnType<typeof makeBuffers> {
+  shared ??= makeBuffers();
+  return shared;
+}
 
 /** Floor faces up. An obstacle is only a low ceiling over its footprint, which Recast will not walk under or on. */
 function triangles(floor: readonly Rect[], obstacles: readonly Box[]): [positions: number[], indices: number[]] {
@@ -84,20 +117,50 @@ export class Navmesh {
     release.register(this, { query: this.query, mesh: navMesh });
   }
 
+  /** The polygon nearest to a point, or 0, leaving the nearest point of it in the `point` buffer. */
+  private polygonNear(point: Point, within: number): number {
+    const { polygon, point: nearest, isOver } = buffers();
+    polygon.value = 0;
+    const { raw, defaultFilter } = this.query;
+    raw.findNearestPoly(
+      [point[0], CELL_HEIGHT, point[1]],
+      [within, 2, within],
+      defaultFilter.raw,
+      polygon,
+      nearest,
+      isOver,
+    );
+    return polygon.value;
+  }
+
   /** The nearest point of the mesh, looking about `within` metres around. */
-  nearest([x, z]: Point, within: number): Point | undefined {
-    const halfExtents = { x: within, y: 2, z: within };
-    const { nearestRef, nearestPoint } = this.query.findNearestPoly({ x, y: CELL_HEIGHT, z }, { halfExtents });
-    return nearestRef === 0 ? undefined : [nearestPoint.x, nearestPoint.z];
+  nearest(point: Point, within: number): Point | undefined {
+    return this.polygonNear(point, within) === 0 ? undefined : [buffers().point.x, buffers().point.z];
   }
 
   /** The corners of a short way between two points on or beside the mesh, with both ends moved onto it. */
   path(from: Point, to: Point): Point[] {
-    const { path } = this.query.computePath(
-      { x: from[0], y: CELL_HEIGHT, z: from[1] },
-      { x: to[0], y: CELL_HEIGHT, z: to[1] },
-      { halfExtents: { x: 1, y: 2, z: 1 }, maxPathPolys: 4 * MAX_CORNERS, maxStraightPathPoints: MAX_CORNERS },
+    const [first, last] = [this.polygonNear(from, 1), this.polygonNear(to, 1)];
+    if (first === 0 || last === 0) return [];
+    const { raw, defaultFilter } = this.query;
+    const { corridor, corners, cornerFlags, cornerPolygons, count } = buffers();
+    const start = [from[0], CELL_HEIGHT, from[1]];
+    const end = [to[0], CELL_HEIGHT, to[1]];
+    raw.findPath(first, last, start, end, defaultFilter.raw, corridor.raw, MAX_POLYGONS);
+    count.value = 0;
+    raw.findStraightPath(
+      start,
+      end,
+      corridor.raw,
+      corners.raw,
+      cornerFlags.raw,
+      cornerPolygons.raw,
+      count,
+      MAX_CORNERS,
+      0,
     );
-    return path.map(({ x, z }) => [x, z]);
+    const points: Point[] = [];
+    for (let i = 0, length = count.value; i < length; i++) points.push([corners.get(3 * i), corners.get(3 * i + 2)]);
+    return points;
   }
 }

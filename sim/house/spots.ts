@@ -24,6 +24,8 @@ export interface Opening {
 
 export interface RoomSurvey {
   readonly spots: readonly Spot[];
+  /** x, y and z of each spot again, side by side, since every look scans them. */
+  readonly coordinates: Float64Array;
   readonly openings: readonly Opening[];
   /** Where going to the room leads; undefined if nobody can get in. */
   readonly middle: Point | undefined;
@@ -84,8 +86,10 @@ export function surveyOf(layout: Layout): readonly RoomSurvey[] {
     survey = layout.plan.centres.map(([centreX, centreZ], room) => {
       const floor = floorSpots(layout, room);
       const offCentre = ({ x, z }: Spot): number => Math.abs(x - centreX) + Math.abs(z - centreZ);
+      const spots = [...floor, ...surfaceSpots(layout, room)];
       return {
-        spots: [...floor, ...surfaceSpots(layout, room)],
+        spots,
+        coordinates: Float64Array.from(spots.flatMap(({ x, y, z }) => [x, y, z])),
         openings: openingsOf(layout, room),
         middle: floor.toSorted((a, b) => offCentre(a) - offCentre(b))[0]?.vantage,
       };

@@ -23,6 +23,10 @@ function addFixed(world: World, collider: ColliderDesc): void {
 export function emptyWorld(): World {
   const world = new World(GRAVITY);
   world.timestep = 1 / TICKS_PER_SECOND;
+  // A burst has a few bodies and no tall stacks, for which half the usual iterations do.
+  world.numSolverIterations = 2;
+  // Contacts are foreseen from this far, or what lands would sink in and take many ticks to rise.
+  world.integrationParameters.normalizedPredictionDistance = 0.03;
   addFixed(world, ColliderDesc.cuboid(128, 1, 128).setTranslation(0, -1, 0));
   return world;
 }

@@ -8,10 +8,10 @@ import { type AgentState, isLoose, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { addAgent, addObject, addSolid, emptyWorld, placeBody, stepWorld } from "./bodies.js";
 
-const CALM_TICKS = 3;
+const CALM_TICKS = 2;
 /** Less than this in a tick, in metres or in a quaternion's parts, is lying still. */
-const CALM_SHIFT = 0.0005;
-const CALM_TURN = 0.002;
+const CALM_SHIFT = 0.001;
+const CALM_TURN = 0.005;
 /** What is this near a moving body, plus the ground that it covers in two ticks, joins the burst. */
 const NEARBY = 0.05;
 

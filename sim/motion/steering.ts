@@ -39,6 +39,23 @@ export function obstaclesNear(world: World, agent: AgentState, withObjects: bool
   return found;
 }
 
+/** How far the agent can go in a direction before anything on the floor calls for steering. At most `limit`. */
+export function clearRun(world: World, agent: AgentState, dirX: number, dirZ: number, limit: number): number {
+  let run = limit;
+  const around = world.objectsAround(agent);
+  for (let i = 0; i < around.length; i++) {
+    const { support, position, radius } = around[i]!;
+    const dx = position[0] - agent.x;
+    const dz = position[2] - agent.z;
+    const ahead = dx * dirX + dz * dirZ;
+    const berth = radius + AGENT_RADIUS + BERTH;
+    if (support === NONE && ahead > 0 && Math.abs(dx * dirZ - dz * dirX) < berth) {
+      run = Math.min(run, ahead - berth - LOOK_AHEAD);
+    }
+  }
+  return run;
+}
+
 function blocks({ x, z, radius }: Obstacle, agent: AgentState, dirX: number, dirZ: number, length: number): boolean {
   const along = (x - agent.x) * dirX + (z - agent.z) * dirZ;
   if (along <= 0) return false;

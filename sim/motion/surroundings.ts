@@ -1,7 +1,7 @@
 import { type AgentState, isLoose, type ObjectState } from "../world/state.js";
 
 /** Every object whose edge is within this of the agent's centre is listed. */
-const COVERED = 0.75;
+const COVERED = 1.1;
 /** The list is made this much wider, and so holds until the agent has moved this far. */
 const SLACK = 0.6;
 

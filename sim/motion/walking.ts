@@ -4,7 +4,7 @@ import type { AgentState, Walk } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { floodTo } from "./flood.js";
 import { isBeingLetThrough, settleRightOfWay } from "./giving-way.js";
-import { type Obstacle, obstaclesNear, steer } from "./steering.js";
+import { clearRun, type Obstacle, obstaclesNear, steer } from "./steering.js";
 import { stride, turnTowards } from "./stride.js";
 
 /** An agent turns on the spot until it faces its way to within this many degrees. */
@@ -14,6 +14,10 @@ const AT_CORNER = 0.05;
 const PATIENCE = 12;
 const MOST_LOST_TICKS = 300;
 const PUSH_TICKS = 20;
+/** The longest stretch that is walked on one check, and how far from the heading of the way the agent may then be. */
+const CRUISE = 0.4;
+const ALIGNED = 1e-6;
+const COMPANY = 1;
 /** Another agent this near may be the reason for a stall. */
 const CROWDED = 2 * AGENT_RADIUS + 0.5;
 
@@ -24,6 +28,7 @@ function setRoute(world: World, agent: AgentState, walk: Walk, corners: readonly
   walk.corners = corners.map((corner) => world.layout.solids.slideOut(corner[0], corner[1]) ?? corner);
   if (walk.corners.length === 0) walk.corners = [[agent.x, agent.z]];
   walk.beyond = lengthOf(walk.corners);
+  walk.cruiseTicks = 0;
   walk.leastLeft = Infinity;
   walk.stalledTicks = 0;
 }
@@ -40,6 +45,9 @@ export function startWalk(world: World, agent: AgentState, goal: Point, stopShor
     lostTicks: 0,
     side: 0,
     pushUntil: 0,
+    cruiseTicks: 0,
+    stepX: 0,
+    stepZ: 0,
   };
   setRoute(world, agent, agent.walk, world.layout.route([agent.x, agent.z], goal));
 }
@@ -100,7 +108,7 @@ function stepAmong(
   if (direction) stride(world, agent, direction[0] * step, direction[1] * step);
   // A swerve can make the next corner needless, or impossible to reach.
   const following = walk.side === 0 ? undefined : walk.corners[1];
-  if (following && world.layout.solids.canWalkStraight([agent.x, agent.z], following)) passCorner(walk);
+  if (following && world.layout.rays.canWalkStraight([agent.x, agent.z], following)) passCorner(walk);
 }
 
 /** Whether something stands on the very point that the walk is for, and the agent has come up to it. */
@@ -112,9 +120,41 @@ function isGoalTaken(agent: AgentState, { corners, stopShort, goal }: Walk, near
   );
 }
 
+/** Lets the next few ticks skip steering, if the agent faces along a stretch that is clear. */
+function tryCruising(world: World, agent: AgentState, walk: Walk, dirX: number, dirZ: number, distance: number): void {
+  const { walkSpeed } = world.scenario.costs;
+  const ticks = Math.floor(clearRun(world, agent, dirX, dirZ, Math.min(CRUISE, distance - AT_CORNER)) / walkSpeed);
+  const length = ticks * walkSpeed;
+  if (ticks < 2 || !world.layout.solids.hasRoomAlong(agent.x, agent.z, dirX * length, dirZ * length)) return;
+  walk.cruiseTicks = ticks;
+  walk.stepX = dirX * walkSpeed;
+  walk.stepZ = dirZ * walkSpeed;
+}
+
+/** Whether another agent is near enough to be steered round, or to be giving way. */
+function hasCompany(world: World, agent: AgentState): boolean {
+  const { agents } = world.state;
+  for (let i = 0; i < agents.length; i++) {
+    const { x, z } = agents[i]!;
+    if (i !== agent.index && Math.abs(x - agent.x) < COMPANY && Math.abs(z - agent.z) < COMPANY) return true;
+  }
+  return false;
+}
+
 /** One tick of the walk that startWalk began. */
 export function walkOn(world: World, agent: AgentState): WalkStatus {
   const walk = agent.walk!;
+  if (walk.cruiseTicks > 0 && !agent.givingWay && !hasCompany(world, agent)) {
+    walk.cruiseTicks--;
+    agent.x += walk.stepX;
+    agent.z += walk.stepZ;
+    return "walking";
+  }
+  walk.cruiseTicks = 0;
+  return pickWay(world, agent, walk);
+}
+
+function pickWay(world: World, agent: AgentState, walk: Walk): WalkStatus {
   if (walk.lostTicks > MOST_LOST_TICKS) return "blocked";
   if (agent.givingWay || isBeingLetThrough(world, agent)) return "walking";
   if (walk.corners.length === 0) setRoute(world, agent, walk, world.layout.route([agent.x, agent.z], walk.goal));
@@ -128,7 +168,8 @@ export function walkOn(world: World, agent: AgentState): WalkStatus {
   const dz = corners[0]![1] - agent.z;
   const near = obstaclesNear(world, agent, world.state.tick >= walk.pushUntil);
   if (near.length > 0 && isGoalTaken(agent, walk, near)) return "arrived";
-  if (turnTowards(world, agent, headingOf(dx, dz)) > FACING) return "walking";
+  const turn = turnTowards(world, agent, headingOf(dx, dz));
+  if (turn > FACING) return "walking";
 
   const distance = norm(dx, dz);
   const left = distance + walk.beyond;
@@ -139,6 +180,7 @@ export function walkOn(world: World, agent: AgentState): WalkStatus {
     walk.side = 0;
     stride(world, agent, (dx / distance) * step, (dz / distance) * step);
   }
+  if (walk.side === 0 && turn < ALIGNED) tryCruising(world, agent, walk, dx / distance, dz / distance, distance - step);
   if (left < walk.leastLeft - step / 2) {
     walk.leastLeft = left;
     walk.stalledTicks = 0;

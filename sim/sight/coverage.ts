@@ -28,24 +28,26 @@ export function leaveUnseen(world: World, agent: AgentState, room: number, unsee
   world.recorder?.roomSeen(world.state.tick, agent, room, before, seenShare(world, agent, room));
 }
 
-function passesThrough({ jambs }: Opening, eye: AgentState, x: number, z: number): boolean {
-  const dx = x - eye.x;
-  const dz = z - eye.z;
-  const first = (jambs[0][0] - eye.x) * dz - (jambs[0][1] - eye.z) * dx;
-  const second = (jambs[1][0] - eye.x) * dz - (jambs[1][1] - eye.z) * dx;
-  return first * second <= 0;
-}
-
 function lookInto(world: World, agent: AgentState, room: number, opening: Opening | undefined): void {
   const unseen = agent.knowledge.unseenSpots[room]!;
   const eyes = world.eyes[agent.index]!;
-  const { spots } = world.survey[room]!;
+  if (unseen.length === 0) return;
+  const { coordinates } = world.survey[room]!;
   const range = searchRange(world, agent, room);
+  const { x: eyeX, z: eyeZ } = agent;
+  // With no opening these are 0, and every line counts as passing between them.
+  const leftX = opening ? opening.jambs[0][0] - eyeX : 0;
+  const leftZ = opening ? opening.jambs[0][1] - eyeZ : 0;
+  const rightX = opening ? opening.jambs[1][0] - eyeX : 0;
+  const rightZ = opening ? opening.jambs[1][1] - eyeZ : 0;
   // Made only once a spot is seen, which on most looks none is.
   let kept: number[] | undefined;
   for (let i = 0; i < unseen.length; i++) {
-    const { x, y, z } = spots[unseen[i]!]!;
-    const isInView = (!opening || passesThrough(opening, agent, x, z)) && eyes.isInCone(x, z, range);
+    const x = coordinates[3 * unseen[i]!]!;
+    const y = coordinates[3 * unseen[i]! + 1]!;
+    const z = coordinates[3 * unseen[i]! + 2]!;
+    const isBetweenJambs = (leftX * (z - eyeZ) - leftZ * (x - eyeX)) * (rightX * (z - eyeZ) - rightZ * (x - eyeX)) <= 0;
+    const isInView = isBetweenJambs && eyes.isInCone(x, z, range);
     if (isInView && eyes.hasLineTo(x, y, z, ANYTHING)) kept ??= unseen.slice(0, i);
     else kept?.push(unseen[i]!);
   }

@@ -1,6 +1,6 @@
 import type { Box } from "../house/box.js";
-import type { Solids } from "../house/solids.js";
-import { cos, norm, sin } from "../math.js";
+import { NO_BLOCKER, type Rays } from "../house/rays.js";
+import { cos, sin } from "../math.js";
 import type { Scenario } from "../scenario/schema.js";
 import type { AgentState } from "../world/state.js";
 
@@ -15,7 +15,7 @@ export const ANYTHING = -1;
 export class Eyes {
   readonly range: number;
   readonly seesAll: boolean;
-  private readonly leastCosine: number;
+  private readonly signedCosineSquare: number;
   /** What last hid the target on each channel. It saves scanning the house, and changes no answer. */
   private readonly blockers: Int32Array;
   private heading = Number.NaN;
@@ -23,14 +23,15 @@ export class Eyes {
   private forwardZ = Number.NaN;
 
   constructor(
-    private readonly solids: Solids,
+    private readonly rays: Rays,
     { senses, objects, agents }: Scenario,
     private readonly agent: AgentState,
   ) {
     this.range = senses.sightRange ?? Infinity;
     this.seesAll = agents[agent.index]!.sight === "full";
-    this.leastCosine = cos(senses.fieldOfView / 2);
-    this.blockers = new Int32Array(objects.length + 1).fill(-1);
+    const cosine = cos(senses.fieldOfView / 2);
+    this.signedCosineSquare = cosine * Math.abs(cosine);
+    this.blockers = new Int32Array(objects.length + 1).fill(NO_BLOCKER);
   }
 
   /** Call it before asking what is seen, since the agent may have turned. */
@@ -44,15 +45,17 @@ export class Eyes {
   isInCone(x: number, z: number, range: number): boolean {
     const dx = x - this.agent.x;
     const dz = z - this.agent.z;
-    const distance = norm(dx, dz);
-    if (distance <= ARMS_LENGTH) return true;
-    return distance <= range && dx * this.forwardX + dz * this.forwardZ >= distance * this.leastCosine;
+    const square = dx * dx + dz * dz;
+    if (square <= ARMS_LENGTH * ARMS_LENGTH) return true;
+    // The test "ahead ≥ distance × cosine", with both sides squared and their signs kept.
+    const ahead = dx * this.forwardX + dz * this.forwardZ;
+    return ahead * Math.abs(ahead) >= square * this.signedCosineSquare && square <= range * range;
   }
 
   hasLineTo(x: number, y: number, z: number, channel: number): boolean {
-    const blocker = this.solids.blocker(this.agent.x, this.agent.z, x, y, z, this.blockers[channel + 1]!);
-    if (blocker >= 0) this.blockers[channel + 1] = blocker;
-    return blocker < 0;
+    const blocker = this.rays.blocker(this.agent.x, this.agent.z, x, y, z, this.blockers[channel + 1]!);
+    if (blocker !== NO_BLOCKER) this.blockers[channel + 1] = blocker;
+    return blocker === NO_BLOCKER;
   }
 
   sees(x: number, y: number, z: number, channel: number): boolean {

@@ -27,13 +27,14 @@ function seesWhereItWas(world: World, agent: AgentState, last: Sighting, { index
 function lookAtObjects(world: World, agent: AgentState, eyes: Eyes): void {
   const { sightings, revisions } = agent.knowledge;
   const { objects } = world.state;
+  const points = world.sightPoints;
   for (let index = 0; index < objects.length; index++) {
     const object = objects[index]!;
     if (revisions[index] === object.revision) continue;
-    const { holder, position, extent } = world.outermost(object);
+    const { holder } = world.outermost(object);
     const inSight =
       holder === NONE
-        ? eyes.seesAll || eyes.sees(position[0], position[1] + extent[1] + OVER_TOP, position[2], index)
+        ? eyes.seesAll || eyes.sees(points[3 * index]!, points[3 * index + 1]!, points[3 * index + 2]!, index)
         : seesCarrier(agent, holder);
     const last = sightings[index];
     if (inSight) notice(world, agent, object);

@@ -29,7 +29,7 @@ export function startApproachingFurniture(world: World, agent: AgentState, box: 
 
 export function isWithin(world: World, agent: AgentState, target: Vector, distance: number): boolean {
   const { 0: x, 1: y, 2: z } = target;
-  return norm(x - agent.x, z - agent.z) <= distance && world.layout.solids.inLineOfSight(agent.x, agent.z, x, y, z);
+  return norm(x - agent.x, z - agent.z) <= distance && world.layout.rays.inLineOfSight(agent.x, agent.z, x, y, z);
 }
 
 /** One tick of the walk, which is over once the target is at working distance, or in reach and no nearer to be had. */

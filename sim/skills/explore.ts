@@ -29,7 +29,7 @@ function chooseSpot(world: World, agent: AgentState, search: Search): void {
     const distance = norm(x - agent.x, z - agent.z);
     const alignment = ((x - agent.x) * forwardX + (z - agent.z) * forwardZ) / (distance || 1);
     if (alignment <= bestAlignment || distance > range) continue;
-    if (!world.layout.solids.inLineOfSight(agent.x, agent.z, x, y, z)) continue;
+    if (!world.layout.rays.inLineOfSight(agent.x, agent.z, x, y, z)) continue;
     bestAlignment = alignment;
     search.spot = index;
   }

@@ -9,7 +9,7 @@ import { type AgentState, isLoose, NONE, type ObjectState } from "./state.js";
 import type { World } from "./world.js";
 
 const CLEARANCE = 0.05;
-const RELEASE_HEIGHT = 0.01;
+const RELEASE_HEIGHT = 0.005;
 const SURFACE_PITCH = 0.25;
 const TURNS_TRIED = [0, 45, -45, 90, -90, 135, -135, 180];
 
@@ -63,7 +63,7 @@ function releasePosition(world: World, agent: AgentState, object: ObjectState, s
     ) &&
     world.state.agents.every((other) => norm(other.x - x, other.z - z) > AGENT_RADIUS + radius) &&
     isFree(world.layout, new Box([x, level, z], [size[0], HAND_HEIGHT, size[2]], agent.heading)) &&
-    world.layout.solids.inLineOfSight(agent.x, agent.z, x, level + CLEARANCE, z);
+    world.layout.rays.inLineOfSight(agent.x, agent.z, x, level + CLEARANCE, z);
 
   if (surface && surface.top <= HIGHEST_SURFACE) {
     const point = pointsOver(surface, radius, here).find((candidate) => fits(candidate, surface.top));

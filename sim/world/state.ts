@@ -43,6 +43,10 @@ export interface Walk {
   /** The side on which it is passing something: 1, −1, or 0 when the way is clear. */
   side: number;
   pushUntil: number;
+  /** For so many more ticks the way is known to be straight and clear, and each step is just (stepX, stepZ). */
+  cruiseTicks: number;
+  stepX: number;
+  stepZ: number;
 }
 
 export interface GivingWay {

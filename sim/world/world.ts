@@ -8,7 +8,7 @@ import { Surroundings } from "../motion/surroundings.js";
 import type { WakeReason } from "../observation.js";
 import type { Recorder } from "../replay/recorder.js";
 import type { Scenario } from "../scenario/schema.js";
-import { Eyes } from "../sight/eyes.js";
+import { Eyes, OVER_TOP } from "../sight/eyes.js";
 import type { Happening } from "./events.js";
 import { handPosition, poseOf, slotPosition } from "./pose.js";
 import { type AgentState, NONE, type ObjectState, type WorldState } from "./state.js";
@@ -37,6 +37,8 @@ export class World {
   readonly objectIndex: ReadonlyMap<string, number>;
   /** For each agent. */
   readonly eyes: readonly Eyes[];
+  /** For each object, the x, y and z over the top of it or its container, as of when that last lay loose. */
+  readonly sightPoints: Float64Array;
   private readonly surroundings: readonly Surroundings[];
   private objectsChanged = false;
 
@@ -61,8 +63,10 @@ export class World {
       const room = this.layout.plan.indexOf(house.furniture[furniture]!.room)!;
       this.dropOff = { furniture, box: this.layout.furniture[furniture]!, room, radius: goal.dropOff.radius };
     }
-    this.eyes = state.agents.map((agent) => new Eyes(this.layout.solids, scenario, agent));
+    this.eyes = state.agents.map((agent) => new Eyes(this.layout.rays, scenario, agent));
     this.surroundings = state.agents.map(() => new Surroundings());
+    this.sightPoints = new Float64Array(3 * objects.length);
+    for (const object of state.objects) this.aimAt(object);
     this.physics = new Physics(this, physics);
   }
 
@@ -108,7 +112,18 @@ export class World {
     this.objectsChanged = true;
     for (const surroundings of this.surroundings) surroundings.forget();
     object.revision++;
-    for (const index of object.contents) this.state.objects[index]!.revision++;
+    this.aimAt(object);
+    for (const index of object.contents) {
+      this.state.objects[index]!.revision++;
+      this.aimAt(this.state.objects[index]!);
+    }
+  }
+
+  private aimAt(object: ObjectState): void {
+    const { position, extent } = this.outermost(object);
+    this.sightPoints[3 * object.index] = position[0];
+    this.sightPoints[3 * object.index + 1] = position[1] + extent[1] + OVER_TOP;
+    this.sightPoints[3 * object.index + 2] = position[2];
   }
 
   /** Whether any object has changed since this was last asked. If none has, the goal need not be evaluated. */

@@ -3,6 +3,7 @@ import { CONTINUE } from "../../../sim/skills/registry.js";
 import { isHidden } from "../../harness/options.js";
 import { type Choice, type Decision, guidedPolicy, type Policy } from "../../policy.js";
 import { talkCommand } from "../../talk/statements.js";
+import { understand } from "../../talk/understand.js";
 import { announcement } from "./claims.js";
 import { delivering, goingFor, unloading } from "./hands.js";
 import { homeOf, type Stop, stopsOf } from "./stops.js";
@@ -36,6 +37,20 @@ function speech({ situation, harness, observation }: Decision, trip: readonly St
   return command && !isHidden(harness, situation, command) ? command : undefined;
 }
 
+/** Whether a message bears on the agent's own errands, or on what it might add to them. */
+function hasReasonToReplan({ observation, situation }: Decision): boolean {
+  const { wake, messages, self, doing } = observation;
+  if (wake.some((reason) => reason !== "message")) return true;
+  const errands = situation.memory.claims.get(self.name)?.subjects;
+  const isOwn = (name: string): boolean => !errands || errands.includes(name) || doing!.includes(name);
+  return messages.some(({ text }) =>
+    understand(text).some((statement) => {
+      if (statement.kind === "found" || statement.kind === "request") return true;
+      return statement.kind === "searched" ? isOwn(statement.subject) : statement.subjects.some(isOwn);
+    }),
+  );
+}
+
 function choose(decision: Decision): Choice {
   const { situation, observation, harness } = decision;
   const { doing, wake, result } = observation;
@@ -43,6 +58,7 @@ function choose(decision: Decision): Choice {
   if (doing !== null && UNINTERRUPTIBLE.test(doing)) return { command: CONTINUE };
   const hasJustSpoken = result?.command.startsWith("Talk[") ?? false;
   if (last.next && hasJustSpoken && wake.length === 1) return { command: last.next, state: { edge: last.edge } };
+  if (doing !== null && !hasReasonToReplan(decision)) return { command: CONTINUE };
   const unload = unloading(situation);
   if (unload && !isHidden(harness, situation, unload)) return { command: unload, state: {} };
 

@@ -10,6 +10,8 @@ import { SETTINGS } from "./settings.js";
 
 /** A searched room may still hide something, in a nook that a closer look would show. */
 const OVERLOOKED = 0.02;
+/** A room with less than this share of all that is left to find is not worth planning for. */
+const NEGLIGIBLE = 0.02;
 const RETRY_TICKS = 150;
 
 export interface Place {
@@ -61,15 +63,18 @@ function roomStops(situation: Situation, hidden: number, classes: readonly strin
     return promise;
   });
   const density = Math.min(hidden / allPromises, (SETTINGS.densityCap * situation.wants.total) / allPriors);
-  return observation.rooms.map(({ name, seen, searches }, room) => ({
-    kind: "room",
-    name,
-    command: commandText("Explore", name),
-    position: room === situation.room ? observation.self.position : plan.centres[room]!,
-    room,
-    yield: density * promises[room]!,
-    cost: SETTINGS.searchCost + SETTINGS.searchCostPerArea * plan.sizes[room]! * (searches > 0 ? 2 : 1 - seen),
-  }));
+  const stops = observation.rooms.map(
+    ({ name, seen, searches }, room): Stop => ({
+      kind: "room",
+      name,
+      command: commandText("Explore", name),
+      position: room === situation.room ? observation.self.position : plan.centres[room]!,
+      room,
+      yield: density * promises[room]!,
+      cost: SETTINGS.searchCost + SETTINGS.searchCostPerArea * plan.sizes[room]! * (searches > 0 ? 2 : 1 - seen),
+    }),
+  );
+  return stops.filter(({ room }) => promises[room]! > NEGLIGIBLE * allPromises);
 }
 
 export function stopsOf({ situation, observation, harness }: Decision): Stop[] {
