@@ -9,9 +9,11 @@ import { importCommand } from "./import.js";
 import { note } from "./output.js";
 import { runCommand } from "./run.js";
 import { verifyCommand } from "./verify.js";
+import { viewCommand } from "./view.js";
 
 const COMMANDS: readonly (() => Command)[] = [
   runCommand,
+  viewCommand,
   compareCommand,
   verifyCommand,
   forkCommand,

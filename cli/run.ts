@@ -6,11 +6,13 @@ import { TRACKS } from "../sim/observation.js";
 import { choice, DEFAULT_TEAM, episodesOption, somePath, teamOption, wholeNumber } from "./flags.js";
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
+import { view } from "./view.js";
 
 interface Flags extends Omit<RunRequest, "scenario"> {
   workers?: number;
   json?: boolean;
   dialogue?: boolean;
+  view?: boolean;
 }
 
 function noteIdleFlags({ tasks }: RunPlan, { episodes = 0, split }: Flags): void {
@@ -53,6 +55,7 @@ async function run(scenario: string, flags: Flags): Promise<void> {
   if (flags.json) return printJson({ ...runAsJson(played), dialogue });
   if (dialogue) print(...dialogueAsText(dialogue), "");
   print(...runAsText(played), "", `The replays are in ${plan.folder}`);
+  if (flags.view && process.stdout.isTTY && !process.env.CI) await view(plan.folder);
 }
 
 export function runCommand(): Command {
@@ -69,6 +72,7 @@ export function runCommand(): Command {
     .option("--harness <name|file>", "a shipped harness, or a YAML file", somePath, "base")
     .option("--out <dir>", "the run folder (default: one under runs/, named after the run)", somePath)
     .option("--dialogue", "print the first episode's messages")
+    .option("--view", "on a terminal, end by serving the run in the viewer")
     .option("--json", "print the summary and every episode as JSON")
     .action(run);
 }

@@ -16,8 +16,8 @@ import { dirname, join } from "node:path";
 import { InputError } from "../sim/errors.js";
 import { codeOf, writeError, writing } from "./errors.js";
 
-/** Text, whole or in pieces. */
-export type Contents = string | Iterable<string>;
+/** Text, whole or in pieces; or bytes, in pieces. */
+export type Contents = string | Iterable<string | Uint8Array>;
 
 /** True for the name of a file that a killed process left half written. */
 export function isLeftover(name: string): boolean {

@@ -1,0 +1,43 @@
+import { once } from "node:events";
+import { existsSync } from "node:fs";
+import { Command } from "commander";
+import { somePath, wholeNumber } from "./flags.js";
+import { interruptibly } from "./interrupt.js";
+import { note, plural, print, printJson } from "./output.js";
+
+const DEFAULT_FOLDER = "runs";
+
+interface Flags {
+  port?: number;
+  json?: boolean;
+}
+
+/** Serves until it is interrupted. */
+export async function view(given: string | undefined, { port = 0, json }: Flags = {}): Promise<void> {
+  const { openShelf, Shelf } = await import("../server/viewer/shelf.js");
+  const { serveViewer } = await import("../server/viewer/serve.js");
+  const usual = new Shelf(given === undefined && existsSync(DEFAULT_FOLDER) ? DEFAULT_FOLDER : undefined);
+  const { shelf, listing } = given === undefined ? { shelf: usual, listing: usual.list() } : openShelf(given);
+  const server = await serveViewer(shelf, port);
+  await interruptibly(async (signal) => {
+    const { entries, problems } = listing;
+    if (problems.length > 0) note(...problems);
+    if (json) printJson({ url: server.url });
+    else
+      print(`${entries.length > 0 ? `Watch ${plural(entries.length, "episode")}` : "Open a replay"} at ${server.url}`);
+    note("Press Ctrl-C to stop.");
+    await once(signal, "abort");
+  });
+  await server.close();
+  // This is how a server is meant to end.
+  process.exitCode = 0;
+}
+
+export function viewCommand(): Command {
+  return new Command("view")
+    .description("watch replays in a browser")
+    .argument("[path]", `a replay, a run, or a folder of either (default: ${DEFAULT_FOLDER})`, somePath)
+    .option("--port <n>", "the port on 127.0.0.1 (default: any free one)", wholeNumber(0, 65_535))
+    .option("--json", 'print {"url": …} as the first line')
+    .action(view);
+}

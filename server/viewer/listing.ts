@@ -1,0 +1,22 @@
+/** One line of the viewer's table of episodes. */
+export interface Entry {
+  /** What to ask for to get its replay: a path with forward slashes, under the folder that is being shown. */
+  readonly key: string;
+  readonly run: string;
+  readonly id: string;
+  readonly team: string;
+  readonly tags: string;
+  readonly success: boolean;
+  readonly reason: string | null;
+  readonly progress: number;
+  readonly ticks: number;
+  readonly decisions: number;
+  readonly messages: number;
+}
+
+export interface Listing {
+  readonly title: string;
+  readonly entries: readonly Entry[];
+  /** What could not be listed, and why. */
+  readonly problems: readonly string[];
+}

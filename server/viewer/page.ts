@@ -1,0 +1,68 @@
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync } from "node:fs";
+import { createRequire } from "node:module";
+import { dirname, join } from "node:path";
+import { InputError } from "../../sim/errors.js";
+import { WorkError } from "../errors.js";
+import { readReplay } from "../files.js";
+import { openShelf } from "./shelf.js";
+
+const BUILT = join(dirname(createRequire(import.meta.url).resolve("cohabit/package.json")), "dist", "viewer");
+const MOST_EXPORTED = 200;
+const ICON = `data:image/svg+xml,${encodeURIComponent(
+  '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="M2 11l10-9 10 9v11H2z" fill="#e6b800"/></svg>',
+)}`;
+
+function built(name: string): string {
+  const path = join(BUILT, name);
+  if (!existsSync(path)) throw new WorkError(`The viewer has not been built: there is no ${path}. Run npm run build.`);
+  return readFileSync(path, "utf8");
+}
+
+/** JSON has `<` only inside strings, where the escape means the same, so nothing in it can end the element. */
+function dataElement(id: string, data: unknown): string {
+  return `<script type="application/json" id="${id}">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>\n`;
+}
+
+/** The whole viewer as one page. Its policy lets only its own script run, and lets that reach only its own server. */
+export function viewerPage(data: readonly string[] = []): string[] {
+  const script = built("viewer.js").replace(/<(?=\/script|!--)/gi, "\\x3c");
+  const hash = createHash("sha256").update(script).digest("base64");
+  const connect = data.length > 0 ? "'none'" : "'self'";
+  const policy = `default-src 'none'; script-src 'sha256-${hash}'; style-src 'unsafe-inline'; img-src data:; connect-src ${connect}; base-uri 'none'`;
+  return [
+    `<!doctype html>
+<html lang="en">
+<head>
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>Cohabit</title>
+<link rel="icon" href="${ICON}">
+<style>${built("viewer.css")}</style>
+</head>
+<body>
+<noscript>Cohabit's viewer needs JavaScript.</noscript>
+<div id="app"></div>
+`,
+    dataElement("licenses", built("licenses.md")),
+    ...data,
+    `<script>${script}</script>\n</body>\n</html>\n`,
+  ];
+}
+
+/** The viewer with the episodes under a path inside it. */
+export function exportedPage(path: string): string[] {
+  const { shelf, listing } = openShelf(path);
+  const { entries, problems } = listing;
+  if (problems.length > 0) throw new InputError(problems.join("\n"));
+  if (entries.length === 0) throw new InputError(`${path} has no finished episode yet. Finish the run first.`);
+  if (entries.length > MOST_EXPORTED) {
+    const remedy = `Give one replay, such as ${join(path, entries[0]!.key)}.`;
+    throw new InputError(
+      `${path} has ${entries.length} episodes, and a page holds at most ${MOST_EXPORTED}. ${remedy}`,
+    );
+  }
+  const replays = entries.map(({ key }, index) => dataElement(`replay-${index}`, readReplay(shelf.fileOf(key)!)));
+  return viewerPage([dataElement("listing", listing), ...replays]);
+}

@@ -1,0 +1,80 @@
+// A picture of the viewer, taken by the Chromium or Chrome that is already on the machine.
+import { execFile } from "node:child_process";
+import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { InputError } from "../../sim/errors.js";
+import { WorkError } from "../errors.js";
+import { readOnlyReplay } from "../replays.js";
+import { exportedPage } from "./page.js";
+
+const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
+const PATIENCE_MS = 120_000;
+
+/** Keeps Chromium off the network, and lets it draw without a GPU. */
+export const CHROMIUM_FLAGS = [
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-quic",
+  "--disable-sync",
+  "--enable-unsafe-swiftshader",
+  "--no-first-run",
+];
+
+export function findChromium(): string | undefined {
+  const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
+  const onPath = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name)));
+  return process.env.COHABIT_CHROMIUM || onPath.find((path) => existsSync(path));
+}
+
+export interface Shot {
+  readonly tick?: number;
+  /** What follows the `#` in a link to the viewer. */
+  readonly show?: string;
+  readonly size?: readonly [width: number, height: number];
+}
+
+export async function pictureOf(path: string, { tick, show = "", size = [1440, 900] }: Shot): Promise<Buffer> {
+  const { ticks } = readOnlyReplay(path).result;
+  if ((tick ?? 0) > ticks) throw new InputError(`${path} ends at tick ${ticks}. Give a --tick from 0 to ${ticks}.`);
+  const browser = findChromium();
+  if (!browser) {
+    throw new WorkError(
+      "A picture needs Chromium or Chrome. Put it on PATH, or set COHABIT_CHROMIUM to its full path.",
+    );
+  }
+  const fields = new URLSearchParams(show.slice(show.indexOf("#") + 1));
+  fields.delete("episode");
+  if (tick !== undefined) fields.set("tick", String(tick));
+  const folder = mkdtempSync(join(tmpdir(), "cohabit-picture-"));
+  const [page, picture] = [join(folder, "page.html"), join(folder, "picture.png")];
+  try {
+    writeFileSync(page, exportedPage(path).join(""));
+    const flags = [
+      ...CHROMIUM_FLAGS,
+      // Chromium will not start as root with its sandbox.
+      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
+      ...["--headless", "--hide-scrollbars", "--virtual-time-budget=2000", "--dump-dom"],
+      `--user-data-dir=${join(folder, "profile")}`,
+      `--window-size=${size.join()}`,
+      `--screenshot=${picture}`,
+      `${pathToFileURL(page)}#${fields}`,
+    ];
+    const { stdout } = await promisify(execFile)(browser, flags, { timeout: PATIENCE_MS, maxBuffer: Infinity }).catch(
+      (error: NodeJS.ErrnoException & { signal?: string }) => {
+        const why = error.signal ?? error.code;
+        throw new WorkError(
+          `${browser} did not take the picture (${why}). Set COHABIT_CHROMIUM to a working Chromium.`,
+        );
+      },
+    );
+    if (!stdout.includes("<ul data-tick=") || !existsSync(picture)) {
+      throw new WorkError(`${browser} could not draw the scene. Use the Picture button in cohabit view instead.`);
+    }
+    return readFileSync(picture);
+  } finally {
+    rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
+  }
+}

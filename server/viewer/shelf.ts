@@ -1,0 +1,102 @@
+import { realpathSync, statSync } from "node:fs";
+import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { InputError } from "../../sim/errors.js";
+import { reading } from "../errors.js";
+import { isFolder, readReplay } from "../files.js";
+import { type EpisodeRow, findRuns, isRun, MANIFEST_FILE, namesIn, ROWS_FILE, readRun, rowOf } from "../run-folder.js";
+import type { Entry, Listing } from "./listing.js";
+
+const MOST_PROBLEMS = 10;
+
+function entryOf(key: string, run: string, team: readonly { policy: string }[], row: EpisodeRow): Entry {
+  const { id, success, reason, progress, ticks, decisions, messages } = row;
+  const tags = Object.entries(row.tags).map(([name, value]) => `${name}=${value}`);
+  const names = team.map(({ policy }) => policy).join(" + ");
+  return { key, run, id, team: names, tags: tags.join(" "), success, reason, progress, ticks, decisions, messages };
+}
+
+/** The episodes under one path: a replay, a run, or a folder of runs and replays. Nothing else is ever read. */
+export class Shelf {
+  private readonly root: string;
+  private readonly onlyFile: string | undefined;
+  private keys: ReadonlySet<string> = new Set();
+  /** A replay outside a run has no row, so it is read, once for each time that it changes. */
+  private readonly loose = new Map<string, { changed: number; entry: Entry }>();
+
+  /** Without a path it is empty, for files that are dropped on the page. */
+  constructor(private readonly path: string | undefined) {
+    const real = reading(path ?? ".", () => realpathSync(path ?? "."));
+    this.onlyFile = isFolder(real) ? undefined : basename(real);
+    this.root = this.onlyFile ? dirname(real) : real;
+  }
+
+  /** Reads the folder afresh, so that a run in progress shows what it has so far. */
+  list(): Listing {
+    const { path, root, onlyFile } = this;
+    if (path === undefined) return { title: "", entries: [], problems: [] };
+    const problems: string[] = [];
+    const attempt = (read: () => Entry[]): Entry[] => {
+      try {
+        return read();
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        problems.push(error.message);
+        return [];
+      }
+    };
+    const runs = onlyFile ? [] : findRuns(root);
+    const files = onlyFile ? [onlyFile] : isRun(root) ? [] : namesIn(root).filter((name) => name.endsWith(".json"));
+    const entries = [
+      ...runs.flatMap((run) => attempt(() => this.entriesOf(run))),
+      ...files.flatMap((file) => attempt(() => [this.looseEntry(file)])),
+    ];
+    this.keys = new Set(entries.map(({ key }) => key));
+    const more = problems.splice(MOST_PROBLEMS).length;
+    return { title: basename(resolve(path)), entries, problems: more ? [...problems, `…and ${more} more`] : problems };
+  }
+
+  /** The file of an entry of the last listing. */
+  fileOf(key: string): string | undefined {
+    return this.keys.has(key) ? this.inside(join(this.root, key)) : undefined;
+  }
+
+  private inside(path: string): string {
+    const real = reading(path, () => realpathSync(path));
+    const way = relative(this.root, real);
+    if (way.split(sep)[0] === ".." || isAbsolute(way)) {
+      throw new InputError(`${path} is a link that leads out of ${this.root}. View the place it leads to instead.`);
+    }
+    return real;
+  }
+
+  private entriesOf(folder: string): Entry[] {
+    for (const name of namesIn(this.inside(folder))) {
+      if (name === MANIFEST_FILE || name === ROWS_FILE) this.inside(join(folder, name));
+    }
+    const { manifest, episodes } = readRun(folder);
+    const prefix = folder === this.root ? "" : `${basename(folder)}/`;
+    return episodes.map((row) => entryOf(prefix + row.replay, basename(folder), manifest.team, row));
+  }
+
+  private looseEntry(name: string): Entry {
+    const file = this.inside(join(this.root, name));
+    const changed = statSync(file).mtimeMs;
+    if (this.loose.get(name)?.changed !== changed) {
+      const replay = readReplay(file);
+      const row = rowOf({ id: name.replace(/\.json$/, ""), index: 0, repeat: 0 }, replay, 0);
+      this.loose.set(name, { changed, entry: entryOf(name, "", replay.team, row) });
+    }
+    return this.loose.get(name)!.entry;
+  }
+}
+
+/** The shelf and its listing. A path with nothing to watch is refused, with the reason. */
+export function openShelf(path: string): { shelf: Shelf; listing: Listing } {
+  const shelf = new Shelf(path);
+  const listing = shelf.list();
+  if (listing.entries.length > 0 || (listing.problems.length === 0 && findRuns(path).length > 0))
+    return { shelf, listing };
+  throw new InputError(
+    listing.problems.join("\n") || `${path} holds no run and no replay. Give a folder that cohabit run wrote.`,
+  );
+}

@@ -1,0 +1,46 @@
+// Where episodes come from: the page itself if it is an export, and otherwise the server that sent it.
+import type { Listing } from "../server/viewer/listing.js";
+import { InputError } from "../sim/errors.js";
+
+const LARGEST_FILE = 256_000_000;
+
+const embedded = (id: string): string | undefined => document.getElementById(id)?.textContent ?? undefined;
+const dropped = new Map<string, File>();
+let listing: Listing | undefined;
+
+async function download(path: string): Promise<string> {
+  const response = await fetch(path).catch(() => {
+    throw new InputError("The server does not answer. Start cohabit view again, then reload this page.");
+  });
+  const text = await response.text();
+  if (!response.ok) throw new InputError(text);
+  return text;
+}
+
+export async function readListing(): Promise<Listing> {
+  listing = JSON.parse(embedded("listing") ?? (await download("episodes"))) as Listing;
+  return listing;
+}
+
+/** Returns the key under which the file can be read. */
+export function adopt(file: File): string {
+  const key = `file:${dropped.size + 1}/${file.name}`;
+  dropped.set(key, file);
+  return key;
+}
+
+export const fileNameOf = (key: string): string => key.replace(/^file:\d+\//, "");
+
+export async function readText(key: string): Promise<string> {
+  const file = dropped.get(key);
+  if (file) {
+    if (file.size > LARGEST_FILE) throw new InputError(`${file.name} is too large: a replay has at most 256 MB.`);
+    return file.text().catch(() => {
+      throw new InputError(`${file.name} cannot be read. If it is a folder, open it with cohabit view.`);
+    });
+  }
+  const index = listing?.entries.findIndex((entry) => entry.key === key) ?? -1;
+  if (index < 0)
+    throw new InputError(`${fileNameOf(key)} is not among these episodes. Choose one, or drop the file here.`);
+  return embedded(`replay-${index}`) ?? download(`replay?key=${encodeURIComponent(key)}`);
+}

@@ -1,0 +1,67 @@
+// The address always describes what is on screen, so any moment can be bookmarked or sent.
+import { effect } from "@preact/signals";
+import { CAMERAS } from "./scene/rig.js";
+import * as state from "./state.js";
+
+/** Browsers refuse to change the address many times a second. */
+const SETTLE_MS = 200;
+
+export function currentLink(): string {
+  const fields = new URLSearchParams(state.opened.value.map(({ key }) => ["episode", key]));
+  const add = (name: string, value: string | number, usual: string | number): void => {
+    if (value !== usual) fields.set(name, String(value));
+  };
+  if (fields.size > 0) {
+    add("tick", state.wholeTick.value, 0);
+    add("camera", state.camera.value, "top");
+    add("side", state.side.value, 0);
+    add("agent", state.story.value.parts[state.agent.value]!.name, state.story.value.parts[0]!.name);
+    add("knows", Number(state.knows.value), 0);
+    add("tab", state.tab.value, "talk");
+    add("bare", Number(state.isBare.value), 0);
+  }
+  add("theme", state.theme.value, "dark");
+  return `#${fields}`;
+}
+
+function follow(): Promise<void> {
+  const fields = new URLSearchParams(location.hash.slice(1));
+  const entries = state.listing.value?.entries ?? [];
+  const only = entries.length === 1 ? [entries[0]!.key] : [];
+  const keys = fields.has("episode") ? fields.getAll("episode") : only;
+  state.theme.value = fields.get("theme") === "light" ? "light" : "dark";
+  return state.open(keys, () => {
+    if (keys.length === 0) return;
+    state.seek(Math.floor(Number(fields.get("tick"))) || 0);
+    state.camera.value = CAMERAS.find((mode) => mode === fields.get("camera")) ?? "top";
+    state.side.value = fields.get("side") === "1" && keys.length > 1 ? 1 : 0;
+    state.chosenAgent.value = Math.max(0, state.story.value.agentIndex(fields.get("agent")));
+    state.knows.value = fields.get("knows") === "1";
+    state.tab.value = state.TABS.find((name) => name === fields.get("tab")) ?? "talk";
+    state.isBare.value = fields.get("bare") === "1";
+  });
+}
+
+/** Opens episodes as a new page in the history, so that Back returns. */
+export function visit(keys: readonly string[]): Promise<void> {
+  const leaving = currentLink();
+  return state.open(keys, () => {
+    history.replaceState(null, "", leaving);
+    history.pushState(null, "", currentLink());
+  });
+}
+
+export async function startLinking(): Promise<void> {
+  await follow();
+  let timer = 0;
+  addEventListener("hashchange", () => {
+    clearTimeout(timer);
+    follow();
+  });
+  effect(() => {
+    const link = currentLink();
+    clearTimeout(timer);
+    if (state.isLoading.value || link === (location.hash || "#")) return;
+    timer = window.setTimeout(() => history.replaceState(null, "", link), SETTLE_MS);
+  });
+}

@@ -1,0 +1,35 @@
+import "./jitless.js";
+import { effect } from "@preact/signals";
+import { render } from "preact";
+import { onKey } from "./keys.js";
+import { readListing } from "./library.js";
+import { startLinking } from "./link.js";
+import { isLoading, listing, opened, report, theme } from "./state.js";
+import { App } from "./ui/app.js";
+import "./style/base.css";
+import "./style/player.css";
+import "./style/panels.css";
+import "./style/table.css";
+
+async function start(): Promise<void> {
+  listing.value = await readListing();
+  await startLinking();
+}
+
+effect(() => {
+  document.documentElement.dataset.theme = theme.value;
+  document.title = [...opened.value.map(({ story }) => story.scenario.id), "Cohabit"].join(" · ");
+});
+addEventListener("keydown", onKey);
+// A clicked control gives the keyboard back, so that Space goes on meaning play.
+addEventListener("click", ({ detail }) => {
+  const { activeElement } = document;
+  if (detail > 0 && activeElement instanceof HTMLElement && activeElement.matches("button, summary, [type=checkbox]")) {
+    activeElement.blur();
+  }
+});
+render(<App />, document.getElementById("app")!);
+start().catch((error) => {
+  report(error);
+  isLoading.value = false;
+});

@@ -1,0 +1,39 @@
+// The colours that carry meaning come from Okabe and Ito's set, and none carries it alone: each has a name or a shape.
+const AGENT_COLOURS = ["#1f86d1", "#e0661a", "#009e73", "#c9639f"];
+
+export const TARGET = "#f5d327";
+export const INK = "#20242e";
+export const WARNING = "#d0342c";
+
+export const THEMES = {
+  dark: { backdrop: "#1c212d", text: "#e9ecf2", faint: "#98a1b5", line: "#333b4d" },
+  light: { backdrop: "#ffffff", text: "#20242e", faint: "#5f687a", line: "#dcdfe6" },
+};
+export type Theme = keyof typeof THEMES;
+
+export const agentColour = (agent: number): string => AGENT_COLOURS[agent % AGENT_COLOURS.length]!;
+
+const SKILL_COLOURS = new Map([
+  ["Explore", "#8ecbf0"],
+  ["Wander", "#b9d7ea"],
+  ["Navigate", "#b4b0e6"],
+  ["WalkTo", "#b4b0e6"],
+  ["Grasp", "#f0b84d"],
+  ["PutIn", "#f3e58a"],
+  ["PutDown", "#e5a9c8"],
+  ["Deliver", "#4fc4a1"],
+  ["Talk", "#dfe3ea"],
+  ["Wait", "#9aa1af"],
+  ["Done", "#9aa1af"],
+]);
+
+/** The same choice for the same text, so that what has no colour of its own keeps one from episode to episode. */
+export function pickBy<Item>(text: string, items: readonly Item[]): Item {
+  let hash = 7;
+  for (const character of text) hash = (hash * 31 + character.codePointAt(0)!) % 1_000_003;
+  return items[hash % items.length]!;
+}
+
+export function skillColour(skill: string): string {
+  return SKILL_COLOURS.get(skill) ?? pickBy(skill, ["#d9b99b", "#a9d6c9", "#cdb4db", "#c5d68f", "#f2b5a0"]);
+}

@@ -1,0 +1,131 @@
+// Which labels a frame has, and what they say.
+import { minBy, type Point, type Rect, rectArea, rectCentre, type Vector } from "../../../sim/math.js";
+import type { Room } from "../../../sim/scenario/schema.js";
+import { agentColour } from "../../palette.js";
+import { tallyAt } from "../../story/goal.js";
+import type { Story } from "../../story/story.js";
+import { bubbleAt } from "../../story/talk.js";
+import { percent } from "../../story/words.js";
+import { CUTAWAY } from "../house.js";
+import { iconOf } from "../icons.js";
+import { BODY_HEIGHT } from "../models/bodies.js";
+import type { Placement } from "../placing.js";
+import type { Pen } from "./ink.js";
+import { agentLabel, bubbleLabel, goalLabel, pinLabel, roomLabel } from "./kinds.js";
+import { type Label, layOut, type PlacedLabel } from "./layout.js";
+
+export interface Frame {
+  readonly story: Story;
+  readonly tick: number;
+  /** The agent whose beliefs are shown, if not the truth. */
+  readonly knower: number | undefined;
+  /** For each agent, the tick as of which it is drawn, if it is. */
+  readonly agentTicks: readonly (number | undefined)[];
+  /** With the heights at which they are drawn. */
+  readonly placements: readonly Placement[];
+  readonly size: Point;
+  readonly pixelsPerMetre: number;
+  project(position: Vector): Point;
+}
+
+/** Below this many pixels to a metre, labels are smaller and say less. */
+const CRAMPED = 30;
+
+function room(pen: Pen, { story, tick, knower, project }: Frame, { name, areas }: Room): Label {
+  const area = minBy(areas, (rect) => -rectArea(rect))!;
+  const [x, z] = rectCentre(area);
+  const middle = project([x, 0, z]);
+  const walls: Vector[] = [
+    [x, CUTAWAY, area[1]],
+    [x, CUTAWAY, area[3]],
+    [area[0], CUTAWAY, z],
+    [area[2], CUTAWAY, z],
+  ];
+  // On the far wall a name hides nothing.
+  const [farX, farY] = minBy(walls.map(project), (point) => point[1])!;
+  const mind = story.parts[knower ?? -1]?.mind;
+  const [seen, told] = [mind?.shareSeen(name, tick), mind?.toldOfSearch(name, tick)];
+  const notes = seen === undefined ? [] : [seen > 0 ? `seen ${percent(seen)}` : "unsearched"];
+  if (told) notes.push(`heard ${percent(told.share ?? 1)}`);
+  const drop = mind ? 10 : 3;
+  return roomLabel(pen, name, notes.join(" · "), [[farX, farY + drop], [farX, farY + 26], middle]);
+}
+
+function dropOff(pen: Pen, { story, tick, knower, project }: Frame): Label[] {
+  const { house, goal, senses } = story.scenario;
+  const furniture = house.furniture.find(({ name }) => name === goal.dropOff?.furniture);
+  if (!furniture) return [];
+  const { name, position } = furniture;
+  const anchor = project([position[0], 0.6, position[2]]);
+  const mind = story.parts[knower ?? -1]?.mind;
+  if (!mind) {
+    const { met, total } = tallyAt(story, tick);
+    return [goalLabel(pen, `${met} / ${total}`, anchor)];
+  }
+  if (senses.knowsFurniture || mind.hasSeenFurniture(name, tick)) return [goalLabel(pen, name, anchor)];
+  const told = mind.at(tick).reported.find(({ subject }) => subject === name);
+  if (!told) return [];
+  const said = told.position ? project([told.position[0], 0.6, told.position[1]]) : anchor;
+  return [goalLabel(pen, `${name}, says ${told.from}`, said, agentColour(Math.max(0, story.agentIndex(told.from))))];
+}
+
+function pins({ story, placements, project, pixelsPerMetre }: Frame): Label[] {
+  const { objects, agents } = story.scenario;
+  const isWanted = ({ object }: Placement): boolean => story.wanted.has(objects[object]!.name);
+  const marked = placements.filter((placement) => {
+    if (placement.isRetired) return false;
+    if (isWanted(placement)) return !placement.isCarried;
+    return placement.isLoose && objects[placement.object]!.capacity > 0;
+  });
+  return marked
+    .sort((a, b) => Number(isWanted(b)) - Number(isWanted(a)))
+    .map((placement) => {
+      const { object, position, heardFrom, isStale = false } = placement;
+      const source = heardFrom === undefined ? "" : `, heard from ${agents[heardFrom]!.name}`;
+      const pin = {
+        text: `${objects[object]!.name}${source}${isStale ? ", no longer there" : ""}`,
+        icon: iconOf(objects[object]!),
+        isWanted: isWanted(placement),
+        heardColour: heardFrom === undefined ? undefined : agentColour(heardFrom),
+        isStale,
+      };
+      return pinLabel(pin, project(position), (pixelsPerMetre < CRAMPED ? 22 : 28) - (pin.isWanted ? 0 : 4));
+    });
+}
+
+function people(pen: Pen, frame: Frame): { tags: Label[]; bubbles: Label[]; bodies: Rect[] } {
+  const { story, tick, knower, project, size, pixelsPerMetre } = frame;
+  const [tags, bubbles, bodies]: [Label[], Label[], Rect[]] = [[], [], []];
+  story.parts.forEach(({ name }, agent) => {
+    const [at, colour] = [frame.agentTicks[agent], agentColour(agent)];
+    const [x, , z] = story.playback.agentAt(agent, at ?? tick).position;
+    const anchor: Point = at === undefined ? [size[0] / 2, size[1] + 12] : project([x, BODY_HEIGHT / 2, z]);
+    const message = bubbleAt(story, agent, tick);
+    const isMemory = knower !== undefined && knower !== agent;
+    if (message && (!isMemory || message.heardBy.includes(story.parts[knower]!.name))) {
+      bubbles.push(bubbleLabel(pen, name, message.text, colour, anchor, size[0]));
+    }
+    if (at === undefined) return;
+    const radius = Math.max(pixelsPerMetre * 0.5, Math.abs(project([x, BODY_HEIGHT + 0.2, z])[1] - anchor[1]));
+    const load = story.loadOf(agent, at).map((index) => story.scenario.objects[index]!);
+    const doing = pixelsPerMetre < CRAMPED ? "" : (story.doing(agent, tick)?.skill ?? "");
+    const tag = {
+      name,
+      colour,
+      note: isMemory ? `seen at ${at}` : doing,
+      load: load.map((object) => ({ name: object.name, icon: iconOf(object) })),
+    };
+    tags.push(agentLabel(pen, tag, anchor, radius));
+    const half = radius * 0.7;
+    bodies.push([anchor[0] - half, anchor[1] - half, anchor[0] + half, anchor[1] + half]);
+  });
+  return { tags, bubbles, bodies };
+}
+
+/** What stays still is placed first, so that it does not jump about as agents pass. */
+export function labelsOf(pen: Pen, frame: Frame, keepClear: readonly Rect[]): PlacedLabel[] {
+  const rooms = frame.story.scenario.house.rooms.map((each) => room(pen, frame, each));
+  const { tags, bubbles, bodies } = people(pen, frame);
+  const labels = [...rooms, ...dropOff(pen, frame), ...pins(frame), ...tags, ...bubbles];
+  return layOut(labels, [...bodies, ...keepClear], frame.size);
+}

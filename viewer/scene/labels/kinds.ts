@@ -1,0 +1,144 @@
+// What each kind of label looks like.
+import { growRect, type Point } from "../../../sim/math.js";
+import { INK, TARGET, WARNING } from "../../palette.js";
+import { BUBBLE_CHARACTERS } from "../../story/talk.js";
+import { shortened } from "../../story/words.js";
+import { font, type Pen, plate, tail, widthOf, wrap, write } from "./ink.js";
+import { around, type Label } from "./layout.js";
+
+const LONGEST_NAME = 28;
+const LINE = 16;
+const MOST_ICONS = 6;
+
+export function roomLabel(pen: Pen, name: string, note: string, places: readonly Point[]): Label {
+  const [title, bold, plain] = [shortened(name, LONGEST_NAME), font(11.5, 600), font(11)];
+  const titleWidth = widthOf(pen, title, bold);
+  return {
+    kind: "room",
+    text: note ? `${name}: ${note}` : name,
+    anchor: places[0]!,
+    size: [Math.max(titleWidth, widthOf(pen, note, plain)) + 16, note ? 33 : 19],
+    places,
+    draw(pen, box) {
+      plate(pen, box, 9.5, "#2b3242");
+      write(pen, title, bold, "#f1f3f8", box[0] + 8, box[1] + 9.5);
+      write(pen, note, plain, "#b9c2d6", box[0] + 8, box[1] + 23);
+    },
+  };
+}
+
+export function goalLabel(pen: Pen, text: string, anchor: Point, heardColour?: string): Label {
+  const [shown, style] = [shortened(text, 2 * LONGEST_NAME), font(11.5, 700)];
+  const size: Point = [widthOf(pen, shown, style) + 16, 20];
+  return {
+    kind: "goal",
+    text,
+    anchor,
+    size,
+    places: [anchor, ...around(anchor, size, [14, 34])],
+    draw(pen, box) {
+      pen.setLineDash(heardColour ? [4, 3] : []);
+      plate(pen, box, 6, heardColour ? "#ffffff" : TARGET, heardColour);
+      pen.setLineDash([]);
+      write(pen, shown, style, INK, box[0] + 8, box[1] + 10);
+    },
+  };
+}
+
+export interface Pin {
+  readonly text: string;
+  readonly icon: CanvasImageSource;
+  readonly isWanted: boolean;
+  readonly heardColour: string | undefined;
+  readonly isStale: boolean;
+}
+
+/** Round for what the goal wants, and square for a container. Hearsay has a broken edge in its teller's colour. */
+export function pinLabel({ text, icon, isWanted, heardColour, isStale }: Pin, anchor: Point, side: number): Label {
+  const size: Point = [side, side];
+  const edge = heardColour ?? (isWanted ? TARGET : "#5b6478");
+  return {
+    kind: "object",
+    text,
+    anchor,
+    size,
+    places: around(anchor, size, [9, 22, 38]),
+    drawTail: (pen, box) => tail(pen, box, anchor, heardColour ?? INK, 5, 3),
+    draw(pen, box) {
+      const radius = isWanted ? side / 2 : 6;
+      plate(pen, box, radius, heardColour ? "#ffffff" : INK);
+      pen.setLineDash(heardColour ? [4, 3] : []);
+      plate(pen, growRect(box, -2), radius - 2, isWanted && !heardColour ? "#fff8d6" : "#f1f3f8", edge);
+      pen.setLineDash([]);
+      pen.drawImage(icon, box[0] + 3, box[1] + 3, side - 6, side - 6);
+      if (!isStale) return;
+      plate(pen, [box[2] - 10, box[1] - 2, box[2] + 2, box[1] + 10], 6, WARNING);
+      write(pen, "!", font(10, 700), "#ffffff", box[2] - 5.7, box[1] + 4);
+    },
+  };
+}
+
+export interface Tag {
+  readonly name: string;
+  readonly note: string;
+  readonly colour: string;
+  readonly load: readonly { name: string; icon: CanvasImageSource }[];
+}
+
+export function agentLabel(pen: Pen, { name, note, colour, load }: Tag, anchor: Point, radius: number): Label {
+  const [title, bold, plain] = [shortened(name, LONGEST_NAME), font(12.5, 700), font(11.5)];
+  const remark = shortened(note, LONGEST_NAME);
+  const icons = load.slice(0, MOST_ICONS);
+  const titleWidth = widthOf(pen, title, bold) + 16;
+  const remarkWidth = remark ? widthOf(pen, remark, plain) + 6 : 0;
+  const rest = remarkWidth + icons.length * 19;
+  const size: Point = [titleWidth + (rest && rest + 8), 23];
+  return {
+    kind: "agent",
+    text: `${name}${note && `: ${note}`}${load.length > 0 ? `, carrying ${load.map((item) => item.name).join(", ")}` : ""}`,
+    anchor,
+    size,
+    places: around(anchor, size, [radius + 6, radius + 24, radius + 48]),
+    isEssential: true,
+    drawTail: (pen, box) => tail(pen, box, anchor, colour, 5, radius * 0.8),
+    draw(pen, box) {
+      const middle = box[1] + 11.5;
+      plate(pen, growRect(box, -1), 11, "#ffffff", colour);
+      plate(pen, [box[0], box[1], box[0] + titleWidth, box[3]], 11.5, colour);
+      write(pen, title, bold, "#ffffff", box[0] + 8, middle);
+      write(pen, remark, plain, INK, box[0] + titleWidth + 5, middle);
+      icons.forEach(({ icon }, index) => {
+        pen.drawImage(icon, box[0] + titleWidth + remarkWidth + 2 + index * 19, middle - 9.5, 19, 19);
+      });
+    },
+  };
+}
+
+export function bubbleLabel(
+  pen: Pen,
+  speaker: string,
+  text: string,
+  colour: string,
+  anchor: Point,
+  room: number,
+): Label {
+  const style = font(12.5);
+  const widest = Math.min(room - 40, text.length > 120 ? 340 : 230);
+  const lines = wrap(pen, shortened(text, BUBBLE_CHARACTERS), style, widest);
+  const size: Point = [Math.max(...lines.map((line) => widthOf(pen, line, style))) + 22, lines.length * LINE + 16];
+  return {
+    kind: "bubble",
+    text: `${speaker}: ${text}`,
+    anchor,
+    size,
+    places: around(anchor, size, [26, 50, 80, 115, 155, 200]),
+    isEssential: true,
+    drawTail: (pen, box) => tail(pen, box, anchor, colour, 8, 14),
+    draw(pen, box) {
+      plate(pen, growRect(box, -1), 12, "#ffffff", colour);
+      lines.forEach((line, index) => {
+        write(pen, line, style, INK, box[0] + 11, box[1] + 8 + (index + 0.5) * LINE);
+      });
+    },
+  };
+}

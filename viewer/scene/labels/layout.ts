@@ -1,0 +1,73 @@
+import { clamp, type Point, type Rect } from "../../../sim/math.js";
+
+/** Something to be written over the scene. Lengths are in CSS pixels. */
+export interface Label {
+  readonly kind: "room" | "goal" | "agent" | "object" | "bubble";
+  /** What it says, for screen readers. */
+  readonly text: string;
+  readonly anchor: Point;
+  readonly size: Point;
+  /** Where its centre may go, in order of preference. */
+  readonly places: readonly Point[];
+  /** If there is no free place, it takes one from labels that are not essential. Those are left out instead. */
+  readonly isEssential?: boolean;
+  /** The line to its anchor, which goes under every label. */
+  drawTail?(pen: CanvasRenderingContext2D, box: Rect): void;
+  draw(pen: CanvasRenderingContext2D, box: Rect): void;
+}
+
+export interface PlacedLabel {
+  readonly label: Label;
+  readonly box: Rect;
+}
+
+const GAP = 2;
+const EDGE = 4;
+const DIRECTIONS = [
+  [0, -1],
+  [0.75, -0.75],
+  [-0.75, -0.75],
+  [1, 0],
+  [-1, 0],
+  [0, 1],
+  [0.75, 0.75],
+  [-0.75, 0.75],
+] as const;
+
+/** Places round an anchor, above it first, each with this much room between the anchor and the label. */
+export function around([x, y]: Point, [width, height]: Point, gaps: readonly number[]): Point[] {
+  return gaps.flatMap((gap) =>
+    DIRECTIONS.map(
+      ([dx, dy]): Point => [x + (Math.sign(dx) * width) / 2 + dx * gap, y + (Math.sign(dy) * height) / 2 + dy * gap],
+    ),
+  );
+}
+
+export function overlaps(a: Rect, b: Rect): boolean {
+  return a[0] < b[2] + GAP && b[0] < a[2] + GAP && a[1] < b[3] + GAP && b[1] < a[3] + GAP;
+}
+
+/** Gives each label, in order, the first of its places that is free. No two of the results overlap. */
+export function layOut(labels: readonly Label[], keepClear: readonly Rect[], [width, height]: Point): PlacedLabel[] {
+  let placed: PlacedLabel[] = [];
+  for (const label of labels) {
+    const [x, y] = label.anchor;
+    if (label.kind !== "bubble" && (x < 0 || y < 0 || x > width || y > height)) continue;
+    const [w, h] = label.size;
+    const boxes = label.places.map(([centreX, centreY]): Rect => {
+      const left = Math.round(clamp(centreX - w / 2, EDGE, width - w - EDGE));
+      const top = Math.round(clamp(centreY - h / 2, EDGE, height - h - EDGE));
+      return [left, top, left + w, top + h];
+    });
+    const avoiding = (others: readonly PlacedLabel[], clear: readonly Rect[]): Rect | undefined =>
+      boxes.find(
+        (box) => !clear.some((area) => overlaps(area, box)) && !others.some((other) => overlaps(other.box, box)),
+      );
+    const essential = placed.filter((other) => other.label.isEssential);
+    const box =
+      avoiding(placed, label.kind === "room" ? [] : keepClear) ??
+      (label.isEssential ? (avoiding(essential, keepClear) ?? avoiding(essential, [])) : undefined);
+    if (box) placed = [...placed.filter((other) => !overlaps(other.box, box)), { label, box }];
+  }
+  return placed;
+}

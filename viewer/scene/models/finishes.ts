@@ -1,0 +1,24 @@
+// Furniture is muted, so that agents and what they are after stand out.
+import type { Vector } from "../../../sim/math.js";
+import type { Kit } from "./kit.js";
+
+export const WHITE = "#f4f1ea";
+export const LINEN = "#ebe0cb";
+export const STEEL = "#b9c0c7";
+export const CHARCOAL = "#383c46";
+export const WATER = "#9ed3e3";
+export const BRASS = "#c9a45c";
+export const LEAF = "#5c9a5a";
+export const CLAY = "#bd7352";
+export const WOODS = ["#a8744a", "#8a5b3c", "#b98652"];
+export const FABRICS = ["#5f8f8b", "#6c7fa6", "#b5705f", "#7f9868", "#8d7599", "#c19a55"];
+
+/** What the furniture of one room has in common. */
+export interface Style {
+  readonly wood: string;
+  readonly fabric: string;
+  readonly accent: string;
+}
+
+/** Fills a box of this size, with its front to +z. */
+export type FurnitureModel = (kit: Kit, size: Vector, style: Style) => void;

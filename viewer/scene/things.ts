@@ -1,0 +1,52 @@
+import { Group, Mesh, MeshLambertMaterial, Vector3 } from "three";
+import { halfExtents } from "../../sim/math.js";
+import type { SceneObject } from "../../sim/scenario/schema.js";
+import type { HouseModel } from "./house.js";
+import { objectGeometry } from "./models/objects.js";
+import type { Placement } from "./placing.js";
+
+/** At their true size, most objects would be a few pixels from above. */
+function shownLength({ size, shape, capacity }: SceneObject): number {
+  const least = capacity > 0 ? 0.5 : shape === "ball" || Math.max(...size) < 0.135 ? 0.24 : 0.32;
+  return Math.max(least, ...size);
+}
+
+/** The objects that can be picked up. */
+export class Things {
+  readonly root = new Group();
+  readonly meshes: readonly Mesh[];
+  private readonly solid = new MeshLambertMaterial({ vertexColors: true });
+  private readonly rumoured = new MeshLambertMaterial({ vertexColors: true, transparent: true, opacity: 0.4 });
+
+  constructor(
+    private readonly objects: readonly SceneObject[],
+    private readonly house: HouseModel,
+  ) {
+    this.meshes = objects.map((object) => {
+      const length = shownLength(object);
+      const mesh = new Mesh(objectGeometry(object).scale(length, length, length), this.solid);
+      mesh.name = object.name;
+      this.root.add(mesh);
+      return mesh;
+    });
+  }
+
+  show(placements: readonly Placement[]): void {
+    for (const mesh of this.meshes) mesh.visible = false;
+    for (const { object, position, rotation, isLoose, heardFrom } of placements) {
+      const mesh = this.meshes[object]!;
+      const size = mesh.geometry.boundingBox!.getSize(new Vector3()).toArray();
+      const half = this.objects[object]!.shape === "ball" ? size[1] / 2 : halfExtents(size, rotation)[1];
+      const bottom = isLoose ? this.house.restingHeight(position) : position[1];
+      mesh.position.set(position[0], Math.max(bottom, 0.015) + half, position[2]);
+      mesh.quaternion.set(...rotation);
+      mesh.material = heardFrom === undefined ? this.solid : this.rumoured;
+      mesh.visible = true;
+    }
+  }
+
+  dispose(): void {
+    this.solid.dispose();
+    this.rumoured.dispose();
+  }
+}

@@ -1,0 +1,101 @@
+import { FloorPlan } from "../../sim/house/floor-plan.js";
+import type { Vector } from "../../sim/math.js";
+import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
+import { Playback } from "../../sim/replay/playback.js";
+import type { Scenario } from "../../sim/scenario/schema.js";
+import type { EpisodeEvent } from "../../sim/world/events.js";
+import { groupBy, latestAt } from "./history.js";
+import { Mind } from "./knowledge.js";
+import { type Bar, commandsOf, laneOf } from "./lanes.js";
+
+export type EventOf<Type extends EpisodeEvent["type"]> = Extract<EpisodeEvent, { type: Type }>;
+
+/** One agent's share of an episode. */
+export interface Part {
+  readonly name: string;
+  readonly commands: readonly Bar[];
+  readonly lane: readonly Bar[];
+  readonly decisions: readonly RecordedDecision[];
+  readonly said: readonly EventOf<"message">[];
+  readonly heard: readonly EventOf<"message">[];
+  readonly mind: Mind;
+}
+
+/** A replay, indexed once so that any question about a tick is a binary search. */
+export class Story {
+  readonly scenario: Scenario;
+  readonly ticks: number;
+  readonly playback: Playback;
+  readonly parts: readonly Part[];
+  /** The names of the objects that the goal mentions. */
+  readonly wanted: ReadonlySet<string>;
+  private readonly eventsByType: ReadonlyMap<string, EpisodeEvent[]>;
+  private readonly objectIndices: ReadonlyMap<string, number>;
+  private readonly retiredAt: ReadonlyMap<string, number>;
+
+  constructor(readonly replay: Replay) {
+    const { scenario, events, decisions } = replay;
+    this.scenario = scenario;
+    this.ticks = replay.result.ticks;
+    this.playback = new Playback(replay);
+    this.wanted = new Set(scenario.goal.propositions.flatMap(({ objects }) => objects));
+    this.eventsByType = groupBy(events, ({ type }) => type);
+    this.objectIndices = new Map(scenario.objects.map(({ name }, index) => [name, index]));
+    this.retiredAt = new Map([...this.all("delivered"), ...this.all("used_up")].map((e) => [e.object, e.tick]));
+    this.parts = scenario.agents.map(({ name }, index) => {
+      const commands = commandsOf(replay, name);
+      const own = decisions.filter(({ agent }) => agent === name);
+      return {
+        name,
+        commands,
+        lane: laneOf(commands),
+        decisions: own,
+        said: this.all("message").filter(({ agent }) => agent === name),
+        heard: this.all("message").filter(({ heardBy }) => heardBy.includes(name)),
+        mind: new Mind(replay.beliefs[index]!, own),
+      };
+    });
+  }
+
+  all<Type extends EpisodeEvent["type"]>(type: Type): readonly EventOf<Type>[] {
+    return (this.eventsByType.get(type) ?? []) as EventOf<Type>[];
+  }
+
+  agentIndex(name: string | null | undefined): number {
+    return this.scenario.agents.findIndex((agent) => agent.name === name);
+  }
+
+  objectIndex(name: string): number {
+    return this.objectIndices.get(name) ?? -1;
+  }
+
+  roomAt([x, , z]: Vector): string {
+    const { house } = this.scenario;
+    return house.rooms[FloorPlan.of(house).roomAt(x, z)]!.name;
+  }
+
+  /** Whether an object has been delivered or used up, so that nobody need fetch it. */
+  isRetired(object: string, tick: number): boolean {
+    return (this.retiredAt.get(object) ?? Infinity) <= tick;
+  }
+
+  /** The agent that has an object, in a hand or in a container, or −1. */
+  carrierOf(object: number, tick: number): number {
+    const { custody } = this.playback.objectAt(object, tick);
+    const outer = custody && "container" in custody ? this.playback.objectAt(custody.container, tick).custody : custody;
+    return outer && "holder" in outer ? outer.holder : -1;
+  }
+
+  loadOf(agent: number, tick: number): number[] {
+    return [...this.scenario.objects.keys()].filter((object) => this.carrierOf(object, tick) === agent);
+  }
+
+  doing(agent: number, tick: number): Bar | undefined {
+    const bar = latestAt(this.parts[agent]!.lane, tick);
+    return bar && tick <= bar.until ? bar : undefined;
+  }
+
+  progressAt(tick: number): number {
+    return latestAt(this.all("progress"), tick)?.progress ?? 0;
+  }
+}

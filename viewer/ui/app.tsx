@@ -1,0 +1,60 @@
+import { useErrorBoundary, useState } from "preact/hooks";
+import { adopt } from "../library.js";
+import { visit } from "../link.js";
+import { isBare, isLoading, opened, problem } from "../state.js";
+import { Tool } from "./bits.js";
+import { EpisodeTable } from "./episode-table.js";
+import { Header } from "./header.js";
+import { Player } from "./player.js";
+
+function Page() {
+  const [error] = useErrorBoundary();
+  if (error) {
+    return (
+      <main class="empty">
+        <h2>This episode cannot be drawn</h2>
+        <p>{String(error)}</p>
+        <p>The viewer needs WebGL 2. Check that hardware acceleration is on in this browser's settings.</p>
+      </main>
+    );
+  }
+  return opened.value.length > 0 ? <Player /> : <EpisodeTable />;
+}
+
+export function App() {
+  const [isDragging, setDragging] = useState(false);
+  const isOpen = opened.value.length > 0;
+  return (
+    // biome-ignore lint/a11y/noStaticElementInteractions: the Open button does the same from the keyboard.
+    <div
+      class={`app ${isDragging ? "dragging" : ""} ${isOpen && isBare.value ? "bare" : ""}`}
+      aria-busy={isLoading.value}
+      onDragOver={(event) => {
+        event.preventDefault();
+        setDragging(true);
+      }}
+      onDragLeave={() => setDragging(false)}
+      onDrop={(event) => {
+        event.preventDefault();
+        setDragging(false);
+        const files = [...(event.dataTransfer?.files ?? [])];
+        if (files.length > 0) visit(files.map(adopt));
+      }}
+    >
+      <Header />
+      {problem.value && (
+        <div class="problem" role="alert">
+          <p>{problem.value}</p>
+          <Tool
+            glyph="close"
+            label="Dismiss"
+            onClick={() => {
+              problem.value = "";
+            }}
+          />
+        </div>
+      )}
+      <Page key={opened.value.map(({ key }) => key).join("\n")} />
+    </div>
+  );
+}

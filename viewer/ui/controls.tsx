@@ -1,0 +1,65 @@
+import * as state from "../state.js";
+import { clockTime } from "../story/words.js";
+import { Tool } from "./bits.js";
+
+function Readout() {
+  return (
+    <span class="readout">
+      <b data-now>{state.wholeTick.value}</b>
+      <span class="faint">
+        {" "}
+        / {state.lastTick.value} · {clockTime(state.wholeTick.value)}
+      </span>
+    </span>
+  );
+}
+
+function Skip() {
+  return (
+    <button type="button" class="skip" onClick={() => state.seek(state.tick.value)}>
+      Reading, {Math.ceil(state.hold.value)} s · <b>Skip</b>
+    </button>
+  );
+}
+
+export function Controls() {
+  const isPlaying = state.isPlaying.value;
+  return (
+    <div class="controls">
+      <Tool glyph="previous" label="Previous decision" onClick={() => state.stepDecision(-1)} />
+      <span class="primary">
+        <Tool glyph={isPlaying ? "pause" : "play"} label={isPlaying ? "Pause" : "Play"} onClick={state.togglePlay} />
+      </span>
+      <Tool glyph="next" label="Next decision" onClick={() => state.stepDecision(1)} />
+      <Readout />
+      <select
+        aria-label="Speed"
+        value={state.speed.value}
+        onChange={({ currentTarget }) => {
+          state.speed.value = Number(currentTarget.value);
+          currentTarget.blur();
+        }}
+      >
+        {state.SPEEDS.map((speed) => (
+          <option key={speed} value={speed}>
+            {speed}×
+          </option>
+        ))}
+      </select>
+      <label class="switch">
+        <input
+          type="checkbox"
+          checked={state.pausesOnTalk.value}
+          onChange={({ currentTarget }) => {
+            state.pausesOnTalk.value = currentTarget.checked;
+          }}
+        />
+        Pause on messages
+      </label>
+      {state.isHolding.value && <Skip />}
+      <span class="legend faint">
+        <i class="message" /> message <i class="wrong">✕</i> refused or failed <i class="goal" /> goal
+      </span>
+    </div>
+  );
+}

@@ -1,0 +1,28 @@
+import type { Entry } from "../../server/viewer/listing.js";
+
+export type Column = "success" | "id" | "run" | "team" | "tags" | "progress" | "ticks" | "decisions" | "messages";
+
+export interface Query {
+  readonly words: string;
+  readonly outcome: "all" | "failed" | "succeeded";
+  readonly column: Column;
+  readonly isDescending: boolean;
+}
+
+export const FAILURES_FIRST: Query = { words: "", outcome: "all", column: "success", isDescending: false };
+
+const { compare } = new Intl.Collator("en", { numeric: true });
+
+/** The entries that hold every word of the query, in its order; among equals, the worst first. */
+export function arrange(entries: readonly Entry[], { words, outcome, column, isDescending }: Query): Entry[] {
+  const wanted = words.normalize().toLowerCase().split(/\s+/);
+  const matches = ({ id, run, team, tags, reason, success }: Entry): boolean => {
+    const text = `${id} ${run} ${team} ${tags} ${reason ?? ""}`.normalize().toLowerCase();
+    return (outcome === "all" || success === (outcome === "succeeded")) && wanted.every((word) => text.includes(word));
+  };
+  return entries.filter(matches).sort((a, b) => {
+    const [first, second] = isDescending ? [b[column], a[column]] : [a[column], b[column]];
+    const order = typeof first === "string" ? compare(first, String(second)) : Number(first) - Number(second);
+    return order || a.progress - b.progress;
+  });
+}

@@ -1,0 +1,49 @@
+import { SHORTCUTS } from "../keys.js";
+import { isHelpShown } from "../state.js";
+import { Tool } from "./bits.js";
+
+const KEY = [
+  ["pin wanted", "An object that the goal wants"],
+  ["pin container", "A container"],
+  ["pin heard", "Heard of, not seen; in the teller's colour"],
+  ["pin stale", "Believed to be here, and gone"],
+  ["pin zone", "Where things count as delivered"],
+  ["pin route", "The way to the end of the present command"],
+] as const;
+
+export function Help() {
+  return (
+    <section class="help" aria-label="Key and shortcuts">
+      <Tool
+        glyph="close"
+        label="Close"
+        onClick={() => {
+          isHelpShown.value = false;
+        }}
+      />
+      <dl>
+        {KEY.map(([style, meaning]) => (
+          <div key={style}>
+            <dt>
+              <i class={style} />
+            </dt>
+            <dd>{meaning}</dd>
+          </div>
+        ))}
+        <p class="faint">
+          Drag the house to move it, and scroll to zoom it or the timeline. Point at a thing for its name.
+        </p>
+      </dl>
+      <dl>
+        {SHORTCUTS.map(({ shown, does }) => (
+          <div key={shown}>
+            <dt>
+              <kbd>{shown}</kbd>
+            </dt>
+            <dd>{does}</dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}

@@ -1,0 +1,116 @@
+import { CAMERAS } from "../scene/rig.js";
+import * as state from "../state.js";
+import { capitalised } from "../story/words.js";
+import { AgentChooser, Glyph, tinted } from "./bits.js";
+import { Controls } from "./controls.js";
+import { GoalPanel } from "./goal-panel.js";
+import { EpisodeTitle } from "./header.js";
+import { Help } from "./help.js";
+import { Inspector } from "./inspector.js";
+import { KnowledgePanel } from "./knowledge-panel.js";
+import { Pane } from "./pane.js";
+import { Timeline } from "./timeline.js";
+import { Transcript } from "./transcript.js";
+
+const PANELS = { talk: Transcript, decision: Inspector, knowledge: KnowledgePanel };
+
+function SceneTools() {
+  const { name } = state.story.value.parts[state.agent.value]!;
+  return (
+    <div class="scene-tools">
+      <div class="choices">
+        {CAMERAS.map((mode) => (
+          <button
+            key={mode}
+            type="button"
+            aria-pressed={state.camera.value === mode}
+            onClick={() => state.chooseCamera(mode)}
+          >
+            {capitalised(mode)}
+          </button>
+        ))}
+      </div>
+      <AgentChooser />
+      <div class="choices">
+        <button
+          type="button"
+          class="knows"
+          style={tinted(state.agent.value)}
+          aria-label={`What ${name} knows`}
+          aria-pressed={state.knows.value}
+          onClick={() => state.showKnowledge(!state.knows.value)}
+        >
+          <Glyph name="eye" />
+          <span>What {name} knows</span>
+        </button>
+      </div>
+    </div>
+  );
+}
+
+function Side() {
+  const Panel = PANELS[state.tab.value];
+  return (
+    <aside class="side">
+      <GoalPanel />
+      <div class="tabs" role="tablist">
+        {state.TABS.map((name) => (
+          <button
+            key={name}
+            type="button"
+            role="tab"
+            aria-selected={state.tab.value === name}
+            onClick={() => {
+              state.tab.value = name;
+            }}
+          >
+            {capitalised(name)}
+          </button>
+        ))}
+      </div>
+      <Panel />
+    </aside>
+  );
+}
+
+function SideChooser({ index }: { index: number }) {
+  return (
+    <button
+      type="button"
+      class="pane-title"
+      title="Show this episode in the panels"
+      aria-pressed={state.side.value === index}
+      onClick={() => {
+        state.side.value = index;
+      }}
+    >
+      <b class="letter">{"AB"[index]}</b>
+      <EpisodeTitle story={state.stories.value[index]!} />
+    </button>
+  );
+}
+
+export function Player() {
+  const episodes = state.opened.value;
+  return (
+    <main class="player">
+      <section class="stage">
+        <SceneTools />
+        <div class={`panes of-${episodes.length}`}>
+          {episodes.map(({ key, story }, index) => (
+            <div key={key} class="pane">
+              {episodes.length > 1 && <SideChooser index={index} />}
+              <Pane story={story} />
+            </div>
+          ))}
+        </div>
+        {state.isHelpShown.value && <Help />}
+      </section>
+      <section class="time">
+        <Controls />
+        <Timeline />
+      </section>
+      <Side />
+    </main>
+  );
+}

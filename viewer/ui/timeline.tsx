@@ -1,0 +1,156 @@
+import { useSignal, useSignalEffect } from "@preact/signals";
+import { useLayoutEffect, useMemo } from "preact/hooks";
+import { clamp, minBy, type Point } from "../../sim/math.js";
+import * as state from "../state.js";
+import { tallyAt } from "../story/goal.js";
+import { indexAt, latestAt } from "../story/history.js";
+import { wentWrong } from "../story/lanes.js";
+import { shortened } from "../story/words.js";
+import { tinted, useSize } from "./bits.js";
+import { drawTimeline, type Row, RULER_HEIGHT, rowsOf } from "./timeline-drawing.js";
+
+const NARROWEST_SPAN = 20;
+/** A pointer this many pixels from a mark means that mark. */
+const REACH = 5;
+/** Marks lie in the top of a lane, above its bars. */
+const MARKS_HEIGHT = 12;
+
+/** What lies under the pointer, and the tick that a click there goes to. */
+function pointedAt(row: Row | undefined, y: number, tick: number, reach: number): { tick: number; text: string } {
+  const plain = { tick: Math.round(tick), text: "" };
+  if (!row) return plain;
+  const { story, agent } = row;
+  const near = <Entry extends { tick: number }>(entries: readonly Entry[]): Entry | undefined =>
+    minBy(entries.slice(indexAt(entries, tick - reach) + 1, indexAt(entries, tick + reach) + 1), (entry) =>
+      Math.abs(entry.tick - tick),
+    );
+  if (agent === undefined) {
+    const at = near(story.all("progress"))?.tick ?? plain.tick;
+    const { met, total } = tallyAt(story, at);
+    return { tick: at, text: `${met} of ${total} done` };
+  }
+  const { said, commands } = story.parts[agent]!;
+  if (y - row.top < MARKS_HEIGHT) {
+    const recent = commands.slice(
+      Math.max(0, indexAt(commands, tick - reach) - 1),
+      indexAt(commands, tick + reach) + 1,
+    );
+    const wrong = recent.find((bar) => wentWrong(bar) && Math.abs(bar.until - tick) <= reach);
+    if (wrong) return { tick: wrong.tick, text: `${wrong.command}: ${wrong.outcome!.feedback}` };
+    const message = near(said);
+    if (message) return { tick: message.tick, text: `“${message.text}”` };
+  }
+  const bar = tick <= story.ticks ? latestAt(story.parts[agent]!.lane, tick) : undefined;
+  return bar && tick <= bar.until
+    ? { ...plain, text: `${bar.command}: ${bar.outcome?.feedback ?? "unfinished"}` }
+    : plain;
+}
+
+function Playhead({ span: [from, to], width }: { span: Point; width: number }) {
+  const x = ((state.tick.value - from) / (to - from)) * width;
+  return (
+    <div
+      class="playhead"
+      role="slider"
+      tabIndex={0}
+      aria-label="Tick"
+      aria-valuemin={0}
+      aria-valuemax={state.lastTick.value}
+      aria-valuenow={state.wholeTick.value}
+      style={{ transform: `translateX(${x}px)`, visibility: x < 0 || x > width ? "hidden" : "visible" }}
+    />
+  );
+}
+
+export function Timeline() {
+  const stories = state.stories.value;
+  const end = Math.max(1, state.lastTick.value);
+  const rows = useMemo(() => rowsOf(stories), [stories]);
+  const [ref, size] = useSize<HTMLCanvasElement>();
+  const span = useSignal<Point>([0, end]);
+  const tip = useSignal<{ x: number; text: string }>();
+  const [from, to] = span.value;
+  const theme = state.theme.value;
+
+  const showSpan = (start: number, length: number): void => {
+    const left = clamp(start, 0, end - length);
+    span.value = [left, left + length];
+  };
+  useSignalEffect(() => {
+    const [tick, [left, right]] = [state.tick.value, span.peek()];
+    if (tick < left || tick > right + 1e-6) showSpan(tick - (right - left) / 10, right - left);
+  });
+  useLayoutEffect(() => {
+    if (size[0] === 0) return;
+    const canvas = Object.assign(ref.current!, {
+      width: size[0] * devicePixelRatio,
+      height: size[1] * devicePixelRatio,
+    });
+    const pen = canvas.getContext("2d")!;
+    pen.scale(devicePixelRatio, devicePixelRatio);
+    drawTimeline(pen, rows, [from, to], size, theme);
+  }, [rows, size, from, to, theme]);
+
+  const tickAt = (x: number): number => clamp(from + (x / size[0]) * (to - from), from, to);
+  const point = (event: PointerEvent): void => {
+    const { offsetX: x, offsetY: y } = event;
+    const row = rows.find(({ top, height }) => y >= top && y < top + height);
+    const found = pointedAt(row, y, tickAt(x), (REACH * (to - from)) / size[0]);
+    tip.value = {
+      x: clamp(x, 0, size[0]),
+      text: shortened([found.tick, found.text].filter((part) => part !== "").join(" · "), 240),
+    };
+    if (event.type === "pointerdown") {
+      ref.current!.setPointerCapture(event.pointerId);
+      if (row) state.side.value = row.side;
+      if (row?.agent !== undefined) state.chosenAgent.value = row.agent;
+      state.seek(found.tick);
+    } else if (ref.current!.hasPointerCapture(event.pointerId)) state.seek(Math.round(tickAt(x)));
+  };
+  const zoom = (event: WheelEvent): void => {
+    event.preventDefault();
+    const length = clamp((to - from) * 1.002 ** event.deltaY, Math.min(NARROWEST_SPAN, end), end);
+    showSpan(tickAt(event.offsetX) + ((event.deltaX - event.offsetX) / size[0]) * length, length);
+  };
+
+  return (
+    <div class="timeline">
+      <div class="lane-names" style={{ paddingTop: `${RULER_HEIGHT}px` }}>
+        {rows.map(({ story, side, agent, top, height }) => (
+          <div
+            key={top}
+            class={agent === undefined ? "faint" : "who"}
+            style={`height: ${height}px; ${tinted(agent ?? 0)}`}
+          >
+            <span>
+              {stories.length > 1 && `${"AB"[side]} · `}
+              {agent === undefined ? "Goal" : story.parts[agent]!.name}
+            </span>
+          </div>
+        ))}
+      </div>
+      <div class="lanes">
+        <canvas
+          ref={ref}
+          aria-label="Timeline"
+          onPointerDown={point}
+          onPointerMove={point}
+          onPointerLeave={() => {
+            tip.value = undefined;
+          }}
+          onWheel={zoom}
+        />
+        <Playhead span={span.value} width={size[0]} />
+        {tip.value && (
+          <div
+            class="tip"
+            role="tooltip"
+            style={{ left: `${tip.value.x}px`, translate: `${(-100 * tip.value.x) / size[0]}% 0` }}
+          >
+            {tip.value.text}
+          </div>
+        )}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,17 @@
+import { defineConfig } from "vite";
+
+// One script and one style sheet under fixed names, which the server puts in a page and an export puts in one file.
+export default defineConfig({
+  logLevel: "warn",
+  build: {
+    outDir: "../dist/viewer",
+    emptyOutDir: true,
+    cssCodeSplit: false,
+    chunkSizeWarningLimit: 1200,
+    license: { fileName: "licenses.md" },
+    rolldownOptions: {
+      input: "main.tsx",
+      output: { format: "iife", entryFileNames: "viewer.js", assetFileNames: "viewer[extname]" },
+    },
+  },
+});
