@@ -31,7 +31,7 @@ class SlabIndex {
   }
 
   rowAt(coordinate: number): number {
-    return (smaller(larger(0, (coordinate - this.origin) / SLAB), this.lastSlab) | 0) * this.words;
+    return (Math.min(Math.max(0, (coordinate - this.origin) / SLAB), this.lastSlab) | 0) * this.words;
   }
 
   overlapping(lowRow: number, highRow: number, word: number): number {
@@ -78,10 +78,10 @@ export class Rays {
 
   private firstCut(ax: number, az: number, bx: number, by: number, bz: number, margin: number): number {
     const { alongX, alongZ } = this;
-    const left = alongX.rowAt(smaller(ax, bx) - margin);
-    const right = alongX.rowAt(larger(ax, bx) + margin);
-    const near = alongZ.rowAt(smaller(az, bz) - margin);
-    const far = alongZ.rowAt(larger(az, bz) + margin);
+    const left = alongX.rowAt(Math.min(ax, bx) - margin);
+    const right = alongX.rowAt(Math.max(ax, bx) + margin);
+    const near = alongZ.rowAt(Math.min(az, bz) - margin);
+    const far = alongZ.rowAt(Math.max(az, bz) + margin);
     for (let word = 0; word < alongX.words; word++) {
       let candidates = alongX.overlapping(left, right, word) & alongZ.overlapping(near, far, word);
       for (; candidates !== 0; candidates &= candidates - 1) {
@@ -108,16 +108,12 @@ export class Rays {
     const midAhead = -(x * sin + z * cos) * perAhead;
     const halfAcross = (shapes[at + 4]! + margin) * Math.abs(perAcross);
     const halfAhead = (shapes[at + 5]! + margin) * Math.abs(perAhead);
-    const enter = larger(0, larger(midAcross - halfAcross, midAhead - halfAhead));
-    const leave = smaller(1, smaller(midAcross + halfAcross, midAhead + halfAhead));
+    const enter = Math.max(0, Math.max(midAcross - halfAcross, midAhead - halfAhead));
+    const leave = Math.min(1, Math.min(midAcross + halfAcross, midAhead + halfAhead));
     if (enter >= leave) return false;
     if (margin > 0) return shapes[at + 6]! < AGENT_HEIGHT;
     const first = EYE_HEIGHT + enter * (by - EYE_HEIGHT);
     const last = EYE_HEIGHT + leave * (by - EYE_HEIGHT);
-    return smaller(first, last) < shapes[at + 7]! && larger(first, last) > shapes[at + 6]!;
+    return Math.min(first, last) < shapes[at + 7]! && Math.max(first, last) > shapes[at + 6]!;
   }
 }
-
-// Math.max and Math.min must also order NaN and −0, which doubles the cost of a ray.
-const larger = (a: number, b: number): number => (a > b ? a : b);
-const smaller = (a: number, b: number): number => (a < b ? a : b);
