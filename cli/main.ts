@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
 import { WorkError, writeError } from "../server/errors.js";
+import { tuneEngine } from "../server/tune-engine.js";
 import { InputError } from "../sim/errors.js";
 import { note } from "./output.js";
 import { program } from "./program.js";
@@ -26,4 +27,5 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 process.stderr.on("error", () => {});
 
+tuneEngine();
 await program().parseAsync().catch(report);

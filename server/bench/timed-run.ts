@@ -4,6 +4,7 @@ import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
 import { WorkError } from "../errors.js";
 import { planRun, playRun, type RunRequest } from "../run.js";
+import { tuneEngine } from "../tune-engine.js";
 import { median } from "./median.js";
 // A run loads this when it first needs it. Here that belongs to start-up.
 import "../rollout.js";
@@ -24,6 +25,7 @@ export interface Timing {
 }
 
 async function timeRun(request: RunRequest): Promise<Timing> {
+  tuneEngine();
   await init();
   const houses = new Set<string>();
   const cold: number[] = [];

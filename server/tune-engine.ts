@@ -1,0 +1,20 @@
+import { setFlagsFromString } from "node:v8";
+
+/**
+ * V8's defaults suit a small hot loop. A run is a wide one, and on one core they spend over a third of its time compiling.
+ * None of these changes a result.
+ */
+const FLAGS = [
+  // Rapier steps on few ticks, so optimising its huge functions never pays back its seconds and its 130 MB.
+  "--no-wasm-dynamic-tiering",
+  "--no-wasm-tier-up",
+  // Less inlining gives code that is about as fast, for half the compiling.
+  "--max-inlined-bytecode-size=150",
+  "--max-inlined-bytecode-size-cumulative=300",
+  "--no-turbo-inline-array-builtins",
+];
+
+/** The flags hold for the whole process, so only a command calls this, never the library. Call it before `init`. */
+export function tuneEngine(): void {
+  for (const flag of FLAGS) setFlagsFromString(flag);
+}
