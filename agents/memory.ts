@@ -40,6 +40,8 @@ export interface Memory {
   requests: Map<string, number>;
   /** When a partner was last seen in each room. */
   partnerSeenIn: Map<string, number>;
+  /** When the agent last spoke, latest first, for its last few messages. */
+  spokeAt: number[];
   /** When each command was last refused or failed. */
   failures: Map<string, number>;
 }
@@ -54,6 +56,7 @@ export function emptyMemory(): Memory {
     claims: new Map(),
     requests: new Map(),
     partnerSeenIn: new Map(),
+    spokeAt: [],
     failures: new Map(),
   };
 }
@@ -132,5 +135,6 @@ export function rememberSaying(memory: Memory, { tick, self }: Observation, text
   // Dated as its listeners will date it, so that both sides agree on whose claim came first.
   const message = { tick: tick + 1, from: self.name, text };
   keep(memory, message, harness);
+  memory.spokeAt = [tick, ...memory.spokeAt.slice(0, 7)];
   for (const statement of understand(text)) absorb(memory, statement, message, true);
 }

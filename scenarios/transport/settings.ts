@@ -51,15 +51,15 @@ export const TRANSPORT_SETTINGS: readonly TransportSettings[] = [
   },
   {
     name: "transport-large-v1",
-    description: "Carry 16 things to the bed in a house of 12 to 16 rooms, most of which hold none, with little time.",
+    description: "Carry 16 things to the bed in a house of 14 to 18 rooms, most of which hold none, with little time.",
     rooms: [
       "bedroom",
       "kitchen",
       "dining_room",
       "bathroom",
       ...times(2, "hallway"),
-      ...times(4, "living_room"),
-      ...times(2, "office"),
+      ...times(5, "living_room"),
+      ...times(3, "office"),
     ],
     extraRooms: ["kitchen", "dining_room", "bathroom", "living_room", ...times(2, "office")],
     extraRoomCount: [0, 4],
@@ -68,6 +68,6 @@ export const TRANSPORT_SETTINGS: readonly TransportSettings[] = [
     targetRooms: [4, 5],
     containers: [5, 2],
     distractors: 10,
-    ticks: 2000,
+    ticks: 1900,
   },
 ];

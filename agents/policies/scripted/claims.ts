@@ -5,6 +5,15 @@ import type { Statement } from "../../talk/statements.js";
 import { SETTINGS } from "./settings.js";
 import type { Stop } from "./stops.js";
 
+/** Two agents could outbid each other for ever. Within one exchange each stops taking over, and later stops talking. */
+const EXCHANGE_TICKS = 30;
+const TURNS_TO_HAGGLE = 2;
+const TURNS_TO_TALK = 5;
+
+function hasSpoken({ memory, observation }: Situation, times: number): boolean {
+  return memory.spokeAt.length >= times && observation.tick - memory.spokeAt[times - 1]! < EXCHANGE_TICKS;
+}
+
 /** The metres that a claimant had to go, when they spoke, before reaching a stop. 0 if they did not say where they were. */
 function effort({ plan }: Situation, claim: Claim, stop: Stop): number {
   if (!claim.position) return 0;
@@ -25,6 +34,7 @@ export function isLeftToPartner(situation: Situation, claims: readonly Claim[], 
       const mine = effort(situation, own, stop);
       return theirs < mine || (theirs === mine && briefing.team.indexOf(claim.by) < briefing.team.indexOf(self.name));
     }
+    if (hasSpoken(situation, TURNS_TO_HAGGLE)) return true;
     const covered = ((tick - claim.tick) * briefing.costs.walkSpeed) / SETTINGS.detour;
     return situation.distanceTo(stop.position, stop.room) + SETTINGS.takeoverMargin >= theirs - covered;
   });
@@ -52,6 +62,7 @@ function isClaimStale(situation: Situation, trip: readonly Stop[], errands: read
 
 /** What to say before setting out on a trip. Empty if partners already know all that they could use. */
 export function announcement(situation: Situation, trip: readonly Stop[], mayClaim: boolean): Statement[] {
+  if (hasSpoken(situation, TURNS_TO_TALK)) return [];
   const { observation, news } = situation;
   const errands = errandsOf(trip);
   const isLeavingBehind = (name: string): boolean => trip[0]?.room !== situation.room && !errands.includes(name);

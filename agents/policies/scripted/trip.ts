@@ -9,6 +9,7 @@ const FIRST_STOPS_TRIED = 6;
 /** A container that has only been heard of is taken to hold this many. */
 const USUAL_CAPACITY = 3;
 const REQUEST_WORTH = 20;
+const HOPEFUL_DETOUR = 0.9;
 const UNKNOWN = -0.5;
 /** A load counts as delivered somewhat short of the drop-off's centre. */
 const LAST_METRES_SAVED = 2;
@@ -36,13 +37,14 @@ class Planner {
     private readonly situation: Situation,
     private readonly stops: readonly Stop[],
     home: Home,
+    detour: number,
   ) {
     const { self, briefing } = situation.observation;
     this.places = (stops as readonly Place[]).concat({ position: self.position, room: situation.room }, home);
     this.start = stops.length;
     this.home = stops.length + 1;
     this.distances = new Array<number>(this.places.length * this.places.length).fill(UNKNOWN);
-    const metresPerTick = briefing.costs.walkSpeed / SETTINGS.detour;
+    const metresPerTick = briefing.costs.walkSpeed / detour;
     this.putIn = briefing.costs.putIn * metresPerTick;
     this.budget = situation.ticksLeft * metresPerTick + (home.isKnown ? LAST_METRES_SAVED : 0);
   }
@@ -153,5 +155,7 @@ class Planner {
 
 /** The stops to make before next going to the drop-off. Empty: go there now or, with nothing to bring, do nothing. */
 export function planTrip(situation: Situation, stops: readonly Stop[], home: Home): Stop[] {
-  return new Planner(situation, stops, home).best();
+  const trip = new Planner(situation, stops, home, SETTINGS.detour).best();
+  // A trip that will probably be late is still better than standing idle.
+  return trip.length > 0 || situation.load.owed > 0 ? trip : new Planner(situation, stops, home, HOPEFUL_DETOUR).best();
 }
