@@ -11,6 +11,10 @@ const CLEAR = 2 * AGENT_RADIUS + 0.1;
 const LONGEST_WAIT = 120;
 /** Ticks for which the way to a refuge may be blocked before it is given up. */
 const LONGEST_BLOCK = 20;
+/** Each try at a place to swap ends backs about a metre farther out of a dead end. */
+const SWAP_TRIES = 16;
+/** Another agent this near may be the reason for a stall. */
+const CROWDED = 2 * AGENT_RADIUS + 0.5;
 
 const positionOf = ({ x, z }: AgentState): Point => [x, z];
 
@@ -24,14 +28,13 @@ function distanceToRoute([x, z]: Point, route: readonly Point[]): number {
   return least;
 }
 
-/** The way to a place clear of the routes of `clearOf`, going round the bodies of `around`. */
+/** The way to a place clear of some routes, going round the bodies of `around`. */
 function findRefuge(
   world: World,
   agent: AgentState,
-  clearOf: readonly AgentState[],
+  routes: readonly (readonly Point[])[],
   around: readonly AgentState[],
 ): Point[] | undefined {
-  const routes = clearOf.map(routeOf);
   return floodTo(
     world.layout.solids,
     positionOf(agent),
@@ -40,18 +43,51 @@ function findRefuge(
   );
 }
 
-function begin(world: World, agent: AgentState, to: AgentState, trail: Point[]): void {
-  agent.givingWay = { to: to.index, trail, waitedTicks: 0 };
+function begin(world: World, agent: AgentState, to: AgentState, trail: Point[], isLettingOut = false): void {
+  agent.givingWay = { to: to.index, trail, waitedTicks: 0, isLettingOut };
   world.emit({ type: "give_way", agent: world.agentName(agent), to: world.agentName(to) });
 }
 
-/** Those who already give way to `passer`: a new refuge must keep clear of theirs too. */
-function givingWayTo(world: World, passer: AgentState, except: AgentState): AgentState[] {
-  return world.state.agents.filter((agent) => agent !== except && agent.givingWay?.to === passer.index);
+/** What a new refuge must keep clear of: the route of `passer`, and those of others who already give way to it. */
+function routesToClear(world: World, passer: AgentState, except: AgentState): Point[][] {
+  const yielders = world.state.agents.filter((agent) => agent !== except && agent.givingWay?.to === passer.index);
+  return [passer, ...yielders].map(routeOf);
 }
 
-/** Has one of the two give way: the one that is not walking, or else the one with the nearer refuge. */
-export function settleRightOfWay(world: World, walker: AgentState, blocker: AgentState): void {
+/** The blocker is in the dead end that the walker is bound for. Both back out to where they can swap places. */
+function letOut(world: World, walker: AgentState, blocker: AgentState, around: readonly AgentState[]): boolean {
+  const routes = routesToClear(world, walker, blocker);
+  for (let tries = 0; tries < SWAP_TRIES; tries++) {
+    const exit = findRefuge(world, blocker, routes, around);
+    const retreat = exit && findRefuge(world, walker, [[positionOf(blocker), ...exit]], [blocker, ...around]);
+    if (!exit || !retreat) return false;
+    const wayBack = [positionOf(walker), ...retreat];
+    if (distanceToRoute(exit.at(-1) ?? positionOf(blocker), wayBack) >= CLEAR) {
+      begin(world, walker, blocker, retreat, true);
+      begin(world, blocker, walker, exit);
+      return true;
+    }
+    routes.push(wayBack);
+  }
+  return false;
+}
+
+/** The nearest agent ahead that is on the walker's route or, with none on it, beside it. */
+function blockerOf(world: World, walker: AgentState): AgentState | undefined {
+  const route = routeOf(walker);
+  return minBy(world.state.agents, (other) => {
+    const distance = norm(other.x - walker.x, other.z - walker.z);
+    if (other === walker || distance >= CROWDED) return Infinity;
+    const offRoute = distanceToRoute(positionOf(other), route);
+    const isAhead = offRoute < distance;
+    return isAhead ? distance + (offRoute < CLEAR ? 0 : CROWDED) : Infinity;
+  });
+}
+
+/** If someone holds a walker up, one of the two gives way: the one that is not walking, or else the nearer to a refuge. */
+export function settleRightOfWay(world: World, walker: AgentState): void {
+  const blocker = blockerOf(world, walker);
+  if (!blocker) return;
   // One that is giving way to a third is followed: two passers at once would push it to and fro.
   const third = blocker.givingWay && world.state.agents[blocker.givingWay.to];
   const pairs: [yielder: AgentState, passer: AgentState][] =
@@ -62,8 +98,7 @@ export function settleRightOfWay(world: World, walker: AgentState, blocker: Agen
   for (const mindsAll of [true, false]) {
     const plans = pairs.flatMap(([yielder, passer]) => {
       const others = world.state.agents.filter((agent) => agent !== yielder);
-      const clearOf = [passer, ...givingWayTo(world, passer, yielder)];
-      const trail = findRefuge(world, yielder, clearOf, mindsAll ? others : [passer]);
+      const trail = findRefuge(world, yielder, routesToClear(world, passer, yielder), mindsAll ? others : [passer]);
       return trail ? [{ yielder, passer, trail }] : [];
     });
     const best = minBy(plans, ({ trail }) => (trail.length === 0 && plans.length > 1 ? 1e9 : trail.length));
@@ -72,13 +107,15 @@ export function settleRightOfWay(world: World, walker: AgentState, blocker: Agen
       return;
     }
   }
-  // The blocker is at the dead end where the walker wants to be, and is let out.
-  const trail = findRefuge(world, walker, [blocker], [blocker]);
-  if (trail) begin(world, walker, blocker, trail);
+  const bystanders = world.state.agents.filter((agent) => agent !== walker && agent !== blocker);
+  if (!letOut(world, walker, blocker, bystanders)) letOut(world, walker, blocker, []);
 }
 
 function hasPassed(agent: AgentState, passer: AgentState): boolean {
+  if (agent.givingWay!.isLettingOut) return passer.givingWay?.to !== agent.index || passer.givingWay.trail.length === 0;
   if (!passer.walk && !passer.givingWay) return true;
+  // The passer is about to set out again, on a route that is not yet known.
+  if (passer.givingWay ? passer.givingWay.isLettingOut : passer.walk!.corners.length === 0) return false;
   const here = positionOf(agent);
   const distance = distanceBetween(here, positionOf(passer));
   return distance > CLEAR && distanceToRoute(here, routeOf(passer)) >= distance - 0.01;
@@ -104,7 +141,7 @@ export function giveWay(world: World, agent: AgentState): void {
   }
   const behind = moved ? undefined : agentAt(world, agent.x + dx, agent.z + dz, agent);
   if (behind && behind !== passer && (behind.givingWay?.trail.length ?? 0) === 0) {
-    const trail = findRefuge(world, behind, [passer, ...givingWayTo(world, passer, behind)], [passer, agent]);
+    const trail = findRefuge(world, behind, routesToClear(world, passer, behind), [passer, agent]);
     if (trail) begin(world, behind, passer, trail);
   }
   if (++state.waitedTicks > LONGEST_BLOCK) stopGivingWay(agent);

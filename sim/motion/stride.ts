@@ -13,14 +13,16 @@ export function agentAt(world: World, x: number, z: number, self: AgentState): A
 }
 
 /** Steps by (dx, dz), sliding along walls and furniture. Says whether there was room. */
-export function stride(world: World, agent: AgentState, dx: number, dz: number): boolean {
+export function stride(world: World, agent: AgentState, dx: number, dz: number, mayShorten = true): boolean {
   const { solids } = world.layout;
   let x = agent.x + dx;
   let z = agent.z + dz;
   if (!solids.hasRoomAt(x, z)) {
     const slid = solids.slideOut(x, z);
-    // Sliding out of a corner must not carry the body much farther than a step.
-    if (!slid || norm(slid[0] - agent.x, slid[1] - agent.z) > 1.1 * norm(dx, dz)) return false;
+    if (!slid) return false;
+    // Sliding round a corner lengthens a step, so a shorter one is tried.
+    const excess = norm(slid[0] - agent.x, slid[1] - agent.z) / world.scenario.costs.walkSpeed;
+    if (excess > 1 + 1e-9) return mayShorten && stride(world, agent, (0.98 * dx) / excess, (0.98 * dz) / excess, false);
     x = slid[0];
     z = slid[1];
   }

@@ -1,4 +1,4 @@
-import { distanceBetween, headingOf, minBy, norm, type Point } from "../math.js";
+import { distanceBetween, headingOf, norm, type Point } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import type { AgentState, Walk } from "../world/state.js";
 import type { World } from "../world/world.js";
@@ -18,8 +18,6 @@ const PUSH_TICKS = 20;
 const CRUISE = 0.4;
 const ALIGNED = 1e-6;
 const COMPANY = 1;
-/** Another agent this near may be the reason for a stall. */
-const CROWDED = 2 * AGENT_RADIUS + 0.5;
 
 export type WalkStatus = "walking" | "arrived" | "blocked";
 
@@ -76,16 +74,10 @@ function passCorner(walk: Walk): void {
 }
 
 function unstick(world: World, agent: AgentState, walk: Walk): void {
-  const [cornerX, cornerZ] = walk.corners[0]!;
-  const blocker = minBy(world.state.agents, (other) => {
-    const [dx, dz] = [other.x - agent.x, other.z - agent.z];
-    const isAhead = dx * (cornerX - agent.x) + dz * (cornerZ - agent.z) > 0;
-    return isAhead && norm(dx, dz) < CROWDED ? norm(dx, dz) : Infinity;
-  });
   walk.lostTicks += walk.stalledTicks;
   walk.pushUntil = world.state.tick + PUSH_TICKS;
   recover(world, agent, walk);
-  if (blocker) settleRightOfWay(world, agent, blocker);
+  settleRightOfWay(world, agent);
 }
 
 /** A step round things where there is room, and through them where there is none. */

@@ -66,7 +66,7 @@ export function command(world: World, agent: AgentState, text: string): void {
 
 function conclude(world: World, agent: AgentState, outcome: Outcome): void {
   end(world, agent, outcome);
-  agent.done ||= agent.decisions >= (world.scenario.limits.decisions ?? Infinity);
+  agent.done ||= !world.hasDecisionsLeft(agent);
   if (agent.done) agent.wake = [];
   world.wake(agent, "result");
 }

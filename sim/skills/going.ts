@@ -15,7 +15,7 @@ import { BLOCKED, done, knownObjectNames, offerIf, Refusal, type Skill, unknownT
 
 /** Going to a room, or wandering, is over this near the place that it was headed for. */
 const NEAR_ENOUGH = 2;
-const DECIMAL = /^[+-]?(\d+\.?\d*|\.\d+)$/;
+const DECIMAL = /^[+-]?(\d+(\.\d*)?|\.\d+)$/;
 
 export const noWayTo = (name: string): Refusal =>
   new Refusal("unreachable", `There is no way to ${name}. Choose somewhere else.`);

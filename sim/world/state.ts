@@ -54,6 +54,8 @@ export interface GivingWay {
   /** What is left of the way to the refuge. */
   trail: Point[];
   waitedTicks: number;
+  /** It has backed out of a dead end so that the other can leave, and goes in once that one is clear. */
+  isLettingOut: boolean;
 }
 
 export interface Activity {

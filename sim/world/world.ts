@@ -154,7 +154,12 @@ export class World {
     this.recorder?.happened(Object.assign(happening, { tick }));
   }
 
+  hasDecisionsLeft(agent: AgentState): boolean {
+    return agent.decisions < (this.scenario.limits.decisions ?? Infinity);
+  }
+
+  /** An agent's last permitted command runs to its end undisturbed. */
   wake(agent: AgentState, reason: WakeReason): void {
-    if (!agent.done && !agent.wake.includes(reason)) agent.wake.push(reason);
+    if (!agent.done && this.hasDecisionsLeft(agent) && !agent.wake.includes(reason)) agent.wake.push(reason);
   }
 }

@@ -40,9 +40,9 @@ const piecesOf = ({ furniture }: House, ...classes: string[]): Furniture[] =>
 /** Whether a line straight ahead of a piece meets another within some metres. */
 function faces(piece: Furniture, other: Furniture, within: number): boolean {
   const box = boxOf(piece);
-  const [x, z] = box.pointAt(0, within);
-  const y = other.position[1] + other.size[1] / 2;
-  return boxOf(other).cuts(box.x, y, box.z, x, y, z, 0);
+  const target = boxOf(other);
+  const centimetres = Array.from({ length: within * 100 + 1 }, (_, step) => step / 100);
+  return centimetres.some((ahead) => target.distanceTo(...box.pointAt(0, ahead)) === 0);
 }
 
 describe("generated houses", () => {
