@@ -59,7 +59,8 @@ export function taskProblems({ house, objects, agents, goal }: Scenario): Proble
     if (proposition.number > listed) {
       problems.push({ path: [...path, "number"], message: `It asks for ${proposition.number} of ${listed} objects.` });
     }
-    if (!goal.dropOff) problems.push({ path, message: "is_delivered needs goal.dropOff, to say where." });
+    if (proposition.predicate === "is_delivered" && !goal.dropOff)
+      problems.push({ path, message: "is_delivered needs goal.dropOff, to say where." });
   });
   return problems;
 }

@@ -56,6 +56,9 @@ const furniture = z.strictObject({
   yaw: angle.default(0),
   /** False for rugs, pictures and the like, which block neither bodies nor sight. */
   solid: z.boolean().default(true),
+  /** It has doors or drawers, and hides what is within it while they are shut. */
+  opens: z.boolean().optional(),
+  faucet: z.boolean().optional(),
 });
 
 export const houseSchema = z.strictObject({
@@ -78,6 +81,10 @@ const object = z.strictObject({
   mass: z.number().min(0.01).max(50).default(0.3),
   /** How many objects it holds. More than 0 makes it a container. */
   capacity: z.int().min(0).max(12).default(0),
+  /** The furniture that it starts within. It then lies on a shelf inside, as near to `position` as there is room. */
+  within: name.optional(),
+  /** It can be cleaned only at a faucet. */
+  needsWashing: z.boolean().optional(),
 });
 
 const agent = z.strictObject({
@@ -91,13 +98,57 @@ const agent = z.strictObject({
   sight: z.enum(["own", "full"]).default("own"),
 });
 
+const names = z.array(name).max(1000);
+const count = z.int().min(1).max(1000).default(1);
+const propositionIndex = z.int().min(0);
+const propositionIndices = z.array(propositionIndex).min(1).max(200);
+
+/** Every list of names means "any of these". */
 const proposition = z.strictObject({
-  predicate: z.literal("is_delivered"),
-  /** Any of these. */
-  objects: z.array(name).min(1).max(1000),
+  predicate: name,
+  /** Objects or, for states and `is_next_to`, furniture too. */
+  objects: names.default([]),
+  /** The furniture, rooms or other things that the predicate relates them to. */
+  targets: names.default([]),
   /** How many distinct objects must qualify. */
-  number: z.int().min(1).max(1000).default(1),
+  number: count,
+  /** Whether they must all qualify with the same target. */
+  same: z.boolean().default(false),
+  /** The widest gap, in metres, that is "next to". 0.5 if left out. */
+  threshold: length.optional(),
+  /** For `is_clustered`, in place of `objects`. */
+  groups: z
+    .array(z.strictObject({ objects: names.min(1), number: count }))
+    .max(50)
+    .optional(),
 });
+
+/** `propositions` count only while the history of `on` is as the relation says. Both go by index. */
+const dependency = z.strictObject({
+  propositions: propositionIndices,
+  on: propositionIndices,
+  relation: z.enum(["while_satisfied", "after_satisfied", "after_unsatisfied", "before_satisfied"]),
+  mode: z.enum(["all", "any"]).default("all"),
+});
+
+const constraint = z.discriminatedUnion("type", [
+  /** In each pair, the first must be first satisfied strictly before the second. */
+  z.strictObject({
+    type: z.literal("order"),
+    edges: z.array(z.tuple([propositionIndex, propositionIndex]).readonly()).max(5000),
+  }),
+  /** These must still hold at the end. */
+  z.strictObject({ type: z.literal("terminal"), propositions: propositionIndices }),
+  /** `args` names, for each proposition, the list whose satisfying entry is compared. */
+  z.strictObject({
+    type: z.enum(["same", "different"]),
+    propositions: propositionIndices,
+    args: z
+      .array(z.enum(["objects", "targets"]))
+      .min(1)
+      .max(200),
+  }),
+]);
 
 /** All of a scenario but its house, which many scenarios share and which is therefore checked apart. */
 export const taskSchema = z.strictObject({
@@ -107,10 +158,16 @@ export const taskSchema = z.strictObject({
   /** Labels that results can be broken down by, such as `task: food`. Agents never see them. */
   tags: z.record(name, z.string().max(200)).default({}),
   instruction: z.string().min(1).max(4000),
+  /** For people, such as where an imported task came from. Agents never see it. */
+  note: z.string().max(8000).optional(),
   objects: z.array(object).max(1000),
+  /** The states that each object or piece of furniture has, as they start. Furniture that opens starts shut. */
+  states: z.record(name, z.record(name, z.boolean())).default({}),
   agents: z.array(agent).min(1).max(MAX_AGENTS),
   goal: z.strictObject({
     propositions: z.array(proposition).min(1).max(200),
+    dependencies: z.array(dependency).max(400).default([]),
+    constraints: z.array(constraint).max(400).default([]),
     /** A wanted object is delivered, for good, once it is in this furniture's room and this near its centre. */
     dropOff: z.strictObject({ furniture: name, radius: length.default(3) }).optional(),
     endsOnSuccess: z.boolean().default(true),
@@ -132,6 +189,10 @@ export const taskSchema = z.strictObject({
       putIn: ticks.default(60),
       /** At most: putting down ends when the object lies still. */
       putDown: ticks.default(30),
+      /** Opening or closing. */
+      open: ticks.default(20),
+      /** Cleaning, filling, pouring or switching. */
+      changeState: ticks.default(30),
       wait: ticks.default(30),
     })
     .prefault({}),
@@ -143,6 +204,8 @@ export const taskSchema = z.strictObject({
       reach: z.number().min(0.7).max(5).default(2),
       /** If false, an agent knows a piece of furniture once it has seen the drop-off or an object on it. */
       knowsFurniture: z.boolean().default(true),
+      /** Whether every agent knows at once whatever any of them sees of objects and furniture. */
+      sharedSightings: z.boolean().default(false),
     })
     .prefault({}),
   talk: z
@@ -152,6 +215,8 @@ export const taskSchema = z.strictObject({
       range: z.number().min(0).optional(),
       /** The chance that a listener misses a message. */
       loss: z.number().min(0).max(1).default(0),
+      /** A control for studies: messages cost and wake as ever, and arrive with their characters shuffled. */
+      scrambled: z.boolean().default(false),
     })
     .prefault({}),
 });
@@ -167,4 +232,5 @@ export type Doorway = House["doorways"][number];
 export type Furniture = House["furniture"][number];
 export type SceneObject = Scenario["objects"][number];
 export type SceneAgent = Scenario["agents"][number];
+export type Goal = Scenario["goal"];
 export type Proposition = Scenario["goal"]["propositions"][number];

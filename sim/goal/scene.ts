@@ -1,0 +1,25 @@
+import type { Vector } from "../math.js";
+
+/** Flags by name, such as `is_clean`. A thing has only the states that are listed for it. */
+export type States = Readonly<Record<string, boolean>>;
+
+/** An object or a piece of furniture as it truly is now, for predicates. */
+export interface Thing {
+  readonly name: string;
+  /** The axis-aligned box around it. Null while it is carried or still moving: it is then placed nowhere. */
+  readonly bounds: { readonly min: Vector; readonly max: Vector } | null;
+  /** Null while it is carried or still moving. */
+  readonly room: string | null;
+  /** The furniture that it rests on. */
+  readonly on: string | null;
+  /** The furniture that it is shut or shelved in. */
+  readonly within: string | null;
+  readonly isOnFloor: boolean;
+  readonly delivered: boolean;
+  readonly states: States;
+}
+
+/** All that a goal is judged on. */
+export interface Scene {
+  thing(name: string): Thing;
+}
