@@ -50,4 +50,39 @@ export const FURNITURE = {
 
 export type FurnitureClass = keyof typeof FURNITURE;
 
+/** What a piece can do in household tasks. */
+export interface FurnitureTraits {
+  readonly opens?: true;
+  readonly faucet?: true;
+  /** It can have the state is_clean. */
+  readonly cleanable?: true;
+  /** It can have the state is_powered_on. */
+  readonly switchable?: true;
+}
+
+const TRAITS = new Map<string, FurnitureTraits>([
+  ["wardrobe", { opens: true }],
+  ["dresser", { opens: true, cleanable: true }],
+  ["cabinet", { opens: true }],
+  ["fridge", { opens: true, cleanable: true }],
+  ["washing_machine", { opens: true, switchable: true }],
+  ["sink", { faucet: true, cleanable: true }],
+  ["washbasin", { faucet: true, cleanable: true }],
+  ["bathtub", { cleanable: true }],
+  ["stove", { cleanable: true }],
+  ["counter", { cleanable: true }],
+  ["kitchen_island", { cleanable: true }],
+  ["dining_table", { cleanable: true }],
+  ["coffee_table", { cleanable: true }],
+  ["desk", { cleanable: true }],
+  ["tv", { switchable: true }],
+  ["floor_lamp", { switchable: true }],
+  ["table_lamp", { switchable: true }],
+] satisfies [FurnitureClass, FurnitureTraits][]);
+
+/** A class outside the catalogue has none. */
+export function traitsOf(furnitureClass: string): FurnitureTraits {
+  return TRAITS.get(furnitureClass) ?? {};
+}
+
 export type RoomType = "kitchen" | "living_room" | "bedroom" | "office" | "dining_room" | "bathroom" | "hallway";

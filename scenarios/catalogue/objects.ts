@@ -1,12 +1,16 @@
 import type { SceneObject } from "../../sim/scenario/schema.js";
+import { pluralOf, singularOf } from "./words.js";
 
 /** What all objects of a class share. Sizes are in metres and masses in kilograms. */
 export type ObjectKind = Pick<SceneObject, "size" | "shape" | "mass" | "capacity">;
 
 export const CONTAINER_CAPACITY = 3;
 
-const box = (size: ObjectKind["size"], mass: number): ObjectKind => ({ size, shape: "box", mass, capacity: 0 });
-const ball = (width: number, mass: number): ObjectKind => ({ ...box([width, width, width], mass), shape: "ball" });
+export const box = (size: ObjectKind["size"], mass: number): ObjectKind => ({ size, shape: "box", mass, capacity: 0 });
+export const ball = (width: number, mass: number): ObjectKind => ({
+  ...box([width, width, width], mass),
+  shape: "ball",
+});
 const container = (size: ObjectKind["size"], mass: number): ObjectKind => ({
   ...box(size, mass),
   capacity: CONTAINER_CAPACITY,
@@ -33,14 +37,7 @@ export const OBJECTS = {
 
 export type ObjectClass = keyof typeof OBJECTS;
 
-const IRREGULAR_PLURALS = new Map([
-  ["bread", "pieces of bread"],
-  ["loaf", "loaves"],
-  ["mouse", "mice"],
-]);
-
 /** "1 apple", "2 loaves". */
 export function countInWords(count: number, objectClass: string): string {
-  if (count === 1) return objectClass === "bread" ? "1 piece of bread" : `1 ${objectClass}`;
-  return `${count} ${IRREGULAR_PLURALS.get(objectClass) ?? `${objectClass}s`}`;
+  return `${count} ${count === 1 ? singularOf(objectClass) : pluralOf(objectClass)}`;
 }

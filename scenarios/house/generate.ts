@@ -4,7 +4,7 @@ import { type Rect, rectCentre, round } from "../../sim/math.js";
 import { Random } from "../../sim/random.js";
 import { defineHouse } from "../../sim/scenario/define.js";
 import type { Furniture, House } from "../../sim/scenario/schema.js";
-import { FURNITURE, type RoomType } from "../catalogue/furniture.js";
+import { FURNITURE, type RoomType, traitsOf } from "../catalogue/furniture.js";
 import { numbered } from "../names.js";
 import { drawDoors, intrusions } from "./doors.js";
 import { furnish } from "./furnish.js";
@@ -17,6 +17,8 @@ export interface HouseOptions {
   rooms: readonly RoomType[];
   /** The least and most metres across a room, from 3.2 up. Bathrooms and hallways are narrower. */
   roomSpan: Range;
+  /** Whether cupboards and the like open and sinks have faucets, as household tasks need. */
+  fitted?: boolean;
 }
 
 const ATTEMPTS = 200;
@@ -30,7 +32,12 @@ const inMetres = (area: Rect): Rect => [
   round(area[3] / 10),
 ];
 
-function drawHouse({ name, rooms: types, roomSpan }: HouseOptions, attempt: number): House | undefined {
+function fittingsOf(furnitureClass: string): Pick<Furniture, "opens" | "faucet"> {
+  const { opens, faucet } = traitsOf(furnitureClass);
+  return { ...(opens && { opens }), ...(faucet && { faucet }) };
+}
+
+function drawHouse({ name, rooms: types, roomSpan, fitted }: HouseOptions, attempt: number): House | undefined {
   const stream = (...purpose: string[]): Random => Random.of("house", name, attempt, ...purpose);
   const plots = numbered(drawPlots(types, roomSpan, stream("plots")), ({ type }) => type, stream("room names"));
   const doors = drawDoors(plots, stream("doors"));
@@ -41,7 +48,9 @@ function drawHouse({ name, rooms: types, roomSpan }: HouseOptions, attempt: numb
     const doorways = doors.filter(({ between }) => between.includes(index)).map((door) => inMetres(door.area));
     const pieces = furnish(type, inMetres(area), doorways, stream("furniture", room));
     if (!pieces) return undefined;
-    for (const piece of pieces) furniture.push({ ...piece, room, solid: FURNITURE[piece.class].solid });
+    for (const piece of pieces) {
+      furniture.push({ ...piece, room, solid: FURNITURE[piece.class].solid, ...(fitted && fittingsOf(piece.class)) });
+    }
   }
   return defineHouse({
     name,

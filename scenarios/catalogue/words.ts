@@ -1,0 +1,36 @@
+/** Classes that are not counted by their own name. */
+const NOUNS = new Map([
+  ["cheese", "piece of cheese"],
+  ["scissors", "pair of scissors"],
+  ["headphones", "pair of headphones"],
+  ["toothpaste", "tube of toothpaste"],
+  ["soap", "bar of soap"],
+  ["shampoo", "bottle of shampoo"],
+  ["socks", "pair of socks"],
+  ["keys", "set of keys"],
+  ["sunglasses", "pair of sunglasses"],
+  ["detergent", "box of detergent"],
+  ["bread", "piece of bread"],
+  ["tv", "TV"],
+  ["tv_stand", "TV stand"],
+]);
+
+const PLURAL_ENDINGS: readonly (readonly [RegExp, string])[] = [
+  [/\bmouse$/, "mice"],
+  [/(kni)fe$|(loa|shel|scar)f$/, "$1$2ves"],
+  [/(tomato|potato|s|x|ch|sh)$/, "$1es"],
+  [/([^aeiou])y$/, "$1ies"],
+  [/$/, "s"],
+];
+
+/** One thing of any class, or a room of any type: "teddy bear", "pair of socks". */
+export function singularOf(kind: string): string {
+  return NOUNS.get(kind) ?? kind.replaceAll("_", " ");
+}
+
+/** "teddy bears", "pairs of socks". */
+export function pluralOf(kind: string): string {
+  const [head, ...rest] = singularOf(kind).split(" of ") as [string, ...string[]];
+  const [ending, plural] = PLURAL_ENDINGS.find(([pattern]) => pattern.test(head))!;
+  return [head.replace(ending, plural), ...rest].join(" of ");
+}
