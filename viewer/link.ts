@@ -17,7 +17,7 @@ export function currentLink(): string {
     add("side", state.side.value, 0);
     add("agent", state.story.value.parts[state.agent.value]!.name, state.story.value.parts[0]!.name);
     add("knows", Number(state.knows.value), 0);
-    add("tab", state.tab.value, "talk");
+    add("tab", state.tab.value, "why");
     add("bare", Number(state.isBare.value), 0);
   }
   add("theme", state.theme.value, "dark");
@@ -37,7 +37,7 @@ function follow(): Promise<void> {
     state.side.value = fields.get("side") === "1" && keys.length > 1 ? 1 : 0;
     state.chosenAgent.value = Math.max(0, state.story.value.agentIndex(fields.get("agent")));
     state.knows.value = fields.get("knows") === "1";
-    state.tab.value = state.TABS.find((name) => name === fields.get("tab")) ?? "talk";
+    state.tab.value = state.TABS.find((name) => name === fields.get("tab")) ?? "why";
     state.isBare.value = fields.get("bare") === "1";
   });
 }

@@ -13,7 +13,7 @@ import { readReplay } from "./story/read.js";
 import { Story } from "./story/story.js";
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
-export const TABS = ["talk", "decision", "knowledge"] as const;
+export const TABS = ["why", "talk", "decision", "knowledge"] as const;
 /** After a longer gap between frames, such as a hidden tab, playback goes on from where it was. */
 const LONGEST_FRAME_SECONDS = 0.5;
 
@@ -33,7 +33,7 @@ export const camera = signal<CameraMode>("top");
 export const side = signal(0);
 export const chosenAgent = signal(0);
 export const knows = signal(false);
-export const tab = signal<(typeof TABS)[number]>("talk");
+export const tab = signal<(typeof TABS)[number]>("why");
 export const theme = signal<Theme>("dark");
 export const isHelpShown = signal(false);
 /** Only the scene is shown, for a picture or a slide. */
@@ -44,6 +44,9 @@ export const reframings = signal(0);
 export const stories = computed(() => opened.value.map(({ story }) => story));
 export const story = computed(() => stories.value[side.value] ?? stories.value[0]!);
 export const agent = computed(() => Math.min(chosenAgent.value, story.value.parts.length - 1));
+/** A success has no "why". */
+export const tabs = computed(() => TABS.slice(story.value.replay.result.success ? 1 : 0));
+export const shownTab = computed(() => (tabs.value.includes(tab.value) ? tab.value : "talk"));
 export const lastTick = computed(() => lastTickOf(stories.value));
 export const wholeTick = computed(() => Math.floor(tick.value));
 export const isHolding = computed(() => hold.value > 0);

@@ -10,7 +10,7 @@ import { darker, lighter } from "./models/kit.js";
 
 const PIXELS_PER_METRE = 90;
 const MOST_PIXELS = 3072;
-const THRESHOLD = "#b08c62";
+const THRESHOLD = "#f3e6cc";
 
 type Pen = CanvasRenderingContext2D;
 type Flooring = (pen: Pen, area: Rect) => void;
@@ -41,10 +41,10 @@ const tiles =
   };
 
 const FLOORINGS = new Map<string, Flooring>([
-  ["living_room", boards("#e2c49a")],
-  ["dining_room", boards("#d6b183")],
-  ["hallway", boards("#d9c7ab")],
-  ["bedroom", boards("#d9c3c4")],
+  ["living_room", boards("#e4cfae")],
+  ["dining_room", boards("#dbc09b")],
+  ["hallway", boards("#d8d0c0")],
+  ["bedroom", boards("#d8c9d6")],
   ["office", tiles("#bcc8d2", "#b6c2cd", 0.8)],
   ["kitchen", tiles("#ece7d9", "#d0d8cc", 0.55)],
   ["bathroom", tiles("#d9ebec", "#c2dde1", 0.35)],
@@ -112,7 +112,7 @@ export function dropOffZone({ goal: { dropOff }, house }: Scenario): Mesh | unde
     pen.clip();
     pen.beginPath();
     pen.arc(x, z, radius, 0, 2 * Math.PI);
-    pen.fillStyle = "rgb(255 224 80 / 0.22)";
+    pen.fillStyle = "rgb(255 226 70 / 0.3)";
     pen.fill();
     pen.setLineDash([0.22, 0.14]);
     pen.lineWidth = 0.06;

@@ -10,49 +10,26 @@ import {
   Vector3,
 } from "three";
 import { Box } from "../../sim/house/box.js";
-import { wallsOf } from "../../sim/house/walls.js";
-import { boundingRect, type Rect, rectCentre, type Vector } from "../../sim/math.js";
-import { EYE_HEIGHT, type Furniture, type House, type Scenario, WALL_HEIGHT } from "../../sim/scenario/schema.js";
+import { boundingRect, distanceToRect, type Rect, rectCentre, type Vector } from "../../sim/math.js";
+import { EYE_HEIGHT, type Furniture, type Scenario, WALL_HEIGHT } from "../../sim/scenario/schema.js";
 import type { Mind } from "../story/knowledge.js";
 import { dropOffZone, floorOf } from "./floor.js";
 import { furnitureGeometry } from "./models/furniture.js";
-import { Kit, SIDES } from "./models/kit.js";
+import { Kit } from "./models/kit.js";
+import { CUTAWAY, shell, shownWalls, slab } from "./walls.js";
 
-/** Walls are cut off at this height, so that they hide little. */
-export const CUTAWAY = 1;
 /** What hangs from higher than this is cut away with the wall. */
 const HUNG = 1.2;
 const DARKEST_FOG = 0.72;
 const DOWN = new Vector3(0, -1, 0);
 
-function slab(kit: Kit, colour: string, area: Rect, bottom: number, height: number): void {
-  const [x, z] = rectCentre(area);
-  kit.box(colour, [area[2] - area[0], height, area[3] - area[1]], [x, bottom, z]);
-}
-
-function shell({ doorways }: House, walls: readonly Rect[]): Kit {
-  const kit = new Kit();
-  for (const wall of walls) {
-    slab(kit, "#8d8579", wall, -0.25, 0.25);
-    slab(kit, "#f6eddd", wall, 0, CUTAWAY - 0.02);
-    slab(kit, "#5b6478", wall, CUTAWAY - 0.02, 0.02);
-  }
-  for (const { area } of doorways) {
-    const [x, z] = rectCentre(area);
-    const [width, depth] = [area[2] - area[0], area[3] - area[1]];
-    const [span, thickness] = [Math.max(width, depth), Math.min(width, depth)];
-    kit.turned([0, width > depth ? 0 : 90, 0], [x, 0, z], () => {
-      for (const side of SIDES)
-        kit.box("#c08f5c", [0.09, CUTAWAY + 0.03, thickness + 0.07], [side * (span / 2 + 0.03), 0, 0]);
-    });
-  }
-  return kit;
-}
-
-/** Pictures shrink and come down, to fit on what is left of the wall. */
-function asShown(furniture: Furniture): Furniture {
+/** Pictures shrink and come down, to fit on what is left of the wall. One that is sunk in it comes out. */
+function asShown(furniture: Furniture, walls: readonly Rect[]): Furniture {
   if (furniture.class !== "picture") return furniture;
-  const [[x, , z], [width, height, depth]] = [furniture.position, furniture.size];
+  const [width, height, depth] = furniture.size;
+  const box = new Box(furniture.position, furniture.size, furniture.yaw);
+  const places = [0, 0.04, 0.08, 0.12, 0.16, 0.2, 0.3].map((ahead) => box.pointAt(0, ahead));
+  const [x, z] = places.find((place) => walls.every((wall) => distanceToRect(...place, wall) > 0)) ?? places[0]!;
   const scale = Math.min(1, 0.5 / height);
   return { ...furniture, position: [x, CUTAWAY - 0.6, z], size: [width * scale, height * scale, depth] };
 }
@@ -62,7 +39,7 @@ function sunOver(bounds: Rect): DirectionalLight {
   const reach = Math.hypot(bounds[2] - bounds[0], bounds[3] - bounds[1]) / 2 + 1;
   const sun = new DirectionalLight("#fff1dc", 1.55);
   sun.position
-    .set(-0.5, 1, 0.32)
+    .set(-0.42, 1, 0.45)
     .setLength(reach * 2)
     .add(sun.target.position.set(x, 0, z));
   sun.target.updateMatrixWorld();
@@ -96,14 +73,15 @@ export class HouseModel {
 
   constructor(private readonly scenario: Scenario) {
     const { house } = scenario;
-    const walls = wallsOf(house);
+    const walls = shownWalls(house);
     this.bounds = boundingRect(walls);
     this.boxes = house.furniture.map(({ position, size, yaw }) => new Box(position, size, yaw));
     this.screens = [
       ...walls.map((wall) => Box.over(wall, WALL_HEIGHT)),
       ...this.boxes.filter((box, index) => house.furniture[index]!.solid && box.top > EYE_HEIGHT && box.bottom < HUNG),
     ];
-    this.furniture = house.furniture.map(asShown).map((furniture) => {
+    this.furniture = house.furniture.map((given) => {
+      const furniture = asShown(given, walls);
       const mesh = new Mesh(furnitureGeometry(furniture), this.painted);
       mesh.name = furniture.name;
       mesh.position.set(...furniture.position);
@@ -119,7 +97,7 @@ export class HouseModel {
     const solids = [new Mesh(shell(house, walls).finish(), this.painted), ...this.furniture];
     for (const solid of solids) solid.castShadow = solid.receiveShadow = true;
     this.zone = dropOffZone(scenario);
-    const sky = new HemisphereLight("#eef2ff", "#b9a48f", 1.85);
+    const sky = new HemisphereLight("#eef2ff", "#e6d5c0", 1.8);
     this.root.add(floorOf(house, walls, this.bounds), ...solids, ...this.fog, sky, sunOver(this.bounds));
     if (this.zone) this.root.add(this.zone);
     this.root.updateMatrixWorld();

@@ -1,19 +1,19 @@
 import { MathUtils, MOUSE, PerspectiveCamera, TOUCH, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { type Rect, rectCentre, type Vector } from "../../sim/math.js";
-import { CUTAWAY } from "./house.js";
+import { CUTAWAY } from "./walls.js";
 
 export const CAMERAS = ["top", "orbit", "follow"] as const;
 export type CameraMode = (typeof CAMERAS)[number];
 
 /** Degrees from straight down, and about the vertical. The top view leans just enough to show the fronts of things. */
-const ANGLES = { top: [22, 0], orbit: [52, 28], follow: [42, 0] } as const;
-const FIELD_OF_VIEW = 20;
-const FOLLOW_METRES = 7;
+const ANGLES = { top: [18, 0], orbit: [50, 24], follow: [42, 0] } as const;
+const FIELD_OF_VIEW = 14;
+const FOLLOW_METRES = 8.5;
 /** In pixels, left free round the house for labels. */
 const MARGIN = { x: 14, y: 22 };
 /** The house is turned a quarter only if that shows it this much larger. */
-const WORTH_TURNING = 1.2;
+const WORTH_TURNING = 1.12;
 
 /** The camera, which frames the house by itself until someone moves it. */
 export class Rig {
@@ -23,7 +23,7 @@ export class Rig {
   private isMoved = false;
 
   constructor(private readonly bounds: Rect) {
-    Object.assign(this.controls, { maxPolarAngle: 1.45, minDistance: 4, maxDistance: 1500, screenSpacePanning: false });
+    Object.assign(this.controls, { maxPolarAngle: 1.45, minDistance: 4, maxDistance: 3000, screenSpacePanning: false });
   }
 
   /** Returns what undoes it. */

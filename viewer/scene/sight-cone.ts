@@ -7,7 +7,7 @@ import type { Scenario } from "../../sim/scenario/schema.js";
 const RAYS = 120;
 /** Sight may go farther, but the cone has faded out by here. */
 const FADES_AT = 8;
-const OPACITY = 0.4;
+const OPACITY = 0.5;
 const HEIGHT = 0.03;
 
 /** How far a ray goes before it enters a box. */

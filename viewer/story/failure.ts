@@ -60,20 +60,26 @@ function neverFetched(story: Story, object: number): Explanation | undefined {
   });
   const first = minBy(firstSight, ({ tick }) => tick);
   if (!first) return undefined;
-  const sentences = [`${first.part.name} saw it in ${first.room} at tick ${first.tick}.`];
+  const sentences = [`First seen by ${first.part.name} in ${first.room} at tick ${first.tick}.`];
   const unaware = story.parts.filter(({ mind }) => !mind.sightings.has(name) && !mind.firstToldOf(name));
   const untold = unaware.filter(({ heard }) => !heard.some(({ text }) => text.includes(name)));
-  if (untold.length > 0) sentences.push(`${listed(untold.map((part) => part.name))} never saw it or heard its name.`);
+  if (untold.length > 0)
+    sentences.push(
+      `Never seen by or named to ${listed(
+        untold.map((part) => part.name),
+        "or",
+      )}.`,
+    );
 
   const tries = story.parts
     .flatMap((part) => part.lane.map((bar) => ({ ...bar, by: part.name })))
     .filter(({ subject, skill }) => subject === name && skill !== "Talk")
     .sort((a, b) => a.until - b.until);
   const last = tries.at(-1);
-  if (!last) sentences.push("Nobody went for it.");
+  if (!last) sentences.push("Nobody tried a pick-up.");
   else if (wentWrong(last)) sentences.push(`${last.by}'s ${last.command} went wrong: ${last.outcome!.feedback}`);
-  else if (last.until === story.ticks) sentences.push(`${last.by} was on the way to it at the end.`);
-  else sentences.push(`${last.by} went for it at tick ${last.tick}, then turned to something else.`);
+  else if (last.until === story.ticks) sentences.push(`${last.by} was on the way there at the end.`);
+  else sentences.push(`${last.by} set out at tick ${last.tick}, then turned to something else.`);
   return { cause: "Seen, never fetched", detail: sentences.join(" "), tick: last?.tick ?? first.tick };
 }
 
@@ -82,9 +88,10 @@ function neverSeen(story: Story, object: number): Explanation {
   const room = story.roomAt(story.playback.objectAt(object, ticks).position);
   const best = minBy(story.parts, ({ mind }) => -mind.shareSeen(room, ticks))!;
   const share = best.mind.shareSeen(room, ticks);
-  let detail = `In ${room}, which nobody searched.`;
+  let detail = `In ${room}, of which nobody saw even a quarter.`;
   if (share >= 1) detail = `In ${room}. ${best.name} searched that room and missed what was there.`;
-  else if (share > 0) detail = `In ${room}, which nobody finished searching: ${best.name} saw about ${percent(share)}.`;
+  else if (share > 0)
+    detail = `In ${room}, which nobody finished searching: ${best.name} saw the most, at least ${percent(share)}.`;
   return { cause: "Never seen", detail, tick: ticks };
 }
 

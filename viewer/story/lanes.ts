@@ -33,10 +33,13 @@ export function commandsOf({ events, decisions, result }: Replay, agent: string)
   );
   const last = decisions.findLast((decision) => decision.agent === agent && !isContinue(decision.command));
   if (last && last.tick > (bars.at(-1)?.tick ?? -1)) bars.push(bar(last.command, last.tick, result.ticks));
-  return bars;
+  // What the end of the episode broke off has no result of its own.
+  return bars.map((each) =>
+    each.until === result.ticks && each.outcome?.status === "interrupted" ? { ...each, outcome: undefined } : each,
+  );
 }
 
-/** Commands as a reader thinks of them: one that was only broken off to say something is one bar. */
+/** Commands as a reader thinks of them: one that was only broken off to say something is one bar, as is a long wait. */
 export function laneOf(commands: readonly Bar[]): Bar[] {
   const lane: Bar[] = [];
   let lastDeed = -1;
@@ -46,7 +49,10 @@ export function laneOf(commands: readonly Bar[]): Bar[] {
       continue;
     }
     const before = lane[lastDeed];
-    if (before?.command === next.command && before.outcome?.status === "interrupted") {
+    if (
+      before?.command === next.command &&
+      (before.outcome?.status === "interrupted" || (next.skill === "Wait" && !wentWrong(before)))
+    ) {
       lane.length = lastDeed;
       lane.push({ ...next, tick: before.tick });
     } else lane.push(next);

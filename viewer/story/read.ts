@@ -6,7 +6,8 @@ function parseJson(text: string): unknown {
     return JSON.parse(text);
   } catch {
     if (text === "") throw new InputError("It is empty. Copy it again, or play the episode again.");
-    if (!text.startsWith("{") || !text.includes(`"${REPLAY_FORMAT}"`)) {
+    const opening = `{"format":"${REPLAY_FORMAT}"`;
+    if (!opening.startsWith(text) && !(text.startsWith("{") && text.includes(`"${REPLAY_FORMAT}"`))) {
       throw new InputError(`This is not a ${REPLAY_FORMAT} file. Choose a file from a run's replays folder.`);
     }
     throw new InputError("It is truncated or damaged: its JSON breaks off. Copy it again, or play the episode again.");

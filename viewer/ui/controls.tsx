@@ -14,7 +14,8 @@ function Readout() {
   );
 }
 
-function Skip() {
+export function Skip() {
+  if (!state.isHolding.value) return null;
   return (
     <button type="button" class="skip" onClick={() => state.seek(state.tick.value)}>
       Reading, {Math.ceil(state.hold.value)} s · <b>Skip</b>
@@ -56,7 +57,6 @@ export function Controls() {
         />
         Pause on messages
       </label>
-      {state.isHolding.value && <Skip />}
       <span class="legend faint">
         <i class="message" /> message <i class="wrong">✕</i> refused or failed <i class="goal" /> goal
       </span>

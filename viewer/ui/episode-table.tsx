@@ -86,7 +86,7 @@ function Filters({ entries }: { entries: readonly Entry[] }) {
       <input
         type="search"
         aria-label="Filter"
-        placeholder="Filter by name, run, team or tag"
+        placeholder="Filter by name, team or tag"
         value={query.value.words}
         onInput={({ currentTarget }) => ask({ words: currentTarget.value })}
       />

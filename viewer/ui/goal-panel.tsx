@@ -1,8 +1,6 @@
-import { useMemo } from "preact/hooks";
-import { goTo, story, wholeTick } from "../state.js";
-import { findingsOf, verdictOf } from "../story/failure.js";
+import { story, wholeTick } from "../state.js";
+import { verdictOf } from "../story/failure.js";
 import { checklistAt } from "../story/goal.js";
-import { groupBy } from "../story/history.js";
 import { listed } from "../story/words.js";
 import { Glyph, Icon } from "./bits.js";
 
@@ -43,35 +41,11 @@ function Checklist() {
 
 export function GoalPanel() {
   const now = story.value;
-  const causes = useMemo(() => [...groupBy(findingsOf(now), ({ cause }) => cause)], [now]);
   return (
     <section class="goal-panel">
       <p class="instruction">{now.scenario.instruction}</p>
       <Checklist />
-      {now.replay.result.success ? (
-        <p class="verdict faint">{verdictOf(now)}</p>
-      ) : (
-        <details class="failure" open>
-          <summary>{verdictOf(now)}</summary>
-          {causes.map(([cause, findings]) => (
-            <div key={cause}>
-              <h3>{cause}</h3>
-              {findings.map(({ subjects, detail, tick }, index) => (
-                <button
-                  key={index}
-                  class="finding"
-                  type="button"
-                  title={`Go to tick ${tick}`}
-                  onClick={() => goTo(tick)}
-                >
-                  {subjects.length > 0 && <b>{listed(subjects)}: </b>}
-                  {detail}
-                </button>
-              ))}
-            </div>
-          ))}
-        </details>
-      )}
+      <p class={`verdict ${now.replay.result.success ? "faint" : "bad"}`}>{verdictOf(now)}</p>
     </section>
   );
 }

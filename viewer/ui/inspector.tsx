@@ -104,6 +104,7 @@ export function Inspector() {
     harness && `${harness} harness`,
     tokens && `${tokens.prompt} + ${counted(tokens.reply, "token")}`,
   ];
+  const number = now.replay.decisions.indexOf(decision, indexAt(now.replay.decisions, tick - 1) + 1);
   const step = (by: number) => ({ disabled: !decisions[index + by], onClick: () => goTo(decisions[index + by]!.tick) });
   return (
     <div class="panel inspector" role="tabpanel" style={tinted(who)}>
@@ -132,6 +133,9 @@ export function Inspector() {
       <h3>Options {options && `(${options.length})`}</h3>
       <Options now={now} decision={decision} />
       <p class="faint">{makers.filter(Boolean).join(" · ")}</p>
+      <p class="faint">
+        Try another choice with <code>cohabit fork --decision {number}</code>
+      </p>
     </div>
   );
 }

@@ -2,7 +2,8 @@ import { CAMERAS } from "../scene/rig.js";
 import * as state from "../state.js";
 import { capitalised } from "../story/words.js";
 import { AgentChooser, Glyph, tinted } from "./bits.js";
-import { Controls } from "./controls.js";
+import { Controls, Skip } from "./controls.js";
+import { FailurePanel } from "./failure-panel.js";
 import { GoalPanel } from "./goal-panel.js";
 import { EpisodeTitle } from "./header.js";
 import { Help } from "./help.js";
@@ -12,7 +13,7 @@ import { Pane } from "./pane.js";
 import { Timeline } from "./timeline.js";
 import { Transcript } from "./transcript.js";
 
-const PANELS = { talk: Transcript, decision: Inspector, knowledge: KnowledgePanel };
+const PANELS = { why: FailurePanel, talk: Transcript, decision: Inspector, knowledge: KnowledgePanel };
 
 function SceneTools() {
   const { name } = state.story.value.parts[state.agent.value]!;
@@ -49,17 +50,17 @@ function SceneTools() {
 }
 
 function Side() {
-  const Panel = PANELS[state.tab.value];
+  const Panel = PANELS[state.shownTab.value];
   return (
     <aside class="side">
       <GoalPanel />
       <div class="tabs" role="tablist">
-        {state.TABS.map((name) => (
+        {state.tabs.value.map((name) => (
           <button
             key={name}
             type="button"
             role="tab"
-            aria-selected={state.tab.value === name}
+            aria-selected={state.shownTab.value === name}
             onClick={() => {
               state.tab.value = name;
             }}
@@ -104,6 +105,7 @@ export function Player() {
             </div>
           ))}
         </div>
+        <Skip />
         {state.isHelpShown.value && <Help />}
       </section>
       <section class="time">

@@ -39,13 +39,14 @@ export async function saveVideo(): Promise<void> {
   };
   onProgress(0);
   // Stages of its own, so that the page can be used meanwhile.
-  const stages = stories.value.map((story) => {
-    const stage = new Stage(story);
-    const shown = onScreen.get(story)?.stage;
-    if (shown) stage.rig.copy(shown.rig);
-    return stage;
-  });
+  const stages: Stage[] = [];
   try {
+    for (const story of stories.value) {
+      const stage = new Stage(story);
+      const shown = onScreen.get(story)?.stage;
+      if (shown) stage.rig.copy(shown.rig);
+      stages.push(stage);
+    }
     const video = await videoOf(stages, view.value, pace.value, controller.signal, onProgress);
     if (video) download(video, name);
   } catch (error) {

@@ -77,7 +77,7 @@ function goal({ pen, span, xOf }: Sheet, { story, top, height }: Row): void {
     pen.fillRect(xOf(tick), floor, xOf(steps[index + 1]?.tick ?? story.ticks) - xOf(tick), -progress * (height - 6));
   });
   for (const { tick } of within(steps, span)) {
-    const [x, y] = [xOf(tick), top + height / 2];
+    const [x, y] = [Math.min(xOf(tick), xOf(span[1]) - 6), top + height / 2];
     const diamond = new Path2D(`M${x} ${y - 6}l6 6-6 6-6-6z`);
     pen.fillStyle = TARGET;
     pen.fill(diamond);

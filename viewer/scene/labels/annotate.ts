@@ -1,15 +1,15 @@
 // Which labels a frame has, and what they say.
-import { minBy, type Point, type Rect, rectArea, rectCentre, type Vector } from "../../../sim/math.js";
+import { boundingRect, minBy, type Point, type Rect, rectArea, rectCentre, type Vector } from "../../../sim/math.js";
 import type { Room } from "../../../sim/scenario/schema.js";
 import { agentColour } from "../../palette.js";
 import { tallyAt } from "../../story/goal.js";
 import type { Story } from "../../story/story.js";
 import { bubbleAt } from "../../story/talk.js";
 import { percent } from "../../story/words.js";
-import { CUTAWAY } from "../house.js";
 import { iconOf } from "../icons.js";
 import { BODY_HEIGHT } from "../models/bodies.js";
 import type { Placement } from "../placing.js";
+import { CUTAWAY } from "../walls.js";
 import type { Pen } from "./ink.js";
 import { agentLabel, bubbleLabel, goalLabel, pinLabel, roomLabel } from "./kinds.js";
 import { type Label, layOut, type PlacedLabel } from "./layout.js";
@@ -31,10 +31,9 @@ export interface Frame {
 /** Below this many pixels to a metre, labels are smaller and say less. */
 const CRAMPED = 30;
 
-function room(pen: Pen, { story, tick, knower, project }: Frame, { name, areas }: Room): Label {
+function room(pen: Pen, { story, tick, knower, project, pixelsPerMetre }: Frame, { name, areas }: Room): Label {
   const area = minBy(areas, (rect) => -rectArea(rect))!;
   const [x, z] = rectCentre(area);
-  const middle = project([x, 0, z]);
   const walls: Vector[] = [
     [x, CUTAWAY, area[1]],
     [x, CUTAWAY, area[3]],
@@ -42,13 +41,12 @@ function room(pen: Pen, { story, tick, knower, project }: Frame, { name, areas }
     [area[2], CUTAWAY, z],
   ];
   // On the far wall a name hides nothing.
-  const [farX, farY] = minBy(walls.map(project), (point) => point[1])!;
+  const far = minBy(walls.map(project), (point) => point[1])!;
   const mind = story.parts[knower ?? -1]?.mind;
   const [seen, told] = [mind?.shareSeen(name, tick), mind?.toldOfSearch(name, tick)];
   const notes = seen === undefined ? [] : [seen > 0 ? `seen ${percent(seen)}` : "unsearched"];
   if (told) notes.push(`heard ${percent(told.share ?? 1)}`);
-  const drop = mind ? 10 : 3;
-  return roomLabel(pen, name, notes.join(" · "), [[farX, farY + drop], [farX, farY + 26], middle]);
+  return roomLabel(pen, name, notes.join(" · "), far, pixelsPerMetre < CRAMPED);
 }
 
 function dropOff(pen: Pen, { story, tick, knower, project }: Frame): Label[] {
@@ -96,17 +94,29 @@ function pins({ story, placements, project, pixelsPerMetre }: Frame): Label[] {
 function people(pen: Pen, frame: Frame): { tags: Label[]; bubbles: Label[]; bodies: Rect[] } {
   const { story, tick, knower, project, size, pixelsPerMetre } = frame;
   const [tags, bubbles, bodies]: [Label[], Label[], Rect[]] = [[], [], []];
+  const floors = story.scenario.house.rooms.flatMap(({ areas }) =>
+    areas.map(([minX, minZ, maxX, maxZ]) => {
+      const corners = [minX, maxX].flatMap((x) => [minZ, maxZ].map((z) => project([x, CUTAWAY / 2, z])));
+      return boundingRect(corners.map(([x, y]): Rect => [x, y, x, y]));
+    }),
+  );
   story.parts.forEach(({ name }, agent) => {
     const [at, colour] = [frame.agentTicks[agent], agentColour(agent)];
-    const [x, , z] = story.playback.agentAt(agent, at ?? tick).position;
-    const anchor: Point = at === undefined ? [size[0] / 2, size[1] + 12] : project([x, BODY_HEIGHT / 2, z]);
+    const pointOn = (height: number, when: number): Point => {
+      const [x, , z] = story.playback.agentAt(agent, when).position;
+      return project([x, height, z]);
+    };
+    const anchor = at === undefined ? undefined : pointOn(BODY_HEIGHT / 2, at);
     const message = bubbleAt(story, agent, tick);
     const isMemory = knower !== undefined && knower !== agent;
     if (message && (!isMemory || message.heardBy.includes(story.parts[knower]!.name))) {
-      bubbles.push(bubbleLabel(pen, name, message.text, colour, anchor, size[0]));
+      const origin: Point = isMemory ? (anchor ?? [size[0] / 2, 0]) : pointOn(BODY_HEIGHT / 2, message.tick);
+      bubbles.push(
+        bubbleLabel(pen, { speaker: name, text: message.text, colour, origin, mouth: anchor }, size[0], floors),
+      );
     }
-    if (at === undefined) return;
-    const radius = Math.max(pixelsPerMetre * 0.5, Math.abs(project([x, BODY_HEIGHT + 0.2, z])[1] - anchor[1]));
+    if (at === undefined || !anchor) return;
+    const radius = Math.max(pixelsPerMetre * 0.5, Math.abs(pointOn(BODY_HEIGHT + 0.2, at)[1] - anchor[1]));
     const load = story.loadOf(agent, at).map((index) => story.scenario.objects[index]!);
     const doing = pixelsPerMetre < CRAMPED ? "" : (story.doing(agent, tick)?.skill ?? "");
     const tag = {
@@ -126,6 +136,8 @@ function people(pen: Pen, frame: Frame): { tags: Label[]; bubbles: Label[]; bodi
 export function labelsOf(pen: Pen, frame: Frame, keepClear: readonly Rect[]): PlacedLabel[] {
   const rooms = frame.story.scenario.house.rooms.map((each) => room(pen, frame, each));
   const { tags, bubbles, bodies } = people(pen, frame);
-  const labels = [...rooms, ...dropOff(pen, frame), ...pins(frame), ...tags, ...bubbles];
-  return layOut(labels, [...bodies, ...keepClear], frame.size);
+  const marks = pins(frame);
+  const marked = marks.map(({ anchor: [x, y] }): Rect => [x - 3, y - 3, x + 3, y + 3]);
+  const labels = [...rooms, ...dropOff(pen, frame), ...marks, ...tags, ...bubbles];
+  return layOut(labels, [...bodies, ...marked, ...keepClear], frame.size);
 }

@@ -1,28 +1,37 @@
 // What each kind of label looks like.
-import { growRect, type Point } from "../../../sim/math.js";
+import { distanceToRect, growRect, type Point, type Rect } from "../../../sim/math.js";
 import { INK, TARGET, WARNING } from "../../palette.js";
 import { BUBBLE_CHARACTERS } from "../../story/talk.js";
 import { shortened } from "../../story/words.js";
 import { font, type Pen, plate, tail, widthOf, wrap, write } from "./ink.js";
-import { around, type Label } from "./layout.js";
+import { around, type Label, sharedArea } from "./layout.js";
 
 const LONGEST_NAME = 28;
 const LINE = 16;
 const MOST_ICONS = 6;
 
-export function roomLabel(pen: Pen, name: string, note: string, places: readonly Point[]): Label {
-  const [title, bold, plain] = [shortened(name, LONGEST_NAME), font(11.5, 600), font(11)];
-  const titleWidth = widthOf(pen, title, bold);
+/** It sits on the wall at `anchor`, and slides along it to keep off whatever is there. */
+export function roomLabel(pen: Pen, name: string, note: string, anchor: Point, isSmall: boolean): Label {
+  const [title, bold, plain] = [
+    shortened(name, LONGEST_NAME),
+    font(isSmall ? 10 : 11.5, 600),
+    font(isSmall ? 9.5 : 11),
+  ];
+  const [line, padding] = isSmall ? [15, 5] : [19, 8];
+  const width = Math.max(widthOf(pen, title, bold), widthOf(pen, note, plain)) + 2 * padding;
+  const [x, y] = anchor;
   return {
     kind: "room",
     text: note ? `${name}: ${note}` : name,
-    anchor: places[0]!,
-    size: [Math.max(titleWidth, widthOf(pen, note, plain)) + 16, note ? 33 : 19],
-    places,
+    anchor,
+    size: [width, note ? 2 * line - 5 : line],
+    places: [0, -0.5, 1, 2].flatMap((down) =>
+      [0, -0.3, 0.3, -0.7, 0.7].map((aside): Point => [x + aside * width, y + down * line]),
+    ),
     draw(pen, box) {
-      plate(pen, box, 9.5, "#2b3242");
-      write(pen, title, bold, "#f1f3f8", box[0] + 8, box[1] + 9.5);
-      write(pen, note, plain, "#b9c2d6", box[0] + 8, box[1] + 23);
+      plate(pen, box, line / 2, "#2b3242");
+      write(pen, title, bold, "#f1f3f8", box[0] + padding, box[1] + line / 2);
+      write(pen, note, plain, "#b9c2d6", box[0] + padding, box[1] + line * 1.2);
     },
   };
 }
@@ -114,26 +123,38 @@ export function agentLabel(pen: Pen, { name, note, colour, load }: Tag, anchor: 
   };
 }
 
-export function bubbleLabel(
-  pen: Pen,
-  speaker: string,
-  text: string,
-  colour: string,
-  anchor: Point,
-  room: number,
-): Label {
+export interface Speech {
+  readonly speaker: string;
+  readonly text: string;
+  readonly colour: string;
+  /** Where it was said. The bubble stays there while it is read, and its tail follows the speaker. */
+  readonly origin: Point;
+  /** Undefined if the speaker is not drawn. */
+  readonly mouth: Point | undefined;
+}
+
+/** A bubble goes a pixel farther from its speaker to cover this many square pixels less of the house. */
+const COVER_PER_PIXEL = 90;
+
+export function bubbleLabel(pen: Pen, speech: Speech, viewWidth: number, rooms: readonly Rect[]): Label {
+  const { speaker, text, colour, origin, mouth } = speech;
   const style = font(12.5);
-  const widest = Math.min(room - 40, text.length > 120 ? 340 : 230);
-  const lines = wrap(pen, shortened(text, BUBBLE_CHARACTERS), style, widest);
+  const shown = (mouth ? "" : `${shortened(speaker, LONGEST_NAME)}: `) + shortened(text, BUBBLE_CHARACTERS);
+  const lines = wrap(pen, shown, style, Math.min(viewWidth - 40, text.length > 120 ? 340 : 230));
   const size: Point = [Math.max(...lines.map((line) => widthOf(pen, line, style))) + 22, lines.length * LINE + 16];
+  const cost = (box: Rect): number => {
+    const covered = rooms.reduce((sum, room) => sum + sharedArea(room, box), 0);
+    return distanceToRect(...origin, box) + covered / COVER_PER_PIXEL;
+  };
   return {
     kind: "bubble",
     text: `${speaker}: ${text}`,
-    anchor,
+    anchor: mouth ?? origin,
     size,
-    places: around(anchor, size, [26, 50, 80, 115, 155, 200]),
+    places: around(origin, size, [26, 50, 75, 100, 125, 155, 190, 240]),
+    cost,
     isEssential: true,
-    drawTail: (pen, box) => tail(pen, box, anchor, colour, 8, 14),
+    drawTail: (pen, box) => mouth && tail(pen, box, mouth, colour, 7, 14),
     draw(pen, box) {
       plate(pen, growRect(box, -1), 12, "#ffffff", colour);
       lines.forEach((line, index) => {

@@ -9,6 +9,8 @@ export interface Label {
   readonly size: Point;
   /** Where its centre may go, in order of preference. */
   readonly places: readonly Point[];
+  /** If given, places are tried cheapest first. */
+  cost?(box: Rect): number;
   /** If there is no free place, it takes one from labels that are not essential. Those are left out instead. */
   readonly isEssential?: boolean;
   /** The line to its anchor, which goes under every label. */
@@ -43,6 +45,12 @@ export function around([x, y]: Point, [width, height]: Point, gaps: readonly num
   );
 }
 
+export function sharedArea(a: Rect, b: Rect): number {
+  const shared = (axis: 0 | 1): number =>
+    Math.max(0, Math.min(a[axis + 2]!, b[axis + 2]!) - Math.max(a[axis], b[axis]));
+  return shared(0) * shared(1);
+}
+
 export function overlaps(a: Rect, b: Rect): boolean {
   return a[0] < b[2] + GAP && b[0] < a[2] + GAP && a[1] < b[3] + GAP && b[1] < a[3] + GAP;
 }
@@ -59,14 +67,16 @@ export function layOut(labels: readonly Label[], keepClear: readonly Rect[], [wi
       const top = Math.round(clamp(centreY - h / 2, EDGE, height - h - EDGE));
       return [left, top, left + w, top + h];
     });
+    const { cost } = label;
+    if (cost) boxes.sort((a, b) => cost(a) - cost(b));
     const avoiding = (others: readonly PlacedLabel[], clear: readonly Rect[]): Rect | undefined =>
       boxes.find(
         (box) => !clear.some((area) => overlaps(area, box)) && !others.some((other) => overlaps(other.box, box)),
       );
     const essential = placed.filter((other) => other.label.isEssential);
     const box =
-      avoiding(placed, label.kind === "room" ? [] : keepClear) ??
-      (label.isEssential ? (avoiding(essential, keepClear) ?? avoiding(essential, [])) : undefined);
+      avoiding(placed, keepClear) ??
+      (label.isEssential ? (avoiding(essential, keepClear) ?? avoiding(essential, [])) : avoiding(placed, []));
     if (box) placed = [...placed.filter((other) => !overlaps(other.box, box)), { label, box }];
   }
   return placed;

@@ -1,0 +1,298 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { ALL_FORMATS, BufferSource, Input } from "mediabunny";
+import type { Browser } from "playwright-core";
+import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
+import { findChromium } from "../../server/viewer/picture.js";
+import { serveViewer, type ViewerServer } from "../../server/viewer/serve.js";
+import { openShelf } from "../../server/viewer/shelf.js";
+import { init, type Replay } from "../../sim/index.js";
+import { sharedArea } from "../../viewer/scene/labels/layout.js";
+import { cohabit, expectRefusal, folderWith, json, readJson } from "../cli/support.js";
+import { fixtureFiles, folderWith as tdwMatFolder } from "../scenarios/tdw-mat-fixture.js";
+import { describeWith, describeWithTdwMat } from "../support/needs.js";
+import { cottage, muddle, NEWS, writeRowsOnly } from "./episodes.js";
+import { type DrawnLabel, launch, Visitor } from "./visitor.js";
+
+const isBlue = ([red, , blue]: number[]): boolean => blue! > red! + 70;
+const isOrange = ([red, green, blue]: number[]): boolean => red! > green! + 60 && red! > blue! + 110;
+const pngSize = (file: Buffer): number[] => [file.readUInt32BE(16), file.readUInt32BE(20)];
+
+function expectNoPiles(labels: readonly DrawnLabel[]): void {
+  const piled = labels.filter((a) => labels.some((b) => a !== b && sharedArea(a.box, b.box) > 0));
+  expect(piled).toEqual([]);
+}
+
+describeWith("the viewer, in Chromium", "Chromium on PATH or in COHABIT_CHROMIUM", findChromium(), (executable) => {
+  let browser: Browser;
+  let home: string;
+  let server: ViewerServer | undefined;
+  let visitor: Visitor | undefined;
+  let allowed: string;
+  let generated: Replay;
+  const generatedFile = "runs/talk/replays/transport-v1-val-00000.json";
+
+  async function visit(path: string, link = "", width?: number, height?: number): Promise<Visitor> {
+    if (!path.endsWith(".html")) server = await serveViewer(openShelf(join(home, path)).shelf, 0);
+    allowed = server?.url ?? pathToFileURL(join(home, path)).href;
+    visitor = await Visitor.in(browser, width, height);
+    await visitor.page.goto(`${allowed}#${link}`);
+    return visitor;
+  }
+
+  beforeAll(async () => {
+    await init();
+    home = folderWith({ "muddle.json": JSON.stringify(muddle()) });
+    await json(home, "run transport --episodes 2 --out runs/talk");
+    await json(home, "run transport --episodes 1 --team idle,idle --out runs/idle");
+    generated = readJson(home, generatedFile);
+    browser = await launch(executable);
+  });
+
+  afterEach(async () => {
+    const { errors = [], requests = [] } = visitor ?? {};
+    await visitor?.page.close();
+    await server?.close();
+    [visitor, server] = [undefined, undefined];
+    expect(errors).toEqual([]);
+    expect(requests.filter((url) => !url.startsWith(allowed) && !url.startsWith("data:"))).toEqual([]);
+  });
+
+  afterAll(() => browser.close());
+
+  async function expectDrawn(here: Visitor, { scenario, events }: Replay): Promise<void> {
+    await here.drawnAt(0);
+    expect(await here.texts("room")).toEqual(scenario.house.rooms.map(({ name }) => name).sort());
+    const given = events.flatMap((event) => (event.type === "delivered" && event.tick === 0 ? event.object : []));
+    const targets = scenario.goal.propositions
+      .flatMap(({ objects }) => objects)
+      .filter((name) => !given.includes(name));
+    expect(await here.texts("object")).toEqual(expect.arrayContaining(targets));
+    expectNoPiles(await here.labels());
+    const [first, second] = await here.labels("agent");
+    expect((await here.pixels(".scene", first!.anchor, 7)).filter(isBlue).length).toBeGreaterThan(20);
+    expect((await here.pixels(".scene", second!.anchor, 7)).filter(isOrange).length).toBeGreaterThan(20);
+  }
+
+  it("draws a generated episode, seeks in it, and switches cameras", async () => {
+    const here = await visit(generatedFile, "tab=talk", 1440, 900);
+    const { page } = here;
+    await expectDrawn(here, generated);
+    expect(await page.locator(".instruction").textContent()).toBe(generated.scenario.instruction);
+    expect(await page.locator(".checklist li.met").count()).toBe(0);
+    const start = (await here.labels("agent"))[0]!.anchor;
+
+    const message = generated.events.filter((event) => event.type === "message")[3]!;
+    await page.locator(".transcript .message").nth(3).click();
+    await here.drawnAt(message.tick);
+    expect(await here.texts("bubble")).toContain(`${message.agent}: ${message.text}`);
+    expectNoPiles(await here.labels());
+
+    const lanes = (await page.getByLabel("Timeline").boundingBox())!;
+    await page.mouse.click(lanes.x + lanes.width / 2, lanes.y + 5);
+    await expect.poll(async () => Math.abs((await here.tick()) - generated.result.ticks / 2)).toBeLessThan(4);
+    await page.keyboard.press("End");
+    await here.drawnAt(generated.result.ticks);
+    const delivered = generated.events.filter(({ type }) => type === "delivered").length;
+    expect(await here.texts("goal")).toEqual([`${delivered} / 10`]);
+    expect(await page.locator(".pips .met").count()).toBe(delivered);
+    const top = (await here.labels("agent"))[0]!.anchor;
+    expect(top).not.toEqual(start);
+
+    await page.getByRole("button", { name: "Orbit" }).click();
+    const orbit = (await here.labels("agent"))[0]!.anchor;
+    expect(orbit).not.toEqual(top);
+    await page.mouse.move(500, 400);
+    await page.mouse.down();
+    await page.mouse.move(600, 400);
+    await page.mouse.up();
+    await expect.poll(async () => (await here.labels("agent"))[0]!.anchor).not.toEqual(orbit);
+    await page.keyboard.press("2");
+    await page.keyboard.press("f");
+    const scene = (await page.locator(".scene").boundingBox())!;
+    const followed = (await here.labels("agent")).find(({ text }) => text.startsWith("Bob"))!.anchor;
+    expect(Math.hypot(followed[0] - scene.width / 2, followed[1] - scene.height / 2)).toBeLessThan(5);
+    await page.waitForURL(new RegExp(`tick=${generated.result.ticks}&camera=follow&agent=Bob`));
+  });
+
+  async function expectImportPlays(from: string, name: string): Promise<void> {
+    await json(home, `import tdw-mat --split train --out ${name} --from`, from);
+    const { episodes } = await json(home, `run ${name} --episodes 1 --out ${name}-run`);
+    const here = await visit(`${name}-run`, "", 1440, 900);
+    await expectDrawn(here, readJson(episodes[0]!.replay));
+    await here.page.keyboard.press("m");
+    await here.page.getByLabel("Speed").selectOption("16");
+    await here.page.getByLabel("Play", { exact: true }).click();
+    await here.drawnAt(episodes[0]!.ticks);
+    await here.page.keyboard.press("k");
+    await here.page.locator(".knowledge").waitFor();
+    expect((await here.texts("room")).join()).toContain("seen");
+  }
+
+  it("draws and plays an imported episode", () => expectImportPlays(tdwMatFolder(fixtureFiles()), "imported"));
+
+  describeWithTdwMat("with TDW-MAT's own houses", (folder) => {
+    it("draws and plays the first episode", () => expectImportPlays(folder, "real"));
+  });
+
+  it("holds on a message, plays to the end, and then draws nothing", async () => {
+    const here = await visit("muddle.json");
+    const { page } = here;
+    await here.drawnAt(0);
+    await page.evaluate(`new MutationObserver(() => {
+      if (document.querySelector(".skip")) window.heldAt ??= document.querySelector("[data-now]").textContent;
+    }).observe(document.body, { subtree: true, childList: true })`);
+    await page.getByLabel("Speed").selectOption("8");
+    await page.keyboard.press("Space");
+    await here.drawnAt(300);
+    expect(await page.evaluate("heldAt")).toBe("1");
+    await page.getByLabel("Play", { exact: true }).waitFor();
+    const [before, after] = await page.evaluate<number[]>(`(async () => {
+      const before = draws();
+      for (let frame = 0; frame < 10; frame++) await new Promise(requestAnimationFrame);
+      return [before, draws()];
+    })()`);
+    expect(before).toBeGreaterThan(0);
+    expect(after).toBe(before);
+  });
+
+  it("shows why a team failed, what each agent knew, and each decision", async () => {
+    const here = await visit("muddle.json", "tick=300");
+    const { page } = here;
+    await here.drawnAt(300);
+    expect(await page.locator(".failure").textContent()).toContain("banana. In study, of which nobody saw");
+    expect(await here.texts("agent")).toEqual(["Ann: Wait", "Ben: Wait, carrying apple"]);
+    expect(await here.texts("object")).toEqual(["banana", "orange", "quince"]);
+    const [x, y] = (await here.labels("object")).find(({ text }) => text === "banana")!.anchor;
+    const brightness = async (): Promise<number> => (await here.pixels(".scene", [x - 60, y + 50], 0))[0]![0]!;
+    const lit = await brightness();
+
+    await page.getByLabel("What Ann knows").click();
+    expect(await here.texts("object")).toEqual(["apple, heard from Ben, no longer there"]);
+    expect(await here.texts("agent")).toEqual(["Ann: Wait"]);
+    expect(await brightness()).toBeLessThan(lit * 0.6);
+    expect(await page.getByLabel("Heard").textContent()).toContain("apple in kitchen, says Ben not there now");
+    expect(await page.getByLabel("Seen").textContent()).toBe("");
+
+    await page.keyboard.press("Home");
+    for (let step = 0; step < 3; step++) await page.keyboard.press(".");
+    await here.drawnAt(1);
+    expect(await page.locator(".choice").textContent()).toBe("Grasp[apple]");
+    expect(await page.locator(".options li").allTextContents()).toEqual(["Grasp[apple]75.0%", "Wait[]25.0%"]);
+    expect(await page.locator(".inspector pre").allTextContents()).toEqual([
+      "The apple is nearest.",
+      `Prompt: ${NEWS}`,
+    ]);
+    expect(await page.locator(".result").textContent()).toMatch(/^done at \d+ You hold apple/);
+    await page.keyboard.press(",");
+    await page.locator(".status.refused").waitFor();
+    expect(await page.locator(".facts").textContent()).toContain(`Ben said${NEWS}`);
+
+    const lanes = (await page.getByLabel("Timeline").boundingBox())!;
+    expect(await here.pixels(".lanes canvas", [12, 80], 0)).toEqual([[0xf0, 0xb8, 0x4d]]);
+    await page.mouse.move(lanes.x + lanes.width / 300, lanes.y + 24);
+    expect(await page.getByRole("tooltip").textContent()).toContain("Grasp[ghost]: ");
+  });
+
+  it("compares two episodes on one clock, and frees the GPU when it leaves them", async () => {
+    const here = await visit("runs");
+    const { page } = here;
+    await page.locator("tbody tr").first().waitFor();
+    expect(await page.locator("td.run").allTextContents()).toEqual(["idle", "talk", "talk"]);
+    const open = await here.glanceAt(0);
+    const closed = await here.gpu();
+    expect(open.bufferBytes).toBeGreaterThan(1e6);
+    expect(closed.bufferBytes).toBeLessThan(1000);
+
+    for (const row of [0, 1]) await page.getByLabel("Compare transport-v1-val-00000").nth(row).check();
+    await page.getByRole("button", { name: "Compare side by side" }).click();
+    await here.drawnAt(0, 2);
+    await page.keyboard.press("End");
+    await here.drawnAt(3000, 2);
+    expect(await here.texts("goal", 0)).toEqual(["0 / 10"]);
+    expect(await here.texts("goal", 1)).toEqual([`${Math.round(generated.result.progress * 10)} / 10`]);
+    await page.locator(".pane-title").nth(1).click();
+    expect(await page.locator(".pips .met").count()).toBe(Math.round(generated.result.progress * 10));
+    await page.goBack();
+    await page.locator(".episodes").waitFor();
+    expect(await here.gpu()).toEqual(closed);
+  });
+
+  it("lists, sorts and filters 10,000 episodes without their replays", async () => {
+    writeRowsOnly(join(home, "large"), 10_000);
+    const { page, requests } = await visit("large");
+    const first = page.locator("td.id").first();
+    expect(await page.locator(".summary").textContent()).toContain("10,000 episodes · 1,428 failed");
+    expect(await page.locator("tbody .bad").count()).toBe(100);
+    for (let click = 0; click < 2; click++) await page.getByRole("button", { name: "Ticks" }).click();
+    await expect.poll(() => first.textContent()).toBe("task-9999.r0");
+    await page.getByLabel("Next page").click();
+    await expect.poll(() => first.textContent()).toBe("task-9899.r0");
+    await page.getByLabel("Filter").fill("STUFF task-12");
+    await page.getByRole("button", { name: "Failed" }).click();
+    await expect.poll(() => first.textContent()).toBe("task-1294.r0");
+    expect(requests.map((url) => new URL(url).pathname)).toEqual(["/", "/episodes"]);
+  });
+
+  it("exports one file that opens offline, keeps markup as text, and opens or explains a dropped file", async () => {
+    const markup = "</script><!--<script><img src=x onerror=console.error(1)> $& é\u2028";
+    const names = ["<b>Ann</b>", "</script>"];
+    const replay = muddle(cottage(names, { id: "</title><i>", instruction: markup }), markup.trim());
+    const folder = folderWith({ "<b>&.json": JSON.stringify(replay) });
+    await json(folder, "export <b>&.json --format html --out", join(home, "page.html"));
+    expect(readFileSync(join(home, "page.html")).length).toBeLessThan(1_300_000);
+    const here = await visit("page.html", "tick=1&tab=talk", 420, 860);
+    const { page } = here;
+    await here.drawnAt(1);
+    expect(await page.locator(".instruction").textContent()).toBe(markup);
+    expect(await page.locator(".said").textContent()).toBe(markup.trim());
+    expect(await here.texts("bubble")).toEqual([`</script>: ${markup.trim()}`]);
+    expect(await page.locator(".scene-tools .who").allTextContents()).toEqual(names);
+    expect(await page.title()).toBe("</title><i> · Cohabit");
+    expect(await page.locator("#app img:not(.icon), #app script").count()).toBe(0);
+    expect(await page.evaluate("document.querySelector('.player').scrollWidth")).toBe(420);
+    expectNoPiles(await here.labels());
+
+    const text = JSON.stringify(muddle());
+    const bad = { "cut.json": [text.slice(0, 900), "truncated"], "other.json": ["{}", "not a cohabit-replay"] };
+    const newer = { "newer.json": [text.replace('"version":1', '"version":7'), "version 7"] };
+    for (const [name, [contents, why]] of Object.entries({ ...bad, ...newer })) {
+      await here.drop({ [name]: contents! });
+      expect(await page.getByRole("alert").filter({ hasText: name }).textContent()).toContain(why);
+    }
+    await here.drop({ "good.json": text });
+    await here.drawnAt(0);
+    expect(await page.locator("h1 strong").textContent()).toBe("cottage");
+    expect(await page.getByRole("alert").count()).toBe(0);
+  });
+
+  it("saves a picture, and a video with a frame for every step of the clock", async () => {
+    const here = await visit("muddle.json", "tick=5");
+    const { page } = here;
+    await here.drawnAt(5);
+    const save = async (label: string): Promise<[string, Buffer]> => {
+      const [download] = await Promise.all([page.waitForEvent("download"), page.getByLabel(label).click()]);
+      return [download.suggestedFilename(), readFileSync(await download.path())];
+    };
+    const [name, picture] = await save("Save a picture");
+    const scene = (await page.locator(".scene").boundingBox())!;
+    expect([name, ...pngSize(picture)]).toEqual(["cottage-tick-5.png", 2 * scene.width, 2 * Math.round(scene.height)]);
+    expect(picture.length).toBeGreaterThan(50_000);
+
+    await page.keyboard.press("m");
+    await page.getByLabel("Speed").selectOption("16");
+    const [, video] = await save("Save a video");
+    const track = (await new Input({ source: new BufferSource(video), formats: ALL_FORMATS }).getPrimaryVideoTrack())!;
+    expect([track.codedWidth, track.codedHeight]).toEqual([1920, 1080]);
+    expect((await track.computePacketStats()).packetCount).toBe(1 + Math.ceil(300 / 16));
+  });
+
+  it("takes a picture from the command line", async () => {
+    await json(home, "export muddle.json --format png --tick 20 --show bare=1 --size 640x500 --out shot.png");
+    const picture = readFileSync(join(home, "shot.png"));
+    expect(pngSize(picture)).toEqual([640, 500]);
+    expect(picture.length).toBeGreaterThan(20_000);
+    await expectRefusal(cohabit(home, "export muddle.json --format png --tick 301 --out x.png"), /ends at tick 300/);
+  });
+});

@@ -1,0 +1,79 @@
+import fc from "fast-check";
+import { Box3, Mesh, Raycaster, Vector3 } from "three";
+import { describe, expect, it } from "vitest";
+import { FURNITURE } from "../../scenarios/catalogue/furniture.js";
+import { OBJECTS } from "../../scenarios/catalogue/objects.js";
+import { Box } from "../../sim/house/box.js";
+import { around, type Label, layOut, sharedArea } from "../../viewer/scene/labels/layout.js";
+import { FURNITURE_MODELS, furnitureGeometry } from "../../viewer/scene/models/furniture.js";
+import { OBJECT_MODELS } from "../../viewer/scene/models/objects.js";
+import { SightCone } from "../../viewer/scene/sight-cone.js";
+
+describe("models", () => {
+  it("exist for every class in the catalogue", () => {
+    expect(Object.keys(FURNITURE).filter((kind) => !FURNITURE_MODELS.has(kind))).toEqual([]);
+    expect(Object.keys(OBJECTS).filter((kind) => !OBJECT_MODELS.has(kind))).toEqual([]);
+  });
+
+  it.each(Object.entries(FURNITURE).filter(([, { isSurface }]) => isSurface))(
+    "put the top of a %s where the simulator rests objects",
+    (kind, { size }) => {
+      const mesh = new Mesh(furnitureGeometry({ class: kind, size, room: "room" }));
+      const [hit] = new Raycaster(new Vector3(0.08, 5, 0.013), new Vector3(0, -1, 0)).intersectObject(mesh);
+      expect(Math.abs(hit!.point.y - size[1])).toBeLessThan(0.02);
+    },
+  );
+
+  it("can be made at any size, and for a class that has none", () => {
+    for (const kind of [...FURNITURE_MODELS.keys(), "harmonium", "constructor"]) {
+      for (const side of [0.001, 0.3, 4]) {
+        const mesh = new Mesh(furnitureGeometry({ class: kind, size: [side, side, side], room: "room" }));
+        expect(new Box3().setFromObject(mesh).getSize(new Vector3()).length(), kind).toBeGreaterThan(0);
+      }
+    }
+  });
+});
+
+describe("the view cone", () => {
+  it("opens by the field of view about the heading, and stops at a wall", () => {
+    const senses = { fieldOfView: 90, reach: 2, knowsFurniture: true };
+    const cone = new SightCone("red", senses, [Box.over([3, -9, 3.2, 9], 2)]);
+    cone.aim({ position: [1, 0, 0], heading: 90 });
+    const { min, max } = new Box3().setFromObject(cone.mesh);
+    expect([min.x, max.x, min.z, max.z].map((value) => Number(value.toFixed(2)))).toEqual([1, 3, -2, 2]);
+  });
+});
+
+describe("labels", () => {
+  it("never overlap or leave the view, however many crowd together", () => {
+    const between = (min: number, max: number) => fc.integer({ min, max });
+    const label = fc
+      .tuple(between(0, 200), between(0, 150), between(10, 150), between(10, 60), fc.boolean())
+      .map(([x, y, width, height, isEssential]): Label => {
+        const [anchor, size] = [
+          [x, y],
+          [width, height],
+        ] as const;
+        return {
+          kind: "object",
+          text: "",
+          anchor,
+          size,
+          places: around(anchor, size, [5, 30]),
+          isEssential,
+          draw() {},
+        };
+      });
+    fc.assert(
+      fc.property(fc.array(label, { minLength: 1, maxLength: 40, size: "max" }), (labels) => {
+        const boxes = layOut(labels, [], [400, 300]).map(({ box }) => box);
+        expect(boxes.length).toBeGreaterThan(0);
+        boxes.forEach((box, index) => {
+          expect(sharedArea(box, [0, 0, 400, 300])).toBe(sharedArea(box, box));
+          expect(boxes.slice(0, index).filter((other) => sharedArea(box, other) > 0)).toEqual([]);
+        });
+      }),
+      { seed: 1 },
+    );
+  });
+});

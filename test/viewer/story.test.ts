@@ -1,0 +1,184 @@
+import { beforeAll, describe, expect, it } from "vitest";
+import { Match, member } from "../../agents/index.js";
+import { findFamily } from "../../scenarios/families.js";
+import { init, type Replay } from "../../sim/index.js";
+import { routeOf } from "../../viewer/scene/figure.js";
+import { actualPlacements, believedPlacements } from "../../viewer/scene/placing.js";
+import { advance } from "../../viewer/story/clock.js";
+import { findingsOf, verdictOf } from "../../viewer/story/failure.js";
+import { checklistAt } from "../../viewer/story/goal.js";
+import { type Bar, laneOf } from "../../viewer/story/lanes.js";
+import { readReplay } from "../../viewer/story/read.js";
+import { Story } from "../../viewer/story/story.js";
+import { bubbleAt, nextPause } from "../../viewer/story/talk.js";
+import { cottage, muddle, NEWS, pacing, play } from "./episodes.js";
+
+beforeAll(init);
+
+const findingsIn = (replay: Replay): Record<string, string> =>
+  Object.fromEntries(
+    findingsOf(new Story(replay)).map(({ cause, subjects, detail }) => [`${cause}: ${subjects}`, detail]),
+  );
+
+describe("the failure in words", () => {
+  it("gives each undelivered target its own cause", () => {
+    expect(verdictOf(new Story(muddle()))).toBe("Time ran out at tick 300, with 0 of 4 done.");
+    expect(findingsIn(muddle())).toMatchObject({
+      "Never seen: banana": "In study, of which nobody saw even a quarter.",
+      "Picked up, then left: orange": expect.stringMatching(/^Put down by Ben in kitchen at tick \d+\.$/),
+      "Seen, never fetched: quince":
+        "First seen by Ben in kitchen at tick 0. Never seen by or named to Ann. Nobody tried a pick-up.",
+      "Still carried at the end: apple": expect.stringMatching(/^Ben was in kitchen, about 1[01] m from bed\.$/),
+      "Repeated a mistake: Ann": expect.stringMatching(/^3 times, first with Grasp\[ghost\]: /),
+    });
+  });
+
+  it("tells of agents that stopped early and of messages that nobody heard", () => {
+    const replay = play(cottage(undefined, { talk: { range: 1 } }), [["Done[]"], ["Talk[Hello?]", "Done[]"]]);
+    expect(verdictOf(new Story(replay))).toMatch(/^Everyone stopped at tick 2/);
+    expect(findingsIn(replay)).toMatchObject({
+      "Stopped early: Ann": "Said Done at tick 0, with 0% of the goal met.",
+      "Not heard: ": "1 message reached nobody.",
+    });
+  });
+
+  it("accounts for exactly the targets that were not delivered, in generated episodes", async () => {
+    for (const [index, policy] of ["random", "rhp", "random", "rhp"].entries()) {
+      const replay = await Match.start(findFamily("transport")!.scenario("train", index), [member(policy)]).play();
+      const story = new Story(replay);
+      const delivered = story.all("delivered").map(({ object }) => object);
+      const explained = findingsOf(story).flatMap(({ subjects }) => subjects.filter((name) => story.wanted.has(name)));
+      expect(explained.length).toBeGreaterThan(0);
+      expect([...explained, ...delivered].sort()).toEqual([...story.wanted].sort());
+    }
+  });
+
+  it("names a predicate that it does not know, and passes over an event that it does not know", () => {
+    const replay = muddle();
+    const propositions = [{ predicate: "is_clean", objects: ["apple"], number: 1 }];
+    const later = {
+      ...replay,
+      scenario: { ...replay.scenario, goal: { ...replay.scenario.goal, propositions } },
+      events: [{ tick: 0, type: "opened" }, ...replay.events],
+    } as unknown as Replay;
+    expect(checklistAt(new Story(later), 0)[0]!.text).toBe("Apple: is clean");
+    expect(findingsIn(later)["Not met: apple"]).toBe("Apple: is clean.");
+  });
+});
+
+describe("lanes", () => {
+  const bar = (command: string, tick: number, until: number, status: "done" | "interrupted"): Bar => ({
+    command,
+    tick,
+    until,
+    skill: command.split("[")[0]!,
+    subject: "",
+    outcome: { status, code: "", feedback: "" },
+  });
+  const spans = (...bars: Bar[]): string[] =>
+    laneOf(bars).map(({ command, tick, until }) => `${command} ${tick}-${until}`);
+
+  it("joins a command that was broken off only to talk", () => {
+    const talk = bar("Talk[Hi]", 9, 10, "done");
+    expect(spans(bar("Grasp[a]", 0, 9, "interrupted"), talk, bar("Grasp[a]", 10, 30, "done"))).toEqual([
+      "Grasp[a] 0-30",
+    ]);
+    expect(spans(bar("Grasp[a]", 0, 9, "interrupted"), talk, bar("Grasp[b]", 10, 30, "done"))).toHaveLength(3);
+    expect(spans(bar("Explore[a]", 0, 9, "done"), talk, bar("Explore[a]", 10, 30, "done"))).toHaveLength(3);
+  });
+
+  it("ends a route where the command ends", () => {
+    const story = new Story(muddle());
+    const [x, , z] = story.playback.agentAt(1, story.all("pick_up")[0]!.tick).position;
+    expect(routeOf(story, 1, 2)[0]).toEqual([x, z]);
+    expect(routeOf(story, 1, 2).length).toBeGreaterThan(4);
+  });
+});
+
+describe("what an agent knows", () => {
+  it("keeps hearsay apart from sight, and leaves it in place after the object has gone", () => {
+    const story = new Story(muddle());
+    expect(believedPlacements(story, 0, 0)).toEqual([]);
+    expect(believedPlacements(story, 0, 2)).toMatchObject([{ object: 0, heardFrom: 1, isStale: false }]);
+    expect(believedPlacements(story, 0, 300)).toMatchObject([{ position: [12, 0, 1], isStale: true }]);
+    expect(believedPlacements(story, 1, 2).map(({ object, heardFrom }) => [object, heardFrom])).toEqual(
+      [0, 1, 2].map((object) => [object, undefined]),
+    );
+  });
+
+  it("has seen just what the simulator told it, at every decision of a generated episode", async () => {
+    const match = Match.start(findFamily("transport")!.scenario("train", 0), [member("scripted"), member("scripted")]);
+    const observations = [];
+    while (match.episode.status === "running") {
+      observations.push(...match.episode.due.map((name) => match.episode.observe(name)));
+      await match.step();
+    }
+    const story = new Story(match.episode.replay());
+    expect(observations.length).toBeGreaterThan(20);
+    for (const { self, tick, objects } of observations) {
+      const { seen } = story.parts[story.agentIndex(self.name)]!.mind.at(tick);
+      expect(new Map(seen.map((each) => [each.name, each]))).toEqual(new Map(objects.map((each) => [each.name, each])));
+    }
+  });
+});
+
+describe("the clock", () => {
+  it("stops on a message for longer the longer it is, at any speed, unless that is switched off", () => {
+    const [short, long] = [new Story(muddle()), new Story(muddle(cottage(), NEWS.repeat(5)))];
+    const start = { tick: 0, hold: 0 };
+    const held = advance([short], start, 0.5, { speed: 16, pausesOnTalk: true });
+    expect(held.tick).toBe(1);
+    expect(nextPause([long], 0)!.seconds).toBeGreaterThan(3 * held.hold);
+    expect(advance([short], held, 0.5, { speed: 16, pausesOnTalk: true })).toEqual({ tick: 1, hold: held.hold - 0.5 });
+    expect(advance([short], { tick: 1, hold: 0 }, 1, { speed: 1, pausesOnTalk: true }).tick).toBe(31);
+    expect(advance([short], start, 0.5, { speed: 2, pausesOnTalk: false })).toEqual({ tick: 30, hold: 0 });
+  });
+
+  it("reads about as much of the record to seek in an episode thirty times as long", () => {
+    const readsToSeek = (ticks: number): number => {
+      let reads = 0;
+      const counted = <Item extends object>(item: Item): Item =>
+        new Proxy(item, {
+          get(target, key) {
+            reads++;
+            return Reflect.get(target, key);
+          },
+        });
+      const replay = pacing(ticks);
+      const story = new Story({
+        ...replay,
+        events: counted(replay.events.map(counted)),
+        decisions: counted(replay.decisions.map(counted)),
+        poses: { ...replay.poses, agents: replay.poses.agents.map(counted) },
+      });
+      reads = 0;
+      for (let share = 0.01; share < 1; share += 0.01) {
+        const tick = Math.round(ticks * share);
+        for (const look of [routeOf, believedPlacements, bubbleAt]) look(story, 0, tick);
+        for (const look of [actualPlacements, checklistAt]) look(story, tick);
+        nextPause([story], tick);
+      }
+      return reads;
+    };
+    expect(readsToSeek(60_000) / readsToSeek(2000)).toBeLessThan(2);
+  });
+});
+
+describe("reading a file", () => {
+  it("takes one with a byte-order mark and CRLF", () => {
+    const replay = muddle();
+    const text = `\uFEFF${JSON.stringify(replay, null, 1).replaceAll("\n", "\r\n")}`;
+    expect(readReplay(text, "a.json").result).toEqual(replay.result);
+  });
+
+  it("says whether a bad one is empty, truncated, foreign, newer or damaged", () => {
+    const replay = muddle();
+    const reading = (text: string) => () => readReplay(text, "a.json");
+    expect(reading("")).toThrow(/^a\.json: It is empty/);
+    for (const length of [5, 20, 5000]) expect(reading(JSON.stringify(replay).slice(0, length))).toThrow(/truncated/);
+    expect(reading("name,score\n")).toThrow(/not a cohabit-replay file/);
+    expect(reading(JSON.stringify(replay.scenario))).toThrow(/its format is "cohabit-scenario"/);
+    expect(reading(JSON.stringify({ ...replay, version: 99 }))).toThrow(/version 99.*Upgrade/);
+    expect(reading(JSON.stringify({ ...replay, beliefs: [] }))).toThrow(/damaged\.\nbeliefs/);
+  });
+});
