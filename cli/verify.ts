@@ -38,7 +38,7 @@ async function verify(path: string, { json }: { json?: boolean }): Promise<void>
 
 export function verifyCommand(): Command {
   return new Command("verify")
-    .description("simulate replays again, and name the first tick at which one differs")
+    .description("check replays by simulating them again")
     .argument("<path>", "a replay, a run, or a folder of runs", somePath)
     .option("--json", "print the result as JSON")
     .action(verify);

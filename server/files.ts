@@ -65,6 +65,7 @@ function parseYaml(path: string): Parsed {
     const reason = fault.code === "MULTIPLE_DOCS" ? "It holds several documents. Keep one to a file" : fault.message;
     throw new InputError(`${path}:${lineAt(fault.pos[0])}: This is not valid YAML: ${reason}.`);
   }
+  if (document.contents === null) throw new InputError(`${path} is empty but for comments. Check that it was saved.`);
   const lineOf = ({ path: keys, message }: Problem): number | undefined => {
     // An unknown key is reported at its parent, and a missing one has no line but its parent's.
     const unknownKey = /^Unrecognized keys?: "([^"]*)"/.exec(message)?.[1];

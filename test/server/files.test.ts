@@ -1,0 +1,60 @@
+import { truncateSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { parseHarness } from "../../agents/harness/schema.js";
+import { WorkError, writeError } from "../../server/errors.js";
+import { readDocument, readReplay } from "../../server/files.js";
+import { InputError } from "../../sim/errors.js";
+import { folderWith } from "../cli/support.js";
+
+function read(name: string, contents: string | Uint8Array): unknown {
+  return readDocument(join(folderWith({ [name]: contents }), name), parseHarness);
+}
+
+describe("reading a document", () => {
+  it("takes a byte-order mark and CRLF, in JSON and YAML", () => {
+    const clean = read("a.yaml", "name: café\n");
+    expect(clean).toMatchObject({ name: "café" });
+    expect(read("a b.YML", "\ufeff# mine\r\nname: café\r\n")).toEqual(clean);
+    expect(read("a.json", '\ufeff{\r\n"name": "café"\r\n}\r\n')).toEqual(clean);
+  });
+
+  it.each<[string, string | Uint8Array, RegExp]>([
+    ["empty.json", " \n", /empty\.json is empty/],
+    ["comment.yaml", "# nothing\n", /comment\.yaml is empty/],
+    ["cut.json", '{"name": "ba', /cut\.json is cut short/],
+    ["cut.json", '{"name":', /cut\.json is cut short/],
+    ["comma.json", '{\n"name": "a",\n}', /comma\.json:3: This is not valid JSON/],
+    ["wide.yaml", Buffer.from("\ufeffname: a", "utf16le"), /wide\.yaml is not UTF-8/],
+    ["latin.yaml", Buffer.from("name: café", "latin1"), /latin\.yaml is not UTF-8/],
+    ["twice.yaml", "name: a\nname: b", /twice\.yaml:2: This is not valid YAML/],
+    ["two.yaml", "name: a\n---\nname: b", /two\.yaml:2: .*several documents/],
+    ["alias.yaml", "name: *gone", /alias\.yaml.*This is not valid YAML/],
+    ["type.yaml", "name: a\r\nmemory:\r\n  messages: lots", /type\.yaml:3: memory\.messages/],
+    ["foreign.json", '{"format": "other"}', /foreign\.json: This is not a cohabit-harness file/],
+    ["newer.yaml", "name: a\nversion: 99", /newer\.yaml: This is version 99.*Upgrade/],
+    ["large.yaml", "#".repeat(2_000_001), /large\.yaml is too large/],
+  ])("says what is wrong with %s", (name, contents, message) => {
+    expect(() => read(name, contents)).toThrow(message);
+    expect(() => read(name, contents)).toThrow(InputError);
+  });
+
+  it("refuses a missing file, a folder and a huge file", () => {
+    const folder = folderWith({ "huge.json": "" });
+    truncateSync(join(folder, "huge.json"), 256_000_001);
+    expect(() => readReplay(join(folder, "gone.json"))).toThrow(/gone\.json: there is no such file/);
+    expect(() => readReplay(folder)).toThrow(/is a folder/);
+    expect(() => readReplay(join(folder, "huge.json"))).toThrow(/limit is 256 MB/);
+  });
+});
+
+describe("a failed write", () => {
+  it("is bad input if the place is wrong, and a failure if the disk is full", () => {
+    expect(writeError("out", { code: "EACCES" })).toEqual(
+      new InputError("Cannot write out: permission is denied. Choose another --out."),
+    );
+    expect(writeError("out", { code: "ENOSPC" })).toEqual(
+      new WorkError("Cannot write out: the disk is full. Make room, then run the same command again."),
+    );
+  });
+});
