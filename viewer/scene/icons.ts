@@ -4,7 +4,6 @@ import { canvasOf, paint } from "./gpu.js";
 import { objectGeometry } from "./models/objects.js";
 
 const PIXELS = 96;
-const REACH = 0.62;
 const icons = new Map<string, HTMLCanvasElement>();
 const material = new MeshLambertMaterial({ vertexColors: true });
 
@@ -15,7 +14,9 @@ export function iconOf(object: SceneObject): HTMLCanvasElement {
     light.position.set(-1, 2, 1.5);
     const mesh = new Mesh(objectGeometry(object), material);
     const scene = new Scene().add(mesh, light, new HemisphereLight("#ffffff", "#9c8f80", 1.8));
-    const camera = new OrthographicCamera(-REACH, REACH, REACH, -REACH);
+    mesh.geometry.computeBoundingSphere();
+    const reach = Math.max(0.62, mesh.geometry.boundingSphere!.radius * 1.05);
+    const camera = new OrthographicCamera(-reach, reach, reach, -reach);
     const isFlat = mesh.geometry.boundingBox!.max.y < 0.18;
     camera.position.set(0.7, isFlat ? 3.4 : 1.2, 2);
     camera.lookAt(0, 0, 0);

@@ -1,5 +1,5 @@
 import { floorAreas, wallsOf } from "../../sim/house/walls.js";
-import { type Rect, rectCentre, round } from "../../sim/math.js";
+import { growRect, type Rect, rectCentre, round } from "../../sim/math.js";
 import type { House } from "../../sim/scenario/schema.js";
 import { sharedArea } from "./labels/layout.js";
 import { Kit, SIDES } from "./models/kit.js";
@@ -40,8 +40,9 @@ export function shell({ doorways }: House, walls: readonly Rect[]): Kit {
   const kit = new Kit();
   for (const wall of walls) {
     slab(kit, "#8d8579", wall, -0.25, 0.25);
-    slab(kit, "#fffaf0", wall, 0, CUTAWAY - 0.02);
-    slab(kit, "#566076", wall, CUTAWAY - 0.02, 0.02);
+    slab(kit, "#fffaf0", wall, 0, CUTAWAY - 0.07);
+    // The caps overlap, or the joints between walls would show.
+    slab(kit, "#566076", growRect(wall, 0.012), CUTAWAY - 0.07, 0.07);
   }
   for (const { area } of doorways) {
     const [x, z] = rectCentre(area);

@@ -134,7 +134,7 @@ export function Inspector() {
       <Options now={now} decision={decision} />
       <p class="faint">{makers.filter(Boolean).join(" · ")}</p>
       <p class="faint">
-        Try another choice with <code>cohabit fork --decision {number}</code>
+        To change it: <code>cohabit fork --decision {number}</code>
       </p>
     </div>
   );
