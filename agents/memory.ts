@@ -1,3 +1,4 @@
+import { FloorPlan } from "../sim/house/floor-plan.js";
 import type { Point } from "../sim/math.js";
 import type { Message, Observation } from "../sim/observation.js";
 import type { Hearsay } from "../sim/replay/format.js";
@@ -102,6 +103,15 @@ function asHearsay(statement: Statement, from: string): Hearsay[] {
   return [position ? { from, kind, subject, room, position } : { from, kind, subject, room }];
 }
 
+/** A partner can be wrong. A place that the floor plan rules out is not believed. */
+function fitsTheHouse(statement: Statement, plan: FloorPlan): boolean {
+  if (statement.kind !== "found") return true;
+  const { position } = statement;
+  const room = plan.indexOf(statement.room);
+  if (room === undefined) return false;
+  return !position || plan.contains(room, ...position) || plan.distanceToRoom(...position, room) < 1;
+}
+
 function keep(memory: Memory, message: Message, { memory: settings }: Harness): void {
   memory.transcript.push(message);
   if (memory.transcript.length > settings.messages) memory.transcript.shift();
@@ -109,7 +119,7 @@ function keep(memory: Memory, message: Message, { memory: settings }: Harness): 
 
 /** Takes in an observation. Returns what was heard, for the replay. */
 export function remember(memory: Memory, observation: Observation, harness: Harness): Hearsay[] {
-  const { tick, result, partners, messages, rooms } = observation;
+  const { tick, result, partners, messages, briefing } = observation;
   for (const { room } of partners) memory.partnerSeenIn.set(room, tick);
   if (result && result.status !== "interrupted") {
     if (result.status !== "done") memory.failures.set(result.command, tick);
@@ -122,7 +132,7 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
     keep(memory, message, harness);
     if (!harness.memory.hearsay) continue;
     for (const statement of understand(message.text)) {
-      if (statement.kind === "found" && !rooms.some(({ name }) => name === statement.room)) continue;
+      if (!fitsTheHouse(statement, FloorPlan.of(briefing))) continue;
       absorb(memory, statement, message, false);
       heard.push(...asHearsay(statement, message.from));
     }

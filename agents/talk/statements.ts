@@ -48,7 +48,7 @@ function sentence(statement: Statement, isRoom: (name: string) => boolean): stri
     case "searched":
       return statement.share >= 1
         ? `I searched ${statement.subject}.`
-        : `I searched ${Math.floor(statement.share * 100)}% of ${statement.subject}.`;
+        : `I searched ${Math.round(statement.share * 100)}% of ${statement.subject}.`;
     case "claim": {
       const { subjects, position } = statement;
       const where = position ? `I am at ${coordinates(position)} and will` : "I will";

@@ -38,18 +38,20 @@ function objectAt(position: Vector, classes: readonly ObjectClass[], random: Ran
   return { class: objectClass, position, yaw: random.integer(-180, 179), ...OBJECTS[objectClass] };
 }
 
-/** With `roomCount`, the objects keep to that many rooms, and each of those gets some. */
+/** With `roomCount`, the objects keep to that many rooms unless those fill up, and each of those gets some. */
 function smallObjects(
   scatter: Scatter,
   rooms: readonly Room[],
   { theme, count, roomCount }: Batch,
   random: Random,
 ): Unnamed[] {
-  const chosen = inOrderOfLuck(rooms, theme, random).slice(0, roomCount);
+  const fitting = inOrderOfLuck(rooms, theme, random);
+  const chosen = fitting.slice(0, roomCount);
+  const overflow = fitting.slice(chosen.length);
   const stillEmpty = roomCount === undefined ? [] : [...chosen];
   const places: Vector[] = [];
   while (places.length < count) {
-    const order = [...stillEmpty.splice(0, 1), ...inOrderOfLuck(chosen, theme, random)];
+    const order = [...stillEmpty.splice(0, 1), ...inOrderOfLuck(chosen, theme, random), ...overflow];
     places.push(...scatter.cluster(order, Math.max(1, count - places.length - stillEmpty.length), random));
   }
   return places.map((place) => objectAt(place, THEMES[theme].targets, random));

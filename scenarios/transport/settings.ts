@@ -51,7 +51,7 @@ export const TRANSPORT_SETTINGS: readonly TransportSettings[] = [
   },
   {
     name: "transport-large-v1",
-    description: "Carry 16 things to the bed in a house of 14 to 18 rooms, most of which hold none, with little time.",
+    description: "Carry 12 things to the bed in a house of 14 to 18 rooms, most of which hold none, with little time.",
     rooms: [
       "bedroom",
       "kitchen",
@@ -64,10 +64,10 @@ export const TRANSPORT_SETTINGS: readonly TransportSettings[] = [
     extraRooms: ["kitchen", "dining_room", "bathroom", "living_room", ...times(2, "office")],
     extraRoomCount: [0, 4],
     roomSpan: [4, 7],
-    targets: 16,
-    targetRooms: [4, 5],
-    containers: [5, 2],
+    targets: 12,
+    targetRooms: [2, 2],
+    containers: [2, 3],
     distractors: 10,
-    ticks: 1900,
+    ticks: 1750,
   },
 ];

@@ -65,13 +65,16 @@ export function announcement(situation: Situation, trip: readonly Stop[], mayCla
   if (hasSpoken(situation, TURNS_TO_TALK)) return [];
   const { observation, news } = situation;
   const errands = errandsOf(trip);
-  const isLeavingBehind = (name: string): boolean => trip[0]?.room !== situation.room && !errands.includes(name);
-  // The rest of the news can wait for the next message.
-  const isUrgent = (statement: Statement): boolean =>
-    statement.kind === "found"
-      ? situation.isWanted(statement.class) && isLeavingBehind(statement.subject)
-      : !mayClaim ||
-        (trip.length === 0 && (statement.kind === "done" || ("share" in statement && statement.share === 1)));
-  if (!news.some(isUrgent) && !(mayClaim && isClaimStale(situation, trip, errands))) return [];
+  const leftOver = news.filter(
+    (statement) =>
+      statement.kind === "found" && situation.isWanted(statement.class) && !errands.includes(statement.subject),
+  ).length;
+  const isFinished = (statement: Statement): boolean =>
+    statement.kind === "done" || (statement.kind === "searched" && statement.share === 1);
+  // Other news can wait for the next message.
+  const isUrgent =
+    leftOver > (trip[0]?.room === situation.room ? 1 : 0) ||
+    ((trip.length === 0 || !mayClaim) && news.some(isFinished));
+  if (!isUrgent && !(mayClaim && isClaimStale(situation, trip, errands))) return [];
   return mayClaim ? [...news, { kind: "claim", subjects: errands, position: observation.self.position }] : [...news];
 }
