@@ -1,5 +1,7 @@
 /** Classes that are not counted by their own name. */
 const NOUNS = new Map([
+  ["bottle", "water bottle"],
+  ["can", "tin can"],
   ["cheese", "piece of cheese"],
   ["scissors", "pair of scissors"],
   ["headphones", "pair of headphones"],

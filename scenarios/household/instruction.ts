@@ -1,0 +1,91 @@
+import type { Random } from "../../sim/random.js";
+import type { HouseInput } from "../../sim/scenario/schema.js";
+import type { Split } from "../family.js";
+import { type Clause, clausesOf } from "./wording/clauses.js";
+import { Naming } from "./wording/naming.js";
+import { type Say, speaker } from "./wording/phrases.js";
+import { type AnyGoal, type Step, sequence, stepsOf, tiesOf } from "./wording/steps.js";
+import { Writer } from "./wording/writer.js";
+
+interface Worded {
+  house: HouseInput;
+  objects: readonly { name: string; class: string; needsWashing?: boolean | undefined }[];
+  goal: AnyGoal;
+}
+
+/** In characters. Clauses longer than this together get a sentence each. */
+const COMFORTABLE_LENGTH = 110;
+
+/** Clauses that may be done in any order. A comma keeps their "and" apart from those inside them. */
+function joined(clauses: readonly string[]): string {
+  if (clauses.length === 1) return clauses[0]!;
+  const isPlain = clauses.length === 2 && !/,| and | or /.test(clauses[0]!);
+  return `${clauses.slice(0, -1).join(", ")}${isPlain ? "" : ","} and ${clauses.at(-1)}`;
+}
+
+function chainSentences(stages: readonly string[], isFirst: boolean, say: Say, random: Random): string[] {
+  const [first, ...rest] = stages as [string, ...string[]];
+  const isShort = stages.length === 2 && stages.join("").length < 1.3 * COMFORTABLE_LENGTH;
+  if (isShort && !first.includes(", and ") && random.chance(0.6)) {
+    return [say(isFirst ? "opening" : "apart", stages.join(say("andThen")))];
+  }
+  return [
+    isFirst ? say("first", first) : say("apart", `first ${first}`),
+    ...rest.map((stage, i) => say(i > 0 && i === rest.length - 1 ? "last" : "next", stage)),
+  ];
+}
+
+/** Clauses in no order, a few to a sentence. */
+function looseRuns(clauses: readonly Clause[], writer: Writer, random: Random): string[] {
+  const runs: string[][] = [];
+  for (const clause of clauses) {
+    const continues = writer.continues(clause);
+    const text = writer.clause(clause);
+    const run = runs.at(-1);
+    const fits = run?.length === 1 && run[0]!.length + text.length < COMFORTABLE_LENGTH;
+    const isOpen = run !== undefined && !run.at(-1)!.includes(", but only");
+    if (isOpen && (continues || (fits && random.chance(0.6)))) run.push(text);
+    else runs.push([text]);
+  }
+  return runs.map(joined);
+}
+
+/**
+ * Words any valid goal: all that it checks, and nothing else. Things are called by their kind where that picks out
+ * exactly those listed, and otherwise by name. Some phrasings are used only when `split` is `test`.
+ */
+export function instructionFor({ house, objects, goal }: Worded, random: Random, split: Split): string {
+  const steps = stepsOf(goal);
+  const ties = tiesOf(goal, steps);
+  const say = speaker(random, split);
+  const marksPassing = steps.some(({ lasts }) => lasts);
+  const writer = new Writer({
+    naming: new Naming(house, objects, random),
+    say,
+    ties,
+    needsWashing: new Set(objects.filter(({ needsWashing }) => needsWashing).map(({ name }) => name)),
+    dropOff: goal.dropOff?.furniture,
+    marksPassing,
+  });
+  const clauses: Clause[] = [];
+  const merged = (stage: readonly Step[]): Clause[] => {
+    const found = clausesOf(stage, steps, ties);
+    clauses.push(...found);
+    return found;
+  };
+
+  const { chains, loose } = sequence(steps);
+  const sentences = chains.flatMap((chain, i) => {
+    const stages = chain.map((stage) => joined(merged(stage).map((clause) => writer.clause(clause))));
+    writer.changeSubject();
+    return chainSentences(stages, i === 0, say, random);
+  });
+  for (const run of looseRuns(merged(loose), writer, random)) {
+    // After a sequence, a bare sentence would read as its next step.
+    const afterChains = run.includes(", but only") ? "apart" : "anyTime";
+    sentences.push(say(chains.length > 0 ? afterChains : sentences.length > 0 ? "also" : "opening", run));
+  }
+  sentences.push(...ties.filter((tie) => !writer.saidTies.has(tie)).map((tie) => writer.tie(tie)));
+  if (!marksPassing && clauses.some(({ isPassing }) => isPassing)) sentences.push("Nothing has to stay that way.");
+  return sentences.map((sentence) => sentence[0]!.toUpperCase() + sentence.slice(1)).join(" ");
+}

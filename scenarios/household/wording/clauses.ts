@@ -1,0 +1,106 @@
+import { isDefinite, isNearness, isPlacement, type Step, sameNames, type Tie, undoes } from "./steps.js";
+
+/** Steps that one verb can ask for: "put the mug and the bowl on the desk, next to each other". */
+export interface Clause {
+  /** They differ only in their objects. */
+  readonly steps: Step[];
+  /** The room of a floor, or what the objects must be near. */
+  readonly extras: Step[];
+  /** A constraint on the targets of exactly these steps. */
+  readonly tie: Tie | undefined;
+  /** It may be undone later, and nothing else in the instruction shows that. */
+  readonly isPassing: boolean;
+}
+
+/** Nothing undoes these. */
+const PERMANENT = ["is_clean", "is_delivered"];
+
+export const objectsOf = ({ steps }: Clause): string[] => steps.flatMap(({ objects }) => objects);
+
+function conditionKey({ conditions }: Step): string {
+  return conditions.map(({ relation, on, mode }) => `${relation} ${mode} ${on.map(({ index }) => index)}`).join();
+}
+
+function areAlike(a: Step, b: Step): boolean {
+  return (
+    a.predicate === b.predicate &&
+    !isNearness(a) &&
+    !a.same &&
+    !b.same &&
+    a.lasts === b.lasts &&
+    sameNames(a.targets, b.targets) &&
+    !a.objects.some((name) => b.objects.includes(name)) &&
+    conditionKey(a) === conditionKey(b)
+  );
+}
+
+/** Whether the clause can say the step too, as an afterthought. */
+function canTake(clause: Clause, step: Step): boolean {
+  const [lead] = clause.steps as [Step];
+  if (!isPlacement(lead) || lead.lasts !== step.lasts || lead.conditions.length > 0) return false;
+  const objects = objectsOf(clause);
+  const mine = [...step.objects, ...step.groups.flatMap((group) => group.objects)];
+  const isImplied = step.conditions.every(
+    ({ relation, on }) => relation === "while_satisfied" && on.every((one) => clause.steps.includes(one)),
+  );
+  return isImplied && clause.steps.every(isDefinite) && mine.every((name) => objects.includes(name));
+}
+
+/** "Next to it while both are on the desk" goes without saying when all of that must hold at the end anyway. */
+function dropEvidentConditions(step: Step, all: readonly Step[]): void {
+  if (!isNearness(step) || !step.lasts) return;
+  const later = all.filter(({ earlier }) => earlier.has(step));
+  step.conditions = step.conditions.filter(
+    ({ relation, on }) =>
+      relation !== "while_satisfied" || !on.every((one) => one.lasts && later.every(({ earlier }) => earlier.has(one))),
+  );
+}
+
+function isPassing(step: Step, all: readonly Step[]): boolean {
+  if (step.lasts || PERMANENT.includes(step.predicate)) return false;
+  return !all.some((later) => later.earlier.has(step) && undoes(later, step));
+}
+
+/** Merges the steps of one stage. `all` is the whole goal. */
+export function clausesOf(stage: readonly Step[], all: readonly Step[], ties: readonly Tie[]): Clause[] {
+  const fitsOneClause = ({ steps, args }: Tie): boolean =>
+    args.every((arg) => arg === "targets") &&
+    steps.every((a) => isPlacement(a) && stage.includes(a) && steps.every((b) => a === b || areAlike(a, b))) &&
+    steps.every((step) => step.number === 1 && isPassing(step, all) === isPassing(steps[0]!, all));
+  const fitting = ties.filter(fitsOneClause);
+  const clauses: Clause[] = [];
+  for (const step of stage) dropEvidentConditions(step, all);
+
+  // Nearness comes second, since it may join a clause that is further on.
+  for (const step of [...stage.filter((one) => !isNearness(one)), ...stage.filter(isNearness)]) {
+    const tie = fitting.find(({ steps }) => steps.includes(step));
+    const passing = isPassing(step, all);
+    const twin = clauses.find(
+      (clause) =>
+        clause.tie === tie && clause.isPassing === passing && clause.steps.every((one) => areAlike(one, step)),
+    );
+    const host = isNearness(step) ? clauses.findLast((clause) => canTake(clause, step)) : undefined;
+    if (twin) twin.steps.push(step);
+    else if (host) host.extras.push(step);
+    else clauses.push({ steps: [step], extras: [], tie, isPassing: passing });
+  }
+  return withFloorsInRooms(clauses).sort((a, b) => stage.indexOf(a.steps[0]!) - stage.indexOf(b.steps[0]!));
+}
+
+/** "Take it to the office" and "put it on the floor" become "put it on the floor in the office". */
+function withFloorsInRooms(clauses: readonly Clause[]): Clause[] {
+  const kept = new Set(clauses);
+  for (const floor of clauses.filter(({ steps }) => steps[0]!.predicate === "is_on_floor")) {
+    const room = [...kept].find(
+      (clause) =>
+        clause.steps[0]!.predicate === "is_in_room" &&
+        !clause.tie &&
+        clause.steps.every((step) => isDefinite(step) && !step.same && canTake(floor, step)) &&
+        sameNames(objectsOf(clause), objectsOf(floor)),
+    );
+    if (!room) continue;
+    floor.extras.unshift(room.steps[0]!, ...room.extras);
+    kept.delete(room);
+  }
+  return [...kept];
+}

@@ -1,0 +1,148 @@
+import type { Random } from "../../../sim/random.js";
+import type { HouseInput } from "../../../sim/scenario/schema.js";
+import { pluralOf, singularOf } from "../../catalogue/words.js";
+import { listed } from "./phrases.js";
+
+/** All that answer to a noun, such as "table" and " in the office". One without a noun goes by its name. */
+interface Kind {
+  readonly members: readonly string[];
+  readonly noun?: string;
+  readonly where?: string;
+  /** The room's type, if it can go before the noun: "the kitchen counter". */
+  readonly prefix?: string;
+}
+
+const NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
+/** A coffee table is also a table. */
+const GENERAL_NOUN = /_(table|lamp|chair)$/;
+
+const inWords = (count: number): string => NUMBERS[count] ?? String(count);
+const withArticle = (noun: string): string => `${/^(?!uti)[aeiou]/i.test(noun) ? "an" : "a"} ${noun}`;
+const namesOf = (things: readonly { name: string }[]): string[] => things.map(({ name }) => name);
+
+/** For each room and piece of furniture, the kinds that it is one of, largest first. */
+function kindsIn({ rooms, furniture = [] }: HouseInput): Map<string, Kind[]> {
+  const kinds: Kind[] = [];
+  const areas: { rooms: string[]; where: string; prefix?: string }[] = [];
+  for (const type of new Set(rooms.map((room) => room.type))) {
+    const members = namesOf(rooms.filter((room) => room.type === type));
+    const words = singularOf(type);
+    kinds.push({ members, noun: type });
+    if (members.length === 1) areas.push({ rooms: members, where: ` in the ${words}`, prefix: words });
+    else areas.push(...members.map((name) => ({ rooms: [name], where: ` in ${name}` })));
+  }
+  const nounsOf = (kind: string): string[] => [kind, ...(GENERAL_NOUN.exec(kind)?.slice(1) ?? [])];
+  const pieces = furniture.map((piece) => ({ ...piece, nouns: nounsOf(piece.class) }));
+  for (const noun of new Set(pieces.flatMap(({ nouns }) => nouns))) {
+    const all = pieces.filter(({ nouns }) => nouns.includes(noun));
+    kinds.push({ members: namesOf(all), noun });
+    for (const { rooms: within, where, prefix } of areas) {
+      const members = namesOf(all.filter(({ room }) => within.includes(room)));
+      const repeatsRoom = members.length === all.length && where.includes(noun.split("_")[0]!);
+      if (members.length === 0 || repeatsRoom) continue;
+      kinds.push({ members, noun, where, ...(prefix && !noun.includes("_") && { prefix }) });
+    }
+  }
+  const byMember = new Map<string, Kind[]>();
+  for (const kind of kinds.sort((a, b) => b.members.length - a.members.length)) {
+    for (const name of kind.members) byMember.set(name, [...(byMember.get(name) ?? []), kind]);
+  }
+  return byMember;
+}
+
+const kindsByHouse = new WeakMap<HouseInput, Map<string, Kind[]>>();
+
+/** Words for lists of objects, furniture and rooms that pick out exactly what is listed. */
+export class Naming {
+  private readonly houseKinds: Map<string, Kind[]>;
+  /** A list is called the same throughout an instruction. */
+  private readonly settled = new Map<string, Kind[]>();
+
+  constructor(
+    house: HouseInput,
+    private readonly objects: readonly { name: string; class: string }[],
+    private readonly random: Random,
+  ) {
+    this.houseKinds = kindsByHouse.get(house) ?? kindsIn(house);
+    kindsByHouse.set(house, this.houseKinds);
+  }
+
+  /** `number` of the listed things, as parts to be joined by "and": "the mug", "two of the three apples". */
+  some(names: readonly string[], number: number): string[] {
+    const kinds = this.kindsOf(names);
+    if (number >= names.length) return kinds.map((kind) => this.allOf(kind));
+    if (kinds.length > 1 && number === 1) return [`either ${this.any(names)}`];
+    if (kinds.length > 1) return [`any ${inWords(number)} out of ${listed(kinds.map((kind) => this.allOf(kind)))}`];
+    const total = this.random.chance(0.6) ? `${inWords(names.length)} ` : "";
+    return [`${inWords(number)} of the ${total}${nounPhrase(kinds[0]!, pluralOf)}`];
+  }
+
+  /** Any one of them: "the desk or a table in the office". With `freely`, "any table", so as not to imply one for all. */
+  any(names: readonly string[], freely = false): string {
+    const oneOf = (kind: Kind): string => {
+      if (kind.members.length === 1) return this.allOf(kind);
+      const words = nounPhrase(kind, singularOf);
+      return freely || this.random.chance(0.3) ? `any ${words}` : withArticle(words);
+    };
+    return listed(this.kindsOf(names).map(oneOf), "or");
+  }
+
+  /** "table in the office" or its plural, if one such phrase covers the list. */
+  kind(names: readonly string[], plural = false): string | undefined {
+    const [kind, other] = this.kindsOf(names);
+    return kind?.noun && !other ? nounPhrase(kind, plural ? pluralOf : singularOf) : undefined;
+  }
+
+  private allOf(kind: Kind): string {
+    const count = kind.members.length;
+    if (!kind.noun) return kind.members[0]!;
+    if (count === 1) return `the ${nounPhrase(kind, singularOf)}`;
+    const determiner = this.random.pick([`the ${inWords(count)}`, count === 2 ? "both" : `all ${inWords(count)}`]);
+    return `${determiner} ${nounPhrase(kind, pluralOf)}`;
+  }
+
+  private kindsOf(names: readonly string[]): Kind[] {
+    const key = String(names.toSorted());
+    let kinds = this.settled.get(key);
+    if (!kinds) {
+      const objects = names.filter((name) => !this.houseKinds.has(name));
+      kinds = [...this.objectKinds(objects), ...this.cover(names.filter((name) => this.houseKinds.has(name)))];
+      this.settled.set(key, kinds);
+    }
+    return kinds;
+  }
+
+  /** By class if the list holds every object of its classes, and otherwise by name. */
+  private objectKinds(names: readonly string[]): Kind[] {
+    const classes = new Set(this.objects.filter(({ name }) => names.includes(name)).map((object) => object.class));
+    const kinds = [...classes].map((noun) => ({
+      noun,
+      members: namesOf(this.objects.filter((object) => object.class === noun)),
+    }));
+    const covered = kinds.flatMap(({ members }) => members);
+    const isExact = covered.length === names.length && covered.every((name) => names.includes(name));
+    return isExact ? kinds : names.map((name) => ({ members: [name] }));
+  }
+
+  private cover(names: readonly string[]): Kind[] {
+    const kinds: Kind[] = [];
+    let left = names;
+    while (left.length > 0) {
+      const fitting = this.houseKinds
+        .get(left[0]!)!
+        .filter(({ members }) => members.every((one) => left.includes(one)));
+      const widest = fitting.filter(({ members }) => members.length === fitting[0]!.members.length);
+      // A room's name, as in "the desk in bedroom_2", is left out where "the desk" would do.
+      const plain = widest.filter(({ where }) => !where?.includes("_"));
+      const byName: Kind = { members: [left[0]!] };
+      const { prefix, ...kind } = this.random.pick([plain, widest].find(({ length }) => length > 0) ?? [byName]);
+      kinds.push(prefix && this.random.chance(0.5) ? { ...kind, prefix } : kind);
+      left = left.filter((name) => !kind.members.includes(name));
+    }
+    return kinds;
+  }
+}
+
+function nounPhrase({ noun = "", where = "", prefix }: Kind, inflect: (noun: string) => string): string {
+  return prefix ? `${prefix} ${inflect(noun)}` : `${inflect(noun)}${where}`;
+}

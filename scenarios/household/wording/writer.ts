@@ -1,0 +1,178 @@
+import { type Clause, objectsOf } from "./clauses.js";
+import type { Naming } from "./naming.js";
+import { listed, type Phrase, type Say } from "./phrases.js";
+import { type Condition, isDefinite, isNearness, isPlacement, type Step, sameNames, type Tie } from "./steps.js";
+
+const VERBS = new Map<string, Phrase>([
+  ["is_on_top", "on"],
+  ["is_inside", "inside"],
+  ["is_in_room", "toRoom"],
+  ["is_filled", "fill"],
+  ["is_empty", "empty"],
+  ["is_powered_on", "switchOn"],
+  ["is_powered_off", "switchOff"],
+]);
+
+/** Other predicates, those of plugins among them, read well enough as they are named. */
+const COMPLEMENTS = new Map([
+  ["is_on_top", "on"],
+  ["is_in_room", "in"],
+  ["is_on_floor", "on the floor"],
+  ["is_powered_on", "switched on"],
+  ["is_powered_off", "switched off"],
+]);
+
+const complementOf = (predicate: string): string =>
+  COMPLEMENTS.get(predicate) ?? predicate.replace(/^is_/, "").replaceAll("_", " ");
+
+const membersOf = (step: Step): Step["groups"] => (step.groups.length > 0 ? step.groups : [step]);
+const countOf = (steps: readonly Step[]): number =>
+  steps.flatMap(membersOf).reduce((sum, { number }) => sum + number, 0);
+
+export interface Context {
+  naming: Naming;
+  say: Say;
+  ties: readonly Tie[];
+  needsWashing: ReadonlySet<string>;
+  dropOff: string | undefined;
+  /** False when one sentence says that nothing has to last. */
+  marksPassing: boolean;
+}
+
+/** Words clauses in the order in which they will be read, and remembers what "it" would mean. */
+export class Writer {
+  /** The constraints that the clauses so far have said. */
+  readonly saidTies = new Set<Tie>();
+  private readonly written = new Set<Step>();
+  private lastSubject: readonly string[] = [];
+
+  constructor(private readonly context: Context) {}
+
+  /** Whether the clause is about just what the last one was about. */
+  continues(clause: Clause): boolean {
+    return clause.steps.every(isDefinite) && sameNames(objectsOf(clause), this.lastSubject);
+  }
+
+  /** After this, nothing is called "it". */
+  changeSubject(): void {
+    this.lastSubject = [];
+  }
+
+  /** An imperative without a capital or a full stop. */
+  clause(clause: Clause): string {
+    const { steps, extras, tie, isPassing } = clause;
+    const [lead] = steps as [Step];
+    const pronoun = countOf(steps) > 1 ? "them" : "it";
+    const subject = this.continues(clause) ? pronoun : listed(steps.flatMap((step) => this.mention(step)));
+    const isOnLastSubject = subject !== "it" && lead.targets.length === 1 && sameNames(lead.targets, this.lastSubject);
+    const where = isOnLastSubject && isPlacement(lead) ? "it" : this.targets(lead, countOf(steps), tie?.type);
+    const conditions = lead.conditions.map((condition) => this.condition(condition));
+    const stay = isPlacement(lead) || isNearness(lead) ? "there" : "that way";
+    const parts = [
+      this.request(clause, subject, where),
+      ...extras.map((extra) => this.extra(extra, clause)),
+      conditions.length > 0 ? `, but only ${listed(conditions)}` : "",
+      isPassing && this.context.marksPassing ? ` (${pronoun === "it" ? "it" : "they"} need not stay ${stay})` : "",
+    ];
+    if (tie) this.saidTies.add(tie);
+    for (const step of steps) this.written.add(step);
+    this.lastSubject = steps.every(isDefinite) && conditions.length === 0 ? objectsOf(clause) : [];
+    return parts.join("");
+  }
+
+  /** A sentence for a constraint that no clause could say. */
+  tie({ type, steps, args }: Tie): string {
+    const { naming } = this.context;
+    const roles = steps.map((step, i) => {
+      if (args[i] === "objects") {
+        return `the ${naming.kind(step.objects) ?? "thing"} that ends up ${this.complement(step)}`;
+      }
+      const noun = naming.kind(step.targets) ?? (step.predicate === "is_in_room" ? "room" : "thing");
+      return `the ${noun} that you put ${this.subject(step)} ${complementOf(step.predicate)}`;
+    });
+    return `${listed(roles)} must be ${type === "same" ? "one and the same" : "different ones"}.`;
+  }
+
+  private subject(step: Step): string {
+    return listed(membersOf(step).flatMap(({ objects, number }) => this.context.naming.some(objects, number)));
+  }
+
+  /** As `subject`, but "that same mug" where a constraint ties it to one that has been mentioned. */
+  private mention(step: Step): string[] {
+    const { naming, ties } = this.context;
+    const isSimple = ({ steps, args }: Tie): boolean =>
+      steps.every((one, i) => args[i] === "objects" && one.number === 1 && sameNames(one.objects, step.objects));
+    const mentioned = [...this.written].filter(({ objects }) => objects.some((name) => step.objects.includes(name)));
+    const tie = ties.find(
+      (one) => one.steps.includes(step) && isSimple(one) && mentioned.every((other) => one.steps.includes(other)),
+    );
+    const noun = tie && mentioned.length > 0 ? naming.kind(step.objects) : undefined;
+    if (!tie || !noun) return membersOf(step).flatMap(({ objects, number }) => naming.some(objects, number));
+    if (mentioned.length === tie.steps.length - 1) this.saidTies.add(tie);
+    return [tie.type === "same" ? `that same ${noun}` : `${mentioned.length > 1 ? "yet " : ""}another ${noun}`];
+  }
+
+  private targets(step: Step, count: number, spread: Tie["type"] | undefined = step.same ? "same" : undefined): string {
+    const { naming } = this.context;
+    if (!spread) return naming.any(step.targets, count > 1);
+    const kind = naming.kind(step.targets, spread === "different");
+    if (kind) return `${spread === "same" ? "the same" : "different"} ${kind}`;
+    const note = spread === "same" ? `the same one for ${count > 2 ? "all" : "both"}` : "a different one for each";
+    return `${naming.any(step.targets)} (${note})`;
+  }
+
+  /** What the objects are when the step holds: "on the desk", "clean". */
+  private complement(step: Step): string {
+    const { say, dropOff, naming } = this.context;
+    const { predicate, threshold } = step;
+    const where = this.targets(step, step.number);
+    if (predicate === "is_next_to") return threshold ? `within ${threshold} m of ${where}` : say("nextTo", where);
+    if (predicate === "is_clustered") {
+      return threshold ? `in one group, with gaps of at most ${threshold} m` : say("clustered");
+    }
+    if (predicate === "is_delivered" && dropOff) return `delivered to ${naming.any([dropOff])}`;
+    return `${complementOf(predicate)} ${where}`.trimEnd();
+  }
+
+  private request(clause: Clause, subject: string, where: string): string {
+    const { say, needsWashing } = this.context;
+    const [lead] = clause.steps as [Step];
+    const verb = VERBS.get(lead.predicate);
+    if (verb) return say(verb, subject, where);
+    if (lead.predicate === "is_clean") {
+      const washed = objectsOf(clause).map((name) => needsWashing.has(name));
+      return washed.includes(!washed[0]) ? `clean ${subject}` : say(washed[0] ? "wash" : "wipe", subject);
+    }
+    if (isNearness(lead) || isPlacement(lead)) return say("put", subject, this.complement(lead));
+    return `${lead.predicate === "is_dirty" ? "leave" : "get"} ${subject} ${this.complement(lead)}`;
+  }
+
+  private extra(step: Step, clause: Clause): string {
+    const objects = objectsOf(clause);
+    const members = membersOf(step);
+    const isAboutAll =
+      members.every((member) => member.number === member.objects.length) &&
+      sameNames(
+        members.flatMap((member) => member.objects),
+        objects,
+      );
+    if (step.predicate === "is_in_room") return ` ${this.complement(step)}`;
+    const nearness = clause.extras.filter(isNearness);
+    const isPair = objects.length === 2 && sameNames([...step.objects, ...step.targets], objects);
+    if (nearness.length === 1 && isPair && !step.threshold) return `, ${this.context.say("together")}`;
+    if (nearness.length === 1 && isAboutAll) return `, ${this.complement(step)}`;
+    return `${step === nearness[0] ? ", with" : " and"} ${this.subject(step)} ${this.complement(step)}`;
+  }
+
+  private condition({ relation, on, mode }: Condition): string {
+    const statements = on.map((step) => {
+      const [subject, complement] = [this.subject(step), this.complement(step)];
+      const [is, has] = countOf([step]) > 1 ? ["are", "have"] : ["is", "has"];
+      if (relation === "while_satisfied") return `while ${subject} ${is} ${complement}`;
+      if (relation === "before_satisfied") return `before ${subject} ${has} ever been ${complement}`;
+      const undone = relation === "after_unsatisfied" ? ` and no longer ${is}` : "";
+      return `after ${subject} ${has} been ${complement}${undone}`;
+    });
+    return listed(statements, mode === "all" ? "and" : "or");
+  }
+}
