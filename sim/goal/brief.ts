@@ -1,0 +1,66 @@
+import type { Goal, Scenario } from "../scenario/schema.js";
+
+/** An object qualifies if its class is in `classes`, and anything does if its name is in `names`. */
+export interface Selection {
+  readonly classes: readonly string[];
+  readonly names: readonly string[];
+}
+
+export interface PropositionBrief extends Selection {
+  readonly predicate: string;
+  readonly targetClasses: readonly string[];
+  readonly targets: readonly string[];
+  readonly number: number;
+  readonly same: boolean;
+  readonly threshold?: number;
+  readonly groups?: readonly (Selection & { readonly number: number })[];
+}
+
+/** The goal as an agent is told it: what the instruction says, and no more. */
+export interface GoalBrief {
+  readonly propositions: readonly PropositionBrief[];
+  readonly dependencies: Goal["dependencies"];
+  readonly constraints: Goal["constraints"];
+  readonly dropOff?: { readonly class: string; readonly radius: number };
+}
+
+/**
+ * Furniture and rooms go by name. Objects go by class if the list holds every object of their classes, since names
+ * would tell how many there are to find, and otherwise by name.
+ */
+export function selectionOf({ objects }: Scenario, list: readonly string[]): Selection {
+  if (list.length === 0) return { classes: [], names: [] };
+  const names = new Set(list);
+  const listed = objects.filter(({ name }) => names.has(name));
+  const classes = new Set(listed.map((object) => object.class));
+  if (objects.some((object) => classes.has(object.class) && !names.has(object.name))) classes.clear();
+  else for (const { name } of listed) names.delete(name);
+  return { classes: [...classes].sort(), names: [...names].sort() };
+}
+
+export function briefOf(scenario: Scenario): GoalBrief {
+  const { dependencies, constraints, dropOff } = scenario.goal;
+  const propositions = scenario.goal.propositions.map(
+    ({ predicate, objects, targets, number, same, threshold, groups }): PropositionBrief => {
+      const { classes, names } = selectionOf(scenario, objects);
+      const target = selectionOf(scenario, targets);
+      return {
+        predicate,
+        classes,
+        names,
+        targetClasses: target.classes,
+        targets: target.names,
+        number,
+        same,
+        ...(threshold !== undefined && { threshold }),
+        ...(groups && {
+          groups: groups.map((each) => ({ ...selectionOf(scenario, each.objects), number: each.number })),
+        }),
+      };
+    },
+  );
+  const brief = { propositions, dependencies, constraints };
+  if (!dropOff) return brief;
+  const furniture = scenario.house.furniture.find(({ name }) => name === dropOff.furniture)!;
+  return { ...brief, dropOff: { class: furniture.class, radius: dropOff.radius } };
+}

@@ -1,0 +1,120 @@
+import type { Goal } from "../scenario/schema.js";
+import { countOf, type Match, objectsIn } from "./matching.js";
+import { type Comparison, rulesOf } from "./rules.js";
+
+/** What is remembered of one proposition. Its copy `k`, from 0, asks for `k + 1` objects. */
+export interface Track {
+  /** Whether a dependency will have it recorded as false on the next tick. */
+  gatedOff: boolean;
+  /** How many of its copies hold now. */
+  holding: number;
+  /** Whether the whole of it has held and then stopped holding. */
+  lapsed: boolean;
+  /** The tick on which each copy first held, for those that have. */
+  firstAt: number[];
+  /** What satisfied each copy then. Kept only if a `same` or `different` constraint will ask. */
+  firstWith: (readonly Match[])[];
+}
+
+/** All that matters of an episode's history, as plain data. */
+export interface GoalState {
+  tracks: Track[];
+}
+
+/** A copy that has been satisfied, and a reason why it does not count. `other` is the proposition that it clashes with. */
+export type Loss = { readonly proposition: number; readonly copy: number } & (
+  | { readonly broke: "terminal" }
+  | { readonly broke: "order"; readonly other: number }
+  | { readonly broke: "same" | "different"; readonly other: number; readonly used: readonly string[] }
+);
+
+/** A proposition in a comparison, and the tick on which it first used each name in the compared list. */
+interface Party {
+  readonly proposition: number;
+  readonly arg: keyof Match;
+  readonly track: Track;
+  readonly usedAt: ReadonlyMap<string, number>;
+}
+
+function partiesOf({ propositions, args }: Comparison, { tracks }: GoalState): Party[] {
+  const parties = propositions.map((proposition, place) => {
+    const arg = args[place]!;
+    const track = tracks[proposition]!;
+    const usedAt = new Map<string, number>();
+    track.firstWith.forEach((matches, copy) => {
+      for (const match of matches) if (!usedAt.has(match[arg])) usedAt.set(match[arg], track.firstAt[copy]!);
+    });
+    return { proposition, arg, track, usedAt };
+  });
+  return parties.filter(({ usedAt }) => usedAt.size > 0);
+}
+
+/** Whichever was begun first sets the names, and a copy of another must stand on those alone. */
+function addSameLosses(goal: Goal, parties: readonly Party[], losses: Loss[]): void {
+  const start = Math.min(...parties.map(({ track }) => track.firstAt[0]!));
+  for (const { proposition: other, usedAt } of parties.filter(({ track }) => track.firstAt[0] === start)) {
+    for (const { proposition, arg, track } of parties) {
+      if (proposition === other) continue;
+      // Three objects cannot all be the same as one.
+      const mostShared = arg === "objects" ? goal.propositions[other]!.number : Number.POSITIVE_INFINITY;
+      track.firstWith.forEach((matches, copy) => {
+        const allowed = matches.filter((match) => usedAt.has(match[arg]));
+        if (objectsIn(allowed, goal.propositions[proposition]!.same) >= Math.min(copy + 1, mostShared)) return;
+        const used = matches.map((match) => match[arg]).filter((name) => !usedAt.has(name));
+        losses.push({ proposition, copy, broke: "same", other, used });
+      });
+    }
+  }
+}
+
+/** A name belongs to whichever used it strictly first, and a copy must stand on its own proposition's names. */
+function addDifferentLosses(goal: Goal, parties: readonly Party[], losses: Loss[]): void {
+  for (const { proposition, arg, track, usedAt } of parties) {
+    const rivals = new Map<string, number>();
+    for (const [name, tick] of usedAt) {
+      const rival = parties.find(
+        (each) => each.proposition !== proposition && (each.usedAt.get(name) ?? tick + 1) <= tick,
+      );
+      if (rival) rivals.set(name, rival.proposition);
+    }
+    track.firstWith.forEach((matches, copy) => {
+      const allowed = matches.filter((match) => !rivals.has(match[arg]));
+      if (objectsIn(allowed, goal.propositions[proposition]!.same) > copy) return;
+      const taken = matches.map((match) => match[arg]).filter((name) => rivals.has(name));
+      const other = rivals.get(taken[0]!)!;
+      const used = taken.filter((name) => rivals.get(name) === other);
+      losses.push({ proposition, copy, broke: "different", other, used });
+    });
+  }
+}
+
+/** The tick on which the whole of a proposition first held, or infinity. */
+export function doneAt(goal: Goal, { tracks }: GoalState, index: number): number {
+  return tracks[index]!.firstAt[countOf(goal.propositions[index]!) - 1] ?? Number.POSITIVE_INFINITY;
+}
+
+/** Every way in which a constraint takes a satisfied copy away, were the episode to end now. */
+export function lossesOf(goal: Goal, state: GoalState): Loss[] {
+  const { ancestors, isTerminal, comparisons } = rulesOf(goal);
+  const losses: Loss[] = [];
+  state.tracks.forEach(({ firstAt, holding }, proposition) => {
+    if (firstAt.length === 0) return;
+    let other = -1;
+    let latest = -1;
+    for (const ancestor of ancestors[proposition]!) {
+      const tick = doneAt(goal, state, ancestor);
+      if (tick <= latest) continue;
+      latest = tick;
+      other = ancestor;
+    }
+    firstAt.forEach((tick, copy) => {
+      if (tick <= latest) losses.push({ proposition, copy, broke: "order", other });
+      if (isTerminal[proposition] && copy >= holding) losses.push({ proposition, copy, broke: "terminal" });
+    });
+  });
+  for (const comparison of comparisons) {
+    const addLosses = comparison.type === "same" ? addSameLosses : addDifferentLosses;
+    addLosses(goal, partiesOf(comparison, state), losses);
+  }
+  return losses;
+}

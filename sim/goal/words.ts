@@ -1,0 +1,43 @@
+import pluralize from "pluralize";
+import type { Scenario } from "../scenario/schema.js";
+import { selectionOf } from "./brief.js";
+import { PREDICATES } from "./predicates.js";
+
+const LONGEST_LIST = 5;
+
+/** "a, b or c". A long list ends in a count. */
+export function listOf(items: readonly string[], joint: "and" | "or"): string {
+  const shown = items.slice(0, items.length > LONGEST_LIST ? LONGEST_LIST - 1 : LONGEST_LIST);
+  if (shown.length < items.length) shown.push(`${items.length - shown.length} more`);
+  return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} ${joint} ${shown.at(-1)}`;
+}
+
+const spaced = (name: string): string => name.replaceAll("_", " ");
+const pluralOf = (noun: string): string => noun.replace(/^.+?(?= of |$)/, (head) => pluralize.plural(head));
+
+/** `number` of a list, by class wherever the instruction would speak of classes. */
+function phraseOf(scenario: Scenario, list: readonly string[], number: number): string {
+  const { classes, names } = selectionOf(scenario, list);
+  const listed = [...new Set(list)];
+  const isAll = number === listed.length;
+  if (names.length > 0) {
+    if (number === 1) return listOf(listed, "or");
+    return isAll ? listOf(listed, "and") : `${number} of ${listOf(listed, "and")}`;
+  }
+  const nouns = classes.map(spaced);
+  if (isAll && number === nouns.length) return `the ${listOf(nouns, "and")}`;
+  if (number === 1) return `any ${listOf(nouns, "or")}`;
+  return `${number} ${listOf(nouns.map(pluralOf), isAll ? "and" : "or")}`;
+}
+
+/** A line for a checklist, such as "2 cups on table_1 or table_2". It works without the predicate's plugin. */
+export function describeProposition(scenario: Scenario, index: number): string {
+  const { predicate, objects, targets, number, same, threshold, groups } = scenario.goal.propositions[index]!;
+  const known = PREDICATES.get(predicate);
+  const subjects = (groups ?? [{ objects, number }]).map((group) => phraseOf(scenario, group.objects, group.number));
+  let line = `${listOf(subjects, "and")} ${known?.words ?? spaced(predicate.replace(/^is_/, ""))}`;
+  if (targets.length > 0) line += ` ${phraseOf(scenario, targets, 1)}`;
+  if (same && number > 1 && new Set(targets).size > 1) line += " (the same one)";
+  if (threshold !== undefined && threshold !== known?.threshold) line += ` (within ${threshold} m)`;
+  return line;
+}
