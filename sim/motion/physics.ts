@@ -12,6 +12,9 @@ const CALM_TICKS = 2;
 /** Less than this in a tick, in metres or in a quaternion's parts, is lying still. */
 const CALM_SHIFT = 0.001;
 const CALM_TURN = 0.005;
+/** The solver can rock a thin, upright thing for ever. What stays this near one place for this long is lying still. */
+const ROCKING_SHIFT = 0.01;
+const ROCKING_TICKS = 30;
 /** What is this near a moving body, plus the ground that it covers in two ticks, joins the burst. */
 const NEARBY = 0.05;
 
@@ -20,6 +23,9 @@ interface Member {
   handle: number;
   calmTicks: number;
   speed: number;
+  /** Where it has been, give or take ROCKING_SHIFT, for `anchoredTicks`. */
+  anchor: Vector;
+  anchoredTicks: number;
 }
 
 interface Cast {
@@ -90,11 +96,19 @@ export class Physics {
     const member = this.memberFor(object);
     if (member) {
       member.calmTicks = 0;
+      member.anchoredTicks = 0;
       return;
     }
     const rapier = this.rapier ?? this.adopt(emptyWorld());
     const { handle } = addObject(rapier, this.world.scenario.objects[object.index]!, object);
-    this.cast.members.push({ object: object.index, handle, calmTicks: 0, speed: 0 });
+    this.cast.members.push({
+      object: object.index,
+      handle,
+      calmTicks: 0,
+      speed: 0,
+      anchor: object.position,
+      anchoredTicks: 0,
+    });
   }
 
   /** Takes an object that has been picked up out of the world. Whatever lay on it falls. */
@@ -191,7 +205,12 @@ export class Physics {
     const position: Vector = [x, y, z];
     const rotation: Quaternion = [turned.x, turned.y, turned.z, turned.w];
     member.speed = largestChange(object.position, position);
-    if (member.speed < CALM_SHIFT && largestChange(object.rotation, rotation) < CALM_TURN) {
+    if (largestChange(member.anchor, position) > ROCKING_SHIFT) {
+      member.anchor = position;
+      member.anchoredTicks = 0;
+    }
+    const isStill = member.speed < CALM_SHIFT && largestChange(object.rotation, rotation) < CALM_TURN;
+    if (++member.anchoredTicks > ROCKING_TICKS || isStill) {
       member.calmTicks++;
     } else if (isInOpenSpace(world.layout, position)) {
       member.calmTicks = 0;

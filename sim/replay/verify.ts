@@ -1,7 +1,7 @@
 import { Episode } from "../episode.js";
 import { InputError } from "../errors.js";
 import { minBy } from "../math.js";
-import { ENGINE_VERSION, type Replay } from "./format.js";
+import { AGENT_ROW, ENGINE_VERSION, OBJECT_ROW, type Replay } from "./format.js";
 import { Playback } from "./playback.js";
 
 /** The first place where a replay is not what its scenario, seed and commands give. */
@@ -68,7 +68,29 @@ function firstInPoses(recorded: Replay, simulated: Replay): Difference[] {
       ];
     }
   }
-  return [{ tick: simulated.result.ticks, description: "poses: the replay has rows that the simulation does not" }];
+  return [];
+}
+
+/** The first row that differs in each track, for a change that is too small to show in a pose. */
+function firstInTracks({ poses, scenario }: Replay, simulated: Replay): Difference[] {
+  return (["agents", "objects"] as const).flatMap((kind) =>
+    poses[kind].flatMap((track, index) => {
+      if (track.join() === simulated.poses[kind][index]!.join()) return [];
+      const width = kind === "agents" ? AGENT_ROW : OBJECT_ROW;
+      return firstInLists(
+        `pose of ${scenario[kind][index]!.name}`,
+        rowsOf(track, width),
+        rowsOf(simulated.poses[kind][index]!, width),
+      );
+    }),
+  );
+}
+
+function rowsOf(track: readonly number[], width: number): { tick: number; pose: number[] }[] {
+  return Array.from({ length: track.length / width }, (_, row) => ({
+    tick: track[row * width]!,
+    pose: track.slice(row * width + 1, (row + 1) * width),
+  }));
 }
 
 /** To within the rounding of a track: two that part later can differ by that much before they do. */
@@ -104,6 +126,8 @@ export function verifyReplay(replay: Replay): Difference | undefined {
       ),
     ),
   ];
+  // Tracks that part also differ in the row that leads up to it, so they are asked only if nothing else differs.
+  if (differences.length === 0) differences.push(...firstInTracks(replay, simulated));
   if (show(replay.result) !== show(simulated.result)) {
     const description = `result: the replay has ${show(replay.result)}, the simulation ${show(simulated.result)}`;
     differences.push({ tick: simulated.result.ticks, description });
