@@ -38,6 +38,7 @@ export function startWalk(world: World, agent: AgentState, goal: Point, stopShor
     corners: [],
     beyond: 0,
     stopShort,
+    insists: false,
     leastLeft: 0,
     stalledTicks: 0,
     lostTicks: 0,
@@ -104,8 +105,12 @@ function stepAmong(
 }
 
 /** Whether something stands on the very point that the walk is for, and the agent has come up to it. */
-function isGoalTaken(agent: AgentState, { corners, stopShort, goal }: Walk, near: readonly Obstacle[]): boolean {
-  if (corners.length > 1 || stopShort > 0) return false;
+function isGoalTaken(
+  agent: AgentState,
+  { corners, stopShort, insists, goal }: Walk,
+  near: readonly Obstacle[],
+): boolean {
+  if (corners.length > 1 || stopShort > 0 || insists) return false;
   return near.some(
     ({ x, z, radius }) =>
       norm(x - agent.x, z - agent.z) < radius + AGENT_RADIUS && norm(x - goal[0], z - goal[1]) < radius,

@@ -34,9 +34,14 @@ export function isWithin(world: World, agent: AgentState, target: Vector, distan
 
 /** One tick of the walk, which is over once the target is at working distance, or in reach and no nearer to be had. */
 export function approach(world: World, agent: AgentState, target: Vector): WalkStatus {
-  const isHeldUp = agent.walk!.lostTicks > 0;
-  const enough = isHeldUp ? world.scenario.senses.reach - REACH_MARGIN : WORKING_DISTANCE;
-  return isWithin(world, agent, target, enough) ? "arrived" : walkOn(world, agent);
+  const walk = agent.walk!;
+  const { reach } = world.scenario.senses;
+  const enough = walk.lostTicks > 0 || walk.insists ? reach - REACH_MARGIN : WORKING_DISTANCE;
+  if (isWithin(world, agent, target, enough)) return "arrived";
+  const status = walkOn(world, agent);
+  if (status !== "arrived" || walk.insists || isWithin(world, agent, target, reach)) return status;
+  walk.insists = true;
+  return "walking";
 }
 
 export function approachFurniture(world: World, agent: AgentState, box: Box): WalkStatus {

@@ -35,6 +35,8 @@ export interface Walk {
   beyond: number;
   /** The walk is over this far short of the goal, so things beyond that are not in the way. */
   stopShort: number;
+  /** Stopping beside whatever stands on the goal will not do, so that is pushed aside. */
+  insists: boolean;
   /** The least that has been left to walk on this route, and the ticks since. */
   leastLeft: number;
   stalledTicks: number;

@@ -2,10 +2,10 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { findFamily } from "../../scenarios/families.js";
 import { init } from "../../sim/index.js";
 import { Random } from "../../sim/random.js";
-import { flat, scenarioOf } from "../support/build.js";
+import { flat, scenarioOf, thing } from "../support/build.js";
 import { CROWDS, type Crowd, jamsIn, meetingIn } from "../support/crowds.js";
 import { INVARIANTS } from "../support/invariants.js";
-import { eventsOf, play } from "../support/play.js";
+import { codesOf, eventsOf, play } from "../support/play.js";
 
 beforeAll(init);
 
@@ -48,6 +48,23 @@ describe("giving way", () => {
     expect(eventsOf(replay, "give_way")[0]).toMatchObject({ agent: "Bob", to: "Ann" });
     expect(jamsIn(replay)).toEqual([]);
   });
+});
+
+it("reaches an object when something stands on the only place from which it is in reach", () => {
+  const slab = {
+    name: "slab",
+    class: "table",
+    room: "bedroom",
+    position: [9.2, 0, 1.2],
+    size: [2, 0.5, 2.4],
+  } as const;
+  const objects = [thing("apple", [9.65, 0.5, 0.8]), thing("box", [7.95, 0, 0.8], { size: [0.2, 0.2, 0.2] })];
+  const scenario = scenarioOf({
+    house: flat({ furniture: [slab] }),
+    objects,
+    agents: [[5, 0.8]],
+  });
+  expect(codesOf(play(scenario, { Ann: ["Grasp[apple]"] }).replay)).toEqual(["ok"]);
 });
 
 describe("the judge of jams", () => {
