@@ -1,5 +1,5 @@
 import type { Goal } from "../scenario/schema.js";
-import { type GoalState, lossesOf, type Track } from "./history.js";
+import { type GoalState, type History, lossesOf } from "./history.js";
 import { countOf, isClustered, matchesOf, objectsIn, satisfying, type Test, testOf } from "./matching.js";
 import { type Dependency, rulesOf } from "./rules.js";
 import type { Scene } from "./scene.js";
@@ -17,7 +17,7 @@ function testsOf(goal: Goal): readonly Test[] {
   return tests;
 }
 
-const RELATIONS: Record<Dependency["relation"], (track: Track, copies: number) => boolean> = {
+const RELATIONS: Record<Dependency["relation"], (history: History, copies: number) => boolean> = {
   while_satisfied: ({ holding }, copies) => holding === copies,
   after_satisfied: ({ firstAt }, copies) => firstAt.length === copies,
   after_unsatisfied: ({ lapsed }) => lapsed,
@@ -25,27 +25,27 @@ const RELATIONS: Record<Dependency["relation"], (track: Track, copies: number) =
 };
 
 /** Sets the gates for the next tick from the history so far, and says whether any moved. */
-function moveGates({ propositions, dependencies }: Goal, { tracks }: GoalState): boolean {
+function moveGates({ propositions, dependencies }: Goal, { histories }: GoalState): boolean {
   if (dependencies.length === 0) return false;
   const shut = new Set<number>();
   for (const { propositions: gated, on, relation, mode } of dependencies) {
-    const isMet = (index: number): boolean => RELATIONS[relation](tracks[index]!, countOf(propositions[index]!));
+    const isMet = (index: number): boolean => RELATIONS[relation](histories[index]!, countOf(propositions[index]!));
     if (!(mode === "all" ? on.every(isMet) : on.some(isMet))) for (const index of gated) shut.add(index);
   }
   let moved = false;
-  tracks.forEach((track, index) => {
-    moved ||= track.gatedOff !== shut.has(index);
-    track.gatedOff = shut.has(index);
+  histories.forEach((history, index) => {
+    moved ||= history.gatedOff !== shut.has(index);
+    history.gatedOff = shut.has(index);
   });
   return moved;
 }
 
 export function startGoal(goal: Goal): GoalState {
-  const tracks = Array.from(
+  const histories = Array.from(
     goal.propositions,
-    (): Track => ({ gatedOff: false, holding: 0, lapsed: false, firstAt: [], firstWith: [] }),
+    (): History => ({ gatedOff: false, holding: 0, lapsed: false, firstAt: [], firstWith: [] }),
   );
-  const state = { tracks };
+  const state = { histories };
   moveGates(goal, state);
   return state;
 }
@@ -59,16 +59,16 @@ export function evaluateGoal(goal: Goal, state: GoalState, scene: Scene, tick: n
   const { isCompared } = rulesOf(goal);
   for (let index = 0; index < tests.length; index++) {
     const test = tests[index]!;
-    const track = state.tracks[index]!;
+    const history = state.histories[index]!;
     const { grouped } = test.predicate;
-    const matches = track.gatedOff || grouped ? [] : matchesOf(test, scene);
-    const found = grouped && !track.gatedOff ? Number(isClustered(test, scene)) : objectsIn(matches, test.same);
+    const matches = history.gatedOff || grouped ? [] : matchesOf(test, scene);
+    const found = grouped && !history.gatedOff ? Number(isClustered(test, scene)) : objectsIn(matches, test.same);
     const holding = Math.min(found, test.number);
-    if (track.holding === test.number && holding < test.number) track.lapsed = true;
-    track.holding = holding;
-    while (track.firstAt.length < holding) {
-      track.firstAt.push(tick);
-      if (isCompared[index]) track.firstWith.push(satisfying(matches, track.firstAt.length, test.same));
+    if (history.holding === test.number && holding < test.number) history.lapsed = true;
+    history.holding = holding;
+    while (history.firstAt.length < holding) {
+      history.firstAt.push(tick);
+      if (isCompared[index]) history.firstWith.push(satisfying(matches, history.firstAt.length, test.same));
     }
   }
   return moveGates(goal, state);
@@ -76,7 +76,7 @@ export function evaluateGoal(goal: Goal, state: GoalState, scene: Scene, tick: n
 
 /** For each proposition, how many of its copies would count were the episode to end now. */
 export function standingOf(goal: Goal, state: GoalState): number[] {
-  const standing = state.tracks.map(({ firstAt }) => firstAt.length);
+  const standing = state.histories.map(({ firstAt }) => firstAt.length);
   if (goal.constraints.length === 0) return standing;
   const lost = new Map<number, Set<number>>();
   for (const { proposition, copy } of lossesOf(goal, state)) {

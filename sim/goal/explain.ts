@@ -34,7 +34,7 @@ function conditionsOf(scenario: Scenario, index: number): string {
 
 function sentenceOf(scenario: Scenario, state: GoalState, loss: Loss): string {
   const { proposition, copy } = loss;
-  const { firstAt, holding, gatedOff } = state.tracks[proposition]!;
+  const { firstAt, holding, gatedOff } = state.histories[proposition]!;
   const line = describeProposition(scenario, proposition);
   if (loss.broke === "terminal") {
     const left = holding > 0 ? `Only ${holding} of ${firstAt.length} remained` : "It no longer held";
@@ -55,7 +55,7 @@ function sentenceOf(scenario: Scenario, state: GoalState, loss: Loss): string {
 /** Why the goal would not be met were the episode to end now: each kind of fault once for each proposition. */
 export function explainGoal(scenario: Scenario, state: GoalState): GoalFailure[] {
   const losses = lossesOf(scenario.goal, state);
-  return state.tracks.flatMap(({ firstAt }, proposition) => {
+  return state.histories.flatMap(({ firstAt }, proposition) => {
     const sentences = new Map<GoalFailure["fault"], string>();
     const copies = countOf(scenario.goal.propositions[proposition]!);
     if (firstAt.length < copies) {

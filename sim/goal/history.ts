@@ -3,7 +3,7 @@ import { countOf, type Match, objectsIn } from "./matching.js";
 import { type Comparison, rulesOf } from "./rules.js";
 
 /** What is remembered of one proposition. Its copy `k`, from 0, asks for `k + 1` objects. */
-export interface Track {
+export interface History {
   /** Whether a dependency will have it recorded as false on the next tick. */
   gatedOff: boolean;
   /** How many of its copies hold now. */
@@ -18,7 +18,7 @@ export interface Track {
 
 /** All that matters of an episode's history, as plain data. */
 export interface GoalState {
-  tracks: Track[];
+  histories: History[];
 }
 
 /** A copy that has been satisfied, and a reason why it does not count. `other` is the proposition that it clashes with. */
@@ -32,32 +32,32 @@ export type Loss = { readonly proposition: number; readonly copy: number } & (
 interface Party {
   readonly proposition: number;
   readonly arg: keyof Match;
-  readonly track: Track;
+  readonly history: History;
   readonly usedAt: ReadonlyMap<string, number>;
 }
 
-function partiesOf({ propositions, args }: Comparison, { tracks }: GoalState): Party[] {
+function partiesOf({ propositions, args }: Comparison, { histories }: GoalState): Party[] {
   const parties = propositions.map((proposition, place) => {
     const arg = args[place]!;
-    const track = tracks[proposition]!;
+    const history = histories[proposition]!;
     const usedAt = new Map<string, number>();
-    track.firstWith.forEach((matches, copy) => {
-      for (const match of matches) if (!usedAt.has(match[arg])) usedAt.set(match[arg], track.firstAt[copy]!);
+    history.firstWith.forEach((matches, copy) => {
+      for (const match of matches) if (!usedAt.has(match[arg])) usedAt.set(match[arg], history.firstAt[copy]!);
     });
-    return { proposition, arg, track, usedAt };
+    return { proposition, arg, history, usedAt };
   });
   return parties.filter(({ usedAt }) => usedAt.size > 0);
 }
 
 /** Whichever was begun first sets the names, and a copy of another must stand on those alone. */
 function addSameLosses(goal: Goal, parties: readonly Party[], losses: Loss[]): void {
-  const start = Math.min(...parties.map(({ track }) => track.firstAt[0]!));
-  for (const { proposition: other, usedAt } of parties.filter(({ track }) => track.firstAt[0] === start)) {
-    for (const { proposition, arg, track } of parties) {
+  const start = Math.min(...parties.map(({ history }) => history.firstAt[0]!));
+  for (const { proposition: other, usedAt } of parties.filter(({ history }) => history.firstAt[0] === start)) {
+    for (const { proposition, arg, history } of parties) {
       if (proposition === other) continue;
       // Three objects cannot all be the same as one.
       const mostShared = arg === "objects" ? goal.propositions[other]!.number : Number.POSITIVE_INFINITY;
-      track.firstWith.forEach((matches, copy) => {
+      history.firstWith.forEach((matches, copy) => {
         const allowed = matches.filter((match) => usedAt.has(match[arg]));
         if (objectsIn(allowed, goal.propositions[proposition]!.same) >= Math.min(copy + 1, mostShared)) return;
         const used = matches.map((match) => match[arg]).filter((name) => !usedAt.has(name));
@@ -69,7 +69,7 @@ function addSameLosses(goal: Goal, parties: readonly Party[], losses: Loss[]): v
 
 /** A name belongs to whichever used it strictly first, and a copy must stand on its own proposition's names. */
 function addDifferentLosses(goal: Goal, parties: readonly Party[], losses: Loss[]): void {
-  for (const { proposition, arg, track, usedAt } of parties) {
+  for (const { proposition, arg, history, usedAt } of parties) {
     const rivals = new Map<string, number>();
     for (const [name, tick] of usedAt) {
       const rival = parties.find(
@@ -77,7 +77,7 @@ function addDifferentLosses(goal: Goal, parties: readonly Party[], losses: Loss[
       );
       if (rival) rivals.set(name, rival.proposition);
     }
-    track.firstWith.forEach((matches, copy) => {
+    history.firstWith.forEach((matches, copy) => {
       const allowed = matches.filter((match) => !rivals.has(match[arg]));
       if (objectsIn(allowed, goal.propositions[proposition]!.same) > copy) return;
       const taken = matches.map((match) => match[arg]).filter((name) => rivals.has(name));
@@ -89,15 +89,15 @@ function addDifferentLosses(goal: Goal, parties: readonly Party[], losses: Loss[
 }
 
 /** The tick on which the whole of a proposition first held, or infinity. */
-export function doneAt(goal: Goal, { tracks }: GoalState, index: number): number {
-  return tracks[index]!.firstAt[countOf(goal.propositions[index]!) - 1] ?? Number.POSITIVE_INFINITY;
+export function doneAt(goal: Goal, { histories }: GoalState, index: number): number {
+  return histories[index]!.firstAt[countOf(goal.propositions[index]!) - 1] ?? Number.POSITIVE_INFINITY;
 }
 
 /** Every way in which a constraint takes a satisfied copy away, were the episode to end now. */
 export function lossesOf(goal: Goal, state: GoalState): Loss[] {
   const { ancestors, isTerminal, comparisons } = rulesOf(goal);
   const losses: Loss[] = [];
-  state.tracks.forEach(({ firstAt, holding }, proposition) => {
+  state.histories.forEach(({ firstAt, holding }, proposition) => {
     if (firstAt.length === 0) return;
     let other = -1;
     let latest = -1;

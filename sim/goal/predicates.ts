@@ -1,10 +1,9 @@
 import { InputError, quote } from "../errors.js";
 import { HIGHEST_SURFACE } from "../house/spots.js";
 import { norm } from "../math.js";
+import type { Kind } from "../scenario/names.js";
 import type { Furniture, Scenario } from "../scenario/schema.js";
 import type { Scene, Thing } from "./scene.js";
-
-export type Kind = "object" | "furniture" | "room";
 
 /** A test of one thing. Alternatives, counts, `same`, order and explanations come with it for free. */
 export interface Predicate {

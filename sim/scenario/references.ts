@@ -1,66 +1,90 @@
-import { type Problem, quote, suggestion } from "../errors.js";
+import { type Problem, quote } from "../errors.js";
+import { checkLists, checkPredicates, checkSize } from "../goal/check-propositions.js";
+import { checkRules } from "../goal/check-rules.js";
 import { SKILLS } from "../skills/registry.js";
+import { Findings, type Path } from "./findings.js";
+import { Names } from "./names.js";
 import type { House, Scenario } from "./schema.js";
 
-type Path = Problem["path"];
+type Named = readonly { readonly name: string }[];
 
-function unknownName(kind: string, given: string, known: readonly string[], path: Path): Problem[] {
-  if (known.includes(given)) return [];
-  return [{ path, message: `There is no ${kind} named ${quote(given)}.${suggestion(given, known)}` }];
-}
-
-function repeatedNames(items: readonly { name: string }[], path: Path, taken: Set<string>): Problem[] {
-  return items.flatMap(({ name }, index) => {
-    if (taken.has(name)) {
-      return [{ path: [...path, index, "name"], message: `The name ${quote(name)} is used twice. Rename one.` }];
+/** `seen` grows by the items' names; `isTaken` knows of any others. */
+function checkRepeats(items: Named, path: Path, seen: Set<string>, found: Findings, isTaken = (_: string) => false) {
+  items.forEach(({ name }, index) => {
+    if (seen.has(name) || isTaken(name)) {
+      found.add([...path, index, "name"], `The name ${quote(name)} is used twice. Rename one.`);
     }
-    taken.add(name);
-    return [];
+    seen.add(name);
   });
 }
-
-const namesOf = (items: readonly { name: string }[]): string[] => items.map(({ name }) => name);
 
 /** Names in a house that are repeated or lead nowhere. */
 export function houseProblems({ rooms, doorways, furniture }: House): Problem[] {
-  const taken = new Set<string>();
-  const roomNames = namesOf(rooms);
-  return [
-    ...repeatedNames(rooms, ["house", "rooms"], taken),
-    ...repeatedNames(furniture, ["house", "furniture"], taken),
-    ...doorways.flatMap((doorway, i) =>
-      doorway.rooms.flatMap((room, j) => unknownName("room", room, roomNames, ["house", "doorways", i, "rooms", j])),
-    ),
-    ...furniture.flatMap(({ room }, i) => unknownName("room", room, roomNames, ["house", "furniture", i, "room"])),
-  ];
+  const found = new Findings();
+  const roomNames = new Set<string>();
+  checkRepeats(rooms, ["house", "rooms"], roomNames, found);
+  checkRepeats(furniture, ["house", "furniture"], new Set(roomNames), found);
+  const checkRoom = (room: string, ...path: Path): void => {
+    if (!roomNames.has(room)) found.addUnknown(["house", ...path], "room", room, roomNames);
+  };
+  for (const [i, doorway] of doorways.entries()) {
+    for (const [j, room] of doorway.rooms.entries()) checkRoom(room, "doorways", i, "rooms", j);
+  }
+  for (const [i, { room }] of furniture.entries()) checkRoom(room, "furniture", i, "room");
+  return found.problems;
 }
 
-/** Names in the rest of a scenario that are repeated or lead nowhere, and counts that cannot be met. */
-export function taskProblems({ house, objects, agents, goal }: Scenario): Problem[] {
-  const furnitureNames = namesOf(house.furniture);
-  const objectNames = namesOf(objects);
-  const taken = new Set([...namesOf(house.rooms), ...furnitureNames]);
-  const problems = [...repeatedNames(objects, ["objects"], taken), ...repeatedNames(agents, ["agents"], taken)];
-  const skillNames = [...SKILLS.keys()];
-  agents.forEach(({ skills }, i) => {
-    problems.push(...skills.flatMap((skill, j) => unknownName("skill", skill, skillNames, ["agents", i, "skills", j])));
+function checkStarts({ objects, states }: Scenario, names: Names, found: Findings): void {
+  objects.forEach(({ within }, i) => {
+    if (within === undefined) return;
+    const path = ["objects", i, "within"];
+    const piece = names.furniture.get(within);
+    if (!piece) found.addUnknown(path, "furniture", within, names.furniture.keys());
+    else if (!piece.opens) found.add(path, `${quote(within)} does not open. Give it "opens: true".`);
   });
-  if (goal.dropOff) {
-    problems.push(
-      ...unknownName("furniture", goal.dropOff.furniture, furnitureNames, ["goal", "dropOff", "furniture"]),
-    );
-  }
-  goal.propositions.forEach((proposition, i) => {
-    const path = ["goal", "propositions", i];
-    problems.push(
-      ...proposition.objects.flatMap((name, j) => unknownName("object", name, objectNames, [...path, "objects", j])),
-    );
-    const listed = new Set(proposition.objects).size;
-    if (proposition.number > listed) {
-      problems.push({ path: [...path, "number"], message: `It asks for ${proposition.number} of ${listed} objects.` });
+  for (const [name, own] of Object.entries(states)) {
+    if (!names.objects.has(name) && !names.furniture.has(name)) {
+      found.addUnknown(["states", name], "object or furniture", name, names.things());
+    } else if (own.is_open !== undefined && !names.furniture.get(name)?.opens) {
+      found.add(["states", name, "is_open"], `${quote(name)} does not open. Only furniture with "opens: true" does.`);
     }
-    if (proposition.predicate === "is_delivered" && !goal.dropOff)
-      problems.push({ path, message: "is_delivered needs goal.dropOff, to say where." });
+  }
+}
+
+/** Faults in the rest of a scenario that no plugin can mend. A scenario that is only watched needs no other check. */
+export function referenceProblems(scenario: Scenario): Problem[] {
+  const { objects, agents, goal } = scenario;
+  const found = new Findings();
+  const names = new Names(scenario);
+  const seen = new Set<string>();
+  const isInHouse = (name: string): boolean => names.furniture.has(name) || names.rooms.has(name);
+  checkRepeats(objects, ["objects"], seen, found, isInHouse);
+  checkRepeats(agents, ["agents"], seen, found, isInHouse);
+  checkStarts(scenario, names, found);
+  if (goal.dropOff && !names.furniture.has(goal.dropOff.furniture)) {
+    found.addUnknown(["goal", "dropOff", "furniture"], "furniture", goal.dropOff.furniture, names.furniture.keys());
+  }
+  if (checkSize(goal, found)) {
+    checkLists(goal, names, found);
+    checkRules(goal, found);
+  }
+  return found.problems;
+}
+
+/** Skills and predicates that are not loaded, and propositions that do not suit their predicates. */
+export function registryProblems(scenario: Scenario): Problem[] {
+  const found = new Findings();
+  scenario.agents.forEach(({ skills }, i) => {
+    skills.forEach((skill, j) => {
+      if (!SKILLS.has(skill)) found.addUnknown(["agents", i, "skills", j], "skill", skill, SKILLS.keys());
+    });
   });
-  return problems;
+  // A goal that is too big is reported by referenceProblems.
+  if (checkSize(scenario.goal, new Findings())) checkPredicates(scenario, new Names(scenario), found);
+  return found.problems;
+}
+
+/** All that stops a scenario, apart from its house, from being played. */
+export function taskProblems(scenario: Scenario): Problem[] {
+  return [...referenceProblems(scenario), ...registryProblems(scenario)];
 }
