@@ -58,10 +58,15 @@ it("reaches an object when something stands on the only place from which it is i
     position: [9.2, 0, 1.2],
     size: [2, 0.5, 2.4],
   } as const;
-  const objects = [thing("apple", [9.65, 0.5, 0.8]), thing("box", [7.95, 0, 0.8], { size: [0.2, 0.2, 0.2] })];
+  const objects = [
+    thing("pear", [1, 0, 1]),
+    thing("apple", [9.65, 0.5, 0.8]),
+    thing("box", [7.95, 0, 0.8], { size: [0.2, 0.2, 0.2] }),
+  ];
   const scenario = scenarioOf({
     house: flat({ furniture: [slab] }),
     objects,
+    targets: ["pear"],
     agents: [[5, 0.8]],
   });
   expect(codesOf(play(scenario, { Ann: ["Grasp[apple]"] }).replay)).toEqual(["ok"]);
