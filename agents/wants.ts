@@ -1,4 +1,4 @@
-import type { GoalBrief } from "../sim/goal.js";
+import type { GoalBrief } from "../sim/goal/brief.js";
 
 /** The goal, arranged for the questions that are asked of it at every decision. */
 export interface Wants {
@@ -9,7 +9,7 @@ export interface Wants {
   readonly propositionOf: ReadonlyMap<string, number>;
 }
 
-const NO_GOAL: GoalBrief = { propositions: [] };
+const NO_GOAL: GoalBrief = { propositions: [], dependencies: [], constraints: [] };
 const known = new WeakMap<GoalBrief, Wants>();
 
 /** The open track gives no goal as data, and then nothing is known to be wanted. */

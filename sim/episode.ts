@@ -1,6 +1,7 @@
 import { digestHex } from "./digest.js";
 import { InputError, quote } from "./errors.js";
-import { progressOf } from "./goal.js";
+import { progressOf } from "./goal/evaluator.js";
+import { explainGoal } from "./goal/explain.js";
 import { Layout } from "./house/layout.js";
 import type { PhysicsSnapshot } from "./motion/physics.js";
 import type { Observation, Track } from "./observation.js";
@@ -93,7 +94,7 @@ export class Episode {
   /** The score and hash so far. It is the whole truth, so it is not for agents. */
   get result(): EpisodeResult {
     const { state } = this.world;
-    const progress = progressOf(this.scenario, state.satisfied);
+    const progress = progressOf(this.scenario.goal, state.satisfied);
     return {
       status: this.status,
       reason: state.end,
@@ -169,6 +170,7 @@ export class Episode {
       track: this.track,
       team: [...team],
       result: this.result,
+      failures: explainGoal(this.scenario, this.world.state.goal),
       scenario: this.scenario,
       ...recorder.upTo(this.tick),
     };

@@ -1,4 +1,5 @@
-import type { GoalBrief } from "./goal.js";
+import type { GoalBrief } from "./goal/brief.js";
+import type { States } from "./goal/scene.js";
 import type { Point, Vector } from "./math.js";
 import type { Doorway, Room, Scenario } from "./scenario/schema.js";
 import type { Outcome } from "./world/events.js";
@@ -23,7 +24,14 @@ export interface Sighting {
   readonly on: string | null;
   /** Who carries it, in a hand or in a container. */
   readonly heldBy: string | null;
+  /** The container that it is in. */
   readonly inside: string | null;
+  /** The furniture that it is in. */
+  readonly within?: string;
+  /** Left out if it has none. */
+  readonly states?: States;
+  /** It can be cleaned only at a faucet. */
+  readonly needsWashing?: boolean;
   readonly delivered: boolean;
   readonly usedUp: boolean;
   /** The agent has looked again, and it was no longer there. */
@@ -35,7 +43,14 @@ export interface KnownFurniture {
   readonly class: string;
   readonly room: string;
   readonly position: Vector;
+  readonly size: Vector;
   readonly isDropOff: boolean;
+  /** Things can be put on it. */
+  readonly isSurface: boolean;
+  readonly opens: boolean;
+  readonly faucet: boolean;
+  /** As last seen. Left out if it has none, or has not been seen. */
+  readonly states?: States;
 }
 
 export interface RoomView {
@@ -68,6 +83,8 @@ export interface Briefing {
   /** Everyone's names, the agent's own included. */
   readonly team: readonly string[];
   readonly skills: readonly string[];
+  /** In the order of `team`. */
+  readonly teamSkills: readonly (readonly string[])[];
   readonly rooms: readonly Room[];
   readonly doorways: readonly Doorway[];
   readonly limits: Scenario["limits"];

@@ -1,10 +1,11 @@
-import { briefOf } from "./goal.js";
+import { briefOf } from "./goal/brief.js";
+import { HIGHEST_SURFACE } from "./house/spots.js";
 import { round, wrapAngle } from "./math.js";
 import type { AgentView, Briefing, KnownFurniture, Observation, Track } from "./observation.js";
 import type { Room } from "./scenario/schema.js";
 import { seenShare } from "./sight/coverage.js";
 import { optionsFor } from "./skills/registry.js";
-import { type AgentState, NONE } from "./world/state.js";
+import { type AgentState, type Knowledge, NONE } from "./world/state.js";
 import type { World } from "./world/world.js";
 
 /** Indices in order of name, since the scenario's own order might give something away. */
@@ -13,12 +14,13 @@ function byName(items: readonly { name: string }[]): number[] {
   return names.map((_, index) => index).sort((a, b) => (names[a]! < names[b]! ? -1 : 1));
 }
 
+type Lists = Pick<Observation, "objects" | "furniture"> & Pick<Knowledge, "version" | "furnitureVersion">;
+
 /** Builds observations. Nothing else hands the world to an agent, and this reads only the agent's own knowledge. */
 export class Observer {
   private readonly briefings: readonly Briefing[];
   /** Each agent's lists as last built. They are handed out again until its knowledge changes. */
-  private readonly lists: (Pick<Observation, "objects" | "furniture"> & { version: number })[] = [];
-  private readonly pieces: readonly KnownFurniture[];
+  private readonly lists: Lists[] = [];
   private readonly rooms: readonly Room[];
   private readonly objectOrder: readonly number[];
   private readonly furnitureOrder: readonly number[];
@@ -31,11 +33,13 @@ export class Observer {
     const { instruction, agents, limits, costs, senses } = scenario;
     const { rooms, doorways } = layout.house;
     const team = agents.map(({ name }) => name);
+    const teamSkills = agents.map(({ skills }) => skills);
     const guidance = track === "guided" ? { goal: briefOf(scenario) } : {};
     this.briefings = agents.map(({ skills }) => ({
       instruction,
       team,
       skills: [...skills],
+      teamSkills,
       rooms,
       doorways,
       limits,
@@ -46,13 +50,6 @@ export class Observer {
     this.rooms = [...rooms];
     this.objectOrder = byName(scenario.objects);
     this.furnitureOrder = byName(scenario.house.furniture);
-    this.pieces = Array.from(scenario.house.furniture, ({ name, class: kind, room, position }, index) => ({
-      name,
-      class: kind,
-      room,
-      position,
-      isDropOff: index === world.dropOff?.furniture,
-    }));
   }
 
   observe(agent: AgentState): Observation {
@@ -92,14 +89,36 @@ export class Observer {
     };
   }
 
-  private listsOf({ index, knowledge: { version, sightings, furniture } }: AgentState): Observer["lists"][number] {
-    if (this.lists[index]?.version !== version) {
-      this.lists[index] = {
-        version,
-        objects: this.objectOrder.map((object) => sightings[object]!).filter((sighting) => sighting !== null),
-        furniture: this.furnitureOrder.filter((piece) => furniture[piece]).map((piece) => this.pieces[piece]!),
-      };
-    }
-    return this.lists[index]!;
+  private listsOf({ index, knowledge }: AgentState): Lists {
+    const last = this.lists[index];
+    if (last?.version === knowledge.version) return last;
+    const { version, furnitureVersion, sightings } = knowledge;
+    const furniture =
+      last?.furnitureVersion === furnitureVersion
+        ? last.furniture
+        : this.furnitureOrder
+            .filter((piece) => knowledge.furniture[piece])
+            .map((piece) => this.piece(piece, knowledge));
+    const objects = this.objectOrder.map((object) => sightings[object]!).filter((sighting) => sighting !== null);
+    this.lists[index] = { version, furnitureVersion, objects, furniture };
+    return this.lists[index];
+  }
+
+  private piece(index: number, { furnitureStates }: Knowledge): KnownFurniture {
+    const { scenario, layout, dropOff } = this.world;
+    const {
+      name,
+      class: kind,
+      room,
+      position,
+      size,
+      solid,
+      opens = false,
+      faucet = false,
+    } = scenario.house.furniture[index]!;
+    const isSurface = solid && layout.furniture[index]!.top <= HIGHEST_SURFACE;
+    const isDropOff = index === dropOff?.furniture;
+    const states = furnitureStates[index] ?? undefined;
+    return { name, class: kind, room, position, size, isDropOff, isSurface, opens, faucet, states };
   }
 }

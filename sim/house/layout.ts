@@ -33,6 +33,7 @@ export class Layout {
   readonly walls: readonly Box[];
   /** In the order of `house.furniture`, solid or not. */
   readonly furniture: readonly Box[];
+  readonly furnitureIndex: ReadonlyMap<string, number>;
   readonly solids: Solids;
   readonly rays: Rays;
   readonly navmesh: Navmesh;
@@ -56,6 +57,7 @@ export class Layout {
     this.floor = floorAreas(house).map((area) => growRect(area, 0));
     this.walls = wallsOf(house).map((wall) => Box.over(wall, WALL_HEIGHT));
     this.furniture = house.furniture.map(({ position, size, yaw }) => new Box(position, size, yaw));
+    this.furnitureIndex = new Map(house.furniture.map(({ name }, index) => [name, index]));
     this.solids = new Solids([...this.walls, ...this.furniture.filter((_, i) => house.furniture[i]!.solid)]);
     this.rays = new Rays(this.solids.boxes);
     this.navmesh = new Navmesh(this.floor, this.solids.boxes, house.navigationCell);

@@ -87,7 +87,7 @@ export class Physics {
     boxes.forEach((box, index) => {
       const atRest =
         isSupported(layout, box) && isFree(layout, box) && !boxes.some((other) => other !== box && other.overlaps(box));
-      if (!atRest) this.disturb(state.objects[index]!);
+      if (!atRest && isLoose(state.objects[index]!)) this.disturb(state.objects[index]!);
     });
   }
 

@@ -17,6 +17,7 @@ export const OBJECT_ROW = 8;
 const tick = z.int().min(0).max(1_000_000);
 const text = z.string();
 const endReason = z.enum(["success", "deadline", "agents_done", "cut_off"]);
+const states = z.record(text, z.boolean()).readonly();
 const vector = z.tuple([z.number(), z.number(), z.number()]).readonly();
 const rows = (width: number): z.ZodType<number[]> =>
   z.array(z.number()).refine((values) => values.length % width === 0, `A track has ${width} numbers to a row.`);
@@ -35,7 +36,8 @@ const event: z.ZodType<EpisodeEvent> = z.discriminatedUnion("type", [
   z.object({ tick, type: z.literal("message"), agent: text, text, heardBy: z.array(text) }),
   z.object({ tick, type: z.literal("pick_up"), agent: text, object: text, hand: z.int() }),
   z.object({ tick, type: z.literal("put_in"), agent: text, object: text, container: text }),
-  z.object({ tick, type: z.literal("put_down"), agent: text, object: text }),
+  z.object({ tick, type: z.literal("put_down"), agent: text, object: text, within: text.optional() }),
+  z.object({ tick, type: z.literal("state"), agent: text, thing: text, state: text, value: z.boolean() }),
   z.object({ tick, type: z.literal("delivered"), agent: text.nullable(), object: text }),
   z.object({ tick, type: z.literal("used_up"), object: text }),
   z.object({ tick, type: z.literal("give_way"), agent: text, to: text }),
@@ -93,12 +95,15 @@ const beliefs = z.object({
       on: text.nullable(),
       heldBy: text.nullable(),
       inside: text.nullable(),
+      within: text.optional(),
+      states: states.optional(),
+      needsWashing: z.boolean().optional(),
       delivered: z.boolean(),
       usedUp: z.boolean(),
       missing: z.boolean(),
     }),
   ),
-  furniture: z.array(z.object({ tick, name: text })),
+  furniture: z.array(z.object({ tick, name: text, states: states.optional() })),
   /** The share of a room that has been seen, each time it passes a quarter. */
   rooms: z.array(z.object({ tick, name: text, seen: z.number() })),
 });
@@ -127,6 +132,14 @@ const replaySchema = z.object({
   /** Who played each agent, in the scenario's order. Empty if the caller did not say. */
   team: z.array(seat),
   result,
+  /** What of the goal is not met, and why. */
+  failures: z.array(
+    z.object({
+      proposition: z.int(),
+      fault: z.enum(["never", "out_of_order", "undone", "wrong_thing"]),
+      sentence: text,
+    }),
+  ),
   decisions: z.array(decision),
   optionTexts: z.array(text),
   events: z.array(event),

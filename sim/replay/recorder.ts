@@ -1,3 +1,4 @@
+import type { States } from "../goal/scene.js";
 import { round } from "../math.js";
 import type { Sighting } from "../observation.js";
 import type { Scenario } from "../scenario/schema.js";
@@ -98,8 +99,9 @@ export class Recorder {
     this.recording.beliefs[agent.index]!.objects.push(sighting);
   }
 
-  furnitureSeen(tick: number, agent: AgentState, index: number): void {
-    this.recording.beliefs[agent.index]!.furniture.push({ tick, name: this.scenario.house.furniture[index]!.name });
+  furnitureSeen(tick: number, agent: AgentState, index: number, states: States | null): void {
+    const { name } = this.scenario.house.furniture[index]!;
+    this.recording.beliefs[agent.index]!.furniture.push(states ? { tick, name, states } : { tick, name });
   }
 
   roomSeen(tick: number, agent: AgentState, room: number, before: number, after: number): void {

@@ -4,51 +4,82 @@ import { isTakeable, type Sighting } from "../observation.js";
 import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 
-export function learnFurniture(world: World, agent: AgentState, index: number): void {
-  if (agent.knowledge.furniture[index]) return;
-  agent.knowledge.furniture[index] = true;
-  agent.knowledge.version++;
-  world.recorder?.furnitureSeen(world.state.tick, agent, index);
-  if (index === world.dropOff?.furniture) world.wake(agent, "sighting");
+/** Those who learn what this agent sees. */
+function audienceOf({ scenario, state }: World, agent: AgentState): readonly AgentState[] {
+  return scenario.senses.sharedSightings ? state.agents : [agent];
 }
 
-function believe(world: World, agent: AgentState, index: number, sighting: Sighting): void {
-  const before = agent.knowledge.sightings[index];
-  agent.knowledge.sightings[index] = sighting;
-  agent.knowledge.version++;
-  world.recorder?.objectSeen(agent, sighting);
-  const isSought = world.wanted[index] || sighting.capacity > 0;
-  if (isSought && isTakeable(sighting) && !(before && isTakeable(before))) {
+/** The agent learns that a piece is there and what state it is in. */
+export function noticeFurniture(world: World, seer: AgentState, index: number): void {
+  const states = world.changeable.includes(index) ? world.state.furnitureStates[index]! : null;
+  for (const agent of audienceOf(world, seer)) {
+    const { knowledge } = agent;
+    const before = knowledge.furnitureStates[index];
+    if (knowledge.furniture[index] && before === states) continue;
+    const isOfInterest = knowledge.furniture[index]
+      ? before && world.named.has(world.furnitureName(index)!)
+      : index === world.dropOff?.furniture;
+    knowledge.furniture[index] = true;
+    knowledge.furnitureStates[index] = states;
+    knowledge.version++;
+    knowledge.furnitureVersion++;
+    world.recorder?.furnitureSeen(world.state.tick, agent, index, states);
+    if (isOfInterest) world.wake(agent, "sighting");
+  }
+}
+
+/** Whether something that the agent is after has turned up, or has been moved or changed. */
+function isNews(before: Sighting | null | undefined, now: Sighting): boolean {
+  if (!isTakeable(now)) return false;
+  if (!before || !isTakeable(before)) return true;
+  return before.on !== now.on || before.within !== now.within || before.states !== now.states;
+}
+
+function believe(world: World, seer: AgentState, index: number, sighting: Sighting, revision: number): void {
+  for (const agent of audienceOf(world, seer)) {
+    const { knowledge } = agent;
+    const before = knowledge.sightings[index];
+    knowledge.sightings[index] = sighting;
+    knowledge.revisions[index] = revision;
+    knowledge.version++;
+    world.recorder?.objectSeen(agent, sighting);
+    const isSought = world.wanted[index] || sighting.capacity > 0;
     // What an agent has just put down itself is no discovery.
-    if (before?.heldBy !== world.agentName(agent)) world.wake(agent, "sighting");
+    if (isSought && isNews(before, sighting) && before?.heldBy !== world.agentName(agent))
+      world.wake(agent, "sighting");
   }
 }
 
 /** Brings the agent's knowledge of one object up to date. The caller has established that it sees or feels it. */
 export function notice(world: World, agent: AgentState, object: ObjectState): void {
+  if (agent.knowledge.revisions[object.index] === object.revision) return;
   const { scenario, state, layout } = world;
-  const { name, class: kind, capacity } = scenario.objects[object.index]!;
+  const { name, class: kind, capacity, needsWashing } = scenario.objects[object.index]!;
   const outer = world.outermost(object);
   const { 0: x, 1: y, 2: z } = world.positionOf(object);
-  const support = outer.holder === NONE ? outer.support : NONE;
-  if (support !== NONE) learnFurniture(world, agent, support);
-  agent.knowledge.revisions[object.index] = object.revision;
-  believe(world, agent, object.index, {
+  const support = outer.holder === NONE && outer.within === NONE ? outer.support : NONE;
+  if (support !== NONE) noticeFurniture(world, agent, support);
+  if (outer.within !== NONE) noticeFurniture(world, agent, outer.within);
+  const sighting: Sighting = {
     name,
     class: kind,
     capacity,
     tick: state.tick,
     position: [round(x), round(y), round(z)],
     room: world.roomName(layout.plan.roomAt(x, z)),
-    on: support === NONE ? null : scenario.house.furniture[support]!.name,
-    heldBy: outer.holder === NONE ? null : scenario.agents[outer.holder]!.name,
+    on: world.furnitureName(support),
+    heldBy: outer.holder === NONE ? null : world.agentNames[outer.holder]!,
     inside: outer === object ? null : world.objectName(outer),
+    within: world.furnitureName(outer.within) ?? undefined,
+    states: Object.hasOwn(scenario.states, name) ? object.states : undefined,
+    needsWashing,
     delivered: object.delivered,
     usedUp: object.usedUp,
     missing: false,
-  });
+  };
+  believe(world, agent, object.index, sighting, object.revision);
 }
 
 export function noticeMissing(world: World, agent: AgentState, index: number): void {
-  believe(world, agent, index, { ...agent.knowledge.sightings[index]!, tick: world.state.tick, missing: true });
+  believe(world, agent, index, { ...agent.knowledge.sightings[index]!, tick: world.state.tick, missing: true }, NONE);
 }

@@ -1,9 +1,10 @@
+import { accessPoint } from "../house/access.js";
 import { norm } from "../math.js";
 import type { Sighting } from "../observation.js";
 import { EYE_HEIGHT } from "../scenario/schema.js";
 import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
-import { learnFurniture, notice, noticeMissing } from "./beliefs.js";
+import { notice, noticeFurniture, noticeMissing } from "./beliefs.js";
 import { leaveUnseen, lookAtSpots } from "./coverage.js";
 import { ANYTHING, type Eyes, OVER_TOP } from "./eyes.js";
 
@@ -17,9 +18,19 @@ function seesCarrier(agent: AgentState, carrier: number): boolean {
   return carrier === agent.index || agent.knowledge.partnersInSight.includes(carrier);
 }
 
+function seesFurniture(world: World, agent: AgentState, furniture: number): boolean {
+  const point = accessPoint(world.layout, furniture);
+  return world.eyes[agent.index]!.sees(point[0], point[1], point[2], ANYTHING);
+}
+
+function seesInto(world: World, agent: AgentState, furniture: number): boolean {
+  return world.isOpen(furniture) && seesFurniture(world, agent, furniture);
+}
+
 function seesWhereItWas(world: World, agent: AgentState, last: Sighting, { index }: ObjectState): boolean {
   const { position, heldBy } = last;
   if (heldBy !== null) return seesCarrier(agent, world.agentNames.indexOf(heldBy));
+  if (last.within !== undefined) return seesInto(world, agent, world.furnitureIndex(last.within));
   const top = position[1] + world.scenario.objects[index]!.size[1] / 2;
   return world.eyes[agent.index]!.sees(position[0], top + OVER_TOP, position[2], index);
 }
@@ -31,10 +42,12 @@ function lookAtObjects(world: World, agent: AgentState, eyes: Eyes): void {
   for (let index = 0; index < objects.length; index++) {
     const object = objects[index]!;
     if (revisions[index] === object.revision) continue;
-    const { holder } = world.outermost(object);
+    const { holder, within } = world.outermost(object);
     const inSight =
       holder === NONE
-        ? eyes.seesAll || eyes.sees(points[3 * index]!, points[3 * index + 1]!, points[3 * index + 2]!, index)
+        ? eyes.seesAll ||
+          ((within === NONE || world.isOpen(within)) &&
+            eyes.sees(points[3 * index]!, points[3 * index + 1]!, points[3 * index + 2]!, index))
         : seesCarrier(agent, holder);
     const last = sightings[index];
     if (inSight) notice(world, agent, object);
@@ -55,7 +68,11 @@ export function look(world: World, agent: AgentState): void {
     knowledge.partnersInSight.push(other.index);
   }
   if (dropOff && !knowledge.furniture[dropOff.furniture] && (eyes.seesAll || eyes.seesFurniture(dropOff.box))) {
-    learnFurniture(world, agent, dropOff.furniture);
+    noticeFurniture(world, agent, dropOff.furniture);
+  }
+  for (const piece of world.changeable) {
+    if (knowledge.furnitureStates[piece] === state.furnitureStates[piece]) continue;
+    if (eyes.seesAll || seesFurniture(world, agent, piece)) noticeFurniture(world, agent, piece);
   }
   lookAtObjects(world, agent, eyes);
   if (!eyes.seesAll || state.tick > 0) lookAtSpots(world, agent);

@@ -29,7 +29,9 @@ function start(world: World, agent: AgentState, command: string, parsed: ParsedC
     throw new Refusal("unknown_skill", `You have no skill named ${quote(parsed.skill)}.${advice}`);
   }
   const args = skill.parameters[0] === "text" ? [parsed.text] : splitArguments(parsed.text);
-  if (args.length !== skill.parameters.length) throw new Refusal("bad_arguments", `Write it as ${usageOf(skill)}.`);
+  const leftOut = skill.parameters.length - args.length;
+  if (leftOut < 0 || leftOut > (skill.optionalParameters ?? 0))
+    throw new Refusal("bad_arguments", `Write it as ${usageOf(skill)}.`);
   return { command, since: world.state.tick, skill: skill.name, progress: skill.start(world, agent, args) };
 }
 

@@ -1,4 +1,4 @@
-import type { Box } from "../house/box.js";
+import { accessPoint, isHandledAtFace } from "../house/access.js";
 import { REACH_MARGIN, sightPoint } from "../house/placement.js";
 import { norm, type Vector } from "../math.js";
 import { startWalk, type WalkStatus, walkOn } from "../motion/walking.js";
@@ -8,9 +8,13 @@ import type { World } from "../world/world.js";
 /** How near an agent walks to what it is going to handle. */
 const WORKING_DISTANCE = 0.7;
 
+/** Working on a thing takes being nearer than picking it up does. */
+export const WORKING_REACH = 1.5;
+
 /** The point over an object that the agent aims at, from where the agent believes the object to be. */
 export function believedSightPoint(world: World, agent: AgentState, index: number): Vector {
-  const { position } = agent.knowledge.sightings[index]!;
+  const { position, within } = agent.knowledge.sightings[index]!;
+  if (within !== undefined) return accessPoint(world.layout, world.furnitureIndex(within));
   return sightPoint(position[0], position[1] + world.scenario.objects[index]!.size[1] / 2, position[2]);
 }
 
@@ -23,8 +27,30 @@ export function startApproach(world: World, agent: AgentState, target: Vector, e
   return true;
 }
 
-export function startApproachingFurniture(world: World, agent: AgentState, box: Box): boolean {
-  return startApproach(world, agent, sightPoint(box.x, box.top, box.z), Math.max(box.halfWidth, box.halfDepth));
+export function startApproachingFurniture(world: World, agent: AgentState, index: number): boolean {
+  const { layout } = world;
+  const { halfWidth, halfDepth } = layout.furniture[index]!;
+  const extraReach = isHandledAtFace(layout, index) ? 0 : Math.max(halfWidth, halfDepth);
+  return startApproach(world, agent, accessPoint(layout, index), extraReach);
+}
+
+/** The point of a piece at which the agent would handle it from where it stands. */
+function touchPoint({ layout }: World, agent: AgentState, index: number, fromAbove: boolean): Vector {
+  if (!fromAbove && isHandledAtFace(layout, index)) return accessPoint(layout, index);
+  const box = layout.furniture[index]!;
+  const { 0: x, 1: z } = box.nearestPoint(agent.x, agent.z);
+  return sightPoint(x, box.top, z);
+}
+
+/** `fromAbove` asks about its top, even if it has doors. */
+export function canTouchFurniture(
+  world: World,
+  agent: AgentState,
+  index: number,
+  reach: number,
+  fromAbove = false,
+): boolean {
+  return isWithin(world, agent, touchPoint(world, agent, index, fromAbove), reach);
 }
 
 export function isWithin(world: World, agent: AgentState, target: Vector, distance: number): boolean {
@@ -35,7 +61,7 @@ export function isWithin(world: World, agent: AgentState, target: Vector, distan
 /** One tick of the walk, which is over once the target is at working distance, or in reach and no nearer to be had. */
 export function approach(world: World, agent: AgentState, target: Vector): WalkStatus {
   const walk = agent.walk!;
-  const { reach } = world.scenario.senses;
+  const reach = Math.min(world.scenario.senses.reach, WORKING_REACH);
   const enough = walk.lostTicks > 0 || walk.insists ? reach - REACH_MARGIN : WORKING_DISTANCE;
   if (isWithin(world, agent, target, enough)) return "arrived";
   const status = walkOn(world, agent);
@@ -44,7 +70,6 @@ export function approach(world: World, agent: AgentState, target: Vector): WalkS
   return "walking";
 }
 
-export function approachFurniture(world: World, agent: AgentState, box: Box): WalkStatus {
-  const [x, z] = box.nearestPoint(agent.x, agent.z);
-  return approach(world, agent, sightPoint(x, box.top, z));
+export function approachFurniture(world: World, agent: AgentState, index: number): WalkStatus {
+  return approach(world, agent, touchPoint(world, agent, index, false));
 }

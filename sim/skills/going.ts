@@ -1,6 +1,7 @@
 import { quote } from "../errors.js";
 import { distanceBetween, type Point, type Vector } from "../math.js";
 import { face, startWalk, walkOn } from "../motion/walking.js";
+import { isTakeable } from "../observation.js";
 import { Random } from "../random.js";
 import { type AgentState, NONE } from "../world/state.js";
 import type { World } from "../world/world.js";
@@ -11,7 +12,18 @@ import {
   startApproach,
   startApproachingFurniture,
 } from "./approach.js";
-import { BLOCKED, done, knownObjectNames, offerIf, Refusal, type Skill, unknownThing } from "./skill.js";
+import { floorNamed } from "./destination.js";
+import { isMentioned, mentionsOf } from "./relevance.js";
+import {
+  BLOCKED,
+  done,
+  knownFurnitureNames,
+  knownObjectNames,
+  offerIf,
+  Refusal,
+  type Skill,
+  unknownThing,
+} from "./skill.js";
 
 /** Going to a room, or wandering, is over this near the place that it was headed for. */
 const NEAR_ENOUGH = 2;
@@ -24,7 +36,7 @@ type Destination = { name: string } & ({ room: number } | { furniture: number } 
 
 function setOut(world: World, agent: AgentState, name: string): Destination {
   const { house } = world.scenario;
-  const room = world.layout.plan.indexOf(name);
+  const room = world.layout.plan.indexOf(name) ?? floorNamed(world, name);
   if (room !== undefined) {
     const { middle } = world.survey[room]!;
     if (!middle) throw noWayTo(name);
@@ -33,7 +45,7 @@ function setOut(world: World, agent: AgentState, name: string): Destination {
   }
   const furniture = world.furnitureIndex(name);
   if (agent.knowledge.furniture[furniture]) {
-    if (!startApproachingFurniture(world, agent, world.layout.furniture[furniture]!)) throw noWayTo(name);
+    if (!startApproachingFurniture(world, agent, furniture)) throw noWayTo(name);
     return { name, furniture };
   }
   const object = world.objectIndex.get(name) ?? NONE;
@@ -42,9 +54,9 @@ function setOut(world: World, agent: AgentState, name: string): Destination {
     if (!startApproach(world, agent, point)) throw noWayTo(name);
     return { name, point };
   }
-  const places = [...house.rooms, ...house.furniture.filter((_, index) => agent.knowledge.furniture[index])];
   throw unknownThing("room, furniture or object", name, [
-    ...places.map((place) => place.name),
+    ...house.rooms.map((known) => known.name),
+    ...knownFurnitureNames(world, agent),
     ...knownObjectNames(agent),
   ]);
 }
@@ -61,11 +73,22 @@ export const navigate: Skill<Destination> = {
     let status: ReturnType<typeof walkOn>;
     if ("room" in destination) status = isWellInside(destination.room) ? "arrived" : walkOn(world, agent);
     else if ("point" in destination) status = approach(world, agent, destination.point);
-    else status = approachFurniture(world, agent, world.layout.furniture[destination.furniture]!);
+    else status = approachFurniture(world, agent, destination.furniture);
     if (status === "walking") return undefined;
     return status === "blocked" ? BLOCKED : done(`You are at ${destination.name}.`);
   },
-  options: ({ rooms, self }) => rooms.filter(({ name }) => name !== self.room).map(({ name }) => name),
+  options(observation) {
+    const { rooms, furniture, objects, self, briefing } = observation;
+    const elsewhere = rooms.filter(({ name }) => name !== self.room).map(({ name }) => name);
+    // Where Grasp walks by itself, there is no call to walk up to things.
+    if (briefing.skills.includes("Grasp")) return elsewhere;
+    const mentions = mentionsOf(observation);
+    const pieces = furniture.filter(
+      ({ name, room, opens, faucet }) => faucet || mentions.names.has(name) || (opens && room === self.room),
+    );
+    const things = objects.filter((sighting) => isTakeable(sighting) && isMentioned(mentions, sighting));
+    return elsewhere.concat([...pieces, ...things].map(({ name }) => name));
+  },
 };
 
 export const walkTo: Skill<{ point: Point }> = {

@@ -1,25 +1,26 @@
-import { sightPoint } from "../house/placement.js";
 import { norm, type Vector } from "../math.js";
 import { face } from "../motion/walking.js";
 import { isTakeable, type Sighting } from "../observation.js";
-import { notice, noticeMissing } from "../sight/beliefs.js";
+import { notice, noticeFurniture, noticeMissing } from "../sight/beliefs.js";
 import { look } from "../sight/look.js";
 import type { Outcome } from "../world/events.js";
 import { pickUp } from "../world/handling.js";
-import { type AgentState, isLoose, NONE } from "../world/state.js";
+import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { approach, believedSightPoint, isWithin, startApproach } from "./approach.js";
 import { noWayTo } from "./going.js";
+import { objectsWithin } from "./relevance.js";
 import { BLOCKED, done, failed, knownObject, Refusal, type Skill } from "./skill.js";
 
 /** An object that is seen to have moved this far is approached afresh. */
 const MOVED = 0.3;
 
-interface Grasping {
+export interface Grasping {
   object: number;
   target: Vector;
   /** Counts down once the agent is there and faces it. */
   ticksLeft: number;
+  walks: boolean;
 }
 
 /** Why an object, as last seen, cannot be taken. */
@@ -28,15 +29,28 @@ function obstacleTo({ name, heldBy, inside, missing, delivered, usedUp }: Sighti
   if (usedUp) return new Refusal("used_up", `${name} was left at the drop-off and is used up. Find another.`);
   if (missing) return new Refusal("missing", `${name} is no longer where you saw it. Choose something else.`);
   if (heldBy) return new Refusal("held", `${name} was with ${heldBy} when you last saw it. Choose something else.`);
-  if (inside) return new Refusal("contained", `${name} is in ${inside}. Grasp ${inside} to carry both.`);
+  if (inside) return new Refusal("contained", `${name} is in ${inside}. Take ${inside} to carry both.`);
   return undefined;
 }
 
+/** Whether the object really is where the agent could lay a hand on it. */
+export function canReachObject(world: World, agent: AgentState, object: ObjectState, reach: number): boolean {
+  if (object.holder !== NONE || object.container !== NONE) return false;
+  if (object.within !== NONE && !world.isOpen(object.within)) return false;
+  const { 0: x, 1: y, 2: z } = world.sightPoints.subarray(3 * object.index);
+  return isWithin(world, agent, [x!, y!, z!], reach);
+}
+
+const shut = (name: string, furniture: string): string => `${name} is in ${furniture}, which is closed. Open it first.`;
+
 function take(world: World, agent: AgentState, index: number): Outcome | undefined {
   const object = world.state.objects[index]!;
-  const [x, y, z] = object.position;
-  const top = sightPoint(x, y + object.extent[1], z);
-  const isInReach = isLoose(object) && isWithin(world, agent, top, world.scenario.senses.reach);
+  const { within } = agent.knowledge.sightings[index]!;
+  if (within !== undefined && !world.isOpen(world.furnitureIndex(within))) {
+    noticeFurniture(world, agent, world.furnitureIndex(within));
+    return failed("closed", shut(world.objectName(object), within));
+  }
+  const isInReach = canReachObject(world, agent, object, world.scenario.senses.reach);
   if (isInReach) notice(world, agent, object);
   else look(world, agent);
   const { knowledge } = agent;
@@ -51,35 +65,64 @@ function take(world: World, agent: AgentState, index: number): Outcome | undefin
   return done(`You hold ${name}.`);
 }
 
+/** Checks that an object can be taken, as far as the agent knows, and if `walks` sets out for it. */
+export function startGrasp(world: World, agent: AgentState, name: string, walks: boolean): Grasping {
+  const { index, sighting } = knownObject(world, agent, name);
+  if (agent.hands.includes(index)) throw new Refusal("held", `You already hold ${name}. Choose something else.`);
+  const obstacle = obstacleTo(sighting);
+  if (obstacle) throw obstacle;
+  if (!agent.hands.includes(NONE)) throw new Refusal("hands_full", "You have no free hand. Put something down first.");
+  const { within } = sighting;
+  if (within !== undefined && agent.knowledge.furnitureStates[world.furnitureIndex(within)]?.is_open === false) {
+    throw new Refusal("closed", shut(name, within));
+  }
+  const target = believedSightPoint(world, agent, index);
+  if (walks && !startApproach(world, agent, target)) throw noWayTo(name);
+  if (!walks && !isWithin(world, agent, target, world.scenario.senses.reach)) {
+    throw new Refusal("too_far", `${name} is out of reach. Navigate to it first.`);
+  }
+  return { object: index, target, ticksLeft: world.scenario.costs.pickUp, walks };
+}
+
+export function advanceGrasp(world: World, agent: AgentState, progress: Grasping): Outcome | undefined {
+  const sighting = agent.knowledge.sightings[progress.object]!;
+  const obstacle = obstacleTo(sighting);
+  if (obstacle) return failed(obstacle.code, obstacle.feedback);
+  // Only a fresh sighting can have moved it.
+  if (progress.walks && sighting.tick >= world.state.tick - 1) {
+    const target = believedSightPoint(world, agent, progress.object);
+    if (norm(target[0] - progress.target[0], target[2] - progress.target[2]) > MOVED) {
+      progress.target = target;
+      startApproach(world, agent, target);
+    }
+  }
+  if (agent.walk) {
+    const status = approach(world, agent, progress.target);
+    if (status !== "arrived") return status === "blocked" ? BLOCKED : undefined;
+    agent.walk = null;
+  }
+  if (!face(world, agent, progress.target[0], progress.target[2]) || --progress.ticksLeft > 0) return undefined;
+  return take(world, agent, progress.object);
+}
+
 export const grasp: Skill<Grasping> = {
   name: "Grasp",
   parameters: ["object"],
   description: "Walk to an object that you have seen and pick it up.",
-  start(world, agent, [name]) {
-    const { index, sighting } = knownObject(world, agent, name!);
-    if (agent.hands.includes(index)) throw new Refusal("held", `You already hold ${name}. Choose something else.`);
-    const obstacle = obstacleTo(sighting);
-    if (obstacle) throw obstacle;
-    if (!agent.hands.includes(NONE)) throw new Refusal("hands_full", "Your hands are full. Free one first.");
-    const target = believedSightPoint(world, agent, index);
-    if (!startApproach(world, agent, target)) throw noWayTo(name!);
-    return { object: index, target, ticksLeft: world.scenario.costs.pickUp };
-  },
-  advance(world, agent, progress) {
-    const sighting = agent.knowledge.sightings[progress.object]!;
-    const obstacle = obstacleTo(sighting);
-    if (obstacle) return failed(obstacle.code, obstacle.feedback);
-    if (norm(sighting.position[0] - progress.target[0], sighting.position[2] - progress.target[2]) > MOVED) {
-      progress.target = believedSightPoint(world, agent, progress.object);
-      startApproach(world, agent, progress.target);
-    }
-    if (agent.walk) {
-      const status = approach(world, agent, progress.target);
-      if (status !== "arrived") return status === "blocked" ? BLOCKED : undefined;
-      agent.walk = null;
-    }
-    if (!face(world, agent, progress.target[0], progress.target[2]) || --progress.ticksLeft > 0) return undefined;
-    return take(world, agent, progress.object);
-  },
+  start: (world, agent, [name]) => startGrasp(world, agent, name!, true),
+  advance: advanceGrasp,
   options: ({ objects, self }) => (self.hands.includes(null) ? objects.filter(isTakeable).map(({ name }) => name) : []),
+};
+
+export const pick: Skill<Grasping> = {
+  name: "Pick",
+  parameters: ["object"],
+  description: "Pick up an object that is within reach.",
+  start: (world, agent, [name]) => startGrasp(world, agent, name!, false),
+  advance: advanceGrasp,
+  options(observation) {
+    if (!observation.self.hands.includes(null)) return [];
+    const near = objectsWithin(observation, observation.briefing.senses.reach);
+    return near.filter(isTakeable).map(({ name }) => name);
+  },
 };

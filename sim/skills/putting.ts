@@ -3,7 +3,7 @@ import { walkOn } from "../motion/walking.js";
 import { notice } from "../sight/beliefs.js";
 import { deliverIfThere, isInDropOff, useUpIfThere } from "../world/drop-off.js";
 import { putDown as letFall, putIn as stow } from "../world/handling.js";
-import { type AgentState, isLoose, NONE, type ObjectState } from "../world/state.js";
+import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { approachFurniture, startApproachingFurniture } from "./approach.js";
 import { noWayTo } from "./going.js";
@@ -51,29 +51,32 @@ interface Lowering {
   ticks: number;
 }
 
-/** An agent follows what it has let go of with its eyes, even if that is beside it. */
-function watch(world: World, agent: AgentState, object: ObjectState): void {
-  if (!isLoose(object)) return;
-  notice(world, agent, object);
-  for (const index of object.contents) notice(world, agent, world.state.objects[index]!);
+/** Half the cost of putting a thing down goes on lowering it. */
+export function isLowered({ scenario }: World, ticks: number): boolean {
+  return ticks >= scenario.costs.putDown / 2;
 }
 
-/**
- * One tick of putting things down in turn. Half the cost goes on lowering each, and up to the other half on waiting
- * for it to lie still. Says whether all are down.
- */
+/** Up to the other half goes on waiting for it to lie still. The agent follows it with its eyes, even if it is beside it. */
+export function hasSettled(world: World, agent: AgentState, object: ObjectState, ticks: number): boolean {
+  const isOver = ticks >= world.scenario.costs.putDown || !world.physics.isMoving(object);
+  const believesHeld = agent.knowledge.sightings[object.index]!.heldBy === world.agentName(agent);
+  if ((isOver || believesHeld) && object.holder === NONE && object.container === NONE) {
+    notice(world, agent, object);
+    for (const index of object.contents) notice(world, agent, world.state.objects[index]!);
+  }
+  return isOver;
+}
+
+/** One tick of putting things down in turn. Says whether all are down. */
 function lower(world: World, agent: AgentState, progress: Lowering, surface?: Box): boolean {
   const object = world.state.objects[progress.queue[0]!]!;
-  const cost = world.scenario.costs.putDown;
-  if (++progress.ticks < cost / 2) return false;
+  if (!isLowered(world, ++progress.ticks)) return false;
   if (object.holder === agent.index) {
     letFall(world, agent, object, surface);
     deliverIfThere(world, object);
     useUpIfThere(world, object);
-    watch(world, agent, object);
   }
-  if (progress.ticks < cost && world.physics.isMoving(object)) return false;
-  if (agent.knowledge.revisions[object.index] !== object.revision) watch(world, agent, object);
+  if (!hasSettled(world, agent, object, progress.ticks)) return false;
   progress.queue.shift();
   progress.ticks = 0;
   return progress.queue.length === 0;
@@ -101,13 +104,15 @@ export const deliver: Skill<Lowering> = {
     }
     const queue = agent.hands.filter((held) => held !== NONE);
     if (queue.length === 0) throw new Refusal("not_holding", "Your hands are empty. Grasp something first.");
-    if (!startApproachingFurniture(world, agent, dropOff.box)) throw noWayTo(`the ${kind}`);
+    if (!startApproachingFurniture(world, agent, dropOff.furniture)) throw noWayTo(`the ${kind}`);
     return { queue, ticks: 0 };
   },
   advance(world, agent, progress) {
-    const { box } = world.dropOff!;
+    const { box, furniture } = world.dropOff!;
     if (agent.walk) {
-      const status = isInDropOff(world, agent.x, agent.z) ? approachFurniture(world, agent, box) : walkOn(world, agent);
+      const status = isInDropOff(world, agent.x, agent.z)
+        ? approachFurniture(world, agent, furniture)
+        : walkOn(world, agent);
       if (status !== "arrived") return status === "blocked" ? BLOCKED : undefined;
       agent.walk = null;
     }

@@ -1,8 +1,10 @@
 import type { Observation } from "../observation.js";
+import { CHANGING_SKILLS } from "./changing.js";
 import { commandText } from "./command.js";
 import { explore } from "./explore.js";
 import { navigate, walkTo, wander } from "./going.js";
-import { grasp } from "./grasp.js";
+import { grasp, pick } from "./grasp.js";
+import { place, rearrange } from "./placing.js";
 import { deliver, putDown, putIn } from "./putting.js";
 import type { Skill } from "./skill.js";
 import { finish, talk, wait } from "./talking.js";
@@ -19,6 +21,10 @@ const BUILT_IN: readonly Skill[] = [
   putIn,
   putDown,
   deliver,
+  pick,
+  place,
+  rearrange,
+  ...CHANGING_SKILLS,
   talk,
   wait,
   finish,

@@ -1,7 +1,7 @@
 import { quote, suggestion } from "../errors.js";
 import type { Observation, Sighting } from "../observation.js";
 import type { Outcome } from "../world/events.js";
-import { type AgentState, NONE, type ObjectState } from "../world/state.js";
+import { type AgentState, NONE, type ObjectState, type ThingIndex } from "../world/state.js";
 import type { World } from "../world/world.js";
 
 /** Something that an agent can do, over one tick or many. `Progress` is plain data, since it goes into snapshots. */
@@ -9,6 +9,8 @@ export interface Skill<Progress = unknown> {
   readonly name: string;
   /** The names of its arguments. `text` alone takes all that is between the brackets, commas too. */
   readonly parameters: readonly string[];
+  /** How many of the last may be left out. */
+  readonly optionalParameters?: number;
   readonly description: string;
   /** Checks the arguments against what the agent knows, never against what it does not, and throws a Refusal. */
   start(world: World, agent: AgentState, args: readonly string[]): Progress;
@@ -50,9 +52,27 @@ export function knownObject(world: World, agent: AgentState, name: string): { in
   return { index, sighting };
 }
 
+export function knownFurnitureNames({ scenario }: World, { knowledge }: AgentState): string[] {
+  return scenario.house.furniture.filter((_, index) => knowledge.furniture[index]).map(({ name }) => name);
+}
+
+export function knownFurniture(world: World, agent: AgentState, name: string): number {
+  const index = world.furnitureIndex(name);
+  if (!agent.knowledge.furniture[index]) throw unknownThing("furniture", name, knownFurnitureNames(world, agent));
+  return index;
+}
+
+export function knownThing(world: World, agent: AgentState, name: string): ThingIndex {
+  const object = world.objectIndex.get(name) ?? NONE;
+  if (agent.knowledge.sightings[object]) return { object };
+  const furniture = world.furnitureIndex(name);
+  if (agent.knowledge.furniture[furniture]) return { furniture };
+  throw unknownThing("object or furniture", name, [...knownObjectNames(agent), ...knownFurnitureNames(world, agent)]);
+}
+
 export function heldObject(world: World, agent: AgentState, name: string): ObjectState {
   const { index } = knownObject(world, agent, name);
-  if (!agent.hands.includes(index)) throw new Refusal("not_holding", `${name} is not in your hand. Grasp it first.`);
+  if (!agent.hands.includes(index)) throw new Refusal("not_holding", `${name} is not in your hand. Pick it up first.`);
   return world.state.objects[index]!;
 }
 

@@ -13,13 +13,14 @@ export const talk: Skill<{ text: string; ticksLeft: number }> = {
   advance(world, agent, progress) {
     if (--progress.ticksLeft > 0) return undefined;
     const { state } = world;
-    const { range = Infinity, loss } = world.scenario.talk;
+    const { range = Infinity, loss, scrambled } = world.scenario.talk;
     const random = new Random(state.random.talk);
     const listeners = state.agents.filter(
       (other) =>
         other !== agent && !other.done && norm(other.x - agent.x, other.z - agent.z) <= range && !random.chance(loss),
     );
-    const message = { tick: state.tick, from: world.agentName(agent), text: progress.text };
+    const text = scrambled ? random.shuffled([...progress.text]).join("") : progress.text;
+    const message = { tick: state.tick, from: world.agentName(agent), text };
     for (const listener of listeners) {
       listener.inbox.push(message);
       world.wake(listener, "message");

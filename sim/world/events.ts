@@ -14,7 +14,8 @@ export type Happening =
   | { type: "message"; agent: string; text: string; heardBy: string[] }
   | { type: "pick_up"; agent: string; object: string; hand: number }
   | { type: "put_in"; agent: string; object: string; container: string }
-  | { type: "put_down"; agent: string; object: string }
+  | { type: "put_down"; agent: string; object: string; within?: string }
+  | { type: "state"; agent: string; thing: string; state: string; value: boolean }
   | { type: "delivered"; agent: string | null; object: string }
   | { type: "used_up"; object: string }
   | { type: "give_way"; agent: string; to: string }

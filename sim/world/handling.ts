@@ -1,11 +1,13 @@
-// The only ways in which an object changes hands. Each keeps both sides of the relation in step.
+// The only ways in which an object changes hands or a thing changes state.
+import { InvalidDocument, quote } from "../errors.js";
 import { Box } from "../house/box.js";
 import { isFree } from "../house/placement.js";
 import { HIGHEST_SURFACE } from "../house/spots.js";
 import { cos, distanceBetween, norm, type Point, sin, type Vector, yawRotation } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import { HAND_HEIGHT } from "./pose.js";
-import { type AgentState, isLoose, NONE, type ObjectState } from "./state.js";
+import { spacesFor } from "./spaces.js";
+import { type AgentState, isLoose, NONE, type ObjectState, type ThingIndex } from "./state.js";
 import type { World } from "./world.js";
 
 const CLEARANCE = 0.05;
@@ -17,7 +19,8 @@ export function pickUp(world: World, agent: AgentState, object: ObjectState): vo
   const hand = agent.hands.indexOf(NONE);
   agent.hands[hand] = object.index;
   object.holder = agent.index;
-  world.physics.lift(object);
+  if (object.within === NONE) world.physics.lift(object);
+  object.within = NONE;
   world.touch(object);
   world.emit({ type: "pick_up", agent: world.agentName(agent), object: world.objectName(object), hand });
 }
@@ -78,11 +81,62 @@ function releasePosition(world: World, agent: AgentState, object: ObjectState, s
   return [x, clear ? height : Math.max(HAND_HEIGHT, height), z];
 }
 
-/** Lets go of an object just over a surface. It falls and settles from there. */
-export function putDown(world: World, agent: AgentState, object: ObjectState, surface?: Box): void {
-  const position = releasePosition(world, agent, object, surface);
+function letFall(world: World, agent: AgentState, object: ObjectState, position: Vector, yaw: number): void {
   letGo(agent, object);
-  world.moveObject(object, position, yawRotation(agent.heading));
+  world.moveObject(object, position, yawRotation(yaw));
   world.physics.disturb(object);
   world.emit({ type: "put_down", agent: world.agentName(agent), object: world.objectName(object) });
+}
+
+/** Lets go of an object just over a surface, wherever there is room near the agent. It falls and settles from there. */
+export function putDown(world: World, agent: AgentState, object: ObjectState, surface?: Box): void {
+  letFall(world, agent, object, releasePosition(world, agent, object, surface), agent.heading);
+}
+
+/** As putDown, over a chosen space. */
+export function setDown(world: World, agent: AgentState, object: ObjectState, { x, z, top, bottom, yaw }: Box): void {
+  letFall(world, agent, object, [x, (top + bottom) / 2 + RELEASE_HEIGHT, z], yaw);
+}
+
+function putOnShelf(world: World, object: ObjectState, furniture: number, { x, z, top, bottom, yaw }: Box): void {
+  object.within = furniture;
+  world.moveObject(object, [x, (top + bottom) / 2, z], yawRotation(yaw));
+}
+
+export function shelve(world: World, agent: AgentState, object: ObjectState, furniture: number, space: Box): void {
+  letGo(agent, object);
+  putOnShelf(world, object, furniture, space);
+  const within = world.furnitureName(furniture)!;
+  world.emit({ type: "put_down", agent: world.agentName(agent), object: world.objectName(object), within });
+}
+
+export function shelveAtStart(world: World): void {
+  const taken: Box[] = [];
+  world.scenario.objects.forEach(({ name, within, position, size }, index) => {
+    if (within === undefined) return;
+    const furniture = world.furnitureIndex(within);
+    const [space] = spacesFor(world, { site: { kind: "within", furniture }, size, near: position, taken });
+    if (!space) {
+      const message = `There is no room for ${quote(name)} within ${quote(within)}. Start it somewhere else.`;
+      throw new InvalidDocument([{ path: ["objects", index, "within"], message }]);
+    }
+    taken.push(space);
+    putOnShelf(world, world.state.objects[index]!, furniture, space);
+  });
+}
+
+export function setState(world: World, agent: AgentState, thing: ThingIndex, state: string, value: boolean): void {
+  const { objects, furnitureStates } = world.state;
+  const before = "object" in thing ? objects[thing.object]!.states : furnitureStates[thing.furniture]!;
+  if (before[state] === value) return;
+  const states = { ...before, [state]: value };
+  if ("object" in thing) {
+    objects[thing.object]!.states = states;
+    world.touch(objects[thing.object]!);
+  } else {
+    furnitureStates[thing.furniture] = states;
+    world.state.mustJudge = true;
+  }
+  const name = "object" in thing ? world.objectName(objects[thing.object]!) : world.furnitureName(thing.furniture)!;
+  world.emit({ type: "state", agent: world.agentName(agent), thing: name, state, value });
 }

@@ -1,5 +1,7 @@
 import { newDigest } from "../digest.js";
 import { InvalidDocument, type Problem, quote } from "../errors.js";
+import { startGoal } from "../goal/evaluator.js";
+import type { States } from "../goal/scene.js";
 import type { Layout } from "../house/layout.js";
 import { boxOf } from "../house/placement.js";
 import { surveyOf } from "../house/spots.js";
@@ -21,11 +23,17 @@ function checkStarts({ agents, objects }: Scenario, layout: Layout): void {
   });
   objects.forEach((object, index) => {
     const { x, bottom, top, z } = boxOf(object);
-    if (isInOpenSpace(layout, [x, (bottom + top) / 2, z])) return;
+    if (object.within !== undefined || isInOpenSpace(layout, [x, (bottom + top) / 2, z])) return;
     const message = `${quote(object.name)} starts inside a wall or furniture, or outside the house. Move it.`;
     problems.push({ path: ["objects", index, "position"], message });
   });
   if (problems.length > 0) throw new InvalidDocument(problems);
+}
+
+const NO_STATES: States = {};
+
+function statesAtStart({ states }: Scenario, name: string): States {
+  return Object.hasOwn(states, name) ? states[name]! : NO_STATES;
 }
 
 function startAgents(scenario: Scenario, layout: Layout, seed: number): AgentState[] {
@@ -49,10 +57,12 @@ function startAgents(scenario: Scenario, layout: Layout, seed: number): AgentSta
       sightings: Array.from(scenario.objects, () => null),
       revisions: scenario.objects.map(() => NONE),
       furniture: scenario.house.furniture.map(() => scenario.senses.knowsFurniture),
+      furnitureStates: Array.from(scenario.house.furniture, () => null),
       unseenSpots: surveyOf(layout).map(({ spots }) => spots.map((_, spot) => spot)),
       searches: scenario.house.rooms.map(() => 0),
       partnersInSight: [],
       version: 0,
+      furnitureVersion: 0,
       lastLook: { tick: NONE, x, z, heading },
     },
     random: Random.of("agent", seed, index).state,
@@ -73,6 +83,8 @@ function startObjects(scenario: Scenario, layout: Layout): ObjectState[] {
       holder: NONE,
       container: NONE,
       contents: [],
+      within: NONE,
+      states: statesAtStart(scenario, object.name),
       delivered: false,
       usedUp: false,
       revision: 0,
@@ -89,6 +101,11 @@ export function startState(scenario: Scenario, layout: Layout, seed: number): Wo
     agents: startAgents(scenario, layout, seed),
     objects: startObjects(scenario, layout),
     order: scenario.agents.map((_, index) => index),
+    furnitureStates: Array.from(scenario.house.furniture, ({ name, opens }) =>
+      opens ? { is_open: false, ...statesAtStart(scenario, name) } : statesAtStart(scenario, name),
+    ),
+    goal: startGoal(scenario.goal),
+    mustJudge: true,
     satisfied: scenario.goal.propositions.map(() => 0),
     messages: 0,
     digest: newDigest(),

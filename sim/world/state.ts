@@ -1,5 +1,7 @@
 // Everything that changes during an episode, as plain data: a snapshot is a clone of it. Things go by index.
 import type { Digest } from "../digest.js";
+import type { GoalState } from "../goal/evaluator.js";
+import type { States } from "../goal/scene.js";
 import type { Point, Quaternion, Vector } from "../math.js";
 import type { Message, Sighting, WakeReason } from "../observation.js";
 import type { RandomState } from "../random.js";
@@ -7,6 +9,8 @@ import type { EndReason, Outcome } from "./events.js";
 
 /** In place of an index: nobody, nothing. */
 export const NONE = -1;
+
+export type ThingIndex = { readonly object: number } | { readonly furniture: number };
 
 export interface ObjectState {
   readonly index: number;
@@ -22,6 +26,10 @@ export interface ObjectState {
   holder: number;
   container: number;
   contents: number[];
+  /** The furniture that it is shelved in. It is then no body, and `position` is its place inside. */
+  within: number;
+  /** Replaced whole when one changes, so that what was seen can be compared with it by identity. */
+  states: States;
   delivered: boolean;
   usedUp: boolean;
   /** Counts its changes, so that a look can skip what the agent already knows. */
@@ -73,12 +81,15 @@ export interface Knowledge {
   /** The revision of each object when it was last seen. */
   revisions: number[];
   furniture: boolean[];
+  /** Of each piece, as last seen. */
+  furnitureStates: (States | null)[];
   /** For each room, the spots still to see in this search of it, and how many searches are complete. */
   unseenSpots: number[][];
   searches: number[];
   partnersInSight: number[];
-  /** Counts the changes in `sightings` and `furniture`. */
+  /** Counts the changes in what it knows of objects and furniture, and of furniture alone. */
   version: number;
+  furnitureVersion: number;
   lastLook: { tick: number; x: number; z: number; heading: number };
 }
 
@@ -112,6 +123,10 @@ export interface WorldState {
   objects: ObjectState[];
   /** The order in which agents act on a tick, which settles their conflicts. */
   order: number[];
+  furnitureStates: States[];
+  goal: GoalState;
+  /** Something has changed that the goal has not been judged on. */
+  mustJudge: boolean;
   satisfied: number[];
   messages: number;
   digest: Digest;
@@ -119,5 +134,5 @@ export interface WorldState {
 }
 
 export function isLoose(object: ObjectState): boolean {
-  return object.holder === NONE && object.container === NONE;
+  return object.holder === NONE && object.container === NONE && object.within === NONE;
 }

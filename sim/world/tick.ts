@@ -1,4 +1,3 @@
-import { evaluateGoal } from "../goal.js";
 import { giveWay } from "../motion/giving-way.js";
 import { Random } from "../random.js";
 import { TICKS_PER_SECOND } from "../scenario/schema.js";
@@ -6,6 +5,8 @@ import { isTimeToLook, look } from "../sight/look.js";
 import { advance, endWaitOnMessage, interrupt } from "../skills/activity.js";
 import { deliverCarried, deliverIfThere } from "./drop-off.js";
 import type { EndReason } from "./events.js";
+import { shelveAtStart } from "./handling.js";
+import { judge } from "./scene.js";
 import type { AgentState } from "./state.js";
 import type { World } from "./world.js";
 
@@ -40,13 +41,14 @@ function endIfOver(world: World, isGoalMet: boolean): void {
 export function firstTick(world: World): void {
   const { state } = world;
   hashAgents(world);
+  shelveAtStart(world);
   for (const object of state.objects) {
     for (const value of object.position) world.hashNumber(value);
     deliverIfThere(world, object);
   }
   world.physics.start();
   for (const agent of state.agents) look(world, agent);
-  endIfOver(world, evaluateGoal(world));
+  endIfOver(world, judge(world));
 }
 
 export function nextTick(world: World): void {
@@ -69,5 +71,5 @@ export function nextTick(world: World): void {
   }
   hashAgents(world);
   world.recorder?.agentsMoved(state.tick, state.agents);
-  endIfOver(world, world.takeChanges() && evaluateGoal(world));
+  endIfOver(world, state.mustJudge && judge(world));
 }

@@ -1,4 +1,6 @@
 import { mixInteger, mixText } from "../digest.js";
+import type { Scene } from "../goal/scene.js";
+import { accessPoint } from "../house/access.js";
 import type { Box } from "../house/box.js";
 import { Layout } from "../house/layout.js";
 import { type RoomSurvey, surveyOf } from "../house/spots.js";
@@ -11,6 +13,7 @@ import type { Scenario } from "../scenario/schema.js";
 import { Eyes, OVER_TOP } from "../sight/eyes.js";
 import type { Happening } from "./events.js";
 import { handPosition, poseOf, slotPosition } from "./pose.js";
+import { WorldScene } from "./scene.js";
 import { type AgentState, NONE, type ObjectState, type WorldState } from "./state.js";
 
 /** The hash sees tenths of a millimetre and ten-thousandths of a degree. */
@@ -29,8 +32,11 @@ export class World {
   readonly survey: readonly RoomSurvey[];
   readonly physics: Physics;
   readonly dropOff: DropOff | undefined;
-  /** For each proposition of the goal, the objects that may satisfy it. */
-  readonly candidates: readonly (readonly number[])[];
+  readonly scene: Scene;
+  /** The objects, furniture and rooms that the goal names. */
+  readonly named: ReadonlySet<string>;
+  /** The furniture that has states. */
+  readonly changeable: readonly number[];
   /** For each object, whether the goal names it. */
   readonly wanted: readonly boolean[];
   readonly agentNames: readonly string[];
@@ -40,7 +46,6 @@ export class World {
   /** For each object, the x, y and z over the top of it or its container, as of when that last lay loose. */
   readonly sightPoints: Float64Array;
   private readonly surroundings: readonly Surroundings[];
-  private objectsChanged = false;
 
   constructor(
     readonly scenario: Scenario,
@@ -53,11 +58,18 @@ export class World {
     this.survey = surveyOf(this.layout);
     this.agentNames = Array.from(scenario.agents, ({ name }) => name);
     this.objectIndex = new Map(objects.map(({ name }, index) => [name, index]));
-    this.candidates = Array.from(goal.propositions, (proposition) =>
-      Array.from(new Set(proposition.objects), (name) => this.objectIndex.get(name)!),
+    this.named = new Set(
+      goal.propositions.flatMap(({ objects, targets, groups = [] }) => [
+        ...objects,
+        ...targets,
+        ...groups.flatMap((group) => group.objects),
+      ]),
     );
-    const named = new Set(this.candidates.flat());
-    this.wanted = Array.from(objects, (_, index) => named.has(index));
+    this.wanted = Array.from(objects, ({ name }) => this.named.has(name));
+    this.changeable = [...state.furnitureStates.keys()].filter(
+      (i) => Object.keys(state.furnitureStates[i]!).length > 0,
+    );
+    this.scene = new WorldScene(this);
     if (goal.dropOff) {
       const furniture = this.furnitureIndex(goal.dropOff.furniture);
       const room = this.layout.plan.indexOf(house.furniture[furniture]!.room)!;
@@ -71,7 +83,15 @@ export class World {
   }
 
   furnitureIndex(name: string): number {
-    return this.scenario.house.furniture.findIndex((piece) => piece.name === name);
+    return this.layout.furnitureIndex.get(name) ?? NONE;
+  }
+
+  furnitureName(index: number): string | null {
+    return index === NONE ? null : this.scenario.house.furniture[index]!.name;
+  }
+
+  isOpen(furniture: number): boolean {
+    return this.state.furnitureStates[furniture]!.is_open === true;
   }
 
   agentName(agent: AgentState): string {
@@ -109,7 +129,7 @@ export class World {
 
   /** Notes that an object, and with it all that it holds, no longer is as it was last seen. */
   touch(object: ObjectState): void {
-    this.objectsChanged = true;
+    this.state.mustJudge = true;
     for (const surroundings of this.surroundings) surroundings.forget();
     object.revision++;
     this.aimAt(object);
@@ -120,17 +140,12 @@ export class World {
   }
 
   private aimAt(object: ObjectState): void {
-    const { position, extent } = this.outermost(object);
-    this.sightPoints[3 * object.index] = position[0];
-    this.sightPoints[3 * object.index + 1] = position[1] + extent[1] + OVER_TOP;
-    this.sightPoints[3 * object.index + 2] = position[2];
-  }
-
-  /** Whether any object has changed since this was last asked. If none has, the goal need not be evaluated. */
-  takeChanges(): boolean {
-    const changed = this.objectsChanged;
-    this.objectsChanged = false;
-    return changed;
+    const { position, extent, within } = this.outermost(object);
+    const isShelved = within !== NONE;
+    const point = isShelved ? accessPoint(this.layout, within) : position;
+    this.sightPoints[3 * object.index] = point[0];
+    this.sightPoints[3 * object.index + 1] = isShelved ? point[1] : point[1] + extent[1] + OVER_TOP;
+    this.sightPoints[3 * object.index + 2] = point[2];
   }
 
   moveObject(object: ObjectState, position: Vector, rotation: Quaternion): void {

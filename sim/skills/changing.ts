@@ -1,0 +1,178 @@
+// Skills that change the state of a thing near the agent.
+import { accessPoint } from "../house/access.js";
+import type { Vector } from "../math.js";
+import { face } from "../motion/walking.js";
+import type { Observation } from "../observation.js";
+import { notice, noticeFurniture } from "../sight/beliefs.js";
+import { look } from "../sight/look.js";
+import type { Outcome } from "../world/events.js";
+import { setState } from "../world/handling.js";
+import { type AgentState, NONE, type ThingIndex } from "../world/state.js";
+import type { World } from "../world/world.js";
+import { believedSightPoint, canTouchFurniture, isWithin, WORKING_REACH } from "./approach.js";
+import { canReachObject } from "./grasp.js";
+import { furnitureWithin, objectsWithin } from "./relevance.js";
+import { done, failed, knownThing, Refusal, type Skill } from "./skill.js";
+
+interface Changing {
+  thing: ThingIndex;
+  name: string;
+  ticksLeft: number;
+}
+
+/** What sets one such skill apart. */
+export interface Change {
+  readonly name: string;
+  readonly description: string;
+  readonly state: string;
+  readonly value: boolean;
+  /** Completes "x is …" and "x cannot be …". */
+  readonly result: string;
+  readonly ticks?: (world: World) => number;
+  readonly reach?: (reach: number) => number;
+  /** Whether a thing without the state will do. */
+  readonly accepts?: (world: World, thing: ThingIndex) => boolean;
+  /** What else stands in the way. It is asked at the start and again at the end. */
+  readonly obstacle?: (world: World, agent: AgentState, thing: ThingIndex) => Refusal | undefined;
+  readonly sideEffect?: (world: World, agent: AgentState) => void;
+  readonly isOffered?: (observation: Observation) => boolean;
+}
+
+function statesOf({ state }: World, thing: ThingIndex): Readonly<Record<string, boolean>> {
+  return "object" in thing ? state.objects[thing.object]!.states : state.furnitureStates[thing.furniture]!;
+}
+
+function believesInReach(world: World, agent: AgentState, thing: ThingIndex, reach: number): boolean {
+  if ("furniture" in thing) return canTouchFurniture(world, agent, thing.furniture, reach);
+  const { heldBy, missing } = agent.knowledge.sightings[thing.object]!;
+  if (heldBy !== null || missing) return heldBy === world.agentName(agent);
+  return isWithin(world, agent, believedSightPoint(world, agent, thing.object), reach);
+}
+
+function pointOf(world: World, agent: AgentState, thing: ThingIndex): Vector | undefined {
+  if ("furniture" in thing) return accessPoint(world.layout, thing.furniture);
+  return agent.hands.includes(thing.object) ? undefined : believedSightPoint(world, agent, thing.object);
+}
+
+function finish(change: Change, world: World, agent: AgentState, { thing, name }: Changing, reach: number): Outcome {
+  const object = "object" in thing ? world.state.objects[thing.object] : undefined;
+  if (object && world.outermost(object).holder !== agent.index && !canReachObject(world, agent, object, reach)) {
+    return failed("out_of_reach", `${name} is no longer within reach, or is shut away. Look for it again.`);
+  }
+  const obstacle = change.obstacle?.(world, agent, thing);
+  if (obstacle) return failed(obstacle.code, obstacle.feedback);
+  change.sideEffect?.(world, agent);
+  if (Object.hasOwn(statesOf(world, thing), change.state)) setState(world, agent, thing, change.state, change.value);
+  if (object) notice(world, agent, object);
+  else if ("furniture" in thing) noticeFurniture(world, agent, thing.furniture);
+  look(world, agent);
+  return done(`${name} is ${change.result}.`);
+}
+
+export function changingSkill(change: Change): Skill<Changing> {
+  const reachOf = (reach: number): number => change.reach?.(reach) ?? Math.min(reach, WORKING_REACH);
+  return {
+    name: change.name,
+    parameters: [change.state === "is_open" ? "furniture" : "object or furniture"],
+    description: change.description,
+    start(world, agent, [name]) {
+      const thing = knownThing(world, agent, name!);
+      // Which states a thing has never changes, and shows at a glance.
+      if (!Object.hasOwn(statesOf(world, thing), change.state) && !change.accepts?.(world, thing)) {
+        throw new Refusal("not_possible", `${name} cannot be ${change.result}. Choose something else.`);
+      }
+      if (!believesInReach(world, agent, thing, reachOf(world.scenario.senses.reach))) {
+        throw new Refusal("too_far", `${name} is out of reach. Navigate to it first.`);
+      }
+      const obstacle = change.obstacle?.(world, agent, thing);
+      if (obstacle) throw obstacle;
+      return { thing, name: name!, ticksLeft: change.ticks?.(world) ?? world.scenario.costs.changeState };
+    },
+    advance(world, agent, progress) {
+      const point = pointOf(world, agent, progress.thing);
+      if ((point && !face(world, agent, point[0], point[2])) || --progress.ticksLeft > 0) return undefined;
+      return finish(change, world, agent, progress, reachOf(world.scenario.senses.reach));
+    },
+    options(observation) {
+      if (change.isOffered?.(observation) === false) return [];
+      const reach = reachOf(observation.briefing.senses.reach);
+      return [...objectsWithin(observation, reach), ...furnitureWithin(observation, reach)]
+        .filter(
+          (thing) =>
+            thing.states?.[change.state] === !change.value || (change.accepts && "faucet" in thing && thing.faucet),
+        )
+        .map(({ name }) => name);
+    },
+  };
+}
+
+function needsFaucet(world: World, agent: AgentState): Refusal | undefined {
+  const isNear = world.scenario.house.furniture.some(
+    ({ faucet }, index) => faucet && canTouchFurniture(world, agent, index, WORKING_REACH, true),
+  );
+  return isNear
+    ? undefined
+    : new Refusal("no_faucet", "That needs a faucet. Pick it up and Navigate to one, such as a sink.");
+}
+
+function filledInHand({ state }: World, agent: AgentState): number {
+  return agent.hands.find((held) => state.objects[held]?.states.is_filled) ?? NONE;
+}
+
+const door = { state: "is_open", ticks: ({ scenario }: World) => scenario.costs.open, reach: (reach: number) => reach };
+
+const CHANGES: readonly Change[] = [
+  {
+    ...door,
+    name: "Open",
+    value: true,
+    result: "opened",
+    description: "Open furniture, to see and reach what is within.",
+  },
+  { ...door, name: "Close", value: false, result: "closed", description: "Close furniture." },
+  {
+    name: "Clean",
+    state: "is_clean",
+    value: true,
+    result: "cleaned",
+    description: "Clean something that you hold or stand by. Some things need a faucet.",
+    obstacle: (world, agent, thing) =>
+      "object" in thing && world.scenario.objects[thing.object]!.needsWashing ? needsFaucet(world, agent) : undefined,
+  },
+  {
+    name: "Fill",
+    state: "is_filled",
+    value: true,
+    result: "filled",
+    description: "Fill something at a faucet.",
+    obstacle: needsFaucet,
+  },
+  {
+    name: "Pour",
+    state: "is_filled",
+    value: true,
+    result: "poured into",
+    description: "Empty the filled object in your hand into another, or into furniture with a faucet.",
+    accepts: ({ scenario }, thing) =>
+      "furniture" in thing && scenario.house.furniture[thing.furniture]!.faucet === true,
+    obstacle(world, agent, thing) {
+      const source = filledInHand(world, agent);
+      if (source === NONE)
+        return new Refusal("nothing_to_pour", "You hold nothing that is filled. Fill something first.");
+      const isItself = "object" in thing && thing.object === source;
+      return isItself ? new Refusal("bad_arguments", "Name what to pour into, not what you hold.") : undefined;
+    },
+    sideEffect: (world, agent) => setState(world, agent, { object: filledInHand(world, agent) }, "is_filled", false),
+    isOffered: ({ objects, self }) => objects.some(({ heldBy, states }) => heldBy === self.name && states?.is_filled),
+  },
+  { name: "PowerOn", state: "is_powered_on", value: true, result: "switched on", description: "Switch something on." },
+  {
+    name: "PowerOff",
+    state: "is_powered_on",
+    value: false,
+    result: "switched off",
+    description: "Switch something off.",
+  },
+];
+
+export const CHANGING_SKILLS: readonly Skill[] = CHANGES.map(changingSkill);

@@ -1,0 +1,193 @@
+import type { Box } from "../house/box.js";
+import type { Vector } from "../math.js";
+import { face } from "../motion/walking.js";
+import { isTakeable, type Observation } from "../observation.js";
+import { noticeFurniture } from "../sight/beliefs.js";
+import { look } from "../sight/look.js";
+import type { Outcome } from "../world/events.js";
+import { setDown, shelve } from "../world/handling.js";
+import type { Site } from "../world/spaces.js";
+import type { AgentState } from "../world/state.js";
+import type { World } from "../world/world.js";
+import { approach, canTouchFurniture, isWithin, startApproach } from "./approach.js";
+import { type Destination, FLOOR_PREFIX, handlingPoint, readDestination, spacesAt } from "./destination.js";
+import { advanceGrasp, type Grasping, startGrasp } from "./grasp.js";
+import { hasSettled, isLowered } from "./putting.js";
+import { furnitureWithin, isMentioned, mentionsOf } from "./relevance.js";
+import { BLOCKED, done, failed, heldNames, heldObject, knownObject, Refusal, type Skill } from "./skill.js";
+
+const PARAMETERS = ["object", "on or within", "furniture", "next_to or None", "reference or None"];
+/** Spaces for which a place to stand is sought, and walks to a space that turns out to be taken, before giving up. */
+const SPACES_TRIED = 40;
+const WALKS = 3;
+
+interface Placing {
+  object: number;
+  destination: Destination;
+  /** Until the object is in hand. */
+  grasping: Grasping | null;
+  /** The point that it is walking to or facing. */
+  target: Vector | null;
+  walks: number;
+  ticks: number;
+}
+
+function noRoom({ siteName, reference }: Destination): Outcome {
+  const advice = reference ? "next to that. Put that there first, or choose another place" : "Choose another place";
+  return failed("no_room", `There is no room at ${siteName}${reference ? " " : ". "}${advice}.`);
+}
+
+function firstOf(spaces: Iterable<Box>, accepts: (space: Box) => boolean): Box | undefined {
+  let tried = 0;
+  for (const space of spaces) {
+    if (accepts(space)) return space;
+    if (++tried === SPACES_TRIED) break;
+  }
+  return undefined;
+}
+
+function setOut(world: World, agent: AgentState, progress: Placing): Outcome | undefined {
+  const { object, destination } = progress;
+  const pointOf = (space: Box): Vector => handlingPoint(world, destination.site, space);
+  const spaces = spacesAt(world, agent, object, destination, progress.walks > 0);
+  const space = progress.walks++ < WALKS && firstOf(spaces, (each) => startApproach(world, agent, pointOf(each)));
+  if (!space) return noRoom(destination);
+  progress.target = pointOf(space);
+  return undefined;
+}
+
+function release(world: World, agent: AgentState, progress: Placing): Outcome | undefined {
+  const { destination } = progress;
+  const { site } = destination;
+  const object = world.state.objects[progress.object]!;
+  if (site.kind === "within" && !world.isOpen(site.furniture)) {
+    noticeFurniture(world, agent, site.furniture);
+    return failed("closed", `${destination.siteName} is closed. Open it, and then Place what you hold.`);
+  }
+  look(world, agent);
+  const space = firstOf(spacesAt(world, agent, object.index, destination, true), (each) =>
+    isWithin(world, agent, handlingPoint(world, site, each), world.scenario.senses.reach),
+  );
+  if (!space) {
+    progress.ticks = 0;
+    return setOut(world, agent, progress);
+  }
+  if (site.kind === "within") shelve(world, agent, object, site.furniture, space);
+  else setDown(world, agent, object, space);
+  return undefined;
+}
+
+function advance(world: World, agent: AgentState, progress: Placing): Outcome | undefined {
+  if (progress.grasping) {
+    const outcome = advanceGrasp(world, agent, progress.grasping);
+    if (outcome?.status !== "done") return outcome;
+    progress.grasping = null;
+    return undefined;
+  }
+  if (!progress.target) return setOut(world, agent, progress);
+  if (agent.walk) {
+    const status = approach(world, agent, progress.target);
+    if (status !== "arrived") return status === "blocked" ? BLOCKED : undefined;
+    agent.walk = null;
+  }
+  const object = world.state.objects[progress.object]!;
+  if (progress.ticks === 0 && !face(world, agent, progress.target[0], progress.target[2])) return undefined;
+  if (!isLowered(world, ++progress.ticks)) return undefined;
+  if (object.holder === agent.index) {
+    const failure = release(world, agent, progress);
+    if (object.holder === agent.index) return failure;
+  }
+  if (!hasSettled(world, agent, object, progress.ticks)) return undefined;
+  const { on, within, room } = agent.knowledge.sightings[object.index]!;
+  return done(`${world.objectName(object)} is ${within ? `within ${within}` : `on ${on ?? FLOOR_PREFIX + room}`}.`);
+}
+
+function isAtSite(world: World, agent: AgentState, site: Site): boolean {
+  if (site.kind === "floor") return world.layout.plan.roomAt(agent.x, agent.z) === site.room;
+  return canTouchFurniture(world, agent, site.furniture, world.scenario.senses.reach, site.kind === "on");
+}
+
+/** The places that the goal mentions, and beside each thing that it wants something next to. */
+function mentionedDestinations(observation: Observation): { site: string; reference?: string; text: string }[] {
+  const { names, references, predicates } = mentionsOf(observation);
+  const { furniture, objects, rooms, self } = observation;
+  const destinations: { site: string; reference?: string; text: string }[] = [];
+  const add = (relation: string, site: string, reference?: string): void => {
+    destinations.push({ site, reference, text: `${relation}, ${site}${reference ? `, next_to, ${reference}` : ""}` });
+  };
+  for (const { name, room, isSurface, opens } of furniture) {
+    if (!names.has(name)) continue;
+    if (isSurface) add("on", name);
+    if (opens) add("within", name);
+    if (references.has(name)) add("on", FLOOR_PREFIX + room, name);
+  }
+  for (const { name } of rooms) {
+    if (names.has(name) || (name === self.room && predicates.has("is_on_floor"))) add("on", FLOOR_PREFIX + name);
+  }
+  for (const sighting of references.size > 0 ? objects : []) {
+    const { name, on, within, room } = sighting;
+    if (!isTakeable(sighting) || !(references.has(name) || references.has(sighting.class))) continue;
+    add(within ? "within" : "on", within ?? on ?? FLOOR_PREFIX + room, name);
+  }
+  return destinations;
+}
+
+export const place: Skill<Placing> = {
+  name: "Place",
+  parameters: PARAMETERS,
+  optionalParameters: 2,
+  description:
+    "Put what you hold on or within furniture that is within reach, or on floor_<room> of the room you are in.",
+  start(world, agent, args) {
+    const { index } = heldObject(world, agent, args[0]!);
+    const destination = readDestination(world, agent, args);
+    if (!isAtSite(world, agent, destination.site)) {
+      throw new Refusal("too_far", `${destination.siteName} is out of reach. Navigate to it first, or use Rearrange.`);
+    }
+    return { object: index, destination, grasping: null, target: null, walks: 0, ticks: 0 };
+  },
+  advance,
+  options(observation) {
+    const held = heldNames(observation);
+    if (held.length === 0) return [];
+    const near = furnitureWithin(observation, observation.briefing.senses.reach);
+    const floor = FLOOR_PREFIX + observation.self.room;
+    const isNear = (site: string): boolean => site === floor || near.some(({ name }) => name === site);
+    const places = [
+      `on, ${floor}`,
+      ...near.filter(({ isSurface }) => isSurface).map(({ name }) => `on, ${name}`),
+      ...near.filter(({ states }) => states?.is_open).map(({ name }) => `within, ${name}`),
+      ...mentionedDestinations(observation)
+        .filter(({ site, reference }) => reference && isNear(site))
+        .map(({ text }) => text),
+    ];
+    return held.flatMap((name) => places.map((text) => `${name}, ${text}`));
+  },
+};
+
+export const rearrange: Skill<Placing> = {
+  name: "Rearrange",
+  parameters: PARAMETERS,
+  optionalParameters: 2,
+  description: "Walk to an object, pick it up, carry it to furniture or to floor_<room>, and put it there.",
+  start(world, agent, args) {
+    const { index } = knownObject(world, agent, args[0]!);
+    const destination = readDestination(world, agent, args);
+    const grasping = agent.hands.includes(index) ? null : startGrasp(world, agent, args[0]!, true);
+    return { object: index, destination, grasping, target: null, walks: 0, ticks: 0 };
+  },
+  advance,
+  options(observation) {
+    const { objects, self } = observation;
+    const mentions = mentionsOf(observation);
+    const canTake = self.hands.includes(null);
+    const movable = objects.filter(
+      (sighting) =>
+        self.hands.includes(sighting.name) || (canTake && isMentioned(mentions, sighting) && isTakeable(sighting)),
+    );
+    const destinations = movable.length > 0 ? mentionedDestinations(observation) : [];
+    return movable.flatMap(({ name }) =>
+      destinations.filter(({ reference }) => reference !== name).map(({ text }) => `${name}, ${text}`),
+    );
+  },
+};

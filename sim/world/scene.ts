@@ -1,0 +1,89 @@
+// The world as the goal sees it.
+import { evaluateGoal, progressOf, standingOf } from "../goal/evaluator.js";
+import type { Scene, Thing } from "../goal/scene.js";
+import { isLoose, NONE, type ObjectState } from "./state.js";
+import type { World } from "./world.js";
+
+/** An object whose underside is this near a surface rests on it. */
+const RESTING = 0.02;
+
+function restsOn(upper: ObjectState, lower: ObjectState): boolean {
+  const apart = (axis: 0 | 1 | 2): number =>
+    Math.abs(upper.position[axis] - lower.position[axis]) - upper.extent[axis] - lower.extent[axis];
+  return upper.position[1] > lower.position[1] && apart(1) < RESTING && apart(0) < 0 && apart(2) < 0;
+}
+
+/** Whether it lies somewhere, alone or in a heap, and is not carried or in the air. */
+function isPlaced({ layout, state }: World, object: ObjectState): boolean {
+  if (!isLoose(object)) return object.within !== NONE;
+  const level = object.support === NONE ? 0 : layout.furniture[object.support]!.top;
+  if (object.position[1] - object.extent[1] - level < RESTING) return true;
+  return state.objects.some((other) => isLoose(other) && restsOn(object, other));
+}
+
+function objectThing(world: World, object: ObjectState): Thing {
+  const outer = world.outermost(object);
+  const { delivered, states } = object;
+  const name = world.objectName(object);
+  if (!isPlaced(world, outer)) {
+    return { name, bounds: null, room: null, on: null, within: null, isOnFloor: false, delivered, states };
+  }
+  const { 0: x, 1: y, 2: z } = outer.position;
+  const { 0: width, 1: height, 2: depth } = outer.extent;
+  const isShelved = outer.within !== NONE;
+  return {
+    name,
+    bounds: { min: [x - width, y - height, z - depth], max: [x + width, y + height, z + depth] },
+    room: world.roomName(world.layout.plan.roomAt(x, z)),
+    on: isShelved ? null : world.furnitureName(outer.support),
+    within: world.furnitureName(outer.within),
+    isOnFloor: !isShelved && outer.support === NONE,
+    delivered,
+    states,
+  };
+}
+
+function furnitureThing({ scenario, layout, state }: World, index: number): Thing {
+  const { name, room } = scenario.house.furniture[index]!;
+  const { minX, bottom, minZ, maxX, top, maxZ } = layout.furniture[index]!;
+  const bounds = { min: [minX, bottom, minZ], max: [maxX, top, maxZ] } as const;
+  const states = state.furnitureStates[index]!;
+  return { name, bounds, room, on: null, within: null, isOnFloor: bottom < RESTING, delivered: false, states };
+}
+
+export class WorldScene implements Scene {
+  /** Each object as last judged, and its revision then. */
+  private readonly things: ({ thing: Thing; revision: number } | undefined)[];
+
+  constructor(private readonly world: World) {
+    this.things = world.state.objects.map(() => undefined);
+  }
+
+  thing(name: string): Thing {
+    const { world } = this;
+    const index = world.objectIndex.get(name);
+    if (index === undefined) return furnitureThing(world, world.furnitureIndex(name));
+    const object = world.state.objects[index]!;
+    const known = this.things[index];
+    if (known?.revision === object.revision) return known.thing;
+    const thing = objectThing(world, object);
+    // Whether it rests on another object can change without its own revision changing.
+    const level = object.support === NONE ? 0 : world.layout.furniture[object.support]!.top;
+    const isSettled = !isLoose(object) || object.position[1] - object.extent[1] - level < RESTING;
+    this.things[index] = isSettled && object.container === NONE ? { thing, revision: object.revision } : undefined;
+    return thing;
+  }
+}
+
+/** Brings the goal's history up to date, and says whether the whole goal is met. */
+export function judge(world: World): boolean {
+  const { state, scenario } = world;
+  state.mustJudge = evaluateGoal(scenario.goal, state.goal, world.scene, state.tick);
+  const satisfied = standingOf(scenario.goal, state.goal);
+  const progress = progressOf(scenario.goal, satisfied);
+  if (satisfied.some((count, index) => count !== state.satisfied[index])) {
+    state.satisfied = satisfied;
+    world.emit({ type: "progress", progress, satisfied });
+  }
+  return progress === 1;
+}
