@@ -4,6 +4,7 @@ import { Command, Option } from "commander";
 import type { Split } from "../scenarios/tdw-mat/source.js";
 import { InputError } from "../sim/errors.js";
 import { choice, somePath } from "./flags.js";
+import { partnrCommand } from "./import-partnr.js";
 import { note, print, printJson } from "./output.js";
 
 const SPLITS: readonly Split[] = ["train", "test"];
@@ -64,5 +65,5 @@ export function importCommand(): Command {
     )
     .option("--json", "print the whole report as JSON")
     .action(importEpisodes);
-  return command;
+  return command.addCommand(partnrCommand());
 }

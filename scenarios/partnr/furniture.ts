@@ -1,0 +1,160 @@
+// Finds a piece of furniture in a house for each handle.
+import { PREDICATES } from "../../sim/goal/predicates.js";
+import { norm, type Vector } from "../../sim/math.js";
+import type { Random } from "../../sim/random.js";
+import type { Room } from "../../sim/scenario/schema.js";
+import { traitsOf } from "../catalogue/furniture.js";
+import type { SourceEpisode } from "./episode.js";
+import { subjectsOf } from "./goal.js";
+import type { Gathering } from "./needs.js";
+import type { Home, Piece } from "./pool.js";
+import { roomTypeOf } from "./rooms.js";
+import type { Solution } from "./solution.js";
+
+/** What the episode asks of one handle. */
+interface Role {
+  /** How many objects it must have room for. */
+  onTop: number;
+  inside: number;
+  /** How many it would hold if it were chosen wherever it is an alternative. */
+  wishedOnTop: number;
+  states: ReadonlySet<string>;
+  /** The handles that share a list with it. */
+  alternatives: readonly string[];
+  /** Rooms that the objects which start on it are to be taken to. */
+  destinations: readonly string[];
+  furnitureName: string | undefined;
+  roomName: string | undefined;
+}
+
+const MOST_STEPS = 400;
+/** As in `is_next_to`, less a margin for the way that things settle. */
+const RISE = 0.08;
+/** Places are the middles of cells, and an object can go nearer to an edge than that. */
+const LEAST_GAP = 0.3;
+
+function roleOf(handle: string, { logic, objects }: SourceEpisode, { facts, gatherings }: Solution): Role {
+  const starters = [...objects].filter(([, { start }]) => start === handle);
+  const using = (predicate: string) =>
+    logic.propositions.filter((each) => each.predicate === predicate && each.targets.includes(handle));
+  const load = (predicate: string): number => {
+    if (using(predicate).length === 0) return 0;
+    const placed = facts.filter((fact) => fact.predicate === predicate && fact.target === handle);
+    const company = gatherings.flatMap(({ supports, objects }) => (supports.includes(handle) ? objects : []));
+    return Math.max(1, new Set([...placed.map(({ subject }) => subject), ...company]).size);
+  };
+  const [onTop, inside] = [load("is_on_top"), load("is_inside")];
+  const described = starters.find(([, { furnitureName }]) => furnitureName)?.[1];
+  const startsInside = onTop === 0 && inside > 0;
+  return {
+    onTop: onTop + (startsInside ? 0 : starters.length),
+    inside: inside + (startsInside ? starters.length : 0),
+    wishedOnTop: using("is_on_top").reduce((sum, { number }) => sum + number, starters.length),
+    states: new Set(
+      logic.propositions.flatMap(({ predicate, objects }) =>
+        objects.includes(handle) ? (PREDICATES.get(predicate)!.state ?? []) : [],
+      ),
+    ),
+    alternatives: logic.propositions
+      .flatMap((each) => [subjectsOf(each), each.targets])
+      .flatMap((list) => (list.includes(handle) ? list : [])),
+    destinations: logic.propositions.flatMap(({ predicate, objects, targets }) =>
+      predicate === "is_in_room" && starters.some(([name]) => objects.includes(name)) ? targets : [],
+    ),
+    furnitureName: described?.furnitureName,
+    roomName: described?.roomName,
+  };
+}
+
+export function rolesOf(episode: SourceEpisode, solution: Solution): Map<string, Role> {
+  return new Map(episode.furniture.map((handle) => [handle, roleOf(handle, episode, solution)]));
+}
+
+function canPlay({ furniture, top, around, shelfRoom }: Piece, role: Role): boolean {
+  const { faucet, switchable } = traitsOf(furniture.class);
+  if (top.length < role.onTop || shelfRoom < role.inside || (role.states.has("is_filled") && !faucet)) return false;
+  if (!furniture.solid) return switchable === true && role.states.has("is_powered_on");
+  return around.length > 0 || top.length > 0;
+}
+
+/** Whether some one place is near enough to all of the pieces chosen so far. */
+function canGather({ objects, supports, anchors, threshold }: Gathering, chosen: ReadonlyMap<string, Piece>): boolean {
+  const known = (handles: readonly string[]): Piece[] => handles.flatMap((handle) => chosen.get(handle) ?? []);
+  const [bases, sides] = [known(supports), known(anchors)];
+  const pieces = [...bases, ...sides];
+  if (pieces.length === 0 || (supports.length > 0 && bases.length === 0)) return true;
+  if (pieces.some(({ furniture }) => furniture.room !== pieces[0]!.furniture.room)) return false;
+  if (objects.length === 0)
+    return sides.every(({ box }) => box === sides[0]!.box || box.overlaps(sides[0]!.box, threshold / 2));
+  const gap = Math.max(threshold, LEAST_GAP);
+  const placesOf = ({ top, box }: Piece): readonly Vector[] => (top.length > 0 ? top : [[box.x, box.bottom, box.z]]);
+  return (bases[0] ? placesOf(bases[0]) : sides[0]!.around).some(
+    ([x, y, z]) =>
+      sides.every(({ box }) => box.distanceTo(x, z) <= gap && box.bottom <= y + RISE && box.top >= y - RISE) &&
+      bases.every((base) =>
+        placesOf(base).some((at) => norm(at[0] - x, at[2] - z) <= gap && Math.abs(at[1] - y) <= RISE),
+      ),
+  );
+}
+
+/** A different piece for each handle, such that the solution can be carried out. Undefined if none was found. */
+export function chooseFurniture(
+  home: Home,
+  roles: ReadonlyMap<string, Role>,
+  solution: Solution,
+  rooms: ReadonlyMap<string, Room>,
+  random: Random,
+): Map<string, Piece> | undefined {
+  const chosen = new Map<string, Piece>();
+  const options = new Map(
+    [...roles].map(([handle, role]) => {
+      const room = solution.rooms.has(handle) ? rooms.get(solution.rooms.get(handle)!)!.name : undefined;
+      const isIn = ({ furniture }: Piece): boolean => room === undefined || furniture.room === room;
+      return [handle, home.pieces.filter((piece) => isIn(piece) && canPlay(piece, role))];
+    }),
+  );
+  if ([...options.values()].some((pieces) => pieces.length === 0)) return undefined;
+
+  /** How far a piece that would do is from what the episode had in mind. */
+  const misfit = ({ furniture, roomType, top }: Piece, role: Role): number => {
+    const { cleanable, switchable } = traitsOf(furniture.class);
+    const mate = role.alternatives.map((handle) => chosen.get(handle)).find((piece) => piece)?.furniture;
+    const costs: [cost: number, applies: unknown][] = [
+      [16, role.destinations.some((id) => rooms.get(id)!.name === furniture.room)],
+      [8, top.length < role.wishedOnTop],
+      [8, role.states.has("is_powered_on") && !switchable],
+      [4, role.states.has("is_clean") && !cleanable],
+      [4, role.roomName && roomTypeOf(role.roomName) !== roomType],
+      [2, role.furnitureName && !furniture.class.includes(role.furnitureName.replace(/_\d+$/, ""))],
+      [2, mate && mate.class !== furniture.class],
+      [1, mate && mate.room !== furniture.room],
+      // A bed has room for anything, and would otherwise stand in for most tables.
+      [1, furniture.class === "bed"],
+    ];
+    return costs.reduce((sum, [cost, applies]) => sum + (applies ? cost : 0), random.next());
+  };
+
+  const linked = solution.gatherings.flatMap(({ supports, anchors }) =>
+    supports.length + anchors.length > 1 ? [...supports, ...anchors] : [],
+  );
+  const byScarcity = [...roles.keys()].sort((a, b) => options.get(a)!.length - options.get(b)!.length);
+  const order = [...new Set([...linked, ...byScarcity])];
+  const taken = new Set<Piece>();
+  let steps = 0;
+  const extend = (): boolean => {
+    const handle = order[chosen.size];
+    if (handle === undefined) return true;
+    if (++steps > MOST_STEPS) return false;
+    const free = options.get(handle)!.filter((piece) => !taken.has(piece));
+    const ranked = free.map((piece) => ({ piece, cost: misfit(piece, roles.get(handle)!) }));
+    for (const { piece } of ranked.sort((a, b) => a.cost - b.cost)) {
+      chosen.set(handle, piece);
+      taken.add(piece);
+      if (solution.gatherings.every((gathering) => canGather(gathering, chosen)) && extend()) return true;
+      chosen.delete(handle);
+      taken.delete(piece);
+    }
+    return false;
+  };
+  return extend() ? chosen : undefined;
+}
