@@ -24,8 +24,8 @@ export function currentLink(): string {
   return `#${fields}`;
 }
 
-function follow(): Promise<void> {
-  const fields = new URLSearchParams(location.hash.slice(1));
+function follow(address: string): Promise<void> {
+  const fields = new URLSearchParams(new URL(address).hash.slice(1));
   const entries = state.listing.value?.entries ?? [];
   const only = entries.length === 1 ? [entries[0]!.key] : [];
   const keys = fields.has("episode") ? fields.getAll("episode") : only;
@@ -52,11 +52,12 @@ export function visit(keys: readonly string[]): Promise<void> {
 }
 
 export async function startLinking(): Promise<void> {
-  await follow();
+  await follow(location.href);
   let timer = 0;
-  addEventListener("hashchange", () => {
+  addEventListener("hashchange", ({ newURL }) => {
     clearTimeout(timer);
-    follow();
+    // Not the location: on a busy page the timer may have written over it before this event arrives.
+    follow(newURL);
   });
   effect(() => {
     const link = currentLink();

@@ -1,6 +1,6 @@
 // The figures in docs/viewer.md: npm run measure:viewer
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync, statSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { findChromium } from "../../server/viewer/picture.js";
@@ -10,7 +10,9 @@ import { init } from "../../sim/index.js";
 import { pacing, writeRowsOnly } from "./episodes.js";
 import { launch, Visitor } from "./visitor.js";
 
-const SEEKS = 41;
+const LENGTHS = [3000, 30_000, 300_000];
+const ROUNDS = 3;
+const SEEKS = 15;
 const EPISODES = 20;
 
 /** Clicks on the ruler. The script's time ends when the page is laid out, and the whole when the pixels can be read. */
@@ -74,19 +76,25 @@ try {
     console.log(`10,000 episodes: table shown in ${median(times)} ms, ${replays} replays requested`);
   });
 
-  for (const ticks of [3000, 30_000, 300_000]) {
-    const replay = pacing(ticks);
-    const name = `${ticks}.json`;
-    writeFileSync(join(home, name), JSON.stringify(replay));
-    await visiting(name, async (visitor, url) => {
-      await visitor.page.goto(`${url}#tab=talk`);
-      await visitor.drawnAt(0);
-      const times = await visitor.page.evaluate<number[][]>(TIME_SEEKS);
-      const [script, whole] = [0, 1].map((column) => median(times.map((each) => each[column]!)));
-      const size = `${replay.result.messages} messages, ${(statSync(join(home, name)).size / 1e6).toFixed(2)} MB`;
-      console.log(`${ticks} ticks (${size}): a seek takes ${script} ms of script and layout, ${whole} ms in all`);
-    });
-  }
+  mkdirSync(join(home, "lengths"));
+  for (const ticks of LENGTHS) writeFileSync(join(home, "lengths", `${ticks}.json`), JSON.stringify(pacing(ticks)));
+  await visiting("lengths", async (visitor, url) => {
+    const times = new Map<string, number[][]>();
+    // The cases take turns, so that whatever else the machine does falls on all of them.
+    for (let round = 0; round < ROUNDS; round++) {
+      for (const [tab, ticks] of ["decision", "talk"].flatMap((tab) => LENGTHS.map((ticks) => [tab, ticks]))) {
+        await visitor.page.goto(`${url}#episode=${ticks}.json&tab=${tab}`);
+        await visitor.page.locator(`[aria-valuemax="${ticks}"]`).waitFor({ state: "attached" });
+        await visitor.drawnAt(0);
+        const name = `${ticks} ticks, ${tab} panel`;
+        times.set(name, [...(times.get(name) ?? []), ...(await visitor.page.evaluate<number[][]>(TIME_SEEKS))]);
+      }
+    }
+    for (const [name, seeks] of times) {
+      const [script, whole] = [0, 1].map((column) => median(seeks.map((each) => each[column]!)));
+      console.log(`${name}: a seek takes ${script} ms of script and layout, ${whole} ms in all`);
+    }
+  });
 
   execFileSync(process.execPath, [
     "dist/cli/main.js",

@@ -6,7 +6,7 @@ import { counted, listed } from "../story/words.js";
 import { tinted } from "./bits.js";
 
 /** Three pages of messages are in the document at a time, however many there are. */
-const PAGE = 40;
+const PAGE = 20;
 
 export function Transcript() {
   const now = story.value;
