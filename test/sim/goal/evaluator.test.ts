@@ -97,6 +97,15 @@ describe("same and different, with counts", () => {
     expect(play(compared("same"), ...first, ...then("cup_3")).standing).toEqual([2, 1]);
   });
 
+  it("a stray object does not take a target from the others", () => {
+    const goal: GoalInput = {
+      propositions: [onTop(CUPS, TABLES, { number: 2, same: true }), onTop("plate", TABLES)],
+      constraints: [{ type: "different", propositions: [0, 1], args: ["targets", "targets"] }],
+    };
+    const stray = resting({ cup_1: "table_1", cup_2: "table_1", cup_3: "table_2" });
+    expect(play(goal, cup, stray, resting({ plate: "table_2" })).standing).toEqual([2, 1]);
+  });
+
   it("different does not hold a proposition's own copies against it", () => {
     const goal: GoalInput = {
       propositions: [onTop(CUPS, TABLES, { number: 2 }), onTop("plate", TABLES)],
