@@ -122,7 +122,7 @@ describe("the families' houses", () => {
   it.each([
     ["transport", 6, 8],
     ["transport-small", 3, 4],
-    ["transport-large", 12, 16],
+    ["transport-large", 14, 18],
   ])("%s has %i to %i rooms", (name, least, most) => {
     const counts = tasksOf(name, "train", 20).map(({ house }) => house.rooms.length);
     expect([Math.min(...counts), Math.max(...counts)]).toEqual([least, most]);
