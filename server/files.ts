@@ -38,6 +38,7 @@ function readText(path: string, maxBytes: number): string {
   // The decoder drops a byte-order mark.
   const text = new TextDecoder().decode(bytes);
   if (text.trim() === "") throw new InputError(`${path} is empty. Check that it was saved or copied whole.`);
+  if (text.startsWith("```")) throw new InputError(`${path} starts with a Markdown fence. Remove the \`\`\` lines.`);
   return text;
 }
 
@@ -58,10 +59,16 @@ function parseJson(path: string): Parsed {
 
 function parseYaml(path: string): Parsed {
   const lineCounter = new LineCounter();
-  const document = parseDocument(readText(path, MAX_YAML_BYTES), { lineCounter, prettyErrors: false, merge: true });
+  // YAML allows a lone CR as a line end, but the parser does not.
+  const text = readText(path, MAX_YAML_BYTES).replace(/\r\n?/g, "\n");
+  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
   const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
   const [fault] = document.errors;
   if (fault) {
+    const oddSpace = text.search(/[:-]\u00a0|^ *\u00a0/m);
+    if (oddSpace >= 0) {
+      throw new InputError(`${path}:${lineAt(oddSpace)}: There is a no-break space here. Type an ordinary one.`);
+    }
     const reason = fault.code === "MULTIPLE_DOCS" ? "It holds several documents. Keep one to a file" : fault.message;
     throw new InputError(`${path}:${lineAt(fault.pos[0])}: This is not valid YAML: ${reason}.`);
   }

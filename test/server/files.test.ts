@@ -16,6 +16,7 @@ describe("reading a document", () => {
     const clean = read("a.yaml", "name: café\n");
     expect(clean).toMatchObject({ name: "café" });
     expect(read("a b.YML", "\ufeff# mine\r\nname: café\r\n")).toEqual(clean);
+    expect(read("a.yaml", "# mine\rname: café\r")).toEqual(clean);
     expect(read("a.json", '\ufeff{\r\n"name": "café"\r\n}\r\n')).toEqual(clean);
   });
 
@@ -29,6 +30,8 @@ describe("reading a document", () => {
     ["latin.yaml", Buffer.from("name: café", "latin1"), /latin\.yaml is not UTF-8/],
     ["twice.yaml", "name: a\nname: b", /twice\.yaml:2: This is not valid YAML/],
     ["two.yaml", "name: a\n---\nname: b", /two\.yaml:2: .*several documents/],
+    ["pasted.yaml", "```yaml\nname: a\n```", /pasted\.yaml starts with a Markdown fence/],
+    ["space.yaml", "name:\u00a0a\nhooks: []", /space\.yaml:1: There is a no-break space/],
     ["alias.yaml", "name: *gone", /alias\.yaml.*This is not valid YAML/],
     ["type.yaml", "name: a\r\nmemory:\r\n  messages: lots", /type\.yaml:3: memory\.messages/],
     ["foreign.json", '{"format": "other"}', /foreign\.json: This is not a cohabit-harness file/],
