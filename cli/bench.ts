@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import type { BenchRequest, BenchResult, Round } from "../server/bench/bench.js";
-import { DEFAULT_TEAM, episodesOption, somePath, teamOption, wholeNumber } from "./flags.js";
+import { DEFAULT_TEAM, episodesOption, somePath, teamOption, wholeNumber, withConditionFlags } from "./flags.js";
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
 
@@ -27,6 +27,7 @@ async function printResult(result: BenchResult): Promise<void> {
   ];
   print(
     `${result.team} on ${result.scenario}: ${plural(result.episodes, "episode")} in ${plural(result.houses, "house")}`,
+    ...(result.conditions ? [result.conditions] : []),
     `${result.processor}, Node ${result.node}, ${result.pinned ? "pinned to one CPU" : "one thread, but not pinned to one CPU"}`,
     "",
     textTable(rows, [1]),
@@ -50,7 +51,7 @@ async function measure(scenario: string, flags: Flags): Promise<void> {
 }
 
 export function benchCommand(): Command {
-  return new Command("bench")
+  const command = new Command("bench")
     .description("time a run on one core, against a plain physics loop")
     .argument("[scenario]", "what to play, as for run", somePath, "transport")
     .addOption(teamOption().default(DEFAULT_TEAM, DEFAULT_TEAM.join(",")))
@@ -59,4 +60,5 @@ export function benchCommand(): Command {
     .option("--yardstick <file>", "a Node script that prints ticks a second, to use as the baseline", somePath)
     .option("--json", "print the figures as JSON")
     .action(measure);
+  return withConditionFlags(command);
 }

@@ -26,8 +26,11 @@ function measureRows(columns: readonly (Scores | undefined)[], signed: boolean):
 }
 
 function runsSection({ runs }: Comparison): Section {
-  const rows = runs.map((run) => [run.name, run.scenario, run.track, run.harness, `${run.seed}`, run.folder]);
-  return ["Runs", [["run", "scenario", "track", "harness", "seed", "folder"], ...rows]];
+  const columns = (["scenario", "track", "conditions", "harness", "seed", "folder"] as const).filter((column) =>
+    runs.some((run) => run[column] !== ""),
+  );
+  const rows = runs.map((run) => [run.name, ...columns.map((column) => `${run[column]}` || NOTHING)]);
+  return ["Runs", [["run", ...columns], ...rows]];
 }
 
 function scoresSection({ overall }: Comparison): Section {

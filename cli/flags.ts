@@ -1,4 +1,4 @@
-import { InvalidArgumentError, Option } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import { suggestion } from "../sim/errors.js";
 
 export const DEFAULT_TEAM: readonly string[] = ["scripted", "scripted"];
@@ -23,8 +23,14 @@ function names(text: string): string[] {
   return list;
 }
 
-export function choice(flags: string, description: string, choices: readonly string[]): Option {
-  return new Option(flags, description).choices(choices).argParser((text) => {
+export function choice(
+  flags: string,
+  description: string,
+  choices: readonly string[],
+  respell = (text: string): string => text,
+): Option {
+  return new Option(flags, description).choices(choices).argParser((given) => {
+    const text = respell(given);
     if (choices.includes(text)) return text;
     throw new InvalidArgumentError(`Choose from: ${choices.join(", ")}.${suggestion(text, choices)}`);
   });
@@ -34,6 +40,17 @@ export function teamOption(): Option {
   return new Option("--team <a,b>", "one to four agents: scripted, silent, rhp, oracle, random or idle").argParser(
     names,
   );
+}
+
+export function withConditionFlags(command: Command): Command {
+  const controls = ["decentralised", "centralised"];
+  const respell = (text: string): string => text.replace(/ized$/, "ised");
+  return command
+    .optionsGroup("Conditions (left out, the scenario's own):")
+    .addOption(choice("--sight <sight>", "whether agents see the whole house at all times", ["full", "partial"]))
+    .option("--share-sightings", "what one agent sees, all know at once")
+    .addOption(choice("--talk <talk>", "whether agents can talk, and be understood", ["on", "off", "scrambled"]))
+    .addOption(choice("--control <control>", "whether one controller holds every seat", controls, respell));
 }
 
 export function episodesOption(description: string): Option {

@@ -1,15 +1,50 @@
 import { resolve } from "node:path";
 import { readReplay } from "../server/files.js";
-import type { Run } from "../server/run-folder.js";
+import type { EpisodeRow, Run } from "../server/run-folder.js";
 import { describeHarness, describeSource, describeTeam } from "../server/run-terms.js";
-import { MEASURES, Sample, scoresOf } from "../trainer/statistics.js";
+import { describeConditions } from "../sim/scenario/conditions.js";
+import { groupBy, MEASURES, type Measure, Sample, scoresOf } from "../trainer/statistics.js";
 import { oneLine, plural } from "./output.js";
 import { COLUMNS, describeUnits, figure, interval, textTable } from "./tables.js";
+
+const BY_TASK: readonly Measure[] = ["success", "progress", "ticks", "decisions", "messages"];
+const FAILURES_SHOWN = 3;
+
+/** The means for each value of the `task` tag, in order of name. */
+function byTask(episodes: readonly EpisodeRow[]): ({ task: string; episodes: number } & Record<Measure, number>)[] {
+  const groups = groupBy(episodes, ({ tags }) => tags.task ?? "(none)");
+  return [...groups.keys()].sort(new Intl.Collator("en", { numeric: true }).compare).map((task) => {
+    const rows = groups.get(task)!;
+    const scores = scoresOf(new Sample(rows));
+    const means = Object.fromEntries(MEASURES.map((measure) => [measure, scores[measure].mean]));
+    return { task, episodes: rows.length, ...(means as Record<Measure, number>) };
+  });
+}
+
+function tasksAsText(episodes: readonly EpisodeRow[]): string[] {
+  const groups = byTask(episodes);
+  if (groups.length < 2) return [];
+  const head = ["task", "episodes", ...BY_TASK.map((measure) => COLUMNS[measure].title)];
+  const rows = groups.map((group) => [
+    group.task,
+    `${group.episodes}`,
+    ...BY_TASK.map((measure) => figure(group[measure], COLUMNS[measure].digits)),
+  ]);
+  return ["", textTable([head, ...rows], [...head.keys()].slice(1))];
+}
+
+function failuresAsText(episodes: readonly EpisodeRow[]): string[] {
+  const failed = episodes.filter(({ failures }) => failures?.length);
+  if (failed.length === 0) return [];
+  const shown = failed.slice(0, FAILURES_SHOWN).map(({ id, failures }) => oneLine(`  ${id}: ${failures![0]}`));
+  const rest = failed.length - shown.length;
+  return ["", `${plural(failed.length, "episode")} failed:`, ...shown, ...(rest > 0 ? [`  …and ${rest} more`] : [])];
+}
 
 export function runAsJson({ folder, manifest, episodes }: Run): object {
   const sample = new Sample(episodes);
   const scores = Object.entries(scoresOf(sample));
-  const { scenario, team, track, seed } = manifest;
+  const { scenario, team, track, conditions = {}, seed } = manifest;
   return {
     summary: {
       folder: resolve(folder),
@@ -18,6 +53,7 @@ export function runAsJson({ folder, manifest, episodes }: Run): object {
       team: team.map(({ policy }) => policy),
       harness: describeHarness(manifest),
       track,
+      conditions,
       seed,
       episodes: episodes.length,
       ...Object.fromEntries(scores.map(([measure, { mean }]) => [measure, mean])),
@@ -25,6 +61,7 @@ export function runAsJson({ folder, manifest, episodes }: Run): object {
         scores.map(([measure, { low, high }]) => [measure, low === null ? null : [low, high]]),
       ),
       units: sample.units,
+      byTask: byTask(episodes),
     },
     episodes: episodes.map(({ bytes, ...row }) => ({ ...row, replay: resolve(folder, row.replay) })),
   };
@@ -38,14 +75,17 @@ export function runAsText({ manifest, episodes }: Run): string[] {
     return [title, figure(scores[measure].mean, digits), interval(scores[measure], digits)];
   });
   const { scenario, track, seed, repeats } = manifest;
+  const conditions = describeConditions(manifest.conditions);
   const repeated = repeats > 1 ? ` (${plural(manifest.episodes, "task")}, ${repeats} times each)` : "";
   return [
     oneLine(
       `${describeTeam(manifest)} on ${describeSource(scenario)}: ${plural(episodes.length, "episode")}${repeated}`,
     ),
-    oneLine(`${track} track, ${describeHarness(manifest)} harness, seed ${seed}`),
+    oneLine(`${track} track, ${describeHarness(manifest)} harness, seed ${seed}${conditions && `, ${conditions}`}`),
     "",
     textTable([["", "mean", describeUnits(sample.units)], ...rows], [1]),
+    ...tasksAsText(episodes),
+    ...failuresAsText(episodes),
   ];
 }
 
@@ -53,19 +93,28 @@ export interface Dialogue {
   readonly episode: string;
   readonly instruction: string;
   readonly messages: readonly { tick: number; agent: string; text: string }[];
+  /** What of the goal was not met, in words. */
+  readonly failures: readonly string[];
 }
 
 export function firstDialogue({ folder, episodes }: Run): Dialogue {
   const { id, replay } = episodes[0]!;
-  const { scenario, events } = readReplay(resolve(folder, replay));
+  const { scenario, events, failures } = readReplay(resolve(folder, replay));
   const messages = events
     .filter((event) => event.type === "message")
     .map(({ tick, agent, text }) => ({ tick, agent, text }));
-  return { episode: id, instruction: scenario.instruction, messages };
+  return {
+    episode: id,
+    instruction: scenario.instruction,
+    messages,
+    failures: failures.map(({ sentence }) => sentence),
+  };
 }
 
-export function dialogueAsText({ episode, instruction, messages }: Dialogue): string[] {
+export function dialogueAsText({ episode, instruction, messages, failures }: Dialogue): string[] {
   const width = String(messages.at(-1)?.tick).length;
   const lines = messages.map(({ tick, agent, text }) => `  tick ${String(tick).padStart(width)}  ${agent}: ${text}`);
-  return [`Dialogue of ${episode}`, instruction, "", ...(lines.length > 0 ? lines : ["  Nobody spoke."])].map(oneLine);
+  const talk = lines.length > 0 ? lines : ["  Nobody spoke."];
+  const unmet = failures.length > 0 ? ["", "Not met:", ...failures.map((sentence) => `  ${sentence}`)] : [];
+  return [`Dialogue of ${episode}`, instruction, "", ...talk, ...unmet].map(oneLine);
 }

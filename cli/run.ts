@@ -3,7 +3,15 @@ import { SPLITS } from "../scenarios/family.js";
 import type { RunPlan, RunRequest } from "../server/run.js";
 import type { Run } from "../server/run-folder.js";
 import { TRACKS } from "../sim/observation.js";
-import { choice, DEFAULT_TEAM, episodesOption, somePath, teamOption, wholeNumber } from "./flags.js";
+import {
+  choice,
+  DEFAULT_TEAM,
+  episodesOption,
+  somePath,
+  teamOption,
+  wholeNumber,
+  withConditionFlags,
+} from "./flags.js";
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
 import { view } from "./view.js";
@@ -59,7 +67,7 @@ async function run(scenario: string, flags: Flags): Promise<void> {
 }
 
 export function runCommand(): Command {
-  return new Command("run")
+  const command = new Command("run")
     .description("play episodes and write a run folder; the same command again resumes it")
     .argument("<scenario>", "a family such as transport, a .json or .yaml scenario, or a folder of them", somePath)
     .addOption(teamOption().default(DEFAULT_TEAM, DEFAULT_TEAM.join(",")))
@@ -71,8 +79,9 @@ export function runCommand(): Command {
     .option("--workers <n>", "how many threads (default: up to one for each core)", wholeNumber(1, 256))
     .option("--harness <name|file>", "a shipped harness, or a YAML file", somePath, "base")
     .option("--out <dir>", "the run folder (default: one under runs/, named after the run)", somePath)
-    .option("--dialogue", "print the first episode's messages")
+    .option("--dialogue", "print the first episode's messages, and what it left undone")
     .option("--view", "on a terminal, end by serving the run in the viewer")
     .option("--json", "print the summary and every episode as JSON")
     .action(run);
+  return withConditionFlags(command);
 }

@@ -32,7 +32,7 @@ function recordedHarness(file: string, name = "base"): Harness {
   throw new InputError(`${file} was played under the harness ${quote(name)}. Give its file with --harness.`);
 }
 
-function teamFor(file: string, { scenario, team: recorded }: Replay, request: ForkRequest): Member[] {
+function teamFor(file: string, { scenario, team: recorded, conditions }: Replay, request: ForkRequest): Member[] {
   const names = request.team ?? recorded.map(({ policy }) => policy).filter((name) => MEMBER_NAMES.includes(name));
   if (names.length !== scenario.agents.length) {
     throw new InputError(
@@ -45,6 +45,7 @@ function teamFor(file: string, { scenario, team: recorded }: Replay, request: Fo
     const before = recorded[seat]?.policy ?? "";
     const agent = scenario.agents[seat]!;
     const sightCameWithPolicy = MEMBER_NAMES.includes(before) && member(before).sight !== undefined;
+    if (conditions?.sight === "full") return next;
     if ((next.sight ?? (sightCameWithPolicy ? "own" : agent.sight)) === agent.sight) return next;
     throw new InputError(
       `${name} cannot take over from ${agent.name}: one sees the whole house and the other does not, and sight is fixed for an episode. Change --team.`,
@@ -88,7 +89,7 @@ function restoreNotes(fork: Replay, original: Replay, kept: number): void {
 /** Plays a replay again up to one of its decisions, and on from there. */
 export async function forkReplay(file: string, request: ForkRequest): Promise<{ original: Replay; fork: Replay }> {
   const original = readReplay(file);
-  const { scenario, decisions, seed, track } = original;
+  const { scenario, decisions, seed, track, conditions } = original;
   const turn = decisions[request.decision];
   if (!turn) {
     throw new InputError(`${file} has decisions 0 to ${decisions.length - 1}. Give --decision one of those.`);
@@ -108,7 +109,7 @@ export async function forkReplay(file: string, request: ForkRequest): Promise<{ 
     const script = new Map(own.map(({ tick, command }) => [tick, command]));
     return { ...next, policy: following(script, next.policy, next.name === original.team[seat]?.policy) };
   });
-  const fork = await Match.start(scenario, team, { seed, track }).play();
+  const fork = await Match.start(scenario, team, { seed, track, conditions }).play();
   restoreNotes(fork, original, request.decision);
   if (request.command !== undefined) fork.decisions[request.decision]!.policyVersion = GIVEN;
   return { original, fork };

@@ -8,6 +8,7 @@ import { init } from "../sim/init.js";
 import type { Track } from "../sim/observation.js";
 import type { Replay } from "../sim/replay/format.js";
 import { verifyReplay } from "../sim/replay/verify.js";
+import type { Conditions } from "../sim/scenario/conditions.js";
 import { WorkError } from "./errors.js";
 import { readReplay } from "./files.js";
 import { type EpisodeKey, type EpisodeRow, replayPathOf, rowOf } from "./run-folder.js";
@@ -28,6 +29,7 @@ export interface Batch {
   readonly folder: string;
   readonly team: readonly Seat[];
   readonly track: Track;
+  readonly conditions?: Conditions;
   readonly seed: number;
   readonly jobs: readonly Job[];
   /** Shared between threads. Once it is not 0, the episode in play is dropped and no other is started. */
@@ -78,7 +80,11 @@ async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | u
   const earlier = alreadyPlayed(path, scenario.id, seed);
   if (earlier) return { row: rowOf(key, earlier, statSync(path).size) };
 
-  const match = Match.start(scenario, membersOf(batch.team), { seed, track: batch.track });
+  const match = Match.start(scenario, membersOf(batch.team), {
+    seed,
+    track: batch.track,
+    conditions: batch.conditions,
+  });
   const resetMilliseconds = performance.now() - start;
   const replay = await playUnlessStopped(match, batch.stop);
   if (!replay) return undefined;

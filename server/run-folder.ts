@@ -5,6 +5,7 @@ import { z } from "zod";
 import { InputError, parseWith } from "../sim/errors.js";
 import { TRACKS } from "../sim/observation.js";
 import type { Replay } from "../sim/replay/format.js";
+import { conditionsSchema } from "../sim/scenario/conditions.js";
 import { checkFormat } from "../sim/scenario/define.js";
 import { reading } from "./errors.js";
 import { inFile, isFolder, readBytes, readDocument } from "./files.js";
@@ -17,6 +18,7 @@ export const REPLAYS_FOLDER = "replays";
 
 export const MAX_ROWS_BYTES = 2_000_000_000;
 const NEWLINE = 10;
+const FAILURES_IN_A_ROW = 3;
 
 const text = z.string();
 const count = z.int().min(0);
@@ -35,6 +37,7 @@ const manifestSchema = z.object({
   /** Each seat's harness is here whole. */
   team: z.array(z.object({ policy: text, harness: z.looseObject({ name: text }) })).min(1),
   track: z.enum(TRACKS),
+  conditions: conditionsSchema.optional(),
   seed: z.int(),
   /** The most tasks, and the most repeats of each, that have been asked for. */
   episodes: count,
@@ -61,6 +64,8 @@ const rowSchema = z
     decisions: count,
     messages: count,
     hash: text,
+    /** The first few of the replay's, in words. Left out if there are none. */
+    failures: z.array(text).optional(),
     /** Relative to the folder, and the file's size. */
     replay: text,
     bytes: count,
@@ -87,7 +92,7 @@ export function replayPathOf(id: string): string {
 }
 
 export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: number): EpisodeRow {
-  const { scenario, seed, result, events } = replay;
+  const { scenario, seed, result, events, failures } = replay;
   const halfway = events.findLast(({ type, tick }) => type === "progress" && tick <= scenario.limits.ticks / 2);
   return {
     id,
@@ -99,6 +104,7 @@ export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: 
     tags: scenario.tags,
     ...result,
     halfwayProgress: halfway?.type === "progress" ? halfway.progress : 0,
+    ...(failures.length > 0 && { failures: failures.slice(0, FAILURES_IN_A_ROW).map(({ sentence }) => sentence) }),
     replay: replayPathOf(id),
     bytes,
   };

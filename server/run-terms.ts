@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { Random } from "../sim/random.js";
+import { describeConditions } from "../sim/scenario/conditions.js";
 import type { Manifest } from "./run-folder.js";
 
 type Source = Manifest["scenario"];
@@ -28,8 +29,8 @@ function contentOf(source: Source): unknown {
   return "family" in source ? source : source.files.map(({ digest }) => digest);
 }
 
-export function termsOf({ cohabit, engine, scenario, team, track, seed }: Manifest): unknown {
-  return { cohabit, engine, scenario: contentOf(scenario), team, track, seed };
+export function termsOf({ cohabit, engine, scenario, team, track, conditions, seed }: Manifest): unknown {
+  return { cohabit, engine, scenario: contentOf(scenario), team, track, conditions, seed };
 }
 
 function sourceDifference(old: Source, now: Source): string {
@@ -59,6 +60,8 @@ export function differences(old: Manifest, now: Manifest): string[] {
   if (found.length === 0 && !isDeepStrictEqual(old.team, now.team)) {
     found.push(`the contents of the harness ${describeHarness(now)} have changed`);
   }
+  const [before, after] = [old, now].map(({ conditions }) => describeConditions(conditions) || "the scenario's own");
+  if (before !== after) found.push(`the conditions were ${before} and are now ${after}`);
   if (!isDeepStrictEqual(contentOf(old.scenario), contentOf(now.scenario))) {
     found.push(sourceDifference(old.scenario, now.scenario));
   }

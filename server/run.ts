@@ -1,9 +1,10 @@
 import { availableParallelism } from "node:os";
 import { join } from "node:path";
 import type { Split } from "../scenarios/families.js";
-import { InputError } from "../sim/errors.js";
+import { InputError, parseWith } from "../sim/errors.js";
 import type { Track } from "../sim/observation.js";
 import { ENGINE_VERSION } from "../sim/replay/format.js";
+import { type Conditions, conditionsSchema, describeConditions } from "../sim/scenario/conditions.js";
 import { playAll } from "./pool.js";
 import type { Finished, Job } from "./rollout.js";
 import { type EpisodeRow, type Manifest, RUN_FORMAT, RUN_VERSION, type Run } from "./run-folder.js";
@@ -19,7 +20,7 @@ const FAMILY_EPISODES = 20;
 /** Starting a thread costs about as much as this many episodes. */
 const EPISODES_WORTH_A_WORKER = 100;
 
-export interface RunRequest {
+export interface RunRequest extends Conditions {
   readonly scenario: string;
   readonly team: readonly string[];
   readonly harness?: string;
@@ -50,11 +51,18 @@ export interface RunControls {
   onFinished?(episodes: readonly Finished[]): void;
 }
 
+/** Undefined if the request has none. */
+function conditionsOf({ sight, shareSightings, talk, control }: RunRequest): Conditions | undefined {
+  const conditions = parseWith(conditionsSchema, { sight, shareSightings, talk, control });
+  return describeConditions(conditions) ? conditions : undefined;
+}
+
 export async function planRun(request: RunRequest): Promise<RunPlan> {
   const { split = "val", track = "guided", repeats = 1, seed = 0 } = request;
   const harness = findHarness(request.harness ?? "base");
   const team = request.team.map((policy) => ({ policy, harness }));
-  checkTeam(team, track);
+  const conditions = conditionsOf(request);
+  checkTeam(team, track, conditions);
   const tasks = await findTasks(request.scenario, split, team.length);
   const episodes = Math.min(tasks.count, request.episodes ?? (tasks.count < Infinity ? Infinity : FAMILY_EPISODES));
   if (episodes * repeats > MAX_EPISODES) {
@@ -63,7 +71,7 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
     );
   }
   const versions = { format: RUN_FORMAT, version: RUN_VERSION, cohabit: VERSION, engine: ENGINE_VERSION } as const;
-  const manifest: Manifest = { ...versions, scenario: tasks.source, team, track, seed, episodes, repeats };
+  const manifest: Manifest = { ...versions, scenario: tasks.source, team, track, conditions, seed, episodes, repeats };
   // The same terms give the same folder, so that the same command resumes and any other is never refused.
   const name = [tasks.title, describeTeam(manifest).replaceAll(",", "-"), digestOf(termsOf(manifest)).slice(0, 6)];
   return { folder: request.out ?? join("runs", fileNameOf(name.join("_"))), manifest, tasks, team };
@@ -85,7 +93,7 @@ function missingByHouse({ tasks, manifest }: RunPlan, rows: readonly (EpisodeRow
 /** Plays what the folder lacks. Returns the planned episodes that are finished: all of them, unless it was stopped. */
 export async function playRun(plan: RunPlan, controls: RunControls = {}): Promise<Run> {
   const { folder, manifest, team } = plan;
-  const { episodes, repeats, track, seed } = manifest;
+  const { episodes, repeats, track, conditions, seed } = manifest;
   const halt = new AbortController();
   const signal = controls.signal ? AbortSignal.any([controls.signal, halt.signal]) : halt.signal;
   const writer = await RunWriter.open(folder, manifest, {
@@ -103,7 +111,7 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     controls.onStart?.(rows.length - missing);
     const worthwhile = Math.min(availableParallelism(), Math.ceil(missing / EPISODES_WORTH_A_WORKER));
     const workers = Math.max(1, Math.min(controls.workers ?? worthwhile, missing));
-    await playAll({ folder, team, track, seed, houses, workers, signal }, (finished) => {
+    await playAll({ folder, team, track, conditions, seed, houses, workers, signal }, (finished) => {
       if (halt.signal.aborted) return;
       writer.append(finished.map(({ row }) => row));
       for (const { row } of finished) keep(row);

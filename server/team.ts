@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { type Harness, parseHarness, SHIPPED_HARNESSES } from "../agents/harness/schema.js";
+import { checkConditions } from "../agents/match.js";
 import { checkTrack, type Member, member } from "../agents/team.js";
 import { InputError, suggestion } from "../sim/errors.js";
 import type { Track } from "../sim/observation.js";
+import type { Conditions } from "../sim/scenario/conditions.js";
 import { MAX_AGENTS } from "../sim/scenario/schema.js";
 import { readDocument } from "./files.js";
 
@@ -27,9 +29,11 @@ export function membersOf(seats: readonly Seat[]): Member[] {
   return seats.map(({ policy, harness }) => member(policy, harness));
 }
 
-export function checkTeam(seats: readonly Seat[], track: Track): void {
+export function checkTeam(seats: readonly Seat[], track: Track, conditions?: Conditions): void {
   if (seats.length < 1 || seats.length > MAX_AGENTS) {
     throw new InputError(`A team has 1 to ${MAX_AGENTS} members, and this one has ${seats.length}. Change --team.`);
   }
-  checkTrack(membersOf(seats), track);
+  const members = membersOf(seats);
+  checkTrack(members, track);
+  checkConditions(members, conditions);
 }

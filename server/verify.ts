@@ -64,13 +64,17 @@ export function subjectsOf(path: string): Subject[] {
 function firstMismatch(source: string, stated: object, found: object): string | undefined {
   const values = new Map(Object.entries(found));
   const [key, value] = Object.entries(stated).find(([key, value]) => !isDeepStrictEqual(value, values.get(key))) ?? [];
-  return key && `${key}: ${source} has ${JSON.stringify(value)}, the replay ${JSON.stringify(values.get(key))}`;
+  return (
+    key &&
+    `${key}: ${source} has ${JSON.stringify(value) ?? "none"}, the replay ${JSON.stringify(values.get(key)) ?? "none"}`
+  );
 }
 
 function mismatchWithRun({ row, manifest }: NonNullable<Subject["listed"]>, replay: Replay): string | undefined {
   const terms = {
     team: manifest.team.map(({ policy, harness }) => ({ policy, harness: harness.name })),
     track: manifest.track,
+    conditions: manifest.conditions,
     seed: episodeSeed(manifest.seed, row.scenario, row.repeat),
   };
   return firstMismatch(ROWS_FILE, row, rowOf(row, replay, row.bytes)) ?? firstMismatch("the manifest", terms, replay);

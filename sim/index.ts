@@ -5,6 +5,7 @@ export type { Message, Observation, Sighting, Track } from "./observation.js";
 export { type DecisionNotes, type EpisodeResult, parseReplay, type Replay } from "./replay/format.js";
 export { Playback } from "./replay/playback.js";
 export { type Difference, verifyReplay } from "./replay/verify.js";
+export type { Conditions } from "./scenario/conditions.js";
 export { defineHouse, defineScenario, parseScenario } from "./scenario/define.js";
 export type { House, HouseInput, Scenario, ScenarioInput } from "./scenario/schema.js";
 export type { EpisodeEvent } from "./world/events.js";

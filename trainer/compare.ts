@@ -2,6 +2,7 @@ import { basename, resolve } from "node:path";
 import type { EpisodeRow, Run } from "../server/run-folder.js";
 import { describeHarness, describeSource, describeTeam } from "../server/run-terms.js";
 import { InputError, quote, suggestion } from "../sim/errors.js";
+import { describeConditions } from "../sim/scenario/conditions.js";
 import {
   differencesOf,
   type Estimate,
@@ -35,6 +36,8 @@ export interface RunHeading {
   readonly team: string;
   readonly scenario: string;
   readonly track: string;
+  /** In words. Empty if there are none. */
+  readonly conditions: string;
   readonly harness: string;
   readonly seed: number;
 }
@@ -60,6 +63,7 @@ interface Entrant extends Run {
 function namesOf(runs: readonly Run[]): string[] {
   const kinds = [
     runs.map(({ manifest }) => describeTeam(manifest)),
+    runs.map(({ manifest }) => [describeTeam(manifest), describeConditions(manifest.conditions)].join(" ").trim()),
     runs.map(({ folder }) => basename(resolve(folder))),
     runs.map(({ folder }) => folder),
   ];
@@ -178,6 +182,7 @@ export function compareRuns(given: readonly Run[], tag?: string): Comparison {
       team: describeTeam(manifest),
       scenario: describeSource(manifest.scenario),
       track: manifest.track,
+      conditions: describeConditions(manifest.conditions),
       harness: describeHarness(manifest),
       seed: manifest.seed,
     })),

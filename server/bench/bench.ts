@@ -5,6 +5,7 @@ import { cpus, tmpdir } from "node:os";
 import { dirname, join, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
 import { InputError, quote } from "../../sim/errors.js";
+import { type Conditions, describeConditions } from "../../sim/scenario/conditions.js";
 import { WorkError, writing } from "../errors.js";
 import { readBytes } from "../files.js";
 import { planRun, type RunRequest } from "../run.js";
@@ -12,7 +13,7 @@ import { describeSource, describeTeam } from "../run-terms.js";
 import { median } from "./median.js";
 import type { Timing } from "./timed-run.js";
 
-export interface BenchRequest extends Pick<RunRequest, "scenario" | "team" | "episodes"> {
+export interface BenchRequest extends Pick<RunRequest, "scenario" | "team" | "episodes">, Conditions {
   readonly rounds: number;
   /** A Node script that prints ticks a second, to use in place of the plain loop. */
   readonly yardstick?: string;
@@ -28,6 +29,8 @@ export interface Round extends Timing {
 export interface BenchResult extends Omit<Round, "ticks" | "decisions" | "seconds"> {
   readonly scenario: string;
   readonly team: string;
+  /** In words. Empty if there are none. */
+  readonly conditions: string;
   readonly baseline: string;
   readonly pinned: boolean;
   readonly processor: string;
@@ -99,11 +102,10 @@ async function timeRun(request: RunRequest, child: Child): Promise<Timing> {
 
 /** Takes turns between the baseline and the run, each in a fresh process, so that a machine's drift falls on both. */
 export async function bench(
-  { rounds: count, yardstick, scenario, team, episodes }: BenchRequest,
+  { rounds: count, yardstick, ...request }: BenchRequest,
   { signal, onRound }: { signal: AbortSignal; onRound(round: Round, number: number): void },
 ): Promise<BenchResult> {
   if (yardstick) readBytes(yardstick);
-  const request = { scenario, team, episodes };
   const { manifest } = await planRun(request);
   const child = { pin: pinning(), signal };
   const rounds: Round[] = [];
@@ -119,6 +121,7 @@ export async function bench(
   return {
     scenario: describeSource(manifest.scenario),
     team: describeTeam(manifest),
+    conditions: describeConditions(manifest.conditions),
     episodes: first.episodes,
     houses: first.houses,
     baseline: yardstick ?? "plain Rapier loop",

@@ -1,6 +1,7 @@
 import { z } from "zod";
 import { InvalidDocument, parseWith } from "../errors.js";
 import { TRACKS } from "../observation.js";
+import { conditionsSchema } from "../scenario/conditions.js";
 import { checkFormat, parseScenario } from "../scenario/define.js";
 import type { Scenario } from "../scenario/schema.js";
 import type { EpisodeEvent } from "../world/events.js";
@@ -131,6 +132,8 @@ const replaySchema = z.object({
   track: z.enum(TRACKS),
   /** Who played each agent, in the scenario's order. Empty if the caller did not say. */
   team: z.array(seat),
+  /** What it was played under. `scenario` has them applied already. */
+  conditions: conditionsSchema.optional(),
   result,
   /** What of the goal is not met, and why. */
   failures: z.array(
