@@ -1,11 +1,12 @@
 import type { Family } from "./family.js";
+import { HOUSEHOLD_FAMILIES } from "./household/family.js";
 import { transportFamily } from "./transport/family.js";
 import { TRANSPORT_SETTINGS } from "./transport/settings.js";
 
 export { type Family, SPLITS, type Split } from "./family.js";
 
 /** The versions of a family go from oldest to latest. */
-const FAMILIES: readonly Family[] = TRANSPORT_SETTINGS.map(transportFamily);
+const FAMILIES: readonly Family[] = [...TRANSPORT_SETTINGS.map(transportFamily), ...HOUSEHOLD_FAMILIES];
 
 const bareName = ({ name }: Family): string => name.replace(/-v\d+$/, "");
 

@@ -31,6 +31,8 @@ export interface RoomSlots {
   readonly floor: readonly Vector[];
   /** For each piece of furniture with a free top, its slots, which do not overlap. */
   readonly surfaces: readonly (readonly Vector[])[];
+  /** The same, by the name of the piece. */
+  readonly tops: ReadonlyMap<string, readonly Vector[]>;
 }
 
 /** Finds the slots of a generated house, each room's when they are first asked for. */
@@ -49,10 +51,9 @@ export class Slots {
     let slots = this.byRoom.get(room);
     if (!slots) {
       const random = Random.of("slots", this.house.name, room.name);
-      slots = {
-        floor: room.areas.flatMap((area) => this.onFloor(area, random)),
-        surfaces: this.onFurniture(room, random),
-      };
+      const floor = room.areas.flatMap((area) => this.onFloor(area, random));
+      const tops = new Map(this.onFurniture(room, random));
+      slots = { floor, surfaces: [...tops.values()], tops };
       this.byRoom.set(room, slots);
     }
     return slots;
@@ -81,21 +82,22 @@ export class Slots {
     return slots;
   }
 
-  private onFurniture(room: Room, random: Random): Vector[][] {
+  private onFurniture(room: Room, random: Random): [piece: string, slots: Vector[]][] {
     const pieces = this.house.furniture.flatMap((piece, i) =>
       piece.room === room.name ? [{ piece, box: this.layout.furniture[i]! }] : [],
     );
     return pieces
       .filter(({ piece }) => SURFACES.has(piece.class))
-      .map(({ box }) => {
+      .map(({ piece, box }): [string, Vector[]] => {
         const ornaments = pieces.filter((other) => Math.abs(other.box.bottom - box.top) < 0.01);
-        return random
+        const slots = random
           .shuffled(slotsOver(box, random))
           .filter(([x, , z]) => ornaments.every((ornament) => ornament.box.distanceTo(x, z) > SURFACE_SLOT_RADIUS))
           .slice(0, MOST_SLOTS_ON_A_PIECE)
           .filter((slot) => this.inReach(slot));
+        return [piece.name, slots];
       })
-      .filter((slots) => slots.length > 0);
+      .filter(([, slots]) => slots.length > 0);
   }
 }
 

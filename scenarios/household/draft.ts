@@ -1,0 +1,156 @@
+import type { Random } from "../../sim/random.js";
+import type { Furniture, Goal, Proposition } from "../../sim/scenario/schema.js";
+import { ITEMS, type ItemClass, type ItemState } from "../catalogue/items.js";
+import { comesInNumbers, type Errand } from "./errands.js";
+import type { Home, Place, Relation } from "./home.js";
+import type { GoalInput } from "./task.js";
+
+/** All of a task's objects of one class, and how they must start so that the goal is not met. */
+export interface Lot {
+  readonly kind: ItemClass;
+  readonly names: readonly string[];
+  /** How many of them the goal asks for. */
+  readonly wanted: number;
+  readonly states: Partial<Record<ItemState, boolean>>;
+  /** Places and rooms in which none may start. */
+  readonly barred: Set<Place | string>;
+  barredFromFloor: boolean;
+  /** They start well away from these. */
+  readonly apartFrom: (Lot | Furniture)[];
+  /** Room for them is already reserved here. */
+  startsOn?: Place;
+}
+
+export interface Wish {
+  relation: Relation;
+  /** How many objects each of the places must have room for. */
+  room: number;
+  /** Whether there must be a choice of places. If left out, there sometimes is. */
+  choice?: boolean;
+  suits?(places: readonly Place[]): boolean;
+}
+
+/** How many objects of a class there are, and how many of them are wanted. */
+type Amount = readonly [count: number, wanted: number];
+const ONE: Amount = [1, 1];
+const SEVERAL: readonly Amount[] = [
+  [2, 2],
+  [2, 2],
+  [2, 2],
+  [3, 3],
+  [2, 1],
+  [3, 1],
+  [3, 2],
+  [3, 2],
+];
+const SEVERAL_CHANCE = 0.25;
+const CHOICE_CHANCE = 0.42;
+/** Of the choices, how many are between two unlike pieces, where the home also has a set of like ones. */
+const UNLIKE_CHANCE = 0.35;
+
+export const totalWanted = (lots: readonly Lot[]): number => lots.reduce((sum, { wanted }) => sum + wanted, 0);
+
+export function newLot(kind: ItemClass, [count, wanted]: Amount): Lot {
+  const names = Array.from({ length: count }, (_, i) => `${kind}_${i + 1}`);
+  return { kind, names, wanted, states: {}, barred: new Set(), barredFromFloor: false, apartFrom: [] };
+}
+
+export function drawAmount(kind: ItemClass, random: Random): Amount {
+  return comesInNumbers(kind) && random.chance(SEVERAL_CHANCE) ? random.pick(SEVERAL) : ONE;
+}
+
+/** A task's goal as it is put together, with the objects and the room on furniture that it needs. */
+export class Draft {
+  readonly lots: Lot[] = [];
+  /** How furniture must start. */
+  readonly fixtureStates = new Map<string, Partial<Record<ItemState, boolean>>>();
+  /** How many objects start on each place, or may end up there. */
+  readonly reserved = new Map<Place, number>();
+  private readonly propositions: GoalInput["propositions"][number][] = [];
+  private readonly dependencies: Goal["dependencies"][number][] = [];
+  private readonly constraints: Goal["constraints"][number][] = [];
+  private readonly edges: [number, number][] = [];
+  private readonly passing = new Set<number>();
+
+  constructor(
+    readonly home: Home,
+    readonly random: Random,
+  ) {}
+
+  /** How many propositions it has once counts are unrolled. */
+  get size(): number {
+    return this.propositions.reduce((sum, { number = 1 }) => sum + number, 0);
+  }
+
+  get goal(): GoalInput {
+    const lasting = this.propositions.map((_, index) => index).filter((index) => !this.passing.has(index));
+    return {
+      propositions: this.propositions,
+      dependencies: this.dependencies,
+      constraints: [
+        ...this.constraints,
+        ...(this.edges.length > 0 ? [{ type: "order", edges: this.edges } as const] : []),
+        { type: "terminal", propositions: lasting },
+      ],
+    };
+  }
+
+  /** The errand's classes that the task does not have yet, shuffled. With `state`, only those that have it. */
+  unusedKinds({ items }: Errand, state?: ItemState): ItemClass[] {
+    const suits = (kind: ItemClass): boolean =>
+      !this.lots.some((lot) => lot.kind === kind) && (!state || ITEMS[kind].states.includes(state));
+    return this.random.shuffled(items.filter(suits));
+  }
+
+  roomLeft(place: Place): number {
+    return place.slots.length - (this.reserved.get(place) ?? 0);
+  }
+
+  reserve(places: readonly Place[], room: number): void {
+    for (const place of places) this.reserved.set(place, (this.reserved.get(place) ?? 0) + room);
+  }
+
+  /** Places for the errand, any one of which would do. It reserves nothing. */
+  findDestination(errand: Errand, { relation, room, choice, suits }: Wish): readonly Place[] | undefined {
+    const { random } = this;
+    const classes: readonly string[] = errand[relation] ?? [];
+    const serves = (place: Place): boolean =>
+      place.relation === relation &&
+      classes.includes(place.piece.class) &&
+      errand.rooms.includes(place.roomType) &&
+      this.roomLeft(place) >= room;
+    const found = this.home.destinations.filter((places) => places.every(serves) && (suits?.(places) ?? true));
+    const singles = random.shuffled(found.filter(({ length }) => length === 1));
+    const sets = found.filter(({ length }) => length > 1);
+    const unlike = singles.length > 1 ? singles.slice(0, 2).flat() : undefined;
+    const several = sets.length === 0 || (unlike && random.chance(UNLIKE_CHANCE)) ? unlike : random.pick(sets);
+    if (choice !== undefined) return choice ? several : singles[0];
+    return random.chance(CHOICE_CHANCE) ? (several ?? singles[0]) : (singles[0] ?? several);
+  }
+
+  /** Adds a proposition, and returns its index. */
+  ask(proposition: Pick<Proposition, "predicate"> & Partial<Proposition>): number {
+    return this.propositions.push(proposition) - 1;
+  }
+
+  depend(
+    propositions: readonly number[],
+    relation: Goal["dependencies"][number]["relation"],
+    on: readonly number[],
+  ): void {
+    this.dependencies.push({ propositions, on, relation, mode: "all" });
+  }
+
+  tie(type: "same" | "different", propositions: readonly number[], arg: "objects" | "targets"): void {
+    this.constraints.push({ type, propositions, args: propositions.map(() => arg) });
+  }
+
+  order(first: readonly number[], second: readonly number[]): void {
+    for (const a of first) for (const b of second) this.edges.push([a, b]);
+  }
+
+  /** These need not hold at the end. */
+  letPass(propositions: readonly number[]): void {
+    for (const index of propositions) this.passing.add(index);
+  }
+}

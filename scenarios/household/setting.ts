@@ -1,0 +1,164 @@
+import { distanceBetween, distanceToRect, floorPoint, type Vector } from "../../sim/math.js";
+import type { Random } from "../../sim/random.js";
+import type { Room, SceneObject } from "../../sim/scenario/schema.js";
+import { traitsOf } from "../catalogue/furniture.js";
+import { ITEM_CLASSES, ITEMS } from "../catalogue/items.js";
+import { Scatter } from "../transport/scatter.js";
+import type { Start } from "../transport/task.js";
+import { type Draft, drawAmount, type Lot, newLot } from "./draft.js";
+import { storageFor } from "./errands.js";
+import type { Place } from "./home.js";
+import type { HouseholdTask } from "./task.js";
+
+type Spot = Pick<SceneObject, "position" | "within">;
+
+const CLUTTER_CLASSES = [4, 7] as const;
+const HIDDEN_CHANCE = 0.11;
+/** For things that get dropped. The rest lie on the floor only when there is nowhere else. */
+const FLOOR_CHANCE = 0.3;
+const DROPPED = ["toy", "laundry", "reading", "accessory"];
+/** How often a thing has been left in a room where it does not belong. */
+const STRAY_CHANCE = 0.3;
+/** Metres between the starts of things that must end up next to each other: more than "next to" and their sizes. */
+const APART = 1.1;
+const STATE_CHANCES = { is_clean: 0.5, is_filled: 0.3, is_powered_on: 0.3 };
+
+/** Gives out start positions. Clutter is treated like the goal's objects, so where a thing lies says little about it. */
+class Stager {
+  private readonly scatter: Scatter;
+  private readonly positions = new Map<Lot, Vector[]>();
+  private readonly shuffledSlots = new Map<Place, Vector[]>();
+
+  constructor(
+    private readonly draft: Draft,
+    private readonly random: Random,
+  ) {
+    this.scatter = new Scatter(draft.home.slots);
+  }
+
+  /** In two different rooms. */
+  starts(): Start[] {
+    const rooms = this.random.shuffled(this.draft.home.house.rooms);
+    return [0, 1].map((seat) => ({
+      position: floorPoint(this.scatter.floorPlace(rooms.slice(seat), this.random)),
+      heading: this.random.integer(-180, 179),
+    }));
+  }
+
+  spotFor(lot: Lot): Spot {
+    const spot = lot.startsOn ? this.take(lot.startsOn) : this.find(lot);
+    this.positions.set(lot, [...(this.positions.get(lot) ?? []), spot.position]);
+    return spot;
+  }
+
+  private find(lot: Lot): Spot {
+    const { random } = this;
+    const rooms = this.roomsFor(lot);
+    const storage: readonly string[] = storageFor(lot.kind);
+    const isStorage = ({ relation, piece }: Place): boolean => relation === "inside" && storage.includes(piece.class);
+    const hidden = random.chance(HIDDEN_CHANCE) && this.onFurniture(lot, rooms, isStorage);
+    if (hidden) return hidden;
+    const isDropped = DROPPED.includes(ITEMS[lot.kind].category) && random.chance(FLOOR_CHANCE);
+    const spot =
+      (isDropped && this.onFloor(lot, rooms)) ||
+      this.onFurniture(lot, rooms, ({ relation }) => relation === "on") ||
+      this.onFloor(lot, rooms) ||
+      this.onFurniture(lot, rooms, ({ relation }) => relation === "inside");
+    if (!spot) throw new RangeError(`${this.draft.home.house.name} has no place left for a ${lot.kind}.`);
+    return spot;
+  }
+
+  /** Every room it may start in, the likelier first. Only what belongs in a bathroom is left there by choice. */
+  private roomsFor({ kind, barred }: Lot): Room[] {
+    const homes: readonly string[] = ITEMS[kind].rooms;
+    const isStray = this.random.chance(STRAY_CHANCE);
+    const rank = ({ type }: Room): number => (homes.includes(type) ? 0 : type === "bathroom" ? 2 : isStray ? 0 : 1);
+    const rooms = this.draft.home.house.rooms.filter(({ name }) => !barred.has(name));
+    return this.random.shuffled(rooms).sort((a, b) => rank(a) - rank(b));
+  }
+
+  private isClear({ apartFrom }: Lot, position: Vector): boolean {
+    const point = floorPoint(position);
+    return apartFrom.every((other) => {
+      if ("kind" in other) {
+        return (this.positions.get(other) ?? []).every((taken) => distanceBetween(point, floorPoint(taken)) >= APART);
+      }
+      const { minX, minZ, maxX, maxZ } = this.draft.home.boxOf(other);
+      return distanceToRect(...point, [minX, minZ, maxX, maxZ]) >= APART;
+    });
+  }
+
+  private onFloor(lot: Lot, rooms: readonly Room[]): Spot | undefined {
+    if (lot.barredFromFloor) return undefined;
+    const position = this.scatter.floorPlace(rooms, this.random);
+    return this.isClear(lot, position) ? { position } : undefined;
+  }
+
+  private onFurniture(lot: Lot, rooms: readonly Room[], suits: (place: Place) => boolean): Spot | undefined {
+    const { draft } = this;
+    for (const room of rooms) {
+      const places = draft.home.places.filter(
+        (place) =>
+          place.piece.room === room.name &&
+          suits(place) &&
+          draft.roomLeft(place) > 0 &&
+          !lot.barred.has(place) &&
+          // Where on its shelves a thing will lie is not known yet, so nothing that must keep its distance is hidden.
+          (lot.apartFrom.length === 0 ||
+            (place.relation === "on" && place.slots.every((slot) => this.isClear(lot, slot)))),
+      );
+      if (places.length === 0) continue;
+      const place = this.random.pick(places);
+      draft.reserve([place], 1);
+      return this.take(place);
+    }
+    return undefined;
+  }
+
+  private take(place: Place): Spot {
+    if (!this.shuffledSlots.has(place)) this.shuffledSlots.set(place, this.random.shuffled(place.slots));
+    const position = this.shuffledSlots.get(place)!.pop()!;
+    return place.relation === "on" ? { position } : { position, within: place.piece.name };
+  }
+}
+
+function drawClutter({ lots }: Draft, random: Random): Lot[] {
+  const kinds = new Set(lots.map(({ kind }) => kind));
+  const total = kinds.size + random.integer(...CLUTTER_CLASSES);
+  while (kinds.size < total) kinds.add(random.pick(ITEM_CLASSES));
+  return [...kinds].slice(lots.length).map((kind) => newLot(kind, drawAmount(kind, random)));
+}
+
+function furnitureStates({ home, fixtureStates }: Draft, random: Random): Record<string, Record<string, boolean>> {
+  const states: Record<string, Record<string, boolean>> = {};
+  for (const piece of home.house.furniture) {
+    const { opens, cleanable, switchable } = traitsOf(piece.class);
+    if (!opens && !cleanable && !switchable) continue;
+    const own: Record<string, boolean> = {};
+    if (opens) own.is_open = false;
+    if (cleanable) own.is_clean = random.chance(STATE_CHANCES.is_clean);
+    if (switchable) own.is_powered_on = random.chance(STATE_CHANCES.is_powered_on);
+    states[piece.name] = Object.assign(own, fixtureStates.get(piece.name));
+  }
+  return states;
+}
+
+/** Sets the scene for a drafted goal, so that no part of it holds yet: agents, objects, clutter and states. */
+export function setScene(draft: Draft, random: Random): Pick<HouseholdTask, "starts" | "objects" | "states"> {
+  const stager = new Stager(draft, random);
+  const starts = stager.starts();
+  const states = furnitureStates(draft, random);
+  const pinnedFirst = draft.lots.toSorted((a, b) => Number(!a.startsOn) - Number(!b.startsOn));
+  const placed = [...pinnedFirst, ...drawClutter(draft, random)].flatMap((lot) =>
+    lot.names.map((name) => ({ lot, name, spot: stager.spotFor(lot) })),
+  );
+  const objects = random.shuffled(placed).map(({ lot, name, spot }) => {
+    const item = ITEMS[lot.kind];
+    if (item.states.length > 0) {
+      const drawn = item.states.map((state) => [state, lot.states[state] ?? random.chance(STATE_CHANCES[state])]);
+      states[name] = Object.fromEntries(drawn);
+    }
+    return { name, class: lot.kind, ...spot, yaw: spot.within ? 0 : random.integer(-180, 179), ...item.body };
+  });
+  return { starts, objects, states };
+}
