@@ -5,6 +5,7 @@ import { PREDICATES } from "../../sim/goal/predicates.js";
 import { type Logic, logicOf, logicSchema, orElse, subjectsOf, whole } from "./goal.js";
 
 const MOST_OBJECTS = 200;
+const MOST_FURNITURE = 80;
 const handle = z.string().normalize("NFC").min(1).max(500);
 const words = orElse(z.array(z.string()), []);
 
@@ -17,7 +18,7 @@ const entrySchema = z.object({
 });
 
 const episodeSchema = logicSchema.extend({
-  instruction: orElse(z.string(), ""),
+  instruction: orElse(z.string().normalize("NFC"), ""),
   rigid_objs: orElse(z.array(z.tuple([handle], z.unknown())).max(MOST_OBJECTS), []),
   name_to_receptacle: orElse(z.record(handle, z.string().normalize("NFC")), {}),
   // It only colours the stand-ins, so an odd one counts as none.
@@ -110,6 +111,9 @@ export function readEpisode(data: unknown): SourceEpisode {
     objects.set(name, object.start && carried.has(object.start) ? { kind: object.kind } : object);
   }
   const starts = [...objects.values()].flatMap(({ start }) => start ?? []);
+  const furniture = [...new Set([...receptacles, ...named, ...starts])].filter((name) => !objects.has(name));
+  if (furniture.length > MOST_FURNITURE)
+    throw new InputError(`It has more than ${MOST_FURNITURE} pieces of furniture.`);
   const states = Object.entries(written.object_states ?? {}).map(
     ([state, values]) => [state, new Map(Object.entries(values))] as const,
   );
@@ -118,7 +122,7 @@ export function readEpisode(data: unknown): SourceEpisode {
     instruction: written.instruction,
     logic,
     objects,
-    furniture: [...new Set([...receptacles, ...named, ...starts])].filter((name) => !objects.has(name)),
+    furniture,
     rooms: [...rooms],
     states: saysStates ? new Map(states) : undefined,
   };

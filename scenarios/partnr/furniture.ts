@@ -1,8 +1,7 @@
 // Finds a piece of furniture in a house for each handle.
-import { PREDICATES } from "../../sim/goal/predicates.js";
 import { norm, type Vector } from "../../sim/math.js";
 import type { Random } from "../../sim/random.js";
-import type { Room } from "../../sim/scenario/schema.js";
+import type { Furniture, Room } from "../../sim/scenario/schema.js";
 import { traitsOf } from "../catalogue/furniture.js";
 import type { SourceEpisode } from "./episode.js";
 import { subjectsOf } from "./goal.js";
@@ -18,7 +17,8 @@ interface Role {
   inside: number;
   /** How many it would hold if it were chosen wherever it is an alternative. */
   wishedOnTop: number;
-  states: ReadonlySet<string>;
+  /** The predicates that it is a subject of. */
+  asked: ReadonlySet<string>;
   /** The handles that share a list with it. */
   alternatives: readonly string[];
   /** Rooms that the objects which start on it are to be taken to. */
@@ -50,14 +50,15 @@ function roleOf(handle: string, { logic, objects }: SourceEpisode, { facts, gath
     onTop: onTop + (startsInside ? 0 : starters.length),
     inside: inside + (startsInside ? starters.length : 0),
     wishedOnTop: using("is_on_top").reduce((sum, { number }) => sum + number, starters.length),
-    states: new Set(
-      logic.propositions.flatMap(({ predicate, objects }) =>
-        objects.includes(handle) ? (PREDICATES.get(predicate)!.state ?? []) : [],
+    asked: new Set(logic.propositions.flatMap(({ predicate, objects }) => (objects.includes(handle) ? predicate : []))),
+    alternatives: [
+      ...new Set(
+        logic.propositions
+          .flatMap((each) => [subjectsOf(each), each.targets])
+          .filter((list) => list.includes(handle))
+          .flat(),
       ),
-    ),
-    alternatives: logic.propositions
-      .flatMap((each) => [subjectsOf(each), each.targets])
-      .flatMap((list) => (list.includes(handle) ? list : [])),
+    ],
     destinations: logic.propositions.flatMap(({ predicate, objects, targets }) =>
       predicate === "is_in_room" && starters.some(([name]) => objects.includes(name)) ? targets : [],
     ),
@@ -70,10 +71,12 @@ export function rolesOf(episode: SourceEpisode, solution: Solution): Map<string,
   return new Map(episode.furniture.map((handle) => [handle, roleOf(handle, episode, solution)]));
 }
 
+const isSwitched = ({ asked }: Role): boolean => asked.has("is_powered_on") || asked.has("is_powered_off");
+
 function canPlay({ furniture, top, around, shelfRoom }: Piece, role: Role): boolean {
   const { faucet, switchable } = traitsOf(furniture.class);
-  if (top.length < role.onTop || shelfRoom < role.inside || (role.states.has("is_filled") && !faucet)) return false;
-  if (!furniture.solid) return switchable === true && role.states.has("is_powered_on");
+  if (top.length < role.onTop || shelfRoom < role.inside || (role.asked.has("is_filled") && !faucet)) return false;
+  if (!furniture.solid) return switchable === true && isSwitched(role);
   return around.length > 0 || top.length > 0;
 }
 
@@ -116,14 +119,13 @@ export function chooseFurniture(
   if ([...options.values()].some((pieces) => pieces.length === 0)) return undefined;
 
   /** How far a piece that would do is from what the episode had in mind. */
-  const misfit = ({ furniture, roomType, top }: Piece, role: Role): number => {
+  const misfit = ({ furniture, roomType, top }: Piece, role: Role, mate: Furniture | undefined): number => {
     const { cleanable, switchable } = traitsOf(furniture.class);
-    const mate = role.alternatives.map((handle) => chosen.get(handle)).find((piece) => piece)?.furniture;
     const costs: [cost: number, applies: unknown][] = [
       [16, role.destinations.some((id) => rooms.get(id)!.name === furniture.room)],
       [8, top.length < role.wishedOnTop],
-      [8, role.states.has("is_powered_on") && !switchable],
-      [4, role.states.has("is_clean") && !cleanable],
+      [8, isSwitched(role) && !switchable],
+      [4, role.asked.has("is_clean") && !cleanable],
       [4, role.roomName && roomTypeOf(role.roomName) !== roomType],
       [2, role.furnitureName && !furniture.class.includes(role.furnitureName.replace(/_\d+$/, ""))],
       [2, mate && mate.class !== furniture.class],
@@ -146,7 +148,9 @@ export function chooseFurniture(
     if (handle === undefined) return true;
     if (++steps > MOST_STEPS) return false;
     const free = options.get(handle)!.filter((piece) => !taken.has(piece));
-    const ranked = free.map((piece) => ({ piece, cost: misfit(piece, roles.get(handle)!) }));
+    const role = roles.get(handle)!;
+    const mate = role.alternatives.flatMap((other) => chosen.get(other) ?? [])[0]?.furniture;
+    const ranked = free.map((piece) => ({ piece, cost: misfit(piece, role, mate) }));
     for (const { piece } of ranked.sort((a, b) => a.cost - b.cost)) {
       chosen.set(handle, piece);
       taken.add(piece);

@@ -24,6 +24,8 @@ const LONGEST_TAG = 200;
 const LONGEST_NOTE = 8000;
 /** Chance may put two things side by side. So many more starts are drawn to find one that gives less away. */
 const REDRAWS = 3;
+/** And so many to find one that leaves anything to do. */
+const LAST_DRAW = 16;
 
 /** An episode's or scene's id as text, whatever it was written as. */
 export function labelOf(data: unknown, key: "episode_id" | "scene_id"): string {
@@ -139,7 +141,7 @@ export function rebuildEpisode(data: unknown, index: number): Scenario {
     const staged = stage(episode, standIns, heading, random);
     if (!staged) continue;
     if (!best || staged.headStart < best.headStart) best = staged;
-    if (best.headStart === 0 || (++draws > REDRAWS && best.headStart < 1)) break;
+    if (best.headStart === 0 || ++draws > (best.headStart < 1 ? REDRAWS : LAST_DRAW)) break;
   }
   if (!best) {
     const needed = `${episode.rooms.length} rooms, ${episode.furniture.length} pieces of furniture and ${episode.objects.size} objects`;

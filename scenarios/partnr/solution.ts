@@ -12,7 +12,7 @@ export interface Solution extends Needs {
 
 const DRAFTS = 12;
 /** Bounds the work on a goal that is huge, or that cannot be met. It counts facts, each time that they are checked. */
-const MOST_WORK = 2_000_000;
+const MOST_WORK = 500_000;
 
 /** Pieces that must stand side by side are hard to find in a house. */
 function awkwardness({ gatherings }: Needs): number {
@@ -92,7 +92,7 @@ class Draft {
     const least = awkwardness(this.needs);
     search: for (const subject of subjects) {
       for (const target of targets) {
-        this.work.done += this.facts.length + this.moments.length;
+        this.work.done += (this.facts.length + this.landmarks.length + 1) * this.moments.length;
         if (this.work.done > MOST_WORK) return undefined;
         const fact = { ...rest, subject, target };
         const needs = subject !== target && this.isAllowed(fact) ? this.needsWith(fact) : undefined;

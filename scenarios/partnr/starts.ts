@@ -142,7 +142,7 @@ export function headStart({ house, objects, states, goal }: Scenario, places: Re
   };
   const state = startGoal(goal);
   for (let tick = 0; tick <= goal.propositions.length && evaluateGoal(goal, state, { thing }, tick); ) tick++;
-  const isBegun = (index: number): boolean => state.tracks[index]!.firstAt.length > 0;
+  const isBegun = (index: number): boolean => state.histories[index]!.firstAt.length > 0;
   const isTooLate = goal.dependencies.some(
     ({ propositions, on, relation, mode }) =>
       relation === "before_satisfied" &&
