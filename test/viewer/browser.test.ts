@@ -209,7 +209,7 @@ describeWith("the viewer, in Chromium", "Chromium on PATH or in COHABIT_CHROMIUM
     await page.getByRole("button", { name: "Compare side by side" }).click();
     await here.drawnAt(0, 2);
     await page.keyboard.press("End");
-    await here.drawnAt(3000, 2);
+    await here.drawnAt(generated.result.ticks, 2);
     expect(await here.texts("goal", 0)).toEqual(["0 / 10"]);
     expect(await here.texts("goal", 1)).toEqual([`${Math.round(generated.result.progress * 10)} / 10`]);
     await page.locator(".pane-title").nth(1).click();
