@@ -12,6 +12,8 @@ const FLAGS = [
   "--max-inlined-bytecode-size=150",
   "--max-inlined-bytecode-size-cumulative=300",
   "--no-turbo-inline-array-builtins",
+  // Most functions run too seldom to be optimised, and this spares them the interpreter.
+  "--always-sparkplug",
 ];
 
 /** The flags hold for the whole process, so only a command calls this, never the library. Call it before `init`. */

@@ -87,7 +87,11 @@ function drawTask(settings: TransportSettings, id: string, slots: Slots): Scenar
   const starts = drawStarts(scatter, house.rooms, stream("starts"));
   const objects = [
     ...containers(scatter, house.rooms, { theme, count }, stream("containers")),
-    ...containers(scatter, house.rooms, { theme: otherTheme, count }, stream("other containers")),
+    // As in TDW-MAT, the other theme's containers are only distractors.
+    ...containers(scatter, house.rooms, { theme: otherTheme, count }, stream("other containers")).map((container) => ({
+      ...container,
+      capacity: 0,
+    })),
     ...smallObjects(scatter, house.rooms, { theme, count: settings.targets, roomCount }, stream("targets")),
     ...smallObjects(scatter, house.rooms, { theme: otherTheme, count: settings.distractors }, stream("distractors")),
   ];

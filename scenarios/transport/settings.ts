@@ -16,7 +16,7 @@ export interface TransportSettings {
   targetRooms?: Range;
   /** A task has one of these numbers of containers, each entry as likely as the next. */
   containers: readonly number[];
-  /** The other theme's objects. It also gets containers, in the same way as the task's own theme. */
+  /** The other theme's objects. Its containers lie about too, as many as the task's own, and hold nothing. */
   distractors: number;
   ticks: number;
 }
@@ -66,7 +66,7 @@ export const TRANSPORT_SETTINGS: readonly TransportSettings[] = [
     roomSpan: [4, 7],
     targets: 12,
     targetRooms: [2, 2],
-    containers: [2, 3],
+    containers: [4, 5],
     distractors: 10,
     ticks: 1750,
   },

@@ -10,7 +10,7 @@ import { addAgent, addObject, addSolid, emptyWorld, placeBody, stepWorld } from 
 
 const CALM_TICKS = 2;
 /** Less than this in a tick, in metres or in a quaternion's parts, is lying still. */
-const CALM_SHIFT = 0.001;
+const CALM_SHIFT = 0.002;
 const CALM_TURN = 0.005;
 /** The solver can rock a thin, upright thing for ever. What stays this near one place for this long is lying still. */
 const ROCKING_SHIFT = 0.01;

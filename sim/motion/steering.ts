@@ -4,6 +4,7 @@ import { type AgentState, NONE, type Walk } from "../world/state.js";
 import type { World } from "../world/world.js";
 
 const LOOK_AHEAD = 0.45;
+const LOOK_CLOSE = 0.12;
 /** Kept between the body and what it passes. */
 const BERTH = 0.03;
 const SWERVES = [20, 40, 60, 80, 100].map((angle) => ({ sin: sin(angle), cos: cos(angle) }));
@@ -84,14 +85,18 @@ export function steer(
   const offset = (blocker.x - agent.x) * dirZ - (blocker.z - agent.z) * dirX;
   const preferred = walk.side || (offset > 0 ? -1 : 1);
   const { solids } = world.layout;
-  for (const side of [preferred, -preferred]) {
-    for (const swerve of SWERVES) {
-      const x = dirX * swerve.cos + side * dirZ * swerve.sin;
-      const z = dirZ * swerve.cos - side * dirX * swerve.sin;
-      if (obstacles.some((obstacle) => blocks(obstacle, agent, x, z, ahead))) continue;
-      if (!solids.hasRoomAt(agent.x + (x * LOOK_AHEAD) / 2, agent.z + (z * LOOK_AHEAD) / 2)) continue;
-      walk.side = side;
-      return [x, z];
+  // Where there is no room for a wide berth, the agent picks its way step by step, unless it has been held up.
+  for (const sight of walk.lostTicks === 0 ? [LOOK_AHEAD, LOOK_CLOSE] : [LOOK_AHEAD]) {
+    const reach = Math.min(length, sight);
+    for (const side of [preferred, -preferred]) {
+      for (const swerve of SWERVES) {
+        const x = dirX * swerve.cos + side * dirZ * swerve.sin;
+        const z = dirZ * swerve.cos - side * dirX * swerve.sin;
+        if (obstacles.some((obstacle) => blocks(obstacle, agent, x, z, reach))) continue;
+        if (!solids.hasRoomAt(agent.x + (x * sight) / 2, agent.z + (z * sight) / 2)) continue;
+        walk.side = side;
+        return [x, z];
+      }
     }
   }
   return undefined;

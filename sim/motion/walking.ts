@@ -12,7 +12,10 @@ const FACING = 15;
 const AT_CORNER = 0.05;
 /** Ticks without getting nearer, after which an agent tries something else. */
 const PATIENCE = 12;
+/** Going round something on the floor takes longer to show progress. */
+const SKIRTING_PATIENCE = 30;
 const MOST_LOST_TICKS = 300;
+const CORNERS_CUT = 3;
 const PUSH_TICKS = 20;
 /** The longest stretch that is walked on one check, and how far from the heading of the way the agent may then be. */
 const CRUISE = 0.4;
@@ -99,9 +102,13 @@ function stepAmong(
   }
   const step = Math.min(walkSpeed, distance);
   if (direction) stride(world, agent, direction[0] * step, direction[1] * step);
-  // A swerve can make the next corner needless, or impossible to reach.
-  const following = walk.side === 0 ? undefined : walk.corners[1];
-  if (following && world.layout.rays.canWalkStraight([agent.x, agent.z], following)) passCorner(walk);
+  // A swerve can make the next corners needless, or impossible to reach.
+  for (let corner = Math.min(CORNERS_CUT, walk.corners.length - 1); corner > 0 && walk.side !== 0; corner--) {
+    if (!world.layout.rays.canWalkStraight([agent.x, agent.z], walk.corners[corner]!)) continue;
+    walk.corners.splice(0, corner - 1);
+    passCorner(walk);
+    return;
+  }
 }
 
 /** Whether something stands on the very point that the walk is for, and the agent has come up to it. */
@@ -151,6 +158,10 @@ export function walkOn(world: World, agent: AgentState): WalkStatus {
   return pickWay(world, agent, walk);
 }
 
+function isSkirting(world: World, agent: AgentState, walk: Walk): boolean {
+  return walk.side !== 0 && walk.lostTicks === 0 && !hasCompany(world, agent);
+}
+
 function pickWay(world: World, agent: AgentState, walk: Walk): WalkStatus {
   if (walk.lostTicks > MOST_LOST_TICKS) return "blocked";
   if (agent.givingWay || isBeingLetThrough(world, agent)) return "walking";
@@ -181,7 +192,7 @@ function pickWay(world: World, agent: AgentState, walk: Walk): WalkStatus {
   if (left < walk.leastLeft - step / 2) {
     walk.leastLeft = left;
     walk.stalledTicks = 0;
-  } else if (++walk.stalledTicks >= PATIENCE) {
+  } else if (++walk.stalledTicks >= (isSkirting(world, agent, walk) ? SKIRTING_PATIENCE : PATIENCE)) {
     unstick(world, agent, walk);
   }
   return "walking";

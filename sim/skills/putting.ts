@@ -34,6 +34,7 @@ export const putIn: Skill<{ object: number; container: number; ticksLeft: number
     return done(`${world.objectName(object)} is in ${world.objectName(container)}.`);
   },
   options({ objects, self }) {
+    if (self.hands.includes(null)) return [];
     const held = objects.filter(({ name }) => self.hands.includes(name));
     const hasRoom = held.filter(
       ({ name, capacity }) => objects.filter(({ inside }) => inside === name).length < capacity,
