@@ -9,7 +9,7 @@ const NOUNS = new Map([
   ["soap", "bar of soap"],
   ["shampoo", "bottle of shampoo"],
   ["socks", "pair of socks"],
-  ["keys", "set of keys"],
+  ["keys", "bunch of keys"],
   ["sunglasses", "pair of sunglasses"],
   ["detergent", "box of detergent"],
   ["bread", "piece of bread"],

@@ -44,7 +44,7 @@ const SEVERAL: readonly Amount[] = [
   [3, 2],
 ];
 const SEVERAL_CHANCE = 0.25;
-const CHOICE_CHANCE = 0.42;
+const CHOICE_CHANCE = 0.48;
 /** Of the choices, how many are between two unlike pieces, where the home also has a set of like ones. */
 const UNLIKE_CHANCE = 0.35;
 

@@ -31,7 +31,7 @@ export const ERRANDS: readonly Errand[] = [
   },
   // Tea and a snack.
   {
-    items: ["teapot", "cup", "mug", "glass", "bottle", "plate", "bowl", "tray", "apple", "orange", "banana"],
+    items: ["teapot", "cup", "mug", "glass", "plate", "bowl", "tray", "apple", "orange", "banana"],
     rooms: ["living_room", "office"],
     on: [...LOW_TABLES, "desk", "dining_table"],
   },
@@ -115,7 +115,7 @@ export const ERRANDS: readonly Errand[] = [
   },
   // Getting ready to go out.
   {
-    items: [...all("accessory"), "scarf", "phone", "camera", "flashlight", "bottle", "lunch_box"],
+    items: [...all("accessory"), "scarf", "phone", "camera", "flashlight", "lunch_box"],
     rooms: ["hallway", "living_room"],
     on: ["console_table", "bench", "cabinet"],
   },

@@ -57,7 +57,7 @@ const PREPARING_IN_ORDER = preparing("ordered");
 const TENDING = menu([2, tendFurniture(CLEAN)], [3, tendFurniture(SWITCH_ON)], [1, tendFurniture(SWITCH_OFF)]);
 
 /** Chores are added until a goal has about this many propositions. */
-const ENOUGH = [3, 3, 4, 4, 5];
+const ENOUGH = [3, 4, 4, 5, 5];
 /** Of the sequences, how many forgive a step done early, which then counts once the earlier ones are done. */
 const FORGIVING_CHANCE = 0.2;
 

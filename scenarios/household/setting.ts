@@ -132,10 +132,9 @@ function drawClutter({ lots }: Draft, random: Random): Lot[] {
 function furnitureStates({ home, fixtureStates }: Draft, random: Random): Record<string, Record<string, boolean>> {
   const states: Record<string, Record<string, boolean>> = {};
   for (const piece of home.house.furniture) {
-    const { opens, cleanable, switchable } = traitsOf(piece.class);
-    if (!opens && !cleanable && !switchable) continue;
+    const { cleanable, switchable } = traitsOf(piece.class);
+    if (!cleanable && !switchable) continue;
     const own: Record<string, boolean> = {};
-    if (opens) own.is_open = false;
     if (cleanable) own.is_clean = random.chance(STATE_CHANCES.is_clean);
     if (switchable) own.is_powered_on = random.chance(STATE_CHANCES.is_powered_on);
     states[piece.name] = Object.assign(own, fixtureStates.get(piece.name));

@@ -1,6 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { FURNITURE } from "../../scenarios/catalogue/furniture.js";
+import { ITEMS } from "../../scenarios/catalogue/items.js";
 import { countInWords, OBJECTS } from "../../scenarios/catalogue/objects.js";
+import { singularOf } from "../../scenarios/catalogue/words.js";
 import { FLOOR_SLOT_RADIUS, SURFACE_SLOT_RADIUS } from "../../scenarios/house/slots.js";
 import { norm } from "../../sim/math.js";
 
@@ -9,6 +11,15 @@ describe("the catalogue", () => {
     for (const [name, { size, capacity }] of Object.entries(OBJECTS)) {
       const radius = capacity > 0 ? FLOOR_SLOT_RADIUS : SURFACE_SLOT_RADIUS;
       expect(norm(size[0], size[2]) / 2, name).toBeLessThan(radius - 0.002);
+    }
+  });
+
+  it("has at least 60 household items, which fit on furniture and are never called the same", () => {
+    expect(new Set(Object.keys(ITEMS).map(singularOf)).size).toBe(Object.keys(ITEMS).length);
+    expect(Object.keys(ITEMS).length).toBeGreaterThanOrEqual(60);
+    for (const [name, { body }] of Object.entries(ITEMS)) {
+      expect(norm(body.size[0], body.size[2]) / 2, name).toBeLessThan(SURFACE_SLOT_RADIUS - 0.002);
+      expect(body.capacity, name).toBe(0);
     }
   });
 
@@ -23,6 +34,11 @@ describe("the catalogue", () => {
     [3, "mouse", "3 mice"],
     [1, "bread", "1 piece of bread"],
     [2, "bread", "2 pieces of bread"],
+    [2, "knife", "2 knives"],
+    [2, "glass", "2 glasses"],
+    [3, "cereal_box", "3 cereal boxes"],
+    [2, "socks", "2 pairs of socks"],
+    [2, "battery", "2 batteries"],
     [4, "apple", "4 apples"],
   ])("counts %i of %s in plain English", (count, objectClass, words) => {
     expect(countInWords(count, objectClass)).toBe(words);

@@ -2,8 +2,8 @@ import { type Draft, type Lot, newLot } from "../draft.js";
 import { comesInNumbers } from "../errands.js";
 import { about, askForFloor, askToPlace, type Chore, drawSingles } from "./moving.js";
 
-/** Things that must end up near each other get this much room to spare, so that the first cannot crowd out the last. */
-const ELBOW_ROOM = 1;
+/** Things that must end up near each other get room to spare, so that the first cannot crowd out the last. */
+const withElbowRoom = (count: number): number => 2 * count - 1;
 
 function keepApart(lots: readonly Lot[]): void {
   for (const lot of lots) lot.apartFrom.push(...lots.filter((other) => other !== lot));
@@ -16,7 +16,7 @@ function onOnePiece(
 ): Chore {
   return (draft, errand) => {
     const lots = drawSingles(draft, errand, count);
-    const room = count + ELBOW_ROOM;
+    const room = withElbowRoom(count);
     const places = draft.findDestination(errand, { relation: "on", room });
     if (!lots || !places) return undefined;
     draft.lots.push(...lots);
@@ -48,7 +48,7 @@ export const cluster = onOnePiece(3, (draft, lots, placed) => {
 /** Next to an object that the goal leaves where it is. */
 export const besideObject: Chore = (draft, errand) => {
   const lots = drawSingles(draft, errand, 2);
-  const room = 2 + ELBOW_ROOM;
+  const room = withElbowRoom(2);
   const places = draft.findDestination(errand, { relation: "on", room, choice: false });
   if (!lots || !places) return undefined;
   const [anchor, moved] = lots as [Lot, Lot];

@@ -15,6 +15,7 @@ interface Kind {
 const NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
 /** A coffee table is also a table. */
 const GENERAL_NOUN = /_(table|lamp|chair)$/;
+const NEEDLESS_ROOM_CHANCE = 0.4;
 
 const inWords = (count: number): string => NUMBERS[count] ?? String(count);
 const withArticle = (noun: string): string => `${/^(?!uti)[aeiou]/i.test(noun) ? "an" : "a"} ${noun}`;
@@ -132,8 +133,9 @@ export class Naming {
         .get(left[0]!)!
         .filter(({ members }) => members.every((one) => left.includes(one)));
       const widest = fitting.filter(({ members }) => members.length === fitting[0]!.members.length);
-      // A room's name, as in "the desk in bedroom_2", is left out where "the desk" would do.
-      const plain = widest.filter(({ where }) => !where?.includes("_"));
+      // Where "the desk" would do, "in the office" is sometimes added, but never "in bedroom_2".
+      const givesRoom = this.random.chance(NEEDLESS_ROOM_CHANCE);
+      const plain = widest.filter(({ where }) => !where || (givesRoom && !where.includes("_")));
       const byName: Kind = { members: [left[0]!] };
       const { prefix, ...kind } = this.random.pick([plain, widest].find(({ length }) => length > 0) ?? [byName]);
       kinds.push(prefix && this.random.chance(0.5) ? { ...kind, prefix } : kind);

@@ -29,7 +29,11 @@ const membersOf = (step: Step): Step["groups"] => (step.groups.length > 0 ? step
 const countOf = (steps: readonly Step[]): number =>
   steps.flatMap(membersOf).reduce((sum, { number }) => sum + number, 0);
 
-export interface Context {
+/** "One of the mugs and the bowl" could be read as a choice among them all. */
+const definiteFirst = (steps: readonly Step[]): Step[] =>
+  steps.toSorted((a, b) => Number(isDefinite(b)) - Number(isDefinite(a)));
+
+interface Context {
   naming: Naming;
   say: Say;
   ties: readonly Tie[];
@@ -63,7 +67,9 @@ export class Writer {
     const { steps, extras, tie, isPassing } = clause;
     const [lead] = steps as [Step];
     const pronoun = countOf(steps) > 1 ? "them" : "it";
-    const subject = this.continues(clause) ? pronoun : listed(steps.flatMap((step) => this.mention(step)));
+    const subject = this.continues(clause)
+      ? pronoun
+      : listed(definiteFirst(steps).flatMap((step) => this.mention(step)));
     const isOnLastSubject = subject !== "it" && lead.targets.length === 1 && sameNames(lead.targets, this.lastSubject);
     const where = isOnLastSubject && isPlacement(lead) ? "it" : this.targets(lead, countOf(steps), tie?.type);
     const conditions = lead.conditions.map((condition) => this.condition(condition));
@@ -116,7 +122,11 @@ export class Writer {
     const { naming } = this.context;
     if (!spread) return naming.any(step.targets, count > 1);
     const kind = naming.kind(step.targets, spread === "different");
-    if (kind) return `${spread === "same" ? "the same" : "different"} ${kind}`;
+    // "The same bed" would point back to a bed that has been mentioned.
+    const isFresh = ![...this.written].some((one) =>
+      [...one.objects, ...one.targets].some((name) => step.targets.includes(name)),
+    );
+    if (kind && isFresh) return `${spread === "same" ? "the same" : "different"} ${kind}`;
     const note = spread === "same" ? `the same one for ${count > 2 ? "all" : "both"}` : "a different one for each";
     return `${naming.any(step.targets)} (${note})`;
   }
@@ -170,6 +180,7 @@ export class Writer {
       const [is, has] = countOf([step]) > 1 ? ["are", "have"] : ["is", "has"];
       if (relation === "while_satisfied") return `while ${subject} ${is} ${complement}`;
       if (relation === "before_satisfied") return `before ${subject} ${has} ever been ${complement}`;
+      if (relation !== "after_unsatisfied" && step.predicate === "is_clean") return `once ${subject} ${is} clean`;
       const undone = relation === "after_unsatisfied" ? ` and no longer ${is}` : "";
       return `after ${subject} ${has} been ${complement}${undone}`;
     });
