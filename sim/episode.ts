@@ -4,7 +4,7 @@ import { progressOf } from "./goal/evaluator.js";
 import { explainGoal } from "./goal/explain.js";
 import { Layout } from "./house/layout.js";
 import type { PhysicsSnapshot } from "./motion/physics.js";
-import type { Observation, Track } from "./observation.js";
+import { type Observation, TRACKS, type Track } from "./observation.js";
 import { Observer } from "./observer.js";
 import {
   type DecisionNotes,
@@ -16,7 +16,7 @@ import {
   type SeatRecord,
 } from "./replay/format.js";
 import { emptyRecording, Recorder, type Recording } from "./replay/recorder.js";
-import type { Scenario } from "./scenario/schema.js";
+import { SCENARIO_FORMAT, type Scenario } from "./scenario/schema.js";
 import { command } from "./skills/activity.js";
 import { MAX_COMMAND_LENGTH } from "./skills/command.js";
 import { startState } from "./world/start.js";
@@ -64,6 +64,11 @@ export class Episode {
     saved?: SnapshotData,
   ) {
     if (!Number.isSafeInteger(seed)) throw new InputError(`A seed is a whole number, not ${seed}.`);
+    if (!TRACKS.includes(track))
+      throw new InputError(`The track is ${TRACKS.join(" or ")}, not ${quote(String(track))}.`);
+    if (scenario?.format !== SCENARIO_FORMAT || !scenario.senses) {
+      throw new InputError("This is not a checked scenario. Pass it through defineScenario or parseScenario first.");
+    }
     this.seed = seed;
     this.track = track;
     const recording = saved ? saved.recording : record ? emptyRecording(scenario) : undefined;

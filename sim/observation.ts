@@ -94,7 +94,7 @@ export interface Briefing {
   readonly goal?: GoalBrief;
 }
 
-/** All that one agent knows when it has to decide. It is plain data, and safe to keep. */
+/** All that one agent knows when it has to decide. It is plain data, safe to keep, and changing it changes nothing in the episode. */
 export interface Observation {
   readonly tick: number;
   readonly briefing: Briefing;

@@ -1,7 +1,7 @@
 import { briefOf } from "./goal/brief.js";
 import { HIGHEST_SURFACE } from "./house/spots.js";
 import { round, wrapAngle } from "./math.js";
-import type { AgentView, Briefing, KnownFurniture, Observation, Track } from "./observation.js";
+import type { AgentView, Briefing, KnownFurniture, Observation, Sighting, Track } from "./observation.js";
 import type { Room } from "./scenario/schema.js";
 import { seenShare } from "./sight/coverage.js";
 import { optionsFor } from "./skills/registry.js";
@@ -14,6 +14,11 @@ function byName(items: readonly { name: string }[]): number[] {
   return names.map((_, index) => index).sort((a, b) => (names[a]! < names[b]! ? -1 : 1));
 }
 
+function copyOf(sighting: Sighting): Sighting {
+  const { position, states } = sighting;
+  return { ...sighting, position: [position[0], position[1], position[2]], states: states && { ...states } };
+}
+
 type Lists = Pick<Observation, "objects" | "furniture"> & Pick<Knowledge, "version" | "furnitureVersion">;
 
 /** Builds observations. Nothing else hands the world to an agent, and this reads only the agent's own knowledge. */
@@ -21,6 +26,8 @@ export class Observer {
   private readonly briefings: readonly Briefing[];
   /** Each agent's lists as last built. They are handed out again until its knowledge changes. */
   private readonly lists: Lists[] = [];
+  /** What each agent was handed of each object. Skills steer by the originals and the replay keeps them. */
+  private readonly copies: ({ original: Sighting; copy: Sighting } | undefined)[][];
   private readonly rooms: readonly Room[];
   private readonly objectOrder: readonly number[];
   private readonly furnitureOrder: readonly number[];
@@ -47,6 +54,7 @@ export class Observer {
       senses,
       ...guidance,
     }));
+    this.copies = team.map(() => Array.from(scenario.objects, () => undefined));
     this.rooms = [...rooms];
     this.objectOrder = byName(scenario.objects);
     this.furnitureOrder = byName(scenario.house.furniture);
@@ -63,7 +71,7 @@ export class Observer {
       self: this.viewOf(agent),
       doing: agent.activity?.command ?? null,
       result: agent.result,
-      messages: [...agent.inbox],
+      messages: agent.inbox.map((message) => ({ ...message })),
       partners: knowledge.partnersInSight.map((index) => this.viewOf(state.agents[index]!)),
       objects,
       furniture,
@@ -99,7 +107,14 @@ export class Observer {
         : this.furnitureOrder
             .filter((piece) => knowledge.furniture[piece])
             .map((piece) => this.piece(piece, knowledge));
-    const objects = this.objectOrder.map((object) => sightings[object]!).filter((sighting) => sighting !== null);
+    const objects: Sighting[] = [];
+    const copies = this.copies[index]!;
+    for (const object of this.objectOrder) {
+      const sighting = sightings[object];
+      if (!sighting) continue;
+      if (copies[object]?.original !== sighting) copies[object] = { original: sighting, copy: copyOf(sighting) };
+      objects.push(copies[object].copy);
+    }
     this.lists[index] = { version, furnitureVersion, objects, furniture };
     return this.lists[index];
   }
@@ -118,7 +133,7 @@ export class Observer {
     } = scenario.house.furniture[index]!;
     const isSurface = solid && layout.furniture[index]!.top <= HIGHEST_SURFACE;
     const isDropOff = index === dropOff?.furniture;
-    const states = furnitureStates[index] ?? undefined;
+    const states = furnitureStates[index] ? { ...furnitureStates[index] } : undefined;
     return { name, class: kind, room, position, size, isDropOff, isSurface, opens, faucet, states };
   }
 }

@@ -99,6 +99,7 @@ export class Navmesh {
   private readonly query: NavMeshQuery;
 
   constructor(floor: readonly Rect[], obstacles: readonly Box[], cell: number) {
+    if (!Raw.Module) throw new InputError('The engines are not loaded. First await init(), from "cohabit/sim".');
     const { navMesh } = generateSoloNavMesh(...triangles(floor, obstacles), {
       cs: cell,
       ch: CELL_HEIGHT,

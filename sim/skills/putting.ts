@@ -7,7 +7,7 @@ import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { approachFurniture, startApproachingFurniture } from "./approach.js";
 import { noWayTo } from "./going.js";
-import { BLOCKED, done, heldNames, heldObject, offerIf, Refusal, type Skill } from "./skill.js";
+import { BLOCKED, done, failed, heldNames, heldObject, offerIf, Refusal, type Skill } from "./skill.js";
 
 export const putIn: Skill<{ object: number; container: number; ticksLeft: number }> = {
   name: "PutIn",
@@ -92,7 +92,7 @@ export const putDown: Skill<Lowering> = {
   options: heldNames,
 };
 
-export const deliver: Skill<Lowering> = {
+export const deliver: Skill<Lowering & { load: number[] }> = {
   name: "Deliver",
   parameters: [],
   description: "Carry all that you hold to the drop-off, once you have seen it, and put it down there.",
@@ -106,7 +106,8 @@ export const deliver: Skill<Lowering> = {
     const queue = agent.hands.filter((held) => held !== NONE);
     if (queue.length === 0) throw new Refusal("not_holding", "Your hands are empty. Grasp something first.");
     if (!startApproachingFurniture(world, agent, dropOff.furniture)) throw noWayTo(`the ${kind}`);
-    return { queue, ticks: 0 };
+    const load = queue.flatMap((held) => [held, ...world.state.objects[held]!.contents]);
+    return { queue, ticks: 0, load };
   },
   advance(world, agent, progress) {
     const { box, furniture } = world.dropOff!;
@@ -117,7 +118,14 @@ export const deliver: Skill<Lowering> = {
       if (status !== "arrived") return status === "blocked" ? BLOCKED : undefined;
       agent.walk = null;
     }
-    return lower(world, agent, progress, box) ? done("You have put your load down at the drop-off.") : undefined;
+    if (!lower(world, agent, progress, box)) return undefined;
+    const isShort = progress.load.some((index) => world.wanted[index] && !world.state.objects[index]!.delivered);
+    return isShort
+      ? failed(
+          "no_room",
+          "You have put your load down, but found no room in the drop-off itself. Try from another side.",
+        )
+      : done("You have put your load down at the drop-off.");
   },
   options: (observation) =>
     offerIf(heldNames(observation).length > 0 && observation.furniture.some(({ isDropOff }) => isDropOff)),

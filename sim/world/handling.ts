@@ -5,6 +5,7 @@ import { isFree } from "../house/placement.js";
 import { HIGHEST_SURFACE } from "../house/spots.js";
 import { cos, distanceBetween, norm, type Point, sin, type Vector, yawRotation } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
+import { isInDropOff } from "./drop-off.js";
 import { HAND_HEIGHT } from "./pose.js";
 import { spacesFor } from "./spaces.js";
 import { type AgentState, isLoose, NONE, type ObjectState, type ThingIndex } from "./state.js";
@@ -53,7 +54,7 @@ function pointsOver(surface: Box, radius: number, agent: Point): Point[] {
   return points.sort((a, b) => distanceBetween(a, agent) - distanceBetween(b, agent));
 }
 
-/** Where to let go of an object: over `surface` if it has room, else over open floor, else from the hand. */
+/** Where to let go of an object: over `surface`, the drop-off, if it has room, else over open floor, else from the hand. */
 function releasePosition(world: World, agent: AgentState, object: ObjectState, surface: Box | undefined): Vector {
   const { size } = world.scenario.objects[object.index]!;
   const radius = norm(size[0], size[2]) / 2;
@@ -69,7 +70,9 @@ function releasePosition(world: World, agent: AgentState, object: ObjectState, s
     world.layout.rays.inLineOfSight(agent.x, agent.z, x, level + CLEARANCE, z);
 
   if (surface && surface.top <= HIGHEST_SURFACE) {
-    const point = pointsOver(surface, radius, here).find((candidate) => fits(candidate, surface.top));
+    const point = pointsOver(surface, radius, here).find(
+      (candidate) => isInDropOff(world, candidate[0], candidate[1]) && fits(candidate, surface.top),
+    );
     if (point) return [point[0], surface.top + height, point[1]];
   }
   const arm = AGENT_RADIUS + radius + 2 * CLEARANCE;
