@@ -1,6 +1,8 @@
 // The vocabulary that describes an option in its situation. Facts are only ever added: harnesses and models name them.
 import { floorPoint, type Point } from "../sim/math.js";
 import { parseCommand, splitArguments } from "../sim/skills/command.js";
+import { placementIn } from "./household/deeds.js";
+import { type Effects, effectsOf, NO_EFFECTS } from "./household/effects.js";
 import type { Lead, Situation } from "./situation.js";
 import type { Statement } from "./talk/statements.js";
 import { understand } from "./talk/understand.js";
@@ -18,22 +20,38 @@ interface Reading {
   readonly lead: Lead | undefined;
   readonly place: { readonly position: Point; readonly room: number } | undefined;
   readonly statements: readonly Statement[];
+  readonly args: readonly string[];
+  readonly effects: Effects;
 }
 
 function read(situation: Situation, command: string): Reading {
   const { skill, text } = parseCommand(command) ?? { skill: "", text: "" };
-  const { plan, dropOff } = situation;
+  const { plan, dropOff, standing, observation } = situation;
   const lead = [...situation.leads, ...(dropOff ? [dropOff] : [])].find((known) => known.command === command);
   const statements = skill === "Talk" ? understand(text) : [];
   const promised = statements.flatMap((statement) => (statement.kind === "claim" ? statement.subjects : []));
-  const subject = skill === "Talk" ? promised[0] : (lead?.name ?? splitArguments(text)[0]);
+  const args = skill === "Talk" ? [] : splitArguments(text);
+  const subject = skill === "Talk" ? promised[0] : (lead?.name ?? args[0]);
   const room = plan.indexOf(subject ?? "");
-  const seen = situation.sightingOf(subject ?? "");
+  const seen = situation.sightingOf(subject ?? "") ?? standing?.beliefs.pieces.get(subject ?? "");
   const place =
     lead ??
     (room === undefined ? undefined : { position: plan.centres[room]!, room }) ??
     (seen && { position: floorPoint(seen.position), room: plan.indexOf(seen.room)! });
-  return { situation, command, skill, subject, lead, place, statements };
+  const effects = standing ? effectsOf(standing, skill, args, observation.self.hands[0] ?? "") : NO_EFFECTS;
+  return { situation, command, skill, subject, lead, place, statements, args, effects };
+}
+
+/** The walk to the subject and, if the command then carries it somewhere, on from there. */
+function distanceOf({ situation, skill, args, place }: Reading): number {
+  const { plan, standing, observation } = situation;
+  const site = (skill === "Place" || skill === "Rearrange") && standing?.beliefs.siteNamed(placementIn(args));
+  if (!site) return place ? situation.distanceTo(place.position, place.room) : 0;
+  const room = plan.indexOf(site.room)!;
+  if (!place || observation.self.hands.includes(args[0]!)) return situation.distanceTo(site.position, room);
+  return (
+    situation.distanceTo(place.position, place.room) + plan.distance(place.position, site.position, place.room, room)
+  );
 }
 
 const roomOf = ({ situation, place }: Reading): { name: string; seen: number } | undefined =>
@@ -55,8 +73,8 @@ const amount = (value: (reading: Reading) => number) => ({ type: "number", value
 
 export const FACTS = {
   skill: text(({ skill }) => skill),
-  distance: amount(({ situation, place }) => (place ? situation.distanceTo(place.position, place.room) : 0)),
-  wanted: flag((reading) => reading.situation.isWanted(classOf(reading))),
+  distance: amount(distanceOf),
+  wanted: flag((reading) => reading.situation.isWanted(classOf(reading), reading.subject)),
   container: flag(
     ({ situation, subject, lead }) => lead?.isContainer ?? (situation.sightingOf(subject ?? "")?.capacity ?? 0) > 0,
   ),
@@ -85,6 +103,14 @@ export const FACTS = {
   knowsDropOff: flag(({ situation }) => situation.dropOff !== undefined),
   stillNeeded: amount(({ situation }) => situation.stillNeeded().reduce((sum, count) => sum + count, 0)),
   timeLeft: amount(({ situation }) => situation.ticksLeft / situation.observation.briefing.limits.ticks),
+  fitsGoal: flag(({ effects }) => effects.fitsGoal),
+  breaksOrder: flag(({ effects }) => effects.breaksOrder),
+  undoesGoal: flag(({ effects }) => effects.undoesGoal),
+  closed: flag(({ situation: { standing }, skill, args }) => {
+    const piece = standing?.beliefs.pieces.get((args[1] === "within" ? args[2] : skill !== "Talk" && args[0]) || "");
+    return piece?.opens === true && !piece.states?.is_open;
+  }),
+  goalMet: flag(({ situation: { standing } }) => standing?.steps.every((step) => !standing.isPending(step)) ?? false),
 };
 
 export type FactName = keyof typeof FACTS;

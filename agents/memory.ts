@@ -1,9 +1,13 @@
+import type { States } from "../sim/goal/scene.js";
 import { FloorPlan } from "../sim/house/floor-plan.js";
 import type { Point } from "../sim/math.js";
 import type { Message, Observation } from "../sim/observation.js";
 import type { Hearsay } from "../sim/replay/format.js";
+import { FLOOR_PREFIX } from "../sim/skills/destination.js";
 import type { Harness } from "./harness/schema.js";
-import { classInName, type Statement } from "./talk/statements.js";
+import { type Deed, noteDeed, noteSuccess } from "./household/deeds.js";
+import { type StepHistory, standingOf } from "./household/standing.js";
+import { classInName, type Placement, type Statement } from "./talk/statements.js";
 import { understand } from "./talk/understand.js";
 
 /** Where a partner said that something is. It is never mixed with what the agent has seen. */
@@ -45,6 +49,20 @@ export interface Memory {
   spokeAt: number[];
   /** When each command was last refused or failed. */
   failures: Map<string, number>;
+  /** Where each object was last put by the agent, or said by a partner to have been put or found. */
+  whereabouts: Map<string, { tick: number; placement: Placement; class?: string }>;
+  /** The states that things were last given, by the agent or on a partner's word. */
+  changes: Map<string, { tick: number; states: States }>;
+  /** What the agent has done and not yet said. */
+  untold: Deed[];
+  /** What the agent has asked of its partners, as "Clean cup_1". */
+  asked: Set<string>;
+  /** When the agent last walked up to each thing, or finished searching each room. */
+  visits: Map<string, number>;
+  /** How far each proposition of a household goal has come. */
+  steps?: StepHistory[];
+  /** Goes up with every change that bears on a household goal. */
+  revision: number;
 }
 
 export function emptyMemory(): Memory {
@@ -59,16 +77,27 @@ export function emptyMemory(): Memory {
     partnerSeenIn: new Map(),
     spokeAt: [],
     failures: new Map(),
+    whereabouts: new Map(),
+    changes: new Map(),
+    untold: [],
+    asked: new Set(),
+    visits: new Map(),
+    revision: 0,
   };
 }
 
 function absorb(memory: Memory, statement: Statement, { from, tick }: Message, isOwn: boolean): void {
   switch (statement.kind) {
     case "found": {
-      const { subject: name, class: kind, room, position } = statement;
+      const { subject: name, class: kind, room, position, placement } = statement;
       memory.told.add(name);
       if (isOwn) break;
-      const command = position ? `WalkTo[${position[0]}, ${position[1]}]` : `Explore[${room}]`;
+      const walk = position ? `WalkTo[${position[0]}, ${position[1]}]` : `Explore[${room}]`;
+      const command = placement ? `Navigate[${placement.site}]` : walk;
+      const place = placement ?? { relation: "on", site: FLOOR_PREFIX + room };
+      // Without its furniture or a point, a thing in a room is not known to be on the floor.
+      if (placement || position) memory.whereabouts.set(name, { tick, placement: place, class: kind });
+      memory.revision++;
       memory.reports.set(name, { name, class: kind, room, position, from, command });
       break;
     }
@@ -81,9 +110,18 @@ function absorb(memory: Memory, statement: Statement, { from, tick }: Message, i
       memory.claims.set(from, { by: from, tick, subjects: statement.subjects, position: statement.position });
       break;
     case "request":
-      if (!isOwn) for (const subject of statement.subjects) memory.requests.set(subject, tick);
+      for (const subject of statement.subjects) {
+        if (isOwn) memory.asked.add(`${statement.skill} ${subject}`);
+        else memory.requests.set(subject, tick);
+      }
       break;
     case "done":
+      if (statement.placement || statement.skill) {
+        if (isOwn) memory.untold = memory.untold.filter((deed) => !statement.subjects.includes(deed.subjects[0]!));
+        else noteDeed(memory, statement, tick);
+        break;
+      }
+      memory.revision++;
       for (const subject of statement.subjects) {
         memory.taken.set(subject, {
           by: from,
@@ -123,6 +161,7 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
   for (const { room } of partners) memory.partnerSeenIn.set(room, tick);
   if (result && result.status !== "interrupted") {
     if (result.status !== "done") memory.failures.set(result.command, tick);
+    else if (!briefing.goal?.dropOff) noteSuccess(memory, observation, result.command);
     // Having been to look, the agent has either seen the thing itself or knows that the report no longer holds.
     for (const report of memory.reports.values())
       if (report.command === result.command) memory.reports.delete(report.name);
@@ -134,9 +173,12 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
     for (const statement of understand(message.text)) {
       if (!fitsTheHouse(statement, FloorPlan.of(briefing))) continue;
       absorb(memory, statement, message, false);
+      // One message may tell of a step that was done and then, as the task asks, undone.
+      if (statement.kind === "done") standingOf(observation, memory);
       heard.push(...asHearsay(statement, message.from));
     }
   }
+  standingOf(observation, memory);
   return heard;
 }
 

@@ -17,6 +17,8 @@ export interface Decision {
   /** What this policy last returned as `state` for this seat, or undefined. */
   readonly state: unknown;
   readonly harness: Harness;
+  /** Under centralised control only: the other seats, and what each is doing or has just been told to do. */
+  readonly team?: readonly { readonly observation: Observation; readonly command: string | null }[];
   /** @internal */
   readonly situation: Situation;
 }

@@ -3,6 +3,8 @@ import { floorPoint, type Point } from "../sim/math.js";
 import { isTakeable, type Observation, type Sighting } from "../sim/observation.js";
 import { commandText } from "../sim/skills/command.js";
 import type { Harness } from "./harness/schema.js";
+import { type Step, selects } from "./household/agenda.js";
+import { type Standing, standingOf } from "./household/standing.js";
 import type { Claim, Memory, Report } from "./memory.js";
 import { newsOf } from "./talk/news.js";
 import { CONTAINER, type Statement } from "./talk/statements.js";
@@ -37,6 +39,8 @@ export class Situation {
   /** The room that the agent is in. */
   readonly room: number;
   readonly wants: Wants;
+  /** In a household task on the guided track only. */
+  readonly standing: Standing | undefined;
   private knownLoad: Load | undefined = undefined;
   private knownLeads: Lead[] | undefined = undefined;
   private knownNews: Statement[] | undefined = undefined;
@@ -48,6 +52,7 @@ export class Situation {
   ) {
     this.plan = FloorPlan.of(observation.briefing);
     this.wants = wantsOf(observation.briefing.goal);
+    this.standing = standingOf(observation, memory);
     this.room = this.plan.indexOf(observation.self.room)!;
   }
 
@@ -61,7 +66,9 @@ export class Situation {
     return this.observation.briefing.team.length > 1;
   }
 
-  isWanted(kind: string): boolean {
+  /** A household goal may name single things, and not only classes. */
+  isWanted(kind: string, name = ""): boolean {
+    if (this.standing) return selects(this.standing.mentioned, { name, class: kind });
     return this.wants.propositionOf.has(kind);
   }
 
@@ -102,6 +109,11 @@ export class Situation {
 
   /** For each proposition of the goal, how many objects nobody is known to have taken care of. */
   stillNeeded(): number[] {
+    const { standing } = this;
+    if (standing) {
+      const lacking = (step: Step): number => Math.max(1, step.number - standing.holders[step.index]!.length);
+      return standing.steps.map((step) => (standing.isPending(step) ? lacking(step) : 0));
+    }
     const needed = [...this.wants.numbers];
     const tickOff = (kind: string): void => {
       const proposition = this.wants.propositionOf.get(kind);
@@ -145,11 +157,12 @@ export class Situation {
       loose: carried.filter((sighting) => sighting.inside === null && sighting !== container),
       freeHands: self.hands.filter((held) => held === null).length,
       freeSlots: (container?.capacity ?? 0) - contents.length,
-      owed: carried.filter((sighting) => !sighting.delivered && this.isWanted(sighting.class)).length,
+      owed: carried.filter((sighting) => !sighting.delivered && this.isWanted(sighting.class, sighting.name)).length,
     };
   }
 
   private gatherLeads(): Lead[] {
+    if (this.standing) return this.householdLeads(this.standing);
     const leads: Lead[] = [];
     for (const sighting of this.observation.objects) {
       const isContainer = sighting.capacity > 0;
@@ -159,6 +172,20 @@ export class Situation {
     for (const report of this.memory.reports.values()) {
       if (this.memory.taken.has(report.name) || !(report.class === CONTAINER || this.isWanted(report.class))) continue;
       if (!this.sightingOf(report.name)) leads.push(this.leadFromWord(report));
+    }
+    return leads;
+  }
+
+  private householdLeads({ beliefs }: Standing): Lead[] {
+    const leads: Lead[] = [];
+    for (const { name, class: kind, position, room, site, sighting } of beliefs.things.values()) {
+      if (!site) continue;
+      const look = site.piece
+        ? `Navigate[${site.name}]`
+        : (this.memory.reports.get(name)?.command ?? `Explore[${room}]`);
+      const command = sighting ? commandText("Navigate", name) : look;
+      const index = this.plan.indexOf(room)!;
+      leads.push({ name, class: kind, isContainer: false, position, room: index, isHearsay: !sighting, command });
     }
     return leads;
   }

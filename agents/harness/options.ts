@@ -1,4 +1,5 @@
 import { factsOf } from "../facts.js";
+import { requestsOf } from "../household/news.js";
 import type { Situation } from "../situation.js";
 import { talkCommand } from "../talk/statements.js";
 import { holds } from "./condition.js";
@@ -7,20 +8,29 @@ import type { Harness } from "./schema.js";
 /** Offered when hooks have hidden everything else. */
 const LAST_RESORT = "Wait[]";
 
-/** The news, and a claim on whatever the agent is in the middle of fetching or searching. */
+/** What the agent is in the middle of fetching or searching. */
+function errandOf({ observation: { doing }, standing }: Situation): string | undefined {
+  const [, skill, subject] = /^(Grasp|Explore|Rearrange|Navigate)\[([^,]+).*\]$/.exec(doing ?? "") ?? [];
+  return skill !== "Navigate" || standing?.beliefs.things.get(subject!)?.site ? subject : undefined;
+}
+
+/** The news, a claim on the errand in hand, and requests for what only a partner can do. */
 function thingsToSay(situation: Situation, { tools }: Harness): string[] {
-  const { briefing, doing, self } = situation.observation;
+  const { briefing, self } = situation.observation;
   if (!situation.hasPartners || !briefing.skills.includes("Talk")) return [];
   const options = situation.news.length > 0 ? [talkCommand(situation.news, situation.isRoom)] : [];
-  const subject = tools.say.includes("claim") ? /^(?:Grasp|Explore)\[(.+)\]$/.exec(doing ?? "")?.[1] : undefined;
+  const subject = tools.say.includes("claim") ? errandOf(situation) : undefined;
   if (subject && !situation.memory.claims.get(self.name)?.subjects.includes(subject)) {
     options.push(talkCommand([{ kind: "claim", subjects: [subject] }], situation.isRoom));
   }
+  const { standing } = situation;
+  const requests = standing && tools.say.includes("request") ? requestsOf(situation, standing) : [];
+  if (requests.length > 0) options.push(talkCommand(requests, situation.isRoom));
   return options;
 }
 
 function placesHeardOf(situation: Situation, { tools }: Harness): string[] {
-  if (!tools.goToHeard || situation.memory.reports.size === 0) return [];
+  if (!tools.goToHeard || situation.memory.reports.size + situation.memory.whereabouts.size === 0) return [];
   const { dropOff, leads } = situation;
   return [...leads, ...(dropOff ? [dropOff] : [])].filter(({ isHearsay }) => isHearsay).map(({ command }) => command);
 }

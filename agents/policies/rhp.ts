@@ -38,6 +38,8 @@ function pursue(aim: Aim, { situation, observation: { doing }, options, random }
 
 export const rhp: Policy = guidedPolicy((decision) => {
   const { situation, observation, options } = decision;
+  // Its rules cover nothing but carrying things to a drop-off.
+  if (situation.standing) return { command: "Done[]" };
   const last = decision.state as RhpState | undefined;
   const carried = [...situation.load.loose, ...situation.load.contents].map(({ name }) => name);
   const tally = [...new Set([...(last?.tally ?? []), ...carried])];

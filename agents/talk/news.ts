@@ -1,15 +1,15 @@
 import { floorPoint } from "../../sim/math.js";
 import { isTakeable } from "../../sim/observation.js";
+import { householdNews } from "../household/news.js";
 import type { Situation } from "../situation.js";
 import { CONTAINER, type Statement } from "./statements.js";
 
 /** A partly seen room is worth mentioning once this much more of it has been seen than anyone has said. */
 const WORTHWHILE_SHARE = 0.3;
 
-/** What the agent has seen or done that matters to the task and that nobody has yet said. */
-export function newsOf(situation: Situation): Statement[] {
+function transportNews(situation: Situation): Statement[] {
   const { observation, memory } = situation;
-  const { self, objects, furniture, rooms } = observation;
+  const { self, objects, furniture } = observation;
   const news: Statement[] = [];
   for (const { name, class: kind, room, position, isDropOff } of furniture) {
     if (isDropOff && !memory.told.has(name)) {
@@ -28,7 +28,14 @@ export function newsOf(situation: Situation): Statement[] {
     }
   }
   if (taken.length > 0) news.push({ kind: "done", subjects: taken });
-  for (const { name, seen } of rooms) {
+  return news;
+}
+
+/** What the agent has seen or done that matters to the task and that nobody has yet said. */
+export function newsOf(situation: Situation): Statement[] {
+  const { observation, memory, standing } = situation;
+  const news = standing ? householdNews(situation, standing) : transportNews(situation);
+  for (const { name, seen } of observation.rooms) {
     const said = memory.searched.get(name)?.share ?? 0;
     if (seen > said && (seen === 1 || seen >= said + WORTHWHILE_SHARE)) {
       news.push({ kind: "searched", subject: name, share: seen });

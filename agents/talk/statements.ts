@@ -7,14 +7,33 @@ export type StatementKind = (typeof STATEMENT_KINDS)[number];
 /** Stands in for a class, since a listener may not know which classes hold things. */
 export const CONTAINER = "container";
 
+/** How each household skill is spoken of, before it is done and after. */
+export const VERBS = {
+  Clean: ["clean", "cleaned"],
+  Fill: ["fill", "filled"],
+  Pour: ["empty", "emptied"],
+  PowerOn: ["switch on", "switched on"],
+  PowerOff: ["switch off", "switched off"],
+  Open: ["open", "opened"],
+} as const;
+export type SpokenSkill = keyof typeof VERBS;
+
+/** The last arguments of Place. */
+export interface Placement {
+  readonly relation: "on" | "within";
+  readonly site: string;
+  readonly reference?: string;
+}
+
 export type Statement =
-  | { kind: "found"; subject: string; class: string; room: string; position?: Point }
+  | { kind: "found"; subject: string; class: string; room: string; position?: Point; placement?: Placement }
+  /** Of a room, or of furniture that opens. */
   | { kind: "searched"; subject: string; share: number }
   /** What the speaker will see to, in order: rooms to search and objects to take. It replaces their last claim. */
-  | { kind: "claim"; subjects: readonly string[]; position?: Point }
-  | { kind: "request"; subjects: readonly string[] }
-  /** The speaker holds or has delivered these, so nobody need look for them. */
-  | { kind: "done"; subjects: readonly string[] };
+  | { kind: "claim"; subjects: readonly string[]; position?: Point; skill?: SpokenSkill }
+  | { kind: "request"; subjects: readonly string[]; skill?: SpokenSkill }
+  /** The speaker holds or has delivered these, or has put them somewhere, or has used a skill on them. */
+  | { kind: "done"; subjects: readonly string[]; placement?: Placement; skill?: SpokenSkill };
 
 /** `apple_3` is an apple. */
 export function classInName(name: string): string {
@@ -28,7 +47,8 @@ function list(names: readonly string[]): string {
 const coordinates = ([x, z]: Point): string => `(${round(x, 10)}, ${round(z, 10)})`;
 
 /** "take a and b, then search c": neighbours with the same verb share it. */
-function errands(subjects: readonly string[], isRoom: (name: string) => boolean): string {
+function errands(subjects: readonly string[], isRoom: (name: string) => boolean, skill?: SpokenSkill): string {
+  if (skill) return `${VERBS[skill][0]} ${list(subjects)}`;
   const groups: { verb: string; names: string[] }[] = [];
   for (const name of subjects) {
     const verb = isRoom(name) ? "search" : "take";
@@ -38,26 +58,34 @@ function errands(subjects: readonly string[], isRoom: (name: string) => boolean)
   return groups.map(({ verb, names }) => `${verb} ${list(names)}`).join(", then ");
 }
 
+function whereabouts({ relation, site, reference }: Placement): string {
+  return `${relation} ${site}${reference ? ` next to ${reference}` : ""}`;
+}
+
 function sentence(statement: Statement, isRoom: (name: string) => boolean): string {
   switch (statement.kind) {
     case "found": {
-      const { subject, room, position } = statement;
+      const { subject, room, position, placement } = statement;
       const label = statement.class === classInName(subject) ? "" : ` (${statement.class})`;
-      return `I found ${subject}${label} in ${room}${position ? ` at ${coordinates(position)}` : ""}.`;
+      const spot = placement ? ` ${whereabouts(placement)}` : "";
+      return `I found ${subject}${label}${spot} in ${room}${position ? ` at ${coordinates(position)}` : ""}.`;
     }
     case "searched":
       return statement.share >= 1
         ? `I searched ${statement.subject}.`
         : `I searched ${Math.round(statement.share * 100)}% of ${statement.subject}.`;
     case "claim": {
-      const { subjects, position } = statement;
+      const { subjects, position, skill } = statement;
       const where = position ? `I am at ${coordinates(position)} and will` : "I will";
-      return `${where} ${subjects.length > 0 ? errands(subjects, isRoom) : "take nothing more for now"}.`;
+      return `${where} ${subjects.length > 0 ? errands(subjects, isRoom, skill) : "take nothing more for now"}.`;
     }
     case "request":
-      return `Please ${errands(statement.subjects, isRoom)}.`;
-    case "done":
-      return `I picked up ${list(statement.subjects)}.`;
+      return `Please ${errands(statement.subjects, isRoom, statement.skill)}.`;
+    case "done": {
+      const { subjects, placement, skill } = statement;
+      if (placement) return `I put ${list(subjects)} ${whereabouts(placement)}.`;
+      return `I ${skill ? VERBS[skill][1] : "picked up"} ${list(subjects)}.`;
+    }
   }
 }
 

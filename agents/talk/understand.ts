@@ -1,18 +1,25 @@
 import type { Point } from "../../sim/math.js";
-import { classInName, type Statement } from "./statements.js";
+import { classInName, type Placement, type SpokenSkill, type Statement, VERBS } from "./statements.js";
 
 /** A longer sentence is none of ours, and is not worth the patterns' time. */
 const LONGEST_SENTENCE = 600;
 
 const POINT = String.raw`\(\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*\)`;
 const FOUND = new RegExp(
-  String.raw`^I(?: have|'ve)? (?:found|seen|saw|see) (.+?)(?: \(([^()]+)\))? in (.+?)(?: at ${POINT})?$`,
+  String.raw`^I(?: have|'ve)? (?:found|seen|saw|see) (.+?)(?: \(([^()]+)\))?(?: (on|within|inside) (.+?))? in (.+?)(?: at ${POINT})?$`,
   "i",
 );
 const SEARCHED = /^I(?: have|'ve)? (?:searched|explored|checked) (?:(\d{1,3})% of )?(.+)$/i;
 const CLAIM = new RegExp(`^(?:I am at ${POINT} and will|I will|I'll|I am going to|I'm going to) (.+)$`, "i");
 const REQUEST = /^(?:please|can you|could you)(?: please)? (.+)$/i;
 const DONE = /^I(?: have|'ve)? (?:picked up|taken|took|got|delivered) (.+)$/i;
+const PUT = /^I(?: have|'ve)? (?:put|placed|left) (.+?) (on|within|inside|in) (.+?)(?: (?:next to|beside) (.+))?$/i;
+const OWN_DEED = /^I(?: have|'ve)? (.+)$/i;
+const SYNONYMS = [
+  [/^(?:wash|wipe) /i, "clean "],
+  [/^(?:washed|wiped) /i, "cleaned "],
+  [/^(?:turn|power)(ed)? /i, "switch$1 "],
+] as const;
 const ERRAND = /^(?:search|explore|check|take|get|fetch|grab|carry|pick up) (.+)$/i;
 
 const bare = (name: string): string => name.trim().replace(/^(?:the|an?) /i, "");
@@ -28,23 +35,37 @@ function point(x: string | undefined, z: string | undefined): { position?: Point
   return x === undefined ? {} : { position: [Number(x), Number(z)] };
 }
 
+function placement(relation: string, site: string, reference?: string): { placement: Placement } {
+  const place = { relation: relation.toLowerCase() === "on" ? "on" : "within", site: bare(site) } as const;
+  return { placement: reference ? { ...place, reference: bare(reference) } : place };
+}
+
+/** Reads "clean a and b" or, in tense 1, "cleaned a and b". */
+function skillUse(text: string, tense: 0 | 1): { subjects: string[]; skill: SpokenSkill } | undefined {
+  const plain = SYNONYMS.reduce((words, [pattern, verb]) => words.replace(pattern, verb), text);
+  const skills = Object.keys(VERBS) as SpokenSkill[];
+  const skill = skills.find((name) => plain.toLowerCase().startsWith(`${VERBS[name][tense]} `));
+  return skill && { subjects: names(plain.slice(VERBS[skill][tense].length)), skill };
+}
+
 /** The subjects of "take a and b, then search c", or undefined if it is no such list. */
-function errands(text: string): string[] | undefined {
-  if (/^take nothing/i.test(text)) return [];
+function errands(text: string): { subjects: string[]; skill?: SpokenSkill } | undefined {
+  if (/^take nothing/i.test(text)) return { subjects: [] };
   const parts = text.split(/,? (?:and )?then /i).flatMap((part) => ERRAND.exec(part)?.[1] ?? []);
-  return parts.length > 0 ? parts.flatMap(names) : undefined;
+  return parts.length > 0 ? { subjects: parts.flatMap(names) } : skillUse(text, 0);
 }
 
 function readSentence(sentence: string): Statement[] {
   const found = FOUND.exec(sentence);
   if (found) {
-    const [, subjects, label, room, x, z] = found;
+    const [, subjects, label, relation, site, room, x, z] = found;
     return names(subjects!).map((subject) => ({
       kind: "found",
       subject,
       class: label ?? classInName(subject),
       room: bare(room!),
       ...point(x, z),
+      ...(relation && placement(relation, site!)),
     }));
   }
   const searched = SEARCHED.exec(sentence);
@@ -54,12 +75,16 @@ function readSentence(sentence: string): Statement[] {
   }
   const claim = CLAIM.exec(sentence);
   const claimed = claim && errands(claim[3]!);
-  if (claimed) return [{ kind: "claim", subjects: claimed, ...point(claim[1], claim[2]) }];
+  if (claimed) return [{ kind: "claim", ...claimed, ...point(claim[1], claim[2]) }];
   const request = REQUEST.exec(sentence);
   const requested = request && errands(request[1]!);
-  if (requested) return [{ kind: "request", subjects: requested }];
+  if (requested) return [{ kind: "request", ...requested }];
   const done = DONE.exec(sentence);
-  return done ? [{ kind: "done", subjects: names(done[1]!) }] : [];
+  if (done) return [{ kind: "done", subjects: names(done[1]!) }];
+  const put = PUT.exec(sentence);
+  if (put) return [{ kind: "done", subjects: names(put[1]!), ...placement(put[2]!, put[3]!, put[4]) }];
+  const used = skillUse(OWN_DEED.exec(sentence)?.[1] ?? "", 1);
+  return used ? [{ kind: "done", ...used }] : [];
 }
 
 let last: { text: string; statements: readonly Statement[] } = { text: "", statements: [] };

@@ -4,6 +4,8 @@ import { isHidden } from "../../harness/options.js";
 import { type Choice, type Decision, guidedPolicy, type Policy } from "../../policy.js";
 import { talkCommand } from "../../talk/statements.js";
 import { understand } from "../../talk/understand.js";
+import { readTeammates } from "../../teammates.js";
+import { keepHouse } from "../household/policy.js";
 import { announcement } from "./claims.js";
 import { delivering, goingFor, unloading } from "./hands.js";
 import { homeOf, type Stop, stopsOf } from "./stops.js";
@@ -29,9 +31,10 @@ function homeward(decision: Decision, last: ScriptedState): { command: string; s
   return { command, state: hasEnded || command.startsWith("WalkTo[") ? { edge: { command, hasEnded } } : {} };
 }
 
-function speech({ situation, harness, observation }: Decision, trip: readonly Stop[]): string | undefined {
+function speech({ situation, harness, observation, team }: Decision, trip: readonly Stop[]): string | undefined {
   const { say } = harness.tools;
-  if (say.length === 0 || !situation.hasPartners || !observation.briefing.skills.includes("Talk")) return undefined;
+  if (team || say.length === 0 || !situation.hasPartners || !observation.briefing.skills.includes("Talk"))
+    return undefined;
   const statements = announcement(situation, trip, say.includes("claim"));
   const command = statements.length > 0 ? talkCommand(statements, situation.isRoom) : undefined;
   return command && !isHidden(harness, situation, command) ? command : undefined;
@@ -73,4 +76,8 @@ function choose(decision: Decision): Choice {
   return { command: plan.command === doing ? CONTINUE : plan.command, state: plan.state };
 }
 
-export const scripted: Policy = guidedPolicy(choose);
+export const scripted: Policy = guidedPolicy((decision) => {
+  readTeammates(decision);
+  const { standing } = decision.situation;
+  return standing ? keepHouse(decision, standing) : choose(decision);
+});

@@ -1,0 +1,56 @@
+// What is next to what. Sightings have no sizes, so the agent goes by centres, and by what was put beside what.
+import { distanceBetween } from "../../sim/math.js";
+import type { Memory } from "../memory.js";
+import { type Step, selects } from "./agenda.js";
+import { type Belief, isSameSite } from "./beliefs.js";
+
+const USUAL_THRESHOLD = 0.5;
+/** Half the width of the smallest and of the largest of the things that are carried about. */
+const SMALL = 0.02;
+const LARGE = 0.22;
+const SAME_LEVEL = 0.2;
+
+function wasPutBeside({ whereabouts }: Memory, thing: Belief, other: Belief): boolean {
+  const move = whereabouts.get(thing.name);
+  if (move?.placement.reference !== other.name || move.placement.site !== thing.site?.name) return false;
+  return (whereabouts.get(other.name)?.tick ?? -1) <= move.tick;
+}
+
+export function areNeighbours(memory: Memory, a: Belief, b: Belief, threshold = USUAL_THRESHOLD): boolean {
+  if (a === b || a.room !== b.room || !(a.site || a.piece) || !(b.site || b.piece)) return false;
+  if (a.site && b.site && !isSameSite(a.site, b.site)) return false;
+  const isPlaced = wasPutBeside(memory, a, b) || wasPutBeside(memory, b, a);
+  const [first, second] = [a.sighting ?? a.piece, b.sighting ?? b.piece];
+  if (!first || !second) return isPlaced;
+  if (a.site && b.site && !isPlaced && Math.abs(first.position[1] - second.position[1]) > SAME_LEVEL) return false;
+  const radius = ({ piece }: Belief): number => {
+    if (!piece) return isPlaced ? LARGE : SMALL;
+    return isPlaced ? (piece.size[0] + piece.size[2]) / 2 : Math.min(piece.size[0], piece.size[2]) / 2;
+  };
+  return distanceBetween(a.position, b.position) <= threshold + radius(a) + radius(b);
+}
+
+/** How many more things a connected group needs. */
+export function shortfall({ groups = [] }: Step, cluster: readonly Belief[]): number {
+  const lacking = groups.map((group) => group.number - cluster.filter((thing) => selects(group, thing)).length);
+  return lacking.reduce((sum, count) => sum + Math.max(0, count), 0);
+}
+
+/** Of the connected groups among these things, the one nearest to what a cluster asks for. */
+export function bestCluster(memory: Memory, step: Step, things: readonly Belief[]): Belief[] {
+  const unvisited = new Set(things);
+  let best: Belief[] = [];
+  for (const seed of unvisited) {
+    unvisited.delete(seed);
+    const cluster = [seed];
+    for (const member of cluster) {
+      for (const other of unvisited) {
+        if (!areNeighbours(memory, member, other, step.threshold)) continue;
+        unvisited.delete(other);
+        cluster.push(other);
+      }
+    }
+    if (shortfall(step, cluster) < shortfall(step, best)) best = cluster;
+  }
+  return best;
+}

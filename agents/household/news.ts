@@ -1,0 +1,34 @@
+import type { Situation } from "../situation.js";
+import type { Statement } from "../talk/statements.js";
+import type { Standing } from "./standing.js";
+
+/** What the agent has found, done and looked into that nobody has yet said. */
+export function householdNews({ observation, memory }: Situation, { beliefs }: Standing): Statement[] {
+  const news: Statement[] = [...memory.untold];
+  for (const { name, class: kind, room, position, site, sighting } of beliefs.things.values()) {
+    if (!site || !sighting || memory.told.has(name)) continue;
+    const where = site.piece ? { placement: { relation: site.relation, site: site.name } } : { position };
+    news.push({ kind: "found", subject: name, class: kind, room, ...where });
+  }
+  for (const { name, states } of observation.furniture) {
+    if (states?.is_open && !memory.searched.has(name)) news.push({ kind: "searched", subject: name, share: 1 });
+  }
+  return news;
+}
+
+/** Asks for the changes that a partner can make and the agent cannot, on things that it knows of and has not asked about. */
+export function requestsOf({ observation, memory }: Situation, standing: Standing): Statement[] {
+  const { skills, teamSkills } = observation.briefing;
+  return standing.steps.flatMap((step): Statement[] => {
+    const { skill, index, number } = step;
+    if (!skill || skills.includes(skill) || !teamSkills.some((own) => own.includes(skill))) return [];
+    if (!standing.isPending(step) || !standing.isOpen(step)) return [];
+    const holders = standing.holders[index]!;
+    const unchanged = standing.candidates[index]!.filter(
+      (thing) => !holders.includes(thing) && standing.allows(step, "objects", thing.name),
+    ).map(({ name }) => name);
+    const fresh = unchanged.filter((name) => !memory.asked.has(`${skill} ${name}`));
+    const subjects = fresh.slice(0, Math.max(0, number - holders.length - (unchanged.length - fresh.length)));
+    return subjects.length > 0 ? [{ kind: "request", subjects, skill }] : [];
+  });
+}

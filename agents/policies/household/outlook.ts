@@ -1,0 +1,124 @@
+// What every part of the household agent starts from.
+import type { Point } from "../../../sim/math.js";
+import type { Observation } from "../../../sim/observation.js";
+import { isHidden } from "../../harness/options.js";
+import type { Step } from "../../household/agenda.js";
+import type { Belief } from "../../household/beliefs.js";
+import type { Standing } from "../../household/standing.js";
+import type { Decision } from "../../policy.js";
+import type { Situation } from "../../situation.js";
+import type { SpokenSkill } from "../../talk/statements.js";
+
+/** A command is given up once it has this many strikes. */
+export const STRIKES = 3;
+/** What a partner was seen carrying is taken to be in good hands for this long. */
+const CARRY_TICKS = 600;
+/** A partner who has said nothing for this long is no longer counted on to tell what they do. */
+const SILENCE_TICKS = 2400;
+
+export interface HouseholdState {
+  /** Commands given, Continue aside. */
+  readonly spent: number;
+  readonly strikes: Readonly<Record<string, number>>;
+  /** What its errand is about. */
+  readonly subject?: string;
+  /** What it has walked up to, and not left since. */
+  readonly at?: string;
+  /** Decisions spent with nothing to do, since it last had something or heard from anyone. */
+  readonly idled: number;
+  readonly seesAll: boolean;
+}
+
+/** Something to get on with, and the command that comes next in it. */
+export interface Errand {
+  readonly subject: string;
+  readonly command: string;
+  /** In metres of walking. The cheapest is chosen. */
+  readonly cost: number;
+  /** How to speak of it, and all that to claim with it. */
+  readonly skill?: SpokenSkill;
+  readonly subjects?: readonly string[];
+}
+
+export class Outlook {
+  readonly situation: Situation;
+  readonly observation: Observation;
+  /** Whether the agent learns what its partners do without going to look. */
+  readonly isInformed: boolean;
+  /** Whether some partner is known to be at work, and to tell what it does. */
+  readonly isInTouch: boolean;
+  readonly mayTalk: boolean;
+  private readonly claimed = new Set<string>();
+
+  constructor(
+    readonly decision: Decision,
+    readonly standing: Standing,
+    readonly state: HouseholdState,
+  ) {
+    const { situation, observation, harness, team } = decision;
+    const { self, tick, briefing } = observation;
+    this.situation = situation;
+    this.observation = observation;
+    const { claims } = situation.memory;
+    this.isInTouch = [...claims.values()].some((claim) => claim.by !== self.name && tick - claim.tick < SILENCE_TICKS);
+    this.isInformed = this.isInTouch || state.seesAll || briefing.senses.sharedSightings || !situation.hasPartners;
+    this.mayTalk = !team && situation.hasPartners && harness.tools.say.length > 0 && this.can("Talk");
+    const own = claims.get(self.name);
+    for (const claim of situation.partnerClaims()) {
+      // Of two claims the earlier stands and, of two made at once, the earlier seat's.
+      const lead = claim.tick - (own?.tick ?? 0) || briefing.team.indexOf(claim.by) - briefing.team.indexOf(self.name);
+      for (const name of claim.subjects) if (lead < 0 || !own?.subjects.includes(name)) this.claimed.add(name);
+    }
+  }
+
+  get decisionsLeft(): number {
+    return (this.observation.briefing.limits.decisions ?? Infinity) - this.state.spent;
+  }
+
+  can(skill: string): boolean {
+    return this.observation.briefing.skills.includes(skill);
+  }
+
+  /** Whether anyone in the team has the skill for a step, and for all that must come before it. */
+  isFeasible(step: Step): boolean {
+    const { steps, histories } = this.standing;
+    const { teamSkills } = this.observation.briefing;
+    const isDoable = ({ kind, skill }: Step): boolean =>
+      kind !== "unknown" && teamSkills.some((skills) => skills.includes(skill ?? "Place"));
+    const awaited = step.gates.flatMap(({ on, mode }) => (mode === "all" ? on : []));
+    return isDoable(step) && [...step.ancestors, ...awaited].every((i) => histories[i]!.isMet || isDoable(steps[i]!));
+  }
+
+  isAllowed(command: string): boolean {
+    return this.strikesOf(command) < STRIKES && !isHidden(this.decision.harness, this.situation, command);
+  }
+
+  strikesOf(command: string): number {
+    return this.state.strikes[command] ?? 0;
+  }
+
+  isClaimed(name: string): boolean {
+    return this.claimed.has(name);
+  }
+
+  holds({ name }: Belief): boolean {
+    return this.observation.self.hands.includes(name);
+  }
+
+  /** Whether a partner has it, or has said that they will see to it. */
+  isWithPartner(thing: Belief): boolean {
+    const { tick, partners } = this.observation;
+    if (this.holds(thing)) return false;
+    if (this.claimed.has(thing.name) || partners.some(({ hands }) => hands.includes(thing.name))) return true;
+    return thing.heldBy !== undefined && tick - thing.tick < CARRY_TICKS;
+  }
+
+  distanceTo({ position, room }: { position: Point; room: string }): number {
+    return this.situation.distanceTo(position, this.situation.plan.indexOf(room)!);
+  }
+
+  between(from: { position: Point; room: string }, to: { position: Point; room: string }): number {
+    const { plan } = this.situation;
+    return plan.distance(from.position, to.position, plan.indexOf(from.room), plan.indexOf(to.room));
+  }
+}

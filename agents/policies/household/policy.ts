@@ -1,0 +1,117 @@
+// The scripted agent at housework. It does what it knows how to, looks for the rest, and otherwise helps or waits.
+import { distanceBetween, minBy } from "../../../sim/math.js";
+import type { Observation } from "../../../sim/observation.js";
+import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
+import { CONTINUE } from "../../../sim/skills/registry.js";
+import type { Standing } from "../../household/standing.js";
+import type { Choice, Decision } from "../../policy.js";
+import { choresOf, favoursOf, headStartsOf } from "./chores.js";
+import { settingDown } from "./moves.js";
+import { type Errand, type HouseholdState, Outlook, STRIKES } from "./outlook.js";
+import { bestSearch, checking, wantsOf } from "./search.js";
+import { speech } from "./speech.js";
+
+const WAIT = "Wait[]";
+const DONE = "Done[]";
+/** The skills that take the agent somewhere. Any other is short, and is seen through. */
+const WALKS = ["Navigate", "WalkTo", "Explore", "Rearrange"];
+/** Idle decisions, with no word from anyone, after which the agent gives up on its partners. */
+const PATIENCE = 8;
+/** A search of the room that the agent is in comes before other work if it finds something every so many metres. */
+const WORTH_A_GLANCE = 25;
+/** Fetching something early takes more decisions than carrying it when its turn comes. */
+const DECISIONS_TO_SPARE = 25;
+
+function takeStock(last: HouseholdState | undefined, { result, rooms, messages }: Observation): HouseholdState {
+  let state = last ?? { spent: 0, strikes: {}, idled: 0, seesAll: rooms.every(({ seen }) => seen === 1) };
+  if (messages.length > 0) state = { ...state, idled: 0 };
+  const parsed = result && result.status !== "interrupted" ? parseCommand(result.command) : undefined;
+  if (!result || !parsed) return state;
+  const isDone = result.status === "done";
+  if (isDone && parsed.skill === "Navigate") return { ...state, at: parsed.text };
+  if (isDone && parsed.skill !== "Rearrange") return state;
+  // Carrying a thing to the same place again and again gets nowhere either.
+  const isHopeless = ["no_room", "unreachable", "not_possible", "unknown_skill"].includes(result.code);
+  const strikes = (state.strikes[result.command] ?? 0) + (isHopeless ? STRIKES : isDone ? 0.75 : 1);
+  return { ...state, at: undefined, strikes: { ...state.strikes, [result.command]: strikes } };
+}
+
+/** The cheapest, but what is in hand comes first and then what has been begun. */
+function pick({ state, observation, standing }: Outlook, errands: readonly Errand[]): Errand | undefined {
+  const { hands } = observation.self;
+  const isHandy = ({ subject, skill }: Errand): boolean =>
+    hands.includes(null) ||
+    hands.includes(subject) ||
+    (skill !== undefined && !standing.beliefs.things.get(subject)!.site);
+  const rank = ({ subject, cost }: Errand): number =>
+    cost - (hands.includes(subject) ? 2000 : subject === state.subject ? 1000 : 0);
+  return minBy(errands.filter(isHandy), rank);
+}
+
+function emptyingHand(outlook: Outlook): Errand | undefined {
+  const held = outlook.observation.self.hands.flatMap(
+    (name) => outlook.standing.beliefs.things.get(name ?? "") ?? [],
+  )[0];
+  const command = held && settingDown(outlook, held);
+  return command ? { subject: held.name, command, cost: 0 } : undefined;
+}
+
+function nextErrand(outlook: Outlook): Errand | undefined {
+  const { observation, state } = outlook;
+  const { self, doing } = observation;
+  const chores = choresOf(outlook);
+  const chore = pick(outlook, chores);
+  if (chore && (chore.subject === state.subject || self.hands.includes(chore.subject))) return chore;
+  if (!chore && chores.length > 0) return emptyingHand(outlook);
+  const wants = wantsOf(outlook);
+  const search = wants.length > 0 ? bestSearch(outlook, wants) : undefined;
+  const isGlance = search?.subject === self.room && (search.cost < WORTH_A_GLANCE || search.command === doing);
+  if (chore && !isGlance) return chore;
+  const favour = pick(outlook, favoursOf(outlook));
+  if (favour && (favour.subject === state.subject || !search)) return favour;
+  const headStarts =
+    outlook.decisionsLeft > DECISIONS_TO_SPARE || !self.hands.includes(null) ? headStartsOf(outlook) : [];
+  const headStart = state.idled < PATIENCE ? pick(outlook, headStarts) : undefined;
+  if (headStart && self.hands.includes(headStart.subject)) return search ?? headStart;
+  return emptyingHand(outlook) ?? search ?? headStart;
+}
+
+/** Whether all that the agent could ever do has been done, as it has seen or been told. */
+function isFinished(outlook: Outlook): boolean {
+  const { standing, situation, state } = outlook;
+  const isLeft = standing.steps.some(
+    (step) => standing.isPending(step) && outlook.isFeasible(step) && outlook.can(step.skill ?? "Place"),
+  );
+  return !isLeft || !situation.hasPartners || state.idled >= PATIENCE;
+}
+
+/** Whether the agent has just let go of what it carried, and waits for it to lie still. */
+function isSettling({ self, tick, objects }: Observation, [name, , site]: readonly string[]): boolean {
+  const seen = objects.find((sighting) => sighting.name === name);
+  if (!seen || seen.heldBy || seen.missing || tick - seen.tick > 30) return false;
+  const isThere = (seen.within ?? seen.on ?? `floor_${seen.room}`) === site;
+  return isThere && distanceBetween([seen.position[0], seen.position[2]], self.position) < 2;
+}
+
+export function keepHouse(decision: Decision, standing: Standing): Choice {
+  const { observation } = decision;
+  const { doing } = observation;
+  const state = takeStock(decision.state as HouseholdState | undefined, observation);
+  const current = parseCommand(doing ?? "");
+  if (current && doing !== WAIT && !WALKS.includes(current.skill)) return { command: CONTINUE, state };
+  if (current?.skill === "Rearrange" && isSettling(observation, splitArguments(current.text))) {
+    return { command: CONTINUE, state };
+  }
+
+  const outlook = new Outlook(decision, standing, state);
+  const work = nextErrand(outlook);
+  const isLeaving = !work && isFinished(outlook);
+  const errand = work ?? (isLeaving ? undefined : checking(outlook));
+  const subject = errand?.subject;
+  const planned = errand?.command ?? (isLeaving ? DONE : WAIT);
+  if (planned === doing) return { command: CONTINUE, state: { ...state, subject } };
+  const command = speech(outlook, work, isLeaving) ?? planned;
+  const isIdle = !work || planned === WAIT;
+  const at = WALKS.includes(parseCommand(command)!.skill) ? undefined : state.at;
+  return { command, state: { ...state, subject, at, spent: state.spent + 1, idled: isIdle ? state.idled + 1 : 0 } };
+}

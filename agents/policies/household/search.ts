@@ -1,0 +1,166 @@
+// Where to look next: in a room, in closed furniture, or where a partner would have put the thing.
+import { ITEMS } from "../../../scenarios/catalogue/items.js";
+import { storageFor } from "../../../scenarios/household/errands.js";
+import type { Selection } from "../../../sim/goal/brief.js";
+import { floorPoint, minBy } from "../../../sim/math.js";
+import { type Step, selects, targetsOf } from "../../household/agenda.js";
+import { type Belief, isLost } from "../../household/beliefs.js";
+import { classInName } from "../../talk/statements.js";
+import { atThing } from "./moves.js";
+import type { Errand, Outlook } from "./outlook.js";
+import { sitesFor } from "./sites.js";
+
+/** The promise of a room where a thing does not belong, and of furniture in which it is not kept, against the likeliest. */
+const WRONG_ROOM = 0.15;
+const WRONG_FURNITURE = 0.03;
+const SHUT_AWAY = 0.12;
+/** A searched room may still hide something that a closer look would show. */
+const OVERLOOKED = 0.002;
+/** That a partner who tells nothing has put in its place something that the agent has never seen. */
+const ALREADY_MOVED = 0.4;
+/** After this long, a place is as worth a look as if it had never had one. */
+const STALE_TICKS = 900;
+/** In metres. */
+const DECISION = 4;
+const SEARCH_PER_AREA = 0.15;
+const PERSISTENCE = 4;
+
+/** Something that a step lacks. `isMoved` if it has been seen, and has gone. */
+interface Want {
+  readonly step: Step;
+  readonly kind: string;
+  readonly isMoved: boolean;
+}
+
+function wantsFor(outlook: Outlook, step: Step, selection: Selection, number: number): Want[] {
+  const { standing } = outlook;
+  const isOwn = selection === step;
+  const known = standing.among(selection).filter(({ name }) => !isOwn || standing.allows(step, "objects", name));
+  const isSpokenFor = (thing: Belief): boolean =>
+    step.kind === "place" &&
+    !standing.holders[step.index]!.includes(thing) &&
+    standing.restingOn(thing).some((other) => other.predicate === step.predicate && other.isTerminal);
+  const isGone = (thing: Belief): boolean =>
+    !standing.holders[step.index]!.includes(thing) &&
+    !outlook.isWithPartner(thing) &&
+    (isLost(thing) || (thing.heldBy !== undefined && !outlook.holds(thing)));
+  if (known.filter((thing) => !isGone(thing) && !isSpokenFor(thing)).length >= number) return [];
+  const gone = known.filter(isGone);
+  if (gone.length > 0) return gone.map((thing) => ({ step, kind: thing.class, isMoved: true }));
+  const unseen = selection.names.filter((name) => !standing.beliefs.things.has(name));
+  return [...selection.classes, ...unseen.map(classInName)].map((kind) => ({ step, kind, isMoved: false }));
+}
+
+/** What the agent needs to find, for itself or to tell a partner. */
+export function wantsOf(outlook: Outlook): Want[] {
+  const { standing } = outlook;
+  return standing.steps.flatMap((step) => {
+    if (!standing.isPending(step) || !outlook.isFeasible(step)) return [];
+    const isOfUse = outlook.can(step.skill ?? "Place") || outlook.mayTalk || outlook.isInTouch || step.isAwaited;
+    if (!isOfUse) return [];
+    if (step.groups) return step.groups.flatMap((group) => wantsFor(outlook, step, group, group.number));
+    const anchors = step.kind === "link" ? wantsFor(outlook, step, targetsOf(step), 1) : [];
+    return [...wantsFor(outlook, step, step, step.number), ...anchors];
+  });
+}
+
+function staleness({ situation, observation }: Outlook, place: string): number {
+  return Math.min(1, (observation.tick - (situation.memory.visits.get(place) ?? 0)) / STALE_TICKS);
+}
+
+/** The furniture to which a partner would have taken a thing of this class. */
+function likelyStops(outlook: Outlook, kind: string): string[] {
+  const { standing } = outlook;
+  const isAbout = (step: Step): boolean =>
+    selects(step, { name: "", class: kind }) || step.names.some((name) => classInName(name) === kind);
+  return standing.steps.flatMap((step) => {
+    if (step.kind !== "place" || !isAbout(step)) return [];
+    const isFree = step.ties.length > 0 || outlook.isInformed;
+    return sitesFor(outlook, step)
+      .slice(0, isFree ? 3 : 1)
+      .flatMap(({ piece }) => piece?.name ?? []);
+  });
+}
+
+/** Adds to each room and piece of furniture the chance that a look there turns the thing up. */
+function spread(outlook: Outlook, { kind, isMoved }: Want, chances: Map<string, number>): void {
+  const { observation, situation } = outlook;
+  // Where things belong is common sense. It orders the search and rules nothing out.
+  const item = Object.hasOwn(ITEMS, kind) ? (kind as keyof typeof ITEMS) : undefined;
+  const homes: readonly string[] | undefined = item && ITEMS[item].rooms;
+  const storage: readonly string[] | undefined = item && storageFor(item);
+  const weights = new Map<string, number>();
+  const priors = new Map<string, number>();
+  for (const { name, type, seen, searches } of observation.rooms) {
+    const prior = !homes || homes.includes(type) ? 1 : WRONG_ROOM;
+    priors.set(name, prior);
+    const unseen = 1 - Math.max(seen, situation.partnerSearched(name));
+    const again = isMoved ? 0.05 * staleness(outlook, name) : searches > 1 ? 0 : OVERLOOKED;
+    weights.set(name, isMoved ? Math.max(0.1 * (1 - seen), again) : prior * Math.max(unseen * unseen, again));
+  }
+  for (const { name, class: type, room, opens, states } of observation.furniture) {
+    if (!opens || isMoved || states?.is_open || situation.partnerSearched(name) > 0 || !outlook.can("Open")) continue;
+    weights.set(name, priors.get(room)! * SHUT_AWAY * (!storage || storage.includes(type) ? 0.5 : WRONG_FURNITURE));
+  }
+  for (const name of isMoved || !outlook.isInformed ? likelyStops(outlook, kind) : []) {
+    const age = staleness(outlook, name);
+    weights.set(name, (weights.get(name) ?? 0) + (isMoved ? 1 : ALREADY_MOVED * (observation.tick / 3000)) * age * age);
+  }
+  let total = 0;
+  for (const weight of weights.values()) total += weight;
+  for (const [name, weight] of weights) if (weight > 0) chances.set(name, (chances.get(name) ?? 0) + weight / total);
+}
+
+/** The look that promises most for what it costs. Its `cost` is in metres for each thing found. */
+export function bestSearch(outlook: Outlook, wants: readonly Want[]): Errand | undefined {
+  const { observation, situation, standing, state } = outlook;
+  const { plan } = situation;
+  const { pieces } = standing.beliefs;
+  const chances = new Map<string, number>();
+  const distinct = new Map(wants.map((want) => [`${want.kind} ${want.isMoved}`, want]));
+  for (const want of distinct.values()) spread(outlook, want, chances);
+  const errands: Errand[] = [];
+  for (const [subject, chance] of chances) {
+    if (outlook.isClaimed(subject)) continue;
+    const piece = pieces.get(subject);
+    const room = plan.indexOf(piece?.room ?? subject)!;
+    const isShut = piece?.opens && !piece.states?.is_open && outlook.can("Open");
+    let command: string | undefined = `Explore[${subject}]`;
+    let effort = DECISION;
+    if (piece) {
+      command = isShut ? atThing(outlook, subject, `Open[${subject}]`) : `Navigate[${subject}]`;
+      effort += situation.distanceTo(floorPoint(piece.position), room) + (isShut ? DECISION : 0);
+    } else {
+      const { seen } = observation.rooms[room]!;
+      effort += SEARCH_PER_AREA * plan.sizes[room]! * (seen === 1 ? 3 : 1 - seen);
+      if (room !== situation.room) effort += situation.distanceTo(plan.centres[room]!, room);
+    }
+    if (!command || !outlook.isAllowed(command) || (command.startsWith("Navigate") && state.at === subject)) continue;
+    const cost = effort / chance / (subject === state.subject ? PERSISTENCE : 1);
+    errands.push({ subject, command, cost, skill: isShut ? "Open" : undefined });
+  }
+  const best = minBy(errands, ({ cost }) => cost);
+  if (!best?.skill) return best;
+  // One claim covers the neighbours that will be opened next.
+  const isNext = ({ skill, subject, cost }: Errand): boolean =>
+    skill === "Open" && pieces.get(subject)!.room === pieces.get(best.subject)!.room && cost < 3 * best.cost;
+  return { ...best, subjects: errands.filter(isNext).map(({ subject }) => subject) };
+}
+
+/** With a partner who tells nothing, goes to see whether what the agent waits for has been done. */
+export function checking(outlook: Outlook): Errand | undefined {
+  const { standing, state } = outlook;
+  if (outlook.isInformed) return undefined;
+  const places = standing.steps.flatMap((step) => {
+    if (!standing.isPending(step) || !standing.isOpen(step)) return [];
+    if (step.kind === "place") return sitesFor(outlook, step)[0]?.piece?.name ?? [];
+    return standing.candidates[step.index]!.flatMap(({ name, piece, sighting, site }) =>
+      piece || (sighting && site) ? name : [],
+    );
+  });
+  const due = places.filter(
+    (name) => name !== state.at && staleness(outlook, name) > 0.5 && outlook.isAllowed(`Navigate[${name}]`),
+  );
+  const subject = minBy(due, (name) => (name === state.subject ? -2 : -staleness(outlook, name)));
+  return subject === undefined ? undefined : { subject, command: `Navigate[${subject}]`, cost: 0 };
+}
