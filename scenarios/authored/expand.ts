@@ -1,0 +1,141 @@
+import { Layout } from "../../sim/house/layout.js";
+import { Random } from "../../sim/random.js";
+import { defineHouse, defineScenario } from "../../sim/scenario/define.js";
+import type { Goal, Scenario, ScenarioInput } from "../../sim/scenario/schema.js";
+import { instructionFor } from "../household/instruction.js";
+import { HUMAN_SKILLS, ROBOT_SKILLS } from "../household/task.js";
+import { AGENT_NAMES, TRANSPORT_SKILLS } from "../transport/task.js";
+import type { Origins } from "./faults.js";
+import { furnitureDirectory, furnitureOf, type Piece } from "./furniture.js";
+import { goalOf } from "./goal.js";
+import { Directory, keyOf, Register } from "./names.js";
+import { type Item, itemsOf } from "./objects.js";
+import { roomDirectory, shellOf } from "./rooms.js";
+import type { Authored } from "./schema.js";
+import { Stager } from "./staging.js";
+import { statesOf } from "./states.js";
+
+type Agent = NonNullable<Authored["agents"]>[number];
+
+// What a file leaves out is part of its meaning, so these stay as they are when the built-in families change.
+const HOUSEHOLD = {
+  bodies: ["robot", "human"],
+  hands: 1,
+  nameOf: ({ body }: Agent): string => body,
+  skills: { robot: ROBOT_SKILLS, human: HUMAN_SKILLS },
+  endsOnSuccess: false,
+  limits: { ticks: 9000, decisions: 50 },
+  costs: { wait: 300 },
+  senses: { reach: 2, knowsFurniture: true },
+} as const;
+
+const TRANSPORT = {
+  bodies: ["human", "human"],
+  hands: 2,
+  nameOf: (_: Agent, seat: number): string => AGENT_NAMES[seat]!,
+  skills: { robot: TRANSPORT_SKILLS, human: TRANSPORT_SKILLS },
+  endsOnSuccess: true,
+  limits: { ticks: 3000 },
+  costs: {},
+  senses: { reach: 2, knowsFurniture: false },
+} as const;
+
+type Rules = typeof HOUSEHOLD | typeof TRANSPORT;
+
+/** The furniture and rooms in which an object would already count. */
+function destinationsOf(
+  name: string,
+  { propositions, dropOff }: Omit<Goal, "endsOnSuccess">,
+  pieces: readonly Piece[],
+): Set<string> {
+  const dropOffRoom = pieces.filter((piece) => piece.name === dropOff?.furniture).map(({ room }) => room);
+  const own = propositions.filter(({ objects }) => objects.includes(name));
+  return new Set(own.flatMap(({ predicate, targets }) => (predicate === "is_delivered" ? dropOffRoom : targets)));
+}
+
+/** Maps entries in their order, but takes those with a position first, so that nothing is put in their way. */
+function fixedFirst<Entry, Result>(
+  entries: readonly Entry[],
+  isFixed: (entry: Entry) => boolean,
+  place: (entry: Entry, index: number) => Result,
+): Result[] {
+  const fixed = entries.map((entry, index) => (isFixed(entry) ? place(entry, index) : undefined));
+  return entries.map((entry, index) => fixed[index] ?? place(entry, index));
+}
+
+function agentsOf(task: Authored, rules: Rules, stager: Stager, origins: Origins): ScenarioInput["agents"] {
+  const agents = task.agents ?? rules.bodies.map((body): Agent => ({ body, extraSkills: [], sight: "own" }));
+  return fixedFirst(
+    agents,
+    ({ at }) => !!at,
+    (agent, seat) => {
+      const path = ["agents", seat];
+      const { name = rules.nameOf(agent, seat), body, hands = rules.hands, sight, extraSkills } = agent;
+      const usual = agent.skills ?? rules.skills[body];
+      const skills = [...new Set([...usual, ...extraSkills])];
+      origins.note([...path, "position"], [...path, "at"]);
+      skills.forEach((skill, i) => {
+        origins.note([...path, "skills", i], [...path, extraSkills.includes(skill) ? "extraSkills" : "skills"]);
+      });
+      const start = stager.agent(agent, Random.of("authored", task.seed, "agent", seat), path);
+      return { name, body, hands, sight, skills, ...start };
+    },
+  );
+}
+
+/** The scenario that a short file stands for. Call `await init()` first. */
+export function expand(task: Authored, id: string, origins: Origins): Scenario {
+  const rules = task.goal.some(({ to }) => to) ? TRANSPORT : HOUSEHOLD;
+  const chosen = [...task.house.furniture, ...task.objects].flatMap(({ name }) => (name ? [keyOf(name)] : []));
+  const register = new Register(new Set(chosen));
+  const shell = shellOf(task.house, register);
+  const pieces = furnitureOf(task.house, shell, register, origins);
+  const furniture = pieces.map(({ group: _group, entry: _entry, ...piece }) => piece);
+  const house = origins.tracing(() => defineHouse({ ...shell, furniture }));
+
+  const items = itemsOf(task, rules === TRANSPORT, register, origins);
+  const places = { rooms: roomDirectory(house.rooms), furniture: furnitureDirectory(pieces) };
+  const things = new Directory<Item | Piece>("object or furniture", [...items, ...pieces]);
+  const states = statesOf(task, items, pieces, things);
+  const goal = goalOf(task.goal, { ...places, things, states }, origins);
+
+  const senses = { ...rules.senses, ...task.senses };
+  const stager = new Stager(Layout.of(house), places, senses.reach);
+  const agents = agentsOf(task, rules, stager, origins);
+  const objects = fixedFirst(
+    items,
+    ({ entry }) => !!task.objects[entry]!.at,
+    (item) => {
+      const { name, entry, body } = item;
+      const random = Random.of("authored", task.seed, "object", name);
+      const shunned = destinationsOf(name, goal, pieces);
+      const spot = stager.object(item, task.objects[entry]!, shunned, random, ["objects", entry]);
+      return { name, class: item.class, ...body, ...spot };
+    },
+  );
+
+  const { tags, note, talk, endsOnSuccess = rules.endsOnSuccess } = task;
+  const input = {
+    id: task.id ?? id,
+    tags,
+    ...(note && { note }),
+    house,
+    objects,
+    states: Object.fromEntries(states),
+    agents,
+    goal: { ...goal, endsOnSuccess },
+    limits: { ...rules.limits, ...task.limits },
+    costs: { ...rules.costs, ...task.costs },
+    senses,
+    talk,
+  };
+  return origins.tracing(() => {
+    // Only a goal that has been checked can be put into words.
+    const checked = defineScenario({ ...input, instruction: task.instruction ?? "To be written." });
+    if (task.instruction) return checked;
+    return defineScenario({
+      ...input,
+      instruction: instructionFor(checked, Random.of("authored", task.seed, "words"), "train"),
+    });
+  });
+}

@@ -1,0 +1,163 @@
+// Goals that are well formed and still cannot be met. Only what is certain is refused: the oracle tries the rest.
+import { Episode } from "../../sim/episode.js";
+import { InvalidDocument, type Problem, quote } from "../../sim/errors.js";
+import { PREDICATES } from "../../sim/goal/predicates.js";
+import { describeProposition } from "../../sim/goal/words.js";
+import { accessPoint } from "../../sim/house/access.js";
+import { Layout } from "../../sim/house/layout.js";
+import { boxOf, sightPoint } from "../../sim/house/placement.js";
+import { surveyOf } from "../../sim/house/spots.js";
+import type { Replay } from "../../sim/replay/format.js";
+import type { Proposition, Scenario, SceneObject } from "../../sim/scenario/schema.js";
+import { HUMAN_SKILLS } from "../household/task.js";
+import { stepsOf, undoes } from "../household/wording/steps.js";
+import { TRANSPORT_SKILLS } from "../transport/task.js";
+
+const BUILT_IN_SKILLS = new Set<string>([...HUMAN_SKILLS, ...TRANSPORT_SKILLS]);
+const TAKING = ["Pick", "Rearrange", "Grasp"];
+const PLACING = ["Place", "Rearrange"];
+const LEAVING = [...PLACING, "PutDown"];
+
+/** For each predicate, lists of skills: someone must have one from each list. */
+const SKILLS_NEEDED = new Map([
+  ["is_on_top", [TAKING, PLACING]],
+  ["is_inside", [TAKING, PLACING]],
+  ["is_in_room", [TAKING, LEAVING]],
+  ["is_on_floor", [TAKING, LEAVING]],
+  ["is_next_to", [TAKING, LEAVING]],
+  ["is_clustered", [TAKING, LEAVING]],
+  ["is_delivered", [TAKING]],
+  ["is_clean", [["Clean"]]],
+  ["is_filled", [["Fill", "Pour"]]],
+  ["is_empty", [["Pour"]]],
+  ["is_powered_on", [["PowerOn"]]],
+  ["is_powered_off", [["PowerOff"]]],
+]);
+const NEGATIONS = ["is_dirty", "is_empty", "is_powered_off"];
+const NO_FAUCET = 'no furniture within reach has one. Add a sink, or give a piece "faucet: true".';
+const OUT_OF_REACH = "Nobody can get within reach of it. Clear the way, or move it.";
+
+const footprintOf = ({ size }: Pick<SceneObject, "size">): number => size[0] * size[2];
+const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+class Inspector {
+  private readonly layout: Layout;
+  private readonly skills: ReadonlySet<string>;
+  private readonly objects: ReadonlyMap<string, SceneObject>;
+
+  constructor(private readonly scenario: Scenario) {
+    this.layout = Layout.of(scenario.house);
+    this.skills = new Set(scenario.agents.flatMap(({ skills }) => skills));
+    this.objects = new Map(scenario.objects.map((object) => [object.name, object]));
+  }
+
+  /** Why a proposition that does not hold at the start never will, if that is plain. */
+  faultOf(proposition: Proposition): string | undefined {
+    const { predicate, objects, targets, number } = proposition;
+    // A plugin's skill may do anything.
+    if ([...this.skills].some((skill) => !BUILT_IN_SKILLS.has(skill))) return undefined;
+    if (predicate === "is_dirty") return "Nothing makes a clean thing dirty. Let it start dirty.";
+    const needs = SKILLS_NEEDED.get(predicate);
+    if (!needs) return undefined;
+    const lacking = needs.find((skills) => !skills.some((skill) => this.skills.has(skill)));
+    if (lacking) return `No agent has the skill ${lacking.join(" or ")}. Give it to one under "agents".`;
+    // Of two things that must be near each other, either can be moved.
+    if (predicate === "is_next_to" || predicate === "is_clustered") return undefined;
+    const faults = objects.flatMap((name) => this.faultOfThing(name, proposition) ?? []);
+    if (objects.length - faults.length < number) return faults[0];
+    const barred = targets.flatMap((name) => this.faultOfPlace(name, predicate === "is_inside") ?? []);
+    if (targets.length > 0 && barred.length === targets.length) return barred[0];
+    return predicate === "is_on_top" ? this.crowding(proposition) : undefined;
+  }
+
+  private faultOfThing(name: string, { predicate }: Proposition): string | undefined {
+    const { states, senses } = this.scenario;
+    const { state } = PREDICATES.get(predicate)!;
+    if (state && states[name]![state] !== NEGATIONS.includes(predicate)) return undefined;
+    const object = this.objects.get(name);
+    const washes = predicate === "is_clean" && object?.needsWashing;
+    const canPour = this.skills.has("Pour") && Object.values(states).some(({ is_filled }) => is_filled);
+    if ((washes || (predicate === "is_filled" && !canPour)) && !this.hasFaucet()) {
+      return `${quote(name)} needs a faucet, and ${NO_FAUCET}`;
+    }
+    if (!object) return this.faultOfPlace(name, false);
+    if (object.within) return this.faultOfPlace(object.within, true);
+    const { x, top, z } = boxOf(object);
+    // What starts in the air will be somewhere else by the time that it is wanted.
+    const mayFall = object.position[1] > 0 && this.layout.solids.near(x, z).every((box) => box.distanceTo(x, z) > 0);
+    if (mayFall || this.layout.vantagePoint(sightPoint(x, top, z), senses.reach)) return undefined;
+    return `${quote(name)} is unreachable. ${OUT_OF_REACH}`;
+  }
+
+  private faultOfPlace(name: string, mustOpen: boolean): string | undefined {
+    const { layout, scenario } = this;
+    const index = layout.furnitureIndex.get(name);
+    if (mustOpen && !scenario.states[name]?.is_open && !this.skills.has("Open")) {
+      return `${quote(name)} is closed, and no agent has the skill Open. Give it to one under "agents".`;
+    }
+    const isReachable =
+      index === undefined
+        ? surveyOf(layout)[layout.plan.indexOf(name)!]!.middle
+        : layout.vantagePoint(accessPoint(layout, index), scenario.senses.reach + layout.furniture[index]!.halfWidth);
+    return isReachable ? undefined : `${quote(name)} is unreachable. ${OUT_OF_REACH}`;
+  }
+
+  private hasFaucet(): boolean {
+    return this.scenario.house.furniture.some(({ name, faucet }) => faucet && !this.faultOfPlace(name, false));
+  }
+
+  private crowding({ objects, targets, number, same }: Proposition): string | undefined {
+    // One object balances on anything.
+    if (number <= (same ? 1 : targets.length)) return undefined;
+    const footprints = objects.map((name) => footprintOf(this.objects.get(name)!)).sort((a, b) => a - b);
+    const tops = targets.map((name) =>
+      footprintOf(this.scenario.house.furniture[this.layout.furnitureIndex.get(name)!]!),
+    );
+    const [needed, offered] = [sum(footprints.slice(0, number)), same ? Math.max(...tops) : sum(tops)];
+    if (needed <= offered) return undefined;
+    return `There is no room: they cover ${needed.toFixed(2)} m², and the surface has ${offered.toFixed(2)} m². Ask for fewer.`;
+  }
+}
+
+/** The episode at its first tick. Starting it finds faults of its own, such as an agent inside a wall. */
+export function openingOf(scenario: Scenario): Replay {
+  const episode = new Episode(scenario);
+  episode.cutOff();
+  return episode.replay();
+}
+
+const pathOf = (index: number): Problem["path"] => ["goal", "propositions", index];
+
+/** Throws for a goal that cannot be met, and returns warnings of the parts that are met before anyone moves. */
+export function inspect(scenario: Scenario): Problem[] {
+  const { failures, events } = openingOf(scenario);
+  const satisfied = events.findLast((event) => event.type === "progress")?.satisfied ?? [];
+  const inspector = new Inspector(scenario);
+  const steps = stepsOf(scenario.goal);
+  const line = (index: number): string => JSON.stringify(describeProposition(scenario, index));
+  const problems: Problem[] = [];
+  const warnings: Problem[] = [];
+  scenario.goal.propositions.forEach((proposition, index) => {
+    const has = (kind: string): boolean => failures.some((each) => each.proposition === index && each.fault === kind);
+    const step = steps[index]!;
+    const isOneObjectSet = step.lasts && step.objects.length > 0;
+    const rival = isOneObjectSet
+      ? steps.find((other) => other.lasts && other !== step && undoes(other, step))
+      : undefined;
+    // A gated proposition reads as unmet even while it is true.
+    const isGated = scenario.goal.dependencies.some(({ propositions }) => propositions.includes(index));
+    let fault: string | undefined;
+    if (has("out_of_order"))
+      fault =
+        "It is met at the start, in whole or part, so it cannot come after another goal. Change how things start.";
+    else if (rival && (rival.index > index || !undoes(step, rival))) {
+      fault = `It and ${line(rival.index)} cannot both hold at the end. Let the earlier one pass ("lasts: false").`;
+    } else if (has("never") && !isGated) fault = inspector.faultOf(proposition);
+    const path = pathOf(index);
+    if (fault) problems.push({ path, message: `${line(index)} cannot be done. ${fault}` });
+    else if (!has("never")) warnings.push({ path, message: `${line(index)} already holds at the start.` });
+    else if (satisfied[index]) warnings.push({ path, message: `${line(index)} is partly met at the start.` });
+  });
+  if (problems.length > 0) throw new InvalidDocument(problems);
+  return warnings;
+}

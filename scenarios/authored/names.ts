@@ -1,0 +1,98 @@
+// Giving things names, and finding the things that an author's words stand for.
+import { quote, suggestion } from "../../sim/errors.js";
+import type { Path } from "../../sim/scenario/findings.js";
+import { commaList, refuse } from "./faults.js";
+
+/** "living room" and "living_room" are one word. */
+export const keyOf = (word: string): string => word.replace(/\s+/g, "_");
+
+export interface Named {
+  readonly name: string;
+  /** A room's is its type. */
+  readonly class: string;
+  /** The name that the author gave to several at once. */
+  readonly group?: string | undefined;
+}
+
+/** A coffee table is also a table. */
+const GENERAL_NOUN = /_(table|lamp|chair)$/;
+
+function kindsOf(thing: Named): string[] {
+  const kind = keyOf(thing.class);
+  return [kind, ...(GENERAL_NOUN.exec(kind)?.slice(1) ?? []), ...(thing.group ? [keyOf(thing.group)] : [])];
+}
+
+/** Things of one sort, which a word picks out by name or else by class. */
+export class Directory<Thing extends Named> {
+  private readonly byWord = new Map<string, Thing[]>();
+
+  constructor(
+    private readonly sort: string,
+    readonly things: readonly Thing[],
+    private readonly describe: (thing: Thing) => string = ({ name }) => name,
+  ) {
+    for (const thing of things) {
+      for (const kind of new Set(kindsOf(thing))) this.byWord.set(kind, [...(this.byWord.get(kind) ?? []), thing]);
+    }
+    for (const thing of things) this.byWord.set(keyOf(thing.name), [thing]);
+  }
+
+  /** All that any of the words stands for. */
+  find(words: readonly string[], path: Path): Thing[] {
+    const found = words.flatMap((word, i) => this.byWord.get(keyOf(word)) ?? this.refuse(word, path, words.length, i));
+    return [...new Set(found)];
+  }
+
+  private refuse(word: string, path: Path, count: number, index: number): never {
+    const advice = suggestion(word, [...this.byWord.keys()]);
+    const known = this.things.length > 0 ? `Choose from: ${commaList(this.things.map(this.describe))}.` : "Add one.";
+    refuse(count > 1 ? [...path, index] : path, `There is no ${this.sort} called ${quote(word)}.${advice} ${known}`);
+  }
+}
+
+interface Entry {
+  readonly name?: string | undefined;
+  readonly count: number;
+}
+
+/** Hands out the names of rooms, furniture and objects, which must all differ. */
+export class Register {
+  private readonly taken = new Set<string>();
+  private readonly counts = new Map<string, number>();
+
+  /** Numbered names keep clear of those that the author has chosen, wherever in the file these are. */
+  constructor(private readonly chosen: ReadonlySet<string>) {}
+
+  claim(name: string, path: Path): string {
+    if (this.taken.has(keyOf(name))) refuse(path, `The name ${quote(name)} is used twice. Rename one.`);
+    this.taken.add(keyOf(name));
+    return name;
+  }
+
+  next(stem: string): string {
+    const number = (this.counts.get(stem) ?? 0) + 1;
+    this.counts.set(stem, number);
+    const name = `${stem}_${number}`;
+    return this.taken.has(keyOf(name)) || this.chosen.has(keyOf(name)) ? this.next(stem) : this.claim(name, []);
+  }
+
+  /** One of the things of an entry. */
+  member({ name, count }: Entry, kind: string, path: Path): Named {
+    if (name !== undefined && count === 1) return { name: this.claim(name, [...path, "name"]), class: kind };
+    return { name: this.next(name ?? kind), class: kind, group: name };
+  }
+}
+
+/** Refuses entries that add up to more things than the limit. */
+export function checkTotal(entries: readonly Entry[], most: number, path: Path): void {
+  let total = 0;
+  entries.forEach(({ count }, index) => {
+    total += count;
+    if (total > most) refuse([...path, index, "count"], `That makes ${total} in all, and the limit is ${most}.`);
+  });
+}
+
+export function refuseClass(kind: string, known: readonly string[], path: Path): never {
+  const advice = `${suggestion(kind, known)} For a class of your own, add size: [width, height, depth], in metres.`;
+  refuse([...path, "class"], `The catalogue has no ${quote(kind)}.${advice}`);
+}

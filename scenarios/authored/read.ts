@@ -1,0 +1,59 @@
+// From the contents of a scenario file, in either form, to a scenario.
+import { InputError, InvalidDocument, type Problem } from "../../sim/errors.js";
+import { checkFormat, parseScenario } from "../../sim/scenario/define.js";
+import { houseSchema, SCENARIO_FORMAT, type Scenario, taskSchema } from "../../sim/scenario/schema.js";
+import { expand } from "./expand.js";
+import { Origins, parseKindly, refuse } from "./faults.js";
+import { inspect, openingOf } from "./feasibility.js";
+import { authoredSchema, TASK_FORMAT, TASK_VERSION } from "./schema.js";
+
+/**
+ * How hard to look for faults. `form` trusts a file that has been read before. `start` also starts an episode, and
+ * refuses a short file whose goal cannot be met. `goal` does that for the full format too, where importers may have
+ * kept such a goal on purpose.
+ */
+export type Scrutiny = "form" | "start" | "goal";
+
+export interface Reading {
+  readonly scenario: Scenario;
+  readonly warnings: readonly Problem[];
+}
+
+const fullSchema = taskSchema.extend({ house: houseSchema });
+
+function readFull(data: unknown, scrutiny: Scrutiny): Reading {
+  let scenario: Scenario;
+  try {
+    scenario = parseScenario(data);
+  } catch (error) {
+    // If the fault is one of form, this finds it again and has more to say.
+    if (error instanceof InvalidDocument) parseKindly(fullSchema, data);
+    throw error;
+  }
+  if (scrutiny === "start") openingOf(scenario);
+  return { scenario, warnings: scrutiny === "goal" ? inspect(scenario) : [] };
+}
+
+function readShort(data: object, id: string, scrutiny: Scrutiny): Reading {
+  checkFormat({ ...data, format: TASK_FORMAT }, TASK_FORMAT, TASK_VERSION);
+  if ("goal" in data && typeof data.goal === "object" && data.goal !== null && "propositions" in data.goal) {
+    refuse(["goal"], `This goal is in the full format. Add "format: ${SCENARIO_FORMAT}" at the top of the file.`);
+  }
+  const origins = new Origins();
+  const scenario = expand(parseKindly(authoredSchema, data), id, origins);
+  const warnings = scrutiny === "form" ? [] : origins.tracing(() => inspect(scenario));
+  return { scenario, warnings: warnings.map(({ path, message }) => ({ path: origins.of(path), message })) };
+}
+
+/** `id` is for a short file that gives none. Call `await init()` first. */
+export function readScenario(data: unknown, id: string, scrutiny: Scrutiny): Reading {
+  const fields: object = typeof data === "object" && data !== null ? data : {};
+  if ("format" in fields) {
+    if (fields.format === TASK_FORMAT) return readShort(fields, id, scrutiny);
+    return readFull(data, scrutiny);
+  }
+  if ("house" in fields || "goal" in fields) return readShort(fields, id, scrutiny);
+  throw new InputError(
+    `This is not a ${SCENARIO_FORMAT} file, or a short task: it has no "format", "house" or "goal".`,
+  );
+}

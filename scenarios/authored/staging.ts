@@ -1,0 +1,179 @@
+// Start positions for objects and agents: at rest, apart, within reach and, given the choice, not yet at their goal.
+import { quote } from "../../sim/errors.js";
+import { Box } from "../../sim/house/box.js";
+import type { Layout } from "../../sim/house/layout.js";
+import { isFree, isReachable } from "../../sim/house/placement.js";
+import { HIGHEST_SURFACE } from "../../sim/house/spots.js";
+import { distanceToRect, norm, type Point, round, type Vector } from "../../sim/math.js";
+import type { Random } from "../../sim/random.js";
+import type { Path } from "../../sim/scenario/findings.js";
+import { AGENT_HEIGHT, AGENT_RADIUS, type Room, type SceneObject } from "../../sim/scenario/schema.js";
+import { FURNITURE } from "../catalogue/furniture.js";
+import { doorApproach } from "../house/furnish.js";
+import { refuse } from "./faults.js";
+import { furnitureIn, type Piece } from "./furniture.js";
+import type { Directory, Named } from "./names.js";
+import type { Item } from "./objects.js";
+import type { AuthoredObject } from "./schema.js";
+
+export const FLOOR = "floor";
+
+export interface Places {
+  readonly rooms: Directory<Room & Named>;
+  readonly furniture: Directory<Piece>;
+}
+
+type Spot = Pick<SceneObject, "position" | "yaw" | "within">;
+type Whereabouts = Pick<AuthoredObject, "in" | "at" | "yaw">;
+
+const DARTS = 300;
+/** Testing reach is the slow part, so a place is given up after this many failures. */
+const MOST_OUT_OF_REACH = 12;
+const GAP = 0.02;
+const AGENT_SIZE: Vector = [2 * AGENT_RADIUS, AGENT_HEIGHT, 2 * AGENT_RADIUS];
+const SURFACES = new Set(Object.entries(FURNITURE).flatMap(([kind, { isSurface }]) => (isSurface ? [kind] : [])));
+
+/** Whether `on` means the floor. Furniture of that name wins. */
+export function meansFloor(words: readonly string[] | undefined, { furniture }: Places): boolean {
+  return words?.length === 1 && words[0] === FLOOR && !furniture.things.some(({ name }) => name === FLOOR);
+}
+
+export class Stager {
+  private readonly taken: Box[] = [];
+  private readonly ornaments: readonly Box[];
+  private readonly shelved = new Map<Piece, number>();
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly places: Places,
+    private readonly reach: number,
+  ) {
+    const { furniture } = layout.house;
+    this.ornaments = layout.furniture.filter((_, i) => !furniture[i]!.solid && furniture[i]!.class !== "rug");
+  }
+
+  /** `shunned` has the furniture and rooms in which the goal wants the object. */
+  object(item: Item, entry: AuthoredObject, shunned: ReadonlySet<string>, random: Random, path: Path): Spot {
+    const { size } = item.body;
+    const [first, second] = (["on", "within", "at"] as const).filter((key) => entry[key]);
+    if (second) refuse([...path, second], `Give ${quote(first!)} or ${quote(second)}, not both.`);
+    const rooms = this.roomsOf(entry, path);
+    if (entry.at) return this.atPoint(entry.at, size, entry.yaw ?? 0, rooms, [...path, "at"]);
+
+    const isShunned = (place: Piece | Room): boolean =>
+      shunned.has(place.name) || ("room" in place && shunned.has(place.room));
+    const inTurn = <Place extends Piece | Room>(places: readonly Place[], rank = (_: Place) => 0): Place[] =>
+      random.shuffled(places).sort((a, b) => Number(isShunned(a)) - Number(isShunned(b)) || rank(a) - rank(b));
+    const named = (key: "on" | "within"): Piece[] =>
+      furnitureIn(this.places.furniture, entry[key]!, rooms, [...path, key]);
+
+    if (entry.within) {
+      const cupboards = this.those(named("within"), ({ opens }) => !!opens, "does not open", [...path, "within"]);
+      const piece = inTurn(cupboards, (each) => this.shelved.get(each) ?? 0)[0]!;
+      this.shelved.set(piece, (this.shelved.get(piece) ?? 0) + 1);
+      return { position: piece.position, yaw: 0, within: piece.name };
+    }
+    let places: (Piece | Room)[];
+    if (meansFloor(entry.on, this.places)) places = inTurn(rooms);
+    else if (entry.on) {
+      const fault = `is not solid, or is over ${HIGHEST_SURFACE} m high, so nothing can lie on it`;
+      places = inTurn(this.those(named("on"), (piece) => this.hasTop(piece), fault, [...path, "on"]));
+    } else {
+      const byRoom = inTurn(rooms, ({ type }) => Number(!item.homes.includes(type)));
+      const surfaces = this.places.furniture.things.filter((piece) => SURFACES.has(piece.class) && this.hasTop(piece));
+      places = byRoom.flatMap((room) =>
+        inTurn([...surfaces.filter((piece) => piece.room === room.name), room], (place) => Number(!("room" in place))),
+      );
+    }
+    for (const place of places) {
+      const box = this.find(() => this.dart(place, size, entry.yaw, random), "room" in place);
+      if (box) return { position: [box.x, box.bottom, box.z], yaw: box.yaw };
+    }
+    const where = `${"room" in places[0]! ? "on" : "in"} ${quote(places[0]!.name)}`;
+    const remedy = "Ask for fewer or smaller objects there, or name more places.";
+    return refuse(path, `There is no room within reach for ${quote(item.name)} ${where}. ${remedy}`);
+  }
+
+  agent(entry: Whereabouts, random: Random, path: Path): { position: Point; heading: number } {
+    const heading = entry.yaw ?? random.integer(-180, 179);
+    const rooms = this.roomsOf(entry, path);
+    if (entry.at) {
+      this.checkIn(entry.at, rooms, [...path, "at"]);
+      this.taken.push(new Box([entry.at[0], 0, entry.at[1]], AGENT_SIZE));
+      return { position: entry.at, heading };
+    }
+    for (const room of random.shuffled(rooms)) {
+      const box = this.find(() => this.dart(room, AGENT_SIZE, 0, random), false);
+      if (box) return { position: [box.x, box.z], heading };
+    }
+    return refuse(path, "There is no open floor left for this agent to stand on. Choose another room.");
+  }
+
+  private roomsOf(entry: Whereabouts, path: Path): readonly Room[] {
+    return entry.in ? this.places.rooms.find(entry.in, [...path, "in"]) : this.places.rooms.things;
+  }
+
+  private those(pieces: readonly Piece[], suits: (piece: Piece) => boolean, fault: string, path: Path): Piece[] {
+    const kept = pieces.filter(suits);
+    if (kept.length > 0) return kept;
+    const others = this.places.furniture.things.filter(suits).slice(0, 3);
+    const advice = others.length > 0 ? `, such as ${others.map(({ name }) => name).join(" or ")}` : "";
+    return refuse(path, `${quote(pieces[0]!.name)} ${fault}. Choose other furniture${advice}.`);
+  }
+
+  private hasTop({ solid, position, size }: Piece): boolean {
+    return solid && position[1] + size[1] <= HIGHEST_SURFACE;
+  }
+
+  private checkIn(at: Point, rooms: readonly Room[], path: Path): void {
+    const { plan, house } = this.layout;
+    const isHere = ({ name }: Room): boolean => name === house.rooms[plan.roomAt(...at)]!.name;
+    if (this.layout.isOverFloor(...at) && rooms.some(isHere)) return;
+    refuse(path, `This point is not in ${rooms.length === 1 ? quote(rooms[0]!.name) : "a room"}.`);
+  }
+
+  /** It lies on whatever furniture is there. */
+  private atPoint([x, z]: Point, size: Vector, yaw: number, rooms: readonly Room[], path: Path): Spot {
+    this.checkIn([x, z], rooms, path);
+    const under = this.layout.solids.near(x, z).filter((solid) => solid.distanceTo(x, z) === 0);
+    const position = [x, Math.max(0, ...under.map(({ top }) => top)), z] as const;
+    const box = new Box(position, size, yaw);
+    if (!isFree(this.layout, box) || this.taken.some((other) => other.overlaps(box))) {
+      refuse(path, "It would overlap a wall, furniture or another object. Move it.");
+    }
+    this.taken.push(box);
+    return { position, yaw };
+  }
+
+  /** A random place wholly on a piece or a floor, if the size allows one. */
+  private dart(place: Piece | Room, size: Vector, wantedYaw: number | undefined, random: Random): Box | undefined {
+    const ground = "room" in place ? new Box(place.position, place.size, place.yaw) : Box.over(place.areas[0]!, 0);
+    const yaw = wantedYaw ?? random.integer(-180, 179);
+    const turned = new Box([0, 0, 0], size, yaw - ground.yaw);
+    const [across, ahead] = [ground.halfWidth - turned.maxX - GAP, ground.halfDepth - turned.maxZ - GAP];
+    if (across < 0 || ahead < 0) return undefined;
+    const [x, z] = ground.pointAt(random.between(-across, across), random.between(-ahead, ahead));
+    return new Box([round(x), round(ground.top), round(z)], size, yaw);
+  }
+
+  private find(dart: () => Box | undefined, isOnFurniture: boolean): Box | undefined {
+    const { layout } = this;
+    const inDoorway = (box: Box): boolean =>
+      layout.house.doorways.some(
+        ({ area }) => distanceToRect(box.x, box.z, doorApproach(area)) < norm(box.halfWidth, box.halfDepth),
+      );
+    for (let thrown = 0, outOfReach = 0; thrown < DARTS && outOfReach < MOST_OUT_OF_REACH; thrown++) {
+      const box = dart();
+      const meets = (other: Box): boolean => other.overlaps(box!, GAP);
+      if (!box || this.taken.some(meets) || this.ornaments.some(meets) || !isFree(layout, box)) continue;
+      if (!isOnFurniture && ((thrown < DARTS / 2 && inDoorway(box)) || !layout.canStandAt([box.x, box.z]))) continue;
+      if (isOnFurniture && !isReachable(layout, box, this.reach)) {
+        outOfReach++;
+        continue;
+      }
+      this.taken.push(box);
+      return box;
+    }
+    return undefined;
+  }
+}
