@@ -1,6 +1,14 @@
 import { Command } from "commander";
 import type { BenchRequest, BenchResult, Round } from "../server/bench/bench.js";
-import { DEFAULT_TEAM, episodesOption, somePath, teamOption, wholeNumber, withConditionFlags } from "./flags.js";
+import {
+  DEFAULT_TEAM,
+  episodesOption,
+  pluginOption,
+  somePath,
+  teamOption,
+  wholeNumber,
+  withConditionFlags,
+} from "./flags.js";
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
 
@@ -58,6 +66,7 @@ export function benchCommand(): Command {
     .addOption(episodesOption("how many tasks in each round").default(500))
     .option("--rounds <n>", "how many times to take turns with the baseline", wholeNumber(1, 100), 3)
     .option("--yardstick <file>", "a Node script that prints ticks a second, to use as the baseline", somePath)
+    .addOption(pluginOption())
     .option("--json", "print the figures as JSON")
     .action(measure);
   return withConditionFlags(command);

@@ -53,6 +53,13 @@ export function withConditionFlags(command: Command): Command {
     .addOption(choice("--control <control>", "whether one controller holds every seat", controls, respell));
 }
 
+export function pluginOption(): Option {
+  return new Option(
+    "--plugin <module>",
+    "a JavaScript file that adds families, predicates or skills; repeatable",
+  ).argParser((path, earlier: string[] = []) => [...earlier, somePath(path)]);
+}
+
 export function episodesOption(description: string): Option {
   return new Option("--episodes <n>", description).argParser(wholeNumber(1, 1_000_000));
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { Command } from "commander";
 import type { ForkRequest } from "../server/fork.js";
 import type { Replay } from "../sim/replay/format.js";
-import { somePath, teamOption, wholeNumber } from "./flags.js";
+import { pluginOption, somePath, teamOption, wholeNumber } from "./flags.js";
 import { oneLine, print, printJson } from "./output.js";
 
 interface Flags extends ForkRequest {
@@ -58,6 +58,7 @@ export function forkCommand(): Command {
     .addOption(teamOption())
     .option("--harness <name|file>", "the harness to play on under (default: the replay's)", somePath)
     .requiredOption("--out <file>", "where to write the new replay", somePath)
+    .addOption(pluginOption())
     .option("--json", "print the result as JSON")
     .action(forkFile);
 }

@@ -7,6 +7,7 @@ import {
   choice,
   DEFAULT_TEAM,
   episodesOption,
+  pluginOption,
   somePath,
   teamOption,
   wholeNumber,
@@ -81,6 +82,7 @@ export function runCommand(): Command {
     .option("--out <dir>", "the run folder (default: one under runs/, named after the run)", somePath)
     .option("--dialogue", "print the first episode's messages, and what it left undone")
     .option("--view", "on a terminal, end by serving the run in the viewer")
+    .addOption(pluginOption())
     .option("--json", "print the summary and every episode as JSON")
     .action(run);
   return withConditionFlags(command);

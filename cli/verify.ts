@@ -1,7 +1,7 @@
 import { setImmediate } from "node:timers/promises";
 import { Command } from "commander";
 import type { Failure } from "../server/verify.js";
-import { somePath } from "./flags.js";
+import { pluginOption, somePath } from "./flags.js";
 import { oneLine, plural, print, printJson } from "./output.js";
 
 const FAILURES_SHOWN = 20;
@@ -11,8 +11,9 @@ function describe({ replay, tick, description }: Failure): string {
   return oneLine(description.includes(replay) ? description : `${replay}: ${description}`);
 }
 
-async function verify(path: string, { json }: { json?: boolean }): Promise<void> {
+async function verify(path: string, { json, plugin }: { json?: boolean; plugin?: string[] }): Promise<void> {
   const { subjectsOf, verifySubject } = await import("../server/verify.js");
+  await (await import("../server/plugins.js")).loadPlugins(plugin);
   const subjects = subjectsOf(path);
   const bar = (await import("./progress.js")).progressBar("replays");
   const failures: Failure[] = [];
@@ -40,6 +41,7 @@ export function verifyCommand(): Command {
   return new Command("verify")
     .description("check replays by simulating them again")
     .argument("<path>", "a replay, a run, or a folder of runs", somePath)
+    .addOption(pluginOption())
     .option("--json", "print the result as JSON")
     .action(verify);
 }

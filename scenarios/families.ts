@@ -1,3 +1,4 @@
+import { InputError, quote } from "../sim/errors.js";
 import type { Family } from "./family.js";
 import { HOUSEHOLD_FAMILIES } from "./household/family.js";
 import { transportFamily } from "./transport/family.js";
@@ -6,16 +7,29 @@ import { TRANSPORT_SETTINGS } from "./transport/settings.js";
 export { type Family, SPLITS, type Split } from "./family.js";
 
 /** The versions of a family go from oldest to latest. */
-const FAMILIES: readonly Family[] = [...TRANSPORT_SETTINGS.map(transportFamily), ...HOUSEHOLD_FAMILIES];
+const BUILT_IN: readonly Family[] = [...TRANSPORT_SETTINGS.map(transportFamily), ...HOUSEHOLD_FAMILIES];
+
+const families = [...BUILT_IN];
 
 const bareName = ({ name }: Family): string => name.replace(/-v\d+$/, "");
 
-/** A built-in family by its versioned name, or its latest version by its bare name. */
+/** A family by its versioned name, or its latest version by its bare name. */
 export function findFamily(name: string): Family | undefined {
-  return FAMILIES.findLast((family) => family.name === name || bareName(family) === name);
+  return families.findLast((family) => family.name === name || bareName(family) === name);
 }
 
-/** The bare names of the built-in families. */
+/** The bare names of the families. */
 export function familyNames(): string[] {
-  return [...new Set(FAMILIES.map(bareName))];
+  return [...new Set(families.map(bareName))];
+}
+
+/** Adds a plugin's family. It may be a later version of another plugin's, but never of a built-in one. */
+export function addFamily(family: Family): void {
+  const bare = bareName(family);
+  const rival =
+    BUILT_IN.find((other) => bareName(other) === bare) ??
+    findFamily(family.name) ??
+    families.find(({ name }) => name === bare);
+  if (rival) throw new InputError(`There is already a family named ${quote(rival.name)}. Rename yours.`);
+  families.push(family);
 }

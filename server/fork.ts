@@ -9,6 +9,7 @@ import type { Replay } from "../sim/replay/format.js";
 import { verifyReplay } from "../sim/replay/verify.js";
 import { WorkError } from "./errors.js";
 import { inFile, readReplay } from "./files.js";
+import { loadPlugins, pluginHint, recordsOf, requirePlugins } from "./plugins.js";
 import { isRun, readManifest } from "./run-folder.js";
 import { findHarness } from "./team.js";
 
@@ -21,6 +22,8 @@ export interface ForkRequest {
   readonly command?: string;
   readonly team?: readonly string[];
   readonly harness?: string;
+  /** The files of plugins. */
+  readonly plugin?: readonly string[];
 }
 
 /** A replay only names its harnesses. Their contents are in the manifest of its run, if it is still in one. */
@@ -95,11 +98,13 @@ export async function forkReplay(file: string, request: ForkRequest): Promise<{ 
     throw new InputError(`${file} has decisions 0 to ${decisions.length - 1}. Give --decision one of those.`);
   }
   const members = teamFor(file, original, request);
+  const plugins = await loadPlugins(request.plugin);
+  requirePlugins(file, original);
   await init();
   const difference = inFile(file, () => verifyReplay(original));
   if (difference) {
     throw new WorkError(
-      `${file} cannot be forked: it first differs at tick ${difference.tick}: ${difference.description}`,
+      `${file} cannot be forked: it first differs at tick ${difference.tick}: ${difference.description}${pluginHint(original)}`,
     );
   }
   const fixed = decisions.slice(0, request.decision);
@@ -110,6 +115,7 @@ export async function forkReplay(file: string, request: ForkRequest): Promise<{ 
     return { ...next, policy: following(script, next.policy, next.name === original.team[seat]?.policy) };
   });
   const fork = await Match.start(scenario, team, { seed, track, conditions }).play();
+  fork.plugins = recordsOf(plugins) ?? original.plugins;
   restoreNotes(fork, original, request.decision);
   if (request.command !== undefined) fork.decisions[request.decision]!.policyVersion = GIVEN;
   return { original, fork };

@@ -11,6 +11,7 @@ import { verifyReplay } from "../sim/replay/verify.js";
 import type { Conditions } from "../sim/scenario/conditions.js";
 import { WorkError } from "./errors.js";
 import { readReplay } from "./files.js";
+import { loadPluginFiles, type PluginFile, recordsOf } from "./plugins.js";
 import { type EpisodeKey, type EpisodeRow, replayPathOf, rowOf } from "./run-folder.js";
 import { episodeSeed } from "./run-terms.js";
 import { writeAtomically } from "./save.js";
@@ -30,6 +31,7 @@ export interface Batch {
   readonly team: readonly Seat[];
   readonly track: Track;
   readonly conditions?: Conditions;
+  readonly plugins: readonly PluginFile[];
   readonly seed: number;
   readonly jobs: readonly Job[];
   /** Shared between threads. Once it is not 0, the episode in play is dropped and no other is started. */
@@ -88,7 +90,7 @@ async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | u
   const resetMilliseconds = performance.now() - start;
   const replay = await playUnlessStopped(match, batch.stop);
   if (!replay) return undefined;
-  const bytes = writeAtomically(path, JSON.stringify(replay));
+  const bytes = writeAtomically(path, JSON.stringify({ ...replay, plugins: recordsOf(batch.plugins) }));
   return { row: rowOf(key, replay, bytes), resetMilliseconds };
 }
 
@@ -96,6 +98,7 @@ export async function playBatch(batch: Batch): Promise<BatchResult> {
   await init();
   const finished: Finished[] = [];
   try {
+    await loadPluginFiles(batch.plugins);
     for (const job of batch.jobs) {
       await setImmediate();
       const episode = Atomics.load(batch.stop, 0) ? undefined : await finish(job, batch);

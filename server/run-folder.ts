@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { InputError, parseWith } from "../sim/errors.js";
 import { TRACKS } from "../sim/observation.js";
-import type { Replay } from "../sim/replay/format.js";
+import { pluginRecord, type Replay } from "../sim/replay/format.js";
 import { conditionsSchema } from "../sim/scenario/conditions.js";
 import { checkFormat } from "../sim/scenario/define.js";
 import { reading } from "./errors.js";
@@ -38,6 +38,7 @@ const manifestSchema = z.object({
   team: z.array(z.object({ policy: text, harness: z.looseObject({ name: text }) })).min(1),
   track: z.enum(TRACKS),
   conditions: conditionsSchema.optional(),
+  plugins: z.array(pluginRecord).optional(),
   seed: z.int(),
   /** The most tasks, and the most repeats of each, that have been asked for. */
   episodes: count,

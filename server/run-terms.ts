@@ -29,8 +29,27 @@ function contentOf(source: Source): unknown {
   return "family" in source ? source : source.files.map(({ digest }) => digest);
 }
 
-export function termsOf({ cohabit, engine, scenario, team, track, conditions, seed }: Manifest): unknown {
-  return { cohabit, engine, scenario: contentOf(scenario), team, track, conditions, seed };
+/** Plugins too may move or be renamed, and their order means nothing. Undefined if there are none. */
+export function pluginDigests({ plugins }: Pick<Manifest, "plugins">): string | undefined {
+  return plugins
+    ?.map(({ digest }) => digest)
+    .sort()
+    .join();
+}
+
+export function termsOf(manifest: Manifest): unknown {
+  const { cohabit, engine, scenario, team, track, conditions, seed } = manifest;
+  const plugins = pluginDigests(manifest);
+  return { cohabit, engine, scenario: contentOf(scenario), team, track, conditions, plugins, seed };
+}
+
+function pluginDifference({ plugins: old = [] }: Manifest, { plugins: now = [] }: Manifest): string {
+  const changed = now.find((plugin) =>
+    old.some(({ name, digest }) => name === plugin.name && digest !== plugin.digest),
+  );
+  if (changed) return `the plugin ${changed.name} has changed`;
+  const [before, after] = [old, now].map((plugins) => plugins.map(({ name }) => name).join(", ") || "none");
+  return `the plugins were ${before} and are now ${after}`;
 }
 
 function sourceDifference(old: Source, now: Source): string {
@@ -62,6 +81,7 @@ export function differences(old: Manifest, now: Manifest): string[] {
   }
   const [before, after] = [old, now].map(({ conditions }) => describeConditions(conditions) || "the scenario's own");
   if (before !== after) found.push(`the conditions were ${before} and are now ${after}`);
+  if (pluginDigests(old) !== pluginDigests(now)) found.push(pluginDifference(old, now));
   if (!isDeepStrictEqual(contentOf(old.scenario), contentOf(now.scenario))) {
     found.push(sourceDifference(old.scenario, now.scenario));
   }

@@ -5,6 +5,7 @@ import { InputError, parseWith } from "../sim/errors.js";
 import type { Track } from "../sim/observation.js";
 import { ENGINE_VERSION } from "../sim/replay/format.js";
 import { type Conditions, conditionsSchema, describeConditions } from "../sim/scenario/conditions.js";
+import { loadPlugins, type PluginFile, recordsOf } from "./plugins.js";
 import { playAll } from "./pool.js";
 import type { Finished, Job } from "./rollout.js";
 import { type EpisodeRow, type Manifest, RUN_FORMAT, RUN_VERSION, type Run } from "./run-folder.js";
@@ -24,6 +25,8 @@ export interface RunRequest extends Conditions {
   readonly scenario: string;
   readonly team: readonly string[];
   readonly harness?: string;
+  /** The files of plugins. */
+  readonly plugin?: readonly string[];
   readonly split?: Split;
   readonly track?: Track;
   readonly episodes?: number;
@@ -38,6 +41,7 @@ export interface RunPlan {
   readonly manifest: Manifest;
   readonly tasks: Tasks;
   readonly team: readonly Seat[];
+  readonly plugins: readonly PluginFile[];
 }
 
 export interface RunControls {
@@ -59,6 +63,7 @@ function conditionsOf({ sight, shareSightings, talk, control }: RunRequest): Con
 
 export async function planRun(request: RunRequest): Promise<RunPlan> {
   const { split = "val", track = "guided", repeats = 1, seed = 0 } = request;
+  const plugins = await loadPlugins(request.plugin);
   const harness = findHarness(request.harness ?? "base");
   const team = request.team.map((policy) => ({ policy, harness }));
   const conditions = conditionsOf(request);
@@ -71,10 +76,11 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
     );
   }
   const versions = { format: RUN_FORMAT, version: RUN_VERSION, cohabit: VERSION, engine: ENGINE_VERSION } as const;
-  const manifest: Manifest = { ...versions, scenario: tasks.source, team, track, conditions, seed, episodes, repeats };
+  const terms = { scenario: tasks.source, team, track, conditions, plugins: recordsOf(plugins), seed };
+  const manifest: Manifest = { ...versions, ...terms, episodes, repeats };
   // The same terms give the same folder, so that the same command resumes and any other is never refused.
   const name = [tasks.title, describeTeam(manifest).replaceAll(",", "-"), digestOf(termsOf(manifest)).slice(0, 6)];
-  return { folder: request.out ?? join("runs", fileNameOf(name.join("_"))), manifest, tasks, team };
+  return { folder: request.out ?? join("runs", fileNameOf(name.join("_"))), manifest, tasks, team, plugins };
 }
 
 /** `rows` has a place for each episode, by task and then by repeat. */
@@ -92,7 +98,7 @@ function missingByHouse({ tasks, manifest }: RunPlan, rows: readonly (EpisodeRow
 
 /** Plays what the folder lacks. Returns the planned episodes that are finished: all of them, unless it was stopped. */
 export async function playRun(plan: RunPlan, controls: RunControls = {}): Promise<Run> {
-  const { folder, manifest, team } = plan;
+  const { folder, manifest, team, plugins } = plan;
   const { episodes, repeats, track, conditions, seed } = manifest;
   const halt = new AbortController();
   const signal = controls.signal ? AbortSignal.any([controls.signal, halt.signal]) : halt.signal;
@@ -111,7 +117,7 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     controls.onStart?.(rows.length - missing);
     const worthwhile = Math.min(availableParallelism(), Math.ceil(missing / EPISODES_WORTH_A_WORKER));
     const workers = Math.max(1, Math.min(controls.workers ?? worthwhile, missing));
-    await playAll({ folder, team, track, conditions, seed, houses, workers, signal }, (finished) => {
+    await playAll({ folder, team, track, conditions, plugins, seed, houses, workers, signal }, (finished) => {
       if (halt.signal.aborted) return;
       writer.append(finished.map(({ row }) => row));
       for (const { row } of finished) keep(row);

@@ -6,6 +6,7 @@ import { init } from "../sim/init.js";
 import { ENGINE_VERSION, type Replay } from "../sim/replay/format.js";
 import { verifyReplay } from "../sim/replay/verify.js";
 import { inFile, isFolder, readReplay } from "./files.js";
+import { MissingPlugin, pluginHint, requirePlugins } from "./plugins.js";
 import {
   type EpisodeRow,
   findRuns,
@@ -16,7 +17,7 @@ import {
   readRun,
   rowOf,
 } from "./run-folder.js";
-import { episodeSeed } from "./run-terms.js";
+import { episodeSeed, pluginDigests } from "./run-terms.js";
 
 /** A replay to verify, with what its run says of it if it is listed in one. */
 export interface Subject {
@@ -75,21 +76,25 @@ function mismatchWithRun({ row, manifest }: NonNullable<Subject["listed"]>, repl
     team: manifest.team.map(({ policy, harness }) => ({ policy, harness: harness.name })),
     track: manifest.track,
     conditions: manifest.conditions,
+    plugins: pluginDigests(manifest),
     seed: episodeSeed(manifest.seed, row.scenario, row.repeat),
   };
-  return firstMismatch(ROWS_FILE, row, rowOf(row, replay, row.bytes)) ?? firstMismatch("the manifest", terms, replay);
+  const found = { ...replay, plugins: pluginDigests(replay) };
+  return firstMismatch(ROWS_FILE, row, rowOf(row, replay, row.bytes)) ?? firstMismatch("the manifest", terms, found);
 }
 
 export async function verifySubject({ file, listed, isAlone }: Subject): Promise<Failure | undefined> {
   await init();
   try {
     const replay = readReplay(file);
+    requirePlugins(file, replay);
     const difference = inFile(file, () => verifyReplay(replay));
-    if (difference) return { replay: file, ...difference };
+    if (difference)
+      return { replay: file, tick: difference.tick, description: difference.description + pluginHint(replay) };
     const mismatch = listed && mismatchWithRun(listed, replay);
     return mismatch ? { replay: file, tick: null, description: mismatch } : undefined;
   } catch (error) {
-    if (isAlone || !(error instanceof InputError)) throw error;
+    if (isAlone || error instanceof MissingPlugin || !(error instanceof InputError)) throw error;
     return { replay: file, tick: null, description: error.message };
   }
 }

@@ -1,6 +1,6 @@
 import { basename, resolve } from "node:path";
 import type { EpisodeRow, Run } from "../server/run-folder.js";
-import { describeHarness, describeSource, describeTeam } from "../server/run-terms.js";
+import { describeHarness, describeSource, describeTeam, pluginDigests } from "../server/run-terms.js";
 import { InputError, quote, suggestion } from "../sim/errors.js";
 import { describeConditions } from "../sim/scenario/conditions.js";
 import {
@@ -133,6 +133,9 @@ function notesOnPairing(run: Entrant, other: Entrant): string[] {
   for (const term of ["seed", "track", "engine"] as const) {
     const [theirs, ours] = [other.manifest[term], run.manifest[term]];
     if (theirs !== ours) notes.push(`${both} differ in ${term}: ${theirs} and ${ours}.`);
+  }
+  if (pluginDigests(other.manifest) !== pluginDigests(run.manifest)) {
+    notes.push(`${both} differ in their plugins, so tasks with the same id may not be the same.`);
   }
   return notes;
 }

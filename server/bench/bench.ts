@@ -13,7 +13,7 @@ import { describeSource, describeTeam } from "../run-terms.js";
 import { median } from "./median.js";
 import type { Timing } from "./timed-run.js";
 
-export interface BenchRequest extends Pick<RunRequest, "scenario" | "team" | "episodes">, Conditions {
+export interface BenchRequest extends Pick<RunRequest, "scenario" | "team" | "episodes" | "plugin">, Conditions {
   readonly rounds: number;
   /** A Node script that prints ticks a second, to use in place of the plain loop. */
   readonly yardstick?: string;

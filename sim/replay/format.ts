@@ -2,7 +2,7 @@ import { z } from "zod";
 import { InvalidDocument, parseWith } from "../errors.js";
 import { TRACKS } from "../observation.js";
 import { conditionsSchema } from "../scenario/conditions.js";
-import { checkFormat, parseScenario } from "../scenario/define.js";
+import { checkFormat, parseRecordedScenario } from "../scenario/define.js";
 import type { Scenario } from "../scenario/schema.js";
 import type { EpisodeEvent } from "../world/events.js";
 
@@ -124,6 +124,9 @@ const result = z.object({
 
 const seat = z.object({ policy: text, harness: text.optional() });
 
+/** A file's name, and a digest of its text. It is only ever read: nothing loads a plugin because a record names it. */
+export const pluginRecord = z.object({ name: text, digest: text });
+
 const replaySchema = z.object({
   format: z.literal(REPLAY_FORMAT),
   version: z.literal(REPLAY_VERSION),
@@ -134,6 +137,7 @@ const replaySchema = z.object({
   team: z.array(seat),
   /** What it was played under. `scenario` has them applied already. */
   conditions: conditionsSchema.optional(),
+  plugins: z.array(pluginRecord).optional(),
   result,
   /** What of the goal is not met, and why. */
   failures: z.array(
@@ -159,6 +163,7 @@ export type RecordedDecision = z.output<typeof decision>;
 /** What a policy and its harness may add to the record of a decision. None of it affects the episode or its hash. */
 export type DecisionNotes = z.output<typeof decisionNotes>;
 export type Hearsay = z.output<typeof hearsay>;
+export type PluginRecord = z.output<typeof pluginRecord>;
 export type SeatRecord = z.output<typeof seat>;
 
 function checkAgainstScenario({ scenario, poses, beliefs, events, decisions }: Replay): void {
@@ -188,7 +193,7 @@ function checkAgainstScenario({ scenario, poses, beliefs, events, decisions }: R
 /** Checks the parsed contents of a replay file. The error says whether it is foreign, newer or damaged. */
 export function parseReplay(data: unknown): Replay {
   checkFormat(data, REPLAY_FORMAT, REPLAY_VERSION);
-  const replay = { ...parseWith(replaySchema, data), scenario: parseScenario((data as Replay).scenario) };
+  const replay = { ...parseWith(replaySchema, data), scenario: parseRecordedScenario((data as Replay).scenario) };
   checkAgainstScenario(replay);
   return replay;
 }

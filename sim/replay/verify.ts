@@ -1,6 +1,7 @@
 import { Episode } from "../episode.js";
-import { InputError } from "../errors.js";
+import { InputError, InvalidDocument } from "../errors.js";
 import { minBy } from "../math.js";
+import { registryProblems } from "../scenario/references.js";
 import { AGENT_ROW, ENGINE_VERSION, OBJECT_ROW, type Replay } from "./format.js";
 import { Playback } from "./playback.js";
 
@@ -109,6 +110,9 @@ export function verifyReplay(replay: Replay): Difference | undefined {
       `This replay was made by engine ${replay.engine}, and this is engine ${ENGINE_VERSION}. It can be watched but not verified.`,
     );
   }
+  // Reading a replay does not ask for its skills and predicates, since watching needs none.
+  const unplayable = registryProblems(replay.scenario);
+  if (unplayable.length > 0) throw new InvalidDocument(unplayable);
   const simulated = resimulate(replay);
   const turns = ({ decisions }: Replay): { tick: number }[] =>
     decisions.map(({ tick, agent, wake, sees }) => ({ tick, agent, wake, sees }));

@@ -1,5 +1,5 @@
 import { InputError, InvalidDocument, type Problem, parseWith, quote } from "../errors.js";
-import { houseProblems, taskProblems } from "./references.js";
+import { houseProblems, referenceProblems, taskProblems } from "./references.js";
 import {
   type House,
   type HouseInput,
@@ -34,11 +34,15 @@ export function defineHouse(input: HouseInput): House {
   return house;
 }
 
-/** Checks a scenario, fills in its defaults and freezes it. Throws an InputError that names the place of each fault. */
-export function defineScenario({ house, ...task }: ScenarioInput): Scenario {
+function define({ house, ...task }: ScenarioInput, problemsOf: (scenario: Scenario) => Problem[]): Scenario {
   const scenario = { ...parseWith(taskSchema, task), house: defineHouse(house) };
-  refuse(taskProblems(scenario));
+  refuse(problemsOf(scenario));
   return deepFreeze(scenario);
+}
+
+/** Checks a scenario, fills in its defaults and freezes it. Throws an InputError that names the place of each fault. */
+export function defineScenario(input: ScenarioInput): Scenario {
+  return define(input, taskProblems);
 }
 
 /** Refuses data that is not a document of the given format, or that a later Cohabit wrote. */
@@ -59,6 +63,12 @@ export function checkFormat(data: unknown, format: string, latestVersion: number
 export function parseScenario(data: unknown): Scenario {
   checkFormat(data, SCENARIO_FORMAT, SCENARIO_VERSION);
   return defineScenario(data as ScenarioInput);
+}
+
+/** As parseScenario, for one that is only to be watched: its skills and predicates need not be loaded. */
+export function parseRecordedScenario(data: unknown): Scenario {
+  checkFormat(data, SCENARIO_FORMAT, SCENARIO_VERSION);
+  return define(data as ScenarioInput, referenceProblems);
 }
 
 /** The same scenario for a team of `seats.length`: the first agents play, and a seat may ask for full sight. */

@@ -1,3 +1,4 @@
+import { InputError, quote } from "../errors.js";
 import type { Observation } from "../observation.js";
 import { CHANGING_SKILLS } from "./changing.js";
 import { commandText } from "./command.js";
@@ -30,7 +31,17 @@ const BUILT_IN: readonly Skill[] = [
   finish,
 ];
 
-export const SKILLS: ReadonlyMap<string, Skill> = new Map(BUILT_IN.map((skill) => [skill.name, skill]));
+const registry = new Map(BUILT_IN.map((skill) => [skill.name, skill]));
+
+export const SKILLS: ReadonlyMap<string, Skill> = registry;
+
+/** Lets agents have a new skill. Add it before defining a scenario that uses it. */
+export function addSkill(skill: Skill): void {
+  if (registry.has(skill.name) || commandText(skill.name, "") === CONTINUE) {
+    throw new InputError(`There is already a skill named ${quote(skill.name)}. Rename yours.`);
+  }
+  registry.set(skill.name, skill);
+}
 
 export function optionsFor(observation: Observation): string[] {
   const options = observation.doing === null ? [] : [CONTINUE];

@@ -1,0 +1,123 @@
+// Checks what a plugin adds, and turns it into what the simulator takes.
+import { z } from "zod";
+import { InputError, parseWith } from "../../sim/errors.js";
+import type { Predicate } from "../../sim/goal/predicates.js";
+import type { Thing } from "../../sim/goal/scene.js";
+import { Random } from "../../sim/random.js";
+import { SCENARIO_FORMAT, type Scenario, taskSchema } from "../../sim/scenario/schema.js";
+import { WORKING_REACH } from "../../sim/skills/approach.js";
+import { type CustomSkill, customSkill, type SkillContext } from "../../sim/skills/custom.js";
+import type { Skill } from "../../sim/skills/skill.js";
+import { readScenario } from "../authored/read.js";
+import { type Family, pooledFamily, type Split } from "../family.js";
+import type { CustomFamily, TaskContext } from "./api.js";
+import { atOnce, guarded } from "./guard.js";
+
+const name = taskSchema.shape.id;
+const words = z.string().trim().min(1).max(1000);
+const callback = <Callback>() =>
+  z.custom<NonNullable<Callback>>((value) => typeof value === "function", "Give a function.");
+
+const skillSchema = z.strictObject({
+  name: z.string().regex(/^[A-Z][A-Za-z\d]{0,39}$/, "Use up to 40 letters and digits, starting with a capital."),
+  description: words,
+  state: name,
+  value: z.boolean(),
+  result: words,
+  ticks: z.int().min(1).max(10_000).optional(),
+  // Navigate comes no nearer than this.
+  reach: z.number().min(WORKING_REACH).max(5).optional(),
+  refuse: callback<CustomSkill["refuse"]>().optional(),
+});
+
+const predicateSchema = z.strictObject({
+  name,
+  words,
+  objects: z
+    .array(z.enum(["object", "furniture"]))
+    .min(1)
+    .optional(),
+  targets: z
+    .array(z.enum(["object", "furniture", "room"]))
+    .min(1)
+    .optional(),
+  grouped: z.boolean().optional(),
+  threshold: z.number().positive().optional(),
+  state: name.optional(),
+  holds: callback<Predicate["holds"]>(),
+  unfit: callback<Predicate["unfit"]>().optional(),
+  missing: callback<Predicate["missing"]>().optional(),
+});
+
+const familySchema = z.strictObject({
+  name: z.string().regex(/^[a-z][a-z\d-]{0,49}$/, "Use up to 50 small letters, digits and hyphens, as in laundry-v1."),
+  description: words,
+  task: callback<CustomFamily["task"]>(),
+});
+
+/** For a function that gives a reason in words, or nothing. */
+function reasonFrom<Subject>(plugin: string, what: string, ask: ((subject: Subject) => unknown) | undefined) {
+  if (!ask) return undefined;
+  return guarded(plugin, what, (subject: Subject): string | undefined => {
+    const reason = atOnce(ask(subject)) || undefined;
+    if (reason === undefined || typeof reason === "string") return reason;
+    throw new InputError("It must return a sentence, or nothing.");
+  });
+}
+
+export function skillFrom(plugin: string, given: unknown): Skill {
+  const { refuse, ...skill } = parseWith(skillSchema, given, ["addSkill"]);
+  return customSkill({ ...skill, refuse: reasonFrom<SkillContext>(plugin, `The skill ${skill.name}`, refuse) });
+}
+
+function copyOf({ bounds, states, ...thing }: Thing): Thing {
+  return { ...thing, bounds: bounds && { min: [...bounds.min], max: [...bounds.max] }, states: { ...states } };
+}
+
+export function predicateFrom(plugin: string, given: unknown): Predicate {
+  const { holds, unfit, missing, ...predicate } = parseWith(predicateSchema, given, ["addPredicate"]);
+  const what = `The predicate ${predicate.name}`;
+  // The simulator's own scene leads to the world, and its things share their states with it.
+  const onCopies: Predicate["holds"] = (thing, target, scene, threshold) =>
+    Boolean(atOnce(holds(copyOf(thing), target, { thing: (name) => copyOf(scene.thing(name)) }, threshold)));
+  return {
+    ...predicate,
+    holds: guarded(plugin, what, onCopies),
+    unfit: reasonFrom(plugin, what, unfit),
+    missing: reasonFrom(plugin, what, missing),
+  };
+}
+
+function streamOf(id: string): TaskContext["random"] {
+  const random = Random.of("plugin", id, "task");
+  return {
+    between: (low, high) => random.between(low, high),
+    integer: (low, high) => random.integer(low, high),
+    chance: (probability) => random.chance(probability),
+    pick: (items) => random.pick(items),
+    shuffled: (items) => random.shuffled(items),
+  };
+}
+
+const seedOf = (name: string): number => Random.of("plugin", name, "seed").integer(0, 0x7fffffff);
+
+/** A short task that gives no seeds gets its own, and a house from its split's pool. */
+function scenarioFrom(document: unknown, id: string, houseName: string): Scenario {
+  if (typeof document !== "object" || document === null) {
+    throw new InputError("It must return what a scenario file holds, with a house and a goal.");
+  }
+  const { format, house } = document as { format?: unknown; house?: object };
+  const seeded = { seed: seedOf(id), ...document, house: { seed: seedOf(houseName), ...house } };
+  return readScenario({ ...(format === SCENARIO_FORMAT ? document : seeded), id }, id, "start").scenario;
+}
+
+export function familyFrom(plugin: string, given: unknown): Family {
+  const { task, ...family } = parseWith(familySchema, given, ["addFamily"]);
+  const scenario = (split: Split, index: number): Scenario => {
+    const draw = (id: string, houseName: string): Scenario =>
+      scenarioFrom(atOnce(task({ split, index, random: streamOf(id) })), id, houseName);
+    const guardedDraw = guarded(plugin, `Task ${index} of ${family.name} (${split})`, draw);
+    return pooledFamily({ ...family, home: (houseName) => houseName, task: guardedDraw }).scenario(split, index);
+  };
+  return { ...family, scenario };
+}

@@ -1,0 +1,25 @@
+import { InputError } from "../../sim/errors.js";
+import { addPredicate } from "../../sim/goal/predicates.js";
+import { addSkill } from "../../sim/skills/registry.js";
+import { addFamily } from "../families.js";
+import { familyFrom, predicateFrom, skillFrom } from "./additions.js";
+import type { Plugin } from "./api.js";
+import { pluginFault } from "./guard.js";
+
+/** Adds a plugin's families, predicates and skills to this thread, for good. `name` is for messages. */
+export async function applyPlugin(plugin: Plugin, name = "plugin"): Promise<void> {
+  if (typeof plugin !== "function") {
+    throw new InputError(
+      `${name} has no function as its default export. Write: export default function (cohabit) { … }`,
+    );
+  }
+  try {
+    await plugin({
+      addFamily: (family) => addFamily(familyFrom(name, family)),
+      addPredicate: (predicate) => addPredicate(predicateFrom(name, predicate)),
+      addSkill: (skill) => addSkill(skillFrom(name, skill)),
+    });
+  } catch (error) {
+    throw pluginFault(name, "It cannot be loaded", error);
+  }
+}

@@ -1,0 +1,31 @@
+import { InputError } from "../../sim/errors.js";
+
+/** Whatever a plugin's code threw, as bad input with the plugin's name and, where the stack has it, its line. */
+export function pluginFault(plugin: string, what: string, error: unknown, knownLine?: number): InputError {
+  const stack = error instanceof Error ? (error.stack ?? "") : "";
+  const line = knownLine ?? Number.parseInt(stack.split(`/${encodeURI(plugin)}:`)[1] ?? "", 10);
+  const cause = error instanceof InputError ? error.message : String(error);
+  return new InputError(`${plugin}${line ? `:${line}` : ""}: ${what}: ${cause}`, { cause: error });
+}
+
+/** The same function, but that a fault in it is reported as the plugin's. */
+export function guarded<Args extends unknown[], Result>(
+  plugin: string,
+  what: string,
+  run: (...args: Args) => Result,
+): (...args: Args) => Result {
+  return (...args) => {
+    try {
+      return run(...args);
+    } catch (error) {
+      throw pluginFault(plugin, `${what} failed`, error);
+    }
+  };
+}
+
+/** A promise would pass for true, or for an empty document. */
+export function atOnce<Result>(result: Result): Result {
+  if (!(result instanceof Promise)) return result;
+  result.catch(() => {});
+  throw new InputError("It returned a promise. It must answer at once, so it cannot be async.");
+}

@@ -1,0 +1,5 @@
+export type { Predicate } from "../../sim/goal/predicates.js";
+export type { Scene, Thing } from "../../sim/goal/scene.js";
+export type { CustomSkill, SeenThing, SkillContext } from "../../sim/skills/custom.js";
+export type { CustomFamily, Plugin, PluginApi, TaskContext, TaskDocument } from "./api.js";
+export { applyPlugin } from "./apply.js";

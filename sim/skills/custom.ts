@@ -1,0 +1,76 @@
+// A skill that a user describes. Their code sees only copies of what the agent knows, so it can give nothing away.
+import type { States } from "../goal/scene.js";
+import { type AgentState, NONE, type ThingIndex } from "../world/state.js";
+import type { World } from "../world/world.js";
+import { canTouchFurniture, WORKING_REACH } from "./approach.js";
+import { changingSkill } from "./changing.js";
+import { Refusal, type Skill } from "./skill.js";
+
+/** An object or a piece of furniture, as the agent last saw it. */
+export interface SeenThing {
+  readonly name: string;
+  readonly class: string;
+  readonly room: string;
+  /** The furniture that it lies on. */
+  readonly on: string | null;
+  readonly states: States;
+}
+
+export interface SkillContext {
+  /** What the command names. */
+  readonly thing: SeenThing;
+  /** What is in the agent's hands. */
+  readonly held: readonly SeenThing[];
+  /** The furniture that the agent knows of and can reach. */
+  readonly nearby: readonly SeenThing[];
+}
+
+/** `Name[thing]` sets one state of an object or a piece of furniture that has that state and is within reach. */
+export interface CustomSkill {
+  /** Letters and digits, starting with a capital. */
+  readonly name: string;
+  readonly description: string;
+  readonly state: string;
+  readonly value: boolean;
+  /** Completes "x is …" and "x cannot be …". */
+  readonly result: string;
+  /** How long it takes. By default, the scenario's `costs.changeState`. */
+  readonly ticks?: number;
+  /** In metres, from 1.5 to 5. By default, as for Clean. */
+  readonly reach?: number;
+  /** Why it cannot be done now, in words for the agent, or nothing. It is asked at the start and again at the end. */
+  readonly refuse?: (context: SkillContext) => string | undefined;
+}
+
+function seen({ scenario }: World, { knowledge }: AgentState, thing: ThingIndex): SeenThing {
+  if ("object" in thing) {
+    const { name, class: kind, room, on, states } = knowledge.sightings[thing.object]!;
+    return { name, class: kind, room, on, states: { ...states } };
+  }
+  const { name, class: kind, room } = scenario.house.furniture[thing.furniture]!;
+  return { name, class: kind, room, on: null, states: { ...knowledge.furnitureStates[thing.furniture] } };
+}
+
+function contextOf(world: World, agent: AgentState, thing: ThingIndex, reach: number): SkillContext {
+  const nearby = [...world.scenario.house.furniture.keys()].filter(
+    (furniture) => agent.knowledge.furniture[furniture] && canTouchFurniture(world, agent, furniture, reach, true),
+  );
+  return {
+    thing: seen(world, agent, thing),
+    held: agent.hands.filter((object) => object !== NONE).map((object) => seen(world, agent, { object })),
+    nearby: nearby.map((furniture) => seen(world, agent, { furniture })),
+  };
+}
+
+export function customSkill({ ticks, reach, refuse, ...change }: CustomSkill): Skill {
+  const reachOf = (scenarioReach: number): number => reach ?? Math.min(scenarioReach, WORKING_REACH);
+  return changingSkill({
+    ...change,
+    ticks: ({ scenario }) => ticks ?? scenario.costs.changeState,
+    reach: reachOf,
+    obstacle(world, agent, thing) {
+      const reason = refuse?.(contextOf(world, agent, thing, reachOf(world.scenario.senses.reach)));
+      return reason ? new Refusal("not_now", reason) : undefined;
+    },
+  });
+}
