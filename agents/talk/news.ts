@@ -35,7 +35,9 @@ function transportNews(situation: Situation): Statement[] {
 export function newsOf(situation: Situation): Statement[] {
   const { observation, memory, standing } = situation;
   const news = standing ? householdNews(situation, standing) : transportNews(situation);
-  for (const { name, seen } of observation.rooms) {
+  for (const { name, seen, searches } of observation.rooms) {
+    // A room that cannot be reached has nothing left to see, but nobody has searched it.
+    if (seen === 1 && searches === 0) continue;
     const said = memory.searched.get(name)?.share ?? 0;
     if (seen > said && (seen === 1 || seen >= said + WORTHWHILE_SHARE)) {
       news.push({ kind: "searched", subject: name, share: seen });

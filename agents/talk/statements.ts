@@ -1,5 +1,6 @@
 // The few kinds of sentence that scripted and network agents say and understand.
 import { type Point, round } from "../../sim/math.js";
+import { spoken } from "./quoting.js";
 
 export const STATEMENT_KINDS = ["found", "searched", "claim", "request", "done"] as const;
 export type StatementKind = (typeof STATEMENT_KINDS)[number];
@@ -41,7 +42,8 @@ export function classInName(name: string): string {
 }
 
 function list(names: readonly string[]): string {
-  return names.length > 1 ? `${names.slice(0, -1).join(", ")} and ${names.at(-1)}` : names.join("");
+  const words = names.map(spoken);
+  return words.length > 1 ? `${words.slice(0, -1).join(", ")} and ${words.at(-1)}` : words.join("");
 }
 
 const coordinates = ([x, z]: Point): string => `(${round(x, 10)}, ${round(z, 10)})`;
@@ -59,21 +61,21 @@ function errands(subjects: readonly string[], isRoom: (name: string) => boolean,
 }
 
 function whereabouts({ relation, site, reference }: Placement): string {
-  return `${relation} ${site}${reference ? ` next to ${reference}` : ""}`;
+  return `${relation} ${spoken(site)}${reference ? ` next to ${spoken(reference)}` : ""}`;
 }
 
 function sentence(statement: Statement, isRoom: (name: string) => boolean): string {
   switch (statement.kind) {
     case "found": {
       const { subject, room, position, placement } = statement;
-      const label = statement.class === classInName(subject) ? "" : ` (${statement.class})`;
+      const label = statement.class === classInName(subject) ? "" : ` (${spoken(statement.class)})`;
       const spot = placement ? ` ${whereabouts(placement)}` : "";
-      return `I found ${subject}${label}${spot} in ${room}${position ? ` at ${coordinates(position)}` : ""}.`;
+      return `I found ${spoken(subject)}${label}${spot} in ${spoken(room)}${position ? ` at ${coordinates(position)}` : ""}.`;
     }
     case "searched":
       return statement.share >= 1
-        ? `I searched ${statement.subject}.`
-        : `I searched ${Math.round(statement.share * 100)}% of ${statement.subject}.`;
+        ? `I searched ${spoken(statement.subject)}.`
+        : `I searched ${Math.round(statement.share * 100)}% of ${spoken(statement.subject)}.`;
     case "claim": {
       const { subjects, position, skill } = statement;
       const where = position ? `I am at ${coordinates(position)} and will` : "I will";

@@ -1,4 +1,5 @@
 import type { Point } from "../../sim/math.js";
+import { masked } from "./quoting.js";
 import { classInName, type Placement, type SpokenSkill, type Statement, VERBS } from "./statements.js";
 
 /** A longer sentence is none of ours, and is not worth the patterns' time. */
@@ -50,11 +51,12 @@ function skillUse(text: string, tense: 0 | 1): { subjects: string[]; skill: Spok
 
 /** The subjects of "take a and b, then search c", or undefined if it is no such list. */
 function errands(text: string): { subjects: string[]; skill?: SpokenSkill } | undefined {
-  if (/^take nothing/i.test(text)) return { subjects: [] };
+  if (/^take nothing(?: |$)/i.test(text)) return { subjects: [] };
   const parts = text.split(/,? (?:and )?then /i).flatMap((part) => ERRAND.exec(part)?.[1] ?? []);
   return parts.length > 0 ? { subjects: parts.flatMap(names) } : skillUse(text, 0);
 }
 
+/** A class that the sentence does not give is left empty. */
 function readSentence(sentence: string): Statement[] {
   const found = FOUND.exec(sentence);
   if (found) {
@@ -62,7 +64,7 @@ function readSentence(sentence: string): Statement[] {
     return names(subjects!).map((subject) => ({
       kind: "found",
       subject,
-      class: label ?? classInName(subject),
+      class: label ?? "",
       room: bare(room!),
       ...point(x, z),
       ...(relation && placement(relation, site!)),
@@ -87,17 +89,38 @@ function readSentence(sentence: string): Statement[] {
   return used ? [{ kind: "done", ...used }] : [];
 }
 
+/** Puts the quoted names back. */
+function unmasked(statement: Statement, unmask: (word: string) => string): Statement {
+  const plain = { ...statement };
+  if ("subjects" in plain) plain.subjects = plain.subjects.map(unmask);
+  else plain.subject = unmask(plain.subject);
+  if (plain.kind === "found") {
+    plain.room = unmask(plain.room);
+    plain.class = unmask(plain.class) || classInName(plain.subject);
+  }
+  if ("placement" in plain && plain.placement) {
+    const { relation, site, reference } = plain.placement;
+    plain.placement = { relation, site: unmask(site), ...(reference && { reference: unmask(reference) }) };
+  }
+  return plain;
+}
+
+function readMessage(message: string): Statement[] {
+  // A message that is quoted whole is no name.
+  const { text, unmask } = masked(message.normalize("NFC").replace(/^["“]([^"“”]*)["”]$/, "$1"));
+  const statements: Statement[] = [];
+  for (const sentence of text.replaceAll("’", "'").split(/[.!?](?:\s|$)|\n/)) {
+    if (sentence === "" || sentence.length > LONGEST_SENTENCE) continue;
+    for (const statement of readSentence(sentence.trim())) statements.push(unmasked(statement, unmask));
+  }
+  return statements;
+}
+
 let last: { text: string; statements: readonly Statement[] } = { text: "", statements: [] };
 
 /** What a message says, as far as it uses the known kinds of sentence. The rest is passed over. */
 export function understand(text: string): readonly Statement[] {
   // The speaker and each listener ask about the same message in turn.
-  if (text !== last.text) {
-    const sentences = text.replaceAll("’", "'").split(/[.!?](?:\s|$)|\n/);
-    const statements = sentences.flatMap((sentence) =>
-      sentence.length > LONGEST_SENTENCE ? [] : readSentence(sentence.trim()),
-    );
-    last = { text, statements };
-  }
+  if (text !== last.text) last = { text, statements: readMessage(text) };
   return last.statements;
 }

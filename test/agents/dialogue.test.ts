@@ -1,32 +1,80 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { type Statement, talkCommand } from "../../agents/talk/statements.js";
+import { classInName, type Statement, talkCommand, VERBS } from "../../agents/talk/statements.js";
 import { understand } from "../../agents/talk/understand.js";
 
-const isRoom = (name: string) => /^(kitchen|living room)/.test(name);
-const textOf = (statements: Statement[]) => talkCommand(statements, isRoom).slice("Talk[".length, -1);
+const textOf = (statements: Statement[]) =>
+  talkCommand(statements, (name) => name.length % 2 === 0).slice("Talk[".length, -1);
+
+const AWKWARD = [
+  ..."and|then|in|on|at|the|a|nothing|next to|within|I found|I will|50% of|(1.5|2)|kitchen_1|Zoë|茶碗|чашка".split("|"),
+  ...[
+    " ",
+    " and ",
+    " in ",
+    " on ",
+    ". ",
+    ", ",
+    "! ",
+    "?",
+    "(",
+    ")",
+    "’",
+    "'",
+    '"',
+    "“",
+    "”",
+    "\\",
+    "_2",
+    " 3",
+    "-",
+    "$&",
+  ],
+];
+const name = fc
+  .array(
+    fc.oneof({ arbitrary: fc.constantFrom(...AWKWARD), weight: 5 }, fc.string({ unit: "grapheme", maxLength: 2 })),
+    {
+      maxLength: 5,
+    },
+  )
+  .map((parts) => parts.join("").trim().normalize("NFC"))
+  .filter((text) => text !== "");
 
 describe("dialogue", () => {
-  it("understands whatever it says", () => {
-    const room = fc.constantFrom("kitchen_1", "living room 2");
-    const object = fc.constantFrom("apple_1", "tray_12", "Zoë's mug");
+  it("understands whatever it says, whatever things are called", () => {
     const coordinate = fc.integer({ min: -300, max: 300 }).map((tenths) => tenths / 10);
     const position = fc.tuple(coordinate, coordinate);
-    const subjects = fc.uniqueArray(fc.oneof(room, object), { minLength: 1 });
-    const kind = fc.constant;
+    const subjects = fc.array(name, { minLength: 1, maxLength: 4 });
+    const skill = fc.constantFrom(...Object.keys(VERBS));
+    const place = { relation: fc.constantFrom("on", "within"), site: name };
+    const saying = (kind: string, fields: object) => fc.record({ kind: fc.constant(kind), ...fields });
+    const found = { subject: name, class: name, room: name };
     const statement = fc.oneof(
-      fc.record({ kind: kind("found"), subject: object, class: fc.constantFrom("apple", "container"), room, position }),
-      fc.record({ kind: kind("searched"), subject: room, share: fc.integer({ min: 1, max: 100 }).map((n) => n / 100) }),
-      fc.record({ kind: kind("claim"), subjects: fc.oneof(subjects, fc.constant([])), position }),
-      fc.record({ kind: kind("request"), subjects }),
-      fc.record({ kind: kind("done"), subjects: fc.uniqueArray(object, { minLength: 1 }) }),
+      saying("found", { ...found, position }),
+      saying("found", { ...found, placement: fc.record(place) }),
+      name.map((subject) => ({ kind: "found", subject, class: classInName(subject), room: "hall" })),
+      saying("searched", { subject: name, share: fc.integer({ min: 1, max: 100 }).map((n) => n / 100) }),
+      saying("claim", { subjects: fc.oneof(subjects, fc.constant([])), position }),
+      ...["claim", "request", "done"].flatMap((kind) => [
+        saying(kind, { subjects }),
+        saying(kind, { subjects, skill }),
+      ]),
+      saying("done", { subjects, placement: fc.oneof(fc.record(place), fc.record({ ...place, reference: name })) }),
     );
     fc.assert(
       fc.property(fc.array(statement, { maxLength: 5 }), (said) => {
         expect(understand(textOf(said as Statement[]))).toEqual(said);
       }),
-      { seed: 1, numRuns: 300 },
+      { seed: 1, numRuns: 1000 },
     );
+  });
+
+  it("quotes only the names that need it, and reads either kind of quotation mark", () => {
+    const said: Statement[] = [{ kind: "request", subjects: ["tasse_à_thé", "salt and pepper"], skill: "Clean" }];
+    expect(textOf(said)).toBe('Please clean tasse_à_thé and "salt and pepper".');
+    expect(understand("Can you wash the tasse_à_thé and “salt and pepper”?".normalize("NFD"))).toEqual(said);
+    expect(understand('"I opened fridge_1."')).toEqual([{ kind: "done", subjects: ["fridge_1"], skill: "Open" }]);
   });
 
   it("understands the same things as a person types them", () => {

@@ -1,0 +1,23 @@
+// A name that could be mistaken for part of a sentence is spoken in quotation marks.
+
+const ONE_WORD = /^[\p{L}\p{M}\p{N}_-]+$/u;
+const GRAMMAR = /^(?:an?|the|and|then|in|on|at|of|to|within|inside|next|beside|nothing)$/i;
+/** A name has at most 80 characters, and a floor's a few more. */
+const QUOTED = /"((?:[^"\\\n]|\\["\\]){1,100})"|“([^“”\n]{1,100})”/g;
+/** No name holds a control character. */
+const MARK = "\0";
+
+export function spoken(name: string): string {
+  return ONE_WORD.test(name) && !GRAMMAR.test(name) ? name : `"${name.replace(/["\\]/g, "\\$&")}"`;
+}
+
+/** The text with one inert word in place of each quoted name, and the way back from such a word. */
+export function masked(text: string): { text: string; unmask(word: string): string } {
+  const names = new Map<string, string>();
+  const mask = (_: string, straight: string | undefined, curly: string): string => {
+    const word = MARK + names.size;
+    names.set(word, straight?.replace(/\\(["\\])/g, "$1") ?? curly);
+    return word;
+  };
+  return { text: text.replaceAll(MARK, "").replace(QUOTED, mask), unmask: (word) => names.get(word) ?? word };
+}
