@@ -135,10 +135,14 @@ function absorb(memory: Memory, statement: Statement, { from, tick }: Message, i
 
 function asHearsay(statement: Statement, from: string): Hearsay[] {
   const { kind } = statement;
-  if ("subjects" in statement) return statement.subjects.map((subject) => ({ from, kind, subject }));
+  const how = {
+    ...("placement" in statement && { placement: statement.placement }),
+    ...("skill" in statement && { skill: statement.skill }),
+  };
+  if ("subjects" in statement) return statement.subjects.map((subject) => ({ from, kind, subject, ...how }));
   if (statement.kind === "searched") return [{ from, kind, subject: statement.subject, share: statement.share }];
   const { subject, room, position } = statement;
-  return [position ? { from, kind, subject, room, position } : { from, kind, subject, room }];
+  return [position ? { from, kind, subject, room, position, ...how } : { from, kind, subject, room, ...how }];
 }
 
 /** A partner can be wrong. A place that the floor plan rules out is not believed. */

@@ -56,6 +56,10 @@ const hearsay = z.object({
   /** Of the room that was searched. */
   share: z.number().optional(),
   position: z.tuple([z.number(), z.number()]).readonly().optional(),
+  /** Where it was found or put, as in Place. */
+  placement: z.object({ relation: z.enum(["on", "within"]), site: text, reference: text.optional() }).optional(),
+  /** What was done to it, will be, or is asked for. */
+  skill: text.optional(),
 });
 
 const decisionNotes = z.object({

@@ -1,13 +1,13 @@
-import { BRASS, CHARCOAL, CLAY, type FurnitureModel, LEAF, LINEN, STEEL, WATER, WHITE } from "./finishes.js";
+import { BRASS, CHARCOAL, CLAY, type FurnitureModel, LEAF, LINEN, SCREEN, STEEL, WATER, WHITE } from "./finishes.js";
 import { darker, divided, lighter, SIDES } from "./kit.js";
 
-const lamp: FurnitureModel = (kit, [w, h, d]) => {
+const lamp: FurnitureModel = (kit, [w, h, d], { isOn = true }) => {
   const radius = Math.min(w, d, 0.44) / 2;
   const shade = Math.min(0.3, h * 0.5);
   kit.cylinder(CHARCOAL, radius * 0.65, 0.03);
   kit.cylinder(BRASS, 0.018, h - shade);
-  kit.cylinder("#ffe2a3", radius, shade, [0, h - shade, 0], radius * 0.62);
-  kit.cylinder("#fffbea", radius * 0.45, 0.005, [0, h, 0]);
+  kit.cylinder(isOn ? "#ffe2a3" : "#a39d92", radius, shade, [0, h - shade, 0], radius * 0.62);
+  kit.cylinder(isOn ? "#fffbea" : CHARCOAL, radius * 0.45, 0.005, [0, h, 0]);
 };
 
 const vessel =
@@ -58,11 +58,11 @@ export const DECOR: Record<string, FurnitureModel> = {
     kit.box(fabric, [w - 0.12, h * 0.32, 0.042], [0, 0.06, 0]);
     kit.ball(accent, [h * 0.28, h * 0.28, 0.06], [w * 0.2, h * 0.52, 0]);
   },
-  tv(kit, [w, h, d]) {
+  tv(kit, [w, h, d], { isOn }) {
     kit.box(CHARCOAL, [w * 0.35, 0.02, d]);
     kit.box(CHARCOAL, [0.06, 0.1, 0.04]);
     kit.box("#23262e", [w, h - 0.07, 0.06], [0, 0.07, 0], 0.015);
-    kit.box("#47607f", [w - 0.06, h - 0.13, 0.004], [0, 0.1, 0.031]);
+    kit.box(isOn ? SCREEN.on : SCREEN.off, [w - 0.06, h - 0.13, 0.004], [0, 0.1, 0.031]);
   },
   laptop(kit, [w, h, d]) {
     kit.box(STEEL, [w, 0.015, d]);

@@ -1,14 +1,15 @@
 import type { Vector } from "../../../sim/math.js";
-import { CHARCOAL, type FurnitureModel, STEEL, WATER, WHITE } from "./finishes.js";
+import { CHARCOAL, FRESH_WATER, type FurnitureModel, SCREEN, STEEL, WATER, WHITE } from "./finishes.js";
 import { darker, type Kit, lighter, SIDES } from "./kit.js";
 import { cupboard } from "./storage.js";
 
-const UNIT = "#7d9c98";
+export const UNIT = "#7d9c98";
 const WORKTOP = "#efe9dd";
 
-function tap(kit: Kit, [x, y, z]: Vector): void {
-  kit.cylinder(STEEL, 0.022, 0.2, [x, y, z]);
-  kit.box(STEEL, [0.035, 0.03, 0.18], [x, y + 0.18, z + 0.08]);
+export function tap(kit: Kit, [x, y, z]: Vector): void {
+  kit.cylinder(darker(STEEL, 0.4), 0.03, 0.24, [x, y, z]);
+  kit.box(darker(STEEL, 0.4), [0.055, 0.045, 0.24], [x, y + 0.21, z + 0.1], 0.02);
+  for (const side of SIDES) kit.ball(side > 0 ? FRESH_WATER : "#d8453a", [0.07, 0.07, 0.07], [x + side * 0.1, y, z]);
 }
 
 function appliance(kit: Kit, [w, h, d]: Vector, colour: string): void {
@@ -45,8 +46,9 @@ export const FITTINGS: Record<string, FurnitureModel> = {
     appliance(kit, size, STEEL);
     kit.box(WORKTOP, [size[0], 0.01, size[2]], [0, size[1] - 0.008, 0]);
   },
-  washing_machine(kit, [w, h, d]) {
+  washing_machine(kit, [w, h, d], { isOn }) {
     appliance(kit, [w, h, d], WHITE);
+    kit.box(isOn ? SCREEN.on : SCREEN.off, [w * 0.8, 0.006, d * 0.14], [0, h, d * 0.36]);
     kit.turned([90, 0, 0], [0, h * 0.45, d / 2], () => {
       kit.ring(STEEL, w * 0.3, 0.05);
       kit.cylinder(darker(WATER, 0.6), w * 0.29, 0.02);

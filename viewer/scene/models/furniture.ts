@@ -1,12 +1,16 @@
 import type { BufferGeometry } from "three";
+import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
+import type { States } from "../../../sim/goal/scene.js";
 import type { Furniture } from "../../../sim/scenario/schema.js";
 import { pickBy } from "../../palette.js";
 import { DECOR } from "./decor.js";
-import { FABRICS, type FurnitureModel, WOODS } from "./finishes.js";
-import { FITTINGS } from "./fittings.js";
+import { FABRICS, type FurnitureModel, type Style, WOODS } from "./finishes.js";
+import { FITTINGS, tap } from "./fittings.js";
 import { darker, Kit, lighter } from "./kit.js";
+import { openedParts } from "./opened.js";
 import { SEATING } from "./seating.js";
 import { STORAGE } from "./storage.js";
+import { withWear } from "./wear.js";
 
 export const FURNITURE_MODELS = new Map(Object.entries({ ...SEATING, ...STORAGE, ...FITTINGS, ...DECOR }));
 
@@ -15,16 +19,25 @@ const plainBlock: FurnitureModel = (kit, [w, h, d], { fabric }) => {
   kit.box(lighter(fabric, 0.3), [w, h * 0.92, d], [0, h * 0.08, 0], 0.04);
 };
 
+/** These have a tap whether or not it works. */
+const PLUMBED = new Set([FITTINGS.sink, FITTINGS.washbasin, FITTINGS.bathtub]);
+
 /** A class without a model borrows that of its last word, so a `garden_chair` is a chair; failing that, it is a block. */
-export function furnitureGeometry({
-  class: kind,
-  size,
-  room,
-}: Pick<Furniture, "class" | "size" | "room">): BufferGeometry {
-  const model = FURNITURE_MODELS.get(kind) ?? FURNITURE_MODELS.get(kind.split(/[_ ]/).at(-1)!) ?? plainBlock;
+export function furnitureGeometry(
+  { class: kind, size, room, faucet }: Pick<Furniture, "class" | "size" | "room" | "faucet">,
+  states: States = {},
+): BufferGeometry {
+  const known = FURNITURE_MODELS.has(kind) ? kind : kind.split(/[_ ]/).at(-1)!;
+  const model = FURNITURE_MODELS.get(known) ?? plainBlock;
   const fabric = pickBy(room, FABRICS);
   const accent = FABRICS[(FABRICS.indexOf(fabric) + 2) % FABRICS.length]!;
+  const style: Style = { wood: pickBy(room, WOODS), fabric, accent, isOn: states.is_powered_on };
   const kit = new Kit();
-  model(kit, size, { wood: pickBy(room, WOODS), fabric, accent });
-  return kit.finish();
+  model(kit, size, style);
+  if (faucet && !PLUMBED.has(model)) tap(kit, [0, size[1], 0.07 - size[2] / 2]);
+  const shut = withWear(kit.finish(), states, 0.13);
+  if (!states.is_open) return shut;
+  const doors = new Kit();
+  openedParts(doors, known, size, style);
+  return mergeGeometries([shut, doors.finish()]);
 }

@@ -5,8 +5,10 @@ import {
   Color,
   CylinderGeometry,
   Euler,
+  ExtrudeGeometry,
   MathUtils,
   Matrix4,
+  Shape,
   SphereGeometry,
   TorusGeometry,
 } from "three";
@@ -39,6 +41,14 @@ export class Kit {
   cylinder(colour: string, radius: number, height: number, at = ORIGIN, topRadius = radius): void {
     const sides = Math.max(radius, topRadius) > 0.06 ? 20 : 8;
     this.add(colour, new CylinderGeometry(topRadius, radius, height, sides), at, height / 2);
+  }
+
+  /** A slice of a cylinder, with its point at `at`. It starts `from` degrees round from +z, and bends towards +x. */
+  wedge(colour: string, radius: number, height: number, degrees: number, at = ORIGIN, from = 0): void {
+    const outline = new Shape().moveTo(0, 0);
+    outline.absarc(0, 0, radius, MathUtils.degToRad(from - 90), MathUtils.degToRad(from + degrees - 90));
+    const solid = new ExtrudeGeometry(outline, { depth: height, bevelEnabled: false, curveSegments: 4 });
+    this.add(colour, solid.rotateX(-Math.PI / 2), at, 0);
   }
 
   ball(colour: string, [width, height, depth]: Vector, at = ORIGIN): void {
