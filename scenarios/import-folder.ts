@@ -1,9 +1,10 @@
-import { existsSync } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import writeFileAtomic from "write-file-atomic";
+import { setImmediate } from "node:timers/promises";
 import { InputError } from "../sim/errors.js";
 import type { Scenario } from "../sim/scenario/schema.js";
+import { writing } from "./disk/errors.js";
+import { writeAtomically } from "./disk/write.js";
 
 /** Where an import writes. Each method gives the path of the file that it wrote. */
 export interface ImportFolder {
@@ -14,22 +15,20 @@ export interface ImportFolder {
 
 /** Refuses a folder whose report does not start with `title`: two sources would mix there, and a report be lost. */
 export async function openImportFolder(folder: string, title: string, source: string): Promise<ImportFolder> {
-  const refuse = ({ code }: NodeJS.ErrnoException): never => {
-    throw new InputError(`Cannot write in ${folder} (${code}). Choose another folder with --out.`);
-  };
   const reportFile = join(folder, "report.md");
   if (existsSync(reportFile)) {
-    const [found] = (await readFile(reportFile, "utf8").catch(refuse)).split("\n");
+    const [found] = writing(reportFile, () => readFileSync(reportFile, "utf8")).split("\n");
     if (found!.trim() !== title) {
       throw new InputError(
         `${reportFile} is not from an import of ${source}, so nothing was written. Move it, or choose another folder with --out.`,
       );
     }
   }
-  await mkdir(folder, { recursive: true }).catch(refuse);
+  writing(folder, () => mkdirSync(folder, { recursive: true }));
   const save = async (file: string, text: string): Promise<string> => {
-    // An import can be repeated, so it need not wait for the disk after each of 100,000 files.
-    await writeFileAtomic(file, text, { fsync: false }).catch(refuse);
+    writeAtomically(file, text);
+    // Lets a progress bar draw, and the engines' unused memory be freed.
+    await setImmediate();
     return file;
   };
   return {

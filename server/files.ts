@@ -1,20 +1,25 @@
 // The one place where users' files are read, so that every command reports a bad one in the same way.
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
-import { isNode, LineCounter, parseDocument } from "yaml";
 import { describeProblem, InputError, InvalidDocument, type Problem } from "../sim/errors.js";
 import { parseReplay, type Replay } from "../sim/replay/format.js";
 import { reading } from "./errors.js";
+import { parseYaml } from "./yaml.js";
 
 const MEGABYTE = 1_000_000;
 const MAX_JSON_BYTES = 256 * MEGABYTE;
 /** The YAML parser is about a hundred times slower than JSON's. */
 const MAX_YAML_BYTES = 2 * MEGABYTE;
 const PROBLEMS_SHOWN = 5;
+/** How gzip and zip files start. */
+const ZIPPED = /^(1f8b|504b0304)/;
 
-interface Parsed {
+export type LineOf = (problem: Problem) => number | undefined;
+
+/** A file's data, and the line of any place in it. */
+export interface Parsed {
   readonly data: unknown;
-  lineOf?(problem: Problem): number | undefined;
+  readonly lineOf: LineOf;
 }
 
 export function isFolder(path: string): boolean {
@@ -34,6 +39,7 @@ export function readBytes(path: string, maxBytes = MAX_JSON_BYTES): Buffer {
 
 function readText(path: string, maxBytes: number): string {
   const bytes = readBytes(path, maxBytes);
+  if (ZIPPED.test(bytes.toString("hex", 0, 4))) throw new InputError(`${path} is zipped. Unzip it first.`);
   if (!isUtf8(bytes) || bytes.includes(0)) throw new InputError(`${path} is not UTF-8 text. Save it as UTF-8.`);
   // The decoder drops a byte-order mark.
   const text = new TextDecoder().decode(bytes);
@@ -42,10 +48,25 @@ function readText(path: string, maxBytes: number): string {
   return text;
 }
 
-function parseJson(path: string): Parsed {
-  const text = readText(path, MAX_JSON_BYTES);
+/** JSON is also YAML, whose parser knows lines. It is slow, so it is asked only once a line is wanted. */
+function linesOfJson(path: string, text: string): LineOf {
+  if (text.length > MAX_YAML_BYTES || !text.trim().includes("\n")) return () => undefined;
+  let lineOf: LineOf | undefined;
+  return (problem) => {
+    try {
+      lineOf ??= parseYaml(path, text).lineOf;
+    } catch (error) {
+      // YAML has limits that JSON lacks.
+      if (!(error instanceof InputError)) throw error;
+      lineOf = () => undefined;
+    }
+    return lineOf(problem);
+  };
+}
+
+function parseJson(path: string, text: string): Parsed {
   try {
-    return { data: JSON.parse(text) };
+    return { data: JSON.parse(text), lineOf: linesOfJson(path, text) };
   } catch (error) {
     const { message } = error as SyntaxError;
     const position = Number(/at position (\d+)/.exec(message)?.[1]);
@@ -57,58 +78,34 @@ function parseJson(path: string): Parsed {
   }
 }
 
-function parseYaml(path: string): Parsed {
-  const lineCounter = new LineCounter();
-  // YAML allows a lone CR as a line end, but the parser does not.
-  const text = readText(path, MAX_YAML_BYTES).replace(/\r\n?/g, "\n");
-  const document = parseDocument(text, { lineCounter, prettyErrors: false, merge: true });
-  const lineAt = (offset: number): number => lineCounter.linePos(offset).line;
-  const [fault] = document.errors;
-  if (fault) {
-    const oddSpace = text.search(/[:-]\u00a0|^ *\u00a0/m);
-    if (oddSpace >= 0) {
-      throw new InputError(`${path}:${lineAt(oddSpace)}: There is a no-break space here. Type an ordinary one.`);
-    }
-    const reason = fault.code === "MULTIPLE_DOCS" ? "It holds several documents. Keep one to a file" : fault.message;
-    throw new InputError(`${path}:${lineAt(fault.pos[0])}: This is not valid YAML: ${reason}.`);
-  }
-  if (document.contents === null) throw new InputError(`${path} is empty but for comments. Check that it was saved.`);
-  const lineOf = ({ path: keys, message }: Problem): number | undefined => {
-    // An unknown key is reported at its parent, and a missing one has no line but its parent's.
-    const unknownKey = /^Unrecognized keys?: "([^"]*)"/.exec(message)?.[1];
-    const place = unknownKey === undefined ? keys : [...keys, unknownKey];
-    for (let depth = place.length; depth >= 0; depth--) {
-      const node = document.getIn(place.slice(0, depth), true);
-      if (isNode(node) && node.range) return lineAt(node.range[0]);
-    }
-    return undefined;
-  };
-  try {
-    return { data: document.toJS(), lineOf };
-  } catch (error) {
-    throw new InputError(`${path}: This is not valid YAML: ${(error as Error).message}.`);
-  }
+/** Reads a `.yaml` or `.yml` file as YAML, and any other as JSON. */
+export function parseFile(path: string, maxBytes = MAX_JSON_BYTES): Parsed {
+  if (/\.ya?ml$/i.test(path)) return parseYaml(path, readText(path, Math.min(maxBytes, MAX_YAML_BYTES)));
+  return parseJson(path, readText(path, maxBytes));
+}
+
+/** As in `flat.yaml:12: goal[0].on: …`. */
+export function describeInFile(path: string, problem: Problem, lineOf?: LineOf): string {
+  const line = lineOf?.(problem);
+  return `${path}${line ? `:${line}` : ""}: ${describeProblem(problem)}`;
 }
 
 /** Runs `work`, and puts the file's name in front of whatever it finds wrong. */
-export function inFile<Result>(path: string, work: () => Result, lineOf?: Parsed["lineOf"]): Result {
+export function inFile<Result>(path: string, work: () => Result, lineOf?: LineOf): Result {
   try {
     return work();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     if (!(error instanceof InvalidDocument)) throw new InputError(`${path}: ${error.message}`);
-    const lines = error.problems.slice(0, PROBLEMS_SHOWN).map((problem) => {
-      const line = lineOf?.(problem);
-      return `${path}${line ? `:${line}` : ""}: ${describeProblem(problem)}`;
-    });
+    const lines = error.problems.slice(0, PROBLEMS_SHOWN).map((problem) => describeInFile(path, problem, lineOf));
     const more = error.problems.length - lines.length;
     throw new InputError([...lines, ...(more > 0 ? [`…and ${more} more`] : [])].join("\n"));
   }
 }
 
-/** Reads a `.yaml` or `.yml` file as YAML and any other as JSON, and gives the data to `check`. */
+/** Gives a file's data to `check`. Each problem of an InvalidDocument that this throws gets the file and its line. */
 export function readDocument<Document>(path: string, check: (data: unknown) => Document): Document {
-  const { data, lineOf } = /\.ya?ml$/i.test(path) ? parseYaml(path) : parseJson(path);
+  const { data, lineOf } = parseFile(path);
   return inFile(path, () => check(data), lineOf);
 }
 

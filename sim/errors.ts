@@ -42,13 +42,66 @@ export function describeProblem({ path, message }: Problem): string {
   return place ? `${place.replace(/^\./, "")}: ${message}` : message;
 }
 
+const MOST_UNKNOWN_KEYS = 5;
+const NO_SUCH_KEY = "There is no key";
+
+const TYPES: Readonly<Record<string, string>> = {
+  string: "text (in quotes, if it looks like a number)",
+  number: "a number",
+  int: "a whole number",
+  boolean: "true or false",
+  array: "a list, as in [a, b]",
+  tuple: "a list, as in [a, b]",
+  object: "keys with values, as in { key: value }",
+  record: "keys with values, as in { key: value }",
+};
+
+function unknownKey(key: string, known: readonly string[]): string {
+  const advice = suggestion(key.toLowerCase(), known) || ` The keys here are: ${known.join(", ")}.`;
+  return `${NO_SUCH_KEY} ${quote(key)} here.${advice}`;
+}
+
+function wordsFor(issue: z.core.$ZodRawIssue): string | undefined {
+  const missing = issue.input === undefined ? "This is missing. " : "";
+  // Only here are the known keys to be had. problemsOf splits the lines again.
+  if (issue.code === "unrecognized_keys" && issue.inst && "shape" in issue.inst._zod.def) {
+    const known = Object.keys(issue.inst._zod.def.shape as object).filter((key) => key !== "$schema");
+    const shown = issue.keys.slice(0, MOST_UNKNOWN_KEYS);
+    return shown.map((key) => unknownKey(key, known)).join("\n");
+  }
+  if (issue.code === "invalid_value") {
+    const known = issue.values.map(String);
+    const advice = typeof issue.input === "string" ? suggestion(issue.input, known) : "";
+    return `${missing}Choose from: ${known.join(", ")}.${advice}`;
+  }
+  return issue.code === "invalid_type" && TYPES[issue.expected]
+    ? `${missing}Give ${TYPES[issue.expected]}.`
+    : undefined;
+}
+
+function problemsOf(issue: z.core.$ZodIssue, root: Problem["path"]): Problem[] {
+  const path = [...root, ...issue.path];
+  if (issue.code === "unrecognized_keys") {
+    return issue.message.split("\n").map((message, i) => ({ path: [...path, issue.keys[i]!], message }));
+  }
+  const isOtherForm = (fault: z.core.$ZodIssue): boolean => fault.code === "invalid_type" && fault.path.length === 0;
+  const forms = issue.code === "invalid_union" ? issue.errors.filter((faults) => !faults.some(isOtherForm)) : [];
+  // If the value has the type of only one of a union's forms, that is the form that was meant.
+  return forms.length === 1
+    ? forms[0]!.flatMap((fault) => problemsOf(fault, path))
+    : [{ path, message: issue.message }];
+}
+
 /** Parses with a schema, and throws InvalidDocument with paths under `root`. */
 export function parseWith<Schema extends z.ZodType>(
   schema: Schema,
   data: unknown,
   root: readonly PropertyKey[] = [],
 ): z.output<Schema> {
-  const result = schema.safeParse(data);
+  const result = schema.safeParse(data, { error: wordsFor });
   if (result.success) return result.data;
-  throw new InvalidDocument(result.error.issues.map(({ path, message }) => ({ path: [...root, ...path], message })));
+  // Misspelt keys come first, since they are why other keys are missing.
+  const rank = ({ message }: Problem): number => Number(!message.startsWith(NO_SUCH_KEY));
+  const problems = result.error.issues.flatMap((issue) => problemsOf(issue, root));
+  throw new InvalidDocument(problems.sort((a, b) => rank(a) - rank(b)));
 }

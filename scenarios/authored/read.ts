@@ -1,9 +1,9 @@
 // From the contents of a scenario file, in either form, to a scenario.
-import { InputError, InvalidDocument, type Problem } from "../../sim/errors.js";
+import { InputError, type Problem, parseWith } from "../../sim/errors.js";
 import { checkFormat, parseScenario } from "../../sim/scenario/define.js";
-import { houseSchema, SCENARIO_FORMAT, type Scenario, taskSchema } from "../../sim/scenario/schema.js";
+import { SCENARIO_FORMAT, type Scenario } from "../../sim/scenario/schema.js";
 import { expand } from "./expand.js";
-import { Origins, parseKindly, refuse } from "./faults.js";
+import { Origins, refuse } from "./faults.js";
 import { inspect, openingOf } from "./feasibility.js";
 import { authoredSchema, TASK_FORMAT, TASK_VERSION } from "./schema.js";
 
@@ -19,17 +19,8 @@ export interface Reading {
   readonly warnings: readonly Problem[];
 }
 
-const fullSchema = taskSchema.extend({ house: houseSchema });
-
 function readFull(data: unknown, scrutiny: Scrutiny): Reading {
-  let scenario: Scenario;
-  try {
-    scenario = parseScenario(data);
-  } catch (error) {
-    // If the fault is one of form, this finds it again and has more to say.
-    if (error instanceof InvalidDocument) parseKindly(fullSchema, data);
-    throw error;
-  }
+  const scenario = parseScenario(data);
   if (scrutiny === "start") openingOf(scenario);
   return { scenario, warnings: scrutiny === "goal" ? inspect(scenario) : [] };
 }
@@ -40,7 +31,7 @@ function readShort(data: object, id: string, scrutiny: Scrutiny): Reading {
     refuse(["goal"], `This goal is in the full format. Add "format: ${SCENARIO_FORMAT}" at the top of the file.`);
   }
   const origins = new Origins();
-  const scenario = expand(parseKindly(authoredSchema, data), id, origins);
+  const scenario = expand(parseWith(authoredSchema, data), id, origins);
   const warnings = scrutiny === "form" ? [] : origins.tracing(() => inspect(scenario));
   return { scenario, warnings: warnings.map(({ path, message }) => ({ path: origins.of(path), message })) };
 }

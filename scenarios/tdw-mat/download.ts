@@ -1,10 +1,10 @@
 import { createHash } from "node:crypto";
-import { existsSync } from "node:fs";
-import { mkdir, readFile } from "node:fs/promises";
+import { existsSync, mkdirSync, readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import pRetry, { AbortError } from "p-retry";
-import writeFileAtomic from "write-file-atomic";
 import { InputError, quote } from "../../sim/errors.js";
+import { writing } from "../disk/errors.js";
+import { writeAtomically } from "../disk/write.js";
 import { CHECKSUMS, REPOSITORIES } from "./pins.js";
 import { PATHS, Source, type Split } from "./source.js";
 
@@ -68,16 +68,14 @@ export async function downloadTdwMat(options: DownloadOptions): Promise<Download
 
   async function obtain(path: string): Promise<void> {
     const file = join(to, path);
-    const refuseFile = ({ code }: NodeJS.ErrnoException): never => {
-      throw new InputError(`Cannot keep ${file} (${code}). Choose another folder with --cache.`);
-    };
+    const flag = "--cache";
     const expected = checksums[path];
     // A file with no checksum is fetched every time, as nothing could show that a kept copy is bad.
-    if (expected && existsSync(file) && sha256(await readFile(file).catch(refuseFile)) === expected) {
+    if (expected && existsSync(file) && sha256(writing(file, () => readFileSync(file), flag)) === expected) {
       download.reused.push(path);
       return;
     }
-    await mkdir(dirname(file), { recursive: true }).catch(refuseFile);
+    writing(file, () => mkdirSync(dirname(file), { recursive: true }), flag);
     onFetch?.(path);
     const [clone, ...within] = path.split("/");
     const url = [mirror.replace(/\/+$/, ""), REPOSITORIES[clone!], ...within].join("/");
@@ -87,7 +85,7 @@ export async function downloadTdwMat(options: DownloadOptions): Promise<Download
         `${url} is not the pinned file, and was not saved: its SHA-256 is ${sha256(bytes)}, not ${expected}. Use another --mirror, or --from.`,
       );
     }
-    await writeFileAtomic(file, bytes).catch(refuseFile);
+    writeAtomically(file, [bytes], { flush: true, flag });
     download.fetched.push(path);
     if (!expected) download.unchecked.push(path);
   }

@@ -42,7 +42,7 @@ describe("the command line", () => {
     ["run transport --team rhp,", /commas between them/],
     ["run transport --team rhp,rhp,rhp,rhp,rhp", /1 to 4 members/],
     ["run transport --harness bas", /Did you mean "base"\?/],
-    ["run transport --harness harness.yaml", /harness\.yaml:3: memory: .*"mesages"/],
+    ["run transport --harness harness.yaml", /harness\.yaml:3: memory\.mesages: .*Did you mean "messages"\?/],
     ["run transport --out=", /Give a path/],
     ["run transport --out notes", /notes holds other files/],
     ["run transport --out flat.yaml", /flat\.yaml is a file/],

@@ -267,7 +267,7 @@ describe("a PARTNR episode that cannot be rebuilt", () => {
     episode([onTop(A, F), onTop(B, F)], { evaluation_constraints });
   const rooms = Array.from({ length: 17 }, (_, i) => `closet.${i}`);
   it.each<[RegExp, unknown]>([
-    [/expected object/, null],
+    [/Give keys with values/, null],
     [/^evaluation_propositions: /, episode([])],
     [/^evaluation_propositions\[0\]\.function_name/, episode([is("levitating", A)])],
     [/^evaluation_propositions\[0\]\.args\.receptacle_handles/, episode([is("on_top", A)])],

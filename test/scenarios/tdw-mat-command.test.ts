@@ -58,6 +58,6 @@ describe("cohabit import tdw-mat", () => {
     await expect(run(...flags, "--from", from, "--download", "--mirror", mirror)).rejects.toThrow(
       /cannot be used with/,
     );
-    await expect(run(...flags, "--from", from)).rejects.toThrow(/Cannot write in .*--out/);
+    await expect(run(...flags, "--from", from)).rejects.toThrow(/Cannot write .*--out/);
   });
 });

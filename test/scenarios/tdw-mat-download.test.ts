@@ -77,6 +77,6 @@ describe("downloading TDW-MAT", () => {
     await expect(downloadTdwMat({ to: folderWith(), split, mirror: "my mirror" })).rejects.toThrow(/not a web address/);
     const { mirror } = await serve(folderWith(files));
     const to = join(folderWith({ file: "" }), "file");
-    await expect(downloadTdwMat({ to, split, mirror })).rejects.toThrow(/Cannot keep .*--cache/);
+    await expect(downloadTdwMat({ to, split, mirror })).rejects.toThrow(/Cannot write .*--cache/);
   });
 });

@@ -1,11 +1,15 @@
 import { truncateSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
 import { parseHarness } from "../../agents/harness/schema.js";
 import { WorkError, writeError } from "../../server/errors.js";
 import { readDocument, readReplay } from "../../server/files.js";
 import { InputError } from "../../sim/errors.js";
 import { folderWith } from "../cli/support.js";
+
+/** Each line holds the one before it ten times. */
+const LAUGHS = Array.from({ length: 9 }, (_, i) => `- &a${i} [${Array(10).fill(i ? `*a${i - 1}` : "x")}]`).join("\n");
 
 function read(name: string, contents: string | Uint8Array): unknown {
   return readDocument(join(folderWith({ [name]: contents }), name), parseHarness);
@@ -20,6 +24,11 @@ describe("reading a document", () => {
     expect(read("a.json", '\ufeff{\r\n"name": "café"\r\n}\r\n')).toEqual(clean);
   });
 
+  it("follows aliases and merge keys, and keeps YAML 1.1's words as words", () => {
+    const text = "%YAML 1.1\n---\nname: on\nmemory: { <<: { messages: &few 3, hearsay: false }, claimTicks: *few }";
+    expect(read("a.yaml", text)).toMatchObject({ name: "on", memory: { messages: 3, hearsay: false, claimTicks: 3 } });
+  });
+
   it.each<[string, string | Uint8Array, RegExp]>([
     ["empty.json", " \n", /empty\.json is empty/],
     ["comment.yaml", "# nothing\n", /comment\.yaml is empty/],
@@ -32,7 +41,19 @@ describe("reading a document", () => {
     ["two.yaml", "name: a\n---\nname: b", /two\.yaml:2: .*several documents/],
     ["pasted.yaml", "```yaml\nname: a\n```", /pasted\.yaml starts with a Markdown fence/],
     ["space.yaml", "name:\u00a0a\nhooks: []", /space\.yaml:1: There is a no-break space/],
-    ["alias.yaml", "name: *gone", /alias\.yaml.*This is not valid YAML/],
+    ["alias.yaml", "name: *gone", /alias\.yaml:1: There is no anchor &gone/],
+    ["loop.yaml", "name: a\nhooks: &a [*a]", /loop\.yaml:2: The alias \*a is inside its own anchor/],
+    ["laughs.yaml", LAUGHS, /laughs\.yaml:6: .*more than 200000 values/],
+    ["long.yaml", `- &a ${"a".repeat(1e6)}\n${"- *a\n".repeat(20)}`, /long\.yaml:\d+: .*more than 8000000 characters/],
+    ["aliases.yaml", `- &a 1\n${"- *a\n".repeat(1001)}`, /aliases\.yaml:1002: .*more than 1000 aliases/],
+    ["flow.yaml", `# deep\n${"[".repeat(1e6)}`, /flow\.yaml:2: .*nested more than 64 deep/],
+    ["block.yaml", "- ".repeat(5e5), /block\.yaml:1: .*nested more than 64 deep/],
+    ["accents.yaml", "caf\u00e9: 1\ncafe\u0301: 2", /accents\.yaml:2: .*"café" is already on line 1/],
+    ["tab.yaml", "name: a\nmemory:\n\tmessages: 3", /tab\.yaml:3: .*[Tt]ab/],
+    ["a.json.gz", gzipSync("{}"), /a\.json\.gz is zipped/],
+    ["key.yaml", "name: a\nmemroy:\n  messages: 3", /key\.yaml:2: memroy: .*Did you mean "memory"\?/],
+    ["key.json", '{\n\t"name": "a",\n\t"memroy": {}\n}', /key\.json:3: memroy: .*Did you mean "memory"\?/],
+    ["word.yaml", "name: a\ntools:\n  say:\n    - found\n    - clam", /word\.yaml:5: .*Did you mean "claim"\?/],
     ["type.yaml", "name: a\r\nmemory:\r\n  messages: lots", /type\.yaml:3: memory\.messages/],
     ["foreign.json", '{"format": "other"}', /foreign\.json: This is not a cohabit-harness file/],
     ["newer.yaml", "name: a\nversion: 99", /newer\.yaml: This is version 99.*Upgrade/],

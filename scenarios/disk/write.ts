@@ -1,0 +1,39 @@
+import { randomUUID } from "node:crypto";
+import { closeSync, existsSync, fstatSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { writeError } from "./errors.js";
+
+/** Text, whole or in pieces; or bytes, in pieces. */
+export type Contents = string | Iterable<string | Uint8Array>;
+
+/** True for the name of a file that a killed process left half written. */
+export function isLeftover(name: string): boolean {
+  return /^\.cohabit-[\da-f-]{36}\.tmp$/.test(name);
+}
+
+export function writeInPlace(path: string, contents: Contents, flush: boolean): number {
+  const file = openSync(path, "w");
+  try {
+    for (const piece of typeof contents === "string" ? [contents] : contents) writeFileSync(file, piece);
+    if (flush) fsyncSync(file);
+    return fstatSync(file).size;
+  } finally {
+    closeSync(file);
+  }
+}
+
+/**
+ * Writes a file and returns its size. A reader sees all of it or none; with `flush`, which is slow, after a power cut too.
+ * This is not write-file-atomic because that ignores a short write, so a full disk leaves it with half a file.
+ */
+export function writeAtomically(path: string, contents: Contents, { flush = false, flag = "--out" } = {}): number {
+  const temporary = join(dirname(path), `.cohabit-${randomUUID()}.tmp`);
+  try {
+    const bytes = writeInPlace(temporary, contents, flush);
+    renameSync(temporary, path);
+    return bytes;
+  } catch (error) {
+    if (existsSync(temporary)) rmSync(temporary);
+    throw writeError(path, error, flag);
+  }
+}
