@@ -31,12 +31,22 @@ function resimulate(replay: Replay): Replay {
 /** The order of keys in a file means nothing, and feedback is only wording, which a later version may improve. */
 function show(value: object | undefined): string {
   if (value === undefined) return "nothing";
-  return JSON.stringify(
-    value,
-    Object.keys(value)
-      .filter((key) => key !== "feedback")
-      .sort(),
-  );
+  return JSON.stringify(value, (key, part) => {
+    if (key === "feedback") return undefined;
+    if (typeof part !== "object" || part === null || Array.isArray(part)) return part;
+    return Object.fromEntries(Object.entries(part).sort(([a], [b]) => (a < b ? -1 : 1)));
+  });
+}
+
+/** Two beliefs about one thing are long and mostly alike, so only the fields that differ are shown. */
+function contrast(what: string, found: object | undefined, expected: object | undefined): string {
+  const [a, b] = [found, expected] as (Record<string, unknown> | undefined)[];
+  if (!a || !b || a.name === undefined || a.name !== b.name) {
+    return `${what}: the replay has ${show(a)}, the simulation ${show(b)}`;
+  }
+  const keys = Object.keys({ ...a, ...b }).filter((key) => show([a[key]]) !== show([b[key]]));
+  const part = (whole: typeof a): string => show(Object.fromEntries(keys.map((key) => [key, whole[key]])));
+  return `${what} about ${a.name}: the replay has ${part(a)}, the simulation ${part(b)}`;
 }
 
 function firstInLists(
@@ -46,9 +56,9 @@ function firstInLists(
 ): Difference[] {
   for (let index = 0; index < Math.max(recorded.length, simulated.length); index++) {
     const [found, expected] = [recorded[index], simulated[index]];
-    if (show(found) === show(expected)) continue;
+    if (JSON.stringify(found) === JSON.stringify(expected) || show(found) === show(expected)) continue;
     const tick = Math.min(found?.tick ?? Infinity, expected?.tick ?? Infinity);
-    return [{ tick, description: `${what}: the replay has ${show(found)}, the simulation ${show(expected)}` }];
+    return [{ tick, description: contrast(what, found, expected) }];
   }
   return [];
 }

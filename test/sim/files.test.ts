@@ -42,6 +42,19 @@ describe("verifyReplay", () => {
     expect(verdictOn(`decisions.${index}.command`, "Wait[]")?.tick).toBe(replay.decisions[index]!.tick + 1);
   });
 
+  it("shows a state that differs, whatever the order of the keys", () => {
+    const episode = new Episode(
+      scenarioOf({ objects: [thing("cup", [3, 0, 2])], states: { cup: { is_filled: false, is_clean: true } } }),
+    );
+    const withStates = (states: object) =>
+      verifyReplay(parseReplay(edited(episode.replay(), "beliefs.0.objects.0.states", states)));
+    expect(withStates({ is_clean: true, is_filled: false })).toBeUndefined();
+    expect(withStates({ is_clean: false, is_filled: false })?.description).toBe(
+      'belief of Ann about cup: the replay has {"states":{"is_clean":false,"is_filled":false}}, ' +
+        'the simulation {"states":{"is_clean":true,"is_filled":false}}',
+    );
+  });
+
   it("names the tick of a missing decision", () => {
     expect(verdictOn("decisions", replay.decisions.slice(0, -1))?.tick).toBe(replay.decisions.at(-1)!.tick);
   });
