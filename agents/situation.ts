@@ -29,6 +29,8 @@ export interface Load {
   readonly loose: readonly Sighting[];
   readonly freeHands: number;
   readonly freeSlots: number;
+  /** Those of them that the agent could fill, with its skills and what is in its other hand. */
+  readonly usableSlots: number;
   /** How much of it is wanted and not yet delivered. */
   readonly owed: number;
 }
@@ -66,10 +68,19 @@ export class Situation {
     return this.observation.briefing.team.length > 1;
   }
 
-  /** A household goal may name single things, and not only classes. */
+  can(skill: string): boolean {
+    return this.observation.briefing.skills.includes(skill);
+  }
+
+  /** Putting in takes the skill, and a hand besides the container's. */
+  get canUseContainers(): boolean {
+    return this.observation.self.hands.length > 1 && this.can("PutIn");
+  }
+
+  /** A goal may name single things, and not only classes. */
   isWanted(kind: string, name = ""): boolean {
     if (this.standing) return selects(this.standing.mentioned, { name, class: kind });
-    return this.wants.propositionOf.has(kind);
+    return this.wants.propositionsOf(kind, name).length > 0;
   }
 
   sightingOf(name: string): Sighting | undefined {
@@ -115,13 +126,14 @@ export class Situation {
       return standing.steps.map((step) => (standing.isPending(step) ? lacking(step) : 0));
     }
     const needed = [...this.wants.numbers];
-    const tickOff = (kind: string): void => {
-      const proposition = this.wants.propositionOf.get(kind);
-      if (proposition !== undefined && needed[proposition]! > 0) needed[proposition]!--;
+    const tickOff = (kind: string, name: string): void => {
+      for (const proposition of this.wants.propositionsOf(kind, name)) {
+        if (needed[proposition]! > 0) needed[proposition]!--;
+      }
     };
-    for (const sighting of this.observation.objects) if (!this.isOpen(sighting)) tickOff(sighting.class);
+    for (const sighting of this.observation.objects) if (!this.isOpen(sighting)) tickOff(sighting.class, sighting.name);
     this.memory.taken.forEach((taken, name) => {
-      if (!this.sightingOf(name)) tickOff(taken.class);
+      if (!this.sightingOf(name)) tickOff(taken.class, name);
     });
     return needed;
   }
@@ -149,14 +161,18 @@ export class Situation {
   private weighLoad(): Load {
     const { objects, self } = this.observation;
     const carried = objects.filter(({ heldBy }) => heldBy === self.name);
-    const container = carried.find(({ capacity }) => capacity > 0);
+    const containers = carried.filter(({ capacity }) => capacity > 0);
+    // A second container is carried only as a target, so the one that is in use comes first.
+    const container = containers.find(({ name }) => carried.some(({ inside }) => inside === name)) ?? containers[0];
     const contents = carried.filter(({ inside }) => inside === container?.name);
+    const freeSlots = (container?.capacity ?? 0) - contents.length;
     return {
       container,
       contents,
       loose: carried.filter((sighting) => sighting.inside === null && sighting !== container),
       freeHands: self.hands.filter((held) => held === null).length,
-      freeSlots: (container?.capacity ?? 0) - contents.length,
+      freeSlots,
+      usableSlots: containers.length === 1 && this.canUseContainers ? freeSlots : 0,
       owed: carried.filter((sighting) => !sighting.delivered && this.isWanted(sighting.class, sighting.name)).length,
     };
   }
@@ -166,12 +182,13 @@ export class Situation {
     const leads: Lead[] = [];
     for (const sighting of this.observation.objects) {
       const isContainer = sighting.capacity > 0;
-      if (!(isContainer || this.isWanted(sighting.class)) || !this.isOpen(sighting)) continue;
+      if (!(isContainer || this.isWanted(sighting.class, sighting.name)) || !this.isOpen(sighting)) continue;
       leads.push(this.leadFromSight(sighting, isContainer, commandText("Grasp", sighting.name)));
     }
     for (const report of this.memory.reports.values()) {
-      if (this.memory.taken.has(report.name) || !(report.class === CONTAINER || this.isWanted(report.class))) continue;
-      if (!this.sightingOf(report.name)) leads.push(this.leadFromWord(report));
+      const { name, class: kind } = report;
+      if (this.memory.taken.has(name) || !(kind === CONTAINER || this.isWanted(kind, name))) continue;
+      if (!this.sightingOf(name)) leads.push(this.leadFromWord(report));
     }
     return leads;
   }

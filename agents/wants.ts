@@ -1,12 +1,34 @@
 import type { GoalBrief } from "../sim/goal/brief.js";
+import { classInName } from "./talk/statements.js";
+
+const NO_PROPOSITIONS: readonly number[] = [];
 
 /** The goal, arranged for the questions that are asked of it at every decision. */
-export interface Wants {
+export class Wants {
   /** How many objects each proposition asks for. */
   readonly numbers: readonly number[];
   readonly total: number;
-  /** The first proposition that an object of each class counts towards. */
-  readonly propositionOf: ReadonlyMap<string, number>;
+  /** For each proposition, the classes that it lists and those that its names suggest. */
+  readonly classes: readonly (readonly string[])[];
+  private readonly byClass = new Map<string, number[]>();
+  private readonly byName = new Map<string, number[]>();
+
+  constructor({ propositions }: GoalBrief) {
+    this.numbers = propositions.map(({ number }) => number);
+    this.total = this.numbers.reduce((a, b) => a + b, 0);
+    this.classes = propositions.map(({ classes, names }) => [...classes, ...names.map(classInName)]);
+    propositions.forEach(({ classes, names }, index) => {
+      for (const kind of classes) this.byClass.set(kind, [...(this.byClass.get(kind) ?? []), index]);
+      for (const name of names) this.byName.set(name, [...(this.byName.get(name) ?? []), index]);
+    });
+  }
+
+  /** Those that an object counts towards, by its class or by its name. */
+  propositionsOf(kind: string, name: string): readonly number[] {
+    const ofClass = this.byClass.get(kind) ?? NO_PROPOSITIONS;
+    const ofName = this.byName.size > 0 ? this.byName.get(name) : undefined;
+    return ofName ? [...ofClass, ...ofName] : ofClass;
+  }
 }
 
 const NO_GOAL: GoalBrief = { propositions: [], dependencies: [], constraints: [] };
@@ -16,9 +38,7 @@ const known = new WeakMap<GoalBrief, Wants>();
 export function wantsOf(goal = NO_GOAL): Wants {
   let wants = known.get(goal);
   if (!wants) {
-    const numbers = goal.propositions.map(({ number }) => number);
-    const pairs = goal.propositions.flatMap(({ classes }, index) => classes.map((kind) => [kind, index] as const));
-    wants = { numbers, total: numbers.reduce((a, b) => a + b, 0), propositionOf: new Map(pairs.reverse()) };
+    wants = new Wants(goal);
     known.set(goal, wants);
   }
   return wants;

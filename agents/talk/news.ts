@@ -19,11 +19,12 @@ function transportNews(situation: Situation): Statement[] {
   const taken: string[] = [];
   for (const sighting of objects) {
     const { name, room, position, capacity } = sighting;
-    if (capacity === 0 && !situation.isWanted(sighting.class)) continue;
+    const isWanted = situation.isWanted(sighting.class, name);
+    if (capacity === 0 && !isWanted) continue;
     if (sighting.heldBy === self.name) {
       if (!memory.taken.has(name)) taken.push(name);
     } else if (isTakeable(sighting) && !memory.told.has(name) && !memory.taken.has(name)) {
-      const kind = capacity > 0 ? CONTAINER : sighting.class;
+      const kind = isWanted ? sighting.class : CONTAINER;
       news.push({ kind: "found", subject: name, class: kind, room, position: floorPoint(position) });
     }
   }

@@ -67,7 +67,9 @@ export function announcement(situation: Situation, trip: readonly Stop[], mayCla
   const errands = errandsOf(trip);
   const leftOver = news.filter(
     (statement) =>
-      statement.kind === "found" && situation.isWanted(statement.class) && !errands.includes(statement.subject),
+      statement.kind === "found" &&
+      situation.isWanted(statement.class, statement.subject) &&
+      !errands.includes(statement.subject),
   ).length;
   const isFinished = (statement: Statement): boolean =>
     statement.kind === "done" || (statement.kind === "searched" && statement.share === 1);

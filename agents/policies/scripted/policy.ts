@@ -8,7 +8,7 @@ import { readTeammates } from "../../teammates.js";
 import { keepHouse } from "../household/policy.js";
 import { announcement } from "./claims.js";
 import { delivering, goingFor, unloading } from "./hands.js";
-import { homeOf, type Stop, stopsOf } from "./stops.js";
+import { homeOf, isAllowed, type Stop, stopsOf } from "./stops.js";
 import { planTrip } from "./trip.js";
 
 /** Skills that would have to start all over if they were interrupted. */
@@ -31,10 +31,9 @@ function homeward(decision: Decision, last: ScriptedState): { command: string; s
   return { command, state: hasEnded || command.startsWith("WalkTo[") ? { edge: { command, hasEnded } } : {} };
 }
 
-function speech({ situation, harness, observation, team }: Decision, trip: readonly Stop[]): string | undefined {
+function speech({ situation, harness, team }: Decision, trip: readonly Stop[]): string | undefined {
   const { say } = harness.tools;
-  if (team || say.length === 0 || !situation.hasPartners || !observation.briefing.skills.includes("Talk"))
-    return undefined;
+  if (team || say.length === 0 || !situation.hasPartners || !situation.can("Talk")) return undefined;
   const statements = announcement(situation, trip, say.includes("claim"));
   const command = statements.length > 0 ? talkCommand(statements, situation.isRoom) : undefined;
   return command && !isHidden(harness, situation, command) ? command : undefined;
@@ -55,7 +54,7 @@ function hasReasonToReplan({ observation, situation }: Decision): boolean {
 }
 
 function choose(decision: Decision): Choice {
-  const { situation, observation, harness } = decision;
+  const { situation, observation } = decision;
   const { doing, wake, result } = observation;
   const last = (decision.state ?? {}) as ScriptedState;
   if (doing !== null && UNINTERRUPTIBLE.test(doing)) return { command: CONTINUE };
@@ -63,13 +62,13 @@ function choose(decision: Decision): Choice {
   if (last.next && hasJustSpoken && wake.length === 1) return { command: last.next, state: { edge: last.edge } };
   if (doing !== null && !hasReasonToReplan(decision)) return { command: CONTINUE };
   const unload = unloading(situation);
-  if (unload && !isHidden(harness, situation, unload)) return { command: unload, state: {} };
+  if (unload && isAllowed(decision, unload)) return { command: unload === doing ? CONTINUE : unload, state: {} };
 
   const trip = planTrip(situation, stopsOf(decision), homeOf(situation));
   let plan: { command: string; state: ScriptedState } = { command: WAIT, state: {} };
   if (trip[0]) plan = { command: goingFor(situation, trip[0]), state: {} };
   else if (situation.load.owed > 0) plan = homeward(decision, last);
-  if (isHidden(harness, situation, plan.command)) plan = { command: WAIT, state: {} };
+  if (!isAllowed(decision, plan.command)) plan = { command: situation.can("Wait") ? WAIT : "Done[]", state: {} };
 
   const talk = speech(decision, trip);
   if (talk) return { command: talk, state: { ...plan.state, next: plan.command } };

@@ -36,14 +36,27 @@ export interface Home extends Place {
   readonly isKnown: boolean;
 }
 
+/** Whether the agent has the skill for a command, and no hook hides it. */
+export function isAllowed({ situation, harness }: Decision, command: string): boolean {
+  return situation.can(command.slice(0, command.indexOf("["))) && !isHidden(harness, situation, command);
+}
+
+function hasJustFailed({ memory: { failures }, observation }: Situation, command: string): boolean {
+  return failures.size > 0 && observation.tick - (failures.get(command) ?? -Infinity) < RETRY_TICKS;
+}
+
 export function homeOf(situation: Situation): Home {
   const { dropOff, plan, observation } = situation;
   if (dropOff) return { position: dropOff.position, room: dropOff.room, command: dropOff.command, isKnown: true };
   const types = dropOffRoomTypes(observation.briefing.goal?.dropOff?.class ?? "");
   const room = minBy(observation.rooms.keys(), (index) => {
-    const { type, searches } = observation.rooms[index]!;
-    const distance = Math.min(99, situation.distanceTo(plan.centres[index]!, index));
-    return 1000 * searches + (types.includes(type) ? 0 : 100) + distance;
+    const { name, type, searches } = observation.rooms[index]!;
+    const distance = situation.distanceTo(plan.centres[index]!, index);
+    if (distance === Infinity) return Infinity;
+    // The floor plan does not show a door that furniture blocks. A room that could not be entered waits its turn again.
+    const command = commandText("Explore", name);
+    const turns = hasJustFailed(situation, command) ? 1e6 : searches + Number(situation.memory.failures.has(command));
+    return 1000 * turns + (types.includes(type) ? 0 : 100) + Math.min(99, distance);
   })!;
   return { position: plan.centres[room]!, room, command: `Explore[${plan.rooms[room]!.name}]`, isKnown: false };
 }
@@ -77,32 +90,32 @@ function roomStops(situation: Situation, hidden: number, classes: readonly strin
   return stops.filter(({ room }) => promises[room]! > NEGLIGIBLE * allPromises);
 }
 
-export function stopsOf({ situation, observation, harness }: Decision): Stop[] {
+export function stopsOf(decision: Decision): Stop[] {
+  const { situation, observation, harness } = decision;
   const { costs } = observation.briefing;
-  const { wants, memory } = situation;
+  const { wants } = situation;
   const needed = situation.stillNeeded();
   const unfound = [...needed];
   const cost = costs.pickUp * costs.walkSpeed;
   let stops: Stop[] = [];
   for (const { name, command, position, room, isContainer, isHearsay, class: kind } of situation.leads) {
     if (isHearsay && !harness.tools.goToHeard) continue;
-    const proposition = wants.propositionOf.get(kind);
-    if (isContainer) stops.push({ kind: "container", name, command, position, room, yield: 0, cost });
-    else if (proposition !== undefined && needed[proposition]! > 0) {
+    const propositions = wants.propositionsOf(kind, name);
+    if (propositions.some((proposition) => needed[proposition]! > 0)) {
       stops.push({ kind: "target", name, command, position, room, yield: 1, cost });
-      unfound[proposition]!--;
-    }
+      for (const proposition of propositions) unfound[proposition]!--;
+    } else if (isContainer) stops.push({ kind: "container", name, command, position, room, yield: 0, cost });
   }
   const claims = situation.partnerClaims();
   const hidden = unfound.reduce((sum, count) => sum + Math.max(0, count), 0);
   if (hidden > 0) {
-    const classes = [...wants.propositionOf.keys()].filter((kind) => unfound[wants.propositionOf.get(kind)!]! > 0);
+    const classes = wants.classes.filter((_, proposition) => unfound[proposition]! > 0).flat();
     stops = stops.concat(roomStops(situation, hidden, classes, claims.length > 0));
   }
-  const justFailed = ({ command }: Stop): boolean =>
-    memory.failures.size > 0 && observation.tick - (memory.failures.get(command) ?? -Infinity) < RETRY_TICKS;
   return stops.filter(
     (stop) =>
-      !justFailed(stop) && !isLeftToPartner(situation, claims, stop) && !isHidden(harness, situation, stop.command),
+      !hasJustFailed(situation, stop.command) &&
+      !isLeftToPartner(situation, claims, stop) &&
+      isAllowed(decision, stop.command),
   );
 }

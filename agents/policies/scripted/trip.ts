@@ -51,7 +51,7 @@ class Planner {
 
   best(): Stop[] {
     const { load, observation } = this.situation;
-    const room = load.freeHands + (load.container && observation.self.hands.length > 1 ? load.freeSlots : 0);
+    const room = load.freeHands + load.usableSlots;
     const outset: Progress = { stops: [], at: this.start, length: 0, worth: 0, room, roomInHand: load.freeHands };
     // With nothing to deliver, going home is no plan at all.
     let best = { trip: outset, score: load.owed > 0 ? this.score(outset) : -Infinity };
@@ -67,8 +67,8 @@ class Planner {
   }
 
   private firstStops(outset: Progress): number[] {
-    const { load, observation } = this.situation;
-    const canUseContainer = !load.container && load.freeHands > 0 && observation.self.hands.length > 1;
+    const { load, canUseContainers } = this.situation;
+    const canUseContainer = canUseContainers && !load.container && load.freeHands > 0;
     const ranked = this.stops
       .map((_, index) => ({ index, appeal: this.appeal(outset, index) }))
       .filter(({ appeal }) => appeal > -Infinity)
