@@ -2,6 +2,7 @@
 import { Command } from "commander";
 import { VERSION } from "../server/version.js";
 import { benchCommand } from "./bench.js";
+import { checkCommand } from "./check.js";
 import { compareCommand } from "./compare.js";
 import { exportCommand } from "./export.js";
 import { forkCommand } from "./fork.js";
@@ -15,6 +16,7 @@ const COMMANDS: readonly (() => Command)[] = [
   runCommand,
   viewCommand,
   compareCommand,
+  checkCommand,
   verifyCommand,
   forkCommand,
   exportCommand,

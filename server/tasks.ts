@@ -4,15 +4,13 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { familyNames, findFamily, type Split } from "../scenarios/families.js";
 import { POOL_SIZES } from "../scenarios/family.js";
-import { Episode } from "../sim/episode.js";
 import { InputError, quote, suggestion } from "../sim/errors.js";
 import { init } from "../sim/init.js";
-import { parseScenario, withSeats } from "../sim/scenario/define.js";
 import type { Scenario } from "../sim/scenario/schema.js";
-import { isFolder, readDocument } from "./files.js";
+import { isFolder } from "./files.js";
 import { type Manifest, namesIn } from "./run-folder.js";
+import { readScenarioFile, type ScenarioFile, scenarioFiles, titleOf } from "./scenario-files.js";
 
-const SCENARIO_FILE = /\.(json|ya?ml)$/i;
 /** Dots are left out, so that a repeat's suffix can never make one id into another. */
 const PLAIN_NAME = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z\d][\w-]*$/i;
 
@@ -48,45 +46,36 @@ export function fileNameOf(text: string): string {
   return [...words, digestOf(text).slice(0, 8)].join("-").slice(-80).replace(/^-/, "");
 }
 
-function scenarioFiles(path: string): string[] {
-  if (!isFolder(path)) return [path];
-  const files = namesIn(path)
-    .filter((name) => SCENARIO_FILE.test(name))
-    .map((name) => join(path, name))
-    .filter((file) => !isFolder(file));
-  if (files.length === 0) throw new InputError(`${path} has no scenario in it. Give a folder of .json or .yaml files.`);
-  return files;
-}
-
-/** Some faults, such as a start inside a wall, show only once the house is built. */
-function readPlayable(file: string, seats: number): Scenario {
-  return readDocument(file, (data) => {
-    const scenario = parseScenario(data);
-    new Episode(withSeats(scenario, Array(seats).fill({})), { record: false }).cutOff();
-    return scenario;
-  });
+/** Returns a function that refuses a file whose id it has been given before. */
+export function idGuard(): (read: ScenarioFile) => void {
+  const owners = new Map<string, string>();
+  return ({ file, scenario: { id } }) => {
+    // Some file systems do not tell capitals from small letters.
+    const key = fileNameOf(id).toLowerCase();
+    const owner = owners.get(key);
+    if (owner) throw new InputError(`${owner} and ${file} both have the id ${quote(id)}. Give one of them another id.`);
+    owners.set(key, file);
+  };
 }
 
 function fileTasks(path: string, seats: number): Tasks {
-  const owners = new Map<string, string>();
+  const claimId = idGuard();
   const entries = scenarioFiles(path).map((file) => {
-    const scenario = readPlayable(file, seats);
-    // Some file systems do not tell capitals from small letters.
-    const key = fileNameOf(scenario.id).toLowerCase();
-    if (owners.has(key)) {
-      throw new InputError(
-        `${owners.get(key)} and ${file} both have the id ${quote(scenario.id)}. Change one of them.`,
-      );
+    const read = readScenarioFile(file, "start");
+    const { id, house, agents } = read.scenario;
+    claimId(read);
+    if (seats > agents.length) {
+      const sizes = `has places for 1 to ${agents.length} agents, and the team has ${seats}`;
+      throw new InputError(`${file} ${sizes}. Pass a smaller --team, such as --team scripted.`);
     }
-    owners.set(key, file);
-    return { file, id: scenario.id, digest: digestOf(scenario), house: scenario.house.name };
+    return { file, id, digest: digestOf(read.scenario), house: house.name };
   });
   return {
     source: {
       path: resolve(path),
       files: entries.map(({ file, id, digest }) => ({ name: basename(file), id, digest })),
     },
-    title: basename(resolve(path)).replace(SCENARIO_FILE, ""),
+    title: titleOf(path),
     count: entries.length,
     task: (index) => ({ index, file: entries[index]!.file, digest: entries[index]!.digest }),
     houseKey: (index) => entries[index]!.house,
@@ -122,7 +111,7 @@ export async function findTasks(name: string, split: Split, seats: number): Prom
 /** Files are read again here, so that a run holds only the scenarios that it is playing. */
 export function scenarioOf(task: Task): Scenario {
   if ("family" in task) return findFamily(task.family)!.scenario(task.split, task.index);
-  const scenario = readDocument(task.file, parseScenario);
+  const { scenario } = readScenarioFile(task.file, "form");
   if (digestOf(scenario) === task.digest) return scenario;
   throw new InputError(`${task.file} changed during the run. Put it back, or start again with another --out.`);
 }

@@ -1,3 +1,4 @@
+import { digestHex, mixText, newDigest } from "../../sim/digest.js";
 import { Layout } from "../../sim/house/layout.js";
 import { Random } from "../../sim/random.js";
 import { defineHouse, defineScenario } from "../../sim/scenario/define.js";
@@ -83,6 +84,13 @@ function agentsOf(task: Authored, rules: Rules, stager: Stager, origins: Origins
   );
 }
 
+/** Results are grouped by the name of the house, so different houses must have different names. */
+function nameOf(plan: object): string {
+  const digest = newDigest();
+  mixText(digest, JSON.stringify(plan));
+  return `house-${digestHex(digest)}`;
+}
+
 /** The scenario that a short file stands for. Call `await init()` first. */
 export function expand(task: Authored, id: string, origins: Origins): Scenario {
   const rules = task.goal.some(({ to }) => to) ? TRANSPORT : HOUSEHOLD;
@@ -91,7 +99,8 @@ export function expand(task: Authored, id: string, origins: Origins): Scenario {
   const shell = shellOf(task.house, register);
   const pieces = furnitureOf(task.house, shell, register, origins);
   const furniture = pieces.map(({ group: _group, entry: _entry, ...piece }) => piece);
-  const house = origins.tracing(() => defineHouse({ ...shell, furniture }));
+  const plan = { rooms: shell.rooms, doorways: shell.doorways, furniture };
+  const house = origins.tracing(() => defineHouse({ name: nameOf(plan), ...plan }));
 
   const items = itemsOf(task, rules === TRANSPORT, register, origins);
   const places = { rooms: roomDirectory(house.rooms), furniture: furnitureDirectory(pieces) };

@@ -28,6 +28,7 @@ const SKILLS_NEEDED = new Map([
   ["is_clustered", [TAKING, LEAVING]],
   ["is_delivered", [TAKING]],
   ["is_clean", [["Clean"]]],
+  ["is_dirty", []],
   ["is_filled", [["Fill", "Pour"]]],
   ["is_empty", [["Pour"]]],
   ["is_powered_on", [["PowerOn"]]],
@@ -39,6 +40,14 @@ const OUT_OF_REACH = "Nobody can get within reach of it. Clear the way, or move 
 
 const footprintOf = ({ size }: Pick<SceneObject, "size">): number => size[0] * size[2];
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
+
+/** Whether it has a skill or a predicate that built-in agents know nothing of. */
+export function usesPlugin({ agents, goal }: Scenario): boolean {
+  return (
+    agents.some(({ skills }) => skills.some((skill) => !BUILT_IN_SKILLS.has(skill))) ||
+    goal.propositions.some(({ predicate }) => !SKILLS_NEEDED.has(predicate))
+  );
+}
 
 class Inspector {
   private readonly layout: Layout;

@@ -1,6 +1,7 @@
 // From the contents of a scenario file, in either form, to a scenario.
 import { InputError, type Problem, parseWith } from "../../sim/errors.js";
 import { checkFormat, parseScenario } from "../../sim/scenario/define.js";
+import type { Path } from "../../sim/scenario/findings.js";
 import { SCENARIO_FORMAT, type Scenario } from "../../sim/scenario/schema.js";
 import { expand } from "./expand.js";
 import { Origins, refuse } from "./faults.js";
@@ -16,13 +17,16 @@ export type Scrutiny = "form" | "start" | "goal";
 
 export interface Reading {
   readonly scenario: Scenario;
+  /** At places in the scenario. */
   readonly warnings: readonly Problem[];
+  /** Where in the file a place in the scenario came from. */
+  originOf(path: Path): Path;
 }
 
 function readFull(data: unknown, scrutiny: Scrutiny): Reading {
   const scenario = parseScenario(data);
   if (scrutiny === "start") openingOf(scenario);
-  return { scenario, warnings: scrutiny === "goal" ? inspect(scenario) : [] };
+  return { scenario, warnings: scrutiny === "goal" ? inspect(scenario) : [], originOf: (path) => path };
 }
 
 function readShort(data: object, id: string, scrutiny: Scrutiny): Reading {
@@ -33,7 +37,7 @@ function readShort(data: object, id: string, scrutiny: Scrutiny): Reading {
   const origins = new Origins();
   const scenario = expand(parseWith(authoredSchema, data), id, origins);
   const warnings = scrutiny === "form" ? [] : origins.tracing(() => inspect(scenario));
-  return { scenario, warnings: warnings.map(({ path, message }) => ({ path: origins.of(path), message })) };
+  return { scenario, warnings, originOf: (path) => origins.of(path) };
 }
 
 /** `id` is for a short file that gives none. Call `await init()` first. */

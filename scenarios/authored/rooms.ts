@@ -13,7 +13,7 @@ import { commaList, refuse } from "./faults.js";
 import { Directory, keyOf, type Named, type Register } from "./names.js";
 import type { AuthoredHouse, AuthoredRoom } from "./schema.js";
 
-export type Shell = Pick<House, "name" | "rooms" | "doorways" | "furniture">;
+export type Shell = Pick<House, "rooms" | "doorways" | "furniture">;
 
 const ROOM_TYPES = Object.keys(RECIPES);
 const ROOM_SPAN = [3.8, 6] as const;
@@ -144,7 +144,7 @@ function drawn({ seed, doors }: AuthoredHouse, plans: readonly AuthoredRoom[], r
       },
     );
   });
-  return { name: "house", rooms, doorways, furniture };
+  return { rooms, doorways, furniture };
 }
 
 export function shellOf(house: AuthoredHouse, register: Register): Shell {

@@ -4,7 +4,7 @@ house:
   rooms: [kitchen, office, bedroom, hallway]
 objects:
   - { class: phone, on: bed }
-  - { class: toy_car, count: 2, on: floor, in: [hallway, office] }
+  - { class: toy_car, count: 2, in: [hallway, office] }
 agents:
   - { name: Ada, in: kitchen }
   - { name: Rover, body: robot, in: hallway, skills: [Navigate, Explore, Pick, Place, Rearrange, Talk, Wait, Done] }

@@ -1,0 +1,69 @@
+// Checks scenario files: first that they make sense, and then that agents who see everything can do what they ask.
+import { Match } from "../agents/match.js";
+import { member } from "../agents/team.js";
+import { usesPlugin } from "../scenarios/authored/feasibility.js";
+import { InputError } from "../sim/errors.js";
+import { init } from "../sim/init.js";
+import type { Replay } from "../sim/replay/format.js";
+import { episodeSeed } from "./run-terms.js";
+import { readScenarioFile, type ScenarioFile, scenarioFiles } from "./scenario-files.js";
+import { idGuard } from "./tasks.js";
+
+const MOST_BAD_FILES = 20;
+
+export interface Trial {
+  readonly file: string;
+  readonly id: string;
+  readonly instruction: string;
+  /** `undecided` is a failure at a task with a plugin's skill or predicate, with which the oracle cannot plan. */
+  readonly verdict: "solved" | "failed" | "undecided";
+  readonly progress: number;
+  readonly ticks: number;
+  readonly warnings: readonly string[];
+  /** What was left unmet, each with its line. */
+  readonly failures: readonly string[];
+}
+
+/** The scenario files at a path. If any is at fault it throws, with the faults of several files at once. */
+export async function validFiles(path: string): Promise<string[]> {
+  await init();
+  const files = scenarioFiles(path);
+  const claimId = idGuard();
+  const faults: string[] = [];
+  for (const file of files) {
+    if (faults.length === MOST_BAD_FILES) {
+      faults.push(`${file} and the files after it were not read.`);
+      break;
+    }
+    try {
+      claimId(readScenarioFile(file, "goal"));
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      faults.push(error.message);
+    }
+  }
+  if (faults.length > 0) throw new InputError(faults.join("\n"));
+  return files;
+}
+
+function failuresOf({ describe, scenario }: ScenarioFile, { failures, result }: Replay): string[] {
+  const unmet = failures.map(({ proposition, sentence }) =>
+    describe({ path: ["goal", "propositions", proposition], message: sentence }),
+  );
+  if (result.success || result.ticks < scenario.limits.ticks) return unmet;
+  return [
+    ...unmet,
+    describe({ path: ["limits", "ticks"], message: `Time ran out at tick ${result.ticks}. Allow more.` }),
+  ];
+}
+
+/** The episode is the one that `run` plays with an oracle in every seat. */
+export async function tryWithOracle(read: ScenarioFile): Promise<Trial> {
+  const { file, scenario, warnings } = read;
+  const { id, instruction, agents } = scenario;
+  const team = agents.map(() => member("oracle"));
+  const replay = await Match.start(scenario, team, { seed: episodeSeed(0, id, 0) }).play();
+  const { success, progress, ticks } = replay.result;
+  const verdict = success ? "solved" : usesPlugin(scenario) ? "undecided" : "failed";
+  return { file, id, instruction, verdict, progress, ticks, warnings, failures: failuresOf(read, replay) };
+}
