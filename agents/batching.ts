@@ -9,6 +9,7 @@ export function ask(policy: Policy, decision: Decision): Promise<Choice> {
   if (!loader) {
     loader = new DataLoader((decisions) => policy.decide(decisions), {
       cache: false,
+      maxBatchSize: policy.maxBatch,
       batchScheduleFn: (dispatch) => void Promise.resolve().then(dispatch),
     });
     loaders.set(policy, loader);

@@ -2,54 +2,123 @@ import type { Observation } from "../sim/observation.js";
 import { Random, type RandomState } from "../sim/random.js";
 import type { DecisionNotes } from "../sim/replay/format.js";
 import { parseCommand } from "../sim/skills/command.js";
-import { factsOf } from "./facts.js";
-import { optionsUnder } from "./harness/options.js";
+import { CONTINUE } from "../sim/skills/registry.js";
+import { isCheckable, judge } from "./harness/laws.js";
+import { expand, usableMacros } from "./harness/macros.js";
+import { candidatesFor, factsUnder, optionsUnder } from "./harness/options.js";
+import { followPlanning, notePlanningCommand, type Planning, startPlanning } from "./harness/planning.js";
 import type { Harness } from "./harness/schema.js";
 import { emptyMemory, type Memory, remember, rememberSaying } from "./memory.js";
 import type { Choice, Decision } from "./policy.js";
 import { Situation } from "./situation.js";
 
+/** One of the agent's own commands, and how it ended. */
+export type Attempt = NonNullable<Observation["result"]>;
+
 /** All that a seat carries from one decision to the next. It survives structuredClone. */
 export interface ControllerState {
   memory: Memory;
   random: RandomState;
+  /** Where the seeds of a model's samples come from. */
+  readonly seed: number;
   policy: unknown;
+  /** The latest, oldest first. */
+  history: Attempt[];
+  /** How often the seat has decided, and how many of those were new commands. */
+  decisions: number;
+  commands: number;
+  /** How many of its latest commands in a row were refused. */
+  refusals: number;
+  /** What is left of a macro. */
+  steps: string[];
+  planning: Planning | undefined;
 }
 
 export function freshControllerState(seed: number, seat: number): ControllerState {
-  return { memory: emptyMemory(), random: Random.of("policy", seed, seat).state, policy: undefined };
+  return {
+    memory: emptyMemory(),
+    random: Random.of("policy", seed, seat).state,
+    seed: Random.of("samples", seed, seat).integer(0, 0x7fffffff),
+    policy: undefined,
+    history: [],
+    decisions: 0,
+    commands: 0,
+    refusals: 0,
+    steps: [],
+    planning: undefined,
+  };
 }
 
 export interface Turn {
   readonly decision: Decision;
-  /** Takes the policy's answer, and returns what to write in the replay beside it. */
-  conclude(choice: Choice): DecisionNotes;
+  /** The next step of a macro, for which the policy is not asked. */
+  readonly automatic: string | undefined;
+  /** Takes the answer, and returns the simulator's command and what to write in the replay beside it. */
+  conclude(choice: Choice): { command: string; notes: DecisionNotes };
+}
+
+function noteResult(state: ControllerState, { result }: Observation, { memory }: Harness): void {
+  if (!result) return;
+  if (state.history.push(result) > memory.commands) state.history.shift();
+  state.refusals = result.status === "refused" ? state.refusals + 1 : 0;
+  if (result.status !== "done") state.steps.length = 0;
+}
+
+/** A macro goes on through `Continue[]` and its own next step. Any other command ends it, or starts another. */
+function commandFor(state: ControllerState, { decision, automatic }: Turn, given: string): string {
+  const { macros } = decision.harness.tools;
+  if (macros.length === 0 || given === CONTINUE) return given;
+  if (given === automatic) return state.steps.shift()!;
+  state.steps = expand(usableMacros(macros, decision.observation.briefing.skills), given) ?? [];
+  return state.steps.shift() ?? given;
+}
+
+function verdictOn(decision: Decision, command: string): DecisionNotes["laws"] {
+  const { harness, observation, facts } = decision;
+  // Carrying on with something is judged as choosing it.
+  const judged = (option: string): string => (option === CONTINUE ? (observation.doing ?? option) : option);
+  return judge(harness.laws, facts(judged(command)), candidatesFor(decision).map(judged).map(facts));
 }
 
 /** Runs a harness for one seat: an observation goes in, and a decision for the policy comes out. */
 export function beginTurn(state: ControllerState, harness: Harness, observation: Observation): Turn {
   const heard = remember(state.memory, observation, harness);
+  noteResult(state, observation, harness);
+  const { planRounds } = harness.deliberation;
+  if (planRounds > 0) {
+    state.planning ??= startPlanning();
+    followPlanning(state.planning, observation, planRounds);
+  }
   const situation = new Situation(observation, state.memory, harness);
   const options = optionsUnder(harness, situation);
-  return {
+  const turn: Turn = {
     decision: {
       observation,
       options,
-      facts: (command) => factsOf(situation, command),
+      facts: (command) => factsUnder(harness, situation, command),
       random: new Random(state.random),
       state: state.policy,
       harness,
       situation,
+      seat: state,
     },
+    automatic: observation.doing === null ? state.steps[0] : undefined,
     conclude(choice) {
-      const { command, state: policyState, ...rest } = choice;
+      const { command: given, state: policyState, ...rest } = choice;
+      const notes: DecisionNotes = rest;
       if (policyState !== undefined) state.policy = policyState;
+      if (given !== turn.automatic && harness.laws.some(isCheckable)) notes.laws = verdictOn(turn.decision, given);
+      const command = commandFor(state, turn, given);
+      if (command !== given) notes.macro = given;
       const parsed = parseCommand(command);
       if (parsed?.skill === "Talk") rememberSaying(state.memory, observation, parsed.text, harness);
-      const notes: DecisionNotes = rest;
+      if (state.planning) notePlanningCommand(state.planning, observation, parsed?.skill, parsed?.text);
+      state.decisions++;
+      if (command !== CONTINUE || observation.doing === null) state.commands++;
       notes.options = options;
       if (heard.length > 0) notes.heard = heard;
-      return notes;
+      return { command, notes };
     },
   };
+  return turn;
 }

@@ -1,14 +1,15 @@
 import { Episode, type EpisodeOptions, type EpisodeSnapshot } from "../sim/episode.js";
 import { InputError, parseWith } from "../sim/errors.js";
-import type { Replay } from "../sim/replay/format.js";
+import type { DecisionNotes, Replay } from "../sim/replay/format.js";
 import { type Conditions, conditionsSchema, withConditions } from "../sim/scenario/conditions.js";
 import { withSeats } from "../sim/scenario/define.js";
 import type { Scenario } from "../sim/scenario/schema.js";
 import { parseCommand } from "../sim/skills/command.js";
 import { ask } from "./batching.js";
+import { checked } from "./checked.js";
 import { beginTurn, type ControllerState, freshControllerState, type Turn } from "./controller.js";
-import type { Choice } from "./policy.js";
-import { checkTrack, type Member } from "./team.js";
+import type { Choice, Decision } from "./policy.js";
+import { checkMembers, checkTeam, conditionsFor, type Member, recordOf } from "./team.js";
 
 export interface MatchOptions extends EpisodeOptions {
   /** Changes to the scenario's sight and talk, and who controls the seats. The replay records them. */
@@ -22,38 +23,35 @@ export interface MatchSnapshot {
   readonly seats: unknown;
 }
 
-/** Refuses a team that cannot play under the conditions. */
-export function checkConditions(team: readonly Member[], { sight, control }: Conditions = {}): void {
-  const seer = sight === "partial" && team.find((member) => member.sight === "full");
-  if (seer)
-    throw new InputError(`${seer.name} sees everything, so it cannot have partial sight. Choose another agent.`);
-  if (control !== "centralised") return;
-  const first = team[0]!;
-  const rule = "Centralised control has one agent hold every seat";
-  if (team.some(({ name }) => name !== first.name)) {
-    const names = team.map(({ name }) => name);
-    throw new InputError(`${rule}, and this team is ${names.join(",")}. Use ${names.fill(first.name).join(",")}.`);
-  }
-  if (team.some(({ harness }) => JSON.stringify(harness) !== JSON.stringify(first.harness))) {
-    throw new InputError(`${rule}, and these seats have different harnesses. Give them the same one.`);
-  }
+/** @internal Stands between a seat and its policy. `usual` gives what the seat would have answered. */
+export type Intercept = (decision: Decision, seat: number, usual: () => Promise<Choice>) => Promise<Choice>;
+
+interface SeatTurn {
+  readonly seat: number;
+  readonly turn: Turn;
 }
 
 /** An episode with a team in its seats. Play many at once, and each policy gets their decisions in batches. */
 export class Match {
+  /** @internal */
+  intercept: Intercept | undefined = undefined;
+  /** The seats have taken in observations that they have not yet answered. */
+  private isDeciding = false;
+
   private constructor(
     readonly episode: Episode,
     private readonly team: readonly Member[],
     private readonly seats: readonly ControllerState[],
     private readonly conditions: Conditions | undefined,
   ) {
-    checkTrack(team, episode.track);
-    checkConditions(team, conditions);
+    checkTeam(team, episode.track, conditions);
   }
 
   /** The members take the scenario's first agents, in order. */
   static start(scenario: Scenario, team: readonly Member[], options: MatchOptions = {}): Match {
-    const conditions = options.conditions && parseWith(conditionsSchema, options.conditions, ["conditions"]);
+    checkMembers(team);
+    const asked = options.conditions && parseWith(conditionsSchema, options.conditions, ["conditions"]);
+    const conditions = conditionsFor(team, asked);
     const seated = withSeats(scenario, team);
     const episode = new Episode(conditions ? withConditions(seated, conditions) : seated, options);
     const seats = team.map((_, seat) => freshControllerState(episode.seed, seat));
@@ -61,53 +59,82 @@ export class Match {
   }
 
   static restore(snapshot: MatchSnapshot, team: readonly Member[]): Match {
+    checkMembers(team);
+    const { agents } = snapshot.episode.scenario;
+    if (team.length !== agents.length) throw new InputError(`This snapshot needs a team of ${agents.length}.`);
+    const misfit = team.find(({ sight }, seat) => sight && sight !== agents[seat]!.sight);
+    if (misfit) throw new InputError(`${misfit.name} needs ${misfit.sight} sight, and sight is fixed for an episode.`);
     const seats = structuredClone(snapshot.seats as ControllerState[]);
-    if (team.length !== seats.length) throw new InputError(`This snapshot needs a team of ${seats.length}.`);
     return new Match(Episode.restore(snapshot.episode), team, seats, snapshot.conditions);
   }
 
   /** Take it between steps. */
   snapshot(): MatchSnapshot {
+    this.requireRest();
     return { episode: this.episode.snapshot(), conditions: this.conditions, seats: structuredClone(this.seats) };
   }
 
-  /** Has every due agent decide, and runs on to the next decision, or to `untilTick` if that comes first. */
+  /**
+   * Has every due agent decide, and runs on to the next decision, or to `untilTick` if that comes first.
+   * If a policy throws, so does this, and the match cannot go on.
+   */
   async step(untilTick?: number): Promise<void> {
+    this.requireRest();
     const { episode, team, seats } = this;
-    const turns = episode.due.map((name) => {
+    const { due } = episode;
+    this.isDeciding = true;
+    const turns = due.map((name): SeatTurn => {
       const seat = episode.scenario.agents.findIndex((agent) => agent.name === name);
-      const { policy, harness } = team[seat]!;
-      return { name, seat, policy, turn: beginTurn(seats[seat]!, harness, episode.observe(name)) };
+      return { seat, turn: beginTurn(seats[seat]!, team[seat]!.harness, episode.observe(name)) };
     });
     const choices = await (this.conditions?.control === "centralised"
       ? this.decideInTurn(turns)
-      : Promise.all(turns.map(({ policy, turn }) => ask(policy, turn.decision))));
-    const commands = Object.fromEntries(turns.map(({ name }, index) => [name, choices[index]!.command]));
-    const notes = Object.fromEntries(turns.map(({ name, turn }, index) => [name, turn.conclude(choices[index]!)]));
+      : Promise.all(turns.map((each) => this.answer(each, each.turn.decision))));
+    const concluded = turns.map(({ turn }, index) => turn.conclude(choices[index]!));
+    const commands = Object.fromEntries(due.map((name, index) => [name, concluded[index]!.command]));
+    const notes = Object.fromEntries<DecisionNotes>(due.map((name, index) => [name, concluded[index]!.notes]));
+    this.isDeciding = false;
     episode.step(commands, { notes, untilTick });
   }
 
   /** Plays to the end. */
   async play(): Promise<Replay> {
     while (this.episode.status === "running") await this.step();
-    const replay = this.episode.replay(this.team.map(({ name, harness }) => ({ policy: name, harness: harness.name })));
+    const replay = this.episode.replay(this.team.map(recordOf));
     return this.conditions ? { ...replay, conditions: this.conditions } : replay;
   }
 
+  private requireRest(): void {
+    if (!this.isDeciding) return;
+    throw new InputError(
+      "A step of this match is under way, or a policy failed in one. Await it, or restore a snapshot.",
+    );
+  }
+
+  private answer(turn: SeatTurn, decision: Decision): Promise<Choice> {
+    const { intercept } = this;
+    return intercept ? intercept(decision, turn.seat, () => this.usual(turn, decision)) : this.usual(turn, decision);
+  }
+
+  private usual({ seat, turn }: SeatTurn, decision: Decision): Promise<Choice> {
+    const { name, policy } = this.team[seat]!;
+    return turn.automatic ? Promise.resolve({ command: turn.automatic }) : ask(checked(name, policy), decision);
+  }
+
   /** Each seat decides knowing what the others see, and what they are doing or have just been told to do. */
-  private async decideInTurn(turns: readonly { seat: number; turn: Turn }[]): Promise<Choice[]> {
+  private async decideInTurn(turns: readonly SeatTurn[]): Promise<Choice[]> {
     const { episode } = this;
     const everyone = episode.scenario.agents.map(({ name }, index) => {
       const observation = turns.find(({ seat }) => seat === index)?.turn.decision.observation ?? episode.observe(name);
-      return { observation, command: observation.doing };
+      return { observation, command: observation.doing, history: this.seats[index]!.history };
     });
     const choices: Choice[] = [];
-    for (const { seat, turn } of turns) {
-      const decision = { ...turn.decision, team: everyone.filter((_, other) => other !== seat) };
-      const choice = await ask(this.team[seat]!.policy, decision);
+    for (const each of turns) {
+      const team = everyone.filter((_, other) => other !== each.seat);
+      const choice = await this.answer(each, { ...each.turn.decision, team });
       choices.push(choice);
       if (parseCommand(choice.command)?.skill === "Continue") continue;
-      everyone[seat] = { observation: decision.observation, command: choice.command };
+      everyone[each.seat] = { ...everyone[each.seat]!, command: choice.command };
     }
     return choices;
   }

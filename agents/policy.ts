@@ -1,6 +1,7 @@
 import type { Observation } from "../sim/observation.js";
 import type { Random } from "../sim/random.js";
 import type { DecisionNotes } from "../sim/replay/format.js";
+import type { Attempt, ControllerState } from "./controller.js";
 import type { Facts } from "./facts.js";
 import type { Harness } from "./harness/schema.js";
 import type { Situation } from "./situation.js";
@@ -18,12 +19,21 @@ export interface Decision {
   readonly state: unknown;
   readonly harness: Harness;
   /** Under centralised control only: the other seats, and what each is doing or has just been told to do. */
-  readonly team?: readonly { readonly observation: Observation; readonly command: string | null }[];
+  readonly team?: readonly Teammate[];
   /** @internal */
   readonly situation: Situation;
+  /** @internal */
+  readonly seat: Readonly<ControllerState>;
 }
 
-export interface Choice extends Omit<DecisionNotes, "options" | "heard" | "harness"> {
+export interface Teammate {
+  readonly observation: Observation;
+  readonly command: string | null;
+  /** @internal */
+  readonly history: readonly Attempt[];
+}
+
+export interface Choice extends Omit<DecisionNotes, "options" | "heard" | "harness" | "laws" | "macro"> {
   /** Any text. It need not be one of the options. */
   readonly command: string;
   /** Plain data to get back at this seat's next decision. Left out, the last is kept. */
@@ -34,11 +44,15 @@ export interface Choice extends Omit<DecisionNotes, "options" | "heard" | "harne
 export interface Policy {
   /** True if it cannot play without the guided track's options and goal. */
   readonly needsGuidance?: boolean;
+  /** The most decisions to give it at once. With 1, no episode waits for another's answer. */
+  readonly maxBatch?: number;
+  /** @internal Its answers need no checking. */
+  readonly isBuiltIn?: boolean;
   /** One choice for each decision, in order. */
   decide(decisions: readonly Decision[]): Promise<readonly Choice[]>;
 }
 
 /** A guided-track policy that answers each decision by itself, at once. */
 export function guidedPolicy(choose: (decision: Decision) => Choice): Policy {
-  return { needsGuidance: true, decide: async (decisions) => decisions.map(choose) };
+  return { needsGuidance: true, isBuiltIn: true, decide: async (decisions) => decisions.map(choose) };
 }

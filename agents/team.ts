@@ -1,5 +1,7 @@
 import { InputError, quote, suggestion } from "../sim/errors.js";
 import type { Track } from "../sim/observation.js";
+import type { SeatRecord } from "../sim/replay/format.js";
+import type { Conditions } from "../sim/scenario/conditions.js";
 import { BASE_HARNESS, type Harness } from "./harness/schema.js";
 import { rhp } from "./policies/rhp.js";
 import { scripted } from "./policies/scripted/policy.js";
@@ -37,11 +39,50 @@ export function member(name: string, harness: Harness = BASE_HARNESS): Member {
   throw new InputError(`There is no agent named ${quote(name)}.${advice} Choose from: ${MEMBER_NAMES.join(", ")}.`);
 }
 
-export function checkTrack(team: readonly Member[], track: Track): void {
+export function recordOf({ name, harness }: Pick<Member, "name" | "harness">): SeatRecord {
+  const seat = { policy: name, harness: harness.name };
+  return harness.laws.length > 0 ? { ...seat, laws: harness.laws.map(({ text }) => text) } : seat;
+}
+
+/** For callers without types. */
+export function checkMembers(team: readonly Member[]): void {
+  const isMember = (each?: Member): boolean =>
+    typeof each?.policy?.decide === "function" && Boolean(each.harness?.limits);
+  if (Array.isArray(team) && team.every(isMember)) return;
+  throw new InputError('A team is a list of members, such as member("scripted") or { name, policy, harness }.');
+}
+
+/** The conditions that were asked for, with the control that a harness is written for. */
+export function conditionsFor(team: readonly Pick<Member, "harness">[], asked?: Conditions): Conditions | undefined {
+  const central = team.find(({ harness }) => harness.control)?.harness;
+  if (!central) return asked;
+  if (asked?.control !== "decentralised" && asked?.shareSightings !== false)
+    return { ...asked, control: "centralised" };
+  throw new InputError(`The harness ${quote(central.name)} is for centralised control. Choose another.`);
+}
+
+function checkCentralised(team: readonly Member[]): void {
+  const first = team[0]!;
+  const rule = "Centralised control has one agent hold every seat";
+  if (team.some(({ name }) => name !== first.name)) {
+    const names = team.map(({ name }) => name);
+    throw new InputError(`${rule}, and this team is ${names.join(",")}. Use ${names.fill(first.name).join(",")}.`);
+  }
+  if (team.some(({ harness }) => JSON.stringify(harness) !== JSON.stringify(first.harness))) {
+    throw new InputError(`${rule}, and these seats have different harnesses. Give them the same one.`);
+  }
+}
+
+/** Refuses a team that cannot play on the track, or under the conditions. */
+export function checkTeam(team: readonly Member[], track: Track, { sight, control }: Conditions = {}): void {
   const unfit = track === "open" && team.find(({ policy }) => policy.needsGuidance);
   if (unfit) {
-    throw new InputError(
-      `${unfit.name} needs the options and goal that the open track withholds. Use the guided track.`,
-    );
+    const { name, harness } = unfit;
+    const who = harness.prompt.menu ? `${name} under the harness ${quote(harness.name)}` : name;
+    throw new InputError(`${who} needs the options and goal that the open track withholds. Use the guided track.`);
   }
+  const seer = sight === "partial" && team.find((member) => member.sight === "full");
+  if (seer)
+    throw new InputError(`${seer.name} sees everything, so it cannot have partial sight. Choose another agent.`);
+  if (control === "centralised") checkCentralised(team);
 }

@@ -1,5 +1,6 @@
 import { dirname, resolve } from "node:path";
-import { type Harness, parseHarness, SHIPPED_HARNESSES } from "../agents/harness/schema.js";
+import type { Harness } from "../agents/harness/schema.js";
+import { parseHarness, shippedHarness } from "../agents/harness/shipped.js";
 import { Match } from "../agents/match.js";
 import type { Choice, Decision, Policy } from "../agents/policy.js";
 import { MEMBER_NAMES, type Member, member } from "../agents/team.js";
@@ -30,7 +31,7 @@ export interface ForkRequest {
 function recordedHarness(file: string, name = "base"): Harness {
   const folder = dirname(dirname(resolve(file)));
   const seat = isRun(folder) ? readManifest(folder).team.find(({ harness }) => harness.name === name) : undefined;
-  const harness = seat ? inFile(folder, () => parseHarness(seat.harness)) : SHIPPED_HARNESSES.get(name);
+  const harness = seat ? inFile(folder, () => parseHarness(seat.harness)) : shippedHarness(name);
   if (harness) return harness;
   throw new InputError(`${file} was played under the harness ${quote(name)}. Give its file with --harness.`);
 }

@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
-import { type Harness, parseHarness, SHIPPED_HARNESSES } from "../agents/harness/schema.js";
-import { checkConditions } from "../agents/match.js";
-import { checkTrack, type Member, member } from "../agents/team.js";
+import type { Harness } from "../agents/harness/schema.js";
+import { parseHarness, SHIPPED_HARNESSES, shippedHarness } from "../agents/harness/shipped.js";
+import { checkTeam as checkMembers, type Member, member } from "../agents/team.js";
 import { InputError, suggestion } from "../sim/errors.js";
 import type { Track } from "../sim/observation.js";
 import type { Conditions } from "../sim/scenario/conditions.js";
@@ -16,10 +16,10 @@ export interface Seat {
 
 /** What `--harness` names: a shipped harness, or a file. */
 export function findHarness(name: string): Harness {
-  const shipped = SHIPPED_HARNESSES.get(name);
+  const shipped = shippedHarness(name);
   if (shipped) return shipped;
   if (existsSync(name)) return readDocument(name, parseHarness);
-  const known = [...SHIPPED_HARNESSES.keys()];
+  const known = SHIPPED_HARNESSES;
   throw new InputError(
     `There is no harness or file named ${JSON.stringify(name)}.${suggestion(name, known)} Give a YAML file, or one of: ${known.join(", ")}.`,
   );
@@ -33,7 +33,5 @@ export function checkTeam(seats: readonly Seat[], track: Track, conditions?: Con
   if (seats.length < 1 || seats.length > MAX_AGENTS) {
     throw new InputError(`A team has 1 to ${MAX_AGENTS} members, and this one has ${seats.length}. Change --team.`);
   }
-  const members = membersOf(seats);
-  checkTrack(members, track);
-  checkConditions(members, conditions);
+  checkMembers(membersOf(seats), track, conditions);
 }

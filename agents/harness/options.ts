@@ -1,9 +1,16 @@
-import { factsOf } from "../facts.js";
+import { isTakeable } from "../../sim/observation.js";
+import { parseCommand } from "../../sim/skills/command.js";
+import { CONTINUE, SKILLS } from "../../sim/skills/registry.js";
+import { type Facts, factsOf } from "../facts.js";
 import { requestsOf } from "../household/news.js";
+import type { Decision } from "../policy.js";
 import type { Situation } from "../situation.js";
 import { talkCommand } from "../talk/statements.js";
 import { holds } from "./condition.js";
+import { expand, macroOptions, usableMacros } from "./macros.js";
 import type { Harness } from "./schema.js";
+
+type Hook = Harness["hooks"][number];
 
 /** Offered when hooks have hidden everything else. */
 const LAST_RESORT = "Wait[]";
@@ -41,13 +48,52 @@ export function optionsUnder(harness: Harness, situation: Situation): string[] {
   for (const added of [...placesHeardOf(situation, harness), ...thingsToSay(situation, harness)]) {
     if (!options.includes(added)) options.push(added);
   }
-  if (harness.hooks.length === 0) return options;
+  const { macros } = harness.tools;
+  if (macros.length > 0) {
+    options.push(...macroOptions(usableMacros(macros, situation.observation.briefing.skills), options));
+  }
+  if (!canHide(harness)) return options;
   const shown = options.filter((option) => !isHidden(harness, situation, option));
-  return shown.length > 0 ? shown : [LAST_RESORT];
+  return shown.length > 0 || options.length === 0 ? shown : [LAST_RESORT];
 }
 
-export function isHidden({ hooks }: Harness, situation: Situation, command: string): boolean {
-  if (hooks.length === 0) return false;
-  const facts = factsOf(situation, command);
-  return hooks.some(({ when }) => holds(when, facts));
+/** A macro has the facts of its first step, under its own name. */
+export function factsUnder({ tools }: Harness, situation: Situation, command: string): Facts {
+  const step = expand(tools.macros, command)?.[0];
+  return step ? { ...factsOf(situation, step), skill: parseCommand(command)!.skill } : factsOf(situation, command);
+}
+
+const canHide = ({ hooks, tools }: Harness): boolean => hooks.length + tools.without.length > 0;
+
+/** The first hook with that action whose facts hold of the command. */
+export function hookOn(
+  harness: Harness,
+  situation: Situation,
+  command: string,
+  action: Hook["action"],
+): Hook | undefined {
+  const hooks = harness.hooks.filter((hook) => hook.action === action);
+  const facts = hooks.length > 0 && factsUnder(harness, situation, command);
+  return facts ? hooks.find(({ when }) => holds(when, facts)) : undefined;
+}
+
+export function isHidden(harness: Harness, situation: Situation, command: string): boolean {
+  if (!canHide(harness)) return false;
+  const isLeftOut = harness.tools.without.includes(parseCommand(command)?.skill ?? "");
+  return isLeftOut || hookOn(harness, situation, command, "hide") !== undefined;
+}
+
+/** What hints and laws take the agent to be choosing between. The open track has no options, so the plain commands stand in. */
+export function candidatesFor({ observation, options, harness, situation }: Decision): readonly string[] {
+  if (observation.options) return options;
+  const { briefing, rooms, objects, doing } = observation;
+  const takeable = objects.filter(isTakeable);
+  const subjects: Record<string, readonly { name: string }[]> = { Explore: rooms, Grasp: takeable, Pick: takeable };
+  const plain = briefing.skills.flatMap((skill) =>
+    SKILLS.get(skill)!.parameters.length === 0
+      ? [`${skill}[]`]
+      : (subjects[skill] ?? []).map(({ name }) => `${skill}[${name}]`),
+  );
+  if (doing !== null) plain.push(CONTINUE);
+  return [...options, ...plain.filter((command) => !isHidden(harness, situation, command))];
 }

@@ -1,49 +1,124 @@
 import { z } from "zod";
-import { parseWith } from "../../sim/errors.js";
+import { parseWith, quote, suggestion } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
+import { SKILLS } from "../../sim/skills/registry.js";
 import { STATEMENT_KINDS } from "../talk/statements.js";
 import { conditionSchema } from "./condition.js";
+import { lawsSchema } from "./laws.js";
+import { macroSchema } from "./macros.js";
+import { DELIBERATION, PLANNING, QUESTION, SITUATION, SYSTEM, templateSchema } from "./templates.js";
 
 const HARNESS_FORMAT = "cohabit-harness";
 const HARNESS_VERSION = 1;
+
+const whole = (least: number, most: number, usual: number): z.ZodDefault<z.ZodInt> =>
+  z.int().min(least).max(most).default(usual);
+
+const skillName = z.string().refine((name) => SKILLS.has(name), {
+  error: ({ input }) => `There is no skill named ${quote(`${input}`)}.${suggestion(`${input}`, [...SKILLS.keys()])}`,
+});
+
+const prompt = z
+  .strictObject({
+    system: templateSchema.default(SYSTEM),
+    /** A user message is the situation, and then what is asked. */
+    situation: templateSchema.default(SITUATION),
+    question: templateSchema.default(QUESTION),
+    /** Asked first, if given. The answer joins the menu as something to say. */
+    draft: templateSchema.optional(),
+    planning: templateSchema.default(PLANNING),
+    deliberation: templateSchema.default(DELIBERATION),
+    /** Whether the options are shown. */
+    menu: z.boolean().default(false),
+    /** Whether the server is asked for JSON that can only name an option. */
+    constrained: z.boolean().default(false),
+    /** Whether a thought is asked for before the command. */
+    thought: z.boolean().default(true),
+  })
+  .refine(({ menu, constrained, draft }) => menu || !(constrained || draft), {
+    error: "A constrained reply, or a draft, needs the options shown. Add menu: true.",
+  });
+
+const memory = z.strictObject({
+  /** How many of the latest messages are kept word for word. */
+  messages: whole(0, 1000, 20),
+  /** How many of the agent's latest commands are kept, with their results. */
+  commands: whole(1, 1000, 12),
+  /** The most that a prompt may take. What matters least is left out first. */
+  tokens: whole(100, 2_000_000, 3000),
+  /** Whether what partners say is believed. */
+  hearsay: z.boolean().default(true),
+  /** For how long a partner's claim stands if they say nothing more. */
+  claimTicks: z.int().min(0).default(1200),
+});
+
+const tools = z.strictObject({
+  /** The kinds of sentence on offer. */
+  say: z.array(z.enum(STATEMENT_KINDS)).default([...STATEMENT_KINDS]),
+  /** Whether to offer going where a partner said something is. */
+  goToHeard: z.boolean().default(true),
+  /** Skills that are neither described nor allowed. */
+  without: z.array(skillName).default([]),
+  macros: z
+    .array(macroSchema)
+    .max(50)
+    .refine((macros) => new Set(macros.map(({ name }) => name)).size === macros.length, "Two macros share a name.")
+    .default([]),
+});
+
+const hook = z
+  .strictObject({
+    when: conditionSchema,
+    action: z.enum(["hide", "hint", "retry"]),
+    text: z.string().min(1).max(500).optional(),
+  })
+  .refine(({ action, text }) => action === "hide" || text, { error: "Add the text that the model is to read." });
+
+const deliberation = z.strictObject({
+  /** How often each agent may speak in agreeing on a plan, before anyone moves. */
+  planRounds: whole(0, 10, 0),
+  /** More than one turns on heavy thinking. */
+  thinkers: whole(1, 64, 1),
+  deliberations: whole(1, 64, 4),
+  rounds: whole(1, 8, 1),
+  when: z.enum(["always", "disagreement"]).default("always"),
+  /** Shared evenly between the thinkers whose reasoning is shown. */
+  cacheTokens: whole(50, 1_000_000, 1200),
+  /** `text` has the model think heavily by itself, in one reply. */
+  by: z.enum(["calls", "text"]).default("calls"),
+});
+
+const limits = z.strictObject({
+  /** How often a reply that cannot be used is sent back. */
+  retries: whole(0, 10, 2),
+  /** After so many refused commands in a row, or so many decisions in all, a model's seat gives up. */
+  refusals: whole(1, 1_000_000, 10),
+  decisions: whole(1, 1_000_000, 300),
+});
 
 const harnessSchema = z.strictObject({
   format: z.literal(HARNESS_FORMAT).default(HARNESS_FORMAT),
   version: z.literal(HARNESS_VERSION).default(HARNESS_VERSION),
   name: z.string().min(1).max(80),
-  memory: z
-    .strictObject({
-      /** How many of the latest messages are kept word for word. */
-      messages: z.int().min(0).max(1000).default(20),
-      /** Whether what partners say is believed. */
-      hearsay: z.boolean().default(true),
-      /** For how long a partner's claim stands if they say nothing more. */
-      claimTicks: z.int().min(0).default(1200),
-    })
-    .prefault({}),
-  tools: z
-    .strictObject({
-      /** The kinds of sentence on offer. */
-      say: z.array(z.enum(STATEMENT_KINDS)).default([...STATEMENT_KINDS]),
-      /** Whether to offer going where a partner said something is. */
-      goToHeard: z.boolean().default(true),
-    })
-    .prefault({}),
-  hooks: z
-    .array(z.strictObject({ when: conditionSchema, action: z.literal("hide") }))
-    .max(100)
-    .default([]),
+  /** The condition of control that it is written for. */
+  control: z.literal("centralised").optional(),
+  prompt: prompt.prefault({}),
+  memory: memory.prefault({}),
+  tools: tools.prefault({}),
+  hooks: z.array(hook).max(100).default([]),
+  laws: lawsSchema.default([]),
+  deliberation: deliberation.prefault({}),
+  limits: limits.prefault({}),
 });
 
 /** All that stands between a policy and the simulator, as data. */
 export type Harness = Readonly<z.output<typeof harnessSchema>>;
+export type HarnessInput = z.input<typeof harnessSchema>;
 
-/** Checks a harness and fills in its defaults. `format` and `version` may be left out. */
-export function parseHarness(data: unknown): Harness {
+/** Checks a harness that extends none, and fills in its defaults. */
+export function checkHarness(data: unknown): Harness {
   checkFormat({ format: HARNESS_FORMAT, ...(data as object) }, HARNESS_FORMAT, HARNESS_VERSION);
   return parseWith(harnessSchema, data);
 }
 
-export const BASE_HARNESS: Harness = parseHarness({ name: "base" });
-
-export const SHIPPED_HARNESSES: ReadonlyMap<string, Harness> = new Map([[BASE_HARNESS.name, BASE_HARNESS]]);
+export const BASE_HARNESS: Harness = checkHarness({ name: "base" });

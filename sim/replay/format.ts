@@ -62,19 +62,55 @@ const hearsay = z.object({
   skill: text.optional(),
 });
 
-const decisionNotes = z.object({
+const tokens = z.object({
+  prompt: z.int().min(0),
+  reply: z.int().min(0),
+  /** The server did not say, so they were worked out from the text. */
+  estimated: z.boolean().optional(),
+});
+
+/** One request to a language model. */
+const call = z.object({
+  /** `answer`, `draft`, `plan`, `thinker` or `deliberation`. */
+  role: text,
+  round: z.int().optional(),
+  reply: text,
+  reasoning: text.optional(),
+  /** What the reply was read as, or why it was not taken. */
+  command: text.optional(),
+  problem: text.optional(),
+  tokens,
+});
+
+const lawIndices = z.array(z.int().min(0)).readonly();
+
+export const decisionNotes = z.object({
   options: z.array(text).readonly().optional(),
   /** One for each option. */
-  probabilities: z.array(z.number()).readonly().optional(),
+  probabilities: z.array(z.number().min(0).max(1)).readonly().optional(),
   /** What was new to the agent's memory from the messages before this decision. */
   heard: z.array(hearsay).readonly().optional(),
   /** Given only where it differs from the seat's. */
   harness: text.optional(),
   policyVersion: text.optional(),
+  /** The two messages that `reply` answers. */
+  system: text.optional(),
   prompt: text.optional(),
   reply: text.optional(),
   reasoning: text.optional(),
-  tokens: z.object({ prompt: z.int(), reply: z.int() }).optional(),
+  /** Of all the decision's calls. */
+  tokens: tokens.optional(),
+  /** Every call, if there were several or the one went wrong. */
+  calls: z.array(call).readonly().optional(),
+  /** How many replies could not be read. */
+  unreadable: z.int().min(1).optional(),
+  /** The harness's limit at which the seat gave up. */
+  gaveUp: text.optional(),
+  /** The call of a macro, of which the command is the first step. */
+  macro: text.optional(),
+  /** Indices into the seat's laws: the checkable ones that were put to the test, and any that the reply named. */
+  laws: z.object({ kept: lawIndices, broken: lawIndices }).optional(),
+  cited: lawIndices.optional(),
 });
 
 const decision = decisionNotes.extend({
@@ -126,7 +162,7 @@ const result = z.object({
   hash: text,
 });
 
-const seat = z.object({ policy: text, harness: text.optional() });
+const seat = z.object({ policy: text, harness: text.optional(), laws: z.array(text).optional() });
 
 /** A file's name, and a digest of its text. It is only ever read: nothing loads a plugin because a record names it. */
 export const pluginRecord = z.object({ name: text, digest: text });
@@ -166,6 +202,8 @@ export type EpisodeResult = z.output<typeof result>;
 export type RecordedDecision = z.output<typeof decision>;
 /** What a policy and its harness may add to the record of a decision. None of it affects the episode or its hash. */
 export type DecisionNotes = z.output<typeof decisionNotes>;
+export type ModelCall = z.output<typeof call>;
+export type Tokens = z.output<typeof tokens>;
 export type Hearsay = z.output<typeof hearsay>;
 export type PluginRecord = z.output<typeof pluginRecord>;
 export type SeatRecord = z.output<typeof seat>;

@@ -2,7 +2,7 @@ import { truncateSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import { parseHarness } from "../../agents/harness/schema.js";
+import { parseHarness } from "../../agents/harness/shipped.js";
 import { WorkError, writeError } from "../../server/errors.js";
 import { readDocument, readReplay } from "../../server/files.js";
 import { InputError } from "../../sim/errors.js";

@@ -1,0 +1,68 @@
+import { z } from "zod";
+import { parseWith } from "../../sim/errors.js";
+import { checkFormat } from "../../sim/scenario/define.js";
+import type { Facts } from "../facts.js";
+import { type Condition, conditionSchema, holds } from "./condition.js";
+
+const LAWS_FORMAT = "cohabit-laws";
+const LAWS_VERSION = 1;
+export const MOST_LAWS = 50;
+
+const checkable = conditionSchema.refine((condition) => Object.keys(condition).length > 0, {
+  error: "Name at least one fact, or leave this out.",
+});
+
+const fullLaw = z
+  .strictObject({
+    text: z.string().trim().min(1).max(500),
+    /** It is broken by a command of which these facts hold. */
+    avoid: checkable.optional(),
+    /** It is broken by passing over every command of which these facts hold. */
+    prefer: checkable.optional(),
+  })
+  .refine(({ avoid, prefer }) => !(avoid && prefer), { error: "Give avoid or prefer, not both. Make it two laws." });
+
+const law = z.preprocess((given, context) => {
+  if (typeof given === "string") return { text: given };
+  const [key = ""] = Object.keys(given ?? {});
+  if (key.includes(" ")) {
+    context.addIssue({ code: "custom", message: "YAML reads the colon in this law as a key. Put the law in quotes." });
+  }
+  return given;
+}, fullLaw);
+
+export const lawsSchema = z.array(law).max(MOST_LAWS);
+
+export type Law = z.output<typeof fullLaw>;
+
+const fileSchema = z.strictObject({
+  format: z.literal(LAWS_FORMAT).optional(),
+  version: z.literal(LAWS_VERSION).optional(),
+  laws: lawsSchema,
+});
+
+/** Checks the contents of a laws file: `laws` with a list, or the list alone. */
+export function parseLaws(data: unknown): Law[] {
+  if (Array.isArray(data)) return parseWith(lawsSchema, data);
+  checkFormat({ format: LAWS_FORMAT, ...(data as object) }, LAWS_FORMAT, LAWS_VERSION);
+  return parseWith(fileSchema, data).laws;
+}
+
+export const isCheckable = ({ avoid, prefer }: Law): boolean => Boolean(avoid ?? prefer);
+
+/** The checkable laws that a decision put to the test, by index. One is tested only if it could have gone either way. */
+export function judge(
+  laws: readonly Law[],
+  chosen: Facts,
+  candidates: readonly Facts[],
+): { kept: number[]; broken: number[] } | undefined {
+  const verdict = { kept: [] as number[], broken: [] as number[] };
+  const isOnOffer = (condition: Condition): boolean => candidates.some((facts) => holds(condition, facts));
+  laws.forEach(({ avoid, prefer }, index) => {
+    const condition = avoid ?? prefer;
+    if (!condition) return;
+    const isTaken = holds(condition, chosen);
+    if (isTaken || isOnOffer(condition)) verdict[isTaken === Boolean(prefer) ? "kept" : "broken"].push(index);
+  });
+  return verdict.kept.length + verdict.broken.length > 0 ? verdict : undefined;
+}

@@ -1,0 +1,91 @@
+// The harnesses that come with Cohabit, each as what it changes in the base, and building on one of them.
+import { InvalidDocument, quote, suggestion } from "../../sim/errors.js";
+import { checkHarness, type Harness, type HarnessInput } from "./schema.js";
+
+const NO_TALK = { say: [], without: ["Talk"] };
+
+const CENTRAL_SYSTEM = `You are the one planner for a team in a house: {{name}}{{#partners}}, {{partners}}{{/partners}}.
+You know all that any of them has seen. They act at the same time, so keep each busy with a different part of the work.
+You are now choosing for {{name}}. Below, "you" means {{name}}.
+
+Task: {{instruction}}
+
+The commands that {{name}} can carry out:
+{{skills}}
+{{#abilities}}
+{{abilities}}
+{{/abilities}}
+
+Use names exactly as they are listed. Explore rooms to find objects. Give Done[] only when the whole task is finished.
+{{#laws}}
+
+Keep these laws, and name any that guides you, as in "Law 1":
+{{laws}}
+{{/laws}}`;
+
+const COELA_DRAFT = `Write the one short message that would most help your partners now: what you have found, what you will do next, or what you need from them. Do not repeat what has been said.
+Reply with the message alone. You will then decide whether to send it.`;
+
+const COMPACT_SYSTEM = `You are {{name}}, in a house{{#partners}} with {{partners}}{{/partners}}. Task: {{instruction}}
+{{laws}}`;
+
+const COMPACT_SITUATION = `{{#dialogue}}
+{{dialogue}}
+{{/dialogue}}
+{{#history}}
+{{history}}
+{{/history}}
+{{status}}
+{{hints}}`;
+
+const SHIPPED = {
+  base: {},
+  dialog: {},
+  react: { tools: NO_TALK },
+  coela: { prompt: { menu: true, draft: COELA_DRAFT }, tools: { say: [] } },
+  roco: { deliberation: { planRounds: 3 } },
+  central: { control: "centralised", prompt: { system: CENTRAL_SYSTEM }, tools: NO_TALK },
+  heavy: { deliberation: { thinkers: 8 } },
+  "heavy-text": { deliberation: { thinkers: 4, by: "text" } },
+  compact: {
+    prompt: { system: COMPACT_SYSTEM, situation: COMPACT_SITUATION, menu: true, constrained: true, thought: false },
+    memory: { messages: 2, commands: 2, tokens: 350 },
+    tools: { without: ["Wander", "Close"] },
+    hooks: [
+      { when: { justFailed: true }, action: "hide" },
+      { when: { skill: "Grasp", wanted: false, container: false }, action: "hide" },
+      { when: { skill: "Navigate", wanted: false, hearsay: false, roomSeen: { max: 0.99 } }, action: "hide" },
+    ],
+  },
+} satisfies Record<string, Omit<HarnessInput, "name">>;
+
+export const SHIPPED_HARNESSES: readonly string[] = Object.keys(SHIPPED);
+
+const isSection = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+function inputOf(name: unknown): Record<string, unknown> {
+  if (typeof name === "string" && Object.hasOwn(SHIPPED, name)) return SHIPPED[name as keyof typeof SHIPPED];
+  const advice = suggestion(`${name}`, SHIPPED_HARNESSES) || ` Use one of: ${SHIPPED_HARNESSES.join(", ")}.`;
+  throw new InvalidDocument([{ path: ["extends"], message: `No shipped harness is ${quote(`${name}`)}.${advice}` }]);
+}
+
+/**
+ * Checks a harness and fills in what it leaves out, from the shipped one that it `extends` or else from the base.
+ * Sections are merged key by key, and lists are replaced.
+ */
+export function parseHarness(data: unknown): Harness {
+  if (!isSection(data)) return checkHarness(data);
+  const { extends: parentName = "base", ...own } = data as Record<string, unknown>;
+  const parent = inputOf(parentName);
+  const merged = Object.entries(own).map(([key, value]) => {
+    const inherited = parent[key];
+    return [key, isSection(value) && isSection(inherited) ? { ...inherited, ...value } : value];
+  });
+  return checkHarness({ ...parent, ...Object.fromEntries(merged) });
+}
+
+/** Undefined if none has the name. */
+export function shippedHarness(name: string): Harness | undefined {
+  return SHIPPED_HARNESSES.includes(name) ? parseHarness({ name, extends: name }) : undefined;
+}

@@ -1,0 +1,116 @@
+// One question to a model: worded, sent, read, and sent back while the reply cannot be used.
+import { InputError } from "../../sim/errors.js";
+import { Random } from "../../sim/random.js";
+import type { ModelCall, Tokens } from "../../sim/replay/format.js";
+import { hookOn, isHidden } from "../harness/options.js";
+import type { Decision } from "../policy.js";
+import { type Asking, type Prompt, tokensOf, wordDecision } from "../prompt/prompt.js";
+import { estimateTokens, lastTokens, MESSAGE_TOKENS } from "../prompt/tokens.js";
+import { type ChatMessage, type ChatReply, type Model, PromptTooLong } from "./model.js";
+import { readCommand, readMessage } from "./reading.js";
+
+/** What is left of the budget each time that the server finds a prompt too long. */
+const SHRINKING = 0.7;
+/** How much of a reply is shown when it is sent back. */
+const ECHO_TOKENS = 80;
+const LONGEST_THOUGHT = 600;
+
+export interface Question extends Asking {
+  readonly role: "answer" | "draft" | "plan" | "thinker" | "deliberation";
+  readonly round?: number;
+  /** Tells apart the samples of one question. */
+  readonly sample?: number;
+}
+
+export interface Answer {
+  /** Undefined if no reply could be used. */
+  readonly command: string | undefined;
+  readonly prompt: Prompt;
+  /** The last is the one that counts. */
+  readonly calls: readonly ModelCall[];
+  readonly unreadable: number;
+}
+
+function schemaFor({ harness }: Decision, { menu }: Prompt): object {
+  const thought = harness.prompt.thought && { thought: { type: "string", maxLength: LONGEST_THOUGHT } };
+  const properties = { ...thought, command: { type: "string", enum: menu } };
+  return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
+}
+
+const tokensIn = (messages: readonly ChatMessage[]): number =>
+  messages.reduce((sum, { content }) => sum + estimateTokens(content) + MESSAGE_TOKENS, 0);
+
+const isForMessage = ({ role }: Question): boolean => role === "draft" || role === "plan";
+
+async function send(
+  model: Model,
+  decision: Decision,
+  question: Question,
+  { attempt, feedback }: { attempt: number; feedback: readonly ChatMessage[] },
+): Promise<{ prompt: Prompt; reply: ChatReply; tokens: Tokens }> {
+  const { harness, seat, observation } = decision;
+  const { role, round = 0, sample = 0 } = question;
+  const seed = Random.of(seat.seed, observation.tick, role, round, sample, attempt).integer(0, 0x7fffffff);
+  let budget = harness.memory.tokens - tokensIn(feedback);
+  for (;;) {
+    const prompt = wordDecision(decision, { ...question, tokens: budget });
+    const messages: ChatMessage[] = [
+      { role: "system", content: prompt.system },
+      { role: "user", content: prompt.user },
+      ...feedback,
+    ];
+    const schema = harness.prompt.constrained && !isForMessage(question) ? schemaFor(decision, prompt) : undefined;
+    try {
+      const reply = await model({ messages, schema, seed });
+      const said = estimateTokens(reply.text + (reply.reasoning ?? ""));
+      return { prompt, reply, tokens: reply.tokens ?? { prompt: tokensIn(messages), reply: said, estimated: true } };
+    } catch (error) {
+      if (!(error instanceof PromptTooLong)) throw error;
+      if (tokensOf(wordDecision(decision, { ...question, tokens: 0 })) >= tokensOf(prompt)) {
+        throw new InputError(
+          `The model's context is too small for even the barest prompt of the harness ${harness.name}, about ${tokensIn(messages)} tokens. Give the server a larger context, lower maxTokens, or use --harness compact. It said: ${error.message}`,
+        );
+      }
+      budget = Math.min(budget, tokensOf(prompt)) * SHRINKING;
+    }
+  }
+}
+
+/** Why the harness will not let a command through. */
+function ruleAgainst({ harness, situation }: Decision, { menu }: Prompt, command: string): string | undefined {
+  if (menu.includes(command)) return undefined;
+  if (harness.prompt.constrained) return "That is not one of the options.";
+  if (!isHidden(harness, situation, command)) return undefined;
+  return hookOn(harness, situation, command, "hide")?.text ?? "That command is not allowed now. Choose another.";
+}
+
+export async function consult(model: Model, decision: Decision, question: Question): Promise<Answer> {
+  const { harness, situation } = decision;
+  const { role, round } = question;
+  // A thinker's slip is for the deliberation to pass over.
+  const retries = role === "thinker" ? 0 : harness.limits.retries;
+  const calls: ModelCall[] = [];
+  let feedback: ChatMessage[] = [];
+  let unreadable = 0;
+  let hasObjected = false;
+  for (let attempt = 0; ; attempt++) {
+    const { prompt, reply, tokens } = await send(model, decision, question, { attempt, feedback });
+    const reading = isForMessage(question) ? readMessage(reply) : readCommand(reply, decision, prompt.menu);
+    const { command, reasoning } = reading;
+    let { problem } = reading;
+    if (command === undefined) unreadable++;
+    else if (!isForMessage(question)) {
+      problem = ruleAgainst(decision, prompt, command);
+      if (!problem && !hasObjected && attempt < retries) {
+        problem = hookOn(harness, situation, command, "retry")?.text;
+        hasObjected = problem !== undefined;
+      }
+    }
+    calls.push({ role, round, reply: reply.text, reasoning, command, problem, tokens });
+    if (!problem || attempt === retries) return { command: problem ? undefined : command, prompt, calls, unreadable };
+    feedback = [
+      { role: "assistant", content: lastTokens(reply.text.trim(), ECHO_TOKENS) || "…" },
+      { role: "user", content: `${problem} Answer again, in the form asked for.` },
+    ];
+  }
+}

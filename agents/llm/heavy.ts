@@ -1,0 +1,62 @@
+// HeavySkill: thinkers reason apart, their reasoning is pruned, shuffled and serialised, and deliberations weigh it.
+import { Random } from "../../sim/random.js";
+import type { Decision } from "../policy.js";
+import { estimateTokens, firstTokens, lastTokens } from "../prompt/tokens.js";
+import { type Answer, consult } from "./consult.js";
+import type { Model } from "./model.js";
+
+const LONGEST_COMMAND_TOKENS = 60;
+
+export interface Thinking {
+  readonly thinkers: readonly Answer[];
+  /** The deliberations of each round. Empty if none were called for. */
+  readonly rounds: readonly (readonly Answer[])[];
+}
+
+/** No two messages are worded alike, so a vote is on whether to speak. */
+const ballotOf = (command: string): string => (command.startsWith("Talk[") ? "Talk" : command);
+
+const usable = (answers: readonly Answer[]): Answer[] => answers.filter(({ command }) => command !== undefined);
+
+/** The first of the answers that most agree on. Undefined if none can be used. */
+export function vote(answers: readonly Answer[]): Answer | undefined {
+  const ballots = usable(answers).map(({ command }) => ballotOf(command!));
+  const counts = ballots.map((ballot) => ballots.filter((other) => other === ballot).length);
+  return usable(answers)[counts.indexOf(Math.max(...counts))];
+}
+
+/** Each keeps the end of its reasoning, where the conclusion is. The order is shuffled, so that place carries no weight. */
+export function serialise(answers: readonly Answer[], tokens: number, random: Random): string {
+  const kept = random.shuffled(usable(answers));
+  const blocks = kept.map(({ command, calls }, index) => {
+    const [head, tail] = [`Thinker ${index + 1}:`, `Chose: ${firstTokens(command!, LONGEST_COMMAND_TOKENS)}`];
+    const room = tokens / kept.length - estimateTokens(`${head}\n\n\n…${tail}`);
+    const reasoning = room > 0 ? lastTokens((calls.at(-1)!.reasoning ?? "").replace(/\s+/g, " "), room) : "";
+    return `${head} ${reasoning}`.trimEnd().concat("\n", tail);
+  });
+  return blocks.join("\n\n") || "None of them reached a command.";
+}
+
+export function think(model: Model, decision: Decision, samples: readonly number[], draft?: string): Promise<Answer[]> {
+  return Promise.all(samples.map((sample) => consult(model, decision, { role: "thinker", sample, draft })));
+}
+
+export async function thinkHeavily(model: Model, decision: Decision, draft?: string): Promise<Thinking> {
+  const { harness, seat, observation } = decision;
+  const { deliberation: settings, prompt } = harness;
+  const thinkers = await think(model, decision, [...Array(settings.thinkers).keys()], draft);
+  const ballots = new Set(thinkers.map(({ command }) => command && ballotOf(command)));
+  if (settings.when === "disagreement" && ballots.size === 1 && !ballots.has(undefined))
+    return { thinkers, rounds: [] };
+  const rounds: Answer[][] = [];
+  const templates = [prompt.deliberation, prompt.question];
+  for (let round = 1; round <= settings.rounds; round++) {
+    const random = Random.of("cache", seat.seed, observation.tick, round);
+    const thoughts = serialise([...thinkers, ...rounds.flat()], settings.cacheTokens, random);
+    const samples = Array.from({ length: settings.deliberations }, (_, sample) =>
+      consult(model, decision, { role: "deliberation", round, sample, templates, thoughts, draft }),
+    );
+    rounds.push(await Promise.all(samples));
+  }
+  return { thinkers, rounds };
+}

@@ -1,0 +1,72 @@
+import type { ModelCall, Tokens } from "../../sim/replay/format.js";
+import { isTurnToSpeak } from "../harness/planning.js";
+import type { Harness } from "../harness/schema.js";
+import type { Choice, Decision, Policy } from "../policy.js";
+import { toolsOf } from "../prompt/rules.js";
+import { NO_COMMAND } from "../prompt/words.js";
+import type { Member } from "../team.js";
+import { type Answer, consult } from "./consult.js";
+import { thinkHeavily, vote } from "./heavy.js";
+import type { Model } from "./model.js";
+import { citedLaws } from "./reading.js";
+
+export function totalTokens(calls: readonly Pick<ModelCall, "tokens">[]): Tokens {
+  const sum = (side: "prompt" | "reply"): number => calls.reduce((total, { tokens }) => total + tokens[side], 0);
+  const estimated = calls.some(({ tokens }) => tokens.estimated);
+  return { prompt: sum("prompt"), reply: sum("reply"), ...(estimated && { estimated }) };
+}
+
+/** `final` is the one of the `answers` that is acted on. */
+function choiceFrom({ harness }: Decision, final: Answer, answers: readonly Answer[]): Choice {
+  const calls = answers.flatMap((answer) => answer.calls);
+  const { reply, reasoning, problem } = final.calls.at(-1)!;
+  const unreadable = answers.reduce((sum, answer) => sum + answer.unreadable, 0);
+  const cited = citedLaws(reasoning ?? "", harness.laws.length);
+  return {
+    command: final.command ?? NO_COMMAND,
+    system: final.prompt.system,
+    prompt: final.prompt.user,
+    reply,
+    reasoning,
+    tokens: totalTokens(calls),
+    ...((calls.length > 1 || problem) && { calls }),
+    ...(unreadable > 0 && { unreadable }),
+    ...(cited.length > 0 && { cited }),
+  };
+}
+
+async function choose(model: Model, decision: Decision): Promise<Choice> {
+  const { harness, seat, observation } = decision;
+  const { prompt, deliberation, limits } = harness;
+  const limit = (["refusals", "decisions"] as const).find((name) => seat[name] >= limits[name]);
+  if (limit) return { command: "Done[]", gaveUp: limit };
+
+  const canTalk = toolsOf(decision).some(({ name }) => name === "Talk");
+  if (canTalk && seat.planning && !seat.planning.isOver) {
+    if (!isTurnToSpeak(seat.planning, observation)) return { command: "Wait[]" };
+    const plan = await consult(model, decision, { role: "plan", templates: [prompt.planning] });
+    return choiceFrom(decision, plan, [plan]);
+  }
+
+  const drafts =
+    canTalk && prompt.draft ? [await consult(model, decision, { role: "draft", templates: [prompt.draft] })] : [];
+  const draft = drafts[0]?.command;
+  if (deliberation.thinkers === 1 || deliberation.by === "text") {
+    const answer = await consult(model, decision, { role: "answer", draft });
+    return choiceFrom(decision, answer, [...drafts, answer]);
+  }
+  const { thinkers, rounds } = await thinkHeavily(model, decision, draft);
+  const last = rounds.at(-1) ?? thinkers;
+  return choiceFrom(decision, vote(last) ?? vote(thinkers) ?? last[0]!, [...drafts, ...thinkers, ...rounds.flat()]);
+}
+
+/** A language model in a seat. It keeps nothing: all that it remembers is in the harness's memory. */
+export function modelMember(name: string, model: Model, harness: Harness): Member {
+  const policy: Policy = {
+    needsGuidance: harness.prompt.menu,
+    isBuiltIn: true,
+    maxBatch: 1,
+    decide: (decisions) => Promise.all(decisions.map((decision) => choose(model, decision))),
+  };
+  return { name, policy, harness };
+}

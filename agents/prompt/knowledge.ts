@@ -1,0 +1,86 @@
+// The parts of a prompt that can grow, as lines that are ranked by how much they would be missed.
+import pluralize from "pluralize";
+import { floorPoint } from "../../sim/math.js";
+import { parseCommand } from "../../sim/skills/command.js";
+import type { Decision } from "../policy.js";
+import { attemptLine, furnitureWords, messageLine, objectLine } from "./words.js";
+
+/** From the first to be left out to the last. Within a rank, the farthest or oldest goes first. */
+const RANKS = ["scenery", "clutter", "old", "furniture", "spareOption", "needed", "recent"] as const;
+type Rank = (typeof RANKS)[number];
+
+const RECENT_COMMANDS = 3;
+const RECENT_MESSAGES = 4;
+/** A menu is never cut below this, nor below one option for each skill. */
+const FEWEST_OPTIONS = 8;
+
+export interface Line {
+  readonly text: string;
+  /** Lines with less are left out sooner. Infinity for one that always stays. */
+  readonly worth: number;
+}
+
+export interface Knowledge {
+  readonly furniture: readonly (Line & { readonly room: string })[];
+  readonly objects: readonly Line[];
+  readonly dialogue: readonly Line[];
+  readonly history: readonly Line[];
+  readonly options: readonly Line[];
+}
+
+const worthOf = (rank: Rank, remoteness: number): number => RANKS.indexOf(rank) + 1 / (2 + remoteness);
+
+const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}+/gu) ?? [];
+
+function mentionedIn(instruction: string): (thing: { name: string; class: string }) => boolean {
+  const words = new Set(wordsOf(instruction).flatMap((word) => [word, pluralize.singular(word)]));
+  return ({ name, class: kind }) => wordsOf(`${name} ${kind}`).some((word) => words.has(word));
+}
+
+/** Skills take turns to keep their nearest option, so that a long list of one kind pushes out no other. */
+function optionLines(options: readonly string[], { facts }: Decision): Line[] {
+  const taken = new Map<string, number>();
+  const places = new Map<string, number>();
+  const distances = new Map(options.map((option) => [option, facts(option).distance]));
+  for (const option of options.toSorted((a, b) => distances.get(a)! - distances.get(b)!)) {
+    const skill = parseCommand(option)!.skill;
+    places.set(option, taken.get(skill) ?? 0);
+    taken.set(skill, places.get(option)! + 1);
+  }
+  const order = options.toSorted((a, b) => places.get(a)! - places.get(b)!);
+  return options.map((text) => {
+    const place = order.indexOf(text);
+    return { text, worth: place < Math.max(FEWEST_OPTIONS, taken.size) ? Infinity : worthOf("spareOption", place) };
+  });
+}
+
+export function knowledgeOf(decision: Decision, menu: readonly string[]): Knowledge {
+  const { observation, situation, seat } = decision;
+  const { self, briefing } = observation;
+  const isMentioned = mentionedIn(briefing.instruction);
+  const metresTo = ({ position, room }: Pick<(typeof observation.objects)[number], "position" | "room">): number =>
+    situation.distanceTo(floorPoint(position), situation.plan.indexOf(room)!);
+  const byAge = (texts: readonly string[], recent: number): Line[] =>
+    texts.map((text, index) => {
+      const age = texts.length - 1 - index;
+      return { text, worth: worthOf(age < recent ? "recent" : "old", age) };
+    });
+  return {
+    furniture: observation.furniture.map((piece) => {
+      const isNeeded = piece.isDropOff || piece.faucet || isMentioned(piece);
+      const rank = isNeeded ? "needed" : piece.isSurface || piece.opens ? "furniture" : "scenery";
+      return { room: piece.room, text: furnitureWords(piece), worth: worthOf(rank, metresTo(piece)) };
+    }),
+    objects: observation.objects.map((sighting) => {
+      const isNeeded = sighting.heldBy === self.name || sighting.capacity > 0 || isMentioned(sighting);
+      const metres = metresTo(sighting);
+      return { text: objectLine(sighting, self.name, metres), worth: worthOf(isNeeded ? "needed" : "clutter", metres) };
+    }),
+    dialogue: byAge(
+      situation.memory.transcript.map((message) => messageLine(message, self.name)),
+      RECENT_MESSAGES,
+    ),
+    history: byAge(seat.history.map(attemptLine), RECENT_COMMANDS),
+    options: optionLines(menu, decision),
+  };
+}

@@ -1,0 +1,115 @@
+import { fill, heavySkillText, type Variable } from "../harness/templates.js";
+import type { Decision } from "../policy.js";
+import { type Knowledge, knowledgeOf, type Line } from "./knowledge.js";
+import { abilityLines, formatOf, hintLines, toolLine, toolsOf } from "./rules.js";
+import { estimateTokens, MESSAGE_TOKENS } from "./tokens.js";
+import { quoted, roomWords, statusLines, teammateLine } from "./words.js";
+
+/** A decision in words. */
+export interface Prompt {
+  readonly system: string;
+  readonly user: string;
+  /** The options shown, in the order of their numbers. Empty if the harness shows none. */
+  readonly menu: readonly string[];
+}
+
+export interface Asking {
+  /** The templates that follow the situation. By default, the harness's question. */
+  readonly templates?: readonly string[];
+  /** Something to say, to add to the menu. */
+  readonly draft?: string;
+  readonly thoughts?: string;
+  /** By default, the harness's budget. */
+  readonly tokens?: number;
+}
+
+type Values = Record<Variable, string>;
+type Growing = "rooms" | "objects" | "dialogue" | "history" | "options";
+
+function fixedValues(decision: Decision): Omit<Values, Growing | "thoughts"> {
+  const { observation, harness, seat, team = [] } = decision;
+  const { self, briefing } = observation;
+  const tools = toolsOf(decision);
+  const { decisions } = briefing.limits;
+  return {
+    name: self.name,
+    partners: briefing.team.filter((name) => name !== self.name).join(", "),
+    canTalk: tools.some(({ name }) => name === "Talk") ? "yes" : "",
+    instruction: briefing.instruction,
+    skills: tools.map(toolLine).join("\n"),
+    skillNames: tools.map(({ name }) => name).join(", "),
+    abilities: abilityLines(decision).join("\n"),
+    laws: harness.laws.map(({ text }, index) => `Law ${index + 1}: ${text}`).join("\n"),
+    format: formatOf(harness),
+    status: statusLines(observation, decisions && decisions - seat.commands),
+    team: team.map(({ observation: theirs, command, history }) => teammateLine(theirs, command, history)).join("\n"),
+    plan: seat.planning?.plan ? quoted(seat.planning.plan) : "",
+    hints: hintLines(decision).join("\n"),
+  };
+}
+
+const textsFrom = (lines: readonly Line[], least: number): string[] =>
+  lines.filter(({ worth }) => worth >= least).map(({ text }) => text);
+
+/** With only the lines that are worth at least `least`. */
+function growingValues(decision: Decision, known: Knowledge, least: number): Pick<Values, Growing> {
+  const { situation, observation, harness } = decision;
+  const counted = (lines: readonly Line[], bullet = ""): string[] => {
+    const shown = textsFrom(lines, least);
+    return shown.length < lines.length ? [...shown, `${bullet}${lines.length - shown.length} not shown`] : shown;
+  };
+  const rooms = observation.rooms.map((room, index) => {
+    const metres = index === situation.room ? undefined : situation.distanceTo(situation.plan.centres[index]!, index);
+    const furniture = counted(known.furniture.filter((piece) => piece.room === room.name)).join(", ");
+    return `- ${roomWords(room, metres)}${furniture && `: ${furniture}`}`;
+  });
+  // A constrained reply copies an option, so numbers would only cost tokens.
+  const bullet = (index: number): string => (harness.prompt.constrained ? "" : `${index + 1}. `);
+  return {
+    rooms: rooms.join("\n"),
+    objects: counted(known.objects, "- ").join("\n") || "None yet.",
+    dialogue: textsFrom(known.dialogue, least).join("\n"),
+    history: textsFrom(known.history, least).join("\n"),
+    options: textsFrom(known.options, least)
+      .map((option, index) => bullet(index) + option)
+      .join("\n"),
+  };
+}
+
+export function tokensOf({ system, user }: Prompt): number {
+  return estimateTokens(system) + estimateTokens(user) + 2 * MESSAGE_TOKENS;
+}
+
+/** Words a decision within a budget. If even the barest prompt is over it, that is what is returned. */
+export function wordDecision(decision: Decision, asking: Asking): Prompt {
+  const { prompt, memory, deliberation } = decision.harness;
+  const { templates = [prompt.question], draft, thoughts = "", tokens = memory.tokens } = asking;
+  const menu = prompt.menu ? [...new Set([...decision.options, ...(draft ? [draft] : [])])] : [];
+  const known = knowledgeOf(decision, menu);
+  const fixed = { ...fixedValues(decision), thoughts };
+  const skill = deliberation.thinkers > 1 && deliberation.by === "text" ? [heavySkillText(deliberation.thinkers)] : [];
+  const withLeast = (least: number): Prompt => {
+    const values = { ...fixed, ...growingValues(decision, known, least) };
+    return {
+      system: [fill(prompt.system, values), ...skill].join("\n\n"),
+      user: [prompt.situation, ...templates].map((template) => fill(template, values)).join("\n\n"),
+      menu: textsFrom(known.options, least),
+    };
+  };
+  const whole = withLeast(0);
+  if (tokensOf(whole) <= tokens) return whole;
+  const worths = Object.values(known).flatMap((lines: readonly Line[]) => lines.map(({ worth }) => worth));
+  const cuts = [...new Set([...worths, Infinity])].sort((a, b) => a - b);
+  let [low, high] = [0, cuts.length - 1];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (tokensOf(withLeast(cuts[middle]!)) <= tokens) high = middle;
+    else low = middle + 1;
+  }
+  return withLeast(cuts[low]!);
+}
+
+/** What a language model in this seat would be asked, under the seat's harness. */
+export function promptFor(decision: Decision): Prompt {
+  return wordDecision(decision, {});
+}

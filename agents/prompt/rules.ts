@@ -1,0 +1,60 @@
+// The parts of a prompt that say what the agent may do, and how to answer.
+import { SKILLS } from "../../sim/skills/registry.js";
+import { holds } from "../harness/condition.js";
+import { usableMacros } from "../harness/macros.js";
+import { candidatesFor } from "../harness/options.js";
+import type { Harness } from "../harness/schema.js";
+import type { Decision } from "../policy.js";
+
+export interface Tool {
+  readonly name: string;
+  readonly parameters: readonly string[];
+  readonly optionalParameters?: number;
+  readonly description: string;
+}
+
+/** The agent's skills that the harness allows, and its macros. Alone, there is nobody to talk to. */
+export function toolsOf({ observation: { briefing }, harness: { tools } }: Decision): Tool[] {
+  const isOfUse = (skill: string): boolean => skill !== "Talk" || briefing.team.length > 1;
+  const skills = briefing.skills.filter((skill) => isOfUse(skill) && !tools.without.includes(skill));
+  return [...skills.map((skill) => SKILLS.get(skill)!), ...usableMacros(tools.macros, briefing.skills)];
+}
+
+export function usageOf({ name, parameters, optionalParameters = 0 }: Tool): string {
+  return `${name}[${parameters.slice(0, parameters.length - optionalParameters).join(", ")}]`;
+}
+
+export function toolLine(tool: Tool): string {
+  const hasReference = tool.parameters.at(-1)?.startsWith("reference");
+  const beside = hasReference ? ` To put it beside something, end with ", next_to, that thing".` : "";
+  return `- ${usageOf(tool)}: ${tool.description}${beside}`;
+}
+
+/** Who can do what the agent cannot, and the other way round. */
+export function abilityLines({ observation: { briefing, self } }: Decision): string[] {
+  const { team, teamSkills, skills } = briefing;
+  return team.flatMap((name, index) => {
+    if (name === self.name) return [];
+    const extra = teamSkills[index]!.filter((skill) => !skills.includes(skill));
+    const lacking = skills.filter((skill) => !teamSkills[index]!.includes(skill));
+    return [
+      ...(extra.length > 0 ? [`Unlike you, ${name} can use: ${extra.join(", ")}.`] : []),
+      ...(lacking.length > 0 ? [`Unlike you, ${name} cannot use: ${lacking.join(", ")}.`] : []),
+    ];
+  });
+}
+
+export function hintLines(decision: Decision): string[] {
+  const hooks = decision.harness.hooks.filter(({ action }) => action === "hint");
+  const candidates = hooks.length > 0 ? candidatesFor(decision).map(decision.facts) : [];
+  return hooks.filter(({ when }) => candidates.some((facts) => holds(when, facts))).map(({ text }) => `Hint: ${text}`);
+}
+
+export function formatOf({ prompt: { menu, constrained, thought } }: Harness): string {
+  if (constrained) {
+    return `Choose the best option. Reply in JSON: {${thought ? '"thought": a sentence or two, ' : ""}"command": the option}`;
+  }
+  const action = `Action: ${menu ? "one of the options" : "one command, as Skill[arguments]"}`;
+  if (!thought) return `What do you do next? Reply with one line:\n${action}`;
+  return `What do you do next? Reply in this form:\nThought: a sentence or two\n${action}`;
+}

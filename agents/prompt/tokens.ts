@@ -1,0 +1,30 @@
+// Servers do not share a tokenizer, so lengths are estimated, and on the high side.
+
+const PIECE = /[A-Za-z]{1,7}|[^ ]/g;
+
+/** What a chat template adds to each message. */
+export const MESSAGE_TOKENS = 6;
+
+const costOf = (piece: string): number => (piece.charCodeAt(0) < 128 ? 1 : 2);
+
+export function estimateTokens(text: string): number {
+  let count = 0;
+  for (const [piece] of text.matchAll(PIECE)) count += costOf(piece);
+  return count;
+}
+
+/** The text, or as much of its start as fits. */
+export function firstTokens(text: string, tokens: number): string {
+  let count = 0;
+  for (const { 0: piece, index } of text.matchAll(PIECE)) {
+    count += costOf(piece);
+    if (count > tokens) return `${text.slice(0, index).replace(/[\ud800-\udbff]$/, "")}…`;
+  }
+  return text;
+}
+
+/** The text, or as much of its end as fits. */
+export function lastTokens(text: string, tokens: number): string {
+  const reversed = (each: string): string => [...each].reverse().join("");
+  return reversed(firstTokens(reversed(text), tokens));
+}

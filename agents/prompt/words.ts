@@ -1,0 +1,117 @@
+// What an agent knows, a line at a time. Nothing here reads the goal as data, so it is the same on both tracks.
+
+import type { States } from "../../sim/goal/scene.js";
+import { round } from "../../sim/math.js";
+import type { AgentView, KnownFurniture, Message, Observation, RoomView, Sighting } from "../../sim/observation.js";
+import type { Attempt } from "../controller.js";
+import { classInName } from "../talk/statements.js";
+import { firstTokens } from "./tokens.js";
+
+const TICKS_A_SECOND = 30;
+const LONGEST_MESSAGE_TOKENS = 250;
+const LONGEST_COMMAND_TOKENS = 40;
+
+/** Stands in the record for a decision at which no reply could be used. The simulator refuses it. */
+export const NO_COMMAND = "(no usable reply)";
+
+const STATE_WORDS: Readonly<Record<string, readonly [no: string, yes: string]>> = {
+  is_clean: ["dirty", "clean"],
+  is_filled: ["empty", "filled"],
+  is_powered_on: ["off", "on"],
+  is_open: ["closed", "open"],
+};
+
+type Part = string | false | undefined | null;
+
+const seconds = (ticks: number): string => `${Math.round(ticks / TICKS_A_SECOND)} s`;
+const joined = (parts: readonly Part[], by = ", "): string => parts.filter(Boolean).join(by);
+const inBrackets = (parts: readonly Part[]): string => (parts.some(Boolean) ? ` (${joined(parts)})` : "");
+const kindUnlessNamed = (name: string, kind: string): Part => classInName(name) !== kind && kind;
+
+function stateWords(states: States = {}): string[] {
+  return Object.entries(states).map(([state, value]) =>
+    Object.hasOwn(STATE_WORDS, state)
+      ? STATE_WORDS[state]![Number(value)]!
+      : `${value ? "" : "not "}${state.replace(/^is_/, "").replaceAll("_", " ")}`,
+  );
+}
+
+export function furnitureWords({ name, class: kind, isDropOff, opens, faucet, states }: KnownFurniture): string {
+  const notes = [kindUnlessNamed(name, kind), isDropOff && "the drop-off", faucet && "faucet"];
+  return name + inBrackets([...notes, opens && !states && "opens", ...stateWords(states)]);
+}
+
+export function roomWords({ name, type, seen }: RoomView, metres: number | undefined): string {
+  const search = seen === 1 ? "searched" : seen === 0 ? "not searched" : `${Math.round(seen * 100)}% searched`;
+  const away = metres === undefined ? "you are here" : Number.isFinite(metres) && `${Math.round(metres)} m`;
+  return name + inBrackets([kindUnlessNamed(name, type), search, away]);
+}
+
+function placeOf(sighting: Sighting, self: string, metres: number): string {
+  const { room, on, within, heldBy, inside, missing, delivered, usedUp } = sighting;
+  const holder = heldBy && `held by ${heldBy === self ? "you" : heldBy}`;
+  if (delivered || usedUp) return joined([delivered ? "delivered" : "used up", holder]);
+  const site = within ? `within ${within}` : on ? `on ${on}` : "on the floor";
+  const place = joined([inside && `in ${inside}`, holder ?? `${site} in ${room}`]);
+  if (missing) return `no longer ${place}`;
+  return joined([place, !heldBy && Number.isFinite(metres) && `${Math.round(metres)} m`]);
+}
+
+export function objectLine(sighting: Sighting, self: string, metres: number): string {
+  const { name, class: kind, capacity, states, needsWashing } = sighting;
+  const notes = [
+    kindUnlessNamed(name, kind),
+    capacity > 0 && `container for ${capacity}`,
+    ...stateWords(states),
+    needsWashing && !states?.is_clean && "needs a faucet to clean",
+  ];
+  return `- ${name}${inBrackets(notes)}: ${placeOf(sighting, self, metres)}`;
+}
+
+/** In quotes and on one line, so that nobody's words can pass for part of the prompt. */
+export function quoted(text: string): string {
+  return JSON.stringify(firstTokens(text, LONGEST_MESSAGE_TOKENS));
+}
+
+export function messageLine({ tick, from, text }: Message, self: string): string {
+  return `- ${from === self ? "You" : from}, at ${seconds(tick)}: ${quoted(text)}`;
+}
+
+function commandWords(command: string): string {
+  return firstTokens(command.replace(/\s+/g, " "), LONGEST_COMMAND_TOKENS);
+}
+
+export function attemptLine({ command, status, feedback }: Attempt): string {
+  if (command === NO_COMMAND) return "- You gave no command that could be used.";
+  // The words themselves are in the dialogue.
+  if (status === "done" && command.startsWith("Talk[")) return "- You spoke.";
+  return `- ${commandWords(command)}: ${status === "done" ? "" : `${status}. `}${feedback}`;
+}
+
+function holding({ hands }: AgentView): string {
+  return joined(hands, " and ") || "nothing";
+}
+
+export function statusLines({ tick, self, partners, doing, briefing }: Observation, decisionsLeft?: number): string {
+  const [x, z] = self.position.map((value) => round(value, 10));
+  const free = self.hands.filter((held) => held === null).length;
+  const left = joined(
+    [seconds(briefing.limits.ticks - tick), decisionsLeft !== undefined && `${decisionsLeft} commands`],
+    " and ",
+  );
+  return joined(
+    [
+      `You are in ${self.room} at (${x}, ${z}), holding ${holding(self)}. Free hands: ${free}. Left: ${left}.`,
+      ...partners.map((partner) => `You see ${partner.name} in ${partner.room}, holding ${holding(partner)}.`),
+      doing && `You are in the middle of ${commandWords(doing)}. Continue[] carries on with it.`,
+    ],
+    "\n",
+  );
+}
+
+export function teammateLine({ self }: Observation, command: string | null, history: readonly Attempt[]): string {
+  const last = history.at(-1);
+  const now = command ? `is doing ${commandWords(command)}` : "has no command";
+  const before = last ? ` Before that: ${attemptLine(last).slice(2)}` : "";
+  return `${self.name} is in ${self.room}, holding ${holding(self)}, and ${now}.${before}`;
+}
