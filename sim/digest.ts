@@ -15,6 +15,11 @@ export function mixInteger(digest: Digest, value: number): void {
   digest[1] = high ^ (high >>> 16);
 }
 
+/** The hash sees tenths of a millimetre and ten-thousandths of a degree. */
+export function mixNumber(digest: Digest, value: number): void {
+  mixInteger(digest, Math.round(value * 1e4) | 0);
+}
+
 export function mixText(digest: Digest, text: string): void {
   for (let i = 0; i < text.length; i++) mixInteger(digest, text.charCodeAt(i));
   mixInteger(digest, ~text.length);

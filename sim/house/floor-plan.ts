@@ -84,7 +84,19 @@ export class FloorPlan {
   roomAt(x: number, z: number): number {
     const { areas } = this;
     for (let i = 0; i < areas.length; i++) if (isInRect(x, z, areas[i]!)) return this.roomOfArea[i]!;
-    return this.roomOfArea[minBy(areas.keys(), (i) => distanceToRect(x, z, areas[i]!))!]!;
+    return this.roomNearest(x, z);
+  }
+
+  private roomNearest(x: number, z: number): number {
+    let nearest = 0;
+    let least = Infinity;
+    for (let i = 0; i < this.areas.length; i++) {
+      const gap = distanceToRect(x, z, this.areas[i]!);
+      if (gap >= least) continue;
+      least = gap;
+      nearest = i;
+    }
+    return this.roomOfArea[nearest]!;
   }
 
   /** A doorway is in neither of its rooms. */

@@ -15,6 +15,7 @@ import { Box } from "./box.js";
 import { WALL_THICKNESS } from "./walls.js";
 
 const CELL_HEIGHT = 0.25;
+const UNDERFOOT = 0.01;
 const MAX_CORNERS = 256;
 const MAX_POLYGONS = 1024;
 
@@ -120,6 +121,12 @@ export class Navmesh {
 
   /** The polygon nearest to a point, or 0, leaving the nearest point of it in the `point` buffer. */
   private polygonNear(point: Point, within: number): number {
+    // Most points are on the mesh, and a narrow search finds those among far fewer polygons.
+    const under = this.search(point, UNDERFOOT);
+    return under !== 0 && buffers().isOver.value ? under : this.search(point, within);
+  }
+
+  private search(point: Point, within: number): number {
     const { polygon, point: nearest, isOver } = buffers();
     polygon.value = 0;
     const { raw, defaultFilter } = this.query;

@@ -21,7 +21,7 @@ export function sightPoint(x: number, top: number, z: number): Vector {
 
 /** Whether the box is over the floor and in no wall or furniture. */
 export function isFree(layout: Layout, box: Box): boolean {
-  return layout.isOverFloor(box.x, box.z) && !layout.solids.boxes.some((solid) => solid.overlaps(box));
+  return layout.isOverFloor(box.x, box.z) && !layout.solids.overlap(box);
 }
 
 /** Whether the box stands wholly on the floor or on one piece of furniture, so that left alone it stays put. */

@@ -48,6 +48,14 @@ export class Rays {
   private readonly alongZ: SlabIndex;
   /** For each box: x, z, sine and cosine of its yaw, half its width and depth, bottom, top. */
   private readonly shapes: Float64Array;
+  /** The line being cast. It is kept here because a fraction that is passed to a function is first boxed on the heap. */
+  private ax = Number.NaN;
+  private az = Number.NaN;
+  private bx = Number.NaN;
+  private by = Number.NaN;
+  private bz = Number.NaN;
+  /** With no margin the line runs from the eyes to height `by`. With one it is a walk, as tall as a body. */
+  private margin = Number.NaN;
 
   constructor(boxes: readonly Box[]) {
     this.alongX = new SlabIndex(boxes.map(({ minX, maxX }) => [minX, maxX]));
@@ -59,25 +67,36 @@ export class Rays {
 
   /** Whether a body can go straight from one point to another. It errs towards no at corners. */
   canWalkStraight(from: Point, to: Point): boolean {
-    return this.firstCut(from[0], from[1], to[0], 0, to[1], WALK_MARGIN) === NO_BLOCKER;
+    this.aim(from[0], from[1], to[0], 0, to[1], WALK_MARGIN);
+    return this.firstCut() === NO_BLOCKER;
   }
 
   /** Whether nothing stands between the eyes of an agent at (eyeX, eyeZ) and a point. */
   inLineOfSight(eyeX: number, eyeZ: number, x: number, y: number, z: number): boolean {
-    return this.firstCut(eyeX, eyeZ, x, y, z, 0) === NO_BLOCKER;
+    this.aim(eyeX, eyeZ, x, y, z, 0);
+    return this.firstCut() === NO_BLOCKER;
   }
 
   /**
-   * A box that hides a point, or NO_BLOCKER. `suspect` is tried first: what hid the point a moment ago most likely
-   * still does. Whether there is a blocker never depends on it.
+   * A box that hides the point whose x, y and z start at `points[at]`, or NO_BLOCKER. `suspect` is tried first: what
+   * hid the point a moment ago most likely still does. Whether there is a blocker never depends on it.
    */
-  blocker(eyeX: number, eyeZ: number, x: number, y: number, z: number, suspect: number): number {
-    if (suspect !== NO_BLOCKER && this.cuts(suspect, eyeX, eyeZ, x, y, z, 0)) return suspect;
-    return this.firstCut(eyeX, eyeZ, x, y, z, 0);
+  blocker(eye: { readonly x: number; readonly z: number }, points: Float64Array, at: number, suspect: number): number {
+    this.aim(eye.x, eye.z, points[at]!, points[at + 1]!, points[at + 2]!, 0);
+    return suspect !== NO_BLOCKER && this.cuts(suspect) ? suspect : this.firstCut();
   }
 
-  private firstCut(ax: number, az: number, bx: number, by: number, bz: number, margin: number): number {
-    const { alongX, alongZ } = this;
+  private aim(ax: number, az: number, bx: number, by: number, bz: number, margin: number): void {
+    this.ax = ax;
+    this.az = az;
+    this.bx = bx;
+    this.by = by;
+    this.bz = bz;
+    this.margin = margin;
+  }
+
+  private firstCut(): number {
+    const { alongX, alongZ, ax, az, bx, bz, margin } = this;
     const left = alongX.rowAt(Math.min(ax, bx) - margin);
     const right = alongX.rowAt(Math.max(ax, bx) + margin);
     const near = alongZ.rowAt(Math.min(az, bz) - margin);
@@ -86,28 +105,34 @@ export class Rays {
       let candidates = alongX.overlapping(left, right, word) & alongZ.overlapping(near, far, word);
       for (; candidates !== 0; candidates &= candidates - 1) {
         const box = 32 * word + 31 - Math.clz32(candidates & -candidates);
-        if (this.cuts(box, ax, az, bx, by, bz, margin)) return box;
+        if (this.cuts(box)) return box;
       }
     }
     return NO_BLOCKER;
   }
 
-  /** With no margin the line runs from the eyes to height `by`. With one it is a walk, as tall as a body. */
-  private cuts(box: number, ax: number, az: number, bx: number, by: number, bz: number, margin: number): boolean {
-    const { shapes } = this;
+  private cuts(box: number): boolean {
+    const { shapes, ax, az, bx, by, bz, margin } = this;
     const at = box * 8;
     const x = ax - shapes[at]!;
     const z = az - shapes[at + 1]!;
     const sin = shapes[at + 2]!;
     const cos = shapes[at + 3]!;
+    const across = (bx - ax) * cos - (bz - az) * sin;
+    const ahead = (bx - ax) * sin + (bz - az) * cos;
+    const halfWidth = shapes[at + 4]! + margin;
+    const halfDepth = shapes[at + 5]! + margin;
+    // Most boxes lie wholly to one side of the line.
+    const aside = Math.abs(x * (bz - az) - z * (bx - ax));
+    if (aside > halfWidth * Math.abs(ahead) + halfDepth * Math.abs(across) + 1e-9) return false;
     // Each pair of faces clips the line to an interval, and it passes through the box where the intervals overlap.
     // The tiny term keeps a line that is parallel to a pair from dividing by 0.
-    const perAcross = 1 / ((bx - ax) * cos - (bz - az) * sin + 1e-30);
-    const perAhead = 1 / ((bx - ax) * sin + (bz - az) * cos + 1e-30);
+    const perAcross = 1 / (across + 1e-30);
+    const perAhead = 1 / (ahead + 1e-30);
     const midAcross = (z * sin - x * cos) * perAcross;
     const midAhead = -(x * sin + z * cos) * perAhead;
-    const halfAcross = (shapes[at + 4]! + margin) * Math.abs(perAcross);
-    const halfAhead = (shapes[at + 5]! + margin) * Math.abs(perAhead);
+    const halfAcross = halfWidth * Math.abs(perAcross);
+    const halfAhead = halfDepth * Math.abs(perAhead);
     const enter = Math.max(0, Math.max(midAcross - halfAcross, midAhead - halfAhead));
     const leave = Math.min(1, Math.min(midAcross + halfAcross, midAhead + halfAhead));
     if (enter >= leave) return false;

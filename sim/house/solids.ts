@@ -12,6 +12,11 @@ function isBeyond(from: number, to: number, half: number): boolean {
   return (from >= clear && to >= clear) || (from <= -clear && to <= -clear);
 }
 
+/** A quick test that a body must pass to touch a box. */
+function isAgainstBounds({ minX, maxX, minZ, maxZ }: Box, x: number, z: number): boolean {
+  return x > minX - AGENT_RADIUS && x < maxX + AGENT_RADIUS && z > minZ - AGENT_RADIUS && z < maxZ + AGENT_RADIUS;
+}
+
 /** The walls and solid furniture of a house, on a grid, for finding what a body at some point touches. */
 export class Solids {
   private readonly bounds: Rect;
@@ -35,11 +40,11 @@ export class Solids {
   }
 
   private column(x: number): number {
-    return clamp(Math.floor((x - this.bounds[0]) / CELL), 0, this.columns - 1);
+    return clamp(((x - this.bounds[0]) / CELL) | 0, 0, this.columns - 1);
   }
 
   private row(z: number): number {
-    return clamp(Math.floor((z - this.bounds[1]) / CELL), 0, this.rows - 1);
+    return clamp(((z - this.bounds[1]) / CELL) | 0, 0, this.rows - 1);
   }
 
   /** The boxes that an agent at this point could touch, and some more. */
@@ -47,10 +52,19 @@ export class Solids {
     return this.cells[this.row(z) * this.columns + this.column(x)]!;
   }
 
+  /** Whether a box shares any volume with one of these. */
+  overlap(box: Box): boolean {
+    const isSmall = box.maxX - box.minX < 2 * NEAR && box.maxZ - box.minZ < 2 * NEAR && box.top < AGENT_HEIGHT;
+    return (isSmall ? this.near(box.x, box.z) : this.boxes).some((solid) => solid.overlaps(box));
+  }
+
   /** Whether an agent's body here would touch nothing. */
   hasRoomAt(x: number, z: number): boolean {
     const boxes = this.near(x, z);
-    for (let i = 0; i < boxes.length; i++) if (boxes[i]!.distanceTo(x, z) < AGENT_RADIUS - TOLERANCE) return false;
+    for (let i = 0; i < boxes.length; i++) {
+      const box = boxes[i]!;
+      if (isAgainstBounds(box, x, z) && box.distanceTo(x, z) < AGENT_RADIUS - TOLERANCE) return false;
+    }
     return true;
   }
 
@@ -72,6 +86,7 @@ export class Solids {
     for (let pass = 0; !this.hasRoomAt(point[0], point[1]); pass++) {
       if (pass === 3) return undefined;
       for (const box of this.near(x, z)) {
+        if (!isAgainstBounds(box, point[0], point[1])) continue;
         const touch = box.nearestPoint(point[0], point[1]);
         const gap = distanceBetween(point, touch);
         if (gap >= AGENT_RADIUS) continue;

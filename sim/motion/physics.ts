@@ -46,11 +46,15 @@ function areNear(a: ObjectState, b: ObjectState, margin: number): boolean {
   return true;
 }
 
+function mayTouch({ x, z }: AgentState, { position, radius }: ObjectState): boolean {
+  return Math.abs(position[0] - x) <= AGENT_RADIUS + radius && Math.abs(position[2] - z) <= AGENT_RADIUS + radius;
+}
+
 function touches(agent: AgentState, { position, extent, radius }: ObjectState, margin: number): boolean {
   const dx = Math.abs(position[0] - agent.x);
   const dz = Math.abs(position[2] - agent.z);
   const body = AGENT_RADIUS + margin;
-  if (dx > body + radius || dz > body + radius || position[1] - extent[1] > AGENT_HEIGHT) return false;
+  if (position[1] - extent[1] > AGENT_HEIGHT) return false;
   return norm(dx, dz) < body + radius && norm(Math.max(0, dx - extent[0]), Math.max(0, dz - extent[2])) < body;
 }
 
@@ -84,9 +88,15 @@ export class Physics {
   start(): void {
     const { layout, scenario, state } = this.world;
     const boxes = scenario.objects.map(boxOf);
+    const isCrowded = boxes.map(() => false);
+    for (let a = 0; a < boxes.length; a++) {
+      for (let b = 0; b < a; b++) {
+        const isLevel = boxes[a]!.minX <= boxes[b]!.maxX && boxes[b]!.minX <= boxes[a]!.maxX;
+        if (isLevel && boxes[a]!.overlaps(boxes[b]!)) isCrowded[a] = isCrowded[b] = true;
+      }
+    }
     boxes.forEach((box, index) => {
-      const atRest =
-        isSupported(layout, box) && isFree(layout, box) && !boxes.some((other) => other !== box && other.overlaps(box));
+      const atRest = !isCrowded[index] && isSupported(layout, box) && isFree(layout, box);
       if (!atRest && isLoose(state.objects[index]!)) this.disturb(state.objects[index]!);
     });
   }
@@ -135,7 +145,9 @@ export class Physics {
     for (const agent of this.world.state.agents) {
       if (agent.x === agent.lastX && agent.z === agent.lastZ) continue;
       const around = this.world.objectsAround(agent);
-      for (let i = 0; i < around.length; i++) if (touches(agent, around[i]!, 0)) this.disturb(around[i]!);
+      for (let i = 0; i < around.length; i++) {
+        if (mayTouch(agent, around[i]!) && touches(agent, around[i]!, 0)) this.disturb(around[i]!);
+      }
     }
     if (this.rapier) this.step(this.rapier);
   }
@@ -181,12 +193,14 @@ export class Physics {
     const margin = NEARBY + 2 * member.speed;
     // A body at rest can be given an agent's speed, or more, within one step.
     const span = object.radius + margin + AGENT_RADIUS;
-    layout.solids.boxes.forEach((box, index) => {
-      if (x < box.minX - span || x > box.maxX + span || z < box.minZ - span || z > box.maxZ + span) return;
-      if (this.cast.solids.includes(index)) return;
+    const { boxes } = layout.solids;
+    for (let index = 0; index < boxes.length; index++) {
+      const box = boxes[index]!;
+      if (x < box.minX - span || x > box.maxX + span || z < box.minZ - span || z > box.maxZ + span) continue;
+      if (this.cast.solids.includes(index)) continue;
       this.cast.solids.push(index);
       addSolid(rapier, box);
-    });
+    }
     for (const other of state.objects) {
       if (isLoose(other) && areNear(object, other, margin) && !this.memberFor(other)) this.disturb(other);
     }

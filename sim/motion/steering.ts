@@ -57,11 +57,21 @@ export function clearRun(world: World, agent: AgentState, dirX: number, dirZ: nu
   return run;
 }
 
-function blocks({ x, z, radius }: Obstacle, agent: AgentState, dirX: number, dirZ: number, length: number): boolean {
-  const along = (x - agent.x) * dirX + (z - agent.z) * dirZ;
-  if (along <= 0) return false;
-  const nearest = Math.min(along, length);
-  return norm(agent.x + nearest * dirX - x, agent.z + nearest * dirZ - z) < radius;
+function firstBlocker(
+  obstacles: readonly Obstacle[],
+  agent: AgentState,
+  dirX: number,
+  dirZ: number,
+  length: number,
+): Obstacle | undefined {
+  for (let i = 0; i < obstacles.length; i++) {
+    const { x, z, radius } = obstacles[i]!;
+    const along = (x - agent.x) * dirX + (z - agent.z) * dirZ;
+    if (along <= 0) continue;
+    const nearest = Math.min(along, length);
+    if (norm(agent.x + nearest * dirX - x, agent.z + nearest * dirZ - z) < radius) return obstacles[i];
+  }
+  return undefined;
 }
 
 /**
@@ -77,7 +87,7 @@ export function steer(
   length: number,
 ): Point | undefined {
   const ahead = Math.min(length, LOOK_AHEAD);
-  const blocker = obstacles.find((obstacle) => blocks(obstacle, agent, dirX, dirZ, ahead));
+  const blocker = firstBlocker(obstacles, agent, dirX, dirZ, ahead);
   if (!blocker) {
     walk.side = 0;
     return [dirX, dirZ];
@@ -86,13 +96,15 @@ export function steer(
   const preferred = walk.side || (offset > 0 ? -1 : 1);
   const { solids } = world.layout;
   // Where there is no room for a wide berth, the agent picks its way step by step, unless it has been held up.
-  for (const sight of walk.lostTicks === 0 ? [LOOK_AHEAD, LOOK_CLOSE] : [LOOK_AHEAD]) {
+  for (let pass = 0; pass < (walk.lostTicks === 0 ? 2 : 1); pass++) {
+    const sight = pass === 0 ? LOOK_AHEAD : LOOK_CLOSE;
     const reach = Math.min(length, sight);
-    for (const side of [preferred, -preferred]) {
-      for (const swerve of SWERVES) {
+    for (let tried = 0, side = preferred; tried < 2; tried++, side = -side) {
+      for (let i = 0; i < SWERVES.length; i++) {
+        const swerve = SWERVES[i]!;
         const x = dirX * swerve.cos + side * dirZ * swerve.sin;
         const z = dirZ * swerve.cos - side * dirX * swerve.sin;
-        if (obstacles.some((obstacle) => blocks(obstacle, agent, x, z, reach))) continue;
+        if (firstBlocker(obstacles, agent, x, z, reach)) continue;
         if (!solids.hasRoomAt(agent.x + (x * sight) / 2, agent.z + (z * sight) / 2)) continue;
         walk.side = side;
         return [x, z];

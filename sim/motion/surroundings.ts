@@ -19,13 +19,20 @@ export class Surroundings {
   /** In the order of `all`. */
   of(agent: AgentState, all: readonly ObjectState[]): readonly ObjectState[] {
     if (Math.abs(agent.x - this.x) < SLACK && Math.abs(agent.z - this.z) < SLACK) return this.objects;
-    this.x = agent.x;
-    this.z = agent.z;
-    this.objects = all.filter((object) => {
-      const span = object.radius + COVERED + SLACK;
-      const { position } = object;
-      return Math.abs(position[0] - agent.x) < span && Math.abs(position[2] - agent.z) < span && isLoose(object);
-    });
+    this.gather(agent, all);
     return this.objects;
+  }
+
+  private gather({ x, z }: AgentState, all: readonly ObjectState[]): void {
+    this.x = x;
+    this.z = z;
+    this.objects = [];
+    for (let i = 0; i < all.length; i++) {
+      const object = all[i]!;
+      const { position, radius } = object;
+      const span = radius + COVERED + SLACK;
+      const isNear = Math.abs(position[0] - x) < span && Math.abs(position[2] - z) < span;
+      if (isNear && isLoose(object)) this.objects.push(object);
+    }
   }
 }

@@ -66,8 +66,9 @@ export class Recorder {
       wake: agent.wake,
       sees: agent.knowledge.partnersInSight.map((index) => this.names[index]!),
     };
-    const options = notes.options?.map((text) => this.intern(text));
-    this.recording.decisions.push(Object.assign(decision, notes, options && { options }));
+    Object.assign(decision, notes);
+    if (notes.options) decision.options = this.internAll(notes.options);
+    this.recording.decisions.push(decision);
   }
 
   /** Adds a row only where an agent's speed or rate of turn changes. */
@@ -129,12 +130,16 @@ export class Recorder {
     };
   }
 
-  private intern(text: string): number {
-    let index = this.optionIndex.get(text);
-    if (index === undefined) {
-      index = this.recording.optionTexts.push(text) - 1;
-      this.optionIndex.set(text, index);
+  private internAll(texts: readonly string[]): number[] {
+    const indices: number[] = [];
+    for (let i = 0; i < texts.length; i++) {
+      let index = this.optionIndex.get(texts[i]!);
+      if (index === undefined) {
+        index = this.recording.optionTexts.push(texts[i]!) - 1;
+        this.optionIndex.set(texts[i]!, index);
+      }
+      indices.push(index);
     }
-    return index;
+    return indices;
   }
 }

@@ -2,10 +2,11 @@
 import type { Opening } from "../house/spots.js";
 import type { AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
-import { ANYTHING } from "./eyes.js";
 
 /** A search after the first counts only what is seen from this near. */
 const CLOSE_RANGE = 1.5;
+/** About as many as a room has spots. */
+const CHANNELS_PER_ROOM = 48;
 
 /** The share of a room that an agent has seen. */
 export function seenShare(world: World, { knowledge }: AgentState, room: number): number {
@@ -40,16 +41,17 @@ function lookInto(world: World, agent: AgentState, room: number, opening: Openin
   const leftZ = opening ? opening.jambs[0][1] - eyeZ : 0;
   const rightX = opening ? opening.jambs[1][0] - eyeX : 0;
   const rightZ = opening ? opening.jambs[1][1] - eyeZ : 0;
+  const firstChannel = CHANNELS_PER_ROOM * (room + 1);
   // Made only once a spot is seen, which on most looks none is.
   let kept: number[] | undefined;
   for (let i = 0; i < unseen.length; i++) {
-    const x = coordinates[3 * unseen[i]!]!;
-    const y = coordinates[3 * unseen[i]! + 1]!;
-    const z = coordinates[3 * unseen[i]! + 2]!;
+    const spot = unseen[i]!;
+    const x = coordinates[3 * spot]!;
+    const z = coordinates[3 * spot + 2]!;
     const isBetweenJambs = (leftX * (z - eyeZ) - leftZ * (x - eyeX)) * (rightX * (z - eyeZ) - rightZ * (x - eyeX)) <= 0;
     const isInView = isBetweenJambs && eyes.isInCone(x, z, range);
-    if (isInView && eyes.hasLineTo(x, y, z, ANYTHING)) kept ??= unseen.slice(0, i);
-    else kept?.push(unseen[i]!);
+    if (isInView && eyes.hasLineTo(coordinates, 3 * spot, firstChannel + spot)) kept ??= unseen.slice(0, i);
+    else kept?.push(spot);
   }
   if (kept) leaveUnseen(world, agent, room, kept);
 }
@@ -59,7 +61,10 @@ export function lookAtSpots(world: World, agent: AgentState): void {
   const eyes = world.eyes[agent.index]!;
   const here = world.layout.plan.roomAt(agent.x, agent.z);
   lookInto(world, agent, here, undefined);
-  for (const opening of world.survey[here]!.openings) {
+  const { openings } = world.survey[here]!;
+  for (let i = 0; i < openings.length; i++) {
+    const opening = openings[i]!;
+    if (agent.knowledge.unseenSpots[opening.room]!.length === 0) continue;
     const { 0: left, 1: right } = opening.jambs;
     if (eyes.isInCone(left[0], left[1], Infinity) || eyes.isInCone(right[0], right[1], Infinity)) {
       lookInto(world, agent, opening.room, opening);

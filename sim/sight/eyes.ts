@@ -8,8 +8,10 @@ import type { AgentState } from "../world/state.js";
 const ARMS_LENGTH = 0.3;
 /** Sight lines aim this far over the top of a thing, so that they do not graze what it stands on. */
 export const OVER_TOP = 0.02;
-/** The channel for whatever is not an object, which goes by its index. */
+/** Each thing that is looked for again and again has a channel: an object's is its index. This one is for the rest. */
 export const ANYTHING = -1;
+/** Higher channels share with lower ones. */
+const CHANNELS = 512;
 
 /** One agent's cone of sight. */
 export class Eyes {
@@ -17,21 +19,21 @@ export class Eyes {
   readonly seesAll: boolean;
   private readonly signedCosineSquare: number;
   /** What last hid the target on each channel. It saves scanning the house, and changes no answer. */
-  private readonly blockers: Int32Array;
+  private readonly blockers = new Array<number>(CHANNELS).fill(NO_BLOCKER);
+  private readonly point = new Float64Array(3);
   private heading = Number.NaN;
   private forwardX = Number.NaN;
   private forwardZ = Number.NaN;
 
   constructor(
     private readonly rays: Rays,
-    { senses, objects, agents }: Scenario,
+    { senses, agents }: Scenario,
     private readonly agent: AgentState,
   ) {
     this.range = senses.sightRange ?? Infinity;
     this.seesAll = agents[agent.index]!.sight === "full";
     const cosine = cos(senses.fieldOfView / 2);
     this.signedCosineSquare = cosine * Math.abs(cosine);
-    this.blockers = new Int32Array(objects.length + 1).fill(NO_BLOCKER);
   }
 
   /** Call it before asking what is seen, since the agent may have turned. */
@@ -52,14 +54,21 @@ export class Eyes {
     return ahead * Math.abs(ahead) >= square * this.signedCosineSquare && square <= range * range;
   }
 
-  hasLineTo(x: number, y: number, z: number, channel: number): boolean {
-    const blocker = this.rays.blocker(this.agent.x, this.agent.z, x, y, z, this.blockers[channel + 1]!);
-    if (blocker !== NO_BLOCKER) this.blockers[channel + 1] = blocker;
+  /** To the point whose x, y and z start at `points[at]`. */
+  hasLineTo(points: Float64Array, at: number, channel: number): boolean {
+    const slot = channel & (CHANNELS - 1);
+    const blocker = this.rays.blocker(this.agent, points, at, this.blockers[slot]!);
+    if (blocker !== NO_BLOCKER) this.blockers[slot] = blocker;
     return blocker === NO_BLOCKER;
   }
 
   sees(x: number, y: number, z: number, channel: number): boolean {
-    return this.isInCone(x, z, this.range) && this.hasLineTo(x, y, z, channel);
+    if (!this.isInCone(x, z, this.range)) return false;
+    const { point } = this;
+    point[0] = x;
+    point[1] = y;
+    point[2] = z;
+    return this.hasLineTo(point, 0, channel);
   }
 
   seesFurniture(box: Box): boolean {

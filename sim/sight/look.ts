@@ -43,11 +43,13 @@ function lookAtObjects(world: World, agent: AgentState, eyes: Eyes): void {
     const object = objects[index]!;
     if (revisions[index] === object.revision) continue;
     const { holder, within } = world.outermost(object);
+    const at = 3 * index;
     const inSight =
       holder === NONE
         ? eyes.seesAll ||
-          ((within === NONE || world.isOpen(within)) &&
-            eyes.sees(points[3 * index]!, points[3 * index + 1]!, points[3 * index + 2]!, index))
+          (eyes.isInCone(points[at]!, points[at + 2]!, eyes.range) &&
+            (within === NONE || world.isOpen(within)) &&
+            eyes.hasLineTo(points, at, index))
         : seesCarrier(agent, holder);
     const last = sightings[index];
     if (inSight) notice(world, agent, object);
@@ -61,7 +63,11 @@ export function look(world: World, agent: AgentState): void {
   const { dropOff, state } = world;
   const eyes = world.eyes[agent.index]!;
   eyes.aim();
-  knowledge.lastLook = { tick: state.tick, x: agent.x, z: agent.z, heading: agent.heading };
+  const { lastLook } = knowledge;
+  lastLook.tick = state.tick;
+  lastLook.x = agent.x;
+  lastLook.z = agent.z;
+  lastLook.heading = agent.heading;
   knowledge.partnersInSight = [];
   for (const other of state.agents) {
     if (other === agent || !(eyes.seesAll || eyes.sees(other.x, EYE_HEIGHT, other.z, ANYTHING))) continue;

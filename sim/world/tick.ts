@@ -1,3 +1,4 @@
+import { mixNumber } from "../digest.js";
 import { giveWay } from "../motion/giving-way.js";
 import { Random } from "../random.js";
 import { TICKS_PER_SECOND } from "../scenario/schema.js";
@@ -10,11 +11,12 @@ import { judge } from "./scene.js";
 import type { AgentState } from "./state.js";
 import type { World } from "./world.js";
 
-function hashAgents(world: World): void {
-  for (const { x, z, heading } of world.state.agents) {
-    world.hashNumber(x);
-    world.hashNumber(z);
-    world.hashNumber(heading);
+function hashAgents({ state: { agents, digest } }: World): void {
+  for (let i = 0; i < agents.length; i++) {
+    const { x, z, heading } = agents[i]!;
+    mixNumber(digest, x);
+    mixNumber(digest, z);
+    mixNumber(digest, heading);
   }
 }
 
@@ -43,7 +45,7 @@ export function firstTick(world: World): void {
   hashAgents(world);
   shelveAtStart(world);
   for (const object of state.objects) {
-    for (const value of object.position) world.hashNumber(value);
+    for (const value of object.position) mixNumber(state.digest, value);
     deliverIfThere(world, object);
   }
   world.physics.start();

@@ -1,4 +1,4 @@
-import { mixInteger, mixText } from "../digest.js";
+import { mixInteger, mixNumber, mixText } from "../digest.js";
 import type { Scene } from "../goal/scene.js";
 import { accessPoint } from "../house/access.js";
 import type { Box } from "../house/box.js";
@@ -11,13 +11,10 @@ import type { WakeReason } from "../observation.js";
 import type { Recorder } from "../replay/recorder.js";
 import type { Scenario } from "../scenario/schema.js";
 import { Eyes, OVER_TOP } from "../sight/eyes.js";
-import type { Happening } from "./events.js";
+import type { EpisodeEvent, Happening } from "./events.js";
 import { handPosition, poseOf, slotPosition } from "./pose.js";
 import { WorldScene } from "./scene.js";
 import { type AgentState, NONE, type ObjectState, type WorldState } from "./state.js";
-
-/** The hash sees tenths of a millimetre and ten-thousandths of a degree. */
-const HASHED_STEPS = 1e4;
 
 export interface DropOff {
   readonly furniture: number;
@@ -152,13 +149,9 @@ export class World {
     Object.assign(object, poseOf(this.layout, this.scenario.objects[object.index]!, position, rotation));
     this.touch(object);
     mixInteger(this.state.digest, object.index);
-    for (const value of position) this.hashNumber(value);
-    for (const value of rotation) this.hashNumber(value);
+    for (const value of position) mixNumber(this.state.digest, value);
+    for (const value of rotation) mixNumber(this.state.digest, value);
     this.recorder?.objectMoved(this.state.tick, object);
-  }
-
-  hashNumber(value: number): void {
-    mixInteger(this.state.digest, Math.round(value * HASHED_STEPS) | 0);
   }
 
   emit(happening: Happening): void {
@@ -166,7 +159,9 @@ export class World {
 
     // Feedback is left out, so that rewording it changes no hash.
     for (const key in happening) if (key !== "feedback") mixText(digest, String(happening[key as keyof Happening]));
-    this.recorder?.happened(Object.assign(happening, { tick }));
+    const event = happening as EpisodeEvent & { tick: number };
+    event.tick = tick;
+    this.recorder?.happened(event);
   }
 
   hasDecisionsLeft(agent: AgentState): boolean {

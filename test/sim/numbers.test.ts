@@ -53,7 +53,9 @@ describe("rays", () => {
       const enters = (depth: number): boolean => pieces.some((piece) => points.some((p) => isInside(piece, p, depth)));
       const isClear = rays.inLineOfSight(eye[0], eye[2], ...target);
       expect(isClear ? !enters(0) : enters(-0.02)).toBe(true);
-      expect(rays.blocker(eye[0], eye[2], ...target, random.integer(0, 69)) === NO_BLOCKER).toBe(isClear);
+      expect(
+        rays.blocker({ x: eye[0], z: eye[2] }, Float64Array.from(target), 0, random.integer(0, 69)) === NO_BLOCKER,
+      ).toBe(isClear);
       return isClear;
     });
     expect(answers.filter(Boolean).length).toBeGreaterThan(200);
