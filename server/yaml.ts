@@ -2,6 +2,7 @@
 import {
   Composer,
   type CST,
+  type ErrorCode,
   isAlias,
   isCollection,
   isMap,
@@ -22,6 +23,11 @@ const MOST_NESTING = 64;
 const MOST_ALIASES = 1000;
 /** With every alias written out. */
 const MOST = { values: 200_000, characters: 8_000_000 };
+
+const REMEDIES: Partial<Record<ErrorCode, string>> = {
+  BLOCK_AS_IMPLICIT_KEY: ' Put text that holds ": " in quotes, and line up the keys of one entry.',
+  BAD_DQ_ESCAPE: " Put text that holds a backslash in single quotes.",
+};
 
 type Refuse = (offset: number, message: string) => never;
 type Size = typeof MOST;
@@ -121,7 +127,7 @@ export function parseYaml(path: string, saved: string): Parsed {
   if (errors[0]) {
     const oddSpace = text.search(/[:-]\u00a0|^ *\u00a0/m);
     if (oddSpace >= 0) refuse(oddSpace, "There is a no-break space here. Type an ordinary one.");
-    refuse(errors[0].pos[0], `This is not valid YAML: ${errors[0].message}.`);
+    refuse(errors[0].pos[0], `This is not valid YAML: ${errors[0].message}.${REMEDIES[errors[0].code] ?? ""}`);
   }
   if (second) refuse(second.range[0], "This file holds several documents. Keep one to a file.");
   if (!contents) throw new InputError(`${path} is empty but for comments. Check that it was saved.`);

@@ -50,7 +50,7 @@ const TYPES: Readonly<Record<string, string>> = {
   number: "a number",
   int: "a whole number",
   boolean: "true or false",
-  array: "a list, as in [a, b]",
+  array: "a list, in [ ] or with - before each item",
   tuple: "a list, as in [a, b]",
   object: "keys with values, as in { key: value }",
   record: "keys with values, as in { key: value }",
@@ -62,7 +62,7 @@ function unknownKey(key: string, known: readonly string[]): string {
 }
 
 function wordsFor(issue: z.core.$ZodRawIssue): string | undefined {
-  const missing = issue.input === undefined ? "This is missing. " : "";
+  const missing = issue.input === undefined ? "This is missing. " : issue.input === null ? "This is empty. " : "";
   // Only here are the known keys to be had. problemsOf splits the lines again.
   if (issue.code === "unrecognized_keys" && issue.inst && "shape" in issue.inst._zod.def) {
     const known = Object.keys(issue.inst._zod.def.shape as object).filter((key) => key !== "$schema");

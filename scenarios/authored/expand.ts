@@ -2,18 +2,18 @@ import { digestHex, mixText, newDigest } from "../../sim/digest.js";
 import { Layout } from "../../sim/house/layout.js";
 import { Random } from "../../sim/random.js";
 import { defineHouse, defineScenario } from "../../sim/scenario/define.js";
-import type { Goal, Scenario, ScenarioInput } from "../../sim/scenario/schema.js";
+import type { Goal, Room, Scenario, ScenarioInput } from "../../sim/scenario/schema.js";
 import { instructionFor } from "../household/instruction.js";
 import { HUMAN_SKILLS, ROBOT_SKILLS } from "../household/task.js";
 import { AGENT_NAMES, TRANSPORT_SKILLS } from "../transport/task.js";
 import type { Origins } from "./faults.js";
-import { furnitureDirectory, furnitureOf, type Piece } from "./furniture.js";
+import { furnitureOf, type Piece } from "./furniture.js";
 import { goalOf } from "./goal.js";
 import { Directory, keyOf, Register } from "./names.js";
 import { type Item, itemsOf } from "./objects.js";
 import { roomDirectory, shellOf } from "./rooms.js";
 import type { Authored } from "./schema.js";
-import { Stager } from "./staging.js";
+import { type Places, Stager } from "./staging.js";
 import { statesOf } from "./states.js";
 
 type Agent = NonNullable<Authored["agents"]>[number];
@@ -22,7 +22,11 @@ type Agent = NonNullable<Authored["agents"]>[number];
 const HOUSEHOLD = {
   bodies: ["robot", "human"],
   hands: 1,
-  nameOf: ({ body }: Agent): string => body,
+  nameOf(seat: number, agents: readonly Agent[]): string {
+    const agent = agents[seat]!;
+    const alike = agents.filter(({ name, body }) => (name ?? body) === agent.body);
+    return alike.length > 1 ? `${agent.body}_${alike.indexOf(agent) + 1}` : agent.body;
+  },
   skills: { robot: ROBOT_SKILLS, human: HUMAN_SKILLS },
   endsOnSuccess: false,
   limits: { ticks: 9000, decisions: 50 },
@@ -33,7 +37,7 @@ const HOUSEHOLD = {
 const TRANSPORT = {
   bodies: ["human", "human"],
   hands: 2,
-  nameOf: (_: Agent, seat: number): string => AGENT_NAMES[seat]!,
+  nameOf: (seat: number): string => AGENT_NAMES[seat]!,
   skills: { robot: TRANSPORT_SKILLS, human: TRANSPORT_SKILLS },
   endsOnSuccess: true,
   limits: { ticks: 3000 },
@@ -71,7 +75,7 @@ function agentsOf(task: Authored, rules: Rules, stager: Stager, origins: Origins
     ({ at }) => !!at,
     (agent, seat) => {
       const path = ["agents", seat];
-      const { name = rules.nameOf(agent, seat), body, hands = rules.hands, sight, extraSkills } = agent;
+      const { name = rules.nameOf(seat, agents), body, hands = rules.hands, sight, extraSkills } = agent;
       const usual = agent.skills ?? rules.skills[body];
       const skills = [...new Set([...usual, ...extraSkills])];
       origins.note([...path, "position"], [...path, "at"]);
@@ -82,6 +86,18 @@ function agentsOf(task: Authored, rules: Rules, stager: Stager, origins: Origins
       return { name, body, hands, sight, skills, ...start };
     },
   );
+}
+
+function placesOf(allRooms: readonly Room[], pieces: readonly Piece[], items: readonly Item[]): Places {
+  const objects = new Directory("object", items);
+  const misuseOf = (word: string): string | undefined => {
+    if (rooms.has(word)) return 'is a room, and this key takes furniture. For a room, write "in".';
+    if (furniture.has(word)) return 'is furniture, and "in" takes a room. Write "within" or "on".';
+    return objects.has(word) ? 'is an object, not a place. In a goal, "nextTo" takes objects.' : undefined;
+  };
+  const rooms = roomDirectory(allRooms, misuseOf);
+  const furniture = new Directory("furniture", pieces, misuseOf);
+  return { rooms, furniture };
 }
 
 /** Results are grouped by the name of the house, so different houses must have different names. */
@@ -103,7 +119,7 @@ export function expand(task: Authored, id: string, origins: Origins): Scenario {
   const house = origins.tracing(() => defineHouse({ name: nameOf(plan), ...plan }));
 
   const items = itemsOf(task, rules === TRANSPORT, register, origins);
-  const places = { rooms: roomDirectory(house.rooms), furniture: furnitureDirectory(pieces) };
+  const places = placesOf(house.rooms, pieces, items);
   const things = new Directory<Item | Piece>("object or furniture", [...items, ...pieces]);
   const states = statesOf(task, items, pieces, things);
   const goal = goalOf(task.goal, { ...places, things, states }, origins);

@@ -10,7 +10,7 @@ import { surveyOf } from "../../sim/house/spots.js";
 import type { Replay } from "../../sim/replay/format.js";
 import type { Proposition, Scenario, SceneObject } from "../../sim/scenario/schema.js";
 import { HUMAN_SKILLS } from "../household/task.js";
-import { stepsOf, undoes } from "../household/wording/steps.js";
+import { isDefinite, type Step, stepsOf, undoes } from "../household/wording/steps.js";
 import { TRANSPORT_SKILLS } from "../transport/task.js";
 
 const BUILT_IN_SKILLS = new Set<string>([...HUMAN_SKILLS, ...TRANSPORT_SKILLS]);
@@ -79,6 +79,19 @@ class Inspector {
     return predicate === "is_on_top" ? this.crowding(proposition) : undefined;
   }
 
+  /** Whether nothing can meet both steps at once, because `later` takes it out of every room that `step` allows. */
+  parts(later: Step, step: Step): boolean {
+    const [here, there] = [this.roomsOf(step), this.roomsOf(later)];
+    if (!here || !there || !isDefinite(later)) return false;
+    return step.objects.every((name) => later.objects.includes(name)) && !here.some((room) => there.includes(room));
+  }
+
+  private roomsOf({ predicate, targets }: Step): readonly string[] | undefined {
+    if (predicate === "is_in_room") return targets;
+    if (predicate !== "is_on_top" && predicate !== "is_inside") return undefined;
+    return targets.map((name) => this.scenario.house.furniture[this.layout.furnitureIndex.get(name)!]!.room);
+  }
+
   private faultOfThing(name: string, { predicate }: Proposition): string | undefined {
     const { states, senses } = this.scenario;
     const { state } = PREDICATES.get(predicate)!;
@@ -144,6 +157,7 @@ export function inspect(scenario: Scenario): Problem[] {
   const inspector = new Inspector(scenario);
   const steps = stepsOf(scenario.goal);
   const line = (index: number): string => JSON.stringify(describeProposition(scenario, index));
+  const excludes = (later: Step, step: Step): boolean => undoes(later, step) || inspector.parts(later, step);
   const problems: Problem[] = [];
   const warnings: Problem[] = [];
   scenario.goal.propositions.forEach((proposition, index) => {
@@ -151,7 +165,7 @@ export function inspect(scenario: Scenario): Problem[] {
     const step = steps[index]!;
     const isOneObjectSet = step.lasts && step.objects.length > 0;
     const rival = isOneObjectSet
-      ? steps.find((other) => other.lasts && other !== step && undoes(other, step))
+      ? steps.find((other) => other.lasts && other !== step && excludes(other, step))
       : undefined;
     // A gated proposition reads as unmet even while it is true.
     const isGated = scenario.goal.dependencies.some(({ propositions }) => propositions.includes(index));
@@ -159,7 +173,7 @@ export function inspect(scenario: Scenario): Problem[] {
     if (has("out_of_order"))
       fault =
         "It is met at the start, in whole or part, so it cannot come after another goal. Change how things start.";
-    else if (rival && (rival.index > index || !undoes(step, rival))) {
+    else if (rival && (rival.index > index || !excludes(step, rival))) {
       fault = `It and ${line(rival.index)} cannot both hold at the end. Let the earlier one pass ("lasts: false").`;
     } else if (has("never") && !isGated) fault = inspector.faultOf(proposition);
     const path = pathOf(index);

@@ -6,6 +6,7 @@ import { Random } from "../../sim/random.js";
 import type { Path } from "../../sim/scenario/findings.js";
 import { type Furniture, type Room, WALL_HEIGHT } from "../../sim/scenario/schema.js";
 import { FURNITURE, type FurnitureKind, traitsOf } from "../catalogue/furniture.js";
+import { ITEMS } from "../catalogue/items.js";
 import { doorApproach } from "../house/furnish.js";
 import { AISLE, GAP } from "../house/group.js";
 import { Walkway } from "../house/walkway.js";
@@ -18,6 +19,7 @@ export type Piece = Furniture & Named & { readonly entry?: number };
 type Site = Pick<Furniture, "room" | "position" | "yaw">;
 
 const KINDS = new Map<string, FurnitureKind>(Object.entries(FURNITURE));
+const OBJECT_CLASSES = { key: "objects", classes: Object.keys(ITEMS) };
 const FREE_STANDING = ["dining_table", "coffee_table", "kitchen_island", "rug"];
 const PICTURE_HEIGHT = 1.35;
 const TRIES = 200;
@@ -38,10 +40,6 @@ function aisleOf(box: Box): Box {
 function yawAt([x, z]: Point, [minX, minZ, maxX, maxZ]: Rect): number {
   const gaps = [z - minZ, x - minX, maxZ - z, maxX - x];
   return [0, 90, 180, -90][gaps.indexOf(Math.min(...gaps))]!;
-}
-
-export function furnitureDirectory(pieces: readonly Piece[]): Directory<Piece> {
-  return new Directory("furniture", pieces, ({ name, room }) => `${name} (${room})`);
 }
 
 /** The furniture that the words stand for and, if rooms are given, that stands in one of them. */
@@ -136,7 +134,7 @@ function siteOf(entry: AuthoredFurniture, size: Vector, shell: Shell, mover: Mov
     return mover.atPoint(entry.at, entry.yaw, size, rooms ?? shell.rooms, [...path, "at"]);
   }
   if (entry.on) {
-    const bases = furnitureIn(furnitureDirectory(mover.pieces), entry.on, rooms, [...path, "on"]);
+    const bases = furnitureIn(new Directory("furniture", mover.pieces), entry.on, rooms, [...path, "on"]);
     for (const base of random.shuffled(bases)) {
       const site = mover.onTop(base, size, random);
       if (site) return site;
@@ -165,7 +163,7 @@ export function furnitureOf(house: AuthoredHouse, shell: Shell, register: Regist
   const turn = ({ entry }: (typeof wanted)[number]): number => (entry.at ? 0 : entry.on ? 2 : 1);
   for (const { entry, index, path, named, copy } of wanted.sort((a, b) => turn(a) - turn(b))) {
     const kind = KINDS.get(named.class);
-    const size = entry.size ?? kind?.size ?? refuseClass(entry.class, [...KINDS.keys()], path);
+    const size = entry.size ?? kind?.size ?? refuseClass(entry.class, [...KINDS.keys()], OBJECT_CLASSES, path);
     const { opens, faucet } = { ...traitsOf(named.class), ...entry };
     const site = siteOf(entry, size, shell, mover, Random.of("authored", house.seed, "furniture", index, copy), path);
     const solid = entry.solid ?? kind?.solid ?? true;

@@ -24,6 +24,7 @@ interface Demand {
 }
 
 const DELIVERED = "is_delivered";
+const WITH_OWN_WORD = ["is_on_top", "is_inside", "is_in_room", "is_on_floor", "is_next_to", "is_clustered", DELIVERED];
 const TIES = [
   ["sameObjectsAs", "same", "objects"],
   ["otherObjectsThan", "different", "objects"],
@@ -37,7 +38,9 @@ function predicateFor(word: string, path: Path): Predicate {
   const key = word === "together" ? "clustered" : keyOf(word);
   const predicate = PREDICATES.get(`is_${key}`) ?? PREDICATES.get(key);
   if (predicate) return predicate;
-  const known = ["together", ...PREDICATES.keys()].map((name) => name.replace(/^is_/, ""));
+  const known = ["together", ...PREDICATES.keys()].flatMap((name) =>
+    WITH_OWN_WORD.includes(name) ? [] : name.replace(/^is_/, ""),
+  );
   return refuse(path, `No goal can be ${quote(word)}.${suggestion(word, known)} Choose from: ${commaList(known)}.`);
 }
 
@@ -72,8 +75,13 @@ function propositionsOf(goal: AuthoredGoal, setting: Setting, path: Path): [Prop
   const { all, any, count, same, threshold } = goal;
   if (!all === !any) refuse(path, 'Say which things this is about, with one of "all" and "any".');
   if (all && count) refuse([...path, "count"], '"count" goes with "any". "all" means every one.');
-  const demands = demandsOf(goal, setting, path);
-  const subjects = setting.things.find((all ?? any)!, [...path, all ? "all" : "any"]);
+  const [words, wordsPath] = [(all ?? any)!, [...path, all ? "all" : "any"]];
+  let subjects = setting.things.find(words, wordsPath);
+  // Furniture cannot be moved, so "in" can only say which is meant.
+  const narrows = goal.in && subjects.every((thing) => "room" in thing);
+  if (narrows)
+    subjects = furnitureIn(setting.furniture, words, setting.rooms.find(goal.in!, [...path, "in"]), wordsPath);
+  const demands = demandsOf(narrows ? { ...goal, in: undefined } : goal, setting, path);
   const objects = namesOf(subjects);
   const number = all ? objects.length : (count ?? 1);
   if (number > objects.length) refuse([...path, "count"], `It asks for ${number}, out of only ${objects.length}.`);

@@ -3,8 +3,8 @@ import { quote, suggestion } from "../../sim/errors.js";
 import type { Path } from "../../sim/scenario/findings.js";
 import { commaList, refuse } from "./faults.js";
 
-/** "living room" and "living_room" are one word. */
-export const keyOf = (word: string): string => word.replace(/\s+/g, "_");
+/** "Living room" and "living_room" are one word. */
+export const keyOf = (word: string): string => word.replace(/\s+/g, "_").toLowerCase();
 
 export interface Named {
   readonly name: string;
@@ -29,12 +29,17 @@ export class Directory<Thing extends Named> {
   constructor(
     private readonly sort: string,
     readonly things: readonly Thing[],
-    private readonly describe: (thing: Thing) => string = ({ name }) => name,
+    /** Why a word that stands for a thing of another sort will not do. */
+    private readonly misuseOf: (word: string) => string | undefined = () => undefined,
   ) {
     for (const thing of things) {
       for (const kind of new Set(kindsOf(thing))) this.byWord.set(kind, [...(this.byWord.get(kind) ?? []), thing]);
     }
     for (const thing of things) this.byWord.set(keyOf(thing.name), [thing]);
+  }
+
+  has(word: string): boolean {
+    return this.byWord.has(keyOf(word));
   }
 
   /** All that any of the words stands for. */
@@ -44,9 +49,13 @@ export class Directory<Thing extends Named> {
   }
 
   private refuse(word: string, path: Path, count: number, index: number): never {
-    const advice = suggestion(word, [...this.byWord.keys()]);
-    const known = this.things.length > 0 ? `Choose from: ${commaList(this.things.map(this.describe))}.` : "Add one.";
-    refuse(count > 1 ? [...path, index] : path, `There is no ${this.sort} called ${quote(word)}.${advice} ${known}`);
+    const place = count > 1 ? [...path, index] : path;
+    const misuse = this.misuseOf(word);
+    if (misuse) refuse(place, `${quote(word)} ${misuse}`);
+    const advice = suggestion(keyOf(word), [...this.byWord.keys()]);
+    const words = this.things.map(({ name, class: kind }) => (name.replace(/_\d+$/, "") === kind ? kind : name));
+    const remedy = words.length > 0 ? `Add one, or choose from: ${commaList(words.sort())}.` : "Add one.";
+    refuse(place, `There is no ${this.sort} called ${quote(word)}.${advice} ${remedy}`);
   }
 }
 
@@ -92,7 +101,20 @@ export function checkTotal(entries: readonly Entry[], most: number, path: Path):
   });
 }
 
-export function refuseClass(kind: string, known: readonly string[], path: Path): never {
-  const advice = `${suggestion(kind, known)} For a class of your own, add size: [width, height, depth], in metres.`;
-  refuse([...path, "class"], `The catalogue has no ${quote(kind)}.${advice}`);
+/** Classes, and the key in a file under which they go. */
+interface Catalogue {
+  readonly key: string;
+  readonly classes: readonly string[];
+}
+
+export function refuseClass(word: string, known: readonly string[], other: Catalogue, path: Path): never {
+  const kind = keyOf(word);
+  const sortsIn = (classes: readonly string[]): string[] =>
+    classes.filter((each) => each === kind || each.endsWith(`_${kind}`));
+  const [here, there] = [sortsIn(known), sortsIn(other.classes)];
+  let advice = suggestion(kind, known);
+  if (here.length > 0) advice = ` It has ${commaList(here)}.`;
+  else if (there.length > 0) advice = ` Under ${quote(other.key)}, it has ${commaList(there)}.`;
+  const remedy = "For a class of your own, add size: [width, height, depth], in metres.";
+  refuse([...path, "class"], `The catalogue has no ${quote(word)} for this list.${advice} ${remedy}`);
 }

@@ -1,5 +1,6 @@
 // The objects that a file asks for, before they have places.
 import type { SceneObject } from "../../sim/scenario/schema.js";
+import { FURNITURE } from "../catalogue/furniture.js";
 import { ITEMS, type ItemKind } from "../catalogue/items.js";
 import { OBJECTS, type ObjectKind } from "../catalogue/objects.js";
 import type { Origins } from "./faults.js";
@@ -17,6 +18,7 @@ export interface Item extends Named {
 
 type Kind = Pick<ItemKind, "body" | "rooms" | "states">;
 
+const FURNITURE_CLASSES = { key: "house.furniture", classes: Object.keys(FURNITURE) };
 const HOUSEHOLD = Object.entries<Kind>(ITEMS);
 const TRANSPORT = Object.entries<ObjectKind>(OBJECTS).map(([kind, body]): [string, Kind] => [
   kind,
@@ -30,7 +32,8 @@ export function itemsOf({ objects }: Authored, isTransport: boolean, register: R
   const items = objects.flatMap((object, entry) => {
     const path = ["objects", entry];
     const kind = kinds.get(keyOf(object.class));
-    const size = object.size ?? kind?.body.size ?? refuseClass(object.class, [...kinds.keys()], path);
+    const size =
+      object.size ?? kind?.body.size ?? refuseClass(object.class, [...kinds.keys()], FURNITURE_CLASSES, path);
     const { shape, mass, capacity, needsWashing } = { ...kind?.body, ...(!isTransport && { capacity: 0 }), ...object };
     const body = { size, shape, mass, capacity, ...(needsWashing && { needsWashing }) };
     const traits = { entry, body, states: kind?.states ?? [], homes: kind?.rooms ?? [] };

@@ -26,17 +26,22 @@ const DOOR_WIDTH = 1;
 const roomPath = (index: number, ...rest: Path): Path => ["house", "rooms", index, ...rest];
 const rounded = (area: Rect): Rect => [round(area[0]), round(area[1]), round(area[2]), round(area[3])];
 
-export function roomDirectory(rooms: readonly Room[]): Directory<Room & Named> {
+export function roomDirectory(
+  rooms: readonly Room[],
+  misuseOf?: (word: string) => string | undefined,
+): Directory<Room & Named> {
   return new Directory(
     "room",
     rooms.map((room) => ({ ...room, class: room.type })),
+    misuseOf,
   );
 }
 
 function roomType(word: string, path: Path): RoomType {
   if (ROOM_TYPES.includes(keyOf(word))) return keyOf(word) as RoomType;
   const advice = `${suggestion(word, ROOM_TYPES)} Choose from: ${commaList(ROOM_TYPES)}.`;
-  return refuse(path, `There is no furniture plan for a room of the type ${quote(word)}.${advice}`);
+  const remedy = "A room of another type needs an area, and furniture of your own.";
+  return refuse(path, `There is no furniture plan for a room of the type ${quote(word)}.${advice} ${remedy}`);
 }
 
 function generated({ seed, doors }: AuthoredHouse, words: readonly string[], register: Register): Shell {

@@ -14,7 +14,9 @@ const fullFurniture = houseSchema.shape.furniture.unwrap().element.shape;
 
 const name = full.id.meta({ id: "name" });
 const names = z
-  .union([name, z.array(name).min(1).max(200)], { error: "Give a name, or a list of names such as [mug, cup]." })
+  .union([name, z.array(name).min(1).max(200)], {
+    error: "Give a name (in quotes, if it looks like a number), or a list such as [mug, cup].",
+  })
   .transform((value) => (typeof value === "string" ? [value] : value));
 const text = (most: number) => z.string().normalize("NFC").trim().min(1).max(most);
 const seed = z.int().default(0);
@@ -49,7 +51,7 @@ const thing = {
   class: name.describe("A class from the catalogue, or your own together with a size."),
   name: name.optional().describe("CLASS_1, CLASS_2 and so on, if left out."),
   count: count.default(1),
-  in: names.optional().describe("The room, by name or type."),
+  in: names.optional().describe("The room, by name or type. A list means any of them."),
   at: point.optional().describe("[x, z] of its centre. Chosen by the seed, if left out."),
   yaw: angle.optional().describe("In degrees. At 0 its front faces +z, and at 90 +x."),
   size: fullObject.size.optional().describe("[width, height, depth] in metres."),
@@ -64,6 +66,12 @@ const furniture = z.strictObject({
   faucet: fullFurniture.faucet,
 });
 
+/** `apple` is short for `{ class: apple }`. */
+const orClass = <Entry extends typeof furniture | typeof object>(entry: Entry) =>
+  z
+    .union([name, entry], { error: "Give a class, or keys with values, as in { class: chair, count: 2 }." })
+    .transform((value) => (typeof value === "string" ? { class: value, count: 1 } : value) as z.output<Entry>);
+
 const house = z.strictObject({
   seed: seed.describe("Chooses the plan of a generated house, and where furniture goes."),
   rooms: z
@@ -72,7 +80,7 @@ const house = z.strictObject({
     .max(50)
     .describe("Types of room for a generated house, or your own rooms, each with a name and an area."),
   doors: z.array(door).max(100).default([]).describe("Between your own rooms."),
-  furniture: z.array(furniture).max(MOST_FURNITURE).default([]),
+  furniture: z.array(orClass(furniture)).max(MOST_FURNITURE).default([]),
 });
 
 const object = z.strictObject({
@@ -141,7 +149,7 @@ export const authoredSchema = z
     note: text(8000).optional().describe("For people. Agents never see it."),
     seed: seed.describe("Chooses where objects and agents start, and the instruction's wording."),
     house,
-    objects: z.array(object).max(MOST_OBJECTS).default([]),
+    objects: z.array(orClass(object)).max(MOST_OBJECTS).default([]),
     states: z.record(full.id, names).default({}).describe("How things start, by name or class, as in tv: powered_on."),
     agents: z.array(agent).min(1).max(MAX_AGENTS).optional(),
     goal: z.array(goal).min(1).max(200),
