@@ -13,7 +13,7 @@ import { readReplay } from "./story/read.js";
 import { Story } from "./story/story.js";
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
-export const TABS = ["why", "talk", "decision", "knowledge"] as const;
+export const TABS = ["why", "talk", "decision", "knowledge", "setup"] as const;
 /** After a longer gap between frames, such as a hidden tab, playback goes on from where it was. */
 const LONGEST_FRAME_SECONDS = 0.5;
 

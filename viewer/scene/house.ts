@@ -9,13 +9,16 @@ import {
   Raycaster,
   Vector3,
 } from "three";
+import type { States } from "../../sim/goal/scene.js";
 import { Box } from "../../sim/house/box.js";
 import { boundingRect, distanceToRect, type Rect, rectCentre, type Vector } from "../../sim/math.js";
 import { EYE_HEIGHT, type Furniture, type Scenario, WALL_HEIGHT } from "../../sim/scenario/schema.js";
 import type { Mind } from "../story/knowledge.js";
 import { dropOffZone, floorOf } from "./floor.js";
+import { glowOver } from "./glow.js";
 import { furnitureGeometry } from "./models/furniture.js";
 import { Kit } from "./models/kit.js";
+import { Variants } from "./variants.js";
 import { CUTAWAY, shell, shownWalls, slab } from "./walls.js";
 
 /** What hangs from higher than this is cut away with the wall. */
@@ -52,19 +55,22 @@ function sunOver(bounds: Rect): DirectionalLight {
     near: reach,
     far: reach * 3,
   });
-  // Nothing that casts a shadow moves, so it is worked out once.
+  // Shadows are worked out again only when furniture changes.
   Object.assign(sun.shadow, { autoUpdate: false, needsUpdate: true, radius: 2.5, blurSamples: 6, bias: -0.001 });
   sun.shadow.mapSize.set(1024, 1024);
   return sun;
 }
 
-/** All that stays still. */
+/** All that stays in its place. */
 export class HouseModel {
   readonly root = new Group();
   readonly bounds: Rect;
   /** What blocks sight at the height of the eyes. */
   readonly screens: readonly Box[];
   readonly furniture: readonly Mesh[];
+  private readonly models: Variants[] = [];
+  private readonly glows = new Map<string, Mesh>();
+  private readonly sun: DirectionalLight;
   private readonly boxes: readonly Box[];
   private readonly fog: readonly Mesh<Mesh["geometry"], MeshBasicMaterial>[];
   private readonly zone: Mesh | undefined;
@@ -82,7 +88,10 @@ export class HouseModel {
     ];
     this.furniture = house.furniture.map((given) => {
       const furniture = asShown(given, walls);
-      const mesh = new Mesh(furnitureGeometry(furniture), this.painted);
+      this.models.push(new Variants((states) => furnitureGeometry(furniture, states)));
+      const isSwitched = scenario.states[given.name]?.is_powered_on !== undefined;
+      if (isSwitched && given.class.endsWith("lamp")) this.glows.set(given.name, glowOver(furniture));
+      const mesh = new Mesh(undefined, this.painted);
       mesh.name = furniture.name;
       mesh.position.set(...furniture.position);
       mesh.rotation.y = MathUtils.degToRad(furniture.yaw);
@@ -98,7 +107,8 @@ export class HouseModel {
     for (const solid of solids) solid.castShadow = solid.receiveShadow = true;
     this.zone = dropOffZone(scenario);
     const sky = new HemisphereLight("#eef2ff", "#e6d5c0", 1.8);
-    this.root.add(floorOf(house, walls, this.bounds), ...solids, ...this.fog, sky, sunOver(this.bounds));
+    this.sun = sunOver(this.bounds);
+    this.root.add(floorOf(house, walls, this.bounds), ...solids, ...this.fog, ...this.glows.values(), sky, this.sun);
     if (this.zone) this.root.add(this.zone);
     this.root.updateMatrixWorld();
   }
@@ -108,9 +118,15 @@ export class HouseModel {
   }
 
   /** With a mind, rooms are as dark as they are unseen, and furniture that it does not know is grey. */
-  show(mind: Mind | undefined, tick: number): void {
+  show(mind: Mind | undefined, tick: number, statesOf: (furniture: string) => States): void {
     const { house, goal } = this.scenario;
-    for (const mesh of this.furniture) mesh.material = this.knows(mind, mesh.name, tick) ? this.painted : this.unknown;
+    this.furniture.forEach((mesh, index) => {
+      const geometry = this.models[index]!.in(statesOf(mesh.name));
+      this.sun.shadow.needsUpdate ||= geometry !== mesh.geometry;
+      mesh.geometry = geometry;
+      mesh.material = this.knows(mind, mesh.name, tick) ? this.painted : this.unknown;
+    });
+    for (const [name, glow] of this.glows) glow.visible = statesOf(name).is_powered_on === true;
     this.fog.forEach((fog, room) => {
       fog.material.opacity = mind ? DARKEST_FOG * (1 - mind.shareSeen(house.rooms[room]!.name, tick)) : 0;
       fog.visible = fog.material.opacity > 0;
@@ -126,8 +142,9 @@ export class HouseModel {
     return hit?.point.y ?? 0;
   }
 
-  /** The materials that may not be on any mesh just now. */
+  /** What may not be on any mesh just now. */
   dispose(): void {
+    for (const model of this.models) model.dispose();
     this.painted.dispose();
     this.unknown.dispose();
   }

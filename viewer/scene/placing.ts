@@ -1,8 +1,13 @@
 // Where each object is drawn: as it is, or as one agent believes it to be.
+import type { States } from "../../sim/goal/scene.js";
+import { Box } from "../../sim/house/box.js";
 import { FloorPlan } from "../../sim/house/floor-plan.js";
 import { cos, halfExtents, type Quaternion, sin, type Vector, yawRotation } from "../../sim/math.js";
+import { groupBy } from "../story/history.js";
+import type { Told } from "../story/knowledge.js";
 import type { Story } from "../story/story.js";
-import { isStaleReport, isStaleSighting } from "../story/whereabouts.js";
+import { isStaleReport, isStaleSighting, reportedRoom } from "../story/whereabouts.js";
+import { shelfOf } from "./models/opened.js";
 
 export interface Placement {
   readonly object: number;
@@ -14,6 +19,10 @@ export interface Placement {
   readonly isCarried: boolean;
   /** Delivered or used up. */
   readonly isRetired: boolean;
+  readonly states: States;
+  /** The furniture that it is in. */
+  readonly within?: string;
+  readonly isShutIn?: boolean;
   /** The agent on whose word it is here. */
   readonly heardFrom?: number;
   /** It is believed to be here, and is not. */
@@ -28,7 +37,16 @@ function actual(story: Story, object: number, tick: number): Placement {
   const { position, rotation, custody } = story.playback.objectAt(object, tick);
   const { name, size, shape } = story.scenario.objects[object]!;
   const isCarried = story.carrierOf(object, tick) >= 0;
-  const common = { object, rotation, isLoose: !custody, isCarried, isRetired: story.isRetired(name, tick) };
+  const outer = custody && "container" in custody ? story.scenario.objects[custody.container]!.name : name;
+  const common = {
+    object,
+    rotation,
+    isLoose: !custody,
+    isCarried,
+    isRetired: story.isRetired(name, tick),
+    states: story.statesOf(name, tick),
+    within: story.within(outer, tick),
+  };
   if (!custody) {
     const half = shape === "ball" ? size[1] / 2 : halfExtents(size, rotation)[1];
     return { ...common, position: [position[0], position[1] - half, position[2]] };
@@ -50,38 +68,75 @@ function actual(story: Story, object: number, tick: number): Placement {
   };
 }
 
+/** The states of a piece of furniture: as they are, or as an agent last saw them. */
+export function furnitureStates(story: Story, knower: number | undefined, name: string, tick: number): States {
+  if (knower === undefined) return story.statesOf(name, tick);
+  return story.parts[knower]!.mind.furnitureSighting(name, tick)?.states ?? {};
+}
+
+/** Lines up what is in furniture on its shelf or, while it is shut, along its top, for pins to point at. */
+function shelved(
+  story: Story,
+  placements: readonly Placement[],
+  knower: number | undefined,
+  tick: number,
+): Placement[] {
+  return [...groupBy(placements, ({ within }) => story.furnitureNamed(within))].flatMap(([piece, contents]) => {
+    if (!piece) return contents;
+    const isShutIn = !furnitureStates(story, knower, piece.name, tick).is_open;
+    const box = new Box(piece.position, piece.size, piece.yaw);
+    const { at, width } = shelfOf(piece.size);
+    return contents.map((placement, index): Placement => {
+      const [x, z] = box.pointAt(width * ((index + 0.5) / contents.length - 0.5), isShutIn ? 0 : at[2]);
+      const y = isShutIn ? box.top : box.bottom + at[1];
+      return { ...placement, position: [x, y, z], rotation: yawRotation(piece.yaw), isShutIn };
+    });
+  });
+}
+
 export function actualPlacements(story: Story, tick: number): Placement[] {
-  return story.scenario.objects.map((_, object) => actual(story, object, tick));
+  const placements = story.scenario.objects.map((_, object) => actual(story, object, tick));
+  return shelved(story, placements, undefined, tick);
+}
+
+function reportedPosition(story: Story, told: Told, object: number): Vector | undefined {
+  // Nobody says how high a thing lies, so that alone is borrowed, to keep it out of the furniture.
+  if (told.position) return [told.position[0], story.scenario.objects[object]!.position[1], told.position[1]];
+  const site = story.furnitureNamed(told.placement?.site);
+  if (site) return [site.position[0], site.position[1] + site.size[1], site.position[2]];
+  const plan = FloorPlan.of(story.scenario.house);
+  const centre = plan.centres[plan.indexOf(reportedRoom(story, told) ?? "") ?? -1];
+  return centre && [centre[0], 0, centre[1]];
 }
 
 export function believedPlacements(story: Story, agent: number, tick: number): Placement[] {
   const { seen, reported } = story.parts[agent]!.mind.at(tick);
-  const plan = FloorPlan.of(story.scenario.house);
   const sighted = seen.flatMap((sighting): Placement[] => {
     const object = story.objectIndex(sighting.name);
-    if (object < 0 || sighting.missing) return [];
+    if (object < 0 || sighting.missing || reported.some(({ subject }) => subject === sighting.name)) return [];
     if (story.carrierOf(object, tick) === agent) return [actual(story, object, tick)];
     if (sighting.heldBy) return [];
     const isStale = isStaleSighting(story, sighting, tick);
-    return [{ ...actual(story, object, sighting.tick), isStale }];
+    return [{ ...actual(story, object, sighting.tick), states: sighting.states ?? {}, isStale }];
   });
   const heard = reported.flatMap((told): Placement[] => {
     const object = story.objectIndex(told.subject);
-    const place = told.position ?? plan.centres[plan.indexOf(told.room ?? "") ?? -1];
-    if (object < 0 || !place) return [];
+    const position = object < 0 ? undefined : reportedPosition(story, told, object);
+    if (!position) return [];
     return [
       {
         object,
-        // Nobody says how high a thing lies, so that alone is borrowed, to keep it out of the furniture.
-        position: [place[0], told.position ? story.scenario.objects[object]!.position[1] : 0, place[1]],
+        position,
         rotation: yawRotation(0),
         isLoose: true,
         isCarried: false,
         isRetired: false,
+        states: {},
+        within: told.placement?.relation === "within" ? told.placement.site : undefined,
         heardFrom: Math.max(0, story.agentIndex(told.from)),
         isStale: isStaleReport(story, told, tick),
       },
     ];
   });
-  return [...sighted, ...heard];
+  return shelved(story, [...sighted, ...heard], agent, tick);
 }

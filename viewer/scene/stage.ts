@@ -1,14 +1,15 @@
 import { MathUtils, Raycaster, Scene, Vector2, Vector3 } from "three";
 import type { Point, Rect, Vector } from "../../sim/math.js";
 import { THEMES, type Theme } from "../palette.js";
+import { latestAt } from "../story/history.js";
+import { statesInWords } from "../story/states.js";
 import type { Story } from "../story/story.js";
 import { Figure } from "./figure.js";
 import { paint, release } from "./gpu.js";
 import { HouseModel } from "./house.js";
-import { iconOf } from "./icons.js";
 import { labelsOf } from "./labels/annotate.js";
 import type { PlacedLabel } from "./labels/layout.js";
-import { actualPlacements, believedPlacements } from "./placing.js";
+import { actualPlacements, believedPlacements, furnitureStates } from "./placing.js";
 import { type CameraMode, Rig } from "./rig.js";
 import { Things } from "./things.js";
 
@@ -31,7 +32,6 @@ export class Stage {
 
   constructor(readonly story: Story) {
     const { scenario } = story;
-    for (const object of scenario.objects) iconOf(object);
     this.house = new HouseModel(scenario);
     this.things = new Things(scenario.objects, this.house);
     this.figures = scenario.agents.map((_, agent) => new Figure(story, agent, this.house.screens));
@@ -50,7 +50,7 @@ export class Stage {
       !mind || index === agent ? tick : mind.lastSaw(name, tick),
     );
     const placements = mind ? believedPlacements(story, agent, tick) : actualPlacements(story, tick);
-    this.house.show(mind, tick);
+    this.house.show(mind, tick, (name) => furnitureStates(story, knower, name, tick));
     this.things.show(placements);
     this.figures.forEach((figure, index) => {
       figure.show(agentTicks[index], view.knows && index !== agent);
@@ -92,12 +92,18 @@ export class Stage {
     return labels;
   }
 
-  /** The name of the object or furniture at a point of the view, given as shares of its width and height. */
-  nameAt(across: number, down: number): string | undefined {
+  /** The name and states of the thing at a point of the view, given as shares of its width and height. */
+  describe(across: number, down: number, view: View): string | undefined {
+    const { story } = this;
     const caster = new Raycaster();
     caster.setFromCamera(new Vector2(across * 2 - 1, 1 - down * 2), this.rig.camera);
     const meshes = [...this.things.meshes, ...this.house.furniture].filter(({ visible }) => visible);
-    return caster.intersectObjects(meshes, false)[0]?.object.name;
+    const name = caster.intersectObjects(meshes, false)[0]?.object.name;
+    if (name === undefined) return undefined;
+    const knower = view.knows ? Math.min(view.agent, story.parts.length - 1) : undefined;
+    const sightings = story.parts[knower ?? -1]?.mind.sightings.get(name);
+    const states = latestAt(sightings, view.tick)?.states ?? furnitureStates(story, knower, name, view.tick);
+    return [name, ...statesInWords(states)].join(", ");
   }
 
   dispose(): void {

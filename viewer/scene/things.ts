@@ -4,6 +4,7 @@ import type { SceneObject } from "../../sim/scenario/schema.js";
 import type { HouseModel } from "./house.js";
 import { objectGeometry } from "./models/objects.js";
 import type { Placement } from "./placing.js";
+import { Variants } from "./variants.js";
 
 /** At their true size, most objects would be a few pixels from above. */
 function shownLength({ size, shape, capacity }: SceneObject): number {
@@ -15,6 +16,7 @@ function shownLength({ size, shape, capacity }: SceneObject): number {
 export class Things {
   readonly root = new Group();
   readonly meshes: readonly Mesh[];
+  private readonly models: readonly Variants[];
   private readonly solid = new MeshLambertMaterial({ vertexColors: true });
   private readonly rumoured = new MeshLambertMaterial({ vertexColors: true, transparent: true, opacity: 0.4 });
 
@@ -22,9 +24,12 @@ export class Things {
     private readonly objects: readonly SceneObject[],
     private readonly house: HouseModel,
   ) {
-    this.meshes = objects.map((object) => {
+    this.models = objects.map((object) => {
       const length = shownLength(object);
-      const mesh = new Mesh(objectGeometry(object).scale(length, length, length), this.solid);
+      return new Variants((states) => objectGeometry(object, states).scale(length, length, length));
+    });
+    this.meshes = objects.map((object) => {
+      const mesh = new Mesh(undefined, this.solid);
       mesh.name = object.name;
       this.root.add(mesh);
       return mesh;
@@ -33,19 +38,21 @@ export class Things {
 
   show(placements: readonly Placement[]): void {
     for (const mesh of this.meshes) mesh.visible = false;
-    for (const { object, position, rotation, isLoose, heardFrom } of placements) {
+    for (const { object, position, rotation, isLoose, heardFrom, states, within, isShutIn } of placements) {
       const mesh = this.meshes[object]!;
+      mesh.geometry = this.models[object]!.in(states);
       const size = mesh.geometry.boundingBox!.getSize(new Vector3()).toArray();
       const half = this.objects[object]!.shape === "ball" ? size[1] / 2 : halfExtents(size, rotation)[1];
-      const bottom = isLoose ? this.house.restingHeight(position) : position[1];
+      const bottom = isLoose && !within ? this.house.restingHeight(position) : position[1];
       mesh.position.set(position[0], Math.max(bottom, 0.015) + half, position[2]);
       mesh.quaternion.set(...rotation);
       mesh.material = heardFrom === undefined ? this.solid : this.rumoured;
-      mesh.visible = true;
+      mesh.visible = !isShutIn;
     }
   }
 
   dispose(): void {
+    for (const model of this.models) model.dispose();
     this.solid.dispose();
     this.rumoured.dispose();
   }

@@ -1,130 +1,77 @@
-// Why an episode fell short, from its record alone. A new predicate needs an entry in EXPLAINERS.
-import { FloorPlan } from "../../sim/house/floor-plan.js";
-import { floorPoint, minBy } from "../../sim/math.js";
+// Why an episode fell short, from its record alone.
+import { minBy } from "../../sim/math.js";
+import type { Replay } from "../../sim/replay/format.js";
+import { type Fate, fateOf, stateFateOf } from "./fates.js";
 import { checklistAt, tallyAt } from "./goal.js";
 import { groupBy } from "./history.js";
-import { wentWrong } from "./lanes.js";
+import { isContinue, wentWrong } from "./lanes.js";
 import type { Story } from "./story.js";
-import { counted, listed, percent, shortened } from "./words.js";
+import { asSentence, counted, listed, percent, shortened } from "./words.js";
 
-export interface Finding {
-  readonly cause: string;
-  /** The objects or agents that it is about. */
+export interface Finding extends Fate {
+  /** The objects, furniture or agents that it is about. */
   readonly subjects: readonly string[];
-  readonly detail: string;
-  /** The moment that shows it best. */
-  readonly tick: number;
+  /** The line of the goal that it is about, in the evaluator's words. */
+  readonly verdict?: string;
 }
-
-type Explanation = Omit<Finding, "subjects">;
 
 /** A command that went wrong fewer times than this is a mishap, not a cause. */
 const HABIT = 3;
 
-function stillCarried(story: Story, object: number): Explanation | undefined {
-  const { ticks, scenario } = story;
-  const carrier = story.carrierOf(object, ticks);
-  if (carrier < 0) return undefined;
-  const { name, mind } = story.parts[carrier]!;
-  const { position } = story.playback.agentAt(carrier, ticks);
-  const goal = scenario.house.furniture.find((furniture) => furniture.name === scenario.goal.dropOff?.furniture);
-  let detail = `${name} was in ${story.roomAt(position)}`;
-  if (goal) {
-    const walk = FloorPlan.of(scenario.house).distance(floorPoint(position), floorPoint(goal.position));
-    const knew =
-      scenario.senses.knowsFurniture || mind.hasSeenFurniture(goal.name, ticks) || mind.firstToldOf(goal.name);
-    detail += Number.isFinite(walk)
-      ? `, about ${Math.round(walk)} m from ${goal.name}`
-      : `, with no way to ${goal.name}`;
-    if (!knew) detail += ", and had not found it";
-    else if (story.doing(carrier, ticks)?.skill === "Deliver") detail += " and on the way there";
-  }
-  return { cause: "Still carried at the end", detail: `${detail}.`, tick: ticks };
-}
+/** More candidates than this for one line are not followed up. */
+const MOST_FATES = 3;
+const FAULTS = { never: "Never done", out_of_order: "Out of order", undone: "Undone", wrong_thing: "Wrong thing" };
 
-function leftBehind(story: Story, object: number): Explanation | undefined {
-  const { custody, position } = story.playback.objectAt(object, story.ticks);
-  const outer = story.scenario.objects[custody && "container" in custody ? custody.container : object]!.name;
-  const dropped = story.all("put_down").findLast((event) => event.object === outer);
-  if (!dropped) return undefined;
-  const what = custody ? `Left in ${outer}` : "Put down";
-  const detail = `${what} by ${dropped.agent} in ${story.roomAt(position)} at tick ${dropped.tick}.`;
-  return { cause: "Picked up, then left", detail, tick: dropped.tick };
-}
+const isDelivery = (story: Story, line: number): boolean =>
+  story.scenario.goal.propositions[line]?.predicate === "is_delivered";
 
-function neverFetched(story: Story, object: number): Explanation | undefined {
-  const { name } = story.scenario.objects[object]!;
-  const firstSight = story.parts.flatMap((part) => {
-    const sighting = part.mind.sightings.get(name)?.[0];
-    return sighting ? [{ part, ...sighting }] : [];
-  });
-  const first = minBy(firstSight, ({ tick }) => tick);
-  if (!first) return undefined;
-  const sentences = [`First seen by ${first.part.name} in ${first.room} at tick ${first.tick}.`];
-  const unaware = story.parts.filter(({ mind }) => !mind.sightings.has(name) && !mind.firstToldOf(name));
-  const untold = unaware.filter(({ heard }) => !heard.some(({ text }) => text.includes(name)));
-  if (untold.length > 0)
-    sentences.push(
-      `Never seen by or named to ${listed(
-        untold.map((part) => part.name),
-        "or",
-      )}.`,
-    );
-
-  const tries = story.parts
-    .flatMap((part) => part.lane.map((bar) => ({ ...bar, by: part.name })))
-    .filter(({ subject, skill }) => subject === name && skill !== "Talk")
-    .sort((a, b) => a.until - b.until);
-  const last = tries.at(-1);
-  if (!last) sentences.push("Nobody tried a pick-up.");
-  else if (wentWrong(last)) sentences.push(`${last.by}'s ${last.command} went wrong: ${last.outcome!.feedback}`);
-  else if (last.until === story.ticks) sentences.push(`${last.by} was on the way there at the end.`);
-  else sentences.push(`${last.by} set out at tick ${last.tick}, then turned to something else.`);
-  return { cause: "Seen, never fetched", detail: sentences.join(" "), tick: last?.tick ?? first.tick };
-}
-
-function neverSeen(story: Story, object: number): Explanation {
-  const { ticks } = story;
-  const room = story.roomAt(story.playback.objectAt(object, ticks).position);
-  const best = minBy(story.parts, ({ mind }) => -mind.shareSeen(room, ticks))!;
-  const share = best.mind.shareSeen(room, ticks);
-  let detail = `In ${room}, of which nobody saw even a quarter.`;
-  if (share >= 1) detail = `In ${room}. ${best.name} searched that room and missed what was there.`;
-  else if (share > 0)
-    detail = `In ${room}, which nobody finished searching: ${best.name} saw the most, at least ${percent(share)}.`;
-  return { cause: "Never seen", detail, tick: ticks };
-}
-
-const EXPLAINERS: Partial<Record<string, (story: Story, object: number) => Explanation | undefined>> = {
-  is_delivered: (story, object) =>
-    story.isRetired(story.scenario.objects[object]!.name, story.ticks)
-      ? undefined
-      : (stillCarried(story, object) ??
-        leftBehind(story, object) ??
-        neverFetched(story, object) ??
-        neverSeen(story, object)),
-};
-
-function unmetGoals(story: Story): Finding[] {
-  const findings = checklistAt(story, story.ticks).flatMap(({ text, met, number, objects }, index): Finding[] => {
-    if (met >= number) return [];
-    const explain = EXPLAINERS[story.scenario.goal.propositions[index]!.predicate];
-    if (!explain) return [{ cause: "Not met", subjects: objects, detail: `${text}.`, tick: story.ticks }];
-    return objects.flatMap((name) => {
-      const explanation = explain(story, story.objectIndex(name));
-      return explanation ? [{ ...explanation, subjects: [name] }] : [];
-    });
-  });
+function undelivered(story: Story): Finding[] {
+  const findings = checklistAt(story, story.ticks)
+    .filter(({ met, number }, line) => met < number && isDelivery(story, line))
+    .flatMap(({ subjects }) => subjects.filter((name) => story.wanted.has(name) && !story.isRetired(name, story.ticks)))
+    .map((name) => ({ ...fateOf(story, story.objectIndex(name)), subjects: [name] }));
   return [...groupBy(findings, ({ cause, detail }) => cause + detail).values()]
     .map((alike) => ({ ...alike[0]!, subjects: [...new Set(alike.flatMap(({ subjects }) => subjects))] }))
     .sort((a, b) => a.cause.localeCompare(b.cause));
+}
+
+function brokenRule(story: Story, { proposition, fault, sentence }: Replay["failures"][number]): Finding {
+  const { subjects = [], targets = [] } = story.goal[proposition] ?? {};
+  const finding = { cause: FAULTS[fault], subjects, verdict: asSentence(sentence.replace(/^[\w ]+: /, "")) };
+  const handled = [...story.all("put_down"), ...story.all("state")]
+    .filter((event) => subjects.includes("object" in event ? event.object : event.thing))
+    .map(({ tick }) => tick);
+  const lastHandled = handled.length > 0 ? Math.max(...handled) : story.ticks;
+  if (fault === "undone") {
+    const counts = story.all("progress").map(({ tick, satisfied }) => ({ tick, met: satisfied[proposition] ?? 0 }));
+    const fall = counts.findLast(({ met }, index) => met < (counts[index - 1]?.met ?? 0));
+    return { ...finding, detail: "", tick: fall?.tick ?? lastHandled };
+  }
+  if (fault !== "never") {
+    return { ...finding, detail: "", tick: Number(/ at tick (\d+), but /.exec(sentence)?.[1] ?? lastHandled) };
+  }
+  const { predicate } = story.scenario.goal.propositions[proposition] ?? {};
+  const isOfState = targets.length === 0 && predicate !== "is_on_floor" && predicate !== "is_clustered";
+  const fates = [...subjects, ...targets]
+    .filter((name) => story.wanted.has(name) || (isOfState && story.furnitureNamed(name)))
+    .slice(0, MOST_FATES)
+    .map((name) => ({ name, ...(isOfState ? stateFateOf(story, name) : fateOf(story, story.objectIndex(name))) }));
+  const detail = fates.map(({ name, cause, detail }) => `${name}: ${cause.toLowerCase()}. ${detail}`).join("\n");
+  return { ...finding, detail, tick: fates[0]?.tick ?? story.ticks };
+}
+
+function unmetGoals(story: Story): Finding[] {
+  const failures = story.replay.failures.filter(
+    ({ proposition, fault }) => fault !== "never" || !isDelivery(story, proposition),
+  );
+  return [...undelivered(story), ...failures.map((failure) => brokenRule(story, failure))];
 }
 
 /** What cost the team time, whichever objects it cost them. */
 function teamwork(story: Story): Finding[] {
   const { parts, ticks } = story;
   const findings: Finding[] = [];
-  for (const { name, commands } of parts) {
+  for (const { name, commands, decisions } of parts) {
     const habits = [...groupBy(commands.filter(wentWrong), ({ outcome }) => outcome!.code).values()];
     const worst = minBy(habits, ({ length }) => -length) ?? [];
     if (worst.length >= HABIT) {
@@ -136,6 +83,12 @@ function teamwork(story: Story): Finding[] {
     if (quit) {
       const detail = `Said Done at tick ${quit.tick}, with ${percent(story.progressAt(quit.tick))} of the goal met.`;
       findings.push({ cause: "Stopped early", subjects: [name], detail, tick: quit.tick });
+    }
+    const made = decisions.filter(({ command }) => !isContinue(command));
+    if (!quit && made.length >= (story.scenario.limits.decisions ?? Infinity)) {
+      const { tick } = made.at(-1)!;
+      const detail = `Made the last of ${counted(made.length, "decision")} at tick ${tick}.`;
+      findings.push({ cause: "Out of decisions", subjects: [name], detail, tick });
     }
   }
   const rooms = story.scenario.house.rooms.map(({ name }) => name);

@@ -1,43 +1,99 @@
-// How a goal is put into words. A new predicate needs a line in PHRASES; without one it is shown by its name.
-import type { Proposition, Scenario } from "../../sim/scenario/schema.js";
+// The goal as a checklist.
+import { parentsOf } from "../../sim/goal/rules.js";
+import { describeProposition } from "../../sim/goal/words.js";
+import type { Goal, Proposition, Scenario } from "../../sim/scenario/schema.js";
 import { latestAt } from "./history.js";
 import type { Story } from "./story.js";
-import { capitalised, listed, spaced } from "./words.js";
-
-const PHRASES: Partial<Record<string, (things: string, scenario: Scenario) => string>> = {
-  is_delivered: (things, { goal, house }) => {
-    const place = house.furniture.find(({ name }) => name === goal.dropOff?.furniture);
-    return place ? `${things} to the ${spaced(place.class)}` : `deliver ${things}`;
-  },
-};
+import { asSentence, capitalised, listed, spaced } from "./words.js";
 
 export interface GoalLine {
   readonly text: string;
-  readonly met: number;
   readonly number: number;
-  readonly objects: readonly string[];
+  /** The objects or furniture that it is about. */
+  readonly subjects: readonly string[];
+  readonly targets: readonly string[];
+  /** How it is tied to other lines, which go by their numbers from 1. */
+  readonly rules: readonly string[];
+  /** The lines that must be met before it. */
+  readonly after: readonly number[];
 }
 
-function wording(story: Story, { predicate, objects }: Proposition): string {
-  const classes = objects.map((name) => spaced(story.scenario.objects[story.objectIndex(name)]!.class));
-  const things = listed([...new Set(classes)], "or");
-  return capitalised(PHRASES[predicate]?.(things, story.scenario) ?? `${things}: ${spaced(predicate)}`);
+const RELATIONS = {
+  while_satisfied: "together with",
+  after_satisfied: "after",
+  after_unsatisfied: "after doing and undoing",
+  before_satisfied: "before",
+};
+const COMPARISONS = {
+  same: { objects: "same object as", targets: "same place as" },
+  different: { objects: "not the object of", targets: "not the place of" },
+};
+
+const numbers = (indices: readonly number[], conjunction?: string): string =>
+  listed(
+    indices.toSorted((a, b) => a - b).map((index) => `#${index + 1}`),
+    conjunction,
+  );
+
+function rulesFor({ dependencies, constraints }: Goal, index: number, parents: readonly number[]): string[] {
+  const gates = dependencies.filter(({ propositions }) => propositions.includes(index));
+  const isImplied = (parent: number): boolean =>
+    gates.some(({ on, relation, mode }) => relation.startsWith("after") && mode === "all" && on.includes(parent));
+  const earlier = parents.filter((parent) => !isImplied(parent));
+  const comparisons = constraints.flatMap((constraint) => {
+    if (!("args" in constraint)) return [];
+    const arg = constraint.args[constraint.propositions.indexOf(index)];
+    const others = constraint.propositions.filter((other) => other !== index);
+    if (!arg || others.length === 0) return [];
+    return `${COMPARISONS[constraint.type][arg]} ${numbers(others, constraint.type === "same" ? "and" : "or")}`;
+  });
+  return [
+    ...(earlier.length > 0 ? [`after ${numbers(earlier)}`] : []),
+    ...gates.map(({ on, relation, mode }) => `${RELATIONS[relation]} ${numbers(on, mode === "all" ? "and" : "or")}`),
+    ...comparisons,
+  ];
 }
 
-export function checklistAt(story: Story, tick: number): GoalLine[] {
+function wording(scenario: Scenario, { predicate, objects }: Proposition, index: number): string {
+  const place = scenario.house.furniture.find(({ name }) => name === scenario.goal.dropOff?.furniture);
+  if (predicate === "is_delivered" && place) {
+    const classes = scenario.objects.filter(({ name }) => objects.includes(name)).map((each) => spaced(each.class));
+    return capitalised(`${listed([...new Set(classes)], "or")} to the ${spaced(place.class)}`);
+  }
+  return asSentence(describeProposition(scenario, index));
+}
+
+export function goalLinesOf(scenario: Scenario): GoalLine[] {
+  const { goal } = scenario;
+  const parents = parentsOf(goal);
+  return goal.propositions.map((proposition, index) => {
+    const after = [...parents[index]!];
+    return {
+      text: wording(scenario, proposition, index),
+      number: proposition.number,
+      subjects: proposition.groups?.flatMap(({ objects }) => objects) ?? proposition.objects,
+      targets: proposition.targets,
+      rules: rulesFor(goal, index, after),
+      after,
+    };
+  });
+}
+
+export function checklistAt(story: Story, tick: number): (GoalLine & { met: number })[] {
   const satisfied = latestAt(story.all("progress"), tick)?.satisfied;
-  return story.scenario.goal.propositions.map((proposition, index) => ({
-    text: wording(story, proposition),
-    met: satisfied?.[index] ?? 0,
-    number: proposition.number,
-    objects: proposition.objects,
-  }));
+  return story.goal.map((line, index) => ({ ...line, met: satisfied?.[index] ?? 0 }));
+}
+
+/** The names of the objects, furniture and rooms in the lines that are not met. */
+export function stillWantedAt(story: Story, tick: number): Set<string> {
+  const unmet = checklistAt(story, tick).filter(({ met, number }) => met < number);
+  return new Set(unmet.flatMap(({ subjects, targets }) => [...subjects, ...targets]));
 }
 
 export function tallyAt(story: Story, tick: number): { met: number; total: number } {
   const sum = (counts: readonly number[]): number => counts.reduce((a, b) => a + b, 0);
   return {
     met: sum(latestAt(story.all("progress"), tick)?.satisfied ?? []),
-    total: sum(story.scenario.goal.propositions.map(({ number }) => number)),
+    total: sum(story.goal.map(({ number }) => number)),
   };
 }

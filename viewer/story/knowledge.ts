@@ -1,3 +1,4 @@
+import type { States } from "../../sim/goal/scene.js";
 import type { Sighting } from "../../sim/observation.js";
 import type { Hearsay, RecordedDecision, Replay } from "../../sim/replay/format.js";
 import { groupBy, latestAt } from "./history.js";
@@ -7,10 +8,14 @@ export type Told = Hearsay & { readonly tick: number };
 /** What an agent knows at one tick. What it saw is never mixed with what it was told. */
 export interface Knowledge {
   readonly seen: readonly Sighting[];
-  /** Where things were said to be, unless the agent has since seen them or been told that they are taken. */
+  /** Where things were said to be or to have been put, unless the agent has later word or sight of them. */
   readonly reported: readonly Told[];
   /** What partners said they have picked up. */
   readonly taken: readonly Told[];
+  /** What partners said they have cleaned, filled, emptied, switched or opened. */
+  readonly changed: readonly Told[];
+  /** What partners have asked for. */
+  readonly requests: readonly Told[];
   /** What each partner last said it would see to. */
   readonly claims: readonly Told[];
 }
@@ -23,9 +28,12 @@ function latestOfEach<Entry extends { tick: number }>(histories: Map<string, Ent
 export class Mind {
   readonly sightings: Map<string, Sighting[]>;
   private readonly rooms: Map<string, { tick: number; seen: number }[]>;
-  private readonly furniture: Map<string, number>;
+  private readonly furniture: Map<string, { tick: number; states?: States }[]>;
   private readonly found: Map<string, Told[]>;
-  private readonly done: Map<string, Told[]>;
+  /** What was said to be found, picked up or put somewhere. */
+  private readonly moves: Map<string, Told[]>;
+  private readonly changes: Map<string, Told[]>;
+  private readonly requests: Map<string, Told[]>;
   private readonly searched: Map<string, Told[]>;
   private readonly claims: Map<string, { tick: number; told: Told[] }[]>;
   private readonly meetings: Map<string, { tick: number }[]>;
@@ -33,17 +41,19 @@ export class Mind {
   constructor(beliefs: Replay["beliefs"][number], decisions: readonly RecordedDecision[]) {
     const toldAt = ({ heard = [], tick }: RecordedDecision, kind: string): Told[] =>
       heard.filter((item) => item.kind === kind).map((item) => ({ ...item, tick }));
-    const bySubject = (kind: string): Map<string, Told[]> =>
-      groupBy(
-        decisions.flatMap((decision) => toldAt(decision, kind)),
-        ({ subject }) => subject,
-      );
+    const hearsay = decisions.flatMap(({ heard = [], tick }) => heard.map((item) => ({ ...item, tick })));
+    const bySubject = (matches: (told: Told) => boolean): Map<string, Told[]> =>
+      groupBy(hearsay.filter(matches), ({ subject }) => subject);
+    const byDeed = (matches: (told: Told) => boolean): Map<string, Told[]> =>
+      groupBy(hearsay.filter(matches), ({ skill, subject }) => `${skill} ${subject}`);
     this.sightings = groupBy(beliefs.objects, ({ name }) => name);
     this.rooms = groupBy(beliefs.rooms, ({ name }) => name);
-    this.furniture = new Map(beliefs.furniture.map(({ name, tick }) => [name, tick]));
-    this.found = bySubject("found");
-    this.done = bySubject("done");
-    this.searched = bySubject("searched");
+    this.furniture = groupBy(beliefs.furniture, ({ name }) => name);
+    this.found = bySubject(({ kind }) => kind === "found");
+    this.moves = bySubject(({ kind, skill }) => kind === "found" || (kind === "done" && !skill));
+    this.searched = bySubject(({ kind }) => kind === "searched");
+    this.changes = byDeed(({ kind, skill }) => kind === "done" && skill !== undefined);
+    this.requests = byDeed(({ kind }) => kind === "request");
     const claims = decisions.flatMap((decision) =>
       [...groupBy(toldAt(decision, "claim"), ({ from }) => from).values()].map((told) => ({
         tick: decision.tick,
@@ -56,14 +66,20 @@ export class Mind {
   }
 
   at(tick: number): Knowledge {
-    const isNews = (told: Told): boolean =>
-      !latestAt(this.done.get(told.subject), tick) &&
-      !latestAt(this.sightings.get(told.subject), tick) &&
-      !this.hasSeenFurniture(told.subject, tick);
+    const isNews = ({ kind, subject, placement, tick: heardAt }: Told): boolean => {
+      const sighting = latestAt(this.sightings.get(subject), tick);
+      if (!sighting) return !this.hasSeenFurniture(subject, tick);
+      const isSeenThere = !sighting.missing && (sighting.within ?? sighting.on) === placement?.site;
+      return kind === "done" && sighting.tick < heardAt && !isSeenThere;
+    };
+    const isTaken = ({ kind, placement }: Told): boolean => kind === "done" && !placement;
+    const moves = latestOfEach(this.moves, tick);
     return {
       seen: latestOfEach(this.sightings, tick),
-      reported: latestOfEach(this.found, tick).filter(isNews),
-      taken: latestOfEach(this.done, tick),
+      reported: moves.filter((told) => !isTaken(told) && isNews(told)),
+      taken: moves.filter(isTaken),
+      changed: latestOfEach(this.changes, tick),
+      requests: latestOfEach(this.requests, tick),
       claims: latestOfEach(this.claims, tick).flatMap(({ told }) => told),
     };
   }
@@ -82,7 +98,11 @@ export class Mind {
   }
 
   hasSeenFurniture(name: string, tick: number): boolean {
-    return (this.furniture.get(name) ?? Infinity) <= tick;
+    return this.furnitureSighting(name, tick) !== undefined;
+  }
+
+  furnitureSighting(name: string, tick: number): { tick: number; states?: States } | undefined {
+    return latestAt(this.furniture.get(name), tick);
   }
 
   /** The tick of the last decision that the agent made with a partner in sight. */

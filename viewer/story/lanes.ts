@@ -19,7 +19,7 @@ export interface Bar {
 
 function bar(command: string, tick: number, until: number, outcome?: Outcome): Bar {
   const { skill, text } = parseCommand(command) ?? { skill: command, text: "" };
-  return { tick, until, command, skill, subject: text, outcome };
+  return { tick, until, command, skill, subject: text.replace(/(?:, *None)+$/, ""), outcome };
 }
 
 export const isContinue = (command: string): boolean => parseCommand(command)?.skill === CONTINUE;

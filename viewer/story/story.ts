@@ -1,12 +1,15 @@
+import type { States } from "../../sim/goal/scene.js";
 import { FloorPlan } from "../../sim/house/floor-plan.js";
 import type { Vector } from "../../sim/math.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
 import { Playback } from "../../sim/replay/playback.js";
-import type { Scenario } from "../../sim/scenario/schema.js";
+import type { Furniture, Scenario } from "../../sim/scenario/schema.js";
 import type { EpisodeEvent } from "../../sim/world/events.js";
+import { type GoalLine, goalLinesOf } from "./goal.js";
 import { groupBy, latestAt } from "./history.js";
 import { Mind } from "./knowledge.js";
 import { type Bar, commandsOf, laneOf } from "./lanes.js";
+import { shelvingHistories, stateHistories } from "./states.js";
 
 export type EventOf<Type extends EpisodeEvent["type"]> = Extract<EpisodeEvent, { type: Type }>;
 
@@ -27,10 +30,14 @@ export class Story {
   readonly ticks: number;
   readonly playback: Playback;
   readonly parts: readonly Part[];
+  readonly goal: readonly GoalLine[];
   /** The names of the objects that the goal mentions. */
   readonly wanted: ReadonlySet<string>;
   private readonly eventsByType: ReadonlyMap<string, EpisodeEvent[]>;
   private readonly objectIndices: ReadonlyMap<string, number>;
+  private readonly furniture: ReadonlyMap<string, Furniture>;
+  private readonly states: ReturnType<typeof stateHistories>;
+  private readonly shelvings: ReturnType<typeof shelvingHistories>;
   private readonly retiredAt: ReadonlyMap<string, number>;
 
   constructor(readonly replay: Replay) {
@@ -38,9 +45,14 @@ export class Story {
     this.scenario = scenario;
     this.ticks = replay.result.ticks;
     this.playback = new Playback(replay);
-    this.wanted = new Set(scenario.goal.propositions.flatMap(({ objects }) => objects));
+    this.goal = goalLinesOf(scenario);
     this.eventsByType = groupBy(events, ({ type }) => type);
     this.objectIndices = new Map(scenario.objects.map(({ name }, index) => [name, index]));
+    const mentioned = this.goal.flatMap(({ subjects, targets }) => [...subjects, ...targets]);
+    this.wanted = new Set(mentioned.filter((name) => this.objectIndices.has(name)));
+    this.furniture = new Map(scenario.house.furniture.map((piece) => [piece.name, piece]));
+    this.states = stateHistories(replay);
+    this.shelvings = shelvingHistories(replay);
     this.retiredAt = new Map([...this.all("delivered"), ...this.all("used_up")].map((e) => [e.object, e.tick]));
     this.parts = scenario.agents.map(({ name }, index) => {
       const commands = commandsOf(replay, name);
@@ -67,6 +79,19 @@ export class Story {
 
   objectIndex(name: string): number {
     return this.objectIndices.get(name) ?? -1;
+  }
+
+  furnitureNamed(name: string | undefined): Furniture | undefined {
+    return this.furniture.get(name ?? "");
+  }
+
+  statesOf(thing: string, tick: number): States {
+    return latestAt(this.states.get(thing), tick)?.states ?? {};
+  }
+
+  /** The furniture that an object is in. */
+  within(object: string, tick: number): string | undefined {
+    return latestAt(this.shelvings.get(object), tick)?.within;
   }
 
   roomAt([x, , z]: Vector): string {

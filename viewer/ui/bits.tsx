@@ -1,7 +1,6 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Point } from "../../sim/math.js";
-import type { SceneObject } from "../../sim/scenario/schema.js";
 import { agentColour } from "../palette.js";
 import { iconOf } from "../scene/icons.js";
 import { agent, chosenAgent, goTo, story } from "../state.js";
@@ -53,11 +52,23 @@ export function Tool({ glyph, label, children, ...button }: ToolProps) {
 
 const iconUrls = new WeakMap<HTMLCanvasElement, string>();
 
-export function Icon({ object }: { object: SceneObject | undefined }) {
-  if (!object) return <span class="icon" />;
-  const canvas = iconOf(object);
+/** Of the object or furniture with this name. */
+export function Icon({ of: name = "" }: { of: string | undefined }) {
+  const now = story.value;
+  const thing = now.scenario.objects[now.objectIndex(name)] ?? now.furnitureNamed(name);
+  if (!thing) return <span class="icon" />;
+  const canvas = iconOf(thing);
   if (!iconUrls.has(canvas)) iconUrls.set(canvas, canvas.toDataURL());
   return <img class="icon" src={iconUrls.get(canvas)} alt="" />;
+}
+
+export function Fact({ name, children }: { name: string; children: ComponentChildren }) {
+  return (
+    <>
+      <dt>{name}</dt>
+      <dd>{children}</dd>
+    </>
+  );
 }
 
 export const tinted = (index: number): string => `--agent: ${agentColour(index)}`;

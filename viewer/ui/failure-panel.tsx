@@ -13,18 +13,22 @@ export function FailurePanel() {
       {causes.map(([cause, findings]) => (
         <section key={cause}>
           <h3>{cause}</h3>
-          {findings.map(({ subjects, detail, tick }, index) => {
-            const object = now.scenario.objects[now.objectIndex(subjects[0] ?? "")];
-            return (
-              <button key={index} class="finding" type="button" title={`Go to tick ${tick}`} onClick={() => goTo(tick)}>
-                {object && <Icon object={object} />}
+          {findings.map(({ subjects, verdict, detail, tick }, index) => (
+            <button key={index} class="finding" type="button" title={`Go to tick ${tick}`} onClick={() => goTo(tick)}>
+              {subjects.length > 0 && now.agentIndex(subjects[0]) < 0 && <Icon of={subjects[0]} />}
+              {verdict ? (
+                <span>
+                  {verdict}
+                  {detail && <small>{detail}</small>}
+                </span>
+              ) : (
                 <span>
                   {subjects.length > 0 && <b>{listed(subjects)}. </b>}
                   {detail}
                 </span>
-              </button>
-            );
-          })}
+              )}
+            </button>
+          ))}
         </section>
       ))}
     </div>

@@ -1,4 +1,5 @@
 import { useRef, useState } from "preact/hooks";
+import { describeConditions } from "../../sim/scenario/conditions.js";
 import { adopt } from "../library.js";
 import { currentLink, visit } from "../link.js";
 import { isHelpShown, listing, opened, report, theme } from "../state.js";
@@ -16,10 +17,12 @@ export function Outcome({ success, progress }: { success: boolean; progress: num
 }
 
 export function EpisodeTitle({ story: { scenario, replay } }: { story: Story }) {
+  const conditions = describeConditions(replay.conditions);
   return (
     <>
       <strong>{scenario.id}</strong>
       <span class="faint team">{replay.team.map(({ policy }) => policy).join(" + ")}</span>
+      {conditions && <span class="faint conditions">{conditions}</span>}
       <Outcome {...replay.result} />
     </>
   );

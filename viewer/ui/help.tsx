@@ -1,14 +1,24 @@
 import { SHORTCUTS } from "../keys.js";
+import { BADGES } from "../scene/labels/badges.js";
 import { isHelpShown } from "../state.js";
 import { Tool } from "./bits.js";
 
 const KEY = [
-  ["pin wanted", "An object that the goal wants"],
+  ["pin wanted", "An object that the goal still wants"],
+  ["pin named", "Furniture that the goal still needs"],
   ["pin container", "A container"],
   ["pin heard", "Heard of, not seen; in the teller's colour"],
   ["pin stale", "Believed to be here, and gone"],
   ["pin zone", "Where things count as delivered"],
   ["pin route", "The way to the end of the present command"],
+] as const;
+
+const SIGNS = [
+  ["dirty", "Dirty"],
+  ["filled", "Filled"],
+  ["on", "Switched on"],
+  ["shut", "Shut in furniture"],
+  ["faucet", "A faucet"],
 ] as const;
 
 export function Help() {
@@ -26,6 +36,16 @@ export function Help() {
           <div key={style}>
             <dt>
               <i class={style} />
+            </dt>
+            <dd>{meaning}</dd>
+          </div>
+        ))}
+        {SIGNS.map(([badge, meaning]) => (
+          <div key={badge}>
+            <dt>
+              <svg class="badge" viewBox="0 0 12 12" aria-hidden="true" style={{ background: BADGES[badge].colour }}>
+                <path d={BADGES[badge].path} />
+              </svg>
             </dt>
             <dd>{meaning}</dd>
           </div>

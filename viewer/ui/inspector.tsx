@@ -1,5 +1,4 @@
 import { useComputed } from "@preact/signals";
-import type { ComponentChildren } from "preact";
 import { isTakeable } from "../../sim/observation.js";
 import type { RecordedDecision } from "../../sim/replay/format.js";
 import { agent, goTo, story, wholeTick } from "../state.js";
@@ -7,7 +6,7 @@ import { indexAt, latestAt } from "../story/history.js";
 import type { Bar } from "../story/lanes.js";
 import type { Story } from "../story/story.js";
 import { capitalised, counted, listed, percent } from "../story/words.js";
-import { TickLink, Tool, tinted } from "./bits.js";
+import { Fact, TickLink, Tool, tinted } from "./bits.js";
 
 const WAKE_WORDS: Partial<Record<string, string>> = {
   start: "the episode began",
@@ -15,15 +14,6 @@ const WAKE_WORDS: Partial<Record<string, string>> = {
   sighting: "it saw something",
   message: "it heard a message",
 };
-
-function Fact({ name, children }: { name: string; children: ComponentChildren }) {
-  return (
-    <>
-      <dt>{name}</dt>
-      <dd>{children}</dd>
-    </>
-  );
-}
 
 function Result({ bar: { outcome, until } }: { bar: Bar }) {
   if (!outcome) return <p class="result faint">The episode ended first.</p>;

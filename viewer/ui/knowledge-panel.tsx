@@ -1,13 +1,21 @@
+import { VERBS } from "../../agents/talk/statements.js";
 import { agent, story, wholeTick } from "../state.js";
+import { stillWantedAt } from "../story/goal.js";
 import { groupBy } from "../story/history.js";
-import { isStaleReport, isStaleSighting, placeInWords } from "../story/whereabouts.js";
+import type { Told } from "../story/knowledge.js";
+import { statesInWords } from "../story/states.js";
+import { isStaleReport, isStaleSighting, placeInWords, reportInWords } from "../story/whereabouts.js";
 import { listed, percent } from "../story/words.js";
 import { Icon, TickLink, tinted } from "./bits.js";
+
+const SPOKEN = new Map<string | undefined, readonly [string, string]>(Object.entries(VERBS));
+
+const verbOf = ({ skill }: Told, tense: 0 | 1): string => SPOKEN.get(skill)?.[tense] ?? skill ?? "see to";
 
 function Belief({ name, place, tick, isStale }: { name: string; place: string; tick: number; isStale?: boolean }) {
   return (
     <li>
-      <Icon object={story.value.scenario.objects[story.value.objectIndex(name)]} />
+      <Icon of={name} />
       <span class="what">
         <b>{name}</b> {place} {isStale && <span class="status failed">not there now</span>}
       </span>
@@ -19,8 +27,13 @@ function Belief({ name, place, tick, isStale }: { name: string; place: string; t
 export function KnowledgePanel() {
   const [now, tick] = [story.value, wholeTick.value];
   const { name, mind, heard } = now.parts[agent.value]!;
-  const { seen, reported, taken, claims } = mind.at(tick);
+  const { seen, reported, taken, changed, requests, claims } = mind.at(tick);
   const matters = seen.filter((sighting) => now.wanted.has(sighting.name) || sighting.capacity > 0);
+  const mentioned = stillWantedAt(now, -1);
+  const furniture = now.scenario.house.furniture.flatMap(({ name: piece }) => {
+    const sighting = mind.furnitureSighting(piece, tick);
+    return sighting?.states && (mentioned.has(piece) || sighting.states.is_open) ? { ...sighting, name: piece } : [];
+  });
   const known = new Set([...seen.map((each) => each.name), ...[...reported, ...taken].map(({ subject }) => subject)]);
   const unknown = [...now.wanted].filter((object) => !known.has(object));
   const hasMessages = heard[0] !== undefined && heard[0].tick <= tick;
@@ -38,20 +51,28 @@ export function KnowledgePanel() {
           <Belief
             key={sighting.name}
             name={sighting.name}
-            place={placeInWords(sighting)}
+            place={[placeInWords(sighting), ...statesInWords(sighting.states)].join(" · ")}
             tick={sighting.tick}
             isStale={isStaleSighting(now, sighting, tick)}
           />
         ))}
+        {furniture.map((piece) => (
+          <Belief
+            key={piece.name}
+            name={piece.name}
+            place={statesInWords(piece.states).join(" · ")}
+            tick={piece.tick}
+          />
+        ))}
       </ul>
-      {matters.length === 0 && <p class="faint">Nothing that the goal wants, and no container.</p>}
+      {matters.length + furniture.length === 0 && <p class="faint">Nothing that the goal needs.</p>}
       <h3>Heard</h3>
       <ul aria-label="Heard">
         {reported.map((told) => (
           <Belief
             key={told.subject}
             name={told.subject}
-            place={`in ${told.room}, says ${told.from}`}
+            place={`${reportInWords(told)}, says ${told.from}`}
             tick={told.tick}
             isStale={isStaleReport(now, told, tick)}
           />
@@ -64,16 +85,32 @@ export function KnowledgePanel() {
             tick={told.tick}
           />
         ))}
+        {changed.map((told) => (
+          <Belief
+            key={`${told.skill} ${told.subject}`}
+            name={told.subject}
+            place={`${verbOf(told, 1)}, says ${told.from}`}
+            tick={told.tick}
+          />
+        ))}
+        {requests.map((told) => (
+          <Belief
+            key={`asked ${told.skill} ${told.subject}`}
+            name={told.from}
+            place={`asked ${name} to ${verbOf(told, 0)} ${told.subject}`}
+            tick={told.tick}
+          />
+        ))}
         {[...groupBy(claims, ({ from }) => from)].map(([from, told]) => (
           <Belief
             key={`claim ${from}`}
             name={from}
-            place={`said they would see to ${listed(told.map(({ subject }) => subject))}`}
+            place={`said they would ${verbOf(told[0]!, 0)} ${listed(told.map(({ subject }) => subject))}`}
             tick={told[0]!.tick}
           />
         ))}
       </ul>
-      {reported.length + taken.length + claims.length === 0 && (
+      {[reported, taken, changed, requests, claims].flat().length === 0 && (
         <p class="faint">
           {hasMessages ? "Nothing in the messages so far adds an object or a plan." : "No messages yet."}
         </p>

@@ -78,7 +78,7 @@ export function Pane({ story }: { story: Story }) {
   const name = ({ offsetX: x, offsetY: y, buttons }: PointerEvent): void => {
     if (buttons) return;
     const over = drawn.peek().labels.find(({ box }) => distanceToRect(x, y, box) === 0);
-    ref.current!.title = over?.label.text ?? stage.nameAt(x / width, y / height) ?? "";
+    ref.current!.title = over?.label.text ?? stage.describe(x / width, y / height, view.peek()) ?? "";
   };
   return (
     <canvas ref={ref} class="scene" aria-label="The house" onPointerMove={name}>

@@ -10,10 +10,17 @@ import { Help } from "./help.js";
 import { Inspector } from "./inspector.js";
 import { KnowledgePanel } from "./knowledge-panel.js";
 import { Pane } from "./pane.js";
+import { SetupPanel } from "./setup-panel.js";
 import { Timeline } from "./timeline.js";
 import { Transcript } from "./transcript.js";
 
-const PANELS = { why: FailurePanel, talk: Transcript, decision: Inspector, knowledge: KnowledgePanel };
+const PANELS = {
+  why: FailurePanel,
+  talk: Transcript,
+  decision: Inspector,
+  knowledge: KnowledgePanel,
+  setup: SetupPanel,
+};
 
 function SceneTools() {
   const { name } = state.story.value.parts[state.agent.value]!;

@@ -76,13 +76,14 @@ function goal({ pen, span, xOf }: Sheet, { story, top, height }: Row): void {
   steps.forEach(({ tick, progress }, index) => {
     pen.fillRect(xOf(tick), floor, xOf(steps[index + 1]?.tick ?? story.ticks) - xOf(tick), -progress * (height - 6));
   });
-  for (const { tick } of within(steps, span)) {
+  for (const { tick, progress } of within(steps, span)) {
     const [x, y] = [Math.min(xOf(tick), xOf(span[1]) - 6), top + height / 2];
     const diamond = new Path2D(`M${x} ${y - 6}l6 6-6 6-6-6z`);
-    pen.fillStyle = TARGET;
+    const isLoss = progress < story.progressAt(tick - 1);
+    pen.fillStyle = isLoss ? INK : TARGET;
     pen.fill(diamond);
-    pen.lineWidth = 1;
-    pen.strokeStyle = INK;
+    pen.lineWidth = isLoss ? 2 : 1;
+    pen.strokeStyle = isLoss ? WARNING : INK;
     pen.stroke(diamond);
   }
 }

@@ -2,16 +2,18 @@
 import { boundingRect, minBy, type Point, type Rect, rectArea, rectCentre, type Vector } from "../../../sim/math.js";
 import type { Room } from "../../../sim/scenario/schema.js";
 import { agentColour } from "../../palette.js";
-import { tallyAt } from "../../story/goal.js";
+import { stillWantedAt, tallyAt } from "../../story/goal.js";
+import { statesInWords } from "../../story/states.js";
 import type { Story } from "../../story/story.js";
 import { bubbleAt } from "../../story/talk.js";
 import { percent } from "../../story/words.js";
 import { iconOf } from "../icons.js";
 import { BODY_HEIGHT } from "../models/bodies.js";
-import type { Placement } from "../placing.js";
+import { furnitureStates, type Placement } from "../placing.js";
 import { CUTAWAY } from "../walls.js";
+import { badgesOf } from "./badges.js";
 import type { Pen } from "./ink.js";
-import { agentLabel, bubbleLabel, goalLabel, pinLabel, roomLabel } from "./kinds.js";
+import { agentLabel, bubbleLabel, faucetLabel, furnitureLabel, goalLabel, pinLabel, roomLabel } from "./kinds.js";
 import { type Label, layOut, type PlacedLabel } from "./layout.js";
 
 export interface Frame {
@@ -67,9 +69,20 @@ function dropOff(pen: Pen, { story, tick, knower, project }: Frame): Label[] {
   return [goalLabel(pen, `${name}, says ${told.from}`, said, agentColour(Math.max(0, story.agentIndex(told.from))))];
 }
 
-function pins({ story, placements, project, pixelsPerMetre }: Frame): Label[] {
+function fittings(pen: Pen, { story, tick, knower, project }: Frame, wanted: ReadonlySet<string>): Label[] {
+  return story.scenario.house.furniture.flatMap(({ name, position: [x, y, z], size, faucet }) => {
+    if (!faucet && !wanted.has(name)) return [];
+    const anchor = project([x, y + size[1], z]);
+    if (!wanted.has(name)) return faucetLabel(name, anchor);
+    const states = furnitureStates(story, knower, name, tick);
+    const text = [name, ...statesInWords(states)].join(", ");
+    return furnitureLabel(pen, name, text, [...badgesOf(states), ...(faucet ? (["faucet"] as const) : [])], anchor);
+  });
+}
+
+function pins({ story, placements, project, pixelsPerMetre }: Frame, wanted: ReadonlySet<string>): Label[] {
   const { objects, agents } = story.scenario;
-  const isWanted = ({ object }: Placement): boolean => story.wanted.has(objects[object]!.name);
+  const isWanted = ({ object }: Placement): boolean => wanted.has(objects[object]!.name);
   const marked = placements.filter((placement) => {
     if (placement.isRetired) return false;
     if (isWanted(placement)) return !placement.isCarried;
@@ -78,11 +91,18 @@ function pins({ story, placements, project, pixelsPerMetre }: Frame): Label[] {
   return marked
     .sort((a, b) => Number(isWanted(b)) - Number(isWanted(a)))
     .map((placement) => {
-      const { object, position, heardFrom, isStale = false } = placement;
-      const source = heardFrom === undefined ? "" : `, heard from ${agents[heardFrom]!.name}`;
+      const { object, position, heardFrom, states, within, isShutIn, isStale = false } = placement;
+      const words = [
+        objects[object]!.name,
+        ...statesInWords(states),
+        within && `${isShutIn ? "shut in" : "in"} ${within}`,
+        heardFrom !== undefined && `heard from ${agents[heardFrom]!.name}`,
+        isStale && "no longer there",
+      ];
       const pin = {
-        text: `${objects[object]!.name}${source}${isStale ? ", no longer there" : ""}`,
-        icon: iconOf(objects[object]!),
+        text: words.filter(Boolean).join(", "),
+        icon: iconOf(objects[object]!, states),
+        badges: [...(isShutIn ? (["shut"] as const) : []), ...badgesOf(states)],
         isWanted: isWanted(placement),
         heardColour: heardFrom === undefined ? undefined : agentColour(heardFrom),
         isStale,
@@ -123,7 +143,7 @@ function people(pen: Pen, frame: Frame): { tags: Label[]; bubbles: Label[]; bodi
       name,
       colour,
       note: isMemory ? `seen at ${at}` : doing,
-      load: load.map((object) => ({ name: object.name, icon: iconOf(object) })),
+      load: load.map((object) => ({ name: object.name, icon: iconOf(object, story.statesOf(object.name, at)) })),
     };
     tags.push(agentLabel(pen, tag, anchor, radius));
     const half = radius * 0.7;
@@ -136,8 +156,10 @@ function people(pen: Pen, frame: Frame): { tags: Label[]; bubbles: Label[]; bodi
 export function labelsOf(pen: Pen, frame: Frame, keepClear: readonly Rect[]): PlacedLabel[] {
   const rooms = frame.story.scenario.house.rooms.map((each) => room(pen, frame, each));
   const { tags, bubbles, bodies } = people(pen, frame);
-  const marks = pins(frame);
+  // An agent is not told how much of the goal is met.
+  const wanted = stillWantedAt(frame.story, frame.knower === undefined ? frame.tick : -1);
+  const marks = pins(frame, wanted);
   const marked = marks.map(({ anchor: [x, y] }): Rect => [x - 3, y - 3, x + 3, y + 3]);
-  const labels = [...rooms, ...dropOff(pen, frame), ...marks, ...tags, ...bubbles];
+  const labels = [...rooms, ...dropOff(pen, frame), ...marks, ...fittings(pen, frame, wanted), ...tags, ...bubbles];
   return layOut(labels, [...bodies, ...marked, ...keepClear], frame.size);
 }

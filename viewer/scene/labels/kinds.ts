@@ -3,6 +3,7 @@ import { distanceToRect, growRect, type Point, type Rect } from "../../../sim/ma
 import { INK, TARGET, WARNING } from "../../palette.js";
 import { BUBBLE_CHARACTERS } from "../../story/talk.js";
 import { shortened } from "../../story/words.js";
+import { BADGE_SIDE, type Badge, drawBadge } from "./badges.js";
 import { font, type Pen, plate, tail, widthOf, wrap, write } from "./ink.js";
 import { around, type Label, sharedArea } from "./layout.js";
 
@@ -54,16 +55,52 @@ export function goalLabel(pen: Pen, text: string, anchor: Point, heardColour?: s
   };
 }
 
+/** The name of furniture that the goal mentions. */
+export function furnitureLabel(pen: Pen, name: string, text: string, badges: readonly Badge[], anchor: Point): Label {
+  const [shown, style] = [shortened(name, LONGEST_NAME), font(10.5, 600)];
+  const width = widthOf(pen, shown, style);
+  const size: Point = [width + 10 + badges.length * (BADGE_SIDE + 1), 17];
+  return {
+    kind: "furniture",
+    text,
+    anchor,
+    size,
+    places: around(anchor, size, [10, 24, 40]),
+    drawTail: (pen, box) => tail(pen, box, anchor, TARGET, 4),
+    draw(pen, box) {
+      plate(pen, box, 5, TARGET);
+      write(pen, shown, style, INK, box[0] + 5, box[1] + 8.5);
+      badges.forEach((badge, index) => {
+        drawBadge(pen, badge, [box[0] + width + 8 + index * (BADGE_SIDE + 1), box[1] + 2]);
+      });
+    },
+  };
+}
+
+export function faucetLabel(name: string, anchor: Point): Label {
+  const size: Point = [17, 17];
+  return {
+    kind: "faucet",
+    text: `${name} has a faucet`,
+    anchor,
+    size,
+    places: around(anchor, size, [6, 16]),
+    draw: (pen, box) => drawBadge(pen, "faucet", [box[0], box[1]], size[0]),
+  };
+}
+
 export interface Pin {
   readonly text: string;
   readonly icon: CanvasImageSource;
   readonly isWanted: boolean;
   readonly heardColour: string | undefined;
   readonly isStale: boolean;
+  readonly badges: readonly Badge[];
 }
 
 /** Round for what the goal wants, and square for a container. Hearsay has a broken edge in its teller's colour. */
-export function pinLabel({ text, icon, isWanted, heardColour, isStale }: Pin, anchor: Point, side: number): Label {
+export function pinLabel(pin: Pin, anchor: Point, side: number): Label {
+  const { text, icon, isWanted, heardColour, isStale, badges } = pin;
   const size: Point = [side, side];
   const edge = heardColour ?? (isWanted ? TARGET : "#5b6478");
   return {
@@ -80,6 +117,10 @@ export function pinLabel({ text, icon, isWanted, heardColour, isStale }: Pin, an
       plate(pen, growRect(box, -2), radius - 2, isWanted && !heardColour ? "#fff8d6" : "#f1f3f8", edge);
       pen.setLineDash([]);
       pen.drawImage(icon, box[0] + 3, box[1] + 3, side - 6, side - 6);
+      badges.forEach((badge, index) => {
+        const left = index % 2 ? box[2] + 3 - BADGE_SIDE : box[0] - 3;
+        drawBadge(pen, badge, [left, index < 2 ? box[3] + 3 - BADGE_SIDE : box[1] - 3]);
+      });
       if (!isStale) return;
       plate(pen, [box[2] - 10, box[1] - 2, box[2] + 2, box[1] + 10], 6, WARNING);
       write(pen, "!", font(10, 700), "#ffffff", box[2] - 5.7, box[1] + 4);

@@ -2,7 +2,7 @@ import { clamp, type Point, type Rect } from "../../../sim/math.js";
 
 /** Something to be written over the scene. Lengths are in CSS pixels. */
 export interface Label {
-  readonly kind: "room" | "goal" | "agent" | "object" | "bubble";
+  readonly kind: "room" | "goal" | "furniture" | "faucet" | "agent" | "object" | "bubble";
   /** What it says, for screen readers. */
   readonly text: string;
   readonly anchor: Point;

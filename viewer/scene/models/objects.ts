@@ -21,6 +21,12 @@ export const OBJECT_MODELS = new Map(
 
 type Kind = Pick<SceneObject, "class" | "size" | "shape" | "capacity">;
 
+export function toUnitSize(geometry: BufferGeometry): BufferGeometry {
+  const { max } = geometry.center().boundingBox!;
+  const scale = 0.5 / Math.max(max.x, max.y, max.z);
+  return geometry.scale(scale, scale, scale);
+}
+
 /**
  * A model whose longest side is 1, centred on the origin. A class without one borrows that of its last word, or else
  * gets its own box or ball.
@@ -38,8 +44,5 @@ export function objectGeometry({ class: kind, size, shape, capacity }: Kind, sta
   else if (capacity > 0) crate(kit, colour, 0.3);
   else if (shape === "ball") kit.ball(colour, [1, 1, 1]);
   else kit.box(colour, proportions, [0, 0, 0], 0.06);
-  const geometry = kit.finish().center();
-  const { max } = geometry.boundingBox!;
-  const scale = 0.5 / Math.max(max.x, max.y, max.z);
-  return withWear(geometry.scale(scale, scale, scale), states, 0.22);
+  return withWear(toUnitSize(kit.finish()), states, 0.22);
 }

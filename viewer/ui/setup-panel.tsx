@@ -1,0 +1,71 @@
+import { describeConditions } from "../../sim/scenario/conditions.js";
+import { story } from "../state.js";
+import { specialSkillsOf } from "../story/abilities.js";
+import { counted, percent } from "../story/words.js";
+import { Fact, tinted } from "./bits.js";
+
+const joined = (parts: readonly unknown[]): string => parts.filter(Boolean).join(" · ");
+
+function Team() {
+  const { scenario, replay } = story.value;
+  const special = specialSkillsOf(scenario);
+  return scenario.agents.map(({ name, body, hands, sight, skills }, index) => {
+    const seat = replay.team[index];
+    return (
+      <section key={name} class="member" style={tinted(index)}>
+        <div class="heading">
+          <span class="who">{name}</span>
+          <span class="faint">
+            {joined([
+              seat?.policy,
+              body !== name && body,
+              counted(hands, "hand"),
+              sight === "full" && "sees everything",
+            ])}
+          </span>
+        </div>
+        <ul class="skills" aria-label={`${name}'s skills`}>
+          {skills.map((skill) => (
+            <li key={skill}>{special[index]!.includes(skill) ? <b title="A partner lacks this">{skill}</b> : skill}</li>
+          ))}
+        </ul>
+      </section>
+    );
+  });
+}
+
+/** Who played, and under what rules. */
+export function SetupPanel() {
+  const { scenario, replay } = story.value;
+  const { agents, talk, senses, limits, tags, note } = scenario;
+  const talkRules = [
+    talk.scrambled ? "scrambled" : "on",
+    talk.range !== undefined && `within ${talk.range} m`,
+    talk.loss > 0 && `${percent(talk.loss)} lost`,
+  ];
+  return (
+    <div class="panel setup" role="tabpanel">
+      <h3>Team</h3>
+      <Team />
+      <h3>Episode</h3>
+      <dl class="facts">
+        <Fact name="Conditions">{describeConditions(replay.conditions) || "the scenario's own"}</Fact>
+        <Fact name="Track">{replay.track}</Fact>
+        <Fact name="Talk">{agents.some(({ skills }) => skills.includes("Talk")) ? joined(talkRules) : "off"}</Fact>
+        <Fact name="Sightings">{senses.sharedSightings ? "shared" : "not shared"}</Fact>
+        <Fact name="Limits">
+          {joined([counted(limits.ticks, "tick"), limits.decisions && `${counted(limits.decisions, "decision")} each`])}
+        </Fact>
+        <Fact name="Seed">{replay.seed}</Fact>
+        {replay.plugins && replay.plugins.length > 0 && (
+          <Fact name="Plugins">{replay.plugins.map(({ name }) => name).join(", ")} (not loaded here)</Fact>
+        )}
+        {Object.keys(tags).length > 0 && (
+          <Fact name="Tags">{joined(Object.entries(tags).map(([name, value]) => `${name}: ${value}`))}</Fact>
+        )}
+      </dl>
+      {note && <h3>Note</h3>}
+      {note && <p class="note">{note}</p>}
+    </div>
+  );
+}
