@@ -53,16 +53,17 @@ describe("the failure in words", () => {
     }
   });
 
-  it("names a predicate that it does not know, and passes over an event that it does not know", () => {
+  it("names a predicate whose plugin is not loaded", () => {
     const replay = muddle();
-    const propositions = [{ predicate: "is_clean", objects: ["apple"], number: 1 }];
-    const later = {
-      ...replay,
-      scenario: { ...replay.scenario, goal: { ...replay.scenario.goal, propositions } },
-      events: [{ tick: 0, type: "opened" }, ...replay.events],
-    } as unknown as Replay;
-    expect(checklistAt(new Story(later), 0)[0]!.text).toBe("Apple: is clean");
-    expect(findingsIn(later)["Not met: apple"]).toBe("Apple: is clean.");
+    const goal = { propositions: [{ predicate: "is_peeled", objects: ["apple"] }] };
+    const failures = [{ proposition: 0, fault: "never", sentence: "Never done: the apple peeled." }];
+    const text = JSON.stringify({ ...replay, failures, scenario: { ...replay.scenario, goal } });
+    const story = new Story(readReplay(text, "a.json"));
+    expect(checklistAt(story, 0)[0]!.text).toBe("The apple peeled");
+    expect(findingsOf(story)[0]).toMatchObject({
+      verdict: "The apple peeled.",
+      detail: "apple: seen by Ben.",
+    });
   });
 });
 

@@ -6,7 +6,7 @@ import { checklistAt, tallyAt } from "./goal.js";
 import { groupBy } from "./history.js";
 import { isContinue, wentWrong } from "./lanes.js";
 import type { Story } from "./story.js";
-import { asSentence, counted, listed, percent, shortened } from "./words.js";
+import { asSentence, counted, listed, percent, shortened, uncapitalised } from "./words.js";
 
 export interface Finding extends Fate {
   /** The objects, furniture or agents that it is about. */
@@ -56,8 +56,8 @@ function brokenRule(story: Story, { proposition, fault, sentence }: Replay["fail
     .filter((name) => story.wanted.has(name) || (isOfState && story.furnitureNamed(name)))
     .slice(0, MOST_FATES)
     .map((name) => ({ name, ...(isOfState ? stateFateOf(story, name) : fateOf(story, story.objectIndex(name))) }));
-  const detail = fates.map(({ name, cause, detail }) => `${name}: ${cause.toLowerCase()}. ${detail}`).join("\n");
-  return { ...finding, detail, tick: fates[0]?.tick ?? story.ticks };
+  const lines = fates.map(({ name, cause, detail }) => `${name}: ${uncapitalised(cause)}. ${detail}`.trimEnd());
+  return { ...finding, detail: lines.join("\n"), tick: fates[0]?.tick ?? story.ticks };
 }
 
 function unmetGoals(story: Story): Finding[] {

@@ -113,7 +113,7 @@ export function stateFateOf(story: Story, name: string): Fate {
   const object = story.objectIndex(name);
   const seers = parts.filter(({ mind }) => mind.sightings.has(name) || mind.hasSeenFurniture(name, ticks));
   if (object >= 0 && seers.length === 0) return neverSeen(story, object);
-  const seen = seers.length > 0 ? `was seen by ${listed(seers.map((part) => part.name))}` : "nobody saw it";
-  const detail = `It ended ${listed(statesInWords(story.statesOf(name, ticks)))}, and ${seen}.`;
-  return { cause: "Wrong state", detail, tick: ticks };
+  const states = listed(statesInWords(story.statesOf(name, ticks)));
+  const cause = seers.length > 0 ? `Seen by ${listed(seers.map((part) => part.name))}` : "Never seen";
+  return { cause, detail: states && `It ended ${states}.`, tick: ticks };
 }

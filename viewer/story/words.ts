@@ -9,6 +9,8 @@ export const counted = (count: number, noun: string): string =>
 
 export const capitalised = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
 
+export const uncapitalised = (text: string): string => text.charAt(0).toLowerCase() + text.slice(1);
+
 /** A name at the start keeps its case, since that is how commands and messages spell it. */
 export const asSentence = (text: string): string => text.replace(/^(?:the|any) /, capitalised);
 
