@@ -36,10 +36,9 @@ export function choice(
   });
 }
 
-export function teamOption(): Option {
-  return new Option("--team <a,b>", "one to four agents: scripted, silent, rhp, oracle, random or idle").argParser(
-    names,
-  );
+export function teamOption(usual?: string): Option {
+  const members = "one to four agents: scripted, silent, rhp, oracle, random or idle";
+  return new Option("--team <a,b>", usual ? `${members} (default: ${usual})` : members).argParser(names);
 }
 
 export function withConditionFlags(command: Command): Command {

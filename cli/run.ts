@@ -5,7 +5,6 @@ import type { Run } from "../server/run-folder.js";
 import { TRACKS } from "../sim/observation.js";
 import {
   choice,
-  DEFAULT_TEAM,
   episodesOption,
   pluginOption,
   somePath,
@@ -71,7 +70,7 @@ export function runCommand(): Command {
   const command = new Command("run")
     .description("play episodes and write a run folder; the same command again resumes it")
     .argument("<scenario>", "a family such as transport, a .json or .yaml scenario, or a folder of them", somePath)
-    .addOption(teamOption().default(DEFAULT_TEAM, DEFAULT_TEAM.join(",")))
+    .addOption(teamOption("two scripted, or one for each agent in a file"))
     .addOption(choice("--split <split>", "which of a family's tasks (default: val)", SPLITS))
     .addOption(episodesOption("how many tasks (default: 20 of a family, or every file)"))
     .option("--repeats <k>", "how many times to play each task, with different seeds", wholeNumber(1, 1_000_000), 1)

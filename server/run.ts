@@ -23,7 +23,8 @@ const EPISODES_WORTH_A_WORKER = 100;
 
 export interface RunRequest extends Conditions {
   readonly scenario: string;
-  readonly team: readonly string[];
+  /** By default, a scripted agent in each of the tasks' usual seats. */
+  readonly team?: readonly string[];
   readonly harness?: string;
   /** The files of plugins. */
   readonly plugin?: readonly string[];
@@ -65,10 +66,10 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
   const { split = "val", track = "guided", repeats = 1, seed = 0 } = request;
   const plugins = await loadPlugins(request.plugin);
   const harness = findHarness(request.harness ?? "base");
-  const team = request.team.map((policy) => ({ policy, harness }));
   const conditions = conditionsOf(request);
+  const tasks = await findTasks(request.scenario, split, request.team?.length);
+  const team = (request.team ?? Array<string>(tasks.seats).fill("scripted")).map((policy) => ({ policy, harness }));
   checkTeam(team, track, conditions);
-  const tasks = await findTasks(request.scenario, split, team.length);
   const episodes = Math.min(tasks.count, request.episodes ?? (tasks.count < Infinity ? Infinity : FAMILY_EPISODES));
   if (episodes * repeats > MAX_EPISODES) {
     throw new InputError(

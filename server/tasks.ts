@@ -14,6 +14,8 @@ import { readScenarioFile, type ScenarioFile, scenarioFiles, titleOf } from "./s
 /** Dots are left out, so that a repeat's suffix can never make one id into another. */
 const PLAIN_NAME = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z\d][\w-]*$/i;
 
+const USUAL_SEATS = 2;
+
 /** All that a worker needs to make one scenario. */
 export type Task = { readonly index: number } & (
   | { readonly family: string; readonly split: Split }
@@ -26,6 +28,8 @@ export interface Tasks {
   readonly title: string;
   /** Infinity for a family. */
   readonly count: number;
+  /** The size of a team that is not given: as many as the files have agents, if they agree. */
+  readonly seats: number;
   task(index: number): Task;
   /** Tasks with the same key are in the same house. */
   houseKey(index: number): string | number;
@@ -58,18 +62,22 @@ export function idGuard(): (read: ScenarioFile) => void {
   };
 }
 
-function fileTasks(path: string, seats: number): Tasks {
+function fileTasks(path: string, asked: number | undefined): Tasks {
   const claimId = idGuard();
   const entries = scenarioFiles(path).map((file) => {
     const read = readScenarioFile(file, "start");
     const { id, house, agents } = read.scenario;
     claimId(read);
-    if (seats > agents.length) {
-      const sizes = `has places for 1 to ${agents.length} agents, and the team has ${seats}`;
-      throw new InputError(`${file} ${sizes}. Pass a smaller --team, such as --team scripted.`);
-    }
-    return { file, id, digest: digestOf(read.scenario), house: house.name };
+    return { file, id, digest: digestOf(read.scenario), house: house.name, places: agents.length };
   });
+  const { places } = entries[0]!;
+  const seats = entries.every((entry) => entry.places === places) ? places : USUAL_SEATS;
+  const cramped = entries.find((entry) => entry.places < (asked ?? seats));
+  if (cramped) {
+    const room = cramped.places === 1 ? "a place for 1 agent" : `places for 1 to ${cramped.places} agents`;
+    const remedy = "Pass a smaller --team, such as --team scripted.";
+    throw new InputError(`${cramped.file} has ${room}, and the team has ${asked ?? seats}. ${remedy}`);
+  }
   return {
     source: {
       path: resolve(path),
@@ -77,6 +85,7 @@ function fileTasks(path: string, seats: number): Tasks {
     },
     title: titleOf(path),
     count: entries.length,
+    seats,
     task: (index) => ({ index, file: entries[index]!.file, digest: entries[index]!.digest }),
     houseKey: (index) => entries[index]!.house,
   };
@@ -92,13 +101,14 @@ function notFound(name: string): InputError {
 }
 
 /** Finds what SCENARIO names. Every file is checked now, for a team of `seats`, so that no run stops halfway. */
-export async function findTasks(name: string, split: Split, seats: number): Promise<Tasks> {
+export async function findTasks(name: string, split: Split, seats?: number): Promise<Tasks> {
   const family = findFamily(name)?.name;
   if (family) {
     return {
       source: { family, split },
       title: `${family}-${split}`,
       count: Infinity,
+      seats: USUAL_SEATS,
       task: (index) => ({ index, family, split }),
       houseKey: (index) => index % POOL_SIZES[split],
     };

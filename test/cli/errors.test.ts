@@ -47,7 +47,7 @@ describe("the command line", () => {
     ["run transport --out notes", /notes holds other files/],
     ["run transport --out flat.yaml", /flat\.yaml is a file/],
     ["run transport --out flat.yaml/run", /Cannot write .*part of the path is a file/],
-    ["run flat.yaml --team rhp,rhp,rhp", /flat\.yaml: "flat" has places for 1 to 2 agents/],
+    ["run flat.yaml --team rhp,rhp,rhp", /flat\.yaml has places for 1 to 2 agents/],
     ["run walled.yaml", /walled\.yaml:18: agents\[0\]\.position/],
     ["run notes", /notes has no scenario in it/],
     ["run twins", /a\.yaml and .*b\.yaml both have the id "TWIN"/],
