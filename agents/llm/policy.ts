@@ -1,20 +1,14 @@
-import type { ModelCall, Tokens } from "../../sim/replay/format.js";
 import { isTurnToSpeak } from "../harness/planning.js";
 import type { Harness } from "../harness/schema.js";
 import type { Choice, Decision, Policy } from "../policy.js";
 import { toolsOf } from "../prompt/rules.js";
+import { totalTokens } from "../prompt/tokens.js";
 import { NO_COMMAND } from "../prompt/words.js";
 import type { Member } from "../team.js";
 import { type Answer, consult } from "./consult.js";
 import { thinkHeavily, vote } from "./heavy.js";
 import type { Model } from "./model.js";
 import { citedLaws } from "./reading.js";
-
-export function totalTokens(calls: readonly Pick<ModelCall, "tokens">[]): Tokens {
-  const sum = (side: "prompt" | "reply"): number => calls.reduce((total, { tokens }) => total + tokens[side], 0);
-  const estimated = calls.some(({ tokens }) => tokens.estimated);
-  return { prompt: sum("prompt"), reply: sum("reply"), ...(estimated && { estimated }) };
-}
 
 /** `final` is the one of the `answers` that is acted on. */
 function choiceFrom({ harness }: Decision, final: Answer, answers: readonly Answer[]): Choice {

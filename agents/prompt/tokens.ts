@@ -1,4 +1,5 @@
 // Servers do not share a tokenizer, so lengths are estimated, and on the high side.
+import type { ModelCall, Tokens } from "../../sim/replay/format.js";
 
 const PIECE = /[A-Za-z]{1,7}|[^ ]/g;
 
@@ -27,4 +28,10 @@ export function firstTokens(text: string, tokens: number): string {
 export function lastTokens(text: string, tokens: number): string {
   const reversed = (each: string): string => [...each].reverse().join("");
   return reversed(firstTokens(reversed(text), tokens));
+}
+
+export function totalTokens(calls: readonly Pick<ModelCall, "tokens">[]): Tokens {
+  const sum = (side: "prompt" | "reply"): number => calls.reduce((total, { tokens }) => total + tokens[side], 0);
+  const estimated = calls.some(({ tokens }) => tokens.estimated);
+  return { prompt: sum("prompt"), reply: sum("reply"), ...(estimated && { estimated }) };
 }

@@ -1,6 +1,10 @@
 // Episodes whose course is known, because their commands are written out.
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { parseHarness } from "../../agents/harness/shipped.js";
+import { Match, member } from "../../agents/index.js";
+import type { Model } from "../../agents/llm/model.js";
+import { modelMember } from "../../agents/llm/policy.js";
 import { MANIFEST_FILE, type Manifest, ROWS_FILE } from "../../server/run-folder.js";
 import {
   type DecisionNotes,
@@ -110,6 +114,32 @@ export function pacing(ticks: number): Replay {
       `Talk[That was lap ${lap}.]`,
     ]).flat();
   return play(cottage(undefined, { limits: { ticks } }), [laps(["study", "bedroom"]), laps(["hall", "kitchen"])]);
+}
+
+export const LAWS = ["Take the <b>nearest</b> fruit.", "Never wait while there is work."];
+export const RAMBLING = "</pre><img src=x onerror=console.error(1)> Who can say?";
+
+/**
+ * Ben is a language model with three thinkers, of whom the last rambles, and one deliberation, which rambles and is
+ * asked again. He takes the apple, and after three decisions his harness gives up.
+ */
+export function deliberated(): Promise<Replay> {
+  const replies = [
+    "Thought: The apple is close.\nAction: Grasp[apple]",
+    "<think>Oranges keep better.</think>Action: Grasp[orange]",
+    RAMBLING,
+    RAMBLING,
+    "Thought: Two chose a fruit, and Law 1 favours the apple.\nAction: Grasp[apple]",
+  ];
+  let calls = 0;
+  const model: Model = async () => ({ text: replies[calls++ % replies.length]!, tokens: { prompt: 1000, reply: 20 } });
+  const harness = parseHarness({
+    name: "careful",
+    laws: [LAWS[0], { text: LAWS[1], avoid: { skill: "Wait" } }],
+    deliberation: { thinkers: 3, deliberations: 1 },
+    limits: { decisions: 3 },
+  });
+  return Match.start(cottage(), [member("idle"), modelMember("llm:stub", model, harness)]).play();
 }
 
 /** A run whose rows have no replays behind them. Every seventh episode is a failure. */

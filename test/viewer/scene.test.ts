@@ -4,10 +4,12 @@ import { describe, expect, it } from "vitest";
 import { FURNITURE } from "../../scenarios/catalogue/furniture.js";
 import { OBJECTS } from "../../scenarios/catalogue/objects.js";
 import { Box } from "../../sim/house/box.js";
+import { distanceBetween, rectArea } from "../../sim/math.js";
 import { around, type Label, layOut, sharedArea } from "../../viewer/scene/labels/layout.js";
 import { FURNITURE_MODELS, furnitureGeometry } from "../../viewer/scene/models/furniture.js";
 import { OBJECT_MODELS } from "../../viewer/scene/models/objects.js";
 import { SightCone } from "../../viewer/scene/sight-cone.js";
+import { outlineOf } from "../../viewer/scene/walls.js";
 
 describe("models", () => {
   it("exist for every class in the catalogue", () => {
@@ -31,6 +33,18 @@ describe("models", () => {
         expect(new Box3().setFromObject(mesh).getSize(new Vector3()).length(), kind).toBeGreaterThan(0);
       }
     }
+  });
+});
+
+describe("walls", () => {
+  it("have no faces where they touch or overlap", () => {
+    const { cells, edges } = outlineOf([
+      [0, 0, 4, 1],
+      [0, 1, 4, 2],
+      [3, 0, 4, 5],
+    ]);
+    expect(cells.reduce((sum, cell) => sum + rectArea(cell), 0)).toBe(11);
+    expect(edges.reduce((sum, edge) => sum + distanceBetween(...edge), 0)).toBe(18);
   });
 });
 

@@ -1,5 +1,5 @@
 import { floorAreas, wallsOf } from "../../sim/house/walls.js";
-import { growRect, type Rect, rectCentre, round } from "../../sim/math.js";
+import { type Point, type Rect, rectCentre, round } from "../../sim/math.js";
 import type { House } from "../../sim/scenario/schema.js";
 import { sharedArea } from "./labels/layout.js";
 import { Kit, SIDES } from "./models/kit.js";
@@ -7,6 +7,12 @@ import { Kit, SIDES } from "./models/kit.js";
 /** Walls are cut off at this height, so that they hide little. */
 export const CUTAWAY = 1;
 const WIDEST_CRACK = 0.45;
+const CAP = "#566076";
+const COURSES = [
+  { colour: "#8d8579", from: -0.25, to: 0 },
+  { colour: "#fffaf0", from: 0, to: CUTAWAY - 0.07 },
+  { colour: CAP, from: CUTAWAY - 0.07, to: CUTAWAY },
+];
 
 /** The simulator's walls, with the cracks between back-to-back ones filled, so that a thick wall looks like one. */
 export function shownWalls(house: House): Rect[] {
@@ -35,15 +41,60 @@ export function slab(kit: Kit, colour: string, area: Rect, bottom: number, heigh
   kit.box(colour, [area[2] - area[0], height, area[3] - area[1]], [x, bottom, z]);
 }
 
+/** The union of some areas, as cells and outer edges. Faces hidden inside a wall would show as hairlines on its top. */
+export function outlineOf(areas: readonly Rect[]): { cells: Rect[]; edges: [Point, Point][] } {
+  const rects = areas.map((area) => area.map((value) => round(value)));
+  const [xs, zs] = [0, 1].map((axis) =>
+    [...new Set(rects.flatMap((rect) => [rect[axis]!, rect[axis + 2]!]))].sort((a, b) => a - b),
+  ) as [number[], number[]];
+  const filled = new Set<number>();
+  for (const [minX, minZ, maxX, maxZ] of rects) {
+    for (let column = xs.indexOf(minX!); xs[column]! < maxX!; column++) {
+      for (let row = zs.indexOf(minZ!); zs[row]! < maxZ!; row++) filled.add(row * xs.length + column);
+    }
+  }
+  const [cells, edges]: [Rect[], [Point, Point][]] = [[], []];
+  for (const cell of filled) {
+    const [row, column] = [Math.floor(cell / xs.length), cell % xs.length];
+    const [minX, minZ, maxX, maxZ] = [xs[column]!, zs[row]!, xs[column + 1]!, zs[row + 1]!];
+    const corners: Point[] = [
+      [minX, minZ],
+      [minX, maxZ],
+      [maxX, maxZ],
+      [maxX, minZ],
+    ];
+    cells.push([minX, minZ, maxX, maxZ]);
+    [-1, xs.length, 1, -xs.length].forEach((step, side) => {
+      if (!filled.has(cell + step)) edges.push([corners[side]!, corners[(side + 1) % 4]!]);
+    });
+  }
+  return { cells, edges };
+}
+
 /** The walls, their footing and the posts of each doorway. */
 export function shell({ doorways }: House, walls: readonly Rect[]): Kit {
   const kit = new Kit();
-  for (const wall of walls) {
-    slab(kit, "#8d8579", wall, -0.25, 0.25);
-    slab(kit, "#fffaf0", wall, 0, CUTAWAY - 0.07);
-    // The caps overlap, or the joints between walls would show.
-    slab(kit, "#566076", growRect(wall, 0.012), CUTAWAY - 0.07, 0.07);
+  const { cells, edges } = outlineOf(walls);
+  for (const { colour, from, to } of COURSES) {
+    kit.faces(
+      colour,
+      edges.map(([[ax, az], [bx, bz]]) => [
+        [ax, from, az],
+        [bx, from, bz],
+        [bx, to, bz],
+        [ax, to, az],
+      ]),
+    );
   }
+  kit.faces(
+    CAP,
+    cells.map(([minX, minZ, maxX, maxZ]) => [
+      [minX, CUTAWAY, minZ],
+      [minX, CUTAWAY, maxZ],
+      [maxX, CUTAWAY, maxZ],
+      [maxX, CUTAWAY, minZ],
+    ]),
+  );
   for (const { area } of doorways) {
     const [x, z] = rectCentre(area);
     const [width, depth] = [area[2] - area[0], area[3] - area[1]];

@@ -5,6 +5,7 @@ import { type Fate, fateOf, stateFateOf } from "./fates.js";
 import { checklistAt, tallyAt } from "./goal.js";
 import { groupBy } from "./history.js";
 import { isContinue, wentWrong } from "./lanes.js";
+import { stateInWords } from "./states.js";
 import type { Story } from "./story.js";
 import { asSentence, counted, listed, percent, shortened, uncapitalised } from "./words.js";
 
@@ -35,6 +36,18 @@ function undelivered(story: Story): Finding[] {
     .sort((a, b) => a.cause.localeCompare(b.cause));
 }
 
+/** The last thing done to any of these, up to a tick. */
+function undoing(story: Story, names: readonly string[], tick: number): string {
+  const deeds = [
+    ...story.all("pick_up").map((event) => ({ ...event, thing: event.object, did: `picked up ${event.object}` })),
+    ...story
+      .all("state")
+      .map((event) => ({ ...event, did: `left ${event.thing} ${stateInWords(event.state, event.value)}` })),
+  ].filter((deed) => deed.tick <= tick && names.includes(deed.thing));
+  const last = minBy(deeds, (deed) => -deed.tick);
+  return last ? `${last.agent} ${last.did} at tick ${last.tick}.` : "";
+}
+
 function brokenRule(story: Story, { proposition, fault, sentence }: Replay["failures"][number]): Finding {
   const { subjects = [], targets = [] } = story.goal[proposition] ?? {};
   const finding = { cause: FAULTS[fault], subjects, verdict: asSentence(sentence.replace(/^[\w ]+: /, "")) };
@@ -45,7 +58,8 @@ function brokenRule(story: Story, { proposition, fault, sentence }: Replay["fail
   if (fault === "undone") {
     const counts = story.all("progress").map(({ tick, satisfied }) => ({ tick, met: satisfied[proposition] ?? 0 }));
     const fall = counts.findLast(({ met }, index) => met < (counts[index - 1]?.met ?? 0));
-    return { ...finding, detail: "", tick: fall?.tick ?? lastHandled };
+    const tick = fall?.tick ?? lastHandled;
+    return { ...finding, detail: undoing(story, [...subjects, ...targets], tick), tick };
   }
   if (fault !== "never") {
     return { ...finding, detail: "", tick: Number(/ at tick (\d+), but /.exec(sentence)?.[1] ?? lastHandled) };
@@ -81,8 +95,15 @@ function teamwork(story: Story): Finding[] {
     }
     const quit = commands.find(({ skill, outcome }) => skill === "Done" && outcome?.status === "done");
     if (quit) {
-      const detail = `Said Done at tick ${quit.tick}, with ${percent(story.progressAt(quit.tick))} of the goal met.`;
+      const limit = decisions.find(({ gaveUp }) => gaveUp)?.gaveUp;
+      const how = limit ? `Reached its harness's limit on ${limit}` : "Said Done";
+      const detail = `${how} at tick ${quit.tick}, with ${percent(story.progressAt(quit.tick))} of the goal met.`;
       findings.push({ cause: "Stopped early", subjects: [name], detail, tick: quit.tick });
+    }
+    const garbled = decisions.filter(({ unreadable }) => unreadable);
+    if (garbled.length >= HABIT) {
+      const detail = `At ${garbled.length} of ${counted(decisions.length, "decision")}, a reply could not be read.`;
+      findings.push({ cause: "Unreadable replies", subjects: [name], detail, tick: garbled[0]!.tick });
     }
     const made = decisions.filter(({ command }) => !isContinue(command));
     if (!quit && made.length >= (story.scenario.limits.decisions ?? Infinity)) {

@@ -33,6 +33,8 @@ export class Story {
   readonly goal: readonly GoalLine[];
   /** The names of the objects that the goal mentions. */
   readonly wanted: ReadonlySet<string>;
+  /** Whether some of the goal was met and then undone. */
+  readonly hasSetback: boolean;
   private readonly eventsByType: ReadonlyMap<string, EpisodeEvent[]>;
   private readonly objectIndices: ReadonlyMap<string, number>;
   private readonly furniture: ReadonlyMap<string, Furniture>;
@@ -47,6 +49,7 @@ export class Story {
     this.playback = new Playback(replay);
     this.goal = goalLinesOf(scenario);
     this.eventsByType = groupBy(events, ({ type }) => type);
+    this.hasSetback = this.all("progress").some(({ tick, progress }) => progress < this.progressAt(tick - 1));
     this.objectIndices = new Map(scenario.objects.map(({ name }, index) => [name, index]));
     const mentioned = this.goal.flatMap(({ subjects, targets }) => [...subjects, ...targets]);
     this.wanted = new Set(mentioned.filter((name) => this.objectIndices.has(name)));

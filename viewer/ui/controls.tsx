@@ -59,6 +59,11 @@ export function Controls() {
       </label>
       <span class="legend faint">
         <i class="message" /> message <i class="wrong">✕</i> refused or failed <i class="goal" /> goal
+        {state.stories.value.some(({ hasSetback }) => hasSetback) && (
+          <>
+            <i class="goal undone" /> undone
+          </>
+        )}
       </span>
     </div>
   );

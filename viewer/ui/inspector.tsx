@@ -5,8 +5,9 @@ import { agent, goTo, story, wholeTick } from "../state.js";
 import { indexAt, latestAt } from "../story/history.js";
 import type { Bar } from "../story/lanes.js";
 import type { Story } from "../story/story.js";
-import { capitalised, counted, listed, percent } from "../story/words.js";
+import { listed, percent } from "../story/words.js";
 import { Fact, TickLink, Tool, tinted } from "./bits.js";
+import { ModelRecord } from "./model-record.js";
 
 const WAKE_WORDS: Partial<Record<string, string>> = {
   start: "the episode began",
@@ -84,16 +85,11 @@ export function Inspector() {
       </div>
     );
   }
-  const { tick, command, tokens, policyVersion, options } = decision;
+  const { tick, command, policyVersion, options, macro, gaveUp } = decision;
   const seat = now.replay.team[who];
   const harness = decision.harness ?? seat?.harness;
   const bar = latestAt(commands, tick);
-  const makers = [
-    seat?.policy,
-    policyVersion,
-    harness && `${harness} harness`,
-    tokens && `${tokens.prompt} + ${counted(tokens.reply, "token")}`,
-  ];
+  const makers = [seat?.policy, policyVersion, harness && `${harness} harness`];
   const number = now.replay.decisions.indexOf(decision, indexAt(now.replay.decisions, tick - 1) + 1);
   const step = (by: number) => ({ disabled: !decisions[index + by], onClick: () => goTo(decisions[index + by]!.tick) });
   return (
@@ -109,15 +105,9 @@ export function Inspector() {
       <code class="choice">{command}</code>
       {bar && bar.tick < tick && <p class="faint">It goes on with {bar.command}.</p>}
       {bar && <Result bar={bar} />}
-      {(["reasoning", "reply", "prompt"] as const).map(
-        (field) =>
-          decision[field] && (
-            <details key={field} open={field === "reasoning"}>
-              <summary>{capitalised(field)}</summary>
-              <pre>{decision[field]}</pre>
-            </details>
-          ),
-      )}
+      {macro && <p class="faint">It is the first step of {macro}.</p>}
+      {gaveUp && <p class="faint">The model was not asked: the seat had reached its harness's limit on {gaveUp}.</p>}
+      <ModelRecord decision={decision} laws={seat?.laws} />
       <h3>Observation</h3>
       <Observation now={now} who={who} index={index} />
       <h3>Options {options && `(${options.length})`}</h3>

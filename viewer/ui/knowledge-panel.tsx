@@ -10,7 +10,7 @@ import { Icon, TickLink, tinted } from "./bits.js";
 
 const SPOKEN = new Map<string | undefined, readonly [string, string]>(Object.entries(VERBS));
 
-const verbOf = ({ skill }: Told, tense: 0 | 1): string => SPOKEN.get(skill)?.[tense] ?? skill ?? "see to";
+const verbOf = ({ skill }: Told, tense: 0 | 1): string => SPOKEN.get(skill)?.[tense] ?? skill ?? "take";
 
 function Belief({ name, place, tick, isStale }: { name: string; place: string; tick: number; isStale?: boolean }) {
   return (
@@ -36,6 +36,9 @@ export function KnowledgePanel() {
   });
   const known = new Set([...seen.map((each) => each.name), ...[...reported, ...taken].map(({ subject }) => subject)]);
   const unknown = [...now.wanted].filter((object) => !known.has(object));
+  const isRoom = (subject: string): boolean => now.scenario.house.rooms.some((room) => room.name === subject);
+  const plan = (told: Told): string =>
+    `${!told.skill && isRoom(told.subject) ? "search" : verbOf(told, 0)} ${told.subject}`;
   const hasMessages = heard[0] !== undefined && heard[0].tick <= tick;
   return (
     <div class="panel knowledge" role="tabpanel" style={tinted(agent.value)}>
@@ -105,7 +108,7 @@ export function KnowledgePanel() {
           <Belief
             key={`claim ${from}`}
             name={from}
-            place={`said they would ${verbOf(told[0]!, 0)} ${listed(told.map(({ subject }) => subject))}`}
+            place={`said they would ${listed(told.map(plan))}`}
             tick={told[0]!.tick}
           />
         ))}

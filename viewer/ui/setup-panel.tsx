@@ -1,16 +1,19 @@
+import { totalTokens } from "../../agents/prompt/tokens.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
 import { story } from "../state.js";
 import { specialSkillsOf } from "../story/abilities.js";
-import { counted, percent } from "../story/words.js";
+import { capitalised, counted, percent } from "../story/words.js";
 import { Fact, tinted } from "./bits.js";
+import { tokensInWords } from "./model-record.js";
 
 const joined = (parts: readonly unknown[]): string => parts.filter(Boolean).join(" · ");
 
 function Team() {
-  const { scenario, replay } = story.value;
+  const { scenario, replay, parts } = story.value;
   const special = specialSkillsOf(scenario);
   return scenario.agents.map(({ name, body, hands, sight, skills }, index) => {
     const seat = replay.team[index];
+    const spent = parts[index]!.decisions.flatMap(({ tokens }) => (tokens ? { tokens } : []));
     return (
       <section key={name} class="member" style={tinted(index)}>
         <div class="heading">
@@ -18,6 +21,7 @@ function Team() {
           <span class="faint">
             {joined([
               seat?.policy,
+              seat?.harness && seat.harness !== "base" && `${seat.harness} harness`,
               body !== name && body,
               counted(hands, "hand"),
               sight === "full" && "sees everything",
@@ -27,6 +31,15 @@ function Team() {
         <ul class="skills" aria-label={`${name}'s skills`}>
           {skills.map((skill) => (
             <li key={skill}>{special[index]!.includes(skill) ? <b title="A partner lacks this">{skill}</b> : skill}</li>
+          ))}
+        </ul>
+        {spent.length > 0 && <p class="faint">{capitalised(tokensInWords(totalTokens(spent)))}</p>}
+        <ul class="laws" aria-label={`${name}'s laws`}>
+          {seat?.laws?.map((law, place) => (
+            <li key={place}>
+              <span class="place">{place + 1}</span>
+              {law}
+            </li>
           ))}
         </ul>
       </section>

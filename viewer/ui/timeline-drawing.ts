@@ -4,6 +4,7 @@ import { font, type Pen, plate, widthOf, write } from "../scene/labels/ink.js";
 import { indexAt } from "../story/history.js";
 import { wentWrong } from "../story/lanes.js";
 import type { Story } from "../story/story.js";
+import { spaced } from "../story/words.js";
 
 export const RULER_HEIGHT = 18;
 const HEIGHTS = { agent: 33, goal: 20 };
@@ -50,6 +51,10 @@ function ruler({ pen, span: [from, to], theme, xOf }: Sheet, height: number): vo
   }
 }
 
+/** "cup, on, desk" reads better as "cup on desk". */
+const asPhrase = (subject: string): string =>
+  subject.replace(/, *(on|within|next_to), */g, (_, relation: string) => ` ${spaced(relation)} `);
+
 function lane({ pen, span, xOf }: Sheet, { story, top }: Row, agent: number): void {
   const { lane: bars, commands, said } = story.parts[agent]!;
   const style = font(11);
@@ -58,7 +63,11 @@ function lane({ pen, span, xOf }: Sheet, { story, top }: Row, agent: number): vo
     const width = Math.min(xOf(until), xOf(span[1]) + 4) - left;
     plate(pen, [left, top + 11, left + Math.max(width - 1, 0.5), top + 31], 3, skillColour(skill));
     if (width < 24) continue;
-    const text = [`${skill} ${subject}`, skill].find((each) => widthOf(pen, each, style) < width - 8);
+    const text = [
+      `${skill} ${asPhrase(subject)}`,
+      `${skill} ${subject.replace(/, *(?:on|within),.*/, "")}`,
+      skill,
+    ].find((each) => widthOf(pen, each, style) < width - 8);
     if (text) write(pen, text, style, INK, left + 4, top + 21);
   }
   for (const { tick } of within(said, span))

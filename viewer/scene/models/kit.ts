@@ -1,7 +1,7 @@
 import {
   BoxGeometry,
   BufferAttribute,
-  type BufferGeometry,
+  BufferGeometry,
   Color,
   CylinderGeometry,
   Euler,
@@ -59,6 +59,14 @@ export class Kit {
   ring(colour: string, radius: number, thickness: number, at = ORIGIN, degrees = 360): void {
     const solid = new TorusGeometry(radius, thickness / 2, 6, 20, MathUtils.degToRad(degrees));
     this.add(colour, solid.rotateX(-Math.PI / 2), at, thickness / 2);
+  }
+
+  /** Flat faces of four corners each, anticlockwise as seen from outside. */
+  faces(colour: string, faces: readonly (readonly Vector[])[]): void {
+    const corners = faces.flatMap((face) => [0, 1, 2, 0, 2, 3].flatMap((corner) => face[corner]!));
+    const sheet = new BufferGeometry().setAttribute("position", new BufferAttribute(new Float32Array(corners), 3));
+    sheet.computeVertexNormals();
+    this.add(colour, sheet, ORIGIN, 0);
   }
 
   /** Builds parts about another origin, turned by these degrees about x, y and z. */
