@@ -1,1 +1,2 @@
+export { defineTask } from "./authored/read.js";
 export { type Family, familyNames, findFamily, SPLITS, type Split } from "./families.js";

@@ -74,7 +74,8 @@ function parseJson(path: string, text: string): Parsed {
       throw new InputError(`${path} is cut short: its JSON stops in the middle. Copy or write it again.`);
     }
     const place = Number.isNaN(position) ? path : `${path}:${text.slice(0, position).split("\n").length}`;
-    throw new InputError(`${place}: This is not valid JSON: ${message.replace(/\s+/g, " ")}.`);
+    const advice = /^\s*[[{]/.test(text) ? "" : " If it is YAML, end its name in .yaml.";
+    throw new InputError(`${place}: This is not valid JSON: ${message.replace(/\s+/g, " ")}.${advice}`);
   }
 }
 

@@ -91,6 +91,7 @@ function agentsOf(task: Authored, rules: Rules, stager: Stager, origins: Origins
 function placesOf(allRooms: readonly Room[], pieces: readonly Piece[], items: readonly Item[]): Places {
   const objects = new Directory("object", items);
   const misuseOf = (word: string): string | undefined => {
+    if (keyOf(word) === "floor") return 'stands alone, as in "on: floor". It cannot be one of several places.';
     if (rooms.has(word)) return 'is a room, and this key takes furniture. For a room, write "in".';
     if (furniture.has(word)) return 'is furniture, and "in" takes a room. Write "within" or "on".';
     return objects.has(word) ? 'is an object, not a place. In a goal, "nextTo" takes objects.' : undefined;

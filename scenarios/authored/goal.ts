@@ -35,7 +35,7 @@ const TIES = [
 const namesOf = (things: readonly Named[]): string[] => things.map(({ name }) => name);
 
 function predicateFor(word: string, path: Path): Predicate {
-  const key = word === "together" ? "clustered" : keyOf(word);
+  const key = keyOf(word) === "together" ? "clustered" : keyOf(word);
   const predicate = PREDICATES.get(`is_${key}`) ?? PREDICATES.get(key);
   if (predicate) return predicate;
   const known = ["together", ...PREDICATES.keys()].flatMap((name) =>
@@ -79,6 +79,10 @@ function propositionsOf(goal: AuthoredGoal, setting: Setting, path: Path): [Prop
   let subjects = setting.things.find(words, wordsPath);
   // Furniture cannot be moved, so "in" can only say which is meant.
   const narrows = goal.in && subjects.every((thing) => "room" in thing);
+  const fixture = subjects.find((thing) => "room" in thing);
+  if (fixture && (goal.on || goal.within || goal.to || (goal.in && !(narrows && (goal.is || goal.nextTo))))) {
+    refuse(wordsPath, `${quote(fixture.name)} is furniture, which cannot be moved. Only what is under "objects" can.`);
+  }
   if (narrows)
     subjects = furnitureIn(setting.furniture, words, setting.rooms.find(goal.in!, [...path, "in"]), wordsPath);
   const demands = demandsOf(narrows ? { ...goal, in: undefined } : goal, setting, path);
@@ -128,11 +132,15 @@ function dropOffOf(goals: readonly AuthoredGoal[], { rooms, furniture }: Setting
   return dropOff;
 }
 
+function indexOf(goals: readonly AuthoredGoal[], word: string): number {
+  return goals.findIndex(({ name }) => name !== undefined && keyOf(name) === keyOf(word));
+}
+
 /** The indices of the goals that a key of one goal names. */
 function referredTo(goals: readonly AuthoredGoal[], index: number, key: "after" | (typeof TIES)[number][0]): number[] {
   const path = ["goal", index, key];
   return (goals[index]![key] ?? []).map((word) => {
-    const other = goals.findIndex(({ name }) => name === word);
+    const other = indexOf(goals, word);
     if (other === index) refuse(path, `${quote(word)} is this goal itself. Name another.`);
     if (other >= 0) return other;
     const known = goals.flatMap(({ name }) => name ?? []);
@@ -161,7 +169,7 @@ export function goalOf(
 ): Omit<Goal, "endsOnSuccess"> {
   const propositions: Proposition[] = [];
   const indices = goals.map((goal, index) => {
-    if (goal.name && goals.findIndex(({ name }) => name === goal.name) < index) {
+    if (goal.name && indexOf(goals, goal.name) < index) {
       refuse(["goal", index, "name"], `The name ${quote(goal.name)} is used twice. Rename one.`);
     }
     return propositionsOf(goal, setting, ["goal", index]).map(([proposition, path]) => {

@@ -1,4 +1,5 @@
 // From the contents of a scenario file, in either form, to a scenario.
+import type { z } from "zod";
 import { InputError, type Problem, parseWith } from "../../sim/errors.js";
 import { checkFormat, parseScenario } from "../../sim/scenario/define.js";
 import type { Path } from "../../sim/scenario/findings.js";
@@ -38,6 +39,11 @@ function readShort(data: object, id: string, scrutiny: Scrutiny): Reading {
   const scenario = expand(parseWith(authoredSchema, data), id, origins);
   const warnings = scrutiny === "form" ? [] : origins.tracing(() => inspect(scenario));
   return { scenario, warnings, originOf: (path) => origins.of(path) };
+}
+
+/** The scenario that a short task stands for, checked as a file would be. Call `await init()` first. */
+export function defineTask(task: z.input<typeof authoredSchema>): Scenario {
+  return readShort(task, "task", "goal").scenario;
 }
 
 /** `id` is for a short file that gives none. Call `await init()` first. */

@@ -1,11 +1,16 @@
 // The short form of a scenario, which people write. The descriptions are what editors show.
 import { z } from "zod";
 import { houseSchema, MAX_AGENTS, taskSchema } from "../../sim/scenario/schema.js";
+import { FURNITURE } from "../catalogue/furniture.js";
+import { ITEMS } from "../catalogue/items.js";
+import { OBJECTS } from "../catalogue/objects.js";
 
 export const TASK_FORMAT = "cohabit-task";
 export const TASK_VERSION = 1;
 export const MOST_OBJECTS = 1000;
 export const MOST_FURNITURE = 300;
+
+const GOAL_FORM = 'Give a list of goals, with - before each, as in "- { all: apple, on: counter }".';
 
 const full = taskSchema.shape;
 const fullObject = full.objects.element.shape;
@@ -47,8 +52,15 @@ const door = z.union(
   { error: "Name the two rooms, as in [kitchen, hall]." },
 );
 
+/** Editors offer the examples as completions. */
+const classOf = (id: string, catalogue: object) =>
+  full.id.meta({
+    id,
+    description: "A class from the catalogue, or your own together with a size.",
+    examples: Object.keys(catalogue).sort(),
+  });
+
 const thing = {
-  class: name.describe("A class from the catalogue, or your own together with a size."),
   name: name.optional().describe("CLASS_1, CLASS_2 and so on, if left out."),
   count: count.default(1),
   in: names.optional().describe("The room, by name or type. A list means any of them."),
@@ -59,6 +71,7 @@ const thing = {
 };
 
 const furniture = z.strictObject({
+  class: classOf("furnitureClass", FURNITURE),
   ...thing,
   on: names.optional().describe("Furniture that it stands on."),
   solid: z.boolean().optional(),
@@ -69,7 +82,9 @@ const furniture = z.strictObject({
 /** `apple` is short for `{ class: apple }`. */
 const orClass = <Entry extends typeof furniture | typeof object>(entry: Entry) =>
   z
-    .union([name, entry], { error: "Give a class, or keys with values, as in { class: chair, count: 2 }." })
+    .union([entry.shape.class, entry], {
+      error: "Give a class, or keys with values, as in { class: chair, count: 2 }.",
+    })
     .transform((value) => (typeof value === "string" ? { class: value, count: 1 } : value) as z.output<Entry>);
 
 const house = z.strictObject({
@@ -84,6 +99,7 @@ const house = z.strictObject({
 });
 
 const object = z.strictObject({
+  class: classOf("objectClass", { ...OBJECTS, ...ITEMS }),
   ...thing,
   on: names.optional().describe("Furniture, by name or class, or floor."),
   within: names.optional().describe("Furniture that opens."),
@@ -104,6 +120,14 @@ const agent = z.strictObject({
   extraSkills: z.array(name).max(32).default([]).describe("As well as the usual ones."),
   sight: fullAgent.sight,
 });
+
+const body = fullAgent.body.unwrap();
+/** `robot` is short for `{ body: robot }`. */
+const agentOrBody = z
+  .union([z.string().meta({ enum: body.options }).pipe(body), agent], {
+    error: "Give robot or human, or keys with values, as in { name: Ada, in: kitchen }.",
+  })
+  .transform((value) => (typeof value === "string" ? agent.parse({ body: value }) : value));
 
 const goal = z.strictObject({
   name: name.optional().describe("For other goals to refer to."),
@@ -151,8 +175,11 @@ export const authoredSchema = z
     house,
     objects: z.array(orClass(object)).max(MOST_OBJECTS).default([]),
     states: z.record(full.id, names).default({}).describe("How things start, by name or class, as in tv: powered_on."),
-    agents: z.array(agent).min(1).max(MAX_AGENTS).optional(),
-    goal: z.array(goal).min(1).max(200),
+    agents: z.array(agentOrBody).min(1).max(MAX_AGENTS).optional(),
+    goal: z
+      .array(goal, { error: ({ code }) => (code === "invalid_type" ? GOAL_FORM : undefined) })
+      .min(1)
+      .max(200),
     endsOnSuccess: z.boolean().optional(),
     limits: overrides(full.limits),
     costs: overrides(full.costs),

@@ -12,11 +12,11 @@ import { FURNITURE } from "../catalogue/furniture.js";
 import { doorApproach } from "../house/furnish.js";
 import { refuse } from "./faults.js";
 import { furnitureIn, type Piece } from "./furniture.js";
-import type { Directory, Named } from "./names.js";
+import { type Directory, keyOf, type Named } from "./names.js";
 import type { Item } from "./objects.js";
 import type { AuthoredObject } from "./schema.js";
 
-export const FLOOR = "floor";
+const FLOOR = "floor";
 
 export interface Places {
   readonly rooms: Directory<Room & Named>;
@@ -35,7 +35,7 @@ const SURFACES = new Set(Object.entries(FURNITURE).flatMap(([kind, { isSurface }
 
 /** Whether `on` means the floor. Furniture of that name wins. */
 export function meansFloor(words: readonly string[] | undefined, { furniture }: Places): boolean {
-  return words?.length === 1 && words[0] === FLOOR && !furniture.things.some(({ name }) => name === FLOOR);
+  return words?.length === 1 && keyOf(words[0]!) === FLOOR && !furniture.has(FLOOR);
 }
 
 export class Stager {

@@ -10,6 +10,6 @@ objects:
 goal:
   - { any: glass, count: 2, is: filled, name: fill }
   - { any: glass, count: 2, on: [desk, dining_table], same: true, after: fill, sameObjectsAs: fill }
-  - { all: book, on: [desk, counter], name: book }
-  - { all: laptop, on: [desk, counter], otherPlaceThan: book }
+  - { all: book, on: [desk, counter], name: moveBook }
+  - { all: laptop, on: [desk, counter], otherPlaceThan: moveBook }
   - { all: pen, nextTo: book }
