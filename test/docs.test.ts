@@ -1,0 +1,113 @@
+import { execFile } from "node:child_process";
+import { existsSync, mkdirSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { createRequire } from "node:module";
+import { join, posix } from "node:path";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { beforeAll, describe, expect, it } from "vitest";
+import { parse } from "yaml";
+import { parseHarness } from "../agents/index.js";
+import { program } from "../cli/program.js";
+import { defineTask } from "../scenarios/index.js";
+import { tryWithOracle } from "../server/check.js";
+import { readScenarioFile } from "../server/scenario-files.js";
+import { init } from "../sim/index.js";
+import { folderWith } from "./cli/support.js";
+
+const PAGES = ["README.md", ...readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []))];
+const FENCED = /^```(\w*)\n(.*?)^```$/gms;
+
+const textOf = (page: string): string => readFileSync(page, "utf8").replaceAll("\r\n", "\n");
+const proseOf = (text: string): string => text.replace(FENCED, "");
+
+const BLOCKS = PAGES.flatMap((page) => {
+  const text = textOf(page);
+  return [...text.matchAll(FENCED)].map(({ 1: language, 2: code, index }) => {
+    return { place: `${page}:${text.slice(0, index).split("\n").length}`, language, code };
+  });
+});
+
+function blocks(languages: readonly string[], mark: RegExp) {
+  const found = BLOCKS.filter(({ language, code }) => languages.includes(language) && mark.test(code));
+  if (found.length === 0) throw new Error(`No example in the manual matches ${mark}.`);
+  return found;
+}
+
+/** As GitHub makes them. */
+function anchorsOf(page: string): string[] {
+  const headings = [...proseOf(textOf(page)).matchAll(/^#+ (.*)$/gm)].map(([, heading]) => heading.toLowerCase());
+  return headings.map((heading) => heading.replace(/[^\p{L}\p{N} _-]/gu, "").replaceAll(" ", "-"));
+}
+
+function brokenLinks(page: string, text: string): string[] {
+  const links = [...proseOf(text).matchAll(/\]\((?![a-z]+:)([^)\s]+)\)/g)].map(([, link]) => link);
+  return links.filter((link) => {
+    const [path, anchor] = link.split("#");
+    const target = path ? posix.join(posix.dirname(page), decodeURI(path)) : page;
+    return !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+  });
+}
+
+/** The commands and flags on a line of shell that Cohabit lacks. */
+function unknownWords(line: string): string[] {
+  const [, name, ...words] = /\bcohabit ([^#|&]*)/.exec(line)?.[0].split(/\s+/) ?? [];
+  if (!name) return [];
+  const parent = program().commands.find((each) => each.name() === name);
+  const command = parent?.commands.find((each) => each.name() === words[0]) ?? parent;
+  if (!command) return [name];
+  const flags = words.filter((word) => word.startsWith("--")).map((word) => word.split("=")[0]);
+  return flags.filter((flag) => !command.options.some(({ long }) => long === flag));
+}
+
+describe("the manual's links", () => {
+  it.each(PAGES)("resolve in %s", (page) => expect(brokenLinks(page, textOf(page))).toEqual([]));
+
+  it("lead from the README to every page", () => {
+    expect(PAGES.slice(1).filter((page) => !textOf("README.md").includes(`](${page})`))).toEqual([]);
+  });
+
+  it("are caught when broken", () => {
+    const text = "[a](cli.md#run) [b](cli.md#walk) [c](gone.md) [d](#gone) [e](https://example.org/gone.md)";
+    expect(brokenLinks("docs/cli.md", text)).toEqual(["cli.md#walk", "gone.md", "#gone"]);
+  });
+});
+
+describe("the manual's commands", () => {
+  it.each(blocks(["sh"], /\bcohabit /))("exist, with their flags, at $place", ({ code }) => {
+    expect(code.replaceAll("\\\n", "").split("\n").flatMap(unknownWords)).toEqual([]);
+  });
+
+  it("are caught when they do not", () => {
+    expect(["npx cohabit walk", "cohabit run x --json --jsno"].flatMap(unknownWords)).toEqual(["walk", "--jsno"]);
+  });
+});
+
+describe("the manual's examples", () => {
+  beforeAll(init);
+
+  it.each(blocks(["js", "ts"], /^import .* from "cohabit\//m))("run at $place", async ({ language, code }) => {
+    const file = `example.m${language}`;
+    const cwd = folderWith({ [file]: code, "watering.mjs": textOf("docs/watering.mjs") });
+    mkdirSync(join(cwd, "node_modules"));
+    symlinkSync(process.cwd(), join(cwd, "node_modules/cohabit"), "junction");
+    const tsx = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+    const flags = language === "ts" ? ["--import", tsx] : [];
+    const { stdout } = await promisify(execFile)(process.execPath, [...flags, file], { cwd });
+    expect(stdout !== "").toBe(code.includes("console.log"));
+  });
+
+  it.each(blocks(["yaml"], /^house:/m))("are tasks that the oracle solves at $place", async ({ code }) => {
+    const file = join(folderWith({ "task.yaml": code }), "task.yaml");
+    expect(await tryWithOracle(readScenarioFile(file, "goal"))).toMatchObject({ verdict: "solved", warnings: [] });
+  });
+
+  it.each(blocks(["yaml"], /^name:/m))("are harnesses at $place", ({ code }) => {
+    expect(parseHarness(parse(code))).toMatchObject({ name: parse(code).name });
+  });
+
+  it("give a household task's true defaults", () => {
+    const { house, objects, goal, ...settings } = parse(blocks(["yaml"], /^senses:/m)[0].code);
+    const { limits, costs, senses, talk } = defineTask({ house, objects, goal });
+    expect({ limits, costs, senses, talk }).toEqual(settings);
+  });
+});
