@@ -1,9 +1,13 @@
 // The few kinds of sentence that scripted and network agents say and understand.
 import { type Point, round } from "../../sim/math.js";
+import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
 import { spoken } from "./quoting.js";
 
 export const STATEMENT_KINDS = ["found", "searched", "claim", "request", "done"] as const;
 export type StatementKind = (typeof STATEMENT_KINDS)[number];
+
+/** So many of the longest names still make a sentence that a listener will read. */
+const LONGEST_LIST = 6;
 
 /** Stands in for a class, since a listener may not know which classes hold things. */
 export const CONTAINER = "container";
@@ -49,11 +53,11 @@ function list(names: readonly string[]): string {
 const coordinates = ([x, z]: Point): string => `(${round(x, 10)}, ${round(z, 10)})`;
 
 /** "take a and b, then search c": neighbours with the same verb share it. */
-function errands(subjects: readonly string[], isRoom: (name: string) => boolean, skill?: SpokenSkill): string {
+function errands(subjects: readonly string[], isPlace: (name: string) => boolean, skill?: SpokenSkill): string {
   if (skill) return `${VERBS[skill][0]} ${list(subjects)}`;
   const groups: { verb: string; names: string[] }[] = [];
   for (const name of subjects) {
-    const verb = isRoom(name) ? "search" : "take";
+    const verb = isPlace(name) ? "search" : "take";
     if (groups.at(-1)?.verb === verb) groups.at(-1)!.names.push(name);
     else groups.push({ verb, names: [name] });
   }
@@ -64,7 +68,7 @@ function whereabouts({ relation, site, reference }: Placement): string {
   return `${relation} ${spoken(site)}${reference ? ` next to ${spoken(reference)}` : ""}`;
 }
 
-function sentence(statement: Statement, isRoom: (name: string) => boolean): string {
+function sentence(statement: Statement, isPlace: (name: string) => boolean): string {
   switch (statement.kind) {
     case "found": {
       const { subject, room, position, placement } = statement;
@@ -79,10 +83,10 @@ function sentence(statement: Statement, isRoom: (name: string) => boolean): stri
     case "claim": {
       const { subjects, position, skill } = statement;
       const where = position ? `I am at ${coordinates(position)} and will` : "I will";
-      return `${where} ${subjects.length > 0 ? errands(subjects, isRoom, skill) : "take nothing more for now"}.`;
+      return `${where} ${subjects.length > 0 ? errands(subjects, isPlace, skill) : "take nothing more for now"}.`;
     }
     case "request":
-      return `Please ${errands(statement.subjects, isRoom, statement.skill)}.`;
+      return `Please ${errands(statement.subjects, isPlace, statement.skill)}.`;
     case "done": {
       const { subjects, placement, skill } = statement;
       if (placement) return `I put ${list(subjects)} ${whereabouts(placement)}.`;
@@ -91,6 +95,25 @@ function sentence(statement: Statement, isRoom: (name: string) => boolean): stri
   }
 }
 
-export function talkCommand(statements: readonly Statement[], isRoom: (name: string) => boolean): string {
-  return `Talk[${statements.map((statement) => sentence(statement, isRoom)).join(" ")}]`;
+/** Long lists are broken up, but a claim replaces the last, and so is cut short. */
+function inSentences(statement: Statement): Statement | Statement[] {
+  if (!("subjects" in statement) || statement.subjects.length <= LONGEST_LIST) return statement;
+  const part = (index: number): Statement => ({
+    ...statement,
+    subjects: statement.subjects.slice(index * LONGEST_LIST, (index + 1) * LONGEST_LIST),
+  });
+  const length = statement.kind === "claim" ? 1 : Math.ceil(statement.subjects.length / LONGEST_LIST);
+  return Array.from({ length }, (_, index) => part(index));
+}
+
+/** Says as much as fits in a command, and always the last statement's end. `isPlace` tells what is searched, not taken. */
+export function talkCommand(statements: readonly Statement[], isPlace: (name: string) => boolean): string {
+  const sentences = statements.flatMap(inSentences).map((statement) => sentence(statement, isPlace));
+  const last = sentences.pop() ?? "";
+  let start = "Talk[";
+  for (const text of sentences) {
+    if (start.length + text.length + last.length + " ]".length > MAX_COMMAND_LENGTH) break;
+    start += `${text} `;
+  }
+  return `${start}${last}]`;
 }

@@ -6,6 +6,7 @@ import { rebuildEpisode } from "../../scenarios/partnr/rebuild.js";
 import { Episode } from "../../sim/episode.js";
 import { init } from "../../sim/init.js";
 import type { Proposition, Scenario } from "../../sim/scenario/schema.js";
+import { faultsOf, playAll } from "../agents/household-support.js";
 import { describeWith } from "../support/needs.js";
 import { atFaucet, change, faultsInPlaying, move, shelve } from "./partnr-play.js";
 
@@ -43,6 +44,11 @@ describeWith("PARTNR's real episodes", need, folder && existsSync(folder) ? fold
 
   it("all start unmet", () => {
     expect(scenarios.filter((scenario) => new Episode(scenario).result.progress > 0).map(({ id }) => id)).toEqual([]);
+  });
+
+  it("are solved by two oracles, at least 98% of them", async () => {
+    const faults = faultsOf(await playAll(scenarios, "oracle,oracle"));
+    expect(faults.length / scenarios.length, faults.join("\n")).toBeLessThanOrEqual(0.02);
   });
 
   it("are solved by a plain list of commands, at least 98% of them", () => {

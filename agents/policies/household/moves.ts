@@ -4,7 +4,7 @@ import type { ChangeSkill } from "../../household/agenda.js";
 import { type Belief, isSameSite, type Site, siteAt } from "../../household/beliefs.js";
 import type { Outlook } from "./outlook.js";
 
-/** An object this near is worth trying to handle without first walking up to it. */
+/** A thing this near is worth trying to handle without first walking up to it. */
 const AT_HAND = 1.3;
 
 export function placing(skill: string, thing: Belief, site: Site, anchor?: Belief): string {
@@ -19,8 +19,10 @@ function isShut(outlook: Outlook, site: Site | undefined): boolean {
 export function atThing(outlook: Outlook, name: string, command: string): string | undefined {
   if (!outlook.isAllowed(command)) return undefined;
   const { self } = outlook.observation;
-  const thing = outlook.standing.beliefs.things.get(name);
-  const isNear = thing?.site && thing.room === self.room && distanceBetween(thing.position, self.position) <= AT_HAND;
+  const { things, pieces } = outlook.standing.beliefs;
+  const piece = pieces.get(name);
+  const place = piece ? siteAt(piece, "on") : things.get(name)?.site && things.get(name);
+  const isNear = place?.room === self.room && distanceBetween(place.position, self.position) <= AT_HAND;
   const isThere = outlook.state.at === name || (isNear && outlook.strikesOf(command) === 0);
   return isThere ? command : `Navigate[${name}]`;
 }

@@ -20,6 +20,10 @@ export interface HouseholdState {
   /** Commands given, Continue aside. */
   readonly spent: number;
   readonly strikes: Readonly<Record<string, number>>;
+  /** How often it has walked up to each thing. */
+  readonly looks: Readonly<Record<string, number>>;
+  /** Messages sent since a partner last said anything. */
+  readonly unanswered: number;
   /** What its errand is about. */
   readonly subject?: string;
   /** What it has walked up to, and not left since. */

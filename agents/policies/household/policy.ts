@@ -22,13 +22,19 @@ const WORTH_A_GLANCE = 25;
 /** Fetching something early takes more decisions than carrying it when its turn comes. */
 const DECISIONS_TO_SPARE = 25;
 
+const FRESH = { spent: 0, strikes: {}, looks: {}, idled: 0, unanswered: 0 };
+
 function takeStock(last: HouseholdState | undefined, { result, rooms, messages }: Observation): HouseholdState {
-  let state = last ?? { spent: 0, strikes: {}, idled: 0, seesAll: rooms.every(({ seen }) => seen === 1) };
-  if (messages.length > 0) state = { ...state, idled: 0 };
+  let state: HouseholdState = last ?? { ...FRESH, seesAll: rooms.every(({ seen }) => seen === 1) };
+  if (messages.length > 0) state = { ...state, idled: 0, unanswered: 0 };
   const parsed = result && result.status !== "interrupted" ? parseCommand(result.command) : undefined;
   if (!result || !parsed) return state;
   const isDone = result.status === "done";
-  if (isDone && parsed.skill === "Navigate") return { ...state, at: parsed.text };
+  if (isDone && parsed.skill === "Talk") return { ...state, unanswered: state.unanswered + Number(!messages.length) };
+  if (isDone && parsed.skill === "Navigate") {
+    const at = parsed.text;
+    return { ...state, at, looks: { ...state.looks, [at]: (state.looks[at] ?? 0) + 1 } };
+  }
   if (isDone && parsed.skill !== "Rearrange") return state;
   // Carrying a thing to the same place again and again gets nowhere either.
   const isHopeless = ["no_room", "unreachable", "not_possible", "unknown_skill"].includes(result.code);

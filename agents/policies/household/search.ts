@@ -18,8 +18,12 @@ const SHUT_AWAY = 0.12;
 const OVERLOOKED = 0.002;
 /** That a partner who tells nothing has put in its place something that the agent has never seen. */
 const ALREADY_MOVED = 0.4;
+/** What is left of that chance after each look that was in vain. */
+const AFTER_A_LOOK = 0.25;
 /** After this long, a place is as worth a look as if it had never had one. */
 const STALE_TICKS = 900;
+/** By now, a partner at work will have moved most of what it is going to. */
+const PARTNER_TICKS = 3000;
 /** In metres. */
 const DECISION = 4;
 const SEARCH_PER_AREA = 0.15;
@@ -104,7 +108,9 @@ function spread(outlook: Outlook, { kind, isMoved }: Want, chances: Map<string, 
   }
   for (const name of isMoved || !outlook.isInformed ? likelyStops(outlook, kind) : []) {
     const age = staleness(outlook, name);
-    weights.set(name, (weights.get(name) ?? 0) + (isMoved ? 1 : ALREADY_MOVED * (observation.tick / 3000)) * age * age);
+    let chance = isMoved ? 1 : ALREADY_MOVED * Math.min(1, observation.tick / PARTNER_TICKS);
+    for (let look = outlook.state.looks[name] ?? 0; look > 0; look--) chance *= isMoved ? 0.7 : AFTER_A_LOOK;
+    weights.set(name, (weights.get(name) ?? 0) + chance * age * age);
   }
   let total = 0;
   for (const weight of weights.values()) total += weight;
@@ -136,11 +142,13 @@ export function bestSearch(outlook: Outlook, wants: readonly Want[]): Errand | u
       if (room !== situation.room) effort += situation.distanceTo(plan.centres[room]!, room);
     }
     if (!command || !outlook.isAllowed(command) || (command.startsWith("Navigate") && state.at === subject)) continue;
-    const cost = effort / chance / (subject === state.subject ? PERSISTENCE : 1);
+    // Having walked up to a door, it always pays to open it.
+    const isAtDoor = isShut && state.at === subject;
+    const cost = isAtDoor ? 0 : effort / chance / (subject === state.subject ? PERSISTENCE : 1);
     errands.push({ subject, command, cost, skill: isShut ? "Open" : undefined });
   }
   const best = minBy(errands, ({ cost }) => cost);
-  if (!best?.skill) return best;
+  if (!best?.skill || best.cost === 0) return best;
   // One claim covers the neighbours that will be opened next.
   const isNext = ({ skill, subject, cost }: Errand): boolean =>
     skill === "Open" && pieces.get(subject)!.room === pieces.get(best.subject)!.room && cost < 3 * best.cost;
