@@ -27,7 +27,12 @@ function phraseOf(scenario: Scenario, list: readonly string[], number: number): 
   const nouns = classes.map(spaced);
   if (isAll && number === nouns.length) return `the ${listOf(nouns, "and")}`;
   if (number === 1) return `any ${listOf(nouns, "or")}`;
-  return `${number} ${listOf(nouns.map(pluralOf), isAll ? "and" : "or")}`;
+  if (!isAll) return `${number} ${listOf(nouns.map(pluralOf), "or")}`;
+  const groups = classes.map((kind) => {
+    const { length } = scenario.objects.filter((object) => object.class === kind);
+    return length === 1 ? `the ${spaced(kind)}` : `${length} ${pluralOf(spaced(kind))}`;
+  });
+  return listOf(groups, "and");
 }
 
 /** A line for a checklist, such as "2 cups on table_1 or table_2". It works without the predicate's plugin. */

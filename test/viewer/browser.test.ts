@@ -1,65 +1,29 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { pathToFileURL } from "node:url";
 import { ALL_FORMATS, BufferSource, Input } from "mediabunny";
-import type { Browser } from "playwright-core";
-import { afterAll, afterEach, beforeAll, expect, it } from "vitest";
-import { findChromium } from "../../server/viewer/picture.js";
-import { serveViewer, type ViewerServer } from "../../server/viewer/serve.js";
-import { openShelf } from "../../server/viewer/shelf.js";
-import { init, type Replay } from "../../sim/index.js";
-import { sharedArea } from "../../viewer/scene/labels/layout.js";
+import { beforeAll, expect, it } from "vitest";
+import type { Replay } from "../../sim/index.js";
 import { cohabit, expectRefusal, folderWith, json, readJson } from "../cli/support.js";
 import { fixtureFiles, folderWith as tdwMatFolder } from "../scenarios/tdw-mat-fixture.js";
-import { describeWith, describeWithTdwMat } from "../support/needs.js";
-import { cottage, muddle, NEWS, writeRowsOnly } from "./episodes.js";
-import { type DrawnLabel, launch, Visitor } from "./visitor.js";
+import { describeWithTdwMat } from "../support/needs.js";
+import { describeInChromium, expectNoPiles } from "./chromium.js";
+import { cottage, deliberated, LAWS, muddle, NEWS, RAMBLING, writeRowsOnly } from "./episodes.js";
+import type { Visitor } from "./visitor.js";
 
 const isBlue = ([red, , blue]: number[]): boolean => blue! > red! + 70;
 const isOrange = ([red, green, blue]: number[]): boolean => red! > green! + 60 && red! > blue! + 110;
 const pngSize = (file: Buffer): number[] => [file.readUInt32BE(16), file.readUInt32BE(20)];
 
-function expectNoPiles(labels: readonly DrawnLabel[]): void {
-  const piled = labels.filter((a) => labels.some((b) => a !== b && sharedArea(a.box, b.box) > 0));
-  expect(piled).toEqual([]);
-}
-
-describeWith("the viewer, in Chromium", "Chromium on PATH or in COHABIT_CHROMIUM", findChromium(), (executable) => {
-  let browser: Browser;
-  let home: string;
-  let server: ViewerServer | undefined;
-  let visitor: Visitor | undefined;
-  let allowed: string;
+describeInChromium("the viewer, in Chromium", (home, visit) => {
   let generated: Replay;
   const generatedFile = "runs/talk/replays/transport-v1-val-00000.json";
 
-  async function visit(path: string, link = "", width?: number, height?: number): Promise<Visitor> {
-    if (!path.endsWith(".html")) server = await serveViewer(openShelf(join(home, path)).shelf, 0);
-    allowed = server?.url ?? pathToFileURL(join(home, path)).href;
-    visitor = await Visitor.in(browser, width, height);
-    await visitor.page.goto(`${allowed}#${link}`);
-    return visitor;
-  }
-
   beforeAll(async () => {
-    await init();
-    home = folderWith({ "muddle.json": JSON.stringify(muddle()) });
+    writeFileSync(join(home, "muddle.json"), JSON.stringify(muddle()));
     await json(home, "run transport --episodes 2 --out runs/talk");
     await json(home, "run transport --episodes 1 --team idle,idle --out runs/idle");
     generated = readJson(home, generatedFile);
-    browser = await launch(executable);
   });
-
-  afterEach(async () => {
-    const { errors = [], requests = [] } = visitor ?? {};
-    await visitor?.page.close();
-    await server?.close();
-    [visitor, server] = [undefined, undefined];
-    expect(errors).toEqual([]);
-    expect(requests.filter((url) => !url.startsWith(allowed) && !url.startsWith("data:"))).toEqual([]);
-  });
-
-  afterAll(() => browser.close());
 
   async function expectDrawn(here: Visitor, { scenario, events }: Replay): Promise<void> {
     await here.drawnAt(0);
@@ -193,6 +157,41 @@ describeWith("the viewer, in Chromium", "Chromium on PATH or in COHABIT_CHROMIUM
     expect(await here.pixels(".lanes canvas", [12, 80], 0)).toEqual([[0xf0, 0xb8, 0x4d]]);
     await page.mouse.move(lanes.x + lanes.width / 300, lanes.y + 24);
     expect(await page.getByRole("tooltip").textContent()).toContain("Grasp[ghost]: ");
+  });
+
+  it("shows all that a language model was asked and answered, as text", async () => {
+    const replay = await deliberated();
+    const first = replay.decisions.find(({ agent }) => agent === "Ben")!;
+    writeFileSync(join(home, "model.json"), JSON.stringify(replay));
+    const here = await visit("model.json", "agent=Ben&tab=decision");
+    const { page } = here;
+    const textsOf = (selector: string): Promise<string[]> => page.locator(selector).allTextContents();
+    await here.drawnAt(0);
+    expect(await textsOf(".inspector > details pre")).toEqual([
+      "Two chose a fruit, and Law 1 favours the apple.",
+      first.reply,
+      first.prompt,
+      expect.stringContaining(LAWS[0]!),
+    ]);
+    await page.getByText("Prompt", { exact: true }).click();
+    expect(await page.locator(".inspector").innerText()).toContain("Chose: Grasp[orange]");
+    expect(await textsOf(".tokens")).toEqual(["5 calls: 5,000 tokens in, 100 out"]);
+    expect(await textsOf(".laws li")).toEqual([`1${LAWS[0]}cited`, `2${LAWS[1]}kept`]);
+    expect(await textsOf("[aria-label=Thinkers] summary")).toEqual(["1Grasp[apple]", "2Grasp[orange]", "3unreadable"]);
+    expect((await textsOf("[aria-label=Thinkers] pre"))[1]).toContain("<think>Oranges keep better.</think>");
+    expect(await textsOf("[aria-label=Deliberation] summary")).toEqual(["1unreadable", "2Grasp[apple]"]);
+    expect(await textsOf(".call[open] pre")).toEqual([RAMBLING, RAMBLING]);
+    expect(await textsOf(".feedback")).toEqual(Array(2).fill("Your reply has no command of yours in it."));
+    expect(await page.locator(".inspector :is(img, b, think)").count()).toBe(0);
+
+    await page.keyboard.press("End");
+    await page.getByText("its harness's limit on decisions").waitFor();
+    await page.getByRole("tab", { name: "Why" }).click();
+    expect(await page.locator(".failure").textContent()).toContain(
+      "Ben. At 3 of 4 decisions, a reply could not be read.",
+    );
+    await page.getByRole("tab", { name: "Setup" }).click();
+    expect(await page.locator(".member").nth(1).textContent()).toContain(`15,000 tokens in, 300 out1${LAWS[0]}`);
   });
 
   it("compares two episodes on one clock, and frees the GPU when it leaves them", async () => {

@@ -2,11 +2,13 @@ import fc from "fast-check";
 import { Box3, Mesh, Raycaster, Vector3 } from "three";
 import { describe, expect, it } from "vitest";
 import { FURNITURE } from "../../scenarios/catalogue/furniture.js";
+import { ITEMS } from "../../scenarios/catalogue/items.js";
 import { OBJECTS } from "../../scenarios/catalogue/objects.js";
 import { Box } from "../../sim/house/box.js";
 import { distanceBetween, rectArea } from "../../sim/math.js";
 import { around, type Label, layOut, sharedArea } from "../../viewer/scene/labels/layout.js";
 import { FURNITURE_MODELS, furnitureGeometry } from "../../viewer/scene/models/furniture.js";
+import { Kit } from "../../viewer/scene/models/kit.js";
 import { OBJECT_MODELS } from "../../viewer/scene/models/objects.js";
 import { SightCone } from "../../viewer/scene/sight-cone.js";
 import { outlineOf } from "../../viewer/scene/walls.js";
@@ -14,7 +16,7 @@ import { outlineOf } from "../../viewer/scene/walls.js";
 describe("models", () => {
   it("exist for every class in the catalogue", () => {
     expect(Object.keys(FURNITURE).filter((kind) => !FURNITURE_MODELS.has(kind))).toEqual([]);
-    expect(Object.keys(OBJECTS).filter((kind) => !OBJECT_MODELS.has(kind))).toEqual([]);
+    expect(Object.keys({ ...OBJECTS, ...ITEMS }).filter((kind) => !OBJECT_MODELS.has(kind))).toEqual([]);
   });
 
   it.each(Object.entries(FURNITURE).filter(([, { isSurface }]) => isSurface))(
@@ -25,6 +27,12 @@ describe("models", () => {
       expect(Math.abs(hit!.point.y - size[1])).toBeLessThan(0.02);
     },
   );
+
+  it("have wedges that reach their point", () => {
+    const kit = new Kit();
+    kit.wedge("yellow", 1, 0.5, 60, [0, 0, 0], -30);
+    expect(new Box3().setFromObject(new Mesh(kit.finish())).min.z).toBeCloseTo(0);
+  });
 
   it("can be made at any size, and for a class that has none", () => {
     for (const kind of [...FURNITURE_MODELS.keys(), "harmonium", "constructor"]) {

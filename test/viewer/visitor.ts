@@ -99,6 +99,14 @@ export class Visitor {
     );
   }
 
+  /** What the scene says is at a point of it. */
+  async nameAt([x, y]: Point): Promise<string | null> {
+    const scene = this.page.locator(".scene");
+    const box = (await scene.boundingBox())!;
+    await this.page.mouse.move(box.x + x, box.y + y);
+    return scene.getAttribute("title");
+  }
+
   async drop(files: Record<string, string>): Promise<void> {
     const dataTransfer = await this.page.evaluateHandle((contents) => {
       const transfer = new DataTransfer();

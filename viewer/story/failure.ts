@@ -1,7 +1,7 @@
 // Why an episode fell short, from its record alone.
 import { minBy } from "../../sim/math.js";
 import type { Replay } from "../../sim/replay/format.js";
-import { type Fate, fateOf, stateFateOf } from "./fates.js";
+import { type Fate, fateOf, fatesIn } from "./fates.js";
 import { checklistAt, tallyAt } from "./goal.js";
 import { groupBy } from "./history.js";
 import { isContinue, wentWrong } from "./lanes.js";
@@ -19,8 +19,6 @@ export interface Finding extends Fate {
 /** A command that went wrong fewer times than this is a mishap, not a cause. */
 const HABIT = 3;
 
-/** More candidates than this for one line are not followed up. */
-const MOST_FATES = 3;
 const FAULTS = { never: "Never done", out_of_order: "Out of order", undone: "Undone", wrong_thing: "Wrong thing" };
 
 const isDelivery = (story: Story, line: number): boolean =>
@@ -64,12 +62,7 @@ function brokenRule(story: Story, { proposition, fault, sentence }: Replay["fail
   if (fault !== "never") {
     return { ...finding, detail: "", tick: Number(/ at tick (\d+), but /.exec(sentence)?.[1] ?? lastHandled) };
   }
-  const { predicate } = story.scenario.goal.propositions[proposition] ?? {};
-  const isOfState = targets.length === 0 && predicate !== "is_on_floor" && predicate !== "is_clustered";
-  const fates = [...subjects, ...targets]
-    .filter((name) => story.wanted.has(name) || (isOfState && story.furnitureNamed(name)))
-    .slice(0, MOST_FATES)
-    .map((name) => ({ name, ...(isOfState ? stateFateOf(story, name) : fateOf(story, story.objectIndex(name))) }));
+  const fates = fatesIn(story, proposition);
   const lines = fates.map(({ name, cause, detail }) => `${name}: ${uncapitalised(cause)}. ${detail}`.trimEnd());
   return { ...finding, detail: lines.join("\n"), tick: fates[0]?.tick ?? story.ticks };
 }

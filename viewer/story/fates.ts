@@ -1,6 +1,8 @@
 // What became of an object that the goal wanted.
+import { PREDICATES } from "../../sim/goal/predicates.js";
 import { FloorPlan } from "../../sim/house/floor-plan.js";
 import { floorPoint, minBy } from "../../sim/math.js";
+import type { Proposition } from "../../sim/scenario/schema.js";
 import { wentWrong } from "./lanes.js";
 import { statesInWords } from "./states.js";
 import type { Story } from "./story.js";
@@ -13,6 +15,9 @@ export interface Fate {
   /** The moment that shows it best. */
   readonly tick: number;
 }
+
+/** More candidates than this for one line are not followed up. */
+const MOST_FATES = 3;
 
 /** Where a loose object ended, as closely as the task cares. */
 function lastPlace(story: Story, object: number): string {
@@ -108,7 +113,7 @@ export function fateOf(story: Story, object: number): Fate {
 }
 
 /** For a thing whose state was wanted, where it lay matters less than who knew of it. */
-export function stateFateOf(story: Story, name: string): Fate {
+function stateFateOf(story: Story, name: string): Fate {
   const { parts, ticks } = story;
   const object = story.objectIndex(name);
   const seers = parts.filter(({ mind }) => mind.sightings.has(name) || mind.hasSeenFurniture(name, ticks));
@@ -116,4 +121,43 @@ export function stateFateOf(story: Story, name: string): Fate {
   const states = listed(statesInWords(story.statesOf(name, ticks)));
   const cause = seers.length > 0 ? `Seen by ${listed(seers.map((part) => part.name))}` : "Never seen";
   return { cause, detail: states && `It ended ${states}.`, tick: ticks };
+}
+
+/** Whether a thing ended as a line of the goal wants it. Nearness is not judged. */
+function endedWell(story: Story, name: string, { predicate, targets }: Proposition): boolean {
+  const { ticks } = story;
+  const object = story.objectIndex(name);
+  // A state's own predicate has its name, and the other one is its opposite.
+  const state = PREDICATES.get(predicate)?.state ?? predicate;
+  const value = story.statesOf(name, ticks)[state];
+  if (value !== undefined) return value === (state === predicate);
+  if (object < 0 || story.carrierOf(object, ticks) >= 0) return false;
+  const within = story.within(name, ticks);
+  const on = within ? undefined : supportOf(story, object, ticks)?.name;
+  if (predicate === "is_on_floor") return !within && !on;
+  const room = story.roomAt(story.playback.objectAt(object, ticks).position);
+  const places = new Map([
+    ["is_on_top", on],
+    ["is_inside", within],
+    ["is_in_room", room],
+  ]);
+  return targets.includes(places.get(predicate) ?? "");
+}
+
+/** What became of the things that kept a line of the goal from being met. */
+export function fatesIn(story: Story, line: number): (Fate & { name: string })[] {
+  const proposition = story.scenario.goal.propositions[line];
+  if (!proposition) return [];
+  const { predicate, targets, groups } = proposition;
+  const isOfState = targets.length === 0 && !groups && predicate !== "is_on_floor";
+  const astray = story.goal[line]!.subjects.filter(
+    (name) => (isOfState || story.wanted.has(name)) && !endedWell(story, name, proposition),
+  );
+  // A landmark need not be fetched, only found.
+  const unfound = targets.filter(
+    (name) => story.wanted.has(name) && story.parts.every(({ mind }) => !mind.sightings.has(name)),
+  );
+  return [...new Set([...astray, ...unfound])]
+    .slice(0, MOST_FATES)
+    .map((name) => ({ name, ...(isOfState ? stateFateOf(story, name) : fateOf(story, story.objectIndex(name))) }));
 }

@@ -1,5 +1,7 @@
 // The goal as a checklist.
+import { PREDICATES } from "../../sim/goal/predicates.js";
 import { parentsOf } from "../../sim/goal/rules.js";
+import type { States } from "../../sim/goal/scene.js";
 import { describeProposition } from "../../sim/goal/words.js";
 import type { Goal, Proposition, Scenario } from "../../sim/scenario/schema.js";
 import { latestAt } from "./history.js";
@@ -88,6 +90,14 @@ export function checklistAt(story: Story, tick: number): (GoalLine & { met: numb
 export function stillWantedAt(story: Story, tick: number): Set<string> {
   const unmet = checklistAt(story, tick).filter(({ met, number }) => met < number);
   return new Set(unmet.flatMap(({ subjects, targets }) => [...subjects, ...targets]));
+}
+
+/** Those of a thing's states that the goal asks about. */
+export function atStake({ scenario }: Story, thing: string, states: States): States {
+  const asked = scenario.goal.propositions
+    .filter(({ objects }) => objects.includes(thing))
+    .map(({ predicate }) => PREDICATES.get(predicate)?.state);
+  return Object.fromEntries(Object.entries(states).filter(([state]) => asked.includes(state)));
 }
 
 export function tallyAt(story: Story, tick: number): { met: number; total: number } {

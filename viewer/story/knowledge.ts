@@ -61,7 +61,10 @@ export class Mind {
       })),
     );
     this.claims = groupBy(claims, ({ told }) => told[0]!.from);
-    const meetings = decisions.flatMap(({ tick, sees }) => sees.map((partner) => ({ tick, partner })));
+    const meetings = [
+      ...decisions.flatMap(({ tick, sees }) => sees.map((partner) => ({ tick, partner }))),
+      ...beliefs.objects.flatMap(({ tick, heldBy, missing }) => (heldBy && !missing ? { tick, partner: heldBy } : [])),
+    ].sort((a, b) => a.tick - b.tick);
     this.meetings = groupBy(meetings, ({ partner }) => partner);
   }
 
@@ -105,7 +108,7 @@ export class Mind {
     return latestAt(this.furniture.get(name), tick);
   }
 
-  /** The tick of the last decision that the agent made with a partner in sight. */
+  /** The last tick at which the record shows a partner in sight: at a decision, or by what it was seen to carry. */
   lastSaw(partner: string, tick: number): number | undefined {
     return latestAt(this.meetings.get(partner), tick)?.tick;
   }

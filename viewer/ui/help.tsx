@@ -5,7 +5,7 @@ import { Tool } from "./bits.js";
 
 const KEY = [
   ["pin wanted", "An object that the goal still wants"],
-  ["pin named", "Furniture that the goal still needs"],
+  ["pin named", "Furniture or a room that the goal still needs"],
   ["pin container", "A container"],
   ["pin heard", "Heard of, not seen; in the teller's colour"],
   ["pin stale", "Believed to be here, and gone"],

@@ -37,8 +37,10 @@ export function KnowledgePanel() {
   const known = new Set([...seen.map((each) => each.name), ...[...reported, ...taken].map(({ subject }) => subject)]);
   const unknown = [...now.wanted].filter((object) => !known.has(object));
   const isRoom = (subject: string): boolean => now.scenario.house.rooms.some((room) => room.name === subject);
-  const plan = (told: Told): string =>
-    `${!told.skill && isRoom(told.subject) ? "search" : verbOf(told, 0)} ${told.subject}`;
+  const plan = (told: readonly Told[]): string[] =>
+    [...groupBy(told, (each) => (!each.skill && isRoom(each.subject) ? "search" : verbOf(each, 0)))].map(
+      ([verb, alike]) => `${verb} ${listed(alike.map(({ subject }) => subject))}`,
+    );
   const hasMessages = heard[0] !== undefined && heard[0].tick <= tick;
   return (
     <div class="panel knowledge" role="tabpanel" style={tinted(agent.value)}>
@@ -108,7 +110,7 @@ export function KnowledgePanel() {
           <Belief
             key={`claim ${from}`}
             name={from}
-            place={`said they would ${listed(told.map(plan))}`}
+            place={`said they would ${plan(told).join(", and ")}`}
             tick={told[0]!.tick}
           />
         ))}

@@ -13,6 +13,7 @@ describe("a checklist line", () => {
     ["2 cups on table_1 or table_2 (the same one)", onTop(CUPS, TABLES, { number: 2, same: true })],
     ["any cup or plate inside fridge", { predicate: "is_inside", objects: [...CUPS, "plate"], targets: ["fridge"] }],
     ["2 butter knives on the floor", { predicate: "is_on_floor", objects: KNIVES, number: 2 }],
+    ["2 butter knives and the plate on bed", onTop([...KNIVES, "plate"], "bed", { number: 3 })],
     ["cup_1 or cup_3 clean", { predicate: "is_clean", objects: ["cup_1", "cup_3"] }],
     ["cup_1 and cup_3 filled", { predicate: "is_filled", objects: ["cup_1", "cup_3"], number: 2 }],
     ["2 of cup_1, cup_2 and plate on bed", onTop(["cup_1", "cup_2", "plate"], "bed", { number: 2 })],

@@ -2,7 +2,7 @@
 import { boundingRect, minBy, type Point, type Rect, rectArea, rectCentre, type Vector } from "../../../sim/math.js";
 import type { Room } from "../../../sim/scenario/schema.js";
 import { agentColour } from "../../palette.js";
-import { stillWantedAt, tallyAt } from "../../story/goal.js";
+import { atStake, stillWantedAt, tallyAt } from "../../story/goal.js";
 import { statesInWords } from "../../story/states.js";
 import type { Story } from "../../story/story.js";
 import { bubbleAt } from "../../story/talk.js";
@@ -33,7 +33,8 @@ export interface Frame {
 /** Below this many pixels to a metre, labels are smaller and say less. */
 const CRAMPED = 30;
 
-function room(pen: Pen, { story, tick, knower, project, pixelsPerMetre }: Frame, { name, areas }: Room): Label {
+function room(pen: Pen, frame: Frame, { name, areas }: Room, isWanted: boolean): Label {
+  const { story, tick, knower, project, pixelsPerMetre } = frame;
   const area = minBy(areas, (rect) => -rectArea(rect))!;
   const [x, z] = rectCentre(area);
   const walls: Vector[] = [
@@ -48,7 +49,7 @@ function room(pen: Pen, { story, tick, knower, project, pixelsPerMetre }: Frame,
   const [seen, told] = [mind?.shareSeen(name, tick), mind?.toldOfSearch(name, tick)];
   const notes = seen === undefined ? [] : [seen > 0 ? `seen ${percent(seen)}` : "unsearched"];
   if (told) notes.push(`heard ${percent(told.share ?? 1)}`);
-  return roomLabel(pen, name, notes.join(" · "), far, pixelsPerMetre < CRAMPED);
+  return roomLabel(pen, { name, note: notes.join(" · "), isWanted }, far, pixelsPerMetre < CRAMPED);
 }
 
 function dropOff(pen: Pen, { story, tick, knower, project }: Frame): Label[] {
@@ -76,7 +77,13 @@ function fittings(pen: Pen, { story, tick, knower, project }: Frame, wanted: Rea
     if (!wanted.has(name)) return faucetLabel(name, anchor);
     const states = furnitureStates(story, knower, name, tick);
     const text = [name, ...statesInWords(states)].join(", ");
-    return furnitureLabel(pen, name, text, [...badgesOf(states), ...(faucet ? (["faucet"] as const) : [])], anchor);
+    return furnitureLabel(
+      pen,
+      name,
+      text,
+      [...badgesOf(atStake(story, name, states)), ...(faucet ? (["faucet"] as const) : [])],
+      anchor,
+    );
   });
 }
 
@@ -102,7 +109,7 @@ function pins({ story, placements, project, pixelsPerMetre }: Frame, wanted: Rea
       const pin = {
         text: words.filter(Boolean).join(", "),
         icon: iconOf(objects[object]!, states),
-        badges: [...(isShutIn ? (["shut"] as const) : []), ...badgesOf(states)],
+        badges: [...(isShutIn ? (["shut"] as const) : []), ...badgesOf(atStake(story, objects[object]!.name, states))],
         isWanted: isWanted(placement),
         heardColour: heardFrom === undefined ? undefined : agentColour(heardFrom),
         isStale,
@@ -154,10 +161,10 @@ function people(pen: Pen, frame: Frame): { tags: Label[]; bubbles: Label[]; bodi
 
 /** What stays still is placed first, so that it does not jump about as agents pass. */
 export function labelsOf(pen: Pen, frame: Frame, keepClear: readonly Rect[]): PlacedLabel[] {
-  const rooms = frame.story.scenario.house.rooms.map((each) => room(pen, frame, each));
   const { tags, bubbles, bodies } = people(pen, frame);
   // An agent is not told how much of the goal is met.
   const wanted = stillWantedAt(frame.story, frame.knower === undefined ? frame.tick : -1);
+  const rooms = frame.story.scenario.house.rooms.map((each) => room(pen, frame, each, wanted.has(each.name)));
   const marks = pins(frame, wanted);
   const marked = marks.map(({ anchor: [x, y] }): Rect => [x - 3, y - 3, x + 3, y + 3]);
   const labels = [...rooms, ...dropOff(pen, frame), ...marks, ...fittings(pen, frame, wanted), ...tags, ...bubbles];

@@ -11,8 +11,15 @@ const LONGEST_NAME = 28;
 const LINE = 16;
 const MOST_ICONS = 6;
 
+export interface RoomSign {
+  readonly name: string;
+  readonly note: string;
+  /** The goal still wants something in it. */
+  readonly isWanted: boolean;
+}
+
 /** It sits on the wall at `anchor`, and slides along it to keep off whatever is there. */
-export function roomLabel(pen: Pen, name: string, note: string, anchor: Point, isSmall: boolean): Label {
+export function roomLabel(pen: Pen, { name, note, isWanted }: RoomSign, anchor: Point, isSmall: boolean): Label {
   const [title, bold, plain] = [
     shortened(name, LONGEST_NAME),
     font(isSmall ? 10 : 11.5, 600),
@@ -30,9 +37,9 @@ export function roomLabel(pen: Pen, name: string, note: string, anchor: Point, i
       [0, -0.3, 0.3, -0.7, 0.7].map((aside): Point => [x + aside * width, y + down * line]),
     ),
     draw(pen, box) {
-      plate(pen, box, line / 2, "#2b3242");
-      write(pen, title, bold, "#f1f3f8", box[0] + padding, box[1] + line / 2);
-      write(pen, note, plain, "#b9c2d6", box[0] + padding, box[1] + line * 1.2);
+      plate(pen, box, line / 2, isWanted ? TARGET : "#2b3242");
+      write(pen, title, bold, isWanted ? INK : "#f1f3f8", box[0] + padding, box[1] + line / 2);
+      write(pen, note, plain, isWanted ? INK : "#b9c2d6", box[0] + padding, box[1] + line * 1.2);
     },
   };
 }
@@ -176,6 +183,8 @@ export interface Speech {
 
 /** A bubble goes a pixel farther from its speaker to cover this many square pixels less of the house. */
 const COVER_PER_PIXEL = 90;
+/** A longer tail is drawn thin, so as to hide less. */
+const LONG_TAIL = 70;
 
 export function bubbleLabel(pen: Pen, speech: Speech, viewWidth: number, rooms: readonly Rect[]): Label {
   const { speaker, text, colour, origin, mouth } = speech;
@@ -195,7 +204,8 @@ export function bubbleLabel(pen: Pen, speech: Speech, viewWidth: number, rooms: 
     places: around(origin, size, [26, 50, 75, 100, 125, 155, 190, 240]),
     cost,
     isEssential: true,
-    drawTail: (pen, box) => mouth && tail(pen, box, mouth, colour, 7, 14),
+    drawTail: (pen, box) =>
+      mouth && tail(pen, box, mouth, colour, distanceToRect(...mouth, box) > LONG_TAIL ? 3 : 7, 14),
     draw(pen, box) {
       plate(pen, growRect(box, -1), 12, "#ffffff", colour);
       lines.forEach((line, index) => {

@@ -45,8 +45,9 @@ export class Kit {
 
   /** A slice of a cylinder, with its point at `at`. It starts `from` degrees round from +z, and bends towards +x. */
   wedge(colour: string, radius: number, height: number, degrees: number, at = ORIGIN, from = 0): void {
-    const outline = new Shape().moveTo(0, 0);
+    const outline = new Shape();
     outline.absarc(0, 0, radius, MathUtils.degToRad(from - 90), MathUtils.degToRad(from + degrees - 90));
+    outline.lineTo(0, 0);
     const solid = new ExtrudeGeometry(outline, { depth: height, bevelEnabled: false, curveSegments: 4 });
     this.add(colour, solid.rotateX(-Math.PI / 2), at, 0);
   }

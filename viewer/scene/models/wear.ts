@@ -3,7 +3,7 @@ import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { States } from "../../../sim/goal/scene.js";
 import { Kit } from "./kit.js";
 
-const GRIME = "#6b5433";
+const GRIME = "#87693e";
 const DOWN = new Vector3(0, -1, 0);
 /** Across and ahead, as shares of the half-sides, and width. The small ones lie by the large, like a splash. */
 const SPOTS = [
