@@ -1,6 +1,6 @@
-import { Episode, type EpisodeOptions, type EpisodeSnapshot } from "../sim/episode.js";
+import { Episode, type EpisodeOptions, type EpisodeSnapshot, type Order } from "../sim/episode.js";
 import { InputError, parseWith } from "../sim/errors.js";
-import type { DecisionNotes, Replay } from "../sim/replay/format.js";
+import type { Replay } from "../sim/replay/format.js";
 import { type Conditions, conditionsSchema, withConditions } from "../sim/scenario/conditions.js";
 import { withSeats } from "../sim/scenario/define.js";
 import type { Scenario } from "../sim/scenario/schema.js";
@@ -8,7 +8,7 @@ import { parseCommand } from "../sim/skills/command.js";
 import { ask } from "./batching.js";
 import { checked } from "./checked.js";
 import { beginTurn, type ControllerState, freshControllerState, type Turn } from "./controller.js";
-import type { Choice, Decision } from "./policy.js";
+import { atOnce, type Choice, type Decision } from "./policy.js";
 import { checkMembers, checkTeam, conditionsFor, type Member, recordOf } from "./team.js";
 
 export interface MatchOptions extends EpisodeOptions {
@@ -37,6 +37,9 @@ export class Match {
   intercept: Intercept | undefined = undefined;
   /** The seats have taken in observations that they have not yet answered. */
   private isDeciding = false;
+  private readonly names: readonly string[];
+  /** For each seat, if none ever has to wait. */
+  private readonly choosers: readonly ReturnType<typeof atOnce>[] | undefined;
 
   private constructor(
     readonly episode: Episode,
@@ -45,6 +48,9 @@ export class Match {
     private readonly conditions: Conditions | undefined,
   ) {
     checkTeam(team, episode.track, conditions);
+    this.names = episode.scenario.agents.map(({ name }) => name);
+    const choosers = team.map(({ policy }) => atOnce(policy));
+    this.choosers = choosers.includes(undefined) || conditions?.control === "centralised" ? undefined : choosers;
   }
 
   /** The members take the scenario's first agents, in order. */
@@ -80,21 +86,9 @@ export class Match {
    */
   async step(untilTick?: number): Promise<void> {
     this.requireRest();
-    const { episode, team, seats } = this;
-    const { due } = episode;
     this.isDeciding = true;
-    const turns = due.map((name): SeatTurn => {
-      const seat = episode.scenario.agents.findIndex((agent) => agent.name === name);
-      return { seat, turn: beginTurn(seats[seat]!, team[seat]!.harness, episode.observe(name)) };
-    });
-    const choices = await (this.conditions?.control === "centralised"
-      ? this.decideInTurn(turns)
-      : Promise.all(turns.map((each) => this.answer(each, each.turn.decision))));
-    const concluded = turns.map(({ turn }, index) => turn.conclude(choices[index]!));
-    const commands = Object.fromEntries(due.map((name, index) => [name, concluded[index]!.command]));
-    const notes = Object.fromEntries<DecisionNotes>(due.map((name, index) => [name, concluded[index]!.notes]));
-    this.isDeciding = false;
-    episode.step(commands, { notes, untilTick });
+    const turns = this.beginTurns();
+    this.conclude(turns, this.decideAtOnce(turns) ?? (await this.decide(turns)), untilTick);
   }
 
   /** Plays to the end. */
@@ -109,6 +103,38 @@ export class Match {
     throw new InputError(
       "A step of this match is under way, or a policy failed in one. Await it, or restore a snapshot.",
     );
+  }
+
+  private beginTurns(): SeatTurn[] {
+    const { episode, team, seats } = this;
+    const turns: SeatTurn[] = [];
+    for (const name of episode.due) {
+      const seat = this.names.indexOf(name);
+      turns.push({ seat, turn: beginTurn(seats[seat]!, team[seat]!.harness, episode.observe(name)) });
+    }
+    return turns;
+  }
+
+  /** Undefined unless every seat can answer without waiting, which spares the cost of a batch. */
+  private decideAtOnce(turns: readonly SeatTurn[]): Choice[] | undefined {
+    if (this.intercept || !this.choosers) return undefined;
+    const choices: Choice[] = [];
+    for (const { seat, turn } of turns) {
+      choices.push(turn.automatic ? { command: turn.automatic } : this.choosers[seat]!(turn.decision));
+    }
+    return choices;
+  }
+
+  private decide(turns: readonly SeatTurn[]): Promise<Choice[]> {
+    if (this.conditions?.control === "centralised") return this.decideInTurn(turns);
+    return Promise.all(turns.map((each) => this.answer(each, each.turn.decision)));
+  }
+
+  private conclude(turns: readonly SeatTurn[], choices: readonly Choice[], untilTick: number | undefined): void {
+    const orders: Order[] = [];
+    for (let i = 0; i < turns.length; i++) orders.push(turns[i]!.turn.conclude(choices[i]!));
+    this.isDeciding = false;
+    this.episode.obey(orders, untilTick);
   }
 
   private answer(turn: SeatTurn, decision: Decision): Promise<Choice> {

@@ -52,7 +52,18 @@ export interface Policy {
   decide(decisions: readonly Decision[]): Promise<readonly Choice[]>;
 }
 
+type Choose = (decision: Decision) => Choice;
+
+const immediate = new WeakMap<Policy, Choose>();
+
 /** A guided-track policy that answers each decision by itself, at once. */
-export function guidedPolicy(choose: (decision: Decision) => Choice): Policy {
-  return { needsGuidance: true, isBuiltIn: true, decide: async (decisions) => decisions.map(choose) };
+export function guidedPolicy(choose: Choose): Policy {
+  const policy: Policy = { needsGuidance: true, isBuiltIn: true, decide: async (decisions) => decisions.map(choose) };
+  immediate.set(policy, choose);
+  return policy;
+}
+
+/** How to ask a policy with no batch and no promise, if it never waits. */
+export function atOnce(policy: Policy): Choose | undefined {
+  return immediate.get(policy);
 }

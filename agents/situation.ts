@@ -35,6 +35,10 @@ export interface Load {
   readonly owed: number;
 }
 
+function isInUse(container: Sighting, carried: readonly Sighting[]): boolean {
+  return carried.some(({ inside }) => inside === container.name);
+}
+
 /** An observation read together with the seat's memory. Facts and scripted policies both start from it. */
 export class Situation {
   readonly plan: FloorPlan;
@@ -84,7 +88,8 @@ export class Situation {
   }
 
   sightingOf(name: string): Sighting | undefined {
-    return this.observation.objects.find((sighting) => sighting.name === name);
+    for (const sighting of this.observation.objects) if (sighting.name === name) return sighting;
+    return undefined;
   }
 
   /** The walk from the agent to a point, by the floor plan. */
@@ -111,8 +116,9 @@ export class Situation {
 
   /** Where the drop-off has been seen or said to be. */
   get dropOff(): Lead | undefined {
-    const seen = this.observation.furniture.find(({ isDropOff }) => isDropOff);
-    if (seen) return this.leadFromSight(seen, false, "Deliver[]");
+    for (const piece of this.observation.furniture) {
+      if (piece.isDropOff) return this.leadFromSight(piece, false, "Deliver[]");
+    }
     const kind = this.observation.briefing.goal?.dropOff?.class;
     for (const report of this.memory.reports.values()) if (report.class === kind) return this.leadFromWord(report);
     return undefined;
@@ -125,17 +131,20 @@ export class Situation {
       const lacking = (step: Step): number => Math.max(1, step.number - standing.holders[step.index]!.length);
       return standing.steps.map((step) => (standing.isPending(step) ? lacking(step) : 0));
     }
-    const needed = [...this.wants.numbers];
-    const tickOff = (kind: string, name: string): void => {
-      for (const proposition of this.wants.propositionsOf(kind, name)) {
-        if (needed[proposition]! > 0) needed[proposition]!--;
-      }
-    };
-    for (const sighting of this.observation.objects) if (!this.isOpen(sighting)) tickOff(sighting.class, sighting.name);
-    this.memory.taken.forEach((taken, name) => {
-      if (!this.sightingOf(name)) tickOff(taken.class, name);
-    });
+    const needed = this.wants.numbers.slice();
+    for (const sighting of this.observation.objects) {
+      if (!this.isOpen(sighting)) this.tickOff(needed, sighting.class, sighting.name);
+    }
+    for (const { 0: name, 1: taken } of this.memory.taken) {
+      if (!this.sightingOf(name)) this.tickOff(needed, taken.class, name);
+    }
     return needed;
+  }
+
+  private tickOff(needed: number[], kind: string, name: string): void {
+    for (const proposition of this.wants.propositionsOf(kind, name)) {
+      if (needed[proposition]! > 0) needed[proposition]!--;
+    }
   }
 
   /** Partners' claims that are recent enough to go by. */
@@ -160,21 +169,29 @@ export class Situation {
 
   private weighLoad(): Load {
     const { objects, self } = this.observation;
-    const carried = objects.filter(({ heldBy }) => heldBy === self.name);
-    const containers = carried.filter(({ capacity }) => capacity > 0);
-    // A second container is carried only as a target, so the one that is in use comes first.
-    const container = containers.find(({ name }) => carried.some(({ inside }) => inside === name)) ?? containers[0];
-    const contents = carried.filter(({ inside }) => inside === container?.name);
+    const carried: Sighting[] = [];
+    let container: Sighting | undefined;
+    let containers = 0;
+    let owed = 0;
+    for (const sighting of objects) if (sighting.heldBy === self.name) carried.push(sighting);
+    for (const sighting of carried) {
+      if (!sighting.delivered && this.isWanted(sighting.class, sighting.name)) owed++;
+      if (sighting.capacity === 0) continue;
+      containers++;
+      // A second container is carried only as a target, so the one that is in use comes first.
+      if (!container || (!isInUse(container, carried) && isInUse(sighting, carried))) container = sighting;
+    }
+    const contents: Sighting[] = [];
+    const loose: Sighting[] = [];
+    for (const sighting of carried) {
+      if (sighting.inside === container?.name) contents.push(sighting);
+      else if (sighting.inside === null && sighting !== container) loose.push(sighting);
+    }
+    let freeHands = 0;
+    for (const held of self.hands) if (held === null) freeHands++;
     const freeSlots = (container?.capacity ?? 0) - contents.length;
-    return {
-      container,
-      contents,
-      loose: carried.filter((sighting) => sighting.inside === null && sighting !== container),
-      freeHands: self.hands.filter((held) => held === null).length,
-      freeSlots,
-      usableSlots: containers.length === 1 && this.canUseContainers ? freeSlots : 0,
-      owed: carried.filter((sighting) => !sighting.delivered && this.isWanted(sighting.class, sighting.name)).length,
-    };
+    const usableSlots = containers === 1 && this.canUseContainers ? freeSlots : 0;
+    return { container, contents, loose, freeHands, freeSlots, usableSlots, owed };
   }
 
   private gatherLeads(): Lead[] {

@@ -14,9 +14,9 @@ export class Wants {
   private readonly byName = new Map<string, number[]>();
 
   constructor({ propositions }: GoalBrief) {
-    this.numbers = propositions.map(({ number }) => number);
+    this.numbers = Array.from(propositions, ({ number }) => number);
     this.total = this.numbers.reduce((a, b) => a + b, 0);
-    this.classes = propositions.map(({ classes, names }) => [...classes, ...names.map(classInName)]);
+    this.classes = Array.from(propositions, ({ classes, names }) => [...classes, ...names.map(classInName)]);
     propositions.forEach(({ classes, names }, index) => {
       for (const kind of classes) this.byClass.set(kind, [...(this.byClass.get(kind) ?? []), index]);
       for (const name of names) this.byName.set(name, [...(this.byName.get(name) ?? []), index]);

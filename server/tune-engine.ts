@@ -9,11 +9,14 @@ const FLAGS = [
   "--no-wasm-dynamic-tiering",
   "--no-wasm-tier-up",
   // Less inlining gives code that is about as fast, for half the compiling.
-  "--max-inlined-bytecode-size=150",
-  "--max-inlined-bytecode-size-cumulative=300",
+  "--max-inlined-bytecode-size=250",
+  "--max-inlined-bytecode-size-cumulative=500",
   "--no-turbo-inline-array-builtins",
   // Most functions run too seldom to be optimised, and this spares them the interpreter.
   "--always-sparkplug",
+  "--no-lazy-feedback-allocation",
+  // What outlives one collection still dies with its episode, so nothing should be made in the old space.
+  "--no-allocation-site-pretenuring",
 ];
 
 /** The flags hold for the whole process, so only a command calls this, never the library. Call it before `init`. */

@@ -16,8 +16,12 @@ export function mixInteger(digest: Digest, value: number): void {
 }
 
 /** The hash sees tenths of a millimetre and ten-thousandths of a degree. */
+export function hashed(value: number): number {
+  return Math.round(value * 1e4) | 0;
+}
+
 export function mixNumber(digest: Digest, value: number): void {
-  mixInteger(digest, Math.round(value * 1e4) | 0);
+  mixInteger(digest, hashed(value));
 }
 
 export function mixText(digest: Digest, text: string): void {

@@ -42,6 +42,12 @@ export interface EpisodeSnapshot {
   readonly data: unknown;
 }
 
+/** @internal One agent's command, and what goes into the replay beside it. */
+export interface Order {
+  readonly command: string;
+  readonly notes?: DecisionNotes;
+}
+
 interface SnapshotData {
   state: WorldState;
   physics: PhysicsSnapshot;
@@ -93,7 +99,9 @@ export class Episode {
 
   /** The agents that must decide now, in the scenario's order. Empty once the episode is over. */
   get due(): string[] {
-    return this.dueAgents().map((agent) => this.world.agentName(agent));
+    const names: string[] = [];
+    for (const agent of this.world.state.agents) if (isDue(agent)) names.push(this.world.agentName(agent));
+    return names;
   }
 
   /** The score and hash so far. It is the whole truth, so it is not for agents. */
@@ -114,7 +122,7 @@ export class Episode {
 
   /** What one agent knows. Asking changes nothing. */
   observe(agentName: string): Observation {
-    const index = this.scenario.agents.findIndex(({ name }) => name === agentName);
+    const index = this.world.agentNames.indexOf(agentName);
     if (index < 0) throw new InputError(`There is no agent named ${quote(agentName)}.`);
     return this.observer.observe(this.world.state.agents[index]!);
   }
@@ -128,25 +136,34 @@ export class Episode {
    */
   step(
     commands: Readonly<Record<string, string>>,
-    { notes, untilTick = Infinity }: { notes?: Readonly<Record<string, DecisionNotes>>; untilTick?: number } = {},
+    { notes, untilTick }: { notes?: Readonly<Record<string, DecisionNotes>>; untilTick?: number } = {},
   ): void {
+    this.requireRunning();
+    const { due } = this;
+    if (Object.keys(commands).length !== due.length || due.some((name) => typeof commands[name] !== "string")) {
+      throw new InputError(`Give one command, as text, for each due agent and no other. Due: ${due.join(", ")}.`);
+    }
+    this.obey(
+      due.map((name) => ({ command: commands[name]!, notes: notes?.[name] })),
+      untilTick,
+    );
+  }
+
+  /** @internal As `step`, with an order for each of `due` in turn. */
+  obey(orders: readonly Order[], untilTick = Infinity): void {
+    this.requireRunning();
     const { world } = this;
     const { state } = world;
-    if (state.end !== null) throw new InputError("The episode is over. Start another.");
-    const due = this.dueAgents();
-    const names = due.map((agent) => world.agentName(agent));
-    if (Object.keys(commands).length !== due.length || names.some((name) => typeof commands[name] !== "string")) {
-      throw new InputError(`Give one command, as text, for each due agent and no other. Due: ${names.join(", ")}.`);
-    }
-    due.forEach((agent, index) => {
-      const name = names[index]!;
+    let next = 0;
+    for (const agent of state.agents.filter(isDue)) {
+      const order = orders[next++]!;
       // One character over the limit is enough to be refused, here and when the replay is verified.
-      const text = commands[name]!.slice(0, MAX_COMMAND_LENGTH + 1);
-      world.recorder?.decided(state.tick, agent, text, notes?.[name]);
+      const text = order.command.slice(0, MAX_COMMAND_LENGTH + 1);
+      world.recorder?.decided(state.tick, agent, text, order.notes);
       command(world, agent, text);
-    });
+    }
     do nextTick(world);
-    while (state.end === null && state.tick < untilTick && !state.agents.some(isDue));
+    while (state.end === null && state.tick < untilTick && !isAnyDue(state.agents));
   }
 
   /** Stops a running episode from outside. Its status becomes `truncated`. */
@@ -181,9 +198,14 @@ export class Episode {
     };
   }
 
-  private dueAgents(): AgentState[] {
-    return this.world.state.agents.filter(isDue);
+  private requireRunning(): void {
+    if (this.world.state.end !== null) throw new InputError("The episode is over. Start another.");
   }
+}
+
+function isAnyDue(agents: readonly AgentState[]): boolean {
+  for (let i = 0; i < agents.length; i++) if (isDue(agents[i]!)) return true;
+  return false;
 }
 
 function isDue(agent: AgentState): boolean {

@@ -17,7 +17,9 @@ const LAST_RESORT = "Wait[]";
 
 /** What the agent is in the middle of fetching or searching. */
 function errandOf({ observation: { doing }, standing }: Situation): string | undefined {
-  const [, skill, subject] = /^(Grasp|Explore|Rearrange|Navigate)\[([^,]+).*\]$/.exec(doing ?? "") ?? [];
+  const errand = doing === null ? null : /^(Grasp|Explore|Rearrange|Navigate)\[([^,]+).*\]$/.exec(doing);
+  if (!errand) return undefined;
+  const { 1: skill, 2: subject } = errand;
   return skill !== "Navigate" || standing?.beliefs.things.get(subject!)?.site ? subject : undefined;
 }
 
@@ -37,17 +39,24 @@ function thingsToSay(situation: Situation, { tools }: Harness): string[] {
 }
 
 function placesHeardOf(situation: Situation, { tools }: Harness): string[] {
-  if (!tools.goToHeard || situation.memory.reports.size + situation.memory.whereabouts.size === 0) return [];
-  const { dropOff, leads } = situation;
-  return [...leads, ...(dropOff ? [dropOff] : [])].filter(({ isHearsay }) => isHearsay).map(({ command }) => command);
+  const places: string[] = [];
+  const { memory, standing } = situation;
+  if (!tools.goToHeard || memory.reports.size + (standing ? memory.whereabouts.size : 0) === 0) return places;
+  for (const { isHearsay, command } of situation.leads) if (isHearsay) places.push(command);
+  const { dropOff } = situation;
+  if (dropOff?.isHearsay) places.push(dropOff.command);
+  return places;
+}
+
+function addNew(options: string[], more: readonly string[]): void {
+  for (const option of more) if (!options.includes(option)) options.push(option);
 }
 
 /** The simulator's options and the harness's own, less those that a hook hides. */
 export function optionsUnder(harness: Harness, situation: Situation): string[] {
-  const options = [...(situation.observation.options ?? [])];
-  for (const added of [...placesHeardOf(situation, harness), ...thingsToSay(situation, harness)]) {
-    if (!options.includes(added)) options.push(added);
-  }
+  const options = situation.observation.options?.slice() ?? [];
+  addNew(options, placesHeardOf(situation, harness));
+  addNew(options, thingsToSay(situation, harness));
   const { macros } = harness.tools;
   if (macros.length > 0) {
     options.push(...macroOptions(usableMacros(macros, situation.observation.briefing.skills), options));

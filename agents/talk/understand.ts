@@ -5,6 +5,8 @@ import { classInName, type Placement, type SpokenSkill, type Statement, VERBS } 
 /** A longer sentence is none of ours, and is not worth the patterns' time. */
 const LONGEST_SENTENCE = 600;
 
+/** Printable ASCII with no quotation mark, which needs no tidying. */
+const PLAIN = /^[ !#-~]*$/;
 const POINT = String.raw`\(\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*\)`;
 const FOUND = new RegExp(
   String.raw`^I(?: have|'ve)? (?:found|seen|saw|see) (.+?)(?: \(([^()]+)\))?(?: (on|within|inside) (.+?))? in (.+?)(?: at ${POINT})?$`,
@@ -26,6 +28,7 @@ const ERRAND = /^(?:search|explore|check|take|get|fetch|grab|carry|pick up) (.+)
 const bare = (name: string): string => name.trim().replace(/^(?:the|an?) /i, "");
 
 function names(text: string): string[] {
+  if (!text.includes(" ") && text.trim() !== "") return [text.trim()];
   return text
     .split(/,(?: and)? | and /)
     .map(bare)
@@ -52,8 +55,12 @@ function skillUse(text: string, tense: 0 | 1): { subjects: string[]; skill: Spok
 /** The subjects of "take a and b, then search c", or undefined if it is no such list. */
 function errands(text: string): { subjects: string[]; skill?: SpokenSkill } | undefined {
   if (/^take nothing(?: |$)/i.test(text)) return { subjects: [] };
-  const parts = text.split(/,? (?:and )?then /i).flatMap((part) => ERRAND.exec(part)?.[1] ?? []);
-  return parts.length > 0 ? { subjects: parts.flatMap(names) } : skillUse(text, 0);
+  let subjects: string[] | undefined;
+  for (const part of text.split(/,? (?:and )?then /i)) {
+    const errand = ERRAND.exec(part);
+    if (errand) subjects = subjects ? subjects.concat(names(errand[1]!)) : names(errand[1]!);
+  }
+  return subjects ? { subjects } : skillUse(text, 0);
 }
 
 /** A class that the sentence does not give is left empty. */
@@ -96,7 +103,7 @@ function unmasked(statement: Statement, unmask: (word: string) => string): State
   else plain.subject = unmask(plain.subject);
   if (plain.kind === "found") {
     plain.room = unmask(plain.room);
-    plain.class = unmask(plain.class) || classInName(plain.subject);
+    plain.class = unmask(plain.class);
   }
   if ("placement" in plain && plain.placement) {
     const { relation, site, reference } = plain.placement;
@@ -105,14 +112,25 @@ function unmasked(statement: Statement, unmask: (word: string) => string): State
   return plain;
 }
 
-function readMessage(message: string): Statement[] {
+function readSentences(text: string): Statement[] {
+  const statements: Statement[] = [];
+  for (const sentence of text.split(/[.!?](?:\s|$)|\n/)) {
+    if (sentence === "" || sentence.length > LONGEST_SENTENCE) continue;
+    for (const statement of readSentence(sentence.trim())) statements.push(statement);
+  }
+  return statements;
+}
+
+function readQuoted(message: string): Statement[] {
   // A message that is quoted whole is no name.
   const { text, unmask } = masked(message.normalize("NFC").replace(/^["“]([^"“”]*)["”]$/, "$1"));
-  const statements: Statement[] = [];
-  for (const sentence of text.replaceAll("’", "'").split(/[.!?](?:\s|$)|\n/)) {
-    if (sentence === "" || sentence.length > LONGEST_SENTENCE) continue;
-    for (const statement of readSentence(sentence.trim())) statements.push(unmasked(statement, unmask));
-  }
+  return readSentences(text.replaceAll("’", "'")).map((statement) => unmasked(statement, unmask));
+}
+
+function readMessage(message: string): Statement[] {
+  const statements = PLAIN.test(message) ? readSentences(message) : readQuoted(message);
+  for (const statement of statements)
+    if (statement.kind === "found") statement.class ||= classInName(statement.subject);
   return statements;
 }
 

@@ -22,6 +22,7 @@ function addFixed(world: World, collider: ColliderDesc): void {
 /** A world with nothing in it but a floor. */
 export function emptyWorld(): World {
   const world = new World(GRAVITY);
+  world.profilerEnabled = false;
   world.timestep = 1 / TICKS_PER_SECOND;
   // A burst has a few bodies and no tall stacks, for which half the usual iterations do.
   world.numSolverIterations = 2;

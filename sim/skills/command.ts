@@ -1,6 +1,7 @@
 export const MAX_COMMAND_LENGTH = 10_000;
 
 const TEXTS_KEPT = 10_000;
+const PLAIN_NAME = /^\w+$/;
 
 export interface ParsedCommand {
   readonly skill: string;
@@ -10,13 +11,16 @@ export interface ParsedCommand {
 
 const texts = new Map<string, Map<string, string>>();
 
-/** `Skill[arguments]`. The same few recur at every decision, and reusing each string saves building and hashing it. */
-export function commandText(skill: string, args: string): string {
+function textsOf(skill: string): Map<string, string> {
   let ofSkill = texts.get(skill);
   if (!ofSkill || ofSkill.size > TEXTS_KEPT) {
     ofSkill = new Map();
     texts.set(skill, ofSkill);
   }
+  return ofSkill;
+}
+
+function textIn(ofSkill: Map<string, string>, skill: string, args: string): string {
   let text = ofSkill.get(args);
   if (text === undefined) {
     text = `${skill}[${args}]`;
@@ -25,9 +29,22 @@ export function commandText(skill: string, args: string): string {
   return text;
 }
 
+/** `Skill[arguments]`. The same few recur at every decision, and reusing each string saves building and hashing it. */
+export function commandText(skill: string, args: string): string {
+  return textIn(textsOf(skill), skill, args);
+}
+
+/** Adds the commandText of each of `args` to a list. */
+export function addCommands(list: string[], skill: string, args: readonly string[]): void {
+  if (args.length === 0) return;
+  const ofSkill = textsOf(skill);
+  for (let i = 0; i < args.length; i++) list.push(textIn(ofSkill, skill, args[i]!));
+}
+
 /** The arguments in the text between a command's brackets. */
 export function splitArguments(text: string): string[] {
-  return text === "" ? [] : text.split(",").map((argument) => argument.trim().normalize("NFC"));
+  if (text === "") return [];
+  return PLAIN_NAME.test(text) ? [text] : text.split(",").map((argument) => argument.trim().normalize("NFC"));
 }
 
 /** Reads `Skill[arguments]`. Undefined if the text has another shape. */

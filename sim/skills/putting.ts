@@ -35,13 +35,16 @@ export const putIn: Skill<{ object: number; container: number; ticksLeft: number
   },
   options({ objects, self }) {
     if (self.hands.includes(null)) return [];
-    const held = objects.filter(({ name }) => self.hands.includes(name));
-    const hasRoom = held.filter(
-      ({ name, capacity }) => objects.filter(({ inside }) => inside === name).length < capacity,
-    );
-    return hasRoom.flatMap((container) =>
-      held.filter(({ capacity }) => capacity === 0).map(({ name }) => `${name}, ${container.name}`),
-    );
+    const held = objects.filter(({ heldBy, inside }) => heldBy === self.name && inside === null);
+    const options: string[] = [];
+    for (const container of held) {
+      if (container.capacity === 0) continue;
+      let space = container.capacity;
+      for (const { inside } of objects) if (inside === container.name) space--;
+      for (const { name, capacity } of held)
+        if (space > 0 && capacity === 0) options.push(`${name}, ${container.name}`);
+    }
+    return options;
   },
 };
 

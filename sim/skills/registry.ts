@@ -1,7 +1,7 @@
 import { InputError, quote } from "../errors.js";
 import type { Observation } from "../observation.js";
 import { CHANGING_SKILLS } from "./changing.js";
-import { commandText } from "./command.js";
+import { addCommands, commandText } from "./command.js";
 import { explore } from "./explore.js";
 import { navigate, walkTo, wander } from "./going.js";
 import { grasp, pick } from "./grasp.js";
@@ -46,7 +46,7 @@ export function addSkill(skill: Skill): void {
 export function optionsFor(observation: Observation): string[] {
   const options = observation.doing === null ? [] : [CONTINUE];
   for (const name of observation.briefing.skills) {
-    for (const args of SKILLS.get(name)!.options(observation)) options.push(commandText(name, args));
+    addCommands(options, name, SKILLS.get(name)!.options(observation));
   }
   return options;
 }

@@ -1,4 +1,4 @@
-import { mixNumber } from "../digest.js";
+import { hashed, mixInteger, mixNumber } from "../digest.js";
 import { giveWay } from "../motion/giving-way.js";
 import { Random } from "../random.js";
 import { TICKS_PER_SECOND } from "../scenario/schema.js";
@@ -14,9 +14,9 @@ import type { World } from "./world.js";
 function hashAgents({ state: { agents, digest } }: World): void {
   for (let i = 0; i < agents.length; i++) {
     const { x, z, heading } = agents[i]!;
-    mixNumber(digest, x);
-    mixNumber(digest, z);
-    mixNumber(digest, heading);
+    mixInteger(digest, hashed(x));
+    mixInteger(digest, hashed(z));
+    mixInteger(digest, hashed(heading));
   }
 }
 
@@ -30,13 +30,16 @@ export function endEpisode(world: World, reason: EndReason): void {
   world.emit({ type: "end", reason });
 }
 
-const isDone = ({ done }: AgentState): boolean => done;
+function areAllDone(agents: readonly AgentState[]): boolean {
+  for (let i = 0; i < agents.length; i++) if (!agents[i]!.done) return false;
+  return true;
+}
 
 function endIfOver(world: World, isGoalMet: boolean): void {
   const { state, scenario } = world;
   if (isGoalMet && scenario.goal.endsOnSuccess) endEpisode(world, "success");
   else if (state.tick >= scenario.limits.ticks) endEpisode(world, "deadline");
-  else if (state.agents.every(isDone)) endEpisode(world, "agents_done");
+  else if (areAllDone(state.agents)) endEpisode(world, "agents_done");
 }
 
 /** Tick 0: what starts in the air begins to fall, and everyone looks. */

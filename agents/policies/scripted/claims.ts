@@ -23,21 +23,23 @@ function effort({ plan }: Situation, claim: Claim, stop: Stop): number {
 }
 
 export function isLeftToPartner(situation: Situation, claims: readonly Claim[], stop: Stop): boolean {
+  for (const claim of claims) if (claim.subjects.includes(stop.name) && yieldsTo(situation, claim, stop)) return true;
+  return false;
+}
+
+function yieldsTo(situation: Situation, claim: Claim, stop: Stop): boolean {
   const { tick, self, briefing } = situation.observation;
   const own = situation.memory.claims.get(self.name);
-  return claims.some((claim) => {
-    if (!claim.subjects.includes(stop.name)) return false;
-    const theirs = effort(situation, claim, stop);
-    if (own?.subjects.includes(stop.name) && own.tick >= claim.tick) {
-      if (own.tick > claim.tick) return false;
-      // Both spoke at once. Each works out the same winner from the two messages.
-      const mine = effort(situation, own, stop);
-      return theirs < mine || (theirs === mine && briefing.team.indexOf(claim.by) < briefing.team.indexOf(self.name));
-    }
-    if (hasSpoken(situation, TURNS_TO_HAGGLE)) return true;
-    const covered = ((tick - claim.tick) * briefing.costs.walkSpeed) / SETTINGS.detour;
-    return situation.distanceTo(stop.position, stop.room) + SETTINGS.takeoverMargin >= theirs - covered;
-  });
+  const theirs = effort(situation, claim, stop);
+  if (own?.subjects.includes(stop.name) && own.tick >= claim.tick) {
+    if (own.tick > claim.tick) return false;
+    // Both spoke at once. Each works out the same winner from the two messages.
+    const mine = effort(situation, own, stop);
+    return theirs < mine || (theirs === mine && briefing.team.indexOf(claim.by) < briefing.team.indexOf(self.name));
+  }
+  if (hasSpoken(situation, TURNS_TO_HAGGLE)) return true;
+  const covered = ((tick - claim.tick) * briefing.costs.walkSpeed) / SETTINGS.detour;
+  return situation.distanceTo(stop.position, stop.room) + SETTINGS.takeoverMargin >= theirs - covered;
 }
 
 /** A trip's errands, with only its first search: what comes after that depends on what the search finds. */

@@ -14,8 +14,9 @@ const USUALLY_HOLDS = new Map<string, readonly string[]>([
 /** How likely a room of this type is to hold any of these classes, against the likeliest. */
 export function likelihood(classes: readonly string[], roomType: string): number {
   const usual = USUALLY_HOLDS.get(roomType);
-  if (usual && classes.some((kind) => usual.includes(kind))) return 1;
-  return usual ? SETTINGS.unlikelyRoom : SETTINGS.unlikelyRoom / 2;
+  if (!usual) return SETTINGS.unlikelyRoom / 2;
+  for (const kind of classes) if (usual.includes(kind)) return 1;
+  return SETTINGS.unlikelyRoom;
 }
 
 export function dropOffRoomTypes(furnitureClass: string): readonly string[] {

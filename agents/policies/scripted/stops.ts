@@ -61,11 +61,20 @@ export function homeOf(situation: Situation): Home {
   return { position: plan.centres[room]!, room, command: `Explore[${plan.rooms[room]!.name}]`, isKnown: false };
 }
 
-function roomStops(situation: Situation, hidden: number, classes: readonly string[], isTalking: boolean): Stop[] {
+function addRoomStops(
+  stops: Stop[],
+  situation: Situation,
+  hidden: number,
+  classes: readonly string[],
+  isTalking: boolean,
+): void {
   const { plan, memory, observation } = situation;
+  const { rooms } = observation;
   let allPriors = 0;
   let allPromises = 0;
-  const promises = observation.rooms.map(({ name, type, seen, searches }, room) => {
+  const promises: number[] = [];
+  for (let room = 0; room < rooms.length; room++) {
+    const { name, type, seen, searches } = rooms[room]!;
     const prior = plan.sizes[room]! * likelihood(classes, type);
     const covered = Math.max(seen, situation.partnerSearched(name));
     const unseen = Math.max(1 - covered, OVERLOOKED / ((1 + searches) * (1 + searches)));
@@ -73,11 +82,13 @@ function roomStops(situation: Situation, hidden: number, classes: readonly strin
     const promise = prior * unseen * (!isTalking && memory.partnerSeenIn.has(name) ? SETTINGS.visitedByPartner : 1);
     allPriors += prior;
     allPromises += promise;
-    return promise;
-  });
+    promises.push(promise);
+  }
   const density = Math.min(hidden / allPromises, (SETTINGS.densityCap * situation.wants.total) / allPriors);
-  const stops = observation.rooms.map(
-    ({ name, seen, searches }, room): Stop => ({
+  for (let room = 0; room < rooms.length; room++) {
+    if (promises[room]! <= NEGLIGIBLE * allPromises) continue;
+    const { name, seen, searches } = rooms[room]!;
+    stops.push({
       kind: "room",
       name,
       command: commandText("Explore", name),
@@ -85,9 +96,8 @@ function roomStops(situation: Situation, hidden: number, classes: readonly strin
       room,
       yield: density * promises[room]!,
       cost: SETTINGS.searchCost + SETTINGS.searchCostPerArea * plan.sizes[room]! * (searches > 0 ? 2 : 1 - seen),
-    }),
-  );
-  return stops.filter(({ room }) => promises[room]! > NEGLIGIBLE * allPromises);
+    });
+  }
 }
 
 export function stopsOf(decision: Decision): Stop[] {
@@ -95,9 +105,9 @@ export function stopsOf(decision: Decision): Stop[] {
   const { costs } = observation.briefing;
   const { wants } = situation;
   const needed = situation.stillNeeded();
-  const unfound = [...needed];
+  const unfound = needed.slice();
   const cost = costs.pickUp * costs.walkSpeed;
-  let stops: Stop[] = [];
+  const stops: Stop[] = [];
   for (const { name, command, position, room, isContainer, isHearsay, class: kind } of situation.leads) {
     if (isHearsay && !harness.tools.goToHeard) continue;
     const propositions = wants.propositionsOf(kind, name);
@@ -107,11 +117,14 @@ export function stopsOf(decision: Decision): Stop[] {
     } else if (isContainer) stops.push({ kind: "container", name, command, position, room, yield: 0, cost });
   }
   const claims = situation.partnerClaims();
-  const hidden = unfound.reduce((sum, count) => sum + Math.max(0, count), 0);
-  if (hidden > 0) {
-    const classes = wants.classes.filter((_, proposition) => unfound[proposition]! > 0).flat();
-    stops = stops.concat(roomStops(situation, hidden, classes, claims.length > 0));
+  let hidden = 0;
+  const classes: string[] = [];
+  for (let proposition = 0; proposition < unfound.length; proposition++) {
+    if (unfound[proposition]! <= 0) continue;
+    hidden += unfound[proposition]!;
+    for (const kind of wants.classes[proposition]!) classes.push(kind);
   }
+  if (hidden > 0) addRoomStops(stops, situation, hidden, classes, claims.length > 0);
   return stops.filter(
     (stop) =>
       !hasJustFailed(situation, stop.command) &&

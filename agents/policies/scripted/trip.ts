@@ -6,32 +6,48 @@ import type { Home, Place, Stop } from "./stops.js";
 const MOST_STOPS = 5;
 /** Only so many of the most promising first stops are planned out. */
 const FIRST_STOPS_TRIED = 6;
+const CONTAINERS_TRIED = 2;
 /** A container that has only been heard of is taken to hold this many. */
 const USUAL_CAPACITY = 3;
 const REQUEST_WORTH = 20;
 const HOPEFUL_DETOUR = 0.9;
 const UNKNOWN = -0.5;
+const NO_STOP = -1;
 /** A load counts as delivered somewhat short of the drop-off's centre. */
 const LAST_METRES_SAVED = 2;
 
-/** A trip so far. */
-interface Progress {
-  readonly stops: readonly number[];
-  readonly at: number;
-  readonly length: number;
-  readonly worth: number;
-  /** Targets that can still be taken, and how many of them need no putting in. */
-  readonly room: number;
-  readonly roomInHand: number;
+/** Where a pair of places is in a triangular table. */
+const cellOf = (higher: number, lower: number): number => ((higher * (higher + 1)) >> 1) + lower;
+
+/** Puts an index in its place among the `most` that appeal most, after its equals. */
+function rank(ranked: number[], index: number, appeals: readonly number[], most: number): void {
+  let place = ranked.length;
+  for (; place > 0 && appeals[ranked[place - 1]!]! < appeals[index]!; place--) ranked[place] = ranked[place - 1]!;
+  ranked[place] = index;
+  if (ranked.length > most) ranked.pop();
 }
 
+/** Tries trips out one at a time, each built up in the same fields, so that planning leaves little to collect. */
 class Planner {
-  private readonly places: readonly Place[];
-  private readonly distances: number[];
+  private readonly places: Place[];
+  private readonly distances: number[] = [];
   private readonly start: number;
   private readonly home: number;
   private readonly putIn: number;
   private readonly budget: number;
+  /** For each stop: what each target there is worth, what a partner's request adds, and the way home from it. */
+  private readonly eachWorth: number[] = [];
+  private readonly askedWorth: number[] = [];
+  private readonly wayHome: number[] = [];
+
+  /** The trip so far. */
+  private route: number[] = [];
+  private at = 0;
+  private length = Number.NaN;
+  private worth = Number.NaN;
+  /** Targets that can still be taken, and how many of them need no putting in. */
+  private room = Number.NaN;
+  private roomInHand = Number.NaN;
 
   constructor(
     private readonly situation: Situation,
@@ -40,121 +56,144 @@ class Planner {
     detour: number,
   ) {
     const { self, briefing } = situation.observation;
-    this.places = (stops as readonly Place[]).concat({ position: self.position, room: situation.room }, home);
-    this.start = stops.length;
-    this.home = stops.length + 1;
-    this.distances = new Array<number>(this.places.length * this.places.length).fill(UNKNOWN);
+    const { requests } = situation.memory;
+    this.places = stops.slice();
+    this.start = this.places.push({ position: self.position, room: situation.room }) - 1;
+    this.home = this.places.push(home) - 1;
+    for (let pair = cellOf(this.home + 1, 0); pair > 0; pair--) this.distances.push(UNKNOWN);
     const metresPerTick = briefing.costs.walkSpeed / detour;
     this.putIn = briefing.costs.putIn * metresPerTick;
     this.budget = situation.ticksLeft * metresPerTick + (home.isKnown ? LAST_METRES_SAVED : 0);
+    for (let index = 0; index < stops.length; index++) {
+      const stop = stops[index]!;
+      this.wayHome.push(this.distance(index, this.home));
+      this.eachWorth.push(SETTINGS.targetWorth + SETTINGS.worthPerMetre * this.wayHome[index]!);
+      this.askedWorth.push(requests.size > 0 && requests.has(stop.name) && stop.yield > 0.1 ? REQUEST_WORTH : 0);
+    }
   }
 
   best(): Stop[] {
     const { load, observation } = this.situation;
-    const room = load.freeHands + load.usableSlots;
-    const outset: Progress = { stops: [], at: this.start, length: 0, worth: 0, room, roomInHand: load.freeHands };
+    this.setOut();
+    let best = this.route;
+    let count = 0;
     // With nothing to deliver, going home is no plan at all.
-    let best = { trip: outset, score: load.owed > 0 ? this.score(outset) : -Infinity };
-    for (const first of this.firstStops(outset)) {
+    let highest = load.owed > 0 ? this.score() : -Infinity;
+    for (const first of this.firstStops()) {
       const bias = this.stops[first]!.command === observation.doing ? SETTINGS.persistence : 0;
-      for (let trip: Progress | undefined = this.extend(outset, first); trip; trip = this.extendGreedily(trip)) {
-        const isWorthMaking = trip.worth > 0;
-        const score = this.score(trip) + bias;
-        if (isWorthMaking && score > best.score) best = { trip, score };
+      this.setOut();
+      for (let next = first; next !== NO_STOP; next = this.mostAppealing()) {
+        this.extend(next);
+        const score = this.score() + bias;
+        if (this.worth > 0 && score > highest) {
+          best = this.route;
+          count = best.length;
+          highest = score;
+        }
       }
     }
-    return best.trip.stops.map((index) => this.stops[index]!);
+    const trip: Stop[] = [];
+    for (let i = 0; i < count; i++) trip.push(this.stops[best[i]!]!);
+    return trip;
   }
 
-  private firstStops(outset: Progress): number[] {
+  private setOut(): void {
+    const { freeHands, usableSlots } = this.situation.load;
+    this.route = [];
+    this.at = this.start;
+    this.length = 0;
+    this.worth = 0;
+    this.room = freeHands + usableSlots;
+    this.roomInHand = freeHands;
+  }
+
+  private firstStops(): number[] {
     const { load, canUseContainers } = this.situation;
     const canUseContainer = canUseContainers && !load.container && load.freeHands > 0;
-    const ranked = this.stops
-      .map((_, index) => ({ index, appeal: this.appeal(outset, index) }))
-      .filter(({ appeal }) => appeal > -Infinity)
-      .sort((a, b) => b.appeal - a.appeal)
-      .map(({ index }) => index);
-    const isContainer = (index: number): boolean => this.stops[index]!.kind === "container";
-    return [
-      ...ranked.filter((index) => !isContainer(index)).slice(0, FIRST_STOPS_TRIED),
-      ...ranked.filter((index) => isContainer(index) && canUseContainer).slice(0, 2),
-    ];
+    const appeals: number[] = [];
+    const errands: number[] = [];
+    const containers: number[] = [];
+    for (let index = 0; index < this.stops.length; index++) {
+      appeals.push(this.appeal(index));
+      if (appeals[index] === -Infinity) continue;
+      if (this.stops[index]!.kind !== "container") rank(errands, index, appeals, FIRST_STOPS_TRIED);
+      else if (canUseContainer) rank(containers, index, appeals, CONTAINERS_TRIED);
+    }
+    for (const index of containers) errands.push(index);
+    return errands;
   }
 
   private distance(from: number, to: number): number {
-    const cell = Math.min(from, to) * this.places.length + Math.max(from, to);
-    if (this.distances[cell] === UNKNOWN) {
-      const a = this.places[from]!;
-      const b = this.places[to]!;
-      this.distances[cell] = this.situation.plan.distance(a.position, b.position, a.room, b.room);
-    }
+    const cell = from > to ? cellOf(from, to) : cellOf(to, from);
+    if (this.distances[cell] === UNKNOWN) this.measure(cell, this.places[from]!, this.places[to]!);
     return this.distances[cell]!;
   }
 
-  private worthOf(trip: Progress, index: number): number {
-    const stop = this.stops[index]!;
-    const each = SETTINGS.targetWorth + SETTINGS.worthPerMetre * this.distance(index, this.home);
-    const taken = Math.min(stop.yield, trip.room);
-    const { requests } = this.situation.memory;
-    const asked = requests.size > 0 && requests.has(stop.name) && stop.yield > 0.1 ? REQUEST_WORTH : 0;
-    return asked + each * (stop.kind === "room" ? taken + SETTINGS.findingShare * stop.yield : taken);
+  private measure(cell: number, a: Place, b: Place): void {
+    this.distances[cell] = this.situation.plan.distance(a.position, b.position, a.room, b.room);
   }
 
-  private lengthOf(trip: Progress, index: number): number {
+  private worthOf(index: number): number {
     const stop = this.stops[index]!;
-    const taken = Math.min(stop.yield, trip.room);
+    const taken = Math.min(stop.yield, this.room);
+    const share = stop.kind === "room" ? taken + SETTINGS.findingShare * stop.yield : taken;
+    return this.askedWorth[index]! + this.eachWorth[index]! * share;
+  }
+
+  private lengthOf(index: number): number {
+    const stop = this.stops[index]!;
+    const taken = Math.min(stop.yield, this.room);
     const finding = stop.kind === "room" ? SETTINGS.findCost * taken : 0;
-    return this.distance(trip.at, index) + stop.cost + finding + this.putIn * Math.max(0, taken - trip.roomInHand);
+    return this.distance(this.at, index) + stop.cost + finding + this.putIn * Math.max(0, taken - this.roomInHand);
   }
 
   /** How good a next stop looks by itself; −∞ if the load could not then be delivered in time. */
-  private appeal(trip: Progress, index: number): number {
-    const length = this.lengthOf(trip, index);
-    const wayHome = this.distance(index, this.home);
-    if (trip.room <= 0 || trip.length + length + wayHome > this.budget) return -Infinity;
-    return this.worthOf(trip, index) - length - SETTINGS.homewardPull * wayHome;
+  private appeal(index: number): number {
+    const length = this.lengthOf(index);
+    const wayHome = this.wayHome[index]!;
+    if (this.room <= 0 || this.length + length + wayHome > this.budget) return -Infinity;
+    return this.worthOf(index) - length - SETTINGS.homewardPull * wayHome;
   }
 
-  private extend(trip: Progress, index: number): Progress {
+  private extend(index: number): void {
     const stop = this.stops[index]!;
     const isContainer = stop.kind === "container";
-    const taken = isContainer ? 1 : Math.min(stop.yield, trip.room);
+    const taken = isContainer ? 1 : Math.min(stop.yield, this.room);
     const slots = isContainer ? (this.situation.sightingOf(stop.name)?.capacity ?? USUAL_CAPACITY) : 0;
-    return {
-      stops: [...trip.stops, index],
-      at: index,
-      length: trip.length + this.lengthOf(trip, index),
-      worth: trip.worth + this.worthOf(trip, index),
-      room: trip.room - taken + slots,
-      roomInHand: Math.max(0, trip.roomInHand - taken),
-    };
+    this.length += this.lengthOf(index);
+    this.worth += this.worthOf(index);
+    this.room = this.room - taken + slots;
+    this.roomInHand = Math.max(0, this.roomInHand - taken);
+    this.route.push(index);
+    this.at = index;
   }
 
-  private extendGreedily(trip: Progress): Progress | undefined {
-    if (trip.stops.length >= MOST_STOPS || trip.room <= 0) return undefined;
-    let next = -1;
+  private mostAppealing(): number {
+    if (this.route.length >= MOST_STOPS || this.room <= 0) return NO_STOP;
+    let next = NO_STOP;
     let most = -Infinity;
     for (let index = 0; index < this.stops.length; index++) {
-      if (this.stops[index]!.kind === "container" || trip.stops.includes(index)) continue;
-      const appeal = this.appeal(trip, index);
+      if (this.stops[index]!.kind === "container" || this.route.includes(index)) continue;
+      const appeal = this.appeal(index);
       if (appeal > most) {
         most = appeal;
         next = index;
       }
     }
-    return next < 0 ? undefined : this.extend(trip, next);
+    return next;
   }
 
-  private score(trip: Progress): number {
-    const length = trip.length + this.distance(trip.at, this.home);
+  private score(): number {
+    const length = this.length + this.distance(this.at, this.home);
     const ofUseLater = Math.max(0, this.budget - SETTINGS.shortestTrip);
     // Even spare time costs a little, so that of two equal loads the quicker is chosen.
-    return trip.worth - Math.min(length, ofUseLater) - 0.1 * Math.max(0, length - ofUseLater);
+    return this.worth - Math.min(length, ofUseLater) - 0.1 * Math.max(0, length - ofUseLater);
   }
 }
 
 /** The stops to make before next going to the drop-off. Empty: go there now or, with nothing to bring, do nothing. */
 export function planTrip(situation: Situation, stops: readonly Stop[], home: Home): Stop[] {
+  if (stops.length === 0) return [];
   const trip = new Planner(situation, stops, home, SETTINGS.detour).best();
   // A trip that will probably be late is still better than standing idle.
   return trip.length > 0 || situation.load.owed > 0 ? trip : new Planner(situation, stops, home, HOPEFUL_DETOUR).best();
