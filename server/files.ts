@@ -1,6 +1,7 @@
 // The one place where users' files are read, so that every command reports a bad one in the same way.
 import { isUtf8 } from "node:buffer";
 import { readFileSync, statSync } from "node:fs";
+import { JSONParser } from "@streamparser/json";
 import { describeProblem, InputError, InvalidDocument, type Problem } from "../sim/errors.js";
 import { parseReplay, type Replay } from "../sim/replay/format.js";
 import { reading } from "./errors.js";
@@ -64,6 +65,21 @@ function linesOfJson(path: string, text: string): LineOf {
   };
 }
 
+/** JSON.parse gives no position for a stray word such as NaN, so a streaming parser is fed lines until it fails. */
+function firstBadLine(text: string): number | undefined {
+  if (text.length > MAX_YAML_BYTES) return undefined;
+  const parser = new JSONParser({ paths: [], keepStack: false });
+  parser.onValue = () => {};
+  for (const [index, line] of text.split("\n").entries()) {
+    try {
+      parser.write(`${line}\n`);
+    } catch {
+      return index + 1;
+    }
+  }
+  return undefined;
+}
+
 function parseJson(path: string, text: string): Parsed {
   try {
     return { data: JSON.parse(text), lineOf: linesOfJson(path, text) };
@@ -73,8 +89,9 @@ function parseJson(path: string, text: string): Parsed {
     if (message.includes("end of JSON input") || position >= text.trimEnd().length) {
       throw new InputError(`${path} is cut short: its JSON stops in the middle. Copy or write it again.`);
     }
-    const place = Number.isNaN(position) ? path : `${path}:${text.slice(0, position).split("\n").length}`;
-    const advice = /^\s*[[{]/.test(text) ? "" : " If it is YAML, end its name in .yaml.";
+    const line = Number.isNaN(position) ? firstBadLine(text) : text.slice(0, position).split("\n").length;
+    const place = line ? `${path}:${line}` : path;
+    const advice = /\.json$/i.test(path) ? "" : " If it is YAML, end its name in .yaml.";
     throw new InputError(`${place}: This is not valid JSON: ${message.replace(/\s+/g, " ")}.${advice}`);
   }
 }

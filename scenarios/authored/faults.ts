@@ -3,6 +3,7 @@ import { InvalidDocument } from "../../sim/errors.js";
 import type { Path } from "../../sim/scenario/findings.js";
 
 const LONGEST_LIST = 60;
+export const PLUGIN_ADVICE = "For one that a plugin adds, pass --plugin.";
 
 export function refuse(path: Path, message: string): never {
   throw new InvalidDocument([{ path, message }]);

@@ -3,7 +3,7 @@ import { quote, suggestion } from "../../sim/errors.js";
 import { PREDICATES, type Predicate } from "../../sim/goal/predicates.js";
 import type { Path } from "../../sim/scenario/findings.js";
 import type { Goal, Proposition } from "../../sim/scenario/schema.js";
-import { commaList, type Origins, refuse } from "./faults.js";
+import { commaList, type Origins, PLUGIN_ADVICE, refuse } from "./faults.js";
 import { furnitureIn, type Piece } from "./furniture.js";
 import { Directory, keyOf, type Named } from "./names.js";
 import type { Item } from "./objects.js";
@@ -41,7 +41,10 @@ function predicateFor(word: string, path: Path): Predicate {
   const known = ["together", ...PREDICATES.keys()].flatMap((name) =>
     WITH_OWN_WORD.includes(name) ? [] : name.replace(/^is_/, ""),
   );
-  return refuse(path, `No goal can be ${quote(word)}.${suggestion(word, known)} Choose from: ${commaList(known)}.`);
+  return refuse(
+    path,
+    `No goal can be ${quote(word)}.${suggestion(word, known)} Choose from: ${commaList(known)}. ${PLUGIN_ADVICE}`,
+  );
 }
 
 function demandsOf(goal: AuthoredGoal, setting: Setting, path: Path): Demand[] {

@@ -3,8 +3,8 @@ import { quote, suggestion } from "../../sim/errors.js";
 import type { Path } from "../../sim/scenario/findings.js";
 import { commaList, refuse } from "./faults.js";
 
-/** "Living room" and "living_room" are one word. */
-export const keyOf = (word: string): string => word.replace(/\s+/g, "_").toLowerCase();
+/** "Living room" and "living_room" are one word, and so are "Zoë's" and "Zoë’s". */
+export const keyOf = (word: string): string => word.replace(/\s+/g, "_").replaceAll("’", "'").toLowerCase();
 
 export interface Named {
   readonly name: string;

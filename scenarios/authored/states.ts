@@ -3,7 +3,7 @@ import { quote, suggestion } from "../../sim/errors.js";
 import { PREDICATES } from "../../sim/goal/predicates.js";
 import type { Path } from "../../sim/scenario/findings.js";
 import { traitsOf } from "../catalogue/furniture.js";
-import { commaList, refuse } from "./faults.js";
+import { commaList, PLUGIN_ADVICE, refuse } from "./faults.js";
 import type { Piece } from "./furniture.js";
 import { type Directory, keyOf } from "./names.js";
 import type { Item } from "./objects.js";
@@ -32,7 +32,10 @@ function meaningOf(word: string, path: Path): readonly [state: string, value: bo
   const known = [...meanings.keys()];
   return (
     meanings.get(keyOf(word).replace(/^is_/, "")) ??
-    refuse(path, `There is no state ${quote(word)}.${suggestion(word, known)} Choose from: ${commaList(known)}.`)
+    refuse(
+      path,
+      `There is no state ${quote(word)}.${suggestion(word, known)} Choose from: ${commaList(known)}. ${PLUGIN_ADVICE}`,
+    )
   );
 }
 

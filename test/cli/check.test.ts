@@ -68,7 +68,7 @@ describe("check", () => {
   });
 
   it("knows a plugin's words only with the plugin, and does not blame the file for the oracle's ignorance", async () => {
-    await expectRefusal(cohabit(cwd, "check plants.yaml"), /plants\.yaml:3: .*no state "not_watered"/);
+    await expectRefusal(cohabit(cwd, "check plants.yaml"), /plants\.yaml:3: .*no state "not_watered".*pass --plugin/);
     expect(await check("plants.yaml --plugin watering.mjs")).toMatchObject({
       ok: true,
       files: [{ verdict: "undecided" }],

@@ -129,6 +129,7 @@ goal:
     ["both, and no last line end", `\ufeff${CLEAN.trimEnd().replaceAll("\n", "\r\n")}`],
     ["accents apart from their letters", CLEAN.normalize("NFD")],
     ["accents in both forms", CLEAN.replace("Zoë's café", (name) => name.normalize("NFD"))],
+    ["a curly apostrophe and a no-break space", CLEAN.replace("in: Zoë's café", "in: Zoë’s\u00a0café")],
     ["spaces at line ends, and document marks", `---\n${CLEAN.replaceAll("\n", "  \n")}...\n`],
     [
       "capitals, and a space for an underscore",
