@@ -90,6 +90,17 @@ describe("picking and placing", () => {
     ]);
   });
 
+  it("does not take an object from a partner's hand", () => {
+    const scripts = { Ann: ["Pick[cup]"], Bob: ["Wait[]", "Pick[cup]", "Rearrange[cup, on, bed]"] };
+    const scenario = chore([onBed("cup")], {
+      agents: [
+        { position: [1, 2], heading: 0 },
+        { position: [1.8, 2], sight: "full" },
+      ],
+    });
+    expect(codesOf(replayOf(scenario, scripts), "Bob")).toEqual(["ok", "held", "held"]);
+  });
+
   it("lets a placed object fall and settle, where it counts only once it has left the hand", () => {
     const replay = replayOf(chore([onBed("cup")]), ["Pick[cup]", "Navigate[bed]", "Wait[]", "Place[cup, on, bed]"]);
     const [{ tick }] = eventsOf(replay, "put_down");
@@ -127,6 +138,34 @@ describe("picking and placing", () => {
     const early = replayOf(ordered, ["Rearrange[jug, on, bed]", "Rearrange[cup, on, bed]"]);
     expect(early.failures).toMatchObject([{ proposition: 1, fault: "out_of_order" }]);
     expect(early.result.progress).toBe(0.5);
+  });
+});
+
+describe("a goal in a running episode", () => {
+  it("does not end it, and is undone by an object that is knocked off", () => {
+    const shelf = { name: "shelf", class: "shelf", room: "kitchen" };
+    const scenario = chore([{ predicate: "is_on_top", objects: ["plank"], targets: ["shelf"] }], {
+      house: flat({ furniture: [{ ...shelf, position: [2.5, 0, 1.7], size: [0.1, 1, 0.1] }] }),
+      objects: [thing("plank", [2.53, 1, 1.73], { size: [0.08, 0.04, 0.4] })],
+      agents: [[1, 2]],
+      states: {},
+    });
+    expect(replayOf(scenario, ["Wait[]"]).result).toMatchObject({ success: true, reason: "agents_done" });
+    expect(replayOf(scenario, ["WalkTo[3.6, 2]", "Wait[]"]).failures).toMatchObject([{ fault: "undone" }]);
+  });
+
+  it("is judged again on the tick after each gate opens, though nothing moves", () => {
+    const onTable = (name: string) => ({ predicate: "is_on_top", objects: [name], targets: ["table"] });
+    const dependencies = [0, 1].map((on) => ({
+      propositions: [on + 1],
+      on: [on],
+      relation: "after_satisfied" as const,
+    }));
+    const goal = [{ predicate: "is_clean", objects: ["table"] }, onTable("cup"), onTable("jug")];
+    const replay = replayOf(chore(goal, {}, { dependencies }), ["Wait[]", "Clean[table]", "Wait[]"]);
+    const [{ tick }] = eventsOf(replay, "state");
+    expect(eventsOf(replay, "progress").map((event) => event.tick - tick)).toEqual([0, 1, 2]);
+    expect(replay.result.success).toBe(true);
   });
 });
 
@@ -200,6 +239,14 @@ describe("states", () => {
     expect(deskFor("Ann").states).toEqual({ is_powered_on: true });
     expect(deskFor("Bob").states).toBeUndefined();
   });
+});
+
+it.each([0, 1, 2, 3])("exploring every room of household task %i finds all that is not shut away", (index) => {
+  const scenario = findFamily("household")!.scenario("val", index);
+  const { observations } = play(scenario, { robot: scenario.house.rooms.map(({ name }) => `Explore[${name}]`) });
+  const seen = observations.findLast(({ self }) => self.name === "robot")!.objects.map(({ name }) => name);
+  const inTheOpen = scenario.objects.filter(({ within }) => !within).map(({ name }) => name);
+  expect(seen).toEqual(expect.arrayContaining(inTheOpen));
 });
 
 it("shares sightings only when the scenario says so", () => {
