@@ -91,7 +91,8 @@ function absorb(memory: Memory, statement: Statement, { from, tick }: Message, i
     case "found": {
       const { subject: name, class: kind, room, position, placement } = statement;
       memory.told.add(name);
-      if (isOwn) break;
+      // A partner who does not know that the agent has moved a thing speaks of where it used to be.
+      if (isOwn || memory.untold.some((deed) => deed.placement && deed.subjects.includes(name))) break;
       const walk = position ? `WalkTo[${position[0]}, ${position[1]}]` : `Explore[${room}]`;
       const command = placement ? `Navigate[${placement.site}]` : walk;
       const place = placement ?? { relation: "on", site: FLOOR_PREFIX + room };

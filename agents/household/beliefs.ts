@@ -52,7 +52,7 @@ export class Beliefs {
   readonly things = new Map<string, Belief>();
 
   constructor(
-    { briefing, furniture, objects }: Observation,
+    { briefing, furniture, objects, self }: Observation,
     private readonly memory: Memory,
     mentioned: Selection,
   ) {
@@ -62,6 +62,7 @@ export class Beliefs {
     for (const name of mentioned.names) this.addPiece(name);
     for (const sighting of objects) if (selects(mentioned, sighting)) this.addSighting(sighting);
     for (const [name, { tick, placement, class: kind = classInName(name) }] of memory.whereabouts) {
+      if (self.hands.includes(name)) continue;
       if (selects(mentioned, { name, class: kind })) this.addWord(name, kind, placement, tick);
     }
     for (const [name, { by, tick }] of memory.taken) {
@@ -117,6 +118,8 @@ export class Beliefs {
     if (own && !own.sighting && own.tick >= tick && own.room === site.room && this.wasAt(own, site)) return;
     const told = { name, class: kind, room: site.room, position: site.position, states: own?.states ?? {}, tick };
     const hasLooked = (place: string): boolean => (this.memory.visits.get(place) ?? -1) > tick;
+    // A sighting keeps its date while nothing changes, so a second look is what shows it to be the newer.
+    if (own?.site && (hasLooked(own.site.name) || hasLooked(site.piece ? site.name : site.room))) return;
     const isRefuted = hasLooked(site.room) && (!site.piece || hasLooked(site.name));
     this.things.set(name, isRefuted ? told : { ...told, site });
   }

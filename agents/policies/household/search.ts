@@ -15,7 +15,7 @@ const WRONG_ROOM = 0.15;
 const WRONG_FURNITURE = 0.03;
 const SHUT_AWAY = 0.12;
 /** A searched room may still hide something that a closer look would show. */
-const OVERLOOKED = 0.002;
+const OVERLOOKED = 0.005;
 /** That a partner who tells nothing has put in its place something that the agent has never seen. */
 const ALREADY_MOVED = 0.4;
 /** What is left of that chance after each look that was in vain. */
