@@ -56,6 +56,24 @@ describe("the example plugin", () => {
   });
 });
 
+it("checks, runs and verifies a file whose goal has the manual's predicate", async () => {
+  const [addition] = /^addPredicate\(\{.*?^\}\);/ms.exec(readFileSync("docs/goals.md", "utf8"))!;
+  const task = (above: string, below: string) => `house: { rooms: [kitchen] }
+objects: [{ class: cup, on: floor }, { class: plate, on: floor }]
+goal: [{ all: cup, on: counter }, { all: ${above}, is: above, targets: ${below} }]`;
+  const cwd = folderWith({
+    "above.mjs": `export default ({ addPredicate }) => { ${addition} };`,
+    "tasks/met.yaml": task("cup", "plate"),
+    "tasks/unmet.yaml": task("plate", "cup"),
+  });
+  expect(await json(cwd, "check tasks --plugin above.mjs")).toMatchObject({
+    files: [{ verdict: "solved" }, { verdict: "undecided" }],
+  });
+  const { episodes } = await json(cwd, "run tasks --plugin above.mjs --workers 2 --out run");
+  expect(episodes.map(({ progress }) => progress)).toEqual([1, 0.5]);
+  expect(await json(cwd, "verify run --plugin above.mjs")).toMatchObject({ ok: true, replays: 2 });
+});
+
 describe("a bad plugin", () => {
   const family = 'export default ({ addFamily }) =>\naddFamily({ name: "odd", description: "Odd.", task: () => a.b });';
   it.each([

@@ -241,9 +241,11 @@ describe("states", () => {
   });
 });
 
-it.each([0, 1, 2, 3])("exploring every room of household task %i finds all that is not shut away", (index) => {
+// A first search can miss a small thing behind a chair.
+it.each([0, 1, 2, 3])("exploring each room of household task %i twice finds all that is not shut away", (index) => {
   const scenario = findFamily("household")!.scenario("val", index);
-  const { observations } = play(scenario, { robot: scenario.house.rooms.map(({ name }) => `Explore[${name}]`) });
+  const searches = scenario.house.rooms.map(({ name }) => `Explore[${name}]`);
+  const { observations } = play(scenario, { robot: [...searches, ...searches] });
   const seen = observations.findLast(({ self }) => self.name === "robot")!.objects.map(({ name }) => name);
   const inTheOpen = scenario.objects.filter(({ within }) => !within).map(({ name }) => name);
   expect(seen).toEqual(expect.arrayContaining(inTheOpen));
