@@ -4,6 +4,7 @@ export interface Entry {
   readonly key: string;
   readonly run: string;
   readonly id: string;
+  /** With the conditions that it played under, if any. */
   readonly team: string;
   readonly tags: string;
   readonly success: boolean;

@@ -1,6 +1,7 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../../sim/errors.js";
+import { type Conditions, describeConditions } from "../../sim/scenario/conditions.js";
 import { reading } from "../errors.js";
 import { isFolder, readReplay } from "../files.js";
 import { type EpisodeRow, findRuns, isRun, MANIFEST_FILE, namesIn, ROWS_FILE, readRun, rowOf } from "../run-folder.js";
@@ -8,10 +9,17 @@ import type { Entry, Listing } from "./listing.js";
 
 const MOST_PROBLEMS = 10;
 
-function entryOf(key: string, run: string, team: readonly { policy: string }[], row: EpisodeRow): Entry {
+interface Played {
+  readonly team: readonly { policy: string }[];
+  readonly conditions?: Conditions;
+}
+
+function entryOf(key: string, run: string, { team, conditions }: Played, row: EpisodeRow): Entry {
   const { id, success, reason, progress, ticks, decisions, messages } = row;
   const tags = Object.entries(row.tags).map(([name, value]) => `${name}=${value}`);
-  const names = team.map(({ policy }) => policy).join(" + ");
+  const names = [team.map(({ policy }) => policy).join(" + "), describeConditions(conditions)]
+    .filter(Boolean)
+    .join(" · ");
   return { key, run, id, team: names, tags: tags.join(" "), success, reason, progress, ticks, decisions, messages };
 }
 
@@ -75,7 +83,7 @@ export class Shelf {
     }
     const { manifest, episodes } = readRun(folder);
     const prefix = folder === this.root ? "" : `${basename(folder)}/`;
-    return episodes.map((row) => entryOf(prefix + row.replay, basename(folder), manifest.team, row));
+    return episodes.map((row) => entryOf(prefix + row.replay, basename(folder), manifest, row));
   }
 
   private looseEntry(name: string): Entry {
@@ -84,7 +92,7 @@ export class Shelf {
     if (this.loose.get(name)?.changed !== changed) {
       const replay = readReplay(file);
       const row = rowOf({ id: name.replace(/\.json$/, ""), index: 0, repeat: 0 }, replay, 0);
-      this.loose.set(name, { changed, entry: entryOf(name, "", replay.team, row) });
+      this.loose.set(name, { changed, entry: entryOf(name, "", replay, row) });
     }
     return this.loose.get(name)!.entry;
   }
