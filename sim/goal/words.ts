@@ -15,13 +15,21 @@ export function listOf(items: readonly string[], joint: "and" | "or"): string {
 const spaced = (name: string): string => name.replaceAll("_", " ");
 const pluralOf = (noun: string): string => noun.replace(/^.+?(?= of |$)/, (head) => pluralize.plural(head));
 
+/** "any counter", for three or more pieces that are all of their class. */
+function anyFurniture({ house }: Scenario, list: readonly string[]): string | undefined {
+  const kind = house.furniture.find(({ name }) => name === list[0])?.class;
+  const alike = house.furniture.filter((piece) => piece.class === kind);
+  const isWhole = alike.length === list.length && alike.every(({ name }) => list.includes(name));
+  return kind && isWhole && list.length > 2 ? `any ${spaced(kind)}` : undefined;
+}
+
 /** `number` of a list, by class wherever the instruction would speak of classes. */
 function phraseOf(scenario: Scenario, list: readonly string[], number: number): string {
   const { classes, names } = selectionOf(scenario, list);
   const listed = [...new Set(list)];
   const isAll = number === listed.length;
   if (names.length > 0) {
-    if (number === 1) return listOf(listed, "or");
+    if (number === 1) return anyFurniture(scenario, listed) ?? listOf(listed, "or");
     return isAll ? listOf(listed, "and") : `${number} of ${listOf(listed, "and")}`;
   }
   const nouns = classes.map(spaced);

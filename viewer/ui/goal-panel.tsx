@@ -60,9 +60,11 @@ export function GoalPanel() {
   const now = story.value;
   return (
     <section class="goal-panel">
-      <p class="instruction">{now.scenario.instruction}</p>
-      <Checklist />
-      <Abilities />
+      <div class="task">
+        <p class="instruction">{now.scenario.instruction}</p>
+        <Checklist />
+        <Abilities />
+      </div>
       <p class={`verdict ${now.replay.result.success ? "faint" : "bad"}`}>{verdictOf(now)}</p>
     </section>
   );

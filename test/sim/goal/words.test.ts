@@ -31,6 +31,21 @@ describe("a checklist line", () => {
     expect(describeProposition(homeWith({ propositions: [proposition] }), 0)).toBe(line);
   });
 
+  it("names a class of furniture only where every piece of it will do", () => {
+    const home = homeWith({ propositions: [onTop("plate", TABLES)] });
+    const line = (pieces: number, listed: number): string => {
+      const names = Array.from({ length: pieces }, (_, index) => `desk_${index + 1}`);
+      const furniture = names.map((name) => ({ ...home.house.furniture[0]!, name, class: "desk" }));
+      const propositions = [{ ...home.goal.propositions[0]!, targets: names.slice(0, listed) }];
+      return describeProposition(
+        { ...home, house: { ...home.house, furniture }, goal: { ...home.goal, propositions } },
+        0,
+      );
+    };
+    expect(line(3, 3)).toBe("the plate on any desk");
+    expect(line(4, 3)).toBe("the plate on desk_1, desk_2 or desk_3");
+  });
+
   it("spells out a predicate whose plugin is not loaded", () => {
     const home = homeWith({ propositions: [onTop("plate", "bed")] });
     const propositions = [{ ...home.goal.propositions[0]!, predicate: "is_tucked_under" }];
