@@ -33,7 +33,7 @@ function read(situation: Situation, command: string): Reading {
   const args = skill === "Talk" ? [] : splitArguments(text);
   const subject = skill === "Talk" ? promised[0] : (lead?.name ?? args[0]);
   const room = plan.indexOf(subject ?? "");
-  const seen = situation.sightingOf(subject ?? "") ?? standing?.beliefs.pieces.get(subject ?? "");
+  const seen = situation.sightingOf(subject ?? "") ?? standing?.beliefs.piece(subject ?? "");
   const place =
     lead ??
     (room === undefined ? undefined : { position: plan.centres[room]!, room }) ??
@@ -107,7 +107,7 @@ export const FACTS = {
   breaksOrder: flag(({ effects }) => effects.breaksOrder),
   undoesGoal: flag(({ effects }) => effects.undoesGoal),
   closed: flag(({ situation: { standing }, skill, args }) => {
-    const piece = standing?.beliefs.pieces.get((args[1] === "within" ? args[2] : skill !== "Talk" && args[0]) || "");
+    const piece = standing?.beliefs.piece((args[1] === "within" ? args[2] : skill !== "Talk" && args[0]) || "");
     return piece?.opens === true && !piece.states?.is_open;
   }),
   goalMet: flag(({ situation: { standing } }) => standing?.steps.every((step) => !standing.isPending(step)) ?? false),

@@ -73,14 +73,22 @@ function arrange(goal: GoalBrief): Agenda {
   }
   const ancestors = ancestorsOf(parents);
   const steps = propositions.map((proposition, index): Step => {
-    const { predicate } = proposition;
+    const { predicate, classes, names, targetClasses, targets, number, same, threshold, groups } = proposition;
     const skill = Object.keys(CHANGES)
       .filter(isChange)
       .find((name) => CHANGES[name].predicate === predicate);
     const dependants = dependencies.filter(({ on }) => on.includes(index));
     const spatial = PLACES.includes(predicate) ? "place" : LINKS.includes(predicate) ? "link" : "unknown";
     return {
-      ...proposition,
+      predicate,
+      classes,
+      names,
+      targetClasses,
+      targets,
+      number,
+      same,
+      threshold,
+      groups,
       index,
       kind: skill ? "change" : spatial,
       skill,

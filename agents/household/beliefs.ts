@@ -5,6 +5,7 @@ import { FloorPlan } from "../../sim/house/floor-plan.js";
 import { floorPoint, type Point } from "../../sim/math.js";
 import type { KnownFurniture, Observation, Sighting } from "../../sim/observation.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
+import { onceForFurniture } from "../../sim/skills/relevance.js";
 import type { Memory } from "../memory.js";
 import { classInName, type Placement } from "../talk/statements.js";
 import { selects } from "./agenda.js";
@@ -44,39 +45,54 @@ export function siteAt(piece: KnownFurniture, relation: Site["relation"]): Site 
   return { relation, name: piece.name, room: piece.room, position: floorPoint(piece.position), piece };
 }
 
-const indexes = new WeakMap<readonly KnownFurniture[], ReadonlyMap<string, KnownFurniture>>();
+const indexOfPieces = onceForFurniture(({ furniture }) => new Map(furniture.map(({ name }, index) => [name, index])));
+
+/** Every belief is made here, so that all have one shape and are quick to read. */
+function believe(about: Omit<Belief, "site" | "heldBy">, site?: Site, heldBy?: string): Belief {
+  const { name, class: kind, room, position, states, tick, sighting, piece } = about;
+  return { name, class: kind, room, position, states, tick, sighting, piece, site, heldBy };
+}
 
 export class Beliefs {
   readonly plan: FloorPlan;
-  readonly pieces: ReadonlyMap<string, KnownFurniture>;
   readonly things = new Map<string, Belief>();
+  private readonly furniture: readonly KnownFurniture[];
+  private readonly pieceIndex: ReadonlyMap<string, number>;
 
   constructor(
-    { briefing, furniture, objects, self }: Observation,
+    observation: Observation,
     private readonly memory: Memory,
     mentioned: Selection,
   ) {
+    const { briefing, furniture, objects, self } = observation;
+    const { things } = this;
     this.plan = FloorPlan.of(briefing);
-    if (!indexes.has(furniture)) indexes.set(furniture, new Map(furniture.map((piece) => [piece.name, piece])));
-    this.pieces = indexes.get(furniture)!;
+    this.furniture = furniture;
+    this.pieceIndex = indexOfPieces(observation);
     for (const name of mentioned.names) this.addPiece(name);
     for (const sighting of objects) if (selects(mentioned, sighting)) this.addSighting(sighting);
-    for (const [name, { tick, placement, class: kind = classInName(name) }] of memory.whereabouts) {
-      if (self.hands.includes(name)) continue;
+    memory.whereabouts.forEach(({ tick, placement, class: said }, name) => {
+      if (self.hands.includes(name)) return;
+      const kind = said ?? things.get(name)?.class ?? classInName(name);
       if (selects(mentioned, { name, class: kind })) this.addWord(name, kind, placement, tick);
-    }
-    for (const [name, { by, tick }] of memory.taken) {
-      const thing = this.things.get(name);
+    });
+    memory.taken.forEach(({ by, tick }, name) => {
+      const thing = things.get(name);
       if (thing && !thing.piece && !thing.heldBy && tick > thing.tick) {
-        this.things.set(name, { ...thing, site: undefined, sighting: undefined, heldBy: by, tick });
+        things.set(name, believe({ ...thing, sighting: undefined, tick }, undefined, by));
       }
-    }
-    for (const [name, { states, tick }] of memory.changes) {
-      const thing = this.things.get(name);
+    });
+    memory.changes.forEach(({ states, tick }, name) => {
+      const thing = things.get(name);
       if (thing && tick > (thing.sighting?.tick ?? -1)) {
-        this.things.set(name, { ...thing, states: { ...thing.states, ...states } });
+        things.set(name, { ...thing, states: { ...thing.states, ...states } });
       }
-    }
+    });
+  }
+
+  piece(name: string): KnownFurniture | undefined {
+    const index = this.pieceIndex.get(name);
+    return index === undefined ? undefined : this.furniture[index];
   }
 
   floorOf(room: string): Site {
@@ -86,28 +102,28 @@ export class Beliefs {
 
   /** Undefined if the house has no such place. */
   siteNamed({ relation, site }: Placement): Site | undefined {
-    const piece = this.pieces.get(site);
+    const piece = this.piece(site);
     if (piece) return siteAt(piece, relation);
     const room = site.slice(FLOOR_PREFIX.length);
     return site.startsWith(FLOOR_PREFIX) && this.plan.indexOf(room) !== undefined ? this.floorOf(room) : undefined;
   }
 
   private addPiece(name: string): void {
-    const piece = this.pieces.get(name);
+    const piece = this.piece(name);
     if (!piece) return;
     const { room, position, states = {} } = piece;
-    this.things.set(name, { name, class: "", room, position: floorPoint(position), states, tick: 0, piece });
+    this.things.set(name, believe({ name, class: "", room, position: floorPoint(position), states, tick: 0, piece }));
   }
 
-  private addSighting(sighting: Sighting): void {
-    const { name, room, on, within, heldBy, missing, states = {}, tick } = sighting;
-    const seen = { name, class: sighting.class, room, position: floorPoint(sighting.position), states, tick };
-    if (missing) this.things.set(name, seen);
-    else if (heldBy) this.things.set(name, { ...seen, heldBy, sighting });
+  private addSighting(seen: Sighting): void {
+    const { name, class: kind, room, on, within, heldBy, missing, states = {}, tick } = seen;
+    const sighting = missing ? undefined : seen;
+    const about = { name, class: kind, room, position: floorPoint(seen.position), states, tick, sighting };
+    if (missing) this.things.set(name, believe(about));
+    else if (heldBy) this.things.set(name, believe(about, undefined, heldBy));
     else {
-      const piece = this.pieces.get(within ?? on ?? "");
-      const site = piece ? siteAt(piece, within ? "within" : "on") : this.floorOf(room);
-      this.things.set(name, { ...seen, site, sighting });
+      const piece = this.piece(within ?? on ?? "");
+      this.things.set(name, believe(about, piece ? siteAt(piece, within ? "within" : "on") : this.floorOf(room)));
     }
   }
 
@@ -121,7 +137,7 @@ export class Beliefs {
     // A sighting keeps its date while nothing changes, so a second look is what shows it to be the newer.
     if (own?.site && (hasLooked(own.site.name) || hasLooked(site.piece ? site.name : site.room))) return;
     const isRefuted = hasLooked(site.room) && (!site.piece || hasLooked(site.name));
-    this.things.set(name, isRefuted ? told : { ...told, site });
+    this.things.set(name, believe(told, isRefuted ? undefined : site));
   }
 
   /** Whether it is from this site that the thing has gone missing. */

@@ -1,5 +1,6 @@
 import type { Situation } from "../situation.js";
 import type { Statement } from "../talk/statements.js";
+import { gather } from "./gather.js";
 import type { Standing } from "./standing.js";
 
 /** What the agent has found, done and looked into that nobody has yet said. */
@@ -19,7 +20,7 @@ export function householdNews({ observation, memory }: Situation, { beliefs }: S
 /** Asks for the changes that a partner can make and the agent cannot, on things that it knows of and has not asked about. */
 export function requestsOf({ observation, memory }: Situation, standing: Standing): Statement[] {
   const { skills, teamSkills } = observation.briefing;
-  return standing.steps.flatMap((step): Statement[] => {
+  return gather(standing.steps, (step): Statement[] => {
     const { skill, index, number } = step;
     if (!skill || skills.includes(skill) || !teamSkills.some((own) => own.includes(skill))) return [];
     if (!standing.isPending(step) || !standing.isOpen(step)) return [];

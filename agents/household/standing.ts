@@ -74,8 +74,8 @@ export class Standing {
 
   /** Whether it has yet to be done, or has to stay so. */
   matters({ index, isTerminal, upholds }: Step): boolean {
-    const isWanted = (other: number): boolean => this.steps[other]!.isTerminal || !this.histories[other]!.isMet;
-    return isTerminal || !this.histories[index]!.isMet || upholds.some(isWanted);
+    if (isTerminal || !this.histories[index]!.isMet) return true;
+    return upholds.some((other) => this.steps[other]!.isTerminal || !this.histories[other]!.isMet);
   }
 
   isPending(step: Step): boolean {
@@ -84,6 +84,7 @@ export class Standing {
 
   /** Whether its turn has come. */
   isOpen({ ancestors, gates }: Step): boolean {
+    if (ancestors.length + gates.length === 0) return true;
     const isMet = (index: number): boolean => this.histories[index]!.isMet;
     return (
       ancestors.every(isMet) &&
@@ -126,6 +127,7 @@ export class Standing {
 
   private holdersOf(step: Step): Belief[] {
     const candidates = this.candidates[step.index]!;
+    if (candidates.length === 0) return [];
     if (step.skill) {
       const { state, value } = CHANGES[step.skill];
       return candidates.filter(({ states }) => states[state] === value);

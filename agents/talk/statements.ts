@@ -96,8 +96,8 @@ function sentence(statement: Statement, isPlace: (name: string) => boolean): str
 }
 
 /** Long lists are broken up, but a claim replaces the last, and so is cut short. */
-function inSentences(statement: Statement): Statement | Statement[] {
-  if (!("subjects" in statement) || statement.subjects.length <= LONGEST_LIST) return statement;
+function inSentences(statement: Statement): Statement[] {
+  if (!("subjects" in statement) || statement.subjects.length <= LONGEST_LIST) return [statement];
   const part = (index: number): Statement => ({
     ...statement,
     subjects: statement.subjects.slice(index * LONGEST_LIST, (index + 1) * LONGEST_LIST),
@@ -108,7 +108,9 @@ function inSentences(statement: Statement): Statement | Statement[] {
 
 /** Says as much as fits in a command, and always the last statement's end. `isPlace` tells what is searched, not taken. */
 export function talkCommand(statements: readonly Statement[], isPlace: (name: string) => boolean): string {
-  const sentences = statements.flatMap(inSentences).map((statement) => sentence(statement, isPlace));
+  const sentences: string[] = [];
+  for (const statement of statements)
+    for (const part of inSentences(statement)) sentences.push(sentence(part, isPlace));
   const last = sentences.pop() ?? "";
   let start = "Talk[";
   for (const text of sentences) {

@@ -1,4 +1,5 @@
 // Skills that change the state of a thing near the agent.
+import type { States } from "../goal/scene.js";
 import { accessPoint } from "../house/access.js";
 import type { Vector } from "../math.js";
 import { face } from "../motion/walking.js";
@@ -71,6 +72,7 @@ function finish(change: Change, world: World, agent: AgentState, { thing, name }
 
 export function changingSkill(change: Change): Skill<Changing> {
   const reachOf = (reach: number): number => change.reach?.(reach) ?? Math.min(reach, WORKING_REACH);
+  const isUnchanged = (states: States | undefined): boolean => states?.[change.state] === !change.value;
   return {
     name: change.name,
     parameters: [change.state === "is_open" ? "furniture" : "object or furniture"],
@@ -96,12 +98,12 @@ export function changingSkill(change: Change): Skill<Changing> {
     options(observation) {
       if (change.isOffered?.(observation) === false) return [];
       const reach = reachOf(observation.briefing.senses.reach);
-      return [...objectsWithin(observation, reach), ...furnitureWithin(observation, reach)]
-        .filter(
-          (thing) =>
-            thing.states?.[change.state] === !change.value || (change.accepts && "faucet" in thing && thing.faucet),
-        )
-        .map(({ name }) => name);
+      const names: string[] = [];
+      for (const { name, states } of objectsWithin(observation, reach)) if (isUnchanged(states)) names.push(name);
+      for (const { name, states, faucet } of furnitureWithin(observation, reach)) {
+        if (isUnchanged(states) || (faucet && change.accepts)) names.push(name);
+      }
+      return names;
     },
   };
 }

@@ -13,7 +13,7 @@ import {
   startApproachingFurniture,
 } from "./approach.js";
 import { floorNamed } from "./destination.js";
-import { isMentioned, mentionsOf } from "./relevance.js";
+import { isMentioned, mentionsOf, onceForFurniture } from "./relevance.js";
 import {
   BLOCKED,
   done,
@@ -61,6 +61,14 @@ function setOut(world: World, agent: AgentState, name: string): Destination {
   ]);
 }
 
+/** Faucets and what the goal names are on offer from anywhere, and other furniture that opens from its own room. */
+const piecesToVisit = onceForFurniture((observation) => {
+  const { names } = mentionsOf(observation);
+  return observation.furniture
+    .filter(({ name, opens, faucet }) => opens || faucet || names.has(name))
+    .map(({ name, room, faucet }) => ({ name, onlyFrom: faucet || names.has(name) ? undefined : room }));
+});
+
 export const navigate: Skill<Destination> = {
   name: "Navigate",
   parameters: ["room, furniture or object"],
@@ -78,16 +86,18 @@ export const navigate: Skill<Destination> = {
     return status === "blocked" ? BLOCKED : done(`You are at ${destination.name}.`);
   },
   options(observation) {
-    const { rooms, furniture, objects, self, briefing } = observation;
+    const { rooms, objects, self, briefing } = observation;
     const elsewhere = rooms.filter(({ name }) => name !== self.room).map(({ name }) => name);
     // Where Grasp walks by itself, there is no call to walk up to things.
     if (briefing.skills.includes("Grasp")) return elsewhere;
     const mentions = mentionsOf(observation);
-    const pieces = furniture.filter(
-      ({ name, room, opens, faucet }) => faucet || mentions.names.has(name) || (opens && room === self.room),
-    );
-    const things = objects.filter((sighting) => isTakeable(sighting) && isMentioned(mentions, sighting));
-    return elsewhere.concat([...pieces, ...things].map(({ name }) => name));
+    for (const { name, onlyFrom } of piecesToVisit(observation)) {
+      if (onlyFrom === undefined || onlyFrom === self.room) elsewhere.push(name);
+    }
+    for (const sighting of objects) {
+      if (isTakeable(sighting) && isMentioned(mentions, sighting)) elsewhere.push(sighting.name);
+    }
+    return elsewhere;
   },
 };
 

@@ -1,7 +1,6 @@
 import type { Box } from "../house/box.js";
 import type { Vector } from "../math.js";
 import { face } from "../motion/walking.js";
-import { isTakeable, type Observation } from "../observation.js";
 import { noticeFurniture } from "../sight/beliefs.js";
 import { look } from "../sight/look.js";
 import type { Outcome } from "../world/events.js";
@@ -12,9 +11,9 @@ import type { World } from "../world/world.js";
 import { approach, canTouchFurniture, isWithin, startApproach } from "./approach.js";
 import { type Destination, FLOOR_PREFIX, handlingPoint, readDestination, spacesAt } from "./destination.js";
 import { advanceGrasp, type Grasping, startGrasp } from "./grasp.js";
+import { placeOptions, rearrangeOptions } from "./placing-options.js";
 import { hasSettled, isLowered } from "./putting.js";
-import { furnitureWithin, isMentioned, mentionsOf } from "./relevance.js";
-import { BLOCKED, done, failed, heldNames, heldObject, knownObject, Refusal, type Skill } from "./skill.js";
+import { BLOCKED, done, failed, heldObject, knownObject, Refusal, type Skill } from "./skill.js";
 
 const PARAMETERS = ["object", "on or within", "furniture", "next_to or None", "reference or None"];
 /** Spaces for which a place to stand is sought, and walks to a space that turns out to be taken, before giving up. */
@@ -107,31 +106,6 @@ function isAtSite(world: World, agent: AgentState, site: Site): boolean {
   return canTouchFurniture(world, agent, site.furniture, world.scenario.senses.reach, site.kind === "on");
 }
 
-/** The places that the goal mentions, and beside each thing that it wants something next to. */
-function mentionedDestinations(observation: Observation): { site: string; reference?: string; text: string }[] {
-  const { names, references, predicates } = mentionsOf(observation);
-  const { furniture, objects, rooms, self } = observation;
-  const destinations: { site: string; reference?: string; text: string }[] = [];
-  const add = (relation: string, site: string, reference?: string): void => {
-    destinations.push({ site, reference, text: `${relation}, ${site}${reference ? `, next_to, ${reference}` : ""}` });
-  };
-  for (const { name, room, isSurface, opens } of furniture) {
-    if (!names.has(name)) continue;
-    if (isSurface) add("on", name);
-    if (opens) add("within", name);
-    if (references.has(name)) add("on", FLOOR_PREFIX + room, name);
-  }
-  for (const { name } of rooms) {
-    if (names.has(name) || (name === self.room && predicates.has("is_on_floor"))) add("on", FLOOR_PREFIX + name);
-  }
-  for (const sighting of references.size > 0 ? objects : []) {
-    const { name, on, within, room } = sighting;
-    if (!isTakeable(sighting) || !(references.has(name) || references.has(sighting.class))) continue;
-    add(within ? "within" : "on", within ?? on ?? FLOOR_PREFIX + room, name);
-  }
-  return destinations;
-}
-
 export const place: Skill<Placing> = {
   name: "Place",
   parameters: PARAMETERS,
@@ -147,22 +121,7 @@ export const place: Skill<Placing> = {
     return { object: index, destination, grasping: null, target: null, walks: 0, ticks: 0 };
   },
   advance,
-  options(observation) {
-    const held = heldNames(observation);
-    if (held.length === 0) return [];
-    const near = furnitureWithin(observation, observation.briefing.senses.reach);
-    const floor = FLOOR_PREFIX + observation.self.room;
-    const isNear = (site: string): boolean => site === floor || near.some(({ name }) => name === site);
-    const places = [
-      `on, ${floor}`,
-      ...near.filter(({ isSurface }) => isSurface).map(({ name }) => `on, ${name}`),
-      ...near.filter(({ states }) => states?.is_open).map(({ name }) => `within, ${name}`),
-      ...mentionedDestinations(observation)
-        .filter(({ site, reference }) => reference && isNear(site))
-        .map(({ text }) => text),
-    ];
-    return held.flatMap((name) => places.map((text) => `${name}, ${text}`));
-  },
+  options: placeOptions,
 };
 
 export const rearrange: Skill<Placing> = {
@@ -177,17 +136,5 @@ export const rearrange: Skill<Placing> = {
     return { object: index, destination, grasping, target: null, walks: 0, ticks: 0 };
   },
   advance,
-  options(observation) {
-    const { objects, self } = observation;
-    const mentions = mentionsOf(observation);
-    const canTake = self.hands.includes(null);
-    const movable = objects.filter(
-      (sighting) =>
-        self.hands.includes(sighting.name) || (canTake && isMentioned(mentions, sighting) && isTakeable(sighting)),
-    );
-    const destinations = movable.length > 0 ? mentionedDestinations(observation) : [];
-    return movable.flatMap(({ name }) =>
-      destinations.filter(({ reference }) => reference !== name).map(({ text }) => `${name}, ${text}`),
-    );
-  },
+  options: rearrangeOptions,
 };

@@ -1,7 +1,7 @@
 // Which of the things that an agent knows are worth offering commands for. Every pairing would run to thousands.
 import type { GoalBrief, Selection } from "../goal/brief.js";
-import { distanceBetween, floorPoint, norm } from "../math.js";
-import type { KnownFurniture, Observation, Sighting } from "../observation.js";
+import { norm, type Vector } from "../math.js";
+import type { AgentView, Briefing, KnownFurniture, Observation, Sighting } from "../observation.js";
 
 /** What the goal's words mention, with the parts that they play mixed up. */
 interface Mentions {
@@ -44,18 +44,49 @@ export function isMentioned({ classes, names }: Mentions, sighting: Sighting): b
 }
 
 export function objectsWithin({ objects, self }: Observation, distance: number): Sighting[] {
-  return objects.filter(
-    ({ position, room, missing, heldBy }) =>
-      heldBy === self.name ||
-      (!missing && !heldBy && room === self.room && distanceBetween(floorPoint(position), self.position) <= distance),
-  );
+  const near: Sighting[] = [];
+  for (const sighting of objects) {
+    const { position, room, missing, heldBy } = sighting;
+    if (heldBy ? heldBy === self.name : !missing && room === self.room && awayFrom(self, position) <= distance) {
+      near.push(sighting);
+    }
+  }
+  return near;
 }
 
+const awayFrom = ({ position }: AgentView, point: Vector): number =>
+  norm(point[0] - position[0], point[2] - position[1]);
+
+/** Keeps what is worked out from the pieces that an agent knows, their states aside, until it learns of another. */
+export function onceForFurniture<Value>(
+  work: (observation: Observation) => Value,
+): (observation: Observation) => Value {
+  const kept = new WeakMap<Briefing, { count: number; value: Value }>();
+  return (observation) => {
+    const { briefing, furniture } = observation;
+    const last = kept.get(briefing);
+    if (last?.count === furniture.length) return last.value;
+    const value = work(observation);
+    kept.set(briefing, { count: furniture.length, value });
+    return value;
+  };
+}
+
+const circlesByRoom = onceForFurniture(({ furniture }) => {
+  const rooms = new Map<string, { index: number; x: number; z: number; radius: number }[]>();
+  furniture.forEach(({ room, position, size }, index) => {
+    if (!rooms.has(room)) rooms.set(room, []);
+    rooms.get(room)!.push({ index, x: position[0], z: position[2], radius: norm(size[0], size[2]) / 2 });
+  });
+  return rooms;
+});
+
 /** Judged by the circle around each piece, so it errs towards offering. */
-export function furnitureWithin({ furniture, self }: Observation, distance: number): KnownFurniture[] {
-  return furniture.filter(
-    ({ room, position, size }) =>
-      room === self.room &&
-      distanceBetween(floorPoint(position), self.position) <= distance + norm(size[0], size[2]) / 2,
-  );
+export function furnitureWithin(observation: Observation, distance: number): KnownFurniture[] {
+  const { position, room } = observation.self;
+  const near: KnownFurniture[] = [];
+  for (const { index, x, z, radius } of circlesByRoom(observation).get(room) ?? []) {
+    if (norm(x - position[0], z - position[1]) <= distance + radius) near.push(observation.furniture[index]!);
+  }
+  return near;
 }

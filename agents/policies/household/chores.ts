@@ -1,6 +1,7 @@
 // The work that the agent could do now, on things that it knows of.
 import { type Step, selects, targetsOf } from "../../household/agenda.js";
 import { type Belief, isLost, isSameSite, type Site } from "../../household/beliefs.js";
+import { gather } from "../../household/gather.js";
 import { carrying, changing, faucetFor, fetching, mayStandAt, needsFaucet } from "./moves.js";
 import type { Errand, Outlook } from "./outlook.js";
 import { destinationOf, isHarmless, isUnsettled, sitesFor } from "./sites.js";
@@ -24,6 +25,7 @@ function errandFor(outlook: Outlook, step: Step, thing: Belief, command: string 
 /** The things that could yet satisfy a step. None, if partners have enough of them in hand. */
 export function freeThings(outlook: Outlook, step: Step): Belief[] {
   const { standing } = outlook;
+  if (standing.candidates[step.index]!.length === 0) return [];
   const holders = standing.holders[step.index]!;
   const lacking = standing.candidates[step.index]!.filter(
     (thing) => !holders.includes(thing) && standing.allows(step, "objects", thing.name),
@@ -126,11 +128,11 @@ function openSteps(outlook: Outlook): Step[] {
 }
 
 export function choresOf(outlook: Outlook): Errand[] {
-  return openSteps(outlook).flatMap((step) => {
+  return gather(openSteps(outlook), (step) => {
     const { skill } = step;
     if (!outlook.can(skill ?? "Place")) return [];
     if (step.kind === "link") return linkErrands(outlook, step);
-    return freeThings(outlook, step).flatMap((thing) => {
+    return gather(freeThings(outlook, step), (thing) => {
       if (skill) return errandFor(outlook, step, thing, changing(outlook, thing, skill));
       return changesDue(outlook, thing).length > 0 ? [] : placeErrands(outlook, step, thing);
     });
@@ -140,8 +142,8 @@ export function choresOf(outlook: Outlook): Errand[] {
 /** With nothing better to do: brings things to a faucet for a partner or, if none is at work, puts them away as they are. */
 export function favoursOf(outlook: Outlook): Errand[] {
   if (!outlook.can("Place")) return [];
-  return openSteps(outlook).flatMap((step) =>
-    freeThings(outlook, step).flatMap((thing) => {
+  return gather(openSteps(outlook), (step) =>
+    gather(freeThings(outlook, step), (thing) => {
       if (step.kind === "place") return outlook.isInTouch ? [] : placeErrands(outlook, step, thing);
       if (!step.skill || outlook.can(step.skill) || !outlook.isInTouch || !needsFaucet(thing, step.skill)) return [];
       const faucet = faucetFor(outlook, thing);
@@ -173,8 +175,8 @@ export function headStartsOf(outlook: Outlook): Errand[] {
         !standing.isOpen(other) ||
         (other.skill ? !standing.isPending(other) : !standing.matters(other)),
     );
-  return standing.steps.filter(isNext).flatMap((step) =>
-    freeThings(outlook, step).flatMap((thing) => {
+  return gather(standing.steps.filter(isNext), (step) =>
+    gather(freeThings(outlook, step), (thing) => {
       const site = sitesFor(outlook, step)[0];
       if (!site || !isOnlyFor(step, thing) || step.ties.some(({ arg }) => arg === "objects")) return [];
       if (!outlook.holds(thing)) return errandFor(outlook, step, thing, fetching(outlook, thing));

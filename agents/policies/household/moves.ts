@@ -19,9 +19,9 @@ function isShut(outlook: Outlook, site: Site | undefined): boolean {
 export function atThing(outlook: Outlook, name: string, command: string): string | undefined {
   if (!outlook.isAllowed(command)) return undefined;
   const { self } = outlook.observation;
-  const { things, pieces } = outlook.standing.beliefs;
-  const piece = pieces.get(name);
-  const place = piece ? siteAt(piece, "on") : things.get(name)?.site && things.get(name);
+  const { beliefs } = outlook.standing;
+  const piece = beliefs.piece(name);
+  const place = piece ? siteAt(piece, "on") : beliefs.things.get(name)?.site && beliefs.things.get(name);
   const isNear = place?.room === self.room && distanceBetween(place.position, self.position) <= AT_HAND;
   const isThere = outlook.state.at === name || (isNear && outlook.strikesOf(command) === 0);
   return isThere ? command : `Navigate[${name}]`;

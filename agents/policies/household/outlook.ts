@@ -19,18 +19,26 @@ const SILENCE_TICKS = 2400;
 export interface HouseholdState {
   /** Commands given, Continue aside. */
   readonly spent: number;
-  readonly strikes: Readonly<Record<string, number>>;
+  /** Against each command that has gone wrong. The latest entry for it counts. */
+  readonly strikes: readonly { readonly command: string; readonly count: number }[];
   /** How often it has walked up to each thing. */
   readonly looks: Readonly<Record<string, number>>;
   /** Messages sent since a partner last said anything. */
   readonly unanswered: number;
   /** What its errand is about. */
-  readonly subject?: string;
+  readonly subject: string | undefined;
+  /** What it means to do once it has spoken. */
+  readonly next: string | undefined;
   /** What it has walked up to, and not left since. */
-  readonly at?: string;
+  readonly at: string | undefined;
   /** Decisions spent with nothing to do, since it last had something or heard from anyone. */
   readonly idled: number;
   readonly seesAll: boolean;
+}
+
+export function strikesIn({ strikes }: HouseholdState, command: string): number {
+  for (let i = strikes.length - 1; i >= 0; i--) if (strikes[i]!.command === command) return strikes[i]!.count;
+  return 0;
 }
 
 /** Something to get on with, and the command that comes next in it. */
@@ -52,6 +60,7 @@ export class Outlook {
   /** Whether some partner is known to be at work, and to tell what it does. */
   readonly isInTouch: boolean;
   readonly mayTalk: boolean;
+  private readonly feasible: (boolean | undefined)[] = [];
   private readonly claimed = new Set<string>();
 
   constructor(
@@ -85,12 +94,19 @@ export class Outlook {
 
   /** Whether anyone in the team has the skill for a step, and for all that must come before it. */
   isFeasible(step: Step): boolean {
+    this.feasible[step.index] ??= this.isWithinSkills(step);
+    return this.feasible[step.index]!;
+  }
+
+  private isWithinSkills(step: Step): boolean {
     const { steps, histories } = this.standing;
     const { teamSkills } = this.observation.briefing;
     const isDoable = ({ kind, skill }: Step): boolean =>
       kind !== "unknown" && teamSkills.some((skills) => skills.includes(skill ?? "Place"));
+    if (!isDoable(step)) return false;
+    if (step.ancestors.length + step.gates.length === 0) return true;
     const awaited = step.gates.flatMap(({ on, mode }) => (mode === "all" ? on : []));
-    return isDoable(step) && [...step.ancestors, ...awaited].every((i) => histories[i]!.isMet || isDoable(steps[i]!));
+    return [...step.ancestors, ...awaited].every((i) => histories[i]!.isMet || isDoable(steps[i]!));
   }
 
   isAllowed(command: string): boolean {
@@ -98,7 +114,7 @@ export class Outlook {
   }
 
   strikesOf(command: string): number {
-    return this.state.strikes[command] ?? 0;
+    return strikesIn(this.state, command);
   }
 
   isClaimed(name: string): boolean {

@@ -7,7 +7,7 @@ import type { Standing } from "../../household/standing.js";
 import type { Choice, Decision } from "../../policy.js";
 import { choresOf, favoursOf, headStartsOf } from "./chores.js";
 import { settingDown } from "./moves.js";
-import { type Errand, type HouseholdState, Outlook, STRIKES } from "./outlook.js";
+import { type Errand, type HouseholdState, Outlook, STRIKES, strikesIn } from "./outlook.js";
 import { bestSearch, checking, wantsOf } from "./search.js";
 import { speech } from "./speech.js";
 
@@ -22,7 +22,16 @@ const WORTH_A_GLANCE = 25;
 /** Fetching something early takes more decisions than carrying it when its turn comes. */
 const DECISIONS_TO_SPARE = 25;
 
-const FRESH = { spent: 0, strikes: {}, looks: {}, idled: 0, unanswered: 0 };
+const FRESH: Omit<HouseholdState, "seesAll"> = {
+  spent: 0,
+  strikes: [],
+  looks: {},
+  idled: 0,
+  unanswered: 0,
+  subject: undefined,
+  next: undefined,
+  at: undefined,
+};
 
 function takeStock(last: HouseholdState | undefined, { result, rooms, messages }: Observation): HouseholdState {
   let state: HouseholdState = last ?? { ...FRESH, seesAll: rooms.every(({ seen }) => seen === 1) };
@@ -38,8 +47,9 @@ function takeStock(last: HouseholdState | undefined, { result, rooms, messages }
   if (isDone && parsed.skill !== "Rearrange") return state;
   // Carrying a thing to the same place again and again gets nowhere either.
   const isHopeless = ["no_room", "unreachable", "not_possible", "unknown_skill"].includes(result.code);
-  const strikes = (state.strikes[result.command] ?? 0) + (isHopeless ? STRIKES : isDone ? 0.75 : 1);
-  return { ...state, at: undefined, strikes: { ...state.strikes, [result.command]: strikes } };
+  const { command } = result;
+  const count = strikesIn(state, command) + (isHopeless ? STRIKES : isDone ? 0.75 : 1);
+  return { ...state, at: undefined, strikes: [...state.strikes, { command, count }] };
 }
 
 /** The cheapest, but what is in hand comes first and then what has been begun. */
@@ -99,6 +109,11 @@ function isSettling({ self, tick, objects }: Observation, [name, , site]: readon
   return isThere && distanceBetween([seen.position[0], seen.position[2]], self.position) < 2;
 }
 
+function giving(command: string, state: HouseholdState, changes: Partial<HouseholdState>): Choice {
+  const at = WALKS.includes(parseCommand(command)!.skill) ? undefined : state.at;
+  return { command, state: { ...state, at, spent: state.spent + 1, next: undefined, ...changes } };
+}
+
 export function keepHouse(decision: Decision, standing: Standing): Choice {
   const { observation } = decision;
   const { doing } = observation;
@@ -109,6 +124,9 @@ export function keepHouse(decision: Decision, standing: Standing): Choice {
     return { command: CONTINUE, state };
   }
 
+  const hasOnlySpoken = observation.wake.length === 1 && observation.result?.command.startsWith("Talk[");
+  if (state.next && hasOnlySpoken) return giving(state.next, state, { idled: 0 });
+
   const outlook = new Outlook(decision, standing, state);
   const work = nextErrand(outlook);
   const isLeaving = !work && isFinished(outlook);
@@ -116,8 +134,8 @@ export function keepHouse(decision: Decision, standing: Standing): Choice {
   const subject = errand?.subject;
   const planned = errand?.command ?? (isLeaving ? DONE : WAIT);
   if (planned === doing) return { command: CONTINUE, state: { ...state, subject } };
-  const command = speech(outlook, work, isLeaving) ?? planned;
+  const message = speech(outlook, work, isLeaving);
   const isIdle = !work || planned === WAIT;
-  const at = WALKS.includes(parseCommand(command)!.skill) ? undefined : state.at;
-  return { command, state: { ...state, subject, at, spent: state.spent + 1, idled: isIdle ? state.idled + 1 : 0 } };
+  const next = message && !isIdle ? planned : undefined;
+  return giving(message ?? planned, state, { subject, next, idled: isIdle ? state.idled + 1 : 0 });
 }

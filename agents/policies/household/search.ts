@@ -3,8 +3,10 @@ import { ITEMS } from "../../../scenarios/catalogue/items.js";
 import { storageFor } from "../../../scenarios/household/errands.js";
 import type { Selection } from "../../../sim/goal/brief.js";
 import { floorPoint, minBy } from "../../../sim/math.js";
+import type { KnownFurniture } from "../../../sim/observation.js";
 import { type Step, selects, targetsOf } from "../../household/agenda.js";
 import { type Belief, isLost } from "../../household/beliefs.js";
+import { gather } from "../../household/gather.js";
 import { classInName } from "../../talk/statements.js";
 import { atThing } from "./moves.js";
 import type { Errand, Outlook } from "./outlook.js";
@@ -13,7 +15,7 @@ import { sitesFor } from "./sites.js";
 /** The promise of a room where a thing does not belong, and of furniture in which it is not kept, against the likeliest. */
 const WRONG_ROOM = 0.15;
 const WRONG_FURNITURE = 0.03;
-const SHUT_AWAY = 0.12;
+const SHUT_AWAY = 0.25;
 /** A searched room may still hide something that a closer look would show. */
 const OVERLOOKED = 0.005;
 /** That a partner who tells nothing has put in its place something that the agent has never seen. */
@@ -58,7 +60,7 @@ function wantsFor(outlook: Outlook, step: Step, selection: Selection, number: nu
 /** What the agent needs to find, for itself or to tell a partner. */
 export function wantsOf(outlook: Outlook): Want[] {
   const { standing } = outlook;
-  return standing.steps.flatMap((step) => {
+  return gather(standing.steps, (step) => {
     if (!standing.isPending(step) || !outlook.isFeasible(step)) return [];
     const isOfUse = outlook.can(step.skill ?? "Place") || outlook.mayTalk || outlook.isInTouch || step.isAwaited;
     if (!isOfUse) return [];
@@ -87,7 +89,12 @@ function likelyStops(outlook: Outlook, kind: string): string[] {
 }
 
 /** Adds to each room and piece of furniture the chance that a look there turns the thing up. */
-function spread(outlook: Outlook, { kind, isMoved }: Want, chances: Map<string, number>): void {
+function spread(
+  outlook: Outlook,
+  { kind, isMoved }: Want,
+  unopened: readonly KnownFurniture[],
+  chances: Map<string, number>,
+): void {
   const { observation, situation } = outlook;
   // Where things belong is common sense. It orders the search and rules nothing out.
   const item = Object.hasOwn(ITEMS, kind) ? (kind as keyof typeof ITEMS) : undefined;
@@ -102,8 +109,7 @@ function spread(outlook: Outlook, { kind, isMoved }: Want, chances: Map<string, 
     const again = isMoved ? 0.05 * staleness(outlook, name) : searches > 1 ? 0 : OVERLOOKED;
     weights.set(name, isMoved ? Math.max(0.1 * (1 - seen), again) : prior * Math.max(unseen * unseen, again));
   }
-  for (const { name, class: type, room, opens, states } of observation.furniture) {
-    if (!opens || isMoved || states?.is_open || situation.partnerSearched(name) > 0 || !outlook.can("Open")) continue;
+  for (const { name, class: type, room } of isMoved ? [] : unopened) {
     weights.set(name, priors.get(room)! * SHUT_AWAY * (!storage || storage.includes(type) ? 0.5 : WRONG_FURNITURE));
   }
   for (const name of isMoved || !outlook.isInformed ? likelyStops(outlook, kind) : []) {
@@ -114,21 +120,26 @@ function spread(outlook: Outlook, { kind, isMoved }: Want, chances: Map<string, 
   }
   let total = 0;
   for (const weight of weights.values()) total += weight;
-  for (const [name, weight] of weights) if (weight > 0) chances.set(name, (chances.get(name) ?? 0) + weight / total);
+  weights.forEach((weight, name) => {
+    if (weight > 0) chances.set(name, (chances.get(name) ?? 0) + weight / total);
+  });
 }
 
 /** The look that promises most for what it costs. Its `cost` is in metres for each thing found. */
 export function bestSearch(outlook: Outlook, wants: readonly Want[]): Errand | undefined {
   const { observation, situation, standing, state } = outlook;
   const { plan } = situation;
-  const { pieces } = standing.beliefs;
+  const { beliefs } = standing;
   const chances = new Map<string, number>();
   const distinct = new Map(wants.map((want) => [`${want.kind} ${want.isMoved}`, want]));
-  for (const want of distinct.values()) spread(outlook, want, chances);
+  const unopened = (outlook.can("Open") ? observation.furniture : []).filter(
+    ({ name, opens, states }) => opens && !states?.is_open && situation.partnerSearched(name) === 0,
+  );
+  for (const want of distinct.values()) spread(outlook, want, unopened, chances);
   const errands: Errand[] = [];
   for (const [subject, chance] of chances) {
     if (outlook.isClaimed(subject)) continue;
-    const piece = pieces.get(subject);
+    const piece = beliefs.piece(subject);
     const room = plan.indexOf(piece?.room ?? subject)!;
     const isShut = piece?.opens && !piece.states?.is_open && outlook.can("Open");
     let command: string | undefined = `Explore[${subject}]`;
@@ -151,7 +162,7 @@ export function bestSearch(outlook: Outlook, wants: readonly Want[]): Errand | u
   if (!best?.skill || best.cost === 0) return best;
   // One claim covers the neighbours that will be opened next.
   const isNext = ({ skill, subject, cost }: Errand): boolean =>
-    skill === "Open" && pieces.get(subject)!.room === pieces.get(best.subject)!.room && cost < 3 * best.cost;
+    skill === "Open" && beliefs.piece(subject)!.room === beliefs.piece(best.subject)!.room && cost < 3 * best.cost;
   return { ...best, subjects: errands.filter(isNext).map(({ subject }) => subject) };
 }
 

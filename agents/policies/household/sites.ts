@@ -1,8 +1,11 @@
 // Choosing where a thing goes.
 import { minBy } from "../../../sim/math.js";
+import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
 import { type Step, selects } from "../../household/agenda.js";
 import { type Belief, isSameSite, type Site, siteAt } from "../../household/beliefs.js";
+import { placementIn } from "../../household/deeds.js";
 import { links } from "../../household/effects.js";
+import { gather } from "../../household/gather.js";
 import { fits, targetAt } from "../../household/standing.js";
 import { placing } from "./moves.js";
 import type { Outlook } from "./outlook.js";
@@ -28,7 +31,7 @@ export function sitesFor(outlook: Outlook, step: Step): Site[] {
   if (step.predicate === "is_on_floor") return outlook.observation.rooms.map(({ name }) => beliefs.floorOf(name));
   if (step.predicate === "is_in_room") return step.targets.flatMap((room) => sitesInRoom(outlook, room));
   const relation = step.predicate === "is_inside" ? "within" : "on";
-  return step.targets.flatMap((site) => beliefs.siteNamed({ relation, site }) ?? []);
+  return step.targets.map((site) => beliefs.siteNamed({ relation, site })).filter((site) => site !== undefined);
 }
 
 /** The target that a step falls to, when it must differ from others' and each takes the first that is free. */
@@ -92,6 +95,12 @@ function anchorsOf(outlook: Outlook, thing: Belief): Belief[] {
   return [...standing.beliefs.things.values()].filter((other) => isWanted(other) && !isUnsettled(outlook, other));
 }
 
+/** Where the agent is in the middle of taking the thing. */
+function siteUnderWay({ observation: { doing }, standing }: Outlook, { name }: Belief): Site | undefined {
+  if (!doing?.startsWith(`Rearrange[${name},`)) return undefined;
+  return standing.beliefs.siteNamed(placementIn(splitArguments(parseCommand(doing)!.text)));
+}
+
 export function destinationOf(
   outlook: Outlook,
   step: Step,
@@ -113,10 +122,10 @@ export function destinationOf(
         (anchor.piece ? anchor.room === site.room && !site.piece : isSameSite(anchor.site, site)) &&
         outlook.isAllowed(placing("Rearrange", thing, site, anchor)),
     );
-  const sites = [
-    ...[step, ...others].flatMap((each) => sitesFor(outlook, each)),
-    ...anchors.flatMap(({ site }) => site ?? []),
-  ].filter(
+  // A thing that may go anywhere in a room can follow its anchor, or serve its other steps there.
+  const listed = gather([step, ...others], (each) => sitesFor(outlook, each));
+  for (const { site } of anchors) if (site) listed.push(site);
+  const sites = listed.filter(
     (site) =>
       fits(step, site) &&
       outlook.isAllowed(placing("Rearrange", thing, site)) &&
@@ -126,10 +135,10 @@ export function destinationOf(
   const isShared = step.same || step.ties.length > 0 || step.upholds.length > 0;
   const mustAgree = outlook.situation.hasPartners && (isShared || !outlook.isInformed);
   const from = outlook.holds(thing) ? observation.self : thing;
+  const underWay = siteUnderWay(outlook, thing);
   const site = minBy(sites, (each) => {
     const served = others.filter((other) => fits(other, each)).length + Number(anchorAt(each) !== undefined);
-    if (observation.doing?.startsWith(placing("Rearrange", thing, each).slice(0, -1)))
-      return -SERVES_ANOTHER * (served + 0.5);
+    if (isSameSite(each, underWay)) return -SERVES_ANOTHER * (served + 0.5);
     const walk = outlook.between(from, each) + (each.piece ? 0 : ON_FLOOR);
     const turn = mustAgree && step.predicate !== "is_on_floor" ? sites.indexOf(each) : undefined;
     return (turn === undefined ? walk : turn) - SERVES_ANOTHER * served;

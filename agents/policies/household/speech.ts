@@ -39,7 +39,7 @@ export function speech(outlook: Outlook, errand: Errand | undefined, isLeaving: 
   if (!isWorthIt) return undefined;
   const subjects = errand ? (errand.subjects ?? [errand.subject]) : [];
   const claim: Statement[] = mayClaim ? [{ kind: "claim", subjects, skill: errand?.skill }] : [];
-  const isPlace = (name: string): boolean => situation.isRoom(name) || standing.beliefs.pieces.has(name);
+  const isPlace = (name: string): boolean => situation.isRoom(name) || standing.beliefs.piece(name) !== undefined;
   const command = talkCommand([...situation.news, ...requests, ...claim], isPlace);
   return outlook.isAllowed(command) ? command : undefined;
 }

@@ -1,0 +1,86 @@
+// The arguments that Place and Rearrange offer.
+import { isTakeable, type Observation } from "../observation.js";
+import { FLOOR_PREFIX } from "./destination.js";
+import { furnitureWithin, isMentioned, mentionsOf, onceForFurniture } from "./relevance.js";
+import { heldNames } from "./skill.js";
+
+/** A destination on offer. */
+class Offer {
+  private readonly text: string;
+  /** The same arguments recur at every decision, and a string that is reused is hashed only once. */
+  private readonly byObject = new Map<string, string>();
+
+  constructor(
+    relation: "on" | "within",
+    readonly site: string,
+    readonly reference?: string,
+  ) {
+    this.text = `${relation}, ${site}${reference ? `, next_to, ${reference}` : ""}`;
+  }
+
+  argumentsFor(object: string): string {
+    if (!this.byObject.has(object)) this.byObject.set(object, `${object}, ${this.text}`);
+    return this.byObject.get(object)!;
+  }
+}
+
+const fixedOffers = onceForFurniture((observation) => {
+  const { names, references } = mentionsOf(observation);
+  const atFurniture: Offer[] = [];
+  for (const { name, room, isSurface, opens } of observation.furniture) {
+    if (!names.has(name)) continue;
+    if (isSurface) atFurniture.push(new Offer("on", name));
+    if (opens) atFurniture.push(new Offer("within", name));
+    if (references.has(name)) atFurniture.push(new Offer("on", FLOOR_PREFIX + room, name));
+  }
+  const floors = observation.rooms.map(({ name }) => ({ room: name, offer: new Offer("on", FLOOR_PREFIX + name) }));
+  return { atFurniture, floors };
+});
+
+/** The places that the goal mentions, and beside each thing that it wants something next to. */
+function mentionedOffers(observation: Observation): Offer[] {
+  const { names, references, predicates } = mentionsOf(observation);
+  const { atFurniture, floors } = fixedOffers(observation);
+  const offers = atFurniture.slice();
+  for (const { room, offer } of floors) {
+    if (names.has(room) || (room === observation.self.room && predicates.has("is_on_floor"))) offers.push(offer);
+  }
+  if (references.size === 0) return offers;
+  for (const sighting of observation.objects) {
+    const { name, on, within, room } = sighting;
+    if (!isTakeable(sighting) || !(references.has(name) || references.has(sighting.class))) continue;
+    offers.push(new Offer(within ? "within" : "on", within ?? on ?? FLOOR_PREFIX + room, name));
+  }
+  return offers;
+}
+
+export function placeOptions(observation: Observation): string[] {
+  const options: string[] = [];
+  const floor = FLOOR_PREFIX + observation.self.room;
+  for (const held of heldNames(observation)) {
+    const near = furnitureWithin(observation, observation.briefing.senses.reach);
+    options.push(`${held}, on, ${floor}`);
+    for (const { name, isSurface } of near) if (isSurface) options.push(`${held}, on, ${name}`);
+    for (const { name, states } of near) if (states?.is_open) options.push(`${held}, within, ${name}`);
+    for (const offer of mentionedOffers(observation)) {
+      if (!offer.reference) continue;
+      if (offer.site === floor || near.some(({ name }) => name === offer.site)) options.push(offer.argumentsFor(held));
+    }
+  }
+  return options;
+}
+
+export function rearrangeOptions(observation: Observation): string[] {
+  const { hands } = observation.self;
+  const mentions = mentionsOf(observation);
+  const canTake = hands.includes(null);
+  const options: string[] = [];
+  let offers: Offer[] | undefined;
+  for (const sighting of observation.objects) {
+    const { name } = sighting;
+    if (!hands.includes(name) && !(canTake && isTakeable(sighting) && isMentioned(mentions, sighting))) continue;
+    offers ??= mentionedOffers(observation);
+    for (const offer of offers) if (offer.reference !== name) options.push(offer.argumentsFor(name));
+  }
+  return options;
+}
