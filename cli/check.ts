@@ -21,14 +21,15 @@ function contentsOf({ instruction, house, objects }: Scenario): string[] {
   return [`Instruction: ${instruction}`, "Rooms:", ...rooms, `Objects: ${list(objects)}`, ""];
 }
 
-function linesOf({ file, verdict, progress, ticks, warnings, failures }: Trial): string[] {
+function linesOf({ file, verdict, progress, ticks, warnings, failures, setbacks }: Trial): string[] {
   const share = `the oracle did ${Math.floor(progress * 100)}% of it in ${plural(ticks, "tick")}`;
   const outcome = {
     solved: `is valid, and the oracle solved it in ${plural(ticks, "tick")}.`,
     failed: `is valid, but ${share}.`,
     undecided: `is valid. Whether it can be solved is not known: ${share}, and cannot plan with what a plugin adds.`,
   }[verdict];
-  return [...warnings.map((warning) => `warning: ${warning}`), ...failures, `${file} ${outcome}`];
+  const tries = setbacks.map((setback) => `  The oracle tried ${setback}`);
+  return [...warnings.map((warning) => `warning: ${warning}`), ...failures, ...tries, `${file} ${outcome}`];
 }
 
 async function check(path: string, { plugin, out, json }: Flags): Promise<void> {

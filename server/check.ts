@@ -10,6 +10,7 @@ import { readScenarioFile, type ScenarioFile, scenarioFiles } from "./scenario-f
 import { idGuard } from "./tasks.js";
 
 const MOST_BAD_FILES = 20;
+const MOST_SETBACKS = 3;
 
 export interface Trial {
   readonly file: string;
@@ -22,6 +23,8 @@ export interface Trial {
   readonly warnings: readonly string[];
   /** What was left unmet, each with its line. */
   readonly failures: readonly string[];
+  /** If it was not solved, the first commands that went wrong, which tend to show why. */
+  readonly setbacks: readonly string[];
 }
 
 /** The scenario files at a path. If any is at fault it throws, with the faults of several files at once. */
@@ -57,6 +60,15 @@ function failuresOf({ describe, scenario }: ScenarioFile, { failures, result }: 
   ];
 }
 
+function setbacksOf({ events, result }: Replay): string[] {
+  const setbacks = events.flatMap((event) =>
+    event.type === "result" && (event.status === "failed" || event.status === "refused")
+      ? `${event.command}: ${event.feedback}`
+      : [],
+  );
+  return result.success ? [] : [...new Set(setbacks)].slice(0, MOST_SETBACKS);
+}
+
 /** The episode is the one that `run` plays with an oracle in every seat. */
 export async function tryWithOracle(read: ScenarioFile): Promise<Trial> {
   const { file, scenario, warnings } = read;
@@ -65,5 +77,6 @@ export async function tryWithOracle(read: ScenarioFile): Promise<Trial> {
   const replay = await Match.start(scenario, team, { seed: episodeSeed(0, id, 0) }).play();
   const { success, progress, ticks } = replay.result;
   const verdict = success ? "solved" : usesPlugin(scenario) ? "undecided" : "failed";
-  return { file, id, instruction, verdict, progress, ticks, warnings, failures: failuresOf(read, replay) };
+  const [failures, setbacks] = [failuresOf(read, replay), setbacksOf(replay)];
+  return { file, id, instruction, verdict, progress, ticks, warnings, failures, setbacks };
 }

@@ -47,15 +47,15 @@ const TRANSPORT = {
 
 type Rules = typeof HOUSEHOLD | typeof TRANSPORT;
 
-/** The furniture and rooms in which an object would already count. */
-function destinationsOf(
+/** The furniture and rooms in which an object would already count, and the surfaces that others will need. */
+function shunnedBy(
   name: string,
   { propositions, dropOff }: Omit<Goal, "endsOnSuccess">,
   pieces: readonly Piece[],
 ): Set<string> {
   const dropOffRoom = pieces.filter((piece) => piece.name === dropOff?.furniture).map(({ room }) => room);
-  const own = propositions.filter(({ objects }) => objects.includes(name));
-  return new Set(own.flatMap(({ predicate, targets }) => (predicate === "is_delivered" ? dropOffRoom : targets)));
+  const asked = propositions.filter(({ predicate, objects }) => predicate === "is_on_top" || objects.includes(name));
+  return new Set(asked.flatMap(({ predicate, targets }) => (predicate === "is_delivered" ? dropOffRoom : targets)));
 }
 
 /** Maps entries in their order, but takes those with a position first, so that nothing is put in their way. */
@@ -134,7 +134,7 @@ export function expand(task: Authored, id: string, origins: Origins): Scenario {
     (item) => {
       const { name, entry, body } = item;
       const random = Random.of("authored", task.seed, "object", name);
-      const shunned = destinationsOf(name, goal, pieces);
+      const shunned = shunnedBy(name, goal, pieces);
       const spot = stager.object(item, task.objects[entry]!, shunned, random, ["objects", entry]);
       return { name, class: item.class, ...body, ...spot };
     },

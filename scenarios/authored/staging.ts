@@ -52,7 +52,7 @@ export class Stager {
     this.ornaments = layout.furniture.filter((_, i) => !furniture[i]!.solid && furniture[i]!.class !== "rug");
   }
 
-  /** `shunned` has the furniture and rooms in which the goal wants the object. */
+  /** `shunned` has the furniture and rooms to use only if there is no other choice. */
   object(item: Item, entry: AuthoredObject, shunned: ReadonlySet<string>, random: Random, path: Path): Spot {
     const { size } = item.body;
     const [first, second] = (["on", "within", "at"] as const).filter((key) => entry[key]);

@@ -19,6 +19,9 @@ const cwd = folderWith({
   "alone.yaml": `${TASK}agents: [robot]`,
   "three.yaml": `${TASK}agents: [robot, robot, human]`,
   "hurried.yaml": `${TASK}limits: { ticks: 10 }`,
+  "crowded.yaml": `house: { rooms: [kitchen], furniture: [{ class: stand, size: [0.16, 0.8, 0.16] }] }
+objects: [apple, { class: brick, size: [0.08, 0.08, 0.08], on: stand }]
+goal: [{ all: apple, on: stand }]`,
   "bad/key.yaml": TASK.replace("objects", "objets"),
   "bad/name.yaml": TASK.replace("bed }", "bde }"),
   "large.yaml": `${TASK}note: ${"a".repeat(2_000_000)}`,
@@ -65,6 +68,11 @@ describe("check", () => {
     const { code, stdout } = await cohabit(cwd, "check hurried.yaml");
     expect(stdout).toMatch(/hurried\.yaml:4: .*Never done: the apple on bed_1\.\nhurried\.yaml:5: .*Time ran out/);
     expect(code).toBe(1);
+  });
+
+  it("tells what stood in the oracle's way", async () => {
+    const { stdout } = await cohabit(cwd, "check crowded.yaml");
+    expect(stdout).toMatch(/The oracle tried \w+\[apple_1, on, stand_1\]: There is no room at stand_1/);
   });
 
   it("knows a plugin's words only with the plugin, and does not blame the file for the oracle's ignorance", async () => {

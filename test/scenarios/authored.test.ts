@@ -94,6 +94,12 @@ describe("a short task", () => {
     expect(other.objects).not.toEqual(usual.objects);
   });
 
+  it("leaves the surfaces that its goal needs clear of objects that could lie elsewhere", () => {
+    const { objects: placed } = read(taskWith(objects("{ class: pen, count: 4, in: study }"))).scenario;
+    const pens = placed.filter((object) => object.class === "pen");
+    expect(pens.map(({ position }) => position[1])).toEqual([0, 0, 0, 0]);
+  });
+
   it("warns of a goal that is met at the start", () => {
     expect(read(taskWith(second("all: cup, on: counter"))).warnings).toEqual([
       expect.stringMatching(/task\.yaml:9: .*"the cup on counter_1" already holds at the start/),
