@@ -6,13 +6,13 @@ import type { Goal, Room, Scenario, ScenarioInput } from "../../sim/scenario/sch
 import { instructionFor } from "../household/instruction.js";
 import { HUMAN_SKILLS, ROBOT_SKILLS } from "../household/task.js";
 import { AGENT_NAMES, TRANSPORT_SKILLS } from "../transport/task.js";
-import type { Origins } from "./faults.js";
+import { type Origins, refuse } from "./faults.js";
 import { furnitureOf, type Piece } from "./furniture.js";
 import { goalOf } from "./goal.js";
 import { Directory, keyOf, Register } from "./names.js";
 import { type Item, itemsOf } from "./objects.js";
 import { roomDirectory, shellOf } from "./rooms.js";
-import type { Authored } from "./schema.js";
+import { type Authored, LONGEST_INSTRUCTION } from "./schema.js";
 import { type Places, Stager } from "./staging.js";
 import { statesOf } from "./states.js";
 
@@ -155,13 +155,14 @@ export function expand(task: Authored, id: string, origins: Origins): Scenario {
     senses,
     talk,
   };
-  return origins.tracing(() => {
-    // Only a goal that has been checked can be put into words.
-    const checked = defineScenario({ ...input, instruction: task.instruction ?? "To be written." });
-    if (task.instruction) return checked;
-    return defineScenario({
-      ...input,
-      instruction: instructionFor(checked, Random.of("authored", task.seed, "words"), "train"),
-    });
-  });
+  // Only a goal that has been checked can be put into words.
+  const checked = origins.tracing(() =>
+    defineScenario({ ...input, instruction: task.instruction ?? "To be written." }),
+  );
+  if (task.instruction) return checked;
+  const instruction = instructionFor(checked, Random.of("authored", task.seed, "words"), "train");
+  if (instruction.length > LONGEST_INSTRUCTION) {
+    refuse(["goal"], `In words, this goal is over ${LONGEST_INSTRUCTION} characters. Write a shorter "instruction".`);
+  }
+  return defineScenario({ ...input, instruction });
 }

@@ -9,6 +9,7 @@ export const TASK_FORMAT = "cohabit-task";
 export const TASK_VERSION = 1;
 export const MOST_OBJECTS = 1000;
 export const MOST_FURNITURE = 300;
+export const LONGEST_INSTRUCTION = 4000;
 
 const GOAL_FORM = 'Give a list of goals, with - before each, as in "- { all: apple, on: counter }".';
 
@@ -169,7 +170,7 @@ export const authoredSchema = z
     version: z.literal(TASK_VERSION).optional(),
     id: name.optional().describe("The file's name, if left out."),
     tags: z.record(full.id, text(200)).default({}).describe("Labels to break results down by."),
-    instruction: text(4000).optional().describe("Written from the goal, if left out."),
+    instruction: text(LONGEST_INSTRUCTION).optional().describe("Written from the goal, if left out."),
     note: text(8000).optional().describe("For people. Agents never see it."),
     seed: seed.describe("Chooses where objects and agents start, and the instruction's wording."),
     house,

@@ -100,6 +100,16 @@ describe("a short task", () => {
     expect(pens.map(({ position }) => position[1])).toEqual([0, 0, 0, 0]);
   });
 
+  it("asks for an instruction when its own would be too long", () => {
+    const names = Array.from({ length: 60 }, (_, i) => `${"x".repeat(70)}${i}`);
+    const text = taskWith({
+      ...objects([...names, "spare"].map((name) => `{ class: pen, name: ${name}, in: kitchen }`).join(", ")),
+      ...second(`all: [${names}], in: study`),
+    });
+    expect(() => read(text)).toThrow(/task\.yaml:7: goal: .*Write a shorter "instruction"/);
+    expect(read(`${text}instruction: Tidy up.`).scenario.instruction).toBe("Tidy up.");
+  });
+
   it("warns of a goal that is met at the start", () => {
     expect(read(taskWith(second("all: cup, on: counter"))).warnings).toEqual([
       expect.stringMatching(/task\.yaml:9: .*"the cup on counter_1" already holds at the start/),
