@@ -29,6 +29,8 @@ export class Observer {
   /** What each agent was handed of each object. Skills steer by the originals and the replay keeps them. */
   private readonly copies: ({ original: Sighting; copy: Sighting } | undefined)[][];
   private readonly rooms: readonly Room[];
+  /** Likewise for each piece of furniture, with the states that it was built from. */
+  private readonly pieces: ({ states: unknown; copy: KnownFurniture } | undefined)[][] = [];
   private readonly objectOrder: readonly number[];
   private readonly furnitureOrder: readonly number[];
 
@@ -101,12 +103,7 @@ export class Observer {
     const last = this.lists[index];
     if (last?.version === knowledge.version) return last;
     const { version, furnitureVersion, sightings } = knowledge;
-    const furniture =
-      last?.furnitureVersion === furnitureVersion
-        ? last.furniture
-        : this.furnitureOrder
-            .filter((piece) => knowledge.furniture[piece])
-            .map((piece) => this.piece(piece, knowledge));
+    const furniture = last?.furnitureVersion === furnitureVersion ? last.furniture : this.furnitureOf(index, knowledge);
     const objects: Sighting[] = [];
     const copies = this.copies[index]!;
     for (const object of this.objectOrder) {
@@ -117,6 +114,20 @@ export class Observer {
     }
     this.lists[index] = { version, furnitureVersion, objects, furniture };
     return this.lists[index];
+  }
+
+  private furnitureOf(agent: number, knowledge: Knowledge): KnownFurniture[] {
+    this.pieces[agent] ??= Array.from(this.furnitureOrder, () => undefined);
+    const pieces = this.pieces[agent];
+    const furniture: KnownFurniture[] = [];
+    for (const index of this.furnitureOrder) {
+      if (!knowledge.furniture[index]) continue;
+      const states = knowledge.furnitureStates[index];
+      let piece = pieces[index];
+      if (!piece || piece.states !== states) piece = pieces[index] = { states, copy: this.piece(index, knowledge) };
+      furniture.push(piece.copy);
+    }
+    return furniture;
   }
 
   private piece(index: number, { furnitureStates }: Knowledge): KnownFurniture {

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { InputError, InvalidDocument, type Problem, parseWith, quote } from "../errors.js";
 import { houseProblems, referenceProblems, taskProblems } from "./references.js";
 import {
@@ -34,8 +35,12 @@ export function defineHouse(input: HouseInput): House {
   return house;
 }
 
+let quickTaskSchema: typeof taskSchema | undefined;
+
 function define({ house, ...task }: ScenarioInput, problemsOf: (scenario: Scenario) => Problem[]): Scenario {
-  const scenario = { ...parseWith(taskSchema, task), house: defineHouse(house) };
+  // Every generated task is checked, so the schema is compiled, unless the page that runs this forbids new code.
+  quickTaskSchema ??= z.config().jitless ? taskSchema : z.compile(taskSchema);
+  const scenario = { ...parseWith(quickTaskSchema, task), house: defineHouse(house) };
   refuse(problemsOf(scenario));
   return deepFreeze(scenario);
 }

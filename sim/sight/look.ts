@@ -19,8 +19,15 @@ function seesCarrier(agent: AgentState, carrier: number): boolean {
 }
 
 function seesFurniture(world: World, agent: AgentState, furniture: number): boolean {
-  const point = accessPoint(world.layout, furniture);
-  return world.eyes[agent.index]!.sees(point[0], point[1], point[2], ANYTHING);
+  const { accessPoints } = world;
+  const at = 3 * furniture;
+  if (Number.isNaN(accessPoints[at])) accessPoints.set(accessPoint(world.layout, furniture), at);
+  const eyes = world.eyes[agent.index]!;
+  // Furniture takes its channels from the far end.
+  const channel = ANYTHING - 1 - furniture;
+  return (
+    eyes.isInCone(accessPoints[at]!, accessPoints[at + 2]!, eyes.range) && eyes.hasLineTo(accessPoints, at, channel)
+  );
 }
 
 function seesInto(world: World, agent: AgentState, furniture: number): boolean {

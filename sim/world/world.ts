@@ -34,6 +34,8 @@ export class World {
   readonly named: ReadonlySet<string>;
   /** The furniture that has states. */
   readonly changeable: readonly number[];
+  /** For each piece, the x, y and z at which it is looked at, or NaN until it first is. */
+  readonly accessPoints: Float64Array;
   /** For each object, whether the goal names it. */
   readonly wanted: readonly boolean[];
   readonly agentNames: readonly string[];
@@ -66,6 +68,7 @@ export class World {
     this.changeable = [...state.furnitureStates.keys()].filter(
       (i) => Object.keys(state.furnitureStates[i]!).length > 0,
     );
+    this.accessPoints = new Float64Array(3 * house.furniture.length).fill(Number.NaN);
     this.scene = new WorldScene(this);
     if (goal.dropOff) {
       const furniture = this.furnitureIndex(goal.dropOff.furniture);
