@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { mkdirSync, writeFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import type { Point } from "../../sim/math.js";
@@ -107,6 +107,22 @@ describeInChromium("household tasks, in Chromium", (home, visit) => {
     expect(await here.texts("object")).toContain("milk, shut in fridge");
     expect(await page.getByLabel("Seen").textContent()).toContain("cup on bed, bedroom · clean");
     expect(await standings(here)).toEqual(["met", "failed", "failed", "failed", "met"]);
+  });
+
+  it("frees the model of every state that it has shown, and lists a run's conditions", async () => {
+    const conditions = { talk: "off" };
+    mkdirSync(join(home, "pair"));
+    writeFileSync(join(home, "pair/a.json"), JSON.stringify(replay));
+    writeFileSync(join(home, "pair/b.json"), JSON.stringify({ ...replay, conditions }));
+    const here = await visit("pair");
+    await here.glanceAt(0);
+    const closed = await here.gpu();
+    expect(await textsOf(here, "td.team")).toEqual(["by-hand + by-hand", "by-hand + by-hand · talk off"]);
+    for (const tick of [0, endOf("Open[fridge]"), replay.result.ticks]) await goTo(here, tick, "episode=a.json");
+    await here.page.getByLabel("All episodes").click();
+    await here.page.locator(".episodes").waitFor();
+    expect(closed.bufferBytes).toBeLessThan(1000);
+    expect(await here.gpu()).toEqual(closed);
   });
 
   /** Plays one episode with the command line, and checks its start and its end. */
