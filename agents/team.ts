@@ -39,9 +39,14 @@ export function member(name: string, harness: Harness = BASE_HARNESS): Member {
   throw new InputError(`There is no agent named ${quote(name)}.${advice} Choose from: ${MEMBER_NAMES.join(", ")}.`);
 }
 
-export function recordOf({ name, harness }: Pick<Member, "name" | "harness">): SeatRecord {
+interface Recordable {
+  readonly name: string;
+  readonly harness: { readonly name: string; readonly laws?: readonly { readonly text: string }[] };
+}
+
+export function recordOf({ name, harness }: Recordable): SeatRecord {
   const seat = { policy: name, harness: harness.name };
-  return harness.laws.length > 0 ? { ...seat, laws: harness.laws.map(({ text }) => text) } : seat;
+  return harness.laws?.length ? { ...seat, laws: harness.laws.map(({ text }) => text) } : seat;
 }
 
 /** For callers without types. */

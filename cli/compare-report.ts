@@ -43,6 +43,9 @@ function scoresSection({ overall }: Comparison): Section {
       false,
     ),
   ];
+  if (overall.some(({ tokens }) => tokens)) {
+    rows.push(["tokens", ...overall.map(({ tokens }) => (tokens ? figure(tokens, 0) : NOTHING))]);
+  }
   return ["Means, with 95% intervals", rows];
 }
 
@@ -89,8 +92,21 @@ function groupsSection({ by, groups, overall }: Comparison): Section | undefined
   return [`Progress by ${by}`, [head, ...rows]];
 }
 
+function crossPlaySection({ crossPlay }: Comparison): Section | undefined {
+  if (!crossPlay) return undefined;
+  const { agents, cells, episodes } = crossPlay;
+  const rows = cells.map((row, first) => [
+    agents[first]!,
+    ...row.map((each) => cell(each?.scores.progress, "progress")),
+  ]);
+  return [
+    `Cross-play: progress on ${plural(episodes, "shared episode")}, with the first seat down and the second across`,
+    [["", ...agents], ...rows],
+  ];
+}
+
 function sectionsOf(comparison: Comparison): Section[] {
-  return [runsSection, scoresSection, differencesSection, efficiencySection, groupsSection]
+  return [runsSection, scoresSection, differencesSection, efficiencySection, crossPlaySection, groupsSection]
     .map((section) => section(comparison))
     .filter((section) => section !== undefined);
 }
@@ -125,7 +141,7 @@ function csvEstimate(name: string, estimate: Estimate | null | undefined): [stri
 /** A row for each run overall, where `tag` is empty, and for each run in each group. */
 function asCsv({ runs, overall, by, groups }: Comparison): string {
   const record = (tag: string, value: string, standing: Standing): object => {
-    const { run, episodes, units, scores, difference, efficiency } = standing;
+    const { run, episodes, units, scores, tokens, difference, efficiency } = standing;
     const { name, ...heading } = runs.find(({ name }) => name === run)!;
     return Object.fromEntries([
       ...Object.entries({ tag, value, run, ...heading, episodes, unit: units.unit, units: units.count }),
@@ -134,6 +150,7 @@ function asCsv({ runs, overall, by, groups }: Comparison): string {
       ...MEASURES.flatMap((measure) => csvEstimate(`${measure}_difference`, difference?.scores[measure])),
       ["solo", efficiency?.solo],
       ...csvEstimate("efficiency", efficiency),
+      ["tokens", tokens?.toFixed(1)],
     ]);
   };
   const records = [

@@ -37,7 +37,7 @@ export function choice(
 }
 
 export function teamOption(usual?: string): Option {
-  const members = "one to four agents: scripted, silent, rhp, oracle, random or idle";
+  const members = "one to four of scripted, silent, rhp, oracle, random, idle, llm:MODEL and js:FILE, or a team file";
   return new Option("--team <a,b>", usual ? `${members} (default: ${usual})` : members).argParser(names);
 }
 
@@ -61,4 +61,8 @@ export function pluginOption(): Option {
 
 export function episodesOption(description: string): Option {
   return new Option("--episodes <n>", description).argParser(wholeNumber(1, 1_000_000));
+}
+
+export function lawsOption(): Option {
+  return new Option("--laws <file>", "a YAML file of laws, to add to the harness's").argParser(somePath);
 }

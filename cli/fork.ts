@@ -2,11 +2,11 @@ import { resolve } from "node:path";
 import { Command } from "commander";
 import type { ForkRequest } from "../server/fork.js";
 import type { Replay } from "../sim/replay/format.js";
-import { pluginOption, somePath, teamOption, wholeNumber } from "./flags.js";
+import { lawsOption, pluginOption, somePath, teamOption, wholeNumber } from "./flags.js";
+import { noteUsage, withModelFlags } from "./model-flags.js";
 import { oneLine, print, printJson } from "./output.js";
 
 interface Flags extends ForkRequest {
-  out: string;
   json?: boolean;
 }
 
@@ -20,7 +20,8 @@ function refusalOf({ decisions, events }: Replay, index: number): string | null 
 async function forkFile(file: string, flags: Flags): Promise<void> {
   const { forkReplay } = await import("../server/fork.js");
   const { saveOutput } = await import("../server/save.js");
-  const { original, fork } = await forkReplay(file, flags);
+  const { original, fork, usage } = await forkReplay(file, flags);
+  if (usage) noteUsage(usage);
   saveOutput(flags.out, JSON.stringify(fork), [file]);
   const { tick, agent, command } = fork.decisions[flags.decision]!;
   const was = original.decisions[flags.decision]!.command;
@@ -50,15 +51,17 @@ async function forkFile(file: string, flags: Flags): Promise<void> {
 }
 
 export function forkCommand(): Command {
-  return new Command("fork")
+  const command = new Command("fork")
     .description("play on from one of a replay's decisions, with another command or team")
     .argument("<replay>", "a replay file", somePath)
     .requiredOption("--decision <n>", "where to branch: an index into its decisions, from 0", wholeNumber(0, 1e9))
     .option("--command <text>", "what to do there, such as Explore[kitchen_1] (default: the agent chooses)")
     .addOption(teamOption())
     .option("--harness <name|file>", "the harness to play on under (default: the replay's)", somePath)
+    .addOption(lawsOption())
     .requiredOption("--out <file>", "where to write the new replay", somePath)
     .addOption(pluginOption())
     .option("--json", "print the result as JSON")
     .action(forkFile);
+  return withModelFlags(command);
 }

@@ -6,8 +6,10 @@ import { checkCommand } from "./check.js";
 import { compareCommand } from "./compare.js";
 import { exportCommand } from "./export.js";
 import { forkCommand } from "./fork.js";
+import { harnessCommand } from "./harness.js";
 import { importCommand } from "./import.js";
 import { note } from "./output.js";
+import { probeCommand } from "./probe.js";
 import { runCommand } from "./run.js";
 import { verifyCommand } from "./verify.js";
 import { viewCommand } from "./view.js";
@@ -20,6 +22,8 @@ const COMMANDS: readonly (() => Command)[] = [
   verifyCommand,
   forkCommand,
   exportCommand,
+  harnessCommand,
+  probeCommand,
   importCommand,
   benchCommand,
 ];

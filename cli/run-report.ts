@@ -5,6 +5,7 @@ import { describeHarness, describeSource, describeTeam } from "../server/run-ter
 import { describeConditions } from "../sim/scenario/conditions.js";
 import { groupBy, MEASURES, type Measure, Sample, scoresOf } from "../trainer/statistics.js";
 import { oneLine, plural } from "./output.js";
+import { seatSummaries, seatsAsText } from "./seat-report.js";
 import { COLUMNS, describeUnits, figure, interval, textTable } from "./tables.js";
 
 const BY_TASK: readonly Measure[] = ["success", "progress", "ticks", "decisions", "messages"];
@@ -41,7 +42,8 @@ function failuresAsText(episodes: readonly EpisodeRow[]): string[] {
   return ["", `${plural(failed.length, "episode")} failed:`, ...shown, ...(rest > 0 ? [`  …and ${rest} more`] : [])];
 }
 
-export function runAsJson({ folder, manifest, episodes }: Run): object {
+export function runAsJson(run: Run): object {
+  const { folder, manifest, episodes } = run;
   const sample = new Sample(episodes);
   const scores = Object.entries(scoresOf(sample));
   const { scenario, team, track, conditions = {}, seed } = manifest;
@@ -62,12 +64,14 @@ export function runAsJson({ folder, manifest, episodes }: Run): object {
       ),
       units: sample.units,
       byTask: byTask(episodes),
+      seats: seatSummaries(run),
     },
     episodes: episodes.map(({ bytes, ...row }) => ({ ...row, replay: resolve(folder, row.replay) })),
   };
 }
 
-export function runAsText({ manifest, episodes }: Run): string[] {
+export function runAsText(run: Run): string[] {
+  const { manifest, episodes } = run;
   const sample = new Sample(episodes);
   const scores = scoresOf(sample);
   const rows = MEASURES.map((measure) => {
@@ -76,7 +80,11 @@ export function runAsText({ manifest, episodes }: Run): string[] {
   });
   const { scenario, track, seed, repeats } = manifest;
   const conditions = describeConditions(manifest.conditions);
-  const repeated = repeats > 1 ? ` (${plural(manifest.episodes, "task")}, ${repeats} times each)` : "";
+  const repeated = manifest.only
+    ? " that failed before"
+    : repeats > 1
+      ? ` (${plural(manifest.episodes, "task")}, ${repeats} times each)`
+      : "";
   return [
     oneLine(
       `${describeTeam(manifest)} on ${describeSource(scenario)}: ${plural(episodes.length, "episode")}${repeated}`,
@@ -85,6 +93,7 @@ export function runAsText({ manifest, episodes }: Run): string[] {
     "",
     textTable([["", "mean", describeUnits(sample.units)], ...rows], [1]),
     ...tasksAsText(episodes),
+    ...seatsAsText(run),
     ...failuresAsText(episodes),
   ];
 }

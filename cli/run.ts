@@ -1,11 +1,15 @@
 import { Command } from "commander";
 import { SPLITS } from "../scenarios/family.js";
+import { WorkError } from "../server/errors.js";
+import type { ModelSettings } from "../server/models/settings.js";
 import type { RunPlan, RunRequest } from "../server/run.js";
 import type { Run } from "../server/run-folder.js";
+import { isModel } from "../server/team/seat.js";
 import { TRACKS } from "../sim/observation.js";
 import {
   choice,
   episodesOption,
+  lawsOption,
   pluginOption,
   somePath,
   teamOption,
@@ -13,17 +17,22 @@ import {
   withConditionFlags,
 } from "./flags.js";
 import { interruptibly } from "./interrupt.js";
+import { noteUsage, withModelFlags } from "./model-flags.js";
 import { note, plural, print, printJson } from "./output.js";
 import { view } from "./view.js";
 
-interface Flags extends Omit<RunRequest, "scenario"> {
+interface Flags extends Omit<RunRequest, "scenario">, ModelSettings {
   workers?: number;
   json?: boolean;
   dialogue?: boolean;
   view?: boolean;
 }
 
-function noteIdleFlags({ tasks }: RunPlan, { episodes = 0, split }: Flags): void {
+function noteIdleFlags({ tasks, team }: RunPlan, { episodes = 0, split, llmUrl, workers = 1 }: Flags): void {
+  const hasModel = team.some(isModel);
+  if (llmUrl !== undefined && !hasModel) note("--llm-url does nothing without a model. Put llm:MODEL in --team.");
+  if (workers > 1 && hasModel)
+    note("A team with a model plays in one thread. Use --concurrency in place of --workers.");
   if ("family" in tasks.source) return;
   if (split) note("--split is for built-in families, and does nothing to files.");
   if (episodes > tasks.count) {
@@ -31,33 +40,52 @@ function noteIdleFlags({ tasks }: RunPlan, { episodes = 0, split }: Flags): void
   }
 }
 
-async function play(plan: RunPlan, total: number, workers: number | undefined): Promise<Run> {
+function unfinished({ folder }: RunPlan, saved: number, total: number): string {
+  return `${saved} of ${plural(total, "episode")} saved in ${folder}. Run the same command again to finish the rest.`;
+}
+
+async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
   const { playRun } = await import("../server/run.js");
   const bar = (await import("./progress.js")).progressBar("episodes");
+  let saved = 0;
   return interruptibly((signal) =>
     playRun(plan, {
-      workers,
+      ...flags,
       signal,
       onWait: () => note(`Waiting to see whether another run is still using ${plan.folder}…`),
       onStart(finished) {
         if (finished > 0) note(`${plan.folder} already has ${finished} of the ${plural(total, "episode")}.`);
+        saved = finished;
         bar.start(total, finished);
       },
-      onFinished: (episodes) => bar.increment(episodes.length),
+      onFinished(episodes) {
+        saved += episodes.length;
+        bar.increment(episodes.length);
+      },
+      onUsage(usage) {
+        bar.stop();
+        noteUsage(usage);
+      },
     }),
-  ).finally(() => bar.stop());
+  )
+    .finally(() => bar.stop())
+    .catch((error) => {
+      if (!(error instanceof WorkError) || !plan.team.some(isModel)) throw error;
+      throw new WorkError(`${error.message}\nStopped, with ${unfinished(plan, saved, total)}`);
+    });
 }
 
-async function run(scenario: string, flags: Flags): Promise<void> {
+async function run(scenario: string | undefined, flags: Flags): Promise<void> {
   const { planRun } = await import("../server/run.js");
   const plan = await planRun({ scenario, ...flags });
   noteIdleFlags(plan, flags);
-  const total = plan.manifest.episodes * plan.manifest.repeats;
-  const played = await play(plan, total, flags.workers);
-  if (played.episodes.length < total) {
-    const saved = `${played.episodes.length} of ${plural(total, "episode")} saved in ${plan.folder}`;
-    return note(`Stopped, with ${saved}. Run the same command again to finish the rest.`);
+  const total = (await import("../server/run-folder.js")).plannedEpisodes(plan.manifest);
+  if (total === 0) {
+    note(`No episode of ${flags.failedFrom} failed, so there is nothing to play.`);
+    return flags.json ? printJson({ summary: { episodes: 0 }, episodes: [] }) : undefined;
   }
+  const played = await play(plan, total, flags);
+  if (played.episodes.length < total) return note(`Stopped, with ${unfinished(plan, played.episodes.length, total)}`);
   const { dialogueAsText, firstDialogue, runAsJson, runAsText } = await import("./run-report.js");
   const dialogue = flags.dialogue ? firstDialogue(played) : undefined;
   if (flags.json) return printJson({ ...runAsJson(played), dialogue });
@@ -69,20 +97,30 @@ async function run(scenario: string, flags: Flags): Promise<void> {
 export function runCommand(): Command {
   const command = new Command("run")
     .description("play episodes and write a run folder; the same command again resumes it")
-    .argument("<scenario>", "a family such as transport, a .json or .yaml scenario, or a folder of them", somePath)
+    .argument("[scenario]", "a family such as transport, a .json or .yaml scenario, or a folder of them", somePath)
     .addOption(teamOption("two scripted, or one for each agent in a file"))
     .addOption(choice("--split <split>", "which of a family's tasks (default: val)", SPLITS))
     .addOption(episodesOption("how many tasks (default: 20 of a family, or every file)"))
-    .option("--repeats <k>", "how many times to play each task, with different seeds", wholeNumber(1, 1_000_000), 1)
-    .addOption(choice("--track <track>", "whether agents are given options and the goal", TRACKS).default("guided"))
-    .option("--seed <n>", "where the episodes' seeds come from", wholeNumber(0, Number.MAX_SAFE_INTEGER), 0)
+    .option(
+      "--repeats <k>",
+      "how many times to play each task, with different seeds (default: 1)",
+      wholeNumber(1, 1_000_000),
+    )
+    .addOption(choice("--track <track>", "whether agents are given options and the goal (default: guided)", TRACKS))
+    .option("--seed <n>", "where the episodes' seeds come from (default: 0)", wholeNumber(0, Number.MAX_SAFE_INTEGER))
     .option("--workers <n>", "how many threads (default: up to one for each core)", wholeNumber(1, 256))
-    .option("--harness <name|file>", "a shipped harness, or a YAML file", somePath, "base")
+    .option(
+      "--harness <name|file>",
+      "a shipped harness, or a YAML file (default: base, or dialog for a model)",
+      somePath,
+    )
+    .addOption(lawsOption())
+    .option("--failed-from <run>", "play only what that run failed, on its terms but for those given here", somePath)
     .option("--out <dir>", "the run folder (default: one under runs/, named after the run)", somePath)
     .option("--dialogue", "print the first episode's messages, and what it left undone")
     .option("--view", "on a terminal, end by serving the run in the viewer")
     .addOption(pluginOption())
     .option("--json", "print the summary and every episode as JSON")
     .action(run);
-  return withConditionFlags(command);
+  return withModelFlags(withConditionFlags(command));
 }

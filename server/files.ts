@@ -122,8 +122,8 @@ export function inFile<Result>(path: string, work: () => Result, lineOf?: LineOf
 }
 
 /** Gives a file's data to `check`. Each problem of an InvalidDocument that this throws gets the file and its line. */
-export function readDocument<Document>(path: string, check: (data: unknown) => Document): Document {
-  const { data, lineOf } = parseFile(path);
+export function readDocument<Document>(path: string, check: (data: unknown) => Document, maxBytes?: number): Document {
+  const { data, lineOf } = parseFile(path, maxBytes);
   return inFile(path, () => check(data), lineOf);
 }
 

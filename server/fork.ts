@@ -1,74 +1,68 @@
 import { dirname, resolve } from "node:path";
-import type { Harness } from "../agents/harness/schema.js";
-import { parseHarness, shippedHarness } from "../agents/harness/shipped.js";
-import { Match } from "../agents/match.js";
-import type { Choice, Decision, Policy } from "../agents/policy.js";
-import { MEMBER_NAMES, type Member, member } from "../agents/team.js";
+import { shippedHarness } from "../agents/harness/shipped.js";
+import { MEMBER_NAMES, member } from "../agents/team.js";
 import { InputError, quote } from "../sim/errors.js";
-import { init } from "../sim/init.js";
 import type { Replay } from "../sim/replay/format.js";
-import { verifyReplay } from "../sim/replay/verify.js";
-import { WorkError } from "./errors.js";
-import { inFile, readReplay } from "./files.js";
-import { loadPlugins, pluginHint, recordsOf, requirePlugins } from "./plugins.js";
+import { earlierSeats } from "./failed-from.js";
+import { readReplay } from "./files.js";
+import type { ModelSettings, Usage } from "./models/settings.js";
+import { loadPlugins, recordsOf } from "./plugins.js";
+import { following, requireExact, restart, type Step } from "./retrace.js";
 import { isRun, readManifest } from "./run-folder.js";
-import { findHarness } from "./team.js";
+import { membersOf, modelsFor } from "./team/members.js";
+import { isModel, type Seat } from "./team/seat.js";
+import { type EarlierSeat, seatsOf, type TeamRequest } from "./team/seats.js";
 
 /** The `policyVersion` of a decision that the user made. */
 const GIVEN = "given";
 
-export interface ForkRequest {
+export interface ForkRequest extends TeamRequest, ModelSettings {
   /** An index into the replay's decisions. Those before it are kept. */
   readonly decision: number;
   readonly command?: string;
-  readonly team?: readonly string[];
-  readonly harness?: string;
   /** The files of plugins. */
   readonly plugin?: readonly string[];
+  /** Where the fork will be written. */
+  readonly out: string;
 }
 
-/** A replay only names its harnesses. Their contents are in the manifest of its run, if it is still in one. */
-function recordedHarness(file: string, name = "base"): Harness {
+/** The run that a replay is still in. */
+function runOf(file: string): string | undefined {
   const folder = dirname(dirname(resolve(file)));
-  const seat = isRun(folder) ? readManifest(folder).team.find(({ harness }) => harness.name === name) : undefined;
-  const harness = seat ? inFile(folder, () => parseHarness(seat.harness)) : shippedHarness(name);
-  if (harness) return harness;
-  throw new InputError(`${file} was played under the harness ${quote(name)}. Give its file with --harness.`);
+  return isRun(folder) ? folder : undefined;
 }
 
-function teamFor(file: string, { scenario, team: recorded, conditions }: Replay, request: ForkRequest): Member[] {
-  const names = request.team ?? recorded.map(({ policy }) => policy).filter((name) => MEMBER_NAMES.includes(name));
-  if (names.length !== scenario.agents.length) {
-    throw new InputError(
-      `Give --team a built-in agent for each of the seats in ${file}. It has ${scenario.agents.length}.`,
-    );
-  }
-  const given = request.harness === undefined ? undefined : findHarness(request.harness);
-  return names.map((name, seat) => {
-    const next = member(name, given ?? recordedHarness(file, recorded[seat]?.harness));
-    const before = recorded[seat]?.policy ?? "";
-    const agent = scenario.agents[seat]!;
-    const sightCameWithPolicy = MEMBER_NAMES.includes(before) && member(before).sight !== undefined;
-    if (conditions?.sight === "full") return next;
-    if ((next.sight ?? (sightCameWithPolicy ? "own" : agent.sight)) === agent.sight) return next;
-    throw new InputError(
-      `${name} cannot take over from ${agent.name}: one sees the whole house and the other does not, and sight is fixed for an episode. Change --team.`,
-    );
+/** A replay only names its harnesses and words its laws. The rest is in the manifest of its run. */
+function recordedSeats(file: string, { team }: Replay, request: ForkRequest): EarlierSeat[] {
+  const run = runOf(file);
+  const listed = run ? earlierSeats(run, readManifest(run)) : [];
+  return team.map(({ policy, harness: name = "base", laws = [] }, seat) => {
+    if (listed[seat]?.policy === policy && listed[seat].harness?.name === name) return listed[seat];
+    const shipped = shippedHarness(name);
+    if (shipped || request.harness) {
+      return { policy, harness: shipped && { ...shipped, laws: request.laws ? [] : laws.map((text) => ({ text })) } };
+    }
+    throw new InputError(`${file} was played under the harness ${quote(name)}. Give its file with --harness.`);
   });
 }
 
-/**
- * Answers from `script`, by tick, and otherwise lets the policy answer. A policy that made the record is asked all
- * along, so that its state and random stream are where they were, and a fork that changes nothing ends the same.
- */
-function following(script: ReadonlyMap<number, string>, policy: Policy, madeRecord: boolean): Policy {
-  const choose = async (decision: Decision): Promise<Choice> => {
-    const command = script.get(decision.observation.tick);
-    if (command !== undefined && !madeRecord) return { command };
-    const [choice] = await policy.decide([decision]);
-    return command === undefined || command === choice!.command ? choice! : { command };
-  };
-  return { needsGuidance: policy.needsGuidance, decide: (decisions) => Promise.all(decisions.map(choose)) };
+function seatsFor(file: string, replay: Replay, request: ForkRequest): Seat[] {
+  const { scenario, team: recorded, conditions } = replay;
+  const isKnown = recorded.length > 0 && recorded.every((seat) => MEMBER_NAMES.includes(seat.policy) || isModel(seat));
+  const seats = request.team || isKnown ? seatsOf(request, recordedSeats(file, replay, request)) : [];
+  if (seats.length !== scenario.agents.length) {
+    throw new InputError(`Give --team an agent for each of the seats in ${file}. It has ${scenario.agents.length}.`);
+  }
+  const sightOf = (name = ""): string | undefined => (MEMBER_NAMES.includes(name) ? member(name).sight : undefined);
+  seats.forEach(({ policy }, seat) => {
+    const agent = scenario.agents[seat]!;
+    const sight = sightOf(policy) ?? (sightOf(recorded[seat]?.policy) ? "own" : agent.sight);
+    if (conditions?.sight === "full" || sight === agent.sight) return;
+    throw new InputError(
+      `${policy} cannot take over from ${agent.name}: one sees the whole house and the other does not, and sight is fixed for an episode. Change --team.`,
+    );
+  });
+  return seats;
 }
 
 /** Puts back the notes of the decisions that were kept, and says who made them where the seat has changed hands. */
@@ -81,43 +75,47 @@ function restoreNotes(fork: Replay, original: Replay, kept: number): void {
   original.decisions.slice(0, kept).forEach((decision, index) => {
     const seat = original.scenario.agents.findIndex(({ name }) => name === decision.agent);
     const [before, now] = [original.team[seat], fork.team[seat]!];
+    // These are indices, which mean something else among other laws.
+    const hasOtherLaws = before?.laws?.some((law, place) => law !== now.laws?.[place]);
     fork.decisions[index] = {
       ...(before?.policy !== now.policy && { policyVersion: before?.policy ?? "unknown" }),
       ...(before?.harness && before.harness !== now.harness && { harness: before.harness }),
       ...decision,
+      ...(hasOtherLaws && { laws: undefined, cited: undefined }),
       options: decision.options?.map(intern),
     };
   });
 }
 
-/** Plays a replay again up to one of its decisions, and on from there. */
-export async function forkReplay(file: string, request: ForkRequest): Promise<{ original: Replay; fork: Replay }> {
+/** Plays a replay again up to one of its decisions, and on from there. A model is not asked what it has answered. */
+export async function forkReplay(
+  file: string,
+  request: ForkRequest,
+): Promise<{ original: Replay; fork: Replay; usage?: Usage }> {
   const original = readReplay(file);
-  const { scenario, decisions, seed, track, conditions } = original;
+  const { decisions } = original;
   const turn = decisions[request.decision];
   if (!turn) {
     throw new InputError(`${file} has decisions 0 to ${decisions.length - 1}. Give --decision one of those.`);
   }
-  const members = teamFor(file, original, request);
   const plugins = await loadPlugins(request.plugin);
-  requirePlugins(file, original);
-  await init();
-  const difference = inFile(file, () => verifyReplay(original));
-  if (difference) {
-    throw new WorkError(
-      `${file} cannot be forked: it first differs at tick ${difference.tick}: ${difference.description}${pluginHint(original)}`,
+  const seats = seatsFor(file, original, request);
+  await requireExact(file, original, "forked");
+  const fixed: Step[] = decisions.slice(0, request.decision);
+  if (request.command !== undefined) fixed.push({ tick: turn.tick, agent: turn.agent, command: request.command });
+  const models = await modelsFor(seats, request, dirname(runOf(file) ?? resolve(request.out)));
+  try {
+    const match = restart(original, await membersOf(seats, models));
+    match.intercept = following(
+      fixed,
+      (seat) => !isModel(seats[seat]!) && seats[seat]!.policy === original.team[seat]?.policy,
     );
+    const fork = await match.play();
+    fork.plugins = recordsOf(plugins) ?? original.plugins;
+    restoreNotes(fork, original, request.decision);
+    if (request.command !== undefined) fork.decisions[request.decision]!.policyVersion = GIVEN;
+    return { original, fork, usage: models?.usage };
+  } finally {
+    await models?.close();
   }
-  const fixed = decisions.slice(0, request.decision);
-  if (request.command !== undefined) fixed.push({ ...turn, command: request.command });
-  const team = members.map((next, seat) => {
-    const own = fixed.filter(({ agent }) => agent === scenario.agents[seat]!.name);
-    const script = new Map(own.map(({ tick, command }) => [tick, command]));
-    return { ...next, policy: following(script, next.policy, next.name === original.team[seat]?.policy) };
-  });
-  const fork = await Match.start(scenario, team, { seed, track, conditions }).play();
-  fork.plugins = recordsOf(plugins) ?? original.plugins;
-  restoreNotes(fork, original, request.decision);
-  if (request.command !== undefined) fork.decisions[request.decision]!.policyVersion = GIVEN;
-  return { original, fork };
 }

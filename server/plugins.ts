@@ -1,14 +1,11 @@
-// Loads the plugins that the user names on the command line. Nothing in a replay or a manifest ever leads here.
-import { spawnSync } from "node:child_process";
+// Loads the plugins that the user names on the command line.
 import { basename, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
+import type { Plugin } from "../scenarios/plugin/api.js";
 import { applyPlugin } from "../scenarios/plugin/apply.js";
-import { pluginFault } from "../scenarios/plugin/guard.js";
 import { InputError, quote } from "../sim/errors.js";
 import type { PluginRecord, Replay } from "../sim/replay/format.js";
 import { registryProblems } from "../sim/scenario/references.js";
-import { readBytes } from "./files.js";
-import { digestOf } from "./tasks.js";
+import { digestOfModule, importDefault } from "./modules.js";
 
 /** All that a worker needs to load the same plugin. */
 export interface PluginFile extends PluginRecord {
@@ -21,32 +18,8 @@ export class MissingPlugin extends InputError {}
 /** By digest, for this thread. */
 const loaded = new Map<string, Promise<void>>();
 
-/** A byte-order mark and line ends do not move it. */
-function digestOfFile(file: string): string {
-  return digestOf(new TextDecoder().decode(readBytes(file)).replace(/\r\n?/g, "\n"));
-}
-
-/** `import` does not say where a syntax error is, but Node's own check does. */
-function syntaxErrorLine(file: string): number | undefined {
-  const { stderr } = spawnSync(process.execPath, ["--check", file], { encoding: "utf8" });
-  return Number(/:(\d+)$/m.exec(stderr)?.[1]) || undefined;
-}
-
 async function load({ file, name, digest }: PluginFile): Promise<void> {
-  if (digestOfFile(file) !== digest) {
-    throw new InputError(`${file} changed during the run. Put it back, or start again with another --out.`);
-  }
-  if (!/\.[cm]?js$/.test(file))
-    throw new InputError(`${name} is no JavaScript module. Give --plugin a .mjs or .js file.`);
-  const module = await import(pathToFileURL(file).href).catch((error) => {
-    throw pluginFault(
-      name,
-      "It cannot be loaded",
-      error,
-      error instanceof SyntaxError ? syntaxErrorLine(file) : undefined,
-    );
-  });
-  await applyPlugin(module.default, name);
+  await applyPlugin((await importDefault(file, digest)) as Plugin, name);
 }
 
 export async function loadPluginFiles(plugins: readonly PluginFile[]): Promise<void> {
@@ -58,7 +31,7 @@ export async function loadPluginFiles(plugins: readonly PluginFile[]): Promise<v
 
 /** Loads what `--plugin` names, each once. */
 export async function loadPlugins(paths: readonly string[] = []): Promise<PluginFile[]> {
-  const named = paths.map((path) => ({ name: basename(path), digest: digestOfFile(path), file: resolve(path) }));
+  const named = paths.map((path) => ({ name: basename(path), digest: digestOfModule(path), file: resolve(path) }));
   const plugins = [...new Map(named.map((plugin) => [plugin.digest, plugin])).values()];
   await loadPluginFiles(plugins);
   return plugins;

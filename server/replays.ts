@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { InputError } from "../sim/errors.js";
 import type { Replay } from "../sim/replay/format.js";
 import { isFolder, readReplay } from "./files.js";
-import { readRun } from "./run-folder.js";
+import { findRuns, readRun } from "./run-folder.js";
 
 /** For a command that takes one episode: a replay file, or a run that holds just one. */
 export function readOnlyReplay(path: string): Replay {
@@ -11,4 +11,13 @@ export function readOnlyReplay(path: string): Replay {
   if (files.length === 1) return readReplay(files[0]!);
   const remedy = files[0] ? `Give one replay, such as ${files[0]}.` : "Finish the run first.";
   throw new InputError(`${path} is a run of ${files.length} episodes. ${remedy}`);
+}
+
+/** A replay file itself, or those of a run, or of the runs in a folder. */
+export function replayFiles(path: string): string[] {
+  if (!isFolder(path)) return [path];
+  const runs = findRuns(path);
+  return (runs.length > 0 ? runs : [path]).flatMap((run) =>
+    readRun(run).episodes.map(({ replay }) => join(run, replay)),
+  );
 }

@@ -11,12 +11,15 @@ import { verifyReplay } from "../sim/replay/verify.js";
 import type { Conditions } from "../sim/scenario/conditions.js";
 import { WorkError } from "./errors.js";
 import { readReplay } from "./files.js";
+import { Outage } from "./models/failures.js";
+import type { Models } from "./models/models.js";
 import { loadPluginFiles, type PluginFile, recordsOf } from "./plugins.js";
 import { type EpisodeKey, type EpisodeRow, replayPathOf, rowOf } from "./run-folder.js";
 import { episodeSeed } from "./run-terms.js";
 import { writeAtomically } from "./save.js";
 import { fileNameOf, scenarioOf, type Task } from "./tasks.js";
-import { membersOf, type Seat } from "./team.js";
+import { membersOf } from "./team/members.js";
+import { isGuest, type Seat } from "./team/seat.js";
 
 /** Built-in agents never wait for anything, so signals and timers get a turn only when we give them one. */
 const STEPS_BETWEEN_PAUSES = 1024;
@@ -34,6 +37,8 @@ export interface Batch {
   readonly plugins: readonly PluginFile[];
   readonly seed: number;
   readonly jobs: readonly Job[];
+  /** For a team with a model, which plays in the main thread. */
+  readonly models?: Models;
   /** Shared between threads. Once it is not 0, the episode in play is dropped and no other is started. */
   readonly stop: Int32Array;
 }
@@ -47,7 +52,7 @@ export interface Finished {
 export interface BatchResult {
   readonly finished: readonly Finished[];
   /** What stopped the batch. An error would lose its class between threads. */
-  readonly failure?: { readonly isInput: boolean; readonly message: string };
+  readonly failure?: { readonly kind: "input" | "work" | "outage"; readonly message: string };
 }
 
 /** A replay that a killed run wrote and did not live to list. A damaged one is played again. */
@@ -62,14 +67,31 @@ function alreadyPlayed(path: string, scenarioId: string, seed: number): Replay |
   }
 }
 
-async function playUnlessStopped(match: Match, stop: Int32Array): Promise<Replay | undefined> {
-  for (let steps = 1; match.episode.status === "running"; steps++) {
-    await match.step();
-    if (steps % STEPS_BETWEEN_PAUSES > 0) continue;
-    await setImmediate();
-    if (Atomics.load(stop, 0)) return undefined;
+let sharedPause: Promise<void> | undefined;
+
+/** The episodes in flight wake together, so that their decisions reach a policy as one batch. */
+function pause(): Promise<void> {
+  sharedPause ??= setImmediate().then(() => {
+    sharedPause = undefined;
+  });
+  return sharedPause;
+}
+
+async function playUnlessStopped(match: Match, { stop, team }: Batch): Promise<Replay | undefined> {
+  const stride = team.some(isGuest) ? 1 : STEPS_BETWEEN_PAUSES;
+  try {
+    for (let steps = 1; match.episode.status === "running"; steps++) {
+      if (steps % stride === 0) {
+        await pause();
+        if (Atomics.load(stop, 0)) return undefined;
+      }
+      await match.step();
+    }
+    return await match.play();
+  } finally {
+    // It frees the physics of an episode that is dropped.
+    match.episode.cutOff();
   }
-  return match.play();
 }
 
 async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | undefined> {
@@ -82,13 +104,13 @@ async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | u
   const earlier = alreadyPlayed(path, scenario.id, seed);
   if (earlier) return { row: rowOf(key, earlier, statSync(path).size) };
 
-  const match = Match.start(scenario, membersOf(batch.team), {
+  const match = Match.start(scenario, await membersOf(batch.team, batch.models), {
     seed,
     track: batch.track,
     conditions: batch.conditions,
   });
   const resetMilliseconds = performance.now() - start;
-  const replay = await playUnlessStopped(match, batch.stop);
+  const replay = await playUnlessStopped(match, batch);
   if (!replay) return undefined;
   const bytes = writeAtomically(path, JSON.stringify({ ...replay, plugins: recordsOf(batch.plugins) }));
   return { row: rowOf(key, replay, bytes), resetMilliseconds };
@@ -108,6 +130,7 @@ export async function playBatch(batch: Batch): Promise<BatchResult> {
     return { finished };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof WorkError)) throw error;
-    return { finished, failure: { isInput: error instanceof InputError, message: error.message } };
+    const kind = error instanceof InputError ? "input" : error instanceof Outage ? "outage" : "work";
+    return { finished, failure: { kind, message: error.message } };
   }
 }

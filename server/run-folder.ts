@@ -9,6 +9,7 @@ import { conditionsSchema } from "../sim/scenario/conditions.js";
 import { checkFormat } from "../sim/scenario/define.js";
 import { reading } from "./errors.js";
 import { inFile, isFolder, readBytes, readDocument } from "./files.js";
+import { seatCountsOf, seatCountsSchema } from "./seat-counts.js";
 
 export const RUN_FORMAT = "cohabit-run";
 export const RUN_VERSION = 1;
@@ -23,6 +24,16 @@ const FAILURES_IN_A_ROW = 3;
 const text = z.string();
 const count = z.int().min(0);
 
+const seatSchema = z.object({
+  policy: text,
+  harness: z.looseObject({ name: text, laws: z.array(z.looseObject({ text })).optional() }),
+  /** Of a model. The URL is only a record: a run may go on at another, and nothing connects to this one. */
+  url: text.optional(),
+  sampling: z.looseObject({}).optional(),
+  /** Of the text of a user's agent. */
+  digest: text.optional(),
+});
+
 const manifestSchema = z.object({
   format: z.literal(RUN_FORMAT),
   version: z.literal(RUN_VERSION),
@@ -35,7 +46,7 @@ const manifestSchema = z.object({
     z.object({ path: text, files: z.array(z.object({ name: text, id: text, digest: text })) }),
   ]),
   /** Each seat's harness is here whole. */
-  team: z.array(z.object({ policy: text, harness: z.looseObject({ name: text }) })).min(1),
+  team: z.array(seatSchema).min(1),
   track: z.enum(TRACKS),
   conditions: conditionsSchema.optional(),
   plugins: z.array(pluginRecord).optional(),
@@ -43,6 +54,8 @@ const manifestSchema = z.object({
   /** The most tasks, and the most repeats of each, that have been asked for. */
   episodes: count,
   repeats: count,
+  /** The task and the repeat of each episode, if only some of them are to be played. */
+  only: z.array(z.tuple([count, count])).optional(),
 });
 
 const rowSchema = z
@@ -67,6 +80,8 @@ const rowSchema = z
     hash: text,
     /** The first few of the replay's, in words. Left out if there are none. */
     failures: z.array(text).optional(),
+    /** Left out for a team of built-in agents without laws. */
+    seats: z.array(seatCountsSchema).optional(),
     /** Relative to the folder, and the file's size. */
     replay: text,
     bytes: count,
@@ -94,6 +109,7 @@ export function replayPathOf(id: string): string {
 
 export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: number): EpisodeRow {
   const { scenario, seed, result, events, failures } = replay;
+  const seats = seatCountsOf(replay);
   const halfway = events.findLast(({ type, tick }) => type === "progress" && tick <= scenario.limits.ticks / 2);
   return {
     id,
@@ -106,9 +122,14 @@ export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: 
     ...result,
     halfwayProgress: halfway?.type === "progress" ? halfway.progress : 0,
     ...(failures.length > 0 && { failures: failures.slice(0, FAILURES_IN_A_ROW).map(({ sentence }) => sentence) }),
+    ...(seats && { seats }),
     replay: replayPathOf(id),
     bytes,
   };
+}
+
+export function plannedEpisodes({ only, episodes, repeats }: Manifest): number {
+  return only?.length ?? episodes * repeats;
 }
 
 export function isRun(folder: string): boolean {

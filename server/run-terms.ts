@@ -38,9 +38,30 @@ export function pluginDigests({ plugins }: Pick<Manifest, "plugins">): string | 
 }
 
 export function termsOf(manifest: Manifest): unknown {
-  const { cohabit, engine, scenario, team, track, conditions, seed } = manifest;
+  const { cohabit, engine, scenario, track, conditions, seed, only } = manifest;
+  const team = manifest.team.map(({ url, ...seat }) => seat);
   const plugins = pluginDigests(manifest);
-  return { cohabit, engine, scenario: contentOf(scenario), team, track, conditions, plugins, seed };
+  return { cohabit, engine, scenario: contentOf(scenario), team, track, conditions, plugins, seed, only };
+}
+
+export function isSameSource(old: Source, now: Source): boolean {
+  return isDeepStrictEqual(contentOf(old), contentOf(now));
+}
+
+/** For teams whose members and harnesses have the same names. */
+function seatDifferences(old: Manifest, now: Manifest): string[] {
+  const found = now.team.flatMap(({ policy, harness, sampling, digest }, index) => {
+    const before = old.team[index]!;
+    const [was, is] = [before.sampling, sampling].map((each) => JSON.stringify(each));
+    return [
+      isDeepStrictEqual(before.harness, harness)
+        ? []
+        : `the contents of the harness ${harness.name}, or the laws, have changed`,
+      isDeepStrictEqual(before.sampling, sampling) ? [] : `the sampling of ${policy} was ${was} and is now ${is}`,
+      before.digest === digest ? [] : `the code of ${policy} has changed`,
+    ].flat();
+  });
+  return [...new Set(found)];
 }
 
 function pluginDifference({ plugins: old = [] }: Manifest, { plugins: now = [] }: Manifest): string {
@@ -76,14 +97,11 @@ export function differences(old: Manifest, now: Manifest): string[] {
   const found = Object.entries(aspects)
     .filter(([, read]) => read(old) !== read(now))
     .map(([name, read]) => `the ${name} was ${read(old)} and is now ${read(now)}`);
-  if (found.length === 0 && !isDeepStrictEqual(old.team, now.team)) {
-    found.push(`the contents of the harness ${describeHarness(now)} have changed`);
-  }
+  if (found.length === 0) found.push(...seatDifferences(old, now));
+  if (!isDeepStrictEqual(old.only, now.only)) found.push("other episodes were chosen with --failed-from");
   const [before, after] = [old, now].map(({ conditions }) => describeConditions(conditions) || "the scenario's own");
   if (before !== after) found.push(`the conditions were ${before} and are now ${after}`);
   if (pluginDigests(old) !== pluginDigests(now)) found.push(pluginDifference(old, now));
-  if (!isDeepStrictEqual(contentOf(old.scenario), contentOf(now.scenario))) {
-    found.push(sourceDifference(old.scenario, now.scenario));
-  }
+  if (!isSameSource(old.scenario, now.scenario)) found.push(sourceDifference(old.scenario, now.scenario));
   return found;
 }

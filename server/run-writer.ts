@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync, truncateSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
 import pRetry from "p-retry";
 import { lock } from "proper-lockfile";
@@ -70,6 +70,7 @@ export class RunWriter {
 
   private constructor(
     private readonly folder: string,
+    private readonly isNew: boolean,
     readonly close: () => Promise<void>,
   ) {
     this.rowsPath = join(folder, ROWS_FILE);
@@ -78,8 +79,8 @@ export class RunWriter {
   static async open(folder: string, manifest: Manifest, listeners: Listeners): Promise<RunWriter> {
     // Once to refuse before touching anything, and again under the lock in case another run came first.
     earlierRun(folder, manifest);
-    writing(folder, () => mkdirSync(folder, { recursive: true }));
-    const writer = new RunWriter(folder, await lockFolder(folder, listeners));
+    const isNew = writing(folder, () => mkdirSync(folder, { recursive: true })) !== undefined;
+    const writer = new RunWriter(folder, isNew, await lockFolder(folder, listeners));
     try {
       writer.prepare(manifest, earlierRun(folder, manifest));
       return writer;
@@ -105,6 +106,17 @@ export class RunWriter {
       this.dropTornLine();
       throw writeError(this.rowsPath, error);
     }
+  }
+
+  /** After `close`, removes a run that has no episode, so that a mistake can be put right with the same --out. */
+  discardIfEmpty(): void {
+    const { folder } = this;
+    if (existsSync(this.rowsPath) || readdirSync(join(folder, REPLAYS_FOLDER)).length > 0) return;
+    writing(folder, () => {
+      rmdirSync(join(folder, REPLAYS_FOLDER));
+      rmSync(join(folder, MANIFEST_FILE));
+      if (this.isNew && readdirSync(folder).length === 0) rmdirSync(folder);
+    });
   }
 
   /** A kill or a full disk can leave half a row, which would spoil the next one. Its replay gives it back. */

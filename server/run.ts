@@ -1,18 +1,23 @@
 import { availableParallelism } from "node:os";
-import { join } from "node:path";
+import { dirname, join, resolve } from "node:path";
+import { conditionsFor } from "../agents/team.js";
 import type { Split } from "../scenarios/families.js";
 import { InputError, parseWith } from "../sim/errors.js";
 import type { Track } from "../sim/observation.js";
 import { ENGINE_VERSION } from "../sim/replay/format.js";
 import { type Conditions, conditionsSchema, describeConditions } from "../sim/scenario/conditions.js";
+import { retryOf } from "./failed-from.js";
+import { type ModelSettings, USUAL_SETTINGS, type Usage } from "./models/settings.js";
 import { loadPlugins, type PluginFile, recordsOf } from "./plugins.js";
 import { playAll } from "./pool.js";
 import type { Finished, Job } from "./rollout.js";
-import { type EpisodeRow, type Manifest, RUN_FORMAT, RUN_VERSION, type Run } from "./run-folder.js";
-import { describeTeam, termsOf } from "./run-terms.js";
+import { type EpisodeRow, type Manifest, plannedEpisodes, RUN_FORMAT, RUN_VERSION, type Run } from "./run-folder.js";
+import { describeSource, describeTeam, isSameSource, termsOf } from "./run-terms.js";
 import { RunWriter } from "./run-writer.js";
 import { digestOf, fileNameOf, findTasks, type Tasks } from "./tasks.js";
-import { checkTeam, findHarness, type Seat } from "./team.js";
+import { checkSeats, modelsFor } from "./team/members.js";
+import { isGuest, type Seat } from "./team/seat.js";
+import { seatsOf, type TeamRequest } from "./team/seats.js";
 import { VERSION } from "./version.js";
 
 const MAX_EPISODES = 1_000_000;
@@ -21,11 +26,10 @@ const FAMILY_EPISODES = 20;
 /** Starting a thread costs about as much as this many episodes. */
 const EPISODES_WORTH_A_WORKER = 100;
 
-export interface RunRequest extends Conditions {
-  readonly scenario: string;
-  /** By default, a scripted agent in each of the tasks' usual seats. */
-  readonly team?: readonly string[];
-  readonly harness?: string;
+export interface RunRequest extends Conditions, TeamRequest {
+  readonly scenario?: string;
+  /** A run whose failed episodes are to be played. It gives whatever else is left out. */
+  readonly failedFrom?: string;
   /** The files of plugins. */
   readonly plugin?: readonly string[];
   readonly split?: Split;
@@ -45,7 +49,7 @@ export interface RunPlan {
   readonly plugins: readonly PluginFile[];
 }
 
-export interface RunControls {
+export interface RunControls extends ModelSettings {
   /** By default, as many as the cores and the episodes are worth. */
   readonly workers?: number;
   /** Stops the run early, with all that it finished saved. */
@@ -54,6 +58,8 @@ export interface RunControls {
   /** The folder is ours, and already held this many of the episodes. */
   onStart?(finished: number): void;
   onFinished?(episodes: readonly Finished[]): void;
+  /** A run with a model has ended, well or not. */
+  onUsage?(usage: Usage): void;
 }
 
 /** Undefined if the request has none. */
@@ -62,14 +68,26 @@ function conditionsOf({ sight, shareSightings, talk, control }: RunRequest): Con
   return describeConditions(conditions) ? conditions : undefined;
 }
 
-export async function planRun(request: RunRequest): Promise<RunPlan> {
-  const { split = "val", track = "guided", repeats = 1, seed = 0 } = request;
-  const plugins = await loadPlugins(request.plugin);
-  const harness = findHarness(request.harness ?? "base");
-  const conditions = conditionsOf(request);
-  const tasks = await findTasks(request.scenario, split, request.team?.length);
-  const team = (request.team ?? Array<string>(tasks.seats).fill("scripted")).map((policy) => ({ policy, harness }));
-  checkTeam(team, track, conditions);
+function recordOf({ policy, harness, url, sampling, digest }: Seat): Manifest["team"][number] {
+  // As it will be read back, without the keys that are undefined.
+  return JSON.parse(JSON.stringify({ policy, harness, url, sampling, digest }));
+}
+
+export async function planRun(given: RunRequest): Promise<RunPlan> {
+  const plugins = await loadPlugins(given.plugin);
+  const retry = given.failedFrom === undefined ? undefined : retryOf(given.failedFrom, given);
+  const request = retry?.request ?? given;
+  const { scenario, split = "val", track = "guided", repeats = 1, seed = 0 } = request;
+  if (scenario === undefined) throw new InputError("Name a scenario, as in: cohabit run transport.");
+  const named = request.team || retry ? seatsOf(request, retry?.seats) : undefined;
+  const tasks = await findTasks(scenario, split, named?.length);
+  const team = named ?? seatsOf({ ...request, team: Array<string>(tasks.seats).fill("scripted") });
+  const conditions = conditionsFor(team, conditionsOf(request));
+  await checkSeats(team, track, conditions);
+  if (retry && !isSameSource(retry.earlier.scenario, tasks.source)) {
+    const played = describeSource(retry.earlier.scenario);
+    throw new InputError(`${given.failedFrom} played ${played}, and ${scenario} does not hold the same tasks.`);
+  }
   const episodes = Math.min(tasks.count, request.episodes ?? (tasks.count < Infinity ? Infinity : FAMILY_EPISODES));
   if (episodes * repeats > MAX_EPISODES) {
     throw new InputError(
@@ -77,18 +95,32 @@ export async function planRun(request: RunRequest): Promise<RunPlan> {
     );
   }
   const versions = { format: RUN_FORMAT, version: RUN_VERSION, cohabit: VERSION, engine: ENGINE_VERSION } as const;
-  const terms = { scenario: tasks.source, team, track, conditions, plugins: recordsOf(plugins), seed };
-  const manifest: Manifest = { ...versions, ...terms, episodes, repeats };
+  const terms = {
+    scenario: tasks.source,
+    team: team.map(recordOf),
+    track,
+    conditions,
+    plugins: recordsOf(plugins),
+    seed,
+  };
+  const manifest: Manifest = { ...versions, ...terms, episodes, repeats, only: retry?.only };
   // The same terms give the same folder, so that the same command resumes and any other is never refused.
-  const name = [tasks.title, describeTeam(manifest).replaceAll(",", "-"), digestOf(termsOf(manifest)).slice(0, 6)];
+  const name = [
+    tasks.title,
+    describeTeam(manifest)
+      .replace(/[^\w]+/g, "-")
+      .slice(0, 80),
+    digestOf(termsOf(manifest)).slice(0, 6),
+  ];
   return { folder: request.out ?? join("runs", fileNameOf(name.join("_"))), manifest, tasks, team, plugins };
 }
 
 /** `rows` has a place for each episode, by task and then by repeat. */
 function missingByHouse({ tasks, manifest }: RunPlan, rows: readonly (EpisodeRow | undefined)[]): Job[][] {
   const houses = new Map<string | number, Job[]>();
+  const chosen = manifest.only && new Set(manifest.only.map(([index, repeat]) => index * manifest.repeats + repeat));
   rows.forEach((row, place) => {
-    if (row) return;
+    if (row || (chosen && !chosen.has(place))) return;
     const index = Math.floor(place / manifest.repeats);
     const key = tasks.houseKey(index);
     if (!houses.has(key)) houses.set(key, []);
@@ -101,6 +133,7 @@ function missingByHouse({ tasks, manifest }: RunPlan, rows: readonly (EpisodeRow
 export async function playRun(plan: RunPlan, controls: RunControls = {}): Promise<Run> {
   const { folder, manifest, team, plugins } = plan;
   const { episodes, repeats, track, conditions, seed } = manifest;
+  const models = await modelsFor(team, controls, dirname(resolve(folder)));
   const halt = new AbortController();
   const signal = controls.signal ? AbortSignal.any([controls.signal, halt.signal]) : halt.signal;
   const writer = await RunWriter.open(folder, manifest, {
@@ -111,21 +144,30 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
   const keep = (row: EpisodeRow): void => {
     if (row.index < episodes && row.repeat < repeats) rows[row.index * repeats + row.repeat] = row;
   };
+  let isMistake = false;
   try {
     writer.finishedRows().forEach(keep);
     const houses = missingByHouse(plan, rows);
     const missing = houses.reduce((sum, jobs) => sum + jobs.length, 0);
-    controls.onStart?.(rows.length - missing);
+    controls.onStart?.(plannedEpisodes(manifest) - missing);
     const worthwhile = Math.min(availableParallelism(), Math.ceil(missing / EPISODES_WORTH_A_WORKER));
-    const workers = Math.max(1, Math.min(controls.workers ?? worthwhile, missing));
-    await playAll({ folder, team, track, conditions, plugins, seed, houses, workers, signal }, (finished) => {
+    const lanes = team.some(isGuest) ? (controls.concurrency ?? USUAL_SETTINGS.concurrency) : undefined;
+    // Models are the slow part, and one thread holds their limits.
+    const workers = models ? 1 : Math.max(1, Math.min(controls.workers ?? worthwhile, missing, lanes ?? Infinity));
+    const terms = { folder, team, track, conditions, plugins, seed, models };
+    await playAll({ ...terms, houses, workers, lanes, signal }, (finished) => {
       if (halt.signal.aborted) return;
       writer.append(finished.map(({ row }) => row));
       for (const { row } of finished) keep(row);
       controls.onFinished?.(finished);
     });
+  } catch (error) {
+    isMistake = error instanceof InputError;
+    throw error;
   } finally {
-    await writer.close();
+    await Promise.all([writer.close(), models?.close()]);
+    if (isMistake) writer.discardIfEmpty();
+    if (models) controls.onUsage?.(models.usage);
   }
   halt.signal.throwIfAborted();
   return { folder, manifest, episodes: rows.filter((row) => row !== undefined) };

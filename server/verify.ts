@@ -1,6 +1,7 @@
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { recordOf } from "../agents/team.js";
 import { InputError } from "../sim/errors.js";
 import { init } from "../sim/init.js";
 import { ENGINE_VERSION, type Replay } from "../sim/replay/format.js";
@@ -73,7 +74,7 @@ function firstMismatch(source: string, stated: object, found: object): string | 
 
 function mismatchWithRun({ row, manifest }: NonNullable<Subject["listed"]>, replay: Replay): string | undefined {
   const terms = {
-    team: manifest.team.map(({ policy, harness }) => ({ policy, harness: harness.name })),
+    team: manifest.team.map(({ policy, harness }) => recordOf({ name: policy, harness: harness })),
     track: manifest.track,
     conditions: manifest.conditions,
     plugins: pluginDigests(manifest),

@@ -1,8 +1,9 @@
 import { basename, resolve } from "node:path";
-import type { EpisodeRow, Run } from "../server/run-folder.js";
+import { type EpisodeRow, plannedEpisodes, type Run } from "../server/run-folder.js";
 import { describeHarness, describeSource, describeTeam, pluginDigests } from "../server/run-terms.js";
 import { InputError, quote, suggestion } from "../sim/errors.js";
 import { describeConditions } from "../sim/scenario/conditions.js";
+import { type CrossPlay, crossPlayOf } from "./cross-play.js";
 import {
   differencesOf,
   type Estimate,
@@ -24,6 +25,8 @@ export interface Standing {
   readonly episodes: number;
   readonly units: Units;
   readonly scores: Scores;
+  /** The mean for an episode, of prompts and replies. Null if the team has no model. */
+  readonly tokens: number | null;
   /** This run less the first, on the episodes that both played. */
   readonly difference: { readonly pairs: number; readonly units: Units; readonly scores: Scores } | null;
   /** (team − solo) / team on progress, against the one-agent run named. */
@@ -48,6 +51,7 @@ export interface Comparison {
   /** The tag that `groups` goes by, or null if no episode has the default one. */
   readonly by: string | null;
   readonly groups: readonly { readonly value: string; readonly standings: readonly Standing[] }[];
+  readonly crossPlay: CrossPlay | null;
   /** What a reader should know before trusting the figures. */
   readonly notes: readonly string[];
 }
@@ -64,6 +68,7 @@ function namesOf(runs: readonly Run[]): string[] {
   const kinds = [
     runs.map(({ manifest }) => describeTeam(manifest)),
     runs.map(({ manifest }) => [describeTeam(manifest), describeConditions(manifest.conditions)].join(" ").trim()),
+    runs.map(({ manifest }) => `${describeTeam(manifest)} (${describeHarness(manifest)})`),
     runs.map(({ folder }) => basename(resolve(folder))),
     runs.map(({ folder }) => folder),
   ];
@@ -108,6 +113,10 @@ function efficiencyFrom(pairs: readonly Pair[], solo: string): Standing["efficie
   return estimate && { ...estimate, solo, pairs: pairs.length, units: sample.units };
 }
 
+function tokensOf({ seats = [] }: EpisodeRow): number {
+  return seats.reduce((sum, { promptTokens, replyTokens }) => sum + promptTokens + replyTokens, 0);
+}
+
 function standingOf(rows: readonly EpisodeRow[], run: Entrant, runs: readonly Entrant[]): Standing {
   const sample = new Sample(rows);
   const solo = soloFor(run, runs);
@@ -116,6 +125,7 @@ function standingOf(rows: readonly EpisodeRow[], run: Entrant, runs: readonly En
     episodes: rows.length,
     units: sample.units,
     scores: scoresOf(sample),
+    tokens: sample.mean(tokensOf).mean || null,
     difference: run === runs[0] ? null : differenceFrom(pairsOf(rows, run, runs[0]!)),
     efficiency: solo ? efficiencyFrom(pairsOf(rows, run, solo), solo.name) : null,
   };
@@ -142,10 +152,13 @@ function notesOnPairing(run: Entrant, other: Entrant): string[] {
 
 function notesOn(runs: readonly Entrant[]): string[] {
   return runs.flatMap((run, index) => {
-    const planned = run.manifest.episodes * run.manifest.repeats;
+    const planned = plannedEpisodes(run.manifest);
     const solo = soloFor(run, runs);
     return [
       ...(run.episodes.length < planned ? [`${run.name} has ${run.episodes.length} of its ${planned} episodes.`] : []),
+      ...(run.manifest.only
+        ? [`${run.name} has only episodes that failed before, so chance alone would improve on them.`]
+        : []),
       ...(index > 0 ? notesOnPairing(run, runs[0]!) : []),
       ...(index > 0 && solo && solo !== runs[0] ? notesOnPairing(run, solo) : []),
     ];
@@ -192,6 +205,7 @@ export function compareRuns(given: readonly Run[], tag?: string): Comparison {
     overall: runs.map((run) => standingOf(run.episodes, run, runs)),
     by,
     groups: by === null ? [] : groupsOf(runs, by),
+    crossPlay: crossPlayOf(runs),
     notes: notesOn(runs),
   };
 }

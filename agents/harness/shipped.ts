@@ -59,6 +59,18 @@ const SHIPPED = {
   },
 } satisfies Record<string, Omit<HarnessInput, "name">>;
 
+export const HARNESS_PURPOSES: Readonly<Record<keyof typeof SHIPPED, string>> = {
+  base: "the built-in agents' own, and the same as dialog",
+  dialog: "works from the instruction alone, talks, and writes its own commands",
+  react: "the same, without talk",
+  coela: "drafts a message, then chooses from a menu",
+  roco: "agrees on a plan before anyone moves",
+  central: "one planner chooses for every seat",
+  heavy: "8 thinkers and 4 deliberations for each decision",
+  "heavy-text": "heavy thinking as a skill text, in one reply",
+  compact: "about 300 tokens and a constrained reply, for small models",
+};
+
 export const SHIPPED_HARNESSES: readonly string[] = Object.keys(SHIPPED);
 
 const isSection = (value: unknown): value is object =>

@@ -40,6 +40,16 @@ function schemaFor({ harness }: Decision, { menu }: Prompt): object {
 const tokensIn = (messages: readonly ChatMessage[]): number =>
   messages.reduce((sum, { content }) => sum + estimateTokens(content) + MESSAGE_TOKENS, 0);
 
+/** The server's count, or else an estimate. */
+export function tokensUsed(messages: readonly ChatMessage[], { tokens, text, reasoning = "" }: ChatReply): Tokens {
+  return tokens ?? { prompt: tokensIn(messages), reply: estimateTokens(text + reasoning), estimated: true };
+}
+
+/** Some chat templates refuse a system message, so an empty one is left out. */
+export function messagesOf({ system, user }: Pick<Prompt, "system" | "user">): ChatMessage[] {
+  return [...(system ? [{ role: "system", content: system } as const] : []), { role: "user", content: user }];
+}
+
 const isForMessage = ({ role }: Question): boolean => role === "draft" || role === "plan";
 
 async function send(
@@ -54,16 +64,11 @@ async function send(
   let budget = harness.memory.tokens - tokensIn(feedback);
   for (;;) {
     const prompt = wordDecision(decision, { ...question, tokens: budget });
-    const messages: ChatMessage[] = [
-      { role: "system", content: prompt.system },
-      { role: "user", content: prompt.user },
-      ...feedback,
-    ];
+    const messages = [...messagesOf(prompt), ...feedback];
     const schema = harness.prompt.constrained && !isForMessage(question) ? schemaFor(decision, prompt) : undefined;
     try {
       const reply = await model({ messages, schema, seed });
-      const said = estimateTokens(reply.text + (reply.reasoning ?? ""));
-      return { prompt, reply, tokens: reply.tokens ?? { prompt: tokensIn(messages), reply: said, estimated: true } };
+      return { prompt, reply, tokens: tokensUsed(messages, reply) };
     } catch (error) {
       if (!(error instanceof PromptTooLong)) throw error;
       if (tokensOf(wordDecision(decision, { ...question, tokens: 0 })) >= tokensOf(prompt)) {

@@ -49,7 +49,7 @@ async function timeRun(request: RunRequest): Promise<Timing> {
     seconds,
     startUpSeconds: began / 1000,
     // Files are checked before play, and that builds their houses.
-    coldResetMilliseconds: findFamily(request.scenario) ? median(cold) : null,
+    coldResetMilliseconds: findFamily(request.scenario!) ? median(cold) : null,
     warmResetMilliseconds: warm.length > 0 ? median(warm) : null,
     peakMegabytes: (process.resourceUsage().maxRSS * 1024) / 1e6,
   };

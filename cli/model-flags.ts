@@ -1,0 +1,45 @@
+import { type Command, InvalidArgumentError } from "commander";
+import { USUAL_SETTINGS, type Usage } from "../server/models/settings.js";
+import { somePath, wholeNumber } from "./flags.js";
+import { note, plural } from "./output.js";
+
+function numberFrom(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === "" ? Number.NaN : Number(text);
+    if (value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`Give a number from ${least} to ${most}.`);
+  };
+}
+
+export function withModelFlags(command: Command): Command {
+  const { concurrency, llmTimeout, llmRetries } = USUAL_SETTINGS;
+  return command
+    .optionsGroup("Language models (a key goes in COHABIT_LLM_KEY):")
+    .option("--llm-url <url>", "an OpenAI-compatible server, such as http://127.0.0.1:8080/v1")
+    .option("--temperature <t>", "of sampling (default: 0.7)", numberFrom(0, 2))
+    .option("--max-tokens <n>", "the longest reply (default: 512)", wholeNumber(1, 1_000_000))
+    .option(
+      "--concurrency <n>",
+      `the most requests and episodes in flight (default: ${concurrency})`,
+      wholeNumber(1, 1024),
+    )
+    .option(
+      "--llm-timeout <seconds>",
+      `how long to wait for a reply (default: ${llmTimeout})`,
+      numberFrom(0.01, 86_400),
+    )
+    .option(
+      "--llm-retries <n>",
+      `how often to repeat a request that failed (default: ${llmRetries})`,
+      wholeNumber(0, 100),
+    )
+    .option("--token-budget <n>", "stop once this many tokens have been used", wholeNumber(0, Number.MAX_SAFE_INTEGER))
+    .option("--llm-cache <dir>", "where replies are kept (default: .llm-cache, beside the output)", somePath)
+    .option("--no-llm-cache", "neither read nor keep replies");
+}
+
+export function noteUsage({ requests, tokens, cached }: Usage): void {
+  if (requests + cached === 0) return;
+  const free = cached > 0 ? `, and took ${cached} ${cached === 1 ? "reply" : "replies"} from the cache` : "";
+  note(`Used ${plural(tokens, "token")} in ${plural(requests, "request")}${free}.`);
+}

@@ -1,0 +1,123 @@
+import { dirname, resolve } from "node:path";
+import { Command } from "commander";
+import { type ModelSettings, USUAL_SETTINGS } from "../server/models/settings.js";
+import type { Seat } from "../server/team/seat.js";
+import type { TeamRequest } from "../server/team/seats.js";
+import { InputError } from "../sim/errors.js";
+import type { Effort } from "../trainer/probe/ask.js";
+import type { BuildRequest } from "../trainer/probe/build.js";
+import type { ProbedEpisode } from "../trainer/probe/format.js";
+import { lawsOption, pluginOption, somePath, wholeNumber } from "./flags.js";
+import { interruptibly } from "./interrupt.js";
+import { noteUsage, withModelFlags } from "./model-flags.js";
+import { note, plural, print, printJson } from "./output.js";
+import type { ProbeReport } from "./probe-report.js";
+
+const USUAL_BUILD: BuildRequest = { probes: 50, worlds: 8, seed: 0 };
+
+interface Flags extends Partial<BuildRequest>, Effort, ModelSettings, Omit<TeamRequest, "team"> {
+  model?: string;
+  out?: string;
+  plugin?: string[];
+  json?: boolean;
+}
+
+const countOf = (episodes: readonly ProbedEpisode[]): number => episodes.flatMap(({ probes }) => probes).length;
+
+/** Undefined if it was stopped. What was graded by then is saved all the same. */
+async function build(source: string, flags: Flags): Promise<ProbedEpisode[] | undefined> {
+  const { buildProbes } = await import("../trainer/probe/build.js");
+  const { probeFileOf } = await import("../trainer/probe/format.js");
+  const { saveOutput } = await import("../server/save.js");
+  const files = (await import("../server/replays.js")).replayFiles(source);
+  if (files.length === 0) throw new InputError(`${source} has no finished episode. Finish the run first.`);
+  const request = { ...USUAL_BUILD, ...flags };
+  const bar = (await import("./progress.js")).progressBar("probes graded");
+  bar.start(request.probes, 0);
+  return interruptibly(async (signal) => {
+    const episodes = await buildProbes(files, request, { signal, onProbe: () => bar.increment() }).finally(() =>
+      bar.stop(),
+    );
+    const found = plural(countOf(episodes), "probe");
+    if (countOf(episodes) < request.probes)
+      note(signal.aborted ? `Stopped at ${found}.` : `Only ${found} could be found.`);
+    if (flags.out && episodes.length > 0) {
+      saveOutput(flags.out, JSON.stringify(probeFileOf(episodes)), files);
+      note(`Wrote ${flags.out}.`);
+    }
+    return signal.aborted ? undefined : episodes;
+  });
+}
+
+async function probesOf(source: string, flags: Flags): Promise<ProbedEpisode[] | undefined> {
+  const { isFolder, readDocument } = await import("../server/files.js");
+  const { PROBES_FORMAT, parseProbes } = await import("../trainer/probe/format.js");
+  const isProbes = (data: unknown): boolean => (data as { format?: unknown } | null)?.format === PROBES_FORMAT;
+  const saved = !isFolder(source) && readDocument(source, (data) => isProbes(data) && parseProbes(data));
+  if (!saved) return build(source, flags);
+  const idle = (["probes", "worlds", "seed", "out"] as const).find((flag) => flags[flag] !== undefined);
+  if (idle) throw new InputError(`--${idle} is for building probes, and ${source} has them built. Leave it out.`);
+  return saved.episodes;
+}
+
+async function ask(
+  seat: Seat,
+  episodes: readonly ProbedEpisode[],
+  flags: Flags,
+  home: string,
+): Promise<ProbeReport["model"]> {
+  const { askProbes, probingHarness } = await import("../trainer/probe/ask.js");
+  const { summariseResults } = await import("../trainer/probe/summary.js");
+  const models = new (await import("../server/models/models.js")).Models(flags, home);
+  const harness = probingHarness(seat.harness, flags);
+  const { thinkers, deliberations, rounds } = harness.deliberation;
+  const concurrency = Math.ceil((flags.concurrency ?? USUAL_SETTINGS.concurrency) / Math.min(thinkers, deliberations));
+  const bar = (await import("./progress.js")).progressBar("probes asked");
+  bar.start(countOf(episodes), 0);
+  try {
+    const results = await askProbes(models.modelFor(seat), harness, episodes, {
+      concurrency,
+      onResult: () => bar.increment(),
+    });
+    return { name: seat.policy, harness: harness.name, thinkers, deliberations, rounds, ...summariseResults(results) };
+  } finally {
+    bar.stop();
+    await models.close();
+    noteUsage(models.usage);
+  }
+}
+
+async function probe(source: string, flags: Flags): Promise<void> {
+  if (!flags.model && !flags.out && flags.llmUrl) throw new InputError("Name the server's model with --model.");
+  const { seatsOf } = await import("../server/team/seats.js");
+  const team = flags.model && [`llm:${flags.model.replace(/^llm:/, "")}`];
+  const [seat] = team ? seatsOf({ harness: "heavy", ...flags, team }) : [];
+  await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
+  await (await import("../sim/init.js")).init();
+  const episodes = await probesOf(source, flags);
+  if (!episodes) return;
+  const model = seat && (await ask(seat, episodes, flags, dirname(resolve(flags.out ?? source))));
+  const report = { ...(await import("../trainer/probe/summary.js")).summariseProbes(episodes), model };
+  if (flags.json) printJson(report);
+  else print(...(await import("./probe-report.js")).probesAsText(report));
+}
+
+export function probeCommand(): Command {
+  const command = new Command("probe")
+    .description("grade recorded decisions by playing their options out, and put them to a model")
+    .argument("<source>", "a run or a replay to build probes from, or a file of probes", somePath)
+    .option("--probes <n>", `how many to build (default: ${USUAL_BUILD.probes})`, wholeNumber(1, 10_000))
+    .option("--worlds <n>", `how many worlds to grade each in (default: ${USUAL_BUILD.worlds})`, wholeNumber(2, 256))
+    .option("--seed <n>", "which decisions and worlds are drawn (default: 0)", wholeNumber(0, Number.MAX_SAFE_INTEGER))
+    .option("--out <file>", "where to save the probes", somePath)
+    .option("--model <name>", "the model to ask")
+    .option("--harness <name|file>", "what words the decisions (default: heavy)", somePath)
+    .addOption(lawsOption())
+    .option("--thinkers <k>", "how many think apart (default: the harness's, or 8)", wholeNumber(2, 64))
+    .option("--deliberations <k>", "how many weigh their thoughts (default: the harness's)", wholeNumber(1, 64))
+    .option("--rounds <n>", "of deliberation (default: the harness's)", wholeNumber(1, 8))
+    .addOption(pluginOption())
+    .option("--json", "print the figures as JSON")
+    .action(probe);
+  return withModelFlags(command);
+}

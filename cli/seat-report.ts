@@ -1,0 +1,78 @@
+// What a run's models and laws did, seat by seat.
+import type { Run } from "../server/run-folder.js";
+import { type SeatCounts, totalCounts } from "../server/seat-counts.js";
+import { isGuest } from "../server/team/seat.js";
+import { figure, textTable } from "./tables.js";
+
+const LONGEST_LAW = 60;
+
+export interface SeatSummary extends Omit<SeatCounts, "laws"> {
+  readonly policy: string;
+  readonly harness: string;
+  /** Null where there is nothing to take a share of. */
+  readonly understoodShare: number | null;
+  readonly laws: readonly (SeatCounts["laws"][number] & { readonly text: string; readonly keptShare: number | null })[];
+}
+
+const shareOf = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
+
+/** Undefined for a team of built-in agents without laws. */
+export function seatSummaries({ manifest, episodes }: Run): SeatSummary[] | undefined {
+  const counted = episodes.flatMap(({ seats }) => (seats?.length === manifest.team.length ? [seats] : []));
+  if (counted.length === 0) return undefined;
+  return manifest.team.map(({ policy, harness }, seat) => {
+    const total = totalCounts(counted.map((seats) => seats[seat]!));
+    const laws = total.laws.map((law, index) => ({
+      text: harness.laws?.[index]?.text ?? "",
+      ...law,
+      keptShare: shareOf(law.kept, law.kept + law.broken),
+    }));
+    return { policy, harness: harness.name, ...total, understoodShare: shareOf(total.understood, total.heard), laws };
+  });
+}
+
+const outOf = (part: number, whole: number): string => (whole > 0 ? `${figure(part / whole, 2)} of ${whole}` : "-");
+
+function guestsAsText(seats: readonly SeatSummary[]): string[] {
+  const guests = seats.flatMap((seat, index) => (isGuest(seat) ? [{ ...seat, number: index + 1 }] : []));
+  if (guests.length === 0) return [];
+  const row = (title: string, read: (seat: SeatSummary) => string | number): string[] => [
+    title,
+    ...guests.map((seat) => `${read(seat)}`),
+  ];
+  const about = ({ estimated }: SeatSummary): string => (estimated > 0 ? "about " : "");
+  const rows = [
+    ["in all", ...guests.map(({ number, policy }) => `seat ${number}: ${policy}`)],
+    row("calls", ({ calls }) => calls),
+    row("prompt tokens", (seat) => about(seat) + seat.promptTokens),
+    row("reply tokens", (seat) => about(seat) + seat.replyTokens),
+    row("unreadable replies", ({ unreadable }) => unreadable),
+    row("decisions without a command", ({ noCommand }) => noCommand),
+    row("episodes given up", ({ gaveUp }) => gaveUp),
+    row("messages that a built-in partner understood", ({ understood, heard }) => outOf(understood, heard)),
+  ];
+  return [
+    "",
+    textTable(
+      rows,
+      guests.map((_, column) => column + 1),
+    ),
+  ];
+}
+
+function lawsAsText(seats: readonly SeatSummary[]): string[] {
+  const rows = seats.flatMap(({ laws }, seat) =>
+    laws.map(({ text, kept, broken, cited }, index) => [
+      `${seat + 1}`,
+      `${index + 1}. ${text.length > LONGEST_LAW ? `${[...text].slice(0, LONGEST_LAW).join("")}…` : text}`,
+      outOf(kept, kept + broken),
+      `${cited}`,
+    ]),
+  );
+  return rows.length > 0 ? ["", textTable([["seat", "law", "kept, of its tests", "cited"], ...rows], [2, 3])] : [];
+}
+
+export function seatsAsText(run: Run): string[] {
+  const seats = seatSummaries(run) ?? [];
+  return [...guestsAsText(seats), ...lawsAsText(seats)];
+}

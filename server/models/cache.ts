@@ -1,0 +1,42 @@
+// Replies on disk, one file each, so that any number of runs can share a folder.
+import { mkdirSync } from "node:fs";
+import { readFile } from "node:fs/promises";
+import { dirname, join } from "node:path";
+import { z } from "zod";
+import type { ChatReply } from "../../agents/llm/model.js";
+import { writing } from "../errors.js";
+import { writeAtomically } from "../save.js";
+import { digestOf } from "../tasks.js";
+
+const FLAG = "--llm-cache";
+
+const replySchema = z.object({
+  text: z.string(),
+  reasoning: z.string().optional(),
+  isCutOff: z.boolean().optional(),
+  tokens: z.object({ prompt: z.int().min(0), reply: z.int().min(0) }).optional(),
+});
+
+export class ReplyCache {
+  constructor(private readonly folder: string) {}
+
+  /** Undefined if it is missing or damaged. */
+  async read(key: unknown): Promise<ChatReply | undefined> {
+    try {
+      return replySchema.parse(JSON.parse(await readFile(this.pathOf(key), "utf8")));
+    } catch {
+      return undefined;
+    }
+  }
+
+  write(key: unknown, reply: ChatReply): void {
+    const path = this.pathOf(key);
+    writing(path, () => mkdirSync(dirname(path), { recursive: true }), FLAG);
+    writeAtomically(path, JSON.stringify(reply), { flag: FLAG });
+  }
+
+  private pathOf(key: unknown): string {
+    const digest = digestOf(key);
+    return join(this.folder, digest.slice(0, 2), `${digest.slice(2)}.json`);
+  }
+}

@@ -1,0 +1,66 @@
+// HTTP to one model server: a deadline and a size limit on each exchange, and the key kept out of what comes back.
+import { Agent, request } from "undici";
+import type { Key } from "./address.js";
+import { connectionFailure, type Response, Setback } from "./failures.js";
+
+const MOST_RESPONSE_BYTES = 4_000_000;
+/** A shorter key is a placeholder such as "none", and replacing it would spoil replies. */
+const SHORTEST_SECRET = 8;
+
+export class Connection {
+  private readonly dispatcher = new Agent({ maxResponseSize: MOST_RESPONSE_BYTES, headersTimeout: 0, bodyTimeout: 0 });
+  /** Of the requests in flight, oldest first. */
+  private readonly deadlines: NodeJS.Timeout[] = [];
+  private hasAnswered = false;
+
+  constructor(
+    readonly url: string,
+    readonly key: Key | undefined,
+    private readonly timeoutSeconds: number,
+  ) {}
+
+  /** A POST if there is a body. Redirects are not followed, so the key goes nowhere else. */
+  async send(path: string, body?: object): Promise<Response> {
+    const { url, key, dispatcher, deadlines } = this;
+    const late = new AbortController();
+    const deadline = setTimeout(() => late.abort(), this.timeoutSeconds * 1000);
+    deadlines.push(deadline);
+    try {
+      const response = await request(url + path, {
+        dispatcher,
+        signal: late.signal,
+        method: body ? "POST" : "GET",
+        headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key.secret}` }) },
+        body: body && JSON.stringify(body),
+      });
+      this.hasAnswered = true;
+      const text = await response.body.text();
+      // Later requests were waiting in the server's queue, and their time starts again. One that is overtaken runs out.
+      if (response.statusCode === 200)
+        for (const later of deadlines.slice(deadlines.indexOf(deadline))) later.refresh();
+      return {
+        status: response.statusCode,
+        body: this.redacted(text),
+        retryAfter: response.headers["retry-after"]?.toString(),
+      };
+    } catch (error) {
+      if (late.signal.aborted) throw new Setback(`it gave no reply in ${this.timeoutSeconds} s (see --llm-timeout)`);
+      throw connectionFailure(error as Error, url, this.hasAnswered);
+    } finally {
+      clearTimeout(deadline);
+      deadlines.splice(deadlines.indexOf(deadline), 1);
+    }
+  }
+
+  /** Ends the requests in flight too. */
+  close(): Promise<void> {
+    return this.dispatcher.destroy();
+  }
+
+  private redacted(text: string): string {
+    const secret = this.key?.secret ?? "";
+    if (secret.length < SHORTEST_SECRET) return text;
+    const inJson = JSON.stringify(secret).slice(1, -1);
+    return [secret, inJson, inJson.replaceAll("/", "\\/")].reduce((rest, form) => rest.replaceAll(form, "[key]"), text);
+  }
+}

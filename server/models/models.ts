@@ -1,0 +1,96 @@
+// All of one command's use of model servers, under one concurrency limit, one token budget and one cache.
+import { setMaxListeners } from "node:events";
+import { join } from "node:path";
+import pLimit, { type LimitFunction } from "p-limit";
+import { tokensUsed } from "../../agents/llm/consult.js";
+import type { ChatReply, Model } from "../../agents/llm/model.js";
+import { WorkError } from "../errors.js";
+import { modelName, type Seat } from "../team/seat.js";
+import { keyIn } from "./address.js";
+import { ReplyCache } from "./cache.js";
+import { requestBody } from "./chat.js";
+import { Connection } from "./connection.js";
+import { ServedModel } from "./served.js";
+import { type ModelSettings, USUAL_SETTINGS, type Usage } from "./settings.js";
+
+const CACHE_FOLDER = ".llm-cache";
+
+function kept<Value>(values: Map<string, Value>, key: unknown, make: () => Value): Value {
+  const text = JSON.stringify(key);
+  if (!values.has(text)) values.set(text, make());
+  return values.get(text)!;
+}
+
+export class Models {
+  readonly usage: Usage = { requests: 0, tokens: 0, cached: 0 };
+  private readonly settings: ModelSettings & Required<Pick<ModelSettings, keyof typeof USUAL_SETTINGS>>;
+  private readonly limit: LimitFunction;
+  private readonly cache: ReplyCache | undefined;
+  private readonly closing = new AbortController();
+  private readonly connections = new Map<string, Connection>();
+  private readonly served = new Map<string, ServedModel>();
+  private readonly inFlight = new Set<Promise<unknown>>();
+
+  /** Unless the settings say otherwise, the cache is kept in the folder `home`. */
+  constructor(settings: ModelSettings, home: string) {
+    this.settings = { ...USUAL_SETTINGS, ...settings };
+    this.limit = pLimit(this.settings.concurrency);
+    const { llmCache = join(home, CACHE_FOLDER) } = settings;
+    this.cache = llmCache === false ? undefined : new ReplyCache(llmCache);
+    setMaxListeners(0, this.closing.signal);
+  }
+
+  modelFor(seat: Seat): Model {
+    const { url, keyEnv, sampling = {} } = seat;
+    const { llmTimeout, llmRetries } = this.settings;
+    const name = modelName(seat)!;
+    const connection = kept(
+      this.connections,
+      [url, keyEnv],
+      () => new Connection(url!, keyEnv ? keyIn(keyEnv) : undefined, llmTimeout),
+    );
+    const served = kept(
+      this.served,
+      [url, keyEnv, name],
+      () => new ServedModel(connection, name, llmRetries, this.closing.signal),
+    );
+    return async (request) => {
+      const body = requestBody(name, sampling, request);
+      // The seed is here even if the request leaves it out, so that samples stay distinct.
+      const key = [url, body, request.seed];
+      const earlier = await this.cache?.read(key);
+      if (earlier) this.usage.cached++;
+      return (
+        earlier ??
+        this.withinLimits(async () => {
+          const reply = await served.complete(body);
+          const tokens = tokensUsed(request.messages, reply);
+          this.usage.requests++;
+          this.usage.tokens += tokens.prompt + tokens.reply;
+          this.cache?.write(key, reply);
+          return reply;
+        })
+      );
+    };
+  }
+
+  /** Whatever is still waiting for a model then fails with a WorkError. */
+  async close(): Promise<void> {
+    this.closing.abort(new WorkError("The model's requests were stopped."));
+    await Promise.all([...this.connections.values()].map((connection) => connection.close()));
+  }
+
+  private withinLimits(ask: () => Promise<ChatReply>): Promise<ChatReply> {
+    const { usage, settings, inFlight } = this;
+    return this.limit(async () => {
+      if (usage.tokens >= (settings.tokenBudget ?? Infinity)) {
+        // These are paid for, so they are let finish and reach the cache.
+        await Promise.allSettled(inFlight);
+        throw new WorkError(`The budget of ${settings.tokenBudget} tokens is spent: ${usage.tokens} were used.`);
+      }
+      const asking = ask();
+      inFlight.add(asking);
+      return asking.finally(() => inFlight.delete(asking));
+    });
+  }
+}

@@ -1,0 +1,88 @@
+// What each seat did in an episode, beyond its score: its use of a model, its laws, and whether it was understood.
+import { z } from "zod";
+import { NO_COMMAND } from "../agents/prompt/words.js";
+import type { RecordedDecision, Replay } from "../sim/replay/format.js";
+import { isGuest } from "./team/seat.js";
+
+/** The built-in agents that act on what they are told. */
+const LISTENERS = ["scripted", "silent", "oracle"];
+
+const count = z.int().min(0);
+
+export const seatCountsSchema = z.object({
+  calls: count,
+  promptTokens: count,
+  replyTokens: count,
+  /** The decisions whose tokens were estimated, since the server gave no count. */
+  estimated: count,
+  unreadable: count,
+  /** The decisions at which no reply could be used. */
+  noCommand: count,
+  gaveUp: count,
+  /** Its messages that reached a built-in partner, and those from which the partner took a fact. */
+  heard: count,
+  understood: count,
+  /** In the order of the seat's laws. */
+  laws: z.array(z.object({ kept: count, broken: count, cited: count })),
+});
+
+export type SeatCounts = z.output<typeof seatCountsSchema>;
+
+const sumOf = <Item>(items: readonly Item[], read: (item: Item) => number | boolean | undefined): number =>
+  items.reduce((sum, item) => sum + Number(read(item) ?? 0), 0);
+
+/** For each of the speaker's messages that a built-in partner went on to read, whether it understood. */
+function receptions({ scenario, team, events, decisions }: Replay, speaker: string): boolean[] {
+  const { agents, objects, house } = scenario;
+  const listeners = agents.filter((_, seat) => LISTENERS.includes(team[seat]!.policy)).map(({ name }) => name);
+  const names = new Set([...objects, ...house.furniture, ...house.rooms].map(({ name }) => name));
+  return events.flatMap((event) => {
+    if (event.type !== "message" || event.agent !== speaker) return [];
+    const readings = listeners
+      .filter((listener) => event.heardBy.includes(listener))
+      .flatMap((listener) => decisions.find(({ agent, tick }) => agent === listener && tick >= event.tick) ?? []);
+    // "I will take the lead" has the form of a claim, but is about nothing in the house.
+    const tookFact = ({ heard = [] }: RecordedDecision): boolean =>
+      heard.some(
+        ({ from, subject }) => from === speaker && names.has(subject) && event.text.normalize().includes(subject),
+      );
+    return readings.length > 0 ? [readings.some(tookFact)] : [];
+  });
+}
+
+/** Undefined for a team of built-in agents without laws. */
+export function seatCountsOf(replay: Replay): SeatCounts[] | undefined {
+  const { team, scenario } = replay;
+  if (team.length !== scenario.agents.length || !team.some((seat) => isGuest(seat) || seat.laws)) return undefined;
+  return team.map((seat, index) => {
+    const { name } = scenario.agents[index]!;
+    const own = replay.decisions.filter(({ agent }) => agent === name);
+    const understood = isGuest(seat) ? receptions(replay, name) : [];
+    return {
+      calls: sumOf(own, ({ calls, tokens }) => calls?.length ?? tokens !== undefined),
+      promptTokens: sumOf(own, ({ tokens }) => tokens?.prompt),
+      replyTokens: sumOf(own, ({ tokens }) => tokens?.reply),
+      estimated: sumOf(own, ({ tokens }) => tokens?.estimated),
+      unreadable: sumOf(own, ({ unreadable }) => unreadable),
+      noCommand: sumOf(own, ({ command }) => command === NO_COMMAND),
+      gaveUp: sumOf(own, ({ gaveUp }) => gaveUp !== undefined),
+      heard: understood.length,
+      understood: sumOf(understood, Boolean),
+      laws: (seat.laws ?? []).map((_, law) => ({
+        kept: sumOf(own, ({ laws }) => laws?.kept.includes(law)),
+        broken: sumOf(own, ({ laws }) => laws?.broken.includes(law)),
+        cited: sumOf(own, ({ cited }) => cited?.includes(law)),
+      })),
+    };
+  });
+}
+
+/** One seat's counts over many episodes. */
+export function totalCounts(episodes: readonly SeatCounts[]): SeatCounts {
+  const total = <Counts extends object>(all: readonly Counts[]): Counts =>
+    Object.fromEntries(
+      Object.keys(all[0]!).map((key) => [key, sumOf(all, (each) => each[key as keyof Counts] as number)]),
+    ) as Counts;
+  const laws = episodes[0]!.laws.map((_, law) => total(episodes.flatMap((counts) => counts.laws[law] ?? [])));
+  return { ...total(episodes.map(({ laws, ...rest }) => rest)), laws };
+}

@@ -1,0 +1,39 @@
+import { existsSync } from "node:fs";
+import { parse, resolve } from "node:path";
+import { type Law, MOST_LAWS, parseLaws } from "../../agents/harness/laws.js";
+import type { Harness } from "../../agents/harness/schema.js";
+import { parseHarness, SHIPPED_HARNESSES, shippedHarness } from "../../agents/harness/shipped.js";
+import { InputError, suggestion } from "../../sim/errors.js";
+import { readDocument } from "../files.js";
+
+const MOST_BYTES = 1_000_000;
+
+const isMapping = (data: unknown): data is object => typeof data === "object" && data !== null && !Array.isArray(data);
+
+/** A shipped harness, or a file, whose path starts from `folder`. A file that gives no name has its own. */
+export function findHarness(name: string, folder?: string): Harness {
+  const shipped = shippedHarness(name);
+  if (shipped) return shipped;
+  const path = folder ? resolve(folder, name) : name;
+  if (existsSync(path)) {
+    const named = (data: unknown): unknown =>
+      isMapping(data) ? { name: parse(path).name.slice(0, 80), ...data } : data;
+    return readDocument(path, (data) => parseHarness(named(data)), MOST_BYTES);
+  }
+  const known = SHIPPED_HARNESSES;
+  throw new InputError(
+    `There is no harness or file named ${JSON.stringify(name)}.${suggestion(name, known)} Give a YAML file, or one of: ${known.join(", ")}.`,
+  );
+}
+
+export function readLaws(path: string): Law[] {
+  return readDocument(path, parseLaws, MOST_BYTES);
+}
+
+/** They go after the harness's own. */
+export function withLaws(harness: Harness, laws: readonly Law[]): Harness {
+  const known = new Set(harness.laws.map((law) => JSON.stringify(law)));
+  const all = [...harness.laws, ...laws.filter((law) => !known.has(JSON.stringify(law)))];
+  if (all.length <= MOST_LAWS) return { ...harness, laws: all };
+  throw new InputError(`A seat has at most ${MOST_LAWS} laws, and with its harness's these make ${all.length}.`);
+}

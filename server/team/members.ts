@@ -1,0 +1,77 @@
+// From seats to members that can play.
+import { basename } from "node:path";
+import type { Model } from "../../agents/llm/model.js";
+import { modelMember } from "../../agents/llm/policy.js";
+import type { Choice, Decision, Policy } from "../../agents/policy.js";
+import { checkTeam, MEMBER_NAMES, type Member, member } from "../../agents/team.js";
+import { pluginFault } from "../../scenarios/plugin/guard.js";
+import { InputError, quote, suggestion } from "../../sim/errors.js";
+import type { Track } from "../../sim/observation.js";
+import type { Conditions } from "../../sim/scenario/conditions.js";
+import type { Models } from "../models/models.js";
+import type { ModelSettings } from "../models/settings.js";
+import { importDefault } from "../modules.js";
+import { isModel, type Seat } from "./seat.js";
+
+/** By digest, for this thread. Episodes share a policy so that their decisions can be batched. */
+const loaded = new Map<string, Promise<Policy>>();
+
+export function checkAgentName(name: string): void {
+  if (MEMBER_NAMES.includes(name) || /^(?:llm|js):\S/.test(name)) return;
+  const known = [...MEMBER_NAMES, "llm:MODEL", "js:FILE"].join(", ");
+  throw new InputError(
+    `There is no agent named ${quote(name)}.${suggestion(name, MEMBER_NAMES)} Choose from: ${known}.`,
+  );
+}
+
+function policyFrom(exported: unknown, name: string): Policy {
+  if (typeof exported === "function") {
+    const choose = exported as (decision: Decision) => Choice;
+    return { maxBatch: 1, decide: async ([decision]) => [await choose(decision!)] };
+  }
+  if (typeof (exported as Policy | undefined)?.decide === "function") return exported as Policy;
+  throw new InputError(`${name} must export, as its default, a function of a decision or an object with decide().`);
+}
+
+async function loadPolicy(file: string, digest: string): Promise<Policy> {
+  const name = basename(file);
+  const policy = policyFrom(await importDefault(file, digest), name);
+  return {
+    needsGuidance: policy.needsGuidance,
+    maxBatch: policy.maxBatch,
+    async decide(decisions) {
+      try {
+        return await policy.decide(decisions);
+      } catch (error) {
+        throw pluginFault(name, "The agent failed", error);
+      }
+    },
+  };
+}
+
+/** Undefined if no seat needs a model, so that other teams never load an HTTP client. */
+export async function modelsFor(
+  seats: readonly Seat[],
+  settings: ModelSettings,
+  home: string,
+): Promise<Models | undefined> {
+  return seats.some(isModel) ? new (await import("../models/models.js")).Models(settings, home) : undefined;
+}
+
+export const unconnected: Model = () => Promise.reject(new Error("This member was made without its model."));
+
+/** Without `models`, a model's seat can be checked and not played. */
+export function membersOf(seats: readonly Seat[], models?: Models): Promise<Member[]> {
+  const memberIn = async (seat: Seat): Promise<Member> => {
+    const { policy: name, harness, file, digest } = seat;
+    if (isModel(seat)) return modelMember(name, models?.modelFor(seat) ?? unconnected, harness);
+    if (!file || !digest) return member(name, harness);
+    if (!loaded.has(file + digest)) loaded.set(file + digest, loadPolicy(file, digest));
+    return { name, harness, policy: await loaded.get(file + digest)! };
+  };
+  return Promise.all(seats.map(memberIn));
+}
+
+export async function checkSeats(seats: readonly Seat[], track: Track, conditions?: Conditions): Promise<void> {
+  checkTeam(await membersOf(seats), track, conditions);
+}

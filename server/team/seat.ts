@@ -1,0 +1,28 @@
+import type { Harness } from "../../agents/harness/schema.js";
+import type { Sampling } from "../models/chat.js";
+
+/** A member of a team as plain data, which can go to a worker. */
+export interface Seat {
+  /** As `--team` names it. */
+  readonly policy: string;
+  readonly harness: Harness;
+  /** Of a model: its server, the variable that holds the key, and how it is sampled. */
+  readonly url?: string;
+  readonly keyEnv?: string;
+  readonly sampling?: Sampling;
+  /** Of a user's agent: its module, and a digest of the module's text. */
+  readonly file?: string;
+  readonly digest?: string;
+}
+
+type Named = Pick<Seat, "policy">;
+
+const after = (prefix: string, { policy }: Named): string | undefined =>
+  policy.startsWith(prefix) ? policy.slice(prefix.length) : undefined;
+
+export const modelName = (seat: Named): string | undefined => after("llm:", seat);
+export const moduleName = (seat: Named): string | undefined => after("js:", seat);
+export const isModel = (seat: Named): boolean => modelName(seat) !== undefined;
+
+/** A model or a user's code, as against a built-in agent. It may keep an episode waiting. */
+export const isGuest = (seat: Named): boolean => isModel(seat) || moduleName(seat) !== undefined;

@@ -1,0 +1,84 @@
+// From --team and the flags beside it to seats.
+import { resolve } from "node:path";
+import { InputError } from "../../sim/errors.js";
+import { MAX_AGENTS } from "../../sim/scenario/schema.js";
+import { baseUrl, keyIn, usualKeyVariable } from "../models/address.js";
+import { USUAL_SAMPLING } from "../models/chat.js";
+import { digestOfModule } from "../modules.js";
+import { findHarness, readLaws, withLaws } from "./harness.js";
+import { checkAgentName } from "./members.js";
+import { isGuest, isModel, moduleName, type Seat } from "./seat.js";
+import { readTeamFile, type SeatRequest } from "./team-file.js";
+
+export interface TeamRequest {
+  /** Agents, or one team file. Left out, the earlier team plays again. */
+  readonly team?: readonly string[];
+  readonly harness?: string;
+  readonly laws?: string;
+  readonly llmUrl?: string;
+  readonly temperature?: number;
+  readonly maxTokens?: number;
+}
+
+/** A seat of a run or a replay. It is only a record, so it never chooses a server or a module. */
+export type EarlierSeat = Pick<SeatRequest, "policy" | "harness" | "sampling">;
+
+function requestsOf({ team }: TeamRequest, earlier: readonly EarlierSeat[]): SeatRequest[] {
+  const [first = ""] = team ?? [];
+  if (team?.length === 1 && /\.(?:ya?ml|json)$/i.test(first) && !isGuest({ policy: first })) return readTeamFile(first);
+  if (team) return team.map((policy) => ({ policy }));
+  const module = earlier.find((seat) => moduleName(seat) !== undefined);
+  if (module)
+    throw new InputError(`${module.policy} played before, and code is loaded only if you name it. Give --team.`);
+  return earlier.map(({ policy }) => ({ policy }));
+}
+
+function serverOf(
+  asked: SeatRequest,
+  all: readonly SeatRequest[],
+  { llmUrl }: TeamRequest,
+): Pick<Seat, "url" | "keyEnv"> {
+  const usual = llmUrl === undefined ? undefined : baseUrl(llmUrl);
+  const url = asked.url ?? usual;
+  if (!url) throw new InputError(`${asked.policy} needs a server. Give --llm-url, as in http://127.0.0.1:8080/v1.`);
+  // One server's key must not go to another.
+  const isMeant = url === usual || all.filter(isModel).every((other) => (other.url ?? usual) === url);
+  const keyEnv = asked.keyEnv ?? (isMeant ? usualKeyVariable() : undefined);
+  if (keyEnv) keyIn(keyEnv);
+  return { url, keyEnv };
+}
+
+/**
+ * `--harness` and `--laws` are for the agents under study: the models and users' agents if there are any, since a
+ * harness that is made for them would hobble a built-in partner. A seat that keeps its agent keeps what it had `earlier`.
+ */
+export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = []): Seat[] {
+  const requests = requestsOf(request, earlier);
+  if (requests.length < 1 || requests.length > MAX_AGENTS) {
+    throw new InputError(`A team has 1 to ${MAX_AGENTS} members, and this one has ${requests.length}. Change --team.`);
+  }
+  const given = request.harness === undefined ? undefined : findHarness(request.harness);
+  const laws = request.laws === undefined ? [] : readLaws(request.laws);
+  return requests.map((asked, index) => {
+    const { policy, folder = "" } = asked;
+    checkAgentName(policy);
+    const isStudied = isGuest(asked) || !requests.some(isGuest);
+    const before = earlier[index] && isGuest(earlier[index]) === isGuest(asked) ? earlier[index] : undefined;
+    const plain =
+      asked.harness ??
+      (isStudied ? given : undefined) ??
+      before?.harness ??
+      findHarness(isModel(asked) ? "dialog" : "base");
+    const harness = withLaws(plain, [...(asked.laws ?? []), ...(isStudied ? laws : [])]);
+    const module = moduleName(asked);
+    if (module) {
+      const file = resolve(folder, module);
+      return { policy, harness, file, digest: digestOfModule(file) };
+    }
+    if (!isModel(asked)) return { policy, harness };
+    const usual = { ...USUAL_SAMPLING, ...(before?.policy === policy && before.sampling) };
+    const { temperature = usual.temperature, maxTokens = usual.maxTokens } = request;
+    const sampling = { ...usual, temperature, maxTokens, ...asked.sampling };
+    return { policy, harness, ...serverOf(asked, requests, request), sampling };
+  });
+}

@@ -1,0 +1,87 @@
+// A YAML file that gives each seat its own agent, harness, laws, server and sampling.
+import { dirname, resolve } from "node:path";
+import { z } from "zod";
+import type { Law } from "../../agents/harness/laws.js";
+import type { Harness } from "../../agents/harness/schema.js";
+import { InputError, InvalidDocument, parseWith } from "../../sim/errors.js";
+import { checkFormat } from "../../sim/scenario/define.js";
+import { MAX_AGENTS } from "../../sim/scenario/schema.js";
+import { readDocument } from "../files.js";
+import { baseUrl } from "../models/address.js";
+import { type Sampling, samplingSchema } from "../models/chat.js";
+import { findHarness, readLaws } from "./harness.js";
+import { checkAgentName } from "./members.js";
+import { isModel } from "./seat.js";
+
+const TEAM_FORMAT = "cohabit-team";
+const TEAM_VERSION = 1;
+const MOST_BYTES = 100_000;
+const MODEL_KEYS = ["url", "keyEnv", "sampling"] as const;
+
+/** What is said of one seat. The flags fill in the rest. */
+export interface SeatRequest {
+  readonly policy: string;
+  /** Where the path of its module starts from. */
+  readonly folder?: string;
+  readonly harness?: Harness;
+  readonly laws?: readonly Law[];
+  readonly url?: string;
+  readonly keyEnv?: string;
+  readonly sampling?: Sampling;
+}
+
+const text = z.string().trim().min(1).max(1000);
+
+const fullSeat = z.strictObject({
+  agent: text,
+  harness: text.optional(),
+  laws: text.optional(),
+  url: text.optional(),
+  keyEnv: text
+    .regex(/^[A-Z_][A-Z\d_]*$/, "Give the name of an environment variable, in capitals, and not the key.")
+    .optional(),
+  sampling: samplingSchema.optional(),
+});
+
+const seat = z.preprocess((given, context) => {
+  if (typeof given === "string") return { agent: given };
+  const secret = Object.keys(given ?? {}).find((key) => /^(?:api[-_]?)?key$/i.test(key));
+  const message = "A key is never kept in a file. Put it in an environment variable, and name that as keyEnv.";
+  if (secret) context.addIssue({ code: "custom", path: [secret], message });
+  return given;
+}, fullSeat);
+
+const teamSchema = z.strictObject({
+  format: z.literal(TEAM_FORMAT).optional(),
+  version: z.literal(TEAM_VERSION).optional(),
+  seats: z.array(seat).min(1).max(MAX_AGENTS),
+});
+
+type Written = z.output<typeof fullSeat>;
+
+function requestOf(written: Written, index: number, folder: string): SeatRequest {
+  const fault = (key: string, message: string): Error =>
+    new InvalidDocument([{ path: ["seats", index, key], message }]);
+  const read = <Value>(key: "agent" | "harness" | "laws" | "url", how: (text: string) => Value): Value | undefined => {
+    try {
+      return written[key] === undefined ? undefined : how(written[key]);
+    } catch (error) {
+      throw error instanceof InputError ? fault(key, error.message) : error;
+    }
+  };
+  const { agent: policy, keyEnv, sampling } = written;
+  read("agent", checkAgentName);
+  const idle = isModel({ policy }) ? undefined : MODEL_KEYS.find((key) => written[key] !== undefined);
+  if (idle) throw fault(idle, "This is for a model. Write the agent as llm:MODEL, or leave this out.");
+  const harness = read("harness", (name) => findHarness(name, folder));
+  const laws = read("laws", (path) => readLaws(resolve(folder, path)));
+  return { policy, folder, harness, laws, url: read("url", baseUrl), keyEnv, sampling };
+}
+
+export function readTeamFile(path: string): SeatRequest[] {
+  const check = (data: unknown): SeatRequest[] => {
+    checkFormat({ format: TEAM_FORMAT, ...(data as object) }, TEAM_FORMAT, TEAM_VERSION);
+    return parseWith(teamSchema, data).seats.map((written, index) => requestOf(written, index, dirname(path)));
+  };
+  return readDocument(path, check, MOST_BYTES);
+}

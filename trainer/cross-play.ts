@@ -1,0 +1,53 @@
+// How each agent does beside each other one, from runs of two seats.
+import type { EpisodeRow, Manifest } from "../server/run-folder.js";
+import { Sample, type Scores, scoresOf } from "./statistics.js";
+
+/** `cells[a][b]` has `agents[a]` in the first seat and `agents[b]` in the second, or is null if they did not play. */
+export interface CrossPlay {
+  readonly agents: readonly string[];
+  readonly cells: readonly (readonly ({ readonly run: string; readonly scores: Scores } | null)[])[];
+  /** The episodes that every one of the runs played, which alone are counted. */
+  readonly episodes: number;
+}
+
+interface Entry {
+  readonly name: string;
+  readonly manifest: Manifest;
+  readonly byKey: ReadonlyMap<string, EpisodeRow>;
+}
+
+type Seat = Manifest["team"][number];
+
+const identityOf = ({ url, ...seat }: Seat): string => JSON.stringify(seat);
+
+/** Each different seat's shortest name that is its alone. */
+function namesOf(seats: readonly Seat[]): Map<string, string> {
+  const distinct = [...new Map(seats.map((seat) => [identityOf(seat), seat]))];
+  const withLaws = ({ harness: { name, laws = [] } }: Seat): string =>
+    laws.length > 0 ? `${name}, ${laws.length} laws` : name;
+  const kinds = [(seat: Seat) => seat.policy, (seat: Seat) => `${seat.policy} (${withLaws(seat)})`];
+  return new Map(
+    distinct.map(([identity, seat], index) => {
+      const kind = kinds.find((name) => distinct.filter(([, other]) => name(other) === name(seat)).length === 1);
+      return [identity, kind ? kind(seat) : `${seat.policy} #${index + 1}`];
+    }),
+  );
+}
+
+/** Null unless there is a mixed team to show, and each pairing has one run, under the same conditions as the rest. */
+export function crossPlayOf(runs: readonly Entry[]): CrossPlay | null {
+  const pairs = runs.filter(({ manifest }) => manifest.team.length === 2);
+  const names = namesOf(pairs.flatMap(({ manifest }) => manifest.team));
+  const teams = pairs.map(({ manifest }) => manifest.team.map((seat) => names.get(identityOf(seat))!));
+  const settings = new Set(pairs.map(({ manifest }) => JSON.stringify([manifest.track, manifest.conditions])));
+  const isRepeated = new Set(teams.map((team) => JSON.stringify(team))).size < teams.length;
+  if (pairs.length < 2 || isRepeated || settings.size > 1 || teams.every(([a, b]) => a === b)) return null;
+  const shared = [...pairs[0]!.byKey.keys()].filter((key) => pairs.every(({ byKey }) => byKey.has(key)));
+  if (shared.length === 0) return null;
+  const agents = [...names.values()];
+  const cell = (first: string, second: string): CrossPlay["cells"][number][number] => {
+    const run = pairs[teams.findIndex(([a, b]) => a === first && b === second)];
+    return run ? { run: run.name, scores: scoresOf(new Sample(shared.map((key) => run.byKey.get(key)!))) } : null;
+  };
+  return { agents, cells: agents.map((first) => agents.map((second) => cell(first, second))), episodes: shared.length };
+}

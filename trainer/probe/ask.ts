@@ -1,0 +1,121 @@
+// Puts probes to a model. It sees its own decision and the options, and nothing of how they were graded.
+import pLimit from "p-limit";
+import { isHidden } from "../../agents/harness/options.js";
+import type { Harness } from "../../agents/harness/schema.js";
+import type { Answer } from "../../agents/llm/consult.js";
+import { think, thinkHeavily, vote } from "../../agents/llm/heavy.js";
+import type { Model } from "../../agents/llm/model.js";
+import { modelMember, totalTokens } from "../../agents/llm/policy.js";
+import type { Decision } from "../../agents/policy.js";
+import { following, restart } from "../../server/retrace.js";
+import { InputError } from "../../sim/errors.js";
+import type { Probe, ProbedEpisode } from "./format.js";
+import { playUpTo } from "./worlds.js";
+
+/** For the vote that spends what heavy thinking does. */
+const MOST_VOTERS = 256;
+
+export const METRICS = ["mean", "vote", "pass", "heavyMean", "heavyVote", "heavyPass", "equalVote"] as const;
+export type Metric = (typeof METRICS)[number];
+
+export interface Result {
+  readonly house: string;
+  readonly scenario: string;
+  readonly decision: number;
+  /** For each metric, the share of good answers, and the tokens that one answer by that method takes. */
+  readonly scores: Readonly<Record<Metric, { readonly score: number; readonly tokens: number }>>;
+  readonly voters: number;
+  /** The share of the thinkers that gave one of the options. */
+  readonly onMenu: number;
+}
+
+export interface Effort {
+  readonly thinkers?: number;
+  readonly deliberations?: number;
+  readonly rounds?: number;
+}
+
+/** It always shows the menu and always deliberates, and has no talk, which is not graded. */
+export function probingHarness(harness: Harness, effort: Effort): Harness {
+  const { prompt, tools, deliberation: usual } = harness;
+  const {
+    thinkers = usual.thinkers > 1 ? usual.thinkers : 8,
+    deliberations = usual.deliberations,
+    rounds = usual.rounds,
+  } = effort;
+  return {
+    ...harness,
+    prompt: { ...prompt, menu: true, draft: undefined },
+    tools: { ...tools, macros: [], without: [...tools.without, "Talk"] },
+    deliberation: { ...usual, thinkers, deliberations, rounds, planRounds: 0, when: "always", by: "calls" },
+  };
+}
+
+function tokensOf(answers: readonly Answer[]): number {
+  const { prompt, reply } = totalTokens(answers.flatMap(({ calls }) => calls));
+  return prompt + reply;
+}
+
+async function measure(model: Model, given: Decision, probe: Probe): Promise<Omit<Result, "house" | "scenario">> {
+  const all = probe.options.map(({ command }) => command);
+  const shown = all.filter((command) => !isHidden(given.harness, given.situation, command));
+  const decision = { ...given, options: shown.length > 0 ? shown : all };
+  const isGood = (answer?: Answer): boolean =>
+    probe.options.some(({ command, isGood }) => isGood && command === answer?.command);
+  const meanOf = (answers: readonly Answer[]): number => answers.filter(isGood).length / answers.length;
+
+  const { thinkers, rounds } = await thinkHeavily(model, decision);
+  const last = rounds.at(-1)!;
+  const [thinking, heavy] = [tokensOf(thinkers), tokensOf([...thinkers, ...rounds.flat()])];
+  const count = Math.min(MOST_VOTERS, Math.round((thinkers.length * heavy) / thinking));
+  const voters = [...thinkers, ...(await think(model, decision, [...Array(count).keys()].slice(thinkers.length)))];
+  return {
+    decision: probe.decision,
+    scores: {
+      mean: { score: meanOf(thinkers), tokens: thinking / thinkers.length },
+      vote: { score: Number(isGood(vote(thinkers))), tokens: thinking },
+      pass: { score: Number(thinkers.some(isGood)), tokens: thinking },
+      heavyMean: { score: meanOf(last), tokens: heavy - tokensOf(last) + tokensOf(last) / last.length },
+      heavyVote: { score: Number(isGood(vote(last) ?? vote(thinkers))), tokens: heavy },
+      heavyPass: { score: Number(last.some(isGood)), tokens: heavy },
+      equalVote: { score: Number(isGood(vote(voters))), tokens: tokensOf(voters) },
+    },
+    voters: voters.length,
+    onMenu: thinkers.filter(({ command = "" }) => all.includes(command)).length / thinkers.length,
+  };
+}
+
+async function askOne(model: Model, harness: Harness, episode: ProbedEpisode, probe: Probe): Promise<Result> {
+  const { scenario, steps } = episode;
+  const { tick, agent } = steps[probe.decision]!;
+  const team = scenario.agents.map(() => modelMember("the model", model, harness));
+  const match = restart({ ...episode, track: "guided" }, team, { record: false });
+  const follow = following(steps, () => false);
+  let measured: Awaited<ReturnType<typeof measure>> | undefined;
+  match.intercept = async (decision, ...rest) => {
+    const { observation } = decision;
+    if (observation.tick === tick && observation.self.name === agent) measured = await measure(model, decision, probe);
+    return follow(decision, ...rest);
+  };
+  try {
+    if (await playUpTo(match, steps, tick)) await match.step(tick + 1);
+  } finally {
+    match.episode.cutOff();
+  }
+  if (measured) return { house: scenario.house.name, scenario: scenario.id, ...measured };
+  throw new InputError(`The steps of ${scenario.id} do not lead to its probe. Build the probes again.`);
+}
+
+export function askProbes(
+  model: Model,
+  harness: Harness,
+  episodes: readonly ProbedEpisode[],
+  { concurrency, onResult }: { concurrency: number; onResult?(): void },
+): Promise<Result[]> {
+  const probes = episodes.flatMap((episode) => episode.probes.map((probe) => ({ episode, probe })));
+  return pLimit(concurrency).map(probes, async ({ episode, probe }) => {
+    const result = await askOne(model, harness, episode, probe);
+    onResult?.();
+    return result;
+  });
+}

@@ -1,0 +1,90 @@
+import { setImmediate } from "node:timers/promises";
+import { readReplay } from "../../server/files.js";
+import { following, requireExact, restart } from "../../server/retrace.js";
+import { InputError } from "../../sim/errors.js";
+import { Random } from "../../sim/random.js";
+import type { Replay } from "../../sim/replay/format.js";
+import { parseCommand } from "../../sim/skills/command.js";
+import type { Probe, ProbedEpisode } from "./format.js";
+import { grade } from "./grade.js";
+import { playersFor, playUpTo, worldsAt } from "./worlds.js";
+
+/** For each probe that is asked for. */
+const MOST_TRIES = 8;
+const FEWEST_OPTIONS = 3;
+
+export interface BuildRequest {
+  readonly probes: number;
+  readonly worlds: number;
+  readonly seed: number;
+}
+
+/** The base harness's, less talk: no two messages are alike, so one that a model wrote could not be looked up. */
+async function optionsAt(replay: Replay, index: number): Promise<string[]> {
+  const { tick, agent } = replay.decisions[index]!;
+  const match = restart(replay, playersFor(replay.scenario), { record: false });
+  const follow = following(replay.decisions, () => false);
+  let options: readonly string[] = [];
+  match.intercept = (decision, ...rest) => {
+    if (decision.observation.self.name === agent) options = decision.options;
+    return follow(decision, ...rest);
+  };
+  await playUpTo(match, replay.decisions, tick);
+  await match.step(tick + 1);
+  match.episode.cutOff();
+  return options.filter((option) => parseCommand(option)?.skill !== "Talk");
+}
+
+async function probeAt(
+  replay: Replay,
+  decision: number,
+  { worlds: count, seed }: BuildRequest,
+): Promise<Probe | undefined> {
+  const { decisions, scenario } = replay;
+  const step = decisions[decision]!;
+  const offered = await optionsAt(replay, decision);
+  if (offered.length < FEWEST_OPTIONS) return undefined;
+  const random = Random.of("worlds", seed, scenario.id, decision);
+  const worlds = await worldsAt(replay, decisions, { tick: step.tick, count, random });
+  const turn = decisions.filter(({ tick }) => tick === step.tick);
+  const options = worlds.length > 0 ? await grade(worlds, turn, step, offered) : undefined;
+  return options && { decision, worlds: worlds.length, options };
+}
+
+/** Draws decisions at random, an episode at a time, from those at which an agent was free. It may find too few. */
+export async function buildProbes(
+  files: readonly string[],
+  request: BuildRequest,
+  { signal, onProbe }: { signal?: AbortSignal; onProbe?(): void } = {},
+): Promise<ProbedEpisode[]> {
+  const order = Random.of("probes", request.seed).shuffled(files);
+  const episodes = new Map<string, ProbedEpisode>();
+  let found = 0;
+  for (let tries = 0; found < request.probes && tries < MOST_TRIES * request.probes && !signal?.aborted; tries++) {
+    const [file, round] = [order[tries % order.length]!, Math.floor(tries / order.length)];
+    const recorded = readReplay(file);
+    if (round === 0) await requireExact(file, recorded, "probed");
+    // The track changes what is shown, and never what happens.
+    const replay: Replay = { ...recorded, track: "guided" };
+    const { scenario, seed, conditions, decisions } = replay;
+    const free = decisions.flatMap(({ wake }, index) =>
+      wake.includes("start") || wake.includes("result") ? index : [],
+    );
+    const decision = Random.of("decisions", request.seed, scenario.id, seed).shuffled(free)[round];
+    const probe = decision === undefined ? undefined : await probeAt(replay, decision, request);
+    await setImmediate();
+    if (!probe) continue;
+    const probes = [...(episodes.get(file)?.probes ?? []), probe].sort((a, b) => a.decision - b.decision);
+    const last = decisions[probes.at(-1)!.decision]!.tick;
+    const steps = decisions
+      .filter(({ tick }) => tick <= last)
+      .map(({ tick, agent, command }) => ({ tick, agent, command }));
+    episodes.set(file, { scenario, seed, conditions, steps, probes });
+    found++;
+    onProbe?.();
+  }
+  if (found > 0 || signal?.aborted) return [...episodes.values()];
+  throw new InputError(
+    "None of the decisions tried has clearly better and worse options. Give a run with more episodes.",
+  );
+}

@@ -1,0 +1,78 @@
+// Grades a decision's options by playing each out, with scripted agents taking over, in every world.
+import { Match, type MatchSnapshot } from "../../agents/match.js";
+import type { Step } from "../../server/retrace.js";
+import { CONTINUE } from "../../sim/skills/registry.js";
+import type { GradedOption } from "./format.js";
+import { playersFor } from "./worlds.js";
+
+/** An option is good if no more than this share of the time that it takes is wasted. */
+const TOLERATED_WASTE = 0.25;
+
+interface Outcome {
+  /** Ticks to the end, and the tick limit again for the share of the goal that is left unmet. */
+  readonly cost: number;
+  readonly duration: number;
+  readonly isRefused: boolean;
+}
+
+/** `turn` has the commands of all who decide at that tick. */
+async function playOut(world: MatchSnapshot, turn: readonly Step[], { agent, tick, command }: Step): Promise<Outcome> {
+  const { scenario } = world.episode;
+  const match = Match.restore(world, playersFor(scenario));
+  let ending: { tick: number; isRefused: boolean } | undefined;
+  match.intercept = async ({ observation }, _, usual) => {
+    const { self, doing, wake, result } = observation;
+    if (observation.tick === tick) {
+      return { command: self.name === agent ? command : turn.find((step) => step.agent === self.name)!.command };
+    }
+    if (self.name !== agent || ending) return usual();
+    // Otherwise a partner's first word would let the scripted agent undo any choice.
+    if (doing !== null && !wake.includes("sighting")) return { command: CONTINUE };
+    ending = { tick: observation.tick, isRefused: result?.status === "refused" };
+    return usual();
+  };
+  while (match.episode.status === "running") await match.step();
+  const { ticks, progress } = match.episode.result;
+  const cost = ticks + (1 - progress) * scenario.limits.ticks;
+  return {
+    cost,
+    duration: command === "Done[]" ? 0 : (ending?.tick ?? ticks) - tick,
+    isRefused: ending?.isRefused ?? false,
+  };
+}
+
+const meanOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
+
+function costOf(outcomes: readonly Outcome[]): number {
+  return outcomes.some(({ isRefused }) => isRefused) ? Infinity : meanOf(outcomes.map(({ cost }) => cost));
+}
+
+/**
+ * Undefined if the decision makes a poor probe: most of its options are good, or the worlds disagree, in that the
+ * best option of one half of them is not good over all.
+ */
+export async function grade(
+  worlds: readonly MatchSnapshot[],
+  turn: readonly Step[],
+  { agent, tick }: Step,
+  options: readonly string[],
+): Promise<GradedOption[] | undefined> {
+  const outcomes: Outcome[][] = [];
+  for (const command of options) {
+    const each: Outcome[] = [];
+    for (const world of worlds) each.push(await playOut(world, turn, { agent, tick, command }));
+    outcomes.push(each);
+  }
+  const least = Math.min(...outcomes.map(costOf));
+  const graded = outcomes.map((each, index) => {
+    const regret = costOf(each) - least;
+    const isGood = regret <= TOLERATED_WASTE * meanOf(each.map(({ duration }) => duration));
+    return { command: options[index]!, regret: Number.isFinite(regret) ? Math.round(regret) : null, isGood };
+  });
+  const isBestGood = (half: number): boolean => {
+    const costs = outcomes.map((each) => costOf(each.filter((_, world) => world % 2 === half % worlds.length)));
+    return graded.some(({ isGood }, index) => isGood && costs[index] === Math.min(...costs));
+  };
+  const isTelling = graded.filter(({ isGood }) => isGood).length <= options.length / 2;
+  return isTelling && isBestGood(0) && isBestGood(1) ? graded : undefined;
+}

@@ -1,0 +1,83 @@
+// Worlds that an agent could not tell from the real one at a decision. Grading in the real one alone would reward luck.
+import type { Match, MatchSnapshot } from "../../agents/match.js";
+import { type Member, member } from "../../agents/team.js";
+import { following, restart, type Setting, type Step } from "../../server/retrace.js";
+import type { Observation } from "../../sim/observation.js";
+import type { Random } from "../../sim/random.js";
+import { defineScenario } from "../../sim/scenario/define.js";
+import type { Scenario } from "../../sim/scenario/schema.js";
+import { Scatterer } from "./scatter.js";
+
+/** How often objects that came into view are moved again, before they are put back. */
+const REDRAWS = 4;
+
+export function playersFor({ agents }: Scenario): Member[] {
+  return agents.map(() => member("scripted"));
+}
+
+/** Plays the steps before `tick`. False if the agents come to decide at other times than they did. */
+export async function playUpTo(match: Match, steps: readonly Step[], tick: number): Promise<boolean> {
+  const { episode } = match;
+  const dueAt = (when: number): string => steps.flatMap((step) => (step.tick === when ? step.agent : [])).join();
+  for (const when of new Set(steps.map((step) => step.tick))) {
+    if (episode.tick !== when || episode.due.join() !== dueAt(when)) return false;
+    if (when === tick) return true;
+    await match.step();
+  }
+  return false;
+}
+
+interface Visit {
+  /** Undefined if the episode went another way. */
+  readonly snapshot: MatchSnapshot | undefined;
+  readonly views: readonly Observation[];
+}
+
+async function visit(setting: Setting, steps: readonly Step[], tick: number): Promise<Visit> {
+  const match = restart(setting, playersFor(setting.scenario), { record: false });
+  match.intercept = following(steps, () => true);
+  const snapshot = (await playUpTo(match, steps, tick)) ? match.snapshot() : undefined;
+  const views = setting.scenario.agents.map(({ name }) => match.episode.observe(name));
+  match.episode.cutOff();
+  return { snapshot, views };
+}
+
+const seenIn = ({ views }: Visit): Set<string> =>
+  new Set(views.flatMap(({ objects }) => objects.map(({ name }) => name)));
+
+/** Snapshots at `tick`, in each of which every agent has just the observation that it really had. Some tries fail. */
+export async function worldsAt(
+  setting: Setting,
+  steps: readonly Step[],
+  { tick, count, random }: { tick: number; count: number; random: Random },
+): Promise<MatchSnapshot[]> {
+  const { scenario } = setting;
+  const real = await visit(setting, steps, tick);
+  const seen = seenIn(real);
+  if (!real.snapshot) return [];
+  if (scenario.objects.every(({ name }) => seen.has(name))) return [real.snapshot];
+  const rooms = scenario.house.rooms.filter((_, room) => real.views.every((view) => view.rooms[room]!.seen < 1));
+  const scatterer = new Scatterer(scenario);
+  const draw = async (): Promise<MatchSnapshot | undefined> => {
+    const objects = [...scenario.objects];
+    let toMove = objects.filter(({ name }) => !seen.has(name)).map(({ name }) => name);
+    for (let redraw = 0; toMove.length > 0 && redraw <= 2 * REDRAWS; redraw++) {
+      scenario.objects.forEach((object, index) => {
+        if (!toMove.includes(object.name)) return;
+        // A shut cupboard hides things even in a room that has been searched.
+        const open = object.within ? scenario.house.rooms : rooms;
+        objects[index] = redraw < REDRAWS ? scatterer.moved(object, objects.toSpliced(index, 1), open, random) : object;
+      });
+      const other = await visit({ ...setting, scenario: defineScenario({ ...scenario, objects }) }, steps, tick);
+      if (other.snapshot && JSON.stringify(other.views) === JSON.stringify(real.views)) return other.snapshot;
+      toMove = [...seenIn(other)].filter((name) => !seen.has(name));
+    }
+    return undefined;
+  };
+  const worlds: MatchSnapshot[] = [];
+  for (let tries = 0; worlds.length < count && tries < 2 * count; tries++) {
+    const world = await draw();
+    if (world) worlds.push(world);
+  }
+  return worlds.length === count ? worlds : [];
+}
