@@ -11,6 +11,8 @@ import { program } from "../cli/program.js";
 import { defineTask } from "../scenarios/index.js";
 import { tryWithOracle } from "../server/check.js";
 import { readScenarioFile } from "../server/scenario-files.js";
+import { readLaws } from "../server/team/harness.js";
+import { readTeamFile } from "../server/team/team-file.js";
 import { init } from "../sim/index.js";
 import { folderWith } from "./cli/support.js";
 
@@ -103,6 +105,14 @@ describe("the manual's examples", () => {
 
   it.each(blocks(["yaml"], /^name:/m))("are harnesses at $place", ({ code }) => {
     expect(parseHarness(parse(code))).toMatchObject({ name: parse(code).name });
+  });
+
+  it.each(blocks(["yaml"], /^seats:/))("are team files at $place", ({ code }) => {
+    expect(readTeamFile(join(folderWith({ "team.yaml": code }), "team.yaml"))).toHaveLength(parse(code).seats.length);
+  });
+
+  it.each(blocks(["yaml"], /^laws:/))("are laws files at $place", ({ code }) => {
+    expect(readLaws(join(folderWith({ "laws.yaml": code }), "laws.yaml"))).toHaveLength(parse(code).laws.length);
   });
 
   it("give a household task's true defaults", () => {

@@ -27,7 +27,7 @@ describe("the command line", () => {
   it.each<[string, RegExp]>([
     ["", /Usage: cohabit/],
     ["rnu transport", /Did you mean run\?/],
-    ["run", /missing required argument 'scenario'/],
+    ["run", /Name a scenario/],
     ["run transprot", /Did you mean "transport"\?/],
     ["run flat.yml", /Did you mean "flat\.yaml"\?/],
     ["run transport extra", /too many arguments/],

@@ -95,7 +95,7 @@ describe("resuming a run", () => {
     const refuse = (line: string, message: RegExp) => expectRefusal(cohabit(cwd, `${line} --out run`), message);
     await refuse("run flat.yaml --team rhp --seed 4", /team was scripted,scripted and is now rhp; the seed was 0 and/);
     await refuse("run transport-small", /scenario was flat\.yaml and is now transport-small-v1 \(val\)/);
-    await refuse("run flat.yaml --harness same.yaml", /contents of the harness base have changed/);
+    await refuse("run flat.yaml --harness same.yaml", /contents of the harness base, or the laws, have changed/);
     writeFileSync(join(cwd, "flat.yaml"), `# Only a comment\n${flat()}`);
     await json(cwd, "run flat.yaml --out run");
     writeFileSync(join(cwd, "flat.yaml"), flat().replace("900", "800"));
@@ -111,7 +111,7 @@ describeWith(
   (sh) => {
     // A limit on the size of a file cuts a write short, as a full disk does. It counts blocks of 512 bytes.
     it.each([
-      { blocks: 4, workers: 2, file: /flat(\.r\d+)?\.json/ },
+      { blocks: 16, workers: 2, file: /flat(\.r\d+)?\.json/ },
       { blocks: 60, workers: 1, file: /episodes\.jsonl/ },
     ])("stops with a message at $file, and can be finished", async ({ blocks, workers, file }) => {
       const cwd = folderWith({ "flat.yaml": flat() });

@@ -49,7 +49,7 @@ describe("probe", () => {
     const episode = file.episodes[0]!;
     return {
       ...episode,
-      probes: episode.probes.filter(({ decision }) => episode.steps[decision]!.command === "Deliver[]"),
+      probes: episode.probes.filter(({ options }) => options.some(({ command }) => command === "Deliver[]")),
     };
   };
 
