@@ -50,7 +50,12 @@ export function canTouchFurniture(
   reach: number,
   fromAbove = false,
 ): boolean {
-  return isWithin(world, agent, touchPoint(world, agent, index, fromAbove), reach);
+  const nearest = touchPoint(world, agent, index, fromAbove);
+  if (isWithin(world, agent, nearest, reach)) return true;
+  // The back of a chair can hide the near edge of a table, whose middle is what Navigate finds a view of.
+  const isNear = norm(nearest[0] - agent.x, nearest[2] - agent.z) <= reach;
+  const { layout } = world;
+  return isNear && !isHandledAtFace(layout, index) && isWithin(world, agent, accessPoint(layout, index), Infinity);
 }
 
 export function isWithin(world: World, agent: AgentState, target: Vector, distance: number): boolean {

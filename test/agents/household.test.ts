@@ -3,6 +3,7 @@ import { type Decision, type Member, member } from "../../agents/index.js";
 import { type Statement, talkCommand } from "../../agents/talk/statements.js";
 import { understand } from "../../agents/talk/understand.js";
 import { HUMAN_SKILLS, ROBOT_SKILLS } from "../../scenarios/household/task.js";
+import { findFamily } from "../../scenarios/index.js";
 import { init, type Replay } from "../../sim/index.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
 import { flat, type Sketch, scenarioOf, TABLE_TOP, thing } from "../support/build.js";
@@ -78,6 +79,12 @@ describe("the household agent", () => {
     const ordered = await play(chore(steps, [{ type: "order", edges: [[0, 1]] }]), names);
     expect(faultsOf([ordered])).toEqual([]);
     expect(putDown(ordered)).toEqual(["book", "cup"]);
+  });
+
+  it("cleans a table whose near edge is hidden by chairs", async () => {
+    const scenario = findFamily("household")!.scenario("val", 365);
+    expect(scenario.instruction).toContain("clean the dining table");
+    expect(faultsOf([await play(scenario, "oracle,oracle")])).toEqual([]);
   });
 
   it("opens furniture for what is nowhere to be seen", async () => {
