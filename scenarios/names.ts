@@ -1,5 +1,15 @@
 import type { Random } from "../sim/random.js";
 
+const names = new Map<string, string[]>();
+
+/** A string that has been a property's key is compared and looked up by address, and names are at every decision. */
+function nameOf(kind: string, count: number): string {
+  if (!names.has(kind)) names.set(kind, []);
+  const ofKind = names.get(kind)!;
+  ofKind[count] ??= Object.keys({ [`${kind}_${count}`]: true })[0]!;
+  return ofKind[count];
+}
+
 /** Shuffles the items and names them `<kind>_<n>`, so that neither order nor number tells how they were made. */
 export function numbered<Item extends object>(
   items: readonly Item[],
@@ -11,6 +21,6 @@ export function numbered<Item extends object>(
     const kind = kindOf(item);
     const count = (counts.get(kind) ?? 0) + 1;
     counts.set(kind, count);
-    return { name: `${kind}_${count}`, ...item };
+    return { name: nameOf(kind, count), ...item };
   });
 }

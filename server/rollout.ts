@@ -9,6 +9,7 @@ import type { Track } from "../sim/observation.js";
 import type { Replay } from "../sim/replay/format.js";
 import { verifyReplay } from "../sim/replay/verify.js";
 import type { Conditions } from "../sim/scenario/conditions.js";
+import type { House } from "../sim/scenario/schema.js";
 import { WorkError } from "./errors.js";
 import { readReplay } from "./files.js";
 import { Outage } from "./models/failures.js";
@@ -94,6 +95,15 @@ async function playUnlessStopped(match: Match, { stop, team }: Batch): Promise<R
   }
 }
 
+const houseTexts = new WeakMap<House, string>();
+
+/** The replay as JSON. A house is the same in all its episodes, and is turned into text once. */
+function textOf({ scenario: { house, ...task }, ...rest }: Replay): string {
+  if (!houseTexts.has(house)) houseTexts.set(house, JSON.stringify(house));
+  const unclosed = (value: object): string => JSON.stringify(value).slice(0, -1);
+  return `${unclosed(rest)},"scenario":${unclosed(task)},"house":${houseTexts.get(house)}}}`;
+}
+
 async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | undefined> {
   const start = performance.now();
   const scenario = scenarioOf(task);
@@ -112,7 +122,7 @@ async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | u
   const resetMilliseconds = performance.now() - start;
   const replay = await playUnlessStopped(match, batch);
   if (!replay) return undefined;
-  const bytes = writeAtomically(path, JSON.stringify({ ...replay, plugins: recordsOf(batch.plugins) }));
+  const bytes = writeAtomically(path, textOf({ ...replay, plugins: recordsOf(batch.plugins) }));
   return { row: rowOf(key, replay, bytes), resetMilliseconds };
 }
 

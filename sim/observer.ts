@@ -1,17 +1,26 @@
 import { briefOf } from "./goal/brief.js";
 import { HIGHEST_SURFACE } from "./house/spots.js";
 import { round, wrapAngle } from "./math.js";
-import type { AgentView, Briefing, KnownFurniture, Observation, Sighting, Track } from "./observation.js";
+import type { AgentView, Briefing, KnownFurniture, Message, Observation, Sighting, Track } from "./observation.js";
 import type { Room } from "./scenario/schema.js";
 import { seenShare } from "./sight/coverage.js";
-import { optionsFor } from "./skills/registry.js";
+import { optionsFor, SKILLS } from "./skills/registry.js";
+import type { Skill } from "./skills/skill.js";
 import { type AgentState, type Knowledge, NONE } from "./world/state.js";
 import type { World } from "./world/world.js";
 
+/** The episodes in one house share its list of furniture. */
+const orders = new WeakMap<object, readonly number[]>();
+
 /** Indices in order of name, since the scenario's own order might give something away. */
-function byName(items: readonly { name: string }[]): number[] {
-  const names = Array.from(items, ({ name }) => name);
-  return names.map((_, index) => index).sort((a, b) => (names[a]! < names[b]! ? -1 : 1));
+function byName(items: readonly { name: string }[]): readonly number[] {
+  let order = orders.get(items);
+  if (!order) {
+    const names = Array.from(items, ({ name }) => name);
+    order = names.map((_, index) => index).sort((a, b) => (names[a]! < names[b]! ? -1 : 1));
+    orders.set(items, order);
+  }
+  return order;
 }
 
 function copyOf(sighting: Sighting): Sighting {
@@ -28,6 +37,7 @@ export class Observer {
   private readonly lists: Lists[] = [];
   /** What each agent was handed of each object. Skills steer by the originals and the replay keeps them. */
   private readonly copies: ({ original: Sighting; copy: Sighting } | undefined)[][];
+  private readonly skills: readonly (readonly Skill[])[];
   private readonly rooms: readonly Room[];
   /** Likewise for each piece of furniture, with the states that it was built from. */
   private readonly pieces: ({ states: unknown; copy: KnownFurniture } | undefined)[][] = [];
@@ -57,6 +67,7 @@ export class Observer {
       ...guidance,
     }));
     this.copies = team.map(() => Array.from(scenario.objects, () => undefined));
+    this.skills = this.briefings.map(({ skills }) => skills.map((name) => SKILLS.get(name)!));
     this.rooms = [...rooms];
     this.objectOrder = byName(scenario.objects);
     this.furnitureOrder = byName(scenario.house.furniture);
@@ -66,36 +77,47 @@ export class Observer {
     const { state } = this.world;
     const { knowledge } = agent;
     const { objects, furniture } = this.listsOf(agent);
+    const messages: Message[] = [];
+    for (const { tick, from, text } of agent.inbox) messages.push({ tick, from, text });
+    const partners: AgentView[] = [];
+    for (const index of knowledge.partnersInSight) partners.push(this.viewOf(state.agents[index]!));
     const observation: Observation & { options?: readonly string[] } = {
       tick: state.tick,
       briefing: this.briefings[agent.index]!,
-      wake: [...agent.wake],
+      wake: agent.wake.slice(),
       self: this.viewOf(agent),
       doing: agent.activity?.command ?? null,
       result: agent.result,
-      messages: agent.inbox.map((message) => ({ ...message })),
-      partners: knowledge.partnersInSight.map((index) => this.viewOf(state.agents[index]!)),
+      messages,
+      partners,
       objects,
       furniture,
-      rooms: this.rooms.map(({ name, type }, room) => ({
-        name,
-        type,
-        seen: round(seenShare(this.world, agent, room), 100),
-        searches: knowledge.searches[room]!,
-      })),
+      rooms: this.roomsOf(agent),
     };
-    if (this.track === "guided") observation.options = optionsFor(observation);
+    if (this.track === "guided") observation.options = optionsFor(observation, this.skills[agent.index]!);
     return observation;
+  }
+
+  private roomsOf(agent: AgentState): Observation["rooms"] {
+    const rooms: Observation["rooms"][number][] = [];
+    for (let room = 0; room < this.rooms.length; room++) {
+      const { name, type } = this.rooms[room]!;
+      const seen = round(seenShare(this.world, agent, room), 100);
+      rooms.push({ name, type, seen, searches: agent.knowledge.searches[room]! });
+    }
+    return rooms;
   }
 
   private viewOf(agent: AgentState): AgentView {
     const { world } = this;
+    const hands: (string | null)[] = [];
+    for (const held of agent.hands) hands.push(held === NONE ? null : world.objectName(world.state.objects[held]!));
     return {
       name: world.agentName(agent),
       position: [round(agent.x), round(agent.z)],
       heading: round(wrapAngle(agent.heading), 10),
       room: world.roomName(world.layout.plan.roomAt(agent.x, agent.z)),
-      hands: agent.hands.map((held) => (held === NONE ? null : world.scenario.objects[held]!.name)),
+      hands,
     };
   }
 

@@ -43,7 +43,9 @@ export class Random {
     const result = [...items];
     for (let i = result.length - 1; i > 0; i--) {
       const j = this.integer(0, i);
-      [result[i], result[j]] = [result[j]!, result[i]!];
+      const chosen = result[j]!;
+      result[j] = result[i]!;
+      result[i] = chosen;
     }
     return result;
   }

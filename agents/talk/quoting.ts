@@ -6,9 +6,19 @@ const GRAMMAR = /^(?:an?|the|and|then|in|on|at|of|to|within|inside|next|beside|n
 const QUOTED = /"((?:[^"\\\n]|\\["\\]){1,100})"|“([^“”\n]{1,100})”/g;
 /** No name holds a control character. */
 const MARK = "\0";
+const NAMES_KEPT = 10_000;
+
+/** The same few names are spoken at every decision. */
+const known = new Map<string, string>();
 
 export function spoken(name: string): string {
-  return ONE_WORD.test(name) && !GRAMMAR.test(name) ? name : `"${name.replace(/["\\]/g, "\\$&")}"`;
+  let words = known.get(name);
+  if (words === undefined) {
+    words = ONE_WORD.test(name) && !GRAMMAR.test(name) ? name : `"${name.replace(/["\\]/g, "\\$&")}"`;
+    if (known.size >= NAMES_KEPT) known.clear();
+    known.set(name, words);
+  }
+  return words;
 }
 
 /** The text with one inert word in place of each quoted name, and the way back from such a word. */

@@ -51,7 +51,8 @@ export class Walkway {
       while (cells[cell - 1] === 1) cell--;
       for (const start = cell; cells[cell] === 1; cell++) {
         cells[cell] = 0;
-        const [above, below] = [cell - this.columns, cell + this.columns];
+        const above = cell - this.columns;
+        const below = cell + this.columns;
         if (cells[above] === 1 && (cell === start || cells[above - 1] === 0)) seeds.push(above);
         if (cells[below] === 1 && (cell === start || cells[below - 1] === 0)) seeds.push(below);
       }

@@ -148,7 +148,8 @@ export class Navmesh {
 
   /** The corners of a short way between two points on or beside the mesh, with both ends moved onto it. */
   path(from: Point, to: Point): Point[] {
-    const [first, last] = [this.polygonNear(from, 1), this.polygonNear(to, 1)];
+    const first = this.polygonNear(from, 1);
+    const last = this.polygonNear(to, 1);
     if (first === 0 || last === 0) return [];
     const { raw, defaultFilter } = this.query;
     const { corridor, corners, cornerFlags, cornerPolygons, count } = buffers();

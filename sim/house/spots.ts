@@ -24,6 +24,8 @@ export interface Opening {
 
 export interface RoomSurvey {
   readonly spots: readonly Spot[];
+  /** The index of each spot. */
+  readonly everySpot: readonly number[];
   /** x, y and z of each spot again, side by side, since every look scans them. */
   readonly coordinates: Float64Array;
   readonly openings: readonly Opening[];
@@ -89,6 +91,7 @@ export function surveyOf(layout: Layout): readonly RoomSurvey[] {
       const spots = [...floor, ...surfaceSpots(layout, room)];
       return {
         spots,
+        everySpot: [...spots.keys()],
         coordinates: Float64Array.from(spots.flatMap(({ x, y, z }) => [x, y, z])),
         openings: openingsOf(layout, room),
         middle: floor.toSorted((a, b) => offCentre(a) - offCentre(b))[0]?.vantage,

@@ -59,7 +59,9 @@ function touches(agent: AgentState, { position, extent, radius }: ObjectState, m
 }
 
 function largestChange(from: readonly number[], to: readonly number[]): number {
-  return from.reduce((largest, value, index) => Math.max(largest, Math.abs(value - to[index]!)), 0);
+  let largest = 0;
+  for (let i = 0; i < from.length; i++) largest = Math.max(largest, Math.abs(from[i]! - to[i]!));
+  return largest;
 }
 
 /**
@@ -142,7 +144,9 @@ export class Physics {
 
   /** Runs after the agents have moved. */
   tick(): void {
-    for (const agent of this.world.state.agents) {
+    const { agents } = this.world.state;
+    for (let seat = 0; seat < agents.length; seat++) {
+      const agent = agents[seat]!;
       if (agent.x === agent.lastX && agent.z === agent.lastZ) continue;
       const around = this.world.objectsAround(agent);
       for (let i = 0; i < around.length; i++) {

@@ -6,7 +6,9 @@ import type { World } from "../world/world.js";
 
 /** Another agent whose body overlaps one at (x, z). */
 export function agentAt(world: World, x: number, z: number, self: AgentState): AgentState | undefined {
-  for (const other of world.state.agents) {
+  const { agents } = world.state;
+  for (let i = 0; i < agents.length; i++) {
+    const other = agents[i]!;
     if (other !== self && norm(other.x - x, other.z - z) < 2 * AGENT_RADIUS) return other;
   }
   return undefined;

@@ -59,12 +59,14 @@ export class Recorder {
   }
 
   decided(tick: number, agent: AgentState, command: string, notes: DecisionNotes = {}): void {
+    const sees: string[] = [];
+    for (const index of agent.knowledge.partnersInSight) sees.push(this.names[index]!);
     const decision: RecordedDecision = {
       tick,
       agent: this.names[agent.index]!,
       command,
       wake: agent.wake,
-      sees: agent.knowledge.partnersInSight.map((index) => this.names[index]!),
+      sees,
     };
     Object.assign(decision, notes);
     if (notes.options) decision.options = this.internAll(notes.options);
@@ -73,7 +75,8 @@ export class Recorder {
 
   /** Adds a row only where an agent's speed or rate of turn changes. */
   agentsMoved(tick: number, agents: readonly AgentState[]): void {
-    for (const { index, x, z, heading } of agents) {
+    for (let index = 0; index < agents.length; index++) {
+      const { x, z, heading } = agents[index]!;
       const motion = this.recording.motions[index]!;
       const dx = x - motion.x;
       const dz = z - motion.z;

@@ -75,8 +75,9 @@ export function look(world: World, agent: AgentState): void {
   lastLook.x = agent.x;
   lastLook.z = agent.z;
   lastLook.heading = agent.heading;
-  knowledge.partnersInSight = [];
-  for (const other of state.agents) {
+  if (knowledge.partnersInSight.length > 0) knowledge.partnersInSight = [];
+  for (let i = 0; i < state.agents.length; i++) {
+    const other = state.agents[i]!;
     if (other === agent || !(eyes.seesAll || eyes.sees(other.x, EYE_HEIGHT, other.z, ANYTHING))) continue;
     knowledge.partnersInSight.push(other.index);
   }

@@ -73,12 +73,20 @@ function conclude(world: World, agent: AgentState, outcome: Outcome): void {
   world.wake(agent, "result");
 }
 
+/** By seat. Most ticks go on with the skill of the last, and need not look it up. */
+const lastSkills: (Skill | undefined)[] = [];
+
+function skillOf({ index }: AgentState, name: string): Skill {
+  if (lastSkills[index]?.name !== name) lastSkills[index] = SKILLS.get(name);
+  return lastSkills[index]!;
+}
+
 /** One tick of whatever the agent is doing. */
 export function advance(world: World, agent: AgentState): void {
   const { activity } = agent;
   if (!activity) return;
   const { skill, progress } = activity;
-  const outcome = skill === null ? (progress as Outcome) : SKILLS.get(skill)!.advance(world, agent, progress);
+  const outcome = skill === null ? (progress as Outcome) : skillOf(agent, skill).advance(world, agent, progress);
   if (outcome) conclude(world, agent, outcome);
 }
 

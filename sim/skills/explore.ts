@@ -39,6 +39,8 @@ function chooseSpot(world: World, agent: AgentState, search: Search): void {
   startWalk(world, agent, spots[search.spot]!.vantage);
 }
 
+const nameOf = ({ name }: { name: string }): string => name;
+
 export const explore: Skill<Search> = {
   name: "Explore",
   parameters: ["room"],
@@ -49,10 +51,10 @@ export const explore: Skill<Search> = {
       const rooms = world.scenario.house.rooms.map((known) => known.name);
       throw unknownThing("room", name!, rooms);
     }
-    const { spots, middle } = world.survey[room]!;
+    const { everySpot, middle } = world.survey[room]!;
     if (!middle) throw noWayTo(name!);
     const { unseenSpots } = agent.knowledge;
-    if (unseenSpots[room]!.length === 0) unseenSpots[room] = spots.map((_, index) => index);
+    if (unseenSpots[room]!.length === 0) unseenSpots[room] = everySpot.slice();
     const entered = world.layout.plan.roomAt(agent.x, agent.z) === room;
     if (!entered) startWalk(world, agent, middle);
     return { room, entered, spot: NONE };
@@ -78,5 +80,5 @@ export const explore: Skill<Search> = {
     }
     return undefined;
   },
-  options: ({ rooms }) => rooms.map(({ name }) => name),
+  options: ({ rooms }) => rooms.map(nameOf),
 };

@@ -87,7 +87,8 @@ export const navigate: Skill<Destination> = {
   },
   options(observation) {
     const { rooms, objects, self, briefing } = observation;
-    const elsewhere = rooms.filter(({ name }) => name !== self.room).map(({ name }) => name);
+    const elsewhere: string[] = [];
+    for (const { name } of rooms) if (name !== self.room) elsewhere.push(name);
     // Where Grasp walks by itself, there is no call to walk up to things.
     if (briefing.skills.includes("Grasp")) return elsewhere;
     const mentions = mentionsOf(observation);

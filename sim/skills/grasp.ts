@@ -37,8 +37,9 @@ function obstacleTo({ name, heldBy, inside, missing, delivered, usedUp }: Sighti
 export function canReachObject(world: World, agent: AgentState, object: ObjectState, reach: number): boolean {
   if (object.holder !== NONE || object.container !== NONE) return false;
   if (object.within !== NONE && !world.isOpen(object.within)) return false;
-  const { 0: x, 1: y, 2: z } = world.sightPoints.subarray(3 * object.index);
-  return isWithin(world, agent, [x!, y!, z!], reach);
+  const { sightPoints } = world;
+  const at = 3 * object.index;
+  return isWithin(world, agent, [sightPoints[at]!, sightPoints[at + 1]!, sightPoints[at + 2]!], reach);
 }
 
 const shut = (name: string, furniture: string): string => `${name} is in ${furniture}, which is closed. Open it first.`;
@@ -111,7 +112,11 @@ export const grasp: Skill<Grasping> = {
   description: "Walk to an object that you have seen and pick it up.",
   start: (world, agent, [name]) => startGrasp(world, agent, name!, true),
   advance: advanceGrasp,
-  options: ({ objects, self }) => (self.hands.includes(null) ? objects.filter(isTakeable).map(({ name }) => name) : []),
+  options({ objects, self }) {
+    const names: string[] = [];
+    if (self.hands.includes(null)) for (const sighting of objects) if (isTakeable(sighting)) names.push(sighting.name);
+    return names;
+  },
 };
 
 export const pick: Skill<Grasping> = {

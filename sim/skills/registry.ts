@@ -43,10 +43,9 @@ export function addSkill(skill: Skill): void {
   registry.set(skill.name, skill);
 }
 
-export function optionsFor(observation: Observation): string[] {
+/** `skills` are those that the observation lists. */
+export function optionsFor(observation: Observation, skills: readonly Skill[]): string[] {
   const options = observation.doing === null ? [] : [CONTINUE];
-  for (const name of observation.briefing.skills) {
-    addCommands(options, name, SKILLS.get(name)!.options(observation));
-  }
+  for (const skill of skills) addCommands(options, skill.name, skill.options(observation));
   return options;
 }

@@ -32,8 +32,11 @@ export const done = (feedback: string): Outcome => ({ status: "done", code: "ok"
 export const failed = (code: string, feedback: string): Outcome => ({ status: "failed", code, feedback });
 export const BLOCKED = failed("blocked", "The way stayed blocked. Try again, or go somewhere else first.");
 
+const NO_ARGUMENTS = [""];
+const NO_OPTIONS: readonly string[] = [];
+
 /** For a skill without arguments: one option if the condition holds. */
-export const offerIf = (condition: boolean): readonly string[] => (condition ? [""] : []);
+export const offerIf = (condition: boolean): readonly string[] => (condition ? NO_ARGUMENTS : NO_OPTIONS);
 
 /** The same words whether the thing is unseen or does not exist. */
 export function unknownThing(kind: string, name: string, known: readonly string[]): Refusal {
@@ -77,5 +80,7 @@ export function heldObject(world: World, agent: AgentState, name: string): Objec
 }
 
 export function heldNames({ self }: Observation): string[] {
-  return self.hands.filter((name) => name !== null);
+  const names: string[] = [];
+  for (const name of self.hands) if (name !== null) names.push(name);
+  return names;
 }

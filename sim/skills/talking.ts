@@ -2,13 +2,17 @@ import { norm } from "../math.js";
 import { Random } from "../random.js";
 import { done, offerIf, Refusal, type Skill } from "./skill.js";
 
+function charactersIn(text: string): number {
+  return text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0);
+}
+
 export const talk: Skill<{ text: string; ticksLeft: number }> = {
   name: "Talk",
   parameters: ["text"],
   description: "Say something to your partners.",
   start(world, _agent, [text]) {
     if (!text) throw new Refusal("bad_arguments", "There is nothing to say. Write Talk[your message].");
-    return { text, ticksLeft: Math.ceil([...text].length / world.scenario.talk.charactersPerTick) };
+    return { text, ticksLeft: Math.ceil(charactersIn(text) / world.scenario.talk.charactersPerTick) };
   },
   advance(world, agent, progress) {
     if (--progress.ticksLeft > 0) return undefined;

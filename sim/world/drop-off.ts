@@ -12,10 +12,15 @@ function isOwed({ wanted, state }: World, index: number): boolean {
   return wanted[index]! && !state.objects[index]!.delivered;
 }
 
+function holdsOwed(world: World, { index, contents }: ObjectState): boolean {
+  for (let i = 0; i < contents.length; i++) if (isOwed(world, contents[i]!)) return true;
+  return isOwed(world, index);
+}
+
 /** Marks what is wanted as delivered if this object, with all that it holds, is in the drop-off. */
 export function deliverIfThere(world: World, object: ObjectState): void {
   const { objects, agents } = world.state;
-  if (!isOwed(world, object.index) && !object.contents.some((index) => isOwed(world, index))) return;
+  if (!holdsOwed(world, object)) return;
   const position = world.positionOf(object);
   if (!isInDropOff(world, position[0], position[2])) return;
   const agent = object.holder === NONE ? null : world.agentName(agents[object.holder]!);
@@ -30,9 +35,16 @@ export function deliverIfThere(world: World, object: ObjectState): void {
 export function deliverCarried(world: World): void {
   const { dropOff } = world;
   if (!dropOff) return;
-  for (const agent of world.state.agents) {
-    if (norm(agent.x - dropOff.box.x, agent.z - dropOff.box.z) > dropOff.radius + AGENT_RADIUS) continue;
-    for (const held of agent.hands) if (held !== NONE) deliverIfThere(world, world.state.objects[held]!);
+  const { agents, objects } = world.state;
+  const reach = dropOff.radius + AGENT_RADIUS;
+  for (let i = 0; i < agents.length; i++) {
+    const { x, z, hands } = agents[i]!;
+    if (Math.abs(x - dropOff.box.x) > reach || Math.abs(z - dropOff.box.z) > reach) continue;
+    for (let hand = 0; hand < hands.length; hand++) {
+      const held = hands[hand]!;
+      if (held === NONE || !holdsOwed(world, objects[held]!)) continue;
+      if (norm(x - dropOff.box.x, z - dropOff.box.z) <= reach) deliverIfThere(world, objects[held]!);
+    }
   }
 }
 

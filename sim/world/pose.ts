@@ -34,7 +34,8 @@ export function isInOpenSpace(layout: Layout, [x, y, z]: Vector): boolean {
 /** Hand 0 is the right one. */
 export function handPosition(x: number, z: number, heading: number, hand: number): Vector {
   const left = hand === 0 ? -HAND_ASIDE : HAND_ASIDE;
-  const [forwardX, forwardZ] = [sin(heading), cos(heading)];
+  const forwardX = sin(heading);
+  const forwardZ = cos(heading);
   return [x + HAND_AHEAD * forwardX + left * forwardZ, HAND_HEIGHT, z + HAND_AHEAD * forwardZ - left * forwardX];
 }
 

@@ -36,6 +36,12 @@ function statesAtStart({ states }: Scenario, name: string): States {
   return Object.hasOwn(states, name) ? states[name]! : NO_STATES;
 }
 
+function filled<Item>(length: number, item: Item): Item[] {
+  const items: Item[] = [];
+  while (items.length < length) items.push(item);
+  return items;
+}
+
 function startAgents(scenario: Scenario, layout: Layout, seed: number): AgentState[] {
   return scenario.agents.map(({ position: [x, z], heading, hands }, index) => ({
     index,
@@ -54,12 +60,12 @@ function startAgents(scenario: Scenario, layout: Layout, seed: number): AgentSta
     result: null,
     inbox: [],
     knowledge: {
-      sightings: Array.from(scenario.objects, () => null),
-      revisions: scenario.objects.map(() => NONE),
-      furniture: scenario.house.furniture.map(() => scenario.senses.knowsFurniture),
-      furnitureStates: Array.from(scenario.house.furniture, () => null),
-      unseenSpots: surveyOf(layout).map(({ spots }) => spots.map((_, spot) => spot)),
-      searches: scenario.house.rooms.map(() => 0),
+      sightings: filled(scenario.objects.length, null),
+      revisions: filled(scenario.objects.length, NONE),
+      furniture: filled(scenario.house.furniture.length, scenario.senses.knowsFurniture),
+      furnitureStates: filled(scenario.house.furniture.length, null),
+      unseenSpots: surveyOf(layout).map(({ everySpot }) => everySpot.slice()),
+      searches: filled(scenario.house.rooms.length, 0),
       partnersInSight: [],
       version: 0,
       furnitureVersion: 0,

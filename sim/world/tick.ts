@@ -60,8 +60,9 @@ export function nextTick(world: World): void {
   const { state } = world;
   if (state.tick % TICKS_PER_SECOND === 0) state.order = new Random(state.random.order).shuffled(state.order);
   state.tick++;
-  for (const index of state.order) {
-    const agent = state.agents[index]!;
+  const { agents, order } = state;
+  for (let turn = 0; turn < order.length; turn++) {
+    const agent = agents[order[turn]!]!;
     agent.lastX = agent.x;
     agent.lastZ = agent.z;
     advance(world, agent);
@@ -70,11 +71,12 @@ export function nextTick(world: World): void {
   }
   world.physics.tick();
   deliverCarried(world);
-  for (const agent of state.agents) {
+  for (let i = 0; i < agents.length; i++) {
+    const agent = agents[i]!;
     endWaitOnMessage(world, agent);
     if (!agent.done && (agent.wake.length > 0 || isTimeToLook(world, agent))) look(world, agent);
   }
   hashAgents(world);
-  world.recorder?.agentsMoved(state.tick, state.agents);
+  world.recorder?.agentsMoved(state.tick, agents);
   endIfOver(world, state.mustJudge && judge(world));
 }

@@ -38,7 +38,10 @@ export interface Home extends Place {
 
 /** Whether the agent has the skill for a command, and no hook hides it. */
 export function isAllowed({ situation, harness }: Decision, command: string): boolean {
-  return situation.can(command.slice(0, command.indexOf("["))) && !isHidden(harness, situation, command);
+  for (const skill of situation.observation.briefing.skills) {
+    if (command[skill.length] === "[" && command.startsWith(skill)) return !isHidden(harness, situation, command);
+  }
+  return false;
 }
 
 function hasJustFailed({ memory: { failures }, observation }: Situation, command: string): boolean {
@@ -125,10 +128,10 @@ export function stopsOf(decision: Decision): Stop[] {
     for (const kind of wants.classes[proposition]!) classes.push(kind);
   }
   if (hidden > 0) addRoomStops(stops, situation, hidden, classes, claims.length > 0);
-  return stops.filter(
-    (stop) =>
-      !hasJustFailed(situation, stop.command) &&
-      !isLeftToPartner(situation, claims, stop) &&
-      isAllowed(decision, stop.command),
-  );
+  const open: Stop[] = [];
+  for (const stop of stops) {
+    if (hasJustFailed(situation, stop.command) || isLeftToPartner(situation, claims, stop)) continue;
+    if (isAllowed(decision, stop.command)) open.push(stop);
+  }
+  return open;
 }
