@@ -1,5 +1,11 @@
 // How the things in a house are described to Rapier.
-import { ColliderDesc, type RigidBody, RigidBodyDesc, World } from "@dimforge/rapier3d-deterministic-compat";
+import {
+  ColliderDesc,
+  PhysicsPipeline,
+  type RigidBody,
+  RigidBodyDesc,
+  World,
+} from "@dimforge/rapier3d-deterministic-compat";
 import type { Box } from "../house/box.js";
 import { type Quaternion, yawRotation } from "../math.js";
 import { AGENT_HEIGHT, AGENT_RADIUS, type SceneObject, TICKS_PER_SECOND } from "../scenario/schema.js";
@@ -22,7 +28,6 @@ function addFixed(world: World, collider: ColliderDesc): void {
 /** A world with nothing in it but a floor. */
 export function emptyWorld(): World {
   const world = new World(GRAVITY);
-  world.profilerEnabled = false;
   world.timestep = 1 / TICKS_PER_SECOND;
   // A burst has a few bodies and no tall stacks, for which half the usual iterations do.
   world.numSolverIterations = 2;
@@ -86,9 +91,19 @@ export function placeBody(body: RigidBody, { position: [x, y, z], rotation }: Ob
   body.setAngvel(still, true);
 }
 
+/** A pipeline is only working space, which is why a snapshot has none. One serves every burst, so it is allocated once. */
+let pipeline: PhysicsPipeline | undefined;
+
+function newPipeline(): PhysicsPipeline {
+  const made = new PhysicsPipeline();
+  made.raw.set_profiler_enabled(false);
+  return made;
+}
+
 /** World.step, less its rescan of every handle, which costs more than the step. */
 export function stepWorld(world: World): void {
-  world.physicsPipeline.step(
+  pipeline ??= newPipeline();
+  pipeline.step(
     world.gravity,
     world.integrationParameters,
     world.islands,
