@@ -6,8 +6,8 @@ import { type Logic, logicOf, logicSchema, orElse, subjectsOf, whole } from "./g
 
 const MOST_OBJECTS = 200;
 const MOST_FURNITURE = 80;
-const handle = z.string().normalize("NFC").min(1).max(500);
-const words = orElse(z.array(z.string()), []);
+const handle = z.string().normalize("NFKC").min(1).max(500);
+const words = orElse(z.array(z.string().normalize("NFKC").trim()), []);
 
 const entrySchema = z.object({
   name: z.unknown().optional(),
@@ -20,7 +20,7 @@ const entrySchema = z.object({
 const episodeSchema = logicSchema.extend({
   instruction: orElse(z.string().normalize("NFC"), ""),
   rigid_objs: orElse(z.array(z.tuple([handle], z.unknown())).max(MOST_OBJECTS), []),
-  name_to_receptacle: orElse(z.record(handle, z.string().normalize("NFC")), {}),
+  name_to_receptacle: orElse(z.record(handle, z.string().normalize("NFKC")), {}),
   // It only colours the stand-ins, so an odd one counts as none.
   info: z
     .object({ initial_state: z.array(entrySchema).max(MOST_OBJECTS) })
@@ -65,12 +65,18 @@ function handlesOf(rigidObjects: Written["rigid_objs"]): string[] {
 }
 
 /** The objects whose starts are given. The task's own come first, in the order of `initial_state`. */
-function describedObjects({ info, name_to_receptacle }: Written): [string, SourceObject][] {
+function describedObjects({ info, rigid_objs, name_to_receptacle }: Written): [string, SourceObject][] {
   if (!info) return [];
+  // `rigid_objs` has the order of these keys, and keeps it when a tool sorts them.
+  const handles = handlesOf(rigid_objs);
+  const starts = Object.entries(name_to_receptacle);
+  if (starts.every(([name]) => handles.includes(name))) {
+    starts.sort(([a], [b]) => handles.indexOf(a) - handles.indexOf(b));
+  }
   const entries = info.initial_state
     .filter(({ name, object_classes }) => name !== "common sense" && object_classes.length > 0)
     .flatMap((entry) => Array.from({ length: entry.number }, () => entry));
-  return Object.entries(name_to_receptacle).map(([handle, receptacle], i) => [
+  return starts.map(([handle, receptacle], i) => [
     handle,
     {
       kind: entries[i]?.object_classes[0] ?? assetOf(handle),
@@ -85,7 +91,7 @@ function describedObjects({ info, name_to_receptacle }: Written): [string, Sourc
 export function readEpisode(data: unknown): SourceEpisode {
   const written = parseWith(episodeSchema, data);
   const logic = logicOf(written);
-  const listed = [...handlesOf(written.rigid_objs), ...Object.keys(written.name_to_receptacle)];
+  const listed = [...handlesOf(written.rigid_objs), ...Object.keys(written.name_to_receptacle).sort()];
   const [carried, receptacles, named, rooms] = [
     new Set(listed),
     new Set<string>(),

@@ -16,7 +16,7 @@ export const whole = z.preprocess(
 );
 
 const handles = z
-  .array(z.string().normalize("NFC").min(1).max(500))
+  .array(z.string().normalize("NFKC").min(1).max(500))
   .min(1)
   .max(1000)
   .transform((list) => [...new Set(list)]);

@@ -193,21 +193,22 @@ describe("the house of a PARTNR episode", () => {
     expect([scenario.states[name(A)]!.is_filled, scenario.states[name(B)]!.is_powered_on]).toEqual([false, true]);
   });
 
+  const twin = handle("a1f0", 1);
+  const described = episode([inRoom([A, twin], "bedroom", { number: 2 }), is("powered_off", [B, C], { number: 2 })], {
+    rigid_objs: rigid("a1f0", "a1f0", "b2e1", "c3d2"),
+    name_to_receptacle: { [A]: `${F}|top`, [twin]: `${F}|top`, [B]: "floor", [C]: `${G}|shelf` },
+    object_states: { is_powered_on: { [B]: true }, is_clean: { [F]: true } },
+    info: {
+      initial_state: [
+        { name: "common sense", number: "5" },
+        { number: "2", object_classes: ["jug"], furniture_names: ["counter_3"], allowed_regions: ["kitchen_0"] },
+        { number: 1, object_classes: [] },
+        { object_classes: ["laptop"], furniture_names: ["floor"], allowed_regions: ["office_1"] },
+      ],
+    },
+  });
+
   it("takes classes, starts and states from the episode where it has them", () => {
-    const twin = handle("a1f0", 1);
-    const described = episode([inRoom([A, twin], "bedroom", { number: 2 }), is("powered_off", [B, C], { number: 2 })], {
-      rigid_objs: rigid("a1f0", "a1f0", "b2e1", "c3d2"),
-      name_to_receptacle: { [A]: `${F}|top`, [twin]: `${F}|top`, [B]: "floor", [C]: `${G}|shelf` },
-      object_states: { is_powered_on: { [B]: true }, is_clean: { [F]: true } },
-      info: {
-        initial_state: [
-          { name: "common sense", number: "5" },
-          { number: "2", object_classes: ["jug"], furniture_names: ["counter_3"], allowed_regions: ["kitchen_0"] },
-          { number: 1, object_classes: [] },
-          { object_classes: ["laptop"], furniture_names: ["floor"], allowed_regions: ["office_1"] },
-        ],
-      },
-    });
     for (const { scenario, object, piece, name } of inManyHouses(described)) {
       expect([A, twin, B].map((source) => object(source).class)).toEqual(["jug", "jug", "laptop"]);
       expect(piece(F)).toMatchObject({ class: "counter", room: "kitchen_1" });
@@ -218,6 +219,25 @@ describe("the house of a PARTNR episode", () => {
       expect([B, C].map((source) => states[name(source)]!.is_powered_on)).toEqual([true, false]);
       expect(states[name(F)]).toEqual({ is_clean: true });
     }
+  });
+
+  it("is the same whatever the order of the episode's keys", () => {
+    const reversed = (_: string, value: unknown): unknown =>
+      value?.constructor === Object ? Object.fromEntries(Object.entries(value).reverse()) : value;
+    for (const data of [described, { ...described, info: undefined, rigid_objs: undefined }]) {
+      expect(rebuildEpisode(JSON.parse(JSON.stringify(data), reversed), 0)).toEqual(rebuildEpisode(data, 0));
+    }
+  });
+
+  it.each([
+    ["jug", "ｊｕｇ"],
+    ["jug", " jug "],
+    ["counter_3", "ｃｏｕｎｔｅｒ＿３"],
+    ["office_1", "ｏｆｆｉｃｅ＿１"],
+    ["bedroom", "ｂｅｄｒｏｏｍ"],
+  ])("reads %j typed as %j", (clean, typed) => {
+    const retyped = JSON.parse(JSON.stringify(described).replace(`"${clean}"`, `"${typed}"`));
+    expect(rebuildEpisode(retyped, 0)).toEqual(rebuildEpisode(described, 0));
   });
 
   it("is the same wherever the episode stands in its file", () => {
