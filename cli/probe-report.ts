@@ -35,7 +35,8 @@ export function probesAsText({ probes, options, units, chance, recorded, model }
   const rows = [
     ["", "good", describeUnits(units), ...(model ? ["tokens"] : [])],
     row("chance", chance),
-    ...(recorded ? [row("the recorded agent", recorded)] : []),
+    ...(model ? [row("chance on the menu shown", model.menuChance)] : []),
+    ...(recorded ? [row(`the recorded agent, on ${recorded.probes}`, recorded)] : []),
     ...(model ? METRICS.map((metric) => row(titlesOf(model)[metric], model.metrics[metric])) : []),
   ];
   const heading = `${plural(probes, "probe")}, with ${figure(options, 1)} options on average`;

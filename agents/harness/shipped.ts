@@ -36,6 +36,9 @@ const COMPACT_SITUATION = `{{#dialogue}}
 {{history}}
 {{/history}}
 {{status}}
+{{#unsearched}}
+Unsearched: {{unsearched}}.
+{{/unsearched}}
 {{hints}}`;
 
 const SHIPPED = {
@@ -53,7 +56,7 @@ const SHIPPED = {
     tools: { without: ["Wander", "Close"] },
     hooks: [
       { when: { justFailed: true }, action: "hide" },
-      { when: { skill: "Grasp", wanted: false, container: false }, action: "hide" },
+      { when: { skill: ["Grasp", "Pick"], wanted: false, container: false }, action: "hide" },
       { when: { skill: "Navigate", wanted: false, hearsay: false, roomSeen: { max: 0.99 } }, action: "hide" },
     ],
   },

@@ -14,6 +14,7 @@ export const VARIABLES = [
   "laws",
   "format",
   "rooms",
+  "unsearched",
   "objects",
   "dialogue",
   "history",

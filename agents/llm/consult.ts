@@ -20,6 +20,8 @@ export interface Question extends Asking {
   readonly round?: number;
   /** Tells apart the samples of one question. */
   readonly sample?: number;
+  /** Allowed on top of the harness's budget. */
+  readonly extraTokens?: number;
 }
 
 export interface Answer {
@@ -59,9 +61,9 @@ async function send(
   { attempt, feedback }: { attempt: number; feedback: readonly ChatMessage[] },
 ): Promise<{ prompt: Prompt; reply: ChatReply; tokens: Tokens }> {
   const { harness, seat, observation } = decision;
-  const { role, round = 0, sample = 0 } = question;
+  const { role, round = 0, sample = 0, extraTokens = 0 } = question;
   const seed = Random.of(seat.seed, observation.tick, role, round, sample, attempt).integer(0, 0x7fffffff);
-  let budget = harness.memory.tokens - tokensIn(feedback);
+  let budget = harness.memory.tokens + extraTokens - tokensIn(feedback);
   for (;;) {
     const prompt = wordDecision(decision, { ...question, tokens: budget });
     const messages = [...messagesOf(prompt), ...feedback];

@@ -1,6 +1,7 @@
 // HeavySkill: thinkers reason apart, their reasoning is pruned, shuffled and serialised, and deliberations weigh it.
 import { Random } from "../../sim/random.js";
 import type { Decision } from "../policy.js";
+import { tokensOf, wordDecision } from "../prompt/prompt.js";
 import { estimateTokens, firstTokens, lastTokens } from "../prompt/tokens.js";
 import { type Answer, consult } from "./consult.js";
 import type { Model } from "./model.js";
@@ -53,8 +54,13 @@ export async function thinkHeavily(model: Model, decision: Decision, draft?: str
   for (let round = 1; round <= settings.rounds; round++) {
     const random = Random.of("cache", seat.seed, observation.tick, round);
     const thoughts = serialise([...thinkers, ...rounds.flat()], settings.cacheTokens, random);
+    // So that a deliberation sees all that the thinkers saw, and their options under the same numbers.
+    const [asked, plain] = [{ templates, thoughts }, {}].map((asking) =>
+      tokensOf(wordDecision(decision, { ...asking, draft, tokens: Infinity })),
+    );
+    const question = { role: "deliberation", round, templates, thoughts, draft, extraTokens: asked! - plain! } as const;
     const samples = Array.from({ length: settings.deliberations }, (_, sample) =>
-      consult(model, decision, { role: "deliberation", round, sample, templates, thoughts, draft }),
+      consult(model, decision, { ...question, sample }),
     );
     rounds.push(await Promise.all(samples));
   }

@@ -2,6 +2,7 @@
 import pluralize from "pluralize";
 import { floorPoint } from "../../sim/math.js";
 import { parseCommand } from "../../sim/skills/command.js";
+import type { Facts } from "../facts.js";
 import type { Decision } from "../policy.js";
 import { attemptLine, furnitureWords, messageLine, objectLine } from "./words.js";
 
@@ -37,12 +38,20 @@ function mentionedIn(instruction: string): (thing: { name: string; class: string
   return ({ name, class: kind }) => wordsOf(`${name} ${kind}`).some((word) => words.has(word));
 }
 
-/** Skills take turns to keep their nearest option, so that a long list of one kind pushes out no other. */
+/** By distance alone, a short menu would keep the rooms just searched, and lose the one move that the task asks for. */
+function usefulness({ skill, searched, wanted, fitsGoal, breaksOrder }: Facts): number {
+  if (skill === "Explore") return Number(!searched);
+  return fitsGoal && !breaksOrder ? 2 : Number(wanted);
+}
+
+/** Skills take turns to keep their best option, so that a long list of one kind pushes out no other. */
 function optionLines(options: readonly string[], { facts }: Decision): Line[] {
   const taken = new Map<string, number>();
   const places = new Map<string, number>();
-  const distances = new Map(options.map((option) => [option, facts(option).distance]));
-  for (const option of options.toSorted((a, b) => distances.get(a)! - distances.get(b)!)) {
+  const bestFirst = options
+    .map((option) => ({ option, known: facts(option) }))
+    .sort((a, b) => usefulness(b.known) - usefulness(a.known) || a.known.distance - b.known.distance);
+  for (const { option } of bestFirst) {
     const skill = parseCommand(option)!.skill;
     places.set(option, taken.get(skill) ?? 0);
     taken.set(skill, places.get(option)! + 1);

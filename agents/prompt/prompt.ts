@@ -41,6 +41,7 @@ function fixedValues(decision: Decision): Omit<Values, Growing | "thoughts"> {
     abilities: abilityLines(decision).join("\n"),
     laws: harness.laws.map(({ text }, index) => `Law ${index + 1}: ${text}`).join("\n"),
     format: formatOf(harness),
+    unsearched: observation.rooms.flatMap(({ name, seen }) => (seen < 1 ? name : [])).join(", "),
     status: statusLines(observation, decisions && decisions - seat.commands),
     team: team.map(({ observation: theirs, command, history }) => teammateLine(theirs, command, history)).join("\n"),
     plan: seat.planning?.plan ? quoted(seat.planning.plan) : "",

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
+import type { Facts } from "../../agents/facts.js";
 import { SHIPPED_HARNESSES } from "../../agents/harness/shipped.js";
 import {
   type ChatReply,
@@ -271,6 +272,29 @@ describe("the shipped harness", () => {
     expect(decisions[1]!.prompt).toContain(`is doing ${decisions[0]!.command}`);
   });
 
+  it("compact, in cutting its menu, keeps a move that the task asks for and a room that is left to search", async () => {
+    const compact = harness({ extends: "compact" });
+    const kinds = [
+      ({ skill, fitsGoal, breaksOrder }: Facts) => skill === "Rearrange" && fitsGoal && !breaksOrder,
+      ({ skill, searched }: Facts) => skill === "Explore" && !searched,
+    ];
+    let cuts = 0;
+    for (const index of [0, 1, 2]) {
+      const match = Match.start(task("household", index), [member("silent"), member("silent")]);
+      match.intercept = (decision, _, usual) => {
+        const { options, facts, observation } = decision;
+        const { menu, user } = promptFor({ ...decision, harness: compact });
+        cuts += Number(menu.length < options.length);
+        for (const isOfKind of kinds) expect(menu.map(facts).some(isOfKind)).toBe(options.map(facts).some(isOfKind));
+        const left = /^Unsearched: (.*)\.$/m.exec(user)?.[1]?.split(", ") ?? [];
+        expect(left).toEqual(observation.rooms.filter(({ seen }) => seen < 1).map(({ name }) => name));
+        return usual();
+      };
+      await match.play();
+    }
+    expect(cuts).toBeGreaterThan(10);
+  });
+
   it("compact keeps to about 300 tokens", async () => {
     const { decisions } = await play("compact", firstOption);
     expect(Math.max(...decisions.map(({ tokens }) => tokens?.prompt ?? 0))).toBeLessThanOrEqual(350);
@@ -295,7 +319,13 @@ describe("heavy thinking", () => {
     const ideas = [...textOf(asked[8]!).matchAll(/Idea (\d)/g)].map(([, number]) => Number(number));
     expect(ideas.toSorted()).toEqual([1, 2, 3, 4, 5, 6, 7, 8]);
     expect(ideas).not.toEqual(ideas.toSorted());
-    expect(calls![8]!.tokens.prompt).toBeLessThanOrEqual(3000);
+    expect(calls![8]!.tokens.prompt - calls![0]!.tokens.prompt).toBeLessThanOrEqual(1300);
+  });
+
+  it("shows a deliberation all that the thinkers saw, however tight the budget", async () => {
+    const { asked, model } = divided();
+    await firstDecision(model, { extends: "heavy", prompt: { menu: true }, memory: { tokens: 900 } });
+    expect(textOf(asked[8]!).replace(/Several thinkers.*work it out afresh\.\n\n/s, "")).toBe(textOf(asked[0]!));
   });
 
   it("shows a later round the earlier one's conclusions", async () => {

@@ -83,6 +83,14 @@ describe("probe", () => {
     expect(sent.join()).not.toMatch(/regret|isGood/);
   });
 
+  it("gives chance on the menu that the harness showed", async () => {
+    const hooks = [{ when: { skill: ["Wait", "Done"] }, action: "hide" }];
+    const harness = probingHarness(parseHarness({ name: "test", hooks }), {});
+    const [result] = await askProbes(async () => ({ text: "1" }), harness, [deliveryProbe()], { concurrency: 1 });
+    const { options } = deliveryProbe().probes[0]!;
+    expect(result!.menuChance).toBe(options.filter(({ isGood }) => isGood).length / (options.length - 2));
+  });
+
   it("puts saved probes to a served model", async () => {
     const server = await standIn(() => "Done[]");
     onTestFinished(server.close);

@@ -26,6 +26,8 @@ export interface Result {
   /** For each metric, the share of good answers, and the tokens that one answer by that method takes. */
   readonly scores: Readonly<Record<Metric, { readonly score: number; readonly tokens: number }>>;
   readonly voters: number;
+  /** The share of good options on the menu that the harness showed, which its hooks and budget may have shortened. */
+  readonly menuChance: number;
   /** The share of the thinkers that gave one of the options. */
   readonly onMenu: number;
 }
@@ -61,9 +63,10 @@ async function measure(model: Model, given: Decision, probe: Probe): Promise<Omi
   const all = probe.options.map(({ command }) => command);
   const shown = all.filter((command) => !isHidden(given.harness, given.situation, command));
   const decision = { ...given, options: shown.length > 0 ? shown : all };
-  const isGood = (answer?: Answer): boolean =>
+  const isGood = (answer?: Pick<Answer, "command">): boolean =>
     probe.options.some(({ command, isGood }) => isGood && command === answer?.command);
-  const meanOf = (answers: readonly Answer[]): number => answers.filter(isGood).length / answers.length;
+  const meanOf = (answers: readonly Pick<Answer, "command">[]): number =>
+    answers.filter(isGood).length / answers.length;
 
   const { thinkers, rounds } = await thinkHeavily(model, decision);
   const last = rounds.at(-1)!;
@@ -82,6 +85,7 @@ async function measure(model: Model, given: Decision, probe: Probe): Promise<Omi
       equalVote: { score: Number(isGood(vote(voters))), tokens: tokensOf(voters) },
     },
     voters: voters.length,
+    menuChance: meanOf(thinkers[0]!.prompt.menu.map((command) => ({ command }))),
     onMenu: thinkers.filter(({ command = "" }) => all.includes(command)).length / thinkers.length,
   };
 }

@@ -19,6 +19,8 @@ export interface BuildRequest {
   readonly seed: number;
 }
 
+const isTalk = (command: string): boolean => parseCommand(command)?.skill === "Talk";
+
 /** The base harness's, less talk: no two messages are alike, so one that a model wrote could not be looked up. */
 async function optionsAt(replay: Replay, index: number): Promise<string[]> {
   const { tick, agent } = replay.decisions[index]!;
@@ -32,7 +34,7 @@ async function optionsAt(replay: Replay, index: number): Promise<string[]> {
   await playUpTo(match, replay.decisions, tick);
   await match.step(tick + 1);
   match.episode.cutOff();
-  return options.filter((option) => parseCommand(option)?.skill !== "Talk");
+  return options.filter((option) => !isTalk(option));
 }
 
 async function probeAt(
@@ -67,8 +69,9 @@ export async function buildProbes(
     // The track changes what is shown, and never what happens.
     const replay: Replay = { ...recorded, track: "guided" };
     const { scenario, seed, conditions, decisions } = replay;
-    const free = decisions.flatMap(({ wake }, index) =>
-      wake.includes("start") || wake.includes("result") ? index : [],
+    // An agent that spoke decides again a moment later, and that choice can be graded.
+    const free = decisions.flatMap(({ wake, command }, index) =>
+      (wake.includes("start") || wake.includes("result")) && !isTalk(command) ? index : [],
     );
     const decision = Random.of("decisions", request.seed, scenario.id, seed).shuffled(free)[round];
     const probe = decision === undefined ? undefined : await probeAt(replay, decision, request);

@@ -12,7 +12,7 @@ export interface ProbeSummary {
   /** Of an option drawn at random. */
   readonly chance: Estimate;
   /** Of what the recorded agent did, where that is among the options. Null if it never is. */
-  readonly recorded: Estimate | null;
+  readonly recorded: (Estimate & { readonly probes: number }) | null;
 }
 
 export function summariseProbes(episodes: readonly ProbedEpisode[]): ProbeSummary {
@@ -31,7 +31,10 @@ export function summariseProbes(episodes: readonly ProbedEpisode[]): ProbeSummar
     units: sample.units,
     options: sample.mean(({ options }) => options.length).mean,
     chance: sample.mean(({ options }) => options.filter(({ isGood }) => isGood).length / options.length, SHARE),
-    recorded: comparable.length > 0 ? new Sample(comparable).share(({ taken }) => taken!.isGood) : null,
+    recorded:
+      comparable.length > 0
+        ? { ...new Sample(comparable).share(({ taken }) => taken!.isGood), probes: comparable.length }
+        : null,
   };
 }
 
@@ -39,6 +42,8 @@ export interface ModelSummary {
   readonly metrics: Readonly<Record<Metric, Estimate & { readonly tokens: number }>>;
   /** Heavy-Vote less the vote at equal tokens, paired by probe. */
   readonly heavyGain: Estimate;
+  /** Of an option drawn at random from those that the harness showed. */
+  readonly menuChance: Estimate;
   readonly voters: number;
   readonly onMenu: number;
 }
@@ -54,6 +59,7 @@ export function summariseResults(results: readonly Result[]): ModelSummary {
   return {
     metrics: Object.fromEntries(METRICS.map((metric) => [metric, summaryOf(metric)])) as ModelSummary["metrics"],
     heavyGain: sample.mean(({ scores }) => scores.heavyVote.score - scores.equalVote.score, [-1, 1]),
+    menuChance: sample.mean(({ menuChance }) => menuChance, SHARE),
     voters: sample.mean(({ voters }) => voters).mean,
     onMenu: sample.mean(({ onMenu }) => onMenu).mean,
   };
