@@ -91,8 +91,8 @@ async function probe(source: string, flags: Flags): Promise<void> {
   if (!flags.model && !flags.out && flags.llmUrl) throw new InputError("Name the server's model with --model.");
   const { seatsOf } = await import("../server/team/seats.js");
   const team = flags.model && [`llm:${flags.model.replace(/^llm:/, "")}`];
-  const [seat] = team ? seatsOf({ harness: "heavy", ...flags, team }) : [];
   await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
+  const [seat] = team ? seatsOf({ harness: "heavy", ...flags, team }) : [];
   await (await import("../sim/init.js")).init();
   const episodes = await probesOf(source, flags);
   if (!episodes) return;

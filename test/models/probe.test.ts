@@ -1,11 +1,14 @@
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { Match, type Model, member, parseHarness } from "../../agents/index.js";
 import { findFamily } from "../../scenarios/families.js";
+import { Layout } from "../../sim/house/layout.js";
 import { init } from "../../sim/init.js";
 import { Random } from "../../sim/random.js";
 import type { Replay } from "../../sim/replay/format.js";
+import type { SceneObject } from "../../sim/scenario/schema.js";
 import { askProbes, probingHarness } from "../../trainer/probe/ask.js";
 import { type ProbeFile, parseProbes } from "../../trainer/probe/format.js";
+import { Scatterer } from "../../trainer/probe/scatter.js";
 import { playersFor, worldsAt } from "../../trainer/probe/worlds.js";
 import { cohabit, expectRefusal, flat, folderWith, json, readJson } from "../cli/support.js";
 import { standIn } from "./stand-in.js";
@@ -34,6 +37,22 @@ describe.each(["transport", "household"])("the worlds of a decision in %s", (fam
     );
     expect(new Set(layouts).size).toBe(5);
   });
+});
+
+it("keeps an unseen object in its type of room only if the instruction says that it is there", () => {
+  const scenario = findFamily("household")!.scenario("train", 0);
+  const { rooms } = scenario.house;
+  const { plan } = Layout.of(scenario.house);
+  const typeAt = ({ position: [x, , z] }: SceneObject) => rooms.find((_, room) => plan.contains(room, x, z))!.type;
+  const object = scenario.objects.find(({ within }) => !within)!;
+  const room = typeAt(object).replaceAll("_", " ");
+  const typesUnder = (instruction: string) => {
+    const scatterer = new Scatterer({ ...scenario, instruction });
+    const draws = Array.from({ length: 30 }, (_, seed) => scatterer.moved(object, [], rooms, Random.of(seed)));
+    return new Set(draws.map(typeAt)).size;
+  };
+  expect(typesUnder(`Take it from the ${room} to the sofa.`)).toBe(1);
+  expect(typesUnder(`Take it to the ${room}.`)).toBeGreaterThan(1);
 });
 
 describe("probe", () => {

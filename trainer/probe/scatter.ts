@@ -11,6 +11,9 @@ const TRIES = 20;
 const CLEARANCE = 0.05;
 const AGENT_CLEARANCE = 0.8;
 
+/** Where an instruction says that things are, as against where they are to go. */
+const ORIGIN = /\b(?:from|out of|(?:is|are) (?:in|on|inside))\b(.*?)(?=\b(?:to|onto|into|and|then)\b|[.,;?!]|$)/g;
+
 interface Place {
   readonly room: Room;
   readonly position: Vector;
@@ -23,22 +26,22 @@ const radiusOf = ({ size }: SceneObject): number => Math.hypot(size[0], size[2])
 export class Scatterer {
   private readonly layout: Layout;
   private readonly slots: Slots;
-  private readonly instruction: string;
+  private readonly origins: string;
 
   constructor(private readonly scenario: Scenario) {
     this.layout = Layout.of(scenario.house);
     this.slots = new Slots(scenario.house, scenario.senses.reach);
-    this.instruction = scenario.instruction.toLowerCase();
+    const origins = scenario.instruction.toLowerCase().replaceAll("_", " ").matchAll(ORIGIN);
+    this.origins = [...origins].map(([, words]) => words).join(",");
   }
 
   /**
    * The object at a random place of the same kind (floor, top or inside) in one of `rooms`. Where the instruction
-   * mentions its type of room or class of furniture, that is kept. It stays where it is if there is no such place.
+   * takes things from its type of room or class of furniture, that is kept. It stays where it is if there is no such place.
    */
   moved(object: SceneObject, others: readonly SceneObject[], rooms: readonly Room[], random: Random): SceneObject {
     const { room, piece } = this.whereIs(object);
-    const mentions = (name = ""): boolean =>
-      name.split("_").some((word) => word.length > 2 && this.instruction.includes(word));
+    const mentions = (name?: string): boolean => name !== undefined && this.origins.includes(name.replaceAll("_", " "));
     const places = rooms
       .filter(({ type }) => type === room?.type || !mentions(room?.type))
       .flatMap((each) => this.placesLike(object, each))
