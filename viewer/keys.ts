@@ -1,4 +1,4 @@
-import { CAMERAS } from "./scene/rig.js";
+import { CAMERAS } from "../server/viewer/link-fields.js";
 import * as state from "./state.js";
 
 interface Shortcut {

@@ -1,6 +1,7 @@
 // The address always describes what is on screen, so any moment can be bookmarked or sent.
 import { effect } from "@preact/signals";
-import { CAMERAS } from "./scene/rig.js";
+import { CAMERAS, TABS } from "../server/viewer/link-fields.js";
+import { adopt } from "./library.js";
 import * as state from "./state.js";
 
 /** Browsers refuse to change the address many times a second. */
@@ -37,7 +38,7 @@ function follow(address: string): Promise<void> {
     state.side.value = fields.get("side") === "1" && keys.length > 1 ? 1 : 0;
     state.chosenAgent.value = Math.max(0, state.story.value.agentIndex(fields.get("agent")));
     state.knows.value = fields.get("knows") === "1";
-    state.tab.value = state.TABS.find((name) => name === fields.get("tab")) ?? "why";
+    state.tab.value = TABS.find((name) => name === fields.get("tab")) ?? "why";
     state.isBare.value = fields.get("bare") === "1";
   });
 }
@@ -49,6 +50,15 @@ export function visit(keys: readonly string[]): Promise<void> {
     history.replaceState(null, "", leaving);
     history.pushState(null, "", currentLink());
   });
+}
+
+/** Opens files that were dropped or picked. */
+export function visitFiles(files: readonly File[]): void {
+  if (files.length > 2) {
+    state.report(
+      `That is ${files.length} files. Open one, or two to compare; for more, give cohabit view their folder.`,
+    );
+  } else if (files.length > 0) visit(files.map(adopt));
 }
 
 export async function startLinking(): Promise<void> {

@@ -1,5 +1,6 @@
 // All that the page remembers, and the ways to change it.
 import { batch, computed, signal } from "@preact/signals";
+import { TABS } from "../server/viewer/link-fields.js";
 import type { Listing } from "../server/viewer/listing.js";
 import { clamp } from "../sim/math.js";
 import type { RecordedDecision } from "../sim/replay/format.js";
@@ -13,7 +14,6 @@ import { readReplay } from "./story/read.js";
 import { Story } from "./story/story.js";
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
-export const TABS = ["why", "talk", "decision", "knowledge", "setup"] as const;
 /** After a longer gap between frames, such as a hidden tab, playback goes on from where it was. */
 const LONGEST_FRAME_SECONDS = 0.5;
 

@@ -5,9 +5,9 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { InputError } from "../../sim/errors.js";
 import { WorkError } from "../errors.js";
 import { readOnlyReplay } from "../replays.js";
+import { checkFields } from "./link-fields.js";
 import { exportedPage } from "./page.js";
 
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
@@ -37,17 +37,17 @@ export interface Shot {
 }
 
 export async function pictureOf(path: string, { tick, show = "", size = [1440, 900] }: Shot): Promise<Buffer> {
-  const { ticks } = readOnlyReplay(path).result;
-  if ((tick ?? 0) > ticks) throw new InputError(`${path} ends at tick ${ticks}. Give a --tick from 0 to ${ticks}.`);
+  const fields = new URLSearchParams(show.slice(show.indexOf("#") + 1));
+  // A link that was copied from the page may name two episodes.
+  for (const name of ["episode", "side"]) fields.delete(name);
+  if (tick !== undefined) fields.set("tick", String(tick));
+  checkFields(fields, readOnlyReplay(path));
   const browser = findChromium();
   if (!browser) {
     throw new WorkError(
       "A picture needs Chromium or Chrome. Put it on PATH, or set COHABIT_CHROMIUM to its full path.",
     );
   }
-  const fields = new URLSearchParams(show.slice(show.indexOf("#") + 1));
-  fields.delete("episode");
-  if (tick !== undefined) fields.set("tick", String(tick));
   const folder = mkdtempSync(join(tmpdir(), "cohabit-picture-"));
   const [page, picture] = [join(folder, "page.html"), join(folder, "picture.png")];
   try {

@@ -1,13 +1,16 @@
 import { realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../../sim/errors.js";
+import { parseReplay, type Replay } from "../../sim/replay/format.js";
 import { type Conditions, describeConditions } from "../../sim/scenario/conditions.js";
+import { SCENARIO_FORMAT } from "../../sim/scenario/schema.js";
 import { reading } from "../errors.js";
-import { isFolder, readReplay } from "../files.js";
+import { isFolder, readDocument } from "../files.js";
 import { type EpisodeRow, findRuns, isRun, MANIFEST_FILE, namesIn, ROWS_FILE, readRun, rowOf } from "../run-folder.js";
 import type { Entry, Listing } from "./listing.js";
 
 const MOST_PROBLEMS = 10;
+const JSON_FILE = /\.json$/i;
 
 interface Played {
   readonly team: readonly { policy: string }[];
@@ -21,6 +24,21 @@ function entryOf(key: string, run: string, { team, conditions }: Played, row: Ep
     .filter(Boolean)
     .join(" · ");
   return { key, run, id, team: names, tags: tags.join(" "), success, reason, progress, ticks, decisions, messages };
+}
+
+/** Cohabit's other files are told what to do instead. */
+function readLooseReplay(file: string): Replay {
+  if ([MANIFEST_FILE, ROWS_FILE].includes(basename(file)) && isRun(dirname(file))) {
+    throw new InputError(`${file} is part of a run. Give the run's folder, ${dirname(file)}.`);
+  }
+  if (/\.html?$/i.test(file)) throw new InputError(`${file} is a page, not a replay. Open it in a browser.`);
+  return readDocument(file, (data) => {
+    const { format, goal } = (data ?? {}) as { format?: unknown; goal?: unknown };
+    if (format === SCENARIO_FORMAT || (format === undefined && goal !== undefined)) {
+      throw new InputError("This is a task, not a replay. Play it with cohabit run, then view the run.");
+    }
+    return parseReplay(data);
+  });
 }
 
 /** The episodes under one path: a replay, a run, or a folder of runs and replays. Nothing else is ever read. */
@@ -53,7 +71,7 @@ export class Shelf {
       }
     };
     const runs = onlyFile ? [] : findRuns(root);
-    const files = onlyFile ? [onlyFile] : isRun(root) ? [] : namesIn(root).filter((name) => name.endsWith(".json"));
+    const files = onlyFile ? [onlyFile] : isRun(root) ? [] : namesIn(root).filter((name) => JSON_FILE.test(name));
     const entries = [
       ...runs.flatMap((run) => attempt(() => this.entriesOf(run))),
       ...files.flatMap((file) => attempt(() => [this.looseEntry(file)])),
@@ -90,8 +108,8 @@ export class Shelf {
     const file = this.inside(join(this.root, name));
     const changed = statSync(file).mtimeMs;
     if (this.loose.get(name)?.changed !== changed) {
-      const replay = readReplay(file);
-      const row = rowOf({ id: name.replace(/\.json$/, ""), index: 0, repeat: 0 }, replay, 0);
+      const replay = readLooseReplay(file);
+      const row = rowOf({ id: name.replace(JSON_FILE, ""), index: 0, repeat: 0 }, replay, 0);
       this.loose.set(name, { changed, entry: entryOf(name, "", replay, row) });
     }
     return this.loose.get(name)!.entry;

@@ -4,6 +4,7 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { pictureOf } from "../../server/viewer/picture.js";
 import { serveViewer } from "../../server/viewer/serve.js";
 import { openShelf } from "../../server/viewer/shelf.js";
 import { init } from "../../sim/index.js";
@@ -127,7 +128,15 @@ describe("cohabit view", () => {
       "foreign.json": "{}",
       "newer.json": JSON.stringify({ ...replay, version: 2 }),
       "empty/notes.txt": "",
+      "flat.yaml": flat(),
+      "tasks/COTTAGE.JSON": JSON.stringify(replay.scenario),
+      "page.html": "<!doctype html>",
     });
+    writeRowsOnly(join(home, "run"), 2);
+    for (const path of ["flat.yaml", "tasks"])
+      expect(() => openShelf(join(home, path))).toThrow(/is a task.*cohabit run/);
+    expect(() => openShelf(join(home, "run/episodes.jsonl"))).toThrow(/part of a run/);
+    expect(() => openShelf(join(home, "page.html"))).toThrow(/Open it in a browser/);
     await expectRefusal(cohabit(home, "view cut.json"), /cut\.json is cut short/);
     await expectRefusal(cohabit(home, "view foreign.json"), /not a cohabit-replay file/);
     await expectRefusal(cohabit(home, "export newer.json --format html --out a.html"), /version 2.*Upgrade/);
@@ -139,6 +148,19 @@ describe("cohabit view", () => {
     const { code, stdout } = await cohabit(folderWith({ "flat.yaml": flat() }), "run flat.yaml --view");
     expect(code).toBe(0);
     expect(stdout).not.toContain("http://");
+  });
+});
+
+describe("cohabit export --format png", () => {
+  it.each([
+    ["camera=orbt", /camera cannot be "orbt". Did you mean "orbit"/],
+    ["agent=Zachary", /Choose from: "Ann", "Ben"/],
+    ["knws=1", /no field "knws". Did you mean "knows"/],
+    ["bare=true", /Choose from: "0", "1"/],
+    ["tick=301", /ends at tick 300/],
+  ])("refuses --show %s", async (show, why) => {
+    const home = folderWith({ "a.json": JSON.stringify(muddle()) });
+    await expect(pictureOf(join(home, "a.json"), { show })).rejects.toThrow(why);
   });
 });
 

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { ALL_FORMATS, BufferSource, Input } from "mediabunny";
 import { beforeAll, expect, it } from "vitest";
+import { FloorPlan } from "../../sim/house/floor-plan.js";
 import type { Replay } from "../../sim/index.js";
 import { cohabit, expectRefusal, folderWith, json, readJson } from "../cli/support.js";
 import { fixtureFiles, folderWith as tdwMatFolder } from "../scenarios/tdw-mat-fixture.js";
@@ -77,6 +78,9 @@ describeInChromium("the viewer, in Chromium", (home, visit) => {
     const scene = (await page.locator(".scene").boundingBox())!;
     const followed = (await here.labels("agent")).find(({ text }) => text.startsWith("Bob"))!.anchor;
     expect(Math.hypot(followed[0] - scene.width / 2, followed[1] - scene.height / 2)).toBeLessThan(5);
+    const [x, z] = generated.poses.agents[1]!.slice(-3);
+    const { house } = generated.scenario;
+    expect(await here.texts("room")).toContain(house.rooms[FloorPlan.of(house).roomAt(x!, z!)]!.name);
     await page.waitForURL(new RegExp(`tick=${generated.result.ticks}&camera=follow&agent=Bob`));
   });
 
@@ -260,6 +264,8 @@ describeInChromium("the viewer, in Chromium", (home, visit) => {
       await here.drop({ [name]: contents! });
       expect(await page.getByRole("alert").filter({ hasText: name }).textContent()).toContain(why);
     }
+    await here.drop({ "a.json": text, "b.json": text, "c.json": text });
+    await page.getByRole("alert").filter({ hasText: "That is 3 files" }).waitFor();
     await here.drop({ "good.json": text });
     await here.drawnAt(0);
     expect(await page.locator("h1 strong").textContent()).toBe("cottage");
@@ -288,7 +294,10 @@ describeInChromium("the viewer, in Chromium", (home, visit) => {
   });
 
   it("takes a picture from the command line", async () => {
-    await json(home, "export muddle.json --format png --tick 20 --show bare=1 --size 640x500 --out shot.png");
+    await json(
+      home,
+      "export muddle.json --format png --tick 20 --show http://127.0.0.1:8000/#episode=a&episode=b&side=1&bare=1 --size 640x500 --out shot.png",
+    );
     const picture = readFileSync(join(home, "shot.png"));
     expect(pngSize(picture)).toEqual([640, 500]);
     expect(picture.length).toBeGreaterThan(20_000);

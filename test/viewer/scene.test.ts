@@ -6,7 +6,7 @@ import { ITEMS } from "../../scenarios/catalogue/items.js";
 import { OBJECTS } from "../../scenarios/catalogue/objects.js";
 import { Box } from "../../sim/house/box.js";
 import { distanceBetween, rectArea } from "../../sim/math.js";
-import { around, type Label, layOut, sharedArea } from "../../viewer/scene/labels/layout.js";
+import { around, type Label, layOut, sharedArea, signpost } from "../../viewer/scene/labels/layout.js";
 import { FURNITURE_MODELS, furnitureGeometry } from "../../viewer/scene/models/furniture.js";
 import { Kit } from "../../viewer/scene/models/kit.js";
 import { OBJECT_MODELS } from "../../viewer/scene/models/objects.js";
@@ -67,6 +67,23 @@ describe("the view cone", () => {
 });
 
 describe("labels", () => {
+  it("name a room on its far wall, or at the edge of the view while part of the room shows", () => {
+    const roomAt = (x: number, y: number) =>
+      signpost(
+        [
+          [x, y],
+          [x + 200, y],
+          [x + 200, y + 200],
+          [x, y + 200],
+        ],
+        [400, 400],
+      );
+    expect(roomAt(50, 50)).toEqual([150, 50]);
+    expect(roomAt(50, -100)).toEqual([150, 14]);
+    expect(roomAt(-150, 50)).toEqual([14, 50]);
+    expect(roomAt(50, -300)).toEqual([150, -300]);
+  });
+
   it("never overlap or leave the view, however many crowd together", () => {
     const between = (min: number, max: number) => fc.integer({ min, max });
     const label = fc

@@ -11,6 +11,7 @@ import { type Bar, laneOf } from "../../viewer/story/lanes.js";
 import { readReplay } from "../../viewer/story/read.js";
 import { Story } from "../../viewer/story/story.js";
 import { bubbleAt, nextPause } from "../../viewer/story/talk.js";
+import { arrange, FAILURES_FIRST } from "../../viewer/ui/episode-order.js";
 import { cottage, muddle, NEWS, pacing, play } from "./episodes.js";
 
 beforeAll(init);
@@ -40,6 +41,13 @@ describe("the failure in words", () => {
       "Stopped early: Ann": "Said Done at tick 0, with 0% of the goal met.",
       "Not heard: ": "1 message reached nobody.",
     });
+  });
+
+  it("tells of an agent that waited for much of the episode, and not of one that was busy", () => {
+    const walks = Array.from({ length: 20 }, (_, index) => `Navigate[${index % 2 ? "kitchen" : "bedroom"}]`);
+    const findings = findingsIn(play(cottage(), [[], ["Wait[]", ...walks]]));
+    expect(findings["Stood idle: Ann"]).toBe("Waited for 100% of the episode, longest from tick 0 to 300.");
+    expect(findings).not.toHaveProperty(["Stood idle: Ben"]);
   });
 
   it("accounts for exactly the targets that were not delivered, in generated episodes", async () => {
@@ -162,6 +170,16 @@ describe("the clock", () => {
       return reads;
     };
     expect(readsToSeek(60_000) / readsToSeek(2000)).toBeLessThan(2);
+  });
+});
+
+describe("the table's filter", () => {
+  it("matches the ending that is shown", () => {
+    const counts = { progress: 1, ticks: 1, decisions: 1, messages: 0 };
+    const entry = { key: "", run: "", team: "", tags: "", reason: "agents_done", ...counts };
+    const entries = [true, false].map((success) => ({ ...entry, id: success ? "won" : "lost", success }));
+    const found = (words: string) => arrange(entries, { ...FAILURES_FIRST, words }).map(({ id }) => id);
+    expect([found("success"), found("agents done")]).toEqual([["won"], ["lost"]]);
   });
 });
 

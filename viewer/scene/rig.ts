@@ -1,9 +1,9 @@
 import { MathUtils, MOUSE, PerspectiveCamera, TOUCH, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import type { CAMERAS } from "../../server/viewer/link-fields.js";
 import { type Rect, rectCentre, type Vector } from "../../sim/math.js";
 import { CUTAWAY } from "./walls.js";
 
-export const CAMERAS = ["top", "orbit", "follow"] as const;
 export type CameraMode = (typeof CAMERAS)[number];
 
 /** Degrees from straight down, and about the vertical. The top view leans just enough to show the fronts of things. */

@@ -19,6 +19,9 @@ export interface Finding extends Fate {
 /** A command that went wrong fewer times than this is a mishap, not a cause. */
 const HABIT = 3;
 
+/** An agent that waits for less of the episode than this is taking turns, not idling. */
+const IDLE_SHARE = 1 / 3;
+
 const FAULTS = { never: "Never done", out_of_order: "Out of order", undone: "Undone", wrong_thing: "Wrong thing" };
 
 const isDelivery = (story: Story, line: number): boolean =>
@@ -78,7 +81,7 @@ function unmetGoals(story: Story): Finding[] {
 function teamwork(story: Story): Finding[] {
   const { parts, ticks } = story;
   const findings: Finding[] = [];
-  for (const { name, commands, decisions } of parts) {
+  for (const { name, commands, lane, decisions } of parts) {
     const habits = [...groupBy(commands.filter(wentWrong), ({ outcome }) => outcome!.code).values()];
     const worst = minBy(habits, ({ length }) => -length) ?? [];
     if (worst.length >= HABIT) {
@@ -92,6 +95,13 @@ function teamwork(story: Story): Finding[] {
       const how = limit ? `Reached its harness's limit on ${limit}` : "Said Done";
       const detail = `${how} at tick ${quit.tick}, with ${percent(story.progressAt(quit.tick))} of the goal met.`;
       findings.push({ cause: "Stopped early", subjects: [name], detail, tick: quit.tick });
+    }
+    const waits = lane.filter(({ skill }) => skill === "Wait");
+    const waited = waits.reduce((sum, { tick, until }) => sum + until - tick, 0);
+    if (waited > ticks * IDLE_SHARE) {
+      const { tick, until } = minBy(waits, (wait) => wait.tick - wait.until)!;
+      const detail = `Waited for ${percent(waited / ticks)} of the episode, longest from tick ${tick} to ${until}.`;
+      findings.push({ cause: "Stood idle", subjects: [name], detail, tick });
     }
     const garbled = decisions.filter(({ unreadable }) => unreadable);
     if (garbled.length >= HABIT) {

@@ -1,6 +1,5 @@
 import { useErrorBoundary, useState } from "preact/hooks";
-import { adopt } from "../library.js";
-import { visit } from "../link.js";
+import { visitFiles } from "../link.js";
 import { isBare, isLoading, opened, problem } from "../state.js";
 import { Tool } from "./bits.js";
 import { EpisodeTable } from "./episode-table.js";
@@ -37,8 +36,7 @@ export function App() {
       onDrop={(event) => {
         event.preventDefault();
         setDragging(false);
-        const files = [...(event.dataTransfer?.files ?? [])];
-        if (files.length > 0) visit(files.map(adopt));
+        visitFiles([...(event.dataTransfer?.files ?? [])]);
       }}
     >
       <Header />

@@ -1,4 +1,5 @@
 import type { Entry } from "../../server/viewer/listing.js";
+import { capitalised, spaced } from "../story/words.js";
 
 export type Column = "success" | "id" | "run" | "team" | "tags" | "progress" | "ticks" | "decisions" | "messages";
 
@@ -13,11 +14,16 @@ export const FAILURES_FIRST: Query = { words: "", outcome: "all", column: "succe
 
 const { compare } = new Intl.Collator("en", { numeric: true });
 
+/** As the table shows it. A household success has the same recorded reason as a team that gave up. */
+export const endingOf = ({ success, reason }: Entry): string =>
+  success ? "Success" : capitalised(spaced(reason ?? "unfinished"));
+
 /** The entries that hold every word of the query, in its order; among equals, the worst first. */
 export function arrange(entries: readonly Entry[], { words, outcome, column, isDescending }: Query): Entry[] {
   const wanted = words.normalize().toLowerCase().split(/\s+/);
-  const matches = ({ id, run, team, tags, reason, success }: Entry): boolean => {
-    const text = `${id} ${run} ${team} ${tags} ${reason ?? ""}`.normalize().toLowerCase();
+  const matches = (entry: Entry): boolean => {
+    const { id, run, team, tags, success } = entry;
+    const text = `${id} ${run} ${team} ${tags} ${endingOf(entry)}`.normalize().toLowerCase();
     return (outcome === "all" || success === (outcome === "succeeded")) && wanted.every((word) => text.includes(word));
   };
   return entries.filter(matches).sort((a, b) => {

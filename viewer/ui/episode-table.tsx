@@ -2,9 +2,9 @@ import { computed, signal } from "@preact/signals";
 import type { Entry } from "../../server/viewer/listing.js";
 import { visit } from "../link.js";
 import { isLoading, listing } from "../state.js";
-import { capitalised, counted, percent, spaced } from "../story/words.js";
+import { capitalised, counted, percent } from "../story/words.js";
 import { Glyph, Tool } from "./bits.js";
-import { arrange, type Column, FAILURES_FIRST, type Query } from "./episode-order.js";
+import { arrange, type Column, endingOf, FAILURES_FIRST, type Query } from "./episode-order.js";
 
 const PAGE = 100;
 const COLUMNS: readonly (readonly [Column, string])[] = [
@@ -31,7 +31,7 @@ function ask(change: Partial<Query>): void {
 }
 
 function Row({ entry }: { entry: Entry }) {
-  const { key, id, success, reason, progress } = entry;
+  const { key, id, success, progress } = entry;
   const isTicked = ticked.value.includes(key);
   return (
     <tr onClick={() => visit([key])}>
@@ -49,7 +49,7 @@ function Row({ entry }: { entry: Entry }) {
       <td class="success">
         <span class={`outcome ${success ? "good" : "bad"}`}>
           {success ? "✓" : "✕"}
-          <span> {success ? "Success" : capitalised(spaced(reason ?? "unfinished"))}</span>
+          <span> {endingOf(entry)}</span>
         </span>
       </td>
       <td class="id">

@@ -1,7 +1,6 @@
 import { useRef, useState } from "preact/hooks";
 import { describeConditions } from "../../sim/scenario/conditions.js";
-import { adopt } from "../library.js";
-import { currentLink, visit } from "../link.js";
+import { currentLink, visit, visitFiles } from "../link.js";
 import { isHelpShown, listing, opened, report, theme } from "../state.js";
 import type { Story } from "../story/story.js";
 import { percent } from "../story/words.js";
@@ -92,7 +91,7 @@ export function Header() {
         onChange={({ currentTarget }) => {
           const files = [...currentTarget.files!];
           currentTarget.value = "";
-          if (files.length > 0) visit(files.map(adopt));
+          visitFiles(files);
         }}
       />
       <Tool

@@ -114,7 +114,7 @@ export function Inspector() {
       <Options now={now} decision={decision} />
       <p class="faint">{makers.filter(Boolean).join(" · ")}</p>
       <p class="faint">
-        To change it: <code>cohabit fork --decision {number}</code>
+        To change it: <code>cohabit fork REPLAY --decision {number} --out FILE</code>
       </p>
     </div>
   );

@@ -1,5 +1,5 @@
 // Which labels a frame has, and what they say.
-import { boundingRect, minBy, type Point, type Rect, rectArea, rectCentre, type Vector } from "../../../sim/math.js";
+import { boundingRect, minBy, type Point, type Rect, rectArea, type Vector } from "../../../sim/math.js";
 import type { Room } from "../../../sim/scenario/schema.js";
 import { agentColour } from "../../palette.js";
 import { atStake, stillWantedAt, tallyAt } from "../../story/goal.js";
@@ -14,7 +14,7 @@ import { CUTAWAY } from "../walls.js";
 import { badgesOf } from "./badges.js";
 import type { Pen } from "./ink.js";
 import { agentLabel, bubbleLabel, faucetLabel, furnitureLabel, goalLabel, pinLabel, roomLabel } from "./kinds.js";
-import { type Label, layOut, type PlacedLabel } from "./layout.js";
+import { type Label, layOut, type PlacedLabel, signpost } from "./layout.js";
 
 export interface Frame {
   readonly story: Story;
@@ -34,22 +34,16 @@ export interface Frame {
 const CRAMPED = 30;
 
 function room(pen: Pen, frame: Frame, { name, areas }: Room, isWanted: boolean): Label {
-  const { story, tick, knower, project, pixelsPerMetre } = frame;
-  const area = minBy(areas, (rect) => -rectArea(rect))!;
-  const [x, z] = rectCentre(area);
-  const walls: Vector[] = [
-    [x, CUTAWAY, area[1]],
-    [x, CUTAWAY, area[3]],
-    [area[0], CUTAWAY, z],
-    [area[2], CUTAWAY, z],
-  ];
-  // On the far wall a name hides nothing.
-  const far = minBy(walls.map(project), (point) => point[1])!;
+  const { story, tick, knower, project, size, pixelsPerMetre } = frame;
+  const [minX, minZ, maxX, maxZ] = minBy(areas, (rect) => -rectArea(rect))!;
+  // Half-way up the wall: from a low camera, the top of it is seen against the next room's floor.
+  const corner = (x: number, z: number): Point => project([x, CUTAWAY / 2, z]);
+  const anchor = signpost([corner(minX, minZ), corner(maxX, minZ), corner(maxX, maxZ), corner(minX, maxZ)], size);
   const mind = story.parts[knower ?? -1]?.mind;
   const [seen, told] = [mind?.shareSeen(name, tick), mind?.toldOfSearch(name, tick)];
   const notes = seen === undefined ? [] : [seen > 0 ? `seen ${percent(seen)}` : "unsearched"];
   if (told) notes.push(`heard ${percent(told.share ?? 1)}`);
-  return roomLabel(pen, { name, note: notes.join(" · "), isWanted }, far, pixelsPerMetre < CRAMPED);
+  return roomLabel(pen, { name, note: notes.join(" · "), isWanted }, anchor, pixelsPerMetre < CRAMPED);
 }
 
 function dropOff(pen: Pen, { story, tick, knower, project }: Frame): Label[] {

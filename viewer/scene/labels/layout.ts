@@ -1,4 +1,4 @@
-import { clamp, type Point, type Rect } from "../../../sim/math.js";
+import { clamp, minBy, type Point, type Rect } from "../../../sim/math.js";
 
 /** Something to be written over the scene. Lengths are in CSS pixels. */
 export interface Label {
@@ -25,6 +25,8 @@ export interface PlacedLabel {
 
 const GAP = 2;
 const EDGE = 4;
+/** How far inside the view a room's name stays. */
+const INSET = 14;
 const DIRECTIONS = [
   [0, -1],
   [0.75, -0.75],
@@ -43,6 +45,22 @@ export function around([x, y]: Point, [width, height]: Point, gaps: readonly num
       ([dx, dy]): Point => [x + (Math.sign(dx) * width) / 2 + dx * gap, y + (Math.sign(dy) * height) / 2 + dy * gap],
     ),
   );
+}
+
+/**
+ * Where a room's name goes, given its corners in order: on its far wall, where it hides nothing.
+ * If that is out of view, it is the nearest point that is in view and in the room, if there is one.
+ */
+export function signpost(corners: readonly Point[], [width, height]: Point): Point {
+  const sides = corners.map((from, index) => [from, corners[(index + 1) % corners.length]!] as const);
+  const middles = sides.map(([from, to]): Point => [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]);
+  const far = minBy(middles, ([, y]) => y)!;
+  const [x, y] = [clamp(far[0], INSET, width - INSET), clamp(far[1], INSET, height - INSET)];
+  // Tried just below, since a name that has only slid along the wall is on the room's edge.
+  const turns = sides.map(
+    ([from, to]) => (to[0] - from[0]) * (y + INSET - from[1]) - (to[1] - from[1]) * (x - from[0]),
+  );
+  return turns.every((turn) => turn > 0) || turns.every((turn) => turn < 0) ? [x, y] : far;
 }
 
 export function sharedArea(a: Rect, b: Rect): number {

@@ -1,0 +1,33 @@
+// What may follow the `#` in a link to the viewer.
+import { InputError, quote, suggestion } from "../../sim/errors.js";
+import type { Replay } from "../../sim/replay/format.js";
+
+export const CAMERAS = ["top", "orbit", "follow"] as const;
+export const TABS = ["why", "talk", "decision", "knowledge", "setup"] as const;
+
+const SWITCH = ["0", "1"];
+
+const advice = (given: string, known: readonly string[]): string =>
+  suggestion(given, known) || ` Choose from: ${known.map(quote).join(", ")}.`;
+
+/** The page passes over a field that it does not know. A script that asked for a picture would never notice. */
+export function checkFields(fields: URLSearchParams, { scenario, result }: Replay): void {
+  const choices = new Map<string, readonly string[]>([
+    ["camera", CAMERAS],
+    ["agent", scenario.agents.map(({ name }) => name)],
+    ["knows", SWITCH],
+    ["tab", TABS],
+    ["theme", ["dark", "light"]],
+    ["bare", SWITCH],
+  ]);
+  for (const [name, value] of fields) {
+    const known = choices.get(name);
+    if (name === "tick") {
+      if (/^\d+$/.test(value) && Number(value) <= result.ticks) continue;
+      throw new InputError(`The episode ends at tick ${result.ticks}. Give a tick from 0 to ${result.ticks}.`);
+    }
+    if (!known) throw new InputError(`--show has no field ${quote(name)}.${advice(name, ["tick", ...choices.keys()])}`);
+    if (!known.includes(value))
+      throw new InputError(`--show: ${name} cannot be ${quote(value)}.${advice(value, known)}`);
+  }
+}
