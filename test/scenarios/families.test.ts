@@ -56,8 +56,9 @@ describe.each(TRANSPORT_SETTINGS)("$name", (settings) => {
       const targets = targetsOf(task);
       const containers = task.objects.filter(({ capacity }) => capacity > 0);
       expect(targets).toHaveLength(settings.targets);
-      expect(containers).toHaveLength(2 * Number(task.tags.containers));
-      expect(task.objects).toHaveLength(settings.targets + settings.distractors + containers.length);
+      expect(containers).toHaveLength(Number(task.tags.containers));
+      // The other theme has as many containers again, which hold nothing.
+      expect(task.objects).toHaveLength(settings.targets + settings.distractors + 2 * containers.length);
       expect(task.objects.filter((object) => targets.some((target) => target.class === object.class))).toEqual(targets);
       const stated = task.instruction.split("to the bed")[0]!.match(/\d+/g)!.map(Number);
       expect(stated).toEqual(task.goal.propositions.map(({ number }) => number));
