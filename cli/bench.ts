@@ -1,5 +1,6 @@
 import { Command } from "commander";
 import type { BenchRequest, BenchResult, Round } from "../server/bench/bench.js";
+import { InputError } from "../sim/errors.js";
 import {
   DEFAULT_TEAM,
   episodesOption,
@@ -43,6 +44,10 @@ async function printResult(result: BenchResult): Promise<void> {
 }
 
 async function measure(scenario: string, flags: Flags): Promise<void> {
+  await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
+  if ((await import("../server/team/seats.js")).namesModel(flags)) {
+    throw new InputError("bench times the simulator, and a model's seat would time its server. Use run for a model.");
+  }
   const { bench } = await import("../server/bench/bench.js");
   const onRound = ({ ticksPerSecond, baselineTicksPerSecond }: Round, number: number): void =>
     note(

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { dirname, resolve } from "node:path";
 import { Command } from "commander";
 import { type ModelSettings, USUAL_SETTINGS } from "../server/models/settings.js";
@@ -49,12 +50,26 @@ async function build(source: string, flags: Flags): Promise<ProbedEpisode[] | un
   });
 }
 
-async function probesOf(source: string, flags: Flags): Promise<ProbedEpisode[] | undefined> {
+/** Grading takes minutes, so a wrong URL, key or model name is found out first. */
+async function greet(seat: Seat, flags: Flags, home: string): Promise<void> {
+  const models = new (await import("../server/models/models.js")).Models(flags, home);
+  const model = models.modelFor(seat);
+  await model({ messages: [{ role: "user", content: "Say OK." }], seed: 0 }).finally(() => models.close());
+}
+
+const homeOf = (source: string, { out }: Flags): string => dirname(resolve(out ?? source));
+
+async function probesOf(source: string, flags: Flags, seat?: Seat): Promise<ProbedEpisode[] | undefined> {
   const { isFolder, readDocument } = await import("../server/files.js");
   const { PROBES_FORMAT, parseProbes } = await import("../trainer/probe/format.js");
   const isProbes = (data: unknown): boolean => (data as { format?: unknown } | null)?.format === PROBES_FORMAT;
   const saved = !isFolder(source) && readDocument(source, (data) => isProbes(data) && parseProbes(data));
-  if (!saved) return build(source, flags);
+  if (!saved) {
+    if (flags.out && existsSync(flags.out) && isFolder(flags.out))
+      throw new InputError(`${flags.out} is a folder. Give --out a file.`);
+    if (seat) await greet(seat, flags, homeOf(source, flags));
+    return build(source, flags);
+  }
   const idle = (["probes", "worlds", "seed", "out"] as const).find((flag) => flags[flag] !== undefined);
   if (idle) throw new InputError(`--${idle} is for building probes, and ${source} has them built. Leave it out.`);
   return saved.episodes;
@@ -94,9 +109,9 @@ async function probe(source: string, flags: Flags): Promise<void> {
   await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
   const [seat] = team ? seatsOf({ harness: "heavy", ...flags, team }) : [];
   await (await import("../sim/init.js")).init();
-  const episodes = await probesOf(source, flags);
+  const episodes = await probesOf(source, flags, seat);
   if (!episodes) return;
-  const model = seat && (await ask(seat, episodes, flags, dirname(resolve(flags.out ?? source))));
+  const model = seat && (await ask(seat, episodes, flags, homeOf(source, flags)));
   const report = { ...(await import("../trainer/probe/summary.js")).summariseProbes(episodes), model };
   if (flags.json) printJson(report);
   else print(...(await import("./probe-report.js")).probesAsText(report));

@@ -82,6 +82,19 @@ export class Sample<Item extends Placed> {
     return { mean, low: mean === 0 ? 0 : centre - margin, high: mean === 1 ? 1 : centre + margin };
   }
 
+  /**
+   * The difference of two paired shares, read as 1, 0 or −1. A win and a loss are added, after Bonett and Price:
+   * without them, three wins and seven ties would pass for proof, and ten ties for certainty.
+   */
+  gain(read: (item: Item) => number): Estimate {
+    const { mean, variance } = this.jackknife(read, () => 1);
+    if (!Number.isFinite(variance)) return { mean, low: null, high: null };
+    const count = this.items.length;
+    const centre = (mean * count) / (count + 2);
+    const margin = (critical(this.units.count) * Math.sqrt(variance * count ** 2 + 2)) / (count + 2);
+    return { mean, low: Math.max(-1, centre - margin), high: Math.min(1, centre + margin) };
+  }
+
   /** The variance comes from leaving out each cluster in turn. It is NaN if there is only one. */
   private jackknife(top: (item: Item) => number, bottom: (item: Item) => number): { mean: number; variance: number } {
     const parts = this.clusters.map((cluster) => ({ top: sum(cluster, top), bottom: sum(cluster, bottom) }));
@@ -127,12 +140,10 @@ export interface Pair extends Placed {
 
 /** `row` less `other`. */
 export function differencesOf(sample: Sample<Pair>): Scores {
-  return forEachMeasure((measure) =>
-    sample.mean(
-      ({ row, other }) => Number(row[measure]) - Number(other[measure]),
-      [-LARGEST[measure], LARGEST[measure]],
-    ),
-  );
+  return forEachMeasure((measure) => {
+    const read = ({ row, other }: Pair): number => Number(row[measure]) - Number(other[measure]);
+    return measure === "success" ? sample.gain(read) : sample.mean(read, [-LARGEST[measure], LARGEST[measure]]);
+  });
 }
 
 /** (team − solo) / team on progress, where `other` is the solo episode. Null if the team achieved nothing. */

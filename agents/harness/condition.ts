@@ -1,7 +1,11 @@
 import { z } from "zod";
+import { quote, suggestion } from "../../sim/errors.js";
+import { SKILLS } from "../../sim/skills/registry.js";
 import { FACTS, type FactName, type Facts } from "../facts.js";
 
-const range = z.strictObject({ min: z.number().optional(), max: z.number().optional() });
+const range = z
+  .strictObject({ min: z.number().optional(), max: z.number().optional() })
+  .refine(({ min = -Infinity, max = Infinity }) => min <= max, "No number lies in this range. Put min below max.");
 const TESTS = {
   string: z.union([z.string(), z.array(z.string())]),
   boolean: z.boolean(),
@@ -16,6 +20,17 @@ export type Condition = { readonly [Name in FactName]?: Test };
 export const conditionSchema: z.ZodType<Condition, Condition> = z.strictObject(
   Object.fromEntries(Object.entries(FACTS).map(([name, { type }]) => [name, TESTS[type].optional()])),
 );
+
+/** A misspelt skill would never hold, and its hook or law would do nothing without a word. */
+export function skillFault({ skill = [] }: Condition = {}, macros: readonly { name: string }[]): string | undefined {
+  const known = [...SKILLS.keys(), "Continue", ...macros.map(({ name }) => name)];
+  const stray = [skill]
+    .flat()
+    .map(String)
+    .find((name) => !known.includes(name));
+  if (stray === undefined) return undefined;
+  return `There is no skill or macro named ${quote(stray)}.${suggestion(stray, known) || ` Use one of: ${known.join(", ")}.`}`;
+}
 
 function passes(value: Facts[FactName], test: Test): boolean {
   if (typeof test !== "object") return value === test;

@@ -1,9 +1,9 @@
 import { z } from "zod";
-import { parseWith, quote, suggestion } from "../../sim/errors.js";
+import { InvalidDocument, parseWith, quote, suggestion } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import { STATEMENT_KINDS } from "../talk/statements.js";
-import { conditionSchema } from "./condition.js";
+import { conditionSchema, skillFault } from "./condition.js";
 import { lawsSchema } from "./laws.js";
 import { macroSchema } from "./macros.js";
 import { DELIBERATION, PLANNING, QUESTION, SITUATION, SYSTEM, templateSchema } from "./templates.js";
@@ -118,7 +118,19 @@ export type HarnessInput = z.input<typeof harnessSchema>;
 /** Checks a harness that extends none, and fills in its defaults. */
 export function checkHarness(data: unknown): Harness {
   checkFormat({ format: HARNESS_FORMAT, ...(data as object) }, HARNESS_FORMAT, HARNESS_VERSION);
-  return parseWith(harnessSchema, data);
+  const harness = parseWith(harnessSchema, data);
+  const conditions = [
+    ...harness.hooks.map(({ when }, index) => ({ path: ["hooks", index, "when"], condition: when })),
+    ...harness.laws.map(({ avoid, prefer }, index) => ({
+      path: ["laws", index, avoid ? "avoid" : "prefer"],
+      condition: avoid ?? prefer,
+    })),
+  ];
+  for (const { path, condition } of conditions) {
+    const message = skillFault(condition, harness.tools.macros);
+    if (message) throw new InvalidDocument([{ path: [...path, "skill"], message }]);
+  }
+  return harness;
 }
 
 export const BASE_HARNESS: Harness = checkHarness({ name: "base" });

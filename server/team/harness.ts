@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { parse, resolve } from "node:path";
+import { skillFault } from "../../agents/harness/condition.js";
 import { type Law, MOST_LAWS, parseLaws } from "../../agents/harness/laws.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { parseHarness, SHIPPED_HARNESSES, shippedHarness } from "../../agents/harness/shipped.js";
-import { InputError, suggestion } from "../../sim/errors.js";
+import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { readDocument } from "../files.js";
 
 const MOST_BYTES = 1_000_000;
@@ -32,6 +33,10 @@ export function readLaws(path: string): Law[] {
 
 /** They go after the harness's own. */
 export function withLaws(harness: Harness, laws: readonly Law[]): Harness {
+  for (const { text, avoid, prefer } of laws) {
+    const fault = skillFault(avoid ?? prefer, harness.tools.macros);
+    if (fault) throw new InputError(`In the law ${quote(text)}: ${fault}`);
+  }
   const known = new Set(harness.laws.map((law) => JSON.stringify(law)));
   const all = [...harness.laws, ...laws.filter((law) => !known.has(JSON.stringify(law)))];
   if (all.length <= MOST_LAWS) return { ...harness, laws: all };

@@ -33,6 +33,8 @@ function requestsOf({ team }: TeamRequest, earlier: readonly EarlierSeat[]): Sea
   return earlier.map(({ policy }) => ({ policy }));
 }
 
+export const namesModel = (request: TeamRequest): boolean => requestsOf(request, []).some(isModel);
+
 function serverOf(
   asked: SeatRequest,
   all: readonly SeatRequest[],

@@ -302,6 +302,27 @@ describe("export --format sft", () => {
   });
 });
 
+it("a condition that could never hold is refused, and one on a macro is not", async () => {
+  const cwd = flats({
+    "laws.yaml": "- { text: Never., avoid: { skill: [Fetch, explore] } }",
+    "macro.yaml": "- { text: Never., avoid: { skill: Fetch } }",
+    "fetch.yaml": "tools: { macros: [{ name: Fetch, description: Go., steps: ['Deliver[]'] }] }",
+    "hook.yaml": "hooks:\n  - action: hide\n    when: { skill: Wonder }",
+    "range.yaml": "hooks:\n  - { action: hide, when: { distance: { min: 5, max: 1 } } }",
+  });
+  await expectRefusal(cohabit(cwd, "run flats --harness fetch.yaml --laws laws.yaml"), /"Never.": .* named "explore"/);
+  await expectRefusal(cohabit(cwd, "harness show hook.yaml"), /hook.yaml:3: .*Did you mean "Wander"/);
+  await expectRefusal(cohabit(cwd, "harness show range.yaml"), /range.yaml:2: .*Put min below max/);
+  expect((await cohabit(cwd, "run flats --harness fetch.yaml --laws macro.yaml")).code).toBe(0);
+});
+
+it("bench sends a team with a model to run", async () => {
+  const cwd = flats({ "team.yaml": "seats: [{ agent: 'llm:m' }]" });
+  for (const team of ["llm:m", "team.yaml"]) {
+    await expectRefusal(cohabit(cwd, `bench flats --team ${team}`), /Use run for a model/);
+  }
+});
+
 it("harness show prints a file that reads back the same", async () => {
   const cwd = folderWith();
   const { stdout } = await cohabit(cwd, "harness show compact");

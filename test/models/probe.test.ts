@@ -1,3 +1,5 @@
+import { existsSync } from "node:fs";
+import { join } from "node:path";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { Match, type Model, member, parseHarness } from "../../agents/index.js";
 import { findFamily } from "../../scenarios/families.js";
@@ -108,6 +110,14 @@ describe("probe", () => {
     const [result] = await askProbes(async () => ({ text: "1" }), harness, [deliveryProbe()], { concurrency: 1 });
     const { options } = deliveryProbe().probes[0]!;
     expect(result!.menuChance).toBe(options.filter(({ isGood }) => isGood).length / (options.length - 2));
+  });
+
+  it("finds a wrong model name or --out before it grades anything", async () => {
+    const server = await standIn(() => "OK");
+    onTestFinished(server.close);
+    await expectRefusal(cohabit(cwd, `probe run --model n --llm-url ${server.url} --out late.json`), /no model named/);
+    expect(existsSync(join(cwd, "late.json"))).toBe(false);
+    await expectRefusal(cohabit(cwd, "probe run --out run"), /is a folder. Give --out a file/);
   });
 
   it("puts saved probes to a served model", async () => {

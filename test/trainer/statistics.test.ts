@@ -83,3 +83,25 @@ describe("intervals", () => {
     expect(covered.byEpisode).toBeLessThan(700);
   });
 });
+
+describe("a gain in a paired share", () => {
+  const gainOf = (wins: number, ties: number) =>
+    new Sample(
+      Array.from({ length: wins + ties }, (_, index) => ({
+        house: `${index}`,
+        scenario: `${index}`,
+        gain: +(index < wins),
+      })),
+    ).gain(({ gain }) => gain);
+
+  it("is in doubt where a sign test is, and only there", () => {
+    expect(gainOf(3, 7).low).toBeLessThan(0);
+    expect(gainOf(4, 46).low).toBeLessThan(0);
+    expect(gainOf(8, 42).low).toBeGreaterThan(0);
+  });
+
+  it("is not certain after ties alone", () => {
+    // 2.262 is t for 9 degrees of freedom.
+    expect(gainOf(0, 10).high).toBeCloseTo((2.262 * Math.SQRT2) / 12, 3);
+  });
+});

@@ -58,7 +58,7 @@ export function summariseResults(results: readonly Result[]): ModelSummary {
   });
   return {
     metrics: Object.fromEntries(METRICS.map((metric) => [metric, summaryOf(metric)])) as ModelSummary["metrics"],
-    heavyGain: sample.mean(({ scores }) => scores.heavyVote.score - scores.equalVote.score, [-1, 1]),
+    heavyGain: sample.gain(({ scores }) => scores.heavyVote.score - scores.equalVote.score),
     menuChance: sample.mean(({ menuChance }) => menuChance, SHARE),
     voters: sample.mean(({ voters }) => voters).mean,
     onMenu: sample.mean(({ onMenu }) => onMenu).mean,
