@@ -3,7 +3,7 @@ import type { Random } from "../sim/random.js";
 const names = new Map<string, string[]>();
 
 /** A string that has been a property's key is compared and looked up by address, and names are at every decision. */
-function nameOf(kind: string, count: number): string {
+export function nameOf(kind: string, count: number): string {
   if (!names.has(kind)) names.set(kind, []);
   const ofKind = names.get(kind)!;
   ofKind[count] ??= Object.keys({ [`${kind}_${count}`]: true })[0]!;

@@ -1,9 +1,10 @@
 import type { Random } from "../../sim/random.js";
 import type { Furniture, Goal, Proposition } from "../../sim/scenario/schema.js";
 import { ITEMS, type ItemClass, type ItemState } from "../catalogue/items.js";
+import { nameOf } from "../names.js";
 import { comesInNumbers, type Errand } from "./errands.js";
 import type { Home, Place, Relation } from "./home.js";
-import type { GoalInput } from "./task.js";
+import type { GeneratedTask } from "./task.js";
 
 /** All of a task's objects of one class, and how they must start so that the goal is not met. */
 export interface Lot {
@@ -51,7 +52,7 @@ const UNLIKE_CHANCE = 0.35;
 export const totalWanted = (lots: readonly Lot[]): number => lots.reduce((sum, { wanted }) => sum + wanted, 0);
 
 export function newLot(kind: ItemClass, [count, wanted]: Amount): Lot {
-  const names = Array.from({ length: count }, (_, i) => `${kind}_${i + 1}`);
+  const names = Array.from({ length: count }, (_, i) => nameOf(kind, i + 1));
   return { kind, names, wanted, states: {}, barred: new Set(), barredFromFloor: false, apartFrom: [] };
 }
 
@@ -66,7 +67,7 @@ export class Draft {
   readonly fixtureStates = new Map<string, Partial<Record<ItemState, boolean>>>();
   /** How many objects start on each place, or may end up there. */
   readonly reserved = new Map<Place, number>();
-  private readonly propositions: GoalInput["propositions"][number][] = [];
+  private readonly propositions: Proposition[] = [];
   private readonly dependencies: Goal["dependencies"][number][] = [];
   private readonly constraints: Goal["constraints"][number][] = [];
   private readonly edges: [number, number][] = [];
@@ -79,10 +80,10 @@ export class Draft {
 
   /** How many propositions it has once counts are unrolled. */
   get size(): number {
-    return this.propositions.reduce((sum, { number = 1 }) => sum + number, 0);
+    return this.propositions.reduce((sum, { number }) => sum + number, 0);
   }
 
-  get goal(): GoalInput {
+  get goal(): GeneratedTask["goal"] {
     const lasting = this.propositions.map((_, index) => index).filter((index) => !this.passing.has(index));
     return {
       propositions: this.propositions,
@@ -129,8 +130,10 @@ export class Draft {
   }
 
   /** Adds a proposition, and returns its index. */
-  ask(proposition: Pick<Proposition, "predicate"> & Partial<Proposition>): number {
-    return this.propositions.push(proposition) - 1;
+  ask(asked: Pick<Proposition, "predicate"> & Partial<Omit<Proposition, "threshold">>): number {
+    const { predicate, objects = [], targets = [], number = 1, same = false, groups } = asked;
+    const proposition = { predicate, objects: [...objects], targets: [...targets], number, same };
+    return this.propositions.push(groups ? { ...proposition, groups } : proposition) - 1;
   }
 
   depend(

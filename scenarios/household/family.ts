@@ -6,7 +6,7 @@ import { Home } from "./home.js";
 import { instructionFor } from "./instruction.js";
 import { PLANS, type TaskType } from "./plans.js";
 import { setScene } from "./setting.js";
-import { householdScenario } from "./task.js";
+import { generatedScenario } from "./task.js";
 
 interface HouseholdSettings {
   name: string;
@@ -29,7 +29,7 @@ function drawTask(id: string, home: Home, types: readonly TaskType[]): Scenario 
   const scene = setScene(draft, stream("scene"));
   const split = SPLITS.find((name) => id.includes(`-${name}-`))!;
   const instruction = instructionFor({ house, objects: scene.objects, goal }, stream("words"), split);
-  return householdScenario({ id, tags: { task: type, house: house.name }, house, ...scene, goal, instruction });
+  return generatedScenario({ id, tags: { task: type, house: house.name }, house, ...scene, goal, instruction });
 }
 
 function householdFamily({ name, description, types }: HouseholdSettings): Family {

@@ -2,13 +2,13 @@ import { distanceBetween, distanceToRect, floorPoint, type Vector } from "../../
 import type { Random } from "../../sim/random.js";
 import type { Room, SceneObject } from "../../sim/scenario/schema.js";
 import { traitsOf } from "../catalogue/furniture.js";
-import { ITEM_CLASSES, ITEMS } from "../catalogue/items.js";
+import { ITEM_CLASSES, ITEMS, type ItemClass } from "../catalogue/items.js";
 import { Scatter } from "../transport/scatter.js";
 import type { Start } from "../transport/task.js";
 import { type Draft, drawAmount, type Lot, newLot } from "./draft.js";
 import { storageFor } from "./errands.js";
 import type { Place } from "./home.js";
-import type { HouseholdTask } from "./task.js";
+import type { GeneratedTask } from "./task.js";
 
 type Spot = Pick<SceneObject, "position" | "within">;
 
@@ -142,8 +142,25 @@ function furnitureStates({ home, fixtureStates }: Draft, random: Random): Record
   return states;
 }
 
+/** Its lists are copies, since it will be frozen and frozen ones are slow to read. */
+function objectAt({ position, within }: Spot, name: string, kind: ItemClass, yaw: number): SceneObject {
+  const { size, shape, mass, needsWashing } = ITEMS[kind].body;
+  return {
+    name,
+    class: kind,
+    position: [...position],
+    size: [...size],
+    yaw,
+    shape,
+    mass,
+    capacity: 0,
+    ...(within && { within }),
+    ...(needsWashing !== undefined && { needsWashing }),
+  };
+}
+
 /** Sets the scene for a drafted goal, so that no part of it holds yet: agents, objects, clutter and states. */
-export function setScene(draft: Draft, random: Random): Pick<HouseholdTask, "starts" | "objects" | "states"> {
+export function setScene(draft: Draft, random: Random): Pick<GeneratedTask, "starts" | "objects" | "states"> {
   const stager = new Stager(draft, random);
   const starts = stager.starts();
   const states = furnitureStates(draft, random);
@@ -157,7 +174,7 @@ export function setScene(draft: Draft, random: Random): Pick<HouseholdTask, "sta
       const drawn = item.states.map((state) => [state, lot.states[state] ?? random.chance(STATE_CHANCES[state])]);
       states[name] = Object.fromEntries(drawn);
     }
-    return { name, class: lot.kind, ...spot, yaw: spot.within ? 0 : random.integer(-180, 179), ...item.body };
+    return objectAt(spot, name, lot.kind, spot.within ? 0 : random.integer(-180, 179));
   });
   return { starts, objects, states };
 }

@@ -1,5 +1,12 @@
-import { defineScenario } from "../../sim/scenario/define.js";
-import type { Scenario, ScenarioInput } from "../../sim/scenario/schema.js";
+import { deepFreeze, defineScenario } from "../../sim/scenario/define.js";
+import {
+  type House,
+  SCENARIO_FORMAT,
+  SCENARIO_VERSION,
+  type Scenario,
+  type ScenarioInput,
+  taskSchema,
+} from "../../sim/scenario/schema.js";
 import type { Start } from "../transport/task.js";
 
 export const ROBOT_SKILLS = [
@@ -27,6 +34,12 @@ const SEATS = [
 export const REACH = 2;
 export const STATE_REACH = 1.5;
 
+const RULES = taskSchema.pick({ limits: true, costs: true, senses: true, talk: true }).parse({
+  limits: { ticks: 9000, decisions: 50 },
+  costs: { wait: 300 },
+  senses: { reach: REACH, knowsFurniture: true },
+});
+
 export type GoalInput = Omit<ScenarioInput["goal"], "dropOff" | "endsOnSuccess">;
 
 export interface HouseholdTask
@@ -42,8 +55,45 @@ export function householdScenario({ starts, goal, ...task }: HouseholdTask): Sce
     ...task,
     agents: SEATS.map((seat, index) => ({ ...seat, ...starts[index]! })),
     goal: { ...goal, endsOnSuccess: false },
-    limits: { ticks: 9000, decisions: 50 },
-    costs: { wait: 300 },
-    senses: { reach: REACH, knowsFurniture: true },
+    ...RULES,
+  });
+}
+
+export interface GeneratedTask extends Pick<Scenario, "id" | "tags" | "instruction" | "objects" | "states"> {
+  house: House;
+  starts: readonly Required<Start>[];
+  goal: Pick<Scenario["goal"], "propositions" | "dependencies" | "constraints">;
+}
+
+/**
+ * What householdScenario would return, for a task that the generator has made whole. Checking each would take a twentieth
+ * of a run, so the tests check the generator instead. It freezes all that it is given.
+ */
+export function generatedScenario({
+  id,
+  tags,
+  instruction,
+  objects,
+  states,
+  starts,
+  goal,
+  house,
+}: GeneratedTask): Scenario {
+  const agents = SEATS.map(({ name, body, hands, skills }, index) => {
+    const { position, heading } = starts[index]!;
+    return { name, body, position, heading, hands, skills, sight: "own" as const };
+  });
+  return deepFreeze({
+    format: SCENARIO_FORMAT,
+    version: SCENARIO_VERSION,
+    id,
+    tags,
+    instruction,
+    objects,
+    states,
+    agents,
+    goal: { ...goal, endsOnSuccess: false },
+    ...RULES,
+    house,
   });
 }

@@ -1,11 +1,5 @@
 // How the things in a house are described to Rapier.
-import {
-  ColliderDesc,
-  PhysicsPipeline,
-  type RigidBody,
-  RigidBodyDesc,
-  World,
-} from "@dimforge/rapier3d-deterministic-compat";
+import { ColliderDesc, type RigidBody, RigidBodyDesc, World } from "@dimforge/rapier3d-deterministic-compat";
 import type { Box } from "../house/box.js";
 import { type Quaternion, yawRotation } from "../math.js";
 import { AGENT_HEIGHT, AGENT_RADIUS, type SceneObject, TICKS_PER_SECOND } from "../scenario/schema.js";
@@ -25,14 +19,52 @@ function addFixed(world: World, collider: ColliderDesc): void {
   world.createCollider(collider.setFriction(FRICTION).setCollisionGroups(groups(FIXED, OBJECT)));
 }
 
+let spare: World | undefined;
+
+/** The world that lends every burst its settings and working space, and the sets of joints, which stay empty. */
+function lender(): World {
+  if (spare) return spare;
+  spare = new World(GRAVITY);
+  spare.timestep = 1 / TICKS_PER_SECOND;
+  // A burst has a few bodies and no tall stacks, for which half the usual iterations do.
+  spare.numSolverIterations = 2;
+  // Contacts are foreseen from this far, or what lands would sink in and take many ticks to rise.
+  spare.integrationParameters.normalizedPredictionDistance = 0.03;
+  spare.physicsPipeline.raw.set_profiler_enabled(false);
+  return spare;
+}
+
+/** Making and freeing all of a world costs about as much as a short burst's steps, so it owns only what they change. */
+class Burst extends World {
+  constructor(lent: World) {
+    const own = undefined;
+    super(
+      GRAVITY,
+      lent.integrationParameters.raw,
+      own,
+      own,
+      own,
+      own,
+      own,
+      lent.softBodies.raw,
+      lent.impulseJoints.raw,
+      lent.multibodyJoints.raw,
+      own,
+      lent.physicsPipeline.raw,
+      lent.serializationPipeline.raw,
+      lent.debugRenderPipeline.raw,
+    );
+  }
+
+  override free(): void {
+    const { islands, broadPhase, narrowPhase, bodies, colliders, ccdSolver } = this;
+    for (const part of [islands, broadPhase, narrowPhase, bodies, colliders, ccdSolver]) part.free();
+  }
+}
+
 /** A world with nothing in it but a floor. */
 export function emptyWorld(): World {
-  const world = new World(GRAVITY);
-  world.timestep = 1 / TICKS_PER_SECOND;
-  // A burst has a few bodies and no tall stacks, for which half the usual iterations do.
-  world.numSolverIterations = 2;
-  // Contacts are foreseen from this far, or what lands would sink in and take many ticks to rise.
-  world.integrationParameters.normalizedPredictionDistance = 0.03;
+  const world = new Burst(lender());
   addFixed(world, ColliderDesc.cuboid(128, 1, 128).setTranslation(0, -1, 0));
   return world;
 }
@@ -91,19 +123,9 @@ export function placeBody(body: RigidBody, { position: [x, y, z], rotation }: Ob
   body.setAngvel(still, true);
 }
 
-/** A pipeline is only working space, which is why a snapshot has none. One serves every burst, so it is allocated once. */
-let pipeline: PhysicsPipeline | undefined;
-
-function newPipeline(): PhysicsPipeline {
-  const made = new PhysicsPipeline();
-  made.raw.set_profiler_enabled(false);
-  return made;
-}
-
 /** World.step, less its rescan of every handle, which costs more than the step. */
 export function stepWorld(world: World): void {
-  pipeline ??= newPipeline();
-  pipeline.step(
+  lender().physicsPipeline.step(
     world.gravity,
     world.integrationParameters,
     world.islands,

@@ -15,7 +15,7 @@ import {
 
 const checkedHouses = new WeakSet<object>();
 
-function deepFreeze<Value extends object>(value: Value): Value {
+export function deepFreeze<Value extends object>(value: Value): Value {
   for (const child of Object.values(value)) {
     if (typeof child === "object" && child !== null && !checkedHouses.has(child)) deepFreeze(child);
   }

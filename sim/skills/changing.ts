@@ -70,6 +70,27 @@ function finish(change: Change, world: World, agent: AgentState, { thing, name }
   return done(`${name} is ${change.result}.`);
 }
 
+interface Changeable {
+  readonly name: string;
+  readonly states: States | undefined;
+  readonly faucet: boolean;
+}
+
+let lastAsked: { observation: Observation; reach: number; things: Changeable[] } | undefined;
+
+/** Objects, then furniture. One skill after another asks the same, so the last answer is kept. */
+function changeablesWithin(observation: Observation, reach: number): readonly Changeable[] {
+  if (lastAsked?.observation === observation && lastAsked.reach === reach) return lastAsked.things;
+  const things: Changeable[] = [];
+  for (const { name, states } of objectsWithin(observation, reach))
+    if (states) things.push({ name, states, faucet: false });
+  for (const { name, states, faucet } of furnitureWithin(observation, reach)) {
+    if (states || faucet) things.push({ name, states, faucet });
+  }
+  lastAsked = { observation, reach, things };
+  return things;
+}
+
 export function changingSkill(change: Change): Skill<Changing> {
   const reachOf = (reach: number): number => change.reach?.(reach) ?? Math.min(reach, WORKING_REACH);
   const isUnchanged = (states: States | undefined): boolean => states?.[change.state] === !change.value;
@@ -99,8 +120,7 @@ export function changingSkill(change: Change): Skill<Changing> {
       if (change.isOffered?.(observation) === false) return [];
       const reach = reachOf(observation.briefing.senses.reach);
       const names: string[] = [];
-      for (const { name, states } of objectsWithin(observation, reach)) if (isUnchanged(states)) names.push(name);
-      for (const { name, states, faucet } of furnitureWithin(observation, reach)) {
+      for (const { name, states, faucet } of changeablesWithin(observation, reach)) {
         if (isUnchanged(states) || (faucet && change.accepts)) names.push(name);
       }
       return names;

@@ -60,6 +60,15 @@ describe("the household families", () => {
     for (const task of tasks) expect(faultsIn(SCENE_CHECKS, task), task.id).toEqual([]);
   });
 
+  it("come out just as checking a file would leave them, frozen too", () => {
+    const isFrozen = (value: unknown): boolean =>
+      typeof value !== "object" || (Object.isFrozen(value) && Object.values(value!).every(isFrozen));
+    for (const task of tasks) {
+      expect(task, task.id).toStrictEqual(parseScenario(task));
+      expect(isFrozen(task), task.id).toBe(true);
+    }
+  });
+
   it("say all that the goal checks and nothing else", () => {
     for (const task of [...tasks, ...tasksOf("household", "test", 200)]) {
       expect(faultsIn(WORDING_CHECKS, task), task.instruction).toEqual([]);

@@ -25,30 +25,23 @@ function errandFor(outlook: Outlook, step: Step, thing: Belief, command: string 
 /** The things that could yet satisfy a step. None, if partners have enough of them in hand. */
 export function freeThings(outlook: Outlook, step: Step): Belief[] {
   const { standing } = outlook;
-  if (standing.candidates[step.index]!.length === 0) return [];
   const holders = standing.holders[step.index]!;
-  const lacking = standing.candidates[step.index]!.filter(
-    (thing) => !holders.includes(thing) && standing.allows(step, "objects", thing.name),
-  );
-  const covered = lacking.filter((thing) => outlook.isWithPartner(thing));
-  const isCovered = !step.groups && holders.length + covered.length >= step.number;
-  return lacking.filter(
-    (thing) => outlook.holds(thing) || (!isCovered && !covered.includes(thing) && !isLost(thing) && !thing.heldBy),
-  );
+  const free: Belief[] = [];
+  let covered = holders.length;
+  for (const thing of standing.candidates[step.index]!) {
+    if (holders.includes(thing) || !standing.allows(step, "objects", thing.name)) continue;
+    if (outlook.isWithPartner(thing)) covered++;
+    else if (outlook.holds(thing) || (!isLost(thing) && !thing.heldBy)) free.push(thing);
+  }
+  return step.groups || covered < step.number ? free : free.filter((thing) => outlook.holds(thing));
 }
 
-/** The changes that a thing should have before it is put in its place. */
-export function changesDue(outlook: Outlook, thing: Belief): Step[] {
-  const { standing } = outlook;
-  return standing.steps.filter(
-    (step) =>
-      step.skill &&
-      selects(step, thing) &&
-      standing.isPending(step) &&
-      standing.isOpen(step) &&
-      !standing.holders[step.index]!.includes(thing) &&
-      outlook.isFeasible(step),
-  );
+/** Whether a thing should be changed before it is put in its place. */
+function isDueChange({ open, standing }: Outlook, thing: Belief): boolean {
+  for (const step of open) {
+    if (step.skill && selects(step, thing) && !standing.holders[step.index]!.includes(thing)) return true;
+  }
+  return false;
 }
 
 /** Of steps that must use the same object, one goes first and so picks it: a change if there is one. */
@@ -78,7 +71,7 @@ function sitesBeside(outlook: Outlook, thing: Belief, anchor: Belief): Site[] {
 function joining(outlook: Outlook, step: Step, thing: Belief, anchor: Belief): Errand[] {
   const isFree = outlook.holds(thing) || (thing.site && !outlook.isWithPartner(thing));
   if (!isFree || thing === anchor || isUnsettled(outlook, anchor) || outlook.isWithPartner(anchor)) return [];
-  if (changesDue(outlook, thing).length + changesDue(outlook, anchor).length > 0 && outlook.state.idled < 2) return [];
+  if ((isDueChange(outlook, thing) || isDueChange(outlook, anchor)) && outlook.state.idled < 2) return [];
   const { standing } = outlook;
   // Its own place comes first, and is chosen with an eye to what it should be next to.
   const hasOwnPlace = (other: Step): boolean =>
@@ -120,23 +113,24 @@ function linkErrands(outlook: Outlook, step: Step): Errand[] {
 }
 
 function openSteps(outlook: Outlook): Step[] {
-  const { standing } = outlook;
-  return standing.steps.filter(
-    (step) =>
-      standing.isPending(step) && standing.isOpen(step) && outlook.isFeasible(step) && !awaitsChoice(outlook, step),
-  );
+  return outlook.open.filter((step) => step.ties.length === 0 || !awaitsChoice(outlook, step));
 }
 
 export function choresOf(outlook: Outlook): Errand[] {
-  return gather(openSteps(outlook), (step) => {
+  const chores: Errand[] = [];
+  for (const step of openSteps(outlook)) {
     const { skill } = step;
-    if (!outlook.can(skill ?? "Place")) return [];
-    if (step.kind === "link") return linkErrands(outlook, step);
-    return gather(freeThings(outlook, step), (thing) => {
-      if (skill) return errandFor(outlook, step, thing, changing(outlook, thing, skill));
-      return changesDue(outlook, thing).length > 0 ? [] : placeErrands(outlook, step, thing);
-    });
-  });
+    if (!outlook.can(skill ?? "Place")) continue;
+    if (step.kind === "link") {
+      chores.push(...linkErrands(outlook, step));
+      continue;
+    }
+    for (const thing of freeThings(outlook, step)) {
+      if (skill) chores.push(...errandFor(outlook, step, thing, changing(outlook, thing, skill)));
+      else if (!isDueChange(outlook, thing)) chores.push(...placeErrands(outlook, step, thing));
+    }
+  }
+  return chores;
 }
 
 /** With nothing better to do: brings things to a faucet for a partner or, if none is at work, puts them away as they are. */

@@ -21,8 +21,8 @@ export interface HouseholdState {
   readonly spent: number;
   /** Against each command that has gone wrong. The latest entry for it counts. */
   readonly strikes: readonly { readonly command: string; readonly count: number }[];
-  /** How often it has walked up to each thing. */
-  readonly looks: Readonly<Record<string, number>>;
+  /** What it has walked up to, once for each time. */
+  readonly looks: readonly string[];
   /** Messages sent since a partner last said anything. */
   readonly unanswered: number;
   /** What its errand is about. */
@@ -60,8 +60,11 @@ export class Outlook {
   /** Whether some partner is known to be at work, and to tell what it does. */
   readonly isInTouch: boolean;
   readonly mayTalk: boolean;
+  /** The steps that are still to do and that the team has the skills for, and those of them whose turn has come. */
+  readonly pending: Step[] = [];
+  readonly open: Step[] = [];
   private readonly feasible: (boolean | undefined)[] = [];
-  private readonly claimed = new Set<string>();
+  private readonly claimed: string[] = [];
 
   constructor(
     readonly decision: Decision,
@@ -80,7 +83,12 @@ export class Outlook {
     for (const claim of situation.partnerClaims()) {
       // Of two claims the earlier stands and, of two made at once, the earlier seat's.
       const lead = claim.tick - (own?.tick ?? 0) || briefing.team.indexOf(claim.by) - briefing.team.indexOf(self.name);
-      for (const name of claim.subjects) if (lead < 0 || !own?.subjects.includes(name)) this.claimed.add(name);
+      for (const name of claim.subjects) if (lead < 0 || !own?.subjects.includes(name)) this.claimed.push(name);
+    }
+    for (const step of standing.steps) {
+      if (!standing.isPending(step) || !this.isFeasible(step)) continue;
+      this.pending.push(step);
+      if (standing.isOpen(step)) this.open.push(step);
     }
   }
 
@@ -118,7 +126,7 @@ export class Outlook {
   }
 
   isClaimed(name: string): boolean {
-    return this.claimed.has(name);
+    return this.claimed.includes(name);
   }
 
   holds({ name }: Belief): boolean {
@@ -129,7 +137,7 @@ export class Outlook {
   isWithPartner(thing: Belief): boolean {
     const { tick, partners } = this.observation;
     if (this.holds(thing)) return false;
-    if (this.claimed.has(thing.name) || partners.some(({ hands }) => hands.includes(thing.name))) return true;
+    if (this.claimed.includes(thing.name) || partners.some(({ hands }) => hands.includes(thing.name))) return true;
     return thing.heldBy !== undefined && tick - thing.tick < CARRY_TICKS;
   }
 

@@ -22,34 +22,40 @@ const WORTH_A_GLANCE = 25;
 /** Fetching something early takes more decisions than carrying it when its turn comes. */
 const DECISIONS_TO_SPARE = 25;
 
-const FRESH: Omit<HouseholdState, "seesAll"> = {
-  spent: 0,
-  strikes: [],
-  looks: {},
-  idled: 0,
-  unanswered: 0,
-  subject: undefined,
-  next: undefined,
-  at: undefined,
-};
+type Notes = { -readonly [Key in keyof HouseholdState]: HouseholdState[Key] };
 
-function takeStock(last: HouseholdState | undefined, { result, rooms, messages }: Observation): HouseholdState {
-  let state: HouseholdState = last ?? { ...FRESH, seesAll: rooms.every(({ seen }) => seen === 1) };
-  if (messages.length > 0) state = { ...state, idled: 0, unanswered: 0 };
+/** A copy for this decision to change. It is spelt out because V8 spreads such objects slowly. */
+function notesFrom(last: HouseholdState | undefined, { rooms }: Observation): Notes {
+  return {
+    spent: last?.spent ?? 0,
+    strikes: last?.strikes ?? [],
+    looks: last?.looks ?? [],
+    idled: last?.idled ?? 0,
+    unanswered: last?.unanswered ?? 0,
+    subject: last?.subject,
+    next: last?.next,
+    at: last?.at,
+    seesAll: last?.seesAll ?? rooms.every(({ seen }) => seen === 1),
+  };
+}
+
+function takeStock(state: Notes, { result, messages }: Observation): void {
+  if (messages.length > 0) state.idled = state.unanswered = 0;
   const parsed = result && result.status !== "interrupted" ? parseCommand(result.command) : undefined;
-  if (!result || !parsed) return state;
+  if (!result || !parsed) return;
   const isDone = result.status === "done";
-  if (isDone && parsed.skill === "Talk") return { ...state, unanswered: state.unanswered + Number(!messages.length) };
+  if (isDone && parsed.skill === "Talk" && messages.length === 0) state.unanswered++;
   if (isDone && parsed.skill === "Navigate") {
-    const at = parsed.text;
-    return { ...state, at, looks: { ...state.looks, [at]: (state.looks[at] ?? 0) + 1 } };
+    state.at = parsed.text;
+    state.looks = [...state.looks, parsed.text];
   }
-  if (isDone && parsed.skill !== "Rearrange") return state;
+  if (isDone && parsed.skill !== "Rearrange") return;
   // Carrying a thing to the same place again and again gets nowhere either.
   const isHopeless = ["no_room", "unreachable", "not_possible", "unknown_skill"].includes(result.code);
   const { command } = result;
   const count = strikesIn(state, command) + (isHopeless ? STRIKES : isDone ? 0.75 : 1);
-  return { ...state, at: undefined, strikes: [...state.strikes, { command, count }] };
+  state.at = undefined;
+  state.strikes = [...state.strikes, { command, count }];
 }
 
 /** The cheapest, but what is in hand comes first and then what has been begun. */
@@ -94,10 +100,8 @@ function nextErrand(outlook: Outlook): Errand | undefined {
 
 /** Whether all that the agent could ever do has been done, as it has seen or been told. */
 function isFinished(outlook: Outlook): boolean {
-  const { standing, situation, state } = outlook;
-  const isLeft = standing.steps.some(
-    (step) => standing.isPending(step) && outlook.isFeasible(step) && outlook.can(step.skill ?? "Place"),
-  );
+  const { pending, situation, state } = outlook;
+  const isLeft = pending.some((step) => outlook.can(step.skill ?? "Place"));
   return !isLeft || !situation.hasPartners || state.idled >= PATIENCE;
 }
 
@@ -109,15 +113,18 @@ function isSettling({ self, tick, objects }: Observation, [name, , site]: readon
   return isThere && distanceBetween([seen.position[0], seen.position[2]], self.position) < 2;
 }
 
-function giving(command: string, state: HouseholdState, changes: Partial<HouseholdState>): Choice {
-  const at = WALKS.includes(parseCommand(command)!.skill) ? undefined : state.at;
-  return { command, state: { ...state, at, spent: state.spent + 1, next: undefined, ...changes } };
+function giving(command: string, state: Notes, next?: string): Choice {
+  if (WALKS.includes(parseCommand(command)!.skill)) state.at = undefined;
+  state.spent++;
+  state.next = next;
+  return { command, state };
 }
 
 export function keepHouse(decision: Decision, standing: Standing): Choice {
   const { observation } = decision;
   const { doing } = observation;
-  const state = takeStock(decision.state as HouseholdState | undefined, observation);
+  const state = notesFrom(decision.state as HouseholdState | undefined, observation);
+  takeStock(state, observation);
   const current = parseCommand(doing ?? "");
   if (current && doing !== WAIT && !WALKS.includes(current.skill)) return { command: CONTINUE, state };
   if (current?.skill === "Rearrange" && isSettling(observation, splitArguments(current.text))) {
@@ -125,17 +132,20 @@ export function keepHouse(decision: Decision, standing: Standing): Choice {
   }
 
   const hasOnlySpoken = observation.wake.length === 1 && observation.result?.command.startsWith("Talk[");
-  if (state.next && hasOnlySpoken) return giving(state.next, state, { idled: 0 });
+  if (state.next && hasOnlySpoken) {
+    state.idled = 0;
+    return giving(state.next, state);
+  }
 
   const outlook = new Outlook(decision, standing, state);
   const work = nextErrand(outlook);
   const isLeaving = !work && isFinished(outlook);
   const errand = work ?? (isLeaving ? undefined : checking(outlook));
-  const subject = errand?.subject;
   const planned = errand?.command ?? (isLeaving ? DONE : WAIT);
-  if (planned === doing) return { command: CONTINUE, state: { ...state, subject } };
-  const message = speech(outlook, work, isLeaving);
+  const message = planned === doing ? undefined : speech(outlook, work, isLeaving);
+  state.subject = errand?.subject;
+  if (planned === doing) return { command: CONTINUE, state };
   const isIdle = !work || planned === WAIT;
-  const next = message && !isIdle ? planned : undefined;
-  return giving(message ?? planned, state, { subject, next, idled: isIdle ? state.idled + 1 : 0 });
+  state.idled = isIdle ? state.idled + 1 : 0;
+  return giving(message ?? planned, state, message && !isIdle ? planned : undefined);
 }

@@ -38,20 +38,31 @@ interface Want {
   readonly isMoved: boolean;
 }
 
+function isGone(outlook: Outlook, thing: Belief): boolean {
+  return (isLost(thing) || (thing.heldBy !== undefined && !outlook.holds(thing))) && !outlook.isWithPartner(thing);
+}
+
+/** Whether it has to stay where it is, for another step. */
+function isSpokenFor({ standing }: Outlook, { kind, predicate }: Step, thing: Belief): boolean {
+  return (
+    kind === "place" && standing.restingOn(thing).some((other) => other.predicate === predicate && other.isTerminal)
+  );
+}
+
 function wantsFor(outlook: Outlook, step: Step, selection: Selection, number: number): Want[] {
   const { standing } = outlook;
-  const isOwn = selection === step;
-  const known = standing.among(selection).filter(({ name }) => !isOwn || standing.allows(step, "objects", name));
-  const isSpokenFor = (thing: Belief): boolean =>
-    step.kind === "place" &&
-    !standing.holders[step.index]!.includes(thing) &&
-    standing.restingOn(thing).some((other) => other.predicate === step.predicate && other.isTerminal);
-  const isGone = (thing: Belief): boolean =>
-    !standing.holders[step.index]!.includes(thing) &&
-    !outlook.isWithPartner(thing) &&
-    (isLost(thing) || (thing.heldBy !== undefined && !outlook.holds(thing)));
-  if (known.filter((thing) => !isGone(thing) && !isSpokenFor(thing)).length >= number) return [];
-  const gone = known.filter(isGone);
+  const known =
+    selection === step
+      ? standing.candidates[step.index]!.filter(({ name }) => standing.allows(step, "objects", name))
+      : standing.among(selection);
+  const gone: Belief[] = [];
+  let atHand = 0;
+  for (const thing of known) {
+    if (standing.holders[step.index]!.includes(thing)) atHand++;
+    else if (isGone(outlook, thing)) gone.push(thing);
+    else if (!isSpokenFor(outlook, step, thing)) atHand++;
+  }
+  if (atHand >= number) return [];
   if (gone.length > 0) return gone.map((thing) => ({ step, kind: thing.class, isMoved: true }));
   const unseen = selection.names.filter((name) => !standing.beliefs.things.has(name));
   return [...selection.classes, ...unseen.map(classInName)].map((kind) => ({ step, kind, isMoved: false }));
@@ -59,14 +70,12 @@ function wantsFor(outlook: Outlook, step: Step, selection: Selection, number: nu
 
 /** What the agent needs to find, for itself or to tell a partner. */
 export function wantsOf(outlook: Outlook): Want[] {
-  const { standing } = outlook;
-  return gather(standing.steps, (step) => {
-    if (!standing.isPending(step) || !outlook.isFeasible(step)) return [];
+  return gather(outlook.pending, (step) => {
     const isOfUse = outlook.can(step.skill ?? "Place") || outlook.mayTalk || outlook.isInTouch || step.isAwaited;
     if (!isOfUse) return [];
     if (step.groups) return step.groups.flatMap((group) => wantsFor(outlook, step, group, group.number));
-    const anchors = step.kind === "link" ? wantsFor(outlook, step, targetsOf(step), 1) : [];
-    return [...wantsFor(outlook, step, step, step.number), ...anchors];
+    const wants = wantsFor(outlook, step, step, step.number);
+    return step.kind === "link" ? wants.concat(wantsFor(outlook, step, targetsOf(step), 1)) : wants;
   });
 }
 
@@ -115,7 +124,7 @@ function spread(
   for (const name of isMoved || !outlook.isInformed ? likelyStops(outlook, kind) : []) {
     const age = staleness(outlook, name);
     let chance = isMoved ? 1 : ALREADY_MOVED * Math.min(1, observation.tick / PARTNER_TICKS);
-    for (let look = outlook.state.looks[name] ?? 0; look > 0; look--) chance *= isMoved ? 0.7 : AFTER_A_LOOK;
+    for (const look of outlook.state.looks) if (look === name) chance *= isMoved ? 0.7 : AFTER_A_LOOK;
     weights.set(name, (weights.get(name) ?? 0) + chance * age * age);
   }
   let total = 0;

@@ -31,7 +31,12 @@ export function sitesFor(outlook: Outlook, step: Step): Site[] {
   if (step.predicate === "is_on_floor") return outlook.observation.rooms.map(({ name }) => beliefs.floorOf(name));
   if (step.predicate === "is_in_room") return step.targets.flatMap((room) => sitesInRoom(outlook, room));
   const relation = step.predicate === "is_inside" ? "within" : "on";
-  return step.targets.map((site) => beliefs.siteNamed({ relation, site })).filter((site) => site !== undefined);
+  const sites: Site[] = [];
+  for (const name of step.targets) {
+    const site = beliefs.siteNamed({ relation, site: name });
+    if (site) sites.push(site);
+  }
+  return sites;
 }
 
 /** The target that a step falls to, when it must differ from others' and each takes the first that is free. */
@@ -47,6 +52,7 @@ function allottedTarget({ standing }: Outlook, step: Step, sharers: readonly Ste
 }
 
 function suitsTies(outlook: Outlook, step: Step, site: Site): boolean {
+  if (!step.same && step.ties.length === 0) return true;
   const { standing } = outlook;
   const target = targetAt(step, site);
   const first = standing.holders[step.index]![0];
@@ -76,12 +82,17 @@ export function isUnsettled(outlook: Outlook, thing: Belief): boolean {
 }
 
 /** Whether the thing can go there without spoiling the order, or leaving a place where the goal needs it. */
-export function isHarmless({ standing }: Outlook, thing: Belief, site: Site): boolean {
+export function isHarmless(
+  { standing }: Outlook,
+  thing: Belief,
+  site: Site,
+  resting = standing.restingOn(thing),
+): boolean {
   const isKept = (step: Step): boolean =>
     step.kind !== "place" ||
     (fits(step, site) &&
       (!(step.same || step.ties.length > 0) || targetAt(step, site) === targetAt(step, thing.site!)));
-  return !standing.breaksOrder(thing, site) && standing.restingOn(thing).every(isKept);
+  return !standing.breaksOrder(thing, site) && resting.every(isKept);
 }
 
 /** What the thing should be next to, and is in its place already. */
@@ -125,12 +136,13 @@ export function destinationOf(
   // A thing that may go anywhere in a room can follow its anchor, or serve its other steps there.
   const listed = gather([step, ...others], (each) => sitesFor(outlook, each));
   for (const { site } of anchors) if (site) listed.push(site);
+  const resting = standing.restingOn(thing);
   const sites = listed.filter(
     (site) =>
       fits(step, site) &&
       outlook.isAllowed(placing("Rearrange", thing, site)) &&
       suitsTies(outlook, step, site) &&
-      isHarmless(outlook, thing, site),
+      isHarmless(outlook, thing, site, resting),
   );
   const isShared = step.same || step.ties.length > 0 || step.upholds.length > 0;
   const mustAgree = outlook.situation.hasPartners && (isShared || !outlook.isInformed);
