@@ -42,6 +42,17 @@ function seesWhereItWas(world: World, agent: AgentState, last: Sighting, { index
   return world.eyes[agent.index]!.sees(position[0], top + OVER_TOP, position[2], index);
 }
 
+function lookAtFurniture(world: World, agent: AgentState, eyes: Eyes): void {
+  const { changeable } = world;
+  const known = agent.knowledge.furnitureStates;
+  const actual = world.state.furnitureStates;
+  for (let i = 0; i < changeable.length; i++) {
+    const piece = changeable[i]!;
+    if (known[piece] === actual[piece]) continue;
+    if (eyes.seesAll || seesFurniture(world, agent, piece)) noticeFurniture(world, agent, piece);
+  }
+}
+
 function lookAtObjects(world: World, agent: AgentState, eyes: Eyes): void {
   const { sightings, revisions } = agent.knowledge;
   const { objects } = world.state;
@@ -84,10 +95,7 @@ export function look(world: World, agent: AgentState): void {
   if (dropOff && !knowledge.furniture[dropOff.furniture] && (eyes.seesAll || eyes.seesFurniture(dropOff.box))) {
     noticeFurniture(world, agent, dropOff.furniture);
   }
-  for (const piece of world.changeable) {
-    if (knowledge.furnitureStates[piece] === state.furnitureStates[piece]) continue;
-    if (eyes.seesAll || seesFurniture(world, agent, piece)) noticeFurniture(world, agent, piece);
-  }
+  lookAtFurniture(world, agent, eyes);
   lookAtObjects(world, agent, eyes);
   if (!eyes.seesAll || state.tick > 0) lookAtSpots(world, agent);
   else for (const room of world.survey.keys()) leaveUnseen(world, agent, room, []);

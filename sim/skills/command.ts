@@ -1,7 +1,8 @@
 export const MAX_COMMAND_LENGTH = 10_000;
 
 const TEXTS_KEPT = 10_000;
-const PLAIN_NAME = /^\w+$/;
+/** Arguments that need no tidying. */
+const PLAIN = /^\w+(?:, \w+)*$/;
 
 export interface ParsedCommand {
   readonly skill: string;
@@ -44,7 +45,7 @@ export function addCommands(list: string[], skill: string, args: readonly string
 /** The arguments in the text between a command's brackets. */
 export function splitArguments(text: string): string[] {
   if (text === "") return [];
-  return PLAIN_NAME.test(text) ? [text] : text.split(",").map((argument) => argument.trim().normalize("NFC"));
+  return PLAIN.test(text) ? text.split(", ") : text.split(",").map((argument) => argument.trim().normalize("NFC"));
 }
 
 /** Reads `Skill[arguments]`. Undefined if the text has another shape. */

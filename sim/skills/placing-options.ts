@@ -1,5 +1,5 @@
 // The arguments that Place and Rearrange offer.
-import { isTakeable, type Observation } from "../observation.js";
+import { isTakeable, type Observation, type Sighting } from "../observation.js";
 import { FLOOR_PREFIX } from "./destination.js";
 import { furnitureWithin, isMentioned, mentionsOf, onceForFurniture } from "./relevance.js";
 import { heldNames } from "./skill.js";
@@ -19,8 +19,12 @@ class Offer {
   }
 
   argumentsFor(object: string): string {
-    if (!this.byObject.has(object)) this.byObject.set(object, `${object}, ${this.text}`);
-    return this.byObject.get(object)!;
+    let text = this.byObject.get(object);
+    if (text === undefined) {
+      text = `${object}, ${this.text}`;
+      this.byObject.set(object, text);
+    }
+    return text;
   }
 }
 
@@ -34,22 +38,26 @@ const fixedOffers = onceForFurniture((observation) => {
     if (references.has(name)) atFurniture.push(new Offer("on", FLOOR_PREFIX + room, name));
   }
   const floors = observation.rooms.map(({ name }) => ({ room: name, offer: new Offer("on", FLOOR_PREFIX + name) }));
-  return { atFurniture, floors };
+  return { atFurniture, floors, besides: new Map<Sighting, Offer>() };
 });
+
+function offerBeside({ name, on, within, room }: Sighting): Offer {
+  return new Offer(within ? "within" : "on", within ?? on ?? FLOOR_PREFIX + room, name);
+}
 
 /** The places that the goal mentions, and beside each thing that it wants something next to. */
 function mentionedOffers(observation: Observation): Offer[] {
   const { names, references, predicates } = mentionsOf(observation);
-  const { atFurniture, floors } = fixedOffers(observation);
+  const { atFurniture, floors, besides } = fixedOffers(observation);
   const offers = atFurniture.slice();
   for (const { room, offer } of floors) {
     if (names.has(room) || (room === observation.self.room && predicates.has("is_on_floor"))) offers.push(offer);
   }
   if (references.size === 0) return offers;
   for (const sighting of observation.objects) {
-    const { name, on, within, room } = sighting;
-    if (!isTakeable(sighting) || !(references.has(name) || references.has(sighting.class))) continue;
-    offers.push(new Offer(within ? "within" : "on", within ?? on ?? FLOOR_PREFIX + room, name));
+    if (!isTakeable(sighting) || !(references.has(sighting.name) || references.has(sighting.class))) continue;
+    if (!besides.has(sighting)) besides.set(sighting, offerBeside(sighting));
+    offers.push(besides.get(sighting)!);
   }
   return offers;
 }
@@ -62,6 +70,7 @@ export function placeOptions(observation: Observation): string[] {
     options.push(`${held}, on, ${floor}`);
     for (const { name, isSurface } of near) if (isSurface) options.push(`${held}, on, ${name}`);
     for (const { name, states } of near) if (states?.is_open) options.push(`${held}, within, ${name}`);
+    if (mentionsOf(observation).references.size === 0) continue;
     for (const offer of mentionedOffers(observation)) {
       if (!offer.reference) continue;
       if (offer.site === floor || near.some(({ name }) => name === offer.site)) options.push(offer.argumentsFor(held));

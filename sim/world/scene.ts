@@ -78,7 +78,13 @@ export class WorldScene implements Scene {
 /** Brings the goal's history up to date, and says whether the whole goal is met. */
 export function judge(world: World): boolean {
   const { state, scenario } = world;
+  const { histories } = state.goal;
+  const held = histories.map(({ holding }) => holding);
   state.mustJudge = evaluateGoal(scenario.goal, state.goal, world.scene, state.tick);
+  // Most moves change no proposition, and then the constraints have nothing new to weigh.
+  if (histories.every(({ holding }, index) => holding === held[index])) {
+    return progressOf(scenario.goal, state.satisfied) === 1;
+  }
   const satisfied = standingOf(scenario.goal, state.goal);
   const progress = progressOf(scenario.goal, satisfied);
   if (satisfied.some((count, index) => count !== state.satisfied[index])) {

@@ -63,7 +63,6 @@ export class Outlook {
   /** The steps that are still to do and that the team has the skills for, and those of them whose turn has come. */
   readonly pending: Step[] = [];
   readonly open: Step[] = [];
-  private readonly feasible: (boolean | undefined)[] = [];
   private readonly claimed: string[] = [];
 
   constructor(
@@ -76,7 +75,8 @@ export class Outlook {
     this.situation = situation;
     this.observation = observation;
     const { claims } = situation.memory;
-    this.isInTouch = [...claims.values()].some((claim) => claim.by !== self.name && tick - claim.tick < SILENCE_TICKS);
+    this.isInTouch = false;
+    for (const claim of claims.values()) this.isInTouch ||= claim.by !== self.name && tick - claim.tick < SILENCE_TICKS;
     this.isInformed = this.isInTouch || state.seesAll || briefing.senses.sharedSightings || !situation.hasPartners;
     this.mayTalk = !team && situation.hasPartners && harness.tools.say.length > 0 && this.can("Talk");
     const own = claims.get(self.name);
@@ -102,19 +102,21 @@ export class Outlook {
 
   /** Whether anyone in the team has the skill for a step, and for all that must come before it. */
   isFeasible(step: Step): boolean {
-    this.feasible[step.index] ??= this.isWithinSkills(step);
-    return this.feasible[step.index]!;
+    if (!this.isDoable(step)) return false;
+    for (const index of step.ancestors) if (!this.canBeMet(index)) return false;
+    for (const { on, mode } of step.gates)
+      if (mode === "all" && !on.every((index) => this.canBeMet(index))) return false;
+    return true;
   }
 
-  private isWithinSkills(step: Step): boolean {
-    const { steps, histories } = this.standing;
-    const { teamSkills } = this.observation.briefing;
-    const isDoable = ({ kind, skill }: Step): boolean =>
-      kind !== "unknown" && teamSkills.some((skills) => skills.includes(skill ?? "Place"));
-    if (!isDoable(step)) return false;
-    if (step.ancestors.length + step.gates.length === 0) return true;
-    const awaited = step.gates.flatMap(({ on, mode }) => (mode === "all" ? on : []));
-    return [...step.ancestors, ...awaited].every((i) => histories[i]!.isMet || isDoable(steps[i]!));
+  private canBeMet(index: number): boolean {
+    return this.standing.histories[index]!.isMet || this.isDoable(this.standing.steps[index]!);
+  }
+
+  private isDoable(step: Step): boolean {
+    if (step.kind === "unknown") return false;
+    const skill = step.skill ?? "Place";
+    return this.can(skill) || this.observation.briefing.teamSkills.some((skills) => skills.includes(skill));
   }
 
   isAllowed(command: string): boolean {

@@ -71,11 +71,10 @@ function pick({ state, observation, standing }: Outlook, errands: readonly Erran
 }
 
 function emptyingHand(outlook: Outlook): Errand | undefined {
-  const held = outlook.observation.self.hands.flatMap(
-    (name) => outlook.standing.beliefs.things.get(name ?? "") ?? [],
-  )[0];
-  const command = held && settingDown(outlook, held);
-  return command ? { subject: held.name, command, cost: 0 } : undefined;
+  const { observation, standing } = outlook;
+  const name = observation.self.hands.find((held) => held !== null && standing.beliefs.things.has(held));
+  const command = name && settingDown(outlook, standing.beliefs.things.get(name)!);
+  return command ? { subject: name, command, cost: 0 } : undefined;
 }
 
 function nextErrand(outlook: Outlook): Errand | undefined {

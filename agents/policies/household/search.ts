@@ -4,6 +4,7 @@ import { storageFor } from "../../../scenarios/household/errands.js";
 import type { Selection } from "../../../sim/goal/brief.js";
 import { floorPoint, minBy } from "../../../sim/math.js";
 import type { KnownFurniture } from "../../../sim/observation.js";
+import { commandText } from "../../../sim/skills/command.js";
 import { type Step, selects, targetsOf } from "../../household/agenda.js";
 import { type Belief, isLost } from "../../household/beliefs.js";
 import { gather } from "../../household/gather.js";
@@ -97,41 +98,82 @@ function likelyStops(outlook: Outlook, kind: string): string[] {
   });
 }
 
-/** Adds to each room and piece of furniture the chance that a look there turns the thing up. */
-function spread(
-  outlook: Outlook,
-  { kind, isMoved }: Want,
+/** A room or piece of furniture, and how likely a look there is to turn something up. */
+interface Prospect {
+  readonly subject: string;
+  chance: number;
+}
+
+function addChance(prospects: Prospect[], subject: string, chance: number): void {
+  for (const prospect of prospects) {
+    if (prospect.subject !== subject) continue;
+    prospect.chance += chance;
+    return;
+  }
+  prospects.push({ subject, chance });
+}
+
+/** Where an unseen thing may lie. Where things belong is common sense: it orders the search and rules nothing out. */
+function hidingPlaces(
+  { observation, situation }: Outlook,
+  kind: string,
   unopened: readonly KnownFurniture[],
-  chances: Map<string, number>,
-): void {
-  const { observation, situation } = outlook;
-  // Where things belong is common sense. It orders the search and rules nothing out.
+): Prospect[] {
   const item = Object.hasOwn(ITEMS, kind) ? (kind as keyof typeof ITEMS) : undefined;
   const homes: readonly string[] | undefined = item && ITEMS[item].rooms;
   const storage: readonly string[] | undefined = item && storageFor(item);
-  const weights = new Map<string, number>();
-  const priors = new Map<string, number>();
+  const places: Prospect[] = [];
+  const strange: string[] = [];
   for (const { name, type, seen, searches } of observation.rooms) {
-    const prior = !homes || homes.includes(type) ? 1 : WRONG_ROOM;
-    priors.set(name, prior);
+    const isHome = !homes || homes.includes(type);
+    if (!isHome) strange.push(name);
     const unseen = 1 - Math.max(seen, situation.partnerSearched(name));
-    const again = isMoved ? 0.05 * staleness(outlook, name) : searches > 1 ? 0 : OVERLOOKED;
-    weights.set(name, isMoved ? Math.max(0.1 * (1 - seen), again) : prior * Math.max(unseen * unseen, again));
+    const promise = Math.max(unseen * unseen, searches > 1 ? 0 : OVERLOOKED);
+    places.push({ subject: name, chance: (isHome ? 1 : WRONG_ROOM) * promise });
   }
-  for (const { name, class: type, room } of isMoved ? [] : unopened) {
-    weights.set(name, priors.get(room)! * SHUT_AWAY * (!storage || storage.includes(type) ? 0.5 : WRONG_FURNITURE));
+  for (const { name, class: type, room } of unopened) {
+    const prior = strange.includes(room) ? WRONG_ROOM : 1;
+    places.push({
+      subject: name,
+      chance: prior * SHUT_AWAY * (!storage || storage.includes(type) ? 0.5 : WRONG_FURNITURE),
+    });
   }
-  for (const name of isMoved || !outlook.isInformed ? likelyStops(outlook, kind) : []) {
+  return places;
+}
+
+function roomsMovedTo(outlook: Outlook): Prospect[] {
+  return outlook.observation.rooms.map(({ name, seen }) => ({
+    subject: name,
+    chance: Math.max(0.1 * (1 - seen), 0.05 * staleness(outlook, name)),
+  }));
+}
+
+function addStops(outlook: Outlook, { kind, isMoved }: Want, places: Prospect[]): void {
+  for (const name of likelyStops(outlook, kind)) {
     const age = staleness(outlook, name);
-    let chance = isMoved ? 1 : ALREADY_MOVED * Math.min(1, observation.tick / PARTNER_TICKS);
+    let chance = isMoved ? 1 : ALREADY_MOVED * Math.min(1, outlook.observation.tick / PARTNER_TICKS);
     for (const look of outlook.state.looks) if (look === name) chance *= isMoved ? 0.7 : AFTER_A_LOOK;
-    weights.set(name, (weights.get(name) ?? 0) + chance * age * age);
+    addChance(places, name, chance * age * age);
   }
-  let total = 0;
-  for (const weight of weights.values()) total += weight;
-  weights.forEach((weight, name) => {
-    if (weight > 0) chances.set(name, (chances.get(name) ?? 0) + weight / total);
-  });
+}
+
+/** For each place, how many of the wanted things a look there can be expected to turn up. */
+function prospectsOf(outlook: Outlook, wants: readonly Want[]): Prospect[] {
+  const { observation, situation } = outlook;
+  const unopened: KnownFurniture[] = [];
+  for (const piece of outlook.can("Open") ? observation.furniture : []) {
+    if (piece.opens && !piece.states?.is_open && situation.partnerSearched(piece.name) === 0) unopened.push(piece);
+  }
+  const prospects: Prospect[] = [];
+  for (const want of wants) {
+    if (wants.find(({ kind, isMoved }) => kind === want.kind && isMoved === want.isMoved) !== want) continue;
+    const places = want.isMoved ? roomsMovedTo(outlook) : hidingPlaces(outlook, want.kind, unopened);
+    if (want.isMoved || !outlook.isInformed) addStops(outlook, want, places);
+    let total = 0;
+    for (const { chance } of places) total += chance;
+    for (const { subject, chance } of places) if (chance > 0) addChance(prospects, subject, chance / total);
+  }
+  return prospects;
 }
 
 /** The look that promises most for what it costs. Its `cost` is in metres for each thing found. */
@@ -139,29 +181,24 @@ export function bestSearch(outlook: Outlook, wants: readonly Want[]): Errand | u
   const { observation, situation, standing, state } = outlook;
   const { plan } = situation;
   const { beliefs } = standing;
-  const chances = new Map<string, number>();
-  const distinct = new Map(wants.map((want) => [`${want.kind} ${want.isMoved}`, want]));
-  const unopened = (outlook.can("Open") ? observation.furniture : []).filter(
-    ({ name, opens, states }) => opens && !states?.is_open && situation.partnerSearched(name) === 0,
-  );
-  for (const want of distinct.values()) spread(outlook, want, unopened, chances);
   const errands: Errand[] = [];
-  for (const [subject, chance] of chances) {
+  for (const { subject, chance } of prospectsOf(outlook, wants)) {
     if (outlook.isClaimed(subject)) continue;
     const piece = beliefs.piece(subject);
     const room = plan.indexOf(piece?.room ?? subject)!;
     const isShut = piece?.opens && !piece.states?.is_open && outlook.can("Open");
-    let command: string | undefined = `Explore[${subject}]`;
+    let command: string | undefined;
     let effort = DECISION;
     if (piece) {
-      command = isShut ? atThing(outlook, subject, `Open[${subject}]`) : `Navigate[${subject}]`;
+      command = isShut ? atThing(outlook, subject, `Open[${subject}]`) : commandText("Navigate", subject);
       effort += situation.distanceTo(floorPoint(piece.position), room) + (isShut ? DECISION : 0);
     } else {
+      command = commandText("Explore", subject);
       const { seen } = observation.rooms[room]!;
       effort += SEARCH_PER_AREA * plan.sizes[room]! * (seen === 1 ? 3 : 1 - seen);
       if (room !== situation.room) effort += situation.distanceTo(plan.centres[room]!, room);
     }
-    if (!command || !outlook.isAllowed(command) || (command.startsWith("Navigate") && state.at === subject)) continue;
+    if (!command || !outlook.isAllowed(command) || (state.at === subject && command.startsWith("Navigate"))) continue;
     // Having walked up to a door, it always pays to open it.
     const isAtDoor = isShut && state.at === subject;
     const cost = isAtDoor ? 0 : effort / chance / (subject === state.subject ? PERSISTENCE : 1);

@@ -29,7 +29,7 @@ function sitesInRoom({ observation, standing }: Outlook, room: string): Site[] {
 export function sitesFor(outlook: Outlook, step: Step): Site[] {
   const { beliefs } = outlook.standing;
   if (step.predicate === "is_on_floor") return outlook.observation.rooms.map(({ name }) => beliefs.floorOf(name));
-  if (step.predicate === "is_in_room") return step.targets.flatMap((room) => sitesInRoom(outlook, room));
+  if (step.predicate === "is_in_room") return gather(step.targets, (room) => sitesInRoom(outlook, room));
   const relation = step.predicate === "is_inside" ? "within" : "on";
   const sites: Site[] = [];
   for (const name of step.targets) {
@@ -144,6 +144,7 @@ export function destinationOf(
       suitsTies(outlook, step, site) &&
       isHarmless(outlook, thing, site, resting),
   );
+  if (sites.length <= 1) return sites[0] && { site: sites[0], anchor: anchorAt(sites[0]) };
   const isShared = step.same || step.ties.length > 0 || step.upholds.length > 0;
   const mustAgree = outlook.situation.hasPartners && (isShared || !outlook.isInformed);
   const from = outlook.holds(thing) ? observation.self : thing;
