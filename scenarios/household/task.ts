@@ -66,8 +66,8 @@ export interface GeneratedTask extends Pick<Scenario, "id" | "tags" | "instructi
 }
 
 /**
- * What householdScenario would return, for a task that the generator has made whole. Checking each would take a twentieth
- * of a run, so the tests check the generator instead. It freezes all that it is given.
+ * What householdScenario would return, for a task that the generator has made whole. Checking each would slow
+ * every run, so the tests check the generator instead. It freezes all that it is given.
  */
 export function generatedScenario({
   id,
