@@ -1,4 +1,4 @@
-import { CAMERAS } from "../server/viewer/link-fields.js";
+import { CAMERAS } from "./choices.js";
 import * as state from "./state.js";
 
 interface Shortcut {

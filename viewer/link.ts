@@ -1,6 +1,6 @@
 // The address always describes what is on screen, so any moment can be bookmarked or sent.
 import { effect } from "@preact/signals";
-import { CAMERAS, TABS } from "../server/viewer/link-fields.js";
+import { CAMERAS, TABS } from "./choices.js";
 import { adopt } from "./library.js";
 import * as state from "./state.js";
 

@@ -1,9 +1,9 @@
 // All that the page remembers, and the ways to change it.
 import { batch, computed, signal } from "@preact/signals";
-import { TABS } from "../server/viewer/link-fields.js";
 import type { Listing } from "../server/viewer/listing.js";
 import { clamp } from "../sim/math.js";
 import type { RecordedDecision } from "../sim/replay/format.js";
+import { TABS } from "./choices.js";
 import { fileNameOf, readText } from "./library.js";
 import type { Theme } from "./palette.js";
 import type { CameraMode } from "./scene/rig.js";
