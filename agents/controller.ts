@@ -64,6 +64,11 @@ function noteResult(state: ControllerState, { result }: Observation, { memory }:
   if (result.status !== "done") state.steps.length = 0;
 }
 
+/** Of a macro, once the step before it has ended. */
+export function nextStep({ steps }: Readonly<ControllerState>, { doing }: Observation): string | undefined {
+  return doing === null ? steps[0] : undefined;
+}
+
 /** A macro goes on through `Continue[]` and its own next step. Any other command ends it, or starts another. */
 function commandFor(state: ControllerState, { decision, automatic }: Turn, given: string): string {
   const { macros } = decision.harness.tools;
@@ -102,9 +107,10 @@ export function beginTurn(state: ControllerState, harness: Harness, observation:
       situation,
       seat: state,
     },
-    automatic: observation.doing === null ? state.steps[0] : undefined,
+    automatic: nextStep(state, observation),
     conclude(choice) {
-      const { command: given, state: policyState, ...rest } = choice;
+      const { command: given, state: policyState, recorded, ...rest } = choice;
+      if (recorded) return { command: given, notes: recorded };
       const notes: DecisionNotes = rest;
       if (policyState !== undefined) state.policy = policyState;
       if (given !== turn.automatic && harness.laws.some(isCheckable)) notes.laws = verdictOn(turn.decision, given);

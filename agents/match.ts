@@ -45,7 +45,7 @@ export class Match {
     readonly episode: Episode,
     private readonly team: readonly Member[],
     private readonly seats: readonly ControllerState[],
-    private readonly conditions: Conditions | undefined,
+    readonly conditions: Conditions | undefined,
   ) {
     checkTeam(team, episode.track, conditions);
     this.names = episode.scenario.agents.map(({ name }) => name);
@@ -94,6 +94,11 @@ export class Match {
   /** Plays to the end. */
   async play(): Promise<Replay> {
     while (this.episode.status === "running") await this.step();
+    return this.replay();
+  }
+
+  /** The episode so far. */
+  replay(): Replay {
     const replay = this.episode.replay(this.team.map(recordOf));
     return this.conditions ? { ...replay, conditions: this.conditions } : replay;
   }

@@ -38,6 +38,8 @@ export interface Choice extends Omit<DecisionNotes, "options" | "heard" | "harne
   readonly command: string;
   /** Plain data to get back at this seat's next decision. Left out, the last is kept. */
   readonly state?: unknown;
+  /** @internal The command has been through a harness in another process, and these are its notes. */
+  readonly recorded?: DecisionNotes;
 }
 
 /** Answers decisions. It keeps nothing between calls, so one policy can play any number of seats and episodes. */

@@ -11,6 +11,14 @@ export function wholeNumber(least: number, most: number): (text: string) => numb
   };
 }
 
+export function numberFrom(least: number, most: number): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === "" ? Number.NaN : Number(text);
+    if (value >= least && value <= most) return value;
+    throw new InvalidArgumentError(`Give a number from ${least} to ${most}.`);
+  };
+}
+
 /** An empty path is usually a shell variable that was not set. */
 export function somePath(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("Give a path.");
@@ -36,8 +44,9 @@ export function choice(
   });
 }
 
-export function teamOption(usual?: string): Option {
-  const members = "one to four of scripted, silent, rhp, oracle, random, idle, llm:MODEL and js:FILE, or a team file";
+export function teamOption(usual?: string, outside?: string): Option {
+  const inside = "scripted, silent, rhp, oracle, random, idle, llm:MODEL and js:FILE";
+  const members = `one to four of ${outside ? `${outside}, ` : ""}${inside}, or a team file`;
   return new Option("--team <a,b>", usual ? `${members} (default: ${usual})` : members).argParser(names);
 }
 
@@ -65,4 +74,10 @@ export function episodesOption(description: string): Option {
 
 export function lawsOption(): Option {
   return new Option("--laws <file>", "a YAML file of laws, to add to the harness's").argParser(somePath);
+}
+
+export function seedOption(): Option {
+  return new Option("--seed <n>", "where the episodes' seeds come from (default: 0)").argParser(
+    wholeNumber(0, Number.MAX_SAFE_INTEGER),
+  );
 }

@@ -1,15 +1,7 @@
-import { type Command, InvalidArgumentError } from "commander";
+import type { Command } from "commander";
 import { USUAL_SETTINGS, type Usage } from "../server/models/settings.js";
-import { somePath, wholeNumber } from "./flags.js";
+import { numberFrom, somePath, wholeNumber } from "./flags.js";
 import { note, plural } from "./output.js";
-
-function numberFrom(least: number, most: number): (text: string) => number {
-  return (text) => {
-    const value = text.trim() === "" ? Number.NaN : Number(text);
-    if (value >= least && value <= most) return value;
-    throw new InvalidArgumentError(`Give a number from ${least} to ${most}.`);
-  };
-}
 
 export function withModelFlags(command: Command): Command {
   const { concurrency, llmTimeout, llmRetries } = USUAL_SETTINGS;

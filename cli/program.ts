@@ -1,6 +1,7 @@
 // A command's file imports what is heavy inside its action, so that help and mistakes are answered at once.
 import { Command } from "commander";
 import { VERSION } from "../server/version.js";
+import { agentCommand } from "./agent.js";
 import { benchCommand } from "./bench.js";
 import { checkCommand } from "./check.js";
 import { compareCommand } from "./compare.js";
@@ -11,6 +12,7 @@ import { importCommand } from "./import.js";
 import { note } from "./output.js";
 import { probeCommand } from "./probe.js";
 import { runCommand } from "./run.js";
+import { serveCommand } from "./serve.js";
 import { verifyCommand } from "./verify.js";
 import { viewCommand } from "./view.js";
 
@@ -24,6 +26,8 @@ const COMMANDS: readonly (() => Command)[] = [
   exportCommand,
   harnessCommand,
   probeCommand,
+  serveCommand,
+  agentCommand,
   importCommand,
   benchCommand,
 ];

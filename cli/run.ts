@@ -4,13 +4,14 @@ import { WorkError } from "../server/errors.js";
 import type { ModelSettings } from "../server/models/settings.js";
 import type { RunPlan, RunRequest } from "../server/run.js";
 import type { Run } from "../server/run-folder.js";
-import { isModel } from "../server/team/seat.js";
+import { isGuest, isModel } from "../server/team/seat.js";
 import { TRACKS } from "../sim/observation.js";
 import {
   choice,
   episodesOption,
   lawsOption,
   pluginOption,
+  seedOption,
   somePath,
   teamOption,
   wholeNumber,
@@ -19,6 +20,7 @@ import {
 import { interruptibly } from "./interrupt.js";
 import { noteUsage, withModelFlags } from "./model-flags.js";
 import { note, plural, print, printJson } from "./output.js";
+import { withServerFlags } from "./server-flags.js";
 import { view } from "./view.js";
 
 interface Flags extends Omit<RunRequest, "scenario">, ModelSettings {
@@ -53,6 +55,12 @@ async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
       ...flags,
       signal,
       onWait: () => note(`Waiting to see whether another run is still using ${plan.folder}…`),
+      onListening(url) {
+        bar.stop();
+        note(`Waiting for each remote seat. Fill one with: cohabit agent AGENT --url ${url}`);
+        bar.start(total, saved);
+      },
+      onRestart: (why) => note(`${why} It starts again.`),
       onStart(finished) {
         if (finished > 0) note(`${plan.folder} already has ${finished} of the ${plural(total, "episode")}.`);
         saved = finished;
@@ -70,7 +78,7 @@ async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
   )
     .finally(() => bar.stop())
     .catch((error) => {
-      if (!(error instanceof WorkError) || !plan.team.some(isModel)) throw error;
+      if (!(error instanceof WorkError) || !plan.team.some(isGuest)) throw error;
       throw new WorkError(`${error.message}\nStopped, with ${unfinished(plan, saved, total)}`);
     });
 }
@@ -98,7 +106,7 @@ export function runCommand(): Command {
   const command = new Command("run")
     .description("play episodes and write a run folder; the same command again resumes it")
     .argument("[scenario]", "a family such as transport, a .json or .yaml scenario, or a folder of them", somePath)
-    .addOption(teamOption("two scripted, or one for each agent in a file"))
+    .addOption(teamOption("two scripted, or one for each agent in a file", "remote, py:module:Class"))
     .addOption(choice("--split <split>", "which of a family's tasks (default: val)", SPLITS))
     .addOption(episodesOption("how many tasks (default: 20 of a family, or every file)"))
     .option(
@@ -107,7 +115,7 @@ export function runCommand(): Command {
       wholeNumber(1, 1_000_000),
     )
     .addOption(choice("--track <track>", "whether agents are given options and the goal (default: guided)", TRACKS))
-    .option("--seed <n>", "where the episodes' seeds come from (default: 0)", wholeNumber(0, Number.MAX_SAFE_INTEGER))
+    .addOption(seedOption())
     .option("--workers <n>", "how many threads (default: up to one for each core)", wholeNumber(1, 256))
     .option(
       "--harness <name|file>",
@@ -122,5 +130,5 @@ export function runCommand(): Command {
     .addOption(pluginOption())
     .option("--json", "print the summary and every episode as JSON")
     .action(run);
-  return withModelFlags(withConditionFlags(command));
+  return withServerFlags(withModelFlags(withConditionFlags(command)), "For a remote seat:");
 }

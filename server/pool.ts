@@ -60,6 +60,7 @@ export async function playAll(
   const stop = new Int32Array(new SharedArrayBuffer(4));
   const stopAll = (): void => {
     Atomics.store(stop, 0, 1);
+    void terms.guests?.close();
     void terms.models?.close();
   };
   signal.addEventListener("abort", stopAll);

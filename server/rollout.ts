@@ -12,6 +12,7 @@ import type { Conditions } from "../sim/scenario/conditions.js";
 import type { House } from "../sim/scenario/schema.js";
 import { WorkError } from "./errors.js";
 import { readReplay } from "./files.js";
+import type { Guests } from "./live/guests.js";
 import { Outage } from "./models/failures.js";
 import type { Models } from "./models/models.js";
 import { loadPluginFiles, type PluginFile, recordsOf } from "./plugins.js";
@@ -40,6 +41,8 @@ export interface Batch {
   readonly jobs: readonly Job[];
   /** For a team with a model, which plays in the main thread. */
   readonly models?: Models;
+  /** Likewise for a team with seats that other processes fill. */
+  readonly guests?: Guests;
   /** Shared between threads. Once it is not 0, the episode in play is dropped and no other is started. */
   readonly stop: Int32Array;
 }
@@ -114,13 +117,12 @@ async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | u
   const earlier = alreadyPlayed(path, scenario.id, seed);
   if (earlier) return { row: rowOf(key, earlier, statSync(path).size) };
 
-  const match = Match.start(scenario, await membersOf(batch.team, batch.models), {
-    seed,
-    track: batch.track,
-    conditions: batch.conditions,
-  });
+  const { team, models, guests, track, conditions } = batch;
+  const members = await membersOf(team, models, { isHosted: guests !== undefined });
+  const begin = (): Match => Match.start(scenario, members, { seed, track, conditions });
+  const match = begin();
   const resetMilliseconds = performance.now() - start;
-  const replay = await playUnlessStopped(match, batch);
+  const replay = await (guests ? guests.play(match, begin) : playUnlessStopped(match, batch));
   if (!replay) return undefined;
   const bytes = writeAtomically(path, textOf({ ...replay, plugins: recordsOf(batch.plugins) }));
   return { row: rowOf(key, replay, bytes), resetMilliseconds };

@@ -7,6 +7,7 @@ import type { Track } from "../sim/observation.js";
 import { ENGINE_VERSION } from "../sim/replay/format.js";
 import { type Conditions, conditionsSchema, describeConditions } from "../sim/scenario/conditions.js";
 import { retryOf } from "./failed-from.js";
+import type { GuestControls, Guests } from "./live/guests.js";
 import { type ModelSettings, USUAL_SETTINGS, type Usage } from "./models/settings.js";
 import { loadPlugins, type PluginFile, recordsOf } from "./plugins.js";
 import { playAll } from "./pool.js";
@@ -16,7 +17,7 @@ import { describeSource, describeTeam, isSameSource, termsOf } from "./run-terms
 import { RunWriter } from "./run-writer.js";
 import { digestOf, fileNameOf, findTasks, type Tasks } from "./tasks.js";
 import { checkSeats, modelsFor } from "./team/members.js";
-import { isGuest, type Seat } from "./team/seat.js";
+import { isGuest, isOutside, isPerson, type Seat } from "./team/seat.js";
 import { seatsOf, type TeamRequest } from "./team/seats.js";
 import { VERSION } from "./version.js";
 
@@ -49,7 +50,7 @@ export interface RunPlan {
   readonly plugins: readonly PluginFile[];
 }
 
-export interface RunControls extends ModelSettings {
+export interface RunControls extends ModelSettings, GuestControls {
   /** By default, as many as the cores and the episodes are worth. */
   readonly workers?: number;
   /** Stops the run early, with all that it finished saved. */
@@ -63,7 +64,7 @@ export interface RunControls extends ModelSettings {
 }
 
 /** Undefined if the request has none. */
-function conditionsOf({ sight, shareSightings, talk, control }: RunRequest): Conditions | undefined {
+export function conditionsOf({ sight, shareSightings, talk, control }: Conditions): Conditions | undefined {
   const conditions = parseWith(conditionsSchema, { sight, shareSightings, talk, control });
   return describeConditions(conditions) ? conditions : undefined;
 }
@@ -82,6 +83,8 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
   const named = request.team || retry ? seatsOf(request, retry?.seats) : undefined;
   const tasks = await findTasks(scenario, split, named?.length);
   const team = named ?? seatsOf({ ...request, team: Array<string>(tasks.seats).fill("scripted") });
+  if (team.some(isPerson))
+    throw new InputError("A person plays in the viewer. Start cohabit serve, and open its link.");
   const conditions = conditionsFor(team, conditionsOf(request));
   await checkSeats(team, track, conditions);
   if (retry && !isSameSource(retry.earlier.scenario, tasks.source)) {
@@ -135,7 +138,8 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
   const { episodes, repeats, track, conditions, seed } = manifest;
   const models = await modelsFor(team, controls, dirname(resolve(folder)));
   const halt = new AbortController();
-  const signal = controls.signal ? AbortSignal.any([controls.signal, halt.signal]) : halt.signal;
+  const failure = new AbortController();
+  const signal = AbortSignal.any([halt.signal, failure.signal, controls.signal ?? halt.signal]);
   const writer = await RunWriter.open(folder, manifest, {
     onWait: () => controls.onWait?.(),
     onLost: (error) => halt.abort(error),
@@ -145,6 +149,7 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     if (row.index < episodes && row.repeat < repeats) rows[row.index * repeats + row.repeat] = row;
   };
   let isMistake = false;
+  let guests: Guests | undefined;
   try {
     writer.finishedRows().forEach(keep);
     const houses = missingByHouse(plan, rows);
@@ -152,19 +157,27 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     controls.onStart?.(plannedEpisodes(manifest) - missing);
     const worthwhile = Math.min(availableParallelism(), Math.ceil(missing / EPISODES_WORTH_A_WORKER));
     const lanes = team.some(isGuest) ? (controls.concurrency ?? USUAL_SETTINGS.concurrency) : undefined;
-    // Models are the slow part, and one thread holds their limits.
-    const workers = models ? 1 : Math.max(1, Math.min(controls.workers ?? worthwhile, missing, lanes ?? Infinity));
-    const terms = { folder, team, track, conditions, plugins, seed, models };
+    if (team.some(isOutside) && missing > 0) {
+      const stay = { folder, team, concurrency: lanes!, fail: (error: unknown) => failure.abort(error) };
+      guests = await (await import("./live/guests.js")).Guests.invite(stay, controls);
+    }
+    // Models and other processes are the slow part, and one thread holds their limits.
+    const workers =
+      models || guests ? 1 : Math.max(1, Math.min(controls.workers ?? worthwhile, missing, lanes ?? Infinity));
+    const terms = { folder, team, track, conditions, plugins, seed, models, guests };
     await playAll({ ...terms, houses, workers, lanes, signal }, (finished) => {
       if (halt.signal.aborted) return;
       writer.append(finished.map(({ row }) => row));
       for (const { row } of finished) keep(row);
       controls.onFinished?.(finished);
     });
+    // Ctrl-C reaches a Python agent too, and its exit is then no failure.
+    if (!controls.signal?.aborted) failure.signal.throwIfAborted();
   } catch (error) {
     isMistake = error instanceof InputError;
     throw error;
   } finally {
+    await guests?.close();
     await Promise.all([writer.close(), models?.close()]);
     if (isMistake) writer.discardIfEmpty();
     if (models) controls.onUsage?.(models.usage);

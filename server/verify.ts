@@ -19,6 +19,7 @@ import {
   rowOf,
 } from "./run-folder.js";
 import { episodeSeed, pluginDigests } from "./run-terms.js";
+import { isOutside } from "./team/seat.js";
 
 /** A replay to verify, with what its run says of it if it is listed in one. */
 export interface Subject {
@@ -74,7 +75,10 @@ function firstMismatch(source: string, stated: object, found: object): string | 
 
 function mismatchWithRun({ row, manifest }: NonNullable<Subject["listed"]>, replay: Replay): string | undefined {
   const terms = {
-    team: manifest.team.map(({ policy, harness }) => recordOf({ name: policy, harness: harness })),
+    // A client may bring its own harness.
+    team: manifest.team.map(({ policy, harness }, seat) =>
+      isOutside({ policy }) ? { ...replay.team[seat], policy } : recordOf({ name: policy, harness }),
+    ),
     track: manifest.track,
     conditions: manifest.conditions,
     plugins: pluginDigests(manifest),

@@ -11,17 +11,16 @@ import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Models } from "../models/models.js";
 import type { ModelSettings } from "../models/settings.js";
 import { importDefault } from "../modules.js";
-import { isModel, type Seat } from "./seat.js";
+import { isModel, isOutside, PERSON, REMOTE, type Seat } from "./seat.js";
 
 /** By digest, for this thread. Episodes share a policy so that their decisions can be batched. */
 const loaded = new Map<string, Promise<Policy>>();
 
 export function checkAgentName(name: string): void {
-  if (MEMBER_NAMES.includes(name) || /^(?:llm|js):\S/.test(name)) return;
-  const known = [...MEMBER_NAMES, "llm:MODEL", "js:FILE"].join(", ");
-  throw new InputError(
-    `There is no agent named ${quote(name)}.${suggestion(name, MEMBER_NAMES)} Choose from: ${known}.`,
-  );
+  const names = [...MEMBER_NAMES, REMOTE, PERSON];
+  if (names.includes(name) || /^(?:llm|js|py):\S/.test(name)) return;
+  const known = [...MEMBER_NAMES, "llm:MODEL", "js:FILE", "py:module:Class", REMOTE].join(", ");
+  throw new InputError(`There is no agent named ${quote(name)}.${suggestion(name, names)} Choose from: ${known}.`);
 }
 
 function policyFrom(exported: unknown, name: string): Policy {
@@ -60,10 +59,18 @@ export async function modelsFor(
 
 export const unconnected: Model = () => Promise.reject(new Error("This member was made without its model."));
 
-/** Without `models`, a model's seat can be checked and not played. */
-export function membersOf(seats: readonly Seat[], models?: Models): Promise<Member[]> {
+/** It holds a seat's place in a match, whose host answers for it. */
+export function outsider({ policy: name, harness }: Seat): Member {
+  const decide = () => Promise.reject(new Error("This seat is played from another process."));
+  return { name, harness, policy: { needsGuidance: harness.prompt.menu, decide } };
+}
+
+/** Without `models`, a model's seat can be checked and not played. Only a match that `isHosted` can have open seats. */
+export function membersOf(seats: readonly Seat[], models?: Models, { isHosted = false } = {}): Promise<Member[]> {
   const memberIn = async (seat: Seat): Promise<Member> => {
     const { policy: name, harness, file, digest } = seat;
+    if (isOutside(seat) && isHosted) return outsider(seat);
+    if (isOutside(seat)) throw new InputError(`${name} plays only in cohabit run and cohabit serve. Change --team.`);
     if (isModel(seat)) return modelMember(name, models?.modelFor(seat) ?? unconnected, harness);
     if (!file || !digest) return member(name, harness);
     if (!loaded.has(file + digest)) loaded.set(file + digest, loadPolicy(file, digest));
@@ -73,5 +80,5 @@ export function membersOf(seats: readonly Seat[], models?: Models): Promise<Memb
 }
 
 export async function checkSeats(seats: readonly Seat[], track: Track, conditions?: Conditions): Promise<void> {
-  checkTeam(await membersOf(seats), track, conditions);
+  checkTeam(await membersOf(seats, undefined, { isHosted: true }), track, conditions);
 }

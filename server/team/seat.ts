@@ -13,7 +13,12 @@ export interface Seat {
   /** Of a user's agent: its module, and a digest of the module's text. */
   readonly file?: string;
   readonly digest?: string;
+  /** Of a Python agent in a team file: where its module is looked for first. */
+  readonly folder?: string;
 }
+
+export const REMOTE = "remote";
+export const PERSON = "person";
 
 type Named = Pick<Seat, "policy">;
 
@@ -22,7 +27,14 @@ const after = (prefix: string, { policy }: Named): string | undefined =>
 
 export const modelName = (seat: Named): string | undefined => after("llm:", seat);
 export const moduleName = (seat: Named): string | undefined => after("js:", seat);
+export const pythonName = (seat: Named): string | undefined => after("py:", seat);
+export const isPython = (seat: Named): boolean => pythonName(seat) !== undefined;
+export const isRemote = ({ policy }: Named): boolean => policy === REMOTE;
+export const isPerson = ({ policy }: Named): boolean => policy === PERSON;
 export const isModel = (seat: Named): boolean => modelName(seat) !== undefined;
 
-/** A model or a user's code, as against a built-in agent. It may keep an episode waiting. */
-export const isGuest = (seat: Named): boolean => isModel(seat) || moduleName(seat) !== undefined;
+/** It is played from another process, over socket.io. */
+export const isOutside = (seat: Named): boolean => isRemote(seat) || isPerson(seat) || isPython(seat);
+
+/** A model, a person or a user's code, as against a built-in agent. It may keep an episode waiting. */
+export const isGuest = (seat: Named): boolean => isModel(seat) || moduleName(seat) !== undefined || isOutside(seat);

@@ -7,7 +7,8 @@ import { USUAL_SAMPLING } from "../models/chat.js";
 import { digestOfModule } from "../modules.js";
 import { findHarness, readLaws, withLaws } from "./harness.js";
 import { checkAgentName } from "./members.js";
-import { isGuest, isModel, moduleName, type Seat } from "./seat.js";
+import { digestOfPython } from "./python.js";
+import { isGuest, isModel, isPython, moduleName, pythonName, type Seat } from "./seat.js";
 import { readTeamFile, type SeatRequest } from "./team-file.js";
 
 export interface TeamRequest {
@@ -27,7 +28,7 @@ function requestsOf({ team }: TeamRequest, earlier: readonly EarlierSeat[]): Sea
   const [first = ""] = team ?? [];
   if (team?.length === 1 && /\.(?:ya?ml|json)$/i.test(first) && !isGuest({ policy: first })) return readTeamFile(first);
   if (team) return team.map((policy) => ({ policy }));
-  const module = earlier.find((seat) => moduleName(seat) !== undefined);
+  const module = earlier.find((seat) => moduleName(seat) !== undefined || isPython(seat));
   if (module)
     throw new InputError(`${module.policy} played before, and code is loaded only if you name it. Give --team.`);
   return earlier.map(({ policy }) => ({ policy }));
@@ -77,6 +78,8 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
       const file = resolve(folder, module);
       return { policy, harness, file, digest: digestOfModule(file) };
     }
+    const python = pythonName(asked);
+    if (python) return { policy, harness, folder, digest: digestOfPython(python, folder) };
     if (!isModel(asked)) return { policy, harness };
     const usual = { ...USUAL_SAMPLING, ...(before?.policy === policy && before.sampling) };
     const { temperature = usual.temperature, maxTokens = usual.maxTokens } = request;

@@ -162,7 +162,18 @@ const result = z.object({
   hash: text,
 });
 
-const seat = z.object({ policy: text, harness: text.optional(), laws: z.array(text).optional() });
+const seat = z.object({
+  policy: text,
+  harness: text.optional(),
+  laws: z.array(text).optional(),
+  /** What the client in a `remote` or `person` seat called itself. */
+  player: text.optional(),
+});
+
+const interruption = z.object({
+  reason: z.enum(["timeout", "disconnected", "left", "no_player", "shutdown", "error"]),
+  agent: text.optional(),
+});
 
 /** A file's name, and a digest of its text. It is only ever read: nothing loads a plugin because a record names it. */
 export const pluginRecord = z.object({ name: text, digest: text });
@@ -179,6 +190,8 @@ const replaySchema = z.object({
   conditions: conditionsSchema.optional(),
   plugins: z.array(pluginRecord).optional(),
   result,
+  /** Why a server cut it off. Its score is then not the team's. */
+  interrupted: interruption.optional(),
   /** What of the goal is not met, and why. */
   failures: z.array(
     z.object({
@@ -206,6 +219,7 @@ export type ModelCall = z.output<typeof call>;
 export type Tokens = z.output<typeof tokens>;
 export type Hearsay = z.output<typeof hearsay>;
 export type PluginRecord = z.output<typeof pluginRecord>;
+export type Interruption = z.output<typeof interruption>;
 export type SeatRecord = z.output<typeof seat>;
 
 function checkAgainstScenario({ scenario, poses, beliefs, events, decisions }: Replay): void {

@@ -1,0 +1,96 @@
+// The two kinds of agent that a client can seat: a function of a turn, and a member with its own harness.
+import { ask } from "../../agents/batching.js";
+import { checked } from "../../agents/checked.js";
+import { beginTurn, type ControllerState, freshControllerState } from "../../agents/controller.js";
+import type { Harness } from "../../agents/harness/schema.js";
+import { parseHarness } from "../../agents/harness/shipped.js";
+import { checkMembers, checkTeam, type Member } from "../../agents/team.js";
+import { InputError, quote } from "../../sim/errors.js";
+import type { DecisionNotes } from "../../sim/replay/format.js";
+import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
+import type { Player, Seating, Turn } from "../live/protocol.js";
+
+type Said = Pick<
+  DecisionNotes,
+  "probabilities" | "policyVersion" | "system" | "prompt" | "reply" | "reasoning" | "tokens"
+>;
+type Given = string | ({ readonly command: string } & Said);
+
+/** Gives a command, alone or with what the inspector should show beside it. */
+export type Agent = (turn: Turn, seating: Seating) => Given | Promise<Given>;
+
+/** @internal */
+export interface Answer {
+  readonly command: string;
+  readonly notes?: DecisionNotes;
+}
+
+/** @internal One seat's player, for one episode. */
+export interface Performer {
+  readonly player: Player;
+  answer(turn: Turn, seating: Seating): Promise<Answer>;
+}
+
+/** One character over the limit is enough to be refused, and keeps the message small. */
+const clipped = (command: string): string => command.slice(0, MAX_COMMAND_LENGTH + 1);
+
+function plain(agent: Agent, name: string): Performer {
+  return {
+    player: { name },
+    async answer(turn, seating) {
+      const given = await agent(turn, seating);
+      if (typeof given === "string") return { command: clipped(given) };
+      if (typeof given?.command !== "string")
+        throw new InputError(`${name} must give a command as text, or { command }.`);
+      const { command, ...notes } = given;
+      return { command: clipped(command), notes };
+    },
+  };
+}
+
+function requireFit(member: Member, { track, conditions, sight }: Seating): void {
+  checkTeam([member], track, conditions);
+  if (member.sight === "full" && sight !== "full") {
+    throw new InputError(`${member.name} sees everything, and this seat does not. Open the episode with --sight full.`);
+  }
+  if (member.harness.control && conditions?.control !== "centralised") {
+    throw new InputError(`The harness ${quote(member.harness.name)} needs an episode with --control centralised.`);
+  }
+}
+
+/** @internal Decides exactly as the member would inside the server. Without a harness of its `own`, it takes the seat's. */
+export function harnessed(
+  name: string,
+  own: Harness | undefined,
+  under: (harness: Harness) => Promise<Member>,
+): Performer {
+  let seated: { readonly member: Member; readonly state: ControllerState } | undefined;
+  return {
+    player: { name, runsHarness: true, harness: own && { name: own.name, laws: own.laws.map(({ text }) => text) } },
+    async answer({ observation, team }, seating) {
+      // One that takes over in mid-episode hears now what was said before.
+      const messages = seated ? observation.messages : [...seating.heard, ...observation.messages];
+      if (!seated) {
+        const member = await under(own ?? parseHarness(seating.harness));
+        requireFit(member, seating);
+        const { seed, random, seat } = seating;
+        seated = { member, state: { ...freshControllerState(0, seat), seed, random: structuredClone(random) } };
+      }
+      const { member, state } = seated;
+      const turn = beginTurn(state, member.harness, { ...observation, messages });
+      const { command, notes } = turn.conclude(
+        turn.automatic
+          ? { command: turn.automatic }
+          : await ask(checked(name, member.policy), { ...turn.decision, team }),
+      );
+      return { command: clipped(command), notes };
+    },
+  };
+}
+
+/** @internal */
+export function performerOf(agent: Agent | Member, name = "agent"): Performer {
+  if (typeof agent === "function") return plain(agent, name);
+  checkMembers([agent]);
+  return harnessed(agent.name, agent.harness, async () => agent);
+}

@@ -1,0 +1,105 @@
+// From a client's terms to a match. Every name is looked up among what the server was started with: none becomes a path.
+import type { Harness } from "../../agents/harness/schema.js";
+import { SHIPPED_HARNESSES, shippedHarness } from "../../agents/harness/shipped.js";
+import { Match } from "../../agents/match.js";
+import { MEMBER_NAMES, type Member, member } from "../../agents/team.js";
+import { familyNames, findFamily, type Split } from "../../scenarios/families.js";
+import { InputError, quote, suggestion } from "../../sim/errors.js";
+import type { Track } from "../../sim/observation.js";
+import type { Conditions } from "../../sim/scenario/conditions.js";
+import type { Scenario } from "../../sim/scenario/schema.js";
+import { episodeSeed } from "../run-terms.js";
+import { scenarioOf, type Tasks } from "../tasks.js";
+import { outsider } from "../team/members.js";
+import { isOutside, PERSON, REMOTE, type Seat } from "../team/seat.js";
+import type { Menu, Terms } from "./protocol.js";
+import type { Setup } from "./table.js";
+
+/** What stands where a client's terms are silent. */
+export interface Usual {
+  readonly tasks: Tasks;
+  readonly split: Split;
+  readonly track: Track;
+  readonly conditions: Conditions | undefined;
+  readonly seed: number;
+  readonly seats: readonly Seat[];
+  readonly members: readonly Member[];
+  /** For an open seat that the usual team does not have. */
+  readonly harness: Harness;
+}
+
+function unknown(kind: string, name: string, known: readonly string[]): InputError {
+  return new InputError(
+    `This server has no ${kind} named ${quote(name)}.${suggestion(name, known)} Choose from: ${known.join(", ")}.`,
+  );
+}
+
+export class Catalogue {
+  readonly menu: Menu;
+  private readonly harnesses: ReadonlyMap<string, Harness>;
+  private next = 0;
+
+  constructor(private readonly usual: Usual) {
+    const { tasks, seats, harness } = usual;
+    const own = [harness, ...seats.filter(isOutside).map((seat) => seat.harness)];
+    const all = [...SHIPPED_HARNESSES.map((name) => shippedHarness(name)!), ...own];
+    this.harnesses = new Map(all.map((each) => [each.name, each]));
+    const team = seats.map(({ policy }) => policy);
+    const scenario = "family" in tasks.source ? tasks.source.family : tasks.title;
+    this.menu = {
+      scenarios: [...new Set([scenario, ...familyNames().filter((name) => findFamily(name)!.name !== scenario)])],
+      agents: [...new Set([REMOTE, PERSON, ...MEMBER_NAMES, ...team])],
+      harnesses: [...this.harnesses.keys()],
+      usual: { scenario, team },
+    };
+  }
+
+  /** `team` is given the scenario's agents, for a caller that chooses seats by name. */
+  start(terms: Terms, team = (_agents: readonly string[]) => terms.team): Pick<Setup, "match" | "seats"> {
+    const { usual } = this;
+    const scenario = this.scenarioFor(terms);
+    const agents = scenario.agents.map(({ name }) => name);
+    const names = team(agents) ?? this.menu.usual.team.slice(0, agents.length);
+    const filled = names.map((name, seat) => this.fill(name, seat, terms.harness));
+    const match = Match.start(
+      scenario,
+      filled.map(([, each]) => each),
+      {
+        seed: episodeSeed(terms.seed ?? usual.seed, scenario.id, 0),
+        track: terms.track ?? usual.track,
+        conditions: terms.conditions ?? usual.conditions,
+      },
+    );
+    return { match, seats: filled.map(([seat]) => seat) };
+  }
+
+  private scenarioFor({ scenario: name = this.menu.usual.scenario, split, index, seed }: Terms): Scenario {
+    const { tasks } = this.usual;
+    const files = "files" in tasks.source ? tasks.source.files : [];
+    const chosen = (): number => index ?? seed ?? this.next++;
+    if (files.length > 0 && name === tasks.title) {
+      if (index === undefined || index < files.length) return scenarioOf(tasks.task(chosen() % files.length));
+      throw new InputError(`index: ${quote(name)} has tasks 0 to ${files.length - 1}.`);
+    }
+    const family = findFamily(name);
+    if (family) return family.scenario(split ?? this.usual.split, chosen());
+    const place = files.findIndex(({ id }) => id === name);
+    if (place >= 0) return scenarioOf(tasks.task(place));
+    throw unknown("scenario", name, this.menu.scenarios);
+  }
+
+  /** An agent that the server was started with keeps its harness and its model. */
+  private fill(policy: string, seat: number, harnessName: string | undefined): [Seat, Member] {
+    const { seats, members } = this.usual;
+    if (!this.menu.agents.includes(policy)) throw unknown("agent", policy, this.menu.agents);
+    const known = seats[seat]?.policy === policy ? seat : seats.findIndex((each) => each.policy === policy);
+    if (isOutside({ policy })) {
+      const harness = harnessName ? this.harnesses.get(harnessName) : (seats[known]?.harness ?? this.usual.harness);
+      if (!harness) throw unknown("harness", harnessName!, this.menu.harnesses);
+      return [{ policy, harness }, outsider({ policy, harness })];
+    }
+    if (known >= 0) return [seats[known]!, members[known]!];
+    const builtIn = member(policy);
+    return [{ policy, harness: builtIn.harness }, builtIn];
+  }
+}

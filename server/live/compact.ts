@@ -1,0 +1,26 @@
+// Most of an observation is the same as the last one. These two functions leave that out and put it back.
+import type { Briefing, Observation } from "../../sim/observation.js";
+import type { CompactObservation } from "./protocol.js";
+
+/** The simulator hands out the same item again until it changes. */
+function shortened<Item>(items: readonly Item[], last?: readonly Item[]): readonly (Item | number)[] | undefined {
+  if (items === last) return undefined;
+  const places = new Map(last?.map((item, index) => [item, index]));
+  return items.map((item) => places.get(item) ?? item);
+}
+
+function restored<Item>(items: readonly (Item | number)[] | undefined, last: readonly Item[] = []): readonly Item[] {
+  return items?.map((item) => (typeof item === "number" ? last[item]! : item)) ?? last;
+}
+
+export function compact(
+  { briefing, objects, furniture, ...rest }: Observation,
+  last?: Observation,
+): CompactObservation {
+  return { ...rest, objects: shortened(objects, last?.objects), furniture: shortened(furniture, last?.furniture) };
+}
+
+export function expand(sent: CompactObservation, briefing: Briefing, last?: Observation): Observation {
+  const objects = restored(sent.objects, last?.objects);
+  return { ...sent, briefing, objects, furniture: restored(sent.furniture, last?.furniture) };
+}

@@ -1,0 +1,101 @@
+// The seats of a run that other processes fill: `remote` waits for an agent to join, and `py:` starts its own.
+import { randomBytes } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Match } from "../../agents/match.js";
+import type { Replay } from "../../sim/replay/format.js";
+import { describeInterruption } from "../../sim/replay/interruption.js";
+import { writing } from "../errors.js";
+import { Outage } from "../models/failures.js";
+import { writeAtomically } from "../save.js";
+import { type PythonAgent, startPython } from "../team/python.js";
+import { isRemote, pythonName, type Seat } from "../team/seat.js";
+import { type Address, tokenInEnvironment } from "./guard.js";
+import { type Limits, limitsFrom } from "./limits.js";
+import { type Listener, listen } from "./listen.js";
+import { Lobby } from "./lobby.js";
+
+const UNFINISHED_FOLDER = "unfinished";
+const TRIES = 3;
+
+export interface GuestControls extends Address, Partial<Pick<Limits, "turnTimeout" | "returnTimeout">> {
+  /** There is a `remote` seat, and its agent can now join. */
+  onListening?(url: string): void;
+  /** An episode lost a player, and starts again. */
+  onRestart?(why: string): void;
+}
+
+interface Stay {
+  readonly folder: string;
+  readonly team: readonly Seat[];
+  readonly concurrency: number;
+  /** The run cannot go on. */
+  fail(error: unknown): void;
+}
+
+export class Guests {
+  private isClosed = false;
+
+  private constructor(
+    private readonly stay: Stay,
+    private readonly controls: GuestControls,
+    private readonly lobby: Lobby,
+    private readonly listener: Listener,
+    private readonly pythons: readonly PythonAgent[],
+  ) {}
+
+  static async invite(stay: Stay, controls: GuestControls): Promise<Guests> {
+    const { team, concurrency, fail } = stay;
+    const isOpen = team.some(isRemote);
+    const token = isOpen ? tokenInEnvironment() : randomBytes(16).toString("hex");
+    const lobby = new Lobby(limitsFrom({ ...controls, maxEpisodes: concurrency, seatTimeout: 0 }), true);
+    const listener = await listen(isOpen ? controls : {}, { lobby, token, report: fail });
+    const { url } = listener;
+    const pythons = [...new Set(team.flatMap((seat) => pythonName(seat) ?? []))].map((name) => {
+      const seats = team.flatMap((seat, index) => (pythonName(seat) === name ? index : []));
+      return startPython(name, { url, token, seats, concurrency, folder: team[seats[0]!]!.folder }, fail);
+    });
+    if (isOpen) controls.onListening?.(url);
+    return new Guests(stay, controls, lobby, listener, pythons);
+  }
+
+  /** Undefined if the run was stopped. An episode that loses a player is never scored: it is set aside and played again. */
+  async play(first: Match, again: () => Match): Promise<Replay | undefined> {
+    for (let tries = 1, match = first; !this.isClosed; tries++, match = again()) {
+      const replay = await this.playOnce(match);
+      if (!replay.interrupted) return replay;
+      if (this.isClosed) break;
+      const why = `${replay.scenario.id}: ${describeInterruption(replay.interrupted)}`;
+      if (tries === TRIES) throw new Outage(`${why} That was its last of ${TRIES} tries.`);
+      this.controls.onRestart?.(why);
+    }
+    return undefined;
+  }
+
+  async close(): Promise<void> {
+    this.isClosed = true;
+    const stopped = this.pythons.map((python) => python.stop());
+    await Promise.all([this.listener.close(), ...stopped]);
+  }
+
+  private playOnce(match: Match): Promise<Replay> {
+    return new Promise((resolve, reject) => {
+      const keep = (replay: Replay, episode: string, error: unknown): undefined => {
+        try {
+          if (error) throw error;
+          if (replay.interrupted && replay.decisions.length > 0) this.setAside(replay, episode);
+          resolve(replay);
+        } catch (fault) {
+          reject(fault);
+        }
+      };
+      this.lobby.host({ match, seats: this.stay.team, keep });
+    });
+  }
+
+  private setAside(replay: Replay, episode: string): void {
+    const folder = join(this.stay.folder, UNFINISHED_FOLDER);
+    writing(folder, () => mkdirSync(folder, { recursive: true }));
+    writeAtomically(join(folder, `${episode}.json`), JSON.stringify(replay));
+  }
+}

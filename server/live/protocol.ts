@@ -1,0 +1,202 @@
+// What clients and `cohabit serve` say to each other over socket.io. docs/protocol.md describes it.
+import { z } from "zod";
+import type { Facts } from "../../agents/facts.js";
+import { MOST_LAWS } from "../../agents/harness/laws.js";
+import type { Harness } from "../../agents/harness/schema.js";
+import type { Teammate } from "../../agents/policy.js";
+import { SPLITS } from "../../scenarios/family.js";
+import {
+  type Briefing,
+  type KnownFurniture,
+  type Message,
+  type Observation,
+  type Sighting,
+  TRACKS,
+  type Track,
+} from "../../sim/observation.js";
+import type { RandomState } from "../../sim/random.js";
+import { decisionNotes, type EpisodeResult, type Interruption, type Replay } from "../../sim/replay/format.js";
+import { type Conditions, conditionsSchema } from "../../sim/scenario/conditions.js";
+import { MAX_AGENTS } from "../../sim/scenario/schema.js";
+
+/** Within a version, fields and requests are only added. */
+export const PROTOCOL = 1;
+
+const name = z.string().min(1).max(200);
+const count = z.int().min(0);
+const ticket = z.string().min(16).max(200);
+
+/** A seat's place in the team, from 0, or its agent's name. */
+export const seatSchema = z.union([count.max(MAX_AGENTS - 1), name]);
+
+export const termsSchema = z.strictObject({
+  /** A family, or the name or an id of the files that the server was started with. Never a path. */
+  scenario: name.optional(),
+  split: z.enum(SPLITS).optional(),
+  /** Which task. Left out, it is the seed, or else the server's next. */
+  index: count.optional(),
+  seed: count.optional(),
+  track: z.enum(TRACKS).optional(),
+  conditions: conditionsSchema.optional(),
+  team: z.array(name).min(1).max(MAX_AGENTS).optional(),
+  /** By name. The server runs it for the open seats. */
+  harness: name.optional(),
+  save: z.boolean().optional(),
+});
+
+const playerSchema = z.strictObject({
+  name,
+  /** A person takes a `person` seat, and no other. */
+  isPerson: z.boolean().optional(),
+  /** It keeps its own memory and options, so its notes are recorded in place of the server's. */
+  runsHarness: z.boolean().optional(),
+  /** If that harness is not the seat's. */
+  harness: z.strictObject({ name, laws: z.array(z.string().max(500)).max(MOST_LAWS) }).optional(),
+});
+
+export const REQUESTS = {
+  open: termsSchema,
+  join: z
+    .strictObject({
+      /** A secret that the client makes up. Joining again with it resumes the seat. */
+      ticket,
+      episode: name.optional(),
+      open: termsSchema.optional(),
+      seat: seatSchema.optional(),
+      player: playerSchema.optional(),
+      include: z
+        .array(z.enum(["text", "facts"]))
+        .max(2)
+        .optional(),
+      compact: z.boolean().optional(),
+    })
+    .refine(({ episode, open }) => !(episode && open), { error: "Give episode or open, not both." }),
+  act: z.strictObject({
+    episode: name,
+    agent: name,
+    turn: count,
+    command: z.string(),
+    notes: z.strictObject(decisionNotes.shape).optional(),
+  }),
+  leave: z.strictObject({ ticket }),
+  list: z.strictObject({}),
+  watch: z.strictObject({ episode: name, key: z.string().max(200), after: z.int().optional() }),
+};
+
+export type RequestName = keyof typeof REQUESTS;
+export type Request<Name extends RequestName> = z.output<(typeof REQUESTS)[Name]>;
+export type Terms = z.output<typeof termsSchema>;
+export type Player = z.output<typeof playerSchema>;
+
+export interface EpisodeSummary {
+  readonly episode: string;
+  readonly instruction: string;
+  readonly tick: number;
+  readonly seats: readonly { agent: string; policy: string; player?: string; isFree: boolean }[];
+}
+
+/** What a client may ask for in its terms. */
+export interface Menu {
+  readonly scenarios: readonly string[];
+  readonly agents: readonly string[];
+  readonly harnesses: readonly string[];
+  readonly usual: { readonly scenario: string; readonly team: readonly string[] };
+}
+
+export interface Results {
+  open: { episode: string };
+  join: object;
+  /** `repeated` if the command had come before. `notesDropped` once the episode's notes are over their limit. */
+  act: { repeated?: true; notesDropped?: true };
+  leave: object;
+  list: { episodes: readonly EpisodeSummary[]; menu?: Menu };
+  watch: { replay: Replay };
+}
+
+export type RefusalCode =
+  | "invalid"
+  | "forbidden"
+  | "protocol"
+  | "full"
+  | "rate"
+  | "no_episode"
+  | "no_seat"
+  | "not_your_seat"
+  | "stale"
+  | "out_of_turn"
+  | "displaced"
+  | "closing"
+  | "failed";
+
+export interface Refusal {
+  readonly code: RefusalCode;
+  readonly message: string;
+}
+
+export type Reply<Result> = ({ ok: true } & Result) | ({ ok: false } & Refusal);
+
+/** Sent on taking a seat, and again on resuming it. It says nothing from which the task could be rebuilt. */
+export interface Seating {
+  readonly ticket: string;
+  readonly episode: string;
+  readonly agent: string;
+  readonly seat: number;
+  readonly track: Track;
+  readonly sight: "own" | "full";
+  readonly conditions?: Conditions;
+  readonly briefing: Briefing;
+  readonly harness: Harness;
+  /** For the agent's own random numbers, and the state of the stream that a built-in agent would draw from. */
+  readonly seed: number;
+  readonly random: RandomState;
+  /** The latest messages of earlier turns, for a client that has lost its memory. */
+  readonly heard: readonly Message[];
+}
+
+/** The seat has to decide. */
+export interface Turn {
+  readonly ticket: string;
+  readonly episode: string;
+  readonly agent: string;
+  /** From 0, for each seat. */
+  readonly turn: number;
+  readonly observation: Observation;
+  /** The commands on offer under the seat's harness. */
+  readonly options: readonly string[];
+  /** With `text`: the two messages that a model in this seat would be sent. */
+  readonly system?: string;
+  readonly text?: string;
+  /** With `facts`: those of each option. */
+  readonly facts?: readonly Facts[];
+  /** Under centralised control. */
+  readonly team?: readonly Teammate[];
+}
+
+/** With `compact`. A list that is left out has not changed, and a number stands for the item at that place in the last. */
+export type CompactObservation = Omit<Observation, "briefing" | "objects" | "furniture"> & {
+  readonly objects?: readonly (Sighting | number)[];
+  readonly furniture?: readonly (KnownFurniture | number)[];
+};
+
+export type SentTurn = Omit<Turn, "observation"> & { readonly observation: Observation | CompactObservation };
+
+export interface Ending {
+  readonly episode: string;
+  readonly result: EpisodeResult;
+  /** What of the goal was not met, in words. */
+  readonly failures: readonly string[];
+  readonly interrupted?: Interruption;
+  /** The name of its file, in the server's folder. */
+  readonly replay?: string;
+}
+
+export interface ServerEvents {
+  seat(seating: Seating): void;
+  turn(turn: SentTurn): void;
+  end(ending: Ending & { readonly ticket: string }): void;
+  lost(refusal: Refusal & { readonly ticket: string }): void;
+}
+
+export type ClientEvents = {
+  [Name in RequestName]: (request: Request<Name>, answer: (reply: Reply<Results[Name]>) => void) => void;
+};

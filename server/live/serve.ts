@@ -1,0 +1,128 @@
+// `cohabit serve`: episodes that clients open, saved in one folder as they end.
+import { randomBytes } from "node:crypto";
+import { accessSync, constants, mkdirSync } from "node:fs";
+import { dirname, join, resolve } from "node:path";
+import { conditionsFor } from "../../agents/team.js";
+import { InputError } from "../../sim/errors.js";
+import { init } from "../../sim/init.js";
+import type { Replay } from "../../sim/replay/format.js";
+import { writing } from "../errors.js";
+import type { ModelSettings } from "../models/settings.js";
+import { openEnvRoute } from "../openenv/routes.js";
+import { Environments } from "../openenv/socket.js";
+import { loadPlugins, recordsOf } from "../plugins.js";
+import { conditionsOf, type RunRequest } from "../run.js";
+import { isRun } from "../run-folder.js";
+import { writeAtomically } from "../save.js";
+import { findTasks } from "../tasks.js";
+import { checkSeats, membersOf, modelsFor } from "../team/members.js";
+import { isPython, REMOTE } from "../team/seat.js";
+import { seatsOf } from "../team/seats.js";
+import { viewerPage } from "../viewer/page.js";
+import { shelfRoute } from "../viewer/serve.js";
+import { Shelf } from "../viewer/shelf.js";
+import { Catalogue } from "./catalogue.js";
+import { type Address, tokenInEnvironment } from "./guard.js";
+import { type Limits, limitsFrom } from "./limits.js";
+import { type Listener, listen } from "./listen.js";
+import { Lobby } from "./lobby.js";
+import type { Terms } from "./protocol.js";
+import type { Setup } from "./table.js";
+
+export const USUAL_FOLDER = "served";
+const USUAL_TEAM = [REMOTE, "scripted"];
+
+export interface ServeRequest
+  extends Omit<RunRequest, "failedFrom" | "episodes" | "repeats">,
+    Address,
+    Partial<Limits>,
+    ModelSettings {
+  /** False writes no replay. */
+  readonly save?: boolean;
+}
+
+export interface ServeListeners {
+  /** `file` is undefined if it was not saved. */
+  onEnd(replay: Replay, file: string | undefined): void;
+  onError(error: unknown): void;
+}
+
+export interface Served extends Listener {
+  /** Undefined if nothing is saved. */
+  readonly folder: string | undefined;
+  readonly watchKey: string;
+  readonly token: string | undefined;
+}
+
+function prepare(folder: string): void {
+  if (isRun(folder)) throw new InputError(`${folder} holds a run. Give --out another folder.`);
+  writing(folder, () => {
+    mkdirSync(folder, { recursive: true });
+    accessSync(folder, constants.W_OK);
+  });
+}
+
+export async function serve(request: ServeRequest, { onEnd, onError }: ServeListeners): Promise<Served> {
+  const { scenario = "transport", split = "val", track = "guided", seed = 0, out = USUAL_FOLDER } = request;
+  const plugins = recordsOf(await loadPlugins(request.plugin));
+  await init();
+  const seats = seatsOf({ ...request, team: request.team ?? USUAL_TEAM });
+  if (seats.some(isPython)) {
+    throw new InputError("py: is for cohabit run. Here, leave the seat remote, and start python -m cohabit.agent.");
+  }
+  const tasks = await findTasks(scenario, split, request.team ? seats.length : 1);
+  const conditions = conditionsOf(request);
+  // With --track open, clients of the usual team choose a partner that can play there.
+  if (request.team) await checkSeats(seats, track, conditionsFor(seats, conditions));
+  const { harness } = seatsOf({ ...request, team: [REMOTE] })[0]!;
+  const models = await modelsFor(seats, request, dirname(resolve(out)));
+  const members = await membersOf(seats, models, { isHosted: true });
+  const catalogue = new Catalogue({ tasks, split, track, conditions, seed, seats, members, harness });
+  const folder = request.save === false ? undefined : out;
+
+  const save = (replay: Replay, name: string): string | undefined => {
+    try {
+      writeAtomically(join(out, name), JSON.stringify({ ...replay, plugins }));
+      return name;
+    } catch (error) {
+      onError(error);
+      return undefined;
+    }
+  };
+  const setUp = (terms: Terms, team?: Parameters<Catalogue["start"]>[1]): Setup => ({
+    ...catalogue.start(terms, team),
+    keep(replay, episode, error) {
+      if (error) onError(error);
+      const isWanted = folder !== undefined && terms.save !== false && replay.decisions.length > 0;
+      const name = isWanted ? save(replay, `${episode}.json`) : undefined;
+      onEnd(replay, name && join(out, name));
+      return name;
+    },
+  });
+
+  const lobby = new Lobby(limitsFrom(request));
+  const services = { menu: catalogue.menu, watchKey: randomBytes(16).toString("hex"), setUp };
+  const token = tokenInEnvironment();
+  let shelf: Shelf | undefined;
+  const listener = await listen(request, {
+    lobby,
+    services,
+    token,
+    report: onError,
+    page: viewerPage().join(""),
+    route: async (asked) => (await openEnvRoute(asked, catalogue.menu)) ?? (shelf && shelfRoute(asked, shelf)),
+    environments: new Environments({ lobby, setUp, usualTeam: catalogue.menu.usual.team, report: onError }),
+  });
+  const close = async (): Promise<void> => {
+    await listener.close();
+    await models?.close();
+  };
+  try {
+    if (folder !== undefined) prepare(folder);
+    shelf = new Shelf(folder);
+  } catch (error) {
+    await close();
+    throw error;
+  }
+  return { url: listener.url, folder, watchKey: services.watchKey, token, close };
+}

@@ -1,0 +1,144 @@
+// One live episode. Its open seats answer through chairs, and the others play as in any run.
+import { randomBytes } from "node:crypto";
+import { EventEmitter } from "node:events";
+import { setImmediate } from "node:timers/promises";
+import { freshControllerState, nextStep } from "../../agents/controller.js";
+import type { Match } from "../../agents/match.js";
+import type { DecisionNotes, Interruption, Replay, SeatRecord } from "../../sim/replay/format.js";
+import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
+import { isOutside, type Seat } from "../team/seat.js";
+import { Chair } from "./chair.js";
+import { type Limits, MOST_NOTE_CHARACTERS } from "./limits.js";
+import type { Ending, EpisodeSummary, Results, Seating } from "./protocol.js";
+import { Refused } from "./refused.js";
+
+/** Built-in agents never wait, so other episodes get a turn only when this one gives way. */
+const STEPS_BETWEEN_PAUSES = 32;
+
+export interface Setup {
+  readonly match: Match;
+  readonly seats: readonly Seat[];
+  /** Called once, before the players are told. `error` is what a built-in seat threw. Returns the name of any file. */
+  keep(replay: Replay, episode: string, error: unknown): string | undefined;
+}
+
+/** Emits `step` whenever the episode has moved on, its end included, and then `end`. */
+export class Table extends EventEmitter<{ step: []; end: [Ending] }> {
+  /** It sorts by time, and cannot be guessed. */
+  readonly id = `${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}-${randomBytes(6).toString("hex")}`;
+  readonly chairs: readonly Chair[];
+  readonly match: Match;
+  readonly seats: readonly Seat[];
+  ending: Ending | undefined = undefined;
+  private noteCharacters = 0;
+
+  constructor(
+    private readonly setup: Setup,
+    limits: Limits,
+  ) {
+    super();
+    this.setMaxListeners(0);
+    this.match = setup.match;
+    this.seats = setup.seats;
+    this.chairs = this.match.episode.scenario.agents.flatMap(({ name }, seat) =>
+      isOutside(this.seats[seat]!) ? new Chair(seat, name, limits, (reason) => this.stop({ reason, agent: name })) : [],
+    );
+    this.match.intercept = (decision, seat, usual) => {
+      const chair = this.chairs.find((each) => each.seat === seat);
+      return chair && !nextStep(decision.seat, decision.observation) ? chair.ask(decision) : usual();
+    };
+  }
+
+  /** Never rejects: whatever goes wrong ends this episode alone. */
+  async play(): Promise<void> {
+    try {
+      for (let steps = 1; this.match.episode.status === "running"; steps++) {
+        await this.match.step();
+        if (this.match.episode.status === "running") this.emit("step");
+        if (steps % STEPS_BETWEEN_PAUSES === 0) await setImmediate();
+      }
+      this.finish();
+    } catch (error) {
+      this.finish({ reason: "error" }, error);
+    }
+  }
+
+  /** Cuts the episode off where it stands. Commands that wait for a partner's are not applied. */
+  stop(interruption: Interruption): void {
+    this.finish(interruption);
+  }
+
+  act(chair: Chair, turn: number, text: string, given?: DecisionNotes): Results["act"] {
+    // One character over the limit is enough for the simulator to refuse it.
+    const command = text.slice(0, MAX_COMMAND_LENGTH + 1);
+    const decision = chair.check(turn, command);
+    if (!decision) return { repeated: true };
+    const { options, heard, harness, laws, macro, ...said } = given ?? {};
+    const runsHarness = chair.player!.runsHarness;
+    const offered = ((runsHarness && options) || decision.options).length;
+    if ((said.probabilities?.length ?? offered) !== offered) {
+      throw new Refused("invalid", `notes.probabilities: Give one for each of the ${offered} options.`);
+    }
+    this.noteCharacters += given ? JSON.stringify(given).length : 0;
+    if (given && this.noteCharacters > MOST_NOTE_CHARACTERS) {
+      chair.answer({ command, ...(runsHarness && { recorded: {} }) });
+      return { notesDropped: true };
+    }
+    chair.answer(runsHarness ? { command, recorded: { options: decision.options, ...given } } : { command, ...said });
+    return {};
+  }
+
+  seating({ seat, agent, heard }: Chair): Omit<Seating, "ticket"> {
+    const { episode, conditions } = this.match;
+    const { seed, random } = freshControllerState(episode.seed, seat);
+    return {
+      episode: this.id,
+      agent,
+      seat,
+      track: episode.track,
+      sight: episode.scenario.agents[seat]!.sight,
+      conditions,
+      briefing: episode.observe(agent).briefing,
+      harness: this.seats[seat]!.harness,
+      seed,
+      random,
+      heard,
+    };
+  }
+
+  summary(): EpisodeSummary {
+    const { scenario, tick } = this.match.episode;
+    const seats = scenario.agents.map(({ name: agent }, seat) => {
+      const chair = this.chairs.find((each) => each.seat === seat);
+      return { agent, policy: this.seats[seat]!.policy, player: chair?.player?.name, isFree: !!chair && !chair.player };
+    });
+    return { episode: this.id, instruction: scenario.instruction, tick, seats };
+  }
+
+  /** The whole truth so far, so it is not for a player. */
+  replay(): Replay {
+    const replay = this.match.replay();
+    const team = replay.team.map((record, seat): SeatRecord => {
+      const player = this.chairs.find((chair) => chair.seat === seat)?.player;
+      if (!player) return record;
+      const own = player.runsHarness ? player.harness : undefined;
+      const laws = own?.laws.length ? own.laws : undefined;
+      return { ...record, player: player.name, ...(own && { harness: own.name, laws }) };
+    });
+    return { ...replay, team, interrupted: this.ending?.interrupted };
+  }
+
+  private finish(interruption?: Interruption, error?: unknown): void {
+    if (this.ending) return;
+    const { episode } = this.match;
+    const interrupted = episode.status === "running" ? interruption : undefined;
+    episode.cutOff();
+    const replay = { ...this.replay(), interrupted };
+    const failures = replay.failures.map(({ sentence }) => sentence);
+    const file = this.setup.keep(replay, this.id, error);
+    this.ending = { episode: this.id, result: replay.result, failures, interrupted, replay: file };
+    this.emit("step");
+    this.emit("end", this.ending);
+    for (const chair of this.chairs) chair.end(this.ending);
+  }
+}

@@ -1,0 +1,66 @@
+// What OpenEnv clients send and get. The same schemas check requests and answer at /schema.
+import { z } from "zod";
+import { MAX_AGENTS } from "../../sim/scenario/schema.js";
+import { seatSchema, termsSchema } from "../live/protocol.js";
+
+const name = z.string().min(1).max(200);
+/** OpenEnv's own classes add this to an action. */
+const metadata = z.record(z.string(), z.unknown()).optional();
+
+export const resetSchema = termsSchema.omit({ team: true }).extend({
+  mode: z.enum(["seat", "joint"]).optional(),
+  seat: seatSchema.optional(),
+  partner: name.optional(),
+  agents: z.int().min(1).max(MAX_AGENTS).optional(),
+  /** False spares the cost of wording. */
+  text: z.boolean().optional(),
+  /** True for all of them, or their names. */
+  features: z.union([z.boolean(), z.array(name).max(1000)]).optional(),
+  raw: z.boolean().optional(),
+  episode_id: name.optional(),
+});
+
+export const seatActionSchema = z
+  .strictObject({
+    command: z.string().describe("A command such as Explore[kitchen_1], or a model's reply that has one"),
+    metadata,
+  })
+  .meta({ title: "CohabitAction" });
+
+/** Null, like an agent that is left out, waits or carries on. */
+export const jointActionSchema = z.strictObject({ commands: z.record(z.string(), z.string().nullable()), metadata });
+
+const view = {
+  text: z.string().optional().describe("All that the agent knows, in words"),
+  options: z.array(z.string()).describe("The commands on offer"),
+  doing: z.string().optional().describe("The command in progress"),
+  features: z.array(z.array(z.number())).optional().describe("A row for each option"),
+  raw: z.looseObject({}).optional().describe("The observation as data"),
+};
+
+const viewSchema = z.object(view);
+
+export const observationSchema = z
+  .object({
+    ...view,
+    options: view.options.optional(),
+    team: z.array(z.string()).optional().describe("Joint mode: every agent's name"),
+    due: z.record(z.string(), viewSchema).optional().describe("Joint mode: the agents that must decide"),
+    result: z.looseObject({}).optional().describe("At the end: the score"),
+    interrupted: z.looseObject({}).optional().describe("At the end: why it was cut off, if it was"),
+  })
+  .meta({ title: "CohabitObservation" });
+
+export const stateSchema = z
+  .object({ episode_id: z.string().nullable(), step_count: z.int(), tick: z.int() })
+  .meta({ title: "CohabitState" });
+
+export type Reset = z.output<typeof resetSchema>;
+export type View = z.output<typeof viewSchema>;
+export type State = z.output<typeof stateSchema>;
+
+export interface StepResult {
+  readonly observation: z.output<typeof observationSchema>;
+  readonly reward: number | null;
+  readonly done: boolean;
+}

@@ -1,0 +1,59 @@
+// What OpenEnv's tools read before they connect.
+import type { IncomingMessage } from "node:http";
+import { json } from "node:stream/consumers";
+import { z } from "zod";
+import { featureNames } from "../../agents/features.js";
+import type { Answer } from "../http.js";
+import { MOST_MESSAGE_BYTES } from "../live/limits.js";
+import { type Menu, PROTOCOL } from "../live/protocol.js";
+import { VERSION } from "../version.js";
+import { observationSchema, seatActionSchema, stateSchema } from "./messages.js";
+
+/** The version of OpenEnv's standard, which its validator reads from here. */
+const STANDARD = "1.0.0";
+const DESCRIPTION = "Household and transport tasks in which agents cooperate by talking. Connect to /ws.";
+const rpcSchema = z.object({ id: z.union([z.string(), z.number()]).nullable().default(null), method: z.string() });
+
+const asJson = (value: unknown): Answer => [200, "application/json", JSON.stringify(value)];
+
+const PAGES: Readonly<Record<string, (menu: Menu) => unknown>> = {
+  "/metadata": (menu) => ({
+    name: "cohabit",
+    description: DESCRIPTION,
+    version: VERSION,
+    protocol: PROTOCOL,
+    ...menu,
+    features: featureNames(),
+  }),
+  "/schema": () => ({
+    action: z.toJSONSchema(seatActionSchema),
+    observation: z.toJSONSchema(observationSchema),
+    state: z.toJSONSchema(stateSchema),
+  }),
+  "/openapi.json": () => {
+    const responses = { 200: { description: "JSON" } };
+    const pages = ["/health", ...Object.keys(PAGES)].map((path) => [path, { get: { responses } }]);
+    const paths = Object.fromEntries([...pages, ["/mcp", { post: { responses } }]]);
+    return { openapi: "3.1.0", info: { title: "Cohabit", description: DESCRIPTION, version: STANDARD }, paths };
+  },
+};
+
+/** Cohabit has no MCP tools, and says so. */
+async function mcp(request: IncomingMessage): Promise<Answer> {
+  // Node reads no more of a body than this header states.
+  if (!(Number(request.headers["content-length"]) <= MOST_MESSAGE_BYTES)) {
+    return [413, "text/plain", `Give a Content-Length of at most ${MOST_MESSAGE_BYTES} bytes.`];
+  }
+  const body = await json(request).catch(() => undefined);
+  const { data } = rpcSchema.safeParse(body);
+  if (data?.method === "tools/list") return asJson({ jsonrpc: "2.0", id: data.id, result: { tools: [] } });
+  const code = body === undefined ? -32_700 : data ? -32_601 : -32_600;
+  const message = "This server answers tools/list alone. Play at /ws.";
+  return asJson({ jsonrpc: "2.0", id: data?.id ?? null, error: { code, message } });
+}
+
+export async function openEnvRoute(request: IncomingMessage, menu: Menu): Promise<Answer | undefined> {
+  const [path = ""] = (request.url ?? "").split("?");
+  if (path === "/mcp" && request.method === "POST") return mcp(request);
+  return Object.hasOwn(PAGES, path) ? asJson(PAGES[path]!(menu)) : undefined;
+}

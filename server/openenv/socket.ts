@@ -1,0 +1,121 @@
+// OpenEnv's WebSocket: one connection is one environment, and every request gets exactly one reply.
+import type { IncomingMessage } from "node:http";
+import type { Duplex } from "node:stream";
+import { TokenBucket } from "limiter";
+import { type WebSocket, WebSocketServer } from "ws";
+import { parseWith } from "../../sim/errors.js";
+import { MOST_CONNECTIONS, MOST_MESSAGE_BYTES } from "../live/limits.js";
+import { Refused, refusalOf } from "../live/refused.js";
+import { Environment, type Grounds } from "./environment.js";
+import { resetSchema } from "./messages.js";
+
+const GOING_AWAY = 1001;
+const TOO_MANY = 1008;
+/** Requests that a client has sent ahead of their replies. */
+const MOST_QUEUED = 64;
+/** What a reset takes from a connection's rate, as against a step. */
+const RESET_COST = 20;
+
+interface Message {
+  readonly type: string;
+  readonly data: unknown;
+}
+
+const errorOf = (code: string, message: string): Message => ({ type: "error", data: { message, code } });
+const isFull = ({ type, data }: Message): boolean =>
+  type === "error" && (data as { code: string }).code === "CAPACITY_REACHED";
+
+/** OpenEnv's client sends None for an argument that is not given. */
+function withoutNulls(data: unknown): unknown {
+  if (typeof data !== "object" || data === null || Array.isArray(data)) return data ?? {};
+  return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
+}
+
+class Session {
+  private environment: Environment | undefined = undefined;
+  private readonly allowance: TokenBucket;
+  private queue: Promise<void> = Promise.resolve();
+  private queued = 0;
+
+  constructor(
+    private readonly socket: WebSocket,
+    private readonly grounds: Grounds,
+  ) {
+    const { maxRate } = grounds.lobby.limits;
+    this.allowance = new TokenBucket({ bucketSize: maxRate, tokensPerInterval: maxRate, interval: "second" });
+    this.allowance.content = maxRate;
+    socket.on("close", () => this.environment?.close());
+    socket.on("message", (bytes) => {
+      if (++this.queued > MOST_QUEUED) socket.close(TOO_MANY, `At most ${MOST_QUEUED} requests may await replies.`);
+      else this.queue = this.queue.then(() => this.reply(`${bytes}`));
+    });
+  }
+
+  private async reply(text: string): Promise<void> {
+    const { socket } = this;
+    const message = await this.answer(text).catch((error) => {
+      const { code, message } = refusalOf(error, this.grounds.report);
+      return errorOf(
+        code === "invalid" ? "VALIDATION_ERROR" : code === "full" ? "CAPACITY_REACHED" : "EXECUTION_ERROR",
+        message,
+      );
+    });
+    if (message) await new Promise((sent) => socket.send(JSON.stringify(message), sent));
+    if (!message || isFull(message)) socket.close();
+    this.queued--;
+  }
+
+  /** Undefined closes the connection. A client that is too fast is slowed, since trainers do not catch errors. */
+  private async answer(text: string): Promise<Message | undefined> {
+    let request: Partial<Message> | null;
+    try {
+      request = JSON.parse(text);
+    } catch {
+      return errorOf("INVALID_JSON", "Send one JSON object in each frame.");
+    }
+    const cost = Math.min(request?.type === "reset" ? RESET_COST : 1, this.allowance.bucketSize);
+    if (!this.allowance.tryRemoveTokens(cost)) await this.allowance.removeTokens(cost);
+    if (this.socket.readyState !== this.socket.OPEN) return undefined;
+    switch (request?.type) {
+      case "reset": {
+        const reset = parseWith(resetSchema, withoutNulls(request.data));
+        this.environment = new Environment(reset, this.grounds, this.environment);
+        return { type: "observation", data: await this.environment.begin() };
+      }
+      case "step":
+        if (!this.environment) throw new Refused("no_episode", "There is no episode yet. Send reset first.");
+        return { type: "observation", data: await this.environment.step(request.data) };
+      case "state":
+        return { type: "state", data: this.environment?.state ?? { episode_id: null, step_count: 0, tick: 0 } };
+      case "close":
+        return undefined;
+      default:
+        return errorOf("UNKNOWN_TYPE", "The type is reset, step, state or close.");
+    }
+  }
+}
+
+export class Environments {
+  private readonly server = new WebSocketServer({ noServer: true, maxPayload: MOST_MESSAGE_BYTES });
+
+  constructor(private readonly grounds: Grounds) {}
+
+  accept(request: IncomingMessage, connection: Duplex, head: Buffer): void {
+    this.server.handleUpgrade(request, connection, head, (socket) => {
+      // ws has already closed the connection, with the code that says why.
+      socket.on("error", () => {});
+      if (this.server.clients.size <= MOST_CONNECTIONS) {
+        new Session(socket, this.grounds);
+        return;
+      }
+      socket.send(
+        JSON.stringify(errorOf("CAPACITY_REACHED", `The server takes at most ${MOST_CONNECTIONS} connections.`)),
+      );
+      socket.close();
+    });
+  }
+
+  dismiss(): void {
+    for (const socket of this.server.clients) socket.close(GOING_AWAY, "The server is stopping.");
+  }
+}

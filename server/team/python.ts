@@ -1,0 +1,66 @@
+// A `py:module:Class` seat is played by a Python process, which joins the run as any other client would.
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { InputError } from "../../sim/errors.js";
+import { TOKEN_VARIABLE } from "../live/guard.js";
+
+const MODULE = ["-m", "cohabit.agent"];
+const INSTALL =
+  "Install Cohabit's Python package there (pip install ./python), or name another Python in COHABIT_PYTHON.";
+/** How long it has to finish a decision once it is asked to stop. */
+const GRACE_MILLISECONDS = 3000;
+
+const python = (): string => process.env.COHABIT_PYTHON || (process.platform === "win32" ? "python" : "python3");
+
+/** Of the module's text. It is not imported yet, since that may take long. */
+export function digestOfPython(name: string, folder: string | undefined): string {
+  if (!/^[\p{ID_Continue}.]+:\p{ID_Continue}+$/u.test(name)) {
+    throw new InputError(`Write a Python agent as py:module:Class, as in py:my_agent:Agent, and not py:${name}.`);
+  }
+  const { error, status, stdout, stderr } = spawnSync(python(), [...MODULE, "--digest", name], {
+    cwd: folder || undefined,
+    encoding: "utf8",
+  });
+  if (error)
+    throw new InputError(`py:${name} needs ${python()}, which cannot be started. Name a Python in COHABIT_PYTHON.`);
+  if (status === 0) return stdout.trim().split("\n").at(-1)!;
+  const isMissing = /No module named '?cohabit/.test(stderr);
+  throw new InputError(isMissing ? `${python()} cannot import cohabit. ${INSTALL}` : `py:${name}: ${stderr.trim()}`);
+}
+
+interface Joining {
+  readonly url: string;
+  readonly token: string | undefined;
+  readonly seats: readonly number[];
+  readonly concurrency: number;
+  /** Where its module is looked for first. */
+  readonly folder: string | undefined;
+}
+
+export interface PythonAgent {
+  stop(): Promise<void>;
+}
+
+/** What it prints goes to standard error, so that --json stays clean. It stops when its standard input closes. */
+export function startPython(name: string, joining: Joining, fail: (error: unknown) => void): PythonAgent {
+  const { url, token, seats, concurrency, folder } = joining;
+  const flags = ["--url", url, "--concurrency", `${concurrency}`, ...seats.flatMap((seat) => ["--seat", `${seat}`])];
+  const child = spawn(python(), [...MODULE, name, ...flags, "--until-stdin-closes"], {
+    cwd: folder || undefined,
+    env: { ...process.env, [TOKEN_VARIABLE]: token },
+    stdio: ["pipe", 2, 2],
+  });
+  let isWanted = true;
+  const ended = once(child, "close").then(([code, signal]) => {
+    if (isWanted) fail(new InputError(`py:${name} stopped (${signal ?? `exit ${code}`}). What it printed is above.`));
+  }, fail);
+  return {
+    async stop() {
+      isWanted = false;
+      child.stdin!.end();
+      const patience = setTimeout(() => child.kill("SIGKILL"), GRACE_MILLISECONDS);
+      await ended;
+      clearTimeout(patience);
+    },
+  };
+}
