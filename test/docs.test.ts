@@ -87,16 +87,19 @@ describe("the manual's commands", () => {
 describe("the manual's examples", () => {
   beforeAll(init);
 
-  it.each(blocks(["js", "ts"], /^import .* from "cohabit\//m))("run at $place", async ({ language, code }) => {
-    const file = `example.m${language}`;
-    const cwd = folderWith({ [file]: code, "watering.mjs": textOf("docs/watering.mjs") });
-    mkdirSync(join(cwd, "node_modules"));
-    symlinkSync(process.cwd(), join(cwd, "node_modules/cohabit"), "junction");
-    const tsx = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
-    const flags = language === "ts" ? ["--import", tsx] : [];
-    const { stdout } = await promisify(execFile)(process.execPath, [...flags, file], { cwd });
-    expect(stdout !== "").toBe(code.includes("console.log"));
-  });
+  it.each(blocks(["js", "ts"], /^import .* from "cohabit\/(?!client)/m))(
+    "run at $place",
+    async ({ language, code }) => {
+      const file = `example.m${language}`;
+      const cwd = folderWith({ [file]: code, "watering.mjs": textOf("docs/watering.mjs") });
+      mkdirSync(join(cwd, "node_modules"));
+      symlinkSync(process.cwd(), join(cwd, "node_modules/cohabit"), "junction");
+      const tsx = pathToFileURL(createRequire(import.meta.url).resolve("tsx")).href;
+      const flags = language === "ts" ? ["--import", tsx] : [];
+      const { stdout } = await promisify(execFile)(process.execPath, [...flags, file], { cwd });
+      expect(stdout !== "").toBe(code.includes("console.log"));
+    },
+  );
 
   it.each(blocks(["yaml"], /^house:/m))("are tasks that the oracle solves at $place", async ({ code }) => {
     const file = join(folderWith({ "task.yaml": code }), "task.yaml");

@@ -74,7 +74,7 @@ export function harnessed(
         const member = await under(own ?? parseHarness(seating.harness));
         requireFit(member, seating);
         const { seed, random, seat } = seating;
-        seated = { member, state: { ...freshControllerState(0, seat), seed, random: structuredClone(random) } };
+        seated = { member, state: { ...freshControllerState(0, seat), seed, random: Int32Array.from(random) } };
       }
       const { member, state } = seated;
       const turn = beginTurn(state, member.harness, { ...observation, messages });

@@ -14,7 +14,6 @@ import {
   TRACKS,
   type Track,
 } from "../../sim/observation.js";
-import type { RandomState } from "../../sim/random.js";
 import { decisionNotes, type EpisodeResult, type Interruption, type Replay } from "../../sim/replay/format.js";
 import { type Conditions, conditionsSchema } from "../../sim/scenario/conditions.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
@@ -148,7 +147,7 @@ export interface Seating {
   readonly harness: Harness;
   /** For the agent's own random numbers, and the state of the stream that a built-in agent would draw from. */
   readonly seed: number;
-  readonly random: RandomState;
+  readonly random: readonly number[];
   /** The latest messages of earlier turns, for a client that has lost its memory. */
   readonly heard: readonly Message[];
 }

@@ -101,7 +101,7 @@ export class Table extends EventEmitter<{ step: []; end: [Ending] }> {
       briefing: episode.observe(agent).briefing,
       harness: this.seats[seat]!.harness,
       seed,
-      random,
+      random: [...random],
       heard,
     };
   }
