@@ -5,13 +5,13 @@ import type { Decision } from "../../agents/policy.js";
 import { promptFor } from "../../agents/prompt/prompt.js";
 import { InputError, parseWith, quote, suggestion } from "../../sim/errors.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
-import { CONTINUE } from "../../sim/skills/registry.js";
 import type { Chair } from "../live/chair.js";
 import type { Lobby } from "../live/lobby.js";
 import type { Ending, Terms } from "../live/protocol.js";
 import type { Setup, Table } from "../live/table.js";
 import { isOutside, REMOTE } from "../team/seat.js";
 import { jointActionSchema, type Reset, type State, type StepResult, seatActionSchema, type View } from "./messages.js";
+import { fitOptions, idleCommand } from "./options.js";
 
 const USUAL_AGENTS = 2;
 /** Of a reply, only the end is searched for a command. */
@@ -97,9 +97,9 @@ export class Environment {
     const commands = this.commandsIn(action);
     for (const chair of this.chairs.filter(({ decision }) => decision)) {
       const decision = chair.decision!;
-      const given = commands.get(chair.agent) ?? (decision.observation.doing === null ? "Wait[]" : CONTINUE);
+      const given = commands.get(chair.agent) ?? idleCommand(decision);
       const reply = given.slice(-LONGEST_REPLY);
-      if (decision.options.includes(given)) this.table.act(chair, chair.turn, given);
+      if (given === idleCommand(decision) || decision.options.includes(given)) this.table.act(chair, chair.turn, given);
       else {
         const { command = given, reasoning } = readCommand({ text: reply }, decision, promptMenu(decision));
         this.table.act(chair, chair.turn, command, command === given ? undefined : { reply, reasoning });
@@ -145,11 +145,13 @@ export class Environment {
 
   private viewOf(decision: Decision): View {
     const { features, reset } = this;
-    const { observation, options, facts } = decision;
+    const { observation, facts } = decision;
+    const { options, omitted } = fitOptions(decision, reset.max_options);
     const prompt = reset.text === false ? undefined : promptFor(decision);
     return {
       text: prompt && [prompt.system, prompt.user].filter(Boolean).join("\n\n"),
-      options: [...options],
+      options,
+      omitted,
       doing: observation.doing ?? undefined,
       features: features && options.map((option) => featuresOf(facts(option), features)),
       raw: reset.raw ? { ...observation } : undefined,

@@ -16,6 +16,8 @@ export const resetSchema = termsSchema.omit({ team: true }).extend({
   text: z.boolean().optional(),
   /** True for all of them, or their names. */
   features: z.union([z.boolean(), z.array(name).max(1000)]).optional(),
+  /** For an action space of a fixed size. A menu does not rank its best few, so they must all fit. */
+  max_options: z.int().min(10).max(10_000).optional(),
   raw: z.boolean().optional(),
   episode_id: name.optional(),
 });
@@ -33,6 +35,7 @@ export const jointActionSchema = z.strictObject({ commands: z.record(z.string(),
 const view = {
   text: z.string().optional().describe("All that the agent knows, in words"),
   options: z.array(z.string()).describe("The commands on offer"),
+  omitted: z.int().optional().describe("With max_options: how many did not fit"),
   doing: z.string().optional().describe("The command in progress"),
   features: z.array(z.array(z.number())).optional().describe("A row for each option"),
   raw: z.looseObject({}).optional().describe("The observation as data"),

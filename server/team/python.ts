@@ -1,16 +1,25 @@
 // A `py:module:Class` seat is played by a Python process, which joins the run as any other client would.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
+import { basename, resolve } from "node:path";
 import { InputError } from "../../sim/errors.js";
 import { TOKEN_VARIABLE } from "../live/guard.js";
 
-const MODULE = ["-m", "cohabit.agent"];
+/** `-m cohabit.agent`, but no file in the working directory can stand in for the package or for what it imports. */
+const MODULE = [
+  "-c",
+  "import sys; sys.path[:] = filter(None, sys.path); from cohabit.agent import main; sys.exit(main())",
+];
 const INSTALL =
   "Install Cohabit's Python package there (pip install ./python), or name another Python in COHABIT_PYTHON.";
 /** How long it has to finish a decision once it is asked to stop. */
 const GRACE_MILLISECONDS = 3000;
 
-const python = (): string => process.env.COHABIT_PYTHON || (process.platform === "win32" ? "python" : "python3");
+/** A path is made whole, since the process may start in a team file's folder. */
+function python(): string {
+  const name = process.env.COHABIT_PYTHON || (process.platform === "win32" ? "python" : "python3");
+  return basename(name) === name ? name : resolve(name);
+}
 
 /** Of the module's text. It is not imported yet, since that may take long. */
 export function digestOfPython(name: string, folder: string | undefined): string {
@@ -19,13 +28,18 @@ export function digestOfPython(name: string, folder: string | undefined): string
   }
   const { error, status, stdout, stderr } = spawnSync(python(), [...MODULE, "--digest", name], {
     cwd: folder || undefined,
+    env: { ...process.env, PYTHONIOENCODING: "utf8" },
     encoding: "utf8",
   });
   if (error)
     throw new InputError(`py:${name} needs ${python()}, which cannot be started. Name a Python in COHABIT_PYTHON.`);
   if (status === 0) return stdout.trim().split("\n").at(-1)!;
   const isMissing = /No module named '?cohabit/.test(stderr);
-  throw new InputError(isMissing ? `${python()} cannot import cohabit. ${INSTALL}` : `py:${name}: ${stderr.trim()}`);
+  throw new InputError(
+    isMissing
+      ? `${python()} cannot import cohabit. ${INSTALL}`
+      : `py:${name}: ${stderr.trim().replace(/^error: /, "")}`,
+  );
 }
 
 interface Joining {
@@ -47,7 +61,7 @@ export function startPython(name: string, joining: Joining, fail: (error: unknow
   const flags = ["--url", url, "--concurrency", `${concurrency}`, ...seats.flatMap((seat) => ["--seat", `${seat}`])];
   const child = spawn(python(), [...MODULE, name, ...flags, "--until-stdin-closes"], {
     cwd: folder || undefined,
-    env: { ...process.env, [TOKEN_VARIABLE]: token },
+    env: { PYTHONUNBUFFERED: "1", ...process.env, [TOKEN_VARIABLE]: token },
     stdio: ["pipe", 2, 2],
   });
   let isWanted = true;

@@ -1,0 +1,7 @@
+"""Python agents for Cohabit. The environments for trainers are in `cohabit.envs`."""
+
+from cohabit._errors import CohabitError
+from cohabit._play import play
+from cohabit._types import Agent, Answer, Seat, Turn
+
+__all__ = ["Agent", "Answer", "CohabitError", "Seat", "Turn", "play"]

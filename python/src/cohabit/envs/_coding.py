@@ -1,0 +1,90 @@
+"""Between an agent's view, as the server sends it, and the spaces of Gymnasium."""
+
+import operator
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, SupportsIndex
+
+import numpy as np
+from gymnasium import spaces
+
+View = dict[str, Any]
+Observation = dict[str, Any]
+Info = dict[str, Any]
+Action = SupportsIndex | str
+
+# A message over 1 MB would close the connection, and the server reads a reply from its end.
+_LONGEST_REPLY = 20_000
+
+
+class _AnyText(spaces.Space[str]):
+    """Gymnasium's Text has a fixed alphabet, and agents may say anything."""
+
+    @property
+    def is_np_flattenable(self) -> bool:
+        return False
+
+    def sample(self, mask: Any = None, probability: Any = None) -> str:
+        return ""
+
+    def contains(self, x: Any) -> bool:
+        return isinstance(x, str)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _AnyText)
+
+    def __repr__(self) -> str:
+        return "AnyText()"
+
+
+@dataclass(frozen=True)
+class Coding:
+    features: Sequence[str]
+    has_text: bool
+    max_options: int
+
+    def terms(self) -> dict[str, Any]:
+        return {"features": list(self.features) or False, "text": self.has_text, "max_options": self.max_options}
+
+    def action_space(self) -> spaces.Space[Any]:
+        return spaces.Discrete(self.max_options)
+
+    def observation_space(self) -> spaces.Dict:
+        parts: dict[str, spaces.Space[Any]] = {"action_mask": spaces.Box(0, 1, (self.max_options,), np.int8)}
+        if self.features:
+            parts["observation"] = spaces.Box(-np.inf, np.inf, (self.max_options, len(self.features)), np.float32)
+        if self.has_text:
+            parts["text"] = _AnyText()
+        return spaces.Dict(parts)
+
+    def observation(self, view: View) -> Observation:
+        mask = np.zeros(self.max_options, np.int8)
+        mask[: len(view.get("options", ())) or 1] = 1
+        observation: Observation = {"action_mask": mask}
+        if self.features:
+            observation["observation"] = np.zeros((self.max_options, len(self.features)), np.float32)
+            if rows := view.get("features"):
+                observation["observation"][: len(rows)] = rows
+        if self.has_text:
+            observation["text"] = view.get("text", "")
+        return observation
+
+
+def info_of(view: View) -> Info:
+    extras = {key: view[key] for key in ("raw", "result", "interrupted") if key in view}
+    if "result" in view:
+        # JSON has one kind of number, and a vector's array takes the type of its first value.
+        extras["result"] = view["result"] | {"progress": float(view["result"]["progress"])}
+    return {"options": list(view.get("options", ())), "omitted": view.get("omitted", 0)} | extras
+
+
+def command_of(action: Action, view: View) -> str:
+    """A masked action is taken as action 0."""
+    if isinstance(action, str):
+        return action[-_LONGEST_REPLY:]
+    try:
+        number = operator.index(action)
+    except TypeError:
+        raise TypeError(f"An action is a whole number or a command as text, and not {action!r:.80}.") from None
+    options: list[str] = view["options"]
+    return options[number if 0 <= number < len(options) else 0]

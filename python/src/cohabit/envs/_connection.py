@@ -1,0 +1,97 @@
+"""OpenEnv's /ws and /metadata. Sending and receiving are apart, so that many environments can work at once."""
+
+import contextlib
+import http.client
+import json
+from typing import Any
+
+import numpy as np
+import websocket
+
+from cohabit._address import Address
+from cohabit._errors import CohabitError
+
+_GREETING_SECONDS = 30
+_FAREWELL_SECONDS = 1
+_REFUSALS = (http.HTTPStatus.UNAUTHORIZED, http.HTTPStatus.FORBIDDEN)
+
+
+def _headers(address: Address) -> dict[str, str]:
+    return {"Authorization": f"Bearer {address.token}"} if address.token else {}
+
+
+def _refusal(address: Address, status: int, body: bytes | None) -> CohabitError:
+    if status in _REFUSALS and body:
+        return CohabitError(body[:300].decode(errors="replace"), "forbidden")
+    return CohabitError(f"{address.url} has no environments. Give the url of a cohabit serve.")
+
+
+def _plain(value: object) -> Any:
+    if isinstance(value, np.generic):
+        return value.item()
+    raise TypeError(f"{value!r:.80} cannot be sent to Cohabit. Give text, numbers, lists and dicts.")
+
+
+def feature_names(address: Address) -> list[str]:
+    kind = http.client.HTTPSConnection if address.is_secure else http.client.HTTPConnection
+    try:
+        with contextlib.closing(kind(address.host, timeout=_GREETING_SECONDS)) as connection:
+            connection.request("GET", "/metadata", headers=_headers(address))
+            response = connection.getresponse()
+            body = response.read()
+    except (OSError, http.client.HTTPException):
+        raise address.unreachable() from None
+    try:
+        return list(json.loads(body)["features"])
+    except (ValueError, KeyError, TypeError):
+        raise _refusal(address, response.status, body) from None
+
+
+class Connection:
+    def __init__(self, address: Address) -> None:
+        self._url = address.url
+        self.is_ready = True
+        """False while a reply is awaited, and for good once it is lost."""
+        self._socket = websocket.WebSocket(skip_utf8_validation=True)
+        try:
+            self._socket.connect(
+                f"ws{address.url.removeprefix('http')}/ws",
+                header=_headers(address),
+                timeout=_GREETING_SECONDS,
+                suppress_origin=True,
+                http_no_proxy=["*"],
+                redirect_limit=0,
+            )
+        except websocket.WebSocketBadStatusException as error:
+            raise _refusal(address, error.status_code, error.resp_body) from None
+        except (OSError, websocket.WebSocketException):
+            raise address.unreachable() from None
+        # A partner may think for any time.
+        self._socket.settimeout(None)
+
+    def send(self, kind: str, data: dict[str, Any]) -> None:
+        message = json.dumps({"type": kind, "data": data}, default=_plain)
+        self.is_ready = False
+        # What went wrong is told by `receive`, after any last words of the server's.
+        with contextlib.suppress(OSError, websocket.WebSocketException):
+            self._socket.send(message)
+
+    def receive(self) -> dict[str, Any]:
+        try:
+            text = self._socket.recv()
+        except (OSError, websocket.WebSocketException):
+            text = ""
+        if not text:
+            raise CohabitError(f"The connection to {self._url} was closed, and the episode is lost.")
+        message = json.loads(text)
+        data: dict[str, Any] = message["data"]
+        if message["type"] == "error":
+            raise CohabitError(data["message"], data["code"])
+        self.is_ready = True
+        return data
+
+    def close(self) -> None:
+        """It waits for the server's answer, so that the episode's place is free by then."""
+        self.is_ready = False
+        self._socket.close(timeout=_FAREWELL_SECONDS)
+        self._socket.shutdown()

@@ -1,0 +1,99 @@
+"""What the environments share: one episode after another on one connection."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from cohabit._errors import CohabitError
+from cohabit._local import address_of
+from cohabit.envs._coding import Coding, View
+from cohabit.envs._connection import Connection, feature_names
+
+# What `options` can change for one episode. Any other key is passed over, as PettingZoo asks.
+_OPTIONS = ("scenario", "split", "index", "track", "conditions", "harness", "partner", "seat", "save")
+_SEEDS = 2**31
+
+
+@dataclass(frozen=True)
+class Outcome:
+    view: View
+    reward: float
+    terminated: bool
+    truncated: bool
+
+
+class Session:
+    def __init__(
+        self,
+        url: str | None,
+        token: str | None,
+        features: bool | Sequence[str],
+        text: bool,
+        max_options: int,
+        terms: dict[str, Any],
+    ) -> None:
+        if max_options < 1:
+            raise ValueError("max_options must be at least 1.")
+        if isinstance(features, str):
+            raise TypeError("features is True, False or a list of names.")
+        if "seed" in terms:
+            raise TypeError("Give the seed to reset.")
+        names = feature_names(address_of(url, token)) if features is True else features or ()
+        self.coding = Coding(tuple(names), text, max_options)
+        self._url, self._token, self._terms = url, token, terms
+        self._connection: Connection | None = None
+        self._view: View | None = None
+        self.is_over = False
+
+    @property
+    def view(self) -> View:
+        """The observation that awaits an answer."""
+        if self._view is None:
+            raise CohabitError("No episode is in play. Call reset first.")
+        return self._view
+
+    def send_reset(self, seed: int | None, random: np.random.Generator, options: Mapping[str, Any] | None) -> None:
+        """Without a seed it draws one, so that a whole series of episodes follows from the first seed."""
+        self._view, self.is_over = None, False
+        # After an error or Ctrl-C, a reply may still be on its way.
+        if self._connection is None or not self._connection.is_ready:
+            self.close()
+            self._connection = Connection(address_of(self._url, self._token))
+        chosen = {key: value for key, value in (options or {}).items() if key in _OPTIONS}
+        seeded = {"seed": random.integers(_SEEDS) if seed is None else seed}
+        self._connection.send("reset", self._terms | chosen | seeded | self.coding.terms())
+
+    def send_step(self, action: dict[str, Any]) -> None:
+        assert self._connection
+        self._view = None
+        self._connection.send("step", action)
+
+    def receive(self) -> Outcome:
+        assert self._connection
+        data = self._connection.receive()
+        view, self.is_over = data["observation"], data["done"]
+        self._view = None if self.is_over else view
+        status = view["result"]["status"] if self.is_over else None
+        return Outcome(view, float(data["reward"] or 0), status == "ended", status == "truncated")
+
+    def close(self) -> None:
+        connection, self._connection, self._view = self._connection, None, None
+        if connection:
+            connection.close()
+
+
+def seeds_for(seed: int | Sequence[int | None] | None, count: int) -> Sequence[int | None]:
+    """As Gymnasium gives them to the environments of a vector."""
+    if seed is None:
+        return [None] * count
+    if isinstance(seed, int | np.integer):
+        return range(seed, seed + count)
+    return one_each(seed, count, "seeds")
+
+
+def one_each(items: Sequence[Any], count: int, name: str) -> Sequence[Any]:
+    if isinstance(items, str | Mapping) or len(items) != count:
+        raise ValueError(f"Give a list of {count} {name}, one for each environment.")
+    return items
