@@ -45,8 +45,10 @@ async function printResult(result: BenchResult): Promise<void> {
 
 async function measure(scenario: string, flags: Flags): Promise<void> {
   await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
-  if ((await import("../server/team/seats.js")).namesModel(flags)) {
-    throw new InputError("bench times the simulator, and a model's seat would time its server. Use run for a model.");
+  if ((await import("../server/team/seats.js")).waitsOnOthers(flags)) {
+    throw new InputError(
+      "bench times the simulator, and this team would time a model or another process. Use run for it.",
+    );
   }
   const { bench } = await import("../server/bench/bench.js");
   const onRound = ({ ticksPerSecond, baselineTicksPerSecond }: Round, number: number): void =>

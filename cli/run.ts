@@ -1,10 +1,11 @@
 import { Command } from "commander";
 import { SPLITS } from "../scenarios/family.js";
 import { WorkError } from "../server/errors.js";
+import type { Address } from "../server/live/guard.js";
 import type { ModelSettings } from "../server/models/settings.js";
 import type { RunPlan, RunRequest } from "../server/run.js";
 import type { Run } from "../server/run-folder.js";
-import { isGuest, isModel } from "../server/team/seat.js";
+import { isGuest, isModel, isOutside, isRemote } from "../server/team/seat.js";
 import { TRACKS } from "../sim/observation.js";
 import {
   choice,
@@ -23,18 +24,22 @@ import { note, plural, print, printJson } from "./output.js";
 import { withServerFlags } from "./server-flags.js";
 import { view } from "./view.js";
 
-interface Flags extends Omit<RunRequest, "scenario">, ModelSettings {
+interface Flags extends Omit<RunRequest, "scenario">, ModelSettings, Address {
   workers?: number;
   json?: boolean;
   dialogue?: boolean;
   view?: boolean;
 }
 
-function noteIdleFlags({ tasks, team }: RunPlan, { episodes = 0, split, llmUrl, workers = 1 }: Flags): void {
+function noteIdleFlags(
+  { tasks, team }: RunPlan,
+  { episodes = 0, split, llmUrl, workers = 1, port, host }: Flags,
+): void {
   const hasModel = team.some(isModel);
   if (llmUrl !== undefined && !hasModel) note("--llm-url does nothing without a model. Put llm:MODEL in --team.");
-  if (workers > 1 && hasModel)
-    note("A team with a model plays in one thread. Use --concurrency in place of --workers.");
+  if ((port ?? host) !== undefined && !team.some(isRemote)) note("--port and --host do nothing without a remote seat.");
+  if (workers > 1 && (hasModel || team.some(isOutside)))
+    note("A team with a model or another process plays in one thread. Use --concurrency in place of --workers.");
   if ("family" in tasks.source) return;
   if (split) note("--split is for built-in families, and does nothing to files.");
   if (episodes > tasks.count) {

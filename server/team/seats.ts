@@ -8,7 +8,7 @@ import { digestOfModule } from "../modules.js";
 import { findHarness, readLaws, withLaws } from "./harness.js";
 import { checkAgentName } from "./members.js";
 import { digestOfPython } from "./python.js";
-import { isGuest, isModel, isPython, moduleName, pythonName, type Seat } from "./seat.js";
+import { isGuest, isModel, isOutside, isPython, moduleName, pythonName, type Seat } from "./seat.js";
 import { readTeamFile, type SeatRequest } from "./team-file.js";
 
 export interface TeamRequest {
@@ -34,7 +34,8 @@ function requestsOf({ team }: TeamRequest, earlier: readonly EarlierSeat[]): Sea
   return earlier.map(({ policy }) => ({ policy }));
 }
 
-export const namesModel = (request: TeamRequest): boolean => requestsOf(request, []).some(isModel);
+export const waitsOnOthers = (request: TeamRequest): boolean =>
+  requestsOf(request, []).some((seat) => isModel(seat) || isOutside(seat));
 
 function serverOf(
   asked: SeatRequest,
