@@ -9,6 +9,8 @@ import sys
 import pytest
 from support import COHABIT, PATIENCE, ROOT, output_of, run, serving, started
 
+from cohabit.agent import main
+
 AGENT = [sys.executable, "-m", "cohabit.agent"]
 MODULE = """\
 import itertools, os, random, sys, threading
@@ -49,6 +51,22 @@ def read_until(stream, word):
 def folder(tmp_path):
     (tmp_path / "mine.py").write_text(MODULE, encoding="utf8")
     return tmp_path
+
+
+@pytest.fixture
+def error_of(folder, monkeypatch, capsys):
+    """Runs the command in this process, and gives its one line."""
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(sys, "path", list(sys.path))
+
+    def call(*arguments):
+        monkeypatch.setattr(sys, "argv", ["agent", *arguments])
+        assert main() == 2
+        sys.modules.pop("mine", None)
+        (line,) = capsys.readouterr().err.splitlines()
+        return line
+
+    return call
 
 
 def test_a_run_is_the_same_at_once_and_when_resumed_after_a_kill_and_a_fault(folder):
@@ -133,19 +151,15 @@ def test_it_works_in_the_checkout(cwd):
         ("os:Mine", "Rename it."),
     ],
 )
-def test_a_module_that_cannot_be_used_is_one_line(folder, name, message):
+def test_a_module_that_cannot_be_used_is_one_line(folder, error_of, name, message):
     (folder / "wide.py").write_text(MODULE, encoding="utf16")
     (folder / "os.py").write_text(MODULE, encoding="utf8")
-    outcome = run(*AGENT, "--digest", name, cwd=folder)
-    assert (outcome.returncode, outcome.stderr.count("\n")) == (2, 1)
-    assert message in outcome.stderr
+    assert message in error_of("--digest", name)
 
 
 @pytest.mark.parametrize(("name", "message"), [("Other", "has no class Other"), ("made", "subclass of cohabit.Agent")])
-def test_a_wrong_class_is_one_line(folder, url, name, message):
-    outcome = run(*AGENT, f"mine:{name}", "--url", url, cwd=folder)
-    assert (outcome.returncode, outcome.stderr.count("\n")) == (2, 1)
-    assert message in outcome.stderr
+def test_a_wrong_class_is_one_line(error_of, url, name, message):
+    assert message in error_of(f"mine:{name}", "--url", url)
 
 
 def test_the_command_stops_quietly_even_while_its_agent_is_stuck(folder):

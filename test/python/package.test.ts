@@ -1,4 +1,4 @@
-// Runs the Python package's own tests, a file at a time, with whichever of them the interpreter has the packages for.
+// Runs the Python package's own tests, as far as the interpreter has the packages for them.
 import { spawn, spawnSync } from "node:child_process";
 import { readdirSync } from "node:fs";
 import { expect, it } from "vitest";
@@ -26,12 +26,18 @@ for name in sys.argv[1:]:
 const wanted = [...FOR_ALL, ...Object.values(NEEDS).flat()];
 const found = spawnSync(PYTHON, ["-c", CAN_FIND, ...wanted], { encoding: "utf8" }).stdout?.split(/\s+/) ?? [];
 
-for (const file of readdirSync(TESTS).filter((name) => /^test_.*\.py$/.test(name))) {
-  const missing = [...FOR_ALL, ...(NEEDS[file] ?? [])].filter((name) => !found.includes(name));
-  const need = `${missing.join(", ")} in ${PYTHON}, or in the Python that COHABIT_PYTHON names`;
-  describeWith(`${TESTS}/${file}`, need, missing.length === 0 ? PYTHON : undefined, (python) => {
-    it("passes", { timeout: PATIENCE_MILLISECONDS }, async () => {
-      const { code, stdout, stderr } = await outcomeOf(spawn(python, ["-m", "pytest", "-q", `${TESTS}/${file}`]));
+const files = readdirSync(TESTS).filter((name) => /^test_.*\.py$/.test(name));
+const missingFor = (file: string): string =>
+  [...FOR_ALL, ...(NEEDS[file] ?? [])].filter((name) => !found.includes(name)).join(", ");
+
+// Files that lack the same packages go together, so those that lack none share one pytest and its servers.
+for (const missing of new Set(files.map(missingFor))) {
+  const group = files.filter((file) => missingFor(file) === missing);
+  const need = `${missing} in ${PYTHON}, or in the Python that COHABIT_PYTHON names`;
+  describeWith(`Python's ${group.join(", ")}`, need, missing ? undefined : PYTHON, (python) => {
+    it("pass", { timeout: PATIENCE_MILLISECONDS }, async () => {
+      const pytest = spawn(python, ["-m", "pytest", "-q", ...group.map((file) => `${TESTS}/${file}`)]);
+      const { code, stdout, stderr } = await outcomeOf(pytest);
       expect(code, stdout + stderr).toBe(0);
     });
   });
