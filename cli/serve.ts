@@ -55,6 +55,8 @@ async function serveUntilStopped(scenario: string | undefined, flags: Flags): Pr
   const { serve } = await import("../server/live/serve.js");
   await interruptibly(async (signal) => {
     const stopped = [once(signal, "abort"), ...(flags.untilStdinCloses ? [once(process.stdin.resume(), "end")] : [])];
+    // A terminal that is closed must not take the running episodes with it.
+    stopped.push(new Promise((stop) => process.on("SIGHUP", () => stop([]))));
     const served = await serve(
       { scenario, ...flags },
       {

@@ -73,7 +73,7 @@ def test_notes_reach_the_replay_and_text_stays_text(url, served):
             if turn.number == 0:
                 chances = [1] + [0] * (len(turn.options) - 1)
                 notes = {"system": turn.system, "prompt": turn.text, "reply": words, "policy_version": "v1"}
-                return Answer("Wait[]", words, tokens=(5, 7), probabilities=chances, **notes)
+                return Answer("Wait[]", reasoning=words, tokens=(5, 7), probabilities=chances, **notes)
             return Answer("😀" * 2_000_000, prompt="é" * 200_000) if turn.number == 1 else "Done[]"
 
     (ending,) = play(Noting, url, episodes=1, seats=["Bob"], team=["scripted", "remote"])

@@ -102,6 +102,16 @@ def test_one_class_fills_two_seats_from_a_team_file(folder):
     assert len(set(hashes(outcome.stdout))) == 3, outcome.stderr
 
 
+def test_a_seat_is_kept_for_its_class_under_the_name_given(folder):
+    (folder / "alias.py").write_text("from mine import Mine as Other\n")
+    with started(*run_of("py:alias:Other,remote"), cwd=folder) as process:
+        url = next(line for line in process.stderr if "--url" in line).split()[-1]
+        mistaken = run(*AGENT, "mine:Mine", "--url", url, "--seat", "0", cwd=folder)
+        assert "Seat 0 is py:alias:Other, 1 is remote" in mistaken.stderr
+        output_of(*AGENT, "mine:Mine", "--url", url, cwd=folder)
+        assert len(hashes(process.communicate(timeout=PATIENCE)[0])) == 3
+
+
 @pytest.mark.parametrize(
     ("team", "python", "message"),
     [

@@ -1,5 +1,5 @@
 // `cohabit agent`: one policy in as many seats as it is allowed, until the server stops or its own episodes are played.
-import { createHash, randomUUID } from "node:crypto";
+import { createHash } from "node:crypto";
 import { InputError } from "../../sim/errors.js";
 import type { Ending, Terms } from "../live/protocol.js";
 import { type ModelSettings, USUAL_SETTINGS, type Usage } from "../models/settings.js";
@@ -31,7 +31,7 @@ export interface AgentListeners {
 }
 
 export async function playAsAgent(request: AgentRequest, listeners: AgentListeners): Promise<void> {
-  const { agent, episodes, terms, resumeKey = randomUUID(), concurrency = USUAL_SETTINGS.concurrency } = request;
+  const { agent, episodes, terms, resumeKey, concurrency = USUAL_SETTINGS.concurrency } = request;
   await loadPlugins(request.plugin);
   const [seat, ...others] = seatsOf({ ...request, team: [agent] });
   if (others.length > 0) throw new InputError(`${agent} has ${others.length + 1} seats. Give one agent.`);
@@ -44,25 +44,26 @@ export async function playAsAgent(request: AgentRequest, listeners: AgentListene
   // It loads a user's module, so that a fault in it shows before any seat is taken.
   await membersOf([seat!]);
   const hasOwnHarness = seat!.policy !== agent || request.harness !== undefined || request.laws !== undefined;
-  const client = await connect(request.url);
+  const ownHarness = hasOwnHarness ? seat!.harness : undefined;
   const models = await modelsFor([seat!], request, ".");
+  const client = await connect(request.url).catch(async (error) => {
+    await models?.close();
+    throw error;
+  });
   const stop = (): void => client.close();
   listeners.signal.addEventListener("abort", stop);
+  if (listeners.signal.aborted) stop();
   listeners.onConnected();
 
   const keepPlaying = async (place: number | undefined, counter: Iterator<number>): Promise<void> => {
     for (let next = counter.next(); !next.done; next = counter.next()) {
       const index = next.value;
-      const ticket = createHash("sha256")
-        .update(JSON.stringify([resumeKey, place, index]))
-        .digest("hex");
-      const performer = harnessed(
-        seat!.policy.slice(0, 200),
-        hasOwnHarness ? seat!.harness : undefined,
-        async (harness) => {
-          return (await membersOf([{ ...seat!, harness }], models))[0]!;
-        },
-      );
+      // Another command with the same key must not be given this one's endings.
+      const task = JSON.stringify([resumeKey, agent, ownHarness, episodes && terms, place, index]);
+      const ticket = resumeKey ? createHash("sha256").update(task).digest("hex") : undefined;
+      const performer = harnessed(seat!.policy.slice(0, 200), ownHarness, async (harness) => {
+        return (await membersOf([{ ...seat!, harness }], models))[0]!;
+      });
       const open = episodes === undefined ? undefined : { ...terms, index };
       listeners.onEnd(await client.perform(performer, { open, seat: place, ticket }), index);
     }

@@ -56,6 +56,8 @@ export class ServerClosed extends WorkError {}
 interface Hold {
   readonly request: Request<"join">;
   readonly performer: Performer;
+  /** The caller gave the ticket, and so can come back with it. */
+  readonly canReturn: boolean;
   seating?: Seating;
   last?: Observation;
   /** A turn that is sent again after a lost connection is not decided again. */
@@ -110,13 +112,14 @@ export class Client {
   }
 
   /** @internal */
-  perform(performer: Performer, { open, episode, seat, ticket = randomUUID(), include }: PlayOptions): Promise<Ending> {
+  perform(performer: Performer, options: PlayOptions): Promise<Ending> {
+    const { open, episode, seat, ticket = randomUUID(), include } = options;
     return new Promise((resolve, reject) => {
       if (this.farewell) throw this.farewell;
       if (this.holds.has(ticket)) throw new InputError("This ticket is in use. Give each seat its own.");
       const { player } = performer;
       const request = { ticket, open, episode, seat, player, include: include && [...include], compact: true };
-      const hold = { request, performer, resolve, reject };
+      const hold = { request, performer, canReturn: options.ticket !== undefined, resolve, reject };
       this.holds.set(ticket, hold);
       if (this.socket.connected) this.join(hold);
     });
@@ -132,8 +135,12 @@ export class Client {
     return this.insist("list", {});
   }
 
-  /** The server keeps the seats for a while, for a client that comes back with their tickets. */
+  /** Leaves its seats, except those that were given a `ticket`: the server keeps these for a while. */
   close(): void {
+    const leaving = [...this.holds.values()].filter(({ canReturn }) => !canReturn);
+    // Those that wait go first, or they would be given the episodes that a run starts again.
+    leaving.sort((a, b) => Number(Boolean(a.seating)) - Number(Boolean(b.seating)));
+    for (const { request } of leaving) void this.ask("leave", { ticket: request.ticket });
     this.finish(new WorkError("The client was closed."));
   }
 

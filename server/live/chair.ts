@@ -28,6 +28,7 @@ export class Chair {
   private pending: { readonly decision: Decision; answer(choice: Choice): void } | undefined = undefined;
   private lastCommand: string | undefined = undefined;
   private hasLeft = false;
+  private hasEnded = false;
   private turnTimer: NodeJS.Timeout | undefined = undefined;
   private absenceTimer: NodeJS.Timeout | undefined = undefined;
 
@@ -45,6 +46,8 @@ export class Chair {
 
   ask(decision: Decision): Promise<Choice> {
     return new Promise((answer) => {
+      // A step that was under way at the end may still ask, and must start no clock.
+      if (this.hasEnded) return;
       this.pending = { decision, answer };
       if (this.hasLeft) return this.giveUp("left");
       this.timeTurn();
@@ -100,6 +103,7 @@ export class Chair {
 
   end(ending: Ending): void {
     const { occupant } = this;
+    this.hasEnded = true;
     this.rest();
     this.occupant = undefined;
     occupant?.onEnd(ending);

@@ -48,7 +48,7 @@ export class Guests {
     const { team, concurrency, fail } = stay;
     const isOpen = team.some(isRemote);
     const token = isOpen ? tokenInEnvironment() : randomBytes(16).toString("hex");
-    const lobby = new Lobby(limitsFrom({ ...controls, maxEpisodes: concurrency, seatTimeout: 0 }), true);
+    const lobby = new Lobby(limitsFrom({ ...controls, maxEpisodes: concurrency, seatTimeout: 0 }), team);
     const listener = await listen(isOpen ? controls : {}, { lobby, token, report: fail });
     const { url } = listener;
     const pythons = [...new Set(team.flatMap((seat) => pythonName(seat) ?? []))].map((name) => {
@@ -61,12 +61,12 @@ export class Guests {
 
   /** Undefined if the run was stopped. An episode that loses a player is never scored: it is set aside and played again. */
   async play(first: Match, again: () => Match): Promise<Replay | undefined> {
-    for (let tries = 1, match = first; !this.isClosed; tries++, match = again()) {
-      const replay = await this.playOnce(match);
+    for (let tries = 0, match = first; !this.isClosed; match = again()) {
+      const { replay, wasTried } = await this.playOnce(match);
       if (!replay.interrupted) return replay;
       if (this.isClosed) break;
       const why = `${replay.scenario.id}: ${describeInterruption(replay.interrupted)}`;
-      if (tries === TRIES) throw new Outage(`${why} That was its last of ${TRIES} tries.`);
+      if (wasTried && ++tries === TRIES) throw new Outage(`${why} That was its last of ${TRIES} tries.`);
       this.controls.onRestart?.(why);
     }
     return undefined;
@@ -78,13 +78,16 @@ export class Guests {
     await Promise.all([this.listener.close(), ...stopped]);
   }
 
-  private playOnce(match: Match): Promise<Replay> {
+  /** An agent that was started wrongly goes before its first command, and that costs the episode no try. */
+  private playOnce(match: Match): Promise<{ replay: Replay; wasTried: boolean }> {
     return new Promise((resolve, reject) => {
       const keep = (replay: Replay, episode: string, error: unknown): undefined => {
         try {
           if (error) throw error;
           if (replay.interrupted && replay.decisions.length > 0) this.setAside(replay, episode);
-          resolve(replay);
+          const { reason, agent } = replay.interrupted ?? {};
+          const wasTried = reason === "timeout" || replay.decisions.some((decision) => decision.agent === agent);
+          resolve({ replay, wasTried });
         } catch (fault) {
           reject(fault);
         }

@@ -20,9 +20,16 @@ export const USUAL_LIMITS: Limits = {
 export const MOST_MESSAGE_BYTES = 1_000_000;
 /** Of each of socket.io and OpenEnv. */
 export const MOST_CONNECTIONS = 1024;
+/** Of socket.io's, those that have not yet shown their token. */
+export const MOST_STRANGERS = 1024;
+/** Of every kind, so that there are always file handles left for saving. */
+export const MOST_TCP_CONNECTIONS = 8192;
+/** What one connection has been sent and has not read. */
+export const MOST_UNREAD_CHARACTERS = 100_000_000;
 export const MOST_WAITING = 4096;
 /** Of prompts, replies and the like, in one episode. */
 export const MOST_NOTE_CHARACTERS = 32_000_000;
+export const MOST_NOTE_CHARACTERS_IN_ALL = 500_000_000;
 
 export function limitsFrom(given: Partial<Limits>): Limits {
   const keys = Object.keys(USUAL_LIMITS) as (keyof Limits)[];

@@ -8,11 +8,14 @@ import { InputError } from "../../sim/errors.js";
 import { codeOf } from "../errors.js";
 import { type Answer, send } from "../http.js";
 import { type Address, Guard, hostName, NEEDS_TOKEN } from "./guard.js";
+import { MOST_TCP_CONNECTIONS } from "./limits.js";
 import { refusalOf } from "./refused.js";
 import { type Hosting, openSockets } from "./sockets.js";
 
 /** How long clients have to take their last messages. */
 const FAREWELL_MILLISECONDS = 1000;
+/** OpenEnv has no heartbeat, so only TCP can tell that a client's machine has gone. */
+const KEEP_ALIVE = { keepAlive: true, keepAliveInitialDelay: 60_000 };
 const ANY_ADDRESS = ["0.0.0.0", "[::]"];
 
 export interface Site extends Hosting {
@@ -57,12 +60,13 @@ function turnAway(socket: Duplex, status: number, why: string): void {
 export async function listen({ host = "127.0.0.1", port = 0, allowHost = [] }: Address, site: Site): Promise<Listener> {
   const guard = new Guard(host, allowHost, site.token);
   const { engine, dismiss } = openSockets(guard, site);
-  const server = createServer(async (request, response) => {
+  const server = createServer(KEEP_ALIVE, async (request, response) => {
     const foreign = guard.foreignness(request);
     if (foreign) send(response, [403, "text/plain", foreign]);
     else if (isForSockets(request)) engine.handleRequest(request, response);
     else send(response, await answer(request, guard, site));
   });
+  server.maxConnections = MOST_TCP_CONNECTIONS;
   server.on("upgrade", (request, socket, head) => {
     const foreign = guard.foreignness(request);
     if (foreign) turnAway(socket, 403, foreign);

@@ -1,7 +1,7 @@
 // All the live episodes, who holds which seat, and who waits for one. It knows no transport.
 import QuickLRU from "quick-lru";
 import { quote } from "../../sim/errors.js";
-import { isPerson, isRemote } from "../team/seat.js";
+import { isOutside, isPerson, isRemote, pythonName, type Seat } from "../team/seat.js";
 import type { Chair } from "./chair.js";
 import { type Limits, MOST_WAITING } from "./limits.js";
 import type { Ending, Player } from "./protocol.js";
@@ -39,12 +39,15 @@ export class Lobby {
   private readonly waiting = new Map<string, Applicant>();
   /** By ticket, for a client that was away when its episode ended. */
   private readonly endings = new QuickLRU<string, Ending>({ maxSize: ENDINGS_KEPT });
+  /** Who last joined with each ticket, so that a client that comes back to a run is known. */
+  private readonly holders = new QuickLRU<string, Visitor>({ maxSize: ENDINGS_KEPT });
+  private readonly notes = { characters: 0 };
   private isClosed = false;
 
-  /** With `keepsSeats`, a connection gets the same seat in every episode, so that a run does not mix its agents up. */
+  /** In a run, a connection gets the same seat in every episode, so that its agents are not mixed up. */
   constructor(
     readonly limits: Limits,
-    private readonly keepsSeats = false,
+    private readonly runTeam?: readonly Seat[],
   ) {}
 
   requireRoom(): void {
@@ -56,7 +59,7 @@ export class Lobby {
 
   /** Starts an episode. `seatFirst` has the pick of its seats, and if it throws there is no episode. */
   host(setup: Setup, seatFirst?: (table: Table) => void): Table {
-    const table = new Table(setup, this.limits);
+    const table = new Table(setup, this.limits, this.notes);
     try {
       this.requireRoom();
       seatFirst?.(table);
@@ -79,6 +82,13 @@ export class Lobby {
     const table = this.tables.get(episode);
     if (table) return table;
     throw new Refused("no_episode", `No episode ${quote(episode)} is running. It may have ended.`);
+  }
+
+  /** A new connection with an old ticket keeps the usual seat of the old one. */
+  recognise(ticket: string, visitor: Visitor): void {
+    if (!this.runTeam) return;
+    visitor.usualSeat ??= this.holders.get(ticket)?.usualSeat;
+    this.holders.set(ticket, visitor);
   }
 
   placeOf(ticket: string): Place | undefined {
@@ -108,6 +118,7 @@ export class Lobby {
 
   /** Gives the oldest free seat, now or when there is one. */
   seatAnywhere(applicant: Applicant): void {
+    if (this.runTeam) requireSeatIn(this.runTeam, applicant);
     for (const table of this.tables.values()) {
       const chair = this.chairFor(applicant, table);
       if (!chair) continue;
@@ -135,7 +146,7 @@ export class Lobby {
   private chairFor(applicant: Applicant, table: Table): Chair | undefined {
     const { seat, visitor } = applicant;
     if (visitor.watched.has(table) || (seat === undefined && visitor.satIn.has(table))) return undefined;
-    const usual = this.keepsSeats && seat === undefined ? visitor.usualSeat : undefined;
+    const usual = this.runTeam && seat === undefined ? visitor.usualSeat : undefined;
     return table.chairs.find((chair) => fits(applicant, { table, chair }) && chair.seat === (usual ?? chair.seat));
   }
 
@@ -153,9 +164,21 @@ export class Lobby {
   }
 }
 
-/** A seat that is kept for a Python class goes only to one who names it. */
-function fits({ player, seat }: Applicant, { table, chair }: Place): boolean {
-  const kind = table.seats[chair.seat]!;
-  if (chair.player || isPerson(kind) !== Boolean(player.isPerson)) return false;
-  return seat === undefined ? isPerson(kind) || isRemote(kind) : seat === chair.seat || seat === chair.agent;
+/** A seat that is kept for a Python class goes only to that class, when it names the seat. */
+function suits(kind: Seat, { player, seat }: Applicant): boolean {
+  if (!isOutside(kind) || isPerson(kind) !== Boolean(player.isPerson)) return false;
+  return isPerson(kind) || isRemote(kind) || (seat !== undefined && pythonName(kind)?.split(":")[1] === player.name);
+}
+
+function fits(applicant: Applicant, { table, chair }: Place): boolean {
+  const { seat = chair.seat } = applicant;
+  return !chair.player && (seat === chair.seat || seat === chair.agent) && suits(table.seats[chair.seat]!, applicant);
+}
+
+/** It would otherwise wait for ever. */
+function requireSeatIn(team: readonly Seat[], applicant: Applicant): void {
+  const { seat } = applicant;
+  if (team.some((kind, index) => (typeof seat !== "number" || seat === index) && suits(kind, applicant))) return;
+  const seats = team.map(({ policy }, index) => `${index} is ${policy}`).join(", ");
+  throw new Refused("no_seat", `This run has no such seat for you. Seat ${seats}.`);
 }

@@ -2,10 +2,11 @@
 import { Server as Engine } from "engine.io";
 import { TokenBucket } from "limiter";
 import { Server, type Socket } from "socket.io";
-import { parseWith, quote } from "../../sim/errors.js";
+import { quote } from "../../sim/errors.js";
 import { type Guard, NEEDS_TOKEN } from "./guard.js";
-import { MOST_CONNECTIONS, MOST_MESSAGE_BYTES } from "./limits.js";
+import { MOST_CONNECTIONS, MOST_MESSAGE_BYTES, MOST_STRANGERS, MOST_UNREAD_CHARACTERS } from "./limits.js";
 import type { Lobby } from "./lobby.js";
+import { parseRequest } from "./parse.js";
 import { PROTOCOL, REQUESTS, type Refusal, type RequestName } from "./protocol.js";
 import { Refused, refusalOf } from "./refused.js";
 import { type Services, Visit } from "./visit.js";
@@ -31,10 +32,20 @@ function serve(socket: Socket, { lobby, services, report }: Hosting): void {
     if (!allowance.tryRemoveTokens(Math.min(maxRate, name ? COSTS[name] : 1))) {
       throw new Refused("rate", `A connection may send ${maxRate} commands a second. Wait, and send it again.`);
     }
-    if (name) return visit[name](parseWith(REQUESTS[name], data) as never);
+    if (name) return visit[name](parseRequest(REQUESTS[name], data) as never);
     throw new Refused("invalid", `There is no request ${quote(`${event}`)}. Use ${Object.keys(REQUESTS).join(", ")}.`);
   };
+  let unread = 0;
+  socket.conn.on("packetCreate", ({ data }) => {
+    unread += data?.length ?? 0;
+  });
+  socket.conn.on("flush", () => {
+    unread = 0;
+  });
   socket.onAny((event, ...args) => {
+    if (unread > MOST_UNREAD_CHARACTERS) socket.conn.close(true);
+    // socket.io still hands over what came just before the end, and a seat given now would never be freed.
+    if (!socket.connected || socket.conn.readyState !== "open") return;
     const answer = typeof args.at(-1) === "function" ? args.pop() : undefined;
     handle(event, args[0] ?? {}).then(
       (result) => answer?.({ ok: true, ...result }),
@@ -44,7 +55,10 @@ function serve(socket: Socket, { lobby, services, report }: Hosting): void {
       },
     );
   });
-  socket.on("disconnect", () => visit.end());
+  socket.on("disconnect", () => {
+    visit.end();
+    socket.conn.close();
+  });
 }
 
 function objectionTo({ handshake, nsp }: Socket, guard: Guard): Refusal | undefined {
@@ -68,9 +82,19 @@ export interface Sockets {
 }
 
 export function openSockets(guard: Guard, hosting: Hosting): Sockets {
-  const engine = new Engine({ maxHttpBufferSize: MOST_MESSAGE_BYTES });
+  const engine: Engine = new Engine({
+    maxHttpBufferSize: MOST_MESSAGE_BYTES,
+    allowRequest(_, decide) {
+      const hasRoom = engine.clientsCount - io.sockets.sockets.size < MOST_STRANGERS;
+      decide(hasRoom ? null : `At most ${MOST_STRANGERS} connections may be starting at once.`, hasRoom);
+    },
+  });
   const io = new Server({ serveClient: false, connectTimeout: GREETING_MILLISECONDS }).bind(engine);
+  // One greeting each, so that a connection can neither try many tokens nor have many allowances.
+  const greeted = new WeakSet<object>();
   io.use((socket, next) => {
+    if (greeted.has(socket.conn)) return void socket.conn.close(true);
+    greeted.add(socket.conn);
     const refusal = objectionTo(socket, guard);
     next(refusal && Object.assign(new Error(refusal.message), { data: refusal }));
   });

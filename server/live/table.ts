@@ -8,7 +8,7 @@ import type { DecisionNotes, Interruption, Replay, SeatRecord } from "../../sim/
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
 import { isOutside, type Seat } from "../team/seat.js";
 import { Chair } from "./chair.js";
-import { type Limits, MOST_NOTE_CHARACTERS } from "./limits.js";
+import { type Limits, MOST_NOTE_CHARACTERS, MOST_NOTE_CHARACTERS_IN_ALL } from "./limits.js";
 import type { Ending, EpisodeSummary, Results, Seating } from "./protocol.js";
 import { Refused } from "./refused.js";
 
@@ -35,6 +35,8 @@ export class Table extends EventEmitter<{ step: []; end: [Ending] }> {
   constructor(
     private readonly setup: Setup,
     limits: Limits,
+    /** Shared by all the episodes that are running. */
+    private readonly allNotes: { characters: number },
   ) {
     super();
     this.setMaxListeners(0);
@@ -79,8 +81,7 @@ export class Table extends EventEmitter<{ step: []; end: [Ending] }> {
     if ((said.probabilities?.length ?? offered) !== offered) {
       throw new Refused("invalid", `notes.probabilities: Give one for each of the ${offered} options.`);
     }
-    this.noteCharacters += given ? JSON.stringify(given).length : 0;
-    if (given && this.noteCharacters > MOST_NOTE_CHARACTERS) {
+    if (given && !this.findRoomFor(given)) {
       chair.answer({ command, ...(runsHarness && { recorded: {} }) });
       return { notesDropped: true };
     }
@@ -128,11 +129,21 @@ export class Table extends EventEmitter<{ step: []; end: [Ending] }> {
     return { ...replay, team, interrupted: this.ending?.interrupted };
   }
 
+  private findRoomFor(notes: DecisionNotes): boolean {
+    const { length } = JSON.stringify(notes);
+    if (this.noteCharacters + length > MOST_NOTE_CHARACTERS) return false;
+    if (this.allNotes.characters + length > MOST_NOTE_CHARACTERS_IN_ALL) return false;
+    this.noteCharacters += length;
+    this.allNotes.characters += length;
+    return true;
+  }
+
   private finish(interruption?: Interruption, error?: unknown): void {
     if (this.ending) return;
     const { episode } = this.match;
     const interrupted = episode.status === "running" ? interruption : undefined;
     episode.cutOff();
+    this.allNotes.characters -= this.noteCharacters;
     const replay = { ...this.replay(), interrupted };
     const failures = replay.failures.map(({ sentence }) => sentence);
     const file = this.setup.keep(replay, this.id, error);

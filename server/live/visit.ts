@@ -1,5 +1,5 @@
 // What one socket.io connection can ask of the lobby.
-import { once } from "node:events";
+import { once, setMaxListeners } from "node:events";
 import type { Socket } from "socket.io";
 import { promptFor } from "../../agents/prompt/prompt.js";
 import { quote } from "../../sim/errors.js";
@@ -33,7 +33,9 @@ export class Visit implements Handlers {
     private readonly socket: Pick<Socket<object, ServerEvents>, "emit">,
     private readonly lobby: Lobby,
     private readonly services: Services | undefined,
-  ) {}
+  ) {
+    setMaxListeners(0, this.gone.signal);
+  }
 
   open(terms: Terms): Results["open"] {
     return { episode: this.lobby.host(this.setUp(terms)).id };
@@ -43,6 +45,7 @@ export class Visit implements Handlers {
     const { ticket, episode, open, seat, player = { name: "agent" } } = request;
     const { lobby, visitor } = this;
     if (this.tickets.has(ticket)) return {};
+    lobby.recognise(ticket, visitor);
     const [ending, held] = [lobby.endingOf(ticket), lobby.placeOf(ticket)];
     const applicant: Applicant = { ticket, visitor, player, seat, onSeated: (place) => this.sit(place, request) };
     if (ending) this.socket.emit("end", { ticket, ...ending });

@@ -3,10 +3,11 @@ import { featureNames, featuresOf } from "../../agents/features.js";
 import { readCommand } from "../../agents/llm/reading.js";
 import type { Decision } from "../../agents/policy.js";
 import { promptFor } from "../../agents/prompt/prompt.js";
-import { InputError, parseWith, quote, suggestion } from "../../sim/errors.js";
+import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
 import type { Chair } from "../live/chair.js";
 import type { Lobby } from "../live/lobby.js";
+import { parseRequest } from "../live/parse.js";
 import type { Ending, Terms } from "../live/protocol.js";
 import type { Setup, Table } from "../live/table.js";
 import { isOutside, REMOTE } from "../team/seat.js";
@@ -120,8 +121,8 @@ export class Environment {
 
   private commandsIn(action: unknown): ReadonlyMap<string, string | null> {
     const names = this.chairs.map(({ agent }) => agent);
-    if (this.reset.mode !== "joint") return new Map([[names[0]!, parseWith(seatActionSchema, action).command]]);
-    const commands = new Map(Object.entries(parseWith(jointActionSchema, action).commands));
+    if (this.reset.mode !== "joint") return new Map([[names[0]!, parseRequest(seatActionSchema, action).command]]);
+    const commands = new Map(Object.entries(parseRequest(jointActionSchema, action).commands));
     const odd = [...commands.keys()].find((name) => !names.includes(name));
     if (odd === undefined) return commands;
     throw new InputError(`commands: There is no agent named ${quote(odd)}. The team is ${names.join(", ")}.`);

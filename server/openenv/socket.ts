@@ -3,8 +3,8 @@ import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { TokenBucket } from "limiter";
 import { type WebSocket, WebSocketServer } from "ws";
-import { parseWith } from "../../sim/errors.js";
 import { MOST_CONNECTIONS, MOST_MESSAGE_BYTES } from "../live/limits.js";
+import { parseRequest } from "../live/parse.js";
 import { Refused, refusalOf } from "../live/refused.js";
 import { Environment, type Grounds } from "./environment.js";
 import { resetSchema } from "./messages.js";
@@ -78,13 +78,13 @@ class Session {
     if (this.socket.readyState !== this.socket.OPEN) return undefined;
     switch (request?.type) {
       case "reset": {
-        const reset = parseWith(resetSchema, withoutNulls(request.data));
+        const reset = parseRequest(resetSchema, withoutNulls(request.data));
         this.environment = new Environment(reset, this.grounds, this.environment);
         return { type: "observation", data: await this.environment.begin() };
       }
       case "step":
         if (!this.environment) throw new Refused("no_episode", "There is no episode yet. Send reset first.");
-        return { type: "observation", data: await this.environment.step(request.data) };
+        return { type: "observation", data: await this.environment.step(withoutNulls(request.data)) };
       case "state":
         return { type: "state", data: this.environment?.state ?? { episode_id: null, step_count: 0, tick: 0 } };
       case "close":

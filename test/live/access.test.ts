@@ -162,6 +162,7 @@ describe("a client", () => {
       ["join", { ticket: "short" }, /ticket/],
       ["open", { senario: "transport" }, /"scenario"/],
       ["open", { track: "open" }, /scripted needs/],
+      ["act", { episode, agent, turn: 0, command: "", notes: { calls: Array(5000).fill({}) } }, /at most 2000 values/],
     ] as const) {
       expect(await raw.ask(name, data)).toEqual({
         ok: false,
@@ -170,7 +171,7 @@ describe("a client", () => {
       });
     }
     raw.socket.emit("act", Buffer.alloc(4), null);
-    expect(await raw.act(turn, "x".repeat(500_000))).toEqual({ ok: true });
+    expect(await raw.act(turn, "x".repeat(500_000), { options: Array(5000).fill("") })).toEqual({ ok: true });
     expect((await raw.next("turn")).observation.result.status).toBe("refused");
   });
 });

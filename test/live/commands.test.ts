@@ -78,7 +78,7 @@ describe("a run with remote seats", () => {
 });
 
 describe("cohabit serve", () => {
-  it("saves what is running on SIGTERM, and tells its players", async () => {
+  it.each(["SIGTERM", "SIGHUP"] as const)("saves what is running on %s, and tells its players", async (signal) => {
     const cwd = folderWith();
     const server = await started(cwd, "serve transport-small --json");
     const raw = await rawClient(server.url);
@@ -87,7 +87,7 @@ describe("cohabit serve", () => {
       await raw.next("turn");
     }
     const gone = new Promise((resolve) => raw.socket.once("disconnect", resolve));
-    server.child.kill("SIGTERM");
+    server.child.kill(signal);
     const { code, stdout } = await server.outcome;
     expect({ code, ...JSON.parse(stdout) }).toMatchObject({ code: 0, url: server.url });
     expect(await gone).toBe("io server disconnect");
@@ -107,6 +107,8 @@ describe("cohabit serve", () => {
     const near = await json(cwd, "run transport-small --episodes 2 --team js:agent.mjs,scripted");
     expect(episodes.map(({ hash }) => hash)).toEqual(near.episodes.map(({ hash }) => hash));
     expect(readdirSync(join(cwd, "served"))).toHaveLength(2);
+    const other = await json(cwd, `${line} --seed 1`);
+    expect(hashesOf(other)).not.toEqual(hashesOf(near));
     server.child.stdin!.end();
     expect((await server.outcome).code).toBe(0);
   });

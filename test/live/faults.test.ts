@@ -86,7 +86,7 @@ describe.each([1, 2, 3])("with faults drawn from seed %i", (seed) => {
           if (asked++ === turns) client.close();
           return policy.decide(decisions);
         };
-        return client.play({ ...rest, policy: { ...policy, decide } }, { open: { index } });
+        return client.play({ ...rest, policy: { ...policy, decide } }, { open: { index }, ticket: randomUUID() });
       }),
     );
     expect(outcomes.map(({ status }) => status)).toEqual(

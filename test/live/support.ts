@@ -1,10 +1,11 @@
 import { randomUUID } from "node:crypto";
-import { once } from "node:events";
+import { on, once } from "node:events";
 import { type AddressInfo, createConnection, createServer, type Socket } from "node:net";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { io } from "socket.io-client";
 import { expect, onTestFinished } from "vitest";
+import { WebSocket } from "ws";
 import { Match, member } from "../../agents/index.js";
 import { findFamily } from "../../scenarios/index.js";
 import { connect } from "../../server/client/index.js";
@@ -90,6 +91,21 @@ export async function rawClient(url: string, options: Parameters<typeof io>[1] =
     return next("turn");
   };
   return { socket, inbox, next, ask, act, sit };
+}
+
+/** A bare WebSocket, which keeps every frame until it is asked for. */
+export async function frames(url: string, path = "/ws") {
+  const socket = new WebSocket(url + path);
+  onTestFinished(() => socket.terminate());
+  const inbox = on(socket, "message");
+  const closed = new Promise<number>((resolve) => socket.on("error", () => {}).once("close", resolve));
+  await once(socket, "open");
+  const next = async (): Promise<string> => `${(await inbox.next()).value[0]}`;
+  const ask = async (type: string, data?: unknown) => {
+    socket.send(JSON.stringify({ type, data }));
+    return JSON.parse(await next()).data;
+  };
+  return { socket, closed, next, ask };
 }
 
 /** Passes bytes between clients and a server, and cuts every connection when `isTime` says so. */

@@ -73,4 +73,5 @@ def load_agent(name: str) -> type[Agent]:
         check_agent(agent)
     except TypeError as error:
         raise CohabitError(str(error)) from None
-    return agent
+    # A run keeps the seat for the name that it was given, which may be an alias.
+    return agent if agent.__name__ == kind else type(kind, (agent,), {})

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
 
@@ -39,6 +39,7 @@ class Answer:
     """A command, with notes for the inspector. They do not change the episode."""
 
     command: str
+    _: KW_ONLY
     reasoning: str | None = None
     system: str | None = None
     prompt: str | None = None

@@ -34,8 +34,8 @@ class Session:
         max_options: int,
         terms: dict[str, Any],
     ) -> None:
-        if max_options < 1:
-            raise ValueError("max_options must be at least 1.")
+        if not 10 <= max_options <= 10_000:
+            raise ValueError("max_options must be from 10 to 10,000.")
         if isinstance(features, str):
             raise TypeError("features is True, False or a list of names.")
         if "seed" in terms:
