@@ -1,3 +1,4 @@
+import { join } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import type { Contents } from "../server/save.js";
 import type { SftRequest } from "../server/sft.js";
@@ -20,14 +21,29 @@ const FORMATS = {
     return poseLines(readOnlyReplay(path));
   },
   async sft(path, request) {
+    if (request.people) return (await import("../trainer/demonstrations.js")).demonstrationRows(path, request);
     return (await import("../server/sft.js")).sftRows(path, request);
   },
-} satisfies Record<string, (path: string, particulars: Shot & SftRequest) => Promise<Contents | AsyncIterable<string>>>;
+  async preferences(path, request) {
+    return (await import("../trainer/preferences.js")).preferenceRows(path, request, note);
+  },
+} satisfies Record<string, (path: string, particulars: Particulars) => Promise<Contents | AsyncIterable<string>>>;
 
-/** The flags that only one format takes. */
-const PARTICULARS = { png: ["tick", "show", "size"], sft: ["harness", "laws", "successful", "plugin"] };
+type Particulars = Shot & SftRequest & { people?: boolean };
 
-interface Flags extends Shot, SftRequest {
+/** The formats that take each of these flags. */
+const OWNERS: Readonly<Record<keyof Particulars, readonly string[]>> = {
+  tick: ["png"],
+  show: ["png"],
+  size: ["png"],
+  harness: ["sft", "preferences"],
+  laws: ["sft", "preferences"],
+  plugin: ["sft", "preferences"],
+  successful: ["sft"],
+  people: ["sft"],
+};
+
+interface Flags extends Particulars {
   format: keyof typeof FORMATS;
   out: string;
   json?: boolean;
@@ -40,13 +56,16 @@ function pixels(text: string): [number, number] {
 }
 
 async function exportFile(path: string, { format, out, json, ...particulars }: Flags): Promise<void> {
-  for (const [owner, flags] of Object.entries(PARTICULARS)) {
-    const stray = owner !== format && flags.find((flag) => flag in particulars);
-    if (stray) throw new InputError(`--${stray} is for --format ${owner}. Leave it out.`);
+  for (const [flag, owners] of Object.entries(OWNERS)) {
+    if (!(flag in particulars) || owners.includes(format)) continue;
+    throw new InputError(`--${flag} is for --format ${owners.join(" or ")}. Leave it out.`);
   }
   const { saveOutput, saveStream } = await import("../server/save.js");
-  if (format !== "sft") saveOutput(out, await FORMATS[format](path, particulars), [path]);
-  else await saveStream(out, await FORMATS.sft(path, particulars), [path]);
+  const { PREFERENCES_FILE } = await import("../server/viewer/preferences.js");
+  const inputs = [path, join(path, PREFERENCES_FILE)];
+  if (format === "sft" || format === "preferences")
+    await saveStream(out, await FORMATS[format](path, particulars), inputs);
+  else saveOutput(out, await FORMATS[format](path, particulars), inputs);
   if (json) printJson({ format, out });
   else note(`Wrote ${out}.`);
 }
@@ -54,15 +73,16 @@ async function exportFile(path: string, { format, out, json, ...particulars }: F
 export function exportCommand(): Command {
   return new Command("export")
     .description("write a replay in another format")
-    .argument("<path>", "a replay, or a run of one episode; for html and sft, any run", somePath)
+    .argument("<path>", "a replay, or a run of one episode; for html, sft and preferences, a folder", somePath)
     .addOption(choice("--format <format>", "what to write", Object.keys(FORMATS)).makeOptionMandatory())
     .requiredOption("--out <file>", "where to write it", somePath)
     .option("--tick <n>", "for png: which tick (default: 0)", wholeNumber(0, 1_000_000))
     .option("--show <fields>", 'for png: the fields of a viewer link, such as "camera=orbit&bare=1"')
     .option("--size <WxH>", "for png: in pixels (default: 1440x900)", pixels)
-    .option("--harness <name|file>", "for sft: word the prompts afresh, under this harness", somePath)
-    .option("--laws <file>", "for sft: and with these laws", somePath)
+    .option("--harness <name|file>", "for sft and preferences: word the prompts afresh, under this harness", somePath)
+    .option("--laws <file>", "for sft and preferences: and with these laws", somePath)
     .option("--successful", "for sft: only the episodes that succeeded")
+    .option("--people", "for sft: only the decisions that people made")
     .addOption(pluginOption())
     .option("--json", "say what was written, as JSON")
     .action(exportFile);

@@ -10,10 +10,10 @@ import { InputError } from "../sim/errors.js";
 import type { RecordedDecision, Replay } from "../sim/replay/format.js";
 import { readReplay } from "./files.js";
 import { loadPlugins } from "./plugins.js";
-import { replayFiles } from "./replays.js";
 import { commandUnder, requireExact, restart, stepFinder } from "./retrace.js";
 import { findHarness, readLaws, withLaws } from "./team/harness.js";
 import { unconnected } from "./team/members.js";
+import { episodeFiles } from "./viewer/shelf.js";
 
 export interface SftRequest {
   readonly harness?: string;
@@ -22,9 +22,21 @@ export interface SftRequest {
   readonly plugin?: readonly string[];
 }
 
-function rowOf(prompt: { system: string; user: string }, reply: string): string {
-  return `${JSON.stringify({ prompt: messagesOf(prompt), completion: [{ role: "assistant", content: reply }] })}\n`;
+/** A decision as a model would be asked it, and would answer. */
+export interface Example {
+  readonly decision: RecordedDecision;
+  readonly prompt: { readonly system: string; readonly user: string };
+  readonly reply: string;
 }
+
+export const asAssistant = (content: string) => [{ role: "assistant", content }];
+
+export function rowOf({ prompt, reply }: Example): string {
+  return `${JSON.stringify({ prompt: messagesOf(prompt), completion: asAssistant(reply) })}\n`;
+}
+
+/** An interrupted episode is no success, even if its goal was met when it stopped. */
+export const isSuccess = ({ result, interrupted }: Replay): boolean => result.success && !interrupted;
 
 /** Neither a command that was refused, nor giving up, is worth learning. */
 function worthLearning({ decisions, events }: Replay): Set<RecordedDecision> {
@@ -36,10 +48,11 @@ function worthLearning({ decisions, events }: Replay): Set<RecordedDecision> {
   return new Set(decisions.filter(({ tick, agent, gaveUp }) => !gaveUp && !refused.has(`${tick} ${agent}`)));
 }
 
-function recordedRows(replay: Replay): string[] {
-  return [...worthLearning(replay)].flatMap(({ system = "", prompt, reply }) =>
-    prompt === undefined || reply === undefined ? [] : rowOf({ system, user: prompt }, reply),
-  );
+function recordedExamples(replay: Replay): Example[] {
+  return [...worthLearning(replay)].flatMap((decision) => {
+    const { system = "", prompt, reply } = decision;
+    return prompt === undefined || reply === undefined ? [] : { decision, prompt: { system, user: prompt }, reply };
+  });
 }
 
 function replyFor({ prompt }: Harness, command: string, reasoning: string | undefined): string {
@@ -49,14 +62,14 @@ function replyFor({ prompt }: Harness, command: string, reasoning: string | unde
 }
 
 /** Undefined for a command that a model could not have given under this harness. */
-function wordedRow(decision: Decision, command: string, reasoning: string | undefined): string | undefined {
+function worded(decision: Decision, command: string, step: RecordedDecision): Example | undefined {
   const { harness, situation } = decision;
   const prompt = promptFor(decision);
   const isAllowed = harness.prompt.menu ? prompt.menu.includes(command) : !isHidden(harness, situation, command);
-  return isAllowed ? rowOf(prompt, replyFor(harness, command, reasoning)) : undefined;
+  return isAllowed ? { decision: step, prompt, reply: replyFor(harness, command, step.reasoning) } : undefined;
 }
 
-async function wordedRows(file: string, replay: Replay, harness: Harness): Promise<string[]> {
+export async function wordedExamples(file: string, replay: Replay, harness: Harness): Promise<Example[]> {
   await requireExact(file, replay, "put into words");
   const match = restart(
     replay,
@@ -64,33 +77,38 @@ async function wordedRows(file: string, replay: Replay, harness: Harness): Promi
     { record: false },
   );
   const [stepFor, worthy] = [stepFinder(replay.decisions), worthLearning(replay)];
-  const rows: string[] = [];
+  const examples: Example[] = [];
   match.intercept = async (decision) => {
     const step = stepFor(decision)!;
     const command = commandUnder(harness, step);
     const isMacroStep = decision.observation.doing === null && decision.seat.steps[0] === command;
-    const row = worthy.has(step) && !isMacroStep && wordedRow(decision, command, step.reasoning);
-    if (row) rows.push(row);
+    const example = worthy.has(step) && !isMacroStep && worded(decision, command, step);
+    if (example) examples.push(example);
     return { command };
   };
   const last = replay.decisions.at(-1)?.tick ?? -1;
   while (match.episode.status === "running" && match.episode.tick <= last) await match.step();
   match.episode.cutOff();
-  return rows;
+  return examples;
+}
+
+/** Also loads the plugins that wording needs. */
+export async function harnessFor({ harness = "dialog", laws, plugin }: SftRequest): Promise<Harness> {
+  await loadPlugins(plugin);
+  return withLaws(findHarness(harness), laws ? readLaws(laws) : []);
 }
 
 /** A replay's own prompts are used unless it has none, or a harness or laws are given to word it afresh. */
 export async function* sftRows(path: string, request: SftRequest): AsyncGenerator<string> {
-  await loadPlugins(request.plugin);
-  const harness = withLaws(findHarness(request.harness ?? "dialog"), request.laws ? readLaws(request.laws) : []);
+  const harness = await harnessFor(request);
   let count = 0;
-  for (const file of replayFiles(path)) {
+  for (const file of episodeFiles(path)) {
     const replay = readReplay(file);
-    if (request.successful && !replay.result.success) continue;
+    if (request.successful && !isSuccess(replay)) continue;
     const isRecorded = !request.harness && !request.laws && replay.decisions.some(({ prompt }) => prompt !== undefined);
-    const rows = isRecorded ? recordedRows(replay) : await wordedRows(file, replay, harness);
-    count += rows.length;
-    yield rows.join("");
+    const examples = isRecorded ? recordedExamples(replay) : await wordedExamples(file, replay, harness);
+    count += examples.length;
+    yield examples.map(rowOf).join("");
   }
   if (count === 0)
     throw new InputError(`${path} has no decision to export${request.successful ? " from a successful episode" : ""}.`);

@@ -1,4 +1,4 @@
-import { CAMERAS } from "./choices.js";
+import { CAMERAS } from "./agreed.js";
 import * as state from "./state.js";
 
 interface Shortcut {

@@ -1,6 +1,8 @@
 // Where episodes come from: the page itself if it is an export, and otherwise the server that sent it.
 import type { Listing } from "../server/viewer/listing.js";
+import type { Mark } from "../server/viewer/preferences.js";
 import { InputError } from "../sim/errors.js";
+import { host, token } from "./live/access.js";
 
 const LARGEST_FILE = 256_000_000;
 
@@ -8,10 +10,19 @@ const embedded = (id: string): string | undefined => document.getElementById(id)
 const dropped = new Map<string, File>();
 let listing: Listing | undefined;
 
-async function download(path: string): Promise<string> {
-  const response = await fetch(path).catch(() => {
-    throw new InputError("The server does not answer. Start cohabit view again, then reload this page.");
+async function download(path: string, posted?: object): Promise<string> {
+  const headers = new Headers(token.value ? { Authorization: `Bearer ${token.value}` } : {});
+  if (posted) headers.set("Content-Type", "application/json");
+  const request = { headers, ...(posted && { method: "POST", body: JSON.stringify(posted) }) };
+  const response = await fetch(path, request).catch(() => {
+    throw new InputError(
+      `The server does not answer. Start cohabit ${host ? "serve" : "view"} again, then reload this page.`,
+    );
   });
+  if (response.status === 401) {
+    token.value = "";
+    throw new InputError("That is not this server's token.");
+  }
   const text = await response.text();
   if (!response.ok) throw new InputError(text);
   return text;
@@ -43,4 +54,15 @@ export async function readText(key: string): Promise<string> {
   if (index < 0)
     throw new InputError(`${fileNameOf(key)} is not among these episodes. Choose one, or drop the file here.`);
   return embedded(`replay-${index}`) ?? download(`replay?key=${encodeURIComponent(key)}`);
+}
+
+export const isOnServer = (key: string): boolean =>
+  !document.getElementById("listing") && listing?.entries.some((entry) => entry.key === key) === true;
+
+export async function readVerdict(a: string, b: string): Promise<Mark["better"]> {
+  return JSON.parse(await download(`preference?${new URLSearchParams({ a, b })}`)).better;
+}
+
+export async function saveMark(mark: Mark): Promise<Mark["better"]> {
+  return JSON.parse(await download("preference", mark)).better;
 }

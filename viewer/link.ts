@@ -1,7 +1,10 @@
 // The address always describes what is on screen, so any moment can be bookmarked or sent.
 import { effect } from "@preact/signals";
-import { CAMERAS, TABS } from "./choices.js";
-import { adopt } from "./library.js";
+import { CAMERAS, TABS } from "./agreed.js";
+import { adopt, readListing } from "./library.js";
+import { hashOf, host, lacksToken, takeSecrets } from "./live/access.js";
+import { resumeSeat, sitting } from "./live/sitting.js";
+import { episodeOf, watch } from "./live/watching.js";
 import * as state from "./state.js";
 
 /** Browsers refuse to change the address many times a second. */
@@ -13,27 +16,53 @@ export function currentLink(): string {
     if (value !== usual) fields.set(name, String(value));
   };
   if (fields.size > 0) {
-    add("tick", state.wholeTick.value, 0);
+    if (!state.story.value.isRunning) add("tick", state.wholeTick.value, 0);
     add("camera", state.camera.value, "top");
     add("side", state.side.value, 0);
     add("agent", state.story.value.parts[state.agent.value]!.name, state.story.value.parts[0]!.name);
     add("knows", Number(state.knows.value), 0);
     add("tab", state.tab.value, "why");
     add("bare", Number(state.isBare.value), 0);
+  } else if (state.isLive.value) {
+    fields.set("live", "");
+    add("join", state.invitation.value?.episode ?? "", "");
+    add("seat", state.invitation.value?.seat ?? "", "");
   }
   add("theme", state.theme.value, "dark");
-  return `#${fields}`;
+  return hashOf(fields);
 }
 
-function follow(address: string): Promise<void> {
+async function load(key: string): Promise<state.Opened> {
+  const episode = host && episodeOf(key);
+  if (!episode) return state.readSaved(key);
+  if (episode === sitting.value?.seating.value?.episode)
+    throw new Error("You are playing this episode, so you cannot watch it from above.");
+  return watch(episode);
+}
+
+/** A live server's folder grows. */
+async function refreshListing(): Promise<void> {
+  if (host || !state.listing.value) state.listing.value = await readListing();
+}
+
+async function follow(address: string): Promise<void> {
+  takeSecrets(address);
+  if (lacksToken()) return;
+  state.isLoading.value = true;
   const fields = new URLSearchParams(new URL(address).hash.slice(1));
+  const isLive = host !== undefined && fields.has("live");
+  await refreshListing();
+  resumeSeat();
   const entries = state.listing.value?.entries ?? [];
-  const only = entries.length === 1 ? [entries[0]!.key] : [];
+  const only = entries.length === 1 && !host ? [entries[0]!.key] : [];
   const keys = fields.has("episode") ? fields.getAll("episode") : only;
   state.theme.value = fields.get("theme") === "light" ? "light" : "dark";
-  return state.open(keys, () => {
+  return state.open(keys, load, () => {
+    const [episode, seat] = [fields.get("join"), fields.get("seat") ?? ""];
+    state.isLive.value = isLive;
+    state.invitation.value = episode ? { episode, seat } : undefined;
     if (keys.length === 0) return;
-    state.seek(Math.floor(Number(fields.get("tick"))) || 0);
+    if (fields.has("tick")) state.seek(Math.floor(Number(fields.get("tick"))) || 0);
     state.camera.value = CAMERAS.find((mode) => mode === fields.get("camera")) ?? "top";
     state.side.value = fields.get("side") === "1" && keys.length > 1 ? 1 : 0;
     state.chosenAgent.value = Math.max(0, state.story.value.agentIndex(fields.get("agent")));
@@ -44,12 +73,18 @@ function follow(address: string): Promise<void> {
 }
 
 /** Opens episodes as a new page in the history, so that Back returns. */
-export function visit(keys: readonly string[]): Promise<void> {
+export function visit(keys: readonly string[], { isLive = false } = {}): Promise<void> {
   const leaving = currentLink();
-  return state.open(keys, () => {
+  return state.open(keys, load, () => {
+    state.isLive.value = isLive;
     history.replaceState(null, "", leaving);
     history.pushState(null, "", currentLink());
   });
+}
+
+/** Goes to the table, or to these episodes in it. */
+export function showSaved(keys: readonly string[] = []): Promise<void> {
+  return refreshListing().then(() => visit(keys), state.report);
 }
 
 /** Opens files that were dropped or picked. */
@@ -61,18 +96,25 @@ export function visitFiles(files: readonly File[]): void {
   } else if (files.length > 0) visit(files.map(adopt));
 }
 
+export function followAddress(address = location.href): Promise<void> {
+  return follow(address).catch((error) => {
+    state.report(error);
+    state.isLoading.value = false;
+  });
+}
+
 export async function startLinking(): Promise<void> {
-  await follow(location.href);
+  await followAddress();
   let timer = 0;
   addEventListener("hashchange", ({ newURL }) => {
     clearTimeout(timer);
     // Not the location: on a busy page the timer may have written over it before this event arrives.
-    follow(newURL);
+    followAddress(newURL);
   });
   effect(() => {
     const link = currentLink();
     clearTimeout(timer);
-    if (state.isLoading.value || link === (location.hash || "#")) return;
+    if (state.isLoading.value || lacksToken() || link === (location.hash || "#")) return;
     timer = window.setTimeout(() => history.replaceState(null, "", link), SETTLE_MS);
   });
 }

@@ -2,23 +2,20 @@ import "./jitless.js";
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { onKey } from "./keys.js";
-import { readListing } from "./library.js";
 import { startLinking } from "./link.js";
-import { isLoading, listing, opened, report, theme } from "./state.js";
+import { sitting } from "./live/sitting.js";
+import { opened, theme } from "./state.js";
 import { App } from "./ui/app.js";
 import "./style/base.css";
 import "./style/player.css";
 import "./style/panels.css";
 import "./style/table.css";
-
-async function start(): Promise<void> {
-  listing.value = await readListing();
-  await startLinking();
-}
+import "./style/live.css";
 
 effect(() => {
   document.documentElement.dataset.theme = theme.value;
-  document.title = [...opened.value.map(({ story }) => story.scenario.id), "Cohabit"].join(" · ");
+  const turn = sitting.value?.isAsked.value ? ["Your turn"] : [];
+  document.title = [...turn, ...opened.value.map(({ story }) => story.scenario.id), "Cohabit"].join(" · ");
 });
 addEventListener("keydown", onKey);
 // A clicked control gives the keyboard back, so that Space goes on meaning play.
@@ -29,7 +26,4 @@ addEventListener("click", ({ detail }) => {
   }
 });
 render(<App />, document.getElementById("app")!);
-start().catch((error) => {
-  report(error);
-  isLoading.value = false;
-});
+startLinking();

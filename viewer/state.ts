@@ -3,7 +3,7 @@ import { batch, computed, signal } from "@preact/signals";
 import type { Listing } from "../server/viewer/listing.js";
 import { clamp } from "../sim/math.js";
 import type { RecordedDecision } from "../sim/replay/format.js";
-import { TABS } from "./choices.js";
+import { TABS } from "./agreed.js";
 import { fileNameOf, readText } from "./library.js";
 import type { Theme } from "./palette.js";
 import type { CameraMode } from "./scene/rig.js";
@@ -17,9 +17,17 @@ export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
 /** After a longer gap between frames, such as a hidden tab, playback goes on from where it was. */
 const LONGEST_FRAME_SECONDS = 0.5;
 
+export interface Opened {
+  readonly key: string;
+  readonly story: Story;
+}
+
 export const listing = signal<Listing>();
 /** Empty while the table of episodes is shown, and two when they are compared. */
-export const opened = signal<readonly { key: string; story: Story }[]>([]);
+export const opened = signal<readonly Opened[]>([]);
+/** While nothing is open, the lobby or the person's own seat is shown in place of the table. */
+export const isLive = signal(false);
+export const invitation = signal<{ episode: string; seat: string }>();
 export const problem = signal("");
 export const isLoading = signal(true);
 
@@ -44,8 +52,8 @@ export const reframings = signal(0);
 export const stories = computed(() => opened.value.map(({ story }) => story));
 export const story = computed(() => stories.value[side.value] ?? stories.value[0]!);
 export const agent = computed(() => Math.min(chosenAgent.value, story.value.parts.length - 1));
-/** A success has no "why". */
-export const tabs = computed(() => TABS.slice(story.value.replay.result.success ? 1 : 0));
+/** Only a failure has a "why". */
+export const tabs = computed(() => TABS.slice(story.value.hasFailed ? 0 : 1));
 export const shownTab = computed(() => (tabs.value.includes(tab.value) ? tab.value : "talk"));
 export const lastTick = computed(() => lastTickOf(stories.value));
 export const wholeTick = computed(() => Math.floor(tick.value));
@@ -65,16 +73,20 @@ export function report(error: unknown): void {
   problem.value = error instanceof Error ? error.message : String(error);
 }
 
+export async function readSaved(key: string): Promise<Opened> {
+  return { key, story: new Story(readReplay(await readText(key), fileNameOf(key))) };
+}
+
 let latestRequest = 0;
 
 /** Shows these episodes, or with none the table. If one cannot be read, what is open stays open. */
-export async function open(keys: readonly string[], then?: () => void): Promise<void> {
+export async function open(
+  keys: readonly string[],
+  load: (key: string) => Promise<Opened>,
+  then: () => void,
+): Promise<void> {
   const request = ++latestRequest;
-  const read = async (key: string) =>
-    opened.value.find((each) => each.key === key) ?? {
-      key,
-      story: new Story(readReplay(await readText(key), fileNameOf(key))),
-    };
+  const read = async (key: string) => opened.value.find((each) => each.key === key) ?? load(key);
   isLoading.value = true;
   try {
     const episodes = await Promise.all([...new Set(keys)].slice(0, 2).map(read));
@@ -82,9 +94,10 @@ export async function open(keys: readonly string[], then?: () => void): Promise<
     batch(() => {
       pause();
       opened.value = episodes;
-      tick.value = side.value = 0;
+      side.value = 0;
+      tick.value = episodes[0]?.story.isRunning ? episodes[0].story.ticks : 0;
       problem.value = "";
-      then?.();
+      then();
     });
   } catch (error) {
     if (request === latestRequest) report(error);
@@ -125,6 +138,13 @@ function play(): void {
     else frameRequest = requestAnimationFrame(frame);
   };
   frameRequest = requestAnimationFrame(frame);
+}
+
+/** Puts more of a running episode in place of what is open. Whoever had seen all of it is shown the rest. */
+export function extend(key: string, longer: Story): void {
+  const isFollowing = !isPlaying.value && tick.value >= lastTick.value;
+  opened.value = opened.value.map((each) => (each.key === key ? { key, story: longer } : each));
+  if (isFollowing && tick.value < lastTick.value) play();
 }
 
 export function togglePlay(): void {

@@ -9,7 +9,7 @@ export default defineConfig({
     outDir: "../dist/viewer",
     emptyOutDir: true,
     cssCodeSplit: false,
-    chunkSizeWarningLimit: 1200,
+    chunkSizeWarningLimit: 1300,
     license: { fileName: "licenses.md" },
     rolldownOptions: {
       input: "main.tsx",

@@ -17,9 +17,12 @@ import {
 import { decisionNotes, type EpisodeResult, type Interruption, type Replay } from "../../sim/replay/format.js";
 import { type Conditions, conditionsSchema } from "../../sim/scenario/conditions.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
+import type { Recollection } from "./recollection.js";
 
 /** Within a version, fields and requests are only added. */
 export const PROTOCOL = 1;
+/** The `policyVersion` of a command that the page gave for a person, such as carrying on after a message. */
+export const AUTOMATIC = "automatic";
 
 const name = z.string().min(1).max(200);
 const count = z.int().min(0);
@@ -80,6 +83,7 @@ export const REQUESTS = {
   leave: z.strictObject({ ticket }),
   list: z.strictObject({}),
   watch: z.strictObject({ episode: name, key: z.string().max(200), after: z.int().optional() }),
+  recall: z.strictObject({ episode: name, agent: name, after: name.optional() }),
 };
 
 export type RequestName = keyof typeof REQUESTS;
@@ -110,6 +114,7 @@ export interface Results {
   leave: object;
   list: { episodes: readonly EpisodeSummary[]; menu?: Menu };
   watch: { replay: Replay };
+  recall: Recollection;
 }
 
 export type RefusalCode =

@@ -19,12 +19,12 @@ import { checkSeats, membersOf, modelsFor } from "../team/members.js";
 import { isPython, REMOTE } from "../team/seat.js";
 import { seatsOf } from "../team/seats.js";
 import { viewerPage } from "../viewer/page.js";
-import { shelfRoute } from "../viewer/serve.js";
+import { routesOf } from "../viewer/serve.js";
 import { Shelf } from "../viewer/shelf.js";
 import { Catalogue } from "./catalogue.js";
 import { type Address, tokenInEnvironment } from "./guard.js";
 import { type Limits, limitsFrom } from "./limits.js";
-import { type Listener, listen } from "./listen.js";
+import { type Listener, listen, type Site } from "./listen.js";
 import { Lobby } from "./lobby.js";
 import type { Terms } from "./protocol.js";
 import type { Setup } from "./table.js";
@@ -103,14 +103,14 @@ export async function serve(request: ServeRequest, { onEnd, onError }: ServeList
   const lobby = new Lobby(limitsFrom(request));
   const services = { menu: catalogue.menu, watchKey: randomBytes(16).toString("hex"), setUp };
   const token = tokenInEnvironment();
-  let shelf: Shelf | undefined;
+  let shelfRoutes: Site["route"];
   const listener = await listen(request, {
     lobby,
     services,
     token,
     report: onError,
-    page: viewerPage().join(""),
-    route: async (asked) => (await openEnvRoute(asked, catalogue.menu)) ?? (shelf && shelfRoute(asked, shelf)),
+    page: viewerPage({ needsToken: token !== undefined }).join(""),
+    route: async (asked) => (await openEnvRoute(asked, catalogue.menu)) ?? shelfRoutes?.(asked),
     environments: new Environments({ lobby, setUp, usualTeam: catalogue.menu.usual.team, report: onError }),
   });
   const close = async (): Promise<void> => {
@@ -119,7 +119,7 @@ export async function serve(request: ServeRequest, { onEnd, onError }: ServeList
   };
   try {
     if (folder !== undefined) prepare(folder);
-    shelf = new Shelf(folder);
+    shelfRoutes = routesOf(new Shelf(folder));
   } catch (error) {
     await close();
     throw error;

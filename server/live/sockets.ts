@@ -12,7 +12,15 @@ import { Refused, refusalOf } from "./refused.js";
 import { type Services, Visit } from "./visit.js";
 
 /** What each request takes from a connection's rate, by the work that it causes. */
-const COSTS: Readonly<Record<RequestName, number>> = { act: 1, leave: 1, join: 5, open: 20, list: 50, watch: 100 };
+const COSTS: Readonly<Record<RequestName, number>> = {
+  act: 1,
+  leave: 1,
+  join: 5,
+  open: 20,
+  list: 50,
+  watch: 100,
+  recall: 100,
+};
 const GREETING_MILLISECONDS = 10_000;
 
 export interface Hosting {

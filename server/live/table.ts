@@ -6,7 +6,7 @@ import { freshControllerState, nextStep } from "../../agents/controller.js";
 import type { Match } from "../../agents/match.js";
 import type { DecisionNotes, Interruption, Replay, SeatRecord } from "../../sim/replay/format.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
-import { isOutside, type Seat } from "../team/seat.js";
+import { isOutside, isPerson, type Seat } from "../team/seat.js";
 import { Chair } from "./chair.js";
 import { type Limits, MOST_NOTE_CHARACTERS, MOST_NOTE_CHARACTERS_IN_ALL } from "./limits.js";
 import type { Ending, EpisodeSummary, Results, Seating } from "./protocol.js";
@@ -22,8 +22,11 @@ export interface Setup {
   keep(replay: Replay, episode: string, error: unknown): string | undefined;
 }
 
-/** Emits `step` whenever the episode has moved on, its end included, and then `end`. */
-export class Table extends EventEmitter<{ step: []; end: [Ending] }> {
+/**
+ * Emits `step` whenever the episode has moved on, its end included, and then `end`. `change` comes with each step, and
+ * whenever a seat is taken, asked or answers.
+ */
+export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }> {
   /** It sorts by time, and cannot be guessed. */
   readonly id = `${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}-${randomBytes(6).toString("hex")}`;
   readonly chairs: readonly Chair[];
@@ -40,6 +43,7 @@ export class Table extends EventEmitter<{ step: []; end: [Ending] }> {
   ) {
     super();
     this.setMaxListeners(0);
+    this.on("step", () => this.emit("change"));
     this.match = setup.match;
     this.seats = setup.seats;
     this.chairs = this.match.episode.scenario.agents.flatMap(({ name }, seat) =>
@@ -47,6 +51,7 @@ export class Table extends EventEmitter<{ step: []; end: [Ending] }> {
     );
     this.match.intercept = (decision, seat, usual) => {
       const chair = this.chairs.find((each) => each.seat === seat);
+      this.emit("change");
       return chair && !nextStep(decision.seat, decision.observation) ? chair.ask(decision) : usual();
     };
   }
@@ -81,6 +86,7 @@ export class Table extends EventEmitter<{ step: []; end: [Ending] }> {
     if ((said.probabilities?.length ?? offered) !== offered) {
       throw new Refused("invalid", `notes.probabilities: Give one for each of the ${offered} options.`);
     }
+    this.emit("change");
     if (given && !this.findRoomFor(given)) {
       chair.answer({ command, ...(runsHarness && { recorded: {} }) });
       return { notesDropped: true };
@@ -91,7 +97,8 @@ export class Table extends EventEmitter<{ step: []; end: [Ending] }> {
 
   seating({ seat, agent, heard }: Chair): Omit<Seating, "ticket"> {
     const { episode, conditions } = this.match;
-    const { seed, random } = freshControllerState(episode.seed, seat);
+    // A person draws no random numbers, so nothing that comes from the episode's seed need reach a browser.
+    const { seed, random } = freshControllerState(isPerson(this.seats[seat]!) ? 0 : episode.seed, seat);
     return {
       episode: this.id,
       agent,

@@ -1,14 +1,16 @@
 // What one socket.io connection can ask of the lobby.
 import { once, setMaxListeners } from "node:events";
+import { setImmediate } from "node:timers/promises";
 import type { Socket } from "socket.io";
 import { promptFor } from "../../agents/prompt/prompt.js";
 import { quote } from "../../sim/errors.js";
 import type { Observation } from "../../sim/observation.js";
-import type { Occupant } from "./chair.js";
+import type { Chair, Occupant } from "./chair.js";
 import { compact } from "./compact.js";
 import { isSameSecret } from "./guard.js";
 import type { Applicant, Lobby, Place, Visitor } from "./lobby.js";
 import type { Menu, Request, RequestName, Results, ServerEvents, Terms } from "./protocol.js";
+import { recollect, stampOf } from "./recollection.js";
 import { Refused } from "./refused.js";
 import type { Setup, Table } from "./table.js";
 
@@ -27,6 +29,7 @@ export class Visit implements Handlers {
   private readonly tickets = new Map<string, (Place & { occupant: Occupant }) | undefined>();
   private readonly occupants = new WeakSet<Occupant>();
   private readonly watching = new Set<Table>();
+  private readonly recalling = new Set<Chair>();
   private readonly gone = new AbortController();
 
   constructor(
@@ -96,6 +99,22 @@ export class Visit implements Handlers {
     return { replay: table.replay() };
   }
 
+  /** Answers once there is more to tell than there was at the stamp `after`. */
+  async recall({ after, ...which }: Request<"recall">): Promise<Results["recall"]> {
+    const { table, chair } = this.ownPlace(which);
+    if (!chair.player?.isPerson) throw new Refused("forbidden", "Only a person's seat can recall. Keep your turns.");
+    if (this.recalling.has(chair)) throw new Refused("rate", "Wait for the answer to your last recall of this seat.");
+    this.recalling.add(chair);
+    const { signal } = this.gone;
+    while (!table.ending && !signal.aborted && stampOf(table) === after) {
+      await once(table, "change", { signal }).catch(() => {});
+      // Built-in agents take their steps first.
+      await setImmediate();
+    }
+    this.recalling.delete(chair);
+    return recollect(table, chair);
+  }
+
   /** The connection is gone. Its seats wait for it to come back. */
   end(): void {
     this.gone.abort();
@@ -161,5 +180,6 @@ export class Visit implements Handlers {
     tickets.set(ticket, { table, chair, occupant });
     socket.emit("seat", { ticket, ...table.seating(chair) });
     chair.attach(occupant);
+    table.emit("change");
   }
 }

@@ -9,10 +9,18 @@ export interface Entry {
   readonly tags: string;
   readonly success: boolean;
   readonly reason: string | null;
+  /** A server cut it off, so it is neither a success nor a failure. */
+  readonly interrupted?: true;
+  readonly hash: string;
   readonly progress: number;
   readonly ticks: number;
   readonly decisions: number;
   readonly messages: number;
+}
+
+/** What the page of `cohabit serve` is told before it asks for anything. */
+export interface LiveHost {
+  readonly needsToken: boolean;
 }
 
 export interface Listing {

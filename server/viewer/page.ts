@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { InputError } from "../../sim/errors.js";
 import { WorkError } from "../errors.js";
 import { readReplay } from "../files.js";
+import type { LiveHost } from "./listing.js";
 import { openShelf } from "./shelf.js";
 
 const BUILT = join(dirname(createRequire(import.meta.url).resolve("cohabit/package.json")), "dist", "viewer");
@@ -25,7 +26,7 @@ function dataElement(id: string, data: unknown): string {
 }
 
 /** The whole viewer as one page. Its policy lets only its own script run, and lets that reach only its own server. */
-export function viewerPage(data: readonly string[] = []): string[] {
+export function viewerPage(live?: LiveHost, data: readonly string[] = []): string[] {
   const script = built("viewer.js").replace(/<(?=\/script|!--)/gi, "\\x3c");
   const hash = createHash("sha256").update(script).digest("base64");
   const connect = data.length > 0 ? "'none'" : "'self'";
@@ -46,6 +47,7 @@ export function viewerPage(data: readonly string[] = []): string[] {
 <div id="app"></div>
 `,
     dataElement("licenses", built("licenses.md")),
+    live ? dataElement("live", live) : "",
     ...data,
     `<script>${script}</script>\n</body>\n</html>\n`,
   ];
@@ -64,5 +66,5 @@ export function exportedPage(path: string): string[] {
     );
   }
   const replays = entries.map(({ key }, index) => dataElement(`replay-${index}`, readReplay(shelf.fileOf(key)!)));
-  return viewerPage([dataElement("listing", listing), ...replays]);
+  return viewerPage(undefined, [dataElement("listing", listing), ...replays]);
 }

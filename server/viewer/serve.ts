@@ -5,6 +5,7 @@ import { InputError } from "../../sim/errors.js";
 import { codeOf } from "../errors.js";
 import { readBytes } from "../files.js";
 import { type Answer, send } from "../http.js";
+import { MARKING_PATH, Marking } from "./marking.js";
 import { viewerPage } from "./page.js";
 import type { Shelf } from "./shelf.js";
 
@@ -14,8 +15,7 @@ const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 const refusal = (status: number, why: string): Answer => [status, "text/plain", why];
 
-/** The listing and the replays. Undefined for any other request. */
-export function shelfRoute({ url = "" }: IncomingMessage, shelf: Shelf): Answer | undefined {
+function shelfRoute({ url = "" }: IncomingMessage, shelf: Shelf): Answer | undefined {
   const [path, query] = url.split("?");
   if (path === "/episodes") return [200, "application/json", JSON.stringify(shelf.list())];
   // A key is looked up among those that were listed. No path is ever made from a request.
@@ -23,12 +23,21 @@ export function shelfRoute({ url = "" }: IncomingMessage, shelf: Shelf): Answer 
   return file ? [200, "application/json", readBytes(file)] : undefined;
 }
 
-function answer(request: IncomingMessage, shelf: Shelf, page: string): Answer {
+type Routes = (request: IncomingMessage) => Promise<Answer | undefined>;
+
+/** The listing, the replays and the preferences. Undefined for any other request. */
+export function routesOf(shelf: Shelf): Routes {
+  const marking = new Marking(shelf);
+  return async (request) => (await marking.answer(request)) ?? shelfRoute(request, shelf);
+}
+
+async function answer(request: IncomingMessage, routes: Routes, page: string): Promise<Answer> {
   const { method, url = "", headers } = request;
   if (!OWN_HOST.test(headers.host ?? "")) return refusal(403, `Open the viewer at ${LOOPBACK} or localhost.`);
-  if (method !== "GET" && method !== "HEAD") return refusal(405, "The viewer only reads.");
-  if (url.split("?")[0] === "/") return [200, "text/html", page];
-  return shelfRoute(request, shelf) ?? refusal(404, "There is no such page or episode.");
+  const [path] = url.split("?");
+  if (method !== "GET" && method !== "HEAD" && path !== MARKING_PATH) return refusal(405, "This is only for reading.");
+  if (path === "/") return [200, "text/html", page];
+  return (await routes(request)) ?? refusal(404, "There is no such page or episode.");
 }
 
 export interface ViewerServer {
@@ -39,10 +48,11 @@ export interface ViewerServer {
 /** Port 0 takes any free one. */
 export async function serveViewer(shelf: Shelf, port: number): Promise<ViewerServer> {
   const page = viewerPage().join("");
-  const server = createServer((request, response) => {
+  const routes = routesOf(shelf);
+  const server = createServer(async (request, response) => {
     let reply: Answer;
     try {
-      reply = answer(request, shelf, page);
+      reply = await answer(request, routes, page);
     } catch (error) {
       reply = refusal(error instanceof InputError ? 404 : 500, (error as Error).message);
     }

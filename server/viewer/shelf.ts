@@ -1,4 +1,4 @@
-import { realpathSync, statSync } from "node:fs";
+import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
 import { InputError } from "../../sim/errors.js";
 import { parseReplay, type Replay } from "../../sim/replay/format.js";
@@ -6,24 +6,32 @@ import { type Conditions, describeConditions } from "../../sim/scenario/conditio
 import { SCENARIO_FORMAT } from "../../sim/scenario/schema.js";
 import { reading } from "../errors.js";
 import { isFolder, readDocument } from "../files.js";
+import { replayFiles } from "../replays.js";
 import { type EpisodeRow, findRuns, isRun, MANIFEST_FILE, namesIn, ROWS_FILE, readRun, rowOf } from "../run-folder.js";
 import type { Entry, Listing } from "./listing.js";
+import { PREFERENCES_FILE } from "./preferences.js";
 
 const MOST_PROBLEMS = 10;
 const JSON_FILE = /\.json$/i;
 
 interface Played {
-  readonly team: readonly { policy: string }[];
+  readonly team: readonly { policy: string; player?: string }[];
+  readonly interrupted?: unknown;
   readonly conditions?: Conditions;
 }
 
-function entryOf(key: string, run: string, { team, conditions }: Played, row: EpisodeRow): Entry {
-  const { id, success, reason, progress, ticks, decisions, messages } = row;
+function entryOf(key: string, run: string, { team, conditions, interrupted }: Played, row: EpisodeRow): Entry {
+  const { id, success, reason, progress, ticks, decisions, messages, hash } = row;
   const tags = Object.entries(row.tags).map(([name, value]) => `${name}=${value}`);
-  const names = [team.map(({ policy }) => policy).join(" + "), describeConditions(conditions)]
+  const names = [
+    team.map(({ policy, player }) => (player ? `${policy} (${player})` : policy)).join(" + "),
+    describeConditions(conditions),
+  ]
     .filter(Boolean)
     .join(" · ");
-  return { key, run, id, team: names, tags: tags.join(" "), success, reason, progress, ticks, decisions, messages };
+  const outcome = interrupted ? { success: false, interrupted: true as const } : { success };
+  const counts = { progress, ticks, decisions, messages };
+  return { key, run, id, team: names, tags: tags.join(" "), ...outcome, reason, hash, ...counts };
 }
 
 /** Cohabit's other files are told what to do instead. */
@@ -45,7 +53,7 @@ function readLooseReplay(file: string): Replay {
 export class Shelf {
   private readonly root: string;
   private readonly onlyFile: string | undefined;
-  private keys: ReadonlySet<string> = new Set();
+  private listed: ReadonlyMap<string, Entry> = new Map();
   /** A replay outside a run has no row, so it is read, once for each time that it changes. */
   private readonly loose = new Map<string, { changed: number; entry: Entry }>();
 
@@ -76,14 +84,24 @@ export class Shelf {
       ...runs.flatMap((run) => attempt(() => this.entriesOf(run))),
       ...files.flatMap((file) => attempt(() => [this.looseEntry(file)])),
     ];
-    this.keys = new Set(entries.map(({ key }) => key));
+    this.listed = new Map(entries.map((entry) => [entry.key, entry]));
     const more = problems.splice(MOST_PROBLEMS).length;
     return { title: basename(resolve(path)), entries, problems: more ? [...problems, `…and ${more} more`] : problems };
   }
 
   /** The file of an entry of the last listing. */
   fileOf(key: string): string | undefined {
-    return this.keys.has(key) ? this.inside(join(this.root, key)) : undefined;
+    return this.listed.has(key) ? this.inside(join(this.root, key)) : undefined;
+  }
+
+  entry(key: string): Entry | undefined {
+    return this.listed.get(key);
+  }
+
+  /** Where preferences among these episodes are kept. */
+  marksFile(): string {
+    const path = join(this.root, PREFERENCES_FILE);
+    return existsSync(path) ? this.inside(path) : path;
   }
 
   private inside(path: string): string {
@@ -125,4 +143,13 @@ export function openShelf(path: string): { shelf: Shelf; listing: Listing } {
   throw new InputError(
     listing.problems.join("\n") || `${path} holds no run and no replay. Give a folder that cohabit run wrote.`,
   );
+}
+
+/** A replay file itself, or those of every episode under a folder. */
+export function episodeFiles(path: string): string[] {
+  if (!isFolder(path)) return [path];
+  if (findRuns(path).length > 0) return replayFiles(path);
+  const { entries, problems } = openShelf(path).listing;
+  if (problems.length > 0) throw new InputError(problems.join("\n"));
+  return entries.map(({ key }) => join(path, key));
 }

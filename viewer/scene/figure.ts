@@ -48,12 +48,12 @@ export class Figure {
   private readonly route: InstancedMesh;
 
   constructor(
-    private readonly story: Story,
+    { scenario }: Story,
     private readonly agent: number,
     screens: readonly Box[],
   ) {
     const colour = agentColour(agent);
-    const { trunk, arm, leg } = bodyOf(story.scenario.agents[agent]!.body, colour, agent);
+    const { trunk, arm, leg } = bodyOf(scenario.agents[agent]!.body, colour, agent);
     const pair = (limb: typeof arm, [x, y, z]: readonly [number, number, number]): Mesh[] =>
       SIDES.map((side) =>
         new Mesh(limb, this.skin)
@@ -70,21 +70,22 @@ export class Figure {
     const shade = new MeshBasicMaterial({ color: "#1d1410", transparent: true, opacity: 0.35, depthWrite: false });
     const shadow = new Mesh(disc(0.36), shade).translateY(MARK_HEIGHT);
     this.body.add(new Mesh(trunk, this.skin), new Mesh(base.finish(), this.skin), shadow, ...this.arms, ...this.legs);
-    this.cone = new SightCone(colour, story.scenario.senses, screens);
+    this.cone = new SightCone(colour, scenario.senses, screens);
     this.route = new InstancedMesh(disc(0.06), new MeshBasicMaterial({ color: colour }), MOST_DOTS);
     this.route.frustumCulled = false;
     this.root.add(this.body, this.cone.mesh, this.route);
   }
 
   /** A memory is the agent as a partner last saw it: faint, and without its sight or plans. Undefined hides it. */
-  show(tick: number | undefined, isMemory: boolean): void {
+  show(story: Story, tick: number | undefined, isMemory: boolean): void {
     this.root.visible = tick !== undefined;
     if (tick === undefined) return;
-    const { playback } = this.story;
+    const { playback } = story;
     const pose = playback.agentAt(this.agent, tick);
     this.body.position.set(...pose.position);
     this.body.rotation.y = MathUtils.degToRad(pose.heading);
     this.swingLimbs(
+      story,
       tick,
       distanceBetween(floorPoint(pose.position), floorPoint(playback.agentAt(this.agent, tick + 1).position)),
     );
@@ -94,7 +95,7 @@ export class Figure {
     this.cone.mesh.visible = this.route.visible = !isMemory;
     if (isMemory) return;
     this.cone.aim(pose);
-    const route = routeOf(this.story, this.agent, tick);
+    const route = routeOf(story, this.agent, tick);
     const place = new Matrix4();
     route.forEach(([x, z], index) => {
       const scale = index === 0 ? 2.4 : 1;
@@ -107,8 +108,7 @@ export class Figure {
     this.route.instanceMatrix.needsUpdate = true;
   }
 
-  private swingLimbs(tick: number, speed: number): void {
-    const { story } = this;
+  private swingLimbs(story: Story, tick: number, speed: number): void {
     const swing =
       0.65 * Math.min(1, speed / story.scenario.costs.walkSpeed) * Math.sin((2 * Math.PI * tick) / TICKS_PER_STRIDE);
     const held = story.loadOf(this.agent, tick).map((object) => story.playback.objectAt(object, tick).custody);

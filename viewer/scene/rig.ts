@@ -1,7 +1,7 @@
 import { MathUtils, MOUSE, PerspectiveCamera, TOUCH, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
 import { type Rect, rectCentre, type Vector } from "../../sim/math.js";
-import type { CAMERAS } from "../choices.js";
+import type { CAMERAS } from "../agreed.js";
 import { CUTAWAY } from "./walls.js";
 
 export type CameraMode = (typeof CAMERAS)[number];

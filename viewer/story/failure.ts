@@ -1,6 +1,7 @@
 // Why an episode fell short, from its record alone.
 import { minBy } from "../../sim/math.js";
 import type { Replay } from "../../sim/replay/format.js";
+import { describeInterruption } from "../../sim/replay/interruption.js";
 import { type Fate, fateOf, fatesIn } from "./fates.js";
 import { checklistAt, tallyAt } from "./goal.js";
 import { groupBy } from "./history.js";
@@ -143,7 +144,11 @@ const ENDINGS: Partial<Record<string, string>> = {
 
 export function verdictOf(story: Story): string {
   const { success, reason, ticks } = story.replay.result;
-  if (success) return `The goal was met at tick ${story.all("progress").at(-1)?.tick ?? ticks}.`;
   const { met, total } = tallyAt(story, ticks);
+  const { interrupted } = story.replay;
+  if (interrupted)
+    return `${describeInterruption(interrupted)} It stopped at tick ${ticks}, with ${met} of ${total} done.`;
+  if (story.isRunning) return `So far, ${met} of ${total} done.`;
+  if (success) return `The goal was met at tick ${story.all("progress").at(-1)?.tick ?? ticks}.`;
   return `${ENDINGS[reason ?? ""] ?? "The record ends"} at tick ${ticks}, with ${met} of ${total} done.`;
 }

@@ -35,6 +35,11 @@ export class Story {
   readonly wanted: ReadonlySet<string>;
   /** Whether some of the goal was met and then undone. */
   readonly hasSetback: boolean;
+  readonly isRunning: boolean;
+  /** It is over, without success, and no server cut it off. */
+  readonly hasFailed: boolean;
+  /** It holds only what one agent knows, so it cannot tell where that agent is wrong. */
+  readonly isPartial: boolean;
   private readonly eventsByType: ReadonlyMap<string, EpisodeEvent[]>;
   private readonly objectIndices: ReadonlyMap<string, number>;
   private readonly furniture: ReadonlyMap<string, Furniture>;
@@ -42,10 +47,16 @@ export class Story {
   private readonly shelvings: ReturnType<typeof shelvingHistories>;
   private readonly retiredAt: ReadonlyMap<string, number>;
 
-  constructor(readonly replay: Replay) {
+  constructor(
+    readonly replay: Replay,
+    { isPartial = false } = {},
+  ) {
     const { scenario, events, decisions } = replay;
     this.scenario = scenario;
     this.ticks = replay.result.ticks;
+    this.isRunning = replay.result.status === "running";
+    this.hasFailed = !(this.isRunning || replay.result.success || replay.interrupted);
+    this.isPartial = isPartial;
     this.playback = new Playback(replay);
     this.goal = goalLinesOf(scenario);
     this.eventsByType = groupBy(events, ({ type }) => type);

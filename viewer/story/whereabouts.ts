@@ -52,11 +52,12 @@ function hasLeft(story: Story, name: string, room: string | undefined, place: Ve
 /** Whether the agent thinks that it could go and take something which is not there. */
 export function isStaleSighting(story: Story, sighting: Sighting, tick: number): boolean {
   const { name, room, position, within } = sighting;
-  if (!isTakeable(sighting)) return false;
+  if (story.isPartial || !isTakeable(sighting)) return false;
   return within ? story.within(name, tick) !== within : hasLeft(story, name, room, position, tick);
 }
 
 export function isStaleReport(story: Story, told: Told, tick: number): boolean {
+  if (story.isPartial) return false;
   const { subject, position, placement } = told;
   const object = story.objectIndex(subject);
   if (object < 0 || !placement || !story.furnitureNamed(placement.site)) {

@@ -25,6 +25,9 @@ export function listed(names: readonly string[], conjunction = "and"): string {
   return shown.length > 0 ? `${shown.join(", ")} ${conjunction} ${last}` : last;
 }
 
+export const seatInWords = ({ policy, player }: { policy: string; player?: string }): string =>
+  player ? `${policy} (${player})` : policy;
+
 export function clockTime(tick: number): string {
   const seconds = Math.floor(tick / TICKS_PER_SECOND);
   return `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;

@@ -1,9 +1,13 @@
 import { useErrorBoundary, useState } from "preact/hooks";
 import { visitFiles } from "../link.js";
-import { isBare, isLoading, opened, problem } from "../state.js";
+import { lacksToken } from "../live/access.js";
+import { sitting } from "../live/sitting.js";
+import { isBare, isLive, isLoading, opened, problem } from "../state.js";
 import { Tool } from "./bits.js";
 import { EpisodeTable } from "./episode-table.js";
+import { Game } from "./game.js";
 import { Header } from "./header.js";
+import { Lobby, TokenForm } from "./lobby.js";
 import { Player } from "./player.js";
 
 function Page() {
@@ -17,7 +21,10 @@ function Page() {
       </main>
     );
   }
-  return opened.value.length > 0 ? <Player /> : <EpisodeTable />;
+  if (lacksToken()) return <TokenForm />;
+  if (opened.value.length > 0) return <Player />;
+  if (!isLive.value) return <EpisodeTable />;
+  return sitting.value ? <Game seat={sitting.value} /> : <Lobby />;
 }
 
 export function App() {
@@ -27,7 +34,7 @@ export function App() {
     // biome-ignore lint/a11y/noStaticElementInteractions: the Open button does the same from the keyboard.
     <div
       class={`app ${isDragging ? "dragging" : ""} ${isOpen && isBare.value ? "bare" : ""}`}
-      aria-busy={isLoading.value}
+      aria-busy={isLoading.value && !lacksToken()}
       onDragOver={(event) => {
         event.preventDefault();
         setDragging(true);

@@ -1,9 +1,13 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Point } from "../../sim/math.js";
+import type { Furniture, SceneObject } from "../../sim/scenario/schema.js";
+import { CAMERAS } from "../agreed.js";
 import { agentColour } from "../palette.js";
 import { iconOf } from "../scene/icons.js";
-import { agent, chosenAgent, goTo, story } from "../state.js";
+import { agent, camera, chooseCamera, chosenAgent, goTo, story } from "../state.js";
+import type { Story } from "../story/story.js";
+import { capitalised } from "../story/words.js";
 
 const GLYPHS = {
   play: "M7 4l13 8-13 8z",
@@ -21,6 +25,8 @@ const GLYPHS = {
   close: "M6 6l12 12M18 6L6 18",
   check: "M5 13l4 4 10-10",
   eye: "M2 12s4-7 10-7 10 7 10 7-4 7-10 7S2 12 2 12zM12 9a3 3 0 1 0 0 6 3 3 0 0 0 0-6z",
+  live: "M12 11a1 1 0 1 0 0 2 1 1 0 0 0 0-2zM8 8a5.7 5.7 0 0 0 0 8M16 8a5.7 5.7 0 0 1 0 8M5 5a10 10 0 0 0 0 14M19 5a10 10 0 0 1 0 14",
+  list: "M4 6h16M4 12h16M4 18h16",
   house: "M4 11l8-7 8 7v9H4z",
 };
 
@@ -52,14 +58,16 @@ export function Tool({ glyph, label, children, ...button }: ToolProps) {
 
 const iconUrls = new WeakMap<HTMLCanvasElement, string>();
 
-/** Of the object or furniture with this name. */
-export function Icon({ of: name = "" }: { of: string | undefined }) {
-  const now = story.value;
-  const thing = now.scenario.objects[now.objectIndex(name)] ?? now.furnitureNamed(name);
-  if (!thing) return <span class="icon" />;
+export function Portrait({ thing }: { thing: SceneObject | Furniture }) {
   const canvas = iconOf(thing);
   if (!iconUrls.has(canvas)) iconUrls.set(canvas, canvas.toDataURL());
   return <img class="icon" src={iconUrls.get(canvas)} alt="" />;
+}
+
+/** Of the object or furniture with this name. */
+export function Icon({ of: name = "", among: now = story.value }: { of: string | undefined; among?: Story }) {
+  const thing = now.scenario.objects[now.objectIndex(name)] ?? now.furnitureNamed(name);
+  return thing ? <Portrait thing={thing} /> : <span class="icon" />;
 }
 
 export function Fact({ name, children }: { name: string; children: ComponentChildren }) {
@@ -72,6 +80,33 @@ export function Fact({ name, children }: { name: string; children: ComponentChil
 }
 
 export const tinted = (index: number): string => `--agent: ${agentColour(index)}`;
+
+interface SwitchProps {
+  checked: boolean;
+  children: ComponentChildren;
+  onChange(isOn: boolean): void;
+}
+
+export function Switch({ checked, children, onChange }: SwitchProps) {
+  return (
+    <label class="switch">
+      <input type="checkbox" checked={checked} onChange={({ currentTarget }) => onChange(currentTarget.checked)} />
+      {children}
+    </label>
+  );
+}
+
+export function CameraChooser() {
+  return (
+    <div class="choices">
+      {CAMERAS.map((mode) => (
+        <button key={mode} type="button" aria-pressed={camera.value === mode} onClick={() => chooseCamera(mode)}>
+          {capitalised(mode)}
+        </button>
+      ))}
+    </div>
+  );
+}
 
 export function AgentChooser() {
   return (

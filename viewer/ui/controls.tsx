@@ -1,6 +1,6 @@
 import * as state from "../state.js";
 import { clockTime } from "../story/words.js";
-import { Tool } from "./bits.js";
+import { Switch, Tool } from "./bits.js";
 
 function Readout() {
   return (
@@ -47,16 +47,19 @@ export function Controls() {
           </option>
         ))}
       </select>
-      <label class="switch">
-        <input
-          type="checkbox"
-          checked={state.pausesOnTalk.value}
-          onChange={({ currentTarget }) => {
-            state.pausesOnTalk.value = currentTarget.checked;
-          }}
-        />
+      <Switch
+        checked={state.pausesOnTalk.value}
+        onChange={(isOn) => {
+          state.pausesOnTalk.value = isOn;
+        }}
+      >
         Pause on messages
-      </label>
+      </Switch>
+      {state.story.value.isRunning && (
+        <Tool glyph="live" label="Go to the present" onClick={() => state.goTo(state.lastTick.value)}>
+          Now
+        </Tool>
+      )}
       <span class="legend faint">
         <i class="message" /> message <i class="wrong">✕</i> refused or failed <i class="goal" /> goal
         {state.stories.value.some(({ hasSetback }) => hasSetback) && (

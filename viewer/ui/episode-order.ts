@@ -15,8 +15,10 @@ export const FAILURES_FIRST: Query = { words: "", outcome: "all", column: "succe
 const { compare } = new Intl.Collator("en", { numeric: true });
 
 /** As the table shows it. A household success has the same recorded reason as a team that gave up. */
-export const endingOf = ({ success, reason }: Entry): string =>
-  success ? "Success" : capitalised(spaced(reason ?? "unfinished"));
+export const endingOf = ({ success, reason, interrupted }: Entry): string =>
+  interrupted ? "Interrupted" : success ? "Success" : capitalised(spaced(reason ?? "unfinished"));
+
+export const hasFailed = ({ success, interrupted }: Entry): boolean => !success && !interrupted;
 
 /** The entries that hold every word of the query, in its order; among equals, the worst first. */
 export function arrange(entries: readonly Entry[], { words, outcome, column, isDescending }: Query): Entry[] {
@@ -24,7 +26,8 @@ export function arrange(entries: readonly Entry[], { words, outcome, column, isD
   const matches = (entry: Entry): boolean => {
     const { id, run, team, tags, success } = entry;
     const text = `${id} ${run} ${team} ${tags} ${endingOf(entry)}`.normalize().toLowerCase();
-    return (outcome === "all" || success === (outcome === "succeeded")) && wanted.every((word) => text.includes(word));
+    const isKept = { all: true, succeeded: success, failed: hasFailed(entry) }[outcome];
+    return isKept && wanted.every((word) => text.includes(word));
   };
   return entries.filter(matches).sort((a, b) => {
     const [first, second] = isDescending ? [b[column], a[column]] : [a[column], b[column]];

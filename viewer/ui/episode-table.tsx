@@ -1,10 +1,11 @@
 import { computed, signal } from "@preact/signals";
 import type { Entry } from "../../server/viewer/listing.js";
 import { visit } from "../link.js";
+import { host } from "../live/access.js";
 import { isLoading, listing } from "../state.js";
 import { capitalised, counted, percent } from "../story/words.js";
 import { Glyph, Tool } from "./bits.js";
-import { arrange, type Column, endingOf, FAILURES_FIRST, type Query } from "./episode-order.js";
+import { arrange, type Column, endingOf, FAILURES_FIRST, hasFailed, type Query } from "./episode-order.js";
 
 const PAGE = 100;
 const COLUMNS: readonly (readonly [Column, string])[] = [
@@ -31,7 +32,7 @@ function ask(change: Partial<Query>): void {
 }
 
 function Row({ entry }: { entry: Entry }) {
-  const { key, id, success, progress } = entry;
+  const { key, id, success, interrupted, progress } = entry;
   const isTicked = ticked.value.includes(key);
   return (
     <tr onClick={() => visit([key])}>
@@ -47,8 +48,8 @@ function Row({ entry }: { entry: Entry }) {
         />
       </td>
       <td class="success">
-        <span class={`outcome ${success ? "good" : "bad"}`}>
-          {success ? "✓" : "✕"}
+        <span class={`outcome ${interrupted ? "faint" : success ? "good" : "bad"}`}>
+          {interrupted ? "–" : success ? "✓" : "✕"}
           <span> {endingOf(entry)}</span>
         </span>
       </td>
@@ -72,8 +73,9 @@ function Row({ entry }: { entry: Entry }) {
 }
 
 function Filters({ entries }: { entries: readonly Entry[] }) {
-  const failed = entries.filter(({ success }) => !success).length;
-  const mean = entries.reduce((sum, { progress }) => sum + progress, 0) / entries.length;
+  const failed = entries.filter(hasFailed).length;
+  const scored = entries.filter(({ interrupted }) => !interrupted);
+  const mean = scored.reduce((sum, { progress }) => sum + progress, 0) / scored.length;
   const pages = Math.ceil(entries.length / PAGE);
   const turn = (by: number) => ({
     disabled: page.value + by < 0 || page.value + by >= pages,
@@ -104,7 +106,8 @@ function Filters({ entries }: { entries: readonly Entry[] }) {
       </div>
       <span class="summary faint">
         {counted(entries.length, "episode")}
-        {entries.length > 0 && ` · ${failed.toLocaleString("en")} failed · mean progress ${percent(mean)}`}
+        {scored.length > 0 && ` · ${failed.toLocaleString("en")} failed · mean progress ${percent(mean)}`}
+        {scored.length < entries.length && ` · ${(entries.length - scored.length).toLocaleString("en")} interrupted`}
       </span>
       {pages > 1 && (
         <span class="pager">
@@ -131,7 +134,13 @@ export function EpisodeTable() {
         <Glyph name="house" />
         <h2>Drop a replay here</h2>
         <p class="faint">
-          Or make some with <code>cohabit run transport</code>, and reload.
+          {host ? (
+            "Episodes that are played on this server appear here."
+          ) : (
+            <>
+              Or make some with <code>cohabit run transport</code>, and reload.
+            </>
+          )}
         </p>
         {faults}
       </main>

@@ -1,3 +1,4 @@
+import type { Scenario } from "../../sim/scenario/schema.js";
 import { story, wholeTick } from "../state.js";
 import { specialSkillsOf } from "../story/abilities.js";
 import { verdictOf } from "../story/failure.js";
@@ -22,7 +23,7 @@ function Checklist() {
           return object >= 0 && !now.isRetired(name, tick) && now.carrierOf(object, tick) >= 0;
         });
         const pip = (place: number): string => (place < met ? "met" : place < met + carried.length ? "carried" : "");
-        const hasFailed = tick >= now.ticks && now.replay.result.status !== "running";
+        const hasFailed = tick >= now.ticks && now.hasFailed;
         const standing = isMet(index) ? "met" : hasFailed ? "failed" : after.every(isMet) ? "" : "waiting";
         return (
           <li key={index} class={standing} title={carried.length > 0 ? `Being carried: ${listed(carried)}` : ""}>
@@ -47,8 +48,7 @@ function Checklist() {
   );
 }
 
-function Abilities() {
-  const { scenario } = story.value;
+export function Abilities({ scenario }: { scenario: Scenario }) {
   const able = (skill: string): string =>
     listed(scenario.agents.filter(({ skills }) => skills.includes(skill)).map(({ name }) => name));
   const groups = [...groupBy(new Set(specialSkillsOf(scenario).flat()), able)];
@@ -63,9 +63,9 @@ export function GoalPanel() {
       <div class="task">
         <p class="instruction">{now.scenario.instruction}</p>
         <Checklist />
-        <Abilities />
+        <Abilities scenario={now.scenario} />
       </div>
-      <p class={`verdict ${now.replay.result.success ? "faint" : "bad"}`}>{verdictOf(now)}</p>
+      <p class={`verdict ${now.hasFailed ? "bad" : "faint"}`}>{verdictOf(now)}</p>
     </section>
   );
 }

@@ -1,13 +1,28 @@
 import { useRef, useState } from "preact/hooks";
+import type { Replay } from "../../sim/replay/format.js";
+import { describeInterruption } from "../../sim/replay/interruption.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
-import { currentLink, visit, visitFiles } from "../link.js";
-import { isHelpShown, listing, opened, report, theme } from "../state.js";
+import { currentLink, showSaved, visit, visitFiles } from "../link.js";
+import { host, lacksToken } from "../live/access.js";
+import { type Sitting, sitting } from "../live/sitting.js";
+import { isHelpShown, isLive, listing, opened, report, theme } from "../state.js";
 import type { Story } from "../story/story.js";
-import { percent } from "../story/words.js";
+import { percent, seatInWords } from "../story/words.js";
 import { Glyph, Tool } from "./bits.js";
 import { recording, savePicture, saveVideo } from "./saving.js";
 
-export function Outcome({ success, progress }: { success: boolean; progress: number }) {
+export function Outcome({
+  result: { status, success, progress },
+  interrupted,
+}: Pick<Replay, "result" | "interrupted">) {
+  if (status === "running") return <span class="outcome live">● Live</span>;
+  if (interrupted) {
+    return (
+      <span class="outcome faint" title={describeInterruption(interrupted)}>
+        Interrupted
+      </span>
+    );
+  }
   return (
     <span class={`outcome ${success ? "good" : "bad"}`}>
       {success ? "✓ Success" : `✕ Failed at ${percent(progress)}`}
@@ -20,9 +35,9 @@ export function EpisodeTitle({ story: { scenario, replay } }: { story: Story }) 
   return (
     <>
       <strong>{scenario.id}</strong>
-      <span class="faint team">{replay.team.map(({ policy }) => policy).join(" + ")}</span>
+      <span class="faint team">{replay.team.map(seatInWords).join(" + ")}</span>
       {conditions && <span class="faint conditions">{conditions}</span>}
-      <Outcome {...replay.result} />
+      <Outcome result={replay.result} interrupted={replay.interrupted} />
     </>
   );
 }
@@ -54,25 +69,53 @@ function VideoButton() {
   );
 }
 
+/** Leaving cuts the episode off for everyone, so it asks twice. */
+function LeaveButton({ seat }: { seat: Sitting }) {
+  const [isAsking, setAsking] = useState(false);
+  const ask = (): void => {
+    setAsking(true);
+    setTimeout(() => setAsking(false), 4000);
+  };
+  return isAsking ? (
+    <button type="button" class="main" onClick={() => seat.leave()}>
+      Give up the seat?
+    </button>
+  ) : (
+    <Tool glyph="close" label="Leave" onClick={ask}>
+      Leave
+    </Tool>
+  );
+}
+
 export function Header() {
   const picker = useRef<HTMLInputElement>(null);
   const episodes = opened.value;
   const isOpen = episodes.length > 0;
+  const isInLobby = !isOpen && isLive.value;
+  const seat = isInLobby ? sitting.value : undefined;
+  const hasTable = host ? !lacksToken() && (isOpen || isInLobby) : isOpen && (listing.value?.entries.length ?? 0) > 1;
   return (
     <header class="top">
       <span class="brand">
         <Glyph name="house" />
         <span>Cohabit</span>
       </span>
-      {isOpen && (listing.value?.entries.length ?? 0) > 1 && (
-        <Tool glyph="back" label="All episodes" onClick={() => visit([])}>
+      {host && !lacksToken() && !isInLobby && (
+        <Tool glyph="live" label="Play or watch live" onClick={() => visit([], { isLive: true })}>
+          {sitting.value ? "Your seat" : "Lobby"}
+        </Tool>
+      )}
+      {hasTable && (
+        <Tool glyph={host ? "list" : "back"} label="All episodes" onClick={() => showSaved()}>
           Episodes
         </Tool>
       )}
       <h1>
         {episodes.length === 1 && <EpisodeTitle story={episodes[0]!.story} />}
-        {!isOpen && <strong>{listing.value?.title}</strong>}
+        {!isOpen && !isInLobby && <strong>{listing.value?.title}</strong>}
+        {seat?.seating.value && <strong>You are {seat.seating.value.agent}</strong>}
       </h1>
+      {seat && !seat.ending.value && <LeaveButton seat={seat} />}
       {isOpen && <CopyLink />}
       {isOpen && (
         <Tool glyph="picture" label="Save a picture of this tick" onClick={savePicture}>

@@ -1,7 +1,6 @@
-import { CAMERAS } from "../choices.js";
 import * as state from "../state.js";
 import { capitalised } from "../story/words.js";
-import { AgentChooser, Glyph, tinted } from "./bits.js";
+import { AgentChooser, CameraChooser, Glyph, tinted } from "./bits.js";
 import { Controls, Skip } from "./controls.js";
 import { FailurePanel } from "./failure-panel.js";
 import { GoalPanel } from "./goal-panel.js";
@@ -10,6 +9,7 @@ import { Help } from "./help.js";
 import { Inspector } from "./inspector.js";
 import { KnowledgePanel } from "./knowledge-panel.js";
 import { Pane } from "./pane.js";
+import { Preference } from "./preference.js";
 import { SetupPanel } from "./setup-panel.js";
 import { Timeline } from "./timeline.js";
 import { Transcript } from "./transcript.js";
@@ -26,18 +26,7 @@ function SceneTools() {
   const { name } = state.story.value.parts[state.agent.value]!;
   return (
     <div class="scene-tools">
-      <div class="choices">
-        {CAMERAS.map((mode) => (
-          <button
-            key={mode}
-            type="button"
-            aria-pressed={state.camera.value === mode}
-            onClick={() => state.chooseCamera(mode)}
-          >
-            {capitalised(mode)}
-          </button>
-        ))}
-      </div>
+      <CameraChooser />
       <AgentChooser />
       <div class="choices">
         <button
@@ -108,10 +97,11 @@ export function Player() {
           {episodes.map(({ key, story }, index) => (
             <div key={key} class="pane">
               {episodes.length > 1 && <SideChooser index={index} />}
-              <Pane story={story} />
+              <Pane story={story} view={state.view} />
             </div>
           ))}
         </div>
+        <Preference />
         <Skip />
         {state.isHelpShown.value && <Help />}
       </section>

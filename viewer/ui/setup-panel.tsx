@@ -2,7 +2,7 @@ import { totalTokens } from "../../agents/prompt/tokens.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
 import { story } from "../state.js";
 import { specialSkillsOf } from "../story/abilities.js";
-import { capitalised, counted, percent } from "../story/words.js";
+import { capitalised, counted, percent, seatInWords } from "../story/words.js";
 import { Fact, tinted } from "./bits.js";
 import { tokensInWords } from "./model-record.js";
 
@@ -20,7 +20,7 @@ function Team() {
           <span class="who">{name}</span>
           <span class="faint">
             {joined([
-              seat?.policy,
+              seat && seatInWords(seat),
               seat?.harness && seat.harness !== "base" && `${seat.harness} harness`,
               body !== name && body,
               counted(hands, "hand"),

@@ -67,17 +67,19 @@ export function Timeline() {
   const end = Math.max(1, state.lastTick.value);
   const rows = useMemo(() => rowsOf(stories), [stories]);
   const [ref, size] = useSize<HTMLCanvasElement>();
-  const span = useSignal<Point>([0, end]);
+  /** Undefined shows it all, however long it grows. */
+  const span = useSignal<Point>();
   const tip = useSignal<{ x: number; text: string }>();
-  const [from, to] = span.value;
+  const [from, to] = span.value ?? [0, end];
   const theme = state.theme.value;
 
   const showSpan = (start: number, length: number): void => {
-    const left = clamp(start, 0, end - length);
-    span.value = [left, left + length];
+    const last = state.lastTick.peek();
+    const left = clamp(start, 0, last - length);
+    span.value = length < last ? [left, left + length] : undefined;
   };
   useSignalEffect(() => {
-    const [tick, [left, right]] = [state.tick.value, span.peek()];
+    const [tick, [left, right]] = [state.tick.value, span.peek() ?? [0, Infinity]];
     if (tick < left || tick > right + 1e-6) showSpan(tick - (right - left) / 10, right - left);
   });
   useLayoutEffect(() => {
@@ -140,7 +142,7 @@ export function Timeline() {
           }}
           onWheel={zoom}
         />
-        <Playhead span={span.value} width={size[0]} />
+        <Playhead span={[from, to]} width={size[0]} />
         {tip.value && (
           <div
             class="tip"

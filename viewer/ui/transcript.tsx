@@ -33,7 +33,9 @@ export function Transcript() {
     );
   return (
     <div ref={list} class="panel transcript" role="tabpanel">
-      {messages.length === 0 && <p class="faint">Nobody speaks in this episode.</p>}
+      {messages.length === 0 && (
+        <p class="faint">{now.isRunning ? "Nobody has spoken yet." : "Nobody speaks in this episode."}</p>
+      )}
       {more(first, "earlier", first - 1)}
       {messages.slice(first, end).map(({ tick, agent, text, heardBy }, offset) => {
         const missed = now.parts.map(({ name }) => name).filter((name) => name !== agent && !heardBy.includes(name));

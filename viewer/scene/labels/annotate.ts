@@ -6,7 +6,7 @@ import { atStake, stillWantedAt, tallyAt } from "../../story/goal.js";
 import { statesInWords } from "../../story/states.js";
 import type { Story } from "../../story/story.js";
 import { bubbleAt } from "../../story/talk.js";
-import { percent } from "../../story/words.js";
+import { clockTime, percent } from "../../story/words.js";
 import { iconOf } from "../icons.js";
 import { BODY_HEIGHT } from "../models/bodies.js";
 import { furnitureStates, type Placement } from "../placing.js";
@@ -21,6 +21,7 @@ export interface Frame {
   readonly tick: number;
   /** The agent whose beliefs are shown, if not the truth. */
   readonly knower: number | undefined;
+  readonly isQuiet?: boolean;
   /** For each agent, the tick as of which it is drawn, if it is. */
   readonly agentTicks: readonly (number | undefined)[];
   /** With the heights at which they are drawn. */
@@ -33,6 +34,8 @@ export interface Frame {
 /** Below this many pixels to a metre, labels are smaller and say less. */
 const CRAMPED = 30;
 
+const about = (subject: string, label: Label): Label => ({ ...label, subject });
+
 function room(pen: Pen, frame: Frame, { name, areas }: Room, isWanted: boolean): Label {
   const { story, tick, knower, project, size, pixelsPerMetre } = frame;
   const [minX, minZ, maxX, maxZ] = minBy(areas, (rect) => -rectArea(rect))!;
@@ -43,7 +46,7 @@ function room(pen: Pen, frame: Frame, { name, areas }: Room, isWanted: boolean):
   const [seen, told] = [mind?.shareSeen(name, tick), mind?.toldOfSearch(name, tick)];
   const notes = seen === undefined ? [] : [seen > 0 ? `seen ${percent(seen)}` : "unsearched"];
   if (told) notes.push(`heard ${percent(told.share ?? 1)}`);
-  return roomLabel(pen, { name, note: notes.join(" · "), isWanted }, anchor, pixelsPerMetre < CRAMPED);
+  return about(name, roomLabel(pen, { name, note: notes.join(" · "), isWanted }, anchor, pixelsPerMetre < CRAMPED));
 }
 
 function dropOff(pen: Pen, { story, tick, knower, project }: Frame): Label[] {
@@ -57,7 +60,7 @@ function dropOff(pen: Pen, { story, tick, knower, project }: Frame): Label[] {
     const { met, total } = tallyAt(story, tick);
     return [goalLabel(pen, `${met} / ${total}`, anchor)];
   }
-  if (senses.knowsFurniture || mind.hasSeenFurniture(name, tick)) return [goalLabel(pen, name, anchor)];
+  if (senses.knowsFurniture || mind.hasSeenFurniture(name, tick)) return [about(name, goalLabel(pen, name, anchor))];
   const told = mind.at(tick).reported.find(({ subject }) => subject === name);
   if (!told) return [];
   const said = told.position ? project([told.position[0], 0.6, told.position[1]]) : anchor;
@@ -68,16 +71,11 @@ function fittings(pen: Pen, { story, tick, knower, project }: Frame, wanted: Rea
   return story.scenario.house.furniture.flatMap(({ name, position: [x, y, z], size, faucet }) => {
     if (!faucet && !wanted.has(name)) return [];
     const anchor = project([x, y + size[1], z]);
-    if (!wanted.has(name)) return faucetLabel(name, anchor);
+    if (!wanted.has(name)) return about(name, faucetLabel(name, anchor));
     const states = furnitureStates(story, knower, name, tick);
     const text = [name, ...statesInWords(states)].join(", ");
-    return furnitureLabel(
-      pen,
-      name,
-      text,
-      [...badgesOf(atStake(story, name, states)), ...(faucet ? (["faucet"] as const) : [])],
-      anchor,
-    );
+    const badges = [...badgesOf(atStake(story, name, states)), ...(faucet ? (["faucet"] as const) : [])];
+    return about(name, furnitureLabel(pen, name, text, badges, anchor));
   });
 }
 
@@ -108,7 +106,8 @@ function pins({ story, placements, project, pixelsPerMetre }: Frame, wanted: Rea
         heardColour: heardFrom === undefined ? undefined : agentColour(heardFrom),
         isStale,
       };
-      return pinLabel(pin, project(position), (pixelsPerMetre < CRAMPED ? 22 : 28) - (pin.isWanted ? 0 : 4));
+      const side = (pixelsPerMetre < CRAMPED ? 22 : 28) - (pin.isWanted ? 0 : 4);
+      return about(objects[object]!.name, pinLabel(pin, project(position), side));
     });
 }
 
@@ -128,7 +127,7 @@ function people(pen: Pen, frame: Frame): { tags: Label[]; bubbles: Label[]; bodi
       return project([x, height, z]);
     };
     const anchor = at === undefined ? undefined : pointOn(BODY_HEIGHT / 2, at);
-    const message = bubbleAt(story, agent, tick);
+    const message = frame.isQuiet ? undefined : bubbleAt(story, agent, tick);
     const isMemory = knower !== undefined && knower !== agent;
     if (message && (!isMemory || message.heardBy.includes(story.parts[knower]!.name))) {
       const origin: Point = isMemory ? (anchor ?? [size[0] / 2, 0]) : pointOn(BODY_HEIGHT / 2, message.tick);
@@ -143,7 +142,7 @@ function people(pen: Pen, frame: Frame): { tags: Label[]; bubbles: Label[]; bodi
     const tag = {
       name,
       colour,
-      note: isMemory ? `seen at ${at}` : doing,
+      note: isMemory ? `seen at ${story.isPartial ? clockTime(at) : at}` : doing,
       load: load.map((object) => ({ name: object.name, icon: iconOf(object, story.statesOf(object.name, at)) })),
     };
     tags.push(agentLabel(pen, tag, anchor, radius));

@@ -5,6 +5,8 @@ export interface Label {
   readonly kind: "room" | "goal" | "furniture" | "faucet" | "agent" | "object" | "bubble";
   /** What it says, for screen readers. */
   readonly text: string;
+  /** The room, furniture or object that it marks. */
+  readonly subject?: string;
   readonly anchor: Point;
   readonly size: Point;
   /** Where its centre may go, in order of preference. */

@@ -1,0 +1,91 @@
+// /preference: reads and writes which of two listed replays is the better.
+import type { IncomingMessage } from "node:http";
+import { json } from "node:stream/consumers";
+import { TokenBucket } from "limiter";
+import { InputError, parseWith, quote } from "../../sim/errors.js";
+import { codeOf } from "../errors.js";
+import type { Answer } from "../http.js";
+import { appendMark, type Mark, markSchema, PREFERENCES_FILE, verdictOn } from "./preferences.js";
+import type { Shelf } from "./shelf.js";
+
+export const MARKING_PATH = "/preference";
+const MOST_BODY_BYTES = 8000;
+const REQUESTS = { bucketSize: 30, tokensPerInterval: 5, interval: "second" } as const;
+
+const UNWRITABLE: Readonly<Record<string, string>> = {
+  EACCES: "is read-only",
+  EPERM: "is read-only",
+  EROFS: "is read-only",
+  ELOOP: "is a symbolic link",
+  EISDIR: "is a folder",
+  ENOSPC: "is on a full disk",
+};
+
+const refusal = (status: number, why: string): Answer => [status, "text/plain", why];
+const verdict = (better: Mark["better"]): Answer => [200, "application/json", JSON.stringify({ better })];
+
+/** Another site's page can send JSON only after a preflight, which is never granted. */
+function objectionTo({ headers }: IncomingMessage): Answer | undefined {
+  const { origin, host } = headers;
+  if (
+    origin !== undefined &&
+    !(URL.canParse(origin) && new URL(origin).host === host?.toLowerCase().replace(/:(80|443)$/, ""))
+  )
+    return refusal(403, "This server takes no request from a page of another Origin.");
+  if (!/^application\/json\b/i.test(headers["content-type"] ?? "")) return refusal(415, "Send application/json.");
+  // Node reads no more of a body than this header states.
+  const isSmall = Number(headers["content-length"]) <= MOST_BODY_BYTES;
+  return isSmall ? undefined : refusal(413, `Give a Content-Length of at most ${MOST_BODY_BYTES} bytes.`);
+}
+
+export class Marking {
+  private readonly allowance = new TokenBucket(REQUESTS);
+
+  constructor(private readonly shelf: Shelf) {
+    this.allowance.content = REQUESTS.bucketSize;
+  }
+
+  /** Undefined for any other path. */
+  async answer(request: IncomingMessage): Promise<Answer | undefined> {
+    const [path, query] = (request.url ?? "").split("?");
+    if (path !== MARKING_PATH) return undefined;
+    if (request.method !== "GET" && request.method !== "POST") return refusal(405, "Use GET or POST.");
+    const objection = request.method === "POST" && objectionTo(request);
+    if (objection) return objection;
+    if (!this.allowance.tryRemoveTokens(1)) return refusal(429, "That is too many marks at once. Wait a second.");
+    try {
+      if (request.method === "GET") return this.read(new URLSearchParams(query));
+      return this.write(parseWith(markSchema, await json(request).catch(() => undefined)));
+    } catch (error) {
+      if (error instanceof InputError) return refusal(400, error.message);
+      throw error;
+    }
+  }
+
+  private listed(key: string): Mark["a"] {
+    const entry = this.shelf.entry(key);
+    if (!entry) throw new InputError(`${quote(key)} is not among these episodes. Reload the page.`);
+    if (entry.interrupted) throw new InputError(`${quote(key)} was interrupted, so it cannot be judged.`);
+    return { key, hash: entry.hash };
+  }
+
+  private read(query: URLSearchParams): Answer {
+    const pair = { a: this.listed(query.get("a") ?? ""), b: this.listed(query.get("b") ?? "") };
+    return verdict(verdictOn(this.shelf.marksFile(), pair));
+  }
+
+  private write(mark: Mark): Answer {
+    const changed = [mark.a, mark.b].find(({ key, hash }) => this.listed(key).hash !== hash);
+    if (changed) throw new InputError(`${quote(changed.key)} has changed since it was opened. Reload the page.`);
+    if (mark.a.key === mark.b.key) throw new InputError("Give two different replays.");
+    try {
+      appendMark(this.shelf.marksFile(), mark);
+    } catch (error) {
+      const why = UNWRITABLE[codeOf(error) ?? ""];
+      if (!why) throw error;
+      const remedy = "View a copy of the folder that you can write to.";
+      return refusal(409, `Your mark was not saved: ${PREFERENCES_FILE}, beside the replays, ${why}. ${remedy}`);
+    }
+    return verdict(mark.better);
+  }
+}

@@ -1,0 +1,45 @@
+// Episodes that people played, and the decisions in them that were theirs.
+import { readReplay } from "../server/files.js";
+import { AUTOMATIC } from "../server/live/protocol.js";
+import { harnessFor, isSuccess, rowOf, type SftRequest, wordedExamples } from "../server/sft.js";
+import { isPerson } from "../server/team/seat.js";
+import { episodeFiles } from "../server/viewer/shelf.js";
+import { InputError } from "../sim/errors.js";
+import type { RecordedDecision, Replay } from "../sim/replay/format.js";
+
+export interface Demonstration {
+  readonly file: string;
+  readonly replay: Replay;
+  readonly outcome: "success" | "failure" | "interrupted";
+  /** Of every `person` seat, without those that the page answered by itself. */
+  readonly decisions: readonly RecordedDecision[];
+}
+
+/** One at a time, since a folder may not fit in memory. Episodes in which no person decided anything are passed over. */
+export function* readDemonstrations(path: string): Generator<Demonstration> {
+  for (const file of episodeFiles(path)) {
+    const replay = readReplay(file);
+    const people = replay.team.flatMap((seat, index) => (isPerson(seat) ? replay.scenario.agents[index]?.name : []));
+    const decisions = replay.decisions.filter(
+      ({ agent, policyVersion }) => people.includes(agent) && policyVersion !== AUTOMATIC,
+    );
+    const outcome = replay.interrupted ? "interrupted" : isSuccess(replay) ? "success" : "failure";
+    if (decisions.length > 0) yield { file, replay, outcome, decisions };
+  }
+}
+
+/** As sftRows. A person was sent no prompt, so each is worded afresh. */
+export async function* demonstrationRows(path: string, request: SftRequest): AsyncGenerator<string> {
+  const harness = await harnessFor(request);
+  let count = 0;
+  for (const { file, replay, outcome, decisions } of readDemonstrations(path)) {
+    if (request.successful && outcome !== "success") continue;
+    const own = new Set(decisions);
+    const examples = (await wordedExamples(file, replay, harness)).filter(({ decision }) => own.has(decision));
+    count += examples.length;
+    yield examples.map(rowOf).join("");
+  }
+  if (count > 0) return;
+  const which = request.successful ? " in a successful episode" : "";
+  throw new InputError(`${path} has no decision that a person made${which}. Play one with cohabit serve.`);
+}
