@@ -2,7 +2,7 @@
 import type { Listing } from "../server/viewer/listing.js";
 import type { Mark } from "../server/viewer/preferences.js";
 import { InputError } from "../sim/errors.js";
-import { host, token } from "./live/access.js";
+import { host, rejectToken, token } from "./live/access.js";
 
 const LARGEST_FILE = 256_000_000;
 
@@ -19,10 +19,7 @@ async function download(path: string, posted?: object): Promise<string> {
       `The server does not answer. Start cohabit ${host ? "serve" : "view"} again, then reload this page.`,
     );
   });
-  if (response.status === 401) {
-    token.value = "";
-    throw new InputError("That is not this server's token.");
-  }
+  if (response.status === 401) throw rejectToken();
   const text = await response.text();
   if (!response.ok) throw new InputError(text);
   return text;

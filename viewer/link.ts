@@ -3,7 +3,7 @@ import { effect } from "@preact/signals";
 import { CAMERAS, TABS } from "./agreed.js";
 import { adopt, readListing } from "./library.js";
 import { hashOf, host, lacksToken, takeSecrets } from "./live/access.js";
-import { resumeSeat, sitting } from "./live/sitting.js";
+import { isSeatedIn, resumeSeat } from "./live/sitting.js";
 import { episodeOf, watch } from "./live/watching.js";
 import * as state from "./state.js";
 
@@ -35,8 +35,7 @@ export function currentLink(): string {
 async function load(key: string): Promise<state.Opened> {
   const episode = host && episodeOf(key);
   if (!episode) return state.readSaved(key);
-  if (episode === sitting.value?.seating.value?.episode)
-    throw new Error("You are playing this episode, so you cannot watch it from above.");
+  if (isSeatedIn(episode)) throw new Error("You are playing this episode, so you cannot watch it from above.");
   return watch(episode);
 }
 
@@ -51,7 +50,8 @@ async function follow(address: string): Promise<void> {
   state.isLoading.value = true;
   const fields = new URLSearchParams(new URL(address).hash.slice(1));
   const isLive = host !== undefined && fields.has("live");
-  await refreshListing();
+  // Listing a large folder keeps the server from its episodes.
+  if (!isLive || fields.has("episode")) await refreshListing();
   resumeSeat();
   const entries = state.listing.value?.entries ?? [];
   const only = entries.length === 1 && !host ? [entries[0]!.key] : [];

@@ -175,6 +175,9 @@ describeWith("playing and watching live", "Chromium on PATH or in COHABIT_CHROMI
     expect(hash).toMatch(/^#live&join=[\w-]+&seat=Ben$/);
 
     const ben = await enter(`${server.url}/${hash}`);
+    await ben.page.getByLabel("Token").fill("a-wrong-one");
+    await ben.press("Enter");
+    await ben.page.getByText("That is not this server's token.").waitFor();
     await ben.page.getByLabel("Token").fill(token);
     await ben.press("Enter");
     expect(await ben.page.locator(".invited").textContent()).toContain(`${MARKUP}0:00Annperson (${MARKUP})`);

@@ -26,6 +26,12 @@ export const isToken = (text: string): boolean => /^[\w.~-]+$/.test(text);
 
 export const lacksToken = (): boolean => host?.needsToken === true && token.value === "";
 
+/** The page then asks for it again. */
+export function rejectToken(): Error {
+  token.value = "";
+  return new Error("That is not this server's token.");
+}
+
 /** Keeps the secrets in an address, and takes them out of the address bar. */
 export function takeSecrets(address: string): void {
   const fields = new URLSearchParams(new URL(address).hash.slice(1));

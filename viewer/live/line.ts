@@ -1,8 +1,8 @@
 import { signal } from "@preact/signals";
 import { io, type Socket } from "socket.io-client";
-import type { RefusalCode, Request, RequestName, Results, ServerEvents } from "../../server/live/protocol.js";
+import type { Refusal, RefusalCode, Request, RequestName, Results, ServerEvents } from "../../server/live/protocol.js";
 import { PROTOCOL } from "../agreed.js";
-import { token } from "./access.js";
+import { rejectToken, token } from "./access.js";
 
 const RETRY_MS = { reconnectionDelay: 300, reconnectionDelayMax: 2000 };
 
@@ -39,7 +39,10 @@ export class Line {
       this.trouble.value = "";
       onConnect().catch((error) => hasCode(error, "away") || onError(error));
     });
-    this.socket.on("connect_error", ({ message }) => note(message));
+    this.socket.on("connect_error", ({ message, data }: Error & { data?: Refusal }) => {
+      if (data?.code === "forbidden") onError(rejectToken());
+      else note(message);
+    });
     this.socket.on("disconnect", () => note("The server has stopped. Start it again, then reload this page."));
   }
 
@@ -48,8 +51,10 @@ export class Line {
     // socket.io would keep the request, and send it before the seat has been taken again.
     if (!this.socket.connected) throw away;
     const reply = await (this.socket as Socket).emitWithAck(name as string, request).catch(() => Promise.reject(away));
-    if (!reply.ok) throw new Refused(reply.code, reply.message);
-    return reply;
+    if (reply.ok) return reply;
+    if (reply.code !== "rate") throw new Refused(reply.code, reply.message);
+    await sleep(RETRY_MS.reconnectionDelay);
+    return this.ask(name, request);
   }
 
   close(): void {

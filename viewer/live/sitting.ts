@@ -21,6 +21,11 @@ export const playerName = kept("name", "");
 export const sitting = signal<Sitting>();
 const held = kept<Claim | undefined>("seat", undefined);
 
+/** A lost connection and an episode's end are each told in their own way. */
+function reportUnlessOver(error: unknown): void {
+  if (!hasCode(error, "away", "no_episode", "not_your_seat")) report(error);
+}
+
 export class Sitting {
   readonly line = new Line(
     () => this.join(),
@@ -112,9 +117,7 @@ export class Sitting {
     // With the terms, a server that had been restarted would open another episode.
     this.claim = held.value = { ticket, episode, seat: agent };
     this.seating.value = seating;
-    this.keepRecalling(seating).catch(
-      (error) => hasCode(error, "away", "no_episode", "not_your_seat") || report(error),
-    );
+    this.keepRecalling(seating).catch(reportUnlessOver);
   }
 
   private async keepRecalling({ episode, agent }: Seating): Promise<void> {
@@ -166,10 +169,7 @@ export class Sitting {
   }
 
   private deliver(request: Request<"act">): void {
-    this.line.ask("act", request).catch((error) => {
-      if (hasCode(error, "rate")) setTimeout(() => this.deliver(request), 250);
-      else if (!hasCode(error, "away", "no_episode", "not_your_seat")) report(error);
-    });
+    this.line.ask("act", request).catch(reportUnlessOver);
   }
 }
 
@@ -187,3 +187,5 @@ export function takeSeat(where: Omit<Claim, "ticket">): void {
 export function resumeSeat(): void {
   if (held.value) sitting.value ??= new Sitting(held.value);
 }
+
+export const isSeatedIn = (episode: string): boolean => held.value?.episode === episode;

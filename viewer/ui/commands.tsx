@@ -100,11 +100,13 @@ function Simple({ seat, draft, commands }: Props & { commands: readonly string[]
     isSure.value = isFirstAsking;
     if (!isFirstAsking) seat.ask([command]);
   };
+  const isUrged = (command: string): boolean =>
+    command === CONTINUE || (command === "Deliver[]" && !observation.self.hands.includes(null));
   const button = (command: string) => (
     <button
       key={command}
       type="button"
-      class={[CONTINUE, "Deliver[]"].includes(command) || (command === DONE && isSure.value) ? "main" : "plain"}
+      class={isUrged(command) || (command === DONE && isSure.value) ? "main" : "plain"}
       title={skills.find(({ name }) => name === skillOf(command))?.description}
       onClick={() => order(command)}
     >

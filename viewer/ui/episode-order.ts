@@ -29,8 +29,9 @@ export function arrange(entries: readonly Entry[], { words, outcome, column, isD
     const isKept = { all: true, succeeded: success, failed: hasFailed(entry) }[outcome];
     return isKept && wanted.every((word) => text.includes(word));
   };
+  const rankOf = (entry: Entry) => (column === "success" && entry.interrupted ? 0.5 : entry[column]);
   return entries.filter(matches).sort((a, b) => {
-    const [first, second] = isDescending ? [b[column], a[column]] : [a[column], b[column]];
+    const [first, second] = isDescending ? [rankOf(b), rankOf(a)] : [rankOf(a), rankOf(b)];
     const order = typeof first === "string" ? compare(first, String(second)) : Number(first) - Number(second);
     return order || a.progress - b.progress;
   });
