@@ -27,5 +27,6 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 });
 process.stderr.on("error", () => {});
 
-tuneEngine();
+// A server lives long enough for V8's own settings to pay.
+if (process.argv[2] !== "serve") tuneEngine();
 await program().parseAsync().catch(report);

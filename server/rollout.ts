@@ -9,13 +9,13 @@ import type { Track } from "../sim/observation.js";
 import type { Replay } from "../sim/replay/format.js";
 import { verifyReplay } from "../sim/replay/verify.js";
 import type { Conditions } from "../sim/scenario/conditions.js";
-import type { House } from "../sim/scenario/schema.js";
 import { WorkError } from "./errors.js";
 import { readReplay } from "./files.js";
 import type { Guests } from "./live/guests.js";
 import { Outage } from "./models/failures.js";
 import type { Models } from "./models/models.js";
 import { loadPluginFiles, type PluginFile, recordsOf } from "./plugins.js";
+import { textOf } from "./replay-text.js";
 import { type EpisodeKey, type EpisodeRow, replayPathOf, rowOf } from "./run-folder.js";
 import { episodeSeed } from "./run-terms.js";
 import { writeAtomically } from "./save.js";
@@ -96,15 +96,6 @@ async function playUnlessStopped(match: Match, { stop, team }: Batch): Promise<R
     // It frees the physics of an episode that is dropped.
     match.episode.cutOff();
   }
-}
-
-const houseTexts = new WeakMap<House, string>();
-
-/** The replay as JSON. A house is the same in all its episodes, and is turned into text once. */
-function textOf({ scenario: { house, ...task }, ...rest }: Replay): string {
-  if (!houseTexts.has(house)) houseTexts.set(house, JSON.stringify(house));
-  const unclosed = (value: object): string => JSON.stringify(value).slice(0, -1);
-  return `${unclosed(rest)},"scenario":${unclosed(task)},"house":${houseTexts.get(house)}}}`;
 }
 
 async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | undefined> {

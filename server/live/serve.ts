@@ -11,6 +11,7 @@ import type { ModelSettings } from "../models/settings.js";
 import { openEnvRoute } from "../openenv/routes.js";
 import { Environments } from "../openenv/socket.js";
 import { loadPlugins, recordsOf } from "../plugins.js";
+import { textOf } from "../replay-text.js";
 import { conditionsOf, type RunRequest } from "../run.js";
 import { isRun } from "../run-folder.js";
 import { writeAtomically } from "../save.js";
@@ -82,7 +83,7 @@ export async function serve(request: ServeRequest, { onEnd, onError }: ServeList
 
   const save = (replay: Replay, name: string): string | undefined => {
     try {
-      writeAtomically(join(out, name), JSON.stringify({ ...replay, plugins }));
+      writeAtomically(join(out, name), textOf({ ...replay, plugins }));
       return name;
     } catch (error) {
       onError(error);

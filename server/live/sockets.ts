@@ -43,12 +43,16 @@ function serve(socket: Socket, { lobby, services, report }: Hosting): void {
     if (name) return visit[name](parseRequest(REQUESTS[name], data) as never);
     throw new Refused("invalid", `There is no request ${quote(`${event}`)}. Use ${Object.keys(REQUESTS).join(", ")}.`);
   };
+  const line = socket.request.socket;
   let unread = 0;
   socket.conn.on("packetCreate", ({ data }) => {
     unread += data?.length ?? 0;
   });
   socket.conn.on("flush", () => {
     unread = 0;
+    // Packets that have gathered go out in one system call, and not in one each.
+    line.cork();
+    setImmediate(() => line.uncork());
   });
   socket.onAny((event, ...args) => {
     if (unread > MOST_UNREAD_CHARACTERS) socket.conn.close(true);

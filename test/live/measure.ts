@@ -1,4 +1,5 @@
-// A bounded load test: a server in its own process, and clients here that answer every turn at once.
+// A bounded load test: a server in its own process, and built-in agents here that play every seat.
+// npm run measure:server -- [SCENARIO] [AGENT]
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { mkdtempSync, readFileSync, rmSync } from "node:fs";
@@ -7,14 +8,16 @@ import { join } from "node:path";
 import { createHistogram } from "node:perf_hooks";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
-import { connect, type Turn } from "../../server/client/index.js";
-import { Random } from "../../sim/random.js";
+import { member } from "../../agents/index.js";
+import { connect } from "../../server/client/index.js";
+import { type Performer, performerOf } from "../../server/client/performer.js";
 
-const EPISODES = 200;
+/** Some are always starting or ending, so it takes more than 200 to have 200 in play. */
+const EPISODES = 240;
 const CONNECTIONS = 20;
 const WARM_UP_SECONDS = 10;
 const SECONDS = 30;
-const [scenario = "transport"] = process.argv.slice(2);
+const [scenario = "transport", agent = "scripted"] = process.argv.slice(2);
 
 const out = mkdtempSync(join(tmpdir(), "cohabit-load-"));
 const server = spawn(
@@ -27,25 +30,30 @@ const server = spawn(
 const [line] = await once(createInterface({ input: server.stdout }), "line");
 const clients = await Promise.all(Array.from({ length: CONNECTIONS }, () => connect(JSON.parse(line).url)));
 
-const random = Random.of("load");
 const microseconds = createHistogram();
 const lastAnswers = new Map<string, number>();
 let [decisions, finished, isOver] = [0, 0, false];
 
-function answer({ episode, options }: Turn): string {
-  const now = performance.now();
-  const last = lastAnswers.get(episode);
-  if (last) microseconds.record(Math.max(1, Math.round((now - last) * 1000)));
-  lastAnswers.set(episode, now);
-  decisions++;
-  return random.pick(options.filter((option) => option !== "Done[]"));
+function timed(): Performer {
+  const { player, answer } = performerOf(member(agent));
+  return {
+    player,
+    async answer(turn, seating) {
+      const last = lastAnswers.get(turn.episode);
+      if (last) microseconds.record(Math.max(1, Math.round((performance.now() - last) * 1000)));
+      const given = await answer(turn, seating);
+      lastAnswers.set(turn.episode, performance.now());
+      decisions++;
+      return given;
+    },
+  };
 }
 
 /** The two seats of an episode are on different connections, and a new episode starts as soon as one ends. */
 async function keepPlaying(lane: number): Promise<void> {
   while (!isOver) {
     const episode = await clients[lane % CONNECTIONS].open();
-    await Promise.all([0, 1].map((seat) => clients[(lane + seat) % CONNECTIONS].play(answer, { episode, seat })));
+    await Promise.all([0, 1].map((seat) => clients[(lane + seat) % CONNECTIONS].perform(timed(), { episode, seat })));
     lastAnswers.delete(episode);
     finished++;
   }
@@ -70,7 +78,7 @@ isOver = true;
 const peak =
   process.platform === "linux" && /VmHWM:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, "utf8"))![1];
 console.log(
-  `${scenario}, ${EPISODES} episodes on ${CONNECTIONS} connections for ${SECONDS} s; ${cpus().length} × ${cpus()[0].model}`,
+  `${agent} on ${scenario}, ${EPISODES} episodes on ${CONNECTIONS} connections for ${SECONDS} s; ${cpus().length} × ${cpus()[0].model}`,
 );
 console.table({
   "decisions a second": Math.round(decisions / seconds),
