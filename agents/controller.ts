@@ -85,9 +85,17 @@ function verdictOn(decision: Decision, command: string): DecisionNotes["laws"] {
   return judge(harness.laws, facts(judged(command)), candidatesFor(decision).map(judged).map(facts));
 }
 
-/** Runs a harness for one seat: an observation goes in, and a decision for the policy comes out. */
-export function beginTurn(state: ControllerState, harness: Harness, observation: Observation): Turn {
-  const heard = remember(state.memory, observation, harness);
+/**
+ * Runs a harness for one seat: an observation goes in, and a decision for the policy comes out.
+ * If the harness `runsElsewhere`, nothing is remembered or offered here.
+ */
+export function beginTurn(
+  state: ControllerState,
+  harness: Harness,
+  observation: Observation,
+  runsElsewhere = false,
+): Turn {
+  const heard = runsElsewhere ? [] : remember(state.memory, observation, harness);
   noteResult(state, observation, harness);
   const { planRounds } = harness.deliberation;
   if (planRounds > 0) {
@@ -95,7 +103,7 @@ export function beginTurn(state: ControllerState, harness: Harness, observation:
     followPlanning(state.planning, observation, planRounds);
   }
   const situation = new Situation(observation, state.memory, harness);
-  const options = optionsUnder(harness, situation);
+  const options = runsElsewhere ? [] : optionsUnder(harness, situation);
   const turn: Turn = {
     decision: {
       observation,

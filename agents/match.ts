@@ -35,6 +35,8 @@ interface SeatTurn {
 export class Match {
   /** @internal */
   intercept: Intercept | undefined = undefined;
+  /** @internal Whether a seat's harness runs in another process, whose choices come as `recorded`. */
+  runsElsewhere: ((seat: number) => boolean) | undefined = undefined;
   /** The seats have taken in observations that they have not yet answered. */
   private isDeciding = false;
   private readonly names: readonly string[];
@@ -115,7 +117,8 @@ export class Match {
     const turns: SeatTurn[] = [];
     for (const name of episode.due) {
       const seat = this.names.indexOf(name);
-      turns.push({ seat, turn: beginTurn(seats[seat]!, team[seat]!.harness, episode.observe(name)) });
+      const turn = beginTurn(seats[seat]!, team[seat]!.harness, episode.observe(name), this.runsElsewhere?.(seat));
+      turns.push({ seat, turn });
     }
     return turns;
   }

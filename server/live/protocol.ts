@@ -72,7 +72,10 @@ export const REQUESTS = {
         .optional(),
       compact: z.boolean().optional(),
     })
-    .refine(({ episode, open }) => !(episode && open), { error: "Give episode or open, not both." }),
+    .refine(({ episode, open }) => !(episode && open), { error: "Give episode or open, not both." })
+    .refine(({ player, include }) => !(player?.runsHarness && include?.length), {
+      error: "Text and facts come from the server's harness. Leave out include, or player.runsHarness.",
+    }),
   act: z.strictObject({
     episode: name,
     agent: name,

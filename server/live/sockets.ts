@@ -2,6 +2,7 @@
 import { Server as Engine } from "engine.io";
 import { TokenBucket } from "limiter";
 import { Server, type Socket } from "socket.io";
+import { z } from "zod";
 import { quote } from "../../sim/errors.js";
 import { type Guard, NEEDS_TOKEN } from "./guard.js";
 import { MOST_CONNECTIONS, MOST_MESSAGE_BYTES, MOST_STRANGERS, MOST_UNREAD_CHARACTERS } from "./limits.js";
@@ -21,6 +22,8 @@ const COSTS: Readonly<Record<RequestName, number>> = {
   watch: 100,
   recall: 100,
 };
+/** Nearly every request is an `act`. */
+const SCHEMAS = { ...REQUESTS, act: z.compile(REQUESTS.act) };
 const GREETING_MILLISECONDS = 10_000;
 
 export interface Hosting {
@@ -40,7 +43,7 @@ function serve(socket: Socket, { lobby, services, report }: Hosting): void {
     if (!allowance.tryRemoveTokens(Math.min(maxRate, name ? COSTS[name] : 1))) {
       throw new Refused("rate", `A connection may send ${maxRate} commands a second. Wait, and send it again.`);
     }
-    if (name) return visit[name](parseRequest(REQUESTS[name], data) as never);
+    if (name) return visit[name](parseRequest(SCHEMAS[name], data) as never);
     throw new Refused("invalid", `There is no request ${quote(`${event}`)}. Use ${Object.keys(REQUESTS).join(", ")}.`);
   };
   const line = socket.request.socket;

@@ -49,6 +49,7 @@ export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }>
     this.chairs = this.match.episode.scenario.agents.flatMap(({ name }, seat) =>
       isOutside(this.seats[seat]!) ? new Chair(seat, name, limits, (reason) => this.stop({ reason, agent: name })) : [],
     );
+    this.match.runsElsewhere = (seat) => this.chairs.some((chair) => chair.seat === seat && chair.player?.runsHarness);
     this.match.intercept = (decision, seat, usual) => {
       const chair = this.chairs.find((each) => each.seat === seat);
       this.emit("change");
@@ -82,17 +83,14 @@ export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }>
     if (!decision) return { repeated: true };
     const { options, heard, harness, laws, macro, ...said } = given ?? {};
     const runsHarness = chair.player!.runsHarness;
-    const offered = ((runsHarness && options) || decision.options).length;
+    const offered = (runsHarness ? (options ?? []) : decision.options).length;
     if ((said.probabilities?.length ?? offered) !== offered) {
       throw new Refused("invalid", `notes.probabilities: Give one for each of the ${offered} options.`);
     }
     this.emit("change");
-    if (given && !this.findRoomFor(given)) {
-      chair.answer({ command, ...(runsHarness && { recorded: {} }) });
-      return { notesDropped: true };
-    }
-    chair.answer(runsHarness ? { command, recorded: { options: decision.options, ...given } } : { command, ...said });
-    return {};
+    const isKept = !given || this.findRoomFor(given);
+    chair.answer(runsHarness ? { command, recorded: (isKept && given) || {} } : { command, ...(isKept && said) });
+    return isKept ? {} : { notesDropped: true };
   }
 
   seating({ seat, agent, heard }: Chair): Omit<Seating, "ticket"> {
