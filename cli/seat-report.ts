@@ -34,7 +34,7 @@ export function seatSummaries({ manifest, episodes }: Run): SeatSummary[] | unde
 const outOf = (part: number, whole: number): string => (whole > 0 ? `${figure(part / whole, 2)} of ${whole}` : "-");
 
 function guestsAsText(seats: readonly SeatSummary[]): string[] {
-  const guests = seats.flatMap((seat, index) => (isGuest(seat) ? [{ ...seat, number: index + 1 }] : []));
+  const guests = seats.flatMap((seat, index) => (isGuest(seat) ? [{ ...seat, number: index }] : []));
   if (guests.length === 0) return [];
   const row = (title: string, read: (seat: SeatSummary) => string | number): string[] => [
     title,
@@ -63,7 +63,7 @@ function guestsAsText(seats: readonly SeatSummary[]): string[] {
 function lawsAsText(seats: readonly SeatSummary[]): string[] {
   const rows = seats.flatMap(({ laws }, seat) =>
     laws.map(({ text, kept, broken, cited }, index) => [
-      `${seat + 1}`,
+      `${seat}`,
       `${index + 1}. ${text.length > LONGEST_LAW ? `${[...text].slice(0, LONGEST_LAW).join("")}…` : text}`,
       outOf(kept, kept + broken),
       `${cited}`,

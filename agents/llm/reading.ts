@@ -64,6 +64,12 @@ function fromJson(answer: string): { action: string; thought: string } | undefin
   }
 }
 
+/** A small model may name its command, and then run on until it is cut off. */
+function fromUnfinishedJson(answer: string): ReturnType<typeof fromJson> {
+  const field = /"(?:command|action)"\s*:\s*"(?:[^"\\]|\\.)*"/i.exec(answer);
+  return field ? fromJson(`${answer.slice(0, field.index)}${field[0]}}`) : undefined;
+}
+
 /** The first label counts, since a model that runs on invents the turns that follow. */
 function fromLabel(answer: string): { action: string; thought: string } | undefined {
   const label = ACTION_LABEL.exec(answer);
@@ -166,7 +172,7 @@ function problemWith({ isCutOff }: ChatReply, answer: string): string {
 export function readCommand(reply: ChatReply, decision: Decision, menu: readonly string[]): Reading {
   const { thinking, answer } = separate(reply);
   const reader = new Reader(decision, menu);
-  const parts = fromJson(answer) ?? fromLabel(answer);
+  const parts = fromJson(answer) ?? fromUnfinishedJson(answer) ?? fromLabel(answer);
   // A command in prose that breaks off was only being considered.
   const command = parts ? reader.action(parts.action) : reply.isCutOff ? undefined : reader.prose(answer);
   const thought = (parts?.thought ?? (answer === command ? "" : answer)).replace(THOUGHT_LABEL, "").trim();

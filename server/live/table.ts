@@ -4,6 +4,7 @@ import { EventEmitter } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { freshControllerState, nextStep } from "../../agents/controller.js";
 import type { Match } from "../../agents/match.js";
+import type { Briefing } from "../../sim/observation.js";
 import type { DecisionNotes, Interruption, Replay, SeatRecord } from "../../sim/replay/format.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
 import { isOutside, isPerson, type Seat } from "../team/seat.js";
@@ -33,6 +34,7 @@ export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }>
   readonly match: Match;
   readonly seats: readonly Seat[];
   ending: Ending | undefined = undefined;
+  private readonly briefings: ReadonlyMap<string, Briefing>;
   private noteCharacters = 0;
 
   constructor(
@@ -49,6 +51,8 @@ export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }>
     this.chairs = this.match.episode.scenario.agents.flatMap(({ name }, seat) =>
       isOutside(this.seats[seat]!) ? new Chair(seat, name, limits, (reason) => this.stop({ reason, agent: name })) : [],
     );
+    // If a plugin cannot make an observation, that shows now, before anyone has been given a seat.
+    this.briefings = new Map(this.chairs.map(({ agent }) => [agent, this.match.episode.observe(agent).briefing]));
     this.match.runsElsewhere = (seat) => this.chairs.some((chair) => chair.seat === seat && chair.player?.runsHarness);
     this.match.intercept = (decision, seat, usual) => {
       const chair = this.chairs.find((each) => each.seat === seat);
@@ -104,7 +108,7 @@ export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }>
       track: episode.track,
       sight: episode.scenario.agents[seat]!.sight,
       conditions,
-      briefing: episode.observe(agent).briefing,
+      briefing: this.briefings.get(agent)!,
       harness: this.seats[seat]!.harness,
       seed,
       random: [...random],

@@ -316,10 +316,10 @@ it("a condition that could never hold is refused, and one on a macro is not", as
   expect((await cohabit(cwd, "run flats --harness fetch.yaml --laws macro.yaml")).code).toBe(0);
 });
 
-it("bench sends a team with a model to run", async () => {
+it("bench sends a team that waits on another process to run", async () => {
   const cwd = flats({ "team.yaml": "seats: [{ agent: 'llm:m' }]" });
-  for (const team of ["llm:m", "team.yaml"]) {
-    await expectRefusal(cohabit(cwd, `bench flats --team ${team}`), /Use run for a model/);
+  for (const team of ["llm:m", "team.yaml", "remote"]) {
+    await expectRefusal(cohabit(cwd, `bench flats --team ${team}`), /Use run for it/);
   }
 });
 

@@ -173,6 +173,12 @@ describe("reading a reply", () => {
     expect(read("Maybe Done[], though", { isCutOff: true }).problem).toMatch(/cut off/);
   });
 
+  it("takes a whole command from JSON that breaks off, and no part of one", () => {
+    const cut = { isCutOff: true };
+    expect(read('{\n  "command": "Explore[ROOM]",\n  "hands": {"left": 2,', cut).command).toBe(`Explore[${room}]`);
+    expect(read('{"thought": "Wait[] or", "command": "Explore[ROOM', cut).problem).toMatch(/cut off/);
+  });
+
   it("gives a command or a problem for any text", () => {
     const piece = fc.constantFrom(
       "Action:",
