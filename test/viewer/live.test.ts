@@ -166,7 +166,7 @@ describeWith("playing and watching live", "Chromium on PATH or in COHABIT_CHROMI
     const ann = await enter(`${line.url}/#live&watch=${server.watchKey}&token=${token}`);
     await ann.page.getByLabel("Your name").fill(MARKUP);
     expect(new URL(ann.page.url()).hash).toBe("#live");
-    await ann.page.getByLabel("Seat 2").selectOption("Another person");
+    await ann.page.getByLabel("Seat 1").selectOption("Another person");
     await ann.press("Play");
     await ann.until("Your turn");
     await ann.say(MARKUP);

@@ -61,7 +61,7 @@ function Starter({ menu, line }: { menu: Menu; line: Line }) {
       </label>
       {[...team.value, NOBODY].slice(0, MOST_SEATS).map((chosen, seat) => (
         <label key={seat} style={tinted(seat)} class={chosen === NOBODY ? "faint" : ""}>
-          <span class="who">Seat {seat + 1}</span>
+          <span class="who">Seat {seat}</span>
           <select value={chosen} onChange={({ currentTarget }) => choose(seat, currentTarget.value)}>
             <option value={ME}>Me</option>
             {agents.map((name) => (
