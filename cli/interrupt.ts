@@ -8,12 +8,10 @@ export async function interruptibly<Result>(work: (signal: AbortSignal) => Promi
     process.exitCode = EXIT_CODES[name];
     controller.abort();
   };
-  // Node ignores this signal, so that the write fails with EFBIG. The lock's exit hook would make it fatal.
-  const ignore = (): void => {};
-  process.on("SIGINT", stop).on("SIGTERM", stop).on("SIGXFSZ", ignore);
+  process.on("SIGINT", stop).on("SIGTERM", stop);
   try {
     return await work(controller.signal);
   } finally {
-    process.off("SIGINT", stop).off("SIGTERM", stop).off("SIGXFSZ", ignore);
+    process.off("SIGINT", stop).off("SIGTERM", stop);
   }
 }

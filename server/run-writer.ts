@@ -1,10 +1,9 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync, truncateSync } from "node:fs";
 import { join } from "node:path";
-import pRetry from "p-retry";
-import { lock } from "proper-lockfile";
 import { InputError } from "../sim/errors.js";
-import { codeOf, WorkError, writeError, writing } from "./errors.js";
+import { writeError, writing } from "./errors.js";
 import { isFolder, readBytes } from "./files.js";
+import { type LockListeners, lockFolder } from "./folder-lock.js";
 import {
   type EpisodeRow,
   isRun,
@@ -20,10 +19,6 @@ import {
 import { differences } from "./run-terms.js";
 import { isLeftover, writeAtomically } from "./save.js";
 
-/** A run touches its lock every second or two, so one that has been still for this long belongs to a dead run. */
-const STALE_MILLISECONDS = 3000;
-const LOCK_TRIES = { retries: 50, minTimeout: 100, factor: 1 };
-
 /** The manifest of the run that is already there, if there is one and it has the same terms. */
 function earlierRun(folder: string, manifest: Manifest): Manifest | undefined {
   if (!existsSync(folder)) return undefined;
@@ -34,34 +29,6 @@ function earlierRun(folder: string, manifest: Manifest): Manifest | undefined {
   const found = differences(earlier, manifest);
   if (found.length === 0) return earlier;
   throw new InputError(`${folder} holds a different run: ${found.join("; ")}. Choose another --out.`);
-}
-
-interface Listeners {
-  /** The folder is locked, perhaps by a run that has just been killed. */
-  onWait(): void;
-  /** Another run has taken the folder, because this one stood still for too long. */
-  onLost(error: WorkError): void;
-}
-
-async function lockFolder(folder: string, { onWait, onLost }: Listeners): Promise<() => Promise<void>> {
-  let isLost = false;
-  const onCompromised = (): void => {
-    isLost = true;
-    onLost(new WorkError(`This run lost its lock on ${folder}. Run the same command again to finish it.`));
-  };
-  const options = { lockfilePath: join(folder, ".lock"), stale: STALE_MILLISECONDS, onCompromised };
-  const release = await pRetry(() => lock(folder, options), {
-    ...LOCK_TRIES,
-    shouldRetry({ error, attemptNumber }) {
-      if (codeOf(error) !== "ELOCKED") return false;
-      if (attemptNumber === 1) onWait();
-      return true;
-    },
-  }).catch((error) => {
-    if (codeOf(error) !== "ELOCKED") throw writeError(folder, error);
-    throw new InputError(`Another run is writing to ${folder}. Let it finish, or choose another --out.`);
-  });
-  return async () => (isLost ? undefined : release());
 }
 
 /** Holds a run folder, new or unfinished, for one run at a time. */
@@ -76,7 +43,7 @@ export class RunWriter {
     this.rowsPath = join(folder, ROWS_FILE);
   }
 
-  static async open(folder: string, manifest: Manifest, listeners: Listeners): Promise<RunWriter> {
+  static async open(folder: string, manifest: Manifest, listeners: LockListeners): Promise<RunWriter> {
     // Once to refuse before touching anything, and again under the lock in case another run came first.
     earlierRun(folder, manifest);
     const isNew = writing(folder, () => mkdirSync(folder, { recursive: true })) !== undefined;

@@ -1,6 +1,7 @@
 import { spawn } from "node:child_process";
 import { existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { pathToFileURL } from "node:url";
 import { describe, expect, it, vi } from "vitest";
 import { readRun } from "../../server/run-folder.js";
 import { describeWith } from "../support/needs.js";
@@ -126,6 +127,13 @@ describeWith(
       }
       await json(cwd, line);
       expect(listedIds(cwd)).toHaveLength(250);
+    });
+
+    it("outlives the limit's signal, however late it comes", async () => {
+      const script = `await import(${JSON.stringify(pathToFileURL(join(MAIN, "../../server/run-writer.js")))});
+        process.kill(process.pid, "SIGXFSZ");
+        setTimeout(() => {}, 200);`;
+      expect((await outcomeOf(spawn(process.execPath, ["--input-type=module", "-e", script]))).code).toBe(0);
     });
   },
 );
