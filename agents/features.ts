@@ -1,6 +1,7 @@
 // Facts as numbers, for a network.
 import { SKILLS } from "../sim/skills/registry.js";
 import { FACTS, type FactName, type Facts } from "./facts.js";
+import type { Decision } from "./policy.js";
 
 const SKILL = "skill=";
 
@@ -15,4 +16,9 @@ export function featuresOf(facts: Facts, names: readonly string[]): number[] {
   return names.map((name) =>
     Number(name.startsWith(SKILL) ? facts.skill === name.slice(SKILL.length) : facts[name as FactName]),
   );
+}
+
+/** Gives the features of a decision's options, one option after another. */
+export function encoderFor(names: readonly string[]): (decision: Decision) => Float32Array {
+  return ({ options, facts }) => Float32Array.from(options.flatMap((option) => featuresOf(facts(option), names)));
 }

@@ -10,7 +10,7 @@ import { loadPlugins, recordsOf } from "./plugins.js";
 import { following, requireExact, restart, type Step } from "./retrace.js";
 import { isRun, readManifest } from "./run-folder.js";
 import { membersOf, modelsFor } from "./team/members.js";
-import { isModel, type Seat } from "./team/seat.js";
+import { isModel, isNetwork, type Seat } from "./team/seat.js";
 import { type EarlierSeat, seatsOf, type TeamRequest } from "./team/seats.js";
 
 /** The `policyVersion` of a decision that the user made. */
@@ -48,7 +48,9 @@ function recordedSeats(file: string, { team }: Replay, request: ForkRequest): Ea
 
 function seatsFor(file: string, replay: Replay, request: ForkRequest): Seat[] {
   const { scenario, team: recorded, conditions } = replay;
-  const isKnown = recorded.length > 0 && recorded.every((seat) => MEMBER_NAMES.includes(seat.policy) || isModel(seat));
+  const isKnown =
+    recorded.length > 0 &&
+    recorded.every((seat) => MEMBER_NAMES.includes(seat.policy) || isModel(seat) || isNetwork(seat));
   const seats = request.team || isKnown ? seatsOf(request, recordedSeats(file, replay, request)) : [];
   if (seats.length !== scenario.agents.length) {
     throw new InputError(`Give --team an agent for each of the seats in ${file}. It has ${scenario.agents.length}.`);

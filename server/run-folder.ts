@@ -8,7 +8,8 @@ import { pluginRecord, type Replay } from "../sim/replay/format.js";
 import { conditionsSchema } from "../sim/scenario/conditions.js";
 import { checkFormat } from "../sim/scenario/define.js";
 import { reading } from "./errors.js";
-import { inFile, isFolder, readBytes, readDocument } from "./files.js";
+import { isFolder, readDocument } from "./files.js";
+import { readJsonLines } from "./json-lines.js";
 import { seatCountsOf, seatCountsSchema } from "./seat-counts.js";
 
 export const RUN_FORMAT = "cohabit-run";
@@ -17,8 +18,6 @@ export const MANIFEST_FILE = "manifest.json";
 export const ROWS_FILE = "episodes.jsonl";
 export const REPLAYS_FOLDER = "replays";
 
-export const MAX_ROWS_BYTES = 2_000_000_000;
-const NEWLINE = 10;
 const FAILURES_IN_A_ROW = 3;
 
 const text = z.string();
@@ -146,30 +145,10 @@ export function readManifest(folder: string): Manifest {
   });
 }
 
-/** Undefined for a line that a kill or a full disk cut short. */
-function parseLine(line: string): unknown {
-  try {
-    return JSON.parse(line);
-  } catch {
-    return undefined;
-  }
-}
-
 /** An episode that was played again has a second line, and the later one counts. */
 export function readRows(folder: string): EpisodeRow[] {
-  const path = join(folder, ROWS_FILE);
-  if (!existsSync(path)) return [];
-  const bytes = readBytes(path, MAX_ROWS_BYTES);
-  const decoder = new TextDecoder();
   const rows = new Map<string, EpisodeRow>();
-  for (let start = 0, line = 1; start < bytes.length; line++) {
-    const end = bytes.indexOf(NEWLINE, start) + 1 || bytes.length;
-    const data = parseLine(decoder.decode(bytes.subarray(start, end)));
-    start = end;
-    if (data === undefined) continue;
-    const row = inFile(`${path}:${line}`, () => parseWith(rowSchema, data));
-    rows.set(row.id, row);
-  }
+  for (const row of readJsonLines(join(folder, ROWS_FILE), rowSchema)) rows.set(row.id, row);
   return [...rows.values()].sort((a, b) => a.index - b.index || a.repeat - b.repeat);
 }
 

@@ -4,11 +4,11 @@ import { InputError } from "../sim/errors.js";
 import { writeError, writing } from "./errors.js";
 import { isFolder, readBytes } from "./files.js";
 import { type LockListeners, lockFolder } from "./folder-lock.js";
+import { MAX_ROWS_BYTES } from "./json-lines.js";
 import {
   type EpisodeRow,
   isRun,
   MANIFEST_FILE,
-  MAX_ROWS_BYTES,
   type Manifest,
   namesIn,
   REPLAYS_FOLDER,

@@ -1,3 +1,7 @@
 import { createRequire } from "node:module";
+import { dirname } from "node:path";
 
-export const VERSION: string = createRequire(import.meta.url)("cohabit/package.json").version;
+const require = createRequire(import.meta.url);
+
+export const VERSION: string = require("cohabit/package.json").version;
+export const PACKAGE_FOLDER = dirname(require.resolve("cohabit/package.json"));

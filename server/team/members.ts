@@ -2,6 +2,7 @@
 import { basename } from "node:path";
 import type { Model } from "../../agents/llm/model.js";
 import { modelMember } from "../../agents/llm/policy.js";
+import { networkPolicy } from "../../agents/network.js";
 import type { Choice, Decision, Policy } from "../../agents/policy.js";
 import { checkTeam, MEMBER_NAMES, type Member, member } from "../../agents/team.js";
 import { pluginFault } from "../../scenarios/plugin/guard.js";
@@ -11,15 +12,16 @@ import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Models } from "../models/models.js";
 import type { ModelSettings } from "../models/settings.js";
 import { importDefault } from "../modules.js";
-import { isModel, isOutside, PERSON, REMOTE, type Seat } from "./seat.js";
+import type { Network } from "../network/network.js";
+import { isModel, isOutside, PERSON, REMOTE, type Seat, TRAINED } from "./seat.js";
 
 /** By digest, for this thread. Episodes share a policy so that their decisions can be batched. */
 const loaded = new Map<string, Promise<Policy>>();
 
 export function checkAgentName(name: string): void {
-  const names = [...MEMBER_NAMES, REMOTE, PERSON];
-  if (names.includes(name) || /^(?:llm|js|py):\S/.test(name)) return;
-  const known = [...MEMBER_NAMES, "llm:MODEL", "js:FILE", "py:module:Class", REMOTE].join(", ");
+  const names = [...MEMBER_NAMES, TRAINED, REMOTE, PERSON];
+  if (names.includes(name) || /^(?:onnx|llm|js|py):\S/.test(name)) return;
+  const known = [...MEMBER_NAMES, TRAINED, "onnx:FILE", "llm:MODEL", "js:FILE", "py:module:Class", REMOTE].join(", ");
   throw new InputError(`There is no agent named ${quote(name)}.${suggestion(name, names)} Choose from: ${known}.`);
 }
 
@@ -48,6 +50,10 @@ async function loadPolicy(file: string, digest: string): Promise<Policy> {
   };
 }
 
+async function policyOf(network: Network): Promise<Policy> {
+  return networkPolicy(await (await import("../network/batcher.js")).Batcher.open(network));
+}
+
 /** Undefined if no seat needs a model, so that other teams never load an HTTP client. */
 export async function modelsFor(
   seats: readonly Seat[],
@@ -68,13 +74,14 @@ export function outsider({ policy: name, harness }: Seat): Member {
 /** Without `models`, a model's seat can be checked and not played. Only a match that `isHosted` can have open seats. */
 export function membersOf(seats: readonly Seat[], models?: Models, { isHosted = false } = {}): Promise<Member[]> {
   const memberIn = async (seat: Seat): Promise<Member> => {
-    const { policy: name, harness, file, digest } = seat;
+    const { policy: name, harness, file, digest, network } = seat;
     if (isOutside(seat) && isHosted) return outsider(seat);
     if (isOutside(seat)) throw new InputError(`${name} plays only in cohabit run and cohabit serve. Change --team.`);
     if (isModel(seat)) return modelMember(name, models?.modelFor(seat) ?? unconnected, harness);
-    if (!file || !digest) return member(name, harness);
-    if (!loaded.has(file + digest)) loaded.set(file + digest, loadPolicy(file, digest));
-    return { name, harness, policy: await loaded.get(file + digest)! };
+    if (!digest) return member(name, harness);
+    const key = `${file} ${digest}`;
+    if (!loaded.has(key)) loaded.set(key, network ? policyOf(network) : loadPolicy(file!, digest));
+    return { name, harness, policy: await loaded.get(key)! };
   };
   return Promise.all(seats.map(memberIn));
 }

@@ -1,5 +1,6 @@
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Sampling } from "../models/chat.js";
+import type { Network } from "../network/network.js";
 
 /** A member of a team as plain data, which can go to a worker. */
 export interface Seat {
@@ -10,15 +11,19 @@ export interface Seat {
   readonly url?: string;
   readonly keyEnv?: string;
   readonly sampling?: Sampling;
-  /** Of a user's agent: its module, and a digest of the module's text. */
+  /** Of a user's agent: its module, and a digest of the module's text. A network's digest is its version. */
   readonly file?: string;
   readonly digest?: string;
+  /** It is read once, so its file may go on being trained. */
+  readonly network?: Network;
   /** Of a Python agent in a team file: where its module is looked for first. */
   readonly folder?: string;
 }
 
 export const REMOTE = "remote";
 export const PERSON = "person";
+/** The network that ships with the package. */
+export const TRAINED = "trained";
 
 type Named = Pick<Seat, "policy">;
 
@@ -28,6 +33,8 @@ const after = (prefix: string, { policy }: Named): string | undefined =>
 export const modelName = (seat: Named): string | undefined => after("llm:", seat);
 export const moduleName = (seat: Named): string | undefined => after("js:", seat);
 export const pythonName = (seat: Named): string | undefined => after("py:", seat);
+export const networkName = (seat: Named): string | undefined => after("onnx:", seat);
+export const isNetwork = (seat: Named): boolean => seat.policy === TRAINED || networkName(seat) !== undefined;
 export const isPython = (seat: Named): boolean => pythonName(seat) !== undefined;
 export const isRemote = ({ policy }: Named): boolean => policy === REMOTE;
 export const isPerson = ({ policy }: Named): boolean => policy === PERSON;
@@ -38,3 +45,6 @@ export const isOutside = (seat: Named): boolean => isRemote(seat) || isPerson(se
 
 /** A model, a person or a user's code, as against a built-in agent. It may keep an episode waiting. */
 export const isGuest = (seat: Named): boolean => isModel(seat) || moduleName(seat) !== undefined || isOutside(seat);
+
+/** As against a built-in partner. */
+export const isStudied = (seat: Named): boolean => isGuest(seat) || isNetwork(seat);

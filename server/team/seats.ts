@@ -1,15 +1,31 @@
 // From --team and the flags beside it to seats.
-import { resolve } from "node:path";
+import { join, resolve } from "node:path";
 import { InputError } from "../../sim/errors.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
 import { baseUrl, keyIn, usualKeyVariable } from "../models/address.js";
 import { USUAL_SAMPLING } from "../models/chat.js";
 import { digestOfModule } from "../modules.js";
+import { readPlayable } from "../network/model-file.js";
+import { versionOf } from "../network/network.js";
+import { PACKAGE_FOLDER } from "../version.js";
 import { findHarness, readLaws, withLaws } from "./harness.js";
 import { checkAgentName } from "./members.js";
 import { digestOfPython } from "./python.js";
-import { isGuest, isModel, isOutside, isPython, moduleName, pythonName, type Seat } from "./seat.js";
+import {
+  isGuest,
+  isModel,
+  isNetwork,
+  isOutside,
+  isPython,
+  isStudied,
+  moduleName,
+  networkName,
+  pythonName,
+  type Seat,
+} from "./seat.js";
 import { readTeamFile, type SeatRequest } from "./team-file.js";
+
+const TRAINED_FILE = join(PACKAGE_FOLDER, "agents", "trained.onnx");
 
 export interface TeamRequest {
   /** Agents, or one team file. Left out, the earlier team plays again. */
@@ -53,7 +69,7 @@ function serverOf(
 }
 
 /**
- * `--harness` and `--laws` are for the agents under study: the models and users' agents if there are any, since a
+ * `--harness` and `--laws` are for the agents under study: the models, networks and users' agents if there are any, since a
  * harness that is made for them would hobble a built-in partner. A seat that keeps its agent keeps what it had `earlier`.
  */
 export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = []): Seat[] {
@@ -66,18 +82,23 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
   return requests.map((asked, index) => {
     const { policy, folder = "" } = asked;
     checkAgentName(policy);
-    const isStudied = isGuest(asked) || !requests.some(isGuest);
+    const takesFlags = isStudied(asked) || !requests.some(isStudied);
     const before = earlier[index] && isGuest(earlier[index]) === isGuest(asked) ? earlier[index] : undefined;
     const plain =
       asked.harness ??
-      (isStudied ? given : undefined) ??
+      (takesFlags ? given : undefined) ??
       before?.harness ??
       findHarness(isModel(asked) ? "dialog" : "base");
-    const harness = withLaws(plain, [...(asked.laws ?? []), ...(isStudied ? laws : [])]);
+    const harness = withLaws(plain, [...(asked.laws ?? []), ...(takesFlags ? laws : [])]);
     const module = moduleName(asked);
     if (module) {
       const file = resolve(folder, module);
       return { policy, harness, file, digest: digestOfModule(file) };
+    }
+    if (isNetwork(asked)) {
+      const name = networkName(asked);
+      const network = readPlayable(name === undefined ? TRAINED_FILE : resolve(folder, name));
+      return { policy, harness, network, digest: versionOf(network) };
     }
     const python = pythonName(asked);
     if (python) return { policy, harness, folder, digest: digestOfPython(python, folder) };

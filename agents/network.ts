@@ -1,0 +1,65 @@
+// The policy of a network that scores each option from its facts. Where the network runs is up to the scorer.
+import { InputError } from "../sim/errors.js";
+import type { Random } from "../sim/random.js";
+import { encoderFor } from "./features.js";
+import type { Choice, Decision, Policy } from "./policy.js";
+
+export interface Scores {
+  /** One for each option. */
+  readonly logits: Float32Array;
+  /** Of the weights that gave them. */
+  readonly version: string;
+}
+
+/** A network, in this thread or on a policy server. */
+export interface Scorer {
+  /** The names of its inputs. */
+  readonly features: readonly string[];
+  /** Takes one decision: its options' features, one option after another. */
+  score(features: Float32Array): Promise<Scores>;
+  close(): Promise<void>;
+}
+
+/** All that went into a choice, for a trainer. */
+export interface Sampled {
+  readonly features: Float32Array;
+  readonly chosen: number;
+  readonly probability: number;
+}
+
+/** A replay keeps this many digits of a probability. */
+const DIGITS = 1e4;
+
+export function softmax(logits: ArrayLike<number>): number[] {
+  let [largest, total] = [-Infinity, 0];
+  for (let i = 0; i < logits.length; i++) largest = Math.max(largest, logits[i]!);
+  const shares: number[] = [];
+  for (let i = 0; i < logits.length; i++) total += shares[i] = Math.exp(logits[i]! - largest);
+  return shares.map((share) => share / total);
+}
+
+export function drawFrom(probabilities: readonly number[], random: Random): number {
+  let left = random.next();
+  for (let i = 0; i < probabilities.length; i++) {
+    left -= probabilities[i]!;
+    if (left < 0) return i;
+  }
+  return probabilities.findLastIndex((probability) => probability > 0);
+}
+
+export function networkPolicy(scorer: Scorer, onSampled?: (decision: Decision, sampled: Sampled) => void): Policy {
+  const encode = encoderFor(scorer.features);
+  const choose = async (decision: Decision): Promise<Choice> => {
+    const { options, random } = decision;
+    if (options.length === 0) return { command: "Done[]" };
+    const features = encode(decision);
+    const { logits, version } = await scorer.score(features);
+    const probabilities = softmax(logits);
+    if (probabilities.some(Number.isNaN)) throw new InputError(`The network ${version} overflows, and scores NaN.`);
+    const chosen = drawFrom(probabilities, random);
+    onSampled?.(decision, { features, chosen, probability: probabilities[chosen]! });
+    const rounded = probabilities.map((probability) => Math.round(probability * DIGITS) / DIGITS);
+    return { command: options[chosen]!, probabilities: rounded, policyVersion: version };
+  };
+  return { needsGuidance: true, isBuiltIn: true, decide: (decisions) => Promise.all(decisions.map(choose)) };
+}

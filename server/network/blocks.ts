@@ -1,0 +1,61 @@
+// Decisions have different numbers of options, and a tensor is a box. Those of like size go together, and each is
+// filled out with copies of its first option, which the network's pooling cannot tell from one.
+import type { Tensor } from "./runtime.js";
+
+/** One more call of the runtime costs about as much as this many rows. */
+const ROWS_WORTH_A_CALL = 128;
+/** Larger blocks fall out of the processor's cache. */
+const MOST_ROWS = 2048;
+
+export interface Block extends Tensor {
+  /** Which decision each line of the block is. */
+  readonly members: readonly number[];
+  /** The options in each line, padding included. */
+  readonly options: number;
+}
+
+function blockOf(decisions: readonly Float32Array[], members: readonly number[], width: number): Block {
+  const length = decisions[members[0]!]!.length;
+  const data = new Float32Array(members.length * length);
+  members.forEach((member, line) => {
+    const own = decisions[member]!;
+    const start = line * length;
+    data.set(own, start);
+    for (let at = own.length; at < length; at += width) data.copyWithin(start + at, start, start + width);
+  });
+  return { data, dims: [members.length, length / width, width], members, options: length / width };
+}
+
+/** Each decision is its options' features, one option after another. */
+export function blocksOf(decisions: readonly Float32Array[], width: number): Block[] {
+  const longestFirst = decisions.map((_, index) => index).sort((a, b) => decisions[b]!.length - decisions[a]!.length);
+  const groups: number[][] = [];
+  let [options, padding] = [0, Infinity];
+  for (const index of longestFirst) {
+    const own = decisions[index]!.length / width;
+    padding += options - own;
+    if (padding > ROWS_WORTH_A_CALL || groups.at(-1)!.length * options >= MOST_ROWS) {
+      groups.push([]);
+      [options, padding] = [own, 0];
+    }
+    groups.at(-1)!.push(index);
+  }
+  return groups.map((members) => blockOf(decisions, members, width));
+}
+
+/** Runs each block, and gives every decision its own part of the outputs. */
+export async function scoreBlocks(
+  decisions: readonly Float32Array[],
+  blocks: readonly Block[],
+  run: (block: Block) => Promise<Float32Array>,
+): Promise<Float32Array[]> {
+  const scores = Array<Float32Array>(decisions.length);
+  for (const block of blocks) {
+    const output = await run(block);
+    block.members.forEach((member, line) => {
+      const start = line * block.options;
+      scores[member] = output.subarray(start, start + decisions[member]!.length / block.dims[2]!);
+    });
+  }
+  return scores;
+}

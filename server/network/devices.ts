@@ -1,0 +1,2 @@
+export const DEVICES = ["auto", "cpu", "webgpu", "cuda"] as const;
+export type Device = (typeof DEVICES)[number];

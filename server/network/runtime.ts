@@ -1,0 +1,64 @@
+// ONNX Runtime, which is optional and loaded on first use.
+import { toBinary } from "@bufbuild/protobuf";
+import { type ModelProto, ModelProtoSchema } from "onnx-buf";
+import type * as Ort from "onnxruntime-node";
+import { InputError } from "../../sim/errors.js";
+import { WorkError } from "../errors.js";
+import type { Device } from "./devices.js";
+
+export interface Placement {
+  readonly device?: Device;
+  /** For the CPU. Default 1. */
+  readonly threads?: number;
+}
+
+export interface Tensor {
+  readonly data: Float32Array;
+  readonly dims: readonly number[];
+}
+
+export interface Session {
+  /** It blocks the thread while it computes. */
+  run(inputs: Readonly<Record<string, Tensor>>): Promise<Record<string, Float32Array>>;
+  close(): Promise<void>;
+}
+
+const FATAL_ONLY = 4;
+
+async function runtime(): Promise<typeof Ort> {
+  try {
+    const ort = await import("onnxruntime-node");
+    // Its errors reach us as exceptions, so its log would only repeat them.
+    ort.env.logLevel = "fatal";
+    return ort;
+  } catch (error) {
+    const cause = (error as Error).message.split("\n")[0];
+    throw new WorkError(
+      `Networks need onnxruntime-node, which cannot be loaded: ${cause}. Install it with: npm install onnxruntime-node --ignore-scripts`,
+    );
+  }
+}
+
+export async function openSession(model: ModelProto, { device = "auto", threads = 1 }: Placement): Promise<Session> {
+  const { InferenceSession, Tensor } = await runtime();
+  const provider = device === "auto" ? "cpu" : device;
+  const session = await InferenceSession.create(toBinary(ModelProtoSchema, model), {
+    executionProviders: [provider],
+    intraOpNumThreads: threads,
+    interOpNumThreads: 1,
+    logSeverityLevel: FATAL_ONLY,
+    // Idle threads would otherwise spin on the cores that play the episodes.
+    extra: { session: { intra_op: { allow_spinning: "0" } } },
+  }).catch((error: Error) => {
+    if (provider === "cpu") throw error;
+    throw new InputError(`The device ${provider} cannot be used: ${error.message.trim()} Use --device cpu.`);
+  });
+  return {
+    async run(inputs) {
+      const feeds = Object.entries(inputs).map(([name, { data, dims }]) => [name, new Tensor("float32", data, dims)]);
+      const outputs = await session.run(Object.fromEntries(feeds));
+      return Object.fromEntries(Object.entries(outputs).map(([name, { data }]) => [name, data as Float32Array]));
+    },
+    close: () => session.release(),
+  };
+}
