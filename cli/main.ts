@@ -28,5 +28,5 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 process.stderr.on("error", () => {});
 
 // A server lives long enough for V8's own settings to pay.
-if (process.argv[2] !== "serve") tuneEngine();
+if (!["serve", "policy-server"].includes(process.argv[2]!)) tuneEngine();
 await program().parseAsync().catch(report);

@@ -10,6 +10,7 @@ import { forkCommand } from "./fork.js";
 import { harnessCommand } from "./harness.js";
 import { importCommand } from "./import.js";
 import { note } from "./output.js";
+import { policyServerCommand } from "./policy-server.js";
 import { probeCommand } from "./probe.js";
 import { runCommand } from "./run.js";
 import { serveCommand } from "./serve.js";
@@ -28,6 +29,7 @@ const COMMANDS: readonly (() => Command)[] = [
   probeCommand,
   serveCommand,
   agentCommand,
+  policyServerCommand,
   importCommand,
   benchCommand,
 ];

@@ -5,8 +5,9 @@ import type { Address } from "../server/live/guard.js";
 import type { ModelSettings } from "../server/models/settings.js";
 import type { RunPlan, RunRequest } from "../server/run.js";
 import type { Run } from "../server/run-folder.js";
-import { isGuest, isModel, isOutside, isRemote } from "../server/team/seat.js";
+import { isGuest, isModel, isNetwork, isOutside, isRemote } from "../server/team/seat.js";
 import { TRACKS } from "../sim/observation.js";
+import { deviceOption } from "./device-flags.js";
 import {
   choice,
   episodesOption,
@@ -33,11 +34,13 @@ interface Flags extends Omit<RunRequest, "scenario">, ModelSettings, Address {
 
 function noteIdleFlags(
   { tasks, team }: RunPlan,
-  { episodes = 0, split, llmUrl, workers = 1, port, host }: Flags,
+  { episodes = 0, split, llmUrl, workers = 1, port, host, policyServer, device }: Flags,
 ): void {
   const hasModel = team.some(isModel);
   if (llmUrl !== undefined && !hasModel) note("--llm-url does nothing without a model. Put llm:MODEL in --team.");
   if ((port ?? host) !== undefined && !team.some(isRemote)) note("--port and --host do nothing without a remote seat.");
+  if ((policyServer ?? device) !== undefined && !team.some(isNetwork))
+    note("--policy-server and --device do nothing without a network. Put onnx:FILE in --team.");
   if (workers > 1 && (hasModel || team.some(isOutside)))
     note("A team with a model or another process plays in one thread. Use --concurrency in place of --workers.");
   if ("family" in tasks.source) return;
@@ -83,7 +86,7 @@ async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
   )
     .finally(() => bar.stop())
     .catch((error) => {
-      if (!(error instanceof WorkError) || !plan.team.some(isGuest)) throw error;
+      if (!(error instanceof WorkError) || !(plan.team.some(isGuest) || flags.policyServer)) throw error;
       throw new WorkError(`${error.message}\nStopped, with ${unfinished(plan, saved, total)}`);
     });
 }
@@ -128,6 +131,8 @@ export function runCommand(): Command {
       somePath,
     )
     .addOption(lawsOption())
+    .option("--policy-server <url>", "a cohabit policy-server, to run the team's networks")
+    .addOption(deviceOption().conflicts("policyServer"))
     .option("--failed-from <run>", "play only what that run failed, on its terms but for those given here", somePath)
     .option("--out <dir>", "the run folder (default: one under runs/, named after the run)", somePath)
     .option("--dialogue", "print the first episode's messages, and what it left undone")

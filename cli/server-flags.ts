@@ -4,9 +4,7 @@ import { numberFrom, wholeNumber } from "./flags.js";
 
 export const seconds = numberFrom(0, 1_000_000);
 
-/** What `serve` shares with a run that has a `remote` seat. */
-export function withServerFlags(command: Command, heading: string): Command {
-  const { turnTimeout, returnTimeout } = USUAL_LIMITS;
+export function withAddressFlags(command: Command, heading: string): Command {
   return command
     .optionsGroup(heading)
     .option("--port <n>", "the port to listen on (default: any free one)", wholeNumber(0, 65_535))
@@ -15,7 +13,13 @@ export function withServerFlags(command: Command, heading: string): Command {
       "--allow-host <name>",
       "another name by which clients reach it; repeatable",
       (name, earlier: string[] = []) => [...earlier, name],
-    )
+    );
+}
+
+/** What `serve` shares with a run that has a `remote` seat. */
+export function withServerFlags(command: Command, heading: string): Command {
+  const { turnTimeout, returnTimeout } = USUAL_LIMITS;
+  return withAddressFlags(command, heading)
     .option(
       "--turn-timeout <seconds>",
       `how long a seat may take over a turn; 0 for ever (default: ${turnTimeout})`,

@@ -17,7 +17,7 @@ import { describeSource, describeTeam, isSameSource, termsOf } from "./run-terms
 import { RunWriter } from "./run-writer.js";
 import { digestOf, fileNameOf, findTasks, type Tasks } from "./tasks.js";
 import { checkSeats, modelsFor } from "./team/members.js";
-import { isGuest, isOutside, isPerson, type Seat } from "./team/seat.js";
+import { isGuest, isOutside, isPerson, isScoredAfar, type Seat } from "./team/seat.js";
 import { seatsOf, type TeamRequest } from "./team/seats.js";
 import { VERSION } from "./version.js";
 
@@ -26,6 +26,7 @@ const MAX_EPISODES = 1_000_000;
 const FAMILY_EPISODES = 20;
 /** Starting a thread costs about as much as this many episodes. */
 const EPISODES_WORTH_A_WORKER = 100;
+const EPISODES_TO_FILL_BATCHES = 32;
 
 export interface RunRequest extends Conditions, TeamRequest {
   readonly scenario?: string;
@@ -132,6 +133,12 @@ function missingByHouse({ tasks, manifest }: RunPlan, rows: readonly (EpisodeRow
   return [...houses.values()];
 }
 
+/** How many episodes are in flight at once, if the team keeps them waiting. */
+function lanesFor(team: readonly Seat[], { concurrency }: RunControls): number | undefined {
+  if (team.some(isGuest)) return concurrency ?? USUAL_SETTINGS.concurrency;
+  return team.some(isScoredAfar) ? (concurrency ?? EPISODES_TO_FILL_BATCHES) : undefined;
+}
+
 /** Plays what the folder lacks. Returns the planned episodes that are finished: all of them, unless it was stopped. */
 export async function playRun(plan: RunPlan, controls: RunControls = {}): Promise<Run> {
   const { folder, manifest, team, plugins } = plan;
@@ -156,7 +163,7 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     const missing = houses.reduce((sum, jobs) => sum + jobs.length, 0);
     controls.onStart?.(plannedEpisodes(manifest) - missing);
     const worthwhile = Math.min(availableParallelism(), Math.ceil(missing / EPISODES_WORTH_A_WORKER));
-    const lanes = team.some(isGuest) ? (controls.concurrency ?? USUAL_SETTINGS.concurrency) : undefined;
+    const lanes = lanesFor(team, controls);
     if (team.some(isOutside) && missing > 0) {
       const stay = { folder, team, concurrency: lanes!, fail: (error: unknown) => failure.abort(error) };
       guests = await (await import("./live/guests.js")).Guests.invite(stay, controls);

@@ -43,19 +43,29 @@ export function blocksOf(decisions: readonly Float32Array[], width: number): Blo
   return groups.map((members) => blockOf(decisions, members, width));
 }
 
-/** Runs each block, and gives every decision its own part of the outputs. */
+/** Gives every decision its own part of the blocks' outputs. */
+export function scoresOf(
+  decisions: readonly Float32Array[],
+  blocks: readonly Block[],
+  outputs: readonly Float32Array[],
+): Float32Array[] {
+  const scores = Array<Float32Array>(decisions.length);
+  blocks.forEach(({ members, options, dims }, place) => {
+    members.forEach((member, line) => {
+      const start = line * options;
+      scores[member] = outputs[place]!.subarray(start, start + decisions[member]!.length / dims[2]!);
+    });
+  });
+  return scores;
+}
+
+/** Runs the blocks in turn. */
 export async function scoreBlocks(
   decisions: readonly Float32Array[],
   blocks: readonly Block[],
   run: (block: Block) => Promise<Float32Array>,
 ): Promise<Float32Array[]> {
-  const scores = Array<Float32Array>(decisions.length);
-  for (const block of blocks) {
-    const output = await run(block);
-    block.members.forEach((member, line) => {
-      const start = line * block.options;
-      scores[member] = output.subarray(start, start + decisions[member]!.length / block.dims[2]!);
-    });
-  }
-  return scores;
+  const outputs: Float32Array[] = [];
+  for (const block of blocks) outputs.push(await run(block));
+  return scoresOf(decisions, blocks, outputs);
 }

@@ -13,7 +13,7 @@ import type { Models } from "../models/models.js";
 import type { ModelSettings } from "../models/settings.js";
 import { importDefault } from "../modules.js";
 import type { Network } from "../network/network.js";
-import { isModel, isOutside, PERSON, REMOTE, type Seat, TRAINED } from "./seat.js";
+import { isModel, isOutside, PERSON, REMOTE, type Scoring, type Seat, TRAINED } from "./seat.js";
 
 /** By digest, for this thread. Episodes share a policy so that their decisions can be batched. */
 const loaded = new Map<string, Promise<Policy>>();
@@ -50,8 +50,12 @@ async function loadPolicy(file: string, digest: string): Promise<Policy> {
   };
 }
 
-async function policyOf(network: Network): Promise<Policy> {
-  return networkPolicy(await (await import("../network/batcher.js")).Batcher.open(network));
+async function policyOf(network: Network, { policyServer, device }: Scoring): Promise<Policy> {
+  return networkPolicy(
+    policyServer === undefined
+      ? await (await import("../network/batcher.js")).Batcher.open(network, { device })
+      : await (await import("../policy-server/client.js")).remoteScorer(policyServer, network),
+  );
 }
 
 /** Undefined if no seat needs a model, so that other teams never load an HTTP client. */
@@ -79,8 +83,8 @@ export function membersOf(seats: readonly Seat[], models?: Models, { isHosted = 
     if (isOutside(seat)) throw new InputError(`${name} plays only in cohabit run and cohabit serve. Change --team.`);
     if (isModel(seat)) return modelMember(name, models?.modelFor(seat) ?? unconnected, harness);
     if (!digest) return member(name, harness);
-    const key = `${file} ${digest}`;
-    if (!loaded.has(key)) loaded.set(key, network ? policyOf(network) : loadPolicy(file!, digest));
+    const key = [file, digest, seat.policyServer, seat.device].join(" ");
+    if (!loaded.has(key)) loaded.set(key, network ? policyOf(network, seat) : loadPolicy(file!, digest));
     return { name, harness, policy: await loaded.get(key)! };
   };
   return Promise.all(seats.map(memberIn));

@@ -1,9 +1,16 @@
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Sampling } from "../models/chat.js";
+import { type Device, providerOf } from "../network/devices.js";
 import type { Network } from "../network/network.js";
 
+/** Where networks compute: on a policy server, or else on a device in the thread that plays. */
+export interface Scoring {
+  readonly policyServer?: string;
+  readonly device?: Device;
+}
+
 /** A member of a team as plain data, which can go to a worker. */
-export interface Seat {
+export interface Seat extends Scoring {
   /** As `--team` names it. */
   readonly policy: string;
   readonly harness: Harness;
@@ -45,6 +52,10 @@ export const isOutside = (seat: Named): boolean => isRemote(seat) || isPerson(se
 
 /** A model, a person or a user's code, as against a built-in agent. It may keep an episode waiting. */
 export const isGuest = (seat: Named): boolean => isModel(seat) || moduleName(seat) !== undefined || isOutside(seat);
+
+/** A network on a policy server or a GPU, which is worth its cost only for many decisions at a time. */
+export const isScoredAfar = ({ policyServer, device }: Scoring): boolean =>
+  policyServer !== undefined || providerOf(device) !== "cpu";
 
 /** As against a built-in partner. */
 export const isStudied = (seat: Named): boolean => isGuest(seat) || isNetwork(seat);

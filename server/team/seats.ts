@@ -21,13 +21,14 @@ import {
   moduleName,
   networkName,
   pythonName,
+  type Scoring,
   type Seat,
 } from "./seat.js";
 import { readTeamFile, type SeatRequest } from "./team-file.js";
 
 const TRAINED_FILE = join(PACKAGE_FOLDER, "agents", "trained.onnx");
 
-export interface TeamRequest {
+export interface TeamRequest extends Scoring {
   /** Agents, or one team file. Left out, the earlier team plays again. */
   readonly team?: readonly string[];
   readonly harness?: string;
@@ -98,7 +99,8 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
     if (isNetwork(asked)) {
       const name = networkName(asked);
       const network = readPlayable(name === undefined ? TRAINED_FILE : resolve(folder, name));
-      return { policy, harness, network, digest: versionOf(network) };
+      const { policyServer, device } = request;
+      return { policy, harness, network, digest: versionOf(network), policyServer, device };
     }
     const python = pythonName(asked);
     if (python) return { policy, harness, folder, digest: digestOfPython(python, folder) };

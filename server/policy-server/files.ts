@@ -1,0 +1,62 @@
+// The model files that a server is started with.
+import { existsSync, statSync } from "node:fs";
+import { basename } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { InputError, quote } from "../../sim/errors.js";
+import { readNetwork } from "../network/model-file.js";
+import { Refusal } from "./frames.js";
+import type { Store } from "./store.js";
+
+const WATCH_MILLISECONDS = 250;
+
+export interface Watcher {
+  onSwap(name: string, version: string): void;
+  onError(error: unknown): void;
+}
+
+export class ModelFile {
+  readonly name: string;
+  private readonly path: string;
+  private stamp = "";
+
+  /** `NAME=FILE`, or a file that is named after itself. A path that exists is never split. */
+  constructor(argument: string) {
+    const [, name, path] = (!existsSync(argument) && /^([^=/\\]+)=(.+)$/s.exec(argument)) || [];
+    this.path = path ?? argument;
+    this.name = name ?? basename(argument).replace(/\.onnx$/i, "");
+  }
+
+  /** Returns the version. */
+  async loadInto(store: Store): Promise<string> {
+    this.stamp = this.stampNow();
+    const model = await store.add(readNetwork(this.path), this.name).catch((error) => {
+      throw error instanceof Refusal ? new InputError(`${this.path}: ${error.message}`) : error;
+    });
+    store.release(model);
+    return model.about.version;
+  }
+
+  /** Polls, because a file that is replaced whole escapes the system's watchers. A bad file leaves the old weights. */
+  async follow(store: Store, { onSwap, onError }: Watcher, signal: AbortSignal): Promise<void> {
+    while (await sleep(WATCH_MILLISECONDS, true, { signal }).catch(() => false)) {
+      if (this.stampNow() !== this.stamp)
+        await this.loadInto(store).then((version) => onSwap(this.name, version), onError);
+    }
+  }
+
+  private stampNow(): string {
+    try {
+      const { ino, size, ctimeMs, mtimeMs } = statSync(this.path);
+      return [ino, size, ctimeMs, mtimeMs].join();
+    } catch {
+      return "unreadable";
+    }
+  }
+}
+
+export function modelFilesOf(names: readonly string[]): ModelFile[] {
+  const files = names.map((argument) => new ModelFile(argument));
+  const twice = files.find(({ name }, place) => files.findIndex((other) => other.name === name) < place);
+  if (twice) throw new InputError(`Two models would be named ${quote(twice.name)}. Name each, as in first=FILE.`);
+  return files;
+}

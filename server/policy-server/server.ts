@@ -1,0 +1,112 @@
+// `cohabit policy-server`: scores the decisions of many clients in shared batches.
+import { setMaxListeners } from "node:events";
+import type { IncomingMessage } from "node:http";
+import { WebSocketServer } from "ws";
+import { Random } from "../../sim/random.js";
+import type { WorkError } from "../errors.js";
+import { type Answer, send } from "../http.js";
+import { type Address, Guard, NEEDS_TOKEN, tokenInEnvironment } from "../live/guard.js";
+import { HEALTHY, openPort, pathOf, turnAway, USUAL_HOST } from "../live/port.js";
+import { providerOf } from "../network/devices.js";
+import { randomNetwork } from "../network/network.js";
+import type { Placement } from "../network/runtime.js";
+import { Engine } from "./engine.js";
+import { modelFilesOf, type Watcher } from "./files.js";
+import { SOCKET_PATH } from "./frames.js";
+import { type Limits, MOST_CLIENTS, MOST_FRAME_BYTES, USUAL_LIMITS } from "./limits.js";
+import { Metrics } from "./metrics.js";
+import { Queue } from "./queue.js";
+import { Store } from "./store.js";
+import { Visitor } from "./visitor.js";
+
+const GOING_AWAY = 1001;
+
+export interface PolicyServerRequest extends Address, Placement, Partial<Limits> {
+  /** Each is `NAME=FILE` or `FILE`. */
+  readonly files: readonly string[];
+  readonly watch?: boolean;
+}
+
+export interface PolicyServer {
+  readonly url: string;
+  readonly device: string;
+  /** The version that each file had at the start, by name. */
+  readonly models: Readonly<Record<string, string>>;
+  /** Settles if the server can no longer compute. */
+  readonly broken: Promise<WorkError>;
+  /** Answers what it has taken, and then sends its clients away. */
+  close(): Promise<void>;
+}
+
+export type Report = ReturnType<Metrics["report"]> & { device: string; connections: number; models: number };
+
+const asJson = (value: unknown): Answer => [200, "application/json", JSON.stringify(value)];
+
+async function start(request: PolicyServerRequest, engine: Engine, watcher: Watcher): Promise<PolicyServer> {
+  const { maxBatch = USUAL_LIMITS.maxBatch, maxQueue = USUAL_LIMITS.maxQueue } = request;
+  const guard = new Guard(request.host ?? USUAL_HOST, request.allowHost ?? [], tokenInEnvironment());
+  const files = modelFilesOf(request.files);
+  const device = providerOf(request.device);
+  const store = new Store(engine);
+  // A missing device must stop a server that starts with no model, too.
+  store.release(await store.add(randomNetwork(["trial"], 1, Random.of("trial"))));
+  const models: [string, string][] = [];
+  for (const file of files) models.push([file.name, await file.loadInto(store)]);
+
+  const metrics = new Metrics();
+  const queue = new Queue({ engine, store, metrics }, { maxBatch, maxQueue });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MOST_FRAME_BYTES });
+  const stopping = new AbortController();
+  const { signal } = stopping;
+  const page = (asked: IncomingMessage): Answer => {
+    const path = pathOf(asked);
+    if (path === "/health") return HEALTHY;
+    if (!guard.admitsHeader(asked)) return [401, "text/plain", NEEDS_TOKEN];
+    if (path === "/models") return asJson(store.list());
+    if (path !== "/metrics") return [404, "text/plain", "A policy server has /health, /models and /metrics."];
+    const now = { device, connections: sockets.clients.size, models: store.list().length };
+    return asJson({ ...now, ...metrics.report(queue.depth) } satisfies Report);
+  };
+  const port = await openPort(request, guard, {
+    onRequest: (asked, response) => send(response, page(asked)),
+    onUpgrade(asked, connection, head) {
+      if (!guard.admitsHeader(asked)) return turnAway(connection, 401, NEEDS_TOKEN);
+      if (pathOf(asked) !== SOCKET_PATH) return turnAway(connection, 404, `The socket is at ${SOCKET_PATH}.`);
+      if (sockets.clients.size >= MOST_CLIENTS) {
+        return turnAway(connection, 503, `The server takes at most ${MOST_CLIENTS} connections.`);
+      }
+      sockets.handleUpgrade(asked, connection, head, (socket) => {
+        const visitor = new Visitor(socket, { store, queue, metrics, report: watcher.onError });
+        socket.on("message", (frame: Buffer) => signal.aborted || visitor.take(frame));
+        // ws has already closed the connection, with the code that says why.
+        socket.on("error", () => metrics.refusals.invalid++);
+      });
+    },
+  });
+  setMaxListeners(files.length + 1, signal);
+  const following = request.watch ? files.map((file) => file.follow(store, watcher, signal)) : [];
+  return {
+    url: port.url,
+    device,
+    models: Object.fromEntries(models),
+    broken: engine.ended,
+    async close() {
+      stopping.abort();
+      await port.close(async () => {
+        await Promise.all([queue.drained(), ...following]);
+        for (const socket of sockets.clients) socket.close(GOING_AWAY, "The server is stopping.");
+      });
+      await engine.close();
+    },
+  };
+}
+
+export async function servePolicies(request: PolicyServerRequest, watcher: Watcher): Promise<PolicyServer> {
+  const engine = new Engine(request);
+  try {
+    return await start(request, engine, watcher);
+  } catch (error) {
+    await engine.close();
+    throw error;
+  }
+}
