@@ -102,7 +102,7 @@ export function beginTurn(
     state.planning ??= startPlanning();
     followPlanning(state.planning, observation, planRounds);
   }
-  const situation = new Situation(observation, state.memory, harness);
+  const situation = new Situation(observation, state.memory, harness, state.history, state.commands);
   const options = runsElsewhere ? [] : optionsUnder(harness, situation);
   const turn: Turn = {
     decision: {

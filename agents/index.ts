@@ -1,4 +1,4 @@
-export type { Facts } from "./facts.js";
+export type { Facts } from "./facts/facts.js";
 export { BASE_HARNESS, type Harness } from "./harness/schema.js";
 export { parseHarness } from "./harness/shipped.js";
 export type { ChatReply, ChatRequest, Model } from "./llm/model.js";

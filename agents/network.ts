@@ -1,7 +1,7 @@
 // The policy of a network that scores each option from its facts. Where the network runs is up to the scorer.
 import { InputError } from "../sim/errors.js";
 import type { Random } from "../sim/random.js";
-import { encoderFor } from "./features.js";
+import { encoderFor } from "./facts/features.js";
 import type { Choice, Decision, Policy } from "./policy.js";
 
 export interface Scores {
@@ -24,7 +24,7 @@ export interface Scorer {
 export interface Sampled {
   readonly features: Float32Array;
   readonly chosen: number;
-  readonly probability: number;
+  readonly probabilities: readonly number[];
 }
 
 /** A replay keeps this many digits of a probability. */
@@ -57,7 +57,7 @@ export function networkPolicy(scorer: Scorer, onSampled?: (decision: Decision, s
     const probabilities = softmax(logits);
     if (probabilities.some(Number.isNaN)) throw new InputError(`The network ${version} overflows, and scores NaN.`);
     const chosen = drawFrom(probabilities, random);
-    onSampled?.(decision, { features, chosen, probability: probabilities[chosen]! });
+    onSampled?.(decision, { features, chosen, probabilities });
     const rounded = probabilities.map((probability) => Math.round(probability * DIGITS) / DIGITS);
     return { command: options[chosen]!, probabilities: rounded, policyVersion: version };
   };

@@ -2,7 +2,7 @@ import type { Observation } from "../sim/observation.js";
 import type { Random } from "../sim/random.js";
 import type { DecisionNotes } from "../sim/replay/format.js";
 import type { Attempt, ControllerState } from "./controller.js";
-import type { Facts } from "./facts.js";
+import type { Facts } from "./facts/facts.js";
 import type { Harness } from "./harness/schema.js";
 import type { Situation } from "./situation.js";
 

@@ -2,8 +2,10 @@ import { FloorPlan } from "../sim/house/floor-plan.js";
 import { floorPoint, type Point } from "../sim/math.js";
 import { isTakeable, type Observation, type Sighting } from "../sim/observation.js";
 import { commandText } from "../sim/skills/command.js";
+import type { Attempt } from "./controller.js";
 import type { Harness } from "./harness/schema.js";
 import { type Step, selects } from "./household/agenda.js";
+import { Needs } from "./household/needs.js";
 import { type Standing, standingOf } from "./household/standing.js";
 import type { Claim, Memory, Report } from "./memory.js";
 import { newsOf } from "./talk/news.js";
@@ -49,12 +51,17 @@ export class Situation {
   readonly standing: Standing | undefined;
   private knownLoad: Load | undefined = undefined;
   private knownLeads: Lead[] | undefined = undefined;
+  private knownNeeds: Needs | undefined = undefined;
+  private knownDropOff: Lead | null | undefined = undefined;
   private knownNews: Statement[] | undefined = undefined;
 
   constructor(
     readonly observation: Observation,
     readonly memory: Memory,
     private readonly harness: Harness,
+    /** The agent's latest commands, and how many it has given in all. */
+    readonly history: readonly Attempt[],
+    readonly commands: number,
   ) {
     this.plan = FloorPlan.of(observation.briefing);
     this.wants = wantsOf(observation.briefing.goal);
@@ -116,6 +123,17 @@ export class Situation {
 
   /** Where the drop-off has been seen or said to be. */
   get dropOff(): Lead | undefined {
+    if (this.knownDropOff === undefined) this.knownDropOff = this.findDropOff() ?? null;
+    return this.knownDropOff ?? undefined;
+  }
+
+  /** Where there is a standing. */
+  get needs(): Needs | undefined {
+    this.knownNeeds ??= this.standing && new Needs(this.standing, this.observation.briefing.skills);
+    return this.knownNeeds;
+  }
+
+  private findDropOff(): Lead | undefined {
     for (const piece of this.observation.furniture) {
       if (piece.isDropOff) return this.leadFromSight(piece, false, "Deliver[]");
     }

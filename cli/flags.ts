@@ -25,7 +25,7 @@ export function somePath(text: string): string {
   return text;
 }
 
-function names(text: string): string[] {
+export function names(text: string): string[] {
   const list = text.split(",").map((name) => name.trim());
   if (list.includes("")) throw new InvalidArgumentError("Give names with commas between them, as in scripted,rhp.");
   return list;
@@ -64,7 +64,7 @@ export function withConditionFlags(command: Command): Command {
 export function pluginOption(): Option {
   return new Option(
     "--plugin <module>",
-    "a JavaScript file that adds families, predicates or skills; repeatable",
+    "a JavaScript file that adds families, predicates, skills or trainer stages; repeatable",
   ).argParser((path, earlier: string[] = []) => [...earlier, somePath(path)]);
 }
 

@@ -14,12 +14,14 @@ import { policyServerCommand } from "./policy-server.js";
 import { probeCommand } from "./probe.js";
 import { runCommand } from "./run.js";
 import { serveCommand } from "./serve.js";
+import { trainCommand } from "./train.js";
 import { verifyCommand } from "./verify.js";
 import { viewCommand } from "./view.js";
 
 const COMMANDS: readonly (() => Command)[] = [
   runCommand,
   viewCommand,
+  trainCommand,
   compareCommand,
   checkCommand,
   verifyCommand,

@@ -39,7 +39,7 @@ export function rowOf({ prompt, reply }: Example): string {
 export const isSuccess = ({ result, interrupted }: Replay): boolean => result.success && !interrupted;
 
 /** Neither a command that was refused, nor giving up, is worth learning. */
-function worthLearning({ decisions, events }: Replay): Set<RecordedDecision> {
+export function worthLearning({ decisions, events }: Replay): Set<RecordedDecision> {
   const refused = new Set(
     events.flatMap((event) =>
       event.type === "result" && event.status === "refused" ? `${event.since} ${event.agent}` : [],

@@ -18,19 +18,26 @@ export const CHECKPOINTS_FOLDER = "checkpoints";
 const count = z.int().min(0);
 const measure = z.number().optional();
 
+/** A family's full name, or the name of a file or folder with a digest of what it holds. */
+const scenarios = z.array(z.object({ name: z.string(), digest: z.string().optional() }));
+
 const manifestSchema = z.object({
   format: z.literal(TRAINING_FORMAT),
   version: z.literal(TRAINING_VERSION),
   cohabit: z.string(),
   engine: z.int(),
-  /** A family's full name, or the name of a file or folder with a digest of what it holds. */
-  scenarios: z.array(z.object({ name: z.string(), digest: z.string().optional() })),
+  scenarios,
+  /** If it is not on those. */
+  validation: scenarios.optional(),
   /** Whole, with its defaults filled in. */
   recipe: z.looseObject({ name: z.string() }),
   harness: z.looseObject({ name: z.string() }),
   conditions: z.looseObject({}).optional(),
+  features: z.array(z.string()).optional(),
   /** The version of the weights that it started from. */
   init: z.string().optional(),
+  /** The digest of each partner or teacher that comes from a file. */
+  agents: z.record(z.string(), z.string()).optional(),
   /** The saved episodes that it learns from. */
   from: z.array(z.string()).optional(),
   plugins: z.array(pluginRecord).optional(),

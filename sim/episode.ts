@@ -120,6 +120,11 @@ export class Episode {
     };
   }
 
+  /** @internal For each proposition of the goal, how many of its copies count now. */
+  get satisfied(): number[] {
+    return [...this.world.state.satisfied];
+  }
+
   /** What one agent knows. Asking changes nothing. */
   observe(agentName: string): Observation {
     const index = this.world.agentNames.indexOf(agentName);

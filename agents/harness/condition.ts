@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { quote, suggestion } from "../../sim/errors.js";
 import { SKILLS } from "../../sim/skills/registry.js";
-import { FACTS, type FactName, type Facts } from "../facts.js";
+import { FACTS, type FactName, type Facts } from "../facts/facts.js";
 
 const range = z
   .strictObject({ min: z.number().optional(), max: z.number().optional() })

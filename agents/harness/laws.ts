@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { parseWith } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
-import type { Facts } from "../facts.js";
+import type { Facts } from "../facts/facts.js";
 import { type Condition, conditionSchema, holds } from "./condition.js";
 
 const LAWS_FORMAT = "cohabit-laws";

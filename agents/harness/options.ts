@@ -1,7 +1,7 @@
 import { isTakeable } from "../../sim/observation.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { CONTINUE, SKILLS } from "../../sim/skills/registry.js";
-import { type Facts, factsOf } from "../facts.js";
+import { type Facts, factsOf } from "../facts/facts.js";
 import { requestsOf } from "../household/news.js";
 import type { Decision } from "../policy.js";
 import type { Situation } from "../situation.js";

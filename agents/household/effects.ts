@@ -8,9 +8,10 @@ export interface Effects {
   readonly fitsGoal: boolean;
   readonly breaksOrder: boolean;
   readonly undoesGoal: boolean;
+  readonly isEarly: boolean;
 }
 
-export const NO_EFFECTS: Effects = { fitsGoal: false, breaksOrder: false, undoesGoal: false };
+export const NO_EFFECTS: Effects = { fitsGoal: false, breaksOrder: false, undoesGoal: false, isEarly: false };
 
 /** Whether a `link` step asks for these two to be together. */
 export function links(step: Step, a: Belief, b: Belief): boolean {
@@ -29,6 +30,7 @@ function judged(standing: Standing, thing: Belief, served: readonly Step[], undo
     fitsGoal: served.some(isHelped),
     breaksOrder: served.some((step) => standing.isPremature(step)),
     undoesGoal,
+    isEarly: served.some((step) => standing.isPending(step) && !standing.isOpen(step)),
   };
 }
 

@@ -2,7 +2,7 @@
 import pluralize from "pluralize";
 import { floorPoint } from "../../sim/math.js";
 import { parseCommand } from "../../sim/skills/command.js";
-import type { Facts } from "../facts.js";
+import type { Facts } from "../facts/facts.js";
 import type { Decision } from "../policy.js";
 import { attemptLine, furnitureWords, messageLine, objectLine } from "./words.js";
 

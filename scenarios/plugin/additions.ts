@@ -11,12 +11,10 @@ import type { Skill } from "../../sim/skills/skill.js";
 import { readScenario } from "../authored/read.js";
 import { type Family, pooledFamily, type Split } from "../family.js";
 import type { CustomFamily, TaskContext } from "./api.js";
-import { atOnce, guarded } from "./guard.js";
+import { atOnce, callback, guarded } from "./guard.js";
 
 const name = taskSchema.shape.id;
 const words = z.string().trim().min(1).max(1000);
-const callback = <Callback>() =>
-  z.custom<NonNullable<Callback>>((value) => typeof value === "function", "Give a function.");
 
 const skillSchema = z.strictObject({
   name: z.string().regex(/^[A-Z][A-Za-z\d]{0,39}$/, "Use up to 40 letters and digits, starting with a capital."),

@@ -5,8 +5,9 @@ import { addFamily } from "../families.js";
 import { familyFrom, predicateFrom, skillFrom } from "./additions.js";
 import type { Plugin } from "./api.js";
 import { pluginFault } from "./guard.js";
+import { addAdvantage, addReward } from "./stages.js";
 
-/** Adds a plugin's families, predicates and skills to this thread, for good. `name` is for messages. */
+/** Adds a plugin's families, predicates, skills and trainer stages to this thread, for good. `name` is for messages. */
 export async function applyPlugin(plugin: Plugin, name = "plugin"): Promise<void> {
   if (typeof plugin !== "function") {
     throw new InputError(
@@ -18,6 +19,8 @@ export async function applyPlugin(plugin: Plugin, name = "plugin"): Promise<void
       addFamily: (family) => addFamily(familyFrom(name, family)),
       addPredicate: (predicate) => addPredicate(predicateFrom(name, predicate)),
       addSkill: (skill) => addSkill(skillFrom(name, skill)),
+      addReward: (reward) => addReward(name, reward),
+      addAdvantage: (advantage) => addAdvantage(name, advantage),
     });
   } catch (error) {
     throw pluginFault(name, "It cannot be loaded", error);

@@ -1,3 +1,4 @@
+import { z } from "zod";
 import { InputError } from "../../sim/errors.js";
 
 /** Whatever a plugin's code threw, as bad input with the plugin's name and, where the stack has it, its line. */
@@ -29,3 +30,6 @@ export function atOnce<Result>(result: Result): Result {
   result.catch(() => {});
   throw new InputError("It returned a promise. It must answer at once, so it cannot be async.");
 }
+
+export const callback = <Callback>() =>
+  z.custom<NonNullable<Callback>>((value) => typeof value === "function", "Give a function.");

@@ -1,6 +1,6 @@
 // What clients and `cohabit serve` say to each other over socket.io. docs/protocol.md describes it.
 import { z } from "zod";
-import type { Facts } from "../../agents/facts.js";
+import type { Facts } from "../../agents/facts/facts.js";
 import { MOST_LAWS } from "../../agents/harness/laws.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Teammate } from "../../agents/policy.js";

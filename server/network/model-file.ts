@@ -9,7 +9,7 @@ import {
   StringStringEntryProtoSchema,
 } from "onnx-buf";
 import { z } from "zod";
-import { featureNames } from "../../agents/features.js";
+import { canEncode } from "../../agents/facts/features.js";
 import { InputError, parseWith, quote } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
 import { inFile, readBytes } from "../files.js";
@@ -81,13 +81,12 @@ export function readNetwork(path: string): Network {
   return inFile(path, () => decodeNetwork(bytes));
 }
 
-/** Refuses a network that reads a fact which is not there to give it. A skill that is not there is never offered. */
+/** Refuses a network that reads a fact which is not there to give it. */
 export function readPlayable(path: string): Network {
   const network = readNetwork(path);
-  const known = featureNames();
-  const unknown = network.features.find((name) => !known.includes(name) && !name.startsWith("skill="));
+  const unknown = network.features.find((name) => !canEncode(name));
   if (unknown === undefined) return network;
   throw new InputError(
-    `${path} reads the fact ${quote(unknown)}, which is not known here. Upgrade Cohabit, or pass the --plugin that it was trained with.`,
+    `${path} reads the fact ${quote(unknown)}, which this version of Cohabit lacks. Upgrade Cohabit.`,
   );
 }

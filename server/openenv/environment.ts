@@ -1,9 +1,11 @@
 // One episode as OpenEnv sees it: every step gives commands, and gets the next observation.
-import { featureNames, featuresOf } from "../../agents/features.js";
+
+import { encoderFor, featureNames } from "../../agents/facts/features.js";
 import { readCommand } from "../../agents/llm/reading.js";
 import type { Decision } from "../../agents/policy.js";
 import { promptFor } from "../../agents/prompt/prompt.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
+import { round } from "../../sim/math.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
 import type { Chair } from "../live/chair.js";
 import type { Lobby } from "../live/lobby.js";
@@ -14,6 +16,7 @@ import { isOutside, REMOTE } from "../team/seat.js";
 import { jointActionSchema, type Reset, type State, type StepResult, seatActionSchema, type View } from "./messages.js";
 import { fitOptions, idleCommand } from "./options.js";
 
+const FEATURE_STEPS = 10_000;
 const USUAL_AGENTS = 2;
 /** Of a reply, only the end is searched for a command. */
 const LONGEST_REPLY = 100_000;
@@ -146,7 +149,7 @@ export class Environment {
 
   private viewOf(decision: Decision): View {
     const { features, reset } = this;
-    const { observation, facts } = decision;
+    const { observation } = decision;
     const { options, omitted } = fitOptions(decision, reset.max_options);
     const prompt = reset.text === false ? undefined : promptFor(decision);
     return {
@@ -154,10 +157,15 @@ export class Environment {
       options,
       omitted,
       doing: observation.doing ?? undefined,
-      features: features && options.map((option) => featuresOf(facts(option), features)),
+      features: features && featureRows(features, decision, options),
       raw: reset.raw ? { ...observation } : undefined,
     };
   }
+}
+
+function featureRows(names: readonly string[], decision: Decision, options: readonly string[]): number[][] {
+  const all = Array.from(encoderFor(names)(decision, options), (value) => round(value, FEATURE_STEPS));
+  return options.map((_, row) => all.slice(row * names.length, (row + 1) * names.length));
 }
 
 /** The options whose numbers a reply may give. */

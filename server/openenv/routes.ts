@@ -2,7 +2,7 @@
 import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import { z } from "zod";
-import { featureNames } from "../../agents/features.js";
+import { featureNames } from "../../agents/facts/features.js";
 import type { Answer } from "../http.js";
 import { MOST_MESSAGE_BYTES } from "../live/limits.js";
 import { type Menu, PROTOCOL } from "../live/protocol.js";

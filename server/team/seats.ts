@@ -26,7 +26,7 @@ import {
 } from "./seat.js";
 import { readTeamFile, type SeatRequest } from "./team-file.js";
 
-const TRAINED_FILE = join(PACKAGE_FOLDER, "agents", "trained.onnx");
+export const TRAINED_FILE = join(PACKAGE_FOLDER, "agents", "trained.onnx");
 
 export interface TeamRequest extends Scoring {
   /** Agents, or one team file. Left out, the earlier team plays again. */

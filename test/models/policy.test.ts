@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
-import type { Facts } from "../../agents/facts.js";
+import type { Facts } from "../../agents/facts/facts.js";
 import { SHIPPED_HARNESSES } from "../../agents/harness/shipped.js";
 import {
   type ChatReply,

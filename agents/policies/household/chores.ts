@@ -2,7 +2,8 @@
 import { type Step, selects, targetsOf } from "../../household/agenda.js";
 import { type Belief, isLost, isSameSite, type Site } from "../../household/beliefs.js";
 import { gather } from "../../household/gather.js";
-import { carrying, changing, faucetFor, fetching, mayStandAt, needsFaucet } from "./moves.js";
+import { needsFaucet } from "../../household/needs.js";
+import { carrying, changing, faucetFor, fetching, mayStandAt } from "./moves.js";
 import type { Errand, Outlook } from "./outlook.js";
 import { destinationOf, isHarmless, isUnsettled, sitesFor } from "./sites.js";
 

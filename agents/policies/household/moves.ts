@@ -2,6 +2,7 @@
 import { distanceBetween, floorPoint, minBy } from "../../../sim/math.js";
 import type { ChangeSkill } from "../../household/agenda.js";
 import { type Belief, isSameSite, type Site, siteAt } from "../../household/beliefs.js";
+import { needsFaucet } from "../../household/needs.js";
 import type { Outlook } from "./outlook.js";
 
 /** A thing this near is worth trying to handle without first walking up to it. */
@@ -57,10 +58,6 @@ export function carrying(outlook: Outlook, thing: Belief, site: Site, anchor?: B
   if (outlook.can("Rearrange") && !isShut(outlook, site)) return command;
   if (!outlook.holds(thing)) return fetching(outlook, thing);
   return isShut(outlook, site) ? opening(outlook, site) : atThing(outlook, site.name, command);
-}
-
-export function needsFaucet({ piece, sighting }: Belief, skill: ChangeSkill): boolean {
-  return !piece && (skill === "Fill" || skill === "Pour" || (skill === "Clean" && sighting?.needsWashing === true));
 }
 
 export function faucetFor(outlook: Outlook, thing: Belief): Site | undefined {

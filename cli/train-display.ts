@@ -1,0 +1,38 @@
+// Training's progress on standard error: a line for each validation and, on a terminal, a bar below them.
+import type { Metrics } from "../server/training-folder.js";
+import type { LoopControls } from "../trainer/training/loop.js";
+import { note } from "./output.js";
+import { progressBar } from "./progress.js";
+
+const TITLES = ["iteration", "seconds", "episodes", "val progress", "success", "ticks", "messages"];
+
+const lineOf = (cells: readonly string[]): string =>
+  cells.map((cell, index) => cell.padStart(TITLES[index]!.length)).join("  ");
+
+export class TrainingDisplay {
+  private readonly bar: ReturnType<typeof progressBar>;
+  private hasTitles = false;
+
+  constructor(private readonly budget: Pick<LoopControls, "minutes" | "iterations">) {
+    this.bar = progressBar(budget.minutes === undefined ? "iterations" : "seconds");
+  }
+
+  show({ iteration, seconds, episodes, valProgress, valSuccess, valTicks, valMessages }: Metrics): void {
+    const { minutes, iterations = 0 } = this.budget;
+    const [total, done] =
+      minutes === undefined ? [iterations, iteration] : [Math.round(minutes * 60), Math.round(seconds)];
+    if (valProgress !== undefined) {
+      this.bar.stop();
+      if (!this.hasTitles) note(lineOf(TITLES));
+      this.hasTitles = true;
+      const scores = [valProgress.toFixed(3), valSuccess!.toFixed(3), valTicks!.toFixed(0), valMessages!.toFixed(1)];
+      note(lineOf([String(iteration), seconds.toFixed(0), String(episodes), ...scores]));
+    }
+    if (this.bar.isActive) this.bar.update(Math.min(done, total));
+    else this.bar.start(total, Math.min(done, total));
+  }
+
+  stop(): void {
+    this.bar.stop();
+  }
+}

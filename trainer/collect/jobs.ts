@@ -1,0 +1,42 @@
+// What a worker is asked to do, as plain data.
+import type { Harness } from "../../agents/harness/schema.js";
+import type { Network } from "../../server/network/network.js";
+import type { PluginFile } from "../../server/plugins.js";
+import type { Task } from "../../server/tasks.js";
+import type { Seat } from "../../server/team/seat.js";
+import type { Conditions } from "../../sim/scenario/conditions.js";
+
+export interface EpisodeJob {
+  readonly task: Task;
+  /** With the scenario's id and the repeat, it gives the episode's seed, as in a run. */
+  readonly seed: number;
+  readonly repeat: number;
+  readonly group: string;
+  /** It is cut down to the scenario's places. */
+  readonly teamSize: number;
+  /** Who holds every seat but one, and a number from 0 to 1 that chooses that one. Left out, the learner holds all. */
+  readonly partner?: { readonly seat: Seat; readonly lot: number };
+  /** Who plays in the learner's place, to be imitated. */
+  readonly teacher?: Seat;
+  /** Given for training, where the episode is cut off after so many steps. A validation keeps only the result. */
+  readonly mostSteps?: number;
+  /** A folder to write the replay in. */
+  readonly saveIn?: string;
+}
+
+export interface SavedJob {
+  readonly file: string;
+  readonly onlySuccessful: boolean;
+}
+
+export type Job = EpisodeJob | SavedJob;
+
+/** What the jobs of an iteration share. */
+export interface Terms {
+  readonly network: Network;
+  readonly harness: Harness;
+  readonly conditions: Conditions | undefined;
+  readonly plugins: readonly PluginFile[];
+  readonly hasCritic: boolean;
+  readonly policyServer: string | undefined;
+}

@@ -1,0 +1,25 @@
+// People and scripted agents give commands that are not on offer. A network can only learn the nearest that is.
+import type { Decision } from "../../agents/policy.js";
+import { understand } from "../../agents/talk/understand.js";
+import { distanceBetween } from "../../sim/math.js";
+import { parseCommand, splitArguments } from "../../sim/skills/command.js";
+
+function kindsIn(command: string): string[] {
+  const parsed = parseCommand(command);
+  return parsed?.skill === "Talk" ? understand(parsed.text).map(({ kind }) => kind) : [];
+}
+
+/** -1 if nothing on offer does the same job. */
+export function nearestOption({ options, situation, observation }: Decision, command: string): number {
+  if (options.includes(command)) return options.indexOf(command);
+  const parsed = parseCommand(command);
+  if (parsed?.skill === "Talk") {
+    const said = kindsIn(command);
+    return options.findIndex((option) => kindsIn(option).some((kind) => said.includes(kind)));
+  }
+  const { dropOff } = situation;
+  if (parsed?.skill !== "WalkTo" || !dropOff) return -1;
+  const [x = NaN, z = NaN] = splitArguments(parsed.text).map(Number);
+  const isThere = distanceBetween([x, z], dropOff.position) <= observation.briefing.goal!.dropOff!.radius;
+  return isThere ? options.indexOf(dropOff.command) : -1;
+}

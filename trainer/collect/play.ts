@@ -1,0 +1,85 @@
+// Plays one episode for the trainer.
+import { join } from "node:path";
+import { nextStep } from "../../agents/controller.js";
+import { encoderFor } from "../../agents/facts/features.js";
+import { Match } from "../../agents/match.js";
+import { networkPolicy, type Sampled, type Scorer } from "../../agents/network.js";
+import type { Decision, Policy } from "../../agents/policy.js";
+import { recordsOf } from "../../server/plugins.js";
+import { textOf } from "../../server/replay-text.js";
+import { episodeSeed } from "../../server/run-terms.js";
+import { writeAtomically } from "../../server/save.js";
+import { fileNameOf, scenarioOf } from "../../server/tasks.js";
+import { membersOf } from "../../server/team/members.js";
+import type { EpisodeJob, Terms } from "./jobs.js";
+import { nearestOption } from "./nearest-option.js";
+import { Tracker } from "./tracker.js";
+import type { Played } from "./trajectory.js";
+
+/** As replays name the seat. Each decision has the version of the weights. */
+const LEARNER = "learner";
+
+/** The learner's side of a worker, for one version of the weights. */
+export class Actor {
+  readonly policy: Policy;
+  private readonly sampled = new WeakMap<Decision, Sampled>();
+  private readonly encode: (decision: Decision) => Float32Array;
+
+  constructor(
+    readonly scorer: Scorer,
+    readonly version: string,
+  ) {
+    this.policy = networkPolicy(scorer, (decision, sampled) => this.sampled.set(decision, sampled));
+    this.encode = encoderFor(scorer.features);
+  }
+
+  /** What went into its own choice. */
+  drawn(decision: Decision): Sampled | undefined {
+    return this.sampled.get(decision);
+  }
+
+  /** Another's command, as if it were its own. Undefined if it could not have given it. */
+  shown(decision: Decision, command: string, given?: readonly number[]): Sampled | undefined {
+    const { options, seat, observation } = decision;
+    const chosen = command === nextStep(seat, observation) ? -1 : nearestOption(decision, command);
+    if (chosen < 0) return undefined;
+    return { features: this.encode(decision), chosen, probabilities: given ?? options.map(() => 1 / options.length) };
+  }
+}
+
+export async function playEpisode(job: EpisodeJob, terms: Terms, actor: Actor): Promise<Played> {
+  const { partner, teacher, mostSteps, saveIn } = job;
+  const scenario = scenarioOf(job.task);
+  const size = Math.min(job.teamSize, scenario.agents.length);
+  const isOwn = (seat: number): boolean => !partner || seat === Math.floor(partner.lot * size);
+  const [own = { name: LEARNER, policy: actor.policy, harness: terms.harness }] = await membersOf(
+    teacher ? [teacher] : [],
+  );
+  const [other] = await membersOf(partner ? [partner.seat] : []);
+  const team = Array.from({ length: size }, (_, seat) => (isOwn(seat) ? own : other!));
+  const seed = episodeSeed(job.seed, scenario.id, job.repeat);
+  const match = Match.start(scenario, team, { seed, conditions: terms.conditions, record: saveIn !== undefined });
+  const tracker = new Tracker(match.episode, terms.hasCritic);
+  if (mostSteps !== undefined) {
+    match.intercept = async (decision, seat, usual) => {
+      const choice = await usual();
+      if (!isOwn(seat)) return choice;
+      const sampled = teacher ? actor.shown(decision, choice.command) : actor.drawn(decision);
+      if (sampled) tracker.decided(decision, seat, sampled, teacher ? undefined : choice.policyVersion);
+      return choice;
+    };
+  }
+  try {
+    for (let steps = 0; match.episode.status === "running" && steps < (mostSteps ?? Infinity); steps++) {
+      await match.step();
+      tracker.stepped();
+    }
+  } finally {
+    match.episode.cutOff();
+  }
+  if (saveIn !== undefined) {
+    const name = fileNameOf(scenario.id) + (job.repeat > 0 ? `.r${job.repeat}` : "");
+    writeAtomically(join(saveIn, `${name}.json`), textOf({ ...match.replay(), plugins: recordsOf(terms.plugins) }));
+  }
+  return tracker.finish(job.group);
+}

@@ -1,0 +1,66 @@
+// Goes through a saved episode again, so that its decisions can be learned from.
+import { isDeepStrictEqual } from "node:util";
+import type { Decision } from "../../agents/policy.js";
+import { member } from "../../agents/team.js";
+import { readReplay } from "../../server/files.js";
+import { AUTOMATIC } from "../../server/live/protocol.js";
+import { commandUnder, requireExact, restart, stepFinder } from "../../server/retrace.js";
+import { isSuccess, worthLearning } from "../../server/sft.js";
+import { isGuest } from "../../server/team/seat.js";
+import { InputError } from "../../sim/errors.js";
+import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
+import type { SavedJob, Terms } from "./jobs.js";
+import type { Actor } from "./play.js";
+import { Tracker } from "./tracker.js";
+import type { Played } from "./trajectory.js";
+
+const NO_EXAMPLES = ["random", "idle"];
+
+/** People, outside agents and models if it has any, since a built-in agent is then only their partner. */
+function isExample({ team }: Replay, seat: number): boolean {
+  const own = team[seat];
+  return !own || (team.some(isGuest) ? isGuest(own) : !NO_EXAMPLES.includes(own.policy));
+}
+
+/** By the ids that the families and the importers give. */
+export const isHeldOut = (scenarioId: string): boolean => /-test-/.test(scenarioId);
+
+/** The same weights under another harness are another policy. */
+function wasDrawnBy({ version }: Actor, step: RecordedDecision, { options }: Decision, replay: Replay): boolean {
+  if (step.policyVersion !== version) return false;
+  const offered = step.options?.map((index) => replay.optionTexts[index]);
+  // A replay rounds a very small probability to 0.
+  return (
+    isDeepStrictEqual(offered, options) && Boolean(step.probabilities?.[options.indexOf(step.macro ?? step.command)])
+  );
+}
+
+export async function retraceEpisode({ file, onlySuccessful }: SavedJob, terms: Terms, actor: Actor): Promise<Played> {
+  const replay = readReplay(file);
+  if (isHeldOut(replay.scenario.id)) {
+    throw new InputError(`${file} is an episode of a test split, which is never trained on. Give --from another run.`);
+  }
+  if (onlySuccessful && !isSuccess(replay)) return { result: replay.result, experiences: [] };
+  await requireExact(file, replay, "learned from");
+  const team = replay.scenario.agents.map(() => member("idle", terms.harness));
+  // The track changes what an agent is shown, never what happens.
+  const match = restart({ ...replay, track: "guided" }, team, { record: false });
+  const tracker = new Tracker(match.episode, terms.hasCritic);
+  const [stepFor, worthy] = [stepFinder(replay.decisions), worthLearning(replay)];
+  match.intercept = async (decision, seat) => {
+    const step = stepFor(decision)!;
+    const command = commandUnder(terms.harness, step);
+    const isOwn = wasDrawnBy(actor, step, decision, replay);
+    const isKept = isOwn || (isExample(replay, seat) && worthy.has(step) && step.policyVersion !== AUTOMATIC);
+    const sampled = isKept && actor.shown(decision, command, isOwn ? step.probabilities : undefined);
+    if (sampled) tracker.decided(decision, seat, sampled, isOwn ? actor.version : undefined);
+    return { command };
+  };
+  const last = replay.decisions.at(-1)?.tick ?? -1;
+  while (match.episode.status === "running" && match.episode.tick <= last) {
+    await match.step();
+    tracker.stepped();
+  }
+  match.episode.cutOff();
+  return tracker.finish(`saved ${replay.scenario.id}`);
+}

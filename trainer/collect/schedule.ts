@@ -1,0 +1,69 @@
+// Which episodes an iteration plays. They follow from the seed and the iteration alone, so a resumed run plays the same.
+import { drawFrom } from "../../agents/network.js";
+import { POOL_SIZES } from "../../scenarios/family.js";
+import type { Task, Tasks } from "../../server/tasks.js";
+import { Random } from "../../sim/random.js";
+import type { TrainingPlan } from "../training/plan.js";
+import { HANDFUL } from "./collector.js";
+import type { EpisodeJob, SavedJob } from "./jobs.js";
+
+const TASKS_IN_A_HOUSE = 1_000_000;
+
+function drawTask(tasks: Tasks, house: number, random: Random): Task {
+  if (tasks.count < Infinity) return tasks.task(random.integer(0, tasks.count - 1));
+  return tasks.task(house + POOL_SIZES.train * random.integer(0, TASKS_IN_A_HOUSE));
+}
+
+/** The scenarios take turns. A handful shares a house, since building one costs several episodes. */
+export function trainingJobs(
+  { recipe, sources, partners, teacher, seed, from }: TrainingPlan,
+  iteration: number,
+): EpisodeJob[] {
+  if (recipe.advantage === "none" && !teacher && from.length > 0) return [];
+  const random = Random.of("training", seed, iteration);
+  const groups = Math.ceil(recipe.episodes / recipe.group);
+  const groupsInAHouse = Math.ceil(HANDFUL / recipe.group);
+  const houses = Math.ceil(groups / groupsInAHouse);
+  let house = 0;
+  return Array.from({ length: groups }, (_, group) => {
+    if (group % groupsInAHouse === 0) house = random.integer(0, POOL_SIZES.train - 1);
+    const turn = iteration * houses + Math.floor(group / groupsInAHouse);
+    const task = drawTask(sources[turn % sources.length]!, house, random);
+    const { seat } =
+      partners[
+        drawFrom(
+          partners.map(({ share }) => share),
+          random,
+        )
+      ]!;
+    const shared = {
+      task,
+      seed: random.integer(0, 0x7fffffff),
+      group: String(group),
+      teamSize: random.pick(recipe.teamSizes),
+      partner: seat && { seat, lot: random.next() },
+      teacher,
+      mostSteps: recipe.mostSteps,
+    };
+    return Array.from({ length: recipe.group }, (_, repeat) => ({ ...shared, repeat }));
+  }).flat();
+}
+
+export function savedJobs({ recipe, seed }: TrainingPlan, files: readonly string[], iteration: number): SavedJob[] {
+  const drawn = Random.of("saved", seed, iteration).shuffled(files).slice(0, recipe.savedEpisodes);
+  return drawn.map((file) => ({ file, onlySuccessful: recipe.onlySuccessful }));
+}
+
+/** The episodes that `cohabit run` would play first, with the learner in every seat. */
+export function validationJobs({ recipe, validation }: TrainingPlan, saveIn: string): EpisodeJob[] {
+  return validation.flatMap((val) =>
+    Array.from({ length: recipe.valEpisodes }, (_, index) => ({
+      task: val.task(index % val.count),
+      seed: 0,
+      repeat: Math.floor(index / val.count),
+      group: "",
+      teamSize: recipe.teamSizes[0]!,
+      saveIn: index < recipe.valReplays ? saveIn : undefined,
+    })),
+  );
+}

@@ -1,0 +1,85 @@
+// Follows one match, and keeps what the trainer needs of it.
+import type { Sampled } from "../../agents/network.js";
+import type { Decision } from "../../agents/policy.js";
+import type { Episode } from "../../sim/episode.js";
+import { globalState } from "./global-state.js";
+import type { Experience, Played, Step } from "./trajectory.js";
+
+/** Shares of a room that round to the same part of this count as the same. */
+const ROOM_PARTS = 2;
+
+function anchorOf({ observation: { self, doing, rooms }, situation }: Decision): string {
+  const seen = rooms.map((room) => Math.round(room.seen * ROOM_PARTS)).join("");
+  return [self.room, ...self.hands, doing, seen, ...situation.stillNeeded()].join("|");
+}
+
+interface Seat {
+  readonly steps: Step[];
+  readonly versions: Set<string | undefined>;
+  latest: Sampled;
+}
+
+export class Tracker {
+  private readonly seats = new Map<number, Seat>();
+  private readonly progress: { tick: number; value: number }[];
+  private readonly heldAtStart: readonly number[];
+
+  constructor(
+    private readonly episode: Episode,
+    private readonly hasCritic: boolean,
+  ) {
+    this.progress = [{ tick: 0, value: episode.result.progress }];
+    this.heldAtStart = episode.satisfied;
+  }
+
+  /** `version` is given if those weights drew the choice from `sampled.probabilities`. */
+  decided(decision: Decision, seat: number, sampled: Sampled, version: string | undefined): void {
+    const own = this.seats.get(seat) ?? { steps: [], versions: new Set(), latest: sampled };
+    this.seats.set(seat, own);
+    own.latest = sampled;
+    own.versions.add(version);
+    const { features, chosen, probabilities } = sampled;
+    own.steps.push({
+      tick: this.episode.tick,
+      command: decision.options[chosen]!,
+      anchor: anchorOf(decision),
+      features,
+      chosen,
+      logProbability: version === undefined ? 0 : Math.log(probabilities[chosen]!),
+      state: this.stateOf(own),
+    });
+  }
+
+  stepped(): void {
+    const { ticks: tick, progress: value } = this.episode.result;
+    if (value !== this.progress.at(-1)!.value) this.progress.push({ tick, value });
+  }
+
+  finish(group: string): Played {
+    const { episode, progress } = this;
+    const { result, satisfied } = episode;
+    const keptStart = this.heldAtStart.every((count, index) => satisfied[index]! >= count);
+    const experiences = [...this.seats]
+      .sort(([a], [b]) => a - b)
+      .map(
+        ([seat, own]): Experience => ({
+          task: episode.scenario.id,
+          seat,
+          steps: own.steps,
+          progress,
+          result,
+          keptStart,
+          group: `${group} ${seat}`,
+          policyVersion: own.versions.size === 1 ? [...own.versions][0] : undefined,
+          finalState: result.status === "truncated" ? this.stateOf(own) : undefined,
+        }),
+      );
+    return { result, experiences };
+  }
+
+  private stateOf(own: Seat): Float32Array | undefined {
+    if (!this.hasCritic) return undefined;
+    const partners = [...this.seats.values()].filter((seat) => seat !== own).map(({ latest }) => latest);
+    return globalState(own.latest, partners, this.episode, this.progress.at(-1)!.value);
+  }
+}

@@ -1,0 +1,32 @@
+// What an episode leaves for the trainer.
+import type { Trajectory } from "../../scenarios/plugin/stages.js";
+import type { EpisodeResult } from "../../sim/replay/format.js";
+
+export interface Step {
+  readonly tick: number;
+  readonly command: string;
+  readonly anchor: string;
+  /** The network's input, and the option that was taken. */
+  readonly features: Float32Array;
+  readonly chosen: number;
+  /** Of that option, under the weights that chose it. 0 if no network did. */
+  readonly logProbability: number;
+  /** The critic's input, if the recipe has one. */
+  readonly state: Float32Array | undefined;
+}
+
+export interface Experience extends Trajectory {
+  readonly steps: readonly Step[];
+  /** Those that may be compared have the same: one seat, task, team and start. */
+  readonly group: string;
+  /** The weights that chose every step, if any did. It is on-policy for as long as they are the learner's. */
+  readonly policyVersion: string | undefined;
+  /** The critic's input where the episode was cut off. */
+  readonly finalState: Float32Array | undefined;
+}
+
+export interface Played {
+  readonly result: EpisodeResult;
+  /** One for each seat that is learned from. */
+  readonly experiences: readonly Experience[];
+}

@@ -1,0 +1,61 @@
+// Does a handful of jobs together, so that their decisions share batches. It runs in a worker thread or the main one.
+import type { Scorer } from "../../agents/network.js";
+import { WorkError } from "../../server/errors.js";
+import { Batcher } from "../../server/network/batcher.js";
+import { versionOf } from "../../server/network/network.js";
+import { loadPluginFiles } from "../../server/plugins.js";
+import { InputError } from "../../sim/errors.js";
+import { init } from "../../sim/init.js";
+import type { Job, Terms } from "./jobs.js";
+import { Actor, playEpisode } from "./play.js";
+import { retraceEpisode } from "./saved.js";
+import type { Played } from "./trajectory.js";
+
+export interface Handful extends Terms {
+  readonly jobs: readonly Job[];
+}
+
+/** An error would lose its class between threads. */
+export type Outcome =
+  { readonly played: readonly Played[] } | { readonly isBadInput: boolean; readonly message: string };
+
+let current: Actor | undefined;
+
+async function scorerFor({ network, policyServer }: Terms): Promise<Scorer> {
+  if (policyServer === undefined) return Batcher.open(network);
+  throw new Error("REMOTE");
+}
+
+/** Lets go of this thread's weights. */
+export async function rest(): Promise<void> {
+  const last = current;
+  current = undefined;
+  await last?.scorer.close();
+}
+
+async function actorFor(terms: Terms): Promise<Actor> {
+  const version = versionOf(terms.network);
+  if (current?.version !== version) await rest();
+  current ??= new Actor(await scorerFor(terms), version);
+  return current;
+}
+
+/** No promise is left running when one fails: a thread that is ended inside the runtime takes the process with it. */
+export async function allOf<Value>(promises: readonly Promise<Value>[]): Promise<Value[]> {
+  await Promise.allSettled(promises);
+  return Promise.all(promises);
+}
+
+export async function work({ jobs, ...terms }: Handful): Promise<Outcome> {
+  try {
+    await init();
+    await loadPluginFiles(terms.plugins);
+    const actor = await actorFor(terms);
+    const begin = (job: Job): Promise<Played> =>
+      "file" in job ? retraceEpisode(job, terms, actor) : playEpisode(job, terms, actor);
+    return { played: await allOf(jobs.map(begin)) };
+  } catch (error) {
+    if (!(error instanceof InputError || error instanceof WorkError)) throw error;
+    return { isBadInput: error instanceof InputError, message: error.message };
+  }
+}

@@ -1,0 +1,86 @@
+// Each loss takes the log-probabilities of one trajectory's steps, and gives its value and its slope for each of them.
+import { meanOf, sumOf } from "../stages/advantages.js";
+
+export interface Loss {
+  /** Summed over the steps. */
+  readonly value: number;
+  readonly slopes: readonly number[];
+}
+
+export interface Surrogate extends Loss {
+  /** How many of the steps the clip holds still. */
+  readonly clipped: number;
+}
+
+export interface Ratios {
+  readonly now: readonly number[];
+  /** Under the weights that played. */
+  readonly before: readonly number[];
+  readonly advantages: readonly number[];
+  /** How far below and above 1 a ratio may go. */
+  readonly clip: readonly [number, number];
+}
+
+function clippedAt(
+  ratio: number,
+  advantage: number,
+  [below, above]: Ratios["clip"],
+): { value: number; slope: number; clipped: number } {
+  const free = ratio * advantage;
+  const held = Math.min(Math.max(ratio, 1 - below), 1 + above) * advantage;
+  return held < free ? { value: -held, slope: 0, clipped: 1 } : { value: -free, slope: -free, clipped: 0 };
+}
+
+/** PPO's and GRPO's: a ratio for each step. */
+export function stepLoss({ now, before, advantages, clip }: Ratios): Surrogate {
+  const terms = now.map((own, step) => clippedAt(Math.exp(own - before[step]!), advantages[step]!, clip));
+  return {
+    value: sumOf(terms.map(({ value }) => value)),
+    slopes: terms.map(({ slope }) => slope),
+    clipped: sumOf(terms.map(({ clipped }) => clipped)),
+  };
+}
+
+/**
+ * GSPO's: one ratio for the trajectory, the geometric mean of its steps'. Each step keeps its own advantage, as in
+ * GSPO-token, which is the same where they are equal.
+ */
+export function sequenceLoss({ now, before, advantages, clip }: Ratios): Surrogate {
+  const drift = meanOf(now.map((own, step) => own - before[step]!));
+  return stepLoss({ now: now.map(() => drift), before: now.map(() => 0), advantages, clip });
+}
+
+export function imitationLoss(now: readonly number[]): Loss {
+  return { value: -sumOf(now), slopes: now.map(() => -1) };
+}
+
+/** The estimate u − ln u − 1 of the divergence from a reference, where u is its probability over the policy's. */
+export function klLoss(now: readonly number[], reference: readonly number[]): Loss {
+  const logs = now.map((own, step) => reference[step]! - own);
+  return { value: sumOf(logs.map((log) => Math.exp(log) - log - 1)), slopes: logs.map((log) => 1 - Math.exp(log)) };
+}
+
+export function logSoftmax(logits: ArrayLike<number>): Float64Array {
+  const logs = Float64Array.from(logits);
+  let [largest, total] = [-Infinity, 0];
+  for (const logit of logs) largest = Math.max(largest, logit);
+  for (const logit of logs) total += Math.exp(logit - largest);
+  const shift = largest + Math.log(total);
+  for (let i = 0; i < logs.length; i++) logs[i]! -= shift;
+  return logs;
+}
+
+/** One decision's entropy, and the slope for each logit of `slope × logs[chosen] − bonus × entropy`. */
+export function logitSlopes(
+  logs: Float64Array,
+  chosen: number,
+  slope: number,
+  bonus: number,
+): { entropy: number; slopes: Float64Array } {
+  const slopes = logs.map(Math.exp);
+  let entropy = 0;
+  for (let i = 0; i < logs.length; i++) entropy -= slopes[i]! * logs[i]!;
+  for (let i = 0; i < logs.length; i++) slopes[i]! *= bonus * (logs[i]! + entropy) - slope;
+  slopes[chosen]! += slope;
+  return { entropy, slopes };
+}

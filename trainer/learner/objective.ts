@@ -1,0 +1,73 @@
+// A recipe's whole loss on a minibatch, and its slope for every logit.
+import type { Experience } from "../collect/trajectory.js";
+import { sumOf } from "../stages/advantages.js";
+import type { Recipe } from "../training/recipe.js";
+import type { Weighted } from "./learner.js";
+import { imitationLoss, klLoss, logitSlopes, logSoftmax, sequenceLoss, stepLoss } from "./losses.js";
+
+export interface Minibatch {
+  /** `reference` has the starting policy's log-probabilities, if the recipe holds the policy near it. */
+  readonly weighted: readonly (Weighted & { readonly reference?: readonly number[] })[];
+  readonly examples: readonly Experience[];
+}
+
+export interface Objective {
+  readonly loss: number;
+  readonly slopes: readonly Float64Array[];
+  readonly measures: Readonly<Record<string, number>>;
+}
+
+const stepsIn = (experiences: readonly Experience[]): number => sumOf(experiences.map(({ steps }) => steps.length));
+
+/** `logits` has those of every step of `weighted`, and then of `examples`. */
+export function objectiveOf(
+  { weighted, examples }: Minibatch,
+  logits: readonly ArrayLike<number>[],
+  recipe: Pick<Recipe, "ratio" | "clip" | "entropy" | "kl" | "imitation">,
+): Objective {
+  const logs = logits.map(logSoftmax);
+  const slopes: Float64Array[] = [];
+  const measures: Record<string, number> = {};
+  let loss = 0;
+  const count = (name: string, value: number): void => {
+    measures[name] = (measures[name] ?? 0) + value;
+  };
+  const takenIn = ({ steps }: Experience): number[] =>
+    steps.map(({ chosen }, step) => logs[slopes.length + step]![chosen]!);
+  /** Returns the sum of the steps' entropies. */
+  const addSlopes = ({ steps }: Experience, slopeAt: (step: number) => number, bonus: number): number =>
+    sumOf(
+      steps.map(({ chosen }, step) => {
+        const own = logitSlopes(logs[slopes.length]!, chosen, slopeAt(step), bonus);
+        slopes.push(own.slopes);
+        return own.entropy;
+      }),
+    );
+
+  const perStep = 1 / stepsIn(weighted);
+  for (const experience of weighted) {
+    const { steps, advantages, reference } = experience;
+    const [now, before] = [takenIn(experience), steps.map(({ logProbability }) => logProbability)];
+    // GSPO averages over trajectories, and the others over steps.
+    const [surrogate, share] =
+      recipe.ratio === "sequence" ? [sequenceLoss, 1 / (weighted.length * steps.length)] : [stepLoss, perStep];
+    const policy = surrogate({ now, before, advantages, clip: recipe.clip });
+    const drift = klLoss(now, reference ?? now);
+    const slopeAt = (step: number): number => share * policy.slopes[step]! + perStep * recipe.kl * drift.slopes[step]!;
+    const entropy = addSlopes(experience, slopeAt, perStep * recipe.entropy);
+    loss += share * policy.value + perStep * (recipe.kl * drift.value - recipe.entropy * entropy);
+    count("policyLoss", share * policy.value);
+    count("entropy", perStep * entropy);
+    count("kl", perStep * klLoss(before, now).value);
+    count("clipped", perStep * policy.clipped);
+  }
+
+  const perExample = 1 / stepsIn(examples);
+  for (const experience of examples) {
+    const imitation = imitationLoss(takenIn(experience));
+    addSlopes(experience, (step) => perExample * recipe.imitation * imitation.slopes[step]!, 0);
+    loss += perExample * recipe.imitation * imitation.value;
+    count("imitationLoss", perExample * imitation.value);
+  }
+  return { loss, slopes, measures };
+}

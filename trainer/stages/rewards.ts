@@ -1,0 +1,39 @@
+// A reward says what the team is paid, and when.
+import {
+  type BUILT_IN_REWARDS,
+  type CustomReward,
+  customRewards,
+  type Payment,
+  type Trajectory,
+} from "../../scenarios/plugin/stages.js";
+
+export const REWARDS: Readonly<Record<(typeof BUILT_IN_REWARDS)[number], CustomReward["pay"]>> = {
+  outcome: ({ result }) => [{ tick: result.ticks, value: Number(result.success) }],
+  progress: ({ progress }) =>
+    progress.slice(1).map(({ tick, value }, last) => ({ tick, value: value - progress[last]!.value })),
+  gated: ({ result, keptStart }) => [{ tick: result.ticks, value: keptStart ? result.progress : 0 }],
+};
+
+/** `weights` has a weight for each reward's name. */
+export function paymentsFor(trajectory: Trajectory, weights: Readonly<Record<string, number>>): Payment[] {
+  return Object.entries(weights).flatMap(([name, weight]) => {
+    const pay = customRewards.get(name) ?? REWARDS[name as keyof typeof REWARDS];
+    return pay(trajectory).map(({ tick, value }) => ({ tick, value: weight * value }));
+  });
+}
+
+/** Skills last different times, so a discount is for each 100 ticks. */
+export const discountOver = (ticks: number, discount: number): number => discount ** (ticks / 100);
+
+/** A step collects all that is paid until the seat's next one, which after its Done is all the rest. */
+export function rewardsOf({ steps }: Pick<Trajectory, "steps">, payments: readonly Payment[], discount = 1): number[] {
+  const rewards = steps.map(() => 0);
+  for (const { tick, value } of payments) {
+    const index = Math.max(
+      0,
+      steps.findLastIndex((step) => step.tick < tick),
+    );
+    rewards[index]! += value * discountOver(Math.max(0, tick - steps[index]!.tick), discount);
+  }
+  return rewards;
+}

@@ -1,0 +1,158 @@
+// From a request to all that a training run needs, checked, with nothing written yet.
+import { basename, resolve } from "node:path";
+import { featureNames } from "../../agents/facts/features.js";
+import type { Harness } from "../../agents/harness/schema.js";
+import { conditionsFor } from "../../agents/team.js";
+import { readPlayable } from "../../server/network/model-file.js";
+import { type Network, randomNetwork, versionOf, widened } from "../../server/network/network.js";
+import { loadPlugins, type PluginFile, recordsOf } from "../../server/plugins.js";
+import { conditionsOf } from "../../server/run.js";
+import { digestOf, findTasks, type Tasks } from "../../server/tasks.js";
+import { findHarness, readLaws, withLaws } from "../../server/team/harness.js";
+import { checkSeats } from "../../server/team/members.js";
+import { isModel, isOutside, type Seat, TRAINED } from "../../server/team/seat.js";
+import { seatsOf, TRAINED_FILE } from "../../server/team/seats.js";
+import { TRAINING_FORMAT, TRAINING_VERSION, type TrainingManifest } from "../../server/training-folder.js";
+import { VERSION } from "../../server/version.js";
+import { episodeFiles } from "../../server/viewer/shelf.js";
+import { InputError } from "../../sim/errors.js";
+import { Random } from "../../sim/random.js";
+import { ENGINE_VERSION } from "../../sim/replay/format.js";
+import type { Conditions } from "../../sim/scenario/conditions.js";
+import { isHeldOut } from "../collect/saved.js";
+import { sumOf } from "../stages/advantages.js";
+import { findRecipe, type Recipe, SELF } from "./recipe.js";
+
+export interface TrainingRequest extends Conditions {
+  readonly scenarios: readonly string[];
+  readonly out: string;
+  readonly method?: string;
+  readonly reward?: string;
+  readonly partners?: readonly string[];
+  readonly teacher?: string;
+  readonly from?: readonly string[];
+  readonly val?: string;
+  readonly harness?: string;
+  readonly laws?: string;
+  readonly init?: string;
+  readonly plugin?: readonly string[];
+  readonly seed?: number;
+}
+
+export interface TrainingPlan {
+  readonly folder: string;
+  readonly manifest: TrainingManifest;
+  readonly recipe: Recipe;
+  readonly sources: readonly Tasks[];
+  readonly validation: readonly Tasks[];
+  /** Without a seat, the learner itself. The shares add up to 1. */
+  readonly partners: readonly { readonly seat: Seat | undefined; readonly share: number }[];
+  readonly teacher: Seat | undefined;
+  readonly from: readonly string[];
+  readonly start: Network;
+  readonly harness: Harness;
+  readonly conditions: Conditions | undefined;
+  readonly plugins: readonly PluginFile[];
+  readonly seed: number;
+}
+
+async function seatFor(policy: string, conditions: Conditions | undefined): Promise<Seat> {
+  if (isModel({ policy }) || isOutside({ policy })) {
+    throw new InputError(
+      `${policy} cannot play in the trainer's workers. Run or serve it, and give that folder to --from.`,
+    );
+  }
+  const seats = seatsOf({ team: [policy] });
+  if (seats.length > 1) throw new InputError(`${policy} is a whole team. Name one agent.`);
+  await checkSeats(seats, "guided", conditions);
+  return seats[0]!;
+}
+
+async function trainingTasks(name: string): Promise<Tasks> {
+  const tasks = await findTasks(name, "train", 1);
+  const held = "files" in tasks.source && tasks.source.files.find(({ id }) => isHeldOut(id));
+  if (held)
+    throw new InputError(`${held.name} is a task of a test split, which is never trained on. Take it out of ${name}.`);
+  return tasks;
+}
+
+function recordOf({ source, title }: Tasks): TrainingManifest["scenarios"][number] {
+  return "family" in source
+    ? { name: source.family }
+    : { name: title, digest: digestOf(source.files.map(({ digest }) => digest)) };
+}
+
+function startOf(init: string | undefined, { hidden }: Recipe, seed: number): Network {
+  if (init === undefined) return randomNetwork(featureNames(), hidden, Random.of("actor", seed));
+  return widened(readPlayable(init === TRAINED ? TRAINED_FILE : init), featureNames());
+}
+
+/** The files that the saved runs and servers' folders hold now. */
+export const savedFiles = ({ from }: Pick<TrainingPlan, "from">): string[] => from.flatMap(episodeFiles);
+
+export async function planTraining(request: TrainingRequest): Promise<TrainingPlan> {
+  const { scenarios, out: folder, method = "mappo", reward, init, from = [], seed = 0 } = request;
+  const plugins = await loadPlugins(request.plugin);
+  const asked = findRecipe(method, { reward, partners: request.partners, teacher: request.teacher });
+  const start = startOf(init, asked, seed);
+  const needsTeacher = asked.advantage === "none" && from.length === 0;
+  const recipe = { ...asked, hidden: start.hidden, teacher: asked.teacher ?? (needsTeacher ? "scripted" : undefined) };
+  const harness = withLaws(
+    findHarness(request.harness ?? "base"),
+    request.laws === undefined ? [] : readLaws(request.laws),
+  );
+  const conditions = conditionsFor([{ harness }], conditionsOf(request));
+  const sources = await Promise.all(scenarios.map(trainingTasks));
+  const validation = await Promise.all(
+    (request.val === undefined ? scenarios : [request.val]).map((name) => findTasks(name, "val", 1)),
+  );
+  const total = sumOf(Object.values(recipe.partners));
+  const partners = await Promise.all(
+    Object.entries(recipe.partners).map(async ([name, weight]) => ({
+      seat: name === SELF ? undefined : await seatFor(name, conditions),
+      share: weight / total,
+    })),
+  );
+  const teacher =
+    recipe.teacher === undefined ? undefined : { ...(await seatFor(recipe.teacher, conditions)), harness };
+  if (from.length > 0 && savedFiles({ from }).length === 0) {
+    throw new InputError(
+      `There is no episode in ${from.join(" or ")}. Play some first, with cohabit run or cohabit serve.`,
+    );
+  }
+  const others = [teacher, ...partners.map(({ seat }) => seat)].flatMap((seat) =>
+    seat?.digest ? [[seat.policy, seat.digest]] : [],
+  );
+  const manifest: TrainingManifest = {
+    format: TRAINING_FORMAT,
+    version: TRAINING_VERSION,
+    cohabit: VERSION,
+    engine: ENGINE_VERSION,
+    scenarios: sources.map(recordOf),
+    validation: request.val === undefined ? undefined : validation.map(recordOf),
+    recipe,
+    harness,
+    conditions,
+    features: [...start.features],
+    init: init && versionOf(start),
+    agents: others.length > 0 ? Object.fromEntries(others) : undefined,
+    from: from.length > 0 ? from.map((path) => basename(resolve(path))) : undefined,
+    plugins: recordsOf(plugins),
+    seed,
+  };
+  return {
+    folder,
+    manifest,
+    recipe,
+    sources,
+    validation,
+    partners,
+    teacher,
+    from,
+    start,
+    harness,
+    conditions,
+    plugins,
+    seed,
+  };
+}

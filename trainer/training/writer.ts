@@ -1,0 +1,129 @@
+// Holds a training folder, new or unfinished. The checkpoint says how far training has come, and all else follows it.
+import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import { writing } from "../../server/errors.js";
+import { isFolder } from "../../server/files.js";
+import { type LockListeners, lockFolder } from "../../server/folder-lock.js";
+import { encodeNetwork } from "../../server/network/model-file.js";
+import { type Network, versionOf } from "../../server/network/network.js";
+import { namesIn } from "../../server/run-folder.js";
+import { isLeftover, writeAtomically } from "../../server/save.js";
+import {
+  CHECKPOINTS_FOLDER,
+  checkpointFolder,
+  isTraining,
+  METRICS_FILE,
+  type Metrics,
+  POLICY_FILE,
+  readMetrics,
+  readTrainingManifest,
+  TRAINING_FILE,
+  type TrainingManifest,
+} from "../../server/training-folder.js";
+import { InputError } from "../../sim/errors.js";
+import type { Learner } from "../learner/learner.js";
+import { restoreCheckpoint, writeCheckpoint } from "./checkpoint.js";
+
+const CHECKPOINT_FILE = "checkpoint.json";
+const DIGITS = 6;
+
+/** The keys whose values differ, as in "seed" or "recipe.learningRate". */
+function changedKeys(old: object, now: object): string[] {
+  const keys = new Set([...Object.keys(old), ...Object.keys(now)]);
+  return [...keys].flatMap((key) => {
+    const [before, after] = [old, now].map((each) => (each as Record<string, object>)[key]);
+    if (isDeepStrictEqual(before, after)) return [];
+    return key === "recipe" ? changedKeys(before!, after!).map((inner) => `${key}.${inner}`) : key;
+  });
+}
+
+/** A later Cohabit may go on with a run, as long as its simulator and facts are the same. */
+function checkFolder(folder: string, manifest: TrainingManifest): void {
+  if (!existsSync(folder)) return;
+  if (!isFolder(folder)) throw new InputError(`${folder} is a file. Give --out a folder.`);
+  if (namesIn(folder).length === 0) return;
+  if (!isTraining(folder)) throw new InputError(`${folder} holds other files. Give --out a new or empty folder.`);
+  const changed = changedKeys(
+    { ...readTrainingManifest(folder), cohabit: manifest.cohabit },
+    JSON.parse(JSON.stringify(manifest)),
+  );
+  if (changed.length === 0) return;
+  throw new InputError(
+    `${folder} holds a different training: see ${changed.join(", ")} in its ${TRAINING_FILE}. Choose another --out, with --init to go on from its weights.`,
+  );
+}
+
+const lineOf = (row: Metrics): string =>
+  `${JSON.stringify(row, (_, value) => (typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(DIGITS)) : value))}\n`;
+
+function savePolicy(folder: string, network: Network): void {
+  writeAtomically(join(folder, POLICY_FILE), [encodeNetwork(network)]);
+}
+
+export class TrainingWriter {
+  private constructor(
+    private readonly folder: string,
+    private readonly manifest: TrainingManifest,
+    readonly close: () => Promise<void>,
+  ) {}
+
+  static async open(folder: string, manifest: TrainingManifest, listeners: LockListeners): Promise<TrainingWriter> {
+    checkFolder(folder, manifest);
+    writing(folder, () => mkdirSync(folder, { recursive: true }));
+    return new TrainingWriter(folder, manifest, await lockFolder(folder, listeners));
+  }
+
+  /** Puts the learner and the folder back to the checkpoint, and returns the rows up to it. */
+  resume(learner: Learner): Metrics[] {
+    const { folder, manifest } = this;
+    // Another run may have come first, before the lock was ours.
+    checkFolder(folder, manifest);
+    const path = join(folder, CHECKPOINT_FILE);
+    if (!isTraining(folder))
+      writeAtomically(join(folder, TRAINING_FILE), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true });
+    const rows = readMetrics(folder);
+    if (!existsSync(path) && rows.length > 1) {
+      throw new InputError(
+        `${folder} has lost its ${CHECKPOINT_FILE}. Go on from its ${POLICY_FILE}, with --init and another --out.`,
+      );
+    }
+    const totals = existsSync(path) ? restoreCheckpoint(path, learner.state()) : undefined;
+    const reached = totals?.iteration ?? -1;
+    const kept = rows.filter(({ iteration }) => iteration <= reached);
+    if (totals && kept.at(-1)?.iteration !== reached)
+      kept.push({ ...totals, policyVersion: versionOf(learner.network) });
+    writeAtomically(join(folder, METRICS_FILE), kept.map(lineOf).join(""));
+    this.removeLaterThan(reached);
+    savePolicy(folder, learner.network);
+    return kept;
+  }
+
+  /** A new, empty folder for that iteration's policy and replays. */
+  startCheckpoint(iteration: number, network: Network): string {
+    const place = checkpointFolder(this.folder, iteration);
+    writing(place, () => mkdirSync(place, { recursive: true }));
+    savePolicy(place, network);
+    return place;
+  }
+
+  save(row: Metrics, learner: Learner): void {
+    const { folder } = this;
+    const metrics = join(folder, METRICS_FILE);
+    writing(metrics, () => appendFileSync(metrics, lineOf(row)));
+    writeCheckpoint(join(folder, CHECKPOINT_FILE), row, learner.state());
+    savePolicy(folder, learner.network);
+  }
+
+  private removeLaterThan(iteration: number): void {
+    const { folder } = this;
+    const checkpoints = join(folder, CHECKPOINTS_FOLDER);
+    const later = (existsSync(checkpoints) ? namesIn(checkpoints) : []).filter(
+      (name) => /^\d{6,}$/.test(name) && Number(name) > iteration,
+    );
+    writing(folder, () => {
+      for (const name of later) rmSync(join(checkpoints, name), { recursive: true });
+      for (const name of readdirSync(folder).filter(isLeftover)) rmSync(join(folder, name));
+    });
+  }
+}
