@@ -20,6 +20,9 @@ const FORMATS = {
     const { poseLines } = await import("../server/poses.js");
     return poseLines(readOnlyReplay(path));
   },
+  async curves(path) {
+    return (await import("../server/viewer/curves-figure.js")).curvesFigure(path);
+  },
   async sft(path, request) {
     if (request.people) return (await import("../trainer/demonstrations.js")).demonstrationRows(path, request);
     return (await import("../server/sft.js")).sftRows(path, request);
@@ -62,7 +65,13 @@ async function exportFile(path: string, { format, out, json, ...particulars }: F
   }
   const { saveOutput, saveStream } = await import("../server/save.js");
   const { PREFERENCES_FILE } = await import("../server/viewer/preferences.js");
-  const inputs = [path, join(path, PREFERENCES_FILE)];
+  const { findTrainings, refuseTrainingsAndCheckpoints } = await import("../server/viewer/trainings.js");
+  if (format === "png" || format === "poses") refuseTrainingsAndCheckpoints(path);
+  const { namesIn } = await import("../server/run-folder.js");
+  const ofTrainings = (format === "curves" ? findTrainings(path) : []).flatMap((folder) =>
+    namesIn(folder).flatMap((name) => (/\.(jsonl?|onnx)$/.test(name) ? join(folder, name) : [])),
+  );
+  const inputs = [path, join(path, PREFERENCES_FILE), ...ofTrainings];
   if (format === "sft" || format === "preferences")
     await saveStream(out, await FORMATS[format](path, particulars), inputs);
   else saveOutput(out, await FORMATS[format](path, particulars), inputs);
@@ -72,8 +81,8 @@ async function exportFile(path: string, { format, out, json, ...particulars }: F
 
 export function exportCommand(): Command {
   return new Command("export")
-    .description("write a replay in another format")
-    .argument("<path>", "a replay, or a run of one episode; for html, sft and preferences, a folder", somePath)
+    .description("write a replay in another format, or draw a training's curves")
+    .argument("<path>", "a replay, or a run of one episode; for html, sft, preferences and curves, a folder", somePath)
     .addOption(choice("--format <format>", "what to write", Object.keys(FORMATS)).makeOptionMandatory())
     .requiredOption("--out <file>", "where to write it", somePath)
     .option("--tick <n>", "for png: which tick (default: 0)", wholeNumber(0, 1_000_000))

@@ -20,11 +20,12 @@ export async function view(given: string | undefined, { port = 0, json }: Flags 
   const { shelf, listing } = given === undefined ? { shelf: usual, listing: usual.list() } : openShelf(given);
   const server = await serveViewer(shelf, port);
   await interruptibly(async (signal) => {
-    const { entries, problems } = listing;
+    const { entries, problems, trainings = 0 } = listing;
+    const counts = Object.entries({ training: trainings, episode: entries.length });
+    const held = counts.flatMap(([noun, count]) => (count > 0 ? plural(count, noun) : [])).join(" and ");
     if (problems.length > 0) note(...problems);
     if (json) printJson({ url: server.url });
-    else
-      print(`${entries.length > 0 ? `Watch ${plural(entries.length, "episode")}` : "Open a replay"} at ${server.url}`);
+    else print(`${held ? `Watch ${held}` : "Open a replay"} at ${server.url}`);
     note("Press Ctrl-C to stop.");
     await once(signal, "abort");
   });
@@ -35,8 +36,8 @@ export async function view(given: string | undefined, { port = 0, json }: Flags 
 
 export function viewCommand(): Command {
   return new Command("view")
-    .description("watch replays in a browser")
-    .argument("[path]", `a replay, a run, or a folder of either (default: ${DEFAULT_FOLDER})`, somePath)
+    .description("watch replays and training curves in a browser")
+    .argument("[path]", `a replay, a run, a training, or a folder of them (default: ${DEFAULT_FOLDER})`, somePath)
     .option("--port <n>", "the port on 127.0.0.1 (default: any free one)", wholeNumber(0, 65_535))
     .option("--json", 'print {"url": …} as the first line')
     .action(view);

@@ -1,8 +1,19 @@
 // What the page and its server must agree on. The page takes only types from the server, and they keep these equal.
 import type * as protocol from "../server/live/protocol.js";
+import type * as curves from "../server/viewer/curves.js";
 import type * as fields from "../server/viewer/link-fields.js";
 
 export const CAMERAS: typeof fields.CAMERAS = ["top", "orbit", "follow"];
 export const TABS: typeof fields.TABS = ["why", "talk", "decision", "knowledge", "setup"];
+export const CURVE_COLOURS: typeof curves.CURVE_COLOURS = [
+  "#1f86d1",
+  "#e0661a",
+  "#009e73",
+  "#c9639f",
+  "#b08c00",
+  "#8a72e0",
+  "#17a2b8",
+  "#858b98",
+];
 export const PROTOCOL: typeof protocol.PROTOCOL = 1;
 export const AUTOMATIC: typeof protocol.AUTOMATIC = "automatic";

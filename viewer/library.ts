@@ -1,5 +1,6 @@
 // Where episodes come from: the page itself if it is an export, and otherwise the server that sent it.
-import type { Listing } from "../server/viewer/listing.js";
+import type { Curves } from "../server/viewer/curves.js";
+import type { Listing, TrainingListing } from "../server/viewer/listing.js";
 import type { Mark } from "../server/viewer/preferences.js";
 import { InputError } from "../sim/errors.js";
 import { host, rejectToken, token } from "./live/access.js";
@@ -30,6 +31,24 @@ export async function readListing(): Promise<Listing> {
   return listing;
 }
 
+export async function readTrainings(): Promise<TrainingListing> {
+  return JSON.parse(await download("trainings"));
+}
+
+export async function readCurves(training: string): Promise<Curves> {
+  return JSON.parse(await download(`curves?${new URLSearchParams({ training })}`));
+}
+
+export async function readCheckpoint(training: string, iteration: number): Promise<Listing> {
+  return JSON.parse(await download(`checkpoint?${new URLSearchParams({ training, iteration: String(iteration) })}`));
+}
+
+/** The iteration of a checkpoint's replay, and the training if its folder is not the one that is viewed. */
+export function originOf(key: string): { name?: string; iteration: number } | undefined {
+  const match = /^(?:([^/]+)\/)?checkpoints\/(\d+)\/[^/]+$/.exec(key);
+  return match ? { name: match[1], iteration: Number(match[2]) } : undefined;
+}
+
 /** Returns the key under which the file can be read. */
 export function adopt(file: File): string {
   const key = `file:${dropped.size + 1}/${file.name}`;
@@ -48,7 +67,7 @@ export async function readText(key: string): Promise<string> {
     });
   }
   const index = listing?.entries.findIndex((entry) => entry.key === key) ?? -1;
-  if (index < 0)
+  if (index < 0 && !(listing?.trainings && originOf(key)))
     throw new InputError(`${fileNameOf(key)} is not among these episodes. Choose one, or drop the file here.`);
   return embedded(`replay-${index}`) ?? download(`replay?key=${encodeURIComponent(key)}`);
 }

@@ -6,6 +6,7 @@ import { hashOf, host, lacksToken, takeSecrets } from "./live/access.js";
 import { isSeatedIn, resumeSeat } from "./live/sitting.js";
 import { episodeOf, watch } from "./live/watching.js";
 import * as state from "./state.js";
+import { describeTraining, followTraining } from "./training/state.js";
 
 /** Browsers refuse to change the address many times a second. */
 const SETTLE_MS = 200;
@@ -27,7 +28,8 @@ export function currentLink(): string {
     fields.set("live", "");
     add("join", state.invitation.value?.episode ?? "", "");
     add("seat", state.invitation.value?.seat ?? "", "");
-  }
+  } else if (state.isTraining.value) describeTraining(fields);
+  else if (state.hasTrainings.value) fields.set("table", "1");
   add("theme", state.theme.value, "dark");
   return hashOf(fields);
 }
@@ -54,13 +56,15 @@ async function follow(address: string): Promise<void> {
   if (!isLive || fields.has("episode")) await refreshListing();
   resumeSeat();
   const entries = state.listing.value?.entries ?? [];
-  const only = entries.length === 1 && !host ? [entries[0]!.key] : [];
+  const only = entries.length === 1 && !host && !state.hasTrainings.value ? [entries[0]!.key] : [];
   const keys = fields.has("episode") ? fields.getAll("episode") : only;
   state.theme.value = fields.get("theme") === "light" ? "light" : "dark";
   return state.open(keys, load, () => {
     const [episode, seat] = [fields.get("join"), fields.get("seat") ?? ""];
     state.isLive.value = isLive;
     state.invitation.value = episode ? { episode, seat } : undefined;
+    state.wantsTable.value = fields.has("table");
+    if (state.isTraining.value) followTraining(fields);
     if (keys.length === 0) return;
     if (fields.has("tick")) state.seek(Math.floor(Number(fields.get("tick"))) || 0);
     state.camera.value = CAMERAS.find((mode) => mode === fields.get("camera")) ?? "top";
@@ -73,10 +77,11 @@ async function follow(address: string): Promise<void> {
 }
 
 /** Opens episodes as a new page in the history, so that Back returns. */
-export function visit(keys: readonly string[], { isLive = false } = {}): Promise<void> {
+export function visit(keys: readonly string[], { isLive = false, wantsTable = false } = {}): Promise<void> {
   const leaving = currentLink();
   return state.open(keys, load, () => {
     state.isLive.value = isLive;
+    state.wantsTable.value = wantsTable;
     history.replaceState(null, "", leaving);
     history.pushState(null, "", currentLink());
   });
@@ -84,7 +89,7 @@ export function visit(keys: readonly string[], { isLive = false } = {}): Promise
 
 /** Goes to the table, or to these episodes in it. */
 export function showSaved(keys: readonly string[] = []): Promise<void> {
-  return refreshListing().then(() => visit(keys), state.report);
+  return refreshListing().then(() => visit(keys, { wantsTable: true }), state.report);
 }
 
 /** Opens files that were dropped or picked. */

@@ -11,6 +11,7 @@ import "./style/player.css";
 import "./style/panels.css";
 import "./style/table.css";
 import "./style/live.css";
+import "./style/training.css";
 
 effect(() => {
   document.documentElement.dataset.theme = theme.value;

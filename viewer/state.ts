@@ -27,6 +27,12 @@ export const listing = signal<Listing>();
 export const opened = signal<readonly Opened[]>([]);
 /** While nothing is open, the lobby or the person's own seat is shown in place of the table. */
 export const isLive = signal(false);
+/** While nothing is open, a folder that holds trainings shows their curves, unless the table was asked for. */
+export const wantsTable = signal(false);
+export const hasTrainings = computed(() => Boolean(listing.value?.trainings));
+export const isTraining = computed(
+  () => hasTrainings.value && !wantsTable.value && !isLive.value && opened.value.length === 0,
+);
 export const invitation = signal<{ episode: string; seat: string }>();
 export const problem = signal("");
 export const isLoading = signal(true);

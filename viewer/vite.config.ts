@@ -5,11 +5,18 @@ export default defineConfig({
   logLevel: "warn",
   // pluralize exports nothing unless it finds `require`, which the bundler takes away.
   define: { "typeof require": '"function"' },
+  plugins: [
+    {
+      // As it loads, uPlot hands the browser's language to Intl, which throws on one such as en-US@posix.
+      name: "uplot-in-english",
+      transform: (code, id) => (id.includes("/uplot/") ? code.replace("nav.language", '"en"') : null),
+    },
+  ],
   build: {
     outDir: "../dist/viewer",
     emptyOutDir: true,
     cssCodeSplit: false,
-    chunkSizeWarningLimit: 1300,
+    chunkSizeWarningLimit: 1400,
     license: { fileName: "licenses.md" },
     rolldownOptions: {
       input: "main.tsx",

@@ -28,4 +28,20 @@ export interface Listing {
   readonly entries: readonly Entry[];
   /** What could not be listed, and why. */
   readonly problems: readonly string[];
+  /** How many trainings the folder holds, if any. They are listed apart. */
+  readonly trainings?: number;
+}
+
+export interface Training {
+  /** Of its folder. */
+  readonly name: string;
+  readonly about: string;
+  /** Of its metrics, which need reading again only when one of these has changed. */
+  readonly size: number;
+  readonly changed: number;
+}
+
+export interface TrainingListing {
+  readonly trainings: readonly Training[];
+  readonly problems: readonly string[];
 }

@@ -7,6 +7,7 @@ import { WorkError } from "../errors.js";
 import { readReplay } from "../files.js";
 import type { LiveHost } from "./listing.js";
 import { openShelf } from "./shelf.js";
+import { refuseTrainings } from "./trainings.js";
 
 const BUILT = join(dirname(createRequire(import.meta.url).resolve("cohabit/package.json")), "dist", "viewer");
 const MOST_EXPORTED = 200;
@@ -56,8 +57,9 @@ export function viewerPage(live?: LiveHost, data: readonly string[] = []): strin
 /** The viewer with the episodes under a path inside it. */
 export function exportedPage(path: string): string[] {
   const { shelf, listing } = openShelf(path);
-  const { entries, problems } = listing;
+  const { title, entries, problems } = listing;
   if (problems.length > 0) throw new InputError(problems.join("\n"));
+  if (entries.length === 0) refuseTrainings(path);
   if (entries.length === 0) throw new InputError(`${path} has no finished episode yet. Finish the run first.`);
   if (entries.length > MOST_EXPORTED) {
     const remedy = `Give one replay, such as ${join(path, entries[0]!.key)}.`;
@@ -66,5 +68,5 @@ export function exportedPage(path: string): string[] {
     );
   }
   const replays = entries.map(({ key }, index) => dataElement(`replay-${index}`, readReplay(shelf.fileOf(key)!)));
-  return viewerPage(undefined, [dataElement("listing", listing), ...replays]);
+  return viewerPage(undefined, [dataElement("listing", { title, entries, problems }), ...replays]);
 }

@@ -15,17 +15,25 @@ const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
 const refusal = (status: number, why: string): Answer => [status, "text/plain", why];
 
+const jsonOf = (data: object | undefined): Answer | undefined =>
+  data && [200, "application/json", JSON.stringify(data)];
+
 function shelfRoute({ url = "" }: IncomingMessage, shelf: Shelf): Answer | undefined {
   const [path, query] = url.split("?");
-  if (path === "/episodes") return [200, "application/json", JSON.stringify(shelf.list())];
+  const field = (name: string): string => new URLSearchParams(query).get(name) ?? "";
+  if (path === "/episodes") return jsonOf(shelf.list());
+  if (path === "/trainings") return jsonOf(shelf.trainings.list());
+  if (path === "/curves") return jsonOf(shelf.trainings.curves(field("training")));
+  if (path === "/checkpoint")
+    return jsonOf(shelf.checkpoint(field("training"), Number(field("iteration") || Number.NaN)));
   // A key is looked up among those that were listed. No path is ever made from a request.
-  const file = path === "/replay" ? shelf.fileOf(new URLSearchParams(query).get("key") ?? "") : undefined;
+  const file = path === "/replay" ? shelf.fileOf(field("key")) : undefined;
   return file ? [200, "application/json", readBytes(file)] : undefined;
 }
 
 type Routes = (request: IncomingMessage) => Promise<Answer | undefined>;
 
-/** The listing, the replays and the preferences. Undefined for any other request. */
+/** The listings, the curves, the replays and the preferences. Undefined for any other request. */
 export function routesOf(shelf: Shelf): Routes {
   const marking = new Marking(shelf);
   return async (request) => (await marking.answer(request)) ?? shelfRoute(request, shelf);

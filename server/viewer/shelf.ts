@@ -1,5 +1,5 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
-import { basename, dirname, isAbsolute, join, relative, resolve, sep } from "node:path";
+import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../sim/errors.js";
 import { parseReplay, type Replay } from "../../sim/replay/format.js";
 import { type Conditions, describeConditions } from "../../sim/scenario/conditions.js";
@@ -8,11 +8,15 @@ import { reading } from "../errors.js";
 import { isFolder, readDocument } from "../files.js";
 import { replayFiles } from "../replays.js";
 import { type EpisodeRow, findRuns, isRun, MANIFEST_FILE, namesIn, ROWS_FILE, readRun, rowOf } from "../run-folder.js";
+import { isTraining, METRICS_FILE, POLICY_FILE, TRAINING_FILE } from "../training-folder.js";
+import { inside } from "./inside.js";
 import type { Entry, Listing } from "./listing.js";
 import { PREFERENCES_FILE } from "./preferences.js";
+import { refuseTrainings, Trainings } from "./trainings.js";
 
 const MOST_PROBLEMS = 10;
 const JSON_FILE = /\.json$/i;
+const TRAINING_PARTS = [TRAINING_FILE, METRICS_FILE, POLICY_FILE, "checkpoint.json"];
 
 interface Played {
   readonly team: readonly { policy: string; player?: string }[];
@@ -39,6 +43,9 @@ function readLooseReplay(file: string): Replay {
   if ([MANIFEST_FILE, ROWS_FILE].includes(basename(file)) && isRun(dirname(file))) {
     throw new InputError(`${file} is part of a run. Give the run's folder, ${dirname(file)}.`);
   }
+  if (TRAINING_PARTS.includes(basename(file)) && isTraining(dirname(file))) {
+    throw new InputError(`${file} is part of a training. Give the training's folder, ${dirname(file)}.`);
+  }
   if (/\.html?$/i.test(file)) throw new InputError(`${file} is a page, not a replay. Open it in a browser.`);
   return readDocument(file, (data) => {
     const { format, goal } = (data ?? {}) as { format?: unknown; goal?: unknown };
@@ -49,8 +56,19 @@ function readLooseReplay(file: string): Replay {
   });
 }
 
-/** The episodes under one path: a replay, a run, or a folder of runs and replays. Nothing else is ever read. */
+function attempt(problems: string[], read: () => Entry[]): Entry[] {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    problems.push(error.message);
+    return [];
+  }
+}
+
+/** What is under one path: a replay, a run, a training, or a folder of them. Nothing else is ever read. */
 export class Shelf {
+  readonly trainings: Trainings;
   private readonly root: string;
   private readonly onlyFile: string | undefined;
   private listed: ReadonlyMap<string, Entry> = new Map();
@@ -62,6 +80,7 @@ export class Shelf {
     const real = reading(path ?? ".", () => realpathSync(path ?? "."));
     this.onlyFile = isFolder(real) ? undefined : basename(real);
     this.root = this.onlyFile ? dirname(real) : real;
+    this.trainings = new Trainings(path === undefined || this.onlyFile ? undefined : real);
   }
 
   /** Reads the folder afresh, so that a run in progress shows what it has so far. */
@@ -69,29 +88,30 @@ export class Shelf {
     const { path, root, onlyFile } = this;
     if (path === undefined) return { title: "", entries: [], problems: [] };
     const problems: string[] = [];
-    const attempt = (read: () => Entry[]): Entry[] => {
-      try {
-        return read();
-      } catch (error) {
-        if (!(error instanceof InputError)) throw error;
-        problems.push(error.message);
-        return [];
-      }
-    };
     const runs = onlyFile ? [] : findRuns(root);
-    const files = onlyFile ? [onlyFile] : isRun(root) ? [] : namesIn(root).filter((name) => JSON_FILE.test(name));
+    const names = onlyFile || isRun(root) || isTraining(root) ? [] : namesIn(root);
+    const files = onlyFile ? [onlyFile] : names.filter((name) => JSON_FILE.test(name));
     const entries = [
-      ...runs.flatMap((run) => attempt(() => this.entriesOf(run))),
-      ...files.flatMap((file) => attempt(() => [this.looseEntry(file)])),
+      ...runs.flatMap((run) => attempt(problems, () => this.entriesOf(run))),
+      ...files.flatMap((file) => attempt(problems, () => [this.looseEntry(file)])),
     ];
     this.listed = new Map(entries.map((entry) => [entry.key, entry]));
     const more = problems.splice(MOST_PROBLEMS).length;
-    return { title: basename(resolve(path)), entries, problems: more ? [...problems, `…and ${more} more`] : problems };
+    if (more) problems.push(`…and ${more} more`);
+    return { title: basename(resolve(path)), entries, problems, trainings: this.trainings.folders.length || undefined };
   }
 
-  /** The file of an entry of the last listing. */
+  /** The replays that a training saved at one iteration. */
+  checkpoint(name: string, iteration: number): Listing | undefined {
+    const problems: string[] = [];
+    const keys = this.trainings.replays(name, iteration);
+    const entries = keys?.flatMap((key) => attempt(problems, () => [this.looseEntry(key)]));
+    return entries && { title: name, entries, problems };
+  }
+
+  /** The file of an entry of the last listing, or of a checkpoint. */
   fileOf(key: string): string | undefined {
-    return this.listed.has(key) ? this.inside(join(this.root, key)) : undefined;
+    return this.listed.has(key) || this.trainings.hasReplay(key) ? this.inside(join(this.root, key)) : undefined;
   }
 
   entry(key: string): Entry | undefined {
@@ -105,12 +125,7 @@ export class Shelf {
   }
 
   private inside(path: string): string {
-    const real = reading(path, () => realpathSync(path));
-    const way = relative(this.root, real);
-    if (way.split(sep)[0] === ".." || isAbsolute(way)) {
-      throw new InputError(`${path} is a link that leads out of ${this.root}. View the place it leads to instead.`);
-    }
-    return real;
+    return inside(this.root, path);
   }
 
   private entriesOf(folder: string): Entry[] {
@@ -127,7 +142,7 @@ export class Shelf {
     const changed = statSync(file).mtimeMs;
     if (this.loose.get(name)?.changed !== changed) {
       const replay = readLooseReplay(file);
-      const row = rowOf({ id: name.replace(JSON_FILE, ""), index: 0, repeat: 0 }, replay, 0);
+      const row = rowOf({ id: basename(name).replace(JSON_FILE, ""), index: 0, repeat: 0 }, replay, 0);
       this.loose.set(name, { changed, entry: entryOf(name, "", replay, row) });
     }
     return this.loose.get(name)!.entry;
@@ -140,8 +155,11 @@ export function openShelf(path: string): { shelf: Shelf; listing: Listing } {
   const listing = shelf.list();
   if (listing.entries.length > 0 || (listing.problems.length === 0 && findRuns(path).length > 0))
     return { shelf, listing };
+  const { trainings, problems } = shelf.trainings.list();
+  if (trainings.length > 0) return { shelf, listing };
   throw new InputError(
-    listing.problems.join("\n") || `${path} holds no run and no replay. Give a folder that cohabit run wrote.`,
+    [...listing.problems, ...problems].join("\n") ||
+      `${path} holds no run and no replay. Give a folder that cohabit run or cohabit train wrote.`,
   );
 }
 
@@ -151,5 +169,6 @@ export function episodeFiles(path: string): string[] {
   if (findRuns(path).length > 0) return replayFiles(path);
   const { entries, problems } = openShelf(path).listing;
   if (problems.length > 0) throw new InputError(problems.join("\n"));
+  if (entries.length === 0) refuseTrainings(path);
   return entries.map(({ key }) => join(path, key));
 }

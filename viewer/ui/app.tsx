@@ -2,7 +2,8 @@ import { useErrorBoundary, useState } from "preact/hooks";
 import { visitFiles } from "../link.js";
 import { lacksToken } from "../live/access.js";
 import { sitting } from "../live/sitting.js";
-import { isBare, isLive, isLoading, opened, problem } from "../state.js";
+import { isBare, isLive, isLoading, isTraining, opened, problem } from "../state.js";
+import { TrainingPage } from "../training/page.js";
 import { Tool } from "./bits.js";
 import { EpisodeTable } from "./episode-table.js";
 import { Game } from "./game.js";
@@ -23,6 +24,7 @@ function Page() {
   }
   if (lacksToken()) return <TokenForm />;
   if (opened.value.length > 0) return <Player />;
+  if (isTraining.value) return <TrainingPage />;
   if (!isLive.value) return <EpisodeTable />;
   return sitting.value ? <Game seat={sitting.value} /> : <Lobby />;
 }

@@ -2,11 +2,21 @@ import { useRef, useState } from "preact/hooks";
 import type { Replay } from "../../sim/replay/format.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
+import { originOf } from "../library.js";
 import { currentLink, showSaved, visit, visitFiles } from "../link.js";
 import { host, lacksToken } from "../live/access.js";
 import { type Sitting, sitting } from "../live/sitting.js";
-import { isHelpShown, isLive, listing, opened, report, theme } from "../state.js";
-import type { Story } from "../story/story.js";
+import {
+  hasTrainings,
+  isHelpShown,
+  isLive,
+  isTraining,
+  listing,
+  type Opened,
+  opened,
+  report,
+  theme,
+} from "../state.js";
 import { percent, seatInWords } from "../story/words.js";
 import { Glyph, Tool } from "./bits.js";
 import { recording, savePicture, saveVideo } from "./saving.js";
@@ -30,10 +40,17 @@ export function Outcome({
   );
 }
 
-export function EpisodeTitle({ story: { scenario, replay } }: { story: Story }) {
+export function EpisodeTitle({ episode: { key, story } }: { episode: Opened }) {
+  const { scenario, replay } = story;
+  const origin = originOf(key);
   const conditions = describeConditions(replay.conditions);
   return (
     <>
+      {origin && (
+        <span class="outcome origin" title={origin.name}>
+          Iteration {origin.iteration}
+        </span>
+      )}
       <strong>{scenario.id}</strong>
       <span class="faint team">{replay.team.map(seatInWords).join(" + ")}</span>
       {conditions && <span class="faint conditions">{conditions}</span>}
@@ -93,7 +110,9 @@ export function Header() {
   const isOpen = episodes.length > 0;
   const isInLobby = !isOpen && isLive.value;
   const seat = isInLobby ? sitting.value : undefined;
-  const hasTable = host ? !lacksToken() && (isOpen || isInLobby) : isOpen && (listing.value?.entries.length ?? 0) > 1;
+  const isElsewhere = isOpen || isInLobby || isTraining.value;
+  const fewestListed = hasTrainings.value ? 1 : 2;
+  const hasTable = isElsewhere && (host ? !lacksToken() : (listing.value?.entries.length ?? 0) >= fewestListed);
   return (
     <header class="top">
       <span class="brand">
@@ -105,13 +124,18 @@ export function Header() {
           {sitting.value ? "Your seat" : "Lobby"}
         </Tool>
       )}
+      {hasTrainings.value && !isTraining.value && (
+        <Tool glyph={isOpen && !hasTable ? "back" : "curves"} label="Training curves" onClick={() => visit([])}>
+          Curves
+        </Tool>
+      )}
       {hasTable && (
-        <Tool glyph={host ? "list" : "back"} label="All episodes" onClick={() => showSaved()}>
+        <Tool glyph={host || hasTrainings.value ? "list" : "back"} label="All episodes" onClick={() => showSaved()}>
           Episodes
         </Tool>
       )}
       <h1>
-        {episodes.length === 1 && <EpisodeTitle story={episodes[0]!.story} />}
+        {episodes.length === 1 && <EpisodeTitle episode={episodes[0]!} />}
         {!isOpen && !isInLobby && <strong>{listing.value?.title}</strong>}
         {seat?.seating.value && <strong>You are {seat.seating.value.agent}</strong>}
       </h1>

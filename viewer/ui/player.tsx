@@ -82,7 +82,7 @@ function SideChooser({ index }: { index: number }) {
       }}
     >
       <b class="letter">{"AB"[index]}</b>
-      <EpisodeTitle story={state.stories.value[index]!} />
+      <EpisodeTitle episode={state.opened.value[index]!} />
     </button>
   );
 }

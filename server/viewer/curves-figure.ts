@@ -1,0 +1,126 @@
+// Validation against time, as an SVG. It has no background, and its greys can be read on white and on a dark page.
+import { realpathSync } from "node:fs";
+import { InputError } from "../../sim/errors.js";
+import { CURVE_COLOURS, type Point } from "./curves.js";
+import { findTrainings, Trainings } from "./trainings.js";
+
+const PANELS = [
+  ["valProgress", "Validation progress"],
+  ["valSuccess", "Validation success"],
+] as const;
+const UNITS = [
+  ["hours", 3600],
+  ["minutes", 60],
+  ["seconds", 1],
+] as const;
+const DASHES = ["none", "7 4", "2 3"];
+const MOST_LINES = CURVE_COLOURS.length * DASHES.length;
+const MOST_DOTS = 40;
+const LONGEST_NAME = 48;
+const GREY = "#787f8a";
+
+const WIDTH = 800;
+const PLOT = { left: 44, top: 34, width: 336, height: 210 };
+const LEGEND = { top: 312, row: 22, swatch: 30, letter: 8 };
+
+interface Line {
+  readonly name: string;
+  readonly validations: readonly Point[];
+}
+
+const short = (value: number): number => Number(value.toFixed(2));
+
+/** XML has no way to write most control characters. */
+const escaped = (text: string): string =>
+  text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD").replace(/[<>&]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+
+const label = (x: number, y: number, anchor: string, text: string | number, more = ""): string =>
+  `<text x="${short(x)}" y="${short(y)}" text-anchor="${anchor}"${more}>${escaped(String(text))}</text>`;
+
+const colourOf = (index: number): string => CURVE_COLOURS[index % CURVE_COLOURS.length]!;
+
+const stroke = (index: number): string =>
+  `fill="none" stroke="${colourOf(index)}" stroke-width="2" stroke-linejoin="round" stroke-dasharray="${DASHES[Math.floor(index / CURVE_COLOURS.length)]}"`;
+
+/** Round values from 0 up to `end`. */
+function ticksTo(end: number): number[] {
+  const power = 10 ** Math.floor(Math.log10(end / 6));
+  const step = power * [1, 2, 5, 10].find((times) => times * power >= end / 6)!;
+  return Array.from({ length: Math.floor(end / step) + 1 }, (_, index) => index * step);
+}
+
+function panel(lines: readonly Line[], measure: string, title: string): string[] {
+  const longest = lines.reduce((most, { validations }) => Math.max(most, validations.at(-1)!.seconds), 1);
+  const [unit, length] = UNITS.find(([, seconds]) => longest >= 3 * seconds) ?? UNITS[2];
+  const x = (seconds: number): number => short((seconds / longest) * PLOT.width);
+  const y = (share: number): number => short((1 - share) * PLOT.height);
+  const curves = lines.flatMap(({ validations }, index) => {
+    const dots = validations.flatMap((at) => (at[measure] === undefined ? [] : [[x(at.seconds), y(at[measure])]]));
+    const marked = dots.length > MOST_DOTS ? [] : dots;
+    return [
+      `<polyline points="${dots.join(" ")}" ${stroke(index)}/>`,
+      ...marked.map(([left, top]) => `<circle cx="${left}" cy="${top}" r="2.5" fill="${colourOf(index)}"/>`),
+    ];
+  });
+  return [
+    label(0, -14, "start", title, ' font-size="15" font-weight="bold"'),
+    ...[0, 0.2, 0.4, 0.6, 0.8, 1].flatMap((share) => [
+      `<path d="M0 ${y(share)}H${PLOT.width}" stroke="${GREY}" stroke-opacity="${share === 0 ? 1 : 0.25}"/>`,
+      label(-8, y(share) + 4, "end", share.toFixed(1)),
+    ]),
+    ...ticksTo(longest / length).flatMap((time) => [
+      `<path d="M${x(time * length)} ${PLOT.height}v5" stroke="${GREY}"/>`,
+      label(x(time * length), PLOT.height + 20, "middle", short(time)),
+    ]),
+    label(PLOT.width / 2, PLOT.height + 40, "middle", `${unit} of training`),
+    ...curves,
+  ];
+}
+
+function legend(lines: readonly Line[]): { parts: string[]; bottom: number } {
+  let [x, y] = [PLOT.left, LEGEND.top];
+  const parts = lines.flatMap(({ name }, index) => {
+    const letters = [...name];
+    const text = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
+    // There is no font to measure with. Letters past Latin, Greek and Cyrillic are taken to be twice as wide.
+    const width = LEGEND.swatch + 16 + LEGEND.letter * text.replace(/[^ -\u052F]/gu, "mm").length;
+    if (x > PLOT.left && x + width > WIDTH) [x, y] = [PLOT.left, y + LEGEND.row];
+    const left = x;
+    x += width;
+    return [`<path d="M${left} ${y - 4}h24" ${stroke(index)}/>`, label(left + LEGEND.swatch, y, "start", text)];
+  });
+  return { parts, bottom: y + 12 };
+}
+
+function linesOf(path: string): Line[] {
+  const { length } = findTrainings(path);
+  if (length === 0) throw new InputError(`${path} holds no training. Give a folder that cohabit train wrote.`);
+  if (length > MOST_LINES) {
+    throw new InputError(`${path} holds ${length} trainings, and a figure at most ${MOST_LINES}. Give fewer.`);
+  }
+  const source = new Trainings(realpathSync(path));
+  const { trainings, problems } = source.list();
+  if (problems.length > 0) throw new InputError(problems.join("\n"));
+  return trainings.map(({ name }) => {
+    const { validations } = source.curves(name)!;
+    if (validations.length > 0) return { name, validations };
+    throw new InputError(`The training ${name} has not been validated yet. Wait for its first checkpoint.`);
+  });
+}
+
+/** A line for the training at a path, or for each of those in it. */
+export function curvesFigure(path: string): string[] {
+  const lines = linesOf(path);
+  const { parts, bottom } = legend(lines);
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${bottom}" viewBox="0 0 ${WIDTH} ${bottom}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="${GREY}">`,
+    "<title>Validation progress and success against training time</title>",
+    ...PANELS.flatMap(([measure, title], index) => [
+      `<g transform="translate(${PLOT.left + (index * WIDTH) / PANELS.length} ${PLOT.top})">`,
+      ...panel(lines, measure, title),
+      "</g>",
+    ]),
+    ...parts,
+    "</svg>",
+  ].map((line) => `${line}\n`);
+}

@@ -1,0 +1,14 @@
+import { realpathSync } from "node:fs";
+import { isAbsolute, relative, sep } from "node:path";
+import { InputError } from "../../sim/errors.js";
+import { reading } from "../errors.js";
+
+/** Where a path really is, which must be under `root`, itself a real path. */
+export function inside(root: string, path: string): string {
+  const real = reading(path, () => realpathSync(path));
+  const way = relative(root, real);
+  if (way.split(sep)[0] === ".." || isAbsolute(way)) {
+    throw new InputError(`${path} is a link that leads out of ${root}. View the place it leads to instead.`);
+  }
+  return real;
+}

@@ -1,0 +1,116 @@
+import { existsSync, statSync } from "node:fs";
+import { basename, join, resolve } from "node:path";
+import { InputError } from "../../sim/errors.js";
+import { reading } from "../errors.js";
+import { isFolder } from "../files.js";
+import { namesIn } from "../run-folder.js";
+import {
+  CHECKPOINTS_FOLDER,
+  checkpointFolder,
+  isTraining,
+  METRICS_FILE,
+  readTrainingManifest,
+  TRAINING_FILE,
+} from "../training-folder.js";
+import { CurveReader, type Curves } from "./curves.js";
+import { inside } from "./inside.js";
+import type { Training, TrainingListing } from "./listing.js";
+
+const CHECKPOINT_KEY = new RegExp(`^(?:([^/]+)/)?${CHECKPOINTS_FOLDER}/(\\d+)/[^/]+$`);
+
+/** The folder itself if it is a training, and otherwise the trainings directly inside it, in name order. */
+export function findTrainings(folder: string): string[] {
+  if (!isFolder(folder)) return [];
+  if (isTraining(folder)) return [folder];
+  return namesIn(folder)
+    .map((name) => join(folder, name))
+    .filter(isTraining);
+}
+
+/** For a command that wants episodes and found none: says where they are, if it was given trainings. */
+export function refuseTrainings(path: string): void {
+  const [folder] = findTrainings(path);
+  if (folder === undefined) return;
+  const checkpoints = join(folder, CHECKPOINTS_FOLDER);
+  const latest = existsSync(checkpoints) && namesIn(checkpoints).findLast((name) => /^\d+$/.test(name));
+  const remedy = latest ? `Give one, such as ${join(checkpoints, latest)}.` : "It has none yet.";
+  throw new InputError(`${folder} is a training, whose replays are in its checkpoints. ${remedy}`);
+}
+
+/** For a command that takes one episode. */
+export function refuseTrainingsAndCheckpoints(path: string): void {
+  refuseTrainings(path);
+  if (!isFolder(path) || basename(resolve(path, "..")) !== CHECKPOINTS_FOLDER || !isTraining(resolve(path, "../..")))
+    return;
+  const replay = namesIn(path).find((name) => name.endsWith(".json"));
+  const remedy = replay ? `Give one replay, such as ${join(path, replay)}.` : "It has no replay.";
+  throw new InputError(`${path} is a checkpoint. ${remedy}`);
+}
+
+/** The trainings under a real path. One is asked for by its name, which is looked up among those that are there. */
+export class Trainings {
+  private readonly readers = new Map<string, CurveReader>();
+
+  constructor(private readonly root: string | undefined) {}
+
+  get folders(): string[] {
+    return this.root === undefined ? [] : findTrainings(this.root);
+  }
+
+  /** It reads no metrics, so it can be asked for often. */
+  list(): TrainingListing {
+    const problems: string[] = [];
+    const trainings = this.folders.flatMap((folder) => {
+      try {
+        return [this.describe(folder)];
+      } catch (error) {
+        if (!(error instanceof InputError)) throw error;
+        problems.push(error.message);
+        return [];
+      }
+    });
+    return { trainings, problems };
+  }
+
+  curves(name: string): Curves | undefined {
+    const folder = this.folderOf(name);
+    if (folder === undefined) return undefined;
+    const file = this.metricsOf(folder);
+    if (file === undefined) return { points: [], span: 1, validations: [] };
+    if (!this.readers.has(name)) this.readers.set(name, new CurveReader());
+    return this.readers.get(name)!.read(file);
+  }
+
+  /** The keys of a checkpoint's replays. */
+  replays(name: string, iteration: number): string[] | undefined {
+    const folder = this.folderOf(name);
+    if (folder === undefined || !Number.isSafeInteger(iteration) || iteration < 0) return undefined;
+    const checkpoint = checkpointFolder(folder, iteration);
+    if (!existsSync(checkpoint)) return [];
+    const prefix = `${folder === this.root ? "" : `${name}/`}${CHECKPOINTS_FOLDER}/${basename(checkpoint)}/`;
+    return namesIn(inside(this.root!, checkpoint)).flatMap((file) => (file.endsWith(".json") ? prefix + file : []));
+  }
+
+  hasReplay(key: string): boolean {
+    const [, name = basename(this.root ?? ""), iteration] = CHECKPOINT_KEY.exec(key) ?? [];
+    return this.replays(name, Number(iteration))?.includes(key) === true;
+  }
+
+  private folderOf(name: string): string | undefined {
+    return this.folders.find((folder) => basename(folder) === name);
+  }
+
+  private metricsOf(folder: string): string | undefined {
+    const file = join(folder, METRICS_FILE);
+    return existsSync(file) ? inside(this.root!, file) : undefined;
+  }
+
+  private describe(folder: string): Training {
+    const manifestFile = inside(this.root!, join(folder, TRAINING_FILE));
+    const { scenarios, recipe, seed } = readTrainingManifest(folder);
+    const file = this.metricsOf(folder) ?? manifestFile;
+    const { size, mtimeMs } = reading(file, () => statSync(file));
+    const about = [recipe.name, scenarios.map(({ name }) => name).join(" + "), `seed ${seed}`].join(" · ");
+    return { name: basename(folder), about, size, changed: mtimeMs };
+  }
+}
