@@ -85,8 +85,8 @@ function optionsOf(measure: Measure, lines: readonly Line[], onHover: (at?: numb
       ...lines.map(({ training: { colour }, isValidation }): uPlot.Series => {
         const isBehind = hasValidation && !isValidation;
         return {
-          stroke: isBehind ? `${colour}66` : colour,
-          width: isValidation ? 2 : isBehind ? 1 : 1.5,
+          stroke: isBehind ? `${colour}aa` : colour,
+          width: isValidation ? 2.5 : isBehind ? 1.25 : 1.5,
           spanGaps: true,
           points: {
             size: isValidation ? 6 : 4,

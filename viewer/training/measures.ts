@@ -64,9 +64,9 @@ const SECTIONS: readonly Section[] = [
   {
     title: "Signal",
     measures: [
-      measure("signalCoverage", "Signal coverage", "The share of groups with an advantage other than 0.", { isShare }),
-      measure("sameOutcomeGroups", "Same outcome", "Groups whose episodes all end alike."),
-      measure("sharedAnchors", "Shared anchors", "Decisions in a state that their group meets again."),
+      measure("signalCoverage", "Signal coverage", "Groups with an advantage other than 0.", { isShare }),
+      measure("sameOutcomeGroups", "Same outcome", "Groups whose episodes all succeed, or all fail.", { isShare }),
+      measure("sharedAnchors", "Shared anchors", "Decisions in a state that their group meets again.", { isShare }),
       measure("offPolicyEpisodes", "Off-policy episodes", "Episodes that the present weights did not play."),
     ],
   },
