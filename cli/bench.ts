@@ -2,8 +2,18 @@ import { Command } from "commander";
 import type { BenchRequest, BenchResult, Round } from "../server/bench/bench.js";
 import { InputError } from "../sim/errors.js";
 import {
+  devicesPart,
+  listOption,
+  type NetworkFlags,
+  type Part,
+  serverPart,
+  whole,
+  withNetworkFlags,
+} from "./bench-networks.js";
+import {
   DEFAULT_TEAM,
   episodesOption,
+  oneOf,
   pluginOption,
   somePath,
   teamOption,
@@ -13,11 +23,14 @@ import {
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
 
-interface Flags extends Omit<BenchRequest, "scenario"> {
+type PartName = "simulator" | "server" | "devices";
+
+interface Flags extends Omit<BenchRequest, "scenario">, NetworkFlags {
+  parts?: readonly PartName[];
   json?: boolean;
 }
 
-const whole = (value: number): string => Math.round(value).toLocaleString("en");
+const SIMULATOR_FLAGS = ["team", "episodes", "yardstick", "sight", "shareSightings", "talk", "control"];
 
 async function printResult(result: BenchResult): Promise<void> {
   const { textTable } = await import("./tables.js");
@@ -43,8 +56,7 @@ async function printResult(result: BenchResult): Promise<void> {
   );
 }
 
-async function measure(scenario: string, flags: Flags): Promise<void> {
-  await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
+async function simulatorPart(flags: Flags & BenchRequest, signal: AbortSignal): Promise<Part> {
   if ((await import("../server/team/seats.js")).waitsOnOthers(flags)) {
     throw new InputError(
       "bench times the simulator, and this team would time a model or another process. Use run for it.",
@@ -55,20 +67,56 @@ async function measure(scenario: string, flags: Flags): Promise<void> {
     note(
       `Round ${number} of ${flags.rounds}: ${whole(ticksPerSecond)} ticks a second, baseline ${whole(baselineTicksPerSecond)}`,
     );
-  const result = await interruptibly((signal) =>
-    bench({ scenario, ...flags }, { signal, onRound }).catch((error) => {
+  const result = await bench(flags, { signal, onRound });
+  return { json: result, print: () => printResult(result) };
+}
+
+const PARTS: Record<PartName, typeof simulatorPart> = {
+  simulator: simulatorPart,
+  server: serverPart,
+  devices: devicesPart,
+};
+
+/** Whoever names what to play is asking about the simulator. */
+function usualParts(command: Command): PartName[] {
+  const isGiven = (flag: string): boolean => command.getOptionValueSource(flag) === "cli";
+  const asked: PartName[] = [];
+  if (command.args.length > 0 || SIMULATOR_FLAGS.some(isGiven)) asked.push("simulator");
+  if (["clients", "connections", "device"].some(isGiven)) asked.push("server");
+  if (["devices", "batches"].some(isGiven)) asked.push("devices");
+  return asked.length > 0 ? asked : ["simulator", "server"];
+}
+
+async function measure(scenario: string, flags: Flags, command: Command): Promise<void> {
+  await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
+  const parts: Part[] = [];
+  await interruptibly(async (signal) => {
+    try {
+      for (const name of new Set(flags.parts ?? usualParts(command))) {
+        parts.push(await PARTS[name]({ ...flags, scenario }, signal));
+        if (flags.json) continue;
+        if (parts.length > 1) print("");
+        await parts.at(-1)!.print();
+      }
+      if (flags.json) printJson(Object.assign({}, ...parts.map(({ json }) => json)));
+    } catch (error) {
       if (!signal.aborted) throw error;
-    }),
-  );
-  if (!result) note("Stopped before the last round.");
-  else if (flags.json) printJson(result);
-  else await printResult(result);
+      note("Stopped before the last round.");
+    }
+  });
 }
 
 export function benchCommand(): Command {
   const command = new Command("bench")
-    .description("time a run on one core, against a plain physics loop")
+    .description("time a run against a plain physics loop, the policy server against batches of one, or devices")
     .argument("[scenario]", "what to play, as for run", somePath, "transport")
+    .addOption(
+      listOption(
+        "--parts <a,b>",
+        `any of ${Object.keys(PARTS).join(", ")} (default: those whose flags are given, or else the first two)`,
+        oneOf(Object.keys(PARTS)),
+      ),
+    )
     .addOption(teamOption().default(DEFAULT_TEAM, DEFAULT_TEAM.join(",")))
     .addOption(episodesOption("how many tasks in each round").default(500))
     .option("--rounds <n>", "how many times to take turns with the baseline", wholeNumber(1, 100), 3)
@@ -76,5 +124,5 @@ export function benchCommand(): Command {
     .addOption(pluginOption())
     .option("--json", "print the figures as JSON")
     .action(measure);
-  return withConditionFlags(command);
+  return withNetworkFlags(withConditionFlags(command));
 }

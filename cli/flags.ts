@@ -31,17 +31,20 @@ export function names(text: string): string[] {
   return list;
 }
 
+export function oneOf(choices: readonly string[]): (text: string) => string {
+  return (text) => {
+    if (choices.includes(text)) return text;
+    throw new InvalidArgumentError(`Choose from: ${choices.join(", ")}.${suggestion(text, choices)}`);
+  };
+}
+
 export function choice(
   flags: string,
   description: string,
   choices: readonly string[],
   respell = (text: string): string => text,
 ): Option {
-  return new Option(flags, description).choices(choices).argParser((given) => {
-    const text = respell(given);
-    if (choices.includes(text)) return text;
-    throw new InvalidArgumentError(`Choose from: ${choices.join(", ")}.${suggestion(text, choices)}`);
-  });
+  return new Option(flags, description).choices(choices).argParser((given) => oneOf(choices)(respell(given)));
 }
 
 export function teamOption(usual?: string, outside?: string): Option {

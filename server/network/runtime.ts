@@ -4,7 +4,8 @@ import { type ModelProto, ModelProtoSchema } from "onnx-buf";
 import type * as Ort from "onnxruntime-node";
 import { InputError } from "../../sim/errors.js";
 import { WorkError } from "../errors.js";
-import type { Device } from "./devices.js";
+import { type Device, providerOf } from "./devices.js";
+import { withoutSigns } from "./signs.js";
 
 export interface Placement {
   readonly device?: Device;
@@ -25,6 +26,18 @@ export interface Session {
 
 const FATAL_ONLY = 4;
 
+const NEEDS = {
+  webgpu: "It needs a GPU and its driver, and on Linux an x64 processor and a Vulkan loader (libvulkan1).",
+  cuda: "It needs Linux on x64, an NVIDIA GPU, CUDA 12 with cuDNN 9, and a provider that is fetched apart: see docs/policy-server.md.",
+};
+
+/** The runtime's message begins with places in its own source. */
+function causeOf({ message }: Error): string {
+  if (message.includes("fallback to CPU EP")) return "part of the network would run on the CPU";
+  const line = message.trim().split("\n")[0]!;
+  return line.slice(Math.max(0, line.lastIndexOf("Failed to"))).replace(/\.$/, "");
+}
+
 async function runtime(): Promise<typeof Ort> {
   try {
     const ort = await import("onnxruntime-node");
@@ -39,19 +52,28 @@ async function runtime(): Promise<typeof Ort> {
   }
 }
 
-export async function openSession(model: ModelProto, { device = "auto", threads = 1 }: Placement): Promise<Session> {
+export async function openSession(model: ModelProto, { device, threads = 1 }: Placement): Promise<Session> {
   const { InferenceSession, Tensor } = await runtime();
-  const provider = device === "auto" ? "cpu" : device;
-  const session = await InferenceSession.create(toBinary(ModelProtoSchema, model), {
+  const provider = providerOf(device);
+  const runnable = provider === "webgpu" ? withoutSigns(model) : model;
+  const session = await InferenceSession.create(toBinary(ModelProtoSchema, runnable), {
     executionProviders: [provider],
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
     logSeverityLevel: FATAL_ONLY,
-    // Idle threads would otherwise spin on the cores that play the episodes.
-    extra: { session: { intra_op: { allow_spinning: "0" } } },
+    extra: {
+      session: {
+        // Idle threads would otherwise spin on the cores that play the episodes.
+        intra_op: { allow_spinning: "0" },
+        // A node that the device lacks would otherwise run on the CPU without a word.
+        disable_cpu_ep_fallback: provider === "cpu" ? "0" : "1",
+      },
+    },
   }).catch((error: Error) => {
     if (provider === "cpu") throw error;
-    throw new InputError(`The device ${provider} cannot be used: ${error.message.trim()} Use --device cpu.`);
+    throw new InputError(
+      `The device ${provider} cannot be used: ${causeOf(error)}. ${NEEDS[provider]} Or use --device cpu.`,
+    );
   });
   return {
     async run(inputs) {

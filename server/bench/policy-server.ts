@@ -1,0 +1,138 @@
+// Times a policy server against itself with batches of one. The server has its own process, and the clients share this one.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+import { WorkError } from "../errors.js";
+import { tokenInEnvironment } from "../live/guard.js";
+import type { Device } from "../network/devices.js";
+import { encodeNetwork } from "../network/model-file.js";
+import { Connection } from "../policy-server/connection.js";
+import { USUAL_LIMITS } from "../policy-server/limits.js";
+import { Latencies, type Spread } from "../policy-server/metrics.js";
+import type { Report } from "../policy-server/server.js";
+import { sampleDecisions, sampleNetwork } from "./decisions.js";
+
+const MAIN = fileURLToPath(new URL("../../cli/main.js", import.meta.url));
+const SAMPLES = 1009;
+/** Of the time that is measured, for the compilers of both processes. */
+const WARM_UP_SHARE = 0.5;
+
+export interface ServerBenchRequest {
+  /** Each asks for one decision, waits for its scores, and asks again. */
+  readonly clients: number;
+  /** A case for each number of sockets that the clients share, with each size of network. */
+  readonly connections: readonly number[];
+  readonly hidden: readonly number[];
+  readonly seconds: number;
+  readonly rounds: number;
+  readonly device?: Device;
+}
+
+export interface Load {
+  readonly decisionsPerSecond: number;
+  readonly meanBatch: number;
+  /** From a client's asking to its having the scores. */
+  readonly latencyMilliseconds: Spread;
+}
+
+interface Shape {
+  readonly hidden: number;
+  readonly connections: number;
+}
+
+export interface ServerRound {
+  readonly batched: Load;
+  readonly single: Load;
+  readonly ratio: number;
+}
+
+/** Its own figures are those of the round with the median ratio, or the lower of the middle two. */
+export interface ServerCase extends Shape, ServerRound {
+  readonly rounds: readonly ServerRound[];
+}
+
+async function withServer<Result>(flags: readonly string[], work: (url: string) => Promise<Result>): Promise<Result> {
+  const child = spawn(process.execPath, [MAIN, "policy-server", "--json", "--until-stdin-closes", ...flags]);
+  let said = "";
+  child.stderr.setEncoding("utf8").on("data", (piece) => {
+    said += piece;
+  });
+  const ended = once(child, "close").then(() => []);
+  try {
+    const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
+    if (line === undefined)
+      throw new WorkError(`The policy server did not start: ${said.split("error: ").at(-1)!.trim()}`);
+    return await work(JSON.parse(line).url);
+  } finally {
+    child.stdin.destroy();
+    await ended;
+  }
+}
+
+async function metricsAt(url: string): Promise<Report> {
+  const headers = { Authorization: `Bearer ${tokenInEnvironment()}` };
+  return (await fetch(`${url}/metrics`, { headers })).json() as Promise<Report>;
+}
+
+async function load(
+  url: string,
+  shape: Shape,
+  { clients, seconds }: ServerBenchRequest,
+  signal: AbortSignal,
+): Promise<Load> {
+  const connections = await Promise.all(Array.from({ length: shape.connections }, () => Connection.open(url)));
+  const { version } = await connections[0]!.upload(encodeNetwork(sampleNetwork(shape.hidden)));
+  const decisions = sampleDecisions(SAMPLES);
+  let asked = 0;
+  /** The time runs from the first question to the last answer, so nothing in flight is counted for free. */
+  const keepAsking = async (seconds: number) => {
+    const latencies = new Latencies();
+    const [start, before] = [performance.now(), asked];
+    const client = async (_: unknown, index: number): Promise<void> => {
+      const connection = connections[index % connections.length]!;
+      let now = performance.now();
+      do {
+        const sent = now;
+        await connection.score(version, decisions[asked++ % SAMPLES]!);
+        now = performance.now();
+        latencies.record(now - sent);
+      } while (now - start < seconds * 1000 && !signal.aborted);
+    };
+    await Promise.all(Array.from({ length: clients }, client));
+    signal.throwIfAborted();
+    const decisionsPerSecond = ((asked - before) * 1000) / (performance.now() - start);
+    return { decisionsPerSecond, latencyMilliseconds: latencies.milliseconds! };
+  };
+  await keepAsking(seconds * WARM_UP_SHARE);
+  const before = await metricsAt(url);
+  const timing = await keepAsking(seconds);
+  const after = await metricsAt(url);
+  await Promise.all(connections.map((connection) => connection.close()));
+  return { ...timing, meanBatch: (after.decisions - before.decisions) / (after.batches - before.batches) };
+}
+
+/** Takes turns between the two servers, each in a fresh process, so that a machine's drift falls on both. */
+export async function benchServer(
+  request: ServerBenchRequest,
+  { signal, onRound }: { signal: AbortSignal; onRound(shape: Shape, round: ServerRound): void },
+): Promise<ServerCase[]> {
+  const counts = [...new Set(request.connections.map((count) => Math.min(count, request.clients)))];
+  const shapes = request.hidden.flatMap((hidden) => counts.map((connections) => ({ hidden, connections })));
+  const cases: ServerCase[] = [];
+  for (const shape of shapes) {
+    const timeWith = (maxBatch: number): Promise<Load> =>
+      withServer([`--max-batch=${maxBatch}`, `--device=${request.device ?? "auto"}`], (url) =>
+        load(url, shape, request, signal),
+      );
+    const rounds: ServerRound[] = [];
+    while (rounds.length < request.rounds) {
+      const [single, batched] = [await timeWith(1), await timeWith(USUAL_LIMITS.maxBatch)];
+      rounds.push({ batched, single, ratio: batched.decisionsPerSecond / single.decisionsPerSecond });
+      onRound(shape, rounds.at(-1)!);
+    }
+    const middle = rounds.toSorted((a, b) => a.ratio - b.ratio)[(rounds.length - 1) >> 1]!;
+    cases.push({ ...shape, ...middle, rounds });
+  }
+  return cases;
+}
