@@ -3,6 +3,7 @@ import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { fileURLToPath } from "node:url";
+import { InputError } from "../../sim/errors.js";
 import { WorkError } from "../errors.js";
 import { tokenInEnvironment } from "../live/guard.js";
 import type { Device } from "../network/devices.js";
@@ -14,9 +15,10 @@ import type { Report } from "../policy-server/server.js";
 import { sampleDecisions, sampleNetwork } from "./decisions.js";
 
 const MAIN = fileURLToPath(new URL("../../cli/main.js", import.meta.url));
+const BAD_INPUT = 2;
 const SAMPLES = 1009;
-/** Of the time that is measured, for the compilers of both processes. */
-const WARM_UP_SHARE = 0.5;
+/** The compilers need a number of calls, which the slower server takes longer to make. Both are for each second that is timed. */
+const WARM_UP = { decisions: 10_000, seconds: 3 };
 
 export interface ServerBenchRequest {
   /** Each asks for one decision, waits for its scores, and asks again. */
@@ -61,8 +63,10 @@ async function withServer<Result>(flags: readonly string[], work: (url: string) 
   const ended = once(child, "close").then(() => []);
   try {
     const [line] = await Promise.race([once(createInterface(child.stdout), "line"), ended]);
-    if (line === undefined)
-      throw new WorkError(`The policy server did not start: ${said.split("error: ").at(-1)!.trim()}`);
+    if (line === undefined) {
+      const why = `The policy server did not start: ${said.split("error: ").at(-1)!.trim()}`;
+      throw child.exitCode === BAD_INPUT ? new InputError(why) : new WorkError(why);
+    }
     return await work(JSON.parse(line).url);
   } finally {
     child.stdin.destroy();
@@ -86,7 +90,7 @@ async function load(
   const decisions = sampleDecisions(SAMPLES);
   let asked = 0;
   /** The time runs from the first question to the last answer, so nothing in flight is counted for free. */
-  const keepAsking = async (seconds: number) => {
+  const keepAsking = async (seconds: number, most = Infinity) => {
     const latencies = new Latencies();
     const [start, before] = [performance.now(), asked];
     const client = async (_: unknown, index: number): Promise<void> => {
@@ -97,14 +101,14 @@ async function load(
         await connection.score(version, decisions[asked++ % SAMPLES]!);
         now = performance.now();
         latencies.record(now - sent);
-      } while (now - start < seconds * 1000 && !signal.aborted);
+      } while (now - start < seconds * 1000 && asked - before < most && !signal.aborted);
     };
     await Promise.all(Array.from({ length: clients }, client));
     signal.throwIfAborted();
     const decisionsPerSecond = ((asked - before) * 1000) / (performance.now() - start);
     return { decisionsPerSecond, latencyMilliseconds: latencies.milliseconds! };
   };
-  await keepAsking(seconds * WARM_UP_SHARE);
+  await keepAsking(seconds * WARM_UP.seconds, seconds * WARM_UP.decisions);
   const before = await metricsAt(url);
   const timing = await keepAsking(seconds);
   const after = await metricsAt(url);

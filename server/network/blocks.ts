@@ -14,9 +14,17 @@ export interface Block extends Tensor {
   readonly options: number;
 }
 
-function blockOf(decisions: readonly Float32Array[], members: readonly number[], width: number): Block {
+/** Gives room for that many numbers, which need not be zeros. */
+export type Allocator = (length: number) => Float32Array;
+
+function blockOf(
+  decisions: readonly Float32Array[],
+  members: readonly number[],
+  width: number,
+  allocate: Allocator,
+): Block {
   const length = decisions[members[0]!]!.length;
-  const data = new Float32Array(members.length * length);
+  const data = allocate(members.length * length);
   members.forEach((member, line) => {
     const own = decisions[member]!;
     const start = line * length;
@@ -27,7 +35,11 @@ function blockOf(decisions: readonly Float32Array[], members: readonly number[],
 }
 
 /** Each decision is its options' features, one option after another. */
-export function blocksOf(decisions: readonly Float32Array[], width: number): Block[] {
+export function blocksOf(
+  decisions: readonly Float32Array[],
+  width: number,
+  allocate: Allocator = (length) => new Float32Array(length),
+): Block[] {
   const longestFirst = decisions.map((_, index) => index).sort((a, b) => decisions[b]!.length - decisions[a]!.length);
   const groups: number[][] = [];
   let [options, padding] = [0, Infinity];
@@ -40,7 +52,7 @@ export function blocksOf(decisions: readonly Float32Array[], width: number): Blo
     }
     groups.at(-1)!.push(index);
   }
-  return groups.map((members) => blockOf(decisions, members, width));
+  return groups.map((members) => blockOf(decisions, members, width, allocate));
 }
 
 /** Gives every decision its own part of the blocks' outputs. */

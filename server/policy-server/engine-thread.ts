@@ -14,6 +14,14 @@ export type Outcome = Float32Array[] | { readonly isInput: boolean; readonly mes
 
 const port = parentPort!;
 const sessions = new Map<string, Session>();
+let scratch = new Float32Array(0);
+
+/** The runtime cannot read shared memory. */
+function unshared({ data, dims }: Tensor): Tensor {
+  if (scratch.length < data.length) scratch = new Float32Array(data.length);
+  scratch.set(data);
+  return { data: scratch.subarray(0, data.length), dims };
+}
 
 async function perform(task: Task): Promise<Float32Array[]> {
   const outputs: Float32Array[] = [];
@@ -22,7 +30,7 @@ async function perform(task: Task): Promise<Float32Array[]> {
     sessions.set(version, await openSession(policyGraph(network).model(network.weights), workerData as Placement));
   } else if (task.type === "run") {
     const session = sessions.get(task.version)!;
-    for (const block of task.blocks) outputs.push((await session.run({ [INPUT]: block }))[OUTPUT]!);
+    for (const block of task.blocks) outputs.push((await session.run({ [INPUT]: unshared(block) }))[OUTPUT]!);
   } else {
     for (const version of task.type === "drop" ? [task.version] : sessions.keys()) {
       await sessions.get(version)?.close();

@@ -37,13 +37,10 @@ export class Engine {
     await this.ask({ type: "load", version, network });
   }
 
-  /** The blocks' numbers move to the thread, and can no longer be read here. */
+  /** Numbers in shared memory are not copied now, and must be left alone until it settles. */
   run(version: string, tensors: readonly Tensor[]): Promise<Float32Array[]> {
     const blocks = tensors.map(({ data, dims }) => ({ data, dims }));
-    return this.ask(
-      { type: "run", version, blocks },
-      blocks.map(({ data }) => data.buffer as ArrayBuffer),
-    );
+    return this.ask({ type: "run", version, blocks });
   }
 
   drop(version: string): void {
@@ -57,10 +54,10 @@ export class Engine {
     await this.ended;
   }
 
-  private ask(task: Task, moved?: ArrayBuffer[]): Promise<Float32Array[]> {
+  private ask(task: Task): Promise<Float32Array[]> {
     if (this.failure) return Promise.reject(this.failure);
     return new Promise((resolve, reject) => {
-      this.thread.postMessage(task, moved);
+      this.thread.postMessage(task);
       this.waiting.push({ resolve, reject });
     });
   }

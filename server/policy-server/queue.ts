@@ -1,5 +1,5 @@
 // Dynamic batching. A batch is whatever has come for one model while the engine was busy, so nobody waits for a timer.
-import { blocksOf, scoresOf } from "../network/blocks.js";
+import { type Allocator, blocksOf, scoresOf } from "../network/blocks.js";
 import type { Engine } from "./engine.js";
 import { Refusal } from "./frames.js";
 import { type Limits, MOST_QUEUED_BYTES } from "./limits.js";
@@ -8,6 +8,8 @@ import type { Model, Store } from "./store.js";
 
 /** One is computed while the next is on its way, so the engine does not wait for this thread. */
 const BATCHES_AT_ONCE = 2;
+/** Several times what a full batch of usual decisions needs. */
+const TRAY_BYTES = 32_000_000;
 
 export interface Asker {
   answer(version: string, ids: number[], logits: Float32Array[]): void;
@@ -34,7 +36,11 @@ export class Queue {
   private bytes = 0;
   /** In the order in which the models take turns. */
   private readonly lines = new Map<Model, Question[]>();
-  private running = 0;
+  /** Memory that the engine shares, one for each batch that may yet start. Fresh memory would keep the collector busy. */
+  private readonly trays = Array.from(
+    { length: BATCHES_AT_ONCE },
+    () => new Float32Array(new SharedArrayBuffer(TRAY_BYTES)),
+  );
   private isDue = false;
   private onEmpty: (() => void) | undefined = undefined;
   private readonly busy: Refusal;
@@ -78,7 +84,7 @@ export class Queue {
   }
 
   private dispatch(): void {
-    while (this.running < BATCHES_AT_ONCE && this.lines.size > 0) {
+    while (this.trays.length > 0 && this.lines.size > 0) {
       const [model, line] = this.lines.entries().next().value!;
       const batch = line.splice(0, this.limits.maxBatch);
       this.lines.delete(model);
@@ -91,15 +97,15 @@ export class Queue {
     const { engine, store, metrics } = this.parts;
     const { version, features } = model.about;
     const decisions = batch.map((question) => question.features);
-    this.running++;
+    const tray = this.trays.pop()!;
     let outcome: Float32Array[] | Error;
     try {
-      const blocks = blocksOf(decisions, features.length);
+      const blocks = blocksOf(decisions, features.length, allocatorIn(tray));
       outcome = scoresOf(decisions, blocks, await engine.run(version, blocks));
     } catch (error) {
       outcome = error as Error;
     }
-    this.running--;
+    this.trays.push(tray);
     this.dispatch();
     for (const [asker, places] of placesByAsker(batch)) {
       const ids = places.map((place) => batch[place]!.id);
@@ -122,6 +128,14 @@ export class Queue {
     this.depth -= batch.length;
     if (this.depth === 0) this.onEmpty?.();
   }
+}
+
+function allocatorIn(tray: Float32Array): Allocator {
+  let used = 0;
+  return (length) => {
+    used += length;
+    return used <= tray.length ? tray.subarray(used - length, used) : new Float32Array(length);
+  };
 }
 
 /** Each connection gets one frame for a batch. */
