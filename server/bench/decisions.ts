@@ -1,5 +1,5 @@
 // What the network benchmarks score. Dense layers take the same time whatever the numbers, so only the shapes are real.
-import { featureNames } from "../../agents/features.js";
+import { featureNames } from "../../agents/facts/features.js";
 import { Random } from "../../sim/random.js";
 import { type Network, randomNetwork } from "../network/network.js";
 
