@@ -23,7 +23,7 @@ let current: Actor | undefined;
 
 async function scorerFor({ network, policyServer }: Terms): Promise<Scorer> {
   if (policyServer === undefined) return Batcher.open(network);
-  throw new Error("REMOTE");
+  return (await import("../../server/policy-server/client.js")).remoteScorer(policyServer, network);
 }
 
 /** Lets go of this thread's weights. */
