@@ -74,7 +74,7 @@ export function trainCommand(): Command {
         .conflicts("iterations"),
     )
     .option("--iterations <n>", "how many iterations to train, resumed ones included", wholeNumber(0, 1_000_000_000))
-    .option("--reward <name>", "progress, outcome, gated, or a plugin's (default: progress)")
+    .option("--reward <name>", "progress, outcome, gated, or a plugin's (default: the recipe's)")
     .option(
       "--partners <a,b>",
       "who shares the episodes, each as often: self, or agents as in --team (default: self)",

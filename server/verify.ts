@@ -20,6 +20,7 @@ import {
 } from "./run-folder.js";
 import { episodeSeed, pluginDigests } from "./run-terms.js";
 import { isOutside } from "./team/seat.js";
+import { refuseTrainings } from "./viewer/trainings.js";
 
 /** A replay to verify, with what its run says of it if it is listed in one. */
 export interface Subject {
@@ -59,6 +60,7 @@ function subjectsOfRun(folder: string): Subject[] {
 export function subjectsOf(path: string): Subject[] {
   if (!isFolder(path)) return [{ file: path, isAlone: true }];
   const runs = findRuns(path);
+  if (runs.length === 0) refuseTrainings(path);
   const subjects = runs.length > 0 ? runs.flatMap(subjectsOfRun) : jsonFilesIn(path);
   if (subjects.length > 0) return subjects;
   throw new InputError(`${path} holds no finished episode. Give a replay, a run, or a folder of runs.`);

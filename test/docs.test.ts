@@ -6,6 +6,7 @@ import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, it } from "vitest";
 import { parse } from "yaml";
+import { FACTS } from "../agents/facts/facts.js";
 import { parseHarness } from "../agents/index.js";
 import { program } from "../cli/program.js";
 import { defineTask } from "../scenarios/index.js";
@@ -14,6 +15,7 @@ import { readScenarioFile } from "../server/scenario-files.js";
 import { readLaws } from "../server/team/harness.js";
 import { readTeamFile } from "../server/team/team-file.js";
 import { init } from "../sim/index.js";
+import { parseRecipe } from "../trainer/training/recipe.js";
 import { folderWith } from "./cli/support.js";
 
 const PAGES = ["README.md", ...readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []))];
@@ -108,6 +110,19 @@ describe("the manual's examples", () => {
 
   it.each(blocks(["yaml"], /^name:/m))("are harnesses at $place", ({ code }) => {
     expect(parseHarness(parse(code))).toMatchObject({ name: parse(code).name });
+  });
+
+  it.each(blocks(["yaml"], /^extends:/).filter(({ place }) => place.includes("training")))(
+    "are recipes at $place",
+    ({ code }) => {
+      expect(parseRecipe(parse(code), "example")).toMatchObject({ reward: parse(code).reward });
+    },
+  );
+
+  it("name every fact, and every key of a recipe", () => {
+    const missing = (page: string, names: string[]) => names.filter((name) => !textOf(page).includes(`\`${name}\``));
+    expect(missing("docs/agents.md", Object.keys(FACTS))).toEqual([]);
+    expect(missing("docs/training.md", Object.keys(parseRecipe({}, "usual")))).toEqual([]);
   });
 
   it.each(blocks(["yaml"], /^seats:/))("are team files at $place", ({ code }) => {

@@ -65,8 +65,15 @@ function expectEveryParameterMoved({ parameters }: Graph, gradient: Float32Array
 
 describe("the policy's gradient", () => {
   it.each([
-    { name: "a clipped ratio with entropy and KL", ratio: "step", entropy: 0.3, kl: 0.5, imitation: 0 },
-    { name: "a sequence ratio with imitation", ratio: "sequence", entropy: 0, kl: 0, imitation: 0.7 },
+    {
+      name: "a clipped ratio with entropy, talk and KL",
+      ratio: "step",
+      entropy: 0.3,
+      talk: 0.4,
+      kl: 0.5,
+      imitation: 0,
+    },
+    { name: "a sequence ratio with imitation", ratio: "sequence", entropy: 0, talk: 0, kl: 0, imitation: 0.7 },
   ])("matches finite differences for every weight under $name", async (settings) => {
     const random = Random.of("gradients", settings.name);
     const weights = randomFloats(POLICY.size, random);
@@ -79,6 +86,7 @@ describe("the policy's gradient", () => {
         return {
           features,
           chosen,
+          talks: count > 3 ? [0, 2] : [],
           logProbability: logSoftmax(plainPolicy(weights, features))[chosen] + random.between(-0.4, 0.4),
         };
       });

@@ -25,7 +25,14 @@ export function experience({
     progress: [{ tick: 0, value: 0 }],
     keptStart: true,
     result: { ...RESULT, ...result },
-    steps: steps.map((step, index) => ({ tick: 100 * index, command: "Wait[]", anchor: "", chosen: 0, ...step })),
+    steps: steps.map((step, index) => ({
+      tick: 100 * index,
+      command: "Wait[]",
+      anchor: "",
+      chosen: 0,
+      talks: [],
+      ...step,
+    })),
     ...rest,
   };
 }

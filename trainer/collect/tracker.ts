@@ -45,6 +45,7 @@ export class Tracker {
       anchor: anchorOf(decision),
       features,
       chosen,
+      talks: decision.options.flatMap((option, index) => (option.startsWith("Talk[") ? index : [])),
       logProbability: version === undefined ? 0 : Math.log(probabilities[chosen]!),
       state: this.stateOf(own),
     });

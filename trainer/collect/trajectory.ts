@@ -9,6 +9,8 @@ export interface Step {
   /** The network's input, and the option that was taken. */
   readonly features: Float32Array;
   readonly chosen: number;
+  /** The options that say something. */
+  readonly talks: readonly number[];
   /** Of that option, under the weights that chose it. 0 if no network did. */
   readonly logProbability: number;
   /** The critic's input, if the recipe has one. */

@@ -84,3 +84,21 @@ export function logitSlopes(
   slopes[chosen]! += slope;
   return { entropy, slopes };
 }
+
+/**
+ * Minus the log-probability of saying something, where there is anything to say. A message is worthless until partners
+ * have learned to listen, and an entropy bonus loses its pull on an option that has become rare, so without this a team
+ * falls silent for good. It adds its slopes, times `weight`, to `slopes`.
+ */
+export function silenceLoss(
+  logs: Float64Array,
+  talks: readonly number[],
+  weight: number,
+  slopes: Float64Array,
+): number {
+  if (talks.length === 0 || weight === 0) return 0;
+  const among = logSoftmax(talks.map((option) => logs[option]!));
+  for (let i = 0; i < logs.length; i++) slopes[i]! += weight * Math.exp(logs[i]!);
+  for (const [index, option] of talks.entries()) slopes[option]! -= weight * Math.exp(among[index]!);
+  return weight * (among[0]! - logs[talks[0]!]!);
+}

@@ -65,7 +65,8 @@ export class NetworkLearner implements Learner {
   async update({ weighted, examples, iteration }: Lesson): Promise<Partial<Metrics>> {
     const { recipe, seed } = this.setup;
     const eased = 1 / (1 + iteration / recipe.halfAfter);
-    const now = { ...recipe, learningRate: recipe.learningRate * eased, entropy: recipe.entropy * eased };
+    const { learningRate, entropy, talk } = recipe;
+    const now = { ...recipe, learningRate: learningRate * eased, entropy: entropy * eased, talk: talk * eased };
     const all = { weighted: recipe.kl > 0 ? await this.withReference(weighted) : weighted, examples };
     const random = Random.of("minibatches", seed, iteration);
     const minibatches = Array.from({ length: recipe.epochs }, () =>

@@ -3,7 +3,7 @@ import type { Experience } from "../collect/trajectory.js";
 import { sumOf } from "../stages/advantages.js";
 import type { Recipe } from "../training/recipe.js";
 import type { Weighted } from "./learner.js";
-import { imitationLoss, klLoss, logitSlopes, logSoftmax, sequenceLoss, stepLoss } from "./losses.js";
+import { imitationLoss, klLoss, logitSlopes, logSoftmax, sequenceLoss, silenceLoss, stepLoss } from "./losses.js";
 
 export interface Minibatch {
   /** `reference` has the starting policy's log-probabilities, if the recipe holds the policy near it. */
@@ -23,7 +23,7 @@ const stepsIn = (experiences: readonly Experience[]): number => sumOf(experience
 export function objectiveOf(
   { weighted, examples }: Minibatch,
   logits: readonly ArrayLike<number>[],
-  recipe: Pick<Recipe, "ratio" | "clip" | "entropy" | "kl" | "imitation">,
+  recipe: Pick<Recipe, "ratio" | "clip" | "entropy" | "talk" | "kl" | "imitation">,
 ): Objective {
   const logs = logits.map(logSoftmax);
   const slopes: Float64Array[] = [];
@@ -54,7 +54,11 @@ export function objectiveOf(
     const policy = surrogate({ now, before, advantages, clip: recipe.clip });
     const drift = klLoss(now, reference ?? now);
     const slopeAt = (step: number): number => share * policy.slopes[step]! + perStep * recipe.kl * drift.slopes[step]!;
+    const first = slopes.length;
     const entropy = addSlopes(experience, slopeAt, perStep * recipe.entropy);
+    for (const [step, { talks }] of steps.entries()) {
+      loss += silenceLoss(logs[first + step]!, talks, perStep * recipe.talk, slopes[first + step]!);
+    }
     loss += share * policy.value + perStep * (recipe.kl * drift.value - recipe.entropy * entropy);
     count("policyLoss", share * policy.value);
     count("entropy", perStep * entropy);

@@ -55,7 +55,7 @@ const recipeSchema = z.strictObject({
   savedEpisodes: whole(1, 4096, 8),
   onlySuccessful: z.boolean().default(false),
 
-  reward: weighted(z.number().min(-1000).max(1000)).default({ progress: 1 }),
+  reward: weighted(z.number().min(-1000).max(1000)).default({ progress: 1, outcome: 0.25 }),
   advantage: z.string(),
   discount: share.default(0.99),
   lambda: share.default(0.95),
@@ -67,6 +67,7 @@ const recipeSchema = z.strictObject({
     .preprocess((given) => (typeof given === "number" ? [given, given] : given), z.tuple([share, weight]))
     .default([0.2, 0.2]),
   entropy: weight.default(0.01),
+  talk: weight.default(0.02),
   kl: weight.default(0),
   imitation: weight.default(0.1),
   epochs: whole(1, 100, 2),
