@@ -67,7 +67,7 @@ const recipeSchema = z.strictObject({
     .preprocess((given) => (typeof given === "number" ? [given, given] : given), z.tuple([share, weight]))
     .default([0.2, 0.2]),
   entropy: weight.default(0.01),
-  talk: weight.default(0.02),
+  talk: weight.default(0.01),
   kl: weight.default(0),
   imitation: weight.default(0.1),
   epochs: whole(1, 100, 2),

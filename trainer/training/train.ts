@@ -18,7 +18,7 @@ export interface TrainingControls extends LoopControls {
 export async function train(plan: TrainingPlan, controls: TrainingControls): Promise<Metrics[]> {
   const { device, workers = Math.min(availableParallelism(), Math.ceil(plan.recipe.episodes / HANDFUL)) } = controls;
   // It comes first, so that a missing device leaves no folder behind.
-  const learner = await NetworkLearner.open(plan, { device, threads: Number(process.env.THREADS ?? 1) });
+  const learner = await NetworkLearner.open(plan, { device });
   const collector = openCollector(workers);
   const lost = new AbortController();
   let writer: TrainingWriter | undefined;
