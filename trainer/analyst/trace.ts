@@ -1,0 +1,79 @@
+// An episode as an analyst reads it: its replay, and the facts of every option at every decision.
+import { FACTS, type Facts } from "../../agents/facts/facts.js";
+import { encoderFor, featureNames } from "../../agents/facts/features.js";
+import type { Harness } from "../../agents/harness/schema.js";
+import type { Decision } from "../../agents/policy.js";
+import { member } from "../../agents/team.js";
+import { commandUnder, requireExact, restart, stepFinder } from "../../server/retrace.js";
+import type { Replay } from "../../sim/replay/format.js";
+import { parseCommand } from "../../sim/skills/command.js";
+import { CONTINUE } from "../../sim/skills/registry.js";
+
+export interface TraceStep {
+  readonly tick: number;
+  readonly seat: number;
+  /** What was on offer and, last, the command that was given if it was not. */
+  readonly options: readonly string[];
+  readonly offered: number;
+  readonly chosen: number;
+  /** What `Continue[]` would carry on with. */
+  readonly doing: string | null;
+  /** Those of each option, in the order of the trace's `names`. */
+  readonly features: Float32Array;
+}
+
+/** It is plain data, so that it can pass between threads. */
+export interface Trace {
+  readonly replay: Replay;
+  readonly names: readonly string[];
+  /** One for each of the replay's decisions, in the same order. */
+  readonly steps: readonly TraceStep[];
+}
+
+/** Gathers a trace while a match is played. Tell it of every decision, before the match takes the answer. */
+export class Tracer {
+  private readonly names = featureNames();
+  private readonly encode = encoderFor(this.names);
+  private readonly steps: TraceStep[] = [];
+
+  decided(decision: Decision, seat: number, command: string): void {
+    const { options: offers, observation } = decision;
+    const options = offers.includes(command) ? offers : [...offers, command];
+    const { tick, doing } = observation;
+    const features = this.encode(decision, options);
+    this.steps.push({ tick, seat, options, offered: offers.length, chosen: options.indexOf(command), doing, features });
+  }
+
+  finish(replay: Replay): Trace {
+    return { replay, names: this.names, steps: this.steps.toSorted((a, b) => a.tick - b.tick || a.seat - b.seat) };
+  }
+}
+
+/** The facts of an option, by default the chosen one. `Continue[]` has those of what it carries on with, as laws judge it. */
+export function factsAt({ names }: Trace, { options, chosen, doing, features }: TraceStep, option = chosen): Facts {
+  const command = options[option] === CONTINUE ? (doing ?? CONTINUE) : options[option]!;
+  const facts: Record<string, string | number | boolean> = { skill: parseCommand(command)?.skill ?? "" };
+  names.forEach((name, column) => {
+    const value = features[option * names.length + column]!;
+    if (Object.hasOwn(FACTS, name)) facts[name] = FACTS[name as keyof Facts].type === "boolean" ? value !== 0 : value;
+  });
+  return facts as Facts;
+}
+
+/** Simulates a replay again, with each seat under its harness. `file` is for messages. */
+export async function traceOf(file: string, replay: Replay, harnesses: readonly Harness[]): Promise<Trace> {
+  await requireExact(file, replay, "analysed");
+  const team = harnesses.map((harness) => member("idle", harness));
+  // The track changes what an agent is shown, never what happens.
+  const match = restart({ ...replay, track: "guided" }, team, { record: false });
+  const [tracer, stepFor] = [new Tracer(), stepFinder(replay.decisions)];
+  match.intercept = async (decision, seat) => {
+    const command = commandUnder(decision.harness, stepFor(decision)!);
+    tracer.decided(decision, seat, command);
+    return { command };
+  };
+  const last = replay.decisions.at(-1)?.tick ?? -1;
+  while (match.episode.status === "running" && match.episode.tick <= last) await match.step();
+  match.episode.cutOff();
+  return tracer.finish(replay);
+}

@@ -1,0 +1,19 @@
+// How a search over harnesses has episodes played: by a team from the command line, or by the trainer's learner.
+import type { Harness } from "../../agents/harness/schema.js";
+import type { Task } from "../../server/tasks.js";
+import type { EpisodeResult } from "../../sim/replay/format.js";
+import type { Trace } from "../analyst/trace.js";
+
+export interface Tried {
+  readonly result: EpisodeResult;
+  /** Of a language model's prompts and replies. */
+  readonly tokens: number;
+  readonly trace?: Trace;
+}
+
+/** Plays each task once, in order, with the agents under study in that harness. The same seed pairs two trials up. */
+export type Trial = (
+  harness: Harness,
+  tasks: readonly Task[],
+  how: { readonly seed: number; readonly traces?: boolean },
+) => Promise<Tried[]>;
