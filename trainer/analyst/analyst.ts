@@ -1,5 +1,6 @@
 // Whoever looks at episodes for a learning method: the embedded rules, or a language model.
 import type { Model } from "../../agents/llm/model.js";
+import type { Usage } from "../../server/models/settings.js";
 import type { Trace } from "./trace.js";
 
 export const ERROR_CLASSES = [
@@ -30,6 +31,8 @@ export interface Findings {
   readonly diagnoses: readonly Diagnosis[];
   /** How many claims the record did not bear out. */
   readonly dropped: number;
+  /** A model's reply could not be read, so nothing is known of the episode. */
+  readonly isUnreadable?: boolean;
 }
 
 export interface Analyst {
@@ -37,6 +40,8 @@ export interface Analyst {
   readonly name: string;
   /** Of an `llm` analyst, for the methods that ask it for laws, edits, verdicts and votes. */
   readonly model?: Model;
+  /** What has been asked of that model so far. */
+  readonly usage?: Usage;
   diagnose(trace: Trace): Promise<Findings>;
   close(): Promise<void>;
 }

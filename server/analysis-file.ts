@@ -1,0 +1,103 @@
+// What was worked out about an episode afterwards: diagnoses, each step's credit, and DARS's graph. It lies beside the replay.
+import { existsSync } from "node:fs";
+import { z } from "zod";
+import { InputError, InvalidDocument, parseWith } from "../sim/errors.js";
+import type { Replay } from "../sim/replay/format.js";
+import { checkFormat } from "../sim/scenario/define.js";
+import { readDocument } from "./files.js";
+import { writeAtomically } from "./save.js";
+
+const ANALYSIS_FORMAT = "cohabit-analysis";
+const ANALYSIS_VERSION = 1;
+const MOST_BYTES = 16_000_000;
+const MOST_NODES = 2000;
+
+const index = z.int().min(0);
+const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).readonly();
+
+const partsSchema = z.object({
+  diagnoses: z
+    .object({
+      analyst: z.string(),
+      /** `step` is an index into the replay's decisions. */
+      claims: listOf(z.object({ class: z.string(), step: index, evidence: z.string() })),
+      /** How many more the record did not bear out. */
+      dropped: index,
+    })
+    .optional(),
+  credit: z
+    .object({
+      method: z.string(),
+      steps: listOf(z.object({ decision: index, reward: z.number(), advantage: z.number() })),
+    })
+    .optional(),
+  /** A node is given by its index, and is unestablished until its first change. An edge leads from a prerequisite. */
+  graph: z
+    .object({
+      nodes: z.array(z.string()).max(MOST_NODES).readonly(),
+      edges: listOf(z.tuple([index, index]).readonly()),
+      changes: listOf(z.object({ tick: index, node: index, state: z.enum(["unestablished", "verified", "broken"]) })),
+      potential: listOf(z.object({ tick: index, value: z.number() })),
+    })
+    .optional(),
+});
+
+export type Analysis = z.output<typeof partsSchema>;
+
+/** It does not end in .json, so nothing that lists replays takes it for one. */
+export function analysisFileOf(replayFile: string): string {
+  return `${replayFile.replace(/\.json$/i, "")}.analysis`;
+}
+
+function parseParts(data: unknown, { decisions }: Replay): Analysis {
+  const parts = parseWith(partsSchema, data);
+  const { diagnoses, credit, graph } = parts;
+  const requireBelow = (limit: number, part: keyof Analysis, what: string, indices: readonly number[] = []): void => {
+    const stray = indices.find((value) => value >= limit);
+    if (stray !== undefined) throw new InvalidDocument([{ path: [part], message: `There is no ${what} ${stray}.` }]);
+  };
+  const diagnosed = diagnoses?.claims.map(({ step }) => step);
+  const credited = credit?.steps.map(({ decision }) => decision);
+  const linked = graph && [...graph.edges.flat(), ...graph.changes.map(({ node }) => node)];
+  requireBelow(decisions.length, "diagnoses", "decision", diagnosed);
+  requireBelow(decisions.length, "credit", "decision", credited);
+  requireBelow(graph?.nodes.length ?? 0, "graph", "node", linked);
+  return parts;
+}
+
+/** Throws an InputError if the file is damaged, or is of another episode. */
+export function readAnalysis(file: string, replay: Replay): Analysis {
+  const check = (data: unknown): Analysis => {
+    checkFormat(data, ANALYSIS_FORMAT, ANALYSIS_VERSION);
+    if ((data as { hash?: unknown }).hash !== replay.result.hash) {
+      throw new InputError("It is of another episode than the replay beside it.");
+    }
+    return parseParts(data, replay);
+  };
+  return readDocument(file, check, MOST_BYTES);
+}
+
+/** A stale or damaged file has nothing to keep. What is not ours, or is from a later version, is never written over. */
+function partsToKeep(file: string, replay: Replay): Analysis {
+  if (!existsSync(file)) return {};
+  const unlessDamaged = <Value>(read: () => Value): Value | undefined => {
+    try {
+      return read();
+    } catch (error) {
+      if (error instanceof InputError) return undefined;
+      throw error;
+    }
+  };
+  if (unlessDamaged(() => readDocument(file, () => true, MOST_BYTES))) {
+    readDocument(file, (data) => checkFormat(data, ANALYSIS_FORMAT, ANALYSIS_VERSION), MOST_BYTES);
+  }
+  return unlessDamaged(() => readAnalysis(file, replay)) ?? {};
+}
+
+/** Writes these parts beside the replay, and keeps the others that are there. */
+export function writeAnalysis(replayFile: string, replay: Replay, parts: Analysis): void {
+  const file = analysisFileOf(replayFile);
+  const given = Object.entries(parseParts(parts, replay)).filter(([, part]) => part !== undefined);
+  const head = { format: ANALYSIS_FORMAT, version: ANALYSIS_VERSION, hash: replay.result.hash };
+  writeAtomically(file, `${JSON.stringify({ ...head, ...partsToKeep(file, replay), ...Object.fromEntries(given) })}\n`);
+}

@@ -1,0 +1,28 @@
+// From --analyst and the flags beside it to an analyst.
+import { dirname, resolve } from "node:path";
+import { Models } from "../../server/models/models.js";
+import type { ModelSettings } from "../../server/models/settings.js";
+import { isModel } from "../../server/team/seat.js";
+import { seatsOf, type TeamRequest } from "../../server/team/seats.js";
+import { InputError, quote } from "../../sim/errors.js";
+import type { Analyst } from "./analyst.js";
+import { diagnoseByModel } from "./llm.js";
+import { diagnoseByRules } from "./rules.js";
+
+/** A command's flags can be handed over as they are. */
+export interface AnalystSettings extends ModelSettings, Pick<TeamRequest, "llmUrl" | "temperature" | "maxTokens"> {
+  /** What the command writes. A model's replies are cached beside it, or else in the working folder. */
+  readonly out?: string;
+}
+
+/** It asks nothing of a server until it is used. Close it afterwards. */
+export function openAnalyst(name = "rules", settings: AnalystSettings = {}): Analyst {
+  if (name === "rules") return { name, diagnose: async (trace) => diagnoseByRules(trace), close: async () => {} };
+  if (!isModel({ policy: name })) throw new InputError(`There is no analyst ${quote(name)}. Give rules or llm:MODEL.`);
+  const { llmUrl, temperature, maxTokens, out } = settings;
+  const [seat] = seatsOf({ team: [name], llmUrl, temperature, maxTokens });
+  const models = new Models(settings, out === undefined ? "." : dirname(resolve(out)));
+  const model = models.modelFor(seat!);
+  const diagnose: Analyst["diagnose"] = (trace) => diagnoseByModel(model, trace);
+  return { name, model, usage: models.usage, diagnose, close: () => models.close() };
+}
