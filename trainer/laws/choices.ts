@@ -1,0 +1,98 @@
+// Decisions laid out for a search: a test of one fact is a bit for each option, and a conjunction is their AND.
+import { FACTS, type FactName } from "../../agents/facts/facts.js";
+import type { Condition } from "../../agents/harness/condition.js";
+import { SKILLS } from "../../sim/skills/registry.js";
+import type { Trace, TraceStep } from "../analyst/trace.js";
+import { skillAt } from "./verdicts.js";
+
+const WORD = 32;
+const QUANTILES = [0, 0.25, 0.5, 0.75];
+
+export interface Choice {
+  /** Indices into the traces, and into that trace's steps. */
+  readonly trace: number;
+  readonly step: number;
+  /** Its words in a mask. The chosen option has the lowest bit of the first. */
+  readonly from: number;
+  readonly to: number;
+}
+
+/** A condition, and the options of which it holds. */
+export interface Rule {
+  readonly condition: Condition;
+  readonly mask: Int32Array;
+}
+
+export interface Choices {
+  readonly choices: readonly Choice[];
+  /** Of every option. */
+  readonly everything: Int32Array;
+  /** Each tests one fact. */
+  readonly atoms: readonly Rule[];
+}
+
+/** To two figures, which is what a person would write. */
+function rounded(value: number, direction: (value: number) => number): number {
+  if (value === 0) return 0;
+  const unit = 10 ** (Math.floor(Math.log10(Math.abs(value))) - 1);
+  return Number((direction(Number((value / unit).toPrecision(6))) * unit).toPrecision(2));
+}
+
+/** Most facts rest at their least value, so the cuts are taken among the others. */
+function rangesFor(chosen: readonly number[]): { min?: number; max?: number }[] {
+  const sorted = Float32Array.from(chosen).sort();
+  const raised = sorted.filter((value) => value > sorted[0]!);
+  const cuts = raised.length > 0 ? QUANTILES.map((share) => raised[Math.floor(share * raised.length)]!) : [];
+  const lows = new Set(cuts.map((cut) => rounded(cut, Math.floor)));
+  const highs = new Set([sorted[0] ?? 0, ...cuts.slice(1)].map((cut) => rounded(cut, Math.ceil)));
+  return [...[...lows].map((min) => ({ min })), ...[...highs].map((max) => ({ max }))];
+}
+
+/** The steps of `seats` at which there was more than one option. Thresholds come from the first `searched` traces. */
+export function choicesOf(traces: readonly Trace[], searched: number, seats?: readonly number[]): Choices {
+  const choices: Choice[] = [];
+  const options: { step: TraceStep; option: number; word: number; bit: number }[] = [];
+  const chosen: TraceStep[] = [];
+  traces.forEach(({ steps }, trace) => {
+    steps.forEach((step, index) => {
+      const { length } = step.options;
+      if (length < 2 || (seats && !seats.includes(step.seat))) return;
+      const from = choices.at(-1)?.to ?? 0;
+      choices.push({ trace, step: index, from, to: from + Math.ceil(length / WORD) });
+      if (trace < searched) chosen.push(step);
+      for (let place = 0; place < length; place++) {
+        const option = (step.chosen + place) % length;
+        options.push({ step, option, word: from + Math.floor(place / WORD), bit: 1 << (place % WORD) });
+      }
+    });
+  });
+  const [words, bits] = [Int32Array.from(options, ({ word }) => word), Int32Array.from(options, ({ bit }) => bit)];
+  const maskOf = (values: Float32Array, min = -Infinity, max = Infinity): Int32Array => {
+    const mask = new Int32Array(choices.at(-1)?.to ?? 0);
+    const [low, high] = [Math.fround(min), Math.fround(max)];
+    for (let at = 0; at < values.length; at++)
+      if (values[at]! >= low && values[at]! <= high) mask[words[at]!]! |= bits[at]!;
+    return mask;
+  };
+  const skills = [...SKILLS.keys()];
+  const values = Float32Array.from(options, ({ step, option }) => skills.indexOf(skillAt(step, option)));
+  const everything = maskOf(values);
+  const atoms: Rule[] = skills.map((skill, index) => ({ condition: { skill }, mask: maskOf(values, index, index) }));
+  const names = traces[0]?.names ?? [];
+  names.forEach((name, column) => {
+    if (!Object.hasOwn(FACTS, name)) return;
+    options.forEach(({ step, option }, at) => {
+      values[at] = step.features[option * names.length + column]!;
+    });
+    if (FACTS[name as FactName].type === "boolean") {
+      for (const flag of [1, 0]) atoms.push({ condition: { [name]: flag === 1 }, mask: maskOf(values, flag, flag) });
+      return;
+    }
+    for (const range of rangesFor(chosen.map((step) => step.features[step.chosen * names.length + column]!))) {
+      atoms.push({ condition: { [name]: range }, mask: maskOf(values, range.min, range.max) });
+    }
+  });
+  const isTelling = ({ mask }: Rule): boolean =>
+    mask.some((word) => word !== 0) && mask.some((word, at) => word !== everything[at]);
+  return { choices, everything, atoms: atoms.filter(isTelling) };
+}

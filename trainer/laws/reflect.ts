@@ -1,0 +1,161 @@
+// A language model's laws, as in LLawCo: it explains its failures, and then condenses the explanations.
+import { z } from "zod";
+import { FACTS, type FactName } from "../../agents/facts/facts.js";
+import { conditionSchema, skillFault } from "../../agents/harness/condition.js";
+import { type Law, lawsSchema } from "../../agents/harness/laws.js";
+import { type Model, PromptTooLong } from "../../agents/llm/model.js";
+import { factsAt, type Trace } from "../analyst/trace.js";
+import { costOf } from "./regret.js";
+import { verdictsOn } from "./verdicts.js";
+
+const MOST_EPISODES = 16;
+/** Of each episode. */
+const MOST_EXPLANATIONS = 3;
+const MOST_STEPS = 120;
+const FEWEST_STEPS = 8;
+const LONGEST_LINE = 200;
+
+const explanationSchema = z.object({
+  step: z.int().min(0),
+  command: z.string(),
+  facts: z.array(z.string()).default([]),
+  reason: z.string().trim().min(1),
+});
+
+export interface Reflection {
+  readonly laws: readonly Law[];
+  /** Explanations that the record bore out, and those that it did not. */
+  readonly supported: number;
+  readonly dropped: number;
+  /** Replies that had no list to read. */
+  readonly unreadable: number;
+  /** Laws that were no sentence, and conditions that were not valid or were never broken. */
+  readonly rejected: number;
+}
+
+const brief = (text: string): string => text.replace(/\s+/g, " ").slice(0, LONGEST_LINE);
+
+function listIn(reply: string, key: string): unknown[] | undefined {
+  const answer = reply.split(/<\/(?:think|thinking|reasoning)>/i).at(-1)!;
+  try {
+    const list = JSON.parse(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1))[key];
+    return Array.isArray(list) ? list : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function flagsAt(trace: Trace, step: number): string[] {
+  return Object.entries(factsAt(trace, trace.steps[step]!)).flatMap(([name, value]) => (value === true ? name : []));
+}
+
+function questionAbout(trace: Trace, steps: readonly number[]): string {
+  const { scenario, result, failures, decisions, events } = trace.replay;
+  const lines = steps.map((step) => {
+    const { tick, agent, command } = decisions[step]!;
+    const ending = events.find((event) => event.type === "result" && event.agent === agent && event.since === tick);
+    const outcome = ending?.type === "result" ? ` -> ${ending.status} after ${ending.tick - tick} ticks` : "";
+    return `Step ${step}, tick ${tick}, ${agent}: ${brief(command)}${outcome}. Facts: ${flagsAt(trace, step).join(", ")}`;
+  });
+  return [
+    `Your team's task was: ${scenario.instruction}`,
+    result.success
+      ? `It succeeded, but took ${result.ticks} ticks.`
+      : `It failed, with ${Math.round(100 * result.progress)}% of the goal met.`,
+    ...failures.slice(0, MOST_EXPLANATIONS).map(({ sentence }) => sentence),
+    ...lines,
+    `Explain what went wrong, in at most ${MOST_EXPLANATIONS} steps. Copy each step's command, and name those of its facts that show the mistake. Reply in JSON:`,
+    '{"explanations": [{"step": 0, "command": "…", "facts": ["…"], "reason": "…"}]}',
+  ].join("\n");
+}
+
+async function ask(model: Model, content: string, key: string, seed: number): Promise<unknown[] | undefined> {
+  return listIn((await model({ messages: [{ role: "user", content }], seed })).text, key);
+}
+
+/** A long episode is shown by its beginning and its end. */
+async function explain(model: Model, trace: Trace, own: readonly number[], seed: number) {
+  for (let most = MOST_STEPS; ; most = Math.floor(most / 2)) {
+    const shown = own.filter((_, index) => index < most / 2 || index >= own.length - most / 2);
+    try {
+      return await ask(model, questionAbout(trace, shown), "explanations", seed);
+    } catch (error) {
+      if (!(error instanceof PromptTooLong) || most <= FEWEST_STEPS) throw error;
+    }
+  }
+}
+
+/** The explanation as a line, if its step is the team's own, had that command, and had those facts. */
+function checked(claim: unknown, trace: Trace, own: readonly number[]): string | undefined {
+  const { data } = explanationSchema.safeParse(claim);
+  if (!data || !own.includes(data.step)) return undefined;
+  const [command, flags] = [brief(trace.replay.decisions[data.step]!.command), flagsAt(trace, data.step)];
+  if (brief(data.command.trim()) !== command || !data.facts.every((fact) => flags.includes(fact))) return undefined;
+  return `- ${command} (${data.facts.join(", ")}): ${brief(data.reason)}`;
+}
+
+function questionFor(explanations: readonly string[], most: number): string {
+  const named = (type: string): string =>
+    Object.keys(FACTS)
+      .filter((name) => FACTS[name as FactName].type === type)
+      .join(", ");
+  return [
+    "These are your team's mistakes, each with its command and the facts that held of it:",
+    ...explanations,
+    `Condense them into at most ${most} short, general laws of conduct, the most important first. Name no particular room or object.`,
+    'Where facts can say what a law means, add "avoid" (commands never to give) or "prefer" (commands to give whenever there is one).',
+    '"skill" is the name of a command.',
+    `These facts are true or false: ${named("boolean")}.`,
+    `These take {"min": …} or {"max": …}: ${named("number")}.`,
+    "Reply in JSON:",
+    '{"laws": [{"text": "…", "avoid": {"skill": "…", "<fact>": true}}]}',
+  ].join("\n");
+}
+
+/** A condition that is invalid, or that the team never broke, cannot be what went wrong. Its law stays, as a sentence. */
+function lawFrom(proposal: unknown, isBroken: (law: Law) => boolean): { law?: Law; isWhole: boolean } {
+  const given = (typeof proposal === "string" ? { text: proposal } : (proposal ?? {})) as Record<string, unknown>;
+  const [plain] = lawsSchema.safeParse([{ text: typeof given.text === "string" && brief(given.text) }]).data ?? [];
+  const kind = (["avoid", "prefer"] as const).find((key) => Object.keys(given[key] ?? {}).length > 0);
+  if (!plain || !kind) return { law: plain, isWhole: plain !== undefined };
+  const condition = conditionSchema.safeParse(given[kind]).data;
+  const law = { ...plain, [kind]: condition };
+  return condition && !skillFault(condition, []) && isBroken(law)
+    ? { law, isWhole: true }
+    : { law: plain, isWhole: false };
+}
+
+/** It reads the worst failures or, if there are none, the slower half of the episodes. */
+export async function reflectOn(
+  model: Model,
+  traces: readonly Trace[],
+  { most, seats }: { readonly most: number; readonly seats?: readonly number[] },
+): Promise<Reflection> {
+  const isOwn = ({ steps }: Trace, step: number): boolean => !seats || seats.includes(steps[step]!.seat);
+  const worst = traces.toSorted((a, b) => costOf(b.replay) - costOf(a.replay));
+  const failed = worst.filter(({ replay }) => !replay.result.success);
+  const read = (failed.length > 0 ? failed : worst.slice(0, Math.ceil(worst.length / 2))).slice(0, MOST_EPISODES);
+  const replies = await Promise.all(
+    read.map(async (trace, seed) => {
+      const own = trace.steps.flatMap((_, step) => (isOwn(trace, step) ? step : []));
+      const claims = await explain(model, trace, own, seed);
+      return claims?.slice(0, MOST_EXPLANATIONS).map((claim) => checked(claim, trace, own));
+    }),
+  );
+  const claims = replies.flatMap((reply) => reply ?? []);
+  const supported = claims.filter((line) => line !== undefined);
+  const proposals = supported.length > 0 ? await ask(model, questionFor(supported, most), "laws", 0) : [];
+  const isBroken = (law: Law): boolean =>
+    traces.some((trace) =>
+      verdictsOn(trace, [law]).some(({ broken }, step) => broken.length > 0 && isOwn(trace, step)),
+    );
+  const proposed = (proposals ?? []).slice(0, most).map((proposal) => lawFrom(proposal, isBroken));
+  const laws = proposed.flatMap(({ law }) => law ?? []);
+  return {
+    laws: laws.filter(({ text }, index) => laws.findIndex((law) => law.text === text) === index),
+    supported: supported.length,
+    dropped: claims.length - supported.length,
+    unreadable: [...replies, proposals].filter((reply) => !reply).length,
+    rejected: proposed.filter(({ isWhole }) => !isWhole).length,
+  };
+}

@@ -1,0 +1,41 @@
+// Laws judged on a trace, as the controller judges them during play.
+import { FACTS, type FactName, type Facts } from "../../agents/facts/facts.js";
+import { judge, type Law } from "../../agents/harness/laws.js";
+import { parseCommand } from "../../sim/skills/command.js";
+import { CONTINUE } from "../../sim/skills/registry.js";
+import type { Trace, TraceStep } from "../analyst/trace.js";
+
+/** Indices into the laws. Both are empty at a step that put none to the test. */
+export interface Verdict {
+  readonly kept: readonly number[];
+  readonly broken: readonly number[];
+}
+
+const UNTESTED: Verdict = { kept: [], broken: [] };
+/** What single precision holds, so that a stored 0.1 is not above a law's `max: 0.1`. */
+const DIGITS = 7;
+
+/** Carrying on with something is judged as choosing it. */
+export function skillAt({ options, doing }: TraceStep, option: number): string {
+  const command = options[option]!;
+  return parseCommand(command === CONTINUE ? (doing ?? command) : command)?.skill ?? "";
+}
+
+/** One for each of the trace's steps. It reads only the facts that the laws name. */
+export function verdictsOn({ names, steps }: Pick<Trace, "names" | "steps">, laws: readonly Law[]): Verdict[] {
+  const named = new Set(laws.flatMap(({ avoid, prefer }) => Object.keys(avoid ?? prefer ?? {})));
+  const columns = names.flatMap((name, column) =>
+    named.has(name) ? { name, column, isFlag: FACTS[name as FactName].type === "boolean" } : [],
+  );
+  return steps.map((step) => {
+    const facts = step.options.map((_, option) => {
+      const known: Record<string, string | number | boolean> = { skill: skillAt(step, option) };
+      for (const { name, column, isFlag } of columns) {
+        const value = step.features[option * names.length + column]!;
+        known[name] = isFlag ? value !== 0 : Number.isInteger(value) ? value : Number(value.toPrecision(DIGITS));
+      }
+      return known as Facts;
+    });
+    return judge(laws, facts[step.chosen]!, facts.slice(0, step.offered)) ?? UNTESTED;
+  });
+}

@@ -1,0 +1,122 @@
+// A condition as a plain sentence. A fact or a skill that has no words here is called by its name.
+import type { FactName } from "../../agents/facts/facts.js";
+import type { Condition } from "../../agents/harness/condition.js";
+
+const DOING: Readonly<Record<string, string>> = {
+  Explore: "search a place",
+  Navigate: "walk to something",
+  WalkTo: "walk to a point",
+  Wander: "wander",
+  Grasp: "fetch something",
+  Pick: "pick something up",
+  Place: "put something in a place",
+  Rearrange: "move something",
+  PutIn: "put something in your container",
+  PutDown: "put something down",
+  Deliver: "go to the drop-off",
+  Open: "open something",
+  Close: "close something",
+  Clean: "clean something",
+  Fill: "fill something",
+  Pour: "pour something",
+  PowerOn: "switch something on",
+  PowerOff: "switch something off",
+  Talk: "send a message",
+  Wait: "wait",
+  Done: "stop",
+};
+
+/** In brackets: the words for false, and after a bar those for true. */
+const FLAGS: Partial<Record<FactName, string>> = {
+  wanted: "the goal [does not need|needs] it",
+  container: "it is [not ]a container",
+  held: "you are [not ]holding it",
+  hearsay: "you have [not ]only a partner's word for where it is",
+  underway: "you are [not ]doing so already",
+  here: "it is [not ]in the room that you are in",
+  searched: "you have [not |already ]seen all of that room",
+  partnerSearched: "your partner has [not ]searched that room",
+  partnerClaimed: "your partner has [not ]claimed it",
+  claimed: "you have [not ]claimed it",
+  requested: "your partner has [not ]asked you to",
+  justFailed: "that has [not ]just failed",
+  everFailed: "that has [not ]failed before",
+  brokenOff: "you have [not ]just broken that off",
+  saysClaim: "it [does not claim|claims] an errand",
+  saysRequest: "it [does not ask|asks] for help",
+  toDropOff: "it [does not lead|leads] to the drop-off",
+  dropOffRoom: "that room is [not ]where the drop-off should be",
+  fitsGoal: "that would [not ]meet a part of the goal",
+  breaksOrder: "that would [not ]break the goal's order",
+  early: "its turn has [|not ]come",
+  undoesGoal: "that would [not ]undo a part of the goal",
+  closed: "the furniture is [not ]shut",
+  due: "the goal [does not need|needs] it now",
+  unplaced: "it is [not ]waiting to be put in its place",
+  besideUnplaced: "it would [not ]go beside something that has yet to be moved",
+  unchanged: "it is [not ]waiting to be cleaned, filled, emptied or switched",
+  needsFaucet: "it [does not need|needs] a faucet",
+  faucet: "it has [no|a] faucet",
+  destination: "[nothing|something] has yet to be put there",
+  busy: "you are [not ]in the middle of something",
+  partnerInSight: "your partner is [not ]in sight",
+  knowsDropOff: "you [do not ]know where the drop-off is",
+  goalMet: "[something|nothing] is left to do",
+  holdsForFaucet: "you hold [nothing|something] that needs a faucet",
+  byFaucet: "you are [not ]by a faucet",
+};
+
+/** `#` stands for a count, `%` for a share, and `@` for how long ago a fading fact happened. */
+const AMOUNTS: Partial<Record<FactName, string>> = {
+  distance: "the way is # metres long",
+  roomSeen: "you have seen % of that room",
+  searches: "you have searched that room # times",
+  unseenArea: "that room has # square metres that you have not seen",
+  promise: "the promise of that place for what you seek is #",
+  targetsThere: "you know of # wanted objects in that room",
+  partnerLooked: "your partner has searched % of it",
+  partnerWasThere: "you have [not ]seen your partner in that room @",
+  repeats: "you have lately done the same # times",
+  news: "it tells # new things",
+  saysFound: "it reports # finds",
+  saysDone: "it reports # deeds",
+  onward: "the drop-off is # metres further on",
+  spareSeconds: "it would leave # seconds to spare",
+  visited: "you have [not ]been to it @",
+  partners: "you have # partners",
+  heard: "you have [not ]heard a message @",
+  spoke: "you have [not ]spoken @",
+  carrying: "you carry # wanted objects",
+  freeHands: "you have # free hands",
+  freeSlots: "your container has room for # more",
+  stillNeeded: "the goal still needs # things",
+  timeLeft: "you have % of the time left",
+  commandsSpent: "you have used % of your decisions",
+  ownSteps: "you have the skills for # remaining steps",
+  sought: "you have # kinds of object still to find",
+};
+
+const FADING_SECONDS = 30;
+
+const said = (words: string, isSo: boolean): string =>
+  words.replace(/\[([^|\]]*)\|?([^\]]*)\]/g, (_, no: string, yes: string) => (isSo ? yes : no));
+
+function clauseFor(name: FactName, test: NonNullable<Condition[FactName]>): string {
+  if (typeof test === "boolean") return said(FLAGS[name] ?? `${name} [does not hold|holds]`, test);
+  const { min, max } = test as { min?: number; max?: number };
+  const [bound, value] = min === undefined ? ["at most", max!] : ["at least", min];
+  const isNone = max === 0 && AMOUNTS[name] !== undefined;
+  const words = said(AMOUNTS[name] ?? `${name} is #`, min !== undefined)
+    .replace("@", `in the last ${Math.max(1, Math.round((1 - value) * FADING_SECONDS))} seconds`)
+    .replace("%", isNone ? "none" : `${bound} ${Number((100 * value).toPrecision(2))}%`)
+    .replace(/#( ?)/, (_, space: string) => (isNone ? (space ? "no " : "0") : `${bound} ${value}${space}`));
+  return value === 1 ? words.replace(/( 1 (?:\w+ )?\w+)s\b/, "$1") : words;
+}
+
+/** For a condition as the search makes them: at most one skill, and one bound on each number. */
+export function sentenceFor(kind: "avoid" | "prefer", { skill, ...facts }: Condition): string {
+  const action = skill === undefined ? "go for something" : (DOING[`${skill}`] ?? `use ${skill}`);
+  const clauses = Object.entries(facts).map(([name, test]) => clauseFor(name as FactName, test));
+  const cases = clauses.length > 0 ? ` if ${new Intl.ListFormat("en-GB").format(clauses)}` : "";
+  return kind === "avoid" ? `Do not ${action}${cases}.` : `Whenever you can, ${action}${cases}.`;
+}
