@@ -2,6 +2,7 @@
 import { InputError } from "../sim/errors.js";
 import type { Random } from "../sim/random.js";
 import { encoderFor } from "./facts/features.js";
+import { biasesOf } from "./harness/biases.js";
 import type { Choice, Decision, Policy } from "./policy.js";
 
 export interface Scores {
@@ -24,7 +25,10 @@ export interface Scorer {
 export interface Sampled {
   readonly features: Float32Array;
   readonly chosen: number;
+  /** With the biases. */
   readonly probabilities: readonly number[];
+  /** What the harness added to each option's logit. Undefined if it added nothing. */
+  readonly biases?: readonly number[];
 }
 
 /** A replay keeps this many digits of a probability. */
@@ -54,10 +58,11 @@ export function networkPolicy(scorer: Scorer, onSampled?: (decision: Decision, s
     if (options.length === 0) return { command: "Done[]" };
     const features = encode(decision);
     const { logits, version } = await scorer.score(features);
-    const probabilities = softmax(logits);
+    const biases = biasesOf(decision);
+    const probabilities = softmax(biases?.map((bias, option) => logits[option]! + bias) ?? logits);
     if (probabilities.some(Number.isNaN)) throw new InputError(`The network ${version} overflows, and scores NaN.`);
     const chosen = drawFrom(probabilities, random);
-    onSampled?.(decision, { features, chosen, probabilities });
+    onSampled?.(decision, { features, chosen, probabilities, biases });
     const rounded = probabilities.map((probability) => Math.round(probability * DIGITS) / DIGITS);
     return { command: options[chosen]!, probabilities: rounded, policyVersion: version };
   };

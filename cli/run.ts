@@ -1,4 +1,4 @@
-import { Command } from "commander";
+import { Command, Option } from "commander";
 import { SPLITS } from "../scenarios/family.js";
 import { WorkError } from "../server/errors.js";
 import type { Address } from "../server/live/guard.js";
@@ -129,6 +129,11 @@ export function runCommand(): Command {
       "--harness <name|file>",
       "a shipped harness, or a YAML file (default: base, or dialog for a model)",
       somePath,
+    )
+    .addOption(
+      new Option("--pool <file>", "from cohabit harness evolve: each task gets the sibling that is ranked first for it")
+        .argParser(somePath)
+        .conflicts("harness"),
     )
     .addOption(lawsOption())
     .option("--policy-server <url>", "a cohabit policy-server, to run the team's networks")

@@ -2,6 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import type { Pool } from "../agents/harness/pool.js";
 import { Match } from "../agents/match.js";
 import { InputError } from "../sim/errors.js";
 import { init } from "../sim/init.js";
@@ -16,6 +17,7 @@ import { Outage } from "./models/failures.js";
 import type { Models } from "./models/models.js";
 import { loadPluginFiles, type PluginFile, recordsOf } from "./plugins.js";
 import { textOf } from "./replay-text.js";
+import { recordRouting, routedTeam } from "./routing.js";
 import { type EpisodeKey, type EpisodeRow, replayPathOf, rowOf } from "./run-folder.js";
 import { episodeSeed } from "./run-terms.js";
 import { writeAtomically } from "./save.js";
@@ -34,6 +36,7 @@ export interface Job {
 export interface Batch {
   readonly folder: string;
   readonly team: readonly Seat[];
+  readonly pool?: Pool;
   readonly track: Track;
   readonly conditions?: Conditions;
   readonly plugins: readonly PluginFile[];
@@ -108,13 +111,15 @@ async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | u
   const earlier = alreadyPlayed(path, scenario.id, seed);
   if (earlier) return { row: rowOf(key, earlier, statSync(path).size) };
 
-  const { team, models, guests, track, conditions } = batch;
-  const members = await membersOf(team, models, { isHosted: guests !== undefined });
+  const { team, pool, models, guests, track, conditions } = batch;
+  const seats = pool ? routedTeam(team, pool, scenario) : team;
+  const members = await membersOf(seats, models, { isHosted: guests !== undefined });
   const begin = (): Match => Match.start(scenario, members, { seed, track, conditions });
   const match = begin();
   const resetMilliseconds = performance.now() - start;
-  const replay = await (guests ? guests.play(match, begin) : playUnlessStopped(match, batch));
-  if (!replay) return undefined;
+  const played = await (guests ? guests.play(match, begin) : playUnlessStopped(match, batch));
+  if (!played) return undefined;
+  const replay = pool ? recordRouting(played, team) : played;
   const bytes = writeAtomically(path, textOf({ ...replay, plugins: recordsOf(batch.plugins) }));
   return { row: rowOf(key, replay, bytes), resetMilliseconds };
 }

@@ -46,6 +46,8 @@ const manifestSchema = z.object({
   ]),
   /** Each seat's harness is here whole. */
   team: z.array(seatSchema).min(1),
+  /** The pool whose siblings stood in for those harnesses, whole. */
+  pool: z.looseObject({}).optional(),
   track: z.enum(TRACKS),
   conditions: conditionsSchema.optional(),
   plugins: z.array(pluginRecord).optional(),
@@ -79,6 +81,8 @@ const rowSchema = z
     hash: text,
     /** The first few of the replay's, in words. Left out if there are none. */
     failures: z.array(text).optional(),
+    /** The sibling that a pool chose for it. */
+    harness: text.optional(),
     /** Left out for a team of built-in agents without laws. */
     seats: z.array(seatCountsSchema).optional(),
     /** Relative to the folder, and the file's size. */
@@ -109,6 +113,7 @@ export function replayPathOf(id: string): string {
 export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: number): EpisodeRow {
   const { scenario, seed, result, events, failures } = replay;
   const seats = seatCountsOf(replay);
+  const harness = replay.decisions.find((decision) => decision.harness !== undefined)?.harness;
   const halfway = events.findLast(({ type, tick }) => type === "progress" && tick <= scenario.limits.ticks / 2);
   return {
     id,
@@ -121,6 +126,7 @@ export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: 
     ...result,
     halfwayProgress: halfway?.type === "progress" ? halfway.progress : 0,
     ...(failures.length > 0 && { failures: failures.slice(0, FAILURES_IN_A_ROW).map(({ sentence }) => sentence) }),
+    ...(harness !== undefined && { harness }),
     ...(seats && { seats }),
     replay: replayPathOf(id),
     bytes,

@@ -21,8 +21,8 @@ export function describeTeam({ team }: Manifest): string {
   return team.map(({ policy }) => policy).join(",");
 }
 
-export function describeHarness({ team }: Manifest): string {
-  return [...new Set(team.map(({ harness }) => harness.name))].join(",");
+export function describeHarness({ team, pool }: Manifest): string {
+  return [...new Set(team.map(({ harness }) => harness.name))].join(",") + (pool ? " (routed)" : "");
 }
 
 /** Files may move, be renamed or be saved in another layout, as long as they say the same in the same order. */
@@ -39,10 +39,10 @@ export function pluginDigests({ plugins }: Pick<Manifest, "plugins">): string | 
 }
 
 export function termsOf(manifest: Manifest): unknown {
-  const { cohabit, engine, scenario, track, conditions, seed, only } = manifest;
+  const { cohabit, engine, scenario, track, conditions, seed, only, pool } = manifest;
   const team = manifest.team.map(({ url, ...seat }) => seat);
   const plugins = pluginDigests(manifest);
-  return { cohabit, engine, scenario: contentOf(scenario), team, track, conditions, plugins, seed, only };
+  return { cohabit, engine, scenario: contentOf(scenario), team, track, conditions, plugins, seed, only, pool };
 }
 
 export function isSameSource(old: Source, now: Source): boolean {
@@ -99,6 +99,7 @@ export function differences(old: Manifest, now: Manifest): string[] {
     .filter(([, read]) => read(old) !== read(now))
     .map(([name, read]) => `the ${name} was ${read(old)} and is now ${read(now)}`);
   if (found.length === 0) found.push(...seatDifferences(old, now));
+  if (old.pool && now.pool && !isDeepStrictEqual(old.pool, now.pool)) found.push("the pool has changed");
   if (!isDeepStrictEqual(old.only, now.only)) found.push("other episodes were chosen with --failed-from");
   const [before, after] = [old, now].map(({ conditions }) => describeConditions(conditions) || "the scenario's own");
   if (before !== after) found.push(`the conditions were ${before} and are now ${after}`);

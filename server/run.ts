@@ -1,5 +1,6 @@
 import { availableParallelism } from "node:os";
 import { dirname, join, resolve } from "node:path";
+import { type Pool, parsePool } from "../agents/harness/pool.js";
 import { conditionsFor } from "../agents/team.js";
 import type { Split } from "../scenarios/families.js";
 import { InputError, parseWith } from "../sim/errors.js";
@@ -7,15 +8,18 @@ import type { Track } from "../sim/observation.js";
 import { ENGINE_VERSION } from "../sim/replay/format.js";
 import { type Conditions, conditionsSchema, describeConditions } from "../sim/scenario/conditions.js";
 import { retryOf } from "./failed-from.js";
+import { inFile } from "./files.js";
 import type { GuestControls, Guests } from "./live/guests.js";
 import { type ModelSettings, USUAL_SETTINGS, type Usage } from "./models/settings.js";
 import { loadPlugins, type PluginFile, recordsOf } from "./plugins.js";
 import { playAll } from "./pool.js";
 import type { Finished, Job } from "./rollout.js";
+import { readPool, underHarness } from "./routing.js";
 import { type EpisodeRow, type Manifest, plannedEpisodes, RUN_FORMAT, RUN_VERSION, type Run } from "./run-folder.js";
 import { describeSource, describeTeam, isSameSource, termsOf } from "./run-terms.js";
 import { RunWriter } from "./run-writer.js";
 import { digestOf, fileNameOf, findTasks, type Tasks } from "./tasks.js";
+import { withLaws } from "./team/harness.js";
 import { checkSeats, modelsFor } from "./team/members.js";
 import { isGuest, isOutside, isPerson, isScoredAfar, type Seat } from "./team/seat.js";
 import { seatsOf, type TeamRequest } from "./team/seats.js";
@@ -32,6 +36,8 @@ export interface RunRequest extends Conditions, TeamRequest {
   readonly scenario?: string;
   /** A run whose failed episodes are to be played. It gives whatever else is left out. */
   readonly failedFrom?: string;
+  /** The file of a pool of harnesses, from which each task gets the one that is ranked first for it. */
+  readonly pool?: string;
   /** The files of plugins. */
   readonly plugin?: readonly string[];
   readonly split?: Split;
@@ -48,6 +54,7 @@ export interface RunPlan {
   readonly manifest: Manifest;
   readonly tasks: Tasks;
   readonly team: readonly Seat[];
+  readonly pool?: Pool;
   readonly plugins: readonly PluginFile[];
 }
 
@@ -75,6 +82,12 @@ function recordOf({ policy, harness, url, sampling, digest }: Seat): Manifest["t
   return JSON.parse(JSON.stringify({ policy, harness, url, sampling, digest }));
 }
 
+/** A run of another's failures keeps its pool, unless it is given a pool or a harness. */
+function poolFor({ pool, harness, failedFrom }: RunRequest, earlier?: Manifest): Pool | undefined {
+  if (pool !== undefined) return readPool(pool);
+  return harness === undefined && earlier?.pool ? inFile(failedFrom!, () => parsePool(earlier.pool)) : undefined;
+}
+
 export async function planRun(given: RunRequest): Promise<RunPlan> {
   const plugins = await loadPlugins(given.plugin);
   const retry = given.failedFrom === undefined ? undefined : retryOf(given.failedFrom, given);
@@ -83,7 +96,12 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
   if (scenario === undefined) throw new InputError("Name a scenario, as in: cohabit run transport.");
   const named = request.team || retry ? seatsOf(request, retry?.seats) : undefined;
   const tasks = await findTasks(scenario, split, named?.length);
-  const team = named ?? seatsOf({ ...request, team: Array<string>(tasks.seats).fill("scripted") });
+  const seats = named ?? seatsOf({ ...request, team: Array<string>(tasks.seats).fill("scripted") });
+  const pool = poolFor(request, retry?.earlier);
+  const team = pool ? underHarness(seats, ({ laws }) => withLaws(pool.base, laws)) : seats;
+  if (pool && team.some(isOutside)) {
+    throw new InputError("A seat in another process keeps one harness for a whole run. Use --harness, not a pool.");
+  }
   if (team.some(isPerson))
     throw new InputError("A person plays in the viewer. Start cohabit serve, and open its link.");
   const conditions = conditionsFor(team, conditionsOf(request));
@@ -102,6 +120,7 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
   const terms = {
     scenario: tasks.source,
     team: team.map(recordOf),
+    pool: pool && JSON.parse(JSON.stringify(pool)),
     track,
     conditions,
     plugins: recordsOf(plugins),
@@ -116,7 +135,7 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
       .slice(0, 80),
     digestOf(termsOf(manifest)).slice(0, 6),
   ];
-  return { folder: request.out ?? join("runs", fileNameOf(name.join("_"))), manifest, tasks, team, plugins };
+  return { folder: request.out ?? join("runs", fileNameOf(name.join("_"))), manifest, tasks, team, pool, plugins };
 }
 
 /** `rows` has a place for each episode, by task and then by repeat. */
@@ -141,7 +160,7 @@ function lanesFor(team: readonly Seat[], { concurrency }: RunControls): number |
 
 /** Plays what the folder lacks. Returns the planned episodes that are finished: all of them, unless it was stopped. */
 export async function playRun(plan: RunPlan, controls: RunControls = {}): Promise<Run> {
-  const { folder, manifest, team, plugins } = plan;
+  const { folder, manifest, team, pool, plugins } = plan;
   const { episodes, repeats, track, conditions, seed } = manifest;
   const models = await modelsFor(team, controls, dirname(resolve(folder)));
   const halt = new AbortController();
@@ -171,7 +190,7 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     // Models and other processes are the slow part, and one thread holds their limits.
     const workers =
       models || guests ? 1 : Math.max(1, Math.min(controls.workers ?? worthwhile, missing, lanes ?? Infinity));
-    const terms = { folder, team, track, conditions, plugins, seed, models, guests };
+    const terms = { folder, team, pool, track, conditions, plugins, seed, models, guests };
     await playAll({ ...terms, houses, workers, lanes, signal }, (finished) => {
       if (halt.signal.aborted) return;
       writer.append(finished.map(({ row }) => row));

@@ -32,7 +32,7 @@ export function skillFault({ skill = [] }: Condition = {}, macros: readonly { na
   return `There is no skill or macro named ${quote(stray)}.${suggestion(stray, known) || ` Use one of: ${known.join(", ")}.`}`;
 }
 
-function passes(value: Facts[FactName], test: Test): boolean {
+export function passes(value: Facts[FactName], test: Test): boolean {
   if (typeof test !== "object") return value === test;
   if (Array.isArray(test)) return test.includes(String(value));
   return Number(value) >= (test.min ?? -Infinity) && Number(value) <= (test.max ?? Infinity);

@@ -8,9 +8,7 @@ import type { Situation } from "../situation.js";
 import { talkCommand } from "../talk/statements.js";
 import { holds } from "./condition.js";
 import { expand, macroOptions, usableMacros } from "./macros.js";
-import type { Harness } from "./schema.js";
-
-type Hook = Harness["hooks"][number];
+import type { Harness, Hook } from "./schema.js";
 
 /** Offered when hooks have hidden everything else. */
 const LAST_RESORT = "Wait[]";
@@ -72,7 +70,8 @@ export function factsUnder({ tools }: Harness, situation: Situation, command: st
   return step ? { ...factsOf(situation, step), skill: parseCommand(command)!.skill } : factsOf(situation, command);
 }
 
-const canHide = ({ hooks, tools }: Harness): boolean => hooks.length + tools.without.length > 0;
+const canHide = ({ hooks, tools }: Harness): boolean =>
+  tools.without.length > 0 || hooks.some(({ action }) => action === "hide");
 
 /** The first hook with that action whose facts hold of the command. */
 export function hookOn(

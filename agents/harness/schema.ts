@@ -66,13 +66,25 @@ const tools = z.strictObject({
     .default([]),
 });
 
-const hook = z
+/** It multiplies an option's odds by 22,000. For more than that, hide the others. */
+export const LARGEST_BIAS = 10;
+
+export const hookSchema = z
   .strictObject({
     when: conditionSchema,
-    action: z.enum(["hide", "hint", "retry"]),
+    action: z.enum(["hide", "hint", "retry", "bias"]),
+    /** What a bias adds to a network's logits. */
+    by: z.number().min(-LARGEST_BIAS).max(LARGEST_BIAS).optional(),
     text: z.string().min(1).max(500).optional(),
   })
-  .refine(({ action, text }) => action === "hide" || text, { error: "Add the text that the model is to read." });
+  .refine(({ action, text }) => action === "hide" || action === "bias" || text, {
+    error: "Add the text that the model is to read.",
+  })
+  .refine(({ action, by }) => action !== "bias" || by !== undefined, { error: "Say by how much, as in by: -2." })
+  .refine(({ action, by }) => action === "bias" || by === undefined, {
+    path: ["by"],
+    error: "Only a bias has this. Remove it, or write action: bias.",
+  });
 
 const deliberation = z.strictObject({
   /** How often each agent may speak in agreeing on a plan, before anyone moves. */
@@ -105,7 +117,7 @@ const harnessSchema = z.strictObject({
   prompt: prompt.prefault({}),
   memory: memory.prefault({}),
   tools: tools.prefault({}),
-  hooks: z.array(hook).max(100).default([]),
+  hooks: z.array(hookSchema).max(100).default([]),
   laws: lawsSchema.default([]),
   deliberation: deliberation.prefault({}),
   limits: limits.prefault({}),
@@ -113,6 +125,7 @@ const harnessSchema = z.strictObject({
 
 /** All that stands between a policy and the simulator, as data. */
 export type Harness = Readonly<z.output<typeof harnessSchema>>;
+export type Hook = z.output<typeof hookSchema>;
 export type HarnessInput = z.input<typeof harnessSchema>;
 
 /** Checks a harness that extends none, and fills in its defaults. */

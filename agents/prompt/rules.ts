@@ -45,7 +45,7 @@ export function abilityLines({ observation: { briefing, self } }: Decision): str
 }
 
 export function hintLines(decision: Decision): string[] {
-  const hooks = decision.harness.hooks.filter(({ action }) => action === "hint");
+  const hooks = decision.harness.hooks.filter(({ action, text }) => action === "hint" || (action === "bias" && text));
   const candidates = hooks.length > 0 ? candidatesFor(decision).map(decision.facts) : [];
   return hooks.filter(({ when }) => candidates.some((facts) => holds(when, facts))).map(({ text }) => `Hint: ${text}`);
 }

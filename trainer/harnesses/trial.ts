@@ -9,6 +9,8 @@ export interface Tried {
   /** Of a language model's prompts and replies. */
   readonly tokens: number;
   readonly trace?: Trace;
+  /** Those of the agents under study. Left out, every seat is. */
+  readonly seats?: readonly number[];
 }
 
 /** Plays each task once, in order, with the agents under study in that harness. The same seed pairs two trials up. */
