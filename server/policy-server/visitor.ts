@@ -35,14 +35,19 @@ function idsIn(header: unknown): number[] {
   return (Array.isArray(ids) ? ids : [id]).filter(Number.isFinite);
 }
 
+/** Floats cannot overflow a double's sum. Adding four at a time takes half as long as testing each. */
+function isAllFinite(values: Float32Array): boolean {
+  let [sum, i] = [0, 0];
+  for (; i + 4 <= values.length; i += 4) sum += values[i]! + values[i + 1]! + (values[i + 2]! + values[i + 3]!);
+  for (; i < values.length; i++) sum += values[i]!;
+  return Number.isFinite(sum);
+}
+
 function faultIn(features: Float32Array, width: number): string | undefined {
   if (features.length === 0) return "A decision needs at least one option.";
   if (features.length % width !== 0) return `A decision's length is its options times the model's ${width} features.`;
   if (features.length > MOST_OPTIONS * width) return `A decision has at most ${MOST_OPTIONS} options.`;
-  for (let i = 0; i < features.length; i++) {
-    if (!Number.isFinite(features[i])) return "A decision's features may not be NaN or infinite.";
-  }
-  return undefined;
+  return isAllFinite(features) ? undefined : "A decision's features may not be NaN or infinite.";
 }
 
 function networkIn(body: Buffer): Network {

@@ -51,14 +51,14 @@ describe("a policy server", () => {
 
   it("fails each bad decision alone, and scores the rest of its frame", async () => {
     const { socket, next } = await rawSocket(server.url);
-    const spoilt = (value: number) => decisionOf(5).with(7, value);
+    const spoilt = (at: number, value: number) => decisionOf(5).with(at, value);
     const huge = new Float32Array((MOST_OPTIONS + 1) * 5);
     const decisions = [
       decisionOf(1),
       new Float32Array(7),
-      spoilt(Number.NaN),
+      spoilt(7, Number.NaN),
       new Float32Array(0),
-      spoilt(-Infinity),
+      spoilt(-1, -Infinity),
       huge,
       decisionOf(9),
     ];
