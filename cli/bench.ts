@@ -10,6 +10,7 @@ import {
   whole,
   withNetworkFlags,
 } from "./bench-networks.js";
+import { trainingPart } from "./bench-training.js";
 import {
   DEFAULT_TEAM,
   episodesOption,
@@ -23,7 +24,7 @@ import {
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
 
-type PartName = "simulator" | "server" | "devices";
+type PartName = "simulator" | "server" | "training" | "devices";
 
 interface Flags extends Omit<BenchRequest, "scenario">, NetworkFlags {
   parts?: readonly PartName[];
@@ -74,6 +75,7 @@ async function simulatorPart(flags: Flags & BenchRequest, signal: AbortSignal): 
 const PARTS: Record<PartName, typeof simulatorPart> = {
   simulator: simulatorPart,
   server: serverPart,
+  training: trainingPart,
   devices: devicesPart,
 };
 
@@ -84,7 +86,7 @@ function usualParts(command: Command): PartName[] {
   if (command.args.length > 0 || SIMULATOR_FLAGS.some(isGiven)) asked.push("simulator");
   if (["clients", "connections", "device"].some(isGiven)) asked.push("server");
   if (["devices", "batches"].some(isGiven)) asked.push("devices");
-  return asked.length > 0 ? asked : ["simulator", "server"];
+  return asked.length > 0 ? asked : ["simulator", "server", "training"];
 }
 
 async function measure(scenario: string, flags: Flags, command: Command): Promise<void> {
@@ -108,12 +110,14 @@ async function measure(scenario: string, flags: Flags, command: Command): Promis
 
 export function benchCommand(): Command {
   const command = new Command("bench")
-    .description("time a run against a plain physics loop, the policy server against batches of one, or devices")
+    .description(
+      "time a run against a plain physics loop, the policy server against batches of one, training, or devices",
+    )
     .argument("[scenario]", "what to play, as for run", somePath, "transport")
     .addOption(
       listOption(
         "--parts <a,b>",
-        `any of ${Object.keys(PARTS).join(", ")} (default: those whose flags are given, or else the first two)`,
+        `any of ${Object.keys(PARTS).join(", ")} (default: those whose flags are given, or else the first three)`,
         oneOf(Object.keys(PARTS)),
       ),
     )

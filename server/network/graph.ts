@@ -16,6 +16,8 @@ import {
 
 const OPSET = 17n;
 const IR_VERSION = 8n;
+/** x / (1 + |x| / this) is close to a logarithm over the range of the facts, and several times cheaper. */
+const INPUT_LIMIT = 4;
 
 export interface Value {
   readonly name: string;
@@ -79,11 +81,11 @@ export class Graph {
     return this.parameters.reduce((sum, { size }) => sum + size, 0);
   }
 
-  /** Takes sign(x) ln(1 + |x|) of it, so that metres, counts and flags need no scales of their own. */
+  /** Bends large numbers towards a limit, so that metres, counts and flags need no scales of their own. */
   input(name: string, width: number): Value {
     this.inputs.push(floatInfo(name, ["decisions", "options", width]));
-    const size = this.node("Log", [this.node("Add", [this.node("Abs", [name]), this.one()])]);
-    return { name: this.node("Mul", [size, this.node("Sign", [name])]), width, isFixed: true };
+    const size = this.node("Mul", [this.node("Abs", [name]), this.constant(1 / INPUT_LIMIT)]);
+    return { name: this.node("Div", [name, this.node("Add", [size, this.constant(1)])]), width, isFixed: true };
   }
 
   linear(name: string, x: Value, width: number, { hasBias = true } = {}): Value {
@@ -101,7 +103,7 @@ export class Graph {
   relu(x: Value): Value {
     const y = this.node("Relu", [x.name]);
     return this.record(y, x.width, (gradient) =>
-      this.addGradient(x, this.node("Mul", [gradient, this.node("Sign", [y])])),
+      this.addGradient(x, this.node("Mul", [gradient, this.where("Greater", y, this.constant(0))])),
     );
   }
 
@@ -109,7 +111,7 @@ export class Graph {
   pool(x: Value): Value {
     const y = this.node("ReduceMax", [x.name], { axes: [1] });
     return this.record(y, x.width, (gradient) => {
-      const isLargest = this.node("Add", [this.node("Sign", [this.node("Sub", [x.name, y])]), this.one()]);
+      const isLargest = this.where("GreaterOrEqual", x.name, y);
       const share = this.node("Div", [gradient, this.sumOverOptions(isLargest)]);
       this.addGradient(x, this.node("Mul", [isLargest, share]));
     });
@@ -188,9 +190,15 @@ export class Graph {
     this.gradients.set(name, earlier ? this.node("Add", [earlier, gradient]) : gradient);
   }
 
-  private one(): string {
-    this.constants.set("one", floatTensor("one", [], Float32Array.of(1)));
-    return "one";
+  private constant(value: number): string {
+    const name = `constant_${value}`;
+    this.constants.set(name, floatTensor(name, [], Float32Array.of(value)));
+    return name;
+  }
+
+  /** 1 where the comparison holds, and 0 elsewhere. */
+  private where(comparison: string, left: string, right: string): string {
+    return this.node("Cast", [this.node(comparison, [left, right])], { to: DataType.FLOAT });
   }
 
   private integers(values: readonly number[]): string {

@@ -5,7 +5,6 @@ import type * as Ort from "onnxruntime-node";
 import { InputError } from "../../sim/errors.js";
 import { WorkError } from "../errors.js";
 import { type Device, providerOf } from "./devices.js";
-import { withoutSigns } from "./signs.js";
 
 export interface Placement {
   readonly device?: Device;
@@ -55,8 +54,7 @@ async function runtime(): Promise<typeof Ort> {
 export async function openSession(model: ModelProto, { device, threads = 1 }: Placement): Promise<Session> {
   const { InferenceSession, Tensor } = await runtime();
   const provider = providerOf(device);
-  const runnable = provider === "webgpu" ? withoutSigns(model) : model;
-  const session = await InferenceSession.create(toBinary(ModelProtoSchema, runnable), {
+  const session = await InferenceSession.create(toBinary(ModelProtoSchema, model), {
     executionProviders: [provider],
     intraOpNumThreads: threads,
     interOpNumThreads: 1,

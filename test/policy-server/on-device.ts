@@ -11,7 +11,7 @@ const numbers = (length: number, bound: number) => Float32Array.from({ length },
 
 const graph = policyGraph({ features: Array(WIDTH).fill("fact"), hidden: 16 });
 const weights = numbers(graph.size, 0.5);
-// Zeros, and an option that is given twice, as in padding: there Sign and the pooling's gradient have their edges.
+// Zeros, and an option that is given twice, as in padding: there the gradients of Relu and the pooling have their edges.
 const data = numbers(DECISIONS * OPTIONS * WIDTH, 3).map((value) => (Math.abs(value) < 1 ? 0 : value));
 data.copyWithin(WIDTH, 0, WIDTH);
 const features = { [INPUT]: { data, dims: [DECISIONS, OPTIONS, WIDTH] } };

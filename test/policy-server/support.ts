@@ -40,7 +40,7 @@ export function logitsOf(network: Network, decision: Float32Array): number[] {
   };
   const relu = (x: number[]): number[] => x.map((value) => Math.max(0, value));
   const width = network.features.length;
-  const squashed = [...decision].map((value) => Math.sign(value) * Math.log1p(Math.abs(value)));
+  const squashed = [...decision].map((value) => value / (1 + Math.abs(value) / 4));
   const options = Array.from({ length: decision.length / width }, (_, option) =>
     relu(layer("read", squashed.slice(option * width, (option + 1) * width))),
   );

@@ -16,7 +16,7 @@ const SHAPE = { features: ["a", "b", "c", "d", "e"], hidden: 6 };
 const WIDTH = SHAPE.features.length;
 
 const relu = (row: number[]): number[] => row.map((value) => Math.max(0, value));
-const squash = (row: number[]): number[] => row.map((value) => Math.sign(value) * Math.log1p(Math.abs(value)));
+const squash = (row: number[]): number[] => row.map((value) => value / (1 + Math.abs(value) / 4));
 const rowsOf = (flat: Float32Array): number[][] =>
   Array.from({ length: flat.length / WIDTH }, (_, row) => squash([...flat.subarray(row * WIDTH, (row + 1) * WIDTH)]));
 
