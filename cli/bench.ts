@@ -57,7 +57,7 @@ async function printResult(result: BenchResult): Promise<void> {
   );
 }
 
-async function simulatorPart(flags: Flags & BenchRequest, signal: AbortSignal): Promise<Part> {
+async function simulatorPart(flags: Flags & { scenario: string }, signal: AbortSignal): Promise<Part> {
   if ((await import("../server/team/seats.js")).waitsOnOthers(flags)) {
     throw new InputError(
       "bench times the simulator, and this team would time a model or another process. Use run for it.",
