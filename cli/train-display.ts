@@ -13,14 +13,18 @@ export class TrainingDisplay {
   private readonly bar: ReturnType<typeof progressBar>;
   private hasTitles = false;
 
-  constructor(private readonly budget: Pick<LoopControls, "minutes" | "iterations">) {
-    this.bar = progressBar(budget.minutes === undefined ? "iterations" : "seconds");
+  private readonly unit: "seconds" | "iteration" | "episodes";
+  private readonly total: number;
+
+  constructor({ minutes = 0, iterations, episodes }: Pick<LoopControls, "minutes" | "iterations" | "episodes">) {
+    this.unit = iterations !== undefined ? "iteration" : episodes !== undefined ? "episodes" : "seconds";
+    this.total = iterations ?? episodes ?? Math.round(minutes * 60);
+    this.bar = progressBar(iterations === undefined ? this.unit : "iterations");
   }
 
-  show({ iteration, seconds, episodes, valProgress, valSuccess, valTicks, valMessages }: Metrics): void {
-    const { minutes, iterations = 0 } = this.budget;
-    const [total, done] =
-      minutes === undefined ? [iterations, iteration] : [Math.round(minutes * 60), Math.round(seconds)];
+  show(row: Metrics): void {
+    const { iteration, seconds, episodes, valProgress, valSuccess, valTicks, valMessages } = row;
+    const [total, done] = [this.total, Math.round(row[this.unit])];
     if (valProgress !== undefined) {
       this.bar.stop();
       if (!this.hasTitles) note(lineOf(TITLES));

@@ -3,8 +3,10 @@ import { Command, Option } from "commander";
 import { DEVICES } from "../server/network/devices.js";
 import type { TrainingRequest } from "../trainer/training/plan.js";
 import type { TrainingControls } from "../trainer/training/train.js";
+import { withAnalystFlags } from "./analyst-flags.js";
 import {
   choice,
+  episodesOption,
   lawsOption,
   names,
   numberFrom,
@@ -24,7 +26,7 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
   const { planTraining } = await import("../trainer/training/plan.js");
   const { train } = await import("../trainer/training/train.js");
   const { TrainingDisplay } = await import("./train-display.js");
-  const { POLICY_FILE } = await import("../server/training-folder.js");
+  const { LAWS_FILE, POLICY_FILE } = await import("../server/training-folder.js");
   const plan = await planTraining({ ...flags, scenarios });
   const { folder } = plan;
   if (flags.val === undefined && plan.validation.some(({ count }) => count < Infinity)) {
@@ -32,7 +34,8 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
   }
   const budget = {
     iterations: flags.iterations,
-    minutes: flags.minutes ?? (flags.iterations === undefined ? USUAL_MINUTES : undefined),
+    episodes: flags.episodes,
+    minutes: flags.minutes ?? ((flags.iterations ?? flags.episodes) === undefined ? USUAL_MINUTES : undefined),
   };
   const display = new TrainingDisplay(budget);
   const rows = await interruptibly((signal) =>
@@ -57,7 +60,8 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
   const policy = join(folder, POLICY_FILE);
   if (flags.json) return printJson({ folder, policy, metrics: rows.at(-1) });
   const team = Array<string>(plan.recipe.teamSizes[0]!).fill(`onnx:${policy}`);
-  print(`The network is in ${policy}. Play it with:`, `cohabit run ${scenarios[0]} --team ${team.join(",")}`);
+  const laws = plan.recipe.llawco ? ` --laws ${join(folder, LAWS_FILE)}` : "";
+  print(`The network is in ${policy}. Play it with:`, `cohabit run ${scenarios[0]} --team ${team.join(",")}${laws}`);
 }
 
 export function trainCommand(): Command {
@@ -66,14 +70,21 @@ export function trainCommand(): Command {
     .description("train a network to play, and write a training folder; the same command again resumes it")
     .argument("<scenario...>", "families such as transport-small, scenario files or folders; they take turns", more)
     .requiredOption("--out <dir>", "the training folder", somePath)
-    .option("--method <name|file>", "mappo, grpo, gspo, gigpo, imitate, or a YAML recipe (default: mappo)", somePath)
+    .option(
+      "--method <name|file>",
+      "mappo, grpo, gspo, gigpo, imitate, dars, fault, sharpo, harness-s, llawco, or a YAML recipe (default: mappo)",
+      somePath,
+    )
     .addOption(choice("--learner <learner>", "what is trained (default: network)", ["network"]))
     .addOption(
       new Option("--minutes <m>", `how long to train, resumed time included (default: ${USUAL_MINUTES})`)
         .argParser(numberFrom(0, 1_000_000))
-        .conflicts("iterations"),
+        .conflicts(["iterations", "episodes"]),
     )
     .option("--iterations <n>", "how many iterations to train, resumed ones included", wholeNumber(0, 1_000_000_000))
+    .addOption(
+      episodesOption("how many episodes to train on, resumed ones and rescues included").conflicts("iterations"),
+    )
     .option("--reward <name>", "progress, outcome, gated, or a plugin's (default: the recipe's)")
     .option(
       "--partners <a,b>",
@@ -83,6 +94,7 @@ export function trainCommand(): Command {
     .option("--teacher <agent>", "who is imitated (default: scripted, or nobody with --from)")
     .option("--from <path>", "saved episodes to learn from too: a run, a server's folder or a replay; repeatable", more)
     .option("--val <scenario>", "what to validate on (default: the val split of each scenario)", somePath)
+    .option("--pool <file>", "sibling harnesses for harness-s (default: it evolves them)", somePath)
     .option("--init <file>", "an .onnx file to start from, or trained (default: random weights)", somePath)
     .option("--harness <name|file>", "a shipped harness, or a YAML file (default: base)", somePath)
     .addOption(lawsOption())
@@ -97,5 +109,5 @@ export function trainCommand(): Command {
     .addOption(pluginOption())
     .option("--json", "print the last row of the metrics as JSON")
     .action(train);
-  return withConditionFlags(command);
+  return withAnalystFlags(withConditionFlags(command));
 }

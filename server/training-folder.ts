@@ -13,6 +13,8 @@ export const TRAINING_VERSION = 1;
 export const TRAINING_FILE = "training.json";
 export const METRICS_FILE = "metrics.jsonl";
 export const POLICY_FILE = "policy.onnx";
+export const LAWS_FILE = "laws.yaml";
+export const POOL_FILE = "pool.json";
 export const CHECKPOINTS_FOLDER = "checkpoints";
 
 const count = z.int().min(0);
@@ -34,6 +36,9 @@ const manifestSchema = z.object({
   harness: z.looseObject({ name: z.string() }),
   conditions: z.looseObject({}).optional(),
   features: z.array(z.string()).optional(),
+  /** The digest of a pool that it was given, and who looks at its episodes. */
+  pool: z.string().optional(),
+  analyst: z.string().optional(),
   /** The version of the weights that it started from. */
   init: z.string().optional(),
   /** The digest of each partner or teacher that comes from a file. */
@@ -70,6 +75,15 @@ const metricsSchema = z.looseObject({
   signalCoverage: measure,
   sharedAnchors: measure,
   offPolicyEpisodes: measure,
+  setupEpisodes: measure,
+  keptEpisodes: measure,
+  failedGroups: measure,
+  rescuedGroups: measure,
+  diagnoses: measure,
+  droppedClaims: measure,
+  blameTrials: measure,
+  blameMrr: measure,
+  blameChance: measure,
   collectSeconds: measure,
   advantageSeconds: measure,
   updateSeconds: measure,

@@ -2,10 +2,11 @@
 import { CONTINUE, SKILLS } from "../../sim/skills/registry.js";
 import { expand } from "../harness/macros.js";
 import type { Decision } from "../policy.js";
+import { LAW_FEATURES, markLaws, REFERENCE_FEATURES, SKILL } from "./extras.js";
 import { FACTS, type FactName, OF_THE_SITUATION } from "./facts.js";
 import { read } from "./reading.js";
 
-const SKILL = "skill=";
+const EXTRAS: readonly string[] = [...LAW_FEATURES, ...REFERENCE_FEATURES];
 /** A room that cannot be reached is infinitely far. */
 const LARGEST = 1000;
 
@@ -16,7 +17,8 @@ export function featureNames(): string[] {
 }
 
 /** The column of a skill that is not known here stays at 0. */
-export const canEncode = (name: string): boolean => name.startsWith(SKILL) || featureNames().includes(name);
+export const canEncode = (name: string): boolean =>
+  name.startsWith(SKILL) || EXTRAS.includes(name) || featureNames().includes(name);
 
 /**
  * Gives the features of a decision's options, one option after another. A flag is 0 or 1, and a number is left in its
@@ -29,7 +31,9 @@ export function encoderFor(
     names.flatMap((name, column) => (name.startsWith(SKILL) ? [[name.slice(SKILL.length), column]] : [])),
   );
   const facts = names.flatMap((name, column) =>
-    name.startsWith(SKILL) ? [] : { column, value: FACTS[name as FactName].value, isShared: name in OF_THE_SITUATION },
+    name.startsWith(SKILL) || EXTRAS.includes(name)
+      ? []
+      : { column, value: FACTS[name as FactName].value, isShared: name in OF_THE_SITUATION },
   );
   return (decision, options = decision.options) => {
     const { situation, harness, observation } = decision;
@@ -46,6 +50,7 @@ export function encoderFor(
         features[start + column] = Math.max(-LARGEST, Math.min(LARGEST, number));
       }
     });
+    if (harness.laws.length > 0) markLaws(features, names, harness.laws);
     return features;
   };
 }

@@ -15,7 +15,7 @@ afterAll(() => collector.close());
 async function planFor(recipe: string, scenarios = ["transport-small"]) {
   const method = join(folderWith({ "recipe.yaml": recipe }), "recipe.yaml");
   const plan = await planTraining({ scenarios, out: "unused", method });
-  return { plan, terms: { ...plan, network: plan.start, hasCritic: true } };
+  return { plan, terms: { ...plan, network: plan.start } };
 }
 
 const featureOf = ({ start }, { features, chosen }, name: string): number =>

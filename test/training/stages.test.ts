@@ -10,8 +10,9 @@ import {
   stepLoss,
 } from "../../trainer/learner/losses.js";
 import { gae, gigpoAdvantages, groupAdvantages } from "../../trainer/stages/advantages.js";
+import { advantage, reward } from "../../trainer/stages/credit.js";
 import { paymentsFor, rewardsOf } from "../../trainer/stages/rewards.js";
-import { advantage, reward, signalOf } from "../../trainer/stages/weigh.js";
+import { signalOf } from "../../trainer/stages/signal.js";
 import { findRecipe } from "../../trainer/training/recipe.js";
 import { experience, closeTo as near } from "./support.js";
 
@@ -95,7 +96,7 @@ describe("advantages", () => {
       ["b", 0],
       ["b", 0],
     ]);
-    expect(signalOf(weighted, recipe)).toMatchObject({
+    expect(signalOf({ weighted }, batch, recipe)).toMatchObject({
       reward: 0.25,
       sameOutcomeGroups: 0.5,
       signalCoverage: 0.5,

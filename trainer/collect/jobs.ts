@@ -5,6 +5,15 @@ import type { PluginFile } from "../../server/plugins.js";
 import type { Task } from "../../server/tasks.js";
 import type { Seat } from "../../server/team/seat.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
+import type { Recipe } from "../training/recipe.js";
+
+/** An error to put in place of a seat's choice. After a fatal one, each seat throws away so many `draws` a decision. */
+export interface Planted {
+  readonly seat: number;
+  readonly step: number;
+  readonly kind: "harmless" | "fatal";
+  readonly draws?: number;
+}
 
 export interface EpisodeJob {
   readonly task: Task;
@@ -22,6 +31,11 @@ export interface EpisodeJob {
   readonly mostSteps?: number;
   /** A folder to write the replay in. */
   readonly saveIn?: string;
+  /** In place of the iteration's. */
+  readonly harness?: Harness;
+  /** What to bring back, beside all that the recipe needs. */
+  readonly keeps?: { readonly replay?: boolean; readonly trace?: boolean };
+  readonly planted?: readonly Planted[];
 }
 
 export interface SavedJob {
@@ -37,6 +51,6 @@ export interface Terms {
   readonly harness: Harness;
   readonly conditions: Conditions | undefined;
   readonly plugins: readonly PluginFile[];
-  readonly hasCritic: boolean;
+  readonly recipe: Recipe;
   readonly policyServer: string | undefined;
 }

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { nextStep } from "../../agents/controller.js";
 import { encoderFor } from "../../agents/facts/features.js";
+import { biasesOf } from "../../agents/harness/biases.js";
 import { Match } from "../../agents/match.js";
 import { networkPolicy, type Sampled, type Scorer } from "../../agents/network.js";
 import type { Decision, Policy } from "../../agents/policy.js";
@@ -11,8 +12,13 @@ import { episodeSeed } from "../../server/run-terms.js";
 import { writeAtomically } from "../../server/save.js";
 import { fileNameOf, scenarioOf } from "../../server/tasks.js";
 import { membersOf } from "../../server/team/members.js";
+import type { Replay } from "../../sim/replay/format.js";
+import { Tracer } from "../analyst/trace.js";
+import { withEdges } from "../methods/dars.js";
+import { taskGraphOf } from "../methods/task-graph.js";
 import type { EpisodeJob, Terms } from "./jobs.js";
 import { nearestOption } from "./nearest-option.js";
+import { planter } from "./planting.js";
 import { Tracker } from "./tracker.js";
 import type { Played } from "./trajectory.js";
 
@@ -43,32 +49,49 @@ export class Actor {
     const { options, seat, observation } = decision;
     const chosen = command === nextStep(seat, observation) ? -1 : nearestOption(decision, command);
     if (chosen < 0) return undefined;
-    return { features: this.encode(decision), chosen, probabilities: given ?? options.map(() => 1 / options.length) };
+    const probabilities = given ?? options.map(() => 1 / options.length);
+    return { features: this.encode(decision), chosen, probabilities, biases: biasesOf(decision) };
   }
 }
 
+/** What the recipe's methods need of a whole episode. */
+export function notesOn(
+  replay: Replay,
+  { recipe: { dars } }: Terms,
+  tracer: Tracer | undefined,
+): Pick<Played, "trace" | "graph"> {
+  return { trace: tracer?.finish(replay), graph: dars && withEdges(taskGraphOf(replay), dars.edges) };
+}
+
 export async function playEpisode(job: EpisodeJob, terms: Terms, actor: Actor): Promise<Played> {
-  const { partner, teacher, mostSteps, saveIn } = job;
+  const { partner, teacher, mostSteps, saveIn, harness = terms.harness, keeps = {} } = job;
+  const { recipe } = terms;
   const scenario = scenarioOf(job.task);
   const size = Math.min(job.teamSize, scenario.agents.length);
   const isOwn = (seat: number): boolean => !partner || seat === Math.floor(partner.lot * size);
-  const [own = { name: LEARNER, policy: actor.policy, harness: terms.harness }] = await membersOf(
-    teacher ? [teacher] : [],
-  );
+  const [own = { name: LEARNER, policy: actor.policy, harness }] = await membersOf(teacher ? [teacher] : []);
   const [other] = await membersOf(partner ? [partner.seat] : []);
   const team = Array.from({ length: size }, (_, seat) => (isOwn(seat) ? own : other!));
   const seed = episodeSeed(job.seed, scenario.id, job.repeat);
-  const match = Match.start(scenario, team, { seed, conditions: terms.conditions, record: saveIn !== undefined });
-  const tracker = new Tracker(match.episode, terms.hasCritic);
-  if (mostSteps !== undefined) {
-    match.intercept = async (decision, seat, usual) => {
-      const choice = await usual();
-      if (!isOwn(seat)) return choice;
-      const sampled = teacher ? actor.shown(decision, choice.command) : actor.drawn(decision);
-      if (sampled) tracker.decided(decision, seat, sampled, teacher ? undefined : choice.policyVersion);
-      return choice;
-    };
-  }
+  const isTraining = mostSteps !== undefined;
+  const tracer = keeps.trace || (isTraining && recipe.fault) ? new Tracer() : undefined;
+  const record = Boolean(saveIn || keeps.replay || tracer || (isTraining && recipe.dars));
+  const match = Match.start(scenario, team, { seed, conditions: terms.conditions, record });
+  const tracker = new Tracker(match.episode, recipe);
+  const plant = planter(job.planted ?? []);
+  match.intercept = async (decision, seat, usual) => {
+    let choice = await usual();
+    const sampled =
+      isTraining && isOwn(seat) && (teacher ? actor.shown(decision, choice.command) : actor.drawn(decision));
+    if (sampled) {
+      const error = plant(decision, seat);
+      if (error) choice = { ...choice, command: decision.options[error.chosen]! };
+      const version = teacher ? undefined : choice.policyVersion;
+      tracker.decided(decision, seat, { ...sampled, chosen: error?.chosen ?? sampled.chosen }, version, error?.isFatal);
+    }
+    tracer?.decided(decision, seat, choice.command);
+    return choice;
+  };
   try {
     for (let steps = 0; match.episode.status === "running" && steps < (mostSteps ?? Infinity); steps++) {
       await match.step();
@@ -77,9 +100,10 @@ export async function playEpisode(job: EpisodeJob, terms: Terms, actor: Actor): 
   } finally {
     match.episode.cutOff();
   }
-  if (saveIn !== undefined) {
-    const name = fileNameOf(scenario.id) + (job.repeat > 0 ? `.r${job.repeat}` : "");
-    writeAtomically(join(saveIn, `${name}.json`), textOf({ ...match.replay(), plugins: recordsOf(terms.plugins) }));
-  }
-  return tracker.finish(job.group);
+  const played = tracker.finish(job.group);
+  if (!record) return played;
+  const replay = { ...match.replay(), plugins: recordsOf(terms.plugins) };
+  const name = fileNameOf(scenario.id) + (job.repeat > 0 ? `.r${job.repeat}` : "");
+  if (saveIn) writeAtomically(join(saveIn, `${name}.json`), textOf(replay));
+  return { ...played, ...notesOn(replay, terms, tracer), replay: keeps.replay ? replay : undefined };
 }

@@ -9,8 +9,9 @@ import { isSuccess, worthLearning } from "../../server/sft.js";
 import { isGuest } from "../../server/team/seat.js";
 import { InputError } from "../../sim/errors.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
+import { Tracer } from "../analyst/trace.js";
 import type { SavedJob, Terms } from "./jobs.js";
-import type { Actor } from "./play.js";
+import { type Actor, notesOn } from "./play.js";
 import { Tracker } from "./tracker.js";
 import type { Played } from "./trajectory.js";
 
@@ -45,7 +46,8 @@ export async function retraceEpisode({ file, onlySuccessful }: SavedJob, terms: 
   const team = replay.scenario.agents.map(() => member("idle", terms.harness));
   // The track changes what an agent is shown, never what happens.
   const match = restart({ ...replay, track: "guided" }, team, { record: false });
-  const tracker = new Tracker(match.episode, terms.hasCritic);
+  const tracker = new Tracker(match.episode, terms.recipe);
+  const tracer = terms.recipe.fault && new Tracer();
   const [stepFor, worthy] = [stepFinder(replay.decisions), worthLearning(replay)];
   match.intercept = async (decision, seat) => {
     const step = stepFor(decision)!;
@@ -54,6 +56,7 @@ export async function retraceEpisode({ file, onlySuccessful }: SavedJob, terms: 
     const isKept = isOwn || (isExample(replay, seat) && worthy.has(step) && step.policyVersion !== AUTOMATIC);
     const sampled = isKept && actor.shown(decision, command, isOwn ? step.probabilities : undefined);
     if (sampled) tracker.decided(decision, seat, sampled, isOwn ? actor.version : undefined);
+    tracer?.decided(decision, seat, command);
     return { command };
   };
   const last = replay.decisions.at(-1)?.tick ?? -1;
@@ -62,5 +65,5 @@ export async function retraceEpisode({ file, onlySuccessful }: SavedJob, terms: 
     tracker.stepped();
   }
   match.episode.cutOff();
-  return tracker.finish(`saved ${replay.scenario.id}`);
+  return { ...tracker.finish(`saved ${replay.scenario.id}`), ...notesOn(replay, terms, tracer) };
 }

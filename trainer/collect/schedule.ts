@@ -16,10 +16,10 @@ function drawTask(tasks: Tasks, house: number, random: Random): Task {
 
 /** The scenarios take turns. A handful shares a house, since building one costs several episodes. */
 export function trainingJobs(
-  { recipe, sources, partners, teacher, seed, from }: TrainingPlan,
+  { recipe, sources, partners, teacher, seed }: TrainingPlan,
   iteration: number,
 ): EpisodeJob[] {
-  if (recipe.advantage === "none" && !teacher && from.length > 0) return [];
+  if (recipe.advantage === "none" && recipe.teacher === undefined) return [];
   const random = Random.of("training", seed, iteration);
   const groups = Math.ceil(recipe.episodes / recipe.group);
   const groupsInAHouse = Math.ceil(HANDFUL / recipe.group);
@@ -54,15 +54,25 @@ export function savedJobs({ recipe, seed }: TrainingPlan, files: readonly string
   return drawn.map((file) => ({ file, onlySuccessful: recipe.onlySuccessful }));
 }
 
-/** The episodes that `cohabit run` would play first, with the learner in every seat. */
-export function validationJobs({ recipe, validation }: TrainingPlan, saveIn: string): EpisodeJob[] {
+/** The first tasks of each source in turn. Files come round again. */
+export function tasksFrom(sources: readonly Tasks[], count: number): Task[] {
+  return Array.from({ length: count }, (_, index) => {
+    const source = sources[index % sources.length]!;
+    return source.task(Math.floor(index / sources.length) % source.count);
+  });
+}
+
+export function selfPlayJob({ recipe }: TrainingPlan, task: Task, seed: number): EpisodeJob {
+  return { task, seed, repeat: 0, group: "", teamSize: recipe.teamSizes[0]! };
+}
+
+/** The episodes that `cohabit run` would play first. */
+export function validationJobs(plan: TrainingPlan, saveIn: string): EpisodeJob[] {
+  const { recipe, validation } = plan;
   return validation.flatMap((val) =>
-    Array.from({ length: recipe.valEpisodes }, (_, index) => ({
-      task: val.task(index % val.count),
-      seed: 0,
+    tasksFrom([val], recipe.valEpisodes).map((task, index) => ({
+      ...selfPlayJob(plan, task, 0),
       repeat: Math.floor(index / val.count),
-      group: "",
-      teamSize: recipe.teamSizes[0]!,
       saveIn: index < recipe.valReplays ? saveIn : undefined,
     })),
   );

@@ -2,6 +2,8 @@
 import type { Sampled } from "../../agents/network.js";
 import type { Decision } from "../../agents/policy.js";
 import type { Episode } from "../../sim/episode.js";
+import { CONTINUE } from "../../sim/skills/registry.js";
+import type { Recipe } from "../training/recipe.js";
 import { globalState } from "./global-state.js";
 import type { Experience, Played, Step } from "./trajectory.js";
 
@@ -26,27 +28,32 @@ export class Tracker {
 
   constructor(
     private readonly episode: Episode,
-    private readonly hasCritic: boolean,
+    private readonly recipe: Recipe,
   ) {
     this.progress = [{ tick: 0, value: episode.result.progress }];
     this.heldAtStart = episode.satisfied;
   }
 
   /** `version` is given if those weights drew the choice from `sampled.probabilities`. */
-  decided(decision: Decision, seat: number, sampled: Sampled, version: string | undefined): void {
+  decided(decision: Decision, seat: number, sampled: Sampled, version: string | undefined, isFatal = false): void {
     const own = this.seats.get(seat) ?? { steps: [], versions: new Set(), latest: sampled };
     this.seats.set(seat, own);
     own.latest = sampled;
     own.versions.add(version);
-    const { features, chosen, probabilities } = sampled;
+    const { features, chosen, probabilities, biases } = sampled;
+    const { options, observation } = decision;
     own.steps.push({
       tick: this.episode.tick,
-      command: decision.options[chosen]!,
+      command: options[chosen]!,
       anchor: anchorOf(decision),
       features,
       chosen,
-      talks: decision.options.flatMap((option, index) => (option.startsWith("Talk[") ? index : [])),
+      talks: options.flatMap((option, index) => (option.startsWith("Talk[") ? index : [])),
       logProbability: version === undefined ? 0 : Math.log(probabilities[chosen]!),
+      biases,
+      options:
+        this.recipe.sharpo && options.map((option) => (option === CONTINUE ? (observation.doing ?? option) : option)),
+      isFatal,
       state: this.stateOf(own),
     });
   }
@@ -79,7 +86,7 @@ export class Tracker {
   }
 
   private stateOf(own: Seat): Float32Array | undefined {
-    if (!this.hasCritic) return undefined;
+    if (this.recipe.advantage !== "gae") return undefined;
     const partners = [...this.seats.values()].filter((seat) => seat !== own).map(({ latest }) => latest);
     return globalState(own.latest, partners, this.episode, this.progress.at(-1)!.value);
   }

@@ -1,6 +1,8 @@
 // What an episode leaves for the trainer.
 import type { Trajectory } from "../../scenarios/plugin/stages.js";
-import type { EpisodeResult } from "../../sim/replay/format.js";
+import type { EpisodeResult, Replay } from "../../sim/replay/format.js";
+import type { Trace } from "../analyst/trace.js";
+import type { TaskGraph } from "../methods/dars.js";
 
 export interface Step {
   readonly tick: number;
@@ -13,6 +15,12 @@ export interface Step {
   readonly talks: readonly number[];
   /** Of that option, under the weights that chose it. 0 if no network did. */
   readonly logProbability: number;
+  /** What the harness added to each option's logit. */
+  readonly biases: readonly number[] | undefined;
+  /** For SHARPO: the command of each option, with `Continue[]` as what it carries on with. */
+  readonly options: readonly string[] | undefined;
+  /** It was planted to test the blame. */
+  readonly isFatal: boolean;
   /** The critic's input, if the recipe has one. */
   readonly state: Float32Array | undefined;
 }
@@ -31,4 +39,7 @@ export interface Played {
   readonly result: EpisodeResult;
   /** One for each seat that is learned from. */
   readonly experiences: readonly Experience[];
+  readonly replay?: Replay;
+  readonly trace?: Trace;
+  readonly graph?: TaskGraph;
 }

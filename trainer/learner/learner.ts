@@ -24,6 +24,8 @@ export class Diverged extends Error {}
 export interface Learner {
   /** What plays. */
   readonly network: Network;
+  /** The log-probability of each step's choice. */
+  score(experiences: readonly Experience[]): Promise<number[][]>;
   /** The critic's, for each step and last for the episode's end. */
   values(experiences: readonly Experience[]): Promise<number[][]>;
   update(lesson: Lesson): Promise<Partial<Metrics>>;

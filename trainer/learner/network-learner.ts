@@ -9,8 +9,7 @@ import type { Recipe } from "../training/recipe.js";
 import { adamStep, freshAdam, type Optimised } from "./adam.js";
 import { Critic } from "./critic.js";
 import { Diverged, type Learner, type Lesson, type Weighted } from "./learner.js";
-import { logSoftmax } from "./losses.js";
-import { type Minibatch, objectiveOf } from "./objective.js";
+import { logsOf, type Minibatch, objectiveOf } from "./objective.js";
 import { Passes } from "./passes.js";
 
 const MOST_GRADIENT_NORM = 0.5;
@@ -56,6 +55,10 @@ export class NetworkLearner implements Learner {
 
   get network(): Network {
     return { ...this.setup.start, weights: this.actor.weights.slice() };
+  }
+
+  score(experiences: readonly Experience[]): Promise<number[][]> {
+    return this.scoreUnder(this.actor.weights, experiences);
   }
 
   values(experiences: readonly Experience[]): Promise<number[][]> {
@@ -104,13 +107,15 @@ export class NetworkLearner implements Learner {
     };
   }
 
-  private async withReference(weighted: readonly Weighted[]): Promise<Minibatch["weighted"]> {
-    const { outputs } = await this.passes.run(this.setup.start.weights, featuresIn(weighted));
+  private async scoreUnder(weights: Float32Array, experiences: readonly Experience[]): Promise<number[][]> {
+    const logs = logsOf(experiences, (await this.passes.run(weights, featuresIn(experiences))).outputs);
     let next = 0;
-    return weighted.map((each) => ({
-      ...each,
-      reference: each.steps.map(({ chosen }) => logSoftmax(outputs[next++]!)[chosen]!),
-    }));
+    return experiences.map(({ steps }) => steps.map(({ chosen }) => logs[next++]![chosen]!));
+  }
+
+  private async withReference(weighted: readonly Weighted[]): Promise<Minibatch["weighted"]> {
+    const references = await this.scoreUnder(this.setup.start.weights, weighted);
+    return weighted.map((each, index) => ({ ...each, reference: references[index] }));
   }
 
   /** Weights can be finite, and yet so large that their products are not. */

@@ -17,6 +17,15 @@ export interface Objective {
   readonly measures: Readonly<Record<string, number>>;
 }
 
+/** Each step's log-probabilities in the context in which it was taken, which is with its harness's biases. */
+export function logsOf(experiences: readonly Experience[], logits: readonly ArrayLike<number>[]): Float64Array[] {
+  return experiences
+    .flatMap(({ steps }) => steps)
+    .map(({ biases }, step) =>
+      logSoftmax(biases?.map((bias, option) => bias + logits[step]![option]!) ?? logits[step]!),
+    );
+}
+
 const stepsIn = (experiences: readonly Experience[]): number => sumOf(experiences.map(({ steps }) => steps.length));
 
 /** `logits` has those of every step of `weighted`, and then of `examples`. */
@@ -25,7 +34,7 @@ export function objectiveOf(
   logits: readonly ArrayLike<number>[],
   recipe: Pick<Recipe, "ratio" | "clip" | "entropy" | "talk" | "kl" | "imitation">,
 ): Objective {
-  const logs = logits.map(logSoftmax);
+  const logs = logsOf([...weighted, ...examples], logits);
   const slopes: Float64Array[] = [];
   const measures: Record<string, number> = {};
   let loss = 0;

@@ -20,7 +20,12 @@ export function standardised(values: readonly number[]): number[] {
   return values.map((value) => (value - mean) / (deviation + EPSILON));
 }
 
-type Member = Pick<Rewarded, "steps" | "rewards">;
+export const groupsOf = <Item extends { readonly group: string }>(items: readonly Item[]): Item[][] => [
+  ...groupBy(items, ({ group }) => group).values(),
+];
+
+/** `shaping` is the part of the rewards that is for GiGPO's steps alone. */
+type Member = Pick<Rewarded, "steps" | "rewards"> & { readonly shaping?: readonly number[] };
 
 /** GRPO's: every step has its episode's standing in the group. */
 export function groupAdvantages(group: readonly Member[]): number[][] {
@@ -49,7 +54,9 @@ export function gigpoAdvantages(
     for (let step = sums.length - 2; step >= 0; step--) sums[step]! += stepDiscount * sums[step + 1]!;
     return sums;
   });
-  const advantages = groupAdvantages(group);
+  const advantages = groupAdvantages(
+    group.map(({ steps, rewards, shaping = [] }) => ({ steps, rewards: [sumOf(rewards) - sumOf(shaping)] })),
+  );
   for (const visits of visitsByAnchor(group)) {
     const standings = standardised(visits.map(({ member, step }) => returns[member]![step]!));
     for (const [index, { member, step }] of visits.entries())

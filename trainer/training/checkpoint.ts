@@ -6,6 +6,7 @@ import { writeAtomically } from "../../server/save.js";
 import { digestOf } from "../../server/tasks.js";
 import { InputError, parseWith } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
+import type { Memory } from "./context.js";
 
 const CHECKPOINT_FORMAT = "cohabit-checkpoint";
 const CHECKPOINT_VERSION = 1;
@@ -17,26 +18,35 @@ const totalsSchema = z.object({ iteration: count, seconds: z.number(), episodes:
 const checkpointSchema = z.object({
   totals: totalsSchema,
   arrays: z.record(z.string(), z.string()),
+  memory: z.looseObject({}),
   checksum: z.string(),
 });
 
 export type Totals = z.output<typeof totalsSchema>;
 
-export function writeCheckpoint(path: string, given: Totals, state: Readonly<Record<string, Float32Array>>): void {
+export function writeCheckpoint(
+  path: string,
+  given: Totals,
+  state: Readonly<Record<string, Float32Array>>,
+  memory: Memory,
+): void {
   const totals = totalsSchema.parse(given);
   const arrays = Object.fromEntries(
     Object.entries(state).map(([name, values]) => [name, Buffer.from(bytesOf(values)).toString("base64")]),
   );
-  const head = { format: CHECKPOINT_FORMAT, version: CHECKPOINT_VERSION, checksum: digestOf([totals, arrays]) };
-  writeAtomically(path, `${JSON.stringify({ ...head, totals, arrays })}\n`, { flush: true });
+  const head = { format: CHECKPOINT_FORMAT, version: CHECKPOINT_VERSION, checksum: digestOf([totals, arrays, memory]) };
+  writeAtomically(path, `${JSON.stringify({ ...head, totals, memory, arrays })}\n`, { flush: true });
 }
 
 /** Fills the arrays of `state` from the file. */
-export function restoreCheckpoint(path: string, state: Readonly<Record<string, Float32Array>>): Totals {
+export function restoreCheckpoint(
+  path: string,
+  state: Readonly<Record<string, Float32Array>>,
+): { totals: Totals; memory: Memory } {
   return readDocument(path, (data) => {
     checkFormat(data, CHECKPOINT_FORMAT, CHECKPOINT_VERSION);
-    const { totals, arrays, checksum } = parseWith(checkpointSchema, data);
-    if (digestOf([totals, arrays]) !== checksum)
+    const { totals, arrays, memory, checksum } = parseWith(checkpointSchema, data);
+    if (digestOf([totals, arrays, memory]) !== checksum)
       throw new InputError(`This checkpoint is damaged: its checksum is wrong. ${REMEDY}`);
     for (const [name, values] of Object.entries(state)) {
       const bytes = Buffer.from(arrays[name] ?? "", "base64");
@@ -44,6 +54,6 @@ export function restoreCheckpoint(path: string, state: Readonly<Record<string, F
         throw new InputError(`This checkpoint is of another network: ${name} does not fit. ${REMEDY}`);
       values.set(floatsOf(bytes));
     }
-    return totals;
+    return { totals, memory };
   });
 }

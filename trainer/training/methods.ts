@@ -3,13 +3,24 @@ import type { RecipeInput } from "./recipe.js";
 
 const grpo = { advantage: "group", group: 8, episodes: 64, clip: [0.2, 0.28] } satisfies RecipeInput;
 
-export type Method = "imitate" | "mappo" | "grpo" | "gspo" | "gigpo";
+const imitate = { advantage: "none", imitation: 1, savedEpisodes: 32, minibatches: 8 } satisfies RecipeInput;
+const gigpo = { ...grpo, advantage: "gigpo" };
+/** These methods are for tasks that pay only at the end. */
+const sparse = { reward: "outcome" };
+
+export type Method =
+  "imitate" | "mappo" | "grpo" | "gspo" | "gigpo" | "dars" | "fault" | "sharpo" | "harness-s" | "llawco";
 
 export const METHODS: Readonly<Record<Method, object>> = {
-  imitate: { advantage: "none", imitation: 1, savedEpisodes: 32, minibatches: 8 },
+  imitate,
   mappo: { advantage: "gae" },
   grpo,
   // The mean over a trajectory moves much less than one step's ratio.
   gspo: { ...grpo, ratio: "sequence", clip: [0.05, 0.07] },
-  gigpo: { ...grpo, advantage: "gigpo" },
+  gigpo,
+  dars: { ...gigpo, ...sparse, dars: true },
+  fault: { ...grpo, ...sparse, fault: true },
+  sharpo: { ...grpo, ...sparse, sharpo: true },
+  "harness-s": { ...grpo, ...sparse, rescue: true },
+  llawco: { ...imitate, group: 8, episodes: 64, teacher: "self", onlySuccessful: true, llawco: true },
 } satisfies Record<Method, RecipeInput>;

@@ -1,11 +1,14 @@
 // From a request to all that a training run needs, checked, with nothing written yet.
 import { basename, resolve } from "node:path";
+import { LAW_FEATURES, REFERENCE_FEATURES } from "../../agents/facts/extras.js";
 import { featureNames } from "../../agents/facts/features.js";
+import type { Pool } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { conditionsFor } from "../../agents/team.js";
 import { readPlayable } from "../../server/network/model-file.js";
 import { type Network, randomNetwork, versionOf, widened } from "../../server/network/network.js";
 import { loadPlugins, type PluginFile, recordsOf } from "../../server/plugins.js";
+import { readPool } from "../../server/routing.js";
 import { conditionsOf } from "../../server/run.js";
 import { digestOf, findTasks, type Tasks } from "../../server/tasks.js";
 import { findHarness, readLaws, withLaws } from "../../server/team/harness.js";
@@ -32,6 +35,8 @@ export interface TrainingRequest extends Conditions {
   readonly teacher?: string;
   readonly from?: readonly string[];
   readonly val?: string;
+  readonly pool?: string;
+  readonly analyst?: string;
   readonly harness?: string;
   readonly laws?: string;
   readonly init?: string;
@@ -50,6 +55,7 @@ export interface TrainingPlan {
   readonly teacher: Seat | undefined;
   readonly from: readonly string[];
   readonly start: Network;
+  readonly pool: Pool | undefined;
   readonly harness: Harness;
   readonly conditions: Conditions | undefined;
   readonly plugins: readonly PluginFile[];
@@ -82,9 +88,12 @@ function recordOf({ source, title }: Tasks): TrainingManifest["scenarios"][numbe
     : { name: title, digest: digestOf(source.files.map(({ digest }) => digest)) };
 }
 
-function startOf(init: string | undefined, { hidden }: Recipe, seed: number): Network {
-  if (init === undefined) return randomNetwork(featureNames(), hidden, Random.of("actor", seed));
-  return widened(readPlayable(init === TRAINED ? TRAINED_FILE : init), featureNames());
+/** A method's own inputs start at zero weight, so that every method starts from the same policy. */
+function startOf(init: string | undefined, { hidden, llawco, sharpo }: Recipe, seed: number): Network {
+  const file = init === TRAINED ? TRAINED_FILE : init;
+  const network =
+    file === undefined ? randomNetwork(featureNames(), hidden, Random.of("actor", seed)) : readPlayable(file);
+  return widened(network, [...featureNames(), ...(llawco ? LAW_FEATURES : []), ...(sharpo ? REFERENCE_FEATURES : [])]);
 }
 
 /** The files that the saved runs and servers' folders hold now. */
@@ -114,7 +123,9 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
     })),
   );
   const teacher =
-    recipe.teacher === undefined ? undefined : { ...(await seatFor(recipe.teacher, conditions)), harness };
+    recipe.teacher === undefined || recipe.teacher === SELF
+      ? undefined
+      : { ...(await seatFor(recipe.teacher, conditions)), harness };
   if (from.length > 0 && savedFiles({ from }).length === 0) {
     throw new InputError(
       `There is no episode in ${from.join(" or ")}. Play some first, with cohabit run or cohabit serve.`,
@@ -123,6 +134,9 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
   const others = [teacher, ...partners.map(({ seat }) => seat)].flatMap((seat) =>
     seat?.digest ? [[seat.policy, seat.digest]] : [],
   );
+  if (request.pool !== undefined && !recipe.rescue)
+    throw new InputError("--pool is for a method that rescues. Give --method harness-s.");
+  const pool = request.pool === undefined ? undefined : readPool(request.pool);
   const manifest: TrainingManifest = {
     format: TRAINING_FORMAT,
     version: TRAINING_VERSION,
@@ -134,6 +148,8 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
     harness,
     conditions,
     features: [...start.features],
+    pool: pool && digestOf(pool),
+    analyst: recipe.fault || recipe.rescue || recipe.llawco ? (request.analyst ?? "rules") : undefined,
     init: init && versionOf(start),
     agents: others.length > 0 ? Object.fromEntries(others) : undefined,
     from: from.length > 0 ? from.map((path) => basename(resolve(path))) : undefined,
@@ -150,6 +166,7 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
     teacher,
     from,
     start,
+    pool,
     harness,
     conditions,
     plugins,

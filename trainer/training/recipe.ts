@@ -40,6 +40,15 @@ const weighted = <Weight extends z.ZodNumber>(each: Weight) =>
       "Name at least one, with a weight other than 0.",
     );
 
+/** A method's settings. `true` turns it on with the usual ones, and `false` off. */
+const stage = <Shape extends z.ZodRawShape>(shape: Shape) =>
+  z
+    .preprocess(
+      (given) => (typeof given === "boolean" ? (given ? {} : undefined) : given),
+      z.strictObject(shape).optional(),
+    )
+    .optional();
+
 const recipeSchema = z.strictObject({
   format: z.literal(RECIPE_FORMAT).default(RECIPE_FORMAT),
   version: z.literal(RECIPE_VERSION).default(RECIPE_VERSION),
@@ -62,6 +71,26 @@ const recipeSchema = z.strictObject({
   stepDiscount: share.default(0.95),
   stepWeight: weight.default(1),
 
+  dars: stage({
+    edges: z.enum(["goal", "none", "chain"]).default("goal"),
+    decay: weight.default(1),
+    clip: weight.default(1),
+    weight: weight.default(1),
+  }),
+  fault: stage({ rate: weight.default(0.1), budget: z.number().positive().max(1000).default(0.5) }),
+  sharpo: stage({ mix: share.default(0.2) }),
+  rescue: stage({
+    source: z.enum(["router", "resample", "random", "always"]).default("router"),
+    tasks: whole(2, 1000, 20),
+    routerEpisodes: whole(0, 100_000, 150),
+  }),
+  llawco: stage({
+    episodes: whole(2, 10_000, 200),
+    most: whole(0, 20, 4),
+    filter: z.boolean().default(true),
+    tolerance: share.default(0.25),
+  }),
+
   ratio: z.enum(["step", "sequence"]).default("step"),
   clip: z
     .preprocess((given) => (typeof given === "number" ? [given, given] : given), z.tuple([share, weight]))
@@ -77,6 +106,7 @@ const recipeSchema = z.strictObject({
 
   validateEvery: whole(1, 1_000_000, 20),
   valEpisodes: whole(1, 10_000, 40),
+  blameTasks: whole(0, 10_000, 0),
   valReplays: whole(0, 100, 3),
 });
 
@@ -103,6 +133,13 @@ function checkStages(recipe: Recipe): Recipe {
   if (recipe.group < 2 && ["group", "gigpo"].includes(recipe.advantage)) {
     refuse("group", `The advantage ${recipe.advantage} compares episodes of one task. Give a group of 2 or more.`);
   }
+  for (const key of ["dars", "fault", "sharpo", "rescue"] as const) {
+    if (recipe[key] && recipe.advantage === "none")
+      refuse(key, "This changes advantages, and imitation has none. Extend another method.");
+    if (recipe[key] && key !== "dars" && recipe.group < 2)
+      refuse("group", `${key} compares episodes of one task. Give a group of 2 or more.`);
+  }
+  if (recipe.llawco && recipe.advantage !== "none") refuse("llawco", "This chooses what to imitate. Extend llawco.");
   if (recipe.teacher !== undefined && recipe.advantage !== "none") {
     refuse(
       "teacher",

@@ -2,13 +2,14 @@
 import { availableParallelism } from "node:os";
 import type { Device } from "../../server/network/devices.js";
 import type { Metrics } from "../../server/training-folder.js";
+import { type AnalystSettings, openAnalyst } from "../analyst/open.js";
 import { HANDFUL, openCollector } from "../collect/collector.js";
 import { NetworkLearner } from "../learner/network-learner.js";
 import { type LoopControls, runLoop } from "./loop.js";
 import type { TrainingPlan } from "./plan.js";
 import { TrainingWriter } from "./writer.js";
 
-export interface TrainingControls extends LoopControls {
+export interface TrainingControls extends LoopControls, AnalystSettings {
   readonly workers?: number;
   /** The learner's. */
   readonly device?: Device;
@@ -17,6 +18,7 @@ export interface TrainingControls extends LoopControls {
 
 export async function train(plan: TrainingPlan, controls: TrainingControls): Promise<Metrics[]> {
   const { device, workers = Math.min(availableParallelism(), Math.ceil(plan.recipe.episodes / HANDFUL)) } = controls;
+  const analyst = openAnalyst(plan.manifest.analyst, { ...controls, out: plan.folder });
   // It comes first, so that a missing device leaves no folder behind.
   const learner = await NetworkLearner.open(plan, { device });
   const collector = openCollector(workers);
@@ -28,10 +30,10 @@ export async function train(plan: TrainingPlan, controls: TrainingControls): Pro
       onLost: (error) => lost.abort(error),
     });
     const signal = AbortSignal.any([lost.signal, controls.signal ?? lost.signal]);
-    const rows = await runLoop(plan, { collector, learner, writer }, { ...controls, signal });
+    const rows = await runLoop(plan, { collector, learner, analyst, writer }, { ...controls, signal });
     lost.signal.throwIfAborted();
     return rows;
   } finally {
-    await Promise.all([writer?.close(), collector.close(), learner.close()]);
+    await Promise.all([writer?.close(), collector.close(), learner.close(), analyst.close()]);
   }
 }

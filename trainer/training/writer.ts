@@ -2,6 +2,7 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { stringify } from "yaml";
 import { writing } from "../../server/errors.js";
 import { isFolder } from "../../server/files.js";
 import { type LockListeners, lockFolder } from "../../server/folder-lock.js";
@@ -13,9 +14,11 @@ import {
   CHECKPOINTS_FOLDER,
   checkpointFolder,
   isTraining,
+  LAWS_FILE,
   METRICS_FILE,
   type Metrics,
   POLICY_FILE,
+  POOL_FILE,
   readMetrics,
   readTrainingManifest,
   TRAINING_FILE,
@@ -24,6 +27,7 @@ import {
 import { InputError } from "../../sim/errors.js";
 import type { Learner } from "../learner/learner.js";
 import { restoreCheckpoint, writeCheckpoint } from "./checkpoint.js";
+import type { Context, Memory } from "./context.js";
 
 const CHECKPOINT_FILE = "checkpoint.json";
 const DIGITS = 6;
@@ -75,7 +79,7 @@ export class TrainingWriter {
   }
 
   /** Puts the learner and the folder back to the checkpoint, and returns the rows up to it. */
-  resume(learner: Learner): Metrics[] {
+  resume(learner: Learner): { rows: Metrics[]; memory: Memory } {
     const { folder, manifest } = this;
     // Another run may have come first, before the lock was ours.
     checkFolder(folder, manifest);
@@ -88,31 +92,43 @@ export class TrainingWriter {
         `${folder} has lost its ${CHECKPOINT_FILE}. Go on from its ${POLICY_FILE}, with --init and another --out.`,
       );
     }
-    const totals = existsSync(path) ? restoreCheckpoint(path, learner.state()) : undefined;
+    const { totals, memory = {} } = existsSync(path) ? restoreCheckpoint(path, learner.state()) : {};
     const reached = totals?.iteration ?? -1;
     const kept = rows.filter(({ iteration }) => iteration <= reached);
     if (totals && kept.at(-1)?.iteration !== reached)
       kept.push({ ...totals, policyVersion: versionOf(learner.network) });
     writeAtomically(join(folder, METRICS_FILE), kept.map(lineOf).join(""));
     this.removeLaterThan(reached);
-    savePolicy(folder, learner.network);
-    return kept;
+    this.saveResults(learner, memory);
+    return { rows: kept, memory };
   }
 
-  /** A new, empty folder for that iteration's policy and replays. */
-  startCheckpoint(iteration: number, network: Network): string {
+  /** The folder for that iteration's policy and replays. */
+  placeFor(iteration: number): string {
     const place = checkpointFolder(this.folder, iteration);
     writing(place, () => mkdirSync(place, { recursive: true }));
+    return place;
+  }
+
+  startCheckpoint(iteration: number, network: Network): string {
+    const place = this.placeFor(iteration);
     savePolicy(place, network);
     return place;
   }
 
-  save(row: Metrics, learner: Learner): void {
+  save(row: Metrics, { learner, memory }: Context): void {
     const { folder } = this;
     const metrics = join(folder, METRICS_FILE);
     writing(metrics, () => appendFileSync(metrics, lineOf(row)));
-    writeCheckpoint(join(folder, CHECKPOINT_FILE), row, learner.state());
-    savePolicy(folder, learner.network);
+    writeCheckpoint(join(folder, CHECKPOINT_FILE), row, learner.state(), memory);
+    this.saveResults(learner, memory);
+  }
+
+  private saveResults({ network }: Learner, { laws, pool }: Memory): void {
+    const { folder } = this;
+    savePolicy(folder, network);
+    if (laws) writeAtomically(join(folder, LAWS_FILE), stringify({ laws }));
+    if (pool) writeAtomically(join(folder, POOL_FILE), `${JSON.stringify(pool, null, 2)}\n`);
   }
 
   private removeLaterThan(iteration: number): void {

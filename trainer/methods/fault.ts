@@ -1,0 +1,77 @@
+// FAULT learns what each class of error costs from outcomes, and moves a bounded penalty onto the diagnosed steps.
+import { ERROR_CLASSES } from "../analyst/analyst.js";
+import { meanOf, sumOf } from "../stages/advantages.js";
+
+const RECENT_PAIRS = 1024;
+const FITTING_STEPS = 100;
+/** It keeps a price finite where a class has only ever been seen on the worse side. */
+const RIDGE = 0.01;
+
+export interface FaultSettings {
+  readonly rate: number;
+  readonly budget: number;
+}
+
+/** Two episodes of one task: the worse one's count of each class, less the better one's. */
+export type Pair = readonly number[];
+
+interface Diagnosed {
+  readonly rewards: readonly number[];
+  /** For each step, indices into ERROR_CLASSES. */
+  readonly errors: readonly (readonly number[])[];
+}
+
+export function pairsIn(group: readonly Diagnosed[]): Pair[] {
+  const members = group.map(({ rewards, errors }) => {
+    const all = errors.flat();
+    return { total: sumOf(rewards), counts: ERROR_CLASSES.map((_, kind) => all.filter((own) => own === kind).length) };
+  });
+  return members.flatMap((better) =>
+    members
+      .filter((worse) => better.total > worse.total + 1e-9)
+      .map((worse) => worse.counts.map((count, kind) => count - better.counts[kind]!)),
+  );
+}
+
+export const withRecent = (pairs: readonly Pair[], fresh: readonly Pair[]): Pair[] =>
+  [...pairs, ...fresh].slice(-RECENT_PAIRS);
+
+/** The prices β ≥ 0 under which P(the better wins) = σ(β · pair) is likeliest, by one coordinate at a time. */
+export function fitPrices(pairs: readonly Pair[]): number[] {
+  const prices = ERROR_CLASSES.map(() => 0);
+  if (pairs.length === 0) return prices;
+  const margins = new Float64Array(pairs.length);
+  // The likelihood bends by at most this in each price, so a step of slope over bend never overshoots.
+  const bends = prices.map((_, kind) => meanOf(pairs.map((pair) => (pair[kind] ?? 0) ** 2)) / 4 + RIDGE);
+  for (let step = 0; step < FITTING_STEPS; step++) {
+    for (const [kind, price] of prices.entries()) {
+      let slope = -RIDGE * price;
+      for (const [index, pair] of pairs.entries())
+        if (pair[kind]) slope += pair[kind] / (1 + Math.exp(margins[index]!)) / pairs.length;
+      prices[kind] = Math.max(0, price + slope / bends[kind]!);
+      for (const [index, pair] of pairs.entries()) margins[index]! += (prices[kind] - price) * (pair[kind] ?? 0);
+    }
+  }
+  return prices;
+}
+
+/** Each step's share of the episode's budget, which is `rate` times its summed prices and at most `budget`. */
+export function penaltiesOf(
+  errors: Diagnosed["errors"],
+  prices: readonly number[],
+  { rate, budget }: FaultSettings,
+): number[] {
+  const costs = errors.map((kinds) => sumOf(kinds.map((kind) => prices[kind]!)));
+  const total = sumOf(costs);
+  return costs.map((cost) => (total === 0 ? 0 : (Math.min(budget, rate * total) * cost) / total));
+}
+
+/** A group's advantage is the same for every step. This moves it between them, by at most 1, and leaves their mean alone. */
+export function withBlame(
+  advantages: readonly number[],
+  penalties: readonly number[],
+  { budget }: FaultSettings,
+): number[] {
+  const mean = meanOf(penalties);
+  return advantages.map((advantage, step) => advantage - (penalties[step]! - mean) / budget);
+}

@@ -1,0 +1,67 @@
+// LLawCo learns laws from the policy's own failures, and then has it imitate those of its successes that keep them.
+import { LAW_FEATURES, markLaws, SKILL } from "../../agents/facts/extras.js";
+import { FACTS } from "../../agents/facts/facts.js";
+import type { Law } from "../../agents/harness/laws.js";
+import type { Random } from "../../sim/random.js";
+import { tasksFrom } from "../collect/schedule.js";
+import type { Experience, Step } from "../collect/trajectory.js";
+import { learnLaws } from "../laws/learn.js";
+import { type Context, trialOf } from "../training/context.js";
+
+export interface LlawcoSettings {
+  readonly filter: boolean;
+  readonly tolerance: number;
+}
+
+export async function prepareLaws(context: Context): Promise<void> {
+  const { plan, analyst, memory } = context;
+  const { episodes, most } = plan.recipe.llawco!;
+  const tracesOf = async (sources: typeof plan.sources, count: number) =>
+    (await trialOf(context)(plan.harness, tasksFrom(sources, count), { seed: plan.seed, traces: true })).map(
+      ({ trace }) => trace!,
+    );
+  const [traces, validation] = [
+    await tracesOf(plan.sources, episodes),
+    await tracesOf(plan.validation, Math.ceil(episodes / 2)),
+  ];
+  memory.laws = most === 0 ? [] : (await learnLaws({ traces, validation, analyst, most })).laws;
+}
+
+const chosenRow = ({ features, chosen }: Step, width: number): Float32Array =>
+  features.subarray(chosen * width, (chosen + 1) * width);
+
+/** A law about a skill and one flag that holds of it, both from an option that this episode was offered. */
+function inventedLaw({ steps }: Experience, names: readonly string[], random: Random): Law {
+  const step = random.pick(steps);
+  const kind = random.chance(0.5) ? "avoid" : "prefer";
+  const option = random.chance(0.5) ? step.chosen : random.integer(0, step.features.length / names.length - 1);
+  const holding = names.filter((_, column) => step.features[option * names.length + column]);
+  const skill = holding.findLast((name) => name.startsWith(SKILL))?.slice(SKILL.length);
+  const flags = holding.filter((name) => FACTS[name as keyof typeof FACTS]?.type === "boolean");
+  return { text: "", [kind]: { skill, ...(flags.length > 0 && random.chance(0.5) && { [random.pick(flags)]: true }) } };
+}
+
+/**
+ * The successes to imitate. An episode is kept if few of its steps broke a law, and without those steps. It is then shown
+ * under some of the laws and one that is made up, less the steps that break that, so that the only way to fit every
+ * example is to read an option's standing.
+ */
+export function lawAbiding(
+  successes: readonly Experience[],
+  laws: readonly Law[],
+  names: readonly string[],
+  { filter, tolerance }: LlawcoSettings,
+  random: Random,
+): Experience[] {
+  if (!filter) return [...successes];
+  const broken = names.indexOf(LAW_FEATURES[0]);
+  const abides = (step: Step): boolean => chosenRow(step, names.length)[broken] === 0;
+  return successes.flatMap((experience) => {
+    const kept = experience.steps.filter(abides);
+    if (kept.length === 0 || kept.length < (1 - tolerance) * experience.steps.length) return [];
+    const shown = [...laws.filter(() => random.chance(0.5)), inventedLaw(experience, names, random)];
+    const steps = kept.map((step) => ({ ...step, features: step.features.slice() }));
+    for (const { features } of steps) markLaws(features, names, shown);
+    return [kept, steps.filter(abides)].flatMap((own) => (own.length > 0 ? { ...experience, steps: own } : []));
+  });
+}
