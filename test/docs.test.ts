@@ -112,10 +112,10 @@ describe("the manual's examples", () => {
     expect(parseHarness(parse(code))).toMatchObject({ name: parse(code).name });
   });
 
-  it.each(blocks(["yaml"], /^extends:/).filter(({ place }) => place.includes("training")))(
+  it.each(blocks(["yaml"], /^extends:/).filter(({ place }) => /training|methods/.test(place)))(
     "are recipes at $place",
     ({ code }) => {
-      expect(parseRecipe(parse(code), "example")).toMatchObject({ reward: parse(code).reward });
+      expect(parseRecipe(parse(code), "example")).toMatchObject({ name: "example", advantage: "gigpo" });
     },
   );
 
