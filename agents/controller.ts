@@ -78,7 +78,7 @@ function commandFor(state: ControllerState, { decision, automatic }: Turn, given
   return state.steps.shift() ?? given;
 }
 
-function verdictOn(decision: Decision, command: string): DecisionNotes["laws"] {
+export function verdictOn(decision: Decision, command: string): DecisionNotes["laws"] {
   const { harness, observation, facts } = decision;
   // Carrying on with something is judged as choosing it.
   const judged = (option: string): string => (option === CONTINUE ? (observation.doing ?? option) : option);

@@ -117,7 +117,7 @@ function asTable(comparison: Comparison): string {
 }
 
 /** Brackets alone make no link, so intervals stay readable in the source. */
-function escapeMarkdown(text: string): string {
+export function escapeMarkdown(text: string): string {
   return oneLine(text).replace(/[\\`*_|<>&~$]|\](?=[([:])|:(?=\/\/)/g, "\\$&");
 }
 
@@ -128,7 +128,7 @@ function asMarkdown(comparison: Comparison): string {
   return [...sections, ...comparison.notes.map((note) => `Note: ${escapeMarkdown(note)}`)].join("\n\n");
 }
 
-function csvEstimate(name: string, estimate: Estimate | null | undefined): [string, number | undefined][] {
+export function csvEstimate(name: string, estimate: Estimate | null | undefined): [string, number | undefined][] {
   const value = (number: number | null | undefined): number | undefined =>
     typeof number === "number" ? Number(number.toFixed(6)) : undefined;
   return [
@@ -157,6 +157,10 @@ function asCsv({ runs, overall, by, groups }: Comparison): string {
     ...overall.map((standing) => record("", "", standing)),
     ...groups.flatMap(({ value, standings }) => standings.map((standing) => record(by!, value, standing))),
   ];
+  return csvOf(records);
+}
+
+export function csvOf(records: object[]): string {
   const string = (text: string): string => oneLine(text).trim();
   return stringify(records, { header: true, eof: false, escape_formulas: true, cast: { string } });
 }

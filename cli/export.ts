@@ -43,6 +43,7 @@ const OWNERS: Readonly<Record<keyof Particulars, readonly string[]>> = {
   laws: ["sft", "preferences"],
   plugin: ["sft", "preferences"],
   successful: ["sft"],
+  breaks: ["sft"],
   people: ["sft"],
 };
 
@@ -63,6 +64,8 @@ async function exportFile(path: string, { format, out, json, ...particulars }: F
     if (!(flag in particulars) || owners.includes(format)) continue;
     throw new InputError(`--${flag} is for --format ${owners.join(" or ")}. Leave it out.`);
   }
+  if (particulars.breaks !== undefined && !(particulars.laws && particulars.successful))
+    throw new InputError("--breaks goes with --laws and --successful. Give both, or leave it out.");
   const { saveOutput, saveStream } = await import("../server/save.js");
   const { PREFERENCES_FILE } = await import("../server/viewer/preferences.js");
   const { findTrainings, refuseTrainingsAndCheckpoints } = await import("../server/viewer/trainings.js");
@@ -90,7 +93,12 @@ export function exportCommand(): Command {
     .option("--size <WxH>", "for png: in pixels (default: 1440x900)", pixels)
     .option("--harness <name|file>", "for sft and preferences: word the prompts afresh, under this harness", somePath)
     .option("--laws <file>", "for sft and preferences: and with these laws", somePath)
-    .option("--successful", "for sft: only the episodes that succeeded")
+    .option("--successful", "for sft: only the episodes that succeeded and, with --laws, kept them")
+    .option(
+      "--breaks <n>",
+      "for sft: how often such an episode may break a law (default: 0)",
+      wholeNumber(0, 1_000_000),
+    )
     .option("--people", "for sft: only the decisions that people made")
     .addOption(pluginOption())
     .option("--json", "say what was written, as JSON")

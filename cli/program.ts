@@ -9,11 +9,13 @@ import { exportCommand } from "./export.js";
 import { forkCommand } from "./fork.js";
 import { harnessCommand } from "./harness.js";
 import { importCommand } from "./import.js";
+import { lawsCommand } from "./laws.js";
 import { note } from "./output.js";
 import { policyServerCommand } from "./policy-server.js";
 import { probeCommand } from "./probe.js";
 import { runCommand } from "./run.js";
 import { serveCommand } from "./serve.js";
+import { studyCommand } from "./study.js";
 import { trainCommand } from "./train.js";
 import { verifyCommand } from "./verify.js";
 import { viewCommand } from "./view.js";
@@ -22,6 +24,8 @@ const COMMANDS: readonly (() => Command)[] = [
   runCommand,
   viewCommand,
   trainCommand,
+  studyCommand,
+  lawsCommand,
   compareCommand,
   checkCommand,
   verifyCommand,

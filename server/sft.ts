@@ -1,5 +1,7 @@
 // Decisions as rows for supervised fine-tuning, in TRL's conversational prompt-completion form.
 
+import { verdictOn } from "../agents/controller.js";
+import { isCheckable, type Law } from "../agents/harness/laws.js";
 import { isHidden } from "../agents/harness/options.js";
 import type { Harness } from "../agents/harness/schema.js";
 import { messagesOf } from "../agents/llm/consult.js";
@@ -19,6 +21,8 @@ export interface SftRequest {
   readonly harness?: string;
   readonly laws?: string;
   readonly successful?: boolean;
+  /** With `laws` and `successful`: how many decisions that break a law an episode may have. */
+  readonly breaks?: number;
   readonly plugin?: readonly string[];
 }
 
@@ -61,15 +65,38 @@ function replyFor({ prompt }: Harness, command: string, reasoning: string | unde
   return `${thought ? `Thought: ${thought}\n` : ""}Action: ${command}`;
 }
 
+/** The reasoning of a command, led by the laws that it keeps, in the form that the prompt asks for. */
+export function citeLaws(laws: readonly Law[], kept: readonly number[], reasoning = ""): string {
+  const citations = kept.map((index) => `I keep Law ${index + 1}: ${laws[index]!.text.replace(/(?<![.!?])$/, ".")}`);
+  return [...citations, reasoning].join(" ").trim();
+}
+
+/** Reasoning that cites laws by number would mislead under another list. */
+function citesOthers(
+  { cited = [], agent }: RecordedDecision,
+  { team, scenario }: Replay,
+  laws: readonly Law[],
+): boolean {
+  const earlier = team[scenario.agents.findIndex(({ name }) => name === agent)]?.laws;
+  return cited.some((index) => earlier?.[index] !== laws[index]?.text);
+}
+
 /** Undefined for a command that a model could not have given under this harness. */
-function worded(decision: Decision, command: string, step: RecordedDecision): Example | undefined {
+function worded(decision: Decision, command: string, step: RecordedDecision, reasoning?: string): Example | undefined {
   const { harness, situation } = decision;
   const prompt = promptFor(decision);
   const isAllowed = harness.prompt.menu ? prompt.menu.includes(command) : !isHidden(harness, situation, command);
-  return isAllowed ? { decision: step, prompt, reply: replyFor(harness, command, step.reasoning) } : undefined;
+  return isAllowed ? { decision: step, prompt, reply: replyFor(harness, command, reasoning) } : undefined;
 }
 
-export async function wordedExamples(file: string, replay: Replay, harness: Harness): Promise<Example[]> {
+/** With `laws` in the request, replies cite them. With `successful` too, an episode that breaks them gives nothing. */
+export async function wordedExamples(
+  file: string,
+  replay: Replay,
+  harness: Harness,
+  request: SftRequest = {},
+  isOwn = (_: RecordedDecision): boolean => true,
+): Promise<Example[]> {
   await requireExact(file, replay, "put into words");
   const match = restart(
     replay,
@@ -78,19 +105,29 @@ export async function wordedExamples(file: string, replay: Replay, harness: Harn
   );
   const [stepFor, worthy] = [stepFinder(replay.decisions), worthLearning(replay)];
   const examples: Example[] = [];
+  const isJudged = request.laws !== undefined && harness.laws.some(isCheckable);
+  let breaks = 0;
   match.intercept = async (decision) => {
     const step = stepFor(decision)!;
     const command = commandUnder(harness, step);
     const isMacroStep = decision.observation.doing === null && decision.seat.steps[0] === command;
-    const example = worthy.has(step) && !isMacroStep && worded(decision, command, step);
+    if (isMacroStep || !isOwn(step)) return { command };
+    const { kept = [], broken = [] } = (isJudged && verdictOn(decision, command)) || {};
+    if (broken.length > 0) breaks++;
+    const own = citesOthers(step, replay, harness.laws) ? undefined : step.reasoning;
+    const example = worthy.has(step) && worded(decision, command, step, citeLaws(harness.laws, kept, own));
     if (example) examples.push(example);
     return { command };
   };
   const last = replay.decisions.at(-1)?.tick ?? -1;
   while (match.episode.status === "running" && match.episode.tick <= last) await match.step();
   match.episode.cutOff();
-  return examples;
+  return request.successful && breaks > (request.breaks ?? 0) ? [] : examples;
 }
+
+/** What to add when a request has found nothing. */
+export const lawsHint = ({ laws, successful }: SftRequest): string =>
+  laws && successful ? " Those that break a law are left out: allow some with --breaks." : "";
 
 /** Also loads the plugins that wording needs. */
 export async function harnessFor({ harness = "dialog", laws, plugin }: SftRequest): Promise<Harness> {
@@ -106,10 +143,11 @@ export async function* sftRows(path: string, request: SftRequest): AsyncGenerato
     const replay = readReplay(file);
     if (request.successful && !isSuccess(replay)) continue;
     const isRecorded = !request.harness && !request.laws && replay.decisions.some(({ prompt }) => prompt !== undefined);
-    const examples = isRecorded ? recordedExamples(replay) : await wordedExamples(file, replay, harness);
+    const examples = isRecorded ? recordedExamples(replay) : await wordedExamples(file, replay, harness, request);
     count += examples.length;
     yield examples.map(rowOf).join("");
   }
-  if (count === 0)
-    throw new InputError(`${path} has no decision to export${request.successful ? " from a successful episode" : ""}.`);
+  if (count > 0) return;
+  const which = request.successful ? " from a successful episode" : "";
+  throw new InputError(`${path} has no decision to export${which}.${lawsHint(request)}`);
 }

@@ -1,7 +1,7 @@
 // Episodes that people played, and the decisions in them that were theirs.
 import { readReplay } from "../server/files.js";
 import { AUTOMATIC } from "../server/live/protocol.js";
-import { harnessFor, isSuccess, rowOf, type SftRequest, wordedExamples } from "../server/sft.js";
+import { harnessFor, isSuccess, lawsHint, rowOf, type SftRequest, wordedExamples } from "../server/sft.js";
 import { isPerson } from "../server/team/seat.js";
 import { episodeFiles } from "../server/viewer/shelf.js";
 import { InputError } from "../sim/errors.js";
@@ -35,11 +35,13 @@ export async function* demonstrationRows(path: string, request: SftRequest): Asy
   for (const { file, replay, outcome, decisions } of readDemonstrations(path)) {
     if (request.successful && outcome !== "success") continue;
     const own = new Set(decisions);
-    const examples = (await wordedExamples(file, replay, harness)).filter(({ decision }) => own.has(decision));
+    const examples = await wordedExamples(file, replay, harness, request, (decision) => own.has(decision));
     count += examples.length;
     yield examples.map(rowOf).join("");
   }
   if (count > 0) return;
   const which = request.successful ? " in a successful episode" : "";
-  throw new InputError(`${path} has no decision that a person made${which}. Play one with cohabit serve.`);
+  throw new InputError(
+    `${path} has no decision that a person made${which}. Play one with cohabit serve.${lawsHint(request)}`,
+  );
 }

@@ -17,7 +17,7 @@ const DASHES = ["none", "7 4", "2 3"];
 const MOST_LINES = CURVE_COLOURS.length * DASHES.length;
 const MOST_DOTS = 40;
 const LONGEST_NAME = 48;
-const GREY = "#787f8a";
+export const GREY = "#787f8a";
 
 const WIDTH = 800;
 const PLOT = { left: 44, top: 34, width: 336, height: 210 };
@@ -28,34 +28,37 @@ interface Line {
   readonly validations: readonly Point[];
 }
 
-const short = (value: number): number => Number(value.toFixed(2));
+export const short = (value: number): number => Number(value.toFixed(2));
 
 /** XML has no way to write most control characters. */
 const escaped = (text: string): string =>
   text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD").replace(/[<>&]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
-const label = (x: number, y: number, anchor: string, text: string | number, more = ""): string =>
+export const label = (x: number, y: number, anchor: string, text: string | number, more = ""): string =>
   `<text x="${short(x)}" y="${short(y)}" text-anchor="${anchor}"${more}>${escaped(String(text))}</text>`;
 
-const colourOf = (index: number): string => CURVE_COLOURS[index % CURVE_COLOURS.length]!;
+export const colourOf = (index: number): string => CURVE_COLOURS[index % CURVE_COLOURS.length]!;
 
 const stroke = (index: number): string =>
   `fill="none" stroke="${colourOf(index)}" stroke-width="2" stroke-linejoin="round" stroke-dasharray="${DASHES[Math.floor(index / CURVE_COLOURS.length)]}"`;
 
 /** Round values from 0 up to `end`. */
-function ticksTo(end: number): number[] {
+export function ticksTo(end: number): number[] {
   const power = 10 ** Math.floor(Math.log10(end / 6));
   const step = power * [1, 2, 5, 10].find((times) => times * power >= end / 6)!;
   return Array.from({ length: Math.floor(end / step) + 1 }, (_, index) => index * step);
 }
 
-function panel(lines: readonly Line[], measure: string, title: string): string[] {
-  const longest = lines.reduce((most, { validations }) => Math.max(most, validations.at(-1)!.seconds), 1);
-  const [unit, length] = UNITS.find(([, seconds]) => longest >= 3 * seconds) ?? UNITS[2];
-  const x = (seconds: number): number => short((seconds / longest) * PLOT.width);
+type Across = "seconds" | "episodes";
+
+function panel(lines: readonly Line[], across: Across, measure: string, title: string): string[] {
+  const longest = lines.reduce((most, { validations }) => Math.max(most, validations.at(-1)![across]), 1);
+  const time = UNITS.find(([, seconds]) => longest >= 3 * seconds) ?? UNITS[2];
+  const [unit, length] = across === "seconds" ? time : ["rollouts", 1];
+  const x = (spent: number): number => short((spent / longest) * PLOT.width);
   const y = (share: number): number => short((1 - share) * PLOT.height);
   const curves = lines.flatMap(({ validations }, index) => {
-    const dots = validations.flatMap((at) => (at[measure] === undefined ? [] : [[x(at.seconds), y(at[measure])]]));
+    const dots = validations.flatMap((at) => (at[measure] === undefined ? [] : [[x(at[across]), y(at[measure])]]));
     const marked = dots.length > MOST_DOTS ? [] : dots;
     return [
       `<polyline points="${dots.join(" ")}" ${stroke(index)}/>`,
@@ -108,19 +111,27 @@ function linesOf(path: string): Line[] {
   });
 }
 
-/** A line for the training at a path, or for each of those in it. */
-export function curvesFigure(path: string): string[] {
-  const lines = linesOf(path);
-  const { parts, bottom } = legend(lines);
+export function svgOf(title: string, bottom: number, parts: readonly string[]): string[] {
   return [
     `<svg xmlns="http://www.w3.org/2000/svg" width="${WIDTH}" height="${bottom}" viewBox="0 0 ${WIDTH} ${bottom}" role="img" font-family="Helvetica, Arial, sans-serif" font-size="13" fill="${GREY}">`,
-    "<title>Validation progress and success against training time</title>",
-    ...PANELS.flatMap(([measure, title], index) => [
-      `<g transform="translate(${PLOT.left + (index * WIDTH) / PANELS.length} ${PLOT.top})">`,
-      ...panel(lines, measure, title),
-      "</g>",
-    ]),
+    `<title>${escaped(title)}</title>`,
     ...parts,
     "</svg>",
   ].map((line) => `${line}\n`);
 }
+
+export function figureOf(lines: readonly Line[], across: Across): string[] {
+  const { parts, bottom } = legend(lines);
+  const spent = across === "seconds" ? "training time" : "rollouts";
+  return svgOf(`Validation progress and success against ${spent}`, bottom, [
+    ...PANELS.flatMap(([measure, title], index) => [
+      `<g transform="translate(${PLOT.left + (index * WIDTH) / PANELS.length} ${PLOT.top})">`,
+      ...panel(lines, across, measure, title),
+      "</g>",
+    ]),
+    ...parts,
+  ]);
+}
+
+/** A line for the training at a path, or for each of those in it. */
+export const curvesFigure = (path: string): string[] => figureOf(linesOf(path), "seconds");

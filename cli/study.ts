@@ -1,0 +1,70 @@
+import { join } from "node:path";
+import { Command } from "commander";
+import { DEVICES } from "../server/network/devices.js";
+import type { Cell, StudyControls } from "../trainer/study/run.js";
+import type { StudyTable } from "../trainer/study/table.js";
+import { withAnalystFlags } from "./analyst-flags.js";
+import { choice, pluginOption, somePath, wholeNumber } from "./flags.js";
+import { interruptibly } from "./interrupt.js";
+import { note, plural, print, printJson } from "./output.js";
+
+type Flags = StudyControls & { out: string; json?: boolean };
+
+const PROGRESS: StudyControls = {
+  onTrained: ({ name }, seed, { episodes, seconds }) =>
+    note(`Seed ${seed}, ${name}: trained on ${plural(episodes, "rollout")} in ${Math.round(seconds)} s.`),
+  onEvaluated({ name }, seed, evaluation, outcomes) {
+    const successes = outcomes.filter(({ success }) => success).length;
+    note(`Seed ${seed}, ${name}: ${successes} of ${outcomes.length} succeed in ${evaluation.name}.`);
+  },
+};
+
+async function runFile(file: string, flags: Flags): Promise<void> {
+  const { loadPlugins } = await import("../server/plugins.js");
+  const { fileNameOf } = await import("../server/tasks.js");
+  const { curvesFigure, successFigure } = await import("../trainer/study/figures.js");
+  const { readStudy } = await import("../trainer/study/file.js");
+  const { StudyFolder } = await import("../trainer/study/folder.js");
+  const { runStudy } = await import("../trainer/study/run.js");
+  const { tableOf } = await import("../trainer/study/table.js");
+  const { asCsv, asMarkdown, asText } = await import("./study-report.js");
+  await loadPlugins(flags.plugin);
+  const [study, lost, { out }] = [readStudy(file), new AbortController(), flags];
+  const folder = await StudyFolder.open(out, {
+    onWait: () => note(`Waiting to see whether another run is still using ${out}…`),
+    onLost: (error) => lost.abort(error),
+  });
+  let table: StudyTable | undefined;
+  const onSeed = (cells: readonly Cell[]): void => {
+    table = tableOf(study, cells);
+    folder.save("table.json", `${JSON.stringify(table, null, 2)}\n`);
+    folder.save("table.md", `${asMarkdown(table)}\n`);
+    folder.save("table.csv", `${asCsv(table)}\n`);
+    const curves = curvesFigure(cells);
+    if (curves) folder.save("curves.svg", curves);
+    for (const each of table.evaluations) {
+      folder.save(`success-${fileNameOf(each.name)}.svg`, successFigure(each, study.baseline));
+    }
+  };
+  await interruptibly((stop) =>
+    runStudy(study, folder, { ...flags, ...PROGRESS, onSeed, signal: AbortSignal.any([stop, lost.signal]) }),
+  ).finally(folder.close);
+  lost.signal.throwIfAborted();
+  if (process.exitCode) return note(`Stopped, with all so far saved in ${out}. Run the same command again to go on.`);
+  if (flags.json) printJson(table);
+  else print(asText(table!), `The table is in ${join(out, "table.md")}, with CSV, JSON and plots beside it.`);
+}
+
+export function studyCommand(): Command {
+  const command = new Command("study")
+    .description("train and evaluate methods × seeds, and write the table and plots; the same command again resumes it")
+    .argument("<file>", "the study, in YAML", somePath)
+    .requiredOption("--out <dir>", "the study's folder", somePath)
+    .option("--test", "also play the evaluations that are on a test split")
+    .option("--workers <n>", "how many threads play (default: up to one for each core)", wholeNumber(1, 256))
+    .addOption(choice("--device <device>", "where the learner computes (default: auto)", DEVICES))
+    .addOption(pluginOption())
+    .option("--json", "print the table as JSON")
+    .action(runFile);
+  return withAnalystFlags(command);
+}

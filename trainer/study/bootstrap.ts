@@ -1,0 +1,61 @@
+// 95% intervals for a mean over training seeds and houses, both of which are a sample.
+import { Random } from "../../sim/random.js";
+import type { Estimate } from "../statistics.js";
+
+const DRAWS = 2000;
+const TAIL = 0.025;
+
+/** For each seed and each house, the sum of a measure over its tasks. */
+export type Sums = readonly (readonly number[])[];
+
+/** The chance that `k` of the `tries`, drawn without replacement, include one of the `successes`. */
+export function passAt(k: number, tries: number, successes: number): number {
+  let allFail = 1;
+  for (let drawn = 0; drawn < k; drawn++) allFail *= Math.max(0, tries - successes - drawn) / (tries - drawn);
+  return 1 - allFail;
+}
+
+/** How often each of `count` things is drawn, in as many draws. */
+function drawn(count: number, random: Random): number[] {
+  const times = new Array<number>(count).fill(0);
+  for (let draw = 0; draw < count; draw++) times[random.integer(0, count - 1)]!++;
+  return times;
+}
+
+/** It draws seeds and houses with replacement, the same ones for every estimate. So a difference of two rows is paired. */
+export class Bootstrap {
+  private readonly draws: readonly { readonly seeds: readonly number[]; readonly houses: readonly number[] }[];
+
+  /** `sizes` is the number of tasks in each house. */
+  constructor(
+    private readonly seeds: number,
+    private readonly sizes: readonly number[],
+  ) {
+    const random = Random.of("bootstrap");
+    this.draws = Array.from({ length: DRAWS }, () => ({
+      seeds: drawn(seeds, random),
+      houses: drawn(sizes.length, random),
+    }));
+  }
+
+  /** Of `sums`, less the `baseline` if there is one. */
+  estimate(sums: Sums, baseline?: Sums): Estimate {
+    const cells = sums.map((row, seed) => row.map((sum, house) => sum - (baseline?.[seed]?.[house] ?? 0)));
+    const mean = this.meanOf(cells);
+    if (this.seeds * this.sizes.length === 1) return { mean, low: null, high: null };
+    const means = Float64Array.from(this.draws, ({ seeds, houses }) => this.meanOf(cells, seeds, houses)).sort();
+    return { mean, low: means[TAIL * DRAWS - 1]!, high: means[(1 - TAIL) * DRAWS]! };
+  }
+
+  private meanOf(cells: Sums, seeds?: readonly number[], houses?: readonly number[]): number {
+    let [total, tasks] = [0, 0];
+    for (let seed = 0; seed < this.seeds; seed++) {
+      for (let house = 0; house < this.sizes.length; house++) {
+        const times = (seeds?.[seed] ?? 1) * (houses?.[house] ?? 1);
+        total += times * cells[seed]![house]!;
+        tasks += times * this.sizes[house]!;
+      }
+    }
+    return total / tasks;
+  }
+}

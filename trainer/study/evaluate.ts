@@ -1,0 +1,57 @@
+// An evaluation is the run that `cohabit run` would play, with the training's seed.
+import { planRun, type RunPlan } from "../../server/run.js";
+import { digestOf } from "../../server/tasks.js";
+import { readLaws, withLaws } from "../../server/team/harness.js";
+import { isModel, isOutside } from "../../server/team/seat.js";
+import { seatsOf } from "../../server/team/seats.js";
+import { InputError } from "../../sim/errors.js";
+import { isHeldOut } from "../collect/saved.js";
+import type { Evaluation, Row } from "./file.js";
+
+const USUAL_SEATS = 2;
+
+export interface Player {
+  readonly row: Row;
+  /** As `--team` names it. */
+  readonly agent: string;
+  /** The files of the laws and the pool that its training made. */
+  readonly laws?: string;
+  readonly pool?: string;
+  readonly seed: number;
+}
+
+/** The player takes every seat, or the first beside a partner, who keeps `base` whatever kind of agent it is. */
+export async function planEvaluation(
+  { scenario, split, episodes, repeats, harness, partner, routed, conditions }: Evaluation,
+  { row, agent, laws, pool, seed }: Player,
+  plugin: readonly string[] | undefined,
+): Promise<RunPlan> {
+  const slow = [agent, partner ?? agent].find((policy) => isModel({ policy }) || isOutside({ policy }));
+  if (slow) throw new InputError(`${slow} cannot play in a study. Use a built-in agent, onnx:FILE or js:FILE.`);
+  const seats = Math.max(row.recipe?.teamSizes[0] ?? USUAL_SEATS, partner ? USUAL_SEATS : 1);
+  const team = Array.from({ length: seats }, (_, seat) => (seat > 0 && partner) || agent);
+  const own = { harness: harness ?? row.harness, laws: row.laws, pool: routed ? pool : undefined };
+  const plan = await planRun({ ...conditions, ...own, team, scenario, split, episodes, repeats, seed, plugin });
+  const learned = laws === undefined ? [] : readLaws(laws);
+  const players = partner ? seatsOf({ ...own, team: [agent] }) : plan.team;
+  const seated = [
+    ...players.map((seat) => ({ ...seat, harness: withLaws(seat.harness, learned) })),
+    ...(partner ? seatsOf({ team: team.slice(1) }) : []),
+  ];
+  const records = plan.manifest.team.map((record, seat) => ({ ...record, harness: seated[seat]!.harness }));
+  return { ...plan, team: seated, manifest: { ...plan.manifest, team: JSON.parse(JSON.stringify(records)) } };
+}
+
+export function isTest({ manifest: { scenario } }: RunPlan): boolean {
+  return "family" in scenario ? scenario.split === "test" : scenario.files.some(({ id }) => isHeldOut(id));
+}
+
+/** A digest of all that decides the results, and not of where files lie. */
+export function termsOf({ manifest }: RunPlan): string {
+  const { cohabit, scenario, team, ...rest } = manifest;
+  return digestOf({
+    ...rest,
+    scenario: "family" in scenario ? scenario : scenario.files,
+    team: team.map(({ policy, harness, digest }) => [digest ?? policy, harness]),
+  });
+}

@@ -1,0 +1,210 @@
+// A study as its YAML file gives it: rows to train, seeds, and evaluations.
+import { existsSync } from "node:fs";
+import { dirname, parse, resolve } from "node:path";
+import { z } from "zod";
+import { shippedHarness } from "../../agents/harness/shipped.js";
+import { findFamily } from "../../scenarios/families.js";
+import { readDocument } from "../../server/files.js";
+import { TRAINED } from "../../server/team/seat.js";
+import { InputError, InvalidDocument, type Problem, parseWith, quote, suggestion } from "../../sim/errors.js";
+import { conditionsSchema } from "../../sim/scenario/conditions.js";
+import { checkFormat } from "../../sim/scenario/define.js";
+import { METHODS } from "../training/methods.js";
+import { findRecipe, type Recipe, SELF } from "../training/recipe.js";
+
+const STUDY_FORMAT = "cohabit-study";
+const STUDY_VERSION = 1;
+const MOST_BYTES = 100_000;
+const MOST_ROWS = 24;
+const MOST_SEEDS = 100;
+const MOST_EVALUATIONS = 24;
+
+const text = z.string().trim().min(1).max(1000);
+const name = z.string().trim().min(1).max(60);
+const rollouts = z.int().min(0).max(1_000_000_000);
+const texts = z.preprocess((given) => (typeof given === "string" ? [given] : given), z.array(text).min(1).max(100));
+
+/** What the study says for every row, and a row may say otherwise. */
+const TERMS = {
+  init: text.optional(),
+  harness: text.optional(),
+  laws: text.optional(),
+  recipe: z.looseObject({}).optional(),
+};
+
+const fullRow = z.strictObject({
+  name,
+  method: text.optional(),
+  episodes: rollouts.optional(),
+  ...TERMS,
+  from: texts.optional(),
+  pool: text.optional(),
+  agent: text.optional(),
+});
+
+const evaluation = z.strictObject({
+  name,
+  scenario: text.optional(),
+  split: z.enum(["train", "val", "test"]).default("val"),
+  episodes: z.int().min(1).max(10_000).optional(),
+  repeats: z.int().min(1).max(100).default(3),
+  harness: text.optional(),
+  partner: text.optional(),
+  routed: z.boolean().optional(),
+  conditions: conditionsSchema.optional(),
+});
+
+const seeds = z.preprocess(
+  (given) =>
+    Number.isInteger(given) ? [...Array(Math.max(0, Math.min(Number(given), MOST_SEEDS + 1))).keys()] : given,
+  z.array(z.int().min(0)).min(1, "Give at least one seed.").max(MOST_SEEDS, `Give at most ${MOST_SEEDS} seeds.`),
+);
+
+const studySchema = z.strictObject({
+  format: z.literal(STUDY_FORMAT).optional(),
+  version: z.literal(STUDY_VERSION).optional(),
+  title: text.optional(),
+  scenarios: texts,
+  val: text.optional(),
+  conditions: conditionsSchema.optional(),
+  episodes: rollouts,
+  ...TERMS,
+  seeds,
+  baseline: name.optional(),
+  rows: z
+    .array(z.preprocess((given) => (typeof given === "string" ? { name: given } : given), fullRow))
+    .min(1)
+    .max(MOST_ROWS),
+  evaluations: z.array(evaluation).min(1).max(MOST_EVALUATIONS),
+});
+
+type Written = z.output<typeof studySchema>;
+
+export interface Row extends Omit<z.output<typeof fullRow>, "method" | "recipe" | "episodes"> {
+  /** Whole. A row with an `agent` has none, and is not trained. */
+  readonly recipe?: Recipe;
+  /** The budget, in rollouts. */
+  readonly episodes: number;
+}
+
+export type Evaluation = z.output<typeof evaluation> & { readonly scenario: string };
+
+/** Its paths no longer depend on where the file is. */
+export interface Study extends Pick<Written, "scenarios" | "val" | "conditions" | "seeds"> {
+  readonly title: string;
+  readonly baseline: string;
+  readonly rows: readonly Row[];
+  readonly evaluations: readonly Evaluation[];
+}
+
+const fault = (path: Problem["path"], message: string): Error => new InvalidDocument([{ path, message }]);
+
+function requireDistinct(key: string, values: readonly (string | number)[]): void {
+  // Some file systems do not tell capitals from small letters.
+  const keys = values.map((value) => `${value}`.toLowerCase());
+  const again = keys.findIndex((each, index) => keys.indexOf(each) < index);
+  if (again >= 0) throw fault([key, again], `${quote(`${values[again]}`)} is here twice. Make them differ.`);
+}
+
+/** Paths start from the study's folder. What is neither built in nor there is left, for its reader to refuse by name. */
+function placesIn(folder: string) {
+  const file = (path: string): string => resolve(folder, path);
+  const unless = (isBuiltIn: (given: string) => unknown) => (given: string) =>
+    isBuiltIn(given) || !(existsSync(file(given)) || existsSync(given)) ? given : file(given);
+  return {
+    file,
+    scenario: unless(findFamily),
+    method: unless((given) => Object.hasOwn(METHODS, given)),
+    harness: unless(shippedHarness),
+    init: (given: string) => (given === TRAINED ? given : file(given)),
+    agent: (given: string) => given.replace(/^(onnx:|js:)(.+)/, (_, kind: string, path: string) => kind + file(path)),
+  };
+}
+
+type Places = ReturnType<typeof placesIn>;
+
+const optional = (given: string | undefined, place: (given: string) => string): string | undefined =>
+  given === undefined ? undefined : place(given);
+
+function recipeOf(study: Written, index: number, places: Places): Recipe {
+  const row = study.rows[index]!;
+  try {
+    const recipe = findRecipe(places.method(row.method ?? row.name), {
+      ...study.recipe,
+      ...row.recipe,
+      name: row.name,
+    });
+    const partners = Object.entries(recipe.partners).map(([agent, weight]) => [places.agent(agent), weight]);
+    return { ...recipe, partners: Object.fromEntries(partners), teacher: optional(recipe.teacher, places.agent) };
+  } catch (error) {
+    if (!(error instanceof InvalidDocument))
+      throw error instanceof InputError ? fault(["rows", index], error.message) : error;
+    const isShared = (key: string): boolean => key in (study.recipe ?? {}) && !(key in (row.recipe ?? {}));
+    throw new InvalidDocument(
+      error.problems.map(({ path, message }) => ({
+        path: [...(isShared(String(path[0])) ? [] : ["rows", index]), "recipe", ...path],
+        message,
+      })),
+    );
+  }
+}
+
+function rowOf(study: Written, index: number, places: Places): Row {
+  const row = study.rows[index]!;
+  const { name, agent, episodes = study.episodes, init = study.init, harness = study.harness, laws = study.laws } = row;
+  const terms = { name, harness: optional(harness, places.harness), laws: optional(laws, places.file) };
+  if (agent !== undefined) {
+    const idle = (["method", "recipe", "episodes", "init", "from", "pool"] as const).find(
+      (key) => row[key] !== undefined,
+    );
+    if (idle) throw fault(["rows", index, idle], "A row with an agent is not trained. Leave one of the two out.");
+    return { ...terms, agent: places.agent(agent), episodes: 0 };
+  }
+  // A control needs no method, and is named for what it is.
+  const isControl = row.episodes === 0 && row.method === undefined && !Object.hasOwn(METHODS, name);
+  const rows = isControl ? study.rows.with(index, { ...row, method: "mappo" }) : study.rows;
+  const recipe = recipeOf({ ...study, rows }, index, places);
+  const [from, pool] = [row.from?.map(places.file), optional(row.pool, places.file)];
+  return { ...terms, recipe, episodes, init: optional(init, places.init), from, pool };
+}
+
+/** Checks the contents of the study file at `path`. */
+export function parseStudy(data: unknown, path: string): Study {
+  checkFormat({ format: STUDY_FORMAT, ...(data as object) }, STUDY_FORMAT, STUDY_VERSION);
+  const study = parseWith(studySchema, data);
+  const names = study.rows.map((row) => row.name);
+  const { title = parse(path).name, baseline = names[0]!, seeds, conditions } = study;
+  requireDistinct("rows", names);
+  requireDistinct("seeds", seeds);
+  requireDistinct(
+    "evaluations",
+    study.evaluations.map((each) => each.name),
+  );
+  if (!names.includes(baseline)) {
+    throw fault(["baseline"], `No row has this name.${suggestion(baseline, names)} Choose from: ${names.join(", ")}.`);
+  }
+  const places = placesIn(dirname(path));
+  const evaluations = study.evaluations.map((each, index) => {
+    if (each.scenario === undefined && study.scenarios.length > 1) {
+      throw fault(["evaluations", index], "The study trains on several scenarios. Name the one to evaluate on.");
+    }
+    if (each.routed && (each.harness ?? each.partner) !== undefined) {
+      throw fault(
+        ["evaluations", index, "routed"],
+        "The router sets every seat's harness. Give no harness or partner.",
+      );
+    }
+    return {
+      ...each,
+      scenario: places.scenario(each.scenario ?? study.scenarios[0]!),
+      harness: optional(each.harness, places.harness),
+      partner: each.partner === SELF ? undefined : optional(each.partner, places.agent),
+      conditions: { ...conditions, ...each.conditions },
+    };
+  });
+  const rows = study.rows.map((_, index) => rowOf(study, index, places));
+  const [scenarios, val] = [study.scenarios.map(places.scenario), optional(study.val, places.scenario)];
+  return { title, scenarios, val, conditions, seeds, baseline, rows, evaluations };
+}
+
+export const readStudy = (path: string): Study => readDocument(path, (data) => parseStudy(data, path), MOST_BYTES);

@@ -1,0 +1,144 @@
+// Trains and evaluates all that a study's folder lacks, seed by seed.
+import { existsSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { writing } from "../../server/errors.js";
+import { playRun } from "../../server/run.js";
+import {
+  isTraining,
+  LAWS_FILE,
+  type Metrics,
+  POLICY_FILE,
+  POOL_FILE,
+  readMetrics,
+} from "../../server/training-folder.js";
+import { InputError, quote } from "../../sim/errors.js";
+import type { AnalystSettings } from "../analyst/open.js";
+import { planTraining, type TrainingPlan, type TrainingRequest } from "../training/plan.js";
+import { type TrainingControls, train } from "../training/train.js";
+import { isTest, type Player, planEvaluation, termsOf } from "./evaluate.js";
+import type { Evaluation, Row, Study } from "./file.js";
+import type { Outcome, StudyFolder } from "./folder.js";
+
+/** What stands in for a network while evaluations are checked, before there is one. */
+const STAND_IN = "idle";
+
+export interface StudyControls
+  extends AnalystSettings,
+    Pick<TrainingControls, "workers" | "device">,
+    Pick<TrainingRequest, "plugin" | "analyst"> {
+  /** Whether evaluations on a test split are played. */
+  readonly test?: boolean;
+  readonly signal?: AbortSignal;
+  onTrained?(row: Row, seed: number, last: Metrics): void;
+  onEvaluated?(row: Row, seed: number, evaluation: Evaluation, outcomes: readonly Outcome[]): void;
+  /** Every row is finished for one more seed. */
+  onSeed?(cells: readonly Cell[]): void;
+}
+
+/** One row under one seed. */
+export interface Cell {
+  readonly row: Row;
+  readonly seed: number;
+  /** None for an agent that is not trained. */
+  readonly metrics: readonly Metrics[];
+  /** For each evaluation, unless it is held back. */
+  readonly outcomes: readonly (readonly Outcome[] | undefined)[];
+}
+
+async function within<Result>(place: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`In ${place}: ${error.message}`) : error;
+  }
+}
+
+class Runner {
+  constructor(
+    private readonly study: Study,
+    private readonly folder: StudyFolder,
+    private readonly controls: StudyControls,
+  ) {}
+
+  /** So that a mistake in the last row does not wait for hours. */
+  async check(): Promise<void> {
+    const { rows, seeds, evaluations } = this.study;
+    for (const row of rows) {
+      if (row.recipe) await within(`the row ${quote(row.name)}`, () => this.plan(row, seeds[0]!));
+      const player = { row, agent: row.agent ?? STAND_IN, seed: 0 };
+      for (const evaluation of evaluations) {
+        const place = `the evaluation ${quote(evaluation.name)} of ${quote(row.name)}`;
+        await within(place, () => planEvaluation(evaluation, player, this.controls.plugin));
+      }
+    }
+  }
+
+  /** Undefined if it was stopped. */
+  async finish(row: Row, seed: number): Promise<Cell | undefined> {
+    const metrics = row.recipe ? await within(`the row ${quote(row.name)}`, () => this.train(row, seed)) : [];
+    const place = this.folder.training(row, seed);
+    const agent = row.agent ?? `onnx:${join(place, POLICY_FILE)}`;
+    const learned = (name: string) => (row.recipe && existsSync(join(place, name)) ? join(place, name) : undefined);
+    const player = { row, agent, laws: learned(LAWS_FILE), pool: learned(POOL_FILE), seed };
+    const outcomes: Cell["outcomes"][number][] = [];
+    for (const evaluation of this.study.evaluations) {
+      if (!this.controls.signal?.aborted) outcomes.push(await this.evaluate(evaluation, player));
+    }
+    return this.controls.signal?.aborted ? undefined : { row, seed, metrics, outcomes };
+  }
+
+  private plan(row: Row, seed: number): Promise<TrainingPlan> {
+    const { scenarios, val, conditions } = this.study;
+    const { name, recipe, episodes, agent, ...files } = row;
+    const [method, out] = [this.folder.saveRecipe(row), this.folder.training(row, seed)];
+    const { plugin, analyst } = this.controls;
+    return planTraining({ ...conditions, ...files, scenarios, val, plugin, analyst, method, seed, out });
+  }
+
+  /** A finished training is opened too, which is what finds that its row has changed. */
+  private async train(row: Row, seed: number): Promise<Metrics[]> {
+    const plan = await this.plan(row, seed);
+    const { signal, onTrained } = this.controls;
+    const earlier = isTraining(plan.folder) ? readMetrics(plan.folder) : [];
+    if ((earlier.at(-2)?.episodes ?? -1) >= row.episodes) {
+      throw new InputError(
+        `${plan.folder} has had ${earlier.at(-1)!.episodes} rollouts, and the budget is now ${row.episodes}. Choose another --out.`,
+      );
+    }
+    const metrics = await train(plan, { ...this.controls, episodes: row.episodes });
+    if (metrics.length > earlier.length && !signal?.aborted) onTrained?.(row, seed, metrics.at(-1)!);
+    // As they were saved, so that the table is the same after a restart.
+    return readMetrics(plan.folder);
+  }
+
+  private async evaluate(evaluation: Evaluation, player: Player): Promise<Outcome[] | undefined> {
+    const { row, seed } = player;
+    const { plugin, test, workers, signal, onEvaluated } = this.controls;
+    const plan = await planEvaluation(evaluation, player, plugin);
+    const terms = termsOf(plan);
+    const saved = this.folder.results(evaluation, row, seed, terms);
+    if (saved || (isTest(plan) && !test)) return saved;
+    const folder = join(this.folder.path, "playing");
+    const clear = (): void => writing(folder, () => rmSync(folder, { recursive: true, force: true }));
+    clear();
+    const { episodes } = await playRun({ ...plan, folder }, { workers, signal }).finally(clear);
+    if (signal?.aborted) return undefined;
+    const outcomes = this.folder.saveResults(evaluation, row, seed, terms, episodes);
+    onEvaluated?.(row, seed, evaluation, outcomes);
+    return outcomes;
+  }
+}
+
+export async function runStudy(study: Study, folder: StudyFolder, controls: StudyControls): Promise<void> {
+  const runner = new Runner(study, folder, controls);
+  await runner.check();
+  const cells: Cell[] = [];
+  for (const seed of study.seeds) {
+    for (const row of study.rows) {
+      const cell = await runner.finish(row, seed);
+      if (!cell) return;
+      cells.push(cell);
+    }
+    controls.onSeed?.(cells);
+  }
+}

@@ -1,0 +1,146 @@
+// A study's results: for each evaluation, each row's scores and their difference from the baseline's.
+import { basename } from "node:path";
+import type { Metrics } from "../../server/training-folder.js";
+import { describeConditions } from "../../sim/scenario/conditions.js";
+import { meanOf, sumOf } from "../stages/advantages.js";
+import { type Estimate, groupBy } from "../statistics.js";
+import { Bootstrap, passAt, type Sums } from "./bootstrap.js";
+import type { Evaluation, Study } from "./file.js";
+import type { Outcome } from "./folder.js";
+import type { Cell } from "./run.js";
+
+const TRIES = 3;
+
+const meanBy = (measure: "success" | "progress" | "ticks" | "messages") => (repeats: readonly Outcome[]) =>
+  meanOf(repeats.map((outcome) => Number(outcome[measure])));
+
+/** Each is of one task, from its repeats. */
+const OF_A_TASK = {
+  success: meanBy("success"),
+  progress: meanBy("progress"),
+  passAt3: (repeats: readonly Outcome[]) => passAt(TRIES, repeats.length, repeats.filter((one) => one.success).length),
+  ticks: meanBy("ticks"),
+  messages: meanBy("messages"),
+};
+
+const logged = (metrics: readonly Metrics[], key: string): number[] =>
+  metrics.flatMap((row) => (typeof row[key] === "number" ? row[key] : []));
+const meanOrNull = (values: readonly number[]): number | null => (values.length > 0 ? meanOf(values) : null);
+
+const OF_A_TRAINING = {
+  rollouts: (metrics: readonly Metrics[]) => metrics.at(-1)?.episodes ?? 0,
+  setupEpisodes: (metrics: readonly Metrics[]) => logged(metrics, "setupEpisodes").at(-1) ?? 0,
+  signalCoverage: (metrics: readonly Metrics[]) => meanOrNull(logged(metrics, "signalCoverage")),
+  sameOutcomeGroups: (metrics: readonly Metrics[]) => meanOrNull(logged(metrics, "sameOutcomeGroups")),
+  blameMrr: (metrics: readonly Metrics[]) => meanOrNull(logged(metrics.slice(-1), "blameMrr")),
+};
+
+export type Score = keyof typeof OF_A_TASK;
+export type Signal = keyof typeof OF_A_TRAINING;
+export const SCORES = Object.keys(OF_A_TASK) as Score[];
+export const SIGNALS = Object.keys(OF_A_TRAINING) as Signal[];
+
+/** pass@3 is null with fewer than three repeats. */
+export type Scores = Readonly<Record<Score, Estimate | null>>;
+
+export interface Standing {
+  readonly row: string;
+  readonly scores: Scores;
+  /** Null for the baseline itself. */
+  readonly difference: Scores | null;
+  readonly successBySeed: readonly number[];
+}
+
+export interface EvaluationTable {
+  readonly name: string;
+  /** In words. */
+  readonly setting: string;
+  readonly tasks: number;
+  readonly repeats: number;
+  /** What is drawn beside the seeds: houses or, if there is only one, tasks. */
+  readonly units: { readonly unit: "house" | "task"; readonly count: number };
+  readonly standings: readonly Standing[];
+}
+
+export interface StudyTable {
+  readonly title: string;
+  readonly baseline: string;
+  /** Those that are finished, of how many. */
+  readonly seeds: readonly number[];
+  readonly plannedSeeds: number;
+  /** Means over the seeds. Null where a method has no such measure. */
+  readonly training: readonly ({ readonly row: string } & Readonly<Record<Signal, number | null>>)[];
+  readonly evaluations: readonly EvaluationTable[];
+  /** Evaluations on a test split that have not been asked for. */
+  readonly heldBack: readonly string[];
+}
+
+const keyed = <Key extends string, Value>(keys: readonly Key[], value: (key: Key) => Value): Record<Key, Value> =>
+  Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Value>;
+
+function settingOf({ scenario, split, harness, partner, routed, conditions }: Evaluation): string {
+  const tasks = basename(scenario) === scenario ? `${scenario}, ${split} split` : basename(scenario);
+  const others = [harness && `harness ${basename(harness)}`, partner && `partner ${basename(partner)}`];
+  return [tasks, ...others, routed && "routed where a row has a pool", describeConditions(conditions)]
+    .filter(Boolean)
+    .join(", ");
+}
+
+/** `played` has each row's outcomes under each seed. */
+function evaluationTable(
+  study: Study,
+  evaluation: Evaluation,
+  played: readonly (readonly Outcome[])[][],
+): EvaluationTable {
+  const tasks = played[0]![0]!.filter(({ repeat }) => repeat === 0);
+  const unit = new Set(tasks.map(({ house }) => house)).size > 1 ? "house" : "task";
+  const clusters = [...groupBy(tasks, ({ house, scenario }) => (unit === "house" ? house : scenario)).values()];
+  const sums = played.map((seeds) => {
+    const byTask = seeds.map((outcomes) => groupBy(outcomes, ({ scenario }) => scenario));
+    const sumsOf = (score: Score): Sums =>
+      byTask.map((repeats) =>
+        clusters.map((cluster) => sumOf(cluster.map(({ scenario }) => OF_A_TASK[score](repeats.get(scenario)!)))),
+      );
+    return keyed(SCORES, sumsOf);
+  });
+  const bootstrap = new Bootstrap(
+    played[0]!.length,
+    clusters.map(({ length }) => length),
+  );
+  const { name, repeats } = evaluation;
+  const scoresOf = (own: Record<Score, Sums>, less?: Record<Score, Sums>): Scores =>
+    keyed(SCORES, (score) =>
+      score === "passAt3" && repeats < TRIES ? null : bootstrap.estimate(own[score], less?.[score]),
+    );
+  const baseline = sums[study.rows.findIndex((row) => row.name === study.baseline)]!;
+  const standings = sums.map((own, index) => ({
+    row: study.rows[index]!.name,
+    scores: scoresOf(own),
+    difference: own === baseline ? null : scoresOf(own, baseline),
+    successBySeed: own.success.map((row) => sumOf(row) / tasks.length),
+  }));
+  const units = { unit, count: clusters.length } as const;
+  return { name, setting: settingOf(evaluation), tasks: tasks.length, repeats, units, standings };
+}
+
+/** The cells are of whole seeds, in the study's order. */
+export function tableOf(study: Study, cells: readonly Cell[]): StudyTable {
+  const byRow = study.rows.map((row) => cells.filter((cell) => cell.row === row));
+  const training = byRow.map((own, index) => ({
+    row: study.rows[index]!.name,
+    ...keyed(SIGNALS, (signal) => meanOrNull(own.flatMap(({ metrics }) => OF_A_TRAINING[signal](metrics) ?? []))),
+  }));
+  const isPlayed = (index: number): boolean => cells.every(({ outcomes }) => outcomes[index]);
+  const played = (index: number) => byRow.map((own) => own.map(({ outcomes }) => outcomes[index]!));
+  return {
+    title: study.title,
+    baseline: study.baseline,
+    seeds: byRow[0]!.map(({ seed }) => seed),
+    plannedSeeds: study.seeds.length,
+    training,
+    evaluations: study.evaluations.flatMap((each, index) =>
+      isPlayed(index) ? evaluationTable(study, each, played(index)) : [],
+    ),
+    heldBack: study.evaluations.flatMap(({ name }, index) => (isPlayed(index) ? [] : name)),
+  };
+}
