@@ -1,5 +1,7 @@
 import { Command } from "commander";
 import { somePath } from "./flags.js";
+import { evolveCommand } from "./harness-evolve.js";
+import { refineCommand } from "./harness-refine.js";
 import { print, printJson } from "./output.js";
 
 async function list({ json }: { json?: boolean }): Promise<void> {
@@ -17,7 +19,7 @@ async function show(name: string, { json }: { json?: boolean }): Promise<void> {
 }
 
 export function harnessCommand(): Command {
-  const command = new Command("harness").description("look at harnesses");
+  const command = new Command("harness").description("look at harnesses, and search for better ones");
   command.command("list").description("name the shipped harnesses").option("--json", "print JSON").action(list);
   command
     .command("show")
@@ -25,5 +27,5 @@ export function harnessCommand(): Command {
     .argument("<name|file>", "a shipped harness, or a YAML file", somePath)
     .option("--json", "print JSON")
     .action(show);
-  return command;
+  return command.addCommand(evolveCommand()).addCommand(refineCommand());
 }

@@ -81,7 +81,7 @@ const rowSchema = z
     hash: text,
     /** The first few of the replay's, in words. Left out if there are none. */
     failures: z.array(text).optional(),
-    /** The sibling that a pool chose for it. */
+    /** The harness that its decisions name in place of their seat's, such as a pool's sibling. */
     harness: text.optional(),
     /** Left out for a team of built-in agents without laws. */
     seats: z.array(seatCountsSchema).optional(),

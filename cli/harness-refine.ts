@@ -1,0 +1,82 @@
+import { join } from "node:path";
+import { Command, InvalidArgumentError } from "commander";
+import type { Bench } from "../trainer/harnesses/bench.js";
+import type { Judge } from "../trainer/harnesses/refine/judges.js";
+import { numberFrom, somePath, wholeNumber } from "./flags.js";
+import { type SearchFlags, taskCount, withSearchFlags } from "./harness-search-flags.js";
+import { noteUsage } from "./model-flags.js";
+import { note } from "./output.js";
+
+interface Flags extends SearchFlags {
+  readonly judge: string;
+  readonly iterations: number;
+  readonly threshold: number;
+  readonly patience: number;
+  readonly reportEpisodes: number;
+  readonly test?: boolean;
+}
+
+function judgeName(text: string): string {
+  if (/^(?:paired$|people$|llm:\S)/.test(text)) return text;
+  throw new InvalidArgumentError("Give paired, people, or llm: and a model's name.");
+}
+
+async function judgeFor({ judge, out }: Flags, bench: Bench): Promise<Judge> {
+  const { modelJudge, pairedJudge, peopleJudge } = await import("../trainer/harnesses/refine/judges.js");
+  const { revisionFolder } = await import("../trainer/harnesses/refine/folder.js");
+  if (judge === "people") return peopleJudge((iteration) => join(revisionFolder(out, iteration), "pairs"));
+  return judge === "paired" ? pairedJudge : modelJudge(bench.modelNamed(judge));
+}
+
+async function refineOn(bench: Bench, flags: Flags): Promise<void> {
+  const { out, episodes, valEpisodes, reportEpisodes, iterations, threshold, patience, test, seed = 0 } = flags;
+  const { plan, base: first, analyst } = bench;
+  const { splitTasks } = await import("../trainer/harnesses/splits.js");
+  const [trainTasks = [], valTasks = [], tasks = []] = splitTasks(plan.tasks, [episodes, valEpisodes, reportEpisodes], { test });
+  const judge = await judgeFor(flags, bench);
+  const { termsOf } = await import("../server/run-terms.js");
+  const terms = { ...(termsOf(plan.manifest) as object), episodes, valEpisodes, threshold, analyst: analyst.name, judge: flags.judge };
+  const { openRefinement } = await import("../trainer/harnesses/refine/folder.js");
+  const { noteIteration, reportRefinement, reportUnjudged } = await import("./harness-report.js");
+  const folder = await openRefinement(out, first, terms, () => note(`Waiting to see whether another run is still using ${out}…`));
+  try {
+    const { record } = folder;
+    let noted = record.iterations.length;
+    if (noted > 0) note(`${out} already has ${noted} of the iterations.`);
+    const save = (): void => {
+      folder.save(record);
+      if (record.iterations.length > noted) noteIteration(record.iterations[noted]!, ++noted);
+    };
+    const heldOut = { split: test ? "test" : "held-out", tasks };
+    const settings = { first, trainTasks, valTasks, heldOut, judge, seed, iterations, threshold, patience, save };
+    const outcome = await (await import("../trainer/harnesses/refine/loop.js")).refine(record, { ...bench, ...settings });
+    if (typeof outcome === "string") reportRefinement(record, outcome, flags);
+    else reportUnjudged(outcome, flags);
+  } finally {
+    await folder.close();
+  }
+}
+
+async function refine(scenario: string, flags: Flags): Promise<void> {
+  const bench = await (await import("../trainer/harnesses/bench.js")).openBench({ ...flags, scenario });
+  try {
+    await refineOn(bench, flags);
+  } finally {
+    await bench.close();
+    noteUsage(bench.usage);
+  }
+}
+
+export function refineCommand(): Command {
+  const command = new Command("refine")
+    .description("improve a harness, one judged revision at a time; the same command again resumes it")
+    .requiredOption("--out <dir>", "the folder for the revisions and their verdicts", somePath)
+    .option("--judge <paired|people|llm:MODEL>", "who compares a revision with the harness before it", judgeName, "paired")
+    .option("--iterations <n>", "the most revisions", wholeNumber(1, 30), 5)
+    .option("--threshold <share>", "the win rate that a revision needs", numberFrom(0, 1), 0.5)
+    .option("--patience <n>", "stop after this many revisions in a row fall under it", wholeNumber(1, 30), 2)
+    .option("--report-episodes <n>", "how many held-out tasks the first and last harnesses play", taskCount, 100)
+    .option("--test", "report on the test split, not on fresh validation houses")
+    .action(refine);
+  return withSearchFlags(command);
+}

@@ -1,0 +1,114 @@
+// RHI's judges. Each compares a revision's episodes only with those of the harness before it, on the same seeds.
+import { existsSync, mkdirSync } from "node:fs";
+import { basename, join } from "node:path";
+import { z } from "zod";
+import type { Model } from "../../../agents/llm/model.js";
+import { writing } from "../../../server/errors.js";
+import { textOf } from "../../../server/replay-text.js";
+import { writeAtomically } from "../../../server/save.js";
+import { fileNameOf } from "../../../server/tasks.js";
+import { Random } from "../../../sim/random.js";
+import { readPreferences } from "../../preferences.js";
+import { askFor } from "../ask.js";
+import type { Tried } from "../trial.js";
+import { compareFigures, figuresOf, type Verdict } from "./record.js";
+
+const SIDES = ["previous", "revision"] as const;
+const STEPS_SHOWN = 120;
+const LONGEST_REASON = 300;
+const PAIRS_FOR_PEOPLE = 5;
+
+/** Both have their traces. */
+export type Pair = { readonly task: string } & Readonly<Record<(typeof SIDES)[number], Tried>>;
+
+/** People have yet to mark these pairs of replays in the folder. */
+export interface Unjudged {
+  readonly folder: string;
+  readonly pairs: readonly (readonly string[])[];
+}
+
+export type Judge = (pairs: readonly Pair[], iteration: number) => Promise<Verdict[] | Unjudged>;
+
+/** The share of the decided pairs that the revision won, or 0 if none was decided. */
+export function winRateOf(verdicts: readonly Verdict[]): number {
+  const [losses, wins] = SIDES.map((side) => verdicts.filter(({ better }) => better === side).length);
+  return wins! / (wins! + losses! || 1);
+}
+
+export const pairedJudge: Judge = async (pairs) =>
+  pairs.map(({ task, previous, revision }) => {
+    const lead = compareFigures(figuresOf([revision]), figuresOf([previous]));
+    return { task, better: lead > 0 ? "revision" : lead < 0 ? "previous" : "tie" };
+  });
+
+const isSame = ({ previous, revision }: Pair): boolean => previous.result.hash === revision.result.hash;
+
+/** So that a liking for the first or the second favours neither harness. */
+const orderOf = ({ task }: Pair, iteration: number) => Random.of("sides", task, iteration).shuffled(SIDES);
+
+const JUDGING = `Two teams of agents, A and B, played the same task in a house. Say which did better: first by how much of the task it did, then by how well it cooperated and how little it wasted.
+Reply in JSON alone: {"better": "A", "B" or "tie", "reason": a sentence, "cite": {"team": "A" or "B", "step": the number of a step that shows it, "command": what was given at that step}}`;
+
+const replySchema = z.object({
+  better: z.enum(["A", "B", "tie"]),
+  reason: z.string().optional(),
+  cite: z.object({ team: z.enum(["A", "B"]), step: z.int(), command: z.string() }).optional(),
+});
+
+function accountOf(label: string, tried: Tried): string {
+  const { success, progress, ticks, messages, tokens } = figuresOf([tried]);
+  const steps = tried.trace!.replay.decisions.flatMap(({ tick, agent, command }, step) =>
+    command === "Continue[]" ? [] : JSON.stringify({ step, tick, agent, command }),
+  );
+  const more = steps.length > STEPS_SHOWN ? [`…and ${steps.length - STEPS_SHOWN} more`] : [];
+  const outcome = JSON.stringify({ success: success === 1, progress, ticks, messages, tokens });
+  return [`Team ${label}: ${outcome}`, ...steps.slice(0, STEPS_SHOWN), ...more].join("\n");
+}
+
+export function modelJudge(model: Model): Judge {
+  const verdictOn = async (pair: Pair, iteration: number): Promise<Verdict> => {
+    const { task } = pair;
+    if (isSame(pair)) return { task, better: "tie" };
+    const order = orderOf(pair, iteration);
+    const sides = { A: order[0]!, B: order[1]! };
+    const accounts = Object.entries(sides).map(([label, side]) => accountOf(label, pair[side]));
+    const user = [`The task: ${JSON.stringify(pair.previous.trace!.replay.scenario.instruction)}`, ...accounts].join("\n\n");
+    const reply = await askFor(replySchema, model, { system: JUDGING, user, seed: iteration });
+    if (reply?.better === "tie") return { task, better: "tie" };
+    const cite = reply?.cite;
+    const isBorneOut = cite && pair[sides[cite.team]].trace!.replay.decisions[cite.step]?.command === cite.command.trim();
+    if (!isBorneOut) return { task, better: "dropped" };
+    return { task, better: sides[reply.better], reason: reply.reason?.slice(0, LONGEST_REASON) };
+  };
+  return (pairs, iteration) => Promise.all(pairs.map((pair) => verdictOn(pair, iteration)));
+}
+
+/** It puts the first few pairs that differ in a folder for the viewer, and has its verdicts once all are marked. */
+export function peopleJudge(folderOf: (iteration: number) => string): Judge {
+  return async (pairs, iteration) => {
+    const folder = folderOf(iteration);
+    writing(folder, () => mkdirSync(folder, { recursive: true }));
+    const shown = pairs
+      .filter((pair) => !isSame(pair))
+      .slice(0, PAIRS_FOR_PEOPLE)
+      .map((pair) => {
+        const order = orderOf(pair, iteration);
+        const names = ["a", "b"].map((label) => `${fileNameOf(pair.task)}-${label}.json`);
+        names.forEach((name, place) => {
+          // A replay that has been marked must stay as it was seen.
+          if (!existsSync(join(folder, name))) writeAtomically(join(folder, name), textOf(pair[order[place]!].trace!.replay));
+        });
+        return { task: pair.task, order, names };
+      });
+    const { preferences } = readPreferences(folder);
+    const marks = shown.map(({ names }) =>
+      preferences.find(({ better, worse }) => [better, worse].every((file) => names.includes(basename(file)))),
+    );
+    const unmarked = shown.filter((_, index) => !marks[index]).map(({ names }) => names);
+    if (unmarked.length > 0) return { folder, pairs: unmarked };
+    return shown.map(({ task, order, names }, index) => {
+      const { better, isTie } = marks[index]!;
+      return { task, better: isTie ? "tie" : order[names.indexOf(basename(better))]! };
+    });
+  };
+}
