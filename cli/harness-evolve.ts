@@ -19,13 +19,22 @@ async function report(pool: Pool, { out, json }: Flags): Promise<void> {
   const anySolved = trials.filter((trial) => [trial.base, ...trial.scores].includes(1)).length;
   const siblings = pool.siblings.map(({ harness, ...rest }, index) => {
     const { helps, hurts } = profiles[index]!;
-    return { name: harness.name, ...rest, solved: trials.filter(({ scores }) => scores[index] === 1).length, helps, hurts };
+    return {
+      name: harness.name,
+      ...rest,
+      solved: trials.filter(({ scores }) => scores[index] === 1).length,
+      helps,
+      hurts,
+    };
   });
   if (json) return printJson({ pool: out, tasks: trials.length, baseSolved, anySolved, rollouts, dropped, siblings });
   const rows = siblings.map(({ name, parent, solved, cause, repair }) => [name, parent, `${solved}`, cause, repair]);
   const { textTable } = await import("./tables.js");
   print(
-    textTable([["harness", "parent", "solved", "cause", "repair"], [base.name, "", `${baseSolved}`, "", ""], ...rows], [2]),
+    textTable(
+      [["harness", "parent", "solved", "cause", "repair"], [base.name, "", `${baseSolved}`, "", ""], ...rows],
+      [2],
+    ),
     "",
     `${plural(siblings.length, "sibling")} from ${plural(rollouts, "rollout")}, with ${dropped} claims and edits dropped.`,
     `Of ${plural(trials.length, "validation task")}, some harness solved ${anySolved}. The pool is in ${out}`,
@@ -35,16 +44,20 @@ async function report(pool: Pool, { out, json }: Flags): Promise<void> {
 async function evolve(scenario: string, flags: Flags): Promise<void> {
   const { out, rounds, children, episodes, valEpisodes, seed = 0 } = flags;
   const { isFolder } = await import("../server/files.js");
-  if (existsSync(out) && isFolder(out)) throw new InputError(`${out} is a folder. Give --out a file, such as pool.json.`);
+  if (existsSync(out) && isFolder(out))
+    throw new InputError(`${out} is a folder. Give --out a file, such as pool.json.`);
   if (/\.ya?ml$/i.test(out)) throw new InputError("A pool is JSON. Give --out a name such as pool.json.");
   const bench = await (await import("../trainer/harnesses/bench.js")).openBench({ ...flags, scenario });
   try {
     const { splitTasks } = await import("../trainer/harnesses/splits.js");
     const [trainTasks = [], valTasks = []] = splitTasks(bench.plan.tasks, [episodes, valEpisodes]);
-    const onRound = (round: number, siblings: number): void => note(`Round ${round} of ${rounds}: ${plural(siblings, "sibling")}.`);
+    const onRound = (round: number, siblings: number): void =>
+      note(`Round ${round} of ${rounds}: ${plural(siblings, "sibling")}.`);
     const { evolvePool } = await import("../trainer/harnesses/evolve.js");
     const pool = await evolvePool({ ...bench, trainTasks, valTasks, rounds, children, seed, onRound });
-    const inputs = [flags.harness, flags.laws, ...(flags.team ?? []), ...(flags.plugin ?? [])].flatMap((path) => path ?? []);
+    const inputs = [flags.harness, flags.laws, ...(flags.team ?? []), ...(flags.plugin ?? [])].flatMap(
+      (path) => path ?? [],
+    );
     (await import("../server/save.js")).saveOutput(out, `${JSON.stringify(pool, null, 2)}\n`, inputs);
     if (pool.siblings.length === 0) note("No repair applied in two tasks. Try more --episodes, or harder tasks.");
     await report(pool, flags);

@@ -32,13 +32,24 @@ async function refineOn(bench: Bench, flags: Flags): Promise<void> {
   const { out, episodes, valEpisodes, reportEpisodes, iterations, threshold, patience, test, seed = 0 } = flags;
   const { plan, base: first, analyst } = bench;
   const { splitTasks } = await import("../trainer/harnesses/splits.js");
-  const [trainTasks = [], valTasks = [], tasks = []] = splitTasks(plan.tasks, [episodes, valEpisodes, reportEpisodes], { test });
+  const [trainTasks = [], valTasks = [], tasks = []] = splitTasks(plan.tasks, [episodes, valEpisodes, reportEpisodes], {
+    test,
+  });
   const judge = await judgeFor(flags, bench);
   const { termsOf } = await import("../server/run-terms.js");
-  const terms = { ...(termsOf(plan.manifest) as object), episodes, valEpisodes, threshold, analyst: analyst.name, judge: flags.judge };
+  const terms = {
+    ...(termsOf(plan.manifest) as object),
+    episodes,
+    valEpisodes,
+    threshold,
+    analyst: analyst.name,
+    judge: flags.judge,
+  };
   const { openRefinement } = await import("../trainer/harnesses/refine/folder.js");
   const { noteIteration, reportRefinement, reportUnjudged } = await import("./harness-report.js");
-  const folder = await openRefinement(out, first, terms, () => note(`Waiting to see whether another run is still using ${out}…`));
+  const folder = await openRefinement(out, first, terms, () =>
+    note(`Waiting to see whether another run is still using ${out}…`),
+  );
   try {
     const { record } = folder;
     let noted = record.iterations.length;
@@ -49,7 +60,10 @@ async function refineOn(bench: Bench, flags: Flags): Promise<void> {
     };
     const heldOut = { split: test ? "test" : "held-out", tasks };
     const settings = { first, trainTasks, valTasks, heldOut, judge, seed, iterations, threshold, patience, save };
-    const outcome = await (await import("../trainer/harnesses/refine/loop.js")).refine(record, { ...bench, ...settings });
+    const outcome = await (await import("../trainer/harnesses/refine/loop.js")).refine(record, {
+      ...bench,
+      ...settings,
+    });
     if (typeof outcome === "string") reportRefinement(record, outcome, flags);
     else reportUnjudged(outcome, flags);
   } finally {
@@ -71,7 +85,12 @@ export function refineCommand(): Command {
   const command = new Command("refine")
     .description("improve a harness, one judged revision at a time; the same command again resumes it")
     .requiredOption("--out <dir>", "the folder for the revisions and their verdicts", somePath)
-    .option("--judge <paired|people|llm:MODEL>", "who compares a revision with the harness before it", judgeName, "paired")
+    .option(
+      "--judge <paired|people|llm:MODEL>",
+      "who compares a revision with the harness before it",
+      judgeName,
+      "paired",
+    )
     .option("--iterations <n>", "the most revisions", wholeNumber(1, 30), 5)
     .option("--threshold <share>", "the win rate that a revision needs", numberFrom(0, 1), 0.5)
     .option("--patience <n>", "stop after this many revisions in a row fall under it", wholeNumber(1, 30), 2)

@@ -28,12 +28,13 @@ export function noteIteration({ why, winRate, isKept }: Iteration, iteration: nu
 }
 
 export function reportUnjudged({ folder, pairs }: Unjudged, { json }: Flags): void {
-  if (json) return printJson({ waiting: { folder, pairs } });
-  print(
+  const lines = [
     `A revision is waiting for your verdicts. Start cohabit view on ${folder}, compare each pair, and mark the better:`,
     textTable(pairs),
     "Then run this command again.",
-  );
+  ];
+  if (json) printJson({ waiting: { folder, pairs } });
+  else print(...lines);
 }
 
 export function reportRefinement(record: Refinement, ending: Ending, { out, json }: Flags): void {
@@ -41,7 +42,8 @@ export function reportRefinement(record: Refinement, ending: Ending, { out, json
   const harness = join(out, HARNESS_FILE);
   if (json) {
     const revisions = iterations.map(({ harness, ...rest }) => rest);
-    return printJson({ harness, ending, validation, iterations: revisions, report, rollouts, dropped });
+    printJson({ harness, ending, validation, iterations: revisions, report, rollouts, dropped });
+    return;
   }
   const { split, tasks, before, after, change } = report!;
   const revisions = iterations.map((each, index) => [
@@ -60,7 +62,10 @@ export function reportRefinement(record: Refinement, ending: Ending, { out, json
   ]);
   print(
     "On validation:",
-    textTable([["revision", "win rate", ...SHOWN, "kept", "change"], ["0", "", ...cellsOf(validation!), "", ""], ...revisions], [1, 2, 3, 4, 5, 6]),
+    textTable(
+      [["revision", "win rate", ...SHOWN, "kept", "change"], ["0", "", ...cellsOf(validation!), "", ""], ...revisions],
+      [1, 2, 3, 4, 5, 6],
+    ),
     "",
     `On ${plural(tasks, `${split} task`)}:`,
     textTable([["", "before", "after", "change", "95% interval"], ...changes], [1, 2, 3]),

@@ -2,7 +2,16 @@ import type { Command } from "commander";
 import { TRACKS } from "../sim/observation.js";
 import type { BenchRequest } from "../trainer/harnesses/bench.js";
 import { withAnalystFlags } from "./analyst-flags.js";
-import { choice, lawsOption, pluginOption, seedOption, somePath, teamOption, wholeNumber, withConditionFlags } from "./flags.js";
+import {
+  choice,
+  lawsOption,
+  pluginOption,
+  seedOption,
+  somePath,
+  teamOption,
+  wholeNumber,
+  withConditionFlags,
+} from "./flags.js";
 
 export interface SearchFlags extends BenchRequest {
   readonly episodes: number;

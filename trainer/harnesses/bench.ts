@@ -46,11 +46,18 @@ export interface Bench {
 function teamTrial({ team, manifest, plugins }: RunPlan, models: Models, lanes: number): Trial {
   const { track, conditions } = manifest;
   const seats = studiedSeats(team);
-  const play = async (harness: Harness, task: Task, { seed: runSeed, traces }: Parameters<Trial>[2]): Promise<Tried> => {
+  const play = async (
+    harness: Harness,
+    task: Task,
+    { seed: runSeed, traces }: Parameters<Trial>[2],
+  ): Promise<Tried> => {
     // Built-in agents never wait, and a folder's lock needs its timer to run.
     await setImmediate();
     const scenario = scenarioOf(task);
-    const members = await membersOf(underHarness(team, () => harness), models);
+    const members = await membersOf(
+      underHarness(team, () => harness),
+      models,
+    );
     const [seed, record] = [episodeSeed(runSeed, scenario.id, 0), traces || team.some(isModel)];
     const match = Match.start(scenario, members, { seed, track, conditions, record });
     const tracer = traces ? new Tracer() : undefined;

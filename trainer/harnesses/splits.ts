@@ -17,7 +17,9 @@ export function splitTasks({ source, count, task }: Tasks, sizes: readonly numbe
       Array.from({ length }, (_, place) => ({ family: source.family, split, index: first + place * stride }));
     return sizes.map((size, part) => {
       if (part === 0) return from("train", size, 0, 1);
-      return test && part === 2 ? from("test", size, 0, 1) : from("val", size, FIRST_VAL_TASK + part - 1, sizes.length - 1);
+      return test && part === 2
+        ? from("test", size, 0, 1)
+        : from("val", size, FIRST_VAL_TASK + part - 1, sizes.length - 1);
     });
   }
   if (test) throw new InputError("--test is for built-in families. Leave it out.");
@@ -25,7 +27,9 @@ export function splitTasks({ source, count, task }: Tasks, sizes: readonly numbe
   if (held) throw new InputError(`${quote(held.id)} is a test task, and a harness must not be fitted to one.`);
   const least = LEAST_TASKS * sizes.length;
   if (count < least) {
-    throw new InputError(`This needs at least ${least} tasks, and ${source.path} has ${count}. Give a family, or a folder of more.`);
+    throw new InputError(
+      `This needs at least ${least} tasks, and ${source.path} has ${count}. Give a family, or a folder of more.`,
+    );
   }
   const all = Array.from({ length: count }, (_, index) => task(index));
   return sizes.map((size, part) => all.filter((_, index) => index % sizes.length === part).slice(0, size));

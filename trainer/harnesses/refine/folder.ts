@@ -18,7 +18,8 @@ export const HARNESS_FILE = "harness.yaml";
 
 export const revisionFolder = (folder: string, iteration: number): string => join(folder, "revisions", `${iteration}`);
 
-export const harnessText = (harness: Harness): string => stringify(harness, { lineWidth: 0, aliasDuplicateObjects: false });
+export const harnessText = (harness: Harness): string =>
+  stringify(harness, { lineWidth: 0, aliasDuplicateObjects: false });
 
 function recordIn(folder: string, terms: Refinement["terms"]): Refinement {
   if (existsSync(folder) && !isFolder(folder)) throw new InputError(`${folder} is a file. Give --out a folder.`);
@@ -26,11 +27,16 @@ function recordIn(folder: string, terms: Refinement["terms"]): Refinement {
   if (names.length === 0) {
     return { format: REFINEMENT_FORMAT, version: REFINEMENT_VERSION, terms, iterations: [], rollouts: 0, dropped: 0 };
   }
-  if (!names.includes(RECORD_FILE)) throw new InputError(`${folder} holds other files. Give --out a new or empty folder.`);
+  if (!names.includes(RECORD_FILE))
+    throw new InputError(`${folder} holds other files. Give --out a new or empty folder.`);
   const record = readDocument(join(folder, RECORD_FILE), parseRefinement);
-  const changed = Object.keys({ ...record.terms, ...terms }).filter((key) => !isDeepStrictEqual(record.terms[key], terms[key]));
+  const changed = Object.keys({ ...record.terms, ...terms }).filter(
+    (key) => !isDeepStrictEqual(record.terms[key], terms[key]),
+  );
   if (changed.length === 0) return record;
-  throw new InputError(`${folder} holds a different refinement: see ${changed.join(", ")} in its ${RECORD_FILE}. Choose another --out.`);
+  throw new InputError(
+    `${folder} holds a different refinement: see ${changed.join(", ")} in its ${RECORD_FILE}. Choose another --out.`,
+  );
 }
 
 export interface RefinementFolder {

@@ -72,11 +72,14 @@ export function modelJudge(model: Model): Judge {
     const order = orderOf(pair, iteration);
     const sides = { A: order[0]!, B: order[1]! };
     const accounts = Object.entries(sides).map(([label, side]) => accountOf(label, pair[side]));
-    const user = [`The task: ${JSON.stringify(pair.previous.trace!.replay.scenario.instruction)}`, ...accounts].join("\n\n");
+    const user = [`The task: ${JSON.stringify(pair.previous.trace!.replay.scenario.instruction)}`, ...accounts].join(
+      "\n\n",
+    );
     const reply = await askFor(replySchema, model, { system: JUDGING, user, seed: iteration });
     if (reply?.better === "tie") return { task, better: "tie" };
     const cite = reply?.cite;
-    const isBorneOut = cite && pair[sides[cite.team]].trace!.replay.decisions[cite.step]?.command === cite.command.trim();
+    const isBorneOut =
+      cite && pair[sides[cite.team]].trace!.replay.decisions[cite.step]?.command === cite.command.trim();
     if (!isBorneOut) return { task, better: "dropped" };
     return { task, better: sides[reply.better], reason: reply.reason?.slice(0, LONGEST_REASON) };
   };
@@ -96,7 +99,8 @@ export function peopleJudge(folderOf: (iteration: number) => string): Judge {
         const names = ["a", "b"].map((label) => `${fileNameOf(pair.task)}-${label}.json`);
         names.forEach((name, place) => {
           // A replay that has been marked must stay as it was seen.
-          if (!existsSync(join(folder, name))) writeAtomically(join(folder, name), textOf(pair[order[place]!].trace!.replay));
+          if (!existsSync(join(folder, name)))
+            writeAtomically(join(folder, name), textOf(pair[order[place]!].trace!.replay));
         });
         return { task: pair.task, order, names };
       });

@@ -19,10 +19,18 @@ function ofTalk({ tools, memory }: Harness): Loosening[] {
   const without = tools.without.filter((skill) => skill !== "Talk");
   const parts: [boolean, string, NonNullable<Edit["set"]>][] = [
     [tools.without.includes("Talk"), "allow Talk", { tools: { without } }],
-    [usual.say.some((kind) => !tools.say.includes(kind)), "offer every kind of sentence", { tools: { say: usual.say } }],
+    [
+      usual.say.some((kind) => !tools.say.includes(kind)),
+      "offer every kind of sentence",
+      { tools: { say: usual.say } },
+    ],
     [!memory.hearsay, "believe partners", { memory: { hearsay: true } }],
     [!tools.goToHeard, "offer going where a partner said", { tools: { goToHeard: true } }],
-    [memory.claimTicks < usualMemory.claimTicks, "let claims stand longer", { memory: { claimTicks: usualMemory.claimTicks } }],
+    [
+      memory.claimTicks < usualMemory.claimTicks,
+      "let claims stand longer",
+      { memory: { claimTicks: usualMemory.claimTicks } },
+    ],
   ];
   const strict = parts.filter(([isStrict]) => isStrict);
   return [...(strict.length > 1 ? [strict] : []), ...strict.map((part) => [part])].map((group) => {

@@ -12,6 +12,8 @@ import { type Review, tasksIn } from "../review.js";
 import { looseningsOf } from "./loosen.js";
 import type { Iteration, Revision } from "./record.js";
 
+const FAILURES_SHOWN = 5;
+
 export interface Standing {
   readonly first: Harness;
   readonly current: Harness;
@@ -29,8 +31,7 @@ interface Candidate {
 /** Whether they agree on a fact, and contradict each other on none. */
 function overlap(one: Condition, other: Condition): boolean {
   const shared = (Object.keys(one) as FactName[]).filter((name) => name in other);
-  const agree = (name: FactName): boolean =>
-    [one[name]].flat().some((value) => isDeepStrictEqual(value, other[name]));
+  const agree = (name: FactName): boolean => [one[name]].flat().some((value) => isDeepStrictEqual(value, other[name]));
   return shared.some(agree) && shared.every((name) => agree(name) || typeof other[name] === "object");
 }
 
@@ -54,12 +55,25 @@ function byRules({ first, current, history, found, steering }: Standing): Candid
     .sort((a, b) => b.weight - a.weight);
 }
 
-function requestOf({ history, steering }: Standing): string {
+/** A failure in which no step is to blame can still be cited, by its last. */
+function failureLines({ episodes }: Review): string[] {
+  return episodes.flatMap(({ trace, steps }, episode) => {
+    const [last, { result, failures }] = [steps.at(-1), trace.replay];
+    if (result.success || !last) return [];
+    const cite = { episode, step: trace.steps.indexOf(last), command: last.options[last.chosen] };
+    return `- ${JSON.stringify({ ...cite, ending: result.reason, undone: failures[0]?.sentence })}`;
+  });
+}
+
+function requestOf({ history, steering, found }: Standing): string {
   const lines = history.map(({ why, diff, winRate, isKept, verdicts }) => {
     const reasons = verdicts.flatMap(({ reason }) => reason ?? []).slice(0, 3);
     return `- ${JSON.stringify({ why, diff, winRate, kept: isKept, reasons })}`;
   });
+  const failures = failureLines(found);
   return [
+    `${failures.length} of ${found.episodes.length} episodes failed. The last steps of some:`,
+    ...failures.slice(0, FAILURES_SHOWN),
     lines.length > 0 ? "The revisions so far, each judged against the harness before it:" : "There is no revision yet.",
     ...lines,
     "Propose up to 3 edits, the most promising first. One may add to the harness, or undo what holds the team back.",

@@ -95,7 +95,10 @@ export function figuresOf(tried: readonly Tried[]): Figures {
 
 /** Above 0 if `one` is the better: by its score, and then by its cost in tokens, ticks and messages. */
 export function compareFigures(one: Figures, other: Figures): number {
-  const leads = [one.score - other.score, ...(["tokens", "ticks", "messages"] as const).map((cost) => other[cost] - one[cost])];
+  const leads = [
+    one.score - other.score,
+    ...(["tokens", "ticks", "messages"] as const).map((cost) => other[cost] - one[cost]),
+  ];
   // The same scores in another order need not have the very same sum.
   return leads.find((lead) => Math.abs(lead) > 1e-9) ?? 0;
 }
