@@ -53,13 +53,12 @@ describe("a bias", () => {
 
   it("takes Continue[] for the command in progress, and for itself", async () => {
     const hooks = [
-      { when: { skill: "Explore", here: false }, action: "bias", by: 10 },
       { when: { skill: "Explore" }, action: "bias", by: 10 },
+      { when: { skill: "Explore", searched: false }, action: "bias", by: 10 },
       { when: { skill: "Continue" }, action: "bias", by: 0.5 },
     ];
-    const { options, sampled } = (await choicesUnder(hooks, 5)).find(({ doing }) => doing === "Explore[kitchen]")!;
-    const biasOf = (option: string) => sampled.biases![options.indexOf(option)];
-    expect([10.5, 20.5]).toContain(biasOf("Continue[]"));
+    const { options, sampled } = (await choicesUnder(hooks, 5)).find(({ doing }) => doing?.startsWith("Explore"))!;
+    expect(sampled.biases![options.indexOf("Continue[]")]).toBe(20.5);
   });
 
   it("is a hint to a model only if it has text", async () => {

@@ -1,12 +1,35 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, vi } from "vitest";
 import type { Pool } from "../../agents/harness/pool.js";
+import { program } from "../../cli/program.js";
 import { appendMark, PREFERENCES_FILE } from "../../server/viewer/preferences.js";
 import type { Replay } from "../../sim/replay/format.js";
-import { cohabit, expectRefusal, flat, folderWith, json, readJson } from "../cli/support.js";
+import { flat, folderWith, type RunOutput, readJson } from "../cli/support.js";
 import { standIn } from "../models/stand-in.js";
 import { flats } from "./support.js";
+
+/** The standard output of a command. It runs in this process, since starting another costs more than these do. */
+async function cohabit(cwd: string, line: string): Promise<string> {
+  const home = process.cwd();
+  const [log, error] = (["log", "error"] as const).map((name) => vi.spyOn(console, name).mockImplementation(() => {}));
+  process.chdir(cwd);
+  try {
+    await program().parseAsync(line.split(" "), { from: "user" });
+    expect(process.exitCode ?? 0).toBe(0);
+    return log.mock.calls.join("\n");
+  } finally {
+    process.chdir(home);
+    log.mockRestore();
+    error.mockRestore();
+  }
+}
+
+const json = async <Output = RunOutput>(cwd: string, line: string): Promise<Output> =>
+  JSON.parse(await cohabit(cwd, `${line} --json`));
+
+const expectRefusal = (outcome: Promise<string>, message: RegExp) =>
+  expect(outcome).rejects.toMatchObject({ name: "InputError", message: expect.stringMatching(message) });
 
 const WEAK = { "weak.yaml": "tools: { without: [Grasp, PutDown] }" };
 
@@ -42,7 +65,7 @@ describe("harness evolve and run --pool", () => {
     expect(episodes).toMatchObject(Array(2).fill({ harness: "handless", success: false }));
     const { decisions } = readJson<Replay>(cwd, "run/replays/flat1.json");
     expect(new Set(decisions.map(({ harness }) => harness))).toEqual(new Set(["handless"]));
-    expect((await cohabit(cwd, "verify run")).code).toBe(0);
+    await cohabit(cwd, "verify run");
     expect((await json(cwd, "run --failed-from run --out again")).episodes[0].harness).toBe("handless");
     writeFileSync(join(cwd, "pool.json"), pool([1, 0]));
     await expectRefusal(cohabit(cwd, `${line} 3`), /the pool has changed/);
@@ -73,8 +96,9 @@ describe("harness refine", () => {
   it("ends the same whether or not it was stopped on the way", async () => {
     const cwd = folderWith({ ...flats(6), ...WEAK });
     const line = "harness refine tasks --harness weak.yaml --out";
-    await Promise.all([json(cwd, `${line} whole`), json(cwd, `${line} parts --iterations 1`)]);
-    const { stdout } = await cohabit(cwd, `${line} parts`);
+    await cohabit(cwd, `${line} whole`);
+    await cohabit(cwd, `${line} parts --iterations 1`);
+    const stdout = await cohabit(cwd, `${line} parts`);
     expect(stdout).toMatch(/^success +0\.000 +1\.000 +\+1\.000/m);
     expect(readJson(cwd, "parts/refinement.json")).toEqual(readJson(cwd, "whole/refinement.json"));
   });
