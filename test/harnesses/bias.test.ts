@@ -54,11 +54,11 @@ describe("a bias", () => {
   it("takes Continue[] for the command in progress, and for itself", async () => {
     const hooks = [
       { when: { skill: "Explore" }, action: "bias", by: 10 },
-      { when: { skill: "Explore", searched: false }, action: "bias", by: 10 },
+      { when: { underway: true }, action: "bias", by: 2 },
       { when: { skill: "Continue" }, action: "bias", by: 0.5 },
     ];
     const { options, sampled } = (await choicesUnder(hooks, 5)).find(({ doing }) => doing?.startsWith("Explore"))!;
-    expect(sampled.biases![options.indexOf("Continue[]")]).toBe(20.5);
+    expect(sampled.biases![options.indexOf("Continue[]")]).toBe(12.5);
   });
 
   it("is a hint to a model only if it has text", async () => {
