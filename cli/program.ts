@@ -19,6 +19,7 @@ import { studyCommand } from "./study.js";
 import { trainCommand } from "./train.js";
 import { verifyCommand } from "./verify.js";
 import { viewCommand } from "./view.js";
+import { whyCommand } from "./why.js";
 
 const COMMANDS: readonly (() => Command)[] = [
   runCommand,
@@ -27,6 +28,7 @@ const COMMANDS: readonly (() => Command)[] = [
   studyCommand,
   lawsCommand,
   compareCommand,
+  whyCommand,
   checkCommand,
   verifyCommand,
   forkCommand,

@@ -1,5 +1,5 @@
 // What was worked out about an episode afterwards: diagnoses, each step's credit, and DARS's graph. It lies beside the replay.
-import { existsSync } from "node:fs";
+import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { z } from "zod";
 import { InputError, InvalidDocument, parseWith } from "../sim/errors.js";
 import type { Replay } from "../sim/replay/format.js";
@@ -9,6 +9,8 @@ import { writeAtomically } from "./save.js";
 
 const ANALYSIS_FORMAT = "cohabit-analysis";
 const ANALYSIS_VERSION = 1;
+/** It is not .json, so nothing that lists replays takes the file for one. */
+export const ANALYSIS_ENDING = ".analysis";
 const MOST_BYTES = 16_000_000;
 const MOST_NODES = 2000;
 
@@ -44,9 +46,10 @@ const partsSchema = z.object({
 
 export type Analysis = z.output<typeof partsSchema>;
 
-/** It does not end in .json, so nothing that lists replays takes it for one. */
+/** A link has that of the replay it leads to. */
 export function analysisFileOf(replayFile: string): string {
-  return `${replayFile.replace(/\.json$/i, "")}.analysis`;
+  const isLink = existsSync(replayFile) && lstatSync(replayFile).isSymbolicLink();
+  return `${(isLink ? realpathSync(replayFile) : replayFile).replace(/\.json$/i, "")}${ANALYSIS_ENDING}`;
 }
 
 function parseParts(data: unknown, { decisions }: Replay): Analysis {
@@ -70,7 +73,7 @@ export function readAnalysis(file: string, replay: Replay): Analysis {
   const check = (data: unknown): Analysis => {
     checkFormat(data, ANALYSIS_FORMAT, ANALYSIS_VERSION);
     if ((data as { hash?: unknown }).hash !== replay.result.hash) {
-      throw new InputError("It is of another episode than the replay beside it.");
+      throw new InputError("It is of another episode than the replay beside it. Run cohabit why again, or delete it.");
     }
     return parseParts(data, replay);
   };
@@ -99,5 +102,6 @@ export function writeAnalysis(replayFile: string, replay: Replay, parts: Analysi
   const file = analysisFileOf(replayFile);
   const given = Object.entries(parseParts(parts, replay)).filter(([, part]) => part !== undefined);
   const head = { format: ANALYSIS_FORMAT, version: ANALYSIS_VERSION, hash: replay.result.hash };
-  writeAtomically(file, `${JSON.stringify({ ...head, ...partsToKeep(file, replay), ...Object.fromEntries(given) })}\n`);
+  const whole = { ...head, ...partsToKeep(file, replay), ...Object.fromEntries(given) };
+  writeAtomically(file, `${JSON.stringify(whole)}\n`, { flag: "folder" });
 }

@@ -1,6 +1,6 @@
 // Where episodes come from: the page itself if it is an export, and otherwise the server that sent it.
 import type { Curves } from "../server/viewer/curves.js";
-import type { Listing, TrainingListing } from "../server/viewer/listing.js";
+import type { Analysed, Listing, TrainingListing } from "../server/viewer/listing.js";
 import type { Mark } from "../server/viewer/preferences.js";
 import { InputError } from "../sim/errors.js";
 import { host, rejectToken, token } from "./live/access.js";
@@ -70,6 +70,17 @@ export async function readText(key: string): Promise<string> {
   if (index < 0 && !(listing?.trainings && originOf(key)))
     throw new InputError(`${fileNameOf(key)} is not among these episodes. Choose one, or drop the file here.`);
   return embedded(`replay-${index}`) ?? download(`replay?key=${encodeURIComponent(key)}`);
+}
+
+/** It never fails, since a replay opens without its analysis. */
+export async function readAnalysed(key: string): Promise<Analysed> {
+  if (dropped.has(key)) return {};
+  const index = listing?.entries.findIndex((entry) => entry.key === key) ?? -1;
+  try {
+    return JSON.parse(embedded(`analysis-${index}`) ?? (await download(`analysis?${new URLSearchParams({ key })}`)));
+  } catch (error) {
+    return { problem: (error as Error).message };
+  }
 }
 
 export const isOnServer = (key: string): boolean =>

@@ -1,6 +1,6 @@
 // The address always describes what is on screen, so any moment can be bookmarked or sent.
 import { effect } from "@preact/signals";
-import { CAMERAS, TABS } from "./agreed.js";
+import { ANALYSIS_ENDING, CAMERAS, TABS } from "./agreed.js";
 import { adopt, readListing } from "./library.js";
 import { hashOf, host, lacksToken, takeSecrets } from "./live/access.js";
 import { isSeatedIn, resumeSeat } from "./live/sitting.js";
@@ -93,12 +93,18 @@ export function showSaved(keys: readonly string[] = []): Promise<void> {
 }
 
 /** Opens files that were dropped or picked. */
-export function visitFiles(files: readonly File[]): void {
+export function visitFiles(given: readonly File[]): void {
+  const files = given.filter(({ name }) => !name.endsWith(ANALYSIS_ENDING));
+  const explain = (): void => {
+    if (files.length < given.length)
+      state.problem.value ||= "To see a replay's analysis, open the replay with cohabit view.";
+  };
   if (files.length > 2) {
     state.report(
       `That is ${files.length} files. Open one, or two to compare; for more, give cohabit view their folder.`,
     );
-  } else if (files.length > 0) visit(files.map(adopt));
+  } else if (files.length > 0) visit(files.map(adopt)).then(explain);
+  else explain();
 }
 
 export function followAddress(address = location.href): Promise<void> {

@@ -4,6 +4,9 @@ const AGENT_COLOURS = ["#1f86d1", "#e0661a", "#009e73", "#c9639f"];
 export const TARGET = "#f5d327";
 export const INK = "#20242e";
 export const WARNING = "#d0342c";
+export const FLAW = "#ee9ccb";
+export const PRAISE = "#12a37c";
+export const BLAME = "#e0661a";
 
 export const THEMES = {
   dark: { backdrop: "#1c212d", text: "#e9ecf2", faint: "#98a1b5", line: "#333b4d" },

@@ -4,7 +4,7 @@ import type { Listing } from "../server/viewer/listing.js";
 import { clamp } from "../sim/math.js";
 import type { RecordedDecision } from "../sim/replay/format.js";
 import { TABS } from "./agreed.js";
-import { fileNameOf, readText } from "./library.js";
+import { fileNameOf, readAnalysed, readText } from "./library.js";
 import type { Theme } from "./palette.js";
 import type { CameraMode } from "./scene/rig.js";
 import type { View } from "./scene/stage.js";
@@ -59,7 +59,9 @@ export const stories = computed(() => opened.value.map(({ story }) => story));
 export const story = computed(() => stories.value[side.value] ?? stories.value[0]!);
 export const agent = computed(() => Math.min(chosenAgent.value, story.value.parts.length - 1));
 /** Only a failure has a "why". */
-export const tabs = computed(() => TABS.slice(story.value.hasFailed ? 0 : 1));
+export const tabs = computed(() =>
+  TABS.filter((name) => (name === "why" ? story.value.hasFailed : name !== "analysis" || !story.value.review.isEmpty)),
+);
 export const shownTab = computed(() => (tabs.value.includes(tab.value) ? tab.value : "talk"));
 export const lastTick = computed(() => lastTickOf(stories.value));
 export const wholeTick = computed(() => Math.floor(tick.value));
@@ -80,7 +82,8 @@ export function report(error: unknown): void {
 }
 
 export async function readSaved(key: string): Promise<Opened> {
-  return { key, story: new Story(readReplay(await readText(key), fileNameOf(key))) };
+  const replay = readReplay(await readText(key), fileNameOf(key));
+  return { key, story: new Story(replay, { analysed: await readAnalysed(key) }) };
 }
 
 let latestRequest = 0;
@@ -177,10 +180,13 @@ export function stepDecision(direction: 1 | -1): void {
   const here = decisions.slice(first, last + 1).findIndex((each) => each.agent === parts[agent.value]!.name);
   const beyond = direction > 0 ? last + 1 : first - 1;
   const next: RecordedDecision | undefined = decisions[here < 0 ? beyond : first + here + direction];
-  if (!next) return;
+  if (next) showDecision(story.value.agentIndex(next.agent), next.tick);
+}
+
+export function showDecision(who: number, at: number): void {
   batch(() => {
-    goTo(next.tick);
-    chosenAgent.value = story.value.agentIndex(next.agent);
+    goTo(at);
+    chosenAgent.value = who;
     tab.value = "decision";
   });
 }

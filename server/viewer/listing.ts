@@ -1,3 +1,5 @@
+import type { Analysis } from "../analysis-file.js";
+
 /** One line of the viewer's table of episodes. */
 export interface Entry {
   /** What to ask for to get its replay: a path with forward slashes, under the folder that is being shown. */
@@ -16,6 +18,12 @@ export interface Entry {
   readonly ticks: number;
   readonly decisions: number;
   readonly messages: number;
+}
+
+/** The analysis beside a replay, or why it cannot be shown. It has neither if there is no such file. */
+export interface Analysed {
+  readonly analysis?: Analysis;
+  readonly problem?: string;
 }
 
 /** What the page of `cohabit serve` is told before it asks for anything. */

@@ -67,6 +67,9 @@ export function exportedPage(path: string): string[] {
       `${path} has ${entries.length} episodes, and a page holds at most ${MOST_EXPORTED}. ${remedy}`,
     );
   }
-  const replays = entries.map(({ key }, index) => dataElement(`replay-${index}`, readReplay(shelf.fileOf(key)!)));
+  const replays = entries.map(({ key }, index) => {
+    const replay = readReplay(shelf.fileOf(key)!);
+    return dataElement(`replay-${index}`, replay) + dataElement(`analysis-${index}`, shelf.analysisOf(key, replay));
+  });
   return viewerPage(undefined, [dataElement("listing", { title, entries, problems }), ...replays]);
 }

@@ -27,13 +27,14 @@ function shelfRoute({ url = "" }: IncomingMessage, shelf: Shelf): Answer | undef
   if (path === "/checkpoint")
     return jsonOf(shelf.checkpoint(field("training"), Number(field("iteration") || Number.NaN)));
   // A key is looked up among those that were listed. No path is ever made from a request.
+  if (path === "/analysis") return jsonOf(shelf.analysisOf(field("key")));
   const file = path === "/replay" ? shelf.fileOf(field("key")) : undefined;
   return file ? [200, "application/json", readBytes(file)] : undefined;
 }
 
 type Routes = (request: IncomingMessage) => Promise<Answer | undefined>;
 
-/** The listings, the curves, the replays and the preferences. Undefined for any other request. */
+/** The listings, the curves, the replays, their analyses and the preferences. Undefined for any other request. */
 export function routesOf(shelf: Shelf): Routes {
   const marking = new Marking(shelf);
   return async (request) => (await marking.answer(request)) ?? shelfRoute(request, shelf);

@@ -4,13 +4,14 @@ import { InputError } from "../../sim/errors.js";
 import { parseReplay, type Replay } from "../../sim/replay/format.js";
 import { type Conditions, describeConditions } from "../../sim/scenario/conditions.js";
 import { SCENARIO_FORMAT } from "../../sim/scenario/schema.js";
+import { ANALYSIS_ENDING, analysisFileOf, readAnalysis } from "../analysis-file.js";
 import { reading } from "../errors.js";
-import { isFolder, readDocument } from "../files.js";
+import { isFolder, readDocument, readReplay } from "../files.js";
 import { replayFiles } from "../replays.js";
 import { type EpisodeRow, findRuns, isRun, MANIFEST_FILE, namesIn, ROWS_FILE, readRun, rowOf } from "../run-folder.js";
 import { isTraining, METRICS_FILE, POLICY_FILE, TRAINING_FILE } from "../training-folder.js";
 import { inside } from "./inside.js";
-import type { Entry, Listing } from "./listing.js";
+import type { Analysed, Entry, Listing } from "./listing.js";
 import { PREFERENCES_FILE } from "./preferences.js";
 import { refuseTrainings, Trainings } from "./trainings.js";
 
@@ -46,6 +47,7 @@ function readLooseReplay(file: string): Replay {
   if (TRAINING_PARTS.includes(basename(file)) && isTraining(dirname(file))) {
     throw new InputError(`${file} is part of a training. Give the training's folder, ${dirname(file)}.`);
   }
+  if (file.endsWith(ANALYSIS_ENDING)) throw new InputError(`${file} is an analysis. Give the replay beside it.`);
   if (/\.html?$/i.test(file)) throw new InputError(`${file} is a page, not a replay. Open it in a browser.`);
   return readDocument(file, (data) => {
     const { format, goal } = (data ?? {}) as { format?: unknown; goal?: unknown };
@@ -112,6 +114,20 @@ export class Shelf {
   /** The file of an entry of the last listing, or of a checkpoint. */
   fileOf(key: string): string | undefined {
     return this.listed.has(key) || this.trainings.hasReplay(key) ? this.inside(join(this.root, key)) : undefined;
+  }
+
+  /** Undefined if there is no such episode. Whatever is wrong with the file is told, and never thrown. */
+  analysisOf(key: string, replay?: Replay): Analysed | undefined {
+    const replayFile = this.fileOf(key);
+    if (!replayFile) return undefined;
+    const file = analysisFileOf(replayFile);
+    try {
+      return existsSync(file) ? { analysis: readAnalysis(this.inside(file), replay ?? readReplay(replayFile)) } : {};
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      // An exported page is passed on, and should not tell where its author keeps things.
+      return { problem: error.message.replaceAll(file, basename(file)).replaceAll(this.root, "the folder") };
+    }
   }
 
   entry(key: string): Entry | undefined {

@@ -1,3 +1,4 @@
+import type { Analysed } from "../../server/viewer/listing.js";
 import type { States } from "../../sim/goal/scene.js";
 import { FloorPlan } from "../../sim/house/floor-plan.js";
 import type { Vector } from "../../sim/math.js";
@@ -9,6 +10,7 @@ import { type GoalLine, goalLinesOf } from "./goal.js";
 import { groupBy, latestAt } from "./history.js";
 import { Mind } from "./knowledge.js";
 import { type Bar, commandsOf, laneOf } from "./lanes.js";
+import { Review } from "./review.js";
 import { shelvingHistories, stateHistories } from "./states.js";
 
 export type EventOf<Type extends EpisodeEvent["type"]> = Extract<EpisodeEvent, { type: Type }>;
@@ -40,6 +42,7 @@ export class Story {
   readonly hasFailed: boolean;
   /** It holds only what one agent knows, so it cannot tell where that agent is wrong. */
   readonly isPartial: boolean;
+  readonly review: Review;
   private readonly eventsByType: ReadonlyMap<string, EpisodeEvent[]>;
   private readonly objectIndices: ReadonlyMap<string, number>;
   private readonly furniture: ReadonlyMap<string, Furniture>;
@@ -49,7 +52,7 @@ export class Story {
 
   constructor(
     readonly replay: Replay,
-    { isPartial = false } = {},
+    { isPartial = false, analysed }: { isPartial?: boolean; analysed?: Analysed } = {},
   ) {
     const { scenario, events, decisions } = replay;
     this.scenario = scenario;
@@ -57,6 +60,7 @@ export class Story {
     this.isRunning = replay.result.status === "running";
     this.hasFailed = !(this.isRunning || replay.result.success || replay.interrupted);
     this.isPartial = isPartial;
+    this.review = new Review(replay, analysed);
     this.playback = new Playback(replay);
     this.goal = goalLinesOf(scenario);
     this.eventsByType = groupBy(events, ({ type }) => type);

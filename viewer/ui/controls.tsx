@@ -62,6 +62,11 @@ export function Controls() {
       )}
       <span class="legend faint">
         <i class="message" /> message <i class="wrong">✕</i> refused or failed <i class="goal" /> goal
+        {state.stories.value.some(({ review }) => review.flaws.length > 0) && (
+          <>
+            <i class="flaw" /> diagnosis
+          </>
+        )}
         {state.stories.value.some(({ hasSetback }) => hasSetback) && (
           <>
             <i class="goal undone" /> undone

@@ -4,6 +4,7 @@ import type { RecordedDecision } from "../../sim/replay/format.js";
 import { agent, goTo, story, wholeTick } from "../state.js";
 import { indexAt, latestAt } from "../story/history.js";
 import type { Bar } from "../story/lanes.js";
+import { creditInWords } from "../story/review.js";
 import type { Story } from "../story/story.js";
 import { listed, percent } from "../story/words.js";
 import { Fact, TickLink, Tool, tinted } from "./bits.js";
@@ -73,6 +74,27 @@ function Options({ now, decision: { options, probabilities, command } }: { now: 
   );
 }
 
+function Verdicts({ now: { review }, who, decision }: { now: Story; who: number; decision: number }) {
+  const { flaws, credits } = review.lanes[who]!;
+  const credit = credits.find((each) => each.decision === decision);
+  return (
+    <>
+      {flaws
+        .filter((each) => each.decision === decision)
+        .map(({ name, evidence }, index) => (
+          <p key={index} class="diagnosis">
+            <b>{name}.</b> {evidence}
+          </p>
+        ))}
+      {credit && (
+        <p class="credit">
+          <span class="faint">Credit by {review.analysis.credit!.method}:</span> {creditInWords(credit)}
+        </p>
+      )}
+    </>
+  );
+}
+
 export function Inspector() {
   const [now, who] = [story.value, agent.value];
   const { name, decisions, commands } = now.parts[who]!;
@@ -107,6 +129,7 @@ export function Inspector() {
       {bar && <Result bar={bar} />}
       {macro && <p class="faint">It is the first step of {macro}.</p>}
       {gaveUp && <p class="faint">The model was not asked: the seat had reached its harness's limit on {gaveUp}.</p>}
+      <Verdicts now={now} who={who} decision={number} />
       <ModelRecord decision={decision} laws={seat?.laws} />
       <h3>Observation</h3>
       <Observation now={now} who={who} index={index} />

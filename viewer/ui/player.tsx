@@ -1,5 +1,6 @@
 import * as state from "../state.js";
 import { capitalised } from "../story/words.js";
+import { AnalysisPanel } from "./analysis-panel.js";
 import { AgentChooser, CameraChooser, Glyph, tinted } from "./bits.js";
 import { Controls, Skip } from "./controls.js";
 import { FailurePanel } from "./failure-panel.js";
@@ -19,6 +20,7 @@ const PANELS = {
   talk: Transcript,
   decision: Inspector,
   knowledge: KnowledgePanel,
+  analysis: AnalysisPanel,
   setup: SetupPanel,
 };
 

@@ -1,16 +1,18 @@
 import type { Point } from "../../sim/math.js";
 import { agentColour, INK, skillColour, TARGET, THEMES, type Theme, WARNING } from "../palette.js";
 import { font, type Pen, plate, widthOf, write } from "../scene/labels/ink.js";
-import { indexAt } from "../story/history.js";
+import { within } from "../story/history.js";
 import { wentWrong } from "../story/lanes.js";
 import type { Story } from "../story/story.js";
 import { spaced } from "../story/words.js";
+import { drawCredit, drawFlaws, drawPotential } from "./review-lanes.js";
 
 export const RULER_HEIGHT = 18;
-const HEIGHTS = { agent: 33, goal: 20 };
+const HEIGHTS = { lane: 33, flaws: 13, credit: 24, goal: 20, potential: 26 };
 
-/** An agent's lane, or without `agent` the goal's. */
+/** A strip of one agent's, or without `agent` of the team's. */
 export interface Row {
+  readonly kind: keyof typeof HEIGHTS;
   readonly story: Story;
   readonly side: number;
   readonly agent?: number;
@@ -18,26 +20,31 @@ export interface Row {
   readonly height: number;
 }
 
+function stripsOf({ review: { lanes, graph } }: Story): Pick<Row, "kind" | "agent">[] {
+  const own = lanes.flatMap(({ flaws, credits }, agent) => {
+    const kinds = ["lane", flaws.length > 0 && "flaws", credits.length > 0 && "credit"] as const;
+    return kinds.flatMap((kind) => (kind ? { kind, agent } : []));
+  });
+  return [...own, { kind: "goal" }, ...(graph ? [{ kind: "potential" } as const] : [])];
+}
+
 export function rowsOf(stories: readonly Story[]): Row[] {
   let bottom = RULER_HEIGHT;
   return stories.flatMap((story, side) =>
-    [...story.parts.keys(), undefined].map((agent) => {
-      const height = agent === undefined ? HEIGHTS.goal : HEIGHTS.agent;
+    stripsOf(story).map(({ kind, agent }) => {
+      const height = HEIGHTS[kind];
       bottom += height;
-      return { story, side, agent, top: bottom - height, height };
+      return { kind, story, side, agent, top: bottom - height, height };
     }),
   );
 }
 
-interface Sheet {
+export interface Sheet {
   readonly pen: Pen;
   readonly span: Point;
   readonly theme: Theme;
   xOf(tick: number): number;
 }
-
-const within = <Entry extends { tick: number }>(entries: readonly Entry[], [from, to]: Point): Entry[] =>
-  entries.slice(Math.max(0, indexAt(entries, from - 1)), indexAt(entries, to) + 1);
 
 function ruler({ pen, span: [from, to], theme, xOf }: Sheet, height: number): void {
   const least = Math.max(1, 70 / (xOf(1) - xOf(0)));
@@ -55,7 +62,7 @@ function ruler({ pen, span: [from, to], theme, xOf }: Sheet, height: number): vo
 const asPhrase = (subject: string): string =>
   subject.replace(/, *(on|within|next_to), */g, (_, relation: string) => ` ${spaced(relation)} `);
 
-function lane({ pen, span, xOf }: Sheet, { story, top }: Row, agent: number): void {
+function lane({ pen, span, xOf }: Sheet, { story, top, agent = 0 }: Row): void {
   const { lane: bars, commands, said } = story.parts[agent]!;
   const style = font(11);
   for (const { tick, until, skill, subject } of within(bars, span)) {
@@ -97,12 +104,11 @@ function goal({ pen, span, xOf }: Sheet, { story, top, height }: Row): void {
   }
 }
 
+const DRAWERS = { lane, flaws: drawFlaws, credit: drawCredit, goal, potential: drawPotential };
+
 /** All of the timeline but the playhead, so that playing and seeking never draw it again. */
 export function drawTimeline(pen: Pen, rows: readonly Row[], span: Point, [width, height]: Point, theme: Theme): void {
   const sheet: Sheet = { pen, span, theme, xOf: (tick) => ((tick - span[0]) / (span[1] - span[0])) * width };
   ruler(sheet, height);
-  for (const row of rows) {
-    if (row.agent === undefined) goal(sheet, row);
-    else lane(sheet, row, row.agent);
-  }
+  for (const row of rows) DRAWERS[row.kind](sheet, row);
 }

@@ -1,12 +1,13 @@
 import { useSignal, useSignalEffect } from "@preact/signals";
 import { useLayoutEffect, useMemo } from "preact/hooks";
-import { clamp, minBy, type Point } from "../../sim/math.js";
+import { clamp, type Point } from "../../sim/math.js";
 import * as state from "../state.js";
 import { tallyAt } from "../story/goal.js";
-import { indexAt, latestAt } from "../story/history.js";
+import { indexAt, latestAt, nearest } from "../story/history.js";
 import { wentWrong } from "../story/lanes.js";
 import { shortened } from "../story/words.js";
 import { tinted, useSize } from "./bits.js";
+import { type Pointed, pointAtCredit, pointAtFlaws, pointAtPotential } from "./review-lanes.js";
 import { drawTimeline, type Row, RULER_HEIGHT, rowsOf } from "./timeline-drawing.js";
 
 const NARROWEST_SPAN = 20;
@@ -14,18 +15,18 @@ const NARROWEST_SPAN = 20;
 const REACH = 5;
 /** Marks lie in the top of a lane, above its bars. */
 const MARKS_HEIGHT = 12;
+const ROW_NAMES = { flaws: "", credit: "Credit", goal: "Goal", potential: "Potential" };
 
 /** What lies under the pointer, and the tick that a click there goes to. */
-function pointedAt(row: Row | undefined, y: number, tick: number, reach: number): { tick: number; text: string } {
+function pointedAt(row: Row | undefined, y: number, tick: number, reach: number): Pointed {
   const plain = { tick: Math.round(tick), text: "" };
   if (!row) return plain;
-  const { story, agent } = row;
-  const near = <Entry extends { tick: number }>(entries: readonly Entry[]): Entry | undefined =>
-    minBy(entries.slice(indexAt(entries, tick - reach) + 1, indexAt(entries, tick + reach) + 1), (entry) =>
-      Math.abs(entry.tick - tick),
-    );
+  const { kind, story, agent } = row;
+  if (kind === "flaws") return pointAtFlaws(row, tick, reach) ?? plain;
+  if (kind === "credit") return pointAtCredit(row, tick) ?? plain;
+  if (kind === "potential") return pointAtPotential(row, tick, reach);
   if (agent === undefined) {
-    const at = near(story.all("progress"))?.tick ?? plain.tick;
+    const at = nearest(story.all("progress"), tick, reach)?.tick ?? plain.tick;
     const { met, total } = tallyAt(story, at);
     return { tick: at, text: `${met} of ${total} done` };
   }
@@ -37,7 +38,7 @@ function pointedAt(row: Row | undefined, y: number, tick: number, reach: number)
     );
     const wrong = recent.find((bar) => wentWrong(bar) && Math.abs(bar.until - tick) <= reach);
     if (wrong) return { tick: wrong.tick, text: `${wrong.command}: ${wrong.outcome!.feedback}` };
-    const message = near(said);
+    const message = nearest(said, tick, reach);
     if (message) return { tick: message.tick, text: `“${message.text}”` };
   }
   const bar = tick <= story.ticks ? latestAt(story.parts[agent]!.lane, tick) : undefined;
@@ -106,7 +107,9 @@ export function Timeline() {
       ref.current!.setPointerCapture(event.pointerId);
       if (row) state.side.value = row.side;
       if (row?.agent !== undefined) state.chosenAgent.value = row.agent;
-      state.seek(found.tick);
+      if (row?.kind === "potential") state.tab.value = "analysis";
+      if (found.text && (row?.kind === "flaws" || row?.kind === "credit")) state.showDecision(row.agent!, found.tick);
+      else state.seek(found.tick);
     } else if (ref.current!.hasPointerCapture(event.pointerId)) state.seek(Math.round(tickAt(x)));
   };
   const zoom = (event: WheelEvent): void => {
@@ -118,15 +121,11 @@ export function Timeline() {
   return (
     <div class="timeline">
       <div class="lane-names" style={{ paddingTop: `${RULER_HEIGHT}px` }}>
-        {rows.map(({ story, side, agent, top, height }) => (
-          <div
-            key={top}
-            class={agent === undefined ? "faint" : "who"}
-            style={`height: ${height}px; ${tinted(agent ?? 0)}`}
-          >
+        {rows.map(({ kind, story, side, agent = 0, top, height }) => (
+          <div key={top} class={kind === "lane" ? "who" : "faint"} style={`height: ${height}px; ${tinted(agent)}`}>
             <span>
-              {stories.length > 1 && `${"AB"[side]} · `}
-              {agent === undefined ? "Goal" : story.parts[agent]!.name}
+              {stories.length > 1 && (kind === "lane" || kind === "goal") && `${"AB"[side]} · `}
+              {kind === "lane" ? story.parts[agent]!.name : ROW_NAMES[kind]}
             </span>
           </div>
         ))}

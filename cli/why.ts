@@ -1,0 +1,56 @@
+import { Command } from "commander";
+import { USUAL_SETTINGS } from "../server/models/settings.js";
+import { InputError } from "../sim/errors.js";
+import type { AnalystSettings } from "../trainer/analyst/open.js";
+import { withAnalystFlags } from "./analyst-flags.js";
+import { episodesOption, pluginOption, somePath } from "./flags.js";
+import { noteUsage } from "./model-flags.js";
+import { note, oneLine, print, printJson } from "./output.js";
+
+const PROBLEMS_SHOWN = 5;
+
+interface Flags extends AnalystSettings {
+  analyst?: string;
+  episodes?: number;
+  plugin?: string[];
+  json?: boolean;
+}
+
+async function why(path: string, flags: Flags): Promise<void> {
+  if (flags.llmUrl && !flags.analyst?.startsWith("llm:"))
+    throw new InputError("Name the server's model, as in --analyst llm:MODEL.");
+  await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
+  const files = (await import("../server/verify.js"))
+    .subjectsOf(path)
+    .map(({ file }) => file)
+    .slice(0, flags.episodes);
+  const { explainEpisodes } = await import("../trainer/analyst/why.js");
+  const analyst = (await import("../trainer/analyst/open.js")).openAnalyst(flags.analyst, { ...flags, out: path });
+  const concurrency = analyst.model ? (flags.concurrency ?? USUAL_SETTINGS.concurrency) : 1;
+  const bar = (await import("./progress.js")).progressBar("episodes");
+  bar.start(files.length, 0);
+  const report = await explainEpisodes(files, analyst, { concurrency, onEpisode: () => bar.increment() }).finally(
+    async () => {
+      bar.stop();
+      await analyst.close();
+      if (analyst.usage) noteUsage(analyst.usage);
+    },
+  );
+  const { problems } = report;
+  for (const problem of problems.slice(0, PROBLEMS_SHOWN)) note(oneLine(problem));
+  if (problems.length > PROBLEMS_SHOWN)
+    note(`…and ${problems.length - PROBLEMS_SHOWN} more. Use --json to list them all.`);
+  if (flags.json) printJson(report);
+  else print(...(await import("./why-report.js")).whyAsText(report));
+}
+
+export function whyCommand(): Command {
+  const command = new Command("why")
+    .description("diagnose a team's errors, and rank them by how much they go with failure")
+    .argument("<path>", "a run, a replay, or a folder of either", somePath)
+    .addOption(episodesOption("look at only the first so many (default: all)"))
+    .addOption(pluginOption())
+    .option("--json", "print the report as JSON")
+    .action(why);
+  return withAnalystFlags(command);
+}

@@ -1,0 +1,18 @@
+// Commands that came to nothing.
+import { type Act, type Checker, lastBefore } from "../casebook.js";
+
+const wentWrong = ({ result }: Act): boolean => result?.status === "refused" || result?.status === "failed";
+
+export const refusedCommand: Checker = (_, { result }) =>
+  result?.status === "refused" ? `The command was refused: ${result.feedback}` : undefined;
+
+export const repeatedFailure: Checker = (_, act) => {
+  if (!wentWrong(act)) return undefined;
+  const { code, feedback } = act.result!;
+  const before = lastBefore(
+    act,
+    ({ command, result }) => command === act.command && result && result.status !== "interrupted",
+  );
+  if (!before || !wentWrong(before) || before.result!.code !== code) return undefined;
+  return `The command went wrong just as it had at tick ${before.tick}: ${feedback}`;
+};

@@ -1,0 +1,44 @@
+// From a path to the traces of the episodes that were saved under it.
+import { basename, dirname, join, resolve } from "node:path";
+import { BASE_HARNESS, type Harness } from "../../agents/harness/schema.js";
+import { parseHarness, shippedHarness } from "../../agents/harness/shipped.js";
+import { inFile, readReplay } from "../../server/files.js";
+import { isRun, MANIFEST_FILE, REPLAYS_FOLDER, readManifest } from "../../server/run-folder.js";
+import { CHECKPOINTS_FOLDER, isTraining, readTrainingManifest, TRAINING_FILE } from "../../server/training-folder.js";
+import type { Replay } from "../../sim/replay/format.js";
+import { type Trace, traceOf } from "./trace.js";
+
+/** What the run or the training that a folder of replays is part of has recorded, by seat. */
+function harnessesAround(folder: string): Harness[] {
+  const [parent, grandparent] = [dirname(folder), dirname(dirname(folder))];
+  if (basename(folder) === REPLAYS_FOLDER && isRun(parent)) {
+    const { team } = readManifest(parent);
+    return inFile(join(parent, MANIFEST_FILE), () => team.map(({ harness }) => parseHarness(harness)));
+  }
+  if (basename(parent) !== CHECKPOINTS_FOLDER || !isTraining(grandparent)) return [];
+  const { harness } = readTrainingManifest(grandparent);
+  return [inFile(join(grandparent, TRAINING_FILE), () => parseHarness(harness))];
+}
+
+export class SavedEpisodes {
+  /** The names of harnesses that were nowhere to be found, and for which `base` stood in. */
+  readonly unknownHarnesses = new Set<string>();
+  private readonly recorded = new Map<string, Harness[]>();
+
+  traceOf(file: string, replay = readReplay(file)): Promise<Trace> {
+    return traceOf(file, replay, this.harnessesOf(file, replay));
+  }
+
+  private harnessesOf(file: string, { scenario, team }: Replay): Harness[] {
+    const folder = dirname(resolve(file));
+    if (!this.recorded.has(folder)) this.recorded.set(folder, harnessesAround(folder));
+    const recorded = this.recorded.get(folder)!;
+    return scenario.agents.map((_, seat) => {
+      const name = team[seat]?.harness ?? BASE_HARNESS.name;
+      // A client may have brought another than the run's.
+      const harness = [recorded[seat], ...recorded].find((each) => each?.name === name) ?? shippedHarness(name);
+      if (!harness) this.unknownHarnesses.add(name);
+      return harness ?? BASE_HARNESS;
+    });
+  }
+}

@@ -1,0 +1,103 @@
+// Why a team fails: diagnoses its saved episodes, writes the diagnoses beside them, and ranks the classes.
+import { setImmediate } from "node:timers/promises";
+import pLimit from "p-limit";
+import { writeAnalysis } from "../../server/analysis-file.js";
+import { WorkError } from "../../server/errors.js";
+import { readReplay } from "../../server/files.js";
+import { MissingPlugin } from "../../server/plugins.js";
+import { InputError } from "../../sim/errors.js";
+import type { Replay } from "../../sim/replay/format.js";
+import type { Analyst, Diagnosis, ErrorClass } from "./analyst.js";
+import { type Example, type Ranking, rankClasses, type Tally } from "./ranking.js";
+import { SavedEpisodes } from "./saved.js";
+
+export interface WhyReport extends Ranking {
+  readonly analyst: string;
+  readonly teams: readonly string[];
+  readonly episodes: number;
+  readonly failed: number;
+  /** The claims that the record bore out, and those that it did not. */
+  readonly diagnoses: number;
+  readonly dropped: number;
+  /** Episodes that are left out: a model's reply could not be read, or a server cut them off. */
+  readonly unreadable: number;
+  readonly interrupted: number;
+  /** Files that could not be analysed or written, and harnesses that could not be found. */
+  readonly problems: readonly string[];
+}
+
+interface Pace {
+  readonly concurrency: number;
+  readonly onEpisode?: () => void;
+}
+
+function tallyOf(file: string, { result, decisions }: Replay, diagnoses: readonly Diagnosis[]): Tally {
+  const errors = new Map<ErrorClass, { count: number; first: Example }>();
+  for (const { class: kind, step, evidence } of diagnoses) {
+    const { tick, agent, command } = decisions[step]!;
+    const first = { replay: file, decision: step, tick, agent, command, evidence };
+    if (!errors.has(kind)) errors.set(kind, { count: 0, first });
+    errors.get(kind)!.count++;
+  }
+  return { success: result.success, progress: result.progress, errors };
+}
+
+/** One bad file among good ones is passed over. If none is good, the first one's error is thrown. */
+export async function explainEpisodes(
+  files: readonly string[],
+  analyst: Analyst,
+  { concurrency, onEpisode }: Pace,
+): Promise<WhyReport> {
+  const saved = new SavedEpisodes();
+  const teams = new Set<string>();
+  const counts = { diagnoses: 0, dropped: 0, unreadable: 0, interrupted: 0 };
+  const errors: Error[] = [];
+
+  async function attempt<Value>(work: () => Value | Promise<Value>): Promise<Value | undefined> {
+    try {
+      return await work();
+    } catch (error) {
+      if (error instanceof MissingPlugin || !(error instanceof InputError || error instanceof WorkError)) throw error;
+      errors.push(error);
+      return undefined;
+    }
+  }
+
+  async function study(file: string): Promise<Tally | undefined> {
+    // Lets a progress bar draw, and the engines' unused memory be freed.
+    await setImmediate();
+    const replay = await attempt(() => readReplay(file));
+    if (replay?.interrupted) counts.interrupted++;
+    const trace = replay && !replay.interrupted && (await attempt(() => saved.traceOf(file, replay)));
+    if (!trace) return undefined;
+    const { diagnoses, dropped, isUnreadable } = await analyst.diagnose(trace);
+    if (isUnreadable) {
+      counts.unreadable++;
+      return undefined;
+    }
+    teams.add(replay.team.map(({ policy }) => policy).join(" + "));
+    counts.diagnoses += diagnoses.length;
+    counts.dropped += dropped;
+    await attempt(() =>
+      writeAnalysis(file, replay, { diagnoses: { analyst: analyst.name, claims: diagnoses, dropped } }),
+    );
+    return tallyOf(file, replay, diagnoses);
+  }
+
+  const limit = pLimit(concurrency);
+  const studied = await limit.map(files, (file) => study(file).finally(onEpisode)).finally(() => limit.clearQueue());
+  const tallies = studied.filter((tally) => tally !== undefined);
+  if (tallies.length + counts.unreadable + counts.interrupted === 0 && errors[0]) throw errors[0];
+  const unknown = [...saved.unknownHarnesses].map(
+    (name) => `The harness ${JSON.stringify(name)} is in no manifest, so what was on offer was worked out under base.`,
+  );
+  return {
+    analyst: analyst.name,
+    teams: [...teams].filter(Boolean).sort(),
+    episodes: tallies.length,
+    failed: tallies.filter(({ success }) => !success).length,
+    ...counts,
+    ...rankClasses(tallies),
+    problems: [...unknown, ...new Set(errors.map(({ message }) => message))],
+  };
+}
