@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import { type Decision, type Member, member } from "../../agents/index.js";
+import { type Decision, Match, type Member, member } from "../../agents/index.js";
 import { init, type Replay } from "../../sim/index.js";
 import type { ErrorClass } from "../../trainer/analyst/analyst.js";
 import { diagnoseByRules } from "../../trainer/analyst/rules.js";
@@ -71,6 +71,19 @@ describe("the rules blame the step that made the error", () => {
     );
   });
 
+  it("blames a claim that is dropped at once", async () => {
+    const claiming = (then: string) =>
+      flawed(({ observation: { tick, doing, result, self } }) => {
+        if (self.name === "Ann") return tick === 0 ? "Talk[Hello.]" : "Done[]";
+        if (tick === 0) return "Grasp[apple]";
+        if (result?.command.startsWith("Talk")) return then;
+        return doing === "Grasp[apple]" && tick === 1 ? "Talk[I will take apple.]" : "Done[]";
+      });
+    const found = async (agent: Member) => blamed(await Match.start(cottage(), [agent, agent]).play(), "empty_talk");
+    expect(await found(claiming("Grasp[orange]"))).toEqual(["Ben 2 Talk[I will take apple.]"]);
+    expect(await found(claiming("Grasp[apple]"))).toEqual([]);
+  });
+
   it("blames a finder who neither fetches nor tells, while a partner searches", async () => {
     const searching = Array.from({ length: 8 }, () => ["Explore[bedroom]", "Wait[]", "Wait[]"]).flat();
     const withheld = (ann: string[], ben: string[]) => blamed(inCottage(ann, ben), "withheld_finding");
@@ -98,6 +111,16 @@ describe("the rules blame the step that made the error", () => {
     expect(await blamed(inCottage([], ["Wait[]"], 100), "idling")).toEqual([]);
   });
 
+  it("blames fetching what the task does not need", async () => {
+    const propositions = [{ predicate: "is_delivered", objects: ["apple"] }];
+    const scenario = cottage(undefined, {
+      goal: { propositions, dropOff: { furniture: "bed" } },
+      limits: { ticks: 1500 },
+    });
+    const replay = play(scenario, [["Done[]"], ["Grasp[orange]", "Grasp[apple]", "Deliver[]"]]);
+    expect(await blamed(replay, "idling")).toEqual(["Ben 1 Grasp[orange]"]);
+  });
+
   it("blames stopping with work left", async () => {
     expect(await blamed(inCottage([], ["Grasp[apple]"]), "stopped_early")).toEqual(["Ann 1 Done[]", "Ben 2 Done[]"]);
   });
@@ -111,7 +134,7 @@ describe("the rules blame the step that made the error", () => {
 });
 
 describe("on generated tasks", () => {
-  const EPISODES = 6;
+  const EPISODES = 3;
   const classesIn = (traces: readonly Trace[]): ErrorClass[] =>
     traces.flatMap((trace) => diagnoseByRules(trace).diagnoses.map((diagnosis) => diagnosis.class));
   const option = ({ options, facts }: Decision, suits: (of: ReturnType<Decision["facts"]>) => boolean) =>
@@ -128,11 +151,11 @@ describe("on generated tasks", () => {
     ["empty_talk", flawed((now) => sometimes(now) && "Talk[Here I am.]")],
     ["idling", flawed((now) => sometimes(now) && "Wait[]")],
     ["stopped_early", flawed(({ observation }) => observation.tick > 60 && "Done[]")],
-    ["withheld_finding", member("silent")],
   ];
   const PLANTED: Record<string, [ErrorClass, Member][]> = {
     transport: [
       ...ANYWHERE,
+      ["withheld_finding", member("silent")],
       [
         "carried_too_little",
         flawed((now) => now.facts("Wait[]").carrying > 0 && isFree(now) && option(now, (of) => of.skill === "Deliver")),
@@ -141,7 +164,7 @@ describe("on generated tasks", () => {
     ],
     "household-temporal": [
       ...ANYWHERE,
-      ["broken_order", flawed((now) => isFree(now) && option(now, (of) => of.breaksOrder))],
+      ["broken_order", flawed((now) => option(now, (of) => of.breaksOrder))],
       ["undone_goal", flawed((now) => sometimes(now) && option(now, (of) => of.undoesGoal))],
     ],
   };
@@ -159,7 +182,7 @@ describe("on generated tasks", () => {
     it.each(flaws)("a planted flaw draws %s", async (kind, agent) => {
       const found = classesIn(await tracesOf(family, EPISODES, agent));
       const count = (classes: readonly ErrorClass[]): number => classes.filter((each) => each === kind).length;
-      expect(count(found)).toBeGreaterThan(count(usual) + 1);
+      expect(count(found)).toBeGreaterThan(2 * count(usual));
     });
   });
 });

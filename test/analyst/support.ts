@@ -1,5 +1,5 @@
 import { BASE_HARNESS } from "../../agents/harness/schema.js";
-import { type Decision, Match, type Member, member } from "../../agents/index.js";
+import { type Decision, Match, type Member } from "../../agents/index.js";
 import { scripted } from "../../agents/policies/scripted/policy.js";
 import { findFamily } from "../../scenarios/index.js";
 import type { Replay } from "../../sim/index.js";
@@ -17,16 +17,11 @@ export function flawed(flaw: (decision: Decision, planned: string) => string | f
   return { name: "flawed", harness: BASE_HARNESS, policy: { decide } };
 }
 
-/** The first few training tasks of a family, played by that agent beside `partner`. */
-export async function tracesOf(
-  family: string,
-  count: number,
-  agent: Member,
-  partner = member("scripted"),
-): Promise<Trace[]> {
+/** The first few training tasks of a family, played by two of that agent. */
+export async function tracesOf(family: string, count: number, agent: Member): Promise<Trace[]> {
   const traces: Trace[] = [];
   for (let index = 0; index < count; index++) {
-    const match = Match.start(findFamily(family).scenario("train", index), [agent, partner]);
+    const match = Match.start(findFamily(family).scenario("train", index), [agent, agent]);
     const tracer = new Tracer();
     match.intercept = async (decision, seat, usual) => {
       const choice = await usual();

@@ -27,7 +27,7 @@ beforeAll(async () => {
     home,
     "run transport-small --episodes 3 --workers 1 --team js:quitter.mjs --harness homely.yaml --out run",
   );
-  first = join(home, episodes[0]!.replay);
+  first = episodes[0]!.replay;
 });
 
 const explain = (...files: string[]) => explainEpisodes(files, openAnalyst(), { concurrency: 1 });

@@ -36,14 +36,14 @@ export const CLASSES: Readonly<Record<ErrorClass, { readonly meaning: string; re
     meaning: "went for what a partner had claimed, without saying so",
     check: oncePerErrand(ignoredClaim),
   },
-  empty_talk: { meaning: "said nothing new", check: emptyTalk },
+  empty_talk: { meaning: "said nothing new, or claimed an errand and dropped it at once", check: emptyTalk },
   withheld_finding: {
     meaning: "saw something needed, and neither fetched it nor told a partner",
     check: withheldFinding,
   },
   broken_order: { meaning: "did a part of the task before its turn", check: brokenOrder },
   undone_goal: { meaning: "undid a part of the task, or put a load down short of the drop-off", check: undoneGoal },
-  idling: { meaning: "waited, or made the same walk again, with work on offer", check: oncePerErrand(idling) },
+  idling: { meaning: "waited, paced or handled something needless, with work on offer", check: oncePerErrand(idling) },
   stopped_early: { meaning: "stopped with work left", check: stoppedEarly },
   carried_too_little: {
     meaning: "set out with a free hand, past something to carry",

@@ -44,22 +44,33 @@ function sightingsOf({ replay, acts }: Casebook): Map<Act, string[]> {
   return sightings;
 }
 
+/** The share of the goal that was met after each command that changed it. */
+function progressOf(book: Casebook): Map<Act | undefined, number> {
+  const progress = new Map<Act | undefined, number>();
+  let deed: { agent: string; tick: number } | undefined;
+  for (const event of book.replay.events) {
+    if (("object" in event || "thing" in event) && "agent" in event && event.agent)
+      deed = { agent: event.agent, tick: event.tick };
+    if (event.type === "progress" && deed) progress.set(book.commandAt(deed.agent, deed.tick), event.progress);
+  }
+  return progress;
+}
+
 function lineOf(book: Casebook, act: Act): Line & { isNotable: boolean } {
   const { step, tick, agent, result, isContinue } = act;
   const seen = book.once(sightingsOf).get(act)?.slice(0, MOST_SIGHTINGS);
   const [load, hands] = [book.fact(act, "carrying"), book.fact(act, "freeHands")];
   const notes = [seen && `sees ${seen.join(", ")}`, load > 0 && `carries ${load}, free hands ${hands}`].filter(Boolean);
   const wentWrong = result?.status === "refused" || result?.status === "failed";
-  const progress =
-    result && book.events("progress").findLast((event) => event.tick > tick && event.tick <= result.tick);
+  const progress = book.once(progressOf).get(act);
   const command = brief(isContinue ? "Continue[]" : act.command, COMMAND_TOKENS);
   const parts = [
     `#${step} t${tick} ${agent}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}: ${command}`,
     result && result.status !== "done" && ` -> ${result.status}`,
     wentWrong && `: ${brief(result.feedback, REMARK_TOKENS)}`,
-    progress && ` => goal ${Math.round(progress.progress * 100)}%`,
+    progress !== undefined && ` => goal ${Math.round(progress * 100)}%`,
   ];
-  const isNotable = Boolean(seen || wentWrong || progress) || act.skill === "Done";
+  const isNotable = Boolean(seen || wentWrong) || progress !== undefined || act.skill === "Done";
   return { step, command, text: parts.filter(Boolean).join(""), isNotable };
 }
 

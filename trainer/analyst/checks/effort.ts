@@ -9,6 +9,7 @@ const SHORTEST_TRIP = 4;
 /** The share of the ticks below which stopping gives nothing up. */
 const LAST_MOMENTS = 0.1;
 const WALKS = ["Navigate", "WalkTo"];
+const HANDLINGS = ["Grasp", "Pick", "Rearrange", "Clean", "Fill", "PowerOn", "PowerOff"];
 
 type Fact = (name: Column) => number;
 
@@ -22,18 +23,35 @@ const isFetchable = (fact: Fact): unknown =>
 const isFreeToSearch = (fact: Fact): unknown =>
   fact("skill=Explore") && !fact("partnerClaimed") && fact("spareSeconds") > SECONDS_TO_SEARCH;
 
-function isTransportWork(fact: Fact): unknown {
-  if (fact("toDropOff")) return fact("carrying") > 0 && fact("spareSeconds") > 0;
-  return fact("stillNeeded") > 0 && (isFetchable(fact) || (isFreeToSearch(fact) && searchesOf(fact) === 0));
+/** A room in which what is sought is seldom kept may be left unsearched. */
+const isWorthSearching = (fact: Fact): unknown => isFreeToSearch(fact) && searchesOf(fact) === 0 && fact("promise") > 0;
+
+function transportWork(book: Casebook, act: Act): (fact: Fact) => unknown {
+  let found = 0;
+  for (let option = 0; option < act.offered; option++) {
+    const isRoom = book.fact(act, "skill=Explore", option) && !book.fact(act, "skill=Continue", option);
+    if (isRoom) found += book.fact(act, "targetsThere", option);
+  }
+  return (fact) => {
+    if (fact("toDropOff")) return fact("carrying") > 0 && fact("spareSeconds") > 0;
+    return (fact("stillNeeded") > 0 && isFetchable(fact)) || (fact("stillNeeded") > found && isWorthSearching(fact));
+  };
 }
 
 function isHousework(fact: Fact): unknown {
   if (fact("partnerClaimed") || fact("ownSteps") === 0 || fact("undoesGoal")) return false;
-  return (fact("fitsGoal") && !fact("early")) || (fact("sought") > 0 && isFreeToSearch(fact) && searchesOf(fact) === 0);
+  // What has yet to be cleaned or filled may rightly wait by the faucet.
+  const isPlacedTooSoon = fact("unchanged") && (fact("skill=Rearrange") || fact("skill=Place"));
+  return (fact("fitsGoal") && !fact("early") && !isPlacedTooSoon) || (fact("sought") > 0 && isWorthSearching(fact));
 }
 
+/** Once it is, though the agent may not know it, no time is lost. */
+const isGoalMet = (book: Casebook, { tick }: Act): boolean =>
+  book.events("progress").findLast((event) => event.tick <= tick)?.progress === 1;
+
 function workOnOffer(book: Casebook, act: Act): string | undefined {
-  const isWork = isTransport(book) ? isTransportWork : isHousework;
+  if (isGoalMet(book, act)) return undefined;
+  const isWork = isTransport(book) ? transportWork(book, act) : isHousework;
   return book.alternative(act, (fact) => !fact("everFailed") && !fact("skill=Talk") && isWork(fact));
 }
 
@@ -41,8 +59,10 @@ export const searchedAgain: Checker = (book, act) => {
   if (act.skill !== "Explore" || act.result?.status === "refused") return undefined;
   const chosen: Fact = (name) => book.fact(act, name);
   const searches = searchesOf(chosen);
+  // A first search may have seen all of the room a moment before it ends.
+  if (act.isContinue && !chosen("partnerSearched")) return undefined;
   // This is also how an agent goes to where it was told that something is.
-  if (searches === 0 || chosen("hearsay")) return undefined;
+  if (searches === 0 || chosen("hearsay") || isGoalMet(book, act)) return undefined;
   const other = book.alternative(
     act,
     (fact) => isFreeToSearch(fact) && searchesOf(fact) < searches && !fact("everFailed"),
@@ -62,20 +82,28 @@ function sameWalkBefore(book: Casebook, act: Act): Act | undefined {
   return hasActed ? undefined : before;
 }
 
-export const idling: Checker = (book, act) => {
+function idlenessOf(book: Casebook, act: Act): string | undefined {
+  if (act.skill === "Wait") return "waited";
+  const fact: Fact = (name) => book.fact(act, name);
+  if (HANDLINGS.includes(act.skill) && act.result?.status !== "refused") {
+    const isOfUse = fact("wanted") || fact("container") || fact("held");
+    return isOfUse ? undefined : `went for ${act.subject}, which the task does not need,`;
+  }
   const before = sameWalkBefore(book, act);
-  const work = (act.skill === "Wait" || before) && workOnOffer(book, act);
-  if (!work) return undefined;
-  const how = before ? `had made the same walk at tick ${before.tick} and done nothing since,` : "waited";
-  return `${act.agent} ${how} while ${work} was on offer.`;
+  return before && `had made the same walk at tick ${before.tick} and done nothing since,`;
+}
+
+export const idling: Checker = (book, act) => {
+  const how = idlenessOf(book, act);
+  const work = how && workOnOffer(book, act);
+  return work && `${act.agent} ${how} while ${work} was on offer.`;
 };
 
 export const stoppedEarly: Checker = (book, act) => {
   const { decisions, result, scenario } = book.replay;
   // A seat that reached its harness's limit did not choose to stop.
   if (act.skill !== "Done" || act.result?.status !== "done" || decisions[act.step]!.gaveUp) return undefined;
-  const progress = book.events("progress").findLast(({ tick }) => tick <= act.tick)?.progress ?? 0;
-  if (progress === 1) return undefined;
+  if (isGoalMet(book, act)) return undefined;
   const stop = `${act.agent} stopped with ${scenario.limits.ticks - act.tick} ticks left`;
   const work = workOnOffer(book, act);
   if (work) return `${stop}, while ${work} was on offer.`;

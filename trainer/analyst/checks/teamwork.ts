@@ -7,12 +7,15 @@ import { objectsOf } from "./goal.js";
 
 /** The ticks for which a finder may keep a thing to itself, on its way to fetch it or to tell. */
 const GRACE_TICKS = 450;
-const ERRANDS = ["Grasp", "Pick", "Rearrange", "Explore", "Navigate"];
+const ERRANDS = ["Grasp", "Pick", "Rearrange", "Explore"];
 const SEARCHES = ["Explore", "Wander"];
 const SENTENCE_END = /[.!?](?:\s|$)|\n/;
 
 export const ignoredClaim: Checker = (book, act) => {
-  if (!ERRANDS.includes(act.skill) || !book.fact(act, "partnerClaimed")) return undefined;
+  // There are other reasons to walk into a room, or up to furniture.
+  const isErrand =
+    act.skill === "Navigate" ? book.fact(act, "unplaced") || book.fact(act, "unchanged") : ERRANDS.includes(act.skill);
+  if (!isErrand || !book.fact(act, "partnerClaimed")) return undefined;
   // An agent may take an errand over by saying so.
   if (book.fact(act, "claimed") || book.fact(act, "requested") || book.fact(act, "held")) return undefined;
   return `${act.agent} went for ${act.subject}, which a partner had claimed.`;
@@ -38,11 +41,23 @@ function isStale(act: Act, statement: Statement): boolean {
   );
 }
 
+/** The errand that an agent broke off to claim, and then did not take up again, with nothing new to go by. */
+function droppedClaim(book: Casebook, act: Act): string | undefined {
+  const [statement, ...others] = understand(act.text);
+  const [subject, ...later] = statement?.kind === "claim" ? statement.subjects : [];
+  if (!subject || others.length + later.length > 0 || !act.doing?.includes(`[${subject}`)) return undefined;
+  let { next } = act;
+  const isUnprompted = ({ step }: Act): boolean => book.replay.decisions[step]!.wake.every((why) => why === "result");
+  while (next?.skill === "Talk" && isUnprompted(next) && !claimIn(next)) next = next.next;
+  const hasDropped = next && next.skill !== "Talk" && isUnprompted(next) && next.subject !== subject;
+  return hasDropped ? `${act.agent} claimed ${subject}, and at once left it for ${next!.command}.` : undefined;
+}
+
 export const emptyTalk: Checker = (book, act) => {
   if (!isSpoken(act) || book.fact(act, "news") > 0) return undefined;
   if (book.fact(act, "partners") === 0) return `${act.agent} had nobody to talk to.`;
   const statements = understand(act.text);
-  if (!statements.every((statement) => isStale(act, statement))) return undefined;
+  if (!statements.every((statement) => isStale(act, statement))) return droppedClaim(book, act);
   const before = lastBefore(act, (earlier) => isSpoken(earlier) && earlier.text === act.text);
   if (before) return `${act.agent} had said the same at tick ${before.tick}.`;
   // Words that are not understood here may mean something to a partner.
