@@ -7,7 +7,7 @@ import { Sample } from "../../statistics.js";
 import type { Steering } from "../repairs.js";
 import { review } from "../review.js";
 import type { Trial, Tried } from "../trial.js";
-import { type Judge, type Unjudged, winRateOf } from "./judges.js";
+import { type Judge, pairedJudge, type Unjudged, winRateOf } from "./judges.js";
 import { revise } from "./optimiser.js";
 import { compareFigures, diffOf, FIGURES, type Figures, figuresOf, type Refinement, type Report } from "./record.js";
 
@@ -96,7 +96,10 @@ export async function refine(record: Refinement, refiner: Refiner): Promise<Endi
     if (!Array.isArray(verdicts)) return verdicts;
     const [winRate, validation] = [winRateOf(verdicts), await validate(pending.harness)];
     const standard = history.findLast(({ isKept }) => isKept)?.validation ?? record.validation;
-    const isKept = winRate >= threshold && compareFigures(validation, standard) >= 0;
+    // Validation measures what paired runs do, on other tasks. A model or a person may see what neither shows.
+    const isVetoed = judge !== pairedJudge && winRate < threshold;
+    const lead = compareFigures(validation, standard);
+    const isKept = !isVetoed && (lead > 0 || (lead === 0 && winRate >= threshold));
     if (isKept) played = revised;
     history.push({ ...pending, diff: diffOf(current, pending.harness), verdicts, winRate, validation, isKept });
     record.pending = undefined;

@@ -7,7 +7,7 @@ import type { Model } from "../../../agents/llm/model.js";
 import { CAUSES } from "../causes.js";
 import { type Edit, edited, identityOf, numbered } from "../edit.js";
 import { proposeEdits } from "../propose.js";
-import { repairsByRules, type Steering } from "../repairs.js";
+import { describeCondition, repairsByRules, type Steering } from "../repairs.js";
 import { type Review, tasksIn } from "../review.js";
 import { looseningsOf } from "./loosen.js";
 import type { Iteration, Revision } from "./record.js";
@@ -36,23 +36,22 @@ function overlap(one: Condition, other: Condition): boolean {
 }
 
 /**
- * A repair weighs the tasks to which it applies, halved for each revision for its cause that was not kept. A restriction
- * weighs those that failed, since what it hides leaves no step to blame, and those of a cause whose remedy it holds back.
+ * A repair weighs the tasks to which it applies. A restriction weighs those that failed, since what it hides leaves no
+ * step to blame, and those of a cause whose remedy it holds back. Each like revision that was not kept halves a weight.
  */
 function byRules({ first, current, history, found, steering }: Standing): Candidate[] {
   const failures = found.episodes.filter(({ trace }) => !trace.replay.result.success).length;
   const loosenings = looseningsOf(current, first).map(({ edit, frees }) => {
-    const [cause, blamed = []] =
+    const [, blamed = []] =
       found.causes.find(([cause]) => CAUSES[cause].instead.some(({ when }) => overlap(frees, when))) ?? [];
-    return { edit, cause, weight: tasksIn(blamed) + failures };
+    return { edit, cause: `restriction on ${describeCondition(frees)}`, tasks: tasksIn(blamed) + failures };
   });
-  const repairs = repairsByRules(current, found, steering).map(({ edit, cause, tasks }) => {
-    const setbacks = history.filter((earlier) => earlier.cause === cause && !earlier.isKept).length;
-    return { edit, cause, weight: tasks / (1 << setbacks) };
-  });
-  return [...loosenings, ...repairs]
-    .filter(({ edit }) => !history.some(({ why, isKept }) => !isKept && why === edit.why))
-    .sort((a, b) => b.weight - a.weight);
+  const setbacks = history.filter(({ isKept }) => !isKept);
+  const weightOf = ({ cause, tasks }: { cause: string; tasks: number }): number =>
+    tasks / 2 ** setbacks.filter((earlier) => earlier.cause === cause).length;
+  return [...loosenings, ...repairsByRules(current, found, steering)]
+    .filter(({ edit }) => !setbacks.some(({ why }) => why === edit.why))
+    .sort((a, b) => weightOf(b) - weightOf(a));
 }
 
 /** A failure in which no step is to blame can still be cited, by its last. */
