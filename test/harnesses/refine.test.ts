@@ -80,6 +80,15 @@ describe("a refinement", () => {
     expect(ending).toBe("iterations");
   });
 
+  it("keeps a revision that validates better though paired runs went against it, and goes on", async () => {
+    const trial: Bench["trial"] = (harness, tasks, how) => bench.trial(how.traces ? WEAK : harness, tasks, how);
+    const first = parseHarness({ name: "weak", tools: { without: ["Grasp"] } });
+    expect(await refined({ first, trial, patience: 1 })).toMatchObject({
+      iterations: [{ winRate: 0, isKept: true }],
+      ending: "no revision",
+    });
+  });
+
   it("adds a hook against what the analyst blames", async () => {
     const folder = folderWith({
       ...flats(6),

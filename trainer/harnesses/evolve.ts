@@ -4,6 +4,7 @@ import type { Harness } from "../../agents/harness/schema.js";
 import type { Task } from "../../server/tasks.js";
 import { Random } from "../../sim/random.js";
 import type { Analyst } from "../analyst/analyst.js";
+import { groupBy } from "../statistics.js";
 import { type Edit, edited, identityOf, numbered } from "./edit.js";
 import { proposeEdits } from "./propose.js";
 import { type Repair, repairsByRules, type Steering } from "./repairs.js";
@@ -99,7 +100,9 @@ class Breeder {
   private async repairs(parent: Harness, found: Review, round: number): Promise<Repair[]> {
     const { analyst, seed } = this.terms;
     const { model } = analyst;
-    if (!model) return repairsByRules(parent, found, this.steering);
+    // Causes take turns, or the commonest would have every child of a round.
+    if (!model)
+      return inTurn([...groupBy(repairsByRules(parent, found, this.steering), ({ cause }) => cause).values()]);
     const means =
       this.steering === "bias" ? 'Steer with "bias" hooks, and hide nothing.' : 'These agents heed only "hide" hooks.';
     const request = `Propose up to 3 edits, each of which repairs this cause in another way. ${means}`;

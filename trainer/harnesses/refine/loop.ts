@@ -22,7 +22,7 @@ export interface Refiner {
   readonly steering: Steering;
   readonly seed: number;
   readonly iterations: number;
-  /** It stops after `patience` revisions in a row whose win rate is under `threshold`. */
+  /** It stops after `patience` revisions in a row that were not kept, and whose win rate is under `threshold`. */
   readonly threshold: number;
   readonly patience: number;
   /** Called whenever the record has moved on. */
@@ -37,7 +37,8 @@ export const keptHarness = ({ iterations }: Refinement, first: Harness): Harness
 function endingOf({ iterations: history, isExhausted }: Refinement, refiner: Refiner): Ending | undefined {
   const { iterations, threshold, patience } = refiner;
   const latest = history.slice(-patience);
-  if (latest.length === patience && latest.every(({ winRate }) => winRate < threshold)) return "win rate";
+  if (latest.length === patience && latest.every(({ winRate, isKept }) => winRate < threshold && !isKept))
+    return "win rate";
   if (isExhausted) return "no revision";
   return history.length >= iterations ? "iterations" : undefined;
 }
