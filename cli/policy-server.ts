@@ -54,10 +54,11 @@ export function policyServerCommand(): Command {
   const { maxBatch, maxQueue } = USUAL_LIMITS;
   const command = new Command("policy-server")
     .description("run networks for many clients, in shared batches")
-    .argument("[models...]", "each is FILE or NAME=FILE; clients may upload more", (file, earlier: string[] = []) => [
-      ...earlier,
-      somePath(file),
-    ])
+    .argument(
+      "[models...]",
+      "each is FILE, NAME=FILE or trained; clients may upload more",
+      (file, earlier: string[] = []) => [...earlier, somePath(file)],
+    )
     .option("--watch", "swap in a file's new weights whenever it changes")
     .addOption(deviceOption())
     .option("--threads <n>", "how many cores compute a batch (default: 1)", wholeNumber(1, 256))

@@ -7,6 +7,7 @@ import { earlierSeats } from "./failed-from.js";
 import { readReplay } from "./files.js";
 import type { ModelSettings, Usage } from "./models/settings.js";
 import { loadPlugins, recordsOf } from "./plugins.js";
+import { isVersion } from "./policy-server/frames.js";
 import { following, requireExact, restart, type Step } from "./retrace.js";
 import { isRun, readManifest } from "./run-folder.js";
 import { membersOf, modelsFor } from "./team/members.js";
@@ -46,6 +47,18 @@ function recordedSeats(file: string, { team }: Replay, request: ForkRequest): Ea
   });
 }
 
+/** A network's file may have been trained further, or be another of the same name. */
+function requireSameWeights(file: string, { scenario, decisions }: Replay, seats: readonly Seat[]): void {
+  seats.forEach(({ policy, network, digest }, seat) => {
+    const { name } = scenario.agents[seat]!;
+    const last = decisions.findLast(({ agent, policyVersion = "" }) => agent === name && isVersion(policyVersion));
+    if (!network || !last || last.policyVersion === digest) return;
+    throw new InputError(
+      `${policy} was version ${last.policyVersion} when it played ${file}, and is now ${digest}. Give --team to say who plays on.`,
+    );
+  });
+}
+
 function seatsFor(file: string, replay: Replay, request: ForkRequest): Seat[] {
   const { scenario, team: recorded, conditions } = replay;
   const isKnown =
@@ -55,6 +68,7 @@ function seatsFor(file: string, replay: Replay, request: ForkRequest): Seat[] {
   if (seats.length !== scenario.agents.length) {
     throw new InputError(`Give --team an agent for each of the seats in ${file}. It has ${scenario.agents.length}.`);
   }
+  if (!request.team) requireSameWeights(file, replay, seats);
   const sightOf = (name = ""): string | undefined => (MEMBER_NAMES.includes(name) ? member(name).sight : undefined);
   seats.forEach(({ policy }, seat) => {
     const agent = scenario.agents[seat]!;

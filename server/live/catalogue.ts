@@ -2,6 +2,7 @@
 import type { Harness } from "../../agents/harness/schema.js";
 import { SHIPPED_HARNESSES, shippedHarness } from "../../agents/harness/shipped.js";
 import { Match } from "../../agents/match.js";
+import type { Policy } from "../../agents/policy.js";
 import { MEMBER_NAMES, type Member, member } from "../../agents/team.js";
 import { familyNames, findFamily, type Split } from "../../scenarios/families.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
@@ -10,8 +11,9 @@ import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { episodeSeed } from "../run-terms.js";
 import { scenarioOf, type Tasks } from "../tasks.js";
-import { outsider } from "../team/members.js";
-import { isOutside, PERSON, REMOTE, type Seat } from "../team/seat.js";
+import { membersOf, outsider } from "../team/members.js";
+import { isOutside, PERSON, REMOTE, type Seat, TRAINED } from "../team/seat.js";
+import { seatsOf } from "../team/seats.js";
 import type { Menu, Terms } from "./protocol.js";
 import type { Setup } from "./table.js";
 
@@ -34,10 +36,18 @@ function unknown(kind: string, name: string, known: readonly string[]): InputErr
   );
 }
 
+/** It starts at its first decision, so that a server needs ONNX Runtime only if a client asks for it. */
+function shippedNetwork(): [Seat, Member] {
+  const seat = seatsOf({ team: [TRAINED] })[0]!;
+  const decide: Policy["decide"] = async (decisions) => (await membersOf([seat]))[0]!.policy.decide(decisions);
+  return [seat, { name: TRAINED, harness: seat.harness, policy: { needsGuidance: true, isBuiltIn: true, decide } }];
+}
+
 export class Catalogue {
   readonly menu: Menu;
   private readonly harnesses: ReadonlyMap<string, Harness>;
   private next = 0;
+  private trained: [Seat, Member] | undefined = undefined;
 
   constructor(private readonly usual: Usual) {
     const { tasks, seats, harness } = usual;
@@ -48,7 +58,7 @@ export class Catalogue {
     const scenario = "family" in tasks.source ? tasks.source.family : tasks.title;
     this.menu = {
       scenarios: [...new Set([scenario, ...familyNames().filter((name) => findFamily(name)!.name !== scenario)])],
-      agents: [...new Set([REMOTE, PERSON, ...MEMBER_NAMES, ...team])],
+      agents: [...new Set([REMOTE, PERSON, ...MEMBER_NAMES, TRAINED, ...team])],
       harnesses: [...this.harnesses.keys()],
       usual: { scenario, team },
     };
@@ -99,6 +109,10 @@ export class Catalogue {
       return [{ policy, harness }, outsider({ policy, harness })];
     }
     if (known >= 0) return [seats[known]!, members[known]!];
+    if (policy === TRAINED) {
+      this.trained ??= shippedNetwork();
+      return this.trained;
+    }
     const builtIn = member(policy);
     return [{ policy, harness: builtIn.harness }, builtIn];
   }

@@ -4,6 +4,8 @@ import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, quote } from "../../sim/errors.js";
 import { readNetwork } from "../network/model-file.js";
+import { TRAINED } from "../team/seat.js";
+import { TRAINED_FILE } from "../team/seats.js";
 import { Refusal } from "./frames.js";
 import type { Store } from "./store.js";
 
@@ -22,7 +24,8 @@ export class ModelFile {
   /** `NAME=FILE`, or a file that is named after itself. A path that exists is never split. */
   constructor(argument: string) {
     const [, name, path] = (!existsSync(argument) && /^([^=/\\]+)=(.+)$/s.exec(argument)) || [];
-    this.path = path ?? argument;
+    const file = path ?? argument;
+    this.path = file === TRAINED ? TRAINED_FILE : file;
     this.name = name ?? basename(argument).replace(/\.onnx$/i, "");
   }
 

@@ -6,6 +6,8 @@ export const SOCKET_PATH = "/policy";
 /** The size of the header's length, and of a number in a body. */
 export const WORD = 4;
 
+export const isVersion = (text: string): boolean => /^[\da-f]{16}$/.test(text);
+
 export type Request =
   | { readonly type: "score"; readonly model: string; readonly ids: number[]; readonly lengths: number[] }
   | { readonly type: "hold"; readonly id: number; readonly model: string }

@@ -3,10 +3,9 @@ import { isDeepStrictEqual } from "node:util";
 import { quote, suggestion } from "../../sim/errors.js";
 import { type Network, versionOf } from "../network/network.js";
 import type { Engine } from "./engine.js";
-import { type About, Refusal } from "./frames.js";
+import { type About, isVersion, Refusal } from "./frames.js";
 import { MOST_MODELS, MOST_WEIGHT_BYTES } from "./limits.js";
 
-const VERSION = /^[\da-f]{16}$/;
 const LONGEST_NAME = 100;
 
 export interface Model {
@@ -83,7 +82,7 @@ export class Store {
   }
 
   private rename(name: string, model: Model): void {
-    if (name === "" || name.length > LONGEST_NAME || VERSION.test(name)) {
+    if (name === "" || name.length > LONGEST_NAME || isVersion(name)) {
       throw new Refusal("invalid", `A model's name has 1 to ${LONGEST_NAME} characters, and is not 16 hex digits.`);
     }
     const old = this.names.get(name);
