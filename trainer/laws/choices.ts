@@ -31,6 +31,16 @@ export interface Choices {
   readonly atoms: readonly Rule[];
 }
 
+/** Where an option of a choice lies in a mask. */
+export function placeOf(
+  { from }: Choice,
+  { options, chosen }: TraceStep,
+  option: number,
+): { word: number; bit: number } {
+  const place = (option - chosen + options.length) % options.length;
+  return { word: from + Math.floor(place / WORD), bit: 1 << (place % WORD) };
+}
+
 /** To two figures, which is what a person would write. */
 function rounded(value: number, direction: (value: number) => number): number {
   if (value === 0) return 0;
@@ -60,9 +70,9 @@ export function choicesOf(traces: readonly Trace[], searched: number, seats?: re
       const from = choices.at(-1)?.to ?? 0;
       choices.push({ trace, step: index, from, to: from + Math.ceil(length / WORD) });
       if (trace < searched) chosen.push(step);
-      for (let place = 0; place < length; place++) {
-        const option = (step.chosen + place) % length;
-        options.push({ step, option, word: from + Math.floor(place / WORD), bit: 1 << (place % WORD) });
+      for (let option = 0; option < length; option++) {
+        const { word, bit } = placeOf(choices.at(-1)!, step, option);
+        options.push({ step, option, word, bit });
       }
     });
   });

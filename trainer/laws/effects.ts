@@ -1,6 +1,8 @@
 // How much taking the options of a rule costs, compared only where the choice could have gone either way.
+import { CONTINUE } from "../../sim/skills/registry.js";
 import type { Trace } from "../analyst/trace.js";
-import type { Choice, Choices } from "./choices.js";
+import { type Choice, type Choices, placeOf } from "./choices.js";
+import { habitsOf } from "./habits.js";
 import { regretsOf } from "./regret.js";
 import { wasteOf } from "./waste.js";
 
@@ -8,14 +10,17 @@ import { wasteOf } from "./waste.js";
 export const MEASURES = ["final", "near", "waste"] as const;
 export type Measure = (typeof MEASURES)[number];
 
-/** Choices are compared within a third of the run's ticks, and apart for agents in mid-command. */
+/** Choices are compared within a third of the run's ticks, since only poor episodes last to the end. */
 const PHASES = 3;
-const STRATA = 2 * PHASES;
+/** Options that were less likely than this are not summed. */
+const NEGLIGIBLE = 0.002;
 
 export interface Entry extends Choice, Readonly<Record<Measure, number>> {
   /** Episodes of one task are not independent, so errors are summed by task. */
   readonly task: number;
-  readonly stratum: number;
+  readonly phase: number;
+  readonly carriesOn: boolean;
+  readonly likely: readonly { readonly word: number; readonly bit: number; readonly chance: number }[];
 }
 
 /** In ticks over all the episodes. It is above 0 if taking the options goes with worse play. */
@@ -24,23 +29,34 @@ export interface Effect {
   readonly error: number;
 }
 
-export type Effects = Readonly<Record<Measure, Effect>>;
+export interface Effects extends Readonly<Record<Measure, Effect>> {
+  /** How often such an option was begun, and passed over, where there was another. */
+  readonly taken: number;
+  readonly passed: number;
+}
 
 export function entriesOf(traces: readonly Trace[], { choices }: Choices): Entry[] {
   const { final, near } = regretsOf(traces);
   const waste = traces.map(wasteOf);
+  const habits = habitsOf(traces, choices);
   const tasks = [...new Set(traces.map(({ replay }) => replay.scenario.id))];
   const ticks = Float64Array.from(choices, ({ trace, step }) => traces[trace]!.steps[step]!.tick).sort();
   const cuts = Array.from({ length: PHASES - 1 }, (_, cut) => ticks[Math.floor(((cut + 1) * ticks.length) / PHASES)]!);
-  return choices.map(({ trace, step, from, to }) => {
-    const { tick, doing } = traces[trace]!.steps[step]!;
+  return choices.map((choice, index) => {
+    const { trace, step, from, to } = choice;
+    const decided = traces[trace]!.steps[step]!;
     return {
       trace,
       step,
       from,
       to,
       task: tasks.indexOf(traces[trace]!.replay.scenario.id),
-      stratum: cuts.filter((cut) => tick > cut).length + (doing === null ? 0 : PHASES),
+      phase: cuts.filter((cut) => decided.tick > cut).length,
+      carriesOn: decided.options[decided.chosen] === CONTINUE,
+      likely: habits[index]!.flatMap((chance, option) => {
+        const { word, bit } = placeOf(choice, decided, option);
+        return chance < NEGLIGIBLE ? [] : { word, bit, chance };
+      }),
       final: final[trace]![step]!,
       near: near[trace]![step]!,
       waste: waste[trace]![step]!,
@@ -65,11 +81,14 @@ function effectOf(byTask: Float64Array): Effect {
   return { total, error: Math.sqrt(squares) };
 }
 
-/** Of the conjunction of two masks. For a regret it is the covariance with taking such an option, within each stratum. */
+/**
+ * Of the conjunction of two masks. For a regret it is the covariance with the surprise of taking such an option, so it
+ * rests on the choices that the team makes now one way and now the other.
+ */
 export function effectsOf(entries: readonly Entry[], left: Int32Array, right: Int32Array, all: Int32Array): Effects {
-  const contested: Entry[] = [];
-  const strata = Array.from({ length: STRATA }, () => ({ count: 0, taken: 0, final: 0, near: 0 }));
-  let tasks = 0;
+  const [contested, surprises]: [Entry[], number[]] = [[], []];
+  const phases = Array.from({ length: PHASES }, () => ({ weight: Number.EPSILON, final: 0, near: 0 }));
+  let [tasks, taken, passed] = [0, 0, 0];
   for (const entry of entries) {
     let inside = 0;
     let outside = 0;
@@ -78,22 +97,26 @@ export function effectsOf(entries: readonly Entry[], left: Int32Array, right: In
       outside |= all[at]! & ~(left[at]! & right[at]!);
     }
     if (inside === 0 || outside === 0) continue;
+    let expected = 0;
+    for (const { word, bit, chance } of entry.likely) if (left[word]! & right[word]! & bit) expected += chance;
+    const surprise = (left[entry.from]! & right[entry.from]! & 1) - expected;
     contested.push(entry);
-    const stratum = strata[entry.stratum]!;
-    stratum.count++;
-    stratum.taken += left[entry.from]! & right[entry.from]! & 1;
-    stratum.final += entry.final;
-    stratum.near += entry.near;
+    surprises.push(surprise);
+    const [phase, weight] = [phases[entry.phase]!, expected * (1 - expected)];
+    phase.weight += weight;
+    phase.final += weight * entry.final;
+    phase.near += weight * entry.near;
     tasks = Math.max(tasks, entry.task + 1);
   }
   const [final, near, waste] = [new Float64Array(tasks), new Float64Array(tasks), new Float64Array(tasks)];
-  for (const entry of contested) {
-    const stratum = strata[entry.stratum]!;
-    const taken = left[entry.from]! & right[entry.from]! & 1;
-    const surprise = taken - stratum.taken / stratum.count;
-    final[entry.task]! += surprise * (entry.final - stratum.final / stratum.count);
-    near[entry.task]! += surprise * (entry.near - stratum.near / stratum.count);
-    waste[entry.task]! += taken * entry.waste;
-  }
-  return { final: effectOf(final), near: effectOf(near), waste: effectOf(waste) };
+  contested.forEach((entry, index) => {
+    const phase = phases[entry.phase]!;
+    final[entry.task]! += surprises[index]! * (entry.final - phase.final / phase.weight);
+    near[entry.task]! += surprises[index]! * (entry.near - phase.near / phase.weight);
+    const isTaken = left[entry.from]! & right[entry.from]! & 1;
+    waste[entry.task]! += isTaken * entry.waste;
+    if (!isTaken) passed++;
+    else if (!entry.carriesOn) taken++;
+  });
+  return { final: effectOf(final), near: effectOf(near), waste: effectOf(waste), taken, passed };
 }

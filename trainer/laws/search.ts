@@ -1,4 +1,5 @@
 // The `rules` analyst's laws: a beam search over conjunctions of facts, checked on tasks that it has not searched.
+import { OF_THE_SITUATION } from "../../agents/facts/facts.js";
 import type { Condition } from "../../agents/harness/condition.js";
 import type { Trace } from "../analyst/trace.js";
 import { sumOf } from "../stages/advantages.js";
@@ -16,6 +17,10 @@ const PROOF = 2;
 const BREVITY = 0.85;
 /** The share of the episodes' ticks that a law must be worth. */
 const LEAST_WORTH = 0.01;
+/** The share of a mean episode's ticks that each break must cost, so that a law which forbids sound play is worth little. */
+const TOLL = 0.005;
+/** To prefer one thing is to forbid all else. */
+const PREFERRING = 4;
 
 export interface Finding {
   readonly kind: "avoid" | "prefer";
@@ -41,7 +46,12 @@ function ruleOf({ parent, atom }: Candidate): Rule {
   return { condition: skill ? { skill, ...rest } : rest, mask: parent.mask.map((word, at) => word & atom.mask[at]!) };
 }
 
-function childrenOf(parent: Rule, entries: readonly Entry[], { atoms, everything }: Choices): Candidate[] {
+function childrenOf(
+  parent: Rule,
+  entries: readonly Entry[],
+  { atoms, everything }: Choices,
+  toll: number,
+): Candidate[] {
   const offered = offering(entries, parent.mask);
   const weight = BREVITY ** Object.keys(parent.condition).length;
   return atoms.flatMap((atom) => {
@@ -51,7 +61,9 @@ function childrenOf(parent: Rule, entries: readonly Entry[], { atoms, everything
       const effect = effects[measure];
       // That a command is never wasted is no reason to prefer it.
       const size = measure === "waste" ? effect.total : Math.abs(effect.total);
-      return size > 0 ? { parent, atom, measure, effect, score: weight * (size - DOUBT * effect.error) } : [];
+      const breaks = effect.total > 0 ? effects.taken : PREFERRING * effects.passed;
+      const score = weight * (size - DOUBT * effect.error - toll * breaks);
+      return size > 0 ? { parent, atom, measure, effect, score } : [];
     });
   });
 }
@@ -69,18 +81,26 @@ function bestOf(candidates: readonly Candidate[], count: number, rank: (candidat
   });
 }
 
-function finalistsFrom(entries: readonly Entry[], choices: Choices): Candidate[] {
-  let level = childrenOf({ condition: {}, mask: choices.everything }, entries, choices);
+/** A law names a skill or something that is so. "Anything that is not far" tells nobody what to do. */
+function isSpecific({ parent, atom }: Candidate): boolean {
+  const condition = { ...parent.condition, ...atom.condition };
+  return Object.entries(condition).some(
+    ([name, test]) => name === "skill" || (test === true && !(name in OF_THE_SITUATION)),
+  );
+}
+
+function finalistsFrom(entries: readonly Entry[], choices: Choices, toll: number): Candidate[] {
+  let level = childrenOf({ condition: {}, mask: choices.everything }, entries, choices, toll);
   let all = level;
   for (let facts = 2; facts <= MOST_FACTS; facts++) {
     // A skill may be harmless on the whole and ruinous in one case, so every one is grown.
     const skills = facts === 2 ? choices.atoms.filter(({ condition }) => condition.skill) : [];
     const grown = [...skills, ...bestOf(level, BEAM, ({ effect }) => Math.abs(strengthOf(effect))).map(ruleOf)];
     const parents = new Map(grown.map((rule) => [JSON.stringify(rule.condition), rule]));
-    level = [...parents.values()].flatMap((parent) => childrenOf(parent, entries, choices));
+    level = [...parents.values()].flatMap((parent) => childrenOf(parent, entries, choices, toll));
     all = all.concat(level);
   }
-  return bestOf(all, FINALISTS, ({ score }) => score).sort((a, b) => b.score - a.score);
+  return bestOf(all.filter(isSpecific), FINALISTS, ({ score }) => score).sort((a, b) => b.score - a.score);
 }
 
 /** Without the choices that broke a law, so that the next law must explain others. */
@@ -103,7 +123,8 @@ export function searchLaws(
 ): Searched {
   const both = [...traces, ...validation];
   const choices = choicesOf(both, traces.length, seats);
-  const leastWorth = LEAST_WORTH * sumOf(traces.map(({ replay }) => replay.result.ticks));
+  const ticks = sumOf(traces.map(({ replay }) => replay.result.ticks));
+  const [leastWorth, toll] = [LEAST_WORTH * ticks, (TOLL * ticks) / traces.length];
   const findings: Finding[] = [];
   const rejected = new Set<string>();
   let entries = entriesOf(both, choices);
@@ -123,7 +144,7 @@ export function searchLaws(
   };
   while (findings.length < most) {
     const searched = entries.filter(({ trace }) => trace < traces.length);
-    const finalists = finalistsFrom(searched, choices).filter(({ score }) => score > leastWorth);
+    const finalists = finalistsFrom(searched, choices, toll).filter(({ score }) => score > leastWorth);
     const found = finalists.reduce<ReturnType<typeof confirm>>((first, next) => first ?? confirm(next), undefined);
     if (!found) break;
     const { mask, ...finding } = found;
