@@ -81,7 +81,7 @@ export function agentCommand(): Command {
   const seat = wholeNumber(0, MAX_AGENTS - 1);
   const command = new Command("agent")
     .description("play seats on a server, or the remote seats of a run")
-    .argument("<agent>", "a built-in agent, llm:MODEL, js:FILE, or a team file with one seat")
+    .argument("<agent>", "a built-in agent, onnx:FILE, llm:MODEL, js:FILE, or a team file with one seat")
     .requiredOption("--url <url>", "what the server printed; its token goes in COHABIT_TOKEN")
     .option("--seat <n>", "the seat to take, from 0; repeatable (default: any one)", (text, earlier: number[] = []) => [
       ...new Set([...earlier, seat(text)]),

@@ -1,4 +1,4 @@
-import { join } from "node:path";
+import { basename, join } from "node:path";
 import { Command, Option } from "commander";
 import { DEVICES } from "../server/network/devices.js";
 import type { TrainingRequest } from "../trainer/training/plan.js";
@@ -22,8 +22,15 @@ const USUAL_MINUTES = 3;
 
 type Flags = Omit<TrainingRequest, "scenarios"> & TrainingControls & { json?: boolean };
 
+/** An iteration may be stuck in a partner's code, and a kill loses nothing. npm repeats a Ctrl-C at once, hence the wait. */
+function allowKilling(): void {
+  note("Stopping. Interrupt again if it takes too long.");
+  const kill = (): boolean => process.kill(process.pid, "SIGKILL");
+  setTimeout(() => process.once("SIGINT", kill).once("SIGTERM", kill), 1000).unref();
+}
+
 async function train(scenarios: string[], flags: Flags): Promise<void> {
-  const { planTraining } = await import("../trainer/training/plan.js");
+  const { planTraining, savedFiles } = await import("../trainer/training/plan.js");
   const { train } = await import("../trainer/training/train.js");
   const { TrainingDisplay } = await import("./train-display.js");
   const { LAWS_FILE, POLICY_FILE } = await import("../server/training-folder.js");
@@ -32,14 +39,18 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
   if (flags.val === undefined && plan.validation.some(({ count }) => count < Infinity)) {
     note("Files have no val split, so they are validated on the tasks that they train on. Give others with --val.");
   }
+  if (savedFiles(plan).some((file) => basename(file).includes("-val-"))) {
+    note("--from holds episodes of val tasks, so validation will flatter. Play them with --split train.");
+  }
   const budget = {
     iterations: flags.iterations,
     episodes: flags.episodes,
     minutes: flags.minutes ?? ((flags.iterations ?? flags.episodes) === undefined ? USUAL_MINUTES : undefined),
   };
   const display = new TrainingDisplay(budget);
-  const rows = await interruptibly((signal) =>
-    train(plan, {
+  const rows = await interruptibly((signal) => {
+    signal.addEventListener("abort", allowKilling);
+    return train(plan, {
       ...flags,
       ...budget,
       began: 0,
@@ -53,15 +64,20 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
         note(`Watch it learn with: cohabit view ${folder}`);
       },
       onIteration: (row) => display.show(row),
-    }),
-  ).finally(() => display.stop());
+    });
+  }).finally(() => display.stop());
   if (process.exitCode)
     return note(`Stopped, with all so far saved in ${folder}. Run the same command again to go on.`);
   const policy = join(folder, POLICY_FILE);
   if (flags.json) return printJson({ folder, policy, metrics: rows.at(-1) });
-  const team = Array<string>(plan.recipe.teamSizes[0]!).fill(`onnx:${policy}`);
-  const laws = plan.recipe.llawco ? ` --laws ${join(folder, LAWS_FILE)}` : "";
-  print(`The network is in ${policy}. Play it with:`, `cohabit run ${scenarios[0]} --team ${team.join(",")}${laws}`);
+  const laws = plan.recipe.llawco ? join(folder, LAWS_FILE) : flags.laws;
+  const isPlain =
+    !(laws || flags.harness || flags.plugin) && /^[\w./-]+$/.test(policy) && plan.sources[0]!.count === Infinity;
+  const seat = `onnx:${policy}`;
+  print(
+    `The network is in ${policy}${plan.recipe.llawco ? `, and its laws in ${laws}` : ""}.`,
+    isPlain ? `Play it with: cohabit run ${scenarios[0]} --team ${seat},${seat}` : `In --team, it is ${seat}`,
+  );
 }
 
 export function trainCommand(): Command {

@@ -97,6 +97,12 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
   const named = request.team || retry ? seatsOf(request, retry?.seats) : undefined;
   const tasks = await findTasks(scenario, split, named?.length);
   const seats = named ?? seatsOf({ ...request, team: Array<string>(tasks.seats).fill("scripted") });
+  const changed =
+    !given.team && named?.find(({ network, digest }, seat) => network && digest !== retry?.earlier.team[seat]?.digest);
+  if (changed)
+    throw new InputError(
+      `${changed.policy} is not the network that played ${given.failedFrom}. Give --team to play it.`,
+    );
   const pool = poolFor(request, retry?.earlier);
   const team = pool ? underHarness(seats, ({ laws }) => withLaws(pool.base, laws)) : seats;
   if (pool && team.some(isOutside)) {

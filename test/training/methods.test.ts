@@ -211,7 +211,7 @@ describe("LLawCo", () => {
     const successes = [played("good", [1, 1, 1, 0]), played("bad", [1, 0, 0, 1])];
     const kept = (filter: boolean, seed = 0) =>
       lawAbiding(successes, laws, names, { filter, tolerance: 0.25 }, Random.of(seed));
-    const all = [0, 1, 2, 3, 4, 5, 6, 7].flatMap((seed) => kept(true, seed));
+    const all = [...Array(40).keys()].flatMap((seed) => kept(true, seed));
     expect(new Set(all.flatMap(({ task, steps }) => steps.map(({ chosen }) => `${task} ${chosen}`)))).toEqual(
       new Set(["good 1"]),
     );

@@ -1,3 +1,5 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { fromBinary, toBinary } from "@bufbuild/protobuf";
 import fc from "fast-check";
 import { ModelProtoSchema } from "onnx-buf";
@@ -83,6 +85,9 @@ describe("onnx:FILE", () => {
     const [first] = readJson(one.episodes[0].replay).decisions;
     expect(first.probabilities).toHaveLength(first.options.length);
     expect(first.policyVersion).toBe(readJson(cwd, "one", "manifest.json").team[0].digest);
+
+    writeFileSync(join(cwd, "net.onnx"), encodeNetwork(randomNetwork(network.features, 4, Random.of("another"))));
+    await expectRefusal(cohabit(cwd, "run --failed-from one"), /onnx:net\.onnx is not the network that played one/);
   });
 
   it("is refused when it reads an unknown fact, overflows, is missing or has no options to read", async () => {

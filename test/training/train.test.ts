@@ -4,6 +4,8 @@ import { describe, expect, it, vi } from "vitest";
 import { readNetwork } from "../../server/network/model-file.js";
 import { versionOf } from "../../server/network/network.js";
 import { readMetrics } from "../../server/training-folder.js";
+import { planTraining } from "../../trainer/training/plan.js";
+import { train } from "../../trainer/training/train.js";
 import { cohabit, expectRefusal, flat, folderWith, json, outcomeOf, readJson, start } from "../cli/support.js";
 
 /** Two rooms, so that an episode is quick. */
@@ -38,7 +40,9 @@ describe("each method", () => {
 });
 
 describe("resuming", () => {
-  it("reaches the same weights and metrics after kills at any moment, on any number of threads", async () => {
+  it("reaches the same weights and metrics after kills at any moment, on any number of threads", {
+    timeout: 400_000,
+  }, async () => {
     const cwd = setUp();
     await json(cwd, `${TRAIN} --iterations 12 --workers 1 --out whole`);
     const moments = ["training.json", "checkpoints/000004", "checkpoints/000008/flat.json"];
@@ -95,6 +99,15 @@ describe("resuming", () => {
     expect([weightsIn(cwd, "out"), untimed(cwd, "out")]).toEqual(before);
   });
 
+  it("writes nothing more once another run has gone on in its folder", async () => {
+    const cwd = setUp();
+    const out = join(cwd, "out");
+    const plan = await planTraining({ scenarios: [join(cwd, "flat.yaml")], method: join(cwd, "recipe.yaml"), out });
+    const onIteration = () => writeFileSync(join(out, "metrics.jsonl"), "{}\n", { flag: "a" });
+    await expect(train(plan, { iterations: 2, workers: 1, onIteration })).rejects.toThrow(/Something else has changed/);
+    expect(readJson(out, "checkpoint.json").totals.iteration).toBe(0);
+  });
+
   it("stops at a NaN with the last good checkpoint whole", async () => {
     const cwd = setUp(`${QUICK}learningRate: 1e30`);
     const { code, stderr } = await cohabit(cwd, `${TRAIN} --iterations 5 --workers 1 --out out`);
@@ -119,6 +132,15 @@ describe("saved episodes", () => {
     expect(begun.policyVersion).toBe(weightsIn(cwd, "copy"));
     expect([first.episodes, first.offPolicyEpisodes, first.imitationLoss]).toEqual([11, 0, undefined]);
     expect([second.offPolicyEpisodes, second.imitationLoss]).toEqual([3, expect.any(Number)]);
+  });
+
+  it("are refused if none can be learned from", async () => {
+    const cwd = setUp("{ extends: imitate, onlySuccessful: true, savedEpisodes: 2, valEpisodes: 1 }");
+    await json(cwd, "run flat.yaml --team idle --repeats 3 --out idle");
+    await expectRefusal(
+      cohabit(cwd, `${TRAIN} --from idle --iterations 5 --workers 1 --out out`),
+      /No decision in idle/,
+    );
   });
 
   it("are refused if they are of a test split", async () => {

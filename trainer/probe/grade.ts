@@ -2,6 +2,7 @@
 import { Match, type MatchSnapshot } from "../../agents/match.js";
 import type { Step } from "../../server/retrace.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
+import { meanOf } from "../stages/advantages.js";
 import type { GradedOption } from "./format.js";
 import { playersFor } from "./worlds.js";
 
@@ -40,8 +41,6 @@ async function playOut(world: MatchSnapshot, turn: readonly Step[], { agent, tic
     isRefused: ending?.isRefused ?? false,
   };
 }
-
-const meanOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0) / values.length;
 
 function costOf(outcomes: readonly Outcome[]): number {
   return outcomes.some(({ isRefused }) => isRefused) ? Infinity : meanOf(outcomes.map(({ cost }) => cost));

@@ -7,7 +7,7 @@ import {
   type Trajectory,
 } from "../../scenarios/plugin/stages.js";
 
-export const REWARDS: Readonly<Record<(typeof BUILT_IN_REWARDS)[number], CustomReward["pay"]>> = {
+const REWARDS: Readonly<Record<(typeof BUILT_IN_REWARDS)[number], CustomReward["pay"]>> = {
   outcome: ({ result }) => [{ tick: result.ticks, value: Number(result.success) }],
   progress: ({ progress }) =>
     progress.slice(1).map(({ tick, value }, last) => ({ tick, value: value - progress[last]!.value })),

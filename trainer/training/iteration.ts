@@ -70,7 +70,8 @@ export async function learn(
     : { played: await collect(jobs), extra: 0, metrics: {} };
   const played = [...own.played, ...(await collect(savedJobs(plan, files, iteration)))];
   const experiences = played.flatMap((episode) => episode.experiences);
-  if (experiences.length === 0 && jobs.length === 0 && files.length <= recipe.savedEpisodes) {
+  const isAllDrawn = last.episodes + played.length >= files.length;
+  if (jobs.length === 0 && last.decisions + experiences.length === 0 && isAllDrawn) {
     throw new InputError(`No decision in ${plan.from.join(" or ")} can be learned from. Give --from other episodes.`);
   }
   const isOnPolicy = ({ policyVersion }: Experience): boolean =>

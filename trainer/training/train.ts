@@ -1,6 +1,7 @@
 // Opens all that the loop works with, and closes it again.
 import { availableParallelism } from "node:os";
 import type { Device } from "../../server/network/devices.js";
+import { originOf } from "../../server/policy-server/connection.js";
 import type { Metrics } from "../../server/training-folder.js";
 import { type AnalystSettings, openAnalyst } from "../analyst/open.js";
 import { HANDFUL, openCollector } from "../collect/collector.js";
@@ -18,6 +19,7 @@ export interface TrainingControls extends LoopControls, AnalystSettings {
 
 export async function train(plan: TrainingPlan, controls: TrainingControls): Promise<Metrics[]> {
   const { device, workers = Math.min(availableParallelism(), Math.ceil(plan.recipe.episodes / HANDFUL)) } = controls;
+  if (controls.policyServer !== undefined) originOf(controls.policyServer);
   const analyst = openAnalyst(plan.manifest.analyst, { ...controls, out: plan.folder });
   // It comes first, so that a missing device leaves no folder behind.
   const learner = await NetworkLearner.open(plan, { device });

@@ -1,9 +1,9 @@
 // Holds a training folder, new or unfinished. The checkpoint says how far training has come, and all else follows it.
-import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { stringify } from "yaml";
-import { writing } from "../../server/errors.js";
+import { WorkError, writing } from "../../server/errors.js";
 import { isFolder } from "../../server/files.js";
 import { type LockListeners, lockFolder } from "../../server/folder-lock.js";
 import { encodeNetwork } from "../../server/network/model-file.js";
@@ -66,6 +66,9 @@ function savePolicy(folder: string, network: Network): void {
 }
 
 export class TrainingWriter {
+  /** As this run left the file. */
+  private metricsBytes = 0;
+
   private constructor(
     private readonly folder: string,
     private readonly manifest: TrainingManifest,
@@ -97,7 +100,7 @@ export class TrainingWriter {
     const kept = rows.filter(({ iteration }) => iteration <= reached);
     if (totals && kept.at(-1)?.iteration !== reached)
       kept.push({ ...totals, policyVersion: versionOf(learner.network) });
-    writeAtomically(join(folder, METRICS_FILE), kept.map(lineOf).join(""));
+    this.metricsBytes = writeAtomically(join(folder, METRICS_FILE), kept.map(lineOf).join(""));
     this.removeLaterThan(reached);
     this.saveResults(learner, memory);
     return { rows: kept, memory };
@@ -105,6 +108,7 @@ export class TrainingWriter {
 
   /** The folder for that iteration's policy and replays. */
   placeFor(iteration: number): string {
+    this.requireOurs();
     const place = checkpointFolder(this.folder, iteration);
     writing(place, () => mkdirSync(place, { recursive: true }));
     return place;
@@ -119,9 +123,20 @@ export class TrainingWriter {
   save(row: Metrics, { learner, memory }: Context): void {
     const { folder } = this;
     const metrics = join(folder, METRICS_FILE);
+    this.requireOurs();
     writing(metrics, () => appendFileSync(metrics, lineOf(row)));
+    this.metricsBytes += Buffer.byteLength(lineOf(row));
     writeCheckpoint(join(folder, CHECKPOINT_FILE), row, learner.state(), memory);
     this.saveResults(learner, memory);
+  }
+
+  /** A run that was suspended may wake and write before it hears that its lock has gone. */
+  private requireOurs(): void {
+    const { folder } = this;
+    if (statSync(join(folder, METRICS_FILE), { throwIfNoEntry: false })?.size === this.metricsBytes) return;
+    throw new WorkError(
+      `Something else has changed ${join(folder, METRICS_FILE)}. Run the same command again to go on.`,
+    );
   }
 
   private saveResults({ network }: Learner, { laws, pool }: Memory): void {
