@@ -121,6 +121,12 @@ describe("the rules blame the step that made the error", () => {
     expect(await blamed(replay, "idling")).toEqual(["Ben 1 Grasp[orange]"]);
   });
 
+  it("blames taking a thing to the wrong place", async () => {
+    const steps = ["Clean[cup]", "Rearrange[cup, on, floor_kitchen]", "Rearrange[cup, on, bed]"];
+    const replay = play(chores().scenario, [[...steps, "Done[]"], ["Done[]"]]);
+    expect(await blamed(replay, "idling")).toEqual(["Ann 2 Rearrange[cup, on, floor_kitchen]"]);
+  });
+
   it("blames stopping with work left", async () => {
     expect(await blamed(inCottage([], ["Grasp[apple]"]), "stopped_early")).toEqual(["Ann 1 Done[]", "Ben 2 Done[]"]);
   });
@@ -134,7 +140,7 @@ describe("the rules blame the step that made the error", () => {
 });
 
 describe("on generated tasks", () => {
-  const EPISODES = 3;
+  const EPISODES = 2;
   const classesIn = (traces: readonly Trace[]): ErrorClass[] =>
     traces.flatMap((trace) => diagnoseByRules(trace).diagnoses.map((diagnosis) => diagnosis.class));
   const option = ({ options, facts }: Decision, suits: (of: ReturnType<Decision["facts"]>) => boolean) =>

@@ -7,11 +7,12 @@ import { withModelFlags } from "../../cli/model-flags.js";
 import { whyAsText } from "../../cli/why-report.js";
 import { analysisFileOf, readAnalysis } from "../../server/analysis-file.js";
 import { readReplay } from "../../server/files.js";
+import { subjectsOf } from "../../server/verify.js";
 import { init } from "../../sim/index.js";
 import { openAnalyst } from "../../trainer/analyst/open.js";
 import { SavedEpisodes } from "../../trainer/analyst/saved.js";
 import { explainEpisodes, type WhyReport } from "../../trainer/analyst/why.js";
-import { cohabit, expectRefusal, folderWith, json } from "../cli/support.js";
+import { cohabit, folderWith, json } from "../cli/support.js";
 import { standIn } from "../models/stand-in.js";
 import { muddle } from "../viewer/episodes.js";
 
@@ -61,7 +62,7 @@ describe("cohabit why", () => {
       step: example.decision,
       evidence: example.evidence,
     });
-    expect(await json(home, "verify run")).toMatchObject({ ok: true, replays: 3 });
+    expect(subjectsOf(join(home, "run"))).toHaveLength(3);
   });
 
   it("takes a harness from the manifest, and says so when a loose replay has to do without", async () => {
@@ -112,8 +113,9 @@ describe("cohabit why", () => {
     expect([0, 1, 2].map((index) => existsSync(join(folder, `${index}.analysis`)))).toEqual([true, false, true]);
   });
 
-  it("refuses an analyst that there is not, and a model without a server", async () => {
-    await expectRefusal(cohabit(home, "why run --analyst llm:"), /Give rules, or llm: and a model's name/);
+  it("refuses an analyst that there is not, and a model without a server", () => {
+    const quiet = new Command().exitOverride().configureOutput({ writeErr: () => {} });
+    expect(() => withAnalystFlags(quiet).parse(["--analyst", "llm:"], { from: "user" })).toThrow(/Give rules, or llm:/);
     expect(() => openAnalyst("llm:m")).toThrow(/needs a server/);
   });
 

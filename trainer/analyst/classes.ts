@@ -43,7 +43,10 @@ export const CLASSES: Readonly<Record<ErrorClass, { readonly meaning: string; re
   },
   broken_order: { meaning: "did a part of the task before its turn", check: brokenOrder },
   undone_goal: { meaning: "undid a part of the task, or put a load down short of the drop-off", check: undoneGoal },
-  idling: { meaning: "waited, paced or handled something needless, with work on offer", check: oncePerErrand(idling) },
+  idling: {
+    meaning: "waited, paced, or moved or changed something needlessly, with work on offer",
+    check: oncePerErrand(idling),
+  },
   stopped_early: { meaning: "stopped with work left", check: stoppedEarly },
   carried_too_little: {
     meaning: "set out with a free hand, past something to carry",

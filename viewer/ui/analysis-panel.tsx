@@ -33,7 +33,7 @@ function GraphNow({ review, graph: { nodes, edges, changes } }: { review: Review
     <section>
       <h3>Graph</h3>
       <p class="faint">
-        Potential <Potential />. Lines join each node to what it needs.
+        Potential <Potential />. Lines lead to prerequisites.
       </p>
       <div class="graph">
         <svg width={GUTTER + 2} height={nodes.length * ROW} aria-hidden="true">

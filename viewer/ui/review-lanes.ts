@@ -12,7 +12,7 @@ export interface Pointed {
 
 export function drawFlaws({ pen, span, xOf }: Sheet, { story, agent, top }: Row): void {
   for (const { tick } of within(story.review.lanes[agent!]!.flaws, span)) {
-    const x = xOf(tick);
+    const x = tick < span[0] ? xOf(tick) : Math.max(4, xOf(tick));
     const triangle = new Path2D(`M${x} ${top - 1}l7 13h-14z`);
     pen.fillStyle = FLAW;
     pen.fill(triangle);

@@ -86,6 +86,11 @@ function idlenessOf(book: Casebook, act: Act): string | undefined {
   if (act.skill === "Wait") return "waited";
   const fact: Fact = (name) => book.fact(act, name);
   if (HANDLINGS.includes(act.skill) && act.result?.status !== "refused") {
+    // A thing may be carried to a faucet, or put down to free a hand.
+    const isMisplaced =
+      act.skill === "Rearrange" &&
+      !(fact("fitsGoal") || fact("unchanged") || fact("held") || fact("early") || fact("undoesGoal"));
+    if (isMisplaced && fact("unplaced")) return `took ${act.subject} to a place that the task does not ask for,`;
     const isOfUse = fact("wanted") || fact("container") || fact("held");
     return isOfUse ? undefined : `went for ${act.subject}, which the task does not need,`;
   }
