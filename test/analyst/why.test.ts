@@ -2,17 +2,20 @@ import { copyFileSync, existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Command } from "commander";
 import { beforeAll, describe, expect, it } from "vitest";
+import { POOL_FORMAT } from "../../agents/harness/pool.js";
+import type { Harness } from "../../agents/harness/schema.js";
 import { withAnalystFlags } from "../../cli/analyst-flags.js";
 import { withModelFlags } from "../../cli/model-flags.js";
 import { whyAsText } from "../../cli/why-report.js";
 import { analysisFileOf, readAnalysis } from "../../server/analysis-file.js";
 import { readReplay } from "../../server/files.js";
+import { MANIFEST_FILE, type Manifest } from "../../server/run-folder.js";
 import { subjectsOf } from "../../server/verify.js";
 import { init } from "../../sim/index.js";
 import { openAnalyst } from "../../trainer/analyst/open.js";
 import { SavedEpisodes } from "../../trainer/analyst/saved.js";
 import { explainEpisodes, type WhyReport } from "../../trainer/analyst/why.js";
-import { cohabit, folderWith, json } from "../cli/support.js";
+import { cohabit, folderWith, json, readJson } from "../cli/support.js";
 import { standIn } from "../models/stand-in.js";
 import { muddle } from "../viewer/episodes.js";
 
@@ -71,6 +74,29 @@ describe("cohabit why", () => {
     copyFileSync(first, loose);
     expect((await new SavedEpisodes().traceOf(loose)).steps[0]!.options).toContain("Wander[]");
     expect((await explain(loose)).problems).toEqual([expect.stringMatching(/"homely" is in no manifest/)]);
+  });
+
+  it("takes a routed episode's harness from the run's pool", async () => {
+    const manifest = readJson<Manifest>(home, "run", MANIFEST_FILE);
+    const base = manifest.team[0]!.harness as Harness;
+    const harness = { ...base, name: "restless", tools: { ...base.tools, without: ["Explore"] } };
+    const siblings = [{ round: 1, parent: base.name, cause: "", tasks: 2, repair: "", harness }];
+    const pool = {
+      format: POOL_FORMAT,
+      version: 1,
+      analyst: "rules",
+      seed: 0,
+      rollouts: 0,
+      dropped: 0,
+      base,
+      siblings,
+      trials: [],
+    };
+    const replay = readReplay(first);
+    const decisions = replay.decisions.map((decision) => ({ ...decision, harness: "restless" }));
+    const run = folderWith({ [MANIFEST_FILE]: JSON.stringify({ ...manifest, pool }) });
+    const { steps } = await new SavedEpisodes().traceOf(join(run, "replays", "a.json"), { ...replay, decisions });
+    expect(steps[0]!.options.filter((option) => /^(Explore|Wander)/.test(option))).toEqual(["Wander[]"]);
   });
 
   it("passes over a bad file among good ones, and leaves out what a server cut off", async () => {

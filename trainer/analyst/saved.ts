@@ -1,23 +1,39 @@
 // From a path to the traces of the episodes that were saved under it.
+import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { type Pool, parsePool } from "../../agents/harness/pool.js";
 import { BASE_HARNESS, type Harness } from "../../agents/harness/schema.js";
 import { parseHarness, shippedHarness } from "../../agents/harness/shipped.js";
 import { inFile, readReplay } from "../../server/files.js";
+import { readPool } from "../../server/routing.js";
 import { isRun, MANIFEST_FILE, REPLAYS_FOLDER, readManifest } from "../../server/run-folder.js";
-import { CHECKPOINTS_FOLDER, isTraining, readTrainingManifest, TRAINING_FILE } from "../../server/training-folder.js";
+import {
+  CHECKPOINTS_FOLDER,
+  isTraining,
+  POOL_FILE,
+  readTrainingManifest,
+  TRAINING_FILE,
+} from "../../server/training-folder.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { type Trace, traceOf } from "./trace.js";
 
-/** What the run or the training that a folder of replays is part of has recorded, by seat. */
+const siblingsOf = ({ siblings }: Pool): Harness[] => siblings.map(({ harness }) => harness);
+
+/** What the run or the training that a folder of replays is part of has recorded: each seat's, and then any pool's. */
 function harnessesAround(folder: string): Harness[] {
   const [parent, grandparent] = [dirname(folder), dirname(dirname(folder))];
   if (basename(folder) === REPLAYS_FOLDER && isRun(parent)) {
-    const { team } = readManifest(parent);
-    return inFile(join(parent, MANIFEST_FILE), () => team.map(({ harness }) => parseHarness(harness)));
+    const { team, pool } = readManifest(parent);
+    return inFile(join(parent, MANIFEST_FILE), () => [
+      ...team.map(({ harness }) => parseHarness(harness)),
+      ...(pool ? siblingsOf(parsePool(pool)) : []),
+    ]);
   }
   if (basename(parent) !== CHECKPOINTS_FOLDER || !isTraining(grandparent)) return [];
   const { harness } = readTrainingManifest(grandparent);
-  return [inFile(join(grandparent, TRAINING_FILE), () => parseHarness(harness))];
+  const pool = join(grandparent, POOL_FILE);
+  const own = inFile(join(grandparent, TRAINING_FILE), () => parseHarness(harness));
+  return [own, ...(existsSync(pool) ? siblingsOf(readPool(pool)) : [])];
 }
 
 export class SavedEpisodes {
@@ -29,12 +45,13 @@ export class SavedEpisodes {
     return traceOf(file, replay, this.harnessesOf(file, replay));
   }
 
-  private harnessesOf(file: string, { scenario, team }: Replay): Harness[] {
+  private harnessesOf(file: string, { scenario, team, decisions }: Replay): Harness[] {
     const folder = dirname(resolve(file));
     if (!this.recorded.has(folder)) this.recorded.set(folder, harnessesAround(folder));
     const recorded = this.recorded.get(folder)!;
-    return scenario.agents.map((_, seat) => {
-      const name = team[seat]?.harness ?? BASE_HARNESS.name;
+    return scenario.agents.map((agent, seat) => {
+      const routed = decisions.find((decision) => decision.agent === agent.name)?.harness;
+      const name = routed ?? team[seat]?.harness ?? BASE_HARNESS.name;
       // A client may have brought another than the run's.
       const harness = [recorded[seat], ...recorded].find((each) => each?.name === name) ?? shippedHarness(name);
       if (!harness) this.unknownHarnesses.add(name);
