@@ -8,11 +8,17 @@ import { readLaws } from "../../server/team/harness.js";
 import { readMetrics } from "../../server/training-folder.js";
 import { planTraining } from "../../trainer/training/plan.js";
 import { train } from "../../trainer/training/train.js";
-import { folderWith, json } from "../cli/support.js";
+import { flat, folderWith, json } from "../cli/support.js";
 
+/** In these two rooms, random weights sometimes succeed. */
+const flats = folderWith(
+  Object.fromEntries(
+    [1, 2, 3, 4, 5, 6].map((number) => [`flat-${number}.yaml`, flat(`flat-${number}`).replace("900", "450")]),
+  ),
+);
 const home = folderWith();
 const SMALL = {
-  episodes: 16,
+  episodes: 48,
   group: 4,
   valEpisodes: 1,
   valReplays: 1,
@@ -22,16 +28,11 @@ const SMALL = {
   talk: 0,
   entropy: 0,
 };
-const start = join(home, "start", "policy.onnx");
 
-/** In this process, so that the houses are built once. */
-async function trained(name: string, recipe: object, iterations = 2, init: string | undefined = start) {
+async function trained(name: string, recipe: object, iterations = 2, scenario = flats) {
   const method = join(folderWith({ "recipe.json": JSON.stringify({ ...SMALL, ...recipe }) }), "recipe.json");
   const out = join(home, name);
-  await train(await planTraining({ scenarios: ["transport-small"], out, method, init: init || undefined }), {
-    iterations,
-    workers: 1,
-  });
+  await train(await planTraining({ scenarios: [scenario], out, method }), { iterations, workers: 1 });
   return { out, rows: readMetrics(out), network: readNetwork(join(out, "policy.onnx")) };
 }
 
@@ -40,14 +41,11 @@ function analysisIn(out: string) {
   return readAnalysis(`${file}.analysis`, readReplay(`${file}.json`));
 }
 
-// A policy that sometimes succeeds.
-beforeAll(() => trained("start", { extends: "imitate", group: 1, learningRate: 0.01, validateEvery: 100 }, 6, ""));
-
 describe("with an outcome that random weights never reach", () => {
   it("GRPO learns nothing, and DARS does", async () => {
     const [grpo, dars] = [
-      await trained("idle", { extends: "grpo" }, 2, ""),
-      await trained("dars", { extends: "dars" }, 2, ""),
+      await trained("idle", { extends: "grpo", episodes: 8 }, 2, "transport-small"),
+      await trained("dars", { extends: "dars", episodes: 8 }, 2, "transport-small"),
     ];
     expect(grpo.rows.map(({ policyVersion }) => policyVersion)).toEqual(Array(3).fill(dars.rows[0].policyVersion));
     expect(grpo.rows[1]).toMatchObject({ sameOutcomeGroups: 1, signalCoverage: 0 });
@@ -59,7 +57,7 @@ describe("with an outcome that random weights never reach", () => {
   });
 });
 
-describe("from a policy that sometimes succeeds", () => {
+describe("from a policy that sometimes succeeds", { timeout: 400_000 }, () => {
   let grpo: Awaited<ReturnType<typeof trained>>;
   beforeAll(async () => {
     grpo = await trained("grpo", { extends: "grpo" });
@@ -86,10 +84,10 @@ describe("from a policy that sometimes succeeds", () => {
   });
 
   it("Harness-S plays failed groups again under siblings, and counts those episodes", async () => {
-    const { rows, out } = await trained("rescue", { extends: "harness-s", rescue: { tasks: 4 } }, 1);
+    const { rows, out } = await trained("rescue", { extends: "harness-s", rescue: { tasks: 6 } }, 1);
     expect(rows[0].setupEpisodes).toBeGreaterThan(8);
     expect(rows[1].failedGroups).toBeGreaterThan(0);
-    expect(rows[1].episodes).toBe(16 * (1 + rows[1].failedGroups));
+    expect(rows[1].episodes).toBeCloseTo(48 * (1 + rows[1].failedGroups), 2);
     const control = await trained("resample", { extends: "harness-s", rescue: { source: "resample" } }, 1);
     expect(control.rows[1]).toMatchObject({ episodes: rows[1].episodes });
     expect(control.rows[1].policyVersion).not.toBe(rows[1].policyVersion);
@@ -103,20 +101,22 @@ describe("from a policy that sometimes succeeds", () => {
       10,
     );
     expect(readLaws(join(out, "laws.yaml"))).toBeInstanceOf(Array);
-    const cwd = folderWith({ "quiet.yaml": "laws: [{ text: Say nothing., avoid: { skill: Talk } }]" });
-    const messages = async (policy: string, more = "") => {
-      const { episodes } = await json(
-        cwd,
-        `run transport-small --episodes 8 --team onnx:${policy},onnx:${policy} ${more}`,
-      );
-      return episodes.reduce((sum, episode) => sum + episode.messages, 0);
+    const cwd = folderWith({
+      "flat.yaml": flat(),
+      "law.yaml": "laws: [{ text: Never wander., avoid: { skill: Wander } }]",
+    });
+    const chanceOfWandering = async (policy: string, ...more: string[]): Promise<number> => {
+      const { episodes } = await json(cwd, "run flat.yaml --team", `onnx:${policy}`, ...more);
+      const { decisions, optionTexts } = readReplay(episodes[0].replay);
+      return decisions[0].probabilities[decisions[0].options.indexOf(optionTexts.indexOf("Wander[]"))];
     };
-    const policy = join(out, "policy.onnx");
-    expect(await messages(policy, "--laws quiet.yaml")).toBeLessThan(0.7 * (await messages(policy)));
+    const [before, after] = [join(out, "checkpoints", "000000", "policy.onnx"), join(out, "policy.onnx")];
+    expect(await chanceOfWandering(before, "--laws", "law.yaml")).toBe(await chanceOfWandering(before));
+    expect(await chanceOfWandering(after, "--laws", "law.yaml")).toBeLessThan(0.5 * (await chanceOfWandering(after)));
   });
 
   it("measures blame at chance for GRPO, whose steps all have one advantage", async () => {
-    const { rows } = await trained("blame", { extends: "grpo", blameTasks: 10 }, 0);
+    const { rows } = await trained("blame", { extends: "grpo", blameTasks: 30 }, 0);
     expect(rows[0].blameTrials).toBeGreaterThan(0);
     expect(rows[0].blameMrr).toBe(rows[0].blameChance);
   });
