@@ -108,7 +108,7 @@ function clauseFor(name: FactName, test: NonNullable<Condition[FactName]>): stri
   const isNone = max === 0 && AMOUNTS[name] !== undefined;
   const words = said(AMOUNTS[name] ?? `${name} is #`, min !== undefined)
     .replace("@", `in the last ${Math.max(1, Math.round((1 - value) * FADING_SECONDS))} seconds`)
-    .replace("%", isNone ? "none" : `${bound} ${Number((100 * value).toPrecision(2))}%`)
+    .replace("%", isNone ? "none" : min === 1 ? "all" : `${bound} ${Number((100 * value).toPrecision(2))}%`)
     .replace(/#( ?)/, (_, space: string) => (isNone ? (space ? "no " : "0") : `${bound} ${value}${space}`));
   return value === 1 ? words.replace(/( 1 (?:\w+ )?\w+)s\b/, "$1") : words;
 }
