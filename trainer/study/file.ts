@@ -22,7 +22,10 @@ const MOST_EVALUATIONS = 24;
 const text = z.string().trim().min(1).max(1000);
 const name = z.string().trim().min(1).max(60);
 const rollouts = z.int().min(0).max(1_000_000_000);
-const texts = z.preprocess((given) => (typeof given === "string" ? [given] : given), z.array(text).min(1).max(100));
+const texts = z.preprocess(
+  (given) => (typeof given === "string" ? [given] : given),
+  z.array(text, "Give a name, or a list of names.").min(1).max(100),
+);
 
 /** What the study says for every row, and a row may say otherwise. */
 const TERMS = {
@@ -57,7 +60,10 @@ const evaluation = z.strictObject({
 const seeds = z.preprocess(
   (given) =>
     Number.isInteger(given) ? [...Array(Math.max(0, Math.min(Number(given), MOST_SEEDS + 1))).keys()] : given,
-  z.array(z.int().min(0)).min(1, "Give at least one seed.").max(MOST_SEEDS, `Give at most ${MOST_SEEDS} seeds.`),
+  z
+    .array(z.int().min(0), "Give how many, as in 5, or a list, as in [0, 1, 2].")
+    .min(1, "Give at least one seed.")
+    .max(MOST_SEEDS, `Give at most ${MOST_SEEDS} seeds.`),
 );
 
 const studySchema = z.strictObject({
