@@ -86,6 +86,20 @@ describe("DARS", () => {
     },
   );
 
+  it("pays for a stop on the way, though the object has still to go on", async () => {
+    const tasks = Array.from({ length: 30 }, (_, index) =>
+      findFamily("household-temporal").scenario("train", 200 * index),
+    );
+    const shared = ({ goal: { propositions } }) =>
+      new Set(propositions.map(({ objects }) => `${objects}`)).size < propositions.length;
+    const replay = await Match.start(tasks.find(shared), [member("oracle"), member("oracle")]).play();
+    const payments = darsPayments(potentialsOf(taskGraphOf(replay), 1), { clip: 1, weight: 1 });
+    const placements = replay.events.filter(({ type, tick }) => type === "progress" && tick > 0);
+    expect(placements.length).toBeGreaterThan(1);
+    for (const { tick } of placements)
+      expect(payments.find((payment) => payment.tick === tick).value).toBeGreaterThan(0);
+  });
+
   it("breaks a node when a target is dropped, and verifies it when it is picked up again", async () => {
     const scenario = findFamily("transport-small").scenario("train", 0);
     const [target] = scenario.goal.propositions[0].objects;

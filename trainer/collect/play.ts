@@ -69,7 +69,9 @@ export async function playEpisode(job: EpisodeJob, terms: Terms, actor: Actor): 
   const scenario = scenarioOf(job.task);
   const size = Math.min(job.teamSize, scenario.agents.length);
   const isOwn = (seat: number): boolean => !partner || seat === Math.floor(partner.lot * size);
-  const [own = { name: LEARNER, policy: actor.policy, harness }] = await membersOf(teacher ? [teacher] : []);
+  const [own = { name: LEARNER, policy: actor.policy, harness }] = await membersOf(
+    teacher ? [{ ...teacher, harness }] : [],
+  );
   const [other] = await membersOf(partner ? [partner.seat] : []);
   const team = Array.from({ length: size }, (_, seat) => (isOwn(seat) ? own : other!));
   const seed = episodeSeed(job.seed, scenario.id, job.repeat);

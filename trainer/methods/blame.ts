@@ -72,6 +72,7 @@ async function trial(
 /** On validation tasks. It changes nothing that is learned. */
 export async function measureBlame(context: Context): Promise<Partial<Metrics>> {
   const { plan } = context;
+  if (plan.recipe.blameTasks === 0 || plan.recipe.advantage === "none") return {};
   const ranks: { rank: number; chance: number }[] = [];
   for (const [index, task] of tasksFrom(plan.validation, plan.recipe.blameTasks).entries()) {
     const found = await trial(

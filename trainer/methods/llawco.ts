@@ -2,6 +2,7 @@
 import { LAW_FEATURES, markLaws, SKILL } from "../../agents/facts/extras.js";
 import { FACTS } from "../../agents/facts/facts.js";
 import type { Law } from "../../agents/harness/laws.js";
+import { withLaws } from "../../server/team/harness.js";
 import type { Random } from "../../sim/random.js";
 import { tasksFrom } from "../collect/schedule.js";
 import type { Experience, Step } from "../collect/trajectory.js";
@@ -16,6 +17,8 @@ export interface LlawcoSettings {
 export async function prepareLaws(context: Context): Promise<void> {
   const { plan, analyst, memory } = context;
   const { episodes, most } = plan.recipe.llawco!;
+  memory.laws = plan.harness.laws;
+  if (most === 0) return;
   const tracesOf = async (sources: typeof plan.sources, count: number) =>
     (await trialOf(context)(plan.harness, tasksFrom(sources, count), { seed: plan.seed, traces: true })).map(
       ({ trace }) => trace!,
@@ -24,7 +27,7 @@ export async function prepareLaws(context: Context): Promise<void> {
     await tracesOf(plan.sources, episodes),
     await tracesOf(plan.validation, Math.ceil(episodes / 2)),
   ];
-  memory.laws = most === 0 ? [] : (await learnLaws({ traces, validation, analyst, most })).laws;
+  memory.laws = withLaws(plan.harness, (await learnLaws({ traces, validation, analyst, most })).laws).laws;
 }
 
 const chosenRow = ({ features, chosen }: Step, width: number): Float32Array =>

@@ -29,6 +29,18 @@ function nodesOf({ goal, objects }: Scenario): Node[] {
   const subjects = goal.propositions.map((each) =>
     objects.filter(({ name }) => [each, ...(each.groups ?? [])].some((part) => part.objects.includes(name))),
   );
+  /** An object in hand is on its way to one part alone, or placing it for one would break the others. */
+  const carriedFor = (index: number, { held, satisfied }: Truth): number => {
+    const lacking = goal.propositions.map((each, at) =>
+      MOVES.includes(each.predicate) ? countOf(each) - (satisfied[at] ?? 0) : 0,
+    );
+    const before = lacking[index]!;
+    for (const name of held) {
+      const owner = subjects.findIndex((own, at) => lacking[at]! > 0 && own.some((object) => object.name === name));
+      if (owner >= 0) lacking[owner]!--;
+    }
+    return before - lacking[index]!;
+  };
   const lastNodes = goal.propositions.map((proposition, index) => {
     const own = subjects[index]!;
     const among = (names: Set<string>): number => own.filter(({ name }) => names.has(name)).length;
@@ -40,7 +52,7 @@ function nodesOf({ goal, objects }: Scenario): Node[] {
       let before =
         own.length > 0 ? [add(`found ${what}`, [], (truth) => Math.max(among(truth.found), met(truth)) > copy)] : [];
       if (isMove && own.length > 0)
-        before = [add(`held ${what}`, before, (truth) => among(truth.held) + met(truth) > copy), ...destination];
+        before = [add(`held ${what}`, before, (truth) => carriedFor(index, truth) + met(truth) > copy), ...destination];
       return add(`${what} ${proposition.predicate.replaceAll("_", " ")}`, before, (truth) => met(truth) > copy);
     });
   });

@@ -1,4 +1,5 @@
 // What the stages of a training run share.
+import { isDeepStrictEqual } from "node:util";
 import type { Law } from "../../agents/harness/laws.js";
 import type { Pool } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
@@ -37,8 +38,16 @@ export const harnessIn = ({ plan, memory }: Pick<Context, "plan" | "memory">): H
 export function trialOf({ plan, memory, collect }: Context): Trial {
   return async (harness, tasks, { seed, traces }) => {
     memory.setupEpisodes = (memory.setupEpisodes ?? 0) + tasks.length;
+    // Scenario files come round again, and must not be played the same way.
+    const repeatAt = (place: number): number =>
+      tasks.slice(0, place).filter((task) => isDeepStrictEqual(task, tasks[place])).length;
     const played = await collect(
-      tasks.map((task) => ({ ...selfPlayJob(plan, task, seed), harness, keeps: { trace: traces } })),
+      tasks.map((task, place) => ({
+        ...selfPlayJob(plan, task, seed),
+        repeat: repeatAt(place),
+        harness,
+        keeps: { trace: traces },
+      })),
     );
     return played.map(({ result, trace }) => ({ result, trace, tokens: 0 }));
   };

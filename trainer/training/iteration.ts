@@ -4,7 +4,6 @@ import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import { savedJobs, trainingJobs, validationJobs } from "../collect/schedule.js";
 import type { Experience, Played } from "../collect/trajectory.js";
-import { measureBlame } from "../methods/blame.js";
 import { collectWithRescue, preparePool, refreshRouter } from "../methods/harness-s.js";
 import { lawAbiding, prepareLaws } from "../methods/llawco.js";
 import { meanOf, sumOf } from "../stages/advantages.js";
@@ -115,18 +114,15 @@ export async function learn(
   };
 }
 
-export async function evaluate(context: Context, saveIn: string, isLast: boolean): Promise<Partial<Metrics>> {
+export async function evaluate(context: Context, saveIn: string): Promise<Partial<Metrics>> {
   const { plan } = context;
   const lap = stopwatch();
   const { success, progress, ticks, messages } = scoresOf(await context.collect(validationJobs(plan, saveIn)));
-  const blame =
-    isLast && plan.recipe.blameTasks > 0 && plan.recipe.advantage !== "none" ? await measureBlame(context) : {};
   return {
     valSuccess: success,
     valProgress: progress,
     valTicks: ticks,
     valMessages: messages,
-    ...blame,
     evaluateSeconds: lap(),
   };
 }

@@ -5,6 +5,7 @@ import type { Metrics } from "../../server/training-folder.js";
 import type { Analyst } from "../analyst/analyst.js";
 import type { Collector } from "../collect/collector.js";
 import { Diverged, type Learner } from "../learner/learner.js";
+import { measureBlame } from "../methods/blame.js";
 import { type Context, harnessIn } from "./context.js";
 import { evaluate, learn, prepare, stopwatch } from "./iteration.js";
 import { savedFiles, type TrainingPlan } from "./plan.js";
@@ -59,7 +60,7 @@ export async function runLoop(
 
   async function iterate(last: Metrics | undefined): Promise<Metrics> {
     const iteration = last ? last.iteration + 1 : 0;
-    const isDue = iteration % recipe.validateEvery === 0;
+    const isDue = iteration % recipe.validateEvery === 0 || iteration === iterations;
     const learned = last
       ? await learn(context, last, files, isDue ? writer.placeFor(iteration) : undefined)
       : await prepare(context);
@@ -72,9 +73,10 @@ export async function runLoop(
     };
     const row = { ...totals, policyVersion: versionOf(learner.network), ...learned };
     if (!isDue && !isSpent(row)) return row;
-    const scores = await evaluate(context, writer.startCheckpoint(iteration, learner.network), isSpent(row));
+    const scores = await evaluate(context, writer.startCheckpoint(iteration, learner.network));
     files = savedFiles(plan);
-    return { ...row, ...scores, seconds: row.seconds + lap() };
+    const validated = { ...row, ...scores, seconds: row.seconds + lap() };
+    return isSpent(validated) ? { ...validated, ...(await measureBlame(context)) } : validated;
   }
 
   controls.onResume?.(rows);

@@ -139,6 +139,12 @@ function checkStages(recipe: Recipe): Recipe {
     if (recipe[key] && key !== "dars" && recipe.group < 2)
       refuse("group", `${key} compares episodes of one task. Give a group of 2 or more.`);
   }
+  if (recipe.dars && recipe.advantage === "group") {
+    refuse(
+      "dars",
+      "This pays steps, and the advantage group has one number for an episode. Extend dars, or set advantage: gigpo.",
+    );
+  }
   if (recipe.llawco && recipe.advantage !== "none") refuse("llawco", "This chooses what to imitate. Extend llawco.");
   if (recipe.teacher !== undefined && recipe.advantage !== "none") {
     refuse(
