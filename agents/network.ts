@@ -1,5 +1,6 @@
 // The policy of a network that scores each option from its facts. Where the network runs is up to the scorer.
 import { InputError } from "../sim/errors.js";
+import { exp } from "../sim/math.js";
 import type { Random } from "../sim/random.js";
 import { encoderFor } from "./facts/features.js";
 import { biasesOf } from "./harness/biases.js";
@@ -38,7 +39,7 @@ export function softmax(logits: ArrayLike<number>): number[] {
   let [largest, total] = [-Infinity, 0];
   for (let i = 0; i < logits.length; i++) largest = Math.max(largest, logits[i]!);
   const shares: number[] = [];
-  for (let i = 0; i < logits.length; i++) total += shares[i] = Math.exp(logits[i]! - largest);
+  for (let i = 0; i < logits.length; i++) total += shares[i] = exp(logits[i]! - largest);
   return shares.map((share) => share / total);
 }
 

@@ -42,6 +42,15 @@ export function headingOf(dx: number, dz: number): number {
   return dz >= 0 ? angle : wrapAngle(180 - angle);
 }
 
+/** For x up to 0. It is a series in x / 1024, squared ten times. */
+export function exp(x: number): number {
+  if (x < -700) return 0;
+  let power = 1;
+  for (let term = 16; term > 0; term--) power = 1 + (power * x) / 1024 / term;
+  for (let squarings = 0; squarings < 10; squarings++) power *= power;
+  return power;
+}
+
 export function norm(dx: number, dz: number): number {
   return Math.sqrt(dx * dx + dz * dz);
 }

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { Box } from "../../sim/house/box.js";
 import { NO_BLOCKER, Rays } from "../../sim/house/rays.js";
-import { cos, headingOf, round, sin, type Vector, wrapAngle } from "../../sim/math.js";
+import { cos, exp, headingOf, round, sin, type Vector, wrapAngle } from "../../sim/math.js";
 import { Random } from "../../sim/random.js";
 import { EYE_HEIGHT } from "../../sim/scenario/schema.js";
 import { gapTo, isInside, pointsAlong } from "../support/geometry.js";
@@ -108,6 +108,13 @@ describe("a random stream", () => {
       while (++draws < 1e6 && (stream.state[0] !== low || stream.state[1] !== high));
       expect(draws).toBe(1e6);
     }
+  });
+});
+
+describe("exp", () => {
+  it("agrees with the engine's to eleven digits, and ends at 0", () => {
+    for (const x of [0, -1e-9, -0.5, -1, -20, -699]) expect(exp(x) / Math.exp(x)).toBeCloseTo(1, 11);
+    expect([exp(-Infinity), exp(Number.NaN)]).toEqual([0, Number.NaN]);
   });
 });
 

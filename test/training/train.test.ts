@@ -34,7 +34,8 @@ describe("each method", () => {
       if (method !== "mappo") return;
       const { episodes } = await json(cwd, `run flat.yaml --repeats 32 --team onnx:${policy},onnx:${policy}`);
       expect(episodes.reduce((sum, { ticks }) => sum + ticks, 0) / 32).toBeCloseTo(rows[12].valTicks, 2);
-      expect(await json(cwd, "verify out/checkpoints/000012")).toMatchObject({ ok: true, replays: 3 });
+      // Three of validation, and three of training with their credit.
+      expect(await json(cwd, "verify out/checkpoints/000012")).toMatchObject({ ok: true, replays: 6 });
     },
   );
 });
