@@ -82,6 +82,9 @@ describe("collected experience", () => {
     expect(experiences.map(({ policyVersion }) => policyVersion)).toEqual(experiences.map(() => undefined));
     expect(steps.filter(({ command }) => command === "Deliver[]").length).toBeGreaterThan(7);
     expect(steps.some((step) => featureOf(plan, step, "saysFound") > 0)).toBe(true);
+    const waits = steps.filter(({ command }) => command === "Wait[]");
+    expect(waits.length).toBeGreaterThan(0);
+    expect(waits.length).toBeLessThanOrEqual(experiences.length * 1.5);
     const continued = steps.find(({ command }) => command === "Continue[]");
     expect(["skill=Continue", "underway", "busy"].map((name) => featureOf(plan, continued, name))).toEqual([1, 1, 1]);
   });

@@ -24,6 +24,7 @@ import type { Played } from "./trajectory.js";
 
 /** As replays name the seat. Each decision has the version of the weights. */
 const LEARNER = "learner";
+const WAIT = "Wait[]";
 
 /** The learner's side of a worker, for one version of the weights. */
 export class Actor {
@@ -46,7 +47,9 @@ export class Actor {
 
   /** Another's command, as if it were its own. Undefined if it could not have given it. */
   shown(decision: Decision, command: string, given?: readonly number[]): Sampled | undefined {
-    const { options, seat, observation } = decision;
+    const { options, seat, observation, situation } = decision;
+    // From a long wait, a pupil would learn that whoever has waited goes on waiting.
+    if (!given && command === WAIT && situation.history.at(-1)?.command === WAIT) return undefined;
     const chosen = command === nextStep(seat, observation) ? -1 : nearestOption(decision, command);
     if (chosen < 0) return undefined;
     const probabilities = given ?? options.map(() => 1 / options.length);
