@@ -85,6 +85,7 @@ describe("collected experience", () => {
     const waits = steps.filter(({ command }) => command === "Wait[]");
     expect(waits.length).toBeGreaterThan(0);
     expect(waits.length).toBeLessThanOrEqual(experiences.length * 1.5);
+    expect(steps.filter((step) => featureOf(plan, step, "claimed") > 0)).toEqual([]);
     const continued = steps.find(({ command }) => command === "Continue[]");
     expect(["skill=Continue", "underway", "busy"].map((name) => featureOf(plan, continued, name))).toEqual([1, 1, 1]);
   });

@@ -53,7 +53,12 @@ export class Actor {
     const chosen = command === nextStep(seat, observation) ? -1 : nearestOption(decision, command);
     if (chosen < 0) return undefined;
     const probabilities = given ?? options.map(() => 1 / options.length);
-    return { features: this.encode(decision), chosen, probabilities, biases: biasesOf(decision) };
+    const features = this.encode(decision);
+    // A teacher announces an errand and then does it. The claim would give the answer away, and a pupil has none to go by.
+    const { features: names } = this.scorer;
+    if (!given)
+      for (let at = names.indexOf("claimed"); at >= 0 && at < features.length; at += names.length) features[at] = 0;
+    return { features, chosen, probabilities, biases: biasesOf(decision) };
   }
 }
 
