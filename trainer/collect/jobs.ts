@@ -7,11 +7,11 @@ import type { Seat } from "../../server/team/seat.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Recipe } from "../training/recipe.js";
 
-/** An error to put in place of a seat's choice. After a fatal one, each seat throws away so many `draws` a decision. */
+/** An error to put in place of a seat's choice. Any but a wait is meant to be fatal, and after it each seat throws away so many `draws` a decision. */
 export interface Planted {
   readonly seat: number;
   readonly step: number;
-  readonly kind: "harmless" | "fatal";
+  readonly kind: "wait" | "disorder" | "stop";
   readonly draws?: number;
 }
 

@@ -1,9 +1,10 @@
 // Tests a recipe's credit where the decisive step is known: one fatal command, planted in a success among harmless errors.
 import type { Metrics } from "../../server/training-folder.js";
 import { Random } from "../../sim/random.js";
+import { CONTINUE } from "../../sim/skills/registry.js";
 import type { EpisodeJob, Planted } from "../collect/jobs.js";
 import { selfPlayJob, tasksFrom } from "../collect/schedule.js";
-import type { Played } from "../collect/trajectory.js";
+import type { Played, Step } from "../collect/trajectory.js";
 import { meanOf } from "../stages/advantages.js";
 import { credit } from "../stages/credit.js";
 import type { Context } from "../training/context.js";
@@ -11,8 +12,11 @@ import type { Context } from "../training/context.js";
 const GROUP = 8;
 const HARMLESS_ERRORS = 2;
 /** A command is fatal if the episode fails however the agents' draws fall afterwards. */
-const CONTINUATIONS = 3;
-/** Errors are planted within this share of a seat's steps, so that there is something left to spoil. */
+const CONTINUATIONS = 5;
+/** A partner may make up for an error, so several are tried. */
+const ATTEMPTS = 3;
+const LAST_HARMLESS_STEP = 7;
+/** A stop is planted within this share of a seat's steps, so that there is something left to spoil. */
 const EARLY = 0.7;
 
 /** Its expected reciprocal rank, with the lowest advantage first and ties in random order. */
@@ -23,43 +27,64 @@ export function reciprocalRank(advantages: readonly number[], fatal: number): nu
   return meanOf(tied.map((_, place) => 1 / (ahead + place + 1)));
 }
 
-function plantIn({ experiences }: Played, kind: Planted["kind"], random: Random): Planted {
-  const { seat, steps } = random.pick(experiences);
-  return { seat, kind, step: random.integer(0, Math.floor(EARLY * steps.length)) };
+/** Commands that break the goal's order, at steps that offered one, or else stops. */
+function fatalsFor(played: Played, names: readonly string[], random: Random): Planted[] {
+  const column = names.indexOf("breaksOrder");
+  const offersOne = ({ features }: Step): boolean =>
+    features.some((value, at) => value > 0 && at % names.length === column);
+  const disorders = played.experiences.flatMap(({ seat, steps }) =>
+    steps.flatMap((each, step): Planted[] => (offersOne(each) ? [{ seat, step, kind: "disorder" }] : [])),
+  );
+  if (disorders.length > 0) return random.shuffled(disorders).slice(0, ATTEMPTS);
+  return Array.from({ length: ATTEMPTS }, () => {
+    const { seat, steps } = random.pick(played.experiences);
+    return { seat, kind: "stop", step: random.integer(0, Math.floor(EARLY * steps.length)) };
+  });
 }
 
 const succeeded = ({ result }: Played): boolean => result.success;
 const hasFatal = ({ experiences }: Played): boolean =>
   experiences.some(({ steps }) => steps.some(({ isFatal }) => isFatal));
 
-/** Undefined if the task gives no success to spoil, or the planted command proves not to be fatal. */
+/** Undefined if the command proves not to be fatal. */
+async function spoiledBy(fatal: Planted, job: EpisodeJob, context: Context): Promise<Played | undefined> {
+  let first: Played | undefined;
+  for (let draws = 0; draws < CONTINUATIONS; draws++) {
+    const [played] = await context.collect([{ ...job, planted: [...job.planted!, { ...fatal, draws }] }]);
+    if (succeeded(played!) || !hasFatal(played!)) return undefined;
+    first ??= played;
+  }
+  return first;
+}
+
+/** Undefined if the task gives no success to spoil, or no planted command is fatal. */
 async function trial(
   context: Context,
   job: EpisodeJob,
   random: Random,
 ): Promise<{ rank: number; chance: number } | undefined> {
-  const group = await context.collect(Array.from({ length: GROUP }, (_, repeat) => ({ ...job, repeat })));
-  const repeat = group.findIndex(succeeded);
-  if (repeat < 0) return undefined;
-  const harmless = Array.from({ length: HARMLESS_ERRORS }, () => plantIn(group[repeat]!, "harmless", random));
-  const [marred] = await context.collect([{ ...job, repeat, planted: harmless }]);
+  const planted = Array.from({ length: HARMLESS_ERRORS }, (): Planted => {
+    return { kind: "wait", seat: random.integer(0, job.teamSize - 1), step: random.integer(0, LAST_HARMLESS_STEP) };
+  });
+  const [marred] = await context.collect([{ ...job, planted }]);
   if (!succeeded(marred!)) return undefined;
-  const fatal = plantIn(marred!, "fatal", random);
-  const spoiled = await context.collect(
-    Array.from({ length: CONTINUATIONS }, (_, draws) => ({
-      ...job,
-      repeat,
-      planted: [...harmless, { ...fatal, draws }],
-    })),
-  );
-  if (spoiled.some(succeeded) || !spoiled.every(hasFatal)) return undefined;
-  const { weighted } = await credit(group.with((repeat + 1) % GROUP, spoiled[0]!), {
+  let spoiled: Played | undefined;
+  for (const fatal of fatalsFor(marred!, context.plan.manifest.features!, random))
+    spoiled ??= await spoiledBy(fatal, { ...job, planted }, context);
+  if (!spoiled) return undefined;
+  const others = await context.collect(Array.from({ length: GROUP - 2 }, (_, at) => ({ ...job, repeat: at + 1 })));
+  const { weighted } = await credit([marred!, spoiled, ...others], {
     ...context,
     memory: { ...context.memory },
   });
-  const own = weighted.filter(({ result }) => result === spoiled[0]!.result);
-  const advantages = own.flatMap((each) => each.advantages);
-  const place = own.flatMap(({ steps }) => steps).findIndex(({ isFatal }) => isFatal);
+  const own = weighted.filter(({ result }) => result === spoiled.result);
+  const steps = own.flatMap(({ steps, advantages }) =>
+    steps.map((step, at) => ({ ...step, advantage: advantages[at]! })),
+  );
+  // The seat was made to carry on with it, so those steps are nobody's choice.
+  const ranked = steps.filter(({ isFatal, command }) => !(isFatal && command === CONTINUE));
+  const advantages = ranked.map(({ advantage }) => advantage);
+  const place = ranked.findIndex(({ isFatal }) => isFatal);
   return {
     rank: reciprocalRank(advantages, place),
     chance: reciprocalRank(
