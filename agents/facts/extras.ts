@@ -1,7 +1,7 @@
 // Inputs that are no facts, and that only some methods give a network.
-import { holds } from "../harness/condition.js";
+import { type Condition, passes } from "../harness/condition.js";
 import type { Law } from "../harness/laws.js";
-import { FACTS, type FactName, type Facts } from "./facts.js";
+import { FACTS, type FactName } from "./facts.js";
 
 export const SKILL = "skill=";
 
@@ -11,30 +11,38 @@ export const LAW_FEATURES = ["law.broken", "law.kept"] as const;
 /** Whether a successful rollout took the option, and how near in time. They are 0 whenever the network plays. */
 export const REFERENCE_FEATURES = ["reference.took", "reference.near"] as const;
 
-/** Of one option, the facts that a condition names. `Continue[]` has the skill that it carries on with. */
-function factsFrom(row: Float32Array, names: readonly string[], wanted: readonly string[]): Facts {
-  const factIn = (fact: string): string | number | boolean | undefined => {
-    if (fact === "skill") return names.findLast((name, at) => row[at] && name.startsWith(SKILL))?.slice(SKILL.length);
-    const value = row[names.indexOf(fact)];
-    return FACTS[fact as FactName].type === "boolean" ? Boolean(value) : value;
-  };
-  return Object.fromEntries(wanted.map((fact) => [fact, factIn(fact)])) as Facts;
+type RowTest = (features: Float32Array, start: number) => boolean;
+
+/** Whether a condition holds of the option whose features begin at `start`. `Continue[]` has the skill that it carries on with. */
+function rowTestFor(condition: Condition, names: readonly string[]): RowTest {
+  const tests = Object.entries(condition).map(([fact, test]): RowTest => {
+    if (fact !== "skill") {
+      const [column, isFlag] = [names.indexOf(fact), FACTS[fact as FactName].type === "boolean"];
+      return (features, start) => {
+        const value = column < 0 ? Number.NaN : features[start + column]!;
+        return passes(isFlag ? Boolean(value) : value, test);
+      };
+    }
+    const skills = [...names.keys()].filter((column) => names[column]!.startsWith(SKILL));
+    const passing = new Set(skills.filter((column) => passes(names[column]!.slice(SKILL.length), test)));
+    return (features, start) => passing.has(skills.findLast((column) => features[start + column]) ?? -1);
+  });
+  return (features, start) => tests.every((test) => test(features, start));
 }
 
 /** Writes each option's standing under the laws into a decision's features. A law counts only if it is put to the test. */
 export function markLaws(features: Float32Array, names: readonly string[], laws: readonly Law[]): void {
   const [broken, kept] = [names.indexOf(LAW_FEATURES[0]), names.indexOf(LAW_FEATURES[1])];
   if (broken < 0 || kept < 0) return;
-  const width = names.length;
-  const rows = Array.from({ length: features.length / width }, (_, at) =>
-    features.subarray(at * width, (at + 1) * width),
-  );
-  for (const row of rows) row[broken] = row[kept] = 0;
+  const starts = Array.from({ length: features.length / names.length }, (_, option) => option * names.length);
+  for (const start of starts) features[start + broken] = features[start + kept] = 0;
   for (const { avoid, prefer } of laws) {
     const condition = avoid ?? prefer;
     if (!condition) continue;
-    const matches = rows.map((row) => holds(condition, factsFrom(row, names, Object.keys(condition))));
+    const test = rowTestFor(condition, names);
+    const matches = starts.map((start) => test(features, start));
     if (!matches.includes(true)) continue;
-    for (const [option, row] of rows.entries()) row[matches[option] === Boolean(prefer) ? kept : broken]!++;
+    for (const [option, start] of starts.entries())
+      features[start + (matches[option] === Boolean(prefer) ? kept : broken)]!++;
   }
 }

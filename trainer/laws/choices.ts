@@ -5,7 +5,7 @@ import { SKILLS } from "../../sim/skills/registry.js";
 import type { Trace, TraceStep } from "../analyst/trace.js";
 import { skillAt } from "./verdicts.js";
 
-const WORD = 32;
+export const WORD = 32;
 const QUANTILES = [0, 0.25, 0.5, 0.75];
 
 export interface Choice {
@@ -32,11 +32,7 @@ export interface Choices {
 }
 
 /** Where an option of a choice lies in a mask. */
-export function placeOf(
-  { from }: Choice,
-  { options, chosen }: TraceStep,
-  option: number,
-): { word: number; bit: number } {
+function placeOf({ from }: Choice, { options, chosen }: TraceStep, option: number): { word: number; bit: number } {
   const place = (option - chosen + options.length) % options.length;
   return { word: from + Math.floor(place / WORD), bit: 1 << (place % WORD) };
 }

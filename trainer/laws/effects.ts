@@ -1,7 +1,7 @@
 // How much taking the options of a rule costs, compared only where the choice could have gone either way.
 import { CONTINUE } from "../../sim/skills/registry.js";
 import type { Trace } from "../analyst/trace.js";
-import { type Choice, type Choices, placeOf } from "./choices.js";
+import { type Choice, type Choices, WORD } from "./choices.js";
 import { habitsOf } from "./habits.js";
 import { regretsOf } from "./regret.js";
 import { wasteOf } from "./waste.js";
@@ -12,15 +12,14 @@ export type Measure = (typeof MEASURES)[number];
 
 /** Choices are compared within a third of the run's ticks, since only poor episodes last to the end. */
 const PHASES = 3;
-/** Options that were less likely than this are not summed. */
-const NEGLIGIBLE = 0.002;
 
 export interface Entry extends Choice, Readonly<Record<Measure, number>> {
   /** Episodes of one task are not independent, so errors are summed by task. */
   readonly task: number;
   readonly phase: number;
   readonly carriesOn: boolean;
-  readonly likely: readonly { readonly word: number; readonly bit: number; readonly chance: number }[];
+  /** How likely each option was, in the order of their bits. */
+  readonly chances: Float32Array;
 }
 
 /** In ticks over all the episodes. It is above 0 if taking the options goes with worse play. */
@@ -53,10 +52,10 @@ export function entriesOf(traces: readonly Trace[], { choices }: Choices): Entry
       task: tasks.indexOf(traces[trace]!.replay.scenario.id),
       phase: cuts.filter((cut) => decided.tick > cut).length,
       carriesOn: decided.options[decided.chosen] === CONTINUE,
-      likely: habits[index]!.flatMap((chance, option) => {
-        const { word, bit } = placeOf(choice, decided, option);
-        return chance < NEGLIGIBLE ? [] : { word, bit, chance };
-      }),
+      chances: Float32Array.from(
+        decided.options,
+        (_, place) => habits[index]![(place + decided.chosen) % decided.options.length]!,
+      ),
       final: final[trace]![step]!,
       near: near[trace]![step]!,
       waste: waste[trace]![step]!,
@@ -98,7 +97,11 @@ export function effectsOf(entries: readonly Entry[], left: Int32Array, right: In
     }
     if (inside === 0 || outside === 0) continue;
     let expected = 0;
-    for (const { word, bit, chance } of entry.likely) if (left[word]! & right[word]! & bit) expected += chance;
+    for (let at = entry.from; at < entry.to; at++) {
+      const last = (at - entry.from + 1) * WORD - 1;
+      for (let bits = left[at]! & right[at]!; bits !== 0; bits &= bits - 1)
+        expected += entry.chances[last - Math.clz32(bits & -bits)]!;
+    }
     const surprise = (left[entry.from]! & right[entry.from]! & 1) - expected;
     contested.push(entry);
     surprises.push(surprise);

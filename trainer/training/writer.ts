@@ -2,7 +2,6 @@
 import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
-import { stringify } from "yaml";
 import { WorkError, writing } from "../../server/errors.js";
 import { isFolder } from "../../server/files.js";
 import { type LockListeners, lockFolder } from "../../server/folder-lock.js";
@@ -25,6 +24,7 @@ import {
   type TrainingManifest,
 } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
+import { lawsFileText } from "../laws/file.js";
 import type { Learner } from "../learner/learner.js";
 import { restoreCheckpoint, writeCheckpoint } from "./checkpoint.js";
 import type { Context, Memory } from "./context.js";
@@ -142,7 +142,7 @@ export class TrainingWriter {
   private saveResults({ network }: Learner, { laws, pool }: Memory): void {
     const { folder } = this;
     savePolicy(folder, network);
-    if (laws) writeAtomically(join(folder, LAWS_FILE), stringify({ laws }));
+    if (laws) writeAtomically(join(folder, LAWS_FILE), lawsFileText(LAWS_FILE, laws));
     if (pool) writeAtomically(join(folder, POOL_FILE), `${JSON.stringify(pool, null, 2)}\n`);
   }
 
