@@ -76,6 +76,17 @@ describe("advantages", () => {
     ]);
   });
 
+  it("are GiGPO's, with no gain from stopping and leaving the work to a partner", () => {
+    const paidAt = (tick: number, ...commands: string[]) => {
+      const own = experience({ steps: commands.map((command, step) => ({ command, anchor: `${step}` })) });
+      const payments = [{ tick, value: 1 }];
+      return { ...own, payments, rewards: rewardsOf(own, payments) };
+    };
+    const group = [paidAt(600, "Done[]"), paidAt(300, "Grasp[a]", "Deliver[]", "Done[]")];
+    const [[quitting], [working]] = gigpoAdvantages(group, { stepDiscount: 0.95, stepWeight: 1 });
+    expect([quitting, working]).toEqual(closeTo(-Math.SQRT1_2, Math.SQRT1_2));
+  });
+
   it("are GAE's, discounted by ticks", () => {
     // The surprises are 1 + 0.9 × 0.4 − 0.5 and 2 + 0.81 × end − 0.4.
     const steps = { ticks: [0, 100, 300], rewards: [1, 2] };

@@ -1,7 +1,7 @@
 // An advantage says how much better than expected each step did.
-import type { Rewarded } from "../../scenarios/plugin/stages.js";
+import type { Payment, Rewarded } from "../../scenarios/plugin/stages.js";
 import { groupBy } from "../statistics.js";
-import { discountOver } from "./rewards.js";
+import { discountOver, rewardsOf } from "./rewards.js";
 
 const EPSILON = 1e-6;
 
@@ -25,7 +25,10 @@ export const groupsOf = <Item extends { readonly group: string }>(items: readonl
 ];
 
 /** `shaping` is the part of the rewards that is for GiGPO's steps alone. */
-type Member = Pick<Rewarded, "steps" | "rewards"> & { readonly shaping?: readonly number[] };
+type Member = Pick<Rewarded, "steps" | "rewards"> & {
+  readonly shaping?: readonly number[];
+  readonly payments?: readonly Payment[];
+};
 
 /** GRPO's: every step has its episode's standing in the group. */
 export function groupAdvantages(group: readonly Member[]): number[][] {
@@ -44,16 +47,23 @@ export function visitsByAnchor(group: readonly Pick<Member, "steps">[]): Visit[]
   return [...groupBy(visits, ({ anchor }) => anchor).values()];
 }
 
+/**
+ * A seat that has stopped takes no more steps, so what its partners then earn is discounted by the time. Otherwise it would
+ * all count in full, and leaving the work to them would seem the quickest way to it.
+ */
+function returnsOf({ steps, rewards, payments }: Member, discount: number): number[] {
+  const hasStopped = payments && steps.at(-1)?.command === "Done[]";
+  const sums = hasStopped ? rewards.with(-1, rewardsOf({ steps }, payments, discount).at(-1)!) : [...rewards];
+  for (let step = sums.length - 2; step >= 0; step--) sums[step]! += discount * sums[step + 1]!;
+  return sums;
+}
+
 /** GiGPO's: the episode's standing, and the step's among those taken from the same state. Its discount is for a step. */
 export function gigpoAdvantages(
   group: readonly Member[],
   { stepDiscount, stepWeight }: { stepDiscount: number; stepWeight: number },
 ): number[][] {
-  const returns = group.map(({ rewards }) => {
-    const sums = [...rewards];
-    for (let step = sums.length - 2; step >= 0; step--) sums[step]! += stepDiscount * sums[step + 1]!;
-    return sums;
-  });
+  const returns = group.map((member) => returnsOf(member, stepDiscount));
   const advantages = groupAdvantages(
     group.map(({ steps, rewards, shaping = [] }) => ({ steps, rewards: [sumOf(rewards) - sumOf(shaping)] })),
   );
