@@ -3,9 +3,10 @@ import { Random, type RandomState } from "../sim/random.js";
 import type { DecisionNotes } from "../sim/replay/format.js";
 import { parseCommand } from "../sim/skills/command.js";
 import { CONTINUE } from "../sim/skills/registry.js";
+import type { Tester } from "./harness/condition.js";
 import { isCheckable, judge } from "./harness/laws.js";
 import { expand, usableMacros } from "./harness/macros.js";
-import { candidatesFor, factsUnder, optionsUnder } from "./harness/options.js";
+import { candidatesFor, factsUnder, optionsUnder, testerOf } from "./harness/options.js";
 import { followPlanning, notePlanningCommand, type Planning, startPlanning } from "./harness/planning.js";
 import type { Harness } from "./harness/schema.js";
 import { emptyMemory, type Memory, remember, rememberSaying } from "./memory.js";
@@ -79,10 +80,11 @@ function commandFor(state: ControllerState, { decision, automatic }: Turn, given
 }
 
 export function verdictOn(decision: Decision, command: string): DecisionNotes["laws"] {
-  const { harness, observation, facts } = decision;
+  const { harness, observation, situation } = decision;
   // Carrying on with something is judged as choosing it.
-  const judged = (option: string): string => (option === CONTINUE ? (observation.doing ?? option) : option);
-  return judge(harness.laws, facts(judged(command)), candidatesFor(decision).map(judged).map(facts));
+  const judged = (option: string): Tester =>
+    testerOf(harness, situation, option === CONTINUE ? (observation.doing ?? option) : option);
+  return judge(harness.laws, judged(command), candidatesFor(decision).map(judged));
 }
 
 /**

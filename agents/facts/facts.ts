@@ -197,3 +197,9 @@ export function factsOf(situation: Situation, command: string): Facts {
   const reading = read(situation, command);
   return Object.fromEntries(Object.entries(FACTS).map(([name, { value }]) => [name, value(reading)])) as Facts;
 }
+
+/** Only those that are asked for are worked out. */
+export function factReader(situation: Situation, command: string): (name: FactName) => Facts[FactName] {
+  const reading = read(situation, command);
+  return (name) => FACTS[name].value(reading);
+}

@@ -17,6 +17,9 @@ type Test = z.output<(typeof TESTS)[keyof typeof TESTS]>;
 /** Facts that must all hold: each has a value, one of a list of values, or lies in a range with both ends included. */
 export type Condition = { readonly [Name in FactName]?: Test };
 
+/** Whether a condition holds of one command. */
+export type Tester = (condition: Condition) => boolean;
+
 export const conditionSchema: z.ZodType<Condition, Condition> = z.strictObject(
   Object.fromEntries(Object.entries(FACTS).map(([name, { type }]) => [name, TESTS[type].optional()])),
 );

@@ -1,8 +1,7 @@
 import { z } from "zod";
 import { parseWith } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
-import type { Facts } from "../facts/facts.js";
-import { type Condition, conditionSchema, holds } from "./condition.js";
+import { type Condition, conditionSchema, type Tester } from "./condition.js";
 
 const LAWS_FORMAT = "cohabit-laws";
 const LAWS_VERSION = 1;
@@ -53,15 +52,15 @@ export const isCheckable = ({ avoid, prefer }: Law): boolean => Boolean(avoid ??
 /** The checkable laws that a decision put to the test, by index. One is tested only if it could have gone either way. */
 export function judge(
   laws: readonly Law[],
-  chosen: Facts,
-  candidates: readonly Facts[],
+  chosen: Tester,
+  candidates: readonly Tester[],
 ): { kept: number[]; broken: number[] } | undefined {
   const verdict = { kept: [] as number[], broken: [] as number[] };
-  const isOnOffer = (condition: Condition): boolean => candidates.some((facts) => holds(condition, facts));
+  const isOnOffer = (condition: Condition): boolean => candidates.some((holds) => holds(condition));
   laws.forEach(({ avoid, prefer }, index) => {
     const condition = avoid ?? prefer;
     if (!condition) return;
-    const isTaken = holds(condition, chosen);
+    const isTaken = chosen(condition);
     if (isTaken || isOnOffer(condition)) verdict[isTaken === Boolean(prefer) ? "kept" : "broken"].push(index);
   });
   return verdict.kept.length + verdict.broken.length > 0 ? verdict : undefined;

@@ -1,12 +1,12 @@
 import { isTakeable } from "../../sim/observation.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { CONTINUE, SKILLS } from "../../sim/skills/registry.js";
-import { type Facts, factsOf } from "../facts/facts.js";
+import { type FactName, type Facts, factReader, factsOf } from "../facts/facts.js";
 import { requestsOf } from "../household/news.js";
 import type { Decision } from "../policy.js";
 import type { Situation } from "../situation.js";
 import { talkCommand } from "../talk/statements.js";
-import { holds } from "./condition.js";
+import { passes, type Tester } from "./condition.js";
 import { expand, macroOptions, usableMacros } from "./macros.js";
 import type { Harness, Hook } from "./schema.js";
 
@@ -70,6 +70,15 @@ export function factsUnder({ tools }: Harness, situation: Situation, command: st
   return step ? { ...factsOf(situation, step), skill: parseCommand(command)!.skill } : factsOf(situation, command);
 }
 
+/** Tests conditions as `factsUnder` would, without the cost of every fact. */
+export function testerOf({ tools }: Harness, situation: Situation, command: string): Tester {
+  const step = expand(tools.macros, command)?.[0];
+  const own = factReader(situation, step ?? command);
+  const factAt = (name: FactName): Facts[FactName] =>
+    step && name === "skill" ? parseCommand(command)!.skill : own(name);
+  return (condition) => Object.entries(condition).every(([name, test]) => passes(factAt(name as FactName), test));
+}
+
 const canHide = ({ hooks, tools }: Harness): boolean =>
   tools.without.length > 0 || hooks.some(({ action }) => action === "hide");
 
@@ -81,8 +90,8 @@ export function hookOn(
   action: Hook["action"],
 ): Hook | undefined {
   const hooks = harness.hooks.filter((hook) => hook.action === action);
-  const facts = hooks.length > 0 && factsUnder(harness, situation, command);
-  return facts ? hooks.find(({ when }) => holds(when, facts)) : undefined;
+  const holds = hooks.length > 0 && testerOf(harness, situation, command);
+  return holds ? hooks.find(({ when }) => holds(when)) : undefined;
 }
 
 export function isHidden(harness: Harness, situation: Situation, command: string): boolean {

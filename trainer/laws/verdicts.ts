@@ -1,5 +1,6 @@
 // Laws judged on a trace, as the controller judges them during play.
 import { FACTS, type FactName, type Facts } from "../../agents/facts/facts.js";
+import { type Condition, holds } from "../../agents/harness/condition.js";
 import { judge, type Law } from "../../agents/harness/laws.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
@@ -28,14 +29,14 @@ export function verdictsOn({ names, steps }: Pick<Trace, "names" | "steps">, law
     named.has(name) ? { name, column, isFlag: FACTS[name as FactName].type === "boolean" } : [],
   );
   return steps.map((step) => {
-    const facts = step.options.map((_, option) => {
+    const testers = step.options.map((_, option) => {
       const known: Record<string, string | number | boolean> = { skill: skillAt(step, option) };
       for (const { name, column, isFlag } of columns) {
         const value = step.features[option * names.length + column]!;
         known[name] = isFlag ? value !== 0 : Number.isInteger(value) ? value : Number(value.toPrecision(DIGITS));
       }
-      return known as Facts;
+      return (condition: Condition) => holds(condition, known as Facts);
     });
-    return judge(laws, facts[step.chosen]!, facts.slice(0, step.offered)) ?? UNTESTED;
+    return judge(laws, testers[step.chosen]!, testers.slice(0, step.offered)) ?? UNTESTED;
   });
 }
