@@ -1,0 +1,118 @@
+"""A Hugging Face model with its tokenizer, placed on a device."""
+
+import os
+import re
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
+from typing import Any
+
+import llguidance.hf
+import torch
+from transformers import AutoModelForCausalLM, AutoTokenizer
+from transformers.utils import logging
+
+from cohabit._errors import CohabitError
+from cohabit.learner._messages import Message
+
+_CHECKPOINTING_FROM = 500_000_000
+_ZERO_WIDTH_SPACE = "\u200b"
+
+
+def _device_for(asked: str) -> torch.device:
+    if asked == "cuda" and not torch.cuda.is_available():
+        raise CohabitError("PyTorch finds no CUDA device here. Give --device cpu.", "no_device")
+    return torch.device("cuda" if asked != "cpu" and torch.cuda.is_available() else "cpu")
+
+
+def _has_bfloat16(device: torch.device) -> bool:
+    """Where it is only emulated, it is slower than float32."""
+    if device.type == "cuda":
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
+    return bool(torch.cpu._is_avx512_bf16_supported())
+
+
+class Backbone:
+    def __init__(self, name: str, model: Any, tokenizer: Any) -> None:
+        self.name, self.model, self.tokenizer = name, model, tokenizer
+        self.device: torch.device = model.device
+        self.dtype: torch.dtype = model.dtype
+        config = model.config.get_text_config()
+        self.context: int = getattr(config, "max_position_embeddings", None) or tokenizer.model_max_length
+        endings = model.generation_config.eos_token_id
+        self.stops: list[int] = [
+            token
+            for token in dict.fromkeys([tokenizer.eos_token_id, *(endings if isinstance(endings, list) else [endings])])
+            if token is not None
+        ]
+        self.width: int = model.get_output_embeddings().weight.shape[0]
+        self.vocabulary = llguidance.hf.from_tokenizer(tokenizer, self.width, self.stops)
+        specials = [token.content for token in tokenizer.added_tokens_decoder.values() if token.special]
+        self._specials = re.compile("|".join(map(re.escape, specials)) or "(?!)")
+        self._end_of_turn = self._find_end_of_turn()
+
+    @classmethod
+    def load(
+        cls, name: str, device: str = "auto", precision: str = "auto", checkpointing: bool | None = None
+    ) -> "Backbone":
+        logging.set_verbosity(logging.ERROR)
+        logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+        place = _device_for(device)
+        is_mixed = _has_bfloat16(place) if precision == "auto" else precision == "bfloat16"
+        # An adapter records this, and must find the model from any working directory.
+        name = os.path.abspath(name) if os.path.isdir(name) else name
+        try:
+            tokenizer = AutoTokenizer.from_pretrained(name, trust_remote_code=False)
+            model: Any = AutoModelForCausalLM.from_pretrained(
+                name, dtype=torch.bfloat16 if is_mixed else torch.float32, trust_remote_code=False
+            )
+        except (OSError, ValueError) as error:
+            reason = str(error).strip().partition("\n")[0]
+            advice = "Give a folder, or a name on the Hugging Face Hub."
+            raise CohabitError(f"The model {name} cannot be loaded. {advice} ({reason})", "no_model") from error
+        if not tokenizer.chat_template:
+            raise CohabitError(f"{name} has no chat template. Give an instruct or chat model.", "no_template")
+        if model.num_parameters() >= _CHECKPOINTING_FROM if checkpointing is None else checkpointing:
+            model.activation_checkpointing_enable()
+        return cls(name, model.to(place), tokenizer)
+
+    def precision(self) -> AbstractContextManager[Any]:
+        """The adapter and its optimiser stay in float32."""
+        return torch.autocast(self.device.type, torch.bfloat16, enabled=self.dtype == torch.bfloat16)
+
+    def prompt_tokens(self, messages: Sequence[Message]) -> list[int]:
+        chat = [{"role": message.role, "content": self._as_text(message.content)} for message in messages]
+        return self._encode(self.tokenizer.apply_chat_template(chat, add_generation_prompt=True, tokenize=False))
+
+    def reply_tokens(self, text: str) -> list[int]:
+        return [*self._encode(self._as_text(text)), self._end_of_turn]
+
+    def inputs(self, rows: Sequence[Sequence[int]]) -> dict[str, torch.Tensor]:
+        """Padded on the left, so that every row's last token is in the last column."""
+        longest = max(map(len, rows))
+        ids = torch.tensor([[self._end_of_turn] * (longest - len(row)) + list(row) for row in rows], device=self.device)
+        mask = torch.tensor([[0] * (longest - len(row)) + [1] * len(row) for row in rows], device=self.device)
+        return {"input_ids": ids, "attention_mask": mask, "position_ids": (mask.cumsum(1) - 1).clamp(min=0)}
+
+    def _encode(self, text: str) -> list[int]:
+        return list(self.tokenizer.encode(text, add_special_tokens=False))
+
+    def _as_text(self, text: str) -> str:
+        """A partner who says the name of a special token must not thereby end the turn."""
+        return self._specials.sub(lambda found: _ZERO_WIDTH_SPACE.join((found[0][0], found[0][1:])), text)
+
+    def _find_end_of_turn(self) -> int:
+        """Some templates end a reply with another token than the tokenizer's end of text."""
+        chat = [{"role": "user", "content": "Ready?"}, {"role": "assistant", "content": "Quite."}]
+        after = self.tokenizer.apply_chat_template(chat, tokenize=False).rpartition("Quite.")[2]
+        return next((token for token in self._encode(after) if token in self.stops), self.stops[0])
+
+
+def packed(lengths: Sequence[int], most_tokens: int) -> list[list[int]]:
+    """The rows' numbers, in batches of like length that hold at most so many tokens once padded, or else one row."""
+    batches: list[list[int]] = []
+    for row in sorted(range(len(lengths)), key=lambda row: -lengths[row]):
+        if batches and (len(batches[-1]) + 1) * lengths[batches[-1][0]] <= most_tokens:
+            batches[-1].append(row)
+        else:
+            batches.append([row])
+    return batches

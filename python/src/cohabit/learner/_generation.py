@@ -1,0 +1,84 @@
+"""Writes replies in batches. Each has its own random stream, so its neighbours change only the rounding."""
+
+import random
+from collections.abc import Sequence
+from typing import Any
+
+import torch
+from transformers import TopPLogitsWarper
+
+from cohabit.learner._backbone import Backbone, packed
+from cohabit.learner._choice import Grammar, log_probabilities
+from cohabit.learner._messages import Ask
+
+
+class _Reply:
+    def __init__(self, backbone: Backbone, ask: Ask) -> None:
+        self.backbone, self.ask = backbone, ask
+        self.prompt = backbone.prompt_tokens(ask.messages)
+        self.longest = len(self.prompt) + ask.max_tokens
+        self.tokens: list[int] = []
+        self.logs: list[float] = []
+        self._grammar = Grammar(backbone, ask)
+        self._random = random.Random(ask.seed)
+
+    def extend(self, logits: torch.Tensor) -> bool:
+        """Returns whether it goes on."""
+        allowed = self._grammar.allowed()
+        logs = log_probabilities(logits, allowed, self.ask.temperature)
+        token = self._draw(logs)
+        self._grammar.take(token)
+        self.tokens.append(token)
+        if allowed.count_nonzero() > 1:
+            self.logs.append(logs[token].item())
+        return token not in self.backbone.stops and len(self.tokens) < self.ask.max_tokens
+
+    def result(self) -> dict[str, Any]:
+        if not self.tokens:
+            room = f"{len(self.prompt)} tokens and a reply of {self.ask.max_tokens}"
+            return {"tooLong": f"{room} do not fit its context of {self.backbone.context}"}
+        is_cut_off = self.tokens[-1] not in self.backbone.stops
+        text = self.backbone.tokenizer.decode(self.tokens if is_cut_off else self.tokens[:-1])
+        counts = {"promptTokens": len(self.prompt), "tokens": self.tokens, "logs": self.logs}
+        return {"text": text, "isCutOff": is_cut_off, **counts}
+
+    def _draw(self, logs: torch.Tensor) -> int:
+        if logs.isnan().any():
+            raise FloatingPointError
+        if self.ask.temperature == 0:
+            return int(logs.argmax())
+        if self.ask.top_p < 1:
+            nucleus: Any = TopPLogitsWarper(self.ask.top_p)
+            logs = nucleus(None, logs[None])[0]
+        sums = logs.exp().cumsum(0, dtype=torch.float64)
+        return int(torch.searchsorted(sums, self._random.random() * sums[-1], right=True))
+
+
+def _write(backbone: Backbone, replies: list[_Reply]) -> None:
+    inputs = backbone.inputs([reply.prompt for reply in replies])
+    cache = None
+    while True:
+        output = backbone.model(**inputs, cache=cache, use_cache=True, logits_to_keep=1)
+        logits = output.logits[:, -1].cpu()
+        going = [row for row, reply in enumerate(replies) if reply.extend(logits[row])]
+        if not going:
+            return
+        cache = output.cache
+        if len(going) < len(replies):
+            cache.batch_select_indices(torch.tensor(going, device=backbone.device))
+        replies = [replies[row] for row in going]
+        inputs = {
+            "input_ids": torch.tensor([reply.tokens[-1:] for reply in replies], device=backbone.device),
+            "attention_mask": torch.nn.functional.pad(inputs["attention_mask"][going], (0, 1), value=1),
+            "position_ids": inputs["position_ids"][going, -1:] + 1,
+        }
+
+
+def generate(backbone: Backbone, asks: Sequence[Ask], batch_tokens: int) -> list[dict[str, Any]]:
+    replies = [_Reply(backbone, ask) for ask in asks]
+    fitting = [reply for reply in replies if reply.longest <= backbone.context]
+    backbone.model.eval()
+    with torch.no_grad(), backbone.precision():
+        for batch in packed([reply.longest for reply in fitting], batch_tokens):
+            _write(backbone, [fitting[row] for row in batch])
+    return [reply.result() for reply in replies]

@@ -1,0 +1,72 @@
+"""What the trainer sends."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+from pydantic.alias_generators import to_camel
+
+PROTOCOL = 1
+
+
+class Message(BaseModel):
+    role: Literal["system", "user", "assistant"]
+    content: str
+
+
+class Ask(BaseModel):
+    """The fields of a chat completion that Cohabit uses."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    model: Literal["adapter", "backbone"] = "adapter"
+    messages: list[Message] = Field(min_length=1)
+    temperature: float = Field(default=1, ge=0)
+    top_p: float = Field(default=1, gt=0, le=1)
+    max_tokens: int = Field(default=512, ge=1)
+    seed: int = 0
+    response_format: dict[str, Any] | None = None
+
+
+class _Own(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True)
+
+
+class Opening(_Own):
+    """`config` is a saved adapter's. Without one, a new adapter is made if there is a `rank`."""
+
+    config: dict[str, Any] | None = None
+    rank: int | None = Field(default=None, ge=1)
+    alpha: float = 1
+    seed: int = 0
+    batch_tokens: int = Field(default=4096, ge=1)
+
+
+class Sample(_Own):
+    """A reply that the model wrote. `logs` has the log-probability of each token for which it had a choice."""
+
+    ask: Ask
+    tokens: list[int] = Field(min_length=1)
+    logs: list[float]
+    advantage: float = 0
+
+
+class Example(_Own):
+    messages: list[Message] = Field(min_length=1)
+    text: str
+
+
+class Terms(_Own):
+    """As in a recipe."""
+
+    ratio: Literal["step", "sequence"] = "step"
+    clip: tuple[float, float] = (0.2, 0.2)
+    entropy: float = 0
+    kl: float = 0
+    imitation: float = 1
+
+
+class Minibatch(Terms):
+    samples: list[Sample] = []
+    examples: list[Example] = []
+    learning_rate: float
+    most_norm: float = 1

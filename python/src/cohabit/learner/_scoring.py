@@ -1,0 +1,76 @@
+"""Reads given replies, and gives the distribution at each of the model's own tokens."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import torch
+
+from cohabit._errors import CohabitError
+from cohabit.learner._backbone import Backbone, packed
+from cohabit.learner._choice import Grammar, log_probabilities
+from cohabit.learner._messages import Ask, Example, Sample
+
+
+@dataclass(frozen=True)
+class Scored:
+    """A row for each token that was a choice. Neither the prompt nor what a schema dictated has one."""
+
+    logs: torch.Tensor
+    chosen: torch.Tensor
+
+    @property
+    def taken(self) -> torch.Tensor:
+        return self.logs.gather(1, self.chosen[:, None])[:, 0]
+
+
+@dataclass(frozen=True)
+class Row:
+    ask: Ask
+    prompt: list[int]
+    reply: list[int]
+
+    @classmethod
+    def of(cls, backbone: Backbone, given: Sample | Example) -> "Row":
+        """An example has no schema, so that the model also learns the form of a reply."""
+        ask = given.ask if isinstance(given, Sample) else Ask(messages=given.messages)
+        reply = given.tokens if isinstance(given, Sample) else backbone.reply_tokens(given.text)
+        row = cls(ask, backbone.prompt_tokens(ask.messages), reply)
+        if len(row) <= backbone.context:
+            return row
+        problem = f"A prompt and its reply have {len(row)} tokens, and {backbone.name} reads {backbone.context}."
+        raise CohabitError(f"{problem} Lower the harness's memory.tokens, or use --harness compact.", "too_long")
+
+    def __len__(self) -> int:
+        return len(self.prompt) + len(self.reply)
+
+
+def _scored(backbone: Backbone, row: Row, logits: torch.Tensor) -> Scored:
+    grammar = Grammar(backbone, row.ask)
+    masks = []
+    for token in row.reply:
+        masks.append(grammar.allowed())
+        grammar.take(token)
+    allowed = torch.stack(masks)
+    own = allowed.count_nonzero(1) > 1
+    logs = log_probabilities(logits[own], allowed[own], row.ask.temperature)
+    return Scored(logs, torch.tensor(row.reply)[own].to(logs.device))
+
+
+def score_in_batches(backbone: Backbone, rows: Sequence[Row], batch_tokens: int) -> Iterator[dict[int, Scored]]:
+    """Each batch has its rows by their numbers."""
+    for batch in packed([len(row) for row in rows], batch_tokens):
+        inputs = backbone.inputs([rows[at].prompt + rows[at].reply[:-1] for at in batch])
+        longest = max(len(rows[at].reply) for at in batch)
+        with backbone.precision():
+            logits = backbone.model(**inputs, use_cache=False, logits_to_keep=longest).logits
+        yield {
+            at: _scored(backbone, rows[at], own[-len(rows[at].reply) :]) for at, own in zip(batch, logits, strict=True)
+        }
+
+
+def score(backbone: Backbone, rows: Sequence[Row], batch_tokens: int) -> list[list[float]]:
+    backbone.model.eval()
+    with torch.no_grad():
+        batches = score_in_batches(backbone, rows, batch_tokens)
+        taken = {at: scored.taken.tolist() for batch in batches for at, scored in batch.items()}
+    return [taken[at] for at in range(len(rows))]
