@@ -2,13 +2,16 @@ import { type Command, InvalidArgumentError, Option } from "commander";
 import { withModelFlags } from "./model-flags.js";
 
 function analystName(text: string): string {
-  if (text === "rules" || /^llm:\S/.test(text)) return text;
-  throw new InvalidArgumentError("Give rules, or llm: and a model's name.");
+  if (text === "rules" || /^ll?m:\S/.test(text)) return text;
+  throw new InvalidArgumentError("Give rules, or llm: or lm: and a model's name.");
 }
 
 /** Adds the model flags too, unless the command has them. So call it after `withModelFlags`, if at all. */
 export function withAnalystFlags(command: Command): Command {
-  const analyst = new Option("--analyst <rules|llm:MODEL>", "who looks at the episodes (default: rules)");
+  const analyst = new Option(
+    "--analyst <rules|llm:MODEL>",
+    "who looks at the episodes; lm:MODEL needs no server (default: rules, or a model that is being trained)",
+  );
   command.addOption(analyst.argParser(analystName).helpGroup("Options:"));
   return command.options.some(({ long }) => long === "--llm-url") ? command : withModelFlags(command);
 }

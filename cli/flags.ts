@@ -48,7 +48,7 @@ export function choice(
 }
 
 export function teamOption(usual?: string, outside?: string): Option {
-  const inside = "scripted, silent, rhp, oracle, random, idle, trained, onnx:FILE, llm:MODEL and js:FILE";
+  const inside = "scripted, silent, rhp, oracle, random, idle, trained, onnx:FILE, llm:MODEL, lm:MODEL and js:FILE";
   const members = `one to four of ${outside ? `${outside}, ` : ""}${inside}, or a team file`;
   return new Option("--team <a,b>", usual ? `${members} (default: ${usual})` : members).argParser(names);
 }

@@ -105,7 +105,7 @@ async function ask(
 async function probe(source: string, flags: Flags): Promise<void> {
   if (!flags.model && !flags.out && flags.llmUrl) throw new InputError("Name the server's model with --model.");
   const { seatsOf } = await import("../server/team/seats.js");
-  const team = flags.model && [`llm:${flags.model.replace(/^llm:/, "")}`];
+  const team = flags.model && [flags.model.replace(/^(?!ll?m:)/, "llm:")];
   await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
   const [seat] = team ? seatsOf({ harness: "heavy", ...flags, team }) : [];
   await (await import("../sim/init.js")).init();
@@ -125,7 +125,7 @@ export function probeCommand(): Command {
     .option("--worlds <n>", `how many worlds to grade each in (default: ${USUAL_BUILD.worlds})`, wholeNumber(2, 256))
     .option("--seed <n>", "which decisions and worlds are drawn (default: 0)", wholeNumber(0, Number.MAX_SAFE_INTEGER))
     .option("--out <file>", "where to save the probes", somePath)
-    .option("--model <name>", "the model to ask")
+    .option("--model <name>", "the model to ask: a server's name for it, or lm:MODEL")
     .option("--harness <name|file>", "what words the decisions (default: heavy)", somePath)
     .addOption(lawsOption())
     .option("--thinkers <k>", "how many think apart (default: the harness's, or 8)", wholeNumber(2, 64))

@@ -5,7 +5,7 @@ import type { Address } from "../server/live/guard.js";
 import type { ModelSettings } from "../server/models/settings.js";
 import type { RunPlan, RunRequest } from "../server/run.js";
 import type { Run } from "../server/run-folder.js";
-import { isGuest, isModel, isNetwork, isOutside, isRemote } from "../server/team/seat.js";
+import { isGuest, isModel, isNetwork, isOutside, isRemote, loadedName, modelName } from "../server/team/seat.js";
 import { TRACKS } from "../sim/observation.js";
 import { deviceOption } from "./device-flags.js";
 import {
@@ -37,9 +37,10 @@ function noteIdleFlags(
   { episodes = 0, split, llmUrl, workers = 1, port, host, policyServer, device }: Flags,
 ): void {
   const hasModel = team.some(isModel);
-  if (llmUrl !== undefined && !hasModel) note("--llm-url does nothing without a model. Put llm:MODEL in --team.");
+  if (llmUrl !== undefined && !team.some(modelName))
+    note("--llm-url does nothing without a model. Put llm:MODEL in --team.");
   if ((port ?? host) !== undefined && !team.some(isRemote)) note("--port and --host do nothing without a remote seat.");
-  if ((policyServer ?? device) !== undefined && !team.some(isNetwork))
+  if ((policyServer ?? (team.some(loadedName) ? undefined : device)) !== undefined && !team.some(isNetwork))
     note("--policy-server and --device do nothing without a network. Put onnx:FILE in --team.");
   if (workers > 1 && (hasModel || team.some(isOutside)))
     note("A team with a model or another process plays in one thread. Use --concurrency in place of --workers.");

@@ -1,7 +1,9 @@
 import { basename, join } from "node:path";
-import { Command, Option } from "commander";
+import { Command, InvalidArgumentError, Option } from "commander";
 import { DEVICES } from "../server/network/devices.js";
-import type { TrainingRequest } from "../trainer/training/plan.js";
+import type { Metrics } from "../server/training-folder.js";
+import type { LoopControls } from "../trainer/training/loop.js";
+import type { TrainingPlan, TrainingRequest } from "../trainer/training/plan.js";
 import type { TrainingControls } from "../trainer/training/train.js";
 import { withAnalystFlags } from "./analyst-flags.js";
 import {
@@ -19,6 +21,8 @@ import { interruptibly } from "./interrupt.js";
 import { note, print, printJson } from "./output.js";
 
 const USUAL_MINUTES = 3;
+/** For a language model, whose first validation alone may take minutes. */
+const USUAL_ITERATIONS = 10;
 
 type Flags = Omit<TrainingRequest, "scenarios"> & TrainingControls & { json?: boolean };
 
@@ -29,24 +33,61 @@ function allowKilling(): void {
   setTimeout(() => process.once("SIGINT", kill).once("SIGTERM", kill), 1000).unref();
 }
 
+function learnerName(text: string): string {
+  if (/^(?:network$|lm:\S)/.test(text)) return text;
+  throw new InvalidArgumentError("Give network, or lm: and a Hugging Face model's name or folder.");
+}
+
+function noteOddities(plan: TrainingPlan, flags: Flags, saved: readonly string[]): void {
+  if (flags.val === undefined && (plan.probes || plan.validation.some(({ count }) => count < Infinity))) {
+    note("Files have no val split, so they are validated on the tasks that they train on. Give others with --val.");
+  }
+  if (saved.some((file) => basename(file).includes("-val-"))) {
+    note("--from holds episodes of val tasks, so validation will flatter. Play them with --split train.");
+  }
+  if (plan.recipe.lm && (flags.workers ?? flags.policyServer) !== undefined)
+    note("--workers and --policy-server do nothing for a language model. Use --concurrency.");
+  if (!plan.recipe.lm && (flags.learnerUrl ?? flags.batchTokens) !== undefined)
+    note("--learner-url and --batch-tokens do nothing without --learner lm:MODEL.");
+}
+
+function budgetOf({ minutes, iterations, episodes }: Flags, { recipe }: TrainingPlan): LoopControls {
+  if ((minutes ?? iterations ?? episodes) !== undefined) return { minutes, iterations, episodes };
+  return recipe.lm ? { iterations: USUAL_ITERATIONS } : { minutes: USUAL_MINUTES };
+}
+
+async function report(
+  { folder, recipe, sources }: TrainingPlan,
+  rows: readonly Metrics[],
+  scenario: string,
+  flags: Flags,
+): Promise<void> {
+  const { ADAPTER_FOLDER, LAWS_FILE, POLICY_FILE } = await import("../server/training-folder.js");
+  if (rows.length > 1 && rows.every(({ policyVersion }) => policyVersion === rows[0]!.policyVersion)) {
+    note(
+      "No episode gave anything to learn from, so the weights are unchanged. Warm up with --method imitate, and give that to --init.",
+    );
+  }
+  const policy = join(folder, recipe.lm ? ADAPTER_FOLDER : POLICY_FILE);
+  if (flags.json) return printJson({ folder, policy, metrics: rows.at(-1) });
+  const laws = recipe.llawco ? join(folder, LAWS_FILE) : flags.laws;
+  const isPlain =
+    !(laws || flags.harness || flags.plugin) && /^[\w./-]+$/.test(policy) && sources[0]?.count === Infinity;
+  const seat = `${recipe.lm ? "lm" : "onnx"}:${policy}`;
+  print(
+    `The ${recipe.lm ? "adapter" : "network"} is in ${policy}${recipe.llawco ? `, and its laws in ${laws}` : ""}.`,
+    isPlain ? `Play it with: cohabit run ${scenario} --team ${seat},${seat}` : `In --team, it is ${seat}`,
+  );
+}
+
 async function train(scenarios: string[], flags: Flags): Promise<void> {
   const { planTraining, savedFiles } = await import("../trainer/training/plan.js");
   const { train } = await import("../trainer/training/train.js");
   const { TrainingDisplay } = await import("./train-display.js");
-  const { LAWS_FILE, POLICY_FILE } = await import("../server/training-folder.js");
   const plan = await planTraining({ ...flags, scenarios });
   const { folder } = plan;
-  if (flags.val === undefined && plan.validation.some(({ count }) => count < Infinity)) {
-    note("Files have no val split, so they are validated on the tasks that they train on. Give others with --val.");
-  }
-  if (savedFiles(plan).some((file) => basename(file).includes("-val-"))) {
-    note("--from holds episodes of val tasks, so validation will flatter. Play them with --split train.");
-  }
-  const budget = {
-    iterations: flags.iterations,
-    episodes: flags.episodes,
-    minutes: flags.minutes ?? ((flags.iterations ?? flags.episodes) === undefined ? USUAL_MINUTES : undefined),
-  };
+  noteOddities(plan, flags, savedFiles(plan));
+  const budget = budgetOf(flags, plan);
   const display = new TrainingDisplay(budget);
   const rows = await interruptibly((signal) => {
     signal.addEventListener("abort", allowKilling);
@@ -56,6 +97,7 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
       began: 0,
       signal,
       onWait: () => note(`Waiting to see whether another run is still using ${folder}…`),
+      onPlaced: (placement) => note(`The model is loaded: ${placement}.`),
       onResume(earlier) {
         if (earlier.length > 0)
           note(
@@ -68,32 +110,38 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
   }).finally(() => display.stop());
   if (process.exitCode)
     return note(`Stopped, with all so far saved in ${folder}. Run the same command again to go on.`);
-  const policy = join(folder, POLICY_FILE);
-  if (flags.json) return printJson({ folder, policy, metrics: rows.at(-1) });
-  const laws = plan.recipe.llawco ? join(folder, LAWS_FILE) : flags.laws;
-  const isPlain =
-    !(laws || flags.harness || flags.plugin) && /^[\w./-]+$/.test(policy) && plan.sources[0]!.count === Infinity;
-  const seat = `onnx:${policy}`;
-  print(
-    `The network is in ${policy}${plan.recipe.llawco ? `, and its laws in ${laws}` : ""}.`,
-    isPlain ? `Play it with: cohabit run ${scenarios[0]} --team ${seat},${seat}` : `In --team, it is ${seat}`,
-  );
+  await report(plan, rows, scenarios[0]!, flags);
 }
 
 export function trainCommand(): Command {
   const more = (path: string, earlier: string[] = []): string[] => [...earlier, somePath(path)];
   const command = new Command("train")
-    .description("train a network to play, and write a training folder; the same command again resumes it")
-    .argument("<scenario...>", "families such as transport-small, scenario files or folders; they take turns", more)
+    .description(
+      "train a network or a language model to play, and write a training folder; the same command again resumes it",
+    )
+    .argument(
+      "<scenario...>",
+      "families such as transport-small, scenario files or folders, or files of probes; they take turns",
+      more,
+    )
     .requiredOption("--out <dir>", "the training folder", somePath)
     .option(
       "--method <name|file>",
-      "mappo, grpo, gspo, gigpo, imitate, dars, fault, sharpo, harness-s, llawco, or a YAML recipe (default: mappo)",
+      "mappo, grpo, gspo, gigpo, imitate, dars, fault, sharpo, harness-s, llawco, or a YAML recipe (default: mappo; for a model, grpo)",
       somePath,
     )
-    .addOption(choice("--learner <learner>", "what is trained (default: network)", ["network"]))
+    .option("--learner <network|lm:MODEL>", "what is trained (default: network)", learnerName)
+    .option("--learner-url <url>", "a language-model learner that is already running (default: one is started)")
+    .option(
+      "--batch-tokens <n>",
+      "the most tokens in a language model's pass (default: 4096)",
+      wholeNumber(1, 10_000_000),
+    )
     .addOption(
-      new Option("--minutes <m>", `how long to train, resumed time included (default: ${USUAL_MINUTES})`)
+      new Option(
+        "--minutes <m>",
+        `how long to train, resumed time included (default: ${USUAL_MINUTES}; for a model, ${USUAL_ITERATIONS} iterations)`,
+      )
         .argParser(numberFrom(0, 1_000_000))
         .conflicts(["iterations", "episodes"]),
     )
@@ -111,7 +159,11 @@ export function trainCommand(): Command {
     .option("--from <path>", "saved episodes to learn from too: a run, a server's folder or a replay; repeatable", more)
     .option("--val <scenario>", "what to validate on (default: the val split of each scenario)", somePath)
     .option("--pool <file>", "sibling harnesses for harness-s (default: it evolves them)", somePath)
-    .option("--init <file>", "an .onnx file to start from, or trained (default: random weights)", somePath)
+    .option(
+      "--init <file>",
+      "an .onnx file or an adapter to start from, or trained (default: random weights)",
+      somePath,
+    )
     .option("--harness <name|file>", "a shipped harness, or a YAML file (default: base)", somePath)
     .addOption(lawsOption())
     .option(

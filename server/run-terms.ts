@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Random } from "../sim/random.js";
 import { describeConditions } from "../sim/scenario/conditions.js";
 import type { Manifest } from "./run-folder.js";
-import { isNetwork } from "./team/seat.js";
+import { isModel, isNetwork } from "./team/seat.js";
 
 type Source = Manifest["scenario"];
 
@@ -59,7 +59,9 @@ function seatDifferences(old: Manifest, now: Manifest): string[] {
         ? []
         : `the contents of the harness ${harness.name}, or the laws, have changed`,
       isDeepStrictEqual(before.sampling, sampling) ? [] : `the sampling of ${policy} was ${was} and is now ${is}`,
-      before.digest === digest ? [] : `the ${isNetwork({ policy }) ? "model" : "code"} of ${policy} has changed`,
+      before.digest === digest
+        ? []
+        : `the ${isNetwork({ policy }) || isModel({ policy }) ? "model" : "code"} of ${policy} has changed`,
     ].flat();
   });
   return [...new Set(found)];

@@ -59,7 +59,7 @@ function recordedExamples(replay: Replay): Example[] {
   });
 }
 
-function replyFor({ prompt }: Harness, command: string, reasoning: string | undefined): string {
+export function replyFor({ prompt }: Harness, command: string, reasoning: string | undefined): string {
   const thought = prompt.thought ? reasoning?.replace(/\s+/g, " ") : undefined;
   if (prompt.constrained) return JSON.stringify({ thought: prompt.thought ? (thought ?? "") : undefined, command });
   return `${thought ? `Thought: ${thought}\n` : ""}Action: ${command}`;
@@ -82,11 +82,11 @@ function citesOthers(
 }
 
 /** Undefined for a command that a model could not have given under this harness. */
-function worded(decision: Decision, command: string, step: RecordedDecision, reasoning?: string): Example | undefined {
+export function worded(decision: Decision, command: string, reasoning?: string): Omit<Example, "decision"> | undefined {
   const { harness, situation } = decision;
   const prompt = promptFor(decision);
   const isAllowed = harness.prompt.menu ? prompt.menu.includes(command) : !isHidden(harness, situation, command);
-  return isAllowed ? { decision: step, prompt, reply: replyFor(harness, command, reasoning) } : undefined;
+  return isAllowed ? { prompt, reply: replyFor(harness, command, reasoning) } : undefined;
 }
 
 /** With `laws` in the request, replies cite them. With `successful` too, an episode that breaks them gives nothing. */
@@ -115,8 +115,8 @@ export async function wordedExamples(
     const { kept = [], broken = [] } = (isJudged && verdictOn(decision, command)) || {};
     if (broken.length > 0) breaks++;
     const own = citesOthers(step, replay, harness.laws) ? undefined : step.reasoning;
-    const example = worthy.has(step) && worded(decision, command, step, citeLaws(harness.laws, kept, own));
-    if (example) examples.push(example);
+    const example = worthy.has(step) && worded(decision, command, citeLaws(harness.laws, kept, own));
+    if (example) examples.push({ ...example, decision: step });
     return { command };
   };
   const last = replay.decisions.at(-1)?.tick ?? -1;

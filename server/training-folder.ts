@@ -13,6 +13,9 @@ export const TRAINING_VERSION = 1;
 export const TRAINING_FILE = "training.json";
 export const METRICS_FILE = "metrics.jsonl";
 export const POLICY_FILE = "policy.onnx";
+export const ADAPTER_FOLDER = "adapter";
+export const CHECKPOINT_FILE = "checkpoint.json";
+export const STATE_FOLDER = "state";
 export const LAWS_FILE = "laws.yaml";
 export const POOL_FILE = "pool.json";
 export const CHECKPOINTS_FOLDER = "checkpoints";
@@ -31,6 +34,8 @@ const manifestSchema = z.object({
   scenarios,
   /** If it is not on those. */
   validation: scenarios.optional(),
+  /** As in `lm:MODEL`. Left out for the network. */
+  learner: z.string().optional(),
   /** Whole, with its defaults filled in. */
   recipe: z.looseObject({ name: z.string() }),
   harness: z.looseObject({ name: z.string() }),
@@ -77,6 +82,7 @@ const metricsSchema = z.looseObject({
   offPolicyEpisodes: measure,
   setupEpisodes: measure,
   keptEpisodes: measure,
+  replies: measure,
   failedGroups: measure,
   rescuedGroups: measure,
   diagnoses: measure,
@@ -113,7 +119,7 @@ export function readMetrics(folder: string): Metrics[] {
   return [...readJsonLines(join(folder, METRICS_FILE), metricsSchema)];
 }
 
-/** It holds that iteration's policy.onnx and, beside it, the replays of the first few validation episodes. */
+/** It holds that iteration's policy.onnx or adapter and, beside it, the replays of the first few validation episodes. */
 export function checkpointFolder(folder: string, iteration: number): string {
   return join(folder, CHECKPOINTS_FOLDER, String(iteration).padStart(6, "0"));
 }

@@ -3,7 +3,7 @@ import { Random } from "../../sim/random.js";
 import type { Decision } from "../policy.js";
 import { tokensOf, wordDecision } from "../prompt/prompt.js";
 import { estimateTokens, firstTokens, lastTokens } from "../prompt/tokens.js";
-import { type Answer, consult } from "./consult.js";
+import { type Answer, consult, type Question } from "./consult.js";
 import type { Model } from "./model.js";
 
 const LONGEST_COMMAND_TOKENS = 60;
@@ -42,23 +42,33 @@ export function think(model: Model, decision: Decision, samples: readonly number
   return Promise.all(samples.map((sample) => consult(model, decision, { role: "thinker", sample, draft })));
 }
 
-export async function thinkHeavily(model: Model, decision: Decision, draft?: string): Promise<Thinking> {
+/** What the deliberations of a round are asked about the answers so far. */
+export function deliberationOn(
+  answers: readonly Answer[],
+  decision: Decision,
+  round: number,
+  draft?: string,
+): Question {
   const { harness, seat, observation } = decision;
-  const { deliberation: settings, prompt } = harness;
+  const templates = [harness.prompt.deliberation, harness.prompt.question];
+  const random = Random.of("cache", seat.seed, observation.tick, round);
+  const thoughts = serialise(answers, harness.deliberation.cacheTokens, random);
+  // So that a deliberation sees all that the thinkers saw, and their options under the same numbers.
+  const [asked, plain] = [{ templates, thoughts }, {}].map((asking) =>
+    tokensOf(wordDecision(decision, { ...asking, draft, tokens: Infinity })),
+  );
+  return { role: "deliberation", round, templates, thoughts, draft, extraTokens: asked! - plain! };
+}
+
+export async function thinkHeavily(model: Model, decision: Decision, draft?: string): Promise<Thinking> {
+  const settings = decision.harness.deliberation;
   const thinkers = await think(model, decision, [...Array(settings.thinkers).keys()], draft);
   const ballots = new Set(thinkers.map(({ command }) => command && ballotOf(command)));
   if (settings.when === "disagreement" && ballots.size === 1 && !ballots.has(undefined))
     return { thinkers, rounds: [] };
   const rounds: Answer[][] = [];
-  const templates = [prompt.deliberation, prompt.question];
   for (let round = 1; round <= settings.rounds; round++) {
-    const random = Random.of("cache", seat.seed, observation.tick, round);
-    const thoughts = serialise([...thinkers, ...rounds.flat()], settings.cacheTokens, random);
-    // So that a deliberation sees all that the thinkers saw, and their options under the same numbers.
-    const [asked, plain] = [{ templates, thoughts }, {}].map((asking) =>
-      tokensOf(wordDecision(decision, { ...asking, draft, tokens: Infinity })),
-    );
-    const question = { role: "deliberation", round, templates, thoughts, draft, extraTokens: asked! - plain! } as const;
+    const question = deliberationOn([...thinkers, ...rounds.flat()], decision, round, draft);
     const samples = Array.from({ length: settings.deliberations }, (_, sample) =>
       consult(model, decision, { ...question, sample }),
     );

@@ -29,7 +29,7 @@ function choiceFrom({ harness }: Decision, final: Answer, answers: readonly Answ
   };
 }
 
-async function choose(model: Model, decision: Decision): Promise<Choice> {
+export async function chooseByModel(model: Model, decision: Decision): Promise<Choice> {
   const { harness, seat, observation } = decision;
   const { prompt, deliberation, limits } = harness;
   const limit = (["refusals", "decisions"] as const).find((name) => seat[name] >= limits[name]);
@@ -60,7 +60,7 @@ export function modelMember(name: string, model: Model, harness: Harness): Membe
     needsGuidance: harness.prompt.menu,
     isBuiltIn: true,
     maxBatch: 1,
-    decide: (decisions) => Promise.all(decisions.map((decision) => choose(model, decision))),
+    decide: (decisions) => Promise.all(decisions.map((decision) => chooseByModel(model, decision))),
   };
   return { name, policy, harness };
 }

@@ -3,8 +3,9 @@ import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import pLimit, { type LimitFunction } from "p-limit";
 import { tokensUsed } from "../../agents/llm/consult.js";
-import type { ChatReply, Model } from "../../agents/llm/model.js";
+import type { ChatReply, ChatRequest, Model } from "../../agents/llm/model.js";
 import { WorkError } from "../errors.js";
+import { ADAPTED, Backbone } from "../lm/backbone.js";
 import { modelName, type Seat } from "../team/seat.js";
 import { keyIn } from "./address.js";
 import { ReplyCache } from "./cache.js";
@@ -29,6 +30,7 @@ export class Models {
   private readonly closing = new AbortController();
   private readonly connections = new Map<string, Connection>();
   private readonly served = new Map<string, ServedModel>();
+  private readonly backbones = new Map<string, Promise<Backbone>>();
   private readonly inFlight = new Set<Promise<unknown>>();
 
   /** Unless the settings say otherwise, the cache is kept in the folder `home`. */
@@ -41,6 +43,7 @@ export class Models {
   }
 
   modelFor(seat: Seat): Model {
+    if (seat.loaded) return this.loadedModel(seat);
     const { url, keyEnv, sampling = {} } = seat;
     const { llmTimeout, llmRetries } = this.settings;
     const name = modelName(seat)!;
@@ -62,14 +65,11 @@ export class Models {
       if (earlier) this.usage.cached++;
       return (
         earlier ??
-        this.withinLimits(async () => {
-          const reply = await served.complete(body);
-          const tokens = tokensUsed(request.messages, reply);
-          this.usage.requests++;
-          this.usage.tokens += tokens.prompt + tokens.reply;
-          this.cache?.write(key, reply);
-          return reply;
-        })
+        this.counted(
+          request,
+          () => served.complete(body),
+          (reply) => this.cache?.write(key, reply),
+        )
       );
     };
   }
@@ -78,6 +78,32 @@ export class Models {
   async close(): Promise<void> {
     this.closing.abort(new WorkError("The model's requests were stopped."));
     await Promise.all([...this.connections.values()].map((connection) => connection.close()));
+    await Promise.allSettled([...this.backbones.values()].map(async (backbone) => (await backbone).close()));
+  }
+
+  /** It is loaded at its first request. Its replies are not kept, since a folder's weights may change. */
+  private loadedModel({ policy, loaded, digest, device, sampling = {} }: Seat): Model {
+    const open = (): Promise<Backbone> => Backbone.open(loaded!, { device }, this.closing.signal);
+    return (request) =>
+      this.counted(request, async () => {
+        const backbone = await kept(this.backbones, [policy, loaded!.base, digest], open);
+        return backbone.write(requestBody(ADAPTED, sampling, request));
+      });
+  }
+
+  private counted(
+    request: ChatRequest,
+    ask: () => Promise<ChatReply>,
+    keep?: (reply: ChatReply) => void,
+  ): Promise<ChatReply> {
+    return this.withinLimits(async () => {
+      const reply = await ask();
+      const tokens = tokensUsed(request.messages, reply);
+      this.usage.requests++;
+      this.usage.tokens += tokens.prompt + tokens.reply;
+      keep?.(reply);
+      return reply;
+    });
   }
 
   private withinLimits(ask: () => Promise<ChatReply>): Promise<ChatReply> {

@@ -20,8 +20,17 @@ const loaded = new Map<string, Promise<Policy>>();
 
 export function checkAgentName(name: string): void {
   const names = [...MEMBER_NAMES, TRAINED, REMOTE, PERSON];
-  if (names.includes(name) || /^(?:onnx|llm|js|py):\S/.test(name)) return;
-  const known = [...MEMBER_NAMES, TRAINED, "onnx:FILE", "llm:MODEL", "js:FILE", "py:module:Class", REMOTE].join(", ");
+  if (names.includes(name) || /^(?:onnx|llm|lm|js|py):\S/.test(name)) return;
+  const known = [
+    ...MEMBER_NAMES,
+    TRAINED,
+    "onnx:FILE",
+    "llm:MODEL",
+    "lm:MODEL",
+    "js:FILE",
+    "py:module:Class",
+    REMOTE,
+  ].join(", ");
   throw new InputError(`There is no agent named ${quote(name)}.${suggestion(name, names)} Choose from: ${known}.`);
 }
 

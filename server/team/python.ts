@@ -1,25 +1,15 @@
 // A `py:module:Class` seat is played by a Python process, which joins the run as any other client would.
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { basename, resolve } from "node:path";
 import { InputError } from "../../sim/errors.js";
 import { TOKEN_VARIABLE } from "../live/guard.js";
+import { moduleFlags, python } from "../python.js";
 
-/** `-m cohabit.agent`, but no file in the working directory can stand in for the package or for what it imports. */
-const MODULE = [
-  "-c",
-  "import sys; sys.path[:] = filter(None, sys.path); from cohabit.agent import main; sys.exit(main())",
-];
+const MODULE = moduleFlags("cohabit.agent");
 const INSTALL =
   "Install Cohabit's Python package there (pip install ./python), or name another Python in COHABIT_PYTHON.";
 /** How long it has to finish a decision once it is asked to stop. */
 const GRACE_MILLISECONDS = 3000;
-
-/** A path is made whole, since the process may start in a team file's folder. */
-function python(): string {
-  const name = process.env.COHABIT_PYTHON || (process.platform === "win32" ? "python" : "python3");
-  return basename(name) === name ? name : resolve(name);
-}
 
 /** Of the module's text. It is not imported yet, since that may take long. */
 export function digestOfPython(name: string, folder: string | undefined): string {

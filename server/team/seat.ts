@@ -1,4 +1,5 @@
 import type { Harness } from "../../agents/harness/schema.js";
+import type { LanguageModel } from "../lm/adapter.js";
 import type { Sampling } from "../models/chat.js";
 import { type Device, providerOf } from "../network/devices.js";
 import type { Network } from "../network/network.js";
@@ -18,11 +19,12 @@ export interface Seat extends Scoring {
   readonly url?: string;
   readonly keyEnv?: string;
   readonly sampling?: Sampling;
-  /** Of a user's agent: its module, and a digest of the module's text. A network's digest is its version. */
+  /** Of a user's agent: its module, and a digest of the module's text. A network's or an adapter's is its version. */
   readonly file?: string;
   readonly digest?: string;
   /** It is read once, so its file may go on being trained. */
   readonly network?: Network;
+  readonly loaded?: LanguageModel;
   /** Of a Python agent in a team file: where its module is looked for first. */
   readonly folder?: string;
 }
@@ -38,6 +40,8 @@ const after = (prefix: string, { policy }: Named): string | undefined =>
   policy.startsWith(prefix) ? policy.slice(prefix.length) : undefined;
 
 export const modelName = (seat: Named): string | undefined => after("llm:", seat);
+/** A Hugging Face model or an adapter, which Cohabit loads itself. */
+export const loadedName = (seat: Named): string | undefined => after("lm:", seat);
 export const moduleName = (seat: Named): string | undefined => after("js:", seat);
 export const pythonName = (seat: Named): string | undefined => after("py:", seat);
 export const networkName = (seat: Named): string | undefined => after("onnx:", seat);
@@ -45,7 +49,7 @@ export const isNetwork = (seat: Named): boolean => seat.policy === TRAINED || ne
 export const isPython = (seat: Named): boolean => pythonName(seat) !== undefined;
 export const isRemote = ({ policy }: Named): boolean => policy === REMOTE;
 export const isPerson = ({ policy }: Named): boolean => policy === PERSON;
-export const isModel = (seat: Named): boolean => modelName(seat) !== undefined;
+export const isModel = (seat: Named): boolean => (modelName(seat) ?? loadedName(seat)) !== undefined;
 
 /** It is played from another process, over socket.io. */
 export const isOutside = (seat: Named): boolean => isRemote(seat) || isPerson(seat) || isPython(seat);

@@ -2,6 +2,7 @@
 import { join, resolve } from "node:path";
 import { InputError } from "../../sim/errors.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
+import { adapterVersion, findModel } from "../lm/adapter.js";
 import { baseUrl, keyIn, usualKeyVariable } from "../models/address.js";
 import { USUAL_SAMPLING } from "../models/chat.js";
 import { digestOfModule } from "../modules.js";
@@ -18,6 +19,8 @@ import {
   isOutside,
   isPython,
   isStudied,
+  loadedName,
+  modelName,
   moduleName,
   networkName,
   pythonName,
@@ -45,9 +48,11 @@ function requestsOf({ team }: TeamRequest, earlier: readonly EarlierSeat[]): Sea
   const [first = ""] = team ?? [];
   if (team?.length === 1 && /\.(?:ya?ml|json)$/i.test(first) && !isGuest({ policy: first })) return readTeamFile(first);
   if (team) return team.map((policy) => ({ policy }));
-  const module = earlier.find((seat) => moduleName(seat) !== undefined || isPython(seat));
+  const module = earlier.find((seat) => (moduleName(seat) ?? loadedName(seat)) !== undefined || isPython(seat));
   if (module)
-    throw new InputError(`${module.policy} played before, and code is loaded only if you name it. Give --team.`);
+    throw new InputError(
+      `${module.policy} played before, and code or a model is loaded only if you name it. Give --team.`,
+    );
   return earlier.map(({ policy }) => ({ policy }));
 }
 
@@ -63,7 +68,7 @@ function serverOf(
   const url = asked.url ?? usual;
   if (!url) throw new InputError(`${asked.policy} needs a server. Give --llm-url, as in http://127.0.0.1:8080/v1.`);
   // One server's key must not go to another.
-  const isMeant = url === usual || all.filter(isModel).every((other) => (other.url ?? usual) === url);
+  const isMeant = url === usual || all.filter(modelName).every((other) => (other.url ?? usual) === url);
   const keyEnv = asked.keyEnv ?? (isMeant ? usualKeyVariable() : undefined);
   if (keyEnv) keyIn(keyEnv);
   return { url, keyEnv };
@@ -108,6 +113,10 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
     const usual = { ...USUAL_SAMPLING, ...(before?.policy === policy && before.sampling) };
     const { temperature = usual.temperature, maxTokens = usual.maxTokens } = request;
     const sampling = { ...usual, temperature, maxTokens, ...asked.sampling };
-    return { policy, harness, ...serverOf(asked, requests, request), sampling };
+    const own = loadedName(asked);
+    if (own === undefined) return { policy, harness, ...serverOf(asked, requests, request), sampling };
+    const loaded = findModel(own, folder);
+    const digest = loaded.adapter && adapterVersion(loaded.adapter.weights);
+    return { policy, harness, sampling, loaded, digest, device: request.device };
   });
 }

@@ -11,7 +11,7 @@ import { baseUrl } from "../models/address.js";
 import { type Sampling, samplingSchema } from "../models/chat.js";
 import { findHarness, readLaws } from "./harness.js";
 import { checkAgentName } from "./members.js";
-import { isModel } from "./seat.js";
+import { isModel, modelName } from "./seat.js";
 
 const TEAM_FORMAT = "cohabit-team";
 const TEAM_VERSION = 1;
@@ -71,8 +71,9 @@ function requestOf(written: Written, index: number, folder: string): SeatRequest
   };
   const { agent: policy, keyEnv, sampling } = written;
   read("agent", checkAgentName);
-  const idle = isModel({ policy }) ? undefined : MODEL_KEYS.find((key) => written[key] !== undefined);
-  if (idle) throw fault(idle, "This is for a model. Write the agent as llm:MODEL, or leave this out.");
+  const isIdle = (key: string): boolean => !(key === "sampling" ? isModel({ policy }) : modelName({ policy }));
+  const idle = MODEL_KEYS.find((key) => written[key] !== undefined && isIdle(key));
+  if (idle) throw fault(idle, "This is for a model on a server. Write the agent as llm:MODEL, or leave this out.");
   const harness = read("harness", (name) => findHarness(name, folder));
   const laws = read("laws", (path) => readLaws(resolve(folder, path)));
   return { policy, folder, harness, laws, url: read("url", baseUrl), keyEnv, sampling };

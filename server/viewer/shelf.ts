@@ -9,7 +9,7 @@ import { reading } from "../errors.js";
 import { isFolder, readDocument, readReplay } from "../files.js";
 import { replayFiles } from "../replays.js";
 import { type EpisodeRow, findRuns, isRun, MANIFEST_FILE, namesIn, ROWS_FILE, readRun, rowOf } from "../run-folder.js";
-import { isTraining, METRICS_FILE, POLICY_FILE, TRAINING_FILE } from "../training-folder.js";
+import { CHECKPOINT_FILE, isTraining, METRICS_FILE, POLICY_FILE, TRAINING_FILE } from "../training-folder.js";
 import { inside } from "./inside.js";
 import type { Analysed, Entry, Listing } from "./listing.js";
 import { PREFERENCES_FILE } from "./preferences.js";
@@ -17,7 +17,7 @@ import { refuseTrainings, Trainings } from "./trainings.js";
 
 const MOST_PROBLEMS = 10;
 const JSON_FILE = /\.json$/i;
-const TRAINING_PARTS = [TRAINING_FILE, METRICS_FILE, POLICY_FILE, "checkpoint.json"];
+const TRAINING_PARTS = [TRAINING_FILE, METRICS_FILE, POLICY_FILE, CHECKPOINT_FILE];
 
 interface Played {
   readonly team: readonly { policy: string; player?: string }[];

@@ -180,7 +180,7 @@ describe("SHARPO", () => {
       experience({ group, result: { success }, steps: [step(0, 0)], advantages: [advantage] });
     const batch = [played("a", true, 1), played("a", true, 1), played("a", false, -1), played("b", false, -1)];
     const learner = {
-      network: { features: REFERENCE_FEATURES },
+      forms: { withReference: (own) => own, learnsToReadReferences: true },
       score: async (all) => all.map(() => [-1 + Math.log(3)]),
     };
     const { weighted, examples } = await sharpen(batch, 0.2, learner);
@@ -231,5 +231,10 @@ describe("LLawCo", () => {
     );
     expect(new Set(all.map(({ steps }) => steps[0].features[4])).size).toBeGreaterThan(2);
     expect(kept(false)).toEqual(successes);
+    const quitter = { ...played("quitter", [1]), result: successes[1].result };
+    const tasksOf = (...given) =>
+      lawAbiding(given, laws, names, { filter: true, tolerance: 0.25 }, Random.of(0)).map(({ task }) => task);
+    expect(new Set(tasksOf(...successes, quitter))).toEqual(new Set(["good"]));
+    expect(new Set(tasksOf(played("worse", [0, 0, 1]), successes[1]))).toEqual(new Set(["bad"]));
   });
 });

@@ -1,5 +1,6 @@
 // From --analyst and the flags beside it to an analyst.
 import { dirname, resolve } from "node:path";
+import type { Model } from "../../agents/llm/model.js";
 import { Models } from "../../server/models/models.js";
 import type { ModelSettings } from "../../server/models/settings.js";
 import { isModel } from "../../server/team/seat.js";
@@ -15,6 +16,10 @@ export interface AnalystSettings extends ModelSettings, Pick<TeamRequest, "llmUr
   readonly out?: string;
 }
 
+export function modelAnalyst(name: string, model: Model): Analyst {
+  return { name, model, diagnose: (trace) => diagnoseByModel(model, trace), close: async () => {} };
+}
+
 /** It asks nothing of a server until it is used. Close it afterwards. */
 export function openAnalyst(name = "rules", settings: AnalystSettings = {}): Analyst {
   if (name === "rules") return { name, diagnose: async (trace) => diagnoseByRules(trace), close: async () => {} };
@@ -22,7 +27,5 @@ export function openAnalyst(name = "rules", settings: AnalystSettings = {}): Ana
   const { llmUrl, temperature, maxTokens, out } = settings;
   const [seat] = seatsOf({ team: [name], llmUrl, temperature, maxTokens });
   const models = new Models(settings, out === undefined ? "." : dirname(resolve(out)));
-  const model = models.modelFor(seat!);
-  const diagnose: Analyst["diagnose"] = (trace) => diagnoseByModel(model, trace);
-  return { name, model, usage: models.usage, diagnose, close: () => models.close() };
+  return { ...modelAnalyst(name, models.modelFor(seat!)), usage: models.usage, close: () => models.close() };
 }

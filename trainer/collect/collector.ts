@@ -3,7 +3,7 @@ import pLimit from "p-limit";
 import { Piscina } from "piscina";
 import { WorkError } from "../../server/errors.js";
 import { InputError } from "../../sim/errors.js";
-import type { Job, Terms } from "./jobs.js";
+import type { Job, NetworkTerms } from "./jobs.js";
 import type { Played } from "./trajectory.js";
 import { allOf, type Handful, type Outcome, rest, work } from "./worker.js";
 
@@ -11,7 +11,7 @@ import { allOf, type Handful, type Outcome, rest, work } from "./worker.js";
 export const HANDFUL = 4;
 
 export interface Collector {
-  collect(jobs: readonly Job[], terms: Terms): Promise<Played[]>;
+  collect(jobs: readonly Job[], terms: NetworkTerms): Promise<Played[]>;
   close(): Promise<void>;
 }
 

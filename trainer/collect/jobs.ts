@@ -5,6 +5,7 @@ import type { PluginFile } from "../../server/plugins.js";
 import type { Task } from "../../server/tasks.js";
 import type { Seat } from "../../server/team/seat.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
+import type { Probe, ProbedEpisode } from "../probe/format.js";
 import type { Recipe } from "../training/recipe.js";
 
 /** An error to put in place of a seat's choice. Any but a wait is meant to be fatal, and after it each seat throws away so many `draws` a decision. */
@@ -43,14 +44,26 @@ export interface SavedJob {
   readonly onlySuccessful: boolean;
 }
 
-export type Job = EpisodeJob | SavedJob;
+/** So many deliberations on one probe. */
+export interface ProbeJob {
+  readonly episode: ProbedEpisode;
+  readonly probe: Probe;
+  readonly seed: number;
+  readonly group: string;
+  readonly count: number;
+}
+
+export type Job = EpisodeJob | SavedJob | ProbeJob;
 
 /** What the jobs of an iteration share. */
 export interface Terms {
-  readonly network: Network;
   readonly harness: Harness;
   readonly conditions: Conditions | undefined;
   readonly plugins: readonly PluginFile[];
   readonly recipe: Recipe;
+}
+
+export interface NetworkTerms extends Terms {
+  readonly network: Network;
   readonly policyServer: string | undefined;
 }

@@ -1,11 +1,6 @@
 // Plays one episode for the trainer.
 import { join } from "node:path";
-import { nextStep } from "../../agents/controller.js";
-import { encoderFor } from "../../agents/facts/features.js";
-import { biasesOf } from "../../agents/harness/biases.js";
 import { Match } from "../../agents/match.js";
-import { networkPolicy, type Sampled, type Scorer } from "../../agents/network.js";
-import type { Decision, Policy } from "../../agents/policy.js";
 import { recordsOf } from "../../server/plugins.js";
 import { textOf } from "../../server/replay-text.js";
 import { episodeSeed } from "../../server/run-terms.js";
@@ -16,51 +11,14 @@ import type { Replay } from "../../sim/replay/format.js";
 import { Tracer } from "../analyst/trace.js";
 import { withEdges } from "../methods/dars.js";
 import { taskGraphOf } from "../methods/task-graph.js";
+import type { Actor } from "./actor.js";
 import type { EpisodeJob, Terms } from "./jobs.js";
-import { nearestOption } from "./nearest-option.js";
 import { planter } from "./planting.js";
 import { Tracker } from "./tracker.js";
 import type { Played } from "./trajectory.js";
 
 /** As replays name the seat. Each decision has the version of the weights. */
 const LEARNER = "learner";
-const WAIT = "Wait[]";
-
-/** The learner's side of a worker, for one version of the weights. */
-export class Actor {
-  readonly policy: Policy;
-  private readonly sampled = new WeakMap<Decision, Sampled>();
-  private readonly encode: (decision: Decision) => Float32Array;
-
-  constructor(
-    readonly scorer: Scorer,
-    readonly version: string,
-  ) {
-    this.policy = networkPolicy(scorer, (decision, sampled) => this.sampled.set(decision, sampled));
-    this.encode = encoderFor(scorer.features);
-  }
-
-  /** What went into its own choice. */
-  drawn(decision: Decision): Sampled | undefined {
-    return this.sampled.get(decision);
-  }
-
-  /** Another's command, as if it were its own. Undefined if it could not have given it. */
-  shown(decision: Decision, command: string, given?: readonly number[]): Sampled | undefined {
-    const { options, seat, observation, situation } = decision;
-    // From a long wait, a pupil would learn that whoever has waited goes on waiting.
-    if (!given && command === WAIT && situation.history.at(-1)?.command === WAIT) return undefined;
-    const chosen = command === nextStep(seat, observation) ? -1 : nearestOption(decision, command);
-    if (chosen < 0) return undefined;
-    const probabilities = given ?? options.map(() => 1 / options.length);
-    const features = this.encode(decision);
-    // A teacher announces an errand and then does it. The claim would give the answer away, and a pupil has none to go by.
-    const { features: names } = this.scorer;
-    if (!given)
-      for (let at = names.indexOf("claimed"); at >= 0 && at < features.length; at += names.length) features[at] = 0;
-    return { features, chosen, probabilities, biases: biasesOf(decision) };
-  }
-}
 
 /** What the recipe's methods need of a whole episode. */
 export function notesOn(
@@ -91,13 +49,13 @@ export async function playEpisode(job: EpisodeJob, terms: Terms, actor: Actor): 
   const plant = planter(job.planted ?? []);
   match.intercept = async (decision, seat, usual) => {
     let choice = await usual();
-    const sampled =
-      isTraining && isOwn(seat) && (teacher ? actor.shown(decision, choice.command) : actor.drawn(decision));
-    if (sampled) {
+    if (isTraining && isOwn(seat)) {
       const error = plant(decision, seat);
-      if (error) choice = { ...choice, command: decision.options[error.chosen]! };
-      const version = teacher ? undefined : choice.policyVersion;
-      tracker.decided(decision, seat, { ...sampled, chosen: error?.chosen ?? sampled.chosen }, version, error?.isFatal);
+      const taken = teacher
+        ? actor.shown(decision, choice.command, choice.reasoning)
+        : actor.drawn(decision, error?.chosen);
+      if (taken && error) choice = { ...choice, command: taken.command };
+      if (taken) tracker.decided(decision, seat, taken, teacher ? undefined : choice.policyVersion, error?.isFatal);
     }
     tracer?.decided(decision, seat, choice.command);
     return choice;

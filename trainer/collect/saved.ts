@@ -1,6 +1,4 @@
 // Goes through a saved episode again, so that its decisions can be learned from.
-import { isDeepStrictEqual } from "node:util";
-import type { Decision } from "../../agents/policy.js";
 import { member } from "../../agents/team.js";
 import { readReplay } from "../../server/files.js";
 import { AUTOMATIC } from "../../server/live/protocol.js";
@@ -8,10 +6,11 @@ import { commandUnder, requireExact, restart, stepFinder } from "../../server/re
 import { isSuccess, worthLearning } from "../../server/sft.js";
 import { isGuest } from "../../server/team/seat.js";
 import { InputError } from "../../sim/errors.js";
-import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
+import type { Replay } from "../../sim/replay/format.js";
 import { Tracer } from "../analyst/trace.js";
+import type { Actor } from "./actor.js";
 import type { SavedJob, Terms } from "./jobs.js";
-import { type Actor, notesOn } from "./play.js";
+import { notesOn } from "./play.js";
 import { Tracker } from "./tracker.js";
 import type { Played } from "./trajectory.js";
 
@@ -25,16 +24,6 @@ function isExample({ team }: Replay, seat: number): boolean {
 
 /** By the ids that the families and the importers give. */
 export const isHeldOut = (scenarioId: string): boolean => /-test-/.test(scenarioId);
-
-/** The same weights under another harness are another policy. */
-function wasDrawnBy({ version }: Actor, step: RecordedDecision, { options }: Decision, replay: Replay): boolean {
-  if (step.policyVersion !== version) return false;
-  const offered = step.options?.map((index) => replay.optionTexts[index]);
-  // A replay rounds a very small probability to 0.
-  return (
-    isDeepStrictEqual(offered, options) && Boolean(step.probabilities?.[options.indexOf(step.macro ?? step.command)])
-  );
-}
 
 export async function retraceEpisode({ file, onlySuccessful }: SavedJob, terms: Terms, actor: Actor): Promise<Played> {
   const replay = readReplay(file);
@@ -52,10 +41,10 @@ export async function retraceEpisode({ file, onlySuccessful }: SavedJob, terms: 
   match.intercept = async (decision, seat) => {
     const step = stepFor(decision)!;
     const command = commandUnder(terms.harness, step);
-    const isOwn = wasDrawnBy(actor, step, decision, replay);
-    const isKept = isOwn || (isExample(replay, seat) && worthy.has(step) && step.policyVersion !== AUTOMATIC);
-    const sampled = isKept && actor.shown(decision, command, isOwn ? step.probabilities : undefined);
-    if (sampled) tracker.decided(decision, seat, sampled, isOwn ? actor.version : undefined);
+    const own = actor.recognised?.(decision, step, replay);
+    const isShown = isExample(replay, seat) && worthy.has(step) && step.policyVersion !== AUTOMATIC;
+    const taken = own ?? (isShown ? actor.shown(decision, command, step.reasoning) : undefined);
+    if (taken) tracker.decided(decision, seat, taken, own && actor.version);
     tracer?.decided(decision, seat, command);
     return { command };
   };

@@ -5,7 +5,7 @@ import type { Task, Tasks } from "../../server/tasks.js";
 import { Random } from "../../sim/random.js";
 import type { TrainingPlan } from "../training/plan.js";
 import { HANDFUL } from "./collector.js";
-import type { EpisodeJob, SavedJob } from "./jobs.js";
+import type { EpisodeJob, Job, ProbeJob, SavedJob } from "./jobs.js";
 
 const TASKS_IN_A_HOUSE = 1_000_000;
 
@@ -19,7 +19,7 @@ export function trainingJobs(
   { recipe, sources, partners, teacher, seed }: TrainingPlan,
   iteration: number,
 ): EpisodeJob[] {
-  if (recipe.advantage === "none" && recipe.teacher === undefined) return [];
+  if (sources.length === 0 || (recipe.advantage === "none" && recipe.teacher === undefined)) return [];
   const random = Random.of("training", seed, iteration);
   const groups = Math.ceil(recipe.episodes / recipe.group);
   const groupsInAHouse = Math.ceil(HANDFUL / recipe.group);
@@ -54,6 +54,14 @@ export function savedJobs({ recipe, seed }: TrainingPlan, files: readonly string
   return drawn.map((file) => ({ file, onlySuccessful: recipe.onlySuccessful }));
 }
 
+export function probeJobs({ recipe, probes, seed }: TrainingPlan, iteration: number): ProbeJob[] {
+  const random = Random.of("probes", seed, iteration);
+  const drawn = random.shuffled(probes?.sources.flatMap((set) => set.probes) ?? []);
+  return drawn
+    .slice(0, Math.ceil(recipe.episodes / recipe.group))
+    .map((each, group) => ({ ...each, seed: random.integer(0, 0x7fffffff), group: `${group}`, count: recipe.group }));
+}
+
 /** The first tasks of each source in turn. Files come round again. */
 export function tasksFrom(sources: readonly Tasks[], count: number): Task[] {
   return Array.from({ length: count }, (_, index) => {
@@ -67,8 +75,12 @@ export function selfPlayJob({ recipe }: TrainingPlan, task: Task, seed: number):
 }
 
 /** The episodes that `cohabit run` would play first. */
-export function validationJobs(plan: TrainingPlan, saveIn: string): EpisodeJob[] {
-  const { recipe, validation } = plan;
+export function validationJobs(plan: TrainingPlan, saveIn: string): Job[] {
+  const { recipe, validation, probes, harness } = plan;
+  if (probes) {
+    const first = probes.validation.flatMap((set) => set.probes.slice(0, recipe.valEpisodes));
+    return first.map((each, seed) => ({ ...each, seed, group: "", count: harness.deliberation.deliberations }));
+  }
   return validation.flatMap((val) =>
     tasksFrom([val], recipe.valEpisodes).map((task, index) => ({
       ...selfPlayJob(plan, task, 0),

@@ -1,11 +1,9 @@
 // Follows one match, and keeps what the trainer needs of it.
-import type { Sampled } from "../../agents/network.js";
 import type { Decision } from "../../agents/policy.js";
 import type { Episode } from "../../sim/episode.js";
-import { CONTINUE } from "../../sim/skills/registry.js";
 import type { Recipe } from "../training/recipe.js";
 import { globalState } from "./global-state.js";
-import type { Experience, Played, Step } from "./trajectory.js";
+import type { Experience, Picked, Played, Step, Taken } from "./trajectory.js";
 
 /** Shares of a room that round to the same part of this count as the same. */
 const ROOM_PARTS = 2;
@@ -18,7 +16,7 @@ function anchorOf({ observation: { self, doing, rooms }, situation }: Decision):
 interface Seat {
   readonly steps: Step[];
   readonly versions: Set<string | undefined>;
-  latest: Sampled;
+  latest: Taken;
 }
 
 export class Tracker {
@@ -34,25 +32,19 @@ export class Tracker {
     this.heldAtStart = episode.satisfied;
   }
 
-  /** `version` is given if those weights drew the choice from `sampled.probabilities`. */
-  decided(decision: Decision, seat: number, sampled: Sampled, version: string | undefined, isFatal = false): void {
-    const own = this.seats.get(seat) ?? { steps: [], versions: new Set(), latest: sampled };
+  /** `version` is given if those weights made the choice. */
+  decided(decision: Decision, seat: number, taken: Taken, version: string | undefined, isFatal = false): void {
+    const own = this.seats.get(seat) ?? { steps: [], versions: new Set(), latest: taken };
     this.seats.set(seat, own);
-    own.latest = sampled;
+    const [{ result }, last] = [decision.observation, own.steps.at(-1)];
+    if (result?.status === "refused" && result.command === last?.command)
+      own.steps.push({ ...own.steps.pop()!, isRefused: true });
+    own.latest = taken;
     own.versions.add(version);
-    const { features, chosen, probabilities, biases } = sampled;
-    const { options, observation } = decision;
     own.steps.push({
+      ...taken,
       tick: this.episode.tick,
-      command: options[chosen]!,
       anchor: anchorOf(decision),
-      features,
-      chosen,
-      talks: options.flatMap((option, index) => (option.startsWith("Talk[") ? index : [])),
-      logProbability: version === undefined ? 0 : Math.log(probabilities[chosen]!),
-      biases,
-      options:
-        this.recipe.sharpo && options.map((option) => (option === CONTINUE ? (observation.doing ?? option) : option)),
       isFatal,
       state: this.stateOf(own),
     });
@@ -85,9 +77,10 @@ export class Tracker {
     return { result, experiences };
   }
 
+  /** Only the network has a critic. */
   private stateOf(own: Seat): Float32Array | undefined {
     if (this.recipe.advantage !== "gae") return undefined;
-    const partners = [...this.seats.values()].filter((seat) => seat !== own).map(({ latest }) => latest);
-    return globalState(own.latest, partners, this.episode, this.progress.at(-1)!.value);
+    const partners = [...this.seats.values()].filter((seat) => seat !== own).map(({ latest }) => latest as Picked);
+    return globalState(own.latest as Picked, partners, this.episode, this.progress.at(-1)!.value);
   }
 }

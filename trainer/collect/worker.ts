@@ -6,12 +6,13 @@ import { versionOf } from "../../server/network/network.js";
 import { loadPluginFiles } from "../../server/plugins.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
-import type { Job, Terms } from "./jobs.js";
-import { Actor, playEpisode } from "./play.js";
+import type { EpisodeJob, Job, NetworkTerms } from "./jobs.js";
+import { NetworkActor } from "./network-actor.js";
+import { playEpisode } from "./play.js";
 import { retraceEpisode } from "./saved.js";
 import type { Played } from "./trajectory.js";
 
-export interface Handful extends Terms {
+export interface Handful extends NetworkTerms {
   readonly jobs: readonly Job[];
 }
 
@@ -19,9 +20,9 @@ export interface Handful extends Terms {
 export type Outcome =
   { readonly played: readonly Played[] } | { readonly isBadInput: boolean; readonly message: string };
 
-let current: Actor | undefined;
+let current: NetworkActor | undefined;
 
-async function scorerFor({ network, policyServer }: Terms): Promise<Scorer> {
+async function scorerFor({ network, policyServer }: NetworkTerms): Promise<Scorer> {
   if (policyServer === undefined) return Batcher.open(network);
   return (await import("../../server/policy-server/client.js")).remoteScorer(policyServer, network);
 }
@@ -33,10 +34,10 @@ export async function rest(): Promise<void> {
   await last?.scorer.close();
 }
 
-async function actorFor(terms: Terms): Promise<Actor> {
+async function actorFor(terms: NetworkTerms): Promise<NetworkActor> {
   const version = versionOf(terms.network);
   if (current?.version !== version) await rest();
-  current ??= new Actor(await scorerFor(terms), version);
+  current ??= new NetworkActor(await scorerFor(terms), version, Boolean(terms.recipe.sharpo));
   return current;
 }
 
@@ -52,7 +53,7 @@ export async function work({ jobs, ...terms }: Handful): Promise<Outcome> {
     await loadPluginFiles(terms.plugins);
     const actor = await actorFor(terms);
     const begin = (job: Job): Promise<Played> =>
-      "file" in job ? retraceEpisode(job, terms, actor) : playEpisode(job, terms, actor);
+      "file" in job ? retraceEpisode(job, terms, actor) : playEpisode(job as EpisodeJob, terms, actor);
     return { played: await allOf(jobs.map(begin)) };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof WorkError)) throw error;

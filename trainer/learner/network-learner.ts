@@ -1,18 +1,22 @@
 // Trains the compact network: ONNX Runtime gives the gradients, and the rest is here.
-import { type Network, policyGraph } from "../../server/network/network.js";
+import { encodeNetwork } from "../../server/network/model-file.js";
+import { type Network, policyGraph, versionOf } from "../../server/network/network.js";
 import type { Placement } from "../../server/network/runtime.js";
-import type { Metrics } from "../../server/training-folder.js";
+import { type Metrics, POLICY_FILE } from "../../server/training-folder.js";
+import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
-import type { Experience } from "../collect/trajectory.js";
-import { meanOf } from "../stages/advantages.js";
+import type { Experience, PickedStep } from "../collect/trajectory.js";
+import { lawAbiding } from "../methods/llawco.js";
+import { withReference } from "../methods/sharpo.js";
 import type { Recipe } from "../training/recipe.js";
 import { adamStep, freshAdam, type Optimised } from "./adam.js";
 import { Critic } from "./critic.js";
-import { Diverged, type Learner, type Lesson, type Weighted } from "./learner.js";
+import { Diverged, type Forms, type Learner, type Lesson, type State, type Weighted } from "./learner.js";
+import { inMinibatches, MOST_GRADIENT_NORM } from "./minibatches.js";
 import { logsOf, type Minibatch, objectiveOf } from "./objective.js";
 import { Passes } from "./passes.js";
 
-const MOST_GRADIENT_NORM = 0.5;
+type Own = Experience<PickedStep>;
 
 interface Setup {
   readonly start: Network;
@@ -20,20 +24,11 @@ interface Setup {
   readonly seed: number;
 }
 
-const featuresIn = (experiences: readonly Experience[]): Float32Array[] =>
+const featuresIn = (experiences: readonly Own[]): Float32Array[] =>
   experiences.flatMap(({ steps }) => steps.map(({ features }) => features));
 
-/** Whole trajectories are dealt out, since GSPO's ratio is over one. */
-function minibatchesOf({ weighted, examples }: Minibatch, count: number, random: Random): Minibatch[] {
-  const [own, others] = [random.shuffled(weighted), random.shuffled(examples)];
-  const hands = Math.min(count, Math.max(own.length, others.length));
-  return Array.from({ length: hands }, (_, hand) => ({
-    weighted: own.filter((_, index) => index % hands === hand),
-    examples: others.filter((_, index) => index % hands === hand),
-  }));
-}
-
-export class NetworkLearner implements Learner {
+export class NetworkLearner implements Learner<PickedStep> {
+  readonly forms: Forms<PickedStep>;
   private readonly actor: Optimised;
 
   private constructor(
@@ -42,6 +37,12 @@ export class NetworkLearner implements Learner {
     private readonly critic: Critic | undefined,
   ) {
     this.actor = freshAdam(setup.start.weights);
+    const { features } = setup.start;
+    this.forms = {
+      withReference: (own, reference) => withReference(own, reference, features),
+      learnsToReadReferences: true,
+      underLaws: async (successes, laws, random) => lawAbiding(successes, laws, features, setup.recipe.llawco!, random),
+    };
   }
 
   static async open(setup: Setup, placement: Placement): Promise<NetworkLearner> {
@@ -57,41 +58,49 @@ export class NetworkLearner implements Learner {
     return { ...this.setup.start, weights: this.actor.weights.slice() };
   }
 
-  score(experiences: readonly Experience[]): Promise<number[][]> {
+  get version(): string {
+    return versionOf(this.network);
+  }
+
+  score(experiences: readonly Own[]): Promise<number[][]> {
     return this.scoreUnder(this.actor.weights, experiences);
   }
 
-  values(experiences: readonly Experience[]): Promise<number[][]> {
+  values(experiences: readonly Own[]): Promise<number[][]> {
     return this.critic!.values(experiences);
   }
 
-  async update({ weighted, examples, iteration }: Lesson): Promise<Partial<Metrics>> {
-    const { recipe, seed } = this.setup;
-    const eased = 1 / (1 + iteration / recipe.halfAfter);
-    const { learningRate, entropy, talk } = recipe;
-    const now = { ...recipe, learningRate: learningRate * eased, entropy: entropy * eased, talk: talk * eased };
-    const all = { weighted: recipe.kl > 0 ? await this.withReference(weighted) : weighted, examples };
-    const random = Random.of("minibatches", seed, iteration);
-    const minibatches = Array.from({ length: recipe.epochs }, () =>
-      minibatchesOf(all, recipe.minibatches, random),
-    ).flat();
-    const reports: Record<string, number>[] = [];
-    for (const minibatch of minibatches) reports.push(await this.learn(minibatch, now));
+  async update({ weighted, examples, iteration }: Lesson<PickedStep>): Promise<Partial<Metrics>> {
+    // Whole trajectories are dealt out, since GSPO's ratio is over one.
+    const all = { weighted: this.setup.recipe.kl > 0 ? await this.withReference(weighted) : weighted, examples };
+    const measures = await inMinibatches(all, { ...this.setup, iteration }, (each, now) => this.learn(each, now));
     await this.requireFinite([...weighted, ...examples].slice(0, 1));
-    const names = new Set(reports.flatMap(Object.keys));
-    return Object.fromEntries(
-      [...names].map((name) => [name, meanOf(reports.flatMap((report) => report[name] ?? []))]),
-    );
+    return measures;
   }
 
-  state(): Record<string, Float32Array> {
-    const named = (owner: string, parts: Partial<Optimised> = {}): [string, Float32Array][] =>
-      Object.entries(parts).map(([part, values]) => [`${owner}.${part}`, values]);
-    return Object.fromEntries([...named("actor", this.actor), ...named("critic", this.critic?.optimised)]);
+  policy(): Record<string, Uint8Array> {
+    return { [POLICY_FILE]: encodeNetwork(this.network) };
+  }
+
+  async state(): Promise<State> {
+    return { arrays: this.arrays(), files: {} };
+  }
+
+  async restore({ arrays }: State): Promise<void> {
+    for (const [name, values] of Object.entries(this.arrays())) {
+      if (arrays[name]?.length !== values.length) throw new InputError(`Its ${name} is of another network.`);
+      values.set(arrays[name]);
+    }
   }
 
   async close(): Promise<void> {
     await Promise.all([this.passes.close(), this.critic?.close()]);
+  }
+
+  private arrays(): Record<string, Float32Array> {
+    const named = (owner: string, parts: Partial<Optimised> = {}): [string, Float32Array][] =>
+      Object.entries(parts).map(([part, values]) => [`${owner}.${part}`, values]);
+    return Object.fromEntries([...named("actor", this.actor), ...named("critic", this.critic?.optimised)]);
   }
 
   private async learn(minibatch: Minibatch, recipe: Recipe): Promise<Record<string, number>> {
@@ -107,21 +116,21 @@ export class NetworkLearner implements Learner {
     };
   }
 
-  private async scoreUnder(weights: Float32Array, experiences: readonly Experience[]): Promise<number[][]> {
+  private async scoreUnder(weights: Float32Array, experiences: readonly Own[]): Promise<number[][]> {
     const logs = logsOf(experiences, (await this.passes.run(weights, featuresIn(experiences))).outputs);
     let next = 0;
     return experiences.map(({ steps }) => steps.map(({ chosen }) => logs[next++]![chosen]!));
   }
 
-  private async withReference(weighted: readonly Weighted[]): Promise<Minibatch["weighted"]> {
+  private async withReference(weighted: readonly Weighted<PickedStep>[]): Promise<Minibatch["weighted"]> {
     const references = await this.scoreUnder(this.setup.start.weights, weighted);
     return weighted.map((each, index) => ({ ...each, reference: references[index] }));
   }
 
   /** Weights can be finite, and yet so large that their products are not. */
-  private async requireFinite(sample: readonly Experience[]): Promise<void> {
+  private async requireFinite(sample: readonly Own[]): Promise<void> {
     const { outputs } = await this.passes.run(this.actor.weights, featuresIn(sample));
-    if (![...outputs, ...Object.values(this.state())].every((values) => values.every(Number.isFinite)))
+    if (![...outputs, ...Object.values(this.arrays())].every((values) => values.every(Number.isFinite)))
       throw new Diverged();
   }
 }

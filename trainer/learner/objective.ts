@@ -1,14 +1,16 @@
 // A recipe's whole loss on a minibatch, and its slope for every logit.
-import type { Experience } from "../collect/trajectory.js";
+import type { Experience, PickedStep } from "../collect/trajectory.js";
 import { sumOf } from "../stages/advantages.js";
 import type { Recipe } from "../training/recipe.js";
 import type { Weighted } from "./learner.js";
 import { imitationLoss, klLoss, logitSlopes, logSoftmax, sequenceLoss, silenceLoss, stepLoss } from "./losses.js";
 
+type Own = Experience<PickedStep>;
+
 export interface Minibatch {
   /** `reference` has the starting policy's log-probabilities, if the recipe holds the policy near it. */
-  readonly weighted: readonly (Weighted & { readonly reference?: readonly number[] })[];
-  readonly examples: readonly Experience[];
+  readonly weighted: readonly (Weighted<PickedStep> & { readonly reference?: readonly number[] })[];
+  readonly examples: readonly Own[];
 }
 
 export interface Objective {
@@ -18,7 +20,7 @@ export interface Objective {
 }
 
 /** Each step's log-probabilities in the context in which it was taken, which is with its harness's biases. */
-export function logsOf(experiences: readonly Experience[], logits: readonly ArrayLike<number>[]): Float64Array[] {
+export function logsOf(experiences: readonly Own[], logits: readonly ArrayLike<number>[]): Float64Array[] {
   return experiences
     .flatMap(({ steps }) => steps)
     .map(({ biases }, step) =>
@@ -26,7 +28,7 @@ export function logsOf(experiences: readonly Experience[], logits: readonly Arra
     );
 }
 
-const stepsIn = (experiences: readonly Experience[]): number => sumOf(experiences.map(({ steps }) => steps.length));
+const stepsIn = (experiences: readonly Own[]): number => sumOf(experiences.map(({ steps }) => steps.length));
 
 /** `logits` has those of every step of `weighted`, and then of `examples`. */
 export function objectiveOf(
@@ -41,10 +43,9 @@ export function objectiveOf(
   const count = (name: string, value: number): void => {
     measures[name] = (measures[name] ?? 0) + value;
   };
-  const takenIn = ({ steps }: Experience): number[] =>
-    steps.map(({ chosen }, step) => logs[slopes.length + step]![chosen]!);
+  const takenIn = ({ steps }: Own): number[] => steps.map(({ chosen }, step) => logs[slopes.length + step]![chosen]!);
   /** Returns the sum of the steps' entropies. */
-  const addSlopes = ({ steps }: Experience, slopeAt: (step: number) => number, bonus: number): number =>
+  const addSlopes = ({ steps }: Own, slopeAt: (step: number) => number, bonus: number): number =>
     sumOf(
       steps.map(({ chosen }, step) => {
         const own = logitSlopes(logs[slopes.length]!, chosen, slopeAt(step), bonus);

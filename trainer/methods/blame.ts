@@ -4,7 +4,7 @@ import { Random } from "../../sim/random.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
 import type { EpisodeJob, Planted } from "../collect/jobs.js";
 import { selfPlayJob, tasksFrom } from "../collect/schedule.js";
-import type { Played, Step } from "../collect/trajectory.js";
+import type { PickedStep, Played, Step } from "../collect/trajectory.js";
 import { meanOf } from "../stages/advantages.js";
 import { credit } from "../stages/credit.js";
 import type { Context } from "../training/context.js";
@@ -30,8 +30,8 @@ export function reciprocalRank(advantages: readonly number[], fatal: number): nu
 /** Commands that break the goal's order, at steps that offered one, or else stops. */
 function fatalsFor(played: Played, names: readonly string[], random: Random): Planted[] {
   const column = names.indexOf("breaksOrder");
-  const offersOne = ({ features }: Step): boolean =>
-    features.some((value, at) => value > 0 && at % names.length === column);
+  const offersOne = (step: Step): boolean =>
+    (step as PickedStep).features.some((value, at) => value > 0 && at % names.length === column);
   const disorders = played.experiences.flatMap(({ seat, steps }) =>
     steps.flatMap((each, step): Planted[] => (offersOne(each) ? [{ seat, step, kind: "disorder" }] : [])),
   );

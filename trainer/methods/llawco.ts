@@ -5,8 +5,9 @@ import type { Law } from "../../agents/harness/laws.js";
 import { withLaws } from "../../server/team/harness.js";
 import type { Random } from "../../sim/random.js";
 import { tasksFrom } from "../collect/schedule.js";
-import type { Experience, Step } from "../collect/trajectory.js";
+import type { Experience, PickedStep, Step } from "../collect/trajectory.js";
 import { learnLaws } from "../laws/learn.js";
+import { groupBy } from "../statistics.js";
 import { type Context, trialOf } from "../training/context.js";
 
 export interface LlawcoSettings {
@@ -30,11 +31,33 @@ export async function prepareLaws(context: Context): Promise<void> {
   memory.laws = withLaws(plan.harness, (await learnLaws({ traces, validation, analyst, most })).laws).laws;
 }
 
-const chosenRow = ({ features, chosen }: Step, width: number): Float32Array =>
+/** The team is judged as a whole: a seat that stopped at once breaks no law, and is not to be imitated alone for that. */
+function teamsIn<Own extends Step>(successes: readonly Experience<Own>[], abides: (step: Own) => boolean) {
+  return [...groupBy(successes, ({ result }) => result).values()].map((seats) => {
+    const steps = seats.flatMap(({ steps }) => steps);
+    return { seats, breaking: steps.filter((step) => !abides(step)).length / Math.max(1, steps.length) };
+  });
+}
+
+/** The episodes in which at most this share of the steps broke a law, without those steps. */
+export function abidingIn<Own extends Step>(
+  successes: readonly Experience<Own>[],
+  abides: (step: Own) => boolean,
+  tolerance: number,
+): Experience<Own>[] {
+  return teamsIn(successes, abides)
+    .flatMap(({ seats, breaking }) => (breaking <= tolerance ? seats : []))
+    .map((own) => ({ ...own, steps: own.steps.filter(abides) }))
+    .filter(({ steps }) => steps.length > 0);
+}
+
+type Own = Experience<PickedStep>;
+
+const chosenRow = ({ features, chosen }: PickedStep, width: number): Float32Array =>
   features.subarray(chosen * width, (chosen + 1) * width);
 
 /** A law about a skill and one flag that holds of it, both from an option that this episode was offered. */
-function inventedLaw({ steps }: Experience, names: readonly string[], random: Random): Law {
+function inventedLaw({ steps }: Own, names: readonly string[], random: Random): Law {
   const step = random.pick(steps);
   const kind = random.chance(0.5) ? "avoid" : "prefer";
   const option = random.chance(0.5) ? step.chosen : random.integer(0, step.features.length / names.length - 1);
@@ -45,23 +68,23 @@ function inventedLaw({ steps }: Experience, names: readonly string[], random: Ra
 }
 
 /**
- * The successes to imitate. An episode is kept if few of its steps broke a law, and without those steps. It is then shown
- * under some of the laws and one that is made up, less the steps that break that, so that the only way to fit every
- * example is to read an option's standing.
+ * The network's form. An episode that is kept is also shown under some of the laws and one that is made up, less the steps
+ * that break that, so that the only way to fit every example is to read an option's standing.
  */
 export function lawAbiding(
-  successes: readonly Experience[],
+  successes: readonly Own[],
   laws: readonly Law[],
   names: readonly string[],
-  { filter, tolerance }: LlawcoSettings,
+  settings: LlawcoSettings,
   random: Random,
-): Experience[] {
-  if (!filter) return [...successes];
+): Own[] {
+  if (!settings.filter) return [...successes];
   const broken = names.indexOf(LAW_FEATURES[0]);
-  const abides = (step: Step): boolean => chosenRow(step, names.length)[broken] === 0;
-  return successes.flatMap((experience) => {
-    const kept = experience.steps.filter(abides);
-    if (kept.length === 0 || kept.length < (1 - tolerance) * experience.steps.length) return [];
+  const abides = (step: PickedStep): boolean => chosenRow(step, names.length)[broken] === 0;
+  // A network cannot read laws before it is trained on them, so without one episode to start from it would never change.
+  const nearest = Math.min(...teamsIn(successes, abides).map(({ breaking }) => breaking));
+  return abidingIn(successes, abides, Math.max(settings.tolerance, nearest)).flatMap((experience) => {
+    const { steps: kept } = experience;
     const shown = [...laws.filter(() => random.chance(0.5)), inventedLaw(experience, names, random)];
     const steps = kept.map((step) => ({ ...step, features: step.features.slice() }));
     for (const { features } of steps) markLaws(features, names, shown);

@@ -1,6 +1,6 @@
 // SHARPO has the policy score each step again with a successful rollout in view, and scales the advantage by the gap.
 import { REFERENCE_FEATURES } from "../../agents/facts/extras.js";
-import type { Experience } from "../collect/trajectory.js";
+import type { Experience, PickedStep } from "../collect/trajectory.js";
 import type { Learner, Weighted } from "../learner/learner.js";
 import { groupsOf } from "../stages/advantages.js";
 
@@ -12,8 +12,12 @@ export function multiplier(advantage: number, gap: number, mix: number): number 
   return 1 - mix + (2 * mix) / (1 + Math.exp(-Math.sign(advantage) * gap));
 }
 
-/** The same steps as the teacher sees them: each option says whether the reference took it, and how near in time. */
-export function withReference<Own extends Experience>(own: Own, reference: Experience, names: readonly string[]): Own {
+/** The network's form. The same steps as the teacher sees them: each option says whether the reference took it, and how near in time. */
+export function withReference(
+  own: Experience<PickedStep>,
+  reference: Experience<PickedStep>,
+  names: readonly string[],
+): Experience<PickedStep> {
   const [took, near] = [names.indexOf(REFERENCE_FEATURES[0]), names.indexOf(REFERENCE_FEATURES[1])];
   const steps = own.steps.map((step) => {
     const features = step.features.slice();
@@ -36,19 +40,18 @@ function referenceFor(own: Experience, group: readonly Experience[]): Experience
   return successes.find((other) => other !== own) ?? successes[0];
 }
 
-/** `examples` teach the network to read a reference: each is a success, with another in view. */
+/** `examples` teach a network to read a reference: each is a success, with another in view. */
 export async function sharpen<Own extends Weighted>(
   batch: readonly Own[],
   mix: number,
   learner: Learner,
 ): Promise<{ weighted: Own[]; examples: Experience[] }> {
-  const { features } = learner.network;
+  const { forms } = learner;
   const taught = groupsOf(batch).flatMap((group) =>
     group.flatMap((own) => {
       const reference = referenceFor(own, group);
-      return reference
-        ? { own, hinted: withReference(own, reference, features), isExample: own.result.success && reference !== own }
-        : [];
+      const isExample = forms.learnsToReadReferences && own.result.success && reference !== own;
+      return reference ? { own, hinted: forms.withReference(own, reference), isExample } : [];
     }),
   );
   const scores = await learner.score(taught.map(({ hinted }) => hinted));

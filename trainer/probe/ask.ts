@@ -9,6 +9,7 @@ import { modelMember } from "../../agents/llm/policy.js";
 import type { Decision } from "../../agents/policy.js";
 import { totalTokens } from "../../agents/prompt/tokens.js";
 import { following, restart } from "../../server/retrace.js";
+import { unconnected } from "../../server/team/members.js";
 import { InputError } from "../../sim/errors.js";
 import type { Probe, ProbedEpisode } from "./format.js";
 import { playUpTo } from "./worlds.js";
@@ -59,12 +60,12 @@ function tokensOf(answers: readonly Answer[]): number {
   return prompt + reply;
 }
 
-async function measure(model: Model, given: Decision, probe: Probe): Promise<Omit<Result, "house" | "scenario">> {
+export const isGoodAnswer = ({ options }: Probe, answer: string | undefined): boolean =>
+  options.some(({ command, isGood }) => isGood && command === answer);
+
+async function measure(model: Model, decision: Decision, probe: Probe): Promise<Omit<Result, "house" | "scenario">> {
   const all = probe.options.map(({ command }) => command);
-  const shown = all.filter((command) => !isHidden(given.harness, given.situation, command));
-  const decision = { ...given, options: shown.length > 0 ? shown : all };
-  const isGood = (answer?: Pick<Answer, "command">): boolean =>
-    probe.options.some(({ command, isGood }) => isGood && command === answer?.command);
+  const isGood = (answer?: Pick<Answer, "command">): boolean => isGoodAnswer(probe, answer?.command);
   const meanOf = (answers: readonly Pick<Answer, "command">[]): number =>
     answers.filter(isGood).length / answers.length;
 
@@ -90,16 +91,26 @@ async function measure(model: Model, given: Decision, probe: Probe): Promise<Omi
   };
 }
 
-async function askOne(model: Model, harness: Harness, episode: ProbedEpisode, probe: Probe): Promise<Result> {
+/** Plays up to a probe, and hands over its decision, with those of the graded options that the harness allows. */
+export async function atProbe<Value extends object>(
+  episode: ProbedEpisode,
+  probe: Probe,
+  harness: Harness,
+  use: (decision: Decision) => Promise<Value>,
+): Promise<Value> {
   const { scenario, steps } = episode;
   const { tick, agent } = steps[probe.decision]!;
-  const team = scenario.agents.map(() => modelMember("the model", model, harness));
+  const team = scenario.agents.map(() => modelMember("the model", unconnected, harness));
   const match = restart({ ...episode, track: "guided" }, team, { record: false });
   const follow = following(steps, () => false);
-  let measured: Awaited<ReturnType<typeof measure>> | undefined;
+  let value: Value | undefined;
   match.intercept = async (decision, ...rest) => {
-    const { observation } = decision;
-    if (observation.tick === tick && observation.self.name === agent) measured = await measure(model, decision, probe);
+    const { observation, situation } = decision;
+    if (observation.tick === tick && observation.self.name === agent) {
+      const all = probe.options.map(({ command }) => command);
+      const shown = all.filter((command) => !isHidden(harness, situation, command));
+      value = await use({ ...decision, options: shown.length > 0 ? shown : all });
+    }
     return follow(decision, ...rest);
   };
   try {
@@ -107,7 +118,7 @@ async function askOne(model: Model, harness: Harness, episode: ProbedEpisode, pr
   } finally {
     match.episode.cutOff();
   }
-  if (measured) return { house: scenario.house.name, scenario: scenario.id, ...measured };
+  if (value) return value;
   throw new InputError(`The steps of ${scenario.id} do not lead to its probe. Build the probes again.`);
 }
 
@@ -119,8 +130,8 @@ export function askProbes(
 ): Promise<Result[]> {
   const probes = episodes.flatMap((episode) => episode.probes.map((probe) => ({ episode, probe })));
   return pLimit(concurrency).map(probes, async ({ episode, probe }) => {
-    const result = await askOne(model, harness, episode, probe);
+    const measured = await atProbe(episode, probe, harness, (decision) => measure(model, decision, probe));
     onResult?.();
-    return result;
+    return { house: episode.scenario.house.name, scenario: episode.scenario.id, ...measured };
   });
 }

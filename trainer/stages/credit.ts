@@ -31,7 +31,7 @@ export const reward = (experiences: readonly Experience[], recipe: Recipe): Paid
 
 /** The advantages are standardised over the whole batch, after the critic's targets are taken from them. */
 async function againstCritic(batch: readonly Paid[], recipe: Recipe, learner: Learner): Promise<Credited[]> {
-  const allValues = await learner.values(batch);
+  const allValues = await learner.values!(batch);
   const raw = batch.map((paid, index) => {
     const values = allValues[index]!;
     const ticks = [...paid.steps.map(({ tick }) => tick), paid.result.ticks];

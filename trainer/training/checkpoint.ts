@@ -1,59 +1,90 @@
 // All that training needs to go on from the end of an iteration. Random streams follow from the iteration's number.
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { z } from "zod";
+import { reading, writing } from "../../server/errors.js";
 import { readDocument } from "../../server/files.js";
+import { sha256 } from "../../server/lm/adapter.js";
 import { bytesOf, floatsOf } from "../../server/network/graph.js";
-import { writeAtomically } from "../../server/save.js";
+import { isLeftover, writeAtomically } from "../../server/save.js";
 import { digestOf } from "../../server/tasks.js";
+import { CHECKPOINT_FILE, STATE_FOLDER } from "../../server/training-folder.js";
 import { InputError, parseWith } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
+import type { Learner, State } from "../learner/learner.js";
 import type { Memory } from "./context.js";
 
 const CHECKPOINT_FORMAT = "cohabit-checkpoint";
 const CHECKPOINT_VERSION = 1;
-const REMEDY = "Start again from the last policy.onnx, with --init and another --out.";
+const REMEDY = "Start again from the folder's last weights, with --init and another --out.";
+const DIGEST = /^[\da-f]{64}$/;
 
 const count = z.int().min(0);
 const totalsSchema = z.object({ iteration: count, seconds: z.number(), episodes: count, decisions: count });
-/** An array is its little-endian floats, in base 64. */
+/** An array is its little-endian floats, in base 64. A file is named by its SHA-256, so writing one spoils no other. */
 const checkpointSchema = z.object({
   totals: totalsSchema,
   arrays: z.record(z.string(), z.string()),
+  files: z.record(z.string(), z.string().regex(DIGEST)).optional(),
   memory: z.looseObject({}),
   checksum: z.string(),
 });
 
 export type Totals = z.output<typeof totalsSchema>;
 
-export function writeCheckpoint(
-  path: string,
-  given: Totals,
-  state: Readonly<Record<string, Float32Array>>,
-  memory: Memory,
-): void {
-  const totals = totalsSchema.parse(given);
-  const arrays = Object.fromEntries(
-    Object.entries(state).map(([name, values]) => [name, Buffer.from(bytesOf(values)).toString("base64")]),
-  );
-  const head = { format: CHECKPOINT_FORMAT, version: CHECKPOINT_VERSION, checksum: digestOf([totals, arrays, memory]) };
-  writeAtomically(path, `${JSON.stringify({ ...head, totals, memory, arrays })}\n`, { flush: true });
+function mapValues<From, To>(record: Readonly<Record<string, From>>, change: (value: From) => To): Record<string, To> {
+  return Object.fromEntries(Object.entries(record).map(([name, value]) => [name, change(value)]));
 }
 
-/** Fills the arrays of `state` from the file. */
-export function restoreCheckpoint(
-  path: string,
-  state: Readonly<Record<string, Float32Array>>,
-): { totals: Totals; memory: Memory } {
-  return readDocument(path, (data) => {
-    checkFormat(data, CHECKPOINT_FORMAT, CHECKPOINT_VERSION);
-    const { totals, arrays, memory, checksum } = parseWith(checkpointSchema, data);
-    if (digestOf([totals, arrays, memory]) !== checksum)
-      throw new InputError(`This checkpoint is damaged: its checksum is wrong. ${REMEDY}`);
-    for (const [name, values] of Object.entries(state)) {
-      const bytes = Buffer.from(arrays[name] ?? "", "base64");
-      if (bytes.length !== values.byteLength)
-        throw new InputError(`This checkpoint is of another network: ${name} does not fit. ${REMEDY}`);
-      values.set(floatsOf(bytes));
-    }
-    return { totals, memory };
+function keep(bytes: Uint8Array, store: string): string {
+  const digest = sha256(bytes);
+  writing(store, () => mkdirSync(store, { recursive: true }));
+  if (!existsSync(join(store, digest))) writeAtomically(join(store, digest), [bytes], { flush: true });
+  return digest;
+}
+
+export function writeCheckpoint(folder: string, given: Totals, state: State, memory: Memory): void {
+  const store = join(folder, STATE_FOLDER);
+  const totals = totalsSchema.parse(given);
+  const arrays = mapValues(state.arrays, (values) => Buffer.from(bytesOf(values)).toString("base64"));
+  const files = Object.keys(state.files).length > 0 ? mapValues(state.files, (bytes) => keep(bytes, store)) : undefined;
+  const head = { format: CHECKPOINT_FORMAT, version: CHECKPOINT_VERSION, checksum: digestOf([totals, arrays, memory]) };
+  const text = `${JSON.stringify({ ...head, totals, memory, files, arrays })}\n`;
+  writeAtomically(join(folder, CHECKPOINT_FILE), text, { flush: true });
+  if (!files) return;
+  const isOld = (name: string): boolean =>
+    (DIGEST.test(name) && !Object.values(files).includes(name)) || isLeftover(name);
+  writing(store, () => {
+    for (const name of readdirSync(store).filter(isOld)) rmSync(join(store, name));
   });
+}
+
+function stored(digest: string, folder: string): Uint8Array {
+  const file = join(folder, STATE_FOLDER, digest);
+  const bytes = existsSync(file) ? reading(file, () => readFileSync(file)) : undefined;
+  if (!bytes || sha256(bytes) !== digest) throw new InputError(`${file} is missing or damaged. ${REMEDY}`);
+  return bytes;
+}
+
+export async function restoreCheckpoint(folder: string, learner: Learner): Promise<{ totals: Totals; memory: Memory }> {
+  const path = join(folder, CHECKPOINT_FILE);
+  const {
+    totals,
+    arrays,
+    files = {},
+    memory,
+  } = readDocument(path, (data) => {
+    checkFormat(data, CHECKPOINT_FORMAT, CHECKPOINT_VERSION);
+    const saved = parseWith(checkpointSchema, data);
+    if (digestOf([saved.totals, saved.arrays, saved.memory]) === saved.checksum) return saved;
+    throw new InputError(`This checkpoint is damaged: its checksum is wrong. ${REMEDY}`);
+  });
+  const state = {
+    arrays: mapValues(arrays, (text) => floatsOf(Buffer.from(text, "base64"))),
+    files: mapValues(files, (digest) => stored(digest, folder)),
+  };
+  await learner.restore(state).catch((error: unknown) => {
+    throw error instanceof InputError ? new InputError(`${path} does not fit. ${error.message} ${REMEDY}`) : error;
+  });
+  return { totals, memory };
 }

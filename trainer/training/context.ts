@@ -3,9 +3,10 @@ import { isDeepStrictEqual } from "node:util";
 import type { Law } from "../../agents/harness/laws.js";
 import type { Pool } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
+import type { Model } from "../../agents/llm/model.js";
 import { withLaws } from "../../server/team/harness.js";
 import type { Analyst } from "../analyst/analyst.js";
-import type { Job } from "../collect/jobs.js";
+import type { Job, Terms } from "../collect/jobs.js";
 import { selfPlayJob } from "../collect/schedule.js";
 import type { Played } from "../collect/trajectory.js";
 import type { Trial } from "../harnesses/trial.js";
@@ -20,6 +21,16 @@ export interface Memory {
   laws?: readonly Law[];
   pool?: Pool;
   pairs?: readonly Pair[];
+}
+
+/** What is trained, and how its episodes are played. */
+export interface Trainee {
+  readonly learner: Learner;
+  /** Of a language model: itself without its adapter. */
+  readonly backbone?: Model;
+  /** With the learner's present weights. */
+  collect(jobs: readonly Job[], terms: Terms): Promise<Played[]>;
+  close(): Promise<void>;
 }
 
 export interface Context {

@@ -2,10 +2,10 @@
 import type { Metrics } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
-import { savedJobs, trainingJobs, validationJobs } from "../collect/schedule.js";
+import { probeJobs, savedJobs, trainingJobs, validationJobs } from "../collect/schedule.js";
 import type { Experience, Played } from "../collect/trajectory.js";
 import { collectWithRescue, preparePool, refreshRouter } from "../methods/harness-s.js";
-import { lawAbiding, prepareLaws } from "../methods/llawco.js";
+import { prepareLaws } from "../methods/llawco.js";
 import { meanOf, sumOf } from "../stages/advantages.js";
 import { credit } from "../stages/credit.js";
 import { signalOf } from "../stages/signal.js";
@@ -36,17 +36,15 @@ export async function prepare(context: Context): Promise<Partial<Metrics>> {
   return {};
 }
 
-function examplesIn(experiences: readonly Experience[], context: Context, iteration: number): readonly Experience[] {
+async function examplesIn(
+  experiences: readonly Experience[],
+  context: Context,
+  iteration: number,
+): Promise<Experience[]> {
   const { recipe, seed } = context.plan;
   const chosen = experiences.filter(({ result }) => result.success || !recipe.onlySuccessful);
   if (!recipe.llawco) return chosen;
-  return lawAbiding(
-    chosen,
-    harnessIn(context).laws,
-    context.learner.network.features,
-    recipe.llawco,
-    Random.of("laws", seed, iteration),
-  );
+  return context.learner.forms.underLaws(chosen, harnessIn(context).laws, Random.of("laws", seed, iteration));
 }
 
 /** `files` are the saved episodes to draw from. With `showIn`, a few of the episodes are saved there. */
@@ -66,11 +64,11 @@ export async function learn(
   );
   const own = recipe.rescue
     ? await collectWithRescue(context, jobs, iteration)
-    : { played: await collect(jobs), extra: 0, metrics: {} };
+    : { played: await collect([...jobs, ...probeJobs(plan, iteration)]), extra: 0, metrics: {} };
   const played = [...own.played, ...(await collect(savedJobs(plan, files, iteration)))];
   const experiences = played.flatMap((episode) => episode.experiences);
   const isAllDrawn = last.episodes + played.length >= files.length;
-  if (jobs.length === 0 && last.decisions + experiences.length === 0 && isAllDrawn) {
+  if (own.played.length === 0 && last.decisions + experiences.length === 0 && isAllDrawn) {
     throw new InputError(`No decision in ${plan.from.join(" or ")} can be learned from. Give --from other episodes.`);
   }
   const isOnPolicy = ({ policyVersion }: Experience): boolean =>
@@ -78,7 +76,7 @@ export async function learn(
   const onPolicy = played
     .map((episode) => ({ ...episode, experiences: episode.experiences.filter(isOnPolicy) }))
     .filter((episode) => episode.experiences.length > 0);
-  const examples = examplesIn(
+  const examples = await examplesIn(
     experiences.filter((experience) => !isOnPolicy(experience)),
     context,
     iteration,
@@ -100,7 +98,7 @@ export async function learn(
   return {
     episodes: last.episodes + played.length + own.extra,
     decisions: last.decisions + sumOf(experiences.map(({ steps }) => steps.length)),
-    ...scoresOf(jobs.length > 0 ? own.played : played),
+    ...scoresOf(own.played.length > 0 ? own.played : played),
     offPolicyEpisodes: played.filter((episode) => !episode.experiences.every(isOnPolicy)).length,
     keptEpisodes: recipe.onlySuccessful
       ? new Set(examples.map(({ result }) => result)).size / played.length

@@ -1,25 +1,21 @@
 // The training loop: iterations until the budget is spent, each saved before the next begins.
 import { WorkError } from "../../server/errors.js";
-import { versionOf } from "../../server/network/network.js";
 import type { Metrics } from "../../server/training-folder.js";
 import type { Analyst } from "../analyst/analyst.js";
-import type { Collector } from "../collect/collector.js";
-import { Diverged, type Learner } from "../learner/learner.js";
+import { Diverged } from "../learner/learner.js";
 import { measureBlame } from "../methods/blame.js";
-import { type Context, harnessIn } from "./context.js";
+import { type Context, harnessIn, type Trainee } from "./context.js";
 import { evaluate, learn, prepare, stopwatch } from "./iteration.js";
 import { savedFiles, type TrainingPlan } from "./plan.js";
 import type { TrainingWriter } from "./writer.js";
 
 export interface Parts {
-  readonly collector: Collector;
-  readonly learner: Learner;
+  readonly trainee: Trainee;
   readonly analyst: Analyst;
   readonly writer: TrainingWriter;
 }
 
 export interface LoopControls {
-  readonly policyServer?: string;
   /** Totals for the folder, so that the same command goes on to the same end. */
   readonly minutes?: number;
   readonly iterations?: number;
@@ -35,24 +31,18 @@ export interface LoopControls {
 /** Returns every row of the folder's metrics. */
 export async function runLoop(
   plan: TrainingPlan,
-  { collector, learner, analyst, writer }: Parts,
+  { trainee, analyst, writer }: Parts,
   controls: LoopControls,
 ): Promise<Metrics[]> {
   const { recipe, conditions, plugins } = plan;
-  const { minutes = Infinity, iterations = Infinity, episodes = Infinity, policyServer, signal } = controls;
+  const { minutes = Infinity, iterations = Infinity, episodes = Infinity, signal } = controls;
   const isSpent = (row: Pick<Metrics, "iteration" | "seconds" | "episodes">): boolean =>
     row.iteration >= iterations || row.seconds >= minutes * 60 || row.episodes >= episodes;
-  const { rows, memory } = writer.resume(learner);
+  const { learner } = trainee;
+  const { rows, memory } = await writer.resume(learner);
   const collect: Context["collect"] = (jobs) => {
     signal?.throwIfAborted();
-    return collector.collect(jobs, {
-      recipe,
-      conditions,
-      plugins,
-      policyServer,
-      harness: harnessIn(context),
-      network: learner.network,
-    });
+    return trainee.collect(jobs, { recipe, conditions, plugins, harness: harnessIn(context) });
   };
   const context: Context = { plan, learner, analyst, memory, collect };
   const lap = stopwatch(controls.began);
@@ -71,9 +61,9 @@ export async function runLoop(
       decisions: 0,
       setupEpisodes: memory.setupEpisodes,
     };
-    const row = { ...totals, policyVersion: versionOf(learner.network), ...learned };
+    const row = { ...totals, policyVersion: learner.version, ...learned };
     if (!isDue && !isSpent(row)) return row;
-    const scores = await evaluate(context, writer.startCheckpoint(iteration, learner.network));
+    const scores = await evaluate(context, writer.startCheckpoint(iteration, learner));
     files = savedFiles(plan);
     const validated = { ...row, ...scores, seconds: row.seconds + lap() };
     return isSpent(validated) ? { ...validated, ...(await measureBlame(context)) } : validated;
@@ -84,12 +74,14 @@ export async function runLoop(
     while (rows.length === 0 || !isSpent(rows.at(-1)!)) {
       const row = await iterate(rows.at(-1));
       signal?.throwIfAborted();
-      writer.save(row, context);
+      await writer.save(row, context);
       rows.push(row);
       controls.onIteration?.(row);
     }
   } catch (error) {
     if (signal?.aborted) return rows;
+    if (error instanceof WorkError && rows.length > 0)
+      error.message += ` Iteration ${rows.at(-1)!.iteration} is saved, and the same command goes on from it.`;
     if (!(error instanceof Diverged)) throw error;
     throw new WorkError(
       `Iteration ${rows.at(-1)!.iteration + 1} gave numbers that are not finite, so training stopped. ${plan.folder} holds the weights from before it. Go on from them with --init and a lower learningRate.`,

@@ -24,3 +24,22 @@ export const METHODS: Readonly<Record<Method, object>> = {
   "harness-s": { ...grpo, ...sparse, rescue: true },
   llawco: { ...imitate, group: 8, episodes: 64, teacher: "self", onlySuccessful: true, llawco: true },
 } satisfies Record<Method, RecipeInput>;
+
+/** A language model is far slower than the network, and takes far smaller steps. These go over a method's settings. */
+export function modelDefaults(method: Method): RecipeInput {
+  const isImitation = method === "imitate" || method === "llawco";
+  return {
+    episodes: method === "imitate" ? 8 : 16,
+    savedEpisodes: 8,
+    mostSteps: 100,
+    entropy: 0,
+    talk: 0,
+    epochs: 1,
+    minibatches: isImitation ? 16 : 4,
+    learningRate: isImitation ? 5e-4 : 5e-5,
+    validateEvery: 5,
+    valEpisodes: 8,
+    ...(method === "llawco" && { llawco: { episodes: 16 } }),
+    ...(method === "harness-s" && { rescue: { tasks: 6, routerEpisodes: 24 } }),
+  };
+}

@@ -1,34 +1,35 @@
 // From a request to all that a training run needs, checked, with nothing written yet.
 import { basename, resolve } from "node:path";
-import { LAW_FEATURES, REFERENCE_FEATURES } from "../../agents/facts/extras.js";
-import { featureNames } from "../../agents/facts/features.js";
 import type { Pool } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { conditionsFor } from "../../agents/team.js";
-import { readPlayable } from "../../server/network/model-file.js";
-import { type Network, randomNetwork, versionOf, widened } from "../../server/network/network.js";
+import { adapterVersion, type LanguageModel } from "../../server/lm/adapter.js";
+import { type Network, versionOf } from "../../server/network/network.js";
 import { loadPlugins, type PluginFile, recordsOf } from "../../server/plugins.js";
 import { readPool } from "../../server/routing.js";
 import { conditionsOf } from "../../server/run.js";
 import { digestOf, findTasks, type Tasks } from "../../server/tasks.js";
 import { findHarness, readLaws, withLaws } from "../../server/team/harness.js";
 import { checkSeats } from "../../server/team/members.js";
-import { isModel, isOutside, type Seat, TRAINED } from "../../server/team/seat.js";
-import { seatsOf, TRAINED_FILE } from "../../server/team/seats.js";
+import { isModel, isOutside, loadedName, type Seat } from "../../server/team/seat.js";
+import { seatsOf } from "../../server/team/seats.js";
 import { TRAINING_FORMAT, TRAINING_VERSION, type TrainingManifest } from "../../server/training-folder.js";
 import { VERSION } from "../../server/version.js";
 import { episodeFiles } from "../../server/viewer/shelf.js";
 import { InputError } from "../../sim/errors.js";
-import { Random } from "../../sim/random.js";
 import { ENGINE_VERSION } from "../../sim/replay/format.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
 import { isHeldOut } from "../collect/saved.js";
 import { sumOf } from "../stages/advantages.js";
+import { type ProbePlan, planProbes } from "./probes.js";
 import { findRecipe, type Recipe, SELF } from "./recipe.js";
+import { startingModel, startingNetwork } from "./start.js";
 
 export interface TrainingRequest extends Conditions {
   readonly scenarios: readonly string[];
   readonly out: string;
+  /** `network` or `lm:MODEL`. */
+  readonly learner?: string;
   readonly method?: string;
   readonly reward?: string;
   readonly partners?: readonly string[];
@@ -42,6 +43,8 @@ export interface TrainingRequest extends Conditions {
   readonly init?: string;
   readonly plugin?: readonly string[];
   readonly seed?: number;
+  readonly temperature?: number;
+  readonly maxTokens?: number;
 }
 
 export interface TrainingPlan {
@@ -54,7 +57,9 @@ export interface TrainingPlan {
   readonly partners: readonly { readonly seat: Seat | undefined; readonly share: number }[];
   readonly teacher: Seat | undefined;
   readonly from: readonly string[];
-  readonly start: Network;
+  /** In place of `sources` and `validation`. */
+  readonly probes: ProbePlan | undefined;
+  readonly start: Network | LanguageModel;
   readonly pool: Pool | undefined;
   readonly harness: Harness;
   readonly conditions: Conditions | undefined;
@@ -88,24 +93,32 @@ function recordOf({ source, title }: Tasks): TrainingManifest["scenarios"][numbe
     : { name: title, digest: digestOf(source.files.map(({ digest }) => digest)) };
 }
 
-/** A method's own inputs start at zero weight, so that every method starts from the same policy. */
-function startOf(init: string | undefined, { hidden, llawco, sharpo }: Recipe, seed: number): Network {
-  const file = init === TRAINED ? TRAINED_FILE : init;
-  const network =
-    file === undefined ? randomNetwork(featureNames(), hidden, Random.of("actor", seed)) : readPlayable(file);
-  return widened(network, [...featureNames(), ...(llawco ? LAW_FEATURES : []), ...(sharpo ? REFERENCE_FEATURES : [])]);
+function identityOf(start: Network | LanguageModel, { init, learner }: TrainingRequest): Partial<TrainingManifest> {
+  if ("base" in start) return { learner, init: start.adapter && adapterVersion(start.adapter.weights) };
+  return { features: [...start.features], init: init && versionOf(start) };
 }
 
 /** The files that the saved runs and servers' folders hold now. */
 export const savedFiles = ({ from }: Pick<TrainingPlan, "from">): string[] => from.flatMap(episodeFiles);
 
 export async function planTraining(request: TrainingRequest): Promise<TrainingPlan> {
-  const { scenarios, out: folder, method = "mappo", reward, init, from = [], seed = 0 } = request;
+  const { out: folder, reward, init, from = [], seed = 0, temperature, maxTokens } = request;
   const plugins = await loadPlugins(request.plugin);
-  const asked = findRecipe(method, { reward, partners: request.partners, teacher: request.teacher });
-  const start = startOf(init, asked, seed);
+  const model = loadedName({ policy: request.learner ?? "" });
+  const changes = { reward, partners: request.partners, teacher: request.teacher };
+  const asked =
+    model === undefined
+      ? findRecipe(request.method ?? "mappo", changes)
+      : findRecipe(request.method ?? "grpo", { ...changes, lm: { temperature, maxTokens } });
+  const start = model === undefined ? startingNetwork(init, asked, seed) : startingModel(model, init);
+  const probes = planProbes(request.scenarios, request.val, asked);
+  const [scenarios, val] = probes ? [[]] : [request.scenarios, request.val];
   const needsTeacher = asked.advantage === "none" && from.length === 0;
-  const recipe = { ...asked, hidden: start.hidden, teacher: asked.teacher ?? (needsTeacher ? "scripted" : undefined) };
+  const recipe = {
+    ...asked,
+    hidden: "hidden" in start ? start.hidden : asked.hidden,
+    teacher: asked.teacher ?? (needsTeacher ? "scripted" : undefined),
+  };
   const harness = withLaws(
     findHarness(request.harness ?? "base"),
     request.laws === undefined ? [] : readLaws(request.laws),
@@ -113,7 +126,7 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
   const conditions = conditionsFor([{ harness }], conditionsOf(request));
   const sources = await Promise.all(scenarios.map(trainingTasks));
   const validation = await Promise.all(
-    (request.val === undefined ? scenarios : [request.val]).map((name) => findTasks(name, "val", 1)),
+    (val === undefined ? scenarios : [val]).map((name) => findTasks(name, "val", 1)),
   );
   const total = sumOf(Object.values(recipe.partners));
   const partners = await Promise.all(
@@ -142,15 +155,18 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
     version: TRAINING_VERSION,
     cohabit: VERSION,
     engine: ENGINE_VERSION,
-    scenarios: sources.map(recordOf),
-    validation: request.val === undefined ? undefined : validation.map(recordOf),
+    scenarios: probes?.sources.map(({ record }) => record) ?? sources.map(recordOf),
+    validation:
+      request.val === undefined
+        ? undefined
+        : (probes?.validation.map(({ record }) => record) ?? validation.map(recordOf)),
     recipe,
     harness,
     conditions,
-    features: [...start.features],
+    ...identityOf(start, request),
     pool: pool && digestOf(pool),
-    analyst: recipe.fault || recipe.rescue || recipe.llawco ? (request.analyst ?? "rules") : undefined,
-    init: init && versionOf(start),
+    analyst:
+      recipe.fault || recipe.rescue || recipe.llawco ? (request.analyst ?? (recipe.lm ? SELF : "rules")) : undefined,
     agents: others.length > 0 ? Object.fromEntries(others) : undefined,
     from: from.length > 0 ? from.map((path) => basename(resolve(path))) : undefined,
     plugins: recordsOf(plugins),
@@ -165,6 +181,7 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
     partners,
     teacher,
     from,
+    probes,
     start,
     pool,
     harness,

@@ -13,7 +13,7 @@ import { MOST_HIDDEN } from "../../server/network/network.js";
 import { InputError, InvalidDocument, parseWith, quote, suggestion } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
-import { METHODS, type Method } from "./methods.js";
+import { METHODS, type Method, modelDefaults } from "./methods.js";
 
 const RECIPE_FORMAT = "cohabit-recipe";
 const RECIPE_VERSION = 1;
@@ -54,6 +54,14 @@ const recipeSchema = z.strictObject({
   version: z.literal(RECIPE_VERSION).default(RECIPE_VERSION),
   name: z.string().min(1).max(80),
   hidden: whole(1, MOST_HIDDEN, 64),
+  lm: z
+    .strictObject({
+      rank: whole(1, 256, 16),
+      alpha: z.number().positive().max(1000).default(32),
+      temperature: z.number().positive("Training needs a temperature above 0.").max(2).default(1),
+      maxTokens: whole(1, 1_000_000, 256),
+    })
+    .optional(),
 
   episodes: whole(1, 4096, 32),
   group: whole(1, 256, 1),
@@ -145,6 +153,10 @@ function checkStages(recipe: Recipe): Recipe {
       "This pays steps, and the advantage group has one number for an episode. Extend dars, or set advantage: gigpo.",
     );
   }
+  if (recipe.lm && recipe.advantage === "gae")
+    refuse("advantage", "A language model has no critic, so it cannot use mappo. Choose grpo, gspo or gigpo.");
+  for (const key of ["talk", "blameTasks"] as const)
+    if (recipe.lm && recipe[key] > 0) refuse(key, "This is for the network alone. Leave it out.");
   if (recipe.llawco && recipe.advantage !== "none") refuse("llawco", "This chooses what to imitate. Extend llawco.");
   if (recipe.teacher !== undefined && recipe.advantage !== "none") {
     refuse(
@@ -155,15 +167,35 @@ function checkStages(recipe: Recipe): Recipe {
   return recipe;
 }
 
-/** Checks the contents of a recipe file. What it leaves out comes from the method that it `extends`. */
+const isSection = (value: unknown): value is object =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+
+/** Later layers win. The settings of a method or of a model are merged key by key. */
+function layered(...layers: readonly object[]): Record<string, unknown> {
+  const all = new Map<string, unknown>();
+  for (const [key, value] of layers.flatMap(Object.entries)) {
+    const below = all.get(key);
+    const isMerged = ["lm", "llawco", "rescue"].includes(key) && isSection(value) && isSection(below);
+    if (value !== undefined) all.set(key, isMerged ? layered(below, value) : value);
+  }
+  return Object.fromEntries(all);
+}
+
+/**
+ * Checks the contents of a recipe file. What it leaves out comes from the method that it `extends`. It is for a language
+ * model if the changes have `lm`.
+ */
 export function parseRecipe(data: unknown, name: string, changes: RecipeInput = {}): Recipe {
-  const { extends: method = "mappo", ...own } = parseWith(z.looseObject({ extends: z.string().optional() }), data);
+  const { extends: method = changes.lm ? "grpo" : "mappo", ...own } = parseWith(
+    z.looseObject({ extends: z.string().optional() }),
+    data,
+  );
   checkFormat({ format: RECIPE_FORMAT, ...own }, RECIPE_FORMAT, RECIPE_VERSION);
   requireKnown("extends", method, METHOD_NAMES);
-  const given = Object.entries(changes).filter(([, value]) => value !== undefined);
-  return checkStages(
-    parseWith(recipeSchema, { name, ...METHODS[method as Method], ...own, ...Object.fromEntries(given) }),
-  );
+  if (own.lm !== undefined && !changes.lm)
+    throw new InvalidDocument([{ path: ["lm"], message: "This is for a language model. Give --learner lm:MODEL." }]);
+  const usual = [METHODS[method as Method], changes.lm ? modelDefaults(method as Method) : {}];
+  return checkStages(parseWith(recipeSchema, layered({ name }, ...usual, own, changes)));
 }
 
 /** A method's name or a file, with the `changes` that flags make to it. */

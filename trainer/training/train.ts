@@ -1,41 +1,49 @@
 // Opens all that the loop works with, and closes it again.
-import { availableParallelism } from "node:os";
-import type { Device } from "../../server/network/devices.js";
-import { originOf } from "../../server/policy-server/connection.js";
 import type { Metrics } from "../../server/training-folder.js";
-import { type AnalystSettings, openAnalyst } from "../analyst/open.js";
-import { HANDFUL, openCollector } from "../collect/collector.js";
-import { NetworkLearner } from "../learner/network-learner.js";
+import type { Analyst } from "../analyst/analyst.js";
+import { type AnalystSettings, modelAnalyst, openAnalyst } from "../analyst/open.js";
+import { type NetworkControls, openNetwork } from "../learner/open.js";
+import type { ModelControls } from "../lm/open.js";
+import type { Trainee } from "./context.js";
 import { type LoopControls, runLoop } from "./loop.js";
 import type { TrainingPlan } from "./plan.js";
-import { TrainingWriter } from "./writer.js";
+import { SELF } from "./recipe.js";
+import { checkFolder, TrainingWriter } from "./writer.js";
 
-export interface TrainingControls extends LoopControls, AnalystSettings {
-  readonly workers?: number;
-  /** The learner's. */
-  readonly device?: Device;
+export interface TrainingControls extends LoopControls, AnalystSettings, NetworkControls, ModelControls {
   onWait?(): void;
 }
 
+async function openTrainee(plan: TrainingPlan, controls: TrainingControls, signal: AbortSignal): Promise<Trainee> {
+  const { start } = plan;
+  if (!("base" in start)) return openNetwork(plan, start, controls);
+  return (await import("../lm/open.js")).openModel(plan, start, controls, signal);
+}
+
 export async function train(plan: TrainingPlan, controls: TrainingControls): Promise<Metrics[]> {
-  const { device, workers = Math.min(availableParallelism(), Math.ceil(plan.recipe.episodes / HANDFUL)) } = controls;
-  if (controls.policyServer !== undefined) originOf(controls.policyServer);
-  const analyst = openAnalyst(plan.manifest.analyst, { ...controls, out: plan.folder });
-  // It comes first, so that a missing device leaves no folder behind.
-  const learner = await NetworkLearner.open(plan, { device });
-  const collector = openCollector(workers);
+  const { folder, manifest } = plan;
   const lost = new AbortController();
-  let writer: TrainingWriter | undefined;
+  const signal = AbortSignal.any([lost.signal, controls.signal ?? lost.signal]);
+  // A model takes long to load, so mistakes are looked for first.
+  checkFolder(folder, manifest);
+  let analyst: Analyst | undefined =
+    manifest.analyst === SELF ? undefined : openAnalyst(manifest.analyst, { ...controls, out: folder });
+  let [trainee, writer]: [Trainee?, TrainingWriter?] = [];
   try {
-    writer = await TrainingWriter.open(plan.folder, plan.manifest, {
+    // It comes before the writer, so that a missing device leaves no folder behind.
+    trainee = await openTrainee(plan, controls, signal);
+    analyst ??= modelAnalyst(SELF, trainee.backbone!);
+    writer = await TrainingWriter.open(folder, manifest, {
       onWait: () => controls.onWait?.(),
       onLost: (error) => lost.abort(error),
     });
-    const signal = AbortSignal.any([lost.signal, controls.signal ?? lost.signal]);
-    const rows = await runLoop(plan, { collector, learner, analyst, writer }, { ...controls, signal });
+    const rows = await runLoop(plan, { trainee, analyst, writer }, { ...controls, signal });
     lost.signal.throwIfAborted();
     return rows;
+  } catch (error) {
+    if (controls.signal?.aborted) return [];
+    throw error;
   } finally {
-    await Promise.all([writer?.close(), collector.close(), learner.close(), analyst.close()]);
+    await Promise.all([writer?.close(), trainee?.close(), analyst?.close()]);
   }
 }

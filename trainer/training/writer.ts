@@ -1,22 +1,20 @@
 // Holds a training folder, new or unfinished. The checkpoint says how far training has come, and all else follows it.
 import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { WorkError, writing } from "../../server/errors.js";
 import { isFolder } from "../../server/files.js";
 import { type LockListeners, lockFolder } from "../../server/folder-lock.js";
-import { encodeNetwork } from "../../server/network/model-file.js";
-import { type Network, versionOf } from "../../server/network/network.js";
 import { namesIn } from "../../server/run-folder.js";
 import { isLeftover, writeAtomically } from "../../server/save.js";
 import {
+  CHECKPOINT_FILE,
   CHECKPOINTS_FOLDER,
   checkpointFolder,
   isTraining,
   LAWS_FILE,
   METRICS_FILE,
   type Metrics,
-  POLICY_FILE,
   POOL_FILE,
   readMetrics,
   readTrainingManifest,
@@ -29,7 +27,6 @@ import type { Learner } from "../learner/learner.js";
 import { restoreCheckpoint, writeCheckpoint } from "./checkpoint.js";
 import type { Context, Memory } from "./context.js";
 
-const CHECKPOINT_FILE = "checkpoint.json";
 const DIGITS = 6;
 
 /** The keys whose values differ, as in "seed" or "recipe.learningRate". */
@@ -43,7 +40,7 @@ function changedKeys(old: object, now: object): string[] {
 }
 
 /** A later Cohabit may go on with a run, as long as its simulator and facts are the same. */
-function checkFolder(folder: string, manifest: TrainingManifest): void {
+export function checkFolder(folder: string, manifest: TrainingManifest): void {
   if (!existsSync(folder)) return;
   if (!isFolder(folder)) throw new InputError(`${folder} is a file. Give --out a folder.`);
   if (namesIn(folder).length === 0) return;
@@ -61,8 +58,12 @@ function checkFolder(folder: string, manifest: TrainingManifest): void {
 const lineOf = (row: Metrics): string =>
   `${JSON.stringify(row, (_, value) => (typeof value === "number" && !Number.isInteger(value) ? Number(value.toPrecision(DIGITS)) : value))}\n`;
 
-function savePolicy(folder: string, network: Network): void {
-  writeAtomically(join(folder, POLICY_FILE), [encodeNetwork(network)]);
+function savePolicy(folder: string, learner: Learner): void {
+  for (const [name, bytes] of Object.entries(learner.policy())) {
+    const path = join(folder, name);
+    writing(path, () => mkdirSync(dirname(path), { recursive: true }));
+    writeAtomically(path, [bytes]);
+  }
 }
 
 export class TrainingWriter {
@@ -82,7 +83,7 @@ export class TrainingWriter {
   }
 
   /** Puts the learner and the folder back to the checkpoint, and returns the rows up to it. */
-  resume(learner: Learner): { rows: Metrics[]; memory: Memory } {
+  async resume(learner: Learner): Promise<{ rows: Metrics[]; memory: Memory }> {
     const { folder, manifest } = this;
     // Another run may have come first, before the lock was ours.
     checkFolder(folder, manifest);
@@ -92,14 +93,13 @@ export class TrainingWriter {
     const rows = readMetrics(folder);
     if (!existsSync(path) && rows.length > 1) {
       throw new InputError(
-        `${folder} has lost its ${CHECKPOINT_FILE}. Go on from its ${POLICY_FILE}, with --init and another --out.`,
+        `${folder} has lost its ${CHECKPOINT_FILE}. Go on from its last weights, with --init and another --out.`,
       );
     }
-    const { totals, memory = {} } = existsSync(path) ? restoreCheckpoint(path, learner.state()) : {};
+    const { totals, memory = {} } = existsSync(path) ? await restoreCheckpoint(folder, learner) : {};
     const reached = totals?.iteration ?? -1;
     const kept = rows.filter(({ iteration }) => iteration <= reached);
-    if (totals && kept.at(-1)?.iteration !== reached)
-      kept.push({ ...totals, policyVersion: versionOf(learner.network) });
+    if (totals && kept.at(-1)?.iteration !== reached) kept.push({ ...totals, policyVersion: learner.version });
     this.metricsBytes = writeAtomically(join(folder, METRICS_FILE), kept.map(lineOf).join(""));
     this.removeLaterThan(reached);
     this.saveResults(learner, memory);
@@ -114,19 +114,20 @@ export class TrainingWriter {
     return place;
   }
 
-  startCheckpoint(iteration: number, network: Network): string {
+  startCheckpoint(iteration: number, learner: Learner): string {
     const place = this.placeFor(iteration);
-    savePolicy(place, network);
+    savePolicy(place, learner);
     return place;
   }
 
-  save(row: Metrics, { learner, memory }: Context): void {
+  async save(row: Metrics, { learner, memory }: Context): Promise<void> {
     const { folder } = this;
+    const state = await learner.state();
     const metrics = join(folder, METRICS_FILE);
     this.requireOurs();
     writing(metrics, () => appendFileSync(metrics, lineOf(row)));
     this.metricsBytes += Buffer.byteLength(lineOf(row));
-    writeCheckpoint(join(folder, CHECKPOINT_FILE), row, learner.state(), memory);
+    writeCheckpoint(folder, row, state, memory);
     this.saveResults(learner, memory);
   }
 
@@ -139,10 +140,10 @@ export class TrainingWriter {
     );
   }
 
-  private saveResults({ network }: Learner, { laws, pool }: Memory): void {
+  private saveResults(learner: Learner, { laws, pool }: Memory): void {
     const { folder } = this;
-    savePolicy(folder, network);
     if (laws) writeAtomically(join(folder, LAWS_FILE), lawsFileText(LAWS_FILE, laws));
+    savePolicy(folder, learner);
     if (pool) writeAtomically(join(folder, POOL_FILE), `${JSON.stringify(pool, null, 2)}\n`);
   }
 

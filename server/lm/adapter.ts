@@ -1,0 +1,65 @@
+// What `lm:MODEL` names: a Hugging Face model, or a LoRA adapter in PEFT's format and the model beneath it.
+import { createHash } from "node:crypto";
+import { existsSync, readFileSync, statSync } from "node:fs";
+import { join, resolve } from "node:path";
+import { z } from "zod";
+import { InputError, parseWith } from "../../sim/errors.js";
+import { reading } from "../errors.js";
+import { readDocument } from "../files.js";
+import { ADAPTER_FOLDER, isTraining } from "../training-folder.js";
+
+export const ADAPTER_CONFIG = "adapter_config.json";
+export const ADAPTER_WEIGHTS = "adapter_model.safetensors";
+const MOST_CONFIG_BYTES = 1_000_000;
+const MOST_WEIGHT_BYTES = 600_000_000;
+
+const configSchema = z.looseObject({
+  peft_type: z.literal("LORA", "Cohabit reads LoRA adapters alone."),
+  base_model_name_or_path: z.string().min(1),
+});
+
+export interface Adapter {
+  readonly config: z.output<typeof configSchema>;
+  readonly weights: Uint8Array;
+}
+
+export interface LanguageModel {
+  /** A name on the Hub, or a folder's whole path. */
+  readonly base: string;
+  readonly adapter?: Adapter;
+}
+
+export const sha256 = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("hex");
+
+/** As a network's: 16 hex digits that name one set of weights. */
+export const adapterVersion = (weights: Uint8Array): string => sha256(weights).slice(0, 16);
+
+/** A folder that holds one, or a training folder or checkpoint with one inside. */
+export function adapterIn(path: string): Adapter | undefined {
+  const folder = [path, join(path, ADAPTER_FOLDER)].find((each) => existsSync(join(each, ADAPTER_CONFIG)));
+  if (!folder) return undefined;
+  const config = readDocument(join(folder, ADAPTER_CONFIG), (data) => parseWith(configSchema, data), MOST_CONFIG_BYTES);
+  const file = join(folder, ADAPTER_WEIGHTS);
+  if (reading(file, () => statSync(file).size) > MOST_WEIGHT_BYTES)
+    throw new InputError(`${file} is over ${MOST_WEIGHT_BYTES / 1e6} MB, the most for an adapter.`);
+  return { config, weights: reading(file, () => readFileSync(file)) };
+}
+
+/** A path starts from `folder`. */
+export function findModel(name: string, folder = ""): LanguageModel {
+  const path = resolve(folder, name);
+  const adapter = adapterIn(path);
+  if (adapter) return { base: adapter.config.base_model_name_or_path, adapter };
+  if (existsSync(join(path, "config.json"))) return { base: path };
+  if (isTraining(path)) throw new InputError(`${name} is a training with no adapter. A network plays as onnx:FILE.`);
+  if (existsSync(path)) throw new InputError(`${name} is no folder with a config.json or an ${ADAPTER_CONFIG}.`);
+  // A mistyped path would otherwise be sent to the Hub.
+  const [owner = ""] = name.split("/");
+  if (/^\w[\w.-]*(?:\/\w[\w.-]*)?$/.test(name) && !existsSync(resolve(folder, owner))) return { base: name };
+  throw new InputError(`There is no folder ${name}. Give one, or a name on the Hugging Face Hub, as in OWNER/MODEL.`);
+}
+
+const lastPart = (name: string): string | undefined => name.split(/[/\\]/).findLast(Boolean);
+
+/** One model may be a name here and a folder on another machine. */
+export const isSameModel = (one: string, other: string): boolean => lastPart(one) === lastPart(other);

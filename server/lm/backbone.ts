@@ -1,0 +1,162 @@
+// A Hugging Face model in the Python learner, here or on another machine, with one adapter on it.
+import { setTimeout } from "node:timers/promises";
+import DataLoader from "dataloader";
+import { Agent, request } from "undici";
+import { type ChatReply, PromptTooLong } from "../../agents/llm/model.js";
+import { InputError } from "../../sim/errors.js";
+import { WorkError } from "../errors.js";
+import { TOKEN_VARIABLE, tokenInEnvironment } from "../live/guard.js";
+import type { Device } from "../network/devices.js";
+import { isSameModel, type LanguageModel } from "./adapter.js";
+import { type Host, outOfMemory, refusalSchema, startLearner } from "./process.js";
+
+const PROTOCOL = 1;
+/** A broken connection is heard of before the end of the process that broke it. */
+const DYING_MILLISECONDS = 5000;
+
+/** The `model` of a request: with the adapter, or without. */
+export const [ADAPTED, BARE] = ["adapter", "backbone"] as const;
+
+export interface Hosting {
+  /** Of a learner that is already running. */
+  readonly learnerUrl?: string;
+  readonly device?: Device;
+  /** The most tokens in one forward and backward pass. */
+  readonly batchTokens?: number;
+}
+
+/** For a model that has no adapter yet. */
+export interface NewAdapter {
+  readonly rank: number;
+  readonly alpha: number;
+  readonly seed: number;
+}
+
+export interface Written extends ChatReply {
+  readonly ids: readonly number[];
+  /** The log-probability of each of those that a schema did not dictate. */
+  readonly logs: readonly number[];
+}
+
+type Answer =
+  { tooLong: string } | { text: string; isCutOff: boolean; promptTokens: number; tokens: number[]; logs: number[] };
+
+export class NotFinite extends WorkError {}
+
+function hostAt(text: string): Host {
+  const url = URL.canParse(text) ? new URL(text) : undefined;
+  if (!url || !/^https?:$/.test(url.protocol))
+    throw new InputError("--learner-url is the URL that the learner printed, as in http://127.0.0.1:8100.");
+  const token = tokenInEnvironment();
+  if (!token || !/^[!-~]+$/.test(token)) throw new InputError(`Put the learner's token in ${TOKEN_VARIABLE}.`);
+  return { url: url.origin, token };
+}
+
+function errorIn(status: number, body: Buffer, url: string): Error {
+  const isJson = body.length > 0 && body.toString("utf8", 0, 8) === '{"code":';
+  const { data } = refusalSchema.safeParse(isJson && JSON.parse(body.toString()));
+  if (!data) return new WorkError(`${url} answered with status ${status}, and not as a learner does.`);
+  if (data.code === "memory") return outOfMemory(data.message);
+  if (data.code === "diverged") return new NotFinite(data.message);
+  if (data.code === "failed") return new WorkError(`The learner failed: ${data.message}`);
+  return new (data.code === "taken" ? WorkError : InputError)(data.message);
+}
+
+function writtenIn(answer: Answer): Written | Error {
+  if ("tooLong" in answer) return new PromptTooLong(answer.tooLong);
+  const { text, isCutOff, promptTokens, tokens: ids, logs } = answer;
+  return { text, isCutOff: isCutOff || undefined, tokens: { prompt: promptTokens, reply: ids.length }, ids, logs };
+}
+
+export class Backbone {
+  /** As in "cpu, bfloat16". */
+  placement = "";
+  /** An update may take any time. */
+  private readonly dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
+  private session: string | undefined;
+  private writing: Promise<unknown> = Promise.resolve();
+  /** All that is asked while one batch is being written goes into the next. */
+  private readonly asks = new DataLoader((bodies: readonly object[]) => this.writeBatch(bodies), {
+    cache: false,
+    batchScheduleFn: (dispatch) => void this.writing.then(() => setImmediate(dispatch)),
+  });
+
+  private constructor(
+    private readonly host: Host,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  /** Whatever is under way fails when the signal fires. */
+  static async open(
+    { base, adapter }: LanguageModel,
+    { learnerUrl, device = "auto", batchTokens }: Hosting,
+    signal: AbortSignal,
+    fresh?: NewAdapter,
+  ): Promise<Backbone> {
+    const host = learnerUrl === undefined ? await startLearner(base, device, signal) : hostAt(learnerUrl);
+    const backbone = new Backbone(host, signal);
+    try {
+      const opening = { ...fresh, config: adapter?.config, batchTokens };
+      const opened = await backbone.call<Record<"session" | "model" | "device" | "precision", string>>("open", opening);
+      if (!isSameModel(opened.model, base))
+        throw new InputError(`The learner at ${host.url} holds ${opened.model}, and not ${base}.`);
+      backbone.session = opened.session;
+      backbone.placement = `${opened.device}, ${opened.precision}`;
+      if (adapter) await backbone.send("write/start", adapter.weights);
+      return backbone;
+    } catch (error) {
+      await backbone.close();
+      throw error;
+    }
+  }
+
+  /** Takes the body of a chat completion. */
+  write(body: object): Promise<Written> {
+    return this.asks.load(body);
+  }
+
+  async call<Result>(route: string, body: object): Promise<Result> {
+    // A model's reply may break off in the middle of a surrogate pair, which UTF-8 cannot carry.
+    const text = JSON.stringify(body, (_, value) => (typeof value === "string" ? `${Buffer.from(value)}` : value));
+    return JSON.parse((await this.send(route, text)).toString());
+  }
+
+  async send(route: string, body: string | Uint8Array = ""): Promise<Buffer> {
+    const { dispatcher, signal, session, host } = this;
+    const headers = { authorization: `Bearer ${host.token}`, session };
+    const { status, bytes } = await request(`${host.url}/${PROTOCOL}/${route}`, {
+      dispatcher,
+      signal,
+      method: "POST",
+      headers,
+      body,
+    })
+      .then(async (response) => ({
+        status: response.statusCode,
+        bytes: Buffer.from(await response.body.arrayBuffer()),
+      }))
+      .catch(async (error: Error) => Promise.reject(await this.causeOf(error)));
+    if (status !== 200) throw errorIn(status, bytes, host.url);
+    return bytes;
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.dispatcher.destroy(), this.host.stop?.()]);
+  }
+
+  private async writeBatch(bodies: readonly object[]): Promise<(Written | Error)[]> {
+    const answers = this.call<Answer[]>("generate", bodies);
+    this.writing = Promise.allSettled([answers]);
+    return (await answers).map(writtenIn);
+  }
+
+  private async causeOf({ message }: Error): Promise<unknown> {
+    const { signal, host } = this;
+    if (signal.aborted) return signal.reason;
+    const lost = `The learner at ${host.url} cannot be reached (${message}).`;
+    if (!this.session && !host.ended) return new InputError(`${lost} Start it there: python -m cohabit.learner MODEL`);
+    const ending =
+      host.ended && (await Promise.race([host.ended, setTimeout(DYING_MILLISECONDS, undefined, { ref: false })]));
+    return ending ?? new WorkError(lost);
+  }
+}

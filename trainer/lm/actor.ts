@@ -1,0 +1,99 @@
+// Plays a seat with the model that is being trained, and keeps every reply as it was drawn.
+import { verdictOn } from "../../agents/controller.js";
+import { isCheckable } from "../../agents/harness/laws.js";
+import { messagesOf } from "../../agents/llm/consult.js";
+import type { ChatMessage, Model } from "../../agents/llm/model.js";
+import { chooseByModel } from "../../agents/llm/policy.js";
+import type { Choice, Decision, Policy } from "../../agents/policy.js";
+import { NO_COMMAND } from "../../agents/prompt/words.js";
+import { ADAPTED, type Backbone } from "../../server/lm/backbone.js";
+import { requestBody, type Sampling } from "../../server/models/chat.js";
+import { worded } from "../../server/sft.js";
+import { type Actor, isWorthShowing } from "../collect/actor.js";
+import { nearestOption } from "../collect/nearest-option.js";
+import type { Step, Taken } from "../collect/trajectory.js";
+import { sumOf } from "../stages/advantages.js";
+
+/** One reply, with the request that it answered. */
+export interface Sample {
+  readonly ask: { readonly messages: readonly ChatMessage[] };
+  readonly tokens: readonly number[];
+  readonly logs: readonly number[];
+}
+
+export interface Example {
+  readonly messages: readonly ChatMessage[];
+  readonly text: string;
+}
+
+export interface Spoken extends Taken {
+  /** All that the model wrote for the decision: drafts, thinkers and replies that were sent back too. */
+  readonly samples: readonly Sample[];
+  /** What to imitate of it. Undefined if no reply could be used. */
+  readonly example?: Example;
+  /** Left out if the reply has no place for a thought. */
+  readonly reasoning?: string;
+  /** The checkable laws that it put to the test. */
+  readonly laws?: { readonly kept: readonly number[]; readonly broken: readonly number[] };
+}
+
+export type SpokenStep = Step & Spoken;
+
+export const logProbabilityOf = (samples: readonly Pick<Sample, "logs">[]): number =>
+  sumOf(samples.flatMap(({ logs }) => logs));
+
+function spoken(decision: Decision, command: string, reasoning = ""): Pick<Spoken, "command" | "reasoning" | "laws"> {
+  const { harness, seat } = decision;
+  const hasThought = harness.prompt.thought && !(seat.planning && !seat.planning.isOver);
+  const laws = harness.laws.some(isCheckable) ? verdictOn(decision, command) : undefined;
+  return { command, reasoning: hasThought ? reasoning : undefined, laws };
+}
+
+export class ModelActor implements Actor<Spoken> {
+  readonly policy: Policy = {
+    isBuiltIn: true,
+    maxBatch: 1,
+    decide: (decisions) => Promise.all(decisions.map((decision) => this.choose(decision))),
+  };
+  private readonly said = new WeakMap<Decision, Spoken>();
+
+  constructor(
+    private readonly backbone: Backbone,
+    private readonly sampling: Sampling,
+    readonly version: string,
+  ) {}
+
+  /** It adds what it writes to `samples`. */
+  model(samples: Sample[] = []): Model {
+    return async (request) => {
+      const ask = requestBody(ADAPTED, this.sampling, request) as Sample["ask"];
+      const { ids: tokens, logs, ...reply } = await this.backbone.write(ask);
+      samples.push({ ask, tokens, logs });
+      return reply;
+    };
+  }
+
+  drawn(decision: Decision): Spoken | undefined {
+    return this.said.get(decision);
+  }
+
+  shown(decision: Decision, given: string, reasoning?: string): Spoken | undefined {
+    const { harness, options } = decision;
+    const command = harness.prompt.menu ? options[nearestOption(decision, given)] : given;
+    const wording = command !== undefined && isWorthShowing(decision, given) && worded(decision, command, reasoning);
+    if (!wording) return undefined;
+    const example = { messages: messagesOf(wording.prompt), text: wording.reply };
+    return { ...spoken(decision, command, reasoning), logProbability: 0, samples: [], example };
+  }
+
+  private async choose(decision: Decision): Promise<Choice> {
+    const samples: Sample[] = [];
+    const choice = await chooseByModel(this.model(samples), decision);
+    const { command, system = "", prompt: user, reply: text, reasoning } = choice;
+    if (user === undefined) return choice;
+    const example = command === NO_COMMAND ? undefined : { messages: messagesOf({ system, user }), text: text! };
+    const logProbability = logProbabilityOf(samples);
+    this.said.set(decision, { ...spoken(decision, command, reasoning), logProbability, samples, example });
+    return { ...choice, policyVersion: this.version };
+  }
+}

@@ -1,0 +1,34 @@
+// Trains HeavySkill's second stage: on a probe, deliberations over one cache of thinkers are a group, paid if they choose well.
+
+import type { Harness } from "../../agents/harness/schema.js";
+import { consult } from "../../agents/llm/consult.js";
+import { deliberationOn, think } from "../../agents/llm/heavy.js";
+import type { Decision } from "../../agents/policy.js";
+import { NO_COMMAND } from "../../agents/prompt/words.js";
+import type { ProbeJob } from "../collect/jobs.js";
+import type { Played } from "../collect/trajectory.js";
+import { atProbe, isGoodAnswer, probingHarness } from "../probe/ask.js";
+import { logProbabilityOf, type ModelActor, type Sample, type SpokenStep } from "./actor.js";
+
+const PROBED = { status: "ended", reason: null, ticks: 1, decisions: 1, messages: 0, hash: "" } as const;
+
+/** Each deliberation counts as an episode of one step. The thinkers are the model too, and are not learned from. */
+export function deliberate(job: ProbeJob, harness: Harness, actor: ModelActor): Promise<Played<SpokenStep>[]> {
+  const { episode, probe, seed, group, count } = job;
+  return atProbe(episode, probe, probingHarness(harness, {}), async (given) => {
+    const decision: Decision = { ...given, seat: { ...given.seat, seed } };
+    const thinkers = await think(actor.model(), decision, [...Array(decision.harness.deliberation.thinkers).keys()]);
+    const question = deliberationOn(thinkers, decision, 1);
+    const play = async (sample: number): Promise<Played<SpokenStep>> => {
+      const samples: Sample[] = [];
+      const { command = NO_COMMAND } = await consult(actor.model(samples), decision, { ...question, sample });
+      const success = isGoodAnswer(probe, command);
+      const result = { ...PROBED, success, progress: Number(success) };
+      const step = { tick: 0, anchor: "", isFatal: false, command, samples, logProbability: logProbabilityOf(samples) };
+      const progress = [0, result.progress].map((value, tick) => ({ tick, value }));
+      const own = { task: episode.scenario.id, seat: 0, steps: [step], progress, result, keptStart: true, group };
+      return { result, experiences: [{ ...own, policyVersion: actor.version }] };
+    };
+    return Promise.all(Array.from({ length: count }, (_, sample) => play(sample)));
+  });
+}

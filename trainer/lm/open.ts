@@ -1,0 +1,56 @@
+// A language model as what the loop trains. Its episodes are played in this thread, and their requests share batches.
+import pLimit from "p-limit";
+import type { Model } from "../../agents/llm/model.js";
+import type { LanguageModel } from "../../server/lm/adapter.js";
+import { BARE, Backbone, type Hosting } from "../../server/lm/backbone.js";
+import { requestBody } from "../../server/models/chat.js";
+import { type ModelSettings, USUAL_SETTINGS } from "../../server/models/settings.js";
+import { init } from "../../sim/init.js";
+import { Random } from "../../sim/random.js";
+import type { Job, Terms } from "../collect/jobs.js";
+import { playEpisode } from "../collect/play.js";
+import { retraceEpisode } from "../collect/saved.js";
+import type { Played } from "../collect/trajectory.js";
+import { allOf } from "../collect/worker.js";
+import type { Trainee } from "../training/context.js";
+import type { TrainingPlan } from "../training/plan.js";
+import { ModelActor } from "./actor.js";
+import { deliberate } from "./deliberations.js";
+import { modelForms } from "./forms.js";
+import { ModelLearner } from "./learner.js";
+
+export interface ModelControls extends Hosting, Pick<ModelSettings, "concurrency"> {
+  onPlaced?(placement: string): void;
+}
+
+export async function openModel(
+  plan: TrainingPlan,
+  start: LanguageModel,
+  controls: ModelControls,
+  signal: AbortSignal,
+): Promise<Trainee> {
+  const { recipe, harness } = plan;
+  const { rank, alpha, temperature, maxTokens } = recipe.lm!;
+  await init();
+  const seed = Random.of("adapter", plan.seed).integer(0, 0x7fffffff);
+  const backbone = await Backbone.open(start, controls, signal, { rank, alpha, seed });
+  controls.onPlaced?.(backbone.placement);
+  const bare: Model = (request) => backbone.write(requestBody(BARE, {}, request));
+  const learner = await ModelLearner.open(backbone, plan, modelForms(bare, harness, recipe.llawco)).catch(
+    (error: unknown) => backbone.close().then(() => Promise.reject(error)),
+  );
+  const limit = pLimit(controls.concurrency ?? USUAL_SETTINGS.concurrency);
+  return {
+    learner,
+    backbone: bare,
+    async collect(jobs: readonly Job[], terms: Terms) {
+      const actor = new ModelActor(backbone, { temperature, maxTokens }, learner.version);
+      const play = async (job: Job): Promise<Played[]> => {
+        if ("probe" in job) return deliberate(job, terms.harness, actor);
+        return [await ("file" in job ? retraceEpisode(job, terms, actor) : playEpisode(job, terms, actor))];
+      };
+      return (await allOf(jobs.map((job) => limit(play, job)))).flat();
+    },
+    close: () => learner.close(),
+  };
+}

@@ -1,0 +1,44 @@
+// Files of probes, as what a model is trained on in place of scenarios.
+import { existsSync } from "node:fs";
+import { basename } from "node:path";
+import { isFolder, readDocument } from "../../server/files.js";
+import { digestOf } from "../../server/tasks.js";
+import { InputError } from "../../sim/errors.js";
+import type { ProbeJob } from "../collect/jobs.js";
+import { isHeldOut } from "../collect/saved.js";
+import { PROBES_FORMAT, parseProbes } from "../probe/format.js";
+import type { Recipe } from "./recipe.js";
+
+export interface ProbeSet {
+  readonly record: { readonly name: string; readonly digest: string };
+  readonly probes: readonly Pick<ProbeJob, "episode" | "probe">[];
+}
+
+export interface ProbePlan {
+  readonly sources: readonly ProbeSet[];
+  readonly validation: readonly ProbeSet[];
+}
+
+function probesIn(path: string): ProbeSet | undefined {
+  if (!/\.json$/i.test(path) || !existsSync(path) || isFolder(path)) return undefined;
+  return readDocument(path, (data) => {
+    if ((data as { format?: unknown } | null)?.format !== PROBES_FORMAT) return undefined;
+    const probes = parseProbes(data).episodes.flatMap((episode) => episode.probes.map((probe) => ({ episode, probe })));
+    return { record: { name: basename(path), digest: digestOf(data) }, probes };
+  });
+}
+
+/** Undefined if the names are scenarios. */
+export function planProbes(names: readonly string[], val: string | undefined, recipe: Recipe): ProbePlan | undefined {
+  const sources = names.flatMap((name) => probesIn(name) ?? []);
+  if (sources.length === 0) return undefined;
+  if (!recipe.lm) throw new InputError("Probes train a model's deliberation. Give --learner lm:MODEL.");
+  const held = val === undefined ? undefined : probesIn(val);
+  if (sources.length < names.length || (val !== undefined && !held))
+    throw new InputError("Probes and scenarios cannot be mixed. Give files of probes alone, to --val too.");
+  if (recipe.advantage === "none" || recipe.dars || recipe.fault || recipe.sharpo || recipe.rescue)
+    throw new InputError("A probe is one decision with a reward. Train on probes with --method grpo or gspo.");
+  const tested = sources.find(({ probes }) => probes.some(({ episode }) => isHeldOut(episode.scenario.id)));
+  if (tested) throw new InputError(`${tested.record.name} has probes of a test split, which is never trained on.`);
+  return { sources, validation: held ? [held] : sources };
+}

@@ -1,0 +1,32 @@
+// The weights that a training starts from.
+import { LAW_FEATURES, REFERENCE_FEATURES } from "../../agents/facts/extras.js";
+import { featureNames } from "../../agents/facts/features.js";
+import { adapterIn, findModel, isSameModel, type LanguageModel } from "../../server/lm/adapter.js";
+import { readPlayable } from "../../server/network/model-file.js";
+import { type Network, randomNetwork, widened } from "../../server/network/network.js";
+import { TRAINED } from "../../server/team/seat.js";
+import { TRAINED_FILE } from "../../server/team/seats.js";
+import { InputError } from "../../sim/errors.js";
+import { Random } from "../../sim/random.js";
+import type { Recipe } from "./recipe.js";
+
+/** A method's own inputs start at zero weight, so that every method starts from the same policy. */
+export function startingNetwork(init: string | undefined, { hidden, llawco, sharpo }: Recipe, seed: number): Network {
+  if (init !== undefined && adapterIn(init))
+    throw new InputError(`${init} holds a language model's adapter. Give --learner lm:MODEL too.`);
+  const file = init === TRAINED ? TRAINED_FILE : init;
+  const network =
+    file === undefined ? randomNetwork(featureNames(), hidden, Random.of("actor", seed)) : readPlayable(file);
+  return widened(network, [...featureNames(), ...(llawco ? LAW_FEATURES : []), ...(sharpo ? REFERENCE_FEATURES : [])]);
+}
+
+export function startingModel(name: string, init: string | undefined): LanguageModel {
+  const model = findModel(name);
+  if (init === undefined) return model;
+  if (model.adapter) throw new InputError(`${name} is itself an adapter to start from. Leave out --init.`);
+  const adapter = adapterIn(init);
+  if (!adapter) throw new InputError(`${init} holds no adapter. Give --init a training folder of this model.`);
+  const own = adapter.config.base_model_name_or_path;
+  if (!isSameModel(own, model.base)) throw new InputError(`${init} is an adapter for ${own}, and not for ${name}.`);
+  return { ...model, adapter };
+}
