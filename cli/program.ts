@@ -20,6 +20,7 @@ import { trainCommand } from "./train.js";
 import { verifyCommand } from "./verify.js";
 import { viewCommand } from "./view.js";
 import { whyCommand } from "./why.js";
+import { workerCommand } from "./worker.js";
 
 const COMMANDS: readonly (() => Command)[] = [
   runCommand,
@@ -38,6 +39,7 @@ const COMMANDS: readonly (() => Command)[] = [
   serveCommand,
   agentCommand,
   policyServerCommand,
+  workerCommand,
   importCommand,
   benchCommand,
 ];

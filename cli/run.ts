@@ -3,6 +3,7 @@ import { SPLITS } from "../scenarios/family.js";
 import { WorkError } from "../server/errors.js";
 import type { Address } from "../server/live/guard.js";
 import type { ModelSettings } from "../server/models/settings.js";
+import type { QueueControls } from "../server/queue/client.js";
 import type { RunPlan, RunRequest } from "../server/run.js";
 import type { Run } from "../server/run-folder.js";
 import { isGuest, isModel, isNetwork, isOutside, isRemote, loadedName, modelName } from "../server/team/seat.js";
@@ -22,10 +23,11 @@ import {
 import { interruptibly } from "./interrupt.js";
 import { noteUsage, withModelFlags } from "./model-flags.js";
 import { note, plural, print, printJson } from "./output.js";
+import { queueOption, shardOption } from "./queue-flags.js";
 import { withServerFlags } from "./server-flags.js";
 import { view } from "./view.js";
 
-interface Flags extends Omit<RunRequest, "scenario">, ModelSettings, Address {
+interface Flags extends Omit<RunRequest, "scenario">, ModelSettings, Address, QueueControls {
   workers?: number;
   json?: boolean;
   dialogue?: boolean;
@@ -69,6 +71,7 @@ async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
         note(`Waiting for each remote seat. Fill one with: cohabit agent AGENT --url ${url}`);
         bar.start(total, saved);
       },
+      onNotice: note,
       onRestart: (why) => note(`${why} It starts again.`),
       onStart(finished) {
         if (finished > 0) note(`${plan.folder} already has ${finished} of the ${plural(total, "episode")}.`);
@@ -87,7 +90,7 @@ async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
   )
     .finally(() => bar.stop())
     .catch((error) => {
-      if (!(error instanceof WorkError) || !(plan.team.some(isGuest) || flags.policyServer)) throw error;
+      if (!(error instanceof WorkError) || !(plan.team.some(isGuest) || flags.policyServer || flags.queue)) throw error;
       throw new WorkError(`${error.message}\nStopped, with ${unfinished(plan, saved, total)}`);
     });
 }
@@ -98,7 +101,9 @@ async function run(scenario: string | undefined, flags: Flags): Promise<void> {
   noteIdleFlags(plan, flags);
   const total = (await import("../server/run-folder.js")).plannedEpisodes(plan.manifest);
   if (total === 0) {
-    note(`No episode of ${flags.failedFrom} failed, so there is nothing to play.`);
+    note(
+      `No episode ${flags.shard ? "is in this shard" : `of ${flags.failedFrom} failed`}, so there is nothing to play.`,
+    );
     return flags.json ? printJson({ summary: { episodes: 0 }, episodes: [] }) : undefined;
   }
   const played = await play(plan, total, flags);
@@ -139,6 +144,8 @@ export function runCommand(): Command {
     .addOption(lawsOption())
     .option("--policy-server <url>", "a cohabit policy-server, to run the team's networks")
     .addOption(deviceOption().conflicts("policyServer"))
+    .addOption(queueOption().conflicts(["workers", "policyServer", "device"]))
+    .addOption(shardOption())
     .option("--failed-from <run>", "play only what that run failed, on its terms but for those given here", somePath)
     .option("--out <dir>", "the run folder (default: one under runs/, named after the run)", somePath)
     .option("--dialogue", "print the first episode's messages, and what it left undone")

@@ -7,10 +7,12 @@ import { withAnalystFlags } from "./analyst-flags.js";
 import { choice, pluginOption, somePath, wholeNumber } from "./flags.js";
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
+import { queueOption, shardOption } from "./queue-flags.js";
 
 type Flags = StudyControls & { out: string; json?: boolean };
 
 const PROGRESS: StudyControls = {
+  onNotice: note,
   onTrained: ({ name }, seed, { episodes, seconds }) =>
     note(`Seed ${seed}, ${name}: trained on ${plural(episodes, "rollout")} in ${Math.round(seconds)} s.`),
   onEvaluated({ name }, seed, evaluation, outcomes) {
@@ -30,10 +32,14 @@ async function runFile(file: string, flags: Flags): Promise<void> {
   const { asCsv, asMarkdown, asText } = await import("./study-report.js");
   await loadPlugins(flags.plugin);
   const [study, lost, { out }] = [readStudy(file), new AbortController(), flags];
-  const folder = await StudyFolder.open(out, {
-    onWait: () => note(`Waiting to see whether another run is still using ${out}…`),
-    onLost: (error) => lost.abort(error),
-  });
+  const folder = await StudyFolder.open(
+    out,
+    {
+      onWait: () => note(`Waiting to see whether another run is still using ${out}…`),
+      onLost: (error) => lost.abort(error),
+    },
+    flags.shard,
+  );
   let table: StudyTable | undefined;
   const onSeed = (cells: readonly Cell[]): void => {
     table = tableOf(study, cells);
@@ -51,6 +57,10 @@ async function runFile(file: string, flags: Flags): Promise<void> {
   ).finally(folder.close);
   lost.signal.throwIfAborted();
   if (process.exitCode) return note(`Stopped, with all so far saved in ${out}. Run the same command again to go on.`);
+  if (flags.shard) {
+    note("This shard is done. When all are, the same command without --shard writes the table.");
+    return flags.json ? printJson({ shard: flags.shard }) : undefined;
+  }
   if (flags.json) printJson(table);
   else print(asText(table!), `The table is in ${join(out, "table.md")}, with CSV, JSON and plots beside it.`);
 }
@@ -63,6 +73,8 @@ export function studyCommand(): Command {
     .option("--test", "also play the evaluations that are on a test split")
     .option("--workers <n>", "how many threads play (default: up to one for each core)", wholeNumber(1, 256))
     .addOption(choice("--device <device>", "where the learner computes (default: auto)", DEVICES))
+    .addOption(queueOption())
+    .addOption(shardOption())
     .addOption(pluginOption())
     .option("--json", "print the table as JSON")
     .action(runFile);

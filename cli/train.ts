@@ -19,6 +19,7 @@ import {
 } from "./flags.js";
 import { interruptibly } from "./interrupt.js";
 import { note, print, printJson } from "./output.js";
+import { queueOption } from "./queue-flags.js";
 
 const USUAL_MINUTES = 3;
 /** For a language model, whose first validation alone may take minutes. */
@@ -97,6 +98,7 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
       began: 0,
       signal,
       onWait: () => note(`Waiting to see whether another run is still using ${folder}…`),
+      onNotice: note,
       onPlaced: (placement) => note(`The model is loaded: ${placement}.`),
       onResume(earlier) {
         if (earlier.length > 0)
@@ -174,6 +176,7 @@ export function trainCommand(): Command {
     .option("--workers <n>", "how many threads play (default: up to one for each core)", wholeNumber(1, 256))
     .addOption(choice("--device <device>", "where the learner computes (default: auto)", DEVICES))
     .option("--policy-server <url>", "have a policy server score the episodes' decisions")
+    .addOption(queueOption().conflicts("policyServer"))
     .addOption(pluginOption())
     .option("--json", "print the last row of the metrics as JSON")
     .action(train);

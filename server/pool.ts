@@ -1,8 +1,11 @@
 import { InputError } from "../sim/errors.js";
 import { WorkError } from "./errors.js";
+import type { QueueClient } from "./queue/client.js";
 import type { Batch, BatchResult, Finished, Job } from "./rollout.js";
 
 const BATCH_SIZE = 16;
+/** The queue takes only as many of these as its workers can use. */
+const MOST_QUEUED_BATCHES = 8192;
 /** With no episode finished between them, these mean that the server is down. */
 const OUTAGES_IN_A_ROW = 3;
 
@@ -12,7 +15,11 @@ interface Pool {
   close(): Promise<void>;
 }
 
-async function openPool(workers: number, lanes: number): Promise<Pool> {
+async function openPool(workers: number, lanes: number, queue?: QueueClient): Promise<Pool> {
+  if (queue) {
+    const { playOnQueue } = await import("./queue/batches.js");
+    return { play: (batch) => playOnQueue(queue, batch), close: async () => {} };
+  }
   if (workers === 1) return { play: (await import("./rollout.js")).playBatch, close: async () => {} };
   const { Piscina } = await import("piscina");
   const threads = new Piscina<Batch, BatchResult>({
@@ -46,6 +53,8 @@ interface Work extends Omit<Batch, "jobs" | "stop"> {
   readonly workers: number;
   /** How many episodes are in flight, if the team keeps them waiting. Otherwise each worker plays one at a time. */
   readonly lanes?: number;
+  /** With one, its workers play in place of threads. */
+  readonly queue?: QueueClient;
   readonly signal: AbortSignal;
 }
 
@@ -54,7 +63,7 @@ interface Work extends Omit<Batch, "jobs" | "stop"> {
  * An episode that a model server fails is dropped, and the error comes once the others are played.
  */
 export async function playAll(
-  { houses, workers, lanes, signal, ...terms }: Work,
+  { houses, workers, lanes, queue, signal, ...terms }: Work,
   onFinished: (episodes: readonly Finished[]) => void,
 ): Promise<void> {
   const stop = new Int32Array(new SharedArrayBuffer(4));
@@ -62,9 +71,10 @@ export async function playAll(
     Atomics.store(stop, 0, 1);
     void terms.guests?.close();
     void terms.models?.close();
+    void queue?.close();
   };
   signal.addEventListener("abort", stopAll);
-  const pool = await openPool(workers, lanes ?? workers);
+  const pool = await openPool(workers, lanes ?? workers, queue);
   const hand = dealer(houses, lanes ? 1 : BATCH_SIZE);
   const errors: unknown[] = [];
   let outage: { readonly error: Error; inARow: number } | undefined;
@@ -86,11 +96,12 @@ export async function playAll(
         report(await pool.play({ ...terms, jobs, stop }));
       }
     } catch (error) {
-      errors.push(error);
+      // Stopping closes the queue, which fails the batches on it.
+      if (!(queue && signal.aborted)) errors.push(error);
       stopAll();
     }
   };
-  await Promise.all(Array.from({ length: lanes ?? workers }, keepBusy));
+  await Promise.all(Array.from({ length: queue ? MOST_QUEUED_BATCHES : (lanes ?? workers) }, keepBusy));
   signal.removeEventListener("abort", stopAll);
   await pool.close();
   if (errors.length > 0) throw errors[0];

@@ -34,7 +34,8 @@ export interface Job {
 }
 
 export interface Batch {
-  readonly folder: string;
+  /** Left out, each replay comes back as text. */
+  readonly folder?: string;
   readonly team: readonly Seat[];
   readonly pool?: Pool;
   readonly track: Track;
@@ -54,6 +55,7 @@ export interface Finished {
   readonly row: EpisodeRow;
   /** The time taken to make the scenario and start the episode. Left out if an earlier run had played it. */
   readonly resetMilliseconds?: number;
+  readonly text?: string;
 }
 
 export interface BatchResult {
@@ -106,9 +108,9 @@ async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | u
   const scenario = scenarioOf(task);
   const name = fileNameOf(scenario.id);
   const key: EpisodeKey = { id: repeat === 0 ? name : `${name}.r${repeat}`, index: task.index, repeat };
-  const path = join(batch.folder, replayPathOf(key.id));
+  const path = batch.folder && join(batch.folder, replayPathOf(key.id));
   const seed = episodeSeed(batch.seed, scenario.id, repeat);
-  const earlier = alreadyPlayed(path, scenario.id, seed);
+  const earlier = path && alreadyPlayed(path, scenario.id, seed);
   if (earlier) return { row: rowOf(key, earlier, statSync(path).size) };
 
   const { team, pool, models, guests, track, conditions } = batch;
@@ -120,8 +122,9 @@ async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | u
   const played = await (guests ? guests.play(match, begin) : playUnlessStopped(match, batch));
   if (!played) return undefined;
   const replay = pool ? recordRouting(played, team) : played;
-  const bytes = writeAtomically(path, textOf({ ...replay, plugins: recordsOf(batch.plugins) }));
-  return { row: rowOf(key, replay, bytes), resetMilliseconds };
+  const text = textOf({ ...replay, plugins: recordsOf(batch.plugins) });
+  if (!path) return { row: rowOf(key, replay, Buffer.byteLength(text)), resetMilliseconds, text };
+  return { row: rowOf(key, replay, writeAtomically(path, text)), resetMilliseconds };
 }
 
 export async function playBatch(batch: Batch): Promise<BatchResult> {

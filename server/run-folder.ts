@@ -11,6 +11,7 @@ import { reading } from "./errors.js";
 import { isFolder, readDocument } from "./files.js";
 import { readJsonLines } from "./json-lines.js";
 import { seatCountsOf, seatCountsSchema } from "./seat-counts.js";
+import { isInShard } from "./shards.js";
 
 export const RUN_FORMAT = "cohabit-run";
 export const RUN_VERSION = 1;
@@ -57,9 +58,11 @@ const manifestSchema = z.object({
   repeats: count,
   /** The task and the repeat of each episode, if only some of them are to be played. */
   only: z.array(z.tuple([count, count])).optional(),
+  /** Of a part of a run: which one, from 1, and of how many. */
+  shard: z.tuple([count, z.int().min(1)]).optional(),
 });
 
-const rowSchema = z
+export const rowSchema = z
   .object({
     id: z.string().regex(/^\w[\w.-]*$/),
     /** The scenario's id, and its place among the run's tasks. */
@@ -133,8 +136,19 @@ export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: 
   };
 }
 
-export function plannedEpisodes({ only, episodes, repeats }: Manifest): number {
-  return only?.length ?? episodes * repeats;
+/** The task and the repeat of each episode that the run is to have. */
+export function* plannedKeys({ only, episodes, repeats, shard }: Manifest): Generator<readonly [number, number]> {
+  // The sum spreads few tasks with many repeats too, and does not move when either is raised.
+  const isOwn = ([index, repeat]: readonly [number, number]): boolean => isInShard(index + repeat, shard);
+  if (only) return yield* only.filter(isOwn);
+  for (let index = 0; index < episodes; index++) {
+    for (let repeat = 0; repeat < repeats; repeat++) if (isOwn([index, repeat])) yield [index, repeat];
+  }
+}
+
+export function plannedEpisodes(manifest: Manifest): number {
+  const { only, episodes, repeats, shard } = manifest;
+  return shard ? [...plannedKeys(manifest)].length : (only?.length ?? episodes * repeats);
 }
 
 export function isRun(folder: string): boolean {

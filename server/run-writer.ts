@@ -1,5 +1,15 @@
-import { appendFileSync, existsSync, mkdirSync, readdirSync, rmdirSync, rmSync, statSync, truncateSync } from "node:fs";
-import { join } from "node:path";
+import {
+  appendFileSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmdirSync,
+  rmSync,
+  statSync,
+  truncateSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
 import { InputError } from "../sim/errors.js";
 import { writeError, writing } from "./errors.js";
 import { isFolder, readBytes } from "./files.js";
@@ -18,12 +28,13 @@ import {
 } from "./run-folder.js";
 import { differences } from "./run-terms.js";
 import { isLeftover, writeAtomically } from "./save.js";
+import { SHARDS_FOLDER, shardFolders } from "./shards.js";
 
 /** The manifest of the run that is already there, if there is one and it has the same terms. */
-function earlierRun(folder: string, manifest: Manifest): Manifest | undefined {
+export function earlierRun(folder: string, manifest: Manifest): Manifest | undefined {
   if (!existsSync(folder)) return undefined;
   if (!isFolder(folder)) throw new InputError(`${folder} is a file. Give --out a folder.`);
-  if (namesIn(folder).length === 0) return undefined;
+  if (namesIn(folder).every((name) => name === SHARDS_FOLDER)) return undefined;
   if (!isRun(folder)) throw new InputError(`${folder} holds other files. Give --out a new or empty folder.`);
   const earlier = readManifest(folder);
   const found = differences(earlier, manifest);
@@ -46,10 +57,15 @@ export class RunWriter {
   static async open(folder: string, manifest: Manifest, listeners: LockListeners): Promise<RunWriter> {
     // Once to refuse before touching anything, and again under the lock in case another run came first.
     earlierRun(folder, manifest);
+    const shards = shardFolders(folder).flatMap((shard) => {
+      const own = earlierRun(shard, manifest);
+      return own ? { shard, own } : [];
+    });
     const isNew = writing(folder, () => mkdirSync(folder, { recursive: true })) !== undefined;
     const writer = new RunWriter(folder, isNew, await lockFolder(folder, listeners));
     try {
       writer.prepare(manifest, earlierRun(folder, manifest));
+      for (const { shard, own } of shards) await writer.gather(shard, own, listeners);
       return writer;
     } catch (error) {
       await writer.close();
@@ -86,6 +102,24 @@ export class RunWriter {
     });
   }
 
+  /** Moves a shard's episodes in. If that is cut short, the rest are moved next time, and a replay gives its row back. */
+  private async gather(shard: string, own: Manifest, listeners: LockListeners): Promise<void> {
+    const { folder } = this;
+    const part = await RunWriter.open(shard, own, listeners);
+    try {
+      this.record(own, readManifest(folder));
+      const rows = part.finishedRows();
+      for (const { replay } of rows) writing(folder, () => renameSync(join(shard, replay), join(folder, replay)));
+      this.append(rows);
+      // The manifest goes last, so that what is left is always a run.
+      for (const name of [REPLAYS_FOLDER, ROWS_FILE, MANIFEST_FILE])
+        writing(shard, () => rmSync(join(shard, name), { recursive: true, force: true }));
+    } finally {
+      await part.close();
+    }
+    for (const empty of [shard, dirname(shard)]) if (readdirSync(empty).length === 0) rmdirSync(empty);
+  }
+
   /** A kill or a full disk can leave half a row, which would spoil the next one. Its replay gives it back. */
   private dropTornLine(): void {
     const { rowsPath } = this;
@@ -95,14 +129,19 @@ export class RunWriter {
     if (whole < bytes.length) writing(rowsPath, () => truncateSync(rowsPath, whole));
   }
 
-  private prepare(manifest: Manifest, earlier: Manifest | undefined): void {
+  private record(manifest: Manifest, earlier: Manifest | undefined): void {
     const { folder } = this;
     const episodes = Math.max(manifest.episodes, earlier?.episodes ?? 0);
     const repeats = Math.max(manifest.repeats, earlier?.repeats ?? 0);
     if (episodes !== earlier?.episodes || repeats !== earlier.repeats) {
-      const text = `${JSON.stringify({ ...manifest, episodes, repeats }, null, 2)}\n`;
+      const text = `${JSON.stringify({ ...(earlier ?? manifest), episodes, repeats }, null, 2)}\n`;
       writeAtomically(join(folder, MANIFEST_FILE), text, { flush: true });
     }
+  }
+
+  private prepare(manifest: Manifest, earlier: Manifest | undefined): void {
+    const { folder } = this;
+    this.record(manifest, earlier);
     const replays = join(folder, REPLAYS_FOLDER);
     writing(replays, () => {
       mkdirSync(replays, { recursive: true });

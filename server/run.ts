@@ -13,15 +13,25 @@ import type { GuestControls, Guests } from "./live/guests.js";
 import { type ModelSettings, USUAL_SETTINGS, type Usage } from "./models/settings.js";
 import { loadPlugins, type PluginFile, recordsOf } from "./plugins.js";
 import { playAll } from "./pool.js";
+import type { QueueClient, QueueControls } from "./queue/client.js";
 import type { Finished, Job } from "./rollout.js";
 import { readPool, underHarness } from "./routing.js";
-import { type EpisodeRow, type Manifest, plannedEpisodes, RUN_FORMAT, RUN_VERSION, type Run } from "./run-folder.js";
+import {
+  type EpisodeRow,
+  type Manifest,
+  plannedEpisodes,
+  plannedKeys,
+  RUN_FORMAT,
+  RUN_VERSION,
+  type Run,
+} from "./run-folder.js";
 import { describeSource, describeTeam, isSameSource, termsOf } from "./run-terms.js";
-import { RunWriter } from "./run-writer.js";
+import { earlierRun, RunWriter } from "./run-writer.js";
+import { type Shard, shardFolder } from "./shards.js";
 import { digestOf, fileNameOf, findTasks, type Tasks } from "./tasks.js";
 import { withLaws } from "./team/harness.js";
 import { checkSeats, modelsFor } from "./team/members.js";
-import { isGuest, isOutside, isPerson, isScoredAfar, type Seat } from "./team/seat.js";
+import { isGuest, isModel, isOutside, isPerson, isScoredAfar, type Seat } from "./team/seat.js";
 import { seatsOf, type TeamRequest } from "./team/seats.js";
 import { VERSION } from "./version.js";
 
@@ -46,6 +56,7 @@ export interface RunRequest extends Conditions, TeamRequest {
   readonly repeats?: number;
   readonly seed?: number;
   readonly out?: string;
+  readonly shard?: Shard;
 }
 
 /** A request that has been checked, with nothing written yet. */
@@ -58,7 +69,7 @@ export interface RunPlan {
   readonly plugins: readonly PluginFile[];
 }
 
-export interface RunControls extends ModelSettings, GuestControls {
+export interface RunControls extends ModelSettings, GuestControls, QueueControls {
   /** By default, as many as the cores and the episodes are worth. */
   readonly workers?: number;
   /** Stops the run early, with all that it finished saved. */
@@ -92,7 +103,7 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
   const plugins = await loadPlugins(given.plugin);
   const retry = given.failedFrom === undefined ? undefined : retryOf(given.failedFrom, given);
   const request = retry?.request ?? given;
-  const { scenario, split = "val", track = "guided", repeats = 1, seed = 0 } = request;
+  const { scenario, split = "val", track = "guided", repeats = 1, seed = 0, shard } = request;
   if (scenario === undefined) throw new InputError("Name a scenario, as in: cohabit run transport.");
   const named = request.team || retry ? seatsOf(request, retry?.seats) : undefined;
   const tasks = await findTasks(scenario, split, named?.length);
@@ -132,7 +143,14 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
     plugins: recordsOf(plugins),
     seed,
   };
-  const manifest: Manifest = { ...versions, ...terms, episodes, repeats, only: retry?.only };
+  const manifest: Manifest = {
+    ...versions,
+    ...terms,
+    episodes,
+    repeats,
+    only: retry?.only,
+    shard: shard && [...shard],
+  };
   // The same terms give the same folder, so that the same command resumes and any other is never refused.
   const name = [
     tasks.title,
@@ -141,21 +159,28 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
       .slice(0, 80),
     digestOf(termsOf(manifest)).slice(0, 6),
   ];
-  return { folder: request.out ?? join("runs", fileNameOf(name.join("_"))), manifest, tasks, team, pool, plugins };
+  const whole = request.out ?? join("runs", fileNameOf(name.join("_")));
+  if (shard) earlierRun(whole, manifest);
+  return { folder: shard ? shardFolder(whole, shard) : whole, manifest, tasks, team, pool, plugins };
 }
 
 /** `rows` has a place for each episode, by task and then by repeat. */
 function missingByHouse({ tasks, manifest }: RunPlan, rows: readonly (EpisodeRow | undefined)[]): Job[][] {
   const houses = new Map<string | number, Job[]>();
-  const chosen = manifest.only && new Set(manifest.only.map(([index, repeat]) => index * manifest.repeats + repeat));
-  rows.forEach((row, place) => {
-    if (row || (chosen && !chosen.has(place))) return;
-    const index = Math.floor(place / manifest.repeats);
+  for (const [index, repeat] of plannedKeys(manifest)) {
+    if (rows[index * manifest.repeats + repeat]) continue;
     const key = tasks.houseKey(index);
     if (!houses.has(key)) houses.set(key, []);
-    houses.get(key)!.push({ task: tasks.task(index), repeat: place % manifest.repeats });
-  });
+    houses.get(key)!.push({ task: tasks.task(index), repeat });
+  }
   return [...houses.values()];
+}
+
+async function queueFor({ team }: RunPlan, controls: RunControls): Promise<QueueClient | undefined> {
+  if (controls.queue === undefined) return undefined;
+  const slow = team.find((seat) => isModel(seat) || isOutside(seat));
+  if (slow) throw new InputError(`${slow.policy} cannot play on a queue's workers. Use --concurrency or --shard.`);
+  return (await import("./queue/client.js")).QueueClient.open(controls.queue, controls);
 }
 
 /** How many episodes are in flight at once, if the team keeps them waiting. */
@@ -182,7 +207,9 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
   };
   let isMistake = false;
   let guests: Guests | undefined;
+  let queue: QueueClient | undefined;
   try {
+    queue = await queueFor(plan, controls);
     writer.finishedRows().forEach(keep);
     const houses = missingByHouse(plan, rows);
     const missing = houses.reduce((sum, jobs) => sum + jobs.length, 0);
@@ -197,7 +224,7 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     const workers =
       models || guests ? 1 : Math.max(1, Math.min(controls.workers ?? worthwhile, missing, lanes ?? Infinity));
     const terms = { folder, team, pool, track, conditions, plugins, seed, models, guests };
-    await playAll({ ...terms, houses, workers, lanes, signal }, (finished) => {
+    await playAll({ ...terms, houses, workers, lanes: queue ? undefined : lanes, queue, signal }, (finished) => {
       if (halt.signal.aborted) return;
       writer.append(finished.map(({ row }) => row));
       for (const { row } of finished) keep(row);
@@ -210,7 +237,7 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     throw error;
   } finally {
     await guests?.close();
-    await Promise.all([writer.close(), models?.close()]);
+    await Promise.all([writer.close(), models?.close(), queue?.close()]);
     if (isMistake) writer.discardIfEmpty();
     if (models) controls.onUsage?.(models.usage);
   }

@@ -6,6 +6,7 @@ import { familyNames, findFamily, type Split } from "../scenarios/families.js";
 import { POOL_SIZES } from "../scenarios/family.js";
 import { InputError, quote, suggestion } from "../sim/errors.js";
 import { init } from "../sim/init.js";
+import { parseScenario } from "../sim/scenario/define.js";
 import type { Scenario } from "../sim/scenario/schema.js";
 import { isFolder } from "./files.js";
 import { type Manifest, namesIn } from "./run-folder.js";
@@ -20,6 +21,7 @@ const USUAL_SEATS = 2;
 export type Task = { readonly index: number } & (
   | { readonly family: string; readonly split: Split }
   | { readonly file: string; readonly digest: string }
+  | { readonly data: unknown; readonly digest: string }
 );
 
 export interface Tasks {
@@ -121,6 +123,7 @@ export async function findTasks(name: string, split: Split, seats?: number): Pro
 /** Files are read again here, so that a run holds only the scenarios that it is playing. */
 export function scenarioOf(task: Task): Scenario {
   if ("family" in task) return findFamily(task.family)!.scenario(task.split, task.index);
+  if ("data" in task) return parseScenario(task.data);
   const { scenario } = readScenarioFile(task.file, "form");
   if (digestOf(scenario) === task.digest) return scenario;
   throw new InputError(`${task.file} changed during the run. Put it back, or start again with another --out.`);

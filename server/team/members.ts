@@ -1,5 +1,6 @@
 // From seats to members that can play.
 import { basename } from "node:path";
+import QuickLRU from "quick-lru";
 import type { Model } from "../../agents/llm/model.js";
 import { modelMember } from "../../agents/llm/policy.js";
 import { networkPolicy } from "../../agents/network.js";
@@ -16,7 +17,7 @@ import type { Network } from "../network/network.js";
 import { isModel, isOutside, PERSON, REMOTE, type Scoring, type Seat, TRAINED } from "./seat.js";
 
 /** By digest, for this thread. Episodes share a policy so that their decisions can be batched. */
-const loaded = new Map<string, Promise<Policy>>();
+const loaded = new QuickLRU<string, Promise<Policy>>({ maxSize: 128 });
 
 export function checkAgentName(name: string): void {
   const names = [...MEMBER_NAMES, TRAINED, REMOTE, PERSON];

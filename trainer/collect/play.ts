@@ -29,6 +29,11 @@ export function notesOn(
   return { trace: tracer?.finish(replay), graph: dars && withEdges(taskGraphOf(replay), dars.edges) };
 }
 
+export function saveEpisode({ saveIn, repeat }: EpisodeJob, replay: Replay): void {
+  const name = fileNameOf(replay.scenario.id) + (repeat > 0 ? `.r${repeat}` : "");
+  writeAtomically(join(saveIn!, `${name}.json`), textOf(replay));
+}
+
 export async function playEpisode(job: EpisodeJob, terms: Terms, actor: Actor): Promise<Played> {
   const { partner, teacher, mostSteps, saveIn, harness = terms.harness, keeps = {} } = job;
   const { recipe } = terms;
@@ -71,7 +76,6 @@ export async function playEpisode(job: EpisodeJob, terms: Terms, actor: Actor): 
   const played = tracker.finish(job.group);
   if (!record) return played;
   const replay = { ...match.replay(), plugins: recordsOf(terms.plugins) };
-  const name = fileNameOf(scenario.id) + (job.repeat > 0 ? `.r${job.repeat}` : "");
-  if (saveIn) writeAtomically(join(saveIn, `${name}.json`), textOf(replay));
+  if (saveIn) saveEpisode(job, replay);
   return { ...played, ...notesOn(replay, terms, tracer), replay: keeps.replay ? replay : undefined };
 }

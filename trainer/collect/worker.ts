@@ -20,6 +20,11 @@ export interface Handful extends NetworkTerms {
 export type Outcome =
   { readonly played: readonly Played[] } | { readonly isBadInput: boolean; readonly message: string };
 
+export function playedIn(outcome: Outcome): readonly Played[] {
+  if ("played" in outcome) return outcome.played;
+  throw new (outcome.isBadInput ? InputError : WorkError)(outcome.message);
+}
+
 let current: NetworkActor | undefined;
 
 async function scorerFor({ network, policyServer }: NetworkTerms): Promise<Scorer> {

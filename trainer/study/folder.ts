@@ -7,6 +7,7 @@ import { isFolder, readDocument } from "../../server/files.js";
 import { type LockListeners, lockFolder } from "../../server/folder-lock.js";
 import { namesIn } from "../../server/run-folder.js";
 import { writeAtomically } from "../../server/save.js";
+import { type Shard, shardFolder } from "../../server/shards.js";
 import { fileNameOf } from "../../server/tasks.js";
 import { InputError, parseWith } from "../../sim/errors.js";
 import type { Evaluation, Row } from "./file.js";
@@ -31,16 +32,20 @@ export type Outcome = z.output<typeof outcomeSchema>;
 export class StudyFolder {
   private constructor(
     readonly path: string,
+    /** What this command has locked: the whole, or its shard's folder. */
+    readonly own: string,
     readonly close: () => Promise<void>,
   ) {}
 
-  static async open(path: string, listeners: LockListeners): Promise<StudyFolder> {
+  static async open(path: string, listeners: LockListeners, shard?: Shard): Promise<StudyFolder> {
     if (existsSync(path) && !isFolder(path)) throw new InputError(`${path} is a file. Give --out a folder.`);
     if (existsSync(path) && namesIn(path).length > 0 && !existsSync(join(path, RECIPES_FOLDER))) {
       throw new InputError(`${path} holds other files. Give --out a new or empty folder.`);
     }
     writing(path, () => mkdirSync(join(path, RECIPES_FOLDER), { recursive: true }));
-    return new StudyFolder(path, await lockFolder(path, listeners));
+    const own = shard ? shardFolder(path, shard) : path;
+    writing(own, () => mkdirSync(own, { recursive: true }));
+    return new StudyFolder(path, own, await lockFolder(own, listeners));
   }
 
   training(row: Row, seed: number): string {

@@ -3,6 +3,7 @@ import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { writing } from "../../server/errors.js";
 import { playRun } from "../../server/run.js";
+import { isInShard, type Shard } from "../../server/shards.js";
 import {
   isTraining,
   LAWS_FILE,
@@ -24,10 +25,12 @@ const STAND_IN = "idle";
 
 export interface StudyControls
   extends AnalystSettings,
-    Pick<TrainingControls, "workers" | "device">,
+    Pick<TrainingControls, "workers" | "device" | "queue" | "onNotice">,
     Pick<TrainingRequest, "plugin" | "analyst"> {
   /** Whether evaluations on a test split are played. */
   readonly test?: boolean;
+  /** Only its share of the rows × seeds is done, and no seed is reported. */
+  readonly shard?: Shard;
   readonly signal?: AbortSignal;
   onTrained?(row: Row, seed: number, last: Metrics): void;
   onEvaluated?(row: Row, seed: number, evaluation: Evaluation, outcomes: readonly Outcome[]): void;
@@ -113,15 +116,15 @@ class Runner {
 
   private async evaluate(evaluation: Evaluation, player: Player): Promise<Outcome[] | undefined> {
     const { row, seed } = player;
-    const { plugin, test, workers, signal, onEvaluated } = this.controls;
+    const { plugin, test, workers, queue, signal, onNotice, onEvaluated } = this.controls;
     const plan = await planEvaluation(evaluation, player, plugin);
     const terms = termsOf(plan);
     const saved = this.folder.results(evaluation, row, seed, terms);
     if (saved || (isTest(plan) && !test)) return saved;
-    const folder = join(this.folder.path, "playing");
+    const folder = join(this.folder.own, "playing");
     const clear = (): void => writing(folder, () => rmSync(folder, { recursive: true, force: true }));
     clear();
-    const { episodes } = await playRun({ ...plan, folder }, { workers, signal }).finally(clear);
+    const { episodes } = await playRun({ ...plan, folder }, { workers, queue, signal, onNotice }).finally(clear);
     if (signal?.aborted) return undefined;
     const outcomes = this.folder.saveResults(evaluation, row, seed, terms, episodes);
     onEvaluated?.(row, seed, evaluation, outcomes);
@@ -133,12 +136,14 @@ export async function runStudy(study: Study, folder: StudyFolder, controls: Stud
   const runner = new Runner(study, folder, controls);
   await runner.check();
   const cells: Cell[] = [];
-  for (const seed of study.seeds) {
-    for (const row of study.rows) {
+  for (const [seedPlace, seed] of study.seeds.entries()) {
+    for (const [rowPlace, row] of study.rows.entries()) {
+      // Rows differ in cost, so a shard gets each in turn.
+      if (!isInShard(rowPlace * study.seeds.length + seedPlace, controls.shard)) continue;
       const cell = await runner.finish(row, seed);
       if (!cell) return;
       cells.push(cell);
     }
-    controls.onSeed?.(cells);
+    if (!controls.shard) controls.onSeed?.(cells);
   }
 }

@@ -1,5 +1,6 @@
 // Opens all that the loop works with, and closes it again.
 import type { Metrics } from "../../server/training-folder.js";
+import { InputError } from "../../sim/errors.js";
 import type { Analyst } from "../analyst/analyst.js";
 import { type AnalystSettings, modelAnalyst, openAnalyst } from "../analyst/open.js";
 import { type NetworkControls, openNetwork } from "../learner/open.js";
@@ -16,7 +17,9 @@ export interface TrainingControls extends LoopControls, AnalystSettings, Network
 
 async function openTrainee(plan: TrainingPlan, controls: TrainingControls, signal: AbortSignal): Promise<Trainee> {
   const { start } = plan;
-  if (!("base" in start)) return openNetwork(plan, start, controls);
+  if (!("base" in start)) return openNetwork(plan, start, controls, signal);
+  if (controls.queue !== undefined)
+    throw new InputError("A language model's episodes are played beside its trainer. Leave out --queue.");
   return (await import("../lm/open.js")).openModel(plan, start, controls, signal);
 }
 

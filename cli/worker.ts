@@ -1,0 +1,61 @@
+import { once } from "node:events";
+import { availableParallelism } from "node:os";
+import { resolve } from "node:path";
+import { Command } from "commander";
+import type { Trade } from "../server/queue/worker.js";
+import { numberFrom, pluginOption, somePath, wholeNumber } from "./flags.js";
+import { interruptibly } from "./interrupt.js";
+import { note, plural, print } from "./output.js";
+
+interface Flags {
+  queue: string;
+  workers?: number;
+  plugin?: string[];
+  agent?: string[];
+  idle?: number;
+  json?: boolean;
+}
+
+async function work({ queue, workers: threads = availableParallelism(), ...flags }: Flags): Promise<void> {
+  const { digestOfModule } = await import("../server/modules.js");
+  const { BATCH, playSentBatch } = await import("../server/queue/batches.js");
+  const { startWorker } = await import("../server/queue/worker.js");
+  const { HANDFUL_KIND, playSentHandful } = await import("../trainer/collect/queued.js");
+  const files = [...(flags.plugin ?? []), ...(flags.agent ?? []).map((agent) => agent.replace(/^js:/, ""))];
+  const modules = new Map(files.map((file) => [digestOfModule(file), resolve(file)]));
+  const trades = new Map<string, Trade>().set(BATCH, playSentBatch).set(HANDFUL_KIND, playSentHandful);
+  const idle = new AbortController();
+  let timer: NodeJS.Timeout | undefined;
+  const onBusy = (jobs: number): void => {
+    clearTimeout(timer);
+    if (jobs === 0 && flags.idle !== undefined) timer = setTimeout(() => idle.abort(), 1000 * flags.idle).unref();
+  };
+  await interruptibly(async (interrupt) => {
+    const worker = await startWorker({ url: queue, threads, trades, modules, onNotice: note, onBusy });
+    onBusy(0);
+    print(
+      flags.json
+        ? JSON.stringify({ url: worker.address, threads })
+        : `Working for ${worker.address} in ${plural(threads, "thread")}. Ctrl-C stops it.`,
+    );
+    const stop = AbortSignal.any([interrupt, idle.signal]);
+    if (!stop.aborted) await once(stop, "abort");
+    note(`Played ${plural(await worker.close(), "episode")}.`);
+  });
+}
+
+export function workerCommand(): Command {
+  return new Command("worker")
+    .description("play episodes for the runs, trainings and studies that use a queue")
+    .requiredOption("--queue <url>", "the Redis or Valkey server, as in redis://127.0.0.1:6379")
+    .option("--workers <n>", "how many threads play (default: one for each core)", wholeNumber(1, 256))
+    .addOption(pluginOption())
+    .option(
+      "--agent <file>",
+      "a JavaScript agent that teams may seat as js:FILE; repeatable",
+      (path: string, earlier: string[] = []) => [...earlier, somePath(path)],
+    )
+    .option("--idle <seconds>", "stop after so long without a job (default: never)", numberFrom(1, 1_000_000))
+    .option("--json", "print the queue's URL as JSON")
+    .action(work);
+}
