@@ -164,11 +164,11 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
   return { folder: shard ? shardFolder(whole, shard) : whole, manifest, tasks, team, pool, plugins };
 }
 
-/** `rows` has a place for each episode, by task and then by repeat. */
-function missingByHouse({ tasks, manifest }: RunPlan, rows: readonly (EpisodeRow | undefined)[]): Job[][] {
+function missingByHouse({ tasks, manifest }: RunPlan, finished: readonly EpisodeRow[]): Job[][] {
+  const done = new Set(finished.map(({ index, repeat }) => `${index}.${repeat}`));
   const houses = new Map<string | number, Job[]>();
   for (const [index, repeat] of plannedKeys(manifest)) {
-    if (rows[index * manifest.repeats + repeat]) continue;
+    if (done.has(`${index}.${repeat}`)) continue;
     const key = tasks.houseKey(index);
     if (!houses.has(key)) houses.set(key, []);
     houses.get(key)!.push({ task: tasks.task(index), repeat });
@@ -201,17 +201,12 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     onWait: () => controls.onWait?.(),
     onLost: (error) => halt.abort(error),
   });
-  const rows = Array<EpisodeRow | undefined>(episodes * repeats).fill(undefined);
-  const keep = (row: EpisodeRow): void => {
-    if (row.index < episodes && row.repeat < repeats) rows[row.index * repeats + row.repeat] = row;
-  };
   let isMistake = false;
   let guests: Guests | undefined;
   let queue: QueueClient | undefined;
   try {
     queue = await queueFor(plan, controls);
-    writer.finishedRows().forEach(keep);
-    const houses = missingByHouse(plan, rows);
+    const houses = missingByHouse(plan, writer.finishedRows());
     const missing = houses.reduce((sum, jobs) => sum + jobs.length, 0);
     controls.onStart?.(plannedEpisodes(manifest) - missing);
     const worthwhile = Math.min(availableParallelism(), Math.ceil(missing / EPISODES_WORTH_A_WORKER));
@@ -227,7 +222,6 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     await playAll({ ...terms, houses, workers, lanes: queue ? undefined : lanes, queue, signal }, (finished) => {
       if (halt.signal.aborted) return;
       writer.append(finished.map(({ row }) => row));
-      for (const { row } of finished) keep(row);
       controls.onFinished?.(finished);
     });
     // Ctrl-C reaches a Python agent too, and its exit is then no failure.
@@ -242,5 +236,7 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     if (models) controls.onUsage?.(models.usage);
   }
   halt.signal.throwIfAborted();
-  return { folder, manifest, episodes: rows.filter((row) => row !== undefined) };
+  // Rows are read back, and not held, so that memory stays level however long the run.
+  const rows = writer.finishedRows().filter(({ index, repeat }) => index < episodes && repeat < repeats);
+  return { folder, manifest, episodes: rows };
 }
