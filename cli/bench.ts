@@ -1,6 +1,7 @@
 import { Command } from "commander";
 import type { BenchRequest, BenchResult, Round } from "../server/bench/bench.js";
 import { InputError } from "../sim/errors.js";
+import { enginesPart } from "./bench-engines.js";
 import {
   devicesPart,
   listOption,
@@ -24,7 +25,7 @@ import {
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
 
-type PartName = "simulator" | "server" | "training" | "devices";
+type PartName = "simulator" | "engines" | "server" | "training" | "devices";
 
 interface Flags extends Omit<BenchRequest, "scenario">, NetworkFlags {
   parts?: readonly PartName[];
@@ -57,12 +58,15 @@ async function printResult(result: BenchResult): Promise<void> {
   );
 }
 
+async function requireOwnTeam(flags: Flags): Promise<void> {
+  if (!(await import("../server/team/seats.js")).waitsOnOthers(flags)) return;
+  throw new InputError(
+    "bench times the simulator, and this team would time a model or another process. Use run for it.",
+  );
+}
+
 async function simulatorPart(flags: Flags & { scenario: string }, signal: AbortSignal): Promise<Part> {
-  if ((await import("../server/team/seats.js")).waitsOnOthers(flags)) {
-    throw new InputError(
-      "bench times the simulator, and this team would time a model or another process. Use run for it.",
-    );
-  }
+  await requireOwnTeam(flags);
   const { bench } = await import("../server/bench/bench.js");
   const onRound = ({ ticksPerSecond, baselineTicksPerSecond }: Round, number: number): void =>
     note(
@@ -77,6 +81,7 @@ const PARTS: Record<PartName, typeof simulatorPart> = {
   server: serverPart,
   training: trainingPart,
   devices: devicesPart,
+  engines: (flags, signal) => requireOwnTeam(flags).then(() => enginesPart(flags, signal)),
 };
 
 /** Whoever names what to play is asking about the simulator. */
@@ -111,7 +116,7 @@ async function measure(scenario: string, flags: Flags, command: Command): Promis
 export function benchCommand(): Command {
   const command = new Command("bench")
     .description(
-      "time a run against a plain physics loop, the policy server against batches of one, training, or devices",
+      "time a run against a plain physics loop, the policy server against batches of one, training, devices, or other engines",
     )
     .argument("[scenario]", "what to play, as for run", somePath, "transport")
     .addOption(

@@ -46,7 +46,7 @@ async function runtime(): Promise<typeof Ort> {
   } catch (error) {
     const cause = (error as Error).message.split("\n")[0];
     throw new WorkError(
-      `Networks need onnxruntime-node, which cannot be loaded: ${cause}. Install it with: npm install onnxruntime-node --ignore-scripts`,
+      `Networks need onnxruntime-node, which cannot be loaded: ${cause}. Install Cohabit again with ONNXRUNTIME_NODE_INSTALL=skip set: without it, npm drops the package wherever its download for CUDA fails.`,
     );
   }
 }

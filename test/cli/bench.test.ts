@@ -1,6 +1,8 @@
-import { describe, expect, it } from "vitest";
+import { describe, expect, it, onTestFinished, vi } from "vitest";
 import type { BenchResult } from "../../server/bench/bench.js";
-import { cohabit, folderWith, json } from "./support.js";
+import { describeWith } from "../support/needs.js";
+import { modulesMissing, PYTHON, pythonNeed } from "../support/python.js";
+import { cohabit, flat, folderWith, json } from "./support.js";
 
 describe("cohabit bench", () => {
   it("counts the ticks of a real run, and divides by the yardstick's figure", async () => {
@@ -18,5 +20,26 @@ describe("cohabit bench", () => {
   it("has a baseline of its own, and says whether it was pinned", async () => {
     const { stdout } = await cohabit(folderWith(), "bench transport-small --episodes 1 --rounds 1");
     expect(stdout).toMatch(/pinned to one CPU[\s\S]*baseline ticks a second +[1-9][\d,]* +plain Rapier loop/);
+  });
+});
+
+const FLAT = { "flat.yaml": flat() };
+const ENGINES = "bench flat.yaml --parts engines --rounds 1";
+const missing = modulesMissing(["cohabit.agent", "mujoco"]);
+
+it("bench times Rapier in the same house, and says why MuJoCo is left out", async () => {
+  vi.stubEnv("COHABIT_PYTHON", "no-such-python");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { stdout, stderr } = await cohabit(folderWith(FLAT), ENGINES);
+  expect(stderr).toMatch(/MuJoCo is left out.*no-such-python.*pip install/);
+  expect(stdout).toMatch(/Rapier 0\.\d+\.\d+, 1 step a tick +[1-9].* 0 of 1/);
+});
+
+describeWith("bench with MuJoCo", pythonNeed(missing), missing.length > 0 ? undefined : PYTHON, () => {
+  it("keeps the objects on the floor, and divides by each engine's figure", async () => {
+    const { engines } = await json(folderWith(FLAT), ENGINES);
+    expect(engines.others).toMatchObject(["Rapier", "MuJoCo", "MuJoCo"].map((engine) => ({ engine, lost: 0 })));
+    for (const { ratio, ticksPerSecond } of engines.others)
+      expect(ratio * ticksPerSecond).toBeCloseTo(engines.ticksPerSecond);
   });
 });

@@ -157,7 +157,10 @@ describeWithRedis("rollouts on a queue", () => {
     const cwd = folderWith();
     const line = `run transport-small --episodes 3 --queue ${url} --out full`;
     const limited = spawn("sh", ["-c", `ulimit -f 20; exec "$0" "$1" ${line}`, process.execPath, MAIN], { cwd });
-    expect(await outcomeOf(limited)).toMatchObject({ code: 1, stderr: expect.stringMatching(/Cannot write.*Make room/) });
+    expect(await outcomeOf(limited)).toMatchObject({
+      code: 1,
+      stderr: expect.stringMatching(/Cannot write.*Make room/),
+    });
     expect(readdirSync(join(cwd, "full/replays"))).toEqual([]);
     await connect(url).config("SET", "maxmemory", "1");
     expect(await cohabit(cwd, line)).toMatchObject({ code: 1, stderr: expect.stringMatching(/says: OOM/) });

@@ -1,0 +1,78 @@
+// Times a run beside other engines' plain loops over the same houses and walks.
+import { join } from "node:path";
+import { init } from "../../sim/init.js";
+import { WorkError } from "../errors.js";
+import { readReplay } from "../files.js";
+import { moduleFlags, python } from "../python.js";
+import { planRun, playRun } from "../run.js";
+import { writeAtomically } from "../save.js";
+import type { BenchRequest } from "./bench.js";
+import { inScratch, lastLineOf, pinning, script, timeRun } from "./child.js";
+import { median } from "./median.js";
+import { type Scene, type Stepping, sceneOf } from "./scenes.js";
+
+/** One in each house of a family's val split. */
+const MOST_SCENES = 20;
+/** The longest step at which MuJoCo's default contacts are as stiff as they are meant to be is 10 ms. */
+const MUJOCO_STEPS_A_TICK = [4, 1];
+
+export interface EngineResult extends Stepping {
+  readonly engine: string;
+  readonly stepsPerTick: number;
+  /** Cohabit's ticks a second over this engine's, in each round. */
+  readonly ratios: readonly number[];
+  readonly ratio: number;
+}
+
+export interface EnginesResult {
+  readonly scenes: number;
+  readonly objects: number;
+  readonly ticksPerSecond: number;
+  readonly others: readonly EngineResult[];
+}
+
+async function scenesOf(request: BenchRequest, out: string, signal: AbortSignal): Promise<Scene[]> {
+  const plan = await planRun({ ...request, out, episodes: Math.min(MOST_SCENES, request.episodes ?? Infinity) });
+  const { episodes } = await playRun(plan, { workers: 1, signal });
+  await init();
+  return episodes.map(({ replay }) => sceneOf(readReplay(join(out, replay))));
+}
+
+export function benchEngines(
+  request: BenchRequest,
+  { signal, onNotice }: { signal: AbortSignal; onNotice(text: string): void },
+): Promise<EnginesResult> {
+  return inScratch(async (folder) => {
+    const [file, child] = [join(folder, "scenes.json"), { pin: pinning(), signal }];
+    const scenes = await scenesOf(request, join(folder, "run"), signal);
+    writeAtomically(file, JSON.stringify(scenes));
+    const engines = [{ engine: "Rapier", stepsPerTick: 1, words: [...script("rapier-scenes.js"), file] }];
+    const mujoco = [python(), ...moduleFlags("cohabit._mujoco_scenes")];
+    await lastLineOf(mujoco, child, (why) => new Error(why)).then(
+      () => {
+        for (const steps of MUJOCO_STEPS_A_TICK)
+          engines.push({ engine: "MuJoCo", stepsPerTick: steps, words: [...mujoco, file, `${steps}`] });
+      },
+      ({ message }) => onNotice(`MuJoCo is left out (${message}). In a checkout: pip install "./python[bench]"`),
+    );
+    const own: number[] = [];
+    const steppings = engines.map((): Stepping[] => []);
+    while (own.length < request.rounds) {
+      onNotice(`Round ${own.length + 1} of ${request.rounds}…`);
+      const { ticks, seconds } = await timeRun(request, child);
+      own.push(ticks / seconds);
+      for (const [index, { engine, words }] of engines.entries()) {
+        const line = await lastLineOf(words, child, (why) => new WorkError(`${engine} failed: ${why}`));
+        steppings[index]!.push(JSON.parse(line));
+      }
+    }
+    const others = engines.map(({ engine, stepsPerTick }, index) => {
+      const speeds = steppings[index]!.map(({ ticksPerSecond }) => ticksPerSecond);
+      const ratios = speeds.map((speed, round) => own[round]! / speed);
+      const { version, lost } = steppings[index]![0]!;
+      return { engine, version, stepsPerTick, lost, ticksPerSecond: median(speeds), ratio: median(ratios), ratios };
+    });
+    const objects = scenes.reduce((sum, scene) => sum + scene.objects.length, 0);
+    return { scenes: scenes.length, objects, ticksPerSecond: median(own), others };
+  });
+}
