@@ -3,8 +3,6 @@ import { defineConfig } from "vite";
 // One script and one style sheet under fixed names, which the server puts in a page and an export puts in one file.
 export default defineConfig({
   logLevel: "warn",
-  // pluralize exports nothing unless it finds `require`, which the bundler takes away.
-  define: { "typeof require": '"function"' },
   plugins: [
     {
       // As it loads, uPlot hands the browser's language to Intl, which throws on one such as en-US@posix.

@@ -1,5 +1,5 @@
 // The parts of a prompt that can grow, as lines that are ranked by how much they would be missed.
-import pluralize from "pluralize";
+import pluralize from "pluralize-esm";
 import { floorPoint } from "../../sim/math.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import type { Facts } from "../facts/facts.js";

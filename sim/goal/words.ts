@@ -1,4 +1,4 @@
-import pluralize from "pluralize";
+import pluralize from "pluralize-esm";
 import type { Scenario } from "../scenario/schema.js";
 import { selectionOf } from "./brief.js";
 import { PREDICATES } from "./predicates.js";

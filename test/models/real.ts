@@ -1,11 +1,11 @@
 // A real model on a real server. It needs a download, so `npm run test:model` runs it and `npm test` does not.
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { type AddressInfo, createServer } from "node:net";
 import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import type { SeatSummary } from "../../cli/seat-report.js";
 import { cohabit, folderWith, json } from "../cli/support.js";
+import { freePort } from "../support/ports.js";
 
 const { COHABIT_GGUF: gguf, COHABIT_LLM_URL: given } = process.env;
 const model = process.env.COHABIT_LLM_MODEL ?? (gguf ? "model" : "HuggingFaceTB/SmolLM2-135M-Instruct");
@@ -16,17 +16,9 @@ const cwd = folderWith({ "brief.yaml": HARNESS });
 let server: ChildProcess | undefined;
 let url = given;
 
-async function freePort(): Promise<string> {
-  const listener = createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address() as AddressInfo;
-  await once(listener.close(), "close");
-  return `${port}`;
-}
-
 beforeAll(async () => {
   if (given) return;
-  const port = await freePort();
+  const port = `${await freePort()}`;
   const [program, ...args] = gguf
     ? ["llama-server", "--model", gguf, "--alias", model, "--ctx-size", "4096"]
     : ["transformers", "serve", model, "--device", "cpu", "--dtype", "float32"];

@@ -9,7 +9,8 @@ import { Parcel } from "../../server/queue/parcel.js";
 import { QUEUE_NAME } from "../../server/queue/redis.js";
 import { findHarness } from "../../server/team/harness.js";
 import { cohabit, expectRefusal, flat, folderWith, hashesOf, json, MAIN, outcomeOf, start } from "../cli/support.js";
-import { describeWithRedis, freePort, startRedis, startWorker } from "./support.js";
+import { freePort } from "../support/ports.js";
+import { describeWithRedis, startRedis, startWorker } from "./support.js";
 
 const PATIENCE = { timeout: 100_000, interval: 20 };
 const FLATS = { "flats/a.yaml": flat("a"), "flats/b.yaml": flat("b") };

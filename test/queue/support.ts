@@ -1,10 +1,10 @@
 import { type ChildProcess, spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { createServer } from "node:net";
 import { createInterface } from "node:readline";
 import { onTestFinished } from "vitest";
 import { folderWith, outcomeOf, start } from "../cli/support.js";
 import { describeWith } from "../support/needs.js";
+import { freePort } from "../support/ports.js";
 
 export function describeWithRedis(title: string, suite: () => void) {
   const found = ["redis-server", "valkey-server"].find((name) => spawnSync(name, ["--version"]).status === 0);
@@ -13,14 +13,6 @@ export function describeWithRedis(title: string, suite: () => void) {
 }
 
 let server: string | undefined;
-
-export async function freePort(): Promise<number> {
-  const listener = createServer().listen(0, "127.0.0.1");
-  await once(listener, "listening");
-  const { port } = listener.address();
-  await once(listener.close(), "close");
-  return port;
-}
 
 async function kill(child: ChildProcess): Promise<void> {
   if (child.kill("SIGKILL")) await once(child, "exit");

@@ -1,14 +1,12 @@
 // Resident memory in each tenth of a long run, or of a long time serving. Linux only.
 // npm run measure:memory -- run [EPISODES] | serve [MINUTES]
 import { once } from "node:events";
-import { readdirSync } from "node:fs";
-import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { member } from "../../agents/index.js";
 import { median } from "../../server/bench/median.js";
 import { connect } from "../../server/client/index.js";
-import { finish, megabytes, scratch, start } from "./support.js";
+import { finish, megabytes, replaysIn, start } from "./support.js";
 
 const SCENARIOS = ["transport-small", "household", "transport-small", "transport"];
 const VISITS_A_SECOND = 2;
@@ -24,7 +22,7 @@ async function run(total = 100_000): Promise<void> {
   for (await setTimeout(2000); child.exitCode === null; await setTimeout(50)) {
     peak = Math.max(peak, megabytes(child, "VmHWM"));
     if (performance.now() - lastCount < 5000) continue;
-    [episodes, lastCount] = [readdirSync(join(scratch, "run/replays")).length, performance.now()];
+    [episodes, lastCount] = [replaysIn("run"), performance.now()];
     samples.push({ share: episodes / total, episodes, megabytes: megabytes(child) });
   }
   await ended;

@@ -1,8 +1,9 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join, resolve } from "node:path";
+import { pinning } from "../../server/bench/child.js";
 
 const MAIN = resolve("dist/cli/main.js");
 const CLOCK_TICKS = 100;
@@ -10,8 +11,14 @@ const CLOCK_TICKS = 100;
 export const scratch = mkdtempSync(join(tmpdir(), "cohabit-measure-"));
 process.on("exit", () => rmSync(scratch, { recursive: true, force: true }));
 
-export function start(line: string): ChildProcess {
-  return spawn(process.execPath, [MAIN, ...line.split(" ")], { cwd: scratch, stdio: ["ignore", "pipe", "inherit"] });
+export function start(line: string, pin = false): ChildProcess {
+  const [command, ...words] = [...(pin ? pinning() : []), process.execPath, MAIN, ...line.split(" ")];
+  return spawn(command, words, { cwd: scratch, stdio: ["ignore", "pipe", "inherit"] });
+}
+
+export function replaysIn(run: string): number {
+  const folder = join(scratch, run, "replays");
+  return existsSync(folder) ? readdirSync(folder).length : 0;
 }
 
 export async function finish(child: ChildProcess): Promise<void> {
