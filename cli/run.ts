@@ -4,8 +4,8 @@ import { WorkError } from "../server/errors.js";
 import type { Address } from "../server/live/guard.js";
 import type { ModelSettings } from "../server/models/settings.js";
 import type { QueueControls } from "../server/queue/client.js";
-import type { RunPlan, RunRequest } from "../server/run.js";
 import type { Run } from "../server/run-folder.js";
+import type { RunPlan, RunRequest } from "../server/run-plan.js";
 import { isGuest, isModel, isNetwork, isOutside, isRemote, loadedName, modelName } from "../server/team/seat.js";
 import { TRACKS } from "../sim/observation.js";
 import { deviceOption } from "./device-flags.js";
@@ -96,7 +96,7 @@ async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
 }
 
 async function run(scenario: string | undefined, flags: Flags): Promise<void> {
-  const { planRun } = await import("../server/run.js");
+  const { planRun } = await import("../server/run-plan.js");
   const plan = await planRun({ scenario, ...flags });
   noteIdleFlags(plan, flags);
   const total = (await import("../server/run-folder.js")).plannedEpisodes(plan.manifest);

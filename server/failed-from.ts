@@ -4,8 +4,8 @@ import type { Split } from "../scenarios/families.js";
 import { InputError, parseWith } from "../sim/errors.js";
 import { inFile } from "./files.js";
 import { samplingSchema } from "./models/chat.js";
-import type { RunRequest } from "./run.js";
 import { type Manifest, readRun } from "./run-folder.js";
+import type { RunRequest } from "./run-plan.js";
 import type { EarlierSeat } from "./team/seats.js";
 
 export function earlierSeats(folder: string, { team }: Manifest): EarlierSeat[] {

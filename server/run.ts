@@ -1,73 +1,20 @@
 import { availableParallelism } from "node:os";
-import { dirname, join, resolve } from "node:path";
-import { type Pool, parsePool } from "../agents/harness/pool.js";
-import { conditionsFor } from "../agents/team.js";
-import type { Split } from "../scenarios/families.js";
-import { InputError, parseWith } from "../sim/errors.js";
-import type { Track } from "../sim/observation.js";
-import { ENGINE_VERSION } from "../sim/replay/format.js";
-import { type Conditions, conditionsSchema, describeConditions } from "../sim/scenario/conditions.js";
-import { retryOf } from "./failed-from.js";
-import { inFile } from "./files.js";
+import { dirname, resolve } from "node:path";
+import { InputError } from "../sim/errors.js";
 import type { GuestControls, Guests } from "./live/guests.js";
 import { type ModelSettings, USUAL_SETTINGS, type Usage } from "./models/settings.js";
-import { loadPlugins, type PluginFile, recordsOf } from "./plugins.js";
 import { playAll } from "./pool.js";
 import type { QueueClient, QueueControls } from "./queue/client.js";
 import type { Finished, Job } from "./rollout.js";
-import { readPool, underHarness } from "./routing.js";
-import {
-  type EpisodeRow,
-  type Manifest,
-  plannedEpisodes,
-  plannedKeys,
-  RUN_FORMAT,
-  RUN_VERSION,
-  type Run,
-} from "./run-folder.js";
-import { describeSource, describeTeam, isSameSource, termsOf } from "./run-terms.js";
-import { earlierRun, RunWriter } from "./run-writer.js";
-import { type Shard, shardFolder } from "./shards.js";
-import { digestOf, fileNameOf, findTasks, type Tasks } from "./tasks.js";
-import { withLaws } from "./team/harness.js";
-import { checkSeats, modelsFor } from "./team/members.js";
-import { isGuest, isModel, isOutside, isPerson, isScoredAfar, type Seat } from "./team/seat.js";
-import { seatsOf, type TeamRequest } from "./team/seats.js";
-import { VERSION } from "./version.js";
+import { type EpisodeRow, plannedEpisodes, plannedKeys, type Run } from "./run-folder.js";
+import type { RunPlan } from "./run-plan.js";
+import { RunWriter } from "./run-writer.js";
+import { modelsFor } from "./team/members.js";
+import { isGuest, isModel, isOutside, isScoredAfar, type Seat } from "./team/seat.js";
 
-const MAX_EPISODES = 1_000_000;
-/** One for each house of the val split. */
-const FAMILY_EPISODES = 20;
 /** Starting a thread costs about as much as this many episodes. */
 const EPISODES_WORTH_A_WORKER = 100;
 const EPISODES_TO_FILL_BATCHES = 32;
-
-export interface RunRequest extends Conditions, TeamRequest {
-  readonly scenario?: string;
-  /** A run whose failed episodes are to be played. It gives whatever else is left out. */
-  readonly failedFrom?: string;
-  /** The file of a pool of harnesses, from which each task gets the one that is ranked first for it. */
-  readonly pool?: string;
-  /** The files of plugins. */
-  readonly plugin?: readonly string[];
-  readonly split?: Split;
-  readonly track?: Track;
-  readonly episodes?: number;
-  readonly repeats?: number;
-  readonly seed?: number;
-  readonly out?: string;
-  readonly shard?: Shard;
-}
-
-/** A request that has been checked, with nothing written yet. */
-export interface RunPlan {
-  readonly folder: string;
-  readonly manifest: Manifest;
-  readonly tasks: Tasks;
-  readonly team: readonly Seat[];
-  readonly pool?: Pool;
-  readonly plugins: readonly PluginFile[];
-}
 
 export interface RunControls extends ModelSettings, GuestControls, QueueControls {
   /** By default, as many as the cores and the episodes are worth. */
@@ -80,88 +27,6 @@ export interface RunControls extends ModelSettings, GuestControls, QueueControls
   onFinished?(episodes: readonly Finished[]): void;
   /** A run with a model has ended, well or not. */
   onUsage?(usage: Usage): void;
-}
-
-/** Undefined if the request has none. */
-export function conditionsOf({ sight, shareSightings, talk, control }: Conditions): Conditions | undefined {
-  const conditions = parseWith(conditionsSchema, { sight, shareSightings, talk, control });
-  return describeConditions(conditions) ? conditions : undefined;
-}
-
-function recordOf({ policy, harness, url, sampling, digest }: Seat): Manifest["team"][number] {
-  // As it will be read back, without the keys that are undefined.
-  return JSON.parse(JSON.stringify({ policy, harness, url, sampling, digest }));
-}
-
-/** A run of another's failures keeps its pool, unless it is given a pool or a harness. */
-function poolFor({ pool, harness, failedFrom }: RunRequest, earlier?: Manifest): Pool | undefined {
-  if (pool !== undefined) return readPool(pool);
-  return harness === undefined && earlier?.pool ? inFile(failedFrom!, () => parsePool(earlier.pool)) : undefined;
-}
-
-export async function planRun(given: RunRequest): Promise<RunPlan> {
-  const plugins = await loadPlugins(given.plugin);
-  const retry = given.failedFrom === undefined ? undefined : retryOf(given.failedFrom, given);
-  const request = retry?.request ?? given;
-  const { scenario, split = "val", track = "guided", repeats = 1, seed = 0, shard } = request;
-  if (scenario === undefined) throw new InputError("Name a scenario, as in: cohabit run transport.");
-  const named = request.team || retry ? seatsOf(request, retry?.seats) : undefined;
-  const tasks = await findTasks(scenario, split, named?.length);
-  const seats = named ?? seatsOf({ ...request, team: Array<string>(tasks.seats).fill("scripted") });
-  const changed =
-    !given.team && named?.find(({ network, digest }, seat) => network && digest !== retry?.earlier.team[seat]?.digest);
-  if (changed)
-    throw new InputError(
-      `${changed.policy} is not the network that played ${given.failedFrom}. Give --team to play it.`,
-    );
-  const pool = poolFor(request, retry?.earlier);
-  const team = pool ? underHarness(seats, ({ laws }) => withLaws(pool.base, laws)) : seats;
-  if (pool && team.some(isOutside)) {
-    throw new InputError("A seat in another process keeps one harness for a whole run. Use --harness, not a pool.");
-  }
-  if (team.some(isPerson))
-    throw new InputError("A person plays in the viewer. Start cohabit serve, and open its link.");
-  const conditions = conditionsFor(team, conditionsOf(request));
-  await checkSeats(team, track, conditions);
-  if (retry && !isSameSource(retry.earlier.scenario, tasks.source)) {
-    const played = describeSource(retry.earlier.scenario);
-    throw new InputError(`${given.failedFrom} played ${played}, and ${scenario} does not hold the same tasks.`);
-  }
-  const episodes = Math.min(tasks.count, request.episodes ?? (tasks.count < Infinity ? Infinity : FAMILY_EPISODES));
-  if (episodes * repeats > MAX_EPISODES) {
-    throw new InputError(
-      `A run has at most ${MAX_EPISODES} episodes, repeats included. Lower --episodes or --repeats.`,
-    );
-  }
-  const versions = { format: RUN_FORMAT, version: RUN_VERSION, cohabit: VERSION, engine: ENGINE_VERSION } as const;
-  const terms = {
-    scenario: tasks.source,
-    team: team.map(recordOf),
-    pool: pool && JSON.parse(JSON.stringify(pool)),
-    track,
-    conditions,
-    plugins: recordsOf(plugins),
-    seed,
-  };
-  const manifest: Manifest = {
-    ...versions,
-    ...terms,
-    episodes,
-    repeats,
-    only: retry?.only,
-    shard: shard && [...shard],
-  };
-  // The same terms give the same folder, so that the same command resumes and any other is never refused.
-  const name = [
-    tasks.title,
-    describeTeam(manifest)
-      .replace(/[^\w]+/g, "-")
-      .slice(0, 80),
-    digestOf(termsOf(manifest)).slice(0, 6),
-  ];
-  const whole = request.out ?? join("runs", fileNameOf(name.join("_")));
-  if (shard) earlierRun(whole, manifest);
-  return { folder: shard ? shardFolder(whole, shard) : whole, manifest, tasks, team, pool, plugins };
 }
 
 function missingByHouse({ tasks, manifest }: RunPlan, finished: readonly EpisodeRow[]): Job[][] {

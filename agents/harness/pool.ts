@@ -6,8 +6,8 @@ import { checkHarness, type Harness } from "./schema.js";
 
 export const POOL_FORMAT = "cohabit-pool";
 export const POOL_VERSION = 1;
-export const MOST_SIBLINGS = 500;
-export const MOST_TRIALS = 1000;
+const MOST_SIBLINGS = 500;
+const MOST_TRIALS = 1000;
 /** What a task with no condition in common weighs, beside 1 for a task with all. */
 const UNLIKE_WEIGHT = 0.05;
 

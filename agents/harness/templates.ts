@@ -3,7 +3,7 @@ import Mustache, { type TemplateSpans } from "mustache";
 import { z } from "zod";
 import { quote, suggestion } from "../../sim/errors.js";
 
-export const VARIABLES = [
+const VARIABLES = [
   "name",
   "partners",
   "canTalk",

@@ -27,7 +27,7 @@ export function vote(answers: readonly Answer[]): Answer | undefined {
 }
 
 /** Each keeps the end of its reasoning, where the conclusion is. The order is shuffled, so that place carries no weight. */
-export function serialise(answers: readonly Answer[], tokens: number, random: Random): string {
+function serialise(answers: readonly Answer[], tokens: number, random: Random): string {
   const kept = random.shuffled(usable(answers));
   const blocks = kept.map(({ command, calls }, index) => {
     const [head, tail] = [`Thinker ${index + 1}:`, `Chose: ${firstTokens(command!, LONGEST_COMMAND_TOKENS)}`];

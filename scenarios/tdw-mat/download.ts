@@ -8,7 +8,7 @@ import { writeAtomically } from "../disk/write.js";
 import { CHECKSUMS, REPOSITORIES } from "./pins.js";
 import { PATHS, Source, type Split } from "./source.js";
 
-export const DEFAULT_MIRROR = "https://raw.githubusercontent.com";
+const DEFAULT_MIRROR = "https://raw.githubusercontent.com";
 const RETRY = { retries: 3, minTimeout: 250 };
 const TIMEOUT_MS = 120_000;
 

@@ -5,7 +5,7 @@ import { InputError, quote } from "../../sim/errors.js";
 import { type Conditions, describeConditions } from "../../sim/scenario/conditions.js";
 import { WorkError } from "../errors.js";
 import { readBytes } from "../files.js";
-import { planRun, type RunRequest } from "../run.js";
+import { planRun, type RunRequest } from "../run-plan.js";
 import { describeSource, describeTeam } from "../run-terms.js";
 import { type Child, lastLineOf, pinning, script, timeRun } from "./child.js";
 import { median } from "./median.js";

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { WorkError, writing } from "../errors.js";
-import type { RunRequest } from "../run.js";
+import type { RunRequest } from "../run-plan.js";
 import type { Timing } from "./timed-run.js";
 
 export interface Child {

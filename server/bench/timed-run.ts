@@ -3,7 +3,8 @@ import { findFamily } from "../../scenarios/families.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
 import { WorkError } from "../errors.js";
-import { planRun, playRun, type RunRequest } from "../run.js";
+import { playRun } from "../run.js";
+import { planRun, type RunRequest } from "../run-plan.js";
 import { tuneEngine } from "../tune-engine.js";
 import { median } from "./median.js";
 // A run loads this when it first needs it. Here that belongs to start-up.

@@ -203,7 +203,3 @@ export interface ServerEvents {
   end(ending: Ending & { readonly ticket: string }): void;
   lost(refusal: Refusal & { readonly ticket: string }): void;
 }
-
-export type ClientEvents = {
-  [Name in RequestName]: (request: Request<Name>, answer: (reply: Reply<Results[Name]>) => void) => void;
-};

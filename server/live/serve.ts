@@ -12,8 +12,8 @@ import { openEnvRoute } from "../openenv/routes.js";
 import { Environments } from "../openenv/socket.js";
 import { loadPlugins, recordsOf } from "../plugins.js";
 import { textOf } from "../replay-text.js";
-import { conditionsOf, type RunRequest } from "../run.js";
 import { isRun } from "../run-folder.js";
+import { conditionsOf, type RunRequest } from "../run-plan.js";
 import { writeAtomically } from "../save.js";
 import { findTasks } from "../tasks.js";
 import { checkSeats, membersOf, modelsFor } from "../team/members.js";
@@ -30,7 +30,7 @@ import { Lobby } from "./lobby.js";
 import type { Terms } from "./protocol.js";
 import type { Setup } from "./table.js";
 
-export const USUAL_FOLDER = "served";
+const USUAL_FOLDER = "served";
 const USUAL_TEAM = [REMOTE, "scripted"];
 
 export interface ServeRequest

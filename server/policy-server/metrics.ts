@@ -10,7 +10,7 @@ export interface Spread {
 }
 
 /** Null if nothing was recorded. */
-export function spreadOf(histogram: Histogram, unit = 1): Spread | null {
+function spreadOf(histogram: Histogram, unit = 1): Spread | null {
   if (histogram.count === 0) return null;
   const [p50, p90, p99] = [50, 90, 99].map((share) => histogram.percentile(share) / unit) as [number, number, number];
   return { mean: histogram.mean / unit, p50, p90, p99, max: histogram.max / unit };

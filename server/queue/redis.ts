@@ -8,7 +8,7 @@ import { ENGINE_VERSION } from "../../sim/replay/format.js";
 import { VERSION } from "../version.js";
 
 export const QUEUE_NAME = "cohabit";
-export const PASSWORD_VARIABLE = "COHABIT_QUEUE_PASSWORD";
+const PASSWORD_VARIABLE = "COHABIT_QUEUE_PASSWORD";
 /** A worker plays only what its own version asks for. */
 export const BUILD = `${VERSION} (engine ${ENGINE_VERSION})`;
 /** What expires is sent or played again if it is still wanted, so this only bounds what a killed command leaves behind. */

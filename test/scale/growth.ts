@@ -2,24 +2,12 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
+import { TRANSPORT_SKILLS } from "../../scenarios/transport/task.js";
 import { readRows } from "../../server/run-folder.js";
 import { Random } from "../../sim/random.js";
 import { finish, megabytes, processorSeconds, scratch, start } from "./support.js";
 
 const [SIDE, WALL] = [6, 0.2];
-const SKILLS = [
-  "Navigate",
-  "WalkTo",
-  "Explore",
-  "Wander",
-  "Grasp",
-  "PutIn",
-  "PutDown",
-  "Deliver",
-  "Talk",
-  "Wait",
-  "Done",
-];
 const TYPES = ["bedroom", "kitchen", "livingroom", "office"];
 const CORNERS = [
   [1, 1],
@@ -75,7 +63,7 @@ function scenario(columns: number, rows: number, objectCount: number): object {
     instruction: "Carry the apples to table_0.",
     house: { name: "grid", rooms, doorways, furniture },
     objects,
-    agents: ["Ann", "Ben"].map((name, seat) => ({ name, position: [2.5 + seat, 3], skills: SKILLS })),
+    agents: ["Ann", "Ben"].map((name, seat) => ({ name, position: [2.5 + seat, 3], skills: TRANSPORT_SKILLS })),
     goal: {
       propositions: wanted.map(({ name }) => ({ predicate: "is_delivered", objects: [name] })),
       dropOff: { furniture: "table_0" },

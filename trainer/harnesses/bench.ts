@@ -10,7 +10,7 @@ import { Models } from "../../server/models/models.js";
 import { type ModelSettings, USUAL_SETTINGS, type Usage } from "../../server/models/settings.js";
 import { recordsOf } from "../../server/plugins.js";
 import { studiedSeats, underHarness } from "../../server/routing.js";
-import { planRun, type RunPlan, type RunRequest } from "../../server/run.js";
+import { planRun, type RunPlan, type RunRequest } from "../../server/run-plan.js";
 import { episodeSeed } from "../../server/run-terms.js";
 import { scenarioOf, type Task } from "../../server/tasks.js";
 import { membersOf } from "../../server/team/members.js";

@@ -1,5 +1,5 @@
 // An evaluation is the run that `cohabit run` would play, with the training's seed.
-import { planRun, type RunPlan } from "../../server/run.js";
+import { planRun, type RunPlan } from "../../server/run-plan.js";
 import { digestOf } from "../../server/tasks.js";
 import { readLaws, withLaws } from "../../server/team/harness.js";
 import { isModel, isOutside } from "../../server/team/seat.js";

@@ -7,7 +7,7 @@ import { adapterVersion, type LanguageModel } from "../../server/lm/adapter.js";
 import { type Network, versionOf } from "../../server/network/network.js";
 import { loadPlugins, type PluginFile, recordsOf } from "../../server/plugins.js";
 import { readPool } from "../../server/routing.js";
-import { conditionsOf } from "../../server/run.js";
+import { conditionsOf } from "../../server/run-plan.js";
 import { digestOf, findTasks, type Tasks } from "../../server/tasks.js";
 import { findHarness, readLaws, withLaws } from "../../server/team/harness.js";
 import { checkSeats } from "../../server/team/members.js";

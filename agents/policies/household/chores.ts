@@ -24,7 +24,7 @@ function errandFor(outlook: Outlook, step: Step, thing: Belief, command: string 
 }
 
 /** The things that could yet satisfy a step. None, if partners have enough of them in hand. */
-export function freeThings(outlook: Outlook, step: Step): Belief[] {
+function freeThings(outlook: Outlook, step: Step): Belief[] {
   const { standing } = outlook;
   const holders = standing.holders[step.index]!;
   const free: Belief[] = [];

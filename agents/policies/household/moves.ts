@@ -31,7 +31,7 @@ export function atThing(outlook: Outlook, name: string, command: string): string
 const opening = (outlook: Outlook, { name }: Site): string | undefined => atThing(outlook, name, `Open[${name}]`);
 
 /** Gets to see a thing that the agent has only heard of, or opens what it is shut in. */
-export function uncovering(outlook: Outlook, { name, site, tick }: Belief): string | undefined {
+function uncovering(outlook: Outlook, { name, site, tick }: Belief): string | undefined {
   const { memory } = outlook.situation;
   if (!site) return undefined;
   if (isShut(outlook, site)) return opening(outlook, site);

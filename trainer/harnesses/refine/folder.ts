@@ -18,8 +18,7 @@ export const HARNESS_FILE = "harness.yaml";
 
 export const revisionFolder = (folder: string, iteration: number): string => join(folder, "revisions", `${iteration}`);
 
-export const harnessText = (harness: Harness): string =>
-  stringify(harness, { lineWidth: 0, aliasDuplicateObjects: false });
+const harnessText = (harness: Harness): string => stringify(harness, { lineWidth: 0, aliasDuplicateObjects: false });
 
 function recordIn(folder: string, terms: Refinement["terms"]): Refinement {
   if (existsSync(folder) && !isFolder(folder)) throw new InputError(`${folder} is a file. Give --out a folder.`);
