@@ -110,6 +110,7 @@ describe("DARS", () => {
     const graph = taskGraphOf(replay);
     const held = graph.changes.filter(({ node }) => graph.nodes[node].startsWith("held"));
     expect(held.map(({ state }) => state)).toEqual(["verified", "broken", "verified"]);
+    expect(held[1].tick).toBe(replay.events.find(({ type }) => type === "put_down").tick);
     const payments = darsPayments(potentialsOf(graph, 1), { clip: 1, weight: 1 });
     expect(sumOf(payments.map(({ value }) => value))).toBeCloseTo(1 / graph.nodes.length);
   });

@@ -73,11 +73,29 @@ function nodesOf({ goal, objects }: Scenario): Node[] {
   return nodes;
 }
 
-/** An object that has been let go of is still falling for up to this long before it counts as placed, or as dropped. */
+/** An object that has been let go of may fall for this long before it counts as placed. */
 const SETTLING_TICKS = 45;
 
+/** The tick at which what event `index` put down comes to count. If it never does, it was dropped by that very step. */
+function releaseOf({ events, scenario }: Replay, index: number, load: readonly string[]): number {
+  const { tick } = events[index]!;
+  const isOwn = scenario.goal.propositions.map((each) =>
+    [each, ...(each.groups ?? [])].some(({ objects }) => objects.some((name) => load.includes(name))),
+  );
+  let before: readonly number[] = [];
+  for (const [at, event] of events.entries()) {
+    if (event.tick > tick + SETTLING_TICKS) break;
+    if (at > index && event.type === "pick_up" && load.includes(event.object)) break;
+    if (event.type !== "progress") continue;
+    if (at > index && event.satisfied.some((met, part) => isOwn[part] && met > (before[part] ?? 0))) return event.tick;
+    before = event.satisfied;
+  }
+  return tick;
+}
+
 /** What happens to the truth, in order of time. */
-function happenings({ events, beliefs, result }: Replay): { tick: number; apply(truth: Truth): void }[] {
+function happenings(replay: Replay): { tick: number; apply(truth: Truth): void }[] {
+  const { events, beliefs } = replay;
   const seen = beliefs.flatMap(({ objects, furniture }) => [...objects, ...furniture]);
   const all = seen.map(({ tick, name }) => ({ tick, apply: ({ found }: Truth): unknown => found.add(name) }));
   const containers = new Map<string, string>();
@@ -97,11 +115,7 @@ function happenings({ events, beliefs, result }: Replay): { tick: number; apply(
         all.push({ tick, apply: ({ held }) => load.map((name) => held.add(name)) });
         continue;
       }
-      const next = events
-        .slice(index)
-        .find((later) => later.type === "progress" || (later.type === "pick_up" && later.object === event.object));
-      const settled = Math.min(next?.tick ?? Infinity, tick + SETTLING_TICKS, result.ticks);
-      all.push({ tick: settled, apply: ({ held }) => load.map((name) => held.delete(name)) });
+      all.push({ tick: releaseOf(replay, index, load), apply: ({ held }) => load.map((name) => held.delete(name)) });
     }
   }
   return all.sort((a, b) => a.tick - b.tick);
