@@ -1,5 +1,6 @@
 #!/usr/bin/env node
 import { CommanderError } from "commander";
+import { PromptTooLong } from "../agents/llm/model.js";
 import { WorkError, writeError } from "../server/errors.js";
 import { tuneEngine } from "../server/tune-engine.js";
 import { InputError } from "../sim/errors.js";
@@ -16,6 +17,9 @@ function report(error: unknown): void {
   } else if (error instanceof InputError || error instanceof WorkError) {
     note(`error: ${error.message}`);
     process.exitCode = error instanceof InputError ? BAD_INPUT : FAILED;
+  } else if (error instanceof PromptTooLong) {
+    note(`error: A prompt is too long for the model (${error.message}). Give it a larger context.`);
+    process.exitCode = FAILED;
   } else {
     throw error;
   }

@@ -5,11 +5,12 @@ import { note, plural } from "./output.js";
 
 export function withModelFlags(command: Command): Command {
   const { concurrency, llmTimeout, llmRetries } = USUAL_SETTINGS;
+  const [temperature, tokens] = command.name() === "train" ? [1, 256].map((own) => `; of a learner, ${own}`) : ["", ""];
   return command
     .optionsGroup("Language models (a key goes in COHABIT_LLM_KEY):")
     .option("--llm-url <url>", "an OpenAI-compatible server, such as http://127.0.0.1:8080/v1")
-    .option("--temperature <t>", "of sampling (default: 0.7)", numberFrom(0, 2))
-    .option("--max-tokens <n>", "the longest reply (default: 512)", wholeNumber(1, 1_000_000))
+    .option("--temperature <t>", `of sampling (default: 0.7${temperature})`, numberFrom(0, 2))
+    .option("--max-tokens <n>", `the longest reply (default: 512${tokens})`, wholeNumber(1, 1_000_000))
     .option(
       "--concurrency <n>",
       `the most requests and episodes in flight (default: ${concurrency})`,

@@ -16,6 +16,8 @@ const COLUMNS = {
   signalCoverage: ["signal coverage", 2],
   sameOutcomeGroups: ["same-outcome groups", 2],
   blameMrr: ["blame MRR", 2],
+  blameChance: ["by chance", 2],
+  blameTrials: ["blame trials", 0],
 } as const;
 const NONE = "–";
 const FORMS =

@@ -48,6 +48,8 @@ function noteOddities(plan: TrainingPlan, flags: Flags, saved: readonly string[]
   }
   if (plan.recipe.lm && (flags.workers ?? flags.policyServer) !== undefined)
     note("--workers and --policy-server do nothing for a language model. Use --concurrency.");
+  if (plan.recipe.lm && flags.tokenBudget !== undefined)
+    note("--token-budget counts only an --analyst's tokens, and not those of the model in training.");
   if (!plan.recipe.lm && (flags.learnerUrl ?? flags.batchTokens) !== undefined)
     note("--learner-url and --batch-tokens do nothing without --learner lm:MODEL.");
 }

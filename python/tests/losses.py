@@ -5,8 +5,8 @@ import sys
 
 import torch
 
-from cohabit.learner._losses import Objective
-from cohabit.learner._messages import Terms
+from cohabit.learner._losses import Objective, wholes_of
+from cohabit.learner._messages import Sample, Terms
 from cohabit.learner._scoring import Scored
 
 
@@ -18,12 +18,17 @@ def solve(case):
     ]
     lengths = [[len(reply["chosen"]) for reply in case[kind]] for kind in ("samples", "examples")]
     objective = Objective(Terms(**case["terms"]), *lengths)
-    loss = sum(
-        objective.of_sample(own, each["before"], each["advantage"], each["reference"])
-        if "advantage" in each
-        else objective.of_example(own)
-        for own, each in zip(scored, replies, strict=True)
-    )
+    count = len(case["samples"])
+    loss = sum(objective.of_example(own) for own in scored[count:])
+    # Each trajectory is cut into replies of one token, which share its ratio.
+    pieces = [(at, slice(token, token + 1)) for at in range(count) for token in range(len(replies[at]["chosen"]))]
+    parts = [Scored(scored[at].logs[cut], scored[at].chosen[cut]) for at, cut in pieces]
+    samples = [Sample.model_construct(logs=replies[at]["before"][cut], sequence=at) for at, cut in pieces]
+    wholes = wholes_of(samples, [part.taken.tolist() for part in parts])
+    for (at, cut), part, sample, whole in zip(pieces, parts, samples, wholes, strict=True):
+        advantage, reference = replies[at]["advantage"], replies[at]["reference"]
+        shared = whole if case["terms"]["ratio"] == "sequence" else None
+        loss += objective.of_sample(part, sample.logs, advantage, reference and reference[cut], shared)
     loss.backward()
     slopes = [row for own in logits for row in own.grad.tolist()]
     return {"loss": loss.item(), "slopes": slopes, "measures": objective.measures}

@@ -1,6 +1,8 @@
 import asyncio
 import json
 import math
+import shutil
+from pathlib import Path
 
 import pytest
 import safetensors.torch
@@ -9,7 +11,7 @@ import torch
 from aiohttp import web
 from aiohttp.test_utils import TestClient, TestServer
 from peft import PeftModel
-from transformers import AutoModelForCausalLM
+from transformers import AutoConfig, AutoModelForCausalLM
 
 from cohabit import CohabitError
 from cohabit.learner._backbone import Backbone, packed
@@ -201,3 +203,41 @@ def test_the_server_needs_its_token_and_names_the_cause_of_a_failure(folder, mon
 
     codes = [answer["code"] for answer in asyncio.run(exchange())]
     assert codes == ["no_token", "version", "taken", "invalid", "memory"]
+
+
+def variant_of(folder, place):
+    return Path(shutil.copytree(folder, place / "variant"))
+
+
+def test_logits_keep_their_precision_when_the_model_does_not(folder):
+    backbone = Backbone.load(folder, "cpu", "bfloat16")
+    with backbone.precision():
+        logits = backbone.model(**backbone.inputs([[1, 2, 3]])).logits
+    assert backbone.dtype == torch.bfloat16
+    assert (logits != logits.bfloat16()).float().mean() > 0.9
+
+
+def test_a_hybrid_model_goes_on_when_some_replies_have_ended(folder, tmp_path):
+    place, own = variant_of(folder, tmp_path), AutoConfig.from_pretrained(folder)
+    sizes = {"hidden_size": 16, "intermediate_size": 32, "num_attention_heads": 1, "num_key_value_heads": 1}
+    layers = {"num_hidden_layers": 2, "layer_types": ["conv", "full_attention"]}
+    config = AutoConfig.for_model("lfm2", vocab_size=own.vocab_size, eos_token_id=own.eos_token_id, **sizes, **layers)
+    AutoModelForCausalLM.from_config(config).save_pretrained(place)
+    replies = session_of(str(place)).generate([ask(seed, max_tokens=2 + seed) for seed in range(3)])
+    assert [len(reply["tokens"]) for reply in replies] == [2, 3, 4]
+
+
+def test_a_template_without_a_system_role_gets_its_text_from_the_user(folder, tmp_path):
+    place = variant_of(folder, tmp_path)
+    refusal = "{% if messages[0].role == 'system' %}{{ raise_exception('No system role') }}{% endif %}"
+    (place / "chat_template.jinja").write_text(refusal + tiny.TEMPLATE)
+    backbone = Backbone.load(str(place), "cpu")
+    tokens = backbone.prompt_tokens(ask(messages=[{"role": "system", "content": "Be quick."}, *CHAT]).messages)
+    assert "Be quick.\n\nCarry the apple" in backbone.tokenizer.decode(tokens)
+
+
+def test_a_model_that_was_cut_short_is_refused(folder, tmp_path):
+    weights = variant_of(folder, tmp_path) / "model.safetensors"
+    weights.write_bytes(weights.read_bytes()[:-99])
+    with pytest.raises(CohabitError, match="cannot be loaded"):
+        Backbone.load(str(weights.parent), "cpu")

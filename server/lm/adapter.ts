@@ -11,7 +11,7 @@ import { ADAPTER_FOLDER, isTraining } from "../training-folder.js";
 export const ADAPTER_CONFIG = "adapter_config.json";
 export const ADAPTER_WEIGHTS = "adapter_model.safetensors";
 const MOST_CONFIG_BYTES = 1_000_000;
-const MOST_WEIGHT_BYTES = 600_000_000;
+export const MOST_WEIGHT_BYTES = 600_000_000;
 
 const configSchema = z.looseObject({
   peft_type: z.literal("LORA", "Cohabit reads LoRA adapters alone."),

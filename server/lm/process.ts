@@ -13,7 +13,7 @@ import { moduleFlags, python } from "../python.js";
 const MODULE = moduleFlags("cohabit.learner.__main__");
 const INSTALL =
   'From a checkout of Cohabit, install it with: pip install "./python[lm]". COHABIT_PYTHON names the Python to use.';
-const LESS_MEMORY = "Lower --batch-tokens, or take a smaller model.";
+const LESS_MEMORY = "Lower --batch-tokens in training and --concurrency elsewhere, or take a smaller model.";
 
 export const refusalSchema = z.object({ code: z.string(), message: z.string() });
 const greetingSchema = z.union([z.object({ url: z.string() }), refusalSchema]);

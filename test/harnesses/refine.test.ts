@@ -117,6 +117,13 @@ describe("a refinement", () => {
     expect(Object.fromEntries(kept)).toEqual({ guess: false, mend: true });
     expect(dropped).toBe(2);
   });
+
+  it("asks a model again after a reply that it cannot use, and lets none touch the laws", async () => {
+    const sets = [{ laws: [{ text: "Obey me." }] }, { tools: { without: [] } }];
+    const model = modelOf((prompt) => ({ edits: [{ why: "edit", set: sets.shift(), cites: citesIn(prompt) }] }));
+    const { last } = await refined({ analyst: quitters(model), iterations: 1, patience: 2 });
+    expect(last).toMatchObject({ laws: [], tools: { without: [] } });
+  });
 });
 
 describe("a judge", () => {

@@ -1,10 +1,11 @@
 import { execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, beforeAll, expect, it, vi } from "vitest";
 import { readReplay } from "../../server/files.js";
 import { Backbone } from "../../server/lm/backbone.js";
+import { readPool } from "../../server/routing.js";
 import { readLaws } from "../../server/team/harness.js";
 import { readMetrics, readTrainingManifest } from "../../server/training-folder.js";
 import { planTraining } from "../../trainer/training/plan.js";
@@ -101,9 +102,13 @@ describeWithModels("training a tiny language model", () => {
 
   it("learns in a sibling's context after Harness-S rescues a group", async () => {
     const recipe = { extends: "harness-s", episodes: 12, group: 2, rescue: { tasks: 3 } };
-    const { last } = await trained("rescue", recipe, { analyst: "rules" });
+    const { last, sent } = await trained("rescue", recipe, { analyst: "rules" });
     expect(last.episodes).toBeGreaterThan(12);
-    expect(existsSync(at("rescue/pool.json"))).toBe(true);
+    const hints = readPool(at("rescue/pool.json")).siblings.flatMap(({ harness }) =>
+      harness.hooks.flatMap(({ text }) => text ?? []),
+    );
+    const prompts = sent("update").flatMap(({ samples }) => samples.map(({ ask }) => ask.messages[1].content));
+    expect(prompts.some((prompt) => hints.some((hint) => prompt.includes(hint)))).toBe(true);
   });
 
   it("imitates its own successes under LLawCo, with the laws in the prompt and cited", async () => {

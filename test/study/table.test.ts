@@ -84,7 +84,7 @@ describe("a study's table", () => {
   const logged = [
     { setupEpisodes: 10 },
     { signalCoverage: 0.5, sameOutcomeGroups: 1, setupEpisodes: 40, blameMrr: 0.9 },
-    { signalCoverage: 1, sameOutcomeGroups: 0, blameMrr: 0.4 },
+    { signalCoverage: 1, sameOutcomeGroups: 0, blameMrr: 0.4, blameChance: 0.1, blameTrials: 7 },
   ];
   const table = tableOf(study, [
     cellOf(0, 0, [2, 0], [{}]),
@@ -107,8 +107,26 @@ describe("a study's table", () => {
 
   it("reads training's measures from its metrics, and leaves out those that a method lacks", () => {
     expect(table.training).toEqual([
-      { row: "grpo", rollouts: 0, setupEpisodes: 0, signalCoverage: null, sameOutcomeGroups: null, blameMrr: null },
-      { row: awkward, rollouts: 64, setupEpisodes: 40, signalCoverage: 0.75, sameOutcomeGroups: 0.5, blameMrr: 0.4 },
+      {
+        row: "grpo",
+        rollouts: 0,
+        setupEpisodes: 0,
+        signalCoverage: null,
+        sameOutcomeGroups: null,
+        blameMrr: null,
+        blameChance: null,
+        blameTrials: null,
+      },
+      {
+        row: awkward,
+        rollouts: 64,
+        setupEpisodes: 40,
+        signalCoverage: 0.75,
+        sameOutcomeGroups: 0.5,
+        blameMrr: 0.4,
+        blameChance: 0.1,
+        blameTrials: 7,
+      },
     ]);
   });
 

@@ -100,7 +100,7 @@ describe("from a policy that sometimes succeeds", { timeout: 400_000 }, () => {
       { extends: "llawco", learningRate: 0.01, llawco: { episodes: 16 }, validateEvery: 100 },
       10,
     );
-    expect(readLaws(join(out, "laws.yaml"))).toBeInstanceOf(Array);
+    expect(readLaws(join(out, "laws.yaml"))).toEqual(readJson(out, "checkpoint.json").memory.laws);
     const cwd = folderWith({
       "flat.yaml": flat(),
       "law.yaml": "laws: [{ text: Never wander., avoid: { skill: Wander } }]",

@@ -19,8 +19,7 @@ import { seatsOf } from "../../server/team/seats.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
 import type { Analyst } from "../analyst/analyst.js";
-import { diagnoseByModel } from "../analyst/llm.js";
-import { openAnalyst } from "../analyst/open.js";
+import { modelAnalyst, openAnalyst } from "../analyst/open.js";
 import { Tracer } from "../analyst/trace.js";
 import type { Steering } from "./repairs.js";
 import type { Trial, Tried } from "./trial.js";
@@ -102,9 +101,7 @@ export async function openBench(request: BenchRequest): Promise<Bench> {
     base,
     steering: studied.every((seat) => isNetwork(seat) || isModel(seat)) ? "bias" : "hide",
     trial: teamTrial(plan, models, team.some(isModel) ? concurrency : 1),
-    analyst: model
-      ? { name, model, diagnose: (trace) => diagnoseByModel(model, trace), close: async () => {} }
-      : openAnalyst(name),
+    analyst: model ? modelAnalyst(name, model) : openAnalyst(name),
     modelNamed,
     usage: models.usage,
     close: () => models.close(),

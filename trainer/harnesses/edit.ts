@@ -21,7 +21,6 @@ export const editSchema = z.object({
       memory: section,
       tools: section,
       deliberation: section,
-      laws: z.array(z.unknown()).optional(),
     })
     .optional(),
 });
@@ -30,7 +29,7 @@ export type Edit = z.output<typeof editSchema>;
 
 /** Undefined if what comes out is not a valid harness. */
 export function edited(harness: Harness, edit: Edit, name: string): Harness | undefined {
-  const { addHooks = [], removeHooks = [], set: { laws = harness.laws, ...sections } = {} } = edit;
+  const { addHooks = [], removeHooks = [], set: sections = {} } = edit;
   if (removeHooks.some((index) => index >= harness.hooks.length)) return undefined;
   const kept = harness.hooks.filter((_, index) => !removeHooks.includes(index));
   const hooks = [...new Map([...kept, ...addHooks].map((hook) => [JSON.stringify(hook), hook])).values()];
@@ -39,7 +38,7 @@ export function edited(harness: Harness, edit: Edit, name: string): Harness | un
     { ...harness[key as keyof typeof sections], ...changes },
   ]);
   try {
-    return checkHarness({ ...harness, ...Object.fromEntries(merged), name, hooks, laws });
+    return checkHarness({ ...harness, ...Object.fromEntries(merged), name, hooks });
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;

@@ -93,8 +93,8 @@ class Breeder {
 
   /** A hidden option gets no gradient, so a sibling that can bias hides nothing more. */
   private isFit({ addHooks = [], set }: Edit): boolean {
-    const hides = addHooks.some(({ action }) => action === "hide") || set?.tools?.without !== undefined;
-    return set?.laws === undefined && !(hides && this.steering === "bias");
+    const hides = addHooks.some(({ action }) => action === "hide") || set?.tools !== undefined;
+    return !(hides && this.steering === "bias");
   }
 
   private async repairs(parent: Harness, found: Review, round: number): Promise<Repair[]> {

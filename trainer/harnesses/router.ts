@@ -76,32 +76,24 @@ export function routerOf(pool: Pool, trials: readonly Paired[] = pool.trials, ro
   return { profiles, trials, rollouts };
 }
 
-export interface Rebuild {
-  /** A task takes one for the base and one for each sibling. */
-  readonly mostRollouts?: number;
-  /** Whose trials stand for the tasks that are not played again. By default, the pool's own do. */
-  readonly earlier?: Router;
-}
-
-/** Plays as many of the tasks as the bound allows: first those with no trial, then those whose trial is oldest. */
+/** Plays as many of the tasks as `mostRollouts` allows, and at least one: first those with no trial, then those whose trial is oldest. */
 export async function buildRouter(
   pool: Pool,
   trial: Trial,
   valTasks: readonly Task[],
   seed: number,
-  { mostRollouts = Infinity, earlier }: Rebuild = {},
+  mostRollouts = Infinity,
 ): Promise<Router> {
-  const old = (earlier ?? pool).trials;
+  const old = pool.trials;
   const harnesses = [pool.base, ...pool.siblings.map(({ harness }) => harness)];
   const places = new Map(old.map(({ task }, place) => [task, place]));
   const tasks = valTasks
     .map((task) => ({ task, place: places.get(scenarioOf(task).id) ?? -1 }))
     .sort((a, b) => a.place - b.place)
-    .slice(0, Math.floor(mostRollouts / harnesses.length))
+    .slice(0, Math.max(1, Math.floor(mostRollouts / harnesses.length)))
     .map(({ task }) => task);
   const scores: number[][] = [];
-  if (tasks.length > 0)
-    for (const harness of harnesses) scores.push((await trial(harness, tasks, { seed })).map(scoreOf));
+  for (const harness of harnesses) scores.push((await trial(harness, tasks, { seed })).map(scoreOf));
   const fresh = pairedTrials(tasks, scores);
   const kept = old.filter(({ task }) => !fresh.some((each) => each.task === task));
   return routerOf(pool, [...kept, ...fresh], tasks.length * harnesses.length);
@@ -111,12 +103,7 @@ const VOTING = `You choose the harness under which a team of agents is likeliest
 Reply in JSON alone: {"ranking": [the names of the ${BALLOT.length} best harnesses, the best first]}`;
 
 /** Each voter sees the profiles in another order. A ballot that cannot be read, or a name that is unknown, is dropped. */
-async function votesOn(
-  { profiles }: Router,
-  scenario: Scenario,
-  model: Model,
-  { random, onDropped }: Routing,
-): Promise<number[]> {
+async function votesOn({ profiles }: Router, scenario: Scenario, model: Model, { random }: Routing): Promise<number[]> {
   const names = profiles.map(({ harness }) => harness.name);
   const task = JSON.stringify({ instruction: scenario.instruction, conditions: taskConditions(scenario) });
   const ballots = Array.from({ length: VOTERS }, () => {
@@ -129,10 +116,8 @@ async function votesOn(
   });
   const votes = names.map(() => 0);
   for (const ballot of await Promise.all(ballots)) {
-    if (!ballot) onDropped?.();
     for (const [rank, name] of [...new Set(ballot?.ranking)].slice(0, BALLOT.length).entries()) {
       if (names.includes(name)) votes[names.indexOf(name)]! += BALLOT[rank]!;
-      else onDropped?.();
     }
   }
   return votes;
@@ -142,7 +127,6 @@ export interface Routing {
   /** It settles ties, and seeds the voters. */
   readonly random: Random;
   readonly analyst?: Analyst;
-  onDropped?(): void;
 }
 
 /** The best `k` siblings for a task, the best first, or all if there are fewer: by votes, then by similar tasks. */

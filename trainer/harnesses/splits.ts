@@ -2,6 +2,7 @@
 import type { Split } from "../../scenarios/family.js";
 import type { Task, Tasks } from "../../server/tasks.js";
 import { InputError, quote } from "../../sim/errors.js";
+import { isHeldOut } from "../collect/saved.js";
 import { LEAST_TASKS } from "./review.js";
 
 /** Far past the tasks that `cohabit run` plays first, so that a run on `val` is not scored on what the search saw. */
@@ -23,7 +24,7 @@ export function splitTasks({ source, count, task }: Tasks, sizes: readonly numbe
     });
   }
   if (test) throw new InputError("--test is for built-in families. Leave it out.");
-  const held = source.files.find(({ id }) => id.includes("-test-"));
+  const held = source.files.find(({ id }) => isHeldOut(id));
   if (held) throw new InputError(`${quote(held.id)} is a test task, and a harness must not be fitted to one.`);
   const least = LEAST_TASKS * sizes.length;
   if (count < least) {

@@ -1,5 +1,5 @@
 // Trains a LoRA adapter. Python computes the gradients, and what is learned from, and with what weight, is settled here.
-import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, adapterVersion } from "../../server/lm/adapter.js";
+import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, adapterVersion, MOST_WEIGHT_BYTES } from "../../server/lm/adapter.js";
 import { type Backbone, NotFinite } from "../../server/lm/backbone.js";
 import { ADAPTER_FOLDER, type Metrics } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
@@ -28,7 +28,8 @@ export class ModelLearner implements Learner<SpokenStep> {
   static async open(backbone: Backbone, setup: Setup, forms: Forms<SpokenStep>): Promise<ModelLearner> {
     const learner = new ModelLearner(backbone, setup, forms, await backbone.send("read/config"));
     learner.hold(await backbone.send("read/weights"));
-    return learner;
+    if (learner.weights.length <= MOST_WEIGHT_BYTES) return learner;
+    throw new InputError(`The adapter would be over ${MOST_WEIGHT_BYTES / 1e6} MB. Lower lm.rank in the recipe.`);
   }
 
   async score(experiences: readonly Experience<SpokenStep>[]): Promise<number[][]> {
@@ -44,25 +45,30 @@ export class ModelLearner implements Learner<SpokenStep> {
     const { recipe, seed } = this.setup;
     // A pass through the model is dear, and a reply without an advantage would add nothing.
     const hasBonus = recipe.kl > 0 || recipe.entropy > 0;
-    const weighted = lesson.weighted
-      .flatMap(({ steps, advantages }) =>
-        steps.flatMap(({ samples }, step) => samples.map((sample) => ({ ...sample, advantage: advantages[step]! }))),
-      )
-      .filter(({ logs, advantage }) => logs.length > 0 && (hasBonus || advantage !== 0));
+    const sequences = lesson.weighted.map(({ steps, advantages }, sequence) =>
+      steps
+        .flatMap(({ samples }, step) =>
+          samples.map((sample) => ({ ...sample, advantage: advantages[step]!, sequence })),
+        )
+        .filter(({ logs, advantage }) => logs.length > 0 && (hasBonus || advantage !== 0)),
+    );
+    // Replies that share a ratio go into one minibatch.
+    const weighted =
+      recipe.ratio === "sequence" ? sequences.filter(({ length }) => length > 0) : sequences.flat().map((one) => [one]);
     const examples = lesson.examples.flatMap(({ steps }) =>
       steps.flatMap(({ example, isRefused }) => (example && !isRefused ? example : [])),
     );
     const measures = await inMinibatches(
       { weighted, examples },
       { recipe, seed, iteration: lesson.iteration },
-      ({ weighted: samples, examples }, { ratio, clip, entropy, kl, imitation, learningRate }) =>
+      ({ weighted: own, examples }, { ratio, clip, entropy, kl, imitation, learningRate }) =>
         this.backbone.call("update", {
-          ...{ samples, examples, ratio, clip, entropy, kl, imitation, learningRate },
+          ...{ samples: own.flat(), examples, ratio, clip, entropy, kl, imitation, learningRate },
           mostNorm: MOST_GRADIENT_NORM,
         }),
     ).catch((error: unknown) => Promise.reject(error instanceof NotFinite ? new Diverged() : error));
     this.hold(await this.backbone.send("read/weights"));
-    return { ...measures, replies: weighted.length + examples.length };
+    return { ...measures, replies: weighted.flat().length + examples.length };
   }
 
   policy(): Record<string, Uint8Array> {

@@ -34,9 +34,13 @@ export async function refreshRouter(context: Context, iteration: number): Promis
   const { source, tasks, routerEpisodes } = plan.recipe.rescue!;
   if (!memory.pool || source === "random" || iteration % REBUILD_EVERY !== 0) return;
   const seed = Random.of("router", plan.seed, iteration).integer(0, 0x7fffffff);
-  const { trials } = await buildRouter(memory.pool, trialOf(context), tasksFrom(plan.validation, tasks), seed, {
-    mostRollouts: routerEpisodes,
-  });
+  const { trials } = await buildRouter(
+    memory.pool,
+    trialOf(context),
+    tasksFrom(plan.validation, tasks),
+    seed,
+    routerEpisodes,
+  );
   memory.pool = { ...memory.pool, trials: [...trials] };
 }
 

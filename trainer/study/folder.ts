@@ -52,9 +52,9 @@ export class StudyFolder {
     return join(this.path, "trainings", `${fileNameOf(row.name)}-seed${seed}`);
   }
 
-  /** Returns the file, which `cohabit train --method` takes too. */
-  saveRecipe({ name, recipe }: Row): string {
-    return this.save(join(RECIPES_FOLDER, `${fileNameOf(name)}.json`), `${JSON.stringify(recipe, null, 2)}\n`);
+  /** `cohabit train --method` takes the file. */
+  saveRecipe({ name, recipe }: Row): void {
+    this.save(join(RECIPES_FOLDER, `${fileNameOf(name)}.json`), `${JSON.stringify(recipe, null, 2)}\n`);
   }
 
   /** Undefined unless it was played on these very terms. */

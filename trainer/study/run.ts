@@ -16,6 +16,7 @@ import { InputError, quote } from "../../sim/errors.js";
 import type { AnalystSettings } from "../analyst/open.js";
 import { planTraining, type TrainingPlan, type TrainingRequest } from "../training/plan.js";
 import { type TrainingControls, train } from "../training/train.js";
+import { checkFolder } from "../training/writer.js";
 import { isTest, type Player, planEvaluation, termsOf } from "./evaluate.js";
 import type { Evaluation, Row, Study } from "./file.js";
 import type { Outcome, StudyFolder } from "./folder.js";
@@ -67,7 +68,8 @@ class Runner {
   async check(): Promise<void> {
     const { rows, seeds, evaluations } = this.study;
     for (const row of rows) {
-      if (row.recipe) await within(`the row ${quote(row.name)}`, () => this.plan(row, seeds[0]!));
+      for (const seed of row.recipe ? seeds : [])
+        await within(`the row ${quote(row.name)}`, () => this.plan(row, seed));
       const player = { row, agent: row.agent ?? STAND_IN, seed: 0 };
       for (const evaluation of evaluations) {
         const place = `the evaluation ${quote(evaluation.name)} of ${quote(row.name)}`;
@@ -90,15 +92,17 @@ class Runner {
     return this.controls.signal?.aborted ? undefined : { row, seed, metrics, outcomes };
   }
 
-  private plan(row: Row, seed: number): Promise<TrainingPlan> {
+  /** It refuses a row that has changed since it was trained. */
+  private async plan(row: Row, seed: number): Promise<TrainingPlan> {
     const { scenarios, val, conditions } = this.study;
     const { name, recipe, episodes, agent, ...files } = row;
-    const [method, out] = [this.folder.saveRecipe(row), this.folder.training(row, seed)];
     const { plugin, analyst } = this.controls;
-    return planTraining({ ...conditions, ...files, scenarios, val, plugin, analyst, method, seed, out });
+    const out = this.folder.training(row, seed);
+    const plan = await planTraining({ ...conditions, ...files, scenarios, val, plugin, analyst, recipe, seed, out });
+    checkFolder(out, plan.manifest);
+    return plan;
   }
 
-  /** A finished training is opened too, which is what finds that its row has changed. */
   private async train(row: Row, seed: number): Promise<Metrics[]> {
     const plan = await this.plan(row, seed);
     const { signal, onTrained } = this.controls;
@@ -108,6 +112,7 @@ class Runner {
         `${plan.folder} has had ${earlier.at(-1)!.episodes} rollouts, and the budget is now ${row.episodes}. Choose another --out.`,
       );
     }
+    this.folder.saveRecipe(row);
     const metrics = await train(plan, { ...this.controls, episodes: row.episodes });
     if (metrics.length > earlier.length && !signal?.aborted) onTrained?.(row, seed, metrics.at(-1)!);
     // As they were saved, so that the table is the same after a restart.

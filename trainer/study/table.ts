@@ -33,6 +33,8 @@ const OF_A_TRAINING = {
   signalCoverage: (metrics: readonly Metrics[]) => meanOrNull(logged(metrics, "signalCoverage")),
   sameOutcomeGroups: (metrics: readonly Metrics[]) => meanOrNull(logged(metrics, "sameOutcomeGroups")),
   blameMrr: (metrics: readonly Metrics[]) => meanOrNull(logged(metrics.slice(-1), "blameMrr")),
+  blameChance: (metrics: readonly Metrics[]) => meanOrNull(logged(metrics.slice(-1), "blameChance")),
+  blameTrials: (metrics: readonly Metrics[]) => meanOrNull(logged(metrics.slice(-1), "blameTrials")),
 };
 
 export type Score = keyof typeof OF_A_TASK;

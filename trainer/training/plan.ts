@@ -20,6 +20,7 @@ import { InputError } from "../../sim/errors.js";
 import { ENGINE_VERSION } from "../../sim/replay/format.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
 import { isHeldOut } from "../collect/saved.js";
+import { identityOf as harnessIdentity } from "../harnesses/edit.js";
 import { sumOf } from "../stages/advantages.js";
 import { type ProbePlan, planProbes } from "./probes.js";
 import { findRecipe, type Recipe, SELF } from "./recipe.js";
@@ -31,6 +32,8 @@ export interface TrainingRequest extends Conditions {
   /** `network` or `lm:MODEL`. */
   readonly learner?: string;
   readonly method?: string;
+  /** A whole recipe for a network, in place of `method`. */
+  readonly recipe?: Recipe;
   readonly reward?: string;
   readonly partners?: readonly string[];
   readonly teacher?: string;
@@ -79,12 +82,23 @@ async function seatFor(policy: string, conditions: Conditions | undefined): Prom
   return seats[0]!;
 }
 
-async function trainingTasks(name: string): Promise<Tasks> {
-  const tasks = await findTasks(name, "train", 1);
+async function tasksToLearnFrom(name: string, split: "train" | "val"): Promise<Tasks> {
+  const tasks = await findTasks(name, split, 1);
   const held = "files" in tasks.source && tasks.source.files.find(({ id }) => isHeldOut(id));
   if (held)
     throw new InputError(`${held.name} is a task of a test split, which is never trained on. Take it out of ${name}.`);
   return tasks;
+}
+
+function poolUnder(harness: Harness, file: string): Pool {
+  const pool = readPool(file);
+  if (harnessIdentity({ ...pool.base, laws: [] }) !== harnessIdentity({ ...harness, laws: [] }))
+    throw new InputError(`${file} was evolved from another harness, ${pool.base.name}. Give that one to --harness.`);
+  const hiding = ({ hooks }: Harness): number => hooks.filter(({ action }) => action === "hide").length;
+  if (pool.siblings.every((sibling) => hiding(sibling.harness) <= hiding(pool.base))) return pool;
+  throw new InputError(
+    `${file} hides options, which then get no gradient. Evolve it with a network or a model as the team.`,
+  );
 }
 
 function recordOf({ source, title }: Tasks): TrainingManifest["scenarios"][number] {
@@ -108,7 +122,7 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
   const changes = { reward, partners: request.partners, teacher: request.teacher };
   const asked =
     model === undefined
-      ? findRecipe(request.method ?? "mappo", changes)
+      ? (request.recipe ?? findRecipe(request.method ?? "mappo", changes))
       : findRecipe(request.method ?? "grpo", { ...changes, lm: { temperature, maxTokens } });
   const start = model === undefined ? startingNetwork(init, asked, seed) : startingModel(model, init);
   const probes = planProbes(request.scenarios, request.val, asked);
@@ -124,9 +138,13 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
     request.laws === undefined ? [] : readLaws(request.laws),
   );
   const conditions = conditionsFor([{ harness }], conditionsOf(request));
-  const sources = await Promise.all(scenarios.map(trainingTasks));
+  const sources = await Promise.all(scenarios.map((name) => tasksToLearnFrom(name, "train")));
+  // Laws and routers are chosen on the validation tasks.
+  const isFitted = recipe.llawco || recipe.rescue;
   const validation = await Promise.all(
-    (val === undefined ? scenarios : [val]).map((name) => findTasks(name, "val", 1)),
+    (val === undefined ? scenarios : [val]).map((name) =>
+      isFitted ? tasksToLearnFrom(name, "val") : findTasks(name, "val", 1),
+    ),
   );
   const total = sumOf(Object.values(recipe.partners));
   const partners = await Promise.all(
@@ -149,7 +167,7 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
   );
   if (request.pool !== undefined && !recipe.rescue)
     throw new InputError("--pool is for a method that rescues. Give --method harness-s.");
-  const pool = request.pool === undefined ? undefined : readPool(request.pool);
+  const pool = request.pool === undefined ? undefined : poolUnder(harness, request.pool);
   const manifest: TrainingManifest = {
     format: TRAINING_FORMAT,
     version: TRAINING_VERSION,

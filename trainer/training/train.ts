@@ -29,8 +29,10 @@ export async function train(plan: TrainingPlan, controls: TrainingControls): Pro
   const signal = AbortSignal.any([lost.signal, controls.signal ?? lost.signal]);
   // A model takes long to load, so mistakes are looked for first.
   checkFolder(folder, manifest);
+  // With a model in training, these two flags are for its rollouts.
+  const sampling = plan.recipe.lm && { temperature: undefined, maxTokens: undefined };
   let analyst: Analyst | undefined =
-    manifest.analyst === SELF ? undefined : openAnalyst(manifest.analyst, { ...controls, out: folder });
+    manifest.analyst === SELF ? undefined : openAnalyst(manifest.analyst, { ...controls, ...sampling, out: folder });
   let [trainee, writer]: [Trainee?, TrainingWriter?] = [];
   try {
     // It comes before the writer, so that a missing device leaves no folder behind.

@@ -77,6 +77,7 @@ export async function refine(record: Refinement, refiner: Refiner): Promise<Endi
     record.rollouts += trainTasks.length + valTasks.length;
     save(record);
   }
+  if (analyst.model) record.isExhausted = false;
   // These are not saved: the same seeds give them again.
   let played: Tried[] | undefined;
   while (!endingOf(record, refiner)) {
@@ -84,9 +85,12 @@ export async function refine(record: Refinement, refiner: Refiner): Promise<Endi
     played ??= await play(current);
     if (!record.pending) {
       const found = await review(played, analyst, () => true);
-      const asking = Random.of("revision", seed, iteration).integer(0, 0x7fffffff);
-      const { revision, dropped } = await revise({ first, current, history, found, steering }, analyst.model, asking);
-      Object.assign(record, { pending: revision, isExhausted: !revision, dropped: record.dropped + dropped });
+      // A model that gave nothing usable may do better with another seed.
+      for (let attempt = 0; attempt < (analyst.model ? refiner.patience : 1) && !record.pending; attempt++) {
+        const asking = Random.of("revision", seed, iteration, attempt).integer(0, 0x7fffffff);
+        const { revision, dropped } = await revise({ first, current, history, found, steering }, analyst.model, asking);
+        Object.assign(record, { pending: revision, isExhausted: !revision, dropped: record.dropped + dropped });
+      }
       save(record);
     }
     const { pending } = record;

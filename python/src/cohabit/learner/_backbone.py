@@ -8,6 +8,8 @@ from typing import Any
 
 import llguidance.hf
 import torch
+from jinja2 import TemplateError
+from safetensors import SafetensorError
 from transformers import AutoModelForCausalLM, AutoTokenizer
 from transformers.utils import logging
 
@@ -31,6 +33,18 @@ def _has_bfloat16(device: torch.device) -> bool:
     return bool(torch.cpu._is_avx512_bf16_supported())
 
 
+class _WideHead(torch.nn.Linear):
+    """Gives logits in float32. In bfloat16 they are 0.06 apart near 10, which alone would reach a ratio's clip."""
+
+    def __init__(self, head: torch.nn.Linear) -> None:
+        super().__init__(head.in_features, head.out_features, head.bias is not None, device="meta")
+        self.load_state_dict({name: value.float() for name, value in head.state_dict().items()}, assign=True)
+
+    def forward(self, input: torch.Tensor) -> torch.Tensor:
+        with torch.autocast(input.device.type, enabled=False):
+            return super().forward(input.float())
+
+
 class Backbone:
     def __init__(self, name: str, model: Any, tokenizer: Any) -> None:
         self.name, self.model, self.tokenizer = name, model, tokenizer
@@ -49,6 +63,9 @@ class Backbone:
         specials = [token.content for token in tokenizer.added_tokens_decoder.values() if token.special]
         self._specials = re.compile("|".join(map(re.escape, specials)) or "(?!)")
         self._end_of_turn = self._find_end_of_turn()
+        self._takes_system = self._accepts(
+            [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Ready?"}]
+        )
 
     @classmethod
     def load(
@@ -65,7 +82,7 @@ class Backbone:
             model: Any = AutoModelForCausalLM.from_pretrained(
                 name, dtype=torch.bfloat16 if is_mixed else torch.float32, trust_remote_code=False
             )
-        except (OSError, ValueError) as error:
+        except (OSError, ValueError, SafetensorError) as error:
             reason = str(error).strip().partition("\n")[0]
             advice = "Give a folder, or a name on the Hugging Face Hub."
             raise CohabitError(f"The model {name} cannot be loaded. {advice} ({reason})", "no_model") from error
@@ -73,7 +90,14 @@ class Backbone:
             raise CohabitError(f"{name} has no chat template. Give an instruct or chat model.", "no_template")
         if model.num_parameters() >= _CHECKPOINTING_FROM if checkpointing is None else checkpointing:
             model.activation_checkpointing_enable()
-        return cls(name, model.to(place), tokenizer)
+        if is_mixed and type(head := model.get_output_embeddings()) is torch.nn.Linear:
+            model.set_output_embeddings(_WideHead(head))
+        try:
+            return cls(name, model.to(place), tokenizer)
+        except torch.OutOfMemoryError as error:
+            raise CohabitError(
+                f"{name} does not fit in the GPU's free memory. Take a smaller model.", "memory"
+            ) from error
 
     def precision(self) -> AbstractContextManager[Any]:
         """The adapter and its optimiser stay in float32."""
@@ -81,6 +105,8 @@ class Backbone:
 
     def prompt_tokens(self, messages: Sequence[Message]) -> list[int]:
         chat = [{"role": message.role, "content": self._as_text(message.content)} for message in messages]
+        if not self._takes_system and len(chat) > 1 and chat[0]["role"] == "system":
+            chat[:2] = [{"role": "user", "content": f"{chat[0]['content']}\n\n{chat[1]['content']}"}]
         return self._encode(self.tokenizer.apply_chat_template(chat, add_generation_prompt=True, tokenize=False))
 
     def reply_tokens(self, text: str) -> list[int]:
@@ -92,6 +118,13 @@ class Backbone:
         ids = torch.tensor([[self._end_of_turn] * (longest - len(row)) + list(row) for row in rows], device=self.device)
         mask = torch.tensor([[0] * (longest - len(row)) + [1] * len(row) for row in rows], device=self.device)
         return {"input_ids": ids, "attention_mask": mask, "position_ids": (mask.cumsum(1) - 1).clamp(min=0)}
+
+    def _accepts(self, chat: list[dict[str, str]]) -> bool:
+        try:
+            self.tokenizer.apply_chat_template(chat, tokenize=False)
+        except TemplateError:
+            return False
+        return True
 
     def _encode(self, text: str) -> list[int]:
         return list(self.tokenizer.encode(text, add_special_tokens=False))

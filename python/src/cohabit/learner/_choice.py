@@ -1,4 +1,4 @@
-"""The distribution that a reply's next token is drawn from. Writing and scoring share it, so a ratio starts at 1."""
+"""The distribution that a reply's next token is drawn from. Writing and scoring share it."""
 
 import torch
 from llguidance import LLMatcher

@@ -65,7 +65,7 @@ def _write(backbone: Backbone, replies: list[_Reply]) -> None:
             return
         cache = output.cache
         if len(going) < len(replies):
-            cache.batch_select_indices(torch.tensor(going, device=backbone.device))
+            cache.reorder_cache(torch.tensor(going, device=backbone.device))
         replies = [replies[row] for row in going]
         inputs = {
             "input_ids": torch.tensor([reply.tokens[-1:] for reply in replies], device=backbone.device),

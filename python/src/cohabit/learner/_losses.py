@@ -1,11 +1,12 @@
-"""The trainer's losses, with a reply as the trajectory and a token as the step. Each reply gives its share."""
+"""The trainer's losses, with a token as the step. Each reply gives its share."""
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import torch
 
-from cohabit.learner._messages import Terms
+from cohabit.learner._messages import Sample, Terms
 from cohabit.learner._scoring import Scored
 
 
@@ -14,22 +15,44 @@ def _divergence(now: torch.Tensor, reference: torch.Tensor) -> torch.Tensor:
     return (log.exp() - log - 1).sum()
 
 
+@dataclass(frozen=True)
+class Whole:
+    """A reply's part in the sequence whose ratio it shares."""
+
+    log_ratio: float
+    share: float
+
+
+def wholes_of(samples: Sequence[Sample], scores: Sequence[Sequence[float]]) -> list[Whole]:
+    """A sequence may span several passes through the model, so its ratio comes from `scores`, taken beforehand."""
+    keys = [-1 - at if sample.sequence is None else sample.sequence for at, sample in enumerate(samples)]
+    gains, tokens = dict.fromkeys(keys, 0.0), dict.fromkeys(keys, 0)
+    for key, sample, now in zip(keys, samples, scores, strict=True):
+        gains[key] += sum(now) - sum(sample.logs)
+        tokens[key] += len(now)
+    return [Whole(gains[key] / tokens[key], 1 / (len(tokens) * tokens[key])) for key in keys]
+
+
 class Objective:
     def __init__(self, terms: Terms, sample_lengths: Sequence[int], example_lengths: Sequence[int]) -> None:
         self._terms = terms
-        self._samples, self._sample_tokens = len(sample_lengths), sum(sample_lengths)
+        self._sample_tokens = sum(sample_lengths)
         self._example_tokens = sum(example_lengths)
         self.measures: Counter[str] = Counter()
 
     def of_sample(
-        self, scored: Scored, logs: Sequence[float], advantage: float, reference: Sequence[float] | None
+        self,
+        scored: Scored,
+        logs: Sequence[float],
+        advantage: float,
+        reference: Sequence[float] | None,
+        whole: Whole | None,
     ) -> torch.Tensor:
         terms, now = self._terms, scored.taken
         before = now.new_tensor(logs)
-        is_sequence = terms.ratio == "sequence"
-        ratio = ((now - before).mean().expand_as(now) if is_sequence else now - before).exp()
+        ratio = (whole.log_ratio + now - now.detach() if whole else now - before).exp()
         free, held = ratio * advantage, ratio.clamp(1 - terms.clip[0], 1 + terms.clip[1]) * advantage
-        share = 1 / (self._samples * len(now) if is_sequence else self._sample_tokens)
+        share = whole.share if whole else 1 / self._sample_tokens
         policy = -share * torch.where(held < free, held, free).sum()
         entropy = -(scored.logs.exp() * scored.logs).sum() / self._sample_tokens
         drift = _divergence(now, now if reference is None else now.new_tensor(reference)) / self._sample_tokens

@@ -48,6 +48,8 @@ class Sample(_Own):
     tokens: list[int] = Field(min_length=1)
     logs: list[float]
     advantage: float = 0
+    sequence: int | None = None
+    """Under GSPO, the replies that share a ratio have the same number."""
 
 
 class Example(_Own):

@@ -13,7 +13,7 @@ from peft import LoraConfig, PeftConfig, get_peft_model, get_peft_model_state_di
 from cohabit._errors import CohabitError
 from cohabit.learner._backbone import Backbone
 from cohabit.learner._generation import generate
-from cohabit.learner._losses import Objective
+from cohabit.learner._losses import Objective, wholes_of
 from cohabit.learner._messages import Ask, Example, Minibatch, Opening, Sample
 from cohabit.learner._scoring import Row, score, score_in_batches
 
@@ -87,12 +87,13 @@ class Session:
         if minibatch.kl > 0:
             with self._as_at_start():
                 references = self.score(samples)
+        wholes = wholes_of(samples, self.score(samples)) if minibatch.ratio == "sequence" else [None] * len(samples)
         lengths = [len(sample.logs) for sample in samples], [len(row.reply) for row in rows[len(samples) :]]
         objective = Objective(minibatch, *lengths)
         self._begin_training()
         for batch in score_in_batches(backbone, rows, self._batch_tokens):
             losses = [
-                objective.of_sample(scored, samples[at].logs, samples[at].advantage, references[at])
+                objective.of_sample(scored, samples[at].logs, samples[at].advantage, references[at], wholes[at])
                 if at < len(samples)
                 else objective.of_example(scored)
                 for at, scored in batch.items()
