@@ -21,6 +21,8 @@ async function work({ queue, workers: threads = availableParallelism(), ...flags
   const { BATCH, playSentBatch } = await import("../server/queue/batches.js");
   const { startWorker } = await import("../server/queue/worker.js");
   const { HANDFUL_KIND, playSentHandful } = await import("../trainer/collect/queued.js");
+  // Threads keep what they load, so plugins that clash must be found before any job.
+  await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
   const files = [...(flags.plugin ?? []), ...(flags.agent ?? []).map((agent) => agent.replace(/^js:/, ""))];
   const modules = new Map(files.map((file) => [digestOfModule(file), resolve(file)]));
   const trades = new Map<string, Trade>().set(BATCH, playSentBatch).set(HANDFUL_KIND, playSentHandful);

@@ -138,11 +138,10 @@ export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: 
 
 /** The task and the repeat of each episode that the run is to have. */
 export function* plannedKeys({ only, episodes, repeats, shard }: Manifest): Generator<readonly [number, number]> {
-  // The sum spreads few tasks with many repeats too, and does not move when either is raised.
-  const isOwn = ([index, repeat]: readonly [number, number]): boolean => isInShard(index + repeat, shard);
-  if (only) return yield* only.filter(isOwn);
+  if (only) return yield* only.filter((_, place) => isInShard(place, shard));
   for (let index = 0; index < episodes; index++) {
-    for (let repeat = 0; repeat < repeats; repeat++) if (isOwn([index, repeat])) yield [index, repeat];
+    for (let repeat = 0; repeat < repeats; repeat++)
+      if (isInShard(index * repeats + repeat, shard)) yield [index, repeat];
   }
 }
 

@@ -65,7 +65,8 @@ export class RunWriter {
     const writer = new RunWriter(folder, isNew, await lockFolder(folder, listeners));
     try {
       writer.prepare(manifest, earlierRun(folder, manifest));
-      for (const { shard, own } of shards) await writer.gather(shard, own, listeners);
+      const held = new Set(shards.length > 0 ? writer.finishedRows().map(({ id }) => id) : []);
+      for (const { shard, own } of shards) await writer.gather(shard, own, held, listeners);
       return writer;
     } catch (error) {
       await writer.close();
@@ -75,9 +76,7 @@ export class RunWriter {
 
   /** The listed episodes whose replays are whole. Replays are not flushed, so a power cut can leave one short. */
   finishedRows(): EpisodeRow[] {
-    const sizeOf = (replay: string): number | undefined =>
-      statSync(join(this.folder, replay), { throwIfNoEntry: false })?.size;
-    return readRows(this.folder).filter(({ replay, bytes }) => sizeOf(replay) === bytes);
+    return readRows(this.folder).filter((row) => this.hasReplayOf(row));
   }
 
   append(rows: readonly EpisodeRow[]): void {
@@ -102,14 +101,21 @@ export class RunWriter {
     });
   }
 
-  /** Moves a shard's episodes in. If that is cut short, the rest are moved next time, and a replay gives its row back. */
-  private async gather(shard: string, own: Manifest, listeners: LockListeners): Promise<void> {
+  private hasReplayOf({ replay, bytes }: EpisodeRow): boolean {
+    return statSync(join(this.folder, replay), { throwIfNoEntry: false })?.size === bytes;
+  }
+
+  /** Moves in a shard's episodes that are not `held`. If that is cut short, the rest are moved next time. */
+  private async gather(shard: string, own: Manifest, held: Set<string>, listeners: LockListeners): Promise<void> {
     const { folder } = this;
     const part = await RunWriter.open(shard, own, listeners);
     try {
       this.record(own, readManifest(folder));
-      const rows = part.finishedRows();
-      for (const { replay } of rows) writing(folder, () => renameSync(join(shard, replay), join(folder, replay)));
+      const offered = readRows(shard).filter(({ id }) => !held.has(id));
+      for (const { replay } of offered.filter((row) => part.hasReplayOf(row)))
+        writing(folder, () => renameSync(join(shard, replay), join(folder, replay)));
+      const rows = offered.filter((row) => this.hasReplayOf(row));
+      for (const { id } of rows) held.add(id);
       this.append(rows);
       // The manifest goes last, so that what is left is always a run.
       for (const name of [REPLAYS_FOLDER, ROWS_FILE, MANIFEST_FILE])

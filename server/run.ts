@@ -9,6 +9,7 @@ import type { Finished, Job } from "./rollout.js";
 import { type EpisodeRow, plannedEpisodes, plannedKeys, type Run } from "./run-folder.js";
 import type { RunPlan } from "./run-plan.js";
 import { RunWriter } from "./run-writer.js";
+import { wholeOf } from "./shards.js";
 import { modelsFor } from "./team/members.js";
 import { isGuest, isModel, isOutside, isScoredAfar, type Seat } from "./team/seat.js";
 
@@ -41,10 +42,14 @@ function missingByHouse({ tasks, manifest }: RunPlan, finished: readonly Episode
   return [...houses.values()];
 }
 
-async function queueFor({ team }: RunPlan, controls: RunControls): Promise<QueueClient | undefined> {
-  if (controls.queue === undefined) return undefined;
+export function checkQueueable(team: readonly Seat[]): void {
   const slow = team.find((seat) => isModel(seat) || isOutside(seat));
   if (slow) throw new InputError(`${slow.policy} cannot play on a queue's workers. Use --concurrency or --shard.`);
+}
+
+async function queueFor({ team }: RunPlan, controls: RunControls): Promise<QueueClient | undefined> {
+  if (controls.queue === undefined) return undefined;
+  checkQueueable(team);
   return (await import("./queue/client.js")).QueueClient.open(controls.queue, controls);
 }
 
@@ -58,7 +63,7 @@ function lanesFor(team: readonly Seat[], { concurrency }: RunControls): number |
 export async function playRun(plan: RunPlan, controls: RunControls = {}): Promise<Run> {
   const { folder, manifest, team, pool, plugins } = plan;
   const { episodes, repeats, track, conditions, seed } = manifest;
-  const models = await modelsFor(team, controls, dirname(resolve(folder)));
+  const models = await modelsFor(team, controls, dirname(resolve(manifest.shard ? wholeOf(folder) : folder)));
   const halt = new AbortController();
   const failure = new AbortController();
   const signal = AbortSignal.any([halt.signal, failure.signal, controls.signal ?? halt.signal]);

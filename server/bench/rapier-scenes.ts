@@ -20,7 +20,9 @@ function step({ ticksPerSecond, solids, objects, capsule, walks }: Scene): { sec
   world.createCollider(ColliderDesc.cuboid(128, 1, 128).setTranslation(0, -1, 0));
   for (const solid of solids) world.createCollider(placed(ColliderDesc.cuboid(...solid.half), solid));
   const bodies = objects.map((object) => {
-    const body = world.createRigidBody(placed(RigidBodyDesc.dynamic(), object));
+    const body = world.createRigidBody(
+      placed(RigidBodyDesc.dynamic().setAngularDamping(object.angularDamping), object),
+    );
     const collider = object.isBall ? ColliderDesc.ball(object.half[1]) : ColliderDesc.cuboid(...object.half);
     world.createCollider(collider.setMass(object.mass), body);
     return body;

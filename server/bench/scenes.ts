@@ -1,6 +1,7 @@
 // An episode as any physics engine can replay it: its boxes, its objects as they start, and where its agents walked.
 import { Layout } from "../../sim/house/layout.js";
 import type { Vector } from "../../sim/math.js";
+import { angularDampingOf } from "../../sim/motion/bodies.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { Playback } from "../../sim/replay/playback.js";
 import { AGENT_HEIGHT, AGENT_RADIUS, TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
@@ -16,7 +17,11 @@ export interface Shape {
 export interface Scene {
   readonly ticksPerSecond: number;
   readonly solids: readonly Shape[];
-  readonly objects: readonly (Shape & { readonly isBall: boolean; readonly mass: number })[];
+  readonly objects: readonly (Shape & {
+    readonly isBall: boolean;
+    readonly mass: number;
+    readonly angularDamping: number;
+  })[];
   readonly capsule: { readonly radius: number; readonly halfShaft: number };
   /** For each tick and each agent, the centre of its capsule. */
   readonly walks: readonly (readonly Vector[])[];
@@ -53,6 +58,7 @@ export function sceneOf(replay: Replay): Scene {
         yaw,
         isBall: shape === "ball",
         mass,
+        angularDamping: angularDampingOf(shape),
       })),
     capsule: { radius: AGENT_RADIUS, halfShaft: AGENT_HEIGHT / 2 - AGENT_RADIUS },
     walks: Array.from({ length: replay.result.ticks }, (_, tick) => agents.map((_, agent) => centreOf(agent, tick))),

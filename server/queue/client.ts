@@ -12,6 +12,8 @@ import { BUILD, EXPIRED, KEEP_SECONDS, type Order, QUEUE_NAME, REFUSED, resultOf
 /** Events can be lost, as can all that Redis holds. So each job is also looked for this often. */
 const CHECK_MILLISECONDS = 1000;
 const CHECKS_BEFORE_NOTICE = 3;
+/** A refused job is offered again, since another worker may be set up for it, until none is busy or none has helped for long. */
+const CHECKS_BEFORE_REFUSAL = { idle: 2, quiet: 60 };
 /** Jobs on the queue, beside two for each that workers are doing. It is all that a killed command leaves them. */
 const FEWEST_QUEUED = 32;
 const MOST_FAILURES = 3;
@@ -41,8 +43,11 @@ export class QueueClient {
   /** By job: wakes the callers that wait for it, with the reason if it failed. */
   private readonly waiting = new Map<string, Set<(failure?: string) => void>>();
   private readonly callers = new Set<(reason: unknown) => void>();
-  private readonly timer = setInterval(() => this.check(), CHECK_MILLISECONDS);
-  private idleChecks = 0;
+  // A fault in a check fails the jobs' own commands too.
+  private readonly timer = setInterval(() => this.check().catch(() => {}), CHECK_MILLISECONDS);
+  /** Checks in a row at which no worker was busy, and since one of our jobs was last done. */
+  private checks = { idle: 0, quiet: 0 };
+  private readonly refusals = new QuickLRU<string, true>({ maxSize: MOST_REMEMBERED });
   private closing: Promise<void> | undefined;
 
   private constructor(
@@ -94,9 +99,15 @@ export class QueueClient {
     const order: Order = { build: BUILD, work: errand.work };
     const id = digestOf([errand.kind, order]);
     const failures: string[] = [];
+    let refusal: string | undefined;
     let isWoken = false;
     let resume = (): void => {};
     const wake = (failure?: string): void => {
+      if (failure?.startsWith(REFUSED)) {
+        // It waits for the next check, so that a worker that refuses at once is not kept spinning.
+        refusal = failure.slice(REFUSED.length);
+        return;
+      }
       if (failure && !failure.startsWith(EXPIRED)) failures.push(failure);
       isWoken = true;
       resume();
@@ -114,8 +125,7 @@ export class QueueClient {
           this.store.take(resultOf(id)),
         ]);
         if (result !== undefined) return result;
-        const refusal = failures.find((reason) => reason.startsWith(REFUSED));
-        if (refusal) throw new InputError(refusal.slice(REFUSED.length));
+        if (refusal && !isQueued) this.weigh(refusal);
         if (failures.length >= MOST_FAILURES)
           throw new WorkError(`Workers failed ${MOST_FAILURES} times at the same episodes. ${failures.at(-1)}`);
         if (!isQueued) await this.send(id, order, errand, true);
@@ -144,20 +154,28 @@ export class QueueClient {
 
   private wake(id: string, failure?: string): void {
     for (const wake of this.waiting.get(id) ?? []) wake(failure);
-    if (this.waiting.has(id) && !failure) this.idleChecks = 0;
+    if (this.waiting.has(id) && !failure) this.checks = { idle: 0, quiet: 0 };
   }
 
-  private check(): void {
+  private weigh(refusal: string): void {
+    const { idle, quiet } = this.checks;
+    if (idle >= CHECKS_BEFORE_REFUSAL.idle || quiet >= CHECKS_BEFORE_REFUSAL.quiet) throw new InputError(refusal);
+    if (idle > 0 || this.refusals.has(refusal)) return;
+    this.refusals.set(refusal, true);
+    this.onNotice?.(`A job was refused, and goes to the other workers. ${refusal}`);
+  }
+
+  private async check(): Promise<void> {
     if (this.store.redis.status !== "ready") return;
+    const active = await this.jobs.getActiveCount();
+    this.limit.concurrency = FEWEST_QUEUED + 2 * active;
+    if (this.waiting.size === 0) return;
+    // A killed worker's jobs stay active until another worker finds them.
+    const isIdle = active === 0 || (this.checks.quiet > 0 && (await this.jobs.getWorkersCount().catch(() => 1)) === 0);
+    this.checks = { idle: isIdle ? this.checks.idle + 1 : 0, quiet: this.checks.quiet + 1 };
+    if (this.checks.idle === CHECKS_BEFORE_NOTICE)
+      this.onNotice?.(`Waiting for a worker. Start one with: cohabit worker --queue ${this.store.address}`);
     for (const waiters of this.waiting.values()) for (const wake of waiters) wake();
-    const adjust = (active: number): void => {
-      this.limit.concurrency = FEWEST_QUEUED + 2 * active;
-      this.idleChecks = active === 0 && this.waiting.size > 0 ? this.idleChecks + 1 : 0;
-      if (this.idleChecks === CHECKS_BEFORE_NOTICE)
-        this.onNotice?.(`Waiting for a worker. Start one with: cohabit worker --queue ${this.store.address}`);
-    };
-    // A fault here fails the jobs' own commands too.
-    this.jobs.getActiveCount().then(adjust, () => {});
   }
 
   private explained(error: Error): Error {

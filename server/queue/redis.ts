@@ -14,6 +14,7 @@ export const BUILD = `${VERSION} (engine ${ENGINE_VERSION})`;
 /** What expires is sent or played again if it is still wanted, so this only bounds what a killed command leaves behind. */
 export const KEEP_SECONDS = 600;
 const RETRY_MILLISECONDS = 500;
+const ANSWER_MILLISECONDS = 10_000;
 const MOST_UNPACKED_BYTES = 1 << 30;
 
 /** A failure's reason is all that BullMQ hands back, so its first word says what kind it is. */
@@ -38,6 +39,8 @@ export class Store {
     const url = URL.canParse(text) ? new URL(text) : undefined;
     if (!url?.hostname || !/^rediss?:$/.test(url.protocol) || !/^\/?\d*$/.test(url.pathname))
       throw new InputError("--queue is the URL of a Redis or Valkey server, as in redis://127.0.0.1:6379.");
+    if (/%(?![\da-f]{2})/i.test(url.username + url.password))
+      throw new InputError(`--queue has a stray % in its password. Put the password in ${PASSWORD_VARIABLE}.`);
     const address = `${url.protocol}//${url.host}${url.pathname}`;
     let state: "new" | "up" | "away" = "new";
     const redis = new Redis(url.href, {
@@ -46,15 +49,17 @@ export class Store {
       maxRetriesPerRequest: null,
       retryStrategy: () => (state === "new" ? null : RETRY_MILLISECONDS),
     });
-    await new Promise((resolve, reject) => redis.on("error", reject).connect().then(resolve, reject)).catch(
-      ({ message, code }: NodeJS.ErrnoException) => {
-        redis.disconnect();
-        const advice = /NOAUTH|WRONGPASS/.test(message)
-          ? `Put its password in ${PASSWORD_VARIABLE}.`
-          : "Check the URL, and that the server is running.";
-        throw new InputError(`The queue at ${address} cannot be used (${code ?? message}). ${advice}`);
-      },
-    );
+    await new Promise((resolve, reject) => {
+      // Its own timeout ends once the port accepts.
+      setTimeout(reject, ANSWER_MILLISECONDS, new Error("it does not answer")).unref();
+      redis.on("error", reject).connect().then(resolve, reject);
+    }).catch(({ message, code }: NodeJS.ErrnoException) => {
+      redis.disconnect();
+      const advice = /NOAUTH|WRONGPASS/.test(message)
+        ? `Put its password in ${PASSWORD_VARIABLE}.`
+        : "Check the URL, and that the server is running.";
+      throw new InputError(`The queue at ${address} cannot be used (${code ?? message}). ${advice}`);
+    });
     state = "up";
     const turn = (to: typeof state, notice: string) => (): void => {
       if (state !== to) onNotice?.(notice);

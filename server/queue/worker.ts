@@ -1,5 +1,6 @@
 // Takes jobs from the queue. They are played in threads, since a worker whose event loop stands still loses its locks.
 import { hostname } from "node:os";
+import { setTimeout } from "node:timers/promises";
 import { type Job, Worker } from "bullmq";
 import { Piscina } from "piscina";
 import { InputError } from "../../sim/errors.js";
@@ -10,6 +11,8 @@ import { BUILD, EXPIRED, type Order, QUEUE_NAME, REFUSED, resultOf, Store } from
 const LOCKS = { lockDuration: 8000, stalledInterval: 2000 };
 /** It must be short, for BullMQ waits this long after any break in the connection. */
 const RETRY_MILLISECONDS = 500;
+/** How long a stopping worker waits for its jobs, since an agent may never answer. */
+const GRACE_MILLISECONDS = 10_000;
 
 export interface Workshop {
   readonly unpacker: Unpacker;
@@ -33,7 +36,7 @@ export interface WorkerSetup {
 
 export interface QueueWorker {
   readonly address: string;
-  /** Finishes the jobs in hand, and returns how many episodes it has played. */
+  /** Finishes the jobs in hand if it can, and returns how many episodes it has played. */
   close(): Promise<number>;
 }
 
@@ -86,10 +89,11 @@ export async function startWorker({
     async close() {
       // With Redis away, the jobs in hand could not be handed in.
       const isAway = new Promise((resolve) => store.redis.once("reconnecting", resolve));
-      await Promise.race([worker.close(store.redis.status !== "ready"), isAway]);
+      const isLate = setTimeout(GRACE_MILLISECONDS, undefined, { ref: false });
+      await Promise.race([worker.close(store.redis.status !== "ready"), isAway, isLate]);
       void worker.disconnect().catch(() => {});
       store.redis.disconnect();
-      await pool.close();
+      await pool.destroy();
       return played;
     },
   };

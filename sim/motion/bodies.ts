@@ -76,14 +76,16 @@ export function addSolid(world: World, box: Box): void {
   addFixed(world, collider);
 }
 
+/** Rapier has no rolling friction, and without this an orange would roll for ever. */
+export const angularDampingOf = (shape: SceneObject["shape"]): number => (shape === "ball" ? 12 : 0.5);
+
 export function addObject(world: World, { size, shape, mass }: SceneObject, state: ObjectState): RigidBody {
   const isBall = shape === "ball";
   const body = world.createRigidBody(
     RigidBodyDesc.dynamic()
       .setTranslation(...state.position)
       .setRotation(rapierRotation(state.rotation))
-      // Rapier has no rolling friction, and without this an orange would roll for ever.
-      .setAngularDamping(isBall ? 12 : 0.5)
+      .setAngularDamping(angularDampingOf(shape))
       // At 30 ticks a second, a falling pen moves many times its own thickness in one step.
       .setSoftCcdPrediction(0.5)
       .setCanSleep(false),

@@ -92,11 +92,30 @@ describeWithRedis("rollouts on a queue", () => {
     const doomed = await startWorker(url, "--agent a.mjs", { "a.mjs": STALLING, stall: "" });
     const cwd = folderWith({ ...FLATS, "a.mjs": STALLING });
     const line = "run flats --repeats 20 --team js:a.mjs,scripted";
-    const queued = json(cwd, `${line} --queue ${url} --out queued`);
+    const run = start(cwd, `${line} --queue ${url} --out queued --json`);
+    const [queued, alone] = [outcomeOf(run), heard(run, /Waiting for a worker/)];
     await vi.waitFor(() => readFileSync(join(doomed.cwd, "stalled")), PATIENCE);
     doomed.child.kill("SIGKILL");
+    await alone;
     await startWorker(url, "--agent a.mjs", { "a.mjs": STALLING });
-    expect(hashesOf(await json(cwd, `${line} --out local`))).toEqual(hashesOf(await queued));
+    expect(hashesOf(await json(cwd, `${line} --out local`))).toEqual(hashesOf(JSON.parse((await queued).stdout)));
+    expect(rowsIn(join(cwd, "queued"))).toHaveLength(40);
+  });
+
+  it("go to the other workers when one refuses them, or is stopped with an agent that never answers", async () => {
+    const { url } = await startRedis();
+    const stuck = await startWorker(url, "--agent a.mjs", { "a.mjs": STALLING, stall: "" });
+    const cwd = folderWith({ ...FLATS, "a.mjs": STALLING });
+    const run = start(cwd, `run flats --repeats 20 --team js:a.mjs,scripted --queue ${url} --out queued`);
+    const [outcome, refused] = [outcomeOf(run), heard(run, /refused, and goes to the other workers.*lacks this/)];
+    await vi.waitFor(() => readFileSync(join(stuck.cwd, "stalled")), PATIENCE);
+    await startWorker(url);
+    await refused;
+    await startWorker(url, "--agent a.mjs", { "a.mjs": STALLING });
+    // Its first job can be had only once it has gone.
+    stuck.child.kill("SIGTERM");
+    expect((await stuck.outcome).code).toBe(143);
+    expect((await outcome).code).toBe(0);
     expect(rowsIn(join(cwd, "queued"))).toHaveLength(40);
   });
 
@@ -197,6 +216,7 @@ describeWithRedis("rollouts on a queue", () => {
     await expectRefusal(run(`redis://127.0.0.1:${await freePort()}`), /ECONNREFUSED.*server is running/);
     await expectRefusal(run(url), /COHABIT_QUEUE_PASSWORD/);
     await expectRefusal(run(url.replace("//", "//:wrong@")), /^(?!.*wrong@).*COHABIT_QUEUE_PASSWORD/);
+    await expectRefusal(run(url.replace("//", "//:50%off@")), /stray %/);
     await expectRefusal(run(url, "--team remote"), /cannot play on a queue's workers/);
     expect(readdirSync(join(cwd, "runs"))).toEqual([]);
     vi.stubEnv("COHABIT_QUEUE_PASSWORD", "sesame");

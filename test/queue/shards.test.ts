@@ -1,7 +1,7 @@
-import { existsSync, readdirSync, renameSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readRun } from "../../server/run-folder.js";
+import { plannedEpisodes, readRun } from "../../server/run-folder.js";
 import { cohabit, expectRefusal, flat, folderWith, hashesOf, json } from "../cli/support.js";
 
 const FLATS = { "flats/a.yaml": flat("a"), "flats/b.yaml": flat("b") };
@@ -28,11 +28,22 @@ describe("--shard", () => {
     const cwd = folderWith(FLATS);
     await json(cwd, "run flats --episodes 1 --out split");
     await json(cwd, `${line} --shard 2/2 --out split`);
-    renameSync(join(cwd, "split/shards/2-of-2/replays/b.json"), join(cwd, "split/replays/b.json"));
+    renameSync(join(cwd, "split/shards/2-of-2/replays/b.r1.json"), join(cwd, "split/replays/b.r1.json"));
     await json(cwd, "run flats --out split");
     const { manifest, episodes } = readRun(join(cwd, "split"));
-    expect(episodes.map(({ id }) => id)).toEqual(["a", "a.r1", "a.r3", "b", "b.r2"]);
+    expect(episodes.map(({ id }) => id)).toEqual(["a", "a.r1", "a.r3", "b", "b.r1", "b.r3"]);
     expect(manifest).toMatchObject({ episodes: 2, repeats: 4 });
+  });
+
+  it("spreads repeats evenly, and lists an episode once if two parts have played it", async () => {
+    const cwd = folderWith(FLATS);
+    await json(cwd, `${line} --out split`);
+    const square = { ...readRun(join(cwd, "split")).manifest, episodes: 20, repeats: 20 };
+    const sizes = Array.from({ length: 100 }, (_, own) => plannedEpisodes({ ...square, shard: [own + 1, 100] }));
+    expect(new Set(sizes)).toEqual(new Set([4]));
+    await json(cwd, `${line} --shard 1/2 --out split`);
+    await json(cwd, `${line} --out split`);
+    expect(readFileSync(join(cwd, "split/episodes.jsonl"), "utf8").trim().split("\n")).toHaveLength(8);
   });
 
   it("refuses a part of another run, and a shard that does not exist", async () => {

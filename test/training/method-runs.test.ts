@@ -8,7 +8,7 @@ import { readLaws } from "../../server/team/harness.js";
 import { readMetrics } from "../../server/training-folder.js";
 import { planTraining } from "../../trainer/training/plan.js";
 import { train } from "../../trainer/training/train.js";
-import { flat, folderWith, json } from "../cli/support.js";
+import { flat, folderWith, json, readJson } from "../cli/support.js";
 
 /** In these two rooms, random weights sometimes succeed. */
 const flats = folderWith(

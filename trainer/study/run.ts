@@ -2,7 +2,7 @@
 import { existsSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { writing } from "../../server/errors.js";
-import { playRun } from "../../server/run.js";
+import { checkQueueable, playRun } from "../../server/run.js";
 import { isInShard, type Shard } from "../../server/shards.js";
 import {
   isTraining,
@@ -73,7 +73,10 @@ class Runner {
       const player = { row, agent: row.agent ?? STAND_IN, seed: 0 };
       for (const evaluation of evaluations) {
         const place = `the evaluation ${quote(evaluation.name)} of ${quote(row.name)}`;
-        await within(place, () => planEvaluation(evaluation, player, this.controls.plugin));
+        await within(place, async () => {
+          const { team } = await planEvaluation(evaluation, player, this.controls.plugin);
+          if (this.controls.queue !== undefined) checkQueueable(team);
+        });
       }
     }
   }

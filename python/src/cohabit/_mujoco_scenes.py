@@ -40,7 +40,11 @@ def _model(scene: Scene, steps: int) -> mujoco.MjModel:
     capsule = [scene["capsule"]["radius"], scene["capsule"]["halfShaft"], 0]
     for centre in scene["walks"][0]:
         world.add_body(pos=centre, mocap=True).add_geom(type=kinds.mjGEOM_CAPSULE, size=capsule, quat=upright)
-    return spec.compile()
+    model = spec.compile()
+    # A joint's own setting would damp its sliding too. MuJoCo takes a torque, and the scene has a rate.
+    rates = np.array([[0, 0, 0] + [thing["angularDamping"]] * 3 for thing in scene["objects"]])
+    model.dof_damping[:] = rates.ravel() * model.dof_M0
+    return model
 
 
 def _step(scene: Scene, steps: int) -> tuple[float, int]:
