@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Sequence
 from contextlib import AbstractContextManager
+from logging import ERROR
 from typing import Any
 
 import llguidance.hf
@@ -71,7 +72,7 @@ class Backbone:
     def load(
         cls, name: str, device: str = "auto", precision: str = "auto", checkpointing: bool | None = None
     ) -> "Backbone":
-        logging.set_verbosity(logging.ERROR)
+        logging.set_verbosity(ERROR)
         logging.disable_progress_bar()  # type: ignore[no-untyped-call]
         place = _device_for(device)
         is_mixed = _has_bfloat16(place) if precision == "auto" else precision == "bfloat16"
