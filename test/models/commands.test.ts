@@ -206,7 +206,7 @@ describe("a user's agent", () => {
     await expectRefusal(cohabit(cwd, "run flats --team js:bad.mjs"), /bad.mjs:2: The agent failed: Error: oops/);
     await expectRefusal(cohabit(cwd, "run flats --team js:none.mjs"), /must export, as its default/);
     await json(cwd, "run flats --team js:good.mjs --out run");
-    await expectRefusal(cohabit(cwd, "run --failed-from run"), /code is loaded only if you name it/);
+    await expectRefusal(cohabit(cwd, "run --failed-from run"), /is loaded only if you name it/);
     writeFileSync(join(cwd, "good.mjs"), "export default () => 'Wait[]';");
     await expectRefusal(cohabit(cwd, "run flats --team js:good.mjs --out run"), /the code of js:good.mjs has changed/);
   });

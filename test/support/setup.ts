@@ -1,0 +1,4 @@
+import { tuneEngine } from "../../server/tune-engine.js";
+
+// Each test file is a short process, like a command.
+tuneEngine();
