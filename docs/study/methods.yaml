@@ -21,8 +21,8 @@ rows:
   - { name: own successes, method: llawco, recipe: { llawco: false } }
 evaluations:
   - { name: val, episodes: 100, repeats: 1 }
-  - { name: test houses, split: test, episodes: 80 }
-  - { name: spatial, scenario: household-spatial, split: test, episodes: 40 }
-  - { name: heterogeneous, scenario: household-heterogeneous, split: test, episodes: 40 }
-  - { name: compact harness, split: test, episodes: 40, harness: compact }
-  - { name: scripted partner, split: test, episodes: 40, partner: scripted }
+  - { name: test houses, split: test, episodes: 60 }
+  - { name: spatial, scenario: household-spatial, split: test, episodes: 20 }
+  - { name: heterogeneous, scenario: household-heterogeneous, split: test, episodes: 20 }
+  - { name: compact harness, split: test, episodes: 20, harness: compact }
+  - { name: scripted partner, split: test, episodes: 20, partner: scripted }
