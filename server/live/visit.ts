@@ -10,7 +10,7 @@ import { compact } from "./compact.js";
 import { isSameSecret } from "./guard.js";
 import type { Applicant, Lobby, Place, Visitor } from "./lobby.js";
 import type { Menu, Request, RequestName, Results, ServerEvents, Terms } from "./protocol.js";
-import { recollect, stampOf } from "./recollection.js";
+import { recollect, stampOf } from "./recollect.js";
 import { Refused } from "./refused.js";
 import type { Setup, Table } from "./table.js";
 

@@ -66,12 +66,14 @@ const gitUrl = async (): Promise<string> =>
   `git+${pathToFileURL(CHECKOUT)}#${await shell(CHECKOUT, process.env, "git", "rev-parse", "HEAD")}`;
 
 describe.concurrent.each([
-  ["npm pack", tarball, process.execPath, () => resolve("python")],
+  ["npm pack", tarball, process.execPath, () => `${resolve("python")}[envs]`],
   [
     "a git URL",
     gitUrl,
     process.env.COHABIT_OTHER_NODE ?? process.execPath,
-    async () => `${(await gitUrl()).replace("#", "@")}#subdirectory=python`,
+    // Older versions of pip refuse a requirement whose URL has no host.
+    async () =>
+      `cohabit[envs] @ ${(await gitUrl()).replace("#", "@").replace("file://", "file://localhost")}#subdirectory=python`,
   ],
 ])("installed from %s", (_, source, node, pythonSource) => {
   const cwd = folderWith({ "package.json": '{ "private": true }', "program.mts": PROGRAM, "first.py": AGENT });
@@ -114,17 +116,7 @@ describe.concurrent.each([
   it.sequential("works with the Python package, installed the same way", async () => {
     await inProject("python3", "-m venv venv");
     const python = join(cwd, "venv/bin/python");
-    const from = await pythonSource();
-    await shell(
-      cwd,
-      env,
-      python,
-      "-m",
-      "pip",
-      "install",
-      "--no-compile",
-      from.startsWith("git+") ? `cohabit[envs] @ ${from}` : `${from}[envs]`,
-    );
+    await shell(cwd, env, python, "-m", "pip", "install", "--no-compile", await pythonSource());
     expect(await inProject(python, "first.py")).toMatch(/^5 .*site-packages/);
     const words = `${RUN} --team py:first:First,scripted --json`.split(" ");
     const { episodes } = JSON.parse(await shell(cwd, { ...env, COHABIT_PYTHON: python }, cohabit, ...words));
