@@ -4,17 +4,14 @@ import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import type { Decision } from "../policy.js";
 import { type Tool, toolsOf, usageOf } from "../prompt/rules.js";
 import type { ChatReply } from "./model.js";
+import { objectIn, separate } from "./reply.js";
 
 export type Reading =
   | { readonly command: string; readonly reasoning?: string; readonly problem?: undefined }
   | { readonly problem: string; readonly reasoning?: string; readonly command?: undefined };
 
-/** Only the end of a longer answer is searched. */
-const LONGEST_ANSWER = 20_000;
 const LONGEST_MESSAGE = 500;
 
-const THINKING_OPENS = /<(?:think|thinking|reasoning)>/i;
-const THINKING_CLOSES = /<\/(?:think|thinking|reasoning)>/i;
 const ACTION_LABEL =
   /(?:^|[.!?] )[ \t>#*_-]{0,8}(?:(?:final|next|my) )?(?:action|command|answer|choice)[*_ ]{0,4}:[*_]{0,2}/im;
 const THOUGHT_LABEL = /^[\s*_#]{0,8}(?:thought|reasoning)[*_ ]{0,4}:[*_]{0,2}/i;
@@ -43,25 +40,13 @@ const unquoted = (text: string): string =>
     .replace(/^(["'`“‘])(.*)["'`”’]$/s, "$2")
     .trim();
 
-/** Some chat templates open the thinking block themselves, and a reply that was cut off never closes it. */
-function separate({ text, reasoning }: ChatReply): { thinking: string; answer: string } {
-  const parts = text.split(THINKING_CLOSES);
-  const [answer = "", ...unclosed] = parts.pop()!.split(THINKING_OPENS);
-  const thoughts = [reasoning ?? "", ...parts.map((part) => part.split(THINKING_OPENS).join("")), ...unclosed];
-  const bare = answer.slice(-LONGEST_ANSWER).replace(/```[a-z]*\n|```/g, "\n");
-  return { thinking: thoughts.join("\n").trim(), answer: bare.trim() };
-}
-
 function fromJson(answer: string): { action: string; thought: string } | undefined {
-  try {
-    const fields = Object.entries(JSON.parse(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1)));
-    const field = (key: RegExp): unknown => fields.find(([name]) => key.test(name))?.[1];
-    const action = field(/^(?:command|action|answer|choice|option)$/i);
-    if (typeof action !== "string" && typeof action !== "number") return undefined;
-    return { action: `${action}`, thought: `${field(/^(?:thought|reasoning)$/i) ?? ""}` };
-  } catch {
-    return undefined;
-  }
+  const fields = Object.entries(objectIn(answer) ?? {});
+  const field = (key: RegExp): unknown => fields.find(([name]) => key.test(name))?.[1];
+  const action = field(/^(?:command|action|answer|choice|option)$/i);
+  if (typeof action !== "string" && typeof action !== "number") return undefined;
+  const thoughts = [field(/^(?:thought|reasoning)$/i)].flat().filter((each) => typeof each === "string");
+  return { action: `${action}`, thought: thoughts.join(" ") };
 }
 
 /** A small model may name its command, and then run on until it is cut off. */

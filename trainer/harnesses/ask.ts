@@ -1,6 +1,7 @@
 // Asking a model for JSON.
 import type { z } from "zod";
 import type { Model } from "../../agents/llm/model.js";
+import { objectIn, separate } from "../../agents/llm/reply.js";
 
 export interface Question {
   readonly system: string;
@@ -18,10 +19,5 @@ export async function askFor<Answer>(
     { role: "system", content: system },
     { role: "user", content: user },
   ] as const;
-  const text = (await model({ messages, seed })).text.split("</think>").at(-1)!;
-  try {
-    return schema.safeParse(JSON.parse(text.slice(text.indexOf("{"), text.lastIndexOf("}") + 1))).data;
-  } catch {
-    return undefined;
-  }
+  return schema.safeParse(objectIn(separate(await model({ messages, seed })).answer)).data;
 }

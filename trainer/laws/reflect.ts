@@ -4,6 +4,7 @@ import { FACTS, type FactName } from "../../agents/facts/facts.js";
 import { conditionSchema, skillFault } from "../../agents/harness/condition.js";
 import { type Law, lawsSchema } from "../../agents/harness/laws.js";
 import { type Model, PromptTooLong } from "../../agents/llm/model.js";
+import { objectIn, separate } from "../../agents/llm/reply.js";
 import { factsAt, type Trace } from "../analyst/trace.js";
 import { costOf } from "./regret.js";
 import { verdictsOn } from "./verdicts.js";
@@ -35,16 +36,6 @@ export interface Reflection {
 
 const brief = (text: string): string => text.replace(/\s+/g, " ").slice(0, LONGEST_LINE);
 
-function listIn(reply: string, key: string): unknown[] | undefined {
-  const answer = reply.split(/<\/(?:think|thinking|reasoning)>/i).at(-1)!;
-  try {
-    const list = JSON.parse(answer.slice(answer.indexOf("{"), answer.lastIndexOf("}") + 1))[key];
-    return Array.isArray(list) ? list : undefined;
-  } catch {
-    return undefined;
-  }
-}
-
 function flagsAt(trace: Trace, step: number): string[] {
   return Object.entries(factsAt(trace, trace.steps[step]!)).flatMap(([name, value]) => (value === true ? name : []));
 }
@@ -70,7 +61,9 @@ function questionAbout(trace: Trace, steps: readonly number[]): string {
 }
 
 async function ask(model: Model, content: string, key: string, seed: number): Promise<unknown[] | undefined> {
-  return listIn((await model({ messages: [{ role: "user", content }], seed })).text, key);
+  const { answer } = separate(await model({ messages: [{ role: "user", content }], seed }));
+  const list = objectIn(answer)?.[key];
+  return Array.isArray(list) ? list : undefined;
 }
 
 /** A long episode is shown by its beginning and its end. */
