@@ -188,6 +188,23 @@ describe("SHARPO", () => {
     expect(weighted.flatMap(({ advantages }) => advantages)).toEqual(closeTo(1.1, 1.1, -0.9, -1));
     expect(examples).toHaveLength(2);
   });
+
+  it("teaches a network to follow a reference by showing each success itself", async () => {
+    const played = (success: boolean, chosen: number) =>
+      experience({ group: "a", result: { success }, steps: [step(0, chosen)], advantages: [1] });
+    const learner = {
+      forms: {
+        withReference: (own, other) => withReference(own, other, REFERENCE_FEATURES),
+        learnsToReadReferences: true,
+      },
+      score: async (all) => all.map(() => [-1]),
+    };
+    const { examples } = await sharpen([played(true, 0), played(true, 1), played(false, 0)], 0.2, learner);
+    expect(examples.map(({ steps }) => [...steps[0].features])).toEqual([
+      [1, 1, 0, 0],
+      [0, 0, 1, 1],
+    ]);
+  });
 });
 
 describe("Harness-S", () => {

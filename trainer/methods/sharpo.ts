@@ -40,7 +40,10 @@ function referenceFor(own: Experience, group: readonly Experience[]): Experience
   return successes.find((other) => other !== own) ?? successes[0];
 }
 
-/** `examples` teach a network to read a reference: each is a success, with another in view. */
+/**
+ * `examples` teach a network to follow a reference: each is a success with itself in view. With another in view it
+ * would learn nothing, since the rollouts of a group are drawn independently.
+ */
 export async function sharpen<Own extends Weighted>(
   batch: readonly Own[],
   mix: number,
@@ -50,8 +53,7 @@ export async function sharpen<Own extends Weighted>(
   const taught = groupsOf(batch).flatMap((group) =>
     group.flatMap((own) => {
       const reference = referenceFor(own, group);
-      const isExample = forms.learnsToReadReferences && own.result.success && reference !== own;
-      return reference ? { own, hinted: forms.withReference(own, reference), isExample } : [];
+      return reference ? { own, hinted: forms.withReference(own, reference) } : [];
     }),
   );
   const scores = await learner.score(taught.map(({ hinted }) => hinted));
@@ -63,5 +65,6 @@ export async function sharpen<Own extends Weighted>(
       advantage * multiplier(advantage, teacher[step]! - own.steps[step]!.logProbability, mix);
     return { ...own, advantages: own.advantages.map(scaled) };
   });
-  return { weighted, examples: taught.flatMap(({ hinted, isExample }) => (isExample ? hinted : [])) };
+  const successes = forms.learnsToReadReferences ? batch.filter(({ result }) => result.success) : [];
+  return { weighted, examples: successes.map((own) => forms.withReference(own, own)) };
 }
