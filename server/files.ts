@@ -5,7 +5,7 @@ import { JSONParser } from "@streamparser/json";
 import { describeProblem, InputError, InvalidDocument, type Problem } from "../sim/errors.js";
 import { parseReplay, type Replay } from "../sim/replay/format.js";
 import { reading } from "./errors.js";
-import { parseYaml } from "./yaml.js";
+import { MAX_NESTING, parseYaml, TOO_DEEP } from "./yaml.js";
 
 const MEGABYTE = 1_000_000;
 const MAX_JSON_BYTES = 256 * MEGABYTE;
@@ -80,7 +80,32 @@ function firstBadLine(text: string): number | undefined {
   return undefined;
 }
 
+/** The index of the quote that closes the JSON string that opens at `start`, or the end of the text. */
+function endOfString(text: string, start: number): number {
+  for (let end = text.indexOf('"', start + 1); end >= 0; end = text.indexOf('"', end + 1)) {
+    let backslashes = 0;
+    while (text[end - backslashes - 1] === "\\") backslashes++;
+    if (backslashes % 2 === 0) return end;
+  }
+  return text.length;
+}
+
+/** JSON.parse takes any depth, but whatever walks its result afterwards would overflow the stack. */
+function checkNesting(path: string, text: string): void {
+  for (let index = 0, depth = 0; index < text.length; index++) {
+    const character = text[index];
+    if (character === '"') index = endOfString(text, index);
+    else if (character === "]" || character === "}") depth--;
+    else if ((character === "[" || character === "{") && ++depth > MAX_NESTING) {
+      throw new InputError(`${path}:${lineAt(text, index)}: ${TOO_DEEP}`);
+    }
+  }
+}
+
+const lineAt = (text: string, position: number): number => text.slice(0, position).split("\n").length;
+
 function parseJson(path: string, text: string): Parsed {
+  checkNesting(path, text);
   try {
     return { data: JSON.parse(text), lineOf: linesOfJson(path, text) };
   } catch (error) {
@@ -89,7 +114,7 @@ function parseJson(path: string, text: string): Parsed {
     if (message.includes("end of JSON input") || position >= text.trimEnd().length) {
       throw new InputError(`${path} is cut short: its JSON stops in the middle. Copy or write it again.`);
     }
-    const line = Number.isNaN(position) ? firstBadLine(text) : text.slice(0, position).split("\n").length;
+    const line = Number.isNaN(position) ? firstBadLine(text) : lineAt(text, position);
     const place = line ? `${path}:${line}` : path;
     const advice = /\.json$/i.test(path) ? "" : " If it is YAML, end its name in .yaml.";
     throw new InputError(`${place}: This is not valid JSON: ${message.replace(/\s+/g, " ")}.${advice}`);

@@ -19,10 +19,12 @@ import {
 import { InputError, type Problem, quote } from "../sim/errors.js";
 import type { Parsed } from "./files.js";
 
-const MOST_NESTING = 64;
-const MOST_ALIASES = 1000;
+/** Of a YAML or JSON file. */
+export const MAX_NESTING = 64;
+export const TOO_DEEP = `This is nested more than ${MAX_NESTING} deep. Look for a bracket that is not closed.`;
+const MAX_ALIASES = 1000;
 /** With every alias written out. */
-const MOST = { values: 200_000, characters: 8_000_000 };
+const MAX_SIZE = { values: 200_000, characters: 8_000_000 };
 
 const REMEDIES: Partial<Record<ErrorCode, string>> = {
   BLOCK_AS_IMPLICIT_KEY: ' Put text that holds ": " in quotes, and line up the keys of one entry.',
@@ -30,7 +32,7 @@ const REMEDIES: Partial<Record<ErrorCode, string>> = {
 };
 
 type Refuse = (offset: number, message: string) => never;
-type Size = typeof MOST;
+type Size = typeof MAX_SIZE;
 
 const startOf = (node: unknown): number => (isNode(node) && node.range ? node.range[0] : 0);
 /** An accent may be saved in either of Unicode's forms. */
@@ -43,9 +45,7 @@ function* tokensOf(text: string, lines: LineCounter, refuse: Refuse): Generator<
   for (const lexeme of new Lexer().lex(text)) {
     yield* parser.next(lexeme);
     // The stack also holds the document, and the value that is being read.
-    if (parser.stack.length > MOST_NESTING + 2) {
-      refuse(parser.offset, `This is nested more than ${MOST_NESTING} deep. Look for a bracket that is not closed.`);
-    }
+    if (parser.stack.length > MAX_NESTING + 2) refuse(parser.offset, TOO_DEEP);
   }
   yield* parser.end();
 }
@@ -68,35 +68,42 @@ function checkKeys({ items }: YAMLMap, lines: LineCounter, refuse: Refuse): void
 function checkContents(root: Node, lines: LineCounter, refuse: Refuse): void {
   const total: Size = { values: 0, characters: 0 };
   /** Null while an anchor's own value is being measured. */
-  const anchors = new Map<string, Size | null>();
+  const anchors = new Map<string, (Size & { depth: number }) | null>();
   let aliases = 0;
   const add = (node: Node, size: Size): void => {
     for (const unit of ["values", "characters"] as const) {
       total[unit] += size[unit];
-      if (total[unit] <= MOST[unit]) continue;
-      refuse(startOf(node), `With its aliases written out, this file has more than ${MOST[unit]} ${unit}. Split it.`);
+      if (total[unit] <= MAX_SIZE[unit]) continue;
+      refuse(
+        startOf(node),
+        `With its aliases written out, this file has more than ${MAX_SIZE[unit]} ${unit}. Split it.`,
+      );
     }
   };
-  const visit = (node: unknown): void => {
-    if (isPair(node)) {
-      visit(node.key);
-      visit(node.value);
-    } else if (isAlias(node)) {
+  /** Returns how deep the node's value is nested. */
+  const visit = (node: unknown): number => {
+    if (isPair(node)) return Math.max(visit(node.key), visit(node.value));
+    if (isAlias(node)) {
       const [size, at] = [anchors.get(node.source), startOf(node)];
       if (size === null) refuse(at, `The alias *${node.source} is inside its own anchor, so it has no end. Remove it.`);
       if (!size) refuse(at, `There is no anchor &${node.source} before this. Put text that starts with * in quotes.`);
-      if (++aliases > MOST_ALIASES) refuse(at, `This file has more than ${MOST_ALIASES} aliases. Write some out.`);
+      if (++aliases > MAX_ALIASES) refuse(at, `This file has more than ${MAX_ALIASES} aliases. Write some out.`);
       add(node, size);
-    } else if (isNode(node)) {
-      const { values, characters } = total;
-      if (node.anchor) anchors.set(node.anchor, null);
-      add(node, { values: 1, characters: isScalar(node) ? (node.source?.length ?? 0) : 0 });
-      if (isMap(node)) checkKeys(node, lines, refuse);
-      if (isCollection(node)) node.items.forEach(visit);
-      if (node.anchor) {
-        anchors.set(node.anchor, { values: total.values - values, characters: total.characters - characters });
-      }
+      return size.depth;
     }
+    if (!isNode(node)) return 0;
+    const { values, characters } = total;
+    if (node.anchor) anchors.set(node.anchor, null);
+    add(node, { values: 1, characters: isScalar(node) ? (node.source?.length ?? 0) : 0 });
+    if (isMap(node)) checkKeys(node, lines, refuse);
+    const depth = isCollection(node) ? 1 + node.items.map(visit).reduce((most, each) => Math.max(most, each), 0) : 0;
+    if (depth > MAX_NESTING) {
+      refuse(startOf(node), `With its aliases written out, this is nested more than ${MAX_NESTING} deep.`);
+    }
+    if (node.anchor) {
+      anchors.set(node.anchor, { values: total.values - values, characters: total.characters - characters, depth });
+    }
+    return depth;
   };
   visit(root);
 }

@@ -2,6 +2,7 @@
 import { join, resolve } from "node:path";
 import { InputError } from "../../sim/errors.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
+import { expandHome } from "../home-path.js";
 import { adapterVersion, findModel } from "../lm/adapter.js";
 import { baseUrl, keyIn, usualKeyVariable } from "../models/address.js";
 import { USUAL_SAMPLING } from "../models/chat.js";
@@ -98,12 +99,12 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
     const harness = withLaws(plain, [...(asked.laws ?? []), ...(takesFlags ? laws : [])]);
     const module = moduleName(asked);
     if (module) {
-      const file = resolve(folder, module);
+      const file = resolve(folder, expandHome(module));
       return { policy, harness, file, digest: digestOfModule(file) };
     }
     if (isNetwork(asked)) {
       const name = networkName(asked);
-      const network = readPlayable(name === undefined ? TRAINED_FILE : resolve(folder, name));
+      const network = readPlayable(name === undefined ? TRAINED_FILE : resolve(folder, expandHome(name)));
       const { policyServer, device } = request;
       return { policy, harness, network, digest: versionOf(network), policyServer, device };
     }
@@ -115,7 +116,7 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
     const sampling = { ...usual, temperature, maxTokens, ...asked.sampling };
     const own = loadedName(asked);
     if (own === undefined) return { policy, harness, ...serverOf(asked, requests, request), sampling };
-    const loaded = findModel(own, folder);
+    const loaded = findModel(expandHome(own), folder);
     const digest = loaded.adapter && adapterVersion(loaded.adapter.weights);
     return { policy, harness, sampling, loaded, digest, device: request.device };
   });

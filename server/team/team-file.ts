@@ -7,6 +7,7 @@ import { InputError, InvalidDocument, parseWith } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
 import { readDocument } from "../files.js";
+import { expandHome } from "../home-path.js";
 import { baseUrl } from "../models/address.js";
 import { type Sampling, samplingSchema } from "../models/chat.js";
 import { findHarness, readLaws } from "./harness.js";
@@ -15,7 +16,7 @@ import { isModel, modelName } from "./seat.js";
 
 const TEAM_FORMAT = "cohabit-team";
 const TEAM_VERSION = 1;
-const MOST_BYTES = 100_000;
+const MAX_BYTES = 100_000;
 const MODEL_KEYS = ["url", "keyEnv", "sampling"] as const;
 
 /** What is said of one seat. The flags fill in the rest. */
@@ -74,8 +75,8 @@ function requestOf(written: Written, index: number, folder: string): SeatRequest
   const isIdle = (key: string): boolean => !(key === "sampling" ? isModel({ policy }) : modelName({ policy }));
   const idle = MODEL_KEYS.find((key) => written[key] !== undefined && isIdle(key));
   if (idle) throw fault(idle, "This is for a model on a server. Write the agent as llm:MODEL, or leave this out.");
-  const harness = read("harness", (name) => findHarness(name, folder));
-  const laws = read("laws", (path) => readLaws(resolve(folder, path)));
+  const harness = read("harness", (name) => findHarness(expandHome(name), folder));
+  const laws = read("laws", (path) => readLaws(resolve(folder, expandHome(path))));
   return { policy, folder, harness, laws, url: read("url", baseUrl), keyEnv, sampling };
 }
 
@@ -84,5 +85,5 @@ export function readTeamFile(path: string): SeatRequest[] {
     checkFormat({ format: TEAM_FORMAT, ...(data as object) }, TEAM_FORMAT, TEAM_VERSION);
     return parseWith(teamSchema, data).seats.map((written, index) => requestOf(written, index, dirname(path)));
   };
-  return readDocument(path, check, MOST_BYTES);
+  return readDocument(path, check, MAX_BYTES);
 }

@@ -1,15 +1,22 @@
-import { truncateSync } from "node:fs";
+import { truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
+import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parseHarness } from "../../agents/harness/shipped.js";
 import { WorkError, writeError } from "../../server/errors.js";
-import { readDocument, readReplay } from "../../server/files.js";
+import { parseFile, readDocument, readReplay } from "../../server/files.js";
 import { InputError } from "../../sim/errors.js";
 import { folderWith } from "../cli/support.js";
 
 /** Each line holds the one before it ten times. */
 const LAUGHS = Array.from({ length: 9 }, (_, i) => `- &a${i} [${Array(10).fill(i ? `*a${i - 1}` : "x")}]`).join("\n");
+
+/** Each line holds the one before it, 40 lists deep. */
+const CHAIN = Array.from(
+  { length: 90 },
+  (_, i) => `- &a${i} ${"[".repeat(40)}${i ? `*a${i - 1}` : "x"}${"]".repeat(40)}`,
+).join("\n");
 
 function read(name: string, contents: string | Uint8Array): unknown {
   return readDocument(join(folderWith({ [name]: contents }), name), parseHarness);
@@ -51,6 +58,8 @@ describe("reading a document", () => {
     ["aliases.yaml", `- &a 1\n${"- *a\n".repeat(1001)}`, /aliases\.yaml:1002: .*more than 1000 aliases/],
     ["flow.yaml", `# deep\n${"[".repeat(1e6)}`, /flow\.yaml:2: .*nested more than 64 deep/],
     ["block.yaml", "- ".repeat(5e5), /block\.yaml:1: .*nested more than 64 deep/],
+    ["deep.json", `{\n"name":\n${"[".repeat(1e6)}${"]".repeat(1e6)}}`, /deep\.json:3: .*nested more than 64 deep/],
+    ["chain.yaml", CHAIN, /chain\.yaml:2: .*aliases written out, this is nested more than 64 deep/],
     ["accents.yaml", "caf\u00e9: 1\ncafe\u0301: 2", /accents\.yaml:2: .*"café" is already on line 1/],
     ["tab.yaml", "name: a\nmemory:\n\tmessages: 3", /tab\.yaml:3: .*[Tt]ab/],
     ["a.json.gz", gzipSync("{}"), /a\.json\.gz is zipped/],
@@ -64,6 +73,19 @@ describe("reading a document", () => {
   ])("says what is wrong with %s", (name, contents, message) => {
     expect(() => read(name, contents)).toThrow(message);
     expect(() => read(name, contents)).toThrow(InputError);
+  });
+
+  it("limits JSON to 64 levels, whatever brackets, quotes and backslashes its strings hold", () => {
+    const path = join(folderWith(), "deep.json");
+    const awkward = fc.string({ unit: fc.constantFrom(...'[]{}"\\a') });
+    const levels = fc.array(fc.tuple(awkward, fc.boolean()), { minLength: 62, maxLength: 67 });
+    const property = fc.property(levels, (all) => {
+      const data = all.reduce<unknown>((inner, [text, isList]) => (isList ? [text, inner] : { [text]: inner }), 0);
+      writeFileSync(path, JSON.stringify(data));
+      if (all.length <= 64) expect(parseFile(path).data).toEqual(data);
+      else expect(() => parseFile(path)).toThrow(/nested more than 64 deep/);
+    });
+    fc.assert(property, { seed: 1, numRuns: 60 });
   });
 
   it("refuses a missing file, a folder and a huge file", () => {
