@@ -16,6 +16,8 @@ export interface Sighting {
   readonly class: string;
   /** More than 0 for a container. */
   readonly capacity: number;
+  /** Set for a container that Place can fill where it stands: the word to use, as in `Place[x, on, tray_1]`. */
+  readonly receptacle?: "on" | "within";
   /** When the agent first saw it like this. */
   readonly tick: number;
   readonly position: Vector;
@@ -26,6 +28,8 @@ export interface Sighting {
   readonly heldBy: string | null;
   /** The container that it is in. */
   readonly inside: string | null;
+  /** The container that it is in is a receptacle, so it can be picked out again. */
+  readonly removable?: boolean;
   /** The furniture that it is in. */
   readonly within?: string;
   /** Left out if it has none. */
@@ -118,5 +122,6 @@ export interface Observation {
 
 /** Whether, for all the agent knows, the object lies where it was seen and may be taken. */
 export function isTakeable(sighting: Sighting): boolean {
-  return !(sighting.heldBy || sighting.inside || sighting.missing || sighting.delivered || sighting.usedUp);
+  if (sighting.inside && !sighting.removable) return false;
+  return !(sighting.heldBy || sighting.missing || sighting.delivered || sighting.usedUp);
 }

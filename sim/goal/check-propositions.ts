@@ -112,7 +112,11 @@ export function checkPredicates(scenario: Scenario, names: Names, found: Finding
       });
     }
     if (!targetKinds) return;
-    const targets = proposition.targets.filter((name, i) => fits(name, targetKinds, path, "targets", i));
+    const isReceptacle = (name: string): boolean =>
+      scenario.objects.some((object) => object.receptacle && object.name === name);
+    const targets = proposition.targets.filter(
+      (name, i) => (predicate.takesReceptacles && isReceptacle(name)) || fits(name, targetKinds, path, "targets", i),
+    );
     if (!unfit || targets.length === 0 || targets.length < proposition.targets.length) return;
     const reasons = targets.map((name) => {
       const piece = names.furniture.get(name);

@@ -14,6 +14,8 @@ export interface Predicate {
   readonly objects?: readonly Exclude<Kind, "room">[];
   /** What `targets` may name. If left out, it takes none and `holds` is given "". */
   readonly targets?: readonly Kind[];
+  /** `targets` may also name objects that are receptacles. */
+  readonly takesReceptacles?: boolean;
   /** It takes `groups`, whose members must be linked into one whole by `holds`, which must be symmetric. */
   readonly grouped?: boolean;
   /** The default, if it takes a `threshold`. */
@@ -48,7 +50,8 @@ const BUILT_IN: readonly Predicate[] = [
     name: "is_on_top",
     words: "on",
     targets: ["furniture"],
-    holds: ({ on }, target) => on === target,
+    takesReceptacles: true,
+    holds: ({ on, receptacle }, target) => on === target || receptacle === target,
     unfit({ solid, position, size }) {
       if (!solid) return "is not solid";
       return position[1] + size[1] > HIGHEST_SURFACE ? `is higher than ${HIGHEST_SURFACE} m` : undefined;
@@ -58,7 +61,8 @@ const BUILT_IN: readonly Predicate[] = [
     name: "is_inside",
     words: "inside",
     targets: ["furniture"],
-    holds: ({ within }, target) => within === target,
+    takesReceptacles: true,
+    holds: ({ within, receptacle }, target) => within === target || receptacle === target,
     unfit: ({ opens }) => (opens ? undefined : 'does not open (it lacks "opens: true")'),
   },
   { name: "is_in_room", words: "in", targets: ["room"], holds: ({ room }, target) => room === target },

@@ -14,6 +14,8 @@ export interface Thing {
   readonly on: string | null;
   /** The furniture that it is shut or shelved in. */
   readonly within: string | null;
+  /** The receptacle, such as a tray or a basket, that it lies on or in. It stays so while that is carried. */
+  readonly receptacle?: string | undefined;
   readonly isOnFloor: boolean;
   readonly delivered: boolean;
   readonly states: States;

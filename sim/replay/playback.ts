@@ -37,18 +37,24 @@ export class Playback {
   constructor(readonly replay: Replay) {
     const { agents, objects } = replay.scenario;
     const objectIndex = new Map(objects.map(({ name }, index) => [name, index]));
-    const slotsUsed = objects.map(() => 0);
+    const slots = objects.map((): (string | null)[] => []);
     this.custodies = objects.map(() => []);
     for (const event of replay.events) {
       if (event.type !== "pick_up" && event.type !== "put_in" && event.type !== "put_down") continue;
+      const changes = this.custodies[objectIndex.get(event.object)!]!;
+      const before = changes.at(-1)?.custody;
+      if (before && "container" in before) slots[before.container]![before.slot] = null;
       let custody: Custody = null;
       if (event.type === "pick_up") {
         custody = { holder: agents.findIndex(({ name }) => name === event.agent), hand: event.hand };
       } else if (event.type === "put_in") {
         const container = objectIndex.get(event.container)!;
-        custody = { container, slot: slotsUsed[container]!++ };
+        const contents = slots[container]!;
+        const slot = contents.includes(null) ? contents.indexOf(null) : contents.length;
+        contents[slot] = event.object;
+        custody = { container, slot };
       }
-      this.custodies[objectIndex.get(event.object)!]!.push({ tick: event.tick, custody });
+      changes.push({ tick: event.tick, custody });
     }
   }
 

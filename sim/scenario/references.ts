@@ -35,7 +35,8 @@ export function houseProblems({ rooms, doorways, furniture }: House): Problem[] 
 }
 
 function checkStarts({ objects, states }: Scenario, names: Names, found: Findings): void {
-  objects.forEach(({ within }, i) => {
+  objects.forEach(({ within, receptacle, capacity }, i) => {
+    if (receptacle && capacity === 0) found.add(["objects", i, "capacity"], "A receptacle needs a capacity above 0.");
     if (within === undefined) return;
     const path = ["objects", i, "within"];
     const piece = names.furniture.get(within);

@@ -81,6 +81,11 @@ const object = z.strictObject({
   mass: z.number().min(0.01).max(50).default(0.3),
   /** How many objects it holds. More than 0 makes it a container. */
   capacity: z.int().min(0).max(12).default(0),
+  /**
+   * Makes a container a receptacle: while it stands somewhere, Place puts things in it and Pick takes them out, and
+   * `is_on_top` and `is_inside` may name it. The value is the word that options use: `on` a tray, `within` a basket.
+   */
+  receptacle: z.enum(["on", "within"]).optional(),
   /** The furniture that it starts within. It then lies on a shelf inside, as near to `position` as there is room. */
   within: name.optional(),
   /** It can be cleaned only at a faucet. */

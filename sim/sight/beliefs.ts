@@ -32,6 +32,7 @@ export function noticeFurniture(world: World, seer: AgentState, index: number): 
 function isNews(before: Sighting | null | undefined, now: Sighting): boolean {
   if (!isTakeable(now)) return false;
   if (!before || !isTakeable(before)) return true;
+  if (before.inside !== now.inside) return true;
   return before.on !== now.on || before.within !== now.within || before.states !== now.states;
 }
 
@@ -54,7 +55,7 @@ function believe(world: World, seer: AgentState, index: number, sighting: Sighti
 export function notice(world: World, agent: AgentState, object: ObjectState): void {
   if (agent.knowledge.revisions[object.index] === object.revision) return;
   const { scenario, state, layout } = world;
-  const { name, class: kind, capacity, needsWashing } = scenario.objects[object.index]!;
+  const { name, class: kind, capacity, receptacle, needsWashing } = scenario.objects[object.index]!;
   const outer = world.outermost(object);
   const { 0: x, 1: y, 2: z } = world.positionOf(object);
   const support = outer.holder === NONE && outer.within === NONE ? outer.support : NONE;
@@ -64,12 +65,14 @@ export function notice(world: World, agent: AgentState, object: ObjectState): vo
     name,
     class: kind,
     capacity,
+    receptacle,
     tick: state.tick,
     position: [round(x), round(y), round(z)],
     room: world.roomName(layout.plan.roomAt(x, z)),
     on: world.furnitureName(support),
     heldBy: outer.holder === NONE ? null : world.agentNames[outer.holder]!,
     inside: outer === object ? null : world.objectName(outer),
+    removable: world.isInReceptacle(object) || undefined,
     within: world.furnitureName(outer.within) ?? undefined,
     states: Object.hasOwn(scenario.states, name) ? object.states : undefined,
     needsWashing,

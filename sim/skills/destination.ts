@@ -20,7 +20,7 @@ export interface Destination {
   readonly reference: ThingIndex | null;
 }
 
-const isNone = (argument = "None"): boolean => argument.toLowerCase() === "none";
+export const isNone = (argument = "None"): boolean => argument.toLowerCase() === "none";
 
 /** The room whose floor has this name. */
 export function floorNamed({ layout }: World, name: string): number | undefined {

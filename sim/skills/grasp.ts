@@ -24,19 +24,21 @@ export interface Grasping {
 }
 
 /** Why an object, as last seen, cannot be taken. */
-function obstacleTo({ name, heldBy, inside, missing, delivered, usedUp }: Sighting): Refusal | undefined {
+export function obstacleTo(sighting: Sighting): Refusal | undefined {
+  const { name, heldBy, inside, removable, missing, delivered, usedUp } = sighting;
   if (delivered) return new Refusal("delivered", `${name} has been delivered. Choose something else.`);
   if (usedUp) return new Refusal("used_up", `${name} was left at the drop-off and is used up. Find another.`);
   if (missing) return new Refusal("missing", `${name} is no longer where you saw it. Choose something else.`);
   if (heldBy) return new Refusal("held", `${name} was with ${heldBy} when you last saw it. Choose something else.`);
-  if (inside) return new Refusal("contained", `${name} is in ${inside}. Take ${inside} to carry both.`);
+  if (inside && !removable) return new Refusal("contained", `${name} is in ${inside}. Take ${inside} to carry both.`);
   return undefined;
 }
 
 /** Whether the object really is where the agent could lay a hand on it. */
 export function canReachObject(world: World, agent: AgentState, object: ObjectState, reach: number): boolean {
-  if (object.holder !== NONE || object.container !== NONE) return false;
-  if (object.within !== NONE && !world.isOpen(object.within)) return false;
+  if (object.container !== NONE && !world.isInReceptacle(object)) return false;
+  const { holder, within } = world.outermost(object);
+  if (holder !== NONE || (within !== NONE && !world.isOpen(within))) return false;
   const { sightPoints } = world;
   const at = 3 * object.index;
   return isWithin(world, agent, [sightPoints[at]!, sightPoints[at + 1]!, sightPoints[at + 2]!], reach);
@@ -44,7 +46,8 @@ export function canReachObject(world: World, agent: AgentState, object: ObjectSt
 
 const shut = (name: string, furniture: string): string => `${name} is in ${furniture}, which is closed. Open it first.`;
 
-function take(world: World, agent: AgentState, index: number): Outcome | undefined {
+/** Why the agent, having come to where it believes an object to be, cannot lay a hand on it. */
+function failureToReach(world: World, agent: AgentState, index: number): Outcome | undefined {
   const object = world.state.objects[index]!;
   const { within } = agent.knowledge.sightings[index]!;
   if (within !== undefined && !world.isOpen(world.furnitureIndex(within))) {
@@ -61,9 +64,7 @@ function take(world: World, agent: AgentState, index: number): Outcome | undefin
   const obstacle = obstacleTo(knowledge.sightings[index]!);
   if (obstacle) return failed(obstacle.code, obstacle.feedback);
   const name = world.objectName(object);
-  if (!isInReach) return failed("out_of_reach", `You could not get within reach of ${name}. Try again later.`);
-  pickUp(world, agent, object);
-  return done(`You hold ${name}.`);
+  return isInReach ? undefined : failed("out_of_reach", `You could not get within reach of ${name}. Try again later.`);
 }
 
 /** Checks that an object can be taken, as far as the agent knows, and if `walks` sets out for it. */
@@ -73,19 +74,32 @@ export function startGrasp(world: World, agent: AgentState, name: string, walks:
   const obstacle = obstacleTo(sighting);
   if (obstacle) throw obstacle;
   if (!agent.hands.includes(NONE)) throw new Refusal("hands_full", "You have no free hand. Put something down first.");
-  const { within } = sighting;
+  const reaching = startReaching(world, agent, index, walks);
+  if (reaching instanceof Refusal) throw reaching;
+  return reaching;
+}
+
+/** Begins to reach for a known object, walking there if `walks`, or says why the agent cannot. */
+export function startReaching(world: World, agent: AgentState, index: number, walks: boolean): Grasping | Refusal {
+  const { name, within } = agent.knowledge.sightings[index]!;
   if (within !== undefined && agent.knowledge.furnitureStates[world.furnitureIndex(within)]?.is_open === false) {
-    throw new Refusal("closed", shut(name, within));
+    return new Refusal("closed", shut(name, within));
   }
   const target = believedSightPoint(world, agent, index);
-  if (walks && !startApproach(world, agent, target)) throw noWayTo(name);
+  if (walks && !startApproach(world, agent, target)) return noWayTo(name);
   if (!walks && !isWithin(world, agent, target, world.scenario.senses.reach)) {
-    throw new Refusal("too_far", `${name} is out of reach. Navigate to it first.`);
+    return new Refusal("too_far", `${name} is out of reach. Navigate to it first.`);
   }
   return { object: index, target, ticksLeft: world.scenario.costs.pickUp, walks };
 }
 
-export function advanceGrasp(world: World, agent: AgentState, progress: Grasping): Outcome | undefined {
+/** One tick of reaching for an object. `handle` is called once the agent has a hand on it. */
+export function advanceReaching(
+  world: World,
+  agent: AgentState,
+  progress: Grasping,
+  handle: (object: ObjectState) => Outcome,
+): Outcome | undefined {
   const sighting = agent.knowledge.sightings[progress.object]!;
   const obstacle = obstacleTo(sighting);
   if (obstacle) return failed(obstacle.code, obstacle.feedback);
@@ -103,7 +117,14 @@ export function advanceGrasp(world: World, agent: AgentState, progress: Grasping
     agent.walk = null;
   }
   if (!face(world, agent, progress.target[0], progress.target[2]) || --progress.ticksLeft > 0) return undefined;
-  return take(world, agent, progress.object);
+  return failureToReach(world, agent, progress.object) ?? handle(world.state.objects[progress.object]!);
+}
+
+export function advanceGrasp(world: World, agent: AgentState, progress: Grasping): Outcome | undefined {
+  return advanceReaching(world, agent, progress, (object) => {
+    pickUp(world, agent, object);
+    return done(`You hold ${world.objectName(object)}.`);
+  });
 }
 
 export const grasp: Skill<Grasping> = {

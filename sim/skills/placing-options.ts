@@ -1,7 +1,7 @@
 // The arguments that Place and Rearrange offer.
 import { isTakeable, type Observation, type Sighting } from "../observation.js";
 import { FLOOR_PREFIX } from "./destination.js";
-import { furnitureWithin, isMentioned, mentionsOf, onceForFurniture } from "./relevance.js";
+import { furnitureWithin, isMentioned, mentionsOf, objectsWithin, onceForFurniture } from "./relevance.js";
 import { heldNames } from "./skill.js";
 
 /** A destination on offer. */
@@ -41,6 +41,15 @@ const fixedOffers = onceForFurniture((observation) => {
   return { atFurniture, floors, besides: new Map<Sighting, Offer>() };
 });
 
+/** The arguments that put an object on or in each of the receptacles among `sightings`. */
+function receptacleOptions({ name, capacity }: Sighting, sightings: readonly Sighting[]): string[] {
+  const options: string[] = [];
+  for (const each of capacity === 0 ? sightings : []) {
+    if (each.receptacle && isTakeable(each)) options.push(`${name}, ${each.receptacle}, ${each.name}`);
+  }
+  return options;
+}
+
 function offerBeside({ name, on, within, room }: Sighting): Offer {
   return new Offer(within ? "within" : "on", within ?? on ?? FLOOR_PREFIX + room, name);
 }
@@ -70,6 +79,8 @@ export function placeOptions(observation: Observation): string[] {
     options.push(`${held}, on, ${floor}`);
     for (const { name, isSurface } of near) if (isSurface) options.push(`${held}, on, ${name}`);
     for (const { name, states } of near) if (states?.is_open) options.push(`${held}, within, ${name}`);
+    const inReach = objectsWithin(observation, observation.briefing.senses.reach);
+    for (const each of inReach) if (each.name === held) options.push(...receptacleOptions(each, inReach));
     if (mentionsOf(observation).references.size === 0) continue;
     for (const offer of mentionedOffers(observation)) {
       if (!offer.reference) continue;
@@ -90,6 +101,7 @@ export function rearrangeOptions(observation: Observation): string[] {
     if (!hands.includes(name) && !(canTake && isTakeable(sighting) && isMentioned(mentions, sighting))) continue;
     offers ??= mentionedOffers(observation);
     for (const offer of offers) if (offer.reference !== name) options.push(offer.argumentsFor(name));
+    options.push(...receptacleOptions(sighting, observation.objects));
   }
   return options;
 }

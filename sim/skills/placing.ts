@@ -13,6 +13,7 @@ import { type Destination, FLOOR_PREFIX, handlingPoint, readDestination, spacesA
 import { advanceGrasp, type Grasping, startGrasp } from "./grasp.js";
 import { placeOptions, rearrangeOptions } from "./placing-options.js";
 import { hasSettled, isLowered } from "./putting.js";
+import { advanceLoading, type Loading, loadingOf, startReachingReceptacle } from "./receptacles.js";
 import { BLOCKED, done, failed, heldObject, knownObject, Refusal, type Skill } from "./skill.js";
 
 const PARAMETERS = ["object", "on or within", "furniture", "next_to or None", "reference or None"];
@@ -76,13 +77,14 @@ function release(world: World, agent: AgentState, progress: Placing): Outcome | 
   return undefined;
 }
 
-function advance(world: World, agent: AgentState, progress: Placing): Outcome | undefined {
+function advance(world: World, agent: AgentState, progress: Placing | Loading): Outcome | undefined {
   if (progress.grasping) {
     const outcome = advanceGrasp(world, agent, progress.grasping);
     if (outcome?.status !== "done") return outcome;
     progress.grasping = null;
     return undefined;
   }
+  if ("receptacle" in progress) return advanceLoading(world, agent, progress);
   if (!progress.target) return setOut(world, agent, progress);
   if (agent.walk) {
     const status = approach(world, agent, progress.target);
@@ -106,7 +108,7 @@ function isAtSite(world: World, agent: AgentState, site: Site): boolean {
   return canTouchFurniture(world, agent, site.furniture, world.scenario.senses.reach, site.kind === "on");
 }
 
-export const place: Skill<Placing> = {
+export const place: Skill<Placing | Loading> = {
   name: "Place",
   parameters: PARAMETERS,
   optionalParameters: 2,
@@ -114,6 +116,12 @@ export const place: Skill<Placing> = {
     "Put what you hold on or within furniture that is within reach, or on floor_<room> of the room you are in.",
   start(world, agent, args) {
     const { index } = heldObject(world, agent, args[0]!);
+    const loading = loadingOf(world, agent, index, args);
+    if (loading) {
+      const refusal = startReachingReceptacle(world, agent, loading, false);
+      if (refusal) throw refusal;
+      return loading;
+    }
     const destination = readDestination(world, agent, args);
     if (!isAtSite(world, agent, destination.site)) {
       throw new Refusal("too_far", `${destination.siteName} is out of reach. Navigate to it first, or use Rearrange.`);
@@ -124,16 +132,21 @@ export const place: Skill<Placing> = {
   options: placeOptions,
 };
 
-export const rearrange: Skill<Placing> = {
+export const rearrange: Skill<Placing | Loading> = {
   name: "Rearrange",
   parameters: PARAMETERS,
   optionalParameters: 2,
   description: "Walk to an object, pick it up, carry it to furniture or to floor_<room>, and put it there.",
   start(world, agent, args) {
     const { index } = knownObject(world, agent, args[0]!);
-    const destination = readDestination(world, agent, args);
-    const grasping = agent.hands.includes(index) ? null : startGrasp(world, agent, args[0]!, true);
-    return { object: index, destination, grasping, target: null, walks: 0, ticks: 0 };
+    const progress = loadingOf(world, agent, index, args) ?? {
+      object: index,
+      destination: readDestination(world, agent, args),
+      target: null,
+      walks: 0,
+      ticks: 0,
+    };
+    return { ...progress, grasping: agent.hands.includes(index) ? null : startGrasp(world, agent, args[0]!, true) };
   },
   advance,
   options: rearrangeOptions,

@@ -16,11 +16,19 @@ const RELEASE_HEIGHT = 0.005;
 const SURFACE_PITCH = 0.25;
 const TURNS_TRIED = [0, 45, -45, 90, -90, 135, -135, 180];
 
+function takeOut(world: World, object: ObjectState): void {
+  const container = world.outermost(object);
+  container.contents.splice(container.contents.indexOf(object.index), 1);
+  object.container = NONE;
+  world.touch(container);
+}
+
 export function pickUp(world: World, agent: AgentState, object: ObjectState): void {
   const hand = agent.hands.indexOf(NONE);
   agent.hands[hand] = object.index;
   object.holder = agent.index;
-  if (object.within === NONE) world.physics.lift(object);
+  if (object.container !== NONE) takeOut(world, object);
+  else if (object.within === NONE) world.physics.lift(object);
   object.within = NONE;
   world.touch(object);
   world.emit({ type: "pick_up", agent: world.agentName(agent), object: world.objectName(object), hand });

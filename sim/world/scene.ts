@@ -25,8 +25,9 @@ function objectThing(world: World, object: ObjectState): Thing {
   const outer = world.outermost(object);
   const { delivered, states } = object;
   const name = world.objectName(object);
+  const receptacle = world.isInReceptacle(object) ? world.objectName(outer) : undefined;
   if (!isPlaced(world, outer)) {
-    return { name, bounds: null, room: null, on: null, within: null, isOnFloor: false, delivered, states };
+    return { name, bounds: null, room: null, on: null, within: null, receptacle, isOnFloor: false, delivered, states };
   }
   const { 0: x, 1: y, 2: z } = outer.position;
   const { 0: width, 1: height, 2: depth } = outer.extent;
@@ -37,6 +38,7 @@ function objectThing(world: World, object: ObjectState): Thing {
     room: world.roomName(world.layout.plan.roomAt(x, z)),
     on: isShelved ? null : world.furnitureName(outer.support),
     within: world.furnitureName(outer.within),
+    receptacle,
     isOnFloor: !isShelved && outer.support === NONE,
     delivered,
     states,

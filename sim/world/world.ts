@@ -116,6 +116,11 @@ export class World {
     return object.container === NONE ? object : this.state.objects[object.container]!;
   }
 
+  /** Whether the object is in a container from which it can be taken out again. */
+  isInReceptacle({ container }: ObjectState): boolean {
+    return container !== NONE && this.scenario.objects[container]!.receptacle !== undefined;
+  }
+
   /** Of its centre, whether it is loose, held or in a container. */
   positionOf(object: ObjectState): Vector {
     if (object.container !== NONE) {
