@@ -3,5 +3,9 @@ import { DEVICES } from "../server/network/devices.js";
 import { choice } from "./flags.js";
 
 export function deviceOption(): Option {
-  return choice("--device <device>", "where networks compute (default: auto, which is the CPU)", DEVICES);
+  return choice(
+    "--device <device>",
+    "where networks and lm: models compute (default: auto, which is the CPU for a network and any GPU for a model)",
+    DEVICES,
+  );
 }

@@ -2,6 +2,8 @@ import asyncio
 import json
 import math
 import shutil
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -14,9 +16,10 @@ from peft import PeftModel
 from transformers import AutoConfig, AutoModelForCausalLM
 
 from cohabit import CohabitError
-from cohabit.learner._backbone import Backbone, packed
+from cohabit.learner import _generation
+from cohabit.learner._backbone import Backbone, _device_for, _has_bfloat16, packed
 from cohabit.learner._messages import Ask, Example, Minibatch, Opening, Sample
-from cohabit.learner._server import _Host
+from cohabit.learner._server import _failure, _Host
 from cohabit.learner._session import Session
 
 OPTIONS = ["Explore[kitchen]", "Grasp[apple]", "Done[]"]
@@ -191,14 +194,14 @@ def test_the_server_needs_its_token_and_names_the_cause_of_a_failure(folder, mon
                 headers = {"Authorization": f"Bearer {token}", "Session": session}
                 return await (await client.post(path, json=body, headers=headers)).json()
 
-            old, new = [(await post("/1/open", {"rank": 2}))["session"] for _ in range(2)]
+            old, new = [(await post("/2/open", {"rank": 2}))["session"] for _ in range(2)]
             monkeypatch.setattr(Session, "score", lambda *_: torch.empty(1 << 50))
             return [
-                await post("/1/open", {}, token="wrong"),
-                await post("/0/open", {}),
-                await post("/1/generate", [], old),
-                await post("/1/generate", [{"messages": CHAT, "min_p": 1}], new),
-                await post("/1/score", [], new),
+                await post("/2/open", {}, token="wrong"),
+                await post("/1/open", {}),
+                await post("/2/generate", [], old),
+                await post("/2/generate", [{"messages": CHAT, "min_p": 1}], new),
+                await post("/2/score", [], new),
             ]
 
     codes = [answer["code"] for answer in asyncio.run(exchange())]
@@ -241,3 +244,98 @@ def test_a_model_that_was_cut_short_is_refused(folder, tmp_path):
     weights.write_bytes(weights.read_bytes()[:-99])
     with pytest.raises(CohabitError, match="cannot be loaded"):
         Backbone.load(str(weights.parent), "cpu")
+
+
+@pytest.fixture(scope="module")
+def thinker(folder, tmp_path_factory):
+    """Like Qwen3, it is kept from thinking by a prompt that ends with an empty thought."""
+    place = variant_of(folder, tmp_path_factory.mktemp("thinker"))
+    switch = "{% if add_generation_prompt and enable_thinking is false %}<think></think>{% endif %}"
+    (place / "chat_template.jinja").write_text(
+        tiny.TEMPLATE + switch + "{{ '' if budget is undefined else budget + 1 }}"
+    )
+    return str(place)
+
+
+NO_THINKING = {"enable_thinking": False}
+
+
+def test_a_request_passes_its_template_arguments_to_writing_and_scoring(thinker):
+    session = session_of(thinker)
+    asks = [ask(), ask(chat_template_kwargs=NO_THINKING)]
+    plain, switched = [reply["promptTokens"] for reply in session.generate(asks)]
+    assert switched - plain == len(session._backbone.tokenizer.encode("<think></think>"))
+    samples = [sample for _, sample in samples_of(session, asks)]
+    assert session.score(samples) == [pytest.approx(sample.logs, abs=1e-4) for sample in samples]
+
+
+def test_a_training_passes_its_template_arguments_to_every_prompt(thinker):
+    plain, switched = session_of(thinker), session_of(thinker, chat_template_kwargs=NO_THINKING)
+    explicit, shown = ask(chat_template_kwargs=NO_THINKING), example("Done[]")
+    assert switched.generate([ask()]) == plain.generate([explicit]) != plain.generate([ask()])
+    ((_, sample),) = samples_of(switched, [ask()])
+    assert switched.score([sample]) == [pytest.approx(sample.logs, abs=1e-4)]
+    free = ask(schema=None, chat_template_kwargs=NO_THINKING)
+    (scores,) = plain.score([Sample(ask=free, tokens=plain._backbone.reply_tokens(shown.text), logs=[])])
+    loss = switched.update(Minibatch(examples=[shown], learning_rate=0))["imitationLoss"]
+    assert loss == pytest.approx(-sum(scores) / len(scores), rel=1e-5)
+
+
+def test_a_wrong_template_argument_is_named(thinker, capsys):
+    session = session_of(thinker)
+    for name in ("tokenize", "chat_template", "messages", "budget"):
+        with pytest.raises(CohabitError, match=f"chat_template_kwargs.*{name}"):
+            session.generate([ask(chat_template_kwargs={name: "text"})])
+    session.generate([ask(chat_template_kwargs={"enable_thinkin": False, **NO_THINKING})] * 2)
+    (warning,) = capsys.readouterr().err.splitlines()
+    assert "does not use 'enable_thinkin'" in warning
+
+
+def test_a_reply_without_a_cap_runs_to_the_end_of_its_turn(folder, monkeypatch):
+    monkeypatch.setattr(_generation, "_FIRST_ROUND_TOKENS", 2)
+    session = session_of(folder)
+    capped, uncapped = [session.generate([ask(seed, max_tokens=cap) for seed in range(4)]) for cap in (30, None)]
+    assert [reply["tokens"] for reply in uncapped] == [reply["tokens"] for reply in capped]
+    assert all(len(reply["tokens"]) > 4 and not reply["isCutOff"] for reply in uncapped)
+
+
+def test_a_reply_that_never_ends_is_cut_off_at_the_context_or_the_default_cap(folder, monkeypatch):
+    session, endless = session_of(folder), Ask(messages=CHAT)
+    session._backbone.stops, session._backbone.context = [], 560
+    (reply,) = session.generate([endless])
+    assert (reply["promptTokens"] + len(reply["tokens"]), reply["isCutOff"]) == (560, True)
+    monkeypatch.setattr(_generation, "_FIRST_ROUND_TOKENS", 4)
+    monkeypatch.setattr(_generation, "_DEFAULT_MAX_TOKENS", 10)
+    (reply,) = session.generate([endless])
+    assert (len(reply["tokens"]), reply["isCutOff"]) == (10, True)
+
+
+def test_apples_gpu_is_taken_where_there_is_one(monkeypatch):
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: False)
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: True)
+    assert [_device_for(asked).type for asked in ("auto", "mps", "cpu")] == ["mps", "mps", "cpu"]
+    assert not _has_bfloat16(torch.device("mps"))
+    assert (
+        json.loads(_failure(RuntimeError("MPS backend out of memory (MPS allocated: 9 GB)")).text)["code"] == "memory"
+    )
+    monkeypatch.setattr(torch.backends.mps, "is_available", lambda: False)
+    assert _device_for("auto").type == "cpu"
+    with pytest.raises(CohabitError, match="no MPS device"):
+        _device_for("mps")
+
+
+def test_libraries_never_see_the_pipe_that_the_learner_watches():
+    """On Windows, NumPy hangs while it loads if standard input is a pipe that another thread is reading."""
+    script = """
+import os, stat, threading, cohabit.learner.__main__ as learner
+def load(_):
+    print(stat.S_ISFIFO(os.fstat(0).st_mode), flush=True)
+    threading.Event().wait()
+learner._serve = load
+learner.main()
+"""
+    command = [sys.executable, "-c", script, "model", "--until-stdin-closes"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as child:
+        assert (child.stdout.readline(), child.poll()) == ("False\n", None)
+        child.stdin.close()
+        assert child.wait(30) == 0

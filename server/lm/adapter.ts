@@ -10,7 +10,7 @@ import { ADAPTER_FOLDER, isTraining } from "../training-folder.js";
 
 export const ADAPTER_CONFIG = "adapter_config.json";
 export const ADAPTER_WEIGHTS = "adapter_model.safetensors";
-const MOST_CONFIG_BYTES = 1_000_000;
+const MAX_CONFIG_BYTES = 1_000_000;
 export const MOST_WEIGHT_BYTES = 600_000_000;
 
 const configSchema = z.looseObject({
@@ -31,21 +31,21 @@ export interface LanguageModel {
 
 export const sha256 = (bytes: Uint8Array): string => createHash("sha256").update(bytes).digest("hex");
 
-/** As a network's: 16 hex digits that name one set of weights. */
+/** 16 hex digits that identify an adapter's weights, in the same form as a network's version. */
 export const adapterVersion = (weights: Uint8Array): string => sha256(weights).slice(0, 16);
 
-/** A folder that holds one, or a training folder or checkpoint with one inside. */
+/** Reads the adapter at `path`: an adapter's folder, or a training folder or checkpoint that contains one. */
 export function adapterIn(path: string): Adapter | undefined {
   const folder = [path, join(path, ADAPTER_FOLDER)].find((each) => existsSync(join(each, ADAPTER_CONFIG)));
   if (!folder) return undefined;
-  const config = readDocument(join(folder, ADAPTER_CONFIG), (data) => parseWith(configSchema, data), MOST_CONFIG_BYTES);
+  const config = readDocument(join(folder, ADAPTER_CONFIG), (data) => parseWith(configSchema, data), MAX_CONFIG_BYTES);
   const file = join(folder, ADAPTER_WEIGHTS);
   if (reading(file, () => statSync(file).size) > MOST_WEIGHT_BYTES)
     throw new InputError(`${file} is over ${MOST_WEIGHT_BYTES / 1e6} MB, the most for an adapter.`);
   return { config, weights: reading(file, () => readFileSync(file)) };
 }
 
-/** A path starts from `folder`. */
+/** Finds the model that `lm:NAME` means. A relative path is resolved against `folder`. */
 export function findModel(name: string, folder = ""): LanguageModel {
   const path = resolve(folder, name);
   const adapter = adapterIn(path);
@@ -61,5 +61,5 @@ export function findModel(name: string, folder = ""): LanguageModel {
 
 const lastPart = (name: string): string | undefined => name.split(/[/\\]/).findLast(Boolean);
 
-/** One model may be a name here and a folder on another machine. */
+/** Compares the last parts of two names, since one model may be a Hub name here and a folder on another machine. */
 export const isSameModel = (one: string, other: string): boolean => lastPart(one) === lastPart(other);

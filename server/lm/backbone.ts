@@ -10,31 +10,33 @@ import type { Device } from "../network/devices.js";
 import { isSameModel, type LanguageModel } from "./adapter.js";
 import { type Host, outOfMemory, refusalSchema, startLearner } from "./process.js";
 
-const PROTOCOL = 1;
-/** A broken connection is heard of before the end of the process that broke it. */
-const DYING_MILLISECONDS = 5000;
+const PROTOCOL = 2;
+/** When the learner dies, its connection breaks first. This is how long to wait for its exit, which tells the cause. */
+const EXIT_WAIT_MILLISECONDS = 5000;
 
 /** The `model` of a request: with the adapter, or without. */
 export const [ADAPTED, BARE] = ["adapter", "backbone"] as const;
 
 export interface Hosting {
-  /** Of a learner that is already running. */
+  /** The URL of a learner that is already running. Without it, one is started. */
   readonly learnerUrl?: string;
   readonly device?: Device;
   /** The most tokens in one forward and backward pass. */
   readonly batchTokens?: number;
 }
 
-/** For a model that has no adapter yet. */
-export interface NewAdapter {
+export interface TrainingSetup {
+  /** `rank`, `alpha` and `seed` make a new adapter, if the model has none yet. */
   readonly rank: number;
   readonly alpha: number;
   readonly seed: number;
+  /** Passed to the chat template for every prompt, whether it is answered, scored or imitated. */
+  readonly chatTemplateKwargs?: Readonly<Record<string, unknown>>;
 }
 
 export interface Written extends ChatReply {
   readonly ids: readonly number[];
-  /** The log-probability of each of those that a schema did not dictate. */
+  /** The log-probability of each token that a schema did not dictate. */
   readonly logs: readonly number[];
 }
 
@@ -69,13 +71,13 @@ function writtenIn(answer: Answer): Written | Error {
 }
 
 export class Backbone {
-  /** As in "cpu, bfloat16". */
+  /** The model's device and precision, as in "cpu, bfloat16". */
   placement = "";
-  /** An update may take any time. */
+  /** Has no timeouts, since an update may take any time. */
   private readonly dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
   private session: string | undefined;
   private writing: Promise<unknown> = Promise.resolve();
-  /** All that is asked while one batch is being written goes into the next. */
+  /** Requests that arrive while one batch is being generated go into the next batch. */
   private readonly asks = new DataLoader((bodies: readonly object[]) => this.writeBatch(bodies), {
     cache: false,
     batchScheduleFn: (dispatch) => void this.writing.then(() => setImmediate(dispatch)),
@@ -86,17 +88,17 @@ export class Backbone {
     private readonly signal: AbortSignal,
   ) {}
 
-  /** Whatever is under way fails when the signal fires. */
+  /** Starts a session. Its pending requests fail when `signal` aborts. */
   static async open(
     { base, adapter }: LanguageModel,
     { learnerUrl, device = "auto", batchTokens }: Hosting,
     signal: AbortSignal,
-    fresh?: NewAdapter,
+    training?: TrainingSetup,
   ): Promise<Backbone> {
     const host = learnerUrl === undefined ? await startLearner(base, device, signal) : hostAt(learnerUrl);
     const backbone = new Backbone(host, signal);
     try {
-      const opening = { ...fresh, config: adapter?.config, batchTokens };
+      const opening = { ...training, config: adapter?.config, batchTokens };
       const opened = await backbone.call<Record<"session" | "model" | "device" | "precision", string>>("open", opening);
       if (!isSameModel(opened.model, base))
         throw new InputError(`The learner at ${host.url} holds ${opened.model}, and not ${base}.`);
@@ -110,7 +112,7 @@ export class Backbone {
     }
   }
 
-  /** Takes the body of a chat completion. */
+  /** Generates a reply to the body of a chat completion request. */
   write(body: object): Promise<Written> {
     return this.asks.load(body);
   }
@@ -156,7 +158,7 @@ export class Backbone {
     const lost = `The learner at ${host.url} cannot be reached (${message}).`;
     if (!this.session && !host.ended) return new InputError(`${lost} Start it there: python -m cohabit.learner MODEL`);
     const ending =
-      host.ended && (await Promise.race([host.ended, setTimeout(DYING_MILLISECONDS, undefined, { ref: false })]));
+      host.ended && (await Promise.race([host.ended, setTimeout(EXIT_WAIT_MILLISECONDS, undefined, { ref: false })]));
     return ending ?? new WorkError(lost);
   }
 }

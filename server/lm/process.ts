@@ -24,7 +24,7 @@ export const outOfMemory = (detail: string): WorkError =>
 export interface Host {
   readonly url: string;
   readonly token: string;
-  /** Of a process that was started here: why it has ended, once it has. */
+  /** For a learner that was started here: resolves with the cause when its process ends. */
   readonly ended?: Promise<WorkError>;
   stop?(): Promise<void>;
 }
@@ -44,14 +44,14 @@ function endingOf([code, signal]: readonly unknown[]): WorkError {
   );
 }
 
-/** A library may print before the learner does. */
+/** Finds the learner's first line of JSON, skipping what libraries print before it. */
 async function greetingIn(lines: AsyncIterable<string>): Promise<z.output<typeof greetingSchema> | undefined> {
   for await (const line of lines) if (/^\{"(?:url|code)":/.test(line)) return greetingSchema.parse(JSON.parse(line));
   return undefined;
 }
 
 export async function startLearner(base: string, device: Device, signal: AbortSignal): Promise<Host> {
-  if (device === "webgpu") throw new InputError("A language model runs on cpu or cuda. Change --device.");
+  if (device === "webgpu") throw new InputError("A language model runs on cpu, cuda or mps. Change --device.");
   requirePackage();
   const token = randomBytes(24).toString("hex");
   const child = spawn(python(), [...MODULE, "--device", device, "--until-stdin-closes", "--", base], {

@@ -8,7 +8,7 @@ import { type Device, providerOf } from "./devices.js";
 
 export interface Placement {
   readonly device?: Device;
-  /** For the CPU. Default 1. */
+  /** How many threads the CPU provider uses. Default 1. */
   readonly threads?: number;
 }
 
@@ -18,42 +18,55 @@ export interface Tensor {
 }
 
 export interface Session {
-  /** It blocks the thread while it computes. */
+  /** Blocks the calling thread while it computes. */
   run(inputs: Readonly<Record<string, Tensor>>): Promise<Record<string, Float32Array>>;
   close(): Promise<void>;
 }
 
+/** A session's errors reach us as exceptions, so its own log would only repeat them. */
 const FATAL_ONLY = 4;
+
+/** The platforms that onnxruntime-node has a binary for. Its README also lists Intel Macs, but the package has none for them. */
+export const PLATFORMS = ["darwin/arm64", "linux/arm64", "linux/x64", "win32/arm64", "win32/x64"];
 
 const NEEDS = {
   webgpu: "It needs a GPU and its driver, and on Linux an x64 processor and a Vulkan loader (libvulkan1).",
-  cuda: "It needs Linux on x64, an NVIDIA GPU, CUDA 12 with cuDNN 9, and a provider that is fetched apart: see docs/policy-server.md.",
+  cuda: "It needs Linux on x64, an NVIDIA GPU, CUDA 13, and a provider that is downloaded separately: see docs/policy-server.md. ONNX Runtime names a missing library above.",
 };
 
-/** The runtime's message begins with places in its own source. */
+/** All of ONNX Runtime's message, on one line. */
 function causeOf({ message }: Error): string {
   if (message.includes("fallback to CPU EP")) return "part of the network would run on the CPU";
-  const line = message.trim().split("\n")[0]!;
-  return line.slice(Math.max(0, line.lastIndexOf("Failed to"))).replace(/\.$/, "");
+  return message.trim().replace(/\s+/g, " ").replace(/\.$/, "");
+}
+
+function loadError({ message }: Error): WorkError {
+  const platform = `${process.platform}/${process.arch}`;
+  if (PLATFORMS.includes(platform)) {
+    const cause = message.split("\nRequire stack:")[0]!.trim();
+    return new WorkError(
+      `Networks need onnxruntime-node, which cannot be loaded: ${cause}. If it is missing, install it with: npm install --include=optional`,
+    );
+  }
+  const where =
+    platform === "darwin/x64"
+      ? "Intel Macs (darwin/x64). On Apple silicon, install the arm64 build of Node"
+      : `${platform}, only for ${PLATFORMS.join(", ")}`;
+  return new WorkError(`Networks need ONNX Runtime, which has no binary for ${where}. Other agents work without it.`);
 }
 
 async function runtime(): Promise<typeof Ort> {
-  try {
-    const ort = await import("onnxruntime-node");
-    // Its errors reach us as exceptions, so its log would only repeat them.
-    ort.env.logLevel = "fatal";
-    return ort;
-  } catch (error) {
-    const cause = (error as Error).message.split("\n")[0];
-    throw new WorkError(
-      `Networks need onnxruntime-node, which cannot be loaded: ${cause}. Install Cohabit again with ONNXRUNTIME_NODE_INSTALL=skip set: without it, npm drops the package wherever its download for CUDA fails.`,
-    );
-  }
+  const ort = await import("onnxruntime-node").catch((error: Error) => Promise.reject(loadError(error)));
+  // When a provider fails to load, only the log on standard error names the missing library. The exception does not.
+  ort.env.logLevel = "error";
+  return ort;
 }
 
 export async function openSession(model: ModelProto, { device, threads = 1 }: Placement): Promise<Session> {
-  const { InferenceSession, Tensor } = await runtime();
   const provider = providerOf(device);
+  if (provider === "mps")
+    throw new InputError("The device mps is for lm: models. A network runs on cpu, webgpu or cuda.");
+  const { InferenceSession, Tensor } = await runtime();
   const session = await InferenceSession.create(toBinary(ModelProtoSchema, model), {
     executionProviders: [provider],
     intraOpNumThreads: threads,

@@ -14,7 +14,8 @@ const cwd = folderWith({
   "run/adapter/adapter_config.json": config(),
   "run/adapter/adapter_model.safetensors": "weights",
   "prefix/adapter_config.json": config({ peft_type: "PREFIX_TUNING" }),
-  "own.yaml": "{ extends: llawco, learningRate: 0.1, lm: { rank: 4 }, llawco: { most: 1 } }",
+  "own.yaml":
+    "{ extends: llawco, learningRate: 0.1, lm: { rank: 4, chat_template_kwargs: { enable_thinking: false } }, llawco: { most: 1 } }",
 });
 const planFor = (request: object) =>
   planTraining({ scenarios: ["household"], out: "unused", learner: "lm:owner/model", ...request });
@@ -45,7 +46,7 @@ describe("a language model", () => {
     expect((await planFor({})).recipe).toMatchObject({ name: "grpo", talk: 0, learningRate: 5e-5, lm: { rank: 16 } });
     expect((await planFor({ method: join(cwd, "own.yaml"), maxTokens: 9 })).recipe).toMatchObject({
       learningRate: 0.1,
-      lm: { rank: 4, maxTokens: 9 },
+      lm: { rank: 4, maxTokens: 9, chat_template_kwargs: { enable_thinking: false } },
       llawco: { most: 1, episodes: 16 },
     });
   });

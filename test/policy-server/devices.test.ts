@@ -75,7 +75,9 @@ describe.runIf(process.platform === "linux")("a device that is missing", () => {
   it.each([
     ["policy-server --device webgpu", /webgpu cannot be used: .* Vulkan loader .* --device cpu\.$/m],
     ["policy-server net.onnx --device cuda", /cuda cannot be used: .* NVIDIA .* --device cpu\.$/m],
-    ["run transport-small --team onnx:net.onnx --device cuda", /cuda cannot be used/],
+    // Only ONNX Runtime's log names the library that it could not load.
+    ["run transport-small --team onnx:net.onnx --device cuda", /libonnxruntime_providers_\w+\.so.*used: .* CUDA 13,/s],
+    ["policy-server net.onnx --device mps", /mps is for lm: models/],
     ["bench --devices cuda", /cuda cannot be used/],
   ])("stops %s", async (line, message) => {
     const outcome = await outcomeOf(spawn(process.execPath, [MAIN, ...line.split(" ")], { cwd, env }));

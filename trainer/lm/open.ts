@@ -1,4 +1,4 @@
-// A language model as what the loop trains. Its episodes are played in this thread, and their requests share batches.
+// Opens a language model for the training loop. Its episodes are played in this thread, and their requests share batches.
 import pLimit from "p-limit";
 import type { Model } from "../../agents/llm/model.js";
 import type { LanguageModel } from "../../server/lm/adapter.js";
@@ -30,10 +30,10 @@ export async function openModel(
   signal: AbortSignal,
 ): Promise<Trainee> {
   const { recipe, harness } = plan;
-  const { rank, alpha, temperature, maxTokens } = recipe.lm!;
+  const { rank, alpha, temperature, maxTokens, chat_template_kwargs: chatTemplateKwargs } = recipe.lm!;
   await init();
   const seed = Random.of("adapter", plan.seed).integer(0, 0x7fffffff);
-  const backbone = await Backbone.open(start, controls, signal, { rank, alpha, seed });
+  const backbone = await Backbone.open(start, controls, signal, { rank, alpha, seed, chatTemplateKwargs });
   controls.onPlaced?.(backbone.placement);
   const bare: Model = (request) => backbone.write(requestBody(BARE, {}, request));
   const learner = await ModelLearner.open(backbone, plan, modelForms(bare, harness, recipe.llawco)).catch(

@@ -60,6 +60,8 @@ const recipeSchema = z.strictObject({
       alpha: z.number().positive().max(1000).default(32),
       temperature: z.number().positive("Training needs a temperature above 0.").max(2).default(1),
       maxTokens: whole(1, 1_000_000, 256),
+      // Spelled as in a request to vLLM or llama.cpp, and so as in a team file's `sampling.extra`.
+      chat_template_kwargs: z.record(z.string(), z.json()).optional(),
     })
     .optional(),
 

@@ -2,19 +2,18 @@
 
 import argparse
 import asyncio
-import contextlib
 import importlib.util
 import json
 import os
 import signal
 import sys
-import threading
 
 from cohabit._errors import CohabitError
+from cohabit._stdin import on_stdin_closed
 
 _NEEDS = ("torch", "transformers", "peft", "llguidance", "pydantic")
-_SHORTEST_TOKEN = 16
-_MISTAKEN = 2
+_MIN_TOKEN_LENGTH = 16
+_EXIT_BAD_INPUT = 2
 
 
 def _arguments() -> argparse.Namespace:
@@ -22,7 +21,9 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("model", help="a name on the Hugging Face Hub, or a folder")
     parser.add_argument("--host", default="127.0.0.1", help="the address to listen on (default: 127.0.0.1)")
     parser.add_argument("--port", type=int, default=0, help="default: any free one")
-    parser.add_argument("--device", choices=("auto", "cpu", "cuda"), default="auto", help="auto takes a GPU if any")
+    parser.add_argument(
+        "--device", choices=("auto", "cpu", "cuda", "mps"), default="auto", help="auto takes CUDA, else MPS, else CPU"
+    )
     parser.add_argument("--precision", choices=("auto", "float32", "bfloat16"), default="auto", help="of the model")
     parser.add_argument(
         "--checkpointing",
@@ -34,16 +35,9 @@ def _arguments() -> argparse.Namespace:
 
 
 def _follow_stdin() -> None:
-    """Whoever started it keeps all that is worth saving, so it need not finish what it is computing."""
-
-    def watch() -> None:
-        with contextlib.suppress(OSError):
-            while os.read(0, 4096):
-                pass
-        os._exit(0)
-
+    """Exits at once when standard input closes: the parent process holds everything that is worth saving."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)
-    threading.Thread(target=watch, daemon=True).start()
+    on_stdin_closed(lambda: os._exit(0))
 
 
 def _serve(arguments: argparse.Namespace) -> None:
@@ -53,10 +47,12 @@ def _serve(arguments: argparse.Namespace) -> None:
             f"A language model needs the lm extra, and {sys.executable} lacks {', '.join(missing)}.", "not_installed"
         )
     token = os.environ.get("COHABIT_TOKEN", "").strip()
-    if len(token) < _SHORTEST_TOKEN:
-        advice = f"Put {_SHORTEST_TOKEN} or more random letters and digits in COHABIT_TOKEN, here and for the trainer."
+    if len(token) < _MIN_TOKEN_LENGTH:
+        advice = f"Put {_MIN_TOKEN_LENGTH} or more random letters and digits in COHABIT_TOKEN, for the trainer too."
         raise CohabitError(f"The learner needs a token. {advice}", "no_token")
 
+    # Lets an operator that Apple's MPS lacks run on the CPU. PyTorch reads this when it is imported.
+    os.environ.setdefault("PYTORCH_ENABLE_MPS_FALLBACK", "1")
     from cohabit.learner._backbone import Backbone
     from cohabit.learner._server import serve
 
@@ -77,7 +73,7 @@ def main() -> int:
             print(json.dumps({"code": error.code, "message": str(error)}))
         else:
             print(f"error: {error}", file=sys.stderr)
-        return _MISTAKEN
+        return _EXIT_BAD_INPUT
     return 0
 
 

@@ -7,7 +7,7 @@ from cohabit._errors import CohabitError
 from cohabit.learner._backbone import Backbone
 from cohabit.learner._messages import Ask
 
-# Finite, so that its product with a probability of 0 is 0.
+# The logit of a token that the schema forbids. It is finite, so that its product with a probability of 0 is 0.
 _BARRED = -1e9
 
 

@@ -1,7 +1,7 @@
 """Writes replies in batches. Each has its own random stream, so its neighbours change only the rounding."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import torch
@@ -11,19 +11,36 @@ from cohabit.learner._backbone import Backbone, packed
 from cohabit.learner._choice import Grammar, log_probabilities
 from cohabit.learner._messages import Ask
 
+# A request without `max_tokens` leaves a model room to think, but a model that loops must stop somewhere.
+_DEFAULT_MAX_TOKENS = 8192
+# Batches are sized for the longest reply that they may hold, and most replies are short. So a reply without
+# `max_tokens` is written in rounds: this many tokens first, and twice as many in all after each further round.
+_FIRST_ROUND_TOKENS = 512
+
 
 class _Reply:
-    def __init__(self, backbone: Backbone, ask: Ask) -> None:
+    def __init__(self, backbone: Backbone, ask: Ask, template_arguments: Mapping[str, Any]) -> None:
         self.backbone, self.ask = backbone, ask
-        self.prompt = backbone.prompt_tokens(ask.messages)
-        self.longest = len(self.prompt) + ask.max_tokens
+        self.prompt = backbone.prompt_tokens(ask.messages, {**template_arguments, **ask.chat_template_kwargs})
+        self._max_tokens = ask.max_tokens or min(_DEFAULT_MAX_TOKENS, backbone.context - len(self.prompt))
+        self._round_end = ask.max_tokens or _FIRST_ROUND_TOKENS
         self.tokens: list[int] = []
         self.logs: list[float] = []
         self._grammar = Grammar(backbone, ask)
         self._random = random.Random(ask.seed)
 
+    @property
+    def longest(self) -> int:
+        """The most tokens that the prompt and the reply can have at the end of this round."""
+        return len(self.prompt) + self._round_end
+
+    def next_round(self) -> bool:
+        """Returns whether the reply is unfinished, and so has another round."""
+        self._round_end = min(2 * self._round_end, self._max_tokens)
+        return self._goes_on()
+
     def extend(self, logits: torch.Tensor) -> bool:
-        """Returns whether it goes on."""
+        """Draws one token, and returns whether the reply goes on in this round."""
         allowed = self._grammar.allowed()
         logs = log_probabilities(logits, allowed, self.ask.temperature)
         token = self._draw(logs)
@@ -31,16 +48,19 @@ class _Reply:
         self.tokens.append(token)
         if allowed.count_nonzero() > 1:
             self.logs.append(logs[token].item())
-        return token not in self.backbone.stops and len(self.tokens) < self.ask.max_tokens
+        return self._goes_on()
 
     def result(self) -> dict[str, Any]:
         if not self.tokens:
-            room = f"{len(self.prompt)} tokens and a reply of {self.ask.max_tokens}"
+            room = f"{len(self.prompt)} tokens and a reply of {self._round_end}"
             return {"tooLong": f"{room} do not fit its context of {self.backbone.context}"}
         is_cut_off = self.tokens[-1] not in self.backbone.stops
         text = self.backbone.tokenizer.decode(self.tokens if is_cut_off else self.tokens[:-1])
         counts = {"promptTokens": len(self.prompt), "tokens": self.tokens, "logs": self.logs}
         return {"text": text, "isCutOff": is_cut_off, **counts}
+
+    def _goes_on(self) -> bool:
+        return self.tokens[-1] not in self.backbone.stops and len(self.tokens) < self._round_end
 
     def _draw(self, logs: torch.Tensor) -> int:
         if logs.isnan().any():
@@ -55,7 +75,7 @@ class _Reply:
 
 
 def _write(backbone: Backbone, replies: list[_Reply]) -> None:
-    inputs = backbone.inputs([reply.prompt for reply in replies])
+    inputs = backbone.inputs([reply.prompt + reply.tokens for reply in replies])
     cache = None
     while True:
         output = backbone.model(**inputs, cache=cache, use_cache=True, logits_to_keep=1)
@@ -74,11 +94,15 @@ def _write(backbone: Backbone, replies: list[_Reply]) -> None:
         }
 
 
-def generate(backbone: Backbone, asks: Sequence[Ask], batch_tokens: int) -> list[dict[str, Any]]:
-    replies = [_Reply(backbone, ask) for ask in asks]
-    fitting = [reply for reply in replies if reply.longest <= backbone.context]
+def generate(
+    backbone: Backbone, asks: Sequence[Ask], batch_tokens: int, template_arguments: Mapping[str, Any]
+) -> list[dict[str, Any]]:
+    replies = [_Reply(backbone, ask, template_arguments) for ask in asks]
+    unfinished = [reply for reply in replies if reply.longest <= backbone.context]
     backbone.model.eval()
     with torch.no_grad(), backbone.precision():
-        for batch in packed([reply.longest for reply in fitting], batch_tokens):
-            _write(backbone, [fitting[row] for row in batch])
+        while unfinished:
+            for batch in packed([reply.longest for reply in unfinished], batch_tokens):
+                _write(backbone, [unfinished[row] for row in batch])
+            unfinished = [reply for reply in unfinished if reply.next_round()]
     return [reply.result() for reply in replies]

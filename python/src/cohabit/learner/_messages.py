@@ -5,7 +5,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
-PROTOCOL = 1
+PROTOCOL = 2
 
 
 class Message(BaseModel):
@@ -22,9 +22,10 @@ class Ask(BaseModel):
     messages: list[Message] = Field(min_length=1)
     temperature: float = Field(default=1, ge=0)
     top_p: float = Field(default=1, gt=0, le=1)
-    max_tokens: int = Field(default=512, ge=1)
+    max_tokens: int | None = Field(default=None, ge=1)
     seed: int = 0
     response_format: dict[str, Any] | None = None
+    chat_template_kwargs: dict[str, Any] = {}
 
 
 class _Own(BaseModel):
@@ -39,6 +40,8 @@ class Opening(_Own):
     alpha: float = 1
     seed: int = 0
     batch_tokens: int = Field(default=4096, ge=1)
+    chat_template_kwargs: dict[str, Any] = {}
+    """Passed to the chat template for every prompt of the session, whether it is answered, scored or imitated."""
 
 
 class Sample(_Own):
@@ -58,7 +61,7 @@ class Example(_Own):
 
 
 class Terms(_Own):
-    """As in a recipe."""
+    """The settings of the loss, named as in a recipe."""
 
     ratio: Literal["step", "sequence"] = "step"
     clip: tuple[float, float] = (0.2, 0.2)

@@ -1,7 +1,8 @@
 """Reads given replies, and gives the distribution at each of the model's own tokens."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 import torch
 
@@ -30,11 +31,11 @@ class Row:
     reply: list[int]
 
     @classmethod
-    def of(cls, backbone: Backbone, given: Sample | Example) -> "Row":
+    def of(cls, backbone: Backbone, given: Sample | Example, template_arguments: Mapping[str, Any]) -> "Row":
         """An example has no schema, so that the model also learns the form of a reply."""
         ask = given.ask if isinstance(given, Sample) else Ask(messages=given.messages)
         reply = given.tokens if isinstance(given, Sample) else backbone.reply_tokens(given.text)
-        row = cls(ask, backbone.prompt_tokens(ask.messages), reply)
+        row = cls(ask, backbone.prompt_tokens(ask.messages, {**template_arguments, **ask.chat_template_kwargs}), reply)
         if len(row) <= backbone.context:
             return row
         problem = f"A prompt and its reply have {len(row)} tokens, and {backbone.name} reads {backbone.context}."
@@ -57,7 +58,7 @@ def _scored(backbone: Backbone, row: Row, logits: torch.Tensor) -> Scored:
 
 
 def score_in_batches(backbone: Backbone, rows: Sequence[Row], batch_tokens: int) -> Iterator[dict[int, Scored]]:
-    """Each batch has its rows by their numbers."""
+    """Yields the scores of one batch at a time, keyed by the index of the row."""
     for batch in packed([len(row) for row in rows], batch_tokens):
         inputs = backbone.inputs([rows[at].prompt + rows[at].reply[:-1] for at in batch])
         longest = max(len(rows[at].reply) for at in batch)

@@ -8,16 +8,15 @@ from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-import torch
 from aiohttp import web
 from pydantic import TypeAdapter, ValidationError
 
 from cohabit._errors import CohabitError
-from cohabit.learner._backbone import Backbone
+from cohabit.learner._backbone import Backbone, is_out_of_memory
 from cohabit.learner._messages import PROTOCOL, Ask, Minibatch, Opening, Sample
 from cohabit.learner._session import Session
 
-_MOST_BYTES = 1 << 31
+_MAX_BODY_BYTES = 1 << 31
 
 _ROUTES: dict[str, Callable[[Session, bytes], Any]] = {
     "generate": lambda session, body: session.generate(TypeAdapter(list[Ask]).validate_json(body)),
@@ -44,15 +43,14 @@ def _failure(error: Exception) -> web.Response:
         return _refusal(400, "invalid", f"The learner cannot use {'.'.join(map(str, first['loc']))}: {first['msg']}.")
     if isinstance(error, FloatingPointError):
         return _refusal(500, "diverged", "The model's numbers are not finite.")
-    # PyTorch's allocator for the CPU raises a plain RuntimeError.
-    if isinstance(error, MemoryError | torch.OutOfMemoryError) or "DefaultCPUAllocator" in str(error):
+    if is_out_of_memory(error):
         return _refusal(500, "memory", str(error).partition("\n")[0])
     traceback.print_exception(error)
     return _refusal(500, "failed", f"{type(error).__name__}: {error}")
 
 
 class _Host:
-    """It has one session at a time, so a trainer that comes back after a crash takes over from its old self."""
+    """Serves one session at a time. A new session replaces the last, so a trainer can reconnect after a crash."""
 
     def __init__(self, backbone: Backbone, token: str) -> None:
         self._backbone, self._token = backbone, token
@@ -90,7 +88,7 @@ class _Host:
 
 
 async def serve(backbone: Backbone, host: str, port: int, token: str) -> None:
-    application = web.Application(client_max_size=_MOST_BYTES)
+    application = web.Application(client_max_size=_MAX_BODY_BYTES)
     application.router.add_post("/{protocol}/{route:.*}", _Host(backbone, token).handle)
     runner = web.AppRunner(application, access_log=None)
     await runner.setup()

@@ -17,8 +17,8 @@ from cohabit.learner._losses import Objective, wholes_of
 from cohabit.learner._messages import Ask, Example, Minibatch, Opening, Sample
 from cohabit.learner._scoring import Row, score, score_in_batches
 
-# Writing keeps no activations, so its batches can be larger than those of an update.
-_WRITING_FACTOR = 4
+# Generation keeps no activations, so its batches can be larger than those of an update.
+_GENERATION_BATCH_FACTOR = 4
 
 Tensors = dict[str, torch.Tensor]
 
@@ -46,6 +46,8 @@ class Session:
     def __init__(self, backbone: Backbone, opening: Opening) -> None:
         self.id = secrets.token_hex(8)
         self._backbone, self._batch_tokens = backbone, opening.batch_tokens
+        self._template_arguments = opening.chat_template_kwargs
+        backbone.check_template_arguments(self._template_arguments)
         self._adapted: Any = None
         self._start: Tensors = {}
         try:
@@ -53,7 +55,7 @@ class Session:
             if config is None:
                 return
             torch.manual_seed(opening.seed)
-            # It changes the backbone's layers in place, until `close`.
+            # PEFT changes the backbone's layers in place, until `close`.
             self._adapted = get_peft_model(backbone.model, config)
         except (ValueError, TypeError, KeyError) as error:
             raise CohabitError(f"The adapter's settings do not fit {backbone.name}: {error}", "misfit") from error
@@ -71,18 +73,19 @@ class Session:
             places = [at for at, ask in enumerate(asks) if ask.model == model]
             is_bare = model == "backbone" and self._adapted
             with self._adapted.disable_adapter() if is_bare else contextlib.nullcontext():
-                written = generate(self._backbone, [asks[at] for at in places], _WRITING_FACTOR * self._batch_tokens)
+                own, batch_tokens = [asks[at] for at in places], _GENERATION_BATCH_FACTOR * self._batch_tokens
+                written = generate(self._backbone, own, batch_tokens, self._template_arguments)
             replies.update(zip(places, written, strict=True))
         return [replies[at] for at in range(len(asks))]
 
     def score(self, given: Sequence[Sample | Example]) -> list[list[float]]:
-        return score(self._backbone, [Row.of(self._backbone, each) for each in given], self._batch_tokens)
+        return score(self._backbone, self._rows(given), self._batch_tokens)
 
     def update(self, minibatch: Minibatch) -> dict[str, float]:
         """One step of the optimiser, on a gradient that is summed over as many batches as it takes."""
         backbone, samples = self._backbone, minibatch.samples
         given: list[Sample | Example] = [*samples, *minibatch.examples]
-        rows = [Row.of(backbone, each) for each in given]
+        rows = self._rows(given)
         references: Sequence[list[float] | None] = [None] * len(samples)
         if minibatch.kl > 0:
             with self._as_at_start():
@@ -132,6 +135,9 @@ class Session:
         set_peft_model_state_dict(self._adapted, tensors)
         if name == "start":
             self._start = self._weights()
+
+    def _rows(self, given: Sequence[Sample | Example]) -> list[Row]:
+        return [Row.of(self._backbone, each, self._template_arguments) for each in given]
 
     def _weights(self) -> Tensors:
         tensors = get_peft_model_state_dict(self._adapted, save_embedding_layers=False)
