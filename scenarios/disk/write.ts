@@ -1,7 +1,10 @@
 import { randomUUID } from "node:crypto";
-import { closeSync, existsSync, fstatSync, fsyncSync, openSync, renameSync, rmSync, writeFileSync } from "node:fs";
+import { closeSync, existsSync, fstatSync, fsyncSync, openSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import stubbornFs from "stubborn-fs";
 import { writeError } from "./errors.js";
+
+const RENAME_RETRY_MILLISECONDS = 5000;
 
 /** Text, whole or in pieces; or bytes, in pieces. */
 export type Contents = string | Iterable<string | Uint8Array>;
@@ -23,6 +26,15 @@ export function writeInPlace(path: string, contents: Contents, flush: boolean): 
 }
 
 /**
+ * Renames a file or folder, replacing a file at `to`. On Windows and its shares, a rename fails with EPERM, EACCES or EBUSY
+ * while a virus scanner, an indexer or a reader has either path open, so those errors are retried for a few seconds.
+ * graceful-fs would not do: it retries neither the synchronous call nor a rename onto an existing file.
+ */
+export function renameFile(from: string, to: string): void {
+  stubbornFs.retry.renameSync({ timeout: RENAME_RETRY_MILLISECONDS })(from, to);
+}
+
+/**
  * Writes a file and returns its size. A reader sees all of it or none; with `flush`, which is slow, after a power cut too.
  * This is not write-file-atomic because that ignores a short write, so a full disk leaves it with half a file.
  */
@@ -30,7 +42,7 @@ export function writeAtomically(path: string, contents: Contents, { flush = fals
   const temporary = join(dirname(path), `.cohabit-${randomUUID()}.tmp`);
   try {
     const bytes = writeInPlace(temporary, contents, flush);
-    renameSync(temporary, path);
+    renameFile(temporary, path);
     return bytes;
   } catch (error) {
     if (existsSync(temporary)) rmSync(temporary);

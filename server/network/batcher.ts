@@ -41,7 +41,7 @@ export class Batcher implements Scorer {
     });
   }
 
-  /** What has been asked is answered first. */
+  /** Answers the pending requests, then closes the session. */
   async close(): Promise<void> {
     await this.working;
     await this.session.close();

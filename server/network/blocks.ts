@@ -1,11 +1,11 @@
-// Decisions have different numbers of options, and a tensor is a box. Those of like size go together, and each is
-// filled out with copies of its first option, which the network's pooling cannot tell from one.
+// Decisions have different numbers of options, but a tensor is rectangular. Decisions of similar size share a block, and
+// each is padded with copies of its first option, which leave the network's max pooling unchanged.
 import type { Tensor } from "./runtime.js";
 
 /** One more call of the runtime costs about as much as this many rows. */
 const ROWS_WORTH_A_CALL = 128;
 /** Larger blocks fall out of the processor's cache. */
-const MOST_ROWS = 2048;
+const MAX_ROWS = 2048;
 
 export interface Block extends Tensor {
   /** Which decision each line of the block is. */
@@ -14,7 +14,7 @@ export interface Block extends Tensor {
   readonly options: number;
 }
 
-/** Gives room for that many numbers, which need not be zeros. */
+/** Returns an array of `length` numbers, which need not be zeroed. */
 export type Allocator = (length: number) => Float32Array;
 
 function blockOf(
@@ -46,7 +46,7 @@ export function blocksOf(
   for (const index of longestFirst) {
     const own = decisions[index]!.length / width;
     padding += options - own;
-    if (padding > ROWS_WORTH_A_CALL || groups.at(-1)!.length * options >= MOST_ROWS) {
+    if (padding > ROWS_WORTH_A_CALL || groups.at(-1)!.length * options >= MAX_ROWS) {
       groups.push([]);
       [options, padding] = [own, 0];
     }

@@ -22,14 +22,14 @@ const INPUT_LIMIT = 4;
 export interface Value {
   readonly name: string;
   readonly width: number;
-  /** No parameter lies behind it, so it needs no gradient. */
+  /** The value depends on no parameter, so it needs no gradient. */
   readonly isFixed: boolean;
 }
 
 export interface Parameter {
   readonly name: string;
   readonly dims: readonly number[];
-  /** Its place in the flat list of all weights. */
+  /** The parameter's place in the flat list of all weights. */
   readonly offset: number;
   readonly size: number;
 }
@@ -39,7 +39,7 @@ type Dims = readonly (number | string)[];
 export const bytesOf = (values: Float32Array): Uint8Array<ArrayBuffer> =>
   new Uint8Array(values.buffer as ArrayBuffer, values.byteOffset, values.byteLength);
 
-/** A copy, since the bytes may not be aligned. */
+/** Returns a copy, since the bytes may not be aligned. */
 export const floatsOf = (bytes: Uint8Array): Float32Array => new Float32Array(Uint8Array.from(bytes).buffer);
 
 export const gradientName = (parameter: string): string => `${parameter}.gradient`;
@@ -73,7 +73,7 @@ export class Graph {
   private readonly constants = new Map<string, TensorProto>();
   private readonly inputs: ValueInfoProto[] = [];
   private outputs: ValueInfoProto[] = [];
-  /** For each value in order, what passes its gradient back. */
+  /** The backward step of each value, in the order of the forward pass. */
   private readonly tape: { readonly value: Value; passBack(gradient: string): void }[] = [];
   private readonly gradients = new Map<string, string>();
 
@@ -125,13 +125,13 @@ export class Graph {
     });
   }
 
-  /** Gives out a value of width 1, without its last axis. */
+  /** Makes a value of width 1 the graph's output, without its last axis. */
   output(name: string, x: Value): void {
     this.node("Squeeze", [x.name, this.integers([2])], {}, name);
     this.outputs.push(floatInfo(name, ["decisions", "options"]));
   }
 
-  /** Takes the gradient of a loss for the output as one more input, and gives out the parameters' in its place. */
+  /** Adds the backward pass: the loss's gradient for the output becomes an input, and the parameters' gradients the outputs. */
   differentiate(upstream: string): void {
     this.inputs.push(floatInfo(upstream, ["decisions", "options"]));
     this.addGradient(this.tape.at(-1)!.value, this.node("Unsqueeze", [upstream, this.integers([2])]));

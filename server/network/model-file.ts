@@ -25,7 +25,7 @@ const AGAIN = "Copy it again, or write one with cohabit train.";
 const aboutSchema = z.object({
   features: z.array(z.string().max(100)).min(1).max(4096),
   hidden: z.int().min(1).max(MOST_HIDDEN),
-  /** Protocol buffers have none of their own, so a damaged weight would pass for a good one. */
+  /** Protocol buffers have no checksum, so without this one a damaged weight would pass for a good one. */
   checksum: z.string(),
 });
 
@@ -75,13 +75,13 @@ export function decodeNetwork(bytes: Uint8Array): Network {
   return { features, hidden, weights };
 }
 
-/** For a network that is only to be served, and need not know this process's facts. */
+/** Reads a network without checking that this process knows its facts, which is enough to serve it. */
 export function readNetwork(path: string): Network {
   const bytes = readBytes(path, MOST_MODEL_BYTES);
   return inFile(path, () => decodeNetwork(bytes));
 }
 
-/** Refuses a network that reads a fact which is not there to give it. */
+/** Refuses a network that reads a fact which this process does not know. */
 export function readPlayable(path: string): Network {
   const network = readNetwork(path);
   const unknown = network.features.find((name) => !canEncode(name));

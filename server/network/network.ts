@@ -17,7 +17,7 @@ export interface Network {
   readonly weights: Float32Array;
 }
 
-/** Each option is read by itself, and then scored in the light of the strongest readings among all of them. */
+/** Encodes each option, max-pools the encodings into a context, and scores each option together with that context. */
 export function policyGraph({ features, hidden }: Omit<Network, "weights">): Graph {
   const graph = new Graph();
   const options = graph.relu(graph.linear("read", graph.input(INPUT, features.length), hidden));
@@ -46,7 +46,7 @@ export function randomNetwork(features: readonly string[], hidden: number, rando
   return { features, hidden, weights: randomWeights(policyGraph({ features, hidden }), random) };
 }
 
-/** The same policy, which also reads those of `features` that it lacks, at zero weight. */
+/** Adds the `features` that the network lacks as inputs with zero weight, so its scores are unchanged. */
 export function widened({ features: old, hidden, weights }: Network, features: readonly string[]): Network {
   const added = features.filter((name) => !old.includes(name));
   const end = old.length * hidden;
@@ -56,7 +56,7 @@ export function widened({ features: old, hidden, weights }: Network, features: r
   return { features: [...old, ...added], hidden, weights: wider };
 }
 
-/** A name for exactly these weights. */
+/** A hash that identifies the network's inputs and weights. */
 export function versionOf({ features, weights }: Network): string {
   return createHash("sha256").update(JSON.stringify(features)).update(bytesOf(weights)).digest("hex").slice(0, 16);
 }

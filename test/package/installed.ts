@@ -41,12 +41,13 @@ if __name__ == "__main__":
 
 /** What npm and the tests put in the environment would lead back to the checkout. */
 function userEnvironment(node: string): NodeJS.ProcessEnv {
-  const kept = Object.entries(process.env).filter(([name]) => !/^(npm_|COHABIT_|NODE_ENV|INIT_CWD)/.test(name));
+  const kept = Object.entries(process.env).filter(
+    ([name]) => !/^(npm_|ONNXRUNTIME_|COHABIT_|NODE_ENV|INIT_CWD)/.test(name),
+  );
   const path = process.env.PATH!.split(delimiter).filter((folder) => !folder.includes("node_modules"));
   return {
     ...Object.fromEntries(kept),
     PATH: [dirname(node), ...path].join(delimiter),
-    ONNXRUNTIME_NODE_INSTALL: "skip",
   };
 }
 
@@ -55,6 +56,8 @@ async function shell(cwd: string, env: NodeJS.ProcessEnv, command: string, ...wo
   expect(code, stdout + stderr).toBe(0);
   return stdout.trim();
 }
+
+const npm = (major: number) => ["npx", "--yes", "--prefer-offline", `npm@${major}`] as const;
 
 async function tarball(): Promise<string> {
   const folder = folderWith();
@@ -81,8 +84,26 @@ describe.concurrent.each([
   const cohabit = join(cwd, "node_modules/.bin/cohabit");
   const inProject = (command: string, line: string) => shell(cwd, env, command, ...line.split(" "));
 
+  let installable: string;
   beforeAll(async () => {
-    await shell(cwd, env, "npm", "install", "--prefer-offline", await source());
+    installable = await source();
+    await shell(cwd, env, ...npm(11), "install", "--prefer-offline", installable);
+  });
+
+  async function expectRuntimeWithoutCuda(project: string): Promise<void> {
+    const files = readdirSync(join(project, "node_modules/onnxruntime-node/bin"), { recursive: true });
+    expect(files.join()).not.toContain("providers_cuda");
+    await shell(project, env, join(project, "node_modules/.bin/cohabit"), ...`${RUN} --team trained`.split(" "));
+  }
+
+  it.sequential("has ONNX Runtime and no CUDA, with npm 11", () => expectRuntimeWithoutCuda(cwd));
+
+  it.sequential("has ONNX Runtime and no CUDA, with npm 10, and again from the project's lock file", async () => {
+    const project = folderWith({ "package.json": '{ "private": true }' });
+    await shell(project, env, ...npm(10), "install", "--prefer-offline", installable);
+    await expectRuntimeWithoutCuda(project);
+    await shell(project, env, ...npm(10), "ci", "--prefer-offline");
+    await expectRuntimeWithoutCuda(project);
   });
 
   it.sequential("runs, with the checkout's hashes", async () => {
@@ -127,6 +148,6 @@ describe.concurrent.each([
     rmSync(join(cwd, "node_modules/onnxruntime-node"), { recursive: true });
     await inProject(cohabit, RUN);
     const outcome = await outcomeOf(spawn(cohabit, `${RUN} --team trained`.split(" "), { cwd, env }));
-    expect(outcome).toMatchObject({ code: 1, stderr: expect.stringContaining("ONNXRUNTIME_NODE_INSTALL=skip") });
+    expect(outcome).toMatchObject({ code: 1, stderr: expect.stringContaining("npm install --include=optional") });
   });
 });
