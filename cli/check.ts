@@ -35,7 +35,7 @@ function linesOf({ file, verdict, progress, ticks, warnings, failures, setbacks 
 async function check(path: string, { plugin, out, json }: Flags): Promise<void> {
   const { tryWithOracle, validFiles } = await import("../server/check.js");
   const { readScenarioFile } = await import("../server/scenario-files.js");
-  const { saveOutput } = await import("../server/save.js");
+  const { saveOutput } = await import("../server/output-file.js");
   await (await import("../server/plugins.js")).loadPlugins(plugin);
   const files = await validFiles(path);
   if (out && files.length > 1) throw new InputError(`--out takes one scenario, and ${path} has ${files.length}.`);

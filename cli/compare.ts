@@ -1,4 +1,4 @@
-import { extname, join } from "node:path";
+import { extname } from "node:path";
 import { Command } from "commander";
 import { InputError } from "../sim/errors.js";
 import { choice, somePath } from "./flags.js";
@@ -20,7 +20,7 @@ async function compare(folders: string[], { by, format: asked, json, out }: Flag
   if (folders.length < 2) throw new InputError("Give at least two run folders: cohabit compare RUN RUN…");
   if (json && asked && !out)
     throw new InputError("--json and --format both want standard output. Drop one, or add --out.");
-  const { MANIFEST_FILE, ROWS_FILE, readRun } = await import("../server/run-folder.js");
+  const { readRun } = await import("../server/run-folder.js");
   const { compareRuns } = await import("../trainer/compare.js");
   const { RENDERERS } = await import("./compare-report.js");
   const comparison = compareRuns(folders.map(readRun), by);
@@ -28,9 +28,8 @@ async function compare(folders: string[], { by, format: asked, json, out }: Flag
   const text = format === "json" ? JSON.stringify(comparison, null, 2) : RENDERERS[format](comparison);
   if (comparison.notes.length > 0 && (out || format === "csv")) note(...comparison.notes);
   if (out) {
-    const { saveOutput } = await import("../server/save.js");
-    const inputs = folders.flatMap((folder) => [join(folder, MANIFEST_FILE), join(folder, ROWS_FILE)]);
-    saveOutput(out, `${text}\n`, inputs);
+    const { saveOutput } = await import("../server/output-file.js");
+    saveOutput(out, `${text}\n`);
     note(`Wrote ${out}.`);
   }
   if (json) printJson(comparison);

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import type { Contents } from "../server/save.js";
 import type { SftRequest } from "../server/sft.js";
@@ -66,15 +65,11 @@ async function exportFile(path: string, { format, out, json, ...particulars }: F
   }
   if (particulars.breaks !== undefined && !(particulars.laws && particulars.successful))
     throw new InputError("--breaks goes with --laws and --successful. Give both, or leave it out.");
-  const { saveOutput, saveStream } = await import("../server/save.js");
-  const { PREFERENCES_FILE } = await import("../server/viewer/preferences.js");
-  const { findTrainings, refuseTrainingsAndCheckpoints } = await import("../server/viewer/trainings.js");
+  const { checkOutput, saveOutput, saveStream } = await import("../server/output-file.js");
+  const { refuseTrainingsAndCheckpoints } = await import("../server/viewer/trainings.js");
   if (format === "png" || format === "poses") refuseTrainingsAndCheckpoints(path);
-  const { namesIn } = await import("../server/run-folder.js");
-  const ofTrainings = (format === "curves" ? findTrainings(path) : []).flatMap((folder) =>
-    namesIn(folder).flatMap((name) => (/\.(jsonl?|onnx)$/.test(name) ? join(folder, name) : [])),
-  );
-  const inputs = [path, join(path, PREFERENCES_FILE), ...ofTrainings];
+  const inputs = [path, particulars.harness, particulars.laws, ...(particulars.plugin ?? [])];
+  checkOutput(out, inputs);
   if (format === "sft" || format === "preferences")
     await saveStream(out, await FORMATS[format](path, particulars), inputs);
   else saveOutput(out, await FORMATS[format](path, particulars), inputs);

@@ -3,6 +3,7 @@ import { Command } from "commander";
 import type { ForkRequest } from "../server/fork.js";
 import type { Replay } from "../sim/replay/format.js";
 import { lawsOption, pluginOption, somePath, teamOption, wholeNumber } from "./flags.js";
+import { filesNamedBy } from "./input-files.js";
 import { noteUsage, withModelFlags } from "./model-flags.js";
 import { oneLine, print, printJson } from "./output.js";
 
@@ -19,10 +20,12 @@ function refusalOf({ decisions, events }: Replay, index: number): string | null 
 
 async function forkFile(file: string, flags: Flags): Promise<void> {
   const { forkReplay } = await import("../server/fork.js");
-  const { saveOutput } = await import("../server/save.js");
+  const { checkOutput, saveOutput } = await import("../server/output-file.js");
+  const inputs = [file, ...filesNamedBy(flags)];
+  checkOutput(flags.out, inputs);
   const { original, fork, usage } = await forkReplay(file, flags);
   if (usage) noteUsage(usage);
-  saveOutput(flags.out, JSON.stringify(fork), [file]);
+  saveOutput(flags.out, JSON.stringify(fork), inputs);
   const { tick, agent, command } = fork.decisions[flags.decision]!;
   const was = original.decisions[flags.decision]!.command;
   const refusal = refusalOf(fork, flags.decision);

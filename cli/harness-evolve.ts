@@ -4,6 +4,7 @@ import type { Pool } from "../agents/harness/pool.js";
 import { InputError } from "../sim/errors.js";
 import { somePath, wholeNumber } from "./flags.js";
 import { type SearchFlags, withSearchFlags } from "./harness-search-flags.js";
+import { filesNamedBy } from "./input-files.js";
 import { noteUsage } from "./model-flags.js";
 import { note, plural, print, printJson } from "./output.js";
 
@@ -47,6 +48,9 @@ async function evolve(scenario: string, flags: Flags): Promise<void> {
   if (existsSync(out) && isFolder(out))
     throw new InputError(`${out} is a folder. Give --out a file, such as pool.json.`);
   if (/\.ya?ml$/i.test(out)) throw new InputError("A pool is JSON. Give --out a name such as pool.json.");
+  const { checkOutput, saveOutput } = await import("../server/output-file.js");
+  const inputs = [scenario, ...filesNamedBy(flags)];
+  checkOutput(out, inputs);
   const bench = await (await import("../trainer/harnesses/bench.js")).openBench({ ...flags, scenario });
   try {
     const { splitTasks } = await import("../trainer/harnesses/splits.js");
@@ -55,10 +59,7 @@ async function evolve(scenario: string, flags: Flags): Promise<void> {
       note(`Round ${round} of ${rounds}: ${plural(siblings, "sibling")}.`);
     const { evolvePool } = await import("../trainer/harnesses/evolve.js");
     const pool = await evolvePool({ ...bench, trainTasks, valTasks, rounds, children, seed, onRound });
-    const inputs = [flags.harness, flags.laws, ...(flags.team ?? []), ...(flags.plugin ?? [])].flatMap(
-      (path) => path ?? [],
-    );
-    (await import("../server/save.js")).saveOutput(out, `${JSON.stringify(pool, null, 2)}\n`, inputs);
+    saveOutput(out, `${JSON.stringify(pool, null, 2)}\n`, inputs);
     if (pool.siblings.length === 0) note("No repair applied in two tasks. Try more --episodes, or harder tasks.");
     await report(pool, flags);
   } finally {

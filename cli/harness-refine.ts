@@ -1,11 +1,13 @@
 import { join } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
+import type { StoredTerms } from "../server/run-plan.js";
 import type { Bench } from "../trainer/harnesses/bench.js";
 import type { Judge } from "../trainer/harnesses/refine/judges.js";
 import { numberFrom, somePath, wholeNumber } from "./flags.js";
 import { type SearchFlags, taskCount, withSearchFlags } from "./harness-search-flags.js";
 import { noteUsage } from "./model-flags.js";
 import { note } from "./output.js";
+import { howToResume, noteWaiting, resumeOption, stoppedBy } from "./resume.js";
 
 interface Flags extends SearchFlags {
   readonly judge: string;
@@ -38,18 +40,21 @@ async function refineOn(bench: Bench, flags: Flags): Promise<void> {
   const judge = await judgeFor(flags, bench);
   const { termsOf } = await import("../server/run-terms.js");
   const terms = {
-    ...(termsOf(plan.manifest) as object),
+    ...termsOf(plan.manifest),
     episodes,
     valEpisodes,
     threshold,
     analyst: analyst.name,
     judge: flags.judge,
   };
+  const { unverifiable } = await import("../server/team/stored.js");
+  const resuming = {
+    unverifiable: [...plan.unverifiable, ...unverifiable([flags.analyst, flags.judge])],
+    resume: flags.resume,
+  };
   const { openRefinement } = await import("../trainer/harnesses/refine/folder.js");
   const { noteIteration, reportRefinement, reportUnjudged } = await import("./harness-report.js");
-  const folder = await openRefinement(out, first, terms, () =>
-    note(`Waiting to see whether another run is still using ${out}…`),
-  );
+  const folder = await openRefinement({ ...resuming, folder: out }, first, terms, () => noteWaiting(out));
   try {
     const { record } = folder;
     let noted = record.iterations.length;
@@ -65,14 +70,19 @@ async function refineOn(bench: Bench, flags: Flags): Promise<void> {
       ...settings,
     });
     if (typeof outcome === "string") reportRefinement(record, outcome, flags);
-    else reportUnjudged(outcome, flags);
+    else reportUnjudged(outcome, flags, howToResume(resuming, flags));
+  } catch (error) {
+    throw stoppedBy(error, `What was finished is saved in ${out}. ${howToResume(resuming, flags)}`);
   } finally {
     await folder.close();
   }
 }
 
 async function refine(scenario: string, flags: Flags): Promise<void> {
-  const bench = await (await import("../trainer/harnesses/bench.js")).openBench({ ...flags, scenario });
+  const { readRefinement } = await import("../trainer/harnesses/refine/folder.js");
+  const { openBench } = await import("../trainer/harnesses/bench.js");
+  const stored = readRefinement(flags.out)?.terms as StoredTerms | undefined;
+  const bench = await openBench({ ...flags, scenario, stored, folder: flags.out });
   try {
     await refineOn(bench, flags);
   } finally {
@@ -83,8 +93,9 @@ async function refine(scenario: string, flags: Flags): Promise<void> {
 
 export function refineCommand(): Command {
   const command = new Command("refine")
-    .description("improve a harness, one judged revision at a time; the same command again resumes it")
+    .description("improve a harness, one judged revision at a time")
     .requiredOption("--out <dir>", "the folder for the revisions and their verdicts", somePath)
+    .addOption(resumeOption())
     .option(
       "--judge <paired|people|llm:MODEL>",
       "who compares a revision with the harness before it",

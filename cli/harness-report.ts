@@ -27,11 +27,11 @@ export function noteIteration({ why, winRate, isKept }: Iteration, iteration: nu
   note(`Revision ${iteration}, win rate ${figure(winRate, 2)}, ${isKept ? "kept" : "not kept"}: ${oneLine(why)}`);
 }
 
-export function reportUnjudged({ folder, pairs }: Unjudged, { json }: Flags): void {
+export function reportUnjudged({ folder, pairs }: Unjudged, { json }: Flags, howToResume: string): void {
   const lines = [
     `A revision is waiting for your verdicts. Start cohabit view on ${folder}, compare each pair, and mark the better:`,
     textTable(pairs),
-    "Then run this command again.",
+    howToResume,
   ];
   if (json) printJson({ waiting: { folder, pairs } });
   else print(...lines);

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { Command } from "commander";
 import type { AnalystSettings } from "../trainer/analyst/open.js";
 import type { Count, Tally } from "../trainer/laws/evidence.js";
@@ -64,12 +63,13 @@ function report({ laws, evidence, rejected, explanations }: LearnedLaws): string
 async function learn(run: string, flags: Flags): Promise<void> {
   const { out, val, most = USUAL.most, episodes = USUAL.episodes, allowTest } = flags;
   const { loadPlugins } = await import("../server/plugins.js");
-  const { MANIFEST_FILE, ROWS_FILE } = await import("../server/run-folder.js");
-  const { saveOutput } = await import("../server/save.js");
+  const { checkOutput, saveOutput } = await import("../server/output-file.js");
   const { openAnalyst } = await import("../trainer/analyst/open.js");
   const { lawsFileText } = await import("../trainer/laws/file.js");
   const { learnLaws } = await import("../trainer/laws/learn.js");
   const { tracesFrom } = await import("../trainer/laws/runs.js");
+  const inputs = [run, val, ...(flags.plugin ?? [])];
+  checkOutput(out, inputs);
   await loadPlugins(flags.plugin);
   const analyst = openAnalyst(flags.analyst, flags);
   const study = async () => {
@@ -78,7 +78,6 @@ async function learn(run: string, flags: Flags): Promise<void> {
     return learnLaws({ ...read, analyst, most });
   };
   const learned = await study().finally(() => analyst.close());
-  const inputs = [run, val ?? run].flatMap((folder) => [join(folder, MANIFEST_FILE), join(folder, ROWS_FILE)]);
   saveOutput(out, lawsFileText(out, learned.laws), inputs);
   if (flags.json) printJson({ out, analyst: analyst.name, ...learned });
   else print(...report(learned), `Wrote ${out}.`);

@@ -9,6 +9,7 @@ import type { Effort } from "../trainer/probe/ask.js";
 import type { BuildRequest } from "../trainer/probe/build.js";
 import type { ProbedEpisode } from "../trainer/probe/format.js";
 import { lawsOption, pluginOption, somePath, wholeNumber } from "./flags.js";
+import { filesNamedBy } from "./input-files.js";
 import { interruptibly } from "./interrupt.js";
 import { noteUsage, withModelFlags } from "./model-flags.js";
 import { note, plural, print, printJson } from "./output.js";
@@ -29,9 +30,11 @@ const countOf = (episodes: readonly ProbedEpisode[]): number => episodes.flatMap
 async function build(source: string, flags: Flags): Promise<ProbedEpisode[] | undefined> {
   const { buildProbes } = await import("../trainer/probe/build.js");
   const { probeFileOf } = await import("../trainer/probe/format.js");
-  const { saveOutput } = await import("../server/save.js");
+  const { checkOutput, saveOutput } = await import("../server/output-file.js");
   const files = (await import("../server/replays.js")).replayFiles(source);
   if (files.length === 0) throw new InputError(`${source} has no finished episode. Finish the run first.`);
+  const inputs = [source, ...filesNamedBy(flags)];
+  if (flags.out) checkOutput(flags.out, inputs);
   const request = { ...USUAL_BUILD, ...flags };
   const bar = (await import("./progress.js")).progressBar("probes graded");
   bar.start(request.probes, 0);
@@ -43,7 +46,7 @@ async function build(source: string, flags: Flags): Promise<ProbedEpisode[] | un
     if (countOf(episodes) < request.probes)
       note(signal.aborted ? `Stopped at ${found}.` : `Only ${found} could be found.`);
     if (flags.out && episodes.length > 0) {
-      saveOutput(flags.out, JSON.stringify(probeFileOf(episodes)), files);
+      saveOutput(flags.out, JSON.stringify(probeFileOf(episodes)), inputs);
       note(`Wrote ${flags.out}.`);
     }
     return signal.aborted ? undefined : episodes;

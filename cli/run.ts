@@ -1,12 +1,12 @@
+import { dirname } from "node:path";
 import { Command, Option } from "commander";
 import { SPLITS } from "../scenarios/family.js";
-import { WorkError } from "../server/errors.js";
 import type { Address } from "../server/live/guard.js";
 import type { ModelSettings } from "../server/models/settings.js";
 import type { QueueControls } from "../server/queue/client.js";
 import type { Run } from "../server/run-folder.js";
 import type { RunPlan, RunRequest } from "../server/run-plan.js";
-import { isGuest, isModel, isNetwork, isOutside, isRemote, loadedName, modelName } from "../server/team/seat.js";
+import { isModel, isNetwork, isOutside, isRemote, loadedName, modelName } from "../server/team/seat.js";
 import { TRACKS } from "../sim/observation.js";
 import { deviceOption } from "./device-flags.js";
 import {
@@ -24,6 +24,7 @@ import { interruptibly } from "./interrupt.js";
 import { noteUsage, withModelFlags } from "./model-flags.js";
 import { note, plural, print, printJson } from "./output.js";
 import { queueOption, shardOption } from "./queue-flags.js";
+import { howToResume, noteWaiting, resumeOption, stoppedBy } from "./resume.js";
 import { withServerFlags } from "./server-flags.js";
 import { view } from "./view.js";
 
@@ -35,8 +36,8 @@ interface Flags extends Omit<RunRequest, "scenario">, ModelSettings, Address, Qu
 }
 
 function noteIdleFlags(
-  { tasks, team }: RunPlan,
-  { episodes = 0, split, llmUrl, workers = 1, port, host, policyServer, device }: Flags,
+  { tasks, team, unverifiable }: RunPlan,
+  { shard, out, resume, episodes = 0, split, llmUrl, workers = 1, port, host, policyServer, device }: Flags,
 ): void {
   const hasModel = team.some(isModel);
   if (llmUrl !== undefined && !team.some(modelName))
@@ -46,6 +47,8 @@ function noteIdleFlags(
     note("--policy-server and --device do nothing without a network. Put onnx:FILE in --team.");
   if (workers > 1 && (hasModel || team.some(isOutside)))
     note("A team with a model or another process plays in one thread. Use --concurrency in place of --workers.");
+  if (shard && out === undefined && !resume && unverifiable.length > 0)
+    note("This shard gets a folder of its own. To gather the shards afterwards, give them all the same --out.");
   if ("family" in tasks.source) return;
   if (split) note("--split is for built-in families, and does nothing to files.");
   if (episodes > tasks.count) {
@@ -53,8 +56,9 @@ function noteIdleFlags(
   }
 }
 
-function unfinished({ folder }: RunPlan, saved: number, total: number): string {
-  return `${saved} of ${plural(total, "episode")} saved in ${folder}. Run the same command again to finish the rest.`;
+function stopped(plan: RunPlan, flags: Flags, saved: number, total: number): string {
+  const whole = flags.shard ? dirname(dirname(plan.folder)) : plan.folder;
+  return `Stopped, with ${saved} of ${plural(total, "episode")} saved in ${plan.folder}. ${howToResume(plan, flags, whole)}`;
 }
 
 async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
@@ -65,7 +69,7 @@ async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
     playRun(plan, {
       ...flags,
       signal,
-      onWait: () => note(`Waiting to see whether another run is still using ${plan.folder}…`),
+      onWait: () => noteWaiting(plan.folder),
       onListening(url) {
         bar.stop();
         note(`Waiting for each remote seat. Fill one with: cohabit agent AGENT --url ${url}`);
@@ -75,6 +79,8 @@ async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
       onRestart: (why) => note(`${why} It starts again.`),
       onStart(finished) {
         if (finished > 0) note(`${plan.folder} already has ${finished} of the ${plural(total, "episode")}.`);
+        if (plan.begunBy)
+          note(`Cohabit ${plan.begunBy} began this run, which goes on under the settings that it stored.`);
         saved = finished;
         bar.start(total, finished);
       },
@@ -90,8 +96,7 @@ async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
   )
     .finally(() => bar.stop())
     .catch((error) => {
-      if (!(error instanceof WorkError) || !(plan.team.some(isGuest) || flags.policyServer || flags.queue)) throw error;
-      throw new WorkError(`${error.message}\nStopped, with ${unfinished(plan, saved, total)}`);
+      throw stoppedBy(error, stopped(plan, flags, saved, total));
     });
 }
 
@@ -107,7 +112,7 @@ async function run(scenario: string | undefined, flags: Flags): Promise<void> {
     return flags.json ? printJson({ summary: { episodes: 0 }, episodes: [] }) : undefined;
   }
   const played = await play(plan, total, flags);
-  if (played.episodes.length < total) return note(`Stopped, with ${unfinished(plan, played.episodes.length, total)}`);
+  if (played.episodes.length < total) return note(stopped(plan, flags, played.episodes.length, total));
   const { dialogueAsText, firstDialogue, runAsJson, runAsText } = await import("./run-report.js");
   const dialogue = flags.dialogue ? firstDialogue(played) : undefined;
   if (flags.json) return printJson({ ...runAsJson(played), dialogue });
@@ -118,7 +123,7 @@ async function run(scenario: string | undefined, flags: Flags): Promise<void> {
 
 export function runCommand(): Command {
   const command = new Command("run")
-    .description("play episodes and write a run folder; the same command again resumes it")
+    .description("play episodes and write a run folder")
     .argument("[scenario]", "a family such as transport, a .json or .yaml scenario, or a folder of them", somePath)
     .addOption(teamOption("two scripted, or one for each agent in a file", "remote, py:module:Class"))
     .addOption(choice("--split <split>", "which of a family's tasks (default: val)", SPLITS))
@@ -148,6 +153,7 @@ export function runCommand(): Command {
     .addOption(shardOption())
     .option("--failed-from <run>", "play only what that run failed, on its terms but for those given here", somePath)
     .option("--out <dir>", "the run folder (default: one under runs/, named after the run)", somePath)
+    .addOption(resumeOption())
     .option("--dialogue", "print the first episode's messages, and what it left undone")
     .option("--view", "on a terminal, end by serving the run in the viewer")
     .addOption(pluginOption())

@@ -8,6 +8,7 @@ import { choice, pluginOption, somePath, wholeNumber } from "./flags.js";
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
 import { queueOption, shardOption } from "./queue-flags.js";
+import { howToResume, noteWaiting, resumeOption } from "./resume.js";
 
 type Flags = StudyControls & { out: string; json?: boolean };
 
@@ -27,19 +28,13 @@ async function runFile(file: string, flags: Flags): Promise<void> {
   const { curvesFigure, successFigure } = await import("../trainer/study/figures.js");
   const { readStudy } = await import("../trainer/study/file.js");
   const { StudyFolder } = await import("../trainer/study/folder.js");
-  const { runStudy } = await import("../trainer/study/run.js");
+  const { runStudy, unverifiableIn } = await import("../trainer/study/run.js");
   const { tableOf } = await import("../trainer/study/table.js");
   const { asCsv, asMarkdown, asText } = await import("./study-report.js");
   await loadPlugins(flags.plugin);
-  const [study, lost, { out }] = [readStudy(file), new AbortController(), flags];
-  const folder = await StudyFolder.open(
-    out,
-    {
-      onWait: () => note(`Waiting to see whether another run is still using ${out}…`),
-      onLost: (error) => lost.abort(error),
-    },
-    flags.shard,
-  );
+  const [study, { out }] = [readStudy(file), flags];
+  const folder = await StudyFolder.open(out, () => noteWaiting(out), flags.shard);
+  const lost = folder.lock.signal;
   let table: StudyTable | undefined;
   const onSeed = (cells: readonly Cell[]): void => {
     table = tableOf(study, cells);
@@ -53,12 +48,15 @@ async function runFile(file: string, flags: Flags): Promise<void> {
     }
   };
   await interruptibly((stop) =>
-    runStudy(study, folder, { ...flags, ...PROGRESS, onSeed, signal: AbortSignal.any([stop, lost.signal]) }),
-  ).finally(folder.close);
-  lost.signal.throwIfAborted();
-  if (process.exitCode) return note(`Stopped, with all so far saved in ${out}. Run the same command again to go on.`);
+    runStudy(study, folder, { ...flags, ...PROGRESS, onSeed, signal: AbortSignal.any([stop, lost]) }),
+  ).finally(folder.lock.release);
+  lost.throwIfAborted();
+  const unverifiable = unverifiableIn(study, flags);
+  if (process.exitCode)
+    return note(`Stopped, with all so far saved in ${out}. ${howToResume({ unverifiable }, flags)}`);
   if (flags.shard) {
-    note("This shard is done. When all are, the same command without --shard writes the table.");
+    const change = unverifiable.length > 0 ? "with --resume in place of --shard" : "without --shard";
+    note(`This shard is done. When all are, the same command ${change} writes the table.`);
     return flags.json ? printJson({ shard: flags.shard }) : undefined;
   }
   if (flags.json) printJson(table);
@@ -67,9 +65,10 @@ async function runFile(file: string, flags: Flags): Promise<void> {
 
 export function studyCommand(): Command {
   const command = new Command("study")
-    .description("train and evaluate methods × seeds, and write the table and plots; the same command again resumes it")
+    .description("train and evaluate methods × seeds, and write the table and plots")
     .argument("<file>", "the study, in YAML", somePath)
     .requiredOption("--out <dir>", "the study's folder", somePath)
+    .addOption(resumeOption())
     .option("--test", "also play the evaluations that are on a test split")
     .option("--workers <n>", "how many threads play (default: up to one for each core)", wholeNumber(1, 256))
     .addOption(choice("--device <device>", "where the learner computes (default: auto)", DEVICES))

@@ -20,6 +20,7 @@ import {
 import { interruptibly } from "./interrupt.js";
 import { note, print, printJson } from "./output.js";
 import { queueOption } from "./queue-flags.js";
+import { howToResume, noteWaiting, resumeOption, stoppedBy } from "./resume.js";
 
 const USUAL_MINUTES = 3;
 /** For a language model, whose first validation alone may take minutes. */
@@ -87,11 +88,14 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
   const { planTraining, savedFiles } = await import("../trainer/training/plan.js");
   const { train } = await import("../trainer/training/train.js");
   const { TrainingDisplay } = await import("./train-display.js");
+  const { Diverged } = await import("../trainer/learner/learner.js");
   const plan = await planTraining({ ...flags, scenarios });
   const { folder } = plan;
   noteOddities(plan, flags, savedFiles(plan));
   const budget = budgetOf(flags, plan);
   const display = new TrainingDisplay(budget);
+  const stopped = `Stopped, with all so far saved in ${folder}. ${howToResume(plan, flags)}`;
+  let isBegun = false;
   const rows = await interruptibly((signal) => {
     signal.addEventListener("abort", allowKilling);
     return train(plan, {
@@ -99,10 +103,11 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
       ...budget,
       began: 0,
       signal,
-      onWait: () => note(`Waiting to see whether another run is still using ${folder}…`),
+      onWait: () => noteWaiting(folder),
       onNotice: note,
       onPlaced: (placement) => note(`The model is loaded: ${placement}.`),
       onResume(earlier) {
+        isBegun = true;
         if (earlier.length > 0)
           note(
             `${folder} is at iteration ${earlier.at(-1)!.iteration}, after ${Math.round(earlier.at(-1)!.seconds)} s.`,
@@ -111,24 +116,27 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
       },
       onIteration: (row) => display.show(row),
     });
-  }).finally(() => display.stop());
-  if (process.exitCode)
-    return note(`Stopped, with all so far saved in ${folder}. Run the same command again to go on.`);
+  })
+    .finally(() => display.stop())
+    .catch((error) => {
+      // Resuming a training that has diverged would only repeat that.
+      throw isBegun && !(error.cause instanceof Diverged) ? stoppedBy(error, stopped) : error;
+    });
+  if (process.exitCode) return note(stopped);
   await report(plan, rows, scenarios[0]!, flags);
 }
 
 export function trainCommand(): Command {
   const more = (path: string, earlier: string[] = []): string[] => [...earlier, somePath(path)];
   const command = new Command("train")
-    .description(
-      "train a network or a language model to play, and write a training folder; the same command again resumes it",
-    )
+    .description("train a network or a language model to play, and write a training folder")
     .argument(
       "<scenario...>",
       "families such as transport-small, scenario files or folders, or files of probes; they take turns",
       more,
     )
     .requiredOption("--out <dir>", "the training folder", somePath)
+    .addOption(resumeOption())
     .option(
       "--method <name|file>",
       "mappo, grpo, gspo, gigpo, imitate, dars, fault, sharpo, harness-s, llawco, or a YAML recipe (default: mappo; for a model, grpo)",

@@ -25,7 +25,7 @@ async function why(path: string, flags: Flags): Promise<void> {
     .map(({ file }) => file)
     .slice(0, flags.episodes);
   const { explainEpisodes } = await import("../trainer/analyst/why.js");
-  const analyst = (await import("../trainer/analyst/open.js")).openAnalyst(flags.analyst, { ...flags, out: path });
+  const analyst = (await import("../trainer/analyst/open.js")).openAnalyst(flags.analyst, flags);
   const concurrency = analyst.model ? (flags.concurrency ?? USUAL_SETTINGS.concurrency) : 1;
   const bar = (await import("./progress.js")).progressBar("episodes");
   bar.start(files.length, 0);

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import { type Pool, parsePool } from "../agents/harness/pool.js";
 import { conditionsFor } from "../agents/team.js";
 import type { Split } from "../scenarios/families.js";
@@ -8,22 +7,27 @@ import { ENGINE_VERSION } from "../sim/replay/format.js";
 import { type Conditions, conditionsSchema, describeConditions } from "../sim/scenario/conditions.js";
 import { retryOf } from "./failed-from.js";
 import { inFile } from "./files.js";
+import { type Resuming, storedWork } from "./output-folder.js";
 import { loadPlugins, type PluginFile, recordsOf } from "./plugins.js";
 import { readPool, underHarness } from "./routing.js";
 import { type Manifest, RUN_FORMAT, RUN_VERSION } from "./run-folder.js";
-import { describeSource, describeTeam, isSameSource, termsOf } from "./run-terms.js";
-import { earlierRun } from "./run-writer.js";
+import { placeRun } from "./run-place.js";
+import { describeSource, isSameSource } from "./run-terms.js";
+import { runOutput } from "./run-writer.js";
 import { type Shard, shardFolder } from "./shards.js";
-import { digestOf, fileNameOf, findTasks, type Tasks } from "./tasks.js";
+import { findTasks, type Tasks } from "./tasks.js";
 import { withLaws } from "./team/harness.js";
 import { checkSeats } from "./team/members.js";
 import { isOutside, isPerson, type Seat } from "./team/seat.js";
 import { seatsOf, type TeamRequest } from "./team/seats.js";
+import { teamAsStored, unverifiable } from "./team/stored.js";
 import { VERSION } from "./version.js";
 
 const MAX_EPISODES = 1_000_000;
 /** One for each house of the val split. */
 const FAMILY_EPISODES = 20;
+
+export type StoredTerms = Pick<Manifest, "cohabit" | "team">;
 
 export interface RunRequest extends Conditions, TeamRequest {
   readonly scenario?: string;
@@ -39,12 +43,17 @@ export interface RunRequest extends Conditions, TeamRequest {
   readonly repeats?: number;
   readonly seed?: number;
   readonly out?: string;
+  readonly resume?: boolean;
+  /** For a plan that is part of other work, such as a refinement: what that work has stored of its team. */
+  readonly stored?: StoredTerms;
   readonly shard?: Shard;
 }
 
 /** A request that has been checked, with nothing written yet. */
-export interface RunPlan {
+export interface RunPlan extends Resuming {
   readonly folder: string;
+  /** The version of Cohabit that began the run, if that is not this one. */
+  readonly begunBy?: string;
   readonly manifest: Manifest;
   readonly tasks: Tasks;
   readonly team: readonly Seat[];
@@ -104,32 +113,29 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
     );
   }
   const versions = { format: RUN_FORMAT, version: RUN_VERSION, cohabit: VERSION, engine: ENGINE_VERSION } as const;
-  const terms = {
+  const teamAfter = (stored: StoredTerms | undefined = request.stored): readonly Seat[] =>
+    stored && stored.cohabit !== VERSION ? teamAsStored(team, stored.team) : team;
+  const manifestAfter = (stored?: Manifest): Manifest => ({
+    ...versions,
     scenario: tasks.source,
-    team: team.map(recordOf),
+    team: teamAfter(stored).map(recordOf),
     pool: pool && JSON.parse(JSON.stringify(pool)),
     track,
     conditions,
     plugins: recordsOf(plugins),
     seed,
-  };
-  const manifest: Manifest = {
-    ...versions,
-    ...terms,
     episodes,
     repeats,
     only: retry?.only,
     shard: shard && [...shard],
-  };
-  // The same terms give the same folder, so that the same command resumes and any other is never refused.
-  const name = [
-    tasks.title,
-    describeTeam(manifest)
-      .replace(/[^\w]+/g, "-")
-      .slice(0, 80),
-    digestOf(termsOf(manifest)).slice(0, 6),
-  ];
-  const whole = request.out ?? join("runs", fileNameOf(name.join("_")));
-  if (shard) earlierRun(whole, manifest);
-  return { folder: shard ? shardFolder(whole, shard) : whole, manifest, tasks, team, pool, plugins };
+  });
+  const agents = team.map(({ policy }) => policy);
+  const resuming = { unverifiable: unverifiable(agents, given.plugin), resume: request.resume };
+  const { folder: whole, stored } = placeRun({ ...resuming, out: request.out, title: tasks.title, manifestAfter });
+  const begunBy = stored?.cohabit === VERSION ? undefined : stored?.cohabit;
+  // A shard that joins an earlier version's run says so too, or the whole would not know whose defaults it has.
+  const manifest = { ...manifestAfter(stored), cohabit: begunBy ?? VERSION };
+  if (shard) storedWork(runOutput(whole, manifest, resuming));
+  const folder = shard ? shardFolder(whole, shard) : whole;
+  return { ...resuming, folder, begunBy, manifest, tasks, team: teamAfter(stored), pool, plugins };
 }

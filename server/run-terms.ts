@@ -1,6 +1,8 @@
 // The terms of a run are all that decides how an episode goes. Runs on the same terms can share a folder.
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { parsePool } from "../agents/harness/pool.js";
+import { parseHarness } from "../agents/harness/shipped.js";
 import { Random } from "../sim/random.js";
 import { describeConditions } from "../sim/scenario/conditions.js";
 import type { Manifest } from "./run-folder.js";
@@ -38,7 +40,7 @@ export function pluginDigests({ plugins }: Pick<Manifest, "plugins">): string | 
     .join();
 }
 
-export function termsOf(manifest: Manifest): unknown {
+export function termsOf(manifest: Manifest): Record<string, unknown> {
   const { cohabit, engine, scenario, track, conditions, seed, only, pool } = manifest;
   const team = manifest.team.map(({ url, ...seat }) => seat);
   const plugins = pluginDigests(manifest);
@@ -55,7 +57,7 @@ function seatDifferences(old: Manifest, now: Manifest): string[] {
     const before = old.team[index]!;
     const [was, is] = [before.sampling, sampling].map((each) => JSON.stringify(each));
     return [
-      isDeepStrictEqual(before.harness, harness)
+      isDeepStrictEqual(parseHarness(before.harness), parseHarness(harness))
         ? []
         : `the contents of the harness ${harness.name}, or the laws, have changed`,
       isDeepStrictEqual(before.sampling, sampling) ? [] : `the sampling of ${policy} was ${was} and is now ${is}`,
@@ -88,20 +90,21 @@ function sourceDifference(old: Source, now: Source): string {
   return before === after ? `the scenario in ${after} has changed` : `the scenario was ${before} and is now ${after}`;
 }
 
-/** Each way in which the terms differ, in words. */
+/** Each way in which the terms differ, in words. A later version of Cohabit may go on with a run. */
 export function differences(old: Manifest, now: Manifest): string[] {
   const aspects: Record<string, (manifest: Manifest) => string | number> = {
     team: describeTeam,
     harness: describeHarness,
     track: ({ track }) => track,
     seed: ({ seed }) => seed,
-    "version of Cohabit": ({ cohabit, engine }) => `${cohabit} (engine ${engine})`,
+    "version of the simulator": ({ engine }) => engine,
   };
   const found = Object.entries(aspects)
     .filter(([, read]) => read(old) !== read(now))
     .map(([name, read]) => `the ${name} was ${read(old)} and is now ${read(now)}`);
   if (found.length === 0) found.push(...seatDifferences(old, now));
-  if (old.pool && now.pool && !isDeepStrictEqual(old.pool, now.pool)) found.push("the pool has changed");
+  if (old.pool && now.pool && !isDeepStrictEqual(parsePool(old.pool), parsePool(now.pool)))
+    found.push("the pool has changed");
   if (!isDeepStrictEqual(old.only, now.only)) found.push("other episodes were chosen with --failed-from");
   const [before, after] = [old, now].map(({ conditions }) => describeConditions(conditions) || "the scenario's own");
   if (before !== after) found.push(`the conditions were ${before} and are now ${after}`);

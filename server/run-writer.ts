@@ -1,5 +1,6 @@
 import {
   appendFileSync,
+  cpSync,
   existsSync,
   mkdirSync,
   readdirSync,
@@ -10,68 +11,76 @@ import {
   truncateSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
-import { InputError } from "../sim/errors.js";
 import { writeError, writing } from "./errors.js";
-import { isFolder, readBytes } from "./files.js";
-import { type LockListeners, lockFolder } from "./folder-lock.js";
+import { readBytes } from "./files.js";
 import { MAX_ROWS_BYTES } from "./json-lines.js";
 import {
+  jsonText,
+  type Output,
+  OutputFolder,
+  REPLY_CACHE_FOLDER,
+  type Resuming,
+  removeLeftovers,
+  storedWork,
+} from "./output-folder.js";
+import {
   type EpisodeRow,
-  isRun,
   MANIFEST_FILE,
   type Manifest,
-  namesIn,
   REPLAYS_FOLDER,
   ROWS_FILE,
   readManifest,
   readRows,
 } from "./run-folder.js";
 import { differences } from "./run-terms.js";
-import { isLeftover, writeAtomically } from "./save.js";
-import { SHARDS_FOLDER, shardFolders } from "./shards.js";
+import { shardFolders } from "./shards.js";
 
-/** The manifest of the run that is already there, if there is one and it has the same terms. */
-export function earlierRun(folder: string, manifest: Manifest): Manifest | undefined {
-  if (!existsSync(folder)) return undefined;
-  if (!isFolder(folder)) throw new InputError(`${folder} is a file. Give --out a folder.`);
-  if (namesIn(folder).every((name) => name === SHARDS_FOLDER)) return undefined;
-  if (!isRun(folder)) throw new InputError(`${folder} holds other files. Give --out a new or empty folder.`);
-  const earlier = readManifest(folder);
-  const found = differences(earlier, manifest);
-  if (found.length === 0) return earlier;
-  throw new InputError(`${folder} holds a different run: ${found.join("; ")}. Choose another --out.`);
+export function runOutput(folder: string, manifest: Manifest, { unverifiable, resume }: Resuming): Output<Manifest> {
+  return {
+    ...{ folder, kind: "run", marker: MANIFEST_FILE, unverifiable, resume },
+    read: () => readManifest(folder),
+    differences: (stored) => differences(stored, manifest),
+  };
 }
 
-/** Holds a run folder, new or unfinished, for one run at a time. */
+/** Adds episodes to a run folder, new or unfinished. */
 export class RunWriter {
+  private readonly folder: string;
   private readonly rowsPath: string;
 
-  private constructor(
-    private readonly folder: string,
-    private readonly isNew: boolean,
-    readonly close: () => Promise<void>,
-  ) {
-    this.rowsPath = join(folder, ROWS_FILE);
+  private constructor(private readonly output: OutputFolder<Manifest>) {
+    this.folder = output.path;
+    this.rowsPath = join(output.path, ROWS_FILE);
   }
 
-  static async open(folder: string, manifest: Manifest, listeners: LockListeners): Promise<RunWriter> {
-    // Once to refuse before touching anything, and again under the lock in case another run came first.
-    earlierRun(folder, manifest);
+  /** It first moves in the episodes of any shards. */
+  static async open(folder: string, manifest: Manifest, resuming: Resuming, onWait: () => void): Promise<RunWriter> {
+    const output = runOutput(folder, manifest, resuming);
+    storedWork(output);
     const shards = shardFolders(folder).flatMap((shard) => {
-      const own = earlierRun(shard, manifest);
+      const own = storedWork(runOutput(shard, manifest, resuming));
       return own ? { shard, own } : [];
     });
-    const isNew = writing(folder, () => mkdirSync(folder, { recursive: true })) !== undefined;
-    const writer = new RunWriter(folder, isNew, await lockFolder(folder, listeners));
+    const writer = new RunWriter(await OutputFolder.open(output, onWait));
     try {
-      writer.prepare(manifest, earlierRun(folder, manifest));
+      writer.prepare(manifest);
       const held = new Set(shards.length > 0 ? writer.finishedRows().map(({ id }) => id) : []);
-      for (const { shard, own } of shards) await writer.gather(shard, own, held, listeners);
+      for (const { shard, own } of shards)
+        await writer.gather(await RunWriter.open(shard, own, resuming, onWait), held);
       return writer;
     } catch (error) {
       await writer.close();
       throw error;
     }
+  }
+
+  /** Aborted if another command takes the folder. */
+  get lost(): AbortSignal {
+    return this.output.lock.signal;
+  }
+
+  close(): Promise<void> {
+    return this.output.lock.release();
   }
 
   /** The listed episodes whose replays are whole. Replays are not flushed, so a power cut can leave one short. */
@@ -81,6 +90,7 @@ export class RunWriter {
 
   append(rows: readonly EpisodeRow[]): void {
     if (rows.length === 0) return;
+    this.output.lock.check();
     const text = rows.map((row) => `${JSON.stringify(row)}\n`).join("");
     try {
       appendFileSync(this.rowsPath, text);
@@ -97,7 +107,7 @@ export class RunWriter {
     writing(folder, () => {
       rmdirSync(join(folder, REPLAYS_FOLDER));
       rmSync(join(folder, MANIFEST_FILE));
-      if (this.isNew && readdirSync(folder).length === 0) rmdirSync(folder);
+      if (this.output.isNew && readdirSync(folder).length === 0) rmdirSync(folder);
     });
   }
 
@@ -106,19 +116,22 @@ export class RunWriter {
   }
 
   /** Moves in a shard's episodes that are not `held`. If that is cut short, the rest are moved next time. */
-  private async gather(shard: string, own: Manifest, held: Set<string>, listeners: LockListeners): Promise<void> {
-    const { folder } = this;
-    const part = await RunWriter.open(shard, own, listeners);
+  private async gather(part: RunWriter, held: Set<string>): Promise<void> {
+    const [folder, shard] = [this.folder, part.folder];
     try {
-      this.record(own, readManifest(folder));
+      this.record(readManifest(shard), readManifest(folder));
       const offered = readRows(shard).filter(({ id }) => !held.has(id));
       for (const { replay } of offered.filter((row) => part.hasReplayOf(row)))
         writing(folder, () => renameSync(join(shard, replay), join(folder, replay)));
       const rows = offered.filter((row) => this.hasReplayOf(row));
       for (const { id } of rows) held.add(id);
       this.append(rows);
+      // The shard's replies are paid for, and the episodes that it did not finish can use them.
+      const replies = join(shard, REPLY_CACHE_FOLDER);
+      if (existsSync(replies))
+        writing(folder, () => cpSync(replies, join(folder, REPLY_CACHE_FOLDER), { recursive: true }));
       // The manifest goes last, so that what is left is always a run.
-      for (const name of [REPLAYS_FOLDER, ROWS_FILE, MANIFEST_FILE])
+      for (const name of [REPLY_CACHE_FOLDER, REPLAYS_FOLDER, ROWS_FILE, MANIFEST_FILE])
         writing(shard, () => rmSync(join(shard, name), { recursive: true, force: true }));
     } finally {
       await part.close();
@@ -136,25 +149,17 @@ export class RunWriter {
   }
 
   private record(manifest: Manifest, earlier: Manifest | undefined): void {
-    const { folder } = this;
     const episodes = Math.max(manifest.episodes, earlier?.episodes ?? 0);
     const repeats = Math.max(manifest.repeats, earlier?.repeats ?? 0);
-    if (episodes !== earlier?.episodes || repeats !== earlier.repeats) {
-      const text = `${JSON.stringify({ ...(earlier ?? manifest), episodes, repeats }, null, 2)}\n`;
-      writeAtomically(join(folder, MANIFEST_FILE), text, { flush: true });
-    }
+    if (episodes !== earlier?.episodes || repeats !== earlier.repeats)
+      this.output.save(MANIFEST_FILE, jsonText({ ...(earlier ?? manifest), episodes, repeats }));
   }
 
-  private prepare(manifest: Manifest, earlier: Manifest | undefined): void {
-    const { folder } = this;
-    this.record(manifest, earlier);
-    const replays = join(folder, REPLAYS_FOLDER);
-    writing(replays, () => {
-      mkdirSync(replays, { recursive: true });
-      for (const place of [folder, replays]) {
-        for (const name of readdirSync(place).filter(isLeftover)) rmSync(join(place, name), { force: true });
-      }
-    });
+  private prepare(manifest: Manifest): void {
+    this.record(manifest, this.output.stored);
+    const replays = join(this.folder, REPLAYS_FOLDER);
+    writing(replays, () => mkdirSync(replays, { recursive: true }));
+    removeLeftovers(replays);
     this.dropTornLine();
   }
 }

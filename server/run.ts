@@ -1,5 +1,4 @@
 import { availableParallelism } from "node:os";
-import { dirname, resolve } from "node:path";
 import { InputError } from "../sim/errors.js";
 import type { GuestControls, Guests } from "./live/guests.js";
 import { type ModelSettings, USUAL_SETTINGS, type Usage } from "./models/settings.js";
@@ -9,7 +8,6 @@ import type { Finished, Job } from "./rollout.js";
 import { type EpisodeRow, plannedEpisodes, plannedKeys, type Run } from "./run-folder.js";
 import type { RunPlan } from "./run-plan.js";
 import { RunWriter } from "./run-writer.js";
-import { wholeOf } from "./shards.js";
 import { modelsFor } from "./team/members.js";
 import { isGuest, isModel, isOutside, isScoredAfar, type Seat } from "./team/seat.js";
 
@@ -63,14 +61,10 @@ function lanesFor(team: readonly Seat[], { concurrency }: RunControls): number |
 export async function playRun(plan: RunPlan, controls: RunControls = {}): Promise<Run> {
   const { folder, manifest, team, pool, plugins } = plan;
   const { episodes, repeats, track, conditions, seed } = manifest;
-  const models = await modelsFor(team, controls, dirname(resolve(manifest.shard ? wholeOf(folder) : folder)));
-  const halt = new AbortController();
+  const models = await modelsFor(team, controls, folder);
+  const writer = await RunWriter.open(folder, manifest, plan, () => controls.onWait?.());
   const failure = new AbortController();
-  const signal = AbortSignal.any([halt.signal, failure.signal, controls.signal ?? halt.signal]);
-  const writer = await RunWriter.open(folder, manifest, {
-    onWait: () => controls.onWait?.(),
-    onLost: (error) => halt.abort(error),
-  });
+  const signal = AbortSignal.any([writer.lost, failure.signal, controls.signal ?? writer.lost]);
   let isMistake = false;
   let guests: Guests | undefined;
   let queue: QueueClient | undefined;
@@ -90,7 +84,6 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
       models || guests ? 1 : Math.max(1, Math.min(controls.workers ?? worthwhile, missing, lanes ?? Infinity));
     const terms = { folder, team, pool, track, conditions, plugins, seed, models, guests };
     await playAll({ ...terms, houses, workers, lanes: queue ? undefined : lanes, queue, signal }, (finished) => {
-      if (halt.signal.aborted) return;
       writer.append(finished.map(({ row }) => row));
       controls.onFinished?.(finished);
     });
@@ -105,7 +98,7 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     if (isMistake) writer.discardIfEmpty();
     if (models) controls.onUsage?.(models.usage);
   }
-  halt.signal.throwIfAborted();
+  writer.lost.throwIfAborted();
   // Rows are read back, and not held, so that memory stays level however long the run.
   const rows = writer.finishedRows().filter(({ index, repeat }) => index < episodes && repeat < repeats);
   return { folder, manifest, episodes: rows };

@@ -13,8 +13,6 @@ export const isInShard = (place: number, [own, count]: Shard = [1, 1]): boolean 
 export const shardFolder = (folder: string, [own, count]: Shard): string =>
   join(folder, SHARDS_FOLDER, `${own}-of-${count}`);
 
-export const wholeOf = (shard: string): string => join(shard, "..", "..");
-
 export function shardFolders(folder: string): string[] {
   const parent = join(folder, SHARDS_FOLDER);
   const names = existsSync(parent) ? reading(parent, () => readdirSync(parent)).sort() : [];

@@ -119,7 +119,9 @@ describeWith(
       const line = `run flat.yaml --repeats 250 --workers ${workers} --out run`;
       const limited = ["-c", `ulimit -f ${blocks} && exec "$@"`, "sh", process.execPath, MAIN, ...line.split(" ")];
       const { code, stderr } = await outcomeOf(spawn(sh, limited, { cwd }));
-      expect(stderr).toMatch(/^error: Cannot write .* size limit\. Make room, then run the same command again\.\n$/);
+      expect(stderr).toMatch(
+        /^error: Cannot write .* size limit\. Make room, then run the same command again\.\nStopped/,
+      );
       expect(stderr).toMatch(file);
       expect(code).toBe(1);
       for (const name of readdirSync(join(cwd, "run", "replays"))) {

@@ -164,10 +164,10 @@ describeWithModels("training a tiny language model", () => {
     await once(trainer, "close");
     expect(await outcome).toMatchObject({
       code: 1,
-      stderr: expect.stringMatching(/killed.*memory.*same command goes on/),
+      stderr: expect.stringMatching(/killed.*memory.*To go on, run:.* --resume/s),
     });
     const [resumed, whole] = [
-      await json(cwd, `${line} killed --learner-url ${tiny.url}`),
+      await json(cwd, `${line} killed --resume --learner-url ${tiny.url}`),
       await json(cwd, `${line} whole --learner-url ${tiny.url}`),
     ];
     expect(resumed.metrics.policyVersion).toBe(whole.metrics.policyVersion);

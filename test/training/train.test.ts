@@ -104,8 +104,8 @@ describe("resuming", () => {
     const cwd = setUp();
     const out = join(cwd, "out");
     const plan = await planTraining({ scenarios: [join(cwd, "flat.yaml")], method: join(cwd, "recipe.yaml"), out });
-    const onIteration = () => writeFileSync(join(out, "metrics.jsonl"), "{}\n", { flag: "a" });
-    await expect(train(plan, { iterations: 2, workers: 1, onIteration })).rejects.toThrow(/Something else has changed/);
+    const onIteration = () => writeFileSync(join(out, ".lock-holder"), JSON.stringify({ id: crypto.randomUUID() }));
+    await expect(train(plan, { iterations: 2, workers: 1, onIteration })).rejects.toThrow(/Another command has taken/);
     expect(readJson(out, "checkpoint.json").totals.iteration).toBe(0);
   });
 

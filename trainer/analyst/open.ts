@@ -1,5 +1,4 @@
 // From --analyst and the flags beside it to an analyst.
-import { dirname, resolve } from "node:path";
 import type { Model } from "../../agents/llm/model.js";
 import { Models } from "../../server/models/models.js";
 import type { ModelSettings } from "../../server/models/settings.js";
@@ -12,8 +11,8 @@ import { diagnoseByRules } from "./rules.js";
 
 /** A command's flags can be handed over as they are. */
 export interface AnalystSettings extends ModelSettings, Pick<TeamRequest, "llmUrl" | "temperature" | "maxTokens"> {
-  /** What the command writes. A model's replies are cached beside it, or else in the working folder. */
-  readonly out?: string;
+  /** The command's output folder, if it has one, in which a model's replies are cached. */
+  readonly folder?: string;
 }
 
 export function modelAnalyst(name: string, model: Model): Analyst {
@@ -24,8 +23,8 @@ export function modelAnalyst(name: string, model: Model): Analyst {
 export function openAnalyst(name = "rules", settings: AnalystSettings = {}): Analyst {
   if (name === "rules") return { name, diagnose: async (trace) => diagnoseByRules(trace), close: async () => {} };
   if (!isModel({ policy: name })) throw new InputError(`There is no analyst ${quote(name)}. Give rules or llm:MODEL.`);
-  const { llmUrl, temperature, maxTokens, out } = settings;
+  const { llmUrl, temperature, maxTokens, folder } = settings;
   const [seat] = seatsOf({ team: [name], llmUrl, temperature, maxTokens });
-  const models = new Models(settings, out === undefined ? "." : dirname(resolve(out)));
+  const models = new Models(settings, folder ?? ".");
   return { ...modelAnalyst(name, models.modelFor(seat!)), usage: models.usage, close: () => models.close() };
 }

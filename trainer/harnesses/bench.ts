@@ -1,5 +1,4 @@
 // From a command's flags to what a search over harnesses works with: a team to try them on, tasks, and an analyst.
-import { dirname, resolve } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
@@ -26,6 +25,8 @@ import type { Trial, Tried } from "./trial.js";
 
 export interface BenchRequest extends Omit<RunRequest, "failedFrom" | "pool" | "split" | "repeats">, ModelSettings {
   readonly out: string;
+  /** The output folder, if the search has one, in which models' replies are cached. */
+  readonly folder?: string;
   readonly analyst?: string;
 }
 
@@ -81,7 +82,7 @@ function teamTrial({ team, manifest, plugins }: RunPlan, models: Models, lanes: 
 }
 
 export async function openBench(request: BenchRequest): Promise<Bench> {
-  const plan = await planRun({ ...request, split: "train" });
+  const plan = await planRun({ ...request, split: "train", out: undefined, resume: false });
   await init();
   const { team } = plan;
   const outside = team.find(isOutside);
@@ -91,7 +92,7 @@ export async function openBench(request: BenchRequest): Promise<Bench> {
   if (!studied.every(({ harness }) => isDeepStrictEqual(harness, base))) {
     throw new InputError("The agents under study have different harnesses or laws. Give them the same.");
   }
-  const models = new Models(request, dirname(resolve(request.out)));
+  const models = new Models(request, request.folder ?? ".");
   const { llmUrl, temperature, maxTokens, analyst: name = "rules", concurrency = USUAL_SETTINGS.concurrency } = request;
   const modelNamed = (policy: string): Model =>
     models.modelFor(seatsOf({ team: [policy], llmUrl, temperature, maxTokens })[0]!);

@@ -25,13 +25,14 @@ export async function planEvaluation(
   { scenario, split, episodes, repeats, harness, partner, routed, conditions }: Evaluation,
   { row, agent, laws, pool, seed }: Player,
   plugin: readonly string[] | undefined,
+  out: string,
 ): Promise<RunPlan> {
   const slow = [agent, partner ?? agent].find((policy) => isModel({ policy }) || isOutside({ policy }));
   if (slow) throw new InputError(`${slow} cannot play in a study. Use a built-in agent, onnx:FILE or js:FILE.`);
   const seats = Math.max(row.recipe?.teamSizes[0] ?? USUAL_SEATS, partner ? USUAL_SEATS : 1);
   const team = Array.from({ length: seats }, (_, seat) => (seat > 0 && partner) || agent);
   const own = { harness: harness ?? row.harness, laws: row.laws, pool: routed ? pool : undefined };
-  const plan = await planRun({ ...conditions, ...own, team, scenario, split, episodes, repeats, seed, plugin });
+  const plan = await planRun({ ...conditions, ...own, team, scenario, split, episodes, repeats, seed, plugin, out });
   const learned = laws === undefined ? [] : readLaws(laws);
   const players = partner ? seatsOf({ ...own, team: [agent] }) : plan.team;
   const seated = [

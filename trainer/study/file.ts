@@ -89,6 +89,8 @@ type Written = z.output<typeof studySchema>;
 export interface Row extends Omit<z.output<typeof fullRow>, "method" | "recipe" | "episodes"> {
   /** Whole. A row with an `agent` has none, and is not trained. */
   readonly recipe?: Recipe;
+  /** The recipe for going on with a training that an earlier version stored. */
+  recipeAfter?(stored: object): Recipe;
   /** The budget, in rollouts. */
   readonly episodes: number;
 }
@@ -132,14 +134,18 @@ type Places = ReturnType<typeof placesIn>;
 const optional = (given: string | undefined, place: (given: string) => string): string | undefined =>
   given === undefined ? undefined : place(given);
 
-function recipeOf(study: Written, index: number, places: Places): Recipe {
+function recipeOf(study: Written, index: number, places: Places, stored?: object): Recipe {
   const row = study.rows[index]!;
   try {
-    const recipe = findRecipe(places.method(row.method ?? row.name), {
-      ...study.recipe,
-      ...row.recipe,
-      name: row.name,
-    });
+    const recipe = findRecipe(
+      places.method(row.method ?? row.name),
+      {
+        ...study.recipe,
+        ...row.recipe,
+        name: row.name,
+      },
+      stored,
+    );
     const partners = Object.entries(recipe.partners).map(([agent, weight]) => [places.agent(agent), weight]);
     return { ...recipe, partners: Object.fromEntries(partners), teacher: optional(recipe.teacher, places.agent) };
   } catch (error) {
@@ -169,9 +175,9 @@ function rowOf(study: Written, index: number, places: Places): Row {
   // A control needs no method, and is named for what it is.
   const isControl = row.episodes === 0 && row.method === undefined && !Object.hasOwn(METHODS, name);
   const rows = isControl ? study.rows.with(index, { ...row, method: "mappo" }) : study.rows;
-  const recipe = recipeOf({ ...study, rows }, index, places);
+  const recipeAfter = (stored?: object): Recipe => recipeOf({ ...study, rows }, index, places, stored);
   const [from, pool] = [row.from?.map(places.file), optional(row.pool, places.file)];
-  return { ...terms, recipe, episodes, init: optional(init, places.init), from, pool };
+  return { ...terms, recipe: recipeAfter(), recipeAfter, episodes, init: optional(init, places.init), from, pool };
 }
 
 /** Checks the contents of the study file at `path`. */

@@ -1,15 +1,14 @@
 // Where a study keeps things. Of an evaluation it keeps each episode's result, and no replay.
-import { existsSync, mkdirSync } from "node:fs";
-import { dirname, join } from "node:path";
+import { existsSync, mkdirSync, rmSync } from "node:fs";
+import { join } from "node:path";
 import { z } from "zod";
 import { writing } from "../../server/errors.js";
-import { isFolder, readDocument } from "../../server/files.js";
-import { type LockListeners, lockFolder } from "../../server/folder-lock.js";
-import { namesIn } from "../../server/run-folder.js";
-import { writeAtomically } from "../../server/save.js";
+import { readDocument } from "../../server/files.js";
+import { type FolderLock, lockFolder } from "../../server/folder-lock.js";
+import { jsonText, saveInFolder, storedWork } from "../../server/output-folder.js";
 import { type Shard, shardFolder } from "../../server/shards.js";
 import { fileNameOf } from "../../server/tasks.js";
-import { InputError, parseWith } from "../../sim/errors.js";
+import { parseWith } from "../../sim/errors.js";
 import type { Evaluation, Row } from "./file.js";
 
 /** It marks the folder as a study's. */
@@ -32,20 +31,28 @@ export type Outcome = z.output<typeof outcomeSchema>;
 export class StudyFolder {
   private constructor(
     readonly path: string,
-    /** What this command has locked: the whole, or its shard's folder. */
-    readonly own: string,
-    readonly close: () => Promise<void>,
+    /** Where this command plays an evaluation, whose replays are not kept. */
+    readonly scratch: string,
+    readonly lock: FolderLock,
   ) {}
 
-  static async open(path: string, listeners: LockListeners, shard?: Shard): Promise<StudyFolder> {
-    if (existsSync(path) && !isFolder(path)) throw new InputError(`${path} is a file. Give --out a folder.`);
-    if (existsSync(path) && namesIn(path).length > 0 && !existsSync(join(path, RECIPES_FOLDER))) {
-      throw new InputError(`${path} holds other files. Give --out a new or empty folder.`);
-    }
-    writing(path, () => mkdirSync(join(path, RECIPES_FOLDER), { recursive: true }));
+  /** Each training and evaluation compares its own settings, so that a study can gain rows and seeds. */
+  static async open(path: string, onWait: () => void, shard?: Shard): Promise<StudyFolder> {
+    storedWork({
+      folder: path,
+      kind: "study",
+      marker: RECIPES_FOLDER,
+      unverifiable: [],
+      read() {},
+      differences: () => [],
+    });
     const own = shard ? shardFolder(path, shard) : path;
-    writing(own, () => mkdirSync(own, { recursive: true }));
-    return new StudyFolder(path, own, await lockFolder(own, listeners));
+    for (const folder of [join(path, RECIPES_FOLDER), own]) writing(path, () => mkdirSync(folder, { recursive: true }));
+    return new StudyFolder(path, join(own, "playing"), await lockFolder(own, onWait));
+  }
+
+  clearScratch(): void {
+    writing(this.scratch, () => rmSync(this.scratch, { recursive: true, force: true }));
   }
 
   training(row: Row, seed: number): string {
@@ -54,7 +61,13 @@ export class StudyFolder {
 
   /** `cohabit train --method` takes the file. */
   saveRecipe({ name, recipe }: Row): void {
-    this.save(join(RECIPES_FOLDER, `${fileNameOf(name)}.json`), `${JSON.stringify(recipe, null, 2)}\n`);
+    this.save(join(RECIPES_FOLDER, `${fileNameOf(name)}.json`), jsonText(recipe));
+  }
+
+  /** Whether anything of this row under this seed is stored. */
+  hasBegun(evaluations: readonly Evaluation[], row: Row, seed: number): boolean {
+    const results = evaluations.map((evaluation) => join(this.path, resultsFile(evaluation, row, seed)));
+    return [this.training(row, seed), ...results].some(existsSync);
   }
 
   /** Undefined unless it was played on these very terms. */
@@ -70,11 +83,9 @@ export class StudyFolder {
     return results.episodes;
   }
 
-  save(name: string, text: string): string {
-    const file = join(this.path, name);
-    writing(file, () => mkdirSync(dirname(file), { recursive: true }));
-    writeAtomically(file, text, { flush: true });
-    return file;
+  save(name: string, text: string): void {
+    this.lock.check();
+    saveInFolder(join(this.path, name), text);
   }
 }
 

@@ -1,9 +1,10 @@
 // Trains and evaluates all that a study's folder lacks, seed by seed.
-import { existsSync, rmSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { writing } from "../../server/errors.js";
+import { requireResume, storedWork } from "../../server/output-folder.js";
 import { checkQueueable, playRun } from "../../server/run.js";
 import { isInShard, type Shard } from "../../server/shards.js";
+import { unverifiable } from "../../server/team/stored.js";
 import {
   isTraining,
   LAWS_FILE,
@@ -14,9 +15,9 @@ import {
 } from "../../server/training-folder.js";
 import { InputError, quote } from "../../sim/errors.js";
 import type { AnalystSettings } from "../analyst/open.js";
-import { planTraining, type TrainingPlan, type TrainingRequest } from "../training/plan.js";
+import { earlierVersionsTraining, planTraining, type TrainingPlan, type TrainingRequest } from "../training/plan.js";
 import { type TrainingControls, train } from "../training/train.js";
-import { checkFolder } from "../training/writer.js";
+import { trainingOutput } from "../training/writer.js";
 import { isTest, type Player, planEvaluation, termsOf } from "./evaluate.js";
 import type { Evaluation, Row, Study } from "./file.js";
 import type { Outcome, StudyFolder } from "./folder.js";
@@ -27,7 +28,7 @@ const STAND_IN = "idle";
 export interface StudyControls
   extends AnalystSettings,
     Pick<TrainingControls, "workers" | "device" | "queue" | "onNotice">,
-    Pick<TrainingRequest, "plugin" | "analyst"> {
+    Pick<TrainingRequest, "plugin" | "analyst" | "resume"> {
   /** Whether evaluations on a test split are played. */
   readonly test?: boolean;
   /** Only its share of the rows × seeds is done, and no seed is reported. */
@@ -74,7 +75,7 @@ class Runner {
       for (const evaluation of evaluations) {
         const place = `the evaluation ${quote(evaluation.name)} of ${quote(row.name)}`;
         await within(place, async () => {
-          const { team } = await planEvaluation(evaluation, player, this.controls.plugin);
+          const { team } = await planEvaluation(evaluation, player, this.controls.plugin, this.folder.scratch);
           if (this.controls.queue !== undefined) checkQueueable(team);
         });
       }
@@ -98,11 +99,25 @@ class Runner {
   /** It refuses a row that has changed since it was trained. */
   private async plan(row: Row, seed: number): Promise<TrainingPlan> {
     const { scenarios, val, conditions } = this.study;
-    const { name, recipe, episodes, agent, ...files } = row;
-    const { plugin, analyst } = this.controls;
+    const { name, recipe: today, recipeAfter, episodes, agent, ...files } = row;
+    const { plugin, analyst, resume } = this.controls;
     const out = this.folder.training(row, seed);
-    const plan = await planTraining({ ...conditions, ...files, scenarios, val, plugin, analyst, recipe, seed, out });
-    checkFolder(out, plan.manifest);
+    const stored = earlierVersionsTraining(out);
+    const recipe = stored ? recipeAfter!(stored.recipe) : today;
+    const plan = await planTraining({
+      ...conditions,
+      ...files,
+      scenarios,
+      val,
+      plugin,
+      analyst,
+      recipe,
+      seed,
+      out,
+      resume,
+    });
+    // Another shard's training may be under way, so --resume is asked for only of this command's own, in runStudy.
+    storedWork({ ...trainingOutput(plan), resume: true });
     return plan;
   }
 
@@ -115,7 +130,7 @@ class Runner {
         `${plan.folder} has had ${earlier.at(-1)!.episodes} rollouts, and the budget is now ${row.episodes}. Choose another --out.`,
       );
     }
-    this.folder.saveRecipe(row);
+    this.folder.saveRecipe({ ...row, recipe: plan.recipe });
     const metrics = await train(plan, { ...this.controls, episodes: row.episodes });
     if (metrics.length > earlier.length && !signal?.aborted) onTrained?.(row, seed, metrics.at(-1)!);
     // As they were saved, so that the table is the same after a restart.
@@ -125,14 +140,13 @@ class Runner {
   private async evaluate(evaluation: Evaluation, player: Player): Promise<Outcome[] | undefined> {
     const { row, seed } = player;
     const { plugin, test, workers, queue, signal, onNotice, onEvaluated } = this.controls;
-    const plan = await planEvaluation(evaluation, player, plugin);
+    const plan = await planEvaluation(evaluation, player, plugin, this.folder.scratch);
     const terms = termsOf(plan);
     const saved = this.folder.results(evaluation, row, seed, terms);
     if (saved || (isTest(plan) && !test)) return saved;
-    const folder = join(this.folder.own, "playing");
-    const clear = (): void => writing(folder, () => rmSync(folder, { recursive: true, force: true }));
-    clear();
-    const { episodes } = await playRun({ ...plan, folder }, { workers, queue, signal, onNotice }).finally(clear);
+    const { episodes } = await playRun(plan, { workers, queue, signal, onNotice }).finally(() =>
+      this.folder.clearScratch(),
+    );
     if (signal?.aborted) return undefined;
     const outcomes = this.folder.saveResults(evaluation, row, seed, terms, episodes);
     onEvaluated?.(row, seed, evaluation, outcomes);
@@ -140,14 +154,25 @@ class Runner {
   }
 }
 
+/** The agents and plugins of a study that Cohabit cannot fingerprint. */
+export function unverifiableIn({ rows, evaluations }: Study, { analyst, plugin }: StudyControls): string[] {
+  const ofRows = rows.flatMap(({ agent, recipe }) => [agent, recipe?.teacher, ...Object.keys(recipe?.partners ?? {})]);
+  return unverifiable([...ofRows, ...evaluations.map(({ partner }) => partner), analyst], plugin);
+}
+
 export async function runStudy(study: Study, folder: StudyFolder, controls: StudyControls): Promise<void> {
+  const { rows, seeds, evaluations } = study;
+  // Rows differ in cost, so a shard gets each in turn.
+  const ownRows = (seed: number): Row[] =>
+    rows.filter((_, place) => isInShard(place * seeds.length + seeds.indexOf(seed), controls.shard));
   const runner = new Runner(study, folder, controls);
+  folder.clearScratch();
   await runner.check();
+  if (seeds.some((seed) => ownRows(seed).some((row) => folder.hasBegun(evaluations, row, seed))))
+    requireResume(folder.path, { unverifiable: unverifiableIn(study, controls), resume: controls.resume });
   const cells: Cell[] = [];
-  for (const [seedPlace, seed] of study.seeds.entries()) {
-    for (const [rowPlace, row] of study.rows.entries()) {
-      // Rows differ in cost, so a shard gets each in turn.
-      if (!isInShard(rowPlace * study.seeds.length + seedPlace, controls.shard)) continue;
+  for (const seed of seeds) {
+    for (const row of ownRows(seed)) {
       const cell = await runner.finish(row, seed);
       if (!cell) return;
       cells.push(cell);

@@ -80,11 +80,10 @@ export async function runLoop(
     }
   } catch (error) {
     if (signal?.aborted) return rows;
-    if (error instanceof WorkError && rows.length > 0)
-      error.message += ` Iteration ${rows.at(-1)!.iteration} is saved, and the same command goes on from it.`;
     if (!(error instanceof Diverged)) throw error;
     throw new WorkError(
       `Iteration ${rows.at(-1)!.iteration + 1} gave numbers that are not finite, so training stopped. ${plan.folder} holds the weights from before it. Go on from them with --init and a lower learningRate.`,
+      { cause: error },
     );
   }
   return rows;

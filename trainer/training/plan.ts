@@ -5,6 +5,7 @@ import type { Harness } from "../../agents/harness/schema.js";
 import { conditionsFor } from "../../agents/team.js";
 import { adapterVersion, type LanguageModel } from "../../server/lm/adapter.js";
 import { type Network, versionOf } from "../../server/network/network.js";
+import type { Resuming } from "../../server/output-folder.js";
 import { loadPlugins, type PluginFile, recordsOf } from "../../server/plugins.js";
 import { readPool } from "../../server/routing.js";
 import { conditionsOf } from "../../server/run-plan.js";
@@ -13,7 +14,14 @@ import { findHarness, readLaws, withLaws } from "../../server/team/harness.js";
 import { checkSeats } from "../../server/team/members.js";
 import { isModel, isOutside, loadedName, type Seat } from "../../server/team/seat.js";
 import { seatsOf } from "../../server/team/seats.js";
-import { TRAINING_FORMAT, TRAINING_VERSION, type TrainingManifest } from "../../server/training-folder.js";
+import { harnessAsStored, unverifiable } from "../../server/team/stored.js";
+import {
+  isTraining,
+  readTrainingManifest,
+  TRAINING_FORMAT,
+  TRAINING_VERSION,
+  type TrainingManifest,
+} from "../../server/training-folder.js";
 import { VERSION } from "../../server/version.js";
 import { episodeFiles } from "../../server/viewer/shelf.js";
 import { InputError } from "../../sim/errors.js";
@@ -29,6 +37,7 @@ import { startingModel, startingNetwork } from "./start.js";
 export interface TrainingRequest extends Conditions {
   readonly scenarios: readonly string[];
   readonly out: string;
+  readonly resume?: boolean;
   /** `network` or `lm:MODEL`. */
   readonly learner?: string;
   readonly method?: string;
@@ -50,7 +59,7 @@ export interface TrainingRequest extends Conditions {
   readonly maxTokens?: number;
 }
 
-export interface TrainingPlan {
+export interface TrainingPlan extends Resuming {
   readonly folder: string;
   readonly manifest: TrainingManifest;
   readonly recipe: Recipe;
@@ -115,16 +124,23 @@ function identityOf(start: Network | LanguageModel, { init, learner }: TrainingR
 /** The files that the saved runs and servers' folders hold now. */
 export const savedFiles = ({ from }: Pick<TrainingPlan, "from">): string[] => from.flatMap(episodeFiles);
 
+/** The manifest of a training that an earlier version began in the folder. It goes on under that version's defaults. */
+export function earlierVersionsTraining(folder: string): TrainingManifest | undefined {
+  const stored = isTraining(folder) ? readTrainingManifest(folder) : undefined;
+  return stored?.cohabit === VERSION ? undefined : stored;
+}
+
 export async function planTraining(request: TrainingRequest): Promise<TrainingPlan> {
   const { out: folder, reward, init, from = [], seed = 0, temperature, maxTokens } = request;
   const plugins = await loadPlugins(request.plugin);
   const model = loadedName({ policy: request.learner ?? "" });
   const changes = { reward, partners: request.partners, teacher: request.teacher };
+  const stored = earlierVersionsTraining(folder);
   const asked =
     model === undefined
-      ? (request.recipe ?? findRecipe(request.method ?? "mappo", changes))
-      : findRecipe(request.method ?? "grpo", { ...changes, lm: { temperature, maxTokens } });
-  const start = model === undefined ? startingNetwork(init, asked, seed) : startingModel(model, init);
+      ? (request.recipe ?? findRecipe(request.method ?? "mappo", changes, stored?.recipe))
+      : findRecipe(request.method ?? "grpo", { ...changes, lm: { temperature, maxTokens } }, stored?.recipe);
+  const start = model === undefined ? startingNetwork(init, asked, seed, stored?.features) : startingModel(model, init);
   const probes = planProbes(request.scenarios, request.val, asked);
   const [scenarios, val] = probes ? [[]] : [request.scenarios, request.val];
   const needsTeacher = asked.advantage === "none" && from.length === 0;
@@ -133,10 +149,11 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
     hidden: "hidden" in start ? start.hidden : asked.hidden,
     teacher: asked.teacher ?? (needsTeacher ? "scripted" : undefined),
   };
-  const harness = withLaws(
+  const named = withLaws(
     findHarness(request.harness ?? "base"),
     request.laws === undefined ? [] : readLaws(request.laws),
   );
+  const harness = stored ? harnessAsStored(named, stored.harness) : named;
   const conditions = conditionsFor([{ harness }], conditionsOf(request));
   const sources = await Promise.all(scenarios.map((name) => tasksToLearnFrom(name, "train")));
   // Laws and routers are chosen on the validation tasks.
@@ -190,8 +207,11 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
     plugins: recordsOf(plugins),
     seed,
   };
+  const agents = [request.learner, manifest.analyst, recipe.teacher, ...Object.keys(recipe.partners)];
   return {
     folder,
+    unverifiable: unverifiable(agents, request.plugin),
+    resume: request.resume,
     manifest,
     recipe,
     sources,

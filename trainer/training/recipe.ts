@@ -184,10 +184,21 @@ function layered(...layers: readonly object[]): Record<string, unknown> {
 }
 
 /**
- * Checks the contents of a recipe file. What it leaves out comes from the method that it `extends`. It is for a language
- * model if the changes have `lm`.
+ * The numeric settings of a stored recipe, which stand in for today's defaults. Its choice of stages is left out, so that a
+ * command for another method is still refused.
  */
-export function parseRecipe(data: unknown, name: string, changes: RecipeInput = {}): Recipe {
+function storedSettings(stored: object, method: Readonly<Record<string, unknown>>): object {
+  const isSetting = ([key, value]: [string, unknown]): boolean =>
+    key !== "version" &&
+    (typeof value === "number" || Array.isArray(value) || (isSection(value) && method[key] === true));
+  return Object.fromEntries(Object.entries(stored).filter(isSetting));
+}
+
+/**
+ * Checks the contents of a recipe file. What it leaves out comes from the method that it `extends`. It is for a language
+ * model if the changes have `lm`. `stored` is the recipe of a training that an earlier version began.
+ */
+export function parseRecipe(data: unknown, name: string, changes: RecipeInput = {}, stored: object = {}): Recipe {
   const { extends: method = changes.lm ? "grpo" : "mappo", ...own } = parseWith(
     z.looseObject({ extends: z.string().optional() }),
     data,
@@ -197,14 +208,19 @@ export function parseRecipe(data: unknown, name: string, changes: RecipeInput = 
   if (own.lm !== undefined && !changes.lm)
     throw new InvalidDocument([{ path: ["lm"], message: "This is for a language model. Give --learner lm:MODEL." }]);
   const usual = [METHODS[method as Method], changes.lm ? modelDefaults(method as Method) : {}];
-  return checkStages(parseWith(recipeSchema, layered({ name }, ...usual, own, changes)));
+  return checkStages(
+    parseWith(
+      recipeSchema,
+      layered({ name }, ...usual, storedSettings(stored, layered(METHODS[method as Method])), own, changes),
+    ),
+  );
 }
 
 /** A method's name or a file, with the `changes` that flags make to it. */
-export function findRecipe(name: string, changes: RecipeInput): Recipe {
-  if (isMethod(name)) return parseRecipe({ extends: name }, name, changes);
+export function findRecipe(name: string, changes: RecipeInput, stored?: object): Recipe {
+  if (isMethod(name)) return parseRecipe({ extends: name }, name, changes, stored);
   if (existsSync(name))
-    return readDocument(name, (data) => parseRecipe(data, parse(name).name.slice(0, 80), changes), MOST_BYTES);
+    return readDocument(name, (data) => parseRecipe(data, parse(name).name.slice(0, 80), changes, stored), MOST_BYTES);
   throw new InputError(
     `There is no method or file named ${JSON.stringify(name)}.${suggestion(name, METHOD_NAMES)} Give a YAML recipe, or one of: ${METHOD_NAMES.join(", ")}.`,
   );

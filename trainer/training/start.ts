@@ -10,14 +10,22 @@ import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import type { Recipe } from "./recipe.js";
 
-/** A method's own inputs start at zero weight, so that every method starts from the same policy. */
-export function startingNetwork(init: string | undefined, { hidden, llawco, sharpo }: Recipe, seed: number): Network {
+/**
+ * A method's own inputs start at zero weight, so that every method starts from the same policy. A training that an earlier
+ * version began keeps its `stored` inputs, without the facts that were added since.
+ */
+export function startingNetwork(
+  init: string | undefined,
+  { hidden, llawco, sharpo }: Recipe,
+  seed: number,
+  stored?: readonly string[],
+): Network {
+  const facts = featureNames().filter((name) => stored?.includes(name) ?? true);
   if (init !== undefined && adapterIn(init))
     throw new InputError(`${init} holds a language model's adapter. Give --learner lm:MODEL too.`);
   const file = init === TRAINED ? TRAINED_FILE : init;
-  const network =
-    file === undefined ? randomNetwork(featureNames(), hidden, Random.of("actor", seed)) : readPlayable(file);
-  return widened(network, [...featureNames(), ...(llawco ? LAW_FEATURES : []), ...(sharpo ? REFERENCE_FEATURES : [])]);
+  const network = file === undefined ? randomNetwork(facts, hidden, Random.of("actor", seed)) : readPlayable(file);
+  return widened(network, [...facts, ...(llawco ? LAW_FEATURES : []), ...(sharpo ? REFERENCE_FEATURES : [])]);
 }
 
 export function startingModel(name: string, init: string | undefined): LanguageModel {

@@ -1,4 +1,5 @@
 // Opens all that the loop works with, and closes it again.
+import { storedWork } from "../../server/output-folder.js";
 import type { Metrics } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import type { Analyst } from "../analyst/analyst.js";
@@ -9,7 +10,7 @@ import type { Trainee } from "./context.js";
 import { type LoopControls, runLoop } from "./loop.js";
 import type { TrainingPlan } from "./plan.js";
 import { SELF } from "./recipe.js";
-import { checkFolder, TrainingWriter } from "./writer.js";
+import { TrainingWriter, trainingOutput } from "./writer.js";
 
 export interface TrainingControls extends LoopControls, AnalystSettings, NetworkControls, ModelControls {
   onWait?(): void;
@@ -28,20 +29,18 @@ export async function train(plan: TrainingPlan, controls: TrainingControls): Pro
   const lost = new AbortController();
   const signal = AbortSignal.any([lost.signal, controls.signal ?? lost.signal]);
   // A model takes long to load, so mistakes are looked for first.
-  checkFolder(folder, manifest);
+  storedWork(trainingOutput(plan));
   // With a model in training, these two flags are for its rollouts.
   const sampling = plan.recipe.lm && { temperature: undefined, maxTokens: undefined };
   let analyst: Analyst | undefined =
-    manifest.analyst === SELF ? undefined : openAnalyst(manifest.analyst, { ...controls, ...sampling, out: folder });
+    manifest.analyst === SELF ? undefined : openAnalyst(manifest.analyst, { ...controls, ...sampling, folder });
   let [trainee, writer]: [Trainee?, TrainingWriter?] = [];
   try {
     // It comes before the writer, so that a missing device leaves no folder behind.
     trainee = await openTrainee(plan, controls, signal);
     analyst ??= modelAnalyst(SELF, trainee.backbone!);
-    writer = await TrainingWriter.open(folder, manifest, {
-      onWait: () => controls.onWait?.(),
-      onLost: (error) => lost.abort(error),
-    });
+    writer = await TrainingWriter.open(plan, () => controls.onWait?.());
+    writer.lost.addEventListener("abort", () => lost.abort(writer!.lost.reason));
     const rows = await runLoop(plan, { trainee, analyst, writer }, { ...controls, signal });
     lost.signal.throwIfAborted();
     return rows;

@@ -1,17 +1,15 @@
 // Holds a training folder, new or unfinished. The checkpoint says how far training has come, and all else follows it.
-import { appendFileSync, existsSync, mkdirSync, readdirSync, rmSync, statSync } from "node:fs";
+import { appendFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
-import { isDeepStrictEqual } from "node:util";
-import { WorkError, writing } from "../../server/errors.js";
-import { isFolder } from "../../server/files.js";
-import { type LockListeners, lockFolder } from "../../server/folder-lock.js";
+import { parseHarness } from "../../agents/harness/shipped.js";
+import { writing } from "../../server/errors.js";
+import { changedKeys, jsonText, type Output, OutputFolder } from "../../server/output-folder.js";
 import { namesIn } from "../../server/run-folder.js";
-import { isLeftover, writeAtomically } from "../../server/save.js";
+import { writeAtomically } from "../../server/save.js";
 import {
   CHECKPOINT_FILE,
   CHECKPOINTS_FOLDER,
   checkpointFolder,
-  isTraining,
   LAWS_FILE,
   METRICS_FILE,
   type Metrics,
@@ -26,33 +24,25 @@ import { lawsFileText } from "../laws/file.js";
 import type { Learner } from "../learner/learner.js";
 import { restoreCheckpoint, writeCheckpoint } from "./checkpoint.js";
 import type { Context, Memory } from "./context.js";
+import type { TrainingPlan } from "./plan.js";
 
 const DIGITS = 6;
 
-/** The keys whose values differ, as in "seed" or "recipe.learningRate". */
-function changedKeys(old: object, now: object): string[] {
-  const keys = new Set([...Object.keys(old), ...Object.keys(now)]);
-  return [...keys].flatMap((key) => {
-    const [before, after] = [old, now].map((each) => (each as Record<string, object>)[key]);
-    if (isDeepStrictEqual(before, after)) return [];
-    return key === "recipe" ? changedKeys(before!, after!).map((inner) => `${key}.${inner}`) : key;
+export function trainingOutput({ folder, manifest, unverifiable, resume }: TrainingPlan): Output<TrainingManifest> {
+  // A later version of Cohabit may go on with a training, as long as its simulator and the network's inputs are the same.
+  const comparable = ({ cohabit, recipe, harness, ...rest }: TrainingManifest): object => ({
+    ...rest,
+    harness: parseHarness(harness),
+    ...Object.fromEntries(Object.entries(recipe).map(([key, value]) => [`recipe.${key}`, value])),
   });
-}
-
-/** A later Cohabit may go on with a run, as long as its simulator and facts are the same. */
-export function checkFolder(folder: string, manifest: TrainingManifest): void {
-  if (!existsSync(folder)) return;
-  if (!isFolder(folder)) throw new InputError(`${folder} is a file. Give --out a folder.`);
-  if (namesIn(folder).length === 0) return;
-  if (!isTraining(folder)) throw new InputError(`${folder} holds other files. Give --out a new or empty folder.`);
-  const changed = changedKeys(
-    { ...readTrainingManifest(folder), cohabit: manifest.cohabit },
-    JSON.parse(JSON.stringify(manifest)),
-  );
-  if (changed.length === 0) return;
-  throw new InputError(
-    `${folder} holds a different training: see ${changed.join(", ")} in its ${TRAINING_FILE}. Choose another --out, with --init to go on from its weights.`,
-  );
+  return {
+    ...{ folder, kind: "training", marker: TRAINING_FILE, unverifiable, resume },
+    read: () => readTrainingManifest(folder),
+    differences(stored) {
+      const changed = changedKeys(comparable(stored), comparable(manifest)).join(", ");
+      return changed ? [`see ${changed} in its ${TRAINING_FILE} (--init starts a new training from its weights)`] : [];
+    },
+  };
 }
 
 const lineOf = (row: Metrics): string =>
@@ -67,29 +57,36 @@ function savePolicy(folder: string, learner: Learner): void {
 }
 
 export class TrainingWriter {
-  /** As this run left the file. */
-  private metricsBytes = 0;
+  private readonly folder: string;
 
-  private constructor(
-    private readonly folder: string,
-    private readonly manifest: TrainingManifest,
-    readonly close: () => Promise<void>,
-  ) {}
+  private constructor(private readonly output: OutputFolder<TrainingManifest>) {
+    this.folder = output.path;
+  }
 
-  static async open(folder: string, manifest: TrainingManifest, listeners: LockListeners): Promise<TrainingWriter> {
-    checkFolder(folder, manifest);
-    writing(folder, () => mkdirSync(folder, { recursive: true }));
-    return new TrainingWriter(folder, manifest, await lockFolder(folder, listeners));
+  static async open(plan: TrainingPlan, onWait: () => void): Promise<TrainingWriter> {
+    const output = await OutputFolder.open(trainingOutput(plan), onWait);
+    try {
+      if (!output.stored) output.save(TRAINING_FILE, jsonText(plan.manifest));
+    } catch (error) {
+      await output.lock.release();
+      throw error;
+    }
+    return new TrainingWriter(output);
+  }
+
+  /** Aborted if another command takes the folder. */
+  get lost(): AbortSignal {
+    return this.output.lock.signal;
+  }
+
+  close(): Promise<void> {
+    return this.output.lock.release();
   }
 
   /** Puts the learner and the folder back to the checkpoint, and returns the rows up to it. */
   async resume(learner: Learner): Promise<{ rows: Metrics[]; memory: Memory }> {
-    const { folder, manifest } = this;
-    // Another run may have come first, before the lock was ours.
-    checkFolder(folder, manifest);
+    const { folder } = this;
     const path = join(folder, CHECKPOINT_FILE);
-    if (!isTraining(folder))
-      writeAtomically(join(folder, TRAINING_FILE), `${JSON.stringify(manifest, null, 2)}\n`, { flush: true });
     const rows = readMetrics(folder);
     if (!existsSync(path) && rows.length > 1) {
       throw new InputError(
@@ -100,7 +97,7 @@ export class TrainingWriter {
     const reached = totals?.iteration ?? -1;
     const kept = rows.filter(({ iteration }) => iteration <= reached);
     if (totals && kept.at(-1)?.iteration !== reached) kept.push({ ...totals, policyVersion: learner.version });
-    this.metricsBytes = writeAtomically(join(folder, METRICS_FILE), kept.map(lineOf).join(""));
+    writeAtomically(join(folder, METRICS_FILE), kept.map(lineOf).join(""));
     this.removeLaterThan(reached);
     this.saveResults(learner, memory);
     return { rows: kept, memory };
@@ -108,7 +105,7 @@ export class TrainingWriter {
 
   /** The folder for that iteration's policy and replays. */
   placeFor(iteration: number): string {
-    this.requireOurs();
+    this.output.lock.check();
     const place = checkpointFolder(this.folder, iteration);
     writing(place, () => mkdirSync(place, { recursive: true }));
     return place;
@@ -124,27 +121,17 @@ export class TrainingWriter {
     const { folder } = this;
     const state = await learner.state();
     const metrics = join(folder, METRICS_FILE);
-    this.requireOurs();
+    this.output.lock.check();
     writing(metrics, () => appendFileSync(metrics, lineOf(row)));
-    this.metricsBytes += Buffer.byteLength(lineOf(row));
     writeCheckpoint(folder, row, state, memory);
     this.saveResults(learner, memory);
-  }
-
-  /** A run that was suspended may wake and write before it hears that its lock has gone. */
-  private requireOurs(): void {
-    const { folder } = this;
-    if (statSync(join(folder, METRICS_FILE), { throwIfNoEntry: false })?.size === this.metricsBytes) return;
-    throw new WorkError(
-      `Something else has changed ${join(folder, METRICS_FILE)}. Run the same command again to go on.`,
-    );
   }
 
   private saveResults(learner: Learner, { laws, pool }: Memory): void {
     const { folder } = this;
     if (laws) writeAtomically(join(folder, LAWS_FILE), lawsFileText(LAWS_FILE, laws));
     savePolicy(folder, learner);
-    if (pool) writeAtomically(join(folder, POOL_FILE), `${JSON.stringify(pool, null, 2)}\n`);
+    if (pool) writeAtomically(join(folder, POOL_FILE), jsonText(pool));
   }
 
   private removeLaterThan(iteration: number): void {
@@ -155,7 +142,6 @@ export class TrainingWriter {
     );
     writing(folder, () => {
       for (const name of later) rmSync(join(checkpoints, name), { recursive: true });
-      for (const name of readdirSync(folder).filter(isLeftover)) rmSync(join(folder, name));
     });
   }
 }

@@ -1,0 +1,48 @@
+// What commands say about going on with work that was stopped.
+import { Option } from "commander";
+import { WorkError } from "../server/errors.js";
+import type { Resuming } from "../server/output-folder.js";
+import { note } from "./output.js";
+
+export function resumeOption(): Option {
+  return new Option(
+    "--resume",
+    "go on with stored work although it involves a model, your own code or a remote agent, which must be unchanged; " +
+      "with built-in agents alone, the same command resumes without this",
+  );
+}
+
+export function noteWaiting(folder: string): void {
+  note(`Waiting to see whether another run is still using ${folder}…`);
+}
+
+/** A word as the user's shell must be given it. */
+function quoted(word: string): string {
+  if (process.platform === "win32") return /^[\w:./\\-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
+  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+/** This process's own command line with more flags, on a line of its own, ready to be pasted. */
+export function commandWith(flags: readonly string[]): string {
+  const program = process.env.npm_command ? "npx cohabit" : "cohabit";
+  const words = process.argv.slice(2);
+  // Whatever follows `--` is no flag.
+  words.splice(words.includes("--") ? words.indexOf("--") : words.length, 0, ...flags);
+  return `\n  ${program} ${words.map(quoted).join(" ")}`;
+}
+
+/** `folder` is where the work is, for a command that chose it for lack of `--out`. */
+export function howToResume(
+  { unverifiable }: Resuming,
+  { out, resume }: { readonly out?: string; readonly resume?: boolean },
+  folder?: string,
+): string {
+  if (unverifiable.length === 0) return `Run the same command again to go on:${commandWith([])}`;
+  const missing = [...(out === undefined ? ["--out", folder!] : []), ...(resume ? [] : ["--resume"])];
+  return `To go on, run:${commandWith(missing)}`;
+}
+
+/** A failure of the work with the advice added. A mistake in the input, or a bug, comes back as it is. */
+export function stoppedBy(error: unknown, advice: string): unknown {
+  return error instanceof WorkError ? new WorkError(`${error.message}\n${advice}`) : error;
+}

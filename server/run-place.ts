@@ -1,0 +1,87 @@
+// Chooses a run's folder: the one that `--out` names, one that the same command began, or a fresh one.
+import { randomBytes } from "node:crypto";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { InputError } from "../sim/errors.js";
+import { isFolder } from "./files.js";
+import type { Resuming } from "./output-folder.js";
+import { isRun, type Manifest, namesIn, plannedEpisodes, readManifest, readRows } from "./run-folder.js";
+import { describeTeam, differences, termsOf } from "./run-terms.js";
+import { shardFolders } from "./shards.js";
+import { digestOf, fileNameOf } from "./tasks.js";
+import { VERSION } from "./version.js";
+
+const RUNS_FOLDER = "runs";
+
+export interface RunPlace {
+  readonly folder: string;
+  /** The manifest of the run that is there, or of one of its shards. */
+  readonly stored?: Manifest;
+}
+
+export interface PlaceRequest extends Resuming {
+  readonly out?: string;
+  readonly title: string;
+  /** The manifest that this command has if it goes on with that run, or else if it starts afresh. */
+  manifestAfter(stored?: Manifest): Manifest;
+}
+
+function placeAt(folder: string): RunPlace {
+  const run = existsSync(folder) && isFolder(folder) ? [folder, ...shardFolders(folder)].find(isRun) : undefined;
+  return { folder, stored: run === undefined ? undefined : readManifest(run) };
+}
+
+/** The part of a default folder's name that is the same in every version, in letters and digits alone. */
+const stemOf = (name: string): string => name.normalize("NFKD").replace(/[^a-z\d]/gi, "");
+
+function isResumable({ folder, stored }: RunPlace, { manifestAfter, unverifiable }: PlaceRequest): boolean {
+  // This version's runs of built-in agents are found by their folder's name.
+  if (!stored || (stored.cohabit === VERSION && unverifiable.length === 0)) return false;
+  const manifest = manifestAfter(stored);
+  if (differences(stored, manifest).length > 0) return false;
+  // Built-in agents play a family as every release did, but may have got better at a user's files. So what an earlier
+  // version finished on files is played afresh.
+  const isSamePlay = unverifiable.length > 0 || "family" in manifest.scenario;
+  return isSamePlay || !isRun(folder) || readRows(folder).length < plannedEpisodes(manifest);
+}
+
+function resumableRuns(stem: string, request: PlaceRequest): RunPlace[] {
+  // A long name loses its start, so only the end of the stem is looked for.
+  const mark = stemOf(stem).slice(-30);
+  const names = existsSync(RUNS_FOLDER) && isFolder(RUNS_FOLDER) ? namesIn(RUNS_FOLDER) : [];
+  return names
+    .filter((name) => stemOf(name).includes(mark))
+    .flatMap((name) => {
+      try {
+        const place = placeAt(join(RUNS_FOLDER, name));
+        return isResumable(place, request) ? place : [];
+      } catch (error) {
+        // A damaged run, or a later version's, is no concern of this command.
+        if (error instanceof InputError) return [];
+        throw error;
+      }
+    });
+}
+
+/** A name that sorts by time, and that no two commands share. */
+export function freshSuffix(): string {
+  const time = new Date().toISOString().replace(/[-:]|\..*/g, "");
+  return `${time.replace("T", "-")}-${randomBytes(2).toString("hex")}`;
+}
+
+export function placeRun(request: PlaceRequest): RunPlace {
+  if (request.out !== undefined) return placeAt(request.out);
+  const manifest = request.manifestAfter();
+  const team = describeTeam(manifest).replace(/[^\w]+/g, "-");
+  const stem = `${request.title}_${team.slice(0, 80)}`;
+  const folder = join(RUNS_FOLDER, fileNameOf(`${stem}_${digestOf(termsOf(manifest)).slice(0, 6)}`));
+  const isVerifiable = request.unverifiable.length === 0;
+  if (!isVerifiable && !request.resume) return { folder: `${folder}_${freshSuffix()}` };
+  if (isVerifiable && existsSync(folder)) return placeAt(folder);
+  const found = resumableRuns(stem, request);
+  if (found.length > 1 && !isVerifiable) {
+    const folders = found.map((place) => place.folder).join(", ");
+    throw new InputError(`This command has begun several runs: ${folders}. Give --out the one to resume.`);
+  }
+  return found[0] ?? placeAt(folder);
+}

@@ -1,0 +1,42 @@
+// What has to be known of a team to go on with work that it began earlier.
+import { isDeepStrictEqual } from "node:util";
+import type { Harness } from "../../agents/harness/schema.js";
+import { parseHarness, shippedHarness } from "../../agents/harness/shipped.js";
+import { isGuest, type Seat } from "./seat.js";
+
+/** What version 0.1.0 stored for a model when the command did not set its sampling. */
+const FORMER_SAMPLING = { temperature: 0.7, maxTokens: 512 };
+
+interface StoredSeat {
+  readonly policy: string;
+  readonly harness: object;
+  readonly sampling?: Readonly<Record<string, unknown>>;
+}
+
+/**
+ * Of these agents and plugins, those that Cohabit cannot fingerprint. Other weights may stand behind a model's name, a
+ * module may import a file that was edited, and anyone may fill a remote seat.
+ */
+export function unverifiable(agents: readonly (string | undefined)[], plugins: readonly string[] = []): string[] {
+  const guests = agents.filter((policy): policy is string => policy !== undefined && isGuest({ policy }));
+  return [...new Set([...guests, ...plugins.map((file) => `the plugin ${file}`)])];
+}
+
+/** A shipped harness as an earlier version stored it, with today's laws. A user's own harness is returned as it is. */
+export function harnessAsStored(harness: Harness, stored: object): Harness {
+  const isShipped = isDeepStrictEqual({ ...harness, laws: [] }, shippedHarness(harness.name));
+  const before = parseHarness(stored);
+  return isShipped && before.name === harness.name ? { ...before, laws: harness.laws } : harness;
+}
+
+/** The team with whatever the command left to Cohabit's defaults as an earlier version stored it. */
+export function teamAsStored(team: readonly Seat[], stored: readonly StoredSeat[]): Seat[] {
+  return team.map((seat, index) => {
+    const before = stored[index];
+    if (before?.policy !== seat.policy) return seat;
+    const defaults = Object.entries(FORMER_SAMPLING).filter(([key, value]) => before.sampling?.[key] === value);
+    const given = Object.entries(seat.sampling ?? {}).filter(([, value]) => value !== undefined);
+    const sampling = seat.sampling && (Object.fromEntries([...defaults, ...given]) as Seat["sampling"]);
+    return { ...seat, sampling, harness: harnessAsStored(seat.harness, before.harness) };
+  });
+}

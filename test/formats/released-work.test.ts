@@ -1,0 +1,81 @@
+// Work that version 0.1.0 began goes on by the command that began it, under the settings that it stored.
+import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { describe, expect, it } from "vitest";
+import { readManifest } from "../../server/run-folder.js";
+import { readMetrics } from "../../server/training-folder.js";
+import { cohabit, expectRefusal, folderWith, json, readJson } from "../cli/support.js";
+import { standIn } from "../models/stand-in.js";
+
+function released(): string {
+  const folder = folderWith();
+  cpSync(join(import.meta.dirname, "fixtures", "0.1.0"), folder, { recursive: true });
+  return folder;
+}
+
+function edit(file, change) {
+  const data = readJson(file);
+  change(data);
+  writeFileSync(file, JSON.stringify(data));
+}
+
+describe.concurrent("work begun by 0.1.0", () => {
+  it("a run of built-in agents goes on in the folder that was named for it", async () => {
+    const cwd = released();
+    const before = readdirSync(join(cwd, "runs"));
+    const { stderr } = await cohabit(cwd, "run transport-small --episodes 2 --team idle");
+    expect(stderr).toContain("transport-small-v1-val_idle_6225b3 already has 1 of the 2");
+    expect(readdirSync(join(cwd, "runs"))).toEqual(before);
+  });
+
+  it("a run of a user's agent goes on with --resume, which finds its folder", async () => {
+    const { stderr } = await cohabit(released(), "run transport-small --episodes 2 --team js:agent.mjs --resume");
+    expect(stderr).toContain("js-agent-mjs_333ba2 already has 1 of the 2");
+  });
+
+  it("a model's run keeps its token cap and the wording of its harness, unless the command sets others", async () => {
+    const cwd = released();
+    edit(join(cwd, "model-run/manifest.json"), ({ team }) => {
+      team[0].harness.prompt.system += "\nAn older wording.";
+    });
+    const server = await standIn(() => "Done[]");
+    const line = `run transport-small --episodes 1 --team llm:m --llm-url ${server.url} --out model-run --resume`;
+    try {
+      await expectRefusal(cohabit(cwd, `${line} --max-tokens 64`), /the sampling of llm:m/);
+      await expectRefusal(cohabit(cwd, `${line} --harness react`), /the harness was dialog and is now react/);
+      await json(cwd, line);
+    } finally {
+      await server.close();
+    }
+    expect(server.asked).toMatchObject([{ max_tokens: 512, temperature: 0.7 }]);
+    expect(server.asked[0].messages[0].content).toContain("An older wording.");
+    expect(readManifest(join(cwd, "model-run")).cohabit).toBe("0.1.0");
+  });
+
+  it("a training keeps its stored recipe where the defaults differ, but not against the command", async () => {
+    const line = "train transport-small --method recipe.yaml --iterations 2 --workers 1 --out training";
+    const cwd = released();
+    edit(join(cwd, "training/training.json"), ({ recipe }) => {
+      recipe.mostSteps = 3;
+    });
+    await expectRefusal(cohabit(cwd, `${line} --reward outcome`), /see recipe\.reward in its/);
+    await json(cwd, line);
+    const [, first, second] = readMetrics(join(cwd, "training"));
+    expect(second.decisions - first.decisions).toBeLessThan(first.decisions / 2);
+  });
+
+  it("a refinement goes on", async () => {
+    const cwd = released();
+    const flags = "--episodes 2 --val-episodes 2 --iterations 1 --report-episodes 2 --out refinement";
+    const { code, stderr } = await cohabit(cwd, `harness refine transport-small --harness cautious.yaml ${flags}`);
+    expect(stderr).toContain("refinement already has 1 of the iterations");
+    expect(code).toBe(0);
+  });
+
+  it("a study keeps the evaluations that it has played", async () => {
+    const cwd = released();
+    // Git keeps no empty folder.
+    mkdirSync(join(cwd, "study/recipes"), { recursive: true });
+    expect(await cohabit(cwd, "study agents-study.yaml --out study")).toMatchObject({ code: 0, stderr: "" });
+  });
+});
