@@ -4,13 +4,13 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
-  renameSync,
   rmdirSync,
   rmSync,
   statSync,
   truncateSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { renameFile } from "../scenarios/disk/write.js";
 import { writeError, writing } from "./errors.js";
 import { readBytes } from "./files.js";
 import { MAX_ROWS_BYTES } from "./json-lines.js";
@@ -122,7 +122,7 @@ export class RunWriter {
       this.record(readManifest(shard), readManifest(folder));
       const offered = readRows(shard).filter(({ id }) => !held.has(id));
       for (const { replay } of offered.filter((row) => part.hasReplayOf(row)))
-        writing(folder, () => renameSync(join(shard, replay), join(folder, replay)));
+        writing(folder, () => renameFile(join(shard, replay), join(folder, replay)));
       const rows = offered.filter((row) => this.hasReplayOf(row));
       for (const { id } of rows) held.add(id);
       this.append(rows);
