@@ -43,6 +43,12 @@ function scoresSection({ overall }: Comparison): Section {
       false,
     ),
   ];
+  if (overall.some(({ tokens, lost }) => tokens || lost.episodes > 0)) {
+    rows.push([
+      "lost to outages and timeouts",
+      ...overall.map(({ lost }) => `${lost.episodes} of ${lost.tried} (${figure(100 * lost.share, 1)}%)`),
+    ]);
+  }
   if (overall.some(({ tokens }) => tokens)) {
     rows.push(["tokens", ...overall.map(({ tokens }) => (tokens ? figure(tokens, 0) : NOTHING))]);
   }
@@ -140,7 +146,7 @@ export function csvEstimate(name: string, estimate: Estimate | null | undefined)
 
 /** A row for each run overall, where `tag` is empty, and for each run in each group. */
 function asCsv({ runs, overall, by, groups }: Comparison): string {
-  const record = (tag: string, value: string, standing: Standing): object => {
+  const record = (tag: string, value: string, standing: Standing, lostShare?: number): object => {
     const { run, episodes, units, scores, tokens, difference, efficiency } = standing;
     const { name, ...heading } = runs.find(({ name }) => name === run)!;
     return Object.fromEntries([
@@ -151,10 +157,11 @@ function asCsv({ runs, overall, by, groups }: Comparison): string {
       ["solo", efficiency?.solo],
       ...csvEstimate("efficiency", efficiency),
       ["tokens", tokens?.toFixed(1)],
+      ["lost_share", lostShare?.toFixed(6)],
     ]);
   };
   const records = [
-    ...overall.map((standing) => record("", "", standing)),
+    ...overall.map((standing) => record("", "", standing, standing.lost.share)),
     ...groups.flatMap(({ value, standings }) => standings.map((standing) => record(by!, value, standing))),
   ];
   return csvOf(records);

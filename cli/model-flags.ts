@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { USUAL_SETTINGS, type Usage } from "../server/models/settings.js";
+import { DEFAULT_TEMPERATURE, modelEvents, USUAL_SETTINGS, type Usage } from "../server/models/settings.js";
 import { numberFrom, somePath, wholeNumber } from "./flags.js";
 import { note, plural } from "./output.js";
 
@@ -7,10 +7,15 @@ export function withModelFlags(command: Command): Command {
   const { concurrency, llmTimeout, llmRetries } = USUAL_SETTINGS;
   const [temperature, tokens] = command.name() === "train" ? [1, 256].map((own) => `; of a learner, ${own}`) : ["", ""];
   return command
+    .hook("preAction", () => void modelEvents.on("notice", note))
     .optionsGroup("Language models (a key goes in COHABIT_LLM_KEY):")
     .option("--llm-url <url>", "an OpenAI-compatible server, such as http://127.0.0.1:8080/v1")
-    .option("--temperature <t>", `of sampling (default: 0.7${temperature})`, numberFrom(0, 2))
-    .option("--max-tokens <n>", `the longest reply (default: 512${tokens})`, wholeNumber(1, 1_000_000))
+    .option("--temperature <t>", `of sampling (default: ${DEFAULT_TEMPERATURE}${temperature})`, numberFrom(0, 2))
+    .option(
+      "--max-tokens <n>",
+      `the longest reply (default: the model's own limit${tokens})`,
+      wholeNumber(1, 1_000_000),
+    )
     .option(
       "--concurrency <n>",
       `the most requests and episodes in flight (default: ${concurrency})`,
@@ -27,12 +32,18 @@ export function withModelFlags(command: Command): Command {
       wholeNumber(0, 100),
     )
     .option("--token-budget <n>", "stop once this many tokens have been used", wholeNumber(0, Number.MAX_SAFE_INTEGER))
-    .option("--llm-cache <dir>", "where replies are kept (default: .llm-cache, beside the output)", somePath)
+    .option(
+      "--llm-cache <dir>",
+      "where replies are kept (default: .llm-cache in the run's folder, where --resume finds them)",
+      somePath,
+    )
     .option("--no-llm-cache", "neither read nor keep replies");
 }
 
-export function noteUsage({ requests, tokens, cached }: Usage): void {
+export function noteUsage({ requests, tokens, cached, cutOff }: Usage): void {
   if (requests + cached === 0) return;
-  const free = cached > 0 ? `, and took ${cached} ${cached === 1 ? "reply" : "replies"} from the cache` : "";
-  note(`Used ${plural(tokens, "token")} in ${plural(requests, "request")}${free}.`);
+  const replies = (count: number): string => `${count} ${count === 1 ? "reply" : "replies"}`;
+  const free = cached > 0 ? `, and took ${replies(cached)} from the cache` : "";
+  const cut = cutOff > 0 ? ` ${replies(cutOff)} ${cutOff === 1 ? "was" : "were"} cut off.` : "";
+  note(`Used ${plural(tokens, "token")} in ${plural(requests, "request")}${free}.${cut}`);
 }

@@ -1,7 +1,9 @@
 import { resolve } from "node:path";
 import { readReplay } from "../server/files.js";
+import { type Losses, lossesOf } from "../server/lost-episodes.js";
 import type { EpisodeRow, Run } from "../server/run-folder.js";
 import { describeHarness, describeSource, describeTeam } from "../server/run-terms.js";
+import { isGuest } from "../server/team/seat.js";
 import { describeConditions } from "../sim/scenario/conditions.js";
 import { groupBy, MEASURES, type Measure, Sample, scoresOf } from "../trainer/statistics.js";
 import { oneLine, plural } from "./output.js";
@@ -42,6 +44,11 @@ function failuresAsText(episodes: readonly EpisodeRow[]): string[] {
   return ["", `${plural(failed.length, "episode")} failed:`, ...shown, ...(rest > 0 ? [`  …and ${rest} more`] : [])];
 }
 
+function lossesAsText({ episodes, unscored, tried, share }: Losses): string {
+  const line = `Lost to outages and timeouts: ${episodes} of ${plural(tried, "episode")} (${figure(100 * share, 1)}%).`;
+  return episodes > 0 ? `${line} The means include the ${episodes - unscored} that finished on a later try.` : line;
+}
+
 export function runAsJson(run: Run): object {
   const { folder, manifest, episodes } = run;
   const sample = new Sample(episodes);
@@ -63,6 +70,7 @@ export function runAsJson(run: Run): object {
         scores.map(([measure, { low, high }]) => [measure, low === null ? null : [low, high]]),
       ),
       units: sample.units,
+      lost: lossesOf(run),
       byTask: byTask(episodes),
       seats: seatSummaries(run),
     },
@@ -92,6 +100,7 @@ export function runAsText(run: Run): string[] {
     oneLine(`${track} track, ${describeHarness(manifest)} harness, seed ${seed}${conditions && `, ${conditions}`}`),
     "",
     textTable([["", "mean", describeUnits(sample.units)], ...rows], [1]),
+    ...(manifest.team.some(isGuest) ? [lossesAsText(lossesOf(run))] : []),
     ...tasksAsText(episodes),
     ...seatsAsText(run),
     ...failuresAsText(episodes),

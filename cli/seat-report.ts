@@ -1,12 +1,14 @@
 // What a run's models and laws did, seat by seat.
+import { describeChanges } from "../server/models/fields.js";
 import type { Run } from "../server/run-folder.js";
 import { type SeatCounts, totalCounts } from "../server/seat-counts.js";
 import { isGuest } from "../server/team/seat.js";
+import { oneLine } from "./output.js";
 import { figure, textTable } from "./tables.js";
 
 const LONGEST_LAW = 60;
 
-export interface SeatSummary extends Omit<SeatCounts, "laws"> {
+export interface SeatSummary extends Omit<Required<SeatCounts>, "laws"> {
   readonly policy: string;
   readonly harness: string;
   /** Null where there is nothing to take a share of. */
@@ -47,6 +49,8 @@ function guestsAsText(seats: readonly SeatSummary[]): string[] {
     row("prompt tokens", (seat) => about(seat) + seat.promptTokens),
     row("reply tokens", (seat) => about(seat) + seat.replyTokens),
     row("unreadable replies", ({ unreadable }) => unreadable),
+    row("replies cut off", ({ cutOff }) => cutOff),
+    row("requests that timed out and were repeated", ({ timeouts }) => timeouts),
     row("decisions without a command", ({ noCommand }) => noCommand),
     row("episodes given up", ({ gaveUp }) => gaveUp),
     row("messages that a built-in partner understood", ({ understood, heard }) => outOf(understood, heard)),
@@ -57,6 +61,10 @@ function guestsAsText(seats: readonly SeatSummary[]): string[] {
       rows,
       guests.map((_, column) => column + 1),
     ),
+    ...guests.flatMap(({ number, changedFields }) => {
+      const changes = describeChanges(changedFields).join(", and ");
+      return changes ? [oneLine(`The server of seat ${number} refused the request as it was, so ${changes}.`)] : [];
+    }),
   ];
 }
 

@@ -1,7 +1,7 @@
 // What each seat did in an episode, beyond its score: its use of a model, its laws, and whether it was understood.
 import { z } from "zod";
 import { NO_COMMAND } from "../agents/prompt/words.js";
-import type { RecordedDecision, Replay } from "../sim/replay/format.js";
+import { fieldChanges, type RecordedDecision, type Replay } from "../sim/replay/format.js";
 import { isGuest } from "./team/seat.js";
 
 /** The built-in agents that act on what they are told. */
@@ -16,6 +16,11 @@ export const seatCountsSchema = z.object({
   /** The decisions whose tokens were estimated, since the server gave no count. */
   estimated: count,
   unreadable: count,
+  /** Replies that stopped at a limit on their length, and requests that timed out and were repeated. Left out if 0. */
+  cutOff: count.optional(),
+  timeouts: count.optional(),
+  /** Left out if the server refused no field. */
+  changedFields: fieldChanges.optional(),
   /** The decisions at which no reply could be used. */
   noCommand: count,
   gaveUp: count,
@@ -28,8 +33,19 @@ export const seatCountsSchema = z.object({
 
 export type SeatCounts = z.output<typeof seatCountsSchema>;
 
+type RequestFaults = Required<Pick<SeatCounts, "cutOff" | "timeouts" | "changedFields">>;
+
 const sumOf = <Item>(items: readonly Item[], read: (item: Item) => number | boolean | undefined): number =>
   items.reduce((sum, item) => sum + Number(read(item) ?? 0), 0);
+
+/** What went wrong with a model's requests, over decisions or over episodes. */
+function requestFaults(items: readonly Pick<SeatCounts, keyof RequestFaults>[]): RequestFaults {
+  return {
+    cutOff: sumOf(items, ({ cutOff }) => cutOff),
+    timeouts: sumOf(items, ({ timeouts }) => timeouts),
+    changedFields: Object.fromEntries(items.flatMap(({ changedFields = {} }) => Object.entries(changedFields))),
+  };
+}
 
 /** For each of the speaker's messages that a built-in partner went on to read, whether it understood. */
 function receptions({ scenario, team, events, decisions }: Replay, speaker: string): boolean[] {
@@ -58,12 +74,16 @@ export function seatCountsOf(replay: Replay): SeatCounts[] | undefined {
     const { name } = scenario.agents[index]!;
     const own = replay.decisions.filter(({ agent }) => agent === name);
     const understood = isGuest(seat) ? receptions(replay, name) : [];
+    const { cutOff, timeouts, changedFields } = requestFaults(own);
     return {
       calls: sumOf(own, ({ calls, tokens }) => calls?.length ?? tokens !== undefined),
       promptTokens: sumOf(own, ({ tokens }) => tokens?.prompt),
       replyTokens: sumOf(own, ({ tokens }) => tokens?.reply),
       estimated: sumOf(own, ({ tokens }) => tokens?.estimated),
       unreadable: sumOf(own, ({ unreadable }) => unreadable),
+      ...(cutOff > 0 && { cutOff }),
+      ...(timeouts > 0 && { timeouts }),
+      ...(Object.keys(changedFields).length > 0 && { changedFields }),
       noCommand: sumOf(own, ({ command }) => command === NO_COMMAND),
       gaveUp: sumOf(own, ({ gaveUp }) => gaveUp !== undefined),
       heard: understood.length,
@@ -78,11 +98,11 @@ export function seatCountsOf(replay: Replay): SeatCounts[] | undefined {
 }
 
 /** One seat's counts over many episodes. */
-export function totalCounts(episodes: readonly SeatCounts[]): SeatCounts {
+export function totalCounts(episodes: readonly SeatCounts[]): Required<SeatCounts> {
   const total = <Counts extends object>(all: readonly Counts[]): Counts =>
     Object.fromEntries(
       Object.keys(all[0]!).map((key) => [key, sumOf(all, (each) => each[key as keyof Counts] as number)]),
     ) as Counts;
   const laws = episodes[0]!.laws.map((_, law) => total(episodes.flatMap((counts) => counts.laws[law] ?? [])));
-  return { ...total(episodes.map(({ laws, ...rest }) => rest)), laws };
+  return { ...total(episodes.map(({ laws, changedFields, ...rest }) => rest)), ...requestFaults(episodes), laws };
 }

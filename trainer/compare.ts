@@ -1,4 +1,5 @@
 import { basename, resolve } from "node:path";
+import { type Losses, lossesOf } from "../server/lost-episodes.js";
 import { type EpisodeRow, plannedEpisodes, type Run } from "../server/run-folder.js";
 import { describeHarness, describeSource, describeTeam, pluginDigests } from "../server/run-terms.js";
 import { InputError, quote, suggestion } from "../sim/errors.js";
@@ -47,7 +48,7 @@ export interface RunHeading {
 
 export interface Comparison {
   readonly runs: readonly RunHeading[];
-  readonly overall: readonly Standing[];
+  readonly overall: readonly (Standing & { readonly lost: Losses })[];
   /** The tag that `groups` goes by, or null if no episode has the default one. */
   readonly by: string | null;
   readonly groups: readonly { readonly value: string; readonly standings: readonly Standing[] }[];
@@ -58,6 +59,7 @@ export interface Comparison {
 
 interface Entrant extends Run {
   readonly name: string;
+  readonly lost: Losses;
   /** Its episodes, by what pairs them. */
   readonly byKey: ReadonlyMap<string, EpisodeRow>;
   readonly keyOf: (row: EpisodeRow) => string;
@@ -83,7 +85,7 @@ function entrantOf(run: Run, name: string): Entrant {
   // A file can be edited and keep its id, and is then another task.
   const digests = new Map("files" in scenario ? scenario.files.map(({ id, digest }) => [id, digest]) : []);
   const keyOf = (row: EpisodeRow): string => JSON.stringify([row.scenario, digests.get(row.scenario), row.repeat]);
-  return { ...run, name, keyOf, byKey: new Map(run.episodes.map((row) => [keyOf(row), row])) };
+  return { ...run, name, lost: lossesOf(run), keyOf, byKey: new Map(run.episodes.map((row) => [keyOf(row), row])) };
 }
 
 function pairsOf(rows: readonly EpisodeRow[], run: Entrant, partner: Entrant): Pair[] {
@@ -150,12 +152,19 @@ function notesOnPairing(run: Entrant, other: Entrant): string[] {
   return notes;
 }
 
+function notesOnLosses({ name, lost: { episodes, unscored, tried } }: Entrant): string[] {
+  if (episodes === 0) return [];
+  const fates = `${unscored} left out of its scores, and ${episodes - unscored} scored on a later try`;
+  return [`${name} lost ${episodes} of ${tried} episodes to outages and timeouts (${fates}), which may flatter it.`];
+}
+
 function notesOn(runs: readonly Entrant[]): string[] {
   return runs.flatMap((run, index) => {
     const planned = plannedEpisodes(run.manifest);
     const solo = soloFor(run, runs);
     return [
       ...(run.episodes.length < planned ? [`${run.name} has ${run.episodes.length} of its ${planned} episodes.`] : []),
+      ...notesOnLosses(run),
       ...(run.manifest.only
         ? [`${run.name} has only episodes that failed before, so chance alone would improve on them.`]
         : []),
@@ -202,7 +211,7 @@ export function compareRuns(given: readonly Run[], tag?: string): Comparison {
       harness: describeHarness(manifest),
       seed: manifest.seed,
     })),
-    overall: runs.map((run) => standingOf(run.episodes, run, runs)),
+    overall: runs.map((run) => ({ ...standingOf(run.episodes, run, runs), lost: run.lost })),
     by,
     groups: by === null ? [] : groupsOf(runs, by),
     crossPlay: crossPlayOf(runs),

@@ -8,6 +8,7 @@ import { type Asking, type Prompt, tokensOf, wordDecision } from "../prompt/prom
 import { estimateTokens, lastTokens, MESSAGE_TOKENS } from "../prompt/tokens.js";
 import { type ChatMessage, type ChatReply, type Model, PromptTooLong } from "./model.js";
 import { readCommand, readMessage } from "./reading.js";
+import { withCallsAsText } from "./tool-calls.js";
 
 /** What is left of the budget each time that the server finds a prompt too long. */
 const SHRINKING = 0.7;
@@ -31,6 +32,8 @@ export interface Answer {
   /** The last is the one that counts. */
   readonly calls: readonly ModelCall[];
   readonly unreadable: number;
+  /** One for each call. */
+  readonly replies: readonly ChatReply[];
 }
 
 function schemaFor({ harness }: Decision, { menu }: Prompt): object {
@@ -70,12 +73,12 @@ async function send(
     const schema = harness.prompt.constrained && !isForMessage(question) ? schemaFor(decision, prompt) : undefined;
     try {
       const reply = await model({ messages, schema, seed });
-      return { prompt, reply, tokens: tokensUsed(messages, reply) };
+      return { prompt, reply: withCallsAsText(reply, decision), tokens: tokensUsed(messages, reply) };
     } catch (error) {
       if (!(error instanceof PromptTooLong)) throw error;
       if (tokensOf(wordDecision(decision, { ...question, tokens: 0 })) >= tokensOf(prompt)) {
         throw new InputError(
-          `The model's context is too small for even the barest prompt of the harness ${harness.name}, about ${tokensIn(messages)} tokens. Give the server a larger context, lower maxTokens, or use --harness compact. It said: ${error.message}`,
+          `The model's context is too small for even the barest prompt of the harness ${harness.name}, about ${tokensIn(messages)} tokens. Give the server a larger context, lower any --max-tokens, or use --harness compact. It said: ${error.message}`,
         );
       }
       budget = Math.min(budget, tokensOf(prompt)) * SHRINKING;
@@ -97,6 +100,7 @@ export async function consult(model: Model, decision: Decision, question: Questi
   // A thinker's slip is for the deliberation to pass over.
   const retries = role === "thinker" ? 0 : harness.limits.retries;
   const calls: ModelCall[] = [];
+  const replies: ChatReply[] = [];
   let feedback: ChatMessage[] = [];
   let unreadable = 0;
   let hasObjected = false;
@@ -114,7 +118,10 @@ export async function consult(model: Model, decision: Decision, question: Questi
       }
     }
     calls.push({ role, round, reply: reply.text, reasoning, command, problem, tokens });
-    if (!problem || attempt === retries) return { command: problem ? undefined : command, prompt, calls, unreadable };
+    replies.push(reply);
+    if (!problem || attempt === retries) {
+      return { command: problem ? undefined : command, prompt, calls, unreadable, replies };
+    }
     feedback = [
       { role: "assistant", content: lastTokens(reply.text.trim(), ECHO_TOKENS) || "…" },
       { role: "user", content: `${problem} Answer again, in the form asked for.` },

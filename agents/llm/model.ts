@@ -1,5 +1,5 @@
 // All that the language-model policy knows of a model. Whoever runs it hands it one of these functions.
-import type { Tokens } from "../../sim/replay/format.js";
+import type { FieldChanges, Tokens } from "../../sim/replay/format.js";
 
 export interface ChatMessage {
   readonly role: "system" | "user" | "assistant";
@@ -14,13 +14,25 @@ export interface ChatRequest {
   readonly seed: number;
 }
 
+export interface ToolCall {
+  readonly name: string;
+  /** As the model wrote them: usually a JSON object. */
+  readonly arguments: string;
+}
+
 export interface ChatReply {
+  /** Of a reply that has only tool calls, the first call's arguments. */
   readonly text: string;
+  readonly toolCalls?: readonly ToolCall[];
   /** What the model thought, where the server keeps that apart. */
   readonly reasoning?: string;
   /** It stopped at the limit on its length. */
   readonly isCutOff?: boolean;
   readonly tokens?: Tokens;
+  /** How often the request ran out of time before this reply came. */
+  readonly timeouts?: number;
+  /** How the request was changed, because the server refused it as it was. */
+  readonly changedFields?: FieldChanges;
 }
 
 export type Model = (request: ChatRequest) => Promise<ChatReply>;

@@ -15,6 +15,10 @@ function choiceFrom({ harness }: Decision, final: Answer, answers: readonly Answ
   const calls = answers.flatMap((answer) => answer.calls);
   const { reply, reasoning, problem } = final.calls.at(-1)!;
   const unreadable = answers.reduce((sum, answer) => sum + answer.unreadable, 0);
+  const replies = answers.flatMap((answer) => answer.replies);
+  const cutOff = replies.filter(({ isCutOff }) => isCutOff).length;
+  const timeouts = replies.reduce((sum, each) => sum + (each.timeouts ?? 0), 0);
+  const changes = replies.flatMap(({ changedFields = {} }) => Object.entries(changedFields));
   const cited = citedLaws(reasoning ?? "", harness.laws.length);
   return {
     command: final.command ?? NO_COMMAND,
@@ -25,6 +29,9 @@ function choiceFrom({ harness }: Decision, final: Answer, answers: readonly Answ
     tokens: totalTokens(calls),
     ...((calls.length > 1 || problem) && { calls }),
     ...(unreadable > 0 && { unreadable }),
+    ...(cutOff > 0 && { cutOff }),
+    ...(timeouts > 0 && { timeouts }),
+    ...(changes.length > 0 && { changedFields: Object.fromEntries(changes) }),
     ...(cited.length > 0 && { cited }),
   };
 }

@@ -1,21 +1,26 @@
 // Where a model server is, and the key for it. Neither has a default that could send a prompt or a key astray.
 import { InputError } from "../../sim/errors.js";
 
-const KEY_VARIABLES = ["COHABIT_LLM_KEY", "OPENAI_API_KEY"];
+export const OWN_KEY = "COHABIT_LLM_KEY";
+export const OPENAI_KEY = "OPENAI_API_KEY";
+/** With its regional hosts, such as eu.api.openai.com. */
+const OPENAI_ORIGIN = /^https:\/\/(?:[a-z]+\.)?api\.openai\.com$/;
+/** Azure needs this, and it is the only query that is known to hold no secret. */
+const API_VERSION = /^\?api-version=[\w.-]+$/;
 const EXAMPLE = "as in http://127.0.0.1:8080/v1";
 
-/** The base that `/chat/completions` is added to. No message repeats the text, which may hold a secret. */
+/** The URL to whose path `/chat/completions` is added. No message repeats the text, which may hold a secret. */
 export function baseUrl(text: string): string {
   const url = URL.canParse(text.trim()) ? new URL(text.trim()) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
     throw new InputError(`A model server's URL starts with http:// or https://, ${EXAMPLE}.`);
   }
-  if (url.username || url.password || url.search || url.hash) {
+  if (url.username || url.password || url.hash || (url.search && !API_VERSION.test(url.search))) {
     throw new InputError(
-      `A model server's URL is recorded, so it may hold no password or query. Put the key in ${KEY_VARIABLES[0]}.`,
+      `A model server's URL is recorded, so it may hold no password, and no query but ?api-version=. Put the key in ${OWN_KEY}.`,
     );
   }
-  return url.origin + (url.pathname.replace(/(?:\/chat\/completions)?\/*$/, "") || "/v1");
+  return url.origin + (url.pathname.replace(/(?:\/chat\/completions)?\/*$/, "") || "/v1") + url.search;
 }
 
 export interface Key {
@@ -23,9 +28,17 @@ export interface Key {
   readonly secret: string;
 }
 
-/** The first of the usual variables that is set. */
-export function usualKeyVariable(): string | undefined {
-  return KEY_VARIABLES.find((name) => process.env[name]?.trim());
+/** For a seat without a keyEnv. Cohabit's own variable goes only to the team's main server, and OpenAI's only to OpenAI. */
+export function defaultKeyVariable(url: string, isMainServer: boolean): string | undefined {
+  const names = [...(isMainServer ? [OWN_KEY] : []), ...(OPENAI_ORIGIN.test(new URL(url).origin) ? [OPENAI_KEY] : [])];
+  return names.find((name) => process.env[name]?.trim());
+}
+
+/** Azure's versioned routes read a key from `api-key`. They take only an Entra token, which is a JWT, as a bearer. */
+export function keyHeaders({ hostname, search }: URL, { secret }: Key): Record<string, string> {
+  const isAzure = search !== "" || /\.azure\.(?:com|us|cn)$/.test(hostname);
+  const isToken = /^eyJ[\w-]*\.[\w-]+\./.test(secret);
+  return { authorization: `Bearer ${secret}`, ...(isAzure && !isToken && { "api-key": secret }) };
 }
 
 export function keyIn(variable: string): Key {

@@ -4,6 +4,7 @@ import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import type { ChatReply } from "../../agents/llm/model.js";
+import { fieldChanges } from "../../sim/replay/format.js";
 import { writing } from "../errors.js";
 import { writeAtomically } from "../save.js";
 import { digestOf } from "../tasks.js";
@@ -12,9 +13,15 @@ const FLAG = "--llm-cache";
 
 const replySchema = z.object({
   text: z.string(),
+  toolCalls: z
+    .array(z.object({ name: z.string(), arguments: z.string() }))
+    .min(1)
+    .optional(),
   reasoning: z.string().optional(),
   isCutOff: z.boolean().optional(),
   tokens: z.object({ prompt: z.int().min(0), reply: z.int().min(0) }).optional(),
+  timeouts: z.int().min(1).optional(),
+  changedFields: fieldChanges.optional(),
 });
 
 export class ReplyCache {

@@ -1,6 +1,8 @@
 // The part of the chat-completions protocol that vLLM, llama.cpp, Ollama and hosted services share.
 import { z } from "zod";
 import type { ChatReply, ChatRequest } from "../../agents/llm/model.js";
+import { quote } from "../../sim/errors.js";
+import { DEFAULT_TEMPERATURE } from "./settings.js";
 
 const OWN_FIELDS = ["model", "messages", "stream", "n"];
 
@@ -17,18 +19,61 @@ export const samplingSchema = z.strictObject({
 
 export type Sampling = z.output<typeof samplingSchema>;
 
-export const USUAL_SAMPLING = { temperature: 0.7, maxTokens: 512 } as const;
+export type Body = Readonly<Record<string, unknown>>;
 
-export function requestBody(model: string, sampling: Sampling, { messages, schema, seed }: ChatRequest): object {
-  const { temperature, maxTokens, topP, extra } = { ...USUAL_SAMPLING, ...sampling };
+const withoutNulls = (body: Body): Body =>
+  Object.fromEntries(Object.entries(body).filter(([, value]) => value != null));
+
+export function requestBody(model: string, sampling: Sampling, { messages, schema, seed }: ChatRequest): Body {
+  const { temperature = DEFAULT_TEMPERATURE, maxTokens, topP, extra } = sampling;
   const format = schema && { type: "json_schema", json_schema: { name: "decision", strict: true, schema } };
   const body = { model, messages, temperature, max_tokens: maxTokens, top_p: topP, seed, response_format: format };
-  return Object.fromEntries(Object.entries({ ...body, ...extra }).filter(([, value]) => value != null));
+  return withoutNulls({ ...body, ...extra });
 }
+
+/** The fields of a body that Cohabit added, as against those that the user set. */
+export function addedFields(body: Body, { temperature, extra }: Sampling): string[] {
+  const set = withoutNulls({ temperature, ...extra });
+  return ["temperature", "seed", "response_format"].filter((field) => field in body && !(field in set));
+}
+
+// Values of finish_reason. Gemini adds a cause, as in "content_filter: RECITATION", and gateways pass on a provider's own word.
+const FILTERED = /filter|safety|recitation|prohibited|blocklist|refusal|sensitive|guardrail/i;
+const FAILED = /insufficient|error|abort|cancel|timeout|overload/i;
+const CUT_OFF = /length|max_(?:output_)?tokens|context_window/i;
 
 const someText = z.string().nullish().catch(undefined);
 const count = z.int().min(0).max(1e9);
 const parts = z.array(z.object({ text: someText })).transform((list) => list.map(({ text }) => text ?? "").join(""));
+
+const toolCall = z.object({
+  // gpt-oss's namespace and channel marker can reach the name, as in "functions.Explore<|channel|>commentary".
+  name: z.string().transform((name) => name.replace(/^functions\.|<\|.*/gs, "").trim()),
+  // The protocol has text here, but some servers send the object itself.
+  arguments: z.union([z.string(), z.null().transform(() => ""), z.unknown().transform(asJson)]).default(""),
+});
+
+function asJson(value: unknown): string {
+  try {
+    return JSON.stringify(value);
+  } catch {
+    // It is nested too deeply. Broken JSON is read as no command.
+    return "{";
+  }
+}
+
+const usageSchema = z
+  .object({
+    prompt_tokens: count.min(1),
+    completion_tokens: count,
+    total_tokens: count.catch(0),
+    completion_tokens_details: z.object({ reasoning_tokens: count }).catch({ reasoning_tokens: 0 }),
+  })
+  .transform(({ prompt_tokens: prompt, completion_tokens: said, total_tokens: total, completion_tokens_details }) => {
+    // xAI and Gemini leave thinking out of completion_tokens, and OpenAI does not. The total always has it.
+    const thought = completion_tokens_details.reasoning_tokens;
+    return { prompt, reply: Math.max(said, total - prompt, thought > said ? said + thought : 0) };
+  });
 
 const completionSchema = z.object({
   choices: z
@@ -38,16 +83,18 @@ const completionSchema = z.object({
           content: z.union([z.string(), parts]).nullish(),
           reasoning: someText,
           reasoning_content: someText,
+          tool_calls: z.array(z.object({ function: toolCall })).catch([]),
         }),
-        // Some gateways report a failed generation here, with status 200.
-        finish_reason: someText.refine((reason) => reason !== "error" && reason !== "abort"),
+        finish_reason: someText,
       }),
     )
     .min(1),
-  usage: z
-    .object({ prompt_tokens: count.min(1), completion_tokens: count })
-    .optional()
-    .catch(undefined),
+  usage: usageSchema.optional().catch(undefined),
+});
+
+/** A choice that was filtered may have no message at all. */
+const endingSchema = z.object({
+  choices: z.array(z.object({ finish_reason: someText, error: z.unknown().optional() })),
 });
 
 function parsed(text: string): unknown {
@@ -58,16 +105,29 @@ function parsed(text: string): unknown {
   }
 }
 
+/** Why a completion with status 200 is not the model's own reply, if it is not. */
+export function faultIn(body: string): string | undefined {
+  const { finish_reason, error } = endingSchema.safeParse(parsed(body)).data?.choices[0] ?? {};
+  const reason = finish_reason ?? "";
+  const said = `finish_reason ${quote(reason)}`;
+  if (FILTERED.test(reason)) return `it filtered the reply (${said})`;
+  if (!FAILED.test(reason) && !error) return undefined;
+  const cause = complaint.safeParse(error).data;
+  return `it could not finish the reply (${said}${cause ? `, ${quote(cause)}` : ""})`;
+}
+
 /** Undefined if the body is no chat completion. */
 export function replyIn(body: string): ChatReply | undefined {
   const { data } = completionSchema.safeParse(parsed(body));
   if (!data) return undefined;
   const { message, finish_reason } = data.choices[0]!;
+  const calls = message.tool_calls.map((call) => call.function);
   return {
-    text: message.content ?? "",
+    text: message.content?.trim() ? message.content : (calls[0]?.arguments ?? ""),
+    toolCalls: calls.length > 0 ? calls : undefined,
     reasoning: message.reasoning || message.reasoning_content || undefined,
-    isCutOff: finish_reason === "length" || undefined,
-    tokens: data.usage && { prompt: data.usage.prompt_tokens, reply: data.usage.completion_tokens },
+    isCutOff: CUT_OFF.test(finish_reason ?? "") || undefined,
+    tokens: data.usage,
   };
 }
 
@@ -87,5 +147,7 @@ const errorSchema = z.union([
 
 /** What an error's body says, in whichever server's shape. */
 export function complaintIn(body: string): string {
-  return errorSchema.safeParse(parsed(body)).data ?? body;
+  // Gemini puts its error inside an array.
+  const [error] = [parsed(body)].flat();
+  return errorSchema.safeParse(error).data ?? body;
 }

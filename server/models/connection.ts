@@ -1,14 +1,17 @@
 // HTTP to one model server: a deadline and a size limit on each exchange, and the key kept out of what comes back.
-import { Agent, request } from "undici";
-import type { Key } from "./address.js";
-import { connectionFailure, type Response, Setback } from "./failures.js";
+import { type Dispatcher, EnvHttpProxyAgent, Pool, request } from "undici";
+import { type Key, keyHeaders } from "./address.js";
+import { connectionFailure, type Response, Timeout } from "./failures.js";
+import { type ProxySetting, proxyFor } from "./proxy.js";
 
-const MOST_RESPONSE_BYTES = 4_000_000;
+/** undici's own timeouts are off, since each exchange has a deadline. */
+const POOL_LIMITS = { maxResponseSize: 4_000_000, headersTimeout: 0, bodyTimeout: 0 };
 /** A shorter key is a placeholder such as "none", and replacing it would spoil replies. */
 const SHORTEST_SECRET = 8;
 
 export class Connection {
-  private readonly dispatcher = new Agent({ maxResponseSize: MOST_RESPONSE_BYTES, headersTimeout: 0, bodyTimeout: 0 });
+  private readonly proxy: ProxySetting | undefined;
+  private readonly dispatcher: Dispatcher;
   /** Of the requests in flight, oldest first. */
   private readonly deadlines: NodeJS.Timeout[] = [];
   private hasAnswered = false;
@@ -17,20 +20,32 @@ export class Connection {
     readonly url: string,
     readonly key: Key | undefined,
     private readonly timeoutSeconds: number,
-  ) {}
+  ) {
+    this.proxy = proxyFor(new URL(url));
+    const proxyUrl = this.proxy?.url ?? "";
+    this.dispatcher = new EnvHttpProxyAgent({
+      httpProxy: proxyUrl,
+      httpsProxy: proxyUrl,
+      // Many proxies tunnel only to port 443, so a plain HTTP request is forwarded.
+      proxyTunnel: false,
+      factory: (origin, options) => new Pool(origin, { ...options, ...POOL_LIMITS }),
+    });
+  }
 
   /** A POST if there is a body. Redirects are not followed, so the key goes nowhere else. */
   async send(path: string, body?: object): Promise<Response> {
     const { url, key, dispatcher, deadlines } = this;
+    const target = new URL(url);
+    target.pathname += path;
     const late = new AbortController();
     const deadline = setTimeout(() => late.abort(), this.timeoutSeconds * 1000);
     deadlines.push(deadline);
     try {
-      const response = await request(url + path, {
+      const response = await request(target, {
         dispatcher,
         signal: late.signal,
         method: body ? "POST" : "GET",
-        headers: { "content-type": "application/json", ...(key && { authorization: `Bearer ${key.secret}` }) },
+        headers: { "content-type": "application/json", ...(key && keyHeaders(target, key)) },
         body: body && JSON.stringify(body),
       });
       this.hasAnswered = true;
@@ -44,8 +59,8 @@ export class Connection {
         retryAfter: response.headers["retry-after"]?.toString(),
       };
     } catch (error) {
-      if (late.signal.aborted) throw new Setback(`it gave no reply in ${this.timeoutSeconds} s (see --llm-timeout)`);
-      throw connectionFailure(error as Error, url, this.hasAnswered);
+      if (late.signal.aborted) throw new Timeout(this.timeoutSeconds);
+      throw connectionFailure(error as Error, url, this.hasAnswered, this.proxy);
     } finally {
       clearTimeout(deadline);
       deadlines.splice(deadlines.indexOf(deadline), 1);

@@ -1,6 +1,7 @@
 // All of one command's use of model servers, under one concurrency limit, one token budget and one cache.
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
+import { isDeepStrictEqual } from "node:util";
 import pLimit, { type LimitFunction } from "p-limit";
 import { tokensUsed } from "../../agents/llm/consult.js";
 import type { ChatReply, ChatRequest, Model } from "../../agents/llm/model.js";
@@ -9,10 +10,11 @@ import { ADAPTED, Backbone } from "../lm/backbone.js";
 import { modelName, type Seat } from "../team/seat.js";
 import { keyIn } from "./address.js";
 import { ReplyCache } from "./cache.js";
-import { requestBody } from "./chat.js";
+import { addedFields, requestBody } from "./chat.js";
 import { Connection } from "./connection.js";
+import { allowedChanges, describeChanges } from "./fields.js";
 import { ServedModel } from "./served.js";
-import { type ModelSettings, USUAL_SETTINGS, type Usage } from "./settings.js";
+import { type ModelSettings, modelEvents, USUAL_SETTINGS, type Usage } from "./settings.js";
 
 const CACHE_FOLDER = ".llm-cache";
 
@@ -23,7 +25,7 @@ function kept<Value>(values: Map<string, Value>, key: unknown, make: () => Value
 }
 
 export class Models {
-  readonly usage: Usage = { requests: 0, tokens: 0, cached: 0 };
+  readonly usage: Usage = { requests: 0, tokens: 0, cached: 0, cutOff: 0 };
   private readonly settings: ModelSettings & Required<Pick<ModelSettings, keyof typeof USUAL_SETTINGS>>;
   private readonly limit: LimitFunction;
   private readonly cache: ReplyCache | undefined;
@@ -32,6 +34,7 @@ export class Models {
   private readonly served = new Map<string, ServedModel>();
   private readonly backbones = new Map<string, Promise<Backbone>>();
   private readonly inFlight = new Set<Promise<unknown>>();
+  private readonly notices = new Set<string>();
 
   /** Unless the settings say otherwise, the cache is kept in the folder `home`. */
   constructor(settings: ModelSettings, home: string) {
@@ -43,7 +46,36 @@ export class Models {
   }
 
   modelFor(seat: Seat): Model {
-    if (seat.loaded) return this.loadedModel(seat);
+    const model = seat.loaded ? this.loadedModel(seat) : this.servedModel(seat);
+    return async (request) => {
+      const reply = await model(request);
+      this.report(seat, reply);
+      return reply;
+    };
+  }
+
+  /** Whatever is still waiting for a model then fails with a WorkError. */
+  async close(): Promise<void> {
+    this.closing.abort(new WorkError("The model's requests were stopped."));
+    await Promise.all([...this.connections.values()].map((connection) => connection.close()));
+    await Promise.allSettled([...this.backbones.values()].map(async (backbone) => (await backbone).close()));
+  }
+
+  private report({ policy }: Seat, { isCutOff, changedFields = {} }: ChatReply): void {
+    const notices = describeChanges(changedFields).map(
+      (change) => `The server of ${policy} refused a field of the request, so ${change}.`,
+    );
+    if (isCutOff) {
+      this.usage.cutOff++;
+      notices.push(`A reply of ${policy} was cut off, at --max-tokens or at the model's own limit.`);
+    }
+    for (const notice of notices.filter((each) => !this.notices.has(each))) {
+      this.notices.add(notice);
+      modelEvents.emit("notice", notice);
+    }
+  }
+
+  private servedModel(seat: Seat): Model {
     const { url, keyEnv, sampling = {} } = seat;
     const { llmTimeout, llmRetries } = this.settings;
     const name = modelName(seat)!;
@@ -61,24 +93,20 @@ export class Models {
       const body = requestBody(name, sampling, request);
       // The seed is here even if the request leaves it out, so that samples stay distinct.
       const key = [url, body, request.seed];
+      const added = addedFields(body, sampling);
       const earlier = await this.cache?.read(key);
-      if (earlier) this.usage.cached++;
-      return (
-        earlier ??
-        this.counted(
-          request,
-          () => served.complete(body),
-          (reply) => this.cache?.write(key, reply),
-        )
+      // A reply for which the default temperature was dropped does not answer a request that sets the same value.
+      const changes = earlier?.changedFields ?? {};
+      if (earlier && isDeepStrictEqual(allowedChanges(changes, body, added), changes)) {
+        this.usage.cached++;
+        return earlier;
+      }
+      return this.counted(
+        request,
+        () => served.complete(body, added),
+        (reply) => this.cache?.write(key, reply),
       );
     };
-  }
-
-  /** Whatever is still waiting for a model then fails with a WorkError. */
-  async close(): Promise<void> {
-    this.closing.abort(new WorkError("The model's requests were stopped."));
-    await Promise.all([...this.connections.values()].map((connection) => connection.close()));
-    await Promise.allSettled([...this.backbones.values()].map(async (backbone) => (await backbone).close()));
   }
 
   /** It is loaded at its first request. Its replies are not kept, since a folder's weights may change. */

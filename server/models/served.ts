@@ -2,9 +2,11 @@
 import { setTimeout } from "node:timers/promises";
 import pRetry from "p-retry";
 import type { ChatReply } from "../../agents/llm/model.js";
-import { modelsIn, replyIn } from "./chat.js";
+import type { FieldChanges } from "../../sim/replay/format.js";
+import { type Body, faultIn, modelsIn, replyIn } from "./chat.js";
 import type { Connection } from "./connection.js";
-import { type Circumstances, failureOf, noSuchModel, Outage, Setback } from "./failures.js";
+import { type Circumstances, failureOf, isRefusal, noSuchModel, Outage, Setback, Timeout } from "./failures.js";
+import { allowedChanges, changeFor, withChanges } from "./fields.js";
 
 const BACKOFF = { minTimeout: 250, maxTimeout: 30_000, randomize: true };
 const LONGEST_WAIT_MILLISECONDS = 300_000;
@@ -16,6 +18,8 @@ export class ServedModel {
   private listed: readonly string[] = [];
   private checking: Promise<void> | undefined;
   private hasWorked = false;
+  /** The changes with which the server has accepted a request. Later requests start with them. */
+  private readonly changes: FieldChanges = {};
 
   constructor(
     private readonly connection: Connection,
@@ -24,23 +28,28 @@ export class ServedModel {
     private readonly signal: AbortSignal,
   ) {}
 
-  async complete(body: object): Promise<ChatReply> {
+  /** `added` names the fields that may be dropped if the server refuses them. */
+  async complete(body: Body, added: readonly string[]): Promise<ChatReply> {
     const { retries, signal, connection } = this;
     let attempts = 0;
+    let timeouts = 0;
+    const changes: FieldChanges = {};
     const attempt = (): Promise<ChatReply> => {
       attempts++;
-      return this.attempt(body);
+      return this.attempt(body, added, changes);
     };
     try {
-      return await pRetry(attempt, {
+      const reply = await pRetry(attempt, {
         ...BACKOFF,
         retries,
         signal,
         async shouldRetry({ error }) {
+          if (error instanceof Timeout) timeouts++;
           if (!(error instanceof Setback) || error.wait > LONGEST_WAIT_MILLISECONDS) return false;
           return setTimeout(Math.max(0, error.wait), true, { signal });
         },
       });
+      return { ...reply, timeouts: timeouts || undefined };
     } catch (error) {
       signal.throwIfAborted();
       if (!(error instanceof Setback)) throw error;
@@ -54,17 +63,25 @@ export class ServedModel {
     return { url: connection.url, key: connection.key, model, listed, hasWorked };
   }
 
-  private async attempt(body: object): Promise<ChatReply> {
+  /** A refused field is no failure: the request is sent again at once, and `changes` grows by that field. */
+  private async attempt(body: Body, added: readonly string[], changes: FieldChanges): Promise<ChatReply> {
     this.checking ??= this.checkName().catch((error) => {
       if (error instanceof Setback) this.checking = undefined;
       throw error;
     });
     await this.checking;
-    const response = await this.connection.send("/chat/completions", body);
-    const reply = response.status === 200 ? replyIn(response.body) : undefined;
+    Object.assign(changes, allowedChanges(this.changes, body, added));
+    const response = await this.connection.send("/chat/completions", withChanges(body, changes));
+    const change = isRefusal(response) && changeFor(response.body, body, added, changes);
+    if (change) return this.attempt(body, added, Object.assign(changes, change));
+    if (response.status !== 200) throw failureOf(response, this.circumstances);
+    const fault = faultIn(response.body);
+    if (fault) throw new Setback(fault);
+    const reply = replyIn(response.body);
     if (!reply) throw failureOf(response, this.circumstances);
     this.hasWorked = true;
-    return reply;
+    Object.assign(this.changes, changes);
+    return { ...reply, changedFields: Object.keys(changes).length > 0 ? changes : undefined };
   }
 
   /** A server with one model may answer to any name, and the results would then name a model that did not play. */

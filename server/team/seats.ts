@@ -4,8 +4,7 @@ import { InputError } from "../../sim/errors.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
 import { expandHome } from "../home-path.js";
 import { adapterVersion, findModel } from "../lm/adapter.js";
-import { baseUrl, keyIn, usualKeyVariable } from "../models/address.js";
-import { USUAL_SAMPLING } from "../models/chat.js";
+import { baseUrl, defaultKeyVariable, keyIn } from "../models/address.js";
 import { digestOfModule } from "../modules.js";
 import { readPlayable } from "../network/model-file.js";
 import { versionOf } from "../network/network.js";
@@ -69,8 +68,8 @@ function serverOf(
   const url = asked.url ?? usual;
   if (!url) throw new InputError(`${asked.policy} needs a server. Give --llm-url, as in http://127.0.0.1:8080/v1.`);
   // One server's key must not go to another.
-  const isMeant = url === usual || all.filter(modelName).every((other) => (other.url ?? usual) === url);
-  const keyEnv = asked.keyEnv ?? (isMeant ? usualKeyVariable() : undefined);
+  const isMainServer = url === usual || all.filter(modelName).every((other) => (other.url ?? usual) === url);
+  const keyEnv = asked.keyEnv ?? defaultKeyVariable(url, isMainServer);
   if (keyEnv) keyIn(keyEnv);
   return { url, keyEnv };
 }
@@ -111,9 +110,14 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
     const python = pythonName(asked);
     if (python) return { policy, harness, folder, digest: digestOfPython(python, folder) };
     if (!isModel(asked)) return { policy, harness };
-    const usual = { ...USUAL_SAMPLING, ...(before?.policy === policy && before.sampling) };
-    const { temperature = usual.temperature, maxTokens = usual.maxTokens } = request;
-    const sampling = { ...usual, temperature, maxTokens, ...asked.sampling };
+    // It holds only what a user set, since those values are never dropped from a request.
+    const { temperature, maxTokens } = request;
+    const sampling = {
+      ...(before?.policy === policy && before.sampling),
+      ...(temperature !== undefined && { temperature }),
+      ...(maxTokens !== undefined && { maxTokens }),
+      ...asked.sampling,
+    };
     const own = loadedName(asked);
     if (own === undefined) return { policy, harness, ...serverOf(asked, requests, request), sampling };
     const loaded = findModel(expandHome(own), folder);

@@ -82,6 +82,9 @@ const call = z.object({
   tokens,
 });
 
+/** The fields of a request that its server refused, each with the name that it was sent under, or null if it was dropped. */
+export const fieldChanges = z.record(text, text.nullable());
+
 const lawIndices = z.array(z.int().min(0)).readonly();
 
 export const decisionNotes = z.object({
@@ -104,6 +107,11 @@ export const decisionNotes = z.object({
   calls: z.array(call).readonly().optional(),
   /** How many replies could not be read. */
   unreadable: z.int().min(1).optional(),
+  /** How many replies stopped at a limit on their length. */
+  cutOff: z.int().min(1).optional(),
+  /** How many requests ran out of time, and were answered when repeated. */
+  timeouts: z.int().min(1).optional(),
+  changedFields: fieldChanges.optional(),
   /** The harness's limit at which the seat gave up. */
   gaveUp: text.optional(),
   /** The call of a macro, of which the command is the first step. */
@@ -219,6 +227,7 @@ export type RecordedDecision = z.output<typeof decision>;
 export type DecisionNotes = z.output<typeof decisionNotes>;
 export type ModelCall = z.output<typeof call>;
 export type Tokens = z.output<typeof tokens>;
+export type FieldChanges = z.output<typeof fieldChanges>;
 export type Hearsay = z.output<typeof hearsay>;
 export type PluginRecord = z.output<typeof pluginRecord>;
 export type Interruption = z.output<typeof interruption>;

@@ -47,7 +47,6 @@ describe("a request", () => {
         model: "m",
         messages: [{ role: "user", content: "Hi" }],
         temperature: 0.7,
-        max_tokens: 512,
         seed: 7,
         response_format: { type: "json_schema", json_schema: { name: "decision", strict: true, schema } },
       },
@@ -71,12 +70,58 @@ describe("a request", () => {
     ["http://localhost:11434", "http://localhost:11434/v1"],
     [" http://localhost:8080/v1/ ", "http://localhost:8080/v1"],
     ["https://example.test/api/v2/chat/completions", "https://example.test/api/v2"],
+    [
+      "https://example.test/d/m/chat/completions?api-version=2024-10-21",
+      "https://example.test/d/m?api-version=2024-10-21",
+    ],
   ])("reads the URL %s", (given, read) => expect(baseUrl(given)).toBe(read));
 
-  it.each(["localhost:8080", "", "http://me:hunter2@example.test", "http://example.test/v1?key=hunter2"])(
-    "refuses the URL %j without repeating it",
-    (given) => expect(() => baseUrl(given)).toThrow(/^A model server's URL (?!.*hunter2)/),
+  it.each([
+    "localhost:8080",
+    "",
+    "http://me:hunter2@example.test",
+    "http://example.test/v1?key=hunter2",
+    "http://example.test/v1?api-version=1&key=hunter2",
+  ])("refuses the URL %j without repeating it", (given) =>
+    expect(() => baseUrl(given)).toThrow(/^A model server's URL (?!.*hunter2)/),
   );
+});
+
+describe("a refused field", () => {
+  const refusing =
+    (field: string, status: number, body: (asked: object) => unknown): Behaviour =>
+    (asked, { response }) =>
+      field in asked ? send(response, status, body(asked)) : "ok";
+
+  it.each<[string, number, (asked: object) => unknown]>([
+    ["seed", 422, (input) => ({ detail: [{ type: "extra_forbidden", loc: ["body", "seed"], input }] })],
+    ["temperature", 400, () => ({ error: "The model seed-1.6 takes no temperature." })],
+    ["response_format", 400, () => ({ error: { message: "This response_format type is unavailable now" } })],
+  ])("such as %s is dropped, and no other", async (field, status, body) => {
+    const { model } = await setUp(refusing(field, status, body), { llmRetries: 0 });
+    const asking = [1, 2, 3].map((seed) => model()({ messages: [{ role: "user", content: "Hi" }], seed, schema: {} }));
+    for (const reply of await Promise.all(asking)) expect(reply.changedFields).toEqual({ [field]: null });
+  });
+
+  it("is still sent afterwards, if dropping it did not help", async () => {
+    const { ask, server } = await setUp((asked, { response }) => send(response, 400, { error: "Bad", input: asked }));
+    await failureOf(ask(1), InputError);
+    server.behaviour = () => "ok";
+    await ask(2);
+    expect(server.asked.at(-1)).toMatchObject({ seed: 2, temperature: 0.7 });
+  });
+
+  it("is still sent for another seat that sets it", async () => {
+    const { ask, server } = await setUp(refusing("seed", 400, () => "Unknown field: seed"));
+    await ask(1);
+    await failureOf(ask(2, { sampling: { extra: { seed: 5 } } }), Outage);
+    expect(server.asked.at(-1)!.seed).toBe(5);
+  });
+
+  it("is not renamed when its value is at fault", async () => {
+    const { ask } = await setUp(refusing("max_tokens", 400, () => "max_tokens is too large: 99999"));
+    expect(await failureOf(ask(1, { sampling: { maxTokens: 99_999 } }), InputError)).toMatch(/too large/);
+  });
 });
 
 describe("a reply", () => {
@@ -116,7 +161,7 @@ const SETBACKS: Record<string, [Behaviour, RegExp]> = {
   ...Object.fromEntries([408, 429, 500, 502, 503, 504].map((code) => [code, [status(code), RegExp(`status ${code}`)]])),
   garbage: [(_, { response }) => send(response, 200, '\u0000{"choices":'), /no chat completion/],
   "no choices": [(_, { response }) => send(response, 200, { choices: [] }), /no chat completion/],
-  "a failed generation": [(_, { response }) => send(response, 200, completion({}, {}, "error")), /no chat completion/],
+  "a failed generation": [(_, { response }) => send(response, 200, completion({}, {}, "error")), /could not finish/],
   "a dropped connection": [(_, { response }) => void response.destroy(), /connection failed/],
   "a drop in mid-reply": [(_, { response }) => void response.write("{", () => response.destroy()), /connection failed/],
   "a stall": [() => undefined, /no reply in 2 s/],
@@ -195,7 +240,8 @@ describe("a mistake is named without a retry:", () => {
     ["a web page", 200, "<!doctype html>", /is no OpenAI-compatible server/],
     ["a redirect", 307, "", /is no OpenAI-compatible server/],
     ["no key", 401, { error: "Unauthorized" }, /wants a key/],
-    ["a field", 400, { error: { message: "Unsupported parameter: 'seed'" } }, /Unsupported parameter: 'seed'/],
+    ["a field", 400, { error: { message: "Unsupported role: 'system'" } }, /Unsupported role: 'system'/],
+    ["an error in an array", 400, [{ error: { message: "API key not valid" } }], /status 400, "API key not valid"/],
   ])("%s", async (_, code, body, words) => {
     const { ask, server } = await setUp((_, { response }) => send(response, code, body, { location: "/v1/models" }));
     expect(await failureOf(ask(), InputError)).toMatch(words);
@@ -259,7 +305,7 @@ describe("the limits", () => {
     await ask(2);
     await expect(ask(3)).rejects.toThrow("The budget of 200 tokens is spent: 220 were used.");
     await ask(1);
-    expect(models.usage).toEqual({ requests: 2, tokens: 220, cached: 1 });
+    expect(models.usage).toEqual({ requests: 2, tokens: 220, cached: 1, cutOff: 0 });
   });
 });
 

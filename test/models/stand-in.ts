@@ -28,6 +28,8 @@ export interface StandIn {
   url: string;
   behaviour: Behaviour;
   models: string[];
+  /** The path and query of its chat completions. */
+  route: string;
   asked: Asked[];
   mostAtOnce: number;
   close(): Promise<void>;
@@ -38,7 +40,7 @@ export async function standIn(behaviour: Behaviour, models = ["m"]): Promise<Sta
   let atOnce = 0;
   const server = createServer(async (request, response) => {
     if (request.url === "/v1/models") return send(response, 200, { data: self.models.map((id) => ({ id })) });
-    if (request.url !== "/v1/chat/completions") return send(response, 404, { detail: "Not Found" });
+    if (request.url !== self.route) return send(response, 404, { detail: "Not Found" });
     const asked = (await json(request).catch(() => undefined)) as Asked | undefined;
     if (!asked) return;
     const count = self.asked.push(asked);
@@ -53,6 +55,7 @@ export async function standIn(behaviour: Behaviour, models = ["m"]): Promise<Sta
     url: `http://127.0.0.1:${(server.address() as AddressInfo).port}/v1`,
     behaviour,
     models,
+    route: "/v1/chat/completions",
     asked: [],
     mostAtOnce: 0,
     async close() {
