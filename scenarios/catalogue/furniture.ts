@@ -80,7 +80,7 @@ const TRAITS = new Map<string, FurnitureTraits>([
   ["table_lamp", { switchable: true }],
 ] satisfies [FurnitureClass, FurnitureTraits][]);
 
-/** A class outside the catalogue has none. */
+/** A class outside the catalogue has no traits. */
 export function traitsOf(furnitureClass: string): FurnitureTraits {
   return TRAITS.get(furnitureClass) ?? {};
 }

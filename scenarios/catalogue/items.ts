@@ -17,31 +17,33 @@ export type Category =
   | "decor"
   | "cleaning";
 
-/** A class of small object in household tasks. Transport's classes, some of which are containers, are in objects.ts. */
-export interface ItemKind {
-  readonly category: Category;
+export interface ItemTraits {
   /** Spread this into a scenario's object. */
   readonly body: ObjectKind & { readonly needsWashing?: true };
-  /** Where it belongs, the likeliest first. */
-  readonly rooms: readonly RoomType[];
   readonly states: readonly ItemState[];
+}
+
+/** A class of small object in household tasks. Transport's classes, some of which are containers, are in objects.ts. */
+export interface ItemKind extends ItemTraits {
+  readonly category: Category;
+  /** The rooms where it belongs, the likeliest first. */
+  readonly rooms: readonly RoomType[];
 }
 
 /** What can be done to an item. Washing needs a faucet and wiping does not. */
 const STATE_OF_USE = { wash: "is_clean", wipe: "is_clean", fill: "is_filled", switch: "is_powered_on" } as const;
 
-function item(
-  category: Category,
-  body: ObjectKind,
-  rooms: RoomType[],
-  ...uses: (keyof typeof STATE_OF_USE)[]
-): ItemKind {
+type Use = keyof typeof STATE_OF_USE;
+
+export function traitsFor(body: ObjectKind, ...uses: Use[]): ItemTraits {
   return {
-    category,
     body: uses.includes("wash") ? { ...body, needsWashing: true } : body,
-    rooms,
     states: uses.map((use) => STATE_OF_USE[use]),
   };
+}
+
+function item(category: Category, body: ObjectKind, rooms: RoomType[], ...uses: Use[]): ItemKind {
+  return { category, rooms, ...traitsFor(body, ...uses) };
 }
 
 const KITCHEN = "kitchen";

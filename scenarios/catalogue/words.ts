@@ -13,6 +13,12 @@ const NOUNS = new Map([
   ["sunglasses", "pair of sunglasses"],
   ["detergent", "box of detergent"],
   ["bread", "piece of bread"],
+  ["baseballbat", "baseball bat"],
+  ["c_clamp", "C-clamp"],
+  ["shelves", "set of shelves"],
+  ["spectacles", "pair of spectacles"],
+  ["spicemill", "spice mill"],
+  ["toy_fruits", "set of toy fruits"],
   ["tv", "TV"],
   ["tv_stand", "TV stand"],
 ]);

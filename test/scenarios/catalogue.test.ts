@@ -1,10 +1,14 @@
+import { Box3, Mesh, Raycaster, Vector3 } from "three";
 import { describe, expect, it } from "vitest";
 import { FURNITURE } from "../../scenarios/catalogue/furniture.js";
 import { ITEMS } from "../../scenarios/catalogue/items.js";
 import { countInWords, OBJECTS } from "../../scenarios/catalogue/objects.js";
+import { PARTNR_FURNITURE, PARTNR_ITEMS } from "../../scenarios/catalogue/partnr.js";
 import { singularOf } from "../../scenarios/catalogue/words.js";
 import { FLOOR_SLOT_RADIUS, SURFACE_SLOT_RADIUS } from "../../scenarios/house/slots.js";
 import { norm } from "../../sim/math.js";
+import { FURNITURE_MODELS, furnitureGeometry } from "../../viewer/scene/models/furniture.js";
+import { OBJECT_MODELS, objectGeometry } from "../../viewer/scene/models/objects.js";
 
 describe("the catalogue", () => {
   it("has objects that fit their slots however they are turned", () => {
@@ -21,6 +25,30 @@ describe("the catalogue", () => {
       expect(norm(body.size[0], body.size[2]) / 2, name).toBeLessThan(SURFACE_SLOT_RADIUS - 0.002);
       expect(body.capacity, name).toBe(0);
     }
+  });
+
+  it("has PARTNR's items apart from the main ones, and they fit on furniture too", () => {
+    for (const [name, { body }] of Object.entries(PARTNR_ITEMS)) {
+      expect(name in ITEMS, name).toBe(false);
+      expect(norm(body.size[0], body.size[2]) / 2, name).toBeLessThan(SURFACE_SLOT_RADIUS - 0.002);
+    }
+  });
+
+  it("has a model in the viewer for each of PARTNR's classes", () => {
+    expect(Object.keys(PARTNR_ITEMS).filter((kind) => !OBJECT_MODELS.get(kind))).toEqual([]);
+    for (const [kind, { body }] of Object.entries(PARTNR_ITEMS)) {
+      const geometry = objectGeometry({ class: kind, ...body });
+      expect(new Box3().setFromObject(new Mesh(geometry)).getSize(new Vector3()).length(), kind).toBeGreaterThan(0.9);
+    }
+  });
+
+  it.each(Object.entries(PARTNR_FURNITURE))("draws the top of PARTNR's %s where objects rest", (kind, piece) => {
+    const [width, height, depth] = FURNITURE[piece.replaces[0]!].size;
+    const size = [width, piece.height ?? height, depth] as const;
+    expect(FURNITURE_MODELS.has(kind)).toBe(true);
+    const mesh = new Mesh(furnitureGeometry({ class: kind, size, room: "room" }));
+    const [hit] = new Raycaster(new Vector3(0.08, 5, 0.013), new Vector3(0, -1, 0)).intersectObject(mesh);
+    expect(Math.abs(hit!.point.y - size[1])).toBeLessThan(0.02);
   });
 
   it("offers only solid, low tops as surfaces", () => {

@@ -20,9 +20,9 @@ export interface Style {
   readonly wood: string;
   readonly fabric: string;
   readonly accent: string;
-  /** Undefined if it has no switch. */
+  /** Whether the piece is switched on. Undefined if it has no switch. */
   readonly isOn?: boolean;
 }
 
-/** Fills a box of this size, with its front to +z. */
+/** Draws a piece of furniture to fill a box of this size, with its front to +z. */
 export type FurnitureModel = (kit: Kit, size: Vector, style: Style) => void;

@@ -12,14 +12,16 @@ import { SEATING } from "./seating.js";
 import { STORAGE } from "./storage.js";
 import { withWear } from "./wear.js";
 
-export const FURNITURE_MODELS = new Map(Object.entries({ ...SEATING, ...STORAGE, ...FITTINGS, ...DECOR }));
+export const FURNITURE_MODELS = new Map(
+  Object.entries({ ...SEATING, ...STORAGE, ...FITTINGS, ...DECOR, washer_dryer: FITTINGS.washing_machine! }),
+);
 
 const plainBlock: FurnitureModel = (kit, [w, h, d], { fabric }) => {
   kit.box(darker(fabric, 0.4), [w * 0.92, h * 0.1, d * 0.92]);
   kit.box(lighter(fabric, 0.3), [w, h * 0.92, d], [0, h * 0.08, 0], 0.04);
 };
 
-/** These have a tap whether or not it works. */
+/** Models that already include a tap, so a piece with a faucet needs none added. */
 const PLUMBED = new Set([FITTINGS.sink, FITTINGS.washbasin, FITTINGS.bathtub]);
 
 /** A class without a model borrows that of its last word, so a `garden_chair` is a chair; failing that, it is a block. */

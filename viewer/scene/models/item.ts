@@ -3,13 +3,13 @@ import { darker, type Kit, lighter, SIDES } from "./kit.js";
 
 /** The colours of the parts that show a state. */
 export interface Look {
-  /** Water if it is filled, and otherwise the colour given. */
+  /** The colour of the inside: water if the object is filled, and otherwise the colour given. */
   water(empty: string): string;
-  /** A screen or a lamp. */
+  /** The colour of a screen or a lamp, which is dark while the object is switched off. */
   light(lit?: string): string;
 }
 
-/** About one unit long, whatever the size of the object: it is scaled when it is placed. */
+/** Draws an object about one unit long, whatever its real size. The model is scaled when it is placed. */
 export type ItemModel = (kit: Kit, look: Look) => void;
 
 export const RED = "#d8453a";

@@ -56,7 +56,7 @@ export class Kit {
     this.add(colour, new SphereGeometry(0.5, 14, 9).scale(width, height, depth), at, height / 2);
   }
 
-  /** Lies flat. An arc of less than a full turn starts at +x and bends towards −z. */
+  /** A ring that lies flat. An arc of less than a full turn starts at +x and bends towards −z. */
   ring(colour: string, radius: number, thickness: number, at = ORIGIN, degrees = 360): void {
     const solid = new TorusGeometry(radius, thickness / 2, 6, 20, MathUtils.degToRad(degrees));
     this.add(colour, solid.rotateX(-Math.PI / 2), at, thickness / 2);

@@ -4,7 +4,7 @@ import { darker, type Kit, lighter, SIDES } from "./kit.js";
 
 const GLASS = "#dcecf0";
 
-/** Lies aslant, so that it is not lost along an edge. */
+/** Cutlery is drawn at an angle, so that it cannot be mistaken for the edge of a table. */
 function utensil(kit: Kit, grip: string, head: () => void): void {
   kit.turned([0, -30, 0], [0, 0, 0], () => {
     kit.box(grip, [0.11, 0.07, 0.62], [0, 0, 0.22], 0.03);

@@ -11,13 +11,19 @@ import { crate, type Look } from "./item.js";
 import { Kit, lighter } from "./kit.js";
 import { KITCHENWARE } from "./kitchenware.js";
 import { PAPERS } from "./papers.js";
+import { PARTNR_MODELS, SHARED_MODELS } from "./partnr.js";
 import { TOYS } from "./toys.js";
 import { WASHING } from "./washing.js";
 import { withWear } from "./wear.js";
 
-export const OBJECT_MODELS = new Map(
-  Object.entries({ ...FOOD, ...KITCHENWARE, ...GADGETS, ...PAPERS, ...TOYS, ...WASHING, ...BELONGINGS }),
-);
+const OWN_MODELS = { ...FOOD, ...KITCHENWARE, ...GADGETS, ...PAPERS, ...TOYS, ...WASHING, ...BELONGINGS };
+
+export const OBJECT_MODELS = new Map([
+  ...Object.entries({ ...OWN_MODELS, ...PARTNR_MODELS }),
+  ...Object.entries(SHARED_MODELS).flatMap(([model, kinds]) =>
+    kinds.map((kind) => [kind, OWN_MODELS[model]!] as const),
+  ),
+]);
 
 type Kind = Pick<SceneObject, "class" | "size" | "shape" | "capacity">;
 

@@ -7,7 +7,7 @@ import { darker, type Kit, lighter, SIDES } from "./kit.js";
 const SHELF_DEPTH = 0.4;
 const DOOR_SWING = 112;
 const WIDEST_DOOR = 0.5;
-const DRAWERS = ["dresser", "nightstand", "desk"];
+const DRAWERS = ["dresser", "chest_of_drawers", "filing_cabinet", "nightstand", "desk"];
 const DOOR_COLOURS = new Map([
   ["fridge", "#e6eef0"],
   ["dishwasher", STEEL],
@@ -25,7 +25,8 @@ export function openedParts(kit: Kit, kind: string, size: Vector, { wood }: Styl
   const { at, width } = shelfOf(size);
   const [, level, ahead] = at;
   const colour = DOOR_COLOURS.get(kind) ?? lighter(wood, 0.08);
-  const isWhiteGoods = kind === "fridge" || kind === "washing_machine";
+  const isWasher = kind === "washing_machine" || kind === "washer_dryer";
+  const isWhiteGoods = kind === "fridge" || isWasher;
   const rim = isWhiteGoods ? STEEL : darker(wood);
   kit.box(isWhiteGoods ? "#f2fbff" : LINEN, [width, 0.03, SHELF_DEPTH], [0, level - 0.03, ahead]);
   for (const side of SIDES) kit.box(rim, [0.03, 0.08, SHELF_DEPTH], [(side * width) / 2, level - 0.04, ahead]);
@@ -35,7 +36,7 @@ export function openedParts(kit: Kit, kind: string, size: Vector, { wood }: Styl
     return;
   }
   kit.box(rim, [width, 0.06, 0.03], [0, level - 0.04, d / 2 + SHELF_DEPTH]);
-  if (kind === "washing_machine") {
+  if (isWasher) {
     kit.turned([90, 70, 0], [-w * 0.52, h * 0.45, d / 2 + w * 0.3], () => {
       kit.ring(STEEL, w * 0.3, 0.06);
       kit.cylinder(WATER, w * 0.29, 0.02);

@@ -4,8 +4,16 @@ import { darker, divided, lighter, SIDES } from "./kit.js";
 /** A sofa deeper than this turns a corner. */
 const SECTIONAL_DEPTH = 1.7;
 
-const sofa: FurnitureModel = (kit, [w, h, d], { fabric, accent, wood }) => {
-  const seat = Math.min(0.46, h * 0.58);
+/** A chair or sofa lower than this is measured to its seat, where objects rest, and its back is drawn above that. */
+const MAX_SEAT_HEIGHT = 0.5;
+const BACK_HEIGHT = 0.4;
+
+/** The heights of the seat and of the back, for a piece of this height. */
+const heightsOf = (height: number, seat: number): [seat: number, back: number] =>
+  height < MAX_SEAT_HEIGHT ? [height, height + BACK_HEIGHT] : [seat, height];
+
+const sofa: FurnitureModel = (kit, [w, height, d], { fabric, accent, wood }) => {
+  const [seat, h] = heightsOf(height, Math.min(0.46, height * 0.58));
   const arm = Math.min(0.2, w * 0.19);
   const isSectional = d > SECTIONAL_DEPTH;
   const depth = isSectional ? 1.05 : d;
@@ -35,6 +43,7 @@ const sofa: FurnitureModel = (kit, [w, h, d], { fabric, accent, wood }) => {
 
 export const SEATING: Record<string, FurnitureModel> = {
   sofa,
+  couch: sofa,
   armchair: (kit, [w, h, d], style) =>
     sofa(kit, [Math.min(w, 1.2), h, Math.min(d, 1.2)], { ...style, fabric: style.accent }),
   bed(kit, [w, h, d], { wood, fabric, accent }) {
@@ -48,8 +57,8 @@ export const SEATING: Record<string, FurnitureModel> = {
     const [places, width] = divided(w - 0.2, 0.8);
     for (const x of places) kit.box("#ffffff", [width - 0.1, 0.15, 0.38], [x, top - 0.04, 0.34 - d / 2], 0.07);
   },
-  chair(kit, [w, h, d], { wood, fabric }) {
-    const seat = Math.min(0.45, h * 0.55);
+  chair(kit, [w, height, d], { wood, fabric }) {
+    const [seat, h] = heightsOf(height, Math.min(0.45, height * 0.55));
     kit.legs(darker(wood), [w, seat - 0.04, d], 0.04);
     kit.box(wood, [w, 0.04, d], [0, seat - 0.07, 0]);
     kit.box(lighter(fabric), [w - 0.07, 0.05, d - 0.1], [0, seat - 0.04, 0.02], 0.02);

@@ -1,5 +1,5 @@
 import type { Vector } from "../../../sim/math.js";
-import { BRASS, CHARCOAL, FABRICS, type FurnitureModel, LINEN } from "./finishes.js";
+import { BRASS, CHARCOAL, FABRICS, type FurnitureModel, LINEN, STEEL } from "./finishes.js";
 import { darker, divided, type Kit, lighter, SIDES } from "./kit.js";
 
 /** A carcass with a grid of doors or drawers, under a top that overhangs a little. */
@@ -31,6 +31,15 @@ const chest =
   (kit, size, { wood }) =>
     cupboard(kit, size, wood, lighter(wood, 0.06), rows, pitch);
 
+/** Open shelves on four posts, with a full top for objects to rest on. */
+const rack =
+  (pitch: number, posts?: string): FurnitureModel =>
+  (kit, [w, h, d], { wood }) => {
+    kit.legs(posts ?? darker(wood), [w, h - 0.03, d], 0.04);
+    const [shelves, gap] = divided(h, pitch);
+    for (const centre of shelves) kit.box(wood, [w, 0.03, d], [0, centre + (h + gap) / 2 - 0.03, 0]);
+  };
+
 export const STORAGE: Record<string, FurnitureModel> = {
   table,
   console_table: table,
@@ -57,7 +66,17 @@ export const STORAGE: Record<string, FurnitureModel> = {
   },
   nightstand: chest(2),
   dresser: chest(3),
+  chest_of_drawers: chest(3),
   cabinet: chest(1),
+  stand: chest(1),
+  filing_cabinet: (kit, size) => cupboard(kit, size, STEEL, darker(STEEL), 3),
+  shelves: rack(0.36),
+  shoe_rack: rack(0.2),
+  serving_cart: rack(0.4, BRASS),
+  hamper(kit, [w, h, d], { wood }) {
+    kit.box(LINEN, [w * 0.94, h - 0.04, d * 0.94], [0, 0, 0], 0.04);
+    kit.box(wood, [w, 0.04, d], [0, h - 0.04, 0], 0.015);
+  },
   wardrobe(kit, size, { wood }) {
     cupboard(kit, size, lighter(wood, 0.08), darker(wood, 0.1));
     kit.box(wood, [size[0] - 0.12, 0.01, size[2] - 0.12], [0, size[1], 0]);

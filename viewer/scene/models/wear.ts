@@ -5,7 +5,7 @@ import { Kit } from "./kit.js";
 
 const GRIME = "#87693e";
 const DOWN = new Vector3(0, -1, 0);
-/** Across and ahead, as shares of the half-sides, and width. The small ones lie by the large, like a splash. */
+/** Each stain's x and z, as shares of the model's half-sides, and its width. Small stains lie beside large ones. */
 const SPOTS = [
   [-0.42, 0.3, 1],
   [-0.2, 0.48, 0.45],
