@@ -24,12 +24,12 @@ export interface DownloadOptions {
   onFetch?: (path: string) => void;
 }
 
-/** Paths within the folder. */
+/** What a download did, as paths within the folder. */
 export interface Download {
   fetched: string[];
-  /** Already there, with the right checksum. */
+  /** The files that were already there, with the right checksum. */
   reused: string[];
-  /** Those of the fetched that have no checksum, and are pinned by commit alone. */
+  /** The fetched files that have no checksum, and are pinned by commit alone. */
   unchecked: string[];
 }
 

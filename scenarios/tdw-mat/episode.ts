@@ -73,12 +73,12 @@ export async function importEpisode(source: Source, job: Job): Promise<{ scenari
   if (targets === 0) throw source.fault(commandFile, `It adds no target of the ${episode.task} task.`);
 
   const settler = new Settler(Layout.of(home.house));
-  const objects = source.blaming(commandFile, () => settler.objects(given));
-  const starts = source.blaming(PATHS.starts(split, episode), () =>
+  const objects = source.withFileName(commandFile, () => settler.objects(given));
+  const starts = source.withFileName(PATHS.starts(split, episode), () =>
     points.map((point, seat) => ({ position: settler.start(seat, point), heading: START_HEADING })),
   );
   const tags = { task: episode.task, containers: `${containers}`, house: `${episode.house}` };
-  const scenario = source.blaming(commandFile, () =>
+  const scenario = source.withFileName(commandFile, () =>
     transportScenario({ id, tags, house: home.house, objects, starts, targetClasses, bed: home.bed, ticks: TICKS }),
   );
   return { scenario, report: { id, house: home.house.name, objects: objects.length, targets, moves: settler.moves } };

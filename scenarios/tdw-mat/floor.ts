@@ -8,7 +8,7 @@ const CELL = 0.49;
 /** The map marks a whole cell as wall, which is thicker than the real one by about this much on each side. */
 const THINNING = 0.19;
 const STRIP_OFFSETS = [0, THINNING, CELL - THINNING];
-const UNCLAIMED = -2;
+const NO_REGION = -2;
 const DOORWAY = -3;
 
 export interface FloorMap {
@@ -20,15 +20,15 @@ export interface FloorMap {
   corridors: readonly number[];
 }
 
-/** Right-handed, with rooms by region. */
+/** A house's floor in right-handed coordinates, with its rooms listed by region number. */
 export interface Floor {
   rooms: { region: number; areas: Rect[] }[];
   doorways: { regions: readonly [number, number]; area: Rect }[];
-  /** Floor that no walk from the rest reaches, in square metres. */
+  /** The area of floor that is not connected to the rest, in square metres. */
   droppedArea: number;
 }
 
-/** Walls up all but the largest patch of floor, and returns how many cells that was. */
+/** Turns all but the largest connected patch of floor into wall, and returns the number of cells changed. */
 function dropScraps(grid: Grid): number {
   const patches = grid.patches((value) => value !== WALL);
   const largest = minBy(patches, (patch) => -patch.length);
@@ -43,7 +43,7 @@ function claimUnnumberedFloor(grid: Grid, seed: Cell, corridors: readonly number
     .patches((value) => value === 0)
     .filter((patch) => !patch.some(([i, j]) => i === seed[0] && j === seed[1]));
   for (const patch of strays) {
-    grid.fill(patch, UNCLAIMED);
+    grid.fill(patch, NO_REGION);
     const around = patch.flatMap(neighbours).map((cell) => grid.at(cell));
     const claim = (room: number): number =>
       around.filter((other) => other === room).length + (corridors.includes(room) ? 0.5 : 0);

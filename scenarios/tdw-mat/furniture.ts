@@ -5,9 +5,9 @@ import { type Pose, poseOf } from "./pose.js";
 import type { ModelRecord, PlacedModel } from "./source.js";
 
 /** A piece whose underside is lower than this stands on the floor. */
-const ON_THE_FLOOR = 0.15;
+const MAX_FLOOR_GAP = 0.15;
 /** A piece with no side as long as this is not in anyone's way. */
-const TRINKET = 0.1;
+const MIN_OBSTACLE_SIDE = 0.1;
 
 const CLASS_BY_CATEGORY = new Map<string, FurnitureClass>([
   ["coffee table, cocktail table", "coffee_table"],
@@ -16,7 +16,7 @@ const CLASS_BY_CATEGORY = new Map<string, FurnitureClass>([
   ["television set", "tv"],
 ]);
 
-const standsOnFloor = ({ position }: Pose): boolean => position[1] < ON_THE_FLOOR;
+const standsOnFloor = ({ position }: Pose): boolean => position[1] < MAX_FLOOR_GAP;
 
 export function snakeCase(text: string): string {
   return (
@@ -39,7 +39,7 @@ export function furniturePose(placed: PlacedModel, record: ModelRecord): Pose {
 
 /** What rests on other furniture or hangs on a wall blocks nothing, except a wall cabinet. */
 export function isSolid({ wcategory }: ModelRecord, pose: Pose): boolean {
-  if (wcategory === "rug" || Math.max(...pose.size) < TRINKET) return false;
+  if (wcategory === "rug" || Math.max(...pose.size) < MIN_OBSTACLE_SIDE) return false;
   return standsOnFloor(pose) || wcategory === "cabinet";
 }
 
@@ -63,6 +63,6 @@ export function furnitureClass(model: string, { wcategory }: ModelRecord, pose: 
     return standsOnFloor(pose) && pose.size[1] < 1.1 ? "counter" : "cabinet";
   }
   const name = CLASS_BY_CATEGORY.get(wcategory) ?? snakeCase(wcategory.split(",")[0]!);
-  // An ornament must not pass for something that can be carried.
+  // A fixed ornament must not share a class with the objects that agents can carry.
   return Object.hasOwn(OBJECTS, name) ? `decorative_${name}` : name;
 }

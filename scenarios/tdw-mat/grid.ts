@@ -17,7 +17,7 @@ export function neighbours([i, j]: Cell): Cell[] {
 export interface Border {
   rooms: readonly [number, number];
   sides: readonly [Cell[], Cell[]];
-  /** One step along it. */
+  /** The offset from one cell of the border to the next. */
   along: Cell;
 }
 

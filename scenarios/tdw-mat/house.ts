@@ -21,7 +21,7 @@ const ROOM_TYPES: Record<TdwRoomType, RoomType> = {
 };
 
 /** Furniture whose centre is further than this from any room is outside the house. */
-const OUTSIDE = 1;
+const MAX_DISTANCE_FROM_ROOM = 1;
 const PROBE_STEP = 0.25;
 
 export interface ImportedHouse {
@@ -80,7 +80,7 @@ export async function importHouse(source: Source, number: HouseNumber, furnishin
     const index = plan.roomAt(x, z);
     const room = rooms[index]!;
     const kind = furnitureClass(placed.name, record, pose, room.type);
-    if (plan.distanceToRoom(x, z, index) > OUTSIDE) {
+    if (plan.distanceToRoom(x, z, index) > MAX_DISTANCE_FROM_ROOM) {
       notes.push(`Left out a piece of furniture (${kind}) at (${x}, ${z}): it is outside the house.`);
       continue;
     }

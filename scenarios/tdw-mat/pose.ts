@@ -4,8 +4,8 @@ import { cos, headingOf, norm, round, sin, type Vector, wrapAngle } from "../../
 import type { ModelRecord, PlacedModel, Xyz } from "./source.js";
 
 /** A pivot this far outside its model's footprint is a fault in the record: TDW shows the model at the pivot. */
-const STRAY_PIVOT = 0.5;
-const THINNEST = 0.005;
+const MAX_PIVOT_OFFSET = 0.5;
+const MIN_SIDE = 0.005;
 
 export interface Pose {
   /** The centre of the underside. */
@@ -37,7 +37,7 @@ function halfAxes({ left, right, bottom, top, back, front }: ModelRecord["bounds
 export function hasStrayPivot({ bounds }: ModelRecord): boolean {
   const beyond = (axis: "x" | "z"): number =>
     Math.abs(bounds.center[axis]) - halfAxes(bounds).reduce((sum, half) => sum + Math.abs(half[axis]), 0);
-  return Math.max(beyond("x"), beyond("z")) > STRAY_PIVOT;
+  return Math.max(beyond("x"), beyond("z")) > MAX_PIVOT_OFFSET;
 }
 
 /** The smallest upright box around a model that faces the way the model does. `front` is in the model's own frame. */
@@ -54,7 +54,7 @@ export function poseOf(placed: PlacedModel, record: ModelRecord, front: Xyz = { 
   const frame = new Box([0, 0, 0], [0, 0, 0], yaw);
   const halves = halfAxes(record.bounds).map(inWorld);
   const extent = (along: (half: Vector) => number): number =>
-    Math.max(THINNEST, 2 * halves.reduce((sum, half) => sum + Math.abs(along(half)), 0));
+    Math.max(MIN_SIDE, 2 * halves.reduce((sum, half) => sum + Math.abs(along(half)), 0));
   const height = extent(([, y]) => y);
   const { center } = record.bounds;
   const offset = inWorld(hasStrayPivot(record) ? { x: 0, y: center.y, z: 0 } : center);

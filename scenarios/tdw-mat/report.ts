@@ -41,7 +41,7 @@ export interface ImportReport {
 /** The first line of the Markdown report, by which an import knows a report of its own. */
 export const reportTitle = (split: Split): string => `# TDW-MAT import: ${split}`;
 
-/** Totals, a line each. */
+/** The report's totals, as lines of text. */
 export function summarise({ split, houses, episodes }: ImportReport): string[] {
   const total = (key: "objects" | "targets"): number => episodes.reduce((sum, episode) => sum + episode[key], 0);
   const moves = episodes.flatMap((episode) => episode.moves);

@@ -9,17 +9,17 @@ import { AGENT_NAMES, REACH } from "../transport/task.js";
 import type { Move } from "./report.js";
 
 const SEARCH_STEP = 0.04;
-const FURTHEST_MOVE = 3;
+const MAX_MOVE = 3;
 /** A surface this far above an object's underside is still the one that it stands on. */
 const SAME_SURFACE = 0.05;
-/** Kept between objects, and between a start and anything else, so that nothing is touched at tick 0. */
+/** The gap kept between objects, and between a start and anything else, so that nothing is touched at tick 0. */
 const GAP = 0.01;
 /** Settling by less than this is not worth a line in the report. */
-const NOTICEABLE = 0.01;
+const MIN_REPORTED_MOVE = 0.01;
 
-/** Steps aside from a point, the nearest first. */
+/** The offsets at which a new place is sought around a point, nearest first. */
 function searchOffsets(): Point[] {
-  const steps = FURTHEST_MOVE / SEARCH_STEP;
+  const steps = MAX_MOVE / SEARCH_STEP;
   const offsets: Point[] = [];
   for (let i = -steps; i <= steps; i++) {
     for (let j = -steps; j <= steps; j++) if (norm(i, j) <= steps) offsets.push([i * SEARCH_STEP, j * SEARCH_STEP]);
@@ -42,7 +42,7 @@ export class Settler {
 
   constructor(private readonly layout: Layout) {}
 
-  /** The objects at rest and within reach, in the same order. Those that are fine where they are get first claim. */
+  /** The objects at rest and within reach, in the same order. Those that need not move are placed first. */
   objects(objects: readonly SceneObject[]): SceneObject[] {
     const dropped = objects.map((object) => {
       const position = this.dropPoint(object.position);
@@ -71,13 +71,13 @@ export class Settler {
       }
       return point;
     }
-    throw new InputError(`Agent ${seat} has nowhere to stand within ${FURTHEST_MOVE} m of its start.`);
+    throw new InputError(`Agent ${seat} has nowhere to stand within ${MAX_MOVE} m of its start.`);
   }
 
   private take(object: SceneObject, position: Vector, reason: Move["reason"]): void {
     this.taken.push(boxOf({ ...object, position }));
     const move = moveOf(object.name, object.position, position, reason);
-    if (reason !== "not at rest" || move.distance >= NOTICEABLE) this.moves.push(move);
+    if (reason !== "not at rest" || move.distance >= MIN_REPORTED_MOVE) this.moves.push(move);
   }
 
   /** The heights of the floor and of the furniture tops over a point. */
@@ -122,6 +122,6 @@ export class Settler {
     }
     if (nearest) return nearest;
     const place = `x = ${from[0]}, z = ${-from[1]}`;
-    throw new InputError(`The ${object.class} at ${place} has no place to rest within ${FURTHEST_MOVE} m.`);
+    throw new InputError(`The ${object.class} at ${place} has no place to rest within ${MAX_MOVE} m.`);
   }
 }

@@ -1,9 +1,11 @@
 // The files of TDW-MAT, as three clones side by side hold them. Their values are left-handed and left as they are.
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
-import { join } from "node:path";
+import { basename, join, resolve } from "node:path";
 import { parse as parseNpy } from "npyjs";
 import { z } from "zod";
 import { InputError, parseWith } from "../../sim/errors.js";
+import { wrappingFault } from "../json-wrapping.js";
 
 export const SPLITS = ["train", "test"] as const;
 export type Split = (typeof SPLITS)[number];
@@ -97,7 +99,7 @@ function objectsOf(data: unknown): PlacedModel[] {
   return [...objects.values()];
 }
 
-/** Whole numbers by [x][z]. */
+/** A map of a house: a whole number for each cell, indexed [x][z]. */
 export type CellMap = readonly (readonly number[])[];
 
 function cellMapOf(bytes: Uint8Array): CellMap {
@@ -114,14 +116,44 @@ function cellMapOf(bytes: Uint8Array): CellMap {
 
 /** Python wrote these files, and its JSON may hold a bare NaN. TextDecoder drops a byte-order mark. */
 function documentOf(bytes: Uint8Array): unknown {
-  return JSON.parse(new TextDecoder().decode(bytes).replace(/(?<=": ?)NaN(?=\s*[,}])/g, "null"));
+  const text = new TextDecoder().decode(bytes);
+  try {
+    return JSON.parse(text.replace(/(?<=": ?)NaN(?=\s*[,}])/g, "null"));
+  } catch (error) {
+    const wrapping = wrappingFault(text);
+    throw wrapping ? new InputError(`It ${wrapping}`) : error;
+  }
 }
 
-/** The value at a path in a document, checked. Only what an import uses has to be sound. */
+/** The value at a path in a document, checked. Only the parts that an import uses have to be valid. */
 function valueAt<Schema extends z.ZodType>(data: unknown, path: (string | number)[], schema: Schema): z.output<Schema> {
   const value = path.reduce((parent, key) => (parent as Record<string, unknown> | undefined)?.[key], data);
   return parseWith(schema, value, path);
 }
+
+const OLD_LAYOUT = "nips_dataset";
+/** The folders that have held the data set, from the one that --from should name down to the data set's own. */
+const DATASET_PARENTS = ["CoELA", "Co-LLM-Agents", ""]
+  .flatMap((clone) => [join(clone, "tdw_mat/dataset"), join(clone, "envs/tdw_mat/dataset")])
+  .concat("dataset", "");
+
+/** The folder of episodes in the older layout, if that is what `folder` offers for the split. It opens no file. */
+function oldLayoutIn(folder: string, split: Split): string | undefined {
+  if (basename(resolve(folder)) === OLD_LAYOUT) return folder;
+  const parent = DATASET_PARENTS.map((path) => join(folder, path)).find(
+    (path) => existsSync(join(path, OLD_LAYOUT)) && !existsSync(join(path, `dataset_${split}`)),
+  );
+  return parent && join(parent, OLD_LAYOUT);
+}
+
+function oldLayoutError(path: string): InputError {
+  return new InputError(
+    `${path} has CoELA's older ${OLD_LAYOUT} layout, which is not read. The layouts that are read are dataset_train and dataset_test, in ${DATASET} of a current clone. Update the clone, or use --download instead of --from.`,
+  );
+}
+
+/** The older layout names an episode's files by furnishing alone, as in `2a_0.json`, where the current has `2a_0_1.json`. */
+const oldEpisodes = z.array(z.object({ layout: z.union([z.int(), z.string().regex(/^\d$/)]) })).min(1);
 
 /** Reads each file once, and names it in any error. */
 export class Source {
@@ -143,11 +175,11 @@ export class Source {
         `${file} ${error.code === "ENOENT" ? "is missing" : `cannot be read (${error.code})`}. Give --from the folder that holds the CoELA, tdw and magnebot clones, or use --download.`,
       );
     });
-    return this.blaming(path, () => decode(bytes));
+    return this.withFileName(path, () => decode(bytes));
   }
 
-  /** Names a file in whatever error comes of using its contents. */
-  blaming<Value>(path: string, interpret: () => Value): Value {
+  /** Runs `interpret`, and adds the file's name to any error that it throws. */
+  withFileName<Value>(path: string, interpret: () => Value): Value {
     try {
       return interpret();
     } catch (error) {
@@ -158,11 +190,16 @@ export class Source {
 
   private async json<Value>(path: string, interpret: (data: unknown) => Value): Promise<Value> {
     if (!this.documents.has(path)) this.documents.set(path, await this.read(path, documentOf));
-    return this.blaming(path, () => interpret(this.documents.get(path)));
+    return this.withFileName(path, () => interpret(this.documents.get(path)));
   }
 
-  episodes(split: Split): Promise<Episode[]> {
-    return this.json(PATHS.episodes(split), (data) => parseWith(z.array(episode).min(1).max(1000), data));
+  async episodes(split: Split): Promise<Episode[]> {
+    const path = PATHS.episodes(split);
+    const old = !existsSync(join(this.folder, path)) && oldLayoutIn(this.folder, split);
+    if (old) throw oldLayoutError(old);
+    const isRenamedOld = await this.json(path, (data) => oldEpisodes.safeParse(data).success);
+    if (isRenamedOld) throw oldLayoutError(join(this.folder, path));
+    return this.json(path, (data) => parseWith(z.array(episode).min(1).max(1000), data));
   }
 
   taskModels(split: Split, { task }: Episode): Promise<z.output<typeof taskModels>> {
@@ -181,7 +218,7 @@ export class Source {
     return this.json(PATHS.starts(split, episode), (data) => ["0", "1"].map((seat) => valueAt(data, [seat], xyz)));
   }
 
-  /** By region. */
+  /** The type of each room, by region number. */
   roomTypes(house: HouseNumber, furnishing: number): Promise<TdwRoomType[]> {
     return this.json(PATHS.roomTypes, (data) => valueAt(data, [`${house}`, furnishing], z.array(roomType).min(1)));
   }

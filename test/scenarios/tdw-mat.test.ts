@@ -139,6 +139,8 @@ describe("importing a made-up TDW-MAT house", () => {
   it.each<[string, string, unknown, RegExp]>([
     ["a missing file", STARTS, undefined, /is missing/],
     ["broken JSON", COMMANDS, "[{", /damaged/],
+    ["JSON in a code fence", COMMANDS, "```json\n[]\n```", /code fence/],
+    ["JSON with a comment", COMMANDS, "// house 4\n[]", /has a comment/],
     ["a missing start", STARTS, { 0: { x: 0, y: 0, z: 0 } }, /: 1: /],
     ["a start far from the house", STARTS, { 0: { x: 50, y: 0, z: 0 }, 1: { x: 0, y: 0, z: 0 } }, /nowhere to stand/],
     ["an object without a position", COMMANDS, [{ $type: "add_object", id: 1, name: "biro" }], /\[0\]\.position/],
