@@ -3,7 +3,8 @@ import { quote } from "../sim/errors.js";
 import { somePath } from "./flags.js";
 import { oneLine, print, printJson } from "./output.js";
 
-const SKIPPED_SHOWN = 10;
+/** How many skipped episodes, and how many warnings, are printed. The report has them all. */
+const MAX_SHOWN = 10;
 
 async function importEpisodes(file: string, { out, json }: { out: string; json?: boolean }): Promise<void> {
   const { importPartnr } = await import("../scenarios/partnr/import.js");
@@ -16,10 +17,13 @@ async function importEpisodes(file: string, { out, json }: { out: string; json?:
   if (result.imported === 0) process.exitCode = 1;
   if (json) return printJson({ ...result, note: NOT_COMPARABLE });
   const skipped = result.skipped
-    .slice(0, SKIPPED_SHOWN)
+    .slice(0, MAX_SHOWN)
     .map(({ index, id, reason }) => oneLine(`Skipped episode ${quote(id)}, at index ${index}: ${reason}`));
+  const warnings = Object.entries(result.warnings)
+    .slice(0, MAX_SHOWN)
+    .map(([warning, count]) => oneLine(`Warning, for ${count} of the episodes: ${warning}`));
   const wrote = result.imported > 0 ? `Wrote the scenarios to ${out}.` : "No episode could be rebuilt.";
-  print(...summarise(result), ...skipped, `${wrote} The full report is ${result.report}.`);
+  print(...summarise(result), ...skipped, ...warnings, `${wrote} The full report is ${result.report}.`);
 }
 
 export function partnrCommand(): Command {

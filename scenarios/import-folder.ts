@@ -27,7 +27,7 @@ export async function openImportFolder(folder: string, title: string, source: st
   writing(folder, () => mkdirSync(folder, { recursive: true }));
   const save = async (file: string, text: string): Promise<string> => {
     writeAtomically(file, text);
-    // Lets a progress bar draw, and the engines' unused memory be freed.
+    // Yielding to the event loop lets a progress bar draw, and lets the engines' unused memory be freed.
     await setImmediate();
     return file;
   };

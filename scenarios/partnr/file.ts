@@ -7,6 +7,7 @@ import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { JSONParser, TokenizerError, TokenParserError, TokenType } from "@streamparser/json";
 import { InputError } from "../../sim/errors.js";
+import { wrappingFault } from "../json-wrapping.js";
 
 const MEGABYTE = 1_000_000;
 export const LIMITS = { unzippedBytes: 2000 * MEGABYTE, episodeBytes: 4 * MEGABYTE, nesting: 64, episodes: 1_000_000 };
@@ -15,11 +16,13 @@ type Limits = typeof LIMITS;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 /** A file in which none of this many first episodes has a goal is some other data set. */
 const EPISODES_TO_FIND_A_GOAL = 1000;
+/** How much text after the last good token is searched for the cause of a syntax error. */
+const BYTES_TO_EXPLAIN = 2000;
 const CUT_SHORT = "is cut short: it stops in the middle. Copy or download it again.";
 const FOREIGN = 'is not a PARTNR episode file, which is {"episodes": [...]} with "evaluation_propositions" in each.';
 const CHECK_THE_FILE = "Check that it is the right file.";
 
-function inWords(path: string, error: unknown): unknown {
+function readError(path: string, error: unknown): unknown {
   const { code, message } = error as NodeJS.ErrnoException;
   if (code === undefined) return error;
   if (code === "Z_BUF_ERROR") return new InputError(`${path} ${CUT_SHORT}`);
@@ -33,20 +36,22 @@ async function* bytesOf(path: string): AsyncGenerator<Buffer> {
     if (!(await stat(path)).isFile()) throw new InputError(`${path} is not a file. Give a .json or .json.gz file.`);
     const isZipped = GZIP_MAGIC.equals(await buffer(createReadStream(path, { end: 1 })));
     const stored = createReadStream(path);
-    // A failure at either end also ends the iteration, and is thrown from there.
+    // The callback is empty because an error in either stream is also thrown by the iteration.
     yield* isZipped ? pipeline(stored, createGunzip({ chunkSize: 65_536 }), () => {}) : stored;
   } catch (error) {
-    throw inWords(path, error);
+    throw readError(path, error);
   }
 }
 
 /** Each entry of `episodes`, unchecked. */
 export async function* episodesIn(path: string, limits: Limits = LIMITS): AsyncGenerator<unknown> {
   const parser = new JSONParser({ paths: ["$.episodes.*"], keepStack: false });
-  // It drops a byte-order mark.
+  // TextDecoder drops a byte-order mark.
   const decoder = new TextDecoder("utf-8", { fatal: true });
   const ready: unknown[] = [];
   let [count, depth, lastToken, sinceEpisode] = [0, 0, -1, 0];
+  /** The last two chunks, and the offset in the text at which they start, for explaining a syntax error. */
+  let recent = { previous: "", current: "", offset: 0 };
   const place = (): string => `near byte ${lastToken + 1}${count > 0 ? `, after episode number ${count}` : ""}`;
 
   parser.onToken = ({ token, offset }) => {
@@ -68,11 +73,17 @@ export async function* episodesIn(path: string, limits: Limits = LIMITS): AsyncG
   for await (const bytes of bytesOf(path)) {
     sinceEpisode += bytes.length;
     try {
-      parser.write(decoder.decode(bytes, { stream: true }));
+      const current = decoder.decode(bytes, { stream: true });
+      recent = { previous: recent.current, current, offset: recent.offset + Buffer.byteLength(recent.previous) };
+      parser.write(current);
     } catch (error) {
       if (error instanceof TokenizerError || error instanceof TokenParserError) {
         const cause = lastToken < 0 ? FOREIGN : `is not valid JSON, ${place()}. Mend it there, or download it again.`;
-        throw new InputError(`${path} ${cause}`);
+        const fromLastToken = Buffer.from(recent.previous + recent.current).subarray(
+          Math.max(0, lastToken - recent.offset),
+        );
+        const wrapping = wrappingFault(fromLastToken.toString("utf8", 0, BYTES_TO_EXPLAIN));
+        throw new InputError(`${path}${wrapping && lastToken >= 0 ? `, ${place()},` : ""} ${wrapping ?? cause}`);
       }
       if ((error as NodeJS.ErrnoException).code !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
       throw new InputError(`${path} is neither UTF-8 text nor a gzip of it. Save it as UTF-8 JSON.`);

@@ -2,7 +2,8 @@
 import { norm, type Vector } from "../../sim/math.js";
 import type { Random } from "../../sim/random.js";
 import type { Furniture, Room } from "../../sim/scenario/schema.js";
-import { traitsOf } from "../catalogue/furniture.js";
+import { type FurnitureTraits, traitsOf } from "../catalogue/furniture.js";
+import { FURNITURE_SUBCLASSES, PARTNR_FURNITURE } from "../catalogue/partnr.js";
 import type { SourceEpisode } from "./episode.js";
 import { subjectsOf } from "./goal.js";
 import type { Gathering } from "./needs.js";
@@ -23,17 +24,30 @@ interface Role {
   alternatives: readonly string[];
   /** Rooms that the objects which start on it are to be taken to. */
   destinations: readonly string[];
-  furnitureName: string | undefined;
-  roomName: string | undefined;
+  /** The classes that the episode allows it to be of, and the rooms that it may be in. Empty if it does not say. */
+  classes: readonly string[];
+  roomNames: readonly string[];
 }
 
-const MOST_STEPS = 400;
-/** As in `is_next_to`, less a margin for the way that things settle. */
-const RISE = 0.08;
-/** Places are the middles of cells, and an object can go nearer to an edge than that. */
-const LEAST_GAP = 0.3;
+const MAX_STEPS = 400;
+/** The difference in height that `is_next_to` allows, less a margin for the way that things settle. */
+const MAX_RISE = 0.08;
+/** A smaller next-to threshold counts as this: places are the middles of cells, and an object can go nearer an edge. */
+const MIN_GAP = 0.3;
 
-function roleOf(handle: string, { logic, objects }: SourceEpisode, { facts, gatherings }: Solution): Role {
+/** A bed has room for anything and seats are many, so these would otherwise stand in for most tables. */
+const LAST_CHOICES = ["bed", "chair", "couch", "stool", "hamper", "trunk"];
+
+const traitsOfPiece = (piece: Furniture): FurnitureTraits => PARTNR_FURNITURE[piece.class] ?? traitsOf(piece.class);
+
+/** Whether the piece is of one of PARTNR's classes, or any class will do. */
+export function isOfClass(piece: Furniture, classes: readonly string[]): boolean {
+  const matches = (kind: string): boolean =>
+    kind === piece.class || (FURNITURE_SUBCLASSES.get(kind)?.some((each) => each === piece.class) ?? false);
+  return classes.length === 0 || classes.some(matches);
+}
+
+function roleOf(handle: string, { logic, objects, furniture }: SourceEpisode, { facts, gatherings }: Solution): Role {
   const starters = [...objects].filter(([, { start }]) => start === handle);
   const using = (predicate: string) =>
     logic.propositions.filter((each) => each.predicate === predicate && each.targets.includes(handle));
@@ -43,13 +57,12 @@ function roleOf(handle: string, { logic, objects }: SourceEpisode, { facts, gath
     const company = gatherings.flatMap(({ supports, objects }) => (supports.includes(handle) ? objects : []));
     return Math.max(1, new Set([...placed.map(({ subject }) => subject), ...company]).size);
   };
-  const [onTop, inside] = [load("is_on_top"), load("is_inside")];
-  const described = starters.find(([, { furnitureName }]) => furnitureName)?.[1];
-  const startsInside = onTop === 0 && inside > 0;
+  const startsInside = starters.filter(([, { isWithin }]) => isWithin).length;
+  const startsOnTop = starters.length - startsInside;
   return {
-    onTop: onTop + (startsInside ? 0 : starters.length),
-    inside: inside + (startsInside ? starters.length : 0),
-    wishedOnTop: using("is_on_top").reduce((sum, { number }) => sum + number, starters.length),
+    onTop: load("is_on_top") + startsOnTop,
+    inside: load("is_inside") + startsInside,
+    wishedOnTop: using("is_on_top").reduce((sum, { number }) => sum + number, startsOnTop),
     asked: new Set(logic.propositions.flatMap(({ predicate, objects }) => (objects.includes(handle) ? predicate : []))),
     alternatives: [
       ...new Set(
@@ -62,20 +75,20 @@ function roleOf(handle: string, { logic, objects }: SourceEpisode, { facts, gath
     destinations: logic.propositions.flatMap(({ predicate, objects, targets }) =>
       predicate === "is_in_room" && starters.some(([name]) => objects.includes(name)) ? targets : [],
     ),
-    furnitureName: described?.furnitureName,
-    roomName: described?.roomName,
+    classes: furniture.get(handle)!,
+    roomNames: starters.flatMap(([, { roomNames }]) => roomNames),
   };
 }
 
 export function rolesOf(episode: SourceEpisode, solution: Solution): Map<string, Role> {
-  return new Map(episode.furniture.map((handle) => [handle, roleOf(handle, episode, solution)]));
+  return new Map([...episode.furniture.keys()].map((handle) => [handle, roleOf(handle, episode, solution)]));
 }
 
 const isSwitched = ({ asked }: Role): boolean => asked.has("is_powered_on") || asked.has("is_powered_off");
 
-function canPlay({ furniture, top, around, shelfRoom }: Piece, role: Role): boolean {
-  const { faucet, switchable } = traitsOf(furniture.class);
-  if (top.length < role.onTop || shelfRoom < role.inside || (role.asked.has("is_filled") && !faucet)) return false;
+function canStandIn({ furniture, top, around, shelfCapacity }: Piece, role: Role): boolean {
+  const { faucet, switchable } = traitsOfPiece(furniture);
+  if (top.length < role.onTop || shelfCapacity < role.inside || (role.asked.has("is_filled") && !faucet)) return false;
   if (!furniture.solid) return switchable === true && isSwitched(role);
   return around.length > 0 || top.length > 0;
 }
@@ -89,13 +102,13 @@ function canGather({ objects, supports, anchors, threshold }: Gathering, chosen:
   if (pieces.some(({ furniture }) => furniture.room !== pieces[0]!.furniture.room)) return false;
   if (objects.length === 0)
     return sides.every(({ box }) => box === sides[0]!.box || box.overlaps(sides[0]!.box, threshold / 2));
-  const gap = Math.max(threshold, LEAST_GAP);
+  const gap = Math.max(threshold, MIN_GAP);
   const placesOf = ({ top, box }: Piece): readonly Vector[] => (top.length > 0 ? top : [[box.x, box.bottom, box.z]]);
   return (bases[0] ? placesOf(bases[0]) : sides[0]!.around).some(
     ([x, y, z]) =>
-      sides.every(({ box }) => box.distanceTo(x, z) <= gap && box.bottom <= y + RISE && box.top >= y - RISE) &&
+      sides.every(({ box }) => box.distanceTo(x, z) <= gap && box.bottom <= y + MAX_RISE && box.top >= y - MAX_RISE) &&
       bases.every((base) =>
-        placesOf(base).some((at) => norm(at[0] - x, at[2] - z) <= gap && Math.abs(at[1] - y) <= RISE),
+        placesOf(base).some((at) => norm(at[0] - x, at[2] - z) <= gap && Math.abs(at[1] - y) <= MAX_RISE),
       ),
   );
 }
@@ -113,25 +126,25 @@ export function chooseFurniture(
     [...roles].map(([handle, role]) => {
       const room = solution.rooms.has(handle) ? rooms.get(solution.rooms.get(handle)!)!.name : undefined;
       const isIn = ({ furniture }: Piece): boolean => room === undefined || furniture.room === room;
-      return [handle, home.pieces.filter((piece) => isIn(piece) && canPlay(piece, role))];
+      return [handle, home.pieces.filter((piece) => isIn(piece) && canStandIn(piece, role))];
     }),
   );
   if ([...options.values()].some((pieces) => pieces.length === 0)) return undefined;
 
-  /** How far a piece that would do is from what the episode had in mind. */
-  const misfit = ({ furniture, roomType, top }: Piece, role: Role, mate: Furniture | undefined): number => {
-    const { cleanable, switchable } = traitsOf(furniture.class);
+  /** The cost of choosing a usable piece: how much it differs from what the episode describes. */
+  const costOf = ({ furniture, roomType, top }: Piece, role: Role, alternative: Furniture | undefined): number => {
+    const { cleanable, switchable } = traitsOfPiece(furniture);
     const costs: [cost: number, applies: unknown][] = [
       [16, role.destinations.some((id) => rooms.get(id)!.name === furniture.room)],
       [8, top.length < role.wishedOnTop],
       [8, isSwitched(role) && !switchable],
       [4, role.asked.has("is_clean") && !cleanable],
-      [4, role.roomName && roomTypeOf(role.roomName) !== roomType],
-      [2, role.furnitureName && !furniture.class.includes(role.furnitureName.replace(/_\d+$/, ""))],
-      [2, mate && mate.class !== furniture.class],
-      [1, mate && mate.room !== furniture.room],
-      // A bed has room for anything, and would otherwise stand in for most tables.
-      [1, furniture.class === "bed"],
+      [6, !isOfClass(furniture, role.classes)],
+      [4, role.roomNames.length > 0 && role.roomNames.every((name) => roomTypeOf(name) !== roomType)],
+      [2, role.classes.length > 0 && !role.classes.includes(furniture.class)],
+      [2, alternative && alternative.class !== furniture.class],
+      [1, alternative && alternative.room !== furniture.room],
+      [1, LAST_CHOICES.includes(furniture.class)],
     ];
     return costs.reduce((sum, [cost, applies]) => sum + (applies ? cost : 0), random.next());
   };
@@ -146,11 +159,11 @@ export function chooseFurniture(
   const extend = (): boolean => {
     const handle = order[chosen.size];
     if (handle === undefined) return true;
-    if (++steps > MOST_STEPS) return false;
+    if (++steps > MAX_STEPS) return false;
     const free = options.get(handle)!.filter((piece) => !taken.has(piece));
     const role = roles.get(handle)!;
-    const mate = role.alternatives.flatMap((other) => chosen.get(other) ?? [])[0]?.furniture;
-    const ranked = free.map((piece) => ({ piece, cost: misfit(piece, role, mate) }));
+    const alternative = role.alternatives.flatMap((other) => chosen.get(other) ?? [])[0]?.furniture;
+    const ranked = free.map((piece) => ({ piece, cost: costOf(piece, role, alternative) }));
     for (const { piece } of ranked.sort((a, b) => a.cost - b.cost)) {
       chosen.set(handle, piece);
       taken.add(piece);

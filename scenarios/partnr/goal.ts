@@ -53,8 +53,15 @@ const propositionSchema = z.discriminatedUnion("function_name", [
   call(["is_on_floor", "is_clean", "is_dirty", "is_filled", "is_empty", "is_powered_on", "is_powered_off"], {
     object_handles: handles,
     number,
+    negate: z.literal(false, "Write the opposite predicate, such as is_dirty for is_clean, instead.").nullish(),
   }),
 ]);
+
+/** The names of the arguments that are read for one of the 12 predicates. */
+export function argumentsOf(predicate: string): string[] {
+  const { shape } = propositionSchema.options.find((each) => each.shape.function_name.safeParse(predicate).success)!;
+  return Object.keys(shape.args.shape);
+}
 
 const ARGUMENTS = {
   object_handles: "objects",
@@ -118,7 +125,7 @@ function propositionOf({ function_name: predicate, args }: z.output<typeof propo
   return counted;
 }
 
-/** A constraint on nothing gives none. */
+/** A constraint with no propositions or edges is left out. */
 function constraintsOf({ type, args }: z.output<typeof constraintSchema>): Logic["constraints"] {
   if ("dag_edges" in args) return args.dag_edges.length > 0 ? [{ type: "order", edges: args.dag_edges }] : [];
   const propositions = args.proposition_indices;
@@ -128,7 +135,7 @@ function constraintsOf({ type, args }: z.output<typeof constraintSchema>): Logic
   return [{ type: type === "SameArgConstraint" ? "same" : "different", propositions, args: lists }];
 }
 
-/** Counts that no list can meet, and indices and arguments that lead nowhere. */
+/** Finds counts larger than their lists, and references to propositions or arguments that do not exist. */
 function problemsIn(written: Written, propositions: readonly Proposition[]): Problem[] {
   const problems: Problem[] = [];
   const checkIndices = (list: readonly number[], ...path: Problem["path"]): void => {

@@ -6,7 +6,10 @@ import { checkFile, episodesIn } from "./file.js";
 import { labelOf, rebuildEpisode } from "./rebuild.js";
 import { type ImportReport, reportAsMarkdown, reportTitle } from "./report.js";
 
-const LONGEST_REASON = 300;
+const MAX_REASON_LENGTH = 300;
+/** Warnings quote the file, so there could be any number of different ones. Past this many, they are counted together. */
+const MAX_WARNINGS = 200;
+const OTHER_WARNINGS = "Other warnings, each of which is in its scenario's note.";
 
 interface ImportOptions {
   file: string;
@@ -23,17 +26,22 @@ export async function importPartnr({
   const { episodes, digest } = await checkFile(file);
   const title = reportTitle(digest);
   const folder = await openImportFolder(out, title, file);
-  const report: ImportReport = { episodes, imported: 0, tasks: {}, skipped: [] };
-  // Written first too, so that an import that was stopped says so.
+  const report: ImportReport = { episodes, imported: 0, tasks: {}, skipped: [], warnings: {} };
+  // The report is also written now, so that an import that is stopped leaves one saying that it has not finished.
   await folder.saveReport(reportAsMarkdown(title, report));
   await init();
 
+  const { warnings } = report;
+  const warn = (warning: string): void => {
+    const key = warning in warnings || Object.keys(warnings).length < MAX_WARNINGS ? warning : OTHER_WARNINGS;
+    warnings[key] = (warnings[key] ?? 0) + 1;
+  };
   const rebuild = (data: unknown, index: number): Scenario | undefined => {
     try {
-      return rebuildEpisode(data, index);
+      return rebuildEpisode(data, index, warn);
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      const reason = error.message.split("\n")[0]!.slice(0, LONGEST_REASON);
+      const reason = error.message.split("\n")[0]!.slice(0, MAX_REASON_LENGTH);
       report.skipped.push({ index, id: labelOf(data, "episode_id"), reason });
       return undefined;
     }

@@ -45,7 +45,7 @@ export function flagOf(predicate: string): [state: string, value: boolean] {
 }
 
 /** Sets a value, and says whether that agrees with any set before. */
-function settle<Value>(values: Map<string, Value>, key: string, value: Value): boolean {
+function setOnce<Value>(values: Map<string, Value>, key: string, value: Value): boolean {
   if (!values.has(key)) values.set(key, value);
   return values.get(key) === value;
 }
@@ -60,22 +60,42 @@ function linkedGroups(facts: readonly Fact[]): Set<Set<string>> {
   return new Set(groups.values());
 }
 
+/**
+ * What is in a receptacle is wherever the receptacle is, so facts about the place of the contents become facts about
+ * it. Undefined if an object would be in two receptacles at once.
+ */
+function withoutContents(facts: readonly Fact[], isObject: (name: string) => boolean): Fact[] | undefined {
+  const isContent = (fact: Fact): boolean => isSupport(fact) && isObject(fact.target);
+  const receptacleOf = new Map<string, string>();
+  if (!facts.filter(isContent).every(({ subject, target }) => setOnce(receptacleOf, subject, target))) return undefined;
+  const outer = (name: string): string => receptacleOf.get(name) ?? name;
+  return facts
+    .filter((fact) => !isContent(fact))
+    .map((fact) =>
+      isSupport(fact) || isNearness(fact) || fact.predicate === "is_in_room"
+        ? { ...fact, subject: outer(fact.subject), target: outer(fact.target) }
+        : fact,
+    );
+}
+
 /** Each moment is a list of facts that hold at once. Undefined if no house could make them all true. */
 export function needsOf(moments: readonly (readonly Fact[])[], isObject: (name: string) => boolean): Needs | undefined {
   const rooms = new Map<string, string>();
   const gatherings: Gathering[] = [];
-  for (const facts of moments) {
+  for (const moment of moments) {
+    const facts = moment.some(({ target }) => isObject(target)) ? withoutContents(moment, isObject) : moment;
+    if (!facts) return undefined;
     const [supportOf, roomOf, others] = [
       new Map<string, string>(),
       new Map<string, string>(),
       new Map<string, unknown>(),
     ];
     const agrees = ({ predicate, subject, target }: Fact): boolean => {
-      if (predicate === "is_in_room") return settle(roomOf, subject, target);
+      if (predicate === "is_in_room") return setOnce(roomOf, subject, target);
       if (SUPPORTING.has(predicate))
-        return settle(supportOf, subject, target) && settle(others, `at ${subject}`, predicate);
+        return setOnce(supportOf, subject, target) && setOnce(others, `at ${subject}`, predicate);
       const [state, value] = flagOf(predicate);
-      return settle(others, `${state} ${subject}`, value);
+      return setOnce(others, `${state} ${subject}`, value);
     };
     if (!facts.every(agrees)) return undefined;
 
@@ -86,7 +106,8 @@ export function needsOf(moments: readonly (readonly Fact[])[], isObject: (name: 
       if (secondRoom !== undefined || (under.has(FLOOR) && under.size > 1)) return undefined;
       const supports = [...under].filter((name) => name !== FLOOR);
       const anchors = [...group].filter((name) => !isObject(name) && !under.has(name));
-      if (room !== undefined && ![...supports, ...anchors].every((name) => settle(rooms, name, room))) return undefined;
+      if (room !== undefined && ![...supports, ...anchors].every((name) => setOnce(rooms, name, room)))
+        return undefined;
       if (group.size === 1) continue;
       const thresholds = facts.flatMap(({ subject, threshold }) => (group.has(subject) ? (threshold ?? []) : []));
       gatherings.push({ objects, supports, anchors, threshold: Math.min(...thresholds) });

@@ -12,10 +12,10 @@ export interface Solution extends Needs {
 
 const DRAFTS = 12;
 /** Bounds the work on a goal that is huge, or that cannot be met. It counts facts, each time that they are checked. */
-const MOST_WORK = 500_000;
+const MAX_WORK = 500_000;
 
-/** Pieces that must stand side by side are hard to find in a house. */
-function awkwardness({ gatherings }: Needs): number {
+/** The cost of a solution: how many pieces must stand side by side, since such pieces are hard to find in a house. */
+function costOf({ gatherings }: Needs): number {
   return gatherings.reduce((sum, { supports, anchors }) => sum + Math.max(0, supports.length + anchors.length - 1), 0);
 }
 
@@ -25,13 +25,14 @@ export function staysPut({ logic }: SourceEpisode, object: string): boolean {
   return !logic.propositions.some(({ predicate, objects }) => moves(predicate) && objects.includes(object));
 }
 
+/** The starting places of landmarks: objects that stay where they are, for others to be put next to. */
 function landmarksOf(episode: SourceEpisode): Fact[] {
   return [...episode.objects].flatMap(([subject, { start }]) =>
     start && staysPut(episode, subject) ? [{ predicate: "is_on_top", subject, target: start }] : [],
   );
 }
 
-/** A greedy try: it adds the least awkward fact that agrees with those so far, until every proposition is met. */
+/** A greedy try: it adds the cheapest fact that agrees with those so far, until every proposition is met. */
 class Draft {
   private readonly facts: Fact[] = [];
   private readonly moments: readonly ReadonlySet<number>[];
@@ -71,7 +72,7 @@ class Draft {
     return true;
   }
 
-  /** A cluster is a chain, each member next to the one before. */
+  /** Meets `is_clustered` with a chain of objects, each next to the one before. */
   private gather(proposition: number): boolean {
     const { predicate, groups, threshold } = this.episode.logic.propositions[proposition]!;
     const members: string[] = [];
@@ -89,15 +90,15 @@ class Draft {
 
   private addBest(subjects: string[], targets: string[], rest: Omit<Fact, "subject" | "target">): Fact | undefined {
     let best: { fact: Fact; needs: Needs; cost: number } | undefined;
-    const least = awkwardness(this.needs);
+    const least = costOf(this.needs);
     search: for (const subject of subjects) {
       for (const target of targets) {
         this.work.done += (this.facts.length + this.landmarks.length + 1) * this.moments.length;
-        if (this.work.done > MOST_WORK) return undefined;
+        if (this.work.done > MAX_WORK) return undefined;
         const fact = { ...rest, subject, target };
         const needs = subject !== target && this.isAllowed(fact) ? this.needsWith(fact) : undefined;
         if (!needs) continue;
-        const cost = awkwardness(needs);
+        const cost = costOf(needs);
         if (!best || cost < best.cost) best = { fact, needs, cost };
         if (cost <= least) break search;
       }
@@ -117,8 +118,12 @@ class Draft {
   }
 
   private isAllowed(fact: Fact): boolean {
+    const holdsThings = (name: string): boolean => this.episode.objects.get(name)?.holds !== undefined;
+    // The simulator puts no container in another.
+    if (isSupport(fact) && holdsThings(fact.subject) && holdsThings(fact.target)) return false;
     if (fact.predicate === "is_dirty" && this.episode.states?.get("is_clean")?.get(fact.subject)) return false;
-    if (this.facts.some((other) => this.soils(fact, other) || this.soils(other, fact))) return false;
+    if (this.facts.some((other) => this.isDirtyAfterClean(fact, other) || this.isDirtyAfterClean(other, fact)))
+      return false;
     return this.episode.logic.constraints.every((constraint) => {
       if (!("args" in constraint) || !constraint.propositions.includes(fact.proposition!)) return true;
       const compared = ({ proposition, subject, target }: Fact): string[] => {
@@ -130,8 +135,8 @@ class Draft {
     });
   }
 
-  /** Nothing makes a clean thing dirty. */
-  private soils(clean: Fact, dirty: Fact): boolean {
+  /** Whether the goal wants one thing clean and later dirty, which no skill can bring about. */
+  private isDirtyAfterClean(clean: Fact, dirty: Fact): boolean {
     if (clean.predicate !== "is_clean" || dirty.predicate !== "is_dirty" || clean.subject !== dirty.subject)
       return false;
     return this.timing.stages[clean.proposition!]! < this.timing.stages[dirty.proposition!]!;
@@ -144,12 +149,12 @@ export function solve(episode: SourceEpisode, asIntended: boolean, random: Rando
   let fault = new InputError("No way was found to meet all of its propositions and constraints together.");
   for (const isStrict of asIntended ? [true, false] : [false]) {
     let best: Solution | undefined;
-    for (let draft = 0; draft < DRAFTS && (!best || awkwardness(best) > 0); draft++) {
+    for (let draft = 0; draft < DRAFTS && (!best || costOf(best) > 0); draft++) {
       try {
         const found = new Draft(episode, timingOf(episode.logic, random), isStrict, random, work).complete();
-        if (found && (!best || awkwardness(found) < awkwardness(best))) best = found;
+        if (found && (!best || costOf(found) < costOf(best))) best = found;
       } catch (error) {
-        // A circle may come of this draft's choice among the propositions that open a gate.
+        // A cycle may be due to this draft's choice among the alternatives of an `any` dependency, so others are tried.
         if (!(error instanceof InputError) || episode.logic.dependencies.every(({ mode }) => mode === "all"))
           throw error;
         fault = error;

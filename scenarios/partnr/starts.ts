@@ -50,7 +50,7 @@ class Places {
     return { position, room: piece.furniture.room, on: piece.furniture.name };
   }
 
-  /** In the first of the rooms that has a place left. */
+  /** A place on the floor of the first of the rooms that has one left. */
   floor(rooms: readonly Room[]): Place | undefined {
     for (const room of rooms) {
       const free = this.home.slots
@@ -64,7 +64,7 @@ class Places {
   }
 }
 
-/** Undefined if the house has too few places. */
+/** Where each object and agent starts. Undefined if the house has too few places. */
 export function chooseStarts(
   episode: SourceEpisode,
   solution: Solution,
@@ -81,21 +81,19 @@ export function chooseStarts(
   };
 
   const placeOf = (handle: string): Place | undefined => {
-    const { start, roomName } = episode.objects.get(handle)!;
+    const { start, isWithin, roomNames } = episode.objects.get(handle)!;
     if (start) {
       const piece = furniture.get(start)!;
       const { name, room, position, size } = piece.furniture;
-      return goesInside(start)
-        ? { position: [position[0], size[1] / 2, position[2]], room, within: name }
-        : places.on(piece);
+      return isWithin ? { position: [position[0], size[1] / 2, position[2]], room, within: name } : places.on(piece);
     }
     const destinations = propositions.flatMap(({ predicate, objects, targets }) =>
       predicate === "is_in_room" && objects.includes(handle) ? targets.map((id) => rooms.get(id)!.name) : [],
     );
     if (start === null) {
-      const misfit = ({ name, type }: Room): number =>
-        2 * Number(destinations.includes(name)) + Number(type !== roomTypeOf(roomName ?? ""));
-      return places.floor(random.shuffled(home.house.rooms).sort((a, b) => misfit(a) - misfit(b)));
+      const costOf = ({ name, type }: Room): number =>
+        2 * Number(destinations.includes(name)) + Number(roomNames.every((each) => roomTypeOf(each) !== type));
+      return places.floor(random.shuffled(home.house.rooms).sort((a, b) => costOf(a) - costOf(b)));
     }
     const gathering = solution.gatherings.find(({ objects }) => objects.includes(handle));
     // Others are brought to a landmark, so it starts where they are to go.
@@ -122,8 +120,11 @@ export function chooseStarts(
   };
 }
 
-/** The share of the goal that is met at the start. It is 1, too, if something true then can never be made good. */
-export function headStart({ house, objects, states, goal }: Scenario, places: ReadonlyMap<string, Place>): number {
+/** The share of the goal that is met at the start, or 1 if the start already breaks its order or a dependency for good. */
+export function initialProgress(
+  { house, objects, states, goal }: Scenario,
+  places: ReadonlyMap<string, Place>,
+): number {
   const thing = (name: string): Thing => {
     const place = places.get(name);
     const piece = house.furniture.find((each) => each.name === name);

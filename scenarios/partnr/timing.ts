@@ -4,7 +4,7 @@ import type { Random } from "../../sim/random.js";
 import type { Logic } from "./goal.js";
 
 export interface Timing {
-  /** For each proposition, from 0. Those of one stage can be met in one go. */
+  /** The stage of each proposition, from 0. Those of one stage can be met in one go. */
   readonly stages: readonly number[];
   /** Sets of propositions that the goal needs to hold at once. */
   readonly required: readonly ReadonlySet<number>[];
@@ -12,8 +12,8 @@ export interface Timing {
   readonly intended: readonly ReadonlySet<number>[];
 }
 
-/** A wait that keeps two propositions in one stage. It is not 0, so that a circle of them is still found. */
-const MOMENT = 1 / 1024;
+/** A delay that keeps two propositions in one stage. It is not 0, so that a cycle of such delays is still found. */
+const SAME_STAGE_DELAY = 1 / 1024;
 
 type Wait = readonly [first: number, then: number, stages: number];
 
@@ -27,7 +27,7 @@ function stagesOf(count: number, waits: readonly Wait[]): number[] {
   throw new InputError("Its order and dependencies go round in a circle, so the goal cannot be met.");
 }
 
-/** Where any one of several propositions opens a gate, `random` chooses which. */
+/** Where a dependency needs any one of several propositions, `random` chooses which. */
 export function timingOf({ propositions, dependencies, constraints }: Logic, random: Random): Timing {
   const terminal = constraints.flatMap((each) => (each.type === "terminal" ? each.propositions : []));
   const waits = constraints
@@ -42,7 +42,7 @@ export function timingOf({ propositions, dependencies, constraints }: Logic, ran
       }
       for (const key of keys) {
         if (relation === "before_satisfied") waits.push([index, key, 1]);
-        else waits.push([key, index, relation === "while_satisfied" ? MOMENT : 1]);
+        else waits.push([key, index, relation === "while_satisfied" ? SAME_STAGE_DELAY : 1]);
         if (relation === "while_satisfied") companions[index]!.add(key);
       }
     }

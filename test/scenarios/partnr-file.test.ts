@@ -55,6 +55,14 @@ describe("cohabit import partnr", () => {
     expect(report).not.toContain("not finished");
   });
 
+  it("counts each warning in what it prints and in the report", async () => {
+    const opened = { ...good("1"), ao_states: { [F]: { 1: 0.5 } } };
+    const [file, out] = [fileWith(textOf(opened, good("2"), opened)), folderWith()];
+    expect(await run(file, out)).toContain('Warning, for 2 of the episodes: "ao_states" is not read');
+    expect(readFileSync(join(out, "report.md"), "utf8")).toContain('| 2 | "ao\\_states" is not read');
+    expect(scenariosIn(out).map(({ note }) => note!.includes("ao_states"))).toEqual([true, false, true]);
+  });
+
   it("fails if it could rebuild none", async () => {
     onTestFinished(() => {
       process.exitCode = undefined;
@@ -101,6 +109,15 @@ describe("cohabit import partnr", () => {
     ["damaged gzip", /damaged gzip|not valid JSON|neither UTF-8/, damaged],
     ["broken JSON", /not valid JSON, near byte \d+, after episode number 2/, `${whole.slice(0, -3)},]}`],
     ["text after the JSON", /not valid JSON/, `${whole}\n${whole}`],
+    ["a code fence", /code fence/, `\`\`\`json\n${whole}\n\`\`\`\n`],
+    ["a fence of tildes", /code fence/, `~~~\n${whole}\n~~~`],
+    ["a fence after a sentence", /code fence/, `Here is the file:\r\n\r\n\`\`\`\r\n${whole}\r\n\`\`\``],
+    ["a closing fence alone", /code fence/, `${textOf(...Array(300).fill(good("é")))}\n\`\`\`\n`],
+    ["a line comment before the JSON", /has a comment/, `// val split\n${whole}`],
+    ["a block comment before the JSON", /has a comment/, `\uFEFF/* val\nsplit */${whole}`],
+    ["a # comment after the JSON", /has a comment/, `${whole}\n# end`],
+    ["a comment inside the JSON", /near byte \d+, has a comment/, whole.replace("null,", "null, // unused")],
+    ["broken JSON with // in a string", /not valid JSON/, whole.replace("null,", 'null "a": "http://b #1",')],
     ["a table", /not a PARTNR episode file/, "id,goal\n1,2\n"],
     ["a list", /not a PARTNR episode file/, JSON.stringify([good("1")])],
     ["a file with no episodes", /not a PARTNR episode file/, textOf()],

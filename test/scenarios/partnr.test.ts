@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import { ITEMS, type ItemClass } from "../../scenarios/catalogue/items.js";
+import { CATALOGUE } from "../../scenarios/partnr/objects.js";
 import { rebuildEpisode } from "../../scenarios/partnr/rebuild.js";
 import { InputError } from "../../sim/errors.js";
 import { Layout } from "../../sim/house/layout.js";
@@ -10,34 +10,12 @@ import type { Scenario } from "../../sim/scenario/schema.js";
 import { roomOf } from "./faults.js";
 import * as partnr from "./partnr-fixture.js";
 import { atFaucet, change, faultsInPlaying, move, shelve } from "./partnr-play.js";
+import { inManyHouses, rebuilt, standsOn } from "./partnr-rebuilt.js";
 
 const { A, B, C, D, F, G, H, DEMANDING } = partnr;
 const { call, compare, episode, gate, handle, inRoom, inside, is, nextTo, onTop, order, rigid, terminal } = partnr;
 
 beforeAll(init);
-
-/** A rebuilt episode, with its stand-ins looked up as a reader would: in the note. */
-function rebuilt(data: unknown) {
-  const scenario = rebuildEpisode(data, 0);
-  const pairs = scenario.note!.split("Stand-ins: ")[1]!.split("; ");
-  const names = new Map(pairs.map((pair) => pair.split(" for ").reverse() as [string, string]));
-  const name = (source: string): string => names.get(source)!;
-  return {
-    scenario,
-    names,
-    name,
-    piece: (source: string) => scenario.house.furniture.find((each) => each.name === name(source))!,
-    object: (source: string) => scenario.objects.find((each) => each.name === name(source))!,
-  };
-}
-
-const inManyHouses = (data: Record<string, unknown>) =>
-  Array.from({ length: 12 }, (_, seed) => rebuilt(partnr.reseeded(data, seed)));
-
-function standsOn(object: Scenario["objects"][number], piece: Scenario["house"]["furniture"][number]): boolean {
-  const top = boxOf(piece);
-  return top.distanceTo(...floorPoint(object.position)) === 0 && Math.abs(top.top - object.position[1]) < 0.002;
-}
 
 describe("the goal of a PARTNR episode", () => {
   it("keeps all 12 predicates, with their counts, thresholds and alternatives", () => {
@@ -186,7 +164,7 @@ describe("the house of a PARTNR episode", () => {
     for (const { scenario, piece, object, name } of inManyHouses(DEMANDING.insideAndOnTop)) {
       expect(piece(F).opens).toBe(true);
       expect(scenario.house.furniture.some(({ faucet }) => faucet)).toBe(true);
-      expect(ITEMS[object(A).class as ItemClass].states).toContain("is_filled");
+      expect(CATALOGUE.get(object(A).class)!.states).toContain("is_filled");
       expect([scenario.states[name(A)]!.is_filled, scenario.states[name(F)]!.is_clean]).toEqual([false, false]);
     }
     const { scenario, name } = rebuilt(DEMANDING.fillThenEmpty);
@@ -299,7 +277,10 @@ describe("a PARTNR episode that cannot be rebuilt", () => {
     [/No way was found/, episode([onTop(A, F), onTop(A, G)])],
     [/No way was found/, episode([onTop(A, F), is("on_floor", B), nextTo(A, B)])],
     [/No way was found/, episode([is("dirty", A)], { object_states: { is_clean: { [A]: true } } })],
-    [/only furniture holds things/, episode([onTop(A, B)])],
+    [/Containers do not nest/, episode([inside(A, B), onTop(B, C)])],
+    [/No way was found/, episode([inside(A, B), inside(A, C)])],
+    [/No way was found/, episode([inside(A, B), inRoom(A, "kitchen"), inRoom(B, "office")])],
+    [/args\.negate: Write the opposite predicate/, episode([is("clean", A, { negate: true })])],
     [/already met/, episode([is("clean", A)], { object_states: { is_clean: { [A]: true } } })],
     [
       /more than 80 pieces/,
