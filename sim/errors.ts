@@ -1,5 +1,5 @@
-import { closest, distance } from "fastest-levenshtein";
 import type { z } from "zod";
+import { likelyMeant } from "./spelling.js";
 
 /** Something that the user gave is wrong. The message names the place and the remedy, so it needs no stack trace. */
 export class InputError extends Error {
@@ -13,11 +13,10 @@ export function quote(text: string): string {
   return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
 }
 
-/** ` Did you mean "x"?` when a known name is near the given one, and otherwise nothing. */
+/** ` Did you mean "x"?` when the given name is a misspelling of a known one, or a usual word for it. Otherwise nothing. */
 export function suggestion(given: string, known: readonly string[]): string {
-  if (known.length === 0 || given.length > LONGEST_QUOTE) return "";
-  const nearest = closest(given, known);
-  return distance(given, nearest) <= Math.max(2, given.length / 3) ? ` Did you mean ${quote(nearest)}?` : "";
+  const meant = given.length > LONGEST_QUOTE ? undefined : likelyMeant(given, known);
+  return meant === undefined ? "" : ` Did you mean ${quote(meant)}?`;
 }
 
 /** A fault in a document, at a path such as `["objects", 3, "name"]`. */
@@ -71,7 +70,9 @@ function wordsFor(issue: z.core.$ZodRawIssue): string | undefined {
   }
   if (issue.code === "invalid_value") {
     const known = issue.values.map(String);
-    const advice = typeof issue.input === "string" ? suggestion(issue.input, known) : "";
+    const advice = ["string", "boolean", "number"].includes(typeof issue.input)
+      ? suggestion(`${issue.input}`, known)
+      : "";
     return `${missing}Choose from: ${known.join(", ")}.${advice}`;
   }
   return issue.code === "invalid_type" && TYPES[issue.expected]

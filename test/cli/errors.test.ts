@@ -37,6 +37,7 @@ describe("the command line", () => {
     ["run transport --episodes 1000000 --repeats 2", /at most 1000000 episodes/],
     ["run transport --workers many", /whole number from 1 to 256/],
     ["run transport --split tst", /Did you mean "test"\?/],
+    ["run transport --talk no", /Did you mean "off"\?/],
     ["run transport --track open", /scripted needs the options/],
     ["run transport --team scriptd,rhp", /Did you mean "scripted"\?/],
     ["run transport --team rhp,", /commas between them/],
