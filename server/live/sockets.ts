@@ -25,6 +25,9 @@ const COSTS: Readonly<Record<RequestName, number>> = {
 /** Nearly every request is an `act`. */
 const SCHEMAS = { ...REQUESTS, act: z.compile(REQUESTS.act) };
 const GREETING_MILLISECONDS = 10_000;
+const MIN_HEARTBEAT_SECONDS = 20;
+/** Clients put it in a timer, and timers hold less than 25 days. */
+const MAX_HEARTBEAT_SECONDS = 1_000_000;
 
 export interface Hosting {
   readonly lobby: Lobby;
@@ -97,7 +100,10 @@ export interface Sockets {
 }
 
 export function openSockets(guard: Guard, hosting: Hosting): Sockets {
+  // An agent that blocks its event loop answers no ping while it thinks, so a ping gets as long as a turn does.
+  const heartbeatSeconds = Math.max(MIN_HEARTBEAT_SECONDS, hosting.lobby.limits.turnTimeout || MAX_HEARTBEAT_SECONDS);
   const engine: Engine = new Engine({
+    pingTimeout: Math.ceil(heartbeatSeconds) * 1000,
     maxHttpBufferSize: MOST_MESSAGE_BYTES,
     allowRequest(_, decide) {
       const hasRoom = engine.clientsCount - io.sockets.sockets.size < MOST_STRANGERS;
