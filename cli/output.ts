@@ -1,4 +1,5 @@
 // All that a command prints goes through here, so that text from files and agents can never drive the terminal.
+import { isSupervised, tellSupervisor } from "./supervised.js";
 
 /** Control characters, and the ones that reorder or break a line. */
 const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
@@ -20,7 +21,9 @@ export function print(...lines: readonly string[]): void {
 }
 
 export function printJson(value: unknown): void {
-  console.log(JSON.stringify(value).replace(UNSAFE, escaped));
+  const text = JSON.stringify(value).replace(UNSAFE, escaped);
+  if (isSupervised) void tellSupervisor({ cohabit: "json", text });
+  else console.log(text);
 }
 
 /** Progress, warnings and errors, on standard error. */

@@ -5,7 +5,7 @@ import { Command } from "commander";
 import type { Trade } from "../server/queue/worker.js";
 import { numberFrom, pluginOption, somePath, wholeNumber } from "./flags.js";
 import { interruptibly } from "./interrupt.js";
-import { note, plural, print } from "./output.js";
+import { note, plural, print, printJson } from "./output.js";
 
 interface Flags {
   queue: string;
@@ -35,11 +35,8 @@ async function work({ queue, workers: threads = availableParallelism(), ...flags
   await interruptibly(async (interrupt) => {
     const worker = await startWorker({ url: queue, threads, trades, modules, onNotice: note, onBusy });
     onBusy(0);
-    print(
-      flags.json
-        ? JSON.stringify({ url: worker.address, threads })
-        : `Working for ${worker.address} in ${plural(threads, "thread")}. Ctrl-C stops it.`,
-    );
+    if (flags.json) printJson({ url: worker.address, threads });
+    else print(`Working for ${worker.address} in ${plural(threads, "thread")}. Ctrl-C stops it.`);
     const stop = AbortSignal.any([interrupt, idle.signal]);
     if (!stop.aborted) await once(stop, "abort");
     note(`Played ${plural(await worker.close(), "episode")}.`);

@@ -5,10 +5,13 @@ import { pathToFileURL } from "node:url";
 import { pluginFault } from "../scenarios/plugin/guard.js";
 import { InputError } from "../sim/errors.js";
 import { readBytes } from "./files.js";
+import { settled } from "./settled.js";
 import { digestOf } from "./tasks.js";
+import { requireUserCodeAllowed } from "./user-code.js";
 
 /** A byte-order mark and line ends do not move it. */
 export function digestOfModule(file: string): string {
+  requireUserCodeAllowed();
   return digestOf(new TextDecoder().decode(readBytes(file)).replace(/\r\n?/g, "\n"));
 }
 
@@ -24,9 +27,11 @@ export async function importDefault(file: string, digest: string): Promise<unkno
     throw new InputError(`${file} changed during the run. Put it back, or start again with another --out.`);
   }
   if (!/\.[cm]?js$/.test(file)) throw new InputError(`${name} is no JavaScript module. Give a .mjs or .js file.`);
-  const module = await import(pathToFileURL(file).href).catch((error) => {
-    const line = error instanceof SyntaxError ? syntaxErrorLine(file) : undefined;
-    throw pluginFault(name, "It cannot be loaded", error, line);
-  });
+  const module = await settled(`${name}: Its top-level await`, () =>
+    import(pathToFileURL(file).href).catch((error) => {
+      const line = error instanceof SyntaxError ? syntaxErrorLine(file) : undefined;
+      throw pluginFault(name, "It cannot be loaded", error, line);
+    }),
+  );
   return module.default;
 }

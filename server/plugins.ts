@@ -6,6 +6,7 @@ import { InputError, quote } from "../sim/errors.js";
 import type { PluginRecord, Replay } from "../sim/replay/format.js";
 import { registryProblems } from "../sim/scenario/references.js";
 import { digestOfModule, importDefault } from "./modules.js";
+import { settled } from "./settled.js";
 
 /** All that a worker needs to load the same plugin. */
 export interface PluginFile extends PluginRecord {
@@ -19,7 +20,8 @@ export class MissingPlugin extends InputError {}
 const loaded = new Map<string, Promise<void>>();
 
 async function load({ file, name, digest }: PluginFile): Promise<void> {
-  await applyPlugin((await importDefault(file, digest)) as Plugin, name);
+  const plugin = (await importDefault(file, digest)) as Plugin;
+  await settled(`${name}: Its default function`, () => applyPlugin(plugin, name));
 }
 
 export async function loadPluginFiles(plugins: readonly PluginFile[]): Promise<void> {

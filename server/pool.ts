@@ -29,7 +29,12 @@ async function openPool(workers: number, lanes: number, queue?: QueueClient): Pr
     maxThreads: workers,
     concurrentTasksPerWorker: Math.ceil(lanes / workers),
   });
-  return { play: (batch) => threads.run(batch), close: () => threads.destroy() };
+  const play = (batch: Batch): Promise<BatchResult> =>
+    threads.run(batch).catch((error) => {
+      const code = /^worker exited with code: (\d+)/.exec(error?.message)?.[1];
+      throw code ? new WorkError(`An agent or a plugin called process.exit(${code}), which ended its thread.`) : error;
+    });
+  return { play, close: () => threads.destroy() };
 }
 
 /**

@@ -128,9 +128,9 @@ async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | u
 }
 
 export async function playBatch(batch: Batch): Promise<BatchResult> {
-  await init();
   const finished: Finished[] = [];
   try {
+    await init();
     await loadPluginFiles(batch.plugins);
     for (const job of batch.jobs) {
       await setImmediate();

@@ -4,6 +4,7 @@ import { InputError } from "../../sim/errors.js";
 import type { Ending, Terms } from "../live/protocol.js";
 import { type ModelSettings, USUAL_SETTINGS, type Usage } from "../models/settings.js";
 import { loadPlugins } from "../plugins.js";
+import { stayAliveForWork } from "../settled.js";
 import { membersOf, modelsFor } from "../team/members.js";
 import { isOutside, isPython } from "../team/seat.js";
 import { seatsOf, type TeamRequest } from "../team/seats.js";
@@ -46,7 +47,10 @@ export async function playAsAgent(request: AgentRequest, listeners: AgentListene
   const hasOwnHarness = seat!.policy !== agent || request.harness !== undefined || request.laws !== undefined;
   const ownHarness = hasOwnHarness ? seat!.harness : undefined;
   const models = await modelsFor([seat!], request, ".");
-  const client = await connect(request.url).catch(async (error) => {
+  // The connection alone must not hide that a js: agent's promise can never settle.
+  const letGo = stayAliveForWork();
+  const client = await connect(request.url, { autoUnref: true }).catch(async (error) => {
+    letGo();
     await models?.close();
     throw error;
   });
@@ -79,6 +83,7 @@ export async function playAsAgent(request: AgentRequest, listeners: AgentListene
     if (!isExpected) throw error;
   } finally {
     stop();
+    letGo();
     await models?.close();
     if (models) listeners.onUsage(models.usage);
   }

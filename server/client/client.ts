@@ -36,6 +36,8 @@ export interface ConnectOptions {
   readonly token?: string;
   /** For how many seconds to try to get a lost connection back. Default 30. */
   readonly patience?: number;
+  /** @internal The connection does not keep the process alive. */
+  readonly autoUnref?: boolean;
 }
 
 export interface PlayOptions {
@@ -213,13 +215,14 @@ function errorOf({ data }: Error & { data?: Refusal }, url: string): Error {
 }
 
 export async function connect(url: string, options: ConnectOptions = {}): Promise<Client> {
-  const { token = tokenInEnvironment(), patience = USUAL_PATIENCE } = options;
+  const { token = tokenInEnvironment(), patience = USUAL_PATIENCE, autoUnref } = options;
   const origin = URL.canParse(url) && /^https?:/i.test(url) ? new URL(url).origin : undefined;
   if (!origin) throw new InputError("Give the URL that the server printed, as in http://127.0.0.1:8000.");
   const socket = io(origin, {
     auth: { protocol: PROTOCOL, token },
     transports: ["websocket"],
     forceNew: true,
+    autoUnref,
     reconnectionDelay: 50,
     reconnectionDelayMax: 2000,
   });

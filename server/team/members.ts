@@ -14,6 +14,7 @@ import type { Models } from "../models/models.js";
 import type { ModelSettings } from "../models/settings.js";
 import { importDefault } from "../modules.js";
 import type { Network } from "../network/network.js";
+import { settled } from "../settled.js";
 import { isModel, isOutside, PERSON, REMOTE, type Scoring, type Seat, TRAINED } from "./seat.js";
 
 /** By digest, for this thread. Episodes share a policy so that their decisions can be batched. */
@@ -50,13 +51,14 @@ async function loadPolicy(file: string, digest: string): Promise<Policy> {
   return {
     needsGuidance: policy.needsGuidance,
     maxBatch: policy.maxBatch,
-    async decide(decisions) {
-      try {
-        return await policy.decide(decisions);
-      } catch (error) {
-        throw pluginFault(name, "The agent failed", error);
-      }
-    },
+    decide: (decisions) =>
+      settled(`${name}: A decision`, async () => {
+        try {
+          return await policy.decide(decisions);
+        } catch (error) {
+          throw pluginFault(name, "The agent failed", error);
+        }
+      }),
   };
 }
 

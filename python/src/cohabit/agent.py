@@ -7,6 +7,7 @@ import importlib
 import os
 import sys
 import threading
+import time
 import traceback
 from typing import Any
 
@@ -19,6 +20,7 @@ __all__: list[str] = []
 
 _FAILED, _MISTAKEN, _INTERRUPTED = 1, 2, 130
 _MOST_LANES = 4096
+_GRACE_SECONDS = 3
 
 
 def _arguments() -> argparse.Namespace:
@@ -47,6 +49,9 @@ def _closing_of_stdin() -> "asyncio.Future[Any]":
                 pass
         with contextlib.suppress(RuntimeError):
             loop.call_soon_threadsafe(closed.set_result, None)
+        # An agent that blocks the event loop would otherwise outlive a run that was killed.
+        time.sleep(_GRACE_SECONDS)
+        os._exit(_FAILED)
 
     threading.Thread(target=watch, daemon=True).start()
     return closed
