@@ -4,7 +4,7 @@ import { PromptTooLong } from "../agents/llm/model.js";
 import { addressSpaceLimit } from "../server/address-space.js";
 import { WorkError, writeError } from "../server/errors.js";
 import { tuneEngine } from "../server/tune-engine.js";
-import { setUserCodeAllowed, UserCodeNeeded } from "../server/user-code.js";
+import { explainThreadExit, setUserCodeAllowed, UserCodeNeeded } from "../server/user-code.js";
 import { InputError } from "../sim/errors.js";
 import { note } from "./output.js";
 import { program } from "./program.js";
@@ -39,7 +39,9 @@ process.stderr.on("error", () => {});
 async function runCommand(): Promise<void> {
   // A server lives long enough for V8's own settings to pay.
   if (!["serve", "policy-server"].includes(process.argv[2]!)) tuneEngine();
-  await program().parseAsync().catch(report);
+  await program()
+    .parseAsync()
+    .catch((error) => report(explainThreadExit(error)));
 }
 
 async function runUnderSupervisor(): Promise<void> {

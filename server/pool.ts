@@ -2,6 +2,7 @@ import { InputError } from "../sim/errors.js";
 import { WorkError } from "./errors.js";
 import type { QueueClient } from "./queue/client.js";
 import type { Batch, BatchResult, Finished, Job } from "./rollout.js";
+import { explainThreadExit } from "./user-code.js";
 
 const BATCH_SIZE = 16;
 /** The queue takes only as many of these as its workers can use. */
@@ -31,8 +32,7 @@ async function openPool(workers: number, lanes: number, queue?: QueueClient): Pr
   });
   const play = (batch: Batch): Promise<BatchResult> =>
     threads.run(batch).catch((error) => {
-      const code = /^worker exited with code: (\d+)/.exec(error?.message)?.[1];
-      throw code ? new WorkError(`An agent or a plugin called process.exit(${code}), which ended its thread.`) : error;
+      throw explainThreadExit(error);
     });
   return { play, close: () => threads.destroy() };
 }
