@@ -1,6 +1,6 @@
 import { InvalidArgumentError, Option } from "commander";
 
-const MOST_SHARDS = 100_000;
+const MAX_SHARDS = 100_000;
 
 export function queueOption(): Option {
   return new Option("--queue <url>", "have each cohabit worker on this Redis or Valkey server play the episodes");
@@ -8,8 +8,8 @@ export function queueOption(): Option {
 
 function shardIn(text: string): [number, number] {
   const [own = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text.trim())?.slice(1).map(Number) ?? [];
-  if (own >= 1 && own <= count && count <= MOST_SHARDS) return [own, count];
-  throw new InvalidArgumentError(`Give i/n, as in 3/8: i counts from 1 to n, and n is at most ${MOST_SHARDS}.`);
+  if (own >= 1 && own <= count && count <= MAX_SHARDS) return [own, count];
+  throw new InvalidArgumentError(`Give i/n, as in 3/8: i counts from 1 to n, and n is at most ${MAX_SHARDS}.`);
 }
 
 export function shardOption(): Option {

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { Command } from "commander";
-import type { Trade } from "../server/queue/worker.js";
+import type { JobHandler } from "../server/queue/worker.js";
 import { numberFrom, pluginOption, somePath, wholeNumber } from "./flags.js";
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
@@ -25,7 +25,7 @@ async function work({ queue, workers: threads = availableParallelism(), ...flags
   await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
   const files = [...(flags.plugin ?? []), ...(flags.agent ?? []).map((agent) => agent.replace(/^js:/, ""))];
   const modules = new Map(files.map((file) => [digestOfModule(file), resolve(file)]));
-  const trades = new Map<string, Trade>().set(BATCH, playSentBatch).set(HANDFUL_KIND, playSentHandful);
+  const handlers = new Map<string, JobHandler>().set(BATCH, playSentBatch).set(HANDFUL_KIND, playSentHandful);
   const idle = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   const onBusy = (jobs: number): void => {
@@ -33,7 +33,7 @@ async function work({ queue, workers: threads = availableParallelism(), ...flags
     if (jobs === 0 && flags.idle !== undefined) timer = setTimeout(() => idle.abort(), 1000 * flags.idle).unref();
   };
   await interruptibly(async (interrupt) => {
-    const worker = await startWorker({ url: queue, threads, trades, modules, onNotice: note, onBusy });
+    const worker = await startWorker({ url: queue, threads, handlers, modules, onNotice: note, onBusy });
     onBusy(0);
     if (flags.json) printJson({ url: worker.address, threads });
     else print(`Working for ${worker.address} in ${plural(threads, "thread")}. Ctrl-C stops it.`);

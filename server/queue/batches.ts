@@ -7,9 +7,9 @@ import { recordsOf } from "../plugins.js";
 import type { Batch, BatchResult, Finished } from "../rollout.js";
 import { rowSchema } from "../run-folder.js";
 import { writeAtomically } from "../save.js";
-import type { Errand, QueueClient } from "./client.js";
-import { Parcel, type SentSeat, type SentTask } from "./parcel.js";
-import type { Trade } from "./worker.js";
+import type { QueueClient, QueueJob } from "./client.js";
+import { JobPayload, type SentSeat, type SentTask } from "./payload.js";
+import type { JobHandler } from "./worker.js";
 
 export const BATCH = "batch";
 
@@ -23,21 +23,21 @@ interface Work {
   readonly jobs: readonly { readonly task: SentTask; readonly repeat: number }[];
 }
 
-function errandOf({ team, plugins, pool, track, conditions, seed, jobs }: Batch): Errand {
-  const parcel = new Parcel();
-  const seats = team.map((seat) => parcel.seat(seat));
+function queueJobOf({ team, plugins, pool, track, conditions, seed, jobs }: Batch): QueueJob {
+  const payload = new JobPayload();
+  const seats = team.map((seat) => payload.seat(seat));
   const work: Work = {
-    terms: parcel.terms({ team: seats, plugins: recordsOf(plugins), pool, track, conditions, seed } satisfies Terms),
-    jobs: jobs.map(({ task, repeat }) => ({ task: parcel.task(task), repeat })),
+    terms: payload.terms({ team: seats, plugins: recordsOf(plugins), pool, track, conditions, seed } satisfies Terms),
+    jobs: jobs.map(({ task, repeat }) => ({ task: payload.task(task), repeat })),
   };
   // A training can do nothing until its few jobs are back, and a run has plenty.
-  return { kind: BATCH, work, parcel, isPatient: true };
+  return { kind: BATCH, work, payload, isLowPriority: true };
 }
 
 export async function playOnQueue(queue: QueueClient, batch: Batch): Promise<BatchResult> {
-  const played = await queue.call<Finished[]>(() => errandOf(batch));
+  const played = await queue.call<Finished[]>(() => queueJobOf(batch));
   const finished = played.map(({ row, text, resetMilliseconds }) => {
-    // It names a file to write.
+    // The row comes from another machine and names the file to write, so it is checked first.
     parseWith(rowSchema, row);
     writeAtomically(join(batch.folder!, row.replay), text!);
     return { row, resetMilliseconds };
@@ -45,7 +45,7 @@ export async function playOnQueue(queue: QueueClient, batch: Batch): Promise<Bat
   return { finished };
 }
 
-export const playSentBatch: Trade = async (work: Work, { unpacker, inThread }) => {
+export const playSentBatch: JobHandler = async (work: Work, { unpacker, inThread }) => {
   const { team, plugins, pool, track, conditions, seed } = await unpacker.fetch<Terms>(work.terms);
   const batch: Batch = {
     ...{ pool, track, conditions, seed },

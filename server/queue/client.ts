@@ -1,4 +1,4 @@
-// Has workers do jobs, and gives each caller one result however often its job was played.
+// Puts jobs on the queue, and gives each caller exactly one result, even if its job was played more than once.
 import { setTimeout } from "node:timers/promises";
 import { Queue, QueueEvents } from "bullmq";
 import pLimit from "p-limit";
@@ -6,48 +6,51 @@ import QuickLRU from "quick-lru";
 import { InputError } from "../../sim/errors.js";
 import { WorkError } from "../errors.js";
 import { digestOf } from "../tasks.js";
-import type { Parcel } from "./parcel.js";
-import { BUILD, EXPIRED, KEEP_SECONDS, type Order, QUEUE_NAME, REFUSED, resultOf, Store } from "./redis.js";
+import type { JobPayload } from "./payload.js";
+import { BUILD, EXPIRED, type JobData, KEEP_SECONDS, QUEUE_NAME, REFUSED, resultKey, Store } from "./redis.js";
 
-/** Events can be lost, as can all that Redis holds. So each job is also looked for this often. */
+/** Events can be lost, and so can Redis's data, so the state of each job is also polled at this interval. */
 const CHECK_MILLISECONDS = 1000;
 const CHECKS_BEFORE_NOTICE = 3;
-/** A refused job is offered again, since another worker may be set up for it, until none is busy or none has helped for long. */
+/**
+ * A job that a worker refused is queued again, since another worker may have its code. The refusal becomes an error after
+ * `idle` checks in a row with no busy worker, or `quiet` checks with none of our jobs finished.
+ */
 const CHECKS_BEFORE_REFUSAL = { idle: 2, quiet: 60 };
-/** Jobs on the queue, beside two for each that workers are doing. It is all that a killed command leaves them. */
-const FEWEST_QUEUED = 32;
-const MOST_FAILURES = 3;
-const MOST_REMEMBERED = 10_000;
-const TIDYING_MILLISECONDS = 2000;
+/** The queue holds this many jobs, plus two for each active one. That bounds the work that a killed command leaves behind. */
+const MIN_QUEUED = 32;
+const MAX_FAILURES = 3;
+const MAX_REMEMBERED = 10_000;
+const CLEANUP_MILLISECONDS = 2000;
 
 export interface QueueControls {
   /** The URL of Redis or Valkey. With it, workers play the episodes. */
   readonly queue?: string;
-  /** Says why nothing is happening. */
+  /** Reports why the work is held up, such as an outage or a lack of workers. */
   onNotice?(text: string): void;
 }
 
-export interface Errand {
+export interface QueueJob {
   readonly kind: string;
   readonly work: object;
-  readonly parcel: Parcel;
-  /** It waits behind all others. */
-  readonly isPatient?: boolean;
+  readonly payload: JobPayload;
+  /** A low-priority job waits behind all others. */
+  readonly isLowPriority?: boolean;
 }
 
 export class QueueClient {
-  private readonly jobs: Queue<Order>;
+  private readonly jobs: Queue<JobData>;
   private readonly events: QueueEvents;
-  private readonly limit = pLimit(FEWEST_QUEUED);
-  private readonly sent = new QuickLRU<string, Promise<void>>({ maxSize: MOST_REMEMBERED, maxAge: KEEP_SECONDS * 500 });
+  private readonly limit = pLimit(MIN_QUEUED);
+  private readonly sent = new QuickLRU<string, Promise<void>>({ maxSize: MAX_REMEMBERED, maxAge: KEEP_SECONDS * 500 });
   /** By job: wakes the callers that wait for it, with the reason if it failed. */
   private readonly waiting = new Map<string, Set<(failure?: string) => void>>();
   private readonly callers = new Set<(reason: unknown) => void>();
-  // A fault in a check fails the jobs' own commands too.
+  // A failed check is ignored: the same fault fails the jobs' own commands, which report it.
   private readonly timer = setInterval(() => this.check().catch(() => {}), CHECK_MILLISECONDS);
-  /** Checks in a row at which no worker was busy, and since one of our jobs was last done. */
+  /** `idle` counts the checks in a row with no busy worker, and `quiet` those since one of our jobs last finished. */
   private checks = { idle: 0, quiet: 0 };
-  private readonly refusals = new QuickLRU<string, true>({ maxSize: MOST_REMEMBERED });
+  private readonly refusals = new QuickLRU<string, true>({ maxSize: MAX_REMEMBERED });
   private closing: Promise<void> | undefined;
 
   private constructor(
@@ -55,8 +58,8 @@ export class QueueClient {
     private readonly onNotice: QueueControls["onNotice"],
   ) {
     const options = { connection: store.redis };
-    // An error that matters also fails a command.
-    this.jobs = new Queue<Order>(QUEUE_NAME, options).on("error", () => {});
+    // Error events are ignored, since an error that matters also fails a Redis command.
+    this.jobs = new Queue<JobData>(QUEUE_NAME, options).on("error", () => {});
     this.events = new QueueEvents(QUEUE_NAME, options)
       .on("error", () => {})
       .on("completed", ({ jobId }) => this.wake(jobId))
@@ -69,12 +72,12 @@ export class QueueClient {
     return client;
   }
 
-  /** `make` is called once the queue has room. It fails when the client is closed. */
-  call<Result>(make: () => Errand): Promise<Result> {
+  /** Returns a job's result, or fails if the client is closed first. `make` is called once the queue has room. */
+  call<Result>(make: () => QueueJob): Promise<Result> {
     return new Promise<unknown>((resolve, reject) => {
       if (this.closing) throw new WorkError("The queue was closed.");
       this.callers.add(reject);
-      this.limit(() => this.see(make()))
+      this.limit(() => this.complete(make()))
         .then(resolve, (error: Error) => reject(this.explained(error)))
         .finally(() => this.callers.delete(reject));
     }) as Promise<Result>;
@@ -85,26 +88,26 @@ export class QueueClient {
       clearInterval(this.timer);
       this.limit.clearQueue();
       for (const reject of this.callers) reject(new WorkError("The queue was closed."));
-      // Redis may be away, and then nothing is answered.
-      const tidying = Promise.allSettled([...this.waiting.keys()].map((id) => this.jobs.remove(id)));
-      await Promise.race([tidying, setTimeout(TIDYING_MILLISECONDS, undefined, { ref: false })]);
+      // The cleanup has a deadline, since it never ends while Redis is unreachable.
+      const cleanup = Promise.allSettled([...this.waiting.keys()].map((id) => this.jobs.remove(id)));
+      await Promise.race([cleanup, setTimeout(CLEANUP_MILLISECONDS, undefined, { ref: false })]);
       void Promise.allSettled([this.events.close(), this.jobs.close()]);
       this.store.redis.disconnect();
     })();
     return this.closing;
   }
 
-  /** Sees a job through: it is sent again whenever it is neither on the queue nor done. */
-  private async see(errand: Errand): Promise<unknown> {
-    const order: Order = { build: BUILD, work: errand.work };
-    const id = digestOf([errand.kind, order]);
+  /** Sends a job and waits for its result. The job is sent again whenever it is neither queued nor done. */
+  private async complete(job: QueueJob): Promise<unknown> {
+    const data: JobData = { build: BUILD, work: job.work };
+    const id = digestOf([job.kind, data]);
     const failures: string[] = [];
     let refusal: string | undefined;
     let isWoken = false;
     let resume = (): void => {};
     const wake = (failure?: string): void => {
       if (failure?.startsWith(REFUSED)) {
-        // It waits for the next check, so that a worker that refuses at once is not kept spinning.
+        // The job waits for the next check, so that a worker that refuses at once is not kept spinning.
         refusal = failure.slice(REFUSED.length);
         return;
       }
@@ -115,20 +118,20 @@ export class QueueClient {
     const waiters = this.waiting.get(id) ?? new Set();
     this.waiting.set(id, waiters.add(wake));
     try {
-      await this.send(id, order, errand, false);
+      await this.send(id, data, job, false);
       while (!this.closing) {
         if (!isWoken) await new Promise<void>((resolve) => (resume = resolve));
         isWoken = false;
-        // In this order, since a worker leaves its result before the job goes.
+        // The order matters: a worker stores its result before its job is removed.
         const [isQueued, result] = await Promise.all([
           this.store.redis.exists(this.jobs.toKey(id)),
-          this.store.take(resultOf(id)),
+          this.store.take(resultKey(id)),
         ]);
         if (result !== undefined) return result;
-        if (refusal && !isQueued) this.weigh(refusal);
-        if (failures.length >= MOST_FAILURES)
-          throw new WorkError(`Workers failed ${MOST_FAILURES} times at the same episodes. ${failures.at(-1)}`);
-        if (!isQueued) await this.send(id, order, errand, true);
+        if (refusal && !isQueued) this.handleRefusal(refusal);
+        if (failures.length >= MAX_FAILURES)
+          throw new WorkError(`Workers failed ${MAX_FAILURES} times at the same episodes. ${failures.at(-1)}`);
+        if (!isQueued) await this.send(id, data, job, true);
       }
       return undefined;
     } finally {
@@ -139,17 +142,17 @@ export class QueueClient {
 
   private async send(
     jobId: string,
-    order: Order,
-    { kind, parcel, isPatient }: Errand,
+    data: JobData,
+    { kind, payload, isLowPriority }: QueueJob,
     isAgain: boolean,
   ): Promise<void> {
-    for (const [name, make] of parcel.enclosures) {
+    for (const [name, make] of payload.blobs) {
       const sending = (isAgain ? undefined : this.sent.get(name)) ?? this.store.put(name, make());
       if (isAgain || !this.sent.has(name)) this.sent.set(name, sending);
       await sending;
     }
-    const options = { jobId, priority: isPatient ? 1 : 0, removeOnComplete: true, removeOnFail: true };
-    if (!this.closing) await this.jobs.add(kind, order, options);
+    const options = { jobId, priority: isLowPriority ? 1 : 0, removeOnComplete: true, removeOnFail: true };
+    if (!this.closing) await this.jobs.add(kind, data, options);
   }
 
   private wake(id: string, failure?: string): void {
@@ -157,7 +160,7 @@ export class QueueClient {
     if (this.waiting.has(id) && !failure) this.checks = { idle: 0, quiet: 0 };
   }
 
-  private weigh(refusal: string): void {
+  private handleRefusal(refusal: string): void {
     const { idle, quiet } = this.checks;
     if (idle >= CHECKS_BEFORE_REFUSAL.idle || quiet >= CHECKS_BEFORE_REFUSAL.quiet) throw new InputError(refusal);
     if (idle > 0 || this.refusals.has(refusal)) return;
@@ -168,7 +171,7 @@ export class QueueClient {
   private async check(): Promise<void> {
     if (this.store.redis.status !== "ready") return;
     const active = await this.jobs.getActiveCount();
-    this.limit.concurrency = FEWEST_QUEUED + 2 * active;
+    this.limit.concurrency = MIN_QUEUED + 2 * active;
     if (this.waiting.size === 0) return;
     // A killed worker's jobs stay active until another worker finds them.
     const isIdle = active === 0 || (this.checks.quiet > 0 && (await this.jobs.getWorkersCount().catch(() => 1)) === 0);

@@ -2,35 +2,83 @@
 import { promisify } from "node:util";
 import { deserialize, serialize } from "node:v8";
 import { constants, gunzip, gzip } from "node:zlib";
-import { Redis } from "ioredis";
+import { Cluster, Redis } from "ioredis";
 import { InputError } from "../../sim/errors.js";
 import { ENGINE_VERSION } from "../../sim/replay/format.js";
 import { VERSION } from "../version.js";
 
-export const QUEUE_NAME = "cohabit";
+/**
+ * The braces are a hash tag, which puts every key in one slot of a Redis Cluster. BullMQ's scripts need that, and it keeps
+ * our own commands in order with BullMQ's.
+ */
+export const QUEUE_NAME = "{cohabit}";
 const PASSWORD_VARIABLE = "COHABIT_QUEUE_PASSWORD";
-/** A worker plays only what its own version asks for. */
+/** A worker plays only jobs from the same build. */
 export const BUILD = `${VERSION} (engine ${ENGINE_VERSION})`;
-/** What expires is sent or played again if it is still wanted, so this only bounds what a killed command leaves behind. */
+/** How long blobs and results are kept. One that is still needed is made again, so this only bounds a killed command's leftovers. */
 export const KEEP_SECONDS = 600;
 const RETRY_MILLISECONDS = 500;
+const RECONNECT_AND_RESEND = 2;
 const ANSWER_MILLISECONDS = 10_000;
-const MOST_UNPACKED_BYTES = 1 << 30;
+const MAX_UNPACKED_BYTES = 1 << 30;
 
-/** A failure's reason is all that BullMQ hands back, so its first word says what kind it is. */
+/** A failure's reason is all that BullMQ hands back, so a prefix marks the kind of failure. */
 export const [REFUSED, EXPIRED] = ["refused: ", "expired: "];
 
-export interface Order<Work = unknown> {
+export interface JobData<Work = unknown> {
   readonly build: string;
   readonly work: Work;
 }
 
-export const resultOf = (jobId: string): string => `result:${jobId}`;
+export const resultKey = (jobId: string): string => `result:${jobId}`;
+
+function connect(redis: Redis | Cluster): Promise<unknown> {
+  return new Promise((resolve, reject) => {
+    // The timeout of ioredis covers only the opening of the socket.
+    setTimeout(reject, ANSWER_MILLISECONDS, new Error("it does not answer")).unref();
+    redis.on("error", reject).connect().then(resolve, reject);
+  });
+}
+
+/**
+ * Whether the server is one of several nodes of a cluster. A lone node counts as a plain server: it never redirects, and it
+ * does not know its own address, without which a cluster client cannot connect.
+ */
+async function hasPeers(server: Redis): Promise<boolean> {
+  if (!/^cluster_enabled:1/m.test(await server.info())) return false;
+  const info = await server.cluster("INFO");
+  if (/^cluster_state:fail/m.test(info)) throw new Error("the cluster is down");
+  return !/^cluster_known_nodes:1\b/m.test(info);
+}
+
+/** A client for the whole cluster that `node` belongs to. It follows the queue's slot when that moves or fails over. */
+function clusterOf(node: Redis): Cluster {
+  const { host, port, username, password, tls, family, retryStrategy } = node.options;
+  return new Cluster([{ host, port }], {
+    redisOptions: { username, password, tls, family, maxRetriesPerRequest: null },
+    lazyConnect: true,
+    clusterRetryStrategy: retryStrategy,
+    slotsRefreshTimeout: ANSWER_MILLISECONDS,
+    // A retry during a failover counts as a redirection, and commands must wait however long that takes.
+    maxRedirections: Infinity,
+    // By default, names are replaced by addresses, which a TLS certificate does not match.
+    dnsLookup: (name, done) => done(null, name),
+  });
+}
+
+function adviceFor(failure: string, redis: Redis | Cluster): string {
+  if (/NOAUTH|WRONGPASS/.test(failure)) return `Put its password in ${PASSWORD_VARIABLE}.`;
+  if (/SELECT .* cluster mode/.test(failure))
+    return "A cluster has only database 0, so leave the number out of the URL.";
+  if (redis.isCluster || /cluster is down/.test(failure))
+    return "It is a cluster: check that all its slots are served, by nodes that this machine can reach.";
+  return "Check the URL, and that the server is running.";
+}
 
 export class Store {
   private constructor(
-    readonly redis: Redis,
-    /** Without any password. */
+    readonly redis: Redis | Cluster,
+    /** The server's URL, without any password. */
     readonly address: string,
   ) {}
 
@@ -43,23 +91,26 @@ export class Store {
       throw new InputError(`--queue has a stray % in its password. Put the password in ${PASSWORD_VARIABLE}.`);
     const address = `${url.protocol}//${url.host}${url.pathname}`;
     let state: "new" | "up" | "away" = "new";
-    const redis = new Redis(url.href, {
+    let redis: Redis | Cluster = new Redis(url.href, {
       password: process.env[PASSWORD_VARIABLE] || undefined,
       lazyConnect: true,
       maxRetriesPerRequest: null,
       retryStrategy: () => (state === "new" ? null : RETRY_MILLISECONDS),
+      // A cluster's lone node refuses commands for a moment after it restarts.
+      reconnectOnError: ({ message }) => message.startsWith("CLUSTERDOWN") && RECONNECT_AND_RESEND,
     });
-    await new Promise((resolve, reject) => {
-      // Its own timeout ends once the port accepts.
-      setTimeout(reject, ANSWER_MILLISECONDS, new Error("it does not answer")).unref();
-      redis.on("error", reject).connect().then(resolve, reject);
-    }).catch(({ message, code }: NodeJS.ErrnoException) => {
+    try {
+      await connect(redis);
+      if (await hasPeers(redis)) {
+        redis.disconnect();
+        redis = clusterOf(redis);
+        await connect(redis);
+      }
+    } catch (error) {
+      const { message, code } = error as NodeJS.ErrnoException;
       redis.disconnect();
-      const advice = /NOAUTH|WRONGPASS/.test(message)
-        ? `Put its password in ${PASSWORD_VARIABLE}.`
-        : "Check the URL, and that the server is running.";
-      throw new InputError(`The queue at ${address} cannot be used (${code ?? message}). ${advice}`);
-    });
+      throw new InputError(`The queue at ${address} cannot be used (${code ?? message}). ${adviceFor(message, redis)}`);
+    }
     state = "up";
     const turn = (to: typeof state, notice: string) => (): void => {
       if (state !== to) onNotice?.(notice);
@@ -75,17 +126,17 @@ export class Store {
     await this.redis.set(`${QUEUE_NAME}:${name}`, bytes, "EX", KEEP_SECONDS);
   }
 
-  /** Undefined if it is not there. */
+  /** Returns undefined if nothing is stored under the name. */
   async get(name: string): Promise<unknown> {
     return unpacked(await this.redis.getBuffer(`${QUEUE_NAME}:${name}`));
   }
 
-  /** As `get`, and it is then gone. */
+  /** Gets a value and deletes it. */
   async take(name: string): Promise<unknown> {
     return unpacked(await this.redis.getdelBuffer(`${QUEUE_NAME}:${name}`));
   }
 }
 
 async function unpacked(bytes: Buffer | null): Promise<unknown> {
-  return bytes ? deserialize(await promisify(gunzip)(bytes, { maxOutputLength: MOST_UNPACKED_BYTES })) : undefined;
+  return bytes ? deserialize(await promisify(gunzip)(bytes, { maxOutputLength: MAX_UNPACKED_BYTES })) : undefined;
 }

@@ -5,7 +5,7 @@ import { Redis } from "ioredis";
 import { expect, it, onTestFinished, vi } from "vitest";
 import { BATCH } from "../../server/queue/batches.js";
 import { QueueClient } from "../../server/queue/client.js";
-import { Parcel } from "../../server/queue/parcel.js";
+import { JobPayload } from "../../server/queue/payload.js";
 import { QUEUE_NAME } from "../../server/queue/redis.js";
 import { findHarness } from "../../server/team/harness.js";
 import { cohabit, expectRefusal, flat, folderWith, hashesOf, json, MAIN, outcomeOf, start } from "../cli/support.js";
@@ -198,13 +198,13 @@ describeWithRedis("rollouts on a queue", () => {
     await expectRefusal(cohabit(cwd, `${line} --plugin watering.mjs`), /lacks this version of watering.mjs.*--plugin/);
     const client = await QueueClient.open(url, {});
     onTestFinished(() => client.close());
-    const parcel = new Parcel();
-    const terms = parcel.terms({ team: [{ policy: "idle", harness: findHarness("base") }], track: "guided", seed: 0 });
+    const payload = new JobPayload();
+    const terms = payload.terms({ team: [{ policy: "idle", harness: findHarness("base") }], track: "guided", seed: 0 });
     const task = { index: 0, file: "flats/a.yaml", scenario: terms };
     const work = { terms, jobs: [{ task, repeat: 0 }] };
-    await expect(client.call(() => ({ kind: BATCH, work, parcel }))).rejects.toThrow(/not a cohabit-scenario/);
-    await expect(client.call(() => ({ kind: "later", work, parcel }))).rejects.toThrow(/Install the same on both/);
-    const broken = { kind: BATCH, work: { terms }, parcel };
+    await expect(client.call(() => ({ kind: BATCH, work, payload }))).rejects.toThrow(/not a cohabit-scenario/);
+    await expect(client.call(() => ({ kind: "later", work, payload }))).rejects.toThrow(/Install the same on both/);
+    const broken = { kind: BATCH, work: { terms }, payload };
     await expect(client.call(() => broken)).rejects.toThrow(/failed 3 times/);
   });
 

@@ -1,8 +1,8 @@
 // A training's handfuls on the queue. They are the same handfuls as threads get, and give the same numbers.
 import { recordsOf } from "../../server/plugins.js";
-import type { Errand, QueueClient } from "../../server/queue/client.js";
-import { Parcel, type SentSeat, type SentTask } from "../../server/queue/parcel.js";
-import type { Trade } from "../../server/queue/worker.js";
+import type { QueueClient, QueueJob } from "../../server/queue/client.js";
+import { JobPayload, type SentSeat, type SentTask } from "../../server/queue/payload.js";
+import type { JobHandler } from "../../server/queue/worker.js";
 import type { PluginRecord } from "../../sim/replay/format.js";
 import type { EpisodeJob, Terms } from "./jobs.js";
 import { saveEpisode } from "./play.js";
@@ -27,26 +27,26 @@ interface Work {
   readonly jobs: readonly SentJob[];
 }
 
-function errandOf({ harness, conditions, recipe, plugins, network }: Handful, jobs: readonly EpisodeJob[]): Errand {
-  const parcel = new Parcel();
+function queueJobOf({ harness, conditions, recipe, plugins, network }: Handful, jobs: readonly EpisodeJob[]): QueueJob {
+  const payload = new JobPayload();
   const work: Work = {
-    terms: parcel.terms({ harness, conditions, recipe, plugins: recordsOf(plugins) } satisfies SentTerms),
-    version: parcel.network(network),
+    terms: payload.terms({ harness, conditions, recipe, plugins: recordsOf(plugins) } satisfies SentTerms),
+    version: payload.network(network),
     jobs: jobs.map(({ task, partner, teacher, saveIn, keeps, ...job }) => ({
       ...job,
-      task: parcel.task(task),
-      partner: partner && { ...partner, seat: parcel.seat(partner.seat) },
-      teacher: teacher && parcel.seat(teacher),
+      task: payload.task(task),
+      partner: partner && { ...partner, seat: payload.seat(partner.seat) },
+      teacher: teacher && payload.seat(teacher),
       keeps: saveIn ? { ...keeps, replay: true } : keeps,
     })),
   };
-  return { kind: HANDFUL_KIND, work, parcel };
+  return { kind: HANDFUL_KIND, work, payload };
 }
 
 /** Its jobs are all episodes to play. */
 export async function collectOnQueue(queue: QueueClient, handful: Handful): Promise<Played[]> {
   const jobs = handful.jobs as readonly EpisodeJob[];
-  const played = await queue.call<Played[]>(() => errandOf(handful, jobs));
+  const played = await queue.call<Played[]>(() => queueJobOf(handful, jobs));
   return played.map((episode, index) => {
     const job = jobs[index]!;
     if (job.saveIn) saveEpisode(job, episode.replay!);
@@ -54,7 +54,7 @@ export async function collectOnQueue(queue: QueueClient, handful: Handful): Prom
   });
 }
 
-export const playSentHandful: Trade = async (work: Work, { unpacker, inThread }) => {
+export const playSentHandful: JobHandler = async (work: Work, { unpacker, inThread }) => {
   const { harness, conditions, recipe, plugins } = await unpacker.fetch<SentTerms>(work.terms);
   const jobOf = async (job: SentJob): Promise<EpisodeJob> => {
     const { task, partner, teacher, seed, repeat, group, teamSize, mostSteps, harness, keeps, planted } = job;

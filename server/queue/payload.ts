@@ -1,5 +1,5 @@
-// How work crosses to a machine that shares no disk. What is large is sent once, under a name that its contents give it.
-// No path or address crosses, so nothing on the queue can make a worker read a file, load code or open a connection.
+// Packs a job for a machine that shares no disk. Large values are sent once, as blobs named by a hash of their contents.
+// No path or address is sent, so nothing on the queue can make a worker read a file, load code or open a connection.
 import QuickLRU from "quick-lru";
 import { InputError } from "../../sim/errors.js";
 import type { PluginRecord } from "../../sim/replay/format.js";
@@ -9,22 +9,22 @@ import { digestOf, scenarioOf, type Task } from "../tasks.js";
 import { isNetwork, moduleName, type Seat } from "../team/seat.js";
 import { EXPIRED, type Store } from "./redis.js";
 
-const MOST_HELD = 64;
+const MAX_CACHED = 64;
 
 export type SentSeat = Pick<Seat, "policy" | "harness" | "digest">;
 export type SentTask = Extract<Task, { family: string }> | { readonly index: number; readonly scenario: string };
 
-export class Parcel {
-  /** By name, how to make what the work refers to. */
-  readonly enclosures = new Map<string, () => unknown>();
+export class JobPayload {
+  /** The blobs that the job refers to, by name. Each is made only if it has to be sent. */
+  readonly blobs = new Map<string, () => unknown>();
 
   terms(value: object): string {
-    return this.enclose(`terms:${digestOf(value)}`, () => value);
+    return this.addBlob(`terms:${digestOf(value)}`, () => value);
   }
 
   network(network: Network): string {
     const version = versionOf(network);
-    this.enclose(`weights:${version}`, () => network);
+    this.addBlob(`weights:${version}`, () => network);
     return version;
   }
 
@@ -34,18 +34,18 @@ export class Parcel {
 
   task(task: Task): SentTask {
     if ("family" in task) return task;
-    return { index: task.index, scenario: this.enclose(`scenario:${task.digest}`, () => scenarioOf(task)) };
+    return { index: task.index, scenario: this.addBlob(`scenario:${task.digest}`, () => scenarioOf(task)) };
   }
 
-  private enclose(name: string, make: () => unknown): string {
-    this.enclosures.set(name, make);
+  private addBlob(name: string, make: () => unknown): string {
+    this.blobs.set(name, make);
     return name;
   }
 }
 
-/** A worker's side. `modules` has, by digest, the files that its own command line named. */
+/** Unpacks a payload on a worker. `modules` maps digests to the files that the worker's command line named. */
 export class Unpacker {
-  private readonly held = new QuickLRU<string, unknown>({ maxSize: MOST_HELD });
+  private readonly cache = new QuickLRU<string, unknown>({ maxSize: MAX_CACHED });
 
   constructor(
     private readonly store: Store,
@@ -53,9 +53,9 @@ export class Unpacker {
   ) {}
 
   async fetch<Value>(name: string): Promise<Value> {
-    const value = this.held.get(name) ?? (await this.store.get(name));
+    const value = this.cache.get(name) ?? (await this.store.get(name));
     if (value === undefined) throw new Error(EXPIRED + name);
-    this.held.set(name, value);
+    this.cache.set(name, value);
     return value as Value;
   }
 
