@@ -89,12 +89,19 @@ function labelledClasses(data: unknown): Map<string, string> {
 }
 
 /** An entry may list several classes, of which the generator drew one for each object. */
-function classOf(name: string, entry: Entry | undefined, labels: ReadonlyMap<string, string>): string | undefined {
+function classOf(
+  name: string,
+  entry: Entry | undefined,
+  labels: ReadonlyMap<string, string>,
+  warn: Warn,
+): string | undefined {
   const listed = entry?.object_classes.map((kind) => asClass(kind)) ?? [];
   const label = labels.get(name);
   if (listed.length === 0) return label || undefined;
   const asset = `_${asClass(assetOf(name), Infinity)}_`;
-  return listed.find((kind) => kind === label) ?? listed.find((kind) => asset.includes(`_${kind}_`)) ?? listed[0]!;
+  const known = listed.find((kind) => kind === label) ?? listed.find((kind) => asset.includes(`_${kind}_`));
+  if (!known && listed.length > 1) warn("initial_state lists several classes for an object, which gets the first.");
+  return known ?? listed[0]!;
 }
 
 const furnitureClassesOf = (entry: Entry | undefined): string[] =>
@@ -186,7 +193,7 @@ export function readEpisode(data: unknown, warn: Warn): SourceEpisode {
     if (location !== "on" && !INSIDE.includes(location)) warn(`The location ${quote(location)} is read as "on".`);
     const isTall = classes.length > 0 && classes.every((kind) => TALL_FURNITURE.includes(kind));
     objects.set(name, {
-      class: classOf(name, entry, labels),
+      class: classOf(name, entry, labels, warn),
       start,
       isWithin: isTall || INSIDE.includes(location),
       roomNames: entry?.allowed_regions ?? [],

@@ -7,7 +7,7 @@ import { buffer } from "node:stream/consumers";
 import { createGunzip } from "node:zlib";
 import { JSONParser, TokenizerError, TokenParserError, TokenType } from "@streamparser/json";
 import { InputError } from "../../sim/errors.js";
-import { wrappingFault } from "../json-wrapping.js";
+import { commonJsonFault } from "../json-faults.js";
 
 const MEGABYTE = 1_000_000;
 export const LIMITS = { unzippedBytes: 2000 * MEGABYTE, episodeBytes: 4 * MEGABYTE, nesting: 64, episodes: 1_000_000 };
@@ -16,7 +16,7 @@ type Limits = typeof LIMITS;
 const GZIP_MAGIC = Buffer.from([0x1f, 0x8b]);
 /** A file in which none of this many first episodes has a goal is some other data set. */
 const EPISODES_TO_FIND_A_GOAL = 1000;
-/** How much text after the last good token is searched for the cause of a syntax error. */
+/** How much text from the last good tokens on is searched for the cause of a syntax error. */
 const BYTES_TO_EXPLAIN = 2000;
 const CUT_SHORT = "is cut short: it stops in the middle. Copy or download it again.";
 const FOREIGN = 'is not a PARTNR episode file, which is {"episodes": [...]} with "evaluation_propositions" in each.';
@@ -49,14 +49,20 @@ export async function* episodesIn(path: string, limits: Limits = LIMITS): AsyncG
   // TextDecoder drops a byte-order mark.
   const decoder = new TextDecoder("utf-8", { fatal: true });
   const ready: unknown[] = [];
-  let [count, depth, lastToken, sinceEpisode] = [0, 0, -1, 0];
+  let [count, depth, previousToken, lastToken, sinceEpisode] = [0, 0, -1, -1, 0];
   /** The last two chunks, and the offset in the text at which they start, for explaining a syntax error. */
   let recent = { previous: "", current: "", offset: 0 };
   const place = (): string => `near byte ${lastToken + 1}${count > 0 ? `, after episode number ${count}` : ""}`;
+  const syntaxError = (): string => {
+    const text = Buffer.from(recent.previous + recent.current).subarray(Math.max(0, previousToken - recent.offset));
+    const fault = commonJsonFault(text.toString("utf8", 0, BYTES_TO_EXPLAIN));
+    if (lastToken < 0) return fault ? `is not valid JSON. ${fault}` : FOREIGN;
+    return `is not valid JSON, ${place()}. ${fault ?? "Mend it there, or download it again."}`;
+  };
 
   parser.onToken = ({ token, offset }) => {
     if (lastToken < 0 && token !== TokenType.LEFT_BRACE) throw new InputError(`${path} ${FOREIGN}`);
-    lastToken = offset;
+    [previousToken, lastToken] = [lastToken, offset];
     if (token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) depth++;
     else if (token === TokenType.RIGHT_BRACE || token === TokenType.RIGHT_BRACKET) depth--;
     if (depth > limits.nesting) {
@@ -78,12 +84,7 @@ export async function* episodesIn(path: string, limits: Limits = LIMITS): AsyncG
       parser.write(current);
     } catch (error) {
       if (error instanceof TokenizerError || error instanceof TokenParserError) {
-        const cause = lastToken < 0 ? FOREIGN : `is not valid JSON, ${place()}. Mend it there, or download it again.`;
-        const fromLastToken = Buffer.from(recent.previous + recent.current).subarray(
-          Math.max(0, lastToken - recent.offset),
-        );
-        const wrapping = wrappingFault(fromLastToken.toString("utf8", 0, BYTES_TO_EXPLAIN));
-        throw new InputError(`${path}${wrapping && lastToken >= 0 ? `, ${place()},` : ""} ${wrapping ?? cause}`);
+        throw new InputError(`${path} ${syntaxError()}`);
       }
       if ((error as NodeJS.ErrnoException).code !== "ERR_ENCODING_INVALID_ENCODED_DATA") throw error;
       throw new InputError(`${path} is neither UTF-8 text nor a gzip of it. Save it as UTF-8 JSON.`);

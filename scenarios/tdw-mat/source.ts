@@ -5,7 +5,7 @@ import { basename, join, resolve } from "node:path";
 import { parse as parseNpy } from "npyjs";
 import { z } from "zod";
 import { InputError, parseWith } from "../../sim/errors.js";
-import { wrappingFault } from "../json-wrapping.js";
+import { commonJsonFault } from "../json-faults.js";
 
 export const SPLITS = ["train", "test"] as const;
 export type Split = (typeof SPLITS)[number];
@@ -116,12 +116,12 @@ function cellMapOf(bytes: Uint8Array): CellMap {
 
 /** Python wrote these files, and its JSON may hold a bare NaN. TextDecoder drops a byte-order mark. */
 function documentOf(bytes: Uint8Array): unknown {
-  const text = new TextDecoder().decode(bytes);
+  const text = new TextDecoder().decode(bytes).replace(/(?<=": ?)NaN(?=\s*[,}])/g, "null");
   try {
-    return JSON.parse(text.replace(/(?<=": ?)NaN(?=\s*[,}])/g, "null"));
+    return JSON.parse(text);
   } catch (error) {
-    const wrapping = wrappingFault(text);
-    throw wrapping ? new InputError(`It ${wrapping}`) : error;
+    const fault = commonJsonFault(text);
+    throw fault ? new InputError(fault) : error;
   }
 }
 

@@ -40,6 +40,7 @@ describeWith("PARTNR's real episodes", need, folder && existsSync(folder) ? fold
 
   it("are all rebuilt", () => {
     expect(scenarios).toHaveLength(61);
+    expect(scenarios.filter(({ note }) => note!.includes("Warning:")).map(({ id }) => id)).toEqual([]);
   });
 
   it("all start unmet", () => {

@@ -138,6 +138,7 @@ describe("the starting state of a PARTNR episode", () => {
       { info: { initial_state: [entry("jug")] }, initial_state: [entry("cup")] },
     ],
     [/range for "number"/, { initial_state: [entry("jug", "floor", { number: [1, 3] }), entry("cup")] }],
+    [/several classes/, { initial_state: [entry(["hammer", "tape"])] }],
     [/more objects than/, { initial_state: [entry("jug", "floor", { number: 5 })] }],
     [/location "under"/, { initial_state: [entry("jug", "counter_0", { location: "under" })] }],
     [/"plant" is not in the catalogue/, { initial_state: [entry("plant")] }],
