@@ -8,7 +8,6 @@ import { type Asking, type Prompt, tokensOf, wordDecision } from "../prompt/prom
 import { estimateTokens, lastTokens, MESSAGE_TOKENS } from "../prompt/tokens.js";
 import { type ChatMessage, type ChatReply, type Model, PromptTooLong } from "./model.js";
 import { readCommand, readMessage } from "./reading.js";
-import { withCallsAsText } from "./tool-calls.js";
 
 /** What is left of the budget each time that the server finds a prompt too long. */
 const SHRINKING = 0.7;
@@ -73,7 +72,7 @@ async function send(
     const schema = harness.prompt.constrained && !isForMessage(question) ? schemaFor(decision, prompt) : undefined;
     try {
       const reply = await model({ messages, schema, seed });
-      return { prompt, reply: withCallsAsText(reply, decision), tokens: tokensUsed(messages, reply) };
+      return { prompt, reply, tokens: tokensUsed(messages, reply) };
     } catch (error) {
       if (!(error instanceof PromptTooLong)) throw error;
       if (tokensOf(wordDecision(decision, { ...question, tokens: 0 })) >= tokensOf(prompt)) {

@@ -14,16 +14,8 @@ export interface ChatRequest {
   readonly seed: number;
 }
 
-export interface ToolCall {
-  readonly name: string;
-  /** As the model wrote them: usually a JSON object. */
-  readonly arguments: string;
-}
-
 export interface ChatReply {
-  /** Of a reply that has only tool calls, the first call's arguments. */
   readonly text: string;
-  readonly toolCalls?: readonly ToolCall[];
   /** What the model thought, where the server keeps that apart. */
   readonly reasoning?: string;
   /** It stopped at the limit on its length. */

@@ -13,10 +13,6 @@ const FLAG = "--llm-cache";
 
 const replySchema = z.object({
   text: z.string(),
-  toolCalls: z
-    .array(z.object({ name: z.string(), arguments: z.string() }))
-    .min(1)
-    .optional(),
   reasoning: z.string().optional(),
   isCutOff: z.boolean().optional(),
   tokens: z.object({ prompt: z.int().min(0), reply: z.int().min(0) }).optional(),

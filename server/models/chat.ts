@@ -46,21 +46,26 @@ const someText = z.string().nullish().catch(undefined);
 const count = z.int().min(0).max(1e9);
 const parts = z.array(z.object({ text: someText })).transform((list) => list.map(({ text }) => text ?? "").join(""));
 
-const toolCall = z.object({
-  // gpt-oss's namespace and channel marker can reach the name, as in "functions.Explore<|channel|>commentary".
-  name: z.string().transform((name) => name.replace(/^functions\.|<\|.*/gs, "").trim()),
-  // The protocol has text here, but some servers send the object itself.
-  arguments: z.union([z.string(), z.null().transform(() => ""), z.unknown().transform(asJson)]).default(""),
-});
+const someValues = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
+const spoken = z.object({ text: someText, message: someText });
 
-function asJson(value: unknown): string {
-  try {
-    return JSON.stringify(value);
-  } catch {
-    // It is nested too deeply. Broken JSON is read as no command.
-    return "{";
-  }
+/** Cohabit offers no tools, but some models call a skill as one all the same. The call is written out, to be read as any reply is. */
+function textOfCall(name: string, given: string): string {
+  // A drafted message is spoken as it stands, so it must not stay JSON.
+  const { text, message } = spoken.safeParse(parsed(given)).data ?? {};
+  if (name === "Talk" && (text ?? message)) return `Talk[${text ?? message}]`;
+  if (name.includes("[")) return name;
+  return given.startsWith("{") ? `${name} ${given}` : `${name}[${given}]`;
 }
+
+const toolCall = z
+  .object({
+    // gpt-oss's namespace and channel marker can reach the name, as in "functions.Explore<|channel|>commentary".
+    name: z.string().transform((name) => name.replace(/^functions\.|<\|.*/gs, "").trim()),
+    // The protocol has text here, but some servers send the object itself.
+    arguments: z.union([z.string(), someValues.transform((values) => JSON.stringify(values))]).nullish(),
+  })
+  .transform((call) => textOfCall(call.name, call.arguments?.trim() || "{}"));
 
 const usageSchema = z
   .object({
@@ -123,8 +128,7 @@ export function replyIn(body: string): ChatReply | undefined {
   const { message, finish_reason } = data.choices[0]!;
   const calls = message.tool_calls.map((call) => call.function);
   return {
-    text: message.content?.trim() ? message.content : (calls[0]?.arguments ?? ""),
-    toolCalls: calls.length > 0 ? calls : undefined,
+    text: [message.content, ...calls].filter(Boolean).join("\n"),
     reasoning: message.reasoning || message.reasoning_content || undefined,
     isCutOff: CUT_OFF.test(finish_reason ?? "") || undefined,
     tokens: data.usage,

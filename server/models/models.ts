@@ -7,6 +7,7 @@ import { tokensUsed } from "../../agents/llm/consult.js";
 import type { ChatReply, ChatRequest, Model } from "../../agents/llm/model.js";
 import { WorkError } from "../errors.js";
 import { ADAPTED, Backbone } from "../lm/backbone.js";
+import { REPLY_CACHE_FOLDER } from "../output-folder.js";
 import { modelName, type Seat } from "../team/seat.js";
 import { keyIn } from "./address.js";
 import { ReplyCache } from "./cache.js";
@@ -15,8 +16,6 @@ import { Connection } from "./connection.js";
 import { allowedChanges, describeChanges } from "./fields.js";
 import { ServedModel } from "./served.js";
 import { type ModelSettings, modelEvents, USUAL_SETTINGS, type Usage } from "./settings.js";
-
-const CACHE_FOLDER = ".llm-cache";
 
 function kept<Value>(values: Map<string, Value>, key: unknown, make: () => Value): Value {
   const text = JSON.stringify(key);
@@ -40,7 +39,7 @@ export class Models {
   constructor(settings: ModelSettings, home: string) {
     this.settings = { ...USUAL_SETTINGS, ...settings };
     this.limit = pLimit(this.settings.concurrency);
-    const { llmCache = join(home, CACHE_FOLDER) } = settings;
+    const { llmCache = join(home, REPLY_CACHE_FOLDER) } = settings;
     this.cache = llmCache === false ? undefined : new ReplyCache(llmCache);
     setMaxListeners(0, this.closing.signal);
   }

@@ -48,7 +48,7 @@ describe("a run with a model", () => {
     const keys = new Set<unknown>();
     const server = await serve((asked, { headers }) => keys.add(headers.authorization) && readerReply(asked));
     const cwd = flats({ "laws.yaml": "laws:\n  - Be brief.\n  - { text: Never wait., avoid: { skill: Wait } }\n" });
-    const line = `run flats --team llm:m,llm:m --llm-url ${server.url} --laws laws.yaml --repeats 2`;
+    const line = `run flats --team llm:m,llm:m --llm-url ${server.url} --laws laws.yaml --repeats 2 --llm-cache replies`;
     const first = await json(cwd, `${line} --out first`);
     expect(first.summary).toMatchObject({ success: 1, harness: "dialog" });
     const seats = first.summary.seats as { calls: number; promptTokens: number; laws: object[] }[];
@@ -88,7 +88,7 @@ describe("a run with a model", () => {
     expect(readdirSync(join(cwd, "run/replays"))).toEqual(["a.json"]);
 
     const mended = await serve();
-    expect((await json(cwd, line, mended.url)).summary).toMatchObject({ episodes: 2, success: 1 });
+    expect((await json(cwd, line, mended.url, "--resume")).summary).toMatchObject({ episodes: 2, success: 1 });
     expect(mended.asked.every(isOfB)).toBe(true);
   });
 
@@ -101,12 +101,12 @@ describe("a run with a model", () => {
 
   it("stops at its budget, and goes on from the cache", async () => {
     const [server, cwd] = [await serve(), flats()];
-    const line = `run flats --team llm:m --llm-url ${server.url}`;
+    const line = `run flats --team llm:m --llm-url ${server.url} --out run`;
     expect(await cohabit(cwd, `${line} --token-budget 200`)).toMatchObject({
       code: 1,
       stderr: expect.stringMatching(/budget of 200/),
     });
-    expect((await json(cwd, line)).summary.seats).toMatchObject([{ calls: server.asked.length }]);
+    expect((await json(cwd, line, "--resume")).summary.seats).toMatchObject([{ calls: server.asked.length }]);
   });
 
   it.skipIf(process.platform === "win32")("stops on Ctrl-C while the server stalls", async () => {

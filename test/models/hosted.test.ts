@@ -162,7 +162,7 @@ it("the share of lost episodes stands beside the score, in a run's report and in
   for (const place of [1, 1, 3]) recordLoss(out, whole.episodes[place]!, "It timed out.");
   expect(textOf(whole)).toContain("Lost to outages and timeouts: 2 of 4 episodes (50.0%).");
   expect(runAsJson(whole)).toMatchObject({ summary: { lost: { episodes: 2, unscored: 0, share: 0.5 } } });
-  expect(runAsJson(await run({ repeats: 1 }))).toMatchObject({ summary: { lost: { episodes: 0 } } });
+  expect(runAsJson(await run({ repeats: 1, resume: true }))).toMatchObject({ summary: { lost: { episodes: 0 } } });
 
   const comparison = compareRuns([{ ...whole, episodes: whole.episodes.slice(0, 3) }]);
   expect(comparison.overall[0]!.lost).toEqual({ episodes: 2, unscored: 1, tried: 4, share: 0.5 });
