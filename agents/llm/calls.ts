@@ -26,6 +26,7 @@ type ValueReader = (text: string) => string | undefined;
 export const CALL = "\uE000";
 export const PADDING = "\uE001";
 
+const UNREADABLE: Call = { command: undefined, isStructured: true };
 const MAX_JSON_DEPTH = 5;
 const COMMAND_KEYS = [
   "command",
@@ -105,7 +106,7 @@ class Scanner {
     if (head.startsWith('"')) return { end: this.endOfString(from) };
     if (tag || head.endsWith("{")) {
       const end = tag ? this.text.indexOf("</", from) : (this.pairs.get(from - 1) ?? -1);
-      if (end < 0) return { end: this.text.length, call: { command: undefined, isStructured: true } };
+      if (end < 0) return { end: this.text.length, call: UNREADABLE };
       const command = this.readValue(this.text.slice(from, end).replace(/\\(?:text|math)[a-z]{0,2}\{/g, "{"));
       return { end: tag ? end : end + 1, call: { command, isStructured: true } };
     }
@@ -211,6 +212,9 @@ class Scanner {
     let command: string | undefined;
     if (tool) command = this.withArguments(tool, argumentsKey ? (fields.get(argumentsKey) ?? {}) : rest);
     else if (isObject(value)) command = this.fromObject(value, depth + 1)?.command;
+    // A tool of some other name, such as "act", may carry the command among its arguments.
+    else if (key === "name")
+      return argumentsKey ? (this.fromObject(Object(fields.get(argumentsKey)), depth + 1) ?? UNREADABLE) : undefined;
     else if (isScalar(value)) command = this.readValue(`${value}`);
     return { command, isStructured: true, thought: thoughts.join(" ") };
   }

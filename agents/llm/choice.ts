@@ -1,86 +1,112 @@
 // Decides which of the commands in an answer the model means to give now. In doubt it takes none, since asking again
 // costs one call and a wrong command may cost the episode.
-import { type Mention, RANKS, type Sentence } from "./mentions.js";
+import { DONE, type Mention, RANKS, type Sentence } from "./mentions.js";
 
 export type Verdict = Mention | "none" | "undecided" | "several";
 
-const DONE = "Done[]";
+interface Turn {
+  /** Those that were not taken back. */
+  mentions: Mention[];
+  /** How many of the mentions came before a sentence of doubt. */
+  doubted: number;
+  /** How many came before an observation, which the model may have recalled or invented. */
+  observed: number;
+  /** A command was given firmly, and then taken back. */
+  tookBack: boolean;
+  /** The model went on to invent the next turn. */
+  ranOn: boolean;
+}
 
 const isFirm = ({ rank, isListed }: Mention): boolean => rank >= RANKS.alone && !isListed;
 
-/** The mentions that stand when the model's own turn ends: it may take some back, or run on into the next turn. */
-function ownTurn(sentences: readonly Sentence[]): { mentions: Mention[]; ranOn: boolean; tookBack: boolean } {
-  let mentions: Mention[] = [];
+/** The model's own turn ends at an observation that follows an action, or at a fresh thought that follows either. */
+function ownTurn(sentences: readonly Sentence[], hasDrafts: boolean): Turn {
+  const turn: Turn = { mentions: [], doubted: 0, observed: 0, tookBack: false, ranOn: false };
   let firm: Mention[] = [];
-  /** How many of the mentions came before a sentence of doubt. */
-  let doubted = 0;
-  /** How many of the mentions came before an observation, which may as well have been recalled as invented. */
-  let observed = 0;
   let hasThought = false;
-  /** An observation has followed a thought. */
+  let hasActed = false;
   let hasOutcome = false;
-  let tookBack = false;
-  let ranOn = false;
-  for (const { kind, mentions: own } of sentences) {
-    const hasActed = firm.length === 1 && (hasThought || firm[0]!.rank === RANKS.labelled);
-    ranOn = kind === "thought" ? hasActed || hasOutcome : kind === "observation" && (firm.length > 0 || tookBack);
-    if (ranOn) break;
-    if (kind === "observation") observed = mentions.length;
-    tookBack ||= kind === "correction" && firm.length > 0;
-    if (kind === "correction") [mentions, firm, observed, doubted] = [[], [], 0, 0];
-    if (kind === "doubt") doubted = mentions.length;
-    hasOutcome ||= hasThought && kind === "observation";
-    hasThought ||= kind === "thought";
-    for (const mention of own) {
-      mentions.push(mention);
+  for (const { kind, isAction, mentions } of sentences) {
+    const only = firm.length === 1 && !hasDrafts ? firm[0] : undefined;
+    // A model that thinks on after Done[] is having second thoughts, since no turn follows that.
+    const isTurnOver = only && only.command !== DONE && (hasThought || only.rank === RANKS.labelled);
+    if (kind === "thought" ? isTurnOver || hasOutcome : kind === "observation" && hasActed) {
+      return { ...turn, ranOn: true };
+    }
+    if (kind === "observation") turn.observed = turn.mentions.length;
+    if (kind === "doubt") turn.doubted = turn.mentions.length;
+    if (kind === "correction") {
+      Object.assign(turn, { mentions: [], doubted: 0, observed: 0, tookBack: turn.tookBack || firm.length > 0 });
+      firm = [];
+    }
+    for (const mention of mentions) {
+      turn.mentions.push(mention);
       if (isFirm(mention)) firm.push(mention);
     }
+    hasOutcome ||= hasThought && kind === "observation";
+    hasThought ||= kind === "thought";
+    // A choice in prose is the action, unless it is part of a thought, which an action is still to follow.
+    const isChosen = !hasThought && mentions.some(({ rank, isListed }) => rank === RANKS.chosen && !isListed);
+    hasActed ||= isAction || isChosen || firm.length > 0;
   }
-  const revised = mentions.map((mention, index): Mention => {
-    if (mention.rank < RANKS.offered) return mention;
-    if (index < doubted && mention.rank < RANKS.alone) return { ...mention, rank: RANKS.aside };
-    // A command that was observed to run is a rival to any that follows, however it was worded.
-    const wasObserved = index < observed && observed < mentions.length;
-    return wasObserved ? { ...mention, rank: RANKS.labelled, isListed: false } : mention;
-  });
-  return { mentions: revised, ranOn, tookBack };
+  return turn;
 }
 
 /** A label inside a list counts for less than one outside it. */
 const weightOf = ({ rank, isListed }: Mention): number => (isListed && rank >= RANKS.alone ? RANKS.alone - 0.5 : rank);
 
-/** Whether another command leaves doubt about the one that is given most firmly. */
-function isRival(other: Mention, best: Mention, isAfter: boolean): boolean {
-  if (other.rank < RANKS.offered || other.command === best.command) return false;
-  if (weightOf(other) >= weightOf(best)) return true;
-  if (best.rank === RANKS.labelled) return !isAfter && isFirm(other);
-  if (best.rank === RANKS.alone) return best.command === DONE || (isAfter && other.rank === RANKS.chosen);
-  return isAfter;
+/** Whether another command stands beside the one at `place`, which is given most firmly. */
+function hasRival({ mentions, observed, tookBack }: Turn, place: number, hasDrafts: boolean): boolean {
+  const best = mentions[place]!;
+  const isDone = best.command === DONE;
+  const drafts = mentions.slice(0, place).filter(isFirm);
+  // A final answer settles several drafts. After just one, it may belong to an invented turn.
+  const isSettled = (best.isFinal || hasDrafts) && !isDone && drafts.length > 1;
+  const isFirstStep = drafts[0]?.command === best.command;
+  const isRival = (other: Mention, index: number): boolean => {
+    if (other.rank < RANKS.discussed || other.command === best.command) return false;
+    if (index < observed && observed <= place) return true;
+    const isAfter = index > place;
+    if (other.rank < RANKS.offered || (isSettled && !isAfter)) return false;
+    if (weightOf(other) >= weightOf(best)) return true;
+    if (best.rank === RANKS.labelled)
+      return isAfter ? isDone && other.rank >= RANKS.chosen : isFirm(other) && !isFirstStep;
+    if (best.rank === RANKS.alone) return isDone || (isAfter && other.rank === RANKS.chosen);
+    return isAfter;
+  };
+  return (tookBack && isDone) || mentions.some(isRival);
 }
 
-export function choose(sentences: readonly Sentence[], isCutOff: boolean): Verdict {
-  const { mentions, ranOn, tookBack } = ownTurn(sentences);
+/**
+ * In a reply that breaks off, a command in prose was only being considered, a label amid other text may be a draft in
+ * thinking that has no markers, and "1" may be the start of "12".
+ */
+function survivesCut(best: Mention, [first]: readonly Sentence[], isLast: boolean): boolean {
+  if (!isFirm(best) || (best.isBare && isLast)) return false;
+  const isInForm = first!.kind === "thought" || first!.mentions[0]?.command === best.command;
+  return best.rank === RANKS.labelled ? isInForm || isLast : isInForm && !isLast;
+}
+
+export function choose(
+  sentences: readonly Sentence[],
+  { isCutOff, hasDrafts }: { isCutOff: boolean; hasDrafts: boolean },
+): Verdict {
+  const turn = ownTurn(sentences, hasDrafts);
+  const { mentions } = turn;
   const firmest = mentions.reduce((most, each) => Math.max(most, weightOf(each)), 0);
   const place = mentions.findLastIndex((each) => weightOf(each) === firmest);
   const best = mentions[place];
   if (best?.command === undefined) return sentences.some((each) => each.mentions[0]?.command) ? "undecided" : "none";
   if (best.rank < RANKS.offered) return "undecided";
-  // A final answer settles several drafts, as in heavy thinking. After just one, it may belong to an invented turn.
-  const isSettled = best.isFinal && best.command !== DONE && mentions.slice(0, place).filter(isFirm).length > 1;
-  if (!isSettled && mentions.some((other, index) => isRival(other, best, index > place))) return "several";
-  if (tookBack && best.command === DONE) return "several";
-  const later = mentions.slice(place + 1);
-  if (later.some(({ command, rank }) => command === best.command && rank === RANKS.rejected)) return "undecided";
+  if (hasRival(turn, place, hasDrafts)) return "several";
+  const isDone = best.command === DONE;
   const isLast = sentences.at(-1)!.mentions.includes(best);
-  // With no word to say that it is chosen, a command must open or close the reply, and must not end the episode.
-  if (best.rank === RANKS.offered && (best.command === DONE || !(isLast || best.start === 0))) return "undecided";
-  if (isCutOff && !ranOn) {
-    // In a reply that breaks off, a command in prose was only being considered, and "1" may be the start of "12".
-    // A label in the midst of other text may be a draft, in thinking that has no markers.
-    const isInForm = sentences[0]!.kind === "thought" || sentences[0]!.mentions[0]?.command === best.command;
-    const isGiven =
-      best.rank === RANKS.labelled ? isInForm || isLast : best.rank === RANKS.alone && isInForm && !isLast;
-    if (!isGiven || best.isListed || (best.isBare && isLast)) return "undecided";
-  }
-  return best;
+  const isDoubted = place < turn.doubted && (best.rank < RANKS.alone || isDone);
+  const isRejected = mentions
+    .slice(place)
+    .some(({ command, rank }) => command === best.command && rank === RANKS.rejected);
+  // With no word to say that it is chosen, a command must open or close the reply.
+  const isWeak = best.rank === RANKS.offered && (isDone || !(isLast || best.start === 0));
+  const isCut = isCutOff && !(turn.ranOn && isFirm(best)) && !survivesCut(best, sentences, isLast);
+  return isDoubted || isRejected || isWeak || isCut ? "undecided" : best;
 }

@@ -11,7 +11,7 @@ const anyOf = (words: string): RegExp => new RegExp(String.raw`(?<![\p{L}_])(?:$
 const NEGATION = new RegExp(
   `${
     anyOf(
-      String.raw`not|no|never|nor|neither|cannot|\p{L}{2,6}n'?t(?<=n't|dont|cant|wont)|avoid(?:ing)?|without|instead of|rather than|(?:better|worse) than|over|against|too \p{L}{2,12}|premature|wrong|mistake|skip|reject(?:ed|ing)?|ruled? out|unable|pointless|useless|nicht|kein\p{L}{0,2}|pas|non|não|niet|nie|не|нельзя`,
+      String.raw`not|no|never|nor|neither|cannot|\p{L}{2,6}n'?t(?<=n't|dont|cant|wont)|avoid(?:ing)?|without|instead of|rather than|(?:better|worse) than|over|against|too \p{L}{2,12}|premature|wrong|mistake|doubt|hardly|skip|reject(?:ed|ing)?|ruled? out|unable|pointless|useless|nicht|kein\p{L}{0,2}|pas|non|não|niet|nie|не|нельзя`,
     ).source
   }|不|没|别|未|ない|ません|않`,
   "iu",
@@ -21,19 +21,19 @@ const PAST_OR_HYPOTHETICAL = anyOf(
 );
 /** These put all the rest of a sentence aside, up to a word such as "but" or "so". */
 const CONDITION_OR_QUOTE = anyOf(
-  "if|once|when(?:ever)?|unless|suppose|assuming|otherwise|in case|as soon as|after(?:wards?)?|later|then|eventually|finally|subsequently|followed by|following that|at the end|future|next (?:turn|time)|so that|so (?:I|we) can|said|says?(?<!(?:I|'ll|'d|will) say)|told|tells?|ask(?:s|ed)|suggest(?:s|ed)|wrote|wants|instructions?|wenn|danach|dann|si|luego|después|puis|ensuite|если|потом|затем",
+  "if|once|when(?:ever)?|unless|suppose|assuming|otherwise|in case|as soon as|after(?:wards?)?(?! (?:consider|weigh|review|analy|think|careful))|later|then|eventually|finally|subsequently|followed by|following that|at the (?:very )?end|final step|future|next (?:turn|time)|so that|so (?:I|we) can|said|says?(?<!(?:I|'ll|'d|will) say)|told|tells?|ask(?:s|ed)|suggest(?:s|ed)|wrote|wants|instructions?|wenn|danach|dann|si|luego|después|puis|ensuite|если|потом|затем",
 );
 const CJK_CONDITION = /如果|然后|之后|以后|最后|已经|後で|もし/;
 const OTHER_AGENT = anyOf("partner|teammate|he|she|they|agent[ _]?\\d");
 const CHOICE = anyOf(
-  "(?:I|we|you)(?:'ll|'d|'m going|(?:'m| am) (?:calling|using|issuing)| (?:\\p{L}{2,9} )?(?:will|shall|should|must|would|need|have to|am going|want to|pick|call|use))|let(?:'s| us| me)|choos(?:e|ing)|select(?:ing)?|go(?:ing)? with|decided?|recommend|best|(?:action|command|answer|choice|move|step|decision|option|thing to do) (?:is|will be|should be|would be)|time (?:to|for)|now|first|^ ?(?:use|call|try|run|execute|executing|calling|start)|wähle|elijo|choisis|scelgo|escolho|выбираю",
+  "(?:I|we|you)(?:'ll|'d|'m going|(?:'m| am) (?:calling|using|issuing)| (?:\\p{L}{2,9} )?(?:will|shall|should|must|would|need|have to|am going|want to|pick|call|use))|let(?:'s| us| me)|choos(?:e|ing)|select(?:ing)?|go(?:ing)? with|decided?|recommend|prefer|best|(?:action|command|answer|choice|move|step|decision|option|thing to do) (?:is|will be|should be|would be)|time (?:to|for)|now|first|^ ?(?:use|call|try|run|execute|executing|calling|start)|wähle|elijo|choisis|scelgo|escolho|выбираю",
 );
 const CJK_CHOICE = /(?:选择|执行|我要|我将) ?$/;
 /** Words that may stand between those that choose a command and the command. */
 const FILLERS = new Set(
   `to the a an my is be would will next now first just simply therefore go ahead and with by start begin proceed use using
   call calling issue give run try do take execute perform choose select say send action command option move step choice
-  here right course of thing that it safely clearly ich`.split(/\s+/),
+  here right course of thing that it safely clearly i think believe ich`.split(/\s+/),
 );
 const INTRODUCTION = /(?:^|[:(,—–-]|\b(?:with|using|via|by|is|I can(?: use| call)?)) ?$/;
 const CONCLUSION = anyOf(
@@ -48,7 +48,7 @@ const REJECTED_AFTER = new RegExp(
   "i",
 );
 const ASIDE_AFTER = new RegExp(
-  String.raw`^[\s,(:—–-]{0,4}(?:\?|(?:or|vs|if|only|once|when|unless|after|later|earlier|previous(?:ly)?|last|done|next turn|as soon as|at the end|eventually)\b)|^\s{0,2}/|${VERB}(?:was|were|had|did|found|gave|took|showed|came|comes|follows|can wait|has (?:been|to wait)|is for|could|might|may|[a-z]{2,12}ed)\b`,
+  String.raw`^[\s,(:—–-]{0,4}(?:\?|(?:or|vs|if|only|once|when|unless|after|later|earlier|previous(?:ly)?|last|done|next turn|as soon as|at the (?:very )?end|eventually)\b)|^\s{0,2}/|${VERB}(?:was|were|had|did|found|gave|took|showed|came|comes|follows|can wait|has (?:been|to wait)|is for|could|might|may|[a-z]{2,12}ed)\b`,
   "i",
 );
 const CHOSEN_AFTER = new RegExp(
@@ -93,8 +93,8 @@ export function stancesIn(gaps: readonly string[], partners: readonly string[], 
     if (ASIDE_AFTER.test(after)) return "aside";
     if (PREDICATE.test(after)) return "discussed";
     const isConcluded = parts.length > 1 && wordsOf(conclusion).length === 0;
-    if (isChosenBy(clause) || isConcluded || (isLabelled && !previous && !clause.trim())) return "chosen";
-    return INTRODUCTION.test(clause) ? "offered" : "discussed";
+    if (isChosenBy(clause) || isConcluded) return "chosen";
+    return INTRODUCTION.test(clause) || (isLabelled && !previous && !SEQUEL.test(before)) ? "offered" : "discussed";
   };
   return gaps.slice(1).map((after, index) => {
     previous = stanceOf(gaps[index]!, after, index === gaps.length - 2);
@@ -102,18 +102,29 @@ export function stancesIn(gaps: readonly string[], partners: readonly string[], 
   });
 }
 
-/** Whether a heading, such as "Previous steps:" or "If that fails:", puts the lines below it aside. */
-export function isAsideHeading(heading: string): boolean {
-  const clause = heading.split(CONCLUSION).at(-1)!.split(CLAUSE_START).at(-1)!;
-  return [NEGATION, PAST_OR_HYPOTHETICAL, CONDITION_OR_QUOTE].some((cue) => cue.test(clause)) && !CHOICE.test(clause);
+const PLAIN_ENDING =
+  /^[\s,.!;)(—–-]{0,4}(?:now[\s,.!]{0,2})?(?:$|(?:because|since|as(?! soon)|to (?:finish|end|complete|signal)|is the (?:best|right|correct)|it is)\b)/i;
+
+/** Whether a clause holds nothing but the choice of a command, so that no word that is not listed here can undo it. */
+export function isPlainChoice(before: string, after: string): boolean {
+  const clause = before.split(CONCLUSION).at(-1)!.replace(REASON, "").split(CLAUSE_START).at(-1)!;
+  return wordsOf(clause.split(CHOICE).join(" ")).every((word) => FILLERS.has(word)) && PLAIN_ENDING.test(after);
 }
+
+const ASIDE_HEADING = anyOf(
+  "previous(?:ly)?|earlier|last|past|history|so far|recap|already|tried|did|done|examples?|e\\.g|like|such as|options|alternatives?|candidates|considered|could|rejected|(?:not|never|\\p{L}{2,5}n't) (?:use|do|call|choose|say|give)|avoid|if|once|otherwise|fallback|then|later|after (?:that|this|it)|afterwards?|next steps|future|said|says",
+);
+
+/** Whether a heading, such as "Previous steps:" or "If that fails:", puts the lines below it aside. */
+export const isAsideHeading = (heading: string): boolean =>
+  ASIDE_HEADING.test(heading.split(CONCLUSION).at(-1)!.replace(REASON, ""));
 
 /** A sentence that, if it names no command, casts doubt on one that was chosen in prose. */
 export const DOUBT = /^(?:but|however|yet|though|unfortunately|hmm|or|maybe|perhaps)\b|\b(?:instead|is better)\b/i;
 
 /** A sentence that takes back what was chosen before it. */
 export const CORRECTION =
-  /^(?:(?:but|oh|hmm{1,3}|ah|no),? )?(?:wait(?:[,.!…:—-]| no| -)|actually\b|no[,.!]|nope\b|oops\b|hmm{1,3},? but|sorry\b|hold on|correct(?:ion|ed)\b|revised\b|scratch that|never ?mind|on (?:second thought|reflection)|I changed? my mind|let me (?:re|think again)|but (?:first|let me|maybe|no\b)|instead,)/i;
+  /^(?:(?:but|oh|hmm{1,3}|ah|no),? )?(?:wait(?:[,.!…:—-]| no| -)|actually\b|no[,.!]|nope\b|oops\b|hmm{1,3},? but|sorry,|hold on|correct(?:ion|ed)\b|revised\b|scratch that|never ?mind|on (?:second thought|reflection)|I changed? my mind|let me (?:re|think again)|but (?:first|let me|maybe|no\b)|instead,)/i;
 
 /** A sentence that, if it names no command, rejects the one before it. */
 export const REJECTION =

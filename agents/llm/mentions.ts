@@ -1,8 +1,12 @@
 // Splits an answer into sentences, and ranks each command in them by how firmly the model gives it.
 import { CALL, type Call, PADDING } from "./calls.js";
-import { CORRECTION, DOUBT, isAsideHeading, REJECTION, stancesIn } from "./cues.js";
+import { CORRECTION, DOUBT, isAsideHeading, isPlainChoice, REJECTION, stancesIn } from "./cues.js";
 import type { Vocabulary } from "./vocabulary.js";
 
+/** It ends the episode, so it is played only on the clearest evidence. */
+export const DONE = "Done[]";
+
+/** From the stances of cues.ts up to a command on a line of its own, and one under a label or in JSON. */
 export const RANKS = { rejected: 0, aside: 1, discussed: 2, offered: 3, chosen: 4, alone: 5, labelled: 6 } as const;
 
 export interface Mention extends Call {
@@ -20,20 +24,23 @@ export interface Mention extends Call {
 export interface Sentence {
   /** "observation" is anything that only the world or the user would say. */
   readonly kind?: "observation" | "thought" | "correction" | "doubt";
+  /** It has the model's own action label, whether or not a command can be read there. */
+  readonly isAction: boolean;
   readonly mentions: readonly Mention[];
 }
 
 export interface Speaker {
   readonly name: string;
   readonly team: readonly string[];
+  /** The harness asks for several lines of reasoning that each end in a command, and then for an answer. */
+  readonly writesDrafts: boolean;
 }
 
-/** Each stands for one character, so that positions stay as they were. */
 const PUNCTUATION: Readonly<Record<string, string>> = { "。": ".", "’": "'", "、": ",", "\r": " ", "\t": " " };
 const SENTENCE_END =
-  /(?<=[.!?][*"']{0,2} )(?<!\b(?:e\.g|i\.e|vs)\. |No\. (?=\d))|(?<=[。！？])|(?<![*\w] ?)(?=\b(?:Observation|Thought|Action):)|(?=["']\w{1,20}["'] ?:)/;
+  /(?<=[.!?][*"']{0,2} )(?<!\b(?:e\.g|i\.e|vs)\. |No\. (?=\d)|:[* ]{0,5}(?:\d{1,3}|[A-Z])\.\*{0,2} )|(?<=[。！？])|(?<![*\w] ?)(?=\b(?:Observation|Thought|Action):)|(?=["']\w{1,20}["'] ?:)/;
 const DECORATION = new RegExp(
-  String.raw`<\/?[a-z_:]{1,20}(?:=| name="?|>)|<[|｜][^<>${CALL}]{1,30}>|\[\/?[A-Z_]{4,12}\]|\b(?:to=)?functions\.|[${PADDING}*\x60"“”«»「」$\\{}<]|(?<![-=])>|(?<!\w)['_]|['_](?!\w)|[✅👉➡\uFE0F\u200B]`,
+  String.raw`<\/?[a-z_:]{1,20}(?:=| name="?|>)|<[|｜][^<>${CALL}]{1,30}>|\[\/?[A-Z_]{4,12}\]|\b(?:to=)?functions\.|[${PADDING}*\x60"“”«»「」$\\{}<]|(?<![-=])>|(?<!\w)['_]|['_](?!\w)|(?!❌)\p{Extended_Pictographic}|[\uFE0F\u200B]`,
   "gu",
 );
 const LIST_MARKER =
@@ -48,6 +55,10 @@ const REFERENCE = new RegExp(
   "gi",
 );
 const NUMBER = /^[([#]?(\d{1,4})[\])]?(?:[.:]?$|[.):,] (?!\d|or |and )| [-–—(](?! ?\d))/;
+/** The number or letter of an option that is also written out. */
+const OPTION_PREFIX = new RegExp(String.raw`^[(\[]?(?:\d{1,4}|[A-Z])[\]).: –—-]{1,4}(?=${CALL})`);
+/** A line without this is blank, or a Markdown rule. */
+const CONTENT = /[^\s=_*-]/;
 const ALONE = new RegExp(String.raw`^[\s[(→=>-]{0,4}${CALL}[\s\]).!;,]{0,4}$`);
 
 class Splitter {
@@ -71,7 +82,7 @@ class Splitter {
   }
 
   addLine(line: string, start: number, isWholeAnswer: boolean): void {
-    if (!line.trim()) {
+    if (!CONTENT.test(line)) {
       if (this.aside !== "starting") this.aside = undefined;
       return;
     }
@@ -120,7 +131,10 @@ class Splitter {
     const isObservation = OBSERVATION.test(rest);
     const match = LABEL.exec(rest);
     const label = match ? { match, start: at } : thought || isObservation ? undefined : this.label;
-    const text = rest.slice(match?.[0].length ?? 0).trim();
+    const text = rest
+      .slice(match?.[0].length ?? 0)
+      .trim()
+      .replace(OPTION_PREFIX, "");
     this.label = text ? undefined : label;
     if (thought || label?.match[2]?.match(/final/i)) this.aside = undefined;
 
@@ -135,13 +149,17 @@ class Splitter {
       let rank: number = RANKS[stance];
       if (rank < RANKS.discussed) return { ...call, ...base, rank };
       if (isAside || (isObservation && !/^assistant/i.test(rest))) rank = RANKS.aside;
-      else if (call.isStructured || (label && rank >= RANKS.offered)) rank = RANKS.labelled;
+      else if (call.isStructured) rank = RANKS.labelled;
+      else if (call.command === DONE && !isPlainChoice(gaps[index]!, label ? "" : gaps[index + 1]!))
+        rank = RANKS.discussed;
+      else if (label && rank >= RANKS.offered) rank = RANKS.labelled;
       else if (!isListed && !thought && isAlone) rank = isLine ? RANKS.alone : RANKS.chosen;
       return { ...call, ...base, rank };
     });
     if (calls.length === 0 && text && !isAside) {
       const number = NUMBER.exec(text);
-      const isNumber = number && (label || (isLine && !isListed && number[0] === text));
+      // "1. The kitchen is near" may open a list, where any other number with words after it is an option's.
+      const isNumber = number && (number[0] === text ? label || (isLine && !isListed) : label && number[1] !== "1");
       const words = label || isWholeAnswer ? this.vocabulary.fromWords(text.replace(/[.!,]$/, "")) : undefined;
       const command = isNumber ? this.option(Number(number[1])) : words;
       const rank = label ? RANKS.labelled : RANKS.alone;
@@ -154,7 +172,7 @@ class Splitter {
     else if (!label && (CORRECTION.test(rest) || (calls.length === 0 && REJECTION.test(rest)))) kind = "correction";
     else if (thought) kind = "thought";
     else if (mentions.length === 0 && DOUBT.test(rest)) kind = "doubt";
-    this.sentences.push({ kind, mentions });
+    this.sentences.push({ kind, isAction: Boolean(action) && !isAside && !isListed, mentions });
   }
 }
 

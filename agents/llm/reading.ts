@@ -34,7 +34,7 @@ function verdictOn(answer: string, vocabulary: Vocabulary, speaker: Speaker, isC
     return typeof verdict === "string" ? undefined : verdict.command;
   };
   const { calls, masked } = findCalls(answer, vocabulary, readValue);
-  return choose(sentencesOf(masked, calls, vocabulary, speaker), isCutOff);
+  return choose(sentencesOf(masked, calls, vocabulary, speaker), { isCutOff, hasDrafts: speaker.writesDrafts });
 }
 
 /** What the model wrote to explain itself: all before its label, or else the whole answer. */
@@ -48,7 +48,9 @@ export function readCommand(reply: ChatReply, decision: Decision, menu: readonly
   const { thinking, answer } = separate(reply, Infinity);
   const { self, briefing } = decision.observation;
   const vocabulary = new Vocabulary(decision, menu);
-  const verdict = verdictOn(answer, vocabulary, { name: self.name, team: briefing.team }, reply.isCutOff);
+  const { thinkers, by } = decision.harness.deliberation;
+  const speaker = { name: self.name, team: briefing.team, writesDrafts: thinkers > 1 && by === "text" };
+  const verdict = verdictOn(answer, vocabulary, speaker, reply.isCutOff);
   const thought = thoughtIn(answer, verdict).replace(THOUGHT_LABEL, "").trim();
   const reasoning = [thinking, thought].filter(Boolean).join("\n\n") || undefined;
   if (typeof verdict === "string") {

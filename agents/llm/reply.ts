@@ -5,9 +5,9 @@ const DEFAULT_ANSWER_LENGTH = 20_000;
 
 const THINKING_TAG = "(?:seed:)?(?:think|thinking|thoughts?|reasoning|analysis|reflection|scratchpad|inner_monologue)";
 /** The markers of each family of models. A server that strips gpt-oss's special tokens leaves the channels' names. */
-const OPENS = String.raw`<${THINKING_TAG}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|START_THINKING)\|>|<\|channel>thought|<\|channel\|>analysis(?:<\|message\|>)?|^\s{0,4}analysis(?=\w)|^Here is my thought process:`;
+const OPENS = String.raw`<${THINKING_TAG}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|START_THINKING)\|>|<\|channel>thought|<\|channel\|>analysis(?:<\|message\|>)?|^\s{0,4}analysis(?=\w| We\b)|^Here is my thought process:`;
 const CLOSES = String.raw`</${THINKING_TAG}>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|END_THINKING)\|>|<channel\|>|(?:<\|end\|>\s{0,2})?(?:<\|start\|>assistant)?<\|channel\|>(?:final|commentary)(?:<\|message\|>)?|assistant(?:final|commentary)|\.\.\.done thinking\.|\nHere is my response:`;
-const TURN_ENDS = String.raw`<\|(?:im_end|eot_id|eom_id|endoftext|end_of_text|end|return|call|user|observation)\|>|<\|im_start\|>user|</s>|<end_of_turn>|<｜(?:end▁of▁sentence|User)｜>|\[INST\]`;
+const TURN_ENDS = String.raw`<\|(?:im_end|eot_id|eom_id|endoftext|end_of_text|end|return|call|user|observation)\|>|<\|im_start\|>user|</s>|<end_of_turn>|<｜(?:end▁of▁sentence|User)｜>|\[INST\]|(?<=\S)assistantanalysis`;
 const MARKER = new RegExp(`(${OPENS})|(${CLOSES})|${TURN_ENDS}`, "gi");
 
 /**
@@ -21,14 +21,16 @@ export function separate(
   const thoughts = [reasoning ?? ""];
   let answers: string[] = [];
   let isThinking = false;
+  let hasThought = false;
   let position = 0;
   for (const { 0: marker, 1: opens, 2: closes, index } of text.matchAll(MARKER)) {
     (isThinking ? thoughts : answers).push(text.slice(position, index));
     position = index + marker.length;
-    if (closes && !isThinking) {
+    if (closes && !isThinking && !hasThought) {
       thoughts.push(answers.join("\n"));
       answers = [];
     }
+    hasThought ||= Boolean(closes);
     if (opens || closes) isThinking = Boolean(opens);
     else if (!isThinking) {
       position = text.length;

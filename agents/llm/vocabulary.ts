@@ -81,7 +81,10 @@ export class Vocabulary {
     const spelt = inOrder(tool, args).map(([, value], place) => {
       if (this.names.includes(value)) return value;
       const bare = unquoted(value.replace(/[\\*`<>{}[\]]/g, "")).normalize("NFC");
-      return (isPlacing && place % 2 === 1 && RELATIONS.get(loosely(bare))) || (this.nameLike(bare) ?? bare);
+      return (
+        (isPlacing && place % 2 === 1 && RELATIONS.get(loosely(bare))) ||
+        (this.nameLike(bare.replace(/\.$/, "")) ?? bare)
+      );
     });
     return `${tool.name}[${spelt.join(", ")}]`;
   }

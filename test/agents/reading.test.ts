@@ -267,3 +267,12 @@ it.each([
 ])("the JSON object in %j is %j", (text, object) => {
   expect(objectIn(separate({ text }).answer)).toEqual(object);
 });
+
+it("under heavy-text, the answer counts and the drafts before it do not", () => {
+  const text = ["Wait[]", "Pick[fork_1]", "Explore[kitchen_1]"]
+    .map((each) => `Thought: So.\nAction: ${each}`)
+    .join("\n");
+  const drafting = { ...decision, harness: shippedHarness("heavy-text")! };
+  expect(readCommand({ text }, drafting, []).command).toBe("Explore[kitchen_1]");
+  expect(read(text).command).toBe("Wait[]");
+});
