@@ -8,6 +8,7 @@ import { parseCommand } from "../sim/skills/command.js";
 import { ask } from "./batching.js";
 import { checked } from "./checked.js";
 import { beginTurn, type ControllerState, freshControllerState, type Turn } from "./controller.js";
+import { drive } from "./drive.js";
 import { atOnce, type Choice, type Decision } from "./policy.js";
 import { checkMembers, checkTeam, conditionsFor, type Member, recordOf } from "./team.js";
 
@@ -23,8 +24,15 @@ export interface MatchSnapshot {
   readonly seats: unknown;
 }
 
-/** @internal Stands between a seat and its policy. `usual` gives what the seat would have answered. */
-export type Intercept = (decision: Decision, seat: number, usual: () => Promise<Choice>) => Promise<Choice>;
+/** @internal How the caller of a step takes part in the seats' decisions. */
+export interface SeatHooks {
+  /** Answers in place of the seat's policy. `askPolicy` gives what the seat itself would have answered. */
+  decide?(decision: Decision, seat: number, askPolicy: () => Promise<Choice>): Promise<Choice>;
+  /** Told of each answer, before the match takes it and so while the decision's facts still hold. */
+  observe?(decision: Decision, seat: number, choice: Choice): void;
+  /** Whether a seat's harness runs in another process, whose choices then come as `recorded`. */
+  runsElsewhere?(seat: number): boolean;
+}
 
 interface SeatTurn {
   readonly seat: number;
@@ -33,14 +41,10 @@ interface SeatTurn {
 
 /** An episode with a team in its seats. Play many at once, and each policy gets their decisions in batches. */
 export class Match {
-  /** @internal */
-  intercept: Intercept | undefined = undefined;
-  /** @internal Whether a seat's harness runs in another process, whose choices come as `recorded`. */
-  runsElsewhere: ((seat: number) => boolean) | undefined = undefined;
   /** The seats have taken in observations that they have not yet answered. */
   private isDeciding = false;
   private readonly names: readonly string[];
-  /** For each seat, if none ever has to wait. */
+  /** Synchronous policies by seat; undefined if any policy is asynchronous. */
   private readonly choosers: readonly ReturnType<typeof atOnce>[] | undefined;
 
   private constructor(
@@ -76,7 +80,7 @@ export class Match {
     return new Match(Episode.restore(snapshot.episode), team, seats, snapshot.conditions);
   }
 
-  /** Take it between steps. */
+  /** The whole state of the episode and of every seat. It can be taken only between steps. */
   snapshot(): MatchSnapshot {
     this.requireRest();
     return { episode: this.episode.snapshot(), conditions: this.conditions, seats: structuredClone(this.seats) };
@@ -86,16 +90,21 @@ export class Match {
    * Has every due agent decide, and runs on to the next decision, or to `untilTick` if that comes first.
    * If a policy throws, so does this, and the match cannot go on.
    */
-  async step(untilTick?: number): Promise<void> {
+  step(untilTick?: number): Promise<void> {
+    return this.stepWith({}, untilTick);
+  }
+
+  /** @internal Only `drive` calls it. */
+  async stepWith(hooks: SeatHooks, untilTick?: number): Promise<void> {
     this.requireRest();
     this.isDeciding = true;
-    const turns = this.beginTurns();
-    this.conclude(turns, this.decideAtOnce(turns) ?? (await this.decide(turns)), untilTick);
+    const turns = this.beginTurns(hooks);
+    this.conclude(turns, this.decideAtOnce(turns, hooks) ?? (await this.decide(turns, hooks)), untilTick);
   }
 
   /** Plays to the end. */
   async play(): Promise<Replay> {
-    while (this.episode.status === "running") await this.step();
+    await drive(this, { leaveRunning: true });
     return this.replay();
   }
 
@@ -112,30 +121,32 @@ export class Match {
     );
   }
 
-  private beginTurns(): SeatTurn[] {
+  private beginTurns(hooks: SeatHooks): SeatTurn[] {
     const { episode, team, seats } = this;
     const turns: SeatTurn[] = [];
     for (const name of episode.due) {
       const seat = this.names.indexOf(name);
-      const turn = beginTurn(seats[seat]!, team[seat]!.harness, episode.observe(name), this.runsElsewhere?.(seat));
+      const turn = beginTurn(seats[seat]!, team[seat]!.harness, episode.observe(name), hooks.runsElsewhere?.(seat));
       turns.push({ seat, turn });
     }
     return turns;
   }
 
   /** Undefined unless every seat can answer without waiting, which spares the cost of a batch. */
-  private decideAtOnce(turns: readonly SeatTurn[]): Choice[] | undefined {
-    if (this.intercept || !this.choosers) return undefined;
+  private decideAtOnce(turns: readonly SeatTurn[], hooks: SeatHooks): Choice[] | undefined {
+    if (hooks.decide || !this.choosers) return undefined;
     const choices: Choice[] = [];
     for (const { seat, turn } of turns) {
-      choices.push(turn.automatic ? { command: turn.automatic } : this.choosers[seat]!(turn.decision));
+      const choice = turn.automatic ? { command: turn.automatic } : this.choosers[seat]!(turn.decision);
+      hooks.observe?.(turn.decision, seat, choice);
+      choices.push(choice);
     }
     return choices;
   }
 
-  private decide(turns: readonly SeatTurn[]): Promise<Choice[]> {
-    if (this.conditions?.control === "centralised") return this.decideInTurn(turns);
-    return Promise.all(turns.map((each) => this.answer(each, each.turn.decision)));
+  private decide(turns: readonly SeatTurn[], hooks: SeatHooks): Promise<Choice[]> {
+    if (this.conditions?.control === "centralised") return this.decideInTurn(turns, hooks);
+    return Promise.all(turns.map((each) => this.answer(each, each.turn.decision, hooks)));
   }
 
   private conclude(turns: readonly SeatTurn[], choices: readonly Choice[], untilTick: number | undefined): void {
@@ -145,18 +156,23 @@ export class Match {
     this.episode.obey(orders, untilTick);
   }
 
-  private answer(turn: SeatTurn, decision: Decision): Promise<Choice> {
-    const { intercept } = this;
-    return intercept ? intercept(decision, turn.seat, () => this.usual(turn, decision)) : this.usual(turn, decision);
+  private answer(turn: SeatTurn, decision: Decision, hooks: SeatHooks): Promise<Choice> {
+    const askPolicy = (): Promise<Choice> => this.askPolicy(turn, decision);
+    const answer = hooks.decide ? hooks.decide(decision, turn.seat, askPolicy) : askPolicy();
+    if (!hooks.observe) return answer;
+    return answer.then((choice) => {
+      hooks.observe!(decision, turn.seat, choice);
+      return choice;
+    });
   }
 
-  private usual({ seat, turn }: SeatTurn, decision: Decision): Promise<Choice> {
+  private askPolicy({ seat, turn }: SeatTurn, decision: Decision): Promise<Choice> {
     const { name, policy } = this.team[seat]!;
     return turn.automatic ? Promise.resolve({ command: turn.automatic }) : ask(checked(name, policy), decision);
   }
 
   /** Each seat decides knowing what the others see, and what they are doing or have just been told to do. */
-  private async decideInTurn(turns: readonly SeatTurn[]): Promise<Choice[]> {
+  private async decideInTurn(turns: readonly SeatTurn[], hooks: SeatHooks): Promise<Choice[]> {
     const { episode } = this;
     const everyone = episode.scenario.agents.map(({ name }, index) => {
       const observation = turns.find(({ seat }) => seat === index)?.turn.decision.observation ?? episode.observe(name);
@@ -165,7 +181,7 @@ export class Match {
     const choices: Choice[] = [];
     for (const each of turns) {
       const team = everyone.filter((_, other) => other !== each.seat);
-      const choice = await this.answer(each, { ...each.turn.decision, team });
+      const choice = await this.answer(each, { ...each.turn.decision, team }, hooks);
       choices.push(choice);
       if (parseCommand(choice.command)?.skill === "Continue") continue;
       everyone[each.seat] = { ...everyone[each.seat]!, command: choice.command };

@@ -1,4 +1,5 @@
 import { dirname, resolve } from "node:path";
+import { drive } from "../agents/drive.js";
 import { shippedHarness } from "../agents/harness/shipped.js";
 import { MEMBER_NAMES, member } from "../agents/team.js";
 import { InputError, quote } from "../sim/errors.js";
@@ -8,7 +9,7 @@ import { readReplay } from "./files.js";
 import type { ModelSettings, Usage } from "./models/settings.js";
 import { loadPlugins, recordsOf } from "./plugins.js";
 import { isVersion } from "./policy-server/frames.js";
-import { following, requireExact, restart, type Step } from "./retrace.js";
+import { following, requireExact, restart, type Step } from "./resimulate.js";
 import { isRun, readManifest } from "./run-folder.js";
 import { membersOf, modelsFor } from "./team/members.js";
 import { isModel, isNetwork, type Seat } from "./team/seat.js";
@@ -122,11 +123,12 @@ export async function forkReplay(
   const models = await modelsFor(seats, request, dirname(runOf(file) ?? resolve(request.out)));
   try {
     const match = restart(original, await membersOf(seats, models));
-    match.intercept = following(
+    const decide = following(
       fixed,
       (seat) => !isModel(seats[seat]!) && seats[seat]!.policy === original.team[seat]?.policy,
     );
-    const fork = await match.play();
+    await drive(match, { decide });
+    const fork = match.replay();
     fork.plugins = recordsOf(plugins) ?? original.plugins;
     restoreNotes(fork, original, request.decision);
     if (request.command !== undefined) fork.decisions[request.decision]!.policyVersion = GIVEN;

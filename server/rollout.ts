@@ -2,6 +2,7 @@
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
+import { drive } from "../agents/drive.js";
 import type { Pool } from "../agents/harness/pool.js";
 import { Match } from "../agents/match.js";
 import { InputError } from "../sim/errors.js";
@@ -88,19 +89,11 @@ function pause(): Promise<void> {
 
 async function playUnlessStopped(match: Match, { stop, team }: Batch): Promise<Replay | undefined> {
   const stride = team.some(isGuest) ? 1 : STEPS_BETWEEN_PAUSES;
-  try {
-    for (let steps = 1; match.episode.status === "running"; steps++) {
-      if (steps % stride === 0) {
-        await pause();
-        if (Atomics.load(stop, 0)) return undefined;
-      }
-      await match.step();
-    }
-    return await match.play();
-  } finally {
-    // It frees the physics of an episode that is dropped.
-    match.episode.cutOff();
-  }
+  const hasEnded = await drive(match, {
+    afterStep: (steps) => steps % stride === 0 && pause(),
+    until: () => Atomics.load(stop, 0) !== 0,
+  });
+  return hasEnded ? match.replay() : undefined;
 }
 
 async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | undefined> {

@@ -12,7 +12,7 @@ import { InputError } from "../sim/errors.js";
 import type { RecordedDecision, Replay } from "../sim/replay/format.js";
 import { readReplay } from "./files.js";
 import { loadPlugins } from "./plugins.js";
-import { commandUnder, requireExact, restart, stepFinder } from "./retrace.js";
+import { requireExact, resimulate, restart } from "./resimulate.js";
 import { findHarness, readLaws, withLaws } from "./team/harness.js";
 import { unconnected } from "./team/members.js";
 import { episodeFiles } from "./viewer/shelf.js";
@@ -103,25 +103,20 @@ export async function wordedExamples(
     replay.scenario.agents.map(() => modelMember("the model", unconnected, harness)),
     { record: false },
   );
-  const [stepFor, worthy] = [stepFinder(replay.decisions), worthLearning(replay)];
+  const worthy = worthLearning(replay);
   const examples: Example[] = [];
   const isJudged = request.laws !== undefined && harness.laws.some(isCheckable);
   let breaks = 0;
-  match.intercept = async (decision) => {
-    const step = stepFor(decision)!;
-    const command = commandUnder(harness, step);
+  const visit = (decision: Decision, _: number, step: RecordedDecision, command: string): void => {
     const isMacroStep = decision.observation.doing === null && decision.seat.steps[0] === command;
-    if (isMacroStep || !isOwn(step)) return { command };
+    if (isMacroStep || !isOwn(step)) return;
     const { kept = [], broken = [] } = (isJudged && verdictOn(decision, command)) || {};
     if (broken.length > 0) breaks++;
     const own = citesOthers(step, replay, harness.laws) ? undefined : step.reasoning;
     const example = worthy.has(step) && worded(decision, command, citeLaws(harness.laws, kept, own));
     if (example) examples.push({ ...example, decision: step });
-    return { command };
   };
-  const last = replay.decisions.at(-1)?.tick ?? -1;
-  while (match.episode.status === "running" && match.episode.tick <= last) await match.step();
-  match.episode.cutOff();
+  await resimulate(match, replay.decisions, { visit });
   return request.successful && breaks > (request.breaks ?? 0) ? [] : examples;
 }
 

@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { freshControllerState, nextStep } from "../../agents/controller.js";
+import { drive } from "../../agents/drive.js";
 import type { Match } from "../../agents/match.js";
 import type { Briefing } from "../../sim/observation.js";
 import type { DecisionNotes, Interruption, Replay, SeatRecord } from "../../sim/replay/format.js";
@@ -53,22 +54,25 @@ export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }>
     );
     // If a plugin cannot make an observation, that shows now, before anyone has been given a seat.
     this.briefings = new Map(this.chairs.map(({ agent }) => [agent, this.match.episode.observe(agent).briefing]));
-    this.match.runsElsewhere = (seat) => this.chairs.some((chair) => chair.seat === seat && chair.player?.runsHarness);
-    this.match.intercept = (decision, seat, usual) => {
-      const chair = this.chairs.find((each) => each.seat === seat);
-      this.emit("change");
-      return chair && !nextStep(decision.seat, decision.observation) ? chair.ask(decision) : usual();
-    };
   }
 
   /** Never rejects: whatever goes wrong ends this episode alone. */
   async play(): Promise<void> {
+    const chairAt = (seat: number): Chair | undefined => this.chairs.find((chair) => chair.seat === seat);
     try {
-      for (let steps = 1; this.match.episode.status === "running"; steps++) {
-        await this.match.step();
-        if (this.match.episode.status === "running") this.emit("step");
-        if (steps % STEPS_BETWEEN_PAUSES === 0) await setImmediate();
-      }
+      await drive(this.match, {
+        runsElsewhere: (seat) => Boolean(chairAt(seat)?.player?.runsHarness),
+        decide: (decision, seat, askPolicy) => {
+          const chair = chairAt(seat);
+          this.emit("change");
+          return chair && !nextStep(decision.seat, decision.observation) ? chair.ask(decision) : askPolicy();
+        },
+        afterStep: (steps) => {
+          if (this.match.episode.status === "running") this.emit("step");
+          return steps % STEPS_BETWEEN_PAUSES === 0 && setImmediate();
+        },
+        leaveRunning: true,
+      });
       this.finish();
     } catch (error) {
       this.finish({ reason: "error" }, error);

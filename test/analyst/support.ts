@@ -1,3 +1,4 @@
+import { drive } from "../../agents/drive.js";
 import { BASE_HARNESS } from "../../agents/harness/schema.js";
 import { type Decision, Match, type Member } from "../../agents/index.js";
 import { scripted } from "../../agents/policies/scripted/policy.js";
@@ -23,12 +24,8 @@ export async function tracesOf(family: string, count: number, agent: Member): Pr
   for (let index = 0; index < count; index++) {
     const match = Match.start(findFamily(family).scenario("train", index), [agent, agent]);
     const tracer = new Tracer();
-    match.intercept = async (decision, seat, usual) => {
-      const choice = await usual();
-      tracer.decided(decision, seat, choice.command);
-      return choice;
-    };
-    traces.push(tracer.finish(await match.play()));
+    await drive(match, { observe: tracer.observe });
+    traces.push(tracer.finish(match.replay()));
   }
   return traces;
 }

@@ -1,4 +1,5 @@
 // Teams that play as `scripted` does, but for one bad habit.
+import { drive } from "../../agents/drive.js";
 import { type Condition, holds } from "../../agents/harness/condition.js";
 import { Match } from "../../agents/match.js";
 import { atOnce, type Decision, guidedPolicy } from "../../agents/policy.js";
@@ -32,12 +33,8 @@ export async function tracesOf(player: Member, family: string, split: Split, cou
   for (let index = 0; index < count; index++) {
     const match = Match.start(findFamily(family)!.scenario(split, index), [player, player], { seed: index });
     const tracer = new Tracer();
-    match.intercept = async (decision, seat, usual) => {
-      const choice = await usual();
-      tracer.decided(decision, seat, choice.command);
-      return choice;
-    };
-    traces.push(tracer.finish(await match.play()));
+    await drive(match, { observe: tracer.observe });
+    traces.push(tracer.finish(match.replay()));
   }
   return traces;
 }

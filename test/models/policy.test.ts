@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
+import { drive } from "../../agents/drive.js";
 import type { Facts } from "../../agents/facts/facts.js";
 import { SHIPPED_HARNESSES } from "../../agents/harness/shipped.js";
 import {
@@ -287,16 +288,15 @@ describe("the shipped harness", () => {
     let cuts = 0;
     for (const index of [0, 1, 2]) {
       const match = Match.start(task("household", index), [member("silent"), member("silent")]);
-      match.intercept = (decision, _, usual) => {
+      const observe = (decision) => {
         const { options, facts, observation } = decision;
         const { menu, user } = promptFor({ ...decision, harness: compact });
         cuts += Number(menu.length < options.length);
         for (const isOfKind of kinds) expect(menu.map(facts).some(isOfKind)).toBe(options.map(facts).some(isOfKind));
         const left = /^Unsearched: (.*)\.$/m.exec(user)?.[1]?.split(", ") ?? [];
         expect(left).toEqual(observation.rooms.filter(({ seen }) => seen < 1).map(({ name }) => name));
-        return usual();
       };
-      await match.play();
+      await drive(match, { observe });
     }
     expect(cuts).toBeGreaterThan(10);
   });

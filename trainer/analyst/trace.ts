@@ -2,9 +2,9 @@
 import { FACTS, type Facts } from "../../agents/facts/facts.js";
 import { encoderFor, featureNames } from "../../agents/facts/features.js";
 import type { Harness } from "../../agents/harness/schema.js";
-import type { Decision } from "../../agents/policy.js";
+import type { Choice, Decision } from "../../agents/policy.js";
 import { member } from "../../agents/team.js";
-import { commandUnder, requireExact, restart, stepFinder } from "../../server/retrace.js";
+import { requireExact, resimulate, restart } from "../../server/resimulate.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
@@ -30,19 +30,19 @@ export interface Trace {
   readonly steps: readonly TraceStep[];
 }
 
-/** Gathers a trace while a match is played. Tell it of every decision, before the match takes the answer. */
+/** Gathers a trace while a match is played. Give `drive` its `observe`. */
 export class Tracer {
   private readonly names = featureNames();
   private readonly encode = encoderFor(this.names);
   private readonly steps: TraceStep[] = [];
 
-  decided(decision: Decision, seat: number, command: string): void {
+  readonly observe = (decision: Decision, seat: number, { command }: Choice): void => {
     const { options: offers, observation } = decision;
     const options = offers.includes(command) ? offers : [...offers, command];
     const { tick, doing } = observation;
     const features = this.encode(decision, options);
     this.steps.push({ tick, seat, options, offered: offers.length, chosen: options.indexOf(command), doing, features });
-  }
+  };
 
   finish(replay: Replay): Trace {
     return { replay, names: this.names, steps: this.steps.toSorted((a, b) => a.tick - b.tick || a.seat - b.seat) };
@@ -66,14 +66,9 @@ export async function traceOf(file: string, replay: Replay, harnesses: readonly 
   const team = harnesses.map((harness) => member("idle", harness));
   // The track changes what an agent is shown, never what happens.
   const match = restart({ ...replay, track: "guided" }, team, { record: false });
-  const [tracer, stepFor] = [new Tracer(), stepFinder(replay.decisions)];
-  match.intercept = async (decision, seat) => {
-    const command = commandUnder(decision.harness, stepFor(decision)!);
-    tracer.decided(decision, seat, command);
-    return { command };
-  };
-  const last = replay.decisions.at(-1)?.tick ?? -1;
-  while (match.episode.status === "running" && match.episode.tick <= last) await match.step();
-  match.episode.cutOff();
+  const tracer = new Tracer();
+  await resimulate(match, replay.decisions, {
+    visit: (decision, seat, _, command) => tracer.observe(decision, seat, { command }),
+  });
   return tracer.finish(replay);
 }

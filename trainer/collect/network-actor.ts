@@ -3,7 +3,7 @@ import { encoderFor } from "../../agents/facts/features.js";
 import { biasesOf } from "../../agents/harness/biases.js";
 import { networkPolicy, type Sampled, type Scorer } from "../../agents/network.js";
 import type { Decision, Policy } from "../../agents/policy.js";
-import { commandUnder } from "../../server/retrace.js";
+import { commandUnder } from "../../server/resimulate.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
 import { type Actor, isWorthShowing } from "./actor.js";

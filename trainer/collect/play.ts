@@ -1,5 +1,6 @@
 // Plays one episode for the trainer.
 import { join } from "node:path";
+import { type Driver, drive } from "../../agents/drive.js";
 import { Match } from "../../agents/match.js";
 import { recordsOf } from "../../server/plugins.js";
 import { textOf } from "../../server/replay-text.js";
@@ -52,8 +53,8 @@ export async function playEpisode(job: EpisodeJob, terms: Terms, actor: Actor): 
   const match = Match.start(scenario, team, { seed, conditions: terms.conditions, record });
   const tracker = new Tracker(match.episode, recipe);
   const plant = planter(job.planted ?? []);
-  match.intercept = async (decision, seat, usual) => {
-    let choice = await usual();
+  const decide: Driver["decide"] = async (decision, seat, askPolicy) => {
+    let choice = await askPolicy();
     if (isTraining && isOwn(seat)) {
       const error = plant(decision, seat);
       const taken = teacher
@@ -62,17 +63,10 @@ export async function playEpisode(job: EpisodeJob, terms: Terms, actor: Actor): 
       if (taken && error) choice = { ...choice, command: taken.command };
       if (taken) tracker.decided(decision, seat, taken, teacher ? undefined : choice.policyVersion, error?.isFatal);
     }
-    tracer?.decided(decision, seat, choice.command);
+    tracer?.observe(decision, seat, choice);
     return choice;
   };
-  try {
-    for (let steps = 0; match.episode.status === "running" && steps < (mostSteps ?? Infinity); steps++) {
-      await match.step();
-      tracker.stepped();
-    }
-  } finally {
-    match.episode.cutOff();
-  }
+  await drive(match, { decide, afterStep: () => tracker.stepped(), until: (steps) => steps === mostSteps });
   const played = tracker.finish(job.group);
   if (!record) return played;
   const replay = { ...match.replay(), plugins: recordsOf(terms.plugins) };

@@ -2,7 +2,7 @@
 import { member } from "../../agents/team.js";
 import { readReplay } from "../../server/files.js";
 import { AUTOMATIC } from "../../server/live/protocol.js";
-import { commandUnder, requireExact, restart, stepFinder } from "../../server/retrace.js";
+import { requireExact, resimulate, restart } from "../../server/resimulate.js";
 import { isSuccess, worthLearning } from "../../server/sft.js";
 import { isGuest } from "../../server/team/seat.js";
 import { InputError } from "../../sim/errors.js";
@@ -25,7 +25,7 @@ function isExample({ team }: Replay, seat: number): boolean {
 /** By the ids that the families and the importers give. */
 export const isHeldOut = (scenarioId: string): boolean => /-test-/.test(scenarioId);
 
-export async function retraceEpisode({ file, onlySuccessful }: SavedJob, terms: Terms, actor: Actor): Promise<Played> {
+export async function learnFromReplay({ file, onlySuccessful }: SavedJob, terms: Terms, actor: Actor): Promise<Played> {
   const replay = readReplay(file);
   if (isHeldOut(replay.scenario.id)) {
     throw new InputError(`${file} is an episode of a test split, which is never trained on. Give --from another run.`);
@@ -37,22 +37,16 @@ export async function retraceEpisode({ file, onlySuccessful }: SavedJob, terms: 
   const match = restart({ ...replay, track: "guided" }, team, { record: false });
   const tracker = new Tracker(match.episode, terms.recipe);
   const tracer = terms.recipe.fault && new Tracer();
-  const [stepFor, worthy] = [stepFinder(replay.decisions), worthLearning(replay)];
-  match.intercept = async (decision, seat) => {
-    const step = stepFor(decision)!;
-    const command = commandUnder(terms.harness, step);
-    const own = actor.recognised?.(decision, step, replay);
-    const isShown = isExample(replay, seat) && worthy.has(step) && step.policyVersion !== AUTOMATIC;
-    const taken = own ?? (isShown ? actor.shown(decision, command, step.reasoning) : undefined);
-    if (taken) tracker.decided(decision, seat, taken, own && actor.version);
-    tracer?.decided(decision, seat, command);
-    return { command };
-  };
-  const last = replay.decisions.at(-1)?.tick ?? -1;
-  while (match.episode.status === "running" && match.episode.tick <= last) {
-    await match.step();
-    tracker.stepped();
-  }
-  match.episode.cutOff();
+  const worthy = worthLearning(replay);
+  await resimulate(match, replay.decisions, {
+    visit(decision, seat, step, command) {
+      const own = actor.recognised?.(decision, step, replay);
+      const isShown = isExample(replay, seat) && worthy.has(step) && step.policyVersion !== AUTOMATIC;
+      const taken = own ?? (isShown ? actor.shown(decision, command, step.reasoning) : undefined);
+      if (taken) tracker.decided(decision, seat, taken, own && actor.version);
+      tracer?.observe(decision, seat, { command });
+    },
+    afterStep: () => tracker.stepped(),
+  });
   return { ...tracker.finish(`saved ${replay.scenario.id}`), ...notesOn(replay, terms, tracer) };
 }

@@ -9,7 +9,7 @@ import { init } from "../../sim/init.js";
 import type { EpisodeJob, Job, NetworkTerms } from "./jobs.js";
 import { NetworkActor } from "./network-actor.js";
 import { playEpisode } from "./play.js";
-import { retraceEpisode } from "./saved.js";
+import { learnFromReplay } from "./saved.js";
 import type { Played } from "./trajectory.js";
 
 export interface Handful extends NetworkTerms {
@@ -58,7 +58,7 @@ export async function work({ jobs, ...terms }: Handful): Promise<Outcome> {
     await loadPluginFiles(terms.plugins);
     const actor = await actorFor(terms);
     const begin = (job: Job): Promise<Played> =>
-      "file" in job ? retraceEpisode(job, terms, actor) : playEpisode(job as EpisodeJob, terms, actor);
+      "file" in job ? learnFromReplay(job, terms, actor) : playEpisode(job as EpisodeJob, terms, actor);
     return { played: await allOf(jobs.map(begin)) };
   } catch (error) {
     if (!(error instanceof InputError || error instanceof WorkError)) throw error;

@@ -2,6 +2,7 @@
 import { setImmediate } from "node:timers/promises";
 import { isDeepStrictEqual } from "node:util";
 import pLimit from "p-limit";
+import { drive } from "../../agents/drive.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Model } from "../../agents/llm/model.js";
 import { Match } from "../../agents/match.js";
@@ -51,7 +52,7 @@ function teamTrial({ team, manifest, plugins }: RunPlan, models: Models, lanes: 
     task: Task,
     { seed: runSeed, traces }: Parameters<Trial>[2],
   ): Promise<Tried> => {
-    // Built-in agents never wait, and a folder's lock needs its timer to run.
+    // Built-in agents never wait, so signals and timers get a turn only here.
     await setImmediate();
     const scenario = scenarioOf(task);
     const members = await membersOf(
@@ -61,18 +62,7 @@ function teamTrial({ team, manifest, plugins }: RunPlan, models: Models, lanes: 
     const [seed, record] = [episodeSeed(runSeed, scenario.id, 0), traces || team.some(isModel)];
     const match = Match.start(scenario, members, { seed, track, conditions, record });
     const tracer = traces ? new Tracer() : undefined;
-    if (tracer) {
-      match.intercept = async (decision, seat, usual) => {
-        const choice = await usual();
-        tracer.decided(decision, seat, choice.command);
-        return choice;
-      };
-    }
-    try {
-      while (match.episode.status === "running") await match.step();
-    } finally {
-      match.episode.cutOff();
-    }
+    await drive(match, { observe: tracer?.observe });
     const replay = record ? { ...match.replay(), plugins: recordsOf(plugins) } : undefined;
     const used = replay?.decisions.flatMap(({ tokens }) => tokens ?? []) ?? [];
     const tokens = used.reduce((sum, { prompt, reply }) => sum + prompt + reply, 0);

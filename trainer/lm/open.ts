@@ -9,7 +9,7 @@ import { init } from "../../sim/init.js";
 import { Random } from "../../sim/random.js";
 import type { Job, Terms } from "../collect/jobs.js";
 import { playEpisode } from "../collect/play.js";
-import { retraceEpisode } from "../collect/saved.js";
+import { learnFromReplay } from "../collect/saved.js";
 import type { Played } from "../collect/trajectory.js";
 import { allOf } from "../collect/worker.js";
 import type { Trainee } from "../training/context.js";
@@ -47,7 +47,7 @@ export async function openModel(
       const actor = new ModelActor(backbone, { temperature, maxTokens }, learner.version);
       const play = async (job: Job): Promise<Played[]> => {
         if ("probe" in job) return deliberate(job, terms.harness, actor);
-        return [await ("file" in job ? retraceEpisode(job, terms, actor) : playEpisode(job, terms, actor))];
+        return [await ("file" in job ? learnFromReplay(job, terms, actor) : playEpisode(job, terms, actor))];
       };
       return (await allOf(jobs.map((job) => limit(play, job)))).flat();
     },

@@ -8,11 +8,10 @@ import type { Model } from "../../agents/llm/model.js";
 import { modelMember } from "../../agents/llm/policy.js";
 import type { Decision } from "../../agents/policy.js";
 import { totalTokens } from "../../agents/prompt/tokens.js";
-import { following, restart } from "../../server/retrace.js";
+import { resimulate, restart } from "../../server/resimulate.js";
 import { unconnected } from "../../server/team/members.js";
 import { InputError } from "../../sim/errors.js";
 import type { Probe, ProbedEpisode } from "./format.js";
-import { playUpTo } from "./worlds.js";
 
 /** For the vote that spends what heavy thinking does. */
 const MOST_VOTERS = 256;
@@ -102,22 +101,16 @@ export async function atProbe<Value extends object>(
   const { tick, agent } = steps[probe.decision]!;
   const team = scenario.agents.map(() => modelMember("the model", unconnected, harness));
   const match = restart({ ...episode, track: "guided" }, team, { record: false });
-  const follow = following(steps, () => false);
   let value: Value | undefined;
-  match.intercept = async (decision, ...rest) => {
-    const { observation, situation } = decision;
-    if (observation.tick === tick && observation.self.name === agent) {
+  await resimulate(match, steps, {
+    lastTick: tick + 1,
+    async visit(decision, _, step) {
+      if (step.tick !== tick || step.agent !== agent) return;
       const all = probe.options.map(({ command }) => command);
-      const shown = all.filter((command) => !isHidden(harness, situation, command));
+      const shown = all.filter((command) => !isHidden(harness, decision.situation, command));
       value = await use({ ...decision, options: shown.length > 0 ? shown : all });
-    }
-    return follow(decision, ...rest);
-  };
-  try {
-    if (await playUpTo(match, steps, tick)) await match.step(tick + 1);
-  } finally {
-    match.episode.cutOff();
-  }
+    },
+  });
   if (value) return value;
   throw new InputError(`The steps of ${scenario.id} do not lead to its probe. Build the probes again.`);
 }

@@ -1,13 +1,13 @@
 import { setImmediate } from "node:timers/promises";
 import { readReplay } from "../../server/files.js";
-import { following, requireExact, restart } from "../../server/retrace.js";
+import { requireExact, resimulate, restart } from "../../server/resimulate.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import type { Probe, ProbedEpisode } from "./format.js";
 import { grade } from "./grade.js";
-import { playersFor, playUpTo, worldsAt } from "./worlds.js";
+import { playersFor, worldsAt } from "./worlds.js";
 
 /** For each probe that is asked for. */
 const MOST_TRIES = 8;
@@ -25,15 +25,13 @@ const isTalk = (command: string): boolean => parseCommand(command)?.skill === "T
 async function optionsAt(replay: Replay, index: number): Promise<string[]> {
   const { tick, agent } = replay.decisions[index]!;
   const match = restart(replay, playersFor(replay.scenario), { record: false });
-  const follow = following(replay.decisions, () => false);
   let options: readonly string[] = [];
-  match.intercept = (decision, ...rest) => {
-    if (decision.observation.self.name === agent) options = decision.options;
-    return follow(decision, ...rest);
-  };
-  await playUpTo(match, replay.decisions, tick);
-  await match.step(tick + 1);
-  match.episode.cutOff();
+  await resimulate(match, replay.decisions, {
+    lastTick: tick + 1,
+    visit(decision, _, step) {
+      if (step.agent === agent) options = decision.options;
+    },
+  });
   return options.filter((option) => !isTalk(option));
 }
 

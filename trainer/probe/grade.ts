@@ -1,6 +1,7 @@
 // Grades a decision's options by playing each out, with scripted agents taking over, in every world.
+import { type Driver, drive } from "../../agents/drive.js";
 import { Match, type MatchSnapshot } from "../../agents/match.js";
-import type { Step } from "../../server/retrace.js";
+import type { Step } from "../../server/resimulate.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
 import { meanOf } from "../stages/advantages.js";
 import type { GradedOption } from "./format.js";
@@ -21,18 +22,18 @@ async function playOut(world: MatchSnapshot, turn: readonly Step[], { agent, tic
   const { scenario } = world.episode;
   const match = Match.restore(world, playersFor(scenario));
   let ending: { tick: number; isRefused: boolean } | undefined;
-  match.intercept = async ({ observation }, _, usual) => {
+  const decide: Driver["decide"] = async ({ observation }, _, askPolicy) => {
     const { self, doing, wake, result } = observation;
     if (observation.tick === tick) {
       return { command: self.name === agent ? command : turn.find((step) => step.agent === self.name)!.command };
     }
-    if (self.name !== agent || ending) return usual();
+    if (self.name !== agent || ending) return askPolicy();
     // Otherwise a partner's first word would let the scripted agent undo any choice.
     if (doing !== null && !wake.includes("sighting")) return { command: CONTINUE };
     ending = { tick: observation.tick, isRefused: result?.status === "refused" };
-    return usual();
+    return askPolicy();
   };
-  while (match.episode.status === "running") await match.step();
+  await drive(match, { decide });
   const { ticks, progress } = match.episode.result;
   const cost = ticks + (1 - progress) * scenario.limits.ticks;
   return {

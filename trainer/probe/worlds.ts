@@ -1,7 +1,7 @@
 // Worlds that an agent could not tell from the real one at a decision. Grading in the real one alone would reward luck.
-import type { Match, MatchSnapshot } from "../../agents/match.js";
+import type { MatchSnapshot } from "../../agents/match.js";
 import { type Member, member } from "../../agents/team.js";
-import { following, restart, type Setting, type Step } from "../../server/retrace.js";
+import { resimulate, restart, type Setting, type Step } from "../../server/resimulate.js";
 import type { Observation } from "../../sim/observation.js";
 import type { Random } from "../../sim/random.js";
 import { defineScenario } from "../../sim/scenario/define.js";
@@ -15,18 +15,6 @@ export function playersFor({ agents }: Scenario): Member[] {
   return agents.map(() => member("scripted"));
 }
 
-/** Plays the steps before `tick`. False if the agents come to decide at other times than they did. */
-export async function playUpTo(match: Match, steps: readonly Step[], tick: number): Promise<boolean> {
-  const { episode } = match;
-  const dueAt = (when: number): string => steps.flatMap((step) => (step.tick === when ? step.agent : [])).join();
-  for (const when of new Set(steps.map((step) => step.tick))) {
-    if (episode.tick !== when || episode.due.join() !== dueAt(when)) return false;
-    if (when === tick) return true;
-    await match.step();
-  }
-  return false;
-}
-
 interface Visit {
   /** Undefined if the episode went another way. */
   readonly snapshot: MatchSnapshot | undefined;
@@ -35,8 +23,10 @@ interface Visit {
 
 async function visit(setting: Setting, steps: readonly Step[], tick: number): Promise<Visit> {
   const match = restart(setting, playersFor(setting.scenario), { record: false });
-  match.intercept = following(steps, () => true);
-  const snapshot = (await playUpTo(match, steps, tick)) ? match.snapshot() : undefined;
+  const isSameCourse = await resimulate(match, steps, { asksPolicies: true, lastTick: tick, leaveRunning: true });
+  const due = steps.flatMap((step) => (step.tick === tick ? step.agent : []));
+  const isDue = match.episode.tick === tick && match.episode.due.join() === due.join();
+  const snapshot = isSameCourse && isDue ? match.snapshot() : undefined;
   const views = setting.scenario.agents.map(({ name }) => match.episode.observe(name));
   match.episode.cutOff();
   return { snapshot, views };

@@ -1,8 +1,8 @@
 // Takes a team through decisions that were already made, so that each seat comes to know what it knew then.
-
+import { type Driver, drive } from "../agents/drive.js";
 import { expand } from "../agents/harness/macros.js";
 import type { Harness } from "../agents/harness/schema.js";
-import { type Intercept, Match } from "../agents/match.js";
+import { Match, type SeatHooks } from "../agents/match.js";
 import type { Decision } from "../agents/policy.js";
 import { conditionsFor, type Member } from "../agents/team.js";
 import { InputError, quote } from "../sim/errors.js";
@@ -46,7 +46,7 @@ export function commandUnder({ tools }: Harness, { command, macro }: Step): stri
 }
 
 /** Finds the step that answers a decision. */
-export function stepFinder<Found extends Step>(steps: readonly Found[]): (decision: Decision) => Found | undefined {
+function stepFinder<Found extends Step>(steps: readonly Found[]): (decision: Decision) => Found | undefined {
   const byTurn = new Map(steps.map((step) => [`${step.tick} ${step.agent}`, step]));
   return ({ observation }) => byTurn.get(`${observation.tick} ${observation.self.name}`);
 }
@@ -55,13 +55,56 @@ export function stepFinder<Found extends Step>(steps: readonly Found[]): (decisi
  * Answers from `steps`, and leaves other decisions to the policies. A seat that `isAsked` has its policy answer all
  * along, so that its state and random stream are where they were.
  */
-export function following(steps: readonly Step[], isAsked: (seat: number) => boolean): Intercept {
+export function following(
+  steps: readonly Step[],
+  isAsked: (seat: number) => boolean,
+): NonNullable<SeatHooks["decide"]> {
   const stepFor = stepFinder(steps);
-  return async (decision, seat, usual) => {
+  return async (decision, seat, askPolicy) => {
     const step = stepFor(decision);
-    if (!step) return usual();
+    if (!step) return askPolicy();
     const command = commandUnder(decision.harness, step);
-    const choice = isAsked(seat) ? await usual() : undefined;
+    const choice = isAsked(seat) ? await askPolicy() : undefined;
     return choice?.command === command ? choice : { command };
   };
+}
+
+export interface Resimulation<Recorded extends Step> extends Pick<Driver, "afterStep" | "lastTick" | "leaveRunning"> {
+  /** Told of each decision with the step that was recorded for it, and that step's command under the seat's harness. */
+  visit?(decision: Decision, seat: number, step: Recorded, command: string): unknown;
+  /** Whether the policies answer too, so that their state and random streams are where they were. */
+  readonly asksPolicies?: boolean;
+}
+
+/**
+ * Plays recorded steps on a match that has just been restarted. It stops after the last of them or at `lastTick`. It returns
+ * false, and stops early, if the agents come to decide at other times than they did.
+ */
+export async function resimulate<Recorded extends Step>(
+  match: Match,
+  steps: readonly Recorded[],
+  { visit, asksPolicies = false, ...driver }: Resimulation<Recorded> = {},
+): Promise<boolean> {
+  const { episode } = match;
+  const agentsByTick = new Map<number, string[]>();
+  for (const { tick, agent } of steps) agentsByTick.set(tick, [...(agentsByTick.get(tick) ?? []), agent]);
+  const turns = [...agentsByTick];
+  const [stepFor, follow] = [stepFinder(steps), following(steps, () => asksPolicies)];
+  let played = 0;
+  await drive(match, {
+    ...driver,
+    until() {
+      const [tick, agents] = turns[played] ?? [];
+      if (episode.tick !== tick || episode.due.join() !== agents!.join()) return true;
+      played++;
+      return false;
+    },
+    async decide(decision, seat, askPolicy) {
+      const step = stepFor(decision)!;
+      const visiting = visit?.(decision, seat, step, commandUnder(decision.harness, step));
+      if (visiting instanceof Promise) await visiting;
+      return follow(decision, seat, askPolicy);
+    },
+  });
+  return played === turns.length || turns[played]![0] >= (driver.lastTick ?? Infinity);
 }
