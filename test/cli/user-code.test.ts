@@ -5,6 +5,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "vitest";
 import { hosted } from "../live/support.js";
+import { describeWith } from "../support/needs.js";
+import { modulesMissing, PYTHON, pythonNeed } from "../support/python.js";
 import { cohabit, flat, folderWith, hashesOf, json, MAIN, outcomeOf, start } from "./support.js";
 
 const STICK = `{ writeSync(2, "stuck\\n"); for (;;); }`;
@@ -24,6 +26,11 @@ const FILES = {
   "loop.mjs": `import { writeSync } from "node:fs"; export default async () => { await 0; ${STICK} };`,
   "third.mjs": `import { writeSync } from "node:fs"; let calls = 0;
     export default () => { if (++calls === 3) ${STICK} return "Done[]"; };`,
+  "blocking.py": `import cohabit, time
+class Blocking(cohabit.Agent):
+    async def act(self, turn):
+        print("stuck")
+        time.sleep(200)`,
   "never.mjs": "export default () => new Promise(() => {});",
   "never-at-import.mjs": "await new Promise(() => {}); export default () => {};",
   "slow.mjs": `export default () => new Promise((answer) => setTimeout(answer, 1300, "Done[]"));`,
@@ -103,6 +110,15 @@ it("cohabit agent fails when its agent's promise never settles", async ({ expect
   const { url } = await hosted();
   const outcome = await cohabit(folderWith(FILES), `agent js:never.mjs --episodes 1 --url ${url}`);
   expect(outcome).toMatchObject({ code: 1, stderr: expect.stringContaining("never.mjs: A decision never finished") });
+});
+
+const missing = modulesMissing(["cohabit", "socketio"]);
+describeWith("a py: agent that blocks", pythonNeed(missing), missing.length > 0 ? undefined : PYTHON, () => {
+  it("prints to standard error, and does not outlive a run that is killed", async ({ expect, onTestFinished }) => {
+    const { child, outcome } = await stuck(`${RUN} --team py:blocking:Blocking,idle --json`, onTestFinished);
+    child.kill("SIGKILL");
+    expect(await outcome).toMatchObject({ code: null, stdout: "" });
+  });
 });
 
 describe.runIf(process.platform === "linux").concurrent("under ulimit -v", () => {

@@ -39,7 +39,7 @@ describe("a run with remote seats", () => {
       expect(summary).toMatchObject({ episodes: 6, progress: expect.closeTo(near.summary.progress as number) });
     expect(await json(cwd, "verify far")).toMatchObject({ ok: true, replays: 6 });
     // A finished run waits for nobody.
-    expect(hashesOf(await json(cwd, "run household --episodes 6 --team remote,remote --out far"))).toEqual(
+    expect(hashesOf(await json(cwd, "run household --episodes 6 --team remote,remote --out far --resume"))).toEqual(
       hashesOf(near),
     );
   });
