@@ -35,12 +35,12 @@ export class Models {
   private readonly inFlight = new Set<Promise<unknown>>();
   private readonly notices = new Set<string>();
 
-  /** Unless the settings say otherwise, the cache is kept in the folder `home`. */
-  constructor(settings: ModelSettings, home: string) {
+  /** Unless the settings say otherwise, the cache is kept in the folder `home`. With neither, there is none. */
+  constructor(settings: ModelSettings, home?: string) {
     this.settings = { ...USUAL_SETTINGS, ...settings };
     this.limit = pLimit(this.settings.concurrency);
-    const { llmCache = join(home, REPLY_CACHE_FOLDER) } = settings;
-    this.cache = llmCache === false ? undefined : new ReplyCache(llmCache);
+    const { llmCache = home && join(home, REPLY_CACHE_FOLDER) } = settings;
+    this.cache = llmCache ? new ReplyCache(llmCache) : undefined;
     setMaxListeners(0, this.closing.signal);
   }
 
