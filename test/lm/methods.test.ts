@@ -65,6 +65,11 @@ describeWithModels("training a tiny language model", () => {
     for (const { messages, text } of examples) expect(messages[1].content).toContain(JSON.parse(text).command);
   });
 
+  it("hands the recipe's template arguments to the learner, which refuses one that is not the template's", async () => {
+    const recipe = { lm: { chat_template_kwargs: { tokenize: true } } };
+    await expect(trained("template", recipe)).rejects.toThrow(/chat_template_kwargs cannot set tokenize/);
+  });
+
   it("imitates a saved run, from an earlier adapter", async () => {
     await json(cwd, "run flats --workers 1 --out played");
     const request = { from: [at("played")], init: at("imitate") };

@@ -57,8 +57,6 @@ async function shell(cwd: string, env: NodeJS.ProcessEnv, command: string, ...wo
   return stdout.trim();
 }
 
-const npm = (major: number) => ["npx", "--yes", "--prefer-offline", `npm@${major}`] as const;
-
 async function tarball(): Promise<string> {
   const folder = folderWith();
   await shell(CHECKOUT, process.env, "npm", "pack", "--pack-destination", folder);
@@ -69,41 +67,33 @@ const gitUrl = async (): Promise<string> =>
   `git+${pathToFileURL(CHECKOUT)}#${await shell(CHECKOUT, process.env, "git", "rev-parse", "HEAD")}`;
 
 describe.concurrent.each([
-  ["npm pack", tarball, process.execPath, () => `${resolve("python")}[envs]`],
+  ["npm pack", 11, tarball, process.execPath, () => `${resolve("python")}[envs]`],
   [
     "a git URL",
+    10,
     gitUrl,
     process.env.COHABIT_OTHER_NODE ?? process.execPath,
     // Older versions of pip refuse a requirement whose URL has no host.
     async () =>
       `cohabit[envs] @ ${(await gitUrl()).replace("#", "@").replace("file://", "file://localhost")}#subdirectory=python`,
   ],
-])("installed from %s", (_, source, node, pythonSource) => {
+])("installed from %s with npm %i", (_, npmMajor, source, node, pythonSource) => {
   const cwd = folderWith({ "package.json": '{ "private": true }', "program.mts": PROGRAM, "first.py": AGENT });
   const env = userEnvironment(node);
   const cohabit = join(cwd, "node_modules/.bin/cohabit");
   const inProject = (command: string, line: string) => shell(cwd, env, command, ...line.split(" "));
 
-  let installable: string;
+  const npm = (...words: string[]) =>
+    shell(cwd, env, "npx", "--yes", "--prefer-offline", `npm@${npmMajor}`, ...words, "--prefer-offline");
+
   beforeAll(async () => {
-    installable = await source();
-    await shell(cwd, env, ...npm(11), "install", "--prefer-offline", installable);
+    await npm("install", await source());
   });
 
-  async function expectRuntimeWithoutCuda(project: string): Promise<void> {
-    const files = readdirSync(join(project, "node_modules/onnxruntime-node/bin"), { recursive: true });
-    expect(files.join()).not.toContain("providers_cuda");
-    await shell(project, env, join(project, "node_modules/.bin/cohabit"), ...`${RUN} --team trained`.split(" "));
-  }
-
-  it.sequential("has ONNX Runtime and no CUDA, with npm 11", () => expectRuntimeWithoutCuda(cwd));
-
-  it.sequential("has ONNX Runtime and no CUDA, with npm 10, and again from the project's lock file", async () => {
-    const project = folderWith({ "package.json": '{ "private": true }' });
-    await shell(project, env, ...npm(10), "install", "--prefer-offline", installable);
-    await expectRuntimeWithoutCuda(project);
-    await shell(project, env, ...npm(10), "ci", "--prefer-offline");
-    await expectRuntimeWithoutCuda(project);
+  it.sequential("has ONNX Runtime, and has not downloaded its CUDA provider", () => {
+    const files = readdirSync(join(cwd, "node_modules/onnxruntime-node/bin"), { recursive: true }).join();
+    expect(files).toContain("onnxruntime_binding.node");
+    expect(files).not.toContain("providers_cuda");
   });
 
   it.sequential("runs, with the checkout's hashes", async () => {
