@@ -1,13 +1,12 @@
 import fc from "fast-check";
 import { beforeAll, expect, it } from "vitest";
 import { parseHarness } from "../../agents/harness/shipped.js";
-import { chooseByModel, modelMember } from "../../agents/llm/policy.js";
+import { chooseByModel } from "../../agents/llm/policy.js";
 import { Match } from "../../agents/match.js";
 import type { Decision } from "../../agents/policy.js";
 import { NO_COMMAND } from "../../agents/prompt/words.js";
 import { findFamily } from "../../scenarios/index.js";
 import { replyIn } from "../../server/models/chat.js";
-import { unconnected } from "../../server/team/members.js";
 import { init } from "../../sim/init.js";
 import { calling } from "./services.js";
 
@@ -15,12 +14,12 @@ let decision: Decision;
 
 beforeAll(async () => {
   await init();
-  const member = modelMember("m", unconnected, parseHarness({ name: "dialog" }));
-  const match = Match.start(findFamily("transport").scenario("val", 0), [member, member]);
-  match.intercept = async (given) => {
-    decision ??= given;
-    return { command: "Wait[]" };
+  const decide = async (decisions: readonly Decision[]) => {
+    decision ??= decisions[0]!;
+    return decisions.map(() => ({ command: "Wait[]" }));
   };
+  const member = { name: "m", harness: parseHarness({ name: "dialog" }), policy: { decide } };
+  const match = Match.start(findFamily("transport").scenario("val", 0), [member, member]);
   await match.step();
   return () => void match.episode.cutOff();
 });
