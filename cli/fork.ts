@@ -2,6 +2,7 @@ import { resolve } from "node:path";
 import { Command } from "commander";
 import type { ForkRequest } from "../server/fork.js";
 import type { Replay } from "../sim/replay/format.js";
+import { withScoringFlags } from "./executor-flags.js";
 import { lawsOption, pluginOption, somePath, teamOption, wholeNumber } from "./flags.js";
 import { filesNamedBy } from "./input-files.js";
 import { noteUsage, withModelFlags } from "./model-flags.js";
@@ -66,5 +67,5 @@ export function forkCommand(): Command {
     .addOption(pluginOption())
     .option("--json", "print the result as JSON")
     .action(forkFile);
-  return withModelFlags(command);
+  return withModelFlags(withScoringFlags(command));
 }

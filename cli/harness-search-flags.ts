@@ -2,6 +2,7 @@ import type { Command } from "commander";
 import { TRACKS } from "../sim/observation.js";
 import type { BenchRequest } from "../trainer/harnesses/bench.js";
 import { withAnalystFlags } from "./analyst-flags.js";
+import { withExecutorFlags } from "./executor-flags.js";
 import {
   choice,
   lawsOption,
@@ -35,5 +36,5 @@ export function withSearchFlags(command: Command): Command {
     .addOption(seedOption())
     .addOption(pluginOption())
     .option("--json", "print JSON");
-  return withAnalystFlags(withConditionFlags(command));
+  return withAnalystFlags(withConditionFlags(withExecutorFlags(command)));
 }

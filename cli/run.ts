@@ -8,7 +8,7 @@ import type { Run } from "../server/run-folder.js";
 import type { RunPlan, RunRequest } from "../server/run-plan.js";
 import { isModel, isNetwork, isOutside, isRemote, loadedName, modelName } from "../server/team/seat.js";
 import { TRACKS } from "../sim/observation.js";
-import { deviceOption } from "./device-flags.js";
+import { withExecutorFlags } from "./executor-flags.js";
 import {
   choice,
   episodesOption,
@@ -23,9 +23,9 @@ import {
 import { interruptibly } from "./interrupt.js";
 import { noteUsage, withModelFlags } from "./model-flags.js";
 import { note, plural, print, printJson } from "./output.js";
-import { queueOption, shardOption } from "./queue-flags.js";
 import { howToResume, noteWaiting, resumeOption, stoppedBy } from "./resume.js";
 import { withServerFlags } from "./server-flags.js";
+import { shardOption } from "./shard-flags.js";
 import { view } from "./view.js";
 
 interface Flags extends Omit<RunRequest, "scenario">, ModelSettings, Address, QueueControls {
@@ -135,7 +135,6 @@ export function runCommand(): Command {
     )
     .addOption(choice("--track <track>", "whether agents are given options and the goal (default: guided)", TRACKS))
     .addOption(seedOption())
-    .option("--workers <n>", "how many threads (default: up to one for each core)", wholeNumber(1, 256))
     .option(
       "--harness <name|file>",
       "a shipped harness, or a YAML file (default: base, or dialog for a model)",
@@ -147,9 +146,6 @@ export function runCommand(): Command {
         .conflicts("harness"),
     )
     .addOption(lawsOption())
-    .option("--policy-server <url>", "a cohabit policy-server, to run the team's networks")
-    .addOption(deviceOption().conflicts("policyServer"))
-    .addOption(queueOption().conflicts(["workers", "policyServer", "device"]))
     .addOption(shardOption())
     .option("--failed-from <run>", "play only what that run failed, on its terms but for those given here", somePath)
     .option("--out <dir>", "the run folder (default: one under runs/, named after the run)", somePath)
@@ -159,5 +155,5 @@ export function runCommand(): Command {
     .addOption(pluginOption())
     .option("--json", "print the summary and every episode as JSON")
     .action(run);
-  return withServerFlags(withModelFlags(withConditionFlags(command)), "For a remote seat:");
+  return withServerFlags(withModelFlags(withConditionFlags(withExecutorFlags(command))), "For a remote seat:");
 }

@@ -1,14 +1,14 @@
 import { join } from "node:path";
 import { Command } from "commander";
-import { DEVICES } from "../server/network/devices.js";
 import type { Cell, StudyControls } from "../trainer/study/run.js";
 import type { StudyTable } from "../trainer/study/table.js";
 import { withAnalystFlags } from "./analyst-flags.js";
-import { choice, pluginOption, somePath, wholeNumber } from "./flags.js";
+import { withExecutorFlags } from "./executor-flags.js";
+import { pluginOption, somePath } from "./flags.js";
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
-import { queueOption, shardOption } from "./queue-flags.js";
 import { howToResume, noteWaiting, resumeOption } from "./resume.js";
+import { shardOption } from "./shard-flags.js";
 
 type Flags = StudyControls & { out: string; json?: boolean };
 
@@ -70,12 +70,9 @@ export function studyCommand(): Command {
     .requiredOption("--out <dir>", "the study's folder", somePath)
     .addOption(resumeOption())
     .option("--test", "also play the evaluations that are on a test split")
-    .option("--workers <n>", "how many threads play (default: up to one for each core)", wholeNumber(1, 256))
-    .addOption(choice("--device <device>", "where the learner computes (default: auto)", DEVICES))
-    .addOption(queueOption())
     .addOption(shardOption())
     .addOption(pluginOption())
     .option("--json", "print the table as JSON")
     .action(runFile);
-  return withAnalystFlags(command);
+  return withAnalystFlags(withExecutorFlags(command, { hasLearner: true }));
 }

@@ -1,13 +1,12 @@
 import { basename, join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
-import { DEVICES } from "../server/network/devices.js";
 import type { Metrics } from "../server/training-folder.js";
 import type { LoopControls } from "../trainer/training/loop.js";
 import type { TrainingPlan, TrainingRequest } from "../trainer/training/plan.js";
 import type { TrainingControls } from "../trainer/training/train.js";
 import { withAnalystFlags } from "./analyst-flags.js";
+import { withExecutorFlags } from "./executor-flags.js";
 import {
-  choice,
   episodesOption,
   lawsOption,
   names,
@@ -19,7 +18,6 @@ import {
 } from "./flags.js";
 import { interruptibly } from "./interrupt.js";
 import { note, print, printJson } from "./output.js";
-import { queueOption } from "./queue-flags.js";
 import { howToResume, noteWaiting, resumeOption, stoppedBy } from "./resume.js";
 
 const USUAL_MINUTES = 3;
@@ -183,12 +181,8 @@ export function trainCommand(): Command {
       "where the weights and the episodes come from (default: 0)",
       wholeNumber(0, Number.MAX_SAFE_INTEGER),
     )
-    .option("--workers <n>", "how many threads play (default: up to one for each core)", wholeNumber(1, 256))
-    .addOption(choice("--device <device>", "where the learner computes (default: auto)", DEVICES))
-    .option("--policy-server <url>", "have a policy server score the episodes' decisions")
-    .addOption(queueOption().conflicts("policyServer"))
     .addOption(pluginOption())
     .option("--json", "print the last row of the metrics as JSON")
     .action(train);
-  return withAnalystFlags(withConditionFlags(command));
+  return withAnalystFlags(withConditionFlags(withExecutorFlags(command, { hasLearner: true })));
 }

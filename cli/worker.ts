@@ -2,7 +2,6 @@ import { once } from "node:events";
 import { availableParallelism } from "node:os";
 import { resolve } from "node:path";
 import { Command } from "commander";
-import type { JobHandler } from "../server/queue/worker.js";
 import { numberFrom, pluginOption, somePath, wholeNumber } from "./flags.js";
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
@@ -18,14 +17,17 @@ interface Flags {
 
 async function work({ queue, workers: threads = availableParallelism(), ...flags }: Flags): Promise<void> {
   const { digestOfModule } = await import("../server/modules.js");
-  const { BATCH, playSentBatch } = await import("../server/queue/batches.js");
+  const { handlerFor } = await import("../server/executor/executor.js");
   const { startWorker } = await import("../server/queue/worker.js");
-  const { HANDFUL_KIND, playSentHandful } = await import("../trainer/collect/queued.js");
   // Threads keep what they load, so plugins that clash must be found before any job.
   await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
   const files = [...(flags.plugin ?? []), ...(flags.agent ?? []).map((agent) => agent.replace(/^js:/, ""))];
   const modules = new Map(files.map((file) => [digestOfModule(file), resolve(file)]));
-  const handlers = new Map<string, JobHandler>().set(BATCH, playSentBatch).set(HANDFUL_KIND, playSentHandful);
+  const handlers = new Map([
+    handlerFor((await import("../server/rollout.js")).default),
+    handlerFor((await import("../trainer/collect/batch.js")).default),
+    handlerFor((await import("../trainer/harnesses/trial-batch.js")).default),
+  ]);
   const idle = new AbortController();
   let timer: NodeJS.Timeout | undefined;
   const onBusy = (jobs: number): void => {
@@ -45,7 +47,7 @@ async function work({ queue, workers: threads = availableParallelism(), ...flags
 
 export function workerCommand(): Command {
   return new Command("worker")
-    .description("play episodes for the runs, trainings and studies that use a queue")
+    .description("play episodes for the runs, trainings, studies and harness searches that use a queue")
     .requiredOption("--queue <url>", "the Redis or Valkey server, as in redis://127.0.0.1:6379")
     .option("--workers <n>", "how many threads play (default: one for each core)", wholeNumber(1, 256))
     .addOption(pluginOption())

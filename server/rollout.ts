@@ -1,52 +1,39 @@
-// Plays episodes and writes their replays. The same function runs in a worker thread and in the main one.
+// A run's batches: each episode is played, and its replay is written.
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { drive } from "../agents/drive.js";
-import type { Pool } from "../agents/harness/pool.js";
 import { Match } from "../agents/match.js";
-import { InputError } from "../sim/errors.js";
-import { init } from "../sim/init.js";
-import type { Track } from "../sim/observation.js";
+import { InputError, parseWith } from "../sim/errors.js";
 import type { Replay } from "../sim/replay/format.js";
 import { verifyReplay } from "../sim/replay/verify.js";
-import type { Conditions } from "../sim/scenario/conditions.js";
-import { WorkError } from "./errors.js";
+import type { BatchKind } from "./executor/batch.js";
+import {
+  type PackedTeamBatch,
+  packTeamBatch,
+  type TaskJob,
+  type TeamBatch,
+  unpackTeamBatch,
+} from "./executor/team-batch.js";
 import { readReplay } from "./files.js";
 import type { Guests } from "./live/guests.js";
-import { Outage } from "./models/failures.js";
-import type { Models } from "./models/models.js";
-import { loadPluginFiles, type PluginFile, recordsOf } from "./plugins.js";
+import { recordsOf } from "./plugins.js";
 import { textOf } from "./replay-text.js";
 import { recordRouting, routedTeam } from "./routing.js";
-import { type EpisodeKey, type EpisodeRow, replayPathOf, rowOf } from "./run-folder.js";
+import { type EpisodeKey, type EpisodeRow, replayPathOf, rowOf, rowSchema } from "./run-folder.js";
 import { episodeSeed } from "./run-terms.js";
 import { writeAtomically } from "./save.js";
-import { fileNameOf, scenarioOf, type Task } from "./tasks.js";
+import { fileNameOf, scenarioOf } from "./tasks.js";
 import { membersOf } from "./team/members.js";
-import { isGuest, type Seat } from "./team/seat.js";
+import { isGuest } from "./team/seat.js";
 
 /** Built-in agents never wait for anything, so signals and timers get a turn only when we give them one. */
 const STEPS_BETWEEN_PAUSES = 1024;
 
-export interface Job {
-  readonly task: Task;
-  readonly repeat: number;
-}
-
-export interface Batch {
-  /** Left out, each replay comes back as text. */
+export interface RunBatch extends TeamBatch {
+  /** Where the replays are written. Left out, each comes back as text. */
   readonly folder?: string;
-  readonly team: readonly Seat[];
-  readonly pool?: Pool;
-  readonly track: Track;
-  readonly conditions?: Conditions;
-  readonly plugins: readonly PluginFile[];
-  readonly seed: number;
-  readonly jobs: readonly Job[];
-  /** For a team with a model, which plays in the main thread. */
-  readonly models?: Models;
-  /** Likewise for a team with seats that other processes fill. */
+  /** For a team with seats that other processes fill, which plays in the command's own thread. */
   readonly guests?: Guests;
   /** Shared between threads. Once it is not 0, the episode in play is dropped and no other is started. */
   readonly stop: Int32Array;
@@ -57,12 +44,6 @@ export interface Finished {
   /** The time taken to make the scenario and start the episode. Left out if an earlier run had played it. */
   readonly resetMilliseconds?: number;
   readonly text?: string;
-}
-
-export interface BatchResult {
-  readonly finished: readonly Finished[];
-  /** What stopped the batch. An error would lose its class between threads. */
-  readonly failure?: { readonly kind: "input" | "work" | "outage"; readonly message: string };
 }
 
 /** A replay that a killed run wrote and did not live to list. A damaged one is played again. */
@@ -87,7 +68,7 @@ function pause(): Promise<void> {
   return sharedPause;
 }
 
-async function playUnlessStopped(match: Match, { stop, team }: Batch): Promise<Replay | undefined> {
+async function playUnlessStopped(match: Match, { stop, team }: RunBatch): Promise<Replay | undefined> {
   const stride = team.some(isGuest) ? 1 : STEPS_BETWEEN_PAUSES;
   const hasEnded = await drive(match, {
     afterStep: (steps) => steps % stride === 0 && pause(),
@@ -96,7 +77,7 @@ async function playUnlessStopped(match: Match, { stop, team }: Batch): Promise<R
   return hasEnded ? match.replay() : undefined;
 }
 
-async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | undefined> {
+async function finish({ task, repeat }: TaskJob, batch: RunBatch): Promise<Finished | undefined> {
   const start = performance.now();
   const scenario = scenarioOf(task);
   const name = fileNameOf(scenario.id);
@@ -120,21 +101,27 @@ async function finish({ task, repeat }: Job, batch: Batch): Promise<Finished | u
   return { row: rowOf(key, replay, writeAtomically(path, text)), resetMilliseconds };
 }
 
-export async function playBatch(batch: Batch): Promise<BatchResult> {
-  const finished: Finished[] = [];
-  try {
-    await init();
-    await loadPluginFiles(batch.plugins);
+const runBatches: BatchKind<RunBatch, Finished, PackedTeamBatch> = {
+  name: "run",
+  module: import.meta.url,
+  // A training can do nothing until its few batches are back, and a run has plenty.
+  isLowPriority: true,
+  async *play(batch) {
     for (const job of batch.jobs) {
       await setImmediate();
       const episode = Atomics.load(batch.stop, 0) ? undefined : await finish(job, batch);
-      if (!episode) break;
-      finished.push(episode);
+      if (!episode) return;
+      yield episode;
     }
-    return { finished };
-  } catch (error) {
-    if (!(error instanceof InputError || error instanceof WorkError)) throw error;
-    const kind = error instanceof InputError ? "input" : error instanceof Outage ? "outage" : "work";
-    return { finished, failure: { kind, message: error.message } };
-  }
-}
+  },
+  pack: packTeamBatch,
+  unpack: async (packed, unpacker) => ({ ...(await unpackTeamBatch(packed, unpacker)), stop: new Int32Array(1) }),
+  receive: (episodes, { folder }) =>
+    episodes.map(({ row, text, resetMilliseconds }) => {
+      // The row comes from another machine and names the file to write, so it is checked first.
+      writeAtomically(join(folder!, parseWith(rowSchema, row).replay), text!);
+      return { row, resetMilliseconds };
+    }),
+};
+
+export default runBatches;

@@ -1,23 +1,21 @@
-import { availableParallelism } from "node:os";
 import { InputError } from "../sim/errors.js";
+import { Executor, type ExecutorControls } from "./executor/executor.js";
+import type { PackedTeamBatch, TaskJob } from "./executor/team-batch.js";
 import type { GuestControls, Guests } from "./live/guests.js";
 import { type ModelSettings, USUAL_SETTINGS, type Usage } from "./models/settings.js";
-import { playAll } from "./pool.js";
-import type { QueueClient, QueueControls } from "./queue/client.js";
-import type { Finished, Job } from "./rollout.js";
+import { BATCH_SIZE, MAX_QUEUED_BATCHES, playAll } from "./play-all.js";
+import runBatches, { type Finished, type RunBatch } from "./rollout.js";
 import { type EpisodeRow, plannedEpisodes, plannedKeys, type Run } from "./run-folder.js";
 import type { RunPlan } from "./run-plan.js";
 import { RunWriter } from "./run-writer.js";
 import { modelsFor } from "./team/members.js";
-import { isGuest, isModel, isOutside, isScoredAfar, type Seat } from "./team/seat.js";
+import { isGuest, isOutside, isScoredAfar, type Seat } from "./team/seat.js";
 
 /** Starting a thread costs about as much as this many episodes. */
-const EPISODES_WORTH_A_WORKER = 100;
+export const EPISODES_WORTH_A_WORKER = 100;
 const EPISODES_TO_FILL_BATCHES = 32;
 
-export interface RunControls extends ModelSettings, GuestControls, QueueControls {
-  /** By default, as many as the cores and the episodes are worth. */
-  readonly workers?: number;
+export interface RunControls extends ModelSettings, GuestControls, ExecutorControls {
   /** Stops the run early, with all that it finished saved. */
   readonly signal?: AbortSignal;
   onWait?(): void;
@@ -28,9 +26,9 @@ export interface RunControls extends ModelSettings, GuestControls, QueueControls
   onUsage?(usage: Usage): void;
 }
 
-function missingByHouse({ tasks, manifest }: RunPlan, finished: readonly EpisodeRow[]): Job[][] {
+function missingByHouse({ tasks, manifest }: RunPlan, finished: readonly EpisodeRow[]): TaskJob[][] {
   const done = new Set(finished.map(({ index, repeat }) => `${index}.${repeat}`));
-  const houses = new Map<string | number, Job[]>();
+  const houses = new Map<string | number, TaskJob[]>();
   for (const [index, repeat] of plannedKeys(manifest)) {
     if (done.has(`${index}.${repeat}`)) continue;
     const key = tasks.houseKey(index);
@@ -40,19 +38,8 @@ function missingByHouse({ tasks, manifest }: RunPlan, finished: readonly Episode
   return [...houses.values()];
 }
 
-export function checkQueueable(team: readonly Seat[]): void {
-  const slow = team.find((seat) => isModel(seat) || isOutside(seat));
-  if (slow) throw new InputError(`${slow.policy} cannot play on a queue's workers. Use --concurrency or --shard.`);
-}
-
-async function queueFor({ team }: RunPlan, controls: RunControls): Promise<QueueClient | undefined> {
-  if (controls.queue === undefined) return undefined;
-  checkQueueable(team);
-  return (await import("./queue/client.js")).QueueClient.open(controls.queue, controls);
-}
-
 /** How many episodes are in flight at once, if the team keeps them waiting. */
-function lanesFor(team: readonly Seat[], { concurrency }: RunControls): number | undefined {
+export function concurrencyFor(team: readonly Seat[], { concurrency }: ModelSettings): number | undefined {
   if (team.some(isGuest)) return concurrency ?? USUAL_SETTINGS.concurrency;
   return team.some(isScoredAfar) ? (concurrency ?? EPISODES_TO_FILL_BATCHES) : undefined;
 }
@@ -67,23 +54,24 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
   const signal = AbortSignal.any([writer.lost, failure.signal, controls.signal ?? writer.lost]);
   let isMistake = false;
   let guests: Guests | undefined;
-  let queue: QueueClient | undefined;
+  let executor: Executor<RunBatch, Finished, PackedTeamBatch> | undefined;
   try {
-    queue = await queueFor(plan, controls);
     const houses = missingByHouse(plan, writer.finishedRows());
     const missing = houses.reduce((sum, jobs) => sum + jobs.length, 0);
+    const waiting = concurrencyFor(team, controls);
+    const workload = { seats: team, usefulWorkers: Math.ceil(missing / EPISODES_WORTH_A_WORKER), concurrency: waiting };
+    const workers = controls.workers && Math.min(controls.workers, missing);
+    executor = await Executor.open(runBatches, workload, { ...controls, workers });
     controls.onStart?.(plannedEpisodes(manifest) - missing);
-    const worthwhile = Math.min(availableParallelism(), Math.ceil(missing / EPISODES_WORTH_A_WORKER));
-    const lanes = lanesFor(team, controls);
     if (team.some(isOutside) && missing > 0) {
-      const stay = { folder, team, concurrency: lanes!, fail: (error: unknown) => failure.abort(error) };
+      const stay = { folder, team, concurrency: waiting!, fail: (error: unknown) => failure.abort(error) };
       guests = await (await import("./live/guests.js")).Guests.invite(stay, controls);
     }
-    // Models and other processes are the slow part, and one thread holds their limits.
-    const workers =
-      models || guests ? 1 : Math.max(1, Math.min(controls.workers ?? worthwhile, missing, lanes ?? Infinity));
     const terms = { folder, team, pool, track, conditions, plugins, seed, models, guests };
-    await playAll({ ...terms, houses, workers, lanes: queue ? undefined : lanes, queue, signal }, (finished) => {
+    const pace = executor.hasQueue
+      ? { batchSize: BATCH_SIZE, concurrency: MAX_QUEUED_BATCHES }
+      : { batchSize: waiting ? 1 : BATCH_SIZE, concurrency: executor.concurrency };
+    await playAll(executor, { terms, houses, signal, ...pace }, (finished) => {
       writer.append(finished.map(({ row }) => row));
       controls.onFinished?.(finished);
     });
@@ -93,8 +81,9 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     isMistake = error instanceof InputError;
     throw error;
   } finally {
+    await executor?.close();
     await guests?.close();
-    await Promise.all([writer.close(), models?.close(), queue?.close()]);
+    await Promise.all([writer.close(), models?.close()]);
     if (isMistake) writer.discardIfEmpty();
     if (models) controls.onUsage?.(models.usage);
   }

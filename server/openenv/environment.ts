@@ -102,7 +102,7 @@ export class Environment {
     for (const chair of this.chairs.filter(({ decision }) => decision)) {
       const decision = chair.decision!;
       const given = commands.get(chair.agent) ?? idleCommand(decision);
-      const reply = given.slice(-LONGEST_REPLY);
+      const reply = given.slice(0, LONGEST_REPLY);
       if (given === idleCommand(decision) || decision.options.includes(given)) this.table.act(chair, chair.turn, given);
       else {
         const { command = given, reasoning } = readCommand({ text: reply }, decision, promptMenu(decision));

@@ -1,4 +1,5 @@
 // Puts jobs on the queue, and gives each caller exactly one result, even if its job was played more than once.
+import { randomUUID } from "node:crypto";
 import { setTimeout } from "node:timers/promises";
 import { Queue, QueueEvents } from "bullmq";
 import pLimit from "p-limit";
@@ -6,8 +7,8 @@ import QuickLRU from "quick-lru";
 import { InputError } from "../../sim/errors.js";
 import { WorkError } from "../errors.js";
 import { digestOf } from "../tasks.js";
-import type { JobPayload } from "./payload.js";
-import { BUILD, EXPIRED, type JobData, KEEP_SECONDS, QUEUE_NAME, REFUSED, resultKey, Store } from "./redis.js";
+import { EXPIRED, type JobPayload } from "./payload.js";
+import { BUILD, type JobData, KEEP_SECONDS, QUEUE_NAME, REFUSED, resultKey, Store } from "./redis.js";
 
 /** Events can be lost, and so can Redis's data, so the state of each job is also polled at this interval. */
 const CHECK_MILLISECONDS = 1000;
@@ -39,6 +40,7 @@ export interface QueueJob {
 }
 
 export class QueueClient {
+  private readonly id = randomUUID();
   private readonly jobs: Queue<JobData>;
   private readonly events: QueueEvents;
   private readonly limit = pLimit(MIN_QUEUED);
@@ -99,7 +101,7 @@ export class QueueClient {
 
   /** Sends a job and waits for its result. The job is sent again whenever it is neither queued nor done. */
   private async complete(job: QueueJob): Promise<unknown> {
-    const data: JobData = { build: BUILD, work: job.work };
+    const data: JobData = { build: BUILD, work: job.work, command: job.payload.hasUserCode ? this.id : undefined };
     const id = digestOf([job.kind, data]);
     const failures: string[] = [];
     let refusal: string | undefined;

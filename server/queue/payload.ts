@@ -4,12 +4,15 @@ import QuickLRU from "quick-lru";
 import { InputError } from "../../sim/errors.js";
 import type { PluginRecord } from "../../sim/replay/format.js";
 import { type Network, versionOf } from "../network/network.js";
-import type { PluginFile } from "../plugins.js";
+import { type PluginFile, recordsOf } from "../plugins.js";
 import { digestOf, scenarioOf, type Task } from "../tasks.js";
 import { isNetwork, moduleName, type Seat } from "../team/seat.js";
-import { EXPIRED, type Store } from "./redis.js";
+import type { Store } from "./redis.js";
 
 const MAX_CACHED = 64;
+
+/** A failed job's message starts with this if a blob that it needs has expired, so that the command sends it again. */
+export const EXPIRED = "expired: ";
 
 export type SentSeat = Pick<Seat, "policy" | "harness" | "digest">;
 export type SentTask = Extract<Task, { family: string }> | { readonly index: number; readonly scenario: string };
@@ -17,6 +20,9 @@ export type SentTask = Extract<Task, { family: string }> | { readonly index: num
 export class JobPayload {
   /** The blobs that the job refers to, by name. Each is made only if it has to be sent. */
   readonly blobs = new Map<string, () => unknown>();
+
+  /** Whether the job needs a js: agent or a plugin. */
+  hasUserCode = false;
 
   terms(value: object): string {
     return this.addBlob(`terms:${digestOf(value)}`, () => value);
@@ -29,7 +35,13 @@ export class JobPayload {
   }
 
   seat({ policy, harness, digest, network }: Seat): SentSeat {
+    this.hasUserCode ||= moduleName({ policy }) !== undefined;
     return { policy, harness, digest: network ? this.network(network) : digest };
+  }
+
+  plugins(files: readonly PluginFile[]): PluginRecord[] | undefined {
+    this.hasUserCode ||= files.length > 0;
+    return recordsOf(files);
   }
 
   task(task: Task): SentTask {

@@ -22,12 +22,17 @@ const RECONNECT_AND_RESEND = 2;
 const ANSWER_MILLISECONDS = 10_000;
 const MAX_UNPACKED_BYTES = 1 << 30;
 
-/** A failure's reason is all that BullMQ hands back, so a prefix marks the kind of failure. */
-export const [REFUSED, EXPIRED] = ["refused: ", "expired: "];
+/** A failure's reason is all that BullMQ hands back, so this prefix marks a job that a worker is not set up for. */
+export const REFUSED = "refused: ";
 
 export interface JobData<Work = unknown> {
   readonly build: string;
   readonly work: Work;
+  /**
+   * Names the command, if the job needs a js: agent or a plugin. A file that those import may be edited between two
+   * commands, so neither a result nor a thread that has loaded them may serve the next command.
+   */
+  readonly command?: string;
 }
 
 export const resultKey = (jobId: string): string => `result:${jobId}`;

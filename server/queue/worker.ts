@@ -3,9 +3,10 @@ import { hostname } from "node:os";
 import { setTimeout } from "node:timers/promises";
 import { type Job, Worker } from "bullmq";
 import { Piscina } from "piscina";
+import QuickLRU from "quick-lru";
 import { InputError } from "../../sim/errors.js";
-import { Unpacker } from "./payload.js";
-import { BUILD, EXPIRED, type JobData, QUEUE_NAME, REFUSED, resultKey, Store } from "./redis.js";
+import { EXPIRED, Unpacker } from "./payload.js";
+import { BUILD, type JobData, QUEUE_NAME, REFUSED, resultKey, Store } from "./redis.js";
 
 /** A killed worker's jobs go to another within `lockDuration` plus twice `stalledInterval`. */
 const LOCKS = { lockDuration: 8000, stalledInterval: 2000 };
@@ -13,11 +14,14 @@ const LOCKS = { lockDuration: 8000, stalledInterval: 2000 };
 const RETRY_MILLISECONDS = 500;
 /** How long a stopping worker waits for its jobs, since an agent may never answer. */
 const GRACE_MILLISECONDS = 10_000;
+/** Each command with a js: agent or a plugin gets threads of its own, which end after this long without a job. */
+const IDLE_MILLISECONDS = 10_000;
+const MAX_COMMANDS = 64;
 
 export interface JobContext {
   readonly unpacker: Unpacker;
-  /** Calls a module's export in a thread. */
-  inThread<Result>(module: URL, name: string, argument: unknown): Promise<Result>;
+  /** Calls the default export of the module at that URL, in a thread. */
+  inThread<Result>(module: string, argument: unknown): Promise<Result>;
 }
 
 /** Does one kind of job. */
@@ -49,10 +53,17 @@ export async function startWorker({
   onBusy,
 }: WorkerSetup): Promise<QueueWorker> {
   const store = await Store.open(url, onNotice);
-  const pool = new Piscina({ minThreads: threads, maxThreads: threads });
-  const context: JobContext = {
-    unpacker: new Unpacker(store, modules),
-    inThread: (module, name, argument) => pool.run(argument, { filename: module.href, name }),
+  const unpacker = new Unpacker(store, modules);
+  const sharedPool = new Piscina({ minThreads: threads, maxThreads: threads });
+  const poolsByCommand = new QuickLRU<string, Piscina>({
+    maxSize: MAX_COMMANDS,
+    onEviction: (_, pool) => void pool.close(),
+  });
+  const poolFor = ({ command }: JobData): Piscina => {
+    if (command === undefined) return sharedPool;
+    if (!poolsByCommand.has(command))
+      poolsByCommand.set(command, new Piscina({ minThreads: 0, maxThreads: threads, idleTimeout: IDLE_MILLISECONDS }));
+    return poolsByCommand.get(command)!;
   };
   let [played, active, lastNotice] = [0, 0, ""];
   const noteOnce = (text: string): void => {
@@ -66,7 +77,10 @@ export async function startWorker({
       const handler = handlers.get(name);
       if (data.build !== BUILD || !handler)
         throw new InputError(`It has Cohabit ${BUILD}, and the job is from ${data.build}. Install the same on both.`);
-      const { result, episodes } = await handler(data.work, context);
+      const { result, episodes } = await handler(data.work, {
+        unpacker,
+        inThread: (filename, argument) => poolFor(data).run(argument, { filename }),
+      });
       await store.put(resultKey(id!), result);
       played += episodes;
     } catch (error) {
@@ -93,7 +107,7 @@ export async function startWorker({
       await Promise.race([worker.close(store.redis.status !== "ready"), isAway, isLate]);
       void worker.disconnect().catch(() => {});
       store.redis.disconnect();
-      await pool.destroy();
+      await Promise.all([sharedPool, ...poolsByCommand.values()].map((pool) => pool.destroy()));
       return played;
     },
   };

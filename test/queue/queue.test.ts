@@ -1,9 +1,8 @@
 import { spawn } from "node:child_process";
-import { existsSync, readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Redis } from "ioredis";
 import { expect, it, onTestFinished, vi } from "vitest";
-import { BATCH } from "../../server/queue/batches.js";
 import { QueueClient } from "../../server/queue/client.js";
 import { JobPayload } from "../../server/queue/payload.js";
 import { QUEUE_NAME } from "../../server/queue/redis.js";
@@ -60,6 +59,34 @@ describeWithRedis("rollouts on a queue", () => {
     worker.child.kill("SIGTERM");
     expect(await worker.outcome).toMatchObject({ code: 143, stderr: "Played 9 episodes.\n" });
     expect(readdirSync(worker.cwd).sort()).toEqual(["plug.mjs", "theirs.mjs"]);
+  });
+
+  it("are played by a user's agent as it is now, though a file that it imports was edited after the worker began", async () => {
+    const { url } = await startRedis();
+    const agent = 'import { command } from "./choice.mjs"; export default () => ({ command });';
+    const files = { "agent.mjs": agent, "choice.mjs": 'export const command = "Done[]";' };
+    const worker = await startWorker(url, "--agent agent.mjs", files);
+    const cwd = folderWith({ ...FLATS, ...files });
+    const decisions = async () =>
+      (await json(cwd, `run flats/a.yaml --team js:agent.mjs --queue ${url}`)).summary.decisions;
+    expect(await decisions()).toBe(1);
+    writeFileSync(join(worker.cwd, "choice.mjs"), 'export const command = "Wait[]";');
+    expect(await decisions()).toBeGreaterThan(1);
+  });
+
+  it("give a harness search the pool that it finds in one thread", async () => {
+    const { url } = await startRedis();
+    const worker = await startWorker(url);
+    const cwd = folderWith();
+    const line = "harness evolve transport-small --team random --episodes 2 --val-episodes 2 --rounds 1 --children 1";
+    const [local, queued] = [
+      await json(cwd, `${line} --out a.json`),
+      await json(cwd, `${line} --out b.json --queue ${url}`),
+    ];
+    expect(readFileSync(join(cwd, "b.json"), "utf8")).toBe(readFileSync(join(cwd, "a.json"), "utf8"));
+    worker.child.kill("SIGTERM");
+    expect((await worker.outcome).stderr).toBe(`Played ${local.rollouts} episodes.\n`);
+    expect(queued.rollouts).toBeGreaterThan(0);
   });
 
   it("train to the same weights, and give a study the same table", async () => {
@@ -202,9 +229,9 @@ describeWithRedis("rollouts on a queue", () => {
     const terms = payload.terms({ team: [{ policy: "idle", harness: findHarness("base") }], track: "guided", seed: 0 });
     const task = { index: 0, file: "flats/a.yaml", scenario: terms };
     const work = { terms, jobs: [{ task, repeat: 0 }] };
-    await expect(client.call(() => ({ kind: BATCH, work, payload }))).rejects.toThrow(/not a cohabit-scenario/);
+    await expect(client.call(() => ({ kind: "run", work, payload }))).rejects.toThrow(/not a cohabit-scenario/);
     await expect(client.call(() => ({ kind: "later", work, payload }))).rejects.toThrow(/Install the same on both/);
-    const broken = { kind: BATCH, work: { terms }, payload };
+    const broken = { kind: "run", work: { terms }, payload };
     await expect(client.call(() => broken)).rejects.toThrow(/failed 3 times/);
   });
 

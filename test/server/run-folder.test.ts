@@ -1,6 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { dealer } from "../../server/pool.js";
-import type { Job } from "../../server/rollout.js";
+import { batchesByHouse } from "../../server/play-all.js";
 import { readManifest, readRows } from "../../server/run-folder.js";
 import { folderWith } from "../cli/support.js";
 import { row } from "./rows.js";
@@ -26,10 +25,10 @@ describe("a run folder", () => {
 
 describe("dealing jobs", () => {
   it("keeps each worker to its own houses, shares the last one, and deals each job once", () => {
-    const house = (index: number, count: number): Job[] =>
+    const house = (index: number, count: number) =>
       Array.from({ length: count }, (_, repeat) => ({ task: { index, family: "any", split: "val" }, repeat }));
-    const hand = dealer([house(0, 100), house(1, 20), house(2, 5)]);
-    const workers = [hand(), hand()].map((batches) => ({ batches, jobs: [] as Job[] }));
+    const hand = batchesByHouse([house(0, 100), house(1, 20), house(2, 5)]);
+    const workers = [hand(), hand()].map((batches) => ({ batches, jobs: [] }));
     for (let turn = 0; turn < 20; turn++)
       for (const { batches, jobs } of workers) jobs.push(...(batches.next().value ?? []));
     expect(workers.map(({ jobs }) => [...new Set(jobs.map(({ task }) => task.index))])).toEqual([[0], [1, 2, 0]]);

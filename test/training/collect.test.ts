@@ -1,16 +1,18 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { afterAll, describe, expect, it } from "vitest";
+import { Executor } from "../../server/executor/executor.js";
 import { readReplay } from "../../server/files.js";
 import { versionOf } from "../../server/network/network.js";
-import { openCollector } from "../../trainer/collect/collector.js";
+import trainingBatches from "../../trainer/collect/batch.js";
 import { trainingJobs } from "../../trainer/collect/schedule.js";
 import { NetworkLearner } from "../../trainer/learner/network-learner.js";
 import { planTraining } from "../../trainer/training/plan.js";
 import { folderWith } from "../cli/support.js";
 
-const collector = openCollector(1);
-afterAll(() => collector.close());
+const executor = await Executor.open(trainingBatches, { seats: [], usefulWorkers: 1 }, {});
+const collector = { collect: (jobs, terms) => executor.playAll([{ ...terms, jobs }]) };
+afterAll(() => executor.close());
 
 async function planFor(recipe: string, scenarios = ["transport-small"]) {
   const method = join(folderWith({ "recipe.yaml": recipe }), "recipe.yaml");

@@ -67,3 +67,7 @@ export interface NetworkTerms extends Terms {
   readonly network: Network;
   readonly policyServer: string | undefined;
 }
+
+export interface TrainingBatch extends NetworkTerms {
+  readonly jobs: readonly Job[];
+}

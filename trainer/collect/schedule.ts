@@ -4,7 +4,7 @@ import { POOL_SIZES } from "../../scenarios/family.js";
 import type { Task, Tasks } from "../../server/tasks.js";
 import { Random } from "../../sim/random.js";
 import type { TrainingPlan } from "../training/plan.js";
-import { HANDFUL } from "./collector.js";
+import { EPISODES_PER_BATCH } from "./batch.js";
 import type { EpisodeJob, Job, ProbeJob, SavedJob } from "./jobs.js";
 
 const TASKS_IN_A_HOUSE = 1_000_000;
@@ -22,7 +22,7 @@ export function trainingJobs(
   if (sources.length === 0 || (recipe.advantage === "none" && recipe.teacher === undefined)) return [];
   const random = Random.of("training", seed, iteration);
   const groups = Math.ceil(recipe.episodes / recipe.group);
-  const groupsInAHouse = Math.ceil(HANDFUL / recipe.group);
+  const groupsInAHouse = Math.ceil(EPISODES_PER_BATCH / recipe.group);
   const houses = Math.ceil(groups / groupsInAHouse);
   let house = 0;
   return Array.from({ length: groups }, (_, group) => {

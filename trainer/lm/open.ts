@@ -1,6 +1,7 @@
 // Opens a language model for the training loop. Its episodes are played in this thread, and their requests share batches.
 import pLimit from "p-limit";
 import type { Model } from "../../agents/llm/model.js";
+import { allOf } from "../../server/executor/batch.js";
 import type { LanguageModel } from "../../server/lm/adapter.js";
 import { BARE, Backbone, type Hosting } from "../../server/lm/backbone.js";
 import { requestBody } from "../../server/models/chat.js";
@@ -11,7 +12,6 @@ import type { Job, Terms } from "../collect/jobs.js";
 import { playEpisode } from "../collect/play.js";
 import { learnFromReplay } from "../collect/saved.js";
 import type { Played } from "../collect/trajectory.js";
-import { allOf } from "../collect/worker.js";
 import type { Trainee } from "../training/context.js";
 import type { TrainingPlan } from "../training/plan.js";
 import { ModelActor } from "./actor.js";

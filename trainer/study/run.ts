@@ -1,8 +1,9 @@
 // Trains and evaluates all that a study's folder lacks, seed by seed.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { checkQueueable } from "../../server/executor/executor.js";
 import { requireResume, storedWork } from "../../server/output-folder.js";
-import { checkQueueable, playRun } from "../../server/run.js";
+import { playRun } from "../../server/run.js";
 import { isInShard, type Shard } from "../../server/shards.js";
 import { unverifiable } from "../../server/team/stored.js";
 import {

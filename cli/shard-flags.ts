@@ -2,10 +2,6 @@ import { InvalidArgumentError, Option } from "commander";
 
 const MAX_SHARDS = 100_000;
 
-export function queueOption(): Option {
-  return new Option("--queue <url>", "have each cohabit worker on this Redis or Valkey server play the episodes");
-}
-
 function shardIn(text: string): [number, number] {
   const [own = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(text.trim())?.slice(1).map(Number) ?? [];
   if (own >= 1 && own <= count && count <= MAX_SHARDS) return [own, count];

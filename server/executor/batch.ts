@@ -1,0 +1,81 @@
+// A batch is a few episodes that one thread plays. Runs, trainings and harness searches each have their own kind of batch.
+import { InputError } from "../../sim/errors.js";
+import { init } from "../../sim/init.js";
+import { WorkError } from "../errors.js";
+import { Outage } from "../models/failures.js";
+import { loadPluginFiles, type PluginFile } from "../plugins.js";
+import type { JobPayload, Unpacker } from "../queue/payload.js";
+
+export interface Batch {
+  readonly plugins: readonly PluginFile[];
+}
+
+/** It must be the default export of `module`, which is how another thread finds it. */
+export interface BatchKind<Input extends Batch, Episode, Packed = never> {
+  /** As jobs on a queue name it. */
+  readonly name: string;
+  readonly module: string;
+  /** On a queue, these batches wait behind those of other kinds. */
+  readonly isLowPriority?: boolean;
+  /** Yields each episode when it is finished, so that a later failure does not lose it. */
+  play(batch: Input): AsyncIterable<Episode>;
+  /** The batch for a machine that shares no disk with the command. */
+  pack(batch: Input, payload: JobPayload): Packed;
+  /** It must copy only the fields that it knows, so that nothing on a queue can name a file or an address. */
+  unpack(packed: Packed, unpacker: Unpacker): Promise<Input>;
+  /** Does in the command what a queue's worker could not, such as writing replays. */
+  receive?(episodes: Episode[], batch: Input): Episode[];
+  /** Frees what `play` has kept in this thread between batches. */
+  release?(): Promise<void>;
+}
+
+const FAILURES = { input: InputError, outage: Outage, work: WorkError };
+
+export interface BatchResult<Episode> {
+  readonly episodes: Episode[];
+  /** What stopped the batch. It is plain data, because an error loses its class between threads. */
+  readonly failure?: { readonly kind: keyof typeof FAILURES; readonly message: string };
+}
+
+export const errorOf = ({ kind, message }: NonNullable<BatchResult<unknown>["failure"]>): Error =>
+  new FAILURES[kind](message);
+
+export function episodesOrThrow<Episode>({ episodes, failure }: BatchResult<Episode>): Episode[] {
+  if (failure) throw errorOf(failure);
+  return episodes;
+}
+
+/** Waits for all before it fails, because ending a thread while ONNX Runtime is running in it aborts the process. */
+export async function allOf<Value>(promises: readonly Promise<Value>[]): Promise<Value[]> {
+  await Promise.allSettled(promises);
+  return Promise.all(promises);
+}
+
+export async function playBatch<Input extends Batch, Episode>(
+  { play }: Pick<BatchKind<Input, Episode>, "play">,
+  batch: Input,
+): Promise<BatchResult<Episode>> {
+  const episodes: Episode[] = [];
+  try {
+    await init();
+    await loadPluginFiles(batch.plugins);
+    for await (const episode of play(batch)) episodes.push(episode);
+    return { episodes };
+  } catch (error) {
+    const kind = (["input", "outage", "work"] as const).find((each) => error instanceof FAILURES[each]);
+    if (!kind) throw error;
+    return { episodes, failure: { kind, message: (error as Error).message } };
+  }
+}
+
+export interface ThreadTask {
+  readonly module: string;
+  readonly batch: Batch;
+}
+
+/** The file whose default export a pool of threads runs. */
+export const THREAD_ENTRY = import.meta.url;
+
+export default async function playInThread({ module, batch }: ThreadTask): Promise<BatchResult<unknown>> {
+  return playBatch((await import(module)).default, batch);
+}

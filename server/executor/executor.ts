@@ -1,0 +1,127 @@
+// Plays batches of episodes for any command: in this thread, in worker threads, or on a queue's workers.
+import { availableParallelism } from "node:os";
+import pLimit, { type LimitFunction } from "p-limit";
+import type { Piscina } from "piscina";
+import { InputError } from "../../sim/errors.js";
+import type { QueueClient, QueueControls } from "../queue/client.js";
+import { JobPayload } from "../queue/payload.js";
+import type { JobHandler } from "../queue/worker.js";
+import { isModel, isOutside, type Seat } from "../team/seat.js";
+import { explainThreadExit } from "../user-code.js";
+import {
+  allOf,
+  type Batch,
+  type BatchKind,
+  type BatchResult,
+  episodesOrThrow,
+  playBatch,
+  THREAD_ENTRY,
+  type ThreadTask,
+} from "./batch.js";
+
+/** A command's flags can be passed as they are. */
+export interface ExecutorControls extends QueueControls {
+  /** By default, as many threads as the cores and the work are worth. With 1, episodes are played in this thread. */
+  readonly workers?: number;
+}
+
+export interface Workload {
+  /** Every seat that may play. A model or another process keeps all the episodes in this thread, which holds their limits. */
+  readonly seats: readonly Pick<Seat, "policy">[];
+  /** The most threads that the work is worth, if `workers` is not given. */
+  readonly usefulWorkers: number;
+  /** How many batches are in flight over all threads, if the seats keep them waiting. By default, one for each thread. */
+  readonly concurrency?: number;
+}
+
+const needsThisThread = (seat: Pick<Seat, "policy">): boolean => isModel(seat) || isOutside(seat);
+
+export function checkQueueable(seats: Workload["seats"]): void {
+  const local = seats.find(needsThisThread);
+  if (local) throw new InputError(`${local.policy} cannot play on a queue's workers. Use --concurrency or --shard.`);
+}
+
+export class Executor<Input extends Batch, Episode, Packed extends object> {
+  private threads: Piscina<ThreadTask, BatchResult<Episode>> | undefined;
+  private queue: QueueClient | undefined;
+  private readonly limit: LimitFunction;
+
+  private constructor(
+    private readonly kind: BatchKind<Input, Episode, Packed>,
+    /** How many batches it can play at once, apart from any queue. */
+    readonly concurrency: number,
+  ) {
+    this.limit = pLimit(concurrency);
+  }
+
+  static async open<Input extends Batch, Episode, Packed extends object>(
+    kind: BatchKind<Input, Episode, Packed>,
+    { seats, usefulWorkers, concurrency }: Workload,
+    controls: ExecutorControls,
+  ): Promise<Executor<Input, Episode, Packed>> {
+    const wanted = controls.workers ?? Math.min(availableParallelism(), usefulWorkers);
+    const workers = seats.some(needsThisThread) ? 1 : Math.max(1, Math.min(wanted, concurrency ?? Infinity));
+    const executor = new Executor(kind, concurrency ?? workers);
+    if (controls.queue !== undefined) {
+      checkQueueable(seats);
+      executor.queue = await (await import("../queue/client.js")).QueueClient.open(controls.queue, controls);
+    }
+    if (workers > 1) {
+      executor.threads = new (await import("piscina")).Piscina({
+        filename: THREAD_ENTRY,
+        // Beside a queue, threads are needed only for batches that read this disk.
+        minThreads: executor.queue ? 0 : workers,
+        maxThreads: workers,
+        concurrentTasksPerWorker: Math.ceil(executor.concurrency / workers),
+      });
+    }
+    return executor;
+  }
+
+  /** A batch that `isLocal` reads this machine's disk, and so never goes to a queue. */
+  async play(batch: Input, isLocal = false): Promise<BatchResult<Episode>> {
+    const { kind, threads, queue } = this;
+    if (queue && !isLocal) {
+      const episodes = await queue.call<Episode[]>(() => {
+        const payload = new JobPayload();
+        return { kind: kind.name, work: kind.pack(batch, payload), payload, isLowPriority: kind.isLowPriority };
+      });
+      return { episodes: kind.receive?.(episodes, batch) ?? episodes };
+    }
+    if (!threads) return this.limit(() => playBatch(kind, batch));
+    return threads.run({ module: kind.module, batch }).catch((error) => Promise.reject(explainThreadExit(error)));
+  }
+
+  /** The episodes of all the batches, in order. It throws the first failure once no batch is being played. */
+  async playAll(batches: readonly Input[], isLocal: (batch: Input) => boolean = () => false): Promise<Episode[]> {
+    return (await allOf(batches.map((batch) => this.play(batch, isLocal(batch))))).flatMap(episodesOrThrow);
+  }
+
+  get hasQueue(): boolean {
+    return this.queue !== undefined;
+  }
+
+  /** Fails the batches that wait on the queue, where there may be no worker to finish them. */
+  abandonQueue(): void {
+    void this.queue?.close();
+  }
+
+  async close(): Promise<void> {
+    await Promise.all([this.threads?.destroy(), this.queue?.close(), this.kind.release?.()]);
+  }
+}
+
+/** How a queue's worker plays batches of this kind. */
+export function handlerFor<Input extends Batch, Packed>(kind: BatchKind<Input, unknown, Packed>): [string, JobHandler] {
+  const handler: JobHandler = async (packed: Packed, { unpacker, inThread }) => {
+    const task: ThreadTask = { module: kind.module, batch: await kind.unpack(packed, unpacker) };
+    const result = episodesOrThrow(await inThread<BatchResult<unknown>>(THREAD_ENTRY, task));
+    return { result, episodes: result.length };
+  };
+  return [kind.name, handler];
+}
+
+/** Splits jobs into batches of `size`. They do not depend on the number of workers, so neither do the results. */
+export function inBatches<Job>(jobs: readonly Job[], size: number): Job[][] {
+  return Array.from({ length: Math.ceil(jobs.length / size) }, (_, at) => jobs.slice(at * size, (at + 1) * size));
+}
