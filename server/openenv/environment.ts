@@ -18,7 +18,7 @@ import { fitOptions, idleCommand } from "./options.js";
 
 const FEATURE_STEPS = 10_000;
 const USUAL_AGENTS = 2;
-/** Of a reply, only the end is searched for a command. */
+/** Only this many characters of a reply are read, from its start, since a model that runs on gives its command first. */
 const LONGEST_REPLY = 100_000;
 
 export interface Grounds {
