@@ -7,6 +7,7 @@ import { lawsOption, pluginOption, somePath, teamOption, wholeNumber } from "./f
 import { filesNamedBy } from "./input-files.js";
 import { noteUsage, withModelFlags } from "./model-flags.js";
 import { oneLine, print, printJson } from "./output.js";
+import { withFreshReplyCache } from "./reply-cache.js";
 
 interface Flags extends ForkRequest {
   json?: boolean;
@@ -66,6 +67,6 @@ export function forkCommand(): Command {
     .requiredOption("--out <file>", "where to write the new replay", somePath)
     .addOption(pluginOption())
     .option("--json", "print the result as JSON")
-    .action(forkFile);
+    .action((path: string, given: Flags) => withFreshReplyCache(given, (flags) => forkFile(path, flags)));
   return withModelFlags(withScoringFlags(command));
 }

@@ -7,6 +7,7 @@ import { type SearchFlags, withSearchFlags } from "./harness-search-flags.js";
 import { filesNamedBy } from "./input-files.js";
 import { noteUsage } from "./model-flags.js";
 import { note, plural, print, printJson } from "./output.js";
+import { withFreshReplyCache } from "./reply-cache.js";
 
 interface Flags extends SearchFlags {
   readonly rounds: number;
@@ -74,6 +75,6 @@ export function evolveCommand(): Command {
     .requiredOption("--out <file>", "where to write the pool, as JSON", somePath)
     .option("--rounds <n>", "how many generations", wholeNumber(1, 10), 3)
     .option("--children <n>", "the most siblings that a round adds", wholeNumber(1, 50), 12)
-    .action(evolve);
+    .action((path: string, given: Flags) => withFreshReplyCache(given, (flags) => evolve(path, flags)));
   return withSearchFlags(command);
 }

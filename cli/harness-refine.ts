@@ -5,6 +5,7 @@ import type { Bench } from "../trainer/harnesses/bench.js";
 import type { Judge } from "../trainer/harnesses/refine/judges.js";
 import { numberFrom, somePath, wholeNumber } from "./flags.js";
 import { type SearchFlags, taskCount, withSearchFlags } from "./harness-search-flags.js";
+import { noteIfKilled } from "./interrupt.js";
 import { noteUsage } from "./model-flags.js";
 import { note } from "./output.js";
 import { howToResume, noteWaiting, resumeOption, stoppedBy } from "./resume.js";
@@ -55,6 +56,8 @@ async function refineOn(bench: Bench, flags: Flags): Promise<void> {
   const { openRefinement } = await import("../trainer/harnesses/refine/folder.js");
   const { noteIteration, reportRefinement, reportUnjudged } = await import("./harness-report.js");
   const folder = await openRefinement({ ...resuming, folder: out }, first, terms, () => noteWaiting(out));
+  const stopped = `What was finished is saved in ${out}. ${howToResume(resuming, flags)}`;
+  noteIfKilled(stopped);
   try {
     const { record } = folder;
     let noted = record.iterations.length;
@@ -72,7 +75,7 @@ async function refineOn(bench: Bench, flags: Flags): Promise<void> {
     if (typeof outcome === "string") reportRefinement(record, outcome, flags);
     else reportUnjudged(outcome, flags, howToResume(resuming, flags));
   } catch (error) {
-    throw stoppedBy(error, `What was finished is saved in ${out}. ${howToResume(resuming, flags)}`);
+    throw stoppedBy(error, stopped);
   } finally {
     await folder.close();
   }

@@ -5,6 +5,7 @@ import type { Evidence, LearnedLaws } from "../trainer/laws/learn.js";
 import { withAnalystFlags } from "./analyst-flags.js";
 import { episodesOption, pluginOption, somePath, wholeNumber } from "./flags.js";
 import { note, plural, print, printJson } from "./output.js";
+import { withFreshReplyCache } from "./reply-cache.js";
 
 const USUAL = { most: 3, episodes: 200 };
 const MOST_LEARNED = 20;
@@ -94,6 +95,6 @@ export function lawsCommand(): Command {
     .option("--allow-test", "accept a run of a test split")
     .addOption(pluginOption())
     .option("--json", "print the laws and their evidence as JSON")
-    .action(learn);
+    .action((path: string, given: Flags) => withFreshReplyCache(given, (flags) => learn(path, flags)));
   return new Command("laws").description("learn laws from a team's failures").addCommand(withAnalystFlags(learning));
 }

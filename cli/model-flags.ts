@@ -34,7 +34,7 @@ export function withModelFlags(command: Command): Command {
     .option("--token-budget <n>", "stop once this many tokens have been used", wholeNumber(0, Number.MAX_SAFE_INTEGER))
     .option(
       "--llm-cache <dir>",
-      "where replies are kept (default: .llm-cache in the run's folder, where --resume finds them)",
+      "where replies are kept (default: .llm-cache in the output folder, where --resume finds them; without one, only until the command succeeds)",
       somePath,
     )
     .option("--no-llm-cache", "neither read nor keep replies");

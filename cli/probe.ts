@@ -1,5 +1,4 @@
 import { existsSync } from "node:fs";
-import { dirname, resolve } from "node:path";
 import { Command } from "commander";
 import { type ModelSettings, USUAL_SETTINGS } from "../server/models/settings.js";
 import type { Seat } from "../server/team/seat.js";
@@ -14,6 +13,7 @@ import { interruptibly } from "./interrupt.js";
 import { noteUsage, withModelFlags } from "./model-flags.js";
 import { note, plural, print, printJson } from "./output.js";
 import type { ProbeReport } from "./probe-report.js";
+import { withFreshReplyCache } from "./reply-cache.js";
 
 const USUAL_BUILD: BuildRequest = { probes: 50, worlds: 8, seed: 0 };
 
@@ -54,13 +54,11 @@ async function build(source: string, flags: Flags): Promise<ProbedEpisode[] | un
 }
 
 /** Grading takes minutes, so a wrong URL, key or model name is found out first. */
-async function greet(seat: Seat, flags: Flags, home: string): Promise<void> {
-  const models = new (await import("../server/models/models.js")).Models(flags, home);
+async function greet(seat: Seat, flags: Flags): Promise<void> {
+  const models = new (await import("../server/models/models.js")).Models({ ...flags, llmCache: false });
   const model = models.modelFor(seat);
   await model({ messages: [{ role: "user", content: "Say OK." }], seed: 0 }).finally(() => models.close());
 }
-
-const homeOf = (source: string, { out }: Flags): string => dirname(resolve(out ?? source));
 
 async function probesOf(source: string, flags: Flags, seat?: Seat): Promise<ProbedEpisode[] | undefined> {
   const { isFolder, readDocument } = await import("../server/files.js");
@@ -70,7 +68,7 @@ async function probesOf(source: string, flags: Flags, seat?: Seat): Promise<Prob
   if (!saved) {
     if (flags.out && existsSync(flags.out) && isFolder(flags.out))
       throw new InputError(`${flags.out} is a folder. Give --out a file.`);
-    if (seat) await greet(seat, flags, homeOf(source, flags));
+    if (seat) await greet(seat, flags);
     return build(source, flags);
   }
   const idle = (["probes", "worlds", "seed", "out"] as const).find((flag) => flags[flag] !== undefined);
@@ -78,15 +76,10 @@ async function probesOf(source: string, flags: Flags, seat?: Seat): Promise<Prob
   return saved.episodes;
 }
 
-async function ask(
-  seat: Seat,
-  episodes: readonly ProbedEpisode[],
-  flags: Flags,
-  home: string,
-): Promise<ProbeReport["model"]> {
+async function ask(seat: Seat, episodes: readonly ProbedEpisode[], flags: Flags): Promise<ProbeReport["model"]> {
   const { askProbes, probingHarness } = await import("../trainer/probe/ask.js");
   const { summariseResults } = await import("../trainer/probe/summary.js");
-  const models = new (await import("../server/models/models.js")).Models(flags, home);
+  const models = new (await import("../server/models/models.js")).Models(flags);
   const harness = probingHarness(seat.harness, flags);
   const { thinkers, deliberations, rounds } = harness.deliberation;
   const concurrency = Math.ceil((flags.concurrency ?? USUAL_SETTINGS.concurrency) / Math.min(thinkers, deliberations));
@@ -114,7 +107,7 @@ async function probe(source: string, flags: Flags): Promise<void> {
   await (await import("../sim/init.js")).init();
   const episodes = await probesOf(source, flags, seat);
   if (!episodes) return;
-  const model = seat && (await ask(seat, episodes, flags, homeOf(source, flags)));
+  const model = seat && (await withFreshReplyCache(flags, (cached) => ask(seat, episodes, cached)));
   const report = { ...(await import("../trainer/probe/summary.js")).summariseProbes(episodes), model };
   if (flags.json) printJson(report);
   else print(...(await import("./probe-report.js")).probesAsText(report));

@@ -20,7 +20,7 @@ import {
   wholeNumber,
   withConditionFlags,
 } from "./flags.js";
-import { interruptibly } from "./interrupt.js";
+import { interruptibly, noteIfKilled } from "./interrupt.js";
 import { noteUsage, withModelFlags } from "./model-flags.js";
 import { note, plural, print, printJson } from "./output.js";
 import { howToResume, noteWaiting, resumeOption, stoppedBy } from "./resume.js";
@@ -56,9 +56,12 @@ function noteIdleFlags(
   }
 }
 
+function resumeAdvice(plan: RunPlan, flags: Flags): string {
+  return howToResume(plan, flags, flags.shard ? dirname(dirname(plan.folder)) : plan.folder);
+}
+
 function stopped(plan: RunPlan, flags: Flags, saved: number, total: number): string {
-  const whole = flags.shard ? dirname(dirname(plan.folder)) : plan.folder;
-  return `Stopped, with ${saved} of ${plural(total, "episode")} saved in ${plan.folder}. ${howToResume(plan, flags, whole)}`;
+  return `Stopped, with ${saved} of ${plural(total, "episode")} saved in ${plan.folder}. ${resumeAdvice(plan, flags)}`;
 }
 
 async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
@@ -81,6 +84,7 @@ async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
         if (finished > 0) note(`${plan.folder} already has ${finished} of the ${plural(total, "episode")}.`);
         if (plan.begunBy)
           note(`Cohabit ${plan.begunBy} began this run, which goes on under the settings that it stored.`);
+        noteIfKilled(`Stopped, with every finished episode saved in ${plan.folder}. ${resumeAdvice(plan, flags)}`);
         saved = finished;
         bar.start(total, finished);
       },

@@ -5,9 +5,9 @@ import type { StudyTable } from "../trainer/study/table.js";
 import { withAnalystFlags } from "./analyst-flags.js";
 import { withExecutorFlags } from "./executor-flags.js";
 import { pluginOption, somePath } from "./flags.js";
-import { interruptibly } from "./interrupt.js";
+import { interruptibly, noteIfKilled } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
-import { howToResume, noteWaiting, resumeOption } from "./resume.js";
+import { howToResume, noteWaiting, resumeOption, stoppedBy } from "./resume.js";
 import { shardOption } from "./shard-flags.js";
 
 type Flags = StudyControls & { out: string; json?: boolean };
@@ -47,13 +47,16 @@ async function runFile(file: string, flags: Flags): Promise<void> {
       folder.save(`success-${fileNameOf(each.name)}.svg`, successFigure(each, study.baseline));
     }
   };
+  const unverifiable = unverifiableIn(study, flags);
+  const stopped = `Stopped, with all so far saved in ${out}. ${howToResume({ unverifiable }, flags)}`;
+  noteIfKilled(stopped);
   await interruptibly((stop) =>
     runStudy(study, folder, { ...flags, ...PROGRESS, onSeed, signal: AbortSignal.any([stop, lost]) }),
-  ).finally(folder.lock.release);
+  )
+    .finally(folder.lock.release)
+    .catch((error) => Promise.reject(stoppedBy(error, stopped)));
   lost.throwIfAborted();
-  const unverifiable = unverifiableIn(study, flags);
-  if (process.exitCode)
-    return note(`Stopped, with all so far saved in ${out}. ${howToResume({ unverifiable }, flags)}`);
+  if (process.exitCode) return note(stopped);
   if (flags.shard) {
     const change = unverifiable.length > 0 ? "with --resume in place of --shard" : "without --shard";
     note(`This shard is done. When all are, the same command ${change} writes the table.`);

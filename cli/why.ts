@@ -6,6 +6,7 @@ import { withAnalystFlags } from "./analyst-flags.js";
 import { episodesOption, pluginOption, somePath } from "./flags.js";
 import { noteUsage } from "./model-flags.js";
 import { note, oneLine, print, printJson } from "./output.js";
+import { withFreshReplyCache } from "./reply-cache.js";
 
 const PROBLEMS_SHOWN = 5;
 
@@ -51,6 +52,6 @@ export function whyCommand(): Command {
     .addOption(episodesOption("look at only the first so many (default: all)"))
     .addOption(pluginOption())
     .option("--json", "print the report as JSON")
-    .action(why);
+    .action((path: string, given: Flags) => withFreshReplyCache(given, (flags) => why(path, flags)));
   return withAnalystFlags(command);
 }

@@ -120,7 +120,7 @@ export async function forkReplay(
   await requireExact(file, original, "forked");
   const fixed: Step[] = decisions.slice(0, request.decision);
   if (request.command !== undefined) fixed.push({ tick: turn.tick, agent: turn.agent, command: request.command });
-  const models = await modelsFor(seats, request, dirname(runOf(file) ?? resolve(request.out)));
+  const models = await modelsFor(seats, request);
   try {
     const match = restart(original, await membersOf(seats, models));
     const decide = following(

@@ -46,7 +46,7 @@ export async function playAsAgent(request: AgentRequest, listeners: AgentListene
   await membersOf([seat!]);
   const hasOwnHarness = seat!.policy !== agent || request.harness !== undefined || request.laws !== undefined;
   const ownHarness = hasOwnHarness ? seat!.harness : undefined;
-  const models = await modelsFor([seat!], request, ".");
+  const models = await modelsFor([seat!], request);
   // The connection alone must not hide that a js: agent's promise can never settle.
   const letGo = stayAliveForWork();
   const client = await connect(request.url, { autoUnref: true }).catch(async (error) => {

@@ -1,7 +1,7 @@
 // `cohabit serve`: episodes that clients open, saved in one folder as they end.
 import { randomBytes } from "node:crypto";
 import { accessSync, constants, mkdirSync } from "node:fs";
-import { dirname, join, resolve } from "node:path";
+import { join } from "node:path";
 import { conditionsFor } from "../../agents/team.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
@@ -76,7 +76,7 @@ export async function serve(request: ServeRequest, { onEnd, onError }: ServeList
   // With --track open, clients of the usual team choose a partner that can play there.
   if (request.team) await checkSeats(seats, track, conditionsFor(seats, conditions));
   const { harness } = seatsOf({ ...request, team: [REMOTE] })[0]!;
-  const models = await modelsFor(seats, request, dirname(resolve(out)));
+  const models = await modelsFor(seats, request);
   const members = await membersOf(seats, models, { isHosted: true });
   const catalogue = new Catalogue({ tasks, split, track, conditions, seed, seats, members, harness });
   const folder = request.save === false ? undefined : out;

@@ -74,9 +74,9 @@ async function policyOf(network: Network, { policyServer, device }: Scoring): Pr
 export async function modelsFor(
   seats: readonly Seat[],
   settings: ModelSettings,
-  home: string,
+  folder?: string,
 ): Promise<Models | undefined> {
-  return seats.some(isModel) ? new (await import("../models/models.js")).Models(settings, home) : undefined;
+  return seats.some(isModel) ? new (await import("../models/models.js")).Models(settings, folder) : undefined;
 }
 
 export const unconnected: Model = () => Promise.reject(new Error("This member was made without its model."));

@@ -64,6 +64,22 @@ describe.concurrent("an agent that cannot be fingerprinted", () => {
     }
   });
 
+  it("is asked anew by a command that has no folder, unless that was stopped and is told to go on", async () => {
+    const cwd = folderWith(FILES);
+    const server = await standIn(() => "{}");
+    const line = `why run --analyst llm:m --llm-url ${server.url} --concurrency 1`;
+    try {
+      await json(cwd, "run flat.yaml --team random --repeats 2 --out run");
+      const { stderr } = await cohabit(cwd, `${line} --token-budget 1`);
+      const cache = /cohabit why run .* --llm-cache (\S+)$/m.exec(stderr)[1];
+      expect((await cohabit(cwd, line, "--llm-cache", cache)).stderr).toMatch(/from the cache/);
+      rmSync(cache, { recursive: true });
+      expect((await cohabit(cwd, line)).stderr).toMatch(/^Used \d+ tokens in \d+ requests\.$/m);
+    } finally {
+      await server.close();
+    }
+  });
+
   it("plays new shards freely, and needs --resume to repeat one or to gather them", async () => {
     const cwd = folderWith(FILES);
     const line = "run flat.yaml --team js:agent.mjs --repeats 2 --out run";

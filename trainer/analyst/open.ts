@@ -25,6 +25,6 @@ export function openAnalyst(name = "rules", settings: AnalystSettings = {}): Ana
   if (!isModel({ policy: name })) throw new InputError(`There is no analyst ${quote(name)}. Give rules or llm:MODEL.`);
   const { llmUrl, temperature, maxTokens, folder } = settings;
   const [seat] = seatsOf({ team: [name], llmUrl, temperature, maxTokens });
-  const models = new Models(settings, folder ?? ".");
+  const models = new Models(settings, folder);
   return { ...modelAnalyst(name, models.modelFor(seat!)), usage: models.usage, close: () => models.close() };
 }

@@ -52,7 +52,7 @@ export async function openBench(request: BenchRequest): Promise<Bench> {
   if (!studied.every(({ harness }) => isDeepStrictEqual(harness, base))) {
     throw new InputError("The agents under study have different harnesses or laws. Give them the same.");
   }
-  const models = new Models(request, request.folder ?? ".");
+  const models = new Models(request, request.folder);
   const { llmUrl, temperature, maxTokens, analyst: name = "rules" } = request;
   const modelNamed = (policy: string): Model =>
     models.modelFor(seatsOf({ team: [policy], llmUrl, temperature, maxTokens })[0]!);
