@@ -1,4 +1,5 @@
 // Keeps an executor busy with a run's episodes until they are all played, or something stops the run.
+import { WorkError } from "./errors.js";
 import { errorOf } from "./executor/batch.js";
 import type { Executor } from "./executor/executor.js";
 import type { PackedTeamBatch, TaskJob } from "./executor/team-batch.js";
@@ -56,15 +57,23 @@ export async function playAll(
   const nextWorkersBatches = batchesByHouse(houses, batchSize);
   const errors: unknown[] = [];
   let outage: { readonly error: Error; inARow: number } | undefined;
+  const counts = { finished: 0, lost: 0 };
+  const withLostShare = ({ message }: Error): Error => {
+    const { finished, lost } = counts;
+    const share = `${lost} of ${finished + lost} episodes (${((100 * lost) / (finished + lost)).toFixed(1)}%)`;
+    return new WorkError(`${message} Lost to outages and timeouts, and not scored: ${share}.`);
+  };
   const play = async (jobs: TaskJob[]): Promise<void> => {
     const { episodes, failure } = await executor.play({ ...terms, jobs, stop });
     onFinished(episodes);
+    counts.finished += episodes.length;
     if (outage && episodes.length > 0) outage.inARow = 0;
     // Stopping makes the requests in flight fail.
     if (!failure || Atomics.load(stop, 0)) return;
     if (failure.kind !== "outage") throw errorOf(failure);
+    counts.lost++;
     outage = { error: errorOf(failure), inARow: (outage?.inARow ?? 0) + 1 };
-    if (outage.inARow === OUTAGES_IN_A_ROW) throw outage.error;
+    if (outage.inARow === OUTAGES_IN_A_ROW) throw withLostShare(outage.error);
   };
   // With one of these loops for each worker, a loop's next batch goes to the worker that has just built its house.
   const keepBusy = async (): Promise<void> => {
@@ -82,5 +91,5 @@ export async function playAll(
   await Promise.all(Array.from({ length: concurrency }, keepBusy));
   signal.removeEventListener("abort", stopAll);
   if (errors.length > 0) throw errors[0];
-  if (outage && !signal.aborted) throw outage.error;
+  if (outage && !signal.aborted) throw withLostShare(outage.error);
 }

@@ -17,6 +17,8 @@ import {
 } from "./executor/team-batch.js";
 import { readReplay } from "./files.js";
 import type { Guests } from "./live/guests.js";
+import { recordLoss } from "./lost-episodes.js";
+import { Outage } from "./models/failures.js";
 import { recordsOf } from "./plugins.js";
 import { textOf } from "./replay-text.js";
 import { recordRouting, routedTeam } from "./routing.js";
@@ -93,7 +95,15 @@ async function finish({ task, repeat }: TaskJob, batch: RunBatch): Promise<Finis
   const begin = (): Match => Match.start(scenario, members, { seed, track, conditions });
   const match = begin();
   const resetMilliseconds = performance.now() - start;
-  const played = await (guests ? guests.play(match, begin) : playUnlessStopped(match, batch));
+  const onLost = (cause: string): void => {
+    if (batch.folder) recordLoss(batch.folder, key, cause);
+  };
+  const played = await (guests ? guests.play(match, begin, onLost) : playUnlessStopped(match, batch)).catch(
+    (error: unknown) => {
+      if (error instanceof Outage) onLost(error.message);
+      throw error;
+    },
+  );
   if (!played) return undefined;
   const replay = pool ? recordRouting(played, team) : played;
   const text = textOf({ ...replay, plugins: recordsOf(batch.plugins) });

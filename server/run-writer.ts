@@ -14,6 +14,7 @@ import { renameFile } from "../scenarios/disk/write.js";
 import { writeError, writing } from "./errors.js";
 import { readBytes } from "./files.js";
 import { MAX_ROWS_BYTES } from "./json-lines.js";
+import { LOST_FILE, moveLosses } from "./lost-episodes.js";
 import {
   jsonText,
   type Output,
@@ -106,6 +107,7 @@ export class RunWriter {
     if (existsSync(this.rowsPath) || readdirSync(join(folder, REPLAYS_FOLDER)).length > 0) return;
     writing(folder, () => {
       rmdirSync(join(folder, REPLAYS_FOLDER));
+      rmSync(join(folder, LOST_FILE), { force: true });
       rmSync(join(folder, MANIFEST_FILE));
       if (this.output.isNew && readdirSync(folder).length === 0) rmdirSync(folder);
     });
@@ -126,6 +128,7 @@ export class RunWriter {
       const rows = offered.filter((row) => this.hasReplayOf(row));
       for (const { id } of rows) held.add(id);
       this.append(rows);
+      moveLosses(shard, folder);
       // The shard's replies are paid for, and the episodes that it did not finish can use them.
       const replies = join(shard, REPLY_CACHE_FOLDER);
       if (existsSync(replies))

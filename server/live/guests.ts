@@ -60,13 +60,14 @@ export class Guests {
   }
 
   /** Undefined if the run was stopped. An episode that loses a player is never scored: it is set aside and played again. */
-  async play(first: Match, again: () => Match): Promise<Replay | undefined> {
+  async play(first: Match, again: () => Match, onLost: (why: string) => void): Promise<Replay | undefined> {
     for (let tries = 0, match = first; !this.isClosed; match = again()) {
       const { replay, wasTried } = await this.playOnce(match);
       if (!replay.interrupted) return replay;
       if (this.isClosed) break;
       const why = `${replay.scenario.id}: ${describeInterruption(replay.interrupted)}`;
       if (wasTried && ++tries === TRIES) throw new Outage(`${why} That was its last of ${TRIES} tries.`);
+      if (wasTried) onLost(why);
       this.controls.onRestart?.(why);
     }
     return undefined;

@@ -170,6 +170,17 @@ it("the share of lost episodes stands beside the score, in a run's report and in
   expect(RENDERERS.csv(comparison)).toMatch(/,lost_share\n.*,0\.500000\n/);
 });
 
+it("an episode that timed out still counts as lost once a resumed run has gathered its shard and played it", async () => {
+  const { run, server } = await setUp(() => undefined);
+  await expect(run({ repeats: 2, shard: [1, 2] }, { llmTimeout: 0.2, llmRetries: 0 })).rejects.toThrow(
+    /no reply in 0.2 s.*not scored: 1 of 1 episodes/,
+  );
+  server.behaviour = readerReply;
+  expect(runAsJson(await run({ repeats: 2, resume: true }))).toMatchObject({
+    summary: { episodes: 2, success: 1, lost: { episodes: 1, unscored: 0, share: 0.5 } },
+  });
+});
+
 it("a command other than run says that it dropped a field, and that a reply was cut off", async () => {
   const { server, cwd, run } = await setUp((asked, exchange) =>
     "seed" in asked ? services.gemini(asked, exchange) : services.endingIn("length")(asked, exchange),

@@ -23,6 +23,9 @@ export interface ModelControls extends Hosting, Pick<ModelSettings, "concurrency
   onPlaced?(placement: string): void;
 }
 
+/** For the model's work as its own analyst. A small model that loops would otherwise fill its context each time. */
+const BARE_MAX_TOKENS = 512;
+
 export async function openModel(
   plan: TrainingPlan,
   start: LanguageModel,
@@ -35,7 +38,7 @@ export async function openModel(
   const seed = Random.of("adapter", plan.seed).integer(0, 0x7fffffff);
   const backbone = await Backbone.open(start, controls, signal, { rank, alpha, seed, chatTemplateKwargs });
   controls.onPlaced?.(backbone.placement);
-  const bare: Model = (request) => backbone.write(requestBody(BARE, {}, request));
+  const bare: Model = (request) => backbone.write(requestBody(BARE, { maxTokens: BARE_MAX_TOKENS }, request));
   const learner = await ModelLearner.open(backbone, plan, modelForms(bare, harness, recipe.llawco)).catch(
     (error: unknown) => backbone.close().then(() => Promise.reject(error)),
   );
