@@ -1,11 +1,11 @@
 import "./jitless.js";
 import { effect } from "@preact/signals";
 import { render } from "preact";
-import { onKey } from "./keys.js";
-import { startLinking } from "./link.js";
-import { sitting } from "./live/sitting.js";
-import { opened, theme } from "./state.js";
+import { playerSession } from "./live/player-session.js";
+import { opened, theme } from "./state/app.js";
 import { App } from "./ui/app.js";
+import { onKey } from "./ui/replay/shortcuts.js";
+import { startLinking } from "./ui/router.js";
 import "./style/base.css";
 import "./style/player.css";
 import "./style/panels.css";
@@ -15,11 +15,11 @@ import "./style/training.css";
 
 effect(() => {
   document.documentElement.dataset.theme = theme.value;
-  const turn = sitting.value?.isAsked.value ? ["Your turn"] : [];
-  document.title = [...turn, ...opened.value.map(({ story }) => story.scenario.id), "Cohabit"].join(" · ");
+  const turn = playerSession.value?.isAsked.value ? ["Your turn"] : [];
+  document.title = [...turn, ...opened.value.map(({ timeline }) => timeline.scenario.id), "Cohabit"].join(" · ");
 });
 addEventListener("keydown", onKey);
-// A clicked control gives the keyboard back, so that Space goes on meaning play.
+// A clicked control loses focus, so that Space still plays and pauses and does not press it again.
 addEventListener("click", ({ detail }) => {
   const { activeElement } = document;
   if (detail > 0 && activeElement instanceof HTMLElement && activeElement.matches("button, summary, [type=checkbox]")) {

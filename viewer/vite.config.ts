@@ -1,6 +1,6 @@
 import { defineConfig } from "vite";
 
-// One script and one style sheet under fixed names, which the server puts in a page and an export puts in one file.
+// Builds one script and one style sheet with fixed names, which the server and `cohabit export` embed in a page.
 export default defineConfig({
   logLevel: "warn",
   plugins: [

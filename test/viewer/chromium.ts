@@ -6,7 +6,7 @@ import { findChromium } from "../../server/viewer/picture.js";
 import { serveViewer, type ViewerServer } from "../../server/viewer/serve.js";
 import { openShelf } from "../../server/viewer/shelf.js";
 import { init } from "../../sim/index.js";
-import { sharedArea } from "../../viewer/scene/labels/layout.js";
+import { sharedArea } from "../../viewer/scene/walls.js";
 import { folderWith } from "../cli/support.js";
 import { describeWith } from "../support/needs.js";
 import { type DrawnLabel, launch, Visitor } from "./visitor.js";

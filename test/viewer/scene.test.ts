@@ -6,12 +6,12 @@ import { ITEMS } from "../../scenarios/catalogue/items.js";
 import { OBJECTS } from "../../scenarios/catalogue/objects.js";
 import { Box } from "../../sim/house/box.js";
 import { distanceBetween, rectArea } from "../../sim/math.js";
-import { around, type Label, layOut, sharedArea, signpost } from "../../viewer/scene/labels/layout.js";
+import { around, type Label, layOut, roomAnchor } from "../../viewer/scene/labels/layout.js";
 import { FURNITURE_MODELS, furnitureGeometry } from "../../viewer/scene/models/furniture.js";
-import { Kit } from "../../viewer/scene/models/kit.js";
+import { MeshBuilder } from "../../viewer/scene/models/mesh-builder.js";
 import { OBJECT_MODELS } from "../../viewer/scene/models/objects.js";
 import { SightCone } from "../../viewer/scene/sight-cone.js";
-import { outlineOf } from "../../viewer/scene/walls.js";
+import { outlineOf, sharedArea } from "../../viewer/scene/walls.js";
 
 describe("models", () => {
   it("exist for every class in the catalogue", () => {
@@ -29,7 +29,7 @@ describe("models", () => {
   );
 
   it("have wedges that reach their point", () => {
-    const kit = new Kit();
+    const kit = new MeshBuilder();
     kit.wedge("yellow", 1, 0.5, 60, [0, 0, 0], -30);
     expect(new Box3().setFromObject(new Mesh(kit.finish())).min.z).toBeCloseTo(0);
   });
@@ -69,7 +69,7 @@ describe("the view cone", () => {
 describe("labels", () => {
   it("name a room on its far wall, or at the edge of the view while part of the room shows", () => {
     const roomAt = (x: number, y: number) =>
-      signpost(
+      roomAnchor(
         [
           [x, y],
           [x + 200, y],

@@ -12,9 +12,11 @@ import {
   WebGLRenderer,
 } from "three";
 
+export type Context2D = CanvasRenderingContext2D;
+
 let renderer: WebGLRenderer | undefined;
 
-/** Goes up when the browser has taken the context away and given it back, so that scenes are built again. */
+/** Incremented when the browser restores a lost WebGL context, so that scenes are built again. */
 export const contextGeneration = signal(0);
 
 function start(): WebGLRenderer {
@@ -25,8 +27,8 @@ function start(): WebGLRenderer {
   return started;
 }
 
-/** Draws a scene over all of a 2D canvas. */
-export function paint(scene: Scene, camera: Camera, context: CanvasRenderingContext2D): void {
+/** Renders a scene so that it fills a 2D canvas. */
+export function renderTo(scene: Scene, camera: Camera, context: Context2D): void {
   renderer ??= start();
   const { width, height } = context.canvas;
   const surface = renderer.domElement;
@@ -35,7 +37,7 @@ export function paint(scene: Scene, camera: Camera, context: CanvasRenderingCont
   context.drawImage(surface, 0, 0);
 }
 
-/** Frees the buffers, textures and shadow maps of all that is under `root`. */
+/** Frees the GPU buffers, textures and shadow maps of `root` and its descendants. */
 export function release(root: Object3D): void {
   root.traverse((node) => {
     if (node instanceof DirectionalLight || node instanceof InstancedMesh) node.dispose();
@@ -47,6 +49,6 @@ export function release(root: Object3D): void {
   });
 }
 
-export function canvasOf(width: number, height: number): CanvasRenderingContext2D {
+export function canvasOf(width: number, height: number): Context2D {
   return Object.assign(document.createElement("canvas"), { width, height }).getContext("2d")!;
 }

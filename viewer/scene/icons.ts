@@ -9,7 +9,7 @@ import {
 } from "three";
 import type { States } from "../../sim/goal/scene.js";
 import type { Furniture, SceneObject } from "../../sim/scenario/schema.js";
-import { canvasOf, paint } from "./gpu.js";
+import { canvasOf, renderTo } from "./gpu.js";
 import { furnitureGeometry } from "./models/furniture.js";
 import { objectGeometry, toUnitSize } from "./models/objects.js";
 
@@ -17,7 +17,7 @@ const PIXELS = 96;
 const icons = new Map<string, HTMLCanvasElement>();
 const material = new MeshLambertMaterial({ vertexColors: true });
 
-function portrait(geometry: BufferGeometry): HTMLCanvasElement {
+function renderIcon(geometry: BufferGeometry): HTMLCanvasElement {
   const light = new DirectionalLight("#ffffff", 1.7);
   light.position.set(-1, 2, 1.5);
   const scene = new Scene().add(new Mesh(geometry, material), light, new HemisphereLight("#ffffff", "#9c8f80", 1.8));
@@ -28,7 +28,7 @@ function portrait(geometry: BufferGeometry): HTMLCanvasElement {
   camera.position.set(0.7, isFlat ? 3.4 : 1.2, 2);
   camera.lookAt(0, 0, 0);
   const context = canvasOf(PIXELS, PIXELS);
-  paint(scene, camera, context);
+  renderTo(scene, camera, context);
   geometry.dispose();
   return context.canvas;
 }
@@ -40,7 +40,7 @@ export function iconOf(thing: SceneObject | Furniture, states: States = {}): HTM
   if (!icons.has(key)) {
     icons.set(
       key,
-      portrait(isFurniture ? toUnitSize(furnitureGeometry(thing, states)) : objectGeometry(thing, states)),
+      renderIcon(isFurniture ? toUnitSize(furnitureGeometry(thing, states)) : objectGeometry(thing, states)),
     );
   }
   return icons.get(key)!;

@@ -5,7 +5,7 @@ import type { AgentPose } from "../../sim/replay/playback.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 
 const RAYS = 120;
-/** Sight may go farther, but the cone has faded out by here. */
+/** The distance in metres at which the drawn cone fades out, although an agent may see farther. */
 const FADES_AT = 8;
 const OPACITY = 0.5;
 const HEIGHT = 0.03;
@@ -29,7 +29,7 @@ export class SightCone {
   constructor(
     colour: string,
     private readonly senses: Scenario["senses"],
-    private readonly screens: readonly Box[],
+    private readonly occluders: readonly Box[],
   ) {
     const { r, g, b } = new Color(colour);
     for (let vertex = 0; vertex <= RAYS; vertex++) this.colours.setXYZW(vertex, r, g, b, OPACITY);
@@ -44,7 +44,7 @@ export class SightCone {
 
   aim({ position: [x, , z], heading }: AgentPose): void {
     const range = Math.min(FADES_AT, this.senses.sightRange ?? Infinity);
-    const near = this.screens.filter((box) => box.distanceTo(x, z) < range);
+    const near = this.occluders.filter((box) => box.distanceTo(x, z) < range);
     this.positions.setXYZ(0, x, HEIGHT, z);
     for (let ray = 0; ray < RAYS; ray++) {
       const angle = heading + this.senses.fieldOfView * (ray / (RAYS - 1) - 0.5);

@@ -1,18 +1,23 @@
 import { floorAreas, wallsOf } from "../../sim/house/walls.js";
 import { type Point, type Rect, rectCentre, round } from "../../sim/math.js";
 import type { House } from "../../sim/scenario/schema.js";
-import { sharedArea } from "./labels/layout.js";
-import { Kit, SIDES } from "./models/kit.js";
+import { MeshBuilder, SIDES } from "./models/mesh-builder.js";
 
 /** Walls are cut off at this height, so that they hide little. */
 export const CUTAWAY = 1;
-const WIDEST_CRACK = 0.45;
+const MAX_WALL_GAP = 0.45;
 const CAP = "#566076";
-const COURSES = [
+const WALL_BANDS = [
   { colour: "#8d8579", from: -0.25, to: 0 },
   { colour: "#fffaf0", from: 0, to: CUTAWAY - 0.07 },
   { colour: CAP, from: CUTAWAY - 0.07, to: CUTAWAY },
 ];
+
+export function sharedArea(a: Rect, b: Rect): number {
+  const shared = (axis: 0 | 1): number =>
+    Math.max(0, Math.min(a[axis + 2]!, b[axis + 2]!) - Math.max(a[axis], b[axis]));
+  return shared(0) * shared(1);
+}
 
 /** The simulator's walls, with the cracks between back-to-back ones filled, so that a thick wall looks like one. */
 export function shownWalls(house: House): Rect[] {
@@ -27,7 +32,7 @@ export function shownWalls(house: House): Rect[] {
       ];
       gaps.forEach((gap, axis) => {
         const sides = [gap[2] - gap[0], gap[3] - gap[1]];
-        if (Math.min(...sides) <= 0 || sides[axis]! > WIDEST_CRACK || !isEmpty(gap)) return;
+        if (Math.min(...sides) <= 0 || sides[axis]! > MAX_WALL_GAP || !isEmpty(gap)) return;
         walls.push(gap);
         taken.push(gap);
       });
@@ -36,12 +41,12 @@ export function shownWalls(house: House): Rect[] {
   return walls;
 }
 
-export function slab(kit: Kit, colour: string, area: Rect, bottom: number, height: number): void {
+export function slab(builder: MeshBuilder, colour: string, area: Rect, bottom: number, height: number): void {
   const [x, z] = rectCentre(area);
-  kit.box(colour, [area[2] - area[0], height, area[3] - area[1]], [x, bottom, z]);
+  builder.box(colour, [area[2] - area[0], height, area[3] - area[1]], [x, bottom, z]);
 }
 
-/** The union of some areas, as cells and outer edges. Faces hidden inside a wall would show as hairlines on its top. */
+/** The union of rectangles, as cells and outer edges. Inner faces are left out, as they would show as hairlines. */
 export function outlineOf(areas: readonly Rect[]): { cells: Rect[]; edges: [Point, Point][] } {
   const rects = areas.map((area) => area.map((value) => round(value)));
   const [xs, zs] = [0, 1].map((axis) =>
@@ -72,11 +77,11 @@ export function outlineOf(areas: readonly Rect[]): { cells: Rect[]; edges: [Poin
 }
 
 /** The walls, their footing and the posts of each doorway. */
-export function shell({ doorways }: House, walls: readonly Rect[]): Kit {
-  const kit = new Kit();
+export function buildWalls({ doorways }: House, walls: readonly Rect[]): MeshBuilder {
+  const builder = new MeshBuilder();
   const { cells, edges } = outlineOf(walls);
-  for (const { colour, from, to } of COURSES) {
-    kit.faces(
+  for (const { colour, from, to } of WALL_BANDS) {
+    builder.faces(
       colour,
       edges.map(([[ax, az], [bx, bz]]) => [
         [ax, from, az],
@@ -86,7 +91,7 @@ export function shell({ doorways }: House, walls: readonly Rect[]): Kit {
       ]),
     );
   }
-  kit.faces(
+  builder.faces(
     CAP,
     cells.map(([minX, minZ, maxX, maxZ]) => [
       [minX, CUTAWAY, minZ],
@@ -99,10 +104,10 @@ export function shell({ doorways }: House, walls: readonly Rect[]): Kit {
     const [x, z] = rectCentre(area);
     const [width, depth] = [area[2] - area[0], area[3] - area[1]];
     const [span, thickness] = [Math.max(width, depth), Math.min(width, depth)];
-    kit.turned([0, width > depth ? 0 : 90, 0], [x, 0, z], () => {
+    builder.turned([0, width > depth ? 0 : 90, 0], [x, 0, z], () => {
       for (const side of SIDES)
-        kit.box("#e0b47c", [0.09, CUTAWAY + 0.03, thickness + 0.07], [side * (span / 2 + 0.03), 0, 0]);
+        builder.box("#e0b47c", [0.09, CUTAWAY + 0.03, thickness + 0.07], [side * (span / 2 + 0.03), 0, 0]);
     });
   }
-  return kit;
+  return builder;
 }

@@ -1,15 +1,15 @@
 import { useErrorBoundary, useState } from "preact/hooks";
-import { visitFiles } from "../link.js";
-import { lacksToken } from "../live/access.js";
-import { sitting } from "../live/sitting.js";
-import { isBare, isLive, isLoading, isTraining, opened, problem } from "../state.js";
-import { TrainingPage } from "../training/page.js";
-import { Tool } from "./bits.js";
-import { EpisodeTable } from "./episode-table.js";
-import { Game } from "./game.js";
+import { lacksToken } from "../api/credentials.js";
+import { playerSession } from "../live/player-session.js";
+import { isBare, isLive, isLoading, isTraining, opened, problem } from "../state/app.js";
+import { IconButton } from "./components/widgets.js";
+import { EpisodeTable } from "./episodes/screen.js";
 import { Header } from "./header.js";
-import { Lobby, TokenForm } from "./lobby.js";
-import { Player } from "./player.js";
+import { Lobby, TokenForm } from "./lobby/screen.js";
+import { PlayScreen } from "./play/screen.js";
+import { ReplayScreen } from "./replay/screen.js";
+import { openFiles } from "./router.js";
+import { TrainingScreen } from "./training/screen.js";
 
 function Page() {
   const [error] = useErrorBoundary();
@@ -23,10 +23,10 @@ function Page() {
     );
   }
   if (lacksToken()) return <TokenForm />;
-  if (opened.value.length > 0) return <Player />;
-  if (isTraining.value) return <TrainingPage />;
+  if (opened.value.length > 0) return <ReplayScreen />;
+  if (isTraining.value) return <TrainingScreen />;
   if (!isLive.value) return <EpisodeTable />;
-  return sitting.value ? <Game seat={sitting.value} /> : <Lobby />;
+  return playerSession.value ? <PlayScreen session={playerSession.value} /> : <Lobby />;
 }
 
 export function App() {
@@ -45,14 +45,14 @@ export function App() {
       onDrop={(event) => {
         event.preventDefault();
         setDragging(false);
-        visitFiles([...(event.dataTransfer?.files ?? [])]);
+        openFiles([...(event.dataTransfer?.files ?? [])]);
       }}
     >
       <Header />
       {problem.value && (
         <div class="problem" role="alert">
           <p>{problem.value}</p>
-          <Tool
+          <IconButton
             glyph="close"
             label="Dismiss"
             onClick={() => {

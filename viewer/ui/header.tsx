@@ -1,63 +1,11 @@
 import { useRef, useState } from "preact/hooks";
-import type { Replay } from "../../sim/replay/format.js";
-import { describeInterruption } from "../../sim/replay/interruption.js";
-import { describeConditions } from "../../sim/scenario/conditions.js";
-import { originOf } from "../library.js";
-import { currentLink, showSaved, visit, visitFiles } from "../link.js";
-import { host, lacksToken } from "../live/access.js";
-import { type Sitting, sitting } from "../live/sitting.js";
-import {
-  hasTrainings,
-  isHelpShown,
-  isLive,
-  isTraining,
-  listing,
-  type Opened,
-  opened,
-  report,
-  theme,
-} from "../state.js";
-import { percent, seatInWords } from "../story/words.js";
-import { Glyph, Tool } from "./bits.js";
-import { recording, savePicture, saveVideo } from "./saving.js";
-
-export function Outcome({
-  result: { status, success, progress },
-  interrupted,
-}: Pick<Replay, "result" | "interrupted">) {
-  if (status === "running") return <span class="outcome live">● Live</span>;
-  if (interrupted) {
-    return (
-      <span class="outcome faint" title={describeInterruption(interrupted)}>
-        Interrupted
-      </span>
-    );
-  }
-  return (
-    <span class={`outcome ${success ? "good" : "bad"}`}>
-      {success ? "✓ Success" : `✕ Failed at ${percent(progress)}`}
-    </span>
-  );
-}
-
-export function EpisodeTitle({ episode: { key, story } }: { episode: Opened }) {
-  const { scenario, replay } = story;
-  const origin = originOf(key);
-  const conditions = describeConditions(replay.conditions);
-  return (
-    <>
-      {origin && (
-        <span class="outcome origin" title={origin.name}>
-          Iteration {origin.iteration}
-        </span>
-      )}
-      <strong>{scenario.id}</strong>
-      <span class="faint team">{replay.team.map(seatInWords).join(" + ")}</span>
-      {conditions && <span class="faint conditions">{conditions}</span>}
-      <Outcome result={replay.result} interrupted={replay.interrupted} />
-    </>
-  );
-}
+import { host, lacksToken } from "../api/credentials.js";
+import { type PlayerSession, playerSession } from "../live/player-session.js";
+import { hasTrainings, isHelpShown, isLive, isTraining, listing, opened, report, theme } from "../state/app.js";
+import { recording, savePicture, saveVideo } from "./components/downloads.js";
+import { EpisodeTitle } from "./components/episode-title.js";
+import { Glyph, IconButton } from "./components/widgets.js";
+import { currentLink, navigate, openFiles, showSaved } from "./router.js";
 
 function CopyLink() {
   const [isCopied, setCopied] = useState(false);
@@ -67,9 +15,13 @@ function CopyLink() {
     setTimeout(() => setCopied(false), 1500);
   };
   return (
-    <Tool glyph={isCopied ? "check" : "link"} label="Copy a link to this tick" onClick={() => copy().catch(report)}>
+    <IconButton
+      glyph={isCopied ? "check" : "link"}
+      label="Copy a link to this tick"
+      onClick={() => copy().catch(report)}
+    >
       Link
-    </Tool>
+    </IconButton>
   );
 }
 
@@ -80,27 +32,27 @@ function VideoButton() {
       <progress value={job.share} /> Cancel
     </button>
   ) : (
-    <Tool glyph="video" label="Save a video of the episode" onClick={saveVideo}>
+    <IconButton glyph="video" label="Save a video of the episode" onClick={saveVideo}>
       Video
-    </Tool>
+    </IconButton>
   );
 }
 
-/** Leaving cuts the episode off for everyone, so it asks twice. */
-function LeaveButton({ seat }: { seat: Sitting }) {
+/** Leaving ends the episode for every player, so the button asks for confirmation. */
+function LeaveButton({ session }: { session: PlayerSession }) {
   const [isAsking, setAsking] = useState(false);
   const ask = (): void => {
     setAsking(true);
     setTimeout(() => setAsking(false), 4000);
   };
   return isAsking ? (
-    <button type="button" class="main" onClick={() => seat.leave()}>
+    <button type="button" class="main" onClick={() => session.leave()}>
       Give up the seat?
     </button>
   ) : (
-    <Tool glyph="close" label="Leave" onClick={ask}>
+    <IconButton glyph="close" label="Leave" onClick={ask}>
       Leave
-    </Tool>
+    </IconButton>
   );
 }
 
@@ -109,7 +61,7 @@ export function Header() {
   const episodes = opened.value;
   const isOpen = episodes.length > 0;
   const isInLobby = !isOpen && isLive.value;
-  const seat = isInLobby ? sitting.value : undefined;
+  const session = isInLobby ? playerSession.value : undefined;
   const isElsewhere = isOpen || isInLobby || isTraining.value;
   const fewestListed = hasTrainings.value ? 1 : 2;
   const hasTable = isElsewhere && (host ? !lacksToken() : (listing.value?.entries.length ?? 0) >= fewestListed);
@@ -120,36 +72,44 @@ export function Header() {
         <span>Cohabit</span>
       </span>
       {host && !lacksToken() && !isInLobby && (
-        <Tool glyph="live" label="Play or watch live" onClick={() => visit([], { isLive: true })}>
-          {sitting.value ? "Your seat" : "Lobby"}
-        </Tool>
+        <IconButton glyph="live" label="Play or watch live" onClick={() => navigate([], { isLive: true })}>
+          {playerSession.value ? "Your seat" : "Lobby"}
+        </IconButton>
       )}
       {hasTrainings.value && !isTraining.value && (
-        <Tool glyph={isOpen && !hasTable ? "back" : "curves"} label="Training curves" onClick={() => visit([])}>
+        <IconButton
+          glyph={isOpen && !hasTable ? "back" : "curves"}
+          label="Training curves"
+          onClick={() => navigate([])}
+        >
           Curves
-        </Tool>
+        </IconButton>
       )}
       {hasTable && (
-        <Tool glyph={host || hasTrainings.value ? "list" : "back"} label="All episodes" onClick={() => showSaved()}>
+        <IconButton
+          glyph={host || hasTrainings.value ? "list" : "back"}
+          label="All episodes"
+          onClick={() => showSaved()}
+        >
           Episodes
-        </Tool>
+        </IconButton>
       )}
       <h1>
         {episodes.length === 1 && <EpisodeTitle episode={episodes[0]!} />}
         {!isOpen && !isInLobby && <strong>{listing.value?.title}</strong>}
-        {seat?.seating.value && <strong>You are {seat.seating.value.agent}</strong>}
+        {session?.seating.value && <strong>You are {session.seating.value.agent}</strong>}
       </h1>
-      {seat && !seat.ending.value && <LeaveButton seat={seat} />}
+      {session && !session.ending.value && <LeaveButton session={session} />}
       {isOpen && <CopyLink />}
       {isOpen && (
-        <Tool glyph="picture" label="Save a picture of this tick" onClick={savePicture}>
+        <IconButton glyph="picture" label="Save a picture of this tick" onClick={savePicture}>
           Picture
-        </Tool>
+        </IconButton>
       )}
       {(isOpen || recording.value) && <VideoButton />}
-      <Tool glyph="open" label="Open one or two replay files" onClick={() => picker.current!.click()}>
+      <IconButton glyph="open" label="Open one or two replay files" onClick={() => picker.current!.click()}>
         Open
-      </Tool>
+      </IconButton>
       <input
         ref={picker}
         type="file"
@@ -158,10 +118,10 @@ export function Header() {
         onChange={({ currentTarget }) => {
           const files = [...currentTarget.files!];
           currentTarget.value = "";
-          visitFiles(files);
+          openFiles(files);
         }}
       />
-      <Tool
+      <IconButton
         glyph="theme"
         label="Light or dark"
         onClick={() => {
@@ -169,7 +129,7 @@ export function Header() {
         }}
       />
       {isOpen && (
-        <Tool
+        <IconButton
           glyph="help"
           label="Key and shortcuts"
           onClick={() => {

@@ -1,89 +1,101 @@
 // Which labels a frame has, and what they say.
+
 import { boundingRect, minBy, type Point, type Rect, rectArea, type Vector } from "../../../sim/math.js";
 import type { Room } from "../../../sim/scenario/schema.js";
-import { agentColour } from "../../palette.js";
-import { atStake, stillWantedAt, tallyAt } from "../../story/goal.js";
-import { statesInWords } from "../../story/states.js";
-import type { Story } from "../../story/story.js";
-import { bubbleAt } from "../../story/talk.js";
-import { clockTime, percent } from "../../story/words.js";
+import { agentColour } from "../../common/palette.js";
+import { clockTime, percent } from "../../common/text.js";
+import { goalCountAt, goalStatesOf, unmetNamesAt } from "../../replay/checklist.js";
+import { bubbleAt } from "../../replay/speech.js";
+import { statesInWords } from "../../replay/states.js";
+import type { ReplayTimeline } from "../../replay/timeline.js";
+import type { Context2D } from "../gpu.js";
 import { iconOf } from "../icons.js";
 import { BODY_HEIGHT } from "../models/bodies.js";
-import { furnitureStates, type Placement } from "../placing.js";
+import { furnitureStates, type ObjectPlacement } from "../placements.js";
 import { CUTAWAY } from "../walls.js";
 import { badgesOf } from "./badges.js";
-import type { Pen } from "./ink.js";
 import { agentLabel, bubbleLabel, faucetLabel, furnitureLabel, goalLabel, pinLabel, roomLabel } from "./kinds.js";
-import { type Label, layOut, type PlacedLabel, signpost } from "./layout.js";
+import { type Label, layOut, type PlacedLabel, roomAnchor } from "./layout.js";
 
-export interface Frame {
-  readonly story: Story;
+export interface LabelFrame {
+  readonly timeline: ReplayTimeline;
   readonly tick: number;
-  /** The agent whose beliefs are shown, if not the truth. */
-  readonly knower: number | undefined;
-  readonly isQuiet?: boolean;
-  /** For each agent, the tick as of which it is drawn, if it is. */
+  /** The agent whose beliefs are shown, or undefined to show the true state. */
+  readonly observer: number | undefined;
+  readonly hidesBubbles?: boolean;
+  /** For each agent, the tick at which it is posed (the past, if it is shown as last seen), or undefined if hidden. */
   readonly agentTicks: readonly (number | undefined)[];
-  /** With the heights at which they are drawn. */
-  readonly placements: readonly Placement[];
+  /** The objects' placements, adjusted to the heights at which they are drawn. */
+  readonly placements: readonly ObjectPlacement[];
   readonly size: Point;
   readonly pixelsPerMetre: number;
   project(position: Vector): Point;
 }
 
 /** Below this many pixels to a metre, labels are smaller and say less. */
-const CRAMPED = 30;
+const COMPACT_SCALE = 30;
 
-const about = (subject: string, label: Label): Label => ({ ...label, subject });
+const withSubject = (subject: string, label: Label): Label => ({ ...label, subject });
 
-function room(pen: Pen, frame: Frame, { name, areas }: Room, isWanted: boolean): Label {
-  const { story, tick, knower, project, size, pixelsPerMetre } = frame;
+function room(ctx: Context2D, frame: LabelFrame, { name, areas }: Room, isWanted: boolean): Label {
+  const { timeline, tick, observer, project, size, pixelsPerMetre } = frame;
   const [minX, minZ, maxX, maxZ] = minBy(areas, (rect) => -rectArea(rect))!;
-  // Half-way up the wall: from a low camera, the top of it is seen against the next room's floor.
+  // Corners are taken half-way up the wall, because from a low camera its top overlaps the next room's floor.
   const corner = (x: number, z: number): Point => project([x, CUTAWAY / 2, z]);
-  const anchor = signpost([corner(minX, minZ), corner(maxX, minZ), corner(maxX, maxZ), corner(minX, maxZ)], size);
-  const mind = story.parts[knower ?? -1]?.mind;
-  const [seen, told] = [mind?.shareSeen(name, tick), mind?.toldOfSearch(name, tick)];
+  const anchor = roomAnchor([corner(minX, minZ), corner(maxX, minZ), corner(maxX, maxZ), corner(minX, maxZ)], size);
+  const beliefs = timeline.agents[observer ?? -1]?.beliefs;
+  const [seen, told] = [beliefs?.shareSeen(name, tick), beliefs?.toldOfSearch(name, tick)];
   const notes = seen === undefined ? [] : [seen > 0 ? `seen ${percent(seen)}` : "unsearched"];
   if (told) notes.push(`heard ${percent(told.share ?? 1)}`);
-  return about(name, roomLabel(pen, { name, note: notes.join(" · "), isWanted }, anchor, pixelsPerMetre < CRAMPED));
+  return withSubject(
+    name,
+    roomLabel(ctx, { name, note: notes.join(" · "), isWanted }, anchor, pixelsPerMetre < COMPACT_SCALE),
+  );
 }
 
-function dropOff(pen: Pen, { story, tick, knower, project }: Frame): Label[] {
-  const { house, goal, senses } = story.scenario;
+function dropOff(ctx: Context2D, { timeline, tick, observer, project }: LabelFrame): Label[] {
+  const { house, goal, senses } = timeline.scenario;
   const furniture = house.furniture.find(({ name }) => name === goal.dropOff?.furniture);
   if (!furniture) return [];
   const { name, position } = furniture;
   const anchor = project([position[0], 0.6, position[2]]);
-  const mind = story.parts[knower ?? -1]?.mind;
-  if (!mind) {
-    const { met, total } = tallyAt(story, tick);
-    return [goalLabel(pen, `${met} / ${total}`, anchor)];
+  const beliefs = timeline.agents[observer ?? -1]?.beliefs;
+  if (!beliefs) {
+    const { met, total } = goalCountAt(timeline, tick);
+    return [goalLabel(ctx, `${met} / ${total}`, anchor)];
   }
-  if (senses.knowsFurniture || mind.hasSeenFurniture(name, tick)) return [about(name, goalLabel(pen, name, anchor))];
-  const told = mind.at(tick).reported.find(({ subject }) => subject === name);
+  if (senses.knowsFurniture || beliefs.hasSeenFurniture(name, tick))
+    return [withSubject(name, goalLabel(ctx, name, anchor))];
+  const told = beliefs.at(tick).reported.find(({ subject }) => subject === name);
   if (!told) return [];
   const said = told.position ? project([told.position[0], 0.6, told.position[1]]) : anchor;
-  return [goalLabel(pen, `${name}, says ${told.from}`, said, agentColour(Math.max(0, story.agentIndex(told.from))))];
+  return [goalLabel(ctx, `${name}, says ${told.from}`, said, agentColour(Math.max(0, timeline.agentIndex(told.from))))];
 }
 
-function fittings(pen: Pen, { story, tick, knower, project }: Frame, wanted: ReadonlySet<string>): Label[] {
-  return story.scenario.house.furniture.flatMap(({ name, position: [x, y, z], size, faucet }) => {
+function furnitureLabels(
+  ctx: Context2D,
+  { timeline, tick, observer, project }: LabelFrame,
+  wanted: ReadonlySet<string>,
+): Label[] {
+  return timeline.scenario.house.furniture.flatMap(({ name, position: [x, y, z], size, faucet }) => {
     if (!faucet && !wanted.has(name)) return [];
     const anchor = project([x, y + size[1], z]);
-    if (!wanted.has(name)) return about(name, faucetLabel(name, anchor));
-    const states = furnitureStates(story, knower, name, tick);
+    if (!wanted.has(name)) return withSubject(name, faucetLabel(name, anchor));
+    const states = furnitureStates(timeline, observer, name, tick);
     const text = [name, ...statesInWords(states)].join(", ");
-    const badges = [...badgesOf(atStake(story, name, states)), ...(faucet ? (["faucet"] as const) : [])];
-    return about(name, furnitureLabel(pen, name, text, badges, anchor));
+    const badges = [...badgesOf(goalStatesOf(timeline, name, states)), ...(faucet ? (["faucet"] as const) : [])];
+    return withSubject(name, furnitureLabel(ctx, name, text, badges, anchor));
   });
 }
 
-function pins({ story, placements, project, pixelsPerMetre }: Frame, wanted: ReadonlySet<string>): Label[] {
-  const { objects, agents } = story.scenario;
-  const isWanted = ({ object }: Placement): boolean => wanted.has(objects[object]!.name);
+function objectPins(
+  { timeline, placements, project, pixelsPerMetre }: LabelFrame,
+  wanted: ReadonlySet<string>,
+): Label[] {
+  const { objects, agents } = timeline.scenario;
+  const isWanted = ({ object }: ObjectPlacement): boolean => wanted.has(objects[object]!.name);
   const marked = placements.filter((placement) => {
-    if (placement.isRetired) return false;
+    if (placement.isConsumed) return false;
     if (isWanted(placement)) return !placement.isCarried;
     return placement.isLoose && objects[placement.object]!.capacity > 0;
   });
@@ -101,65 +113,75 @@ function pins({ story, placements, project, pixelsPerMetre }: Frame, wanted: Rea
       const pin = {
         text: words.filter(Boolean).join(", "),
         icon: iconOf(objects[object]!, states),
-        badges: [...(isShutIn ? (["shut"] as const) : []), ...badgesOf(atStake(story, objects[object]!.name, states))],
+        badges: [
+          ...(isShutIn ? (["shut"] as const) : []),
+          ...badgesOf(goalStatesOf(timeline, objects[object]!.name, states)),
+        ],
         isWanted: isWanted(placement),
         heardColour: heardFrom === undefined ? undefined : agentColour(heardFrom),
         isStale,
       };
-      const side = (pixelsPerMetre < CRAMPED ? 22 : 28) - (pin.isWanted ? 0 : 4);
-      return about(objects[object]!.name, pinLabel(pin, project(position), side));
+      const side = (pixelsPerMetre < COMPACT_SCALE ? 22 : 28) - (pin.isWanted ? 0 : 4);
+      return withSubject(objects[object]!.name, pinLabel(pin, project(position), side));
     });
 }
 
-function people(pen: Pen, frame: Frame): { tags: Label[]; bubbles: Label[]; bodies: Rect[] } {
-  const { story, tick, knower, project, size, pixelsPerMetre } = frame;
+function agentLabels(ctx: Context2D, frame: LabelFrame): { tags: Label[]; bubbles: Label[]; bodies: Rect[] } {
+  const { timeline, tick, observer, project, size, pixelsPerMetre } = frame;
   const [tags, bubbles, bodies]: [Label[], Label[], Rect[]] = [[], [], []];
-  const floors = story.scenario.house.rooms.flatMap(({ areas }) =>
+  const floors = timeline.scenario.house.rooms.flatMap(({ areas }) =>
     areas.map(([minX, minZ, maxX, maxZ]) => {
       const corners = [minX, maxX].flatMap((x) => [minZ, maxZ].map((z) => project([x, CUTAWAY / 2, z])));
       return boundingRect(corners.map(([x, y]): Rect => [x, y, x, y]));
     }),
   );
-  story.parts.forEach(({ name }, agent) => {
+  timeline.agents.forEach(({ name }, agent) => {
     const [at, colour] = [frame.agentTicks[agent], agentColour(agent)];
     const pointOn = (height: number, when: number): Point => {
-      const [x, , z] = story.playback.agentAt(agent, when).position;
+      const [x, , z] = timeline.playback.agentAt(agent, when).position;
       return project([x, height, z]);
     };
     const anchor = at === undefined ? undefined : pointOn(BODY_HEIGHT / 2, at);
-    const message = frame.isQuiet ? undefined : bubbleAt(story, agent, tick);
-    const isMemory = knower !== undefined && knower !== agent;
-    if (message && (!isMemory || message.heardBy.includes(story.parts[knower]!.name))) {
-      const origin: Point = isMemory ? (anchor ?? [size[0] / 2, 0]) : pointOn(BODY_HEIGHT / 2, message.tick);
+    const message = frame.hidesBubbles ? undefined : bubbleAt(timeline, agent, tick);
+    const isLastSeen = observer !== undefined && observer !== agent;
+    if (message && (!isLastSeen || message.heardBy.includes(timeline.agents[observer]!.name))) {
+      const origin: Point = isLastSeen ? (anchor ?? [size[0] / 2, 0]) : pointOn(BODY_HEIGHT / 2, message.tick);
       bubbles.push(
-        bubbleLabel(pen, { speaker: name, text: message.text, colour, origin, mouth: anchor }, size[0], floors),
+        bubbleLabel(ctx, { speaker: name, text: message.text, colour, origin, mouth: anchor }, size[0], floors),
       );
     }
     if (at === undefined || !anchor) return;
     const radius = Math.max(pixelsPerMetre * 0.5, Math.abs(pointOn(BODY_HEIGHT + 0.2, at)[1] - anchor[1]));
-    const load = story.loadOf(agent, at).map((index) => story.scenario.objects[index]!);
-    const doing = pixelsPerMetre < CRAMPED ? "" : (story.doing(agent, tick)?.skill ?? "");
+    const load = timeline.loadOf(agent, at).map((index) => timeline.scenario.objects[index]!);
+    const doing = pixelsPerMetre < COMPACT_SCALE ? "" : (timeline.doing(agent, tick)?.skill ?? "");
     const tag = {
       name,
       colour,
-      note: isMemory ? `seen at ${story.isPartial ? clockTime(at) : at}` : doing,
-      load: load.map((object) => ({ name: object.name, icon: iconOf(object, story.statesOf(object.name, at)) })),
+      note: isLastSeen ? `seen at ${timeline.isPartial ? clockTime(at) : at}` : doing,
+      load: load.map((object) => ({ name: object.name, icon: iconOf(object, timeline.statesOf(object.name, at)) })),
     };
-    tags.push(agentLabel(pen, tag, anchor, radius));
+    tags.push(agentLabel(ctx, tag, anchor, radius));
     const half = radius * 0.7;
     bodies.push([anchor[0] - half, anchor[1] - half, anchor[0] + half, anchor[1] + half]);
   });
   return { tags, bubbles, bodies };
 }
 
-/** What stays still is placed first, so that it does not jump about as agents pass. */
-export function labelsOf(pen: Pen, frame: Frame, keepClear: readonly Rect[]): PlacedLabel[] {
-  const { tags, bubbles, bodies } = people(pen, frame);
-  // An agent is not told how much of the goal is met.
-  const wanted = stillWantedAt(frame.story, frame.knower === undefined ? frame.tick : -1);
-  const rooms = frame.story.scenario.house.rooms.map((each) => room(pen, frame, each, wanted.has(each.name)));
-  const marks = pins(frame, wanted);
+/** Lays out a frame's labels. Those of static things are placed first, so that passing agents do not move them. */
+export function labelsOf(ctx: Context2D, frame: LabelFrame, keepClear: readonly Rect[]): PlacedLabel[] {
+  const { tags, bubbles, bodies } = agentLabels(ctx, frame);
+  // An agent is not told how much of the goal is met, so its view marks everything that the goal mentions.
+  const wanted = unmetNamesAt(frame.timeline, frame.observer === undefined ? frame.tick : -1);
+  const rooms = frame.timeline.scenario.house.rooms.map((each) => room(ctx, frame, each, wanted.has(each.name)));
+  const marks = objectPins(frame, wanted);
   const marked = marks.map(({ anchor: [x, y] }): Rect => [x - 3, y - 3, x + 3, y + 3]);
-  const labels = [...rooms, ...dropOff(pen, frame), ...marks, ...fittings(pen, frame, wanted), ...tags, ...bubbles];
+  const labels = [
+    ...rooms,
+    ...dropOff(ctx, frame),
+    ...marks,
+    ...furnitureLabels(ctx, frame, wanted),
+    ...tags,
+    ...bubbles,
+  ];
   return layOut(labels, [...bodies, ...marked, ...keepClear], frame.size);
 }

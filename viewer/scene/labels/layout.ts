@@ -1,23 +1,24 @@
 import { clamp, minBy, type Point, type Rect } from "../../../sim/math.js";
+import type { Context2D } from "../gpu.js";
 
 /** Something to be written over the scene. Lengths are in CSS pixels. */
 export interface Label {
   readonly kind: "room" | "goal" | "furniture" | "faucet" | "agent" | "object" | "bubble";
-  /** What it says, for screen readers. */
+  /** The label's text, for screen readers. */
   readonly text: string;
-  /** The room, furniture or object that it marks. */
+  /** The room, furniture or object that the label marks. */
   readonly subject?: string;
   readonly anchor: Point;
   readonly size: Point;
-  /** Where its centre may go, in order of preference. */
+  /** Candidate positions for the label's centre, in order of preference. */
   readonly places: readonly Point[];
-  /** If given, places are tried cheapest first. */
+  /** The cost of a candidate position. If it is given, candidates are tried cheapest first. */
   cost?(box: Rect): number;
-  /** If there is no free place, it takes one from labels that are not essential. Those are left out instead. */
+  /** An essential label that finds no free position displaces labels that are not essential, which are left out. */
   readonly isEssential?: boolean;
-  /** The line to its anchor, which goes under every label. */
-  drawTail?(pen: CanvasRenderingContext2D, box: Rect): void;
-  draw(pen: CanvasRenderingContext2D, box: Rect): void;
+  /** Draws the pointer to the anchor. Tails are drawn first, so that they never cover a label. */
+  drawTail?(ctx: Context2D, box: Rect): void;
+  draw(ctx: Context2D, box: Rect): void;
 }
 
 export interface PlacedLabel {
@@ -40,7 +41,7 @@ const DIRECTIONS = [
   [-0.75, 0.75],
 ] as const;
 
-/** Places round an anchor, above it first, each with this much room between the anchor and the label. */
+/** Candidate positions in eight directions round an anchor, the one above it first, at each of these distances. */
 export function around([x, y]: Point, [width, height]: Point, gaps: readonly number[]): Point[] {
   return gaps.flatMap((gap) =>
     DIRECTIONS.map(
@@ -49,33 +50,24 @@ export function around([x, y]: Point, [width, height]: Point, gaps: readonly num
   );
 }
 
-/**
- * Where a room's name goes, given its corners in order: on its far wall, where it hides nothing.
- * If that is out of view, it is the nearest point that is in view and in the room, if there is one.
- */
-export function signpost(corners: readonly Point[], [width, height]: Point): Point {
+/** Where a room's name goes: on the far wall or, if that is off screen, at the nearest visible point in the room. */
+export function roomAnchor(corners: readonly Point[], [width, height]: Point): Point {
   const sides = corners.map((from, index) => [from, corners[(index + 1) % corners.length]!] as const);
   const middles = sides.map(([from, to]): Point => [(from[0] + to[0]) / 2, (from[1] + to[1]) / 2]);
   const far = minBy(middles, ([, y]) => y)!;
   const [x, y] = [clamp(far[0], INSET, width - INSET), clamp(far[1], INSET, height - INSET)];
-  // Tried just below, since a name that has only slid along the wall is on the room's edge.
+  // Tests whether a point just below is in the room, because a point on the wall itself is on the boundary.
   const turns = sides.map(
     ([from, to]) => (to[0] - from[0]) * (y + INSET - from[1]) - (to[1] - from[1]) * (x - from[0]),
   );
   return turns.every((turn) => turn > 0) || turns.every((turn) => turn < 0) ? [x, y] : far;
 }
 
-export function sharedArea(a: Rect, b: Rect): number {
-  const shared = (axis: 0 | 1): number =>
-    Math.max(0, Math.min(a[axis + 2]!, b[axis + 2]!) - Math.max(a[axis], b[axis]));
-  return shared(0) * shared(1);
-}
-
 export function overlaps(a: Rect, b: Rect): boolean {
   return a[0] < b[2] + GAP && b[0] < a[2] + GAP && a[1] < b[3] + GAP && b[1] < a[3] + GAP;
 }
 
-/** Gives each label, in order, the first of its places that is free. No two of the results overlap. */
+/** Gives each label, in order, its first free candidate position. No two placed labels overlap. */
 export function layOut(labels: readonly Label[], keepClear: readonly Rect[], [width, height]: Point): PlacedLabel[] {
   let placed: PlacedLabel[] = [];
   for (const label of labels) {

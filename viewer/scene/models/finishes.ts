@@ -1,6 +1,6 @@
 // Furniture is muted, so that agents and what they are after stand out.
 import type { Vector } from "../../../sim/math.js";
-import type { Kit } from "./kit.js";
+import type { MeshBuilder } from "./mesh-builder.js";
 
 export const WHITE = "#f4f1ea";
 export const LINEN = "#ebe0cb";
@@ -16,7 +16,7 @@ export const WOODS = ["#a8744a", "#8a5b3c", "#b98652"];
 export const FABRICS = ["#5f8f8b", "#6c7fa6", "#b5705f", "#7f9868", "#8d7599", "#c19a55"];
 
 /** What the furniture of one room has in common, and the state of this piece. */
-export interface Style {
+export interface FurnitureStyle {
   readonly wood: string;
   readonly fabric: string;
   readonly accent: string;
@@ -25,4 +25,4 @@ export interface Style {
 }
 
 /** Draws a piece of furniture to fill a box of this size, with its front to +z. */
-export type FurnitureModel = (kit: Kit, size: Vector, style: Style) => void;
+export type FurnitureModel = (mesh: MeshBuilder, size: Vector, style: FurnitureStyle) => void;

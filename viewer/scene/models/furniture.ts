@@ -2,23 +2,23 @@ import type { BufferGeometry } from "three";
 import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
 import type { States } from "../../../sim/goal/scene.js";
 import type { Furniture } from "../../../sim/scenario/schema.js";
-import { pickBy } from "../../palette.js";
+import { pickBy } from "../../common/palette.js";
 import { DECOR } from "./decor.js";
-import { FABRICS, type FurnitureModel, type Style, WOODS } from "./finishes.js";
+import { FABRICS, type FurnitureModel, type FurnitureStyle, WOODS } from "./finishes.js";
 import { FITTINGS, tap } from "./fittings.js";
-import { darker, Kit, lighter } from "./kit.js";
+import { darker, lighter, MeshBuilder } from "./mesh-builder.js";
 import { openedParts } from "./opened.js";
 import { SEATING } from "./seating.js";
+import { withStains } from "./stains.js";
 import { STORAGE } from "./storage.js";
-import { withWear } from "./wear.js";
 
 export const FURNITURE_MODELS = new Map(
   Object.entries({ ...SEATING, ...STORAGE, ...FITTINGS, ...DECOR, washer_dryer: FITTINGS.washing_machine! }),
 );
 
-const plainBlock: FurnitureModel = (kit, [w, h, d], { fabric }) => {
-  kit.box(darker(fabric, 0.4), [w * 0.92, h * 0.1, d * 0.92]);
-  kit.box(lighter(fabric, 0.3), [w, h * 0.92, d], [0, h * 0.08, 0], 0.04);
+const plainBlock: FurnitureModel = (mesh, [w, h, d], { fabric }) => {
+  mesh.box(darker(fabric, 0.4), [w * 0.92, h * 0.1, d * 0.92]);
+  mesh.box(lighter(fabric, 0.3), [w, h * 0.92, d], [0, h * 0.08, 0], 0.04);
 };
 
 /** Models that already include a tap, so a piece with a faucet needs none added. */
@@ -33,13 +33,13 @@ export function furnitureGeometry(
   const model = FURNITURE_MODELS.get(known) ?? plainBlock;
   const fabric = pickBy(room, FABRICS);
   const accent = FABRICS[(FABRICS.indexOf(fabric) + 2) % FABRICS.length]!;
-  const style: Style = { wood: pickBy(room, WOODS), fabric, accent, isOn: states.is_powered_on };
-  const kit = new Kit();
-  model(kit, size, style);
-  if (faucet && !PLUMBED.has(model)) tap(kit, [0, size[1], 0.07 - size[2] / 2]);
-  const shut = withWear(kit.finish(), states, 0.13);
+  const style: FurnitureStyle = { wood: pickBy(room, WOODS), fabric, accent, isOn: states.is_powered_on };
+  const mesh = new MeshBuilder();
+  model(mesh, size, style);
+  if (faucet && !PLUMBED.has(model)) tap(mesh, [0, size[1], 0.07 - size[2] / 2]);
+  const shut = withStains(mesh.finish(), states, 0.13);
   if (!states.is_open) return shut;
-  const doors = new Kit();
+  const doors = new MeshBuilder();
   openedParts(doors, known, size, style);
   return mergeGeometries([shut, doors.finish()]);
 }

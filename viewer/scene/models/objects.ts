@@ -2,19 +2,19 @@ import type { BufferGeometry } from "three";
 import type { States } from "../../../sim/goal/scene.js";
 import type { Vector } from "../../../sim/math.js";
 import type { SceneObject } from "../../../sim/scenario/schema.js";
-import { pickBy } from "../../palette.js";
+import { pickBy } from "../../common/palette.js";
 import { BELONGINGS } from "./belongings.js";
 import { FABRICS, FRESH_WATER, SCREEN } from "./finishes.js";
 import { FOOD } from "./food.js";
 import { GADGETS } from "./gadgets.js";
-import { crate, type Look } from "./item.js";
-import { Kit, lighter } from "./kit.js";
+import { crate, type StateColours } from "./item.js";
 import { KITCHENWARE } from "./kitchenware.js";
+import { lighter, MeshBuilder } from "./mesh-builder.js";
 import { PAPERS } from "./papers.js";
 import { PARTNR_MODELS, SHARED_MODELS } from "./partnr.js";
+import { withStains } from "./stains.js";
 import { TOYS } from "./toys.js";
 import { WASHING } from "./washing.js";
-import { withWear } from "./wear.js";
 
 const OWN_MODELS = { ...FOOD, ...KITCHENWARE, ...GADGETS, ...PAPERS, ...TOYS, ...WASHING, ...BELONGINGS };
 
@@ -25,7 +25,7 @@ export const OBJECT_MODELS = new Map([
   ),
 ]);
 
-type Kind = Pick<SceneObject, "class" | "size" | "shape" | "capacity">;
+type ObjectShape = Pick<SceneObject, "class" | "size" | "shape" | "capacity">;
 
 export function toUnitSize(geometry: BufferGeometry): BufferGeometry {
   const { max } = geometry.center().boundingBox!;
@@ -37,18 +37,21 @@ export function toUnitSize(geometry: BufferGeometry): BufferGeometry {
  * A model whose longest side is 1, centred on the origin. A class without one borrows that of its last word, or else
  * gets its own box or ball.
  */
-export function objectGeometry({ class: kind, size, shape, capacity }: Kind, states: States = {}): BufferGeometry {
-  const kit = new Kit();
+export function objectGeometry(
+  { class: kind, size, shape, capacity }: ObjectShape,
+  states: States = {},
+): BufferGeometry {
+  const mesh = new MeshBuilder();
   const colour = lighter(pickBy(kind, FABRICS), 0.1);
   const model = OBJECT_MODELS.get(kind) ?? OBJECT_MODELS.get(kind.split(/[_ ]/).at(-1)!);
   const proportions = size.map((length) => Math.max(length / Math.max(...size), 0.15)) as unknown as Vector;
-  const look: Look = {
+  const look: StateColours = {
     water: (empty) => (states.is_filled ? FRESH_WATER : empty),
     light: (lit = SCREEN.on) => (states.is_powered_on === false ? SCREEN.off : lit),
   };
-  if (model) model(kit, look);
-  else if (capacity > 0) crate(kit, colour, 0.3);
-  else if (shape === "ball") kit.ball(colour, [1, 1, 1]);
-  else kit.box(colour, proportions, [0, 0, 0], 0.06);
-  return withWear(toUnitSize(kit.finish()), states, 0.22);
+  if (model) model(mesh, look);
+  else if (capacity > 0) crate(mesh, colour, 0.3);
+  else if (shape === "ball") mesh.ball(colour, [1, 1, 1]);
+  else mesh.box(colour, proportions, [0, 0, 0], 0.06);
+  return withStains(toUnitSize(mesh.finish()), states, 0.22);
 }

@@ -1,8 +1,8 @@
 // From above, nothing could be seen inside furniture. So an open piece slides a shelf out, with its contents on it.
 import type { Vector } from "../../../sim/math.js";
-import { BRASS, LINEN, STEEL, type Style, WATER } from "./finishes.js";
+import { BRASS, type FurnitureStyle, LINEN, STEEL, WATER } from "./finishes.js";
 import { UNIT } from "./fittings.js";
-import { darker, type Kit, lighter, SIDES } from "./kit.js";
+import { darker, lighter, type MeshBuilder, SIDES } from "./mesh-builder.js";
 
 const SHELF_DEPTH = 0.4;
 const DOOR_SWING = 112;
@@ -20,7 +20,7 @@ export function shelfOf([w, h, d]: Vector): { at: Vector; width: number } {
   return { at: [0, Math.min(h * 0.62, 0.95), (d + SHELF_DEPTH) / 2], width: w * 0.84 };
 }
 
-export function openedParts(kit: Kit, kind: string, size: Vector, { wood }: Style): void {
+export function openedParts(mesh: MeshBuilder, kind: string, size: Vector, { wood }: FurnitureStyle): void {
   const [w, h, d] = size;
   const { at, width } = shelfOf(size);
   const [, level, ahead] = at;
@@ -28,27 +28,27 @@ export function openedParts(kit: Kit, kind: string, size: Vector, { wood }: Styl
   const isWasher = kind === "washing_machine" || kind === "washer_dryer";
   const isWhiteGoods = kind === "fridge" || isWasher;
   const rim = isWhiteGoods ? STEEL : darker(wood);
-  kit.box(isWhiteGoods ? "#f2fbff" : LINEN, [width, 0.03, SHELF_DEPTH], [0, level - 0.03, ahead]);
-  for (const side of SIDES) kit.box(rim, [0.03, 0.08, SHELF_DEPTH], [(side * width) / 2, level - 0.04, ahead]);
+  mesh.box(isWhiteGoods ? "#f2fbff" : LINEN, [width, 0.03, SHELF_DEPTH], [0, level - 0.03, ahead]);
+  for (const side of SIDES) mesh.box(rim, [0.03, 0.08, SHELF_DEPTH], [(side * width) / 2, level - 0.04, ahead]);
   if (DRAWERS.includes(kind)) {
-    kit.box(colour, [width + 0.08, h * 0.26, 0.04], [0, level - h * 0.14, d / 2 + SHELF_DEPTH]);
-    kit.box(BRASS, [0.16, 0.03, 0.05], [0, level, d / 2 + SHELF_DEPTH + 0.03]);
+    mesh.box(colour, [width + 0.08, h * 0.26, 0.04], [0, level - h * 0.14, d / 2 + SHELF_DEPTH]);
+    mesh.box(BRASS, [0.16, 0.03, 0.05], [0, level, d / 2 + SHELF_DEPTH + 0.03]);
     return;
   }
-  kit.box(rim, [width, 0.06, 0.03], [0, level - 0.04, d / 2 + SHELF_DEPTH]);
+  mesh.box(rim, [width, 0.06, 0.03], [0, level - 0.04, d / 2 + SHELF_DEPTH]);
   if (isWasher) {
-    kit.turned([90, 70, 0], [-w * 0.52, h * 0.45, d / 2 + w * 0.3], () => {
-      kit.ring(STEEL, w * 0.3, 0.06);
-      kit.cylinder(WATER, w * 0.29, 0.02);
+    mesh.turned([90, 70, 0], [-w * 0.52, h * 0.45, d / 2 + w * 0.3], () => {
+      mesh.ring(STEEL, w * 0.3, 0.06);
+      mesh.cylinder(WATER, w * 0.29, 0.02);
     });
     return;
   }
-  kit.box(isWhiteGoods ? "#fff6d0" : darker(wood, 0.85), [w - 0.08, h - 0.16, 0.05], [0, 0.08, d / 2]);
+  mesh.box(isWhiteGoods ? "#fff6d0" : darker(wood, 0.85), [w - 0.08, h - 0.16, 0.05], [0, 0.08, d / 2]);
   const leaf = Math.min(w / 2, WIDEST_DOOR);
   for (const side of SIDES) {
-    kit.turned([0, side * DOOR_SWING, 0], [side * (w / 2 - 0.03), 0.07, d / 2], () => {
-      kit.box(colour, [leaf, h - 0.12, 0.05], [(-side * leaf) / 2, 0, 0]);
-      kit.box(BRASS, [0.03, 0.14, 0.1], [-side * (leaf - 0.06), h * 0.5, 0]);
+    mesh.turned([0, side * DOOR_SWING, 0], [side * (w / 2 - 0.03), 0.07, d / 2], () => {
+      mesh.box(colour, [leaf, h - 0.12, 0.05], [(-side * leaf) / 2, 0, 0]);
+      mesh.box(BRASS, [0.03, 0.14, 0.1], [-side * (leaf - 0.06), h * 0.5, 0]);
     });
   }
 }

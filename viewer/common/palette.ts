@@ -1,0 +1,52 @@
+// Meaningful colours are from Okabe and Ito's colour-blind-safe set, and each also comes with a name or a shape.
+const AGENT_COLOURS = ["#1f86d1", "#e0661a", "#009e73", "#c9639f"];
+
+export const TARGET = "#f5d327";
+export const DARK = "#20242e";
+export const WARNING = "#d0342c";
+export const DIAGNOSIS = "#ee9ccb";
+export const POSITIVE = "#12a37c";
+export const NEGATIVE = "#e0661a";
+
+export const THEMES = {
+  dark: { backdrop: "#1c212d", text: "#e9ecf2", faint: "#98a1b5", line: "#333b4d" },
+  light: { backdrop: "#ffffff", text: "#20242e", faint: "#5f687a", line: "#dcdfe6" },
+};
+export type ThemeName = keyof typeof THEMES;
+
+export const agentColour = (agent: number): string => AGENT_COLOURS[agent % AGENT_COLOURS.length]!;
+
+const SKILL_COLOURS = new Map([
+  ["Explore", "#8ecbf0"],
+  ["Wander", "#b9d7ea"],
+  ["Navigate", "#b4b0e6"],
+  ["WalkTo", "#b4b0e6"],
+  ["Grasp", "#f0b84d"],
+  ["Pick", "#f0b84d"],
+  ["PutIn", "#f3e58a"],
+  ["PutDown", "#e5a9c8"],
+  ["Place", "#4fc4a1"],
+  ["Deliver", "#4fc4a1"],
+  ["Rearrange", "#86d3b4"],
+  ["Open", "#d9b99b"],
+  ["Close", "#d9b99b"],
+  ["Clean", "#e5a9c8"],
+  ["Fill", "#e5a9c8"],
+  ["Pour", "#e5a9c8"],
+  ["PowerOn", "#f3e58a"],
+  ["PowerOff", "#f3e58a"],
+  ["Talk", "#dfe3ea"],
+  ["Wait", "#9aa1af"],
+  ["Done", "#9aa1af"],
+]);
+
+/** Picks an item by a hash of the text, so that an unknown skill or room has the same colour in every episode. */
+export function pickBy<Item>(text: string, items: readonly Item[]): Item {
+  let hash = 7;
+  for (const character of text) hash = (hash * 31 + character.codePointAt(0)!) % 1_000_003;
+  return items[hash % items.length]!;
+}
+
+export function skillColour(skill: string): string {
+  return SKILL_COLOURS.get(skill) ?? pickBy(skill, ["#d9b99b", "#a9d6c9", "#cdb4db", "#c5d68f", "#f2b5a0"]);
+}

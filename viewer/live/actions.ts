@@ -1,0 +1,163 @@
+// The actions that a player is offered for a clicked thing, and commands in plain words.
+import type { SkillUsage } from "../../server/live/recollection.js";
+import type { States } from "../../sim/goal/scene.js";
+import { distanceBetween, floorPoint, type Point, round } from "../../sim/math.js";
+import { isTakeable, type Observation } from "../../sim/observation.js";
+import { parseCommand, splitArguments } from "../../sim/skills/command.js";
+import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
+import { capitalised } from "../common/text.js";
+
+export type KnownWorld = Pick<Observation, "briefing" | "self" | "objects" | "furniture" | "rooms">;
+
+export interface MenuAction {
+  readonly words: string;
+  /** The commands to run, in order. */
+  readonly commands: readonly string[];
+}
+
+const ARM_LENGTH = 1;
+
+const VERBS = new Map([
+  ["Continue", "Carry on"],
+  ["Navigate", "Go to"],
+  ["WalkTo", "Walk to"],
+  ["Explore", "Search"],
+  ["Grasp", "Pick up"],
+  ["Pick", "Pick up"],
+  ["PutIn", "Put"],
+  ["Place", "Put"],
+  ["Rearrange", "Move"],
+  ["Pour", "Pour into"],
+  ["PowerOn", "Switch on"],
+  ["PowerOff", "Switch off"],
+  ["Talk", "Say"],
+]);
+
+/** For each state, the skill to offer when it is false, and the one when it is true. */
+const STATE_SKILLS = new Map([
+  ["is_open", ["Open", "Close"]],
+  ["is_clean", ["Clean"]],
+  ["is_powered_on", ["PowerOn", "PowerOff"]],
+]);
+
+export const verbOf = (skill: string): string =>
+  VERBS.get(skill) ?? capitalised(skill.replace(/\B[A-Z]/g, " $&").toLowerCase());
+
+export function argumentsInWords(command: string): string {
+  const { skill, text } = parseCommand(command) ?? { skill: "", text: command };
+  if (skill === "Talk") return `“${text}”`;
+  if (skill === "WalkTo") return `(${text})`;
+  return splitArguments(text)
+    .filter((word) => word !== "None")
+    .map((word) => (word === "next_to" ? "next to" : word))
+    .join(skill === "PutIn" ? " in " : " ");
+}
+
+export const inWords = (command: string): string =>
+  `${verbOf(parseCommand(command)?.skill ?? "")} ${argumentsInWords(command)}`.trim();
+
+const single = (command: string): MenuAction => ({ words: inWords(command), commands: [command] });
+
+function changesTo(name: string, states: States = {}): string[] {
+  return Object.entries(states).flatMap(([state, value]) => {
+    const skill = STATE_SKILLS.get(state)?.[Number(value)];
+    return skill ? `${skill}[${name}]` : [];
+  });
+}
+
+/** The commands about a thing: those that work from anywhere, and those that need the agent to be near it. */
+function candidatesFor(
+  name: string,
+  { self, objects, furniture, rooms }: KnownWorld,
+): [anywhere: string[], near: string[]] {
+  const load = self.hands.filter((held) => held !== null);
+  const carrying = (...places: string[]): string[] =>
+    load.flatMap((held) => places.map((to) => `Rearrange[${held}, ${to}]`));
+  const going = `Navigate[${name}]`;
+  if (rooms.some((room) => room.name === name)) {
+    return [
+      [`Explore[${name}]`, ...(name === self.room ? [] : [going]), ...carrying(`on, ${FLOOR_PREFIX}${name}`)],
+      [],
+    ];
+  }
+  const piece = furniture.find((each) => each.name === name);
+  if (piece) {
+    const places = [...(piece.isSurface ? [`on, ${name}`] : []), ...(piece.opens ? [`within, ${name}`] : [])];
+    const washing = objects
+      .filter((object) => piece.faucet && load.includes(object.name))
+      .flatMap(({ name: held, states }) => [
+        ...(states?.is_clean === false ? [`Clean[${held}]`] : []),
+        ...(states?.is_filled === false ? [`Fill[${held}]`] : []),
+      ]);
+    const delivery = piece.isDropOff && load.length > 0 ? ["Deliver[]"] : [];
+    const states = { ...(piece.opens && { is_open: false }), ...piece.states };
+    return [
+      [...delivery, ...carrying(...places), going],
+      [...changesTo(name, states), ...washing],
+    ];
+  }
+  const object = objects.find((each) => each.name === name);
+  if (!object) return [[], []];
+  if (load.includes(name)) return [[`PutDown[${name}]`], []];
+  if (!isTakeable(object)) return [[going], []];
+  const canTake = self.hands.includes(null);
+  const beside = `${object.within ? "within" : "on"}, ${object.within ?? object.on ?? FLOOR_PREFIX + object.room}, next_to, ${name}`;
+  return [
+    [...(canTake ? [`Grasp[${name}]`] : []), ...carrying(beside), going],
+    [...(canTake ? [`Pick[${name}]`] : []), ...changesTo(name, object.states)],
+  ];
+}
+
+/** The menu for a clicked thing. `options` are the current turn's, and `point` is where the floor was clicked. */
+export function actionsFor(
+  name: string,
+  point: Point | undefined,
+  world: KnownWorld,
+  options: readonly string[],
+): MenuAction[] {
+  const can = (command: string): boolean => world.briefing.skills.includes(parseCommand(command)!.skill);
+  const [anywhere, near] = candidatesFor(name, world).map((commands) => commands.filter(can)) as [string[], string[]];
+  const naming = options.filter((option) => {
+    const { skill, text } = parseCommand(option)!;
+    return skill !== "Talk" && skill !== "Navigate" && splitArguments(text).includes(name);
+  });
+  const going = `Navigate[${name}]`;
+  // The options list Clean and Fill for a held object anywhere, but they work only at a faucet, so test the distance.
+  const piece = world.furniture.find((each) => each.name === name);
+  const isBeside =
+    piece !== undefined && distanceBetween(world.self.position, floorPoint(piece.position)) <= ARM_LENGTH;
+  const nearbyAction = (command: string): MenuAction =>
+    naming.includes(command) || isBeside || !can(going)
+      ? single(command)
+      : {
+          words: `Go and ${inWords(command).replace(/^./, (first) => first.toLowerCase())}`,
+          commands: [going, command],
+        };
+  const walk = point && `WalkTo[${round(point[0], 10)}, ${round(point[1], 10)}]`;
+  return [
+    ...near.map(nearbyAction),
+    ...[...new Set([...anywhere.filter((command) => command !== going), ...naming, ...anywhere])]
+      .filter((command) => !near.includes(command))
+      .map(single),
+    ...(walk && can(walk) ? [{ words: "Walk here", commands: [walk] }] : []),
+  ];
+}
+
+/** The known names that fit a skill's parameter, judged by the parameter's name. Undefined for free text. */
+export function choicesFor(skill: SkillUsage, parameter: string, world: KnownWorld): string[] | undefined {
+  if (parameter === "on or within") return ["on", "within"];
+  const names = (pattern: RegExp, things: readonly { name: string }[]): string[] =>
+    pattern.test(parameter) ? things.map(({ name }) => name) : [];
+  if (!/room|object|container|furniture|reference/.test(parameter)) return undefined;
+  const takesFloors = parameter === "furniture" && skill.parameters.includes("on or within");
+  const isHeld = ({ name }: { name: string }): number => Number(world.self.hands.includes(name));
+  return [
+    ...names(/room/, world.rooms),
+    ...names(
+      /object|container|reference/,
+      world.objects.toSorted((a, b) => isHeld(b) - isHeld(a)),
+    ),
+    ...names(/furniture|reference/, world.furniture),
+    ...(takesFloors ? world.rooms.map(({ name }) => FLOOR_PREFIX + name) : []),
+  ];
+}

@@ -1,0 +1,193 @@
+// A person's session in a live episode. The server jumps to each turn at once, and the page animates up to it.
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
+import type { Ending, Request, Seating, Turn } from "../../server/live/protocol.js";
+import type { Recollection } from "../../server/live/recollection.js";
+import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
+import { hasCode, ServerConnection } from "../api/connection.js";
+import { storedSignal } from "../api/credentials.js";
+import { AUTOMATIC } from "../common/server-constants.js";
+import { ReplayTimeline } from "../replay/timeline.js";
+import type { ViewOptions } from "../scene/renderer.js";
+import { camera, invitation, problem, report, theme } from "../state/app.js";
+import { addToQueue, nextAnswer, type QueuedCommand, type StopSettings } from "./command-queue.js";
+import { replayOf, withExactShares } from "./partial-replay.js";
+
+type SeatClaim = Pick<Request<"join">, "ticket" | "episode" | "open" | "seat">;
+
+/** The speed of the animation between turns. At 0 it jumps straight to each turn. */
+export const pace = storedSignal("pace", matchMedia("(prefers-reduced-motion: reduce)").matches ? 0 : 2);
+export const stopSettings = storedSignal<StopSettings>("habits", { stopsForFinds: true, stopsForTalk: false });
+export const playerName = storedSignal("name", "");
+export const playerSession = signal<PlayerSession>();
+const savedClaim = storedSignal<SeatClaim | undefined>("seat", undefined);
+
+/** Reports an error, unless it is a lost connection or the episode's end, which the screen shows elsewhere. */
+function reportUnlessOver(error: unknown): void {
+  if (!hasCode(error, "away", "no_episode", "not_your_seat")) report(error);
+}
+
+export class PlayerSession {
+  readonly connection = new ServerConnection(
+    () => this.join(),
+    (error) => this.fail(error),
+  );
+  readonly seating = signal<Seating>();
+  readonly known = signal<Recollection>();
+  readonly ending = signal<Ending>();
+  readonly queue = signal<readonly QueuedCommand[]>([]);
+  /** The tick on screen. */
+  readonly tick = signal(0);
+  readonly wholeTick = computed(() => Math.floor(this.tick.value));
+  readonly timeline = computed(
+    () => this.known.value && new ReplayTimeline(replayOf(this.known.value), { isPartial: true }),
+  );
+  readonly isCaughtUp = computed(() => this.tick.value >= (this.known.value?.observation.tick ?? 0));
+  /** The last turn that the animation has reached. `isAsked` is true while the player has yet to answer it. */
+  readonly shownTurn = signal<Turn>();
+  readonly isAsked = signal(false);
+  readonly view = computed((): ViewOptions => {
+    const agent = this.seating.value?.seat ?? 0;
+    return {
+      tick: this.tick.value,
+      camera: camera.value,
+      theme: theme.value,
+      agent,
+      knows: true,
+      hidesBubbles: this.isAsked.value,
+    };
+  });
+  private readonly turn = signal<Turn>();
+  private sent: Request<"act"> | undefined;
+  private frame = 0;
+  private readonly stops: (() => void)[];
+
+  constructor(private claim: SeatClaim) {
+    const { socket } = this.connection;
+    socket.on("seat", (seating) => this.onSeated(seating));
+    socket.on("turn", (turn) => {
+      // The server repeats a turn if its answer was lost with the connection, so the answer is sent again.
+      if (turn.turn === this.sent?.turn) this.send(this.sent);
+      else this.turn.value = turn as Turn;
+    });
+    socket.on("end", (ending) => {
+      batch(() => {
+        this.ending.value = ending;
+        this.turn.value = undefined;
+      });
+    });
+    socket.on("lost", () => this.fail("This seat has been opened in another tab. Play on there."));
+    const animate = (): void => this.animate();
+    document.addEventListener("visibilitychange", animate);
+    this.stops = [
+      effect(animate),
+      effect(() => this.answerTurn()),
+      () => document.removeEventListener("visibilitychange", animate),
+    ];
+  }
+
+  /** Queues commands. The first is sent at the next turn, and each later one when the one before has finished. */
+  enqueue(commands: readonly string[], { repeats = false } = {}): void {
+    const more = commands.map((command, index) => ({ command, follows: index > 0, repeats }));
+    this.queue.value = addToQueue(this.queue.value, more);
+  }
+
+  /** Gives up the seat. */
+  async leave(): Promise<void> {
+    if (!this.ending.value) await this.connection.request("leave", { ticket: this.claim.ticket }).catch(() => {});
+    this.close();
+  }
+
+  private close(): void {
+    for (const stop of this.stops) stop();
+    cancelAnimationFrame(this.frame);
+    this.connection.close();
+    savedClaim.value = playerSession.value = undefined;
+  }
+
+  private fail(error: unknown): void {
+    this.close();
+    report(error);
+  }
+
+  private async join(): Promise<void> {
+    const player = { name: playerName.value.trim() || "Guest", isPerson: true };
+    if (!this.ending.value) await this.connection.request("join", { ...this.claim, player });
+  }
+
+  private onSeated(seating: Seating): void {
+    const { ticket, episode, agent } = seating;
+    // The saved claim leaves `open` out, or rejoining a restarted server would start a new episode.
+    this.claim = savedClaim.value = { ticket, episode, seat: agent };
+    this.seating.value = seating;
+    this.pollKnowledge(seating).catch(reportUnlessOver);
+  }
+
+  private async pollKnowledge({ episode, agent }: Seating): Promise<void> {
+    for (let after: string | undefined; !this.ending.value; ) {
+      const known = await this.connection.request("recall", { episode, agent, after });
+      batch(() => {
+        if (!this.known.value) this.tick.value = known.observation.tick;
+        this.known.value = withExactShares(known, this.known.value);
+      });
+      after = known.stamp;
+    }
+  }
+
+  /** Animates up to the latest tick. A hidden tab gets no frames, so it jumps there and keeps no partner waiting. */
+  private animate(): void {
+    const [target = 0, speed] = [this.known.value?.observation.tick, pace.value];
+    cancelAnimationFrame(this.frame);
+    if (speed === 0 || document.hidden) this.tick.value = target;
+    let before = performance.now();
+    const step = (): void => {
+      const now = performance.now();
+      // An agent with no command in progress has said Done and sees nothing more, so the animation skips ahead.
+      const isOver = !this.timeline.peek()!.doing(this.view.peek().agent, this.tick.peek());
+      const tick = isOver
+        ? target
+        : Math.min(target, this.tick.peek() + ((now - before) / 1000) * TICKS_PER_SECOND * speed);
+      before = now;
+      if (tick < target) this.frame = requestAnimationFrame(step);
+      this.tick.value = tick;
+    };
+    if (this.tick.peek() < target) this.frame = requestAnimationFrame(step);
+  }
+
+  private answerTurn(): void {
+    const [turn, planned, settings] = [this.turn.value, this.queue.value, stopSettings.value];
+    const isReached =
+      turn !== undefined && this.known.value !== undefined && this.wholeTick.value >= turn.observation.tick;
+    untracked(() => {
+      const { answer, queue = planned } = isReached ? nextAnswer(turn.observation, planned, settings) : {};
+      if (isReached) this.shownTurn.value = turn;
+      this.isAsked.value = isReached && !answer;
+      if (answer || queue.length !== planned.length) this.queue.value = queue;
+      if (!answer) return;
+      const notes = answer.isAutomatic ? { policyVersion: AUTOMATIC } : undefined;
+      this.turn.value = undefined;
+      this.sent = { episode: turn!.episode, agent: turn!.agent, turn: turn!.turn, command: answer.command, notes };
+      this.send(this.sent);
+    });
+  }
+
+  private send(request: Request<"act">): void {
+    this.connection.request("act", request).catch(reportUnlessOver);
+  }
+}
+
+export function takeSeat(where: Omit<SeatClaim, "ticket">): void {
+  // randomUUID is missing from a page that another machine reaches without TLS.
+  const ticket = [...crypto.getRandomValues(new Uint32Array(4))]
+    .map((word) => word.toString(16).padStart(8, "0"))
+    .join("");
+  problem.value = "";
+  invitation.value = undefined;
+  playerSession.value ??= new PlayerSession({ ticket, ...where });
+}
+
+/** Goes back to the seat that this tab held before it was reloaded. */
+export function resumeSeat(): void {
+  if (savedClaim.value) playerSession.value ??= new PlayerSession(savedClaim.value);
+}
+
+export const isSeatedIn = (episode: string): boolean => savedClaim.value?.episode === episode;

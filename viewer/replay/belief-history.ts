@@ -1,0 +1,115 @@
+import type { States } from "../../sim/goal/scene.js";
+import type { Sighting } from "../../sim/observation.js";
+import type { Hearsay, RecordedDecision, Replay } from "../../sim/replay/format.js";
+import { groupBy, latestAt } from "../common/lookup.js";
+
+export type HeardStatement = Hearsay & { readonly tick: number };
+
+/** What an agent knows at one tick. What it saw is never mixed with what it was told. */
+export interface BeliefState {
+  readonly seen: readonly Sighting[];
+  /** Partners' reports of where things are, without those replaced by a later report or sighting. */
+  readonly reported: readonly HeardStatement[];
+  /** What partners said they have picked up. */
+  readonly taken: readonly HeardStatement[];
+  /** What partners said they have cleaned, filled, emptied, switched or opened. */
+  readonly changed: readonly HeardStatement[];
+  /** What partners have asked for. */
+  readonly requests: readonly HeardStatement[];
+  /** What each partner last said it would see to. */
+  readonly claims: readonly HeardStatement[];
+}
+
+function latestOfEach<Entry extends { tick: number }>(histories: Map<string, Entry[]>, tick: number): Entry[] {
+  return [...histories.values()].flatMap((history) => latestAt(history, tick) ?? []);
+}
+
+/** The history of one agent's beliefs. */
+export class BeliefHistory {
+  readonly sightings: Map<string, Sighting[]>;
+  private readonly rooms: Map<string, { tick: number; seen: number }[]>;
+  private readonly furniture: Map<string, { tick: number; states?: States }[]>;
+  private readonly found: Map<string, HeardStatement[]>;
+  /** What was said to be found, picked up or put somewhere. */
+  private readonly moves: Map<string, HeardStatement[]>;
+  private readonly changes: Map<string, HeardStatement[]>;
+  private readonly requests: Map<string, HeardStatement[]>;
+  private readonly searched: Map<string, HeardStatement[]>;
+  private readonly claims: Map<string, { tick: number; told: HeardStatement[] }[]>;
+  private readonly meetings: Map<string, { tick: number }[]>;
+
+  constructor(beliefs: Replay["beliefs"][number], decisions: readonly RecordedDecision[]) {
+    const toldAt = ({ heard = [], tick }: RecordedDecision, kind: string): HeardStatement[] =>
+      heard.filter((item) => item.kind === kind).map((item) => ({ ...item, tick }));
+    const hearsay = decisions.flatMap(({ heard = [], tick }) => heard.map((item) => ({ ...item, tick })));
+    const bySubject = (matches: (told: HeardStatement) => boolean): Map<string, HeardStatement[]> =>
+      groupBy(hearsay.filter(matches), ({ subject }) => subject);
+    const byDeed = (matches: (told: HeardStatement) => boolean): Map<string, HeardStatement[]> =>
+      groupBy(hearsay.filter(matches), ({ skill, subject }) => `${skill} ${subject}`);
+    this.sightings = groupBy(beliefs.objects, ({ name }) => name);
+    this.rooms = groupBy(beliefs.rooms, ({ name }) => name);
+    this.furniture = groupBy(beliefs.furniture, ({ name }) => name);
+    this.found = bySubject(({ kind }) => kind === "found");
+    this.moves = bySubject(({ kind, skill }) => kind === "found" || (kind === "done" && !skill));
+    this.searched = bySubject(({ kind }) => kind === "searched");
+    this.changes = byDeed(({ kind, skill }) => kind === "done" && skill !== undefined);
+    this.requests = byDeed(({ kind }) => kind === "request");
+    const claims = decisions.flatMap((decision) =>
+      [...groupBy(toldAt(decision, "claim"), ({ from }) => from).values()].map((told) => ({
+        tick: decision.tick,
+        told,
+      })),
+    );
+    this.claims = groupBy(claims, ({ told }) => told[0]!.from);
+    const meetings = [
+      ...decisions.flatMap(({ tick, sees }) => sees.map((partner) => ({ tick, partner }))),
+      ...beliefs.objects.flatMap(({ tick, heldBy, missing }) => (heldBy && !missing ? { tick, partner: heldBy } : [])),
+    ].sort((a, b) => a.tick - b.tick);
+    this.meetings = groupBy(meetings, ({ partner }) => partner);
+  }
+
+  at(tick: number): BeliefState {
+    const isNews = ({ kind, subject, placement, tick: heardAt }: HeardStatement): boolean => {
+      const sighting = latestAt(this.sightings.get(subject), tick);
+      if (!sighting) return !this.hasSeenFurniture(subject, tick);
+      const isSeenThere = !sighting.missing && (sighting.within ?? sighting.on) === placement?.site;
+      return kind === "done" && sighting.tick < heardAt && !isSeenThere;
+    };
+    const isTaken = ({ kind, placement }: HeardStatement): boolean => kind === "done" && !placement;
+    const moves = latestOfEach(this.moves, tick);
+    return {
+      seen: latestOfEach(this.sightings, tick),
+      reported: moves.filter((told) => !isTaken(told) && isNews(told)),
+      taken: moves.filter(isTaken),
+      changed: latestOfEach(this.changes, tick),
+      requests: latestOfEach(this.requests, tick),
+      claims: latestOfEach(this.claims, tick).flatMap(({ told }) => told),
+    };
+  }
+
+  /** A lower bound on the share of a room seen, because replays record it only at each quarter. */
+  shareSeen(room: string, tick: number): number {
+    return latestAt(this.rooms.get(room), tick)?.seen ?? 0;
+  }
+
+  toldOfSearch(room: string, tick: number): HeardStatement | undefined {
+    return latestAt(this.searched.get(room), tick);
+  }
+
+  firstToldOf(subject: string): HeardStatement | undefined {
+    return this.found.get(subject)?.[0];
+  }
+
+  hasSeenFurniture(name: string, tick: number): boolean {
+    return this.furnitureSighting(name, tick) !== undefined;
+  }
+
+  furnitureSighting(name: string, tick: number): { tick: number; states?: States } | undefined {
+    return latestAt(this.furniture.get(name), tick);
+  }
+
+  /** The last tick on which a partner was in sight, judged from decisions and from objects seen in its hands. */
+  lastSaw(partner: string, tick: number): number | undefined {
+    return latestAt(this.meetings.get(partner), tick)?.tick;
+  }
+}

@@ -1,0 +1,160 @@
+// The content of the Why tab: why an episode failed, worked out from its replay alone.
+import { minBy } from "../../sim/math.js";
+import type { Replay } from "../../sim/replay/format.js";
+import { describeInterruption } from "../../sim/replay/interruption.js";
+import { groupBy } from "../common/lookup.js";
+import { asSentence, counted, listed, percent, shortened, uncapitalised } from "../common/text.js";
+import { checklistAt, goalCountAt } from "./checklist.js";
+import { isContinue, wentWrong } from "./command-spans.js";
+import { type ObjectOutcome, outcomeOf, outcomesFor } from "./object-outcomes.js";
+import { stateInWords } from "./states.js";
+import type { ReplayTimeline } from "./timeline.js";
+
+export interface FailureFinding extends ObjectOutcome {
+  /** The objects, furniture or agents that the finding is about. */
+  readonly subjects: readonly string[];
+  /** The evaluator's description of the unmet proposition, if the finding is about one. */
+  readonly verdict?: string;
+}
+
+/** An error must occur this many times to be reported, since one or two rarely explain a failure. */
+const MIN_REPEATS = 3;
+
+/** An agent is reported as idle if it waits for more than this share of the episode. Shorter waits are normal. */
+const IDLE_SHARE = 1 / 3;
+
+const FAULTS = { never: "Never done", out_of_order: "Out of order", undone: "Undone", wrong_thing: "Wrong thing" };
+
+const isDelivery = (timeline: ReplayTimeline, line: number): boolean =>
+  timeline.scenario.goal.propositions[line]?.predicate === "is_delivered";
+
+function undelivered(timeline: ReplayTimeline): FailureFinding[] {
+  const findings = checklistAt(timeline, timeline.ticks)
+    .filter(({ met, number }, line) => met < number && isDelivery(timeline, line))
+    .flatMap(({ subjects }) =>
+      subjects.filter((name) => timeline.wanted.has(name) && !timeline.isConsumed(name, timeline.ticks)),
+    )
+    .map((name) => ({ ...outcomeOf(timeline, timeline.objectIndex(name)), subjects: [name] }));
+  return [...groupBy(findings, ({ cause, detail }) => cause + detail).values()]
+    .map((alike) => ({ ...alike[0]!, subjects: [...new Set(alike.flatMap(({ subjects }) => subjects))] }))
+    .sort((a, b) => a.cause.localeCompare(b.cause));
+}
+
+/** The last thing done to any of these, up to a tick. */
+function undoing(timeline: ReplayTimeline, names: readonly string[], tick: number): string {
+  const deeds = [
+    ...timeline.all("pick_up").map((event) => ({ ...event, thing: event.object, did: `picked up ${event.object}` })),
+    ...timeline
+      .all("state")
+      .map((event) => ({ ...event, did: `left ${event.thing} ${stateInWords(event.state, event.value)}` })),
+  ].filter((deed) => deed.tick <= tick && names.includes(deed.thing));
+  const last = minBy(deeds, (deed) => -deed.tick);
+  return last ? `${last.agent} ${last.did} at tick ${last.tick}.` : "";
+}
+
+function brokenRule(
+  timeline: ReplayTimeline,
+  { proposition, fault, sentence }: Replay["failures"][number],
+): FailureFinding {
+  const { subjects = [], targets = [] } = timeline.goal[proposition] ?? {};
+  const finding = { cause: FAULTS[fault], subjects, verdict: asSentence(sentence.replace(/^[\w ]+: /, "")) };
+  const handled = [...timeline.all("put_down"), ...timeline.all("state")]
+    .filter((event) => subjects.includes("object" in event ? event.object : event.thing))
+    .map(({ tick }) => tick);
+  const lastHandled = handled.length > 0 ? Math.max(...handled) : timeline.ticks;
+  if (fault === "undone") {
+    const counts = timeline.all("progress").map(({ tick, satisfied }) => ({ tick, met: satisfied[proposition] ?? 0 }));
+    const fall = counts.findLast(({ met }, index) => met < (counts[index - 1]?.met ?? 0));
+    const tick = fall?.tick ?? lastHandled;
+    return { ...finding, detail: undoing(timeline, [...subjects, ...targets], tick), tick };
+  }
+  if (fault !== "never") {
+    return { ...finding, detail: "", tick: Number(/ at tick (\d+), but /.exec(sentence)?.[1] ?? lastHandled) };
+  }
+  const outcomes = outcomesFor(timeline, proposition);
+  const lines = outcomes.map(({ name, cause, detail }) => `${name}: ${uncapitalised(cause)}. ${detail}`.trimEnd());
+  return { ...finding, detail: lines.join("\n"), tick: outcomes[0]?.tick ?? timeline.ticks };
+}
+
+function unmetGoals(timeline: ReplayTimeline): FailureFinding[] {
+  const failures = timeline.replay.failures.filter(
+    ({ proposition, fault }) => fault !== "never" || !isDelivery(timeline, proposition),
+  );
+  return [...undelivered(timeline), ...failures.map((failure) => brokenRule(timeline, failure))];
+}
+
+/** Findings about how the team wasted time, as opposed to findings about one object. */
+function teamwork(timeline: ReplayTimeline): FailureFinding[] {
+  const { agents, ticks } = timeline;
+  const findings: FailureFinding[] = [];
+  for (const { name, commands, lane, decisions } of agents) {
+    const repeats = [...groupBy(commands.filter(wentWrong), ({ outcome }) => outcome!.code).values()];
+    const worst = minBy(repeats, ({ length }) => -length) ?? [];
+    if (worst.length >= MIN_REPEATS) {
+      const { command, outcome, tick } = worst[0]!;
+      const detail = `${counted(worst.length, "time")}, first with ${shortened(command, 60)}: ${outcome!.feedback}`;
+      findings.push({ cause: "Repeated a mistake", subjects: [name], detail, tick });
+    }
+    const quit = commands.find(({ skill, outcome }) => skill === "Done" && outcome?.status === "done");
+    if (quit) {
+      const limit = decisions.find(({ gaveUp }) => gaveUp)?.gaveUp;
+      const how = limit ? `Reached its harness's limit on ${limit}` : "Said Done";
+      const detail = `${how} at tick ${quit.tick}, with ${percent(timeline.progressAt(quit.tick))} of the goal met.`;
+      findings.push({ cause: "Stopped early", subjects: [name], detail, tick: quit.tick });
+    }
+    const waits = lane.filter(({ skill }) => skill === "Wait");
+    const waited = waits.reduce((sum, { tick, until }) => sum + until - tick, 0);
+    if (waited > ticks * IDLE_SHARE) {
+      const { tick, until } = minBy(waits, (wait) => wait.tick - wait.until)!;
+      const detail = `Waited for ${percent(waited / ticks)} of the episode, longest from tick ${tick} to ${until}.`;
+      findings.push({ cause: "Stood idle", subjects: [name], detail, tick });
+    }
+    const garbled = decisions.filter(({ unreadable }) => unreadable);
+    if (garbled.length >= MIN_REPEATS) {
+      const detail = `At ${garbled.length} of ${counted(decisions.length, "decision")}, a reply could not be read.`;
+      findings.push({ cause: "Unreadable replies", subjects: [name], detail, tick: garbled[0]!.tick });
+    }
+    const made = decisions.filter(({ command }) => !isContinue(command));
+    if (!quit && made.length >= (timeline.scenario.limits.decisions ?? Infinity)) {
+      const { tick } = made.at(-1)!;
+      const detail = `Made the last of ${counted(made.length, "decision")} at tick ${tick}.`;
+      findings.push({ cause: "Out of decisions", subjects: [name], detail, tick });
+    }
+  }
+  const rooms = timeline.scenario.house.rooms.map(({ name }) => name);
+  const searchers = (room: string): number =>
+    agents.filter(({ beliefs }) => beliefs.shareSeen(room, ticks) >= 1).length;
+  const twice = rooms.filter((room) => searchers(room) > 1);
+  const never = rooms.filter((room) => searchers(room) === 0);
+  if (twice.length > 0 && never.length > 0) {
+    const detail = `More than one agent saw all of ${listed(twice)}, while nobody finished ${listed(never, "or")}.`;
+    findings.push({ cause: "Searched twice", subjects: [], detail, tick: ticks });
+  }
+  const lost = agents.length > 1 ? timeline.all("message").filter(({ heardBy }) => heardBy.length === 0) : [];
+  if (lost.length > 0) {
+    const detail = `${counted(lost.length, "message")} reached nobody.`;
+    findings.push({ cause: "Not heard", subjects: [], detail, tick: lost[0]!.tick });
+  }
+  return findings;
+}
+
+export function findingsOf(timeline: ReplayTimeline): FailureFinding[] {
+  return timeline.replay.result.success ? [] : [...unmetGoals(timeline), ...teamwork(timeline)];
+}
+
+const ENDINGS: Partial<Record<string, string>> = {
+  deadline: "Time ran out",
+  agents_done: "Everyone stopped",
+  cut_off: "The episode was cut off",
+};
+
+export function summaryOf(timeline: ReplayTimeline): string {
+  const { success, reason, ticks } = timeline.replay.result;
+  const { met, total } = goalCountAt(timeline, ticks);
+  const { interrupted } = timeline.replay;
+  if (interrupted)
+    return `${describeInterruption(interrupted)} It stopped at tick ${ticks}, with ${met} of ${total} done.`;
+  if (timeline.isRunning) return `So far, ${met} of ${total} done.`;
+  if (success) return `The goal was met at tick ${timeline.all("progress").at(-1)?.tick ?? ticks}.`;
+  return `${ENDINGS[reason ?? ""] ?? "The record ends"} at tick ${ticks}, with ${met} of ${total} done.`;
+}

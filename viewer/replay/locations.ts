@@ -1,0 +1,74 @@
+import { Box } from "../../sim/house/box.js";
+import { distanceBetween, floorPoint, type Vector } from "../../sim/math.js";
+import { isTakeable, type Sighting } from "../../sim/observation.js";
+import type { Furniture } from "../../sim/scenario/schema.js";
+import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
+import type { HeardStatement } from "./belief-history.js";
+import type { ReplayTimeline } from "./timeline.js";
+
+/** Metres within which an object has not moved, since reported positions are rounded and objects get nudged. */
+const SAME_PLACE = 0.5;
+const RESTING = 0.3;
+
+export function placeInWords({ missing, delivered, usedUp, heldBy, inside, within, on, room }: Sighting): string {
+  if (missing) return heldBy ? `no longer with ${heldBy}` : `gone from ${within ?? on ?? room}`;
+  if (delivered) return "delivered";
+  if (usedUp) return "used up";
+  if (heldBy) return `with ${heldBy}${inside ? `, in ${inside}` : ""}`;
+  if (inside ?? within) return `in ${inside ?? within}, ${room}`;
+  return on ? `on ${on}, ${room}` : `in ${room}`;
+}
+
+export function reportInWords({ placement, room }: HeardStatement): string {
+  if (!placement) return `in ${room}`;
+  const { relation, site, reference } = placement;
+  return `${relation === "on" ? "on" : "in"} ${site}${reference ? ` next to ${reference}` : ""}`;
+}
+
+export function reportedRoom(timeline: ReplayTimeline, { room, placement }: HeardStatement): string | undefined {
+  if (room || !placement) return room;
+  return timeline.furnitureNamed(placement.site)?.room ?? placement.site.slice(FLOOR_PREFIX.length);
+}
+
+/** The furniture that an object lies on. */
+export function supportOf(timeline: ReplayTimeline, object: number, tick: number): Furniture | undefined {
+  const [x, y, z] = timeline.playback.objectAt(object, tick).position;
+  return timeline.scenario.house.furniture.find(({ position, size, yaw, solid }) => {
+    const box = new Box(position, size, yaw);
+    return solid && y > box.top && y < box.top + RESTING && box.distanceTo(x, z) === 0;
+  });
+}
+
+function hasLeft(
+  timeline: ReplayTimeline,
+  name: string,
+  room: string | undefined,
+  place: Vector | undefined,
+  tick: number,
+) {
+  const object = timeline.objectIndex(name);
+  if (object < 0) return false;
+  const { position, custody } = timeline.playback.objectAt(object, tick);
+  if (custody) return true;
+  return place
+    ? distanceBetween(floorPoint(position), floorPoint(place)) > SAME_PLACE
+    : timeline.roomAt(position) !== room;
+}
+
+/** Whether an agent believes that it can pick an object up from a place where the object no longer is. */
+export function isStaleSighting(timeline: ReplayTimeline, sighting: Sighting, tick: number): boolean {
+  const { name, room, position, within } = sighting;
+  if (timeline.isPartial || !isTakeable(sighting)) return false;
+  return within ? timeline.within(name, tick) !== within : hasLeft(timeline, name, room, position, tick);
+}
+
+export function isStaleReport(timeline: ReplayTimeline, told: HeardStatement, tick: number): boolean {
+  if (timeline.isPartial) return false;
+  const { subject, position, placement } = told;
+  const object = timeline.objectIndex(subject);
+  if (object < 0 || !placement || !timeline.furnitureNamed(placement.site)) {
+    return hasLeft(timeline, subject, reportedRoom(timeline, told), position && [position[0], 0, position[1]], tick);
+  }
+  if (placement.relation === "within") return timeline.within(subject, tick) !== placement.site;
+  return timeline.carrierOf(object, tick) >= 0 || supportOf(timeline, object, tick)?.name !== placement.site;
+}

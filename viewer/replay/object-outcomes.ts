@@ -1,0 +1,167 @@
+// Describes what happened to each object that the goal needed and did not get.
+import { PREDICATES } from "../../sim/goal/predicates.js";
+import { FloorPlan } from "../../sim/house/floor-plan.js";
+import { floorPoint, minBy } from "../../sim/math.js";
+import type { Proposition } from "../../sim/scenario/schema.js";
+import { listed, percent } from "../common/text.js";
+import { wentWrong } from "./command-spans.js";
+import { supportOf } from "./locations.js";
+import { statesInWords } from "./states.js";
+import type { ReplayTimeline } from "./timeline.js";
+
+export interface ObjectOutcome {
+  readonly cause: string;
+  readonly detail: string;
+  /** The tick to which a click on this outcome seeks. */
+  readonly tick: number;
+}
+
+/** The most objects described for one proposition, so that a long list of alternatives stays readable. */
+const MAX_OUTCOMES = 3;
+
+/** Where an object ended: its room in a transport task, and its furniture as well in any other. */
+function lastPlace(timeline: ReplayTimeline, object: number): string {
+  const { scenario, ticks } = timeline;
+  const room = timeline.roomAt(timeline.playback.objectAt(object, ticks).position);
+  if (scenario.goal.dropOff) return `in ${room}`;
+  const within = timeline.within(scenario.objects[object]!.name, ticks);
+  return `${within ? `inside ${within}` : `on ${supportOf(timeline, object, ticks)?.name ?? "the floor"}`} in ${room}`;
+}
+
+function stillCarried(timeline: ReplayTimeline, object: number): ObjectOutcome | undefined {
+  const { ticks, scenario } = timeline;
+  const carrier = timeline.carrierOf(object, ticks);
+  if (carrier < 0) return undefined;
+  const { name, beliefs } = timeline.agents[carrier]!;
+  const { position } = timeline.playback.agentAt(carrier, ticks);
+  const goal = scenario.house.furniture.find((furniture) => furniture.name === scenario.goal.dropOff?.furniture);
+  let detail = `${name} was in ${timeline.roomAt(position)}`;
+  if (goal) {
+    const walk = FloorPlan.of(scenario.house).distance(floorPoint(position), floorPoint(goal.position));
+    const knew =
+      scenario.senses.knowsFurniture || beliefs.hasSeenFurniture(goal.name, ticks) || beliefs.firstToldOf(goal.name);
+    detail += Number.isFinite(walk)
+      ? `, about ${Math.round(walk)} m from ${goal.name}`
+      : `, with no way to ${goal.name}`;
+    if (!knew) detail += ", and had not found it";
+    else if (timeline.doing(carrier, ticks)?.skill === "Deliver") detail += " and on the way there";
+  }
+  return { cause: "Still carried at the end", detail: `${detail}.`, tick: ticks };
+}
+
+function leftBehind(timeline: ReplayTimeline, object: number): ObjectOutcome | undefined {
+  const { custody } = timeline.playback.objectAt(object, timeline.ticks);
+  const outer = timeline.scenario.objects[custody && "container" in custody ? custody.container : object]!.name;
+  const dropped = timeline.all("put_down").findLast((event) => event.object === outer);
+  if (!dropped) return undefined;
+  const what = custody ? `Left in ${outer}` : "Put down";
+  const detail = `${what} by ${dropped.agent} ${lastPlace(timeline, object)} at tick ${dropped.tick}.`;
+  return { cause: "Picked up, then left", detail, tick: dropped.tick };
+}
+
+function neverFetched(timeline: ReplayTimeline, object: number): ObjectOutcome | undefined {
+  const { name } = timeline.scenario.objects[object]!;
+  const firstSight = timeline.agents.flatMap((agent) => {
+    const sighting = agent.beliefs.sightings.get(name)?.[0];
+    return sighting ? [{ agent, ...sighting }] : [];
+  });
+  const first = minBy(firstSight, ({ tick }) => tick);
+  if (!first) return undefined;
+  const sentences = [`First seen by ${first.agent.name} in ${first.room} at tick ${first.tick}.`];
+  const unaware = timeline.agents.filter(({ beliefs }) => !beliefs.sightings.has(name) && !beliefs.firstToldOf(name));
+  const untold = unaware.filter(({ heard }) => !heard.some(({ text }) => text.includes(name)));
+  if (untold.length > 0)
+    sentences.push(
+      `Never seen by or named to ${listed(
+        untold.map((agent) => agent.name),
+        "or",
+      )}.`,
+    );
+
+  const tries = timeline.agents
+    .flatMap((agent) => agent.lane.map((bar) => ({ ...bar, by: agent.name })))
+    .filter(({ subject, skill }) => subject.split(",")[0] === name && skill !== "Talk")
+    .sort((a, b) => a.until - b.until);
+  const last = tries.at(-1);
+  if (!last) sentences.push("Nobody tried a pick-up.");
+  else if (wentWrong(last)) sentences.push(`${last.by}'s ${last.command} went wrong: ${last.outcome!.feedback}`);
+  else if (last.until === timeline.ticks) sentences.push(`${last.by} was on the way there at the end.`);
+  else sentences.push(`${last.by} set out at tick ${last.tick}, then turned to something else.`);
+  return { cause: "Seen, never fetched", detail: sentences.join(" "), tick: last?.tick ?? first.tick };
+}
+
+function neverSeen(timeline: ReplayTimeline, object: number): ObjectOutcome {
+  const { ticks } = timeline;
+  const room = timeline.roomAt(timeline.playback.objectAt(object, ticks).position);
+  const within = timeline.within(timeline.scenario.objects[object]!.name, ticks);
+  if (within && !timeline.all("state").some(({ thing, state }) => thing === within && state === "is_open")) {
+    return { cause: "Never seen", detail: `Inside ${within} in ${room}, which nobody opened.`, tick: ticks };
+  }
+  const best = minBy(timeline.agents, ({ beliefs }) => -beliefs.shareSeen(room, ticks))!;
+  const share = best.beliefs.shareSeen(room, ticks);
+  let detail = `In ${room}, of which nobody saw even a quarter.`;
+  if (share >= 1) detail = `In ${room}. ${best.name} searched that room and missed what was there.`;
+  else if (share > 0)
+    detail = `In ${room}, which nobody finished searching: ${best.name} saw the most, at least ${percent(share)}.`;
+  return { cause: "Never seen", detail, tick: ticks };
+}
+
+export function outcomeOf(timeline: ReplayTimeline, object: number): ObjectOutcome {
+  return (
+    stillCarried(timeline, object) ??
+    leftBehind(timeline, object) ??
+    neverFetched(timeline, object) ??
+    neverSeen(timeline, object)
+  );
+}
+
+/** The outcome for a state goal, such as "clean": who saw the thing and its final state, not where it was. */
+function stateOutcomeOf(timeline: ReplayTimeline, name: string): ObjectOutcome {
+  const { agents, ticks } = timeline;
+  const object = timeline.objectIndex(name);
+  const seers = agents.filter(({ beliefs }) => beliefs.sightings.has(name) || beliefs.hasSeenFurniture(name, ticks));
+  if (object >= 0 && seers.length === 0) return neverSeen(timeline, object);
+  const states = listed(statesInWords(timeline.statesOf(name, ticks)));
+  const cause = seers.length > 0 ? `Seen by ${listed(seers.map((agent) => agent.name))}` : "Never seen";
+  return { cause, detail: states && `It ended ${states}.`, tick: ticks };
+}
+
+/** Whether a thing ended as a line of the goal wants it. Nearness is not judged. */
+function endedWell(timeline: ReplayTimeline, name: string, { predicate, targets }: Proposition): boolean {
+  const { ticks } = timeline;
+  const object = timeline.objectIndex(name);
+  // A state's own predicate has its name, and the other one is its opposite.
+  const state = PREDICATES.get(predicate)?.state ?? predicate;
+  const value = timeline.statesOf(name, ticks)[state];
+  if (value !== undefined) return value === (state === predicate);
+  if (object < 0 || timeline.carrierOf(object, ticks) >= 0) return false;
+  const within = timeline.within(name, ticks);
+  const on = within ? undefined : supportOf(timeline, object, ticks)?.name;
+  if (predicate === "is_on_floor") return !within && !on;
+  const room = timeline.roomAt(timeline.playback.objectAt(object, ticks).position);
+  const places = new Map([
+    ["is_on_top", on],
+    ["is_inside", within],
+    ["is_in_room", room],
+  ]);
+  return targets.includes(places.get(predicate) ?? "");
+}
+
+/** What became of the things that kept a line of the goal from being met. */
+export function outcomesFor(timeline: ReplayTimeline, line: number): (ObjectOutcome & { name: string })[] {
+  const proposition = timeline.scenario.goal.propositions[line];
+  if (!proposition) return [];
+  const { predicate, targets, groups } = proposition;
+  const isOfState = targets.length === 0 && !groups && predicate !== "is_on_floor";
+  const misplaced = timeline.goal[line]!.subjects.filter(
+    (name) => (isOfState || timeline.wanted.has(name)) && !endedWell(timeline, name, proposition),
+  );
+  // A target object (the book in "next to the book") need not be moved, so it is listed only if nobody found it.
+  const unfound = targets.filter(
+    (name) => timeline.wanted.has(name) && timeline.agents.every(({ beliefs }) => !beliefs.sightings.has(name)),
+  );
+  return [...new Set([...misplaced, ...unfound])].slice(0, MAX_OUTCOMES).map((name) => ({
+    name,
+    ...(isOfState ? stateOutcomeOf(timeline, name) : outcomeOf(timeline, timeline.objectIndex(name))),
+  }));
+}

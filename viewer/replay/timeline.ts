@@ -1,0 +1,144 @@
+import type { Analysed } from "../../server/viewer/listing.js";
+import type { States } from "../../sim/goal/scene.js";
+import { FloorPlan } from "../../sim/house/floor-plan.js";
+import type { Vector } from "../../sim/math.js";
+import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
+import { Playback } from "../../sim/replay/playback.js";
+import type { Furniture, Scenario } from "../../sim/scenario/schema.js";
+import type { EpisodeEvent } from "../../sim/world/events.js";
+import { groupBy, latestAt } from "../common/lookup.js";
+import { AnalysisIndex } from "./analysis-index.js";
+import { BeliefHistory } from "./belief-history.js";
+import { type CommandSpan, commandsOf, laneOf } from "./command-spans.js";
+import { type GoalLine, goalLinesOf } from "./goal-lines.js";
+import { containmentHistories, stateHistories } from "./states.js";
+
+export type EventOf<Type extends EpisodeEvent["type"]> = Extract<EpisodeEvent, { type: Type }>;
+
+/** One agent's commands, decisions, messages and beliefs over an episode. */
+export interface AgentTimeline {
+  readonly name: string;
+  readonly commands: readonly CommandSpan[];
+  readonly lane: readonly CommandSpan[];
+  readonly decisions: readonly RecordedDecision[];
+  readonly said: readonly EventOf<"message">[];
+  readonly heard: readonly EventOf<"message">[];
+  readonly beliefs: BeliefHistory;
+}
+
+/** A replay, indexed once so that any question about a tick is a binary search. */
+export class ReplayTimeline {
+  readonly scenario: Scenario;
+  readonly ticks: number;
+  readonly playback: Playback;
+  readonly agents: readonly AgentTimeline[];
+  readonly goal: readonly GoalLine[];
+  /** The names of the objects that the goal mentions. */
+  readonly wanted: ReadonlySet<string>;
+  /** Whether some of the goal was met and then undone. */
+  readonly hasRegression: boolean;
+  readonly isRunning: boolean;
+  /** Whether the episode ended without success. One that a server interrupted does not count. */
+  readonly hasFailed: boolean;
+  /** Whether the replay holds only one agent's knowledge (live play), so that stale beliefs cannot be detected. */
+  readonly isPartial: boolean;
+  readonly analysis: AnalysisIndex;
+  private readonly eventsByType: ReadonlyMap<string, EpisodeEvent[]>;
+  private readonly objectIndices: ReadonlyMap<string, number>;
+  private readonly furniture: ReadonlyMap<string, Furniture>;
+  private readonly states: ReturnType<typeof stateHistories>;
+  private readonly containment: ReturnType<typeof containmentHistories>;
+  private readonly consumedAt: ReadonlyMap<string, number>;
+
+  constructor(
+    readonly replay: Replay,
+    { isPartial = false, analysed }: { isPartial?: boolean; analysed?: Analysed } = {},
+  ) {
+    const { scenario, events, decisions } = replay;
+    this.scenario = scenario;
+    this.ticks = replay.result.ticks;
+    this.isRunning = replay.result.status === "running";
+    this.hasFailed = !(this.isRunning || replay.result.success || replay.interrupted);
+    this.isPartial = isPartial;
+    this.analysis = new AnalysisIndex(replay, analysed);
+    this.playback = new Playback(replay);
+    this.goal = goalLinesOf(scenario);
+    this.eventsByType = groupBy(events, ({ type }) => type);
+    this.hasRegression = this.all("progress").some(({ tick, progress }) => progress < this.progressAt(tick - 1));
+    this.objectIndices = new Map(scenario.objects.map(({ name }, index) => [name, index]));
+    const mentioned = this.goal.flatMap(({ subjects, targets }) => [...subjects, ...targets]);
+    this.wanted = new Set(mentioned.filter((name) => this.objectIndices.has(name)));
+    this.furniture = new Map(scenario.house.furniture.map((piece) => [piece.name, piece]));
+    this.states = stateHistories(replay);
+    this.containment = containmentHistories(replay);
+    this.consumedAt = new Map([...this.all("delivered"), ...this.all("used_up")].map((e) => [e.object, e.tick]));
+    this.agents = scenario.agents.map(({ name }, index) => {
+      const commands = commandsOf(replay, name);
+      const own = decisions.filter(({ agent }) => agent === name);
+      return {
+        name,
+        commands,
+        lane: laneOf(commands),
+        decisions: own,
+        said: this.all("message").filter(({ agent }) => agent === name),
+        heard: this.all("message").filter(({ heardBy }) => heardBy.includes(name)),
+        beliefs: new BeliefHistory(replay.beliefs[index]!, own),
+      };
+    });
+  }
+
+  all<Type extends EpisodeEvent["type"]>(type: Type): readonly EventOf<Type>[] {
+    return (this.eventsByType.get(type) ?? []) as EventOf<Type>[];
+  }
+
+  agentIndex(name: string | null | undefined): number {
+    return this.scenario.agents.findIndex((agent) => agent.name === name);
+  }
+
+  objectIndex(name: string): number {
+    return this.objectIndices.get(name) ?? -1;
+  }
+
+  furnitureNamed(name: string | undefined): Furniture | undefined {
+    return this.furniture.get(name ?? "");
+  }
+
+  statesOf(thing: string, tick: number): States {
+    return latestAt(this.states.get(thing), tick)?.states ?? {};
+  }
+
+  /** The furniture that an object is in. */
+  within(object: string, tick: number): string | undefined {
+    return latestAt(this.containment.get(object), tick)?.within;
+  }
+
+  roomAt([x, , z]: Vector): string {
+    const { house } = this.scenario;
+    return house.rooms[FloorPlan.of(house).roomAt(x, z)]!.name;
+  }
+
+  /** Whether an object has been delivered or used up, so that nobody need fetch it. */
+  isConsumed(object: string, tick: number): boolean {
+    return (this.consumedAt.get(object) ?? Infinity) <= tick;
+  }
+
+  /** The index of the agent that carries an object, in a hand or in a held container, or −1. */
+  carrierOf(object: number, tick: number): number {
+    const { custody } = this.playback.objectAt(object, tick);
+    const outer = custody && "container" in custody ? this.playback.objectAt(custody.container, tick).custody : custody;
+    return outer && "holder" in outer ? outer.holder : -1;
+  }
+
+  loadOf(agent: number, tick: number): number[] {
+    return [...this.scenario.objects.keys()].filter((object) => this.carrierOf(object, tick) === agent);
+  }
+
+  doing(agent: number, tick: number): CommandSpan | undefined {
+    const span = latestAt(this.agents[agent]!.lane, tick);
+    return span && tick <= span.until ? span : undefined;
+  }
+
+  progressAt(tick: number): number {
+    return latestAt(this.all("progress"), tick)?.progress ?? 0;
+  }
+}

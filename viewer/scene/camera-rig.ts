@@ -1,0 +1,104 @@
+import { MathUtils, MOUSE, PerspectiveCamera, TOUCH, Vector3 } from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+import { type Rect, rectCentre, type Vector } from "../../sim/math.js";
+import type { CAMERAS } from "../common/server-constants.js";
+import { CUTAWAY } from "./walls.js";
+
+export type CameraMode = (typeof CAMERAS)[number];
+
+/** Each camera's tilt from straight down and its turn, in degrees. The top view tilts to show the fronts of things. */
+const ANGLES = { top: [18, 0], orbit: [50, 24], follow: [42, 0] } as const;
+const FIELD_OF_VIEW = 14;
+const FOLLOW_METRES = 8.5;
+/** The margin in pixels that is left round the house for labels. */
+const MARGIN = { x: 14, y: 22 };
+/** The camera turns by 90° only if that shows the house this many times larger. */
+const MIN_TURN_GAIN = 1.12;
+
+/** The camera and its controls. It fits the house into the view until the user moves it. */
+export class CameraRig {
+  readonly camera = new PerspectiveCamera(FIELD_OF_VIEW);
+  private readonly controls = new OrbitControls(this.camera);
+  private mode: CameraMode = "top";
+  private isMoved = false;
+
+  constructor(private readonly bounds: Rect) {
+    Object.assign(this.controls, { maxPolarAngle: 1.45, minDistance: 4, maxDistance: 3000, screenSpacePanning: false });
+  }
+
+  /** Lets the pointer move the camera over `element`. Returns a function that removes the listeners. */
+  listenTo(element: HTMLElement, onMove: () => void): () => void {
+    const { controls } = this;
+    const moved = (): void => {
+      this.isMoved = true;
+      onMove();
+    };
+    controls.connect(element);
+    controls.addEventListener("change", moved);
+    return () => {
+      controls.removeEventListener("change", moved);
+      controls.disconnect();
+    };
+  }
+
+  get distance(): number {
+    return this.camera.position.distanceTo(this.controls.target);
+  }
+
+  copy(other: CameraRig): void {
+    this.mode = other.mode;
+    this.isMoved = other.isMoved;
+    this.camera.position.copy(other.camera.position);
+    this.controls.target.copy(other.controls.target);
+  }
+
+  reset(): void {
+    this.isMoved = false;
+  }
+
+  frame(mode: CameraMode, followed: Vector, width: number, height: number): void {
+    const { camera, controls } = this;
+    if (mode !== this.mode) this.reset();
+    this.mode = mode;
+    controls.enablePan = mode !== "follow";
+    controls.zoomToCursor = mode === "top";
+    controls.mouseButtons.LEFT = mode === "top" ? MOUSE.PAN : MOUSE.ROTATE;
+    controls.touches.ONE = mode === "top" ? TOUCH.PAN : TOUCH.ROTATE;
+    camera.aspect = width / height;
+    if (!this.isMoved) this.fit(width, height);
+    if (mode === "follow") {
+      const shift = new Vector3(followed[0], 0.7, followed[2]).sub(controls.target);
+      controls.target.add(shift);
+      camera.position.add(shift);
+    }
+    camera.near = this.distance / 8;
+    camera.far = this.distance * 2 + 300;
+    camera.lookAt(controls.target);
+    camera.updateProjectionMatrix();
+    camera.updateMatrixWorld();
+  }
+
+  private fit(width: number, height: number): void {
+    const [tilt, turn] = ANGLES[this.mode];
+    const [x, z] = rectCentre(this.bounds);
+    const centre = this.controls.target.set(x, CUTAWAY / 2, z);
+    const slope = Math.tan(MathUtils.degToRad(FIELD_OF_VIEW / 2));
+    const slopeX = (slope * Math.max(width - 2 * MARGIN.x, width / 2)) / height;
+    const slopeY = (slope * Math.max(height - 2 * MARGIN.y, height / 2)) / height;
+    const [minX, minZ, maxX, maxZ] = this.bounds;
+    const corners = [minX, maxX].flatMap((cornerX) =>
+      [minZ, maxZ].flatMap((cornerZ) => [0, CUTAWAY].map((y) => new Vector3(cornerX, y, cornerZ).sub(centre))),
+    );
+    const [straight, turned] = [turn, turn + 90].map((degrees) => {
+      const back = new Vector3().setFromSphericalCoords(1, MathUtils.degToRad(tilt), MathUtils.degToRad(degrees));
+      const right = new Vector3(0, 1, 0).cross(back).normalize();
+      const up = back.clone().cross(right);
+      const needs = (corner: Vector3): number =>
+        corner.dot(back) + Math.max(Math.abs(corner.dot(right)) / slopeX, Math.abs(corner.dot(up)) / slopeY);
+      return back.multiplyScalar(Math.max(...corners.map(needs)));
+    }) as [Vector3, Vector3];
+    const offset = straight.length() > turned.length() * MIN_TURN_GAIN ? turned : straight;
+    if (this.mode === "follow") offset.setLength(FOLLOW_METRES / 2 / Math.min(slope, slopeX));
+    this.camera.position.copy(centre).add(offset);
+  }
+}

@@ -1,0 +1,156 @@
+import {
+  DirectionalLight,
+  Group,
+  HemisphereLight,
+  MathUtils,
+  Mesh,
+  MeshBasicMaterial,
+  MeshLambertMaterial,
+  Raycaster,
+  Vector3,
+} from "three";
+import type { States } from "../../sim/goal/scene.js";
+import { Box } from "../../sim/house/box.js";
+import { boundingRect, distanceToRect, type Rect, rectCentre, type Vector } from "../../sim/math.js";
+import { EYE_HEIGHT, type Furniture, type Scenario, WALL_HEIGHT } from "../../sim/scenario/schema.js";
+import type { BeliefHistory } from "../replay/belief-history.js";
+import { dropOffZone, floorOf } from "./floor.js";
+import { GeometryCache } from "./geometry-cache.js";
+import { glowOver } from "./glow.js";
+import { furnitureGeometry } from "./models/furniture.js";
+import { MeshBuilder } from "./models/mesh-builder.js";
+import { buildWalls, CUTAWAY, shownWalls, slab } from "./walls.js";
+
+/** Furniture mounted above this height is hidden, because the walls are cut away below it. */
+const MAX_MOUNT_HEIGHT = 1.2;
+const MAX_FOG_OPACITY = 0.72;
+const DOWN = new Vector3(0, -1, 0);
+
+/** Shrinks and lowers a picture to fit the cut-away wall, and moves it forward if the wall would hide it. */
+function asShown(furniture: Furniture, walls: readonly Rect[]): Furniture {
+  if (furniture.class !== "picture") return furniture;
+  const [width, height, depth] = furniture.size;
+  const box = new Box(furniture.position, furniture.size, furniture.yaw);
+  const places = [0, 0.04, 0.08, 0.12, 0.16, 0.2, 0.3].map((ahead) => box.pointAt(0, ahead));
+  const [x, z] = places.find((place) => walls.every((wall) => distanceToRect(...place, wall) > 0)) ?? places[0]!;
+  const scale = Math.min(1, 0.5 / height);
+  return { ...furniture, position: [x, CUTAWAY - 0.6, z], size: [width * scale, height * scale, depth] };
+}
+
+function sunOver(bounds: Rect): DirectionalLight {
+  const [x, z] = rectCentre(bounds);
+  const reach = Math.hypot(bounds[2] - bounds[0], bounds[3] - bounds[1]) / 2 + 1;
+  const sun = new DirectionalLight("#fff1dc", 1.55);
+  sun.position
+    .set(-0.42, 1, 0.45)
+    .setLength(reach * 2)
+    .add(sun.target.position.set(x, 0, z));
+  sun.target.updateMatrixWorld();
+  sun.castShadow = true;
+  Object.assign(sun.shadow.camera, {
+    left: -reach,
+    right: reach,
+    top: reach,
+    bottom: -reach,
+    near: reach,
+    far: reach * 3,
+  });
+  // Shadows are worked out again only when furniture changes.
+  Object.assign(sun.shadow, { autoUpdate: false, needsUpdate: true, radius: 2.5, blurSamples: 6, bias: -0.001 });
+  sun.shadow.mapSize.set(1024, 1024);
+  return sun;
+}
+
+/** The static part of a scene: floor, walls, furniture and lights. */
+export class HouseModel {
+  readonly root = new Group();
+  readonly bounds: Rect;
+  /** The walls and tall furniture that block a view cone. */
+  readonly occluders: readonly Box[];
+  readonly furniture: readonly Mesh[];
+  private readonly models: GeometryCache[] = [];
+  private readonly glows = new Map<string, Mesh>();
+  private readonly sun: DirectionalLight;
+  private readonly boxes: readonly Box[];
+  private readonly fog: readonly Mesh<Mesh["geometry"], MeshBasicMaterial>[];
+  private readonly zone: Mesh | undefined;
+  private readonly painted = new MeshLambertMaterial({ vertexColors: true });
+  private readonly unknown = new MeshLambertMaterial({ color: "#858c9c" });
+
+  constructor(private readonly scenario: Scenario) {
+    const { house } = scenario;
+    const walls = shownWalls(house);
+    this.bounds = boundingRect(walls);
+    this.boxes = house.furniture.map(({ position, size, yaw }) => new Box(position, size, yaw));
+    this.occluders = [
+      ...walls.map((wall) => Box.over(wall, WALL_HEIGHT)),
+      ...this.boxes.filter(
+        (box, index) => house.furniture[index]!.solid && box.top > EYE_HEIGHT && box.bottom < MAX_MOUNT_HEIGHT,
+      ),
+    ];
+    this.furniture = house.furniture.map((given) => {
+      const furniture = asShown(given, walls);
+      this.models.push(new GeometryCache((states) => furnitureGeometry(furniture, states)));
+      const isSwitched = scenario.states[given.name]?.is_powered_on !== undefined;
+      if (isSwitched && given.class.endsWith("lamp")) this.glows.set(given.name, glowOver(furniture));
+      const mesh = new Mesh(undefined, this.painted);
+      mesh.name = furniture.name;
+      mesh.position.set(...furniture.position);
+      mesh.rotation.y = MathUtils.degToRad(furniture.yaw);
+      mesh.visible = furniture.position[1] <= MAX_MOUNT_HEIGHT;
+      return mesh;
+    });
+    this.fog = house.rooms.map(({ areas }) => {
+      const builder = new MeshBuilder();
+      for (const area of areas) slab(builder, "white", area, 0.024, 0.002);
+      return new Mesh(
+        builder.finish(),
+        new MeshBasicMaterial({ color: "#232a3d", transparent: true, depthWrite: false }),
+      );
+    });
+    const solids = [new Mesh(buildWalls(house, walls).finish(), this.painted), ...this.furniture];
+    for (const solid of solids) solid.castShadow = solid.receiveShadow = true;
+    this.zone = dropOffZone(scenario);
+    const sky = new HemisphereLight("#eef2ff", "#e6d5c0", 1.8);
+    this.sun = sunOver(this.bounds);
+    this.root.add(floorOf(house, walls, this.bounds), ...solids, ...this.fog, ...this.glows.values(), sky, this.sun);
+    if (this.zone) this.root.add(this.zone);
+    this.root.updateMatrixWorld();
+  }
+
+  knows(beliefs: BeliefHistory | undefined, furniture: string, tick: number): boolean {
+    return !beliefs || this.scenario.senses.knowsFurniture || beliefs.hasSeenFurniture(furniture, tick);
+  }
+
+  /** Updates furniture to its states. Given an agent's beliefs, darkens unseen rooms and greys unknown furniture. */
+  show(beliefs: BeliefHistory | undefined, tick: number, statesOf: (furniture: string) => States): void {
+    const { house, goal } = this.scenario;
+    this.furniture.forEach((mesh, index) => {
+      const geometry = this.models[index]!.in(statesOf(mesh.name));
+      this.sun.shadow.needsUpdate ||= geometry !== mesh.geometry;
+      mesh.geometry = geometry;
+      mesh.material = this.knows(beliefs, mesh.name, tick) ? this.painted : this.unknown;
+    });
+    for (const [name, glow] of this.glows) glow.visible = statesOf(name).is_powered_on === true;
+    this.fog.forEach((fog, room) => {
+      fog.material.opacity = beliefs ? MAX_FOG_OPACITY * (1 - beliefs.shareSeen(house.rooms[room]!.name, tick)) : 0;
+      fog.visible = fog.material.opacity > 0;
+    });
+    if (this.zone) this.zone.visible = this.knows(beliefs, goal.dropOff!.furniture, tick);
+  }
+
+  /** The height at which to draw an object that rests here. A sofa's seat, say, is lower than the top of its box. */
+  restingHeight([x, y, z]: Vector): number {
+    const support = this.boxes.findIndex((box) => Math.abs(box.top - y) < 0.03 && box.distanceTo(x, z) === 0);
+    if (support < 0 || y < 0.1) return y;
+    const [hit] = new Raycaster(new Vector3(x, y + 0.3, z), DOWN).intersectObject(this.furniture[support]!);
+    return hit?.point.y ?? 0;
+  }
+
+  /** Frees the cached geometries and materials, which `release` misses if no mesh uses them at present. */
+  dispose(): void {
+    for (const model of this.models) model.dispose();
+    this.painted.dispose();
+    this.unknown.dispose();
+  }
+}

@@ -1,0 +1,147 @@
+// Where each object is drawn: as it is, or as one agent believes it to be.
+import type { States } from "../../sim/goal/scene.js";
+import { Box } from "../../sim/house/box.js";
+import { FloorPlan } from "../../sim/house/floor-plan.js";
+import { cos, halfExtents, type Quaternion, sin, type Vector, yawRotation } from "../../sim/math.js";
+import { groupBy } from "../common/lookup.js";
+import type { HeardStatement } from "../replay/belief-history.js";
+import { isStaleReport, isStaleSighting, reportedRoom } from "../replay/locations.js";
+import type { ReplayTimeline } from "../replay/timeline.js";
+import { shelfOf } from "./models/opened.js";
+
+export interface ObjectPlacement {
+  readonly object: number;
+  /** The centre of the object's underside. */
+  readonly position: Vector;
+  readonly rotation: Quaternion;
+  /** Whether the object is in neither a hand nor a container. */
+  readonly isLoose: boolean;
+  readonly isCarried: boolean;
+  /** Whether the object has been delivered or used up. */
+  readonly isConsumed: boolean;
+  readonly states: States;
+  /** The furniture that the object is in. */
+  readonly within?: string;
+  readonly isShutIn?: boolean;
+  /** The agent who reported the object here, if the position is hearsay. */
+  readonly heardFrom?: number;
+  /** Whether the object is believed to be here, but is not. */
+  readonly isStale?: boolean;
+}
+
+// Where carried objects are drawn. The simulator keeps them inside the agent's body, where they would be hidden.
+const HAND = { aside: 0.36, ahead: 0.42, height: 0.68 };
+const SLOT = { spread: 0.11, height: 0.1 };
+
+function actual(timeline: ReplayTimeline, object: number, tick: number): ObjectPlacement {
+  const { position, rotation, custody } = timeline.playback.objectAt(object, tick);
+  const { name, size, shape } = timeline.scenario.objects[object]!;
+  const isCarried = timeline.carrierOf(object, tick) >= 0;
+  const outer = custody && "container" in custody ? timeline.scenario.objects[custody.container]!.name : name;
+  const common = {
+    object,
+    rotation,
+    isLoose: !custody,
+    isCarried,
+    isConsumed: timeline.isConsumed(name, tick),
+    states: timeline.statesOf(name, tick),
+    within: timeline.within(outer, tick),
+  };
+  if (!custody) {
+    const half = shape === "ball" ? size[1] / 2 : halfExtents(size, rotation)[1];
+    return { ...common, position: [position[0], position[1] - half, position[2]] };
+  }
+  if ("container" in custody) {
+    // A damaged replay could put two containers in each other, so the recursion stops at one level.
+    const outer = timeline.playback.objectAt(custody.container, tick);
+    const [x, y, z] =
+      outer.custody && "container" in outer.custody ? position : actual(timeline, custody.container, tick).position;
+    const turn = custody.slot * 130;
+    return { ...common, position: [x + SLOT.spread * sin(turn), y + SLOT.height, z + SLOT.spread * cos(turn)] };
+  }
+  const { position: feet, heading } = timeline.playback.agentAt(custody.holder, tick);
+  const left = custody.hand === 0 ? -HAND.aside : HAND.aside;
+  const [dx, dz] = [sin(heading), cos(heading)];
+  return {
+    ...common,
+    position: [feet[0] + HAND.ahead * dx + left * dz, HAND.height, feet[2] + HAND.ahead * dz - left * dx],
+  };
+}
+
+/** The states of a piece of furniture: as they are, or as an agent last saw them. */
+export function furnitureStates(
+  timeline: ReplayTimeline,
+  observer: number | undefined,
+  name: string,
+  tick: number,
+): States {
+  if (observer === undefined) return timeline.statesOf(name, tick);
+  return timeline.agents[observer]!.beliefs.furnitureSighting(name, tick)?.states ?? {};
+}
+
+/** Lines up the objects in furniture on its shelf or, while it is shut, along its top, where labels can point. */
+function shelved(
+  timeline: ReplayTimeline,
+  placements: readonly ObjectPlacement[],
+  observer: number | undefined,
+  tick: number,
+): ObjectPlacement[] {
+  return [...groupBy(placements, ({ within }) => timeline.furnitureNamed(within))].flatMap(([piece, contents]) => {
+    if (!piece) return contents;
+    const isShutIn = !furnitureStates(timeline, observer, piece.name, tick).is_open;
+    const box = new Box(piece.position, piece.size, piece.yaw);
+    const { at, width } = shelfOf(piece.size);
+    return contents.map((placement, index): ObjectPlacement => {
+      const [x, z] = box.pointAt(width * ((index + 0.5) / contents.length - 0.5), isShutIn ? 0 : at[2]);
+      const y = isShutIn ? box.top : box.bottom + at[1];
+      return { ...placement, position: [x, y, z], rotation: yawRotation(piece.yaw), isShutIn };
+    });
+  });
+}
+
+export function actualPlacements(timeline: ReplayTimeline, tick: number): ObjectPlacement[] {
+  const placements = timeline.scenario.objects.map((_, object) => actual(timeline, object, tick));
+  return shelved(timeline, placements, undefined, tick);
+}
+
+function reportedPosition(timeline: ReplayTimeline, told: HeardStatement, object: number): Vector | undefined {
+  // A report gives no height, so the object's starting height is used to keep it from sinking into furniture.
+  if (told.position) return [told.position[0], timeline.scenario.objects[object]!.position[1], told.position[1]];
+  const site = timeline.furnitureNamed(told.placement?.site);
+  if (site) return [site.position[0], site.position[1] + site.size[1], site.position[2]];
+  const plan = FloorPlan.of(timeline.scenario.house);
+  const centre = plan.centres[plan.indexOf(reportedRoom(timeline, told) ?? "") ?? -1];
+  return centre && [centre[0], 0, centre[1]];
+}
+
+export function believedPlacements(timeline: ReplayTimeline, agent: number, tick: number): ObjectPlacement[] {
+  const { seen, reported } = timeline.agents[agent]!.beliefs.at(tick);
+  const sighted = seen.flatMap((sighting): ObjectPlacement[] => {
+    const object = timeline.objectIndex(sighting.name);
+    if (object < 0 || sighting.missing || reported.some(({ subject }) => subject === sighting.name)) return [];
+    if (timeline.carrierOf(object, tick) === agent) return [actual(timeline, object, tick)];
+    if (sighting.heldBy) return [];
+    const isStale = isStaleSighting(timeline, sighting, tick);
+    return [{ ...actual(timeline, object, sighting.tick), states: sighting.states ?? {}, isStale }];
+  });
+  const heard = reported.flatMap((told): ObjectPlacement[] => {
+    const object = timeline.objectIndex(told.subject);
+    const position = object < 0 ? undefined : reportedPosition(timeline, told, object);
+    if (!position) return [];
+    return [
+      {
+        object,
+        position,
+        rotation: yawRotation(0),
+        isLoose: true,
+        isCarried: false,
+        isConsumed: false,
+        states: {},
+        within: told.placement?.relation === "within" ? told.placement.site : undefined,
+        heardFrom: Math.max(0, timeline.agentIndex(told.from)),
+        isStale: isStaleReport(timeline, told, tick),
+      },
+    ];
+  });
+  return shelved(timeline, [...sighted, ...heard], agent, tick);
+}

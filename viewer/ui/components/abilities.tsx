@@ -1,0 +1,16 @@
+import type { Scenario } from "../../../sim/scenario/schema.js";
+import { groupBy } from "../../common/lookup.js";
+import { listed } from "../../common/text.js";
+
+/** For each agent, the skills that it has and some partner lacks. */
+export function specialSkillsOf({ agents }: Scenario): string[][] {
+  return agents.map(({ skills }) => skills.filter((skill) => agents.some((other) => !other.skills.includes(skill))));
+}
+
+export function Abilities({ scenario }: { scenario: Scenario }) {
+  const able = (skill: string): string =>
+    listed(scenario.agents.filter(({ skills }) => skills.includes(skill)).map(({ name }) => name));
+  const groups = [...groupBy(new Set(specialSkillsOf(scenario).flat()), able)];
+  if (groups.length === 0) return null;
+  return <p class="abilities faint">{groups.map(([who, skills]) => `Only ${who} can ${listed(skills)}.`).join(" ")}</p>;
+}

@@ -1,0 +1,217 @@
+// Buttons for the commands on offer, and a form that builds any other command.
+import { type Signal, useSignal } from "@preact/signals";
+import type { SkillUsage } from "../../../server/live/recollection.js";
+import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
+import { groupBy } from "../../common/lookup.js";
+import { listed, percent } from "../../common/text.js";
+import { argumentsInWords, choicesFor, verbOf } from "../../live/actions.js";
+import { CONTINUE, skillOf, WAIT } from "../../live/command-queue.js";
+import type { PlayerSession } from "../../live/player-session.js";
+import type { HeardStatement } from "../../replay/belief-history.js";
+import { Icon, IconButton } from "../components/widgets.js";
+
+export interface CommandDraft {
+  readonly skill: string;
+  readonly args: readonly (string | undefined)[];
+}
+
+interface CommandsProps {
+  session: PlayerSession;
+  draft: Signal<CommandDraft | undefined>;
+}
+
+const DONE = "Done[]";
+/** Whether a parameter is the keyword `next_to`, which is written only if a reference object follows it. */
+const isNextToKeyword = (parameter: string): boolean => parameter.startsWith("next_to");
+
+function commandOf({ name, parameters }: SkillUsage, args: readonly string[]): string {
+  const words = parameters.map((parameter, index) =>
+    isNextToKeyword(parameter) ? args[index + 1] && "next_to" : args[index],
+  );
+  return `${name}[${words.filter(Boolean).join(", ")}]`;
+}
+
+function CommandForm({ session, draft }: CommandsProps) {
+  const { skills, observation } = session.known.value!;
+  const usable = skills.filter(({ name, parameters }) => name !== "Talk" && parameters.length > 0);
+  const skill = usable.find(({ name }) => name === draft.value!.skill) ?? usable[0]!;
+  const required = skill.parameters.length - (skill.optionalParameters ?? 0);
+  const choices = skill.parameters.map((parameter) => choicesFor(skill, parameter, observation));
+  const args = choices.map((names, index) => draft.value!.args[index] ?? (index < required ? names?.[0] : "") ?? "");
+  const change = (index: number) => ({
+    "aria-label": skill.parameters[index],
+    value: args[index],
+    required: index < required,
+    onInput({ currentTarget }: { currentTarget: { value: string } }) {
+      draft.value = { skill: skill.name, args: args.with(index, currentTarget.value) };
+    },
+  });
+  const close = (): void => {
+    draft.value = undefined;
+  };
+  return (
+    <form
+      class="composer"
+      aria-label="Any command"
+      onSubmit={(event) => {
+        event.preventDefault();
+        session.enqueue([commandOf(skill, args)]);
+        close();
+      }}
+    >
+      <select
+        class="field"
+        aria-label="Skill"
+        value={skill.name}
+        onInput={({ currentTarget }) => {
+          draft.value = { skill: currentTarget.value, args: [] };
+        }}
+      >
+        {usable.map(({ name }) => (
+          <option key={name}>{name}</option>
+        ))}
+      </select>
+      {skill.parameters.map((parameter, index) => {
+        const key = skill.name + parameter;
+        if (isNextToKeyword(parameter)) return <span key={key}>next to</span>;
+        if (!choices[index]) return <input key={key} class="field" placeholder={parameter} {...change(index)} />;
+        return (
+          <select key={key} class="field" {...change(index)}>
+            {index >= required && <option value="">nothing</option>}
+            {choices[index].map((name) => (
+              <option key={name}>{name}</option>
+            ))}
+          </select>
+        );
+      })}
+      <button type="submit" class="main">
+        Do it
+      </button>
+      <IconButton glyph="close" label="Close" onClick={close} />
+      <p class="faint">{skill.description}</p>
+    </form>
+  );
+}
+
+/** Buttons for the commands without arguments. Done cannot be taken back, so it asks for confirmation. */
+function BasicCommands({ session, draft, commands }: CommandsProps & { commands: readonly string[] }) {
+  const isSure = useSignal(false);
+  const { skills, observation } = session.known.value!;
+  const order = (command: string): void => {
+    const isFirstAsking = command === DONE && !isSure.value;
+    isSure.value = isFirstAsking;
+    if (!isFirstAsking) session.enqueue([command]);
+  };
+  const isSuggested = (command: string): boolean =>
+    command === CONTINUE || (command === "Deliver[]" && !observation.self.hands.includes(null));
+  const button = (command: string) => (
+    <button
+      key={command}
+      type="button"
+      class={isSuggested(command) || (command === DONE && isSure.value) ? "main" : "plain"}
+      title={skills.find(({ name }) => name === skillOf(command))?.description}
+      onClick={() => order(command)}
+    >
+      {command === DONE && isSure.value ? "Stop for good?" : verbOf(skillOf(command))}
+    </button>
+  );
+  return (
+    <div class="chips simple">
+      {commands.filter((command) => command !== DONE).map(button)}
+      {commands.includes(WAIT) && observation.briefing.limits.decisions === undefined && (
+        <button
+          type="button"
+          class="plain"
+          title="Until you hear or see something"
+          onClick={() => session.enqueue([WAIT], { repeats: true })}
+        >
+          Wait for news
+        </button>
+      )}
+      {skills.some(({ name, parameters }) => name !== "Talk" && parameters.length > 0) && (
+        <button
+          type="button"
+          class="plain"
+          onClick={() => {
+            draft.value = draft.value ? undefined : { skill: "Rearrange", args: [] };
+          }}
+        >
+          Any command…
+        </button>
+      )}
+      {commands.includes(DONE) && button(DONE)}
+    </div>
+  );
+}
+
+/** A hint for a command's button, such as how much of the room was seen or who took the object. */
+function noteOn(session: PlayerSession, skill: string, [subject, second]: string[]): string {
+  const { beliefs } = session.timeline.value!.agents[session.seating.value!.seat]!;
+  const { tick, rooms, objects } = session.shownTurn.value!.observation;
+  const { taken, reported } = beliefs.at(tick);
+  const seen = skill === "Explore" && rooms.find(({ name }) => name === subject)?.seen;
+  if (seen) return percent(seen);
+  if (skill === "WalkTo") {
+    const isThere = ({ position }: HeardStatement): boolean => position?.join() === `${subject},${second}`;
+    return listed(reported.filter(isThere).map((told) => told.subject));
+  }
+  const lastSeen = objects.find(({ name }) => name === subject)?.tick ?? Infinity;
+  const word = taken.find((told) => told.subject === subject && told.tick > lastSeen);
+  return word ? `taken, says ${word.from}` : "";
+}
+
+function Chip({ session, command }: { session: PlayerSession; command: string }) {
+  const timeline = session.timeline.value!;
+  const { skill, text } = parseCommand(command)!;
+  const args = splitArguments(text);
+  const note = noteOn(session, skill, args);
+  return (
+    <button
+      type="button"
+      class={`plain ${timeline.wanted.has(args[0]!) ? "wanted" : ""}`}
+      title={command}
+      onClick={() => session.enqueue([command])}
+    >
+      {timeline.objectIndex(args[0]!) >= 0 && <Icon of={args[0]} among={timeline} />}
+      {argumentsInWords(command)}
+      {note && <small class="faint">{note}</small>}
+    </button>
+  );
+}
+
+export function Commands({ session, draft }: CommandsProps) {
+  const { skills, observation } = session.known.value!;
+  const offered = session.shownTurn.value?.options ?? [];
+  // The open track gives no options, so the commands without arguments are listed from the agent's skills.
+  const { doing } = session.shownTurn.value?.observation ?? {};
+  const basic = skills.flatMap(({ name, parameters }) => (parameters.length === 0 ? `${name}[]` : []));
+  const options = [
+    ...new Set(observation.briefing.goal ? offered : [...(doing ? [CONTINUE] : []), ...basic, ...offered]),
+  ].filter((option) => skillOf(option) !== "Talk" && (option !== CONTINUE || session.isAsked.value));
+  const isSimple = (option: string): boolean => option.endsWith("[]");
+  const isTravel = ([skill]: [string, string[]]): number => ["Explore", "Navigate", "WalkTo"].indexOf(skill);
+  const groups = [
+    ...groupBy(
+      options.filter((option) => !isSimple(option)),
+      skillOf,
+    ),
+  ].sort((a, b) => isTravel(a) - isTravel(b));
+  return (
+    <section class={`commands ${session.isAsked.value ? "" : "early"}`} aria-label="Commands">
+      <BasicCommands session={session} draft={draft} commands={options.filter(isSimple)} />
+      {draft.value && <CommandForm session={session} draft={draft} />}
+      <dl>
+        {groups.map(([skill, commands]) => (
+          <div key={skill}>
+            <dt title={skills.find(({ name }) => name === skill)?.description}>{verbOf(skill)}</dt>
+            <dd class="chips">
+              {commands.map((command) => (
+                <Chip key={command} session={session} command={command} />
+              ))}
+            </dd>
+          </div>
+        ))}
+      </dl>
+    </section>
+  );
+}

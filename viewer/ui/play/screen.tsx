@@ -1,0 +1,214 @@
+// The screen on which a person plays a live episode.
+import { useSignal } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { Ending } from "../../../server/live/protocol.js";
+import { clamp, type Point } from "../../../sim/math.js";
+import { describeInterruption } from "../../../sim/replay/interruption.js";
+import { latestAt } from "../../common/lookup.js";
+import { asSentence, clockTime } from "../../common/text.js";
+import { actionsFor } from "../../live/actions.js";
+import { type PlayerSession, pace, stopSettings } from "../../live/player-session.js";
+import { placeInWords } from "../../replay/locations.js";
+import { statesInWords } from "../../replay/states.js";
+import type { PickResult } from "../../scene/renderer.js";
+import { Outcome } from "../components/episode-title.js";
+import { SceneView } from "../components/scene-view.js";
+import { agentStyle, CameraChooser, Switch } from "../components/widgets.js";
+import { showSaved } from "../router.js";
+import { type CommandDraft, Commands } from "./commands.js";
+import { Dialogue, TaskPanel, Team } from "./side-panel.js";
+import { Status } from "./status-bar.js";
+
+const PACES = [1, 2, 4, 8, 0];
+
+function Settings() {
+  const change = (name: keyof typeof stopSettings.value) => ({
+    checked: stopSettings.value[name],
+    onChange(isOn: boolean) {
+      stopSettings.value = { ...stopSettings.value, [name]: isOn };
+    },
+  });
+  return (
+    <div class="controls">
+      <Switch {...change("stopsForFinds")}>Stop for finds</Switch>
+      <Switch {...change("stopsForTalk")}>Stop for messages</Switch>
+      <select
+        aria-label="Speed"
+        value={pace.value}
+        onChange={({ currentTarget }) => {
+          pace.value = Number(currentTarget.value);
+        }}
+      >
+        {PACES.map((speed) => (
+          <option key={speed} value={speed}>
+            {speed === 0 ? "Instant" : `${speed}×`}
+          </option>
+        ))}
+      </select>
+    </div>
+  );
+}
+
+interface MenuProps {
+  session: PlayerSession;
+  picked: PickResult & { at: Point };
+  onDraft(draft: CommandDraft): void;
+  onClose(): void;
+}
+
+/** A context menu of the actions for the object, furniture or room that was clicked. */
+function ThingMenu({ session, picked: { name, point, at }, onDraft, onClose }: MenuProps) {
+  const ref = useRef<HTMLDivElement>(null);
+  const { observation } = session.known.value!;
+  const actions = actionsFor(name, point, observation, session.shownTurn.value?.options ?? []);
+  const object = latestAt(
+    session.timeline.value!.agents[session.view.peek().agent]!.beliefs.sightings.get(name),
+    session.tick.peek(),
+  );
+  const piece = observation.furniture.find((each) => each.name === name);
+  const room = observation.rooms.find((each) => each.name === name);
+  const facts = [
+    object
+      ? placeInWords(object)
+      : piece
+        ? `in ${piece.room}`
+        : room
+          ? `${Math.round(room.seen * 100)}% seen`
+          : "only heard of",
+    ...statesInWords((object ?? piece)?.states),
+  ];
+  useLayoutEffect(() => {
+    const menu = ref.current!;
+    const { clientWidth, clientHeight } = menu.parentElement!;
+    menu.style.left = `${clamp(at[0] + 8, 4, clientWidth - menu.offsetWidth - 4)}px`;
+    menu.style.top = `${clamp(at[1] + 8, 4, clientHeight - menu.offsetHeight - 4)}px`;
+    menu.focus({ preventScroll: true });
+  }, [at, actions.length]);
+  const item = (words: string, act: () => void) => (
+    <button
+      key={words}
+      type="button"
+      role="menuitem"
+      onClick={() => {
+        act();
+        onClose();
+      }}
+    >
+      {words}
+    </button>
+  );
+  return (
+    <div
+      ref={ref}
+      class="thing-menu"
+      role="menu"
+      aria-label={name}
+      tabIndex={-1}
+      onKeyDown={({ key }) => key === "Escape" && onClose()}
+    >
+      <p>
+        <b>{name}</b> <span class="faint">{facts.join(", ")}</span>
+      </p>
+      {actions.map(({ words, commands }) => item(words, () => session.enqueue(commands)))}
+      {object &&
+        observation.briefing.skills.includes("Rearrange") &&
+        item("Move it somewhere else…", () => onDraft({ skill: "Rearrange", args: [name] }))}
+    </div>
+  );
+}
+
+function Result({
+  session,
+  ending: { result, interrupted, failures, replay },
+}: {
+  session: PlayerSession;
+  ending: Ending;
+}) {
+  const watchIt = async (): Promise<void> => {
+    await showSaved([replay!]);
+    await session.leave();
+  };
+  return (
+    <section class="card result-card" aria-label="Result">
+      <Outcome result={result} interrupted={interrupted} />
+      <h2>
+        {interrupted
+          ? describeInterruption(interrupted)
+          : result.success
+            ? "The task is done."
+            : "The task was not finished."}
+      </h2>
+      <p class="faint">
+        It ended after {clockTime(result.ticks)}. {replay ? "It has been saved." : "It was not saved."}
+      </p>
+      <ul>{!interrupted && failures.map((sentence, index) => <li key={index}>{asSentence(sentence)}</li>)}</ul>
+      <div class="buttons">
+        {replay && (
+          <button type="button" class="main" onClick={watchIt}>
+            Watch the replay
+          </button>
+        )}
+        <button type="button" class="plain" onClick={() => session.leave()}>
+          Back to the lobby
+        </button>
+      </div>
+    </section>
+  );
+}
+
+export function PlayScreen({ session }: { session: PlayerSession }) {
+  const picked = useSignal<MenuProps["picked"]>();
+  const draft = useSignal<CommandDraft>();
+  const [timeline, ending] = [session.timeline.value, session.isCaughtUp.value && session.ending.value];
+  const result = ending && <Result session={session} ending={ending} />;
+  if (!timeline)
+    return (
+      <main class="empty">
+        {result || <p class="faint">{session.connection.problem.value || "Taking the seat…"}</p>}
+      </main>
+    );
+  const close = (): void => {
+    picked.value = undefined;
+  };
+  return (
+    <main class="player game" style={agentStyle(session.seating.value!.seat)}>
+      <section class="stage">
+        <div class="scene-tools">
+          <CameraChooser />
+          <Settings />
+        </div>
+        <div class="panes">
+          <div class="pane">
+            <SceneView
+              timeline={timeline}
+              view={session.view}
+              onPick={(found, at) => {
+                picked.value = found && { ...found, at };
+              }}
+            />
+            {picked.value && !ending && (
+              <ThingMenu
+                session={session}
+                picked={picked.value}
+                onClose={close}
+                onDraft={(begun) => {
+                  draft.value = begun;
+                }}
+              />
+            )}
+          </div>
+        </div>
+        {result}
+      </section>
+      <section class="time" inert={Boolean(ending)} onClickCapture={close}>
+        <Status session={session} />
+        <Commands session={session} draft={draft} />
+      </section>
+      <aside class="side">
+        <TaskPanel session={session} />
+        <Team session={session} />
+        <Dialogue session={session} />
+      </aside>
+    </main>
+  );
+}
