@@ -9,12 +9,10 @@ import { expand, usableMacros } from "./harness/macros.js";
 import { candidatesFor, factsUnder, optionsUnder, testerOf } from "./harness/options.js";
 import { followPlanning, notePlanningCommand, type Planning, startPlanning } from "./harness/planning.js";
 import type { Harness } from "./harness/schema.js";
-import { emptyMemory, type Memory, remember, rememberSaying } from "./memory.js";
+import { type Attempt, emptyMemory, type Memory } from "./memory.js";
 import type { Choice, Decision } from "./policy.js";
+import { remember, rememberSaying } from "./remember.js";
 import { Situation } from "./situation.js";
-
-/** One of the agent's own commands, and how it ended. */
-export type Attempt = NonNullable<Observation["result"]>;
 
 /** All that a seat carries from one decision to the next. It survives structuredClone. */
 export interface ControllerState {
@@ -35,9 +33,12 @@ export interface ControllerState {
   planning: Planning | undefined;
 }
 
-export function freshControllerState(seed: number, seat: number): ControllerState {
+const V1_HOUSEHOLD_TASK = /^household(-[a-z]+)?-v1-(train|val|test)-\d+$/;
+
+/** A seat that is not told the task's id might be in a v1 task, and plays as it would there. */
+export function freshControllerState(seed: number, seat: number, taskId?: string): ControllerState {
   return {
-    memory: emptyMemory(),
+    memory: emptyMemory(taskId === undefined || V1_HOUSEHOLD_TASK.test(taskId)),
     random: Random.of("policy", seed, seat).state,
     seed: Random.of("samples", seed, seat).integer(0, 0x7fffffff),
     policy: undefined,

@@ -66,7 +66,7 @@ export class Match {
     const conditions = conditionsFor(team, asked);
     const seated = withSeats(scenario, team);
     const episode = new Episode(conditions ? withConditions(seated, conditions) : seated, options);
-    const seats = team.map((_, seat) => freshControllerState(episode.seed, seat));
+    const seats = team.map((_, seat) => freshControllerState(episode.seed, seat, scenario.id));
     return new Match(episode, team, seats, conditions);
   }
 

@@ -1,9 +1,10 @@
 import type { Observation } from "../sim/observation.js";
 import type { Random } from "../sim/random.js";
 import type { DecisionNotes } from "../sim/replay/format.js";
-import type { Attempt, ControllerState } from "./controller.js";
+import type { ControllerState } from "./controller.js";
 import type { Facts } from "./facts/facts.js";
 import type { Harness } from "./harness/schema.js";
+import type { Attempt } from "./memory.js";
 import type { Situation } from "./situation.js";
 
 /** One agent's turn. All of it comes from that agent's own observations and memory. */

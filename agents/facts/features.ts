@@ -4,7 +4,7 @@ import { expand } from "../harness/macros.js";
 import type { Decision } from "../policy.js";
 import { LAW_FEATURES, markLaws, REFERENCE_FEATURES, SKILL } from "./extras.js";
 import { FACTS, type FactName, OF_THE_SITUATION } from "./facts.js";
-import { read } from "./reading.js";
+import { parseOption } from "./option.js";
 
 const EXTRAS: readonly string[] = [...LAW_FEATURES, ...REFERENCE_FEATURES];
 /** A room that cannot be reached is infinitely far. */
@@ -41,7 +41,7 @@ export function encoderFor(
     options.forEach((option, index) => {
       const start = index * names.length;
       const command = option === CONTINUE ? observation.doing : expand(harness.tools.macros, option)?.[0];
-      const reading = read(situation, command ?? option);
+      const reading = parseOption(situation, command ?? option);
       for (const skill of option === CONTINUE ? ["Continue", reading.skill] : [reading.skill]) {
         if (skills.has(skill)) features[start + skills.get(skill)!] = 1;
       }

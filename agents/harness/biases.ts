@@ -2,7 +2,7 @@
 import { parseCommand } from "../../sim/skills/command.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
 import { FACTS, type FactName } from "../facts/facts.js";
-import { read } from "../facts/reading.js";
+import { parseOption } from "../facts/option.js";
 import type { Decision } from "../policy.js";
 import { passes } from "./condition.js";
 import { expand } from "./macros.js";
@@ -16,7 +16,7 @@ export function biasesOf({ harness, options, situation, observation }: Decision)
   if (hooks.length === 0) return undefined;
   const biases = options.map((option) => {
     const command = option === CONTINUE ? observation.doing : expand(harness.tools.macros, option)?.[0];
-    const reading = read(situation, command ?? option);
+    const reading = parseOption(situation, command ?? option);
     const ownName = command ? parseCommand(option)!.skill : reading.skill;
     let sum = 0;
     for (const { when, by } of hooks) {

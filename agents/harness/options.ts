@@ -2,10 +2,9 @@ import { isTakeable } from "../../sim/observation.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { CONTINUE, SKILLS } from "../../sim/skills/registry.js";
 import { type FactName, type Facts, factReader, factsOf } from "../facts/facts.js";
-import { requestsOf } from "../household/news.js";
 import type { Decision } from "../policy.js";
 import type { Situation } from "../situation.js";
-import { talkCommand } from "../talk/statements.js";
+import { type Statement, talkCommand } from "../talk/statements.js";
 import { passes, type Tester } from "./condition.js";
 import { expand, macroOptions, usableMacros } from "./macros.js";
 import type { Harness, Hook } from "./schema.js";
@@ -14,11 +13,14 @@ import type { Harness, Hook } from "./schema.js";
 const LAST_RESORT = "Wait[]";
 
 /** What the agent is in the middle of fetching or searching. */
-function errandOf({ observation: { doing }, standing }: Situation): string | undefined {
-  const errand = doing === null ? null : /^(Grasp|Explore|Rearrange|Navigate)\[([^,]+).*\]$/.exec(doing);
-  if (!errand) return undefined;
-  const { 1: skill, 2: subject } = errand;
-  return skill !== "Navigate" || standing?.beliefs.things.get(subject!)?.site ? subject : undefined;
+function currentSubject(situation: Situation): string | undefined {
+  const { doing } = situation.observation;
+  const match = doing === null ? null : /^(Grasp|Explore|Rearrange|Navigate)\[([^,]+).*\]$/.exec(doing);
+  if (!match) return undefined;
+  const { 1: skill, 2: subject } = match;
+  if (skill !== "Navigate") return subject;
+  // An agent without Grasp fetches an object by first walking up to it.
+  return !situation.can("Grasp") && situation.locations.some(({ name }) => name === subject) ? subject : undefined;
 }
 
 /** The news, a claim on the errand in hand, and requests for what only a partner can do. */
@@ -26,23 +28,22 @@ function thingsToSay(situation: Situation, { tools }: Harness): string[] {
   const { briefing, self } = situation.observation;
   if (!situation.hasPartners || !briefing.skills.includes("Talk")) return [];
   const options = situation.news.length > 0 ? [talkCommand(situation.news, situation.isRoom)] : [];
-  const subject = tools.say.includes("claim") ? errandOf(situation) : undefined;
+  const subject = tools.say.includes("claim") ? currentSubject(situation) : undefined;
   if (subject && !situation.memory.claims.get(self.name)?.subjects.includes(subject)) {
     options.push(talkCommand([{ kind: "claim", subjects: [subject] }], situation.isRoom));
   }
-  const { standing } = situation;
-  const requests = standing && tools.say.includes("request") ? requestsOf(situation, standing) : [];
+  const requests: Statement[] = [];
+  if (tools.say.includes("request")) for (const part of situation.goals) requests.push(...(part.requests?.() ?? []));
   if (requests.length > 0) options.push(talkCommand(requests, situation.isRoom));
   return options;
 }
 
 function placesHeardOf(situation: Situation, { tools }: Harness): string[] {
   const places: string[] = [];
-  const { memory, standing } = situation;
-  if (!tools.goToHeard || memory.reports.size + (standing ? memory.whereabouts.size : 0) === 0) return places;
-  for (const { isHearsay, command } of situation.leads) if (isHearsay) places.push(command);
-  const { dropOff } = situation;
-  if (dropOff?.isHearsay) places.push(dropOff.command);
+  const { memory, goals } = situation;
+  if (!tools.goToHeard || memory.reports.size + memory.whereabouts.size === 0) return places;
+  for (const { isHearsay, command } of situation.locations) if (isHearsay) places.push(command);
+  for (const { destination } of goals) if (destination?.isHearsay) places.push(destination.command);
   return places;
 }
 

@@ -1,7 +1,9 @@
 // TDW-MAT's rule-based hierarchical planner, from its published rules. Nothing here is tuned.
 import { CONTINUE } from "../../sim/skills/registry.js";
+import { type DeliveryPart, deliveryIn } from "../goals/delivery/kind.js";
+import type { KnownLocation } from "../goals/kind.js";
+import { canUseContainers } from "../goals/load.js";
 import { type Decision, guidedPolicy, type Policy } from "../policy.js";
-import type { Lead, Situation } from "../situation.js";
 
 // Its two thresholds are ticks 2,300 and 1,600 of 3,000. They scale with the limit.
 const DELIVER_FROM = 2300 / 3000;
@@ -16,28 +18,30 @@ interface RhpState {
 }
 
 /** All that it carries, but a container that is only a container. */
-function targetsHeld(situation: Situation): string[] {
-  const { loose, contents, container } = situation.load;
-  const isTarget = container && situation.isWanted(container.class, container.name);
+function targetsHeld(part: DeliveryPart): string[] {
+  const { loose, contents, container } = part.load;
+  const isTarget = container && part.wants(container.class, container.name);
   return [...loose, ...contents, ...(isTarget ? [container] : [])].map(({ name }) => name);
 }
 
-function chooseAim(situation: Situation, holdsTargets: boolean, tally: number): Aim {
-  const { load, wants, canUseContainers, observation } = situation;
+function chooseAim(part: DeliveryPart, holdsTargets: boolean, tally: number): Aim {
+  const { load, targets } = part;
+  const { observation } = part.context;
+  const usesContainers = canUseContainers(observation);
   const elapsed = observation.tick / observation.briefing.limits.ticks;
-  if (holdsTargets && (elapsed > DELIVER_FROM || tally >= wants.total)) return "deliver";
-  if (load.container && canUseContainers) return load.usableSlots === 0 ? "deliver" : "target";
+  if (holdsTargets && (elapsed > DELIVER_FROM || tally >= targets.total)) return "deliver";
+  if (load.container && usesContainers) return load.usableSlots === 0 ? "deliver" : "target";
   if (load.freeHands === 0) return "deliver";
-  return canUseContainers && elapsed < CONTAINERS_UNTIL ? "container" : "target";
+  return usesContainers && elapsed < CONTAINERS_UNTIL ? "container" : "target";
 }
 
-function pursue(aim: Aim, { situation, observation: { doing }, options, random }: Decision): string {
-  const serves = (lead: Lead): boolean =>
-    aim === "container" ? lead.isContainer : situation.isWanted(lead.class, lead.name);
+function pursue(aim: Aim, part: DeliveryPart, { observation: { doing }, options, random }: Decision): string {
+  const serves = (location: KnownLocation): boolean =>
+    aim === "container" ? location.isContainer : part.wants(location.class, location.name);
   const known =
     aim === "deliver"
       ? ["Deliver[]"]
-      : situation.leads.filter((lead) => !lead.isHearsay && serves(lead)).map(({ command }) => command);
+      : part.locations.filter((location) => !location.isHearsay && serves(location)).map(({ command }) => command);
   const offered = known.filter((command) => options.includes(command));
   if (offered.length > 0) return random.pick(offered);
   return doing === "Wander[]" ? CONTINUE : "Wander[]";
@@ -46,13 +50,14 @@ function pursue(aim: Aim, { situation, observation: { doing }, options, random }
 export const rhp: Policy = guidedPolicy((decision) => {
   const { situation, observation, options } = decision;
   // Its rules cover nothing but carrying things to a drop-off.
-  if (situation.standing) return { command: "Done[]" };
+  const part = deliveryIn(situation);
+  if (!part) return { command: "Done[]" };
   const last = decision.state as RhpState | undefined;
-  const carried = targetsHeld(situation);
+  const carried = targetsHeld(part);
   const tally = [...new Set([...(last?.tally ?? []), ...carried])];
   // Only wandering is broken off for something that comes into view.
   if (observation.doing !== null && observation.doing !== "Wander[]") return { command: CONTINUE };
-  const aim = chooseAim(situation, carried.length > 0, tally.length);
+  const aim = chooseAim(part, carried.length > 0, tally.length);
   const stow = aim === "target" ? options.find((option) => option.startsWith("PutIn[")) : undefined;
-  return { command: stow ?? pursue(aim, decision), state: { aim, tally } satisfies RhpState };
+  return { command: stow ?? pursue(aim, part, decision), state: { aim, tally } satisfies RhpState };
 });

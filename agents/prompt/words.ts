@@ -3,7 +3,7 @@
 import type { States } from "../../sim/goal/scene.js";
 import { round } from "../../sim/math.js";
 import type { AgentView, KnownFurniture, Message, Observation, RoomView, Sighting } from "../../sim/observation.js";
-import type { Attempt } from "../controller.js";
+import type { Attempt } from "../memory.js";
 import { classInName } from "../talk/statements.js";
 import { firstTokens } from "./tokens.js";
 

@@ -1,5 +1,6 @@
 import { digestHex, mixText, newDigest } from "../../sim/digest.js";
 import { Layout } from "../../sim/house/layout.js";
+import { distanceBetween, floorPoint } from "../../sim/math.js";
 import { Random } from "../../sim/random.js";
 import { defineHouse, defineScenario } from "../../sim/scenario/define.js";
 import type { Goal, Room, Scenario, ScenarioInput } from "../../sim/scenario/schema.js";
@@ -13,7 +14,7 @@ import { Directory, keyOf, Register } from "./names.js";
 import { type Item, itemsOf } from "./objects.js";
 import { roomDirectory, shellOf } from "./rooms.js";
 import { type Authored, LONGEST_INSTRUCTION } from "./schema.js";
-import { type Places, Stager } from "./staging.js";
+import { type Places, type Spot, Stager } from "./staging.js";
 import { statesOf } from "./states.js";
 
 type Agent = NonNullable<Authored["agents"]>[number];
@@ -57,6 +58,17 @@ function shunnedBy(
   const asked = propositions.filter(({ predicate, objects }) => predicate === "is_on_top" || objects.includes(name));
   return new Set(asked.flatMap(({ predicate, targets }) => (predicate === "is_delivered" ? dropOffRoom : targets)));
 }
+
+/** Whether the goal asks more of an object than delivering it. */
+const mustMove = (name: string, { propositions }: Pick<Goal, "propositions">): boolean =>
+  propositions.some(
+    ({ predicate, objects, groups = [] }) =>
+      predicate !== "is_delivered" &&
+      [objects, ...groups.map((group) => group.objects)].some((list) => list.includes(name)),
+  );
+
+const isNear = ({ position }: Spot, piece: Piece, radius: number): boolean =>
+  distanceBetween(floorPoint(position), floorPoint(piece.position)) <= radius;
 
 /** Maps entries in their order, but takes those with a position first, so that nothing is put in their way. */
 function fixedFirst<Entry, Result>(
@@ -125,9 +137,16 @@ export function expand(task: Authored, id: string, origins: Origins): Scenario {
   const states = statesOf(task, items, pieces, things);
   const goal = goalOf(task.goal, { ...places, things, states }, origins);
 
-  const senses = { ...rules.senses, ...task.senses };
+  // Furniture that has no state cannot be seen unless something lies on it, so agents must be told of any that a goal needs.
+  const namesHidden = goal.propositions.some(({ objects, targets }) =>
+    [...objects, ...targets].some(
+      (name) => !states.has(name) && name !== goal.dropOff?.furniture && pieces.some((piece) => piece.name === name),
+    ),
+  );
+  const senses = { ...rules.senses, ...(namesHidden && { knowsFurniture: true }), ...task.senses };
   const stager = new Stager(Layout.of(house), places, senses.reach);
   const agents = agentsOf(task, rules, stager, origins);
+  const dropOff = pieces.find(({ name }) => name === goal.dropOff?.furniture);
   const objects = fixedFirst(
     items,
     ({ entry }) => !!task.objects[entry]!.at,
@@ -135,7 +154,13 @@ export function expand(task: Authored, id: string, origins: Origins): Scenario {
       const { name, entry, body } = item;
       const random = Random.of("authored", task.seed, "object", name);
       const shunned = shunnedBy(name, goal, pieces);
-      const spot = stager.object(item, task.objects[entry]!, shunned, random, ["objects", entry]);
+      const stage = (): Spot => stager.object(item, task.objects[entry]!, shunned, random, ["objects", entry]);
+      let spot = stage();
+      if (dropOff && !task.objects[entry]!.at && mustMove(name, goal) && isNear(spot, dropOff, goal.dropOff!.radius)) {
+        // Any object that the goal names counts as delivered near the drop-off, and then cannot be picked up.
+        shunned.add(dropOff.room);
+        spot = stage();
+      }
       return { name, class: item.class, ...body, ...spot };
     },
   );

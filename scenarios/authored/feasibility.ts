@@ -148,12 +148,30 @@ export function openingOf(scenario: Scenario): Replay {
   return episode.replay();
 }
 
+/** A rule that is easy to overlook, and that probably stands in a proposition's way. */
+function likelyObstacle(
+  { house, states, senses, goal }: Scenario,
+  { predicate, objects, targets, groups = [] }: Proposition,
+  delivered: readonly string[],
+): string | undefined {
+  const isMove = SKILLS_NEEDED.get(predicate)?.length === 2;
+  const stuck = [...objects, ...groups.flatMap((group) => group.objects)].find((name) => delivered.includes(name));
+  if (isMove && stuck)
+    return `${quote(stuck)} starts at the drop-off, where it counts as delivered and cannot be picked up. Start it elsewhere.`;
+  const hidden = house.furniture.find(
+    ({ name }) => targets.includes(name) && !states[name] && name !== goal.dropOff?.furniture,
+  );
+  if (!hidden || senses.knowsFurniture) return undefined;
+  return `Agents notice ${quote(hidden.name)} only if an object lies on it. Set "knowsFurniture: true" under "senses".`;
+}
+
 const pathOf = (index: number): Problem["path"] => ["goal", "propositions", index];
 
 /** Throws for a goal that cannot be met, and returns warnings of the parts that are met before anyone moves. */
 export function inspect(scenario: Scenario): Problem[] {
   const { failures, events } = openingOf(scenario);
   const satisfied = events.findLast((event) => event.type === "progress")?.satisfied ?? [];
+  const delivered = events.flatMap((event) => (event.type === "delivered" ? event.object : []));
   const inspector = new Inspector(scenario);
   const steps = stepsOf(scenario.goal);
   const line = (index: number): string => JSON.stringify(describeProposition(scenario, index));
@@ -177,7 +195,10 @@ export function inspect(scenario: Scenario): Problem[] {
       fault = `It and ${line(rival.index)} cannot both hold at the end. Let the earlier one pass ("lasts: false").`;
     } else if (has("never") && !isGated) fault = inspector.faultOf(proposition);
     const path = pathOf(index);
+    const obstacle = likelyObstacle(scenario, proposition, delivered);
     if (fault) problems.push({ path, message: `${line(index)} cannot be done. ${fault}` });
+    else if (has("never") && obstacle)
+      warnings.push({ path, message: `${line(index)} may be impossible. ${obstacle}` });
     else if (!has("never")) warnings.push({ path, message: `${line(index)} already holds at the start.` });
     else if (satisfied[index]) warnings.push({ path, message: `${line(index)} is partly met at the start.` });
   });

@@ -23,7 +23,7 @@ export interface Places {
   readonly furniture: Directory<Piece>;
 }
 
-type Spot = Pick<SceneObject, "position" | "yaw" | "within">;
+export type Spot = Pick<SceneObject, "position" | "yaw" | "within">;
 type Whereabouts = Pick<AuthoredObject, "in" | "at" | "yaw">;
 
 const DARTS = 300;

@@ -1,5 +1,6 @@
 // Builds a seat's recollection. Each field is picked by name: none is passed on whole.
-import { emptyMemory, remember } from "../../agents/memory.js";
+import { emptyMemory } from "../../agents/memory.js";
+import { remember } from "../../agents/remember.js";
 import { floorPoint, round } from "../../sim/math.js";
 import type { Message, Observation } from "../../sim/observation.js";
 import type { Replay } from "../../sim/replay/format.js";

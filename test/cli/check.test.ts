@@ -21,7 +21,7 @@ const cwd = folderWith({
   "hurried.yaml": `${TASK}limits: { ticks: 10 }`,
   "crowded.yaml": `house: { rooms: [kitchen], furniture: [{ class: stand, size: [0.16, 0.8, 0.16] }] }
 objects: [apple, { class: brick, size: [0.08, 0.08, 0.08], on: stand }]
-goal: [{ all: apple, on: stand }]`,
+goal: [{ all: apple, on: stand }, { all: brick, on: stand }]`,
   "bad/key.yaml": TASK.replace("objects", "objets"),
   "bad/name.yaml": TASK.replace("bed }", "bde }"),
   "large.yaml": `${TASK}note: ${"a".repeat(2_000_000)}`,
@@ -87,7 +87,7 @@ describe("check", () => {
     ["bad", /key\.yaml:2: objets: .*\n.*name\.yaml:4: .*Did you mean "bed"\?/],
     ["large.yaml", /large\.yaml is too large.*the limit is 2 MB/],
     ["deep.yaml", /deep\.yaml:5: .*nested more than 64 deep/],
-    ["deep.json", /deep\.json: house: /],
+    ["deep.json", /deep\.json:1: This is nested more than 64 deep/],
     ["laughs.yaml", /laughs\.yaml:10: .*aliases written out/],
     ["task.yaml.gz", /is zipped\. Unzip it first/],
     ["task.txt", /If it is YAML, end its name in \.yaml/],

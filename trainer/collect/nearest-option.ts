@@ -1,4 +1,5 @@
 // People and scripted agents give commands that are not on offer. A network can only learn the nearest that is.
+import { deliveryIn } from "../../agents/goals/delivery/kind.js";
 import type { Decision } from "../../agents/policy.js";
 import { understand } from "../../agents/talk/understand.js";
 import { distanceBetween } from "../../sim/math.js";
@@ -17,7 +18,7 @@ export function nearestOption({ options, situation, observation }: Decision, com
     const said = kindsIn(command);
     return options.findIndex((option) => kindsIn(option).some((kind) => said.includes(kind)));
   }
-  const { dropOff } = situation;
+  const dropOff = deliveryIn(situation)?.destination;
   if (parsed?.skill !== "WalkTo" || !dropOff) return -1;
   const [x = NaN, z = NaN] = splitArguments(parsed.text).map(Number);
   const isThere = distanceBetween([x, z], dropOff.position) <= observation.briefing.goal!.dropOff!.radius;

@@ -1,16 +1,18 @@
 // Where to look next: in a room, in closed furniture, or where a partner would have put the thing.
+import { FURNITURE } from "../../../scenarios/catalogue/furniture.js";
 import { ITEMS } from "../../../scenarios/catalogue/items.js";
 import { storageFor } from "../../../scenarios/household/errands.js";
 import type { Selection } from "../../../sim/goal/brief.js";
 import { floorPoint, minBy } from "../../../sim/math.js";
 import type { KnownFurniture } from "../../../sim/observation.js";
 import { commandText } from "../../../sim/skills/command.js";
-import { type Step, selects, targetsOf } from "../../household/agenda.js";
-import { type Belief, isLost } from "../../household/beliefs.js";
-import { gather } from "../../household/gather.js";
+import { type Belief, isLost } from "../../goals/household/beliefs.js";
+import { flatMap } from "../../goals/household/flat-map.js";
+import { needsFaucet } from "../../goals/household/needs.js";
+import { type Step, selects, targetsOf } from "../../goals/household/steps.js";
 import { classInName } from "../../talk/statements.js";
-import { atThing } from "./moves.js";
-import type { Errand, Outlook } from "./outlook.js";
+import { commandOrWalk } from "./commands.js";
+import type { PlannerContext, Subtask } from "./context.js";
 import { sitesFor } from "./sites.js";
 
 /** The promise of a room where a thing does not belong, and of furniture in which it is not kept, against the likeliest. */
@@ -28,101 +30,118 @@ const STALE_TICKS = 900;
 /** By now, a partner at work will have moved most of what it is going to. */
 const PARTNER_TICKS = 3000;
 /** In metres. */
-const DECISION = 4;
+const DECISION_COST = 4;
 const SEARCH_PER_AREA = 0.15;
 const PERSISTENCE = 4;
 
 /** Something that a step lacks. `isMoved` if it has been seen, and has gone. */
-interface Want {
+interface MissingItem {
   readonly step: Step;
   readonly kind: string;
   readonly isMoved: boolean;
+  readonly isFurniture?: boolean;
 }
 
-function isGone(outlook: Outlook, thing: Belief): boolean {
-  return (isLost(thing) || (thing.heldBy !== undefined && !outlook.holds(thing))) && !outlook.isWithPartner(thing);
+function isGone(context: PlannerContext, thing: Belief): boolean {
+  return (isLost(thing) || (thing.heldBy !== undefined && !context.holds(thing))) && !context.isWithPartner(thing);
 }
 
 /** Whether it has to stay where it is, for another step. */
-function isSpokenFor({ standing }: Outlook, { kind, predicate }: Step, thing: Belief): boolean {
+function isReserved({ progress }: PlannerContext, { kind, predicate }: Step, thing: Belief): boolean {
   return (
-    kind === "place" && standing.restingOn(thing).some((other) => other.predicate === predicate && other.isTerminal)
+    kind === "place" && progress.dependentOn(thing).some((other) => other.predicate === predicate && other.isTerminal)
   );
 }
 
-function wantsFor(outlook: Outlook, step: Step, selection: Selection, number: number): Want[] {
-  const { standing } = outlook;
+function missingFor(context: PlannerContext, step: Step, selection: Selection, number: number): MissingItem[] {
+  const { progress } = context;
   const known =
     selection === step
-      ? standing.candidates[step.index]!.filter(({ name }) => standing.allows(step, "objects", name))
-      : standing.among(selection);
+      ? progress.candidates[step.index]!.filter(({ name }) => progress.allows(step, "objects", name))
+      : progress.among(selection);
   const gone: Belief[] = [];
   let atHand = 0;
   for (const thing of known) {
-    if (standing.holders[step.index]!.includes(thing)) atHand++;
-    else if (isGone(outlook, thing)) gone.push(thing);
-    else if (!isSpokenFor(outlook, step, thing)) atHand++;
+    if (progress.satisfiers[step.index]!.includes(thing)) atHand++;
+    else if (isGone(context, thing)) gone.push(thing);
+    else if (!isReserved(context, step, thing)) atHand++;
   }
   if (atHand >= number) return [];
   if (gone.length > 0) return gone.map((thing) => ({ step, kind: thing.class, isMoved: true }));
-  const unseen = selection.names.filter((name) => !standing.beliefs.things.has(name));
-  return [...selection.classes, ...unseen.map(classInName)].map((kind) => ({ step, kind, isMoved: false }));
-}
-
-/** What the agent needs to find, for itself or to tell a partner. */
-export function wantsOf(outlook: Outlook): Want[] {
-  return gather(outlook.pending, (step) => {
-    const isOfUse = outlook.can(step.skill ?? "Place") || outlook.mayTalk || outlook.isInTouch || step.isAwaited;
-    if (!isOfUse) return [];
-    if (step.groups) return step.groups.flatMap((group) => wantsFor(outlook, step, group, group.number));
-    const wants = wantsFor(outlook, step, step, step.number);
-    return step.kind === "link" ? wants.concat(wantsFor(outlook, step, targetsOf(step), 1)) : wants;
+  const unseen = selection.names.filter((name) => !progress.beliefs.things.has(name));
+  return [...selection.classes, ...unseen.map(classInName)].map((kind) => {
+    const isFurniture = !context.observation.briefing.senses.knowsFurniture && Object.hasOwn(FURNITURE, kind);
+    return { step, kind, isMoved: false, isFurniture };
   });
 }
 
-function staleness({ situation, observation }: Outlook, place: string): number {
+/** Whether a step needs furniture that the agent has yet to find: a place to put things, or a faucet. */
+function lacksFurniture({ progress, observation }: PlannerContext, step: Step): boolean {
+  const { skill, predicate, targets, index } = step;
+  if (observation.briefing.senses.knowsFurniture) return false;
+  if (predicate === "is_on_top" || predicate === "is_inside")
+    return targets.some((name) => !progress.beliefs.piece(name));
+  const usesFaucet = skill && progress.candidates[index]!.some((thing) => needsFaucet(thing, skill));
+  return Boolean(usesFaucet) && !observation.furniture.some(({ faucet }) => faucet);
+}
+
+/** What the agent needs to find, for itself or to tell a partner. */
+export function missingItems(context: PlannerContext): MissingItem[] {
+  return flatMap(context.pending, (step) => {
+    const isOfUse = context.canDo(step) || context.mayTalk || context.hasTalkingPartner || step.isAwaited;
+    // The delivery planner searches the rooms, but not inside furniture.
+    if (step.kind === "delivery" ? !context.can("Open") : !isOfUse) return [];
+    if (step.groups) return step.groups.flatMap((group) => missingFor(context, step, group, group.number));
+    const missing = missingFor(context, step, step, step.number);
+    if (context.canDo(step) && lacksFurniture(context, step))
+      missing.push({ step, kind: "", isMoved: false, isFurniture: true });
+    return step.kind === "link" ? missing.concat(missingFor(context, step, targetsOf(step), 1)) : missing;
+  });
+}
+
+function staleness({ situation, observation }: PlannerContext, place: string): number {
   return Math.min(1, (observation.tick - (situation.memory.visits.get(place) ?? 0)) / STALE_TICKS);
 }
 
 /** The furniture to which a partner would have taken a thing of this class. */
-function likelyStops(outlook: Outlook, kind: string): string[] {
-  const { standing } = outlook;
+function likelyStops(context: PlannerContext, kind: string): string[] {
+  const { progress } = context;
   const isAbout = (step: Step): boolean =>
     selects(step, { name: "", class: kind }) || step.names.some((name) => classInName(name) === kind);
-  return standing.steps.flatMap((step) => {
+  return progress.steps.flatMap((step) => {
     if (step.kind !== "place" || !isAbout(step)) return [];
-    const isFree = step.ties.length > 0 || outlook.isInformed;
-    return sitesFor(outlook, step)
+    const isFree = step.comparisons.length > 0 || context.isInformed;
+    return sitesFor(context, step)
       .slice(0, isFree ? 3 : 1)
       .flatMap(({ piece }) => piece?.name ?? []);
   });
 }
 
 /** A room or piece of furniture, and how likely a look there is to turn something up. */
-interface Prospect {
+interface SearchCandidate {
   readonly subject: string;
   chance: number;
 }
 
-function addChance(prospects: Prospect[], subject: string, chance: number): void {
-  for (const prospect of prospects) {
-    if (prospect.subject !== subject) continue;
-    prospect.chance += chance;
+function addChance(candidates: SearchCandidate[], subject: string, chance: number): void {
+  for (const candidate of candidates) {
+    if (candidate.subject !== subject) continue;
+    candidate.chance += chance;
     return;
   }
-  prospects.push({ subject, chance });
+  candidates.push({ subject, chance });
 }
 
 /** Where an unseen thing may lie. Where things belong is common sense: it orders the search and rules nothing out. */
 function hidingPlaces(
-  { observation, situation }: Outlook,
+  { observation, situation }: PlannerContext,
   kind: string,
   unopened: readonly KnownFurniture[],
-): Prospect[] {
+): SearchCandidate[] {
   const item = Object.hasOwn(ITEMS, kind) ? (kind as keyof typeof ITEMS) : undefined;
   const homes: readonly string[] | undefined = item && ITEMS[item].rooms;
   const storage: readonly string[] | undefined = item && storageFor(item);
-  const places: Prospect[] = [];
+  const places: SearchCandidate[] = [];
   const strange: string[] = [];
   for (const { name, type, seen, searches } of observation.rooms) {
     const isHome = !homes || homes.includes(type);
@@ -141,91 +160,111 @@ function hidingPlaces(
   return places;
 }
 
-function roomsMovedTo(outlook: Outlook): Prospect[] {
-  return outlook.observation.rooms.map(({ name, seen }) => ({
+/** The rooms that may have furniture which the agent has not seen. Those of which it knows least are the likeliest. */
+function roomsWithNewFurniture({ observation: { rooms, furniture } }: PlannerContext): SearchCandidate[] {
+  return rooms.map(({ name, searches }) => {
+    const known = furniture.filter(({ room }) => room === name).length;
+    return { subject: name, chance: searches > 2 ? 0 : OVERLOOKED ** searches / (1 + known) };
+  });
+}
+
+function roomsMovedTo(context: PlannerContext): SearchCandidate[] {
+  return context.observation.rooms.map(({ name, seen }) => ({
     subject: name,
-    chance: Math.max(0.1 * (1 - seen), 0.05 * staleness(outlook, name)),
+    chance: Math.max(0.1 * (1 - seen), 0.05 * staleness(context, name)),
   }));
 }
 
-function addStops(outlook: Outlook, { kind, isMoved }: Want, places: Prospect[]): void {
-  for (const name of likelyStops(outlook, kind)) {
-    const age = staleness(outlook, name);
-    let chance = isMoved ? 1 : ALREADY_MOVED * Math.min(1, outlook.observation.tick / PARTNER_TICKS);
-    for (const look of outlook.state.looks) if (look === name) chance *= isMoved ? 0.7 : AFTER_A_LOOK;
+function addStops(context: PlannerContext, { kind, isMoved }: MissingItem, places: SearchCandidate[]): void {
+  for (const name of likelyStops(context, kind)) {
+    const age = staleness(context, name);
+    let chance = isMoved ? 1 : ALREADY_MOVED * Math.min(1, context.observation.tick / PARTNER_TICKS);
+    for (const look of context.state.looks) if (look === name) chance *= isMoved ? 0.7 : AFTER_A_LOOK;
     addChance(places, name, chance * age * age);
   }
 }
 
 /** For each place, how many of the wanted things a look there can be expected to turn up. */
-function prospectsOf(outlook: Outlook, wants: readonly Want[]): Prospect[] {
-  const { observation, situation } = outlook;
+function searchCandidates(context: PlannerContext, missing: readonly MissingItem[]): SearchCandidate[] {
+  const { observation, situation } = context;
   const unopened: KnownFurniture[] = [];
-  for (const piece of outlook.can("Open") ? observation.furniture : []) {
+  for (const piece of context.can("Open") ? observation.furniture : []) {
     if (piece.opens && !piece.states?.is_open && situation.partnerSearched(piece.name) === 0) unopened.push(piece);
   }
-  const prospects: Prospect[] = [];
-  for (const want of wants) {
-    if (wants.find(({ kind, isMoved }) => kind === want.kind && isMoved === want.isMoved) !== want) continue;
-    const places = want.isMoved ? roomsMovedTo(outlook) : hidingPlaces(outlook, want.kind, unopened);
-    if (want.isMoved || !outlook.isInformed) addStops(outlook, want, places);
+  const candidates: SearchCandidate[] = [];
+  for (const item of missing) {
+    if (missing.find(({ kind, isMoved }) => kind === item.kind && isMoved === item.isMoved) !== item) continue;
+    const places = item.isFurniture
+      ? roomsWithNewFurniture(context)
+      : item.isMoved
+        ? roomsMovedTo(context)
+        : hidingPlaces(context, item.kind, unopened);
+    if (item.isMoved || !context.isInformed) addStops(context, item, places);
     let total = 0;
     for (const { chance } of places) total += chance;
-    for (const { subject, chance } of places) if (chance > 0) addChance(prospects, subject, chance / total);
+    for (const { subject, chance } of places) if (chance > 0) addChance(candidates, subject, chance / total);
   }
-  return prospects;
+  return candidates;
 }
 
 /** The look that promises most for what it costs. Its `cost` is in metres for each thing found. */
-export function bestSearch(outlook: Outlook, wants: readonly Want[]): Errand | undefined {
-  const { observation, situation, standing, state } = outlook;
+export function bestSearch(context: PlannerContext, missing: readonly MissingItem[]): Subtask | undefined {
+  const { observation, situation, progress, state } = context;
   const { plan } = situation;
-  const { beliefs } = standing;
-  const errands: Errand[] = [];
-  for (const { subject, chance } of prospectsOf(outlook, wants)) {
-    if (outlook.isClaimed(subject)) continue;
+  const { beliefs } = progress;
+  const subtasks: Subtask[] = [];
+  for (const { subject, chance } of searchCandidates(context, missing)) {
+    // A partner cannot show the agent furniture, so a room that it has claimed may still need a visit.
+    if (context.isClaimed(subject) && !(situation.isRoom(subject) && missing.some((item) => item.isFurniture)))
+      continue;
     const piece = beliefs.piece(subject);
     const room = plan.indexOf(piece?.room ?? subject)!;
-    const isShut = piece?.opens && !piece.states?.is_open && outlook.can("Open");
+    const isShut = piece?.opens && !piece.states?.is_open && context.can("Open");
     let command: string | undefined;
-    let effort = DECISION;
+    let effort = DECISION_COST;
     if (piece) {
-      command = isShut ? atThing(outlook, subject, `Open[${subject}]`) : commandText("Navigate", subject);
-      effort += situation.distanceTo(floorPoint(piece.position), room) + (isShut ? DECISION : 0);
+      command = isShut ? commandOrWalk(context, subject, `Open[${subject}]`) : commandText("Navigate", subject);
+      effort += situation.distanceTo(floorPoint(piece.position), room) + (isShut ? DECISION_COST : 0);
     } else {
       command = commandText("Explore", subject);
       const { seen } = observation.rooms[room]!;
       effort += SEARCH_PER_AREA * plan.sizes[room]! * (seen === 1 ? 3 : 1 - seen);
       if (room !== situation.room) effort += situation.distanceTo(plan.centres[room]!, room);
     }
-    if (!command || !outlook.isAllowed(command) || (state.at === subject && command.startsWith("Navigate"))) continue;
+    if (!command || !context.isAllowed(command) || (state.at === subject && command.startsWith("Navigate"))) continue;
     // Having walked up to a door, it always pays to open it.
     const isAtDoor = isShut && state.at === subject;
     const cost = isAtDoor ? 0 : effort / chance / (subject === state.subject ? PERSISTENCE : 1);
-    errands.push({ subject, command, cost, skill: isShut ? "Open" : undefined });
+    subtasks.push({
+      subject,
+      command,
+      cost,
+      skill: isShut ? "Open" : undefined,
+      isSearch: !command.startsWith("Open["),
+    });
   }
-  const best = minBy(errands, ({ cost }) => cost);
+  const best = minBy(subtasks, ({ cost }) => cost);
   if (!best?.skill || best.cost === 0) return best;
   // One claim covers the neighbours that will be opened next.
-  const isNext = ({ skill, subject, cost }: Errand): boolean =>
+  const isNext = ({ skill, subject, cost }: Subtask): boolean =>
     skill === "Open" && beliefs.piece(subject)!.room === beliefs.piece(best.subject)!.room && cost < 3 * best.cost;
-  return { ...best, subjects: errands.filter(isNext).map(({ subject }) => subject) };
+  return { ...best, subjects: subtasks.filter(isNext).map(({ subject }) => subject) };
 }
 
 /** With a partner who tells nothing, goes to see whether what the agent waits for has been done. */
-export function checking(outlook: Outlook): Errand | undefined {
-  const { standing, state } = outlook;
-  if (outlook.isInformed) return undefined;
-  const places = standing.steps.flatMap((step) => {
-    if (!standing.isPending(step) || !standing.isOpen(step)) return [];
-    if (step.kind === "place") return sitesFor(outlook, step)[0]?.piece?.name ?? [];
-    return standing.candidates[step.index]!.flatMap(({ name, piece, sighting, site }) =>
+export function checkOnPartner(context: PlannerContext): Subtask | undefined {
+  const { progress, state } = context;
+  if (context.isInformed) return undefined;
+  const places = progress.steps.flatMap((step) => {
+    if (!progress.isPending(step) || !progress.isOpen(step)) return [];
+    if (step.kind === "place") return sitesFor(context, step)[0]?.piece?.name ?? [];
+    return progress.candidates[step.index]!.flatMap(({ name, piece, sighting, site }) =>
       piece || (sighting && site) ? name : [],
     );
   });
   const due = places.filter(
-    (name) => name !== state.at && staleness(outlook, name) > 0.5 && outlook.isAllowed(`Navigate[${name}]`),
+    (name) => name !== state.at && staleness(context, name) > 0.5 && context.isAllowed(`Navigate[${name}]`),
   );
-  const subject = minBy(due, (name) => (name === state.subject ? -2 : -staleness(outlook, name)));
+  const subject = minBy(due, (name) => (name === state.subject ? -2 : -staleness(context, name)));
   return subject === undefined ? undefined : { subject, command: `Navigate[${subject}]`, cost: 0 };
 }

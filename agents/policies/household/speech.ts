@@ -1,45 +1,55 @@
 // What is worth a decision to say.
-import { requestsOf } from "../../household/news.js";
+import { requestsOf } from "../../goals/household/news.js";
 import { type Statement, talkCommand } from "../../talk/statements.js";
-import type { Errand, Outlook } from "./outlook.js";
+import type { PlannerContext, Subtask } from "./context.js";
 
 /** With fewer decisions left than this, only finds and finished work are told, and with fewer still, nothing. */
-const FRUGAL = 16;
-const MUTE = 3;
+const MIN_DECISIONS_TO_CLAIM = 16;
+const MIN_DECISIONS_TO_TALK = 3;
 /** A partner who has let this many messages go by may not be listening, and is told only while decisions are plenty. */
-const UNANSWERED = 4;
-const PLENTY = 30;
+const MAX_UNANSWERED = 4;
+const MIN_DECISIONS_IF_IGNORED = 30;
 
-/** What to say before getting on with an errand, or before waiting or stopping if there is none. */
-export function speech(outlook: Outlook, errand: Errand | undefined, isLeaving: boolean): string | undefined {
-  const { situation, observation, standing, decision, state, decisionsLeft } = outlook;
-  const isIgnored = state.unanswered >= UNANSWERED && !outlook.isInTouch;
-  if (!outlook.mayTalk || (errand && decisionsLeft < (isIgnored ? PLENTY : MUTE))) return undefined;
+/** What to say before getting on with an subtask, or before waiting or stopping if there is none. */
+export function speech(context: PlannerContext, subtask: Subtask | undefined, isLeaving: boolean): string | undefined {
+  const { situation, observation, progress, decision, state, decisionsLeft } = context;
+  const isIgnored = state.unanswered >= MAX_UNANSWERED && !context.hasTalkingPartner;
+  if (!context.mayTalk || (subtask && decisionsLeft < (isIgnored ? MIN_DECISIONS_IF_IGNORED : MIN_DECISIONS_TO_TALK)))
+    return undefined;
   const { say } = decision.harness.tools;
-  const promised = situation.memory.claims.get(observation.self.name)?.subjects;
-  const isSameErrand = errand !== undefined && errand.subject === state.subject && errand.command !== "Wait[]";
+  const own = situation.memory.claims.get(observation.self.name);
+  // Making room can outlast a claim, which is then made again.
+  const isExpiring =
+    state.moves.length > 0 && own && observation.tick - own.tick > decision.harness.memory.claimTicks / 2;
+  const promised = isExpiring ? [] : own?.subjects;
+  const isSameSubtask = subtask !== undefined && subtask.subject === state.subject && subtask.command !== "Wait[]";
   const isUrgent = (statement: Statement): boolean => {
-    if (statement.kind === "found") return !isLeaving && !isSameErrand && statement.subject !== errand?.subject;
+    if (statement.kind === "found") return !isLeaving && !isSameSubtask && statement.subject !== subtask?.subject;
     if (statement.kind !== "done") return false;
-    const releasesPartner = standing.steps.some(
+    const releasesPartner = progress.steps.some(
       (step) =>
         step.isAwaited &&
         step.skill === statement.skill &&
-        !standing.isPending(step) &&
-        standing.holders[step.index]!.some(({ name }) => statement.subjects.includes(name)),
+        !progress.isPending(step) &&
+        progress.satisfiers[step.index]!.some(({ name }) => statement.subjects.includes(name)),
     );
-    return !isSameErrand || releasesPartner;
+    return !isSameSubtask || releasesPartner;
   };
-  const isClaimStale = errand ? !promised?.includes(errand.subject) : (promised?.length ?? 1) > 0 && !isLeaving;
+  // Making room is claimed by naming several objects, where an earlier claim may have named only one of them.
+  const mustName = state.moves.length > 0 ? (subtask?.subjects ?? []).slice(0, 2) : [subtask?.subject ?? ""];
+  const isClaimStale = subtask
+    ? mustName.some((name) => !promised?.includes(name))
+    : (promised?.length ?? 1) > 0 && !isLeaving;
   const mayClaim = say.includes("claim");
-  const requests = say.includes("request") ? requestsOf(situation, standing) : [];
+  const requests = say.includes("request") ? requestsOf(situation, progress) : [];
   const isWorthIt =
     situation.news.some(isUrgent) ||
-    (decisionsLeft >= FRUGAL && ((mayClaim && isClaimStale && !isIgnored) || (!errand && requests.length > 0)));
+    (decisionsLeft >= MIN_DECISIONS_TO_CLAIM &&
+      ((mayClaim && isClaimStale && !isIgnored) || (!subtask && requests.length > 0)));
   if (!isWorthIt) return undefined;
-  const subjects = errand ? (errand.subjects ?? [errand.subject]) : [];
-  const claim: Statement[] = mayClaim ? [{ kind: "claim", subjects, skill: errand?.skill }] : [];
-  const isPlace = (name: string): boolean => situation.isRoom(name) || standing.beliefs.piece(name) !== undefined;
+  const subjects = subtask ? (subtask.subjects ?? [subtask.subject]) : [];
+  const claim: Statement[] = mayClaim ? [{ kind: "claim", subjects, skill: subtask?.skill }] : [];
+  const isPlace = (name: string): boolean => situation.isRoom(name) || progress.beliefs.piece(name) !== undefined;
   const command = talkCommand([...situation.news, ...requests, ...claim], isPlace);
-  return outlook.isAllowed(command) ? command : undefined;
+  return context.isAllowed(command) ? command : undefined;
 }

@@ -1,14 +1,14 @@
 // Where the things that a goal speaks of are, going by the agent's eyes and by what it has been told since.
-import type { Selection } from "../../sim/goal/brief.js";
-import type { States } from "../../sim/goal/scene.js";
-import { FloorPlan } from "../../sim/house/floor-plan.js";
-import { floorPoint, type Point } from "../../sim/math.js";
-import type { KnownFurniture, Observation, Sighting } from "../../sim/observation.js";
-import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
-import { onceForFurniture } from "../../sim/skills/relevance.js";
-import type { Memory } from "../memory.js";
-import { classInName, type Placement } from "../talk/statements.js";
-import { selects } from "./agenda.js";
+import type { Selection } from "../../../sim/goal/brief.js";
+import type { States } from "../../../sim/goal/scene.js";
+import { FloorPlan } from "../../../sim/house/floor-plan.js";
+import { floorPoint, type Point } from "../../../sim/math.js";
+import type { KnownFurniture, Observation, Sighting } from "../../../sim/observation.js";
+import { FLOOR_PREFIX } from "../../../sim/skills/destination.js";
+import { onceForFurniture } from "../../../sim/skills/relevance.js";
+import type { Memory } from "../../memory.js";
+import { classInName, type Placement } from "../../talk/statements.js";
+import { selects } from "./steps.js";
 
 /** Somewhere that things are put, named as in Place. */
 export interface Site {
@@ -16,7 +16,7 @@ export interface Site {
   readonly name: string;
   readonly room: string;
   readonly position: Point;
-  /** Undefined for a floor. */
+  /** Undefined for a floor, and for furniture that the agent has yet to see. */
   readonly piece: KnownFurniture | undefined;
 }
 
@@ -39,6 +39,11 @@ export interface Belief {
 export const isSameSite = (a: Site | undefined, b: Site | undefined): boolean =>
   a !== undefined && a.name === b?.name && a.relation === b.relation;
 
+export const isFloor = ({ piece, name }: Site): boolean => !piece && name.startsWith(FLOOR_PREFIX);
+
+export const isClosed = (site: Site | undefined): boolean =>
+  site?.relation === "within" && site.piece?.states?.is_open === false;
+
 export const isLost = ({ site, heldBy, piece }: Belief): boolean => !(site || heldBy || piece);
 
 export function siteAt(piece: KnownFurniture, relation: Site["relation"]): Site {
@@ -60,7 +65,7 @@ export class Beliefs {
   private readonly pieceIndex: ReadonlyMap<string, number>;
 
   constructor(
-    observation: Observation,
+    private readonly observation: Observation,
     private readonly memory: Memory,
     mentioned: Selection,
   ) {
@@ -70,11 +75,14 @@ export class Beliefs {
     this.furniture = furniture;
     this.pieceIndex = indexOfPieces(observation);
     for (const name of mentioned.names) this.addPiece(name);
-    for (const sighting of objects) if (selects(mentioned, sighting)) this.addSighting(sighting);
+    for (const sighting of objects)
+      if (selects(mentioned, sighting)) things.set(sighting.name, this.fromSighting(sighting));
     memory.whereabouts.forEach(({ tick, placement, class: said }, name) => {
       if (self.hands.includes(name)) return;
+      // In a task with deliveries partners report a point, which does not mean that the object lies on the floor there.
+      if (said && briefing.goal!.dropOff && things.get(name)?.sighting) return;
       const kind = said ?? things.get(name)?.class ?? classInName(name);
-      if (selects(mentioned, { name, class: kind })) this.addWord(name, kind, placement, tick);
+      if (selects(mentioned, { name, class: kind })) this.addReport(name, kind, placement, tick);
     });
     memory.taken.forEach(({ by, tick }, name) => {
       const thing = things.get(name);
@@ -115,20 +123,26 @@ export class Beliefs {
     this.things.set(name, believe({ name, class: "", room, position: floorPoint(position), states, tick: 0, piece }));
   }
 
-  private addSighting(seen: Sighting): void {
+  fromSighting(seen: Sighting): Belief {
     const { name, class: kind, room, on, within, heldBy, missing, states = {}, tick } = seen;
     const sighting = missing ? undefined : seen;
     const about = { name, class: kind, room, position: floorPoint(seen.position), states, tick, sighting };
-    if (missing) this.things.set(name, believe(about));
-    else if (heldBy) this.things.set(name, believe(about, undefined, heldBy));
-    else {
-      const piece = this.piece(within ?? on ?? "");
-      this.things.set(name, believe(about, piece ? siteAt(piece, within ? "within" : "on") : this.floorOf(room)));
-    }
+    if (missing) return believe(about);
+    if (heldBy) return believe(about, undefined, heldBy);
+    const piece = this.piece(within ?? on ?? "");
+    return believe(about, piece ? siteAt(piece, within ? "within" : "on") : this.floorOf(room));
   }
 
-  private addWord(name: string, kind: string, placement: Placement, tick: number): void {
-    const site = this.siteNamed(placement);
+  /** Furniture that a partner has named and the agent has yet to see. Its room is a guess, unless the partner said that too. */
+  private unseenSite(name: string, { relation, site }: Placement): Site | undefined {
+    const { briefing, self } = this.observation;
+    if (briefing.senses.knowsFurniture) return undefined;
+    const room = (this.memory.reports.get(name) ?? this.things.get(name) ?? self).room;
+    return { ...this.floorOf(room), relation, name: site };
+  }
+
+  private addReport(name: string, kind: string, placement: Placement, tick: number): void {
+    const site = this.siteNamed(placement) ?? this.unseenSite(name, placement);
     const own = this.things.get(name);
     if (!site || own?.piece || (own?.sighting && (own.tick >= tick || isSameSite(own.site, site)))) return;
     if (own && !own.sighting && own.tick >= tick && own.room === site.room && this.wasAt(own, site)) return;

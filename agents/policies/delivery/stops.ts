@@ -1,11 +1,13 @@
 // What the scripted agent might do next, each as a stop on a trip that ends at the drop-off.
-import { minBy, type Point } from "../../../sim/math.js";
+import { minBy } from "../../../sim/math.js";
 import { commandText } from "../../../sim/skills/command.js";
+import type { DeliveryPart } from "../../goals/delivery/kind.js";
+import { dropOffRoomTypes, likelihood } from "../../goals/delivery/room-priors.js";
+import type { Place } from "../../goals/kind.js";
 import { isHidden } from "../../harness/options.js";
 import type { Decision } from "../../policy.js";
 import type { Situation } from "../../situation.js";
 import { isLeftToPartner } from "./claims.js";
-import { dropOffRoomTypes, likelihood } from "./common-sense.js";
 import { SETTINGS } from "./settings.js";
 
 /** A searched room may still hide something, in a nook that a closer look would show. */
@@ -13,11 +15,6 @@ const OVERLOOKED = 0.02;
 /** A room with less than this share of all that is left to find is not worth planning for. */
 const NEGLIGIBLE = 0.02;
 const RETRY_TICKS = 150;
-
-export interface Place {
-  readonly position: Point;
-  readonly room: number;
-}
 
 export interface Stop extends Place {
   readonly kind: "target" | "container" | "room";
@@ -30,7 +27,7 @@ export interface Stop extends Place {
 }
 
 /** Where loads go: the drop-off or, until it is found, the room in which it most likely is. */
-export interface Home extends Place {
+export interface DropOffTarget extends Place {
   /** The command that gets there, or finds it. */
   readonly command: string;
   readonly isKnown: boolean;
@@ -48,8 +45,8 @@ function hasJustFailed({ memory: { failures }, observation }: Situation, command
   return failures.size > 0 && observation.tick - (failures.get(command) ?? -Infinity) < RETRY_TICKS;
 }
 
-export function homeOf(situation: Situation): Home {
-  const { dropOff, plan, observation } = situation;
+export function dropOffTargetOf(situation: Situation, { destination: dropOff }: DeliveryPart): DropOffTarget {
+  const { plan, observation } = situation;
   if (dropOff) return { position: dropOff.position, room: dropOff.room, command: dropOff.command, isKnown: true };
   const types = dropOffRoomTypes(observation.briefing.goal?.dropOff?.class ?? "");
   const room = minBy(observation.rooms.keys(), (index) => {
@@ -68,28 +65,29 @@ function addRoomStops(
   stops: Stop[],
   situation: Situation,
   hidden: number,
+  total: number,
   classes: readonly string[],
   isTalking: boolean,
 ): void {
   const { plan, memory, observation } = situation;
   const { rooms } = observation;
   let allPriors = 0;
-  let allPromises = 0;
-  const promises: number[] = [];
+  let allWeights = 0;
+  const weights: number[] = [];
   for (let room = 0; room < rooms.length; room++) {
     const { name, type, seen, searches } = rooms[room]!;
     const prior = plan.sizes[room]! * likelihood(classes, type);
     const covered = Math.max(seen, situation.partnerSearched(name));
     const unseen = Math.max(1 - covered, OVERLOOKED / ((1 + searches) * (1 + searches)));
     // A partner who talks says how much of a room they have seen.
-    const promise = prior * unseen * (!isTalking && memory.partnerSeenIn.has(name) ? SETTINGS.visitedByPartner : 1);
+    const weight = prior * unseen * (!isTalking && memory.partnerSeenIn.has(name) ? SETTINGS.visitedByPartner : 1);
     allPriors += prior;
-    allPromises += promise;
-    promises.push(promise);
+    allWeights += weight;
+    weights.push(weight);
   }
-  const density = Math.min(hidden / allPromises, (SETTINGS.densityCap * situation.wants.total) / allPriors);
+  const density = Math.min(hidden / allWeights, (SETTINGS.densityCap * total) / allPriors);
   for (let room = 0; room < rooms.length; room++) {
-    if (promises[room]! <= NEGLIGIBLE * allPromises) continue;
+    if (weights[room]! <= NEGLIGIBLE * allWeights) continue;
     const { name, seen, searches } = rooms[room]!;
     stops.push({
       kind: "room",
@@ -97,25 +95,25 @@ function addRoomStops(
       command: commandText("Explore", name),
       position: room === situation.room ? observation.self.position : plan.centres[room]!,
       room,
-      yield: density * promises[room]!,
+      yield: density * weights[room]!,
       cost: SETTINGS.searchCost + SETTINGS.searchCostPerArea * plan.sizes[room]! * (searches > 0 ? 2 : 1 - seen),
     });
   }
 }
 
-export function stopsOf(decision: Decision): Stop[] {
+export function stopsOf(decision: Decision, part: DeliveryPart): Stop[] {
   const { situation, observation, harness } = decision;
   const { costs } = observation.briefing;
-  const { wants } = situation;
-  const needed = situation.stillNeeded();
+  const { targets } = part;
+  const needed = part.stillNeeded();
   const unfound = needed.slice();
   const cost = costs.pickUp * costs.walkSpeed;
   const stops: Stop[] = [];
-  for (const { name, command, position, room, isContainer, isHearsay, class: kind } of situation.leads) {
+  for (const { name, command, position, room, isContainer, isHearsay, class: kind } of part.locations) {
     if (isHearsay && !harness.tools.goToHeard) continue;
-    const propositions = wants.propositionsOf(kind, name);
+    const propositions = targets.propositionsOf(kind, name);
     if (propositions.some((proposition) => needed[proposition]! > 0)) {
-      stops.push({ kind: "target", name, command, position, room, yield: 1, cost });
+      if (part.isDue(kind, name)) stops.push({ kind: "target", name, command, position, room, yield: 1, cost });
       for (const proposition of propositions) unfound[proposition]!--;
     } else if (isContainer) stops.push({ kind: "container", name, command, position, room, yield: 0, cost });
   }
@@ -125,9 +123,9 @@ export function stopsOf(decision: Decision): Stop[] {
   for (let proposition = 0; proposition < unfound.length; proposition++) {
     if (unfound[proposition]! <= 0) continue;
     hidden += unfound[proposition]!;
-    for (const kind of wants.classes[proposition]!) classes.push(kind);
+    for (const kind of targets.classes[proposition]!) classes.push(kind);
   }
-  if (hidden > 0) addRoomStops(stops, situation, hidden, classes, claims.length > 0);
+  if (hidden > 0) addRoomStops(stops, situation, hidden, targets.total, classes, claims.length > 0);
   const open: Stop[] = [];
   for (const stop of stops) {
     if (hasJustFailed(situation, stop.command) || isLeftToPartner(situation, claims, stop)) continue;

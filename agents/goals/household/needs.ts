@@ -1,11 +1,12 @@
 // What a household goal still asks for, as far as one agent knows.
-import { ITEMS } from "../../scenarios/catalogue/items.js";
-import { storageFor } from "../../scenarios/household/errands.js";
-import type { Selection } from "../../sim/goal/brief.js";
-import { classInName } from "../talk/statements.js";
-import { type ChangeSkill, type Step, targetsOf } from "./agenda.js";
+import { ITEMS } from "../../../scenarios/catalogue/items.js";
+import { storageFor } from "../../../scenarios/household/errands.js";
+import type { Selection } from "../../../sim/goal/brief.js";
+import type { ChangeSkill } from "../../state-changes.js";
+import { classInName } from "../../talk/statements.js";
 import { type Belief, isLost } from "./beliefs.js";
-import type { Standing } from "./standing.js";
+import type { GoalProgress } from "./progress.js";
+import { canDo, type Step, targetsOf } from "./steps.js";
 
 export function needsFaucet({ piece, sighting }: Belief, skill: ChangeSkill): boolean {
   return !piece && (skill === "Fill" || skill === "Pour" || (skill === "Clean" && sighting?.needsWashing === true));
@@ -23,32 +24,32 @@ export class Needs {
   /** The classes of which too few are known, once for each step. */
   readonly sought: string[] = [];
   /** The rooms and kinds of furniture in which those are usually kept, once for each. */
-  readonly usualPlaces: string[] = [];
+  readonly likelyPlaces: string[] = [];
   /** Steps that are left and for which the agent has the skill. */
   ownSteps = 0;
 
   constructor(
-    private readonly standing: Standing,
+    private readonly progress: GoalProgress,
     private readonly skills: readonly string[],
   ) {
-    for (const step of standing.steps) if (standing.isPending(step)) this.add(step);
+    for (const step of progress.steps) if (step.kind !== "delivery" && progress.isPending(step)) this.add(step);
     for (const kind of new Set(this.sought)) {
       if (!Object.hasOwn(ITEMS, kind)) continue;
       const item = kind as keyof typeof ITEMS;
-      this.usualPlaces.push(...ITEMS[item].rooms, ...storageFor(item));
+      this.likelyPlaces.push(...ITEMS[item].rooms, ...storageFor(item));
     }
   }
 
   private add(step: Step): void {
-    const { standing } = this;
+    const { progress } = this;
     const { skill, kind, index } = step;
-    const isOwn = this.skills.includes(skill ?? "Place");
+    const isOwn = canDo(this.skills, step);
     if (isOwn) this.ownSteps++;
     if (kind === "place") for (const target of step.targets) this.destinations.add(target);
-    for (const thing of standing.candidates[index]!) {
+    for (const thing of progress.candidates[index]!) {
       const { name } = thing;
-      if (standing.holders[index]!.includes(thing) || !standing.allows(step, "objects", name)) continue;
-      if (isOwn && standing.isOpen(step)) this.due.add(name);
+      if (progress.satisfiers[index]!.includes(thing) || !progress.allows(step, "objects", name)) continue;
+      if (isOwn && progress.isOpen(step)) this.due.add(name);
       if (kind === "place") this.toPlace.add(name);
       if (skill) this.toChange.add(name);
       if (skill && needsFaucet(thing, skill)) this.forFaucet.add(name);
@@ -58,7 +59,7 @@ export class Needs {
   }
 
   private seek(selection: Selection, number: number): void {
-    if (this.standing.among(selection).filter((thing) => !isLost(thing)).length >= number) return;
+    if (this.progress.among(selection).filter((thing) => !isLost(thing)).length >= number) return;
     this.sought.push(...selection.classes, ...selection.names.map(classInName));
   }
 }

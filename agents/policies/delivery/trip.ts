@@ -1,16 +1,19 @@
 // Plans one trip: a few stops, then the drop-off. All is reckoned in metres of walking.
+import type { DeliveryPart } from "../../goals/delivery/kind.js";
+import type { Place } from "../../goals/kind.js";
+import { canUseContainers, type Load } from "../../goals/load.js";
 import type { Situation } from "../../situation.js";
 import { SETTINGS } from "./settings.js";
-import type { Home, Place, Stop } from "./stops.js";
+import type { DropOffTarget, Stop } from "./stops.js";
 
-const MOST_STOPS = 5;
+const MAX_STOPS = 5;
 /** Only so many of the most promising first stops are planned out. */
 const FIRST_STOPS_TRIED = 6;
 const CONTAINERS_TRIED = 2;
 /** A container that has only been heard of is taken to hold this many. */
-const USUAL_CAPACITY = 3;
+const DEFAULT_CAPACITY = 3;
 const REQUEST_WORTH = 20;
-const HOPEFUL_DETOUR = 0.9;
+const OPTIMISTIC_DETOUR = 0.9;
 const UNKNOWN = -0.5;
 const NO_STOP = -1;
 /** A load counts as delivered somewhat short of the drop-off's centre. */
@@ -19,26 +22,26 @@ const LAST_METRES_SAVED = 2;
 /** Where a pair of places is in a triangular table. */
 const cellOf = (higher: number, lower: number): number => ((higher * (higher + 1)) >> 1) + lower;
 
-/** Puts an index in its place among the `most` that appeal most, after its equals. */
-function rank(ranked: number[], index: number, appeals: readonly number[], most: number): void {
+/** Puts an index in its place among the `most` that stopScore most, after its equals. */
+function rank(ranked: number[], index: number, scores: readonly number[], most: number): void {
   let place = ranked.length;
-  for (; place > 0 && appeals[ranked[place - 1]!]! < appeals[index]!; place--) ranked[place] = ranked[place - 1]!;
+  for (; place > 0 && scores[ranked[place - 1]!]! < scores[index]!; place--) ranked[place] = ranked[place - 1]!;
   ranked[place] = index;
   if (ranked.length > most) ranked.pop();
 }
 
 /** Tries trips out one at a time, each built up in the same fields, so that planning leaves little to collect. */
-class Planner {
+class TripSearch {
   private readonly places: Place[];
   private readonly distances: number[] = [];
   private readonly start: number;
-  private readonly home: number;
+  private readonly target: number;
   private readonly putIn: number;
   private readonly budget: number;
-  /** For each stop: what each target there is worth, what a partner's request adds, and the way home from it. */
+  /** For each stop: what each target there is worth, what a partner's request adds, and the way target from it. */
   private readonly eachWorth: number[] = [];
   private readonly askedWorth: number[] = [];
-  private readonly wayHome: number[] = [];
+  private readonly onward: number[] = [];
 
   /** The trip so far. */
   private route: number[] = [];
@@ -51,38 +54,40 @@ class Planner {
 
   constructor(
     private readonly situation: Situation,
+    private readonly load: Load,
     private readonly stops: readonly Stop[],
-    home: Home,
+    target: DropOffTarget,
     detour: number,
   ) {
     const { self, briefing } = situation.observation;
     const { requests } = situation.memory;
     this.places = stops.slice();
     this.start = this.places.push({ position: self.position, room: situation.room }) - 1;
-    this.home = this.places.push(home) - 1;
-    for (let pair = cellOf(this.home + 1, 0); pair > 0; pair--) this.distances.push(UNKNOWN);
+    this.target = this.places.push(target) - 1;
+    for (let pair = cellOf(this.target + 1, 0); pair > 0; pair--) this.distances.push(UNKNOWN);
     const metresPerTick = briefing.costs.walkSpeed / detour;
     this.putIn = briefing.costs.putIn * metresPerTick;
-    this.budget = situation.ticksLeft * metresPerTick + (home.isKnown ? LAST_METRES_SAVED : 0);
+    this.budget = situation.ticksLeft * metresPerTick + (target.isKnown ? LAST_METRES_SAVED : 0);
     for (let index = 0; index < stops.length; index++) {
       const stop = stops[index]!;
-      this.wayHome.push(this.distance(index, this.home));
-      this.eachWorth.push(SETTINGS.targetWorth + SETTINGS.worthPerMetre * this.wayHome[index]!);
+      this.onward.push(this.distance(index, this.target));
+      this.eachWorth.push(SETTINGS.targetWorth + SETTINGS.worthPerMetre * this.onward[index]!);
       this.askedWorth.push(requests.size > 0 && requests.has(stop.name) && stop.yield > 0.1 ? REQUEST_WORTH : 0);
     }
   }
 
   best(): Stop[] {
-    const { load, observation } = this.situation;
-    this.setOut();
+    const { load } = this;
+    const { observation } = this.situation;
+    this.reset();
     let best = this.route;
     let count = 0;
-    // With nothing to deliver, going home is no plan at all.
+    // With nothing to deliver, going target is no plan at all.
     let highest = load.owed > 0 ? this.score() : -Infinity;
     for (const first of this.firstStops()) {
       const bias = this.stops[first]!.command === observation.doing ? SETTINGS.persistence : 0;
-      this.setOut();
-      for (let next = first; next !== NO_STOP; next = this.mostAppealing()) {
+      this.reset();
+      for (let next = first; next !== NO_STOP; next = this.bestNextStop()) {
         this.extend(next);
         const score = this.score() + bias;
         if (this.worth > 0 && score > highest) {
@@ -97,8 +102,8 @@ class Planner {
     return trip;
   }
 
-  private setOut(): void {
-    const { freeHands, usableSlots } = this.situation.load;
+  private reset(): void {
+    const { freeHands, usableSlots } = this.load;
     this.route = [];
     this.at = this.start;
     this.length = 0;
@@ -108,19 +113,19 @@ class Planner {
   }
 
   private firstStops(): number[] {
-    const { load, canUseContainers } = this.situation;
-    const canUseContainer = canUseContainers && !load.container && load.freeHands > 0;
-    const appeals: number[] = [];
-    const errands: number[] = [];
+    const { load } = this;
+    const canUseContainer = canUseContainers(this.situation.observation) && !load.container && load.freeHands > 0;
+    const scores: number[] = [];
+    const subjects: number[] = [];
     const containers: number[] = [];
     for (let index = 0; index < this.stops.length; index++) {
-      appeals.push(this.appeal(index));
-      if (appeals[index] === -Infinity) continue;
-      if (this.stops[index]!.kind !== "container") rank(errands, index, appeals, FIRST_STOPS_TRIED);
-      else if (canUseContainer) rank(containers, index, appeals, CONTAINERS_TRIED);
+      scores.push(this.stopScore(index));
+      if (scores[index] === -Infinity) continue;
+      if (this.stops[index]!.kind !== "container") rank(subjects, index, scores, FIRST_STOPS_TRIED);
+      else if (canUseContainer) rank(containers, index, scores, CONTAINERS_TRIED);
     }
-    for (const index of containers) errands.push(index);
-    return errands;
+    for (const index of containers) subjects.push(index);
+    return subjects;
   }
 
   private distance(from: number, to: number): number {
@@ -148,18 +153,18 @@ class Planner {
   }
 
   /** How good a next stop looks by itself; −∞ if the load could not then be delivered in time. */
-  private appeal(index: number): number {
+  private stopScore(index: number): number {
     const length = this.lengthOf(index);
-    const wayHome = this.wayHome[index]!;
-    if (this.room <= 0 || this.length + length + wayHome > this.budget) return -Infinity;
-    return this.worthOf(index) - length - SETTINGS.homewardPull * wayHome;
+    const onward = this.onward[index]!;
+    if (this.room <= 0 || this.length + length + onward > this.budget) return -Infinity;
+    return this.worthOf(index) - length - SETTINGS.dropOffWeight * onward;
   }
 
   private extend(index: number): void {
     const stop = this.stops[index]!;
     const isContainer = stop.kind === "container";
     const taken = isContainer ? 1 : Math.min(stop.yield, this.room);
-    const slots = isContainer ? (this.situation.sightingOf(stop.name)?.capacity ?? USUAL_CAPACITY) : 0;
+    const slots = isContainer ? (this.situation.sightingOf(stop.name)?.capacity ?? DEFAULT_CAPACITY) : 0;
     this.length += this.lengthOf(index);
     this.worth += this.worthOf(index);
     this.room = this.room - taken + slots;
@@ -168,15 +173,15 @@ class Planner {
     this.at = index;
   }
 
-  private mostAppealing(): number {
-    if (this.route.length >= MOST_STOPS || this.room <= 0) return NO_STOP;
+  private bestNextStop(): number {
+    if (this.route.length >= MAX_STOPS || this.room <= 0) return NO_STOP;
     let next = NO_STOP;
     let most = -Infinity;
     for (let index = 0; index < this.stops.length; index++) {
       if (this.stops[index]!.kind === "container" || this.route.includes(index)) continue;
-      const appeal = this.appeal(index);
-      if (appeal > most) {
-        most = appeal;
+      const stopScore = this.stopScore(index);
+      if (stopScore > most) {
+        most = stopScore;
         next = index;
       }
     }
@@ -184,7 +189,7 @@ class Planner {
   }
 
   private score(): number {
-    const length = this.length + this.distance(this.at, this.home);
+    const length = this.length + this.distance(this.at, this.target);
     const ofUseLater = Math.max(0, this.budget - SETTINGS.shortestTrip);
     // Even spare time costs a little, so that of two equal loads the quicker is chosen.
     return this.worth - Math.min(length, ofUseLater) - 0.1 * Math.max(0, length - ofUseLater);
@@ -192,9 +197,16 @@ class Planner {
 }
 
 /** The stops to make before next going to the drop-off. Empty: go there now or, with nothing to bring, do nothing. */
-export function planTrip(situation: Situation, stops: readonly Stop[], home: Home): Stop[] {
+export function planTrip(
+  situation: Situation,
+  { load }: DeliveryPart,
+  stops: readonly Stop[],
+  target: DropOffTarget,
+): Stop[] {
   if (stops.length === 0) return [];
-  const trip = new Planner(situation, stops, home, SETTINGS.detour).best();
+  const trip = new TripSearch(situation, load, stops, target, SETTINGS.detour).best();
   // A trip that will probably be late is still better than standing idle.
-  return trip.length > 0 || situation.load.owed > 0 ? trip : new Planner(situation, stops, home, HOPEFUL_DETOUR).best();
+  return trip.length > 0 || load.owed > 0
+    ? trip
+    : new TripSearch(situation, load, stops, target, OPTIMISTIC_DETOUR).best();
 }

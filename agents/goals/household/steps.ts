@@ -1,25 +1,14 @@
 // A household goal, arranged for the questions that are asked of it at every decision.
-import type { GoalBrief, PropositionBrief, Selection } from "../../sim/goal/brief.js";
-import { ancestorsOf } from "../../sim/goal/rules.js";
-
-/** The skills that change a state, and what each leaves it as. Pouring leaves what is held empty. */
-export const CHANGES = {
-  Clean: { predicate: "is_clean", state: "is_clean", value: true },
-  Fill: { predicate: "is_filled", state: "is_filled", value: true },
-  Pour: { predicate: "is_empty", state: "is_filled", value: false },
-  PowerOn: { predicate: "is_powered_on", state: "is_powered_on", value: true },
-  PowerOff: { predicate: "is_powered_off", state: "is_powered_on", value: false },
-} as const;
-
-export type ChangeSkill = keyof typeof CHANGES;
-
-export const isChange = (skill: string): skill is ChangeSkill => Object.hasOwn(CHANGES, skill);
+import type { GoalBrief, PropositionBrief, Selection } from "../../../sim/goal/brief.js";
+import { ancestorsOf } from "../../../sim/goal/rules.js";
+import type { Briefing } from "../../../sim/observation.js";
+import { CHANGES, type ChangeSkill, isChange } from "../../state-changes.js";
 
 const PLACES = ["is_on_top", "is_inside", "is_in_room", "is_on_floor"];
 const LINKS = ["is_next_to", "is_clustered"];
 
 /** A `same` or `different` constraint, as one of its propositions sees it. */
-export interface Tie {
+export interface Comparison {
   readonly type: "same" | "different";
   readonly arg: "objects" | "targets";
   readonly others: readonly { readonly step: number; readonly arg: "objects" | "targets" }[];
@@ -28,23 +17,44 @@ export interface Tie {
 /** One proposition. It is `unknown` if no built-in skill brings it about. */
 export interface Step extends PropositionBrief {
   readonly index: number;
-  readonly kind: "place" | "link" | "change" | "unknown";
+  readonly kind: "place" | "link" | "change" | "delivery" | "unknown";
   readonly skill: ChangeSkill | undefined;
   readonly isTerminal: boolean;
   /** Doing it before these have been done spoils the task for good. */
   readonly ancestors: readonly number[];
   readonly gates: GoalBrief["dependencies"];
   /** Those that count only while this one holds. */
-  readonly upholds: readonly number[];
+  readonly dependants: readonly number[];
   readonly isAwaited: boolean;
-  readonly ties: readonly Tie[];
+  readonly comparisons: readonly Comparison[];
 }
 
-export interface Agenda {
+export interface GoalSteps {
   readonly steps: readonly Step[];
   /** All that the goal speaks of. */
   readonly mentioned: Selection;
+  /** The same, without the objects that only have to be delivered. */
+  readonly housework: Selection;
 }
+
+export const isDelivery = ({ predicate }: PropositionBrief): boolean => predicate === "is_delivered";
+
+/** False if the task is only to deliver objects that lie in the open, in any order, which needs no tracking of steps. */
+export function hasSteps({ goal, skills }: Briefing): boolean {
+  if (!goal) return false;
+  const hasRules = goal.dependencies.length > 0 || goal.constraints.some(({ type }) => type !== "terminal");
+  return hasRules || !goal.propositions.every(isDelivery) || skills.includes("Open");
+}
+
+/** Whether an agent with these skills can carry out a step of housework. PutDown only reaches the floor. */
+export function canDo(skills: readonly string[], { kind, skill, predicate }: Step): boolean {
+  if (skill) return skills.includes(skill);
+  if (kind === "delivery") return false;
+  return canPlace(skills) || (skills.includes("PutDown") && predicate !== "is_on_top" && predicate !== "is_inside");
+}
+
+export const canPlace = (skills: readonly string[]): boolean =>
+  skills.includes("Place") || skills.includes("Rearrange");
 
 export function selects({ classes, names }: Selection, thing: { name: string; class: string }): boolean {
   return classes.includes(thing.class) || names.includes(thing.name);
@@ -55,7 +65,7 @@ export const targetsOf = ({ targetClasses, targets }: PropositionBrief): Selecti
   names: targets,
 });
 
-function tiesOf({ constraints }: GoalBrief, index: number): Tie[] {
+function comparisonsOf({ constraints }: GoalBrief, index: number): Comparison[] {
   return constraints.flatMap((constraint) => {
     if (!("args" in constraint)) return [];
     const parties = constraint.propositions.map((step, place) => ({ step, arg: constraint.args[place]! }));
@@ -64,7 +74,7 @@ function tiesOf({ constraints }: GoalBrief, index: number): Tie[] {
   });
 }
 
-function arrange(goal: GoalBrief): Agenda {
+function buildSteps(goal: GoalBrief): GoalSteps {
   const { propositions, dependencies, constraints } = goal;
   const parents = propositions.map(() => new Set<number>());
   for (const each of constraints) if (each.type === "order") for (const [a, b] of each.edges) parents[b]!.add(a);
@@ -77,8 +87,8 @@ function arrange(goal: GoalBrief): Agenda {
     const skill = Object.keys(CHANGES)
       .filter(isChange)
       .find((name) => CHANGES[name].predicate === predicate);
-    const dependants = dependencies.filter(({ on }) => on.includes(index));
-    const spatial = PLACES.includes(predicate) ? "place" : LINKS.includes(predicate) ? "link" : "unknown";
+    const gatesOnThis = dependencies.filter(({ on }) => on.includes(index));
+    const spatial = PLACES.includes(predicate) ? "place" : LINKS.includes(predicate) ? "link" : undefined;
     return {
       predicate,
       classes,
@@ -90,28 +100,33 @@ function arrange(goal: GoalBrief): Agenda {
       threshold,
       groups,
       index,
-      kind: skill ? "change" : spatial,
+      kind: skill ? "change" : (spatial ?? (isDelivery(proposition) ? "delivery" : "unknown")),
       skill,
       isTerminal: constraints.some((each) => each.type === "terminal" && each.propositions.includes(index)),
       ancestors: [...ancestors[index]!].filter((other) => other !== index),
       gates: dependencies.filter((each) => each.propositions.includes(index)),
-      upholds: dependants.flatMap((each) => (each.relation === "while_satisfied" ? each.propositions : [])),
-      isAwaited: dependants.length > 0 || parents.some((own) => own.has(index)),
-      ties: tiesOf(goal, index),
+      dependants: gatesOnThis.flatMap((each) => (each.relation === "while_satisfied" ? each.propositions : [])),
+      isAwaited: gatesOnThis.length > 0 || parents.some((own) => own.has(index)),
+      comparisons: comparisonsOf(goal, index),
     };
   });
+  const housework = steps.filter(({ kind }) => kind !== "delivery");
+  return { steps, mentioned: mentionedBy(steps), housework: mentionedBy(housework) };
+}
+
+function mentionedBy(steps: readonly Step[]): Selection {
   const selections = steps.flatMap((step) => [
     step,
     ...(step.kind === "place" ? [] : [targetsOf(step)]),
     ...(step.groups ?? []),
   ]);
   const all = (key: keyof Selection): string[] => [...new Set(selections.flatMap((selection) => selection[key]))];
-  return { steps, mentioned: { classes: all("classes"), names: all("names") } };
+  return { classes: all("classes"), names: all("names") };
 }
 
-const known = new WeakMap<GoalBrief, Agenda>();
+const known = new WeakMap<GoalBrief, GoalSteps>();
 
-export function agendaOf(goal: GoalBrief): Agenda {
-  if (!known.has(goal)) known.set(goal, arrange(goal));
+export function stepsOf(goal: GoalBrief): GoalSteps {
+  if (!known.has(goal)) known.set(goal, buildSteps(goal));
   return known.get(goal)!;
 }

@@ -1,13 +1,14 @@
-import type { Situation } from "../situation.js";
-import type { Statement } from "../talk/statements.js";
-import { gather } from "./gather.js";
-import type { Standing } from "./standing.js";
+import type { Statement } from "../../talk/statements.js";
+import type { GoalContext } from "../kind.js";
+import { flatMap } from "./flat-map.js";
+import type { GoalProgress } from "./progress.js";
+import { selects } from "./steps.js";
 
 /** What the agent has found, done and looked into that nobody has yet said. */
-export function householdNews({ observation, memory }: Situation, { beliefs }: Standing): Statement[] {
+export function newsOf({ observation, memory }: GoalContext, { beliefs, housework }: GoalProgress): Statement[] {
   const news: Statement[] = [...memory.untold];
   for (const { name, class: kind, room, position, site, sighting } of beliefs.things.values()) {
-    if (!site || !sighting || memory.told.has(name)) continue;
+    if (!site || !sighting || memory.told.has(name) || !selects(housework, { name, class: kind })) continue;
     const where = site.piece ? { placement: { relation: site.relation, site: site.name } } : { position };
     news.push({ kind: "found", subject: name, class: kind, room, ...where });
   }
@@ -18,18 +19,18 @@ export function householdNews({ observation, memory }: Situation, { beliefs }: S
 }
 
 /** Asks for the changes that a partner can make and the agent cannot, on things that it knows of and has not asked about. */
-export function requestsOf({ observation, memory }: Situation, standing: Standing): Statement[] {
+export function requestsOf({ observation, memory }: GoalContext, progress: GoalProgress): Statement[] {
   const { skills, teamSkills } = observation.briefing;
-  return gather(standing.steps, (step): Statement[] => {
+  return flatMap(progress.steps, (step): Statement[] => {
     const { skill, index, number } = step;
     if (!skill || skills.includes(skill) || !teamSkills.some((own) => own.includes(skill))) return [];
-    if (!standing.isPending(step) || !standing.isOpen(step)) return [];
-    const holders = standing.holders[index]!;
-    const unchanged = standing.candidates[index]!.filter(
-      (thing) => !holders.includes(thing) && standing.allows(step, "objects", thing.name),
+    if (!progress.isPending(step) || !progress.isOpen(step)) return [];
+    const satisfiers = progress.satisfiers[index]!;
+    const unchanged = progress.candidates[index]!.filter(
+      (thing) => !satisfiers.includes(thing) && progress.allows(step, "objects", thing.name),
     ).map(({ name }) => name);
     const fresh = unchanged.filter((name) => !memory.asked.has(`${skill} ${name}`));
-    const subjects = fresh.slice(0, Math.max(0, number - holders.length - (unchanged.length - fresh.length)));
+    const subjects = fresh.slice(0, Math.max(0, number - satisfiers.length - (unchanged.length - fresh.length)));
     return subjects.length > 0 ? [{ kind: "request", subjects, skill }] : [];
   });
 }

@@ -1,10 +1,11 @@
 // What anyone knows of homes. It orders the search and rules no room out.
-import { SETTINGS } from "./settings.js";
 
+/** The likelihood of a room of the wrong type, where one of the right type has 1. Chosen on the train split. */
+const UNLIKELY = 0.06;
 const FOOD = ["apple", "banana", "orange", "bread", "loaf", "burger"];
 const PERSONAL = ["calculator", "mouse", "pen", "lighter", "purse", "phone"];
 
-const USUALLY_HOLDS = new Map<string, readonly string[]>([
+const TYPICAL_CONTENTS = new Map<string, readonly string[]>([
   ["kitchen", FOOD],
   ["dining_room", FOOD],
   ["living_room", [...FOOD, ...PERSONAL]],
@@ -13,10 +14,10 @@ const USUALLY_HOLDS = new Map<string, readonly string[]>([
 
 /** How likely a room of this type is to hold any of these classes, against the likeliest. */
 export function likelihood(classes: readonly string[], roomType: string): number {
-  const usual = USUALLY_HOLDS.get(roomType);
-  if (!usual) return SETTINGS.unlikelyRoom / 2;
+  const usual = TYPICAL_CONTENTS.get(roomType);
+  if (!usual) return UNLIKELY / 2;
   for (const kind of classes) if (usual.includes(kind)) return 1;
-  return SETTINGS.unlikelyRoom;
+  return UNLIKELY;
 }
 
 export function dropOffRoomTypes(furnitureClass: string): readonly string[] {

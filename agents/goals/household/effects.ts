@@ -1,8 +1,9 @@
 // What a command would do to a household goal, as far as the agent knows.
-import { CHANGES, isChange, type Step, selects, targetsOf } from "./agenda.js";
+import { CHANGES, isChange } from "../../state-changes.js";
+import { placementIn } from "./actions.js";
 import type { Belief } from "./beliefs.js";
-import { placementIn } from "./deeds.js";
-import { fits, type Standing, targetAt } from "./standing.js";
+import { fits, type GoalProgress, targetAt } from "./progress.js";
+import { type Step, selects, targetsOf } from "./steps.js";
 
 export interface Effects {
   readonly fitsGoal: boolean;
@@ -11,7 +12,7 @@ export interface Effects {
   readonly isEarly: boolean;
 }
 
-export const NO_EFFECTS: Effects = { fitsGoal: false, breaksOrder: false, undoesGoal: false, isEarly: false };
+const NO_EFFECTS: Effects = { fitsGoal: false, breaksOrder: false, undoesGoal: false, isEarly: false };
 
 /** Whether a `link` step asks for these two to be together. */
 export function links(step: Step, a: Belief, b: Belief): boolean {
@@ -21,22 +22,22 @@ export function links(step: Step, a: Belief, b: Belief): boolean {
   return (selects(step, a) && selects(targetsOf(step), b)) || (selects(step, b) && selects(targetsOf(step), a));
 }
 
-function judged(standing: Standing, thing: Belief, served: readonly Step[], undoesGoal: boolean): Effects {
+function judged(progress: GoalProgress, thing: Belief, served: readonly Step[], undoesGoal: boolean): Effects {
   const isHelped = (step: Step): boolean =>
-    standing.isPending(step) &&
-    standing.allows(step, "objects", thing.name) &&
-    !standing.holders[step.index]!.includes(thing);
+    progress.isPending(step) &&
+    progress.allows(step, "objects", thing.name) &&
+    !progress.satisfiers[step.index]!.includes(thing);
   return {
     fitsGoal: served.some(isHelped),
-    breaksOrder: served.some((step) => standing.isPremature(step)),
+    breaksOrder: served.some((step) => progress.isPremature(step)),
     undoesGoal,
-    isEarly: served.some((step) => standing.isPending(step) && !standing.isOpen(step)),
+    isEarly: served.some((step) => progress.isPending(step) && !progress.isOpen(step)),
   };
 }
 
 /** `held` is what the agent has in hand, which is what Pour empties. */
-export function effectsOf(standing: Standing, skill: string, args: readonly string[], held: string): Effects {
-  const { steps, beliefs } = standing;
+export function effectsOf(progress: GoalProgress, skill: string, args: readonly string[], held: string): Effects {
+  const { steps, beliefs } = progress;
   const thing = beliefs.things.get((skill === "Pour" ? held : args[0]) ?? "");
   if (!thing) return NO_EFFECTS;
   if (isChange(skill)) {
@@ -44,12 +45,13 @@ export function effectsOf(standing: Standing, skill: string, args: readonly stri
     const isReversed = (step: Step): boolean =>
       step.skill !== skill &&
       CHANGES[step.skill!].state === CHANGES[skill].state &&
-      standing.matters(step) &&
-      standing.holders[step.index]!.includes(thing);
+      progress.matters(step) &&
+      progress.satisfiers[step.index]!.includes(thing);
     const served = about.filter((step) => step.skill === skill);
-    return judged(standing, thing, served, about.some(isReversed));
+    return judged(progress, thing, served, about.some(isReversed));
   }
-  if (skill === "Pick" || skill === "Grasp") return { ...NO_EFFECTS, undoesGoal: standing.restingOn(thing).length > 0 };
+  if (skill === "Pick" || skill === "Grasp")
+    return { ...NO_EFFECTS, undoesGoal: progress.dependentOn(thing).length > 0 };
   const placement = placementIn(args);
   const site = (skill === "Place" || skill === "Rearrange") && beliefs.siteNamed(placement);
   if (!site) return NO_EFFECTS;
@@ -57,8 +59,8 @@ export function effectsOf(standing: Standing, skill: string, args: readonly stri
   const served = steps.filter(
     (step) =>
       (anchor && links(step, thing, anchor)) ||
-      (selects(step, thing) && fits(step, site) && standing.allows(step, "targets", targetAt(step, site))),
+      (selects(step, thing) && fits(step, site) && progress.allows(step, "targets", targetAt(step, site))),
   );
-  const undoesGoal = standing.restingOn(thing).some((step) => !served.includes(step));
-  return judged(standing, thing, served, undoesGoal);
+  const undoesGoal = progress.dependentOn(thing).some((step) => !served.includes(step));
+  return judged(progress, thing, served, undoesGoal);
 }

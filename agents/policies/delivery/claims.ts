@@ -7,8 +7,8 @@ import type { Stop } from "./stops.js";
 
 /** Two agents could outbid each other for ever. Within one exchange each stops taking over, and later stops talking. */
 const EXCHANGE_TICKS = 30;
-const TURNS_TO_HAGGLE = 2;
-const TURNS_TO_TALK = 5;
+const MAX_TAKEOVER_TURNS = 2;
+const MAX_TALK_TURNS = 5;
 
 function hasSpoken({ memory, observation }: Situation, times: number): boolean {
   return memory.spokeAt.length >= times && observation.tick - memory.spokeAt[times - 1]! < EXCHANGE_TICKS;
@@ -19,7 +19,7 @@ function effort({ plan }: Situation, claim: Claim, stop: Stop): number {
   if (!claim.position) return 0;
   const position = stop.kind === "room" ? plan.centres[stop.room]! : stop.position;
   const walk = plan.distance(claim.position, position, undefined, stop.room);
-  return walk + SETTINGS.errandDelay * claim.subjects.indexOf(stop.name);
+  return walk + SETTINGS.queueDelay * claim.subjects.indexOf(stop.name);
 }
 
 export function isLeftToPartner(situation: Situation, claims: readonly Claim[], stop: Stop): boolean {
@@ -37,48 +37,51 @@ function yieldsTo(situation: Situation, claim: Claim, stop: Stop): boolean {
     const mine = effort(situation, own, stop);
     return theirs < mine || (theirs === mine && briefing.team.indexOf(claim.by) < briefing.team.indexOf(self.name));
   }
-  if (hasSpoken(situation, TURNS_TO_HAGGLE)) return true;
+  if (hasSpoken(situation, MAX_TAKEOVER_TURNS)) return true;
   const covered = ((tick - claim.tick) * briefing.costs.walkSpeed) / SETTINGS.detour;
   return situation.distanceTo(stop.position, stop.room) + SETTINGS.takeoverMargin >= theirs - covered;
 }
 
-/** A trip's errands, with only its first search: what comes after that depends on what the search finds. */
-function errandsOf(trip: readonly Stop[]): string[] {
+/** A trip's subjects, with only its first search: what comes after that depends on what the search finds. */
+function subjectsToClaim(trip: readonly Stop[]): string[] {
   const firstSearch = trip.findIndex(({ kind }) => kind === "room");
   return trip.filter(({ kind }, index) => kind !== "room" || index === firstSearch).map(({ name }) => name);
 }
 
 /** Whether partners, going by the agent's last claim, would now duplicate its work or leave some undone. */
-function isClaimStale(situation: Situation, trip: readonly Stop[], errands: readonly string[]): boolean {
+function isClaimStale(situation: Situation, trip: readonly Stop[], subjects: readonly string[]): boolean {
   const { observation, memory } = situation;
   const promised = memory.claims.get(observation.self.name)?.subjects ?? [];
   const next = trip[0];
   // Nobody else will go for a thing that they have not heard of, unless they are near enough to see it.
   const isContested = (name: string): boolean =>
     situation.isRoom(name) ? name === next?.name : memory.told.has(name) || observation.partners.length > 0;
-  if (errands.some((name) => !promised.includes(name) && isContested(name))) return true;
+  if (subjects.some((name) => !promised.includes(name) && isContested(name))) return true;
   // While it is still gathering in this room, its plans change too often to be worth telling.
   if (next?.room === situation.room) return false;
-  return promised.some((name) => !errands.includes(name) && situation.leads.some((lead) => lead.name === name));
+  return promised.some(
+    (name) => !subjects.includes(name) && situation.locations.some((location) => location.name === name),
+  );
 }
 
 /** What to say before setting out on a trip. Empty if partners already know all that they could use. */
 export function announcement(situation: Situation, trip: readonly Stop[], mayClaim: boolean): Statement[] {
-  if (hasSpoken(situation, TURNS_TO_TALK)) return [];
+  if (hasSpoken(situation, MAX_TALK_TURNS)) return [];
   const { observation, news } = situation;
-  const errands = errandsOf(trip);
+  const subjects = subjectsToClaim(trip);
   const leftOver = news.filter(
     (statement) =>
       statement.kind === "found" &&
       situation.isWanted(statement.class, statement.subject) &&
-      !errands.includes(statement.subject),
+      !subjects.includes(statement.subject),
   ).length;
   const isFinished = (statement: Statement): boolean =>
     statement.kind === "done" || (statement.kind === "searched" && statement.share === 1);
   // Other news can wait for the next message.
   const isUrgent =
+    news.some((statement) => statement.kind === "done" && (statement.placement ?? statement.skill)) ||
     leftOver > (trip[0]?.room === situation.room ? 1 : 0) ||
     ((trip.length === 0 || !mayClaim) && news.some(isFinished));
-  if (!isUrgent && !(mayClaim && isClaimStale(situation, trip, errands))) return [];
-  return mayClaim ? [...news, { kind: "claim", subjects: errands, position: observation.self.position }] : [...news];
+  if (!isUrgent && !(mayClaim && isClaimStale(situation, trip, subjects))) return [];
+  return mayClaim ? [...news, { kind: "claim", subjects: subjects, position: observation.self.position }] : [...news];
 }

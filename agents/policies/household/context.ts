@@ -1,31 +1,41 @@
 // What every part of the household agent starts from.
 import type { Point } from "../../../sim/math.js";
 import type { Observation } from "../../../sim/observation.js";
+import type { Belief } from "../../goals/household/beliefs.js";
+import type { GoalProgress } from "../../goals/household/progress.js";
+import { canDo, type Step } from "../../goals/household/steps.js";
 import { isHidden } from "../../harness/options.js";
-import type { Step } from "../../household/agenda.js";
-import type { Belief } from "../../household/beliefs.js";
-import type { Standing } from "../../household/standing.js";
 import type { Decision } from "../../policy.js";
 import type { Situation } from "../../situation.js";
-import type { SpokenSkill } from "../../talk/statements.js";
+import type { Placement, SpokenSkill } from "../../talk/statements.js";
 
-/** A command is given up once it has this many strikes. */
-export const STRIKES = 3;
-/** What a partner was seen carrying is taken to be in good hands for this long. */
+/** A command is given up once it has this many penalties. */
+export const MAX_PENALTY = 3;
+/** What a partner was seen carryCommand is taken to be in good hands for this long. */
 const CARRY_TICKS = 600;
 /** A partner who has said nothing for this long is no longer counted on to tell what they do. */
 const SILENCE_TICKS = 2400;
+
+/** One object to be moved, in making room. */
+export interface Move {
+  readonly name: string;
+  readonly to: Placement;
+  /** Where to stand when placing it. Place takes the free space nearest to the agent. */
+  readonly standAt?: Point;
+}
+
+export type MutableState = { -readonly [Key in keyof HouseholdState]: HouseholdState[Key] };
 
 export interface HouseholdState {
   /** Commands given, Continue aside. */
   readonly spent: number;
   /** Against each command that has gone wrong. The latest entry for it counts. */
-  readonly strikes: readonly { readonly command: string; readonly count: number }[];
+  readonly penalties: readonly { readonly command: string; readonly count: number }[];
   /** What it has walked up to, once for each time. */
   readonly looks: readonly string[];
   /** Messages sent since a partner last said anything. */
   readonly unanswered: number;
-  /** What its errand is about. */
+  /** What its subtask is about. */
   readonly subject: string | undefined;
   /** What it means to do once it has spoken. */
   readonly next: string | undefined;
@@ -34,15 +44,21 @@ export interface HouseholdState {
   /** Decisions spent with nothing to do, since it last had something or heard from anyone. */
   readonly idled: number;
   readonly seesAll: boolean;
+  /** Each place that has had no room for an object, since the agent last tried to make room there. */
+  readonly fullSites: readonly string[];
+  /** The place of each attempt so far to make room. */
+  readonly roomAttempts: readonly string[];
+  /** What is left of the attempt to make room that is under way. */
+  readonly moves: readonly Move[];
 }
 
-export function strikesIn({ strikes }: HouseholdState, command: string): number {
-  for (let i = strikes.length - 1; i >= 0; i--) if (strikes[i]!.command === command) return strikes[i]!.count;
+export function penaltyIn({ penalties }: HouseholdState, command: string): number {
+  for (let i = penalties.length - 1; i >= 0; i--) if (penalties[i]!.command === command) return penalties[i]!.count;
   return 0;
 }
 
 /** Something to get on with, and the command that comes next in it. */
-export interface Errand {
+export interface Subtask {
   readonly subject: string;
   readonly command: string;
   /** In metres of walking. The cheapest is chosen. */
@@ -50,24 +66,27 @@ export interface Errand {
   /** How to speak of it, and all that to claim with it. */
   readonly skill?: SpokenSkill;
   readonly subjects?: readonly string[];
+  readonly isSearch?: boolean;
 }
 
-export class Outlook {
+export class PlannerContext {
   readonly situation: Situation;
   readonly observation: Observation;
   /** Whether the agent learns what its partners do without going to look. */
   readonly isInformed: boolean;
   /** Whether some partner is known to be at work, and to tell what it does. */
-  readonly isInTouch: boolean;
+  readonly hasTalkingPartner: boolean;
   readonly mayTalk: boolean;
   /** The steps that are still to do and that the team has the skills for, and those of them whose turn has come. */
   readonly pending: Step[] = [];
   readonly open: Step[] = [];
   private readonly claimed: string[] = [];
+  /** What the agent has claimed, if it did so before any partner made its present claim. */
+  readonly claimedFirst: readonly string[];
 
   constructor(
     readonly decision: Decision,
-    readonly standing: Standing,
+    readonly progress: GoalProgress,
     readonly state: HouseholdState,
   ) {
     const { situation, observation, harness, team } = decision;
@@ -75,20 +94,24 @@ export class Outlook {
     this.situation = situation;
     this.observation = observation;
     const { claims } = situation.memory;
-    this.isInTouch = false;
-    for (const claim of claims.values()) this.isInTouch ||= claim.by !== self.name && tick - claim.tick < SILENCE_TICKS;
-    this.isInformed = this.isInTouch || state.seesAll || briefing.senses.sharedSightings || !situation.hasPartners;
+    this.hasTalkingPartner = false;
+    for (const claim of claims.values())
+      this.hasTalkingPartner ||= claim.by !== self.name && tick - claim.tick < SILENCE_TICKS;
+    this.isInformed =
+      this.hasTalkingPartner || state.seesAll || briefing.senses.sharedSightings || !situation.hasPartners;
     this.mayTalk = !team && situation.hasPartners && harness.tools.say.length > 0 && this.can("Talk");
     const own = claims.get(self.name);
+    this.claimedFirst = situation.memory.playsAsV1 ? [] : (own?.subjects ?? []);
     for (const claim of situation.partnerClaims()) {
       // Of two claims the earlier stands and, of two made at once, the earlier seat's.
       const lead = claim.tick - (own?.tick ?? 0) || briefing.team.indexOf(claim.by) - briefing.team.indexOf(self.name);
+      if (lead < 0) this.claimedFirst = [];
       for (const name of claim.subjects) if (lead < 0 || !own?.subjects.includes(name)) this.claimed.push(name);
     }
-    for (const step of standing.steps) {
-      if (!standing.isPending(step) || !this.isFeasible(step)) continue;
+    for (const step of progress.steps) {
+      if (!progress.isPending(step) || !this.isFeasible(step)) continue;
       this.pending.push(step);
-      if (standing.isOpen(step)) this.open.push(step);
+      if (progress.isOpen(step)) this.open.push(step);
     }
   }
 
@@ -98,6 +121,10 @@ export class Outlook {
 
   can(skill: string): boolean {
     return this.observation.briefing.skills.includes(skill);
+  }
+
+  canDo(step: Step): boolean {
+    return canDo(this.observation.briefing.skills, step);
   }
 
   /** Whether anyone in the team has the skill for a step, and for all that must come before it. */
@@ -110,25 +137,30 @@ export class Outlook {
   }
 
   private canBeMet(index: number): boolean {
-    return this.standing.histories[index]!.isMet || this.isDoable(this.standing.steps[index]!);
+    return this.progress.histories[index]!.isMet || this.isDoable(this.progress.steps[index]!);
   }
 
   private isDoable(step: Step): boolean {
     if (step.kind === "unknown") return false;
-    const skill = step.skill ?? "Place";
-    return this.can(skill) || this.observation.briefing.teamSkills.some((skills) => skills.includes(skill));
+    return step.kind === "delivery" || this.observation.briefing.teamSkills.some((skills) => canDo(skills, step));
   }
 
   isAllowed(command: string): boolean {
-    return this.strikesOf(command) < STRIKES && !isHidden(this.decision.harness, this.situation, command);
+    return this.penaltyOf(command) < MAX_PENALTY && !isHidden(this.decision.harness, this.situation, command);
   }
 
-  strikesOf(command: string): number {
-    return strikesIn(this.state, command);
+  penaltyOf(command: string): number {
+    return penaltyIn(this.state, command);
   }
 
   isClaimed(name: string): boolean {
     return this.claimed.includes(name);
+  }
+
+  /** Whether a partner is making room for a step, which it shows by claiming several of the step's objects at once. */
+  isLeftToPartner(step: Step): boolean {
+    if (this.situation.memory.playsAsV1 || step.skill || step.kind === "delivery") return false;
+    return this.progress.candidates[step.index]!.filter(({ name }) => this.isClaimed(name)).length > 1;
   }
 
   holds({ name }: Belief): boolean {

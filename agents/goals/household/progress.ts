@@ -1,19 +1,12 @@
 // How far a household goal has come, as far as one agent knows.
-import type { Selection } from "../../sim/goal/brief.js";
-import type { Observation } from "../../sim/observation.js";
-import type { Memory } from "../memory.js";
-import { agendaOf, CHANGES, type Step, selects, targetsOf } from "./agenda.js";
-import { type Belief, Beliefs, isSameSite, type Site } from "./beliefs.js";
-import { areNeighbours, bestCluster, shortfall } from "./nearness.js";
-
-/** What is remembered of one step. */
-export interface StepHistory {
-  isMet: boolean;
-  hasLapsed: boolean;
-  /** What first satisfied it, for `same` and `different`. */
-  objects: string[];
-  targets: string[];
-}
+import type { Selection } from "../../../sim/goal/brief.js";
+import type { Observation } from "../../../sim/observation.js";
+import type { Memory, StepHistory } from "../../memory.js";
+import { CHANGES } from "../../state-changes.js";
+import { classInName } from "../../talk/statements.js";
+import { areNeighbours, bestCluster, shortfall } from "./adjacency.js";
+import { type Belief, Beliefs, isClosed, isFloor, isSameSite, type Site } from "./beliefs.js";
+import { hasSteps, type Step, selects, stepsOf, targetsOf } from "./steps.js";
 
 /** The name by which a `place` step would know this site. */
 export const targetAt = ({ predicate }: Step, site: Site): string =>
@@ -21,34 +14,34 @@ export const targetAt = ({ predicate }: Step, site: Site): string =>
 
 export function fits(step: Step, site: Site | undefined): boolean {
   if (!site || step.kind !== "place") return false;
-  if (step.predicate === "is_on_floor") return !site.piece;
+  if (step.predicate === "is_on_floor") return isFloor(site);
   if (step.predicate !== "is_in_room" && (site.relation === "within") !== (step.predicate === "is_inside"))
     return false;
   return step.targets.includes(targetAt(step, site));
 }
 
-export class Standing {
+export class GoalProgress {
   readonly steps: readonly Step[];
-  readonly mentioned: Selection;
+  readonly housework: Selection;
   readonly beliefs: Beliefs;
   readonly histories: readonly StepHistory[];
   /** For each step, the known things that it could be about, and those of them that satisfy it now. */
   readonly candidates: readonly (readonly Belief[])[];
-  readonly holders: readonly (readonly Belief[])[];
+  readonly satisfiers: readonly (readonly Belief[])[];
 
   /** Brings the memory's histories up to date too. */
   constructor(
-    observation: Observation,
+    private readonly observation: Observation,
     private readonly memory: Memory,
   ) {
-    const { steps, mentioned } = agendaOf(observation.briefing.goal!);
+    const { steps, mentioned, housework } = stepsOf(observation.briefing.goal!);
     this.steps = steps;
-    this.mentioned = mentioned;
+    this.housework = housework;
     this.beliefs = new Beliefs(observation, memory, mentioned);
-    memory.steps ??= steps.map(() => ({ isMet: false, hasLapsed: false, objects: [], targets: [] }));
+    memory.steps ??= steps.map(() => ({ isMet: false, hasLapsed: false, objects: [], targets: [], isFirst: false }));
     this.histories = memory.steps;
     this.candidates = steps.map((step) => (step.groups ? this.among(...step.groups) : this.among(step)));
-    this.holders = steps.map((step) => this.holdersOf(step));
+    this.satisfiers = steps.map((step) => this.satisfiersOf(step));
     // A step that is met may open the gate of another.
     while (steps.filter((step) => this.record(step)).length > 0);
   }
@@ -68,14 +61,14 @@ export class Standing {
   }
 
   holds(step: Step): boolean {
-    const holders = this.holders[step.index]!;
-    return step.groups ? shortfall(step, holders) === 0 : holders.length >= step.number;
+    const satisfiers = this.satisfiers[step.index]!;
+    return step.groups ? shortfall(step, satisfiers) === 0 : satisfiers.length >= step.number;
   }
 
   /** Whether it has yet to be done, or has to stay so. */
-  matters({ index, isTerminal, upholds }: Step): boolean {
+  matters({ index, isTerminal, dependants }: Step): boolean {
     if (isTerminal || !this.histories[index]!.isMet) return true;
-    return upholds.some((other) => this.steps[other]!.isTerminal || !this.histories[other]!.isMet);
+    return dependants.some((other) => this.steps[other]!.isTerminal || !this.histories[other]!.isMet);
   }
 
   isPending(step: Step): boolean {
@@ -105,27 +98,68 @@ export class Standing {
   }
 
   /** The steps that would lose ground if the thing were taken from where it is. */
-  restingOn(thing: Belief): Step[] {
+  dependentOn(thing: Belief): Step[] {
     return this.steps.filter((step) => {
-      const holders = this.holders[step.index]!;
-      if (step.kind === "change" || !this.matters(step) || !this.isOpen(step)) return false;
-      if (step.groups) return holders.length > 1 && holders.includes(thing);
-      if (holders.length > step.number) return false;
+      const satisfiers = this.satisfiers[step.index]!;
+      if (step.kind === "change" || step.kind === "delivery" || !this.matters(step) || !this.isOpen(step)) return false;
+      if (step.groups) return satisfiers.length > 1 && satisfiers.includes(thing);
+      if (satisfiers.length > step.number) return false;
       const isAnchor = step.kind === "link" && selects(targetsOf(step), thing);
-      return holders.some((holder) => holder === thing || (isAnchor && this.areNeighbours(step, holder, thing)));
+      return satisfiers.some(
+        (satisfier) => satisfier === thing || (isAnchor && this.areNeighbours(step, satisfier, thing)),
+      );
     });
   }
 
   /** What `same` and `different` leave of a step's objects or targets, given what has been used so far. */
-  allows({ ties }: Step, arg: "objects" | "targets", name: string): boolean {
-    return ties.every((tie) => {
-      if (tie.arg !== arg) return true;
-      const used = tie.others.flatMap((other) => this.histories[other.step]![other.arg]);
-      return used.length === 0 || used.includes(name) === (tie.type === "same");
+  allows({ comparisons, index }: Step, arg: "objects" | "targets", name: string): boolean {
+    return comparisons.every((comparison) => {
+      if (comparison.arg !== arg) return true;
+      if (comparison.type === "same" && arg === "objects" && this.histories[index]!.isFirst) return true;
+      const used = comparison.others.flatMap((other) => this.histories[other.step]![other.arg]);
+      return used.length === 0 || used.includes(name) === (comparison.type === "same");
     });
   }
 
-  private holdersOf(step: Step): Belief[] {
+  /** Whether delivering an object now would count, and spoil nothing. A delivered object cannot be picked up again. */
+  mayDeliver(name: string, objectClass: string): boolean {
+    if (isClosed(this.beliefs.things.get(name)?.site)) return false;
+    const own = this.steps.filter((step) => selects(step, { name, class: objectClass }));
+    const isUnfinished = (step: Step): boolean =>
+      step.kind !== "unknown" &&
+      this.isPending(step) &&
+      !this.satisfiers[step.index]!.some((thing) => thing.name === name) &&
+      this.allows(step, "objects", name);
+    const deliveries = own.filter((step) => step.kind === "delivery" && isUnfinished(step));
+    const comesFirst = (step: Step): boolean =>
+      step.kind !== "delivery" && isUnfinished(step) && !deliveries.some(({ index }) => step.ancestors.includes(index));
+    return deliveries.some((step) => this.isOpen(step)) && !own.some(comesFirst);
+  }
+
+  /** Whether an object is needed for housework instead, and so is neither to be delivered nor used as a container. */
+  isExcludedFromDelivery(name: string, objectClass: string): boolean {
+    const object = { name, class: objectClass };
+    if (!selects(this.housework, object)) return false;
+    const thing = this.beliefs.things.get(name);
+    if (thing && !this.isDelivered(thing) && this.dependentOn(thing).length > 0) return true;
+    return !this.steps.some(
+      (step) => step.kind === "delivery" && selects(step, object) && this.allows(step, "objects", name),
+    );
+  }
+
+  /** Whether the agent has seen the object delivered, or has been told that it is on the drop-off. */
+  private isDelivered({ name }: Belief): boolean {
+    const { objects, briefing } = this.observation;
+    if (objects.some((sighting) => sighting.delivered && sighting.name === name)) return true;
+    const site = this.memory.whereabouts.get(name)?.placement.site ?? "";
+    return this.beliefs.piece(site)?.isDropOff ?? classInName(site) === briefing.goal!.dropOff!.class;
+  }
+
+  private isComparedStepBegun({ comparisons }: Step): boolean {
+    return comparisons.some(({ others }) => others.some(({ step, arg }) => this.histories[step]![arg].length > 0));
+  }
+
+  private satisfiersOf(step: Step): Belief[] {
     const candidates = this.candidates[step.index]!;
     if (candidates.length === 0) return [];
     if (step.skill) {
@@ -133,6 +167,7 @@ export class Standing {
       return candidates.filter(({ states }) => states[state] === value);
     }
     if (step.kind === "unknown") return [];
+    if (step.kind === "delivery") return candidates.filter((thing) => this.isDelivered(thing));
     if (step.groups) return this.clusterOf(step, candidates);
     if (step.kind === "link") {
       const beside = this.among(targetsOf(step)).map((anchor) =>
@@ -168,8 +203,9 @@ export class Standing {
       return true;
     }
     if (!this.isGateOpen(step)) return false;
-    for (const thing of step.ties.length > 0 ? this.holders[step.index]! : []) {
+    for (const thing of step.comparisons.length > 0 ? this.satisfiers[step.index]! : []) {
       if (history.objects.includes(thing.name)) continue;
+      if (history.objects.length === 0) history.isFirst = !this.memory.playsAsV1 && !this.isComparedStepBegun(step);
       history.objects.push(thing.name);
       if (step.kind === "place") history.targets.push(targetAt(step, thing.site!));
       const anchor = this.among(targetsOf(step)).find((other) => this.areNeighbours(step, thing, other));
@@ -186,17 +222,17 @@ function longest(lists: readonly Belief[][]): Belief[] {
 
 const latest = new WeakMap<
   Memory,
-  Pick<Observation, "objects" | "furniture"> & { revision: number; standing: Standing }
+  Pick<Observation, "objects" | "furniture"> & { revision: number; progress: GoalProgress }
 >();
 
 /** Undefined unless the agent has been given a household goal as data. It is worked out again only after news. */
-export function standingOf(observation: Observation, memory: Memory): Standing | undefined {
+export function progressOf(observation: Observation, memory: Memory): GoalProgress | undefined {
   const { objects, furniture, briefing } = observation;
-  if (!briefing.goal || briefing.goal.dropOff) return undefined;
+  if (!hasSteps(briefing)) return undefined;
   const last = latest.get(memory);
   const { revision } = memory;
-  if (last?.objects === objects && last.furniture === furniture && last.revision === revision) return last.standing;
-  const standing = new Standing(observation, memory);
-  latest.set(memory, { objects, furniture, revision, standing });
-  return standing;
+  if (last?.objects === objects && last.furniture === furniture && last.revision === revision) return last.progress;
+  const progress = new GoalProgress(observation, memory);
+  latest.set(memory, { objects, furniture, revision, progress });
+  return progress;
 }

@@ -1,14 +1,21 @@
 // What is next to what. Sightings have no sizes, so the agent goes by centres, and by what was put beside what.
-import { distanceBetween } from "../../sim/math.js";
-import type { Memory } from "../memory.js";
-import { type Step, selects } from "./agenda.js";
+import { ITEMS, type ItemClass } from "../../../scenarios/catalogue/items.js";
+import { distanceBetween } from "../../../sim/math.js";
+import type { Memory } from "../../memory.js";
 import { type Belief, isSameSite } from "./beliefs.js";
+import { type Step, selects } from "./steps.js";
 
-const USUAL_THRESHOLD = 0.5;
+const DEFAULT_THRESHOLD = 0.5;
 /** Half the width of the smallest and of the largest of the things that are carried about. */
 const SMALL = 0.02;
 const LARGE = 0.22;
 const SAME_LEVEL = 0.2;
+
+/** Half the narrower side of an object of this class, by the catalogue. */
+function halfWidthOf(kind: string): number {
+  const size = Object.hasOwn(ITEMS, kind) ? ITEMS[kind as ItemClass].body.size : undefined;
+  return size ? Math.min(size[0], size[2]) / 2 : SMALL;
+}
 
 function wasPutBeside({ whereabouts }: Memory, thing: Belief, other: Belief): boolean {
   const move = whereabouts.get(thing.name);
@@ -16,15 +23,15 @@ function wasPutBeside({ whereabouts }: Memory, thing: Belief, other: Belief): bo
   return (whereabouts.get(other.name)?.tick ?? -1) <= move.tick;
 }
 
-export function areNeighbours(memory: Memory, a: Belief, b: Belief, threshold = USUAL_THRESHOLD): boolean {
+export function areNeighbours(memory: Memory, a: Belief, b: Belief, threshold = DEFAULT_THRESHOLD): boolean {
   if (a === b || a.room !== b.room || !(a.site || a.piece) || !(b.site || b.piece)) return false;
   if (a.site && b.site && !isSameSite(a.site, b.site)) return false;
   const isPlaced = wasPutBeside(memory, a, b) || wasPutBeside(memory, b, a);
   const [first, second] = [a.sighting ?? a.piece, b.sighting ?? b.piece];
   if (!first || !second) return isPlaced;
   if (a.site && b.site && !isPlaced && Math.abs(first.position[1] - second.position[1]) > SAME_LEVEL) return false;
-  const radius = ({ piece }: Belief): number => {
-    if (!piece) return isPlaced ? LARGE : SMALL;
+  const radius = ({ piece, class: kind }: Belief): number => {
+    if (!piece) return isPlaced ? LARGE : memory.playsAsV1 ? SMALL : halfWidthOf(kind);
     return isPlaced ? (piece.size[0] + piece.size[2]) / 2 : Math.min(piece.size[0], piece.size[2]) / 2;
   };
   return distanceBetween(a.position, b.position) <= threshold + radius(a) + radius(b);

@@ -1,10 +1,11 @@
-import type { GoalBrief } from "../sim/goal/brief.js";
-import { classInName } from "./talk/statements.js";
+import type { GoalBrief } from "../../../sim/goal/brief.js";
+import { classInName } from "../../talk/statements.js";
+import { isDelivery } from "../household/steps.js";
 
 const NO_PROPOSITIONS: readonly number[] = [];
 
 /** The goal, arranged for the questions that are asked of it at every decision. */
-export class Wants {
+export class DeliveryTargets {
   /** How many objects each proposition asks for. */
   readonly numbers: readonly number[];
   readonly total: number;
@@ -13,7 +14,8 @@ export class Wants {
   private readonly byClass = new Map<string, number[]>();
   private readonly byName = new Map<string, number[]>();
 
-  constructor({ propositions }: GoalBrief) {
+  constructor(goal: GoalBrief) {
+    const propositions = goal.propositions.filter(isDelivery);
     this.numbers = Array.from(propositions, ({ number }) => number);
     this.total = this.numbers.reduce((a, b) => a + b, 0);
     this.classes = Array.from(propositions, ({ classes, names }) => [...classes, ...names.map(classInName)]);
@@ -32,14 +34,14 @@ export class Wants {
 }
 
 const NO_GOAL: GoalBrief = { propositions: [], dependencies: [], constraints: [] };
-const known = new WeakMap<GoalBrief, Wants>();
+const known = new WeakMap<GoalBrief, DeliveryTargets>();
 
 /** The open track gives no goal as data, and then nothing is known to be wanted. */
-export function wantsOf(goal = NO_GOAL): Wants {
-  let wants = known.get(goal);
-  if (!wants) {
-    wants = new Wants(goal);
-    known.set(goal, wants);
+export function targetsOf(goal = NO_GOAL): DeliveryTargets {
+  let targets = known.get(goal);
+  if (!targets) {
+    targets = new DeliveryTargets(goal);
+    known.set(goal, targets);
   }
-  return wants;
+  return targets;
 }

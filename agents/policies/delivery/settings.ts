@@ -13,7 +13,7 @@ export const SETTINGS = {
   /** The most that a search is counted on to yield, against an even spread of all the targets. */
   densityCap: 0.7,
   /** In choosing the next stop, the weight of ending up farther from the drop-off. */
-  homewardPull: 0.35,
+  dropOffWeight: 0.35,
   /** A real walk, with its turns and its way round furniture, against the floor plan's. */
   detour: 1.02,
   /** Time that is too short for another trip is worth nothing. */
@@ -23,9 +23,7 @@ export const SETTINGS = {
   /** How much sooner than its claimant the agent must get somewhere to take it over. */
   takeoverMargin: 4,
   /** The delay for each errand that comes earlier in a partner's claim. */
-  errandDelay: 4,
-  /** What is left of a room's promise once a partner has been seen in it. */
+  queueDelay: 4,
+  /** What is left of a room's weight once a partner has been seen in it. */
   visitedByPartner: 0.27,
-  /** The promise of a room of the wrong type for what is sought, against one of the right type. */
-  unlikelyRoom: 0.06,
 };

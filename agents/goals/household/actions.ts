@@ -1,0 +1,50 @@
+// Remembering what has been done about the house, by the agent or, on their word, by its partners.
+import type { Observation } from "../../../sim/observation.js";
+import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
+import { FLOOR_PREFIX } from "../../../sim/skills/destination.js";
+import { type CompletedAction, type Memory, noteAction } from "../../memory.js";
+import { isChange } from "../../state-changes.js";
+import type { Placement } from "../../talk/statements.js";
+
+/** From the arguments of Place or Rearrange. */
+export function placementIn([, relation, site = "", spatial, reference]: readonly string[]): Placement {
+  const placement = { relation: relation === "within" ? "within" : "on", site } as const;
+  return spatial === "next_to" ? { ...placement, reference } : placement;
+}
+
+/** Takes in a command of the agent's own that has ended well. */
+export function noteSuccess(memory: Memory, { tick, self, objects, briefing }: Observation, command: string): void {
+  const { skill, text } = parseCommand(command)!;
+  if (skill === "Talk") return;
+  const args = splitArguments(text);
+  const subjects = args.slice(0, 1);
+  const actions: CompletedAction[] = [];
+  if (skill === "Navigate" || skill === "Explore") {
+    // Walking into a room is not looking round it.
+    if (skill === "Explore" || args[0] !== self.room) memory.visits.set(args[0]!, tick);
+    memory.revision++;
+  } else if (skill === "Place" || skill === "Rearrange") {
+    actions.push({ kind: "done", subjects, placement: placementIn(args) });
+  } else if (skill === "PutDown" && briefing.goal) {
+    const { room, delivered } = objects.find(({ name }) => name === args[0])!;
+    if (!delivered) actions.push({ kind: "done", subjects, placement: { relation: "on", site: FLOOR_PREFIX + room } });
+  } else if (skill === "Pour") {
+    const emptied = objects.find(({ heldBy, states }) => heldBy === self.name && states?.is_filled === false);
+    if (emptied) actions.push({ kind: "done", subjects: [emptied.name], skill });
+    if (objects.some(({ name }) => name === args[0])) actions.push({ kind: "done", subjects, skill: "Fill" });
+  } else if (isChange(skill)) actions.push({ kind: "done", subjects, skill });
+  for (const action of actions) noteAction(memory, action, tick);
+  memory.untold.push(...actions);
+}
+
+/** Records the agent's own deliveries as objects put on the drop-off, so that it tells partners who wait for them. */
+export function noteDeliveries(memory: Memory, { tick, self, objects, furniture, result }: Observation): void {
+  const site = furniture.find(({ isDropOff }) => isDropOff)?.name;
+  for (const { name, delivered, heldBy } of objects) {
+    const isOwn = heldBy === self.name || result?.command === "Deliver[]";
+    if (!site || !delivered || !isOwn || memory.whereabouts.get(name)?.placement.site === site) continue;
+    const action: CompletedAction = { kind: "done", subjects: [name], placement: { relation: "on", site } };
+    noteAction(memory, action, tick);
+    memory.untold.push(action);
+  }
+}

@@ -1,0 +1,84 @@
+// The planner for deliveries. Whenever it learns something it plans its next trip afresh, says what has changed, and sets out.
+import { CONTINUE } from "../../../sim/skills/registry.js";
+import type { DeliveryPart } from "../../goals/delivery/kind.js";
+import { isHidden } from "../../harness/options.js";
+import type { Decision } from "../../policy.js";
+import { talkCommand } from "../../talk/statements.js";
+import { understand } from "../../talk/understand.js";
+import { announcement } from "../delivery/claims.js";
+import { commandForStop, deliverCommand, unloadCommand } from "../delivery/hands.js";
+import { dropOffTargetOf, isAllowed, type Stop, stopsOf } from "../delivery/stops.js";
+import { planTrip } from "../delivery/trip.js";
+import { type Proposal, priorityOf } from "../proposal.js";
+
+/** Skills that would have to start all over if they were interrupted. */
+const UNINTERRUPTIBLE = /^(PutIn|PutDown|Talk)\[/;
+const WAIT = "Wait[]";
+
+interface DeliveryState {
+  /** What it meant to do once it had spoken. */
+  next?: string;
+  /** The walk to the edge of the drop-off that it is on, or has made in vain. */
+  edge?: { command: string; hasEnded: boolean };
+}
+
+function towardsDropOff(
+  decision: Decision,
+  part: DeliveryPart,
+  last: DeliveryState,
+): { command: string; state: DeliveryState } {
+  const { situation, observation } = decision;
+  const { result, doing } = observation;
+  const hasEnded = last.edge !== undefined && (last.edge.hasEnded || result?.command === last.edge.command);
+  if (last.edge && doing === last.edge.command) return { command: doing, state: { edge: last.edge } };
+  const command = deliverCommand(situation, part, dropOffTargetOf(situation, part), hasEnded);
+  return { command, state: hasEnded || command.startsWith("WalkTo[") ? { edge: { command, hasEnded } } : {} };
+}
+
+function speech({ situation, harness, team }: Decision, trip: readonly Stop[]): string | undefined {
+  const { say } = harness.tools;
+  if (team || say.length === 0 || !situation.hasPartners || !situation.can("Talk")) return undefined;
+  const statements = announcement(situation, trip, say.includes("claim"));
+  const command = statements.length > 0 ? talkCommand(statements, situation.isRoom) : undefined;
+  return command && !isHidden(harness, situation, command) ? command : undefined;
+}
+
+/** Whether a message bears on the agent's own subjects, or on what it might add to them. */
+function hasReasonToReplan({ observation, situation }: Decision): boolean {
+  const { wake, messages, self, doing } = observation;
+  if (wake.some((reason) => reason !== "message")) return true;
+  const subjects = situation.memory.claims.get(self.name)?.subjects;
+  const isOwn = (name: string): boolean => !subjects || subjects.includes(name) || doing!.includes(name);
+  return messages.some(({ text }) =>
+    understand(text).some((statement) => {
+      if (statement.kind === "found" || statement.kind === "request") return true;
+      return statement.kind === "searched" ? isOwn(statement.subject) : statement.subjects.some(isOwn);
+    }),
+  );
+}
+
+export function planDelivery(decision: Decision, part: DeliveryPart): Proposal {
+  const { situation, observation } = decision;
+  const { doing, wake, result } = observation;
+  const last = (decision.state ?? {}) as DeliveryState;
+  const propose = (command: string, state: DeliveryState): Proposal => ({
+    command: command === doing ? CONTINUE : command,
+    state,
+    priority: priorityOf(command),
+  });
+  if (doing !== null && (UNINTERRUPTIBLE.test(doing) || !hasReasonToReplan(decision))) return propose(doing, last);
+  const hasJustSpoken = result?.command.startsWith("Talk[") ?? false;
+  if (last.next && hasJustSpoken && wake.length === 1) return propose(last.next, { edge: last.edge });
+  const unload = unloadCommand(situation, part);
+  if (unload && isAllowed(decision, unload)) return propose(unload, {});
+
+  const trip = planTrip(situation, part, stopsOf(decision, part), dropOffTargetOf(situation, part));
+  let plan: { command: string; state: DeliveryState } = { command: WAIT, state: {} };
+  if (trip[0]) plan = { command: commandForStop(part, trip[0]), state: {} };
+  else if (part.load.owed > 0) plan = towardsDropOff(decision, part, last);
+  if (!isAllowed(decision, plan.command)) plan = { command: situation.can("Wait") ? WAIT : "Done[]", state: {} };
+
+  const talk = speech(decision, trip);
+  if (!talk) return propose(plan.command, plan.state);
+  return { command: talk, state: { ...plan.state, next: plan.command }, priority: priorityOf(plan.command) };
+}

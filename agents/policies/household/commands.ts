@@ -1,0 +1,146 @@
+// The next command towards each small end. Undefined means that the agent sees no way.
+import { distanceBetween, floorPoint, minBy, type Point, round } from "../../../sim/math.js";
+import { type Belief, isClosed, isFloor, isSameSite, type Site, siteAt } from "../../goals/household/beliefs.js";
+import { needsFaucet } from "../../goals/household/needs.js";
+import { canPlace } from "../../goals/household/steps.js";
+import type { ChangeSkill } from "../../state-changes.js";
+import type { PlannerContext } from "./context.js";
+
+/** A thing this near is worth trying to handle without first walking up to it. */
+const NEAR_DISTANCE = 1.3;
+
+/** In metres: how far from a thing an agent must start, to be facing it once it has walked up to it. */
+const RUN_UP = 1.3;
+
+export const walkText = ([x, z]: Point): string => `WalkTo[${round(x, 100)}, ${round(z, 100)}]`;
+
+export function placeText(context: PlannerContext, thing: Belief, site: Site, anchor?: Belief): string {
+  const skill = context.can("Rearrange") ? "Rearrange" : "Place";
+  return `${skill}[${thing.name}, ${site.relation}, ${site.name}${anchor ? `, next_to, ${anchor.name}` : ""}]`;
+}
+
+export function isShut(context: PlannerContext, site: Site | undefined): boolean {
+  return isClosed(site) && context.can("Open");
+}
+
+/** The command, if the agent is at the thing, and otherwise the walk there. */
+export function commandOrWalk(context: PlannerContext, name: string, command: string): string | undefined {
+  if (!context.isAllowed(command)) return undefined;
+  const { self } = context.observation;
+  const { beliefs } = context.progress;
+  const piece = beliefs.piece(name);
+  const place = piece ? siteAt(piece, "on") : beliefs.things.get(name)?.site && beliefs.things.get(name);
+  const isNear = place
+    ? place.room === self.room && distanceBetween(place.position, self.position) <= NEAR_DISTANCE
+    : name === beliefs.floorOf(self.room).name;
+  const isThere = context.state.at === name || (isNear && context.penaltyOf(command) === 0);
+  return isThere ? command : `Navigate[${name}]`;
+}
+
+const openCommand = (context: PlannerContext, { name }: Site): string | undefined =>
+  commandOrWalk(context, name, `Open[${name}]`);
+
+/** Gets to see a thing that the agent has only heard of, or opens what it is shut in. */
+export function accessCommand(context: PlannerContext, { name, site, tick }: Belief): string | undefined {
+  const { memory } = context.situation;
+  if (!site) return undefined;
+  if (isShut(context, site)) return openCommand(context, site);
+  if (!context.decision.harness.tools.goToHeard) return undefined;
+  if (site.piece && (memory.visits.get(site.name) ?? -1) <= tick) return `Navigate[${site.name}]`;
+  const report = memory.reports.get(name);
+  return report?.position && context.can("WalkTo") ? report.command : `Explore[${site.room}]`;
+}
+
+const isInaccessible = (context: PlannerContext, thing: Belief): boolean =>
+  !thing.piece && (!thing.sighting || isShut(context, thing.site));
+
+export function fetchCommand(context: PlannerContext, thing: Belief): string | undefined {
+  if (isInaccessible(context, thing)) return accessCommand(context, thing);
+  if (!context.can("Grasp")) return commandOrWalk(context, thing.name, `Pick[${thing.name}]`);
+  return context.isAllowed(`Grasp[${thing.name}]`) ? `Grasp[${thing.name}]` : undefined;
+}
+
+/** For an agent that has only PutDown, which leaves an object on the floor in front of it. */
+function dropCommand(context: PlannerContext, thing: Belief, site: Site, anchor?: Belief): string | undefined {
+  const command = `PutDown[${thing.name}]`;
+  if (!isFloor(site) || !context.can("PutDown") || !context.isAllowed(command)) return undefined;
+  if (!context.holds(thing)) return fetchCommand(context, thing);
+  const { at } = context.state;
+  const goal = anchor?.name ?? site.name;
+  if (at === goal) return command;
+  const isTooNear = anchor && (context.distanceTo(anchor) < RUN_UP || context.penaltyOf(command) > 0);
+  if (!isTooNear || at?.startsWith("WalkTo[") || !context.can("WalkTo")) return `Navigate[${goal}]`;
+  // Only walking up to a thing turns the agent towards it, so it first steps back towards the middle of the room.
+  const size = anchor.piece?.size ?? [0, 0, 0];
+  const share = (RUN_UP + Math.min(size[0], size[2]) / 2) / (distanceBetween(anchor.position, site.position) || 1);
+  const along = (axis: 0 | 1): number => anchor.position[axis] + share * (site.position[axis] - anchor.position[axis]);
+  const walk = walkText([along(0), along(1)]);
+  return context.isAllowed(walk) ? walk : `Navigate[${goal}]`;
+}
+
+export function carryCommand(context: PlannerContext, thing: Belief, site: Site, anchor?: Belief): string | undefined {
+  if (isInaccessible(context, thing)) return accessCommand(context, thing);
+  const isAnchorSeen = anchor?.sighting ?? anchor?.piece;
+  if (anchor && !isAnchorSeen && isSameSite(thing.site, site)) return accessCommand(context, anchor);
+  const reference = isAnchorSeen && anchor;
+  if (!canPlace(context.observation.briefing.skills)) return dropCommand(context, thing, site, reference);
+  // A command can name only furniture that the agent has seen.
+  if (!site.piece && !isFloor(site)) return `Explore[${site.room}]`;
+  const command = placeText(context, thing, site, reference);
+  if (!context.isAllowed(command)) return undefined;
+  if (context.can("Rearrange") && !isShut(context, site)) return command;
+  if (!context.holds(thing)) return fetchCommand(context, thing);
+  return isShut(context, site) ? openCommand(context, site) : commandOrWalk(context, site.name, command);
+}
+
+export function faucetFor(context: PlannerContext, thing: Belief): Site | undefined {
+  const from = context.holds(thing) ? context.observation.self : thing;
+  const faucets = context.observation.furniture.filter(
+    ({ faucet, name }) => faucet && context.isAllowed(`Navigate[${name}]`),
+  );
+  const nearest = minBy(faucets, ({ name, position, room }) =>
+    name === thing.site?.name ? 0 : context.between(from, { position: floorPoint(position), room }),
+  );
+  return nearest && siteAt(nearest, "on");
+}
+
+/** Whether the thing may be set down by a faucet, which takes fewer decisions than holding it there. */
+export function mayStandAt(context: PlannerContext, thing: Belief, faucet: Site): boolean {
+  if (!faucet.piece!.isSurface || !context.can("Rearrange") || context.progress.breaksOrder(thing, faucet))
+    return false;
+  return context.penaltyOf(placeText(context, thing, faucet)) < 2;
+}
+
+export function changeCommand(context: PlannerContext, thing: Belief, skill: ChangeSkill): string | undefined {
+  if (isInaccessible(context, thing)) return accessCommand(context, thing);
+  const isHeld = context.holds(thing);
+  const command = `${skill}[${thing.name}]`;
+  if (!needsFaucet(thing, skill)) return isHeld ? command : commandOrWalk(context, thing.name, command);
+  const faucet = faucetFor(context, thing);
+  if (!faucet) return undefined;
+  if (isHeld) return commandOrWalk(context, faucet.name, skill === "Pour" ? `Pour[${faucet.name}]` : command);
+  if (skill !== "Pour" && context.penaltyOf(command) === 0) {
+    if (isSameSite(thing.site, faucet)) return commandOrWalk(context, thing.name, command);
+    if (mayStandAt(context, thing, faucet)) return carryCommand(context, thing, faucet);
+  }
+  return fetchCommand(context, thing);
+}
+
+/** Frees the hand, somewhere near that spoils nothing. */
+export function setDownCommand(context: PlannerContext, thing: Belief): string | undefined {
+  const { observation, progress } = context;
+  const sites = observation.furniture
+    .filter(({ isSurface, room }) => isSurface && room === observation.self.room)
+    .map((piece) => siteAt(piece, "on"))
+    .sort((a, b) => context.distanceTo(a) - context.distanceTo(b))
+    .concat(
+      [observation.self, ...observation.rooms.map(({ name }) => ({ room: name }))].map(({ room }) =>
+        progress.beliefs.floorOf(room),
+      ),
+    );
+  for (const site of sites) {
+    const command = !progress.breaksOrder(thing, site) && carryCommand(context, thing, site);
+    if (command) return command;
+  }
+  return undefined;
+}

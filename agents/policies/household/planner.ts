@@ -1,0 +1,176 @@
+// The scripted agent at housework. It does what it knows how to, looks for the rest, and otherwise helps or waits.
+import { distanceBetween, minBy } from "../../../sim/math.js";
+import type { Observation } from "../../../sim/observation.js";
+import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
+import { CONTINUE } from "../../../sim/skills/registry.js";
+import type { GoalProgress } from "../../goals/household/progress.js";
+import type { Decision } from "../../policy.js";
+import { PRIORITY, type Proposal, priorityOf } from "../proposal.js";
+import { setDownCommand } from "./commands.js";
+import {
+  type HouseholdState,
+  MAX_PENALTY,
+  type MutableState,
+  PlannerContext,
+  penaltyIn,
+  type Subtask,
+} from "./context.js";
+import { makeRoom } from "./making-room.js";
+import { bestSearch, checkOnPartner, missingItems } from "./search.js";
+import { speech } from "./speech.js";
+import { helpingSubtasks, prefetchSubtasks, readySubtasks } from "./subtasks.js";
+
+const WAIT = "Wait[]";
+const DONE = "Done[]";
+/** The skills that take the agent somewhere. Any other is short, and is seen through. */
+const WALKS = ["Navigate", "WalkTo", "Explore", "Rearrange", "Grasp"];
+const PLACINGS = ["Rearrange", "Place", "PutDown"];
+/** Idle decisions, with no word from anyone, after which the agent gives up on its partners. */
+const MAX_IDLE_DECISIONS = 8;
+/** A search of the room that the agent is in comes before other work if it finds something every so many metres. */
+const LOCAL_SEARCH_COST = 25;
+/** Fetching something early takes more decisions than carryCommand it when its turn comes. */
+const MIN_DECISIONS_TO_PREFETCH = 25;
+
+/** A copy for this decision to change. It is spelt out because V8 spreads such objects slowly. */
+function copyState(last: HouseholdState | undefined, { rooms }: Observation): MutableState {
+  return {
+    spent: last?.spent ?? 0,
+    penalties: last?.penalties ?? [],
+    looks: last?.looks ?? [],
+    idled: last?.idled ?? 0,
+    unanswered: last?.unanswered ?? 0,
+    subject: last?.subject,
+    next: last?.next,
+    at: last?.at,
+    seesAll: last?.seesAll ?? rooms.every(({ seen }) => seen === 1),
+    fullSites: last?.fullSites ?? [],
+    roomAttempts: last?.roomAttempts ?? [],
+    moves: last?.moves ?? [],
+  };
+}
+
+function recordResult(state: MutableState, { result, messages }: Observation): void {
+  if (messages.length > 0) state.idled = state.unanswered = 0;
+  const parsed = result && result.status !== "interrupted" ? parseCommand(result.command) : undefined;
+  if (!result || !parsed) return;
+  const isDone = result.status === "done";
+  if (isDone && parsed.skill === "Talk" && messages.length === 0) state.unanswered++;
+  if (isDone && parsed.skill === "Navigate") {
+    state.at = parsed.text;
+    state.looks = [...state.looks, parsed.text];
+  }
+  if (isDone && parsed.skill === "WalkTo") state.at = result.command;
+  if (isDone && !PLACINGS.includes(parsed.skill)) return;
+  const [name, , site] = splitArguments(parsed.text);
+  if (isDone && state.moves[0]?.name === name) state.moves = state.moves.slice(1);
+  if (result.code === "no_room" && site) {
+    state.fullSites = [...state.fullSites, site];
+    state.moves = [];
+  }
+  // Carrying a thing to the same place again and again gets nowhere either.
+  const isPermanent = ["no_room", "unreachable", "not_possible", "unknown_skill"].includes(result.code);
+  const { command } = result;
+  const count = penaltyIn(state, command) + (isPermanent ? MAX_PENALTY : isDone ? 0.75 : 1);
+  state.at = undefined;
+  state.penalties = [...state.penalties, { command, count }];
+}
+
+/** The cheapest, but what is in hand comes first and then what has been begun. */
+function pick({ state, observation, progress }: PlannerContext, subtasks: readonly Subtask[]): Subtask | undefined {
+  const { hands } = observation.self;
+  const hasHandFor = ({ subject, skill }: Subtask): boolean =>
+    hands.includes(null) ||
+    hands.includes(subject) ||
+    (skill !== undefined && !progress.beliefs.things.get(subject)!.site);
+  const rank = ({ subject, cost }: Subtask): number =>
+    cost - (hands.includes(subject) ? 2000 : subject === state.subject ? 1000 : 0);
+  return minBy(subtasks.filter(hasHandFor), rank);
+}
+
+function emptyHand(context: PlannerContext): Subtask | undefined {
+  const { observation, progress } = context;
+  const isForDelivery = (held: string): boolean => {
+    const { class: kind, sighting } = progress.beliefs.things.get(held)!;
+    return sighting?.delivered || progress.mayDeliver(held, kind);
+  };
+  const name = observation.self.hands.find(
+    (held) => held !== null && progress.beliefs.things.has(held) && !isForDelivery(held),
+  );
+  const command = name && setDownCommand(context, progress.beliefs.things.get(name)!);
+  return command ? { subject: name, command, cost: 0 } : undefined;
+}
+
+function nextSubtask(context: PlannerContext): Subtask | undefined {
+  const { observation, state } = context;
+  const { self, doing } = observation;
+  const ready = readySubtasks(context);
+  const best = pick(context, ready);
+  if (best && (best.subject === state.subject || self.hands.includes(best.subject))) return best;
+  if (!best && ready.length > 0) return emptyHand(context);
+  const missing = missingItems(context);
+  const search = missing.length > 0 ? bestSearch(context, missing) : undefined;
+  const isLocalSearch = search?.subject === self.room && (search.cost < LOCAL_SEARCH_COST || search.command === doing);
+  if (best && !isLocalSearch) return best;
+  const helping = pick(context, helpingSubtasks(context));
+  if (helping && (helping.subject === state.subject || !search)) return helping;
+  const prefetches =
+    context.decisionsLeft > MIN_DECISIONS_TO_PREFETCH || !self.hands.includes(null) ? prefetchSubtasks(context) : [];
+  const prefetch = state.idled < MAX_IDLE_DECISIONS ? pick(context, prefetches) : undefined;
+  if (prefetch && self.hands.includes(prefetch.subject)) return search ?? prefetch;
+  return emptyHand(context) ?? search ?? prefetch;
+}
+
+/** Whether all that the agent could ever do has been done, as it has seen or been told. */
+function isFinished(context: PlannerContext): boolean {
+  const { pending, situation, state } = context;
+  const isLeft = pending.some((step) => context.canDo(step));
+  return !isLeft || !situation.hasPartners || state.idled >= MAX_IDLE_DECISIONS;
+}
+
+/** Whether the agent has just let go of what it carried, and waits for it to lie still. */
+function isSettling({ self, tick, objects }: Observation, [name, , site]: readonly string[]): boolean {
+  const seen = objects.find((sighting) => sighting.name === name);
+  if (!seen || seen.heldBy || seen.missing || tick - seen.tick > 30) return false;
+  const isThere = (seen.within ?? seen.on ?? `floor_${seen.room}`) === site;
+  return isThere && distanceBetween([seen.position[0], seen.position[2]], self.position) < 2;
+}
+
+function issue(command: string, state: MutableState, priority: number, next?: string): Proposal {
+  if (WALKS.includes(parseCommand(command)!.skill)) state.at = undefined;
+  state.spent++;
+  state.next = next;
+  return { command, state, priority };
+}
+
+export function planHousework(decision: Decision, progress: GoalProgress): Proposal {
+  const { observation } = decision;
+  const { doing } = observation;
+  const state = copyState(decision.state as HouseholdState | undefined, observation);
+  recordResult(state, observation);
+  const current = parseCommand(doing ?? "");
+  if (current && doing !== WAIT && !WALKS.includes(current.skill))
+    return { command: CONTINUE, state, priority: PRIORITY.working };
+  if (current?.skill === "Rearrange" && isSettling(observation, splitArguments(current.text))) {
+    return { command: CONTINUE, state, priority: PRIORITY.working };
+  }
+
+  const hasOnlySpoken = observation.wake.length === 1 && observation.result?.command.startsWith("Talk[");
+  if (state.next && hasOnlySpoken) {
+    state.idled = 0;
+    return issue(state.next, state, priorityOf(state.next));
+  }
+
+  const context = new PlannerContext(decision, progress, state);
+  const work = makeRoom(context, state) ?? nextSubtask(context);
+  const isLeaving = !work && isFinished(context);
+  const subtask = work ?? (isLeaving ? undefined : checkOnPartner(context));
+  const planned = subtask?.command ?? (isLeaving ? DONE : WAIT);
+  const message = planned === doing ? undefined : speech(context, work, isLeaving);
+  state.subject = subtask?.subject;
+  const priority = subtask && (!work || work.isSearch) ? PRIORITY.searching : priorityOf(planned);
+  if (planned === doing) return { command: CONTINUE, state, priority };
+  const isIdle = !work || planned === WAIT;
+  state.idled = isIdle ? state.idled + 1 : 0;
+  return issue(message ?? planned, state, priority, message && !isIdle ? planned : undefined);
+}
