@@ -2,7 +2,7 @@
 import { ITEMS, type ItemClass } from "../../../scenarios/catalogue/items.js";
 import { distanceBetween } from "../../../sim/math.js";
 import type { Memory } from "../../memory.js";
-import { type Belief, isSameSite } from "./beliefs.js";
+import { type Belief, baseOf, isSameSite } from "./beliefs.js";
 import { type Step, selects } from "./steps.js";
 
 const DEFAULT_THRESHOLD = 0.5;
@@ -25,7 +25,7 @@ function wasPutBeside({ whereabouts }: Memory, thing: Belief, other: Belief): bo
 
 export function areNeighbours(memory: Memory, a: Belief, b: Belief, threshold = DEFAULT_THRESHOLD): boolean {
   if (a === b || a.room !== b.room || !(a.site || a.piece) || !(b.site || b.piece)) return false;
-  if (a.site && b.site && !isSameSite(a.site, b.site)) return false;
+  if (a.site && b.site && !isSameSite(baseOf(a.site), baseOf(b.site))) return false;
   const isPlaced = wasPutBeside(memory, a, b) || wasPutBeside(memory, b, a);
   const [first, second] = [a.sighting ?? a.piece, b.sighting ?? b.piece];
   if (!first || !second) return isPlaced;

@@ -1,5 +1,4 @@
 // Where the things that a goal speaks of are, going by the agent's eyes and by what it has been told since.
-import type { Selection } from "../../../sim/goal/brief.js";
 import type { States } from "../../../sim/goal/scene.js";
 import { FloorPlan } from "../../../sim/house/floor-plan.js";
 import { floorPoint, type Point } from "../../../sim/math.js";
@@ -8,7 +7,7 @@ import { FLOOR_PREFIX } from "../../../sim/skills/destination.js";
 import { onceForFurniture } from "../../../sim/skills/relevance.js";
 import type { Memory } from "../../memory.js";
 import { classInName, type Placement } from "../../talk/statements.js";
-import { selects } from "./steps.js";
+import { type GoalSteps, selects } from "./steps.js";
 
 /** Somewhere that things are put, named as in Place. */
 export interface Site {
@@ -16,8 +15,10 @@ export interface Site {
   readonly name: string;
   readonly room: string;
   readonly position: Point;
-  /** Undefined for a floor, and for furniture that the agent has yet to see. */
+  /** Undefined for a floor, a receptacle, and furniture that the agent has yet to see. */
   readonly piece: KnownFurniture | undefined;
+  /** Set if the site is a movable receptacle, such as a basket. `base` is where that stands, unless it is being carried. */
+  readonly receptacle?: { readonly class: string; readonly base: Site | undefined };
 }
 
 export interface Belief {
@@ -41,8 +42,24 @@ export const isSameSite = (a: Site | undefined, b: Site | undefined): boolean =>
 
 export const isFloor = ({ piece, name }: Site): boolean => !piece && name.startsWith(FLOOR_PREFIX);
 
-export const isClosed = (site: Site | undefined): boolean =>
-  site?.relation === "within" && site.piece?.states?.is_open === false;
+/** The furniture or floor that a site is, or that it stands on if it is a receptacle. */
+export const baseOf = (site: Site | undefined): Site | undefined => (site?.receptacle ? site.receptacle.base : site);
+
+export function isClosed(site: Site | undefined): boolean {
+  const base = baseOf(site);
+  return base?.relation === "within" && base.piece?.states?.is_open === false;
+}
+
+function siteIn({ name, class: kind, room, position, site, sighting }: Belief, relation: Site["relation"]): Site {
+  return {
+    relation: sighting?.receptacle ?? relation,
+    name,
+    room,
+    position,
+    piece: undefined,
+    receptacle: { class: kind, base: site },
+  };
+}
 
 export const isLost = ({ site, heldBy, piece }: Belief): boolean => !(site || heldBy || piece);
 
@@ -67,14 +84,14 @@ export class Beliefs {
   constructor(
     private readonly observation: Observation,
     private readonly memory: Memory,
-    mentioned: Selection,
+    { mentioned, housework }: GoalSteps,
   ) {
     const { briefing, furniture, objects, self } = observation;
     const { things } = this;
     this.plan = FloorPlan.of(briefing);
     this.furniture = furniture;
     this.pieceIndex = indexOfPieces(observation);
-    for (const name of mentioned.names) this.addPiece(name);
+    for (const name of housework.names) this.addPiece(name);
     for (const sighting of objects)
       if (selects(mentioned, sighting)) things.set(sighting.name, this.fromSighting(sighting));
     memory.whereabouts.forEach(({ tick, placement, class: said }, name) => {
@@ -112,6 +129,8 @@ export class Beliefs {
   siteNamed({ relation, site }: Placement): Site | undefined {
     const piece = this.piece(site);
     if (piece) return siteAt(piece, relation);
+    const receptacle = this.things.get(site);
+    if (receptacle && (receptacle.sighting?.receptacle ?? !receptacle.sighting)) return siteIn(receptacle, relation);
     const room = site.slice(FLOOR_PREFIX.length);
     return site.startsWith(FLOOR_PREFIX) && this.plan.indexOf(room) !== undefined ? this.floorOf(room) : undefined;
   }
@@ -128,6 +147,8 @@ export class Beliefs {
     const sighting = missing ? undefined : seen;
     const about = { name, class: kind, room, position: floorPoint(seen.position), states, tick, sighting };
     if (missing) return believe(about);
+    const receptacle = seen.removable && this.observation.objects.find((other) => other.name === seen.inside);
+    if (receptacle) return believe(about, siteIn(this.fromSighting(receptacle), "within"));
     if (heldBy) return believe(about, undefined, heldBy);
     const piece = this.piece(within ?? on ?? "");
     return believe(about, piece ? siteAt(piece, within ? "within" : "on") : this.floorOf(room));

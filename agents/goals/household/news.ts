@@ -1,5 +1,6 @@
 import type { Statement } from "../../talk/statements.js";
 import type { GoalContext } from "../kind.js";
+import { isFloor } from "./beliefs.js";
 import { flatMap } from "./flat-map.js";
 import type { GoalProgress } from "./progress.js";
 import { selects } from "./steps.js";
@@ -8,8 +9,9 @@ import { selects } from "./steps.js";
 export function newsOf({ observation, memory }: GoalContext, { beliefs, housework }: GoalProgress): Statement[] {
   const news: Statement[] = [...memory.untold];
   for (const { name, class: kind, room, position, site, sighting } of beliefs.things.values()) {
-    if (!site || !sighting || memory.told.has(name) || !selects(housework, { name, class: kind })) continue;
-    const where = site.piece ? { placement: { relation: site.relation, site: site.name } } : { position };
+    if (!site || !sighting || memory.told.has(name)) continue;
+    if (!sighting.receptacle && !selects(housework, { name, class: kind })) continue;
+    const where = isFloor(site) ? { position } : { placement: { relation: site.relation, site: site.name } };
     news.push({ kind: "found", subject: name, class: kind, room, ...where });
   }
   for (const { name, states } of observation.furniture) {

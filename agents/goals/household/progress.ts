@@ -14,6 +14,10 @@ export const targetAt = ({ predicate }: Step, site: Site): string =>
 
 export function fits(step: Step, site: Site | undefined): boolean {
   if (!site || step.kind !== "place") return false;
+  if (site.receptacle)
+    return (
+      selects(targetsOf(step), { name: site.name, class: site.receptacle.class }) || fits(step, site.receptacle.base)
+    );
   if (step.predicate === "is_on_floor") return isFloor(site);
   if (step.predicate !== "is_in_room" && (site.relation === "within") !== (step.predicate === "is_inside"))
     return false;
@@ -34,10 +38,11 @@ export class GoalProgress {
     private readonly observation: Observation,
     private readonly memory: Memory,
   ) {
-    const { steps, mentioned, housework } = stepsOf(observation.briefing.goal!);
+    const goal = stepsOf(observation.briefing.goal!);
+    const { steps, housework } = goal;
     this.steps = steps;
     this.housework = housework;
-    this.beliefs = new Beliefs(observation, memory, mentioned);
+    this.beliefs = new Beliefs(observation, memory, goal);
     memory.steps ??= steps.map(() => ({ isMet: false, hasLapsed: false, objects: [], targets: [], isFirst: false }));
     this.histories = memory.steps;
     this.candidates = steps.map((step) => (step.groups ? this.among(...step.groups) : this.among(step)));

@@ -33,7 +33,7 @@ export interface GoalSteps {
   readonly steps: readonly Step[];
   /** All that the goal speaks of. */
   readonly mentioned: Selection;
-  /** The same, without the objects that only have to be delivered. */
+  /** The same, without the places to put things and the objects that only have to be delivered. */
   readonly housework: Selection;
 }
 
@@ -111,13 +111,13 @@ function buildSteps(goal: GoalBrief): GoalSteps {
     };
   });
   const housework = steps.filter(({ kind }) => kind !== "delivery");
-  return { steps, mentioned: mentionedBy(steps), housework: mentionedBy(housework) };
+  return { steps, mentioned: mentionedBy(steps, true), housework: mentionedBy(housework, false) };
 }
 
-function mentionedBy(steps: readonly Step[]): Selection {
+function mentionedBy(steps: readonly Step[], withPlaces: boolean): Selection {
   const selections = steps.flatMap((step) => [
     step,
-    ...(step.kind === "place" ? [] : [targetsOf(step)]),
+    ...(step.kind === "place" && !withPlaces ? [] : [targetsOf(step)]),
     ...(step.groups ?? []),
   ]);
   const all = (key: keyof Selection): string[] => [...new Set(selections.flatMap((selection) => selection[key]))];

@@ -1,6 +1,14 @@
 // The next command towards each small end. Undefined means that the agent sees no way.
 import { distanceBetween, floorPoint, minBy, type Point, round } from "../../../sim/math.js";
-import { type Belief, isClosed, isFloor, isSameSite, type Site, siteAt } from "../../goals/household/beliefs.js";
+import {
+  type Belief,
+  baseOf,
+  isClosed,
+  isFloor,
+  isSameSite,
+  type Site,
+  siteAt,
+} from "../../goals/household/beliefs.js";
 import { needsFaucet } from "../../goals/household/needs.js";
 import { canPlace } from "../../goals/household/steps.js";
 import type { ChangeSkill } from "../../state-changes.js";
@@ -37,8 +45,10 @@ export function commandOrWalk(context: PlannerContext, name: string, command: st
   return isThere ? command : `Navigate[${name}]`;
 }
 
-const openCommand = (context: PlannerContext, { name }: Site): string | undefined =>
-  commandOrWalk(context, name, `Open[${name}]`);
+function openCommand(context: PlannerContext, site: Site): string | undefined {
+  const { name } = baseOf(site)!;
+  return commandOrWalk(context, name, `Open[${name}]`);
+}
 
 /** Gets to see a thing that the agent has only heard of, or opens what it is shut in. */
 export function accessCommand(context: PlannerContext, { name, site, tick }: Belief): string | undefined {
@@ -82,10 +92,12 @@ export function carryCommand(context: PlannerContext, thing: Belief, site: Site,
   if (isInaccessible(context, thing)) return accessCommand(context, thing);
   const isAnchorSeen = anchor?.sighting ?? anchor?.piece;
   if (anchor && !isAnchorSeen && isSameSite(thing.site, site)) return accessCommand(context, anchor);
-  const reference = isAnchorSeen && anchor;
+  const receptacle = site.receptacle && context.progress.beliefs.things.get(site.name);
+  if (receptacle && !receptacle.sighting) return accessCommand(context, receptacle);
+  const reference = isAnchorSeen && !receptacle ? anchor : undefined;
   if (!canPlace(context.observation.briefing.skills)) return dropCommand(context, thing, site, reference);
   // A command can name only furniture that the agent has seen.
-  if (!site.piece && !isFloor(site)) return `Explore[${site.room}]`;
+  if (!site.piece && !receptacle && !isFloor(site)) return `Explore[${site.room}]`;
   const command = placeText(context, thing, site, reference);
   if (!context.isAllowed(command)) return undefined;
   if (context.can("Rearrange") && !isShut(context, site)) return command;

@@ -82,9 +82,10 @@ function planMoves(context: PlannerContext, { step, site, waiting, anchor }: Blo
     progress.dependentOn(thing).some(({ predicate }) => predicate !== "is_in_room");
   const unneeded = present.filter((thing) => !isNeeded(thing));
   if (unneeded.length > 0) return toFloor([...held, ...unneeded.slice(0, REMOVED_PER_OBJECT * waiting.length + 1)]);
+  if (!site.piece) return [];
 
   const attempt = state.roomAttempts.filter((name) => name === site.name).length;
-  const stands = context.can("WalkTo") && context.can("Place") ? cornerStands(observation, site.piece!) : [];
+  const stands = context.can("WalkTo") && context.can("Place") ? cornerStands(observation, site.piece) : [];
   // Even attempts fill the surface from each corner in turn, and odd ones from a single corner.
   const standFor = (index: number) => stands[((attempt >> 1) + (attempt % 2 === 0 ? index : 0)) % stands.length];
   const to: Placement = { relation: site.relation, site: site.name };

@@ -95,7 +95,10 @@ export function missingItems(context: PlannerContext): MissingItem[] {
     const missing = missingFor(context, step, step, step.number);
     if (context.canDo(step) && lacksFurniture(context, step))
       missing.push({ step, kind: "", isMoved: false, isFurniture: true });
-    return step.kind === "link" ? missing.concat(missingFor(context, step, targetsOf(step), 1)) : missing;
+    const lacksReceptacle = step.kind === "place" && sitesFor(context, step).length === 0;
+    return step.kind === "link" || lacksReceptacle
+      ? missing.concat(missingFor(context, step, targetsOf(step), 1))
+      : missing;
   });
 }
 

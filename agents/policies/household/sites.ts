@@ -6,7 +6,7 @@ import { type Belief, isFloor, isSameSite, type Site, siteAt } from "../../goals
 import { links } from "../../goals/household/effects.js";
 import { flatMap } from "../../goals/household/flat-map.js";
 import { fits, targetAt } from "../../goals/household/progress.js";
-import { canPlace, type Step, selects } from "../../goals/household/steps.js";
+import { canPlace, type Step, selects, targetsOf } from "../../goals/household/steps.js";
 import { placeText } from "./commands.js";
 import type { PlannerContext } from "./context.js";
 
@@ -32,8 +32,12 @@ export function sitesFor(context: PlannerContext, step: Step): Site[] {
   if (step.predicate === "is_in_room") return flatMap(step.targets, (room) => sitesInRoom(context, room));
   const relation = step.predicate === "is_inside" ? "within" : "on";
   const sites: Site[] = [];
-  for (const name of step.targets) {
+  const receptacles =
+    step.targetClasses.length > 0 ? context.progress.among({ classes: step.targetClasses, names: [] }) : [];
+  for (const name of [...step.targets, ...receptacles.map((each) => each.name)]) {
     const site = beliefs.siteNamed({ relation, site: name });
+    // Nothing can be put in a receptacle while it is being carried.
+    if (site?.receptacle && (!site.receptacle.base || context.isWithPartner(beliefs.things.get(name)!))) continue;
     if (site) sites.push(site);
   }
   return sites;
@@ -61,7 +65,8 @@ export function meetsComparisons(context: PlannerContext, step: Step, site: Site
   return step.comparisons.every(({ type, arg, others }) => {
     if (arg !== "targets") return true;
     const sharers = others.filter((other) => other.arg === "targets").map((other) => progress.steps[other.step]!);
-    if (type === "same") return sharers.every(({ targets }) => targets.includes(target));
+    if (type === "same")
+      return sharers.every((other) => selects(targetsOf(other), { name: target, class: site.receptacle?.class ?? "" }));
     return (allottedTarget(context, step, [step, ...sharers]) ?? target) === target;
   });
 }

@@ -202,7 +202,8 @@ export function prefetchSubtasks(context: PlannerContext): Subtask[] {
   return flatMap(progress.steps.filter(isNext), (step) =>
     flatMap(freeThings(context, step), (thing) => {
       const site = sitesFor(context, step)[0];
-      if (!site || !isOnlyFor(step, thing) || step.comparisons.some(({ arg }) => arg === "objects")) return [];
+      if (!site || site.receptacle || !isOnlyFor(step, thing) || step.comparisons.some(({ arg }) => arg === "objects"))
+        return [];
       if (!context.holds(thing)) return subtaskFor(context, step, thing, fetchCommand(context, thing));
       const isThere = step.targets.length !== 1 || state.at === site.name;
       return subtaskFor(context, step, thing, isThere ? "Wait[]" : `Navigate[${site.name}]`);
