@@ -1,8 +1,10 @@
+import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import type { Metrics } from "../server/training-folder.js";
+import type { TrainingPlan } from "../trainer/core/plan.js";
 import type { LoopControls } from "../trainer/training/loop.js";
-import type { TrainingPlan, TrainingRequest } from "../trainer/training/plan.js";
+import type { TrainingRequest } from "../trainer/training/plan.js";
 import type { TrainingControls } from "../trainer/training/train.js";
 import { withAnalystFlags } from "./analyst-flags.js";
 import { withExecutorFlags } from "./executor-flags.js";
@@ -72,12 +74,14 @@ async function report(
   }
   const policy = join(folder, recipe.lm ? ADAPTER_FOLDER : POLICY_FILE);
   if (flags.json) return printJson({ folder, policy, metrics: rows.at(-1) });
-  const laws = recipe.llawco ? join(folder, LAWS_FILE) : flags.laws;
+  const laws = existsSync(join(folder, LAWS_FILE)) ? join(folder, LAWS_FILE) : undefined;
   const isPlain =
-    !(laws || flags.harness || flags.plugin) && /^[\w./-]+$/.test(policy) && sources[0]?.count === Infinity;
+    !(laws || flags.laws || flags.harness || flags.plugin) &&
+    /^[\w./-]+$/.test(policy) &&
+    sources[0]?.count === Infinity;
   const seat = `${recipe.lm ? "lm" : "onnx"}:${policy}`;
   print(
-    `The ${recipe.lm ? "adapter" : "network"} is in ${policy}${recipe.llawco ? `, and its laws in ${laws}` : ""}.`,
+    `The ${recipe.lm ? "adapter" : "network"} is in ${policy}${laws ? `, and its laws in ${laws}` : ""}.`,
     isPlain ? `Play it with: cohabit run ${scenario} --team ${seat},${seat}` : `In --team, it is ${seat}`,
   );
 }
@@ -86,7 +90,7 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
   const { planTraining, savedFiles } = await import("../trainer/training/plan.js");
   const { train } = await import("../trainer/training/train.js");
   const { TrainingDisplay } = await import("./train-display.js");
-  const { Diverged } = await import("../trainer/learner/learner.js");
+  const { Diverged } = await import("../trainer/core/learner.js");
   const plan = await planTraining({ ...flags, scenarios });
   const { folder } = plan;
   noteOddities(plan, flags, savedFiles(plan));

@@ -153,3 +153,6 @@ export function efficiencyOf(sample: Sample<Pair>): Estimate | null {
     ({ row }) => row.progress,
   );
 }
+
+export const sumOf = (values: readonly number[]): number => values.reduce((sum, value) => sum + value, 0);
+export const meanOf = (values: readonly number[]): number => sumOf(values) / values.length;

@@ -6,6 +6,7 @@ import type { SCENARIO_FORMAT, ScenarioInput } from "../../sim/scenario/schema.j
 import type { CustomSkill } from "../../sim/skills/custom.js";
 import type { authoredSchema } from "../authored/schema.js";
 import type { Split } from "../family.js";
+import type { CustomMethod } from "./methods.js";
 import type { CustomAdvantage, CustomReward } from "./stages.js";
 
 type ShortTask = z.input<typeof authoredSchema>;
@@ -36,6 +37,7 @@ export interface PluginApi {
   addSkill(skill: CustomSkill): void;
   addReward(reward: CustomReward): void;
   addAdvantage(advantage: CustomAdvantage): void;
+  addMethod(method: CustomMethod): void;
 }
 
 /** A plugin's default export. It adds all that it has before it returns, or before its promise settles. */

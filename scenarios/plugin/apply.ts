@@ -5,6 +5,7 @@ import { addFamily } from "../families.js";
 import { familyFrom, predicateFrom, skillFrom } from "./additions.js";
 import type { Plugin } from "./api.js";
 import { pluginFault } from "./guard.js";
+import { addMethod } from "./methods.js";
 import { addAdvantage, addReward } from "./stages.js";
 
 /** Adds a plugin's families, predicates, skills and trainer stages to this thread, for good. `name` is for messages. */
@@ -21,6 +22,7 @@ export async function applyPlugin(plugin: Plugin, name = "plugin"): Promise<void
       addSkill: (skill) => addSkill(skillFrom(name, skill)),
       addReward: (reward) => addReward(name, reward),
       addAdvantage: (advantage) => addAdvantage(name, advantage),
+      addMethod: (method) => addMethod(name, method),
     });
   } catch (error) {
     throw pluginFault(name, "It cannot be loaded", error);

@@ -3,4 +3,5 @@ export type { Scene, Thing } from "../../sim/goal/scene.js";
 export type { CustomSkill, SeenThing, SkillContext } from "../../sim/skills/custom.js";
 export type { CustomFamily, Plugin, PluginApi, TaskContext, TaskDocument } from "./api.js";
 export { applyPlugin } from "./apply.js";
+export type { CustomMethod } from "./methods.js";
 export type { CustomAdvantage, CustomReward, Payment, Rewarded, Trajectory } from "./stages.js";

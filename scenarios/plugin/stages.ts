@@ -9,7 +9,7 @@ export interface Trajectory {
   /** The scenario's id. */
   readonly task: string;
   readonly seat: number;
-  /** Its decisions. The `anchor` is the same for two at which it was in the same state, but for the time and the talk. */
+  /** The seat's decisions. Two steps have the same `anchor` if the seat was in the same state, ignoring time and messages. */
   readonly steps: readonly { readonly tick: number; readonly command: string; readonly anchor: string }[];
   /** The team's progress at tick 0, and then wherever it had changed by someone's next decision. */
   readonly progress: readonly { readonly tick: number; readonly value: number }[];
@@ -18,7 +18,7 @@ export interface Trajectory {
   readonly keptStart: boolean;
 }
 
-/** It goes to the seat's last step before that tick. */
+/** An amount of reward. It is credited to the seat's last step before that tick. */
 export interface Payment {
   readonly tick: number;
   readonly value: number;
@@ -46,16 +46,22 @@ export const BUILT_IN_ADVANTAGES = ["gae", "group", "gigpo"] as const;
 export const customRewards = new Map<string, CustomReward["pay"]>();
 export const customAdvantages = new Map<string, CustomAdvantage["weigh"]>();
 
-const name = z
+export const stageName = z
   .string()
   .regex(/^[a-z][\w-]{0,49}$/, "Use up to 50 letters, digits and hyphens, starting with a small letter.");
-const payments = z.array(z.object({ tick: z.number(), value: z.number() }));
-const advantages = z.array(z.array(z.number()));
+export const paymentsSchema = z.array(z.object({ tick: z.number(), value: z.number() }));
 
-/** A copy, without what the learner keeps beside it. */
-function plain({ task, seat, steps, progress, result, keptStart }: Trajectory): Trajectory {
+/** Copies a trajectory for a plugin, without the features and tokens that the learner keeps in it. */
+export function plain({ task, seat, steps, progress, result, keptStart }: Trajectory): Trajectory {
   const own = steps.map(({ tick, command, anchor }) => ({ tick, command, anchor }));
   return { task, seat, steps: own, ...structuredClone({ progress, result }), keptStart };
+}
+
+/** Checks that a plugin returned a number for each step of each trajectory. */
+export function parseAdvantages(given: unknown, batch: readonly Trajectory[], source: string): number[][] {
+  const lists = parseWith(z.array(z.array(z.number())), given, [source]);
+  if (lists.length === batch.length && batch.every(({ steps }, i) => lists[i]!.length === steps.length)) return lists;
+  throw new InputError("It must return a list for each trajectory, with a number for each step.");
 }
 
 function claim(kind: string, wanted: string, taken: readonly string[]): void {
@@ -63,22 +69,22 @@ function claim(kind: string, wanted: string, taken: readonly string[]): void {
 }
 
 export function addReward(plugin: string, given: unknown): void {
-  const reward = parseWith(z.strictObject({ name, pay: callback<CustomReward["pay"]>() }), given, ["addReward"]);
+  const reward = parseWith(z.strictObject({ name: stageName, pay: callback<CustomReward["pay"]>() }), given, [
+    "addReward",
+  ]);
   claim("a reward", reward.name, [...BUILT_IN_REWARDS, ...customRewards.keys()]);
   const pay = (trajectory: Trajectory): Payment[] =>
-    parseWith(payments, atOnce(reward.pay(plain(trajectory))), ["pay()"]);
+    parseWith(paymentsSchema, atOnce(reward.pay(plain(trajectory))), ["pay()"]);
   customRewards.set(reward.name, guarded(plugin, `The reward ${reward.name}`, pay));
 }
 
 export function addAdvantage(plugin: string, given: unknown): void {
-  const schema = z.strictObject({ name, weigh: callback<CustomAdvantage["weigh"]>() });
+  const schema = z.strictObject({ name: stageName, weigh: callback<CustomAdvantage["weigh"]>() });
   const advantage = parseWith(schema, given, ["addAdvantage"]);
   claim("an advantage", advantage.name, [...BUILT_IN_ADVANTAGES, ...customAdvantages.keys()]);
   const weigh = (group: readonly Rewarded[]): number[][] => {
     const copies = group.map((each) => ({ ...plain(each), rewards: [...each.rewards] }));
-    const lists = parseWith(advantages, atOnce(advantage.weigh(copies)), ["weigh()"]);
-    if (lists.length === group.length && group.every(({ steps }, i) => lists[i]!.length === steps.length)) return lists;
-    throw new InputError("It must return a list for each trajectory, with a number for each step.");
+    return parseAdvantages(atOnce(advantage.weigh(copies)), group, "weigh()");
   };
   customAdvantages.set(advantage.name, guarded(plugin, `The advantage ${advantage.name}`, weigh));
 }

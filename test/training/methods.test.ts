@@ -7,13 +7,13 @@ import { init } from "../../sim/index.js";
 import { Random } from "../../sim/random.js";
 import { ERROR_CLASSES } from "../../trainer/analyst/analyst.js";
 import { logsOf } from "../../trainer/learner/objective.js";
-import { reciprocalRank } from "../../trainer/methods/blame.js";
-import { darsPayments, potentialOf, potentialsOf, withEdges } from "../../trainer/methods/dars.js";
+import { darsPayments, potentialOf, potentialsOf, taskGraphOf, withEdges } from "../../trainer/methods/dars.js";
 import { fitPrices, pairsIn, penaltiesOf, withBlame } from "../../trainer/methods/fault.js";
+import { gigpoAdvantages } from "../../trainer/methods/gigpo.js";
 import { lawAbiding } from "../../trainer/methods/llawco.js";
-import { multiplier, sharpen, withReference } from "../../trainer/methods/sharpo.js";
-import { taskGraphOf } from "../../trainer/methods/task-graph.js";
-import { gigpoAdvantages, sumOf } from "../../trainer/stages/advantages.js";
+import { multiplier, sharpo, withReference } from "../../trainer/methods/sharpo.js";
+import { sumOf } from "../../trainer/statistics.js";
+import { reciprocalRank } from "../../trainer/training/blame.js";
 import { experience, closeTo as near } from "./support.js";
 
 const closeTo = (...values: number[]) => near(expect, values, 4);
@@ -152,6 +152,7 @@ describe("FAULT", () => {
 });
 
 describe("SHARPO", () => {
+  const plan = { recipe: {}, start: { features: REFERENCE_FEATURES } };
   const step = (tick: number, chosen: number) => ({
     tick,
     chosen,
@@ -180,26 +181,15 @@ describe("SHARPO", () => {
     const played = (group: string, success: boolean, advantage: number) =>
       experience({ group, result: { success }, steps: [step(0, 0)], advantages: [advantage] });
     const batch = [played("a", true, 1), played("a", true, 1), played("a", false, -1), played("b", false, -1)];
-    const learner = {
-      forms: { withReference: (own) => own, learnsToReadReferences: true },
-      score: async (all) => all.map(() => [-1 + Math.log(3)]),
-    };
-    const { weighted, examples } = await sharpen(batch, 0.2, learner);
-    expect(weighted.flatMap(({ advantages }) => advantages)).toEqual(closeTo(1.1, 1.1, -0.9, -1));
-    expect(examples).toHaveLength(2);
+    const run = { plan, settings: { mix: 0.2 }, learner: { score: async (all) => all.map(() => [-1 + Math.log(3)]) } };
+    expect((await sharpo.advantage(batch, run)).flat()).toEqual(closeTo(1.1, 1.1, -0.9, -1));
+    expect(sharpo.examples([], batch, run)).toHaveLength(2);
   });
 
   it("teaches a network to follow a reference by showing each success itself", async () => {
     const played = (success: boolean, chosen: number) =>
       experience({ group: "a", result: { success }, steps: [step(0, chosen)], advantages: [1] });
-    const learner = {
-      forms: {
-        withReference: (own, other) => withReference(own, other, REFERENCE_FEATURES),
-        learnsToReadReferences: true,
-      },
-      score: async (all) => all.map(() => [-1]),
-    };
-    const { examples } = await sharpen([played(true, 0), played(true, 1), played(false, 0)], 0.2, learner);
+    const examples = sharpo.examples([], [played(true, 0), played(true, 1), played(false, 0)], { plan });
     expect(examples.map(({ steps }) => [...steps[0].features])).toEqual([
       [1, 1, 0, 0],
       [0, 0, 1, 1],

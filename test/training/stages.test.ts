@@ -1,6 +1,7 @@
 import { describe, expect, it } from "vitest";
+import { Diverged } from "../../trainer/core/learner.js";
+import { paymentsFor, rewardsOf } from "../../trainer/core/rewards.js";
 import { adamStep, freshAdam } from "../../trainer/learner/adam.js";
-import { Diverged } from "../../trainer/learner/learner.js";
 import {
   imitationLoss,
   klLoss,
@@ -9,14 +10,19 @@ import {
   sequenceLoss,
   stepLoss,
 } from "../../trainer/learner/losses.js";
-import { gae, gigpoAdvantages, groupAdvantages } from "../../trainer/stages/advantages.js";
-import { advantage, reward } from "../../trainer/stages/credit.js";
-import { paymentsFor, rewardsOf } from "../../trainer/stages/rewards.js";
-import { signalOf } from "../../trainer/stages/signal.js";
+import { gigpoAdvantages } from "../../trainer/methods/gigpo.js";
+import { groupAdvantages } from "../../trainer/methods/grpo.js";
+import { methodRuns } from "../../trainer/methods/index.js";
+import { gae } from "../../trainer/methods/mappo.js";
+import { credit } from "../../trainer/training/credit.js";
 import { findRecipe } from "../../trainer/training/recipe.js";
+import { signalOf } from "../../trainer/training/signal.js";
 import { experience, closeTo as near } from "./support.js";
 
 const closeTo = (...values: number[]) => near(expect, values, 4);
+
+const credited = (experiences, recipe, metrics, learner?) =>
+  credit([{ experiences }], recipe, methodRuns({ plan: { recipe }, learner }, 1, metrics));
 
 describe("rewards", () => {
   const progress = [
@@ -100,14 +106,15 @@ describe("advantages", () => {
     const played = (group: string, success: boolean, anchor: string) =>
       experience({ group, result: { success }, steps: [{ anchor }] });
     const batch = [played("a", true, "x"), played("b", false, "x"), played("a", false, "x"), played("b", false, "y")];
-    const weighted = await advantage(reward(batch, recipe), recipe, undefined);
+    const metrics = {};
+    const weighted = await credited(batch, recipe, metrics);
     expect(weighted.map(({ group, advantages }) => [group, ...advantages])).toEqual([
       ["a", ...closeTo(Math.SQRT2)],
       ["a", ...closeTo(-Math.SQRT2)],
       ["b", 0],
       ["b", 0],
     ]);
-    expect(signalOf({ weighted }, batch, recipe)).toMatchObject({
+    expect({ ...metrics, ...signalOf(weighted, batch, recipe) }).toMatchObject({
       reward: 0.25,
       sameOutcomeGroups: 0.5,
       signalCoverage: 0.5,
@@ -118,12 +125,17 @@ describe("advantages", () => {
   it("give the critic its targets before they are standardised", async () => {
     const recipe = findRecipe("mappo", { reward: "outcome", discount: 1, lambda: 1 });
     const batch = [true, false].map((success) => experience({ result: { success } }));
-    const weighted = await advantage(reward(batch, recipe), recipe, {
-      values: async () => [
-        [0.25, 0],
-        [0.5, 0],
-      ],
-    });
+    const weighted = await credited(
+      batch,
+      recipe,
+      {},
+      {
+        values: async () => [
+          [0.25, 0],
+          [0.5, 0],
+        ],
+      },
+    );
     expect(weighted.map(({ targets }) => targets)).toEqual([[1], [0]]);
     expect(weighted.flatMap(({ advantages }) => advantages)).toEqual(closeTo(Math.SQRT1_2, -Math.SQRT1_2));
   });

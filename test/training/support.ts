@@ -1,5 +1,5 @@
 import { Random } from "../../sim/random.js";
-import type { Experience } from "../../trainer/collect/trajectory.js";
+import type { Experience } from "../../trainer/core/trajectory.js";
 
 export const RESULT = {
   status: "ended",

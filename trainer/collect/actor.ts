@@ -2,7 +2,7 @@
 import { nextStep } from "../../agents/controller.js";
 import type { Decision, Policy } from "../../agents/policy.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
-import type { Taken } from "./trajectory.js";
+import type { Taken } from "../core/trajectory.js";
 
 const WAIT = "Wait[]";
 

@@ -1,14 +1,16 @@
 // A training's batches. The episodes of one are played together, so that the network scores their decisions together.
+
 import type { Scorer } from "../../agents/network.js";
 import { allOf, type BatchKind } from "../../server/executor/batch.js";
 import { Batcher } from "../../server/network/batcher.js";
 import { versionOf } from "../../server/network/network.js";
-import type { EpisodeJob, NetworkTerms, TrainingBatch } from "./jobs.js";
+import type { EpisodeJob, NetworkTerms, TrainingBatch } from "../core/jobs.js";
+import type { Played } from "../core/trajectory.js";
+import { needs } from "../methods/index.js";
 import { NetworkActor } from "./network-actor.js";
 import { playEpisode } from "./play.js";
 import { type PackedTrainingBatch, pack, receive, unpack } from "./queued.js";
 import { learnFromReplay } from "./saved.js";
-import type { Played } from "./trajectory.js";
 
 /** Enough episodes to share the network's calls, and few enough to keep every thread busy to the end. */
 export const EPISODES_PER_BATCH = 4;
@@ -30,7 +32,7 @@ async function release(): Promise<void> {
 async function actorFor(terms: NetworkTerms): Promise<NetworkActor> {
   const version = versionOf(terms.network);
   if (current?.version !== version) await release();
-  current ??= new NetworkActor(await scorerFor(terms), version, Boolean(terms.recipe.sharpo));
+  current ??= new NetworkActor(await scorerFor(terms), version, needs(terms.recipe, "options"));
   return current;
 }
 

@@ -6,9 +6,9 @@ import type { Decision, Policy } from "../../agents/policy.js";
 import { commandUnder } from "../../server/resimulate.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
+import type { Picked } from "../core/trajectory.js";
 import { type Actor, isWorthShowing } from "./actor.js";
 import { nearestOption } from "./nearest-option.js";
-import type { Picked } from "./trajectory.js";
 
 export class NetworkActor implements Actor<Picked> {
   readonly policy: Policy;

@@ -1,7 +1,7 @@
 // Plants errors in an episode, in place of the learner's own choices.
 import type { Decision } from "../../agents/policy.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
-import type { Planted } from "./jobs.js";
+import type { Planted } from "../core/jobs.js";
 
 /** -1 if nothing on offer will do. */
 function optionFor({ options, facts, observation }: Decision, kind: Planted["kind"]): number {

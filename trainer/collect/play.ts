@@ -10,24 +10,23 @@ import { fileNameOf, scenarioOf } from "../../server/tasks.js";
 import { membersOf } from "../../server/team/members.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { Tracer } from "../analyst/trace.js";
-import { withEdges } from "../methods/dars.js";
-import { taskGraphOf } from "../methods/task-graph.js";
+import type { EpisodeJob, Terms } from "../core/jobs.js";
+import type { Played } from "../core/trajectory.js";
+import { activeMethods, needs, settingsIn } from "../methods/index.js";
 import type { Actor } from "./actor.js";
-import type { EpisodeJob, Terms } from "./jobs.js";
 import { planter } from "./planting.js";
 import { Tracker } from "./tracker.js";
-import type { Played } from "./trajectory.js";
 
 /** As replays name the seat. Each decision has the version of the weights. */
 const LEARNER = "learner";
 
-/** What the recipe's methods need of a whole episode. */
-export function notesOn(
-  replay: Replay,
-  { recipe: { dars } }: Terms,
-  tracer: Tracer | undefined,
-): Pick<Played, "trace" | "graph"> {
-  return { trace: tracer?.finish(replay), graph: dars && withEdges(taskGraphOf(replay), dars.edges) };
+/** What the recipe's methods work out from a whole episode, in the thread that has its replay. */
+export function annotationsOf(replay: Replay, { recipe }: Terms): Played["annotations"] {
+  return Object.fromEntries(
+    activeMethods(recipe).flatMap((method) =>
+      method.annotate ? [[method.name, method.annotate(replay, settingsIn(recipe, method))]] : [],
+    ),
+  );
 }
 
 export function saveEpisode({ saveIn, repeat }: EpisodeJob, replay: Replay): void {
@@ -48,8 +47,9 @@ export async function playEpisode(job: EpisodeJob, terms: Terms, actor: Actor): 
   const team = Array.from({ length: size }, (_, seat) => (isOwn(seat) ? own : other!));
   const seed = episodeSeed(job.seed, scenario.id, job.repeat);
   const isTraining = mostSteps !== undefined;
-  const tracer = keeps.trace || (isTraining && recipe.fault) ? new Tracer() : undefined;
-  const record = Boolean(saveIn || keeps.replay || tracer || (isTraining && recipe.dars));
+  const tracer = keeps.trace || (isTraining && needs(recipe, "traces")) ? new Tracer() : undefined;
+  const isAnnotated = isTraining && activeMethods(recipe).some(({ annotate }) => annotate);
+  const record = Boolean(saveIn || keeps.replay || tracer || isAnnotated);
   const match = Match.start(scenario, team, { seed, conditions: terms.conditions, record });
   const tracker = new Tracker(match.episode, recipe);
   const plant = planter(job.planted ?? []);
@@ -71,5 +71,6 @@ export async function playEpisode(job: EpisodeJob, terms: Terms, actor: Actor): 
   if (!record) return played;
   const replay = { ...match.replay(), plugins: recordsOf(terms.plugins) };
   if (saveIn) saveEpisode(job, replay);
-  return { ...played, ...notesOn(replay, terms, tracer), replay: keeps.replay ? replay : undefined };
+  const annotations = isAnnotated ? annotationsOf(replay, terms) : undefined;
+  return { ...played, annotations, trace: tracer?.finish(replay), replay: keeps.replay ? replay : undefined };
 }

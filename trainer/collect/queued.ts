@@ -1,9 +1,9 @@
 // How a training's batches cross a queue. They are the same batches as threads get, and give the same numbers.
 import type { JobPayload, SentSeat, SentTask, Unpacker } from "../../server/queue/payload.js";
 import type { PluginRecord } from "../../sim/replay/format.js";
-import type { EpisodeJob, Terms, TrainingBatch } from "./jobs.js";
+import type { EpisodeJob, Terms, TrainingBatch } from "../core/jobs.js";
+import type { Played } from "../core/trajectory.js";
 import { saveEpisode } from "./play.js";
-import type { Played } from "./trajectory.js";
 
 interface SentTerms extends Omit<Terms, "plugins"> {
   readonly plugins?: readonly PluginRecord[];

@@ -1,4 +1,5 @@
 // Goes through a saved episode again, so that its decisions can be learned from.
+
 import { member } from "../../agents/team.js";
 import { readReplay } from "../../server/files.js";
 import { AUTOMATIC } from "../../server/live/protocol.js";
@@ -8,11 +9,13 @@ import { isGuest } from "../../server/team/seat.js";
 import { InputError } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { Tracer } from "../analyst/trace.js";
+import type { SavedJob, Terms } from "../core/jobs.js";
+import type { Played } from "../core/trajectory.js";
+import { isHeldOut } from "../held-out.js";
+import { needs } from "../methods/index.js";
 import type { Actor } from "./actor.js";
-import type { SavedJob, Terms } from "./jobs.js";
-import { notesOn } from "./play.js";
+import { annotationsOf } from "./play.js";
 import { Tracker } from "./tracker.js";
-import type { Played } from "./trajectory.js";
 
 const NO_EXAMPLES = ["random", "idle"];
 
@@ -21,9 +24,6 @@ function isExample({ team }: Replay, seat: number): boolean {
   const own = team[seat];
   return !own || (team.some(isGuest) ? isGuest(own) : !NO_EXAMPLES.includes(own.policy));
 }
-
-/** By the ids that the families and the importers give. */
-export const isHeldOut = (scenarioId: string): boolean => /-test-/.test(scenarioId);
 
 export async function learnFromReplay({ file, onlySuccessful }: SavedJob, terms: Terms, actor: Actor): Promise<Played> {
   const replay = readReplay(file);
@@ -36,7 +36,7 @@ export async function learnFromReplay({ file, onlySuccessful }: SavedJob, terms:
   // The track changes what an agent is shown, never what happens.
   const match = restart({ ...replay, track: "guided" }, team, { record: false });
   const tracker = new Tracker(match.episode, terms.recipe);
-  const tracer = terms.recipe.fault && new Tracer();
+  const tracer = needs(terms.recipe, "traces") ? new Tracer() : undefined;
   const worthy = worthLearning(replay);
   await resimulate(match, replay.decisions, {
     visit(decision, seat, step, command) {
@@ -48,5 +48,9 @@ export async function learnFromReplay({ file, onlySuccessful }: SavedJob, terms:
     },
     afterStep: () => tracker.stepped(),
   });
-  return { ...tracker.finish(`saved ${replay.scenario.id}`), ...notesOn(replay, terms, tracer) };
+  return {
+    ...tracker.finish(`saved ${replay.scenario.id}`),
+    annotations: annotationsOf(replay, terms),
+    trace: tracer?.finish(replay),
+  };
 }

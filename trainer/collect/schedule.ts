@@ -1,11 +1,13 @@
 // Which episodes an iteration plays. They follow from the seed and the iteration alone, so a resumed run plays the same.
+
 import { drawFrom } from "../../agents/network.js";
 import { POOL_SIZES } from "../../scenarios/family.js";
 import type { Task, Tasks } from "../../server/tasks.js";
 import { Random } from "../../sim/random.js";
-import type { TrainingPlan } from "../training/plan.js";
+import type { EpisodeJob, Job, ProbeJob, SavedJob } from "../core/jobs.js";
+import { selfPlayJob, tasksFrom } from "../core/jobs.js";
+import type { TrainingPlan } from "../core/plan.js";
 import { EPISODES_PER_BATCH } from "./batch.js";
-import type { EpisodeJob, Job, ProbeJob, SavedJob } from "./jobs.js";
 
 const TASKS_IN_A_HOUSE = 1_000_000;
 
@@ -60,18 +62,6 @@ export function probeJobs({ recipe, probes, seed }: TrainingPlan, iteration: num
   return drawn
     .slice(0, Math.ceil(recipe.episodes / recipe.group))
     .map((each, group) => ({ ...each, seed: random.integer(0, 0x7fffffff), group: `${group}`, count: recipe.group }));
-}
-
-/** The first tasks of each source in turn. Files come round again. */
-export function tasksFrom(sources: readonly Tasks[], count: number): Task[] {
-  return Array.from({ length: count }, (_, index) => {
-    const source = sources[index % sources.length]!;
-    return source.task(Math.floor(index / sources.length) % source.count);
-  });
-}
-
-export function selfPlayJob({ recipe }: TrainingPlan, task: Task, seed: number): EpisodeJob {
-  return { task, seed, repeat: 0, group: "", teamSize: recipe.teamSizes[0]! };
 }
 
 /** The episodes that `cohabit run` would play first. */

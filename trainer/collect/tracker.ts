@@ -1,9 +1,11 @@
 // Follows one match, and keeps what the trainer needs of it.
+
 import type { Decision } from "../../agents/policy.js";
 import type { Episode } from "../../sim/episode.js";
-import type { Recipe } from "../training/recipe.js";
+import type { Recipe } from "../core/recipe.js";
+import type { Experience, Picked, Played, Step, Taken } from "../core/trajectory.js";
+import { needs } from "../methods/index.js";
 import { globalState } from "./global-state.js";
-import type { Experience, Picked, Played, Step, Taken } from "./trajectory.js";
 
 /** Shares of a room that round to the same part of this count as the same. */
 const ROOM_PARTS = 2;
@@ -22,12 +24,14 @@ interface Seat {
 export class Tracker {
   private readonly seats = new Map<number, Seat>();
   private readonly progress: { tick: number; value: number }[];
+  private readonly hasCritic: boolean;
   private readonly heldAtStart: readonly number[];
 
   constructor(
     private readonly episode: Episode,
-    private readonly recipe: Recipe,
+    recipe: Recipe,
   ) {
+    this.hasCritic = needs(recipe, "critic");
     this.progress = [{ tick: 0, value: episode.result.progress }];
     this.heldAtStart = episode.satisfied;
   }
@@ -79,7 +83,7 @@ export class Tracker {
 
   /** Only the network has a critic. */
   private stateOf(own: Seat): Float32Array | undefined {
-    if (this.recipe.advantage !== "gae") return undefined;
+    if (!this.hasCritic) return undefined;
     const partners = [...this.seats.values()].filter((seat) => seat !== own).map(({ latest }) => latest as Picked);
     return globalState(own.latest as Picked, partners, this.episode, this.progress.at(-1)!.value);
   }

@@ -2,7 +2,7 @@
 import type { Split } from "../../scenarios/family.js";
 import type { Task, Tasks } from "../../server/tasks.js";
 import { InputError, quote } from "../../sim/errors.js";
-import { isHeldOut } from "../collect/saved.js";
+import { isHeldOut } from "../held-out.js";
 import { LEAST_TASKS } from "./review.js";
 
 /** Far past the tasks that `cohabit run` plays first, so that a run on `val` is not scored on what the search saw. */

@@ -1,7 +1,7 @@
 // Plain counts that let a reader weigh a law, whoever proposed it.
 import type { Law } from "../../agents/harness/laws.js";
 import type { Trace } from "../analyst/trace.js";
-import { sumOf } from "../stages/advantages.js";
+import { sumOf } from "../statistics.js";
 import { costOf, usualCosts } from "./regret.js";
 import { verdictsOn } from "./verdicts.js";
 

@@ -2,7 +2,7 @@
 import { Random } from "../../sim/random.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import type { Trace } from "../analyst/trace.js";
-import { sumOf } from "../stages/advantages.js";
+import { sumOf } from "../statistics.js";
 import type { Choice } from "./choices.js";
 
 const EPOCHS = 10;

@@ -1,5 +1,5 @@
 // Ridge regression in which nothing is predicted by a fit that has seen it.
-import { sumOf } from "../stages/advantages.js";
+import { sumOf } from "../statistics.js";
 
 export interface Series {
   /** Series of one group are held out together. */

@@ -2,8 +2,7 @@
 import { rectArea } from "../../sim/math.js";
 import type { Replay } from "../../sim/replay/format.js";
 import type { Trace } from "../analyst/trace.js";
-import { meanOf, sumOf } from "../stages/advantages.js";
-import { groupBy } from "../statistics.js";
+import { groupBy, meanOf, sumOf } from "../statistics.js";
 import { crossFitted } from "./regression.js";
 
 /** The share of a mean episode after which the near measure has mostly gone over to the forecast. */

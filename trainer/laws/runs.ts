@@ -6,7 +6,7 @@ import { asPlayed, studiedSeats } from "../../server/routing.js";
 import { type EpisodeRow, type Run, readRun } from "../../server/run-folder.js";
 import { InputError } from "../../sim/errors.js";
 import { type Trace, traceOf } from "../analyst/trace.js";
-import { isHeldOut } from "../collect/saved.js";
+import { isHeldOut } from "../held-out.js";
 import type { LawRequest } from "./learn.js";
 
 const HELD_OUT_EVERY = 3;

@@ -2,7 +2,7 @@
 import { OF_THE_SITUATION } from "../../agents/facts/facts.js";
 import type { Condition } from "../../agents/harness/condition.js";
 import type { Trace } from "../analyst/trace.js";
-import { sumOf } from "../stages/advantages.js";
+import { sumOf } from "../statistics.js";
 import { type Choices, choicesOf, type Rule } from "./choices.js";
 import { type Effect, type Entry, effectsOf, entriesOf, MEASURES, type Measure, offering } from "./effects.js";
 

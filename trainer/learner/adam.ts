@@ -1,4 +1,4 @@
-import { Diverged } from "./learner.js";
+import { Diverged } from "../core/learner.js";
 
 const [FIRST, SECOND, EPSILON] = [0.9, 0.999, 1e-8];
 

@@ -4,10 +4,10 @@ import { INPUT, OUTPUT, randomWeights } from "../../server/network/network.js";
 import type { Placement } from "../../server/network/runtime.js";
 import type { Random } from "../../sim/random.js";
 import { stateWidth } from "../collect/global-state.js";
-import type { Experience } from "../collect/trajectory.js";
-import { meanOf } from "../stages/advantages.js";
+import type { Weighted } from "../core/learner.js";
+import type { Experience } from "../core/trajectory.js";
+import { meanOf } from "../statistics.js";
 import { adamStep, freshAdam, type Optimised } from "./adam.js";
-import type { Weighted } from "./learner.js";
 import { Passes } from "./passes.js";
 
 const HIDDEN = 64;

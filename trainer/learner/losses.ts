@@ -1,5 +1,5 @@
 // Each loss takes the log-probabilities of one trajectory's steps, and gives its value and its slope for each of them.
-import { meanOf, sumOf } from "../stages/advantages.js";
+import { meanOf, sumOf } from "../statistics.js";
 
 export interface Loss {
   /** Summed over the steps. */

@@ -1,8 +1,8 @@
 // How an iteration's lesson becomes steps of the optimiser, for either learner.
 import type { Metrics } from "../../server/training-folder.js";
 import { Random } from "../../sim/random.js";
-import { meanOf } from "../stages/advantages.js";
-import type { Recipe } from "../training/recipe.js";
+import type { Recipe } from "../core/recipe.js";
+import { meanOf } from "../statistics.js";
 
 export const MOST_GRADIENT_NORM = 0.5;
 

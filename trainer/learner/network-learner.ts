@@ -1,17 +1,17 @@
 // Trains the compact network: ONNX Runtime gives the gradients, and the rest is here.
+
 import { encodeNetwork } from "../../server/network/model-file.js";
 import { type Network, policyGraph, versionOf } from "../../server/network/network.js";
 import type { Placement } from "../../server/network/runtime.js";
 import { type Metrics, POLICY_FILE } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
-import type { Experience, PickedStep } from "../collect/trajectory.js";
-import { lawAbiding } from "../methods/llawco.js";
-import { withReference } from "../methods/sharpo.js";
-import type { Recipe } from "../training/recipe.js";
+import { Diverged, type Learner, type Lesson, type State, type Weighted } from "../core/learner.js";
+import type { Recipe } from "../core/recipe.js";
+import type { Experience, PickedStep } from "../core/trajectory.js";
+import { needs } from "../methods/index.js";
 import { adamStep, freshAdam, type Optimised } from "./adam.js";
 import { Critic } from "./critic.js";
-import { Diverged, type Forms, type Learner, type Lesson, type State, type Weighted } from "./learner.js";
 import { inMinibatches, MOST_GRADIENT_NORM } from "./minibatches.js";
 import { logsOf, type Minibatch, objectiveOf } from "./objective.js";
 import { Passes } from "./passes.js";
@@ -28,7 +28,6 @@ const featuresIn = (experiences: readonly Own[]): Float32Array[] =>
   experiences.flatMap(({ steps }) => steps.map(({ features }) => features));
 
 export class NetworkLearner implements Learner<PickedStep> {
-  readonly forms: Forms<PickedStep>;
   private readonly actor: Optimised;
 
   private constructor(
@@ -37,20 +36,13 @@ export class NetworkLearner implements Learner<PickedStep> {
     private readonly critic: Critic | undefined,
   ) {
     this.actor = freshAdam(setup.start.weights);
-    const { features } = setup.start;
-    this.forms = {
-      withReference: (own, reference) => withReference(own, reference, features),
-      learnsToReadReferences: true,
-      underLaws: async (successes, laws, random) => lawAbiding(successes, laws, features, setup.recipe.llawco!, random),
-    };
   }
 
   static async open(setup: Setup, placement: Placement): Promise<NetworkLearner> {
     const { start, recipe, seed } = setup;
     const width = start.features.length;
     const passes = await Passes.open(policyGraph(start), width, placement);
-    const critic =
-      recipe.advantage === "gae" ? await Critic.open(width, Random.of("critic", seed), placement) : undefined;
+    const critic = needs(recipe, "critic") ? await Critic.open(width, Random.of("critic", seed), placement) : undefined;
     return new NetworkLearner(setup, passes, critic);
   }
 

@@ -1,8 +1,9 @@
 // A recipe's whole loss on a minibatch, and its slope for every logit.
-import type { Experience, PickedStep } from "../collect/trajectory.js";
-import { sumOf } from "../stages/advantages.js";
-import type { Recipe } from "../training/recipe.js";
-import type { Weighted } from "./learner.js";
+
+import type { Weighted } from "../core/learner.js";
+import type { Recipe } from "../core/recipe.js";
+import type { Experience, PickedStep } from "../core/trajectory.js";
+import { sumOf } from "../statistics.js";
 import { imitationLoss, klLoss, logitSlopes, logSoftmax, sequenceLoss, silenceLoss, stepLoss } from "./losses.js";
 
 type Own = Experience<PickedStep>;

@@ -4,8 +4,8 @@ import type { Device } from "../../server/network/devices.js";
 import type { Network } from "../../server/network/network.js";
 import { originOf } from "../../server/policy-server/connection.js";
 import trainingBatches, { EPISODES_PER_BATCH } from "../collect/batch.js";
-import type { Trainee } from "../training/context.js";
-import type { TrainingPlan } from "../training/plan.js";
+import type { Trainee } from "../core/context.js";
+import type { TrainingPlan } from "../core/plan.js";
 import { NetworkLearner } from "./network-learner.js";
 
 export interface NetworkControls extends ExecutorControls {

@@ -1,8 +1,9 @@
 // Plays a seat with the model that is being trained, and keeps every reply as it was drawn.
+
 import { verdictOn } from "../../agents/controller.js";
 import { isCheckable } from "../../agents/harness/laws.js";
 import { messagesOf } from "../../agents/llm/consult.js";
-import type { ChatMessage, Model } from "../../agents/llm/model.js";
+import type { Model } from "../../agents/llm/model.js";
 import { chooseByModel } from "../../agents/llm/policy.js";
 import type { Choice, Decision, Policy } from "../../agents/policy.js";
 import { NO_COMMAND } from "../../agents/prompt/words.js";
@@ -11,33 +12,8 @@ import { requestBody, type Sampling } from "../../server/models/chat.js";
 import { worded } from "../../server/sft.js";
 import { type Actor, isWorthShowing } from "../collect/actor.js";
 import { nearestOption } from "../collect/nearest-option.js";
-import type { Step, Taken } from "../collect/trajectory.js";
-import { sumOf } from "../stages/advantages.js";
-
-/** One reply, with the request that it answered. */
-export interface Sample {
-  readonly ask: { readonly messages: readonly ChatMessage[] };
-  readonly tokens: readonly number[];
-  readonly logs: readonly number[];
-}
-
-export interface Example {
-  readonly messages: readonly ChatMessage[];
-  readonly text: string;
-}
-
-export interface Spoken extends Taken {
-  /** All that the model wrote for the decision: drafts, thinkers and replies that were sent back too. */
-  readonly samples: readonly Sample[];
-  /** What to imitate of it. Undefined if no reply could be used. */
-  readonly example?: Example;
-  /** Left out if the reply has no place for a thought. */
-  readonly reasoning?: string;
-  /** The checkable laws that it put to the test. */
-  readonly laws?: { readonly kept: readonly number[]; readonly broken: readonly number[] };
-}
-
-export type SpokenStep = Step & Spoken;
+import type { Sample, Spoken } from "../core/trajectory.js";
+import { sumOf } from "../statistics.js";
 
 export const logProbabilityOf = (samples: readonly Pick<Sample, "logs">[]): number =>
   sumOf(samples.flatMap(({ logs }) => logs));

@@ -5,10 +5,10 @@ import { consult } from "../../agents/llm/consult.js";
 import { deliberationOn, think } from "../../agents/llm/heavy.js";
 import type { Decision } from "../../agents/policy.js";
 import { NO_COMMAND } from "../../agents/prompt/words.js";
-import type { ProbeJob } from "../collect/jobs.js";
-import type { Played } from "../collect/trajectory.js";
+import type { ProbeJob } from "../core/jobs.js";
+import type { Played, Sample, SpokenStep } from "../core/trajectory.js";
 import { atProbe, isGoodAnswer, probingHarness } from "../probe/ask.js";
-import { logProbabilityOf, type ModelActor, type Sample, type SpokenStep } from "./actor.js";
+import { logProbabilityOf, type ModelActor } from "./actor.js";
 
 const PROBED = { status: "ended", reason: null, ticks: 1, decisions: 1, messages: 0, hash: "" } as const;
 

@@ -3,11 +3,11 @@ import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, adapterVersion, MOST_WEIGHT_BYTES } fr
 import { type Backbone, NotFinite } from "../../server/lm/backbone.js";
 import { ADAPTER_FOLDER, type Metrics } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
-import type { Experience } from "../collect/trajectory.js";
-import { Diverged, type Forms, type Learner, type Lesson, type State } from "../learner/learner.js";
+import { Diverged, type Learner, type Lesson, type State } from "../core/learner.js";
+import type { Recipe } from "../core/recipe.js";
+import type { Experience, SpokenStep } from "../core/trajectory.js";
 import { inMinibatches, MOST_GRADIENT_NORM } from "../learner/minibatches.js";
-import type { Recipe } from "../training/recipe.js";
-import { logProbabilityOf, type SpokenStep } from "./actor.js";
+import { logProbabilityOf } from "./actor.js";
 
 interface Setup {
   readonly recipe: Recipe;
@@ -21,12 +21,11 @@ export class ModelLearner implements Learner<SpokenStep> {
   private constructor(
     private readonly backbone: Backbone,
     private readonly setup: Setup,
-    readonly forms: Forms<SpokenStep>,
     private readonly config: Uint8Array,
   ) {}
 
-  static async open(backbone: Backbone, setup: Setup, forms: Forms<SpokenStep>): Promise<ModelLearner> {
-    const learner = new ModelLearner(backbone, setup, forms, await backbone.send("read/config"));
+  static async open(backbone: Backbone, setup: Setup): Promise<ModelLearner> {
+    const learner = new ModelLearner(backbone, setup, await backbone.send("read/config"));
     learner.hold(await backbone.send("read/weights"));
     if (learner.weights.length <= MOST_WEIGHT_BYTES) return learner;
     throw new InputError(`The adapter would be over ${MOST_WEIGHT_BYTES / 1e6} MB. Lower lm.rank in the recipe.`);

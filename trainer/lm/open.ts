@@ -8,15 +8,14 @@ import { requestBody } from "../../server/models/chat.js";
 import { type ModelSettings, USUAL_SETTINGS } from "../../server/models/settings.js";
 import { init } from "../../sim/init.js";
 import { Random } from "../../sim/random.js";
-import type { Job, Terms } from "../collect/jobs.js";
 import { playEpisode } from "../collect/play.js";
 import { learnFromReplay } from "../collect/saved.js";
-import type { Played } from "../collect/trajectory.js";
-import type { Trainee } from "../training/context.js";
-import type { TrainingPlan } from "../training/plan.js";
+import type { Trainee } from "../core/context.js";
+import type { Job, Terms } from "../core/jobs.js";
+import type { TrainingPlan } from "../core/plan.js";
+import type { Played } from "../core/trajectory.js";
 import { ModelActor } from "./actor.js";
 import { deliberate } from "./deliberations.js";
-import { modelForms } from "./forms.js";
 import { ModelLearner } from "./learner.js";
 
 export interface ModelControls extends Hosting, Pick<ModelSettings, "concurrency"> {
@@ -32,15 +31,15 @@ export async function openModel(
   controls: ModelControls,
   signal: AbortSignal,
 ): Promise<Trainee> {
-  const { recipe, harness } = plan;
+  const { recipe } = plan;
   const { rank, alpha, temperature, maxTokens, chat_template_kwargs: chatTemplateKwargs } = recipe.lm!;
   await init();
   const seed = Random.of("adapter", plan.seed).integer(0, 0x7fffffff);
   const backbone = await Backbone.open(start, controls, signal, { rank, alpha, seed, chatTemplateKwargs });
   controls.onPlaced?.(backbone.placement);
   const bare: Model = (request) => backbone.write(requestBody(BARE, { maxTokens: BARE_MAX_TOKENS }, request));
-  const learner = await ModelLearner.open(backbone, plan, modelForms(bare, harness, recipe.llawco)).catch(
-    (error: unknown) => backbone.close().then(() => Promise.reject(error)),
+  const learner = await ModelLearner.open(backbone, plan).catch((error: unknown) =>
+    backbone.close().then(() => Promise.reject(error)),
   );
   const limit = pLimit(controls.concurrency ?? USUAL_SETTINGS.concurrency);
   return {

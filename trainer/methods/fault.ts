@@ -1,16 +1,20 @@
 // FAULT learns what each class of error costs from outcomes, and moves a bounded penalty onto the diagnosed steps.
-import { ERROR_CLASSES } from "../analyst/analyst.js";
-import { meanOf, sumOf } from "../stages/advantages.js";
+
+import { z } from "zod";
+import { ERROR_CLASSES, type Findings } from "../analyst/analyst.js";
+import { groupsOf } from "../core/advantages.js";
+import { weight } from "../core/recipe.js";
+import type { Experience, Played } from "../core/trajectory.js";
+import { meanOf, sumOf } from "../statistics.js";
+import type { Method } from "./method.js";
 
 const RECENT_PAIRS = 1024;
 const FITTING_STEPS = 100;
 /** It keeps a price finite where a class has only ever been seen on the worse side. */
 const RIDGE = 0.01;
 
-export interface FaultSettings {
-  readonly rate: number;
-  readonly budget: number;
-}
+const settings = z.strictObject({ rate: weight.default(0.1), budget: z.number().positive().max(1000).default(0.5) });
+type FaultSettings = z.output<typeof settings>;
 
 /** Two episodes of one task: the worse one's count of each class, less the better one's. */
 export type Pair = readonly number[];
@@ -32,9 +36,6 @@ export function pairsIn(group: readonly Diagnosed[]): Pair[] {
       .map((worse) => worse.counts.map((count, kind) => count - better.counts[kind]!)),
   );
 }
-
-export const withRecent = (pairs: readonly Pair[], fresh: readonly Pair[]): Pair[] =>
-  [...pairs, ...fresh].slice(-RECENT_PAIRS);
 
 /** The prices β ≥ 0 under which P(the better wins) = σ(β · pair) is likeliest, by one coordinate at a time. */
 export function fitPrices(pairs: readonly Pair[]): number[] {
@@ -75,3 +76,51 @@ export function withBlame(
   const mean = meanOf(penalties);
   return advantages.map((advantage, step) => advantage - (penalties[step]! - mean) / budget);
 }
+
+/** For each step of the seat, the classes of the errors that were diagnosed there. */
+function errorsIn({ seat, steps }: Experience, { trace }: Played, { diagnoses }: Findings): number[][] {
+  const own = diagnoses.filter(({ step }) => trace!.steps[step]!.seat === seat);
+  return steps.map(({ tick }) =>
+    own.flatMap((each) => (trace!.steps[each.step]!.tick === tick ? ERROR_CLASSES.indexOf(each.class) : [])),
+  );
+}
+
+/** What the reward hook worked out, kept for the later hooks of the same iteration. */
+const findingsOf = new WeakMap<Played, Findings>();
+const penaltiesFor = new WeakMap<Experience["steps"], number[]>();
+
+export const fault: Method<FaultSettings, { pairs: readonly Pair[] }> = {
+  name: "fault",
+  extends: "grpo",
+  recipe: { reward: "outcome" },
+  key: "fault",
+  settings,
+  needs: ["groups", "traces", "analyst"],
+  async reward(batch, { analyst, settings, state, metrics }) {
+    const episodes = [...new Set(batch.map(({ episode }) => episode!))];
+    const findings = await Promise.all(episodes.map(({ trace }) => analyst.diagnose(trace!)));
+    for (const [index, episode] of episodes.entries()) findingsOf.set(episode, findings[index]!);
+    if (findings.length > 0) {
+      metrics.diagnoses = meanOf(findings.map(({ diagnoses }) => diagnoses.length));
+      metrics.droppedClaims = meanOf(findings.map(({ dropped }) => dropped));
+    }
+    const diagnosed = batch.map((own) => ({
+      ...own,
+      errors: errorsIn(own, own.episode!, findingsOf.get(own.episode!)!),
+    }));
+    // This iteration's pairs join the fit before its episodes are charged.
+    state.pairs = [...(state.pairs ?? []), ...groupsOf(diagnosed).flatMap(pairsIn)].slice(-RECENT_PAIRS);
+    const prices = fitPrices(state.pairs);
+    return diagnosed.map(({ steps, errors }) => {
+      const penalties = penaltiesOf(errors, prices, settings);
+      penaltiesFor.set(steps, penalties);
+      return steps.flatMap(({ tick }, step) => (penalties[step] ? { tick: tick + 1, value: -penalties[step] } : []));
+    });
+  },
+  advantage: (batch, { settings }) =>
+    batch.map(({ steps, advantages }) => withBlame(advantages, penaltiesFor.get(steps)!, settings)),
+  analysis(episode, { analyst }) {
+    const { diagnoses: claims, dropped } = findingsOf.get(episode)!;
+    return { diagnoses: { analyst: analyst.name, claims, dropped } };
+  },
+};

@@ -1,55 +1,69 @@
 // Harness-S plays a group that has wholly failed again, once under each of several sibling harnesses.
+
+import { z } from "zod";
+import type { Pool } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
+import { jsonText } from "../../server/output-folder.js";
 import { scenarioOf } from "../../server/tasks.js";
-import type { Metrics } from "../../server/training-folder.js";
+import { POOL_FILE } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
-import type { EpisodeJob } from "../collect/jobs.js";
-import { tasksFrom } from "../collect/schedule.js";
-import type { Played } from "../collect/trajectory.js";
-import { evolvePool } from "../harnesses/evolve.js";
+import { trialOf } from "../core/context.js";
+import type { EpisodeJob } from "../core/jobs.js";
+import { tasksFrom } from "../core/jobs.js";
+import { whole } from "../core/recipe.js";
+import type { Played } from "../core/trajectory.js";
 import { buildRouter, route, routerOf } from "../harnesses/router.js";
-import { type Context, trialOf } from "../training/context.js";
+import type { Method, MethodRun } from "./method.js";
 
 const REBUILD_EVERY = 10;
 
+const settings = z.strictObject({
+  source: z.enum(["router", "resample", "random", "always"]).default("router"),
+  tasks: whole(2, 1000, 20),
+  routerEpisodes: whole(0, 100_000, 150),
+});
+type RescueRun = MethodRun<z.output<typeof settings>, { pool: Pool }>;
+
 /** Evolves a pool under the starting weights, unless one was given. */
-export async function preparePool(context: Context): Promise<void> {
-  const { plan, analyst, memory } = context;
-  const { source, tasks } = plan.recipe.rescue!;
+async function preparePool(context: RescueRun): Promise<void> {
+  const { plan, analyst, state } = context;
+  const { source, tasks } = context.settings;
   if (source === "resample") return;
   const [trainTasks, valTasks] = [tasksFrom(plan.sources, tasks), tasksFrom(plan.validation, tasks)];
-  memory.pool =
+  // Loaded here, because every worker thread imports this file and none of them evolves a pool.
+  const { evolvePool } = await import("../harnesses/evolve.js");
+  state.pool =
     plan.pool ??
     (await evolvePool({ base: plan.harness, trial: trialOf(context), trainTasks, valTasks, analyst, seed: plan.seed }));
-  if (memory.pool.siblings.length > 0) return;
+  if (state.pool.siblings.length > 0) return;
   throw new InputError(
     "The pool has no sibling: no cause of failure was seen in two tasks. Give harder tasks, or another --pool.",
   );
 }
 
 /** The profiles follow the policy as it changes. */
-export async function refreshRouter(context: Context, iteration: number): Promise<void> {
-  const { plan, memory } = context;
-  const { source, tasks, routerEpisodes } = plan.recipe.rescue!;
-  if (!memory.pool || source === "random" || iteration % REBUILD_EVERY !== 0) return;
+async function refreshRouter(context: RescueRun): Promise<void> {
+  const { plan, state, iteration } = context;
+  const { source, tasks, routerEpisodes } = context.settings;
+  if (!state.pool || source === "random" || iteration % REBUILD_EVERY !== 0) return;
   const seed = Random.of("router", plan.seed, iteration).integer(0, 0x7fffffff);
   const { trials } = await buildRouter(
-    memory.pool,
+    state.pool,
     trialOf(context),
     tasksFrom(plan.validation, tasks),
     seed,
     routerEpisodes,
   );
-  memory.pool = { ...memory.pool, trials: [...trials] };
+  state.pool = { ...state.pool, trials: [...trials] };
 }
 
 /** The group again, on fresh seeds. A pool with too few siblings gives some twice. */
-async function underSiblings(context: Context, group: readonly EpisodeJob[], random: Random): Promise<EpisodeJob[]> {
-  const { plan, memory, analyst } = context;
-  const { pool } = memory;
+async function underSiblings(context: RescueRun, group: readonly EpisodeJob[], random: Random): Promise<EpisodeJob[]> {
+  const { plan, state, analyst } = context;
+  const { pool } = state;
   let harnesses: readonly Harness[] = [plan.harness];
-  if (pool && plan.recipe.rescue!.source === "random")
+  if (pool && context.settings.source === "random")
     harnesses = random.shuffled(pool.siblings).map(({ harness }) => harness);
   else if (pool) harnesses = await route(routerOf(pool), scenarioOf(group[0]!.task), group.length, { random, analyst });
   return group.map((job, index) => ({
@@ -63,30 +77,38 @@ function inGroups<Item>(items: readonly Item[], size: number): Item[][] {
   return Array.from({ length: items.length / size }, (_, group) => items.slice(group * size, (group + 1) * size));
 }
 
-/** `played` has an episode for each job, and `extra` counts those that were replaced. */
-export async function collectWithRescue(
-  context: Context,
-  jobs: readonly EpisodeJob[],
-  iteration: number,
-): Promise<{ played: Played[]; extra: number; metrics: Partial<Metrics> }> {
-  const { recipe, seed } = context.plan;
-  const groups = inGroups(jobs, recipe.group);
-  const again = async (chosen: readonly number[]): Promise<Played[][]> => {
-    const routed = await Promise.all(
-      chosen.map((group) => underSiblings(context, groups[group]!, Random.of("rescue", seed, iteration, group))),
-    );
-    return inGroups(await context.collect(routed.flat()), recipe.group);
-  };
-  if (recipe.rescue!.source === "always")
-    return { played: (await again([...groups.keys()])).flat(), extra: 0, metrics: {} };
-  const succeeds = (group: readonly Played[]): boolean => group.some(({ result }) => result.success);
-  const played = inGroups(await context.collect(jobs), recipe.group);
-  const failed = [...played.keys()].filter((group) => !succeeds(played[group]!));
-  const rescues = await again(failed);
-  for (const [index, group] of failed.entries()) played[group] = rescues[index]!;
-  const metrics = {
-    failedGroups: failed.length / groups.length,
-    rescuedGroups: failed.length > 0 ? rescues.filter(succeeds).length / failed.length : undefined,
-  };
-  return { played: played.flat(), extra: failed.length * recipe.group, metrics };
-}
+export const harnessS: Method<RescueRun["settings"], { pool: Pool }> = {
+  name: "harness-s",
+  extends: "grpo",
+  recipe: { reward: "outcome" },
+  modelRecipe: { rescue: { tasks: 6, routerEpisodes: 24 } },
+  key: "rescue",
+  settings,
+  needs: ["groups", "analyst", "pool", "validation"],
+  check({ advantage }) {
+    const message = "This changes advantages, and imitation has none. Extend another method.";
+    return advantage === "none" ? { key: "rescue", message } : undefined;
+  },
+  prepare: preparePool,
+  async collect(jobs, play, run) {
+    const { plan, iteration, metrics } = run;
+    const groups = inGroups(jobs, plan.recipe.group);
+    const again = async (chosen: readonly number[]): Promise<Played[][]> => {
+      const routed = await Promise.all(
+        chosen.map((group) => underSiblings(run, groups[group]!, Random.of("rescue", plan.seed, iteration, group))),
+      );
+      return inGroups(await play(routed.flat()), plan.recipe.group);
+    };
+    if (run.settings.source === "always") return (await again([...groups.keys()])).flat();
+    const succeeds = (group: readonly Played[]): boolean => group.some(({ result }) => result.success);
+    const played = inGroups(await play(jobs), plan.recipe.group);
+    const failed = [...played.keys()].filter((group) => !succeeds(played[group]!));
+    const rescues = await again(failed);
+    for (const [index, group] of failed.entries()) played[group] = rescues[index]!;
+    metrics.failedGroups = failed.length / groups.length;
+    if (failed.length > 0) metrics.rescuedGroups = rescues.filter(succeeds).length / failed.length;
+    return played.flat();
+  },
+  afterUpdate: refreshRouter,
+  files: ({ pool }) => (pool ? [[POOL_FILE, jsonText(pool)]] : []),
+};

@@ -1,11 +1,20 @@
 // SHARPO has the policy score each step again with a successful rollout in view, and scales the advantage by the gap.
+
+import { z } from "zod";
 import { REFERENCE_FEATURES } from "../../agents/facts/extras.js";
-import type { Experience, PickedStep } from "../collect/trajectory.js";
-import type { Learner, Weighted } from "../learner/learner.js";
-import { groupsOf } from "../stages/advantages.js";
+import type { ChatMessage } from "../../agents/llm/model.js";
+import { CONTINUE } from "../../sim/skills/registry.js";
+import { groupsOf } from "../core/advantages.js";
+import type { TrainingPlan } from "../core/plan.js";
+import { share } from "../core/recipe.js";
+import type { Experience, PickedStep, SpokenStep } from "../core/trajectory.js";
+import type { Method } from "./method.js";
 
 /** A choice that is this far from the reference's in time is half as near. */
 const NEAR_TICKS = 150;
+/** How many of the reference's commands a language model is shown. Those nearest in time are chosen. */
+const MAX_COMMANDS = 24;
+const MAX_COMMAND_LENGTH = 100;
 
 /** From 1 − mix to 1 + mix: more for a good step that the teacher likes, and for a bad one that it does not. */
 export function multiplier(advantage: number, gap: number, mix: number): number {
@@ -34,37 +43,75 @@ export function withReference(
   return { ...own, steps };
 }
 
+function referenceAt(tick: number, { steps }: Experience<SpokenStep>): string {
+  const nearest = steps
+    .filter(({ command, example, isRefused }) => example && !isRefused && command !== CONTINUE)
+    .sort((a, b) => Math.abs(a.tick - tick) - Math.abs(b.tick - tick))
+    .slice(0, MAX_COMMANDS)
+    .sort((a, b) => a.tick - b.tick);
+  const lines = nearest.map(({ command }) => command.replace(/\s+/g, " ").slice(0, MAX_COMMAND_LENGTH));
+  return ["In a run of this task that succeeded, you gave these commands, in this order:", ...lines].join("\n");
+}
+
+/** For a language model: the same steps, with the reference's commands at the top of each prompt. */
+function withReferenceText(own: Experience<SpokenStep>, reference: Experience<SpokenStep>): Experience<SpokenStep> {
+  const steps = own.steps.map((step) => {
+    const hint = referenceAt(step.tick, reference);
+    const hinted = (messages: readonly ChatMessage[]): ChatMessage[] => {
+      const first = messages.findIndex(({ role }) => role === "user");
+      return messages.with(first, { role: "user", content: `${hint}\n\n${messages[first]!.content}` });
+    };
+    const samples = step.samples.map((each) => ({
+      ...each,
+      ask: { ...each.ask, messages: hinted(each.ask.messages) },
+    }));
+    return { ...step, samples };
+  });
+  return { ...own, steps };
+}
+
 /** The quickest success but the trajectory itself, unless that is the only one. */
 function referenceFor(own: Experience, group: readonly Experience[]): Experience | undefined {
   const successes = group.filter(({ result }) => result.success).sort((a, b) => a.result.ticks - b.result.ticks);
   return successes.find((other) => other !== own) ?? successes[0];
 }
 
-/**
- * `examples` teach a network to follow a reference: each is a success with itself in view. With another in view it
- * would learn nothing, since the rollouts of a group are drawn independently.
- */
-export async function sharpen<Own extends Weighted>(
-  batch: readonly Own[],
-  mix: number,
-  learner: Learner,
-): Promise<{ weighted: Own[]; examples: Experience[] }> {
-  const { forms } = learner;
-  const taught = groupsOf(batch).flatMap((group) =>
-    group.flatMap((own) => {
-      const reference = referenceFor(own, group);
-      return reference ? { own, hinted: forms.withReference(own, reference) } : [];
-    }),
-  );
-  const scores = await learner.score(taught.map(({ hinted }) => hinted));
-  const teachers = new Map(taught.map(({ own }, index) => [own, scores[index]!]));
-  const weighted = batch.map((own) => {
-    const teacher = teachers.get(own);
-    if (!teacher) return own;
-    const scaled = (advantage: number, step: number): number =>
-      advantage * multiplier(advantage, teacher[step]! - own.steps[step]!.logProbability, mix);
-    return { ...own, advantages: own.advantages.map(scaled) };
-  });
-  const successes = forms.learnsToReadReferences ? batch.filter(({ result }) => result.success) : [];
-  return { weighted, examples: successes.map((own) => forms.withReference(own, own)) };
+function hinted(own: Experience, reference: Experience, { start }: TrainingPlan): Experience {
+  return "features" in start
+    ? withReference(own as Experience<PickedStep>, reference as Experience<PickedStep>, start.features)
+    : withReferenceText(own as Experience<SpokenStep>, reference as Experience<SpokenStep>);
 }
+
+export const sharpo: Method<{ mix: number }> = {
+  name: "sharpo",
+  extends: "grpo",
+  recipe: { reward: "outcome" },
+  key: "sharpo",
+  settings: z.strictObject({ mix: share.default(0.2) }),
+  needs: ["groups", "options"],
+  features: REFERENCE_FEATURES,
+  async advantage(batch, { plan, learner, settings }) {
+    const taught = groupsOf(batch).flatMap((group) =>
+      group.flatMap((own) => {
+        const reference = referenceFor(own, group);
+        return reference ? { own, withHint: hinted(own, reference, plan) } : [];
+      }),
+    );
+    const scores = await learner.score(taught.map(({ withHint }) => withHint));
+    const teachers = new Map(taught.map(({ own }, index) => [own, scores[index]!]));
+    return batch.map((own) => {
+      const teacher = teachers.get(own);
+      if (!teacher) return own.advantages;
+      return own.advantages.map(
+        (advantage, step) =>
+          advantage * multiplier(advantage, teacher[step]! - own.steps[step]!.logProbability, settings.mix),
+      );
+    });
+  },
+  // A network must be taught to use a reference, so it imitates each success with that same success as the reference.
+  // Another rollout would teach it nothing, because the rollouts of a group are drawn independently.
+  examples(offPolicy, onPolicy, { plan }) {
+    const successes = plan.recipe.lm ? [] : onPolicy.filter(({ result }) => result.success);
+    return [...offPolicy, ...successes.map((own) => hinted(own, own, plan))];
+  },
+};

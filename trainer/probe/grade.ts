@@ -3,7 +3,7 @@ import { type Driver, drive } from "../../agents/drive.js";
 import { Match, type MatchSnapshot } from "../../agents/match.js";
 import type { Step } from "../../server/resimulate.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
-import { meanOf } from "../stages/advantages.js";
+import { meanOf } from "../statistics.js";
 import type { GradedOption } from "./format.js";
 import { playersFor } from "./worlds.js";
 

@@ -5,7 +5,7 @@ import { readLaws, withLaws } from "../../server/team/harness.js";
 import { isModel, isOutside } from "../../server/team/seat.js";
 import { seatsOf } from "../../server/team/seats.js";
 import { InputError } from "../../sim/errors.js";
-import { isHeldOut } from "../collect/saved.js";
+import { isHeldOut } from "../held-out.js";
 import type { Evaluation, Row } from "./file.js";
 
 const USUAL_SEATS = 2;

@@ -1,8 +1,7 @@
 // A study's plots, as SVG.
 import type { Point } from "../../server/viewer/curves.js";
 import { colourOf, figureOf, GREY, label, short, svgOf, ticksTo } from "../../server/viewer/curves-figure.js";
-import { meanOf } from "../stages/advantages.js";
-import { type Estimate, groupBy } from "../statistics.js";
+import { type Estimate, groupBy, meanOf } from "../statistics.js";
 import type { Cell } from "./run.js";
 import type { EvaluationTable } from "./table.js";
 

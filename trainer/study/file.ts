@@ -9,8 +9,9 @@ import { TRAINED } from "../../server/team/seat.js";
 import { InputError, InvalidDocument, type Problem, parseWith, quote, suggestion } from "../../sim/errors.js";
 import { conditionsSchema } from "../../sim/scenario/conditions.js";
 import { checkFormat } from "../../sim/scenario/define.js";
-import { METHODS } from "../training/methods.js";
-import { findRecipe, type Recipe, SELF } from "../training/recipe.js";
+import { type Recipe, SELF } from "../core/recipe.js";
+import { defaultMethod, findMethod } from "../methods/index.js";
+import { findRecipe } from "../training/recipe.js";
 
 const STUDY_FORMAT = "cohabit-study";
 const STUDY_VERSION = 1;
@@ -122,7 +123,7 @@ function placesIn(folder: string) {
   return {
     file,
     scenario: unless(findFamily),
-    method: unless((given) => Object.hasOwn(METHODS, given)),
+    method: unless(findMethod),
     harness: unless(shippedHarness),
     init: (given: string) => (given === TRAINED ? given : file(given)),
     agent: (given: string) => given.replace(/^(onnx:|js:)(.+)/, (_, kind: string, path: string) => kind + file(path)),
@@ -173,8 +174,8 @@ function rowOf(study: Written, index: number, places: Places): Row {
     return { ...terms, agent: places.agent(agent), episodes: 0 };
   }
   // A control needs no method, and is named for what it is.
-  const isControl = row.episodes === 0 && row.method === undefined && !Object.hasOwn(METHODS, name);
-  const rows = isControl ? study.rows.with(index, { ...row, method: "mappo" }) : study.rows;
+  const isControl = row.episodes === 0 && row.method === undefined && !findMethod(name);
+  const rows = isControl ? study.rows.with(index, { ...row, method: defaultMethod(false) }) : study.rows;
   const recipeAfter = (stored?: object): Recipe => recipeOf({ ...study, rows }, index, places, stored);
   const [from, pool] = [row.from?.map(places.file), optional(row.pool, places.file)];
   return { ...terms, recipe: recipeAfter(), recipeAfter, episodes, init: optional(init, places.init), from, pool };

@@ -16,7 +16,8 @@ import {
 } from "../../server/training-folder.js";
 import { InputError, quote } from "../../sim/errors.js";
 import type { AnalystSettings } from "../analyst/open.js";
-import { earlierVersionsTraining, planTraining, type TrainingPlan, type TrainingRequest } from "../training/plan.js";
+import type { TrainingPlan } from "../core/plan.js";
+import { earlierVersionsTraining, planTraining, type TrainingRequest } from "../training/plan.js";
 import { type TrainingControls, train } from "../training/train.js";
 import { trainingOutput } from "../training/writer.js";
 import { isTest, type Player, planEvaluation, termsOf } from "./evaluate.js";

@@ -2,8 +2,7 @@
 import { basename } from "node:path";
 import type { Metrics } from "../../server/training-folder.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
-import { meanOf, sumOf } from "../stages/advantages.js";
-import { type Estimate, groupBy } from "../statistics.js";
+import { type Estimate, groupBy, meanOf, sumOf } from "../statistics.js";
 import { Bootstrap, passAt, type Sums } from "./bootstrap.js";
 import type { Evaluation, Study } from "./file.js";
 import type { Outcome } from "./folder.js";

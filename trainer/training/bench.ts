@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { writing } from "../../server/errors.js";
 import type { Device } from "../../server/network/devices.js";
-import { sumOf } from "../stages/advantages.js";
+import { sumOf } from "../statistics.js";
 import { planTraining } from "./plan.js";
 import { train } from "./train.js";
 

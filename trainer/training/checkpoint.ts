@@ -11,8 +11,8 @@ import { digestOf } from "../../server/tasks.js";
 import { CHECKPOINT_FILE, STATE_FOLDER } from "../../server/training-folder.js";
 import { InputError, parseWith } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
-import type { Learner, State } from "../learner/learner.js";
-import type { Memory } from "./context.js";
+import type { Memory } from "../core/context.js";
+import type { Learner, State } from "../core/learner.js";
 
 const CHECKPOINT_FORMAT = "cohabit-checkpoint";
 const CHECKPOINT_VERSION = 1;

@@ -1,16 +1,15 @@
 // One iteration's work: collect, reward, advantage and update; and, now and then, evaluate.
 import type { Metrics } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
-import { Random } from "../../sim/random.js";
 import { probeJobs, savedJobs, trainingJobs, validationJobs } from "../collect/schedule.js";
-import type { Experience, Played } from "../collect/trajectory.js";
-import { collectWithRescue, preparePool, refreshRouter } from "../methods/harness-s.js";
-import { prepareLaws } from "../methods/llawco.js";
-import { meanOf, sumOf } from "../stages/advantages.js";
-import { credit } from "../stages/credit.js";
-import { signalOf } from "../stages/signal.js";
-import { type Context, harnessIn } from "./context.js";
+import type { Context } from "../core/context.js";
+import type { EpisodeJob } from "../core/jobs.js";
+import type { Experience, Played } from "../core/trajectory.js";
+import { methodRuns } from "../methods/index.js";
+import { meanOf, sumOf } from "../statistics.js";
+import { credit } from "./credit.js";
 import { saveShowcase } from "./showcase.js";
+import { signalOf } from "./signal.js";
 
 /** Each call gives the seconds since the last. */
 export function stopwatch(start = performance.now()): () => number {
@@ -29,22 +28,11 @@ function scoresOf(played: readonly Played[]): Pick<Metrics, "success" | "progres
   return { success: mean("success"), progress: mean("progress"), ticks: mean("ticks"), messages: mean("messages") };
 }
 
-/** What comes before the first update. */
+/** Runs the methods' `prepare` hooks, which come before the first iteration. */
 export async function prepare(context: Context): Promise<Partial<Metrics>> {
-  if (context.plan.recipe.llawco) await prepareLaws(context);
-  if (context.plan.recipe.rescue) await preparePool(context);
-  return {};
-}
-
-async function examplesIn(
-  experiences: readonly Experience[],
-  context: Context,
-  iteration: number,
-): Promise<Experience[]> {
-  const { recipe, seed } = context.plan;
-  const chosen = experiences.filter(({ result }) => result.success || !recipe.onlySuccessful);
-  if (!recipe.llawco) return chosen;
-  return context.learner.forms.underLaws(chosen, harnessIn(context).laws, Random.of("laws", seed, iteration));
+  const metrics = {};
+  for (const [method, run] of methodRuns(context, 0, metrics)) await method.prepare?.(run);
+  return metrics;
 }
 
 /** `files` are the saved episodes to draw from. With `showIn`, a few of the episodes are saved there. */
@@ -58,17 +46,30 @@ export async function learn(
   const { recipe } = plan;
   const iteration = last.iteration + 1;
   const lap = stopwatch();
+  const metrics = {};
+  const runs = methodRuns(context, iteration, metrics);
 
   const jobs = trainingJobs(plan, iteration).map((job, index) =>
     showIn && index < recipe.valReplays ? { ...job, keeps: { ...job.keeps, replay: true } } : job,
   );
-  const own = recipe.rescue
-    ? await collectWithRescue(context, jobs, iteration)
-    : { played: await collect([...jobs, ...probeJobs(plan, iteration)]), extra: 0, metrics: {} };
-  const played = [...own.played, ...(await collect(savedJobs(plan, files, iteration)))];
+  // The budget counts every episode that is played, including those that a method then discards.
+  let count = 0;
+  let play = (wanted: readonly EpisodeJob[]): Promise<Played[]> => {
+    count += wanted.length;
+    return collect(wanted);
+  };
+  for (const [method, run] of runs) {
+    const inner = play;
+    if (method.collect) play = (wanted) => method.collect!(wanted, inner, run);
+  }
+  const fresh = await play(jobs);
+  const probed = await collect(probeJobs(plan, iteration));
+  const saved = await collect(savedJobs(plan, files, iteration));
+  const own = [...fresh, ...probed];
+  const played = [...own, ...saved];
   const experiences = played.flatMap((episode) => episode.experiences);
   const isAllDrawn = last.episodes + played.length >= files.length;
-  if (own.played.length === 0 && last.decisions + experiences.length === 0 && isAllDrawn) {
+  if (jobs.length + probed.length === 0 && last.decisions + experiences.length === 0 && isAllDrawn) {
     throw new InputError(`No decision in ${plan.from.join(" or ")} can be learned from. Give --from other episodes.`);
   }
   const isOnPolicy = ({ policyVersion }: Experience): boolean =>
@@ -76,34 +77,30 @@ export async function learn(
   const onPolicy = played
     .map((episode) => ({ ...episode, experiences: episode.experiences.filter(isOnPolicy) }))
     .filter((episode) => episode.experiences.length > 0);
-  const examples = await examplesIn(
-    experiences.filter((experience) => !isOnPolicy(experience)),
-    context,
-    iteration,
-  );
   const collectSeconds = lap();
 
-  const credited = await credit(onPolicy, context);
+  const credited = await credit(onPolicy, recipe, runs);
+  let examples: readonly Experience[] = experiences.filter(
+    (each) => !isOnPolicy(each) && (each.result.success || !recipe.onlySuccessful),
+  );
+  for (const [method, run] of runs) examples = (await method.examples?.(examples, credited, run)) ?? examples;
   const advantageSeconds = lap();
 
-  const losses = await learner.update({
-    weighted: credited.weighted,
-    examples: [...examples, ...credited.examples],
-    iteration,
-  });
+  const losses = await learner.update({ weighted: credited, examples, iteration });
   const updateSeconds = lap();
 
-  if (showIn) saveShowcase(showIn, onPolicy, credited, context);
-  if (recipe.rescue) await refreshRouter(context, iteration);
+  if (showIn) saveShowcase(showIn, onPolicy, credited, recipe, runs);
+  for (const [method, run] of runs) await method.afterUpdate?.(run);
   return {
-    episodes: last.episodes + played.length + own.extra,
+    // An iteration costs at least its planned episodes, so that a budget of episodes always runs out.
+    episodes: last.episodes + Math.max(count, jobs.length) + probed.length + saved.length,
     decisions: last.decisions + sumOf(experiences.map(({ steps }) => steps.length)),
-    ...scoresOf(own.played.length > 0 ? own.played : played),
+    ...scoresOf(own.length > 0 ? own : played),
     offPolicyEpisodes: played.filter((episode) => !episode.experiences.every(isOnPolicy)).length,
     keptEpisodes: recipe.onlySuccessful
       ? new Set(examples.map(({ result }) => result)).size / played.length
       : undefined,
-    ...own.metrics,
+    ...metrics,
     ...signalOf(credited, experiences, recipe),
     ...losses,
     collectSeconds,

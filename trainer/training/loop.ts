@@ -2,11 +2,12 @@
 import { WorkError } from "../../server/errors.js";
 import type { Metrics } from "../../server/training-folder.js";
 import type { Analyst } from "../analyst/analyst.js";
-import { Diverged } from "../learner/learner.js";
-import { measureBlame } from "../methods/blame.js";
-import { type Context, harnessIn, type Trainee } from "./context.js";
+import { type Context, harnessIn, type Trainee } from "../core/context.js";
+import { Diverged } from "../core/learner.js";
+import type { TrainingPlan } from "../core/plan.js";
+import { measureBlame } from "./blame.js";
 import { evaluate, learn, prepare, stopwatch } from "./iteration.js";
-import { savedFiles, type TrainingPlan } from "./plan.js";
+import { savedFiles } from "./plan.js";
 import type { TrainingWriter } from "./writer.js";
 
 export interface Parts {
@@ -38,13 +39,13 @@ export async function runLoop(
   const { minutes = Infinity, iterations = Infinity, episodes = Infinity, signal } = controls;
   const isSpent = (row: Pick<Metrics, "iteration" | "seconds" | "episodes">): boolean =>
     row.iteration >= iterations || row.seconds >= minutes * 60 || row.episodes >= episodes;
-  const { learner } = trainee;
+  const { learner, backbone } = trainee;
   const { rows, memory } = await writer.resume(learner);
   const collect: Context["collect"] = (jobs) => {
     signal?.throwIfAborted();
     return trainee.collect(jobs, { recipe, conditions, plugins, harness: harnessIn(context) });
   };
-  const context: Context = { plan, learner, analyst, memory, collect };
+  const context: Context = { plan, learner, backbone, analyst, memory, collect };
   const lap = stopwatch(controls.began);
   let files = savedFiles(plan);
 

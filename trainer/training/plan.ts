@@ -1,12 +1,12 @@
 // From a request to all that a training run needs, checked, with nothing written yet.
+
 import { basename, resolve } from "node:path";
 import type { Pool } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { conditionsFor } from "../../agents/team.js";
 import { adapterVersion, type LanguageModel } from "../../server/lm/adapter.js";
 import { type Network, versionOf } from "../../server/network/network.js";
-import type { Resuming } from "../../server/output-folder.js";
-import { loadPlugins, type PluginFile, recordsOf } from "../../server/plugins.js";
+import { loadPlugins, recordsOf } from "../../server/plugins.js";
 import { readPool } from "../../server/routing.js";
 import { conditionsOf } from "../../server/run-plan.js";
 import { digestOf, findTasks, type Tasks } from "../../server/tasks.js";
@@ -27,11 +27,14 @@ import { episodeFiles } from "../../server/viewer/shelf.js";
 import { InputError } from "../../sim/errors.js";
 import { ENGINE_VERSION } from "../../sim/replay/format.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
-import { isHeldOut } from "../collect/saved.js";
+import type { TrainingPlan } from "../core/plan.js";
+import { type Recipe, SELF } from "../core/recipe.js";
 import { identityOf as harnessIdentity } from "../harnesses/edit.js";
-import { sumOf } from "../stages/advantages.js";
-import { type ProbePlan, planProbes } from "./probes.js";
-import { findRecipe, type Recipe, SELF } from "./recipe.js";
+import { isHeldOut } from "../held-out.js";
+import { defaultMethod, needs } from "../methods/index.js";
+import { sumOf } from "../statistics.js";
+import { planProbes } from "./probes.js";
+import { findRecipe } from "./recipe.js";
 import { startingModel, startingNetwork } from "./start.js";
 
 export interface TrainingRequest extends Conditions {
@@ -57,26 +60,6 @@ export interface TrainingRequest extends Conditions {
   readonly seed?: number;
   readonly temperature?: number;
   readonly maxTokens?: number;
-}
-
-export interface TrainingPlan extends Resuming {
-  readonly folder: string;
-  readonly manifest: TrainingManifest;
-  readonly recipe: Recipe;
-  readonly sources: readonly Tasks[];
-  readonly validation: readonly Tasks[];
-  /** Without a seat, the learner itself. The shares add up to 1. */
-  readonly partners: readonly { readonly seat: Seat | undefined; readonly share: number }[];
-  readonly teacher: Seat | undefined;
-  readonly from: readonly string[];
-  /** In place of `sources` and `validation`. */
-  readonly probes: ProbePlan | undefined;
-  readonly start: Network | LanguageModel;
-  readonly pool: Pool | undefined;
-  readonly harness: Harness;
-  readonly conditions: Conditions | undefined;
-  readonly plugins: readonly PluginFile[];
-  readonly seed: number;
 }
 
 async function seatFor(policy: string, conditions: Conditions | undefined): Promise<Seat> {
@@ -138,8 +121,12 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
   const stored = earlierVersionsTraining(folder);
   const asked =
     model === undefined
-      ? (request.recipe ?? findRecipe(request.method ?? "mappo", changes, stored?.recipe))
-      : findRecipe(request.method ?? "grpo", { ...changes, lm: { temperature, maxTokens } }, stored?.recipe);
+      ? (request.recipe ?? findRecipe(request.method ?? defaultMethod(false), changes, stored?.recipe))
+      : findRecipe(
+          request.method ?? defaultMethod(true),
+          { ...changes, lm: { temperature, maxTokens } },
+          stored?.recipe,
+        );
   const start = model === undefined ? startingNetwork(init, asked, seed, stored?.features) : startingModel(model, init);
   const probes = planProbes(request.scenarios, request.val, asked);
   const [scenarios, val] = probes ? [[]] : [request.scenarios, request.val];
@@ -156,8 +143,7 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
   const harness = stored ? harnessAsStored(named, stored.harness) : named;
   const conditions = conditionsFor([{ harness }], conditionsOf(request));
   const sources = await Promise.all(scenarios.map((name) => tasksToLearnFrom(name, "train")));
-  // Laws and routers are chosen on the validation tasks.
-  const isFitted = recipe.llawco || recipe.rescue;
+  const isFitted = needs(recipe, "validation");
   const validation = await Promise.all(
     (val === undefined ? scenarios : [val]).map((name) =>
       isFitted ? tasksToLearnFrom(name, "val") : findTasks(name, "val", 1),
@@ -182,7 +168,7 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
   const others = [teacher, ...partners.map(({ seat }) => seat)].flatMap((seat) =>
     seat?.digest ? [[seat.policy, seat.digest]] : [],
   );
-  if (request.pool !== undefined && !recipe.rescue)
+  if (request.pool !== undefined && !needs(recipe, "pool"))
     throw new InputError("--pool is for a method that rescues. Give --method harness-s.");
   const pool = request.pool === undefined ? undefined : poolUnder(harness, request.pool);
   const manifest: TrainingManifest = {
@@ -200,8 +186,7 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
     conditions,
     ...identityOf(start, request),
     pool: pool && digestOf(pool),
-    analyst:
-      recipe.fault || recipe.rescue || recipe.llawco ? (request.analyst ?? (recipe.lm ? SELF : "rules")) : undefined,
+    analyst: needs(recipe, "analyst") ? (request.analyst ?? (recipe.lm ? SELF : "rules")) : undefined,
     agents: others.length > 0 ? Object.fromEntries(others) : undefined,
     from: from.length > 0 ? from.map((path) => basename(resolve(path))) : undefined,
     plugins: recordsOf(plugins),

@@ -1,23 +1,15 @@
 // Files of probes, as what a model is trained on in place of scenarios.
+
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
 import { isFolder, readDocument } from "../../server/files.js";
 import { digestOf } from "../../server/tasks.js";
 import { InputError } from "../../sim/errors.js";
-import type { ProbeJob } from "../collect/jobs.js";
-import { isHeldOut } from "../collect/saved.js";
+import type { ProbePlan, ProbeSet } from "../core/plan.js";
+import type { Recipe } from "../core/recipe.js";
+import { isHeldOut } from "../held-out.js";
+import { activeMethods } from "../methods/index.js";
 import { PROBES_FORMAT, parseProbes } from "../probe/format.js";
-import type { Recipe } from "./recipe.js";
-
-export interface ProbeSet {
-  readonly record: { readonly name: string; readonly digest: string };
-  readonly probes: readonly Pick<ProbeJob, "episode" | "probe">[];
-}
-
-export interface ProbePlan {
-  readonly sources: readonly ProbeSet[];
-  readonly validation: readonly ProbeSet[];
-}
 
 function probesIn(path: string): ProbeSet | undefined {
   if (!/\.json$/i.test(path) || !existsSync(path) || isFolder(path)) return undefined;
@@ -36,7 +28,7 @@ export function planProbes(names: readonly string[], val: string | undefined, re
   const held = val === undefined ? undefined : probesIn(val);
   if (sources.length < names.length || (val !== undefined && !held))
     throw new InputError("Probes and scenarios cannot be mixed. Give files of probes alone, to --val too.");
-  if (recipe.advantage === "none" || recipe.dars || recipe.fault || recipe.sharpo || recipe.rescue)
+  if (recipe.advantage === "none" || activeMethods(recipe).some(({ key }) => key))
     throw new InputError("A probe is one decision with a reward. Train on probes with --method grpo or gspo.");
   const tested = sources.find(({ probes }) => probes.some(({ episode }) => isHeldOut(episode.scenario.id)));
   if (tested) throw new InputError(`${tested.record.name} has probes of a test split, which is never trained on.`);

@@ -3,24 +3,24 @@ import { join } from "node:path";
 import { writeAnalysis } from "../../server/analysis-file.js";
 import { textOf } from "../../server/replay-text.js";
 import { writeAtomically } from "../../server/save.js";
-import type { Played } from "../collect/trajectory.js";
-import { potentialsOf } from "../methods/dars.js";
-import type { Credit } from "../stages/credit.js";
-import type { Context } from "./context.js";
+import type { Recipe } from "../core/recipe.js";
+import type { Played } from "../core/trajectory.js";
+import type { Credited, Method, MethodRun } from "../methods/method.js";
 
-/** `played` is what `credit` was worked out from. */
+/** `played` is what `credited` was worked out from. */
 export function saveShowcase(
   folder: string,
   played: readonly Played[],
-  { weighted, findings }: Credit,
-  { plan, analyst }: Context,
+  credited: readonly Credited[],
+  { name, valReplays }: Recipe,
+  runs: readonly [Method, MethodRun][],
 ): void {
-  const { name: method, dars, valReplays } = plan.recipe;
-  for (const [index, { replay, result, graph }] of played.slice(0, valReplays).entries()) {
+  for (const [index, episode] of played.slice(0, valReplays).entries()) {
+    const { replay, result } = episode;
     if (!replay) continue;
     const file = join(folder, `training-${index + 1}.json`);
     writeAtomically(file, textOf(replay));
-    const steps = weighted
+    const steps = credited
       .filter((own) => own.result === result)
       .flatMap(({ seat, steps, rewards, advantages }) =>
         steps.map(({ tick }, step) => ({
@@ -31,11 +31,7 @@ export function saveShowcase(
           advantage: advantages[step]!,
         })),
       );
-    const found = findings?.[index];
-    writeAnalysis(file, replay, {
-      credit: { method, steps },
-      graph: graph && { ...graph, potential: potentialsOf(graph, dars!.decay) },
-      diagnoses: found && { analyst: analyst.name, claims: found.diagnoses, dropped: found.dropped },
-    });
+    const parts = runs.map(([method, run]) => method.analysis?.(episode, run));
+    writeAnalysis(file, replay, Object.assign({ credit: { method: name, steps } }, ...parts));
   }
 }

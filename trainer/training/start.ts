@@ -1,5 +1,5 @@
 // The weights that a training starts from.
-import { LAW_FEATURES, REFERENCE_FEATURES } from "../../agents/facts/extras.js";
+
 import { featureNames } from "../../agents/facts/features.js";
 import { adapterIn, findModel, isSameModel, type LanguageModel } from "../../server/lm/adapter.js";
 import { readPlayable } from "../../server/network/model-file.js";
@@ -8,7 +8,8 @@ import { TRAINED } from "../../server/team/seat.js";
 import { TRAINED_FILE } from "../../server/team/seats.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
-import type { Recipe } from "./recipe.js";
+import type { Recipe } from "../core/recipe.js";
+import { activeMethods } from "../methods/index.js";
 
 /**
  * A method's own inputs start at zero weight, so that every method starts from the same policy. A training that an earlier
@@ -16,7 +17,7 @@ import type { Recipe } from "./recipe.js";
  */
 export function startingNetwork(
   init: string | undefined,
-  { hidden, llawco, sharpo }: Recipe,
+  recipe: Recipe,
   seed: number,
   stored?: readonly string[],
 ): Network {
@@ -24,8 +25,9 @@ export function startingNetwork(
   if (init !== undefined && adapterIn(init))
     throw new InputError(`${init} holds a language model's adapter. Give --learner lm:MODEL too.`);
   const file = init === TRAINED ? TRAINED_FILE : init;
-  const network = file === undefined ? randomNetwork(facts, hidden, Random.of("actor", seed)) : readPlayable(file);
-  return widened(network, [...facts, ...(llawco ? LAW_FEATURES : []), ...(sharpo ? REFERENCE_FEATURES : [])]);
+  const network =
+    file === undefined ? randomNetwork(facts, recipe.hidden, Random.of("actor", seed)) : readPlayable(file);
+  return widened(network, [...facts, ...activeMethods(recipe).flatMap(({ features = [] }) => features)]);
 }
 
 export function startingModel(name: string, init: string | undefined): LanguageModel {

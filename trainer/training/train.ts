@@ -4,12 +4,12 @@ import type { Metrics } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import type { Analyst } from "../analyst/analyst.js";
 import { type AnalystSettings, modelAnalyst, openAnalyst } from "../analyst/open.js";
+import type { Trainee } from "../core/context.js";
+import type { TrainingPlan } from "../core/plan.js";
+import { SELF } from "../core/recipe.js";
 import { type NetworkControls, openNetwork } from "../learner/open.js";
 import type { ModelControls } from "../lm/open.js";
-import type { Trainee } from "./context.js";
 import { type LoopControls, runLoop } from "./loop.js";
-import type { TrainingPlan } from "./plan.js";
-import { SELF } from "./recipe.js";
 import { TrainingWriter, trainingOutput } from "./writer.js";
 
 export interface TrainingControls extends LoopControls, AnalystSettings, NetworkControls, ModelControls {

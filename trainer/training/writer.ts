@@ -1,4 +1,5 @@
 // Holds a training folder, new or unfinished. The checkpoint says how far training has come, and all else follows it.
+
 import { appendFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseHarness } from "../../agents/harness/shipped.js";
@@ -10,21 +11,20 @@ import {
   CHECKPOINT_FILE,
   CHECKPOINTS_FOLDER,
   checkpointFolder,
-  LAWS_FILE,
   METRICS_FILE,
   type Metrics,
-  POOL_FILE,
   readMetrics,
   readTrainingManifest,
   TRAINING_FILE,
   type TrainingManifest,
 } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
-import { lawsFileText } from "../laws/file.js";
-import type { Learner } from "../learner/learner.js";
+import type { Context, Memory } from "../core/context.js";
+import type { Learner } from "../core/learner.js";
+import type { TrainingPlan } from "../core/plan.js";
+import type { Recipe } from "../core/recipe.js";
+import { activeMethods } from "../methods/index.js";
 import { restoreCheckpoint, writeCheckpoint } from "./checkpoint.js";
-import type { Context, Memory } from "./context.js";
-import type { TrainingPlan } from "./plan.js";
 
 const DIGITS = 6;
 
@@ -59,7 +59,10 @@ function savePolicy(folder: string, learner: Learner): void {
 export class TrainingWriter {
   private readonly folder: string;
 
-  private constructor(private readonly output: OutputFolder<TrainingManifest>) {
+  private constructor(
+    private readonly output: OutputFolder<TrainingManifest>,
+    private readonly recipe: Recipe,
+  ) {
     this.folder = output.path;
   }
 
@@ -71,7 +74,7 @@ export class TrainingWriter {
       await output.lock.release();
       throw error;
     }
-    return new TrainingWriter(output);
+    return new TrainingWriter(output, plan.recipe);
   }
 
   /** Aborted if another command takes the folder. */
@@ -127,11 +130,11 @@ export class TrainingWriter {
     this.saveResults(learner, memory);
   }
 
-  private saveResults(learner: Learner, { laws, pool }: Memory): void {
+  private saveResults(learner: Learner, memory: Memory): void {
     const { folder } = this;
-    if (laws) writeAtomically(join(folder, LAWS_FILE), lawsFileText(LAWS_FILE, laws));
+    for (const method of activeMethods(this.recipe))
+      for (const [name, text] of method.files?.(memory) ?? []) writeAtomically(join(folder, name), text);
     savePolicy(folder, learner);
-    if (pool) writeAtomically(join(folder, POOL_FILE), jsonText(pool));
   }
 
   private removeLaterThan(iteration: number): void {

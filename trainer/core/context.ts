@@ -1,26 +1,24 @@
 // What the stages of a training run share.
+
 import { isDeepStrictEqual } from "node:util";
 import type { Law } from "../../agents/harness/laws.js";
-import type { Pool } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Model } from "../../agents/llm/model.js";
 import { withLaws } from "../../server/team/harness.js";
 import type { Analyst } from "../analyst/analyst.js";
-import type { Job, Terms } from "../collect/jobs.js";
-import { selfPlayJob } from "../collect/schedule.js";
-import type { Played } from "../collect/trajectory.js";
 import type { Trial } from "../harnesses/trial.js";
-import type { Learner } from "../learner/learner.js";
-import type { Pair } from "../methods/fault.js";
+import type { Job, Terms } from "./jobs.js";
+import { selfPlayJob } from "./jobs.js";
+import type { Learner } from "./learner.js";
 import type { TrainingPlan } from "./plan.js";
+import type { Played } from "./trajectory.js";
 
-/** What methods carry from one iteration to the next. It is saved in the checkpoint as JSON. */
+/** What carries over from one iteration to the next, saved in the checkpoint as JSON. Methods add keys of their own. */
 export interface Memory {
-  /** Played for pools, routers and laws. */
+  /** How many episodes were played outside the iterations, for pools, routers and laws. */
   setupEpisodes?: number;
+  /** Laws that training has added to the harness. */
   laws?: readonly Law[];
-  pool?: Pool;
-  pairs?: readonly Pair[];
 }
 
 /** What is trained, and how its episodes are played. */
@@ -36,6 +34,7 @@ export interface Trainee {
 export interface Context {
   readonly plan: TrainingPlan;
   readonly learner: Learner;
+  readonly backbone?: Model;
   readonly analyst: Analyst;
   readonly memory: Memory;
   /** With the learner's present weights. */

@@ -1,8 +1,5 @@
-// All that the training loop knows of what it trains.
-import type { Law } from "../../agents/harness/laws.js";
 import type { Metrics } from "../../server/training-folder.js";
-import type { Random } from "../../sim/random.js";
-import type { Experience, Step } from "../collect/trajectory.js";
+import type { Experience, Step } from "./trajectory.js";
 
 /** On-policy experience, with a number for each step. */
 export interface Weighted<Own extends Step = Step> extends Experience<Own> {
@@ -29,20 +26,9 @@ export interface State {
   readonly files: Readonly<Record<string, Uint8Array>>;
 }
 
-/** The parts of methods that differ between a network, which reads facts, and a model, which reads text. */
-export interface Forms<Own extends Step = Step> {
-  /** SHARPO: the same steps, with a successful rollout in view. */
-  withReference(own: Experience<Own>, reference: Experience<Own>): Experience<Own>;
-  /** Whether it has to be shown how to use one. */
-  readonly learnsToReadReferences: boolean;
-  /** LLawCo: what to imitate of these successes. */
-  underLaws(successes: readonly Experience<Own>[], laws: readonly Law[], random: Random): Promise<Experience<Own>[]>;
-}
-
 /** It is only ever handed steps that its own actor made. */
 export interface Learner<Own extends Step = Step> {
   readonly version: string;
-  readonly forms: Forms<Own>;
   /** The log-probability of each step's choice. */
   score(experiences: readonly Experience<Own>[]): Promise<number[][]>;
   /** The critic's, if it has one: for each step, and last for the episode's end. */

@@ -2,11 +2,11 @@
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Network } from "../../server/network/network.js";
 import type { PluginFile } from "../../server/plugins.js";
-import type { Task } from "../../server/tasks.js";
+import type { Task, Tasks } from "../../server/tasks.js";
 import type { Seat } from "../../server/team/seat.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Probe, ProbedEpisode } from "../probe/format.js";
-import type { Recipe } from "../training/recipe.js";
+import type { Recipe } from "./recipe.js";
 
 /** An error to put in place of a seat's choice. Any but a wait is meant to be fatal, and after it each seat throws away so many `draws` a decision. */
 export interface Planted {
@@ -70,4 +70,16 @@ export interface NetworkTerms extends Terms {
 
 export interface TrainingBatch extends NetworkTerms {
   readonly jobs: readonly Job[];
+}
+
+/** The first tasks of each source in turn. Files come round again. */
+export function tasksFrom(sources: readonly Tasks[], count: number): Task[] {
+  return Array.from({ length: count }, (_, index) => {
+    const source = sources[index % sources.length]!;
+    return source.task(Math.floor(index / sources.length) % source.count);
+  });
+}
+
+export function selfPlayJob({ recipe }: Pick<Terms, "recipe">, task: Task, seed: number): EpisodeJob {
+  return { task, seed, repeat: 0, group: "", teamSize: recipe.teamSizes[0]! };
 }

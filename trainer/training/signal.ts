@@ -1,10 +1,11 @@
 // Measures of how much there is to learn from an iteration.
 import type { Metrics } from "../../server/training-folder.js";
-import type { Experience } from "../collect/trajectory.js";
-import type { Weighted } from "../learner/learner.js";
-import type { Recipe } from "../training/recipe.js";
-import { areAlike, groupsOf, meanOf, sumOf, visitsByAnchor } from "./advantages.js";
-import type { Credit } from "./credit.js";
+import { areAlike, groupsOf } from "../core/advantages.js";
+import type { Weighted } from "../core/learner.js";
+import type { Recipe } from "../core/recipe.js";
+import type { Experience } from "../core/trajectory.js";
+import type { Credited } from "../methods/method.js";
+import { meanOf, sumOf } from "../statistics.js";
 
 function explainedVariance(batch: readonly Weighted[]): number | undefined {
   const targets = batch.flatMap(({ targets = [] }) => targets);
@@ -14,17 +15,8 @@ function explainedVariance(batch: readonly Weighted[]): number | undefined {
   return 1 - spread(errors) / spread(targets);
 }
 
-function analystsOf({ findings }: Credit): Partial<Metrics> {
-  if (!findings?.length) return {};
-  return {
-    diagnoses: meanOf(findings.map(({ diagnoses }) => diagnoses.length)),
-    droppedClaims: meanOf(findings.map(({ dropped }) => dropped)),
-  };
-}
-
 /** `played` has the imitated experience too. A group has a signal there if it has a success to imitate. */
-export function signalOf(credit: Credit, played: readonly Experience[], recipe: Recipe): Partial<Metrics> {
-  const batch = credit.weighted;
+export function signalOf(batch: readonly Credited[], played: readonly Experience[], recipe: Recipe): Partial<Metrics> {
   const share = <Item extends Experience>(
     items: readonly Item[],
     holds: (group: Item[]) => boolean,
@@ -38,20 +30,12 @@ export function signalOf(credit: Credit, played: readonly Experience[], recipe: 
       signalCoverage: share(played, (group) => group.some(({ result }) => result.success || !recipe.onlySuccessful)),
     };
   }
-  const visits =
-    recipe.advantage === "gigpo"
-      ? groupsOf(batch)
-          .flatMap(visitsByAnchor)
-          .map(({ length }) => length)
-      : undefined;
   return {
     reward: meanOf(batch.map(({ rewards }) => sumOf(rewards))),
     sameOutcomeGroups,
     signalCoverage: share(batch, (group) =>
       group.some(({ advantages }) => advantages.some((value) => Math.abs(value) > 1e-9)),
     ),
-    sharedAnchors: visits && sumOf(visits.filter((count) => count > 1)) / sumOf(visits),
     explainedVariance: explainedVariance(batch),
-    ...analystsOf(credit),
   };
 }

@@ -1,13 +1,15 @@
 // Tests a recipe's credit where the decisive step is known: one fatal command, planted in a success among harmless errors.
+
 import type { Metrics } from "../../server/training-folder.js";
 import { Random } from "../../sim/random.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
-import type { EpisodeJob, Planted } from "../collect/jobs.js";
-import { selfPlayJob, tasksFrom } from "../collect/schedule.js";
-import type { PickedStep, Played, Step } from "../collect/trajectory.js";
-import { meanOf } from "../stages/advantages.js";
-import { credit } from "../stages/credit.js";
-import type { Context } from "../training/context.js";
+import type { Context } from "../core/context.js";
+import type { EpisodeJob, Planted } from "../core/jobs.js";
+import { selfPlayJob, tasksFrom } from "../core/jobs.js";
+import type { PickedStep, Played, Step } from "../core/trajectory.js";
+import { methodRuns } from "../methods/index.js";
+import { meanOf } from "../statistics.js";
+import { credit } from "./credit.js";
 
 const GROUP = 8;
 const HARMLESS_ERRORS = 2;
@@ -73,10 +75,9 @@ async function trial(
     spoiled ??= await spoiledBy(fatal, { ...job, planted }, context);
   if (!spoiled) return undefined;
   const others = await context.collect(Array.from({ length: GROUP - 2 }, (_, at) => ({ ...job, repeat: at + 1 })));
-  const { weighted } = await credit([marred!, spoiled, ...others], {
-    ...context,
-    memory: { ...context.memory },
-  });
+  // The hooks get a copy of the saved state, so that measuring changes nothing that is learned.
+  const runs = methodRuns({ ...context, memory: structuredClone(context.memory) }, 0, {});
+  const weighted = await credit([marred!, spoiled, ...others], context.plan.recipe, runs);
   const own = weighted.filter(({ result }) => result === spoiled.result);
   const steps = own.flatMap(({ steps, advantages }) =>
     steps.map((step, at) => ({ ...step, advantage: advantages[at]! })),

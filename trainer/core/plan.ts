@@ -1,0 +1,43 @@
+// Everything that a training needs, checked and loaded. training/plan.ts builds it from a request.
+import type { Pool } from "../../agents/harness/pool.js";
+import type { Harness } from "../../agents/harness/schema.js";
+import type { LanguageModel } from "../../server/lm/adapter.js";
+import type { Network } from "../../server/network/network.js";
+import type { Resuming } from "../../server/output-folder.js";
+import type { PluginFile } from "../../server/plugins.js";
+import type { Tasks } from "../../server/tasks.js";
+import type { Seat } from "../../server/team/seat.js";
+import type { TrainingManifest } from "../../server/training-folder.js";
+import type { Conditions } from "../../sim/scenario/conditions.js";
+import type { ProbeJob } from "./jobs.js";
+import type { Recipe } from "./recipe.js";
+
+export interface ProbeSet {
+  readonly record: { readonly name: string; readonly digest: string };
+  readonly probes: readonly Pick<ProbeJob, "episode" | "probe">[];
+}
+
+export interface ProbePlan {
+  readonly sources: readonly ProbeSet[];
+  readonly validation: readonly ProbeSet[];
+}
+
+export interface TrainingPlan extends Resuming {
+  readonly folder: string;
+  readonly manifest: TrainingManifest;
+  readonly recipe: Recipe;
+  readonly sources: readonly Tasks[];
+  readonly validation: readonly Tasks[];
+  /** Without a seat, the learner itself. The shares add up to 1. */
+  readonly partners: readonly { readonly seat: Seat | undefined; readonly share: number }[];
+  readonly teacher: Seat | undefined;
+  readonly from: readonly string[];
+  /** In place of `sources` and `validation`. */
+  readonly probes: ProbePlan | undefined;
+  readonly start: Network | LanguageModel;
+  readonly pool: Pool | undefined;
+  readonly harness: Harness;
+  readonly conditions: Conditions | undefined;
+  readonly plugins: readonly PluginFile[];
+  readonly seed: number;
+}
