@@ -20,7 +20,7 @@ import { interruptibly } from "./interrupt.js";
 import { noteUsage, withModelFlags } from "./model-flags.js";
 import { note, plural, print, printJson } from "./output.js";
 
-interface Flags
+interface AgentFlags
   extends Omit<AgentRequest, "agent" | "terms">,
     Pick<Terms, "scenario" | "split" | "seed" | "track" | "team"> {
   json?: boolean;
@@ -43,10 +43,10 @@ function summaryOf(endings: readonly Ending[]): {
   };
 }
 
-async function play(agent: string, { scenario, split, seed, track, team, ...flags }: Flags): Promise<void> {
+async function play(agent: string, { scenario, split, seed, track, team, ...flags }: AgentFlags): Promise<void> {
   const terms = { scenario, split, seed, track, team };
-  const idle = Object.entries(terms).find(([, value]) => value !== undefined && flags.episodes === undefined);
-  if (idle) throw new InputError(`--${idle[0]} is for episodes that the agent opens. Give --episodes too.`);
+  const unused = Object.entries(terms).find(([, value]) => value !== undefined && flags.episodes === undefined);
+  if (unused) throw new InputError(`--${unused[0]} is for episodes that the agent opens. Give --episodes too.`);
   const { playAsAgent } = await import("../server/client/agent.js");
   const played = new Map<string, { index: number; ending: Ending }>();
   await interruptibly((signal) =>

@@ -6,7 +6,7 @@ function analystName(text: string): string {
   throw new InvalidArgumentError("Give rules, or llm: or lm: and a model's name.");
 }
 
-/** Adds the model flags too, unless the command has them. So call it after `withModelFlags`, if at all. */
+/** Adds --analyst, and the model flags unless the command has them. Call it after any `withModelFlags`. */
 export function withAnalystFlags(command: Command): Command {
   const analyst = new Option(
     "--analyst <rules|llm:MODEL>",

@@ -1,9 +1,9 @@
 // The part of `cohabit bench` that times other engines in the same houses.
 import type { BenchRequest } from "../server/bench/bench.js";
-import { type Part, whole } from "./bench-networks.js";
+import { type BenchPart, whole } from "./bench-networks.js";
 import { note, plural, print } from "./output.js";
 
-export async function enginesPart(request: BenchRequest, signal: AbortSignal): Promise<Part> {
+export async function enginesPart(request: BenchRequest, signal: AbortSignal): Promise<BenchPart> {
   const result = await (await import("../server/bench/engines.js")).benchEngines(request, { signal, onNotice: note });
   const head = ["engine", "ticks a second", "Cohabit is this many times as fast", "objects lost"];
   const rows = result.others.map(({ engine, version, stepsPerTick, ticksPerSecond, ratio, ratios, lost }) => [

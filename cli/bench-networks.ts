@@ -19,22 +19,22 @@ export interface NetworkFlags {
   readonly devices: readonly Device[];
 }
 
-export interface Part {
+export interface BenchPart {
   readonly json: object;
   print(): Promise<void>;
 }
 
-const USUAL_HIDDEN = 64;
+const DEFAULT_HIDDEN = 64;
 const DEVICE_HIDDEN = [64, 256, 1024];
 
 export const whole = (value: number): string => Math.round(value).toLocaleString("en");
 
 async function setting() {
-  const { FEWEST_OPTIONS, MOST_OPTIONS } = await import("../server/bench/decisions.js");
+  const { MIN_OPTIONS, MAX_OPTIONS } = await import("../server/bench/decisions.js");
   const features = (await import("../agents/facts/features.js")).featureNames().length;
   const [cores, processor] = [availableParallelism(), cpus()[0]?.model ?? "unknown"];
-  const text = `${FEWEST_OPTIONS} to ${MOST_OPTIONS} options of ${features} features; ${plural(cores, "core")} of ${processor}`;
-  return { text, json: { options: [FEWEST_OPTIONS, MOST_OPTIONS], features, cores, processor } };
+  const text = `${MIN_OPTIONS} to ${MAX_OPTIONS} options of ${features} features; ${plural(cores, "core")} of ${processor}`;
+  return { text, json: { options: [MIN_OPTIONS, MAX_OPTIONS], features, cores, processor } };
 }
 
 function loadCells({ decisionsPerSecond, meanBatch, latencyMilliseconds: { p50, p90, p99 } }: Load): string[] {
@@ -50,10 +50,10 @@ function serverRows({ hidden, connections, single, batched, ratio, rounds }: Ser
   ];
 }
 
-export async function serverPart(flags: NetworkFlags, signal: AbortSignal): Promise<Part> {
+export async function serverPart(flags: NetworkFlags, signal: AbortSignal): Promise<BenchPart> {
   const { benchServer } = await import("../server/bench/policy-server.js");
   const cases = await benchServer(
-    { ...flags, hidden: flags.hidden ?? [USUAL_HIDDEN] },
+    { ...flags, hidden: flags.hidden ?? [DEFAULT_HIDDEN] },
     {
       signal,
       onRound: ({ hidden, connections }, { single, batched }) =>
@@ -94,7 +94,7 @@ export async function serverPart(flags: NetworkFlags, signal: AbortSignal): Prom
   };
 }
 
-export async function devicesPart(flags: NetworkFlags, signal: AbortSignal): Promise<Part> {
+export async function devicesPart(flags: NetworkFlags, signal: AbortSignal): Promise<BenchPart> {
   const { benchDevices } = await import("../server/bench/devices.js");
   const cases = await benchDevices({ ...flags, hidden: flags.hidden ?? DEVICE_HIDDEN }, signal);
   const { text, json } = await setting();
@@ -114,19 +114,19 @@ export async function devicesPart(flags: NetworkFlags, signal: AbortSignal): Pro
   };
 }
 
-/** Takes values with commas between them. */
+/** An option whose value is a comma-separated list. */
 export function listOption(
   flags: string,
   description: string,
   parse: (text: string) => unknown,
-  usual?: readonly unknown[],
+  defaults?: readonly unknown[],
 ): Option {
   const option = new Option(flags, description).argParser((text) => text.split(",").map((each) => parse(each.trim())));
-  return usual ? option.default(usual, usual.join(",")) : option;
+  return defaults ? option.default(defaults, defaults.join(",")) : option;
 }
 
 export function withNetworkFlags(command: Command): Command {
-  const hidden = `the networks' widths (default: ${USUAL_HIDDEN}, or ${DEVICE_HIDDEN} for devices)`;
+  const hidden = `the networks' widths (default: ${DEFAULT_HIDDEN}, or ${DEVICE_HIDDEN} for devices)`;
   return command
     .optionsGroup("For the parts server and devices:")
     .addOption(listOption("--hidden <n,n>", hidden, wholeNumber(1, 1024)))

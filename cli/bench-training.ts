@@ -1,5 +1,5 @@
 // The part of `cohabit bench` that times training.
-import { type NetworkFlags, type Part, whole } from "./bench-networks.js";
+import { type BenchPart, type NetworkFlags, whole } from "./bench-networks.js";
 import { note, print } from "./output.js";
 
 const STAGES = {
@@ -13,7 +13,7 @@ const STAGES = {
 export async function trainingPart(
   { scenario, device }: NetworkFlags & { scenario: string },
   signal: AbortSignal,
-): Promise<Part> {
+): Promise<BenchPart> {
   note(`Training on ${scenario}…`);
   const times = await (await import("../trainer/training/bench.js")).benchTraining(scenario, device, signal);
   const { iterations, episodesPerSecond, decisionsPerSecond, milliseconds } = times;

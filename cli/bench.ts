@@ -3,10 +3,10 @@ import type { BenchRequest, BenchResult, Round } from "../server/bench/bench.js"
 import { InputError } from "../sim/errors.js";
 import { enginesPart } from "./bench-engines.js";
 import {
+  type BenchPart,
   devicesPart,
   listOption,
   type NetworkFlags,
-  type Part,
   serverPart,
   whole,
   withNetworkFlags,
@@ -27,7 +27,7 @@ import { note, plural, print, printJson } from "./output.js";
 
 type PartName = "simulator" | "engines" | "server" | "training" | "devices";
 
-interface Flags extends Omit<BenchRequest, "scenario">, NetworkFlags {
+interface BenchFlags extends Omit<BenchRequest, "scenario">, NetworkFlags {
   parts?: readonly PartName[];
   json?: boolean;
 }
@@ -58,14 +58,14 @@ async function printResult(result: BenchResult): Promise<void> {
   );
 }
 
-async function requireOwnTeam(flags: Flags): Promise<void> {
+async function requireOwnTeam(flags: BenchFlags): Promise<void> {
   if (!(await import("../server/team/seats.js")).waitsOnOthers(flags)) return;
   throw new InputError(
     "bench times the simulator, and this team would time a model or another process. Use run for it.",
   );
 }
 
-async function simulatorPart(flags: Flags & { scenario: string }, signal: AbortSignal): Promise<Part> {
+async function simulatorPart(flags: BenchFlags & { scenario: string }, signal: AbortSignal): Promise<BenchPart> {
   await requireOwnTeam(flags);
   const { bench } = await import("../server/bench/bench.js");
   const onRound = ({ ticksPerSecond, baselineTicksPerSecond }: Round, number: number): void =>
@@ -84,8 +84,8 @@ const PARTS: Record<PartName, typeof simulatorPart> = {
   engines: (flags, signal) => requireOwnTeam(flags).then(() => enginesPart(flags, signal)),
 };
 
-/** Whoever names what to play is asking about the simulator. */
-function usualParts(command: Command): PartName[] {
+/** The parts to run without --parts: those whose flags were given, or else the first three. */
+function defaultParts(command: Command): PartName[] {
   const isGiven = (flag: string): boolean => command.getOptionValueSource(flag) === "cli";
   const asked: PartName[] = [];
   if (command.args.length > 0 || SIMULATOR_FLAGS.some(isGiven)) asked.push("simulator");
@@ -94,12 +94,12 @@ function usualParts(command: Command): PartName[] {
   return asked.length > 0 ? asked : ["simulator", "server", "training"];
 }
 
-async function measure(scenario: string, flags: Flags, command: Command): Promise<void> {
+async function measure(scenario: string, flags: BenchFlags, command: Command): Promise<void> {
   await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
-  const parts: Part[] = [];
+  const parts: BenchPart[] = [];
   await interruptibly(async (signal) => {
     try {
-      for (const name of new Set(flags.parts ?? usualParts(command))) {
+      for (const name of new Set(flags.parts ?? defaultParts(command))) {
         parts.push(await PARTS[name]({ ...flags, scenario }, signal));
         if (flags.json) continue;
         if (parts.length > 1) print("");

@@ -6,7 +6,7 @@ import { oneLine, plural } from "./output.js";
 import { COLUMNS, figure, interval, textTable } from "./tables.js";
 
 /** A title and a table, whose first row is its head. */
-type Section = readonly [title: string, rows: readonly (readonly string[])[]];
+type ComparisonSection = readonly [title: string, rows: readonly (readonly string[])[]];
 
 const NOTHING = "-";
 
@@ -25,7 +25,7 @@ function measureRows(columns: readonly (Scores | undefined)[], signed: boolean):
   ]);
 }
 
-function runsSection({ runs }: Comparison): Section {
+function runsSection({ runs }: Comparison): ComparisonSection {
   const columns = (["scenario", "track", "conditions", "harness", "seed", "folder"] as const).filter((column) =>
     runs.some((run) => run[column] !== ""),
   );
@@ -33,7 +33,7 @@ function runsSection({ runs }: Comparison): Section {
   return ["Runs", [["run", ...columns], ...rows]];
 }
 
-function scoresSection({ overall }: Comparison): Section {
+function scoresSection({ overall }: Comparison): ComparisonSection {
   const rows = [
     ["", ...overall.map(({ run }) => run)],
     ["episodes", ...overall.map(({ episodes }) => `${episodes}`)],
@@ -55,7 +55,7 @@ function scoresSection({ overall }: Comparison): Section {
   return ["Means, with 95% intervals", rows];
 }
 
-function differencesSection({ overall: [first, ...others] }: Comparison): Section | undefined {
+function differencesSection({ overall: [first, ...others] }: Comparison): ComparisonSection | undefined {
   const differences = others.map(({ difference }) => difference);
   if (!differences.some(Boolean)) return undefined;
   const rows = [
@@ -70,7 +70,7 @@ function differencesSection({ overall: [first, ...others] }: Comparison): Sectio
   return [`Paired differences: each run minus ${first!.run}`, rows];
 }
 
-function efficiencySection({ overall }: Comparison): Section | undefined {
+function efficiencySection({ overall }: Comparison): ComparisonSection | undefined {
   const rows = overall.flatMap(({ run, efficiency }) =>
     efficiency ? [[run, efficiency.solo, `${efficiency.pairs}`, cell(efficiency, "progress")]] : [],
   );
@@ -81,7 +81,7 @@ function efficiencySection({ overall }: Comparison): Section | undefined {
   ];
 }
 
-function groupsSection({ by, groups, overall }: Comparison): Section | undefined {
+function groupsSection({ by, groups, overall }: Comparison): ComparisonSection | undefined {
   if (by === null) return undefined;
   const hasEfficiency = overall.some(({ efficiency }) => efficiency);
   const head = [by, "run", "episodes", "progress", "paired difference", ...(hasEfficiency ? ["efficiency"] : [])];
@@ -98,7 +98,7 @@ function groupsSection({ by, groups, overall }: Comparison): Section | undefined
   return [`Progress by ${by}`, [head, ...rows]];
 }
 
-function crossPlaySection({ crossPlay }: Comparison): Section | undefined {
+function crossPlaySection({ crossPlay }: Comparison): ComparisonSection | undefined {
   if (!crossPlay) return undefined;
   const { agents, cells, episodes } = crossPlay;
   const rows = cells.map((row, first) => [
@@ -111,7 +111,7 @@ function crossPlaySection({ crossPlay }: Comparison): Section | undefined {
   ];
 }
 
-function sectionsOf(comparison: Comparison): Section[] {
+function sectionsOf(comparison: Comparison): ComparisonSection[] {
   return [runsSection, scoresSection, differencesSection, efficiencySection, crossPlaySection, groupsSection]
     .map((section) => section(comparison))
     .filter((section) => section !== undefined);
@@ -122,7 +122,7 @@ function asTable(comparison: Comparison): string {
   return [...sections, ...comparison.notes.map((note) => `Note: ${oneLine(note)}`)].join("\n\n");
 }
 
-/** Brackets alone make no link, so intervals stay readable in the source. */
+/** Escapes Markdown. Brackets that cannot form a link are left alone, so intervals stay readable in the source. */
 export function escapeMarkdown(text: string): string {
   return oneLine(text).replace(/[\\`*_|<>&~$]|\](?=[([:])|:(?=\/\/)/g, "\\$&");
 }

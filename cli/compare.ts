@@ -9,14 +9,14 @@ type Format = (typeof FORMATS)[number];
 
 const BY_EXTENSION: Readonly<Record<string, Format | "json">> = { ".csv": "csv", ".md": "markdown", ".json": "json" };
 
-interface Flags {
+interface CompareFlags {
   by?: string;
   format?: Format;
   json?: boolean;
   out?: string;
 }
 
-async function compare(folders: string[], { by, format: asked, json, out }: Flags): Promise<void> {
+async function compare(folders: string[], { by, format: asked, json, out }: CompareFlags): Promise<void> {
   if (folders.length < 2) throw new InputError("Give at least two run folders: cohabit compare RUN RUN…");
   if (json && asked && !out)
     throw new InputError("--json and --format both want standard output. Drop one, or add --out.");

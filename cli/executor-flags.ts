@@ -7,14 +7,14 @@ interface Use {
   readonly hasLearner?: boolean;
 }
 
-/** Where networks compute, for every command that seats a team. */
+/** Adds the flags that say where networks are run: --policy-server and --device. */
 export function withScoringFlags(command: Command, { hasLearner }: Use = {}): Command {
   return command
     .option("--policy-server <url>", "a cohabit policy-server, to run the networks that play")
     .addOption(deviceOption().conflicts(hasLearner ? [] : "policyServer"));
 }
 
-/** Where episodes are played, for every command that plays many. */
+/** Adds the flags that say where episodes are played, for commands that play many. */
 export function withExecutorFlags(command: Command, use: Use = {}): Command {
   const queue = new Option(
     "--queue <url>",

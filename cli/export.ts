@@ -1,7 +1,7 @@
 import { Command, InvalidArgumentError } from "commander";
 import type { Contents } from "../server/save.js";
 import type { SftRequest } from "../server/sft.js";
-import type { Shot } from "../server/viewer/picture.js";
+import type { ScreenshotOptions } from "../server/viewer/picture.js";
 import { InputError } from "../sim/errors.js";
 import { choice, pluginOption, somePath, wholeNumber } from "./flags.js";
 import { note, printJson } from "./output.js";
@@ -11,8 +11,8 @@ const FORMATS = {
   async html(path) {
     return (await import("../server/viewer/page.js")).exportedPage(path);
   },
-  async png(path, shot) {
-    return [await (await import("../server/viewer/picture.js")).pictureOf(path, shot)];
+  async png(path, screenshot) {
+    return [await (await import("../server/viewer/picture.js")).pictureOf(path, screenshot)];
   },
   async poses(path) {
     const { readOnlyReplay } = await import("../server/replays.js");
@@ -29,12 +29,12 @@ const FORMATS = {
   async preferences(path, request) {
     return (await import("../trainer/preferences.js")).preferenceRows(path, request, note);
   },
-} satisfies Record<string, (path: string, particulars: Particulars) => Promise<Contents | AsyncIterable<string>>>;
+} satisfies Record<string, (path: string, options: FormatOptions) => Promise<Contents | AsyncIterable<string>>>;
 
-type Particulars = Shot & SftRequest & { people?: boolean };
+type FormatOptions = ScreenshotOptions & SftRequest & { people?: boolean };
 
-/** The formats that take each of these flags. */
-const OWNERS: Readonly<Record<keyof Particulars, readonly string[]>> = {
+/** For each format-specific flag, the formats that accept it. */
+const FORMATS_BY_FLAG: Readonly<Record<keyof FormatOptions, readonly string[]>> = {
   tick: ["png"],
   show: ["png"],
   size: ["png"],
@@ -46,7 +46,7 @@ const OWNERS: Readonly<Record<keyof Particulars, readonly string[]>> = {
   people: ["sft"],
 };
 
-interface Flags extends Particulars {
+interface ExportFlags extends FormatOptions {
   format: keyof typeof FORMATS;
   out: string;
   json?: boolean;
@@ -58,21 +58,20 @@ function pixels(text: string): [number, number] {
   return [sides[0]!, sides[1]!];
 }
 
-async function exportFile(path: string, { format, out, json, ...particulars }: Flags): Promise<void> {
-  for (const [flag, owners] of Object.entries(OWNERS)) {
-    if (!(flag in particulars) || owners.includes(format)) continue;
-    throw new InputError(`--${flag} is for --format ${owners.join(" or ")}. Leave it out.`);
+async function exportFile(path: string, { format, out, json, ...options }: ExportFlags): Promise<void> {
+  for (const [flag, formats] of Object.entries(FORMATS_BY_FLAG)) {
+    if (!(flag in options) || formats.includes(format)) continue;
+    throw new InputError(`--${flag} is for --format ${formats.join(" or ")}. Leave it out.`);
   }
-  if (particulars.breaks !== undefined && !(particulars.laws && particulars.successful))
+  if (options.breaks !== undefined && !(options.laws && options.successful))
     throw new InputError("--breaks goes with --laws and --successful. Give both, or leave it out.");
   const { checkOutput, saveOutput, saveStream } = await import("../server/output-file.js");
   const { refuseTrainingsAndCheckpoints } = await import("../server/viewer/trainings.js");
   if (format === "png" || format === "poses") refuseTrainingsAndCheckpoints(path);
-  const inputs = [path, particulars.harness, particulars.laws, ...(particulars.plugin ?? [])];
+  const inputs = [path, options.harness, options.laws, ...(options.plugin ?? [])];
   checkOutput(out, inputs);
-  if (format === "sft" || format === "preferences")
-    await saveStream(out, await FORMATS[format](path, particulars), inputs);
-  else saveOutput(out, await FORMATS[format](path, particulars), inputs);
+  if (format === "sft" || format === "preferences") await saveStream(out, await FORMATS[format](path, options), inputs);
+  else saveOutput(out, await FORMATS[format](path, options), inputs);
   if (json) printJson({ format, out });
   else note(`Wrote ${out}.`);
 }

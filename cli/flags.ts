@@ -3,23 +3,23 @@ import { suggestion } from "../sim/errors.js";
 
 export const DEFAULT_TEAM: readonly string[] = ["scripted", "scripted"];
 
-export function wholeNumber(least: number, most: number): (text: string) => number {
+export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
     const value = /^\s*[+-]?\d+\s*$/.test(text) ? Number(text) : Number.NaN;
-    if (value >= least && value <= most) return value;
-    throw new InvalidArgumentError(`Give a whole number from ${least} to ${most}.`);
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
   };
 }
 
-export function numberFrom(least: number, most: number): (text: string) => number {
+export function numberFrom(min: number, max: number): (text: string) => number {
   return (text) => {
     const value = text.trim() === "" ? Number.NaN : Number(text);
-    if (value >= least && value <= most) return value;
-    throw new InvalidArgumentError(`Give a number from ${least} to ${most}.`);
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
   };
 }
 
-/** An empty path is usually a shell variable that was not set. */
+/** Refuses an empty path, which usually comes from a shell variable that was not set. */
 export function somePath(text: string): string {
   if (text.trim() === "") throw new InvalidArgumentError("Give a path.");
   return text;
@@ -47,10 +47,10 @@ export function choice(
   return new Option(flags, description).choices(choices).argParser((given) => oneOf(choices)(respell(given)));
 }
 
-export function teamOption(usual?: string, outside?: string): Option {
+export function teamOption(defaultText?: string, outside?: string): Option {
   const inside = "scripted, silent, rhp, oracle, random, idle, trained, onnx:FILE, llm:MODEL, lm:MODEL and js:FILE";
   const members = `one to four of ${outside ? `${outside}, ` : ""}${inside}, or a team file`;
-  return new Option("--team <a,b>", usual ? `${members} (default: ${usual})` : members).argParser(names);
+  return new Option("--team <a,b>", defaultText ? `${members} (default: ${defaultText})` : members).argParser(names);
 }
 
 export function withConditionFlags(command: Command): Command {

@@ -9,18 +9,18 @@ import { noteUsage, withModelFlags } from "./model-flags.js";
 import { oneLine, print, printJson } from "./output.js";
 import { withFreshReplyCache } from "./reply-cache.js";
 
-interface Flags extends ForkRequest {
+interface ForkFlags extends ForkRequest {
   json?: boolean;
 }
 
-/** A refused command is part of the episode and no error, but whoever typed it will want to know. */
+/** The simulator's feedback if it refused this decision's command. That is no error, but the user wants to know. */
 function refusalOf({ decisions, events }: Replay, index: number): string | null {
   const { agent, tick } = decisions[index]!;
   const result = events.find((event) => event.type === "result" && event.agent === agent && event.since === tick);
   return result?.type === "result" && result.status === "refused" ? result.feedback : null;
 }
 
-async function forkFile(file: string, flags: Flags): Promise<void> {
+async function forkFile(file: string, flags: ForkFlags): Promise<void> {
   const { forkReplay } = await import("../server/fork.js");
   const { checkOutput, saveOutput } = await import("../server/output-file.js");
   const inputs = [file, ...filesNamedBy(flags)];
@@ -67,6 +67,6 @@ export function forkCommand(): Command {
     .requiredOption("--out <file>", "where to write the new replay", somePath)
     .addOption(pluginOption())
     .option("--json", "print the result as JSON")
-    .action((path: string, given: Flags) => withFreshReplyCache(given, (flags) => forkFile(path, flags)));
+    .action((path: string, given: ForkFlags) => withFreshReplyCache(given, (flags) => forkFile(path, flags)));
   return withModelFlags(withScoringFlags(command));
 }

@@ -9,12 +9,12 @@ import { noteUsage } from "./model-flags.js";
 import { note, plural, print, printJson } from "./output.js";
 import { withFreshReplyCache } from "./reply-cache.js";
 
-interface Flags extends SearchFlags {
+interface HarnessEvolveFlags extends SearchFlags {
   readonly rounds: number;
   readonly children: number;
 }
 
-async function report(pool: Pool, { out, json }: Flags): Promise<void> {
+async function report(pool: Pool, { out, json }: HarnessEvolveFlags): Promise<void> {
   const { base, trials, rollouts, dropped } = pool;
   const { profiles } = (await import("../trainer/harnesses/router.js")).routerOf(pool);
   const baseSolved = trials.filter((trial) => trial.base === 1).length;
@@ -43,7 +43,7 @@ async function report(pool: Pool, { out, json }: Flags): Promise<void> {
   );
 }
 
-async function evolve(scenario: string, flags: Flags): Promise<void> {
+async function evolve(scenario: string, flags: HarnessEvolveFlags): Promise<void> {
   const { out, rounds, children, episodes, valEpisodes, seed = 0 } = flags;
   const { isFolder } = await import("../server/files.js");
   if (existsSync(out) && isFolder(out))
@@ -75,6 +75,6 @@ export function evolveCommand(): Command {
     .requiredOption("--out <file>", "where to write the pool, as JSON", somePath)
     .option("--rounds <n>", "how many generations", wholeNumber(1, 10), 3)
     .option("--children <n>", "the most siblings that a round adds", wholeNumber(1, 50), 12)
-    .action((path: string, given: Flags) => withFreshReplyCache(given, (flags) => evolve(path, flags)));
+    .action((path: string, given: HarnessEvolveFlags) => withFreshReplyCache(given, (flags) => evolve(path, flags)));
   return withSearchFlags(command);
 }

@@ -10,7 +10,7 @@ import { noteUsage } from "./model-flags.js";
 import { note } from "./output.js";
 import { howToResume, noteWaiting, resumeOption, stoppedBy } from "./resume.js";
 
-interface Flags extends SearchFlags {
+interface HarnessRefineFlags extends SearchFlags {
   readonly judge: string;
   readonly iterations: number;
   readonly threshold: number;
@@ -24,14 +24,14 @@ function judgeName(text: string): string {
   throw new InvalidArgumentError("Give paired, people, or llm: and a model's name.");
 }
 
-async function judgeFor({ judge, out }: Flags, bench: Bench): Promise<Judge> {
+async function judgeFor({ judge, out }: HarnessRefineFlags, bench: Bench): Promise<Judge> {
   const { modelJudge, pairedJudge, peopleJudge } = await import("../trainer/harnesses/refine/judges.js");
   const { revisionFolder } = await import("../trainer/harnesses/refine/folder.js");
   if (judge === "people") return peopleJudge((iteration) => join(revisionFolder(out, iteration), "pairs"));
   return judge === "paired" ? pairedJudge : modelJudge(bench.modelNamed(judge));
 }
 
-async function refineOn(bench: Bench, flags: Flags): Promise<void> {
+async function refineOn(bench: Bench, flags: HarnessRefineFlags): Promise<void> {
   const { out, episodes, valEpisodes, reportEpisodes, iterations, threshold, patience, test, seed = 0 } = flags;
   const { plan, base: first, analyst } = bench;
   const { splitTasks } = await import("../trainer/harnesses/splits.js");
@@ -81,7 +81,7 @@ async function refineOn(bench: Bench, flags: Flags): Promise<void> {
   }
 }
 
-async function refine(scenario: string, flags: Flags): Promise<void> {
+async function refine(scenario: string, flags: HarnessRefineFlags): Promise<void> {
   const { readRefinement } = await import("../trainer/harnesses/refine/folder.js");
   const { openBench } = await import("../trainer/harnesses/bench.js");
   const stored = readRefinement(flags.out)?.terms as StoredTerms | undefined;

@@ -1,4 +1,4 @@
-// What `cohabit harness refine` says.
+// The output of `cohabit harness refine`.
 import { join } from "node:path";
 import { HARNESS_FILE } from "../trainer/harnesses/refine/folder.js";
 import type { Unjudged } from "../trainer/harnesses/refine/judges.js";
@@ -7,7 +7,7 @@ import type { Figures, Iteration, Refinement } from "../trainer/harnesses/refine
 import { note, oneLine, plural, print, printJson } from "./output.js";
 import { figure, interval, textTable } from "./tables.js";
 
-interface Flags {
+interface HarnessReportFlags {
   readonly out: string;
   readonly json?: boolean;
 }
@@ -27,7 +27,7 @@ export function noteIteration({ why, winRate, isKept }: Iteration, iteration: nu
   note(`Revision ${iteration}, win rate ${figure(winRate, 2)}, ${isKept ? "kept" : "not kept"}: ${oneLine(why)}`);
 }
 
-export function reportUnjudged({ folder, pairs }: Unjudged, { json }: Flags, howToResume: string): void {
+export function reportUnjudged({ folder, pairs }: Unjudged, { json }: HarnessReportFlags, howToResume: string): void {
   const lines = [
     `A revision is waiting for your verdicts. Start cohabit view on ${folder}, compare each pair, and mark the better:`,
     textTable(pairs),
@@ -37,7 +37,7 @@ export function reportUnjudged({ folder, pairs }: Unjudged, { json }: Flags, how
   else print(...lines);
 }
 
-export function reportRefinement(record: Refinement, ending: Ending, { out, json }: Flags): void {
+export function reportRefinement(record: Refinement, ending: Ending, { out, json }: HarnessReportFlags): void {
   const { validation, iterations, report, rollouts, dropped } = record;
   const harness = join(out, HARNESS_FILE);
   if (json) {

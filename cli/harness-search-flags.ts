@@ -20,10 +20,10 @@ export interface SearchFlags extends BenchRequest {
   readonly json?: boolean;
 }
 
-/** Their traces are all held in memory. */
+/** Parses a number of tasks. The limit is low because every task's trace is held in memory. */
 export const taskCount = wholeNumber(2, 1000);
 
-/** What `evolve` and `refine` share. Call it last, since it opens groups of flags. */
+/** Adds the flags that `evolve` and `refine` share. Call it last, since it starts new groups in --help. */
 export function withSearchFlags(command: Command): Command {
   command
     .argument("<scenario>", "a family such as household, or a folder of scenarios", somePath)

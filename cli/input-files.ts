@@ -5,7 +5,7 @@ interface FileFlags {
   readonly plugin?: readonly string[];
 }
 
-/** What a command's flags may name as files to read, so that its `--out` can be kept from replacing them. */
+/** The input files that a command's flags may name, so that `--out` can be stopped from overwriting them. */
 export function filesNamedBy({ team = [], harness, laws, plugin = [] }: FileFlags): (string | undefined)[] {
   return [harness, laws, ...plugin, ...team.map((agent) => agent.replace(/^(?:js|onnx):/, ""))];
 }

@@ -7,15 +7,15 @@ import { episodesOption, pluginOption, somePath, wholeNumber } from "./flags.js"
 import { note, plural, print, printJson } from "./output.js";
 import { withFreshReplyCache } from "./reply-cache.js";
 
-const USUAL = { most: 3, episodes: 200 };
-const MOST_LEARNED = 20;
-const GROUNDS = {
+const DEFAULTS = { most: 3, episodes: 200 };
+const MAX_LEARNED_LAWS = 20;
+const MEASURE_DESCRIPTIONS = {
   final: "Episodes end worse after a break",
   near: "Prospects worsen soon after a break",
   waste: "Such commands come to nothing",
 };
 
-interface Flags extends AnalystSettings {
+interface LawsFlags extends AnalystSettings {
   out: string;
   val?: string;
   most?: number;
@@ -38,7 +38,7 @@ function evidenceLines({ learning, validation, search }: Evidence): string[] {
   const { example } = learning;
   const strengths = search && `${search.strength.toFixed(1)} standard errors, and ${search.validated.toFixed(1)}`;
   return [
-    ...(search ? [`${GROUNDS[search.measure]}: ${strengths} on the held-out tasks.`] : []),
+    ...(search ? [`${MEASURE_DESCRIPTIONS[search.measure]}: ${strengths} on the held-out tasks.`] : []),
     tallyLine("Studied", learning),
     ...(validation.episodes > 0 ? [tallyLine("Held out", validation)] : []),
     ...(example ? [`For example ${example.command}, at decision ${example.step} of ${example.task}.`] : []),
@@ -61,8 +61,8 @@ function report({ laws, evidence, rejected, explanations }: LearnedLaws): string
   return [...(laws.length > 0 ? sections : ["No law was found. More episodes may show one."]), rest];
 }
 
-async function learn(run: string, flags: Flags): Promise<void> {
-  const { out, val, most = USUAL.most, episodes = USUAL.episodes, allowTest } = flags;
+async function learn(run: string, flags: LawsFlags): Promise<void> {
+  const { out, val, most = DEFAULTS.most, episodes = DEFAULTS.episodes, allowTest } = flags;
   const { loadPlugins } = await import("../server/plugins.js");
   const { checkOutput, saveOutput } = await import("../server/output-file.js");
   const { openAnalyst } = await import("../trainer/analyst/open.js");
@@ -90,11 +90,11 @@ export function lawsCommand(): Command {
     .argument("<run>", "a run folder", somePath)
     .requiredOption("--out <file>", "the laws file, such as laws.yaml", somePath)
     .option("--val <run>", "a run of other tasks to check the laws on (default: a third of the houses)", somePath)
-    .option("--most <n>", `how many laws at most (default: ${USUAL.most})`, wholeNumber(1, MOST_LEARNED))
-    .addOption(episodesOption(`how many of each run to read at most (default: ${USUAL.episodes})`))
+    .option("--most <n>", `how many laws at most (default: ${DEFAULTS.most})`, wholeNumber(1, MAX_LEARNED_LAWS))
+    .addOption(episodesOption(`how many of each run to read at most (default: ${DEFAULTS.episodes})`))
     .option("--allow-test", "accept a run of a test split")
     .addOption(pluginOption())
     .option("--json", "print the laws and their evidence as JSON")
-    .action((path: string, given: Flags) => withFreshReplyCache(given, (flags) => learn(path, flags)));
+    .action((path: string, given: LawsFlags) => withFreshReplyCache(given, (flags) => learn(path, flags)));
   return new Command("laws").description("learn laws from a team's failures").addCommand(withAnalystFlags(learning));
 }

@@ -1,4 +1,4 @@
-// All that a command prints goes through here, so that text from files and agents can never drive the terminal.
+// All output goes through here and is escaped, so that text from files and agents cannot control the terminal.
 import { isSupervised, tellSupervisor } from "./supervised.js";
 
 /** Control characters, and the ones that reorder or break a line. */
@@ -6,18 +6,18 @@ const UNSAFE = /[\p{Cc}\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
 
 const escaped = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
 
-/** Someone's text, as one harmless line. */
+/** Makes untrusted text one line, with control characters escaped. */
 export function oneLine(text: string): string {
   return text.replace(/[\r\n\t]+/g, " ").replace(UNSAFE, escaped);
 }
 
-function harmless(lines: readonly string[]): string {
+function sanitised(lines: readonly string[]): string {
   return lines.join("\n").split("\n").map(oneLine).join("\n");
 }
 
-/** A command's result, on standard output. */
+/** Prints a command's result, on standard output. */
 export function print(...lines: readonly string[]): void {
-  console.log(harmless(lines));
+  console.log(sanitised(lines));
 }
 
 export function printJson(value: unknown): void {
@@ -26,9 +26,9 @@ export function printJson(value: unknown): void {
   else console.log(text);
 }
 
-/** Progress, warnings and errors, on standard error. */
+/** Prints progress, warnings and errors, on standard error. */
 export function note(...lines: readonly string[]): void {
-  console.error(harmless(lines));
+  console.error(sanitised(lines));
 }
 
 export function plural(count: number, noun: string): string {

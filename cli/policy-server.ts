@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Command } from "commander";
 import { WorkError } from "../server/errors.js";
-import { MOST_DECISIONS_IN_A_FRAME, USUAL_LIMITS } from "../server/policy-server/limits.js";
+import { DEFAULT_LIMITS, MAX_DECISIONS_IN_A_FRAME } from "../server/policy-server/limits.js";
 import type { PolicyServer, PolicyServerRequest } from "../server/policy-server/server.js";
 import { InputError } from "../sim/errors.js";
 import { deviceOption } from "./device-flags.js";
@@ -10,14 +10,14 @@ import { interruptibly } from "./interrupt.js";
 import { note, oneLine, print, printJson } from "./output.js";
 import { withAddressFlags } from "./server-flags.js";
 
-interface Flags extends Omit<PolicyServerRequest, "files"> {
+interface PolicyServerFlags extends Omit<PolicyServerRequest, "files"> {
   json?: boolean;
   untilStdinCloses?: boolean;
 }
 
 const describe = (name: string, version: string): string => `${oneLine(name)} is version ${version}`;
 
-function announce({ url, device, models }: PolicyServer, { json }: Flags): void {
+function announce({ url, device, models }: PolicyServer, { json }: PolicyServerFlags): void {
   if (json) printJson({ url, device, models });
   else {
     print(
@@ -32,7 +32,7 @@ function noteError(error: unknown): void {
   note(`error: ${error instanceof InputError || error instanceof WorkError ? error.message : (error as Error).stack}`);
 }
 
-async function serveUntilStopped(files: string[], flags: Flags): Promise<void> {
+async function serveUntilStopped(files: string[], flags: PolicyServerFlags): Promise<void> {
   if (flags.watch && files.length === 0) throw new InputError("--watch follows files. Name one, as in policy.onnx.");
   const { servePolicies } = await import("../server/policy-server/server.js");
   await interruptibly(async (signal) => {
@@ -46,12 +46,12 @@ async function serveUntilStopped(files: string[], flags: Flags): Promise<void> {
     await server.close();
     if (ending instanceof WorkError) throw ending;
   }).finally(() => flags.untilStdinCloses && process.stdin.destroy());
-  // This is how a server is meant to end.
+  // Ctrl-C is the normal way to stop a server, so it counts as success.
   process.exitCode = 0;
 }
 
 export function policyServerCommand(): Command {
-  const { maxBatch, maxQueue } = USUAL_LIMITS;
+  const { maxBatch, maxQueue } = DEFAULT_LIMITS;
   const command = new Command("policy-server")
     .description("run networks for many clients, in shared batches")
     .argument(
@@ -65,7 +65,7 @@ export function policyServerCommand(): Command {
     .option(
       "--max-batch <n>",
       `the most decisions in a batch (default: ${maxBatch})`,
-      wholeNumber(1, MOST_DECISIONS_IN_A_FRAME),
+      wholeNumber(1, MAX_DECISIONS_IN_A_FRAME),
     )
     .option(
       "--max-queue <n>",

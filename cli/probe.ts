@@ -15,9 +15,9 @@ import { note, plural, print, printJson } from "./output.js";
 import type { ProbeReport } from "./probe-report.js";
 import { withFreshReplyCache } from "./reply-cache.js";
 
-const USUAL_BUILD: BuildRequest = { probes: 50, worlds: 8, seed: 0 };
+const DEFAULT_BUILD: BuildRequest = { probes: 50, worlds: 8, seed: 0 };
 
-interface Flags extends Partial<BuildRequest>, Effort, ModelSettings, Omit<TeamRequest, "team"> {
+interface ProbeFlags extends Partial<BuildRequest>, Effort, ModelSettings, Omit<TeamRequest, "team"> {
   model?: string;
   out?: string;
   plugin?: string[];
@@ -26,8 +26,8 @@ interface Flags extends Partial<BuildRequest>, Effort, ModelSettings, Omit<TeamR
 
 const countOf = (episodes: readonly ProbedEpisode[]): number => episodes.flatMap(({ probes }) => probes).length;
 
-/** Undefined if it was stopped. What was graded by then is saved all the same. */
-async function build(source: string, flags: Flags): Promise<ProbedEpisode[] | undefined> {
+/** Builds and grades probes. Returns undefined if interrupted, but still saves those graded so far. */
+async function build(source: string, flags: ProbeFlags): Promise<ProbedEpisode[] | undefined> {
   const { buildProbes } = await import("../trainer/probe/build.js");
   const { probeFileOf } = await import("../trainer/probe/format.js");
   const { checkOutput, saveOutput } = await import("../server/output-file.js");
@@ -35,7 +35,7 @@ async function build(source: string, flags: Flags): Promise<ProbedEpisode[] | un
   if (files.length === 0) throw new InputError(`${source} has no finished episode. Finish the run first.`);
   const inputs = [source, ...filesNamedBy(flags)];
   if (flags.out) checkOutput(flags.out, inputs);
-  const request = { ...USUAL_BUILD, ...flags };
+  const request = { ...DEFAULT_BUILD, ...flags };
   const bar = (await import("./progress.js")).progressBar("probes graded");
   bar.start(request.probes, 0);
   return interruptibly(async (signal) => {
@@ -53,14 +53,14 @@ async function build(source: string, flags: Flags): Promise<ProbedEpisode[] | un
   });
 }
 
-/** Grading takes minutes, so a wrong URL, key or model name is found out first. */
-async function greet(seat: Seat, flags: Flags): Promise<void> {
+/** Sends the model a test request. Grading takes minutes, so a wrong URL, key or name should fail first. */
+async function checkModel(seat: Seat, flags: ProbeFlags): Promise<void> {
   const models = new (await import("../server/models/models.js")).Models({ ...flags, llmCache: false });
   const model = models.modelFor(seat);
   await model({ messages: [{ role: "user", content: "Say OK." }], seed: 0 }).finally(() => models.close());
 }
 
-async function probesOf(source: string, flags: Flags, seat?: Seat): Promise<ProbedEpisode[] | undefined> {
+async function probesOf(source: string, flags: ProbeFlags, seat?: Seat): Promise<ProbedEpisode[] | undefined> {
   const { isFolder, readDocument } = await import("../server/files.js");
   const { PROBES_FORMAT, parseProbes } = await import("../trainer/probe/format.js");
   const isProbes = (data: unknown): boolean => (data as { format?: unknown } | null)?.format === PROBES_FORMAT;
@@ -68,15 +68,15 @@ async function probesOf(source: string, flags: Flags, seat?: Seat): Promise<Prob
   if (!saved) {
     if (flags.out && existsSync(flags.out) && isFolder(flags.out))
       throw new InputError(`${flags.out} is a folder. Give --out a file.`);
-    if (seat) await greet(seat, flags);
+    if (seat) await checkModel(seat, flags);
     return build(source, flags);
   }
-  const idle = (["probes", "worlds", "seed", "out"] as const).find((flag) => flags[flag] !== undefined);
-  if (idle) throw new InputError(`--${idle} is for building probes, and ${source} has them built. Leave it out.`);
+  const unused = (["probes", "worlds", "seed", "out"] as const).find((flag) => flags[flag] !== undefined);
+  if (unused) throw new InputError(`--${unused} is for building probes, and ${source} has them built. Leave it out.`);
   return saved.episodes;
 }
 
-async function ask(seat: Seat, episodes: readonly ProbedEpisode[], flags: Flags): Promise<ProbeReport["model"]> {
+async function ask(seat: Seat, episodes: readonly ProbedEpisode[], flags: ProbeFlags): Promise<ProbeReport["model"]> {
   const { askProbes, probingHarness } = await import("../trainer/probe/ask.js");
   const { summariseResults } = await import("../trainer/probe/summary.js");
   const models = new (await import("../server/models/models.js")).Models(flags);
@@ -98,7 +98,7 @@ async function ask(seat: Seat, episodes: readonly ProbedEpisode[], flags: Flags)
   }
 }
 
-async function probe(source: string, flags: Flags): Promise<void> {
+async function probe(source: string, flags: ProbeFlags): Promise<void> {
   if (!flags.model && !flags.out && flags.llmUrl) throw new InputError("Name the server's model with --model.");
   const { seatsOf } = await import("../server/team/seats.js");
   const team = flags.model && [flags.model.replace(/^(?!ll?m:)/, "llm:")];
@@ -117,8 +117,8 @@ export function probeCommand(): Command {
   const command = new Command("probe")
     .description("grade recorded decisions by playing their options out, and put them to a model")
     .argument("<source>", "a run or a replay to build probes from, or a file of probes", somePath)
-    .option("--probes <n>", `how many to build (default: ${USUAL_BUILD.probes})`, wholeNumber(1, 10_000))
-    .option("--worlds <n>", `how many worlds to grade each in (default: ${USUAL_BUILD.worlds})`, wholeNumber(2, 256))
+    .option("--probes <n>", `how many to build (default: ${DEFAULT_BUILD.probes})`, wholeNumber(1, 10_000))
+    .option("--worlds <n>", `how many worlds to grade each in (default: ${DEFAULT_BUILD.worlds})`, wholeNumber(2, 256))
     .option("--seed <n>", "which decisions and worlds are drawn (default: 0)", wholeNumber(0, Number.MAX_SAFE_INTEGER))
     .option("--out <file>", "where to save the probes", somePath)
     .option("--model <name>", "the model to ask: a server's name for it, or lm:MODEL")

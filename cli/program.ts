@@ -1,4 +1,4 @@
-// A command's file imports what is heavy inside its action, so that help and mistakes are answered at once.
+// Each command imports heavy modules inside its action, so that --help and usage errors are fast.
 import { Command } from "commander";
 import { VERSION } from "../server/version.js";
 import { agentCommand } from "./agent.js";

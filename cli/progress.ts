@@ -9,7 +9,7 @@ export function progressBar(noun: string): SingleBar {
     barsize: 30,
     etaBuffer: 50,
     clearOnComplete: true,
-    // Otherwise it turns wrapping off, and a killed run leaves the terminal that way.
+    // Without this, cli-progress turns line wrapping off, and a killed run leaves the terminal that way.
     linewrap: true,
   });
 }

@@ -1,4 +1,4 @@
-// What commands say about going on with work that was stopped.
+// The --resume flag, and messages about resuming stopped work.
 import { Option } from "commander";
 import { WorkError } from "../server/errors.js";
 import type { Resuming } from "../server/output-folder.js";
@@ -16,7 +16,7 @@ export function noteWaiting(folder: string): void {
   note(`Waiting to see whether another run is still using ${folder}…`);
 }
 
-/** A word as the user's shell must be given it. */
+/** Quotes an argument for the user's shell. */
 function quoted(word: string): string {
   if (process.platform === "win32") return /^[\w:./\\-]+$/.test(word) ? word : `"${word.replaceAll('"', '""')}"`;
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
@@ -26,12 +26,12 @@ function quoted(word: string): string {
 export function commandWith(flags: readonly string[]): string {
   const program = process.env.npm_command ? "npx cohabit" : "cohabit";
   const words = process.argv.slice(2);
-  // Whatever follows `--` is no flag.
+  // Flags must go before any `--`, after which everything is a positional argument.
   words.splice(words.includes("--") ? words.indexOf("--") : words.length, 0, ...flags);
   return `\n  ${program} ${words.map(quoted).join(" ")}`;
 }
 
-/** `folder` is where the work is, for a command that chose it for lack of `--out`. */
+/** The command that resumes stopped work. `folder` is the output folder, if it was chosen for lack of `--out`. */
 export function howToResume(
   { unverifiable }: Resuming,
   { out, resume }: { readonly out?: string; readonly resume?: boolean },
@@ -42,7 +42,7 @@ export function howToResume(
   return `To go on, run:${commandWith(missing)}`;
 }
 
-/** A failure of the work with the advice added. A mistake in the input, or a bug, comes back as it is. */
+/** Appends the advice to a WorkError's message. Other errors (bad input, bugs) are returned unchanged. */
 export function stoppedBy(error: unknown, advice: string): unknown {
   return error instanceof WorkError ? new WorkError(`${error.message}\n${advice}`) : error;
 }

@@ -111,7 +111,7 @@ export interface Dialogue {
   readonly episode: string;
   readonly instruction: string;
   readonly messages: readonly { tick: number; agent: string; text: string }[];
-  /** What of the goal was not met, in words. */
+  /** A sentence for each part of the goal that was not met. */
   readonly failures: readonly string[];
 }
 

@@ -28,16 +28,16 @@ import { withServerFlags } from "./server-flags.js";
 import { shardOption } from "./shard-flags.js";
 import { view } from "./view.js";
 
-interface Flags extends Omit<RunRequest, "scenario">, ModelSettings, Address, QueueControls {
+interface RunFlags extends Omit<RunRequest, "scenario">, ModelSettings, Address, QueueControls {
   workers?: number;
   json?: boolean;
   dialogue?: boolean;
   view?: boolean;
 }
 
-function noteIdleFlags(
+function noteUnusedFlags(
   { tasks, team, unverifiable }: RunPlan,
-  { shard, out, resume, episodes = 0, split, llmUrl, workers = 1, port, host, policyServer, device }: Flags,
+  { shard, out, resume, episodes = 0, split, llmUrl, workers = 1, port, host, policyServer, device }: RunFlags,
 ): void {
   const hasModel = team.some(isModel);
   if (llmUrl !== undefined && !team.some(modelName))
@@ -56,15 +56,15 @@ function noteIdleFlags(
   }
 }
 
-function resumeAdvice(plan: RunPlan, flags: Flags): string {
+function resumeAdvice(plan: RunPlan, flags: RunFlags): string {
   return howToResume(plan, flags, flags.shard ? dirname(dirname(plan.folder)) : plan.folder);
 }
 
-function stopped(plan: RunPlan, flags: Flags, saved: number, total: number): string {
+function stopped(plan: RunPlan, flags: RunFlags, saved: number, total: number): string {
   return `Stopped, with ${saved} of ${plural(total, "episode")} saved in ${plan.folder}. ${resumeAdvice(plan, flags)}`;
 }
 
-async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
+async function play(plan: RunPlan, total: number, flags: RunFlags): Promise<Run> {
   const { playRun } = await import("../server/run.js");
   const bar = (await import("./progress.js")).progressBar("episodes");
   let saved = 0;
@@ -104,10 +104,10 @@ async function play(plan: RunPlan, total: number, flags: Flags): Promise<Run> {
     });
 }
 
-async function run(scenario: string | undefined, flags: Flags): Promise<void> {
+async function run(scenario: string | undefined, flags: RunFlags): Promise<void> {
   const { planRun } = await import("../server/run-plan.js");
   const plan = await planRun({ scenario, ...flags });
-  noteIdleFlags(plan, flags);
+  noteUnusedFlags(plan, flags);
   const total = (await import("../server/run-folder.js")).plannedEpisodes(plan.manifest);
   if (total === 0) {
     note(

@@ -1,4 +1,4 @@
-// What a run's models and laws did, seat by seat.
+// The per-seat part of a run's report: model usage, and how often each law was kept.
 import { describeChanges } from "../server/models/fields.js";
 import type { Run } from "../server/run-folder.js";
 import { type SeatCounts, totalCounts } from "../server/seat-counts.js";
@@ -6,19 +6,19 @@ import { isGuest } from "../server/team/seat.js";
 import { oneLine } from "./output.js";
 import { figure, textTable } from "./tables.js";
 
-const LONGEST_LAW = 60;
+const MAX_LAW_LENGTH = 60;
 
 export interface SeatSummary extends Omit<Required<SeatCounts>, "laws"> {
   readonly policy: string;
   readonly harness: string;
-  /** Null where there is nothing to take a share of. */
+  /** The share of heard messages that were understood. Null if none was heard. */
   readonly understoodShare: number | null;
   readonly laws: readonly (SeatCounts["laws"][number] & { readonly text: string; readonly keptShare: number | null })[];
 }
 
 const shareOf = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
 
-/** Undefined for a team of built-in agents without laws. */
+/** Each seat's totals over a run. Undefined for a team of built-in agents without laws. */
 export function seatSummaries({ manifest, episodes }: Run): SeatSummary[] | undefined {
   const counted = episodes.flatMap(({ seats }) => (seats?.length === manifest.team.length ? [seats] : []));
   if (counted.length === 0) return undefined;
@@ -35,16 +35,16 @@ export function seatSummaries({ manifest, episodes }: Run): SeatSummary[] | unde
 
 const outOf = (part: number, whole: number): string => (whole > 0 ? `${figure(part / whole, 2)} of ${whole}` : "-");
 
-function guestsAsText(seats: readonly SeatSummary[]): string[] {
-  const guests = seats.flatMap((seat, index) => (isGuest(seat) ? [{ ...seat, number: index }] : []));
-  if (guests.length === 0) return [];
+function customSeatsAsText(seats: readonly SeatSummary[]): string[] {
+  const custom = seats.flatMap((seat, index) => (isGuest(seat) ? [{ ...seat, number: index }] : []));
+  if (custom.length === 0) return [];
   const row = (title: string, read: (seat: SeatSummary) => string | number): string[] => [
     title,
-    ...guests.map((seat) => `${read(seat)}`),
+    ...custom.map((seat) => `${read(seat)}`),
   ];
   const about = ({ estimated }: SeatSummary): string => (estimated > 0 ? "about " : "");
   const rows = [
-    ["in all", ...guests.map(({ number, policy }) => `seat ${number}: ${policy}`)],
+    ["in all", ...custom.map(({ number, policy }) => `seat ${number}: ${policy}`)],
     row("calls", ({ calls }) => calls),
     row("prompt tokens", (seat) => about(seat) + seat.promptTokens),
     row("reply tokens", (seat) => about(seat) + seat.replyTokens),
@@ -59,9 +59,9 @@ function guestsAsText(seats: readonly SeatSummary[]): string[] {
     "",
     textTable(
       rows,
-      guests.map((_, column) => column + 1),
+      custom.map((_, column) => column + 1),
     ),
-    ...guests.flatMap(({ number, changedFields }) => {
+    ...custom.flatMap(({ number, changedFields }) => {
       const changes = describeChanges(changedFields).join(", and ");
       return changes ? [oneLine(`The server of seat ${number} refused the request as it was, so ${changes}.`)] : [];
     }),
@@ -72,7 +72,7 @@ function lawsAsText(seats: readonly SeatSummary[]): string[] {
   const rows = seats.flatMap(({ laws }, seat) =>
     laws.map(({ text, kept, broken, cited }, index) => [
       `${seat}`,
-      `${index + 1}. ${text.length > LONGEST_LAW ? `${[...text].slice(0, LONGEST_LAW).join("")}…` : text}`,
+      `${index + 1}. ${text.length > MAX_LAW_LENGTH ? `${[...text].slice(0, MAX_LAW_LENGTH).join("")}…` : text}`,
       outOf(kept, kept + broken),
       `${cited}`,
     ]),
@@ -82,5 +82,5 @@ function lawsAsText(seats: readonly SeatSummary[]): string[] {
 
 export function seatsAsText(run: Run): string[] {
   const seats = seatSummaries(run) ?? [];
-  return [...guestsAsText(seats), ...lawsAsText(seats)];
+  return [...customSeatsAsText(seats), ...lawsAsText(seats)];
 }

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { Command } from "commander";
 import { SPLITS } from "../scenarios/family.js";
 import { WorkError } from "../server/errors.js";
-import { USUAL_LIMITS } from "../server/live/limits.js";
+import { DEFAULT_LIMITS } from "../server/live/limits.js";
 import type { Served, ServeRequest } from "../server/live/serve.js";
 import { InputError } from "../sim/errors.js";
 import { TRACKS } from "../sim/observation.js";
@@ -23,7 +23,7 @@ import { withModelFlags } from "./model-flags.js";
 import { note, print, printJson } from "./output.js";
 import { seconds, withServerFlags } from "./server-flags.js";
 
-interface Flags extends Omit<ServeRequest, "scenario"> {
+interface ServeFlags extends Omit<ServeRequest, "scenario"> {
   json?: boolean;
   quiet?: boolean;
   untilStdinCloses?: boolean;
@@ -51,11 +51,11 @@ function announce({ url, watchKey, token, folder }: Served, json: boolean | unde
   note(`${folder ? `Episodes are saved in ${folder}.` : "Nothing is saved."} Press Ctrl-C to stop.`);
 }
 
-async function serveUntilStopped(scenario: string | undefined, flags: Flags): Promise<void> {
+async function serveUntilStopped(scenario: string | undefined, flags: ServeFlags): Promise<void> {
   const { serve } = await import("../server/live/serve.js");
   await interruptibly(async (signal) => {
     const stopped = [once(signal, "abort"), ...(flags.untilStdinCloses ? [once(process.stdin.resume(), "end")] : [])];
-    // A terminal that is closed must not take the running episodes with it.
+    // Shut down cleanly when the terminal closes (SIGHUP), so that running episodes are saved.
     stopped.push(new Promise((stop) => process.on("SIGHUP", () => stop([]))));
     const served = await serve(
       { scenario, ...flags },
@@ -71,12 +71,12 @@ async function serveUntilStopped(scenario: string | undefined, flags: Flags): Pr
     await Promise.race(stopped);
     await served.close();
   }).finally(() => flags.untilStdinCloses && process.stdin.destroy());
-  // This is how a server is meant to end.
+  // Ctrl-C is the normal way to stop a server, so it counts as success.
   process.exitCode = 0;
 }
 
 export function serveCommand(): Command {
-  const { maxEpisodes, maxRate, seatTimeout } = USUAL_LIMITS;
+  const { maxEpisodes, maxRate, seatTimeout } = DEFAULT_LIMITS;
   const command = new Command("serve")
     .description("host episodes for agents, trainers and people; its flags stand where a client's terms are silent")
     .argument("[scenario]", "a family, a scenario file or a folder of them (default: transport)", somePath)

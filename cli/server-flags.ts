@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { USUAL_LIMITS } from "../server/live/limits.js";
+import { DEFAULT_LIMITS } from "../server/live/limits.js";
 import { numberFrom, wholeNumber } from "./flags.js";
 
 export const seconds = numberFrom(0, 1_000_000);
@@ -16,9 +16,9 @@ export function withAddressFlags(command: Command, heading: string): Command {
     );
 }
 
-/** What `serve` shares with a run that has a `remote` seat. */
+/** Adds the flags that `serve` shares with a run that has a `remote` seat. */
 export function withServerFlags(command: Command, heading: string): Command {
-  const { turnTimeout, returnTimeout } = USUAL_LIMITS;
+  const { turnTimeout, returnTimeout } = DEFAULT_LIMITS;
   return withAddressFlags(command, heading)
     .option(
       "--turn-timeout <seconds>",

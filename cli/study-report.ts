@@ -23,7 +23,7 @@ const NONE = "–";
 const FORMS =
   "These are the compact network's forms of the methods, and not their authors' results with language models.";
 
-interface Section {
+interface StudySection {
   readonly title: string;
   readonly caption: string;
   readonly rows: readonly (readonly string[])[];
@@ -32,7 +32,7 @@ interface Section {
 const shown = (estimate: Estimate | null | undefined, digits: number, signed = false): string =>
   estimate ? `${figure(estimate.mean, digits, signed)} ${interval(estimate, digits, signed)}`.trim() : NONE;
 
-function evaluationSection({ baseline, seeds }: StudyTable, evaluation: EvaluationTable): Section {
+function evaluationSection({ baseline, seeds }: StudyTable, evaluation: EvaluationTable): StudySection {
   const { name, setting, tasks, repeats, units, standings } = evaluation;
   const lineOf = ({ row, scores, difference }: Standing): string[] => {
     const [success, ...rest] = SCORES.map((score) => shown(scores[score], COLUMNS[score][1]));
@@ -47,7 +47,7 @@ function evaluationSection({ baseline, seeds }: StudyTable, evaluation: Evaluati
   };
 }
 
-function sectionsOf(table: StudyTable): Section[] {
+function sectionsOf(table: StudyTable): StudySection[] {
   const lines = table.training.map((means) => [
     means.row,
     ...SIGNALS.map((signal) => (means[signal] === null ? NONE : figure(means[signal], COLUMNS[signal][1]))),
@@ -83,7 +83,7 @@ export function asMarkdown(table: StudyTable): string {
   return [`# ${escapeMarkdown(table.title)}`, escapeMarkdown(notesOf(table).join(" ")), ...sections].join("\n\n");
 }
 
-/** A line for each evaluation of each row. */
+/** The study as CSV, with a line for each evaluation of each row. */
 export function asCsv({ evaluations, training, seeds }: StudyTable): string {
   const records = evaluations.flatMap(({ name, tasks, repeats, standings }) =>
     standings.map(({ row, scores, difference }, index) =>

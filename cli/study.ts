@@ -10,7 +10,7 @@ import { note, plural, print, printJson } from "./output.js";
 import { howToResume, noteWaiting, resumeOption, stoppedBy } from "./resume.js";
 import { shardOption } from "./shard-flags.js";
 
-type Flags = StudyControls & { out: string; json?: boolean };
+type StudyFlags = StudyControls & { out: string; json?: boolean };
 
 const PROGRESS: StudyControls = {
   onNotice: note,
@@ -22,7 +22,7 @@ const PROGRESS: StudyControls = {
   },
 };
 
-async function runFile(file: string, flags: Flags): Promise<void> {
+async function runFile(file: string, flags: StudyFlags): Promise<void> {
   const { loadPlugins } = await import("../server/plugins.js");
   const { fileNameOf } = await import("../server/tasks.js");
   const { curvesFigure, successFigure } = await import("../trainer/study/figures.js");

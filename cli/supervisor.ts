@@ -5,7 +5,7 @@ import { once } from "node:events";
 import { constants } from "node:os";
 import { addressSpaceLimit } from "../server/address-space.js";
 import { note } from "./output.js";
-import { type Report, SUPERVISOR_VARIABLE } from "./supervised.js";
+import { SUPERVISOR_VARIABLE, type SupervisorMessage } from "./supervised.js";
 
 /** How long the command has to stop by itself after a signal. Its files are written so that a kill loses nothing saved. */
 const GRACE_SECONDS = 3;
@@ -24,7 +24,7 @@ function explainEarlyEnd(code: number | null, signal: NodeJS.Signals | null, lim
   return `error: The command ended unexpectedly (${signal ?? `exit code ${code}`}). ${cause}`;
 }
 
-/** Returns the exit code. */
+/** Runs the command in a supervised child process, and returns the exit code. */
 export async function supervise(): Promise<number> {
   const [, script, ...args] = process.argv;
   const limit = addressSpaceLimit();
@@ -36,7 +36,7 @@ export async function supervise(): Promise<number> {
 
   let stoppedNote: string | undefined;
   let finishedWith: number | undefined;
-  child.on("message", (report: Report) => {
+  child.on("message", (report: SupervisorMessage) => {
     if (report.cohabit === "json") console.log(report.text);
     if (report.cohabit === "ifStopped") stoppedNote = report.text;
     if (report.cohabit === "finished") finishedWith = report.exitCode;
@@ -52,7 +52,7 @@ export async function supervise(): Promise<number> {
     process.on(name, () => {
       if (!interrupt) setTimeout(kill, GRACE_SECONDS * 1000).unref();
       interrupt ??= name;
-      // On Windows this would end the child at once, and the console has already told it.
+      // Forward the signal, except on Windows: there kill() ends the child at once, and the console has told it.
       if (process.platform !== "win32") child.kill(name);
     });
   }

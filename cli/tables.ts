@@ -15,7 +15,7 @@ export const COLUMNS: Readonly<Record<Measure, { title: string; digits: number }
   messages: { title: "messages", digits: 1 },
 };
 
-/** Plain columns for a terminal. Those whose numbers are in `rightAligned` line up on the right. */
+/** Formats rows as plain columns for a terminal. `rightAligned` lists the columns to align right. */
 export function textTable(rows: readonly (readonly string[])[], rightAligned: readonly number[] = []): string {
   const table = new Table({
     chars: { ...Object.fromEntries(BORDERS.map((part) => [part, ""])), middle: "  " },

@@ -1,29 +1,29 @@
 import { setImmediate } from "node:timers/promises";
 import { Command } from "commander";
-import type { Failure } from "../server/verify.js";
+import type { VerifyFailure } from "../server/verify.js";
 import { pluginOption, somePath } from "./flags.js";
 import { oneLine, plural, print, printJson } from "./output.js";
 
 const FAILURES_SHOWN = 20;
 
-function describe({ replay, tick, description }: Failure): string {
+function describe({ replay, tick, description }: VerifyFailure): string {
   if (tick !== null) return oneLine(`${replay}: first differs at tick ${tick}: ${description}`);
   return oneLine(description.includes(replay) ? description : `${replay}: ${description}`);
 }
 
 async function verify(path: string, { json, plugin }: { json?: boolean; plugin?: string[] }): Promise<void> {
-  const { subjectsOf, verifySubject } = await import("../server/verify.js");
+  const { subjectsOf, verifyFile } = await import("../server/verify.js");
   await (await import("../server/plugins.js")).loadPlugins(plugin);
   const subjects = subjectsOf(path);
   const bar = (await import("./progress.js")).progressBar("replays");
-  const failures: Failure[] = [];
+  const failures: VerifyFailure[] = [];
   bar.start(subjects.length, 0);
   try {
     for (const subject of subjects) {
-      const failure = await verifySubject(subject);
+      const failure = await verifyFile(subject);
       if (failure) failures.push(failure);
       bar.increment();
-      // Lets the bar draw, and the engines' unused memory be freed.
+      // Yield to the event loop, so that the bar can draw and the physics engines' unused memory can be freed.
       await setImmediate();
     }
   } finally {

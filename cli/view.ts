@@ -7,17 +7,18 @@ import { note, plural, print, printJson } from "./output.js";
 
 const DEFAULT_FOLDER = "runs";
 
-interface Flags {
+interface ViewFlags {
   port?: number;
   json?: boolean;
 }
 
-/** Serves until it is interrupted. */
-export async function view(given: string | undefined, { port = 0, json }: Flags = {}): Promise<void> {
+/** Serves the viewer until Ctrl-C. */
+export async function view(given: string | undefined, { port = 0, json }: ViewFlags = {}): Promise<void> {
   const { openShelf, Shelf } = await import("../server/viewer/shelf.js");
   const { serveViewer } = await import("../server/viewer/serve.js");
-  const usual = new Shelf(given === undefined && existsSync(DEFAULT_FOLDER) ? DEFAULT_FOLDER : undefined);
-  const { shelf, listing } = given === undefined ? { shelf: usual, listing: usual.list() } : openShelf(given);
+  const defaultIndex = new Shelf(given === undefined && existsSync(DEFAULT_FOLDER) ? DEFAULT_FOLDER : undefined);
+  const { shelf, listing } =
+    given === undefined ? { shelf: defaultIndex, listing: defaultIndex.list() } : openShelf(given);
   const server = await serveViewer(shelf, port);
   await interruptibly(async (signal) => {
     const { entries, problems, trainings = 0 } = listing;
@@ -30,7 +31,7 @@ export async function view(given: string | undefined, { port = 0, json }: Flags 
     await once(signal, "abort");
   });
   await server.close();
-  // This is how a server is meant to end.
+  // Ctrl-C is the normal way to stop a server, so it counts as success.
   process.exitCode = 0;
 }
 

@@ -4,9 +4,9 @@ import type { WhyReport } from "../trainer/analyst/why.js";
 import { oneLine, plural } from "./output.js";
 import { figure, textTable } from "./tables.js";
 
-/** With fewer episodes than this on a side, the order may well be chance. */
-const FEW = 10;
-const LONGEST_COMMAND = 80;
+/** With fewer failures or successes than this, the report warns that its ranking may be chance. */
+const MIN_RELIABLE_EPISODES = 10;
+const MAX_COMMAND_SHOWN = 80;
 
 const SPLITS: Readonly<Record<WhyReport["split"], { sides: readonly string[]; order: string }>> = {
   outcome: {
@@ -37,7 +37,7 @@ function tableOf({ classes, split }: WhyReport): string {
 }
 
 function exampleOf({ class: kind, example: { replay, decision, tick, command, evidence } }: RankedClass): string[] {
-  const shown = command.length > LONGEST_COMMAND ? `${[...command].slice(0, LONGEST_COMMAND).join("")}…` : command;
+  const shown = command.length > MAX_COMMAND_SHOWN ? `${[...command].slice(0, MAX_COMMAND_SHOWN).join("")}…` : command;
   const lines = [`${replay}, decision ${decision}, tick ${tick}: ${shown}`, evidence];
   return ["", `${kind}: an agent ${CLASSES[kind].meaning}.`, ...lines.map((line) => `  ${oneLine(line)}`)];
 }
@@ -46,7 +46,7 @@ function cautionsOf({ teams, worse, better, unexplained, unreadable, interrupted
   const isCompared = worse > 0 && better > 0 && classes.length > 0;
   return [
     isCompared &&
-      Math.min(worse, better) < FEW &&
+      Math.min(worse, better) < MIN_RELIABLE_EPISODES &&
       `This compares ${plural(worse, "episode")} with ${better}, so the order may be chance.`,
     teams.length > 1 && "These episodes are of several teams. Give one run to hear of one.",
     unexplained > 0 &&

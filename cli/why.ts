@@ -10,14 +10,14 @@ import { withFreshReplyCache } from "./reply-cache.js";
 
 const PROBLEMS_SHOWN = 5;
 
-interface Flags extends AnalystSettings {
+interface WhyFlags extends AnalystSettings {
   analyst?: string;
   episodes?: number;
   plugin?: string[];
   json?: boolean;
 }
 
-async function why(path: string, flags: Flags): Promise<void> {
+async function why(path: string, flags: WhyFlags): Promise<void> {
   if (flags.llmUrl && !flags.analyst?.startsWith("llm:"))
     throw new InputError("Name the server's model, as in --analyst llm:MODEL.");
   await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
@@ -52,6 +52,6 @@ export function whyCommand(): Command {
     .addOption(episodesOption("look at only the first so many (default: all)"))
     .addOption(pluginOption())
     .option("--json", "print the report as JSON")
-    .action((path: string, given: Flags) => withFreshReplyCache(given, (flags) => why(path, flags)));
+    .action((path: string, given: WhyFlags) => withFreshReplyCache(given, (flags) => why(path, flags)));
   return withAnalystFlags(command);
 }

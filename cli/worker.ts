@@ -6,7 +6,7 @@ import { numberFrom, pluginOption, somePath, wholeNumber } from "./flags.js";
 import { interruptibly } from "./interrupt.js";
 import { note, plural, print, printJson } from "./output.js";
 
-interface Flags {
+interface WorkerFlags {
   queue: string;
   workers?: number;
   plugin?: string[];
@@ -15,11 +15,11 @@ interface Flags {
   json?: boolean;
 }
 
-async function work({ queue, workers: threads = availableParallelism(), ...flags }: Flags): Promise<void> {
+async function work({ queue, workers: threads = availableParallelism(), ...flags }: WorkerFlags): Promise<void> {
   const { digestOfModule } = await import("../server/modules.js");
   const { handlerFor } = await import("../server/executor/executor.js");
   const { startWorker } = await import("../server/queue/worker.js");
-  // Threads keep what they load, so plugins that clash must be found before any job.
+  // Load all plugins now to find clashes before any job, since a thread cannot unload a plugin.
   await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
   const files = [...(flags.plugin ?? []), ...(flags.agent ?? []).map((agent) => agent.replace(/^js:/, ""))];
   const modules = new Map(files.map((file) => [digestOfModule(file), resolve(file)]));

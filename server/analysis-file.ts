@@ -1,4 +1,4 @@
-// What was worked out about an episode afterwards: diagnoses, each step's credit, and DARS's graph. It lies beside the replay.
+// The file beside a replay that holds its later analysis: diagnoses, each step's credit, and DARS's graph.
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { z } from "zod";
 import { InputError, InvalidDocument, parseWith } from "../sim/errors.js";
@@ -9,10 +9,10 @@ import { writeAtomically } from "./save.js";
 
 const ANALYSIS_FORMAT = "cohabit-analysis";
 const ANALYSIS_VERSION = 1;
-/** It is not .json, so nothing that lists replays takes the file for one. */
+/** The extension is not .json, so that nothing that lists replays mistakes the file for one. */
 export const ANALYSIS_ENDING = ".analysis";
-const MOST_BYTES = 16_000_000;
-const MOST_NODES = 2000;
+const MAX_BYTES = 16_000_000;
+const MAX_NODES = 2000;
 
 const index = z.int().min(0);
 const listOf = <Item extends z.ZodType>(item: Item) => z.array(item).readonly();
@@ -23,7 +23,7 @@ const partsSchema = z.object({
       analyst: z.string(),
       /** `step` is an index into the replay's decisions. */
       claims: listOf(z.object({ class: z.string(), step: index, evidence: z.string() })),
-      /** How many more the record did not bear out. */
+      /** How many further claims were dropped because the replay did not support them. */
       dropped: index,
     })
     .optional(),
@@ -33,10 +33,10 @@ const partsSchema = z.object({
       steps: listOf(z.object({ decision: index, reward: z.number(), advantage: z.number() })),
     })
     .optional(),
-  /** A node is given by its index, and is unestablished until its first change. An edge leads from a prerequisite. */
+  /** DARS's graph. Nodes are referred to by index, and start as unestablished. An edge starts at a prerequisite. */
   graph: z
     .object({
-      nodes: z.array(z.string()).max(MOST_NODES).readonly(),
+      nodes: z.array(z.string()).max(MAX_NODES).readonly(),
       edges: listOf(z.tuple([index, index]).readonly()),
       changes: listOf(z.object({ tick: index, node: index, state: z.enum(["unestablished", "verified", "broken"]) })),
       potential: listOf(z.object({ tick: index, value: z.number() })),
@@ -46,7 +46,7 @@ const partsSchema = z.object({
 
 export type Analysis = z.output<typeof partsSchema>;
 
-/** A link has that of the replay it leads to. */
+/** The path of a replay's analysis. For a symbolic link, it lies beside the link's target. */
 export function analysisFileOf(replayFile: string): string {
   const isLink = existsSync(replayFile) && lstatSync(replayFile).isSymbolicLink();
   return `${(isLink ? realpathSync(replayFile) : replayFile).replace(/\.json$/i, "")}${ANALYSIS_ENDING}`;
@@ -68,7 +68,7 @@ function parseParts(data: unknown, { decisions }: Replay): Analysis {
   return parts;
 }
 
-/** Throws an InputError if the file is damaged, or is of another episode. */
+/** Reads a replay's analysis. Throws an InputError if the file is damaged, or belongs to another episode. */
 export function readAnalysis(file: string, replay: Replay): Analysis {
   const check = (data: unknown): Analysis => {
     checkFormat(data, ANALYSIS_FORMAT, ANALYSIS_VERSION);
@@ -77,10 +77,10 @@ export function readAnalysis(file: string, replay: Replay): Analysis {
     }
     return parseParts(data, replay);
   };
-  return readDocument(file, check, MOST_BYTES);
+  return readDocument(file, check, MAX_BYTES);
 }
 
-/** A stale or damaged file has nothing to keep. What is not ours, or is from a later version, is never written over. */
+/** The parts of an existing file to keep: none if it is stale or damaged. Throws for a foreign or newer format. */
 function partsToKeep(file: string, replay: Replay): Analysis {
   if (!existsSync(file)) return {};
   const unlessDamaged = <Value>(read: () => Value): Value | undefined => {
@@ -91,8 +91,8 @@ function partsToKeep(file: string, replay: Replay): Analysis {
       throw error;
     }
   };
-  if (unlessDamaged(() => readDocument(file, () => true, MOST_BYTES))) {
-    readDocument(file, (data) => checkFormat(data, ANALYSIS_FORMAT, ANALYSIS_VERSION), MOST_BYTES);
+  if (unlessDamaged(() => readDocument(file, () => true, MAX_BYTES))) {
+    readDocument(file, (data) => checkFormat(data, ANALYSIS_FORMAT, ANALYSIS_VERSION), MAX_BYTES);
   }
   return unlessDamaged(() => readAnalysis(file, replay)) ?? {};
 }

@@ -1,4 +1,4 @@
-// `run --failed-from RUN`: the episodes that a run failed, on that run's terms but for those given anew.
+// `run --failed-from RUN`: plays a run's failed episodes again, with its settings unless flags override them.
 import { parseHarness } from "../agents/harness/shipped.js";
 import type { Split } from "../scenarios/families.js";
 import { InputError, parseWith } from "../sim/errors.js";

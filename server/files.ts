@@ -9,7 +9,7 @@ import { MAX_NESTING, parseYaml, TOO_DEEP } from "./yaml.js";
 
 const MEGABYTE = 1_000_000;
 const MAX_JSON_BYTES = 256 * MEGABYTE;
-/** The YAML parser is about a hundred times slower than JSON's. */
+/** YAML files have a lower limit, because the parser is about a hundred times slower than JSON's. */
 const MAX_YAML_BYTES = 2 * MEGABYTE;
 const PROBLEMS_SHOWN = 5;
 /** How gzip and zip files start. */
@@ -49,7 +49,7 @@ function readText(path: string, maxBytes: number): string {
   return text;
 }
 
-/** JSON is also YAML, whose parser knows lines. It is slow, so it is asked only once a line is wanted. */
+/** Finds line numbers in JSON with the YAML parser (JSON is valid YAML). That is slow, so it parses on demand. */
 function linesOfJson(path: string, text: string): LineOf {
   if (text.length > MAX_YAML_BYTES || !text.trim().includes("\n")) return () => undefined;
   let lineOf: LineOf | undefined;
@@ -57,7 +57,7 @@ function linesOfJson(path: string, text: string): LineOf {
     try {
       lineOf ??= parseYaml(path, text).lineOf;
     } catch (error) {
-      // YAML has limits that JSON lacks.
+      // Valid JSON may exceed the limits on YAML. Problems are then reported without a line.
       if (!(error instanceof InputError)) throw error;
       lineOf = () => undefined;
     }
@@ -90,7 +90,7 @@ function endOfString(text: string, start: number): number {
   return text.length;
 }
 
-/** JSON.parse takes any depth, but whatever walks its result afterwards would overflow the stack. */
+/** Refuses deep nesting. JSON.parse accepts any depth, but code that walks the result would overflow the stack. */
 function checkNesting(path: string, text: string): void {
   for (let index = 0, depth = 0; index < text.length; index++) {
     const character = text[index];
@@ -127,13 +127,13 @@ export function parseFile(path: string, maxBytes = MAX_JSON_BYTES): Parsed {
   return parseJson(path, readText(path, maxBytes));
 }
 
-/** As in `flat.yaml:12: goal[0].on: …`. */
+/** Formats a problem with its file and line, as in `flat.yaml:12: goal[0].on: …`. */
 export function describeInFile(path: string, problem: Problem, lineOf?: LineOf): string {
   const line = lineOf?.(problem);
   return `${path}${line ? `:${line}` : ""}: ${describeProblem(problem)}`;
 }
 
-/** Runs `work`, and puts the file's name in front of whatever it finds wrong. */
+/** Runs `work`, and puts the file's name in front of any InputError that it throws. */
 export function inFile<Result>(path: string, work: () => Result, lineOf?: LineOf): Result {
   try {
     return work();
@@ -146,7 +146,7 @@ export function inFile<Result>(path: string, work: () => Result, lineOf?: LineOf
   }
 }
 
-/** Gives a file's data to `check`. Each problem of an InvalidDocument that this throws gets the file and its line. */
+/** Parses a file and passes its data to `check`. Problems that `check` throws are given the file and their line. */
 export function readDocument<Document>(path: string, check: (data: unknown) => Document, maxBytes?: number): Document {
   const { data, lineOf } = parseFile(path, maxBytes);
   return inFile(path, () => check(data), lineOf);

@@ -21,15 +21,15 @@ const HOLDER_FILE = ".lock-holder";
 const TOUCH_MILLISECONDS = 1000;
 /** How long a lock must be untouched before it is taken over, by what is known of its holder. */
 const STALE_MILLISECONDS = { alive: Infinity, dead: 2000, unknown: 30_000 };
-/** Added to that time, it is how long a second command waits before it is refused. */
+/** A second command waits for the stale time plus this long before it gives up. */
 const GRACE_MILLISECONDS = 3000;
 
 /** `host` is left out by a holder that could not open its socket, as in a sandbox. */
 const holderSchema = z.object({ id: z.uuid(), host: z.string().optional() });
 type Holder = z.output<typeof holderSchema>;
 
-// Node ignores this signal, so that a write fails with EFBIG, but the lock's exit hook makes it fatal unless another
-// listener is there. That listener stays for good: the signal is delivered some time after the write that raised it.
+// Node ignores SIGXFSZ so that an oversized write fails with EFBIG, but proper-lockfile's exit hook makes it fatal
+// unless another listener exists. This one is never removed, since the signal arrives some time after the write.
 process.on("SIGXFSZ", () => {});
 
 export interface FolderLock {
@@ -89,7 +89,7 @@ async function acquire(folder: string, onWait: () => void, onCompromised: () => 
   });
 }
 
-/** `onWait` is called if the folder is locked, perhaps by a command that has just been killed. */
+/** Locks a folder. `onWait` is called if it is already locked, perhaps by a command that has just been killed. */
 export async function lockFolder(folder: string, onWait: () => void): Promise<FolderLock> {
   const lost = new AbortController();
   const lose = (): void => lost.abort(new WorkError(`Another command has taken over ${folder}, so this one stops.`));

@@ -19,22 +19,22 @@ import { type EarlierSeat, seatsOf, type TeamRequest } from "./team/seats.js";
 const GIVEN = "given";
 
 export interface ForkRequest extends TeamRequest, ModelSettings {
-  /** An index into the replay's decisions. Those before it are kept. */
+  /** The index of the replay's decision at which to branch. Earlier decisions are kept. */
   readonly decision: number;
   readonly command?: string;
-  /** The files of plugins. */
+  /** The paths of plugins to load. */
   readonly plugin?: readonly string[];
   /** Where the fork will be written. */
   readonly out: string;
 }
 
-/** The run that a replay is still in. */
+/** The run folder that contains a replay file, if any. */
 function runOf(file: string): string | undefined {
   const folder = dirname(dirname(resolve(file)));
   return isRun(folder) ? folder : undefined;
 }
 
-/** A replay only names its harnesses and words its laws. The rest is in the manifest of its run. */
+/** The seats that played a replay. The replay has only harness names and law texts, so its run's manifest is used. */
 function recordedSeats(file: string, { team }: Replay, request: ForkRequest): EarlierSeat[] {
   const run = runOf(file);
   const listed = run ? earlierSeats(run, readManifest(run)) : [];
@@ -48,7 +48,7 @@ function recordedSeats(file: string, { team }: Replay, request: ForkRequest): Ea
   });
 }
 
-/** A network's file may have been trained further, or be another of the same name. */
+/** Refuses a network whose weights have changed since it played, as when it was trained further or replaced. */
 function requireSameWeights(file: string, { scenario, decisions }: Replay, seats: readonly Seat[]): void {
   seats.forEach(({ policy, network, digest }, seat) => {
     const { name } = scenario.agents[seat]!;
@@ -82,7 +82,7 @@ function seatsFor(file: string, replay: Replay, request: ForkRequest): Seat[] {
   return seats;
 }
 
-/** Puts back the notes of the decisions that were kept, and says who made them where the seat has changed hands. */
+/** Copies the kept decisions' notes to the fork, with the original policy and harness where these have changed. */
 function restoreNotes(fork: Replay, original: Replay, kept: number): void {
   const intern = (option: number): number => {
     const text = original.optionTexts[option] ?? "";
@@ -92,7 +92,7 @@ function restoreNotes(fork: Replay, original: Replay, kept: number): void {
   original.decisions.slice(0, kept).forEach((decision, index) => {
     const seat = original.scenario.agents.findIndex(({ name }) => name === decision.agent);
     const [before, now] = [original.team[seat], fork.team[seat]!];
-    // These are indices, which mean something else among other laws.
+    // A decision's `laws` and `cited` are indices into the seat's laws, so they are dropped if those changed.
     const hasOtherLaws = before?.laws?.some((law, place) => law !== now.laws?.[place]);
     fork.decisions[index] = {
       ...(before?.policy !== now.policy && { policyVersion: before?.policy ?? "unknown" }),
@@ -104,7 +104,7 @@ function restoreNotes(fork: Replay, original: Replay, kept: number): void {
   });
 }
 
-/** Plays a replay again up to one of its decisions, and on from there. A model is not asked what it has answered. */
+/** Resimulates a replay up to a decision, and plays on from there. Models are not asked for the kept decisions. */
 export async function forkReplay(
   file: string,
   request: ForkRequest,

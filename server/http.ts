@@ -7,8 +7,8 @@ const HEADERS = {
   "X-Frame-Options": "DENY",
 };
 
-export type Answer = readonly [status: number, type: string, body: string | Buffer];
+export type HttpResponse = readonly [status: number, type: string, body: string | Buffer];
 
-export function send(response: ServerResponse, [status, type, body]: Answer): void {
+export function send(response: ServerResponse, [status, type, body]: HttpResponse): void {
   response.writeHead(status, { ...HEADERS, "Content-Type": `${type}; charset=utf-8` }).end(body);
 }

@@ -15,7 +15,7 @@ function parseLine(line: string): unknown {
   }
 }
 
-/** A missing file has no rows, and a line that a kill or a full disk cut short is passed over. */
+/** Yields a file's rows. A missing file has none, and a line that a kill or a full disk cut short is skipped. */
 export function* readJsonLines<Schema extends z.ZodType>(path: string, schema: Schema): Generator<z.output<Schema>> {
   if (!existsSync(path)) return;
   const bytes = readBytes(path, MAX_ROWS_BYTES);

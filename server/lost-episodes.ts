@@ -12,7 +12,7 @@ export const LOST_FILE = "lost.jsonl";
 const lossSchema = z.object({ id: z.string(), index: z.int().min(0), repeat: z.int().min(0), cause: z.string() });
 
 export interface Losses {
-  /** The episodes that were lost at least once, and those of them that still have no score. */
+  /** How many episodes were lost at least once. `unscored` is how many of them still have no score. */
   readonly episodes: number;
   readonly unscored: number;
   /** The episodes that were scored or lost, and the share of them that were lost. */
@@ -25,7 +25,7 @@ export function recordLoss(folder: string, { id, index, repeat }: EpisodeKey, ca
   writing(path, () => appendFileSync(path, `${JSON.stringify({ id, index, repeat, cause })}\n`));
 }
 
-/** For a shard that is being gathered into its run. */
+/** Moves a shard's record of lost episodes into its run's folder. */
 export function moveLosses(shard: string, folder: string): void {
   const path = join(shard, LOST_FILE);
   for (const loss of readJsonLines(path, lossSchema)) recordLoss(folder, loss, loss.cause);
@@ -33,7 +33,7 @@ export function moveLosses(shard: string, folder: string): void {
 }
 
 export function lossesOf({ folder, manifest, episodes }: Run): Losses {
-  // A command may ask for fewer episodes than its folder holds.
+  // Count only the planned episodes, since a command may ask for fewer than its folder holds.
   const asked = [...readJsonLines(join(folder, LOST_FILE), lossSchema)].filter(
     ({ index, repeat }) => index < manifest.episodes && repeat < manifest.repeats,
   );

@@ -9,7 +9,7 @@ import { settled } from "./settled.js";
 import { digestOf } from "./tasks.js";
 import { requireUserCodeAllowed } from "./user-code.js";
 
-/** A byte-order mark and line ends do not move it. */
+/** A hash of a module's source, ignoring any byte-order mark and the style of line ends. */
 export function digestOfModule(file: string): string {
   requireUserCodeAllowed();
   return digestOf(new TextDecoder().decode(readBytes(file)).replace(/\r\n?/g, "\n"));

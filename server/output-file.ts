@@ -44,7 +44,7 @@ function refuseStoredResult(path: string, target: string): void {
   }
 }
 
-/** Of a folder that a command reads, the input is its replays and the marks on them. An earlier export may be replaced. */
+/** Whether `target` is the input, or a replay, analysis or preferences file inside it. An earlier export is not. */
 function isReadFrom(input: string, target: string): boolean {
   if (!target.startsWith(input + sep)) return target === input;
   const [head] = piecesOf(target);
@@ -54,7 +54,7 @@ function isReadFrom(input: string, target: string): boolean {
 /** Refuses an `--out` that would replace one of `inputs`, or a file of a run, a training, a study or a refinement. */
 export function checkOutput(path: string, inputs: readonly (string | undefined)[]): void {
   if (!existsSync(path) || !statSync(path).isFile()) return;
-  // The native call also gives the true capitals, on a file system that ignores them.
+  // The native realpath also gives the true letter case on a case-insensitive file system.
   const target = realpathSync.native(path);
   if (
     inputs.some((input) => input !== undefined && existsSync(input) && isReadFrom(realpathSync.native(input), target))
@@ -63,7 +63,7 @@ export function checkOutput(path: string, inputs: readonly (string | undefined)[
   refuseStoredResult(path, target);
 }
 
-/** The path may be a link, a pipe or a device. */
+/** Writes the `--out` file, atomically if it is an ordinary one. The path may also be a link, a pipe or a device. */
 export function saveOutput(path: string, contents: Contents, inputs: readonly (string | undefined)[] = []): void {
   checkOutput(path, inputs);
   if (!existsSync(path)) {
@@ -90,7 +90,7 @@ function* piecesOf(path: string): Generator<Uint8Array> {
   }
 }
 
-/** As saveOutput, for text that comes slowly and may not fit in memory. It gathers in a temporary file. */
+/** Like saveOutput, for text that comes slowly and may not fit in memory. It is collected in a temporary file. */
 export async function saveStream(
   path: string,
   text: AsyncIterable<string>,

@@ -24,7 +24,7 @@ export interface Resuming {
 /** What a command is about to write, and how to compare that with what a folder holds. */
 export interface Output<Stored> extends Resuming {
   readonly folder: string;
-  /** As messages name it: "run" or "training". */
+  /** The kind of work as messages name it, such as "run" or "training". */
   readonly kind: string;
   /** The file or folder whose presence shows that the output folder holds work of this kind. */
   readonly marker: string;
@@ -33,7 +33,7 @@ export interface Output<Stored> extends Resuming {
   differences(stored: Stored): string[];
 }
 
-/** Refuses to go on with work in `folder` that another model, or other code, may have done. */
+/** Requires --resume if the stored work involves a model or code that may have changed without Cohabit knowing. */
 export function requireResume(folder: string, { unverifiable, resume }: Resuming): void {
   if (resume || unverifiable.length === 0) return;
   throw new InputError(
@@ -42,7 +42,7 @@ export function requireResume(folder: string, { unverifiable, resume }: Resuming
   );
 }
 
-/** The work that the folder holds, if any. It throws, having changed nothing, unless this command may go on with it. */
+/** Reads the work stored in the folder, if any. Throws, changing nothing, if this command may not resume it. */
 export function storedWork<Stored>(output: Output<Stored>): Stored | undefined {
   const { folder, kind, marker } = output;
   if (!existsSync(folder)) return undefined;
@@ -80,7 +80,7 @@ export class OutputFolder<Stored> {
 
   static async open<Stored>(output: Output<Stored>, onWait: () => void): Promise<OutputFolder<Stored>> {
     const { folder } = output;
-    // It is checked once to refuse before touching anything, and again under the lock in case another command came first.
+    // Check once to refuse before touching anything, and again under the lock in case another command came first.
     storedWork(output);
     const isNew = writing(folder, () => mkdirSync(folder, { recursive: true })) !== undefined;
     const lock = await lockFolder(folder, onWait);
@@ -94,7 +94,7 @@ export class OutputFolder<Stored> {
     }
   }
 
-  /** Writes a file whole, under a path that starts from the folder. */
+  /** Writes a file atomically. `name` is relative to the folder. */
   save(name: string, text: string): void {
     this.lock.check();
     saveInFolder(join(this.path, name), text);

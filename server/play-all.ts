@@ -12,9 +12,9 @@ export const MAX_QUEUED_BATCHES = 8192;
 const OUTAGES_IN_A_ROW = 3;
 
 /**
- * Shares out jobs that are grouped by house, and empties the groups as it goes. Each call of the result gives one worker's
- * batches. Building a house costs several episodes, so a worker stays with one until it is finished, and joins another
- * worker's only when none is left untouched.
+ * Shares out jobs that are grouped by house, emptying the groups. Each call of the result gives one worker's batches.
+ * Building a house costs as much as several episodes, so a worker stays with one house until it is finished, and joins
+ * another worker's only when none is left untouched.
  */
 export function batchesByHouse(houses: TaskJob[][], size = BATCH_SIZE): () => Generator<TaskJob[]> {
   let untouched = 0;
@@ -49,7 +49,7 @@ export async function playAll(
   const stop = new Int32Array(new SharedArrayBuffer(4));
   const stopAll = (): void => {
     Atomics.store(stop, 0, 1);
-    void terms.guests?.close();
+    void terms.remoteAgents?.close();
     void terms.models?.close();
     executor.abandonQueue();
   };
@@ -68,14 +68,14 @@ export async function playAll(
     onFinished(episodes);
     counts.finished += episodes.length;
     if (outage && episodes.length > 0) outage.inARow = 0;
-    // Stopping makes the requests in flight fail.
+    // After a stop, failures are ignored, since stopping itself fails the requests in flight.
     if (!failure || Atomics.load(stop, 0)) return;
     if (failure.kind !== "outage") throw errorOf(failure);
     counts.lost++;
     outage = { error: errorOf(failure), inARow: (outage?.inARow ?? 0) + 1 };
     if (outage.inARow === OUTAGES_IN_A_ROW) throw withLostShare(outage.error);
   };
-  // With one of these loops for each worker, a loop's next batch goes to the worker that has just built its house.
+  // One such loop runs for each worker, so its next batch goes to the now idle worker that has already built the house.
   const keepBusy = async (): Promise<void> => {
     try {
       for (const jobs of nextWorkersBatches()) {

@@ -13,10 +13,10 @@ export interface PluginFile extends PluginRecord {
   readonly file: string;
 }
 
-/** It concerns the command and not one replay, so it stops a command that goes through many. */
+/** A plugin was not passed. This is the command's fault, not one replay's, so it stops a command that reads many. */
 export class MissingPlugin extends InputError {}
 
-/** By digest, for this thread. */
+/** The plugins loaded in this thread, by digest. */
 const loaded = new Map<string, Promise<void>>();
 
 async function load({ file, name, digest }: PluginFile): Promise<void> {
@@ -39,7 +39,7 @@ export async function loadPlugins(paths: readonly string[] = []): Promise<Plugin
   return plugins;
 }
 
-/** For a manifest or a replay: undefined if there are none. */
+/** The plugins' names and digests, as a manifest or a replay stores them. Undefined if there are none. */
 export function recordsOf(plugins: readonly PluginFile[]): PluginRecord[] | undefined {
   return plugins.length > 0 ? plugins.map(({ name, digest }) => ({ name, digest })) : undefined;
 }
@@ -48,7 +48,7 @@ function notLoaded({ plugins = [] }: Replay): string[] {
   return plugins.filter(({ digest }) => !loaded.has(digest)).map(({ name }) => name);
 }
 
-/** Refuses a replay that needs one of its plugins to be simulated. One that only made its scenario is not needed. */
+/** Refuses a replay that needs a plugin that is not loaded. A plugin that only generated its scenario is not needed. */
 export function requirePlugins(file: string, replay: Replay): void {
   const names = notLoaded(replay);
   if (names.length === 0 || registryProblems(replay.scenario).length === 0) return;
@@ -58,7 +58,7 @@ export function requirePlugins(file: string, replay: Replay): void {
   );
 }
 
-/** To put after a difference that an edited plugin may explain. */
+/** Text to append to a verification failure if the replay was played with another version of a plugin. */
 export function pluginHint(replay: Replay): string {
   const names = loaded.size > 0 ? notLoaded(replay) : [];
   return names.length > 0 ? ` (it was played with another version of ${names.join(" and ")})` : "";

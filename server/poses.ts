@@ -8,7 +8,7 @@ function byName(things: readonly { name: string }[], positionOf: (index: number)
   return Object.fromEntries(things.map(({ name }, index) => [name, positionOf(index).map((value) => round(value))]));
 }
 
-/** A line of JSON for each tick from 0 to the last, a few hundred lines at a time. */
+/** Yields positions as a line of JSON for each tick from 0 to the last, a few hundred lines at a time. */
 export function* poseLines(replay: Replay): Generator<string> {
   const playback = new Playback(replay);
   const { scenario, result } = replay;

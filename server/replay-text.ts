@@ -3,7 +3,7 @@ import type { House } from "../sim/scenario/schema.js";
 
 const houseTexts = new WeakMap<House, string>();
 
-/** The replay as JSON. A house is the same in all its episodes, and is turned into text once. */
+/** The replay as JSON. A house is the same in all its episodes, so its JSON is cached. */
 export function textOf({ scenario: { house, ...task }, ...rest }: Replay): string {
   if (!houseTexts.has(house)) houseTexts.set(house, JSON.stringify(house));
   const unclosed = (value: object): string => JSON.stringify(value).slice(0, -1);

@@ -4,7 +4,7 @@ import type { Replay } from "../sim/replay/format.js";
 import { isFolder, readReplay } from "./files.js";
 import { findRuns, readRun } from "./run-folder.js";
 
-/** For a command that takes one episode: a replay file, or a run that holds just one. */
+/** Reads the one episode at a path: a replay file, or a run that holds just one. */
 export function readOnlyReplay(path: string): Replay {
   if (!isFolder(path)) return readReplay(path);
   const files = readRun(path).episodes.map(({ replay }) => join(path, replay));
@@ -13,7 +13,7 @@ export function readOnlyReplay(path: string): Replay {
   throw new InputError(`${path} is a run of ${files.length} episodes. ${remedy}`);
 }
 
-/** A replay file itself, or those of a run, or of the runs in a folder. */
+/** The replay files at a path: the file itself, a run's, or those of the runs in a folder. */
 export function replayFiles(path: string): string[] {
   if (!isFolder(path)) return [path];
   const runs = findRuns(path);

@@ -1,4 +1,4 @@
-// Takes a team through decisions that were already made, so that each seat comes to know what it knew then.
+// Plays recorded decisions again, so that each seat's memory is rebuilt as it was at the time.
 import { type Driver, drive } from "../agents/drive.js";
 import { expand } from "../agents/harness/macros.js";
 import type { Harness } from "../agents/harness/schema.js";
@@ -16,7 +16,7 @@ import { pluginHint, requirePlugins } from "./plugins.js";
 export type Step = Pick<RecordedDecision, "tick" | "agent" | "command" | "macro">;
 export type Setting = Pick<Replay, "scenario" | "seed" | "track" | "conditions">;
 
-/** Refuses a replay that does not come out the same when it is simulated. `done` is what cannot then be done to it. */
+/** Refuses a replay that does not resimulate exactly. `done` completes the message "FILE cannot be …". */
 export async function requireExact(file: string, replay: Replay, done: string): Promise<void> {
   requirePlugins(file, replay);
   await init();
@@ -40,20 +40,20 @@ export function restart(
   return Match.start(scenario, team, { seed, track, conditions, record });
 }
 
-/** The macro that was called, if this harness has it too. */
+/** A step's command under this harness: the macro that was called if the harness has it, else the plain command. */
 export function commandUnder({ tools }: Harness, { command, macro }: Step): string {
   return macro !== undefined && expand(tools.macros, macro)?.[0] === command ? macro : command;
 }
 
-/** Finds the step that answers a decision. */
+/** Returns a function that finds the recorded step for a decision, by tick and agent. */
 function stepFinder<Found extends Step>(steps: readonly Found[]): (decision: Decision) => Found | undefined {
   const byTurn = new Map(steps.map((step) => [`${step.tick} ${step.agent}`, step]));
   return ({ observation }) => byTurn.get(`${observation.tick} ${observation.self.name}`);
 }
 
 /**
- * Answers from `steps`, and leaves other decisions to the policies. A seat that `isAsked` has its policy answer all
- * along, so that its state and random stream are where they were.
+ * A `decide` hook that plays `steps`, and leaves other decisions to the policies. For a seat that `isAsked`, the policy
+ * is also asked at recorded steps, so that its state and random stream advance as they originally did.
  */
 export function following(
   steps: readonly Step[],
@@ -70,9 +70,9 @@ export function following(
 }
 
 export interface Resimulation<Recorded extends Step> extends Pick<Driver, "afterStep" | "lastTick" | "leaveRunning"> {
-  /** Told of each decision with the step that was recorded for it, and that step's command under the seat's harness. */
+  /** Called for each decision, with its recorded step and that step's command under the seat's harness. */
   visit?(decision: Decision, seat: number, step: Recorded, command: string): unknown;
-  /** Whether the policies answer too, so that their state and random streams are where they were. */
+  /** Whether to ask the policies too, so that their state and random streams advance as they originally did. */
   readonly asksPolicies?: boolean;
 }
 

@@ -16,7 +16,7 @@ import {
   unpackTeamBatch,
 } from "./executor/team-batch.js";
 import { readReplay } from "./files.js";
-import type { Guests } from "./live/guests.js";
+import type { RemoteAgents } from "./live/remote-agents.js";
 import { recordLoss } from "./lost-episodes.js";
 import { Outage } from "./models/failures.js";
 import { recordsOf } from "./plugins.js";
@@ -29,15 +29,15 @@ import { fileNameOf, scenarioOf } from "./tasks.js";
 import { membersOf } from "./team/members.js";
 import { isGuest } from "./team/seat.js";
 
-/** Built-in agents never wait for anything, so signals and timers get a turn only when we give them one. */
+/** Built-in agents never wait, so an episode yields to the event loop this often to let signals and timers run. */
 const STEPS_BETWEEN_PAUSES = 1024;
 
 export interface RunBatch extends TeamBatch {
-  /** Where the replays are written. Left out, each comes back as text. */
+  /** The run folder, where replays are written. Without it, each replay is returned as text. */
   readonly folder?: string;
-  /** For a team with seats that other processes fill, which plays in the command's own thread. */
-  readonly guests?: Guests;
-  /** Shared between threads. Once it is not 0, the episode in play is dropped and no other is started. */
+  /** The server for seats that other processes fill, if any. Such a team plays in the command's own thread. */
+  readonly remoteAgents?: RemoteAgents;
+  /** A stop flag shared between threads. Once it is set, the episode in play is dropped and no other is started. */
   readonly stop: Int32Array;
 }
 
@@ -48,7 +48,7 @@ export interface Finished {
   readonly text?: string;
 }
 
-/** A replay that a killed run wrote and did not live to list. A damaged one is played again. */
+/** A valid replay that a killed run wrote but never listed. Undefined if it is missing or damaged. */
 function alreadyPlayed(path: string, scenarioId: string, seed: number): Replay | undefined {
   if (!existsSync(path)) return undefined;
   try {
@@ -62,7 +62,7 @@ function alreadyPlayed(path: string, scenarioId: string, seed: number): Replay |
 
 let sharedPause: Promise<void> | undefined;
 
-/** The episodes in flight wake together, so that their decisions reach a policy as one batch. */
+/** Yields to the event loop. All episodes in flight resume together, so their decisions reach a policy as a batch. */
 function pause(): Promise<void> {
   sharedPause ??= setImmediate().then(() => {
     sharedPause = undefined;
@@ -89,16 +89,16 @@ async function finish({ task, repeat }: TaskJob, batch: RunBatch): Promise<Finis
   const earlier = path && alreadyPlayed(path, scenario.id, seed);
   if (earlier) return { row: rowOf(key, earlier, statSync(path).size) };
 
-  const { team, pool, models, guests, track, conditions } = batch;
+  const { team, pool, models, remoteAgents, track, conditions } = batch;
   const seats = pool ? routedTeam(team, pool, scenario) : team;
-  const members = await membersOf(seats, models, { isHosted: guests !== undefined });
+  const members = await membersOf(seats, models, { isHosted: remoteAgents !== undefined });
   const begin = (): Match => Match.start(scenario, members, { seed, track, conditions });
   const match = begin();
   const resetMilliseconds = performance.now() - start;
   const onLost = (cause: string): void => {
     if (batch.folder) recordLoss(batch.folder, key, cause);
   };
-  const played = await (guests ? guests.play(match, begin, onLost) : playUnlessStopped(match, batch)).catch(
+  const played = await (remoteAgents ? remoteAgents.play(match, begin, onLost) : playUnlessStopped(match, batch)).catch(
     (error: unknown) => {
       if (error instanceof Outage) onLost(error.message);
       throw error;
@@ -114,7 +114,7 @@ async function finish({ task, repeat }: TaskJob, batch: RunBatch): Promise<Finis
 const runBatches: BatchKind<RunBatch, Finished, PackedTeamBatch> = {
   name: "run",
   module: import.meta.url,
-  // A training can do nothing until its few batches are back, and a run has plenty.
+  // Trainings go first: one is idle until its few batches are back, whereas a run has plenty queued.
   isLowPriority: true,
   async *play(batch) {
     for (const job of batch.jobs) {

@@ -9,12 +9,12 @@ import { readDocument } from "./files.js";
 import type { Manifest } from "./run-folder.js";
 import { isStudied, type Seat } from "./team/seat.js";
 
-const MOST_BYTES = 16_000_000;
+const MAX_BYTES = 16_000_000;
 
 type Seated = Pick<Seat, "policy" | "harness">;
 
 export function readPool(path: string): Pool {
-  return readDocument(path, parsePool, MOST_BYTES);
+  return readDocument(path, parsePool, MAX_BYTES);
 }
 
 /** The seats that take `--harness`: those of the agents under study, or all of a team of built-in agents. */
@@ -27,7 +27,7 @@ export function underHarness<Each extends Seated>(team: readonly Each[], change:
   return team.map((seat, index) => (seats.includes(index) ? { ...seat, harness: change(seat.harness) } : seat));
 }
 
-/** The team as it plays a task. A seat keeps its laws, which may be more than the pool's. */
+/** The team under the pool's best harness for this task. Each seat keeps its own laws. */
 export function routedTeam<Each extends Seated>(team: readonly Each[], pool: Pool, scenario: Scenario): Each[] {
   const sibling = firstChoice(pool, taskConditions(scenario));
   return underHarness(team, ({ laws }) => ({ ...sibling, laws }));
@@ -38,7 +38,7 @@ export function asPlayed<Each extends Seated>(team: readonly Each[], { pool }: M
   return pool ? routedTeam(team, parsePool(pool), scenario) : [...team];
 }
 
-/** A replay's team is the manifest's, so it is each decision that names the sibling. */
+/** Rewrites a routed replay so that its team matches the manifest's, and each decision names the harness used. */
 export function recordRouting(replay: Replay, team: readonly Seat[]): Replay {
   const listed = team.map(({ policy, harness }) => recordOf({ name: policy, harness }));
   const played = new Map(replay.scenario.agents.map(({ name }, seat) => [name, seat]));

@@ -19,7 +19,7 @@ export const MANIFEST_FILE = "manifest.json";
 export const ROWS_FILE = "episodes.jsonl";
 export const REPLAYS_FOLDER = "replays";
 
-const FAILURES_IN_A_ROW = 3;
+const MAX_FAILURES_PER_ROW = 3;
 
 const text = z.string();
 const count = z.int().min(0);
@@ -27,10 +27,10 @@ const count = z.int().min(0);
 const seatSchema = z.object({
   policy: text,
   harness: z.looseObject({ name: text, laws: z.array(z.looseObject({ text })).optional() }),
-  /** Of a model. The URL is only a record: a run may go on at another, and nothing connects to this one. */
+  /** A model's server. The URL is only a record: a run may resume at another, and nothing connects to this one. */
   url: text.optional(),
   sampling: z.looseObject({}).optional(),
-  /** Of the text of a user's agent. */
+  /** A hash of a user's agent's source, or the version of a network or an adapter. */
   digest: text.optional(),
 });
 
@@ -42,12 +42,12 @@ const manifestSchema = z.object({
   engine: z.int(),
   scenario: z.union([
     z.object({ family: text, split: text }),
-    /** A digest is the SHA-256 of the checked scenario as JSON, so the way a file is laid out does not move it. */
+    /** A digest is the SHA-256 of the parsed scenario as JSON, so reformatting a file does not change it. */
     z.object({ path: text, files: z.array(z.object({ name: text, id: text, digest: text })) }),
   ]),
-  /** Each seat's harness is here whole. */
+  /** The seats, each with its complete harness. */
   team: z.array(seatSchema).min(1),
-  /** The pool whose siblings stood in for those harnesses, whole. */
+  /** The complete pool, if its harnesses replaced the seats' own (--pool). */
   pool: z.looseObject({}).optional(),
   track: z.enum(TRACKS),
   conditions: conditionsSchema.optional(),
@@ -58,7 +58,7 @@ const manifestSchema = z.object({
   repeats: count,
   /** The task and the repeat of each episode, if only some of them are to be played. */
   only: z.array(z.tuple([count, count])).optional(),
-  /** Of a part of a run: which one, from 1, and of how many. */
+  /** For a shard of a run: its number, from 1, and the number of shards. */
   shard: z.tuple([count, z.int().min(1)]).optional(),
 });
 
@@ -82,13 +82,13 @@ export const rowSchema = z
     decisions: count,
     messages: count,
     hash: text,
-    /** The first few of the replay's, in words. Left out if there are none. */
+    /** The first few of the replay's failures, as sentences. Left out if there are none. */
     failures: z.array(text).optional(),
-    /** The harness that its decisions name in place of their seat's, such as a pool's sibling. */
+    /** The harness that the episode was played under, if not its seat's own, such as one from a pool. */
     harness: text.optional(),
-    /** Left out for a team of built-in agents without laws. */
+    /** Each seat's counts. Left out for a team of built-in agents without laws. */
     seats: z.array(seatCountsSchema).optional(),
-    /** Relative to the folder, and the file's size. */
+    /** The replay's path, relative to the run folder. `bytes` is its size. */
     replay: text,
     bytes: count,
   })
@@ -99,7 +99,7 @@ export const rowSchema = z
 
 export type Manifest = z.output<typeof manifestSchema>;
 export type EpisodeRow = z.output<typeof rowSchema>;
-/** What tells an episode from the others of its run. */
+/** The fields that identify an episode within its run. */
 export type EpisodeKey = Pick<EpisodeRow, "id" | "index" | "repeat">;
 
 export interface Run {
@@ -128,7 +128,7 @@ export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: 
     tags: scenario.tags,
     ...result,
     halfwayProgress: halfway?.type === "progress" ? halfway.progress : 0,
-    ...(failures.length > 0 && { failures: failures.slice(0, FAILURES_IN_A_ROW).map(({ sentence }) => sentence) }),
+    ...(failures.length > 0 && { failures: failures.slice(0, MAX_FAILURES_PER_ROW).map(({ sentence }) => sentence) }),
     ...(harness !== undefined && { harness }),
     ...(seats && { seats }),
     replay: replayPathOf(id),
@@ -164,7 +164,7 @@ export function readManifest(folder: string): Manifest {
   });
 }
 
-/** An episode that was played again has a second line, and the later one counts. */
+/** Reads a run's rows. An episode that was played again has a second line, and the later one counts. */
 export function readRows(folder: string): EpisodeRow[] {
   const rows = new Map<string, EpisodeRow>();
   for (const row of readJsonLines(join(folder, ROWS_FILE), rowSchema)) rows.set(row.id, row);

@@ -13,29 +13,29 @@ import { VERSION } from "./version.js";
 
 const RUNS_FOLDER = "runs";
 
-export interface RunPlace {
+export interface RunLocation {
   readonly folder: string;
   /** The manifest of the run that is there, or of one of its shards. */
   readonly stored?: Manifest;
 }
 
-export interface PlaceRequest extends Resuming {
+export interface LocationRequest extends Resuming {
   readonly out?: string;
   readonly title: string;
-  /** The manifest that this command has if it goes on with that run, or else if it starts afresh. */
+  /** The manifest that this command would have if it resumed the `stored` run or, without one, started afresh. */
   manifestAfter(stored?: Manifest): Manifest;
 }
 
-function placeAt(folder: string): RunPlace {
+function locationAt(folder: string): RunLocation {
   const run = existsSync(folder) && isFolder(folder) ? [folder, ...shardFolders(folder)].find(isRun) : undefined;
   return { folder, stored: run === undefined ? undefined : readManifest(run) };
 }
 
-/** The part of a default folder's name that is the same in every version, in letters and digits alone. */
+/** A folder name reduced to letters and digits, since versions of Cohabit punctuate default names differently. */
 const stemOf = (name: string): string => name.normalize("NFKD").replace(/[^a-z\d]/gi, "");
 
-function isResumable({ folder, stored }: RunPlace, { manifestAfter, unverifiable }: PlaceRequest): boolean {
-  // This version's runs of built-in agents are found by their folder's name.
+function isResumable({ folder, stored }: RunLocation, { manifestAfter, unverifiable }: LocationRequest): boolean {
+  // This version's runs of built-in agents need no search: they are found by their folder's exact name.
   if (!stored || (stored.cohabit === VERSION && unverifiable.length === 0)) return false;
   const manifest = manifestAfter(stored);
   if (differences(stored, manifest).length > 0) return false;
@@ -45,18 +45,18 @@ function isResumable({ folder, stored }: RunPlace, { manifestAfter, unverifiable
   return isSamePlay || !isRun(folder) || readRows(folder).length < plannedEpisodes(manifest);
 }
 
-function resumableRuns(stem: string, request: PlaceRequest): RunPlace[] {
-  // A long name loses its start, so only the end of the stem is looked for.
+function resumableRuns(stem: string, request: LocationRequest): RunLocation[] {
+  // Long folder names are truncated at the start, so search only for the end of the stem.
   const mark = stemOf(stem).slice(-30);
   const names = existsSync(RUNS_FOLDER) && isFolder(RUNS_FOLDER) ? namesIn(RUNS_FOLDER) : [];
   return names
     .filter((name) => stemOf(name).includes(mark))
     .flatMap((name) => {
       try {
-        const place = placeAt(join(RUNS_FOLDER, name));
-        return isResumable(place, request) ? place : [];
+        const location = locationAt(join(RUNS_FOLDER, name));
+        return isResumable(location, request) ? location : [];
       } catch (error) {
-        // A damaged run, or a later version's, is no concern of this command.
+        // Skip a damaged run, or a later version's: this command did not ask for it.
         if (error instanceof InputError) return [];
         throw error;
       }
@@ -69,19 +69,19 @@ export function freshSuffix(): string {
   return `${time.replace("T", "-")}-${randomBytes(2).toString("hex")}`;
 }
 
-export function placeRun(request: PlaceRequest): RunPlace {
-  if (request.out !== undefined) return placeAt(request.out);
+export function locateRun(request: LocationRequest): RunLocation {
+  if (request.out !== undefined) return locationAt(request.out);
   const manifest = request.manifestAfter();
   const team = describeTeam(manifest).replace(/[^\w]+/g, "-");
   const stem = `${request.title}_${team.slice(0, 80)}`;
   const folder = join(RUNS_FOLDER, fileNameOf(`${stem}_${digestOf(termsOf(manifest)).slice(0, 6)}`));
   const isVerifiable = request.unverifiable.length === 0;
   if (!isVerifiable && !request.resume) return { folder: `${folder}_${freshSuffix()}` };
-  if (isVerifiable && existsSync(folder)) return placeAt(folder);
+  if (isVerifiable && existsSync(folder)) return locationAt(folder);
   const found = resumableRuns(stem, request);
   if (found.length > 1 && !isVerifiable) {
-    const folders = found.map((place) => place.folder).join(", ");
+    const folders = found.map((location) => location.folder).join(", ");
     throw new InputError(`This command has begun several runs: ${folders}. Give --out the one to resume.`);
   }
-  return found[0] ?? placeAt(folder);
+  return found[0] ?? locationAt(folder);
 }

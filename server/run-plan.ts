@@ -11,7 +11,7 @@ import { type Resuming, storedWork } from "./output-folder.js";
 import { loadPlugins, type PluginFile, recordsOf } from "./plugins.js";
 import { readPool, underHarness } from "./routing.js";
 import { type Manifest, RUN_FORMAT, RUN_VERSION } from "./run-folder.js";
-import { placeRun } from "./run-place.js";
+import { locateRun } from "./run-place.js";
 import { describeSource, isSameSource } from "./run-terms.js";
 import { runOutput } from "./run-writer.js";
 import { type Shard, shardFolder } from "./shards.js";
@@ -24,18 +24,18 @@ import { teamAsStored, unverifiable } from "./team/stored.js";
 import { VERSION } from "./version.js";
 
 const MAX_EPISODES = 1_000_000;
-/** One for each house of the val split. */
+/** The default number of episodes of a family: one for each house of the val split. */
 const FAMILY_EPISODES = 20;
 
 export type StoredTerms = Pick<Manifest, "cohabit" | "team">;
 
 export interface RunRequest extends Conditions, TeamRequest {
   readonly scenario?: string;
-  /** A run whose failed episodes are to be played. It gives whatever else is left out. */
+  /** A run whose failed episodes are to be played again. Its settings fill in whatever this request leaves out. */
   readonly failedFrom?: string;
   /** The file of a pool of harnesses, from which each task gets the one that is ranked first for it. */
   readonly pool?: string;
-  /** The files of plugins. */
+  /** The paths of plugins to load. */
   readonly plugin?: readonly string[];
   readonly split?: Split;
   readonly track?: Track;
@@ -44,7 +44,7 @@ export interface RunRequest extends Conditions, TeamRequest {
   readonly seed?: number;
   readonly out?: string;
   readonly resume?: boolean;
-  /** For a plan that is part of other work, such as a refinement: what that work has stored of its team. */
+  /** For a run inside other work, such as a refinement: the team and version that this work has stored. */
   readonly stored?: StoredTerms;
   readonly shard?: Shard;
 }
@@ -61,18 +61,18 @@ export interface RunPlan extends Resuming {
   readonly plugins: readonly PluginFile[];
 }
 
-/** Undefined if the request has none. */
+/** The conditions among a request's flags. Undefined if none is set. */
 export function conditionsOf({ sight, shareSightings, talk, control }: Conditions): Conditions | undefined {
   const conditions = parseWith(conditionsSchema, { sight, shareSightings, talk, control });
   return describeConditions(conditions) ? conditions : undefined;
 }
 
 function recordOf({ policy, harness, url, sampling, digest }: Seat): Manifest["team"][number] {
-  // As it will be read back, without the keys that are undefined.
+  // Go through JSON to drop undefined keys, so that the record equals what is later read back.
   return JSON.parse(JSON.stringify({ policy, harness, url, sampling, digest }));
 }
 
-/** A run of another's failures keeps its pool, unless it is given a pool or a harness. */
+/** The pool to use. With --failed-from it is the earlier run's, unless --pool or --harness is given. */
 function poolFor({ pool, harness, failedFrom }: RunRequest, earlier?: Manifest): Pool | undefined {
   if (pool !== undefined) return readPool(pool);
   return harness === undefined && earlier?.pool ? inFile(failedFrom!, () => parsePool(earlier.pool)) : undefined;
@@ -131,9 +131,9 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
   });
   const agents = team.map(({ policy }) => policy);
   const resuming = { unverifiable: unverifiable(agents, given.plugin), resume: request.resume };
-  const { folder: whole, stored } = placeRun({ ...resuming, out: request.out, title: tasks.title, manifestAfter });
+  const { folder: whole, stored } = locateRun({ ...resuming, out: request.out, title: tasks.title, manifestAfter });
   const begunBy = stored?.cohabit === VERSION ? undefined : stored?.cohabit;
-  // A shard that joins an earlier version's run says so too, or the whole would not know whose defaults it has.
+  // A shard of an earlier version's run records that version, so that the gathered run knows whose defaults apply.
   const manifest = { ...manifestAfter(stored), cohabit: begunBy ?? VERSION };
   if (shard) storedWork(runOutput(whole, manifest, resuming));
   const folder = shard ? shardFolder(whole, shard) : whole;

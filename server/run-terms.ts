@@ -10,7 +10,7 @@ import { isModel, isNetwork } from "./team/seat.js";
 
 type Source = Manifest["scenario"];
 
-/** It depends on neither the team nor the episode's place in a run, so that runs pair up. */
+/** An episode's seed. It depends on neither the team nor the episode's order, so that runs can be compared in pairs. */
 export function episodeSeed(runSeed: number, scenarioId: string, repeat: number): number {
   return Random.of("episode", runSeed, scenarioId, repeat).integer(0, 0x7fffffff);
 }
@@ -27,12 +27,12 @@ export function describeHarness({ team, pool }: Manifest): string {
   return [...new Set(team.map(({ harness }) => harness.name))].join(",") + (pool ? " (routed)" : "");
 }
 
-/** Files may move, be renamed or be saved in another layout, as long as they say the same in the same order. */
+/** What identifies a run's scenarios: their contents and order, but not their files' paths or formatting. */
 function contentOf(source: Source): unknown {
   return "family" in source ? source : source.files.map(({ digest }) => digest);
 }
 
-/** Plugins too may move or be renamed, and their order means nothing. Undefined if there are none. */
+/** What identifies a run's plugins: their contents, but not their paths or order. Undefined if there are none. */
 export function pluginDigests({ plugins }: Pick<Manifest, "plugins">): string | undefined {
   return plugins
     ?.map(({ digest }) => digest)
@@ -51,7 +51,7 @@ export function isSameSource(old: Source, now: Source): boolean {
   return isDeepStrictEqual(contentOf(old), contentOf(now));
 }
 
-/** For teams whose members and harnesses have the same names. */
+/** How the seats differ in detail. Call it only for teams whose agents and harnesses have the same names. */
 function seatDifferences(old: Manifest, now: Manifest): string[] {
   const found = now.team.flatMap(({ policy, harness, sampling, digest }, index) => {
     const before = old.team[index]!;

@@ -54,7 +54,7 @@ export class RunWriter {
     this.rowsPath = join(output.path, ROWS_FILE);
   }
 
-  /** It first moves in the episodes of any shards. */
+  /** Opens and locks a run folder, and moves in the episodes of any shards. */
   static async open(folder: string, manifest: Manifest, resuming: Resuming, onWait: () => void): Promise<RunWriter> {
     const output = runOutput(folder, manifest, resuming);
     storedWork(output);
@@ -101,7 +101,7 @@ export class RunWriter {
     }
   }
 
-  /** After `close`, removes a run that has no episode, so that a mistake can be put right with the same --out. */
+  /** Call after `close`. Removes a run with no episode, so that a corrected command can use the same --out. */
   discardIfEmpty(): void {
     const { folder } = this;
     if (existsSync(this.rowsPath) || readdirSync(join(folder, REPLAYS_FOLDER)).length > 0) return;
@@ -117,7 +117,7 @@ export class RunWriter {
     return statSync(join(this.folder, replay), { throwIfNoEntry: false })?.size === bytes;
   }
 
-  /** Moves in a shard's episodes that are not `held`. If that is cut short, the rest are moved next time. */
+  /** Moves in a shard's episodes, except those already `held`. If this is interrupted, the rest are moved next time. */
   private async gather(part: RunWriter, held: Set<string>): Promise<void> {
     const [folder, shard] = [this.folder, part.folder];
     try {
@@ -129,11 +129,11 @@ export class RunWriter {
       for (const { id } of rows) held.add(id);
       this.append(rows);
       moveLosses(shard, folder);
-      // The shard's replies are paid for, and the episodes that it did not finish can use them.
+      // Keep the shard's cached replies: they are paid for, and its unfinished episodes can use them.
       const replies = join(shard, REPLY_CACHE_FOLDER);
       if (existsSync(replies))
         writing(folder, () => cpSync(replies, join(folder, REPLY_CACHE_FOLDER), { recursive: true }));
-      // The manifest goes last, so that what is left is always a run.
+      // Delete the manifest last, so that an interrupted cleanup leaves a folder that is still a valid run.
       for (const name of [REPLY_CACHE_FOLDER, REPLAYS_FOLDER, ROWS_FILE, MANIFEST_FILE])
         writing(shard, () => rmSync(join(shard, name), { recursive: true, force: true }));
     } finally {
@@ -142,7 +142,7 @@ export class RunWriter {
     for (const empty of [shard, dirname(shard)]) if (readdirSync(empty).length === 0) rmdirSync(empty);
   }
 
-  /** A kill or a full disk can leave half a row, which would spoil the next one. Its replay gives it back. */
+  /** Removes half a row left by a kill or a full disk, which would corrupt the next. It is rebuilt from its replay. */
   private dropTornLine(): void {
     const { rowsPath } = this;
     if (!existsSync(rowsPath)) return;

@@ -1,7 +1,7 @@
 import { InputError } from "../sim/errors.js";
 import { Executor, type ExecutorControls } from "./executor/executor.js";
 import type { PackedTeamBatch, TaskJob } from "./executor/team-batch.js";
-import type { GuestControls, Guests } from "./live/guests.js";
+import type { RemoteAgentControls, RemoteAgents } from "./live/remote-agents.js";
 import { type ModelSettings, USUAL_SETTINGS, type Usage } from "./models/settings.js";
 import { BATCH_SIZE, MAX_QUEUED_BATCHES, playAll } from "./play-all.js";
 import runBatches, { type Finished, type RunBatch } from "./rollout.js";
@@ -9,20 +9,20 @@ import { type EpisodeRow, plannedEpisodes, plannedKeys, type Run } from "./run-f
 import type { RunPlan } from "./run-plan.js";
 import { RunWriter } from "./run-writer.js";
 import { modelsFor } from "./team/members.js";
-import { isGuest, isOutside, isScoredAfar, type Seat } from "./team/seat.js";
+import { isGuest, isOutside, needsLargeBatches, type Seat } from "./team/seat.js";
 
 /** Starting a thread costs about as much as this many episodes. */
 export const EPISODES_WORTH_A_WORKER = 100;
 const EPISODES_TO_FILL_BATCHES = 32;
 
-export interface RunControls extends ModelSettings, GuestControls, ExecutorControls {
+export interface RunControls extends ModelSettings, RemoteAgentControls, ExecutorControls {
   /** Stops the run early, with all that it finished saved. */
   readonly signal?: AbortSignal;
   onWait?(): void;
-  /** The folder is ours, and already held this many of the episodes. */
+  /** Called once the folder is locked, with the number of planned episodes that it already holds. */
   onStart?(finished: number): void;
   onFinished?(episodes: readonly Finished[]): void;
-  /** A run with a model has ended, well or not. */
+  /** Called with the model usage when a run with a model ends, even if it failed. */
   onUsage?(usage: Usage): void;
 }
 
@@ -38,10 +38,10 @@ function missingByHouse({ tasks, manifest }: RunPlan, finished: readonly Episode
   return [...houses.values()];
 }
 
-/** How many episodes are in flight at once, if the team keeps them waiting. */
+/** How many episodes to keep in flight for a team that waits on a model, a GPU or another process. Else undefined. */
 export function concurrencyFor(team: readonly Seat[], { concurrency }: ModelSettings): number | undefined {
   if (team.some(isGuest)) return concurrency ?? USUAL_SETTINGS.concurrency;
-  return team.some(isScoredAfar) ? (concurrency ?? EPISODES_TO_FILL_BATCHES) : undefined;
+  return team.some(needsLargeBatches) ? (concurrency ?? EPISODES_TO_FILL_BATCHES) : undefined;
 }
 
 /** Plays what the folder lacks. Returns the planned episodes that are finished: all of them, unless it was stopped. */
@@ -53,7 +53,7 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
   const failure = new AbortController();
   const signal = AbortSignal.any([writer.lost, failure.signal, controls.signal ?? writer.lost]);
   let isMistake = false;
-  let guests: Guests | undefined;
+  let remoteAgents: RemoteAgents | undefined;
   let executor: Executor<RunBatch, Finished, PackedTeamBatch> | undefined;
   try {
     const houses = missingByHouse(plan, writer.finishedRows());
@@ -64,10 +64,10 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     executor = await Executor.open(runBatches, workload, { ...controls, workers });
     controls.onStart?.(plannedEpisodes(manifest) - missing);
     if (team.some(isOutside) && missing > 0) {
-      const stay = { folder, team, concurrency: waiting!, fail: (error: unknown) => failure.abort(error) };
-      guests = await (await import("./live/guests.js")).Guests.invite(stay, controls);
+      const context = { folder, team, concurrency: waiting!, fail: (error: unknown) => failure.abort(error) };
+      remoteAgents = await (await import("./live/remote-agents.js")).RemoteAgents.open(context, controls);
     }
-    const terms = { folder, team, pool, track, conditions, plugins, seed, models, guests };
+    const terms = { folder, team, pool, track, conditions, plugins, seed, models, remoteAgents };
     const pace = executor.hasQueue
       ? { batchSize: BATCH_SIZE, concurrency: MAX_QUEUED_BATCHES }
       : { batchSize: waiting ? 1 : BATCH_SIZE, concurrency: executor.concurrency };
@@ -75,20 +75,20 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
       writer.append(finished.map(({ row }) => row));
       controls.onFinished?.(finished);
     });
-    // Ctrl-C reaches a Python agent too, and its exit is then no failure.
+    // Ctrl-C also reaches a Python agent, so its exit after one is not a failure.
     if (!controls.signal?.aborted) failure.signal.throwIfAborted();
   } catch (error) {
     isMistake = error instanceof InputError;
     throw error;
   } finally {
     await executor?.close();
-    await guests?.close();
+    await remoteAgents?.close();
     await Promise.all([writer.close(), models?.close()]);
     if (isMistake) writer.discardIfEmpty();
     if (models) controls.onUsage?.(models.usage);
   }
   writer.lost.throwIfAborted();
-  // Rows are read back, and not held, so that memory stays level however long the run.
+  // Rows are read back from disk, not collected during play, so that memory stays level in a long run.
   const rows = writer.finishedRows().filter(({ index, repeat }) => index < episodes && repeat < repeats);
   return { folder, manifest, episodes: rows };
 }

@@ -1,4 +1,4 @@
-// Scenario files, short or full, alone or in a folder.
+// Reads scenario files, in the short or the full format, singly or from a folder.
 import { basename, join, resolve } from "node:path";
 import { readScenario, type Scrutiny } from "../scenarios/authored/read.js";
 import { InputError, type Problem } from "../sim/errors.js";
@@ -7,13 +7,13 @@ import { describeInFile, inFile, isFolder, parseFile } from "./files.js";
 import { namesIn } from "./run-folder.js";
 
 const SCENARIO_FILE = /(?<!\.schema)\.(json|ya?ml)$/i;
-const LONGEST_ID = 80;
+const MAX_ID_LENGTH = 80;
 
 export interface ScenarioFile {
   readonly file: string;
   readonly scenario: Scenario;
   readonly warnings: readonly string[];
-  /** Puts the file and the line in front of something said of a place in the scenario. */
+  /** Formats a problem in the scenario with its file and line. */
   describe(problem: Problem): string;
 }
 
@@ -22,12 +22,12 @@ export function titleOf(path: string): string {
   return basename(resolve(path)).replace(SCENARIO_FILE, "").normalize("NFC");
 }
 
-/** A file's name may hold what an id may not. */
+/** A scenario's default id: its file's name, without the characters that an id may not have. */
 function idOf(file: string): string {
   const words = titleOf(file).replace(/[[\],\p{Cc}\s]+/gu, " ");
   return (
     words
-      .slice(0, LONGEST_ID)
+      .slice(0, MAX_ID_LENGTH)
       .replace(/\p{Cs}/u, "")
       .trim() || "task"
   );
@@ -43,7 +43,7 @@ export function scenarioFiles(path: string): string[] {
   return files;
 }
 
-/** Call `await init()` first. */
+/** Reads and checks a scenario file. Call `await init()` first. */
 export function readScenarioFile(file: string, scrutiny: Scrutiny): ScenarioFile {
   const { data, lineOf } = parseFile(file);
   const { scenario, warnings, originOf } = inFile(file, () => readScenario(data, idOf(file), scrutiny), lineOf);

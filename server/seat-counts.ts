@@ -16,18 +16,18 @@ export const seatCountsSchema = z.object({
   /** The decisions whose tokens were estimated, since the server gave no count. */
   estimated: count,
   unreadable: count,
-  /** Replies that stopped at a limit on their length, and requests that timed out and were repeated. Left out if 0. */
+  /** Replies that stopped at the token limit. `timeouts` counts requests retried after a timeout. Left out if 0. */
   cutOff: count.optional(),
   timeouts: count.optional(),
-  /** Left out if the server refused no field. */
+  /** The request fields that were dropped or renamed because the server refused them. Left out if none. */
   changedFields: fieldChanges.optional(),
   /** The decisions at which no reply could be used. */
   noCommand: count,
   gaveUp: count,
-  /** Its messages that reached a built-in partner, and those from which the partner took a fact. */
+  /** The seat's messages that reached a built-in partner. `understood` counts those from which it took a fact. */
   heard: count,
   understood: count,
-  /** In the order of the seat's laws. */
+  /** The counts for each of the seat's laws, in order. */
   laws: z.array(z.object({ kept: count, broken: count, cited: count })),
 });
 
@@ -38,7 +38,7 @@ type RequestFaults = Required<Pick<SeatCounts, "cutOff" | "timeouts" | "changedF
 const sumOf = <Item>(items: readonly Item[], read: (item: Item) => number | boolean | undefined): number =>
   items.reduce((sum, item) => sum + Number(read(item) ?? 0), 0);
 
-/** What went wrong with a model's requests, over decisions or over episodes. */
+/** Totals the faults of a model's requests, over decisions or over episodes. */
 function requestFaults(items: readonly Pick<SeatCounts, keyof RequestFaults>[]): RequestFaults {
   return {
     cutOff: sumOf(items, ({ cutOff }) => cutOff),
@@ -57,7 +57,7 @@ function receptions({ scenario, team, events, decisions }: Replay, speaker: stri
     const readings = listeners
       .filter((listener) => event.heardBy.includes(listener))
       .flatMap((listener) => decisions.find(({ agent, tick }) => agent === listener && tick >= event.tick) ?? []);
-    // "I will take the lead" has the form of a claim, but is about nothing in the house.
+    // A fact must name something in the house: "I will take the lead" parses as a claim, but is not one.
     const tookFact = ({ heard = [] }: RecordedDecision): boolean =>
       heard.some(
         ({ from, subject }) => from === speaker && names.has(subject) && event.text.normalize().includes(subject),
@@ -66,7 +66,7 @@ function receptions({ scenario, team, events, decisions }: Replay, speaker: stri
   });
 }
 
-/** Undefined for a team of built-in agents without laws. */
+/** Each seat's counts for one episode. Undefined for a team of built-in agents without laws. */
 export function seatCountsOf(replay: Replay): SeatCounts[] | undefined {
   const { team, scenario } = replay;
   if (team.length !== scenario.agents.length || !team.some((seat) => isGuest(seat) || seat.laws)) return undefined;

@@ -1,24 +1,24 @@
-// Notices a promise from an agent or a plugin that can never settle. Node would otherwise end without a word in the
-// main thread, and wait for ever in a worker thread.
+// Detects a promise from an agent or a plugin that can never settle. Node would otherwise exit silently in the main
+// thread, and wait for ever in a worker thread.
 import { isMainThread, MessagePort } from "node:worker_threads";
 import { WorkError } from "./errors.js";
 
-/** New work can still arrive for this long, since an agent that gathers decisions may be waiting for it. */
+/** How long to wait for new work before giving up, since an agent that batches decisions may be waiting for more. */
 const OPEN_MILLISECONDS = 1000;
 
 /** For each promise that is being waited for, the function that gives up on it. */
 const waiting = new Set<() => void>();
-/** What keeps this thread alive only so that it can be given work. It does not count as pending. */
+/** Handles that keep this thread alive only to receive work. They are unref'd to see if anything else is pending. */
 const workSources = new Set<{ ref(): void; unref(): void }>();
 let timer: NodeJS.Timeout | undefined;
 
-/** Called before any of the user's code has run in this thread, so that the only ports are those of its pool. */
+/** Sets up the detection. Call it before any user code runs in this thread, while the only ports are the pool's. */
 function watchThisThread(): NodeJS.Timeout {
-  // The pool does not hand out its ports, and Node has no other list of them.
+  // Piscina does not expose its message ports, and this private function is Node's only list of them.
   const handles = isMainThread ? [] : (process as unknown as { _getActiveHandles(): unknown[] })._getActiveHandles();
   for (const handle of handles) if (handle instanceof MessagePort) workSources.add(handle);
   process.on("beforeExit", () => {
-    // An immediate revives the event loop, so that this event comes again if another promise is then left waiting.
+    // setImmediate revives the event loop, so that beforeExit fires again if another promise is then left waiting.
     for (const giveUp of waiting) setImmediate(giveUp);
   });
   return setTimeout(() => {
@@ -46,7 +46,7 @@ export function settled<Result>(what: string, work: () => Promise<Result>): Prom
   });
 }
 
-/** Keeps the process alive in place of a connection that is unref'd, until the function that it returns is called. */
+/** Keeps the process alive, as a work source, in place of an unref'd connection. Returns the function that ends it. */
 export function stayAliveForWork(): () => void {
   const interval = setInterval(() => {}, 3_600_000);
   workSources.add(interval);

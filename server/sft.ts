@@ -26,7 +26,7 @@ export interface SftRequest {
   readonly plugin?: readonly string[];
 }
 
-/** A decision as a model would be asked it, and would answer. */
+/** One training example: a decision's prompt, and the reply that a model should give. */
 export interface Example {
   readonly decision: RecordedDecision;
   readonly prompt: { readonly system: string; readonly user: string };
@@ -42,7 +42,7 @@ export function rowOf({ prompt, reply }: Example): string {
 /** An interrupted episode is no success, even if its goal was met when it stopped. */
 export const isSuccess = ({ result, interrupted }: Replay): boolean => result.success && !interrupted;
 
-/** Neither a command that was refused, nor giving up, is worth learning. */
+/** The decisions to train on: all except refused commands and giving up. */
 export function worthLearning({ decisions, events }: Replay): Set<RecordedDecision> {
   const refused = new Set(
     events.flatMap((event) =>
@@ -71,7 +71,7 @@ export function citeLaws(laws: readonly Law[], kept: readonly number[], reasonin
   return [...citations, reasoning].join(" ").trim();
 }
 
-/** Reasoning that cites laws by number would mislead under another list. */
+/** Whether a decision's reasoning cites a law by a number that means a different law in `laws`. */
 function citesOthers(
   { cited = [], agent }: RecordedDecision,
   { team, scenario }: Replay,
@@ -81,7 +81,7 @@ function citesOthers(
   return cited.some((index) => earlier?.[index] !== laws[index]?.text);
 }
 
-/** Undefined for a command that a model could not have given under this harness. */
+/** The prompt and reply for a command. Undefined if a model could not have given it under this harness. */
 export function worded(decision: Decision, command: string, reasoning?: string): Omit<Example, "decision"> | undefined {
   const { harness, situation } = decision;
   const prompt = promptFor(decision);
@@ -89,7 +89,7 @@ export function worded(decision: Decision, command: string, reasoning?: string):
   return isAllowed ? { prompt, reply: replyFor(harness, command, reasoning) } : undefined;
 }
 
-/** With `laws` in the request, replies cite them. With `successful` too, an episode that breaks them gives nothing. */
+/** Resimulates a replay to build its examples. With `laws` and `successful`, one that breaks them gives none. */
 export async function wordedExamples(
   file: string,
   replay: Replay,
@@ -120,17 +120,17 @@ export async function wordedExamples(
   return request.successful && breaks > (request.breaks ?? 0) ? [] : examples;
 }
 
-/** What to add when a request has found nothing. */
+/** A hint for the error when nothing was exported, if laws may have filtered everything out. */
 export const lawsHint = ({ laws, successful }: SftRequest): string =>
   laws && successful ? " Those that break a law are left out: allow some with --breaks." : "";
 
-/** Also loads the plugins that wording needs. */
+/** The harness under which prompts are built, with any laws. It also loads the request's plugins. */
 export async function harnessFor({ harness = "dialog", laws, plugin }: SftRequest): Promise<Harness> {
   await loadPlugins(plugin);
   return withLaws(findHarness(harness), laws ? readLaws(laws) : []);
 }
 
-/** A replay's own prompts are used unless it has none, or a harness or laws are given to word it afresh. */
+/** Yields the rows for a path, from recorded prompts unless a replay has none or a harness or laws are given. */
 export async function* sftRows(path: string, request: SftRequest): AsyncGenerator<string> {
   const harness = await harnessFor(request);
   let count = 0;

@@ -5,7 +5,7 @@ import { reading } from "./errors.js";
 
 export const SHARDS_FOLDER = "shards";
 
-/** Which one, from 1, and of how many. */
+/** A shard's number, from 1, and the number of shards. */
 export type Shard = readonly [number, number];
 
 export const isInShard = (place: number, [own, count]: Shard = [1, 1]): boolean => place % count === own - 1;

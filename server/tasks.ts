@@ -12,10 +12,10 @@ import { isFolder } from "./files.js";
 import { type Manifest, namesIn } from "./run-folder.js";
 import { readScenarioFile, type ScenarioFile, scenarioFiles, titleOf } from "./scenario-files.js";
 
-/** Dots are left out, so that a repeat's suffix can never make one id into another. */
+/** A name that is safe as a file name. Dots are excluded, so that a repeat's ".r1" cannot collide with another id. */
 const PLAIN_NAME = /^(?!(?:con|prn|aux|nul|com\d|lpt\d)$)[a-z\d][\w-]*$/i;
 
-const USUAL_SEATS = 2;
+const DEFAULT_SEATS = 2;
 
 /** All that a worker needs to make one scenario. */
 export type Task = { readonly index: number } & (
@@ -26,11 +26,11 @@ export type Task = { readonly index: number } & (
 
 export interface Tasks {
   readonly source: Manifest["scenario"];
-  /** A short name for the whole. */
+  /** A short name for this set of tasks, used in folder names. */
   readonly title: string;
-  /** Infinity for a family. */
+  /** The number of tasks. Infinity for a family. */
   readonly count: number;
-  /** The size of a team that is not given: as many as the files have agents, if they agree. */
+  /** The default team size: the number of agents in the files, if they all agree. */
   readonly seats: number;
   task(index: number): Task;
   /** Tasks with the same key are in the same house. */
@@ -41,7 +41,7 @@ export function digestOf(value: unknown): string {
   return createHash("sha256").update(JSON.stringify(value)).digest("hex");
 }
 
-/** The text itself if it is a safe file name on every system, and otherwise what is left of it with a digest. */
+/** The text itself if it is a safe file name on every system, or else its letters and digits plus a hash. */
 export function fileNameOf(text: string): string {
   if (PLAIN_NAME.test(text)) return text;
   const words =
@@ -56,7 +56,7 @@ export function fileNameOf(text: string): string {
 export function idGuard(): (read: ScenarioFile) => void {
   const owners = new Map<string, string>();
   return ({ file, scenario: { id } }) => {
-    // Some file systems do not tell capitals from small letters.
+    // Compare in lower case, since some file systems ignore letter case.
     const key = fileNameOf(id).toLowerCase();
     const owner = owners.get(key);
     if (owner) throw new InputError(`${owner} and ${file} both have the id ${quote(id)}. Give one of them another id.`);
@@ -73,12 +73,12 @@ function fileTasks(path: string, asked: number | undefined): Tasks {
     return { file, id, digest: digestOf(read.scenario), house: house.name, places: agents.length };
   });
   const { places } = entries[0]!;
-  const seats = entries.every((entry) => entry.places === places) ? places : USUAL_SEATS;
-  const cramped = entries.find((entry) => entry.places < (asked ?? seats));
-  if (cramped) {
-    const room = cramped.places === 1 ? "a place for 1 agent" : `places for 1 to ${cramped.places} agents`;
+  const seats = entries.every((entry) => entry.places === places) ? places : DEFAULT_SEATS;
+  const tooSmall = entries.find((entry) => entry.places < (asked ?? seats));
+  if (tooSmall) {
+    const room = tooSmall.places === 1 ? "a place for 1 agent" : `places for 1 to ${tooSmall.places} agents`;
     const remedy = "Pass a smaller --team, such as --team scripted.";
-    throw new InputError(`${cramped.file} has ${room}, and the team has ${asked ?? seats}. ${remedy}`);
+    throw new InputError(`${tooSmall.file} has ${room}, and the team has ${asked ?? seats}. ${remedy}`);
   }
   return {
     source: {
@@ -110,7 +110,7 @@ export async function findTasks(name: string, split: Split, seats?: number): Pro
       source: { family, split },
       title: `${family}-${split}`,
       count: Infinity,
-      seats: USUAL_SEATS,
+      seats: DEFAULT_SEATS,
       task: (index) => ({ index, family, split }),
       houseKey: (index) => index % POOL_SIZES[split],
     };
@@ -120,7 +120,7 @@ export async function findTasks(name: string, split: Split, seats?: number): Pro
   return fileTasks(name, seats);
 }
 
-/** Files are read again here, so that a run holds only the scenarios that it is playing. */
+/** Makes a task's scenario. Files are read again here, so that a run holds in memory only those in play. */
 export function scenarioOf(task: Task): Scenario {
   if ("family" in task) return findFamily(task.family)!.scenario(task.split, task.index);
   if ("data" in task) return parseScenario(task.data);

@@ -32,23 +32,23 @@ const manifestSchema = z.object({
   cohabit: z.string(),
   engine: z.int(),
   scenarios,
-  /** If it is not on those. */
+  /** The validation scenarios, if they differ from the training scenarios. */
   validation: scenarios.optional(),
-  /** As in `lm:MODEL`. Left out for the network. */
+  /** The language model being trained, as `lm:MODEL`. Left out for the network. */
   learner: z.string().optional(),
-  /** Whole, with its defaults filled in. */
+  /** The complete recipe, with its defaults filled in. */
   recipe: z.looseObject({ name: z.string() }),
   harness: z.looseObject({ name: z.string() }),
   conditions: z.looseObject({}).optional(),
   features: z.array(z.string()).optional(),
-  /** The digest of a pool that it was given, and who looks at its episodes. */
+  /** The digest of the harness pool, if one was given. `analyst` names what diagnoses the episodes. */
   pool: z.string().optional(),
   analyst: z.string().optional(),
-  /** The version of the weights that it started from. */
+  /** The version of the weights that training started from. */
   init: z.string().optional(),
   /** The digest of each partner or teacher that comes from a file. */
   agents: z.record(z.string(), z.string()).optional(),
-  /** The saved episodes that it learns from. */
+  /** The saved episodes that training learns from. */
   from: z.array(z.string()).optional(),
   plugins: z.array(pluginRecord).optional(),
   seed: z.int(),
@@ -61,7 +61,7 @@ const metricsSchema = z.looseObject({
   seconds: z.number(),
   episodes: count,
   decisions: count,
-  /** Of the weights after the iteration. */
+  /** The version of the weights after this iteration. */
   policyVersion: z.string(),
   success: measure,
   progress: measure,
@@ -94,7 +94,7 @@ const metricsSchema = z.looseObject({
   advantageSeconds: measure,
   updateSeconds: measure,
   evaluateSeconds: measure,
-  /** On the iterations that were validated, each of which has a checkpoint. */
+  /** Validation scores, present only on validated iterations, each of which has a checkpoint. */
   valSuccess: measure,
   valProgress: measure,
   valTicks: measure,
@@ -119,7 +119,7 @@ export function readMetrics(folder: string): Metrics[] {
   return [...readJsonLines(join(folder, METRICS_FILE), metricsSchema)];
 }
 
-/** It holds that iteration's policy.onnx or adapter and, beside it, the replays of the first few validation episodes. */
+/** The folder with one iteration's policy.onnx or adapter, and the replays of its first few validation episodes. */
 export function checkpointFolder(folder: string, iteration: number): string {
   return join(folder, CHECKPOINTS_FOLDER, String(iteration).padStart(6, "0"));
 }

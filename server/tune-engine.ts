@@ -1,8 +1,8 @@
 import { setFlagsFromString } from "node:v8";
 
 /**
- * V8's defaults suit a small hot loop. A run is a wide one, and on one core they spend over a third of its time compiling.
- * None of these changes a result.
+ * V8's defaults suit a small hot loop. A run executes a lot of code instead, and on one core the defaults spend over a
+ * third of its time compiling. None of these flags changes a result.
  */
 const FLAGS = [
   // Rapier steps on few ticks, so optimising its huge functions never pays back its seconds and its 130 MB.
@@ -15,7 +15,7 @@ const FLAGS = [
   // Most functions run too seldom to be optimised, and this spares them the interpreter.
   "--always-sparkplug",
   "--no-lazy-feedback-allocation",
-  // What outlives one collection still dies with its episode, so nothing should be made in the old space.
+  // Objects that survive one collection still die with their episode, so do not allocate them in the old space.
   "--no-allocation-site-pretenuring",
 ];
 

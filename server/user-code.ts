@@ -1,7 +1,7 @@
 // Lets the command line learn that a js: agent or a plugin is wanted, before any of its code has run.
 import { WorkError } from "./errors.js";
 
-/** The command has to start again, in a process where the user's code is allowed. */
+/** Thrown when the command must restart in a supervised child process, where the user's code is allowed. */
 export class UserCodeNeeded extends Error {}
 
 let isAllowed = true;
@@ -14,7 +14,7 @@ export function requireUserCodeAllowed(): void {
   if (!isAllowed) throw new UserCodeNeeded();
 }
 
-/** Rewords Piscina's error for a thread that called process.exit, which ours never do. Any other is returned as it is. */
+/** Rewords Piscina's error for a thread that called process.exit, which only user code does. Others pass through. */
 export function explainThreadExit(error: unknown): unknown {
   const code = /^Error: worker exited with code: (\d+)/.exec(String(error))?.[1];
   return code ? new WorkError(`An agent or a plugin called process.exit(${code}), which ended its thread.`) : error;

@@ -23,26 +23,26 @@ import { isOutside } from "./team/seat.js";
 import { refuseTrainings } from "./viewer/trainings.js";
 
 /** A replay to verify, with what its run says of it if it is listed in one. */
-export interface Subject {
+export interface ReplayToVerify {
   readonly file: string;
   readonly listed?: { readonly row: EpisodeRow; readonly manifest: Manifest };
-  /** In a folder, a file that cannot be read is one more failure. Given by itself, it is bad input. */
+  /** The user named this file itself, so failing to read it is bad input. In a folder, that is one more failure. */
   readonly isAlone?: boolean;
 }
 
-export interface Failure {
+export interface VerifyFailure {
   readonly replay: string;
-  /** The first that differs. Null if the fault is not in the course of the episode. */
+  /** The first tick that differs. Null if the fault is elsewhere, such as an unreadable file or a wrong row. */
   readonly tick: number | null;
   readonly description: string;
 }
 
-function jsonFilesIn(folder: string): Subject[] {
+function jsonFilesIn(folder: string): ReplayToVerify[] {
   const names = existsSync(folder) ? namesIn(folder) : [];
   return names.filter((name) => name.endsWith(".json")).map((name) => ({ file: join(folder, name) }));
 }
 
-function subjectsOfRun(folder: string): Subject[] {
+function replaysOfRun(folder: string): ReplayToVerify[] {
   const { manifest, episodes } = readRun(folder);
   if (manifest.engine !== ENGINE_VERSION) {
     throw new InputError(
@@ -57,11 +57,11 @@ function subjectsOfRun(folder: string): Subject[] {
 }
 
 /** The replays that a path stands for: itself, a run's, those of the runs in it, or the replay files in it. */
-export function subjectsOf(path: string): Subject[] {
+export function subjectsOf(path: string): ReplayToVerify[] {
   if (!isFolder(path)) return [{ file: path, isAlone: true }];
   const runs = findRuns(path);
   if (runs.length === 0) refuseTrainings(path);
-  const subjects = runs.length > 0 ? runs.flatMap(subjectsOfRun) : jsonFilesIn(path);
+  const subjects = runs.length > 0 ? runs.flatMap(replaysOfRun) : jsonFilesIn(path);
   if (subjects.length > 0) return subjects;
   throw new InputError(`${path} holds no finished episode. Give a replay, a run, or a folder of runs.`);
 }
@@ -75,9 +75,9 @@ function firstMismatch(source: string, stated: object, found: object): string | 
   );
 }
 
-function mismatchWithRun({ row, manifest }: NonNullable<Subject["listed"]>, replay: Replay): string | undefined {
+function mismatchWithRun({ row, manifest }: NonNullable<ReplayToVerify["listed"]>, replay: Replay): string | undefined {
   const terms = {
-    // A client may bring its own harness.
+    // For a remote seat, accept the replay's harness, since a client may bring its own.
     team: manifest.team.map(({ policy, harness }, seat) =>
       isOutside({ policy }) ? { ...replay.team[seat], policy } : recordOf({ name: policy, harness }),
     ),
@@ -90,7 +90,7 @@ function mismatchWithRun({ row, manifest }: NonNullable<Subject["listed"]>, repl
   return firstMismatch(ROWS_FILE, row, rowOf(row, replay, row.bytes)) ?? firstMismatch("the manifest", terms, found);
 }
 
-export async function verifySubject({ file, listed, isAlone }: Subject): Promise<Failure | undefined> {
+export async function verifyFile({ file, listed, isAlone }: ReplayToVerify): Promise<VerifyFailure | undefined> {
   await init();
   try {
     const replay = readReplay(file);

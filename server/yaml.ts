@@ -1,4 +1,4 @@
-// YAML within limits, with the line of any place in it.
+// Parses YAML with limits on size and nesting, and finds the line of any value for error messages.
 import {
   Composer,
   type CST,
@@ -19,11 +19,11 @@ import {
 import { InputError, type Problem, quote } from "../sim/errors.js";
 import type { Parsed } from "./files.js";
 
-/** Of a YAML or JSON file. */
+/** The deepest nesting allowed in a YAML or JSON file. */
 export const MAX_NESTING = 64;
 export const TOO_DEEP = `This is nested more than ${MAX_NESTING} deep. Look for a bracket that is not closed.`;
 const MAX_ALIASES = 1000;
-/** With every alias written out. */
+/** The largest document allowed, measured with every alias expanded. */
 const MAX_SIZE = { values: 200_000, characters: 8_000_000 };
 
 const REMEDIES: Partial<Record<ErrorCode, string>> = {
@@ -35,22 +35,22 @@ type Refuse = (offset: number, message: string) => never;
 type Size = typeof MAX_SIZE;
 
 const startOf = (node: unknown): number => (isNode(node) && node.range ? node.range[0] : 0);
-/** An accent may be saved in either of Unicode's forms. */
+/** A key as text, normalised because an accented letter may be saved in either of Unicode's forms. */
 const textOf = (key: unknown): string => String(isScalar(key) ? key.value : key).normalize("NFC");
 
-/** The library has no limit on nesting, so it is fed piece by piece, and stopped long before its stack runs out. */
+/** Feeds the parser token by token to stop deep nesting before the stack overflows, as the library has no limit. */
 function* tokensOf(text: string, lines: LineCounter, refuse: Refuse): Generator<CST.Token> {
   const parser = new Parser(lines.addNewLine);
   lines.addNewLine(0);
   for (const lexeme of new Lexer().lex(text)) {
     yield* parser.next(lexeme);
-    // The stack also holds the document, and the value that is being read.
+    // Allow 2 more, since the parser's stack also holds the document and the value that is being read.
     if (parser.stack.length > MAX_NESTING + 2) refuse(parser.offset, TOO_DEEP);
   }
   yield* parser.end();
 }
 
-/** The library's own check takes time that grows with the square of the keys. */
+/** Refuses duplicate keys. The library's own check takes quadratic time in the number of keys. */
 function checkKeys({ items }: YAMLMap, lines: LineCounter, refuse: Refuse): void {
   const starts = new Map<string, number>();
   for (const { key } of items) {
@@ -108,7 +108,7 @@ function checkContents(root: Node, lines: LineCounter, refuse: Refuse): void {
   visit(root);
 }
 
-/** Where the path's last key or item starts. One that is missing has no place but its parent's. */
+/** The offset of the value at `path`. If that is missing, the offset of its nearest existing parent. */
 function offsetOf(root: Node, path: Problem["path"]): number {
   let [node, offset]: [unknown, number] = [root, startOf(root)];
   for (const step of path) {

@@ -5,17 +5,17 @@ import { endOfObject, parseObject } from "./reply.js";
 import type { Argument, Vocabulary } from "./vocabulary.js";
 
 export interface Call {
-  /** Undefined if it breaks off, or names no skill of the agent's. */
+  /** The command. Undefined if the call is cut off, or names a skill that the agent lacks. */
   readonly command: string | undefined;
-  /** It is in a syntax that models use only for answers: JSON, a tool call or a tag. */
+  /** The call is in a syntax that models use only for answers: JSON, a tool call or a tag. */
   readonly isStructured?: boolean;
-  /** The thought in the same JSON object. */
+  /** The model's reasoning, if the same JSON object has a field for it. */
   readonly thought?: string;
 }
 
 interface Span {
   readonly end: number;
-  /** Undefined for JSON that gives no command. */
+  /** The call found in this span of text. Undefined for JSON that gives no command. */
   readonly call?: Call;
 }
 
@@ -51,7 +51,7 @@ const REMARK_KEYS = new Set([
   "agent",
 ]);
 
-/** A thought in JSON that cannot be parsed is passed over, and its other fields are read as labels. */
+/** Where a call may start. It also matches a "thought" field, so that one in broken JSON can be skipped. */
 const START =
   /"(?:thought|reason(?:ing)?|explanation)" ?: ?"|\{(?=\s{0,40}["'])|<(action|command|choice)>|\\boxed\{|(?<![A-Za-z\d_])[A-Za-z][A-Za-z\d_]{0,39}/gi;
 const COMMAND_FIELD = /"(?:command|action)"\s{0,4}:\s{0,4}"/gi;
@@ -68,7 +68,7 @@ function matchAt(pattern: RegExp, text: string, position: number): RegExpExecArr
   return pattern.exec(text);
 }
 
-/** For each bracket that is closed, the index of the one that closes it. */
+/** Maps the index of each opening bracket to the index of its closing bracket, if it has one. */
 export function pairBrackets(text: string): Map<number, number> {
   const pairs = new Map<number, number>();
   const open: number[][] = [[], [], []];
@@ -86,7 +86,7 @@ const keyOf = (name: string): string => name.toLowerCase().replace(/[ _]/g, "");
 
 class Scanner {
   private readonly pairs: ReadonlyMap<number, number>;
-  /** After an object that cannot be parsed, no more are tried: that would take quadratic time. */
+  /** Set once a JSON object fails to parse. Later objects are not tried, since that would take quadratic time. */
   private hasBrokenObject = false;
 
   constructor(
@@ -158,7 +158,7 @@ class Scanner {
     return { end: close + 1, call: { command: tool && vocabulary.fromText(tool, inside) } };
   }
 
-  /** A tool's name, and then its arguments as JSON, as XML, or on a line of their own. */
+  /** Parses the arguments that follow a tool's name: as JSON, as XML, or on a line of their own. */
   private toolCall(tool: Tool, from: number): Span | undefined {
     const { text, vocabulary } = this;
     const label = matchAt(INPUT_LABEL, text, from)?.[0];
@@ -220,7 +220,7 @@ class Scanner {
   }
 }
 
-/** The calls in order, and the answer with each masked, so that no word inside a message is taken for the model's own. */
+/** Returns the calls, and the answer with each call masked so that the words of a message are not read as prose. */
 export function findCalls(
   answer: string,
   vocabulary: Vocabulary,

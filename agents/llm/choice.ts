@@ -1,34 +1,34 @@
-// Decides which of the commands in an answer the model means to give now. In doubt it takes none, since asking again
-// costs one call and a wrong command may cost the episode.
+// Decides which of the commands in an answer the model means to give now. When in doubt it picks none, since asking
+// again costs one call and a wrong command may cost the episode.
 import { DONE, type Mention, RANKS, type Sentence } from "./mentions.js";
 
 export type Verdict = Mention | "none" | "undecided" | "several";
 
-interface Turn {
-  /** Those that were not taken back. */
+interface ModelTurn {
+  /** The mentions of commands that the model did not take back. */
   mentions: Mention[];
   /** How many of the mentions came before a sentence of doubt. */
   doubted: number;
-  /** How many came before an observation, which the model may have recalled or invented. */
+  /** How many mentions came before an observation, which the model may have recalled or invented. */
   observed: number;
   /** A command was given firmly, and then taken back. */
   tookBack: boolean;
-  /** The model went on to invent the next turn. */
+  /** The model kept writing, and invented the next turn. */
   ranOn: boolean;
 }
 
 const isFirm = ({ rank, isListed }: Mention): boolean => rank >= RANKS.alone && !isListed;
 
-/** The model's own turn ends at an observation that follows an action, or at a fresh thought that follows either. */
-function ownTurn(sentences: readonly Sentence[], hasDrafts: boolean): Turn {
-  const turn: Turn = { mentions: [], doubted: 0, observed: 0, tookBack: false, ranOn: false };
+/** Reads the model's own turn, which ends at an observation after an action, or at a new thought after either. */
+function ownTurn(sentences: readonly Sentence[], hasDrafts: boolean): ModelTurn {
+  const turn: ModelTurn = { mentions: [], doubted: 0, observed: 0, tookBack: false, ranOn: false };
   let firm: Mention[] = [];
   let hasThought = false;
   let hasActed = false;
   let hasOutcome = false;
   for (const { kind, isAction, mentions } of sentences) {
     const only = firm.length === 1 && !hasDrafts ? firm[0] : undefined;
-    // A model that thinks on after Done[] is having second thoughts, since no turn follows that.
+    // A thought after Done[] is the model reconsidering, not a new turn, since no turn follows Done[].
     const isTurnOver = only && only.command !== DONE && (hasThought || only.rank === RANKS.labelled);
     if (kind === "thought" ? isTurnOver || hasOutcome : kind === "observation" && hasActed) {
       return { ...turn, ranOn: true };
@@ -45,22 +45,22 @@ function ownTurn(sentences: readonly Sentence[], hasDrafts: boolean): Turn {
     }
     hasOutcome ||= hasThought && kind === "observation";
     hasThought ||= kind === "thought";
-    // A choice in prose is the action, unless it is part of a thought, which an action is still to follow.
+    // A choice made in prose counts as the action, unless it is inside a thought: then the action is still to come.
     const isChosen = !hasThought && mentions.some(({ rank, isListed }) => rank === RANKS.chosen && !isListed);
     hasActed ||= isAction || isChosen || firm.length > 0;
   }
   return turn;
 }
 
-/** A label inside a list counts for less than one outside it. */
+/** A mention's rank, lowered inside a list, where models often only enumerate their options. */
 const weightOf = ({ rank, isListed }: Mention): number => (isListed && rank >= RANKS.alone ? RANKS.alone - 0.5 : rank);
 
-/** Whether another command stands beside the one at `place`, which is given most firmly. */
-function hasRival({ mentions, observed, tookBack }: Turn, place: number, hasDrafts: boolean): boolean {
+/** Whether another command competes with the highest-ranked mention, at `place`, and makes the reply ambiguous. */
+function hasRival({ mentions, observed, tookBack }: ModelTurn, place: number, hasDrafts: boolean): boolean {
   const best = mentions[place]!;
   const isDone = best.command === DONE;
   const drafts = mentions.slice(0, place).filter(isFirm);
-  // A final answer settles several drafts. After just one, it may belong to an invented turn.
+  // A final answer after several drafts is the model's decision. After just one, it may be an invented turn.
   const isSettled = (best.isFinal || hasDrafts) && !isDone && drafts.length > 1;
   const isFirstStep = drafts[0]?.command === best.command;
   const isRival = (other: Mention, index: number): boolean => {
@@ -78,8 +78,8 @@ function hasRival({ mentions, observed, tookBack }: Turn, place: number, hasDraf
 }
 
 /**
- * In a reply that breaks off, a command in prose was only being considered, a label amid other text may be a draft in
- * thinking that has no markers, and "1" may be the start of "12".
+ * Whether a command can be trusted although the reply was cut off. A command in prose was only being considered, a
+ * labelled one amid other text may be a draft in unmarked thinking, and "1" may be the start of "12".
  */
 function survivesCut(best: Mention, [first]: readonly Sentence[], isLast: boolean): boolean {
   if (!isFirm(best) || (best.isBare && isLast)) return false;
@@ -105,7 +105,7 @@ export function choose(
   const isRejected = mentions
     .slice(place)
     .some(({ command, rank }) => command === best.command && rank === RANKS.rejected);
-  // With no word to say that it is chosen, a command must open or close the reply.
+  // A command that no word marks as chosen is accepted only at the very start or end of the reply.
   const isWeak = best.rank === RANKS.offered && (isDone || !(isLast || best.start === 0));
   const isCut = isCutOff && !(turn.ranOn && isFirm(best)) && !survivesCut(best, sentences, isLast);
   return isDoubted || isRejected || isWeak || isCut ? "undecided" : best;

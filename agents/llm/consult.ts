@@ -1,4 +1,4 @@
-// One question to a model: worded, sent, read, and sent back while the reply cannot be used.
+// Asks a model one question: builds the prompt, sends it, reads the reply, and retries while that is unusable.
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import type { ModelCall, Tokens } from "../../sim/replay/format.js";
@@ -9,34 +9,34 @@ import { estimateTokens, lastTokens, MESSAGE_TOKENS } from "../prompt/tokens.js"
 import { type ChatMessage, type ChatReply, type Model, PromptTooLong } from "./model.js";
 import { readCommand, readMessage } from "./reading.js";
 
-/** What is left of the budget each time that the server finds a prompt too long. */
-const SHRINKING = 0.7;
-/** How much of a reply is shown when it is sent back. */
+/** The prompt's token budget is multiplied by this each time that the server finds the prompt too long. */
+const SHRINK_FACTOR = 0.7;
+/** How many tokens of an unusable reply are quoted back to the model in the retry. */
 const ECHO_TOKENS = 80;
-const LONGEST_THOUGHT = 600;
+const MAX_THOUGHT_LENGTH = 600;
 
 export interface Question extends Asking {
   readonly role: "answer" | "draft" | "plan" | "thinker" | "deliberation";
   readonly round?: number;
-  /** Tells apart the samples of one question. */
+  /** The sample's index, when a question is asked several times. It gives each sample its own seed. */
   readonly sample?: number;
-  /** Allowed on top of the harness's budget. */
+  /** Prompt tokens allowed on top of the harness's budget. */
   readonly extraTokens?: number;
 }
 
 export interface Answer {
-  /** Undefined if no reply could be used. */
+  /** The command that the model gave. Undefined if no reply could be used. */
   readonly command: string | undefined;
   readonly prompt: Prompt;
-  /** The last is the one that counts. */
+  /** One call for each attempt. The command comes from the last. */
   readonly calls: readonly ModelCall[];
   readonly unreadable: number;
-  /** One for each call. */
+  /** The raw reply to each call. */
   readonly replies: readonly ChatReply[];
 }
 
 function schemaFor({ harness }: Decision, { menu }: Prompt): object {
-  const thought = harness.prompt.thought && { thought: { type: "string", maxLength: LONGEST_THOUGHT } };
+  const thought = harness.prompt.thought && { thought: { type: "string", maxLength: MAX_THOUGHT_LENGTH } };
   const properties = { ...thought, command: { type: "string", enum: menu } };
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
@@ -44,7 +44,7 @@ function schemaFor({ harness }: Decision, { menu }: Prompt): object {
 const tokensIn = (messages: readonly ChatMessage[]): number =>
   messages.reduce((sum, { content }) => sum + estimateTokens(content) + MESSAGE_TOKENS, 0);
 
-/** The server's count, or else an estimate. */
+/** The tokens that a request used: the server's count, or else an estimate. */
 export function tokensUsed(messages: readonly ChatMessage[], { tokens, text, reasoning = "" }: ChatReply): Tokens {
   return tokens ?? { prompt: tokensIn(messages), reply: estimateTokens(text + reasoning), estimated: true };
 }
@@ -80,12 +80,12 @@ async function send(
           `The model's context is too small for even the barest prompt of the harness ${harness.name}, about ${tokensIn(messages)} tokens. Give the server a larger context, lower any --max-tokens, or use --harness compact. It said: ${error.message}`,
         );
       }
-      budget = Math.min(budget, tokensOf(prompt)) * SHRINKING;
+      budget = Math.min(budget, tokensOf(prompt)) * SHRINK_FACTOR;
     }
   }
 }
 
-/** Why the harness will not let a command through. */
+/** Why the harness forbids a command, as feedback for the model. Undefined if the command is allowed. */
 function ruleAgainst({ harness, situation }: Decision, { menu }: Prompt, command: string): string | undefined {
   if (menu.includes(command)) return undefined;
   if (harness.prompt.constrained) return "That is not one of the options.";
@@ -96,7 +96,7 @@ function ruleAgainst({ harness, situation }: Decision, { menu }: Prompt, command
 export async function consult(model: Model, decision: Decision, question: Question): Promise<Answer> {
   const { harness, situation } = decision;
   const { role, round } = question;
-  // A thinker's slip is for the deliberation to pass over.
+  // A thinker is not retried: the deliberation simply leaves out a thinker whose reply is unusable.
   const retries = role === "thinker" ? 0 : harness.limits.retries;
   const calls: ModelCall[] = [];
   const replies: ChatReply[] = [];

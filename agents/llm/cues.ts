@@ -19,7 +19,7 @@ const NEGATION = new RegExp(
 const PAST_OR_HYPOTHETICAL = anyOf(
   "already|previous(?:ly)?|earlier|last|finished|prior|ago|so far|history|recap|was|were|had|did|done|tried|used|ran|chose|gave|called|issued|executed|performed|completed|attempted|considered|thought about|doing|could|might|may|maybe|perhaps|possibl[ey]|consider(?:ing)?|tempt(?:ed|ing)|alternative(?:s|ly)?|either|whether|or|one option|another|options|candidates?|available|normally|usually|before|until|such as|like(?<!(?:would|'d) like)|e\\.g|examples?|format",
 );
-/** These put all the rest of a sentence aside, up to a word such as "but" or "so". */
+/** Words of condition or quotation. Commands after one count as "aside", up to a word such as "but" or "so". */
 const CONDITION_OR_QUOTE = anyOf(
   "if|once|when(?:ever)?|unless|suppose|assuming|otherwise|in case|as soon as|after(?:wards?)?(?! (?:consider|weigh|review|analy|think|careful))|later|then|eventually|finally|subsequently|followed by|following that|at the (?:very )?end|final step|future|next (?:turn|time)|so that|so (?:I|we) can|said|says?(?<!(?:I|'ll|'d|will) say)|told|tells?|ask(?:s|ed)|suggest(?:s|ed)|wrote|wants|instructions?|wenn|danach|dann|si|luego|después|puis|ensuite|если|потом|затем",
 );
@@ -29,7 +29,7 @@ const CHOICE = anyOf(
   "(?:I|we|you)(?:'ll|'d|'m going|(?:'m| am) (?:calling|using|issuing)| (?:\\p{L}{2,9} )?(?:will|shall|should|must|would|need|have to|am going|want to|pick|call|use))|let(?:'s| us| me)|choos(?:e|ing)|select(?:ing)?|go(?:ing)? with|decided?|recommend|prefer|best|(?:action|command|answer|choice|move|step|decision|option|thing to do) (?:is|will be|should be|would be)|time (?:to|for)|now|first|^ ?(?:use|call|try|run|execute|executing|calling|start)|wähle|elijo|choisis|scelgo|escolho|выбираю",
 );
 const CJK_CHOICE = /(?:选择|执行|我要|我将) ?$/;
-/** Words that may stand between those that choose a command and the command. */
+/** Words that may stand between a phrase of choice ("I will") and the command without changing the meaning. */
 const FILLERS = new Set(
   `to the a an my is be would will next now first just simply therefore go ahead and with by start begin proceed use using
   call calling issue give run try do take execute perform choose select say send action command option move step choice
@@ -105,7 +105,7 @@ export function stancesIn(gaps: readonly string[], partners: readonly string[], 
 const PLAIN_ENDING =
   /^[\s,.!;)(—–-]{0,4}(?:now[\s,.!]{0,2})?(?:$|(?:because|since|as(?! soon)|to (?:finish|end|complete|signal)|is the (?:best|right|correct)|it is)\b)/i;
 
-/** Whether a clause holds nothing but the choice of a command, so that no word that is not listed here can undo it. */
+/** Whether a clause only chooses a command. Any word outside FILLERS could change its meaning, so none may appear. */
 export function isPlainChoice(before: string, after: string): boolean {
   const clause = before.split(CONCLUSION).at(-1)!.replace(REASON, "").split(CLAUSE_START).at(-1)!;
   return wordsOf(clause.split(CHOICE).join(" ")).every((word) => FILLERS.has(word)) && PLAIN_ENDING.test(after);
@@ -115,7 +115,7 @@ const ASIDE_HEADING = anyOf(
   "previous(?:ly)?|earlier|last|past|history|so far|recap|already|tried|did|done|examples?|e\\.g|like|such as|options|alternatives?|candidates|considered|could|rejected|(?:not|never|\\p{L}{2,5}n't) (?:use|do|call|choose|say|give)|avoid|if|once|otherwise|fallback|then|later|after (?:that|this|it)|afterwards?|next steps|future|said|says",
 );
 
-/** Whether a heading, such as "Previous steps:" or "If that fails:", puts the lines below it aside. */
+/** Whether a heading, such as "Previous steps:" or "If that fails:", makes the commands below it "aside". */
 export const isAsideHeading = (heading: string): boolean =>
   ASIDE_HEADING.test(heading.split(CONCLUSION).at(-1)!.replace(REASON, ""));
 

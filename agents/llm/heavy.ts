@@ -1,4 +1,4 @@
-// HeavySkill: thinkers reason apart, their reasoning is pruned, shuffled and serialised, and deliberations weigh it.
+// The HeavySkill method: thinkers reason independently, then deliberation calls read their reasoning and decide.
 import { Random } from "../../sim/random.js";
 import type { Decision } from "../policy.js";
 import { tokensOf, wordDecision } from "../prompt/prompt.js";
@@ -6,31 +6,31 @@ import { estimateTokens, firstTokens, lastTokens } from "../prompt/tokens.js";
 import { type Answer, consult, type Question } from "./consult.js";
 import type { Model } from "./model.js";
 
-const LONGEST_COMMAND_TOKENS = 60;
+const MAX_COMMAND_TOKENS = 60;
 
 export interface Thinking {
   readonly thinkers: readonly Answer[];
-  /** The deliberations of each round. Empty if none were called for. */
+  /** The deliberation answers of each round. Empty if deliberation was skipped because the thinkers agreed. */
   readonly rounds: readonly (readonly Answer[])[];
 }
 
-/** No two messages are worded alike, so a vote is on whether to speak. */
+/** What a command counts as in a vote. No two messages are worded alike, so all Talk commands count as one. */
 const ballotOf = (command: string): string => (command.startsWith("Talk[") ? "Talk" : command);
 
 const usable = (answers: readonly Answer[]): Answer[] => answers.filter(({ command }) => command !== undefined);
 
-/** The first of the answers that most agree on. Undefined if none can be used. */
+/** Majority vote: the first answer with the most common command. Undefined if no answer is usable. */
 export function vote(answers: readonly Answer[]): Answer | undefined {
   const ballots = usable(answers).map(({ command }) => ballotOf(command!));
   const counts = ballots.map((ballot) => ballots.filter((other) => other === ballot).length);
   return usable(answers)[counts.indexOf(Math.max(...counts))];
 }
 
-/** Each keeps the end of its reasoning, where the conclusion is. The order is shuffled, so that place carries no weight. */
+/** Joins the ends of the thinkers' reasoning, where the conclusions are, shuffled so that position biases nothing. */
 function serialise(answers: readonly Answer[], tokens: number, random: Random): string {
   const kept = random.shuffled(usable(answers));
   const blocks = kept.map(({ command, calls }, index) => {
-    const [head, tail] = [`Thinker ${index + 1}:`, `Chose: ${firstTokens(command!, LONGEST_COMMAND_TOKENS)}`];
+    const [head, tail] = [`Thinker ${index + 1}:`, `Chose: ${firstTokens(command!, MAX_COMMAND_TOKENS)}`];
     const room = tokens / kept.length - estimateTokens(`${head}\n\n\n…${tail}`);
     const reasoning = room > 0 ? lastTokens((calls.at(-1)!.reasoning ?? "").replace(/\s+/g, " "), room) : "";
     return `${head} ${reasoning}`.trimEnd().concat("\n", tail);
@@ -42,7 +42,7 @@ export function think(model: Model, decision: Decision, samples: readonly number
   return Promise.all(samples.map((sample) => consult(model, decision, { role: "thinker", sample, draft })));
 }
 
-/** What the deliberations of a round are asked about the answers so far. */
+/** Builds the question for a round of deliberation from the answers so far. */
 export function deliberationOn(
   answers: readonly Answer[],
   decision: Decision,
@@ -53,7 +53,7 @@ export function deliberationOn(
   const templates = [harness.prompt.deliberation, harness.prompt.question];
   const random = Random.of("cache", seat.seed, observation.tick, round);
   const thoughts = serialise(answers, harness.deliberation.cacheTokens, random);
-  // So that a deliberation sees all that the thinkers saw, and their options under the same numbers.
+  // The budget grows by the added text, so that a deliberation sees the same prompt and menu as the thinkers.
   const [asked, plain] = [{ templates, thoughts }, {}].map((asking) =>
     tokensOf(wordDecision(decision, { ...asking, draft, tokens: Infinity })),
   );

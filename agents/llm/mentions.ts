@@ -3,28 +3,28 @@ import { CALL, type Call, PADDING } from "./calls.js";
 import { CORRECTION, DOUBT, isAsideHeading, isPlainChoice, REJECTION, stancesIn } from "./cues.js";
 import type { Vocabulary } from "./vocabulary.js";
 
-/** It ends the episode, so it is played only on the clearest evidence. */
+/** This command ends the episode, so it is accepted only when the model gives it very clearly. */
 export const DONE = "Done[]";
 
-/** From the stances of cues.ts up to a command on a line of its own, and one under a label or in JSON. */
+/** How firmly a command is given: the stances of cues.ts, then alone on a line, then under a label or in JSON. */
 export const RANKS = { rejected: 0, aside: 1, discussed: 2, offered: 3, chosen: 4, alone: 5, labelled: 6 } as const;
 
 export interface Mention extends Call {
   readonly rank: number;
-  /** Where its sentence starts, or the label above it. */
+  /** The index in the answer at which the mention's sentence starts, or the label above it. */
   readonly start: number;
-  /** It is in an item of a list, where models weigh options and recall steps. */
+  /** The mention is in an item of a list, where models weigh options and recall steps. */
   readonly isListed: boolean;
-  /** Its label calls it final. */
+  /** The mention's label includes "final", as in "Final answer:". */
   readonly isFinal?: boolean;
-  /** It has no closing bracket to show that it is whole. */
+  /** The command has no closing bracket, so a reply that was cut off may have truncated it. */
   readonly isBare?: boolean;
 }
 
 export interface Sentence {
-  /** "observation" is anything that only the world or the user would say. */
+  /** The sentence's role. "observation" is anything that only the world or the user would say. */
   readonly kind?: "observation" | "thought" | "correction" | "doubt";
-  /** It has the model's own action label, whether or not a command can be read there. */
+  /** The sentence has the model's own action label, whether or not a command can be read there. */
   readonly isAction: boolean;
   readonly mentions: readonly Mention[];
 }
@@ -57,20 +57,20 @@ const REFERENCE = new RegExp(
 const NUMBER = /^[([#]?(\d{1,4})[\])]?(?:[.:]?$|[.):,] (?!\d|or |and )| [-–—(](?! ?\d))/;
 /** The number or letter of an option that is also written out. */
 const OPTION_PREFIX = new RegExp(String.raw`^[(\[]?(?:\d{1,4}|[A-Z])[\]).: –—-]{1,4}(?=${CALL})`);
-/** A line without this is blank, or a Markdown rule. */
+/** Matches a line with content, as opposed to a blank line or a Markdown rule. */
 const CONTENT = /[^\s=_*-]/;
 const ALONE = new RegExp(String.raw`^[\s[(→=>-]{0,4}${CALL}[\s\]).!;,]{0,4}$`);
 
 class Splitter {
   readonly sentences: Sentence[] = [];
   private readonly partners: readonly string[];
-  /** The commands that the model has itself put numbers on. Where the menu differs, the number is ambiguous. */
+  /** Commands that the model itself has numbered. Where the menu has another at that number, it is ambiguous. */
   private readonly numbered = new Map<number, string | undefined>();
   private nextCall = 0;
   private hasLabel = false;
   /** A label with nothing after it on its line, which belongs to the next sentence. */
   private label: { match: RegExpExecArray; start: number } | undefined;
-  /** The lines that a heading has put aside. */
+  /** Whether the current lines are under a heading such as "Previous steps:", and what ends that section. */
   private aside: "starting" | "list" | "paragraph" | undefined;
 
   constructor(
@@ -158,7 +158,7 @@ class Splitter {
     });
     if (calls.length === 0 && text && !isAside) {
       const number = NUMBER.exec(text);
-      // "1. The kitchen is near" may open a list, where any other number with words after it is an option's.
+      // After a label, a number followed by words picks an option, except 1: "1. The kitchen is near" may open a list.
       const isNumber = number && (number[0] === text ? label || (isLine && !isListed) : label && number[1] !== "1");
       const words = label || isWholeAnswer ? this.vocabulary.fromWords(text.replace(/[.!,]$/, "")) : undefined;
       const command = isNumber ? this.option(Number(number[1])) : words;
@@ -176,7 +176,7 @@ class Splitter {
   }
 }
 
-/** A sentence without Markdown, tags or quotes, and with full-width and other punctuation as in English. */
+/** Strips a sentence of Markdown, tags and quotes, and converts full-width punctuation to ASCII. */
 function plain(sentence: string): string {
   return sentence
     .replace(/[。’、\r\t：（）？！０-９\u00A0\u202F\u3000]/g, (mark) => PUNCTUATION[mark] ?? mark.normalize("NFKC"))
@@ -188,7 +188,7 @@ function plain(sentence: string): string {
     .trim();
 }
 
-/** `masked` and `calls` are what findCalls gives. */
+/** Splits an answer into ranked sentences. `masked` and `calls` come from findCalls. */
 export function sentencesOf(
   masked: string,
   calls: readonly Call[],

@@ -1,4 +1,4 @@
-// All that the language-model policy knows of a model. Whoever runs it hands it one of these functions.
+// The interface between the language-model policy and a model. The caller supplies the `Model` function.
 import type { FieldChanges, Tokens } from "../../sim/replay/format.js";
 
 export interface ChatMessage {
@@ -10,15 +10,15 @@ export interface ChatRequest {
   readonly messages: readonly ChatMessage[];
   /** A JSON Schema for the reply, if it is to be constrained. */
   readonly schema?: object;
-  /** Different for each sample. */
+  /** The sampling seed, which differs for each sample. */
   readonly seed: number;
 }
 
 export interface ChatReply {
   readonly text: string;
-  /** What the model thought, where the server keeps that apart. */
+  /** The model's reasoning, if the server returns it separately from the text. */
   readonly reasoning?: string;
-  /** It stopped at the limit on its length. */
+  /** The reply stopped at the token limit. */
   readonly isCutOff?: boolean;
   readonly tokens?: Tokens;
   /** How often the request ran out of time before this reply came. */
@@ -29,5 +29,5 @@ export interface ChatReply {
 
 export type Model = (request: ChatRequest) => Promise<ChatReply>;
 
-/** A model throws this to be asked again more briefly. */
+/** Thrown by a model whose context is too small for the prompt. The caller retries with a shorter prompt. */
 export class PromptTooLong extends Error {}

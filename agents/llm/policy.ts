@@ -10,7 +10,7 @@ import { thinkHeavily, vote } from "./heavy.js";
 import type { Model } from "./model.js";
 import { citedLaws } from "./reading.js";
 
-/** `final` is the one of the `answers` that is acted on. */
+/** Builds the decision's record from all the `answers`. `final` is the one whose command is played. */
 function choiceFrom({ harness }: Decision, final: Answer, answers: readonly Answer[]): Choice {
   const calls = answers.flatMap((answer) => answer.calls);
   const { reply, reasoning, problem } = final.calls.at(-1)!;
@@ -61,7 +61,7 @@ export async function chooseByModel(model: Model, decision: Decision): Promise<C
   return choiceFrom(decision, vote(last) ?? vote(thinkers) ?? last[0]!, [...drafts, ...thinkers, ...rounds.flat()]);
 }
 
-/** A language model in a seat. It keeps nothing: all that it remembers is in the harness's memory. */
+/** A team member played by a language model. It is stateless: its only memory is the harness's. */
 export function modelMember(name: string, model: Model, harness: Harness): Member {
   const policy: Policy = {
     needsGuidance: harness.prompt.menu,

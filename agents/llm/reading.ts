@@ -1,4 +1,4 @@
-// Reads a model's reply as a command or a message. It forgives form, and never guesses at meaning.
+// Parses a model's reply as a command or a message. Loose formatting is accepted, but meaning is never guessed.
 import type { Decision } from "../policy.js";
 import { findCalls, pairBrackets } from "./calls.js";
 import { choose, type Verdict } from "./choice.js";
@@ -12,7 +12,7 @@ export type Reading =
   | { readonly problem: string; readonly reasoning?: string; readonly command?: undefined };
 
 const MAX_MESSAGE_LENGTH = 500;
-/** Of JSON or tags inside one another. */
+/** How deep JSON or tags may be nested inside one another. */
 const MAX_NESTING = 2;
 
 const THOUGHT_LABEL = /^[\s*_#]{0,8}(?:thought|reasoning)[*_ ]{0,4}:[*_]{0,2}/i;
@@ -37,7 +37,7 @@ function verdictOn(answer: string, vocabulary: Vocabulary, speaker: Speaker, isC
   return choose(sentencesOf(masked, calls, vocabulary, speaker), { isCutOff, hasDrafts: speaker.writesDrafts });
 }
 
-/** What the model wrote to explain itself: all before its label, or else the whole answer. */
+/** The model's explanation: the text before the command's label, or else the whole answer. */
 function thoughtIn(answer: string, verdict: Verdict): string {
   if (typeof verdict === "string") return answer;
   if (verdict.rank === RANKS.labelled) return verdict.thought || answer.slice(0, verdict.start);
@@ -60,7 +60,7 @@ export function readCommand(reply: ChatReply, decision: Decision, menu: readonly
   return problem ? { problem, reasoning } : { command: verdict.command!, reasoning };
 }
 
-/** The words to be said, without a thought before them, a wrapping, or turns that the model invents after them. */
+/** Extracts the message to say, dropping any leading thought, JSON or Talk[] wrapper, and invented later turns. */
 function messageIn(answer: string): string {
   const lines = answer.split("\n");
   const end = lines.findIndex((line, index) => index > 0 && OBSERVATION.test(line));
@@ -77,7 +77,7 @@ function messageIn(answer: string): string {
   return spoken.slice(open + 1, pairBrackets(spoken).get(open));
 }
 
-/** Reads a reply that is all message, as a command to say it. */
+/** Parses a reply that is wholly a message, and returns it as a Talk command. */
 export function readMessage(reply: ChatReply): Reading {
   const { thinking, answer } = separate(reply, Infinity);
   const reasoning = thinking || undefined;
@@ -86,7 +86,7 @@ export function readMessage(reply: ChatReply): Reading {
   return { problem: PROBLEMS[reply.isCutOff ? "cutOff" : "empty"], reasoning };
 }
 
-/** The laws that a text names, as indices. */
+/** The zero-based indices of the laws that a text cites, as in "Law 2". */
 export function citedLaws(text: string, count: number): number[] {
   const lists = [...text.matchAll(/\blaws? #?(\d{1,2}(?:(?:,| and|, and) \d{1,2}){0,20})\b/gi)];
   const numbers = lists.flatMap(([, list]) => list!.match(/\d+/g)!.map(Number));

@@ -1,18 +1,18 @@
-// The parts of any reply: its thinking, its answer, and the JSON object in that.
+// Splits a model's reply into its thinking and its answer, and finds JSON objects in the answer.
 import type { ChatReply } from "./model.js";
 
 const DEFAULT_ANSWER_LENGTH = 20_000;
 
 const THINKING_TAG = "(?:seed:)?(?:think|thinking|thoughts?|reasoning|analysis|reflection|scratchpad|inner_monologue)";
-/** The markers of each family of models. A server that strips gpt-oss's special tokens leaves the channels' names. */
+/** Markers that open thinking, by model family. A server that strips gpt-oss's special tokens leaves channel names. */
 const OPENS = String.raw`<${THINKING_TAG}>|\[THINK\]|◁think▷|<\|(?:begin_of_thought|START_THINKING)\|>|<\|channel>thought|<\|channel\|>analysis(?:<\|message\|>)?|^\s{0,4}analysis(?=\w| We\b)|^Here is my thought process:`;
 const CLOSES = String.raw`</${THINKING_TAG}>|\[/THINK\]|◁/think▷|<\|(?:end_of_thought|END_THINKING)\|>|<channel\|>|(?:<\|end\|>\s{0,2})?(?:<\|start\|>assistant)?<\|channel\|>(?:final|commentary)(?:<\|message\|>)?|assistant(?:final|commentary)|\.\.\.done thinking\.|\nHere is my response:`;
 const TURN_ENDS = String.raw`<\|(?:im_end|eot_id|eom_id|endoftext|end_of_text|end|return|call|user|observation)\|>|<\|im_start\|>user|</s>|<end_of_turn>|<｜(?:end▁of▁sentence|User)｜>|\[INST\]|(?<=\S)assistantanalysis`;
 const MARKER = new RegExp(`(${OPENS})|(${CLOSES})|${TURN_ENDS}`, "gi");
 
 /**
- * Some chat templates open the thinking block themselves, and a reply that was cut off never closes it. What follows
- * an end-of-turn token is no part of the reply. Of an answer longer than `maxLength`, only the end is kept.
+ * Separates thinking from the answer. Some chat templates open the thinking block themselves, and a cut-off reply never
+ * closes it. Text after an end-of-turn token is dropped. Of an answer over `maxLength`, only the end is kept.
  */
 export function separate(
   { text, reasoning }: ChatReply,
@@ -56,7 +56,7 @@ export function endOfObject(text: string, start: number): number {
   return -1;
 }
 
-/** Models also write an object as Python prints it, in single quotes. Undefined if the text is neither. */
+/** Parses an object as JSON, or with single quotes as Python prints it. Undefined if the text is neither. */
 export function parseObject(text: string): Record<string, unknown> | undefined {
   try {
     return JSON.parse(text.includes('"') ? text : text.replaceAll("'", '"'));
@@ -65,7 +65,7 @@ export function parseObject(text: string): Record<string, unknown> | undefined {
   }
 }
 
-/** The one object in an answer. Words around it do no harm, but of two that differ neither is taken. */
+/** The single JSON object in an answer, ignoring text around it. Undefined if there are none, or two that differ. */
 export function objectIn(answer: string): Record<string, unknown> | undefined {
   const objects = new Map<string, Record<string, unknown>>();
   for (let start = answer.indexOf("{"); start >= 0; ) {

@@ -18,7 +18,7 @@ const RELATIONS: ReadonlyMap<string, string> = new Map([
 const KEYWORD_ARGUMENT = /^["']?(\w{1,30})["']? ?[=:] ?/;
 const TALK_KEYWORD = /^(?:text|message|msg|content) ?[=:] ?(?=["'])/;
 
-/** Letter case, and spaces against underscores, make no difference. */
+/** Normalises a name for comparison, ignoring letter case, spaces and underscores. */
 const loosely = (text: string): string =>
   text
     .normalize("NFC")
@@ -31,7 +31,7 @@ export function unquoted(text: string): string {
   return isQuoted ? bare.slice(1, -1).trim() : bare;
 }
 
-/** Keyword arguments may come in any order. They keep theirs unless each keyword names a parameter of its own. */
+/** Sorts keyword arguments into parameter order, provided that each keyword names a different parameter. */
 function inOrder({ parameters }: Tool, args: readonly Argument[]): readonly Argument[] {
   const placeOf = ([keyword]: Argument): number => {
     const words = keyword
@@ -53,7 +53,7 @@ export class Vocabulary {
     readonly menu: readonly string[],
   ) {
     const { objects, furniture, rooms, briefing } = decision.observation;
-    // Skills that the harness leaves out are still read, so that the model can be told so.
+    // Skills that the harness leaves out are still parsed, so that the model can be told that they are not allowed.
     const others = [...briefing.skills, "Continue"].map((name) => ({ name, parameters: [], description: "" }));
     this.tools = new Map([...others, ...toolsOf(decision)].map((tool) => [loosely(tool.name), tool]));
     const floors = rooms.map(({ name }) => FLOOR_PREFIX + name);
@@ -89,7 +89,7 @@ export class Vocabulary {
     return `${tool.name}[${spelt.join(", ")}]`;
   }
 
-  /** A command without brackets, such as "Wait" or "Explore kitchen_1". Every argument must be a known name. */
+  /** Parses a command without brackets, such as "Wait" or "Explore kitchen_1". Every argument must be a known name. */
   fromWords(text: string): string | undefined {
     const [word = "", ...args] = text.split(/[\s,:()]+/).filter(Boolean);
     const tool = this.tool(word);
@@ -97,7 +97,7 @@ export class Vocabulary {
     return args.every((each) => this.nameLike(each)) ? this.fromText(tool, args.join(",")) : undefined;
   }
 
-  /** The simulator could not word this refusal, since it does not know of macros. */
+  /** Feedback if a macro has the wrong number of arguments. The simulator cannot give it, as it knows no macros. */
   misuse(command: string): string | undefined {
     const open = command.indexOf("[");
     const tool = this.tool(command.slice(0, open));

@@ -5,7 +5,7 @@ import sys
 
 import torch
 
-from cohabit.learner._losses import Objective, wholes_of
+from cohabit.learner._losses import Objective, sequence_ratios
 from cohabit.learner._messages import Sample, Terms
 from cohabit.learner._scoring import Scored
 
@@ -24,7 +24,7 @@ def solve(case):
     pieces = [(at, slice(token, token + 1)) for at in range(count) for token in range(len(replies[at]["chosen"]))]
     parts = [Scored(scored[at].logs[cut], scored[at].chosen[cut]) for at, cut in pieces]
     samples = [Sample.model_construct(logs=replies[at]["before"][cut], sequence=at) for at, cut in pieces]
-    wholes = wholes_of(samples, [part.taken.tolist() for part in parts])
+    wholes = sequence_ratios(samples, [part.taken.tolist() for part in parts])
     for (at, cut), part, sample, whole in zip(pieces, parts, samples, wholes, strict=True):
         advantage, reference = replies[at]["advantage"], replies[at]["reference"]
         shared = whole if case["terms"]["ratio"] == "sequence" else None

@@ -18,7 +18,7 @@ from transformers import AutoConfig, AutoModelForCausalLM
 from cohabit import CohabitError
 from cohabit.learner import _generation
 from cohabit.learner._backbone import Backbone, _device_for, _has_bfloat16, packed
-from cohabit.learner._messages import Ask, Example, Minibatch, Opening, Sample
+from cohabit.learner._messages import CompletionRequest, Example, Minibatch, OpenRequest, Sample
 from cohabit.learner._server import _failure, _Host
 from cohabit.learner._session import Session
 
@@ -42,12 +42,12 @@ def folder(tmp_path_factory):
 
 def session_of(folder, precision="float32", checkpointing=False, **opening):
     backbone = Backbone.load(folder, "cpu", precision, checkpointing)
-    return Session(backbone, Opening(**{"rank": 4, "alpha": 8, **opening}))
+    return Session(backbone, OpenRequest(**{"rank": 4, "alpha": 8, **opening}))
 
 
 def ask(seed=0, messages=CHAT, schema=SCHEMA, **more):
     form = schema and {"type": "json_schema", "json_schema": {"schema": schema}}
-    return Ask(messages=messages, seed=seed, response_format=form, **{"max_tokens": 30, **more})
+    return CompletionRequest(messages=messages, seed=seed, response_format=form, **{"max_tokens": 30, **more})
 
 
 def samples_of(session, asks):
@@ -300,7 +300,7 @@ def test_a_reply_without_a_cap_runs_to_the_end_of_its_turn(folder, monkeypatch):
 
 
 def test_a_reply_that_never_ends_is_cut_off_at_the_context_or_the_default_cap(folder, monkeypatch):
-    session, endless = session_of(folder), Ask(messages=CHAT)
+    session, endless = session_of(folder), CompletionRequest(messages=CHAT)
     session._backbone.stops, session._backbone.context = [], 560
     (reply,) = session.generate([endless])
     assert (reply["promptTokens"] + len(reply["tokens"]), reply["isCutOff"]) == (560, True)

@@ -88,7 +88,7 @@ def test_agents_need_nothing_of_the_environments():
     script = """
 import sys
 sys.modules.update(numpy=None, gymnasium=None, pettingzoo=None, websocket=None)
-import cohabit.agent, cohabit._sitting
+import cohabit.agent, cohabit._player_session
 try:
     import cohabit.envs
 except ImportError as error:

@@ -8,7 +8,7 @@ import pytest
 from support import PATIENCE, TOKEN, read_json, serving
 
 import cohabit
-from cohabit import Agent, Answer, CohabitError, _link
+from cohabit import Agent, Answer, CohabitError, _client
 
 
 class Brief(Agent):
@@ -192,7 +192,7 @@ def test_tokens_rates_and_a_server_that_dies(expected, monkeypatch):
         # A join takes a quarter of a second's allowance, so five at once are too many.
         assert hashes(play(Brief, server.url, episodes=5, concurrency=5))[:3] == expected
 
-        monkeypatch.setattr(_link, "PATIENCE_SECONDS", 0.2)
+        monkeypatch.setattr(_client, "RECONNECT_SECONDS", 0.2)
         with pytest.raises(CohabitError, match=r"was lost for 0\.2 seconds"):
             play(type("Killing", (Agent,), {"act": lambda *_: server.kill() or "Wait[]"}), server.url, episodes=1)
         with pytest.raises(CohabitError, match="No Cohabit server answers"):

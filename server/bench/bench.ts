@@ -27,7 +27,7 @@ export interface Round extends Timing {
 export interface BenchResult extends Omit<Round, "ticks" | "decisions" | "seconds"> {
   readonly scenario: string;
   readonly team: string;
-  /** In words. Empty if there are none. */
+  /** The conditions, in words. Empty if there are none. */
   readonly conditions: string;
   readonly baseline: string;
   readonly pinned: boolean;
@@ -43,7 +43,7 @@ async function timeBaseline(yardstick: string | undefined, child: Child): Promis
     yardstick
       ? new InputError(`${yardstick} is no yardstick: ${why}. Give a Node script that prints ticks a second.`)
       : new WorkError(`The baseline failed: ${why}.`);
-  // It runs in this package's folder, so that it can use the same Rapier.
+  // The baseline runs in this package's folder, so that a user's script can import the same Rapier.
   const cwd = dirname(createRequire(import.meta.url).resolve("cohabit/package.json"));
   const line = await lastLineOf(
     yardstick ? [process.execPath, resolve(yardstick)] : script("plain-loop.js"),
@@ -55,7 +55,7 @@ async function timeBaseline(yardstick: string | undefined, child: Child): Promis
   throw fail(`it printed ${quote(line)}`);
 }
 
-/** Takes turns between the baseline and the run, each in a fresh process, so that a machine's drift falls on both. */
+/** Times the baseline and the run alternately, in fresh processes, so that drift in machine speed affects both. */
 export async function bench(
   { rounds: count, yardstick, ...request }: BenchRequest,
   { signal, onRound }: { signal: AbortSignal; onRound(round: Round, number: number): void },

@@ -17,7 +17,7 @@ export interface Child {
 /** The command that runs a script of this folder. */
 export const script = (name: string): string[] => [process.execPath, fileURLToPath(new URL(name, import.meta.url))];
 
-/** What to put before a command to keep it, with its compiler and collector threads, on one CPU. Empty if nothing can. */
+/** The command prefix that pins a process and all its threads to one CPU. Empty where taskset is unavailable. */
 export function pinning(): string[] {
   if (process.platform !== "linux") return [];
   const { stdout } = spawnSync("taskset", ["-cp", String(process.pid)], { encoding: "utf8" });
@@ -25,7 +25,7 @@ export function pinning(): string[] {
   return lastAllowed ? ["taskset", "-c", lastAllowed] : [];
 }
 
-/** The last line that a command prints. `fail` makes the error if it does not end well. */
+/** Runs a command and returns the last line that it prints. `fail` makes the error if the command fails. */
 export function lastLineOf(
   words: readonly string[],
   { pin, ...options }: Child,

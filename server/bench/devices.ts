@@ -1,12 +1,12 @@
-// Times the network alone on each device, with no server between.
+// Times the network alone on each device, without a policy server.
 
 import { Batcher } from "../network/batcher.js";
 import type { Device } from "../network/devices.js";
 import { sampleDecisions, sampleNetwork } from "./decisions.js";
 
-/** A GPU compiles its programs for the shapes that it meets. */
+/** The warm-up, as a share of the timed seconds. A GPU compiles a program for each new shape. */
 const WARM_UP_SHARE = 0.5;
-const FEWEST_SAMPLES = 256;
+const MIN_SAMPLES = 256;
 
 export interface DeviceBenchRequest {
   readonly devices: readonly Device[];
@@ -23,7 +23,7 @@ export interface DeviceCase {
 }
 
 async function rateOf(batcher: Batcher, batch: number, seconds: number, signal: AbortSignal): Promise<number> {
-  const decisions = sampleDecisions(Math.max(batch, FEWEST_SAMPLES));
+  const decisions = sampleDecisions(Math.max(batch, MIN_SAMPLES));
   const start = performance.now();
   let asked = 0;
   do {

@@ -10,17 +10,17 @@ import { writeAtomically } from "../save.js";
 import type { BenchRequest } from "./bench.js";
 import { inScratch, lastLineOf, pinning, script, timeRun } from "./child.js";
 import { median } from "./median.js";
-import { type Scene, type Stepping, sceneOf } from "./scenes.js";
+import { type EngineTiming, type Scene, sceneOf } from "./scenes.js";
 
-/** One in each house of a family's val split. */
-const MOST_SCENES = 20;
-/** The longest step at which MuJoCo's default contacts are as stiff as they are meant to be is 10 ms. */
+/** One scene for each house of a family's val split. */
+const MAX_SCENES = 20;
+/** Four steps a tick stay within 10 ms, the longest step at which MuJoCo's default contacts keep their stiffness. */
 const MUJOCO_STEPS_A_TICK = [4, 1];
 
-export interface EngineResult extends Stepping {
+export interface EngineResult extends EngineTiming {
   readonly engine: string;
   readonly stepsPerTick: number;
-  /** Cohabit's ticks a second over this engine's, in each round. */
+  /** Cohabit's ticks a second divided by this engine's, for each round. */
   readonly ratios: readonly number[];
   readonly ratio: number;
 }
@@ -33,7 +33,7 @@ export interface EnginesResult {
 }
 
 async function scenesOf(request: BenchRequest, out: string, signal: AbortSignal): Promise<Scene[]> {
-  const plan = await planRun({ ...request, out, episodes: Math.min(MOST_SCENES, request.episodes ?? Infinity) });
+  const plan = await planRun({ ...request, out, episodes: Math.min(MAX_SCENES, request.episodes ?? Infinity) });
   const { episodes } = await playRun(plan, { workers: 1, signal });
   await init();
   return episodes.map(({ replay }) => sceneOf(readReplay(join(out, replay))));
@@ -57,20 +57,20 @@ export function benchEngines(
       ({ message }) => onNotice(`MuJoCo is left out (${message}). In a checkout: pip install "./python[bench]"`),
     );
     const own: number[] = [];
-    const steppings = engines.map((): Stepping[] => []);
+    const timings = engines.map((): EngineTiming[] => []);
     while (own.length < request.rounds) {
       onNotice(`Round ${own.length + 1} of ${request.rounds}…`);
       const { ticks, seconds } = await timeRun(request, child);
       own.push(ticks / seconds);
       for (const [index, { engine, words }] of engines.entries()) {
         const line = await lastLineOf(words, child, (why) => new WorkError(`${engine} failed: ${why}`));
-        steppings[index]!.push(JSON.parse(line));
+        timings[index]!.push(JSON.parse(line));
       }
     }
     const others = engines.map(({ engine, stepsPerTick }, index) => {
-      const speeds = steppings[index]!.map(({ ticksPerSecond }) => ticksPerSecond);
+      const speeds = timings[index]!.map(({ ticksPerSecond }) => ticksPerSecond);
       const ratios = speeds.map((speed, round) => own[round]! / speed);
-      const { version, lost } = steppings[index]![0]!;
+      const { version, lost } = timings[index]![0]!;
       return { engine, version, stepsPerTick, lost, ticksPerSecond: median(speeds), ratio: median(ratios), ratios };
     });
     const objects = scenes.reduce((sum, scene) => sum + scene.objects.length, 0);

@@ -1,4 +1,4 @@
-/** NaN if there are no values. */
+/** The median, or NaN if there are no values. */
 export function median(values: readonly number[]): number {
   const sorted = values.toSorted((a, b) => a - b);
   const middle = (sorted.length - 1) / 2;

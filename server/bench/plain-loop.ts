@@ -12,7 +12,7 @@ const WARM_UP_TICKS = 24_000;
 const TIMED_TICKS = 8000;
 const TIMINGS = 3;
 
-/** A floor, 150 fixed boxes, and a small loose cube on 30 of them. */
+/** Adds a floor, 150 fixed boxes, and a small loose cube on 30 of them. */
 function furnish(world: World): void {
   world.createCollider(ColliderDesc.cuboid(20, 0.1, 20).setTranslation(0, -0.1, 0));
   for (let row = 0; row < FURNITURE.rows; row++) {
@@ -33,7 +33,7 @@ function addWalker(world: World, lane: number): RigidBody {
   return walker;
 }
 
-/** The walkers pace up and down, clear of the furniture. Returns the seconds taken. */
+/** Steps the world while the walkers go up and down, clear of the furniture. Returns the seconds taken. */
 function pace(world: World, walkers: readonly RigidBody[], ticks: number): number {
   const began = performance.now();
   for (let tick = 0; tick < ticks; tick++) {

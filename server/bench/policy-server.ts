@@ -1,4 +1,4 @@
-// Times a policy server against itself with batches of one. The server has its own process, and the clients share this one.
+// Times a policy server with dynamic batching against one with batches of one. The server has its own process.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { createInterface } from "node:readline";
@@ -8,22 +8,22 @@ import { WorkError } from "../errors.js";
 import { tokenInEnvironment } from "../live/guard.js";
 import type { Device } from "../network/devices.js";
 import { encodeNetwork } from "../network/model-file.js";
-import { Connection } from "../policy-server/connection.js";
-import { USUAL_LIMITS } from "../policy-server/limits.js";
-import { Latencies, type Spread } from "../policy-server/metrics.js";
-import type { Report } from "../policy-server/server.js";
+import { PolicyConnection } from "../policy-server/connection.js";
+import { DEFAULT_LIMITS } from "../policy-server/limits.js";
+import { type Distribution, Latencies } from "../policy-server/metrics.js";
+import type { MetricsReport } from "../policy-server/server.js";
 import { sampleDecisions, sampleNetwork } from "./decisions.js";
 
 const MAIN = fileURLToPath(new URL("../../cli/main.js", import.meta.url));
 const BAD_INPUT = 2;
 const SAMPLES = 1009;
-/** The compilers need a number of calls, which the slower server takes longer to make. Both are for each second that is timed. */
+/** The warm-up for each timed second ends at this many decisions or seconds. The JIT needs a number of calls. */
 const WARM_UP = { decisions: 10_000, seconds: 3 };
 
 export interface ServerBenchRequest {
-  /** Each asks for one decision, waits for its scores, and asks again. */
+  /** The number of clients. Each asks for one decision, waits for its scores, and asks again. */
   readonly clients: number;
-  /** A case for each number of sockets that the clients share, with each size of network. */
+  /** The numbers of sockets for the clients to share. Each is timed with each network width in `hidden`. */
   readonly connections: readonly number[];
   readonly hidden: readonly number[];
   readonly seconds: number;
@@ -34,11 +34,11 @@ export interface ServerBenchRequest {
 export interface Load {
   readonly decisionsPerSecond: number;
   readonly meanBatch: number;
-  /** From a client's asking to its having the scores. */
-  readonly latencyMilliseconds: Spread;
+  /** The time from a client's request to its receiving the scores. */
+  readonly latencyMilliseconds: Distribution;
 }
 
-interface Shape {
+interface CaseShape {
   readonly hidden: number;
   readonly connections: number;
 }
@@ -49,8 +49,8 @@ export interface ServerRound {
   readonly ratio: number;
 }
 
-/** Its own figures are those of the round with the median ratio, or the lower of the middle two. */
-export interface ServerCase extends Shape, ServerRound {
+/** One timed configuration. Its top-level figures are from the round with the median ratio (the lower, if two). */
+export interface ServerCase extends CaseShape, ServerRound {
   readonly rounds: readonly ServerRound[];
 }
 
@@ -74,23 +74,23 @@ async function withServer<Result>(flags: readonly string[], work: (url: string) 
   }
 }
 
-async function metricsAt(url: string): Promise<Report> {
+async function metricsAt(url: string): Promise<MetricsReport> {
   const headers = { Authorization: `Bearer ${tokenInEnvironment()}` };
-  return (await fetch(`${url}/metrics`, { headers })).json() as Promise<Report>;
+  return (await fetch(`${url}/metrics`, { headers })).json() as Promise<MetricsReport>;
 }
 
 async function load(
   url: string,
-  shape: Shape,
+  shape: CaseShape,
   { clients, seconds }: ServerBenchRequest,
   signal: AbortSignal,
 ): Promise<Load> {
-  const connections = await Promise.all(Array.from({ length: shape.connections }, () => Connection.open(url)));
+  const connections = await Promise.all(Array.from({ length: shape.connections }, () => PolicyConnection.open(url)));
   const { version } = await connections[0]!.upload(encodeNetwork(sampleNetwork(shape.hidden)));
   const decisions = sampleDecisions(SAMPLES);
   let asked = 0;
-  /** The time runs from the first question to the last answer, so nothing in flight is counted for free. */
-  const keepAsking = async (seconds: number, most = Infinity) => {
+  /** Timing runs from the first request to the last reply, so that requests in flight are fully counted. */
+  const keepAsking = async (seconds: number, maxDecisions = Infinity) => {
     const latencies = new Latencies();
     const [start, before] = [performance.now(), asked];
     const client = async (_: unknown, index: number): Promise<void> => {
@@ -101,7 +101,7 @@ async function load(
         await connection.score(version, decisions[asked++ % SAMPLES]!);
         now = performance.now();
         latencies.record(now - sent);
-      } while (now - start < seconds * 1000 && asked - before < most && !signal.aborted);
+      } while (now - start < seconds * 1000 && asked - before < maxDecisions && !signal.aborted);
     };
     await Promise.all(Array.from({ length: clients }, client));
     signal.throwIfAborted();
@@ -116,10 +116,10 @@ async function load(
   return { ...timing, meanBatch: (after.decisions - before.decisions) / (after.batches - before.batches) };
 }
 
-/** Takes turns between the two servers, each in a fresh process, so that a machine's drift falls on both. */
+/** Times the two servers alternately, in fresh processes, so that drift in machine speed affects both. */
 export async function benchServer(
   request: ServerBenchRequest,
-  { signal, onRound }: { signal: AbortSignal; onRound(shape: Shape, round: ServerRound): void },
+  { signal, onRound }: { signal: AbortSignal; onRound(shape: CaseShape, round: ServerRound): void },
 ): Promise<ServerCase[]> {
   const counts = [...new Set(request.connections.map((count) => Math.min(count, request.clients)))];
   const shapes = request.hidden.flatMap((hidden) => counts.map((connections) => ({ hidden, connections })));
@@ -131,7 +131,7 @@ export async function benchServer(
       );
     const rounds: ServerRound[] = [];
     while (rounds.length < request.rounds) {
-      const [single, batched] = [await timeWith(1), await timeWith(USUAL_LIMITS.maxBatch)];
+      const [single, batched] = [await timeWith(1), await timeWith(DEFAULT_LIMITS.maxBatch)];
       rounds.push({ batched, single, ratio: batched.decisionsPerSecond / single.decisionsPerSecond });
       onRound(shape, rounds.at(-1)!);
     }

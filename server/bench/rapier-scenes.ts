@@ -1,19 +1,22 @@
-// A script: steps the scenes in a file the plain way, with Rapier's World.step on every tick. It prints a Stepping.
+// A script that steps the scenes in a file, calling Rapier's World.step on every tick, and prints an EngineTiming.
 import { readFileSync } from "node:fs";
 import { ColliderDesc, init, RigidBodyDesc, version, World } from "@dimforge/rapier3d-deterministic-compat";
 import { yawRotation } from "../../sim/math.js";
-import type { Scene, Shape, Stepping } from "./scenes.js";
+import type { EngineTiming, Scene, SceneBox } from "./scenes.js";
 
 /** With one core, WebAssembly reaches its full speed only after about this long. */
 const WARM_UP_TICKS = 24_000;
 
-function placed<Description extends ColliderDesc | RigidBodyDesc>(description: Description, shape: Shape): Description {
+function placed<Description extends ColliderDesc | RigidBodyDesc>(
+  description: Description,
+  shape: SceneBox,
+): Description {
   const [x, y, z, w] = yawRotation(shape.yaw);
   description.setTranslation(...shape.centre).setRotation({ x, y, z, w });
   return description;
 }
 
-/** Building the world is not timed. */
+/** Steps one scene, and times that without the building of the world. */
 function step({ ticksPerSecond, solids, objects, capsule, walks }: Scene): { seconds: number; lost: number } {
   const world = new World({ x: 0, y: -9.81, z: 0 });
   world.timestep = 1 / ticksPerSecond;
@@ -49,5 +52,5 @@ const ticks = scenes.reduce((sum, { walks }) => sum + walks.length, 0);
 for (let done = 0; done < WARM_UP_TICKS; done += Math.max(1, ticks)) scenes.forEach(step);
 const timings = scenes.map(step);
 const total = (key: "seconds" | "lost"): number => timings.reduce((sum, timing) => sum + timing[key], 0);
-const stepping: Stepping = { version: version(), ticksPerSecond: ticks / total("seconds"), lost: total("lost") };
+const stepping: EngineTiming = { version: version(), ticksPerSecond: ticks / total("seconds"), lost: total("lost") };
 console.log(JSON.stringify(stepping));

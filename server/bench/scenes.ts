@@ -6,8 +6,8 @@ import type { Replay } from "../../sim/replay/format.js";
 import { Playback } from "../../sim/replay/playback.js";
 import { AGENT_HEIGHT, AGENT_RADIUS, TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 
-/** In metres, with y up. */
-export interface Shape {
+/** A box in a scene, in metres, with y up. */
+export interface SceneBox {
   readonly centre: Vector;
   readonly half: Vector;
   /** In degrees. */
@@ -16,8 +16,8 @@ export interface Shape {
 
 export interface Scene {
   readonly ticksPerSecond: number;
-  readonly solids: readonly Shape[];
-  readonly objects: readonly (Shape & {
+  readonly solids: readonly SceneBox[];
+  readonly objects: readonly (SceneBox & {
     readonly isBall: boolean;
     readonly mass: number;
     readonly angularDamping: number;
@@ -28,7 +28,7 @@ export interface Scene {
 }
 
 /** What a script that steps scenes prints. */
-export interface Stepping {
+export interface EngineTiming {
   readonly version: string;
   readonly ticksPerSecond: number;
   /** The objects that ended under the floor or nowhere, which would show a step that is too long. */
@@ -49,7 +49,7 @@ export function sceneOf(replay: Replay): Scene {
       half: [halfWidth, (top - bottom) / 2, halfDepth],
       yaw,
     })),
-    // What is within furniture would lie inside a solid box.
+    // Objects stored inside furniture are left out, since they would overlap a solid box.
     objects: objects
       .filter(({ within }) => within === undefined)
       .map(({ position: [x, y, z], size: [width, height, depth], yaw, shape, mass }) => ({

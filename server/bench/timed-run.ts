@@ -1,4 +1,4 @@
-// What is measured, as a script: the run that its argument asks for, on one thread. It prints a Timing as JSON.
+// A script that times the run described by its argument, on one thread, and prints a Timing as JSON.
 import { findFamily } from "../../scenarios/families.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
@@ -7,7 +7,7 @@ import { playRun } from "../run.js";
 import { planRun, type RunRequest } from "../run-plan.js";
 import { tuneEngine } from "../tune-engine.js";
 import { median } from "./median.js";
-// A run loads this when it first needs it. Here that belongs to start-up.
+// A run imports this module lazily. Importing it here counts its loading as start-up.
 import "../rollout.js";
 
 export interface Timing {
@@ -15,11 +15,11 @@ export interface Timing {
   readonly houses: number;
   readonly ticks: number;
   readonly decisions: number;
-  /** From reading the request to releasing the folder. */
+  /** The time from reading the request to releasing the run folder. */
   readonly seconds: number;
-  /** Before that: starting Node and loading the code and the engines. */
+  /** The time before the run: starting Node and loading the code and the engines. */
   readonly startUpSeconds: number;
-  /** Medians of making a task and starting its episode: the first in each house, and the others. Null if none. */
+  /** Median times to make a task and start it. Cold is the first in a house, warm any other. Null if there is none. */
   readonly coldResetMilliseconds: number | null;
   readonly warmResetMilliseconds: number | null;
   readonly peakMegabytes: number;
@@ -49,7 +49,7 @@ async function timeRun(request: RunRequest): Promise<Timing> {
     decisions: episodes.reduce((sum, { decisions }) => sum + decisions, 0),
     seconds,
     startUpSeconds: began / 1000,
-    // Files are checked before play, and that builds their houses.
+    // Scenario files have no cold reset: checking them before play has already built their houses.
     coldResetMilliseconds: findFamily(request.scenario!) ? median(cold) : null,
     warmResetMilliseconds: warm.length > 0 ? median(warm) : null,
     peakMegabytes: (process.resourceUsage().maxRSS * 1024) / 1e6,

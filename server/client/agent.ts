@@ -8,19 +8,19 @@ import { stayAliveForWork } from "../settled.js";
 import { membersOf, modelsFor } from "../team/members.js";
 import { isOutside, isPython } from "../team/seat.js";
 import { seatsOf, type TeamRequest } from "../team/seats.js";
+import { harnessRunner } from "./agent-runner.js";
 import { connect, ServerClosed } from "./client.js";
-import { harnessed } from "./performer.js";
 
 export interface AgentRequest extends Omit<TeamRequest, "team">, ModelSettings {
   readonly agent: string;
   readonly url: string;
   readonly plugin?: readonly string[];
-  /** Each is filled in every episode. Left out, it takes whichever is free. */
+  /** The seats to fill in every episode. By default, the agent takes whichever seat is free. */
   readonly seat?: readonly number[];
-  /** How many episodes to open, and on what terms. Left out, it waits for seats. */
+  /** How many episodes to open, on `terms`. By default, the agent opens none and waits for seats. */
   readonly episodes?: number;
   readonly terms: Terms;
-  /** Its tickets come from this, so that the same command takes its seats back. */
+  /** A secret from which tickets are derived, so that the same command, run again, gets its seats back. */
   readonly resumeKey?: string;
 }
 
@@ -42,15 +42,15 @@ export async function playAsAgent(request: AgentRequest, listeners: AgentListene
   }
   const places = request.seat ?? [undefined];
   if (episodes !== undefined && places.length > 1) throw new InputError("With --episodes, give at most one --seat.");
-  // It loads a user's module, so that a fault in it shows before any seat is taken.
+  // Load the user's module now, so that a fault in it shows before any seat is taken.
   await membersOf([seat!]);
   const hasOwnHarness = seat!.policy !== agent || request.harness !== undefined || request.laws !== undefined;
   const ownHarness = hasOwnHarness ? seat!.harness : undefined;
   const models = await modelsFor([seat!], request);
-  // The connection alone must not hide that a js: agent's promise can never settle.
-  const letGo = stayAliveForWork();
+  // An open socket would keep the process alive, and hide a js: agent's promise that can never settle.
+  const releaseProcess = stayAliveForWork();
   const client = await connect(request.url, { autoUnref: true }).catch(async (error) => {
-    letGo();
+    releaseProcess();
     await models?.close();
     throw error;
   });
@@ -62,28 +62,28 @@ export async function playAsAgent(request: AgentRequest, listeners: AgentListene
   const keepPlaying = async (place: number | undefined, counter: Iterator<number>): Promise<void> => {
     for (let next = counter.next(); !next.done; next = counter.next()) {
       const index = next.value;
-      // Another command with the same key must not be given this one's endings.
+      // The ticket depends on the whole task, so that another command with the same key does not get these endings.
       const task = JSON.stringify([resumeKey, agent, ownHarness, episodes && terms, place, index]);
       const ticket = resumeKey ? createHash("sha256").update(task).digest("hex") : undefined;
-      const performer = harnessed(seat!.policy.slice(0, 200), ownHarness, async (harness) => {
+      const runner = harnessRunner(seat!.policy.slice(0, 200), ownHarness, async (harness) => {
         return (await membersOf([{ ...seat!, harness }], models))[0]!;
       });
       const open = episodes === undefined ? undefined : { ...terms, index };
-      listeners.onEnd(await client.perform(performer, { open, seat: place, ticket }), index);
+      listeners.onEnd(await client.playWith(runner, { open, seat: place, ticket }), index);
     }
   };
-  const lanes = places.flatMap((place) => {
+  const loops = places.flatMap((place) => {
     const counter = upTo(episodes ?? Infinity);
     return Array.from({ length: concurrency }, () => keepPlaying(place, counter));
   });
   try {
-    await Promise.all(lanes);
+    await Promise.all(loops);
   } catch (error) {
     const isExpected = listeners.signal.aborted || (error instanceof ServerClosed && episodes === undefined);
     if (!isExpected) throw error;
   } finally {
     stop();
-    letGo();
+    releaseProcess();
     await models?.close();
     if (models) listeners.onUsage(models.usage);
   }

@@ -8,7 +8,7 @@ import type { Observation } from "../../sim/observation.js";
 import { WorkError } from "../errors.js";
 import { expand } from "../live/compact.js";
 import { tokenInEnvironment } from "../live/guard.js";
-import { MOST_MESSAGE_BYTES } from "../live/limits.js";
+import { MAX_MESSAGE_BYTES } from "../live/limits.js";
 import {
   type CompactObservation,
   type Ending,
@@ -24,15 +24,15 @@ import {
   type Terms,
 } from "../live/protocol.js";
 import { Refused } from "../live/refused.js";
-import { type Agent, type Answer, type Performer, performerOf } from "./performer.js";
+import { type Agent, type AgentAnswer, type AgentRunner, runnerOf } from "./agent-runner.js";
 
-const USUAL_PATIENCE = 30;
+const DEFAULT_PATIENCE_SECONDS = 30;
 const RATE_PAUSE_MILLISECONDS = 100;
-/** These only mean that the episode has moved on, and a `turn` or an `end` follows. */
-const PASSING: readonly Refusal["code"][] = ["stale", "no_episode", "not_your_seat"];
+/** Refusals that are safe to ignore: the episode has moved on, and a `turn` or an `end` follows. */
+const IGNORED_REFUSALS: readonly Refusal["code"][] = ["stale", "no_episode", "not_your_seat"];
 
 export interface ConnectOptions {
-  /** By default, COHABIT_TOKEN. */
+  /** The server's token. By default, COHABIT_TOKEN. */
   readonly token?: string;
   /** For how many seconds to try to get a lost connection back. Default 30. */
   readonly patience?: number;
@@ -41,7 +41,7 @@ export interface ConnectOptions {
 }
 
 export interface PlayOptions {
-  /** An episode to open, or one to join. With neither, it waits for a free seat in any. */
+  /** An episode to open, or one to join. With neither, the client waits for a free seat in any episode. */
   readonly open?: Terms;
   readonly episode?: string;
   readonly seat?: number | string;
@@ -55,23 +55,23 @@ export interface PlayOptions {
 /** The server has stopped, as a run does when it is finished. */
 export class ServerClosed extends WorkError {}
 
-interface Hold {
+interface HeldSeat {
   readonly request: Request<"join">;
-  readonly performer: Performer;
-  /** The caller gave the ticket, and so can come back with it. */
+  readonly runner: AgentRunner;
+  /** The caller chose the ticket, and so can rejoin with it after this client closes. */
   readonly canReturn: boolean;
   seating?: Seating;
   last?: Observation;
-  /** A turn that is sent again after a lost connection is not decided again. */
-  answer?: { readonly turn: number; readonly promise: Promise<Answer> };
+  /** The answer to the latest turn, reused if that turn is resent after a reconnection. */
+  answer?: { readonly turn: number; readonly promise: Promise<AgentAnswer> };
   resolve(ending: Ending): void;
   reject(error: unknown): void;
 }
 
 export class Client {
-  private readonly holds = new Map<string, Hold>();
-  private farewell: Error | undefined = undefined;
-  private patienceTimer: NodeJS.Timeout | undefined = undefined;
+  private readonly heldSeats = new Map<string, HeldSeat>();
+  private closeReason: Error | undefined = undefined;
+  private reconnectTimer: NodeJS.Timeout | undefined = undefined;
 
   /** @internal */
   constructor(
@@ -80,28 +80,28 @@ export class Client {
     patience: number,
   ) {
     socket.on("seat", (seating) => {
-      const hold = this.holds.get(seating.ticket);
-      if (hold) Object.assign(hold, { seating, last: undefined });
+      const held = this.heldSeats.get(seating.ticket);
+      if (held) Object.assign(held, { seating, last: undefined });
     });
     socket.on("turn", (turn) => {
-      const hold = this.holds.get(turn.ticket);
-      if (hold) this.decide(hold, turn).catch((error) => this.abandon(turn.ticket, error));
+      const held = this.heldSeats.get(turn.ticket);
+      if (held) this.decide(held, turn).catch((error) => this.abandon(turn.ticket, error));
     });
     socket.on("end", ({ ticket, ...ending }) => this.release(ticket)?.resolve(ending));
     socket.on("lost", ({ ticket, code, message }) => this.release(ticket)?.reject(new Refused(code, message)));
     socket.on("connect", () => {
-      clearTimeout(this.patienceTimer);
-      for (const hold of this.holds.values()) this.join(hold);
+      clearTimeout(this.reconnectTimer);
+      for (const held of this.heldSeats.values()) this.join(held);
     });
     socket.on("connect_error", (error) => {
       if (!socket.active) this.finish(errorOf(error, url));
     });
     socket.on("disconnect", (reason) => {
-      if (this.farewell) return;
+      if (this.closeReason) return;
       if (reason === "io server disconnect") return this.finish(new ServerClosed("The server has stopped."));
       const giveUp = (): void =>
         this.finish(new WorkError(`The connection to ${url} was lost for ${patience} seconds.`));
-      this.patienceTimer = setTimeout(giveUp, patience * 1000);
+      this.reconnectTimer = setTimeout(giveUp, patience * 1000);
     });
   }
 
@@ -110,44 +110,44 @@ export class Client {
    * If the agent throws, it leaves its seat and this rejects.
    */
   play(agent: Agent | Member, options: PlayOptions = {}): Promise<Ending> {
-    return this.perform(performerOf(agent, options.name), options);
+    return this.playWith(runnerOf(agent, options.name), options);
   }
 
   /** @internal */
-  perform(performer: Performer, options: PlayOptions): Promise<Ending> {
+  playWith(runner: AgentRunner, options: PlayOptions): Promise<Ending> {
     const { open, episode, seat, ticket = randomUUID(), include } = options;
     return new Promise((resolve, reject) => {
-      if (this.farewell) throw this.farewell;
-      if (this.holds.has(ticket)) throw new InputError("This ticket is in use. Give each seat its own.");
-      const { player } = performer;
+      if (this.closeReason) throw this.closeReason;
+      if (this.heldSeats.has(ticket)) throw new InputError("This ticket is in use. Give each seat its own.");
+      const { player } = runner;
       const request = { ticket, open, episode, seat, player, include: include && [...include], compact: true };
-      const hold = { request, performer, canReturn: options.ticket !== undefined, resolve, reject };
-      this.holds.set(ticket, hold);
-      if (this.socket.connected) this.join(hold);
+      const held = { request, runner, canReturn: options.ticket !== undefined, resolve, reject };
+      this.heldSeats.set(ticket, held);
+      if (this.socket.connected) this.join(held);
     });
   }
 
   /** Opens an episode without taking a seat, and returns its id. */
   async open(terms: Terms = {}): Promise<string> {
-    return (await this.insist("open", terms)).episode;
+    return (await this.sendOrThrow("open", terms)).episode;
   }
 
   /** The episodes that are running, and what can be opened. */
   list(): Promise<Results["list"]> {
-    return this.insist("list", {});
+    return this.sendOrThrow("list", {});
   }
 
-  /** Leaves its seats, except those that were given a `ticket`: the server keeps these for a while. */
+  /** Disconnects and leaves every seat, except those with a caller's `ticket`, which the server holds for a while. */
   close(): void {
-    const leaving = [...this.holds.values()].filter(({ canReturn }) => !canReturn);
-    // Those that wait go first, or they would be given the episodes that a run starts again.
+    const leaving = [...this.heldSeats.values()].filter(({ canReturn }) => !canReturn);
+    // Withdraw waiting tickets first, or they would be seated in the episodes that a run restarts.
     leaving.sort((a, b) => Number(Boolean(a.seating)) - Number(Boolean(b.seating)));
-    for (const { request } of leaving) void this.ask("leave", { ticket: request.ticket });
+    for (const { request } of leaving) void this.send("leave", { ticket: request.ticket });
     this.finish(new WorkError("The client was closed."));
   }
 
-  /** Undefined if the connection was lost first. */
-  private async ask<Name extends RequestName>(
+  /** Sends a request, retrying while it is rate-limited. Undefined if the connection is lost before the reply. */
+  private async send<Name extends RequestName>(
     name: Name,
     request: Request<Name>,
   ): Promise<Reply<Results[Name]> | undefined> {
@@ -161,51 +161,54 @@ export class Client {
     return undefined;
   }
 
-  private async insist<Name extends RequestName>(name: Name, request: Request<Name>): Promise<Results[Name]> {
-    const reply = await this.ask(name, request);
-    if (!reply) throw this.farewell ?? new WorkError("The connection was lost before the server answered.");
+  private async sendOrThrow<Name extends RequestName>(name: Name, request: Request<Name>): Promise<Results[Name]> {
+    const reply = await this.send(name, request);
+    if (!reply) throw this.closeReason ?? new WorkError("The connection was lost before the server answered.");
     if (!reply.ok) throw new Refused(reply.code, reply.message);
     const { ok, ...result } = reply;
     return result as Results[Name];
   }
 
-  /** Once it has a seat it names that episode, so that a server that has forgotten the ticket does not give it another. */
-  private async join({ request, seating }: Hold): Promise<void> {
-    const reply = await this.ask("join", seating ? { ...request, open: undefined, episode: seating.episode } : request);
+  /** Joins a seat. A rejoin names its episode, so that a server that has forgotten the ticket does not give another. */
+  private async join({ request, seating }: HeldSeat): Promise<void> {
+    const reply = await this.send(
+      "join",
+      seating ? { ...request, open: undefined, episode: seating.episode } : request,
+    );
     if (reply && !reply.ok) this.release(request.ticket)?.reject(new Refused(reply.code, reply.message));
   }
 
-  private async decide(hold: Hold, sent: SentTurn): Promise<void> {
-    const seating = hold.seating!;
+  private async decide(held: HeldSeat, sent: SentTurn): Promise<void> {
+    const seating = held.seating!;
     const { episode, agent, turn } = sent;
-    hold.last = expand(sent.observation as CompactObservation, seating.briefing, hold.last);
-    if (hold.answer?.turn !== turn) {
-      hold.answer = { turn, promise: hold.performer.answer({ ...sent, observation: hold.last }, seating) };
+    held.last = expand(sent.observation as CompactObservation, seating.briefing, held.last);
+    if (held.answer?.turn !== turn) {
+      held.answer = { turn, promise: held.runner.answer({ ...sent, observation: held.last }, seating) };
     }
-    const { command, notes } = await hold.answer.promise;
+    const { command, notes } = await held.answer.promise;
     const request = { episode, agent, turn, command };
-    const fits = !notes || Buffer.byteLength(JSON.stringify(notes)) < MOST_MESSAGE_BYTES * 0.9;
-    const reply = await this.ask("act", fits ? { ...request, notes } : request);
-    if (reply && !reply.ok && !PASSING.includes(reply.code)) throw new Refused(reply.code, reply.message);
+    const fits = !notes || Buffer.byteLength(JSON.stringify(notes)) < MAX_MESSAGE_BYTES * 0.9;
+    const reply = await this.send("act", fits ? { ...request, notes } : request);
+    if (reply && !reply.ok && !IGNORED_REFUSALS.includes(reply.code)) throw new Refused(reply.code, reply.message);
   }
 
-  private release(ticket: string): Hold | undefined {
-    const hold = this.holds.get(ticket);
-    this.holds.delete(ticket);
-    return hold;
+  private release(ticket: string): HeldSeat | undefined {
+    const held = this.heldSeats.get(ticket);
+    this.heldSeats.delete(ticket);
+    return held;
   }
 
   private async abandon(ticket: string, error: unknown): Promise<void> {
-    const hold = this.release(ticket);
-    await this.ask("leave", { ticket });
-    hold?.reject(error);
+    const held = this.release(ticket);
+    await this.send("leave", { ticket });
+    held?.reject(error);
   }
 
   private finish(error: Error): void {
-    this.farewell ??= error;
-    clearTimeout(this.patienceTimer);
+    this.closeReason ??= error;
+    clearTimeout(this.reconnectTimer);
     this.socket.close();
-    for (const ticket of this.holds.keys()) this.release(ticket)?.reject(this.farewell);
+    for (const ticket of this.heldSeats.keys()) this.release(ticket)?.reject(this.closeReason);
   }
 }
 
@@ -215,7 +218,7 @@ function errorOf({ data }: Error & { data?: Refusal }, url: string): Error {
 }
 
 export async function connect(url: string, options: ConnectOptions = {}): Promise<Client> {
-  const { token = tokenInEnvironment(), patience = USUAL_PATIENCE, autoUnref } = options;
+  const { token = tokenInEnvironment(), patience = DEFAULT_PATIENCE_SECONDS, autoUnref } = options;
   const origin = URL.canParse(url) && /^https?:/i.test(url) ? new URL(url).origin : undefined;
   if (!origin) throw new InputError("Give the URL that the server printed, as in http://127.0.0.1:8000.");
   const socket = io(origin, {

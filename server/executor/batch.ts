@@ -10,20 +10,20 @@ export interface Batch {
   readonly plugins: readonly PluginFile[];
 }
 
-/** It must be the default export of `module`, which is how another thread finds it. */
+/** A kind of batch. It must be the default export of `module`, which is how another thread finds it. */
 export interface BatchKind<Input extends Batch, Episode, Packed = never> {
-  /** As jobs on a queue name it. */
+  /** The name by which jobs on a queue refer to this kind. */
   readonly name: string;
   readonly module: string;
   /** On a queue, these batches wait behind those of other kinds. */
   readonly isLowPriority?: boolean;
   /** Yields each episode when it is finished, so that a later failure does not lose it. */
   play(batch: Input): AsyncIterable<Episode>;
-  /** The batch for a machine that shares no disk with the command. */
+  /** Serialises the batch for a queue's worker, which shares no disk with the command. */
   pack(batch: Input, payload: JobPayload): Packed;
-  /** It must copy only the fields that it knows, so that nothing on a queue can name a file or an address. */
+  /** Rebuilds a packed batch. Copy only known fields, so that nothing on a queue can name a file or an address. */
   unpack(packed: Packed, unpacker: Unpacker): Promise<Input>;
-  /** Does in the command what a queue's worker could not, such as writing replays. */
+  /** Runs in the command's process on a queue worker's results, for work that needs its disk, like saving replays. */
   receive?(episodes: Episode[], batch: Input): Episode[];
   /** Frees what `play` has kept in this thread between batches. */
   release?(): Promise<void>;
@@ -45,7 +45,7 @@ export function episodesOrThrow<Episode>({ episodes, failure }: BatchResult<Epis
   return episodes;
 }
 
-/** Waits for all before it fails, because ending a thread while ONNX Runtime is running in it aborts the process. */
+/** Like Promise.all, but waits for all before rejecting: ending a thread inside ONNX Runtime aborts the process. */
 export async function allOf<Value>(promises: readonly Promise<Value>[]): Promise<Value[]> {
   await Promise.allSettled(promises);
   return Promise.all(promises);

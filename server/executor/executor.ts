@@ -19,14 +19,14 @@ import {
   type ThreadTask,
 } from "./batch.js";
 
-/** A command's flags can be passed as they are. */
+/** Where to play episodes. A command's parsed flags can be passed as they are. */
 export interface ExecutorControls extends QueueControls {
-  /** By default, as many threads as the cores and the work are worth. With 1, episodes are played in this thread. */
+  /** The number of threads. By default, `usefulWorkers` up to the cores. With 1, episodes play in this thread. */
   readonly workers?: number;
 }
 
 export interface Workload {
-  /** Every seat that may play. A model or another process keeps all the episodes in this thread, which holds their limits. */
+  /** Every seat that may play. With a model or an external agent, all episodes play in this thread to share limits. */
   readonly seats: readonly Pick<Seat, "policy">[];
   /** The most threads that the work is worth, if `workers` is not given. */
   readonly usefulWorkers: number;
@@ -48,7 +48,7 @@ export class Executor<Input extends Batch, Episode, Packed extends object> {
 
   private constructor(
     private readonly kind: BatchKind<Input, Episode, Packed>,
-    /** How many batches it can play at once, apart from any queue. */
+    /** How many batches can be played at once on this machine, not counting a queue's workers. */
     readonly concurrency: number,
   ) {
     this.limit = pLimit(concurrency);
@@ -69,7 +69,7 @@ export class Executor<Input extends Batch, Episode, Packed extends object> {
     if (workers > 1) {
       executor.threads = new (await import("piscina")).Piscina({
         filename: THREAD_ENTRY,
-        // Beside a queue, threads are needed only for batches that read this disk.
+        // With a queue, threads start on demand: only batches that read the local disk need them.
         minThreads: executor.queue ? 0 : workers,
         maxThreads: workers,
         concurrentTasksPerWorker: Math.ceil(executor.concurrency / workers),
@@ -78,7 +78,7 @@ export class Executor<Input extends Batch, Episode, Packed extends object> {
     return executor;
   }
 
-  /** A batch that `isLocal` reads this machine's disk, and so never goes to a queue. */
+  /** Plays one batch. One that `isLocal` reads this machine's disk, and so never goes to a queue. */
   async play(batch: Input, isLocal = false): Promise<BatchResult<Episode>> {
     const { kind, threads, queue } = this;
     if (queue && !isLocal) {
@@ -92,7 +92,7 @@ export class Executor<Input extends Batch, Episode, Packed extends object> {
     return threads.run({ module: kind.module, batch }).catch((error) => Promise.reject(explainThreadExit(error)));
   }
 
-  /** The episodes of all the batches, in order. It throws the first failure once no batch is being played. */
+  /** Plays the batches and returns their episodes in order. On a failure, it waits for the rest and then throws. */
   async playAll(batches: readonly Input[], isLocal: (batch: Input) => boolean = () => false): Promise<Episode[]> {
     return (await allOf(batches.map((batch) => this.play(batch, isLocal(batch))))).flatMap(episodesOrThrow);
   }
@@ -111,7 +111,7 @@ export class Executor<Input extends Batch, Episode, Packed extends object> {
   }
 }
 
-/** How a queue's worker plays batches of this kind. */
+/** The job name and handler with which a queue's worker plays batches of this kind. */
 export function handlerFor<Input extends Batch, Packed>(kind: BatchKind<Input, unknown, Packed>): [string, JobHandler] {
   const handler: JobHandler = async (packed: Packed, { unpacker, inThread }) => {
     const task: ThreadTask = { module: kind.module, batch: await kind.unpack(packed, unpacker) };
@@ -121,7 +121,7 @@ export function handlerFor<Input extends Batch, Packed>(kind: BatchKind<Input, u
   return [kind.name, handler];
 }
 
-/** Splits jobs into batches of `size`. They do not depend on the number of workers, so neither do the results. */
+/** Splits jobs into batches of `size`. Batches do not depend on the number of workers, so neither do the results. */
 export function inBatches<Job>(jobs: readonly Job[], size: number): Job[][] {
   return Array.from({ length: Math.ceil(jobs.length / size) }, (_, at) => jobs.slice(at * size, (at + 1) * size));
 }

@@ -1,4 +1,4 @@
-// A batch in which one team plays some tasks, as runs and harness searches have, and how it crosses a queue.
+// The batch of runs and harness searches, in which one team plays some tasks, and its packing for a queue.
 import type { Pool } from "../../agents/harness/pool.js";
 import type { Track } from "../../sim/observation.js";
 import type { PluginRecord } from "../../sim/replay/format.js";
@@ -21,7 +21,7 @@ export interface TeamBatch extends Batch {
   readonly conditions?: Conditions;
   readonly seed: number;
   readonly jobs: readonly TaskJob[];
-  /** For a team with a model, which plays in the command's own thread. */
+  /** The model clients, if the team has a model. Such a team plays in the command's own thread. */
   readonly models?: Models;
 }
 

@@ -1,8 +1,8 @@
-// Most of an observation is the same as the last one. These two functions leave that out and put it back.
+// Delta encoding of observations: `compact` drops what is the same as in the last one, and `expand` restores it.
 import type { Briefing, Observation } from "../../sim/observation.js";
 import type { CompactObservation } from "./protocol.js";
 
-/** The simulator hands out the same item again until it changes. */
+/** Replaces unchanged items with their index in `last`. The simulator reuses an object until it changes. */
 function shortened<Item>(items: readonly Item[], last?: readonly Item[]): readonly (Item | number)[] | undefined {
   if (items === last) return undefined;
   const places = new Map(last?.map((item, index) => [item, index]));

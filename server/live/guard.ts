@@ -1,4 +1,4 @@
-// Who may reach a server. Every request and every upgrade passes here first.
+// Access control for a server: checks the Host, Origin and token of every request and WebSocket upgrade.
 import { createHash, timingSafeEqual } from "node:crypto";
 import type { IncomingMessage } from "node:http";
 import { isIPv6 } from "node:net";
@@ -6,14 +6,14 @@ import { hostname, networkInterfaces } from "node:os";
 import { InputError, quote } from "../../sim/errors.js";
 
 export const TOKEN_VARIABLE = "COHABIT_TOKEN";
-const SHORTEST_TOKEN = 16;
+const MIN_TOKEN_LENGTH = 16;
 const LOOPBACK = /^(?:127(?:\.\d{1,3}){3}|localhost|\[::1\])$/;
 
 export interface Address {
   readonly host?: string;
-  /** By default, any free one. */
+  /** The port to listen on. By default, any free one. */
   readonly port?: number;
-  /** Other names by which clients reach it, as through a proxy. */
+  /** Other host names by which clients reach the server, as through a proxy. */
   readonly allowHost?: readonly string[];
 }
 
@@ -26,7 +26,7 @@ export function tokenInEnvironment(): string | undefined {
   return process.env[TOKEN_VARIABLE]?.trim() || undefined;
 }
 
-/** As a URL spells it, without any port. */
+/** A host's name as a URL normalises it, without the port. Undefined if the text is not a valid host. */
 export function hostName(host: string): string | undefined {
   const url = `http://${isIPv6(host) ? `[${host}]` : host}`;
   return /[/@?#\\]/.test(host) || !URL.canParse(url) ? undefined : new URL(url).hostname;
@@ -45,10 +45,11 @@ export class Guard {
     allowed: readonly string[],
     private readonly token: string | undefined,
   ) {
-    const odd = [host, ...allowed].find((name) => !hostName(name));
-    if (odd !== undefined) throw new InputError(`${quote(odd)} is no host. Give a name or an address, not a URL.`);
+    const invalid = [host, ...allowed].find((name) => !hostName(name));
+    if (invalid !== undefined)
+      throw new InputError(`${quote(invalid)} is no host. Give a name or an address, not a URL.`);
     const isLocal = LOOPBACK.test(hostName(host)!);
-    const advice = `Put ${SHORTEST_TOKEN} or more random letters and digits in ${TOKEN_VARIABLE}, here and for each client.`;
+    const advice = `Put ${MIN_TOKEN_LENGTH} or more random letters and digits in ${TOKEN_VARIABLE}, here and for each client.`;
     if (!token && !(isLocal && allowed.length === 0)) {
       throw new InputError(`A server that other machines can reach needs a token. ${advice}`);
     }
@@ -57,8 +58,8 @@ export class Guard {
     this.names = new Set([host, ...allowed, ...(isLocal ? [] : ownNames())].map(hostName));
   }
 
-  /** Why a request is another site's, if it is. Any port will do in Host, since a tunnel may change it. */
-  foreignness({ headers }: IncomingMessage): string | undefined {
+  /** Why a request is refused as cross-site, if it is. Host may have any port, since a tunnel may change it. */
+  crossSiteReason({ headers }: IncomingMessage): string | undefined {
     const { host = "", origin } = headers;
     const name = hostName(host);
     if (!name || !(LOOPBACK.test(name) || this.names.has(name))) {
@@ -76,7 +77,7 @@ export class Guard {
     return this.token === undefined || isSameSecret(token, this.token);
   }
 
-  /** Basic is for clients that can set no header, and so give http://cohabit:TOKEN@host. */
+  /** Checks the Authorization header. Basic is for clients that cannot set one, and use http://cohabit:TOKEN@host. */
   admitsHeader({ headers }: IncomingMessage): boolean {
     const [scheme = "", value = ""] = headers.authorization?.split(" ") ?? [];
     const isBasic = scheme.toLowerCase() === "basic";

@@ -1,5 +1,5 @@
-/** The limits that a flag can move. */
-export interface Limits {
+/** The limits of a live server that flags can change. */
+export interface LiveLimits {
   readonly maxEpisodes: number;
   /** Requests a second, for each connection. */
   readonly maxRate: number;
@@ -9,7 +9,7 @@ export interface Limits {
   readonly seatTimeout: number;
 }
 
-export const USUAL_LIMITS: Limits = {
+export const DEFAULT_LIMITS: LiveLimits = {
   maxEpisodes: 256,
   maxRate: 10_000,
   turnTimeout: 600,
@@ -17,21 +17,24 @@ export const USUAL_LIMITS: Limits = {
   seatTimeout: 600,
 };
 
-export const MOST_MESSAGE_BYTES = 1_000_000;
-/** Of each of socket.io and OpenEnv. */
-export const MOST_CONNECTIONS = 1024;
-/** Of socket.io's, those that have not yet shown their token. */
-export const MOST_STRANGERS = 1024;
-/** Of every kind, so that there are always file handles left for saving. */
-export const MOST_TCP_CONNECTIONS = 8192;
-/** What one connection has been sent and has not read. */
-export const MOST_UNREAD_CHARACTERS = 100_000_000;
-export const MOST_WAITING = 4096;
-/** Of prompts, replies and the like, in one episode. */
-export const MOST_NOTE_CHARACTERS = 32_000_000;
-export const MOST_NOTE_CHARACTERS_IN_ALL = 500_000_000;
+export const MAX_MESSAGE_BYTES = 1_000_000;
+/** The most open connections. socket.io and OpenEnv each have this many. */
+export const MAX_CONNECTIONS = 1024;
+/** The most socket.io connections that have not yet sent their token. */
+export const MAX_UNAUTHENTICATED = 1024;
+/** The most TCP connections of all kinds, so that file handles are always left for saving replays. */
+export const MAX_TCP_CONNECTIONS = 8192;
+/** A connection is closed once this much has been sent to it and not read. */
+export const MAX_UNREAD_CHARACTERS = 100_000_000;
+export const MAX_WAITING = 4096;
+/** The most characters of notes (prompts, replies and the like) that one episode keeps. */
+export const MAX_NOTE_CHARACTERS = 32_000_000;
+export const MAX_NOTE_CHARACTERS_IN_ALL = 500_000_000;
 
-export function limitsFrom(given: Partial<Limits>): Limits {
-  const keys = Object.keys(USUAL_LIMITS) as (keyof Limits)[];
-  return Object.fromEntries(keys.map((key) => [key, given[key] ?? USUAL_LIMITS[key]])) as Record<keyof Limits, number>;
+export function limitsFrom(given: Partial<LiveLimits>): LiveLimits {
+  const keys = Object.keys(DEFAULT_LIMITS) as (keyof LiveLimits)[];
+  return Object.fromEntries(keys.map((key) => [key, given[key] ?? DEFAULT_LIMITS[key]])) as Record<
+    keyof LiveLimits,
+    number
+  >;
 }

@@ -1,20 +1,23 @@
-// One port for socket.io, OpenEnv and the viewer, behind one guard.
+// Serves socket.io, OpenEnv and the viewer on one port, with the same access checks.
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
-import { type Answer, send } from "../http.js";
+import { type HttpResponse, send } from "../http.js";
 import { type Address, Guard, NEEDS_TOKEN } from "./guard.js";
-import { HEALTHY, openPort, pathOf, turnAway, USUAL_HOST } from "./port.js";
+import { DEFAULT_HOST, HEALTHY, openPort, pathOf, rejectUpgrade } from "./port.js";
 import { refusalOf } from "./refused.js";
-import { type Hosting, openSockets } from "./sockets.js";
+import { openSockets, type SocketHost } from "./sockets.js";
 
-export interface Site extends Hosting {
+export interface ServerRoutes extends SocketHost {
   readonly token: string | undefined;
-  /** The viewer. It holds no data, so it needs no token. */
+  /** The viewer's HTML. It holds no data, so it is served without a token. */
   readonly page?: string;
-  /** Undefined if it has no such route. */
-  route?(request: IncomingMessage): Promise<Answer | undefined>;
-  /** What answers at /ws. */
-  readonly environments?: { accept(request: IncomingMessage, socket: Duplex, head: Buffer): void; dismiss(): void };
+  /** Answers any other HTTP request. Returns undefined for an unknown route. */
+  route?(request: IncomingMessage): Promise<HttpResponse | undefined>;
+  /** The OpenEnv handler for WebSockets at /ws. */
+  readonly environments?: {
+    accept(request: IncomingMessage, socket: Duplex, head: Buffer): void;
+    disconnectAll(): void;
+  };
 }
 
 export interface Listener {
@@ -25,42 +28,42 @@ export interface Listener {
 
 const isForSockets = (request: IncomingMessage): boolean => pathOf(request) === "/socket.io/";
 
-async function answer(request: IncomingMessage, guard: Guard, site: Site): Promise<Answer> {
+async function answer(request: IncomingMessage, guard: Guard, routes: ServerRoutes): Promise<HttpResponse> {
   const path = pathOf(request);
   if (path === "/health") return HEALTHY;
-  if (path === "/" && site.page) return [200, "text/html", site.page];
+  if (path === "/" && routes.page) return [200, "text/html", routes.page];
   if (!guard.admitsHeader(request)) return [401, "text/plain", NEEDS_TOKEN];
   try {
-    return (await site.route?.(request)) ?? [404, "text/plain", "There is no such page."];
+    return (await routes.route?.(request)) ?? [404, "text/plain", "There is no such page."];
   } catch (error) {
-    const { code, message } = refusalOf(error, site.report);
+    const { code, message } = refusalOf(error, routes.report);
     return [code === "failed" ? 500 : 400, "text/plain", message];
   }
 }
 
-export async function listen(address: Address, site: Site): Promise<Listener> {
-  const guard = new Guard(address.host ?? USUAL_HOST, address.allowHost ?? [], site.token);
-  const { engine, dismiss } = openSockets(guard, site);
+export async function listen(address: Address, routes: ServerRoutes): Promise<Listener> {
+  const guard = new Guard(address.host ?? DEFAULT_HOST, address.allowHost ?? [], routes.token);
+  const { engine, disconnectAll } = openSockets(guard, routes);
   const port = await openPort(address, guard, {
     async onRequest(request, response) {
       if (isForSockets(request)) engine.handleRequest(request, response);
-      else send(response, await answer(request, guard, site));
+      else send(response, await answer(request, guard, routes));
     },
     onUpgrade(request, socket, head) {
       if (isForSockets(request)) engine.handleUpgrade(request, socket, head);
-      else if (!guard.admitsHeader(request)) turnAway(socket, 401, NEEDS_TOKEN);
-      else if (pathOf(request) === "/ws" && site.environments) site.environments.accept(request, socket, head);
-      else turnAway(socket, 404, "There is no such socket.");
+      else if (!guard.admitsHeader(request)) rejectUpgrade(socket, 401, NEEDS_TOKEN);
+      else if (pathOf(request) === "/ws" && routes.environments) routes.environments.accept(request, socket, head);
+      else rejectUpgrade(socket, 404, "There is no such socket.");
     },
   });
   let closing: Promise<void> | undefined;
   const close = async (): Promise<void> => {
-    site.lobby.close();
+    routes.lobby.close();
     await port.close(async () => {
-      // An environment answers a waiting step once its promise is settled.
+      // Yield once, so that OpenEnv steps that were waiting send their replies before the sockets close.
       await new Promise(setImmediate);
-      dismiss();
-      site.environments?.dismiss();
+      disconnectAll();
+      routes.environments?.disconnectAll();
     });
     engine.close();
   };

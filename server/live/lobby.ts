@@ -1,181 +1,187 @@
-// All the live episodes, who holds which seat, and who waits for one. It knows no transport.
+// Tracks the live episodes, who holds which seat, and who waits for one. It has no networking.
 import QuickLRU from "quick-lru";
 import { quote } from "../../sim/errors.js";
 import { isOutside, isPerson, isRemote, pythonName, type Seat } from "../team/seat.js";
-import type { Chair } from "./chair.js";
-import { type Limits, MOST_WAITING } from "./limits.js";
+import { type LiveLimits, MAX_WAITING } from "./limits.js";
+import { type EpisodeSetup, LiveEpisode } from "./live-episode.js";
 import type { Ending, Player } from "./protocol.js";
 import { Refused } from "./refused.js";
-import { type Setup, Table } from "./table.js";
+import type { RemoteSeat } from "./remote-seat.js";
 
 const ENDINGS_KEPT = 10_000;
 
-export interface Place {
-  readonly table: Table;
-  readonly chair: Chair;
+export interface SeatRef {
+  readonly live: LiveEpisode;
+  readonly remoteSeat: RemoteSeat;
 }
 
-/** What one connection has done. */
-export interface Visitor {
-  /** The episodes that it has sat in, and has watched from above. */
-  readonly satIn: WeakSet<Table>;
-  readonly watched: WeakSet<Table>;
-  /** The seat that it was first given without asking for one. */
-  usualSeat?: number;
+/** What the lobby remembers about one connection. */
+export interface ClientState {
+  /** The episodes that the client has played in, and those that it has watched. It may not do both in one. */
+  readonly played: WeakSet<LiveEpisode>;
+  readonly watched: WeakSet<LiveEpisode>;
+  /** The first seat that the client was given without naming one. In a run, it keeps getting that seat. */
+  defaultSeat?: number;
 }
 
 export interface Applicant {
   readonly ticket: string;
-  readonly visitor: Visitor;
+  readonly client: ClientState;
   readonly player: Player;
   readonly seat?: number | string;
-  onSeated(place: Place): void;
+  onSeated(seatRef: SeatRef): void;
 }
 
 export class Lobby {
-  /** Oldest first. */
-  readonly tables = new Map<string, Table>();
-  private readonly places = new Map<string, Place>();
+  /** The running episodes by id, oldest first. */
+  readonly episodes = new Map<string, LiveEpisode>();
+  private readonly seatRefs = new Map<string, SeatRef>();
   private readonly waiting = new Map<string, Applicant>();
-  /** By ticket, for a client that was away when its episode ended. */
+  /** Recent endings by ticket, for a client that was disconnected when its episode ended. */
   private readonly endings = new QuickLRU<string, Ending>({ maxSize: ENDINGS_KEPT });
-  /** Who last joined with each ticket, so that a client that comes back to a run is known. */
-  private readonly holders = new QuickLRU<string, Visitor>({ maxSize: ENDINGS_KEPT });
+  /** The client that last joined with each ticket, so that one that reconnects to a run is recognised. */
+  private readonly holders = new QuickLRU<string, ClientState>({ maxSize: ENDINGS_KEPT });
   private readonly notes = { characters: 0 };
   private isClosed = false;
 
-  /** In a run, a connection gets the same seat in every episode, so that its agents are not mixed up. */
+  /** `runTeam` is given in a run, where a connection keeps one seat in every episode so agents are not mixed up. */
   constructor(
-    readonly limits: Limits,
+    readonly limits: LiveLimits,
     private readonly runTeam?: readonly Seat[],
   ) {}
 
   requireRoom(): void {
     if (this.isClosed) throw new Refused("closing", "The server is stopping.");
-    if (this.tables.size < this.limits.maxEpisodes) return;
+    if (this.episodes.size < this.limits.maxEpisodes) return;
     const most = this.limits.maxEpisodes;
     throw new Refused("full", `The server holds at most ${most} episodes at once. Wait, or raise its --max-episodes.`);
   }
 
-  /** Starts an episode. `seatFirst` has the pick of its seats, and if it throws there is no episode. */
-  host(setup: Setup, seatFirst?: (table: Table) => void): Table {
-    const table = new Table(setup, this.limits, this.notes);
+  /** Starts an episode. `seatFirst` takes seats before any waiting client. If it throws, the episode is dropped. */
+  host(setup: EpisodeSetup, seatFirst?: (live: LiveEpisode) => void): LiveEpisode {
+    const live = new LiveEpisode(setup, this.limits, this.notes);
     try {
       this.requireRoom();
-      seatFirst?.(table);
+      seatFirst?.(live);
     } catch (error) {
       setup.match.episode.cutOff();
       throw error;
     }
-    this.tables.set(table.id, table);
-    table.prependOnceListener("end", () => this.tables.delete(table.id));
+    this.episodes.set(live.id, live);
+    live.prependOnceListener("end", () => this.episodes.delete(live.id));
     for (const applicant of this.waiting.values()) {
-      if (table.chairs.every(({ player }) => player)) break;
-      const chair = this.chairFor(applicant, table);
-      if (chair) this.give(applicant, { table, chair });
+      if (live.remoteSeats.every(({ player }) => player)) break;
+      const remoteSeat = this.freeSeatFor(applicant, live);
+      if (remoteSeat) this.give(applicant, { live, remoteSeat });
     }
-    void table.play();
-    return table;
+    void live.play();
+    return live;
   }
 
-  table(episode: string): Table {
-    const table = this.tables.get(episode);
-    if (table) return table;
+  findEpisode(episode: string): LiveEpisode {
+    const live = this.episodes.get(episode);
+    if (live) return live;
     throw new Refused("no_episode", `No episode ${quote(episode)} is running. It may have ended.`);
   }
 
-  /** A new connection with an old ticket keeps the usual seat of the old one. */
-  recognise(ticket: string, visitor: Visitor): void {
+  /** In a run, gives a new connection with a known ticket the same seat number as the old connection had. */
+  recognise(ticket: string, client: ClientState): void {
     if (!this.runTeam) return;
-    visitor.usualSeat ??= this.holders.get(ticket)?.usualSeat;
-    this.holders.set(ticket, visitor);
+    client.defaultSeat ??= this.holders.get(ticket)?.defaultSeat;
+    this.holders.set(ticket, client);
   }
 
-  placeOf(ticket: string): Place | undefined {
-    return this.places.get(ticket);
+  seatOf(ticket: string): SeatRef | undefined {
+    return this.seatRefs.get(ticket);
   }
 
   endingOf(ticket: string): Ending | undefined {
     return this.endings.get(ticket);
   }
 
-  seatAt(applicant: Applicant, table: Table): void {
-    if (applicant.visitor.watched.has(table)) {
+  seatAt(applicant: Applicant, live: LiveEpisode): void {
+    if (applicant.client.watched.has(live)) {
       throw new Refused("forbidden", "You have watched this episode from above, so you cannot play in it.");
     }
-    const chair = table.chairs.find((each) => fits(applicant, { table, chair: each }));
-    if (chair) {
-      this.give(applicant, { table, chair });
+    const remoteSeat = live.remoteSeats.find((each) => fits(applicant, { live, remoteSeat: each }));
+    if (remoteSeat) {
+      this.give(applicant, { live, remoteSeat });
       return;
     }
     const { seat, player } = applicant;
-    const seats = table.summary().seats.map(({ agent, policy, isFree }, index) => {
+    const seats = live.summary().seats.map(({ agent, policy, isFree }, index) => {
       return `${index} is ${quote(agent)} (${policy}${isFree ? ", free" : ""})`;
     });
     const wanted = `${player.isPerson ? "person" : "remote"} seat${seat === undefined ? "" : ` ${JSON.stringify(seat)}`}`;
     throw new Refused("no_seat", `This episode has no free ${wanted}. Seat ${seats.join(", ")}.`);
   }
 
-  /** Gives the oldest free seat, now or when there is one. */
+  /** Seats the applicant in the oldest episode with a suitable free seat, or else makes it wait for one. */
   seatAnywhere(applicant: Applicant): void {
     if (this.runTeam) requireSeatIn(this.runTeam, applicant);
-    for (const table of this.tables.values()) {
-      const chair = this.chairFor(applicant, table);
-      if (!chair) continue;
-      this.give(applicant, { table, chair });
+    for (const live of this.episodes.values()) {
+      const remoteSeat = this.freeSeatFor(applicant, live);
+      if (!remoteSeat) continue;
+      this.give(applicant, { live, remoteSeat });
       return;
     }
-    if (this.waiting.size >= MOST_WAITING && !this.waiting.has(applicant.ticket)) {
-      throw new Refused("full", `At most ${MOST_WAITING} can wait for a seat. Try again later.`);
+    if (this.waiting.size >= MAX_WAITING && !this.waiting.has(applicant.ticket)) {
+      throw new Refused("full", `At most ${MAX_WAITING} can wait for a seat. Try again later.`);
     }
     this.waiting.set(applicant.ticket, applicant);
   }
 
-  stopWaiting(ticket: string, visitor: Visitor): void {
-    if (this.waiting.get(ticket)?.visitor === visitor) this.waiting.delete(ticket);
+  stopWaiting(ticket: string, client: ClientState): void {
+    if (this.waiting.get(ticket)?.client === client) this.waiting.delete(ticket);
   }
 
   /** Cuts off every episode, and starts no other. */
   close(): void {
     this.isClosed = true;
     this.waiting.clear();
-    for (const table of this.tables.values()) table.stop({ reason: "shutdown" });
+    for (const live of this.episodes.values()) live.stop({ reason: "shutdown" });
   }
 
-  /** One who names no seat gets one in an episode, and leaves the others for partners. */
-  private chairFor(applicant: Applicant, table: Table): Chair | undefined {
-    const { seat, visitor } = applicant;
-    if (visitor.watched.has(table) || (seat === undefined && visitor.satIn.has(table))) return undefined;
-    const usual = this.runTeam && seat === undefined ? visitor.usualSeat : undefined;
-    return table.chairs.find((chair) => fits(applicant, { table, chair }) && chair.seat === (usual ?? chair.seat));
+  /** A free seat for the applicant. A client that names no seat gets at most one an episode, leaving the rest. */
+  private freeSeatFor(applicant: Applicant, live: LiveEpisode): RemoteSeat | undefined {
+    const { seat, client } = applicant;
+    if (client.watched.has(live) || (seat === undefined && client.played.has(live))) return undefined;
+    const preferred = this.runTeam && seat === undefined ? client.defaultSeat : undefined;
+    return live.remoteSeats.find(
+      (remoteSeat) => fits(applicant, { live, remoteSeat }) && remoteSeat.seat === (preferred ?? remoteSeat.seat),
+    );
   }
 
-  private give(applicant: Applicant, place: Place): void {
-    const { ticket, visitor, player, seat } = applicant;
+  private give(applicant: Applicant, seatRef: SeatRef): void {
+    const { ticket, client, player, seat } = applicant;
     this.waiting.delete(ticket);
-    this.places.set(ticket, place);
-    place.table.once("end", (ending) => {
-      this.places.delete(ticket);
+    this.seatRefs.set(ticket, seatRef);
+    seatRef.live.once("end", (ending) => {
+      this.seatRefs.delete(ticket);
       this.endings.set(ticket, ending);
     });
-    if (seat === undefined) visitor.usualSeat ??= place.chair.seat;
-    place.chair.claim(player);
-    applicant.onSeated(place);
+    if (seat === undefined) client.defaultSeat ??= seatRef.remoteSeat.seat;
+    seatRef.remoteSeat.claim(player);
+    applicant.onSeated(seatRef);
   }
 }
 
-/** A seat that is kept for a Python class goes only to that class, when it names the seat. */
+/** Whether the applicant may take this kind of seat. A `py:` seat goes only to its class, which must name the seat. */
 function suits(kind: Seat, { player, seat }: Applicant): boolean {
   if (!isOutside(kind) || isPerson(kind) !== Boolean(player.isPerson)) return false;
   return isPerson(kind) || isRemote(kind) || (seat !== undefined && pythonName(kind)?.split(":")[1] === player.name);
 }
 
-function fits(applicant: Applicant, { table, chair }: Place): boolean {
-  const { seat = chair.seat } = applicant;
-  return !chair.player && (seat === chair.seat || seat === chair.agent) && suits(table.seats[chair.seat]!, applicant);
+function fits(applicant: Applicant, { live, remoteSeat }: SeatRef): boolean {
+  const { seat = remoteSeat.seat } = applicant;
+  return (
+    !remoteSeat.player &&
+    (seat === remoteSeat.seat || seat === remoteSeat.agent) &&
+    suits(live.seats[remoteSeat.seat]!, applicant)
+  );
 }
 
-/** It would otherwise wait for ever. */
+/** Refuses an applicant that fits no seat of the run's team, since it would wait for ever. */
 function requireSeatIn(team: readonly Seat[], applicant: Applicant): void {
   const { seat } = applicant;
   if (team.some((kind, index) => (typeof seat !== "number" || seat === index) && suits(kind, applicant))) return;

@@ -19,7 +19,7 @@ import { type Conditions, conditionsSchema } from "../../sim/scenario/conditions
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
 import type { Recollection } from "./recollection.js";
 
-/** Within a version, fields and requests are only added. */
+/** The protocol's version. Within a version, fields and requests are only ever added. */
 export const PROTOCOL = 1;
 /** The `policyVersion` of a command that the page gave for a person, such as carrying on after a message. */
 export const AUTOMATIC = "automatic";
@@ -35,13 +35,13 @@ export const termsSchema = z.strictObject({
   /** A family, or the name or an id of the files that the server was started with. Never a path. */
   scenario: name.optional(),
   split: z.enum(SPLITS).optional(),
-  /** Which task. Left out, it is the seed, or else the server's next. */
+  /** The task's index. By default it is the seed, or else the server's next task. */
   index: count.optional(),
   seed: count.optional(),
   track: z.enum(TRACKS).optional(),
   conditions: conditionsSchema.optional(),
   team: z.array(name).min(1).max(MAX_AGENTS).optional(),
-  /** By name. The server runs it for the open seats. */
+  /** The name of the harness that the server runs for the open seats. */
   harness: name.optional(),
   save: z.boolean().optional(),
 });
@@ -50,9 +50,9 @@ const playerSchema = z.strictObject({
   name,
   /** A person takes a `person` seat, and no other. */
   isPerson: z.boolean().optional(),
-  /** It keeps its own memory and options, so its notes are recorded in place of the server's. */
+  /** The client runs its own harness (memory and options), so its notes are recorded in place of the server's. */
   runsHarness: z.boolean().optional(),
-  /** If that harness is not the seat's. */
+  /** The harness that the client runs, if it is not the seat's. */
   harness: z.strictObject({ name, laws: z.array(z.string().max(500)).max(MOST_LAWS) }).optional(),
 });
 
@@ -142,7 +142,7 @@ export interface Refusal {
 
 export type Reply<Result> = ({ ok: true } & Result) | ({ ok: false } & Refusal);
 
-/** Sent on taking a seat, and again on resuming it. It says nothing from which the task could be rebuilt. */
+/** Sent when a client takes or resumes a seat. It holds nothing from which the hidden task could be rebuilt. */
 export interface Seating {
   readonly ticket: string;
   readonly episode: string;
@@ -153,19 +153,19 @@ export interface Seating {
   readonly conditions?: Conditions;
   readonly briefing: Briefing;
   readonly harness: Harness;
-  /** For the agent's own random numbers, and the state of the stream that a built-in agent would draw from. */
+  /** A seed for the agent's own random numbers. `random` is the stream state that a built-in agent would start with. */
   readonly seed: number;
   readonly random: readonly number[];
   /** The latest messages of earlier turns, for a client that has lost its memory. */
   readonly heard: readonly Message[];
 }
 
-/** The seat has to decide. */
+/** Sent when a seat has to decide. */
 export interface Turn {
   readonly ticket: string;
   readonly episode: string;
   readonly agent: string;
-  /** From 0, for each seat. */
+  /** The turn's number, counted from 0 for each seat. */
   readonly turn: number;
   readonly observation: Observation;
   /** The commands on offer under the seat's harness. */
@@ -173,13 +173,13 @@ export interface Turn {
   /** With `text`: the two messages that a model in this seat would be sent. */
   readonly system?: string;
   readonly text?: string;
-  /** With `facts`: those of each option. */
+  /** If the client includes `facts`: the facts of each option. */
   readonly facts?: readonly Facts[];
-  /** Under centralised control. */
+  /** What the other seats know. Sent only under centralised control. */
   readonly team?: readonly Teammate[];
 }
 
-/** With `compact`. A list that is left out has not changed, and a number stands for the item at that place in the last. */
+/** An observation under `compact`. An omitted list is unchanged, and a number is an index into the previous list. */
 export type CompactObservation = Omit<Observation, "briefing" | "objects" | "furniture"> & {
   readonly objects?: readonly (Sighting | number)[];
   readonly furniture?: readonly (KnownFurniture | number)[];
@@ -190,10 +190,10 @@ export type SentTurn = Omit<Turn, "observation"> & { readonly observation: Obser
 export interface Ending {
   readonly episode: string;
   readonly result: EpisodeResult;
-  /** What of the goal was not met, in words. */
+  /** A sentence for each part of the goal that was not met. */
   readonly failures: readonly string[];
   readonly interrupted?: Interruption;
-  /** The name of its file, in the server's folder. */
+  /** The name of the replay's file in the server's folder, if it was saved. */
   readonly replay?: string;
 }
 

@@ -1,4 +1,4 @@
-// An episode as one seat has lived it, for a person's page to draw.
+// An episode as one seat has experienced it, for a human player's page to draw.
 import type { Vector } from "../../sim/math.js";
 import type { AgentView, Message, Observation } from "../../sim/observation.js";
 import type { Hearsay, Replay } from "../../sim/replay/format.js";
@@ -8,34 +8,34 @@ import type { EpisodeEvent } from "../../sim/world/events.js";
 import type { EpisodeSummary } from "./protocol.js";
 
 export type SkillUsage = Pick<Skill, "name" | "parameters" | "optionalParameters" | "description">;
-export type SeatStanding = EpisodeSummary["seats"][number] & Pick<SceneAgent, "body"> & { readonly isAwaited: boolean };
-export type Glimpse = Pick<AgentView, "name" | "position" | "heading">;
+export type SeatStatus = EpisodeSummary["seats"][number] & Pick<SceneAgent, "body"> & { readonly isAwaited: boolean };
+export type PartnerPose = Pick<AgentView, "name" | "position" | "heading">;
 
 /** One of the seat's own decisions, or the one that it is due to make. */
-export interface Moment {
+export interface DecisionPoint {
   readonly tick: number;
-  /** Left out if it is still due. */
+  /** The command given. Left out if the decision is still due. */
   readonly command?: string;
-  readonly partners: readonly Glimpse[];
+  readonly partners: readonly PartnerPose[];
   readonly heard: readonly Hearsay[];
 }
 
 export interface Recollection {
-  /** Changes whenever the rest does. */
+  /** A version stamp, which changes whenever any other field does. */
   readonly stamp: string;
-  readonly seats: readonly SeatStanding[];
+  readonly seats: readonly SeatStatus[];
   readonly skills: readonly SkillUsage[];
-  /** As of now. Partners and messages are below, with their ticks. */
+  /** The current observation. Partners and messages are in `moments` and `dialogue`, with their ticks. */
   readonly observation: Omit<Observation, "partners" | "messages" | "options" | "wake">;
-  /** Its own track, as in a replay. */
+  /** The agent's own poses, encoded as in a replay. */
   readonly walk: readonly number[];
   readonly beliefs: Replay["beliefs"][number];
-  readonly moments: readonly Moment[];
-  /** The results of its own commands, and what it picked up. */
+  readonly moments: readonly DecisionPoint[];
+  /** The results of the agent's own commands, and what it picked up. */
   readonly deeds: readonly Extract<EpisodeEvent, { type: "result" | "pick_up" }>[];
-  /** What it has heard, and what it has said, as it meant it. */
+  /** The messages that the agent has heard, and those that it has said, before any scrambling. */
   readonly dialogue: readonly Message[];
-  /** What a glance tells of the things that it knows, and an observation leaves out. */
+  /** The shapes and orientations of the things that the agent knows. Drawing needs them, and observations lack them. */
   readonly looks: {
     readonly furniture: readonly Pick<Furniture, "name" | "yaw" | "solid">[];
     readonly objects: readonly { name: string; size: Vector; shape: SceneObject["shape"] }[];

@@ -1,7 +1,7 @@
 import { InputError } from "../../sim/errors.js";
 import type { Refusal, RefusalCode } from "./protocol.js";
 
-/** The server will not do what was asked, and nothing has changed. */
+/** A refused request, with a code for the client. A refusal changes nothing on the server. */
 export class Refused extends InputError {
   constructor(
     readonly code: RefusalCode,
@@ -11,7 +11,7 @@ export class Refused extends InputError {
   }
 }
 
-/** What a client is told of an error. One that is not its fault goes to `report` alone, since it may name paths. */
+/** Turns an error into a reply. A server fault goes only to `report`, since its message may reveal paths. */
 export function refusalOf(error: unknown, report: (error: unknown) => void): Refusal {
   if (error instanceof Refused) return { code: error.code, message: error.message };
   if (error instanceof InputError) return { code: "invalid", message: error.message };

@@ -22,34 +22,34 @@ import { seatsOf } from "../team/seats.js";
 import { viewerPage } from "../viewer/page.js";
 import { routesOf } from "../viewer/serve.js";
 import { Shelf } from "../viewer/shelf.js";
-import { Catalogue } from "./catalogue.js";
 import { type Address, tokenInEnvironment } from "./guard.js";
-import { type Limits, limitsFrom } from "./limits.js";
-import { type Listener, listen, type Site } from "./listen.js";
+import { type LiveLimits, limitsFrom } from "./limits.js";
+import { type Listener, listen, type ServerRoutes } from "./listen.js";
+import type { EpisodeSetup } from "./live-episode.js";
 import { Lobby } from "./lobby.js";
+import { MatchFactory } from "./match-factory.js";
 import type { Terms } from "./protocol.js";
-import type { Setup } from "./table.js";
 
-const USUAL_FOLDER = "served";
-const USUAL_TEAM = [REMOTE, "scripted"];
+const DEFAULT_FOLDER = "served";
+const DEFAULT_TEAM = [REMOTE, "scripted"];
 
 export interface ServeRequest
   extends Omit<RunRequest, "failedFrom" | "episodes" | "repeats">,
     Address,
-    Partial<Limits>,
+    Partial<LiveLimits>,
     ModelSettings {
-  /** False writes no replay. */
+  /** Whether to save replays. By default they are saved. */
   readonly save?: boolean;
 }
 
 export interface ServeListeners {
-  /** `file` is undefined if it was not saved. */
+  /** Called when an episode ends. `file` is undefined if its replay was not saved. */
   onEnd(replay: Replay, file: string | undefined): void;
   onError(error: unknown): void;
 }
 
 export interface Served extends Listener {
-  /** Undefined if nothing is saved. */
+  /** Where replays are saved. Undefined with --no-save. */
   readonly folder: string | undefined;
   readonly watchKey: string;
   readonly token: string | undefined;
@@ -64,21 +64,21 @@ function prepare(folder: string): void {
 }
 
 export async function serve(request: ServeRequest, { onEnd, onError }: ServeListeners): Promise<Served> {
-  const { scenario = "transport", split = "val", track = "guided", seed = 0, out = USUAL_FOLDER } = request;
+  const { scenario = "transport", split = "val", track = "guided", seed = 0, out = DEFAULT_FOLDER } = request;
   const plugins = recordsOf(await loadPlugins(request.plugin));
   await init();
-  const seats = seatsOf({ ...request, team: request.team ?? USUAL_TEAM });
+  const seats = seatsOf({ ...request, team: request.team ?? DEFAULT_TEAM });
   if (seats.some(isPython)) {
     throw new InputError("py: is for cohabit run. Here, leave the seat remote, and start python -m cohabit.agent.");
   }
   const tasks = await findTasks(scenario, split, request.team ? seats.length : 1);
   const conditions = conditionsOf(request);
-  // With --track open, clients of the usual team choose a partner that can play there.
+  // Check only a team that was given: the default one may not suit --track open, where clients pick the partner.
   if (request.team) await checkSeats(seats, track, conditionsFor(seats, conditions));
   const { harness } = seatsOf({ ...request, team: [REMOTE] })[0]!;
   const models = await modelsFor(seats, request);
   const members = await membersOf(seats, models, { isHosted: true });
-  const catalogue = new Catalogue({ tasks, split, track, conditions, seed, seats, members, harness });
+  const factory = new MatchFactory({ tasks, split, track, conditions, seed, seats, members, harness });
   const folder = request.save === false ? undefined : out;
 
   const save = (replay: Replay, name: string): string | undefined => {
@@ -90,8 +90,8 @@ export async function serve(request: ServeRequest, { onEnd, onError }: ServeList
       return undefined;
     }
   };
-  const setUp = (terms: Terms, team?: Parameters<Catalogue["start"]>[1]): Setup => ({
-    ...catalogue.start(terms, team),
+  const setUp = (terms: Terms, team?: Parameters<MatchFactory["start"]>[1]): EpisodeSetup => ({
+    ...factory.start(terms, team),
     keep(replay, episode, error) {
       if (error) onError(error);
       const isWanted = folder !== undefined && terms.save !== false && replay.decisions.length > 0;
@@ -102,17 +102,17 @@ export async function serve(request: ServeRequest, { onEnd, onError }: ServeList
   });
 
   const lobby = new Lobby(limitsFrom(request));
-  const services = { menu: catalogue.menu, watchKey: randomBytes(16).toString("hex"), setUp };
+  const services = { menu: factory.menu, watchKey: randomBytes(16).toString("hex"), setUp };
   const token = tokenInEnvironment();
-  let shelfRoutes: Site["route"];
+  let shelfRoutes: ServerRoutes["route"];
   const listener = await listen(request, {
     lobby,
     services,
     token,
     report: onError,
     page: viewerPage({ needsToken: token !== undefined }).join(""),
-    route: async (asked) => (await openEnvRoute(asked, catalogue.menu)) ?? shelfRoutes?.(asked),
-    environments: new Environments({ lobby, setUp, usualTeam: catalogue.menu.usual.team, report: onError }),
+    route: async (asked) => (await openEnvRoute(asked, factory.menu)) ?? shelfRoutes?.(asked),
+    environments: new Environments({ lobby, setUp, defaultTeam: factory.menu.usual.team, report: onError }),
   });
   const close = async (): Promise<void> => {
     await listener.close();

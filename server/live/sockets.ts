@@ -4,15 +4,15 @@ import { TokenBucket } from "limiter";
 import { Server, type Socket } from "socket.io";
 import { z } from "zod";
 import { quote } from "../../sim/errors.js";
+import { ClientSession, type ServeServices } from "./client-session.js";
 import { type Guard, NEEDS_TOKEN } from "./guard.js";
-import { MOST_CONNECTIONS, MOST_MESSAGE_BYTES, MOST_STRANGERS, MOST_UNREAD_CHARACTERS } from "./limits.js";
+import { MAX_CONNECTIONS, MAX_MESSAGE_BYTES, MAX_UNAUTHENTICATED, MAX_UNREAD_CHARACTERS } from "./limits.js";
 import type { Lobby } from "./lobby.js";
 import { parseRequest } from "./parse.js";
 import { PROTOCOL, REQUESTS, type Refusal, type RequestName } from "./protocol.js";
 import { Refused, refusalOf } from "./refused.js";
-import { type Services, Visit } from "./visit.js";
 
-/** What each request takes from a connection's rate, by the work that it causes. */
+/** How much of a connection's rate limit each request uses, in proportion to the work that it causes. */
 const COSTS: Readonly<Record<RequestName, number>> = {
   act: 1,
   leave: 1,
@@ -22,47 +22,47 @@ const COSTS: Readonly<Record<RequestName, number>> = {
   watch: 100,
   recall: 100,
 };
-/** Nearly every request is an `act`. */
+/** Only the schema of `act` is compiled for speed, since nearly every request is an `act`. */
 const SCHEMAS = { ...REQUESTS, act: z.compile(REQUESTS.act) };
-const GREETING_MILLISECONDS = 10_000;
+const HANDSHAKE_MILLISECONDS = 10_000;
 const MIN_HEARTBEAT_SECONDS = 20;
-/** Clients put it in a timer, and timers hold less than 25 days. */
+/** The longest ping timeout. Clients put it in a timer, and timers hold less than 25 days. */
 const MAX_HEARTBEAT_SECONDS = 1_000_000;
 
-export interface Hosting {
+export interface SocketHost {
   readonly lobby: Lobby;
-  readonly services?: Services;
-  /** For faults that are not a client's. */
+  readonly services?: ServeServices;
+  /** Reports an error that is the server's fault, not a client's. */
   report(error: unknown): void;
 }
 
-function serve(socket: Socket, { lobby, services, report }: Hosting): void {
-  const visit = new Visit(socket, lobby, services);
+function serve(socket: Socket, { lobby, services, report }: SocketHost): void {
+  const session = new ClientSession(socket, lobby, services);
   const { maxRate } = lobby.limits;
-  const allowance = new TokenBucket({ bucketSize: maxRate, tokensPerInterval: maxRate, interval: "second" });
-  allowance.content = maxRate;
+  const rateLimiter = new TokenBucket({ bucketSize: maxRate, tokensPerInterval: maxRate, interval: "second" });
+  rateLimiter.content = maxRate;
   const handle = async (event: unknown, data: unknown): Promise<object> => {
     const name = Object.hasOwn(REQUESTS, event as string) ? (event as RequestName) : undefined;
-    if (!allowance.tryRemoveTokens(Math.min(maxRate, name ? COSTS[name] : 1))) {
+    if (!rateLimiter.tryRemoveTokens(Math.min(maxRate, name ? COSTS[name] : 1))) {
       throw new Refused("rate", `A connection may send ${maxRate} commands a second. Wait, and send it again.`);
     }
-    if (name) return visit[name](parseRequest(SCHEMAS[name], data) as never);
+    if (name) return session[name](parseRequest(SCHEMAS[name], data) as never);
     throw new Refused("invalid", `There is no request ${quote(`${event}`)}. Use ${Object.keys(REQUESTS).join(", ")}.`);
   };
-  const line = socket.request.socket;
+  const tcpSocket = socket.request.socket;
   let unread = 0;
   socket.conn.on("packetCreate", ({ data }) => {
     unread += data?.length ?? 0;
   });
   socket.conn.on("flush", () => {
     unread = 0;
-    // Packets that have gathered go out in one system call, and not in one each.
-    line.cork();
-    setImmediate(() => line.uncork());
+    // Cork the TCP socket, so that the packets that have gathered go out in one system call.
+    tcpSocket.cork();
+    setImmediate(() => tcpSocket.uncork());
   });
   socket.onAny((event, ...args) => {
-    if (unread > MOST_UNREAD_CHARACTERS) socket.conn.close(true);
-    // socket.io still hands over what came just before the end, and a seat given now would never be freed.
+    if (unread > MAX_UNREAD_CHARACTERS) socket.conn.close(true);
+    // socket.io still delivers requests after a disconnect. Ignore them: a seat given now would never be freed.
     if (!socket.connected || socket.conn.readyState !== "open") return;
     const answer = typeof args.at(-1) === "function" ? args.pop() : undefined;
     handle(event, args[0] ?? {}).then(
@@ -74,12 +74,12 @@ function serve(socket: Socket, { lobby, services, report }: Hosting): void {
     );
   });
   socket.on("disconnect", () => {
-    visit.end();
+    session.end();
     socket.conn.close();
   });
 }
 
-function objectionTo({ handshake, nsp }: Socket, guard: Guard): Refusal | undefined {
+function handshakeRefusal({ handshake, nsp }: Socket, guard: Guard): Refusal | undefined {
   const { token, protocol } = handshake.auth;
   if (!guard.admits(token)) return { code: "forbidden", message: NEEDS_TOKEN };
   if (protocol !== PROTOCOL) {
@@ -88,37 +88,37 @@ function objectionTo({ handshake, nsp }: Socket, guard: Guard): Refusal | undefi
       message: `This server speaks protocol ${PROTOCOL}. Connect with auth { protocol: ${PROTOCOL} }.`,
     };
   }
-  const isFull = nsp.sockets.size >= MOST_CONNECTIONS;
-  return isFull ? { code: "full", message: `The server takes at most ${MOST_CONNECTIONS} connections.` } : undefined;
+  const isFull = nsp.sockets.size >= MAX_CONNECTIONS;
+  return isFull ? { code: "full", message: `The server takes at most ${MAX_CONNECTIONS} connections.` } : undefined;
 }
 
 export interface Sockets {
-  /** It is handed requests only after the guard has seen them. */
+  /** The engine.io server. Pass it only requests that the guard has accepted. */
   readonly engine: Engine;
-  /** Tells clients not to come back, after what was already sent. */
-  dismiss(): void;
+  /** Disconnects every client after its pending messages, and tells it not to reconnect. */
+  disconnectAll(): void;
 }
 
-export function openSockets(guard: Guard, hosting: Hosting): Sockets {
+export function openSockets(guard: Guard, host: SocketHost): Sockets {
   // An agent that blocks its event loop answers no ping while it thinks, so a ping gets as long as a turn does.
-  const heartbeatSeconds = Math.max(MIN_HEARTBEAT_SECONDS, hosting.lobby.limits.turnTimeout || MAX_HEARTBEAT_SECONDS);
+  const heartbeatSeconds = Math.max(MIN_HEARTBEAT_SECONDS, host.lobby.limits.turnTimeout || MAX_HEARTBEAT_SECONDS);
   const engine: Engine = new Engine({
     pingTimeout: Math.ceil(heartbeatSeconds) * 1000,
-    maxHttpBufferSize: MOST_MESSAGE_BYTES,
+    maxHttpBufferSize: MAX_MESSAGE_BYTES,
     allowRequest(_, decide) {
-      const hasRoom = engine.clientsCount - io.sockets.sockets.size < MOST_STRANGERS;
-      decide(hasRoom ? null : `At most ${MOST_STRANGERS} connections may be starting at once.`, hasRoom);
+      const hasRoom = engine.clientsCount - io.sockets.sockets.size < MAX_UNAUTHENTICATED;
+      decide(hasRoom ? null : `At most ${MAX_UNAUTHENTICATED} connections may be starting at once.`, hasRoom);
     },
   });
-  const io = new Server({ serveClient: false, connectTimeout: GREETING_MILLISECONDS }).bind(engine);
-  // One greeting each, so that a connection can neither try many tokens nor have many allowances.
-  const greeted = new WeakSet<object>();
+  const io = new Server({ serveClient: false, connectTimeout: HANDSHAKE_MILLISECONDS }).bind(engine);
+  // One handshake for each connection, so that it can neither try many tokens nor get several rate limits.
+  const handshaken = new WeakSet<object>();
   io.use((socket, next) => {
-    if (greeted.has(socket.conn)) return void socket.conn.close(true);
-    greeted.add(socket.conn);
-    const refusal = objectionTo(socket, guard);
+    if (handshaken.has(socket.conn)) return void socket.conn.close(true);
+    handshaken.add(socket.conn);
+    const refusal = handshakeRefusal(socket, guard);
     next(refusal && Object.assign(new Error(refusal.message), { data: refusal }));
   });
-  io.on("connection", (socket) => serve(socket, hosting));
-  return { engine, dismiss: () => io.disconnectSockets(true) };
+  io.on("connection", (socket) => serve(socket, host));
+  return { engine, disconnectAll: () => io.disconnectSockets(true) };
 }

@@ -24,7 +24,7 @@ export interface Adapter {
 }
 
 export interface LanguageModel {
-  /** A name on the Hub, or a folder's whole path. */
+  /** The base model: a name on the Hugging Face Hub, or a folder's absolute path. */
   readonly base: string;
   readonly adapter?: Adapter;
 }
@@ -53,7 +53,7 @@ export function findModel(name: string, folder = ""): LanguageModel {
   if (existsSync(join(path, "config.json"))) return { base: path };
   if (isTraining(path)) throw new InputError(`${name} is a training with no adapter. A network plays as onnx:FILE.`);
   if (existsSync(path)) throw new InputError(`${name} is no folder with a config.json or an ${ADAPTER_CONFIG}.`);
-  // A mistyped path would otherwise be sent to the Hub.
+  // Accept only what looks like a Hub name, so that a mistyped path is not sent to the Hub.
   const [owner = ""] = name.split("/");
   if (/^\w[\w.-]*(?:\/\w[\w.-]*)?$/.test(name) && !existsSync(resolve(folder, owner))) return { base: name };
   throw new InputError(`There is no folder ${name}. Give one, or a name on the Hugging Face Hub, as in OWNER/MODEL.`);

@@ -8,7 +8,7 @@ import { WorkError } from "../errors.js";
 import { TOKEN_VARIABLE, tokenInEnvironment } from "../live/guard.js";
 import type { Device } from "../network/devices.js";
 import { isSameModel, type LanguageModel } from "./adapter.js";
-import { type Host, outOfMemory, refusalSchema, startLearner } from "./process.js";
+import { type LearnerHost, outOfMemory, refusalSchema, startLearner } from "./process.js";
 
 const PROTOCOL = 2;
 /** When the learner dies, its connection breaks first. This is how long to wait for its exit, which tells the cause. */
@@ -30,22 +30,22 @@ export interface TrainingSetup {
   readonly rank: number;
   readonly alpha: number;
   readonly seed: number;
-  /** Passed to the chat template for every prompt, whether it is answered, scored or imitated. */
+  /** Variables passed to the chat template for every prompt, whether it is answered, scored or imitated. */
   readonly chatTemplateKwargs?: Readonly<Record<string, unknown>>;
 }
 
-export interface Written extends ChatReply {
+export interface GeneratedReply extends ChatReply {
   readonly ids: readonly number[];
   /** The log-probability of each token that a schema did not dictate. */
   readonly logs: readonly number[];
 }
 
-type Answer =
+type GenerateResult =
   { tooLong: string } | { text: string; isCutOff: boolean; promptTokens: number; tokens: number[]; logs: number[] };
 
 export class NotFinite extends WorkError {}
 
-function hostAt(text: string): Host {
+function hostAt(text: string): LearnerHost {
   const url = URL.canParse(text) ? new URL(text) : undefined;
   if (!url || !/^https?:$/.test(url.protocol))
     throw new InputError("--learner-url is the URL that the learner printed, as in http://127.0.0.1:8100.");
@@ -64,7 +64,7 @@ function errorIn(status: number, body: Buffer, url: string): Error {
   return new (data.code === "taken" ? WorkError : InputError)(data.message);
 }
 
-function writtenIn(answer: Answer): Written | Error {
+function generatedReplyOf(answer: GenerateResult): GeneratedReply | Error {
   if ("tooLong" in answer) return new PromptTooLong(answer.tooLong);
   const { text, isCutOff, promptTokens, tokens: ids, logs } = answer;
   return { text, isCutOff: isCutOff || undefined, tokens: { prompt: promptTokens, reply: ids.length }, ids, logs };
@@ -73,7 +73,7 @@ function writtenIn(answer: Answer): Written | Error {
 export class Backbone {
   /** The model's device and precision, as in "cpu, bfloat16". */
   placement = "";
-  /** Has no timeouts, since an update may take any time. */
+  /** The HTTP client. It has no timeouts, since an update may take any length of time. */
   private readonly dispatcher = new Agent({ headersTimeout: 0, bodyTimeout: 0 });
   private session: string | undefined;
   private writing: Promise<unknown> = Promise.resolve();
@@ -84,7 +84,7 @@ export class Backbone {
   });
 
   private constructor(
-    private readonly host: Host,
+    private readonly host: LearnerHost,
     private readonly signal: AbortSignal,
   ) {}
 
@@ -113,7 +113,7 @@ export class Backbone {
   }
 
   /** Generates a reply to the body of a chat completion request. */
-  write(body: object): Promise<Written> {
+  write(body: object): Promise<GeneratedReply> {
     return this.asks.load(body);
   }
 
@@ -146,10 +146,10 @@ export class Backbone {
     await Promise.all([this.dispatcher.destroy(), this.host.stop?.()]);
   }
 
-  private async writeBatch(bodies: readonly object[]): Promise<(Written | Error)[]> {
-    const answers = this.call<Answer[]>("generate", bodies);
+  private async writeBatch(bodies: readonly object[]): Promise<(GeneratedReply | Error)[]> {
+    const answers = this.call<GenerateResult[]>("generate", bodies);
     this.writing = Promise.allSettled([answers]);
-    return (await answers).map(writtenIn);
+    return (await answers).map(generatedReplyOf);
   }
 
   private async causeOf({ message }: Error): Promise<unknown> {

@@ -16,12 +16,12 @@ const INSTALL =
 const LESS_MEMORY = "Lower --batch-tokens in training and --concurrency elsewhere, or take a smaller model.";
 
 export const refusalSchema = z.object({ code: z.string(), message: z.string() });
-const greetingSchema = z.union([z.object({ url: z.string() }), refusalSchema]);
+const startupSchema = z.union([z.object({ url: z.string() }), refusalSchema]);
 
 export const outOfMemory = (detail: string): WorkError =>
   new WorkError(`The learner ran out of memory (${detail}). ${LESS_MEMORY}`);
 
-export interface Host {
+export interface LearnerHost {
   readonly url: string;
   readonly token: string;
   /** For a learner that was started here: resolves with the cause when its process ends. */
@@ -45,12 +45,12 @@ function endingOf([code, signal]: readonly unknown[]): WorkError {
 }
 
 /** Finds the learner's first line of JSON, skipping what libraries print before it. */
-async function greetingIn(lines: AsyncIterable<string>): Promise<z.output<typeof greetingSchema> | undefined> {
-  for await (const line of lines) if (/^\{"(?:url|code)":/.test(line)) return greetingSchema.parse(JSON.parse(line));
+async function startupMessageIn(lines: AsyncIterable<string>): Promise<z.output<typeof startupSchema> | undefined> {
+  for await (const line of lines) if (/^\{"(?:url|code)":/.test(line)) return startupSchema.parse(JSON.parse(line));
   return undefined;
 }
 
-export async function startLearner(base: string, device: Device, signal: AbortSignal): Promise<Host> {
+export async function startLearner(base: string, device: Device, signal: AbortSignal): Promise<LearnerHost> {
   if (device === "webgpu") throw new InputError("A language model runs on cpu, cuda or mps. Change --device.");
   requirePackage();
   const token = randomBytes(24).toString("hex");
@@ -64,11 +64,11 @@ export async function startLearner(base: string, device: Device, signal: AbortSi
     await ended;
   };
   signal.addEventListener("abort", stop);
-  const greeting = await greetingIn(createInterface(child.stdout));
+  const startup = await startupMessageIn(createInterface(child.stdout));
   child.stdout.resume();
-  if (greeting && "url" in greeting) return { url: greeting.url, token, ended, stop };
+  if (startup && "url" in startup) return { url: startup.url, token, ended, stop };
   await stop();
   signal.throwIfAborted();
-  if (!greeting) throw await ended;
-  throw new InputError(greeting.code === "not_installed" ? `${greeting.message} ${INSTALL}` : greeting.message);
+  if (!startup) throw await ended;
+  throw new InputError(startup.code === "not_installed" ? `${startup.message} ${INSTALL}` : startup.message);
 }

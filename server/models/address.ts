@@ -1,15 +1,15 @@
-// Where a model server is, and the key for it. Neither has a default that could send a prompt or a key astray.
+// A model server's URL and key. Neither has a default that could send a prompt or a key to the wrong host.
 import { InputError } from "../../sim/errors.js";
 
 export const OWN_KEY = "COHABIT_LLM_KEY";
 export const OPENAI_KEY = "OPENAI_API_KEY";
-/** With its regional hosts, such as eu.api.openai.com. */
+/** OpenAI's API, including regional hosts such as eu.api.openai.com. */
 const OPENAI_ORIGIN = /^https:\/\/(?:[a-z]+\.)?api\.openai\.com$/;
-/** Azure needs this, and it is the only query that is known to hold no secret. */
+/** The only query allowed in a URL: Azure needs it, and it is known to hold no secret. */
 const API_VERSION = /^\?api-version=[\w.-]+$/;
 const EXAMPLE = "as in http://127.0.0.1:8080/v1";
 
-/** The URL to whose path `/chat/completions` is added. No message repeats the text, which may hold a secret. */
+/** The base URL, to which `/chat/completions` is added. Errors never quote the text, which may hold a secret. */
 export function baseUrl(text: string): string {
   const url = URL.canParse(text.trim()) ? new URL(text.trim()) : undefined;
   if (!url || !/^https?:$/.test(url.protocol)) {
@@ -28,7 +28,7 @@ export interface Key {
   readonly secret: string;
 }
 
-/** For a seat without a keyEnv. Cohabit's own variable goes only to the team's main server, and OpenAI's only to OpenAI. */
+/** The key's variable for a seat without keyEnv. OWN_KEY goes only to the main server, OPENAI_KEY only to OpenAI. */
 export function defaultKeyVariable(url: string, isMainServer: boolean): string | undefined {
   const names = [...(isMainServer ? [OWN_KEY] : []), ...(OPENAI_ORIGIN.test(new URL(url).origin) ? [OPENAI_KEY] : [])];
   return names.find((name) => process.env[name]?.trim());

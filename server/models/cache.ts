@@ -1,4 +1,4 @@
-// Replies on disk, one file each, so that any number of runs can share a folder.
+// A cache of model replies on disk. Each is a file of its own, so that any number of runs can share the folder.
 import { mkdirSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
@@ -23,7 +23,7 @@ const replySchema = z.object({
 export class ReplyCache {
   constructor(private readonly folder: string) {}
 
-  /** Undefined if it is missing or damaged. */
+  /** The cached reply, or undefined if it is missing or damaged. */
   async read(key: unknown): Promise<ChatReply | undefined> {
     try {
       return replySchema.parse(JSON.parse(await readFile(this.pathOf(key), "utf8")));

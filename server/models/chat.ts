@@ -10,7 +10,7 @@ export const samplingSchema = z.strictObject({
   temperature: z.number().min(0).max(2).optional(),
   maxTokens: z.int().min(1).max(1_000_000).optional(),
   topP: z.number().gt(0).max(1).optional(),
-  /** Further fields of the request. Null takes one out. */
+  /** Further fields for the request body. A null value removes that field. */
   extra: z
     .record(z.string(), z.json())
     .refine((extra) => OWN_FIELDS.every((field) => !(field in extra)), `Cohabit sets these: ${OWN_FIELDS.join(", ")}.`)
@@ -31,7 +31,7 @@ export function requestBody(model: string, sampling: Sampling, { messages, schem
   return withoutNulls({ ...body, ...extra });
 }
 
-/** The fields of a body that Cohabit added, as against those that the user set. */
+/** The fields of a request body that Cohabit added itself. Only these may be dropped if the server refuses them. */
 export function addedFields(body: Body, { temperature, extra }: Sampling): string[] {
   const set = withoutNulls({ temperature, ...extra });
   return ["temperature", "seed", "response_format"].filter((field) => field in body && !(field in set));
@@ -49,9 +49,9 @@ const parts = z.array(z.object({ text: someText })).transform((list) => list.map
 const someValues = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
 const spoken = z.object({ text: someText, message: someText });
 
-/** Cohabit offers no tools, but some models call a skill as one all the same. The call is written out, to be read as any reply is. */
+/** Turns a tool call into text for the reply parser. Cohabit offers no tools, but some models call a skill as one. */
 function textOfCall(name: string, given: string): string {
-  // A drafted message is spoken as it stands, so it must not stay JSON.
+  // Unwrap a Talk call's text, or the JSON itself would be spoken as the message.
   const { text, message } = spoken.safeParse(parsed(given)).data ?? {};
   if (name === "Talk" && (text ?? message)) return `Talk[${text ?? message}]`;
   if (name.includes("[")) return name;
@@ -62,7 +62,7 @@ const toolCall = z
   .object({
     // gpt-oss's namespace and channel marker can reach the name, as in "functions.Explore<|channel|>commentary".
     name: z.string().transform((name) => name.replace(/^functions\.|<\|.*/gs, "").trim()),
-    // The protocol has text here, but some servers send the object itself.
+    // The protocol specifies a JSON string here, but some servers send the object itself.
     arguments: z.union([z.string(), someValues.transform((values) => JSON.stringify(values))]).nullish(),
   })
   .transform((call) => textOfCall(call.name, call.arguments?.trim() || "{}"));
@@ -97,7 +97,7 @@ const completionSchema = z.object({
   usage: usageSchema.optional().catch(undefined),
 });
 
-/** A choice that was filtered may have no message at all. */
+/** Reads only how a completion ended, since a filtered one may have no message at all. */
 const endingSchema = z.object({
   choices: z.array(z.object({ finish_reason: someText, error: z.unknown().optional() })),
 });
@@ -110,18 +110,18 @@ function parsed(text: string): unknown {
   }
 }
 
-/** Why a completion with status 200 is not the model's own reply, if it is not. */
+/** Why a completion with status 200 is unusable (filtered or aborted). Undefined if it is the model's own reply. */
 export function faultIn(body: string): string | undefined {
   const { finish_reason, error } = endingSchema.safeParse(parsed(body)).data?.choices[0] ?? {};
   const reason = finish_reason ?? "";
   const said = `finish_reason ${quote(reason)}`;
   if (FILTERED.test(reason)) return `it filtered the reply (${said})`;
   if (!FAILED.test(reason) && !error) return undefined;
-  const cause = complaint.safeParse(error).data;
+  const cause = errorMessage.safeParse(error).data;
   return `it could not finish the reply (${said}${cause ? `, ${quote(cause)}` : ""})`;
 }
 
-/** Undefined if the body is no chat completion. */
+/** Parses a chat completion. Undefined if the body is not one. */
 export function replyIn(body: string): ChatReply | undefined {
   const { data } = completionSchema.safeParse(parsed(body));
   if (!data) return undefined;
@@ -137,20 +137,20 @@ export function replyIn(body: string): ChatReply | undefined {
 
 const listSchema = z.object({ data: z.array(z.object({ id: z.string(), aliases: z.array(z.string()).catch([]) })) });
 
-/** Each model's names. Empty if the body is no such list. */
+/** Parses a /models response into each model's id and aliases. Empty if the body is not such a list. */
 export function modelsIn(body: string): string[][] {
   return listSchema.safeParse(parsed(body)).data?.data.map(({ id, aliases }) => [id, ...aliases]) ?? [];
 }
 
-const complaint = z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]);
+const errorMessage = z.union([z.string(), z.object({ message: z.string() }).transform(({ message }) => message)]);
 const errorSchema = z.union([
-  z.object({ error: complaint }).transform(({ error }) => error),
-  z.object({ detail: complaint }).transform(({ detail }) => detail),
-  complaint,
+  z.object({ error: errorMessage }).transform(({ error }) => error),
+  z.object({ detail: errorMessage }).transform(({ detail }) => detail),
+  errorMessage,
 ]);
 
-/** What an error's body says, in whichever server's shape. */
-export function complaintIn(body: string): string {
+/** Extracts the message from an error body, whose shape differs from server to server. */
+export function errorMessageIn(body: string): string {
   // Gemini puts its error inside an array.
   const [error] = [parsed(body)].flat();
   return errorSchema.safeParse(error).data ?? body;

@@ -1,4 +1,4 @@
-// HTTP to one model server: a deadline and a size limit on each exchange, and the key kept out of what comes back.
+// HTTP to one model server, with a deadline and size limit on each request, and the key redacted from responses.
 import { type Dispatcher, EnvHttpProxyAgent, Pool, request } from "undici";
 import { type Key, keyHeaders } from "./address.js";
 import { connectionFailure, type Response, Timeout } from "./failures.js";
@@ -7,12 +7,12 @@ import { type ProxySetting, proxyFor } from "./proxy.js";
 /** undici's own timeouts are off, since each exchange has a deadline. */
 const POOL_LIMITS = { maxResponseSize: 4_000_000, headersTimeout: 0, bodyTimeout: 0 };
 /** A shorter key is a placeholder such as "none", and replacing it would spoil replies. */
-const SHORTEST_SECRET = 8;
+const MIN_SECRET_LENGTH = 8;
 
-export class Connection {
+export class ModelConnection {
   private readonly proxy: ProxySetting | undefined;
   private readonly dispatcher: Dispatcher;
-  /** Of the requests in flight, oldest first. */
+  /** The timers of the requests in flight, oldest first. */
   private readonly deadlines: NodeJS.Timeout[] = [];
   private hasAnswered = false;
 
@@ -32,7 +32,7 @@ export class Connection {
     });
   }
 
-  /** A POST if there is a body. Redirects are not followed, so the key goes nowhere else. */
+  /** Sends a GET, or a POST if there is a body. Redirects are not followed, so the key goes nowhere else. */
   async send(path: string, body?: object): Promise<Response> {
     const { url, key, dispatcher, deadlines } = this;
     const target = new URL(url);
@@ -50,7 +50,7 @@ export class Connection {
       });
       this.hasAnswered = true;
       const text = await response.body.text();
-      // Later requests were waiting in the server's queue, and their time starts again. One that is overtaken runs out.
+      // Restart the timers of later requests, which were waiting in the server's queue. Earlier ones keep running.
       if (response.statusCode === 200)
         for (const later of deadlines.slice(deadlines.indexOf(deadline))) later.refresh();
       return {
@@ -67,14 +67,14 @@ export class Connection {
     }
   }
 
-  /** Ends the requests in flight too. */
+  /** Closes the connection, which fails the requests in flight. */
   close(): Promise<void> {
     return this.dispatcher.destroy();
   }
 
   private redacted(text: string): string {
     const secret = this.key?.secret ?? "";
-    if (secret.length < SHORTEST_SECRET) return text;
+    if (secret.length < MIN_SECRET_LENGTH) return text;
     const inJson = JSON.stringify(secret).slice(1, -1);
     return [secret, inJson, inJson.replaceAll("/", "\\/")].reduce((rest, form) => rest.replaceAll(form, "[key]"), text);
   }

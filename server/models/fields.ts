@@ -18,7 +18,7 @@ export function withChanges(body: Body, changes: FieldChanges): Body {
   return Object.fromEntries(fields);
 }
 
-/** Servers spell `max_tokens` as maxTokens too, and may name a response format by its type. A model may be called seed-1.6. */
+/** Where a refusal mentions a field, or -1. It matches spellings such as maxTokens, but not the model seed-1.6. */
 function placeOfMention(refusal: string, field: string): number {
   const spelling =
     field === "response_format" ? "(?:response|json)[_ ]?(?:format|schema)" : field.replaceAll("_", "_?");
@@ -45,7 +45,7 @@ export function changeFor(
   return first && { [first.field]: first.name };
 }
 
-/** Those of the changes that may be made to this body. Seats share a model, and one may have set what another did not. */
+/** The changes that are allowed for this body. Seats share a model, and a field that a user set is never dropped. */
 export function allowedChanges(changes: FieldChanges, body: Body, added: readonly string[]): FieldChanges {
   return Object.fromEntries(
     Object.entries(changes).filter(([field, name]) =>
@@ -54,7 +54,7 @@ export function allowedChanges(changes: FieldChanges, body: Body, added: readonl
   );
 }
 
-/** As in "seed was dropped". */
+/** Describes each change in words, as in "seed was dropped". */
 export function describeChanges(changes: FieldChanges): string[] {
   return Object.entries(changes).map(([field, name]) => `${field} was ${name ? `sent as ${name}` : "dropped"}`);
 }

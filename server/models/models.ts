@@ -12,12 +12,12 @@ import { modelName, type Seat } from "../team/seat.js";
 import { keyIn } from "./address.js";
 import { ReplyCache } from "./cache.js";
 import { addedFields, requestBody } from "./chat.js";
-import { Connection } from "./connection.js";
+import { ModelConnection } from "./connection.js";
 import { allowedChanges, describeChanges } from "./fields.js";
 import { ServedModel } from "./served.js";
 import { type ModelSettings, modelEvents, USUAL_SETTINGS, type Usage } from "./settings.js";
 
-function kept<Value>(values: Map<string, Value>, key: unknown, make: () => Value): Value {
+function getOrCreate<Value>(values: Map<string, Value>, key: unknown, make: () => Value): Value {
   const text = JSON.stringify(key);
   if (!values.has(text)) values.set(text, make());
   return values.get(text)!;
@@ -29,7 +29,7 @@ export class Models {
   private readonly limit: LimitFunction;
   private readonly cache: ReplyCache | undefined;
   private readonly closing = new AbortController();
-  private readonly connections = new Map<string, Connection>();
+  private readonly connections = new Map<string, ModelConnection>();
   private readonly served = new Map<string, ServedModel>();
   private readonly backbones = new Map<string, Promise<Backbone>>();
   private readonly inFlight = new Set<Promise<unknown>>();
@@ -53,7 +53,7 @@ export class Models {
     };
   }
 
-  /** Whatever is still waiting for a model then fails with a WorkError. */
+  /** Closes every connection. Requests that are still waiting fail with a WorkError. */
   async close(): Promise<void> {
     this.closing.abort(new WorkError("The model's requests were stopped."));
     await Promise.all([...this.connections.values()].map((connection) => connection.close()));
@@ -78,23 +78,23 @@ export class Models {
     const { url, keyEnv, sampling = {} } = seat;
     const { llmTimeout, llmRetries } = this.settings;
     const name = modelName(seat)!;
-    const connection = kept(
+    const connection = getOrCreate(
       this.connections,
       [url, keyEnv],
-      () => new Connection(url!, keyEnv ? keyIn(keyEnv) : undefined, llmTimeout),
+      () => new ModelConnection(url!, keyEnv ? keyIn(keyEnv) : undefined, llmTimeout),
     );
-    const served = kept(
+    const served = getOrCreate(
       this.served,
       [url, keyEnv, name],
       () => new ServedModel(connection, name, llmRetries, this.closing.signal),
     );
     return async (request) => {
       const body = requestBody(name, sampling, request);
-      // The seed is here even if the request leaves it out, so that samples stay distinct.
+      // The cache key includes the seed even if the request leaves it out, so that samples stay distinct.
       const key = [url, body, request.seed];
       const added = addedFields(body, sampling);
       const earlier = await this.cache?.read(key);
-      // A reply for which the default temperature was dropped does not answer a request that sets the same value.
+      // Skip a cached reply that was obtained by dropping a field, such as temperature, that the user has now set.
       const changes = earlier?.changedFields ?? {};
       if (earlier && isDeepStrictEqual(allowedChanges(changes, body, added), changes)) {
         this.usage.cached++;
@@ -108,12 +108,12 @@ export class Models {
     };
   }
 
-  /** It is loaded at its first request. Its replies are not kept, since a folder's weights may change. */
+  /** An `lm:` model, loaded at its first request. Its replies are not cached, since a folder's weights may change. */
   private loadedModel({ policy, loaded, digest, device, sampling = {} }: Seat): Model {
     const open = (): Promise<Backbone> => Backbone.open(loaded!, { device }, this.closing.signal);
     return (request) =>
       this.counted(request, async () => {
-        const backbone = await kept(this.backbones, [policy, loaded!.base, digest], open);
+        const backbone = await getOrCreate(this.backbones, [policy, loaded!.base, digest], open);
         return backbone.write(requestBody(ADAPTED, sampling, request));
       });
   }
@@ -137,7 +137,7 @@ export class Models {
     const { usage, settings, inFlight } = this;
     return this.limit(async () => {
       if (usage.tokens >= (settings.tokenBudget ?? Infinity)) {
-        // These are paid for, so they are let finish and reach the cache.
+        // Requests in flight are already paid for, so let them finish and reach the cache.
         await Promise.allSettled(inFlight);
         throw new WorkError(`The budget of ${settings.tokenBudget} tokens is spent: ${usage.tokens} were used.`);
       }

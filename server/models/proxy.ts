@@ -1,7 +1,7 @@
 // The proxy variables, read as curl reads them. undici applies NO_PROXY.
 import { InputError } from "../../sim/errors.js";
 
-/** A proxy would take these for its own machine. */
+/** Hosts that are never proxied, since a proxy would resolve them to its own machine. */
 const LOOPBACK = /^(?:127(?:\.\d+){3}|0\.0\.0\.0|\[::1?\]|(?:.+\.)?localhost)$/;
 
 export interface ProxySetting {
@@ -9,7 +9,7 @@ export interface ProxySetting {
   readonly url: string;
 }
 
-/** No message repeats the variable's value, which may hold a password. */
+/** The proxy for a URL, if any. Errors never quote the variable's value, which may hold a password. */
 export function proxyFor({ protocol, hostname }: URL): ProxySetting | undefined {
   if (LOOPBACK.test(hostname)) return undefined;
   const names = [`${protocol.slice(0, -1)}_proxy`, "all_proxy"].flatMap((name) => [name, name.toUpperCase()]);

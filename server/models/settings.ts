@@ -4,12 +4,12 @@ import { EventEmitter } from "node:events";
 export interface ModelSettings {
   /** The most requests, and the most episodes, in flight. */
   readonly concurrency?: number;
-  /** In seconds. */
+  /** How long to wait for a reply, in seconds. */
   readonly llmTimeout?: number;
   readonly llmRetries?: number;
-  /** For the replies that are not in the cache. */
+  /** The most tokens to use. Cached replies do not count. */
   readonly tokenBudget?: number;
-  /** A folder, or false for no cache. */
+  /** The reply cache's folder, or false for no cache. */
   readonly llmCache?: string | false;
 }
 
@@ -22,11 +22,11 @@ export const modelEvents = new EventEmitter<{ notice: [text: string] }>();
 
 /** What a command asked of model servers. */
 export interface Usage {
-  /** Replies from servers, and their tokens with those of their prompts. */
+  /** The number of replies from servers. `tokens` counts them and their prompts. */
   requests: number;
   tokens: number;
   /** Replies from the cache. */
   cached: number;
-  /** Replies of either kind that stopped at a limit on their length. */
+  /** Replies, cached or not, that stopped at the token limit. */
   cutOff: number;
 }

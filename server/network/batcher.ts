@@ -9,7 +9,7 @@ export interface BatcherSettings extends Placement {
   readonly maxBatch?: number;
 }
 
-interface Request {
+interface ScoreRequest {
   readonly features: Float32Array;
   resolve(scores: Scores): void;
   reject(error: unknown): void;
@@ -18,7 +18,7 @@ interface Request {
 export class Batcher implements Scorer {
   readonly features: readonly string[];
   readonly version: string;
-  private readonly queue: Request[] = [];
+  private readonly queue: ScoreRequest[] = [];
   private working: Promise<void> | undefined = undefined;
 
   private constructor(
@@ -53,7 +53,7 @@ export class Batcher implements Scorer {
     this.working = undefined;
   }
 
-  private async answer(requests: readonly Request[]): Promise<void> {
+  private async answer(requests: readonly ScoreRequest[]): Promise<void> {
     const { session, version } = this;
     const decisions = requests.map(({ features }) => features);
     try {

@@ -8,9 +8,9 @@ const ROWS_WORTH_A_CALL = 128;
 const MAX_ROWS = 2048;
 
 export interface Block extends Tensor {
-  /** Which decision each line of the block is. */
+  /** For each row of the block, the index of its decision. */
   readonly members: readonly number[];
-  /** The options in each line, padding included. */
+  /** The number of options in each row, padding included. */
   readonly options: number;
 }
 
@@ -34,7 +34,7 @@ function blockOf(
   return { data, dims: [members.length, length / width, width], members, options: length / width };
 }
 
-/** Each decision is its options' features, one option after another. */
+/** Groups decisions into padded blocks. A decision is its options' features, one option after another. */
 export function blocksOf(
   decisions: readonly Float32Array[],
   width: number,
@@ -55,7 +55,7 @@ export function blocksOf(
   return groups.map((members) => blockOf(decisions, members, width, allocate));
 }
 
-/** Gives every decision its own part of the blocks' outputs. */
+/** Splits the blocks' outputs into each decision's scores, without the padding. */
 export function scoresOf(
   decisions: readonly Float32Array[],
   blocks: readonly Block[],
@@ -71,7 +71,7 @@ export function scoresOf(
   return scores;
 }
 
-/** Runs the blocks in turn. */
+/** Runs the blocks one after another, and returns each decision's scores. */
 export async function scoreBlocks(
   decisions: readonly Float32Array[],
   blocks: readonly Block[],

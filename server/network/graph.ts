@@ -16,7 +16,7 @@ import {
 
 const OPSET = 17n;
 const IR_VERSION = 8n;
-/** x / (1 + |x| / this) is close to a logarithm over the range of the facts, and several times cheaper. */
+/** Inputs are squashed by x / (1 + |x| / INPUT_LIMIT): close to a logarithm over the facts' range, and much cheaper. */
 const INPUT_LIMIT = 4;
 
 export interface Value {
@@ -39,7 +39,7 @@ type Dims = readonly (number | string)[];
 export const bytesOf = (values: Float32Array): Uint8Array<ArrayBuffer> =>
   new Uint8Array(values.buffer as ArrayBuffer, values.byteOffset, values.byteLength);
 
-/** Returns a copy, since the bytes may not be aligned. */
+/** Reads bytes as floats. It copies them, since they may not be aligned. */
 export const floatsOf = (bytes: Uint8Array): Float32Array => new Float32Array(Uint8Array.from(bytes).buffer);
 
 export const gradientName = (parameter: string): string => `${parameter}.gradient`;
@@ -81,7 +81,7 @@ export class Graph {
     return this.parameters.reduce((sum, { size }) => sum + size, 0);
   }
 
-  /** Bends large numbers towards a limit, so that metres, counts and flags need no scales of their own. */
+  /** Adds an input. Large values are squashed, so that metres, counts and flags need no scaling of their own. */
   input(name: string, width: number): Value {
     this.inputs.push(floatInfo(name, ["decisions", "options", width]));
     const size = this.node("Mul", [this.node("Abs", [name]), this.constant(1 / INPUT_LIMIT)]);
@@ -107,7 +107,7 @@ export class Graph {
     );
   }
 
-  /** The largest of each column over a decision's options. An option that is given twice changes nothing. */
+  /** Max-pools over a decision's options. A duplicated option, as in padding, does not change the result. */
   pool(x: Value): Value {
     const y = this.node("ReduceMax", [x.name], { axes: [1] });
     return this.record(y, x.width, (gradient) => {
@@ -117,7 +117,7 @@ export class Graph {
     });
   }
 
-  /** Adds what was pooled to every option. */
+  /** Adds a pooled value to every option of its decision (a broadcast sum). */
   spread(x: Value, pooled: Value): Value {
     return this.record(this.node("Add", [x.name, pooled.name]), x.width, (gradient) => {
       this.addGradient(x, gradient);
@@ -139,7 +139,7 @@ export class Graph {
     this.outputs = this.parameters.map(({ name, dims }) => floatInfo(gradientName(name), dims));
   }
 
-  /** Without `weights`, the parameters are inputs. */
+  /** Builds the ONNX model, with `weights` stored in it. Without them, the parameters become inputs. */
   model(weights?: Float32Array): ModelProto {
     const { parameters } = this;
     const stored = weights ? parameters.map((each) => floatTensor(each.name, each.dims, weightsOf(weights, each))) : [];

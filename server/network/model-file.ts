@@ -19,7 +19,7 @@ import { MOST_HIDDEN, type Network, policyGraph } from "./network.js";
 const MODEL_FORMAT = "cohabit-policy";
 const MODEL_VERSION = 1;
 const METADATA_KEY = "cohabit";
-export const MOST_MODEL_BYTES = 32_000_000;
+export const MAX_MODEL_BYTES = 32_000_000;
 const AGAIN = "Copy it again, or write one with cohabit train.";
 
 const aboutSchema = z.object({
@@ -48,12 +48,12 @@ function parseModel(bytes: Uint8Array): { model: ModelProto; about: unknown } {
     const about = model.metadataProps.find(({ key }) => key === METADATA_KEY);
     if (model.graph) return { model, about: about && JSON.parse(about.value) };
   } catch {
-    // The parser's own words, about wire types and offsets, would not help.
+    // Fall through to the error below: the parser's own message, about wire types and offsets, would not help.
   }
   throw new InputError(`This is not an ONNX model, or it is cut short or damaged. ${AGAIN}`);
 }
 
-/** Only the weights are taken. The graph that runs is built here, so a file cannot make the runtime do anything else. */
+/** Takes only a file's weights. The graph is rebuilt here, so a file cannot make the runtime do anything else. */
 export function decodeNetwork(bytes: Uint8Array): Network {
   const { model, about } = parseModel(bytes);
   if (!about) throw new InputError(`This ONNX model does not name the facts that it reads. ${AGAIN}`);
@@ -77,7 +77,7 @@ export function decodeNetwork(bytes: Uint8Array): Network {
 
 /** Reads a network without checking that this process knows its facts, which is enough to serve it. */
 export function readNetwork(path: string): Network {
-  const bytes = readBytes(path, MOST_MODEL_BYTES);
+  const bytes = readBytes(path, MAX_MODEL_BYTES);
   return inFile(path, () => decodeNetwork(bytes));
 }
 

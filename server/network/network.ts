@@ -10,7 +10,7 @@ export const MOST_HIDDEN = 1024;
 const LAST_LAYER_GAIN = 0.01;
 
 export interface Network {
-  /** The names of its inputs, in order. */
+  /** The names of the network's input features, in order. */
   readonly features: readonly string[];
   readonly hidden: number;
   /** Every parameter, in the graph's order. */
@@ -24,7 +24,7 @@ export function policyGraph({ features, hidden }: Omit<Network, "weights">): Gra
   const context = graph.relu(graph.linear("context", graph.pool(options), hidden));
   const own = graph.linear("own", options, hidden, { hasBias: false });
   const weighed = graph.relu(graph.spread(own, graph.linear("shared", context, hidden)));
-  // A softmax ignores a bias here.
+  // The last layer has no bias, since a softmax is unchanged by adding a constant to every score.
   graph.output(OUTPUT, graph.linear("score", weighed, 1, { hasBias: false }));
   return graph;
 }

@@ -19,7 +19,7 @@ require("./install.js");
 `;
 
 /**
- * A project that lists the package itself has its own use for it. Cohabit's checkout is such a project.
+ * Whether the installing project lists onnxruntime-node itself, as Cohabit's checkout does. Then it is left alone.
  * @returns {boolean}
  */
 function isListedByProject() {

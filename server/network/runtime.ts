@@ -18,12 +18,12 @@ export interface Tensor {
 }
 
 export interface Session {
-  /** Blocks the calling thread while it computes. */
+  /** Runs the model. It blocks the calling thread while it computes. */
   run(inputs: Readonly<Record<string, Tensor>>): Promise<Record<string, Float32Array>>;
   close(): Promise<void>;
 }
 
-/** A session's errors reach us as exceptions, so its own log would only repeat them. */
+/** The log level of a session. Its errors reach us as exceptions, so logging them would only repeat them. */
 const FATAL_ONLY = 4;
 
 /** The platforms that onnxruntime-node has a binary for. Its README also lists Intel Macs, but the package has none for them. */

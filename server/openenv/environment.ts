@@ -7,24 +7,24 @@ import { promptFor } from "../../agents/prompt/prompt.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { round } from "../../sim/math.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
-import type { Chair } from "../live/chair.js";
+import type { EpisodeSetup, LiveEpisode } from "../live/live-episode.js";
 import type { Lobby } from "../live/lobby.js";
 import { parseRequest } from "../live/parse.js";
 import type { Ending, Terms } from "../live/protocol.js";
-import type { Setup, Table } from "../live/table.js";
+import type { RemoteSeat } from "../live/remote-seat.js";
 import { isOutside, REMOTE } from "../team/seat.js";
 import { jointActionSchema, type Reset, type State, type StepResult, seatActionSchema, type View } from "./messages.js";
 import { fitOptions, idleCommand } from "./options.js";
 
 const FEATURE_STEPS = 10_000;
-const USUAL_AGENTS = 2;
+const DEFAULT_AGENTS = 2;
 /** Only this many characters of a reply are read, from its start, since a model that runs on gives its command first. */
-const LONGEST_REPLY = 100_000;
+const MAX_REPLY_LENGTH = 100_000;
 
-export interface Grounds {
+export interface EnvironmentHost {
   readonly lobby: Lobby;
-  readonly usualTeam: readonly string[];
-  setUp(terms: Terms, team: (agents: readonly string[]) => string[]): Setup;
+  readonly defaultTeam: readonly string[];
+  setUp(terms: Terms, team: (agents: readonly string[]) => string[]): EpisodeSetup;
   report(error: unknown): void;
 }
 
@@ -34,13 +34,14 @@ function seatIn(agents: readonly string[], seat: Reset["seat"] = 0): number {
   throw new InputError(`seat: Give a number from 0 to ${agents.length - 1}, or one of: ${agents.join(", ")}.`);
 }
 
-function teamFor(reset: Reset, agents: readonly string[], usualTeam: readonly string[]): string[] {
+function teamFor(reset: Reset, agents: readonly string[], defaultTeam: readonly string[]): string[] {
   const isJoint = reset.mode === "joint";
-  const idle = (["seat", "partner"] as const).find((key) => isJoint && reset[key] !== undefined);
-  if (idle) throw new InputError(`${idle}: In joint mode you play every seat. Leave this out.`);
-  const { partner = usualTeam.find((policy) => !isOutside({ policy })) ?? "scripted" } = reset;
+  const unused = (["seat", "partner"] as const).find((key) => isJoint && reset[key] !== undefined);
+  if (unused) throw new InputError(`${unused}: In joint mode you play every seat. Leave this out.`);
+  const { partner = defaultTeam.find((policy) => !isOutside({ policy })) ?? "scripted" } = reset;
   const seat = seatIn(agents, reset.seat);
-  const size = reset.agents ?? Math.max(seat + 1, Math.min(agents.length, Math.max(usualTeam.length, USUAL_AGENTS)));
+  const size =
+    reset.agents ?? Math.max(seat + 1, Math.min(agents.length, Math.max(defaultTeam.length, DEFAULT_AGENTS)));
   if (seat >= size) throw new InputError(`seat: A team of ${size} has no seat ${seat}. Raise agents.`);
   return Array.from({ length: size }, (_, index) => (isJoint || index === seat ? REMOTE : partner));
 }
@@ -48,47 +49,49 @@ function teamFor(reset: Reset, agents: readonly string[], usualTeam: readonly st
 function featuresFor({ features }: Reset): readonly string[] | undefined {
   const known = featureNames();
   if (!Array.isArray(features)) return features ? known : undefined;
-  const odd = features.find((name) => !known.includes(name));
-  if (odd === undefined) return features;
-  throw new InputError(`features: There is none named ${quote(odd)}.${suggestion(odd, known)} See /metadata.`);
+  const unknownName = features.find((name) => !known.includes(name));
+  if (unknownName === undefined) return features;
+  throw new InputError(
+    `features: There is none named ${quote(unknownName)}.${suggestion(unknownName, known)} See /metadata.`,
+  );
 }
 
 export class Environment {
-  private readonly table: Table;
-  private readonly chairs: Chair[] = [];
+  private readonly live: LiveEpisode;
+  private readonly remoteSeats: RemoteSeat[] = [];
   private readonly features: readonly string[] | undefined;
   private wake: (() => void) | undefined = undefined;
   private steps = 0;
-  /** The progress that rewards have added up to. */
-  private paid = 0;
-  private isSpent = false;
+  /** The sum of the rewards given so far, which equals the progress at the last step. */
+  private rewardSoFar = 0;
+  private isDone = false;
 
-  /** The `earlier` one is closed only once the terms have proved good. */
+  /** Starts an episode. The `earlier` environment is closed only once the new terms have proved valid. */
   constructor(
     private readonly reset: Reset,
-    { lobby, setUp, usualTeam }: Grounds,
+    { lobby, setUp, defaultTeam }: EnvironmentHost,
     earlier: Environment | undefined,
   ) {
     this.features = featuresFor(reset);
     let own: readonly number[] = [];
     const setup = setUp(reset, (agents) => {
-      const team = teamFor(reset, agents, usualTeam);
+      const team = teamFor(reset, agents, defaultTeam);
       own = reset.mode === "joint" ? [...team.keys()] : [seatIn(agents, reset.seat)];
       return team;
     });
     earlier?.close();
     const wake = (): void => this.wake?.();
-    this.table = lobby.host(setup, (table) => {
-      for (const chair of table.chairs.filter(({ seat }) => own.includes(seat))) {
-        chair.claim({ name: "openenv" });
-        chair.attach({ onTurn: wake, onEnd: wake });
-        this.chairs.push(chair);
+    this.live = lobby.host(setup, (live) => {
+      for (const remoteSeat of live.remoteSeats.filter(({ seat }) => own.includes(seat))) {
+        remoteSeat.claim({ name: "openenv" });
+        remoteSeat.attach({ onTurn: wake, onEnd: wake });
+        this.remoteSeats.push(remoteSeat);
       }
     });
   }
 
   get state(): State {
-    const { id, match } = this.table;
+    const { id, match } = this.live;
     return { episode_id: this.reset.episode_id ?? id, step_count: this.steps, tick: match.episode.tick };
   }
 
@@ -96,55 +99,56 @@ export class Environment {
     return { ...(await this.next()), reward: null };
   }
 
-  /** A step after the end changes nothing, and says again how it ended. */
+  /** Applies an action. A step after the episode's end changes nothing, and repeats the final observation. */
   async step(action: unknown): Promise<StepResult> {
     const commands = this.commandsIn(action);
-    for (const chair of this.chairs.filter(({ decision }) => decision)) {
-      const decision = chair.decision!;
-      const given = commands.get(chair.agent) ?? idleCommand(decision);
-      const reply = given.slice(0, LONGEST_REPLY);
-      if (given === idleCommand(decision) || decision.options.includes(given)) this.table.act(chair, chair.turn, given);
+    for (const remoteSeat of this.remoteSeats.filter(({ decision }) => decision)) {
+      const decision = remoteSeat.decision!;
+      const given = commands.get(remoteSeat.agent) ?? idleCommand(decision);
+      const reply = given.slice(0, MAX_REPLY_LENGTH);
+      if (given === idleCommand(decision) || decision.options.includes(given))
+        this.live.act(remoteSeat, remoteSeat.turn, given);
       else {
         const { command = given, reasoning } = readCommand({ text: reply }, decision, promptMenu(decision));
-        this.table.act(chair, chair.turn, command, command === given ? undefined : { reply, reasoning });
+        this.live.act(remoteSeat, remoteSeat.turn, command, command === given ? undefined : { reply, reasoning });
       }
     }
-    if (!this.isSpent) this.steps++;
+    if (!this.isDone) this.steps++;
     const next = await this.next();
-    const { progress } = this.table.match.episode.result;
-    const reward = progress - this.paid;
-    this.paid = progress;
+    const { progress } = this.live.match.episode.result;
+    const reward = progress - this.rewardSoFar;
+    this.rewardSoFar = progress;
     return { ...next, reward };
   }
 
   close(): void {
-    for (const chair of this.chairs) chair.leave();
+    for (const remoteSeat of this.remoteSeats) remoteSeat.leave();
     this.wake?.();
   }
 
   private commandsIn(action: unknown): ReadonlyMap<string, string | null> {
-    const names = this.chairs.map(({ agent }) => agent);
+    const names = this.remoteSeats.map(({ agent }) => agent);
     if (this.reset.mode !== "joint") return new Map([[names[0]!, parseRequest(seatActionSchema, action).command]]);
     const commands = new Map(Object.entries(parseRequest(jointActionSchema, action).commands));
-    const odd = [...commands.keys()].find((name) => !names.includes(name));
-    if (odd === undefined) return commands;
-    throw new InputError(`commands: There is no agent named ${quote(odd)}. The team is ${names.join(", ")}.`);
+    const unknownName = [...commands.keys()].find((name) => !names.includes(name));
+    if (unknownName === undefined) return commands;
+    throw new InputError(`commands: There is no agent named ${quote(unknownName)}. The team is ${names.join(", ")}.`);
   }
 
   private async next(): Promise<Omit<StepResult, "reward">> {
-    if (!this.table.ending && !this.chairs.some(({ decision }) => decision)) {
+    if (!this.live.ending && !this.remoteSeats.some(({ decision }) => decision)) {
       await new Promise<void>((wake) => {
         this.wake = wake;
       });
     }
-    const { ending } = this.table;
-    const due = this.chairs.flatMap(({ agent, decision }) =>
+    const { ending } = this.live;
+    const due = this.remoteSeats.flatMap(({ agent, decision }) =>
       decision ? [[agent, this.viewOf(decision)] as const] : [],
     );
-    const team = this.chairs.map(({ agent }) => agent);
+    const team = this.remoteSeats.map(({ agent }) => agent);
     const observation = this.reset.mode === "joint" ? { team, due: Object.fromEntries(due) } : due[0]?.[1];
-    this.isSpent = ending !== undefined;
-    return { observation: { ...observation, ...(ending && lastWords(ending)) }, done: this.isSpent };
+    this.isDone = ending !== undefined;
+    return { observation: { ...observation, ...(ending && finalObservation(ending)) }, done: this.isDone };
   }
 
   private viewOf(decision: Decision): View {
@@ -168,11 +172,11 @@ function featureRows(names: readonly string[], decision: Decision, options: read
   return options.map((_, row) => all.slice(row * names.length, (row + 1) * names.length));
 }
 
-/** The options whose numbers a reply may give. */
+/** The numbered options that the prompt showed, to which a reply may refer by number. */
 const promptMenu = (decision: Decision): readonly string[] =>
   decision.harness.prompt.menu ? promptFor(decision).menu : [];
 
-function lastWords({ result, interrupted }: Ending): StepResult["observation"] {
+function finalObservation({ result, interrupted }: Ending): StepResult["observation"] {
   const how = interrupted ? describeInterruption(interrupted) : `The task was ${result.success ? "" : "not "}finished.`;
   return { text: `The episode is over. ${how}`, options: [], result: { ...result }, interrupted };
 }

@@ -12,11 +12,11 @@ export const resetSchema = termsSchema.omit({ team: true }).extend({
   seat: seatSchema.optional(),
   partner: name.optional(),
   agents: z.int().min(1).max(MAX_AGENTS).optional(),
-  /** False spares the cost of wording. */
+  /** False leaves out the text observation, and saves the time to build it. */
   text: z.boolean().optional(),
-  /** True for all of them, or their names. */
+  /** The features to send: true for all, or a list of names. */
   features: z.union([z.boolean(), z.array(name).max(1000)]).optional(),
-  /** For an action space of a fixed size. A menu does not rank its best few, so they must all fit. */
+  /** The size of a fixed action space. At least 10, since a menu's best few options are unranked and must all fit. */
   max_options: z.int().min(10).max(10_000).optional(),
   raw: z.boolean().optional(),
   episode_id: name.optional(),
@@ -29,7 +29,7 @@ export const seatActionSchema = z
   })
   .meta({ title: "CohabitAction" });
 
-/** Null, like an agent that is left out, waits or carries on. */
+/** The commands of a whole team. An agent that has null, or is left out, waits or carries on. */
 export const jointActionSchema = z.strictObject({ commands: z.record(z.string(), z.string().nullable()), metadata });
 
 const view = {

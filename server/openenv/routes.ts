@@ -1,10 +1,10 @@
-// What OpenEnv's tools read before they connect.
+// The HTTP routes that OpenEnv's tools read before they connect.
 import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import { z } from "zod";
 import { featureNames } from "../../agents/facts/features.js";
-import type { Answer } from "../http.js";
-import { MOST_MESSAGE_BYTES } from "../live/limits.js";
+import type { HttpResponse } from "../http.js";
+import { MAX_MESSAGE_BYTES } from "../live/limits.js";
 import { type Menu, PROTOCOL } from "../live/protocol.js";
 import { VERSION } from "../version.js";
 import { observationSchema, seatActionSchema, stateSchema } from "./messages.js";
@@ -14,7 +14,7 @@ const STANDARD = "1.0.0";
 const DESCRIPTION = "Household and transport tasks in which agents cooperate by talking. Connect to /ws.";
 const rpcSchema = z.object({ id: z.union([z.string(), z.number()]).nullable().default(null), method: z.string() });
 
-const asJson = (value: unknown): Answer => [200, "application/json", JSON.stringify(value)];
+const asJson = (value: unknown): HttpResponse => [200, "application/json", JSON.stringify(value)];
 
 const PAGES: Readonly<Record<string, (menu: Menu) => unknown>> = {
   "/metadata": (menu) => ({
@@ -38,11 +38,11 @@ const PAGES: Readonly<Record<string, (menu: Menu) => unknown>> = {
   },
 };
 
-/** Cohabit has no MCP tools, and says so. */
-async function mcp(request: IncomingMessage): Promise<Answer> {
-  // Node reads no more of a body than this header states.
-  if (!(Number(request.headers["content-length"]) <= MOST_MESSAGE_BYTES)) {
-    return [413, "text/plain", `Give a Content-Length of at most ${MOST_MESSAGE_BYTES} bytes.`];
+/** Answers OpenEnv's /mcp route with an empty list of tools. */
+async function mcp(request: IncomingMessage): Promise<HttpResponse> {
+  // Checking Content-Length is enough, since Node reads no more of a body than it states.
+  if (!(Number(request.headers["content-length"]) <= MAX_MESSAGE_BYTES)) {
+    return [413, "text/plain", `Give a Content-Length of at most ${MAX_MESSAGE_BYTES} bytes.`];
   }
   const body = await json(request).catch(() => undefined);
   const { data } = rpcSchema.safeParse(body);
@@ -52,7 +52,7 @@ async function mcp(request: IncomingMessage): Promise<Answer> {
   return asJson({ jsonrpc: "2.0", id: data?.id ?? null, error: { code, message } });
 }
 
-export async function openEnvRoute(request: IncomingMessage, menu: Menu): Promise<Answer | undefined> {
+export async function openEnvRoute(request: IncomingMessage, menu: Menu): Promise<HttpResponse | undefined> {
   const [path = ""] = (request.url ?? "").split("?");
   if (path === "/mcp" && request.method === "POST") return mcp(request);
   return Object.hasOwn(PAGES, path) ? asJson(PAGES[path]!(menu)) : undefined;

@@ -3,17 +3,17 @@ import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { TokenBucket } from "limiter";
 import { type WebSocket, WebSocketServer } from "ws";
-import { MOST_CONNECTIONS, MOST_MESSAGE_BYTES } from "../live/limits.js";
+import { MAX_CONNECTIONS, MAX_MESSAGE_BYTES } from "../live/limits.js";
 import { parseRequest } from "../live/parse.js";
 import { Refused, refusalOf } from "../live/refused.js";
-import { Environment, type Grounds } from "./environment.js";
+import { Environment, type EnvironmentHost } from "./environment.js";
 import { resetSchema } from "./messages.js";
 
 const GOING_AWAY = 1001;
 const TOO_MANY = 1008;
-/** Requests that a client has sent ahead of their replies. */
-const MOST_QUEUED = 64;
-/** What a reset takes from a connection's rate, as against a step. */
+/** The most requests that a client may have awaiting replies. */
+const MAX_QUEUED = 64;
+/** How much of a connection's rate limit a reset uses. A step uses 1. */
 const RESET_COST = 20;
 
 interface Message {
@@ -31,22 +31,22 @@ function withoutNulls(data: unknown): unknown {
   return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
 }
 
-class Session {
+class OpenEnvSession {
   private environment: Environment | undefined = undefined;
-  private readonly allowance: TokenBucket;
+  private readonly rateLimiter: TokenBucket;
   private queue: Promise<void> = Promise.resolve();
   private queued = 0;
 
   constructor(
     private readonly socket: WebSocket,
-    private readonly grounds: Grounds,
+    private readonly host: EnvironmentHost,
   ) {
-    const { maxRate } = grounds.lobby.limits;
-    this.allowance = new TokenBucket({ bucketSize: maxRate, tokensPerInterval: maxRate, interval: "second" });
-    this.allowance.content = maxRate;
+    const { maxRate } = host.lobby.limits;
+    this.rateLimiter = new TokenBucket({ bucketSize: maxRate, tokensPerInterval: maxRate, interval: "second" });
+    this.rateLimiter.content = maxRate;
     socket.on("close", () => this.environment?.close());
     socket.on("message", (bytes) => {
-      if (++this.queued > MOST_QUEUED) socket.close(TOO_MANY, `At most ${MOST_QUEUED} requests may await replies.`);
+      if (++this.queued > MAX_QUEUED) socket.close(TOO_MANY, `At most ${MAX_QUEUED} requests may await replies.`);
       else this.queue = this.queue.then(() => this.reply(`${bytes}`));
     });
   }
@@ -54,7 +54,7 @@ class Session {
   private async reply(text: string): Promise<void> {
     const { socket } = this;
     const message = await this.answer(text).catch((error) => {
-      const { code, message } = refusalOf(error, this.grounds.report);
+      const { code, message } = refusalOf(error, this.host.report);
       return errorOf(
         code === "invalid" ? "VALIDATION_ERROR" : code === "full" ? "CAPACITY_REACHED" : "EXECUTION_ERROR",
         message,
@@ -65,7 +65,7 @@ class Session {
     this.queued--;
   }
 
-  /** Undefined closes the connection. A client that is too fast is slowed, since trainers do not catch errors. */
+  /** The reply to a request, or undefined to close. A fast client is slowed, since trainers do not catch errors. */
   private async answer(text: string): Promise<Message | undefined> {
     let request: Partial<Message> | null;
     try {
@@ -73,13 +73,13 @@ class Session {
     } catch {
       return errorOf("INVALID_JSON", "Send one JSON object in each frame.");
     }
-    const cost = Math.min(request?.type === "reset" ? RESET_COST : 1, this.allowance.bucketSize);
-    if (!this.allowance.tryRemoveTokens(cost)) await this.allowance.removeTokens(cost);
+    const cost = Math.min(request?.type === "reset" ? RESET_COST : 1, this.rateLimiter.bucketSize);
+    if (!this.rateLimiter.tryRemoveTokens(cost)) await this.rateLimiter.removeTokens(cost);
     if (this.socket.readyState !== this.socket.OPEN) return undefined;
     switch (request?.type) {
       case "reset": {
         const reset = parseRequest(resetSchema, withoutNulls(request.data));
-        this.environment = new Environment(reset, this.grounds, this.environment);
+        this.environment = new Environment(reset, this.host, this.environment);
         return { type: "observation", data: await this.environment.begin() };
       }
       case "step":
@@ -96,26 +96,26 @@ class Session {
 }
 
 export class Environments {
-  private readonly server = new WebSocketServer({ noServer: true, maxPayload: MOST_MESSAGE_BYTES });
+  private readonly server = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
 
-  constructor(private readonly grounds: Grounds) {}
+  constructor(private readonly host: EnvironmentHost) {}
 
   accept(request: IncomingMessage, connection: Duplex, head: Buffer): void {
     this.server.handleUpgrade(request, connection, head, (socket) => {
-      // ws has already closed the connection, with the code that says why.
+      // Ignore errors: the ws library has already closed the connection, with a code that says why.
       socket.on("error", () => {});
-      if (this.server.clients.size <= MOST_CONNECTIONS) {
-        new Session(socket, this.grounds);
+      if (this.server.clients.size <= MAX_CONNECTIONS) {
+        new OpenEnvSession(socket, this.host);
         return;
       }
       socket.send(
-        JSON.stringify(errorOf("CAPACITY_REACHED", `The server takes at most ${MOST_CONNECTIONS} connections.`)),
+        JSON.stringify(errorOf("CAPACITY_REACHED", `The server takes at most ${MAX_CONNECTIONS} connections.`)),
       );
       socket.close();
     });
   }
 
-  dismiss(): void {
+  disconnectAll(): void {
     for (const socket of this.server.clients) socket.close(GOING_AWAY, "The server is stopping.");
   }
 }

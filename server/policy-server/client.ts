@@ -2,11 +2,11 @@
 import type { Scorer } from "../../agents/network.js";
 import { encodeNetwork } from "../network/model-file.js";
 import { type Network, versionOf } from "../network/network.js";
-import { Connection, ServerRefusal } from "./connection.js";
+import { PolicyConnection, ServerRefusal } from "./connection.js";
 
 /** Uploads the weights unless the server has them, and holds them there until `close`. */
 export async function remoteScorer(url: string, network: Network): Promise<Scorer> {
-  const connection = await Connection.open(url);
+  const connection = await PolicyConnection.open(url);
   try {
     const { version } = await connection.hold(versionOf(network)).catch((error) => {
       if (!(error instanceof ServerRefusal && error.code === "unknown_model")) throw error;

@@ -1,4 +1,4 @@
-// A client's end of one connection. Every request is settled: by its reply, or by an error that names the server.
+// The client's end of a policy-server connection. Every request gets its reply, or an error that names the server.
 import { text } from "node:stream/consumers";
 import { WebSocket } from "ws";
 import type { Scores } from "../../agents/network.js";
@@ -6,21 +6,21 @@ import { InputError, quote } from "../../sim/errors.js";
 import { codeOf, WorkError } from "../errors.js";
 import { TOKEN_VARIABLE, tokenInEnvironment } from "../live/guard.js";
 import {
-  type About,
   decodeFrame,
   encodeFrame,
+  type ModelInfo,
+  type PolicyRefusalCode,
+  type PolicyReply,
+  type PolicyRequest,
   partsOf,
-  type RefusalCode,
-  type Reply,
-  type Request,
   SOCKET_PATH,
 } from "./frames.js";
-import { MOST_FRAME_BYTES, MOST_HEADER_BYTES } from "./limits.js";
+import { MAX_FRAME_BYTES, MAX_HEADER_BYTES } from "./limits.js";
 
-const USUAL_PATIENCE = 30;
-/** Silence is counted in beats and not by the clock, so that a thread that was busy does not blame the server. */
-const BEATS = 30;
-/** A frame this full goes at once, so that the server starts on it while the caller makes the next. */
+const DEFAULT_PATIENCE_SECONDS = 30;
+/** The timeout is counted in this many heartbeats, not by the clock, so a busy thread does not blame the server. */
+const HEARTBEATS = 30;
+/** A frame is sent once it is this large, so that the server starts on it while the caller fills the next. */
 const FULL_FRAME_BYTES = 256_000;
 const FULL_FRAME_DECISIONS = 256;
 const BUSY_MILLISECONDS = 10;
@@ -32,7 +32,7 @@ export interface ConnectionOptions {
 
 export class ServerRefusal extends WorkError {
   constructor(
-    readonly code: RefusalCode,
+    readonly code: PolicyRefusalCode,
     message: string,
   ) {
     super(message);
@@ -40,19 +40,19 @@ export class ServerRefusal extends WorkError {
 }
 
 interface Waiter {
-  readonly decision?: Decision;
+  readonly decision?: PendingDecision;
   resolve(result: never): void;
   reject(error: Error): void;
 }
 
-interface Decision {
+interface PendingDecision {
   readonly id: number;
   readonly model: string;
   readonly features: Float32Array;
   timesBusy: number;
 }
 
-/** No message repeats the text, which may hold a secret. */
+/** Checks a policy server's URL, and returns its origin. Errors never quote the text, which may hold a secret. */
 export function originOf(given: string): string {
   const url = URL.canParse(given.trim()) ? new URL(given.trim()) : undefined;
   if (!url || !/^(?:http|ws)s?:$/.test(url.protocol)) {
@@ -64,12 +64,12 @@ export function originOf(given: string): string {
   return url.origin;
 }
 
-export class Connection {
+export class PolicyConnection {
   private readonly socket: WebSocket;
   private readonly opened: Promise<void>;
-  private readonly heart: NodeJS.Timeout;
+  private readonly heartbeat: NodeJS.Timeout;
   private readonly waiting = new Map<number, Waiter>();
-  private unsent: Decision[] = [];
+  private unsent: PendingDecision[] = [];
   private unsentBytes = 0;
   private isDue = false;
   private nextId = 0;
@@ -84,17 +84,17 @@ export class Connection {
   ) {
     const token = tokenInEnvironment();
     if (token && !/^[!-~]+$/.test(token)) throw new InputError(`${TOKEN_VARIABLE} has odd characters. Copy it again.`);
-    this.heart = setInterval(() => this.beat(), (patience * 1000) / BEATS);
+    this.heartbeat = setInterval(() => this.beat(), (patience * 1000) / HEARTBEATS);
     this.socket = new WebSocket(origin.replace(/^http/, "ws") + SOCKET_PATH, {
       headers: token ? { Authorization: `Bearer ${token}` } : {},
       perMessageDeflate: false,
-      // Masks protect proxies from browsers' scripts. One of zeros spares both ends a pass over every byte.
+      // WebSocket masks only protect proxies from browser scripts. A zero mask saves both ends a pass over every byte.
       generateMask: (mask) => mask.fill(0),
     });
     const opening = this.nextId++;
     this.opened = this.wait(opening);
     this.socket
-      // Only the heart keeps the process alive, and only while something is awaited.
+      // Only the heartbeat timer keeps the process alive, and only while a reply is awaited.
       .on("upgrade", ({ socket }) => socket.unref())
       .on("open", () => this.settle(opening)?.resolve(undefined as never))
       .on("unexpected-response", async (_, response) => {
@@ -119,37 +119,40 @@ export class Connection {
       });
   }
 
-  static async open(url: string, { patience = USUAL_PATIENCE }: ConnectionOptions = {}): Promise<Connection> {
-    const connection = new Connection(originOf(url), patience);
+  static async open(
+    url: string,
+    { patience = DEFAULT_PATIENCE_SECONDS }: ConnectionOptions = {},
+  ): Promise<PolicyConnection> {
+    const connection = new PolicyConnection(originOf(url), patience);
     await connection.opened;
     return connection;
   }
 
-  /** Keeps the weights that `model` now means on the server, until this connection closes. */
-  hold(model: string): Promise<About> {
+  /** Keeps the weights that `model` now refers to loaded on the server, until this connection closes. */
+  hold(model: string): Promise<ModelInfo> {
     return this.ask({ type: "hold", id: this.nextId++, model });
   }
 
-  /** With no name, the model is held. With one, it takes that name's place and outlasts the connection. */
-  upload(file: Uint8Array, name?: string): Promise<About> {
+  /** Uploads a model. Unnamed, it lasts as long as this connection. Named, it replaces that name's model and stays. */
+  upload(file: Uint8Array, name?: string): Promise<ModelInfo> {
     return this.ask({ type: "upload", id: this.nextId++, name }, file);
   }
 
-  withdraw(name: string): Promise<About> {
+  withdraw(name: string): Promise<ModelInfo> {
     return this.ask({ type: "withdraw", id: this.nextId++, name });
   }
 
-  /** Decisions that are asked for in one turn of the event loop share a frame. */
+  /** Scores one decision. Decisions from the same turn of the event loop are sent in one frame. */
   score(model: string, features: Float32Array): Promise<Scores> {
     if (this.failure) return Promise.reject(this.failure);
-    if (features.byteLength > MOST_FRAME_BYTES - MOST_HEADER_BYTES) return Promise.reject(this.tooLarge());
+    if (features.byteLength > MAX_FRAME_BYTES - MAX_HEADER_BYTES) return Promise.reject(this.tooLarge());
     const decision = { id: this.nextId++, model, features, timesBusy: 0 };
     const scores = this.wait<Scores>(decision.id, decision);
     this.post(decision);
     return scores;
   }
 
-  /** What has been asked is answered first. */
+  /** Closes the connection once the pending requests are answered. */
   close(): Promise<void> {
     this.closing ??= new Promise<void>((resolve) => {
       this.onIdle = resolve;
@@ -159,23 +162,23 @@ export class Connection {
   }
 
   private tooLarge(): Error {
-    return new ServerRefusal("invalid", this.about(`takes frames of at most ${MOST_FRAME_BYTES / 1e6} MB.`));
+    return new ServerRefusal("invalid", this.about(`takes frames of at most ${MAX_FRAME_BYTES / 1e6} MB.`));
   }
 
   private about(what: string): string {
     return `The policy server at ${this.origin} ${what}`;
   }
 
-  private ask(request: Exclude<Request, { type: "score" }>, body?: Uint8Array): Promise<About> {
+  private ask(request: Exclude<PolicyRequest, { type: "score" }>, body?: Uint8Array): Promise<ModelInfo> {
     if (this.failure) return Promise.reject(this.failure);
     const frame = encodeFrame(request, body && [body]);
-    if (frame.length > MOST_FRAME_BYTES) return Promise.reject(this.tooLarge());
+    if (frame.length > MAX_FRAME_BYTES) return Promise.reject(this.tooLarge());
     this.socket.send(frame);
     return this.wait(request.id);
   }
 
-  private wait<Result>(id: number, decision?: Decision): Promise<Result> {
-    if (this.waiting.size === 0) this.heart.ref();
+  private wait<Result>(id: number, decision?: PendingDecision): Promise<Result> {
+    if (this.waiting.size === 0) this.heartbeat.ref();
     return new Promise((resolve, reject) => this.waiting.set(id, { decision, resolve, reject }));
   }
 
@@ -183,13 +186,13 @@ export class Connection {
     const waiter = this.waiting.get(id);
     this.waiting.delete(id);
     if (this.waiting.size === 0) {
-      this.heart.unref();
+      this.heartbeat.unref();
       this.onIdle?.();
     }
     return waiter;
   }
 
-  private post(decision: Decision): void {
+  private post(decision: PendingDecision): void {
     const { byteLength } = decision.features;
     const isFull = this.unsentBytes + byteLength > FULL_FRAME_BYTES || this.unsent.length === FULL_FRAME_DECISIONS;
     if (isFull || this.unsent[0]?.model !== decision.model) this.flush();
@@ -214,7 +217,7 @@ export class Connection {
 
   private take(frame: Buffer): void {
     const { header, body } = decodeFrame(frame);
-    const reply = header as Reply;
+    const reply = header as PolicyReply;
     if (reply.type === "scores") {
       const { ids, version } = reply;
       partsOf(body, reply.lengths).forEach((logits, place) => {
@@ -227,7 +230,7 @@ export class Connection {
     else for (const id of reply.ids) this.refused(id, reply);
   }
 
-  private refused(id: number, { code, message }: Extract<Reply, { type: "error" }>): void {
+  private refused(id: number, { code, message }: Extract<PolicyReply, { type: "error" }>): void {
     const { decision } = this.waiting.get(id)!;
     if (decision && code === "busy" && ++decision.timesBusy * BUSY_MILLISECONDS <= this.patience * 1000) {
       setTimeout(() => this.post(decision), BUSY_MILLISECONDS);
@@ -236,13 +239,13 @@ export class Connection {
 
   private beat(): void {
     if (this.waiting.size === 0) this.silentBeats = 0;
-    else if (++this.silentBeats > BEATS) this.fail(`has been silent for ${this.patience} s. Check its machine.`);
+    else if (++this.silentBeats > HEARTBEATS) this.fail(`has been silent for ${this.patience} s. Check its machine.`);
     else if (this.socket.readyState === WebSocket.OPEN) this.socket.ping();
   }
 
   private fail(what: string): void {
     this.failure ??= new WorkError(this.about(what));
-    clearInterval(this.heart);
+    clearInterval(this.heartbeat);
     this.socket.terminate();
     for (const id of this.waiting.keys()) this.settle(id)!.reject(this.failure);
   }

@@ -4,26 +4,26 @@ import { InputError } from "../../sim/errors.js";
 import { INPUT, type Network, OUTPUT, policyGraph } from "../network/network.js";
 import { openSession, type Placement, type Session, type Tensor } from "../network/runtime.js";
 
-export type Task =
+export type EngineTask =
   | { readonly type: "load"; readonly version: string; readonly network: Network }
   | { readonly type: "run"; readonly version: string; readonly blocks: readonly Tensor[] }
   | { readonly type: "drop"; readonly version: string }
   | { readonly type: "end" };
 
-export type Outcome = Float32Array[] | { readonly isInput: boolean; readonly message: string };
+export type EngineResult = Float32Array[] | { readonly isInput: boolean; readonly message: string };
 
 const port = parentPort!;
 const sessions = new Map<string, Session>();
 let scratch = new Float32Array(0);
 
-/** The runtime cannot read shared memory. */
+/** Copies a tensor out of shared memory, which ONNX Runtime cannot read. */
 function unshared({ data, dims }: Tensor): Tensor {
   if (scratch.length < data.length) scratch = new Float32Array(data.length);
   scratch.set(data);
   return { data: scratch.subarray(0, data.length), dims };
 }
 
-async function perform(task: Task): Promise<Float32Array[]> {
+async function perform(task: EngineTask): Promise<Float32Array[]> {
   const outputs: Float32Array[] = [];
   if (task.type === "load") {
     const { version, network } = task;
@@ -41,9 +41,9 @@ async function perform(task: Task): Promise<Float32Array[]> {
 }
 
 let last = Promise.resolve();
-port.on("message", (task: Task) => {
+port.on("message", (task: EngineTask) => {
   last = last.then(async () => {
-    const outcome: Outcome = await perform(task).catch((error: Error) => ({
+    const outcome: EngineResult = await perform(task).catch((error: Error) => ({
       isInput: error instanceof InputError,
       message: error.message,
     }));

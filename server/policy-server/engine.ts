@@ -4,7 +4,7 @@ import { InputError } from "../../sim/errors.js";
 import { WorkError } from "../errors.js";
 import type { Network } from "../network/network.js";
 import type { Placement, Tensor } from "../network/runtime.js";
-import type { Outcome, Task } from "./engine-thread.js";
+import type { EngineResult, EngineTask } from "./engine-thread.js";
 
 export class Engine {
   /** Settles when the thread has gone, with the reason why it can take no more tasks. */
@@ -15,7 +15,7 @@ export class Engine {
 
   constructor({ device, threads }: Placement) {
     this.thread = new Worker(new URL("./engine-thread.js", import.meta.url), { workerData: { device, threads } });
-    this.thread.on("message", (outcome: Outcome) => {
+    this.thread.on("message", (outcome: EngineResult) => {
       const { resolve, reject } = this.waiting.shift()!;
       if (Array.isArray(outcome)) resolve(outcome);
       else reject(new (outcome.isInput ? InputError : WorkError)(outcome.message));
@@ -37,24 +37,24 @@ export class Engine {
     await this.ask({ type: "load", version, network });
   }
 
-  /** Numbers in shared memory are not copied now, and must be left alone until it settles. */
+  /** Runs a model. Tensors in shared memory are not copied here, so do not change them until the promise settles. */
   run(version: string, tensors: readonly Tensor[]): Promise<Float32Array[]> {
     const blocks = tensors.map(({ data, dims }) => ({ data, dims }));
     return this.ask({ type: "run", version, blocks });
   }
 
   drop(version: string): void {
-    // It can fail only if the thread has gone, and the weights with it.
+    // Ignore a failure: it means that the thread has ended, which freed the weights too.
     this.ask({ type: "drop", version }).catch(() => {});
   }
 
-  /** The thread is left to finish, because terminating it in mid-run would abort the process. */
+  /** Asks the thread to finish and waits, because terminating it during a run would abort the process. */
   async close(): Promise<void> {
-    this.thread.postMessage({ type: "end" } satisfies Task);
+    this.thread.postMessage({ type: "end" } satisfies EngineTask);
     await this.ended;
   }
 
-  private ask(task: Task): Promise<Float32Array[]> {
+  private ask(task: EngineTask): Promise<Float32Array[]> {
     if (this.failure) return Promise.reject(this.failure);
     return new Promise((resolve, reject) => {
       this.thread.postMessage(task);

@@ -6,8 +6,8 @@ import { InputError, quote } from "../../sim/errors.js";
 import { readNetwork } from "../network/model-file.js";
 import { TRAINED } from "../team/seat.js";
 import { TRAINED_FILE } from "../team/seats.js";
-import { Refusal } from "./frames.js";
-import type { Store } from "./store.js";
+import { PolicyRefusal } from "./frames.js";
+import type { ModelStore } from "./store.js";
 
 const WATCH_MILLISECONDS = 250;
 
@@ -21,7 +21,7 @@ export class ModelFile {
   private readonly path: string;
   private stamp = "";
 
-  /** `NAME=FILE`, or a file that is named after itself. A path that exists is never split. */
+  /** `argument` is `NAME=FILE`, or a file whose base name becomes the name. A path that exists is never split. */
   constructor(argument: string) {
     const [, name, path] = (!existsSync(argument) && /^([^=/\\]+)=(.+)$/s.exec(argument)) || [];
     const file = path ?? argument;
@@ -29,18 +29,18 @@ export class ModelFile {
     this.name = name ?? basename(argument).replace(/\.onnx$/i, "");
   }
 
-  /** Returns the version. */
-  async loadInto(store: Store): Promise<string> {
+  /** Loads the file into the store, and returns the model's version. */
+  async loadInto(store: ModelStore): Promise<string> {
     this.stamp = this.stampNow();
     const model = await store.add(readNetwork(this.path), this.name).catch((error) => {
-      throw error instanceof Refusal ? new InputError(`${this.path}: ${error.message}`) : error;
+      throw error instanceof PolicyRefusal ? new InputError(`${this.path}: ${error.message}`) : error;
     });
     store.release(model);
     return model.about.version;
   }
 
-  /** Polls, because a file that is replaced whole escapes the system's watchers. A bad file leaves the old weights. */
-  async follow(store: Store, { onSwap, onError }: Watcher, signal: AbortSignal): Promise<void> {
+  /** Reloads the file when it changes; a bad one leaves the old weights. Polls, as fs.watch misses a replaced file. */
+  async follow(store: ModelStore, { onSwap, onError }: Watcher, signal: AbortSignal): Promise<void> {
     while (await sleep(WATCH_MILLISECONDS, true, { signal }).catch(() => false)) {
       if (this.stampNow() !== this.stamp)
         await this.loadInto(store).then((version) => onSwap(this.name, version), onError);

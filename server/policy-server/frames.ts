@@ -1,45 +1,48 @@
 // What goes over the wire. Every frame is binary: the length of a header, the header as JSON, and a body.
 import { InputError } from "../../sim/errors.js";
-import { MOST_HEADER_BYTES } from "./limits.js";
+import { MAX_HEADER_BYTES } from "./limits.js";
 
 export const SOCKET_PATH = "/policy";
-/** The size of the header's length, and of a number in a body. */
+/** The size in bytes of the header's length field, and of each number in a body. */
 export const WORD = 4;
 
 export const isVersion = (text: string): boolean => /^[\da-f]{16}$/.test(text);
 
-export type Request =
+export type PolicyRequest =
   | { readonly type: "score"; readonly model: string; readonly ids: number[]; readonly lengths: number[] }
   | { readonly type: "hold"; readonly id: number; readonly model: string }
   | { readonly type: "upload"; readonly id: number; readonly name?: string }
   | { readonly type: "withdraw"; readonly id: number; readonly name: string };
 
 export const REFUSAL_CODES = ["invalid", "unknown_model", "bad_model", "busy", "full", "failed"] as const;
-export type RefusalCode = (typeof REFUSAL_CODES)[number];
+export type PolicyRefusalCode = (typeof REFUSAL_CODES)[number];
 
-export interface About {
+export interface ModelInfo {
   readonly version: string;
   readonly features: readonly string[];
   readonly hidden: number;
 }
 
-export type Reply =
+export type PolicyReply =
   | { readonly type: "scores"; readonly version: string; readonly ids: number[]; readonly lengths: number[] }
-  | ({ readonly type: "model"; readonly id: number } & About)
-  | { readonly type: "error"; readonly ids: number[]; readonly code: RefusalCode; readonly message: string };
+  | ({ readonly type: "model"; readonly id: number } & ModelInfo)
+  | { readonly type: "error"; readonly ids: number[]; readonly code: PolicyRefusalCode; readonly message: string };
 
-/** The server will not do what was asked, and nothing has changed. */
-export class Refusal extends InputError {
+/** A refused request, with a code for the client. A refusal changes nothing on the server. */
+export class PolicyRefusal extends InputError {
   constructor(
-    readonly code: RefusalCode,
+    readonly code: PolicyRefusalCode,
     message: string,
   ) {
     super(message);
   }
 }
 
-/** Spaces fill out the header, so that the body's numbers can be read where they lie. */
-export function encodeFrame(header: Request | Reply, body: readonly (Float32Array | Uint8Array)[] = []): Buffer {
+/** Encodes a frame. The header is padded with spaces, so that the body's floats are aligned and need no copy. */
+export function encodeFrame(
+  header: PolicyRequest | PolicyReply,
+  body: readonly (Float32Array | Uint8Array)[] = [],
+): Buffer {
   const text = JSON.stringify(header);
   const length = Math.ceil(Buffer.byteLength(text) / WORD) * WORD;
   const frame = Buffer.allocUnsafe(body.reduce((sum, part) => sum + part.byteLength, WORD + length));
@@ -55,22 +58,25 @@ export function encodeFrame(header: Request | Reply, body: readonly (Float32Arra
 
 export function decodeFrame(frame: Buffer): { header: unknown; body: Buffer } {
   const length = frame.length < WORD ? Infinity : frame.readUInt32LE();
-  if (length > Math.min(frame.length - WORD, MOST_HEADER_BYTES)) {
-    const rule = `A frame starts with the length of its header, at most ${MOST_HEADER_BYTES}, in 4 little-endian bytes.`;
-    throw new Refusal("invalid", rule);
+  if (length > Math.min(frame.length - WORD, MAX_HEADER_BYTES)) {
+    const rule = `A frame starts with the length of its header, at most ${MAX_HEADER_BYTES}, in 4 little-endian bytes.`;
+    throw new PolicyRefusal("invalid", rule);
   }
   try {
     return { header: JSON.parse(frame.toString("utf8", WORD, WORD + length)), body: frame.subarray(WORD + length) };
   } catch {
-    throw new Refusal("invalid", "The frame's header is not JSON.");
+    throw new PolicyRefusal("invalid", "The frame's header is not JSON.");
   }
 }
 
-/** Cuts a body into runs of numbers, without copying it if it is aligned. */
+/** Splits a body into float arrays of these lengths, without copying it if it is aligned. */
 export function partsOf(body: Buffer, lengths: readonly number[]): Float32Array[] {
   const wanted = lengths.reduce((sum, length) => sum + length, 0) * WORD;
   if (body.length !== wanted) {
-    throw new Refusal("invalid", `The frame's lengths need a body of ${wanted} bytes, and it has ${body.length}.`);
+    throw new PolicyRefusal(
+      "invalid",
+      `The frame's lengths need a body of ${wanted} bytes, and it has ${body.length}.`,
+    );
   }
   const { buffer, byteOffset } = body.byteOffset % WORD === 0 ? body : new Uint8Array(body);
   let at = byteOffset;

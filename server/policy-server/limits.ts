@@ -1,19 +1,19 @@
-/** The limits that a flag can move, both in decisions. */
-export interface Limits {
+/** The limits of a policy server that flags can change. Both count decisions. */
+export interface QueueLimits {
   readonly maxBatch: number;
   readonly maxQueue: number;
 }
 
-export const USUAL_LIMITS: Limits = { maxBatch: 1024, maxQueue: 16_384 };
+export const DEFAULT_LIMITS: QueueLimits = { maxBatch: 1024, maxQueue: 16_384 };
 
 /** Room for the largest model file and its header. */
-export const MOST_FRAME_BYTES = 33_000_000;
-export const MOST_HEADER_BYTES = 100_000;
-export const MOST_DECISIONS_IN_A_FRAME = 4096;
-export const MOST_OPTIONS = 4096;
-export const MOST_QUEUED_BYTES = 256_000_000;
-export const MOST_MODELS = 64;
-export const MOST_WEIGHT_BYTES = 256_000_000;
-export const MOST_CLIENTS = 4096;
-/** What one connection has been sent and has not read. */
-export const MOST_UNREAD_BYTES = 64_000_000;
+export const MAX_FRAME_BYTES = 33_000_000;
+export const MAX_HEADER_BYTES = 100_000;
+export const MAX_DECISIONS_IN_A_FRAME = 4096;
+export const MAX_OPTIONS = 4096;
+export const MAX_QUEUED_BYTES = 256_000_000;
+export const MAX_MODELS = 64;
+export const MAX_STORED_WEIGHT_BYTES = 256_000_000;
+export const MAX_CLIENTS = 4096;
+/** A connection is closed once this much has been sent to it and not read. */
+export const MAX_UNREAD_BYTES = 64_000_000;

@@ -1,72 +1,72 @@
-// Dynamic batching. A batch is whatever has come for one model while the engine was busy, so nobody waits for a timer.
+// Dynamic batching. A batch is whatever arrived for one model while the engine was busy, so no timer is needed.
 import { type Allocator, blocksOf, scoresOf } from "../network/blocks.js";
 import type { Engine } from "./engine.js";
-import { Refusal } from "./frames.js";
-import { type Limits, MOST_QUEUED_BYTES } from "./limits.js";
-import type { Metrics } from "./metrics.js";
-import type { Model, Store } from "./store.js";
+import { PolicyRefusal } from "./frames.js";
+import { MAX_QUEUED_BYTES, type QueueLimits } from "./limits.js";
+import type { ServerMetrics } from "./metrics.js";
+import type { ModelStore, StoredModel } from "./store.js";
 
-/** One is computed while the next is on its way, so the engine does not wait for this thread. */
+/** One batch is computed while the next is being prepared, so that the engine does not wait for this thread. */
 const BATCHES_AT_ONCE = 2;
-/** Several times what a full batch of usual decisions needs. */
-const TRAY_BYTES = 32_000_000;
+/** The size of each shared buffer: several times what a full batch of typical decisions needs. */
+const BUFFER_BYTES = 32_000_000;
 
-export interface Asker {
+export interface Requester {
   answer(version: string, ids: number[], logits: Float32Array[]): void;
   refuse(ids: number[], error: unknown): void;
 }
 
-export interface Question {
-  readonly asker: Asker;
+export interface QueuedDecision {
+  readonly requester: Requester;
   readonly id: number;
   readonly features: Float32Array;
-  /** By `performance.now()`. */
+  /** When the decision arrived, by `performance.now()`. */
   readonly arrival: number;
 }
 
 interface Parts {
   readonly engine: Pick<Engine, "run">;
-  readonly store: Pick<Store, "use" | "release">;
-  readonly metrics: Metrics;
+  readonly store: Pick<ModelStore, "use" | "release">;
+  readonly metrics: ServerMetrics;
 }
 
 export class Queue {
   /** The decisions that have been taken and not yet answered. */
   depth = 0;
   private bytes = 0;
-  /** In the order in which the models take turns. */
-  private readonly lines = new Map<Model, Question[]>();
-  /** Memory that the engine shares, one for each batch that may yet start. Fresh memory would keep the collector busy. */
-  private readonly trays = Array.from(
+  /** The waiting decisions of each model. The map's order is the round-robin order of the models. */
+  private readonly waitingByModel = new Map<StoredModel, QueuedDecision[]>();
+  /** Free buffers shared with the engine's thread, one for each batch. Reusing them avoids garbage collection. */
+  private readonly freeBuffers = Array.from(
     { length: BATCHES_AT_ONCE },
-    () => new Float32Array(new SharedArrayBuffer(TRAY_BYTES)),
+    () => new Float32Array(new SharedArrayBuffer(BUFFER_BYTES)),
   );
   private isDue = false;
   private onEmpty: (() => void) | undefined = undefined;
-  private readonly busy: Refusal;
+  private readonly busy: PolicyRefusal;
 
   constructor(
     private readonly parts: Parts,
-    private readonly limits: Limits,
+    private readonly limits: QueueLimits,
   ) {
-    const most = `${limits.maxQueue} decisions or ${MOST_QUEUED_BYTES / 1e6} MB`;
-    this.busy = new Refusal("busy", `The server is busy: its queue holds at most ${most}. Ask again shortly.`);
+    const most = `${limits.maxQueue} decisions or ${MAX_QUEUED_BYTES / 1e6} MB`;
+    this.busy = new PolicyRefusal("busy", `The server is busy: its queue holds at most ${most}. Ask again shortly.`);
   }
 
-  /** Returns a refusal if there is no room. */
-  add(model: Model, question: Question): Refusal | undefined {
+  /** Queues a decision, or returns a refusal if the queue is full. */
+  add(model: StoredModel, queued: QueuedDecision): PolicyRefusal | undefined {
     const { store, metrics } = this.parts;
-    const { byteLength } = question.features;
-    if (this.depth >= this.limits.maxQueue || this.bytes + byteLength > MOST_QUEUED_BYTES) return this.busy;
+    const { byteLength } = queued.features;
+    if (this.depth >= this.limits.maxQueue || this.bytes + byteLength > MAX_QUEUED_BYTES) return this.busy;
     metrics.deepestQueue = Math.max(metrics.deepestQueue, ++this.depth);
     this.bytes += byteLength;
     store.use(model);
-    const line = this.lines.get(model);
-    if (line) line.push(question);
-    else this.lines.set(model, [question]);
+    const waiting = this.waitingByModel.get(model);
+    if (waiting) waiting.push(queued);
+    else this.waitingByModel.set(model, [queued]);
     if (!this.isDue) {
       this.isDue = true;
-      // By then, every socket that has something has been read.
+      // Dispatch after every socket with data has been read, so that the batch is as large as it can be.
       setImmediate(() => {
         this.isDue = false;
         this.dispatch();
@@ -75,7 +75,7 @@ export class Queue {
     return undefined;
   }
 
-  /** Settles once all that was taken is answered. */
+  /** Resolves once every queued decision is answered. */
   async drained(): Promise<void> {
     if (this.depth === 0) return;
     await new Promise<void>((resolve) => {
@@ -84,43 +84,43 @@ export class Queue {
   }
 
   private dispatch(): void {
-    while (this.trays.length > 0 && this.lines.size > 0) {
-      const [model, line] = this.lines.entries().next().value!;
-      const batch = line.splice(0, this.limits.maxBatch);
-      this.lines.delete(model);
-      if (line.length > 0) this.lines.set(model, line);
+    while (this.freeBuffers.length > 0 && this.waitingByModel.size > 0) {
+      const [model, waiting] = this.waitingByModel.entries().next().value!;
+      const batch = waiting.splice(0, this.limits.maxBatch);
+      this.waitingByModel.delete(model);
+      if (waiting.length > 0) this.waitingByModel.set(model, waiting);
       void this.run(model, batch);
     }
   }
 
-  private async run(model: Model, batch: readonly Question[]): Promise<void> {
+  private async run(model: StoredModel, batch: readonly QueuedDecision[]): Promise<void> {
     const { engine, store, metrics } = this.parts;
     const { version, features } = model.about;
-    const decisions = batch.map((question) => question.features);
-    const tray = this.trays.pop()!;
+    const decisions = batch.map((queued) => queued.features);
+    const buffer = this.freeBuffers.pop()!;
     let outcome: Float32Array[] | Error;
     try {
-      const blocks = blocksOf(decisions, features.length, allocatorIn(tray));
+      const blocks = blocksOf(decisions, features.length, allocatorIn(buffer));
       outcome = scoresOf(decisions, blocks, await engine.run(version, blocks));
     } catch (error) {
       outcome = error as Error;
     }
-    this.trays.push(tray);
+    this.freeBuffers.push(buffer);
     this.dispatch();
-    for (const [asker, places] of placesByAsker(batch)) {
+    for (const [requester, places] of indicesByRequester(batch)) {
       const ids = places.map((place) => batch[place]!.id);
-      if (outcome instanceof Error) asker.refuse(ids, outcome);
+      if (outcome instanceof Error) requester.refuse(ids, outcome);
       else
-        asker.answer(
+        requester.answer(
           version,
           ids,
           places.map((place) => outcome[place]!),
         );
     }
     const now = performance.now();
-    for (const question of batch) {
-      metrics.latencies.record(now - question.arrival);
-      this.bytes -= question.features.byteLength;
+    for (const queued of batch) {
+      metrics.latencies.record(now - queued.arrival);
+      this.bytes -= queued.features.byteLength;
       store.release(model);
     }
     metrics.batchSizes.record(batch.length);
@@ -130,21 +130,21 @@ export class Queue {
   }
 }
 
-function allocatorIn(tray: Float32Array): Allocator {
+function allocatorIn(buffer: Float32Array): Allocator {
   let used = 0;
   return (length) => {
     used += length;
-    return used <= tray.length ? tray.subarray(used - length, used) : new Float32Array(length);
+    return used <= buffer.length ? buffer.subarray(used - length, used) : new Float32Array(length);
   };
 }
 
-/** Each connection gets one frame for a batch. */
-function placesByAsker(batch: readonly Question[]): Map<Asker, number[]> {
-  const places = new Map<Asker, number[]>();
-  batch.forEach(({ asker }, place) => {
-    const own = places.get(asker);
+/** Groups a batch's indices by connection, so that each connection gets one frame for the batch. */
+function indicesByRequester(batch: readonly QueuedDecision[]): Map<Requester, number[]> {
+  const places = new Map<Requester, number[]>();
+  batch.forEach(({ requester }, place) => {
+    const own = places.get(requester);
     if (own) own.push(place);
-    else places.set(asker, [place]);
+    else places.set(requester, [place]);
   });
   return places;
 }

@@ -4,25 +4,25 @@ import type { IncomingMessage } from "node:http";
 import { WebSocketServer } from "ws";
 import { Random } from "../../sim/random.js";
 import type { WorkError } from "../errors.js";
-import { type Answer, send } from "../http.js";
+import { type HttpResponse, send } from "../http.js";
 import { type Address, Guard, NEEDS_TOKEN, tokenInEnvironment } from "../live/guard.js";
-import { HEALTHY, openPort, pathOf, turnAway, USUAL_HOST } from "../live/port.js";
+import { DEFAULT_HOST, HEALTHY, openPort, pathOf, rejectUpgrade } from "../live/port.js";
 import { providerOf } from "../network/devices.js";
 import { randomNetwork } from "../network/network.js";
 import type { Placement } from "../network/runtime.js";
+import { ClientConnection } from "./client-connection.js";
 import { Engine } from "./engine.js";
 import { modelFilesOf, type Watcher } from "./files.js";
 import { SOCKET_PATH } from "./frames.js";
-import { type Limits, MOST_CLIENTS, MOST_FRAME_BYTES, USUAL_LIMITS } from "./limits.js";
-import { Metrics } from "./metrics.js";
+import { DEFAULT_LIMITS, MAX_CLIENTS, MAX_FRAME_BYTES, type QueueLimits } from "./limits.js";
+import { ServerMetrics } from "./metrics.js";
 import { Queue } from "./queue.js";
-import { Store } from "./store.js";
-import { Visitor } from "./visitor.js";
+import { ModelStore } from "./store.js";
 
 const GOING_AWAY = 1001;
 
-export interface PolicyServerRequest extends Address, Placement, Partial<Limits> {
-  /** Each is `NAME=FILE` or `FILE`. */
+export interface PolicyServerRequest extends Address, Placement, Partial<QueueLimits> {
+  /** The model files, each as `NAME=FILE` or `FILE`. */
   readonly files: readonly string[];
   readonly watch?: boolean;
 }
@@ -34,51 +34,55 @@ export interface PolicyServer {
   readonly models: Readonly<Record<string, string>>;
   /** Settles if the server can no longer compute. */
   readonly broken: Promise<WorkError>;
-  /** Answers what it has taken, and then sends its clients away. */
+  /** Answers the queued decisions, and then disconnects the clients. */
   close(): Promise<void>;
 }
 
-export type Report = ReturnType<Metrics["report"]> & { device: string; connections: number; models: number };
+export type MetricsReport = ReturnType<ServerMetrics["report"]> & {
+  device: string;
+  connections: number;
+  models: number;
+};
 
-const asJson = (value: unknown): Answer => [200, "application/json", JSON.stringify(value)];
+const asJson = (value: unknown): HttpResponse => [200, "application/json", JSON.stringify(value)];
 
 async function start(request: PolicyServerRequest, engine: Engine, watcher: Watcher): Promise<PolicyServer> {
-  const { maxBatch = USUAL_LIMITS.maxBatch, maxQueue = USUAL_LIMITS.maxQueue } = request;
-  const guard = new Guard(request.host ?? USUAL_HOST, request.allowHost ?? [], tokenInEnvironment());
+  const { maxBatch = DEFAULT_LIMITS.maxBatch, maxQueue = DEFAULT_LIMITS.maxQueue } = request;
+  const guard = new Guard(request.host ?? DEFAULT_HOST, request.allowHost ?? [], tokenInEnvironment());
   const files = modelFilesOf(request.files);
   const device = providerOf(request.device);
-  const store = new Store(engine);
-  // A missing device must stop a server that starts with no model, too.
+  const store = new ModelStore(engine);
+  // Load a tiny model now, so that a missing device stops the server even if it starts with no model.
   store.release(await store.add(randomNetwork(["trial"], 1, Random.of("trial"))));
   const models: [string, string][] = [];
   for (const file of files) models.push([file.name, await file.loadInto(store)]);
 
-  const metrics = new Metrics();
+  const metrics = new ServerMetrics();
   const queue = new Queue({ engine, store, metrics }, { maxBatch, maxQueue });
-  const sockets = new WebSocketServer({ noServer: true, maxPayload: MOST_FRAME_BYTES });
+  const sockets = new WebSocketServer({ noServer: true, maxPayload: MAX_FRAME_BYTES });
   const stopping = new AbortController();
   const { signal } = stopping;
-  const page = (asked: IncomingMessage): Answer => {
+  const page = (asked: IncomingMessage): HttpResponse => {
     const path = pathOf(asked);
     if (path === "/health") return HEALTHY;
     if (!guard.admitsHeader(asked)) return [401, "text/plain", NEEDS_TOKEN];
     if (path === "/models") return asJson(store.list());
     if (path !== "/metrics") return [404, "text/plain", "A policy server has /health, /models and /metrics."];
     const now = { device, connections: sockets.clients.size, models: store.list().length };
-    return asJson({ ...now, ...metrics.report(queue.depth) } satisfies Report);
+    return asJson({ ...now, ...metrics.report(queue.depth) } satisfies MetricsReport);
   };
   const port = await openPort(request, guard, {
     onRequest: (asked, response) => send(response, page(asked)),
     onUpgrade(asked, connection, head) {
-      if (!guard.admitsHeader(asked)) return turnAway(connection, 401, NEEDS_TOKEN);
-      if (pathOf(asked) !== SOCKET_PATH) return turnAway(connection, 404, `The socket is at ${SOCKET_PATH}.`);
-      if (sockets.clients.size >= MOST_CLIENTS) {
-        return turnAway(connection, 503, `The server takes at most ${MOST_CLIENTS} connections.`);
+      if (!guard.admitsHeader(asked)) return rejectUpgrade(connection, 401, NEEDS_TOKEN);
+      if (pathOf(asked) !== SOCKET_PATH) return rejectUpgrade(connection, 404, `The socket is at ${SOCKET_PATH}.`);
+      if (sockets.clients.size >= MAX_CLIENTS) {
+        return rejectUpgrade(connection, 503, `The server takes at most ${MAX_CLIENTS} connections.`);
       }
       sockets.handleUpgrade(asked, connection, head, (socket) => {
-        const visitor = new Visitor(socket, { store, queue, metrics, report: watcher.onError });
-        socket.on("message", (frame: Buffer) => signal.aborted || visitor.take(frame));
-        // ws has already closed the connection, with the code that says why.
+        const client = new ClientConnection(socket, { store, queue, metrics, report: watcher.onError });
+        socket.on("message", (frame: Buffer) => signal.aborted || client.take(frame));
+        // The ws library has already closed the connection, with a code that says why.
         socket.on("error", () => metrics.refusals.invalid++);
       });
     },

@@ -8,7 +8,7 @@ import { InputError } from "../../sim/errors.js";
 import { WorkError } from "../errors.js";
 import { digestOf } from "../tasks.js";
 import { EXPIRED, type JobPayload } from "./payload.js";
-import { BUILD, type JobData, KEEP_SECONDS, QUEUE_NAME, REFUSED, resultKey, Store } from "./redis.js";
+import { BUILD, type JobData, KEEP_SECONDS, QUEUE_NAME, REFUSED, RedisStore, resultKey } from "./redis.js";
 
 /** Events can be lost, and so can Redis's data, so the state of each job is also polled at this interval. */
 const CHECK_MILLISECONDS = 1000;
@@ -45,7 +45,7 @@ export class QueueClient {
   private readonly events: QueueEvents;
   private readonly limit = pLimit(MIN_QUEUED);
   private readonly sent = new QuickLRU<string, Promise<void>>({ maxSize: MAX_REMEMBERED, maxAge: KEEP_SECONDS * 500 });
-  /** By job: wakes the callers that wait for it, with the reason if it failed. */
+  /** For each job id, the functions that wake its callers. They are given the reason if the job failed. */
   private readonly waiting = new Map<string, Set<(failure?: string) => void>>();
   private readonly callers = new Set<(reason: unknown) => void>();
   // A failed check is ignored: the same fault fails the jobs' own commands, which report it.
@@ -56,7 +56,7 @@ export class QueueClient {
   private closing: Promise<void> | undefined;
 
   private constructor(
-    private readonly store: Store,
+    private readonly store: RedisStore,
     private readonly onNotice: QueueControls["onNotice"],
   ) {
     const options = { connection: store.redis };
@@ -69,7 +69,7 @@ export class QueueClient {
   }
 
   static async open(url: string, { onNotice }: QueueControls): Promise<QueueClient> {
-    const client = new QueueClient(await Store.open(url, onNotice), onNotice);
+    const client = new QueueClient(await RedisStore.open(url, onNotice), onNotice);
     await client.events.waitUntilReady();
     return client;
   }

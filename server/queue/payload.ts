@@ -7,7 +7,7 @@ import { type Network, versionOf } from "../network/network.js";
 import { type PluginFile, recordsOf } from "../plugins.js";
 import { digestOf, scenarioOf, type Task } from "../tasks.js";
 import { isNetwork, moduleName, type Seat } from "../team/seat.js";
-import type { Store } from "./redis.js";
+import type { RedisStore } from "./redis.js";
 
 const MAX_CACHED = 64;
 
@@ -60,7 +60,7 @@ export class Unpacker {
   private readonly cache = new QuickLRU<string, unknown>({ maxSize: MAX_CACHED });
 
   constructor(
-    private readonly store: Store,
+    private readonly store: RedisStore,
     private readonly modules: ReadonlyMap<string, string>,
   ) {}
 

@@ -13,7 +13,7 @@ import { VERSION } from "../version.js";
  */
 export const QUEUE_NAME = "{cohabit}";
 const PASSWORD_VARIABLE = "COHABIT_QUEUE_PASSWORD";
-/** A worker plays only jobs from the same build. */
+/** This build's identity. A worker plays only jobs from the same build. */
 export const BUILD = `${VERSION} (engine ${ENGINE_VERSION})`;
 /** How long blobs and results are kept. One that is still needed is made again, so this only bounds a killed command's leftovers. */
 export const KEEP_SECONDS = 600;
@@ -29,8 +29,8 @@ export interface JobData<Work = unknown> {
   readonly build: string;
   readonly work: Work;
   /**
-   * Names the command, if the job needs a js: agent or a plugin. A file that those import may be edited between two
-   * commands, so neither a result nor a thread that has loaded them may serve the next command.
+   * The sending command's id, if the job needs a js: agent or a plugin. Files that those import may be edited between
+   * two commands, so neither results nor threads that loaded them may be reused for the next command.
    */
   readonly command?: string;
 }
@@ -80,7 +80,7 @@ function adviceFor(failure: string, redis: Redis | Cluster): string {
   return "Check the URL, and that the server is running.";
 }
 
-export class Store {
+export class RedisStore {
   private constructor(
     readonly redis: Redis | Cluster,
     /** The server's URL, without any password. */
@@ -88,7 +88,7 @@ export class Store {
   ) {}
 
   /** The first connection must succeed. After it, commands wait for as long as the server is away. */
-  static async open(text: string, onNotice?: (text: string) => void): Promise<Store> {
+  static async open(text: string, onNotice?: (text: string) => void): Promise<RedisStore> {
     const url = URL.canParse(text) ? new URL(text) : undefined;
     if (!url?.hostname || !/^rediss?:$/.test(url.protocol) || !/^\/?\d*$/.test(url.pathname))
       throw new InputError("--queue is the URL of a Redis or Valkey server, as in redis://127.0.0.1:6379.");
@@ -123,7 +123,7 @@ export class Store {
     };
     redis.on("reconnecting", turn("away", `The queue at ${address} is away. Waiting for it…`));
     redis.on("ready", turn("up", "The queue is back."));
-    return new Store(redis, address);
+    return new RedisStore(redis, address);
   }
 
   async put(name: string, value: unknown): Promise<void> {

@@ -6,7 +6,7 @@ import { Piscina } from "piscina";
 import QuickLRU from "quick-lru";
 import { InputError } from "../../sim/errors.js";
 import { EXPIRED, Unpacker } from "./payload.js";
-import { BUILD, type JobData, QUEUE_NAME, REFUSED, resultKey, Store } from "./redis.js";
+import { BUILD, type JobData, QUEUE_NAME, REFUSED, RedisStore, resultKey } from "./redis.js";
 
 /** A killed worker's jobs go to another within `lockDuration` plus twice `stalledInterval`. */
 const LOCKS = { lockDuration: 8000, stalledInterval: 2000 };
@@ -52,7 +52,7 @@ export async function startWorker({
   onNotice,
   onBusy,
 }: WorkerSetup): Promise<QueueWorker> {
-  const store = await Store.open(url, onNotice);
+  const store = await RedisStore.open(url, onNotice);
   const unpacker = new Unpacker(store, modules);
   const sharedPool = new Piscina({ minThreads: threads, maxThreads: threads });
   const poolsByCommand = new QuickLRU<string, Piscina>({
@@ -95,7 +95,7 @@ export async function startWorker({
 
   const options = { connection: store.redis, concurrency: threads, runRetryDelay: RETRY_MILLISECONDS, ...LOCKS };
   const worker = new Worker<JobData<never>>(QUEUE_NAME, perform, options);
-  // The store reports an outage, and a lost lock only means that a job is played twice.
+  // Report only Redis's error replies: the store reports outages, and a lost lock just plays a job twice.
   worker.on("error", ({ name, message }) => name === "ReplyError" && noteOnce(`The queue says: ${message}`));
   await worker.waitUntilReady();
   return {

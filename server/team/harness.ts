@@ -7,11 +7,11 @@ import { parseHarness, SHIPPED_HARNESSES, shippedHarness } from "../../agents/ha
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { readDocument } from "../files.js";
 
-const MOST_BYTES = 1_000_000;
+const MAX_BYTES = 1_000_000;
 
 const isMapping = (data: unknown): data is object => typeof data === "object" && data !== null && !Array.isArray(data);
 
-/** A shipped harness, or a file, whose path starts from `folder`. A file that gives no name has its own. */
+/** Finds a shipped harness, or reads a file relative to `folder`. The harness's default name is the file's. */
 export function findHarness(name: string, folder?: string): Harness {
   const shipped = shippedHarness(name);
   if (shipped) return shipped;
@@ -19,7 +19,7 @@ export function findHarness(name: string, folder?: string): Harness {
   if (existsSync(path)) {
     const named = (data: unknown): unknown =>
       isMapping(data) ? { name: parse(path).name.slice(0, 80), ...data } : data;
-    return readDocument(path, (data) => parseHarness(named(data)), MOST_BYTES);
+    return readDocument(path, (data) => parseHarness(named(data)), MAX_BYTES);
   }
   const known = SHIPPED_HARNESSES;
   throw new InputError(
@@ -28,10 +28,10 @@ export function findHarness(name: string, folder?: string): Harness {
 }
 
 export function readLaws(path: string): Law[] {
-  return readDocument(path, parseLaws, MOST_BYTES);
+  return readDocument(path, parseLaws, MAX_BYTES);
 }
 
-/** They go after the harness's own. */
+/** Appends laws to a harness's own, skipping duplicates. */
 export function withLaws(harness: Harness, laws: readonly Law[]): Harness {
   for (const { text, avoid, prefer } of laws) {
     const fault = skillFault(avoid ?? prefer, harness.tools.macros);

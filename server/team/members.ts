@@ -1,4 +1,4 @@
-// From seats to members that can play.
+// Turns seats, which are plain data, into members that can play.
 import { basename } from "node:path";
 import QuickLRU from "quick-lru";
 import type { Model } from "../../agents/llm/model.js";
@@ -17,7 +17,7 @@ import type { Network } from "../network/network.js";
 import { settled } from "../settled.js";
 import { isModel, isOutside, PERSON, REMOTE, type Scoring, type Seat, TRAINED } from "./seat.js";
 
-/** By digest, for this thread. Episodes share a policy so that their decisions can be batched. */
+/** The policies loaded in this thread. Episodes share a policy so that their decisions can be batched. */
 const loaded = new QuickLRU<string, Promise<Policy>>({ maxSize: 128 });
 
 export function checkAgentName(name: string): void {
@@ -70,7 +70,7 @@ async function policyOf(network: Network, { policyServer, device }: Scoring): Pr
   );
 }
 
-/** Undefined if no seat needs a model, so that other teams never load an HTTP client. */
+/** The model clients for a team. Undefined if no seat has a model, so that other teams never load an HTTP client. */
 export async function modelsFor(
   seats: readonly Seat[],
   settings: ModelSettings,
@@ -81,17 +81,17 @@ export async function modelsFor(
 
 export const unconnected: Model = () => Promise.reject(new Error("This member was made without its model."));
 
-/** It holds a seat's place in a match, whose host answers for it. */
-export function outsider({ policy: name, harness }: Seat): Member {
+/** A stand-in member for a seat played from another process. The live episode answers for it, not its policy. */
+export function placeholderMember({ policy: name, harness }: Seat): Member {
   const decide = () => Promise.reject(new Error("This seat is played from another process."));
   return { name, harness, policy: { needsGuidance: harness.prompt.menu, decide } };
 }
 
-/** Without `models`, a model's seat can be checked and not played. Only a match that `isHosted` can have open seats. */
+/** Makes the members. Without `models`, a model's seat can be checked but not played. Remote seats need `isHosted`. */
 export function membersOf(seats: readonly Seat[], models?: Models, { isHosted = false } = {}): Promise<Member[]> {
   const memberIn = async (seat: Seat): Promise<Member> => {
     const { policy: name, harness, file, digest, network } = seat;
-    if (isOutside(seat) && isHosted) return outsider(seat);
+    if (isOutside(seat) && isHosted) return placeholderMember(seat);
     if (isOutside(seat)) throw new InputError(`${name} plays only in cohabit run and cohabit serve. Change --team.`);
     if (isModel(seat)) return modelMember(name, models?.modelFor(seat) ?? unconnected, harness);
     if (!digest) return member(name, harness);

@@ -8,10 +8,10 @@ import { moduleFlags, python } from "../python.js";
 const MODULE = moduleFlags("cohabit.agent");
 const INSTALL =
   "Install Cohabit's Python package there (pip install ./python), or name another Python in COHABIT_PYTHON.";
-/** How long it has to finish a decision once it is asked to stop. */
+/** How long the Python process has to exit once it is asked to stop, before it is killed. */
 const GRACE_MILLISECONDS = 3000;
 
-/** Of the module's text. It is not imported yet, since that may take long. */
+/** A hash of the Python module's source. The module is not imported yet, since that may be slow. */
 export function digestOfPython(name: string, folder: string | undefined): string {
   if (!/^[\p{ID_Continue}.]+:\p{ID_Continue}+$/u.test(name)) {
     throw new InputError(`Write a Python agent as py:module:Class, as in py:my_agent:Agent, and not py:${name}.`);
@@ -32,12 +32,12 @@ export function digestOfPython(name: string, folder: string | undefined): string
   );
 }
 
-interface Joining {
+interface JoinOptions {
   readonly url: string;
   readonly token: string | undefined;
   readonly seats: readonly number[];
   readonly concurrency: number;
-  /** Where its module is looked for first. */
+  /** The folder in which the agent's module is looked for first. */
   readonly folder: string | undefined;
 }
 
@@ -45,9 +45,9 @@ export interface PythonAgent {
   stop(): Promise<void>;
 }
 
-/** What it prints goes to standard error, so that --json stays clean. It stops when its standard input closes. */
-export function startPython(name: string, joining: Joining, fail: (error: unknown) => void): PythonAgent {
-  const { url, token, seats, concurrency, folder } = joining;
+/** Starts a Python agent. Its output goes to standard error to keep --json clean. It stops when its stdin closes. */
+export function startPython(name: string, options: JoinOptions, fail: (error: unknown) => void): PythonAgent {
+  const { url, token, seats, concurrency, folder } = options;
   const flags = ["--url", url, "--concurrency", `${concurrency}`, ...seats.flatMap((seat) => ["--seat", `${seat}`])];
   const child = spawn(python(), [...MODULE, name, ...flags, "--until-stdin-closes"], {
     cwd: folder || undefined,
@@ -62,9 +62,9 @@ export function startPython(name: string, joining: Joining, fail: (error: unknow
     async stop() {
       isWanted = false;
       child.stdin!.end();
-      const patience = setTimeout(() => child.kill("SIGKILL"), GRACE_MILLISECONDS);
+      const killTimer = setTimeout(() => child.kill("SIGKILL"), GRACE_MILLISECONDS);
       await ended;
-      clearTimeout(patience);
+      clearTimeout(killTimer);
     },
   };
 }

@@ -12,20 +12,20 @@ export interface Scoring {
 
 /** A member of a team as plain data, which can go to a worker. */
 export interface Seat extends Scoring {
-  /** As `--team` names it. */
+  /** The agent, as `--team` names it. */
   readonly policy: string;
   readonly harness: Harness;
-  /** Of a model: its server, the variable that holds the key, and how it is sampled. */
+  /** For a model: its server, the environment variable that holds the key, and how it is sampled. */
   readonly url?: string;
   readonly keyEnv?: string;
   readonly sampling?: Sampling;
-  /** Of a user's agent: its module, and a digest of the module's text. A network's or an adapter's is its version. */
+  /** For a js: agent: its module. `digest` is a hash of an agent's source, or a network's or an adapter's version. */
   readonly file?: string;
   readonly digest?: string;
-  /** It is read once, so its file may go on being trained. */
+  /** The network's weights. They are read once, so a training may go on overwriting the file. */
   readonly network?: Network;
   readonly loaded?: LanguageModel;
-  /** Of a Python agent in a team file: where its module is looked for first. */
+  /** For a Python agent in a team file: the folder in which its module is looked for first. */
   readonly folder?: string;
 }
 
@@ -40,7 +40,7 @@ const after = (prefix: string, { policy }: Named): string | undefined =>
   policy.startsWith(prefix) ? policy.slice(prefix.length) : undefined;
 
 export const modelName = (seat: Named): string | undefined => after("llm:", seat);
-/** A Hugging Face model or an adapter, which Cohabit loads itself. */
+/** The MODEL of `lm:MODEL`: a Hugging Face model or an adapter, which Cohabit loads itself. */
 export const loadedName = (seat: Named): string | undefined => after("lm:", seat);
 export const moduleName = (seat: Named): string | undefined => after("js:", seat);
 export const pythonName = (seat: Named): string | undefined => after("py:", seat);
@@ -51,15 +51,15 @@ export const isRemote = ({ policy }: Named): boolean => policy === REMOTE;
 export const isPerson = ({ policy }: Named): boolean => policy === PERSON;
 export const isModel = (seat: Named): boolean => (modelName(seat) ?? loadedName(seat)) !== undefined;
 
-/** It is played from another process, over socket.io. */
+/** Whether the seat is played from another process, over socket.io. */
 export const isOutside = (seat: Named): boolean => isRemote(seat) || isPerson(seat) || isPython(seat);
 
-/** A model, a person or a user's code, as against a built-in agent. It may keep an episode waiting. */
+/** Whether the seat has a model, a person or a user's code, not a built-in agent. It may keep an episode waiting. */
 export const isGuest = (seat: Named): boolean => isModel(seat) || moduleName(seat) !== undefined || isOutside(seat);
 
-/** A network on a policy server or a GPU, which is worth its cost only for many decisions at a time. */
-export const isScoredAfar = ({ policyServer, device }: Scoring): boolean =>
+/** Whether a network runs on a policy server or a GPU, which pays off only with many decisions in each batch. */
+export const needsLargeBatches = ({ policyServer, device }: Scoring): boolean =>
   policyServer !== undefined || providerOf(device) !== "cpu";
 
-/** As against a built-in partner. */
+/** Whether the seat has an agent under study (a model, a network or a user's agent), and not a built-in partner. */
 export const isStudied = (seat: Named): boolean => isGuest(seat) || isNetwork(seat);

@@ -1,4 +1,4 @@
-// From --team and the flags beside it to seats.
+// Builds seats from --team and the flags that go with it.
 import { join, resolve } from "node:path";
 import { InputError } from "../../sim/errors.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
@@ -32,7 +32,7 @@ import { readTeamFile, type SeatRequest } from "./team-file.js";
 export const TRAINED_FILE = join(PACKAGE_FOLDER, "agents", "trained.onnx");
 
 export interface TeamRequest extends Scoring {
-  /** Agents, or one team file. Left out, the earlier team plays again. */
+  /** Agents' names, or one team file. By default, the team of the earlier run or replay plays again. */
   readonly team?: readonly string[];
   readonly harness?: string;
   readonly laws?: string;
@@ -41,7 +41,7 @@ export interface TeamRequest extends Scoring {
   readonly maxTokens?: number;
 }
 
-/** A seat of a run or a replay. It is only a record, so it never chooses a server or a module. */
+/** A seat as a run or a replay recorded it. It has no URL or path, so a stored file cannot choose a server or code. */
 export type EarlierSeat = Pick<SeatRequest, "policy" | "harness" | "sampling">;
 
 function requestsOf({ team }: TeamRequest, earlier: readonly EarlierSeat[]): SeatRequest[] {
@@ -64,11 +64,11 @@ function serverOf(
   all: readonly SeatRequest[],
   { llmUrl }: TeamRequest,
 ): Pick<Seat, "url" | "keyEnv"> {
-  const usual = llmUrl === undefined ? undefined : baseUrl(llmUrl);
-  const url = asked.url ?? usual;
+  const defaultUrl = llmUrl === undefined ? undefined : baseUrl(llmUrl);
+  const url = asked.url ?? defaultUrl;
   if (!url) throw new InputError(`${asked.policy} needs a server. Give --llm-url, as in http://127.0.0.1:8080/v1.`);
   // One server's key must not go to another.
-  const isMainServer = url === usual || all.filter(modelName).every((other) => (other.url ?? usual) === url);
+  const isMainServer = url === defaultUrl || all.filter(modelName).every((other) => (other.url ?? defaultUrl) === url);
   const keyEnv = asked.keyEnv ?? defaultKeyVariable(url, isMainServer);
   if (keyEnv) keyIn(keyEnv);
   return { url, keyEnv };
@@ -110,7 +110,7 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
     const python = pythonName(asked);
     if (python) return { policy, harness, folder, digest: digestOfPython(python, folder) };
     if (!isModel(asked)) return { policy, harness };
-    // It holds only what a user set, since those values are never dropped from a request.
+    // `sampling` holds only what the user set, since its values are never dropped from a request.
     const { temperature, maxTokens } = request;
     const sampling = {
       ...(before?.policy === policy && before.sampling),

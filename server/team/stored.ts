@@ -1,4 +1,4 @@
-// What has to be known of a team to go on with work that it began earlier.
+// What resuming needs to know about a team: what may have changed unnoticed, and an earlier version's defaults.
 import { isDeepStrictEqual } from "node:util";
 import type { Harness } from "../../agents/harness/schema.js";
 import { parseHarness, shippedHarness } from "../../agents/harness/shipped.js";
@@ -18,8 +18,8 @@ interface StoredSeat {
  * module may import a file that was edited, and anyone may fill a remote seat.
  */
 export function unverifiable(agents: readonly (string | undefined)[], plugins: readonly string[] = []): string[] {
-  const guests = agents.filter((policy): policy is string => policy !== undefined && isGuest({ policy }));
-  return [...new Set([...guests, ...plugins.map((file) => `the plugin ${file}`)])];
+  const custom = agents.filter((policy): policy is string => policy !== undefined && isGuest({ policy }));
+  return [...new Set([...custom, ...plugins.map((file) => `the plugin ${file}`)])];
 }
 
 /** A shipped harness as an earlier version stored it, with today's laws. A user's own harness is returned as it is. */
@@ -29,7 +29,7 @@ export function harnessAsStored(harness: Harness, stored: object): Harness {
   return isShipped && before.name === harness.name ? { ...before, laws: harness.laws } : harness;
 }
 
-/** The team with whatever the command left to Cohabit's defaults as an earlier version stored it. */
+/** The team, with every setting that the command left to a default restored to what an earlier version stored. */
 export function teamAsStored(team: readonly Seat[], stored: readonly StoredSeat[]): Seat[] {
   return team.map((seat, index) => {
     const before = stored[index];

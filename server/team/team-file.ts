@@ -19,10 +19,10 @@ const TEAM_VERSION = 1;
 const MAX_BYTES = 100_000;
 const MODEL_KEYS = ["url", "keyEnv", "sampling"] as const;
 
-/** What is said of one seat. The flags fill in the rest. */
+/** One seat as the user described it. Command-line flags fill in the rest. */
 export interface SeatRequest {
   readonly policy: string;
-  /** Where the path of its module starts from. */
+  /** The folder against which the agent's path is resolved. */
   readonly folder?: string;
   readonly harness?: Harness;
   readonly laws?: readonly Law[];
@@ -58,23 +58,23 @@ const teamSchema = z.strictObject({
   seats: z.array(seat).min(1).max(MAX_AGENTS),
 });
 
-type Written = z.output<typeof fullSeat>;
+type SeatEntry = z.output<typeof fullSeat>;
 
-function requestOf(written: Written, index: number, folder: string): SeatRequest {
+function requestOf(entry: SeatEntry, index: number, folder: string): SeatRequest {
   const fault = (key: string, message: string): Error =>
     new InvalidDocument([{ path: ["seats", index, key], message }]);
   const read = <Value>(key: "agent" | "harness" | "laws" | "url", how: (text: string) => Value): Value | undefined => {
     try {
-      return written[key] === undefined ? undefined : how(written[key]);
+      return entry[key] === undefined ? undefined : how(entry[key]);
     } catch (error) {
       throw error instanceof InputError ? fault(key, error.message) : error;
     }
   };
-  const { agent: policy, keyEnv, sampling } = written;
+  const { agent: policy, keyEnv, sampling } = entry;
   read("agent", checkAgentName);
-  const isIdle = (key: string): boolean => !(key === "sampling" ? isModel({ policy }) : modelName({ policy }));
-  const idle = MODEL_KEYS.find((key) => written[key] !== undefined && isIdle(key));
-  if (idle) throw fault(idle, "This is for a model on a server. Write the agent as llm:MODEL, or leave this out.");
+  const isUnused = (key: string): boolean => !(key === "sampling" ? isModel({ policy }) : modelName({ policy }));
+  const unused = MODEL_KEYS.find((key) => entry[key] !== undefined && isUnused(key));
+  if (unused) throw fault(unused, "This is for a model on a server. Write the agent as llm:MODEL, or leave this out.");
   const harness = read("harness", (name) => findHarness(expandHome(name), folder));
   const laws = read("laws", (path) => readLaws(resolve(folder, expandHome(path))));
   return { policy, folder, harness, laws, url: read("url", baseUrl), keyEnv, sampling };
@@ -83,7 +83,7 @@ function requestOf(written: Written, index: number, folder: string): SeatRequest
 export function readTeamFile(path: string): SeatRequest[] {
   const check = (data: unknown): SeatRequest[] => {
     checkFormat({ format: TEAM_FORMAT, ...(data as object) }, TEAM_FORMAT, TEAM_VERSION);
-    return parseWith(teamSchema, data).seats.map((written, index) => requestOf(written, index, dirname(path)));
+    return parseWith(teamSchema, data).seats.map((entry, index) => requestOf(entry, index, dirname(path)));
   };
   return readDocument(path, check, MAX_BYTES);
 }

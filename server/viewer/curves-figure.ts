@@ -1,4 +1,4 @@
-// Validation against time, as an SVG. It has no background, and its greys can be read on white and on a dark page.
+// Draws validation curves as an SVG. It has no background, and its greys are legible on light and dark pages.
 import { realpathSync } from "node:fs";
 import { InputError } from "../../sim/errors.js";
 import { CURVE_COLOURS, type Point } from "./curves.js";
@@ -14,9 +14,9 @@ const UNITS = [
   ["seconds", 1],
 ] as const;
 const DASHES = ["none", "7 4", "2 3"];
-const MOST_LINES = CURVE_COLOURS.length * DASHES.length;
-const MOST_DOTS = 40;
-const LONGEST_NAME = 48;
+const MAX_LINES = CURVE_COLOURS.length * DASHES.length;
+const MAX_DOTS = 40;
+const MAX_NAME_LENGTH = 48;
 export const GREY = "#787f8a";
 
 const WIDTH = 800;
@@ -30,7 +30,7 @@ interface Line {
 
 export const short = (value: number): number => Number(value.toFixed(2));
 
-/** XML has no way to write most control characters. */
+/** Escapes text for XML, replacing control characters, most of which XML cannot represent. */
 const escaped = (text: string): string =>
   text.replace(/[\p{Cc}\p{Cs}\uFFFE\uFFFF]/gu, "\uFFFD").replace(/[<>&]/g, (mark) => `&#${mark.charCodeAt(0)};`);
 
@@ -42,7 +42,7 @@ export const colourOf = (index: number): string => CURVE_COLOURS[index % CURVE_C
 const stroke = (index: number): string =>
   `fill="none" stroke="${colourOf(index)}" stroke-width="2" stroke-linejoin="round" stroke-dasharray="${DASHES[Math.floor(index / CURVE_COLOURS.length)]}"`;
 
-/** Round values from 0 up to `end`. */
+/** Axis ticks at round values from 0 up to `end`. */
 export function ticksTo(end: number): number[] {
   const power = 10 ** Math.floor(Math.log10(end / 6));
   const step = power * [1, 2, 5, 10].find((times) => times * power >= end / 6)!;
@@ -59,7 +59,7 @@ function panel(lines: readonly Line[], across: Across, measure: string, title: s
   const y = (share: number): number => short((1 - share) * PLOT.height);
   const curves = lines.flatMap(({ validations }, index) => {
     const dots = validations.flatMap((at) => (at[measure] === undefined ? [] : [[x(at[across]), y(at[measure])]]));
-    const marked = dots.length > MOST_DOTS ? [] : dots;
+    const marked = dots.length > MAX_DOTS ? [] : dots;
     return [
       `<polyline points="${dots.join(" ")}" ${stroke(index)}/>`,
       ...marked.map(([left, top]) => `<circle cx="${left}" cy="${top}" r="2.5" fill="${colourOf(index)}"/>`),
@@ -84,8 +84,8 @@ function legend(lines: readonly Line[]): { parts: string[]; bottom: number } {
   let [x, y] = [PLOT.left, LEGEND.top];
   const parts = lines.flatMap(({ name }, index) => {
     const letters = [...name];
-    const text = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME - 1).join("")}…` : name;
-    // There is no font to measure with. Letters past Latin, Greek and Cyrillic are taken to be twice as wide.
+    const text = letters.length > MAX_NAME_LENGTH ? `${letters.slice(0, MAX_NAME_LENGTH - 1).join("")}…` : name;
+    // Estimate the width, as there is no font to measure. Letters past Latin, Greek and Cyrillic count double.
     const width = LEGEND.swatch + 16 + LEGEND.letter * text.replace(/[^ -\u052F]/gu, "mm").length;
     if (x > PLOT.left && x + width > WIDTH) [x, y] = [PLOT.left, y + LEGEND.row];
     const left = x;
@@ -98,8 +98,8 @@ function legend(lines: readonly Line[]): { parts: string[]; bottom: number } {
 function linesOf(path: string): Line[] {
   const { length } = findTrainings(path);
   if (length === 0) throw new InputError(`${path} holds no training. Give a folder that cohabit train wrote.`);
-  if (length > MOST_LINES) {
-    throw new InputError(`${path} holds ${length} trainings, and a figure at most ${MOST_LINES}. Give fewer.`);
+  if (length > MAX_LINES) {
+    throw new InputError(`${path} holds ${length} trainings, and a figure at most ${MAX_LINES}. Give fewer.`);
   }
   const source = new Trainings(realpathSync(path));
   const { trainings, problems } = source.list();
@@ -133,5 +133,5 @@ export function figureOf(lines: readonly Line[], across: Across): string[] {
   ]);
 }
 
-/** A line for the training at a path, or for each of those in it. */
+/** The figure for the training at a path, or with a line for each training in that folder. */
 export const curvesFigure = (path: string): string[] => figureOf(linesOf(path), "seconds");

@@ -1,4 +1,4 @@
-// What is drawn of a training's metrics. The file is followed as it grows, so that watching takes little from training.
+// Reads a training's metrics as curves. Only new lines are parsed, so that watching hardly slows the training.
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { z } from "zod";
 import { InputError, parseWith } from "../../sim/errors.js";
@@ -6,7 +6,7 @@ import { reading } from "../errors.js";
 import { inFile } from "../files.js";
 import type { Metrics } from "../training-folder.js";
 
-/** Each can be told from the others, and seen on white and on a dark page. */
+/** Colours that are distinct from each other, and visible on light and dark pages. */
 export const CURVE_COLOURS = [
   "#1f86d1",
   "#e0661a",
@@ -18,22 +18,22 @@ export const CURVE_COLOURS = [
   "#858b98",
 ] as const;
 
-const MOST_POINTS = 200;
-const MOST_BYTES = 500_000_000;
+const MAX_POINTS = 200;
+const MAX_BYTES = 500_000_000;
 const NEWLINE = 10;
 const VALIDATION = /^val[A-Z]/;
 
 const placeSchema = z.object({ iteration: z.int().min(0), seconds: z.number(), episodes: z.number() });
 
 export type Axis = keyof z.output<typeof placeSchema>;
-/** Every number of a row, with those that this version has no name for. */
+/** Every number in a row of metrics, including those that this version does not know. */
 export type Point = Pick<Metrics, Axis> & Readonly<Record<string, number | undefined>>;
 
 export interface Curves {
-  /** The means of `span` rows at a time, each placed at the last of them. They leave out validation. */
+  /** Training metrics, averaged over `span` rows at a time and placed at the last of them. */
   readonly points: readonly Point[];
   readonly span: number;
-  /** The validation of every iteration that has one, and so a checkpoint. */
+  /** The validation scores of each validated iteration. Each of these has a checkpoint. */
   readonly validations: readonly Point[];
 }
 
@@ -72,14 +72,14 @@ function parseLine(line: Uint8Array): object | undefined {
 export class CurveReader {
   private rows: Point[] = [];
   private validations: Point[] = [];
-  /** The line of the last row, with its number and where it starts. If it has changed, the file was rewritten. */
+  /** The last line read, with its offset and number. If the file differs there, it was rewritten and is read again. */
   private last: { bytes: Buffer; start: number; line: number } | undefined;
 
-  /** A line that is cut short is passed over, as it is by everything that reads these files. */
+  /** Reads what is new in the file, and returns all its curves. A line that is cut short is skipped. */
   read(file: string): Curves {
     const stats = reading(file, () => statSync(file));
-    if (!stats.isFile() || stats.size > MOST_BYTES) {
-      throw new InputError(`${file} is not an ordinary file of at most ${MOST_BYTES / 1e6} MB. Check the folder.`);
+    if (!stats.isFile() || stats.size > MAX_BYTES) {
+      throw new InputError(`${file} is not an ordinary file of at most ${MAX_BYTES / 1e6} MB. Check the folder.`);
     }
     const from = (start: number) => reading(file, () => bytesOf(file, start, stats.size));
     const { last } = this;
@@ -91,7 +91,7 @@ export class CurveReader {
       [this.rows, this.validations, this.last] = [[], [], undefined];
       this.take(file, from(0), 0, 1);
     }
-    const span = Math.max(1, Math.ceil(this.rows.length / MOST_POINTS));
+    const span = Math.max(1, Math.ceil(this.rows.length / MAX_POINTS));
     const points = Array.from({ length: Math.ceil(this.rows.length / span) }, (_, index) =>
       pointOf(this.rows.slice(index * span, (index + 1) * span), (name) => !VALIDATION.test(name)),
     );

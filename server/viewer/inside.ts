@@ -3,7 +3,7 @@ import { isAbsolute, relative, sep } from "node:path";
 import { InputError } from "../../sim/errors.js";
 import { reading } from "../errors.js";
 
-/** Where a path really is, which must be under `root`, itself a real path. */
+/** Resolves symbolic links in a path, and refuses one that leads outside `root`, which must be a real path. */
 export function inside(root: string, path: string): string {
   const real = reading(path, () => realpathSync(path));
   const way = relative(root, real);

@@ -10,7 +10,7 @@ const SWITCH = ["0", "1"];
 const advice = (given: string, known: readonly string[]): string =>
   suggestion(given, known) || ` Choose from: ${known.map(quote).join(", ")}.`;
 
-/** The page passes over a field that it does not know. A script that asked for a picture would never notice. */
+/** Checks the fields of --show. The viewer ignores unknown ones, so a typo would silently give a wrong picture. */
 export function checkFields(fields: URLSearchParams, { scenario, result }: Replay): void {
   const choices = new Map<string, readonly string[]>([
     ["camera", CAMERAS],

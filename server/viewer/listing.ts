@@ -2,16 +2,16 @@ import type { Analysis } from "../analysis-file.js";
 
 /** One line of the viewer's table of episodes. */
 export interface Entry {
-  /** What to ask for to get its replay: a path with forward slashes, under the folder that is being shown. */
+  /** The key by which to request the replay: its path under the folder being shown, with forward slashes. */
   readonly key: string;
   readonly run: string;
   readonly id: string;
-  /** With the conditions that it played under, if any. */
+  /** The team's agents, and the conditions that it played under, if any. */
   readonly team: string;
   readonly tags: string;
   readonly success: boolean;
   readonly reason: string | null;
-  /** A server cut it off, so it is neither a success nor a failure. */
+  /** A server cut the episode off, so it is neither a success nor a failure. */
   readonly interrupted?: true;
   readonly hash: string;
   readonly progress: number;
@@ -20,13 +20,13 @@ export interface Entry {
   readonly messages: number;
 }
 
-/** The analysis beside a replay, or why it cannot be shown. It has neither if there is no such file. */
+/** The analysis beside a replay, or why it cannot be shown. Both are left out if there is no such file. */
 export interface Analysed {
   readonly analysis?: Analysis;
   readonly problem?: string;
 }
 
-/** What the page of `cohabit serve` is told before it asks for anything. */
+/** Settings that `cohabit serve` embeds in the viewer's page. */
 export interface LiveHost {
   readonly needsToken: boolean;
 }
@@ -41,10 +41,10 @@ export interface Listing {
 }
 
 export interface Training {
-  /** Of its folder. */
+  /** The name of the training's folder. */
   readonly name: string;
   readonly about: string;
-  /** Of its metrics, which need reading again only when one of these has changed. */
+  /** The size and modification time of the metrics file. The page fetches curves again only when one changes. */
   readonly size: number;
   readonly changed: number;
 }

@@ -4,12 +4,12 @@ import { json } from "node:stream/consumers";
 import { TokenBucket } from "limiter";
 import { InputError, parseWith, quote } from "../../sim/errors.js";
 import { codeOf } from "../errors.js";
-import type { Answer } from "../http.js";
+import type { HttpResponse } from "../http.js";
 import { appendMark, type Mark, markSchema, PREFERENCES_FILE, verdictOn } from "./preferences.js";
 import type { Shelf } from "./shelf.js";
 
 export const MARKING_PATH = "/preference";
-const MOST_BODY_BYTES = 8000;
+const MAX_BODY_BYTES = 8000;
 const REQUESTS = { bucketSize: 30, tokensPerInterval: 5, interval: "second" } as const;
 
 const UNWRITABLE: Readonly<Record<string, string>> = {
@@ -21,11 +21,11 @@ const UNWRITABLE: Readonly<Record<string, string>> = {
   ENOSPC: "is on a full disk",
 };
 
-const refusal = (status: number, why: string): Answer => [status, "text/plain", why];
-const verdict = (better: Mark["better"]): Answer => [200, "application/json", JSON.stringify({ better })];
+const refusal = (status: number, why: string): HttpResponse => [status, "text/plain", why];
+const verdict = (better: Mark["better"]): HttpResponse => [200, "application/json", JSON.stringify({ better })];
 
-/** Another site's page can send JSON only after a preflight, which is never granted. */
-function objectionTo({ headers }: IncomingMessage): Answer | undefined {
+/** Checks a POST's origin, type and size. Another site can send JSON only after a preflight, which is never granted. */
+function postRefusal({ headers }: IncomingMessage): HttpResponse | undefined {
   const { origin, host } = headers;
   if (
     origin !== undefined &&
@@ -33,26 +33,26 @@ function objectionTo({ headers }: IncomingMessage): Answer | undefined {
   )
     return refusal(403, "This server takes no request from a page of another Origin.");
   if (!/^application\/json\b/i.test(headers["content-type"] ?? "")) return refusal(415, "Send application/json.");
-  // Node reads no more of a body than this header states.
-  const isSmall = Number(headers["content-length"]) <= MOST_BODY_BYTES;
-  return isSmall ? undefined : refusal(413, `Give a Content-Length of at most ${MOST_BODY_BYTES} bytes.`);
+  // Checking Content-Length is enough, since Node reads no more of a body than it states.
+  const isSmall = Number(headers["content-length"]) <= MAX_BODY_BYTES;
+  return isSmall ? undefined : refusal(413, `Give a Content-Length of at most ${MAX_BODY_BYTES} bytes.`);
 }
 
 export class Marking {
-  private readonly allowance = new TokenBucket(REQUESTS);
+  private readonly rateLimiter = new TokenBucket(REQUESTS);
 
   constructor(private readonly shelf: Shelf) {
-    this.allowance.content = REQUESTS.bucketSize;
+    this.rateLimiter.content = REQUESTS.bucketSize;
   }
 
-  /** Undefined for any other path. */
-  async answer(request: IncomingMessage): Promise<Answer | undefined> {
+  /** Answers a request for /preference. Undefined for any other path. */
+  async answer(request: IncomingMessage): Promise<HttpResponse | undefined> {
     const [path, query] = (request.url ?? "").split("?");
     if (path !== MARKING_PATH) return undefined;
     if (request.method !== "GET" && request.method !== "POST") return refusal(405, "Use GET or POST.");
-    const objection = request.method === "POST" && objectionTo(request);
-    if (objection) return objection;
-    if (!this.allowance.tryRemoveTokens(1)) return refusal(429, "That is too many marks at once. Wait a second.");
+    const refused = request.method === "POST" && postRefusal(request);
+    if (refused) return refused;
+    if (!this.rateLimiter.tryRemoveTokens(1)) return refusal(429, "That is too many marks at once. Wait a second.");
     try {
       if (request.method === "GET") return this.read(new URLSearchParams(query));
       return this.write(parseWith(markSchema, await json(request).catch(() => undefined)));
@@ -69,12 +69,12 @@ export class Marking {
     return { key, hash: entry.hash };
   }
 
-  private read(query: URLSearchParams): Answer {
+  private read(query: URLSearchParams): HttpResponse {
     const pair = { a: this.listed(query.get("a") ?? ""), b: this.listed(query.get("b") ?? "") };
     return verdict(verdictOn(this.shelf.marksFile(), pair));
   }
 
-  private write(mark: Mark): Answer {
+  private write(mark: Mark): HttpResponse {
     const changed = [mark.a, mark.b].find(({ key, hash }) => this.listed(key).hash !== hash);
     if (changed) throw new InputError(`${quote(changed.key)} has changed since it was opened. Reload the page.`);
     if (mark.a.key === mark.b.key) throw new InputError("Give two different replays.");

@@ -10,7 +10,7 @@ import { openShelf } from "./shelf.js";
 import { refuseTrainings } from "./trainings.js";
 
 const BUILT = join(dirname(createRequire(import.meta.url).resolve("cohabit/package.json")), "dist", "viewer");
-const MOST_EXPORTED = 200;
+const MAX_EXPORTED = 200;
 const ICON = `data:image/svg+xml,${encodeURIComponent(
   '<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 24 24"><path d="M2 11l10-9 10 9v11H2z" fill="#e6b800"/></svg>',
 )}`;
@@ -21,12 +21,12 @@ function built(name: string): string {
   return readFileSync(path, "utf8");
 }
 
-/** JSON has `<` only inside strings, where the escape means the same, so nothing in it can end the element. */
+/** Embeds JSON in a script element. Every `<` is escaped, so that no text in the data can close the element. */
 function dataElement(id: string, data: unknown): string {
   return `<script type="application/json" id="${id}">${JSON.stringify(data).replaceAll("<", "\\u003c")}</script>\n`;
 }
 
-/** The whole viewer as one page. Its policy lets only its own script run, and lets that reach only its own server. */
+/** The whole viewer as one page. Its Content-Security-Policy allows only its own script, and only its own server. */
 export function viewerPage(live?: LiveHost, data: readonly string[] = []): string[] {
   const script = built("viewer.js").replace(/<(?=\/script|!--)/gi, "\\x3c");
   const hash = createHash("sha256").update(script).digest("base64");
@@ -54,18 +54,16 @@ export function viewerPage(live?: LiveHost, data: readonly string[] = []): strin
   ];
 }
 
-/** The viewer with the episodes under a path inside it. */
+/** A standalone page: the viewer with the episodes under `path` embedded in it. */
 export function exportedPage(path: string): string[] {
   const { shelf, listing } = openShelf(path);
   const { title, entries, problems } = listing;
   if (problems.length > 0) throw new InputError(problems.join("\n"));
   if (entries.length === 0) refuseTrainings(path);
   if (entries.length === 0) throw new InputError(`${path} has no finished episode yet. Finish the run first.`);
-  if (entries.length > MOST_EXPORTED) {
+  if (entries.length > MAX_EXPORTED) {
     const remedy = `Give one replay, such as ${join(path, entries[0]!.key)}.`;
-    throw new InputError(
-      `${path} has ${entries.length} episodes, and a page holds at most ${MOST_EXPORTED}. ${remedy}`,
-    );
+    throw new InputError(`${path} has ${entries.length} episodes, and a page holds at most ${MAX_EXPORTED}. ${remedy}`);
   }
   const replays = entries.map(({ key }, index) => {
     const replay = readReplay(shelf.fileOf(key)!);

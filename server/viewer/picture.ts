@@ -11,7 +11,7 @@ import { checkFields } from "./link-fields.js";
 import { exportedPage } from "./page.js";
 
 const BROWSERS = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
-const PATIENCE_MS = 120_000;
+const TIMEOUT_MILLISECONDS = 120_000;
 
 /** Keeps Chromium off the network, and lets it draw without a GPU. */
 export const CHROMIUM_FLAGS = [
@@ -29,16 +29,19 @@ export function findChromium(): string | undefined {
   return process.env.COHABIT_CHROMIUM || onPath.find((path) => existsSync(path));
 }
 
-export interface Shot {
+export interface ScreenshotOptions {
   readonly tick?: number;
   /** What follows the `#` in a link to the viewer. */
   readonly show?: string;
   readonly size?: readonly [width: number, height: number];
 }
 
-export async function pictureOf(path: string, { tick, show = "", size = [1440, 900] }: Shot): Promise<Buffer> {
+export async function pictureOf(
+  path: string,
+  { tick, show = "", size = [1440, 900] }: ScreenshotOptions,
+): Promise<Buffer> {
   const fields = new URLSearchParams(show.slice(show.indexOf("#") + 1));
-  // A link that was copied from the page may name two episodes.
+  // A link copied from the viewer may name episodes. Drop them, since this page holds only one.
   for (const name of ["episode", "side"]) fields.delete(name);
   if (tick !== undefined) fields.set("tick", String(tick));
   checkFields(fields, readOnlyReplay(path));
@@ -62,14 +65,13 @@ export async function pictureOf(path: string, { tick, show = "", size = [1440, 9
       `--screenshot=${picture}`,
       `${pathToFileURL(page)}#${fields}`,
     ];
-    const { stdout } = await promisify(execFile)(browser, flags, { timeout: PATIENCE_MS, maxBuffer: Infinity }).catch(
-      (error: NodeJS.ErrnoException & { signal?: string }) => {
-        const why = error.signal ?? error.code;
-        throw new WorkError(
-          `${browser} did not take the picture (${why}). Set COHABIT_CHROMIUM to a working Chromium.`,
-        );
-      },
-    );
+    const { stdout } = await promisify(execFile)(browser, flags, {
+      timeout: TIMEOUT_MILLISECONDS,
+      maxBuffer: Infinity,
+    }).catch((error: NodeJS.ErrnoException & { signal?: string }) => {
+      const why = error.signal ?? error.code;
+      throw new WorkError(`${browser} did not take the picture (${why}). Set COHABIT_CHROMIUM to a working Chromium.`);
+    });
     if (!stdout.includes("<ul data-tick=") || !existsSync(picture)) {
       throw new WorkError(`${browser} could not draw the scene. Use the Picture button in cohabit view instead.`);
     }

@@ -8,10 +8,10 @@ import { inFile, readBytes } from "../files.js";
 export const PREFERENCES_FILE = "preferences.jsonl";
 const FORMAT = "cohabit-preference";
 const VERSION = 1;
-const MOST_BYTES = 16_000_000;
+const MAX_BYTES = 16_000_000;
 const NEWLINE = 10;
 
-/** A replay's path under the folder, and the hash of its episode, by which a file that has been replaced is told. */
+/** A replay's path under the folder, and its episode's hash, which shows whether the file has been replaced. */
 const named = z.object({ key: z.string().min(1).max(1000), hash: z.string().min(1).max(100) });
 
 /** `better` is null for a mark that was taken back. */
@@ -23,7 +23,7 @@ export type NamedReplay = Mark["a"];
 const idOf = ({ key, hash }: NamedReplay): string => JSON.stringify([key, hash]);
 const pairOf = ({ a, b }: Pick<Mark, "a" | "b">): string => [idOf(a), idOf(b)].sort().join();
 
-/** Undefined for a blank line, or one that a kill or a full disk cut short. */
+/** Parses one line. Undefined for a blank line, or one that a kill or a full disk cut short. */
 function parseLine(line: string): unknown {
   try {
     return JSON.parse(line);
@@ -37,7 +37,7 @@ function parseLine(line: string): unknown {
 export function readMarks(file: string): Mark[] {
   if (!existsSync(file)) return [];
   const marks = new Map<string, Mark>();
-  const lines = new TextDecoder().decode(readBytes(file, 2 * MOST_BYTES)).split(/\r\n?|\n/);
+  const lines = new TextDecoder().decode(readBytes(file, 2 * MAX_BYTES)).split(/\r\n?|\n/);
   lines.forEach((line, index) => {
     inFile(`${file}:${index + 1}`, () => {
       const data = parseLine(line.trim());
@@ -50,7 +50,7 @@ export function readMarks(file: string): Mark[] {
   return [...marks.values()].filter(({ better }) => better !== null);
 }
 
-/** What stands for a pair, seen this way round. */
+/** The current verdict on a pair, in terms of this `a` and `b`, whichever way round it was marked. */
 export function verdictOn(file: string, pair: Pick<Mark, "a" | "b">): Mark["better"] {
   const mark = readMarks(file).find((each) => pairOf(each) === pairOf(pair));
   if (!mark?.better || mark.better === "tie") return mark?.better ?? null;
@@ -62,8 +62,7 @@ export function appendMark(file: string, mark: Mark): void {
   const handle = openSync(file, O_RDWR | O_APPEND | O_CREAT | O_NOFOLLOW);
   try {
     const { size } = fstatSync(handle);
-    if (size >= MOST_BYTES)
-      throw new InputError(`${PREFERENCES_FILE} has reached ${MOST_BYTES / 1e6} MB. Move it away.`);
+    if (size >= MAX_BYTES) throw new InputError(`${PREFERENCES_FILE} has reached ${MAX_BYTES / 1e6} MB. Move it away.`);
     const last = Buffer.from([NEWLINE]);
     if (size > 0) readSync(handle, last, 0, 1, size - 1);
     const line = JSON.stringify({ format: FORMAT, version: VERSION, time: new Date().toISOString(), ...mark });

@@ -4,21 +4,21 @@ import type { AddressInfo } from "node:net";
 import { InputError } from "../../sim/errors.js";
 import { codeOf } from "../errors.js";
 import { readBytes } from "../files.js";
-import { type Answer, send } from "../http.js";
+import { type HttpResponse, send } from "../http.js";
 import { MARKING_PATH, Marking } from "./marking.js";
 import { viewerPage } from "./page.js";
 import type { Shelf } from "./shelf.js";
 
 const LOOPBACK = "127.0.0.1";
-/** Any port, since a tunnel may change it. Any other name is another site's, pointed at this machine. */
+/** The accepted Host headers, with any port, as a tunnel may change it. Refusing other names stops DNS rebinding. */
 const OWN_HOST = /^(127\.0\.0\.1|localhost|\[::1\])(:\d+)?$/i;
 
-const refusal = (status: number, why: string): Answer => [status, "text/plain", why];
+const refusal = (status: number, why: string): HttpResponse => [status, "text/plain", why];
 
-const jsonOf = (data: object | undefined): Answer | undefined =>
+const jsonOf = (data: object | undefined): HttpResponse | undefined =>
   data && [200, "application/json", JSON.stringify(data)];
 
-function shelfRoute({ url = "" }: IncomingMessage, shelf: Shelf): Answer | undefined {
+function shelfRoute({ url = "" }: IncomingMessage, shelf: Shelf): HttpResponse | undefined {
   const [path, query] = url.split("?");
   const field = (name: string): string => new URLSearchParams(query).get(name) ?? "";
   if (path === "/episodes") return jsonOf(shelf.list());
@@ -32,15 +32,15 @@ function shelfRoute({ url = "" }: IncomingMessage, shelf: Shelf): Answer | undef
   return file ? [200, "application/json", readBytes(file)] : undefined;
 }
 
-type Routes = (request: IncomingMessage) => Promise<Answer | undefined>;
+type Routes = (request: IncomingMessage) => Promise<HttpResponse | undefined>;
 
-/** The listings, the curves, the replays, their analyses and the preferences. Undefined for any other request. */
+/** The routes for listings, curves, replays, analyses and preferences. They give undefined for any other request. */
 export function routesOf(shelf: Shelf): Routes {
   const marking = new Marking(shelf);
   return async (request) => (await marking.answer(request)) ?? shelfRoute(request, shelf);
 }
 
-async function answer(request: IncomingMessage, routes: Routes, page: string): Promise<Answer> {
+async function answer(request: IncomingMessage, routes: Routes, page: string): Promise<HttpResponse> {
   const { method, url = "", headers } = request;
   if (!OWN_HOST.test(headers.host ?? "")) return refusal(403, `Open the viewer at ${LOOPBACK} or localhost.`);
   const [path] = url.split("?");
@@ -54,12 +54,12 @@ export interface ViewerServer {
   close(): Promise<void>;
 }
 
-/** Port 0 takes any free one. */
+/** Serves the viewer on the loopback address. Port 0 takes any free port. */
 export async function serveViewer(shelf: Shelf, port: number): Promise<ViewerServer> {
   const page = viewerPage().join("");
   const routes = routesOf(shelf);
   const server = createServer(async (request, response) => {
-    let reply: Answer;
+    let reply: HttpResponse;
     try {
       reply = await answer(request, routes, page);
     } catch (error) {

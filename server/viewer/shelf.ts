@@ -15,7 +15,7 @@ import type { Analysed, Entry, Listing } from "./listing.js";
 import { PREFERENCES_FILE } from "./preferences.js";
 import { refuseTrainings, Trainings } from "./trainings.js";
 
-const MOST_PROBLEMS = 10;
+const MAX_PROBLEMS = 10;
 const JSON_FILE = /\.json$/i;
 const TRAINING_PARTS = [TRAINING_FILE, METRICS_FILE, POLICY_FILE, CHECKPOINT_FILE];
 
@@ -39,7 +39,7 @@ function entryOf(key: string, run: string, { team, conditions, interrupted }: Pl
   return { key, run, id, team: names, tags: tags.join(" "), ...outcome, reason, hash, ...counts };
 }
 
-/** Cohabit's other files are told what to do instead. */
+/** Reads a replay outside a run. If the file is another of Cohabit's kinds, the error says what to give instead. */
 function readLooseReplay(file: string): Replay {
   if ([MANIFEST_FILE, ROWS_FILE].includes(basename(file)) && isRun(dirname(file))) {
     throw new InputError(`${file} is part of a run. Give the run's folder, ${dirname(file)}.`);
@@ -68,16 +68,16 @@ function attempt(problems: string[], read: () => Entry[]): Entry[] {
   }
 }
 
-/** What is under one path: a replay, a run, a training, or a folder of them. Nothing else is ever read. */
+/** Lists the episodes under one path: a replay, a run, a training, or a folder of them. Nothing outside it is read. */
 export class Shelf {
   readonly trainings: Trainings;
   private readonly root: string;
   private readonly onlyFile: string | undefined;
   private listed: ReadonlyMap<string, Entry> = new Map();
-  /** A replay outside a run has no row, so it is read, once for each time that it changes. */
+  /** Entries of replays outside a run. These have no row, so each is parsed, and cached until its file changes. */
   private readonly loose = new Map<string, { changed: number; entry: Entry }>();
 
-  /** Without a path it is empty, for files that are dropped on the page. */
+  /** Without a path the index is empty, and the viewer shows only files that are dropped on the page. */
   constructor(private readonly path: string | undefined) {
     const real = reading(path ?? ".", () => realpathSync(path ?? "."));
     this.onlyFile = isFolder(real) ? undefined : basename(real);
@@ -98,7 +98,7 @@ export class Shelf {
       ...files.flatMap((file) => attempt(problems, () => [this.looseEntry(file)])),
     ];
     this.listed = new Map(entries.map((entry) => [entry.key, entry]));
-    const more = problems.splice(MOST_PROBLEMS).length;
+    const more = problems.splice(MAX_PROBLEMS).length;
     if (more) problems.push(`…and ${more} more`);
     return { title: basename(resolve(path)), entries, problems, trainings: this.trainings.folders.length || undefined };
   }
@@ -116,7 +116,7 @@ export class Shelf {
     return this.listed.has(key) || this.trainings.hasReplay(key) ? this.inside(join(this.root, key)) : undefined;
   }
 
-  /** Undefined if there is no such episode. Whatever is wrong with the file is told, and never thrown. */
+  /** An episode's analysis, or undefined if there is no such episode. A bad file is reported in `problem`. */
   analysisOf(key: string, replay?: Replay): Analysed | undefined {
     const replayFile = this.fileOf(key);
     if (!replayFile) return undefined;
@@ -125,7 +125,7 @@ export class Shelf {
       return existsSync(file) ? { analysis: readAnalysis(this.inside(file), replay ?? readReplay(replayFile)) } : {};
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
-      // An exported page is passed on, and should not tell where its author keeps things.
+      // Hide local paths in the message, since an exported page gets shared.
       return { problem: error.message.replaceAll(file, basename(file)).replaceAll(this.root, "the folder") };
     }
   }
@@ -165,7 +165,7 @@ export class Shelf {
   }
 }
 
-/** The shelf and its listing. A path with nothing to watch is refused, with the reason. */
+/** Indexes a path and lists it. A path with nothing to watch is refused, with the reason. */
 export function openShelf(path: string): { shelf: Shelf; listing: Listing } {
   const shelf = new Shelf(path);
   const listing = shelf.list();
@@ -179,7 +179,7 @@ export function openShelf(path: string): { shelf: Shelf; listing: Listing } {
   );
 }
 
-/** A replay file itself, or those of every episode under a folder. */
+/** The replay files at a path: the file itself, or those of every episode under a folder. */
 export function episodeFiles(path: string): string[] {
   if (!isFolder(path)) return [path];
   if (findRuns(path).length > 0) return replayFiles(path);

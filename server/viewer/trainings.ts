@@ -27,7 +27,7 @@ export function findTrainings(folder: string): string[] {
     .filter(isTraining);
 }
 
-/** For a command that wants episodes and found none: says where they are, if it was given trainings. */
+/** If a path with no episodes holds a training, throws an error that points to the replays in its checkpoints. */
 export function refuseTrainings(path: string): void {
   const [folder] = findTrainings(path);
   if (folder === undefined) return;
@@ -37,7 +37,7 @@ export function refuseTrainings(path: string): void {
   throw new InputError(`${folder} is a training, whose replays are in its checkpoints. ${remedy}`);
 }
 
-/** For a command that takes one episode. */
+/** For a command that takes one episode: refuses a training or a checkpoint, and suggests a replay in it. */
 export function refuseTrainingsAndCheckpoints(path: string): void {
   refuseTrainings(path);
   if (!isFolder(path) || basename(resolve(path, "..")) !== CHECKPOINTS_FOLDER || !isTraining(resolve(path, "../..")))
@@ -47,7 +47,7 @@ export function refuseTrainingsAndCheckpoints(path: string): void {
   throw new InputError(`${path} is a checkpoint. ${remedy}`);
 }
 
-/** The trainings under a real path. One is asked for by its name, which is looked up among those that are there. */
+/** The trainings under a real path. A requested name is looked up among them, and never used as a path. */
 export class Trainings {
   private readonly readers = new Map<string, CurveReader>();
 
@@ -57,7 +57,7 @@ export class Trainings {
     return this.root === undefined ? [] : findTrainings(this.root);
   }
 
-  /** It reads no metrics, so it can be asked for often. */
+  /** Lists the trainings. It reads no metrics, so it is cheap enough to poll. */
   list(): TrainingListing {
     const problems: string[] = [];
     const trainings = this.folders.flatMap((folder) => {

@@ -4,10 +4,10 @@ import { clientOf, frames, hosted, rawClient } from "./support.js";
 
 vi.mock("../../server/live/limits.js", async (original) => ({
   ...(await original<object>()),
-  MOST_CONNECTIONS: 3,
-  MOST_STRANGERS: 2,
-  MOST_UNREAD_CHARACTERS: 1_000_000,
-  MOST_NOTE_CHARACTERS_IN_ALL: 1_000_000,
+  MAX_CONNECTIONS: 3,
+  MAX_UNAUTHENTICATED: 2,
+  MAX_UNREAD_CHARACTERS: 1_000_000,
+  MAX_NOTE_CHARACTERS_IN_ALL: 1_000_000,
 }));
 
 const PATH = "/socket.io/?EIO=4&transport=websocket";

@@ -9,8 +9,8 @@ import { createHistogram } from "node:perf_hooks";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { member } from "../../agents/index.js";
+import { type AgentRunner, runnerOf } from "../../server/client/agent-runner.js";
 import { connect } from "../../server/client/index.js";
-import { type Performer, performerOf } from "../../server/client/performer.js";
 
 /** Some are always starting or ending, so it takes more than 200 to have 200 in play. */
 const EPISODES = 240;
@@ -34,8 +34,8 @@ const microseconds = createHistogram();
 const lastAnswers = new Map<string, number>();
 let [decisions, finished, isOver] = [0, 0, false];
 
-function timed(): Performer {
-  const { player, answer } = performerOf(member(agent));
+function timed(): AgentRunner {
+  const { player, answer } = runnerOf(member(agent));
   return {
     player,
     async answer(turn, seating) {
@@ -53,7 +53,7 @@ function timed(): Performer {
 async function keepPlaying(lane: number): Promise<void> {
   while (!isOver) {
     const episode = await clients[lane % CONNECTIONS].open();
-    await Promise.all([0, 1].map((seat) => clients[(lane + seat) % CONNECTIONS].perform(timed(), { episode, seat })));
+    await Promise.all([0, 1].map((seat) => clients[(lane + seat) % CONNECTIONS].playWith(timed(), { episode, seat })));
     lastAnswers.delete(episode);
     finished++;
   }

@@ -6,7 +6,7 @@ import { readReplay } from "../../server/files.js";
 import { encodeNetwork } from "../../server/network/model-file.js";
 import { versionOf } from "../../server/network/network.js";
 import { ModelFile } from "../../server/policy-server/files.js";
-import { Store } from "../../server/policy-server/store.js";
+import { ModelStore } from "../../server/policy-server/store.js";
 import { cohabit, expectRefusal, flat, folderWith, json } from "../cli/support.js";
 import { networkOf } from "../policy-server/support.js";
 import { clientOf, hosted } from "./support.js";
@@ -34,7 +34,7 @@ describe("the network that ships", () => {
     ["trained", "trained"],
     ["best=trained", "best"],
   ])("is given to a policy server as %s", async (argument, name) => {
-    const store = new Store({ load: async () => {}, drop: () => {} });
+    const store = new ModelStore({ load: async () => {}, drop: () => {} });
     await new ModelFile(argument).loadInto(store);
     expect(store.list()).toMatchObject([{ names: [name], version: versionOf(FIRST) }]);
   });

@@ -8,7 +8,7 @@ import { WorkError } from "../../server/errors.js";
 import { encodeNetwork } from "../../server/network/model-file.js";
 import { versionOf } from "../../server/network/network.js";
 import { remoteScorer } from "../../server/policy-server/client.js";
-import { Connection } from "../../server/policy-server/connection.js";
+import { PolicyConnection } from "../../server/policy-server/connection.js";
 import { decodeFrame, encodeFrame } from "../../server/policy-server/frames.js";
 import { cohabit, expectRefusal, folderWith, hashesOf, json } from "../cli/support.js";
 import { decisionOf, gap, logitsOf, networkOf, PATIENTLY, type Running, startServer } from "./support.js";
@@ -96,7 +96,8 @@ describe("a remote scorer", () => {
     const babbler = await impostor((socket) => socket.on("message", () => socket.send("hello")));
     await expectFailure(remoteScorer(babbler, networkOf(1)), babbler, "sent a frame that cannot be read");
 
-    const ask = async (url: string) => (await Connection.open(url, { patience: 0.3 })).score("any", decisionOf(1));
+    const ask = async (url: string) =>
+      (await PolicyConnection.open(url, { patience: 0.3 })).score("any", decisionOf(1));
     const silent = await impostor(() => {});
     await expectFailure(ask(silent), silent, "has been silent");
     const busy = await impostor((socket) =>

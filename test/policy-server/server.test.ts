@@ -8,9 +8,9 @@ import { WebSocket } from "ws";
 import type { ServerCase } from "../../server/bench/policy-server.js";
 import { encodeNetwork } from "../../server/network/model-file.js";
 import { versionOf } from "../../server/network/network.js";
-import { Connection } from "../../server/policy-server/connection.js";
-import { encodeFrame, type Request } from "../../server/policy-server/frames.js";
-import { MOST_FRAME_BYTES, MOST_MODELS, MOST_OPTIONS } from "../../server/policy-server/limits.js";
+import { PolicyConnection } from "../../server/policy-server/connection.js";
+import { encodeFrame, type PolicyRequest } from "../../server/policy-server/frames.js";
+import { MAX_FRAME_BYTES, MAX_MODELS, MAX_OPTIONS } from "../../server/policy-server/limits.js";
 import { cohabit, expectRefusal, folderWith, json } from "../cli/support.js";
 import { decisionOf, gap, logitsOf, networkOf, PATIENTLY, type Running, rawSocket, startServer } from "./support.js";
 
@@ -25,8 +25,8 @@ function scoreFrame(model: string, decisions: readonly Float32Array[]): Buffer {
 
 const many = (count: number): Float32Array[] => Array.from({ length: count }, (_, seed) => decisionOf(seed));
 
-async function connect(url: string): Promise<Connection> {
-  const connection = await Connection.open(url);
+async function connect(url: string): Promise<PolicyConnection> {
+  const connection = await PolicyConnection.open(url);
   onTestFinished(() => connection.close());
   return connection;
 }
@@ -52,7 +52,7 @@ describe("a policy server", () => {
   it("fails each bad decision alone, and scores the rest of its frame", async () => {
     const { socket, next } = await rawSocket(server.url);
     const spoilt = (at: number, value: number) => decisionOf(5).with(at, value);
-    const huge = new Float32Array((MOST_OPTIONS + 1) * 5);
+    const huge = new Float32Array((MAX_OPTIONS + 1) * 5);
     const decisions = [
       decisionOf(1),
       new Float32Array(7),
@@ -77,7 +77,7 @@ describe("a policy server", () => {
     expect(gap(scores.logits[1]!, logitsOf(ONE, decisions[6]!))).toBeLessThan(1e-4);
   });
 
-  const odd = (header: unknown, ...body: Float32Array[]) => encodeFrame(header as Request, body);
+  const odd = (header: unknown, ...body: Float32Array[]) => encodeFrame(header as PolicyRequest, body);
   const header = { type: "score", model: "first", ids: [8], lengths: [5] };
   it.each([
     ["an unknown model", scoreFrame("frist", many(1)), "unknown_model", [0], /Did you mean "first"/],
@@ -123,7 +123,7 @@ describe("a policy server", () => {
 
   it("closes the connection that sends too large a frame, and no other", async () => {
     const [connection, { socket }] = [await connect(server.url), await rawSocket(server.url)];
-    socket.send(Buffer.alloc(MOST_FRAME_BYTES + 1));
+    socket.send(Buffer.alloc(MAX_FRAME_BYTES + 1));
     expect((await once(socket, "close"))[0]).toBe(1009);
     expect(await connection.score("first", decisionOf(1))).toMatchObject({ version: versionOf(ONE) });
   });
@@ -170,7 +170,7 @@ describe("a policy server", () => {
 
   it("keeps only so many models, and frees those of a client that leaves", async () => {
     const connection = await connect(server.url);
-    for (let seed = 2; seed < MOST_MODELS; seed++) await connection.upload(encodeNetwork(networkOf(100 + seed)));
+    for (let seed = 2; seed < MAX_MODELS; seed++) await connection.upload(encodeNetwork(networkOf(100 + seed)));
     await expect(connection.upload(encodeNetwork(TWO))).rejects.toMatchObject({ code: "full" });
     await connection.close();
     await expect.poll(server.models, PATIENTLY).toHaveLength(2);
@@ -234,7 +234,7 @@ describe("cohabit policy-server", () => {
     expect(await status("/metrics", { Authorization, Host: "other.example" })).toBe(403);
     const page = new WebSocket(`${url}/policy`, { headers: { Authorization }, origin: "http://other.example" });
     expect((await once(page, "error"))[0].message).toMatch(/403/);
-    await expect(Connection.open(url)).rejects.toThrow(/status 401. This server needs its token/);
+    await expect(PolicyConnection.open(url)).rejects.toThrow(/status 401. This server needs its token/);
     vi.stubEnv("COHABIT_TOKEN", token);
     onTestFinished(() => void vi.unstubAllEnvs());
     expect(await (await connect(url)).upload(FILES["one.onnx"])).toMatchObject({ version: versionOf(ONE) });

@@ -5,8 +5,8 @@ import { afterAll } from "vitest";
 import { WebSocket } from "ws";
 import { weightsOf } from "../../server/network/graph.js";
 import { type Network, policyGraph } from "../../server/network/network.js";
-import { decodeFrame, partsOf, type Reply, SOCKET_PATH } from "../../server/policy-server/frames.js";
-import type { Report } from "../../server/policy-server/server.js";
+import { decodeFrame, type PolicyReply, partsOf, SOCKET_PATH } from "../../server/policy-server/frames.js";
+import type { MetricsReport } from "../../server/policy-server/server.js";
 import { Random } from "../../sim/random.js";
 import { MAIN, type Outcome, outcomeOf } from "../cli/support.js";
 
@@ -59,7 +59,7 @@ export interface Running {
   readonly url: string;
   readonly child: ChildProcess;
   readonly outcome: Promise<Outcome>;
-  metrics(): Promise<Report>;
+  metrics(): Promise<MetricsReport>;
   models(): Promise<{ names: string[]; version: string }[]>;
 }
 
@@ -80,7 +80,7 @@ export async function startServer(cwd: string, line = "", env: NodeJS.ProcessEnv
   return { url, child, outcome, metrics: () => get("/metrics"), models: () => get("/models") };
 }
 
-export type Heard = Reply & { readonly logits: Float32Array[] };
+export type Heard = PolicyReply & { readonly logits: Float32Array[] };
 
 /** A socket that sends whatever it is given. */
 export async function rawSocket(url: string) {
@@ -88,7 +88,7 @@ export async function rawSocket(url: string) {
   const heard: Heard[] = [];
   socket.on("message", (frame: Buffer) => {
     const { header, body } = decodeFrame(frame);
-    const reply = header as Reply;
+    const reply = header as PolicyReply;
     heard.push({ ...reply, logits: reply.type === "scores" ? partsOf(body, reply.lengths) : [] });
   });
   await once(socket, "open");

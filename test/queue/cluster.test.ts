@@ -1,7 +1,7 @@
 import { expect, it, onTestFinished, vi } from "vitest";
 import { QueueClient } from "../../server/queue/client.js";
 import { JobPayload } from "../../server/queue/payload.js";
-import { Store } from "../../server/queue/redis.js";
+import { RedisStore } from "../../server/queue/redis.js";
 import { type JobHandler, startWorker } from "../../server/queue/worker.js";
 import { describeWithRedis, startClusterNode } from "./support.js";
 
@@ -27,8 +27,8 @@ describeWithRedis("a queue on a Redis Cluster", () => {
   it("works on one node once it serves the slots, and waits while it restarts", async () => {
     const node = await startClusterNode(PASSWORD);
     const url = withPassword(node.url);
-    await expect(Store.open(url)).rejects.toThrow(/is a cluster: check that all its slots/);
-    await expect(Store.open(`${url}/2`)).rejects.toThrow(/only database 0/);
+    await expect(RedisStore.open(url)).rejects.toThrow(/is a cluster: check that all its slots/);
+    await expect(RedisStore.open(`${url}/2`)).rejects.toThrow(/only database 0/);
     await node.admin.call("CLUSTER", "ADDSLOTSRANGE", 0, 16383);
     await node.reports(/cluster_state:ok/);
     const echo = await echoOn(url);

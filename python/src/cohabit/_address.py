@@ -12,7 +12,7 @@ TOKEN_VARIABLE = "COHABIT_TOKEN"
 @dataclass(frozen=True)
 class Address:
     host: str
-    """With any port."""
+    """The host name, with the port if there is one."""
     is_secure: bool
     token: str | None = field(repr=False)
 
@@ -27,7 +27,7 @@ class Address:
 
 
 def parse_address(url: str, token: str | None = None) -> Address:
-    """The token is the one given, or the URL's password, or that of the environment."""
+    """Parses a server's URL. The token is `token`, or else the URL's password, or else COHABIT_TOKEN."""
     try:
         parts = urlsplit(url.strip())
         is_good = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0

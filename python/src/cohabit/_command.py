@@ -24,7 +24,7 @@ def _words_of(line: str) -> list[str]:
 
 
 def _checkout() -> Path | None:
-    """The one that this package lies in, or was installed from."""
+    """The Cohabit checkout that this package lies in, or was installed from."""
     candidates = list(Path(__file__).resolve().parents[3:4])
     for distribution in metadata.distributions(name="cohabit"):
         source = urlsplit(json.loads(distribution.read_text("direct_url.json") or "{}").get("url", ""))

@@ -13,7 +13,7 @@ from cohabit._address import TOKEN_VARIABLE, Address, parse_address
 from cohabit._command import COMMAND_VARIABLE, find_command
 from cohabit._errors import CohabitError
 
-# Its standard input closes however this process ends, so it is never left behind.
+# The server stops when its standard input closes, which happens however this process ends.
 _ARGUMENTS = "serve --json --quiet --no-save --until-stdin-closes --turn-timeout 0 --max-episodes 1024"
 _GRACE_SECONDS = 5
 
@@ -28,14 +28,14 @@ _server: _Server | None = None
 _lock = threading.Lock()
 
 
-def _let_go(process: "subprocess.Popen[bytes]") -> None:
+def _close_pipes(process: "subprocess.Popen[bytes]") -> None:
     for pipe in (process.stdin, process.stdout):
         if pipe:
             pipe.close()
 
 
 def _stop(process: "subprocess.Popen[bytes]") -> None:
-    _let_go(process)
+    _close_pipes(process)
     try:
         process.wait(_GRACE_SECONDS)
     except subprocess.TimeoutExpired:
@@ -52,7 +52,7 @@ def _start() -> _Server:
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             env={**os.environ, TOKEN_VARIABLE: token},
-            # A notebook or a debugger lives on after Ctrl-C, and so must its server.
+            # Keep Ctrl-C from reaching the server, since a notebook or a debugger carries on after it.
             start_new_session=True,
             creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
@@ -70,7 +70,7 @@ def _start() -> _Server:
 
 
 def address_of(url: str | None, token: str | None) -> Address:
-    """Without a URL it is that of the local server, which is started if it is not running."""
+    """The address at `url`, or else that of the local server, which is started if it is not running."""
     global _server
     if url is not None:
         return parse_address(url, token)
@@ -88,10 +88,10 @@ def _stop_server() -> None:
 
 
 def _forget_server() -> None:
-    """A forked process starts its own, and must not keep its parent's alive."""
+    """Runs after a fork: the child starts its own server, and must not keep the parent's alive."""
     global _server, _lock
     if _server:
-        _let_go(_server.process)
+        _close_pipes(_server.process)
         _server.process.returncode = 0
     _server, _lock = None, threading.Lock()
 

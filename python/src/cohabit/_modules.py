@@ -8,8 +8,8 @@ import sys
 from importlib.machinery import ModuleSpec, PathFinder
 from typing import Any
 
+from cohabit._agent_runner import check_agent
 from cohabit._errors import CohabitError
-from cohabit._performer import check_agent
 from cohabit._types import Agent
 
 
@@ -36,7 +36,7 @@ def _find_top(name: str) -> ModuleSpec | None:
 
 
 def _find(module: str) -> ModuleSpec:
-    """Unlike importlib's find_spec, it does not import the packages on the way."""
+    """Finds a module without importing its parent packages, which importlib's find_spec would do."""
     top, *rest = module.split(".")
     spec = _find_top(top)
     for name in rest:
@@ -48,7 +48,7 @@ def _find(module: str) -> ModuleSpec:
 
 
 def digest_of(name: str) -> str:
-    """Of the module's text, whatever its line endings and encoding. The module is not imported."""
+    """The SHA-256 of the module's source, whatever its line endings and encoding. The module is not imported."""
     module, _ = _split(name)
     spec = _find(module)
     loader: Any = spec.loader
@@ -73,5 +73,5 @@ def load_agent(name: str) -> type[Agent]:
         check_agent(agent)
     except TypeError as error:
         raise CohabitError(str(error)) from None
-    # A run keeps the seat for the name that it was given, which may be an alias.
+    # A run reserves the seat for the class name that it was given, so an aliased class must take that name.
     return agent if agent.__name__ == kind else type(kind, (agent,), {})

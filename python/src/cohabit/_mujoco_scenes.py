@@ -24,7 +24,7 @@ def _model(scene: Scene, steps: int) -> mujoco.MjModel:
     spec.option.gravity = [0, -9.81, 0]
     spec.option.integrator = mujoco.mjtIntegrator.mjINT_IMPLICITFAST
     spec.option.enableflags |= mujoco.mjtEnableBit.mjENBL_SLEEP
-    # Its planes and capsules stand along z, and the scene's along y.
+    # MuJoCo's planes and capsules stand along z, and the scene's along y.
     upright = [math.sqrt(0.5), -math.sqrt(0.5), 0, 0]
     world, kinds = spec.worldbody, mujoco.mjtGeom
     world.add_geom(type=kinds.mjGEOM_PLANE, size=[0, 0, 1], quat=upright)
@@ -41,14 +41,14 @@ def _model(scene: Scene, steps: int) -> mujoco.MjModel:
     for centre in scene["walks"][0]:
         world.add_body(pos=centre, mocap=True).add_geom(type=kinds.mjGEOM_CAPSULE, size=capsule, quat=upright)
     model = spec.compile()
-    # A joint's own setting would damp its sliding too. MuJoCo takes a torque, and the scene has a rate.
+    # Damp rotation only, as a joint's damping would slow sliding too. MuJoCo takes a torque, so scale by inertia.
     rates = np.array([[0, 0, 0] + [thing["angularDamping"]] * 3 for thing in scene["objects"]])
     model.dof_damping[:] = rates.ravel() * model.dof_M0
     return model
 
 
 def _step(scene: Scene, steps: int) -> tuple[float, int]:
-    """The seconds taken, without building the model, and how many objects were lost."""
+    """Steps a scene. Returns the seconds taken, not counting model building, and how many objects were lost."""
     model = _model(scene, steps)
     data = mujoco.MjData(model)
     walks, walkers = list(np.array(scene["walks"])), data.mocap_pos
@@ -57,7 +57,7 @@ def _step(scene: Scene, steps: int) -> tuple[float, int]:
         walkers[:] = centres
         mujoco.mj_step(model, data, steps)
     seconds = time.perf_counter() - began
-    # When a simulation blows up, MuJoCo starts it again.
+    # MuJoCo silently resets a simulation that blows up, so count every object as lost.
     if data.warning[mujoco.mjtWarning.mjWARN_BADQACC].number:
         return seconds, len(scene["objects"])
     return seconds, int(np.sum(~(data.qpos[1::7] > 0)))
@@ -66,7 +66,7 @@ def _step(scene: Scene, steps: int) -> tuple[float, int]:
 def main() -> None:
     if len(sys.argv) == 1:
         return
-    # It would otherwise write them to a file in the working directory.
+    # Print MuJoCo's warnings, which it would otherwise write to a file in the working directory.
     mujoco.set_mju_user_warning(lambda text: print(text, file=sys.stderr))
     scenes = [scene for scene in json.loads(Path(sys.argv[1]).read_bytes()) if scene["walks"]]
     seconds, lost = zip(*(_step(scene, int(sys.argv[2])) for scene in scenes), strict=True)

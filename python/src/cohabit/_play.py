@@ -5,9 +5,9 @@ import itertools
 from collections.abc import Iterator, Sequence
 from typing import Any
 
+from cohabit._agent_runner import check_agent
 from cohabit._errors import CohabitError
 from cohabit._local import address_of
-from cohabit._performer import check_agent
 from cohabit._types import Agent
 
 
@@ -33,11 +33,11 @@ async def play(
         raise ValueError("Give episodes, to open that many, or only the url of a server that has free seats.")
     if episodes is not None and len(seats) > 1:
         raise ValueError("With episodes, give at most one seat.")
-    # These import socket.io, which is slow to load and of no use to the environments.
-    from cohabit._link import Link
-    from cohabit._sitting import Sitting
+    # Imported late: these load socket.io, which is slow to load and which the environments do not need.
+    from cohabit._client import Client
+    from cohabit._player_session import PlayerSession
 
-    link = Link(await asyncio.to_thread(address_of, url, token))
+    client = Client(await asyncio.to_thread(address_of, url, token))
     terms = {key: value for key, value in terms.items() if value is not None}
     first = terms.get("index", 0)
     indices: Iterator[int] = itertools.count() if episodes is None else iter(range(first, first + episodes))
@@ -45,26 +45,28 @@ async def play(
 
     async def keep_playing(seat: int | str | None) -> None:
         for index in indices:
-            ending = await Sitting(link, agent, seat, None if episodes is None else terms | {"index": index}).play()
+            ending = await PlayerSession(
+                client, agent, seat, None if episodes is None else terms | {"index": index}
+            ).play()
             if ending is None:
                 return
             endings[index] = ending
 
-    await link.open()
+    await client.open()
     places: Sequence[int | str | None] = list(dict.fromkeys(seats)) or [None]
-    lanes = [asyncio.create_task(keep_playing(seat)) for seat in places for _ in range(concurrency)]
-    keeper = asyncio.create_task(link.keep_open())
+    loops = [asyncio.create_task(keep_playing(seat)) for seat in places for _ in range(concurrency)]
+    reconnector = asyncio.create_task(client.keep_open())
     try:
-        waiting = {keeper, *lanes}
-        while waiting - {keeper}:
+        waiting = {reconnector, *loops}
+        while waiting - {reconnector}:
             finished, waiting = await asyncio.wait(waiting, return_when=asyncio.FIRST_COMPLETED)
             for task in finished:
                 task.result()
     finally:
-        for task in [keeper, *lanes]:
+        for task in [reconnector, *loops]:
             task.cancel()
-        await asyncio.gather(keeper, *lanes, return_exceptions=True)
-        await link.close()
+        await asyncio.gather(reconnector, *loops, return_exceptions=True)
+        await client.close()
     if episodes is not None and len(endings) < episodes:
         raise CohabitError(f"The server stopped after {len(endings)} of {episodes} episodes.", "closing")
     return [endings[index] for index in sorted(endings)]

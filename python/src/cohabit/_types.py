@@ -8,13 +8,13 @@ from typing import Any, ClassVar
 
 @dataclass(frozen=True, kw_only=True)
 class Seat:
-    """One place in one episode."""
+    """An agent's place in one episode."""
 
     agent: str
-    """The name that partners know it by."""
+    """The agent's name in the episode, by which its partners know it."""
     number: int
     seed: int
-    """For the agent's own random numbers. It is the same whenever this seat of this episode is played."""
+    """A seed for the agent's own random numbers. It is the same whenever this seat of this episode is played."""
     briefing: dict[str, Any]
 
 
@@ -26,7 +26,7 @@ class Turn:
     observation: dict[str, Any]
     options: list[str]
     facts: list[dict[str, Any]]
-    """Those of each option. Empty unless the agent includes `facts`."""
+    """The facts of each option. Empty unless the agent includes `facts`."""
     system: str
     text: str
     """With `system`, the messages that a model in this seat would be sent. Empty unless the agent includes `text`."""
@@ -45,14 +45,14 @@ class Answer:
     prompt: str | None = None
     reply: str | None = None
     tokens: tuple[int, int] | None = None
-    """Of the prompt, and of the reply."""
+    """The token counts of the prompt and of the reply."""
     probabilities: Sequence[float] | None = None
-    """One for each option."""
+    """The agent's probability for each of the turn's options."""
     policy_version: str | None = None
 
 
 class Agent(ABC):
-    """Subclass it. An instance plays one seat for one episode."""
+    """The base class for your agent. An instance plays one seat for one episode."""
 
     include: ClassVar[Sequence[str]] = ()
     """Any of `text` and `facts`, to be added to each turn."""

@@ -18,8 +18,8 @@ from cohabit._types import Agent
 
 __all__: list[str] = []
 
-_FAILED, _MISTAKEN, _INTERRUPTED = 1, 2, 130
-_MOST_LANES = 4096
+_FAILED, _BAD_INPUT, _INTERRUPTED = 1, 2, 130
+_MAX_CONCURRENCY = 4096
 _GRACE_SECONDS = 3
 
 
@@ -33,8 +33,8 @@ def _arguments() -> argparse.Namespace:
     parser.add_argument("--seat", type=int, action="append", default=[], metavar="N", help="from 0; repeatable")
     parser.add_argument("--until-stdin-closes", action="store_true", help="also stop when standard input closes")
     arguments = parser.parse_args()
-    if not 1 <= arguments.concurrency <= _MOST_LANES:
-        parser.error(f"--concurrency must be from 1 to {_MOST_LANES}.")
+    if not 1 <= arguments.concurrency <= _MAX_CONCURRENCY:
+        parser.error(f"--concurrency must be from 1 to {_MAX_CONCURRENCY}.")
     return arguments
 
 
@@ -43,13 +43,13 @@ def _closing_of_stdin() -> "asyncio.Future[Any]":
     closed = loop.create_future()
 
     def watch() -> None:
-        # Not through sys.stdin, whose lock a daemon thread must not hold when the process ends.
+        # Read the descriptor, not sys.stdin, whose lock a daemon thread must not hold when the process ends.
         with contextlib.suppress(OSError):
             while os.read(0, 4096):
                 pass
         with contextlib.suppress(RuntimeError):
             loop.call_soon_threadsafe(closed.set_result, None)
-        # An agent that blocks the event loop would otherwise outlive a run that was killed.
+        # Force an exit, since an agent that blocks the event loop would outlive a run that was killed.
         time.sleep(_GRACE_SECONDS)
         os._exit(_FAILED)
 
@@ -70,7 +70,7 @@ async def _play_until_stopped(agent: type[Agent], arguments: argparse.Namespace)
 
 
 def _print_traceback(error: BaseException) -> None:
-    """It starts where the user's code does."""
+    """Prints the traceback from the user's code on, without the frames of Cohabit, asyncio and importlib."""
     plumbing = ("<", *(os.path.dirname(file) + os.sep for file in (__file__, asyncio.__file__, importlib.__file__)))
     frames = error.__traceback__
     while frames and frames.tb_frame.f_code.co_filename.startswith(plumbing):
@@ -84,14 +84,14 @@ def main() -> int:
         if arguments.digest:
             print(digest_of(arguments.agent))
         else:
-            # Before the working directory is searched, so that no file there stands in for what socket.io imports.
-            importlib.import_module("cohabit._link")
+            # Import socket.io before the working directory joins sys.path, so that no file there shadows its imports.
+            importlib.import_module("cohabit._client")
             asyncio.run(_play_until_stopped(load_agent(arguments.agent), arguments))
     except KeyboardInterrupt:
         return _INTERRUPTED
     except CohabitError as error:
         print(f"error: {error}", file=sys.stderr)
-        return _MISTAKEN
+        return _BAD_INPUT
     except Exception as error:
         _print_traceback(error)
         return _FAILED

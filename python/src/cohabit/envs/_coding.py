@@ -1,4 +1,4 @@
-"""Between an agent's view, as the server sends it, and the spaces of Gymnasium."""
+"""Converts between an agent's view, as the server sends it, and Gymnasium's spaces."""
 
 import operator
 from collections.abc import Sequence
@@ -13,12 +13,12 @@ Observation = dict[str, Any]
 Info = dict[str, Any]
 Action = SupportsIndex | str
 
-# A message over 1 MB would close the connection, and the server reads a reply from its end.
-_LONGEST_REPLY = 20_000
+# Longer replies are cut to their last characters, since a message over 1 MB would close the connection.
+_MAX_REPLY_LENGTH = 20_000
 
 
 class _AnyText(spaces.Space[str]):
-    """Gymnasium's Text has a fixed alphabet, and agents may say anything."""
+    """The space of all strings. Gymnasium's Text has a fixed alphabet, and agents may say anything."""
 
     @property
     def is_np_flattenable(self) -> bool:
@@ -73,15 +73,15 @@ class Coding:
 def info_of(view: View) -> Info:
     extras = {key: view[key] for key in ("raw", "result", "interrupted") if key in view}
     if "result" in view:
-        # JSON has one kind of number, and a vector's array takes the type of its first value.
+        # JSON turns 1.0 into 1, and a vector environment's array takes the type of its first value, so force a float.
         extras["result"] = view["result"] | {"progress": float(view["result"]["progress"])}
     return {"options": list(view.get("options", ())), "omitted": view.get("omitted", 0)} | extras
 
 
 def command_of(action: Action, view: View) -> str:
-    """A masked action is taken as action 0."""
+    """The command for an action. An option number that is out of range (masked) is taken as action 0."""
     if isinstance(action, str):
-        return action[-_LONGEST_REPLY:]
+        return action[-_MAX_REPLY_LENGTH:]
     try:
         number = operator.index(action)
     except TypeError:

@@ -1,4 +1,4 @@
-"""OpenEnv's /ws and /metadata. Sending and receiving are apart, so that many environments can work at once."""
+"""A client for OpenEnv's /ws and /metadata. Send and receive are separate, so environments can step in parallel."""
 
 import contextlib
 import http.client
@@ -11,8 +11,8 @@ import websocket
 from cohabit._address import Address
 from cohabit._errors import CohabitError
 
-_GREETING_SECONDS = 30
-_FAREWELL_SECONDS = 1
+_CONNECT_SECONDS = 30
+_CLOSE_SECONDS = 1
 _REFUSALS = (http.HTTPStatus.UNAUTHORIZED, http.HTTPStatus.FORBIDDEN)
 
 
@@ -35,7 +35,7 @@ def _plain(value: object) -> Any:
 def feature_names(address: Address) -> list[str]:
     kind = http.client.HTTPSConnection if address.is_secure else http.client.HTTPConnection
     try:
-        with contextlib.closing(kind(address.host, timeout=_GREETING_SECONDS)) as connection:
+        with contextlib.closing(kind(address.host, timeout=_CONNECT_SECONDS)) as connection:
             connection.request("GET", "/metadata", headers=_headers(address))
             response = connection.getresponse()
             body = response.read()
@@ -51,13 +51,13 @@ class Connection:
     def __init__(self, address: Address) -> None:
         self._url = address.url
         self.is_ready = True
-        """False while a reply is awaited, and for good once it is lost."""
+        """Whether a request may be sent. False while a reply is awaited, and permanently once a reply is lost."""
         self._socket = websocket.WebSocket(skip_utf8_validation=True)
         try:
             self._socket.connect(
                 f"ws{address.url.removeprefix('http')}/ws",
                 header=_headers(address),
-                timeout=_GREETING_SECONDS,
+                timeout=_CONNECT_SECONDS,
                 suppress_origin=True,
                 http_no_proxy=["*"],
                 redirect_limit=0,
@@ -66,13 +66,13 @@ class Connection:
             raise _refusal(address, error.status_code, error.resp_body) from None
         except (OSError, websocket.WebSocketException):
             raise address.unreachable() from None
-        # A partner may think for any time.
+        # No timeout on replies, since a partner may think for any length of time.
         self._socket.settimeout(None)
 
     def send(self, kind: str, data: dict[str, Any]) -> None:
         message = json.dumps({"type": kind, "data": data}, default=_plain)
         self.is_ready = False
-        # What went wrong is told by `receive`, after any last words of the server's.
+        # Ignore a failed send: `receive` reports it, with the server's own error message if there was one.
         with contextlib.suppress(OSError, websocket.WebSocketException):
             self._socket.send(message)
 
@@ -91,7 +91,7 @@ class Connection:
         return data
 
     def close(self) -> None:
-        """It waits for the server's answer, so that the episode's place is free by then."""
+        """Closes the socket and waits for the server's answer, so that the server has freed the episode by then."""
         self.is_ready = False
-        self._socket.close(timeout=_FAREWELL_SECONDS)
+        self._socket.close(timeout=_CLOSE_SECONDS)
         self._socket.shutdown()

@@ -1,4 +1,4 @@
-"""One agent's view, with its partners inside the server."""
+"""Gymnasium environments that play one agent. Its partners run inside the server."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -10,7 +10,7 @@ from gymnasium.vector.utils import batch_space, concatenate, create_empty_array
 from numpy.typing import NDArray
 
 from cohabit.envs._coding import Action, Info, Observation, command_of, info_of
-from cohabit.envs._session import Session, one_each, seeds_for
+from cohabit.envs._session import EnvSession, one_each, seeds_for
 
 _Step = tuple[Observation, float, bool, bool, Info]
 
@@ -34,7 +34,7 @@ class SeatEnv(gymnasium.Env[Observation, Action]):
         if render_mode is not None:
             raise ValueError("Cohabit has no render_mode. Save episodes with cohabit serve, and open its viewer.")
         terms |= {"scenario": scenario, "split": split, "mode": "seat"}
-        self._session = Session(url, token, features, text, max_options, terms)
+        self._session = EnvSession(url, token, features, text, max_options, terms)
         self.features = list(self._session.coding.features)
         """The names of the columns of an observation."""
         self.observation_space = self._session.coding.observation_space()
@@ -66,7 +66,7 @@ class SeatEnv(gymnasium.Env[Observation, Action]):
 
 
 class SeatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
-    """Many of `SeatEnv`, with the same keywords. One that has ended is reset by its next step."""
+    """A vector of `SeatEnv`, with the same keywords. An environment that has ended is reset by its next step."""
 
     def __init__(self, num_envs: int, scenario: str | None = None, **settings: Any) -> None:
         if num_envs < 1:
@@ -96,7 +96,7 @@ class SeatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
     def step(self, actions: Any) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
         pairs = zip(self._envs, one_each(actions, self.num_envs, "actions"), strict=True)
-        # All are checked before any is sent.
+        # Check every action before sending any, so that a bad one leaves all the environments unchanged.
         requests = [None if env._session.is_over else env._request(action) for env, action in pairs]
         for env, request in zip(self._envs, requests, strict=True):
             if request is None:
@@ -115,7 +115,7 @@ class SeatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         infos: Info = {}
         for i in indices:
             self._observations[i], rewards[i], terminated[i], truncated[i], info = self._envs[i]._receive()
-            # Gymnasium would make an array of each field, with the type of the first value that it meets.
+            # Add `raw` by hand: Gymnasium would make an array of each of its fields, typed by the first value.
             infos = self._add_info(infos, info | ({"raw": None} if "raw" in info else {}), i)
             if "raw" in info:
                 infos["raw"][i] = info["raw"]

@@ -11,7 +11,7 @@ from cohabit._local import address_of
 from cohabit.envs._coding import Coding, View
 from cohabit.envs._connection import Connection, feature_names
 
-# What `options` can change for one episode. Any other key is passed over, as PettingZoo asks.
+# The keys of reset's `options` that apply to one episode. Others are ignored, as PettingZoo requires.
 _OPTIONS = ("scenario", "split", "index", "track", "conditions", "harness", "partner", "seat", "save")
 _SEEDS = 2**31
 
@@ -24,7 +24,7 @@ class Outcome:
     truncated: bool
 
 
-class Session:
+class EnvSession:
     def __init__(
         self,
         url: str | None,
@@ -55,9 +55,9 @@ class Session:
         return self._view
 
     def send_reset(self, seed: int | None, random: np.random.Generator, options: Mapping[str, Any] | None) -> None:
-        """Without a seed it draws one, so that a whole series of episodes follows from the first seed."""
+        """Sends a reset. Without a seed it draws one, so that a whole series of episodes follows from the first."""
         self._view, self.is_over = None, False
-        # After an error or Ctrl-C, a reply may still be on its way.
+        # Reconnect after an error or Ctrl-C, since an old reply may still be on its way.
         if self._connection is None or not self._connection.is_ready:
             self.close()
             self._connection = Connection(address_of(self._url, self._token))
@@ -85,7 +85,7 @@ class Session:
 
 
 def seeds_for(seed: int | Sequence[int | None] | None, count: int) -> Sequence[int | None]:
-    """As Gymnasium gives them to the environments of a vector."""
+    """One seed for each environment of a vector, by Gymnasium's rule: seed, seed + 1, and so on."""
     if seed is None:
         return [None] * count
     if isinstance(seed, int | np.integer):

@@ -1,4 +1,4 @@
-"""A whole team, played from outside."""
+"""PettingZoo environments, in which the caller plays every agent of the team."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -8,7 +8,7 @@ from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
 from cohabit.envs._coding import Action, Info, Observation, command_of, info_of
-from cohabit.envs._session import Session, one_each, seeds_for
+from cohabit.envs._session import EnvSession, one_each, seeds_for
 
 _Step = tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]]
 
@@ -33,7 +33,7 @@ class TeamEnv(ParallelEnv[str, Observation, Action]):
         **terms: Any,
     ) -> None:
         terms |= {"scenario": scenario, "split": split, "agents": agents, "mode": "joint"}
-        self._session = Session(url, token, features, text, max_options, terms)
+        self._session = EnvSession(url, token, features, text, max_options, terms)
         self._random = np.random.default_rng()
         coding = self._session.coding
         self.features = list(coding.features)
@@ -95,9 +95,9 @@ class TeamEnv(ParallelEnv[str, Observation, Action]):
 
 
 class TeamBatch:
-    """Many of `TeamEnv`, with the same keywords. One that has ended is reset by its next step.
+    """A batch of `TeamEnv`, with the same keywords. An environment that has ended is reset by its next step.
 
-    `reset` and `step` give a list, with what that method of each environment gives.
+    `reset` and `step` return a list, with the result of that method for each environment.
     """
 
     def __init__(self, num_envs: int, scenario: str | None = None, **settings: Any) -> None:
@@ -116,7 +116,7 @@ class TeamBatch:
 
     def step(self, actions: Sequence[Mapping[str, Action]]) -> list[_Step]:
         pairs = zip(self.envs, one_each(actions, len(self.envs), "dicts of actions"), strict=True)
-        # All are checked before any is sent.
+        # Check every action before sending any, so that a bad one leaves all the environments unchanged.
         requests = [None if env._session.is_over else env._request(own) for env, own in pairs]
         for env, request in zip(self.envs, requests, strict=True):
             if request is None:

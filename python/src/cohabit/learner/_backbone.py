@@ -172,7 +172,7 @@ class Backbone:
         return self._specials.sub(lambda found: _ZERO_WIDTH_SPACE.join((found[0][0], found[0][1:])), text)
 
     def _find_end_of_turn(self) -> int:
-        """Some templates end a reply with another token than the tokenizer's end of text."""
+        """The token that ends a reply. Some chat templates use another than the tokenizer's end-of-text token."""
         chat = [{"role": "user", "content": "Ready?"}, {"role": "assistant", "content": "Quite."}]
         after = self.tokenizer.apply_chat_template(chat, tokenize=False).rpartition("Quite.")[2]
         return next((token for token in self._encode(after) if token in self.stops), self.stops[0])

@@ -1,20 +1,20 @@
-"""The distribution that a reply's next token is drawn from. Writing and scoring share it."""
+"""The distribution of a reply's next token. Generation and scoring both use it, so that they agree."""
 
 import torch
 from llguidance import LLMatcher
 
 from cohabit._errors import CohabitError
 from cohabit.learner._backbone import Backbone
-from cohabit.learner._messages import Ask
+from cohabit.learner._messages import CompletionRequest
 
 # The logit of a token that the schema forbids. It is finite, so that its product with a probability of 0 is 0.
-_BARRED = -1e9
+_MASKED_LOGIT = -1e9
 
 
 class Grammar:
     """Follows one reply through its JSON schema, if it has one."""
 
-    def __init__(self, backbone: Backbone, ask: Ask) -> None:
+    def __init__(self, backbone: Backbone, ask: CompletionRequest) -> None:
         self._everything = torch.ones(backbone.width, dtype=torch.bool)
         self._matcher = None
         if ask.response_format:
@@ -36,4 +36,4 @@ class Grammar:
 
 
 def log_probabilities(logits: torch.Tensor, allowed: torch.Tensor, temperature: float) -> torch.Tensor:
-    return (logits.float() / (temperature or 1)).masked_fill(~allowed.to(logits.device), _BARRED).log_softmax(-1)
+    return (logits.float() / (temperature or 1)).masked_fill(~allowed.to(logits.device), _MASKED_LOGIT).log_softmax(-1)

@@ -1,4 +1,4 @@
-"""Writes replies in batches. Each has its own random stream, so its neighbours change only the rounding."""
+"""Generates replies in batches. Each reply has its own random stream, so batching affects only rounding."""
 
 import random
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ from transformers import TopPLogitsWarper
 
 from cohabit.learner._backbone import Backbone, packed
 from cohabit.learner._choice import Grammar, log_probabilities
-from cohabit.learner._messages import Ask
+from cohabit.learner._messages import CompletionRequest
 
 # A request without `max_tokens` leaves a model room to think, but a model that loops must stop somewhere.
 _DEFAULT_MAX_TOKENS = 8192
@@ -19,7 +19,7 @@ _FIRST_ROUND_TOKENS = 512
 
 
 class _Reply:
-    def __init__(self, backbone: Backbone, ask: Ask, template_arguments: Mapping[str, Any]) -> None:
+    def __init__(self, backbone: Backbone, ask: CompletionRequest, template_arguments: Mapping[str, Any]) -> None:
         self.backbone, self.ask = backbone, ask
         self.prompt = backbone.prompt_tokens(ask.messages, {**template_arguments, **ask.chat_template_kwargs})
         self._max_tokens = ask.max_tokens or min(_DEFAULT_MAX_TOKENS, backbone.context - len(self.prompt))
@@ -95,7 +95,7 @@ def _write(backbone: Backbone, replies: list[_Reply]) -> None:
 
 
 def generate(
-    backbone: Backbone, asks: Sequence[Ask], batch_tokens: int, template_arguments: Mapping[str, Any]
+    backbone: Backbone, asks: Sequence[CompletionRequest], batch_tokens: int, template_arguments: Mapping[str, Any]
 ) -> list[dict[str, Any]]:
     replies = [_Reply(backbone, ask, template_arguments) for ask in asks]
     unfinished = [reply for reply in replies if reply.longest <= backbone.context]

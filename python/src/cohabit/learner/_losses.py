@@ -1,4 +1,4 @@
-"""The trainer's losses, with a token as the step. Each reply gives its share."""
+"""The trainer's losses, with each token as one step. They are computed reply by reply, and summed."""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -16,21 +16,21 @@ def _divergence(now: torch.Tensor, reference: torch.Tensor) -> torch.Tensor:
 
 
 @dataclass(frozen=True)
-class Whole:
-    """A reply's part in the sequence whose ratio it shares."""
+class SequenceRatio:
+    """For GSPO: the mean log-ratio of a reply's whole sequence, and the weight of each of its tokens in the loss."""
 
     log_ratio: float
     share: float
 
 
-def wholes_of(samples: Sequence[Sample], scores: Sequence[Sequence[float]]) -> list[Whole]:
-    """A sequence may span several passes through the model, so its ratio comes from `scores`, taken beforehand."""
+def sequence_ratios(samples: Sequence[Sample], scores: Sequence[Sequence[float]]) -> list[SequenceRatio]:
+    """Each sample's sequence ratio. A sequence may span several batches, so `scores` are computed beforehand."""
     keys = [-1 - at if sample.sequence is None else sample.sequence for at, sample in enumerate(samples)]
     gains, tokens = dict.fromkeys(keys, 0.0), dict.fromkeys(keys, 0)
     for key, sample, now in zip(keys, samples, scores, strict=True):
         gains[key] += sum(now) - sum(sample.logs)
         tokens[key] += len(now)
-    return [Whole(gains[key] / tokens[key], 1 / (len(tokens) * tokens[key])) for key in keys]
+    return [SequenceRatio(gains[key] / tokens[key], 1 / (len(tokens) * tokens[key])) for key in keys]
 
 
 class Objective:
@@ -46,13 +46,13 @@ class Objective:
         logs: Sequence[float],
         advantage: float,
         reference: Sequence[float] | None,
-        whole: Whole | None,
+        sequence: SequenceRatio | None,
     ) -> torch.Tensor:
         terms, now = self._terms, scored.taken
         before = now.new_tensor(logs)
-        ratio = (whole.log_ratio + now - now.detach() if whole else now - before).exp()
+        ratio = (sequence.log_ratio + now - now.detach() if sequence else now - before).exp()
         free, held = ratio * advantage, ratio.clamp(1 - terms.clip[0], 1 + terms.clip[1]) * advantage
-        share = whole.share if whole else 1 / self._sample_tokens
+        share = sequence.share if sequence else 1 / self._sample_tokens
         policy = -share * torch.where(held < free, held, free).sum()
         entropy = -(scored.logs.exp() * scored.logs).sum() / self._sample_tokens
         drift = _divergence(now, now if reference is None else now.new_tensor(reference)) / self._sample_tokens

@@ -1,4 +1,4 @@
-"""What the trainer sends."""
+"""The request bodies that the trainer sends to the learner."""
 
 from typing import Any, Literal
 
@@ -13,7 +13,7 @@ class Message(BaseModel):
     content: str
 
 
-class Ask(BaseModel):
+class CompletionRequest(BaseModel):
     """The fields of a chat completion that Cohabit uses."""
 
     model_config = ConfigDict(extra="forbid")
@@ -28,12 +28,12 @@ class Ask(BaseModel):
     chat_template_kwargs: dict[str, Any] = {}
 
 
-class _Own(BaseModel):
+class _CamelCaseModel(BaseModel):
     model_config = ConfigDict(alias_generator=to_camel, populate_by_name=True)
 
 
-class Opening(_Own):
-    """`config` is a saved adapter's. Without one, a new adapter is made if there is a `rank`."""
+class OpenRequest(_CamelCaseModel):
+    """Opens a session. `config` is a saved adapter's; without it, a new adapter is made if `rank` is given."""
 
     config: dict[str, Any] | None = None
     rank: int | None = Field(default=None, ge=1)
@@ -41,13 +41,13 @@ class Opening(_Own):
     seed: int = 0
     batch_tokens: int = Field(default=4096, ge=1)
     chat_template_kwargs: dict[str, Any] = {}
-    """Passed to the chat template for every prompt of the session, whether it is answered, scored or imitated."""
+    """Chat template variables for every prompt of the session, whether it is answered, scored or imitated."""
 
 
-class Sample(_Own):
+class Sample(_CamelCaseModel):
     """A reply that the model wrote. `logs` has the log-probability of each token for which it had a choice."""
 
-    ask: Ask
+    ask: CompletionRequest
     tokens: list[int] = Field(min_length=1)
     logs: list[float]
     advantage: float = 0
@@ -55,12 +55,12 @@ class Sample(_Own):
     """Under GSPO, the replies that share a ratio have the same number."""
 
 
-class Example(_Own):
+class Example(_CamelCaseModel):
     messages: list[Message] = Field(min_length=1)
     text: str
 
 
-class Terms(_Own):
+class Terms(_CamelCaseModel):
     """The settings of the loss, named as in a recipe."""
 
     ratio: Literal["step", "sequence"] = "step"

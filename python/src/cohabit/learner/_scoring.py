@@ -1,4 +1,4 @@
-"""Reads given replies, and gives the distribution at each of the model's own tokens."""
+"""Scores given replies: the model's distribution at each token that it was free to choose."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -9,12 +9,12 @@ import torch
 from cohabit._errors import CohabitError
 from cohabit.learner._backbone import Backbone, packed
 from cohabit.learner._choice import Grammar, log_probabilities
-from cohabit.learner._messages import Ask, Example, Sample
+from cohabit.learner._messages import CompletionRequest, Example, Sample
 
 
 @dataclass(frozen=True)
 class Scored:
-    """A row for each token that was a choice. Neither the prompt nor what a schema dictated has one."""
+    """Log-probabilities, with a row for each freely chosen token: none for the prompt, or for what a schema forced."""
 
     logs: torch.Tensor
     chosen: torch.Tensor
@@ -26,14 +26,14 @@ class Scored:
 
 @dataclass(frozen=True)
 class Row:
-    ask: Ask
+    ask: CompletionRequest
     prompt: list[int]
     reply: list[int]
 
     @classmethod
     def of(cls, backbone: Backbone, given: Sample | Example, template_arguments: Mapping[str, Any]) -> "Row":
-        """An example has no schema, so that the model also learns the form of a reply."""
-        ask = given.ask if isinstance(given, Sample) else Ask(messages=given.messages)
+        """Tokenises a sample or an example. An example has no schema, so that the model also learns a reply's form."""
+        ask = given.ask if isinstance(given, Sample) else CompletionRequest(messages=given.messages)
         reply = given.tokens if isinstance(given, Sample) else backbone.reply_tokens(given.text)
         row = cls(ask, backbone.prompt_tokens(ask.messages, {**template_arguments, **ask.chat_template_kwargs}), reply)
         if len(row) <= backbone.context:

@@ -1,4 +1,4 @@
-"""The learner's routes. They are between two parts of one version of Cohabit, and are no public interface."""
+"""The learner's HTTP routes. They are internal to one version of Cohabit, and not a public interface."""
 
 import asyncio
 import hmac
@@ -13,13 +13,13 @@ from pydantic import TypeAdapter, ValidationError
 
 from cohabit._errors import CohabitError
 from cohabit.learner._backbone import Backbone, is_out_of_memory
-from cohabit.learner._messages import PROTOCOL, Ask, Minibatch, Opening, Sample
+from cohabit.learner._messages import PROTOCOL, CompletionRequest, Minibatch, OpenRequest, Sample
 from cohabit.learner._session import Session
 
 _MAX_BODY_BYTES = 1 << 31
 
 _ROUTES: dict[str, Callable[[Session, bytes], Any]] = {
-    "generate": lambda session, body: session.generate(TypeAdapter(list[Ask]).validate_json(body)),
+    "generate": lambda session, body: session.generate(TypeAdapter(list[CompletionRequest]).validate_json(body)),
     "score": lambda session, body: session.score(TypeAdapter(list[Sample]).validate_json(body)),
     "update": lambda session, body: session.update(Minibatch.model_validate_json(body)),
     "read/config": lambda session, _: session.read("config"),
@@ -73,12 +73,12 @@ class _Host:
 
     def _answer(self, route: str, session: str | None, body: bytes) -> Any:
         if route == "open":
-            return self._open(Opening.model_validate_json(body))
+            return self._open(OpenRequest.model_validate_json(body))
         if not self._session or self._session.id != session:
             raise CohabitError("The learner was restarted, or another trainer has taken it.", "taken")
         return _ROUTES[route](self._session, body)
 
-    def _open(self, opening: Opening) -> dict[str, str]:
+    def _open(self, opening: OpenRequest) -> dict[str, str]:
         backbone, last, self._session = self._backbone, self._session, None
         if last:
             last.close()

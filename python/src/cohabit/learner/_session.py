@@ -13,8 +13,8 @@ from peft import LoraConfig, PeftConfig, get_peft_model, get_peft_model_state_di
 from cohabit._errors import CohabitError
 from cohabit.learner._backbone import Backbone
 from cohabit.learner._generation import generate
-from cohabit.learner._losses import Objective, wholes_of
-from cohabit.learner._messages import Ask, Example, Minibatch, Opening, Sample
+from cohabit.learner._losses import Objective, sequence_ratios
+from cohabit.learner._messages import CompletionRequest, Example, Minibatch, OpenRequest, Sample
 from cohabit.learner._scoring import Row, score, score_in_batches
 
 # Generation keeps no activations, so its batches can be larger than those of an update.
@@ -23,7 +23,7 @@ _GENERATION_BATCH_FACTOR = 4
 Tensors = dict[str, torch.Tensor]
 
 
-def _config_of(opening: Opening) -> PeftConfig | None:
+def _config_of(opening: OpenRequest) -> PeftConfig | None:
     if opening.config is not None:
         # The model may have had another name where the adapter was made, and PEFT would warn of that.
         changes = {"inference_mode": False, "base_model_name_or_path": None}
@@ -43,7 +43,7 @@ def _tensors_in(data: bytes) -> Tensors:
 
 
 class Session:
-    def __init__(self, backbone: Backbone, opening: Opening) -> None:
+    def __init__(self, backbone: Backbone, opening: OpenRequest) -> None:
         self.id = secrets.token_hex(8)
         self._backbone, self._batch_tokens = backbone, opening.batch_tokens
         self._template_arguments = opening.chat_template_kwargs
@@ -67,7 +67,7 @@ class Session:
         if self._adapted:
             self._adapted.unload()
 
-    def generate(self, asks: Sequence[Ask]) -> list[dict[str, Any]]:
+    def generate(self, asks: Sequence[CompletionRequest]) -> list[dict[str, Any]]:
         replies: dict[int, dict[str, Any]] = {}
         for model in dict.fromkeys(ask.model for ask in asks):
             places = [at for at, ask in enumerate(asks) if ask.model == model]
@@ -90,13 +90,15 @@ class Session:
         if minibatch.kl > 0:
             with self._as_at_start():
                 references = self.score(samples)
-        wholes = wholes_of(samples, self.score(samples)) if minibatch.ratio == "sequence" else [None] * len(samples)
+        sequences = (
+            sequence_ratios(samples, self.score(samples)) if minibatch.ratio == "sequence" else [None] * len(samples)
+        )
         lengths = [len(sample.logs) for sample in samples], [len(row.reply) for row in rows[len(samples) :]]
         objective = Objective(minibatch, *lengths)
         self._begin_training()
         for batch in score_in_batches(backbone, rows, self._batch_tokens):
             losses = [
-                objective.of_sample(scored, samples[at].logs, samples[at].advantage, references[at], wholes[at])
+                objective.of_sample(scored, samples[at].logs, samples[at].advantage, references[at], sequences[at])
                 if at < len(samples)
                 else objective.of_example(scored)
                 for at, scored in batch.items()
@@ -110,7 +112,7 @@ class Session:
         return {**objective.measures, "gradientNorm": norm.item()}
 
     def read(self, name: str) -> bytes:
-        """`config` and `weights` are PEFT's two files."""
+        """Serialises `config` or `weights`, which are PEFT's two files, or else the optimiser's state."""
         if name == "config":
             config = {**self._adapted.peft_config["default"].to_dict(), "inference_mode": True}
             config["base_model_name_or_path"] = self._backbone.name
@@ -121,7 +123,7 @@ class Session:
         return safetensors.torch.save({f"{at}.{part}": own[part].cpu() for at, own in state.items() for part in own})
 
     def write(self, name: str, data: bytes) -> None:
-        """`start` is the weights that training began with, which `kl` holds it near."""
+        """Loads `optimiser`, `weights` or `start`. The last is the initial weights, the KL penalty's reference."""
         tensors = _tensors_in(data)
         if name == "optimiser":
             state: dict[int, Tensors] = {}

@@ -1,4 +1,4 @@
-"""One socket.io connection, which comes back by itself and sorts events by their ticket."""
+"""A socket.io connection that reconnects by itself, and routes each event to the inbox of its ticket."""
 
 import asyncio
 import contextlib
@@ -14,11 +14,11 @@ from cohabit._address import Address
 from cohabit._errors import CohabitError
 
 PROTOCOL = 1
-PATIENCE_SECONDS = 30.0
-_GREETING_SECONDS = 10
-_FAREWELL_SECONDS = 1
+RECONNECT_SECONDS = 30.0
+_HANDSHAKE_SECONDS = 10
+_CLOSE_SECONDS = 1
 _PAUSE_SECONDS = 0.1
-_LONGEST_PAUSE_SECONDS = 2
+_MAX_PAUSE_SECONDS = 2
 
 Inbox = asyncio.Queue[tuple[str, Any]]
 """The server's events for one ticket, with `connected` for each connection and `stopped` when the server stops."""
@@ -30,11 +30,11 @@ def _settle(future: "asyncio.Future[Any]", value: object = None) -> None:
 
 
 class _Socket:
-    """One try. The library's own reconnection has no deadline, and draws from the user's `random`."""
+    """One connection attempt. socket.io's own reconnection has no deadline, and draws from the user's `random`."""
 
     def __init__(self) -> None:
         loop = asyncio.get_running_loop()
-        self.greeted: asyncio.Future[Any] = loop.create_future()
+        self.handshake: asyncio.Future[Any] = loop.create_future()
         self.dropped: asyncio.Future[str] = loop.create_future()
         self.session = aiohttp.ClientSession()
         self.client: Any = socketio.AsyncClient(
@@ -43,16 +43,16 @@ class _Socket:
             http_session=self.session,
             websocket_extra_options={"max_msg_size": 0},
         )
-        self.client.on("connect", partial(_settle, self.greeted))
-        self.client.on("connect_error", partial(_settle, self.greeted))
+        self.client.on("connect", partial(_settle, self.handshake))
+        self.client.on("connect_error", partial(_settle, self.handshake))
         self.client.on("disconnect", partial(_settle, self.dropped))
 
     async def open(self, address: Address) -> None:
         auth = {"protocol": PROTOCOL, "token": address.token}
         opening = self.client.connect(address.url, auth=auth, transports=["websocket"], wait=False)
         try:
-            await asyncio.wait_for(opening, _GREETING_SECONDS)
-            refusal = await asyncio.wait_for(self.greeted, _GREETING_SECONDS)
+            await asyncio.wait_for(opening, _HANDSHAKE_SECONDS)
+            refusal = await asyncio.wait_for(self.handshake, _HANDSHAKE_SECONDS)
         except (socketio.exceptions.ConnectionError, aiohttp.ClientError, asyncio.TimeoutError, ValueError):
             raise address.unreachable() from None
         if refusal:
@@ -61,11 +61,11 @@ class _Socket:
     async def close(self) -> None:
         _settle(self.dropped, "closed")
         with contextlib.suppress(asyncio.TimeoutError):
-            await asyncio.wait_for(self.client.disconnect(), _FAREWELL_SECONDS)
+            await asyncio.wait_for(self.client.disconnect(), _CLOSE_SECONDS)
         await self.session.close()
 
 
-class Link:
+class Client:
     def __init__(self, address: Address) -> None:
         self._address = address
         self._socket: _Socket | None = None
@@ -82,7 +82,7 @@ class Link:
             await socket.close()
             raise
         self._socket = socket
-        self._announce("connected")
+        self._broadcast("connected")
 
     async def close(self) -> None:
         socket, self._socket = self._socket, None
@@ -95,7 +95,7 @@ class Link:
             reason = await asyncio.shield(self._socket.dropped)
             if reason == "server disconnect":
                 self._has_stopped = True
-                self._announce("stopped")
+                self._broadcast("stopped")
                 return
             await self.close()
             await self._reopen()
@@ -111,7 +111,7 @@ class Link:
             del self._inboxes[ticket]
 
     async def ask(self, name: str, request: dict[str, Any]) -> None:
-        """Raises a refusal. It also returns if the connection is lost, since `connected` or `stopped` will follow."""
+        """Sends a request, and raises if refused. Returns on a lost connection: `connected` or `stopped` follows."""
         socket = self._socket
         while socket and not socket.dropped.done():
             answered: asyncio.Future[Any] = asyncio.get_running_loop().create_future()
@@ -127,21 +127,21 @@ class Link:
             await asyncio.sleep(_PAUSE_SECONDS)
 
     async def _reopen(self) -> None:
-        deadline, pause = time.monotonic() + PATIENCE_SECONDS, _PAUSE_SECONDS
+        deadline, pause = time.monotonic() + RECONNECT_SECONDS, _PAUSE_SECONDS
         while time.monotonic() < deadline:
             await asyncio.sleep(pause)
-            pause = min(2 * pause, _LONGEST_PAUSE_SECONDS)
+            pause = min(2 * pause, _MAX_PAUSE_SECONDS)
             try:
                 return await self.open()
             except CohabitError as error:
                 if error.code not in (None, "full"):
                     raise
-        raise CohabitError(f"The connection to {self._address.url} was lost for {PATIENCE_SECONDS:g} seconds.")
+        raise CohabitError(f"The connection to {self._address.url} was lost for {RECONNECT_SECONDS:g} seconds.")
 
     def _deliver(self, event: str, data: dict[str, Any]) -> None:
         if inbox := self._inboxes.get(data["ticket"]):
             inbox.put_nowait((event, data))
 
-    def _announce(self, event: str) -> None:
+    def _broadcast(self, event: str) -> None:
         for inbox in self._inboxes.values():
             inbox.put_nowait((event, None))

@@ -1,62 +1,64 @@
-"""One seat in one episode, from joining to the end, across any lost connections."""
+"""Plays one seat of one episode, from joining to the end, across any lost connections."""
 
 import asyncio
 import contextlib
 import secrets
 from typing import Any
 
+from cohabit._agent_runner import AgentRunner
+from cohabit._client import Client, Inbox
 from cohabit._errors import CohabitError
-from cohabit._link import Inbox, Link
-from cohabit._performer import Performer
 from cohabit._types import Agent
 
-# These only mean that the episode has moved on, and a `turn` or an `end` follows.
-_PASSING = ("stale", "no_episode", "not_your_seat")
-_LONGEST_NAME = 200
-_FAREWELL_SECONDS = 1
+# Refusals that are safe to ignore: the episode has moved on, and a `turn` or an `end` follows.
+_IGNORED_REFUSALS = ("stale", "no_episode", "not_your_seat")
+_MAX_NAME_LENGTH = 200
+_LEAVE_SECONDS = 1
 
 
-class Sitting:
-    def __init__(self, link: Link, agent: type[Agent], seat: int | str | None, terms: dict[str, Any] | None) -> None:
-        self._link = link
+class PlayerSession:
+    def __init__(
+        self, client: Client, agent: type[Agent], seat: int | str | None, terms: dict[str, Any] | None
+    ) -> None:
+        self._client = client
         self._agent = agent
         self._ticket = secrets.token_hex(16)
         self._is_host = terms is not None
         join = {"ticket": self._ticket, "seat": seat, "open": terms, "include": sorted(set(agent.include))}
         self._join = {key: value for key, value in join.items() if value is not None}
-        self._join["player"] = {"name": agent.__name__[:_LONGEST_NAME]}
-        self._performer: Performer | None = None
+        self._join["player"] = {"name": agent.__name__[:_MAX_NAME_LENGTH]}
+        self._runner: AgentRunner | None = None
         self._turn: int | None = None
         self._decision: asyncio.Task[dict[str, Any]] | None = None
 
     async def play(self) -> dict[str, Any] | None:
-        """Gives the ending, or None if the server stops first."""
+        """Plays the episode and returns its ending, or None if the server stops first."""
         try:
-            with self._link.inbox(self._ticket) as inbox:
+            with self._client.inbox(self._ticket) as inbox:
                 return await self._follow(inbox)
         except BaseException:
-            # In a run, leaving would only have the episode started again.
+            # Leave only an episode that we opened. In a run, leaving would just restart the episode.
             if self._is_host:
                 with contextlib.suppress(asyncio.TimeoutError, CohabitError):
-                    await asyncio.wait_for(self._link.ask("leave", {"ticket": self._ticket}), _FAREWELL_SECONDS)
+                    await asyncio.wait_for(self._client.ask("leave", {"ticket": self._ticket}), _LEAVE_SECONDS)
             raise
         finally:
             if self._decision:
                 self._decision.cancel()
-            if self._performer:
-                self._performer.stop()
+            if self._runner:
+                self._runner.stop()
 
     async def _follow(self, inbox: Inbox) -> dict[str, Any] | None:
         while True:
             event, data = await inbox.get()
             match event:
                 case "connected":
-                    await self._link.ask("join", self._join)
+                    await self._client.ask("join", self._join)
                 case "seat":
-                    self._sit(data)
+                    self._take_seat(data)
                 case "turn" if data["turn"] != self._turn:
                     self._decide(data, inbox)
-                # A turn that is sent again is not decided again.
+                # A turn that is resent after a reconnection gets the same answer, without asking the agent again.
                 case "turn" | "decided":
                     await self._act()
                 case "end":
@@ -66,17 +68,17 @@ class Sitting:
                 case "stopped":
                     return None
 
-    def _sit(self, seating: dict[str, Any]) -> None:
-        self._performer = self._performer or Performer(self._agent, seating)
-        # So that a server that has forgotten the ticket does not give it another episode.
+    def _take_seat(self, seating: dict[str, Any]) -> None:
+        self._runner = self._runner or AgentRunner(self._agent, seating)
+        # Rejoin by episode from now on, so that a server that has forgotten the ticket does not give another one.
         self._join.pop("open", None)
         self._join["episode"] = seating["episode"]
 
     def _decide(self, turn: dict[str, Any], inbox: Inbox) -> None:
-        """It is a task of its own, so that a seat is resumed even while its agent thinks."""
-        assert self._performer
+        """Starts the agent's decision as a separate task, so that the seat can reconnect while the agent thinks."""
+        assert self._runner
         self._turn = turn["turn"]
-        self._decision = asyncio.create_task(self._performer.answer(turn))
+        self._decision = asyncio.create_task(self._runner.answer(turn))
         self._decision.add_done_callback(lambda _: inbox.put_nowait(("decided", None)))
 
     async def _act(self) -> None:
@@ -84,7 +86,7 @@ class Sitting:
             return
         request = self._decision.result()
         try:
-            await self._link.ask("act", request)
+            await self._client.ask("act", request)
         except CohabitError as error:
-            if error.code not in _PASSING:
+            if error.code not in _IGNORED_REFUSALS:
                 raise

@@ -1,4 +1,4 @@
-"""Runs a user's agent for one seat, between the protocol's data and the classes of `_types`."""
+"""Runs a user's agent for one seat, converting between the protocol's data and the classes of `_types`."""
 
 import asyncio
 import contextlib
@@ -12,13 +12,13 @@ from typing import Any
 
 from cohabit._types import Agent, Answer, Seat, Turn
 
-# A message over 1 MB would close the connection. A command of this length is still one that the simulator refuses.
-_LONGEST_COMMAND = 20_000
-_MOST_NOTE_BYTES = 750_000
+# A message over 1 MB closes the connection. A command cut to this length is still too long, and so is refused.
+_MAX_COMMAND_LENGTH = 20_000
+_MAX_NOTE_BYTES = 750_000
 
 
 def check_agent(agent: object) -> None:
-    """Raises a TypeError that says what to change."""
+    """Raises a TypeError that says what to change, unless `agent` is a usable subclass of Agent."""
     if not (isinstance(agent, type) and issubclass(agent, Agent)):
         raise TypeError(f"{getattr(agent, '__name__', 'The agent')} must be a subclass of cohabit.Agent.")
     if inspect.isabstract(agent):
@@ -47,14 +47,14 @@ def _request_of(given: object, name: str) -> dict[str, Any]:
         raise TypeError(f"{name}.act must return a command as text, or an Answer with one, and not {given!r:.80}.")
     notes = _notes_of(answer)
     try:
-        fits = len(json.dumps(notes, allow_nan=False)) <= _MOST_NOTE_BYTES
+        fits = len(json.dumps(notes, allow_nan=False)) <= _MAX_NOTE_BYTES
     except ValueError:
         raise ValueError(f"{name}.act gave probabilities that are not finite.") from None
-    return {"command": answer.command[:_LONGEST_COMMAND]} | ({"notes": notes} if notes and fits else {})
+    return {"command": answer.command[:_MAX_COMMAND_LENGTH]} | ({"notes": notes} if notes and fits else {})
 
 
 class _Thread:
-    """Unlike an executor's, it does not keep the process from ending while an agent is stuck."""
+    """A daemon thread that runs jobs. Unlike an executor's thread, it lets the process exit if an agent is stuck."""
 
     def __init__(self) -> None:
         self._loop = asyncio.get_running_loop()
@@ -84,7 +84,7 @@ class _Thread:
                 self._loop.call_soon_threadsafe(self._outcomes.put_nowait, outcome)
 
 
-class Performer:
+class AgentRunner:
     def __init__(self, kind: type[Agent], seating: dict[str, Any]) -> None:
         self._kind = kind
         self._seat = Seat(
@@ -94,7 +94,7 @@ class Performer:
         self._thread = None if inspect.iscoroutinefunction(kind.act) else _Thread()
 
     async def answer(self, sent: dict[str, Any]) -> dict[str, Any]:
-        """From a `turn` event to its `act` request."""
+        """Has the agent decide on a `turn` event, and returns the `act` request to send."""
         turn = Turn(
             number=sent["turn"],
             observation=sent["observation"],

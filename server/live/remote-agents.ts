@@ -11,41 +11,41 @@ import { writeAtomically } from "../save.js";
 import { type PythonAgent, startPython } from "../team/python.js";
 import { isRemote, pythonName, type Seat } from "../team/seat.js";
 import { type Address, tokenInEnvironment } from "./guard.js";
-import { type Limits, limitsFrom } from "./limits.js";
+import { type LiveLimits, limitsFrom } from "./limits.js";
 import { type Listener, listen } from "./listen.js";
 import { Lobby } from "./lobby.js";
 
 const UNFINISHED_FOLDER = "unfinished";
 const TRIES = 3;
 
-export interface GuestControls extends Address, Partial<Pick<Limits, "turnTimeout" | "returnTimeout">> {
-  /** There is a `remote` seat, and its agent can now join. */
+export interface RemoteAgentControls extends Address, Partial<Pick<LiveLimits, "turnTimeout" | "returnTimeout">> {
+  /** Called, if there is a `remote` seat, once its agent can join. */
   onListening?(url: string): void;
-  /** An episode lost a player, and starts again. */
+  /** Called when an episode has lost a player, and is restarted. */
   onRestart?(why: string): void;
 }
 
-interface Stay {
+interface RunContext {
   readonly folder: string;
   readonly team: readonly Seat[];
   readonly concurrency: number;
-  /** The run cannot go on. */
+  /** Stops the run with this error. */
   fail(error: unknown): void;
 }
 
-export class Guests {
+export class RemoteAgents {
   private isClosed = false;
 
   private constructor(
-    private readonly stay: Stay,
-    private readonly controls: GuestControls,
+    private readonly run: RunContext,
+    private readonly controls: RemoteAgentControls,
     private readonly lobby: Lobby,
     private readonly listener: Listener,
     private readonly pythons: readonly PythonAgent[],
   ) {}
 
-  static async invite(stay: Stay, controls: GuestControls): Promise<Guests> {
-    const { team, concurrency, fail } = stay;
+  static async open(run: RunContext, controls: RemoteAgentControls): Promise<RemoteAgents> {
+    const { team, concurrency, fail } = run;
     const isOpen = team.some(isRemote);
     const token = isOpen ? tokenInEnvironment() : randomBytes(16).toString("hex");
     const lobby = new Lobby(limitsFrom({ ...controls, maxEpisodes: concurrency, seatTimeout: 0 }), team);
@@ -56,10 +56,10 @@ export class Guests {
       return startPython(name, { url, token, seats, concurrency, folder: team[seats[0]!]!.folder }, fail);
     });
     if (isOpen) controls.onListening?.(url);
-    return new Guests(stay, controls, lobby, listener, pythons);
+    return new RemoteAgents(run, controls, lobby, listener, pythons);
   }
 
-  /** Undefined if the run was stopped. An episode that loses a player is never scored: it is set aside and played again. */
+  /** Plays one episode. If a player is lost, it is saved unscored and restarted. Undefined if the run was stopped. */
   async play(first: Match, again: () => Match, onLost: (why: string) => void): Promise<Replay | undefined> {
     for (let tries = 0, match = first; !this.isClosed; match = again()) {
       const { replay, wasTried } = await this.playOnce(match);
@@ -79,13 +79,13 @@ export class Guests {
     await Promise.all([this.listener.close(), ...stopped]);
   }
 
-  /** An agent that was started wrongly goes before its first command, and that costs the episode no try. */
+  /** Plays one attempt. `wasTried` is false if the agent left before its first command, as a misconfigured one does. */
   private playOnce(match: Match): Promise<{ replay: Replay; wasTried: boolean }> {
     return new Promise((resolve, reject) => {
       const keep = (replay: Replay, episode: string, error: unknown): undefined => {
         try {
           if (error) throw error;
-          if (replay.interrupted && replay.decisions.length > 0) this.setAside(replay, episode);
+          if (replay.interrupted && replay.decisions.length > 0) this.saveUnfinished(replay, episode);
           const { reason, agent } = replay.interrupted ?? {};
           const wasTried = reason === "timeout" || replay.decisions.some((decision) => decision.agent === agent);
           resolve({ replay, wasTried });
@@ -93,12 +93,12 @@ export class Guests {
           reject(fault);
         }
       };
-      this.lobby.host({ match, seats: this.stay.team, keep });
+      this.lobby.host({ match, seats: this.run.team, keep });
     });
   }
 
-  private setAside(replay: Replay, episode: string): void {
-    const folder = join(this.stay.folder, UNFINISHED_FOLDER);
+  private saveUnfinished(replay: Replay, episode: string): void {
+    const folder = join(this.run.folder, UNFINISHED_FOLDER);
     writing(folder, () => mkdirSync(folder, { recursive: true }));
     writeAtomically(join(folder, `${episode}.json`), JSON.stringify(replay));
   }

@@ -1,29 +1,29 @@
-// One open seat of a live episode: whose it is, which turn it is at, and how long it may take. It knows no transport.
+// A seat of a live episode that a client plays: its player, current turn and timeouts. It has no networking.
 import type { Choice, Decision } from "../../agents/policy.js";
 import { quote } from "../../sim/errors.js";
 import type { Message } from "../../sim/observation.js";
 import type { Interruption } from "../../sim/replay/format.js";
-import type { Limits } from "./limits.js";
+import type { LiveLimits } from "./limits.js";
 import type { Ending, Player } from "./protocol.js";
 import { Refused } from "./refused.js";
 
 const MESSAGES_KEPT = 200;
 
-/** Whoever is connected to a seat. */
-export interface Occupant {
+/** The callbacks of the client that is connected to a seat. */
+export interface SeatConnection {
   onTurn(decision: Decision, turn: number): void;
   onEnd(ending: Ending): void;
   /** Another connection has resumed the seat. */
   onDisplaced?(): void;
 }
 
-export class Chair {
-  /** Undefined while the seat is free. */
+export class RemoteSeat {
+  /** The player that has claimed the seat. Undefined while the seat is free. */
   player: Player | undefined = undefined;
-  occupant: Occupant | undefined = undefined;
-  /** The turn that is waiting for a command, or else the next. */
+  connection: SeatConnection | undefined = undefined;
+  /** The number of the turn that awaits a command, or else of the next turn. */
   turn = 0;
-  /** From the turns that have been answered. */
+  /** The latest messages from answered turns, for a client that reconnects without its memory. */
   readonly heard: Message[] = [];
   private pending: { readonly decision: Decision; answer(choice: Choice): void } | undefined = undefined;
   private lastCommand: string | undefined = undefined;
@@ -35,24 +35,24 @@ export class Chair {
   constructor(
     readonly seat: number,
     readonly agent: string,
-    private readonly limits: Limits,
-    private readonly giveUp: (reason: Interruption["reason"]) => void,
+    private readonly limits: LiveLimits,
+    private readonly interrupt: (reason: Interruption["reason"]) => void,
   ) {}
 
-  /** What it has to answer now, if anything. */
+  /** The decision that awaits this seat's command, if any. */
   get decision(): Decision | undefined {
     return this.pending?.decision;
   }
 
   ask(decision: Decision): Promise<Choice> {
     return new Promise((answer) => {
-      // A step that was under way at the end may still ask, and must start no clock.
+      // A step that was under way when the episode ended may still ask. It must not start a timer.
       if (this.hasEnded) return;
       this.pending = { decision, answer };
-      if (this.hasLeft) return this.giveUp("left");
+      if (this.hasLeft) return this.interrupt("left");
       this.timeTurn();
       this.timeAbsence();
-      this.occupant?.onTurn(decision, this.turn);
+      this.connection?.onTurn(decision, this.turn);
     });
   }
 
@@ -61,25 +61,25 @@ export class Chair {
     this.timeTurn();
   }
 
-  /** It is sent the turn that is waiting. Coming back does not restart that turn's clock. */
-  attach(occupant: Occupant): void {
-    this.occupant?.onDisplaced?.();
-    this.occupant = occupant;
+  /** Connects a client and sends it any pending turn. Reconnecting does not restart that turn's timer. */
+  attach(connection: SeatConnection): void {
+    this.connection?.onDisplaced?.();
+    this.connection = connection;
     this.timeAbsence();
-    if (this.pending) occupant.onTurn(this.pending.decision, this.turn);
+    if (this.pending) connection.onTurn(this.pending.decision, this.turn);
   }
 
-  detach(occupant: Occupant): void {
-    if (this.occupant !== occupant) return;
-    this.occupant = undefined;
+  detach(connection: SeatConnection): void {
+    if (this.connection !== connection) return;
+    this.connection = undefined;
     this.timeAbsence();
   }
 
-  /** A seat that has finished is asked nothing more, so its partners play on. */
+  /** The player leaves. The episode is cut off only if this seat is asked again, so a finished agent may go. */
   leave(): void {
     this.hasLeft = true;
-    this.occupant = undefined;
-    if (this.pending) this.giveUp("left");
+    this.connection = undefined;
+    if (this.pending) this.interrupt("left");
   }
 
   /** The decision that a command for this turn answers, or undefined if that very command has been taken already. */
@@ -97,26 +97,26 @@ export class Chair {
     if (this.heard.length > MESSAGES_KEPT) this.heard.splice(0, this.heard.length - MESSAGES_KEPT);
     this.lastCommand = choice.command;
     this.turn++;
-    this.rest();
+    this.clearTurn();
     answer(choice);
   }
 
   end(ending: Ending): void {
-    const { occupant } = this;
+    const { connection } = this;
     this.hasEnded = true;
-    this.rest();
-    this.occupant = undefined;
-    occupant?.onEnd(ending);
+    this.clearTurn();
+    this.connection = undefined;
+    connection?.onEnd(ending);
   }
 
-  private rest(): void {
+  private clearTurn(): void {
     this.pending = undefined;
     clearTimeout(this.turnTimer);
     clearTimeout(this.absenceTimer);
   }
 
   private after(seconds: number, reason: Interruption["reason"]): NodeJS.Timeout | undefined {
-    return this.pending && seconds > 0 ? setTimeout(this.giveUp, seconds * 1000, reason) : undefined;
+    return this.pending && seconds > 0 ? setTimeout(this.interrupt, seconds * 1000, reason) : undefined;
   }
 
   private timeTurn(): void {
@@ -127,6 +127,6 @@ export class Chair {
 
   private timeAbsence(): void {
     clearTimeout(this.absenceTimer);
-    if (this.player && !this.occupant) this.absenceTimer = this.after(this.limits.returnTimeout, "disconnected");
+    if (this.player && !this.connection) this.absenceTimer = this.after(this.limits.returnTimeout, "disconnected");
   }
 }

@@ -10,31 +10,31 @@ import type { DecisionNotes } from "../../sim/replay/format.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
 import type { Player, Seating, Turn } from "../live/protocol.js";
 
-type Said = Pick<
+type AgentNotes = Pick<
   DecisionNotes,
   "probabilities" | "policyVersion" | "system" | "prompt" | "reply" | "reasoning" | "tokens"
 >;
-type Given = string | ({ readonly command: string } & Said);
+type AgentOutput = string | ({ readonly command: string } & AgentNotes);
 
-/** Gives a command, alone or with what the inspector should show beside it. */
-export type Agent = (turn: Turn, seating: Seating) => Given | Promise<Given>;
+/** An agent as a function. It returns a command, alone or with notes for the viewer's inspector. */
+export type Agent = (turn: Turn, seating: Seating) => AgentOutput | Promise<AgentOutput>;
 
 /** @internal */
-export interface Answer {
+export interface AgentAnswer {
   readonly command: string;
   readonly notes?: DecisionNotes;
 }
 
 /** @internal One seat's player, for one episode. */
-export interface Performer {
+export interface AgentRunner {
   readonly player: Player;
-  answer(turn: Turn, seating: Seating): Promise<Answer>;
+  answer(turn: Turn, seating: Seating): Promise<AgentAnswer>;
 }
 
-/** One character over the limit is enough to be refused, and keeps the message small. */
+/** Cuts a command to one character over the limit: the simulator still refuses it, and the message stays small. */
 const clipped = (command: string): string => command.slice(0, MAX_COMMAND_LENGTH + 1);
 
-function plain(agent: Agent, name: string): Performer {
+function functionRunner(agent: Agent, name: string): AgentRunner {
   return {
     player: { name },
     async answer(turn, seating) {
@@ -58,17 +58,17 @@ function requireFit(member: Member, { track, conditions, sight }: Seating): void
   }
 }
 
-/** @internal Decides exactly as the member would inside the server. Without a harness of its `own`, it takes the seat's. */
-export function harnessed(
+/** @internal Runs a member exactly as the server would, under its `own` harness or else the seat's. */
+export function harnessRunner(
   name: string,
   own: Harness | undefined,
   under: (harness: Harness) => Promise<Member>,
-): Performer {
+): AgentRunner {
   let seated: { readonly member: Member; readonly state: ControllerState } | undefined;
   return {
     player: { name, runsHarness: true, harness: own && { name: own.name, laws: own.laws.map(({ text }) => text) } },
     async answer({ observation, team }, seating) {
-      // One that takes over in mid-episode hears now what was said before.
+      // An agent that takes over in mid-episode gets the earlier messages with its first observation.
       const messages = seated ? observation.messages : [...seating.heard, ...observation.messages];
       if (!seated) {
         const member = await under(own ?? parseHarness(seating.harness));
@@ -89,8 +89,8 @@ export function harnessed(
 }
 
 /** @internal */
-export function performerOf(agent: Agent | Member, name = "agent"): Performer {
-  if (typeof agent === "function") return plain(agent, name);
+export function runnerOf(agent: Agent | Member, name = "agent"): AgentRunner {
+  if (typeof agent === "function") return functionRunner(agent, name);
   checkMembers([agent]);
-  return harnessed(agent.name, agent.harness, async () => agent);
+  return harnessRunner(agent.name, agent.harness, async () => agent);
 }

@@ -2,7 +2,7 @@ import { randomUUID } from "node:crypto";
 import { describe, expect, it, onTestFinished } from "vitest";
 import { Match } from "../../agents/index.js";
 import { findFamily } from "../../scenarios/index.js";
-import { Guests } from "../../server/live/guests.js";
+import { RemoteAgents } from "../../server/live/remote-agents.js";
 import { membersOf } from "../../server/team/members.js";
 import { seatsOf } from "../../server/team/seats.js";
 import { init } from "../../sim/index.js";
@@ -15,7 +15,7 @@ async function runOf(...names: string[]) {
   const team = seatsOf({ team: names });
   const members = await membersOf(team, undefined, { isHosted: true });
   let url = "";
-  const guests = await Guests.invite(
+  const agents = await RemoteAgents.open(
     { folder: folderWith(), team, concurrency: 2, fail: (error) => expect.unreachable(`${error}`) },
     {
       onListening(given) {
@@ -23,9 +23,9 @@ async function runOf(...names: string[]) {
       },
     },
   );
-  onTestFinished(() => guests.close());
+  onTestFinished(() => agents.close());
   const begin = () => Match.start(findFamily("transport-small")!.scenario("val", 0), members);
-  return { url, play: () => guests.play(begin(), begin) };
+  return { url, play: () => agents.play(begin(), begin) };
 }
 
 describe("a run", () => {

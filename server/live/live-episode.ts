@@ -1,4 +1,4 @@
-// One live episode. Its open seats answer through chairs, and the others play as in any run.
+// One live episode. Clients answer for its RemoteSeats, and the other seats play as in any run.
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { setImmediate } from "node:timers/promises";
@@ -9,18 +9,18 @@ import type { Briefing } from "../../sim/observation.js";
 import type { DecisionNotes, Interruption, Replay, SeatRecord } from "../../sim/replay/format.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
 import { isOutside, isPerson, type Seat } from "../team/seat.js";
-import { Chair } from "./chair.js";
-import { type Limits, MOST_NOTE_CHARACTERS, MOST_NOTE_CHARACTERS_IN_ALL } from "./limits.js";
+import { type LiveLimits, MAX_NOTE_CHARACTERS, MAX_NOTE_CHARACTERS_IN_ALL } from "./limits.js";
 import type { Ending, EpisodeSummary, Results, Seating } from "./protocol.js";
 import { Refused } from "./refused.js";
+import { RemoteSeat } from "./remote-seat.js";
 
-/** Built-in agents never wait, so other episodes get a turn only when this one gives way. */
+/** Built-in agents never wait, so an episode yields to the event loop this often to let other episodes run. */
 const STEPS_BETWEEN_PAUSES = 32;
 
-export interface Setup {
+export interface EpisodeSetup {
   readonly match: Match;
   readonly seats: readonly Seat[];
-  /** Called once, before the players are told. `error` is what a built-in seat threw. Returns the name of any file. */
+  /** Saves the replay before players are told, and returns its file name. `error` is what a server-side agent threw. */
   keep(replay: Replay, episode: string, error: unknown): string | undefined;
 }
 
@@ -28,10 +28,10 @@ export interface Setup {
  * Emits `step` whenever the episode has moved on, its end included, and then `end`. `change` comes with each step, and
  * whenever a seat is taken, asked or answers.
  */
-export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }> {
-  /** It sorts by time, and cannot be guessed. */
+export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Ending] }> {
+  /** An id that sorts by time, and cannot be guessed. */
   readonly id = `${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}-${randomBytes(6).toString("hex")}`;
-  readonly chairs: readonly Chair[];
+  readonly remoteSeats: readonly RemoteSeat[];
   readonly match: Match;
   readonly seats: readonly Seat[];
   ending: Ending | undefined = undefined;
@@ -39,9 +39,9 @@ export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }>
   private noteCharacters = 0;
 
   constructor(
-    private readonly setup: Setup,
-    limits: Limits,
-    /** Shared by all the episodes that are running. */
+    private readonly setup: EpisodeSetup,
+    limits: LiveLimits,
+    /** The total size of the notes of all running episodes, which share one limit. */
     private readonly allNotes: { characters: number },
   ) {
     super();
@@ -49,23 +49,26 @@ export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }>
     this.on("step", () => this.emit("change"));
     this.match = setup.match;
     this.seats = setup.seats;
-    this.chairs = this.match.episode.scenario.agents.flatMap(({ name }, seat) =>
-      isOutside(this.seats[seat]!) ? new Chair(seat, name, limits, (reason) => this.stop({ reason, agent: name })) : [],
+    this.remoteSeats = this.match.episode.scenario.agents.flatMap(({ name }, seat) =>
+      isOutside(this.seats[seat]!)
+        ? new RemoteSeat(seat, name, limits, (reason) => this.stop({ reason, agent: name }))
+        : [],
     );
-    // If a plugin cannot make an observation, that shows now, before anyone has been given a seat.
-    this.briefings = new Map(this.chairs.map(({ agent }) => [agent, this.match.episode.observe(agent).briefing]));
+    // Observe now, so that a plugin that cannot make an observation fails before anyone is given a seat.
+    this.briefings = new Map(this.remoteSeats.map(({ agent }) => [agent, this.match.episode.observe(agent).briefing]));
   }
 
-  /** Never rejects: whatever goes wrong ends this episode alone. */
+  /** Plays the episode to its end. It never rejects: an error ends only this episode. */
   async play(): Promise<void> {
-    const chairAt = (seat: number): Chair | undefined => this.chairs.find((chair) => chair.seat === seat);
+    const remoteSeatAt = (seat: number): RemoteSeat | undefined =>
+      this.remoteSeats.find((remoteSeat) => remoteSeat.seat === seat);
     try {
       await drive(this.match, {
-        runsElsewhere: (seat) => Boolean(chairAt(seat)?.player?.runsHarness),
+        runsElsewhere: (seat) => Boolean(remoteSeatAt(seat)?.player?.runsHarness),
         decide: (decision, seat, askPolicy) => {
-          const chair = chairAt(seat);
+          const remoteSeat = remoteSeatAt(seat);
           this.emit("change");
-          return chair && !nextStep(decision.seat, decision.observation) ? chair.ask(decision) : askPolicy();
+          return remoteSeat && !nextStep(decision.seat, decision.observation) ? remoteSeat.ask(decision) : askPolicy();
         },
         afterStep: (steps) => {
           if (this.match.episode.status === "running") this.emit("step");
@@ -84,26 +87,26 @@ export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }>
     this.finish(interruption);
   }
 
-  act(chair: Chair, turn: number, text: string, given?: DecisionNotes): Results["act"] {
-    // One character over the limit is enough for the simulator to refuse it.
+  act(remoteSeat: RemoteSeat, turn: number, text: string, given?: DecisionNotes): Results["act"] {
+    // Cut the command to one character over the limit, which is enough for the simulator to refuse it.
     const command = text.slice(0, MAX_COMMAND_LENGTH + 1);
-    const decision = chair.check(turn, command);
+    const decision = remoteSeat.check(turn, command);
     if (!decision) return { repeated: true };
-    const { options, heard, harness, laws, macro, ...said } = given ?? {};
-    const runsHarness = chair.player!.runsHarness;
+    const { options, heard, harness, laws, macro, ...notes } = given ?? {};
+    const runsHarness = remoteSeat.player!.runsHarness;
     const offered = (runsHarness ? (options ?? []) : decision.options).length;
-    if ((said.probabilities?.length ?? offered) !== offered) {
+    if ((notes.probabilities?.length ?? offered) !== offered) {
       throw new Refused("invalid", `notes.probabilities: Give one for each of the ${offered} options.`);
     }
     this.emit("change");
     const isKept = !given || this.findRoomFor(given);
-    chair.answer(runsHarness ? { command, recorded: (isKept && given) || {} } : { command, ...(isKept && said) });
+    remoteSeat.answer(runsHarness ? { command, recorded: (isKept && given) || {} } : { command, ...(isKept && notes) });
     return isKept ? {} : { notesDropped: true };
   }
 
-  seating({ seat, agent, heard }: Chair): Omit<Seating, "ticket"> {
+  seating({ seat, agent, heard }: RemoteSeat): Omit<Seating, "ticket"> {
     const { episode, conditions } = this.match;
-    // A person draws no random numbers, so nothing that comes from the episode's seed need reach a browser.
+    // A person needs no random numbers, so send seed 0 and keep the episode's seed out of the browser.
     const { seed, random } = freshControllerState(isPerson(this.seats[seat]!) ? 0 : episode.seed, seat);
     return {
       episode: this.id,
@@ -123,17 +126,22 @@ export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }>
   summary(): EpisodeSummary {
     const { scenario, tick } = this.match.episode;
     const seats = scenario.agents.map(({ name: agent }, seat) => {
-      const chair = this.chairs.find((each) => each.seat === seat);
-      return { agent, policy: this.seats[seat]!.policy, player: chair?.player?.name, isFree: !!chair && !chair.player };
+      const remoteSeat = this.remoteSeats.find((each) => each.seat === seat);
+      return {
+        agent,
+        policy: this.seats[seat]!.policy,
+        player: remoteSeat?.player?.name,
+        isFree: !!remoteSeat && !remoteSeat.player,
+      };
     });
     return { episode: this.id, instruction: scenario.instruction, tick, seats };
   }
 
-  /** The whole truth so far, so it is not for a player. */
+  /** The replay so far. It holds hidden state, so it must not be sent to a player. */
   replay(): Replay {
     const replay = this.match.replay();
     const team = replay.team.map((record, seat): SeatRecord => {
-      const player = this.chairs.find((chair) => chair.seat === seat)?.player;
+      const player = this.remoteSeats.find((remoteSeat) => remoteSeat.seat === seat)?.player;
       if (!player) return record;
       const own = player.runsHarness ? player.harness : undefined;
       const laws = own?.laws.length ? own.laws : undefined;
@@ -144,8 +152,8 @@ export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }>
 
   private findRoomFor(notes: DecisionNotes): boolean {
     const { length } = JSON.stringify(notes);
-    if (this.noteCharacters + length > MOST_NOTE_CHARACTERS) return false;
-    if (this.allNotes.characters + length > MOST_NOTE_CHARACTERS_IN_ALL) return false;
+    if (this.noteCharacters + length > MAX_NOTE_CHARACTERS) return false;
+    if (this.allNotes.characters + length > MAX_NOTE_CHARACTERS_IN_ALL) return false;
     this.noteCharacters += length;
     this.allNotes.characters += length;
     return true;
@@ -163,6 +171,6 @@ export class Table extends EventEmitter<{ step: []; change: []; end: [Ending] }>
     this.ending = { episode: this.id, result: replay.result, failures, interrupted, replay: file };
     this.emit("step");
     this.emit("end", this.ending);
-    for (const chair of this.chairs) chair.end(this.ending);
+    for (const remoteSeat of this.remoteSeats) remoteSeat.end(this.ending);
   }
 }

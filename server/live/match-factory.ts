@@ -1,4 +1,4 @@
-// From a client's terms to a match. Every name is looked up among what the server was started with: none becomes a path.
+// Makes a match from a client's terms. Names are looked up in what the server was started with, never used as paths.
 import type { Harness } from "../../agents/harness/schema.js";
 import { SHIPPED_HARNESSES, shippedHarness } from "../../agents/harness/shipped.js";
 import { Match } from "../../agents/match.js";
@@ -11,14 +11,14 @@ import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { episodeSeed } from "../run-terms.js";
 import { scenarioOf, type Tasks } from "../tasks.js";
-import { membersOf, outsider } from "../team/members.js";
+import { membersOf, placeholderMember } from "../team/members.js";
 import { isOutside, PERSON, REMOTE, type Seat, TRAINED } from "../team/seat.js";
 import { seatsOf } from "../team/seats.js";
+import type { EpisodeSetup } from "./live-episode.js";
 import type { Menu, Terms } from "./protocol.js";
-import type { Setup } from "./table.js";
 
-/** What stands where a client's terms are silent. */
-export interface Usual {
+/** The server's own settings, used wherever a client's terms leave one out. */
+export interface MatchDefaults {
   readonly tasks: Tasks;
   readonly split: Split;
   readonly track: Track;
@@ -26,7 +26,7 @@ export interface Usual {
   readonly seed: number;
   readonly seats: readonly Seat[];
   readonly members: readonly Member[];
-  /** For an open seat that the usual team does not have. */
+  /** The harness for an open seat that the default team does not have. */
   readonly harness: Harness;
 }
 
@@ -36,21 +36,21 @@ function unknown(kind: string, name: string, known: readonly string[]): InputErr
   );
 }
 
-/** It starts at its first decision, so that a server needs ONNX Runtime only if a client asks for it. */
+/** The `trained` agent, loaded at its first decision, so that ONNX Runtime is needed only if a client asks for it. */
 function shippedNetwork(): [Seat, Member] {
   const seat = seatsOf({ team: [TRAINED] })[0]!;
   const decide: Policy["decide"] = async (decisions) => (await membersOf([seat]))[0]!.policy.decide(decisions);
   return [seat, { name: TRAINED, harness: seat.harness, policy: { needsGuidance: true, isBuiltIn: true, decide } }];
 }
 
-export class Catalogue {
+export class MatchFactory {
   readonly menu: Menu;
   private readonly harnesses: ReadonlyMap<string, Harness>;
   private next = 0;
   private trained: [Seat, Member] | undefined = undefined;
 
-  constructor(private readonly usual: Usual) {
-    const { tasks, seats, harness } = usual;
+  constructor(private readonly defaults: MatchDefaults) {
+    const { tasks, seats, harness } = defaults;
     const own = [harness, ...seats.filter(isOutside).map((seat) => seat.harness)];
     const all = [...SHIPPED_HARNESSES.map((name) => shippedHarness(name)!), ...own];
     this.harnesses = new Map(all.map((each) => [each.name, each]));
@@ -64,9 +64,9 @@ export class Catalogue {
     };
   }
 
-  /** `team` is given the scenario's agents, for a caller that chooses seats by name. */
-  start(terms: Terms, team = (_agents: readonly string[]) => terms.team): Pick<Setup, "match" | "seats"> {
-    const { usual } = this;
+  /** Starts a match. `team` chooses the agents from the scenario's agent names, for callers that pick seats by name. */
+  start(terms: Terms, team = (_agents: readonly string[]) => terms.team): Pick<EpisodeSetup, "match" | "seats"> {
+    const { defaults } = this;
     const scenario = this.scenarioFor(terms);
     const agents = scenario.agents.map(({ name }) => name);
     const names = team(agents) ?? this.menu.usual.team.slice(0, agents.length);
@@ -75,16 +75,16 @@ export class Catalogue {
       scenario,
       filled.map(([, each]) => each),
       {
-        seed: episodeSeed(terms.seed ?? usual.seed, scenario.id, 0),
-        track: terms.track ?? usual.track,
-        conditions: terms.conditions ?? usual.conditions,
+        seed: episodeSeed(terms.seed ?? defaults.seed, scenario.id, 0),
+        track: terms.track ?? defaults.track,
+        conditions: terms.conditions ?? defaults.conditions,
       },
     );
     return { match, seats: filled.map(([seat]) => seat) };
   }
 
   private scenarioFor({ scenario: name = this.menu.usual.scenario, split, index, seed }: Terms): Scenario {
-    const { tasks } = this.usual;
+    const { tasks } = this.defaults;
     const files = "files" in tasks.source ? tasks.source.files : [];
     const chosen = (): number => index ?? seed ?? this.next++;
     if (files.length > 0 && name === tasks.title) {
@@ -92,21 +92,21 @@ export class Catalogue {
       throw new InputError(`index: ${quote(name)} has tasks 0 to ${files.length - 1}.`);
     }
     const family = findFamily(name);
-    if (family) return family.scenario(split ?? this.usual.split, chosen());
+    if (family) return family.scenario(split ?? this.defaults.split, chosen());
     const place = files.findIndex(({ id }) => id === name);
     if (place >= 0) return scenarioOf(tasks.task(place));
     throw unknown("scenario", name, this.menu.scenarios);
   }
 
-  /** An agent that the server was started with keeps its harness and its model. */
+  /** Fills one seat. An agent that the server was started with keeps its harness and its model. */
   private fill(policy: string, seat: number, harnessName: string | undefined): [Seat, Member] {
-    const { seats, members } = this.usual;
+    const { seats, members } = this.defaults;
     if (!this.menu.agents.includes(policy)) throw unknown("agent", policy, this.menu.agents);
     const known = seats[seat]?.policy === policy ? seat : seats.findIndex((each) => each.policy === policy);
     if (isOutside({ policy })) {
-      const harness = harnessName ? this.harnesses.get(harnessName) : (seats[known]?.harness ?? this.usual.harness);
+      const harness = harnessName ? this.harnesses.get(harnessName) : (seats[known]?.harness ?? this.defaults.harness);
       if (!harness) throw unknown("harness", harnessName!, this.menu.harnesses);
-      return [{ policy, harness }, outsider({ policy, harness })];
+      return [{ policy, harness }, placeholderMember({ policy, harness })];
     }
     if (known >= 0) return [seats[known]!, members[known]!];
     if (policy === TRAINED) {

@@ -1,4 +1,4 @@
-// Builds a seat's recollection. Each field is picked by name: none is passed on whole.
+// Builds a seat's history. Fields are copied by name, so that nothing that the seat cannot know leaks to a player.
 import { emptyMemory } from "../../agents/memory.js";
 import { remember } from "../../agents/remember.js";
 import { floorPoint, round } from "../../sim/math.js";
@@ -7,30 +7,30 @@ import type { Replay } from "../../sim/replay/format.js";
 import { Playback } from "../../sim/replay/playback.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { SKILLS } from "../../sim/skills/registry.js";
-import type { Chair } from "./chair.js";
-import type { Glimpse, Moment, Recollection, SeatStanding } from "./recollection.js";
-import type { Table } from "./table.js";
+import type { LiveEpisode } from "./live-episode.js";
+import type { DecisionPoint, PartnerPose, Recollection, SeatStatus } from "./recollection.js";
+import type { RemoteSeat } from "./remote-seat.js";
 
-function seatsAt(table: Table): SeatStanding[] {
-  const { scenario, due } = table.match.episode;
-  // An agent on the server has its answer ready, or is at least not the only one awaited.
-  const isAnyAsked = table.chairs.some(({ decision }) => decision);
-  return table.summary().seats.map((seat, index) => {
-    const chair = table.chairs.find((each) => each.seat === index);
-    const isAwaited = chair ? chair.decision !== undefined : !isAnyAsked && due.includes(seat.agent);
+function seatsAt(live: LiveEpisode): SeatStatus[] {
+  const { scenario, due } = live.match.episode;
+  // A server-side agent is shown as awaited only if no client is, since it has usually answered already.
+  const isAnyAsked = live.remoteSeats.some(({ decision }) => decision);
+  return live.summary().seats.map((seat, index) => {
+    const remoteSeat = live.remoteSeats.find((each) => each.seat === index);
+    const isAwaited = remoteSeat ? remoteSeat.decision !== undefined : !isAnyAsked && due.includes(seat.agent);
     return { ...seat, body: scenario.agents[index]!.body, isAwaited };
   });
 }
 
-export function stampOf(table: Table): string {
-  const seats = seatsAt(table).map(({ isFree, isAwaited }) => (isFree ? 2 : 0) + Number(isAwaited));
-  return `${table.match.episode.tick}:${seats.join("")}`;
+export function stampOf(live: LiveEpisode): string {
+  const seats = seatsAt(live).map(({ isFree, isAwaited }) => (isFree ? 2 : 0) + Number(isAwaited));
+  return `${live.match.episode.tick}:${seats.join("")}`;
 }
 
-function momentsOf(replay: Replay, agent: string): Moment[] {
+function decisionPointsOf(replay: Replay, agent: string): DecisionPoint[] {
   const playback = new Playback(replay);
   const names = replay.scenario.agents.map(({ name }) => name);
-  const glimpse = (name: string, tick: number): Glimpse => {
+  const poseOf = (name: string, tick: number): PartnerPose => {
     const { position, heading } = playback.agentAt(names.indexOf(name), tick);
     const [x, z] = floorPoint(position);
     return { name, position: [round(x), round(z)], heading: round(heading, 10) };
@@ -40,12 +40,12 @@ function momentsOf(replay: Replay, agent: string): Moment[] {
     .map(({ tick, command, sees, heard = [] }) => ({
       tick,
       command,
-      partners: sees.map((name) => glimpse(name, tick)),
+      partners: sees.map((name) => poseOf(name, tick)),
       heard,
     }));
 }
 
-/** A speaker is told neither who heard, nor how it sounded. */
+/** The messages that the agent heard or said. Its own are as it typed them, without who heard or any scrambling. */
 function dialogueOf({ events }: Replay, agent: string): Message[] {
   return events.flatMap((event) => {
     const { tick } = event;
@@ -57,7 +57,7 @@ function dialogueOf({ events }: Replay, agent: string): Message[] {
   });
 }
 
-/** In the observation's order, since the scenario's might give something away. */
+/** The shapes of what the agent knows, in the observation's order: the scenario's order could leak information. */
 function looksOf({ scenario }: Replay, { furniture, objects }: Observation): Recollection["looks"] {
   const pieces = new Map(scenario.house.furniture.map((piece) => [piece.name, piece]));
   const things = new Map(scenario.objects.map((object) => [object.name, object]));
@@ -67,23 +67,23 @@ function looksOf({ scenario }: Replay, { furniture, objects }: Observation): Rec
   };
 }
 
-export function recollect(table: Table, { agent, seat }: Chair): Recollection {
-  const { episode } = table.match;
-  const replay = table.match.replay();
+export function buildSeatHistory(live: LiveEpisode, { agent, seat }: RemoteSeat): Recollection {
+  const { episode } = live.match;
+  const replay = live.match.replay();
   const whole = episode.observe(agent);
   const { partners, messages, options, wake, ...observation } = whole;
-  const moments = momentsOf(replay, agent);
-  // An agent looks before it decides. At any other time, those whom it saw last may have moved unseen.
+  const moments = decisionPointsOf(replay, agent);
+  // Add partners' positions only when the agent is due: it looks then, and at other times they may have moved unseen.
   if (episode.due.includes(agent)) {
     moments.push({
       tick: episode.tick,
       partners: partners.map(({ name, position, heading }) => ({ name, position, heading })),
-      heard: remember(emptyMemory(), whole, table.seats[seat]!.harness),
+      heard: remember(emptyMemory(), whole, live.seats[seat]!.harness),
     });
   }
   return {
-    stamp: stampOf(table),
-    seats: seatsAt(table),
+    stamp: stampOf(live),
+    seats: seatsAt(live),
     skills: observation.briefing.skills.map((name) => {
       const { parameters, optionalParameters, description } = SKILLS.get(name)!;
       return { name, parameters, optionalParameters, description };

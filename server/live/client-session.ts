@@ -1,0 +1,195 @@
+// Handles the requests of one socket.io connection.
+import { once, setMaxListeners } from "node:events";
+import { setImmediate } from "node:timers/promises";
+import type { Socket } from "socket.io";
+import { promptFor } from "../../agents/prompt/prompt.js";
+import { quote } from "../../sim/errors.js";
+import type { Observation } from "../../sim/observation.js";
+import { buildSeatHistory, stampOf } from "./build-seat-history.js";
+import { compact } from "./compact.js";
+import { isSameSecret } from "./guard.js";
+import type { EpisodeSetup, LiveEpisode } from "./live-episode.js";
+import type { Applicant, ClientState, Lobby, SeatRef } from "./lobby.js";
+import type { Menu, Request, RequestName, Results, ServerEvents, Terms } from "./protocol.js";
+import { Refused } from "./refused.js";
+import type { RemoteSeat, SeatConnection } from "./remote-seat.js";
+
+/** What `cohabit serve` adds to joining seats: opening and watching episodes. A run offers neither. */
+export interface ServeServices {
+  readonly menu: Menu;
+  readonly watchKey: string;
+  setUp(terms: Terms): EpisodeSetup;
+}
+
+export type RequestHandlers = {
+  [Name in RequestName]: (request: Request<Name>) => Results[Name] | Promise<Results[Name]>;
+};
+
+export class ClientSession implements RequestHandlers {
+  private readonly client: ClientState = { played: new WeakSet(), watched: new WeakSet() };
+  /** This connection's seats by ticket. The value is undefined while a ticket waits for a seat. */
+  private readonly tickets = new Map<string, (SeatRef & { connection: SeatConnection }) | undefined>();
+  private readonly connections = new WeakSet<SeatConnection>();
+  private readonly watching = new Set<LiveEpisode>();
+  private readonly recalling = new Set<RemoteSeat>();
+  private readonly disconnected = new AbortController();
+
+  constructor(
+    private readonly socket: Pick<Socket<object, ServerEvents>, "emit">,
+    private readonly lobby: Lobby,
+    private readonly services: ServeServices | undefined,
+  ) {
+    setMaxListeners(0, this.disconnected.signal);
+  }
+
+  open(terms: Terms): Results["open"] {
+    return { episode: this.lobby.host(this.setUp(terms)).id };
+  }
+
+  join(request: Request<"join">): Results["join"] {
+    const { ticket, episode, open, seat, player = { name: "agent" } } = request;
+    const { lobby, client } = this;
+    if (this.tickets.has(ticket)) return {};
+    lobby.recognise(ticket, client);
+    const [ending, held] = [lobby.endingOf(ticket), lobby.seatOf(ticket)];
+    const applicant: Applicant = {
+      ticket,
+      client,
+      player,
+      seat,
+      onSeated: (seatRef) => this.takeSeat(seatRef, request),
+    };
+    if (ending) this.socket.emit("end", { ticket, ...ending });
+    else if (held) this.resume(held, request);
+    else if (open) lobby.host(this.setUp(open), (live) => lobby.seatAt(applicant, live));
+    else if (episode) lobby.seatAt(applicant, lobby.findEpisode(episode));
+    else {
+      lobby.seatAnywhere(applicant);
+      if (!this.tickets.has(ticket)) this.tickets.set(ticket, undefined);
+    }
+    return {};
+  }
+
+  act({ turn, command, notes, ...which }: Request<"act">): Results["act"] {
+    const { live, remoteSeat } = this.ownSeat(which);
+    return live.act(remoteSeat, turn, command, notes);
+  }
+
+  leave({ ticket }: Request<"leave">): Results["leave"] {
+    const seatRef = this.tickets.get(ticket);
+    this.tickets.delete(ticket);
+    this.lobby.stopWaiting(ticket, this.client);
+    if (seatRef) seatRef.live.once("end", (ending) => this.socket.emit("end", { ticket, ...ending }));
+    seatRef?.remoteSeat.leave();
+    return {};
+  }
+
+  list(): Results["list"] {
+    return { episodes: [...this.lobby.episodes.values()].map((live) => live.summary()), menu: this.services?.menu };
+  }
+
+  /** Answers once the episode is past the tick `after`, so a slow watcher is never sent more than it asks for. */
+  async watch({ episode, key, after = -1 }: Request<"watch">): Promise<Results["watch"]> {
+    if (!this.services || !isSameSecret(key, this.services.watchKey)) {
+      throw new Refused("forbidden", "Watching needs the key in the link that cohabit serve printed.");
+    }
+    const live = this.lobby.findEpisode(episode);
+    if (this.client.played.has(live))
+      throw new Refused("forbidden", "A player cannot watch its own episode from above.");
+    if (this.watching.has(live)) throw new Refused("rate", "Wait for the answer to your last watch of this episode.");
+    this.client.watched.add(live);
+    this.watching.add(live);
+    const { signal } = this.disconnected;
+    while (!live.ending && !signal.aborted && live.match.episode.tick <= after) {
+      await once(live, "step", { signal }).catch(() => {});
+    }
+    this.watching.delete(live);
+    return { replay: live.replay() };
+  }
+
+  /** Returns the seat's history once its stamp differs from `after` (long polling). */
+  async recall({ after, ...which }: Request<"recall">): Promise<Results["recall"]> {
+    const { live, remoteSeat } = this.ownSeat(which);
+    if (!remoteSeat.player?.isPerson)
+      throw new Refused("forbidden", "Only a person's seat can recall. Keep your turns.");
+    if (this.recalling.has(remoteSeat))
+      throw new Refused("rate", "Wait for the answer to your last recall of this seat.");
+    this.recalling.add(remoteSeat);
+    const { signal } = this.disconnected;
+    while (!live.ending && !signal.aborted && stampOf(live) === after) {
+      await once(live, "change", { signal }).catch(() => {});
+      // Yield, so that built-in agents take their steps before the history is built.
+      await setImmediate();
+    }
+    this.recalling.delete(remoteSeat);
+    return buildSeatHistory(live, remoteSeat);
+  }
+
+  /** Called when the connection closes. Its seats stay reserved for a while, in case the client reconnects. */
+  end(): void {
+    this.disconnected.abort();
+    for (const [ticket, seatRef] of this.tickets) {
+      this.lobby.stopWaiting(ticket, this.client);
+      seatRef?.remoteSeat.detach(seatRef.connection);
+    }
+  }
+
+  private ownSeat({ episode, agent }: { episode: string; agent: string }): SeatRef {
+    const live = this.lobby.findEpisode(episode);
+    const remoteSeat = live.remoteSeats.find((each) => each.agent === agent);
+    if (remoteSeat?.connection && this.connections.has(remoteSeat.connection)) return { live, remoteSeat };
+    throw new Refused("not_your_seat", `This connection does not hold ${quote(agent)}. Join with that seat's ticket.`);
+  }
+
+  private setUp(terms: Terms): EpisodeSetup {
+    if (!this.services)
+      throw new Refused("forbidden", "This is a run, which opens its own episodes. Join without terms.");
+    this.lobby.requireRoom();
+    return this.services.setUp(terms);
+  }
+
+  private resume(seatRef: SeatRef, request: Request<"join">): void {
+    if (this.client.watched.has(seatRef.live)) {
+      throw new Refused("forbidden", "You have watched this episode from above, so you cannot play in it.");
+    }
+    this.takeSeat(seatRef, request);
+  }
+
+  private takeSeat({ live, remoteSeat }: SeatRef, { ticket, include = [], compact: isCompact }: Request<"join">): void {
+    const { socket, tickets } = this;
+    let last: Observation | undefined;
+    const connection: SeatConnection = {
+      onTurn(decision, turn) {
+        const { observation, options, facts, team } = decision;
+        const prompt = include.includes("text") ? promptFor(decision) : undefined;
+        socket.emit("turn", {
+          ticket,
+          episode: live.id,
+          agent: remoteSeat.agent,
+          turn,
+          observation: isCompact ? compact(observation, last) : observation,
+          options,
+          system: prompt?.system,
+          text: prompt?.user,
+          facts: include.includes("facts") ? options.map(facts) : undefined,
+          team,
+        });
+        last = observation;
+      },
+      onEnd(ending) {
+        tickets.delete(ticket);
+        socket.emit("end", { ticket, ...ending });
+      },
+      onDisplaced() {
+        tickets.delete(ticket);
+        socket.emit("lost", { ticket, code: "displaced", message: "Another connection has joined with this ticket." });
+      },
+    };
+    this.client.played.add(live);
+    this.connections.add(connection);
+    tickets.set(ticket, { live, remoteSeat, connection });
+    socket.emit("seat", { ticket, ...live.seating(remoteSeat) });
+    remoteSeat.attach(connection);
+    live.emit("change");
+  }
+}
