@@ -1,10 +1,10 @@
 import type { Command } from "commander";
-import { DEFAULT_TEMPERATURE, modelEvents, USUAL_SETTINGS, type Usage } from "../server/models/settings.js";
+import { DEFAULT_MODEL_SETTINGS, DEFAULT_TEMPERATURE, modelEvents, type Usage } from "../server/models/settings.js";
 import { numberFrom, somePath, wholeNumber } from "./flags.js";
 import { note, plural } from "./output.js";
 
 export function withModelFlags(command: Command): Command {
-  const { concurrency, llmTimeout, llmRetries } = USUAL_SETTINGS;
+  const { concurrency, llmTimeout, llmRetries } = DEFAULT_MODEL_SETTINGS;
   const [temperature, tokens] = command.name() === "train" ? [1, 256].map((own) => `; of a learner, ${own}`) : ["", ""];
   return command
     .hook("preAction", () => void modelEvents.on("notice", note))

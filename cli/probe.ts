@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { Command } from "commander";
-import { type ModelSettings, USUAL_SETTINGS } from "../server/models/settings.js";
+import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from "../server/models/settings.js";
 import type { Seat } from "../server/team/seat.js";
 import type { TeamRequest } from "../server/team/seats.js";
 import { InputError } from "../sim/errors.js";
@@ -82,7 +82,9 @@ async function ask(seat: Seat, episodes: readonly ProbedEpisode[], flags: ProbeF
   const models = new (await import("../server/models/models.js")).Models(flags);
   const harness = probingHarness(seat.harness, flags);
   const { thinkers, deliberations, rounds } = harness.deliberation;
-  const concurrency = Math.ceil((flags.concurrency ?? USUAL_SETTINGS.concurrency) / Math.min(thinkers, deliberations));
+  const concurrency = Math.ceil(
+    (flags.concurrency ?? DEFAULT_MODEL_SETTINGS.concurrency) / Math.min(thinkers, deliberations),
+  );
   const bar = (await import("./progress.js")).progressBar("probes asked");
   bar.start(countOf(episodes), 0);
   try {

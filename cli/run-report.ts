@@ -3,7 +3,7 @@ import { readReplay } from "../server/files.js";
 import { type Losses, lossesOf } from "../server/lost-episodes.js";
 import type { EpisodeRow, Run } from "../server/run-folder.js";
 import { describeHarness, describeSource, describeTeam } from "../server/run-terms.js";
-import { isGuest } from "../server/team/seat.js";
+import { isCustomAgent } from "../server/team/seat.js";
 import { describeConditions } from "../sim/scenario/conditions.js";
 import { groupBy, MEASURES, type Measure, Sample, scoresOf } from "../trainer/statistics.js";
 import { oneLine, plural } from "./output.js";
@@ -100,7 +100,7 @@ export function runAsText(run: Run): string[] {
     oneLine(`${track} track, ${describeHarness(manifest)} harness, seed ${seed}${conditions && `, ${conditions}`}`),
     "",
     textTable([["", "mean", describeUnits(sample.units)], ...rows], [1]),
-    ...(manifest.team.some(isGuest) ? [lossesAsText(lossesOf(run))] : []),
+    ...(manifest.team.some(isCustomAgent) ? [lossesAsText(lossesOf(run))] : []),
     ...tasksAsText(episodes),
     ...seatsAsText(run),
     ...failuresAsText(episodes),

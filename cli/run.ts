@@ -6,7 +6,7 @@ import type { ModelSettings } from "../server/models/settings.js";
 import type { QueueControls } from "../server/queue/client.js";
 import type { Run } from "../server/run-folder.js";
 import type { RunPlan, RunRequest } from "../server/run-plan.js";
-import { isModel, isNetwork, isOutside, isRemote, loadedName, modelName } from "../server/team/seat.js";
+import { isExternal, isModel, isNetwork, isRemote, loadedName, modelName } from "../server/team/seat.js";
 import { TRACKS } from "../sim/observation.js";
 import { withExecutorFlags } from "./executor-flags.js";
 import {
@@ -45,7 +45,7 @@ function noteUnusedFlags(
   if ((port ?? host) !== undefined && !team.some(isRemote)) note("--port and --host do nothing without a remote seat.");
   if ((policyServer ?? (team.some(loadedName) ? undefined : device)) !== undefined && !team.some(isNetwork))
     note("--policy-server and --device do nothing without a network. Put onnx:FILE in --team.");
-  if (workers > 1 && (hasModel || team.some(isOutside)))
+  if (workers > 1 && (hasModel || team.some(isExternal)))
     note("A team with a model or another process plays in one thread. Use --concurrency in place of --workers.");
   if (shard && out === undefined && !resume && unverifiable.length > 0)
     note("This shard gets a folder of its own. To gather the shards afterwards, give them all the same --out.");

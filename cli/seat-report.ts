@@ -2,7 +2,7 @@
 import { describeChanges } from "../server/models/fields.js";
 import type { Run } from "../server/run-folder.js";
 import { type SeatCounts, totalCounts } from "../server/seat-counts.js";
-import { isGuest } from "../server/team/seat.js";
+import { isCustomAgent } from "../server/team/seat.js";
 import { oneLine } from "./output.js";
 import { figure, textTable } from "./tables.js";
 
@@ -36,7 +36,7 @@ export function seatSummaries({ manifest, episodes }: Run): SeatSummary[] | unde
 const outOf = (part: number, whole: number): string => (whole > 0 ? `${figure(part / whole, 2)} of ${whole}` : "-");
 
 function customSeatsAsText(seats: readonly SeatSummary[]): string[] {
-  const custom = seats.flatMap((seat, index) => (isGuest(seat) ? [{ ...seat, number: index }] : []));
+  const custom = seats.flatMap((seat, index) => (isCustomAgent(seat) ? [{ ...seat, number: index }] : []));
   if (custom.length === 0) return [];
   const row = (title: string, read: (seat: SeatSummary) => string | number): string[] => [
     title,

@@ -12,9 +12,9 @@ function describe({ replay, tick, description }: VerifyFailure): string {
 }
 
 async function verify(path: string, { json, plugin }: { json?: boolean; plugin?: string[] }): Promise<void> {
-  const { subjectsOf, verifyFile } = await import("../server/verify.js");
+  const { replaysToVerify, verifyFile } = await import("../server/verify.js");
   await (await import("../server/plugins.js")).loadPlugins(plugin);
-  const subjects = subjectsOf(path);
+  const subjects = replaysToVerify(path);
   const bar = (await import("./progress.js")).progressBar("replays");
   const failures: VerifyFailure[] = [];
   bar.start(subjects.length, 0);

@@ -14,12 +14,12 @@ interface ViewFlags {
 
 /** Serves the viewer until Ctrl-C. */
 export async function view(given: string | undefined, { port = 0, json }: ViewFlags = {}): Promise<void> {
-  const { openShelf, Shelf } = await import("../server/viewer/shelf.js");
+  const { openReplayIndex, ReplayIndex } = await import("../server/viewer/replay-index.js");
   const { serveViewer } = await import("../server/viewer/serve.js");
-  const defaultIndex = new Shelf(given === undefined && existsSync(DEFAULT_FOLDER) ? DEFAULT_FOLDER : undefined);
-  const { shelf, listing } =
-    given === undefined ? { shelf: defaultIndex, listing: defaultIndex.list() } : openShelf(given);
-  const server = await serveViewer(shelf, port);
+  const defaultIndex = new ReplayIndex(given === undefined && existsSync(DEFAULT_FOLDER) ? DEFAULT_FOLDER : undefined);
+  const { replayIndex, listing } =
+    given === undefined ? { replayIndex: defaultIndex, listing: defaultIndex.list() } : openReplayIndex(given);
+  const server = await serveViewer(replayIndex, port);
   await interruptibly(async (signal) => {
     const { entries, problems, trainings = 0 } = listing;
     const counts = Object.entries({ training: trainings, episode: entries.length });

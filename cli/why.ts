@@ -1,5 +1,5 @@
 import { Command } from "commander";
-import { USUAL_SETTINGS } from "../server/models/settings.js";
+import { DEFAULT_MODEL_SETTINGS } from "../server/models/settings.js";
 import { InputError } from "../sim/errors.js";
 import type { AnalystSettings } from "../trainer/analyst/open.js";
 import { withAnalystFlags } from "./analyst-flags.js";
@@ -22,12 +22,12 @@ async function why(path: string, flags: WhyFlags): Promise<void> {
     throw new InputError("Name the server's model, as in --analyst llm:MODEL.");
   await (await import("../server/plugins.js")).loadPlugins(flags.plugin);
   const files = (await import("../server/verify.js"))
-    .subjectsOf(path)
+    .replaysToVerify(path)
     .map(({ file }) => file)
     .slice(0, flags.episodes);
   const { explainEpisodes } = await import("../trainer/analyst/why.js");
   const analyst = (await import("../trainer/analyst/open.js")).openAnalyst(flags.analyst, flags);
-  const concurrency = analyst.model ? (flags.concurrency ?? USUAL_SETTINGS.concurrency) : 1;
+  const concurrency = analyst.model ? (flags.concurrency ?? DEFAULT_MODEL_SETTINGS.concurrency) : 1;
   const bar = (await import("./progress.js")).progressBar("episodes");
   bar.start(files.length, 0);
   const report = await explainEpisodes(files, analyst, { concurrency, onEpisode: () => bar.increment() }).finally(

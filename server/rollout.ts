@@ -27,7 +27,7 @@ import { episodeSeed } from "./run-terms.js";
 import { writeAtomically } from "./save.js";
 import { fileNameOf, scenarioOf } from "./tasks.js";
 import { membersOf } from "./team/members.js";
-import { isGuest } from "./team/seat.js";
+import { isCustomAgent } from "./team/seat.js";
 
 /** Built-in agents never wait, so an episode yields to the event loop this often to let signals and timers run. */
 const STEPS_BETWEEN_PAUSES = 1024;
@@ -71,7 +71,7 @@ function pause(): Promise<void> {
 }
 
 async function playUnlessStopped(match: Match, { stop, team }: RunBatch): Promise<Replay | undefined> {
-  const stride = team.some(isGuest) ? 1 : STEPS_BETWEEN_PAUSES;
+  const stride = team.some(isCustomAgent) ? 1 : STEPS_BETWEEN_PAUSES;
   const hasEnded = await drive(match, {
     afterStep: (steps) => steps % stride === 0 && pause(),
     until: () => Atomics.load(stop, 0) !== 0,

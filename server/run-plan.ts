@@ -18,7 +18,7 @@ import { type Shard, shardFolder } from "./shards.js";
 import { findTasks, type Tasks } from "./tasks.js";
 import { withLaws } from "./team/harness.js";
 import { checkSeats } from "./team/members.js";
-import { isOutside, isPerson, type Seat } from "./team/seat.js";
+import { isExternal, isPerson, type Seat } from "./team/seat.js";
 import { seatsOf, type TeamRequest } from "./team/seats.js";
 import { teamAsStored, unverifiable } from "./team/stored.js";
 import { VERSION } from "./version.js";
@@ -95,7 +95,7 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
     );
   const pool = poolFor(request, retry?.earlier);
   const team = pool ? underHarness(seats, ({ laws }) => withLaws(pool.base, laws)) : seats;
-  if (pool && team.some(isOutside)) {
+  if (pool && team.some(isExternal)) {
     throw new InputError("A seat in another process keeps one harness for a whole run. Use --harness, not a pool.");
   }
   if (team.some(isPerson))

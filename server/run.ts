@@ -2,14 +2,14 @@ import { InputError } from "../sim/errors.js";
 import { Executor, type ExecutorControls } from "./executor/executor.js";
 import type { PackedTeamBatch, TaskJob } from "./executor/team-batch.js";
 import type { RemoteAgentControls, RemoteAgents } from "./live/remote-agents.js";
-import { type ModelSettings, USUAL_SETTINGS, type Usage } from "./models/settings.js";
+import { DEFAULT_MODEL_SETTINGS, type ModelSettings, type Usage } from "./models/settings.js";
 import { BATCH_SIZE, MAX_QUEUED_BATCHES, playAll } from "./play-all.js";
 import runBatches, { type Finished, type RunBatch } from "./rollout.js";
 import { type EpisodeRow, plannedEpisodes, plannedKeys, type Run } from "./run-folder.js";
 import type { RunPlan } from "./run-plan.js";
 import { RunWriter } from "./run-writer.js";
 import { modelsFor } from "./team/members.js";
-import { isGuest, isOutside, needsLargeBatches, type Seat } from "./team/seat.js";
+import { isCustomAgent, isExternal, needsLargeBatches, type Seat } from "./team/seat.js";
 
 /** Starting a thread costs about as much as this many episodes. */
 export const EPISODES_WORTH_A_WORKER = 100;
@@ -40,7 +40,7 @@ function missingByHouse({ tasks, manifest }: RunPlan, finished: readonly Episode
 
 /** How many episodes to keep in flight for a team that waits on a model, a GPU or another process. Else undefined. */
 export function concurrencyFor(team: readonly Seat[], { concurrency }: ModelSettings): number | undefined {
-  if (team.some(isGuest)) return concurrency ?? USUAL_SETTINGS.concurrency;
+  if (team.some(isCustomAgent)) return concurrency ?? DEFAULT_MODEL_SETTINGS.concurrency;
   return team.some(needsLargeBatches) ? (concurrency ?? EPISODES_TO_FILL_BATCHES) : undefined;
 }
 
@@ -63,7 +63,7 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
     const workers = controls.workers && Math.min(controls.workers, missing);
     executor = await Executor.open(runBatches, workload, { ...controls, workers });
     controls.onStart?.(plannedEpisodes(manifest) - missing);
-    if (team.some(isOutside) && missing > 0) {
+    if (team.some(isExternal) && missing > 0) {
       const context = { folder, team, concurrency: waiting!, fail: (error: unknown) => failure.abort(error) };
       remoteAgents = await (await import("./live/remote-agents.js")).RemoteAgents.open(context, controls);
     }

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { NO_COMMAND } from "../agents/prompt/words.js";
 import { fieldChanges, type RecordedDecision, type Replay } from "../sim/replay/format.js";
-import { isGuest } from "./team/seat.js";
+import { isCustomAgent } from "./team/seat.js";
 
 /** The built-in agents that act on what they are told. */
 const LISTENERS = ["scripted", "silent", "oracle"];
@@ -69,11 +69,12 @@ function receptions({ scenario, team, events, decisions }: Replay, speaker: stri
 /** Each seat's counts for one episode. Undefined for a team of built-in agents without laws. */
 export function seatCountsOf(replay: Replay): SeatCounts[] | undefined {
   const { team, scenario } = replay;
-  if (team.length !== scenario.agents.length || !team.some((seat) => isGuest(seat) || seat.laws)) return undefined;
+  if (team.length !== scenario.agents.length || !team.some((seat) => isCustomAgent(seat) || seat.laws))
+    return undefined;
   return team.map((seat, index) => {
     const { name } = scenario.agents[index]!;
     const own = replay.decisions.filter(({ agent }) => agent === name);
-    const understood = isGuest(seat) ? receptions(replay, name) : [];
+    const understood = isCustomAgent(seat) ? receptions(replay, name) : [];
     const { cutOff, timeouts, changedFields } = requestFaults(own);
     return {
       calls: sumOf(own, ({ calls, tokens }) => calls?.length ?? tokens !== undefined),

@@ -15,7 +15,7 @@ import { loadPlugins } from "./plugins.js";
 import { requireExact, resimulate, restart } from "./resimulate.js";
 import { findHarness, readLaws, withLaws } from "./team/harness.js";
 import { unconnected } from "./team/members.js";
-import { episodeFiles } from "./viewer/shelf.js";
+import { episodeFiles } from "./viewer/replay-index.js";
 
 export interface SftRequest {
   readonly harness?: string;

@@ -19,7 +19,7 @@ import {
   rowOf,
 } from "./run-folder.js";
 import { episodeSeed, pluginDigests } from "./run-terms.js";
-import { isOutside } from "./team/seat.js";
+import { isExternal } from "./team/seat.js";
 import { refuseTrainings } from "./viewer/trainings.js";
 
 /** A replay to verify, with what its run says of it if it is listed in one. */
@@ -57,7 +57,7 @@ function replaysOfRun(folder: string): ReplayToVerify[] {
 }
 
 /** The replays that a path stands for: itself, a run's, those of the runs in it, or the replay files in it. */
-export function subjectsOf(path: string): ReplayToVerify[] {
+export function replaysToVerify(path: string): ReplayToVerify[] {
   if (!isFolder(path)) return [{ file: path, isAlone: true }];
   const runs = findRuns(path);
   if (runs.length === 0) refuseTrainings(path);
@@ -79,7 +79,7 @@ function mismatchWithRun({ row, manifest }: NonNullable<ReplayToVerify["listed"]
   const terms = {
     // For a remote seat, accept the replay's harness, since a client may bring its own.
     team: manifest.team.map(({ policy, harness }, seat) =>
-      isOutside({ policy }) ? { ...replay.team[seat], policy } : recordOf({ name: policy, harness }),
+      isExternal({ policy }) ? { ...replay.team[seat], policy } : recordOf({ name: policy, harness }),
     ),
     track: manifest.track,
     conditions: manifest.conditions,

@@ -3,7 +3,7 @@ import { readReplay } from "../server/files.js";
 import { AUTOMATIC } from "../server/live/protocol.js";
 import { harnessFor, isSuccess, lawsHint, rowOf, type SftRequest, wordedExamples } from "../server/sft.js";
 import { isPerson } from "../server/team/seat.js";
-import { episodeFiles } from "../server/viewer/shelf.js";
+import { episodeFiles } from "../server/viewer/replay-index.js";
 import { InputError } from "../sim/errors.js";
 import type { RecordedDecision, Replay } from "../sim/replay/format.js";
 

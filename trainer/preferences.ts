@@ -4,7 +4,7 @@ import { messagesOf } from "../agents/llm/consult.js";
 import { isFolder, readReplay } from "../server/files.js";
 import { asAssistant, type Example, harnessFor, type SftRequest, wordedExamples } from "../server/sft.js";
 import { type NamedReplay, PREFERENCES_FILE, readMarks } from "../server/viewer/preferences.js";
-import { Shelf } from "../server/viewer/shelf.js";
+import { ReplayIndex } from "../server/viewer/replay-index.js";
 import { InputError, quote } from "../sim/errors.js";
 
 export interface Preference {
@@ -23,21 +23,25 @@ export interface Preferences {
 /** The marks that stand in a folder that was viewed or served. */
 export function readPreferences(folder: string): Preferences {
   if (!isFolder(folder)) throw new InputError(`${folder} is a file. Give the folder that holds ${PREFERENCES_FILE}.`);
-  const shelf = new Shelf(folder);
-  shelf.list();
+  const replayIndex = new ReplayIndex(folder);
+  replayIndex.list();
   const faultOf = ({ key, hash }: NamedReplay): string | undefined => {
-    const entry = shelf.entry(key);
+    const entry = replayIndex.entry(key);
     if (!entry) return `${quote(key)} is gone, or cannot be read.`;
     if (entry.hash !== hash) return `${quote(key)} has changed since it was marked.`;
     return entry.interrupted && `${quote(key)} was interrupted.`;
   };
   const [preferences, stale]: [Preference[], string[]] = [[], []];
-  for (const { a, b, better } of readMarks(shelf.marksFile())) {
+  for (const { a, b, better } of readMarks(replayIndex.marksFile())) {
     const fault = faultOf(a) ?? faultOf(b);
     const [first, second] = better === "b" ? [b, a] : [a, b];
     if (fault) stale.push(fault);
     else
-      preferences.push({ better: shelf.fileOf(first.key)!, worse: shelf.fileOf(second.key)!, isTie: better === "tie" });
+      preferences.push({
+        better: replayIndex.fileOf(first.key)!,
+        worse: replayIndex.fileOf(second.key)!,
+        isTie: better === "tie",
+      });
   }
   return { preferences, stale };
 }

@@ -5,7 +5,7 @@ import { type Condition, conditionSchema, type Tester } from "./condition.js";
 
 const LAWS_FORMAT = "cohabit-laws";
 const LAWS_VERSION = 1;
-export const MOST_LAWS = 50;
+export const MAX_LAWS = 50;
 
 const checkable = conditionSchema.refine((condition) => Object.keys(condition).length > 0, {
   error: "Name at least one fact, or leave this out.",
@@ -30,7 +30,7 @@ const law = z.preprocess((given, context) => {
   return given;
 }, fullLaw);
 
-export const lawsSchema = z.array(law).max(MOST_LAWS);
+export const lawsSchema = z.array(law).max(MAX_LAWS);
 
 export type Law = z.output<typeof fullLaw>;
 

@@ -2,11 +2,11 @@
 import { createHash } from "node:crypto";
 import { InputError } from "../../sim/errors.js";
 import type { Ending, Terms } from "../live/protocol.js";
-import { type ModelSettings, USUAL_SETTINGS, type Usage } from "../models/settings.js";
+import { DEFAULT_MODEL_SETTINGS, type ModelSettings, type Usage } from "../models/settings.js";
 import { loadPlugins } from "../plugins.js";
 import { stayAliveForWork } from "../settled.js";
 import { membersOf, modelsFor } from "../team/members.js";
-import { isOutside, isPython } from "../team/seat.js";
+import { isExternal, isPython } from "../team/seat.js";
 import { seatsOf, type TeamRequest } from "../team/seats.js";
 import { harnessRunner } from "./agent-runner.js";
 import { connect, ServerClosed } from "./client.js";
@@ -32,11 +32,11 @@ export interface AgentListeners {
 }
 
 export async function playAsAgent(request: AgentRequest, listeners: AgentListeners): Promise<void> {
-  const { agent, episodes, terms, resumeKey, concurrency = USUAL_SETTINGS.concurrency } = request;
+  const { agent, episodes, terms, resumeKey, concurrency = DEFAULT_MODEL_SETTINGS.concurrency } = request;
   await loadPlugins(request.plugin);
   const [seat, ...others] = seatsOf({ ...request, team: [agent] });
   if (others.length > 0) throw new InputError(`${agent} has ${others.length + 1} seats. Give one agent.`);
-  if (isOutside(seat!)) {
+  if (isExternal(seat!)) {
     const advice = isPython(seat!) ? "Start a Python agent with python -m cohabit.agent." : "Name who is to play it.";
     throw new InputError(`${agent} is a seat for another process. ${advice}`);
   }

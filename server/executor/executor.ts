@@ -6,7 +6,7 @@ import { InputError } from "../../sim/errors.js";
 import type { QueueClient, QueueControls } from "../queue/client.js";
 import { JobPayload } from "../queue/payload.js";
 import type { JobHandler } from "../queue/worker.js";
-import { isModel, isOutside, type Seat } from "../team/seat.js";
+import { isExternal, isModel, type Seat } from "../team/seat.js";
 import { explainThreadExit } from "../user-code.js";
 import {
   allOf,
@@ -34,7 +34,7 @@ export interface Workload {
   readonly concurrency?: number;
 }
 
-const needsThisThread = (seat: Pick<Seat, "policy">): boolean => isModel(seat) || isOutside(seat);
+const needsThisThread = (seat: Pick<Seat, "policy">): boolean => isModel(seat) || isExternal(seat);
 
 export function checkQueueable(seats: Workload["seats"]): void {
   const local = seats.find(needsThisThread);

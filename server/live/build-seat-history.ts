@@ -8,8 +8,8 @@ import { Playback } from "../../sim/replay/playback.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import type { LiveEpisode } from "./live-episode.js";
-import type { DecisionPoint, PartnerPose, Recollection, SeatStatus } from "./recollection.js";
 import type { RemoteSeat } from "./remote-seat.js";
+import type { DecisionPoint, PartnerPose, SeatHistory, SeatStatus } from "./seat-history.js";
 
 function seatsAt(live: LiveEpisode): SeatStatus[] {
   const { scenario, due } = live.match.episode;
@@ -58,7 +58,7 @@ function dialogueOf({ events }: Replay, agent: string): Message[] {
 }
 
 /** The shapes of what the agent knows, in the observation's order: the scenario's order could leak information. */
-function looksOf({ scenario }: Replay, { furniture, objects }: Observation): Recollection["looks"] {
+function looksOf({ scenario }: Replay, { furniture, objects }: Observation): SeatHistory["looks"] {
   const pieces = new Map(scenario.house.furniture.map((piece) => [piece.name, piece]));
   const things = new Map(scenario.objects.map((object) => [object.name, object]));
   return {
@@ -67,7 +67,7 @@ function looksOf({ scenario }: Replay, { furniture, objects }: Observation): Rec
   };
 }
 
-export function buildSeatHistory(live: LiveEpisode, { agent, seat }: RemoteSeat): Recollection {
+export function buildSeatHistory(live: LiveEpisode, { agent, seat }: RemoteSeat): SeatHistory {
   const { episode } = live.match;
   const replay = live.match.replay();
   const whole = episode.observe(agent);

@@ -8,7 +8,7 @@ import type { Match } from "../../agents/match.js";
 import type { Briefing } from "../../sim/observation.js";
 import type { DecisionNotes, Interruption, Replay, SeatRecord } from "../../sim/replay/format.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
-import { isOutside, isPerson, type Seat } from "../team/seat.js";
+import { isExternal, isPerson, type Seat } from "../team/seat.js";
 import { type LiveLimits, MAX_NOTE_CHARACTERS, MAX_NOTE_CHARACTERS_IN_ALL } from "./limits.js";
 import type { Ending, EpisodeSummary, Results, Seating } from "./protocol.js";
 import { Refused } from "./refused.js";
@@ -50,7 +50,7 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
     this.match = setup.match;
     this.seats = setup.seats;
     this.remoteSeats = this.match.episode.scenario.agents.flatMap(({ name }, seat) =>
-      isOutside(this.seats[seat]!)
+      isExternal(this.seats[seat]!)
         ? new RemoteSeat(seat, name, limits, (reason) => this.stop({ reason, agent: name }))
         : [],
     );

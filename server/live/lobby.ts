@@ -1,7 +1,7 @@
 // Tracks the live episodes, who holds which seat, and who waits for one. It has no networking.
 import QuickLRU from "quick-lru";
 import { quote } from "../../sim/errors.js";
-import { isOutside, isPerson, isRemote, pythonName, type Seat } from "../team/seat.js";
+import { isExternal, isPerson, isRemote, pythonName, type Seat } from "../team/seat.js";
 import { type LiveLimits, MAX_WAITING } from "./limits.js";
 import { type EpisodeSetup, LiveEpisode } from "./live-episode.js";
 import type { Ending, Player } from "./protocol.js";
@@ -168,7 +168,7 @@ export class Lobby {
 
 /** Whether the applicant may take this kind of seat. A `py:` seat goes only to its class, which must name the seat. */
 function suits(kind: Seat, { player, seat }: Applicant): boolean {
-  if (!isOutside(kind) || isPerson(kind) !== Boolean(player.isPerson)) return false;
+  if (!isExternal(kind) || isPerson(kind) !== Boolean(player.isPerson)) return false;
   return isPerson(kind) || isRemote(kind) || (seat !== undefined && pythonName(kind)?.split(":")[1] === player.name);
 }
 

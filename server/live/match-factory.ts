@@ -12,7 +12,7 @@ import type { Scenario } from "../../sim/scenario/schema.js";
 import { episodeSeed } from "../run-terms.js";
 import { scenarioOf, type Tasks } from "../tasks.js";
 import { membersOf, placeholderMember } from "../team/members.js";
-import { isOutside, PERSON, REMOTE, type Seat, TRAINED } from "../team/seat.js";
+import { isExternal, PERSON, REMOTE, type Seat, TRAINED } from "../team/seat.js";
 import { seatsOf } from "../team/seats.js";
 import type { EpisodeSetup } from "./live-episode.js";
 import type { Menu, Terms } from "./protocol.js";
@@ -51,7 +51,7 @@ export class MatchFactory {
 
   constructor(private readonly defaults: MatchDefaults) {
     const { tasks, seats, harness } = defaults;
-    const own = [harness, ...seats.filter(isOutside).map((seat) => seat.harness)];
+    const own = [harness, ...seats.filter(isExternal).map((seat) => seat.harness)];
     const all = [...SHIPPED_HARNESSES.map((name) => shippedHarness(name)!), ...own];
     this.harnesses = new Map(all.map((each) => [each.name, each]));
     const team = seats.map(({ policy }) => policy);
@@ -103,7 +103,7 @@ export class MatchFactory {
     const { seats, members } = this.defaults;
     if (!this.menu.agents.includes(policy)) throw unknown("agent", policy, this.menu.agents);
     const known = seats[seat]?.policy === policy ? seat : seats.findIndex((each) => each.policy === policy);
-    if (isOutside({ policy })) {
+    if (isExternal({ policy })) {
       const harness = harnessName ? this.harnesses.get(harnessName) : (seats[known]?.harness ?? this.defaults.harness);
       if (!harness) throw unknown("harness", harnessName!, this.menu.harnesses);
       return [{ policy, harness }, placeholderMember({ policy, harness })];

@@ -1,7 +1,7 @@
 // What clients and `cohabit serve` say to each other over socket.io. docs/protocol.md describes it.
 import { z } from "zod";
 import type { Facts } from "../../agents/facts/facts.js";
-import { MOST_LAWS } from "../../agents/harness/laws.js";
+import { MAX_LAWS } from "../../agents/harness/laws.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Teammate } from "../../agents/policy.js";
 import { SPLITS } from "../../scenarios/family.js";
@@ -17,7 +17,7 @@ import {
 import { decisionNotes, type EpisodeResult, type Interruption, type Replay } from "../../sim/replay/format.js";
 import { type Conditions, conditionsSchema } from "../../sim/scenario/conditions.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
-import type { Recollection } from "./recollection.js";
+import type { SeatHistory } from "./seat-history.js";
 
 /** The protocol's version. Within a version, fields and requests are only ever added. */
 export const PROTOCOL = 1;
@@ -53,7 +53,7 @@ const playerSchema = z.strictObject({
   /** The client runs its own harness (memory and options), so its notes are recorded in place of the server's. */
   runsHarness: z.boolean().optional(),
   /** The harness that the client runs, if it is not the seat's. */
-  harness: z.strictObject({ name, laws: z.array(z.string().max(500)).max(MOST_LAWS) }).optional(),
+  harness: z.strictObject({ name, laws: z.array(z.string().max(500)).max(MAX_LAWS) }).optional(),
 });
 
 export const REQUESTS = {
@@ -117,7 +117,7 @@ export interface Results {
   leave: object;
   list: { episodes: readonly EpisodeSummary[]; menu?: Menu };
   watch: { replay: Replay };
-  recall: Recollection;
+  recall: SeatHistory;
 }
 
 export type RefusalCode =

@@ -20,8 +20,8 @@ import { checkSeats, membersOf, modelsFor } from "../team/members.js";
 import { isPython, REMOTE } from "../team/seat.js";
 import { seatsOf } from "../team/seats.js";
 import { viewerPage } from "../viewer/page.js";
+import { ReplayIndex } from "../viewer/replay-index.js";
 import { routesOf } from "../viewer/serve.js";
-import { Shelf } from "../viewer/shelf.js";
 import { type Address, tokenInEnvironment } from "./guard.js";
 import { type LiveLimits, limitsFrom } from "./limits.js";
 import { type Listener, listen, type ServerRoutes } from "./listen.js";
@@ -104,14 +104,14 @@ export async function serve(request: ServeRequest, { onEnd, onError }: ServeList
   const lobby = new Lobby(limitsFrom(request));
   const services = { menu: factory.menu, watchKey: randomBytes(16).toString("hex"), setUp };
   const token = tokenInEnvironment();
-  let shelfRoutes: ServerRoutes["route"];
+  let replayIndexRoutes: ServerRoutes["route"];
   const listener = await listen(request, {
     lobby,
     services,
     token,
     report: onError,
     page: viewerPage({ needsToken: token !== undefined }).join(""),
-    route: async (asked) => (await openEnvRoute(asked, factory.menu)) ?? shelfRoutes?.(asked),
+    route: async (asked) => (await openEnvRoute(asked, factory.menu)) ?? replayIndexRoutes?.(asked),
     environments: new Environments({ lobby, setUp, defaultTeam: factory.menu.usual.team, report: onError }),
   });
   const close = async (): Promise<void> => {
@@ -120,7 +120,7 @@ export async function serve(request: ServeRequest, { onEnd, onError }: ServeList
   };
   try {
     if (folder !== undefined) prepare(folder);
-    shelfRoutes = routesOf(new Shelf(folder));
+    replayIndexRoutes = routesOf(new ReplayIndex(folder));
   } catch (error) {
     await close();
     throw error;

@@ -11,7 +11,7 @@ import { ADAPTER_FOLDER, isTraining } from "../training-folder.js";
 export const ADAPTER_CONFIG = "adapter_config.json";
 export const ADAPTER_WEIGHTS = "adapter_model.safetensors";
 const MAX_CONFIG_BYTES = 1_000_000;
-export const MOST_WEIGHT_BYTES = 600_000_000;
+export const MAX_ADAPTER_BYTES = 600_000_000;
 
 const configSchema = z.looseObject({
   peft_type: z.literal("LORA", "Cohabit reads LoRA adapters alone."),
@@ -40,8 +40,8 @@ export function adapterIn(path: string): Adapter | undefined {
   if (!folder) return undefined;
   const config = readDocument(join(folder, ADAPTER_CONFIG), (data) => parseWith(configSchema, data), MAX_CONFIG_BYTES);
   const file = join(folder, ADAPTER_WEIGHTS);
-  if (reading(file, () => statSync(file).size) > MOST_WEIGHT_BYTES)
-    throw new InputError(`${file} is over ${MOST_WEIGHT_BYTES / 1e6} MB, the most for an adapter.`);
+  if (reading(file, () => statSync(file).size) > MAX_ADAPTER_BYTES)
+    throw new InputError(`${file} is over ${MAX_ADAPTER_BYTES / 1e6} MB, the most for an adapter.`);
   return { config, weights: reading(file, () => readFileSync(file)) };
 }
 

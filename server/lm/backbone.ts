@@ -17,7 +17,7 @@ const EXIT_WAIT_MILLISECONDS = 5000;
 /** The `model` of a request: with the adapter, or without. */
 export const [ADAPTED, BARE] = ["adapter", "backbone"] as const;
 
-export interface Hosting {
+export interface LearnerConnectionOptions {
   /** The URL of a learner that is already running. Without it, one is started. */
   readonly learnerUrl?: string;
   readonly device?: Device;
@@ -91,7 +91,7 @@ export class Backbone {
   /** Starts a session. Its pending requests fail when `signal` aborts. */
   static async open(
     { base, adapter }: LanguageModel,
-    { learnerUrl, device = "auto", batchTokens }: Hosting,
+    { learnerUrl, device = "auto", batchTokens }: LearnerConnectionOptions,
     signal: AbortSignal,
     training?: TrainingSetup,
   ): Promise<Backbone> {

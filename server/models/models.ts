@@ -15,7 +15,7 @@ import { addedFields, requestBody } from "./chat.js";
 import { ModelConnection } from "./connection.js";
 import { allowedChanges, describeChanges } from "./fields.js";
 import { ServedModel } from "./served.js";
-import { type ModelSettings, modelEvents, USUAL_SETTINGS, type Usage } from "./settings.js";
+import { DEFAULT_MODEL_SETTINGS, type ModelSettings, modelEvents, type Usage } from "./settings.js";
 
 function getOrCreate<Value>(values: Map<string, Value>, key: unknown, make: () => Value): Value {
   const text = JSON.stringify(key);
@@ -25,7 +25,7 @@ function getOrCreate<Value>(values: Map<string, Value>, key: unknown, make: () =
 
 export class Models {
   readonly usage: Usage = { requests: 0, tokens: 0, cached: 0, cutOff: 0 };
-  private readonly settings: ModelSettings & Required<Pick<ModelSettings, keyof typeof USUAL_SETTINGS>>;
+  private readonly settings: ModelSettings & Required<Pick<ModelSettings, keyof typeof DEFAULT_MODEL_SETTINGS>>;
   private readonly limit: LimitFunction;
   private readonly cache: ReplyCache | undefined;
   private readonly closing = new AbortController();
@@ -37,7 +37,7 @@ export class Models {
 
   /** Unless the settings say otherwise, the cache is kept in the folder `home`. With neither, there is none. */
   constructor(settings: ModelSettings, home?: string) {
-    this.settings = { ...USUAL_SETTINGS, ...settings };
+    this.settings = { ...DEFAULT_MODEL_SETTINGS, ...settings };
     this.limit = pLimit(this.settings.concurrency);
     const { llmCache = home && join(home, REPLY_CACHE_FOLDER) } = settings;
     this.cache = llmCache ? new ReplyCache(llmCache) : undefined;

@@ -13,7 +13,7 @@ export interface ModelSettings {
   readonly llmCache?: string | false;
 }
 
-export const USUAL_SETTINGS = { concurrency: 64, llmTimeout: 120, llmRetries: 6 } as const;
+export const DEFAULT_MODEL_SETTINGS = { concurrency: 64, llmTimeout: 120, llmRetries: 6 } as const;
 
 export const DEFAULT_TEMPERATURE = 0.7;
 

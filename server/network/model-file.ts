@@ -14,7 +14,7 @@ import { InputError, parseWith, quote } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
 import { inFile, readBytes } from "../files.js";
 import { floatsOf } from "./graph.js";
-import { MOST_HIDDEN, type Network, policyGraph } from "./network.js";
+import { MAX_HIDDEN, type Network, policyGraph } from "./network.js";
 
 const MODEL_FORMAT = "cohabit-policy";
 const MODEL_VERSION = 1;
@@ -24,7 +24,7 @@ const AGAIN = "Copy it again, or write one with cohabit train.";
 
 const aboutSchema = z.object({
   features: z.array(z.string().max(100)).min(1).max(4096),
-  hidden: z.int().min(1).max(MOST_HIDDEN),
+  hidden: z.int().min(1).max(MAX_HIDDEN),
   /** Protocol buffers have no checksum, so without this one a damaged weight would pass for a good one. */
   checksum: z.string(),
 });

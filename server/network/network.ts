@@ -5,7 +5,7 @@ import { bytesOf, Graph, weightsOf } from "./graph.js";
 
 export const INPUT = "features";
 export const OUTPUT = "logits";
-export const MOST_HIDDEN = 1024;
+export const MAX_HIDDEN = 1024;
 /** The last layer starts this much smaller, so that the first policy is almost uniform. */
 const LAST_LAYER_GAIN = 0.01;
 

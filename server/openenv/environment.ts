@@ -12,7 +12,7 @@ import type { Lobby } from "../live/lobby.js";
 import { parseRequest } from "../live/parse.js";
 import type { Ending, Terms } from "../live/protocol.js";
 import type { RemoteSeat } from "../live/remote-seat.js";
-import { isOutside, REMOTE } from "../team/seat.js";
+import { isExternal, REMOTE } from "../team/seat.js";
 import { jointActionSchema, type Reset, type State, type StepResult, seatActionSchema, type View } from "./messages.js";
 import { fitOptions, idleCommand } from "./options.js";
 
@@ -38,7 +38,7 @@ function teamFor(reset: Reset, agents: readonly string[], defaultTeam: readonly 
   const isJoint = reset.mode === "joint";
   const unused = (["seat", "partner"] as const).find((key) => isJoint && reset[key] !== undefined);
   if (unused) throw new InputError(`${unused}: In joint mode you play every seat. Leave this out.`);
-  const { partner = defaultTeam.find((policy) => !isOutside({ policy })) ?? "scripted" } = reset;
+  const { partner = defaultTeam.find((policy) => !isExternal({ policy })) ?? "scripted" } = reset;
   const seat = seatIn(agents, reset.seat);
   const size =
     reset.agents ?? Math.max(seat + 1, Math.min(agents.length, Math.max(defaultTeam.length, DEFAULT_AGENTS)));

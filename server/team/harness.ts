@@ -1,7 +1,7 @@
 import { existsSync } from "node:fs";
 import { parse, resolve } from "node:path";
 import { skillFault } from "../../agents/harness/condition.js";
-import { type Law, MOST_LAWS, parseLaws } from "../../agents/harness/laws.js";
+import { type Law, MAX_LAWS, parseLaws } from "../../agents/harness/laws.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { parseHarness, SHIPPED_HARNESSES, shippedHarness } from "../../agents/harness/shipped.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
@@ -39,6 +39,6 @@ export function withLaws(harness: Harness, laws: readonly Law[]): Harness {
   }
   const known = new Set(harness.laws.map((law) => JSON.stringify(law)));
   const all = [...harness.laws, ...laws.filter((law) => !known.has(JSON.stringify(law)))];
-  if (all.length <= MOST_LAWS) return { ...harness, laws: all };
-  throw new InputError(`A seat has at most ${MOST_LAWS} laws, and with its harness's these make ${all.length}.`);
+  if (all.length <= MAX_LAWS) return { ...harness, laws: all };
+  throw new InputError(`A seat has at most ${MAX_LAWS} laws, and with its harness's these make ${all.length}.`);
 }

@@ -15,7 +15,7 @@ import type { ModelSettings } from "../models/settings.js";
 import { importDefault } from "../modules.js";
 import type { Network } from "../network/network.js";
 import { settled } from "../settled.js";
-import { isModel, isOutside, PERSON, REMOTE, type Scoring, type Seat, TRAINED } from "./seat.js";
+import { isExternal, isModel, PERSON, REMOTE, type Scoring, type Seat, TRAINED } from "./seat.js";
 
 /** The policies loaded in this thread. Episodes share a policy so that their decisions can be batched. */
 const loaded = new QuickLRU<string, Promise<Policy>>({ maxSize: 128 });
@@ -91,8 +91,8 @@ export function placeholderMember({ policy: name, harness }: Seat): Member {
 export function membersOf(seats: readonly Seat[], models?: Models, { isHosted = false } = {}): Promise<Member[]> {
   const memberIn = async (seat: Seat): Promise<Member> => {
     const { policy: name, harness, file, digest, network } = seat;
-    if (isOutside(seat) && isHosted) return placeholderMember(seat);
-    if (isOutside(seat)) throw new InputError(`${name} plays only in cohabit run and cohabit serve. Change --team.`);
+    if (isExternal(seat) && isHosted) return placeholderMember(seat);
+    if (isExternal(seat)) throw new InputError(`${name} plays only in cohabit run and cohabit serve. Change --team.`);
     if (isModel(seat)) return modelMember(name, models?.modelFor(seat) ?? unconnected, harness);
     if (!digest) return member(name, harness);
     const key = [file, digest, seat.policyServer, seat.device].join(" ");

@@ -52,14 +52,15 @@ export const isPerson = ({ policy }: Named): boolean => policy === PERSON;
 export const isModel = (seat: Named): boolean => (modelName(seat) ?? loadedName(seat)) !== undefined;
 
 /** Whether the seat is played from another process, over socket.io. */
-export const isOutside = (seat: Named): boolean => isRemote(seat) || isPerson(seat) || isPython(seat);
+export const isExternal = (seat: Named): boolean => isRemote(seat) || isPerson(seat) || isPython(seat);
 
 /** Whether the seat has a model, a person or a user's code, not a built-in agent. It may keep an episode waiting. */
-export const isGuest = (seat: Named): boolean => isModel(seat) || moduleName(seat) !== undefined || isOutside(seat);
+export const isCustomAgent = (seat: Named): boolean =>
+  isModel(seat) || moduleName(seat) !== undefined || isExternal(seat);
 
 /** Whether a network runs on a policy server or a GPU, which pays off only with many decisions in each batch. */
 export const needsLargeBatches = ({ policyServer, device }: Scoring): boolean =>
   policyServer !== undefined || providerOf(device) !== "cpu";
 
 /** Whether the seat has an agent under study (a model, a network or a user's agent), and not a built-in partner. */
-export const isStudied = (seat: Named): boolean => isGuest(seat) || isNetwork(seat);
+export const isStudied = (seat: Named): boolean => isCustomAgent(seat) || isNetwork(seat);

@@ -13,10 +13,10 @@ import { findHarness, readLaws, withLaws } from "./harness.js";
 import { checkAgentName } from "./members.js";
 import { digestOfPython } from "./python.js";
 import {
-  isGuest,
+  isCustomAgent,
+  isExternal,
   isModel,
   isNetwork,
-  isOutside,
   isPython,
   isStudied,
   loadedName,
@@ -46,7 +46,8 @@ export type EarlierSeat = Pick<SeatRequest, "policy" | "harness" | "sampling">;
 
 function requestsOf({ team }: TeamRequest, earlier: readonly EarlierSeat[]): SeatRequest[] {
   const [first = ""] = team ?? [];
-  if (team?.length === 1 && /\.(?:ya?ml|json)$/i.test(first) && !isGuest({ policy: first })) return readTeamFile(first);
+  if (team?.length === 1 && /\.(?:ya?ml|json)$/i.test(first) && !isCustomAgent({ policy: first }))
+    return readTeamFile(first);
   if (team) return team.map((policy) => ({ policy }));
   const module = earlier.find((seat) => (moduleName(seat) ?? loadedName(seat)) !== undefined || isPython(seat));
   if (module)
@@ -57,7 +58,7 @@ function requestsOf({ team }: TeamRequest, earlier: readonly EarlierSeat[]): Sea
 }
 
 export const waitsOnOthers = (request: TeamRequest): boolean =>
-  requestsOf(request, []).some((seat) => isModel(seat) || isOutside(seat));
+  requestsOf(request, []).some((seat) => isModel(seat) || isExternal(seat));
 
 function serverOf(
   asked: SeatRequest,
@@ -89,7 +90,8 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
     const { policy, folder = "" } = asked;
     checkAgentName(policy);
     const takesFlags = isStudied(asked) || !requests.some(isStudied);
-    const before = earlier[index] && isGuest(earlier[index]) === isGuest(asked) ? earlier[index] : undefined;
+    const before =
+      earlier[index] && isCustomAgent(earlier[index]) === isCustomAgent(asked) ? earlier[index] : undefined;
     const plain =
       asked.harness ??
       (takesFlags ? given : undefined) ??

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Harness } from "../../agents/harness/schema.js";
 import { parseHarness, shippedHarness } from "../../agents/harness/shipped.js";
-import { isGuest, type Seat } from "./seat.js";
+import { isCustomAgent, type Seat } from "./seat.js";
 
 /** What version 0.1.0 stored for a model when the command did not set its sampling. */
 const FORMER_SAMPLING = { temperature: 0.7, maxTokens: 512 };
@@ -18,7 +18,7 @@ interface StoredSeat {
  * module may import a file that was edited, and anyone may fill a remote seat.
  */
 export function unverifiable(agents: readonly (string | undefined)[], plugins: readonly string[] = []): string[] {
-  const custom = agents.filter((policy): policy is string => policy !== undefined && isGuest({ policy }));
+  const custom = agents.filter((policy): policy is string => policy !== undefined && isCustomAgent({ policy }));
   return [...new Set([...custom, ...plugins.map((file) => `the plugin ${file}`)])];
 }
 

@@ -21,7 +21,7 @@ export interface Entry {
 }
 
 /** The analysis beside a replay, or why it cannot be shown. Both are left out if there is no such file. */
-export interface Analysed {
+export interface AnalysisResult {
   readonly analysis?: Analysis;
   readonly problem?: string;
 }

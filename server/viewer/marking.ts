@@ -6,7 +6,7 @@ import { InputError, parseWith, quote } from "../../sim/errors.js";
 import { codeOf } from "../errors.js";
 import type { HttpResponse } from "../http.js";
 import { appendMark, type Mark, markSchema, PREFERENCES_FILE, verdictOn } from "./preferences.js";
-import type { Shelf } from "./shelf.js";
+import type { ReplayIndex } from "./replay-index.js";
 
 export const MARKING_PATH = "/preference";
 const MAX_BODY_BYTES = 8000;
@@ -41,7 +41,7 @@ function postRefusal({ headers }: IncomingMessage): HttpResponse | undefined {
 export class Marking {
   private readonly rateLimiter = new TokenBucket(REQUESTS);
 
-  constructor(private readonly shelf: Shelf) {
+  constructor(private readonly replayIndex: ReplayIndex) {
     this.rateLimiter.content = REQUESTS.bucketSize;
   }
 
@@ -63,7 +63,7 @@ export class Marking {
   }
 
   private listed(key: string): Mark["a"] {
-    const entry = this.shelf.entry(key);
+    const entry = this.replayIndex.entry(key);
     if (!entry) throw new InputError(`${quote(key)} is not among these episodes. Reload the page.`);
     if (entry.interrupted) throw new InputError(`${quote(key)} was interrupted, so it cannot be judged.`);
     return { key, hash: entry.hash };
@@ -71,7 +71,7 @@ export class Marking {
 
   private read(query: URLSearchParams): HttpResponse {
     const pair = { a: this.listed(query.get("a") ?? ""), b: this.listed(query.get("b") ?? "") };
-    return verdict(verdictOn(this.shelf.marksFile(), pair));
+    return verdict(verdictOn(this.replayIndex.marksFile(), pair));
   }
 
   private write(mark: Mark): HttpResponse {
@@ -79,7 +79,7 @@ export class Marking {
     if (changed) throw new InputError(`${quote(changed.key)} has changed since it was opened. Reload the page.`);
     if (mark.a.key === mark.b.key) throw new InputError("Give two different replays.");
     try {
-      appendMark(this.shelf.marksFile(), mark);
+      appendMark(this.replayIndex.marksFile(), mark);
     } catch (error) {
       const why = UNWRITABLE[codeOf(error) ?? ""];
       if (!why) throw error;

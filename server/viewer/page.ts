@@ -6,7 +6,7 @@ import { InputError } from "../../sim/errors.js";
 import { WorkError } from "../errors.js";
 import { readReplay } from "../files.js";
 import type { LiveHost } from "./listing.js";
-import { openShelf } from "./shelf.js";
+import { openReplayIndex } from "./replay-index.js";
 import { refuseTrainings } from "./trainings.js";
 
 const BUILT = join(dirname(createRequire(import.meta.url).resolve("cohabit/package.json")), "dist", "viewer");
@@ -56,7 +56,7 @@ export function viewerPage(live?: LiveHost, data: readonly string[] = []): strin
 
 /** A standalone page: the viewer with the episodes under `path` embedded in it. */
 export function exportedPage(path: string): string[] {
-  const { shelf, listing } = openShelf(path);
+  const { replayIndex, listing } = openReplayIndex(path);
   const { title, entries, problems } = listing;
   if (problems.length > 0) throw new InputError(problems.join("\n"));
   if (entries.length === 0) refuseTrainings(path);
@@ -66,8 +66,10 @@ export function exportedPage(path: string): string[] {
     throw new InputError(`${path} has ${entries.length} episodes, and a page holds at most ${MAX_EXPORTED}. ${remedy}`);
   }
   const replays = entries.map(({ key }, index) => {
-    const replay = readReplay(shelf.fileOf(key)!);
-    return dataElement(`replay-${index}`, replay) + dataElement(`analysis-${index}`, shelf.analysisOf(key, replay));
+    const replay = readReplay(replayIndex.fileOf(key)!);
+    return (
+      dataElement(`replay-${index}`, replay) + dataElement(`analysis-${index}`, replayIndex.analysisOf(key, replay))
+    );
   });
   return viewerPage(undefined, [dataElement("listing", { title, entries, problems }), ...replays]);
 }

@@ -7,7 +7,7 @@ import { readBytes } from "../files.js";
 import { type HttpResponse, send } from "../http.js";
 import { MARKING_PATH, Marking } from "./marking.js";
 import { viewerPage } from "./page.js";
-import type { Shelf } from "./shelf.js";
+import type { ReplayIndex } from "./replay-index.js";
 
 const LOOPBACK = "127.0.0.1";
 /** The accepted Host headers, with any port, as a tunnel may change it. Refusing other names stops DNS rebinding. */
@@ -18,26 +18,26 @@ const refusal = (status: number, why: string): HttpResponse => [status, "text/pl
 const jsonOf = (data: object | undefined): HttpResponse | undefined =>
   data && [200, "application/json", JSON.stringify(data)];
 
-function shelfRoute({ url = "" }: IncomingMessage, shelf: Shelf): HttpResponse | undefined {
+function replayIndexRoute({ url = "" }: IncomingMessage, replayIndex: ReplayIndex): HttpResponse | undefined {
   const [path, query] = url.split("?");
   const field = (name: string): string => new URLSearchParams(query).get(name) ?? "";
-  if (path === "/episodes") return jsonOf(shelf.list());
-  if (path === "/trainings") return jsonOf(shelf.trainings.list());
-  if (path === "/curves") return jsonOf(shelf.trainings.curves(field("training")));
+  if (path === "/episodes") return jsonOf(replayIndex.list());
+  if (path === "/trainings") return jsonOf(replayIndex.trainings.list());
+  if (path === "/curves") return jsonOf(replayIndex.trainings.curves(field("training")));
   if (path === "/checkpoint")
-    return jsonOf(shelf.checkpoint(field("training"), Number(field("iteration") || Number.NaN)));
+    return jsonOf(replayIndex.checkpoint(field("training"), Number(field("iteration") || Number.NaN)));
   // A key is looked up among those that were listed. No path is ever made from a request.
-  if (path === "/analysis") return jsonOf(shelf.analysisOf(field("key")));
-  const file = path === "/replay" ? shelf.fileOf(field("key")) : undefined;
+  if (path === "/analysis") return jsonOf(replayIndex.analysisOf(field("key")));
+  const file = path === "/replay" ? replayIndex.fileOf(field("key")) : undefined;
   return file ? [200, "application/json", readBytes(file)] : undefined;
 }
 
 type Routes = (request: IncomingMessage) => Promise<HttpResponse | undefined>;
 
 /** The routes for listings, curves, replays, analyses and preferences. They give undefined for any other request. */
-export function routesOf(shelf: Shelf): Routes {
-  const marking = new Marking(shelf);
-  return async (request) => (await marking.answer(request)) ?? shelfRoute(request, shelf);
+export function routesOf(replayIndex: ReplayIndex): Routes {
+  const marking = new Marking(replayIndex);
+  return async (request) => (await marking.answer(request)) ?? replayIndexRoute(request, replayIndex);
 }
 
 async function answer(request: IncomingMessage, routes: Routes, page: string): Promise<HttpResponse> {
@@ -55,9 +55,9 @@ export interface ViewerServer {
 }
 
 /** Serves the viewer on the loopback address. Port 0 takes any free port. */
-export async function serveViewer(shelf: Shelf, port: number): Promise<ViewerServer> {
+export async function serveViewer(replayIndex: ReplayIndex, port: number): Promise<ViewerServer> {
   const page = viewerPage().join("");
-  const routes = routesOf(shelf);
+  const routes = routesOf(replayIndex);
   const server = createServer(async (request, response) => {
     let reply: HttpResponse;
     try {

@@ -2,8 +2,8 @@ import { readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { type Analysis, analysisFileOf, readAnalysis, writeAnalysis } from "../../server/analysis-file.js";
-import { subjectsOf } from "../../server/verify.js";
-import { episodeFiles, openShelf } from "../../server/viewer/shelf.js";
+import { replaysToVerify } from "../../server/verify.js";
+import { episodeFiles, openReplayIndex } from "../../server/viewer/replay-index.js";
 import { init, type Replay } from "../../sim/index.js";
 import { folderWith } from "../cli/support.js";
 import { cottage, muddle } from "../viewer/episodes.js";
@@ -55,9 +55,9 @@ describe("the analysis beside a replay", () => {
 
   it("is taken for a replay by nothing", () => {
     const { home, file, beside } = saved();
-    expect(subjectsOf(home)).toEqual([{ file }]);
+    expect(replaysToVerify(home)).toEqual([{ file }]);
     expect(episodeFiles(home)).toEqual([file]);
-    expect(() => openShelf(beside)).toThrow(/is an analysis. Give the replay beside it/);
+    expect(() => openReplayIndex(beside)).toThrow(/is an analysis. Give the replay beside it/);
   });
 
   it.each<[string, (text: string) => string, RegExp]>([
@@ -68,18 +68,18 @@ describe("the analysis beside a replay", () => {
     ["short of a node", edited({ graph: { nodes: ["a"], edges: [[0, 1]], changes: [], potential: [] } }), /no node 1/],
   ])("gives the viewer a reason, and no error, when it is %s", (_, damage, reason) => {
     const { home, beside } = saved();
-    const { shelf } = openShelf(home);
-    expect(shelf.analysisOf("a.json")).toEqual({ analysis: { diagnoses } });
+    const { replayIndex } = openReplayIndex(home);
+    expect(replayIndex.analysisOf("a.json")).toEqual({ analysis: { diagnoses } });
     writeFileSync(beside, damage(readFileSync(beside, "utf8")));
-    expect(shelf.analysisOf("a.json")).toEqual({ problem: expect.stringMatching(reason) });
+    expect(replayIndex.analysisOf("a.json")).toEqual({ problem: expect.stringMatching(reason) });
   });
 
   it("is not served through a link that leads out of the folder", () => {
     const home = folderWith({ "a.json": JSON.stringify(replay) });
-    const { shelf } = openShelf(home);
-    expect(shelf.analysisOf("a.json")).toEqual({});
+    const { replayIndex } = openReplayIndex(home);
+    expect(replayIndex.analysisOf("a.json")).toEqual({});
     symlinkSync(saved().beside, join(home, "a.analysis"));
-    expect(shelf.analysisOf("a.json")).toEqual({ problem: expect.stringContaining("leads out") });
-    expect(shelf.analysisOf("a.analysis")).toBeUndefined();
+    expect(replayIndex.analysisOf("a.json")).toEqual({ problem: expect.stringContaining("leads out") });
+    expect(replayIndex.analysisOf("a.analysis")).toBeUndefined();
   });
 });

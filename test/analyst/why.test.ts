@@ -10,7 +10,7 @@ import { whyAsText } from "../../cli/why-report.js";
 import { analysisFileOf, readAnalysis } from "../../server/analysis-file.js";
 import { readReplay } from "../../server/files.js";
 import { MANIFEST_FILE, type Manifest } from "../../server/run-folder.js";
-import { subjectsOf } from "../../server/verify.js";
+import { replaysToVerify } from "../../server/verify.js";
 import { init } from "../../sim/index.js";
 import { openAnalyst } from "../../trainer/analyst/open.js";
 import { SavedEpisodes } from "../../trainer/analyst/saved.js";
@@ -65,7 +65,7 @@ describe("cohabit why", () => {
       step: example.decision,
       evidence: example.evidence,
     });
-    expect(subjectsOf(join(home, "run"))).toHaveLength(3);
+    expect(replaysToVerify(join(home, "run"))).toHaveLength(3);
   });
 
   it("takes a harness from the manifest, and says so when a loose replay has to do without", async () => {

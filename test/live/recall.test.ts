@@ -1,7 +1,7 @@
 import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import type { Recollection } from "../../server/live/recollection.js";
+import type { SeatHistory } from "../../server/live/seat-history.js";
 import { isTakeable } from "../../sim/observation.js";
 import { Random } from "../../sim/random.js";
 import { replayOf } from "../../viewer/live/known.js";
@@ -19,7 +19,7 @@ async function tapped(url: string) {
   const client = await rawClient(url);
   const packets: string[] = [];
   client.socket.io.engine.on("packet", ({ type, data }) => type === "message" && packets.push(`${data}`));
-  const recall = ({ episode, agent }, after?: string): Promise<Recollection & { code?: string }> =>
+  const recall = ({ episode, agent }, after?: string): Promise<SeatHistory & { code?: string }> =>
     client.ask("recall", { episode, agent, after });
   return { ...client, packets, recall };
 }
@@ -149,7 +149,7 @@ describe("recall", () => {
       open: { team: ["person", "person"], conditions: { talk: "scrambled" } },
       player: PERSON,
     });
-    const standing = ({ seats }: Recollection) => seats.map(({ isFree, isAwaited }) => [isFree, isAwaited]);
+    const standing = ({ seats }: SeatHistory) => seats.map(({ isFree, isAwaited }) => [isFree, isAwaited]);
     const alone = await ann.recall(turn);
     expect(standing(alone)).toEqual([
       [false, true],

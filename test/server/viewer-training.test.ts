@@ -4,8 +4,8 @@ import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { CurveReader } from "../../server/viewer/curves.js";
 import { curvesFigure } from "../../server/viewer/curves-figure.js";
 import { exportedPage } from "../../server/viewer/page.js";
+import { episodeFiles, openReplayIndex } from "../../server/viewer/replay-index.js";
 import { serveViewer } from "../../server/viewer/serve.js";
-import { episodeFiles, openShelf } from "../../server/viewer/shelf.js";
 import { init, type Replay } from "../../sim/index.js";
 import { cohabit, expectRefusal, folderWith, json } from "../cli/support.js";
 import { muddle } from "../viewer/episodes.js";
@@ -24,7 +24,7 @@ beforeAll(async () => {
 });
 
 async function serving(path: string) {
-  const server = await serveViewer(openShelf(path).shelf, 0);
+  const server = await serveViewer(openReplayIndex(path).replayIndex, 0);
   onTestFinished(server.close);
   const get = (target: string, options?: RequestInit) => fetch(server.url + target, options);
   return { get, read: async (target: string) => (await get(target)).json() };
@@ -103,8 +103,8 @@ describe("the viewer's server, on trainings", () => {
     ]) {
       expect(await (await get(target)).text(), target).toContain("leads out");
     }
-    expect(() => openShelf(join(home, "runs/newer"))).toThrow(/version 9/);
-    expect(() => openShelf(join(good, "checkpoint.json"))).toThrow(/part of a training/);
+    expect(() => openReplayIndex(join(home, "runs/newer"))).toThrow(/version 9/);
+    expect(() => openReplayIndex(join(good, "checkpoint.json"))).toThrow(/part of a training/);
   });
 });
 

@@ -5,8 +5,8 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { pictureOf } from "../../server/viewer/picture.js";
+import { openReplayIndex } from "../../server/viewer/replay-index.js";
 import { serveViewer } from "../../server/viewer/serve.js";
-import { openShelf } from "../../server/viewer/shelf.js";
 import { init } from "../../sim/index.js";
 import { cohabit, expectRefusal, flat, folderWith, json, outcomeOf, start } from "../cli/support.js";
 import { muddle, writeRowsOnly } from "../viewer/episodes.js";
@@ -16,7 +16,7 @@ beforeAll(init);
 
 /** Serves a path, and returns a way to send it a request exactly as written. */
 async function serving(path: string) {
-  const server = await serveViewer(openShelf(path).shelf, 0);
+  const server = await serveViewer(openReplayIndex(path).replayIndex, 0);
   onTestFinished(server.close);
   return async (target: string, options: { headers?: Record<string, string>; method?: string } = {}) => {
     const [response] = await once(request(server.url, { path: target, ...options }).end(), "response");
@@ -73,13 +73,13 @@ describe("the viewer's server", () => {
     });
     expect((await get("/replay?key=replays/task-2.r0.json")).body).toBe("first");
 
-    const shelf = folderWith({ "own.json": JSON.stringify(muddle()) });
-    symlinkSync(run, join(shelf, "linked-run"));
-    symlinkSync(join(home, "secret.json"), join(shelf, "linked.json"));
-    mkdirSync(join(shelf, "half"));
-    writeFileSync(join(shelf, "half/manifest.json"), readFileSync(join(run, "manifest.json")));
-    symlinkSync(join(run, "episodes.jsonl"), join(shelf, "half/episodes.jsonl"));
-    const { entries, problems } = openShelf(shelf).listing;
+    const shown = folderWith({ "own.json": JSON.stringify(muddle()) });
+    symlinkSync(run, join(shown, "linked-run"));
+    symlinkSync(join(home, "secret.json"), join(shown, "linked.json"));
+    mkdirSync(join(shown, "half"));
+    writeFileSync(join(shown, "half/manifest.json"), readFileSync(join(run, "manifest.json")));
+    symlinkSync(join(run, "episodes.jsonl"), join(shown, "half/episodes.jsonl"));
+    const { entries, problems } = openReplayIndex(shown).listing;
     expect(entries.map(({ key }) => key)).toEqual(["own.json"]);
     expect(problems).toEqual(Array(3).fill(expect.stringContaining("leads out")));
   });
@@ -134,9 +134,9 @@ describe("cohabit view", () => {
     });
     writeRowsOnly(join(home, "run"), 2);
     for (const path of ["flat.yaml", "tasks"])
-      expect(() => openShelf(join(home, path))).toThrow(/is a task.*cohabit run/);
-    expect(() => openShelf(join(home, "run/episodes.jsonl"))).toThrow(/part of a run/);
-    expect(() => openShelf(join(home, "page.html"))).toThrow(/Open it in a browser/);
+      expect(() => openReplayIndex(join(home, path))).toThrow(/is a task.*cohabit run/);
+    expect(() => openReplayIndex(join(home, "run/episodes.jsonl"))).toThrow(/part of a run/);
+    expect(() => openReplayIndex(join(home, "page.html"))).toThrow(/Open it in a browser/);
     await expectRefusal(cohabit(home, "view cut.json"), /cut\.json is cut short/);
     await expectRefusal(cohabit(home, "view foreign.json"), /not a cohabit-replay file/);
     await expectRefusal(cohabit(home, "export newer.json --format html --out a.html"), /version 2.*Upgrade/);

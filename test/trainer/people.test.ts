@@ -12,8 +12,8 @@ import { basename, join } from "node:path";
 import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { AUTOMATIC } from "../../server/live/protocol.js";
 import { readMarks } from "../../server/viewer/preferences.js";
+import { openReplayIndex } from "../../server/viewer/replay-index.js";
 import { serveViewer } from "../../server/viewer/serve.js";
-import { openShelf } from "../../server/viewer/shelf.js";
 import { init, type Replay } from "../../sim/index.js";
 import { readDemonstrations } from "../../trainer/demonstrations.js";
 import { readPreferences } from "../../trainer/preferences.js";
@@ -81,7 +81,7 @@ function marker(url: string) {
 }
 
 async function viewed(folder = shelved()) {
-  const server = await serveViewer(openShelf(folder).shelf, 0);
+  const server = await serveViewer(openReplayIndex(folder).replayIndex, 0);
   onTestFinished(() => server.close());
   return { folder, file: join(folder, "preferences.jsonl"), ...marker(server.url) };
 }

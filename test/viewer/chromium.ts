@@ -3,8 +3,8 @@ import { pathToFileURL } from "node:url";
 import type { Browser } from "playwright-core";
 import { afterAll, afterEach, beforeAll, expect } from "vitest";
 import { findChromium } from "../../server/viewer/picture.js";
+import { openReplayIndex } from "../../server/viewer/replay-index.js";
 import { serveViewer, type ViewerServer } from "../../server/viewer/serve.js";
-import { openShelf } from "../../server/viewer/shelf.js";
 import { init } from "../../sim/index.js";
 import { sharedArea } from "../../viewer/scene/walls.js";
 import { folderWith } from "../cli/support.js";
@@ -40,7 +40,7 @@ export function describeInChromium(title: string, suite: (home: string, visit: V
     afterAll(() => browser.close());
 
     suite(home, async (path, link = "", width, height) => {
-      if (!path.endsWith(".html")) server = await serveViewer(openShelf(join(home, path)).shelf, 0);
+      if (!path.endsWith(".html")) server = await serveViewer(openReplayIndex(join(home, path)).replayIndex, 0);
       allowed = server?.url ?? pathToFileURL(join(home, path)).href;
       visitor = await Visitor.in(browser, width, height);
       await visitor.page.goto(`${allowed}#${link}`);

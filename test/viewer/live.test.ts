@@ -6,7 +6,7 @@ import { HUMAN_SKILLS, ROBOT_SKILLS } from "../../scenarios/household/task.js";
 import { readReplay } from "../../server/files.js";
 import { exportedPage } from "../../server/viewer/page.js";
 import { findChromium } from "../../server/viewer/picture.js";
-import { episodeFiles } from "../../server/viewer/shelf.js";
+import { episodeFiles } from "../../server/viewer/replay-index.js";
 import { init, type Scenario, verifyReplay } from "../../sim/index.js";
 import { readPreferences } from "../../trainer/preferences.js";
 import { folderWith } from "../cli/support.js";

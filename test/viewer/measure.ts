@@ -4,8 +4,8 @@ import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";
 import { join } from "node:path";
 import { findChromium } from "../../server/viewer/picture.js";
+import { openReplayIndex } from "../../server/viewer/replay-index.js";
 import { serveViewer } from "../../server/viewer/serve.js";
-import { openShelf } from "../../server/viewer/shelf.js";
 import { init } from "../../sim/index.js";
 import { pacing, writeRowsOnly } from "./episodes.js";
 import { launch, Visitor } from "./visitor.js";
@@ -53,7 +53,7 @@ if (!executable) throw new Error("Put Chromium on PATH, or set COHABIT_CHROMIUM.
 const browser = await launch(executable);
 
 async function visiting(name: string, measure: (visitor: Visitor, url: string) => Promise<void>): Promise<void> {
-  const server = await serveViewer(openShelf(join(home, name)).shelf, 0);
+  const server = await serveViewer(openReplayIndex(join(home, name)).replayIndex, 0);
   const visitor = await Visitor.in(browser, 1440, 900);
   await measure(visitor, server.url);
   await visitor.page.close();

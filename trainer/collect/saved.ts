@@ -5,7 +5,7 @@ import { readReplay } from "../../server/files.js";
 import { AUTOMATIC } from "../../server/live/protocol.js";
 import { requireExact, resimulate, restart } from "../../server/resimulate.js";
 import { isSuccess, worthLearning } from "../../server/sft.js";
-import { isGuest } from "../../server/team/seat.js";
+import { isCustomAgent } from "../../server/team/seat.js";
 import { InputError } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { Tracer } from "../analyst/trace.js";
@@ -22,7 +22,7 @@ const NO_EXAMPLES = ["random", "idle"];
 /** People, outside agents and models if it has any, since a built-in agent is then only their partner. */
 function isExample({ team }: Replay, seat: number): boolean {
   const own = team[seat];
-  return !own || (team.some(isGuest) ? isGuest(own) : !NO_EXAMPLES.includes(own.policy));
+  return !own || (team.some(isCustomAgent) ? isCustomAgent(own) : !NO_EXAMPLES.includes(own.policy));
 }
 
 export async function learnFromReplay({ file, onlySuccessful }: SavedJob, terms: Terms, actor: Actor): Promise<Played> {

@@ -1,6 +1,6 @@
 // The settings that every training method shares. training/recipe.ts adds each method's own, and reads recipe files.
 import { z } from "zod";
-import { MOST_HIDDEN } from "../../server/network/network.js";
+import { MAX_HIDDEN } from "../../server/network/network.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
 
 export const RECIPE_FORMAT = "cohabit-recipe";
@@ -31,7 +31,7 @@ export const recipeSchema = z.strictObject({
   format: z.literal(RECIPE_FORMAT).default(RECIPE_FORMAT),
   version: z.literal(RECIPE_VERSION).default(RECIPE_VERSION),
   name: z.string().min(1).max(80),
-  hidden: whole(1, MOST_HIDDEN, 64),
+  hidden: whole(1, MAX_HIDDEN, 64),
   lm: z
     .strictObject({
       rank: whole(1, 256, 16),

@@ -8,7 +8,7 @@ import type { ModelSettings, Usage } from "../../server/models/settings.js";
 import { studiedSeats, underHarness } from "../../server/routing.js";
 import { concurrencyFor, EPISODES_WORTH_A_WORKER } from "../../server/run.js";
 import { planRun, type RunPlan, type RunRequest } from "../../server/run-plan.js";
-import { isModel, isNetwork, isOutside } from "../../server/team/seat.js";
+import { isExternal, isModel, isNetwork } from "../../server/team/seat.js";
 import { seatsOf } from "../../server/team/seats.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
@@ -45,7 +45,7 @@ export async function openBench(request: BenchRequest): Promise<Bench> {
   const plan = await planRun({ ...request, split: "train", out: undefined, resume: false });
   await init();
   const { team } = plan;
-  const outside = team.find(isOutside);
+  const outside = team.find(isExternal);
   if (outside) throw new InputError(`${outside.policy} keeps one harness for a whole run. Change --team.`);
   const studied = studiedSeats(team).map((seat) => team[seat]!);
   const base = studied[0]!.harness;

@@ -1,5 +1,5 @@
 // Trains a LoRA adapter. Python computes the gradients, and what is learned from, and with what weight, is settled here.
-import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, adapterVersion, MOST_WEIGHT_BYTES } from "../../server/lm/adapter.js";
+import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, adapterVersion, MAX_ADAPTER_BYTES } from "../../server/lm/adapter.js";
 import { type Backbone, NotFinite } from "../../server/lm/backbone.js";
 import { ADAPTER_FOLDER, type Metrics } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
@@ -27,8 +27,8 @@ export class ModelLearner implements Learner<SpokenStep> {
   static async open(backbone: Backbone, setup: Setup): Promise<ModelLearner> {
     const learner = new ModelLearner(backbone, setup, await backbone.send("read/config"));
     learner.hold(await backbone.send("read/weights"));
-    if (learner.weights.length <= MOST_WEIGHT_BYTES) return learner;
-    throw new InputError(`The adapter would be over ${MOST_WEIGHT_BYTES / 1e6} MB. Lower lm.rank in the recipe.`);
+    if (learner.weights.length <= MAX_ADAPTER_BYTES) return learner;
+    throw new InputError(`The adapter would be over ${MAX_ADAPTER_BYTES / 1e6} MB. Lower lm.rank in the recipe.`);
   }
 
   async score(experiences: readonly Experience<SpokenStep>[]): Promise<number[][]> {

@@ -3,9 +3,9 @@ import pLimit from "p-limit";
 import type { Model } from "../../agents/llm/model.js";
 import { allOf } from "../../server/executor/batch.js";
 import type { LanguageModel } from "../../server/lm/adapter.js";
-import { BARE, Backbone, type Hosting } from "../../server/lm/backbone.js";
+import { BARE, Backbone, type LearnerConnectionOptions } from "../../server/lm/backbone.js";
 import { requestBody } from "../../server/models/chat.js";
-import { type ModelSettings, USUAL_SETTINGS } from "../../server/models/settings.js";
+import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from "../../server/models/settings.js";
 import { init } from "../../sim/init.js";
 import { Random } from "../../sim/random.js";
 import { playEpisode } from "../collect/play.js";
@@ -18,7 +18,7 @@ import { ModelActor } from "./actor.js";
 import { deliberate } from "./deliberations.js";
 import { ModelLearner } from "./learner.js";
 
-export interface ModelControls extends Hosting, Pick<ModelSettings, "concurrency"> {
+export interface ModelControls extends LearnerConnectionOptions, Pick<ModelSettings, "concurrency"> {
   onPlaced?(placement: string): void;
 }
 
@@ -41,7 +41,7 @@ export async function openModel(
   const learner = await ModelLearner.open(backbone, plan).catch((error: unknown) =>
     backbone.close().then(() => Promise.reject(error)),
   );
-  const limit = pLimit(controls.concurrency ?? USUAL_SETTINGS.concurrency);
+  const limit = pLimit(controls.concurrency ?? DEFAULT_MODEL_SETTINGS.concurrency);
   return {
     learner,
     backbone: bare,

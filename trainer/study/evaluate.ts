@@ -2,7 +2,7 @@
 import { planRun, type RunPlan } from "../../server/run-plan.js";
 import { digestOf } from "../../server/tasks.js";
 import { readLaws, withLaws } from "../../server/team/harness.js";
-import { isModel, isOutside } from "../../server/team/seat.js";
+import { isExternal, isModel } from "../../server/team/seat.js";
 import { seatsOf } from "../../server/team/seats.js";
 import { InputError } from "../../sim/errors.js";
 import { isHeldOut } from "../held-out.js";
@@ -27,7 +27,7 @@ export async function planEvaluation(
   plugin: readonly string[] | undefined,
   out: string,
 ): Promise<RunPlan> {
-  const slow = [agent, partner ?? agent].find((policy) => isModel({ policy }) || isOutside({ policy }));
+  const slow = [agent, partner ?? agent].find((policy) => isModel({ policy }) || isExternal({ policy }));
   if (slow) throw new InputError(`${slow} cannot play in a study. Use a built-in agent, onnx:FILE or js:FILE.`);
   const seats = Math.max(row.recipe?.teamSizes[0] ?? USUAL_SEATS, partner ? USUAL_SEATS : 1);
   const team = Array.from({ length: seats }, (_, seat) => (seat > 0 && partner) || agent);

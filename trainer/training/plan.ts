@@ -12,7 +12,7 @@ import { conditionsOf } from "../../server/run-plan.js";
 import { digestOf, findTasks, type Tasks } from "../../server/tasks.js";
 import { findHarness, readLaws, withLaws } from "../../server/team/harness.js";
 import { checkSeats } from "../../server/team/members.js";
-import { isModel, isOutside, loadedName, type Seat } from "../../server/team/seat.js";
+import { isExternal, isModel, loadedName, type Seat } from "../../server/team/seat.js";
 import { seatsOf } from "../../server/team/seats.js";
 import { harnessAsStored, unverifiable } from "../../server/team/stored.js";
 import {
@@ -23,7 +23,7 @@ import {
   type TrainingManifest,
 } from "../../server/training-folder.js";
 import { VERSION } from "../../server/version.js";
-import { episodeFiles } from "../../server/viewer/shelf.js";
+import { episodeFiles } from "../../server/viewer/replay-index.js";
 import { InputError } from "../../sim/errors.js";
 import { ENGINE_VERSION } from "../../sim/replay/format.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
@@ -63,7 +63,7 @@ export interface TrainingRequest extends Conditions {
 }
 
 async function seatFor(policy: string, conditions: Conditions | undefined): Promise<Seat> {
-  if (isModel({ policy }) || isOutside({ policy })) {
+  if (isModel({ policy }) || isExternal({ policy })) {
     throw new InputError(
       `${policy} cannot play in the trainer's workers. Run or serve it, and give that folder to --from.`,
     );

@@ -1,6 +1,6 @@
 // Reads replays and listings: from the page itself if it is an export, and otherwise from the server.
 import type { Curves } from "../../server/viewer/curves.js";
-import type { Analysed, Listing, TrainingListing } from "../../server/viewer/listing.js";
+import type { AnalysisResult, Listing, TrainingListing } from "../../server/viewer/listing.js";
 import type { Mark } from "../../server/viewer/preferences.js";
 import { InputError } from "../../sim/errors.js";
 import { host, rejectToken, token } from "./credentials.js";
@@ -73,7 +73,7 @@ export async function readText(key: string): Promise<string> {
 }
 
 /** Reads a replay's analysis. Errors are returned as `problem`, because the replay can be shown without it. */
-export async function readAnalysed(key: string): Promise<Analysed> {
+export async function readAnalysed(key: string): Promise<AnalysisResult> {
   if (dropped.has(key)) return {};
   const index = listing?.entries.findIndex((entry) => entry.key === key) ?? -1;
   try {

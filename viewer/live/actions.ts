@@ -1,5 +1,5 @@
 // The actions that a player is offered for a clicked thing, and commands in plain words.
-import type { SkillUsage } from "../../server/live/recollection.js";
+import type { SkillUsage } from "../../server/live/seat-history.js";
 import type { States } from "../../sim/goal/scene.js";
 import { distanceBetween, floorPoint, type Point, round } from "../../sim/math.js";
 import { isTakeable, type Observation } from "../../sim/observation.js";

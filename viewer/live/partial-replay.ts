@@ -1,6 +1,6 @@
 // Builds a replay from only what one seat knows, so that the play screen can reuse the replay's renderer.
 import { classInName } from "../../agents/talk/statements.js";
-import type { Recollection } from "../../server/live/recollection.js";
+import type { SeatHistory } from "../../server/live/seat-history.js";
 import type { Selection } from "../../sim/goal/brief.js";
 import type { States } from "../../sim/goal/scene.js";
 import { type Vector, yawRotation } from "../../sim/math.js";
@@ -31,13 +31,13 @@ export const unseenObject = (kind: string, name = kind): SceneObject => ({
 
 const byTick = <Entry extends { tick: number }>(entries: Entry[]): Entry[] => entries.sort((a, b) => a.tick - b.tick);
 
-function furnitureOf({ observation, looks }: Recollection): Furniture[] {
+function furnitureOf({ observation, looks }: SeatHistory): Furniture[] {
   return observation.furniture.map(({ name, class: kind, room, position, size, opens, faucet }, index) => {
     return { ...looks.furniture[index]!, name, class: kind, room, position, size, opens, faucet };
   });
 }
 
-function objectsOf({ observation: { objects, furniture, rooms }, looks, moments }: Recollection): SceneObject[] {
+function objectsOf({ observation: { objects, furniture, rooms }, looks, moments }: SeatHistory): SceneObject[] {
   const known = new Set([...objects, ...furniture, ...rooms].map(({ name }) => name));
   const heardOf = moments
     .flatMap(({ heard }) => heard.filter(({ kind, placement }) => kind === "found" || placement))
@@ -55,7 +55,7 @@ function objectsOf({ observation: { objects, furniture, rooms }, looks, moments 
 }
 
 /** The goal of the agent's briefing, with classes resolved to the objects that it knows of. */
-function goalOf({ observation }: Recollection, objects: readonly SceneObject[]): Goal {
+function goalOf({ observation }: SeatHistory, objects: readonly SceneObject[]): Goal {
   const { propositions = [], dropOff } = observation.briefing.goal ?? {};
   const among = ({ classes, names }: Selection): string[] => [
     ...names,
@@ -79,7 +79,7 @@ function goalOf({ observation }: Recollection, objects: readonly SceneObject[]):
 }
 
 /** Infers the events (picked up, put down, delivered) that explain an object's successive sightings. */
-function inferEvents(sightings: readonly Sighting[], known: Recollection): EpisodeEvent[] {
+function inferEvents(sightings: readonly Sighting[], known: SeatHistory): EpisodeEvent[] {
   const { self, objects } = known.observation;
   let before = "";
   return sightings.flatMap(({ name: object, tick, heldBy, inside, within, missing, delivered, usedUp }) => {
@@ -113,7 +113,7 @@ function trackOf({ size }: SceneObject, sightings: readonly Sighting[], furnitur
 }
 
 /** A partner's pose track, from where it was seen and where objects were seen in its hands. */
-function partnerTrackOf(partner: string, { moments, beliefs }: Recollection): number[] {
+function partnerTrackOf(partner: string, { moments, beliefs }: SeatHistory): number[] {
   const met = moments.flatMap(({ tick, partners }) =>
     partners
       .filter(({ name }) => name === partner)
@@ -126,7 +126,7 @@ function partnerTrackOf(partner: string, { moments, beliefs }: Recollection): nu
   return rows.length > 0 ? rows : [0, 0, 0, 0];
 }
 
-function scenarioOf(known: Recollection, states: Record<string, States>): Scenario {
+function scenarioOf(known: SeatHistory, states: Record<string, States>): Scenario {
   const { instruction, rooms, doorways, teamSkills, limits, costs, senses } = known.observation.briefing;
   const objects = objectsOf(known);
   return {
@@ -150,7 +150,7 @@ function scenarioOf(known: Recollection, states: Record<string, States>): Scenar
 }
 
 /** Adds the exact share seen of each room, now and in earlier updates. The server's history has only quarters. */
-export function withExactShares(known: Recollection, before: Recollection | undefined): Recollection {
+export function withExactShares(known: SeatHistory, before: SeatHistory | undefined): SeatHistory {
   const { tick, rooms } = known.observation;
   const kept = before?.beliefs.rooms ?? [];
   const isNew = ({ name, seen }: { name: string; seen: number }): boolean =>
@@ -160,7 +160,7 @@ export function withExactShares(known: Recollection, before: Recollection | unde
   return { ...known, beliefs: { ...known.beliefs, rooms: [...kept, ...later, ...now] } };
 }
 
-export function replayOf(known: Recollection): Replay {
+export function replayOf(known: SeatHistory): Replay {
   const { observation, beliefs, moments, seats } = known;
   const agent = observation.self.name;
   const sightings = groupBy(beliefs.objects, ({ name }) => name);

@@ -1,7 +1,7 @@
 // A person's session in a live episode. The server jumps to each turn at once, and the page animates up to it.
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Ending, Request, Seating, Turn } from "../../server/live/protocol.js";
-import type { Recollection } from "../../server/live/recollection.js";
+import type { SeatHistory } from "../../server/live/seat-history.js";
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import { hasCode, ServerConnection } from "../api/connection.js";
 import { storedSignal } from "../api/credentials.js";
@@ -32,7 +32,7 @@ export class PlayerSession {
     (error) => this.fail(error),
   );
   readonly seating = signal<Seating>();
-  readonly known = signal<Recollection>();
+  readonly known = signal<SeatHistory>();
   readonly ending = signal<Ending>();
   readonly queue = signal<readonly QueuedCommand[]>([]);
   /** The tick on screen. */

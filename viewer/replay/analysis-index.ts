@@ -1,6 +1,6 @@
 // A replay's analysis file (diagnoses, credit and subgoal graph), indexed by agent and tick.
 import type { Analysis } from "../../server/analysis-file.js";
-import type { Analysed } from "../../server/viewer/listing.js";
+import type { AnalysisResult } from "../../server/viewer/listing.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { groupBy, latestAt } from "../common/lookup.js";
 import { capitalised, spaced } from "../common/text.js";
@@ -50,7 +50,7 @@ export class AnalysisIndex {
   readonly graph: SubgoalGraph | undefined;
   private readonly changesOf: ReadonlyMap<number, SubgoalGraph["changes"]>;
 
-  constructor({ decisions, scenario, result }: Replay, { analysis = {}, problem }: Analysed = {}) {
+  constructor({ decisions, scenario, result }: Replay, { analysis = {}, problem }: AnalysisResult = {}) {
     const { diagnoses, credit, graph } = analysis;
     const names = scenario.agents.map(({ name }) => name);
     const ofDecision = (decision: number): DecisionRef => {

@@ -1,4 +1,4 @@
-import type { Analysed } from "../../server/viewer/listing.js";
+import type { AnalysisResult } from "../../server/viewer/listing.js";
 import type { States } from "../../sim/goal/scene.js";
 import { FloorPlan } from "../../sim/house/floor-plan.js";
 import type { Vector } from "../../sim/math.js";
@@ -52,7 +52,7 @@ export class ReplayTimeline {
 
   constructor(
     readonly replay: Replay,
-    { isPartial = false, analysed }: { isPartial?: boolean; analysed?: Analysed } = {},
+    { isPartial = false, analysed }: { isPartial?: boolean; analysed?: AnalysisResult } = {},
   ) {
     const { scenario, events, decisions } = replay;
     this.scenario = scenario;

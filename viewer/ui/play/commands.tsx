@@ -1,6 +1,6 @@
 // Buttons for the commands on offer, and a form that builds any other command.
 import { type Signal, useSignal } from "@preact/signals";
-import type { SkillUsage } from "../../../server/live/recollection.js";
+import type { SkillUsage } from "../../../server/live/seat-history.js";
 import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
 import { groupBy } from "../../common/lookup.js";
 import { listed, percent } from "../../common/text.js";

@@ -11,7 +11,7 @@ import { replayFiles } from "../replays.js";
 import { type EpisodeRow, findRuns, isRun, MANIFEST_FILE, namesIn, ROWS_FILE, readRun, rowOf } from "../run-folder.js";
 import { CHECKPOINT_FILE, isTraining, METRICS_FILE, POLICY_FILE, TRAINING_FILE } from "../training-folder.js";
 import { inside } from "./inside.js";
-import type { Analysed, Entry, Listing } from "./listing.js";
+import type { AnalysisResult, Entry, Listing } from "./listing.js";
 import { PREFERENCES_FILE } from "./preferences.js";
 import { refuseTrainings, Trainings } from "./trainings.js";
 
@@ -69,7 +69,7 @@ function attempt(problems: string[], read: () => Entry[]): Entry[] {
 }
 
 /** Lists the episodes under one path: a replay, a run, a training, or a folder of them. Nothing outside it is read. */
-export class Shelf {
+export class ReplayIndex {
   readonly trainings: Trainings;
   private readonly root: string;
   private readonly onlyFile: string | undefined;
@@ -117,7 +117,7 @@ export class Shelf {
   }
 
   /** An episode's analysis, or undefined if there is no such episode. A bad file is reported in `problem`. */
-  analysisOf(key: string, replay?: Replay): Analysed | undefined {
+  analysisOf(key: string, replay?: Replay): AnalysisResult | undefined {
     const replayFile = this.fileOf(key);
     if (!replayFile) return undefined;
     const file = analysisFileOf(replayFile);
@@ -166,13 +166,13 @@ export class Shelf {
 }
 
 /** Indexes a path and lists it. A path with nothing to watch is refused, with the reason. */
-export function openShelf(path: string): { shelf: Shelf; listing: Listing } {
-  const shelf = new Shelf(path);
-  const listing = shelf.list();
+export function openReplayIndex(path: string): { replayIndex: ReplayIndex; listing: Listing } {
+  const replayIndex = new ReplayIndex(path);
+  const listing = replayIndex.list();
   if (listing.entries.length > 0 || (listing.problems.length === 0 && findRuns(path).length > 0))
-    return { shelf, listing };
-  const { trainings, problems } = shelf.trainings.list();
-  if (trainings.length > 0) return { shelf, listing };
+    return { replayIndex, listing };
+  const { trainings, problems } = replayIndex.trainings.list();
+  if (trainings.length > 0) return { replayIndex, listing };
   throw new InputError(
     [...listing.problems, ...problems].join("\n") ||
       `${path} holds no run and no replay. Give a folder that cohabit run or cohabit train wrote.`,
@@ -183,7 +183,7 @@ export function openShelf(path: string): { shelf: Shelf; listing: Listing } {
 export function episodeFiles(path: string): string[] {
   if (!isFolder(path)) return [path];
   if (findRuns(path).length > 0) return replayFiles(path);
-  const { entries, problems } = openShelf(path).listing;
+  const { entries, problems } = openReplayIndex(path).listing;
   if (problems.length > 0) throw new InputError(problems.join("\n"));
   if (entries.length === 0) refuseTrainings(path);
   return entries.map(({ key }) => join(path, key));

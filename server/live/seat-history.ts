@@ -20,7 +20,7 @@ export interface DecisionPoint {
   readonly heard: readonly Hearsay[];
 }
 
-export interface Recollection {
+export interface SeatHistory {
   /** A version stamp, which changes whenever any other field does. */
   readonly stamp: string;
   readonly seats: readonly SeatStatus[];
