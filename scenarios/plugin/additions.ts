@@ -1,7 +1,7 @@
 // Checks what a plugin adds, and turns it into what the simulator takes.
 import { z } from "zod";
-import { InputError, parseWith } from "../../sim/errors.js";
-import type { Predicate } from "../../sim/goal/predicates.js";
+import { InputError, parseWith, quote } from "../../sim/errors.js";
+import { PREDICATES, type Predicate } from "../../sim/goal/predicates.js";
 import type { Thing } from "../../sim/goal/scene.js";
 import { Random } from "../../sim/random.js";
 import { SCENARIO_FORMAT, type Scenario, taskSchema } from "../../sim/scenario/schema.js";
@@ -16,12 +16,21 @@ import { atOnce, callback, guarded } from "./guard.js";
 const name = taskSchema.shape.id;
 const words = z.string().trim().min(1).max(1000);
 
+// Listeners match a verb in lower case, and split messages at punctuation.
+const verb = z
+  .string()
+  .max(40)
+  .regex(/^\p{Ll}+( \p{Ll}+)*$/u, 'Use small letters and single spaces, as in "switch on".');
+
 const skillSchema = z.strictObject({
   name: z.string().regex(/^[A-Z][A-Za-z\d]{0,39}$/, "Use up to 40 letters and digits, starting with a capital."),
   description: words,
   state: name,
   value: z.boolean(),
   result: words,
+  kind: z.enum(["change", "open"]).optional(),
+  words: z.strictObject({ verb, past: verb, action: words, label: words }).partial().optional(),
+  achieves: name.optional(),
   ticks: z.int().min(1).max(10_000).optional(),
   // Navigate comes no nearer than this.
   reach: z.number().min(WORKING_REACH).max(5).optional(),
@@ -65,6 +74,11 @@ function reasonFrom<Subject>(plugin: string, what: string, ask: ((subject: Subje
 
 export function skillFrom(plugin: string, given: unknown): Skill {
   const { refuse, ...skill } = parseWith(skillSchema, given, ["addSkill"]);
+  if (skill.achieves && PREDICATES.get(skill.achieves)?.state !== skill.state) {
+    throw new InputError(
+      `addSkill.achieves: No predicate named ${quote(skill.achieves)} has the state ${quote(skill.state)}. Add it before the skill.`,
+    );
+  }
   return customSkill({ ...skill, refuse: reasonFrom<SkillContext>(plugin, `The skill ${skill.name}`, refuse) });
 }
 

@@ -6,7 +6,7 @@ import type { Message, Observation } from "../../sim/observation.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { Playback } from "../../sim/replay/playback.js";
 import { parseCommand } from "../../sim/skills/command.js";
-import { SKILLS } from "../../sim/skills/registry.js";
+import { declarationOf } from "../../sim/skills/registry.js";
 import type { LiveEpisode } from "./live-episode.js";
 import type { RemoteSeat } from "./remote-seat.js";
 import type { DecisionPoint, PartnerPose, SeatHistory, SeatStatus } from "./seat-history.js";
@@ -84,10 +84,7 @@ export function buildSeatHistory(live: LiveEpisode, { agent, seat }: RemoteSeat)
   return {
     stamp: stampOf(live),
     seats: seatsAt(live),
-    skills: observation.briefing.skills.map((name) => {
-      const { parameters, optionalParameters, description } = SKILLS.get(name)!;
-      return { name, parameters, optionalParameters, description };
-    }),
+    skills: observation.briefing.skills.map(declarationOf),
     observation,
     walk: replay.poses.agents[seat]!,
     beliefs: replay.beliefs[seat]!,

@@ -3,11 +3,11 @@ import type { Vector } from "../../sim/math.js";
 import type { AgentView, Message, Observation } from "../../sim/observation.js";
 import type { Hearsay, Replay } from "../../sim/replay/format.js";
 import type { Furniture, SceneAgent, SceneObject } from "../../sim/scenario/schema.js";
-import type { Skill } from "../../sim/skills/skill.js";
+import type { SkillDeclaration } from "../../sim/skills/declaration.js";
 import type { EpisodeEvent } from "../../sim/world/events.js";
 import type { EpisodeSummary } from "./protocol.js";
 
-export type SkillUsage = Pick<Skill, "name" | "parameters" | "optionalParameters" | "description">;
+export type SkillUsage = SkillDeclaration;
 export type SeatStatus = EpisodeSummary["seats"][number] & Pick<SceneAgent, "body"> & { readonly isAwaited: boolean };
 export type PartnerPose = Pick<AgentView, "name" | "position" | "heading">;
 

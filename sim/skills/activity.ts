@@ -4,7 +4,7 @@ import type { Outcome } from "../world/events.js";
 import type { Activity, AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { MAX_COMMAND_LENGTH, type ParsedCommand, parseCommand, splitArguments } from "./command.js";
-import { SKILLS } from "./registry.js";
+import { kindOf, SKILLS } from "./registry.js";
 import { done, Refusal, type Skill } from "./skill.js";
 
 const INTERRUPTED: Outcome = { status: "interrupted", code: "interrupted", feedback: "You stopped before the end." };
@@ -28,11 +28,12 @@ function start(world: World, agent: AgentState, command: string, parsed: ParsedC
     const advice = suggestion(parsed.skill, skills) || ` Use one of: ${skills.join(", ")}.`;
     throw new Refusal("unknown_skill", `You have no skill named ${quote(parsed.skill)}.${advice}`);
   }
-  const args = skill.parameters[0] === "text" ? [parsed.text] : splitArguments(parsed.text);
+  const args = skill.kind === "talk" ? [parsed.text] : splitArguments(parsed.text);
   const leftOut = skill.parameters.length - args.length;
   if (leftOut < 0 || leftOut > (skill.optionalParameters ?? 0))
     throw new Refusal("bad_arguments", `Write it as ${usageOf(skill)}.`);
-  return { command, since: world.state.tick, skill: skill.name, progress: skill.start(world, agent, args) };
+  const ticks = typeof skill.cost === "string" ? world.scenario.costs[skill.cost] : (skill.cost ?? 0);
+  return { command, since: world.state.tick, skill: skill.name, progress: skill.start(world, agent, args, ticks) };
 }
 
 function end(world: World, agent: AgentState, { status, code, feedback }: Outcome): void {
@@ -92,5 +93,6 @@ export function advance(world: World, agent: AgentState): void {
 
 /** Runs once everyone has acted, so that it makes no difference who spoke first on the tick. */
 export function endWaitOnMessage(world: World, agent: AgentState): void {
-  if (agent.inbox.length > 0 && agent.activity?.skill === "Wait") conclude(world, agent, done("A message came."));
+  if (agent.inbox.length > 0 && kindOf(agent.activity?.skill) === "wait")
+    conclude(world, agent, done("A message came."));
 }

@@ -1,4 +1,5 @@
 // Skills that change the state of a thing near the agent.
+
 import type { States } from "../goal/scene.js";
 import { accessPoint } from "../house/access.js";
 import type { Vector } from "../math.js";
@@ -8,10 +9,11 @@ import { notice, noticeFurniture } from "../sight/beliefs.js";
 import { look } from "../sight/look.js";
 import type { Outcome } from "../world/events.js";
 import { setState } from "../world/handling.js";
-import { type AgentState, NONE, type ThingIndex } from "../world/state.js";
+import type { AgentState, ThingIndex } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { believedSightPoint, canTouchFurniture, isWithin, WORKING_REACH } from "./approach.js";
-import { canReachObject } from "./grasp.js";
+import type { SkillDeclaration } from "./declaration.js";
+import { canReachObject } from "./grasping.js";
 import { furnitureWithin, objectsWithin } from "./relevance.js";
 import { done, failed, knownThing, Refusal, type Skill } from "./skill.js";
 
@@ -21,19 +23,21 @@ interface Changing {
   ticksLeft: number;
 }
 
-/** What sets one such skill apart. */
-export interface Change {
+/** Describes a skill that sets one state. By default its kind is `change`, and it costs `changeState`. */
+export interface StateChange extends Partial<SkillDeclaration> {
   readonly name: string;
   readonly description: string;
   readonly state: string;
   readonly value: boolean;
+  /** The goal predicate that setting the state makes true. */
+  readonly achieves?: string;
   /** Completes "x is …" and "x cannot be …". */
   readonly result: string;
-  readonly ticks?: (world: World) => number;
+  /** The skill's reach in metres, given the scenario's. */
   readonly reach?: (reach: number) => number;
   /** Whether a thing without the state will do. */
   readonly accepts?: (world: World, thing: ThingIndex) => boolean;
-  /** What else stands in the way. It is asked at the start and again at the end. */
+  /** Why the skill cannot be used now, in place of the check for a faucet. Called at the start and at the end. */
   readonly obstacle?: (world: World, agent: AgentState, thing: ThingIndex) => Refusal | undefined;
   readonly sideEffect?: (world: World, agent: AgentState) => void;
   readonly isOffered?: (observation: Observation) => boolean;
@@ -55,12 +59,38 @@ function pointOf(world: World, agent: AgentState, thing: ThingIndex): Vector | u
   return agent.hands.includes(thing.object) ? undefined : believedSightPoint(world, agent, thing.object);
 }
 
-function finish(change: Change, world: World, agent: AgentState, { thing, name }: Changing, reach: number): Outcome {
+function missingFaucet(
+  { faucet }: StateChange,
+  world: World,
+  agent: AgentState,
+  thing: ThingIndex,
+): Refusal | undefined {
+  const isWashed = faucet === "washing" && "object" in thing && world.scenario.objects[thing.object]!.needsWashing;
+  if (faucet !== "always" && !isWashed) return undefined;
+  const isNear = world.scenario.house.furniture.some(
+    (piece, index) => piece.faucet && canTouchFurniture(world, agent, index, WORKING_REACH, true),
+  );
+  return isNear
+    ? undefined
+    : new Refusal("no_faucet", "That needs a faucet. Pick it up and Navigate to one, such as a sink.");
+}
+
+function obstacleTo(change: StateChange, world: World, agent: AgentState, thing: ThingIndex): Refusal | undefined {
+  return change.obstacle ? change.obstacle(world, agent, thing) : missingFaucet(change, world, agent, thing);
+}
+
+function finish(
+  change: StateChange,
+  world: World,
+  agent: AgentState,
+  { thing, name }: Changing,
+  reach: number,
+): Outcome {
   const object = "object" in thing ? world.state.objects[thing.object] : undefined;
   if (object && world.outermost(object).holder !== agent.index && !canReachObject(world, agent, object, reach)) {
     return failed("out_of_reach", `${name} is no longer within reach, or is shut away. Look for it again.`);
   }
-  const obstacle = change.obstacle?.(world, agent, thing);
+  const obstacle = obstacleTo(change, world, agent, thing);
   if (obstacle) return failed(obstacle.code, obstacle.feedback);
   change.sideEffect?.(world, agent);
   if (Object.hasOwn(statesOf(world, thing), change.state)) setState(world, agent, thing, change.state, change.value);
@@ -91,14 +121,17 @@ function changeablesWithin(observation: Observation, reach: number): readonly Ch
   return things;
 }
 
-export function changingSkill(change: Change): Skill<Changing> {
+export function changingSkill(change: StateChange): Skill<Changing> {
   const reachOf = (reach: number): number => change.reach?.(reach) ?? Math.min(reach, WORKING_REACH);
   const isUnchanged = (states: States | undefined): boolean => states?.[change.state] === !change.value;
   return {
-    name: change.name,
+    kind: "change",
     parameters: [change.state === "is_open" ? "furniture" : "object or furniture"],
-    description: change.description,
-    start(world, agent, [name]) {
+    words: {},
+    cost: "changeState",
+    effect: { state: change.state, value: change.value, predicate: change.achieves },
+    ...change,
+    start(world, agent, [name], ticks) {
       const thing = knownThing(world, agent, name!);
       // Which states a thing has never changes, and shows at a glance.
       if (!Object.hasOwn(statesOf(world, thing), change.state) && !change.accepts?.(world, thing)) {
@@ -107,9 +140,9 @@ export function changingSkill(change: Change): Skill<Changing> {
       if (!believesInReach(world, agent, thing, reachOf(world.scenario.senses.reach))) {
         throw new Refusal("too_far", `${name} is out of reach. Navigate to it first.`);
       }
-      const obstacle = change.obstacle?.(world, agent, thing);
+      const obstacle = obstacleTo(change, world, agent, thing);
       if (obstacle) throw obstacle;
-      return { thing, name: name!, ticksLeft: change.ticks?.(world) ?? world.scenario.costs.changeState };
+      return { thing, name: name!, ticksLeft: ticks };
     },
     advance(world, agent, progress) {
       const point = pointOf(world, agent, progress.thing);
@@ -127,74 +160,3 @@ export function changingSkill(change: Change): Skill<Changing> {
     },
   };
 }
-
-function needsFaucet(world: World, agent: AgentState): Refusal | undefined {
-  const isNear = world.scenario.house.furniture.some(
-    ({ faucet }, index) => faucet && canTouchFurniture(world, agent, index, WORKING_REACH, true),
-  );
-  return isNear
-    ? undefined
-    : new Refusal("no_faucet", "That needs a faucet. Pick it up and Navigate to one, such as a sink.");
-}
-
-function filledInHand({ state }: World, agent: AgentState): number {
-  return agent.hands.find((held) => state.objects[held]?.states.is_filled) ?? NONE;
-}
-
-const door = { state: "is_open", ticks: ({ scenario }: World) => scenario.costs.open, reach: (reach: number) => reach };
-
-const CHANGES: readonly Change[] = [
-  {
-    ...door,
-    name: "Open",
-    value: true,
-    result: "opened",
-    description: "Open furniture, to see and reach what is within.",
-  },
-  { ...door, name: "Close", value: false, result: "closed", description: "Close furniture." },
-  {
-    name: "Clean",
-    state: "is_clean",
-    value: true,
-    result: "cleaned",
-    description: "Clean something that you hold or stand by. Some things need a faucet.",
-    obstacle: (world, agent, thing) =>
-      "object" in thing && world.scenario.objects[thing.object]!.needsWashing ? needsFaucet(world, agent) : undefined,
-  },
-  {
-    name: "Fill",
-    state: "is_filled",
-    value: true,
-    result: "filled",
-    description: "Fill something at a faucet.",
-    obstacle: needsFaucet,
-  },
-  {
-    name: "Pour",
-    state: "is_filled",
-    value: true,
-    result: "poured into",
-    description: "Empty the filled object in your hand into another, or into furniture with a faucet.",
-    accepts: ({ scenario }, thing) =>
-      "furniture" in thing && scenario.house.furniture[thing.furniture]!.faucet === true,
-    obstacle(world, agent, thing) {
-      const source = filledInHand(world, agent);
-      if (source === NONE)
-        return new Refusal("nothing_to_pour", "You hold nothing that is filled. Fill something first.");
-      const isItself = "object" in thing && thing.object === source;
-      return isItself ? new Refusal("bad_arguments", "Name what to pour into, not what you hold.") : undefined;
-    },
-    sideEffect: (world, agent) => setState(world, agent, { object: filledInHand(world, agent) }, "is_filled", false),
-    isOffered: ({ objects, self }) => objects.some(({ heldBy, states }) => heldBy === self.name && states?.is_filled),
-  },
-  { name: "PowerOn", state: "is_powered_on", value: true, result: "switched on", description: "Switch something on." },
-  {
-    name: "PowerOff",
-    state: "is_powered_on",
-    value: false,
-    result: "switched off",
-    description: "Switch something off.",
-  },
-];
-
-export const CHANGING_SKILLS: readonly Skill[] = CHANGES.map(changingSkill);

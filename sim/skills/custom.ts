@@ -1,9 +1,11 @@
 // A skill that a user describes. Their code sees only copies of what the agent knows, so it can give nothing away.
+
 import type { States } from "../goal/scene.js";
 import { type AgentState, NONE, type ThingIndex } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { canTouchFurniture, WORKING_REACH } from "./approach.js";
 import { changingSkill } from "./changing.js";
+import { nameInWords, type SkillWords } from "./declaration.js";
 import { Refusal, type Skill } from "./skill.js";
 
 /** An object or a piece of furniture, as the agent last saw it. */
@@ -34,6 +36,12 @@ export interface CustomSkill {
   readonly value: boolean;
   /** Completes "x is …" and "x cannot be …". */
   readonly result: string;
+  /** `open` for a skill that opens or closes something. By default `change`, which covers all other states. */
+  readonly kind?: "change" | "open";
+  /** How dialogue, laws and the play page speak of the skill. `past` is by default the `result`. */
+  readonly words?: SkillWords;
+  /** The predicate that setting the state makes true. With it, built-in planners use the skill. */
+  readonly achieves?: string;
   /** How long it takes. By default, the scenario's `costs.changeState`. */
   readonly ticks?: number;
   /** In metres, from 1.5 to 5. By default, as for Clean. */
@@ -62,11 +70,15 @@ function contextOf(world: World, agent: AgentState, thing: ThingIndex, reach: nu
   };
 }
 
-export function customSkill({ ticks, reach, refuse, ...change }: CustomSkill): Skill {
+export function customSkill({ kind = "change", words = {}, ticks, reach, refuse, ...change }: CustomSkill): Skill {
   const reachOf = (scenarioReach: number): number => reach ?? Math.min(scenarioReach, WORKING_REACH);
+  // Planners talk about the work that they plan, so a skill that achieves a predicate needs a verb.
+  const verb = words.verb ?? (change.achieves && nameInWords(change.name));
   return changingSkill({
     ...change,
-    ticks: ({ scenario }) => ticks ?? scenario.costs.changeState,
+    kind,
+    words: { ...words, verb, past: verb && (words.past ?? change.result) },
+    cost: ticks ?? "changeState",
     reach: reachOf,
     obstacle(world, agent, thing) {
       const reason = refuse?.(contextOf(world, agent, thing, reachOf(world.scenario.senses.reach)));

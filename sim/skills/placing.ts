@@ -1,3 +1,4 @@
+// Carrying an object to a free space and putting it there, which Place and Rearrange share.
 import type { Box } from "../house/box.js";
 import type { Vector } from "../math.js";
 import { face } from "../motion/walking.js";
@@ -5,23 +6,21 @@ import { noticeFurniture } from "../sight/beliefs.js";
 import { look } from "../sight/look.js";
 import type { Outcome } from "../world/events.js";
 import { setDown, shelve } from "../world/handling.js";
-import type { Site } from "../world/spaces.js";
 import type { AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
-import { approach, canTouchFurniture, isWithin, startApproach } from "./approach.js";
-import { type Destination, FLOOR_PREFIX, handlingPoint, readDestination, spacesAt } from "./destination.js";
-import { advanceGrasp, type Grasping, startGrasp } from "./grasp.js";
-import { placeOptions, rearrangeOptions } from "./placing-options.js";
-import { hasSettled, isLowered } from "./putting.js";
-import { advanceLoading, type Loading, loadingOf, startReachingReceptacle } from "./receptacles.js";
-import { BLOCKED, done, failed, heldObject, knownObject, Refusal, type Skill } from "./skill.js";
+import { approach, isWithin, startApproach } from "./approach.js";
+import { type Destination, FLOOR_PREFIX, handlingPoint, spacesAt } from "./destination.js";
+import { advanceGrasp, type Grasping } from "./grasping.js";
+import { hasSettled, isLowered } from "./lowering.js";
+import { advanceLoading, type Loading } from "./receptacles.js";
+import { BLOCKED, done, failed } from "./skill.js";
 
-const PARAMETERS = ["object", "on or within", "furniture", "next_to or None", "reference or None"];
+export const PLACING_PARAMETERS = ["object", "on or within", "furniture", "next_to or None", "reference or None"];
 /** Spaces for which a place to stand is sought, and walks to a space that turns out to be taken, before giving up. */
 const SPACES_TRIED = 40;
 const WALKS = 3;
 
-interface Placing {
+export interface Placing {
   object: number;
   destination: Destination;
   /** Until the object is in hand. */
@@ -77,7 +76,7 @@ function release(world: World, agent: AgentState, progress: Placing): Outcome | 
   return undefined;
 }
 
-function advance(world: World, agent: AgentState, progress: Placing | Loading): Outcome | undefined {
+export function advancePlacing(world: World, agent: AgentState, progress: Placing | Loading): Outcome | undefined {
   if (progress.grasping) {
     const outcome = advanceGrasp(world, agent, progress.grasping);
     if (outcome?.status !== "done") return outcome;
@@ -102,52 +101,3 @@ function advance(world: World, agent: AgentState, progress: Placing | Loading): 
   const { on, within, room } = agent.knowledge.sightings[object.index]!;
   return done(`${world.objectName(object)} is ${within ? `within ${within}` : `on ${on ?? FLOOR_PREFIX + room}`}.`);
 }
-
-function isAtSite(world: World, agent: AgentState, site: Site): boolean {
-  if (site.kind === "floor") return world.layout.plan.roomAt(agent.x, agent.z) === site.room;
-  return canTouchFurniture(world, agent, site.furniture, world.scenario.senses.reach, site.kind === "on");
-}
-
-export const place: Skill<Placing | Loading> = {
-  name: "Place",
-  parameters: PARAMETERS,
-  optionalParameters: 2,
-  description:
-    "Put what you hold on or within furniture that is within reach, or on floor_<room> of the room you are in.",
-  start(world, agent, args) {
-    const { index } = heldObject(world, agent, args[0]!);
-    const loading = loadingOf(world, agent, index, args);
-    if (loading) {
-      const refusal = startReachingReceptacle(world, agent, loading, false);
-      if (refusal) throw refusal;
-      return loading;
-    }
-    const destination = readDestination(world, agent, args);
-    if (!isAtSite(world, agent, destination.site)) {
-      throw new Refusal("too_far", `${destination.siteName} is out of reach. Navigate to it first, or use Rearrange.`);
-    }
-    return { object: index, destination, grasping: null, target: null, walks: 0, ticks: 0 };
-  },
-  advance,
-  options: placeOptions,
-};
-
-export const rearrange: Skill<Placing | Loading> = {
-  name: "Rearrange",
-  parameters: PARAMETERS,
-  optionalParameters: 2,
-  description: "Walk to an object, pick it up, carry it to furniture or to floor_<room>, and put it there.",
-  start(world, agent, args) {
-    const { index } = knownObject(world, agent, args[0]!);
-    const progress = loadingOf(world, agent, index, args) ?? {
-      object: index,
-      destination: readDestination(world, agent, args),
-      target: null,
-      walks: 0,
-      ticks: 0,
-    };
-    return { ...progress, grasping: agent.hands.includes(index) ? null : startGrasp(world, agent, args[0]!, true) };
-  },
-  advance,
-  options: rearrangeOptions,
-};

@@ -5,7 +5,7 @@ import { putIn } from "../world/handling.js";
 import { type AgentState, NONE } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { isNone } from "./destination.js";
-import { advanceReaching, type Grasping, obstacleTo, startReaching } from "./grasp.js";
+import { advanceReaching, type Grasping, obstacleTo, startReaching } from "./grasping.js";
 import { done, failed, Refusal } from "./skill.js";
 
 export interface Loading {
@@ -45,9 +45,9 @@ export function startReachingReceptacle(
   progress: Loading,
   walks: boolean,
 ): Refusal | undefined {
-  const reaching = startReaching(world, agent, progress.receptacle, walks);
+  const reaching = startReaching(world, agent, progress.receptacle, walks, world.scenario.costs.putDown);
   if (reaching instanceof Refusal) return reaching;
-  progress.reaching = { ...reaching, ticksLeft: world.scenario.costs.putDown };
+  progress.reaching = reaching;
   return undefined;
 }
 

@@ -1,18 +1,28 @@
 import { InputError, quote } from "../errors.js";
 import type { Observation } from "../observation.js";
-import { CHANGING_SKILLS } from "./changing.js";
+import { deliver } from "./built-in/deliver.js";
+import { finish } from "./built-in/done.js";
+import { explore } from "./built-in/explore.js";
+import { grasp } from "./built-in/grasp.js";
+import { navigate } from "./built-in/navigate.js";
+import { pick } from "./built-in/pick.js";
+import { place } from "./built-in/place.js";
+import { putDown } from "./built-in/put-down.js";
+import { putIn } from "./built-in/put-in.js";
+import { rearrange } from "./built-in/rearrange.js";
+import { STATE_CHANGES } from "./built-in/state-changes.js";
+import { talk } from "./built-in/talk.js";
+import { wait } from "./built-in/wait.js";
+import { walkTo } from "./built-in/walk-to.js";
+import { wander } from "./built-in/wander.js";
 import { addCommands, commandText } from "./command.js";
-import { explore } from "./explore.js";
-import { navigate, walkTo, wander } from "./going.js";
-import { grasp, pick } from "./grasp.js";
-import { place, rearrange } from "./placing.js";
-import { deliver, putDown, putIn } from "./putting.js";
+import type { SkillDeclaration, SkillKind } from "./declaration.js";
 import type { Skill } from "./skill.js";
-import { finish, talk, wait } from "./talking.js";
 
 /** Carries on with the command in progress. It is free, and no skill: every agent has it. */
 export const CONTINUE = "Continue[]";
 
+/** To add a skill, write its file in built-in/ and list it here. The order is that of a network's inputs. */
 const BUILT_IN: readonly Skill[] = [
   navigate,
   walkTo,
@@ -25,7 +35,7 @@ const BUILT_IN: readonly Skill[] = [
   pick,
   place,
   rearrange,
-  ...CHANGING_SKILLS,
+  ...STATE_CHANGES,
   talk,
   wait,
   finish,
@@ -35,11 +45,26 @@ const registry = new Map(BUILT_IN.map((skill) => [skill.name, skill]));
 
 export const SKILLS: ReadonlyMap<string, Skill> = registry;
 
+/** The kind of the skill with this name. Undefined for anything else, such as Continue or a macro. */
+export const kindOf = (name: string | null | undefined): SkillKind | undefined => registry.get(name ?? "")?.kind;
+
+export const isBuiltInSkill = (name: string): boolean => BUILT_IN.some((skill) => skill.name === name);
+
+/** A skill's declaration without its code, to send to a page or to store. */
+export function declarationOf(skill: string): SkillDeclaration {
+  const { name, kind, parameters, optionalParameters, takesPoint, description, words, cost, walks, effect, faucet } =
+    registry.get(skill)!;
+  return { name, kind, parameters, optionalParameters, takesPoint, description, words, cost, walks, effect, faucet };
+}
+
 /** Lets agents have a new skill. Add it before defining a scenario that uses it. */
 export function addSkill(skill: Skill): void {
   if (registry.has(skill.name) || commandText(skill.name, "") === CONTINUE) {
     throw new InputError(`There is already a skill named ${quote(skill.name)}. Rename yours.`);
   }
+  const { verb, past } = skill.words;
+  const rival = verb && [...registry.values()].find(({ words }) => words.verb === verb || words.past === past);
+  if (rival) throw new InputError(`Listeners would mistake ${skill.name} for ${rival.name}. Give it another verb.`);
   registry.set(skill.name, skill);
 }
 

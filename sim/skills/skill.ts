@@ -3,17 +3,15 @@ import type { Observation, Sighting } from "../observation.js";
 import type { Outcome } from "../world/events.js";
 import { type AgentState, NONE, type ObjectState, type ThingIndex } from "../world/state.js";
 import type { World } from "../world/world.js";
+import type { SkillDeclaration } from "./declaration.js";
 
 /** Something that an agent can do, over one tick or many. `Progress` is plain data, since it goes into snapshots. */
-export interface Skill<Progress = unknown> {
-  readonly name: string;
-  /** The names of its arguments. `text` alone takes all that is between the brackets, commas too. */
-  readonly parameters: readonly string[];
-  /** How many of the last may be left out. */
-  readonly optionalParameters?: number;
-  readonly description: string;
-  /** Checks the arguments against what the agent knows, never against what it does not, and throws a Refusal. */
-  start(world: World, agent: AgentState, args: readonly string[]): Progress;
+export interface Skill<Progress = unknown> extends SkillDeclaration {
+  /**
+   * Begins a command, or throws a Refusal. It may consult only what the agent knows, or a refusal would leak hidden
+   * state. `ticks` is the declared `cost` in this scenario.
+   */
+  start(world: World, agent: AgentState, args: readonly string[], ticks: number): Progress;
   /** Runs once a tick, until it returns an outcome or another command replaces it. */
   advance(world: World, agent: AgentState, progress: Progress): Outcome | undefined;
   /** The arguments, as typed, that make sense on what the agent has seen. */
@@ -31,6 +29,9 @@ export class Refusal {
 export const done = (feedback: string): Outcome => ({ status: "done", code: "ok", feedback });
 export const failed = (code: string, feedback: string): Outcome => ({ status: "failed", code, feedback });
 export const BLOCKED = failed("blocked", "The way stayed blocked. Try again, or go somewhere else first.");
+
+export const noWayTo = (name: string): Refusal =>
+  new Refusal("unreachable", `There is no way to ${name}. Choose somewhere else.`);
 
 const NO_ARGUMENTS = [""];
 const NO_OPTIONS: readonly string[] = [];

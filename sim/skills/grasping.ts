@@ -1,6 +1,7 @@
+// Reaching for an object and picking it up, which Grasp, Pick, Place and Rearrange share.
 import { norm, type Vector } from "../math.js";
 import { face } from "../motion/walking.js";
-import { isTakeable, type Sighting } from "../observation.js";
+import type { Sighting } from "../observation.js";
 import { notice, noticeFurniture, noticeMissing } from "../sight/beliefs.js";
 import { look } from "../sight/look.js";
 import type { Outcome } from "../world/events.js";
@@ -8,9 +9,7 @@ import { pickUp } from "../world/handling.js";
 import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { approach, believedSightPoint, isWithin, startApproach } from "./approach.js";
-import { noWayTo } from "./going.js";
-import { objectsWithin } from "./relevance.js";
-import { BLOCKED, done, failed, knownObject, Refusal, type Skill } from "./skill.js";
+import { BLOCKED, done, failed, knownObject, noWayTo, Refusal } from "./skill.js";
 
 /** An object that is seen to have moved this far is approached afresh. */
 const MOVED = 0.3;
@@ -68,19 +67,25 @@ function failureToReach(world: World, agent: AgentState, index: number): Outcome
 }
 
 /** Checks that an object can be taken, as far as the agent knows, and if `walks` sets out for it. */
-export function startGrasp(world: World, agent: AgentState, name: string, walks: boolean): Grasping {
+export function startGrasp(world: World, agent: AgentState, name: string, walks: boolean, ticks: number): Grasping {
   const { index, sighting } = knownObject(world, agent, name);
   if (agent.hands.includes(index)) throw new Refusal("held", `You already hold ${name}. Choose something else.`);
   const obstacle = obstacleTo(sighting);
   if (obstacle) throw obstacle;
   if (!agent.hands.includes(NONE)) throw new Refusal("hands_full", "You have no free hand. Put something down first.");
-  const reaching = startReaching(world, agent, index, walks);
+  const reaching = startReaching(world, agent, index, walks, ticks);
   if (reaching instanceof Refusal) throw reaching;
   return reaching;
 }
 
 /** Begins to reach for a known object, walking there if `walks`, or says why the agent cannot. */
-export function startReaching(world: World, agent: AgentState, index: number, walks: boolean): Grasping | Refusal {
+export function startReaching(
+  world: World,
+  agent: AgentState,
+  index: number,
+  walks: boolean,
+  ticks: number,
+): Grasping | Refusal {
   const { name, within } = agent.knowledge.sightings[index]!;
   if (within !== undefined && agent.knowledge.furnitureStates[world.furnitureIndex(within)]?.is_open === false) {
     return new Refusal("closed", shut(name, within));
@@ -90,7 +95,7 @@ export function startReaching(world: World, agent: AgentState, index: number, wa
   if (!walks && !isWithin(world, agent, target, world.scenario.senses.reach)) {
     return new Refusal("too_far", `${name} is out of reach. Navigate to it first.`);
   }
-  return { object: index, target, ticksLeft: world.scenario.costs.pickUp, walks };
+  return { object: index, target, ticksLeft: ticks, walks };
 }
 
 /** One tick of reaching for an object. `handle` is called once the agent has a hand on it. */
@@ -126,29 +131,3 @@ export function advanceGrasp(world: World, agent: AgentState, progress: Grasping
     return done(`You hold ${world.objectName(object)}.`);
   });
 }
-
-export const grasp: Skill<Grasping> = {
-  name: "Grasp",
-  parameters: ["object"],
-  description: "Walk to an object that you have seen and pick it up.",
-  start: (world, agent, [name]) => startGrasp(world, agent, name!, true),
-  advance: advanceGrasp,
-  options({ objects, self }) {
-    const names: string[] = [];
-    if (self.hands.includes(null)) for (const sighting of objects) if (isTakeable(sighting)) names.push(sighting.name);
-    return names;
-  },
-};
-
-export const pick: Skill<Grasping> = {
-  name: "Pick",
-  parameters: ["object"],
-  description: "Pick up an object that is within reach.",
-  start: (world, agent, [name]) => startGrasp(world, agent, name!, false),
-  advance: advanceGrasp,
-  options(observation) {
-    if (!observation.self.hands.includes(null)) return [];
-    const near = objectsWithin(observation, observation.briefing.senses.reach);
-    return near.filter(isTakeable).map(({ name }) => name);
-  },
-};

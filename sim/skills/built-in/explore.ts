@@ -1,11 +1,10 @@
-import { cos, minBy, norm, sin } from "../math.js";
-import { face, startWalk, walkOn } from "../motion/walking.js";
-import { leaveUnseen, searchRange } from "../sight/coverage.js";
-import { look } from "../sight/look.js";
-import { type AgentState, NONE } from "../world/state.js";
-import type { World } from "../world/world.js";
-import { noWayTo } from "./going.js";
-import { BLOCKED, done, type Skill, unknownThing } from "./skill.js";
+import { cos, minBy, norm, sin } from "../../math.js";
+import { face, startWalk, walkOn } from "../../motion/walking.js";
+import { leaveUnseen, searchRange } from "../../sight/coverage.js";
+import { look } from "../../sight/look.js";
+import { type AgentState, NONE } from "../../world/state.js";
+import type { World } from "../../world/world.js";
+import { BLOCKED, done, noWayTo, type Skill, unknownThing } from "../skill.js";
 
 interface Search {
   room: number;
@@ -43,6 +42,9 @@ const nameOf = ({ name }: { name: string }): string => name;
 
 export const explore: Skill<Search> = {
   name: "Explore",
+  kind: "search",
+  walks: true,
+  words: { action: "search a place", label: "Search" },
   parameters: ["room"],
   description: "Go to a room and look over all of it. Exploring it again looks from close by.",
   start(world, agent, [name]) {

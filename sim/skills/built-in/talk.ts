@@ -1,6 +1,6 @@
-import { norm } from "../math.js";
-import { Random } from "../random.js";
-import { done, offerIf, Refusal, type Skill } from "./skill.js";
+import { norm } from "../../math.js";
+import { Random } from "../../random.js";
+import { done, Refusal, type Skill } from "../skill.js";
 
 function charactersIn(text: string): number {
   return text.length - (text.match(/[\u{10000}-\u{10ffff}]/gu)?.length ?? 0);
@@ -8,6 +8,8 @@ function charactersIn(text: string): number {
 
 export const talk: Skill<{ text: string; ticksLeft: number }> = {
   name: "Talk",
+  kind: "talk",
+  words: { action: "send a message", label: "Say" },
   parameters: ["text"],
   description: "Say something to your partners.",
   start(world, _agent, [text]) {
@@ -37,25 +39,4 @@ export const talk: Skill<{ text: string; ticksLeft: number }> = {
   },
   // What is worth saying is for the harness to offer.
   options: () => [],
-};
-
-export const wait: Skill<{ ticksLeft: number }> = {
-  name: "Wait",
-  parameters: [],
-  description: "Stand still for a moment, or until a message comes.",
-  start: (world) => ({ ticksLeft: world.scenario.costs.wait }),
-  advance: (_world, _agent, progress) => (--progress.ticksLeft > 0 ? undefined : done("You have waited.")),
-  options: () => offerIf(true),
-};
-
-export const finish: Skill<null> = {
-  name: "Done",
-  parameters: [],
-  description: "Stop for good.",
-  start: () => null,
-  advance(_world, agent) {
-    agent.done = true;
-    return done("You are done.");
-  },
-  options: () => offerIf(true),
 };

@@ -1,0 +1,91 @@
+import { distanceBetween, type Vector } from "../../math.js";
+import { startWalk, walkOn } from "../../motion/walking.js";
+import { isTakeable } from "../../observation.js";
+import { type AgentState, NONE } from "../../world/state.js";
+import type { World } from "../../world/world.js";
+import {
+  approach,
+  approachFurniture,
+  believedSightPoint,
+  startApproach,
+  startApproachingFurniture,
+} from "../approach.js";
+import { floorNamed } from "../destination.js";
+import { isMentioned, mentionsOf, onceForFurniture } from "../relevance.js";
+import { BLOCKED, done, knownFurnitureNames, knownObjectNames, noWayTo, type Skill, unknownThing } from "../skill.js";
+
+/** Walking to a room ends this many metres from its middle. */
+const ARRIVAL_DISTANCE = 1;
+
+type NavigationTarget = { name: string } & ({ room: number } | { furniture: number } | { point: Vector });
+
+function setOut(world: World, agent: AgentState, name: string): NavigationTarget {
+  const { house } = world.scenario;
+  const room = world.layout.plan.indexOf(name) ?? floorNamed(world, name);
+  if (room !== undefined) {
+    const { middle } = world.survey[room]!;
+    if (!middle) throw noWayTo(name);
+    startWalk(world, agent, middle);
+    return { name, room };
+  }
+  const furniture = world.furnitureIndex(name);
+  if (agent.knowledge.furniture[furniture]) {
+    if (!startApproachingFurniture(world, agent, furniture)) throw noWayTo(name);
+    return { name, furniture };
+  }
+  const object = world.objectIndex.get(name) ?? NONE;
+  if (agent.knowledge.sightings[object]) {
+    const point = believedSightPoint(world, agent, object);
+    if (!startApproach(world, agent, point)) throw noWayTo(name);
+    return { name, point };
+  }
+  throw unknownThing("room, furniture or object", name, [
+    ...house.rooms.map((known) => known.name),
+    ...knownFurnitureNames(world, agent),
+    ...knownObjectNames(agent),
+  ]);
+}
+
+/** Faucets and what the goal names are on offer from anywhere, and other furniture that opens from its own room. */
+const piecesToVisit = onceForFurniture((observation) => {
+  const { names } = mentionsOf(observation);
+  return observation.furniture
+    .filter(({ name, opens, faucet }) => opens || faucet || names.has(name))
+    .map(({ name, room, faucet }) => ({ name, onlyFrom: faucet || names.has(name) ? undefined : room }));
+});
+
+export const navigate: Skill<NavigationTarget> = {
+  name: "Navigate",
+  kind: "move",
+  walks: true,
+  words: { action: "walk to something", label: "Go to" },
+  parameters: ["room, furniture or object"],
+  description: "Walk into a room, or up to furniture or an object that you have seen.",
+  start: (world, agent, [name]) => setOut(world, agent, name!),
+  advance(world, agent, destination) {
+    const isWellInside = (room: number): boolean =>
+      distanceBetween([agent.x, agent.z], agent.walk!.goal) <= ARRIVAL_DISTANCE &&
+      world.layout.plan.contains(room, agent.x, agent.z);
+    let status: ReturnType<typeof walkOn>;
+    if ("room" in destination) status = isWellInside(destination.room) ? "arrived" : walkOn(world, agent);
+    else if ("point" in destination) status = approach(world, agent, destination.point);
+    else status = approachFurniture(world, agent, destination.furniture);
+    if (status === "walking") return undefined;
+    return status === "blocked" ? BLOCKED : done(`You are at ${destination.name}.`);
+  },
+  options(observation) {
+    const { rooms, objects, self, briefing } = observation;
+    const elsewhere: string[] = [];
+    for (const { name } of rooms) if (name !== self.room) elsewhere.push(name);
+    // Where Grasp walks by itself, there is no call to walk up to things.
+    if (briefing.skills.includes("Grasp")) return elsewhere;
+    const mentions = mentionsOf(observation);
+    for (const { name, onlyFrom } of piecesToVisit(observation)) {
+      if (onlyFrom === undefined || onlyFrom === self.room) elsewhere.push(name);
+    }
+    for (const sighting of objects) {
+      if (isTakeable(sighting) && isMentioned(mentions, sighting)) elsewhere.push(sighting.name);
+    }
+    return elsewhere;
+  },
+};
