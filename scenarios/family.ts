@@ -21,7 +21,7 @@ interface PooledFamily<Home> extends Pick<Family, "name" | "description"> {
   task(id: string, home: Home): Scenario;
 }
 
-/** A family whose splits each take turns through their own pool of houses, built on first use and kept. */
+/** A family in which each split cycles through its own pool of houses. A house is built on first use and then cached. */
 export function pooledFamily<Home>({ name, description, home, task }: PooledFamily<Home>): Family {
   const homes = new Map<string, Home>();
   return {

@@ -9,11 +9,11 @@ import { writeAtomically } from "./disk/write.js";
 /** Where an import writes. Each method gives the path of the file that it wrote. */
 export interface ImportFolder {
   saveScenario(scenario: Scenario): Promise<string>;
-  /** The report is Markdown, so that running the folder passes over it. */
+  /** Writes the report. It is Markdown, so that `cohabit run` on the folder does not take it for a scenario. */
   saveReport(markdown: string): Promise<string>;
 }
 
-/** Refuses a folder whose report does not start with `title`: two sources would mix there, and a report be lost. */
+/** Opens an import's folder. It refuses one whose report lacks `title`, since that holds an import from another source. */
 export async function openImportFolder(folder: string, title: string, source: string): Promise<ImportFolder> {
   const reportFile = join(folder, "report.md");
   if (existsSync(reportFile)) {

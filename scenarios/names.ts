@@ -2,7 +2,7 @@ import type { Random } from "../sim/random.js";
 
 const names = new Map<string, string[]>();
 
-/** A string that has been a property's key is compared and looked up by address, and names are at every decision. */
+/** `<kind>_<count>`, interned by using it as a property key. V8 then compares it by address, which speeds up every decision. */
 export function nameOf(kind: string, count: number): string {
   if (!names.has(kind)) names.set(kind, []);
   const ofKind = names.get(kind)!;

@@ -1,6 +1,6 @@
 /**
- * A running 64-bit hash, as plain data so that it snapshots with an episode. It is fed on every tick, which rules out
- * the cryptographic ones: it shows that two runs differ, and is no defence against forgery.
+ * A running 64-bit hash, as plain data so that it goes into snapshots. It is updated on every tick, so a cryptographic hash
+ * would be too slow. It shows that two runs differ, but does not prevent forgery.
  */
 export type Digest = Int32Array;
 
@@ -15,7 +15,7 @@ export function mixInteger(digest: Digest, value: number): void {
   digest[1] = high ^ (high >>> 16);
 }
 
-/** The hash sees tenths of a millimetre and ten-thousandths of a degree. */
+/** Rounds a number for hashing: to tenths of a millimetre, or ten-thousandths of a degree. */
 export function hashed(value: number): number {
   return Math.round(value * 1e4) | 0;
 }

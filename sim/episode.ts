@@ -17,15 +17,14 @@ import {
 } from "./replay/format.js";
 import { emptyRecording, Recorder, type Recording } from "./replay/recorder.js";
 import { SCENARIO_FORMAT, type Scenario } from "./scenario/schema.js";
+import { endEpisode, firstTick, nextTick, Simulation } from "./simulation.js";
 import { command } from "./skills/activity.js";
 import { MAX_COMMAND_LENGTH } from "./skills/command.js";
 import { startState } from "./world/start.js";
 import type { AgentState, WorldState } from "./world/state.js";
-import { endEpisode, firstTick, nextTick } from "./world/tick.js";
-import { World } from "./world/world.js";
 
 export interface EpisodeOptions {
-  /** A whole number. It settles conflicts, lost messages and wandering. Default 0. */
+  /** A whole number. It decides who wins a conflict, which messages are lost and where Wander goes. Default 0. */
   readonly seed?: number;
   /** Default `guided`. */
   readonly track?: Track;
@@ -38,7 +37,7 @@ export interface EpisodeSnapshot {
   readonly scenario: Scenario;
   readonly seed: number;
   readonly track: Track;
-  /** Not for reading: its shape may change. */
+  /** The simulator's internal state. Do not read it: its shape may change. */
   readonly data: unknown;
 }
 
@@ -58,7 +57,7 @@ interface SnapshotData {
 export class Episode {
   readonly seed: number;
   readonly track: Track;
-  private readonly world: World;
+  private readonly world: Simulation;
   private readonly observer: Observer;
 
   constructor(scenario: Scenario, options?: EpisodeOptions);
@@ -79,7 +78,7 @@ export class Episode {
     this.track = track;
     const recording = saved ? saved.recording : record ? emptyRecording(scenario) : undefined;
     const state = saved?.state ?? startState(scenario, Layout.of(scenario.house), seed);
-    this.world = new World(scenario, state, recording && new Recorder(scenario, recording), saved?.physics);
+    this.world = new Simulation(scenario, state, recording && new Recorder(scenario, recording), saved?.physics);
     this.observer = new Observer(this.world, track);
     if (!saved) firstTick(this.world);
   }
@@ -104,7 +103,7 @@ export class Episode {
     return names;
   }
 
-  /** The score and hash so far. It is the whole truth, so it is not for agents. */
+  /** The score and hash so far. They reveal hidden state, so do not show them to agents. */
   get result(): EpisodeResult {
     const { state } = this.world;
     const progress = progressOf(this.scenario.goal, state.satisfied);
@@ -120,12 +119,12 @@ export class Episode {
     };
   }
 
-  /** @internal For each proposition of the goal, how many of its copies count now. */
+  /** @internal For each proposition of the goal, how many of the objects that it asks for count now. */
   get satisfied(): number[] {
     return [...this.world.state.satisfied];
   }
 
-  /** What one agent knows. Asking changes nothing. */
+  /** What one agent knows. Calling this does not change the episode. */
   observe(agentName: string): Observation {
     const index = this.world.agentNames.indexOf(agentName);
     if (index < 0) throw new InputError(`There is no agent named ${quote(agentName)}.`);
@@ -162,7 +161,7 @@ export class Episode {
     let next = 0;
     for (const agent of state.agents.filter(isDue)) {
       const order = orders[next++]!;
-      // One character over the limit is enough to be refused, here and when the replay is verified.
+      // A long command is cut to one character over the limit, so that it is still refused when the replay is verified.
       const text = order.command.slice(0, MAX_COMMAND_LENGTH + 1);
       world.recorder?.decided(state.tick, agent, text, order.notes);
       command(world, agent, text);

@@ -6,16 +6,16 @@ export class InputError extends Error {
   override readonly name = "InputError";
 }
 
-const LONGEST_QUOTE = 80;
+const MAX_QUOTE_LENGTH = 80;
 
-/** Someone's text, made safe and short enough to put in a message. */
+/** Quotes a user's or a model's text for a message, escaped and shortened. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > LONGEST_QUOTE ? `${text.slice(0, LONGEST_QUOTE)}…` : text);
+  return JSON.stringify(text.length > MAX_QUOTE_LENGTH ? `${text.slice(0, MAX_QUOTE_LENGTH)}…` : text);
 }
 
 /** ` Did you mean "x"?` when the given name is a misspelling of a known one, or a usual word for it. Otherwise nothing. */
 export function suggestion(given: string, known: readonly string[]): string {
-  const meant = given.length > LONGEST_QUOTE ? undefined : likelyMeant(given, known);
+  const meant = given.length > MAX_QUOTE_LENGTH ? undefined : likelyMeant(given, known);
   return meant === undefined ? "" : ` Did you mean ${quote(meant)}?`;
 }
 
@@ -25,13 +25,13 @@ export interface Problem {
   message: string;
 }
 
-const PROBLEMS_SHOWN = 5;
+const MAX_PROBLEMS_SHOWN = 5;
 
-/** A document has faults. They are kept apart so that a file reader can add line numbers. */
+/** The error for a document with faults. It keeps them as a list, so that a file reader can add line numbers. */
 export class InvalidDocument extends InputError {
   constructor(readonly problems: readonly Problem[]) {
-    const lines = problems.slice(0, PROBLEMS_SHOWN).map(describeProblem);
-    if (problems.length > PROBLEMS_SHOWN) lines.push(`…and ${problems.length - PROBLEMS_SHOWN} more`);
+    const lines = problems.slice(0, MAX_PROBLEMS_SHOWN).map(describeProblem);
+    if (problems.length > MAX_PROBLEMS_SHOWN) lines.push(`…and ${problems.length - MAX_PROBLEMS_SHOWN} more`);
     super(lines.join("\n"));
   }
 }
@@ -41,7 +41,7 @@ export function describeProblem({ path, message }: Problem): string {
   return place ? `${place.replace(/^\./, "")}: ${message}` : message;
 }
 
-const MOST_UNKNOWN_KEYS = 5;
+const MAX_UNKNOWN_KEYS = 5;
 const NO_SUCH_KEY = "There is no key";
 
 const TYPES: Readonly<Record<string, string>> = {
@@ -62,10 +62,10 @@ function unknownKey(key: string, known: readonly string[]): string {
 
 function wordsFor(issue: z.core.$ZodRawIssue): string | undefined {
   const missing = issue.input === undefined ? "This is missing. " : issue.input === null ? "This is empty. " : "";
-  // Only here are the known keys to be had. problemsOf splits the lines again.
+  // Zod exposes the known keys only here, so each unknown key gets a line, which problemsOf later splits apart.
   if (issue.code === "unrecognized_keys" && issue.inst && "shape" in issue.inst._zod.def) {
     const known = Object.keys(issue.inst._zod.def.shape as object).filter((key) => key !== "$schema");
-    const shown = issue.keys.slice(0, MOST_UNKNOWN_KEYS);
+    const shown = issue.keys.slice(0, MAX_UNKNOWN_KEYS);
     return shown.map((key) => unknownKey(key, known)).join("\n");
   }
   if (issue.code === "invalid_value") {

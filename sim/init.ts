@@ -2,7 +2,7 @@ import { init as initRapier } from "@dimforge/rapier3d-deterministic-compat";
 import { init as initRecast } from "@recast-navigation/core";
 import { InputError } from "./errors.js";
 
-/** Every engine has it, but TypeScript declares it only with the DOM. */
+/** Every JavaScript engine has WebAssembly, but TypeScript declares it only with the DOM types. */
 declare const WebAssembly: { Memory: new (pages: { initial: number }) => object };
 
 const OUT_OF_MEMORY =
@@ -13,7 +13,7 @@ let loading: Promise<void> | undefined;
 
 async function load(): Promise<void> {
   try {
-    // A trial comes first: Rapier's loader makes Node load its own WebAssembly, whose failure cannot be caught.
+    // Allocate a page first to detect a lack of memory here. Inside Rapier's loader, that failure cannot be caught.
     new WebAssembly.Memory({ initial: 1 });
     await Promise.all([initRapier(), initRecast()]);
   } catch (error) {

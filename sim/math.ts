@@ -1,4 +1,5 @@
-// Math.sin, Math.atan2 and Math.hypot may differ between engines. These use only + − × ÷ and sqrt, which may not.
+// Math.sin, Math.atan2 and Math.hypot may differ between JavaScript engines, which would change hashes. The versions here use
+// only + − × ÷ and sqrt, which give the same result everywhere.
 
 /** A place on the floor, [x, z], in metres. */
 export type Point = readonly [x: number, z: number];
@@ -42,7 +43,7 @@ export function headingOf(dx: number, dz: number): number {
   return dz >= 0 ? angle : wrapAngle(180 - angle);
 }
 
-/** For x up to 0. It is a series in x / 1024, squared ten times. */
+/** e to the power x, for x ≤ 0. It sums the series for x / 1024, and squares the result ten times. */
 export function exp(x: number): number {
   if (x < -700) return 0;
   let power = 1;
@@ -123,7 +124,7 @@ export function distanceToSegment(x: number, z: number, from: Point, to: Point):
   return norm(from[0] + along * dx - x, from[1] + along * dz - z);
 }
 
-/** The item with the lowest finite cost; the first of equals. */
+/** The item with the lowest finite cost. In a tie, the first. */
 export function minBy<Item>(items: Iterable<Item>, cost: (item: Item) => number): Item | undefined {
   let best: Item | undefined;
   let lowest = Infinity;

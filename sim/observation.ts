@@ -14,7 +14,7 @@ export type WakeReason = "start" | "result" | "sighting" | "message";
 export interface Sighting {
   readonly name: string;
   readonly class: string;
-  /** More than 0 for a container. */
+  /** How many objects it can hold. More than 0 for a container. */
   readonly capacity: number;
   /** Set for a container that Place can fill where it stands: the word to use, as in `Place[x, on, tray_1]`. */
   readonly receptacle?: "on" | "within";
@@ -28,11 +28,11 @@ export interface Sighting {
   readonly heldBy: string | null;
   /** The container that it is in. */
   readonly inside: string | null;
-  /** The container that it is in is a receptacle, so it can be picked out again. */
+  /** True if it is in a receptacle, from which Pick can take it out again. */
   readonly removable?: boolean;
   /** The furniture that it is in. */
   readonly within?: string;
-  /** Left out if it has none. */
+  /** The object's states, such as `is_clean`. Left out if it has none. */
   readonly states?: States;
   /** It can be cleaned only at a faucet. */
   readonly needsWashing?: boolean;
@@ -53,16 +53,16 @@ export interface KnownFurniture {
   readonly isSurface: boolean;
   readonly opens: boolean;
   readonly faucet: boolean;
-  /** As last seen. Left out if it has none, or has not been seen. */
+  /** The piece's states as last seen. Left out if it has none, or has not been seen. */
   readonly states?: States;
 }
 
 export interface RoomView {
   readonly name: string;
   readonly type: string;
-  /** The share of it that the agent has seen, from 0 to 1. */
+  /** The share of the room that the agent has seen, from 0 to 1. */
   readonly seen: number;
-  /** How often the agent has seen all of it. Every search after the first is made from close by. */
+  /** How many times the agent has seen the whole room. Searches after the first are made from close by. */
   readonly searches: number;
 }
 
@@ -87,14 +87,14 @@ export interface Briefing {
   /** Everyone's names, the agent's own included. */
   readonly team: readonly string[];
   readonly skills: readonly string[];
-  /** In the order of `team`. */
+  /** Each agent's skills, in the order of `team`. */
   readonly teamSkills: readonly (readonly string[])[];
   readonly rooms: readonly Room[];
   readonly doorways: readonly Doorway[];
   readonly limits: Scenario["limits"];
   readonly costs: Scenario["costs"];
   readonly senses: Scenario["senses"];
-  /** On the guided track only. */
+  /** The goal as data. On the guided track only. */
   readonly goal?: GoalBrief;
 }
 
@@ -108,15 +108,15 @@ export interface Observation {
   readonly doing: string | null;
   /** The command that has ended since the agent last decided. */
   readonly result: ({ readonly command: string } & Outcome) | null;
-  /** Heard since the agent last decided. */
+  /** The messages heard since the agent last decided. */
   readonly messages: readonly Message[];
-  /** Those in sight now. */
+  /** The partners that are in sight now. */
   readonly partners: readonly AgentView[];
-  /** In order of name. */
+  /** The objects that the agent has seen, in order of name. */
   readonly objects: readonly Sighting[];
   readonly furniture: readonly KnownFurniture[];
   readonly rooms: readonly RoomView[];
-  /** On the guided track only: the commands that make sense on what the agent has seen, wise or not. */
+  /** On the guided track only: the commands that are plausible given what the agent has seen. Some may be unhelpful. */
   readonly options?: readonly string[];
 }
 

@@ -6,13 +6,13 @@ import type { Room } from "./scenario/schema.js";
 import { seenShare } from "./sight/coverage.js";
 import { optionsFor, SKILLS } from "./skills/registry.js";
 import type { Skill } from "./skills/skill.js";
-import { type AgentState, type Knowledge, NONE } from "./world/state.js";
+import { type AgentKnowledge, type AgentState, NONE } from "./world/state.js";
 import type { World } from "./world/world.js";
 
-/** The episodes in one house share its list of furniture. */
+/** Caches byName's results, since all episodes in one house share its list of furniture. */
 const orders = new WeakMap<object, readonly number[]>();
 
-/** Indices in order of name, since the scenario's own order might give something away. */
+/** The items' indices in order of name. The scenario's own order could reveal, say, which objects the goal wants. */
 function byName(items: readonly { name: string }[]): readonly number[] {
   let order = orders.get(items);
   if (!order) {
@@ -28,18 +28,18 @@ function copyOf(sighting: Sighting): Sighting {
   return { ...sighting, position: [position[0], position[1], position[2]], states: states && { ...states } };
 }
 
-type Lists = Pick<Observation, "objects" | "furniture"> & Pick<Knowledge, "version" | "furnitureVersion">;
+type Lists = Pick<Observation, "objects" | "furniture"> & Pick<AgentKnowledge, "version" | "furnitureVersion">;
 
-/** Builds observations. Nothing else hands the world to an agent, and this reads only the agent's own knowledge. */
+/** Builds observations. It is an agent's only view of the world, and reads only that agent's knowledge. */
 export class Observer {
   private readonly briefings: readonly Briefing[];
-  /** Each agent's lists as last built. They are handed out again until its knowledge changes. */
+  /** Each agent's lists of objects and furniture, reused until its knowledge changes. */
   private readonly lists: Lists[] = [];
-  /** What each agent was handed of each object. Skills steer by the originals and the replay keeps them. */
+  /** Each agent's copy of each sighting. Agents get copies because skills and the replay rely on the originals. */
   private readonly copies: ({ original: Sighting; copy: Sighting } | undefined)[][];
   private readonly skills: readonly (readonly Skill[])[];
   private readonly rooms: readonly Room[];
-  /** Likewise for each piece of furniture, with the states that it was built from. */
+  /** Each agent's copy of each piece of furniture, with the states that the copy was built from. */
   private readonly pieces: ({ states: unknown; copy: KnownFurniture } | undefined)[][] = [];
   private readonly objectOrder: readonly number[];
   private readonly furnitureOrder: readonly number[];
@@ -138,7 +138,7 @@ export class Observer {
     return this.lists[index];
   }
 
-  private furnitureOf(agent: number, knowledge: Knowledge): KnownFurniture[] {
+  private furnitureOf(agent: number, knowledge: AgentKnowledge): KnownFurniture[] {
     this.pieces[agent] ??= Array.from(this.furnitureOrder, () => undefined);
     const pieces = this.pieces[agent];
     const furniture: KnownFurniture[] = [];
@@ -152,7 +152,7 @@ export class Observer {
     return furniture;
   }
 
-  private piece(index: number, { furnitureStates }: Knowledge): KnownFurniture {
+  private piece(index: number, { furnitureStates }: AgentKnowledge): KnownFurniture {
     const { scenario, layout, dropOff } = this.world;
     const {
       name,

@@ -3,7 +3,7 @@ import { type Digest, mixInteger, mixText, newDigest } from "./digest.js";
 /** The state of a stream. It is plain data, so it can be stored and cloned with whatever owns it. */
 export type RandomState = Digest;
 
-/** A seeded stream of random numbers. Give each purpose its own, so that one draw more here moves nothing there. */
+/** A seeded stream of random numbers. Use a separate stream for each purpose, so that an extra draw changes no other. */
 export class Random {
   constructor(readonly state: RandomState) {}
 

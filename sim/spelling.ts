@@ -1,4 +1,4 @@
-// Finds the name that was meant. A wrong guess is worse than none, and the opposite is worst.
+// Suggests the name that a user probably meant. It prefers no suggestion to a wrong one, and never suggests an opposite.
 import { distance } from "fastest-levenshtein";
 
 const WORDS_FOR_OFF = ["off", "no", "n", "false", "0", "none", "never", "disable", "disabled"];

@@ -18,7 +18,7 @@ export type Category =
   | "cleaning";
 
 export interface ItemTraits {
-  /** Spread this into a scenario's object. */
+  /** The item's physical properties, ready to spread into a scenario's object. */
   readonly body: ObjectKind & { readonly needsWashing?: true };
   readonly states: readonly ItemState[];
 }
@@ -33,16 +33,16 @@ export interface ItemKind extends ItemTraits {
 /** What can be done to an item. Washing needs a faucet and wiping does not. */
 const STATE_OF_USE = { wash: "is_clean", wipe: "is_clean", fill: "is_filled", switch: "is_powered_on" } as const;
 
-type Use = keyof typeof STATE_OF_USE;
+type ItemUse = keyof typeof STATE_OF_USE;
 
-export function traitsFor(body: ObjectKind, ...uses: Use[]): ItemTraits {
+export function traitsFor(body: ObjectKind, ...uses: ItemUse[]): ItemTraits {
   return {
     body: uses.includes("wash") ? { ...body, needsWashing: true } : body,
     states: uses.map((use) => STATE_OF_USE[use]),
   };
 }
 
-function item(category: Category, body: ObjectKind, rooms: RoomType[], ...uses: Use[]): ItemKind {
+function item(category: Category, body: ObjectKind, rooms: RoomType[], ...uses: ItemUse[]): ItemKind {
   return { category, rooms, ...traitsFor(body, ...uses) };
 }
 

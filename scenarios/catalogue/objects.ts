@@ -37,7 +37,7 @@ export const OBJECTS = {
 
 export type ObjectClass = keyof typeof OBJECTS;
 
-/** "1 apple", "2 loaves". */
+/** A count with its noun, such as "1 apple" or "2 loaves". */
 export function countInWords(count: number, objectClass: string): string {
   return `${count} ${count === 1 ? singularOf(objectClass) : pluralOf(objectClass)}`;
 }

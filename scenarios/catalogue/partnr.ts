@@ -102,7 +102,7 @@ export const PARTNR_ITEMS = {
 /** A class of PARTNR's furniture. It takes the place and the footprint of a piece in a generated house. */
 export interface PartnrFurniture extends FurnitureTraits {
   readonly replaces: readonly FurnitureClass[];
-  /** It does so only in rooms of these types. In all, if left out. */
+  /** The types of room in which it replaces a piece. All types, if left out. */
   readonly rooms?: readonly RoomType[];
   /** The height of its top or its seat, where objects rest. That of the piece it replaces, if left out. */
   readonly height?: number;

@@ -1,4 +1,4 @@
-/** Classes that are not counted by their own name. */
+/** The nouns for classes whose name cannot be counted, such as "pair of socks" for socks. */
 const NOUNS = new Map([
   ["bottle", "water bottle"],
   ["can", "tin can"],
@@ -36,7 +36,7 @@ export function singularOf(kind: string): string {
   return NOUNS.get(kind) ?? kind.replaceAll("_", " ");
 }
 
-/** "teddy bears", "pairs of socks". */
+/** The plural of a class or a type of room, such as "teddy bears" or "pairs of socks". */
 export function pluralOf(kind: string): string {
   const [head, ...rest] = singularOf(kind).split(" of ") as [string, ...string[]];
   const [ending, plural] = PLURAL_ENDINGS.find(([pattern]) => pattern.test(head))!;

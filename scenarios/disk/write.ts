@@ -6,7 +6,7 @@ import { writeError } from "./errors.js";
 
 const RENAME_RETRY_MILLISECONDS = 5000;
 
-/** Text, whole or in pieces; or bytes, in pieces. */
+/** A file's contents: one string, or a sequence of strings and byte arrays. */
 export type Contents = string | Iterable<string | Uint8Array>;
 
 /** True for the name of a file that a killed process left half written. */

@@ -9,7 +9,7 @@ export interface Door {
   area: Rect;
 }
 
-const NARROWEST = 10;
+const MIN_DOOR_WIDTH = 10;
 /** Wall left on each side of an opening. */
 const JAMB = 2;
 const LOOP_CHANCE = 0.55;
@@ -27,7 +27,7 @@ function sharedWalls(plots: readonly Plot[]): Door[] {
     plots.slice(0, i).forEach(({ area: b }, j) => {
       const [minX, minZ] = [Math.max(a[0], b[0]), Math.max(a[1], b[1])];
       const [maxX, maxZ] = [Math.min(a[2], b[2]), Math.min(a[3], b[3])];
-      if (Math.max(maxX - minX, maxZ - minZ) < NARROWEST + 2 * JAMB) return;
+      if (Math.max(maxX - minX, maxZ - minZ) < MIN_DOOR_WIDTH + 2 * JAMB) return;
       if (minX - maxX === WALL) walls.push({ between: [j, i], area: [maxX, minZ, minX, maxZ] });
       if (minZ - maxZ === WALL) walls.push({ between: [j, i], area: [minX, maxZ, maxX, minZ] });
     });
@@ -35,8 +35,8 @@ function sharedWalls(plots: readonly Plot[]): Door[] {
   return walls;
 }
 
-/** How odd a door between two types of room would be. */
-function oddness(types: readonly RoomType[]): number {
+/** The cost of a door between two types of room. It is higher for pairs that real homes seldom join. */
+function doorCost(types: readonly RoomType[]): number {
   const hallways = types.filter((type) => type === "hallway").length;
   if (hallways > 0) return -hallways;
   if (types.includes("bathroom")) return types.includes("bedroom") ? 3 : types.some(isForMeals) ? 6 : 4;
@@ -48,23 +48,23 @@ function cutOpening({ between, area: wall }: Door, types: readonly RoomType[], r
   const axis = alongX(wall) ? 0 : 1;
   const room = wall[axis + 2]! - wall[axis] - 2 * JAMB;
   const isWide = types.every(isSocial) && room >= 30 && random.chance(WIDE_CHANCE);
-  const width = Math.min(room, isWide ? random.integer(16, 22) : random.integer(NARROWEST, NARROWEST + 1));
-  const play = room - width;
+  const width = Math.min(room, isWide ? random.integer(16, 22) : random.integer(MIN_DOOR_WIDTH, MIN_DOOR_WIDTH + 1));
+  const slack = room - width;
   // A door near a corner leaves a long wall for furniture.
-  const fromEnd = play < 6 ? Math.floor(play / 2) : random.integer(1, isWide || random.chance(0.3) ? play - 1 : 5);
-  const start = wall[axis] + JAMB + (random.chance(0.5) ? fromEnd : play - fromEnd);
+  const fromEnd = slack < 6 ? Math.floor(slack / 2) : random.integer(1, isWide || random.chance(0.3) ? slack - 1 : 5);
+  const start = wall[axis] + JAMB + (random.chance(0.5) ? fromEnd : slack - fromEnd);
   return {
     between,
     area: axis === 0 ? [start, wall[1], start + width, wall[3]] : [wall[0], start, wall[2], start + width],
   };
 }
 
-/** Joins the rooms by the least odd doors, and adds some that close loops. Undefined if a room cannot be joined. */
+/** Joins the rooms by the cheapest doors (a spanning tree), and adds some loops. Undefined if a room cannot be joined. */
 export function drawDoors(plots: readonly Plot[], random: Random): Door[] | undefined {
   const walls = sharedWalls(plots)
     .map((wall) => {
       const types = wall.between.map((index) => plots[index]!.type);
-      return { wall, types, cost: oddness(types) + random.next() };
+      return { wall, types, cost: doorCost(types) + random.next() };
     })
     .sort((a, b) => a.cost - b.cost);
   let parts = plots.map((_, index) => index);
@@ -79,8 +79,8 @@ export function drawDoors(plots: readonly Plot[], random: Random): Door[] | unde
   return new Set(parts).size === 1 ? doors : undefined;
 }
 
-/** How many doors make a bedroom or bathroom a way through (but to a bathroom), or open a bathroom on a meal. */
-export function intrusions(plots: readonly Plot[], doors: readonly Door[]): number {
+/** Counts the doors that make a bedroom or bathroom a passage (an en suite is fine), or join a bathroom to a room for meals. */
+export function privacyViolations(plots: readonly Plot[], doors: readonly Door[]): number {
   let count = 0;
   plots.forEach(({ type }, index) => {
     if (!isPrivate(type)) return;

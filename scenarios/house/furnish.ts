@@ -3,10 +3,10 @@ import { boundingRect, growRect, type Rect, rectArea, rectCentre, round, wrapAng
 import type { Random } from "../../sim/random.js";
 import { FURNITURE, type RoomType } from "../catalogue/furniture.js";
 import { footprintOf, GAP, type Group, type Piece, type Space } from "./group.js";
-import { RECIPES, type Siting, type Step } from "./recipes.js";
+import { type FurnishingStep, RECIPES, type Siting } from "./recipes.js";
 import { Walkway } from "./walkway.js";
 
-/** Floor kept open before each doorway, and wall kept bare beside it. */
+/** In metres: the floor kept clear in front of each doorway, and the wall kept bare beside it. */
 const DOOR_APPROACH = 1;
 const DOOR_SURROUND = 0.15;
 const VARIANTS_PER_STEP = 8;
@@ -30,24 +30,24 @@ function encloses(outer: Rect, inner: Rect): boolean {
 
 /** Where a group's origin goes, along the wall from its middle and out from it. */
 function drawOffset(at: Siting, extent: Rect, { width, depth }: Space, random: Random): [x: number, z: number] {
-  const play = Math.max(0, (width - (extent[2] - extent[0])) / 2 - GAP);
+  const slack = Math.max(0, (width - (extent[2] - extent[0])) / 2 - GAP);
   const middle = -rectCentre(extent)[0];
   const nearMiddle = (): number => random.next() - random.next();
   switch (at) {
     case "corner":
-      return [middle + (random.chance(0.5) ? play : -play), 0];
+      return [middle + (random.chance(0.5) ? slack : -slack), 0];
     case "wall":
-      return [middle + random.between(-play, play), 0];
+      return [middle + random.between(-slack, slack), 0];
     case "centred":
-      return [middle + nearMiddle() * play, 0];
+      return [middle + nearMiddle() * slack, 0];
     case "open": {
-      const depthPlay = extent[3] - extent[1] < 1 ? 0 : Math.max(0, (depth - (extent[3] - extent[1])) / 2);
-      return [middle + nearMiddle() * play, depth / 2 + nearMiddle() * depthPlay];
+      const depthSlack = extent[3] - extent[1] < 1 ? 0 : Math.max(0, (depth - (extent[3] - extent[1])) / 2);
+      return [middle + nearMiddle() * slack, depth / 2 + nearMiddle() * depthSlack];
     }
   }
 }
 
-/** A room as it fills up. */
+/** A room while it is being furnished. */
 class Interior {
   readonly pieces: Piece[] = [];
   private readonly taken: Rect[] = [];
@@ -74,8 +74,8 @@ class Interior {
     return this.pieces.some((piece) => piece.class === kind);
   }
 
-  follow({ group: make, at }: Step, random: Random): void {
-    // What stands in the open lies along the room.
+  follow({ group: make, at }: FurnishingStep, random: Random): void {
+    // A group that stands away from the walls is aligned with the room's long side.
     const walls = random.shuffled(this.views.filter((view) => at !== "open" || view.halfWidth >= view.halfDepth));
     for (let variant = 0; variant < VARIANTS_PER_STEP; variant++) {
       const view = walls[variant % walls.length]!;

@@ -6,12 +6,12 @@ import { defineHouse } from "../../sim/scenario/define.js";
 import type { Furniture, House } from "../../sim/scenario/schema.js";
 import { FURNITURE, type RoomType, traitsOf } from "../catalogue/furniture.js";
 import { numbered } from "../names.js";
-import { drawDoors, intrusions } from "./doors.js";
+import { drawDoors, privacyViolations } from "./doors.js";
 import { furnish } from "./furnish.js";
 import { drawPlots, type Range } from "./plots.js";
 
 export interface HouseOptions {
-  /** Also the seed: the same options always give the same house. */
+  /** The house's name, which is also its seed: the same options always give the same house. */
   name: string;
   /** One entry for each room, with at least one that is not a hallway. Hallways join into one corridor. */
   rooms: readonly RoomType[];
@@ -22,7 +22,7 @@ export interface HouseOptions {
 }
 
 const ATTEMPTS = 200;
-/** After this many, the mix of rooms is taken to have no plan in which nobody walks through a bedroom or bathroom. */
+/** After this many attempts, a plan is accepted even if its only way to some room is through a bedroom or bathroom. */
 const ATTEMPTS_AT_PRIVACY = 100;
 
 const inMetres = (area: Rect): Rect => [
@@ -41,7 +41,7 @@ function drawHouse({ name, rooms: types, roomSpan, fitted }: HouseOptions, attem
   const stream = (...purpose: string[]): Random => Random.of("house", name, attempt, ...purpose);
   const plots = numbered(drawPlots(types, roomSpan, stream("plots")), ({ type }) => type, stream("room names"));
   const doors = drawDoors(plots, stream("doors"));
-  if (!doors || (attempt < ATTEMPTS_AT_PRIVACY && intrusions(plots, doors) > 0)) return undefined;
+  if (!doors || (attempt < ATTEMPTS_AT_PRIVACY && privacyViolations(plots, doors) > 0)) return undefined;
 
   const furniture: Omit<Furniture, "name">[] = [];
   for (const [index, { name: room, type, area }] of plots.entries()) {
@@ -63,7 +63,7 @@ function drawHouse({ name, rooms: types, roomSpan, fitted }: HouseOptions, attem
   });
 }
 
-/** Furnishing keeps the doors of each room joined on its own grid. The navmesh has the last word. */
+/** Whether the navmesh reaches every doorway. Furnishing checks that only on a rough grid. */
 function isWalkable(house: House): boolean {
   const layout = Layout.of(house);
   return house.doorways.every(({ area }) => layout.canStandAt(rectCentre(area)));

@@ -25,7 +25,7 @@ export interface Space {
 
 export type GroupMaker = (random: Random, space: Space) => Group;
 
-/** Left between neighbours, and between a piece and its wall, so that rounding never makes them overlap. */
+/** The gap between neighbouring pieces, and between a piece and its wall, so that rounding never makes them overlap. */
 export const GAP = 0.02;
 export const AISLE = 0.8;
 
@@ -43,7 +43,7 @@ export function rug(x: number, z: number, width: number, depth: number): Piece {
   return { ...standing("rug", x, z), size: [width, FURNITURE.rug.size[1], depth] };
 }
 
-/** On top of another piece, `across` from its middle and facing the same way. */
+/** A piece on top of `base`, offset from its middle by `across` and `ahead`, and facing the same way. */
 export function onTop(kind: FurnitureClass, base: Piece, across = 0, ahead = 0): Piece {
   const box = new Box(base.position, base.size, base.yaw);
   const [x, z] = box.pointAt(across, ahead);

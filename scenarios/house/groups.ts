@@ -18,7 +18,7 @@ import {
 
 const SIDES = [-1, 1] as const;
 
-/** Chairs are never left quite straight. */
+/** Turns a yaw by a few random degrees, so that chairs do not stand perfectly straight. */
 const askew = (random: Random, yaw: number, most: number): number => yaw + random.integer(-most, most);
 
 export const alone =
@@ -69,7 +69,7 @@ export const bed: GroupMaker = (random, { width, depth }) => {
   };
 };
 
-/** A sofa at depth `z` that faces along `towards`, with a coffee table and a rug before it and company beside it. */
+/** A sofa at depth `z` that faces along `towards`, with a coffee table and a rug in front, and maybe armchairs and lamps. */
 function seating(random: Random, z: number, towards: 1 | -1, roomy: boolean): Piece[] {
   const sofa = standing("sofa", 0, z, towards > 0 ? 0 : 180, random.pick(roomy ? [2.1, 2.3, 2.5] : [1.6, 1.9]));
   const half = sofa.size[0] / 2;

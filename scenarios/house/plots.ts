@@ -31,8 +31,8 @@ const WIDTH_SHARES: Record<Exclude<RoomType, "bathroom" | "hallway">, Range> = {
 };
 const BATHROOM_WIDTHS: Range = [24, 30];
 const CORRIDOR_WIDTHS: Range = [17, 21];
-/** A smaller step in the outline looks like a mistake. */
-const LEAST_NOTCH = 25;
+/** The smallest step in a house's outline, in decimetres. A smaller one would look like a mistake. */
+const MIN_NOTCH = 25;
 
 function shareOf([least, most]: Range, share: number): number {
   return Math.round(least + (most - least) * share);
@@ -68,18 +68,18 @@ function lineUp(row: readonly Bay[], start: number): void {
   }
 }
 
-/** Two rows back to back. Where the short one stands along the long one makes the outline a bar, an L, a T or a U. */
+/** Splits the rooms into two rows, back to back. The short row's position makes the outline a bar, an L, a T or a U. */
 function drawRows(bays: readonly Bay[], random: Random): [long: Bay[], short: Bay[]] {
   const isBar = bays.length < 3 || (bays.length % 2 === 0 && random.chance(0.4));
   const shortCount = isBar ? Math.floor(bays.length / 2) : Math.ceil(bays.length / 2) - 1;
   const short = bays.slice(0, shortCount);
   const long = bays.slice(shortCount);
-  if (isBar || lengthOf(long) - lengthOf(short) < LEAST_NOTCH) {
+  if (isBar || lengthOf(long) - lengthOf(short) < MIN_NOTCH) {
     stretch(short, lengthOf(long));
     stretch(long, lengthOf(short));
   }
   const slack = lengthOf(long) - lengthOf(short);
-  const outline = slack < LEAST_NOTCH ? "L" : random.pick(["L", "T", "U"]);
+  const outline = slack < MIN_NOTCH ? "L" : random.pick(["L", "T", "U"]);
   lineUp(long, 0);
   lineUp(short, outline === "T" ? Math.round(slack / 2) : 0);
   if (outline === "U") for (const bay of short.slice(Math.ceil(short.length / 2))) bay.left += slack;

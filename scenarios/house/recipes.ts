@@ -22,10 +22,10 @@ import {
 /** `centred` is near the middle of a wall, and `open` is away from all of them. */
 export type Siting = "wall" | "centred" | "corner" | "open";
 
-export interface Step {
+export interface FurnishingStep {
   group: GroupMaker;
   at: Siting;
-  /** 1 if left out. */
+  /** The probability that the step is tried. 1 if left out. */
   chance?: number;
   /** The step is skipped in a room that has one of these. */
   unless?: FurnitureClass;
@@ -33,17 +33,17 @@ export interface Step {
   from?: number;
 }
 
-export interface Recipe {
+export interface FurnishingRules {
   /** A room that ends up without one of these is furnished again. */
   needs: readonly FurnitureClass[];
-  /** Biggest first. A step that finds no place is left out. */
-  steps: readonly Step[];
+  /** The steps, with the biggest furniture first. A step whose furniture does not fit is skipped. */
+  steps: readonly FurnishingStep[];
 }
 
-const PLANT: Step = { group: ornament("plant"), at: "corner", chance: 0.75 };
-const PICTURE: Step = { group: wallArt, at: "wall", chance: 0.7 };
+const PLANT: FurnishingStep = { group: ornament("plant"), at: "corner", chance: 0.75 };
+const PICTURE: FurnishingStep = { group: wallArt, at: "wall", chance: 0.7 };
 
-export const RECIPES: Record<RoomType, Recipe> = {
+export const RECIPES: Record<RoomType, FurnishingRules> = {
   living_room: {
     needs: ["sofa"],
     steps: [

@@ -11,27 +11,27 @@ import { doorApproach } from "./furnish.js";
 export const FLOOR_SLOT_RADIUS = 0.25;
 export const SURFACE_SLOT_RADIUS = 0.15;
 
-const FLOOR_DARTS_PER_SQUARE_METRE = 2.5;
-/** A crowded room gets more darts, until it has this many slots. */
-const FEW_SLOTS = 12;
-const MOST_DARTS = 300;
-const MOST_SLOTS_ON_A_PIECE = 6;
-/** Keeps the widest object off the door posts. */
+const FLOOR_SAMPLES_PER_SQUARE_METRE = 2.5;
+/** Random points are sampled until a room has this many floor slots, or MAX_SAMPLES is reached. */
+const MIN_FLOOR_SLOTS = 12;
+const MAX_SAMPLES = 300;
+const MAX_SLOTS_PER_PIECE = 6;
+/** Extra metres between a slot and a doorway, so that the widest object clears the door posts. */
 const DOOR_MARGIN = 0.1;
-/** With two solids this near, an agent might not get round an object. */
-const PINCH = 0.6;
-/** Whatever is taller than this is at least as easy to see. */
-const THINNEST: Vector = [0.01, 0.01, 0.01];
+/** No slot is this near two solids at once, since an object there could block the gap between them. */
+const NARROW_GAP = 0.6;
+/** The size used to test a slot's visibility. If an object this small can be seen, any can. */
+const SMALLEST_OBJECT: Vector = [0.01, 0.01, 0.01];
 
 const SURFACES = new Set(Object.entries(FURNITURE).flatMap(([kind, { isSurface }]) => (isSurface ? [kind] : [])));
 
 /** The places in a room where an object lies at rest and within reach. */
 export interface RoomSlots {
-  /** Out of the doorways. An agent can stand on each. They may be near one another. */
+  /** Slots on the floor, clear of doorways. An agent can stand on each. They may be near one another. */
   readonly floor: readonly Vector[];
   /** For each piece of furniture with a free top, its slots, which do not overlap. */
   readonly surfaces: readonly (readonly Vector[])[];
-  /** The same, by the name of the piece. */
+  /** The slots of `surfaces`, by the name of the piece. */
   readonly tops: ReadonlyMap<string, readonly Vector[]>;
 }
 
@@ -60,22 +60,22 @@ export class Slots {
   }
 
   private inReach(slot: Vector): boolean {
-    return isReachable(this.layout, new Box(slot, THINNEST), this.reach);
+    return isReachable(this.layout, new Box(slot, SMALLEST_OBJECT), this.reach);
   }
 
   private onFloor(area: Rect, random: Random): Vector[] {
-    const around = growRect(area, PINCH);
+    const around = growRect(area, NARROW_GAP);
     const solids = this.layout.solids.boxes.filter(
       ({ minX, minZ, maxX, maxZ }) => minX < around[2] && maxX > around[0] && minZ < around[3] && maxZ > around[1],
     );
     const approaches = this.house.doorways.map((doorway) => doorApproach(doorway.area));
     const [minX, minZ, maxX, maxZ] = growRect(area, -FLOOR_SLOT_RADIUS);
     const slots: Vector[] = [];
-    const darts = rectArea(area) * FLOOR_DARTS_PER_SQUARE_METRE;
-    for (let dart = 0; dart < darts || (slots.length < FEW_SLOTS && dart < MOST_DARTS); dart++) {
+    const samples = rectArea(area) * FLOOR_SAMPLES_PER_SQUARE_METRE;
+    for (let sample = 0; sample < samples || (slots.length < MIN_FLOOR_SLOTS && sample < MAX_SAMPLES); sample++) {
       const [x, z] = [round(random.between(minX, maxX)), round(random.between(minZ, maxZ))];
       if (approaches.some((approach) => distanceToRect(x, z, approach) < DOOR_MARGIN)) continue;
-      const near = solids.filter((solid) => solid.distanceTo(x, z) < PINCH);
+      const near = solids.filter((solid) => solid.distanceTo(x, z) < NARROW_GAP);
       if (near.length > 1 || near.some((solid) => solid.distanceTo(x, z) <= FLOOR_SLOT_RADIUS)) continue;
       if (this.layout.canStandAt([x, z])) slots.push([x, 0, z]);
     }
@@ -93,7 +93,7 @@ export class Slots {
         const slots = random
           .shuffled(slotsOver(box, random))
           .filter(([x, , z]) => ornaments.every((ornament) => ornament.box.distanceTo(x, z) > SURFACE_SLOT_RADIUS))
-          .slice(0, MOST_SLOTS_ON_A_PIECE)
+          .slice(0, MAX_SLOTS_PER_PIECE)
           .filter((slot) => this.inReach(slot));
         return [piece.name, slots];
       })

@@ -2,27 +2,27 @@ import type { Random } from "../../sim/random.js";
 import type { Furniture, Goal, Proposition } from "../../sim/scenario/schema.js";
 import { ITEMS, type ItemClass, type ItemState } from "../catalogue/items.js";
 import { nameOf } from "../names.js";
-import { comesInNumbers, type Errand } from "./errands.js";
+import { type Errand, mayHaveSeveral } from "./errands.js";
 import type { Home, Place, Relation } from "./home.js";
 import type { GeneratedTask } from "./task.js";
 
 /** All of a task's objects of one class, and how they must start so that the goal is not met. */
-export interface Lot {
+export interface ObjectSet {
   readonly kind: ItemClass;
   readonly names: readonly string[];
-  /** How many of them the goal asks for. */
+  /** How many of the objects the goal asks for. */
   readonly wanted: number;
   readonly states: Partial<Record<ItemState, boolean>>;
-  /** Places and rooms in which none may start. */
+  /** The places and rooms in which none of the objects may start. */
   readonly barred: Set<Place | string>;
   barredFromFloor: boolean;
-  /** They start well away from these. */
-  readonly apartFrom: (Lot | Furniture)[];
-  /** Room for them is already reserved here. */
+  /** The objects and furniture that these objects must start well away from. */
+  readonly apartFrom: (ObjectSet | Furniture)[];
+  /** The place where the objects must start. Space there is already reserved. */
   startsOn?: Place;
 }
 
-export interface Wish {
+export interface DestinationQuery {
   relation: Relation;
   /** How many objects each of the places must have room for. */
   room: number;
@@ -46,24 +46,25 @@ const SEVERAL: readonly Amount[] = [
 ];
 const SEVERAL_CHANCE = 0.25;
 const CHOICE_CHANCE = 0.48;
-/** Of the choices, how many are between two unlike pieces, where the home also has a set of like ones. */
+/** How often a choice of destination is between two different kinds of furniture, when a set of one kind would also do. */
 const UNLIKE_CHANCE = 0.35;
 
-export const totalWanted = (lots: readonly Lot[]): number => lots.reduce((sum, { wanted }) => sum + wanted, 0);
+export const totalWanted = (objectSets: readonly ObjectSet[]): number =>
+  objectSets.reduce((sum, { wanted }) => sum + wanted, 0);
 
-export function newLot(kind: ItemClass, [count, wanted]: Amount): Lot {
+export function newObjectSet(kind: ItemClass, [count, wanted]: Amount): ObjectSet {
   const names = Array.from({ length: count }, (_, i) => nameOf(kind, i + 1));
   return { kind, names, wanted, states: {}, barred: new Set(), barredFromFloor: false, apartFrom: [] };
 }
 
 export function drawAmount(kind: ItemClass, random: Random): Amount {
-  return comesInNumbers(kind) && random.chance(SEVERAL_CHANCE) ? random.pick(SEVERAL) : ONE;
+  return mayHaveSeveral(kind) && random.chance(SEVERAL_CHANCE) ? random.pick(SEVERAL) : ONE;
 }
 
 /** A task's goal as it is put together, with the objects and the room on furniture that it needs. */
 export class Draft {
-  readonly lots: Lot[] = [];
-  /** How furniture must start. */
+  readonly objectSets: ObjectSet[] = [];
+  /** The states that pieces of furniture must start in, by name. */
   readonly fixtureStates = new Map<string, Partial<Record<ItemState, boolean>>>();
   /** How many objects start on each place, or may end up there. */
   readonly reserved = new Map<Place, number>();
@@ -71,20 +72,20 @@ export class Draft {
   private readonly dependencies: Goal["dependencies"][number][] = [];
   private readonly constraints: Goal["constraints"][number][] = [];
   private readonly edges: [number, number][] = [];
-  private readonly passing = new Set<number>();
+  private readonly temporary = new Set<number>();
 
   constructor(
     readonly home: Home,
     readonly random: Random,
   ) {}
 
-  /** How many propositions it has once counts are unrolled. */
+  /** The size of the goal, in which a proposition about n objects counts n times. */
   get size(): number {
     return this.propositions.reduce((sum, { number }) => sum + number, 0);
   }
 
   get goal(): GeneratedTask["goal"] {
-    const lasting = this.propositions.map((_, index) => index).filter((index) => !this.passing.has(index));
+    const lasting = this.propositions.map((_, index) => index).filter((index) => !this.temporary.has(index));
     return {
       propositions: this.propositions,
       dependencies: this.dependencies,
@@ -99,7 +100,7 @@ export class Draft {
   /** The errand's classes that the task does not have yet, shuffled. With `state`, only those that have it. */
   unusedKinds({ items }: Errand, state?: ItemState): ItemClass[] {
     const suits = (kind: ItemClass): boolean =>
-      !this.lots.some((lot) => lot.kind === kind) && (!state || ITEMS[kind].states.includes(state));
+      !this.objectSets.some((objectSet) => objectSet.kind === kind) && (!state || ITEMS[kind].states.includes(state));
     return this.random.shuffled(items.filter(suits));
   }
 
@@ -112,7 +113,7 @@ export class Draft {
   }
 
   /** Places for the errand, any one of which would do. It reserves nothing. */
-  findDestination(errand: Errand, { relation, room, choice, suits }: Wish): readonly Place[] | undefined {
+  findDestination(errand: Errand, { relation, room, choice, suits }: DestinationQuery): readonly Place[] | undefined {
     const { random } = this;
     const classes: readonly string[] = errand[relation] ?? [];
     const serves = (place: Place): boolean =>
@@ -144,7 +145,7 @@ export class Draft {
     this.dependencies.push({ propositions, on, relation, mode: "all" });
   }
 
-  tie(type: "same" | "different", propositions: readonly number[], arg: "objects" | "targets"): void {
+  compare(type: "same" | "different", propositions: readonly number[], arg: "objects" | "targets"): void {
     this.constraints.push({ type, propositions, args: propositions.map(() => arg) });
   }
 
@@ -152,8 +153,8 @@ export class Draft {
     for (const a of first) for (const b of second) this.edges.push([a, b]);
   }
 
-  /** These need not hold at the end. */
-  letPass(propositions: readonly number[]): void {
-    for (const index of propositions) this.passing.add(index);
+  /** Marks propositions as temporary: they need not hold at the end. */
+  markTemporary(propositions: readonly number[]): void {
+    for (const index of propositions) this.temporary.add(index);
   }
 }

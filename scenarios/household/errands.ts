@@ -1,7 +1,7 @@
 import type { FurnitureClass, RoomType } from "../catalogue/furniture.js";
 import { type Category, ITEM_CLASSES, ITEMS, type ItemClass } from "../catalogue/items.js";
 
-/** Things that people move together, and where it makes sense to take them. */
+/** An everyday activity, such as laying the table: the items that go together, and where it makes sense to take them. */
 export interface Errand {
   readonly items: readonly ItemClass[];
   /** Every destination is in a room of one of these types. */
@@ -137,7 +137,7 @@ export const ERRANDS: readonly Errand[] = [
 const CHILLED: readonly ItemClass[] = ["apple", "orange", "tomato", "cheese", "milk_carton", "jar", "bottle"];
 const KEPT_IN_BEDROOMS: readonly Category[] = ["toy", "laundry", "accessory"];
 
-/** The furniture in which someone might have put it away. */
+/** The classes of furniture in which an item of this class is stored. */
 export function storageFor(kind: ItemClass): readonly FurnitureClass[] {
   const { category } = ITEMS[kind];
   if (CHILLED.includes(kind)) return ["fridge"];
@@ -148,7 +148,7 @@ export function storageFor(kind: ItemClass): readonly FurnitureClass[] {
 
 const ONE_TO_A_HOME: readonly ItemClass[] = ["teapot", "hair_dryer", "watering_can", "stapler", "calculator"];
 
-/** Whether a home is likely to have two or three. */
-export function comesInNumbers(kind: ItemClass): boolean {
+/** Whether a home is likely to have several items of this class. */
+export function mayHaveSeveral(kind: ItemClass): boolean {
   return !ONE_TO_A_HOME.includes(kind) && !["cookware", "electronics"].includes(ITEMS[kind].category);
 }

@@ -11,11 +11,11 @@ import { generatedScenario } from "./task.js";
 interface HouseholdSettings {
   name: string;
   description: string;
-  /** Each entry is as likely as the next. */
+  /** The types of task to draw from, with equal probability for each entry. */
   types: readonly TaskType[];
 }
 
-/** The family after which the houses of all of them are named. */
+/** All household families share the houses of this one. */
 const POOL = "household-v1";
 const homes = new Map<string, Home>();
 

@@ -16,7 +16,7 @@ const EXTRA_ROOM_COUNT: Range = [1, 4];
 const ROOM_SPAN: Range = [3.8, 6];
 /** How many objects a task puts in one piece, at most. */
 const ROOM_INSIDE = 3;
-/** From a piece to where an agent stands to use it. */
+/** The distance in metres from a piece to where an agent stands to use it. */
 const STANDING_OFF = 0.4;
 const LANDMARKS = ["sofa", "bed", "armchair", "wardrobe", "bookshelf"];
 
@@ -40,7 +40,7 @@ export class Home {
   readonly places: readonly Place[];
   /** Sets of places that have a short name: "the desk", "a counter in the kitchen", "a table in the office", "a bed". */
   readonly destinations: readonly (readonly Place[])[];
-  /** Sets of furniture with a short name, whose state the human can get near enough to change. */
+  /** Sets of furniture that an instruction can name briefly, and that the human can get near enough to clean or switch. */
   readonly fixtures: readonly (readonly Furniture[])[];
   /** Large pieces, each the only one of its class in its room, with open floor before them. */
   readonly landmarks: readonly Furniture[];

@@ -4,19 +4,19 @@ import type { Split } from "../family.js";
 import { type Clause, clausesOf } from "./wording/clauses.js";
 import { Naming } from "./wording/naming.js";
 import { type Say, speaker } from "./wording/phrases.js";
-import { type AnyGoal, type Step, sequence, stepsOf, tiesOf } from "./wording/steps.js";
+import { type AnyGoal, comparisonsOf, type Step, sequence, stepsOf } from "./wording/steps.js";
 import { Writer } from "./wording/writer.js";
 
-interface Worded {
+interface InstructionInput {
   house: HouseInput;
   objects: readonly { name: string; class: string; needsWashing?: boolean | undefined }[];
   goal: AnyGoal;
 }
 
-/** In characters. Clauses longer than this together get a sentence each. */
-const COMFORTABLE_LENGTH = 110;
+/** Two clauses that together have more characters than this get a sentence each. */
+const MAX_SENTENCE_LENGTH = 110;
 
-/** Clauses that may be done in any order. A comma keeps their "and" apart from those inside them. */
+/** Joins clauses with "and". A comma is added if the first has an "and" of its own. */
 function joined(clauses: readonly string[]): string {
   if (clauses.length === 1) return clauses[0]!;
   const isPlain = clauses.length === 2 && !/,| and | or /.test(clauses[0]!);
@@ -25,7 +25,7 @@ function joined(clauses: readonly string[]): string {
 
 function chainSentences(stages: readonly string[], isFirst: boolean, say: Say, random: Random): string[] {
   const [first, ...rest] = stages as [string, ...string[]];
-  const isShort = stages.length === 2 && stages.join("").length < 1.3 * COMFORTABLE_LENGTH;
+  const isShort = stages.length === 2 && stages.join("").length < 1.3 * MAX_SENTENCE_LENGTH;
   if (isShort && !first.includes(", and ") && random.chance(0.6)) {
     return [say(isFirst ? "opening" : "apart", stages.join(say("andThen")))];
   }
@@ -35,14 +35,14 @@ function chainSentences(stages: readonly string[], isFirst: boolean, say: Say, r
   ];
 }
 
-/** Clauses in no order, a few to a sentence. */
+/** Groups clauses that have no required order into sentences. */
 function looseRuns(clauses: readonly Clause[], writer: Writer, random: Random): string[] {
   const runs: string[][] = [];
   for (const clause of clauses) {
     const continues = writer.continues(clause);
     const text = writer.clause(clause);
     const run = runs.at(-1);
-    const fits = run?.length === 1 && run[0]!.length + text.length < COMFORTABLE_LENGTH;
+    const fits = run?.length === 1 && run[0]!.length + text.length < MAX_SENTENCE_LENGTH;
     const isOpen = run !== undefined && !run.at(-1)!.includes(", but only");
     if (isOpen && (continues || (fits && random.chance(0.6)))) run.push(text);
     else runs.push([text]);
@@ -51,25 +51,25 @@ function looseRuns(clauses: readonly Clause[], writer: Writer, random: Random): 
 }
 
 /**
- * Words any valid goal: all that it checks, and nothing else. Things are called by their kind where that picks out
- * exactly those listed, and otherwise by name. Some phrasings are used only when `split` is `test`.
+ * Writes the instruction for any valid goal, saying exactly what the goal checks. Things are called by their class where that
+ * is unambiguous, and otherwise by name. Some phrasings are used only when `split` is `test`.
  */
-export function instructionFor({ house, objects, goal }: Worded, random: Random, split: Split): string {
+export function instructionFor({ house, objects, goal }: InstructionInput, random: Random, split: Split): string {
   const steps = stepsOf(goal);
-  const ties = tiesOf(goal, steps);
+  const comparisons = comparisonsOf(goal, steps);
   const say = speaker(random, split);
-  const marksPassing = steps.some(({ lasts }) => lasts);
+  const marksTemporary = steps.some(({ lasts }) => lasts);
   const writer = new Writer({
     naming: new Naming(house, objects, random),
     say,
-    ties,
+    comparisons,
     needsWashing: new Set(objects.filter(({ needsWashing }) => needsWashing).map(({ name }) => name)),
     dropOff: goal.dropOff?.furniture,
-    marksPassing,
+    marksTemporary,
   });
   const clauses: Clause[] = [];
   const merged = (stage: readonly Step[]): Clause[] => {
-    const found = clausesOf(stage, steps, ties);
+    const found = clausesOf(stage, steps, comparisons);
     clauses.push(...found);
     return found;
   };
@@ -85,7 +85,12 @@ export function instructionFor({ house, objects, goal }: Worded, random: Random,
     const afterChains = run.includes(", but only") ? "apart" : "anyTime";
     sentences.push(say(chains.length > 0 ? afterChains : sentences.length > 0 ? "also" : "opening", run));
   }
-  sentences.push(...ties.filter((tie) => !writer.saidTies.has(tie)).map((tie) => writer.tie(tie)));
-  if (!marksPassing && clauses.some(({ isPassing }) => isPassing)) sentences.push("Nothing has to stay that way.");
+  sentences.push(
+    ...comparisons
+      .filter((comparison) => !writer.saidComparisons.has(comparison))
+      .map((comparison) => writer.comparison(comparison)),
+  );
+  if (!marksTemporary && clauses.some(({ isTemporary }) => isTemporary))
+    sentences.push("Nothing has to stay that way.");
   return sentences.map((sentence) => sentence[0]!.toUpperCase() + sentence.slice(1)).join(" ");
 }

@@ -24,14 +24,14 @@ import type { Draft } from "./draft.js";
 import { ERRANDS } from "./errands.js";
 
 /** Chores to draw from, each entry as likely as the next. */
-type Menu = readonly Chore[];
+type ChorePool = readonly Chore[];
 
-const menu = (...shares: [number, Chore][]): Menu =>
+const pool = (...shares: [number, Chore][]): ChorePool =>
   shares.flatMap(([count, chore]) => Array<Chore>(count).fill(chore));
 
-const MOVING = menu([17, putOn], [5, takeToRoom], [2, putAway], [1, putOnFloor]);
+const MOVING = pool([17, putOn], [5, takeToRoom], [2, putAway], [1, putOnFloor]);
 
-const ARRANGING = menu(
+const ARRANGING = pool(
   [9, sideBySide],
   [3, rowOfThree],
   [2, cluster],
@@ -42,8 +42,8 @@ const ARRANGING = menu(
   [1, pairOnSamePiece],
 );
 
-const preparing = (ordering: Ordering): Menu =>
-  menu(
+const preparing = (ordering: Ordering): ChorePool =>
+  pool(
     [8, prepareAndPlace(CLEAN, ordering)],
     [5, prepareAndPlace(FILL, ordering)],
     [1, prepareAndPlace(EMPTY, ordering)],
@@ -54,15 +54,15 @@ const preparing = (ordering: Ordering): Menu =>
 
 const PREPARING = preparing("unordered");
 const PREPARING_IN_ORDER = preparing("ordered");
-const TENDING = menu([2, tendFurniture(CLEAN)], [3, tendFurniture(SWITCH_ON)], [1, tendFurniture(SWITCH_OFF)]);
+const TENDING = pool([2, tendFurniture(CLEAN)], [3, tendFurniture(SWITCH_ON)], [1, tendFurniture(SWITCH_OFF)]);
 
 /** Chores are added until a goal has about this many propositions. */
-const ENOUGH = [3, 4, 4, 5, 5];
-/** Of the sequences, how many forgive a step done early, which then counts once the earlier ones are done. */
+const GOAL_SIZES = [3, 4, 4, 5, 5];
+/** The share of sequences in which a step done early is not a failure, and counts once the earlier steps are done. */
 const FORGIVING_CHANCE = 0.2;
 
-/** Adds one chore from the menu, on an errand that suits it. */
-function add(draft: Draft, chores: Menu): number[] {
+/** Adds one chore from the pool, on an errand that suits it. */
+function add(draft: Draft, chores: ChorePool): number[] {
   for (const chore of draft.random.shuffled(chores)) {
     for (const errand of draft.random.shuffled(ERRANDS)) {
       const added = chore(draft, errand);
@@ -72,16 +72,16 @@ function add(draft: Draft, chores: Menu): number[] {
   throw new RangeError(`${draft.home.house.name} has no room for another chore.`);
 }
 
-function fillUp(draft: Draft, ...menus: Menu[]): void {
-  const enough = draft.random.pick(ENOUGH);
-  while (draft.size < enough) add(draft, draft.random.pick(menus));
+function fillUp(draft: Draft, ...pools: ChorePool[]): void {
+  const enough = draft.random.pick(GOAL_SIZES);
+  while (draft.size < enough) add(draft, draft.random.pick(pools));
 }
 
-/** One chore from each menu, one after another. */
-function inTurn(draft: Draft, menus: readonly Menu[]): void {
+/** One chore from each pool, one after another. */
+function inTurn(draft: Draft, pools: readonly ChorePool[]): void {
   const isForgiving = draft.random.chance(FORGIVING_CHANCE);
   let before: number[] = [];
-  for (const chores of menus) {
+  for (const chores of pools) {
     const stage = add(draft, chores);
     if (isForgiving && before.length > 0) draft.depend(stage, "after_satisfied", before);
     else draft.order(before, stage);

@@ -5,16 +5,16 @@ import { traitsOf } from "../catalogue/furniture.js";
 import { ITEM_CLASSES, ITEMS, type ItemClass } from "../catalogue/items.js";
 import { Scatter } from "../transport/scatter.js";
 import type { Start } from "../transport/task.js";
-import { type Draft, drawAmount, type Lot, newLot } from "./draft.js";
+import { type Draft, drawAmount, newObjectSet, type ObjectSet } from "./draft.js";
 import { storageFor } from "./errands.js";
 import type { Place } from "./home.js";
 import type { GeneratedTask } from "./task.js";
 
-type Spot = Pick<SceneObject, "position" | "within">;
+type StartPosition = Pick<SceneObject, "position" | "within">;
 
 const CLUTTER_CLASSES = [4, 7] as const;
 const HIDDEN_CHANCE = 0.11;
-/** For things that get dropped. The rest lie on the floor only when there is nowhere else. */
+/** How often an item of a DROPPED category starts on the floor. Other items do so only when there is nowhere else. */
 const FLOOR_CHANCE = 0.3;
 const DROPPED = ["toy", "laundry", "reading", "accessory"];
 /** How often a thing has been left in a room where it does not belong. */
@@ -24,9 +24,9 @@ const APART = 1.1;
 const STATE_CHANCES = { is_clean: 0.5, is_filled: 0.3, is_powered_on: 0.3 };
 
 /** Gives out start positions. Clutter is treated like the goal's objects, so where a thing lies says little about it. */
-class Stager {
+class StartPlacer {
   private readonly scatter: Scatter;
-  private readonly positions = new Map<Lot, Vector[]>();
+  private readonly positions = new Map<ObjectSet, Vector[]>();
   private readonly shuffledSlots = new Map<Place, Vector[]>();
 
   constructor(
@@ -36,7 +36,7 @@ class Stager {
     this.scatter = new Scatter(draft.home.slots);
   }
 
-  /** In two different rooms. */
+  /** The two agents' starts, in different rooms. */
   starts(): Start[] {
     const rooms = this.random.shuffled(this.draft.home.house.rooms);
     return [0, 1].map((seat) => ({
@@ -45,31 +45,31 @@ class Stager {
     }));
   }
 
-  spotFor(lot: Lot): Spot {
-    const spot = lot.startsOn ? this.take(lot.startsOn) : this.find(lot);
-    this.positions.set(lot, [...(this.positions.get(lot) ?? []), spot.position]);
+  spotFor(objectSet: ObjectSet): StartPosition {
+    const spot = objectSet.startsOn ? this.take(objectSet.startsOn) : this.find(objectSet);
+    this.positions.set(objectSet, [...(this.positions.get(objectSet) ?? []), spot.position]);
     return spot;
   }
 
-  private find(lot: Lot): Spot {
+  private find(objectSet: ObjectSet): StartPosition {
     const { random } = this;
-    const rooms = this.roomsFor(lot);
-    const storage: readonly string[] = storageFor(lot.kind);
+    const rooms = this.roomsFor(objectSet);
+    const storage: readonly string[] = storageFor(objectSet.kind);
     const isStorage = ({ relation, piece }: Place): boolean => relation === "inside" && storage.includes(piece.class);
-    const hidden = random.chance(HIDDEN_CHANCE) && this.onFurniture(lot, rooms, isStorage);
+    const hidden = random.chance(HIDDEN_CHANCE) && this.onFurniture(objectSet, rooms, isStorage);
     if (hidden) return hidden;
-    const isDropped = DROPPED.includes(ITEMS[lot.kind].category) && random.chance(FLOOR_CHANCE);
+    const isDropped = DROPPED.includes(ITEMS[objectSet.kind].category) && random.chance(FLOOR_CHANCE);
     const spot =
-      (isDropped && this.onFloor(lot, rooms)) ||
-      this.onFurniture(lot, rooms, ({ relation }) => relation === "on") ||
-      this.onFloor(lot, rooms) ||
-      this.onFurniture(lot, rooms, ({ relation }) => relation === "inside");
-    if (!spot) throw new RangeError(`${this.draft.home.house.name} has no place left for a ${lot.kind}.`);
+      (isDropped && this.onFloor(objectSet, rooms)) ||
+      this.onFurniture(objectSet, rooms, ({ relation }) => relation === "on") ||
+      this.onFloor(objectSet, rooms) ||
+      this.onFurniture(objectSet, rooms, ({ relation }) => relation === "inside");
+    if (!spot) throw new RangeError(`${this.draft.home.house.name} has no place left for a ${objectSet.kind}.`);
     return spot;
   }
 
-  /** Every room it may start in, the likelier first. Only what belongs in a bathroom is left there by choice. */
-  private roomsFor({ kind, barred }: Lot): Room[] {
+  /** The rooms that the objects may start in, likeliest first. Bathrooms come last, unless the objects belong there. */
+  private roomsFor({ kind, barred }: ObjectSet): Room[] {
     const homes: readonly string[] = ITEMS[kind].rooms;
     const isStray = this.random.chance(STRAY_CHANCE);
     const rank = ({ type }: Room): number => (homes.includes(type) ? 0 : type === "bathroom" ? 2 : isStray ? 0 : 1);
@@ -77,7 +77,7 @@ class Stager {
     return this.random.shuffled(rooms).sort((a, b) => rank(a) - rank(b));
   }
 
-  private isClear({ apartFrom }: Lot, position: Vector): boolean {
+  private isClear({ apartFrom }: ObjectSet, position: Vector): boolean {
     const point = floorPoint(position);
     return apartFrom.every((other) => {
       if ("kind" in other) {
@@ -88,13 +88,17 @@ class Stager {
     });
   }
 
-  private onFloor(lot: Lot, rooms: readonly Room[]): Spot | undefined {
-    if (lot.barredFromFloor) return undefined;
+  private onFloor(objectSet: ObjectSet, rooms: readonly Room[]): StartPosition | undefined {
+    if (objectSet.barredFromFloor) return undefined;
     const position = this.scatter.floorPlace(rooms, this.random);
-    return this.isClear(lot, position) ? { position } : undefined;
+    return this.isClear(objectSet, position) ? { position } : undefined;
   }
 
-  private onFurniture(lot: Lot, rooms: readonly Room[], suits: (place: Place) => boolean): Spot | undefined {
+  private onFurniture(
+    objectSet: ObjectSet,
+    rooms: readonly Room[],
+    suits: (place: Place) => boolean,
+  ): StartPosition | undefined {
     const { draft } = this;
     for (const room of rooms) {
       const places = draft.home.places.filter(
@@ -102,10 +106,11 @@ class Stager {
           place.piece.room === room.name &&
           suits(place) &&
           draft.roomLeft(place) > 0 &&
-          !lot.barred.has(place) &&
-          // Where on its shelves a thing will lie is not known yet, so nothing that must keep its distance is hidden.
-          (lot.apartFrom.length === 0 ||
-            (place.relation === "on" && place.slots.every((slot) => this.isClear(lot, slot)))),
+          !objectSet.barred.has(place) &&
+          // An object that must start apart from others is never put inside furniture, since its shelf position is not yet
+          // known.
+          (objectSet.apartFrom.length === 0 ||
+            (place.relation === "on" && place.slots.every((slot) => this.isClear(objectSet, slot)))),
       );
       if (places.length === 0) continue;
       const place = this.random.pick(places);
@@ -115,18 +120,18 @@ class Stager {
     return undefined;
   }
 
-  private take(place: Place): Spot {
+  private take(place: Place): StartPosition {
     if (!this.shuffledSlots.has(place)) this.shuffledSlots.set(place, this.random.shuffled(place.slots));
     const position = this.shuffledSlots.get(place)!.pop()!;
     return place.relation === "on" ? { position } : { position, within: place.piece.name };
   }
 }
 
-function drawClutter({ lots }: Draft, random: Random): Lot[] {
-  const kinds = new Set(lots.map(({ kind }) => kind));
+function drawClutter({ objectSets }: Draft, random: Random): ObjectSet[] {
+  const kinds = new Set(objectSets.map(({ kind }) => kind));
   const total = kinds.size + random.integer(...CLUTTER_CLASSES);
   while (kinds.size < total) kinds.add(random.pick(ITEM_CLASSES));
-  return [...kinds].slice(lots.length).map((kind) => newLot(kind, drawAmount(kind, random)));
+  return [...kinds].slice(objectSets.length).map((kind) => newObjectSet(kind, drawAmount(kind, random)));
 }
 
 function furnitureStates({ home, fixtureStates }: Draft, random: Random): Record<string, Record<string, boolean>> {
@@ -142,8 +147,8 @@ function furnitureStates({ home, fixtureStates }: Draft, random: Random): Record
   return states;
 }
 
-/** Its lists are copies, since it will be frozen and frozen ones are slow to read. */
-function objectAt({ position, within }: Spot, name: string, kind: ItemClass, yaw: number): SceneObject {
+/** Builds a scenario's object. It copies the catalogue's arrays, because the scenario is frozen and frozen arrays read slowly. */
+function objectAt({ position, within }: StartPosition, name: string, kind: ItemClass, yaw: number): SceneObject {
   const { size, shape, mass, needsWashing } = ITEMS[kind].body;
   return {
     name,
@@ -161,20 +166,20 @@ function objectAt({ position, within }: Spot, name: string, kind: ItemClass, yaw
 
 /** Sets the scene for a drafted goal, so that no part of it holds yet: agents, objects, clutter and states. */
 export function setScene(draft: Draft, random: Random): Pick<GeneratedTask, "starts" | "objects" | "states"> {
-  const stager = new Stager(draft, random);
-  const starts = stager.starts();
+  const placer = new StartPlacer(draft, random);
+  const starts = placer.starts();
   const states = furnitureStates(draft, random);
-  const pinnedFirst = draft.lots.toSorted((a, b) => Number(!a.startsOn) - Number(!b.startsOn));
-  const placed = [...pinnedFirst, ...drawClutter(draft, random)].flatMap((lot) =>
-    lot.names.map((name) => ({ lot, name, spot: stager.spotFor(lot) })),
+  const pinnedFirst = draft.objectSets.toSorted((a, b) => Number(!a.startsOn) - Number(!b.startsOn));
+  const placed = [...pinnedFirst, ...drawClutter(draft, random)].flatMap((objectSet) =>
+    objectSet.names.map((name) => ({ objectSet, name, spot: placer.spotFor(objectSet) })),
   );
-  const objects = random.shuffled(placed).map(({ lot, name, spot }) => {
-    const item = ITEMS[lot.kind];
+  const objects = random.shuffled(placed).map(({ objectSet, name, spot }) => {
+    const item = ITEMS[objectSet.kind];
     if (item.states.length > 0) {
-      const drawn = item.states.map((state) => [state, lot.states[state] ?? random.chance(STATE_CHANCES[state])]);
+      const drawn = item.states.map((state) => [state, objectSet.states[state] ?? random.chance(STATE_CHANCES[state])]);
       states[name] = Object.fromEntries(drawn);
     }
-    return objectAt(spot, name, lot.kind, spot.within ? 0 : random.integer(-180, 179));
+    return objectAt(spot, name, objectSet.kind, spot.within ? 0 : random.integer(-180, 179));
   });
   return { starts, objects, states };
 }

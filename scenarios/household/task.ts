@@ -44,7 +44,7 @@ export type GoalInput = Omit<ScenarioInput["goal"], "dropOff" | "endsOnSuccess">
 
 export interface HouseholdTask
   extends Pick<ScenarioInput, "id" | "tags" | "note" | "house" | "objects" | "states" | "instruction"> {
-  /** The robot's, then the human's. */
+  /** Where the robot starts, and then the human. */
   starts: readonly Start[];
   goal: GoalInput;
 }
@@ -66,8 +66,8 @@ export interface GeneratedTask extends Pick<Scenario, "id" | "tags" | "instructi
 }
 
 /**
- * What householdScenario would return, for a task that the generator has made whole. Checking each would slow
- * every run, so the tests check the generator instead. It freezes all that it is given.
+ * Like householdScenario, for a generated task that has every field. It skips validation for speed, and the tests check the
+ * generator instead. It freezes its arguments.
  */
 export function generatedScenario({
   id,

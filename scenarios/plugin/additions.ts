@@ -32,7 +32,7 @@ const skillSchema = z.strictObject({
   words: z.strictObject({ verb, past: verb, action: words, label: words }).partial().optional(),
   achieves: name.optional(),
   ticks: z.int().min(1).max(10_000).optional(),
-  // Navigate comes no nearer than this.
+  // Navigate may stop this far away, so a skill with a shorter reach could be impossible to use.
   reach: z.number().min(WORKING_REACH).max(5).optional(),
   refuse: callback<CustomSkill["refuse"]>().optional(),
 });
@@ -62,7 +62,7 @@ const familySchema = z.strictObject({
   task: callback<CustomFamily["task"]>(),
 });
 
-/** For a function that gives a reason in words, or nothing. */
+/** Wraps a plugin's function that returns a reason or nothing, so that a wrong result is reported as the plugin's fault. */
 function reasonFrom<Subject>(plugin: string, what: string, ask: ((subject: Subject) => unknown) | undefined) {
   if (!ask) return undefined;
   return guarded(plugin, what, (subject: Subject): string | undefined => {
@@ -89,7 +89,7 @@ function copyOf({ bounds, states, ...thing }: Thing): Thing {
 export function predicateFrom(plugin: string, given: unknown): Predicate {
   const { holds, unfit, missing, ...predicate } = parseWith(predicateSchema, given, ["addPredicate"]);
   const what = `The predicate ${predicate.name}`;
-  // The simulator's own scene leads to the world, and its things share their states with it.
+  // The plugin gets copies, because the simulator's own scene and states would let it change the world.
   const onCopies: Predicate["holds"] = (thing, target, scene, threshold) =>
     Boolean(atOnce(holds(copyOf(thing), target, { thing: (name) => copyOf(scene.thing(name)) }, threshold)));
   return {
@@ -113,7 +113,7 @@ function streamOf(id: string): TaskContext["random"] {
 
 const seedOf = (name: string): number => Random.of("plugin", name, "seed").integer(0, 0x7fffffff);
 
-/** A short task that gives no seeds gets its own, and a house from its split's pool. */
+/** Reads a plugin's task. A short task without seeds gets a seed of its own, and a house from its split's pool. */
 function scenarioFrom(document: unknown, id: string, houseName: string): Scenario {
   if (typeof document !== "object" || document === null) {
     throw new InputError("It must return what a scenario file holds, with a house and a goal.");

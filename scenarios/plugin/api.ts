@@ -1,4 +1,4 @@
-// What a plugin is given. It must keep working for ever, so it holds plain data and nothing of the simulator's insides.
+// The API that a plugin is given. It has to stay stable, so it exposes plain data and none of the simulator's internals.
 import type { z } from "zod";
 import type { Predicate } from "../../sim/goal/predicates.js";
 import type { Random } from "../../sim/random.js";
@@ -18,9 +18,9 @@ export type TaskDocument =
 
 export interface TaskContext {
   readonly split: Split;
-  /** From 0 up, without end. */
+  /** The task's index in its split, from 0 up with no limit. */
   readonly index: number;
-  /** This task's own stream. Draw from nothing else, or the task will not repeat. */
+  /** This task's own random numbers. Use no other source, or the task will not be reproducible. */
   readonly random: Pick<Random, "between" | "integer" | "chance" | "pick" | "shuffled">;
 }
 
@@ -40,5 +40,5 @@ export interface PluginApi {
   addMethod(method: CustomMethod): void;
 }
 
-/** A plugin's default export. It adds all that it has before it returns, or before its promise settles. */
+/** A plugin's default export. It must finish adding things before it returns, or before its promise settles. */
 export type Plugin = (cohabit: PluginApi) => void | Promise<void>;

@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InputError } from "../../sim/errors.js";
 
-/** Whatever a plugin's code threw, as bad input with the plugin's name and, where the stack has it, its line. */
+/** Turns an error from a plugin's code into an InputError with the plugin's name and, if the stack has it, the line. */
 export function pluginFault(plugin: string, what: string, error: unknown, knownLine?: number): InputError {
   const stack = error instanceof Error ? (error.stack ?? "") : "";
   const line = knownLine ?? Number.parseInt(stack.split(`/${encodeURI(plugin)}:`)[1] ?? "", 10);
@@ -9,7 +9,7 @@ export function pluginFault(plugin: string, what: string, error: unknown, knownL
   return new InputError(`${plugin}${line ? `:${line}` : ""}: ${what}: ${cause}`, { cause: error });
 }
 
-/** The same function, but that a fault in it is reported as the plugin's. */
+/** Wraps a plugin's function, so that anything it throws is reported as that plugin's fault. */
 export function guarded<Args extends unknown[], Result>(
   plugin: string,
   what: string,
@@ -24,7 +24,7 @@ export function guarded<Args extends unknown[], Result>(
   };
 }
 
-/** A promise would pass for true, or for an empty document. */
+/** Returns a plugin's result, but refuses a promise, which would be mistaken for true or for an empty document. */
 export function atOnce<Result>(result: Result): Result {
   if (!(result instanceof Promise)) return result;
   result.catch(() => {});

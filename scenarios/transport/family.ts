@@ -12,7 +12,7 @@ import { AGENT_NAMES, REACH, type Start, THEMES, type Theme, transportScenario }
 
 type Unnamed = Omit<SceneObject, "name">;
 
-interface Batch {
+interface ObjectBatch {
   theme: Theme;
   count: number;
   roomCount?: number | undefined;
@@ -20,16 +20,16 @@ interface Batch {
 
 const OTHER_THEME = { food: "stuff", stuff: "food" } as const;
 
-/** How many shares of a theme's objects a room of each type gets. */
-const ROOM_SHARES: Record<Theme, Readonly<Record<string, number>>> = {
+/** For each theme, the relative weight of each type of room as a place for its objects. */
+const ROOM_WEIGHTS: Record<Theme, Readonly<Record<string, number>>> = {
   food: { kitchen: 2, dining_room: 2, living_room: 1 },
   stuff: { office: 2, living_room: 1 },
 };
 
-/** The rooms in a random order, in which one with more shares tends to come sooner. */
-function inOrderOfLuck(rooms: readonly Room[], theme: Theme, random: Random): Room[] {
+/** The rooms that suit a theme, shuffled so that those with more weight tend to come first. */
+function weightedShuffle(rooms: readonly Room[], theme: Theme, random: Random): Room[] {
   const tickets: Room[] = [];
-  for (const room of rooms) for (let i = 0; i < (ROOM_SHARES[theme][room.type] ?? 0); i++) tickets.push(room);
+  for (const room of rooms) for (let i = 0; i < (ROOM_WEIGHTS[theme][room.type] ?? 0); i++) tickets.push(room);
   return [...new Set(random.shuffled(tickets))];
 }
 
@@ -42,26 +42,31 @@ function objectAt(position: Vector, classes: readonly ObjectClass[], random: Ran
 function smallObjects(
   scatter: Scatter,
   rooms: readonly Room[],
-  { theme, count, roomCount }: Batch,
+  { theme, count, roomCount }: ObjectBatch,
   random: Random,
 ): Unnamed[] {
-  const fitting = inOrderOfLuck(rooms, theme, random);
+  const fitting = weightedShuffle(rooms, theme, random);
   const chosen = fitting.slice(0, roomCount);
   const overflow = fitting.slice(chosen.length);
   const stillEmpty = roomCount === undefined ? [] : [...chosen];
   const places: Vector[] = [];
   while (places.length < count) {
-    const order = [...stillEmpty.splice(0, 1), ...inOrderOfLuck(chosen, theme, random), ...overflow];
+    const order = [...stillEmpty.splice(0, 1), ...weightedShuffle(chosen, theme, random), ...overflow];
     places.push(...scatter.cluster(order, Math.max(1, count - places.length - stillEmpty.length), random));
   }
   return places.map((place) => objectAt(place, THEMES[theme].targets, random));
 }
 
 /** Containers stand on the floor, as in TDW-MAT. When their own rooms are full, the other theme's come next. */
-function containers(scatter: Scatter, rooms: readonly Room[], { theme, count }: Batch, random: Random): Unnamed[] {
-  const overflow = [...inOrderOfLuck(rooms, OTHER_THEME[theme], random), ...rooms];
+function containers(
+  scatter: Scatter,
+  rooms: readonly Room[],
+  { theme, count }: ObjectBatch,
+  random: Random,
+): Unnamed[] {
+  const overflow = [...weightedShuffle(rooms, OTHER_THEME[theme], random), ...rooms];
   return Array.from({ length: count }, () => {
-    const place = scatter.floorPlace([...inOrderOfLuck(rooms, theme, random), ...overflow], random);
+    const place = scatter.floorPlace([...weightedShuffle(rooms, theme, random), ...overflow], random);
     return objectAt(place, THEMES[theme].containers, random);
   });
 }

@@ -6,10 +6,10 @@ import { FLOOR_SLOT_RADIUS, type Slots } from "../house/slots.js";
 /** With these, about a third of the small objects lie on the floor, as in TDW-MAT's train episodes. */
 const FLOOR_CHANCE = 0.45;
 const CLUSTER_SIZES = [1, 1, 1, 1, 1, 2, 2, 3];
-/** Between any two things on the floor, agents included. */
+/** The least distance in metres between any two things on the floor, agents included. */
 const FLOOR_SPACING = 2 * FLOOR_SLOT_RADIUS + 0.2;
 
-/** The first item that suits, looking on from a random one. */
+/** The first item that suits, searching cyclically from a random index. */
 function findFrom<Item>(items: readonly Item[], random: Random, suits: (item: Item) => boolean): Item | undefined {
   const start = random.integer(0, items.length - 1);
   for (let step = 0; step < items.length; step++) {

@@ -4,7 +4,7 @@ import type { Range } from "../house/plots.js";
 export interface TransportSettings {
   name: string;
   description: string;
-  /** Every house has these, with exactly one bedroom among them. */
+  /** The rooms that every house has. Exactly one is a bedroom. */
   rooms: readonly RoomType[];
   /** A house also has `extraRoomCount` of these, each entry at most once. */
   extraRooms: readonly RoomType[];
@@ -16,7 +16,7 @@ export interface TransportSettings {
   targetRooms?: Range;
   /** A task has one of these numbers of containers, each entry as likely as the next. */
   containers: readonly number[];
-  /** The other theme's objects. Its containers lie about too, as many as the task's own, and hold nothing. */
+  /** How many objects of the other theme lie about. So do its containers, as many as the task's own, but they hold nothing. */
   distractors: number;
   ticks: number;
 }

@@ -37,7 +37,7 @@ export interface Start {
 }
 
 export interface TransportTask extends Pick<ScenarioInput, "id" | "tags" | "house" | "objects"> {
-  /** One for each agent, up to four. */
+  /** Where each agent starts. There are up to four. */
   starts: readonly Start[];
   /** Every object of these classes is a target. A class with no object is left out of the goal. */
   targetClasses: readonly string[];

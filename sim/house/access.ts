@@ -5,7 +5,7 @@ import { HIGHEST_SURFACE } from "./spots.js";
 
 const OFF_FACE = 0.03;
 const HANDLE_HEIGHT = 1;
-/** Front, sides, back. */
+/** The directions of a piece's faces in its own frame, in the order tried: front, sides, back. */
 const FACES = [
   [0, 1],
   [1, 0],
@@ -13,7 +13,7 @@ const FACES = [
   [0, -1],
 ] as const;
 
-/** Whether a piece is handled at one of its faces, having doors or being too tall, and not from above. */
+/** Whether an agent handles a piece from a side instead of from above, because it has doors or is too tall. */
 export function isHandledAtFace({ house, furniture }: Layout, index: number): boolean {
   return house.furniture[index]!.opens === true || furniture[index]!.top > HIGHEST_SURFACE;
 }

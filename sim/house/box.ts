@@ -1,6 +1,6 @@
 import { clamp, cos, norm, type Point, type Rect, sin, type Vector } from "../math.js";
 
-/** An upright box, turned about the vertical: a wall, a piece of furniture or the room that an object takes. */
+/** An upright box, turned about the vertical axis: a wall, a piece of furniture or the space that an object fills. */
 export class Box {
   readonly x: number;
   readonly z: number;
@@ -67,7 +67,7 @@ export class Box {
     return this.pointAt(clamp(this.across(x, z), -w, w), clamp(this.ahead(x, z), -d, d));
   }
 
-  /** From its footprint; 0 inside. */
+  /** The distance from a point to the box's footprint, or 0 if the point is inside. */
   distanceTo(x: number, z: number): number {
     return norm(
       Math.max(0, Math.abs(this.across(x, z)) - this.halfWidth),

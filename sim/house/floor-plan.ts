@@ -18,10 +18,10 @@ const plans = new WeakMap<readonly Room[], FloorPlan>();
 export class FloorPlan {
   /** For each room, the centre of its largest area. */
   readonly centres: readonly Point[];
-  /** For each room, in square metres. */
+  /** Each room's floor area, in square metres. */
   readonly sizes: readonly number[];
   private readonly indexByName: ReadonlyMap<string, number>;
-  /** The areas of all rooms, and the room of each, in ordinary arrays: frozen ones are slow to read. */
+  /** The rectangles of all rooms, copied out of the scenario because its frozen arrays are slow to read. */
   private readonly areas: readonly Rect[];
   private readonly roomOfArea: readonly number[];
   private readonly doorX: Float64Array;
@@ -99,7 +99,7 @@ export class FloorPlan {
     return this.roomOfArea[nearest]!;
   }
 
-  /** A doorway is in neither of its rooms. */
+  /** Whether a point is in a room. A doorway counts as in neither of its rooms. */
   contains(room: number, x: number, z: number): boolean {
     for (let i = 0; i < this.areas.length; i++) {
       if (this.roomOfArea[i] === room && isInRect(x, z, this.areas[i]!)) return true;
@@ -107,12 +107,12 @@ export class FloorPlan {
     return false;
   }
 
-  /** In a straight line; 0 inside. */
+  /** The straight-line distance from a point to a room, or 0 if the point is inside. */
   distanceToRoom(x: number, z: number, room: number): number {
     return Math.min(...this.rooms[room]!.areas.map((area) => distanceToRect(x, z, area)));
   }
 
-  /** The walk between two points by way of doorways, ignoring furniture. Pass the rooms when they are known. */
+  /** The walking distance between two points through doorways, ignoring furniture. Passing the rooms saves finding them. */
   distance(
     from: Point,
     to: Point,

@@ -18,27 +18,27 @@ import { Rays } from "./rays.js";
 import { Solids } from "./solids.js";
 import { floorAreas, wallsOf } from "./walls.js";
 
-/** Enough for the houses of every split of one family. */
-const HOUSES_KEPT = 256;
-const byContent = new QuickLRU<string, Layout>({ maxSize: HOUSES_KEPT });
+/** The size of the layout cache: enough for the houses of every split of one family. */
+const MAX_CACHED_LAYOUTS = 256;
+const byContent = new QuickLRU<string, Layout>({ maxSize: MAX_CACHED_LAYOUTS });
 const byIdentity = new WeakMap<House, Layout>();
 
 const RING_STEP = 0.3;
 const RING = Array.from({ length: 16 }, (_, i): Point => [sin(i * 22.5), cos(i * 22.5)]);
 
-/** All that follows from a house alone. It is built once, and shared by every episode in that house. */
+/** A house's fixed geometry: walls, furniture boxes and navmesh. It is built once and shared by all its episodes. */
 export class Layout {
   readonly plan: FloorPlan;
   readonly floor: readonly Rect[];
   readonly walls: readonly Box[];
-  /** In the order of `house.furniture`, solid or not. */
+  /** A box for each piece, solid or not, in the order of `house.furniture`. */
   readonly furniture: readonly Box[];
   readonly furnitureIndex: ReadonlyMap<string, number>;
   readonly solids: Solids;
   readonly rays: Rays;
   readonly navmesh: Navmesh;
 
-  /** Call `await init()` first. */
+  /** The cached layout of a house. Call `await init()` first. */
   static of(house: House): Layout {
     let layout = byIdentity.get(house);
     if (!layout) {
@@ -50,7 +50,7 @@ export class Layout {
     return layout;
   }
 
-  /** Builds afresh, outside the cache. */
+  /** Builds a layout without using the cache. */
   constructor(readonly house: House) {
     this.plan = FloorPlan.of(house);
     // Copied, since frozen arrays are slow to read.
@@ -70,7 +70,7 @@ export class Layout {
   /** The nearest place, about `within` metres around, where an agent fits and from which it can walk the house. */
   standingPointNear(point: Point, within: number): Point | undefined {
     const onMesh = this.navmesh.nearest(point, within);
-    // The mesh cuts corners by up to a cell; the boxes are exact.
+    // The navmesh may be off by a cell at corners, so move the point clear of the exact boxes.
     return onMesh && this.solids.slideOut(onMesh[0], onMesh[1]);
   }
 
@@ -104,11 +104,11 @@ export class Layout {
     return undefined;
   }
 
-  /** The corners of a walk, without its start. */
+  /** The waypoints of a walk, without its starting point. */
   route(from: Point, to: Point): Point[] {
     if (this.rays.canWalkStraight(from, to)) return [to];
     const corners = this.navmesh.path(from, to);
-    // Keep the mesh's own start only for an agent that has strayed from the mesh.
+    // The path starts at the nearest point of the navmesh. Drop that point, unless the agent has strayed off the mesh.
     if (corners.length > 0 && distanceBetween(from, corners[0]!) < AGENT_RADIUS) corners.shift();
     return corners;
   }

@@ -15,11 +15,11 @@ import { Box } from "./box.js";
 import { WALL_THICKNESS } from "./walls.js";
 
 const CELL_HEIGHT = 0.25;
-const UNDERFOOT = 0.01;
+const NARROW_SEARCH_RADIUS = 0.01;
 const MAX_CORNERS = 256;
 const MAX_POLYGONS = 1024;
 
-/** Houses leave the cache while episodes may still use them, so their WASM memory is freed by the collector. */
+/** Frees a navmesh's WASM memory on garbage collection, since an episode may use a house that has left the cache. */
 const release = new FinalizationRegistry<{ query: NavMeshQuery; mesh: NavMesh }>(({ query, mesh }) => {
   query.destroy();
   mesh.destroy();
@@ -43,13 +43,13 @@ function makeBuffers() {
 
 let shared: ReturnType<typeof makeBuffers> | undefined;
 
-/** One set serves every query. The library's own queries allocate theirs each time, which costs as much as the search. */
+/** The buffers that all queries share. The library's wrappers allocate on each call, which costs as much as the search. */
 function buffers(): ReturnType<typeof makeBuffers> {
   shared ??= makeBuffers();
   return shared;
 }
 
-/** Floor faces up. An obstacle is only a low ceiling over its footprint, which Recast will not walk under or on. */
+/** The triangles for Recast. An obstacle is given as a low ceiling over its footprint, which excludes that floor. */
 function triangles(floor: readonly Rect[], obstacles: readonly Box[]): [positions: number[], indices: number[]] {
   const positions: number[] = [];
   const indices: number[] = [];
@@ -60,7 +60,7 @@ function triangles(floor: readonly Rect[], obstacles: readonly Box[]): [position
   // The floor runs on under the walls, or Recast would trim one more cell from its edge as a ledge.
   for (const area of floor) addQuad(Box.over(growRect(area, WALL_THICKNESS - 0.01), 0), 0, [0, 2, 1, 0, 3, 2]);
   for (const { x, z, bottom, halfWidth, halfDepth, yaw } of obstacles) {
-    // A hair smaller, so that an edge that lies on a cell's border does not claim the next cell.
+    // Shrink the footprint by 2 mm, so that an edge on a cell's border does not block the next cell.
     const footprint = new Box([x, 0, z], [2 * halfWidth - 0.002, 0, 2 * halfDepth - 0.002], yaw);
     if (bottom < AGENT_HEIGHT) addQuad(footprint, 3.5 * CELL_HEIGHT, [0, 1, 2, 0, 2, 3]);
   }
@@ -119,10 +119,10 @@ export class Navmesh {
     release.register(this, { query: this.query, mesh: navMesh });
   }
 
-  /** The polygon nearest to a point, or 0, leaving the nearest point of it in the `point` buffer. */
+  /** The id of the polygon nearest to a point, or 0 if none. Its nearest point is left in the `point` buffer. */
   private polygonNear(point: Point, within: number): number {
     // Most points are on the mesh, and a narrow search finds those among far fewer polygons.
-    const under = this.search(point, UNDERFOOT);
+    const under = this.search(point, NARROW_SEARCH_RADIUS);
     return under !== 0 && buffers().isOver.value ? under : this.search(point, within);
   }
 

@@ -5,12 +5,12 @@ import type { Layout } from "./layout.js";
 
 /** The height above a surface within which an object counts as standing on it. */
 const CONTACT = 0.002;
-/** Kept in hand when judging reach, since a walk ends near its goal and not on it. */
+/** Subtracted from the reach when choosing where to stand, since a walk ends near its goal and not exactly on it. */
 export const REACH_MARGIN = 0.2;
 
-type Placed = Pick<SceneObject, "position" | "size" | "yaw">;
+type PlacedObject = Pick<SceneObject, "position" | "size" | "yaw">;
 
-export function boxOf({ position, size, yaw }: Placed): Box {
+export function boxOf({ position, size, yaw }: PlacedObject): Box {
   return new Box(position, size, yaw);
 }
 

@@ -2,13 +2,13 @@ import type { Point } from "../math.js";
 import { AGENT_HEIGHT, AGENT_RADIUS, EYE_HEIGHT } from "../scenario/schema.js";
 import type { Box } from "./box.js";
 
-/** A body that touches a box may still walk along it. */
+/** Just under the body's radius, so that an agent that touches a box can still walk along it. */
 const WALK_MARGIN = AGENT_RADIUS - 1e-6;
 export const NO_BLOCKER = -1;
 
 const SLAB = 0.25;
 
-/** Says, 32 boxes at a time, which ones may overlap a stretch of one axis. */
+/** Cuts one axis into slabs, and gives the boxes that may overlap a range of it as bit masks of 32 boxes each. */
 class SlabIndex {
   readonly words: number;
   private readonly origin: number;
@@ -40,21 +40,21 @@ class SlabIndex {
 }
 
 /**
- * Straight lines among the walls and solid furniture of a house. They are asked for thousands of times an episode, and
- * while all lies still there is no Rapier world to cast them in, so the boxes are kept here as flat arrays.
+ * Casts rays against the walls and solid furniture of a house. An episode casts thousands, mostly while no Rapier world
+ * exists, so the boxes are kept here in flat arrays.
  */
 export class Rays {
   private readonly alongX: SlabIndex;
   private readonly alongZ: SlabIndex;
   /** For each box: x, z, sine and cosine of its yaw, half its width and depth, bottom, top. */
   private readonly shapes: Float64Array;
-  /** The line being cast. It is kept here because a fraction that is passed to a function is first boxed on the heap. */
+  /** The ray being cast, from a to b. It is kept in fields because V8 allocates floats that are passed as arguments. */
   private ax = Number.NaN;
   private az = Number.NaN;
   private bx = Number.NaN;
   private by = Number.NaN;
   private bz = Number.NaN;
-  /** With no margin the line runs from the eyes to height `by`. With one it is a walk, as tall as a body. */
+  /** 0 for a sight line, from the eyes to height `by`. For a walk, the radius of the body, which is swept at full height. */
   private margin = Number.NaN;
 
   constructor(boxes: readonly Box[]) {
@@ -65,25 +65,30 @@ export class Rays {
     );
   }
 
-  /** Whether a body can go straight from one point to another. It errs towards no at corners. */
+  /** Whether a body can go straight from one point to another. Near a box's corner it may say no when there is room. */
   canWalkStraight(from: Point, to: Point): boolean {
     this.aim(from[0], from[1], to[0], 0, to[1], WALK_MARGIN);
-    return this.firstCut() === NO_BLOCKER;
+    return this.firstHit() === NO_BLOCKER;
   }
 
   /** Whether nothing stands between the eyes of an agent at (eyeX, eyeZ) and a point. */
   inLineOfSight(eyeX: number, eyeZ: number, x: number, y: number, z: number): boolean {
     this.aim(eyeX, eyeZ, x, y, z, 0);
-    return this.firstCut() === NO_BLOCKER;
+    return this.firstHit() === NO_BLOCKER;
   }
 
   /**
-   * A box that hides the point whose x, y and z start at `points[at]`, or NO_BLOCKER. `suspect` is tried first: what
-   * hid the point a moment ago most likely still does. Whether there is a blocker never depends on it.
+   * The index of a box that hides the point whose x, y and z start at `points[at]`, or NO_BLOCKER. `lastBlocker`, the box that
+   * last hid the point, is tested first for speed. It does not affect whether a blocker is found.
    */
-  blocker(eye: { readonly x: number; readonly z: number }, points: Float64Array, at: number, suspect: number): number {
+  blocker(
+    eye: { readonly x: number; readonly z: number },
+    points: Float64Array,
+    at: number,
+    lastBlocker: number,
+  ): number {
     this.aim(eye.x, eye.z, points[at]!, points[at + 1]!, points[at + 2]!, 0);
-    return suspect !== NO_BLOCKER && this.cuts(suspect) ? suspect : this.firstCut();
+    return lastBlocker !== NO_BLOCKER && this.hits(lastBlocker) ? lastBlocker : this.firstHit();
   }
 
   private aim(ax: number, az: number, bx: number, by: number, bz: number, margin: number): void {
@@ -95,7 +100,7 @@ export class Rays {
     this.margin = margin;
   }
 
-  private firstCut(): number {
+  private firstHit(): number {
     const { alongX, alongZ, ax, az, bx, bz, margin } = this;
     const left = alongX.rowAt(Math.min(ax, bx) - margin);
     const right = alongX.rowAt(Math.max(ax, bx) + margin);
@@ -105,13 +110,13 @@ export class Rays {
       let candidates = alongX.overlapping(left, right, word) & alongZ.overlapping(near, far, word);
       for (; candidates !== 0; candidates &= candidates - 1) {
         const box = 32 * word + 31 - Math.clz32(candidates & -candidates);
-        if (this.cuts(box)) return box;
+        if (this.hits(box)) return box;
       }
     }
     return NO_BLOCKER;
   }
 
-  private cuts(box: number): boolean {
+  private hits(box: number): boolean {
     const { shapes, ax, az, bx, by, bz, margin } = this;
     const at = box * 8;
     const x = ax - shapes[at]!;

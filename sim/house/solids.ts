@@ -12,7 +12,7 @@ function isBeyond(from: number, to: number, half: number): boolean {
   return (from >= clear && to >= clear) || (from <= -clear && to <= -clear);
 }
 
-/** A quick test that a body must pass to touch a box. */
+/** Whether a body touches a box's axis-aligned bounds. This cheap test rules out most boxes. */
 function isAgainstBounds({ minX, maxX, minZ, maxZ }: Box, x: number, z: number): boolean {
   return x > minX - AGENT_RADIUS && x < maxX + AGENT_RADIUS && z > minZ - AGENT_RADIUS && z < maxZ + AGENT_RADIUS;
 }
@@ -47,12 +47,12 @@ export class Solids {
     return clamp(((z - this.bounds[1]) / CELL) | 0, 0, this.rows - 1);
   }
 
-  /** The boxes that an agent at this point could touch, and some more. */
+  /** The boxes that an agent at this point could touch. The list may include others. */
   near(x: number, z: number): readonly Box[] {
     return this.cells[this.row(z) * this.columns + this.column(x)]!;
   }
 
-  /** Whether a box shares any volume with one of these. */
+  /** Whether a box shares any volume with a wall or solid furniture. */
   overlap(box: Box): boolean {
     const isSmall = box.maxX - box.minX < 2 * NEAR && box.maxZ - box.minZ < 2 * NEAR && box.top < AGENT_HEIGHT;
     return (isSmall ? this.near(box.x, box.z) : this.boxes).some((solid) => solid.overlaps(box));
@@ -68,7 +68,7 @@ export class Solids {
     return true;
   }
 
-  /** Whether a body could go from (x, z) by (dx, dz), at most 0.4 m, touching nothing. It errs towards no. */
+  /** Whether a body can move from (x, z) by (dx, dz), at most 0.4 m, touching nothing. It may say no when there is room. */
   hasRoomAlong(x: number, z: number, dx: number, dz: number): boolean {
     for (const box of this.near(x + dx / 2, z + dz / 2)) {
       // The way is clear of a box if both of its ends are beyond the same face.

@@ -3,12 +3,12 @@ import type { Layout } from "./layout.js";
 
 const PITCH = 0.8;
 const HEIGHT_ABOVE_SURFACE = 0.05;
-/** Nobody can look down on anything higher. */
+/** The height in metres of the tallest furniture whose top agents can see and put things on. */
 export const HIGHEST_SURFACE = 1.25;
 const VIEWING_DISTANCE = 2;
 
 /** A place where something could lie. A room is searched once all its spots have been seen. */
-export interface Spot {
+export interface SearchSpot {
   readonly x: number;
   readonly y: number;
   readonly z: number;
@@ -23,23 +23,23 @@ export interface Opening {
 }
 
 export interface RoomSurvey {
-  readonly spots: readonly Spot[];
+  readonly spots: readonly SearchSpot[];
   /** The index of each spot. */
   readonly everySpot: readonly number[];
-  /** x, y and z of each spot again, side by side, since every look scans them. */
+  /** The spots' x, y and z in one flat array, for speed: every look scans them. */
   readonly coordinates: Float64Array;
   readonly openings: readonly Opening[];
-  /** Where going to the room leads; undefined if nobody can get in. */
+  /** The point that Navigate heads for in this room. Undefined if nobody can get in. */
   readonly middle: Point | undefined;
 }
 
-/** Evenly spaced offsets from the middle of a span, at most PITCH apart. */
+/** Evenly spaced offsets from the middle of a span, about PITCH apart. */
 function spread(span: number): number[] {
   const count = Math.max(1, Math.ceil(span / PITCH - 0.25));
   return Array.from({ length: count }, (_, i) => ((i + 0.5) / count - 0.5) * span);
 }
 
-function floorSpots(layout: Layout, room: number): Spot[] {
+function floorSpots(layout: Layout, room: number): SearchSpot[] {
   return layout.house.rooms[room]!.areas.flatMap((area) => {
     const [centreX, centreZ] = rectCentre(area);
     return spread(area[2] - area[0])
@@ -49,7 +49,7 @@ function floorSpots(layout: Layout, room: number): Spot[] {
   });
 }
 
-function surfaceSpots(layout: Layout, room: number): Spot[] {
+function surfaceSpots(layout: Layout, room: number): SearchSpot[] {
   return layout.house.furniture.flatMap((piece, index) => {
     const box = layout.furniture[index]!;
     if (!piece.solid || box.top > HIGHEST_SURFACE || layout.plan.indexOf(piece.room) !== room) return [];
@@ -81,13 +81,13 @@ function openingsOf({ house, plan }: Layout, room: number): Opening[] {
 
 const surveys = new WeakMap<Layout, readonly RoomSurvey[]>();
 
-/** What there is to look at in each room of a house. */
+/** For each room of a house, the spots that a search must see and the doorways that lead out. */
 export function surveyOf(layout: Layout): readonly RoomSurvey[] {
   let survey = surveys.get(layout);
   if (!survey) {
     survey = layout.plan.centres.map(([centreX, centreZ], room) => {
       const floor = floorSpots(layout, room);
-      const offCentre = ({ x, z }: Spot): number => Math.abs(x - centreX) + Math.abs(z - centreZ);
+      const offCentre = ({ x, z }: SearchSpot): number => Math.abs(x - centreX) + Math.abs(z - centreZ);
       const spots = [...floor, ...surfaceSpots(layout, room)];
       return {
         spots,

@@ -14,7 +14,7 @@ function edges(rects: readonly Rect[], axis: 0 | 1): number[] {
   return [...new Set(rects.flatMap((rect) => [snap(rect[axis]), snap(rect[axis + 2]!)]))].sort((a, b) => a - b);
 }
 
-/** The walls of a house: all that is near its floor and is not floor, so no house has a gap to the outside. */
+/** The walls of a house: a band around its floor, wherever there is no floor. So no house has a gap to the outside. */
 export function wallsOf(house: Pick<House, "rooms" | "doorways">): Rect[] {
   const floor = floorAreas(house);
   const grown = floor.map((area) => growRect(area, WALL_THICKNESS));

@@ -19,40 +19,43 @@ function addFixed(world: World, collider: ColliderDesc): void {
   world.createCollider(collider.setFriction(FRICTION).setCollisionGroups(groups(FIXED, OBJECT)));
 }
 
-let spare: World | undefined;
+let cachedWorld: World | undefined;
 
-/** The world that lends every burst its settings and working space, and the sets of joints, which stay empty. */
-function lender(): World {
-  if (spare) return spare;
-  spare = new World(GRAVITY);
-  spare.timestep = 1 / TICKS_PER_SECOND;
-  // A burst has a few bodies and no tall stacks, for which half the usual iterations do.
-  spare.numSolverIterations = 2;
-  // Contacts are foreseen from this far, or what lands would sink in and take many ticks to rise.
-  spare.integrationParameters.normalizedPredictionDistance = 0.03;
-  spare.physicsPipeline.raw.set_profiler_enabled(false);
-  return spare;
+/** An empty world whose settings, pipelines and unused joint sets every temporary world borrows. */
+function sharedWorld(): World {
+  if (cachedWorld) return cachedWorld;
+  cachedWorld = new World(GRAVITY);
+  cachedWorld.timestep = 1 / TICKS_PER_SECOND;
+  // There are few bodies and no tall stacks, so half the default number of iterations is enough.
+  cachedWorld.numSolverIterations = 2;
+  // Predict contacts from this far. Otherwise a landing object sinks in, and takes many ticks to rise.
+  cachedWorld.integrationParameters.normalizedPredictionDistance = 0.03;
+  cachedWorld.physicsPipeline.raw.set_profiler_enabled(false);
+  return cachedWorld;
 }
 
-/** Making and freeing all of a world costs about as much as a short burst's steps, so it owns only what they change. */
-class Burst extends World {
-  constructor(lent: World) {
+/**
+ * A Rapier world that lasts while objects move. It owns only the parts that stepping changes, because creating and freeing a
+ * whole world costs about as much as simulating a short fall.
+ */
+class TemporaryWorld extends World {
+  constructor(shared: World) {
     const own = undefined;
     super(
       GRAVITY,
-      lent.integrationParameters.raw,
+      shared.integrationParameters.raw,
       own,
       own,
       own,
       own,
       own,
-      lent.softBodies.raw,
-      lent.impulseJoints.raw,
-      lent.multibodyJoints.raw,
+      shared.softBodies.raw,
+      shared.impulseJoints.raw,
+      shared.multibodyJoints.raw,
       own,
-      lent.physicsPipeline.raw,
-      lent.serializationPipeline.raw,
-      lent.debugRenderPipeline.raw,
+      shared.physicsPipeline.raw,
+      shared.serializationPipeline.raw,
+      shared.debugRenderPipeline.raw,
     );
   }
 
@@ -64,7 +67,7 @@ class Burst extends World {
 
 /** A world with nothing in it but a floor. */
 export function emptyWorld(): World {
-  const world = new Burst(lender());
+  const world = new TemporaryWorld(sharedWorld());
   addFixed(world, ColliderDesc.cuboid(128, 1, 128).setTranslation(0, -1, 0));
   return world;
 }
@@ -125,9 +128,9 @@ export function placeBody(body: RigidBody, { position: [x, y, z], rotation }: Ob
   body.setAngvel(still, true);
 }
 
-/** World.step, less its rescan of every handle, which costs more than the step. */
+/** Does what Rapier's World.step does, without its rescan of every handle, which costs more than the step itself. */
 export function stepWorld(world: World): void {
-  lender().physicsPipeline.step(
+  sharedWorld().physicsPipeline.step(
     world.gravity,
     world.integrationParameters,
     world.islands,

@@ -3,18 +3,18 @@ import { distanceBetween, distanceToSegment, minBy, norm, type Point } from "../
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import type { AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
-import { floodTo } from "./flood.js";
+import { searchPath } from "./grid-search.js";
 import { agentAt, stride } from "./stride.js";
 
-/** A refuge is this far from the route that it clears. */
-const CLEAR = 2 * AGENT_RADIUS + 0.1;
-const LONGEST_WAIT = 120;
+/** A refuge is where an agent stands aside. It is at least this many metres from the other agent's route. */
+const ROUTE_CLEARANCE = 2 * AGENT_RADIUS + 0.1;
+const MAX_WAIT_TICKS = 120;
 /** Ticks for which the way to a refuge may be blocked before it is given up. */
-const LONGEST_BLOCK = 20;
-/** Each try at a place to swap ends backs about a metre farther out of a dead end. */
-const SWAP_TRIES = 16;
+const MAX_BLOCKED_TICKS = 20;
+/** How many times letOut looks for a place to swap. Each try backs about a metre farther out of the dead end. */
+const MAX_SWAP_TRIES = 16;
 /** Another agent this near may be the reason for a stall. */
-const CROWDED = 2 * AGENT_RADIUS + 0.5;
+const BLOCKING_DISTANCE = 2 * AGENT_RADIUS + 0.5;
 
 const positionOf = ({ x, z }: AgentState): Point => [x, z];
 
@@ -28,17 +28,18 @@ function distanceToRoute([x, z]: Point, route: readonly Point[]): number {
   return least;
 }
 
-/** The way to a place clear of some routes, going round the bodies of `around`. */
+/** The path to a refuge clear of all `routes`, avoiding the agents in `around`. */
 function findRefuge(
   world: World,
   agent: AgentState,
   routes: readonly (readonly Point[])[],
   around: readonly AgentState[],
 ): Point[] | undefined {
-  return floodTo(
+  return searchPath(
     world.layout.solids,
     positionOf(agent),
-    (point) => routes.every((route) => distanceToRoute(point, route) >= CLEAR) && world.layout.canStandAt(point),
+    (point) =>
+      routes.every((route) => distanceToRoute(point, route) >= ROUTE_CLEARANCE) && world.layout.canStandAt(point),
     ([x, z]) => around.every((other) => norm(other.x - x, other.z - z) >= 2 * AGENT_RADIUS + 0.005),
   );
 }
@@ -57,12 +58,12 @@ function routesToClear(world: World, passer: AgentState, except: AgentState): Po
 /** The blocker is in the dead end that the walker is bound for. Both back out to where they can swap places. */
 function letOut(world: World, walker: AgentState, blocker: AgentState, around: readonly AgentState[]): boolean {
   const routes = routesToClear(world, walker, blocker);
-  for (let tries = 0; tries < SWAP_TRIES; tries++) {
+  for (let tries = 0; tries < MAX_SWAP_TRIES; tries++) {
     const exit = findRefuge(world, blocker, routes, around);
     const retreat = exit && findRefuge(world, walker, [[positionOf(blocker), ...exit]], [blocker, ...around]);
     if (!exit || !retreat) return false;
     const wayBack = [positionOf(walker), ...retreat];
-    if (distanceToRoute(exit.at(-1) ?? positionOf(blocker), wayBack) >= CLEAR) {
+    if (distanceToRoute(exit.at(-1) ?? positionOf(blocker), wayBack) >= ROUTE_CLEARANCE) {
       begin(world, walker, blocker, retreat, true);
       begin(world, blocker, walker, exit);
       return true;
@@ -77,10 +78,10 @@ function blockerOf(world: World, walker: AgentState): AgentState | undefined {
   const route = routeOf(walker);
   return minBy(world.state.agents, (other) => {
     const distance = norm(other.x - walker.x, other.z - walker.z);
-    if (other === walker || distance >= CROWDED) return Infinity;
+    if (other === walker || distance >= BLOCKING_DISTANCE) return Infinity;
     const offRoute = distanceToRoute(positionOf(other), route);
     const isAhead = offRoute < distance;
-    return isAhead ? distance + (offRoute < CLEAR ? 0 : CROWDED) : Infinity;
+    return isAhead ? distance + (offRoute < ROUTE_CLEARANCE ? 0 : BLOCKING_DISTANCE) : Infinity;
   });
 }
 
@@ -88,17 +89,17 @@ function blockerOf(world: World, walker: AgentState): AgentState | undefined {
 export function settleRightOfWay(world: World, walker: AgentState): void {
   const blocker = blockerOf(world, walker);
   if (!blocker) return;
-  // One that is giving way to a third is followed: two passers at once would push it to and fro.
+  // If the blocker is giving way to a third agent, the walker does too. Yielding to two would push the blocker to and fro.
   const third = blocker.givingWay && world.state.agents[blocker.givingWay.to];
   const pairs: [yielder: AgentState, passer: AgentState][] =
     third && third !== walker ? [[walker, third]] : [[blocker, walker]];
   if (blocker.walk && !blocker.givingWay) pairs.push([walker, blocker]);
 
-  // At first everyone is gone round. Failing that, those behind are asked to back off in their turn.
-  for (const mindsAll of [true, false]) {
+  // First look for a path around all other agents. Failing that, ignore bystanders, who will give way in their turn.
+  for (const avoidsAll of [true, false]) {
     const plans = pairs.flatMap(([yielder, passer]) => {
       const others = world.state.agents.filter((agent) => agent !== yielder);
-      const trail = findRefuge(world, yielder, routesToClear(world, passer, yielder), mindsAll ? others : [passer]);
+      const trail = findRefuge(world, yielder, routesToClear(world, passer, yielder), avoidsAll ? others : [passer]);
       return trail ? [{ yielder, passer, trail }] : [];
     });
     const best = minBy(plans, ({ trail }) => (trail.length === 0 && plans.length > 1 ? 1e9 : trail.length));
@@ -118,7 +119,7 @@ function hasPassed(agent: AgentState, passer: AgentState): boolean {
   if (passer.givingWay ? passer.givingWay.isLettingOut : passer.walk!.corners.length === 0) return false;
   const here = positionOf(agent);
   const distance = distanceBetween(here, positionOf(passer));
-  return distance > CLEAR && distanceToRoute(here, routeOf(passer)) >= distance - 0.01;
+  return distance > ROUTE_CLEARANCE && distanceToRoute(here, routeOf(passer)) >= distance - 0.01;
 }
 
 /** One tick of giving way. Any agent does this, even one that is busy, idle or done. */
@@ -127,7 +128,7 @@ export function giveWay(world: World, agent: AgentState): void {
   const passer = world.state.agents[state.to]!;
   const next = state.trail[0];
   if (!next) {
-    if (++state.waitedTicks > LONGEST_WAIT || hasPassed(agent, passer)) stopGivingWay(agent);
+    if (++state.waitedTicks > MAX_WAIT_TICKS || hasPassed(agent, passer)) stopGivingWay(agent);
     return;
   }
   const distance = distanceBetween(positionOf(agent), next);
@@ -144,12 +145,12 @@ export function giveWay(world: World, agent: AgentState): void {
     const trail = findRefuge(world, behind, routesToClear(world, passer, behind), [passer, agent]);
     if (trail) begin(world, behind, passer, trail);
   }
-  if (++state.waitedTicks > LONGEST_BLOCK) stopGivingWay(agent);
+  if (++state.waitedTicks > MAX_BLOCKED_TICKS) stopGivingWay(agent);
 }
 
 function stopGivingWay(agent: AgentState): void {
   agent.givingWay = null;
-  // An empty route is planned afresh from where the agent now stands.
+  // Clearing the route makes the walk plan a new one from where the agent now stands.
   if (agent.walk) agent.walk.corners = [];
 }
 
@@ -157,7 +158,7 @@ function stopGivingWay(agent: AgentState): void {
 export function isBeingLetThrough(world: World, agent: AgentState): boolean {
   for (const other of world.state.agents) {
     if (other.givingWay?.to !== agent.index || other.givingWay.trail.length === 0) continue;
-    if (norm(other.x - agent.x, other.z - agent.z) < 2 * CLEAR) return true;
+    if (norm(other.x - agent.x, other.z - agent.z) < 2 * ROUTE_CLEARANCE) return true;
   }
   return false;
 }

@@ -8,35 +8,35 @@ import { type AgentState, isLoose, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { addAgent, addObject, addSolid, emptyWorld, placeBody, stepWorld } from "./bodies.js";
 
-const CALM_TICKS = 2;
-/** Less than this in a tick, in metres or in a quaternion's parts, is lying still. */
-const CALM_SHIFT = 0.002;
-const CALM_TURN = 0.005;
-/** The solver can rock a thin, upright thing for ever. What stays this near one place for this long is lying still. */
+const STILL_TICKS = 2;
+/** An object counts as still if its position (in metres) and its quaternion change by less than these in a tick. */
+const STILL_SHIFT = 0.002;
+const STILL_TURN = 0.005;
+/** The solver can rock a thin, upright object for ever, so one that stays this near a point for this long counts as still. */
 const ROCKING_SHIFT = 0.01;
 const ROCKING_TICKS = 30;
-/** What is this near a moving body, plus the ground that it covers in two ticks, joins the burst. */
+/** Anything within this many metres of a moving body, plus two ticks of its travel, is added to the Rapier world. */
 const NEARBY = 0.05;
 
-interface Member {
+interface DynamicBody {
   object: number;
   handle: number;
-  calmTicks: number;
+  stillTicks: number;
   speed: number;
-  /** Where it has been, give or take ROCKING_SHIFT, for `anchoredTicks`. */
+  /** The point near which the object has stayed, within ROCKING_SHIFT, for `anchoredTicks`. */
   anchor: Vector;
   anchoredTicks: number;
 }
 
-interface Cast {
-  members: Member[];
+interface ActiveBodies {
+  members: DynamicBody[];
   solids: number[];
   agents: { agent: number; handle: number }[];
 }
 
-export type PhysicsSnapshot = (Cast & { rapier: Uint8Array }) | null;
+export type PhysicsSnapshot = (ActiveBodies & { rapier: Uint8Array }) | null;
 
-/** An episode that is dropped in mid-burst would otherwise keep its WASM memory for ever. */
+/** Frees the Rapier world of an episode that is discarded while objects move. Its WASM memory would otherwise leak. */
 const abandoned = new FinalizationRegistry<RapierWorld>((rapier) => rapier.free());
 
 function areNear(a: ObjectState, b: ObjectState, margin: number): boolean {
@@ -65,28 +65,28 @@ function largestChange(from: readonly number[], to: readonly number[]): number {
 }
 
 /**
- * Rigid-body physics, in bursts. While everything lies still there is no Rapier world at all. A disturbance makes one,
- * walls, furniture, agents and other objects join it as moving bodies come near them, and it is freed once all is calm.
+ * Rigid-body physics on demand. While all objects lie still there is no Rapier world. Disturbing an object creates one.
+ * Walls, furniture, agents and other objects are added as moving bodies come near them, and it is freed once all are still.
  */
 export class Physics {
   private rapier: RapierWorld | undefined;
-  private cast: Cast = { members: [], solids: [], agents: [] };
+  private active: ActiveBodies = { members: [], solids: [], agents: [] };
 
   constructor(
     private readonly world: World,
     snapshot?: PhysicsSnapshot,
   ) {
     if (!snapshot) return;
-    const { rapier, ...cast } = snapshot;
-    this.cast = structuredClone(cast);
+    const { rapier, ...active } = snapshot;
+    this.active = structuredClone(active);
     this.adopt(RapierWorld.restoreSnapshot(rapier));
   }
 
   snapshot(): PhysicsSnapshot {
-    return this.rapier ? { ...structuredClone(this.cast), rapier: this.rapier.takeSnapshot() } : null;
+    return this.rapier ? { ...structuredClone(this.active), rapier: this.rapier.takeSnapshot() } : null;
   }
 
-  /** Sets going every object that a scenario starts in the air, over an edge or against another. */
+  /** Starts simulating every object that begins in the air, over an edge or overlapping another. */
   start(): void {
     const { layout, scenario, state } = this.world;
     const boxes = scenario.objects.map(boxOf);
@@ -105,18 +105,18 @@ export class Physics {
 
   /** Makes a loose object a dynamic body. */
   disturb(object: ObjectState): void {
-    const member = this.memberFor(object);
+    const member = this.bodyFor(object);
     if (member) {
-      member.calmTicks = 0;
+      member.stillTicks = 0;
       member.anchoredTicks = 0;
       return;
     }
     const rapier = this.rapier ?? this.adopt(emptyWorld());
     const { handle } = addObject(rapier, this.world.scenario.objects[object.index]!, object);
-    this.cast.members.push({
+    this.active.members.push({
       object: object.index,
       handle,
-      calmTicks: 0,
+      stillTicks: 0,
       speed: 0,
       anchor: object.position,
       anchoredTicks: 0,
@@ -125,10 +125,10 @@ export class Physics {
 
   /** Takes an object that has been picked up out of the world. Whatever lay on it falls. */
   lift(object: ObjectState): void {
-    const member = this.memberFor(object);
+    const member = this.bodyFor(object);
     if (member && this.rapier) {
       this.rapier.removeRigidBody(this.rapier.getRigidBody(member.handle));
-      this.cast.members.splice(this.cast.members.indexOf(member), 1);
+      this.active.members.splice(this.active.members.indexOf(member), 1);
     }
     const bottom = object.position[1] - object.extent[1];
     for (const other of this.world.state.objects) {
@@ -139,7 +139,7 @@ export class Physics {
   }
 
   isMoving(object: ObjectState): boolean {
-    return (this.memberFor(object)?.calmTicks ?? CALM_TICKS) < CALM_TICKS;
+    return (this.bodyFor(object)?.stillTicks ?? STILL_TICKS) < STILL_TICKS;
   }
 
   /** Runs after the agents have moved. */
@@ -158,17 +158,17 @@ export class Physics {
 
   private step(rapier: RapierWorld): void {
     const { agents } = this.world.state;
-    // Members that join here are reached by the same loop.
-    for (const member of this.cast.members) if (member.calmTicks === 0) this.gatherAround(rapier, member);
-    for (const { agent, handle } of this.cast.agents) {
+    // Bodies that gatherAround adds are visited by this same loop.
+    for (const member of this.active.members) if (member.stillTicks === 0) this.gatherAround(rapier, member);
+    for (const { agent, handle } of this.active.agents) {
       const { x, z, lastX, lastZ } = agents[agent]!;
       const body = rapier.getRigidBody(handle);
       body.setTranslation({ x: lastX, y: 0, z: lastZ }, true);
       body.setLinvel({ x: (x - lastX) * TICKS_PER_SECOND, y: 0, z: (z - lastZ) * TICKS_PER_SECOND }, true);
     }
     stepWorld(rapier);
-    for (const member of this.cast.members) this.readBack(rapier, member);
-    if (this.cast.members.every(({ calmTicks }) => calmTicks >= CALM_TICKS)) this.stop();
+    for (const member of this.active.members) this.readBack(rapier, member);
+    if (this.active.members.every(({ stillTicks }) => stillTicks >= STILL_TICKS)) this.stop();
   }
 
   /** Frees the Rapier world, leaving every object where it is. */
@@ -177,7 +177,7 @@ export class Physics {
     abandoned.unregister(this);
     this.rapier.free();
     this.rapier = undefined;
-    this.cast = { members: [], solids: [], agents: [] };
+    this.active = { members: [], solids: [], agents: [] };
   }
 
   private adopt(rapier: RapierWorld): RapierWorld {
@@ -186,35 +186,35 @@ export class Physics {
     return rapier;
   }
 
-  private memberFor(object: ObjectState): Member | undefined {
-    return this.cast.members.find((member) => member.object === object.index);
+  private bodyFor(object: ObjectState): DynamicBody | undefined {
+    return this.active.members.find((member) => member.object === object.index);
   }
 
-  private gatherAround(rapier: RapierWorld, member: Member): void {
+  private gatherAround(rapier: RapierWorld, member: DynamicBody): void {
     const { layout, state } = this.world;
     const object = state.objects[member.object]!;
     const { 0: x, 2: z } = object.position;
     const margin = NEARBY + 2 * member.speed;
-    // A body at rest can be given an agent's speed, or more, within one step.
+    // The span includes AGENT_RADIUS because a push can accelerate a resting body within one step.
     const span = object.radius + margin + AGENT_RADIUS;
     const { boxes } = layout.solids;
     for (let index = 0; index < boxes.length; index++) {
       const box = boxes[index]!;
       if (x < box.minX - span || x > box.maxX + span || z < box.minZ - span || z > box.maxZ + span) continue;
-      if (this.cast.solids.includes(index)) continue;
-      this.cast.solids.push(index);
+      if (this.active.solids.includes(index)) continue;
+      this.active.solids.push(index);
       addSolid(rapier, box);
     }
     for (const other of state.objects) {
-      if (isLoose(other) && areNear(object, other, margin) && !this.memberFor(other)) this.disturb(other);
+      if (isLoose(other) && areNear(object, other, margin) && !this.bodyFor(other)) this.disturb(other);
     }
     for (const agent of state.agents) {
-      if (!touches(agent, object, margin) || this.cast.agents.some((known) => known.agent === agent.index)) continue;
-      this.cast.agents.push({ agent: agent.index, handle: addAgent(rapier).handle });
+      if (!touches(agent, object, margin) || this.active.agents.some((known) => known.agent === agent.index)) continue;
+      this.active.agents.push({ agent: agent.index, handle: addAgent(rapier).handle });
     }
   }
 
-  private readBack(rapier: RapierWorld, member: Member): void {
+  private readBack(rapier: RapierWorld, member: DynamicBody): void {
     const { world } = this;
     const object = world.state.objects[member.object]!;
     const body = rapier.getRigidBody(member.handle);
@@ -227,16 +227,16 @@ export class Physics {
       member.anchor = position;
       member.anchoredTicks = 0;
     }
-    const isStill = member.speed < CALM_SHIFT && largestChange(object.rotation, rotation) < CALM_TURN;
+    const isStill = member.speed < STILL_SHIFT && largestChange(object.rotation, rotation) < STILL_TURN;
     if (++member.anchoredTicks > ROCKING_TICKS || isStill) {
-      member.calmTicks++;
+      member.stillTicks++;
     } else if (isInOpenSpace(world.layout, position)) {
-      member.calmTicks = 0;
+      member.stillTicks = 0;
       world.moveObject(object, position, rotation);
       deliverIfThere(world, object);
     } else {
       // The solver can force a thin object into a wall. It is stopped where it last was.
-      member.calmTicks++;
+      member.stillTicks++;
       placeBody(body, object);
     }
   }

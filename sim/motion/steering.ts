@@ -5,8 +5,8 @@ import type { World } from "../world/world.js";
 
 const LOOK_AHEAD = 0.45;
 const LOOK_CLOSE = 0.12;
-/** Kept between the body and what it passes. */
-const BERTH = 0.03;
+/** The gap in metres that an agent keeps between its body and what it passes. */
+const PASSING_GAP = 0.03;
 const SWERVES = [20, 40, 60, 80, 100].map((angle) => ({ sin: sin(angle), cos: cos(angle) }));
 
 /** A circle that an agent's centre should stay out of. */
@@ -17,7 +17,7 @@ export interface Obstacle {
 }
 
 function isWithinSteps(agent: AgentState, x: number, z: number, size: number): boolean {
-  const span = size + AGENT_RADIUS + BERTH + LOOK_AHEAD;
+  const span = size + AGENT_RADIUS + PASSING_GAP + LOOK_AHEAD;
   return Math.abs(x - agent.x) < span && Math.abs(z - agent.z) < span;
 }
 
@@ -28,14 +28,14 @@ export function obstaclesNear(world: World, agent: AgentState, withObjects: bool
   for (let i = 0; i < agents.length; i++) {
     const { x, z } = agents[i]!;
     if (i === agent.index || !isWithinSteps(agent, x, z, AGENT_RADIUS)) continue;
-    found.push({ x, z, radius: 2 * AGENT_RADIUS + BERTH });
+    found.push({ x, z, radius: 2 * AGENT_RADIUS + PASSING_GAP });
   }
   if (!withObjects) return found;
   const around = world.objectsAround(agent);
   for (let i = 0; i < around.length; i++) {
     const { support, position, radius } = around[i]!;
     if (support !== NONE || !isWithinSteps(agent, position[0], position[2], radius)) continue;
-    found.push({ x: position[0], z: position[2], radius: radius + AGENT_RADIUS + BERTH });
+    found.push({ x: position[0], z: position[2], radius: radius + AGENT_RADIUS + PASSING_GAP });
   }
   return found;
 }
@@ -49,9 +49,9 @@ export function clearRun(world: World, agent: AgentState, dirX: number, dirZ: nu
     const dx = position[0] - agent.x;
     const dz = position[2] - agent.z;
     const ahead = dx * dirX + dz * dirZ;
-    const berth = radius + AGENT_RADIUS + BERTH;
-    if (support === NONE && ahead > 0 && Math.abs(dx * dirZ - dz * dirX) < berth) {
-      run = Math.min(run, ahead - berth - LOOK_AHEAD);
+    const clearance = radius + AGENT_RADIUS + PASSING_GAP;
+    if (support === NONE && ahead > 0 && Math.abs(dx * dirZ - dz * dirX) < clearance) {
+      run = Math.min(run, ahead - clearance - LOOK_AHEAD);
     }
   }
   return run;
@@ -95,7 +95,7 @@ export function steer(
   const offset = (blocker.x - agent.x) * dirZ - (blocker.z - agent.z) * dirX;
   const preferred = walk.side || (offset > 0 ? -1 : 1);
   const { solids } = world.layout;
-  // Where there is no room for a wide berth, the agent picks its way step by step, unless it has been held up.
+  // If no direction is clear for LOOK_AHEAD, try again with LOOK_CLOSE, unless this walk has already stalled.
   for (let pass = 0; pass < (walk.lostTicks === 0 ? 2 : 1); pass++) {
     const sight = pass === 0 ? LOOK_AHEAD : LOOK_CLOSE;
     const reach = Math.min(length, sight);

@@ -1,4 +1,4 @@
-// One tick of one body. Nothing else moves an agent, so nobody ends a tick in a wall, furniture or another agent.
+// Moves or turns one agent by one tick, so that it never ends up inside a wall, furniture or another agent.
 import { clamp, norm, wrapAngle } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import type { AgentState } from "../world/state.js";

@@ -2,30 +2,30 @@ import { distanceBetween, headingOf, norm, type Point } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import type { AgentState, Walk } from "../world/state.js";
 import type { World } from "../world/world.js";
-import { floodTo } from "./flood.js";
 import { isBeingLetThrough, settleRightOfWay } from "./giving-way.js";
+import { searchPath } from "./grid-search.js";
 import { clearRun, type Obstacle, obstaclesNear, steer } from "./steering.js";
 import { stride, turnTowards } from "./stride.js";
 
 /** An agent turns on the spot until it faces its way to within this many degrees. */
-const FACING = 15;
+const FACING_TOLERANCE = 15;
 const AT_CORNER = 0.05;
-/** Ticks without getting nearer, after which an agent tries something else. */
-const PATIENCE = 12;
-/** Going round something on the floor takes longer to show progress. */
-const SKIRTING_PATIENCE = 30;
-const MOST_LOST_TICKS = 300;
-const CORNERS_CUT = 3;
+/** After this many ticks without getting nearer, an agent replans, pushes objects aside or asks for the way. */
+const MAX_STALLED_TICKS = 12;
+/** The limit while going round an object on the floor, when progress takes longer to show. */
+const MAX_DETOUR_TICKS = 30;
+const MAX_LOST_TICKS = 300;
+const MAX_SKIPPED_CORNERS = 3;
 const PUSH_TICKS = 20;
-/** The longest stretch that is walked on one check, and how far from the heading of the way the agent may then be. */
-const CRUISE = 0.4;
+/** To cruise is to walk straight on without steering. This is the longest such stretch, in metres. */
+const MAX_CRUISE_DISTANCE = 0.4;
 const ALIGNED = 1e-6;
-const COMPANY = 1;
+const NEARBY_AGENT_DISTANCE = 1;
 
 export type WalkStatus = "walking" | "arrived" | "blocked";
 
 function setRoute(world: World, agent: AgentState, walk: Walk, corners: readonly Point[]): void {
-  // The navmesh cuts corners by up to a cell, and a body could never quite reach those.
+  // The navmesh may put a waypoint up to a cell too near a box, where a body cannot go, so move each one clear.
   walk.corners = corners.map((corner) => world.layout.solids.slideOut(corner[0], corner[1]) ?? corner);
   if (walk.corners.length === 0) walk.corners = [[agent.x, agent.z]];
   walk.beyond = lengthOf(walk.corners);
@@ -54,7 +54,7 @@ export function startWalk(world: World, agent: AgentState, goal: Point, stopShor
   setRoute(world, agent, agent.walk, world.layout.route([agent.x, agent.z], goal));
 }
 
-/** Plans again from a place that a swerve may have reached and the navmesh does not cover. */
+/** Replans a walk. A swerve may have left the navmesh, so the route first leads back onto it. */
 function recover(world: World, agent: AgentState, walk: Walk): void {
   const { solids, navmesh } = world.layout;
   const isOnMesh = (point: Point): boolean => {
@@ -62,7 +62,7 @@ function recover(world: World, agent: AgentState, walk: Walk): void {
     return nearest !== undefined && distanceBetween(point, nearest) < AT_CORNER;
   };
   const here: Point = [agent.x, agent.z];
-  const back = floodTo(solids, here, isOnMesh, () => true) ?? [];
+  const back = searchPath(solids, here, isOnMesh, () => true) ?? [];
   setRoute(world, agent, walk, [...back, ...navmesh.path(back.at(-1) ?? here, walk.goal).slice(1)]);
 }
 
@@ -84,7 +84,7 @@ function unstick(world: World, agent: AgentState, walk: Walk): void {
   settleRightOfWay(world, agent);
 }
 
-/** A step round things where there is room, and through them where there is none. */
+/** Takes one step around nearby obstacles. If there is no room, the agent pushes through the objects among them. */
 function stepAmong(
   world: World,
   agent: AgentState,
@@ -102,8 +102,8 @@ function stepAmong(
   }
   const step = Math.min(walkSpeed, distance);
   if (direction) stride(world, agent, direction[0] * step, direction[1] * step);
-  // A swerve can make the next corners needless, or impossible to reach.
-  for (let corner = Math.min(CORNERS_CUT, walk.corners.length - 1); corner > 0 && walk.side !== 0; corner--) {
+  // After a swerve, skip waypoints if a later one is in a straight line: the next may now be needless or unreachable.
+  for (let corner = Math.min(MAX_SKIPPED_CORNERS, walk.corners.length - 1); corner > 0 && walk.side !== 0; corner--) {
     if (!world.layout.rays.canWalkStraight([agent.x, agent.z], walk.corners[corner]!)) continue;
     walk.corners.splice(0, corner - 1);
     passCorner(walk);
@@ -127,7 +127,9 @@ function isGoalTaken(
 /** Lets the next few ticks skip steering, if the agent faces along a stretch that is clear. */
 function tryCruising(world: World, agent: AgentState, walk: Walk, dirX: number, dirZ: number, distance: number): void {
   const { walkSpeed } = world.scenario.costs;
-  const ticks = Math.floor(clearRun(world, agent, dirX, dirZ, Math.min(CRUISE, distance - AT_CORNER)) / walkSpeed);
+  const ticks = Math.floor(
+    clearRun(world, agent, dirX, dirZ, Math.min(MAX_CRUISE_DISTANCE, distance - AT_CORNER)) / walkSpeed,
+  );
   const length = ticks * walkSpeed;
   if (ticks < 2 || !world.layout.solids.hasRoomAlong(agent.x, agent.z, dirX * length, dirZ * length)) return;
   walk.cruiseTicks = ticks;
@@ -136,11 +138,16 @@ function tryCruising(world: World, agent: AgentState, walk: Walk, dirX: number, 
 }
 
 /** Whether another agent is near enough to be steered round, or to be giving way. */
-function hasCompany(world: World, agent: AgentState): boolean {
+function isNearOtherAgent(world: World, agent: AgentState): boolean {
   const { agents } = world.state;
   for (let i = 0; i < agents.length; i++) {
     const { x, z } = agents[i]!;
-    if (i !== agent.index && Math.abs(x - agent.x) < COMPANY && Math.abs(z - agent.z) < COMPANY) return true;
+    if (
+      i !== agent.index &&
+      Math.abs(x - agent.x) < NEARBY_AGENT_DISTANCE &&
+      Math.abs(z - agent.z) < NEARBY_AGENT_DISTANCE
+    )
+      return true;
   }
   return false;
 }
@@ -148,22 +155,22 @@ function hasCompany(world: World, agent: AgentState): boolean {
 /** One tick of the walk that startWalk began. */
 export function walkOn(world: World, agent: AgentState): WalkStatus {
   const walk = agent.walk!;
-  if (walk.cruiseTicks > 0 && !agent.givingWay && !hasCompany(world, agent)) {
+  if (walk.cruiseTicks > 0 && !agent.givingWay && !isNearOtherAgent(world, agent)) {
     walk.cruiseTicks--;
     agent.x += walk.stepX;
     agent.z += walk.stepZ;
     return "walking";
   }
   walk.cruiseTicks = 0;
-  return pickWay(world, agent, walk);
+  return steerOneTick(world, agent, walk);
 }
 
-function isSkirting(world: World, agent: AgentState, walk: Walk): boolean {
-  return walk.side !== 0 && walk.lostTicks === 0 && !hasCompany(world, agent);
+function isDetouring(world: World, agent: AgentState, walk: Walk): boolean {
+  return walk.side !== 0 && walk.lostTicks === 0 && !isNearOtherAgent(world, agent);
 }
 
-function pickWay(world: World, agent: AgentState, walk: Walk): WalkStatus {
-  if (walk.lostTicks > MOST_LOST_TICKS) return "blocked";
+function steerOneTick(world: World, agent: AgentState, walk: Walk): WalkStatus {
+  if (walk.lostTicks > MAX_LOST_TICKS) return "blocked";
   if (agent.givingWay || isBeingLetThrough(world, agent)) return "walking";
   if (walk.corners.length === 0) setRoute(world, agent, walk, world.layout.route([agent.x, agent.z], walk.goal));
 
@@ -177,7 +184,7 @@ function pickWay(world: World, agent: AgentState, walk: Walk): WalkStatus {
   const near = obstaclesNear(world, agent, world.state.tick >= walk.pushUntil);
   if (near.length > 0 && isGoalTaken(agent, walk, near)) return "arrived";
   const turn = turnTowards(world, agent, headingOf(dx, dz));
-  if (turn > FACING) return "walking";
+  if (turn > FACING_TOLERANCE) return "walking";
 
   const distance = norm(dx, dz);
   const left = distance + walk.beyond;
@@ -192,7 +199,7 @@ function pickWay(world: World, agent: AgentState, walk: Walk): WalkStatus {
   if (left < walk.leastLeft - step / 2) {
     walk.leastLeft = left;
     walk.stalledTicks = 0;
-  } else if (++walk.stalledTicks >= (isSkirting(world, agent, walk) ? SKIRTING_PATIENCE : PATIENCE)) {
+  } else if (++walk.stalledTicks >= (isDetouring(world, agent, walk) ? MAX_DETOUR_TICKS : MAX_STALLED_TICKS)) {
     unstick(world, agent, walk);
   }
   return "walking";
@@ -201,5 +208,5 @@ function pickWay(world: World, agent: AgentState, walk: Walk): WalkStatus {
 /** One tick of turning to face a point. Says whether the agent now faces it. */
 export function face(world: World, agent: AgentState, x: number, z: number): boolean {
   if (norm(x - agent.x, z - agent.z) < AT_CORNER) return true;
-  return turnTowards(world, agent, headingOf(x - agent.x, z - agent.z)) <= FACING;
+  return turnTowards(world, agent, headingOf(x - agent.x, z - agent.z)) <= FACING_TOLERANCE;
 }

@@ -19,10 +19,10 @@ export const conditionsSchema = z
     error: "Centralised control always shares sightings. Leave this out.",
   });
 
-/** One that is left out leaves the scenario as it is. */
+/** A study's conditions. Any that is left out keeps the scenario's own setting. */
 export type Conditions = Readonly<z.output<typeof conditionsSchema>>;
 
-/** As in "full sight, talk off". Empty if there are none. */
+/** The conditions in words, such as "full sight, talk off". Empty if there are none. */
 export function describeConditions({ sight, shareSightings, talk, control }: Conditions = {}): string {
   return [
     sight && `${sight} sight`,

@@ -38,7 +38,7 @@ export function defineHouse(input: HouseInput): House {
 let quickTaskSchema: typeof taskSchema | undefined;
 
 function define({ house, ...task }: ScenarioInput, problemsOf: (scenario: Scenario) => Problem[]): Scenario {
-  // Every generated task is checked, so the schema is compiled, unless the page that runs this forbids new code.
+  // Compiling the schema speeds up checking generated tasks. It is skipped where a page's security policy forbids eval.
   quickTaskSchema ??= z.config().jitless ? taskSchema : z.compile(taskSchema);
   const scenario = { ...parseWith(quickTaskSchema, task), house: defineHouse(house) };
   refuse(problemsOf(scenario));

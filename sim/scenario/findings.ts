@@ -2,8 +2,8 @@ import { type Problem, quote, suggestion } from "../errors.js";
 
 export type Path = Problem["path"];
 
-/** Each suggestion searches every name, so a huge document of misspellings gets only this many. */
-const MOST_SUGGESTIONS = 20;
+/** Only this many problems get a "Did you mean", because each suggestion searches every name. */
+const MAX_SUGGESTIONS = 20;
 
 /** The faults found in a document so far. */
 export class Findings {
@@ -14,7 +14,7 @@ export class Findings {
   }
 
   addUnknown(path: Path, kind: string, given: string, known: Iterable<string>): void {
-    const hint = this.problems.length < MOST_SUGGESTIONS ? suggestion(given, [...known]) : "";
+    const hint = this.problems.length < MAX_SUGGESTIONS ? suggestion(given, [...known]) : "";
     this.add(path, `There is no ${kind} named ${quote(given)}.${hint}`);
   }
 }

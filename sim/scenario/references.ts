@@ -6,10 +6,16 @@ import { Findings, type Path } from "./findings.js";
 import { Names } from "./names.js";
 import type { House, Scenario } from "./schema.js";
 
-type Named = readonly { readonly name: string }[];
+type NamedItems = readonly { readonly name: string }[];
 
-/** `seen` grows by the items' names; `isTaken` knows of any others. */
-function checkRepeats(items: Named, path: Path, seen: Set<string>, found: Findings, isTaken = (_: string) => false) {
+/** Reports each item whose name is in `seen` or `isTaken`, and adds the names to `seen`. */
+function checkRepeats(
+  items: NamedItems,
+  path: Path,
+  seen: Set<string>,
+  found: Findings,
+  isTaken = (_: string) => false,
+) {
   items.forEach(({ name }, index) => {
     if (seen.has(name) || isTaken(name)) {
       found.add([...path, index, "name"], `The name ${quote(name)} is used twice. Rename one.`);
@@ -18,7 +24,7 @@ function checkRepeats(items: Named, path: Path, seen: Set<string>, found: Findin
   });
 }
 
-/** Names in a house that are repeated or lead nowhere. */
+/** Finds repeated names in a house, and references to rooms that do not exist. */
 export function houseProblems({ rooms, doorways, furniture }: House): Problem[] {
   const found = new Findings();
   const roomNames = new Set<string>();
@@ -52,7 +58,7 @@ function checkStarts({ objects, states }: Scenario, names: Names, found: Finding
   }
 }
 
-/** Faults in the rest of a scenario that no plugin can mend. A scenario that is only watched needs no other check. */
+/** Finds the faults outside the house that do not depend on plugins. A scenario that is only watched needs no other check. */
 export function referenceProblems(scenario: Scenario): Problem[] {
   const { objects, agents, goal } = scenario;
   const found = new Findings();

@@ -35,7 +35,7 @@ const rect = z
 const room = z.strictObject({
   name,
   type: name,
-  /** Floor. Whatever borders the floor of the house becomes wall, so leave a gap between rooms. */
+  /** The room's floor, as rectangles. Walls are built wherever the floor ends, so leave a gap between rooms. */
   areas: z.array(rect).min(1).max(64),
 });
 
@@ -180,7 +180,7 @@ export const taskSchema = z.strictObject({
   limits: z
     .strictObject({
       ticks: z.int().min(1).max(1_000_000).default(3000),
-      /** For each agent. An agent that has used them up is done. */
+      /** The most commands that each agent may give. An agent that has used them up is done. */
       decisions: z.int().min(1).optional(),
     })
     .prefault({}),
@@ -192,7 +192,7 @@ export const taskSchema = z.strictObject({
       turnSpeed: z.number().min(1).max(180).default(7.5),
       pickUp: ticks.default(3),
       putIn: ticks.default(60),
-      /** At most: putting down ends when the object lies still. */
+      /** The longest that putting down takes. It ends sooner if the object lies still. */
       putDown: ticks.default(30),
       /** Opening or closing. */
       open: ticks.default(20),
@@ -220,7 +220,7 @@ export const taskSchema = z.strictObject({
       range: z.number().min(0).optional(),
       /** The chance that a listener misses a message. */
       loss: z.number().min(0).max(1).default(0),
-      /** A control for studies: messages cost and wake as ever, and arrive with their characters shuffled. */
+      /** A control for studies: messages take time and wake listeners as usual, but their characters are shuffled. */
       scrambled: z.boolean().default(false),
     })
     .prefault({}),

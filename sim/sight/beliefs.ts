@@ -4,15 +4,15 @@ import { isTakeable, type Sighting } from "../observation.js";
 import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 
-/** Those who learn what this agent sees. */
-function audienceOf({ scenario, state }: World, agent: AgentState): readonly AgentState[] {
+/** The agents that learn what this agent sees: all of them if sightings are shared, and otherwise itself. */
+function recipientsOf({ scenario, state }: World, agent: AgentState): readonly AgentState[] {
   return scenario.senses.sharedSightings ? state.agents : [agent];
 }
 
 /** The agent learns that a piece is there and what state it is in. */
-export function noticeFurniture(world: World, seer: AgentState, index: number): void {
+export function noticeFurniture(world: World, observer: AgentState, index: number): void {
   const states = world.changeable.includes(index) ? world.state.furnitureStates[index]! : null;
-  for (const agent of audienceOf(world, seer)) {
+  for (const agent of recipientsOf(world, observer)) {
     const { knowledge } = agent;
     const before = knowledge.furnitureStates[index];
     if (knowledge.furniture[index] && before === states) continue;
@@ -28,7 +28,7 @@ export function noticeFurniture(world: World, seer: AgentState, index: number): 
   }
 }
 
-/** Whether something that the agent is after has turned up, or has been moved or changed. */
+/** Whether a sighting should wake the agent: the object has turned up, been moved or changed state. */
 function isNews(before: Sighting | null | undefined, now: Sighting): boolean {
   if (!isTakeable(now)) return false;
   if (!before || !isTakeable(before)) return true;
@@ -36,8 +36,8 @@ function isNews(before: Sighting | null | undefined, now: Sighting): boolean {
   return before.on !== now.on || before.within !== now.within || before.states !== now.states;
 }
 
-function believe(world: World, seer: AgentState, index: number, sighting: Sighting, revision: number): void {
-  for (const agent of audienceOf(world, seer)) {
+function believe(world: World, observer: AgentState, index: number, sighting: Sighting, revision: number): void {
+  for (const agent of recipientsOf(world, observer)) {
     const { knowledge } = agent;
     const before = knowledge.sightings[index];
     knowledge.sightings[index] = sighting;

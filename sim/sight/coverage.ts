@@ -5,7 +5,7 @@ import type { World } from "../world/world.js";
 
 /** A search after the first counts only what is seen from this near. */
 const CLOSE_RANGE = 1.5;
-/** About as many as a room has spots. */
+/** The cache slots that SightCone sets aside for each room: about one for each spot. */
 const CHANNELS_PER_ROOM = 48;
 
 /** The share of a room that an agent has seen. */
@@ -19,7 +19,7 @@ export function searchRange(world: World, agent: AgentState, room: number): numb
   return agent.knowledge.searches[room]! > 0 ? CLOSE_RANGE : world.eyes[agent.index]!.range;
 }
 
-/** Leaves these as the spots of a room that the agent has still to see. */
+/** Records which spots of a room the agent has yet to see. With none left, it has completed a search. */
 export function leaveUnseen(world: World, agent: AgentState, room: number, unseen: number[]): void {
   const { knowledge } = agent;
   if (unseen.length === knowledge.unseenSpots[room]!.length) return;
@@ -42,7 +42,7 @@ function lookInto(world: World, agent: AgentState, room: number, opening: Openin
   const rightX = opening ? opening.jambs[1][0] - eyeX : 0;
   const rightZ = opening ? opening.jambs[1][1] - eyeZ : 0;
   const firstChannel = CHANNELS_PER_ROOM * (room + 1);
-  // Made only once a spot is seen, which on most looks none is.
+  // The spots that stay unseen. The list is allocated only once a spot is seen, since most looks see nothing new.
   let kept: number[] | undefined;
   for (let i = 0; i < unseen.length; i++) {
     const spot = unseen[i]!;
@@ -56,7 +56,7 @@ function lookInto(world: World, agent: AgentState, room: number, opening: Openin
   if (kept) leaveUnseen(world, agent, room, kept);
 }
 
-/** Spots count in the agent's own room and through the doorways in its view. Any farther are left, to save rays. */
+/** Marks spots as seen in the agent's room and through doorways in view. Farther rooms are skipped, to save rays. */
 export function lookAtSpots(world: World, agent: AgentState): void {
   const eyes = world.eyes[agent.index]!;
   const here = world.layout.plan.roomAt(agent.x, agent.z);

@@ -2,18 +2,18 @@ import { accessPoint } from "../house/access.js";
 import { norm } from "../math.js";
 import type { Sighting } from "../observation.js";
 import { EYE_HEIGHT } from "../scenario/schema.js";
+import { OVER_TOP, SHARED_CHANNEL, type SightCone } from "../world/sight-cone.js";
 import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { notice, noticeFurniture, noticeMissing } from "./beliefs.js";
 import { leaveUnseen, lookAtSpots } from "./coverage.js";
-import { ANYTHING, type Eyes, OVER_TOP } from "./eyes.js";
 
 const LOOK_DISTANCE = 0.4;
 const LOOK_ANGLE = 15;
 /** An agent that stands still looks about as often as one that walks, since its partners move. */
 const LOOK_TICKS = 10;
 
-/** What someone carries is seen exactly when they are. */
+/** Whether the agent sees a carrier. A carried object is visible exactly when its carrier is. */
 function seesCarrier(agent: AgentState, carrier: number): boolean {
   return carrier === agent.index || agent.knowledge.partnersInSight.includes(carrier);
 }
@@ -23,8 +23,8 @@ function seesFurniture(world: World, agent: AgentState, furniture: number): bool
   const at = 3 * furniture;
   if (Number.isNaN(accessPoints[at])) accessPoints.set(accessPoint(world.layout, furniture), at);
   const eyes = world.eyes[agent.index]!;
-  // Furniture takes its channels from the far end.
-  const channel = ANYTHING - 1 - furniture;
+  // Furniture uses negative channels, which wrap to the end of the cache, away from those of objects.
+  const channel = SHARED_CHANNEL - 1 - furniture;
   return (
     eyes.isInCone(accessPoints[at]!, accessPoints[at + 2]!, eyes.range) && eyes.hasLineTo(accessPoints, at, channel)
   );
@@ -42,7 +42,7 @@ function seesWhereItWas(world: World, agent: AgentState, last: Sighting, { index
   return world.eyes[agent.index]!.sees(position[0], top + OVER_TOP, position[2], index);
 }
 
-function lookAtFurniture(world: World, agent: AgentState, eyes: Eyes): void {
+function lookAtFurniture(world: World, agent: AgentState, eyes: SightCone): void {
   const { changeable } = world;
   const known = agent.knowledge.furnitureStates;
   const actual = world.state.furnitureStates;
@@ -53,7 +53,7 @@ function lookAtFurniture(world: World, agent: AgentState, eyes: Eyes): void {
   }
 }
 
-function lookAtObjects(world: World, agent: AgentState, eyes: Eyes): void {
+function lookAtObjects(world: World, agent: AgentState, eyes: SightCone): void {
   const { sightings, revisions } = agent.knowledge;
   const { objects } = world.state;
   const points = world.sightPoints;
@@ -89,7 +89,7 @@ export function look(world: World, agent: AgentState): void {
   if (knowledge.partnersInSight.length > 0) knowledge.partnersInSight = [];
   for (let i = 0; i < state.agents.length; i++) {
     const other = state.agents[i]!;
-    if (other === agent || !(eyes.seesAll || eyes.sees(other.x, EYE_HEIGHT, other.z, ANYTHING))) continue;
+    if (other === agent || !(eyes.seesAll || eyes.sees(other.x, EYE_HEIGHT, other.z, SHARED_CHANNEL))) continue;
     knowledge.partnersInSight.push(other.index);
   }
   if (dropOff && !knowledge.furniture[dropOff.furniture] && (eyes.seesAll || eyes.seesFurniture(dropOff.box))) {

@@ -74,7 +74,7 @@ function conclude(world: World, agent: AgentState, outcome: Outcome): void {
   world.wake(agent, "result");
 }
 
-/** By seat. Most ticks go on with the skill of the last, and need not look it up. */
+/** The skill that each seat last used, to save a map lookup on every tick. */
 const lastSkills: (Skill | undefined)[] = [];
 
 function skillOf({ index }: AgentState, name: string): Skill {
@@ -91,7 +91,7 @@ export function advance(world: World, agent: AgentState): void {
   if (outcome) conclude(world, agent, outcome);
 }
 
-/** Runs once everyone has acted, so that it makes no difference who spoke first on the tick. */
+/** Ends an agent's wait if it has a message. This runs after all agents have acted, so that their order does not matter. */
 export function endWaitOnMessage(world: World, agent: AgentState): void {
   if (agent.inbox.length > 0 && kindOf(agent.activity?.skill) === "wait")
     conclude(world, agent, done("A message came."));

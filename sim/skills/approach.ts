@@ -8,7 +8,7 @@ import type { World } from "../world/world.js";
 /** How near an agent walks to what it is going to handle. */
 const WORKING_DISTANCE = 0.7;
 
-/** Working on a thing takes being nearer than picking it up does. */
+/** The reach in metres for changing a thing's state, which is shorter than the reach for picking it up. */
 export const WORKING_REACH = 1.5;
 
 /** The point over an object that the agent aims at, from where the agent believes the object to be. */
@@ -18,7 +18,7 @@ export function believedSightPoint(world: World, agent: AgentState, index: numbe
   return sightPoint(position[0], position[1] + world.scenario.objects[index]!.size[1] / 2, position[2]);
 }
 
-/** Sets out for a point. Says whether there is anywhere to stand within reach of it. */
+/** Starts a walk towards a point. Returns false if there is nowhere to stand within reach of it. */
 export function startApproach(world: World, agent: AgentState, target: Vector, extraReach = 0): boolean {
   const vantage = world.layout.vantagePoint(target, world.scenario.senses.reach - REACH_MARGIN + extraReach);
   if (!vantage) return false;
@@ -42,7 +42,7 @@ function touchPoint({ layout }: World, agent: AgentState, index: number, fromAbo
   return sightPoint(x, box.top, z);
 }
 
-/** `fromAbove` asks about its top, even if it has doors. */
+/** Whether the agent can reach a piece of furniture. With `fromAbove` it must reach the top, even if the piece has doors. */
 export function canTouchFurniture(
   world: World,
   agent: AgentState,
@@ -52,7 +52,7 @@ export function canTouchFurniture(
 ): boolean {
   const nearest = touchPoint(world, agent, index, fromAbove);
   if (isWithin(world, agent, nearest, reach)) return true;
-  // The back of a chair can hide the near edge of a table, whose middle is what Navigate finds a view of.
+  // A chair can hide a table's near edge. Navigate aims for a view of the table's middle, so accept that view too.
   const isNear = norm(nearest[0] - agent.x, nearest[2] - agent.z) <= reach;
   const { layout } = world;
   return isNear && !isHandledAtFace(layout, index) && isWithin(world, agent, accessPoint(layout, index), Infinity);
@@ -63,7 +63,7 @@ export function isWithin(world: World, agent: AgentState, target: Vector, distan
   return norm(x - agent.x, z - agent.z) <= distance && world.layout.rays.inLineOfSight(agent.x, agent.z, x, y, z);
 }
 
-/** One tick of the walk, which is over once the target is at working distance, or in reach and no nearer to be had. */
+/** One tick of walking to a target. It arrives at WORKING_DISTANCE, or anywhere within reach if it cannot get nearer. */
 export function approach(world: World, agent: AgentState, target: Vector): WalkStatus {
   const walk = agent.walk!;
   const reach = Math.min(world.scenario.senses.reach, WORKING_REACH);

@@ -1,4 +1,4 @@
-// Skills that change the state of a thing near the agent.
+// Builds skills that set one state of a thing near the agent, such as Open, Clean and those of plugins.
 
 import type { States } from "../goal/scene.js";
 import { accessPoint } from "../house/access.js";
@@ -35,7 +35,7 @@ export interface StateChange extends Partial<SkillDeclaration> {
   readonly result: string;
   /** The skill's reach in metres, given the scenario's. */
   readonly reach?: (reach: number) => number;
-  /** Whether a thing without the state will do. */
+  /** Whether the command may name a thing that lacks the state, as Pour may name a sink. */
   readonly accepts?: (world: World, thing: ThingIndex) => boolean;
   /** Why the skill cannot be used now, in place of the check for a faucet. Called at the start and at the end. */
   readonly obstacle?: (world: World, agent: AgentState, thing: ThingIndex) => Refusal | undefined;
@@ -108,7 +108,7 @@ interface Changeable {
 
 let lastAsked: { observation: Observation; reach: number; things: Changeable[] } | undefined;
 
-/** Objects, then furniture. One skill after another asks the same, so the last answer is kept. */
+/** The objects and then the furniture in reach that have states or a faucet. Each skill asks in turn, so the result is cached. */
 function changeablesWithin(observation: Observation, reach: number): readonly Changeable[] {
   if (lastAsked?.observation === observation && lastAsked.reach === reach) return lastAsked.things;
   const things: Changeable[] = [];
@@ -133,7 +133,7 @@ export function changingSkill(change: StateChange): Skill<Changing> {
     ...change,
     start(world, agent, [name], ticks) {
       const thing = knownThing(world, agent, name!);
-      // Which states a thing has never changes, and shows at a glance.
+      // This refusal leaks nothing: an agent that has seen a thing knows which states it has.
       if (!Object.hasOwn(statesOf(world, thing), change.state) && !change.accepts?.(world, thing)) {
         throw new Refusal("not_possible", `${name} cannot be ${change.result}. Choose something else.`);
       }

@@ -1,7 +1,7 @@
 export const MAX_COMMAND_LENGTH = 10_000;
 
-const TEXTS_KEPT = 10_000;
-/** Arguments that need no tidying. */
+const MAX_CACHED_TEXTS = 10_000;
+/** Matches arguments that need no trimming or Unicode normalisation. */
 const PLAIN = /^\w+(?:, \w+)*$/;
 
 export interface ParsedCommand {
@@ -14,7 +14,7 @@ const texts = new Map<string, Map<string, string>>();
 
 function textsOf(skill: string): Map<string, string> {
   let ofSkill = texts.get(skill);
-  if (!ofSkill || ofSkill.size > TEXTS_KEPT) {
+  if (!ofSkill || ofSkill.size > MAX_CACHED_TEXTS) {
     ofSkill = new Map();
     texts.set(skill, ofSkill);
   }
@@ -30,7 +30,7 @@ function textIn(ofSkill: Map<string, string>, skill: string, args: string): stri
   return text;
 }
 
-/** `Skill[arguments]`. The same few recur at every decision, and reusing each string saves building and hashing it. */
+/** Builds `Skill[arguments]`. The strings are cached, because the same commands recur at every decision. */
 export function commandText(skill: string, args: string): string {
   return textIn(textsOf(skill), skill, args);
 }

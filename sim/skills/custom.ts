@@ -1,4 +1,4 @@
-// A skill that a user describes. Their code sees only copies of what the agent knows, so it can give nothing away.
+// A plugin's skill. The plugin's code sees only copies of what the agent knows, so it cannot leak hidden state.
 
 import type { States } from "../goal/scene.js";
 import { type AgentState, NONE, type ThingIndex } from "../world/state.js";

@@ -1,11 +1,11 @@
-// The last four arguments of Place and Rearrange, and the space that they come to.
+// Reads the last four arguments of Place and Rearrange, and finds free spaces at the destination that they name.
 import { quote } from "../errors.js";
 import { accessPoint } from "../house/access.js";
 import { Box } from "../house/box.js";
 import { HIGHEST_SURFACE } from "../house/spots.js";
 import { norm, type Point, type Vector } from "../math.js";
 import { AGENT_HEIGHT, AGENT_RADIUS } from "../scenario/schema.js";
-import { boxAround, type Site, spacesFor } from "../world/spaces.js";
+import { boxAround, type PlacementSite, spacesFor } from "../world/spaces.js";
 import { type AgentState, NONE, type ThingIndex } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { knownFurniture, knownThing, Refusal } from "./skill.js";
@@ -15,7 +15,7 @@ export const FLOOR_PREFIX = "floor_";
 const NEXT_TO = 0.45;
 
 export interface Destination {
-  readonly site: Site;
+  readonly site: PlacementSite;
   readonly siteName: string;
   readonly reference: ThingIndex | null;
 }
@@ -27,7 +27,13 @@ export function floorNamed({ layout }: World, name: string): number | undefined 
   return name.startsWith(FLOOR_PREFIX) ? layout.plan.indexOf(name.slice(FLOOR_PREFIX.length)) : undefined;
 }
 
-function readSite(world: World, agent: AgentState, relation: string, name: string, avoidsDoors: boolean): Site {
+function readSite(
+  world: World,
+  agent: AgentState,
+  relation: string,
+  name: string,
+  avoidsDoors: boolean,
+): PlacementSite {
   if (relation !== "on" && relation !== "within") {
     throw new Refusal("bad_arguments", `The second argument is on or within, not ${quote(relation)}.`);
   }
@@ -51,7 +57,7 @@ function readSite(world: World, agent: AgentState, relation: string, name: strin
   return { kind: relation, furniture };
 }
 
-/** Reads `object, on or within, furniture, next_to or None, reference or None`, the object aside. */
+/** Reads the destination from the arguments `object, on or within, furniture, next_to or None, reference or None`. */
 export function readDestination(world: World, agent: AgentState, args: readonly string[]): Destination {
   const [object, relation, siteName, spatial, referenceName] = args;
   if (isNone(spatial) !== isNone(referenceName) || !(isNone(spatial) || spatial === "next_to")) {
@@ -70,7 +76,7 @@ export function readDestination(world: World, agent: AgentState, args: readonly 
   return { site, siteName: siteName!, reference };
 }
 
-/** The room that a thing takes, as far as the agent knows. Undefined if it was last seen carried, or is missing. */
+/** The box that a thing fills, as far as the agent knows. Undefined if it was last seen carried, or is missing. */
 function believedBox(world: World, agent: AgentState, thing: ThingIndex): Box | undefined {
   if ("furniture" in thing) return world.layout.furniture[thing.furniture];
   const { position, heldBy, missing } = agent.knowledge.sightings[thing.object]!;
@@ -87,7 +93,7 @@ function isNextTo(a: Box, b: Box): boolean {
 }
 
 /** Where the search for a space starts. */
-function anchorOf(world: World, agent: AgentState, site: Site, reference: Box | undefined): Vector {
+function anchorOf(world: World, agent: AgentState, site: PlacementSite, reference: Box | undefined): Vector {
   const { layout, survey } = world;
   let from: Point = [agent.x, agent.z];
   if (site.kind !== "floor") {
@@ -100,7 +106,7 @@ function anchorOf(world: World, agent: AgentState, site: Site, reference: Box | 
   return [x, reference?.bottom ?? 1, z];
 }
 
-/** What is in the way: on setting out, what the agent knows of; on arriving, all that really is there. */
+/** The boxes that are in the way: those that the agent knows of or, once it `isThere`, all that really are. */
 function takenSpace(world: World, agent: AgentState, object: number, isThere: boolean): Box[] {
   const taken: Box[] = [];
   for (const other of world.state.objects) {
@@ -134,6 +140,6 @@ export function* spacesAt(
 }
 
 /** The point that an agent must be able to reach to put something in this space. */
-export function handlingPoint(world: World, site: Site, space: Box): Vector {
+export function handlingPoint(world: World, site: PlacementSite, space: Box): Vector {
   return site.kind === "within" ? accessPoint(world.layout, site.furniture) : [space.x, space.top + 0.02, space.z];
 }

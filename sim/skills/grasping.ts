@@ -11,13 +11,13 @@ import type { World } from "../world/world.js";
 import { approach, believedSightPoint, isWithin, startApproach } from "./approach.js";
 import { BLOCKED, done, failed, knownObject, noWayTo, Refusal } from "./skill.js";
 
-/** An object that is seen to have moved this far is approached afresh. */
+/** If the object is seen to move by this many metres, the agent plans a new walk to it. */
 const MOVED = 0.3;
 
 export interface Grasping {
   object: number;
   target: Vector;
-  /** Counts down once the agent is there and faces it. */
+  /** The ticks of reaching that remain. They count down once the agent has arrived and faces the object. */
   ticksLeft: number;
   walks: boolean;
 }
@@ -108,7 +108,7 @@ export function advanceReaching(
   const sighting = agent.knowledge.sightings[progress.object]!;
   const obstacle = obstacleTo(sighting);
   if (obstacle) return failed(obstacle.code, obstacle.feedback);
-  // Only a fresh sighting can have moved it.
+  // The target can have moved only if the agent has just seen the object again.
   if (progress.walks && sighting.tick >= world.state.tick - 1) {
     const target = believedSightPoint(world, agent, progress.object);
     if (norm(target[0] - progress.target[0], target[2] - progress.target[2]) > MOVED) {

@@ -7,18 +7,18 @@ import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 
 export interface Lowering {
-  /** What is still to be put down, or to come to rest. */
+  /** The objects that have yet to be put down or to come to rest. */
   queue: number[];
-  /** Spent on the first of them. */
+  /** The ticks spent on the first object in the queue. */
   ticks: number;
 }
 
-/** Half the cost of putting a thing down goes on lowering it. */
+/** Whether the object has been lowered, which takes half of `costs.putDown`. */
 export function isLowered({ scenario }: World, ticks: number): boolean {
   return ticks >= scenario.costs.putDown / 2;
 }
 
-/** Up to the other half goes on waiting for it to lie still. The agent follows it with its eyes, even if it is beside it. */
+/** Whether a released object lies still, or `costs.putDown` is used up. The agent sees where it lands, whichever way it faces. */
 export function hasSettled(world: World, agent: AgentState, object: ObjectState, ticks: number): boolean {
   const isOver = ticks >= world.scenario.costs.putDown || !world.physics.isMoving(object);
   const believesHeld = agent.knowledge.sightings[object.index]!.heldBy === world.agentName(agent);

@@ -4,10 +4,10 @@ import { FLOOR_PREFIX } from "./destination.js";
 import { furnitureWithin, isMentioned, mentionsOf, objectsWithin, onceForFurniture } from "./relevance.js";
 import { heldNames } from "./skill.js";
 
-/** A destination on offer. */
+/** A destination that Place or Rearrange lists among its options. */
 class Offer {
   private readonly text: string;
-  /** The same arguments recur at every decision, and a string that is reused is hashed only once. */
+  /** The arguments for each object, cached because the same ones recur at every decision. */
   private readonly byObject = new Map<string, string>();
 
   constructor(
@@ -54,7 +54,7 @@ function offerBeside({ name, on, within, room }: Sighting): Offer {
   return new Offer(within ? "within" : "on", within ?? on ?? FLOOR_PREFIX + room, name);
 }
 
-/** The places that the goal mentions, and beside each thing that it wants something next to. */
+/** The destinations that the goal mentions, and the spaces beside each thing that the goal wants an object next to. */
 function mentionedOffers(observation: Observation): Offer[] {
   const { names, references, predicates } = mentionsOf(observation);
   const { atFurniture, floors, besides } = fixedOffers(observation);

@@ -16,16 +16,17 @@ import { advanceLoading, type Loading } from "./receptacles.js";
 import { BLOCKED, done, failed } from "./skill.js";
 
 export const PLACING_PARAMETERS = ["object", "on or within", "furniture", "next_to or None", "reference or None"];
-/** Spaces for which a place to stand is sought, and walks to a space that turns out to be taken, before giving up. */
-const SPACES_TRIED = 40;
-const WALKS = 3;
+/** The most free spaces that are tested for a place to stand within reach. */
+const MAX_SPACES_TRIED = 40;
+/** The most walks to a space that turns out to be taken, before the command fails. */
+const MAX_WALKS = 3;
 
 export interface Placing {
   object: number;
   destination: Destination;
-  /** Until the object is in hand. */
+  /** The progress of picking the object up. Null once it is in hand. */
   grasping: Grasping | null;
-  /** The point that it is walking to or facing. */
+  /** The point that the agent is walking to or facing. */
   target: Vector | null;
   walks: number;
   ticks: number;
@@ -40,7 +41,7 @@ function firstOf(spaces: Iterable<Box>, accepts: (space: Box) => boolean): Box |
   let tried = 0;
   for (const space of spaces) {
     if (accepts(space)) return space;
-    if (++tried === SPACES_TRIED) break;
+    if (++tried === MAX_SPACES_TRIED) break;
   }
   return undefined;
 }
@@ -49,7 +50,7 @@ function setOut(world: World, agent: AgentState, progress: Placing): Outcome | u
   const { object, destination } = progress;
   const pointOf = (space: Box): Vector => handlingPoint(world, destination.site, space);
   const spaces = spacesAt(world, agent, object, destination, progress.walks > 0);
-  const space = progress.walks++ < WALKS && firstOf(spaces, (each) => startApproach(world, agent, pointOf(each)));
+  const space = progress.walks++ < MAX_WALKS && firstOf(spaces, (each) => startApproach(world, agent, pointOf(each)));
   if (!space) return noRoom(destination);
   progress.target = pointOf(space);
   return undefined;

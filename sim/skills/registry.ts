@@ -19,7 +19,7 @@ import { addCommands, commandText } from "./command.js";
 import type { SkillDeclaration, SkillKind } from "./declaration.js";
 import type { Skill } from "./skill.js";
 
-/** Carries on with the command in progress. It is free, and no skill: every agent has it. */
+/** Carries on with the command in progress. It is not a skill: every agent has it, and it does not count as a decision. */
 export const CONTINUE = "Continue[]";
 
 /** To add a skill, write its file in built-in/ and list it here. The order is that of a network's inputs. */
@@ -68,7 +68,7 @@ export function addSkill(skill: Skill): void {
   registry.set(skill.name, skill);
 }
 
-/** `skills` are those that the observation lists. */
+/** The guided track's options for an observation. `skills` are the agent's own. */
 export function optionsFor(observation: Observation, skills: readonly Skill[]): string[] {
   const options = observation.doing === null ? [] : [CONTINUE];
   for (const skill of skills) addCommands(options, skill.name, skill.options(observation));

@@ -1,9 +1,9 @@
-// Which of the things that an agent knows are worth offering commands for. Every pairing would run to thousands.
+// Finds the known things that are worth listing options for. Pairing every object with every place would give thousands.
 import type { GoalBrief, Selection } from "../goal/brief.js";
 import { norm, type Vector } from "../math.js";
 import type { AgentView, Briefing, KnownFurniture, Observation, Sighting } from "../observation.js";
 
-/** What the goal's words mention, with the parts that they play mixed up. */
+/** Everything that the goal mentions, whether as an object or as a target. */
 interface Mentions {
   readonly classes: ReadonlySet<string>;
   readonly names: ReadonlySet<string>;
@@ -57,7 +57,7 @@ export function objectsWithin({ objects, self }: Observation, distance: number):
 const awayFrom = ({ position }: AgentView, point: Vector): number =>
   norm(point[0] - position[0], point[2] - position[1]);
 
-/** Keeps what is worked out from the pieces that an agent knows, their states aside, until it learns of another. */
+/** Caches a value computed from the furniture that an agent knows, until it finds another piece. It must not depend on states. */
 export function onceForFurniture<Value>(
   work: (observation: Observation) => Value,
 ): (observation: Observation) => Value {
@@ -81,7 +81,7 @@ const circlesByRoom = onceForFurniture(({ furniture }) => {
   return rooms;
 });
 
-/** Judged by the circle around each piece, so it errs towards offering. */
+/** The known furniture within a distance of the agent. It measures to each piece's bounding circle, so it may include extra. */
 export function furnitureWithin(observation: Observation, distance: number): KnownFurniture[] {
   const { position, room } = observation.self;
   const near: KnownFurniture[] = [];

@@ -14,7 +14,7 @@ export interface Skill<Progress = unknown> extends SkillDeclaration {
   start(world: World, agent: AgentState, args: readonly string[], ticks: number): Progress;
   /** Runs once a tick, until it returns an outcome or another command replaces it. */
   advance(world: World, agent: AgentState, progress: Progress): Outcome | undefined;
-  /** The arguments, as typed, that make sense on what the agent has seen. */
+  /** The arguments to list as options, given what the agent has seen. Each is the text between a command's brackets. */
   options(observation: Observation): readonly string[];
 }
 
@@ -39,7 +39,7 @@ const NO_OPTIONS: readonly string[] = [];
 /** For a skill without arguments: one option if the condition holds. */
 export const offerIf = (condition: boolean): readonly string[] => (condition ? NO_ARGUMENTS : NO_OPTIONS);
 
-/** The same words whether the thing is unseen or does not exist. */
+/** Refuses an unknown name. Unseen and nonexistent things get the same words, so that nothing leaks. */
 export function unknownThing(kind: string, name: string, known: readonly string[]): Refusal {
   const advice = suggestion(name, known) || " Use a name that you have seen, or explore to find more.";
   return new Refusal("unknown_name", `You know of no ${kind} named ${quote(name)}.${advice}`);

@@ -8,23 +8,23 @@ export function isInDropOff({ dropOff, layout }: World, x: number, z: number): b
   return layout.plan.contains(dropOff.room, x, z);
 }
 
-function isOwed({ wanted, state }: World, index: number): boolean {
+function awaitsDelivery({ wanted, state }: World, index: number): boolean {
   return wanted[index]! && !state.objects[index]!.delivered;
 }
 
-function holdsOwed(world: World, { index, contents }: ObjectState): boolean {
-  for (let i = 0; i < contents.length; i++) if (isOwed(world, contents[i]!)) return true;
-  return isOwed(world, index);
+function holdsUndelivered(world: World, { index, contents }: ObjectState): boolean {
+  for (let i = 0; i < contents.length; i++) if (awaitsDelivery(world, contents[i]!)) return true;
+  return awaitsDelivery(world, index);
 }
 
-/** Marks what is wanted as delivered if this object, with all that it holds, is in the drop-off. */
+/** If this object is in the drop-off, marks it and its contents as delivered, where the goal wants them. */
 export function deliverIfThere(world: World, object: ObjectState): void {
   const { objects, agents } = world.state;
-  if (!holdsOwed(world, object)) return;
+  if (!holdsUndelivered(world, object)) return;
   const position = world.positionOf(object);
   if (!isInDropOff(world, position[0], position[2])) return;
   const agent = object.holder === NONE ? null : world.agentName(agents[object.holder]!);
-  for (const index of [object.index, ...object.contents].filter((each) => isOwed(world, each))) {
+  for (const index of [object.index, ...object.contents].filter((each) => awaitsDelivery(world, each))) {
     const delivered = objects[index]!;
     delivered.delivered = true;
     world.touch(delivered);
@@ -42,7 +42,7 @@ export function deliverCarried(world: World): void {
     if (Math.abs(x - dropOff.box.x) > reach || Math.abs(z - dropOff.box.z) > reach) continue;
     for (let hand = 0; hand < hands.length; hand++) {
       const held = hands[hand]!;
-      if (held === NONE || !holdsOwed(world, objects[held]!)) continue;
+      if (held === NONE || !holdsUndelivered(world, objects[held]!)) continue;
       if (norm(x - dropOff.box.x, z - dropOff.box.z) <= reach) deliverIfThere(world, objects[held]!);
     }
   }

@@ -62,7 +62,7 @@ function pointsOver(surface: Box, radius: number, agent: Point): Point[] {
   return points.sort((a, b) => distanceBetween(a, agent) - distanceBetween(b, agent));
 }
 
-/** Where to let go of an object: over `surface`, the drop-off, if it has room, else over open floor, else from the hand. */
+/** Where to release an object: over the drop-off's `surface` if it has room, else over open floor, else where the agent stands. */
 function releasePosition(world: World, agent: AgentState, object: ObjectState, surface: Box | undefined): Vector {
   const { size } = world.scenario.objects[object.index]!;
   const radius = norm(size[0], size[2]) / 2;
@@ -104,7 +104,7 @@ export function putDown(world: World, agent: AgentState, object: ObjectState, su
   letFall(world, agent, object, releasePosition(world, agent, object, surface), agent.heading);
 }
 
-/** As putDown, over a chosen space. */
+/** Releases an object just over a space that the caller has chosen. */
 export function setDown(world: World, agent: AgentState, object: ObjectState, { x, z, top, bottom, yaw }: Box): void {
   letFall(world, agent, object, [x, (top + bottom) / 2 + RELEASE_HEIGHT, z], yaw);
 }

@@ -9,10 +9,15 @@ const HAND_AHEAD = 0.1;
 const HAND_ASIDE = 0.16;
 const STACKING_HEIGHT = 0.04;
 
-export type Pose = Pick<ObjectState, "position" | "rotation" | "extent" | "radius" | "support">;
+export type ObjectPose = Pick<ObjectState, "position" | "rotation" | "extent" | "radius" | "support">;
 
-/** A position and a rotation, with all that follows from them. */
-export function poseOf(layout: Layout, { size, shape }: SceneObject, position: Vector, rotation: Quaternion): Pose {
+/** An object's position and rotation, with the bounds and the supporting furniture that follow from them. */
+export function poseOf(
+  layout: Layout,
+  { size, shape }: SceneObject,
+  position: Vector,
+  rotation: Quaternion,
+): ObjectPose {
   const [x, y, z] = position;
   const ballRadius = size[1] / 2;
   const extent: Vector = shape === "ball" ? [ballRadius, ballRadius, ballRadius] : halfExtents(size, rotation);
@@ -31,7 +36,7 @@ export function isInOpenSpace(layout: Layout, [x, y, z]: Vector): boolean {
   return !layout.solids.near(x, z).some((box) => y > box.bottom && y < box.top && box.distanceTo(x, z) === 0);
 }
 
-/** Hand 0 is the right one. */
+/** The position of an agent's hand. Hand 0 is the right one. */
 export function handPosition(x: number, z: number, heading: number, hand: number): Vector {
   const left = hand === 0 ? -HAND_ASIDE : HAND_ASIDE;
   const forwardX = sin(heading);
@@ -39,7 +44,7 @@ export function handPosition(x: number, z: number, heading: number, hand: number
   return [x + HAND_AHEAD * forwardX + left * forwardZ, HAND_HEIGHT, z + HAND_AHEAD * forwardZ - left * forwardX];
 }
 
-/** Where the contents of a container are: they ride with it, and are not bodies of their own. */
+/** The position of an object in a container. Contents move with the container, and have no physics of their own. */
 export function slotPosition([x, y, z]: Vector, slot: number): Vector {
   return [x, y + STACKING_HEIGHT * (slot + 1), z];
 }

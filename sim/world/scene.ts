@@ -1,4 +1,4 @@
-// The world as the goal sees it.
+// Presents the world's objects and furniture to the goal's predicates, and updates the goal's progress.
 import { evaluateGoal, progressOf, standingOf } from "../goal/evaluator.js";
 import type { Scene, Thing } from "../goal/scene.js";
 import { isLoose, NONE, type ObjectState } from "./state.js";
@@ -13,7 +13,7 @@ function restsOn(upper: ObjectState, lower: ObjectState): boolean {
   return upper.position[1] > lower.position[1] && apart(1) < RESTING && apart(0) < 0 && apart(2) < 0;
 }
 
-/** Whether it lies somewhere, alone or in a heap, and is not carried or in the air. */
+/** Whether an object rests on a surface, a shelf or another object, instead of being carried or falling. */
 function isPlaced({ layout, state }: World, object: ObjectState): boolean {
   if (!isLoose(object)) return object.within !== NONE;
   const level = object.support === NONE ? 0 : layout.furniture[object.support]!.top;
@@ -69,7 +69,7 @@ export class WorldScene implements Scene {
     const known = this.things[index];
     if (known?.revision === object.revision) return known.thing;
     const thing = objectThing(world, object);
-    // Whether it rests on another object can change without its own revision changing.
+    // An object that rests on another is not cached, since that can change without its own revision changing.
     const level = object.support === NONE ? 0 : world.layout.furniture[object.support]!.top;
     const isSettled = !isLoose(object) || object.position[1] - object.extent[1] - level < RESTING;
     this.things[index] = isSettled && object.container === NONE ? { thing, revision: object.revision } : undefined;
@@ -78,11 +78,11 @@ export class WorldScene implements Scene {
 }
 
 /** Brings the goal's history up to date, and says whether the whole goal is met. */
-export function judge(world: World): boolean {
+export function judge(world: World, scene: Scene): boolean {
   const { state, scenario } = world;
   const { histories } = state.goal;
   const held = histories.map(({ holding }) => holding);
-  state.mustJudge = evaluateGoal(scenario.goal, state.goal, world.scene, state.tick);
+  state.mustJudge = evaluateGoal(scenario.goal, state.goal, scene, state.tick);
   // Most moves change no proposition, and then the constraints have nothing new to weigh.
   if (histories.every(({ holding }, index) => holding === held[index])) {
     return progressOf(scenario.goal, state.satisfied) === 1;

@@ -5,8 +5,8 @@ import { distanceToRect, norm, type Point, type Vector } from "../math.js";
 import type { World } from "./world.js";
 
 const PITCH = 0.07;
-const FARTHEST = 2.5;
-/** Left between an object and its neighbours, and the edge of what it stands on. */
+const MAX_SEARCH_DISTANCE = 2.5;
+/** The gap in metres between an object and its neighbours, or the edge of what it stands on. */
 const GAP = 0.02;
 const SHELF_SPACING = 0.35;
 const LOWEST_SHELF = 0.1;
@@ -15,22 +15,22 @@ const DOOR_CLEARANCE = 0.9;
 
 /** Offsets on a grid, nearest first. */
 const SPIRAL: readonly Point[] = (() => {
-  const steps = Math.floor(FARTHEST / PITCH);
+  const steps = Math.floor(MAX_SEARCH_DISTANCE / PITCH);
   const line = Array.from({ length: 2 * steps + 1 }, (_, step) => (step - steps) * PITCH);
   return line.flatMap((x) => line.map((z): Point => [x, z])).sort((a, b) => norm(a[0], a[1]) - norm(b[0], b[1]));
 })();
 
 /** Where an object is to go. Furniture and rooms go by index. */
-export type Site =
+export type PlacementSite =
   | { readonly kind: "on" | "within"; readonly furniture: number }
   | { readonly kind: "floor"; readonly room: number; readonly avoidsDoors: boolean };
 
-export interface Search {
-  readonly site: Site;
+export interface SpaceQuery {
+  readonly site: PlacementSite;
   readonly size: Vector;
   /** The search starts as near to this as the site allows. On shelves, its height picks the first shelf tried. */
   readonly near: Vector;
-  /** The room that other things take. */
+  /** The boxes that other things already fill. */
   readonly taken: readonly Box[];
 }
 
@@ -39,8 +39,8 @@ export function boxAround([x, y, z]: Vector, [width, height, depth]: Vector): Bo
   return new Box([x, y - height, z], [2 * width, 2 * height, 2 * depth]);
 }
 
-function* overFurniture(piece: Box, level: number, { size, near }: Search): Generator<Box> {
-  // What is too wide for the piece balances on its middle.
+function* overFurniture(piece: Box, level: number, { size, near }: SpaceQuery): Generator<Box> {
+  // An object that is too wide for the piece is centred on it.
   const width = Math.max(0, piece.halfWidth - size[0] / 2 - GAP);
   const depth = Math.max(0, piece.halfDepth - size[2] / 2 - GAP);
   const across = Math.max(-width, Math.min(width, piece.across(near[0], near[2])));
@@ -54,7 +54,7 @@ function* overFurniture(piece: Box, level: number, { size, near }: Search): Gene
   }
 }
 
-function* overFloor({ layout }: World, room: number, avoidsDoors: boolean, { size, near }: Search): Generator<Box> {
+function* overFloor({ layout }: World, room: number, avoidsDoors: boolean, { size, near }: SpaceQuery): Generator<Box> {
   const doors = avoidsDoors ? layout.house.doorways : [];
   for (const offset of SPIRAL) {
     const x = near[0] + offset[0];
@@ -64,7 +64,7 @@ function* overFloor({ layout }: World, room: number, avoidsDoors: boolean, { siz
   }
 }
 
-function* onShelves(piece: Box, search: Search): Generator<Box> {
+function* onShelves(piece: Box, search: SpaceQuery): Generator<Box> {
   const levels = [piece.bottom + LOWEST_SHELF];
   while (levels.at(-1)! + SHELF_SPACING + search.size[1] < piece.top) levels.push(levels.at(-1)! + SHELF_SPACING);
   levels.sort((a, b) => Math.abs(a - search.near[1]) - Math.abs(b - search.near[1]));
@@ -72,7 +72,7 @@ function* onShelves(piece: Box, search: Search): Generator<Box> {
 }
 
 /** The places where the object fits, nearest first. */
-export function* spacesFor(world: World, search: Search): Generator<Box> {
+export function* spacesFor(world: World, search: SpaceQuery): Generator<Box> {
   const { site, taken } = search;
   const { layout } = world;
   let candidates: Generator<Box>;

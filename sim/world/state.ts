@@ -1,4 +1,4 @@
-// Everything that changes during an episode, as plain data: a snapshot is a clone of it. Things go by index.
+// Everything that changes during an episode, as plain data, so that a snapshot is a clone. Things are referred to by index.
 import type { Digest } from "../digest.js";
 import type { GoalState } from "../goal/evaluator.js";
 import type { States } from "../goal/scene.js";
@@ -7,28 +7,28 @@ import type { Message, Sighting, WakeReason } from "../observation.js";
 import type { RandomState } from "../random.js";
 import type { EndReason, Outcome } from "./events.js";
 
-/** In place of an index: nobody, nothing. */
+/** The index that stands for no agent, object or furniture. */
 export const NONE = -1;
 
 export type ThingIndex = { readonly object: number } | { readonly furniture: number };
 
 export interface ObjectState {
   readonly index: number;
-  /** Of its centre, while it lies loose. */
+  /** The position of the object's centre, while it lies loose. */
   position: Vector;
   rotation: Quaternion;
   /** Half the sides of the axis-aligned box around it. */
   extent: Vector;
-  /** Of a circle on the floor that covers it. */
+  /** The radius of a circle on the floor that covers the object. */
   radius: number;
   /** The furniture under it, or NONE over the floor. */
   support: number;
   holder: number;
   container: number;
   contents: number[];
-  /** The furniture that it is shelved in. It is then no body, and `position` is its place inside. */
+  /** The furniture that the object is shelved in. It then has no physics, and `position` is its place inside. */
   within: number;
-  /** Replaced whole when one changes, so that what was seen can be compared with it by identity. */
+  /** The object's states. A change replaces the whole record, so that a sighting can be compared with it by identity. */
   states: States;
   delivered: boolean;
   usedUp: boolean;
@@ -43,9 +43,9 @@ export interface Walk {
   beyond: number;
   /** The walk is over this far short of the goal, so things beyond that are not in the way. */
   stopShort: number;
-  /** Stopping beside whatever stands on the goal will not do, so that is pushed aside. */
+  /** True if stopping beside an obstacle on the goal is not near enough, so that the agent must push it aside. */
   insists: boolean;
-  /** The least that has been left to walk on this route, and the ticks since. */
+  /** The shortest remaining distance so far on this route. `stalledTicks` counts the ticks since it last shrank. */
   leastLeft: number;
   stalledTicks: number;
   /** Stalled ticks over the whole walk. */
@@ -53,7 +53,7 @@ export interface Walk {
   /** The side on which it is passing something: 1, −1, or 0 when the way is clear. */
   side: number;
   pushUntil: number;
-  /** For so many more ticks the way is known to be straight and clear, and each step is just (stepX, stepZ). */
+  /** How many more ticks the way is known to be straight and clear. Each of them moves the agent by (stepX, stepZ). */
   cruiseTicks: number;
   stepX: number;
   stepZ: number;
@@ -61,10 +61,10 @@ export interface Walk {
 
 export interface GivingWay {
   to: number;
-  /** What is left of the way to the refuge. */
+  /** The remaining waypoints to the place where the agent will stand aside. */
   trail: Point[];
   waitedTicks: number;
-  /** It has backed out of a dead end so that the other can leave, and goes in once that one is clear. */
+  /** True if the agent is backing out of a dead end so that the other can leave. It goes in once the other is clear. */
   isLettingOut: boolean;
 }
 
@@ -76,18 +76,18 @@ export interface Activity {
   progress: unknown;
 }
 
-export interface Knowledge {
+export interface AgentKnowledge {
   sightings: (Sighting | null)[];
   /** The revision of each object when it was last seen. */
   revisions: number[];
   furniture: boolean[];
-  /** Of each piece, as last seen. */
+  /** The states of each piece of furniture, as last seen. */
   furnitureStates: (States | null)[];
   /** For each room, the spots still to see in this search of it, and how many searches are complete. */
   unseenSpots: number[][];
   searches: number[];
   partnersInSight: number[];
-  /** Counts the changes in what it knows of objects and furniture, and of furniture alone. */
+  /** Counts changes to what the agent knows of objects and furniture. `furnitureVersion` counts those to furniture alone. */
   version: number;
   furnitureVersion: number;
   lastLook: { tick: number; x: number; z: number; heading: number };
@@ -108,11 +108,11 @@ export interface AgentState {
   givingWay: GivingWay | null;
   done: boolean;
   decisions: number;
-  /** Why it has to decide. Empty when it does not. */
+  /** The reasons why the agent has to decide now. Empty if it does not. */
   wake: WakeReason[];
   result: ({ command: string } & Outcome) | null;
   inbox: Message[];
-  knowledge: Knowledge;
+  knowledge: AgentKnowledge;
   random: RandomState;
 }
 
@@ -125,7 +125,7 @@ export interface WorldState {
   order: number[];
   furnitureStates: States[];
   goal: GoalState;
-  /** Something has changed that the goal has not been judged on. */
+  /** True if something has changed since the goal was last evaluated. */
   mustJudge: boolean;
   satisfied: number[];
   messages: number;

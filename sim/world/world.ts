@@ -1,20 +1,17 @@
 import { mixInteger, mixNumber, mixText } from "../digest.js";
-import type { Scene } from "../goal/scene.js";
+import type { States } from "../goal/scene.js";
 import { accessPoint } from "../house/access.js";
 import type { Box } from "../house/box.js";
 import { Layout } from "../house/layout.js";
 import { type RoomSurvey, surveyOf } from "../house/spots.js";
 import type { Quaternion, Vector } from "../math.js";
-import { Physics, type PhysicsSnapshot } from "../motion/physics.js";
-import { Surroundings } from "../motion/surroundings.js";
-import type { WakeReason } from "../observation.js";
-import type { Recorder } from "../replay/recorder.js";
+import type { Sighting, WakeReason } from "../observation.js";
 import type { Scenario } from "../scenario/schema.js";
-import { Eyes, OVER_TOP } from "../sight/eyes.js";
 import type { EpisodeEvent, Happening } from "./events.js";
 import { handPosition, poseOf, slotPosition } from "./pose.js";
-import { WorldScene } from "./scene.js";
+import { OVER_TOP, SightCone } from "./sight-cone.js";
 import { type AgentState, NONE, type ObjectState, type WorldState } from "./state.js";
+import { Surroundings } from "./surroundings.js";
 
 export interface DropOff {
   readonly furniture: number;
@@ -23,34 +20,48 @@ export interface DropOff {
   readonly radius: number;
 }
 
+/** What skills need of rigid-body physics. `Physics` in motion/ implements it. */
+export interface ObjectPhysics {
+  disturb(object: ObjectState): void;
+  lift(object: ObjectState): void;
+  isMoving(object: ObjectState): boolean;
+}
+
+/** Is told of each change that a replay keeps. `Recorder` in replay/ implements it. */
+export interface WorldListener {
+  happened(event: EpisodeEvent): void;
+  objectMoved(tick: number, object: ObjectState): void;
+  objectSeen(agent: AgentState, sighting: Sighting): void;
+  furnitureSeen(tick: number, agent: AgentState, index: number, states: States | null): void;
+  roomSeen(tick: number, agent: AgentState, room: number, before: number, after: number): void;
+}
+
 /** An episode's state together with what never changes in it. Skills, sight and motion are functions over this. */
-export class World {
+export abstract class World {
+  abstract readonly physics: ObjectPhysics;
+  abstract readonly recorder: WorldListener | undefined;
   readonly layout: Layout;
   readonly survey: readonly RoomSurvey[];
-  readonly physics: Physics;
   readonly dropOff: DropOff | undefined;
-  readonly scene: Scene;
   /** The objects, furniture and rooms that the goal names. */
   readonly named: ReadonlySet<string>;
   /** The furniture that has states. */
   readonly changeable: readonly number[];
-  /** For each piece, the x, y and z at which it is looked at, or NaN until it first is. */
+  /** For each piece of furniture, the x, y and z of its access point, or NaN until that is first needed. */
   readonly accessPoints: Float64Array;
   /** For each object, whether the goal names it. */
   readonly wanted: readonly boolean[];
   readonly agentNames: readonly string[];
   readonly objectIndex: ReadonlyMap<string, number>;
-  /** For each agent. */
-  readonly eyes: readonly Eyes[];
-  /** For each object, the x, y and z over the top of it or its container, as of when that last lay loose. */
+  /** Each agent's cone of sight. */
+  readonly eyes: readonly SightCone[];
+  /** For each object, the x, y and z that sight lines aim at: just over it or its container, where that last lay. */
   readonly sightPoints: Float64Array;
   private readonly surroundings: readonly Surroundings[];
 
   constructor(
     readonly scenario: Scenario,
     readonly state: WorldState,
-    readonly recorder: Recorder | undefined,
-    physics?: PhysicsSnapshot,
   ) {
     const { house, objects, goal } = scenario;
     this.layout = Layout.of(house);
@@ -69,17 +80,15 @@ export class World {
       (i) => Object.keys(state.furnitureStates[i]!).length > 0,
     );
     this.accessPoints = new Float64Array(3 * house.furniture.length).fill(Number.NaN);
-    this.scene = new WorldScene(this);
     if (goal.dropOff) {
       const furniture = this.furnitureIndex(goal.dropOff.furniture);
       const room = this.layout.plan.indexOf(house.furniture[furniture]!.room)!;
       this.dropOff = { furniture, box: this.layout.furniture[furniture]!, room, radius: goal.dropOff.radius };
     }
-    this.eyes = state.agents.map((agent) => new Eyes(this.layout.rays, scenario, agent));
+    this.eyes = state.agents.map((agent) => new SightCone(this.layout.rays, scenario, agent));
     this.surroundings = state.agents.map(() => new Surroundings());
     this.sightPoints = new Float64Array(3 * objects.length);
     for (const object of state.objects) this.aimAt(object);
-    this.physics = new Physics(this, physics);
   }
 
   furnitureIndex(name: string): number {
@@ -106,7 +115,7 @@ export class World {
     return this.scenario.house.rooms[room]!.name;
   }
 
-  /** The loose objects within a step or two of an agent, and some more. */
+  /** The loose objects within a step or two of an agent. The list may include others. */
   objectsAround(agent: AgentState): readonly ObjectState[] {
     return this.surroundings[agent.index]!.of(agent, this.state.objects);
   }
@@ -121,7 +130,7 @@ export class World {
     return container !== NONE && this.scenario.objects[container]!.receptacle !== undefined;
   }
 
-  /** Of its centre, whether it is loose, held or in a container. */
+  /** The position of an object's centre, whether it is loose, held or in a container. */
   positionOf(object: ObjectState): Vector {
     if (object.container !== NONE) {
       const container = this.outermost(object);
@@ -132,7 +141,7 @@ export class World {
     return handPosition(x, z, heading, hands.indexOf(object.index));
   }
 
-  /** Notes that an object, and with it all that it holds, no longer is as it was last seen. */
+  /** Marks an object and its contents as changed, so that agents see them anew and the goal is evaluated again. */
   touch(object: ObjectState): void {
     this.state.mustJudge = true;
     for (const surroundings of this.surroundings) surroundings.forget();
@@ -176,7 +185,7 @@ export class World {
     return agent.decisions < (this.scenario.limits.decisions ?? Infinity);
   }
 
-  /** An agent's last permitted command runs to its end undisturbed. */
+  /** Makes an agent decide again. One with no decisions left is not woken, so its last command runs to the end. */
   wake(agent: AgentState, reason: WakeReason): void {
     if (!agent.done && this.hasDecisionsLeft(agent) && !agent.wake.includes(reason)) agent.wake.push(reason);
   }

@@ -1,36 +1,36 @@
-import { type Draft, type Lot, newLot } from "../draft.js";
-import { comesInNumbers } from "../errands.js";
+import { type Draft, newObjectSet, type ObjectSet } from "../draft.js";
+import { mayHaveSeveral } from "../errands.js";
 import { about, askForFloor, askToPlace, type Chore, drawSingles } from "./moving.js";
 
-/** Things that must end up near each other get room to spare, so that the first cannot crowd out the last. */
-const withElbowRoom = (count: number): number => 2 * count - 1;
+/** The slots to reserve for objects that must end up together. The extra ones stop the first from crowding out the last. */
+const slotsWithSpare = (count: number): number => 2 * count - 1;
 
-function keepApart(lots: readonly Lot[]): void {
-  for (const lot of lots) lot.apartFrom.push(...lots.filter((other) => other !== lot));
+function keepApart(objectSets: readonly ObjectSet[]): void {
+  for (const objectSet of objectSets) objectSet.apartFrom.push(...objectSets.filter((other) => other !== objectSet));
 }
 
-/** Single objects on one piece of furniture, and then whatever `arrange` asks of them there. */
+/** A chore that puts `count` objects on one piece of furniture, plus whatever `arrange` asks of them there. */
 function onOnePiece(
   count: number,
-  arrange: (draft: Draft, lots: readonly Lot[], placed: readonly number[]) => number[],
+  arrange: (draft: Draft, objectSets: readonly ObjectSet[], placed: readonly number[]) => number[],
 ): Chore {
   return (draft, errand) => {
-    const lots = drawSingles(draft, errand, count);
-    const room = withElbowRoom(count);
+    const objectSets = drawSingles(draft, errand, count);
+    const room = slotsWithSpare(count);
     const places = draft.findDestination(errand, { relation: "on", room });
-    if (!lots || !places) return undefined;
-    draft.lots.push(...lots);
-    keepApart(lots);
-    const placed = askToPlace(draft, lots, places, room);
-    if (places.length > 1) draft.tie("same", placed, "targets");
-    return [...placed, ...arrange(draft, lots, placed)];
+    if (!objectSets || !places) return undefined;
+    draft.objectSets.push(...objectSets);
+    keepApart(objectSets);
+    const placed = askToPlace(draft, objectSets, places, room);
+    if (places.length > 1) draft.compare("same", placed, "targets");
+    return [...placed, ...arrange(draft, objectSets, placed)];
   };
 }
 
 const inRow = (count: number): Chore =>
-  onOnePiece(count, (draft, lots, placed) =>
-    lots.slice(1).map((lot, i) => {
-      const beside = draft.ask({ predicate: "is_next_to", ...about(lot), targets: lots[i]!.names });
+  onOnePiece(count, (draft, objectSets, placed) =>
+    objectSets.slice(1).map((objectSet, i) => {
+      const beside = draft.ask({ predicate: "is_next_to", ...about(objectSet), targets: objectSets[i]!.names });
       draft.depend([beside], "while_satisfied", placed.slice(i, i + 2));
       return beside;
     }),
@@ -39,38 +39,38 @@ const inRow = (count: number): Chore =>
 export const sideBySide = inRow(2);
 export const rowOfThree = inRow(3);
 
-export const cluster = onOnePiece(3, (draft, lots, placed) => {
-  const grouped = draft.ask({ predicate: "is_clustered", groups: lots.map(about) });
+export const cluster = onOnePiece(3, (draft, objectSets, placed) => {
+  const grouped = draft.ask({ predicate: "is_clustered", groups: objectSets.map(about) });
   draft.depend([grouped], "while_satisfied", placed);
   return [grouped];
 });
 
-/** Next to an object that the goal leaves where it is. */
+/** A chore that puts one object next to another, which stays where it is. */
 export const besideObject: Chore = (draft, errand) => {
-  const lots = drawSingles(draft, errand, 2);
-  const room = withElbowRoom(2);
+  const objectSets = drawSingles(draft, errand, 2);
+  const room = slotsWithSpare(2);
   const places = draft.findDestination(errand, { relation: "on", room, choice: false });
-  if (!lots || !places) return undefined;
-  const [anchor, moved] = lots as [Lot, Lot];
+  if (!objectSets || !places) return undefined;
+  const [anchor, moved] = objectSets as [ObjectSet, ObjectSet];
   anchor.startsOn = places[0]!;
   draft.reserve(places, room);
-  draft.lots.push(...lots);
-  keepApart(lots);
+  draft.objectSets.push(...objectSets);
+  keepApart(objectSets);
   return [draft.ask({ predicate: "is_next_to", ...about(moved), targets: anchor.names })];
 };
 
 export const besideFurniture: Chore = (draft, errand) => {
   const { home, random } = draft;
   const isTaken = (piece: unknown): boolean =>
-    draft.lots.some(({ apartFrom }) => apartFrom.some((one) => one === piece));
+    draft.objectSets.some(({ apartFrom }) => apartFrom.some((one) => one === piece));
   const landmarks = home.landmarks.filter((piece) => errand.rooms.includes(home.roomTypeOf(piece)) && !isTaken(piece));
-  const [lot] = drawSingles(draft, errand, 1) ?? [];
-  if (!errand.floor || !lot || landmarks.length === 0) return undefined;
+  const [objectSet] = drawSingles(draft, errand, 1) ?? [];
+  if (!errand.floor || !objectSet || landmarks.length === 0) return undefined;
   const landmark = random.pick(landmarks);
-  draft.lots.push(lot);
-  lot.apartFrom.push(landmark);
-  const onFloor = askForFloor(draft, lot);
-  const beside = draft.ask({ predicate: "is_next_to", ...about(lot), targets: [landmark.name] });
+  draft.objectSets.push(objectSet);
+  objectSet.apartFrom.push(landmark);
+  const onFloor = askForFloor(draft, objectSet);
+  const beside = draft.ask({ predicate: "is_next_to", ...about(objectSet), targets: [landmark.name] });
   draft.depend([beside], "while_satisfied", [onFloor]);
   return [onFloor, beside];
 };
@@ -78,25 +78,25 @@ export const besideFurniture: Chore = (draft, errand) => {
 const spreadOut =
   (type: "same" | "different"): Chore =>
   (draft, errand) => {
-    const lots = drawSingles(draft, errand, 2);
+    const objectSets = drawSingles(draft, errand, 2);
     const room = type === "same" ? 2 : 1;
     const places = draft.findDestination(errand, { relation: "on", room, choice: true });
-    if (!lots || !places) return undefined;
-    draft.lots.push(...lots);
-    const placed = askToPlace(draft, lots, places, room);
-    draft.tie(type, placed, "targets");
+    if (!objectSets || !places) return undefined;
+    draft.objectSets.push(...objectSets);
+    const placed = askToPlace(draft, objectSets, places, room);
+    draft.compare(type, placed, "targets");
     return placed;
   };
 
 export const onSamePiece = spreadOut("same");
 export const onDifferentPieces = spreadOut("different");
 
-/** Two of a class, on whichever piece the first goes on. */
+/** A chore that puts two objects of one class on the same piece, out of a choice of pieces. */
 export const pairOnSamePiece: Chore = (draft, errand) => {
-  const kind = draft.unusedKinds(errand).find(comesInNumbers);
+  const kind = draft.unusedKinds(errand).find(mayHaveSeveral);
   const places = draft.findDestination(errand, { relation: "on", room: 2, choice: true });
   if (!kind || !places) return undefined;
-  const lot = newLot(kind, [draft.random.integer(2, 3), 2]);
-  draft.lots.push(lot);
-  return askToPlace(draft, [lot], places, 2, true);
+  const objectSet = newObjectSet(kind, [draft.random.integer(2, 3), 2]);
+  draft.objectSets.push(objectSet);
+  return askToPlace(draft, [objectSet], places, 2, true);
 };

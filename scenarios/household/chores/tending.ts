@@ -1,60 +1,64 @@
 import type { Furniture } from "../../../sim/scenario/schema.js";
 import { traitsOf } from "../../catalogue/furniture.js";
 import { ITEMS, type ItemState } from "../../catalogue/items.js";
-import { type Draft, type Lot, totalWanted } from "../draft.js";
-import { about, askToPlace, type Chore, drawLots } from "./moving.js";
+import { type Draft, type ObjectSet, totalWanted } from "../draft.js";
+import { about, askToPlace, type Chore, drawObjectSets } from "./moving.js";
 
-/** What only the human can do. */
-interface Change {
+/** A change of state that a goal can ask for. Only the human has the skills for these. */
+interface RequiredChange {
   predicate: string;
   state: ItemState;
   from: boolean;
 }
 
-export const CLEAN: Change = { predicate: "is_clean", state: "is_clean", from: false };
-export const FILL: Change = { predicate: "is_filled", state: "is_filled", from: false };
-export const EMPTY: Change = { predicate: "is_empty", state: "is_filled", from: true };
-export const SWITCH_ON: Change = { predicate: "is_powered_on", state: "is_powered_on", from: false };
-export const SWITCH_OFF: Change = { predicate: "is_powered_off", state: "is_powered_on", from: true };
+export const CLEAN: RequiredChange = { predicate: "is_clean", state: "is_clean", from: false };
+export const FILL: RequiredChange = { predicate: "is_filled", state: "is_filled", from: false };
+export const EMPTY: RequiredChange = { predicate: "is_empty", state: "is_filled", from: true };
+export const SWITCH_ON: RequiredChange = { predicate: "is_powered_on", state: "is_powered_on", from: false };
+export const SWITCH_OFF: RequiredChange = { predicate: "is_powered_off", state: "is_powered_on", from: true };
 
 /** Whether a chore's first part must be done before its second. */
 export type Ordering = "ordered" | "unordered";
 
-/** Of the things that are cleaned and could be filled, how many are. */
+/** How often items that are to be cleaned must also be filled, if they can be. */
 const REFILL_CHANCE = 0.3;
 
-function askToChange(draft: Draft, lot: Lot, { predicate, state, from }: Change): number {
-  lot.states[state] = from;
-  return draft.ask({ predicate, ...about(lot) });
+function askToChange(draft: Draft, objectSet: ObjectSet, { predicate, state, from }: RequiredChange): number {
+  objectSet.states[state] = from;
+  return draft.ask({ predicate, ...about(objectSet) });
 }
 
-function askOfFurniture(draft: Draft, pieces: readonly Furniture[], { predicate, state, from }: Change): number {
+function askOfFurniture(
+  draft: Draft,
+  pieces: readonly Furniture[],
+  { predicate, state, from }: RequiredChange,
+): number {
   for (const { name } of pieces) draft.fixtureStates.set(name, { [state]: from });
   return draft.ask({ predicate, objects: pieces.map(({ name }) => name), number: pieces.length });
 }
 
-/** Change the state of some objects, and put them somewhere. */
+/** RequiredChange the state of some objects, and put them somewhere. */
 export const prepareAndPlace =
-  (change: Change, ordering: Ordering): Chore =>
+  (change: RequiredChange, ordering: Ordering): Chore =>
   (draft, errand) => {
     const { random } = draft;
-    // A constraint can follow one chosen object from step to step, but not two.
-    const lots = drawLots(draft, errand, random.pick([1, 2, 2]), change.state).filter(
+    // A `same` constraint can track only one chosen object, so a class must have one of its objects wanted, or all.
+    const objectSets = drawObjectSets(draft, errand, random.pick([1, 2, 2]), change.state).filter(
       ({ wanted, names }) => wanted === 1 || wanted === names.length,
     );
     const isStored = errand.inside && change !== FILL && change !== SWITCH_ON && random.chance(0.25);
-    const room = totalWanted(lots);
+    const room = totalWanted(objectSets);
     const places = room > 0 && draft.findDestination(errand, { relation: isStored ? "inside" : "on", room });
     if (!places) return undefined;
-    draft.lots.push(...lots);
-    const holdsWater = lots.every(({ kind }) => ITEMS[kind].states.includes("is_filled"));
+    draft.objectSets.push(...objectSets);
+    const holdsWater = objectSets.every(({ kind }) => ITEMS[kind].states.includes("is_filled"));
     const changes =
       change === CLEAN && !isStored && holdsWater && random.chance(REFILL_CHANCE) ? [CLEAN, FILL] : [change];
-    const rounds = changes.map((one) => lots.map((lot) => askToChange(draft, lot, one)));
-    rounds.push(askToPlace(draft, lots, places, room));
-    for (const [i, lot] of lots.entries()) {
-      if (lot.wanted < lot.names.length)
-        draft.tie(
+    const rounds = changes.map((one) => objectSets.map((objectSet) => askToChange(draft, objectSet, one)));
+    rounds.push(askToPlace(draft, objectSets, places, room));
+    for (const [i, objectSet] of objectSets.entries()) {
+      if (objectSet.wanted < objectSet.names.length)
+        draft.compare(
           "same",
           rounds.map((round) => round[i]!),
           "objects",
@@ -68,8 +72,8 @@ export const prepareAndPlace =
 export const wipeAndLay =
   (ordering: Ordering): Chore =>
   (draft, errand) => {
-    const lots = drawLots(draft, errand, 2);
-    const room = totalWanted(lots);
+    const objectSets = drawObjectSets(draft, errand, 2);
+    const room = totalWanted(objectSets);
     const canWipe = (piece: Furniture): boolean =>
       traitsOf(piece.class).cleanable === true &&
       !draft.fixtureStates.has(piece.name) &&
@@ -81,16 +85,16 @@ export const wipeAndLay =
       suits: ([place]) => canWipe(place!.piece),
     });
     if (room === 0 || !places) return undefined;
-    draft.lots.push(...lots);
+    draft.objectSets.push(...objectSets);
     const wiped = askOfFurniture(draft, [places[0]!.piece], CLEAN);
-    const placed = askToPlace(draft, lots, places, room);
+    const placed = askToPlace(draft, objectSets, places, room);
     if (ordering === "ordered") draft.order([wiped], placed);
     return [wiped, ...placed];
   };
 
 /** Clean or switch furniture in one of the errand's rooms. */
 export const tendFurniture =
-  (change: Change): Chore =>
+  (change: RequiredChange): Chore =>
   (draft, errand) => {
     const { home, random, fixtureStates } = draft;
     const suits = (piece: Furniture): boolean =>

@@ -1,18 +1,18 @@
-import { isDefinite, isNearness, isPlacement, type Step, sameNames, type Tie, undoes } from "./steps.js";
+import { type Comparison, isDefinite, isNearness, isPlacement, type Step, sameNames, undoes } from "./steps.js";
 
 /** Steps that one verb can ask for: "put the mug and the bowl on the desk, next to each other". */
 export interface Clause {
-  /** They differ only in their objects. */
+  /** The clause's main steps, which differ only in their objects. */
   readonly steps: Step[];
-  /** The room of a floor, or what the objects must be near. */
+  /** Steps that add a phrase to the clause: which room's floor, or what the objects must be near. */
   readonly extras: Step[];
   /** A constraint on the targets of exactly these steps. */
-  readonly tie: Tie | undefined;
-  /** It may be undone later, and nothing else in the instruction shows that. */
-  readonly isPassing: boolean;
+  readonly comparison: Comparison | undefined;
+  /** True if the clause need not hold at the end, and nothing else in the instruction shows that. */
+  readonly isTemporary: boolean;
 }
 
-/** Nothing undoes these. */
+/** The predicates that no skill can undo. */
 const PERMANENT = ["is_clean", "is_delivered"];
 
 export const objectsOf = ({ steps }: Clause): string[] => steps.flatMap(({ objects }) => objects);
@@ -34,7 +34,7 @@ function areAlike(a: Step, b: Step): boolean {
   );
 }
 
-/** Whether the clause can say the step too, as an afterthought. */
+/** Whether the step can be added to the clause as a phrase, as in "…, next to each other". */
 function canTake(clause: Clause, step: Step): boolean {
   const [lead] = clause.steps as [Step];
   if (!isPlacement(lead) || lead.lasts !== step.lasts || lead.conditions.length > 0) return false;
@@ -56,33 +56,35 @@ function dropEvidentConditions(step: Step, all: readonly Step[]): void {
   );
 }
 
-function isPassing(step: Step, all: readonly Step[]): boolean {
+function isTemporary(step: Step, all: readonly Step[]): boolean {
   if (step.lasts || PERMANENT.includes(step.predicate)) return false;
   return !all.some((later) => later.earlier.has(step) && undoes(later, step));
 }
 
 /** Merges the steps of one stage. `all` is the whole goal. */
-export function clausesOf(stage: readonly Step[], all: readonly Step[], ties: readonly Tie[]): Clause[] {
-  const fitsOneClause = ({ steps, args }: Tie): boolean =>
+export function clausesOf(stage: readonly Step[], all: readonly Step[], comparisons: readonly Comparison[]): Clause[] {
+  const fitsOneClause = ({ steps, args }: Comparison): boolean =>
     args.every((arg) => arg === "targets") &&
     steps.every((a) => isPlacement(a) && stage.includes(a) && steps.every((b) => a === b || areAlike(a, b))) &&
-    steps.every((step) => step.number === 1 && isPassing(step, all) === isPassing(steps[0]!, all));
-  const fitting = ties.filter(fitsOneClause);
+    steps.every((step) => step.number === 1 && isTemporary(step, all) === isTemporary(steps[0]!, all));
+  const fitting = comparisons.filter(fitsOneClause);
   const clauses: Clause[] = [];
   for (const step of stage) dropEvidentConditions(step, all);
 
-  // Nearness comes second, since it may join a clause that is further on.
+  // Steps about nearness are handled last, since they may join a clause that comes later in the goal.
   for (const step of [...stage.filter((one) => !isNearness(one)), ...stage.filter(isNearness)]) {
-    const tie = fitting.find(({ steps }) => steps.includes(step));
-    const passing = isPassing(step, all);
+    const comparison = fitting.find(({ steps }) => steps.includes(step));
+    const temporary = isTemporary(step, all);
     const twin = clauses.find(
       (clause) =>
-        clause.tie === tie && clause.isPassing === passing && clause.steps.every((one) => areAlike(one, step)),
+        clause.comparison === comparison &&
+        clause.isTemporary === temporary &&
+        clause.steps.every((one) => areAlike(one, step)),
     );
     const host = isNearness(step) ? clauses.findLast((clause) => canTake(clause, step)) : undefined;
     if (twin) twin.steps.push(step);
     else if (host) host.extras.push(step);
-    else clauses.push({ steps: [step], extras: [], tie, isPassing: passing });
+    else clauses.push({ steps: [step], extras: [], comparison, isTemporary: temporary });
   }
   return withFloorsInRooms(clauses).sort((a, b) => stage.indexOf(a.steps[0]!) - stage.indexOf(b.steps[0]!));
 }
@@ -94,7 +96,7 @@ function withFloorsInRooms(clauses: readonly Clause[]): Clause[] {
     const room = [...kept].find(
       (clause) =>
         clause.steps[0]!.predicate === "is_in_room" &&
-        !clause.tie &&
+        !clause.comparison &&
         clause.steps.every((step) => isDefinite(step) && !step.same && canTake(floor, step)) &&
         sameNames(objectsOf(clause), objectsOf(floor)),
     );

@@ -3,8 +3,11 @@ import type { HouseInput } from "../../../sim/scenario/schema.js";
 import { pluralOf, singularOf } from "../../catalogue/words.js";
 import { listed } from "./phrases.js";
 
-/** All that answer to a noun, such as "table" and " in the office". One without a noun goes by its name. */
-interface Kind {
+/**
+ * The things that one noun phrase covers, such as "table" with " in the office". Without a noun, it is one thing, called by
+ * name.
+ */
+interface NounGroup {
   readonly members: readonly string[];
   readonly noun?: string;
   readonly where?: string;
@@ -22,8 +25,8 @@ const withArticle = (noun: string): string => `${/^(?!uti)[aeiou]/i.test(noun) ?
 const namesOf = (things: readonly { name: string }[]): string[] => things.map(({ name }) => name);
 
 /** For each room and piece of furniture, the kinds that it is one of, largest first. */
-function kindsIn({ rooms, furniture = [] }: HouseInput): Map<string, Kind[]> {
-  const kinds: Kind[] = [];
+function kindsIn({ rooms, furniture = [] }: HouseInput): Map<string, NounGroup[]> {
+  const kinds: NounGroup[] = [];
   const areas: { rooms: string[]; where: string; prefix?: string }[] = [];
   for (const type of new Set(rooms.map((room) => room.type))) {
     const members = namesOf(rooms.filter((room) => room.type === type));
@@ -44,20 +47,20 @@ function kindsIn({ rooms, furniture = [] }: HouseInput): Map<string, Kind[]> {
       kinds.push({ members, noun, where, ...(prefix && !noun.includes("_") && { prefix }) });
     }
   }
-  const byMember = new Map<string, Kind[]>();
+  const byMember = new Map<string, NounGroup[]>();
   for (const kind of kinds.sort((a, b) => b.members.length - a.members.length)) {
     for (const name of kind.members) byMember.set(name, [...(byMember.get(name) ?? []), kind]);
   }
   return byMember;
 }
 
-const kindsByHouse = new WeakMap<HouseInput, Map<string, Kind[]>>();
+const kindsByHouse = new WeakMap<HouseInput, Map<string, NounGroup[]>>();
 
 /** Words for lists of objects, furniture and rooms that pick out exactly what is listed. */
 export class Naming {
-  private readonly houseKinds: Map<string, Kind[]>;
-  /** A list is called the same throughout an instruction. */
-  private readonly settled = new Map<string, Kind[]>();
+  private readonly houseKinds: Map<string, NounGroup[]>;
+  /** The phrases chosen for each list of names, so that an instruction always calls a list the same. */
+  private readonly settled = new Map<string, NounGroup[]>();
 
   constructor(
     house: HouseInput,
@@ -80,7 +83,7 @@ export class Naming {
 
   /** Any one of them: "the desk or a table in the office". With `freely`, "any table", so as not to imply one for all. */
   any(names: readonly string[], freely = false): string {
-    const oneOf = (kind: Kind): string => {
+    const oneOf = (kind: NounGroup): string => {
       if (kind.members.length === 1) return this.allOf(kind);
       const words = nounPhrase(kind, singularOf);
       return freely || this.random.chance(0.3) ? `any ${words}` : withArticle(words);
@@ -94,7 +97,7 @@ export class Naming {
     return kind?.noun && !other ? nounPhrase(kind, plural ? pluralOf : singularOf) : undefined;
   }
 
-  private allOf(kind: Kind): string {
+  private allOf(kind: NounGroup): string {
     const count = kind.members.length;
     if (!kind.noun) return kind.members[0]!;
     if (count === 1) return `the ${nounPhrase(kind, singularOf)}`;
@@ -102,7 +105,7 @@ export class Naming {
     return `${determiner} ${nounPhrase(kind, pluralOf)}`;
   }
 
-  private kindsOf(names: readonly string[]): Kind[] {
+  private kindsOf(names: readonly string[]): NounGroup[] {
     const key = String(names.toSorted());
     let kinds = this.settled.get(key);
     if (!kinds) {
@@ -114,7 +117,7 @@ export class Naming {
   }
 
   /** By class if the list holds every object of its classes, and otherwise by name. */
-  private objectKinds(names: readonly string[]): Kind[] {
+  private objectKinds(names: readonly string[]): NounGroup[] {
     const classes = new Set(this.objects.filter(({ name }) => names.includes(name)).map((object) => object.class));
     const kinds = [...classes].map((noun) => ({
       noun,
@@ -125,8 +128,8 @@ export class Naming {
     return isExact ? kinds : names.map((name) => ({ members: [name] }));
   }
 
-  private cover(names: readonly string[]): Kind[] {
-    const kinds: Kind[] = [];
+  private cover(names: readonly string[]): NounGroup[] {
+    const kinds: NounGroup[] = [];
     let left = names;
     while (left.length > 0) {
       const fitting = this.houseKinds
@@ -136,7 +139,7 @@ export class Naming {
       // Where "the desk" would do, "in the office" is sometimes added, but never "in bedroom_2".
       const givesRoom = this.random.chance(NEEDLESS_ROOM_CHANCE);
       const plain = widest.filter(({ where }) => !where || (givesRoom && !where.includes("_")));
-      const byName: Kind = { members: [left[0]!] };
+      const byName: NounGroup = { members: [left[0]!] };
       const { prefix, ...kind } = this.random.pick([plain, widest].find(({ length }) => length > 0) ?? [byName]);
       kinds.push(prefix && this.random.chance(0.5) ? { ...kind, prefix } : kind);
       left = left.filter((name) => !kind.members.includes(name));
@@ -145,6 +148,6 @@ export class Naming {
   }
 }
 
-function nounPhrase({ noun = "", where = "", prefix }: Kind, inflect: (noun: string) => string): string {
+function nounPhrase({ noun = "", where = "", prefix }: NounGroup, inflect: (noun: string) => string): string {
   return prefix ? `${prefix} ${inflect(noun)}` : `${inflect(noun)}${where}`;
 }

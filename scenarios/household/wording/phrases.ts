@@ -1,13 +1,13 @@
 import type { Random } from "../../../sim/random.js";
 import type { Split } from "../../family.js";
 
-/** Ways to say one thing. Those after `usual` are kept for the test split, to show who has only learnt the others. */
-export interface Choice {
+/** The ways to say one thing. `testOnly` ones appear only in the test split, to expose agents that memorised the others. */
+export interface Phrasings {
   readonly usual: readonly string[];
   readonly testOnly: readonly string[];
 }
 
-const choice = (usual: string[], testOnly: string[] = []): Choice => ({ usual, testOnly });
+const choice = (usual: string[], testOnly: string[] = []): Phrasings => ({ usual, testOnly });
 
 /** `#` stands for what the phrase is about, and `@` for where it goes. */
 export const PHRASES = {
@@ -47,7 +47,7 @@ export const PHRASES = {
   ),
   last: choice(["finally, #.", "last of all, #."], ["to finish, #."]),
   andThen: choice([", then ", ", and then ", ", and after that "], [", and subsequently "]),
-} satisfies Record<string, Choice>;
+} satisfies Record<string, Phrasings>;
 
 export type Phrase = keyof typeof PHRASES;
 
@@ -60,7 +60,7 @@ export function speaker(random: Random, split: Split): Say {
   return (phrase, about = "", where = "") => {
     const { usual, testOnly } = PHRASES[phrase];
     const template = random.pick(split === "test" ? [...usual, ...testOnly] : usual);
-    // "Turn it on", but "turn on the lamp in the office".
+    // A particle follows a pronoun ("turn it on") but precedes a noun ("turn on the lamp in the office").
     const ordered = about === "it" || about === "them" ? template : template.replace(PARTICLE, "$1 $2 #");
     return ordered.replace(/[#@]/g, (mark) => (mark === "#" ? about : where));
   };

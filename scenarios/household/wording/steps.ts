@@ -3,7 +3,7 @@ import type { Goal, ScenarioInput } from "../../../sim/scenario/schema.js";
 export type AnyGoal = ScenarioInput["goal"];
 
 /** A dependency or an order that "then" cannot express. */
-export interface Condition {
+export interface StepCondition {
   readonly relation: Goal["dependencies"][number]["relation"] | "order";
   readonly on: readonly Step[];
   readonly mode: "all" | "any";
@@ -16,25 +16,25 @@ export interface Step {
   readonly objects: readonly string[];
   readonly targets: readonly string[];
   readonly number: number;
-  /** Only where it makes a difference. */
+  /** Whether all the objects must share one target. False if there is only one object or one target. */
   readonly same: boolean;
   readonly threshold: number | undefined;
   readonly groups: readonly { objects: readonly string[]; number: number }[];
-  /** It must still hold at the end. */
+  /** Whether the step must still hold at the end. */
   readonly lasts: boolean;
   /** Every step that comes before it. */
   readonly earlier: Set<Step>;
-  conditions: Condition[];
+  conditions: StepCondition[];
 }
 
 /** A `same` or `different` constraint that rules something out. */
-export interface Tie {
+export interface Comparison {
   readonly type: "same" | "different";
   readonly steps: readonly Step[];
   readonly args: readonly ("objects" | "targets")[];
 }
 
-const USUAL_THRESHOLD = 0.5;
+const DEFAULT_THRESHOLD = 0.5;
 const SPOTS = ["is_on_top", "is_inside", "is_on_floor"];
 const OPPOSITES = [
   ["is_filled", "is_empty"],
@@ -75,7 +75,7 @@ export function stepsOf({ propositions, dependencies = [], constraints = [] }: A
       targets,
       number,
       same: same && number > 1 && targets.length > 1,
-      threshold: threshold === USUAL_THRESHOLD ? undefined : threshold,
+      threshold: threshold === DEFAULT_THRESHOLD ? undefined : threshold,
       groups: (lists.groups ?? []).map((group) => ({ objects: distinct(group.objects), number: group.number ?? 1 })),
       lasts: lasting.has(index),
       earlier: new Set(),
@@ -101,17 +101,17 @@ export function stepsOf({ propositions, dependencies = [], constraints = [] }: A
   return steps;
 }
 
-export function tiesOf({ constraints = [] }: AnyGoal, steps: readonly Step[]): Tie[] {
-  return constraints.flatMap((rule): Tie[] => {
+export function comparisonsOf({ constraints = [] }: AnyGoal, steps: readonly Step[]): Comparison[] {
+  return constraints.flatMap((rule): Comparison[] => {
     if (rule.type === "order" || rule.type === "terminal" || rule.propositions.length < 2) return [];
-    const tie = { type: rule.type, steps: rule.propositions.map((index) => steps[index]!), args: rule.args };
-    const entries = tie.steps.flatMap((step, i) => step[tie.args[i]!]);
-    const cannotFail = new Set(entries).size === (tie.type === "same" ? 1 : entries.length);
-    return cannotFail ? [] : [tie];
+    const comparison = { type: rule.type, steps: rule.propositions.map((index) => steps[index]!), args: rule.args };
+    const entries = comparison.steps.flatMap((step, i) => step[comparison.args[i]!]);
+    const cannotFail = new Set(entries).size === (comparison.type === "same" ? 1 : entries.length);
+    return cannotFail ? [] : [comparison];
   });
 }
 
-/** Steps in stages, if each comes after all of the stages before its own and after nothing else. */
+/** Splits steps into stages that each follow all earlier stages. Undefined if their order has another shape. */
 function inStages(steps: readonly Step[]): Step[][] | undefined {
   const stages: Step[][] = [];
   for (let done = 0; done < steps.length; done += stages.at(-1)!.length) {

@@ -1,7 +1,15 @@
 import { type Clause, objectsOf } from "./clauses.js";
 import type { Naming } from "./naming.js";
 import { listed, type Phrase, type Say } from "./phrases.js";
-import { type Condition, isDefinite, isNearness, isPlacement, type Step, sameNames, type Tie } from "./steps.js";
+import {
+  type Comparison,
+  isDefinite,
+  isNearness,
+  isPlacement,
+  type Step,
+  type StepCondition,
+  sameNames,
+} from "./steps.js";
 
 const VERBS = new Map<string, Phrase>([
   ["is_on_top", "on"],
@@ -13,7 +21,7 @@ const VERBS = new Map<string, Phrase>([
   ["is_powered_off", "switchOff"],
 ]);
 
-/** Other predicates, those of plugins among them, read well enough as they are named. */
+/** The words for predicates whose names read badly. The others, including those of plugins, are worded from their names. */
 const COMPLEMENTS = new Map([
   ["is_on_top", "on"],
   ["is_in_room", "in"],
@@ -29,65 +37,65 @@ const membersOf = (step: Step): Step["groups"] => (step.groups.length > 0 ? step
 const countOf = (steps: readonly Step[]): number =>
   steps.flatMap(membersOf).reduce((sum, { number }) => sum + number, 0);
 
-/** "One of the mugs and the bowl" could be read as a choice among them all. */
+/** Puts steps about definite objects first, because "one of the mugs and the bowl" could be read as a choice among all. */
 const definiteFirst = (steps: readonly Step[]): Step[] =>
   steps.toSorted((a, b) => Number(isDefinite(b)) - Number(isDefinite(a)));
 
-interface Context {
+interface WriterContext {
   naming: Naming;
   say: Say;
-  ties: readonly Tie[];
+  comparisons: readonly Comparison[];
   needsWashing: ReadonlySet<string>;
   dropOff: string | undefined;
-  /** False when one sentence says that nothing has to last. */
-  marksPassing: boolean;
+  /** Whether each temporary clause says so. False when a closing sentence says that nothing has to last. */
+  marksTemporary: boolean;
 }
 
-/** Words clauses in the order in which they will be read, and remembers what "it" would mean. */
+/** Writes clauses in reading order, and tracks what "it" and "them" would refer to. */
 export class Writer {
   /** The constraints that the clauses so far have said. */
-  readonly saidTies = new Set<Tie>();
+  readonly saidComparisons = new Set<Comparison>();
   private readonly written = new Set<Step>();
   private lastSubject: readonly string[] = [];
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: WriterContext) {}
 
   /** Whether the clause is about just what the last one was about. */
   continues(clause: Clause): boolean {
     return clause.steps.every(isDefinite) && sameNames(objectsOf(clause), this.lastSubject);
   }
 
-  /** After this, nothing is called "it". */
+  /** Forgets the last subject, so that the next clause does not use "it" or "them". */
   changeSubject(): void {
     this.lastSubject = [];
   }
 
   /** An imperative without a capital or a full stop. */
   clause(clause: Clause): string {
-    const { steps, extras, tie, isPassing } = clause;
+    const { steps, extras, comparison, isTemporary } = clause;
     const [lead] = steps as [Step];
     const pronoun = countOf(steps) > 1 ? "them" : "it";
     const subject = this.continues(clause)
       ? pronoun
       : listed(definiteFirst(steps).flatMap((step) => this.mention(step)));
     const isOnLastSubject = subject !== "it" && lead.targets.length === 1 && sameNames(lead.targets, this.lastSubject);
-    const where = isOnLastSubject && isPlacement(lead) ? "it" : this.targets(lead, countOf(steps), tie?.type);
+    const where = isOnLastSubject && isPlacement(lead) ? "it" : this.targets(lead, countOf(steps), comparison?.type);
     const conditions = lead.conditions.map((condition) => this.condition(condition));
     const stay = isPlacement(lead) || isNearness(lead) ? "there" : "that way";
     const parts = [
       this.request(clause, subject, where),
       ...extras.map((extra) => this.extra(extra, clause)),
       conditions.length > 0 ? `, but only ${listed(conditions)}` : "",
-      isPassing && this.context.marksPassing ? ` (${pronoun === "it" ? "it" : "they"} need not stay ${stay})` : "",
+      isTemporary && this.context.marksTemporary ? ` (${pronoun === "it" ? "it" : "they"} need not stay ${stay})` : "",
     ];
-    if (tie) this.saidTies.add(tie);
+    if (comparison) this.saidComparisons.add(comparison);
     for (const step of steps) this.written.add(step);
     this.lastSubject = steps.every(isDefinite) && conditions.length === 0 ? objectsOf(clause) : [];
     return parts.join("");
   }
 
   /** A sentence for a constraint that no clause could say. */
-  tie({ type, steps, args }: Tie): string {
+  comparison({ type, steps, args }: Comparison): string {
     const { naming } = this.context;
     const roles = steps.map((step, i) => {
       if (args[i] === "objects") {
@@ -105,20 +113,24 @@ export class Writer {
 
   /** As `subject`, but "that same mug" where a constraint ties it to one that has been mentioned. */
   private mention(step: Step): string[] {
-    const { naming, ties } = this.context;
-    const isSimple = ({ steps, args }: Tie): boolean =>
+    const { naming, comparisons } = this.context;
+    const isSimple = ({ steps, args }: Comparison): boolean =>
       steps.every((one, i) => args[i] === "objects" && one.number === 1 && sameNames(one.objects, step.objects));
     const mentioned = [...this.written].filter(({ objects }) => objects.some((name) => step.objects.includes(name)));
-    const tie = ties.find(
+    const comparison = comparisons.find(
       (one) => one.steps.includes(step) && isSimple(one) && mentioned.every((other) => one.steps.includes(other)),
     );
-    const noun = tie && mentioned.length > 0 ? naming.kind(step.objects) : undefined;
-    if (!tie || !noun) return membersOf(step).flatMap(({ objects, number }) => naming.some(objects, number));
-    if (mentioned.length === tie.steps.length - 1) this.saidTies.add(tie);
-    return [tie.type === "same" ? `that same ${noun}` : `${mentioned.length > 1 ? "yet " : ""}another ${noun}`];
+    const noun = comparison && mentioned.length > 0 ? naming.kind(step.objects) : undefined;
+    if (!comparison || !noun) return membersOf(step).flatMap(({ objects, number }) => naming.some(objects, number));
+    if (mentioned.length === comparison.steps.length - 1) this.saidComparisons.add(comparison);
+    return [comparison.type === "same" ? `that same ${noun}` : `${mentioned.length > 1 ? "yet " : ""}another ${noun}`];
   }
 
-  private targets(step: Step, count: number, spread: Tie["type"] | undefined = step.same ? "same" : undefined): string {
+  private targets(
+    step: Step,
+    count: number,
+    spread: Comparison["type"] | undefined = step.same ? "same" : undefined,
+  ): string {
     const { naming } = this.context;
     if (!spread) return naming.any(step.targets, count > 1);
     const kind = naming.kind(step.targets, spread === "different");
@@ -174,7 +186,7 @@ export class Writer {
     return `${step === nearness[0] ? ", with" : " and"} ${this.subject(step)} ${this.complement(step)}`;
   }
 
-  private condition({ relation, on, mode }: Condition): string {
+  private condition({ relation, on, mode }: StepCondition): string {
     const statements = on.map((step) => {
       const [subject, complement] = [this.subject(step), this.complement(step)];
       const [is, has] = countOf([step]) > 1 ? ["are", "have"] : ["is", "has"];

@@ -6,16 +6,16 @@ import { type AgentState, NONE } from "../../world/state.js";
 import type { World } from "../../world/world.js";
 import { BLOCKED, done, noWayTo, type Skill, unknownThing } from "../skill.js";
 
-interface Search {
+interface RoomSearch {
   room: number;
   /** False until the agent has stepped into the room. */
   entered: boolean;
-  /** The spot that it is turning or walking to. */
+  /** The index of the spot that the agent is turning or walking to. */
   spot: number;
 }
 
 /** Turns to the unseen spot in line of sight that needs the least turning or, with none, walks to the nearest. */
-function chooseSpot(world: World, agent: AgentState, search: Search): void {
+function chooseSpot(world: World, agent: AgentState, search: RoomSearch): void {
   const { spots } = world.survey[search.room]!;
   const unseen = agent.knowledge.unseenSpots[search.room]!;
   const range = searchRange(world, agent, search.room);
@@ -40,7 +40,7 @@ function chooseSpot(world: World, agent: AgentState, search: Search): void {
 
 const nameOf = ({ name }: { name: string }): string => name;
 
-export const explore: Skill<Search> = {
+export const explore: Skill<RoomSearch> = {
   name: "Explore",
   kind: "search",
   walks: true,
@@ -76,7 +76,7 @@ export const explore: Skill<Search> = {
     const { x, z } = world.survey[search.room]!.spots[search.spot]!;
     if (face(world, agent, x, z)) {
       look(world, agent);
-      // This is as good a view of it as there is.
+      // The agent cannot get a better view of this spot, so count it as seen.
       const rest = agent.knowledge.unseenSpots[search.room]!.filter((spot) => spot !== search.spot);
       leaveUnseen(world, agent, search.room, rest);
     }

@@ -46,7 +46,7 @@ function setOut(world: World, agent: AgentState, name: string): NavigationTarget
   ]);
 }
 
-/** Faucets and what the goal names are on offer from anywhere, and other furniture that opens from its own room. */
+/** The furniture to list as options: faucets and pieces that the goal names, and other pieces that open if in the agent's room. */
 const piecesToVisit = onceForFurniture((observation) => {
   const { names } = mentionsOf(observation);
   return observation.furniture
@@ -77,7 +77,7 @@ export const navigate: Skill<NavigationTarget> = {
     const { rooms, objects, self, briefing } = observation;
     const elsewhere: string[] = [];
     for (const { name } of rooms) if (name !== self.room) elsewhere.push(name);
-    // Where Grasp walks by itself, there is no call to walk up to things.
+    // Grasp walks to objects by itself, so an agent that has it is offered only rooms.
     if (briefing.skills.includes("Grasp")) return elsewhere;
     const mentions = mentionsOf(observation);
     for (const { name, onlyFrom } of piecesToVisit(observation)) {

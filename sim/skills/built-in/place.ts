@@ -1,4 +1,4 @@
-import type { Site } from "../../world/spaces.js";
+import type { PlacementSite } from "../../world/spaces.js";
 import type { AgentState } from "../../world/state.js";
 import type { World } from "../../world/world.js";
 import { canTouchFurniture } from "../approach.js";
@@ -8,7 +8,7 @@ import { placeOptions } from "../placing-options.js";
 import { type Loading, loadingOf, startReachingReceptacle } from "../receptacles.js";
 import { heldObject, Refusal, type Skill } from "../skill.js";
 
-function isAtSite(world: World, agent: AgentState, site: Site): boolean {
+function isAtSite(world: World, agent: AgentState, site: PlacementSite): boolean {
   if (site.kind === "floor") return world.layout.plan.roomAt(agent.x, agent.z) === site.room;
   return canTouchFurniture(world, agent, site.furniture, world.scenario.senses.reach, site.kind === "on");
 }

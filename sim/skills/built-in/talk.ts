@@ -37,6 +37,6 @@ export const talk: Skill<{ text: string; ticksLeft: number }> = {
     // The speaker is not told who heard.
     return done("You have said it.");
   },
-  // What is worth saying is for the harness to offer.
+  // The harness suggests messages, so the simulator lists none.
   options: () => [],
 };

@@ -2,7 +2,7 @@ import type { Solids } from "../house/solids.js";
 import type { Point } from "../math.js";
 
 const STEP = 0.1;
-const MOST_VISITS = 6000;
+const MAX_NODES = 6000;
 const DIAGONAL = STEP * Math.SQRT1_2;
 const MOVES = [
   [STEP, 0],
@@ -15,37 +15,37 @@ const MOVES = [
   [-DIAGONAL, -DIAGONAL],
 ] as const;
 
-interface Visit {
+interface SearchNode {
   point: Point;
-  previous: Visit | undefined;
+  previous: SearchNode | undefined;
 }
 
 const cellOf = ([x, z]: Point): number => Math.round(x / DIAGONAL) * 4096 + Math.round(z / DIAGONAL);
 
 /**
- * The way, in small steps, to the nearest place that `isGoal` accepts, through places that `isOpen` accepts.
- * It works from the boxes themselves, for what the navmesh cannot answer: it knows nothing of agents or of tight nooks.
+ * Breadth-first search for a path to the nearest point that `isGoal` accepts, through points that `isOpen` accepts. It uses
+ * the exact boxes, because the navmesh leaves out other agents and tight corners.
  */
-export function floodTo(
+export function searchPath(
   solids: Solids,
   start: Point,
   isGoal: (point: Point) => boolean,
   isOpen: (point: Point) => boolean,
 ): Point[] | undefined {
-  const visits: Visit[] = [{ point: start, previous: undefined }];
+  const nodes: SearchNode[] = [{ point: start, previous: undefined }];
   const seen = new Set([cellOf(start)]);
-  for (const visit of visits) {
-    if (isGoal(visit.point)) {
+  for (const node of nodes) {
+    if (isGoal(node.point)) {
       const trail: Point[] = [];
-      for (let at = visit; at.previous; at = at.previous) trail.push(at.point);
+      for (let at = node; at.previous; at = at.previous) trail.push(at.point);
       return trail.reverse();
     }
-    if (visits.length > MOST_VISITS) continue;
+    if (nodes.length > MAX_NODES) continue;
     for (const [dx, dz] of MOVES) {
-      const point = solids.slideOut(visit.point[0] + dx, visit.point[1] + dz);
+      const point = solids.slideOut(node.point[0] + dx, node.point[1] + dz);
       if (!point || seen.has(cellOf(point)) || !isOpen(point)) continue;
       seen.add(cellOf(point));
-      visits.push({ point, previous: visit });
+      nodes.push({ point, previous: node });
     }
   }
   return undefined;

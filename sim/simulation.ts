@@ -1,15 +1,36 @@
-import { hashed, mixInteger, mixNumber } from "../digest.js";
-import { giveWay } from "../motion/giving-way.js";
-import { Random } from "../random.js";
-import { TICKS_PER_SECOND } from "../scenario/schema.js";
-import { isTimeToLook, look } from "../sight/look.js";
-import { advance, endWaitOnMessage, interrupt } from "../skills/activity.js";
-import { deliverCarried, deliverIfThere } from "./drop-off.js";
-import type { EndReason } from "./events.js";
-import { shelveAtStart } from "./handling.js";
-import { judge } from "./scene.js";
-import type { AgentState } from "./state.js";
-import type { World } from "./world.js";
+// Advances an episode one tick at a time.
+
+import { hashed, mixInteger, mixNumber } from "./digest.js";
+import { giveWay } from "./motion/giving-way.js";
+import { Physics, type PhysicsSnapshot } from "./motion/physics.js";
+import { Random } from "./random.js";
+import type { Recorder } from "./replay/recorder.js";
+import { type Scenario, TICKS_PER_SECOND } from "./scenario/schema.js";
+import { isTimeToLook, look } from "./sight/look.js";
+import { advance, endWaitOnMessage, interrupt } from "./skills/activity.js";
+import { deliverCarried, deliverIfThere } from "./world/drop-off.js";
+import type { EndReason } from "./world/events.js";
+import { shelveAtStart } from "./world/handling.js";
+import { judge, WorldScene } from "./world/scene.js";
+import type { AgentState, WorldState } from "./world/state.js";
+import { World } from "./world/world.js";
+
+/** The world together with the parts that act on it: physics, the goal's view of it, and the replay's recorder. */
+export class Simulation extends World {
+  readonly physics: Physics;
+  readonly scene: WorldScene;
+
+  constructor(
+    scenario: Scenario,
+    state: WorldState,
+    readonly recorder: Recorder | undefined,
+    physics?: PhysicsSnapshot,
+  ) {
+    super(scenario, state);
+    this.scene = new WorldScene(this);
+    this.physics = new Physics(this, physics);
+  }
+}
 
 function hashAgents({ state: { agents, digest } }: World): void {
   for (let i = 0; i < agents.length; i++) {
@@ -20,7 +41,7 @@ function hashAgents({ state: { agents, digest } }: World): void {
   }
 }
 
-export function endEpisode(world: World, reason: EndReason): void {
+export function endEpisode(world: Simulation, reason: EndReason): void {
   for (const agent of world.state.agents) {
     interrupt(world, agent);
     agent.wake = [];
@@ -35,7 +56,7 @@ function areAllDone(agents: readonly AgentState[]): boolean {
   return true;
 }
 
-function endIfOver(world: World, isGoalMet: boolean): void {
+function endIfOver(world: Simulation, isGoalMet: boolean): void {
   const { state, scenario } = world;
   if (isGoalMet && scenario.goal.endsOnSuccess) endEpisode(world, "success");
   else if (state.tick >= scenario.limits.ticks) endEpisode(world, "deadline");
@@ -43,7 +64,7 @@ function endIfOver(world: World, isGoalMet: boolean): void {
 }
 
 /** Tick 0: what starts in the air begins to fall, and everyone looks. */
-export function firstTick(world: World): void {
+export function firstTick(world: Simulation): void {
   const { state } = world;
   hashAgents(world);
   shelveAtStart(world);
@@ -53,10 +74,10 @@ export function firstTick(world: World): void {
   }
   world.physics.start();
   for (const agent of state.agents) look(world, agent);
-  endIfOver(world, judge(world));
+  endIfOver(world, judge(world, world.scene));
 }
 
-export function nextTick(world: World): void {
+export function nextTick(world: Simulation): void {
   const { state } = world;
   if (state.tick % TICKS_PER_SECOND === 0) state.order = new Random(state.random.order).shuffled(state.order);
   state.tick++;
@@ -78,5 +99,5 @@ export function nextTick(world: World): void {
   }
   hashAgents(world);
   world.recorder?.agentsMoved(state.tick, agents);
-  endIfOver(world, state.mustJudge && judge(world));
+  endIfOver(world, state.mustJudge && judge(world, world.scene));
 }
