@@ -10,7 +10,7 @@ export type EngineTask =
   | { readonly type: "drop"; readonly version: string }
   | { readonly type: "end" };
 
-export type EngineResult = Float32Array[] | { readonly isInput: boolean; readonly message: string };
+export type TaskOutcome = Float32Array[] | { readonly isInput: boolean; readonly message: string };
 
 const port = parentPort!;
 const sessions = new Map<string, Session>();
@@ -43,7 +43,7 @@ async function perform(task: EngineTask): Promise<Float32Array[]> {
 let last = Promise.resolve();
 port.on("message", (task: EngineTask) => {
   last = last.then(async () => {
-    const outcome: EngineResult = await perform(task).catch((error: Error) => ({
+    const outcome: TaskOutcome = await perform(task).catch((error: Error) => ({
       isInput: error instanceof InputError,
       message: error.message,
     }));

@@ -4,7 +4,7 @@ import { InputError } from "../../sim/errors.js";
 import { WorkError } from "../errors.js";
 import type { Network } from "../network/network.js";
 import type { Placement, Tensor } from "../network/runtime.js";
-import type { EngineResult, EngineTask } from "./engine-thread.js";
+import type { EngineTask, TaskOutcome } from "./engine-thread.js";
 
 export class Engine {
   /** Settles when the thread has gone, with the reason why it can take no more tasks. */
@@ -15,7 +15,7 @@ export class Engine {
 
   constructor({ device, threads }: Placement) {
     this.thread = new Worker(new URL("./engine-thread.js", import.meta.url), { workerData: { device, threads } });
-    this.thread.on("message", (outcome: EngineResult) => {
+    this.thread.on("message", (outcome: TaskOutcome) => {
       const { resolve, reject } = this.waiting.shift()!;
       if (Array.isArray(outcome)) resolve(outcome);
       else reject(new (outcome.isInput ? InputError : WorkError)(outcome.message));

@@ -9,7 +9,7 @@ export interface Distribution {
   readonly max: number;
 }
 
-/** Null if nothing was recorded. */
+/** Summarises a histogram. Null if nothing was recorded. */
 function distributionOf(histogram: Histogram, unit = 1): Distribution | null {
   if (histogram.count === 0) return null;
   const [p50, p90, p99] = [50, 90, 99].map((share) => histogram.percentile(share) / unit) as [number, number, number];

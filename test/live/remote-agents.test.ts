@@ -25,7 +25,7 @@ async function runOf(...names: string[]) {
   );
   onTestFinished(() => agents.close());
   const begin = () => Match.start(findFamily("transport-small")!.scenario("val", 0), members);
-  return { url, play: () => agents.play(begin(), begin) };
+  return { url, play: () => agents.play(begin(), begin, () => {}) };
 }
 
 describe("a run", () => {
