@@ -41,7 +41,7 @@ const OUT_OF_REACH = "Nobody can get within reach of it. Clear the way, or move 
 const footprintOf = ({ size }: Pick<SceneObject, "size">): number => size[0] * size[2];
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-/** Whether it has a skill or a predicate that built-in agents know nothing of. */
+/** Whether a scenario has a skill or a predicate from a plugin, which built-in agents cannot plan with. */
 export function usesPlugin({ agents, goal }: Scenario): boolean {
   return (
     agents.some(({ skills }) => skills.some((skill) => !BUILT_IN_SKILLS.has(skill))) ||
@@ -60,7 +60,7 @@ class Inspector {
     this.objects = new Map(scenario.objects.map((object) => [object.name, object]));
   }
 
-  /** Why a proposition that does not hold at the start never will, if that is plain. */
+  /** Why a proposition that is false at the start can never become true, if that is certain. */
   faultOf(proposition: Proposition): string | undefined {
     const { predicate, objects, targets, number } = proposition;
     // A plugin's skill may do anything.
@@ -74,6 +74,7 @@ class Inspector {
     if (predicate === "is_next_to" || predicate === "is_clustered") return undefined;
     const faults = objects.flatMap((name) => this.faultOfThing(name, proposition) ?? []);
     if (objects.length - faults.length < number) return faults[0];
+    if (targets.some((name) => this.objects.has(name))) return undefined;
     const barred = targets.flatMap((name) => this.faultOfPlace(name, predicate === "is_inside") ?? []);
     if (targets.length > 0 && barred.length === targets.length) return barred[0];
     return predicate === "is_on_top" ? this.crowding(proposition) : undefined;
@@ -89,6 +90,8 @@ class Inspector {
   private roomsOf({ predicate, targets }: Step): readonly string[] | undefined {
     if (predicate === "is_in_room") return targets;
     if (predicate !== "is_on_top" && predicate !== "is_inside") return undefined;
+    // A receptacle can be carried to any room.
+    if (targets.some((name) => this.objects.has(name))) return undefined;
     return targets.map((name) => this.scenario.house.furniture[this.layout.furnitureIndex.get(name)!]!.room);
   }
 
@@ -105,7 +108,7 @@ class Inspector {
     if (!object) return this.faultOfPlace(name, false);
     if (object.within) return this.faultOfPlace(object.within, true);
     const { x, top, z } = boxOf(object);
-    // What starts in the air will be somewhere else by the time that it is wanted.
+    // An object that starts in the air will fall, so its reachability cannot be judged from where it starts.
     const mayFall = object.position[1] > 0 && this.layout.solids.near(x, z).every((box) => box.distanceTo(x, z) > 0);
     if (mayFall || this.layout.vantagePoint(sightPoint(x, top, z), senses.reach)) return undefined;
     return `${quote(name)} is unreachable. ${OUT_OF_REACH}`;
@@ -129,7 +132,7 @@ class Inspector {
   }
 
   private crowding({ objects, targets, number, same }: Proposition): string | undefined {
-    // One object balances on anything.
+    // One object fits on any surface, because Place balances an oversized object in the middle.
     if (number <= (same ? 1 : targets.length)) return undefined;
     const footprints = objects.map((name) => footprintOf(this.objects.get(name)!)).sort((a, b) => a - b);
     const tops = targets.map((name) =>
@@ -141,7 +144,7 @@ class Inspector {
   }
 }
 
-/** The episode at its first tick. Starting it finds faults of its own, such as an agent inside a wall. */
+/** A replay of the episode's first tick. Starting an episode also finds faults, such as an agent inside a wall. */
 export function openingOf(scenario: Scenario): Replay {
   const episode = new Episode(scenario);
   episode.cutOff();
@@ -167,7 +170,7 @@ function likelyObstacle(
 
 const pathOf = (index: number): Problem["path"] => ["goal", "propositions", index];
 
-/** Throws for a goal that cannot be met, and returns warnings of the parts that are met before anyone moves. */
+/** Throws if the goal cannot be met. Returns warnings, such as of propositions that already hold at the start. */
 export function inspect(scenario: Scenario): Problem[] {
   const { failures, events } = openingOf(scenario);
   const satisfied = events.findLast((event) => event.type === "progress")?.satisfied ?? [];
