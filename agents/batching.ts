@@ -3,7 +3,7 @@ import type { Choice, Decision, Policy } from "./policy.js";
 
 const loaders = new WeakMap<Policy, DataLoader<Decision, Choice>>();
 
-/** Asks a policy for one choice. What all the episodes in flight ask at the same moment goes to it as one batch. */
+/** Asks a policy for one choice. Requests made at the same moment by different episodes go to it as one batch. */
 export function ask(policy: Policy, decision: Decision): Promise<Choice> {
   let loader = loaders.get(policy);
   if (!loader) {

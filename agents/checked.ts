@@ -1,4 +1,4 @@
-// A user's policy may return anything. Its mistakes are caught here, before they reach a seat or a replay.
+// Validates the choices of a user's policy, before they reach a seat or a replay.
 import { z } from "zod";
 import { describeProblem, InputError } from "../sim/errors.js";
 import { decisionNotes } from "../sim/replay/format.js";
@@ -32,7 +32,7 @@ function checkChoice(name: string, given: unknown, { options }: Decision): Choic
 
 const known = new WeakMap<Policy, Policy>();
 
-/** The same policy, but that a bad answer is an InputError that names it. */
+/** Wraps a policy so that a bad choice throws an InputError that names the policy. */
 export function checked(name: string, policy: Policy): Policy {
   if (policy.isBuiltIn) return policy;
   let wrapped = known.get(policy);

@@ -18,17 +18,17 @@ import { Situation } from "./situation.js";
 export interface ControllerState {
   memory: Memory;
   random: RandomState;
-  /** Where the seeds of a model's samples come from. */
+  /** The seed from which a language model's sampling seeds are derived. */
   readonly seed: number;
   policy: unknown;
-  /** The latest, oldest first. */
+  /** The agent's latest commands with their results, oldest first. */
   history: Attempt[];
   /** How often the seat has decided, and how many of those were new commands. */
   decisions: number;
   commands: number;
-  /** How many of its latest commands in a row were refused. */
+  /** How many of the agent's latest commands in a row were refused. */
   refusals: number;
-  /** What is left of a macro. */
+  /** The remaining steps of the macro in progress. */
   steps: string[];
   planning: Planning | undefined;
 }
@@ -66,12 +66,15 @@ function noteResult(state: ControllerState, { result }: Observation, { memory }:
   if (result.status !== "done") state.steps.length = 0;
 }
 
-/** Of a macro, once the step before it has ended. */
+/** The next step of the macro in progress, once the step before it has ended. */
 export function nextStep({ steps }: Readonly<ControllerState>, { doing }: Observation): string | undefined {
   return doing === null ? steps[0] : undefined;
 }
 
-/** A macro goes on through `Continue[]` and its own next step. Any other command ends it, or starts another. */
+/**
+ * The simulator's command for a choice. `Continue[]` and a macro's own next step keep the macro going, and any other
+ * choice ends it.
+ */
 function commandFor(state: ControllerState, { decision, automatic }: Turn, given: string): string {
   const { macros } = decision.harness.tools;
   if (macros.length === 0 || given === CONTINUE) return given;
@@ -82,7 +85,7 @@ function commandFor(state: ControllerState, { decision, automatic }: Turn, given
 
 export function verdictOn(decision: Decision, command: string): DecisionNotes["laws"] {
   const { harness, observation, situation } = decision;
-  // Carrying on with something is judged as choosing it.
+  // `Continue[]` is judged as if the command in progress had been chosen again.
   const judged = (option: string): Tester =>
     testerOf(harness, situation, option === CONTINUE ? (observation.doing ?? option) : option);
   return judge(harness.laws, judged(command), candidatesFor(decision).map(judged));

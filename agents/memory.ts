@@ -22,7 +22,7 @@ export interface StepHistory {
   isFirst: boolean;
 }
 
-/** Where a partner said that something is. It is never mixed with what the agent has seen. */
+/** A partner's report of where something is. Reports are kept apart from the agent's own sightings. */
 export interface Report {
   readonly name: string;
   readonly class: string;
@@ -49,11 +49,11 @@ export interface Memory {
   told: Set<string>;
   /** Objects that someone, the agent included, has said they picked up. */
   taken: Map<string, { by: string; tick: number; class: string }>;
-  /** The most that anyone has said they have seen of each room. */
+  /** For each room, the largest share that anyone has said they searched. */
   searched: Map<string, { by: string; share: number }>;
   /** Each speaker's latest claim, the agent's own included. */
   claims: Map<string, Claim>;
-  /** When each thing was asked of the agent. */
+  /** The tick at which a partner asked the agent to deal with each thing. */
   requests: Map<string, number>;
   /** When a partner was last seen in each room. */
   partnerSeenIn: Map<string, number>;
@@ -63,7 +63,7 @@ export interface Memory {
   failures: Map<string, number>;
   /** Where each object was last put by the agent, or said by a partner to have been put or found. */
   whereabouts: Map<string, { tick: number; placement: Placement; class?: string }>;
-  /** The states that things were last given, by the agent or on a partner's word. */
+  /** The latest states that the agent gave each thing, or that a partner said it gave. */
   changes: Map<string, { tick: number; states: States }>;
   /** What the agent has done and not yet said. */
   untold: CompletedAction[];
@@ -73,7 +73,7 @@ export interface Memory {
   visits: Map<string, number>;
   /** How far each proposition of a household goal has come. */
   steps?: StepHistory[];
-  /** Goes up with every change that bears on a household goal. */
+  /** Incremented on every change that affects a household goal, to invalidate the cached progress. */
   revision: number;
   /**
    * Keeps the household planner to what it did when the v1 families were released, so that its published results on them

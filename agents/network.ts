@@ -1,4 +1,4 @@
-// The policy of a network that scores each option from its facts. Where the network runs is up to the scorer.
+// The policy of a network that scores each option from its facts. The scorer decides where the network runs.
 import { InputError } from "../sim/errors.js";
 import { exp } from "../sim/math.js";
 import type { Random } from "../sim/random.js";
@@ -7,9 +7,9 @@ import { biasesOf } from "./harness/biases.js";
 import type { Choice, Decision, Policy } from "./policy.js";
 
 export interface Scores {
-  /** One for each option. */
+  /** One logit for each option. */
   readonly logits: Float32Array;
-  /** Of the weights that gave them. */
+  /** The version of the weights that gave the logits. */
   readonly version: string;
 }
 
@@ -17,16 +17,16 @@ export interface Scores {
 export interface Scorer {
   /** The names of its inputs. */
   readonly features: readonly string[];
-  /** Takes one decision: its options' features, one option after another. */
+  /** Scores one decision, given its options' features one option after another. */
   score(features: Float32Array): Promise<Scores>;
   close(): Promise<void>;
 }
 
-/** All that went into a choice, for a trainer. */
+/** The inputs and outputs of one choice, for a trainer. */
 export interface Sampled {
   readonly features: Float32Array;
   readonly chosen: number;
-  /** With the biases. */
+  /** The probability of each option, with the biases included. */
   readonly probabilities: readonly number[];
   /** What the harness added to each option's logit. Undefined if it added nothing. */
   readonly biases?: readonly number[];

@@ -14,7 +14,7 @@ export interface Decision {
   readonly options: readonly string[];
   /** The named facts about a command, offered or not. */
   facts(command: string): Facts;
-  /** The seat's own stream. Draw from nothing else, or the episode will not repeat. */
+  /** The seat's own random stream. A policy that uses any other randomness makes episodes unrepeatable. */
   readonly random: Random;
   /** What this policy last returned as `state` for this seat, or undefined. */
   readonly state: unknown;
@@ -37,7 +37,7 @@ export interface Teammate {
 export interface Choice extends Omit<DecisionNotes, "options" | "heard" | "harness" | "laws" | "macro"> {
   /** Any text. It need not be one of the options. */
   readonly command: string;
-  /** Plain data to get back at this seat's next decision. Left out, the last is kept. */
+  /** Plain data to get back at this seat's next decision. If left out, the previous state is kept. */
   readonly state?: unknown;
   /** @internal The command has been through a harness in another process, and these are its notes. */
   readonly recorded?: DecisionNotes;
@@ -45,11 +45,11 @@ export interface Choice extends Omit<DecisionNotes, "options" | "heard" | "harne
 
 /** Answers decisions. It keeps nothing between calls, so one policy can play any number of seats and episodes. */
 export interface Policy {
-  /** True if it cannot play without the guided track's options and goal. */
+  /** True if the policy cannot play without the guided track's options and goal. */
   readonly needsGuidance?: boolean;
-  /** The most decisions to give it at once. With 1, no episode waits for another's answer. */
+  /** The most decisions in one call of `decide`. With 1, no episode waits for another episode's answer. */
   readonly maxBatch?: number;
-  /** @internal Its answers need no checking. */
+  /** @internal True for Cohabit's own policies, whose choices are not validated. */
   readonly isBuiltIn?: boolean;
   /** One choice for each decision, in order. */
   decide(decisions: readonly Decision[]): Promise<readonly Choice[]>;
@@ -59,14 +59,14 @@ type Choose = (decision: Decision) => Choice;
 
 const immediate = new WeakMap<Policy, Choose>();
 
-/** A guided-track policy that answers each decision by itself, at once. */
+/** Makes a guided-track policy from a function that answers one decision synchronously. */
 export function guidedPolicy(choose: Choose): Policy {
   const policy: Policy = { needsGuidance: true, isBuiltIn: true, decide: async (decisions) => decisions.map(choose) };
   immediate.set(policy, choose);
   return policy;
 }
 
-/** How to ask a policy with no batch and no promise, if it never waits. */
+/** The synchronous function behind a policy made by `guidedPolicy`. Undefined for any other policy. */
 export function atOnce(policy: Policy): Choose | undefined {
   return immediate.get(policy);
 }

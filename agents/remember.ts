@@ -14,12 +14,12 @@ function absorb(memory: Memory, statement: Statement, { from, tick }: Message, i
     case "found": {
       const { subject: name, class: kind, room, position, placement } = statement;
       memory.told.add(name);
-      // A partner who does not know that the agent has moved a thing speaks of where it used to be.
+      // If the agent has moved the object and not yet said so, the partner's report is out of date.
       if (isOwn || memory.untold.some((action) => action.placement && action.subjects.includes(name))) break;
       const walk = position ? `WalkTo[${position[0]}, ${position[1]}]` : `Explore[${room}]`;
       const command = placement ? `Navigate[${placement.site}]` : walk;
       const place = placement ?? { relation: "on", site: FLOOR_PREFIX + room };
-      // Without its furniture or a point, a thing in a room is not known to be on the floor.
+      // A report that gives only a room does not say what the object lies on, so it sets no placement.
       if (placement || position) memory.whereabouts.set(name, { tick, placement: place, class: kind });
       memory.revision++;
       memory.reports.set(name, { name, class: kind, room, position, from, command });
@@ -69,7 +69,7 @@ function asHearsay(statement: Statement, from: string): Hearsay[] {
   return [position ? { from, kind, subject, room, position, ...how } : { from, kind, subject, room, ...how }];
 }
 
-/** A partner can be wrong. A place that the floor plan rules out is not believed. */
+/** Whether a reported place is possible on the floor plan. Partners can be wrong. */
 function fitsTheHouse(statement: Statement, plan: FloorPlan): boolean {
   if (statement.kind !== "found") return true;
   const { position } = statement;
@@ -83,7 +83,7 @@ function keep(memory: Memory, message: Message, { memory: settings }: Harness): 
   if (memory.transcript.length > settings.messages) memory.transcript.shift();
 }
 
-/** Takes in an observation. Returns what was heard, for the replay. */
+/** Updates the memory from an observation. Returns the statements that were heard, for the replay. */
 export function remember(memory: Memory, observation: Observation, harness: Harness): Hearsay[] {
   const { tick, result, partners, messages, briefing } = observation;
   const kinds = goalKindsOf(briefing);
@@ -102,7 +102,7 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
     for (const statement of understand(message.text)) {
       if (!fitsTheHouse(statement, FloorPlan.of(briefing))) continue;
       absorb(memory, statement, message, false);
-      // One message may tell of a step that was done and then, as the task asks, undone.
+      // Progress is updated after each statement, since one message may report a step that was met and then undone.
       if (statement.kind === "done") for (const kind of kinds) kind.update?.(memory, observation);
       heard.push(...asHearsay(statement, message.from));
     }
@@ -111,9 +111,9 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
   return heard;
 }
 
-/** Takes in what the agent itself is about to say, so that it knows what it has told and promised. */
+/** Records a message that the agent is about to send, so that it knows what it has told and claimed. */
 export function rememberSaying(memory: Memory, { tick, self }: Observation, text: string, harness: Harness): void {
-  // Dated as its listeners will date it, so that both sides agree on whose claim came first.
+  // The message gets the tick at which listeners will hear it, so that all agree on whose claim came first.
   const message = { tick: tick + 1, from: self.name, text };
   keep(memory, message, harness);
   memory.spokeAt = [tick, ...memory.spokeAt.slice(0, 7)];

@@ -8,9 +8,9 @@ import { scripted } from "./policies/scripted/policy.js";
 import { idle, random } from "./policies/trivial.js";
 import type { Policy } from "./policy.js";
 
-/** Who sits in one seat. */
+/** The agent in one seat: a policy and its harness. */
 export interface Member {
-  /** As results and replays name it. */
+  /** The agent's name in results and replays. */
   readonly name: string;
   readonly policy: Policy;
   readonly harness: Harness;
@@ -49,7 +49,7 @@ export function recordOf({ name, harness }: Recordable): SeatRecord {
   return harness.laws?.length ? { ...seat, laws: harness.laws.map(({ text }) => text) } : seat;
 }
 
-/** For callers without types. */
+/** Checks that a team is a list of members, for callers that are not type-checked. */
 export function checkMembers(team: readonly Member[]): void {
   const isMember = (each?: Member): boolean =>
     typeof each?.policy?.decide === "function" && Boolean(each.harness?.limits);
@@ -57,7 +57,7 @@ export function checkMembers(team: readonly Member[]): void {
   throw new InputError('A team is a list of members, such as member("scripted") or { name, policy, harness }.');
 }
 
-/** The conditions that were asked for, with the control that a harness is written for. */
+/** The requested conditions, with centralised control added if a member's harness needs it. */
 export function conditionsFor(team: readonly Pick<Member, "harness">[], asked?: Conditions): Conditions | undefined {
   const central = team.find(({ harness }) => harness.control)?.harness;
   if (!central) return asked;

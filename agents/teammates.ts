@@ -3,7 +3,7 @@ import type { Decision } from "./policy.js";
 
 const ERRANDS = ["Explore", "Navigate", "Grasp", "Pick", "Place", "Rearrange", "Open"];
 
-/** Under centralised control, takes from the other seats what they would otherwise have to say. */
+/** Under centralised control, copies the other seats' claims and searched rooms into memory, in place of talk. */
 export function readTeammates({ team = [], situation: { memory }, observation: { tick } }: Decision): void {
   for (const { observation, command } of team) {
     const { name: by, hands } = observation.self;

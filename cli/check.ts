@@ -12,7 +12,7 @@ interface Flags {
   json?: boolean;
 }
 
-/** The names that the author did not choose and may want to use. */
+/** Lists the generated names of rooms, furniture and objects, which the author may want to refer to. */
 function contentsOf({ instruction, house, objects }: Scenario): string[] {
   const list = (things: readonly { name: string }[]): string => things.map(({ name }) => name).join(", ") || "nothing";
   const rooms = house.rooms.map(
@@ -50,7 +50,7 @@ async function check(path: string, { plugin, out, json }: Flags): Promise<void> 
       if (out) saveOutput(out, `${JSON.stringify(read.scenario, null, 2)}\n`, [file, ...(plugin ?? [])]);
       trials.push(await tryWithOracle(read));
       bar.increment();
-      // Lets the bar draw, and the engines' unused memory be freed.
+      // Yields to the event loop, so that the progress bar is drawn and the engines' unused memory is freed.
       await setImmediate();
     }
   } finally {

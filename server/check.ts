@@ -16,14 +16,16 @@ export interface Trial {
   readonly file: string;
   readonly id: string;
   readonly instruction: string;
-  /** `undecided` is a failure at a task with a plugin's skill or predicate, with which the oracle cannot plan. */
+  /**
+   * `undecided` means that the oracle failed, but the task uses a plugin's skill or predicate that it cannot plan with.
+   */
   readonly verdict: "solved" | "failed" | "undecided";
   readonly progress: number;
   readonly ticks: number;
   readonly warnings: readonly string[];
   /** What was left unmet, each with its line. */
   readonly failures: readonly string[];
-  /** If it was not solved, the first commands that went wrong, which tend to show why. */
+  /** If the task was not solved, the first commands that failed, which tend to show why. */
   readonly setbacks: readonly string[];
 }
 
@@ -69,7 +71,7 @@ function setbacksOf({ events, result }: Replay): string[] {
   return result.success ? [] : [...new Set(setbacks)].slice(0, MOST_SETBACKS);
 }
 
-/** The episode is the one that `run` plays with an oracle in every seat. */
+/** Plays the episode that `run` would play with an oracle in every seat. */
 export async function tryWithOracle(read: ScenarioFile): Promise<Trial> {
   const { file, scenario, warnings } = read;
   const { id, instruction, agents } = scenario;

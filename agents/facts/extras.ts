@@ -1,14 +1,14 @@
-// Inputs that are no facts, and that only some methods give a network.
+// Network inputs that are not facts. Only some training methods use them.
 import { type Condition, passes } from "../harness/condition.js";
 import type { Law } from "../harness/laws.js";
 import { FACTS, type FactName } from "./facts.js";
 
 export const SKILL = "skill=";
 
-/** How many of the harness's laws an option would break, and keep. Their number is fixed, whatever the laws are. */
+/** Two inputs: how many of the harness's laws an option would break, and how many it would keep. */
 export const LAW_FEATURES = ["law.broken", "law.kept"] as const;
 
-/** Whether a successful rollout took the option, and how near in time. They are 0 whenever the network plays. */
+/** Whether a successful rollout took the option, and how near in time. Both are 0 outside training. */
 export const REFERENCE_FEATURES = ["reference.took", "reference.near"] as const;
 
 type RowTest = (features: Float32Array, start: number) => boolean;
@@ -30,7 +30,7 @@ function rowTestFor(condition: Condition, names: readonly string[]): RowTest {
   return (features, start) => tests.every((test) => test(features, start));
 }
 
-/** Writes each option's standing under the laws into a decision's features. A law counts only if it is put to the test. */
+/** Fills in each option's law features. A law is counted only if its condition matches at least one option. */
 export function markLaws(features: Float32Array, names: readonly string[], laws: readonly Law[]): void {
   const [broken, kept] = [names.indexOf(LAW_FEATURES[0]), names.indexOf(LAW_FEATURES[1])];
   if (broken < 0 || kept < 0) return;

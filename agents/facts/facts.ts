@@ -12,10 +12,10 @@ import { type ParsedOption, parseOption } from "./option.js";
 
 /** A command that failed this recently has "just" failed. */
 const JUST_TICKS = 150;
-/** How long it takes for something to be as good as never having happened. */
+/** Facts such as `visited` fall from 1 to 0 over this many ticks. */
 const FADING_TICKS = 900;
 
-/** The walk to the subject and, if the command then carries it somewhere, on from there. */
+/** The walking distance to the subject, plus the distance onward if the command then carries it somewhere. */
 function distanceOf(option: ParsedOption): number {
   const { situation, args, place } = option;
   const { plan, goals, observation } = situation;
@@ -141,7 +141,7 @@ const OF_THE_OPTION = {
   visited: amount(({ situation, args }) => freshness(situation, situation.memory.visits.get(args[0] ?? ""))),
 };
 
-/** The same for every option of a decision. */
+/** The facts that have the same value for every option of a decision. */
 export const OF_THE_SITUATION = {
   busy: flag(({ situation }) => situation.observation.doing !== null),
   partners: amount(({ situation }) => situation.observation.briefing.team.length - 1),
@@ -179,7 +179,7 @@ export function factsOf(situation: Situation, command: string): Facts {
   return Object.fromEntries(Object.entries(FACTS).map(([name, { value }]) => [name, value(option)])) as Facts;
 }
 
-/** Only those that are asked for are worked out. */
+/** Gives a command's facts on demand, so that those not asked for cost nothing. */
 export function factReader(situation: Situation, command: string): (name: FactName) => Facts[FactName] {
   const option = parseOption(situation, command);
   return (name) => FACTS[name].value(option);

@@ -1,4 +1,4 @@
-// Facts as numbers, for a network.
+// Encodes the facts of a decision's options as numbers, for a network.
 import { CONTINUE, SKILLS } from "../../sim/skills/registry.js";
 import { expand } from "../harness/macros.js";
 import type { Decision } from "../policy.js";
@@ -7,16 +7,16 @@ import { FACTS, type FactName, OF_THE_SITUATION } from "./facts.js";
 import { parseOption } from "./option.js";
 
 const EXTRAS: readonly string[] = [...LAW_FEATURES, ...REFERENCE_FEATURES];
-/** A room that cannot be reached is infinitely far. */
+/** Features are clamped to this size, because the distance to an unreachable room is infinite. */
 const LARGEST = 1000;
 
-/** `skill=Explore` and the like, and then every other fact. Later versions and plugins add names. */
+/** The input names: one such as `skill=Explore` for each skill, then every other fact. Plugins add names. */
 export function featureNames(): string[] {
   const skills = new Set(["Continue", ...SKILLS.keys()]);
   return [...[...skills].map((skill) => SKILL + skill), ...Object.keys(FACTS).filter((name) => name !== "skill")];
 }
 
-/** The column of a skill that is not known here stays at 0. */
+/** Whether a network's input can be filled. Any skill is accepted: the column of an unknown one stays at 0. */
 export const canEncode = (name: string): boolean =>
   name.startsWith(SKILL) || EXTRAS.includes(name) || featureNames().includes(name);
 

@@ -8,8 +8,8 @@ import { passes } from "./condition.js";
 import { expand } from "./macros.js";
 
 /**
- * One for each option, or undefined if all are 0. `Continue[]` has the facts of the command in progress, and a macro
- * those of its first step, as in the network's input. Each also answers to its own name.
+ * The bias of each option, or undefined if all are 0. `Continue[]` has the facts of the command in progress, and a
+ * macro those of its first step, as in the network's input. A hook's `skill` may also name Continue or the macro.
  */
 export function biasesOf({ harness, options, situation, observation }: Decision): number[] | undefined {
   const hooks = harness.hooks.filter(({ action }) => action === "bias");

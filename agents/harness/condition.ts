@@ -24,7 +24,7 @@ export const conditionSchema: z.ZodType<Condition, Condition> = z.strictObject(
   Object.fromEntries(Object.entries(FACTS).map(([name, { type }]) => [name, TESTS[type].optional()])),
 );
 
-/** A misspelt skill would never hold, and its hook or law would do nothing without a word. */
+/** The error message for an unknown skill in a condition. Unchecked, its hook or law would silently never apply. */
 export function skillFault({ skill = [] }: Condition = {}, macros: readonly { name: string }[]): string | undefined {
   const known = [...SKILLS.keys(), "Continue", ...macros.map(({ name }) => name)];
   const stray = [skill]

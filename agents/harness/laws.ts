@@ -14,9 +14,9 @@ const checkable = conditionSchema.refine((condition) => Object.keys(condition).l
 const fullLaw = z
   .strictObject({
     text: z.string().trim().min(1).max(500),
-    /** It is broken by a command of which these facts hold. */
+    /** The law is broken by choosing a command that matches this condition. */
     avoid: checkable.optional(),
-    /** It is broken by passing over every command of which these facts hold. */
+    /** The law is broken if some option matches this condition and the chosen command does not. */
     prefer: checkable.optional(),
   })
   .refine(({ avoid, prefer }) => !(avoid && prefer), { error: "Give avoid or prefer, not both. Make it two laws." });
@@ -49,7 +49,7 @@ export function parseLaws(data: unknown): Law[] {
 
 export const isCheckable = ({ avoid, prefer }: Law): boolean => Boolean(avoid ?? prefer);
 
-/** The checkable laws that a decision put to the test, by index. One is tested only if it could have gone either way. */
+/** The indices of the laws that a decision kept or broke. A law counts only if the options allowed both. */
 export function judge(
   laws: readonly Law[],
   chosen: Tester,

@@ -44,7 +44,7 @@ export function expand(macros: readonly Macro[], command: string): string[] | un
   return macro.steps.map((step) => step.replace(PARAMETER, (_, name) => args[macro.parameters.indexOf(name)]!));
 }
 
-/** The calls whose first step is among the options and settles every parameter. */
+/** The macro calls to offer: those whose first step is an option, and gives every parameter a value. */
 export function macroOptions(macros: readonly Macro[], options: readonly string[]): string[] {
   return macros.flatMap(({ name, parameters, steps }) => {
     const pattern = splitArguments(parseCommand(steps[0]!)!.text);

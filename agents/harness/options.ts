@@ -12,7 +12,7 @@ import type { Harness, Hook } from "./schema.js";
 /** Offered when hooks have hidden everything else. */
 const LAST_RESORT = "Wait[]";
 
-/** What the agent is in the middle of fetching or searching. */
+/** The object that the agent is fetching, or the room that it is searching. */
 function currentSubject(situation: Situation): string | undefined {
   const { doing } = situation.observation;
   const match = doing === null ? null : /^(Grasp|Explore|Rearrange|Navigate)\[([^,]+).*\]$/.exec(doing);
@@ -23,7 +23,7 @@ function currentSubject(situation: Situation): string | undefined {
   return !situation.can("Grasp") && situation.locations.some(({ name }) => name === subject) ? subject : undefined;
 }
 
-/** The news, a claim on the errand in hand, and requests for what only a partner can do. */
+/** The Talk options: the agent's news, a claim on its current subject, and requests for what only a partner can do. */
 function thingsToSay(situation: Situation, { tools }: Harness): string[] {
   const { briefing, self } = situation.observation;
   if (!situation.hasPartners || !briefing.skills.includes("Talk")) return [];
@@ -65,13 +65,13 @@ export function optionsUnder(harness: Harness, situation: Situation): string[] {
   return shown.length > 0 || options.length === 0 ? shown : [LAST_RESORT];
 }
 
-/** A macro has the facts of its first step, under its own name. */
+/** The facts of a command. A macro has those of its first step, with the macro's name as `skill`. */
 export function factsUnder({ tools }: Harness, situation: Situation, command: string): Facts {
   const step = expand(tools.macros, command)?.[0];
   return step ? { ...factsOf(situation, step), skill: parseCommand(command)!.skill } : factsOf(situation, command);
 }
 
-/** Tests conditions as `factsUnder` would, without the cost of every fact. */
+/** Tests conditions against a command's facts, working out only the facts that a condition names. */
 export function testerOf({ tools }: Harness, situation: Situation, command: string): Tester {
   const step = expand(tools.macros, command)?.[0];
   const own = factReader(situation, step ?? command);
@@ -83,7 +83,7 @@ export function testerOf({ tools }: Harness, situation: Situation, command: stri
 const canHide = ({ hooks, tools }: Harness): boolean =>
   tools.without.length > 0 || hooks.some(({ action }) => action === "hide");
 
-/** The first hook with that action whose facts hold of the command. */
+/** The first hook with the given action whose condition holds for the command. */
 export function hookOn(
   harness: Harness,
   situation: Situation,
@@ -101,7 +101,7 @@ export function isHidden(harness: Harness, situation: Situation, command: string
   return isLeftOut || hookOn(harness, situation, command, "hide") !== undefined;
 }
 
-/** What hints and laws take the agent to be choosing between. The open track has no options, so the plain commands stand in. */
+/** The commands that hints and laws compare. The open track has no options, so simple commands are listed for it. */
 export function candidatesFor({ observation, options, harness, situation }: Decision): readonly string[] {
   if (observation.options) return options;
   const { briefing, rooms, objects, doing } = observation;

@@ -6,7 +6,7 @@ const AGREEMENT = /^\W*(?:I )?agreed?\b/i;
 export interface Planning {
   /** The latest proposal. */
   plan: string | undefined;
-  /** Its proposer, and those who have agreed to it. */
+  /** The agent that made the latest proposal, and the agents that have agreed to it. */
   backers: string[];
   lastSpeaker: string | undefined;
   /** How often the agent has spoken. */
@@ -29,7 +29,7 @@ function hear(planning: Planning, team: readonly string[], from: string, text: s
 const waitedInVain = ({ result, messages }: Observation): boolean =>
   result?.command === "Wait[]" && messages.length === 0;
 
-/** They speak in the team's order. One who has waited for nothing speaks out of turn. */
+/** Agents speak in the team's order. An agent that has waited and heard nothing may speak out of turn. */
 export function isTurnToSpeak({ lastSpeaker }: Planning, observation: Observation): boolean {
   const { team } = observation.briefing;
   const next = team[(team.indexOf(lastSpeaker ?? "") + 1) % team.length];
@@ -46,7 +46,7 @@ export function followPlanning(planning: Planning, observation: Observation, rou
     (planning.turns >= rounds && isTurnToSpeak(planning, observation));
 }
 
-/** Takes in the agent's own command. Anything but talking and waiting ends the planning. */
+/** Records the agent's own command. Any skill other than Talk and Wait ends the planning. */
 export function notePlanningCommand(planning: Planning, { briefing, self }: Observation, skill = "", text = ""): void {
   if (skill === "Talk") {
     planning.turns++;

@@ -8,7 +8,7 @@ export const POOL_FORMAT = "cohabit-pool";
 export const POOL_VERSION = 1;
 const MOST_SIBLINGS = 500;
 const MOST_TRIALS = 1000;
-/** What a task with no condition in common weighs, beside 1 for a task with all. */
+/** The weight of a validation task that shares no condition with the new task. One that shares all has 1. */
 const UNLIKE_WEIGHT = 0.05;
 
 const count = z.int().min(0);
@@ -28,7 +28,7 @@ const poolSchema = z.strictObject({
   version: z.literal(POOL_VERSION),
   analyst: z.string(),
   seed: z.int(),
-  /** The episodes that were played to make it, and the claims and edits that did not stand their checks. */
+  /** What the search cost: the episodes played, and the claims and edits that failed their checks. */
   rollouts: count,
   dropped: count,
   base: z.unknown(),
@@ -74,7 +74,7 @@ export function parsePool(data: unknown): Pool {
     const path = ["siblings", index, "harness"];
     const harness = harnessAt(path, sibling.harness);
     if (names.has(harness.name)) refuse([...path, "name"], "Another harness of the pool has this name. Change it.");
-    // A run records one list of laws for a seat, and one condition of control.
+    // Siblings must agree on laws and control, because a run records only one of each for a seat.
     if (JSON.stringify([harness.laws, harness.control]) !== JSON.stringify([base.laws, base.control])) {
       refuse(path, "A sibling keeps the laws and the control of the base. Change them in all or in none.");
     }
@@ -86,7 +86,7 @@ export function parsePool(data: unknown): Pool {
   return { ...pool, base, siblings };
 }
 
-/** Each sibling's mean score over the trials, in which a task counts for more the more conditions it shares with these. */
+/** Each sibling's mean score over the trials, weighted by how many conditions each trial shares with the new task. */
 export function scoresOnSimilar(trials: readonly Paired[], siblings: number, conditions: readonly string[]): number[] {
   const own = new Set(conditions);
   const weights = trials.map(({ conditions: theirs }) => {
@@ -101,7 +101,7 @@ export function scoresOnSimilar(trials: readonly Paired[], siblings: number, con
   );
 }
 
-/** The earliest of the best, or the base if it has no sibling. */
+/** The sibling with the best score, or the first of several that tie. The base harness if there are no siblings. */
 export function firstChoice({ base, siblings, trials }: Pool, conditions: readonly string[]): Harness {
   const scores = scoresOnSimilar(trials, siblings.length, conditions);
   return siblings[scores.indexOf(Math.max(...scores))]?.harness ?? base;

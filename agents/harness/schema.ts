@@ -21,10 +21,10 @@ const skillName = z.string().refine((name) => SKILLS.has(name), {
 const prompt = z
   .strictObject({
     system: templateSchema.default(SYSTEM),
-    /** A user message is the situation, and then what is asked. */
+    /** A user message is the `situation` template followed by the question. */
     situation: templateSchema.default(SITUATION),
     question: templateSchema.default(QUESTION),
-    /** Asked first, if given. The answer joins the menu as something to say. */
+    /** If given, the model is first asked this, and its answer is added to the menu as a Talk option. */
     draft: templateSchema.optional(),
     planning: templateSchema.default(PLANNING),
     deliberation: templateSchema.default(DELIBERATION),
@@ -44,16 +44,16 @@ const memory = z.strictObject({
   messages: whole(0, 1000, 20),
   /** How many of the agent's latest commands are kept, with their results. */
   commands: whole(1, 1000, 12),
-  /** The most that a prompt may take. What matters least is left out first. */
+  /** The most tokens in a prompt. The least important lines are left out first. */
   tokens: whole(100, 2_000_000, 3000),
   /** Whether what partners say is believed. */
   hearsay: z.boolean().default(true),
-  /** For how long a partner's claim stands if they say nothing more. */
+  /** How long a partner's claim is respected, unless the partner replaces it. */
   claimTicks: z.int().min(0).default(1200),
 });
 
 const tools = z.strictObject({
-  /** The kinds of sentence on offer. */
+  /** The kinds of statement that are offered as Talk options. */
   say: z.array(z.enum(STATEMENT_KINDS)).default([...STATEMENT_KINDS]),
   /** Whether to offer going where a partner said something is. */
   goToHeard: z.boolean().default(true),
@@ -66,7 +66,7 @@ const tools = z.strictObject({
     .default([]),
 });
 
-/** It multiplies an option's odds by 22,000. For more than that, hide the others. */
+/** The limit on a hook's bias, which multiplies an option's odds by 22,000. For more, hide the other options. */
 export const LARGEST_BIAS = 10;
 
 export const hookSchema = z
@@ -89,21 +89,21 @@ export const hookSchema = z
 const deliberation = z.strictObject({
   /** How often each agent may speak in agreeing on a plan, before anyone moves. */
   planRounds: whole(0, 10, 0),
-  /** More than one turns on heavy thinking. */
+  /** The number of parallel thinkers. More than one turns on heavy thinking. */
   thinkers: whole(1, 64, 1),
   deliberations: whole(1, 64, 4),
   rounds: whole(1, 8, 1),
   when: z.enum(["always", "disagreement"]).default("always"),
-  /** Shared evenly between the thinkers whose reasoning is shown. */
+  /** The tokens of reasoning to show, shared evenly between the thinkers. */
   cacheTokens: whole(50, 1_000_000, 1200),
   /** `text` has the model think heavily by itself, in one reply. */
   by: z.enum(["calls", "text"]).default("calls"),
 });
 
 const limits = z.strictObject({
-  /** How often a reply that cannot be used is sent back. */
+  /** How many times a model is asked again after a reply that cannot be used. */
   retries: whole(0, 10, 2),
-  /** After so many refused commands in a row, or so many decisions in all, a model's seat gives up. */
+  /** A model's seat gives up after this many refused commands in a row, or this many decisions in all. */
   refusals: whole(1, 1_000_000, 10),
   decisions: whole(1, 1_000_000, 300),
 });
@@ -112,7 +112,7 @@ const harnessSchema = z.strictObject({
   format: z.literal(HARNESS_FORMAT).default(HARNESS_FORMAT),
   version: z.literal(HARNESS_VERSION).default(HARNESS_VERSION),
   name: z.string().min(1).max(80),
-  /** The condition of control that it is written for. */
+  /** Set if the harness is written for centralised control. */
   control: z.literal("centralised").optional(),
   prompt: prompt.prefault({}),
   memory: memory.prefault({}),
@@ -123,7 +123,7 @@ const harnessSchema = z.strictObject({
   limits: limits.prefault({}),
 });
 
-/** All that stands between a policy and the simulator, as data. */
+/** The prompt, memory, tools, hooks and laws that a policy plays under, as data. */
 export type Harness = Readonly<z.output<typeof harnessSchema>>;
 export type Hook = z.output<typeof hookSchema>;
 export type HarnessInput = z.input<typeof harnessSchema>;

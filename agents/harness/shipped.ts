@@ -1,4 +1,4 @@
-// The harnesses that come with Cohabit, each as what it changes in the base, and building on one of them.
+// The harnesses that come with Cohabit, each given as its differences from the base, and the `extends` key.
 import { InvalidDocument, quote, suggestion } from "../../sim/errors.js";
 import { checkHarness, type Harness, type HarnessInput } from "./schema.js";
 
@@ -100,7 +100,7 @@ export function parseHarness(data: unknown): Harness {
   return checkHarness({ ...parent, ...Object.fromEntries(merged) });
 }
 
-/** Undefined if none has the name. */
+/** The shipped harness with this name, or undefined. */
 export function shippedHarness(name: string): Harness | undefined {
   return SHIPPED_HARNESSES.includes(name) ? parseHarness({ name, extends: name }) : undefined;
 }

@@ -1,4 +1,4 @@
-// What a router knows of a task: a few phrases, from what every agent is told before it starts.
+// Describes a task in a few phrases, such as "4 rooms", by which a router picks a harness for it.
 import { briefOf } from "../../sim/goal/brief.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 
@@ -9,7 +9,7 @@ function band(count: number): string {
   return `${low} to ${2 * low - 1}`;
 }
 
-/** It reads the floor plan and the goal's brief, which says only what the instruction does. */
+/** Uses only the floor plan and the goal's brief, so that the router learns nothing that agents are not told. */
 export function taskConditions(scenario: Scenario): string[] {
   const { propositions, constraints, dependencies } = briefOf(scenario);
   const { rooms, doorways } = scenario.house;

@@ -1,4 +1,4 @@
-// The base harness's words, and the check of anyone else's.
+// The base harness's prompt templates, and the validation and rendering of any template.
 import Mustache, { type TemplateSpans } from "mustache";
 import { z } from "zod";
 import { quote, suggestion } from "../../sim/errors.js";
@@ -96,7 +96,7 @@ export const DELIBERATION = `Several thinkers considered this decision, each alo
 
 Check each one's reasoning against what you know. The most common answer may be wrong, and so may all of them: if so, work it out afresh.`;
 
-/** HeavySkill, for a model to carry out by itself in one reply. */
+/** The HeavySkill method as a prompt, which a model follows by itself within one reply. */
 export function heavySkillText(thinkers: number): string {
   return `Heavy thinking. When the next command is not obvious, work in two stages before you answer.
 1. Think apart. Write ${thinkers} short lines of reasoning, numbered. Start each afresh from what you know, try a different approach in each, and end each with the command that it leads to.
@@ -133,7 +133,7 @@ export const templateSchema = z
     if (message) context.addIssue({ code: "custom", message });
   });
 
-/** Values go in as they are, and are never read as templates themselves. */
+/** Renders a template. Values are inserted as plain text: they are not escaped, or read as templates. */
 export function fill(template: string, values: Readonly<Record<string, string>>): string {
   return Mustache.render(template, values, undefined, { escape: String }).trim();
 }

@@ -5,7 +5,7 @@ import type { KnownLocation } from "../goals/kind.js";
 import { canUseContainers } from "../goals/load.js";
 import { type Decision, guidedPolicy, type Policy } from "../policy.js";
 
-// Its two thresholds are ticks 2,300 and 1,600 of 3,000. They scale with the limit.
+// The published thresholds are ticks 2,300 and 1,600 of 3,000. Here they scale with the time limit.
 const DELIVER_FROM = 2300 / 3000;
 const CONTAINERS_UNTIL = 1600 / 3000;
 
@@ -13,11 +13,11 @@ type Aim = "deliver" | "target" | "container";
 
 interface RhpState {
   aim: Aim;
-  /** The targets that it has picked up itself. */
+  /** The names of the targets that this agent has picked up. */
   tally: string[];
 }
 
-/** All that it carries, but a container that is only a container. */
+/** The names of the carried objects, leaving out a container that is not itself a target. */
 function targetsHeld(part: DeliveryPart): string[] {
   const { loose, contents, container } = part.load;
   const isTarget = container && part.wants(container.class, container.name);
@@ -49,13 +49,13 @@ function pursue(aim: Aim, part: DeliveryPart, { observation: { doing }, options,
 
 export const rhp: Policy = guidedPolicy((decision) => {
   const { situation, observation, options } = decision;
-  // Its rules cover nothing but carrying things to a drop-off.
+  // The published rules cover only deliveries.
   const part = deliveryIn(situation);
   if (!part) return { command: "Done[]" };
   const last = decision.state as RhpState | undefined;
   const carried = targetsHeld(part);
   const tally = [...new Set([...(last?.tally ?? []), ...carried])];
-  // Only wandering is broken off for something that comes into view.
+  // A new sighting interrupts only Wander.
   if (observation.doing !== null && observation.doing !== "Wander[]") return { command: CONTINUE };
   const aim = chooseAim(part, carried.length > 0, tally.length);
   const stow = aim === "target" ? options.find((option) => option.startsWith("PutIn[")) : undefined;

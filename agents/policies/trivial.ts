@@ -2,10 +2,10 @@ import { guidedPolicy, type Policy } from "../policy.js";
 
 const DONE = "Done[]";
 
-/** Stops at once. It still gives way to anyone whom it blocks. */
+/** An agent that gives Done[] at once. The simulator still moves it out of other agents' way. */
 export const idle: Policy = { decide: async (decisions) => decisions.map(() => ({ command: DONE })) };
 
-/** Any option with equal chance, but never giving up, which would only make it a worse floor to compare with. */
+/** An agent that picks uniformly among the options except Done[], which would make it too weak a baseline. */
 export const random: Policy = guidedPolicy(({ options, random: stream }) => {
   const choices = options.filter((option) => option !== DONE);
   if (choices.length === 0) return { command: DONE };

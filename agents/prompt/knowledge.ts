@@ -1,4 +1,4 @@
-// The parts of a prompt that can grow, as lines that are ranked by how much they would be missed.
+// The parts of a prompt that can grow, as lines ranked by importance so that the least important can be cut.
 import pluralize from "pluralize-esm";
 import { floorPoint } from "../../sim/math.js";
 import { parseCommand } from "../../sim/skills/command.js";
@@ -6,7 +6,7 @@ import type { Facts } from "../facts/facts.js";
 import type { Decision } from "../policy.js";
 import { attemptLine, furnitureWords, messageLine, objectLine } from "./words.js";
 
-/** From the first to be left out to the last. Within a rank, the farthest or oldest goes first. */
+/** The ranks of lines, from the first to be cut to the last. Within a rank, the farthest or oldest goes first. */
 const RANKS = ["scenery", "clutter", "old", "furniture", "spareOption", "needed", "recent"] as const;
 type Rank = (typeof RANKS)[number];
 
@@ -17,7 +17,7 @@ const FEWEST_OPTIONS = 8;
 
 export interface Line {
   readonly text: string;
-  /** Lines with less are left out sooner. Infinity for one that always stays. */
+  /** Lines with a lower worth are cut first. A line with Infinity is never cut. */
   readonly worth: number;
 }
 
@@ -38,13 +38,15 @@ function mentionedIn(instruction: string): (thing: { name: string; class: string
   return ({ name, class: kind }) => wordsOf(`${name} ${kind}`).some((word) => words.has(word));
 }
 
-/** By distance alone, a short menu would keep the rooms just searched, and lose the one move that the task asks for. */
+/**
+ * Ranks an option for a short menu. Distance alone would keep the rooms just searched, and cut the move that is needed.
+ */
 function usefulness({ skill, searched, wanted, fitsGoal, breaksOrder }: Facts): number {
   if (skill === "Explore") return Number(!searched);
   return fitsGoal && !breaksOrder ? 2 : Number(wanted);
 }
 
-/** Skills take turns to keep their best option, so that a long list of one kind pushes out no other. */
+/** Ranks options by taking the best of each skill in turn, so that one skill's many options do not crowd out the rest. */
 function optionLines(options: readonly string[], { facts }: Decision): Line[] {
   const taken = new Map<string, number>();
   const places = new Map<string, number>();

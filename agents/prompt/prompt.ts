@@ -5,7 +5,7 @@ import { abilityLines, formatOf, hintLines, toolLine, toolsOf } from "./rules.js
 import { estimateTokens, MESSAGE_TOKENS } from "./tokens.js";
 import { quoted, roomWords, statusLines, teammateLine } from "./words.js";
 
-/** A decision in words. */
+/** A decision as text for a language model. */
 export interface Prompt {
   readonly system: string;
   readonly user: string;
@@ -16,10 +16,10 @@ export interface Prompt {
 export interface Asking {
   /** The templates that follow the situation. By default, the harness's question. */
   readonly templates?: readonly string[];
-  /** Something to say, to add to the menu. */
+  /** A drafted message, to add to the menu as a Talk option. */
   readonly draft?: string;
   readonly thoughts?: string;
-  /** By default, the harness's budget. */
+  /** The most tokens in the prompt. By default, the harness's `memory.tokens`. */
   readonly tokens?: number;
 }
 
@@ -52,7 +52,7 @@ function fixedValues(decision: Decision): Omit<Values, Growing | "thoughts"> {
 const textsFrom = (lines: readonly Line[], least: number): string[] =>
   lines.filter(({ worth }) => worth >= least).map(({ text }) => text);
 
-/** With only the lines that are worth at least `least`. */
+/** The template values for the growing parts, keeping only lines whose worth is at least `least`. */
 function growingValues(decision: Decision, known: Knowledge, least: number): Pick<Values, Growing> {
   const { situation, observation, harness } = decision;
   const counted = (lines: readonly Line[], bullet = ""): string[] => {
@@ -81,7 +81,7 @@ export function tokensOf({ system, user }: Prompt): number {
   return estimateTokens(system) + estimateTokens(user) + 2 * MESSAGE_TOKENS;
 }
 
-/** Words a decision within a budget. If even the barest prompt is over it, that is what is returned. */
+/** Builds a prompt within a token budget. If even the shortest prompt is over the budget, that one is returned. */
 export function wordDecision(decision: Decision, asking: Asking): Prompt {
   const { prompt, memory, deliberation } = decision.harness;
   const { templates = [prompt.question], draft, thoughts = "", tokens = memory.tokens } = asking;

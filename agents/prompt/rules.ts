@@ -13,7 +13,7 @@ export interface Tool {
   readonly description: string;
 }
 
-/** The agent's skills that the harness allows, and its macros. Alone, there is nobody to talk to. */
+/** The agent's skills that the harness allows, and its macros. Talk is left out if the agent has no partner. */
 export function toolsOf({ observation: { briefing }, harness: { tools } }: Decision): Tool[] {
   const isOfUse = (skill: string): boolean => skill !== "Talk" || briefing.team.length > 1;
   const skills = briefing.skills.filter((skill) => isOfUse(skill) && !tools.without.includes(skill));
@@ -30,7 +30,7 @@ export function toolLine(tool: Tool): string {
   return `- ${usageOf(tool)}: ${tool.description}${beside}`;
 }
 
-/** Who can do what the agent cannot, and the other way round. */
+/** Says which skills only the partners have, and which only this agent has. */
 export function abilityLines({ observation: { briefing, self } }: Decision): string[] {
   const { team, teamSkills, skills } = briefing;
   return team.flatMap((name, index) => {

@@ -1,9 +1,9 @@
-// Servers do not share a tokenizer, so lengths are estimated, and on the high side.
+// Estimates token counts, on the high side, because each model has its own tokenizer.
 import type { ModelCall, Tokens } from "../../sim/replay/format.js";
 
 const PIECE = /[A-Za-z]{1,7}|[^ ]/g;
 
-/** What a chat template adds to each message. */
+/** The tokens that a chat template adds to each message. */
 export const MESSAGE_TOKENS = 6;
 
 const costOf = (piece: string): number => (piece.charCodeAt(0) < 128 ? 1 : 2);

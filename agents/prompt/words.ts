@@ -1,4 +1,4 @@
-// What an agent knows, a line at a time. Nothing here reads the goal as data, so it is the same on both tracks.
+// Puts what an agent knows into lines of a prompt. It never reads the goal as data, so both tracks get the same lines.
 
 import type { States } from "../../sim/goal/scene.js";
 import { round } from "../../sim/math.js";
@@ -11,7 +11,7 @@ const TICKS_A_SECOND = 30;
 const LONGEST_MESSAGE_TOKENS = 250;
 const LONGEST_COMMAND_TOKENS = 40;
 
-/** Stands in the record for a decision at which no reply could be used. The simulator refuses it. */
+/** The command recorded when a model gave no usable reply. The simulator refuses it. */
 export const NO_COMMAND = "(no usable reply)";
 
 const STATE_WORDS: Readonly<Record<string, readonly [no: string, yes: string]>> = {
@@ -68,7 +68,7 @@ export function objectLine(sighting: Sighting, self: string, metres: number): st
   return `- ${name}${inBrackets(notes)}: ${placeOf(sighting, self, metres)}`;
 }
 
-/** In quotes and on one line, so that nobody's words can pass for part of the prompt. */
+/** Quotes a message on one line, so that it cannot be mistaken for part of the prompt. */
 export function quoted(text: string): string {
   return JSON.stringify(firstTokens(text, LONGEST_MESSAGE_TOKENS));
 }
@@ -83,7 +83,7 @@ function commandWords(command: string): string {
 
 export function attemptLine({ command, status, feedback }: Attempt): string {
   if (command === NO_COMMAND) return "- You gave no command that could be used.";
-  // The words themselves are in the dialogue.
+  // A Talk command's text is left out, since the dialogue shows it.
   if (status === "done" && command.startsWith("Talk[")) return "- You spoke.";
   return `- ${commandWords(command)}: ${status === "done" ? "" : `${status}. `}${feedback}`;
 }

@@ -2,13 +2,13 @@
 
 const ONE_WORD = /^[\p{L}\p{M}\p{N}_-]+$/u;
 const GRAMMAR = /^(?:an?|the|and|then|in|on|at|of|to|within|inside|next|beside|nothing)$/i;
-/** A name has at most 80 characters, and a floor's a few more. */
+/** Matches a quoted name. A name has at most 80 characters, and a floor's name a few more. */
 const QUOTED = /"((?:[^"\\\n]|\\["\\]){1,100})"|“([^“”\n]{1,100})”/g;
-/** No name holds a control character. */
+/** Placeholders use a control character, which no name can contain. */
 const MARK = "\0";
 const NAMES_KEPT = 10_000;
 
-/** The same few names are spoken at every decision. */
+/** A cache, since the same few names are spoken at every decision. */
 const known = new Map<string, string>();
 
 export function spoken(name: string): string {
@@ -21,7 +21,7 @@ export function spoken(name: string): string {
   return words;
 }
 
-/** The text with one inert word in place of each quoted name, and the way back from such a word. */
+/** Replaces each quoted name with a placeholder word. Also returns a function that turns a placeholder back. */
 export function masked(text: string): { text: string; unmask(word: string): string } {
   const names = new Map<string, string>();
   const mask = (_: string, straight: string | undefined, curly: string): string => {

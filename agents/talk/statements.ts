@@ -6,13 +6,13 @@ import { spoken } from "./quoting.js";
 export const STATEMENT_KINDS = ["found", "searched", "claim", "request", "done"] as const;
 export type StatementKind = (typeof STATEMENT_KINDS)[number];
 
-/** So many of the longest names still make a sentence that a listener will read. */
+/** The most names in one sentence. More could pass MAX_SENTENCE_LENGTH in understand.ts, and be ignored. */
 const LONGEST_LIST = 6;
 
-/** Stands in for a class, since a listener may not know which classes hold things. */
+/** Said in place of a container's class, since a listener may not know which classes are containers. */
 export const CONTAINER = "container";
 
-/** How each household skill is spoken of, before it is done and after. */
+/** The verb for each household skill, in the present and the past tense. */
 export const VERBS = {
   Clean: ["clean", "cleaned"],
   Fill: ["fill", "filled"],
@@ -32,9 +32,12 @@ export interface Placement {
 
 export type Statement =
   | { kind: "found"; subject: string; class: string; room: string; position?: Point; placement?: Placement }
-  /** Of a room, or of furniture that opens. */
+  /** The subject is a room, or furniture that opens. */
   | { kind: "searched"; subject: string; share: number }
-  /** What the speaker will see to, in order: rooms to search and objects to take. It replaces their last claim. */
+  /**
+   * The rooms that the speaker will search and the objects it will take, in order. It replaces the speaker's last
+   * claim.
+   */
   | { kind: "claim"; subjects: readonly string[]; position?: Point; skill?: SpokenSkill }
   | { kind: "request"; subjects: readonly string[]; skill?: SpokenSkill }
   /** The speaker holds or has delivered these, or has put them somewhere, or has used a skill on them. */
@@ -95,7 +98,7 @@ function sentence(statement: Statement, isPlace: (name: string) => boolean): str
   }
 }
 
-/** Long lists are broken up, but a claim replaces the last, and so is cut short. */
+/** Splits a long list of subjects into several statements. A claim is cut short instead, since each replaces the last. */
 function inSentences(statement: Statement): Statement[] {
   if (!("subjects" in statement) || statement.subjects.length <= LONGEST_LIST) return [statement];
   const part = (index: number): Statement => ({
@@ -106,7 +109,10 @@ function inSentences(statement: Statement): Statement[] {
   return Array.from({ length }, (_, index) => part(index));
 }
 
-/** Says as much as fits in a command, and always the last statement's end. `isPlace` tells what is searched, not taken. */
+/**
+ * A Talk command with as many statements as fit, always including the last sentence. Names for which `isPlace` is true
+ * get the verb "search" instead of "take".
+ */
 export function talkCommand(statements: readonly Statement[], isPlace: (name: string) => boolean): string {
   const sentences: string[] = [];
   for (const statement of statements)

@@ -2,10 +2,10 @@ import type { Point } from "../../sim/math.js";
 import { masked } from "./quoting.js";
 import { classInName, type Placement, type SpokenSkill, type Statement, VERBS } from "./statements.js";
 
-/** A longer sentence is none of ours, and is not worth the patterns' time. */
+/** A longer sentence is ignored. Built-in agents never say one, and matching it would be slow. */
 const LONGEST_SENTENCE = 600;
 
-/** Printable ASCII with no quotation mark, which needs no tidying. */
+/** Matches printable ASCII with no quotation mark, which needs no normalising. */
 const PLAIN = /^[ !#-~]*$/;
 const POINT = String.raw`\(\s*(-?\d+(?:\.\d+)?)\s*,\s*(-?\d+(?:\.\d+)?)\s*\)`;
 const FOUND = new RegExp(
@@ -63,7 +63,7 @@ function errands(text: string): { subjects: string[]; skill?: SpokenSkill } | un
   return subjects ? { subjects } : skillUse(text, 0);
 }
 
-/** A class that the sentence does not give is left empty. */
+/** Parses one sentence. If the sentence does not give an object's class, the class is "". */
 function readSentence(sentence: string): Statement[] {
   const found = FOUND.exec(sentence);
   if (found) {
@@ -96,7 +96,7 @@ function readSentence(sentence: string): Statement[] {
   return used ? [{ kind: "done", ...used }] : [];
 }
 
-/** Puts the quoted names back. */
+/** Replaces the placeholders in a statement with the quoted names that they stand for. */
 function unmasked(statement: Statement, unmask: (word: string) => string): Statement {
   const plain = { ...statement };
   if ("subjects" in plain) plain.subjects = plain.subjects.map(unmask);
@@ -122,7 +122,7 @@ function readSentences(text: string): Statement[] {
 }
 
 function readQuoted(message: string): Statement[] {
-  // A message that is quoted whole is no name.
+  // Quotation marks round a whole message do not mark a name.
   const { text, unmask } = masked(message.normalize("NFC").replace(/^["“]([^"“”]*)["”]$/, "$1"));
   return readSentences(text.replaceAll("’", "'")).map((statement) => unmasked(statement, unmask));
 }
@@ -136,9 +136,9 @@ function readMessage(message: string): Statement[] {
 
 let last: { text: string; statements: readonly Statement[] } = { text: "", statements: [] };
 
-/** What a message says, as far as it uses the known kinds of sentence. The rest is passed over. */
+/** The statements in a message. Sentences of no known kind are ignored. */
 export function understand(text: string): readonly Statement[] {
-  // The speaker and each listener ask about the same message in turn.
+  // The last result is cached, because the speaker and each listener parse the same message in turn.
   if (text !== last.text) last = { text, statements: readMessage(text) };
   return last.statements;
 }

@@ -19,7 +19,7 @@ import { statesOf } from "./states.js";
 
 type Agent = NonNullable<Authored["agents"]>[number];
 
-// What a file leaves out is part of its meaning, so these stay as they are when the built-in families change.
+// The defaults of a task file. They must not follow changes to the built-in families, or files would change meaning.
 const HOUSEHOLD = {
   bodies: ["robot", "human"],
   hands: 1,
@@ -48,7 +48,7 @@ const TRANSPORT = {
 
 type Rules = typeof HOUSEHOLD | typeof TRANSPORT;
 
-/** The furniture and rooms in which an object would already count, and the surfaces that others will need. */
+/** Where an object should not start: places that would already meet its goal, and surfaces that the goal needs. */
 function shunnedBy(
   name: string,
   { propositions, dropOff }: Omit<Goal, "endsOnSuccess">,
@@ -70,7 +70,10 @@ const mustMove = (name: string, { propositions }: Pick<Goal, "propositions">): b
 const isNear = ({ position }: Spot, piece: Piece, radius: number): boolean =>
   distanceBetween(floorPoint(position), floorPoint(piece.position)) <= radius;
 
-/** Maps entries in their order, but takes those with a position first, so that nothing is put in their way. */
+/**
+ * Maps entries, placing those with a fixed position first so that nothing is put in their way. Results keep their
+ * order.
+ */
 function fixedFirst<Entry, Result>(
   entries: readonly Entry[],
   isFixed: (entry: Entry) => boolean,

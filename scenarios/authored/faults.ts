@@ -1,4 +1,4 @@
-// Faults in a file that a person wrote, in words and at places that the person will know.
+// Reports faults in a task file in the author's terms, at the place in the file that caused them.
 import { InvalidDocument } from "../../sim/errors.js";
 import type { Path } from "../../sim/scenario/findings.js";
 
@@ -24,7 +24,7 @@ export class Origins {
     this.paths.set(JSON.stringify(expanded), authored);
   }
 
-  /** A path of which nothing was noted is the same in both. */
+  /** The path in the author's file for a path in the scenario. A path with no recorded origin is returned as it is. */
   of(path: Path): Path {
     for (let depth = path.length; depth > 0; depth--) {
       const origin = this.paths.get(JSON.stringify(path.slice(0, depth)));
@@ -33,7 +33,7 @@ export class Origins {
     return path;
   }
 
-  /** Runs work on the expanded scenario, and moves the faults that it finds to the author's file. */
+  /** Runs `work`, and rewrites the paths of any faults that it throws into paths in the author's file. */
   tracing<Result>(work: () => Result): Result {
     try {
       return work();

@@ -30,7 +30,7 @@ const boundsOf = ({ minX, minZ, maxX, maxZ }: Box): Rect => [minX, minZ, maxX, m
 const isInside = (box: Box, area: Rect): boolean =>
   box.corners().every(([x, z]) => isInRect(x, z, growRect(area, TOUCHING)));
 
-/** The floor before a piece, where an agent stands to use it. */
+/** The floor in front of a piece, where an agent stands to use it. */
 function aisleOf(box: Box): Box {
   const [x, z] = box.pointAt(0, box.halfDepth + AISLE / 2);
   return new Box([x, 0, z], [2 * box.halfWidth, WALL_HEIGHT, AISLE], box.yaw);
@@ -159,7 +159,8 @@ export function furnitureOf(house: AuthoredHouse, shell: Shell, register: Regist
     const names = Array.from({ length: entry.count }, () => register.member(entry, keyOf(entry.class), path));
     return names.map((named, copy) => ({ entry, index, path, named, copy }));
   });
-  // What has a position goes first, so that nothing is put in its way, and what stands on something goes last.
+  // Pieces with a fixed position are placed first, so that nothing is in their way. Pieces that stand on others go
+  // last.
   const turn = ({ entry }: (typeof wanted)[number]): number => (entry.at ? 0 : entry.on ? 2 : 1);
   for (const { entry, index, path, named, copy } of wanted.sort((a, b) => turn(a) - turn(b))) {
     const kind = KINDS.get(named.class);

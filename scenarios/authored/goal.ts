@@ -16,7 +16,7 @@ export interface Setting extends Places {
   readonly states: States;
 }
 
-/** One thing that a goal asks of its objects, and the key that asks it. */
+/** One predicate that a goal entry asks for, and the key of the entry that asks for it. */
 interface Demand {
   readonly key: keyof AuthoredGoal;
   readonly predicate: Predicate;

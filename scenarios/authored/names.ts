@@ -8,13 +8,13 @@ export const keyOf = (word: string): string => word.replace(/\s+/g, "_").replace
 
 export interface Named {
   readonly name: string;
-  /** A room's is its type. */
+  /** The thing's class. For a room, its type. */
   readonly class: string;
-  /** The name that the author gave to several at once. */
+  /** The `name` of an entry with a `count`, which stands for all its copies. */
   readonly group?: string | undefined;
 }
 
-/** A coffee table is also a table. */
+/** General words that cover several classes: "table" also finds a coffee_table. */
 const GENERAL_NOUN = /_(table|lamp|chair)$/;
 
 function kindsOf(thing: Named): string[] {
@@ -22,14 +22,14 @@ function kindsOf(thing: Named): string[] {
   return [kind, ...(GENERAL_NOUN.exec(kind)?.slice(1) ?? []), ...(thing.group ? [keyOf(thing.group)] : [])];
 }
 
-/** Things of one sort, which a word picks out by name or else by class. */
+/** Looks up things of one sort, such as rooms, by name or else by class. */
 export class Directory<Thing extends Named> {
   private readonly byWord = new Map<string, Thing[]>();
 
   constructor(
     private readonly sort: string,
     readonly things: readonly Thing[],
-    /** Why a word that stands for a thing of another sort will not do. */
+    /** Gives the error message for a word that names a thing of another sort, such as a room instead of furniture. */
     private readonly misuseOf: (word: string) => string | undefined = () => undefined,
   ) {
     for (const thing of things) {
@@ -42,7 +42,7 @@ export class Directory<Thing extends Named> {
     return this.byWord.has(keyOf(word));
   }
 
-  /** All that any of the words stands for. */
+  /** Every thing that any of the words stands for. */
   find(words: readonly string[], path: Path): Thing[] {
     const found = words.flatMap((word, i) => this.byWord.get(keyOf(word)) ?? this.refuse(word, path, words.length, i));
     return [...new Set(found)];
@@ -69,7 +69,7 @@ export class Register {
   private readonly taken = new Set<string>();
   private readonly counts = new Map<string, number>();
 
-  /** Numbered names keep clear of those that the author has chosen, wherever in the file these are. */
+  /** Generated names such as mug_1 avoid every name that the author chose, anywhere in the file. */
   constructor(private readonly chosen: ReadonlySet<string>) {}
 
   claim(name: string, path: Path): string {
@@ -85,7 +85,7 @@ export class Register {
     return this.taken.has(keyOf(name)) || this.chosen.has(keyOf(name)) ? this.next(stem) : this.claim(name, []);
   }
 
-  /** One of the things of an entry. */
+  /** Names one of the copies that an entry asks for. */
   member({ name, count }: Entry, kind: string, path: Path): Named {
     if (name !== undefined && count === 1) return { name: this.claim(name, [...path, "name"]), class: kind };
     return { name: this.next(name ?? kind), class: kind, group: name };
@@ -101,7 +101,7 @@ export function checkTotal(entries: readonly Entry[], most: number, path: Path):
   });
 }
 
-/** Classes, and the key in a file under which they go. */
+/** The classes of a catalogue, and the key of a task file under which they are used. */
 interface Catalogue {
   readonly key: string;
   readonly classes: readonly string[];

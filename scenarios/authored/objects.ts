@@ -8,11 +8,11 @@ import { checkTotal, keyOf, type Named, type Register, refuseClass } from "./nam
 import { type Authored, MOST_OBJECTS } from "./schema.js";
 
 export interface Item extends Named {
-  /** Its index in the file's `objects`. */
+  /** The index of this object's entry in the file's `objects`. */
   readonly entry: number;
   readonly body: Pick<SceneObject, "size"> & Partial<Pick<SceneObject, "shape" | "mass" | "capacity" | "needsWashing">>;
   readonly states: readonly string[];
-  /** The types of room where it belongs. */
+  /** The types of room where this object belongs. */
   readonly homes: readonly string[];
 }
 
@@ -25,7 +25,7 @@ const TRANSPORT = Object.entries<ObjectKind>(OBJECTS).map(([kind, body]): [strin
   { body, rooms: [], states: [] },
 ]);
 
-/** A class in both catalogues is the task's own kind: a bowl is a container only in a transport task. */
+/** For a class in both catalogues, the kind of task decides: a bowl is a container only in a transport task. */
 export function itemsOf({ objects }: Authored, isTransport: boolean, register: Register, origins: Origins): Item[] {
   checkTotal(objects, MOST_OBJECTS, ["objects"]);
   const kinds = new Map(isTransport ? [...HOUSEHOLD, ...TRANSPORT] : [...TRANSPORT, ...HOUSEHOLD]);

@@ -18,7 +18,7 @@ export type Scrutiny = "form" | "start" | "goal";
 
 export interface Reading {
   readonly scenario: Scenario;
-  /** At places in the scenario. */
+  /** Warnings, with paths into the scenario rather than into the file. */
   readonly warnings: readonly Problem[];
   /** Where in the file a place in the scenario came from. */
   originOf(path: Path): Path;
@@ -46,7 +46,7 @@ export function defineTask(task: z.input<typeof authoredSchema>): Scenario {
   return readShort(task, "task", "goal").scenario;
 }
 
-/** `id` is for a short file that gives none. Call `await init()` first. */
+/** Reads a file's data in either format. `id` is used if a short file gives none. Call `await init()` first. */
 export function readScenario(data: unknown, id: string, scrutiny: Scrutiny): Reading {
   const fields: object = typeof data === "object" && data !== null ? data : {};
   if ("format" in fields) {

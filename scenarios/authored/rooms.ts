@@ -60,7 +60,7 @@ function generated({ seed, doors }: AuthoredHouse, words: readonly string[], reg
   }
 }
 
-/** What two rectangles share. It is inside out along an axis on which they are apart. */
+/** The intersection of two rectangles. Along an axis on which they are apart, its minimum exceeds its maximum. */
 function overlapOf(a: Rect, b: Rect): Rect {
   return rounded([Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])]);
 }

@@ -27,7 +27,7 @@ export type Spot = Pick<SceneObject, "position" | "yaw" | "within">;
 type Whereabouts = Pick<AuthoredObject, "in" | "at" | "yaw">;
 
 const DARTS = 300;
-/** Testing reach is the slow part, so a place is given up after this many failures. */
+/** Testing reach is slow, so a place is given up after this many positions that are out of reach. */
 const MOST_OUT_OF_REACH = 12;
 const GAP = 0.02;
 const AGENT_SIZE: Vector = [2 * AGENT_RADIUS, AGENT_HEIGHT, 2 * AGENT_RADIUS];
@@ -52,7 +52,7 @@ export class Stager {
     this.ornaments = layout.furniture.filter((_, i) => !furniture[i]!.solid && furniture[i]!.class !== "rug");
   }
 
-  /** `shunned` has the furniture and rooms to use only if there is no other choice. */
+  /** Chooses where an object starts. Furniture and rooms in `avoided` are used only if there is no other choice. */
   object(item: Item, entry: AuthoredObject, shunned: ReadonlySet<string>, random: Random, path: Path): Spot {
     const { size } = item.body;
     const [first, second] = (["on", "within", "at"] as const).filter((key) => entry[key]);
@@ -132,7 +132,7 @@ export class Stager {
     refuse(path, `This point is not in ${rooms.length === 1 ? quote(rooms[0]!.name) : "a room"}.`);
   }
 
-  /** It lies on whatever furniture is there. */
+  /** The start of an object with an `at` key, which lies on top of any furniture at that point. */
   private atPoint([x, z]: Point, size: Vector, yaw: number, rooms: readonly Room[], path: Path): Spot {
     this.checkIn([x, z], rooms, path);
     const under = this.layout.solids.near(x, z).filter((solid) => solid.distanceTo(x, z) === 0);
@@ -145,7 +145,7 @@ export class Stager {
     return { position, yaw };
   }
 
-  /** A random place wholly on a piece or a floor, if the size allows one. */
+  /** A random position wholly on a piece or a floor, or undefined if the object is too large for it. */
   private dart(place: Piece | Room, size: Vector, wantedYaw: number | undefined, random: Random): Box | undefined {
     const ground = "room" in place ? new Box(place.position, place.size, place.yaw) : Box.over(place.areas[0]!, 0);
     const yaw = wantedYaw ?? random.integer(-180, 179);

@@ -69,7 +69,9 @@ class Draft {
   slotsOn({ solid, position, size, yaw }, side) {
     const top = new Box(position, size, yaw);
     if (!solid || top.top > HIGHEST_SURFACE) return [];
-    const step = Math.ceil((side + GAP + 0.005) / PITCH) * PITCH;
+    // Place keeps clear of the axis-aligned box round each other object, which is wider if the furniture is at an angle.
+    const { maxX: reach } = new Box([0, 0, 0], [side, side, side], yaw);
+    const step = Math.ceil((side / 2 + reach * ((2 * reach) / side) + GAP + 0.005) / PITCH) * PITCH;
     const row = (half) => {
       const edge = half - side / 2 - GAP;
       return Array.from({ length: Math.max(0, Math.floor((2 * edge - 0.005) / step) + 1) }, (_, i) => i * step - edge);

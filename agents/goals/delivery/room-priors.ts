@@ -1,4 +1,4 @@
-// What anyone knows of homes. It orders the search and rules no room out.
+// Which rooms typically hold which objects. This orders the search, and rules out no room.
 
 /** The likelihood of a room of the wrong type, where one of the right type has 1. Chosen on the train split. */
 const UNLIKELY = 0.06;
@@ -12,7 +12,7 @@ const TYPICAL_CONTENTS = new Map<string, readonly string[]>([
   ["office", PERSONAL],
 ]);
 
-/** How likely a room of this type is to hold any of these classes, against the likeliest. */
+/** How likely a room of this type is to hold any of these classes, where the likeliest type has 1. */
 export function likelihood(classes: readonly string[], roomType: string): number {
   const usual = TYPICAL_CONTENTS.get(roomType);
   if (!usual) return UNLIKELY / 2;

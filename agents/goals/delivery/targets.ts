@@ -4,7 +4,7 @@ import { isDelivery } from "../household/steps.js";
 
 const NO_PROPOSITIONS: readonly number[] = [];
 
-/** The goal, arranged for the questions that are asked of it at every decision. */
+/** The objects that a goal wants delivered, indexed by class and by name. */
 export class DeliveryTargets {
   /** How many objects each proposition asks for. */
   readonly numbers: readonly number[];
@@ -25,7 +25,7 @@ export class DeliveryTargets {
     });
   }
 
-  /** Those that an object counts towards, by its class or by its name. */
+  /** The indices of the propositions that an object counts towards, by its class or by its name. */
   propositionsOf(kind: string, name: string): readonly number[] {
     const ofClass = this.byClass.get(kind) ?? NO_PROPOSITIONS;
     const ofName = this.byName.size > 0 ? this.byName.get(name) : undefined;
@@ -36,7 +36,7 @@ export class DeliveryTargets {
 const NO_GOAL: GoalBrief = { propositions: [], dependencies: [], constraints: [] };
 const known = new WeakMap<GoalBrief, DeliveryTargets>();
 
-/** The open track gives no goal as data, and then nothing is known to be wanted. */
+/** Cached for each goal. The open track gives no goal as data, so it has no targets. */
 export function targetsOf(goal = NO_GOAL): DeliveryTargets {
   let targets = known.get(goal);
   if (!targets) {

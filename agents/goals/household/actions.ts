@@ -1,4 +1,4 @@
-// Remembering what has been done about the house, by the agent or, on their word, by its partners.
+// Records in memory the housework that the agent has done.
 import type { Observation } from "../../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
 import { FLOOR_PREFIX } from "../../../sim/skills/destination.js";
@@ -6,13 +6,13 @@ import { type CompletedAction, type Memory, noteAction } from "../../memory.js";
 import { isChange } from "../../state-changes.js";
 import type { Placement } from "../../talk/statements.js";
 
-/** From the arguments of Place or Rearrange. */
+/** The placement that the arguments of Place or Rearrange describe. */
 export function placementIn([, relation, site = "", spatial, reference]: readonly string[]): Placement {
   const placement = { relation: relation === "within" ? "within" : "on", site } as const;
   return spatial === "next_to" ? { ...placement, reference } : placement;
 }
 
-/** Takes in a command of the agent's own that has ended well. */
+/** Records a command of the agent's own that succeeded, and queues what it did to be told to partners. */
 export function noteSuccess(memory: Memory, { tick, self, objects, briefing }: Observation, command: string): void {
   const { skill, text } = parseCommand(command)!;
   if (skill === "Talk") return;
@@ -20,7 +20,7 @@ export function noteSuccess(memory: Memory, { tick, self, objects, briefing }: O
   const subjects = args.slice(0, 1);
   const actions: CompletedAction[] = [];
   if (skill === "Navigate" || skill === "Explore") {
-    // Walking into a room is not looking round it.
+    // Navigating to a room does not count as a visit, because the agent has not searched it.
     if (skill === "Explore" || args[0] !== self.room) memory.visits.set(args[0]!, tick);
     memory.revision++;
   } else if (skill === "Place" || skill === "Rearrange") {

@@ -1,4 +1,4 @@
-// What is next to what. Sightings have no sizes, so the agent goes by centres, and by what was put beside what.
+// Estimates which objects are next to each other. Sightings have no sizes, so it uses centres and past placements.
 import { ITEMS, type ItemClass } from "../../../scenarios/catalogue/items.js";
 import { distanceBetween } from "../../../sim/math.js";
 import type { Memory } from "../../memory.js";
@@ -6,7 +6,7 @@ import { type Belief, baseOf, isSameSite } from "./beliefs.js";
 import { type Step, selects } from "./steps.js";
 
 const DEFAULT_THRESHOLD = 0.5;
-/** Half the width of the smallest and of the largest of the things that are carried about. */
+/** In metres: half the width of the smallest object that agents carry, and of the largest. */
 const SMALL = 0.02;
 const LARGE = 0.22;
 const SAME_LEVEL = 0.2;
@@ -37,13 +37,13 @@ export function areNeighbours(memory: Memory, a: Belief, b: Belief, threshold = 
   return distanceBetween(a.position, b.position) <= threshold + radius(a) + radius(b);
 }
 
-/** How many more things a connected group needs. */
+/** How many more objects a cluster needs in order to satisfy a step. */
 export function shortfall({ groups = [] }: Step, cluster: readonly Belief[]): number {
   const lacking = groups.map((group) => group.number - cluster.filter((thing) => selects(group, thing)).length);
   return lacking.reduce((sum, count) => sum + Math.max(0, count), 0);
 }
 
-/** Of the connected groups among these things, the one nearest to what a cluster asks for. */
+/** Splits objects into clusters of neighbours, and returns the cluster that comes closest to satisfying the step. */
 export function bestCluster(memory: Memory, step: Step, things: readonly Belief[]): Belief[] {
   const unvisited = new Set(things);
   let best: Belief[] = [];

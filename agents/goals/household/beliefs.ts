@@ -1,4 +1,4 @@
-// Where the things that a goal speaks of are, going by the agent's eyes and by what it has been told since.
+// Where the agent believes the goal's objects to be, from its own sightings and from later reports by partners.
 import type { States } from "../../../sim/goal/scene.js";
 import { FloorPlan } from "../../../sim/house/floor-plan.js";
 import { floorPoint, type Point } from "../../../sim/math.js";
@@ -9,7 +9,7 @@ import type { Memory } from "../../memory.js";
 import { classInName, type Placement } from "../../talk/statements.js";
 import { type GoalSteps, selects } from "./steps.js";
 
-/** Somewhere that things are put, named as in Place. */
+/** A place where objects can be put, named as in the arguments of Place. */
 export interface Site {
   readonly relation: "on" | "within";
   readonly name: string;
@@ -26,13 +26,13 @@ export interface Belief {
   readonly class: string;
   readonly room: string;
   readonly position: Point;
-  /** Undefined for furniture, and for what is carried or lost. */
+  /** Where the object lies. Undefined for furniture, and for an object that is carried or missing. */
   readonly site?: Site;
   readonly heldBy?: string;
   readonly states: States;
-  /** When it came to be believed. */
+  /** The tick of the sighting or report that this belief comes from. */
   readonly tick: number;
-  /** Set while the belief rests on the agent's own eyes. Only then can a command name the object. */
+  /** Set if the belief comes from the agent's own sighting. Only then can a command name the object. */
   readonly sighting?: Sighting;
   readonly piece?: KnownFurniture;
 }
@@ -69,7 +69,7 @@ export function siteAt(piece: KnownFurniture, relation: Site["relation"]): Site 
 
 const indexOfPieces = onceForFurniture(({ furniture }) => new Map(furniture.map(({ name }, index) => [name, index])));
 
-/** Every belief is made here, so that all have one shape and are quick to read. */
+/** Builds every belief, so that all have the same fields in the same order, which V8 reads faster. */
 function believe(about: Omit<Belief, "site" | "heldBy">, site?: Site, heldBy?: string): Belief {
   const { name, class: kind, room, position, states, tick, sighting, piece } = about;
   return { name, class: kind, room, position, states, tick, sighting, piece, site, heldBy };
@@ -91,7 +91,10 @@ export class Beliefs {
     this.plan = FloorPlan.of(briefing);
     this.furniture = furniture;
     this.pieceIndex = indexOfPieces(observation);
-    for (const name of housework.names) this.addPiece(name);
+    for (const name of housework.names) {
+      const piece = this.piece(name);
+      if (piece) things.set(name, this.fromFurniture(piece));
+    }
     for (const sighting of objects)
       if (selects(mentioned, sighting)) things.set(sighting.name, this.fromSighting(sighting));
     memory.whereabouts.forEach(({ tick, placement, class: said }, name) => {
@@ -125,7 +128,7 @@ export class Beliefs {
     return { relation: "on", name: FLOOR_PREFIX + room, room, position, piece: undefined };
   }
 
-  /** Undefined if the house has no such place. */
+  /** The site that a placement names, or undefined if the agent knows no such place. */
   siteNamed({ relation, site }: Placement): Site | undefined {
     const piece = this.piece(site);
     if (piece) return siteAt(piece, relation);
@@ -135,11 +138,9 @@ export class Beliefs {
     return site.startsWith(FLOOR_PREFIX) && this.plan.indexOf(room) !== undefined ? this.floorOf(room) : undefined;
   }
 
-  private addPiece(name: string): void {
-    const piece = this.piece(name);
-    if (!piece) return;
-    const { room, position, states = {} } = piece;
-    this.things.set(name, believe({ name, class: "", room, position: floorPoint(position), states, tick: 0, piece }));
+  fromFurniture(piece: KnownFurniture): Belief {
+    const { name, room, position, states = {} } = piece;
+    return believe({ name, class: "", room, position: floorPoint(position), states, tick: 0, piece });
   }
 
   fromSighting(seen: Sighting): Belief {
@@ -169,13 +170,13 @@ export class Beliefs {
     if (own && !own.sighting && own.tick >= tick && own.room === site.room && this.wasAt(own, site)) return;
     const told = { name, class: kind, room: site.room, position: site.position, states: own?.states ?? {}, tick };
     const hasLooked = (place: string): boolean => (this.memory.visits.get(place) ?? -1) > tick;
-    // A sighting keeps its date while nothing changes, so a second look is what shows it to be the newer.
+    // A sighting keeps its tick while nothing changes, so only a later visit shows that it is newer than the report.
     if (own?.site && (hasLooked(own.site.name) || hasLooked(site.piece ? site.name : site.room))) return;
     const isRefuted = hasLooked(site.room) && (!site.piece || hasLooked(site.name));
     this.things.set(name, believe(told, isRefuted ? undefined : site));
   }
 
-  /** Whether it is from this site that the thing has gone missing. */
+  /** Whether a missing object was last seen at this site. */
   private wasAt({ position: [x, z] }: Belief, { piece, position }: Site): boolean {
     const reach = piece ? Math.max(piece.size[0], piece.size[2]) / 2 : Infinity;
     return Math.abs(x - position[0]) <= reach && Math.abs(z - position[1]) <= reach;

@@ -14,7 +14,7 @@ export interface Effects {
 
 const NO_EFFECTS: Effects = { fitsGoal: false, breaksOrder: false, undoesGoal: false, isEarly: false };
 
-/** Whether a `link` step asks for these two to be together. */
+/** Whether a `link` step asks for these two things to be next to each other. */
 export function links(step: Step, a: Belief, b: Belief): boolean {
   const { groups } = step;
   if (step.kind !== "link" || a === b) return false;
@@ -35,7 +35,7 @@ function judged(progress: GoalProgress, thing: Belief, served: readonly Step[], 
   };
 }
 
-/** `held` is what the agent has in hand, which is what Pour empties. */
+/** The effects of a command on the goal. `held` names the object in hand, which Pour would empty. */
 export function effectsOf(progress: GoalProgress, skill: string, args: readonly string[], held: string): Effects {
   const { steps, beliefs } = progress;
   const thing = beliefs.things.get((skill === "Pour" ? held : args[0]) ?? "");

@@ -13,19 +13,19 @@ export function needsFaucet({ piece, sighting }: Belief, skill: ChangeSkill): bo
 }
 
 export class Needs {
-  /** Things that the agent could see to now: their turn has come, and it has the skill. */
+  /** Objects that the agent could work on now: their step is open, and the agent has the skill. */
   readonly due = new Set<string>();
-  /** Things that have yet to be put in their place, changed, and changed at a faucet. */
+  /** Objects that have yet to be put in place, to have a state changed, and to have it changed at a faucet. */
   readonly toPlace = new Set<string>();
   readonly toChange = new Set<string>();
   readonly forFaucet = new Set<string>();
-  /** Where something has yet to be put. */
+  /** The furniture and rooms in which something has yet to be put. */
   readonly destinations = new Set<string>();
-  /** The classes of which too few are known, once for each step. */
+  /** The classes of which the agent knows too few objects, listed once for each step that lacks them. */
   readonly sought: string[] = [];
-  /** The rooms and kinds of furniture in which those are usually kept, once for each. */
+  /** The types of room and furniture in which the sought classes are typically kept, once for each class. */
   readonly likelyPlaces: string[] = [];
-  /** Steps that are left and for which the agent has the skill. */
+  /** How many unfinished steps the agent has the skill for. */
   ownSteps = 0;
 
   constructor(

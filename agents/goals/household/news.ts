@@ -5,7 +5,7 @@ import { flatMap } from "./flat-map.js";
 import type { GoalProgress } from "./progress.js";
 import { selects } from "./steps.js";
 
-/** What the agent has found, done and looked into that nobody has yet said. */
+/** The objects that the agent has found, the work it has done and the furniture it has looked in, if not yet told. */
 export function newsOf({ observation, memory }: GoalContext, { beliefs, housework }: GoalProgress): Statement[] {
   const news: Statement[] = [...memory.untold];
   for (const { name, class: kind, room, position, site, sighting } of beliefs.things.values()) {
@@ -20,7 +20,7 @@ export function newsOf({ observation, memory }: GoalContext, { beliefs, housewor
   return news;
 }
 
-/** Asks for the changes that a partner can make and the agent cannot, on things that it knows of and has not asked about. */
+/** Requests for the state changes that only a partner can make, on known objects that have not yet been requested. */
 export function requestsOf({ observation, memory }: GoalContext, progress: GoalProgress): Statement[] {
   const { skills, teamSkills } = observation.briefing;
   return flatMap(progress.steps, (step): Statement[] => {

@@ -8,7 +8,7 @@ import { areNeighbours, bestCluster, shortfall } from "./adjacency.js";
 import { type Belief, Beliefs, isClosed, isFloor, isSameSite, type Site } from "./beliefs.js";
 import { hasSteps, type Step, selects, stepsOf, targetsOf } from "./steps.js";
 
-/** The name by which a `place` step would know this site. */
+/** The name that a `place` step's targets would use for this site: its room or its furniture. */
 export const targetAt = ({ predicate }: Step, site: Site): string =>
   predicate === "is_in_room" ? site.room : site.name;
 
@@ -29,11 +29,11 @@ export class GoalProgress {
   readonly housework: Selection;
   readonly beliefs: Beliefs;
   readonly histories: readonly StepHistory[];
-  /** For each step, the known things that it could be about, and those of them that satisfy it now. */
+  /** For each step, the known objects that it could be met with, and those of them that satisfy it now. */
   readonly candidates: readonly (readonly Belief[])[];
   readonly satisfiers: readonly (readonly Belief[])[];
 
-  /** Brings the memory's histories up to date too. */
+  /** Also updates the step histories in `memory`. */
   constructor(
     private readonly observation: Observation,
     private readonly memory: Memory,
@@ -47,7 +47,7 @@ export class GoalProgress {
     this.histories = memory.steps;
     this.candidates = steps.map((step) => (step.groups ? this.among(...step.groups) : this.among(step)));
     this.satisfiers = steps.map((step) => this.satisfiersOf(step));
-    // A step that is met may open the gate of another.
+    // Repeats until nothing changes, since a step that is met may open the gate of another.
     while (steps.filter((step) => this.record(step)).length > 0);
   }
 
@@ -70,7 +70,7 @@ export class GoalProgress {
     return step.groups ? shortfall(step, satisfiers) === 0 : satisfiers.length >= step.number;
   }
 
-  /** Whether it has yet to be done, or has to stay so. */
+  /** Whether a step has yet to be met, or must go on holding. */
   matters({ index, isTerminal, dependants }: Step): boolean {
     if (isTerminal || !this.histories[index]!.isMet) return true;
     return dependants.some((other) => this.steps[other]!.isTerminal || !this.histories[other]!.isMet);
@@ -80,7 +80,7 @@ export class GoalProgress {
     return this.matters(step) && !(this.holds(step) && this.histories[step.index]!.isMet);
   }
 
-  /** Whether its turn has come. */
+  /** Whether every step that must come before this one has been met. */
   isOpen({ ancestors, gates }: Step): boolean {
     if (ancestors.length + gates.length === 0) return true;
     const isMet = (index: number): boolean => this.histories[index]!.isMet;
@@ -93,7 +93,7 @@ export class GoalProgress {
     );
   }
 
-  /** Whether doing it now would spoil the order for good. */
+  /** Whether meeting a step now would break an `order` constraint, which cannot be put right. */
   isPremature({ index, ancestors }: Step): boolean {
     return !this.histories[index]!.isMet && ancestors.some((other) => !this.histories[other]!.isMet);
   }
@@ -102,7 +102,7 @@ export class GoalProgress {
     return this.steps.some((step) => selects(step, thing) && fits(step, site) && this.isPremature(step));
   }
 
-  /** The steps that would lose ground if the thing were taken from where it is. */
+  /** The steps that would lose progress if the object were moved. */
   dependentOn(thing: Belief): Step[] {
     return this.steps.filter((step) => {
       const satisfiers = this.satisfiers[step.index]!;
@@ -116,7 +116,7 @@ export class GoalProgress {
     });
   }
 
-  /** What `same` and `different` leave of a step's objects or targets, given what has been used so far. */
+  /** Whether a step may use this object or target, given its `same` and `different` constraints. */
   allows({ comparisons, index }: Step, arg: "objects" | "targets", name: string): boolean {
     return comparisons.every((comparison) => {
       if (comparison.arg !== arg) return true;
@@ -198,7 +198,7 @@ export class GoalProgress {
     });
   }
 
-  /** Says whether the step's history has moved on. */
+  /** Updates a step's history, and returns whether the step has just been met or has just stopped holding. */
   private record(step: Step): boolean {
     const history = this.histories[step.index]!;
     const holds = this.holds(step);
@@ -230,7 +230,7 @@ const latest = new WeakMap<
   Pick<Observation, "objects" | "furniture"> & { revision: number; progress: GoalProgress }
 >();
 
-/** Undefined unless the agent has been given a household goal as data. It is worked out again only after news. */
+/** The goal's progress, cached until the agent learns something. Undefined if `hasSteps` is false. */
 export function progressOf(observation: Observation, memory: Memory): GoalProgress | undefined {
   const { objects, furniture, briefing } = observation;
   if (!hasSteps(briefing)) return undefined;

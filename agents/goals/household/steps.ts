@@ -1,4 +1,4 @@
-// A household goal, arranged for the questions that are asked of it at every decision.
+// Turns a goal's propositions into steps, each with the constraints that apply to it. Done once for each goal.
 import type { GoalBrief, PropositionBrief, Selection } from "../../../sim/goal/brief.js";
 import { ancestorsOf } from "../../../sim/goal/rules.js";
 import type { Briefing } from "../../../sim/observation.js";
@@ -7,23 +7,23 @@ import { CHANGES, type ChangeSkill, isChange } from "../../state-changes.js";
 const PLACES = ["is_on_top", "is_inside", "is_in_room", "is_on_floor"];
 const LINKS = ["is_next_to", "is_clustered"];
 
-/** A `same` or `different` constraint, as one of its propositions sees it. */
+/** A `same` or `different` constraint on a step, with the other steps that it is compared with. */
 export interface Comparison {
   readonly type: "same" | "different";
   readonly arg: "objects" | "targets";
   readonly others: readonly { readonly step: number; readonly arg: "objects" | "targets" }[];
 }
 
-/** One proposition. It is `unknown` if no built-in skill brings it about. */
+/** One proposition. Its kind is `unknown` if no built-in skill can make it true, as with a plugin's predicate. */
 export interface Step extends PropositionBrief {
   readonly index: number;
   readonly kind: "place" | "link" | "change" | "delivery" | "unknown";
   readonly skill: ChangeSkill | undefined;
   readonly isTerminal: boolean;
-  /** Doing it before these have been done spoils the task for good. */
+  /** The steps that must be met first. Meeting this step before them loses it for good. */
   readonly ancestors: readonly number[];
   readonly gates: GoalBrief["dependencies"];
-  /** Those that count only while this one holds. */
+  /** The steps that count only while this one holds. */
   readonly dependants: readonly number[];
   readonly isAwaited: boolean;
   readonly comparisons: readonly Comparison[];
@@ -31,9 +31,9 @@ export interface Step extends PropositionBrief {
 
 export interface GoalSteps {
   readonly steps: readonly Step[];
-  /** All that the goal speaks of. */
+  /** Every class and name that the goal mentions. */
   readonly mentioned: Selection;
-  /** The same, without the places to put things and the objects that only have to be delivered. */
+  /** As `mentioned`, without the places to put things and the objects that only have to be delivered. */
   readonly housework: Selection;
 }
 

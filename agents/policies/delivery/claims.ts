@@ -1,11 +1,14 @@
-// Agreeing who searches where and who carries what.
+// Claims: how delivery planners agree on who searches which room and who carries which object.
 import type { Claim } from "../../memory.js";
 import type { Situation } from "../../situation.js";
 import type { Statement } from "../../talk/statements.js";
 import { SETTINGS } from "./settings.js";
 import type { Stop } from "./stops.js";
 
-/** Two agents could outbid each other for ever. Within one exchange each stops taking over, and later stops talking. */
+/**
+ * Two agents could take claims from each other for ever. So within this many ticks, an agent stops taking over after
+ * MAX_TAKEOVER_TURNS messages, and stops talking after MAX_TALK_TURNS.
+ */
 const EXCHANGE_TICKS = 30;
 const MAX_TAKEOVER_TURNS = 2;
 const MAX_TALK_TURNS = 5;
@@ -14,7 +17,7 @@ function hasSpoken({ memory, observation }: Situation, times: number): boolean {
   return memory.spokeAt.length >= times && observation.tick - memory.spokeAt[times - 1]! < EXCHANGE_TICKS;
 }
 
-/** The metres that a claimant had to go, when they spoke, before reaching a stop. 0 if they did not say where they were. */
+/** How far a claimant had to walk to a stop when it made its claim, or 0 if it did not give its position. */
 function effort({ plan }: Situation, claim: Claim, stop: Stop): number {
   if (!claim.position) return 0;
   const position = stop.kind === "room" ? plan.centres[stop.room]! : stop.position;
@@ -33,7 +36,7 @@ function yieldsTo(situation: Situation, claim: Claim, stop: Stop): boolean {
   const theirs = effort(situation, claim, stop);
   if (own?.subjects.includes(stop.name) && own.tick >= claim.tick) {
     if (own.tick > claim.tick) return false;
-    // Both spoke at once. Each works out the same winner from the two messages.
+    // Both agents claimed on the same tick. Each works out the same winner from the two messages.
     const mine = effort(situation, own, stop);
     return theirs < mine || (theirs === mine && briefing.team.indexOf(claim.by) < briefing.team.indexOf(self.name));
   }
@@ -42,7 +45,7 @@ function yieldsTo(situation: Situation, claim: Claim, stop: Stop): boolean {
   return situation.distanceTo(stop.position, stop.room) + SETTINGS.takeoverMargin >= theirs - covered;
 }
 
-/** A trip's subjects, with only its first search: what comes after that depends on what the search finds. */
+/** The names to claim for a trip. Only its first room is claimed, since later ones depend on what that search finds. */
 function subjectsToClaim(trip: readonly Stop[]): string[] {
   const firstSearch = trip.findIndex(({ kind }) => kind === "room");
   return trip.filter(({ kind }, index) => kind !== "room" || index === firstSearch).map(({ name }) => name);
@@ -53,11 +56,11 @@ function isClaimStale(situation: Situation, trip: readonly Stop[], subjects: rea
   const { observation, memory } = situation;
   const promised = memory.claims.get(observation.self.name)?.subjects ?? [];
   const next = trip[0];
-  // Nobody else will go for a thing that they have not heard of, unless they are near enough to see it.
+  // An object needs a claim only if a partner has heard of it, or is near enough to see it.
   const isContested = (name: string): boolean =>
     situation.isRoom(name) ? name === next?.name : memory.told.has(name) || observation.partners.length > 0;
   if (subjects.some((name) => !promised.includes(name) && isContested(name))) return true;
-  // While it is still gathering in this room, its plans change too often to be worth telling.
+  // While the agent is collecting in this room, its plans change too often to be worth telling.
   if (next?.room === situation.room) return false;
   return promised.some(
     (name) => !subjects.includes(name) && situation.locations.some((location) => location.name === name),

@@ -6,11 +6,11 @@ import { canUseContainers } from "../../goals/load.js";
 import type { Situation } from "../../situation.js";
 import type { DropOffTarget, Stop } from "./stops.js";
 
-/** How far inside the drop-off's edge, and past its door, the agent aims. */
+/** In metres: how far inside the drop-off's edge the agent aims, and how far past the door of its room. */
 const INSIDE_EDGE = 0.45;
 const PAST_DOOR = 1;
 
-/** What is of no more use: it has been delivered, was never wanted, or is a container that cannot help. */
+/** A held object to put down: one that is delivered or not wanted now, or a container that cannot be used. */
 function spareOf(part: DeliveryPart): Sighting | undefined {
   const { container, contents, loose, freeSlots } = part.load;
   const isSpare = (held: Sighting): boolean => held.delivered || !part.isDue(held.class, held.name);
@@ -19,7 +19,7 @@ function spareOf(part: DeliveryPart): Sighting | undefined {
   return !canUseContainers(part.context.observation) || (contents.length > 0 && freeSlots < 2) ? container : undefined;
 }
 
-/** Frees a hand of what is of no more use. Without PutDown, only Deliver can. */
+/** The command that frees a hand of a spare object: PutDown or, for an agent without it, Deliver. */
 export function unloadCommand(situation: Situation, part: DeliveryPart): string | undefined {
   const spare = spareOf(part);
   if (!spare) return undefined;
@@ -59,7 +59,7 @@ export function deliverCommand(
     : target.command;
 }
 
-/** Putting in is left until a hand is needed, since the last target of a trip can stay in the hand. */
+/** The command for a stop. PutIn comes first only if a hand is needed, since a trip's last target can stay in hand. */
 export function commandForStop({ load }: DeliveryPart, stop: Stop): string {
   const [held] = load.loose;
   const needsHand = load.freeHands === 0 && stop.command.startsWith("Grasp[");

@@ -16,9 +16,9 @@ const UNINTERRUPTIBLE = /^(PutIn|PutDown|Talk)\[/;
 const WAIT = "Wait[]";
 
 interface DeliveryState {
-  /** What it meant to do once it had spoken. */
+  /** The command that the agent meant to give after speaking. */
   next?: string;
-  /** The walk to the edge of the drop-off that it is on, or has made in vain. */
+  /** The walk to the edge of the drop-off that is under way, or that ended without a delivery. */
   edge?: { command: string; hasEnded: boolean };
 }
 
@@ -43,7 +43,7 @@ function speech({ situation, harness, team }: Decision, trip: readonly Stop[]): 
   return command && !isHidden(harness, situation, command) ? command : undefined;
 }
 
-/** Whether a message bears on the agent's own subjects, or on what it might add to them. */
+/** Whether the agent was woken by anything other than messages, or by a message that affects its plan. */
 function hasReasonToReplan({ observation, situation }: Decision): boolean {
   const { wake, messages, self, doing } = observation;
   if (wake.some((reason) => reason !== "message")) return true;

@@ -10,9 +10,9 @@ import type { Situation } from "../../situation.js";
 import { isLeftToPartner } from "./claims.js";
 import { SETTINGS } from "./settings.js";
 
-/** A searched room may still hide something, in a nook that a closer look would show. */
+/** The share of a searched room that is assumed to be overlooked, and that a closer search would show. */
 const OVERLOOKED = 0.02;
-/** A room with less than this share of all that is left to find is not worth planning for. */
+/** A room with less than this share of the total search weight is left out of the plan. */
 const NEGLIGIBLE = 0.02;
 const RETRY_TICKS = 150;
 
@@ -20,15 +20,15 @@ export interface Stop extends Place {
   readonly kind: "target" | "container" | "room";
   readonly name: string;
   readonly command: string;
-  /** Targets to be had there: 1, or for a room the number expected. */
+  /** The number of targets at the stop: 1 for an object, and the expected number for a room. */
   readonly yield: number;
-  /** Metres' worth of time spent there. */
+  /** The time spent at the stop, as metres of walking. */
   readonly cost: number;
 }
 
 /** Where loads go: the drop-off or, until it is found, the room in which it most likely is. */
 export interface DropOffTarget extends Place {
-  /** The command that gets there, or finds it. */
+  /** The command that goes to the drop-off, or searches for it. */
   readonly command: string;
   readonly isKnown: boolean;
 }
@@ -53,7 +53,8 @@ export function dropOffTargetOf(situation: Situation, { destination: dropOff }: 
     const { name, type, searches } = observation.rooms[index]!;
     const distance = situation.distanceTo(plan.centres[index]!, index);
     if (distance === Infinity) return Infinity;
-    // The floor plan does not show a door that furniture blocks. A room that could not be entered waits its turn again.
+    // The floor plan does not show furniture that blocks a door, so a room that could not be entered counts as
+    // searched.
     const command = commandText("Explore", name);
     const turns = hasJustFailed(situation, command) ? 1e6 : searches + Number(situation.memory.failures.has(command));
     return 1000 * turns + (types.includes(type) ? 0 : 100) + Math.min(99, distance);
@@ -79,7 +80,7 @@ function addRoomStops(
     const prior = plan.sizes[room]! * likelihood(classes, type);
     const covered = Math.max(seen, situation.partnerSearched(name));
     const unseen = Math.max(1 - covered, OVERLOOKED / ((1 + searches) * (1 + searches)));
-    // A partner who talks says how much of a room they have seen.
+    // Seeing a partner in a room matters only if it is silent. One that talks says how much it has searched.
     const weight = prior * unseen * (!isTalking && memory.partnerSeenIn.has(name) ? SETTINGS.visitedByPartner : 1);
     allPriors += prior;
     allWeights += weight;

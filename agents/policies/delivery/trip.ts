@@ -7,7 +7,7 @@ import { SETTINGS } from "./settings.js";
 import type { DropOffTarget, Stop } from "./stops.js";
 
 const MAX_STOPS = 5;
-/** Only so many of the most promising first stops are planned out. */
+/** How many of the best-scoring first stops are extended into whole trips. */
 const FIRST_STOPS_TRIED = 6;
 const CONTAINERS_TRIED = 2;
 /** A container that has only been heard of is taken to hold this many. */
@@ -19,10 +19,10 @@ const NO_STOP = -1;
 /** A load counts as delivered somewhat short of the drop-off's centre. */
 const LAST_METRES_SAVED = 2;
 
-/** Where a pair of places is in a triangular table. */
+/** The index of a pair of places in the triangular table of distances. */
 const cellOf = (higher: number, lower: number): number => ((higher * (higher + 1)) >> 1) + lower;
 
-/** Puts an index in its place among the `most` that stopScore most, after its equals. */
+/** Inserts an index into a list that is sorted by falling score, and keeps only the first `most`. */
 function rank(ranked: number[], index: number, scores: readonly number[], most: number): void {
   let place = ranked.length;
   for (; place > 0 && scores[ranked[place - 1]!]! < scores[index]!; place--) ranked[place] = ranked[place - 1]!;
@@ -30,7 +30,7 @@ function rank(ranked: number[], index: number, scores: readonly number[], most: 
   if (ranked.length > most) ranked.pop();
 }
 
-/** Tries trips out one at a time, each built up in the same fields, so that planning leaves little to collect. */
+/** Searches for the best trip. Every candidate reuses the same fields, which spares the garbage collector. */
 class TripSearch {
   private readonly places: Place[];
   private readonly distances: number[] = [];
@@ -38,7 +38,10 @@ class TripSearch {
   private readonly target: number;
   private readonly putIn: number;
   private readonly budget: number;
-  /** For each stop: what each target there is worth, what a partner's request adds, and the way target from it. */
+  /**
+   * For each stop: the worth of each target there, the bonus if a partner requested it, and its distance to the drop-
+   * off.
+   */
   private readonly eachWorth: number[] = [];
   private readonly askedWorth: number[] = [];
   private readonly onward: number[] = [];
@@ -48,7 +51,7 @@ class TripSearch {
   private at = 0;
   private length = Number.NaN;
   private worth = Number.NaN;
-  /** Targets that can still be taken, and how many of them need no putting in. */
+  /** How many more targets the agent can carry, and how many of those fit in its hands. */
   private room = Number.NaN;
   private roomInHand = Number.NaN;
 
@@ -82,7 +85,7 @@ class TripSearch {
     this.reset();
     let best = this.route;
     let count = 0;
-    // With nothing to deliver, going target is no plan at all.
+    // Going straight to the drop-off is a candidate only if there is something to deliver.
     let highest = load.owed > 0 ? this.score() : -Infinity;
     for (const first of this.firstStops()) {
       const bias = this.stops[first]!.command === observation.doing ? SETTINGS.persistence : 0;
@@ -152,7 +155,7 @@ class TripSearch {
     return this.distance(this.at, index) + stop.cost + finding + this.putIn * Math.max(0, taken - this.roomInHand);
   }
 
-  /** How good a next stop looks by itself; −∞ if the load could not then be delivered in time. */
+  /** The score of a next stop, or −∞ if the load could not then be delivered in time. */
   private stopScore(index: number): number {
     const length = this.lengthOf(index);
     const onward = this.onward[index]!;
@@ -196,7 +199,7 @@ class TripSearch {
   }
 }
 
-/** The stops to make before next going to the drop-off. Empty: go there now or, with nothing to bring, do nothing. */
+/** The stops to make before the next visit to the drop-off. If there are none, the agent delivers its load or waits. */
 export function planTrip(
   situation: Situation,
   { load }: DeliveryPart,

@@ -1,4 +1,4 @@
-// The next command towards each small end. Undefined means that the agent sees no way.
+// The next command for fetching, carrying or changing an object. Each function returns undefined if it finds no way.
 import { distanceBetween, floorPoint, minBy, type Point, round } from "../../../sim/math.js";
 import {
   type Belief,
@@ -14,7 +14,7 @@ import { canPlace } from "../../goals/household/steps.js";
 import type { ChangeSkill } from "../../state-changes.js";
 import type { PlannerContext } from "./context.js";
 
-/** A thing this near is worth trying to handle without first walking up to it. */
+/** In metres: within this distance the agent tries to handle a thing without first navigating to it. */
 const NEAR_DISTANCE = 1.3;
 
 /** In metres: how far from a thing an agent must start, to be facing it once it has walked up to it. */
@@ -31,7 +31,7 @@ export function isShut(context: PlannerContext, site: Site | undefined): boolean
   return isClosed(site) && context.can("Open");
 }
 
-/** The command, if the agent is at the thing, and otherwise the walk there. */
+/** Returns `command` if the agent is at the named thing, and otherwise the command that walks there. */
 export function commandOrWalk(context: PlannerContext, name: string, command: string): string | undefined {
   if (!context.isAllowed(command)) return undefined;
   const { self } = context.observation;
@@ -50,7 +50,7 @@ function openCommand(context: PlannerContext, site: Site): string | undefined {
   return commandOrWalk(context, name, `Open[${name}]`);
 }
 
-/** Gets to see a thing that the agent has only heard of, or opens what it is shut in. */
+/** The command that goes to see an object known only from a report, or opens the furniture that it is in. */
 export function accessCommand(context: PlannerContext, { name, site, tick }: Belief): string | undefined {
   const { memory } = context.situation;
   if (!site) return undefined;
@@ -116,7 +116,7 @@ export function faucetFor(context: PlannerContext, thing: Belief): Site | undefi
   return nearest && siteAt(nearest, "on");
 }
 
-/** Whether the thing may be set down by a faucet, which takes fewer decisions than holding it there. */
+/** Whether an object may be put down by a faucet, which takes fewer decisions than holding it there. */
 export function mayStandAt(context: PlannerContext, thing: Belief, faucet: Site): boolean {
   if (!faucet.piece!.isSurface || !context.can("Rearrange") || context.progress.breaksOrder(thing, faucet))
     return false;
@@ -138,7 +138,7 @@ export function changeCommand(context: PlannerContext, thing: Belief, skill: Cha
   return fetchCommand(context, thing);
 }
 
-/** Frees the hand, somewhere near that spoils nothing. */
+/** The command that puts a held object down nearby, in a place that breaks no `order` constraint. */
 export function setDownCommand(context: PlannerContext, thing: Belief): string | undefined {
   const { observation, progress } = context;
   const sites = observation.furniture

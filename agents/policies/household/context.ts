@@ -1,4 +1,4 @@
-// What every part of the household agent starts from.
+// The household planner's state between decisions, and what it works out at the start of each.
 import type { Point } from "../../../sim/math.js";
 import type { Observation } from "../../../sim/observation.js";
 import type { Belief } from "../../goals/household/beliefs.js";
@@ -9,11 +9,11 @@ import type { Decision } from "../../policy.js";
 import type { Situation } from "../../situation.js";
 import type { Placement, SpokenSkill } from "../../talk/statements.js";
 
-/** A command is given up once it has this many penalties. */
+/** A command is given up once its penalty reaches this. A failure adds 1, or all of it if retrying cannot help. */
 export const MAX_PENALTY = 3;
-/** What a partner was seen carryCommand is taken to be in good hands for this long. */
+/** An object that a partner was seen carrying is left to that partner for this long. */
 const CARRY_TICKS = 600;
-/** A partner who has said nothing for this long is no longer counted on to tell what they do. */
+/** A partner that has made no claim for this long is no longer expected to report its work. */
 const SILENCE_TICKS = 2400;
 
 /** One object to be moved, in making room. */
@@ -27,21 +27,21 @@ export interface Move {
 export type MutableState = { -readonly [Key in keyof HouseholdState]: HouseholdState[Key] };
 
 export interface HouseholdState {
-  /** Commands given, Continue aside. */
+  /** How many commands the agent has given, not counting Continue[]. */
   readonly spent: number;
-  /** Against each command that has gone wrong. The latest entry for it counts. */
+  /** The penalty of each command that has failed. Only the latest entry for a command counts. */
   readonly penalties: readonly { readonly command: string; readonly count: number }[];
-  /** What it has walked up to, once for each time. */
+  /** The names that the agent has navigated to, once for each visit. */
   readonly looks: readonly string[];
   /** Messages sent since a partner last said anything. */
   readonly unanswered: number;
-  /** What its subtask is about. */
+  /** The subject of the current subtask. */
   readonly subject: string | undefined;
-  /** What it means to do once it has spoken. */
+  /** The command that the agent meant to give after speaking. */
   readonly next: string | undefined;
-  /** What it has walked up to, and not left since. */
+  /** Where the agent last walked to, if it has not moved since. */
   readonly at: string | undefined;
-  /** Decisions spent with nothing to do, since it last had something or heard from anyone. */
+  /** How many decisions in a row the agent has had nothing to do, and heard nothing. */
   readonly idled: number;
   readonly seesAll: boolean;
   /** Each place that has had no room for an object, since the agent last tried to make room there. */
@@ -57,13 +57,13 @@ export function penaltyIn({ penalties }: HouseholdState, command: string): numbe
   return 0;
 }
 
-/** Something to get on with, and the command that comes next in it. */
+/** A piece of work, such as moving one object, with its next command. */
 export interface Subtask {
   readonly subject: string;
   readonly command: string;
-  /** In metres of walking. The cheapest is chosen. */
+  /** The cost in metres of walking. The cheapest subtask is chosen. */
   readonly cost: number;
-  /** How to speak of it, and all that to claim with it. */
+  /** The verb to use in claiming the subtask, and the names to claim if they are more than its subject. */
   readonly skill?: SpokenSkill;
   readonly subjects?: readonly string[];
   readonly isSearch?: boolean;
@@ -74,10 +74,10 @@ export class PlannerContext {
   readonly observation: Observation;
   /** Whether the agent learns what its partners do without going to look. */
   readonly isInformed: boolean;
-  /** Whether some partner is known to be at work, and to tell what it does. */
+  /** Whether a partner has recently made a claim, and so can be expected to report its work. */
   readonly hasTalkingPartner: boolean;
   readonly mayTalk: boolean;
-  /** The steps that are still to do and that the team has the skills for, and those of them whose turn has come. */
+  /** The unfinished steps that the team has the skills for, and those of them that need wait for no other step. */
   readonly pending: Step[] = [];
   readonly open: Step[] = [];
   private readonly claimed: string[] = [];
@@ -103,7 +103,7 @@ export class PlannerContext {
     const own = claims.get(self.name);
     this.claimedFirst = situation.memory.playsAsV1 ? [] : (own?.subjects ?? []);
     for (const claim of situation.partnerClaims()) {
-      // Of two claims the earlier stands and, of two made at once, the earlier seat's.
+      // If two agents claim the same thing, the earlier claim wins. On the same tick, the earlier seat's wins.
       const lead = claim.tick - (own?.tick ?? 0) || briefing.team.indexOf(claim.by) - briefing.team.indexOf(self.name);
       if (lead < 0) this.claimedFirst = [];
       for (const name of claim.subjects) if (lead < 0 || !own?.subjects.includes(name)) this.claimed.push(name);
@@ -167,7 +167,7 @@ export class PlannerContext {
     return this.observation.self.hands.includes(name);
   }
 
-  /** Whether a partner has it, or has said that they will see to it. */
+  /** Whether a partner holds the object, or has claimed it. */
   isWithPartner(thing: Belief): boolean {
     const { tick, partners } = this.observation;
     if (this.holds(thing)) return false;

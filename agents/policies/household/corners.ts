@@ -22,6 +22,9 @@ const SIGNS = [
   [1, 1],
 ] as const;
 
+/** Whether a piece stands on the floor, and is not flat like a rug. */
+export const isObstacle = ({ position, size }: KnownFurniture): boolean => position[1] === 0 && size[1] > 0.1;
+
 /** The floor that a piece covers. Agents are not told which way it faces, so it counts as long along each axis that has room. */
 function footprintOf(plan: FloorPlan, { position: [x, , z], size: [width, , depth], room }: KnownFurniture): Rect {
   const [short, long] = [Math.min(width, depth) / 2, Math.max(width, depth) / 2];
@@ -39,7 +42,7 @@ export function cornerStands({ briefing, furniture }: Observation, piece: KnownF
   const room = plan.indexOf(piece.room)!;
   const [minX, minZ, maxX, maxZ] = footprintOf(plan, piece);
   const obstacles = furniture
-    .filter((other) => other !== piece && other.room === piece.room && other.position[1] === 0 && other.size[1] > 0.1)
+    .filter((other) => other !== piece && other.room === piece.room && isObstacle(other))
     .map((other) => footprintOf(plan, other));
   const clearanceAt = ([x, z]: Point): number => {
     if (!plan.contains(room, x, z)) return 0;

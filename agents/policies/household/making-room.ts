@@ -2,13 +2,14 @@
 // - to bring objects together on the floor, if the goal does not say where they must be;
 // - to take away the objects that need not be on the full surface;
 // - to clear the surface, and fill it again from a corner.
-import { isTakeable } from "../../../sim/observation.js";
+import { distanceBetween, floorPoint, minBy } from "../../../sim/math.js";
+import { isTakeable, type KnownFurniture } from "../../../sim/observation.js";
 import { type Belief, isFloor, isSameSite, type Site } from "../../goals/household/beliefs.js";
 import { canPlace, type Step, selects, targetsOf } from "../../goals/household/steps.js";
 import type { Placement } from "../../talk/statements.js";
 import { carryCommand, fetchCommand, placeText, walkText } from "./commands.js";
 import type { Move, MutableState, PlannerContext, Subtask } from "./context.js";
-import { cornerStands } from "./corners.js";
+import { cornerStands, isObstacle } from "./corners.js";
 import { destinationOf, isUnsettled, meetsComparisons, sitesFor } from "./sites.js";
 import { freeThings, linkSubtasks } from "./subtasks.js";
 
@@ -17,6 +18,8 @@ const MAX_ATTEMPTS = 6;
 const REMOVED_PER_OBJECT = 2;
 /** To take an object off a surface, pick it up again, walk to a corner and place it. */
 const DECISIONS_PER_OBJECT = 4;
+/** In metres: leaves room for objects on the floor, and for the agent to stand. */
+const MIN_GAP_ASIDE = 1.2;
 
 /** A step that is stuck, the place that has no room, and the objects that have yet to go there. */
 interface Blockage {
@@ -59,6 +62,17 @@ function blockageOf(context: PlannerContext, step: Step): Blockage | undefined {
     : undefined;
 }
 
+/** The nearest furniture in the same room that is well clear of a piece. */
+function pieceAside({ observation: { furniture } }: PlannerContext, piece: KnownFurniture): string | undefined {
+  const radius = ({ size }: KnownFurniture): number => Math.max(size[0], size[2]) / 2;
+  const gapTo = (other: KnownFurniture): number =>
+    distanceBetween(floorPoint(other.position), floorPoint(piece.position)) - radius(other) - radius(piece);
+  const clear = furniture.filter(
+    (other) => other.room === piece.room && isObstacle(other) && gapTo(other) > MIN_GAP_ASIDE,
+  );
+  return minBy(clear, gapTo)?.name;
+}
+
 function planMoves(context: PlannerContext, { step, site, waiting, anchor }: Blockage): Move[] {
   const { progress, observation, state } = context;
   const { beliefs } = progress;
@@ -92,7 +106,11 @@ function planMoves(context: PlannerContext, { step, site, waiting, anchor }: Blo
   const all = [...new Set([...(anchor ? [anchor] : []), ...present, ...waiting])];
   // Running out of decisions half way would leave the surface emptier than it is.
   if (context.decisionsLeft < DECISIONS_PER_OBJECT * all.length) return [];
-  return [...toFloor([...held, ...present]), ...all.map(({ name }, index) => ({ name, to, standAt: standFor(index) }))];
+  // Objects put down in front of the furniture get in the agent's way, but fetching them from farther off takes a decision more.
+  const aside =
+    context.decisionsLeft > (DECISIONS_PER_OBJECT + 1) * all.length ? pieceAside(context, site.piece) : undefined;
+  const clearing = [...held, ...present].map(({ name }) => ({ name, to: { ...floor, reference: aside } }));
+  return [...clearing, ...all.map(({ name }, index) => ({ name, to, standAt: standFor(index) }))];
 }
 
 function commandFor(context: PlannerContext, { name, to, standAt }: Move): string | undefined {
@@ -101,6 +119,8 @@ function commandFor(context: PlannerContext, { name, to, standAt }: Move): strin
   const thing = progress.beliefs.things.get(name) ?? (sighting && progress.beliefs.fromSighting(sighting));
   const site = progress.beliefs.siteNamed(to);
   if (!thing || !site || !(thing.site || context.holds(thing)) || progress.breaksOrder(thing, site)) return undefined;
+  const beside = to.reference && progress.beliefs.fromFurniture(progress.beliefs.piece(to.reference)!);
+  if (beside) return carryCommand(context, thing, site, beside) ?? carryCommand(context, thing, site);
   const walk = standAt && walkText(standAt);
   const place = placeText(context, thing, site).replace("Rearrange", "Place");
   if (!walk || context.penaltyOf(walk) > 0) return carryCommand(context, thing, site);

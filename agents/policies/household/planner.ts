@@ -1,7 +1,9 @@
-// The scripted agent at housework. It does what it knows how to, looks for the rest, and otherwise helps or waits.
+// The planner for housework. It works with the objects that it knows of, searches for the rest, and otherwise helps or
+// waits.
 import { distanceBetween, minBy } from "../../../sim/math.js";
 import type { Observation } from "../../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
+import { FLOOR_PREFIX } from "../../../sim/skills/destination.js";
 import { CONTINUE } from "../../../sim/skills/registry.js";
 import type { GoalProgress } from "../../goals/household/progress.js";
 import type { Decision } from "../../policy.js";
@@ -22,17 +24,17 @@ import { helpingSubtasks, prefetchSubtasks, readySubtasks } from "./subtasks.js"
 
 const WAIT = "Wait[]";
 const DONE = "Done[]";
-/** The skills that take the agent somewhere. Any other is short, and is seen through. */
+/** The skills that walk, which the planner may interrupt. Any other skill is short, and is left to finish. */
 const WALKS = ["Navigate", "WalkTo", "Explore", "Rearrange", "Grasp"];
 const PLACINGS = ["Rearrange", "Place", "PutDown"];
-/** Idle decisions, with no word from anyone, after which the agent gives up on its partners. */
+/** After this many idle decisions with no message, the agent stops waiting for its partners. */
 const MAX_IDLE_DECISIONS = 8;
-/** A search of the room that the agent is in comes before other work if it finds something every so many metres. */
+/** Searching the current room comes before other work if it costs fewer metres than this for each item found. */
 const LOCAL_SEARCH_COST = 25;
-/** Fetching something early takes more decisions than carryCommand it when its turn comes. */
+/** Fetching an object early takes more decisions than carrying it later, so it needs this many to be left. */
 const MIN_DECISIONS_TO_PREFETCH = 25;
 
-/** A copy for this decision to change. It is spelt out because V8 spreads such objects slowly. */
+/** Copies the state for this decision to change. The fields are listed because V8 spreads such objects slowly. */
 function copyState(last: HouseholdState | undefined, { rooms }: Observation): MutableState {
   return {
     spent: last?.spent ?? 0,
@@ -66,9 +68,9 @@ function recordResult(state: MutableState, { result, messages }: Observation): v
   if (isDone && state.moves[0]?.name === name) state.moves = state.moves.slice(1);
   if (result.code === "no_room" && site) {
     state.fullSites = [...state.fullSites, site];
-    state.moves = [];
+    if (!site.startsWith(FLOOR_PREFIX)) state.moves = [];
   }
-  // Carrying a thing to the same place again and again gets nowhere either.
+  // A placement that succeeds gets a small penalty too, so that the agent does not repeat it for ever.
   const isPermanent = ["no_room", "unreachable", "not_possible", "unknown_skill"].includes(result.code);
   const { command } = result;
   const count = penaltyIn(state, command) + (isPermanent ? MAX_PENALTY : isDone ? 0.75 : 1);
@@ -76,7 +78,7 @@ function recordResult(state: MutableState, { result, messages }: Observation): v
   state.penalties = [...state.penalties, { command, count }];
 }
 
-/** The cheapest, but what is in hand comes first and then what has been begun. */
+/** The cheapest subtask, except that one for a held object comes first, and then the one already begun. */
 function pick({ state, observation, progress }: PlannerContext, subtasks: readonly Subtask[]): Subtask | undefined {
   const { hands } = observation.self;
   const hasHandFor = ({ subject, skill }: Subtask): boolean =>
@@ -121,14 +123,14 @@ function nextSubtask(context: PlannerContext): Subtask | undefined {
   return emptyHand(context) ?? search ?? prefetch;
 }
 
-/** Whether all that the agent could ever do has been done, as it has seen or been told. */
+/** Whether the agent should stop: none of its steps are left, or it has nobody worth waiting for. */
 function isFinished(context: PlannerContext): boolean {
   const { pending, situation, state } = context;
   const isLeft = pending.some((step) => context.canDo(step));
   return !isLeft || !situation.hasPartners || state.idled >= MAX_IDLE_DECISIONS;
 }
 
-/** Whether the agent has just let go of what it carried, and waits for it to lie still. */
+/** Whether the agent has just released the object that it carried, and is waiting for it to come to rest. */
 function isSettling({ self, tick, objects }: Observation, [name, , site]: readonly string[]): boolean {
   const seen = objects.find((sighting) => sighting.name === name);
   if (!seen || seen.heldBy || seen.missing || tick - seen.tick > 30) return false;

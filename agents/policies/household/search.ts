@@ -15,26 +15,26 @@ import { commandOrWalk } from "./commands.js";
 import type { PlannerContext, Subtask } from "./context.js";
 import { sitesFor } from "./sites.js";
 
-/** The promise of a room where a thing does not belong, and of furniture in which it is not kept, against the likeliest. */
+/** Search weights, where the likeliest room has 1: a room or furniture of the wrong type, and any closed furniture. */
 const WRONG_ROOM = 0.15;
 const WRONG_FURNITURE = 0.03;
 const SHUT_AWAY = 0.25;
-/** A searched room may still hide something that a closer look would show. */
+/** The weight of a room that has been searched, where a closer search may still find something. */
 const OVERLOOKED = 0.005;
-/** That a partner who tells nothing has put in its place something that the agent has never seen. */
+/** The chance that a silent partner has already put in place an object that the agent has never seen. */
 const ALREADY_MOVED = 0.4;
-/** What is left of that chance after each look that was in vain. */
+/** Multiplies that chance after each visit that found nothing. */
 const AFTER_A_LOOK = 0.25;
-/** After this long, a place is as worth a look as if it had never had one. */
+/** After this many ticks, a past visit to a place no longer lowers its weight. */
 const STALE_TICKS = 900;
-/** By now, a partner at work will have moved most of what it is going to. */
+/** By this tick, a working partner will have moved most of the objects that it is going to move. */
 const PARTNER_TICKS = 3000;
-/** In metres. */
+/** What one decision costs, as metres of walking. */
 const DECISION_COST = 4;
 const SEARCH_PER_AREA = 0.15;
 const PERSISTENCE = 4;
 
-/** Something that a step lacks. `isMoved` if it has been seen, and has gone. */
+/** Something that a step needs and the agent cannot locate. `isMoved` if it was seen and has since gone. */
 interface MissingItem {
   readonly step: Step;
   readonly kind: string;
@@ -46,7 +46,7 @@ function isGone(context: PlannerContext, thing: Belief): boolean {
   return (isLost(thing) || (thing.heldBy !== undefined && !context.holds(thing))) && !context.isWithPartner(thing);
 }
 
-/** Whether it has to stay where it is, for another step. */
+/** Whether an object must stay where it is for another step. */
 function isReserved({ progress }: PlannerContext, { kind, predicate }: Step, thing: Belief): boolean {
   return (
     kind === "place" && progress.dependentOn(thing).some((other) => other.predicate === predicate && other.isTerminal)
@@ -85,7 +85,7 @@ function lacksFurniture({ progress, observation }: PlannerContext, step: Step): 
   return Boolean(usesFaucet) && !observation.furniture.some(({ faucet }) => faucet);
 }
 
-/** What the agent needs to find, for itself or to tell a partner. */
+/** Everything that the agent needs to find, to use itself or to tell a partner of. */
 export function missingItems(context: PlannerContext): MissingItem[] {
   return flatMap(context.pending, (step) => {
     const isOfUse = context.canDo(step) || context.mayTalk || context.hasTalkingPartner || step.isAwaited;
@@ -106,7 +106,7 @@ function staleness({ situation, observation }: PlannerContext, place: string): n
   return Math.min(1, (observation.tick - (situation.memory.visits.get(place) ?? 0)) / STALE_TICKS);
 }
 
-/** The furniture to which a partner would have taken a thing of this class. */
+/** The furniture to which a partner would have taken an object of this class. */
 function likelyStops(context: PlannerContext, kind: string): string[] {
   const { progress } = context;
   const isAbout = (step: Step): boolean =>
@@ -120,7 +120,7 @@ function likelyStops(context: PlannerContext, kind: string): string[] {
   });
 }
 
-/** A room or piece of furniture, and how likely a look there is to turn something up. */
+/** A room or piece of furniture, and the chance that searching it finds something. */
 interface SearchCandidate {
   readonly subject: string;
   chance: number;
@@ -135,7 +135,7 @@ function addChance(candidates: SearchCandidate[], subject: string, chance: numbe
   candidates.push({ subject, chance });
 }
 
-/** Where an unseen thing may lie. Where things belong is common sense: it orders the search and rules nothing out. */
+/** The places where an unseen object may be, weighted by where its class is typically kept. */
 function hidingPlaces(
   { observation, situation }: PlannerContext,
   kind: string,
@@ -187,7 +187,7 @@ function addStops(context: PlannerContext, { kind, isMoved }: MissingItem, place
   }
 }
 
-/** For each place, how many of the wanted things a look there can be expected to turn up. */
+/** For each place, the expected number of missing items that searching it would find. */
 function searchCandidates(context: PlannerContext, missing: readonly MissingItem[]): SearchCandidate[] {
   const { observation, situation } = context;
   const unopened: KnownFurniture[] = [];
@@ -210,7 +210,7 @@ function searchCandidates(context: PlannerContext, missing: readonly MissingItem
   return candidates;
 }
 
-/** The look that promises most for what it costs. Its `cost` is in metres for each thing found. */
+/** The search with the lowest cost, which is the metres of walking for each item expected to be found. */
 export function bestSearch(context: PlannerContext, missing: readonly MissingItem[]): Subtask | undefined {
   const { observation, situation, progress, state } = context;
   const { plan } = situation;
@@ -235,7 +235,7 @@ export function bestSearch(context: PlannerContext, missing: readonly MissingIte
       if (room !== situation.room) effort += situation.distanceTo(plan.centres[room]!, room);
     }
     if (!command || !context.isAllowed(command) || (state.at === subject && command.startsWith("Navigate"))) continue;
-    // Having walked up to a door, it always pays to open it.
+    // Once the agent is at closed furniture, opening it is always the best search.
     const isAtDoor = isShut && state.at === subject;
     const cost = isAtDoor ? 0 : effort / chance / (subject === state.subject ? PERSISTENCE : 1);
     subtasks.push({
@@ -248,13 +248,13 @@ export function bestSearch(context: PlannerContext, missing: readonly MissingIte
   }
   const best = minBy(subtasks, ({ cost }) => cost);
   if (!best?.skill || best.cost === 0) return best;
-  // One claim covers the neighbours that will be opened next.
+  // The claim includes nearby furniture that the agent will open next, which saves messages.
   const isNext = ({ skill, subject, cost }: Subtask): boolean =>
     skill === "Open" && beliefs.piece(subject)!.room === beliefs.piece(best.subject)!.room && cost < 3 * best.cost;
   return { ...best, subjects: subtasks.filter(isNext).map(({ subject }) => subject) };
 }
 
-/** With a partner who tells nothing, goes to see whether what the agent waits for has been done. */
+/** If partners are silent, a subtask that goes to see whether the step that the agent waits for has been done. */
 export function checkOnPartner(context: PlannerContext): Subtask | undefined {
   const { progress, state } = context;
   if (context.isInformed) return undefined;

@@ -1,4 +1,4 @@
-// Choosing where a thing goes.
+// Chooses the site to which an object is taken.
 import { minBy } from "../../../sim/math.js";
 import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
 import { placementIn } from "../../goals/household/actions.js";
@@ -10,9 +10,9 @@ import { canPlace, type Step, selects, targetsOf } from "../../goals/household/s
 import { placeText } from "./commands.js";
 import type { PlannerContext } from "./context.js";
 
-/** Metres' worth of each other step that the same trip would serve. */
+/** A bonus in metres for each other step that the same placement would satisfy. */
 const SERVES_ANOTHER = 200;
-/** The floor is a last resort: things get kicked there. */
+/** A penalty in metres for the floor, where objects get kicked. */
 const ON_FLOOR = 8;
 const SURFACES_PER_ROOM = 3;
 
@@ -25,7 +25,7 @@ function sitesInRoom({ observation, progress }: PlannerContext, room: string): S
   return [...surfaces.map((piece) => siteAt(piece, "on")), progress.beliefs.floorOf(room)];
 }
 
-/** The places that would satisfy a step, in an order that every agent works out alike. */
+/** The sites that would satisfy a step, in an order that is the same for every agent. */
 export function sitesFor(context: PlannerContext, step: Step): Site[] {
   const { beliefs } = context.progress;
   if (step.predicate === "is_on_floor") return context.observation.rooms.map(({ name }) => beliefs.floorOf(name));
@@ -43,7 +43,10 @@ export function sitesFor(context: PlannerContext, step: Step): Site[] {
   return sites;
 }
 
-/** The target that a step falls to, when it must differ from others' and each takes the first that is free. */
+/**
+ * Shares out targets among steps that must use different ones, and returns this step's. Every agent gets the same
+ * result.
+ */
 function allottedTarget({ progress }: PlannerContext, step: Step, sharers: readonly Step[]): string | undefined {
   const taken = sharers.flatMap(({ index }) => progress.histories[index]!.targets);
   const waiting = sharers.filter(({ index }) => progress.histories[index]!.targets.length === 0);
@@ -71,7 +74,7 @@ export function meetsComparisons(context: PlannerContext, step: Step, site: Site
   });
 }
 
-/** Whether the thing has a place still to go to, or is on its way. */
+/** Whether an object is being carried, is missing, or has yet to be put in its place. */
 export function isUnsettled(context: PlannerContext, thing: Belief): boolean {
   const { progress } = context;
   if (thing.piece) return false;
@@ -86,7 +89,7 @@ export function isUnsettled(context: PlannerContext, thing: Belief): boolean {
   );
 }
 
-/** Whether the thing can go there without spoiling the order, or leaving a place where the goal needs it. */
+/** Whether an object can go to a site without breaking an `order` constraint or undoing a `place` step. */
 export function isHarmless(
   { progress }: PlannerContext,
   thing: Belief,
@@ -100,7 +103,7 @@ export function isHarmless(
   return !progress.breaksOrder(thing, site) && dependent.every(isKept);
 }
 
-/** What the thing should be next to, and is in its place already. */
+/** The things that an object should be next to, and that will not be moved again. */
 function anchorsOf(context: PlannerContext, thing: Belief): Belief[] {
   const { progress } = context;
   const pending = progress.steps.filter(
@@ -111,7 +114,7 @@ function anchorsOf(context: PlannerContext, thing: Belief): Belief[] {
   return [...progress.beliefs.things.values()].filter((other) => isWanted(other) && !isUnsettled(context, other));
 }
 
-/** Where the agent is in the middle of taking the thing. */
+/** The site to which the agent is now carrying the object, if it is. */
 function siteUnderWay({ observation: { doing }, progress }: PlannerContext, { name }: Belief): Site | undefined {
   if (!doing?.startsWith(`Rearrange[${name},`)) return undefined;
   return progress.beliefs.siteNamed(placementIn(splitArguments(parseCommand(doing)!.text)));
@@ -138,7 +141,7 @@ export function destinationOf(
         (anchor.piece ? anchor.room === site.room && isFloor(site) : isSameSite(anchor.site, site)) &&
         context.isAllowed(placeText(context, thing, site, anchor)),
     );
-  // A thing that may go anywhere in a room can follow its anchor, or serve its other steps there.
+  // The anchors' sites are candidates too, since an object that may go anywhere in a room can go beside them.
   const listed = flatMap([step, ...others], (each) => sitesFor(context, each));
   for (const { site } of anchors) if (site) listed.push(site);
   const dependent = progress.dependentOn(thing);

@@ -1,16 +1,18 @@
-// What is worth a decision to say.
+// Decides when the household planner speaks. Each message uses up one of the agent's limited decisions.
 import { requestsOf } from "../../goals/household/news.js";
 import { type Statement, talkCommand } from "../../talk/statements.js";
 import type { PlannerContext, Subtask } from "./context.js";
 
-/** With fewer decisions left than this, only finds and finished work are told, and with fewer still, nothing. */
+/** With fewer decisions left, the agent reports only finds and finished work. Below the second limit it is silent. */
 const MIN_DECISIONS_TO_CLAIM = 16;
 const MIN_DECISIONS_TO_TALK = 3;
-/** A partner who has let this many messages go by may not be listening, and is told only while decisions are plenty. */
+/**
+ * After this many unanswered messages a partner may not be listening, so the agent speaks only with decisions to spare.
+ */
 const MAX_UNANSWERED = 4;
 const MIN_DECISIONS_IF_IGNORED = 30;
 
-/** What to say before getting on with an subtask, or before waiting or stopping if there is none. */
+/** The Talk command to give before a subtask, or before waiting or stopping. Undefined if nothing is worth saying. */
 export function speech(context: PlannerContext, subtask: Subtask | undefined, isLeaving: boolean): string | undefined {
   const { situation, observation, progress, decision, state, decisionsLeft } = context;
   const isIgnored = state.unanswered >= MAX_UNANSWERED && !context.hasTalkingPartner;

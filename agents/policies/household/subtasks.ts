@@ -1,4 +1,4 @@
-// The work that the agent could do now, on things that it knows of.
+// Lists the subtasks that the agent could do now with the objects that it knows of.
 
 import { type Belief, isFloor, isLost, isSameSite, type Site } from "../../goals/household/beliefs.js";
 import { flatMap } from "../../goals/household/flat-map.js";
@@ -8,7 +8,7 @@ import { accessCommand, carryCommand, changeCommand, faucetFor, fetchCommand, is
 import type { PlannerContext, Subtask } from "./context.js";
 import { destinationOf, isHarmless, isUnsettled, sitesFor } from "./sites.js";
 
-/** In metres: what only this agent can do comes first, and then what others wait for. */
+/** Bonuses in metres: for work that needs a special skill, work that other steps wait for, and requested work. */
 const ONLY_MINE = 15;
 const AWAITED = 5;
 const ASKED_FOR = 3;
@@ -24,7 +24,7 @@ function subtaskFor(context: PlannerContext, step: Step, thing: Belief, command:
   return [{ subject: thing.name, command, cost, skill: step.skill }];
 }
 
-/** The things that could yet satisfy a step. None, if partners have enough of them in hand. */
+/** The objects that the agent could use for a step. Empty if partners hold or have claimed enough of them. */
 export function freeThings(context: PlannerContext, step: Step): Belief[] {
   const { progress } = context;
   const satisfiers = progress.satisfiers[step.index]!;
@@ -40,7 +40,7 @@ export function freeThings(context: PlannerContext, step: Step): Belief[] {
   return free.filter((thing) => context.holds(thing) || context.claimedFirst.includes(thing.name));
 }
 
-/** Whether a thing should be changed before it is put in its place. */
+/** Whether an object's state should be changed before it is put in its place. */
 function isDueChange({ open, progress }: PlannerContext, thing: Belief): boolean {
   for (const step of open) {
     if (step.skill && selects(step, thing) && !progress.satisfiers[step.index]!.includes(thing)) return true;
@@ -48,7 +48,7 @@ function isDueChange({ open, progress }: PlannerContext, thing: Belief): boolean
   return false;
 }
 
-/** Of steps that must use the same object, one goes first and so picks it: a change if there is one. */
+/** Whether a step must wait for another that shares its objects to choose them. A state change chooses first. */
 function awaitsChoice(context: PlannerContext, step: Step): boolean {
   const { progress } = context;
   const rank = ({ skill, index }: Step): number => (skill ? index - progress.steps.length : index);
@@ -82,7 +82,7 @@ function moveBeside(context: PlannerContext, step: Step, thing: Belief, anchor: 
   if (!isFree || thing === anchor || isUnsettled(context, anchor) || context.isWithPartner(anchor)) return [];
   if ((isDueChange(context, thing) || isDueChange(context, anchor)) && context.state.idled < 2) return [];
   const { progress } = context;
-  // Its own place comes first, and is chosen with an eye to what it should be next to.
+  // An object that has a `place` step goes there first. `destinationOf` then puts it next to its anchor if it can.
   const hasOwnPlace = (other: Step): boolean =>
     other.kind === "place" && selects(other, thing) && progress.isPending(other) && progress.isOpen(other);
   if (progress.steps.some((other) => hasOwnPlace(other) && !progress.satisfiers[other.index]!.includes(thing)))
@@ -124,7 +124,7 @@ export function linkSubtasks(context: PlannerContext, step: Step): Subtask[] {
       if (isLinked(anchor) || (forward.length > 0 && !isLinked(thing))) return forward;
       if (!context.situation.memory.playsAsV1 && anchor.site && isFloor(anchor.site) && !isPlaced(thing))
         return forward;
-      // Either may be moved, so the one that holds nothing else together is.
+      // Either of the two may be moved, so move the one that no other `link` step depends on.
       const backward = moveBeside(context, step, anchor, thing);
       return backward.length > 0 ? backward : forward;
     }),
@@ -161,7 +161,7 @@ export function readySubtasks(context: PlannerContext): Subtask[] {
   return ready;
 }
 
-/** With nothing better to do: brings things to a faucet for a partner or, if none is at work, puts them away as they are. */
+/** Subtasks for an idle agent: taking objects to a faucet for a partner, or placing them unchanged if no partner talks. */
 export function helpingSubtasks(context: PlannerContext): Subtask[] {
   if (!context.can("Place")) return [];
   return flatMap(openSteps(context), (step) =>
@@ -181,7 +181,7 @@ export function helpingSubtasks(context: PlannerContext): Subtask[] {
   );
 }
 
-/** While a partner finishes what must come first, fetches the next thing and takes it to where it will go. */
+/** Subtasks for an agent that waits for an earlier step: fetching the next object and standing by its destination. */
 export function prefetchSubtasks(context: PlannerContext): Subtask[] {
   const { progress, state } = context;
   // With other kinds of goal to work on, holding an object and waiting would waste a hand.
