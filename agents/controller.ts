@@ -1,37 +1,19 @@
 import type { Observation } from "../sim/observation.js";
-import { Random, type RandomState } from "../sim/random.js";
+import { Random } from "../sim/random.js";
 import type { DecisionNotes } from "../sim/replay/format.js";
 import { parseCommand } from "../sim/skills/command.js";
 import { CONTINUE } from "../sim/skills/registry.js";
+import type { ControllerState } from "./controller-state.js";
 import type { Tester } from "./harness/condition.js";
 import { isCheckable, judge } from "./harness/laws.js";
 import { expand, usableMacros } from "./harness/macros.js";
 import { candidatesFor, factsUnder, optionsUnder, testerOf } from "./harness/options.js";
-import { followPlanning, notePlanningCommand, type Planning, startPlanning } from "./harness/planning.js";
+import { followPlanning, notePlanningCommand, startPlanning } from "./harness/planning.js";
 import type { Harness } from "./harness/schema.js";
-import { type Attempt, emptyMemory, type Memory } from "./memory.js";
+import { emptyMemory } from "./memory.js";
 import type { Choice, Decision } from "./policy.js";
 import { remember, rememberSaying } from "./remember.js";
 import { Situation } from "./situation.js";
-
-/** All that a seat carries from one decision to the next. It survives structuredClone. */
-export interface ControllerState {
-  memory: Memory;
-  random: RandomState;
-  /** The seed from which a language model's sampling seeds are derived. */
-  readonly seed: number;
-  policy: unknown;
-  /** The agent's latest commands with their results, oldest first. */
-  history: Attempt[];
-  /** How often the seat has decided, and how many of those were new commands. */
-  decisions: number;
-  commands: number;
-  /** How many of the agent's latest commands in a row were refused. */
-  refusals: number;
-  /** The remaining steps of the macro in progress. */
-  steps: string[];
-  planning: Planning | undefined;
-}
 
 const V1_HOUSEHOLD_TASK = /^household(-[a-z]+)?-v1-(train|val|test)-\d+$/;
 

@@ -1,5 +1,22 @@
 // The one loop that steps a match. Runs, servers, training, probes and the analyst differ only in the hooks they give it.
-import type { Match, SeatHooks } from "./match.js";
+import type { Episode } from "../sim/episode.js";
+import type { Choice, Decision } from "./policy.js";
+
+/** @internal How the caller of a step takes part in the seats' decisions. */
+export interface SeatHooks {
+  /** Answers in place of the seat's policy. `askPolicy` gives what the seat itself would have answered. */
+  decide?(decision: Decision, seat: number, askPolicy: () => Promise<Choice>): Promise<Choice>;
+  /** Told of each answer, before the match takes it and so while the decision's facts still hold. */
+  observe?(decision: Decision, seat: number, choice: Choice): void;
+  /** Whether a seat's harness runs in another process, whose choices then come as `recorded`. */
+  runsElsewhere?(seat: number): boolean;
+}
+
+/** The part of a Match that is driven. */
+interface Steppable {
+  readonly episode: Episode;
+  stepWith(hooks: SeatHooks, untilTick?: number): Promise<void>;
+}
 
 export interface Driver extends SeatHooks {
   /** Called after each step. If it returns a promise, the next step waits for it, which gives timers and signals a turn. */
@@ -15,7 +32,7 @@ export interface Driver extends SeatHooks {
 }
 
 /** Steps a match until its episode ends or the driver stops it. Returns whether the episode ended by itself. */
-export async function drive(match: Match, driver: Driver = {}): Promise<boolean> {
+export async function drive(match: Steppable, driver: Driver = {}): Promise<boolean> {
   const { episode } = match;
   const { signal, lastTick } = driver;
   try {

@@ -7,8 +7,9 @@ import type { Scenario } from "../sim/scenario/schema.js";
 import { parseCommand } from "../sim/skills/command.js";
 import { ask } from "./batching.js";
 import { checked } from "./checked.js";
-import { beginTurn, type ControllerState, freshControllerState, type Turn } from "./controller.js";
-import { drive } from "./drive.js";
+import { beginTurn, freshControllerState, type Turn } from "./controller.js";
+import type { ControllerState } from "./controller-state.js";
+import { drive, type SeatHooks } from "./drive.js";
 import { atOnce, type Choice, type Decision } from "./policy.js";
 import { checkMembers, checkTeam, conditionsFor, type Member, recordOf } from "./team.js";
 
@@ -22,16 +23,6 @@ export interface MatchSnapshot {
   readonly conditions?: Conditions;
   /** Not for reading: its shape may change. */
   readonly seats: unknown;
-}
-
-/** @internal How the caller of a step takes part in the seats' decisions. */
-export interface SeatHooks {
-  /** Answers in place of the seat's policy. `askPolicy` gives what the seat itself would have answered. */
-  decide?(decision: Decision, seat: number, askPolicy: () => Promise<Choice>): Promise<Choice>;
-  /** Told of each answer, before the match takes it and so while the decision's facts still hold. */
-  observe?(decision: Decision, seat: number, choice: Choice): void;
-  /** Whether a seat's harness runs in another process, whose choices then come as `recorded`. */
-  runsElsewhere?(seat: number): boolean;
 }
 
 interface SeatTurn {

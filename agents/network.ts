@@ -2,7 +2,7 @@
 import { InputError } from "../sim/errors.js";
 import { exp } from "../sim/math.js";
 import type { Random } from "../sim/random.js";
-import { encoderFor } from "./facts/features.js";
+import { encoderFor } from "./features/encoder.js";
 import { biasesOf } from "./harness/biases.js";
 import type { Choice, Decision, Policy } from "./policy.js";
 

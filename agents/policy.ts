@@ -1,7 +1,7 @@
 import type { Observation } from "../sim/observation.js";
 import type { Random } from "../sim/random.js";
 import type { DecisionNotes } from "../sim/replay/format.js";
-import type { ControllerState } from "./controller.js";
+import type { ControllerState } from "./controller-state.js";
 import type { Facts } from "./facts/facts.js";
 import type { Harness } from "./harness/schema.js";
 import type { Attempt } from "./memory.js";

@@ -4,7 +4,7 @@ import type { SeatRecord } from "../sim/replay/format.js";
 import type { Conditions } from "../sim/scenario/conditions.js";
 import { BASE_HARNESS, type Harness } from "./harness/schema.js";
 import { rhp } from "./policies/rhp.js";
-import { scripted } from "./policies/scripted/policy.js";
+import { scripted } from "./policies/scripted.js";
 import { idle, random } from "./policies/trivial.js";
 import type { Policy } from "./policy.js";
 

@@ -31,7 +31,7 @@ export const whole = (value: number): string => Math.round(value).toLocaleString
 
 async function setting() {
   const { MIN_OPTIONS, MAX_OPTIONS } = await import("../server/bench/decisions.js");
-  const features = (await import("../agents/facts/features.js")).featureNames().length;
+  const features = (await import("../agents/features/encoder.js")).featureNames().length;
   const [cores, processor] = [availableParallelism(), cpus()[0]?.model ?? "unknown"];
   const text = `${MIN_OPTIONS} to ${MAX_OPTIONS} options of ${features} features; ${plural(cores, "core")} of ${processor}`;
   return { text, json: { options: [MIN_OPTIONS, MAX_OPTIONS], features, cores, processor } };

@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { Command } from "commander";
-import type { Trial } from "../server/check.js";
+import type { CheckResult } from "../server/check.js";
 import { InputError } from "../sim/errors.js";
 import type { Scenario } from "../sim/scenario/schema.js";
 import { pluginOption, somePath } from "./flags.js";
@@ -21,7 +21,7 @@ function contentsOf({ instruction, house, objects }: Scenario): string[] {
   return [`Instruction: ${instruction}`, "Rooms:", ...rooms, `Objects: ${list(objects)}`, ""];
 }
 
-function linesOf({ file, verdict, progress, ticks, warnings, failures, setbacks }: Trial): string[] {
+function linesOf({ file, verdict, progress, ticks, warnings, failures, setbacks }: CheckResult): string[] {
   const share = `the oracle did ${Math.floor(progress * 100)}% of it in ${plural(ticks, "tick")}`;
   const outcome = {
     solved: `is valid, and the oracle solved it in ${plural(ticks, "tick")}.`,
@@ -40,7 +40,7 @@ async function check(path: string, { plugin, out, json }: Flags): Promise<void> 
   const files = await validFiles(path);
   if (out && files.length > 1) throw new InputError(`--out takes one scenario, and ${path} has ${files.length}.`);
   const bar = (await import("./progress.js")).progressBar("files");
-  const trials: Trial[] = [];
+  const trials: CheckResult[] = [];
   let contents: string[] = [];
   bar.start(files.length, 0);
   try {

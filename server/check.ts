@@ -9,10 +9,10 @@ import { episodeSeed } from "./run-terms.js";
 import { readScenarioFile, type ScenarioFile, scenarioFiles } from "./scenario-files.js";
 import { idGuard } from "./tasks.js";
 
-const MOST_BAD_FILES = 20;
-const MOST_SETBACKS = 3;
+const MAX_BAD_FILES = 20;
+const MAX_SETBACKS = 3;
 
-export interface Trial {
+export interface CheckResult {
   readonly file: string;
   readonly id: string;
   readonly instruction: string;
@@ -36,7 +36,7 @@ export async function validFiles(path: string): Promise<string[]> {
   const claimId = idGuard();
   const faults: string[] = [];
   for (const file of files) {
-    if (faults.length === MOST_BAD_FILES) {
+    if (faults.length === MAX_BAD_FILES) {
       faults.push(`${file} and the files after it were not read.`);
       break;
     }
@@ -68,11 +68,11 @@ function setbacksOf({ events, result }: Replay): string[] {
       ? `${event.command}: ${event.feedback}`
       : [],
   );
-  return result.success ? [] : [...new Set(setbacks)].slice(0, MOST_SETBACKS);
+  return result.success ? [] : [...new Set(setbacks)].slice(0, MAX_SETBACKS);
 }
 
 /** Plays the episode that `run` would play with an oracle in every seat. */
-export async function tryWithOracle(read: ScenarioFile): Promise<Trial> {
+export async function tryWithOracle(read: ScenarioFile): Promise<CheckResult> {
   const { file, scenario, warnings } = read;
   const { id, instruction, agents } = scenario;
   const team = agents.map(() => member("oracle"));

@@ -1,8 +1,8 @@
 // Plays recorded decisions again, so that each seat's memory is rebuilt as it was at the time.
-import { type Driver, drive } from "../agents/drive.js";
+import { type Driver, drive, type SeatHooks } from "../agents/drive.js";
 import { expand } from "../agents/harness/macros.js";
 import type { Harness } from "../agents/harness/schema.js";
-import { Match, type SeatHooks } from "../agents/match.js";
+import { Match } from "../agents/match.js";
 import type { Decision } from "../agents/policy.js";
 import { conditionsFor, type Member } from "../agents/team.js";
 import { InputError, quote } from "../sim/errors.js";

@@ -1,6 +1,6 @@
 // Reads scenario files, in the short or the full format, singly or from a folder.
 import { basename, join, resolve } from "node:path";
-import { readScenario, type Scrutiny } from "../scenarios/authored/read.js";
+import { type CheckLevel, readScenario } from "../scenarios/authored/read.js";
 import { InputError, type Problem } from "../sim/errors.js";
 import type { Scenario } from "../sim/scenario/schema.js";
 import { describeInFile, inFile, isFolder, parseFile } from "./files.js";
@@ -44,7 +44,7 @@ export function scenarioFiles(path: string): string[] {
 }
 
 /** Reads and checks a scenario file. Call `await init()` first. */
-export function readScenarioFile(file: string, scrutiny: Scrutiny): ScenarioFile {
+export function readScenarioFile(file: string, scrutiny: CheckLevel): ScenarioFile {
   const { data, lineOf } = parseFile(file);
   const { scenario, warnings, originOf } = inFile(file, () => readScenario(data, idOf(file), scrutiny), lineOf);
   const describe = ({ path, message }: Problem): string =>

@@ -3,7 +3,7 @@ import { delivery } from "./delivery/kind.js";
 import { household } from "./household/kind.js";
 import type { GoalKind } from "./kind.js";
 
-/** Every kind of goal. The scripted agent has a planner for each, listed in policies/scripted.ts. */
+/** Every kind of goal. The scripted agent has a planner for each, chosen in policies/scripted.ts. */
 const GOAL_KINDS: readonly GoalKind[] = [delivery, household];
 
 const cache = new WeakMap<Briefing, readonly GoalKind[]>();

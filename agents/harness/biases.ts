@@ -3,15 +3,15 @@ import { parseCommand } from "../../sim/skills/command.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
 import { FACTS, type FactName } from "../facts/facts.js";
 import { parseOption } from "../facts/option.js";
-import type { Decision } from "../policy.js";
 import { passes } from "./condition.js";
 import { expand } from "./macros.js";
+import type { OptionSet } from "./options.js";
 
 /**
  * The bias of each option, or undefined if all are 0. `Continue[]` has the facts of the command in progress, and a
  * macro those of its first step, as in the network's input. A hook's `skill` may also name Continue or the macro.
  */
-export function biasesOf({ harness, options, situation, observation }: Decision): number[] | undefined {
+export function biasesOf({ harness, options, situation, observation }: OptionSet): number[] | undefined {
   const hooks = harness.hooks.filter(({ action }) => action === "bias");
   if (hooks.length === 0) return undefined;
   const biases = options.map((option) => {

@@ -1,13 +1,20 @@
-import { isTakeable } from "../../sim/observation.js";
+import { isTakeable, type Observation } from "../../sim/observation.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { CONTINUE, SKILLS } from "../../sim/skills/registry.js";
 import { type FactName, type Facts, factReader, factsOf } from "../facts/facts.js";
-import type { Decision } from "../policy.js";
 import type { Situation } from "../situation.js";
 import { type Statement, talkCommand } from "../talk/statements.js";
 import { passes, type Tester } from "./condition.js";
 import { expand, macroOptions, usableMacros } from "./macros.js";
 import type { Harness, Hook } from "./schema.js";
+
+/** The options of one decision, with what they were worked out from. */
+export interface OptionSet {
+  readonly observation: Observation;
+  readonly options: readonly string[];
+  readonly harness: Harness;
+  readonly situation: Situation;
+}
 
 /** Offered when hooks have hidden everything else. */
 const LAST_RESORT = "Wait[]";
@@ -102,7 +109,7 @@ export function isHidden(harness: Harness, situation: Situation, command: string
 }
 
 /** The commands that hints and laws compare. The open track has no options, so simple commands are listed for it. */
-export function candidatesFor({ observation, options, harness, situation }: Decision): readonly string[] {
+export function candidatesFor({ observation, options, harness, situation }: OptionSet): readonly string[] {
   if (observation.options) return options;
   const { briefing, rooms, objects, doing } = observation;
   const takeable = objects.filter(isTakeable);

@@ -6,8 +6,8 @@ import { checkHarness, type Harness } from "./schema.js";
 
 export const POOL_FORMAT = "cohabit-pool";
 export const POOL_VERSION = 1;
-const MOST_SIBLINGS = 500;
-const MOST_TRIALS = 1000;
+const MAX_SIBLINGS = 500;
+const MAX_TRIALS = 1000;
 /** The weight of a validation task that shares no condition with the new task. One that shares all has 1. */
 const UNLIKE_WEIGHT = 0.05;
 
@@ -44,8 +44,8 @@ const poolSchema = z.strictObject({
         harness: z.unknown(),
       }),
     )
-    .max(MOST_SIBLINGS),
-  trials: z.array(pairedSchema).max(MOST_TRIALS),
+    .max(MAX_SIBLINGS),
+  trials: z.array(pairedSchema).max(MAX_TRIALS),
 });
 
 type Unchecked = z.output<typeof poolSchema>;

@@ -67,14 +67,14 @@ const tools = z.strictObject({
 });
 
 /** The limit on a hook's bias, which multiplies an option's odds by 22,000. For more, hide the other options. */
-export const LARGEST_BIAS = 10;
+export const MAX_BIAS = 10;
 
 export const hookSchema = z
   .strictObject({
     when: conditionSchema,
     action: z.enum(["hide", "hint", "retry", "bias"]),
     /** What a bias adds to a network's logits. */
-    by: z.number().min(-LARGEST_BIAS).max(LARGEST_BIAS).optional(),
+    by: z.number().min(-MAX_BIAS).max(MAX_BIAS).optional(),
     text: z.string().min(1).max(500).optional(),
   })
   .refine(({ action, text }) => action === "hide" || action === "bias" || text, {

@@ -27,7 +27,7 @@ const VARIABLES = [
 ] as const;
 export type Variable = (typeof VARIABLES)[number];
 
-const LONGEST_TEMPLATE = 20_000;
+const MAX_TEMPLATE_LENGTH = 20_000;
 const DEEPEST_SECTION = 8;
 
 export const SYSTEM = `You are {{name}}, at work in a house{{#partners}} together with {{partners}}{{/partners}}.
@@ -127,7 +127,7 @@ function faultOf(template: string): string | undefined {
 
 export const templateSchema = z
   .string()
-  .max(LONGEST_TEMPLATE, { abort: true })
+  .max(MAX_TEMPLATE_LENGTH, { abort: true })
   .superRefine((template, context) => {
     const message = faultOf(template);
     if (message) context.addIssue({ code: "custom", message });

@@ -4,7 +4,7 @@ import { Random } from "../../sim/random.js";
 import type { ModelCall, Tokens } from "../../sim/replay/format.js";
 import { hookOn, isHidden } from "../harness/options.js";
 import type { Decision } from "../policy.js";
-import { type Asking, type Prompt, tokensOf, wordDecision } from "../prompt/prompt.js";
+import { type Prompt, type PromptOptions, tokensOf, wordDecision } from "../prompt/prompt.js";
 import { estimateTokens, lastTokens, MESSAGE_TOKENS } from "../prompt/tokens.js";
 import { type ChatMessage, type ChatReply, type Model, PromptTooLong } from "./model.js";
 import { readCommand, readMessage } from "./reading.js";
@@ -15,7 +15,7 @@ const SHRINK_FACTOR = 0.7;
 const ECHO_TOKENS = 80;
 const MAX_THOUGHT_LENGTH = 600;
 
-export interface Question extends Asking {
+export interface Question extends PromptOptions {
   readonly role: "answer" | "draft" | "plan" | "thinker" | "deliberation";
   readonly round?: number;
   /** The sample's index, when a question is asked several times. It gives each sample its own seed. */

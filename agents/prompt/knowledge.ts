@@ -13,7 +13,7 @@ type Rank = (typeof RANKS)[number];
 const RECENT_COMMANDS = 3;
 const RECENT_MESSAGES = 4;
 /** A menu is never cut below this, nor below one option for each skill. */
-const FEWEST_OPTIONS = 8;
+const MIN_OPTIONS = 8;
 
 export interface Line {
   readonly text: string;
@@ -61,7 +61,7 @@ function optionLines(options: readonly string[], { facts }: Decision): Line[] {
   const order = options.toSorted((a, b) => places.get(a)! - places.get(b)!);
   return options.map((text) => {
     const place = order.indexOf(text);
-    return { text, worth: place < Math.max(FEWEST_OPTIONS, taken.size) ? Infinity : worthOf("spareOption", place) };
+    return { text, worth: place < Math.max(MIN_OPTIONS, taken.size) ? Infinity : worthOf("spareOption", place) };
   });
 }
 

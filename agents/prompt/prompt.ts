@@ -13,7 +13,7 @@ export interface Prompt {
   readonly menu: readonly string[];
 }
 
-export interface Asking {
+export interface PromptOptions {
   /** The templates that follow the situation. By default, the harness's question. */
   readonly templates?: readonly string[];
   /** A drafted message, to add to the menu as a Talk option. */
@@ -24,9 +24,9 @@ export interface Asking {
 }
 
 type Values = Record<Variable, string>;
-type Growing = "rooms" | "objects" | "dialogue" | "history" | "options";
+type GrowingParts = "rooms" | "objects" | "dialogue" | "history" | "options";
 
-function fixedValues(decision: Decision): Omit<Values, Growing | "thoughts"> {
+function fixedValues(decision: Decision): Omit<Values, GrowingParts | "thoughts"> {
   const { observation, harness, seat, team = [] } = decision;
   const { self, briefing } = observation;
   const tools = toolsOf(decision);
@@ -53,7 +53,7 @@ const textsFrom = (lines: readonly Line[], least: number): string[] =>
   lines.filter(({ worth }) => worth >= least).map(({ text }) => text);
 
 /** The template values for the growing parts, keeping only lines whose worth is at least `least`. */
-function growingValues(decision: Decision, known: Knowledge, least: number): Pick<Values, Growing> {
+function growingValues(decision: Decision, known: Knowledge, least: number): Pick<Values, GrowingParts> {
   const { situation, observation, harness } = decision;
   const counted = (lines: readonly Line[], bullet = ""): string[] => {
     const shown = textsFrom(lines, least);
@@ -82,9 +82,9 @@ export function tokensOf({ system, user }: Prompt): number {
 }
 
 /** Builds a prompt within a token budget. If even the shortest prompt is over the budget, that one is returned. */
-export function wordDecision(decision: Decision, asking: Asking): Prompt {
+export function wordDecision(decision: Decision, promptOptions: PromptOptions): Prompt {
   const { prompt, memory, deliberation } = decision.harness;
-  const { templates = [prompt.question], draft, thoughts = "", tokens = memory.tokens } = asking;
+  const { templates = [prompt.question], draft, thoughts = "", tokens = memory.tokens } = promptOptions;
   const menu = prompt.menu ? [...new Set([...decision.options, ...(draft ? [draft] : [])])] : [];
   const known = knowledgeOf(decision, menu);
   const fixed = { ...fixedValues(decision), thoughts };

@@ -8,8 +8,8 @@ import { classInName } from "../talk/statements.js";
 import { firstTokens } from "./tokens.js";
 
 const TICKS_A_SECOND = 30;
-const LONGEST_MESSAGE_TOKENS = 250;
-const LONGEST_COMMAND_TOKENS = 40;
+const MAX_MESSAGE_TOKENS = 250;
+const MAX_COMMAND_TOKENS = 40;
 
 /** The command recorded when a model gave no usable reply. The simulator refuses it. */
 export const NO_COMMAND = "(no usable reply)";
@@ -70,7 +70,7 @@ export function objectLine(sighting: Sighting, self: string, metres: number): st
 
 /** Quotes a message on one line, so that it cannot be mistaken for part of the prompt. */
 export function quoted(text: string): string {
-  return JSON.stringify(firstTokens(text, LONGEST_MESSAGE_TOKENS));
+  return JSON.stringify(firstTokens(text, MAX_MESSAGE_TOKENS));
 }
 
 export function messageLine({ tick, from, text }: Message, self: string): string {
@@ -78,7 +78,7 @@ export function messageLine({ tick, from, text }: Message, self: string): string
 }
 
 function commandWords(command: string): string {
-  return firstTokens(command.replace(/\s+/g, " "), LONGEST_COMMAND_TOKENS);
+  return firstTokens(command.replace(/\s+/g, " "), MAX_COMMAND_TOKENS);
 }
 
 export function attemptLine({ command, status, feedback }: Attempt): string {

@@ -7,7 +7,7 @@ export const STATEMENT_KINDS = ["found", "searched", "claim", "request", "done"]
 export type StatementKind = (typeof STATEMENT_KINDS)[number];
 
 /** The most names in one sentence. More could pass MAX_SENTENCE_LENGTH in understand.ts, and be ignored. */
-const LONGEST_LIST = 6;
+const MAX_NAMES_PER_SENTENCE = 6;
 
 /** Said in place of a container's class, since a listener may not know which classes are containers. */
 export const CONTAINER = "container";
@@ -56,7 +56,7 @@ function list(names: readonly string[]): string {
 const coordinates = ([x, z]: Point): string => `(${round(x, 10)}, ${round(z, 10)})`;
 
 /** "take a and b, then search c": neighbours with the same verb share it. */
-function errands(subjects: readonly string[], isPlace: (name: string) => boolean, skill?: SpokenSkill): string {
+function describeWork(subjects: readonly string[], isPlace: (name: string) => boolean, skill?: SpokenSkill): string {
   if (skill) return `${VERBS[skill][0]} ${list(subjects)}`;
   const groups: { verb: string; names: string[] }[] = [];
   for (const name of subjects) {
@@ -86,10 +86,10 @@ function sentence(statement: Statement, isPlace: (name: string) => boolean): str
     case "claim": {
       const { subjects, position, skill } = statement;
       const where = position ? `I am at ${coordinates(position)} and will` : "I will";
-      return `${where} ${subjects.length > 0 ? errands(subjects, isPlace, skill) : "take nothing more for now"}.`;
+      return `${where} ${subjects.length > 0 ? describeWork(subjects, isPlace, skill) : "take nothing more for now"}.`;
     }
     case "request":
-      return `Please ${errands(statement.subjects, isPlace, statement.skill)}.`;
+      return `Please ${describeWork(statement.subjects, isPlace, statement.skill)}.`;
     case "done": {
       const { subjects, placement, skill } = statement;
       if (placement) return `I put ${list(subjects)} ${whereabouts(placement)}.`;
@@ -100,12 +100,12 @@ function sentence(statement: Statement, isPlace: (name: string) => boolean): str
 
 /** Splits a long list of subjects into several statements. A claim is cut short instead, since each replaces the last. */
 function inSentences(statement: Statement): Statement[] {
-  if (!("subjects" in statement) || statement.subjects.length <= LONGEST_LIST) return [statement];
+  if (!("subjects" in statement) || statement.subjects.length <= MAX_NAMES_PER_SENTENCE) return [statement];
   const part = (index: number): Statement => ({
     ...statement,
-    subjects: statement.subjects.slice(index * LONGEST_LIST, (index + 1) * LONGEST_LIST),
+    subjects: statement.subjects.slice(index * MAX_NAMES_PER_SENTENCE, (index + 1) * MAX_NAMES_PER_SENTENCE),
   });
-  const length = statement.kind === "claim" ? 1 : Math.ceil(statement.subjects.length / LONGEST_LIST);
+  const length = statement.kind === "claim" ? 1 : Math.ceil(statement.subjects.length / MAX_NAMES_PER_SENTENCE);
   return Array.from({ length }, (_, index) => part(index));
 }
 

@@ -3,7 +3,7 @@ import { masked } from "./quoting.js";
 import { classInName, type Placement, type SpokenSkill, type Statement, VERBS } from "./statements.js";
 
 /** A longer sentence is ignored. Built-in agents never say one, and matching it would be slow. */
-const LONGEST_SENTENCE = 600;
+const MAX_SENTENCE_LENGTH = 600;
 
 /** Matches printable ASCII with no quotation mark, which needs no normalising. */
 const PLAIN = /^[ !#-~]*$/;
@@ -17,7 +17,7 @@ const CLAIM = new RegExp(`^(?:I am at ${POINT} and will|I will|I'll|I am going t
 const REQUEST = /^(?:please|can you|could you)(?: please)? (.+)$/i;
 const DONE = /^I(?: have|'ve)? (?:picked up|taken|took|got|delivered) (.+)$/i;
 const PUT = /^I(?: have|'ve)? (?:put|placed|left) (.+?) (on|within|inside|in) (.+?)(?: (?:next to|beside) (.+))?$/i;
-const OWN_DEED = /^I(?: have|'ve)? (.+)$/i;
+const OWN_ACTION = /^I(?: have|'ve)? (.+)$/i;
 const SYNONYMS = [
   [/^(?:wash|wipe) /i, "clean "],
   [/^(?:washed|wiped) /i, "cleaned "],
@@ -92,7 +92,7 @@ function readSentence(sentence: string): Statement[] {
   if (done) return [{ kind: "done", subjects: names(done[1]!) }];
   const put = PUT.exec(sentence);
   if (put) return [{ kind: "done", subjects: names(put[1]!), ...placement(put[2]!, put[3]!, put[4]) }];
-  const used = skillUse(OWN_DEED.exec(sentence)?.[1] ?? "", 1);
+  const used = skillUse(OWN_ACTION.exec(sentence)?.[1] ?? "", 1);
   return used ? [{ kind: "done", ...used }] : [];
 }
 
@@ -115,7 +115,7 @@ function unmasked(statement: Statement, unmask: (word: string) => string): State
 function readSentences(text: string): Statement[] {
   const statements: Statement[] = [];
   for (const sentence of text.split(/[.!?](?:\s|$)|\n/)) {
-    if (sentence === "" || sentence.length > LONGEST_SENTENCE) continue;
+    if (sentence === "" || sentence.length > MAX_SENTENCE_LENGTH) continue;
     for (const statement of readSentence(sentence.trim())) statements.push(statement);
   }
   return statements;

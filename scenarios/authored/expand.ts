@@ -10,11 +10,11 @@ import { AGENT_NAMES, TRANSPORT_SKILLS } from "../transport/task.js";
 import { type Origins, refuse } from "./faults.js";
 import { furnitureOf, type Piece } from "./furniture.js";
 import { goalOf } from "./goal.js";
-import { Directory, keyOf, Register } from "./names.js";
+import { Directory, keyOf, NameRegistry } from "./names.js";
 import { type Item, itemsOf } from "./objects.js";
-import { roomDirectory, shellOf } from "./rooms.js";
-import { type Authored, LONGEST_INSTRUCTION } from "./schema.js";
-import { type Places, type Spot, Stager } from "./staging.js";
+import { emptyHouseOf, roomDirectory } from "./rooms.js";
+import { type Authored, MAX_INSTRUCTION_LENGTH } from "./schema.js";
+import { type Places, type Spot, StartPlacer } from "./staging.js";
 import { statesOf } from "./states.js";
 
 type Agent = NonNullable<Authored["agents"]>[number];
@@ -49,7 +49,7 @@ const TRANSPORT = {
 type Rules = typeof HOUSEHOLD | typeof TRANSPORT;
 
 /** Where an object should not start: places that would already meet its goal, and surfaces that the goal needs. */
-function shunnedBy(
+function placesToAvoid(
   name: string,
   { propositions, dropOff }: Omit<Goal, "endsOnSuccess">,
   pieces: readonly Piece[],
@@ -83,7 +83,7 @@ function fixedFirst<Entry, Result>(
   return entries.map((entry, index) => fixed[index] ?? place(entry, index));
 }
 
-function agentsOf(task: Authored, rules: Rules, stager: Stager, origins: Origins): ScenarioInput["agents"] {
+function agentsOf(task: Authored, rules: Rules, placer: StartPlacer, origins: Origins): ScenarioInput["agents"] {
   const agents = task.agents ?? rules.bodies.map((body): Agent => ({ body, extraSkills: [], sight: "own" }));
   return fixedFirst(
     agents,
@@ -97,7 +97,7 @@ function agentsOf(task: Authored, rules: Rules, stager: Stager, origins: Origins
       skills.forEach((skill, i) => {
         origins.note([...path, "skills", i], [...path, extraSkills.includes(skill) ? "extraSkills" : "skills"]);
       });
-      const start = stager.agent(agent, Random.of("authored", task.seed, "agent", seat), path);
+      const start = placer.agent(agent, Random.of("authored", task.seed, "agent", seat), path);
       return { name, body, hands, sight, skills, ...start };
     },
   );
@@ -127,14 +127,14 @@ function nameOf(plan: object): string {
 export function expand(task: Authored, id: string, origins: Origins): Scenario {
   const rules = task.goal.some(({ to }) => to) ? TRANSPORT : HOUSEHOLD;
   const chosen = [...task.house.furniture, ...task.objects].flatMap(({ name }) => (name ? [keyOf(name)] : []));
-  const register = new Register(new Set(chosen));
-  const shell = shellOf(task.house, register);
-  const pieces = furnitureOf(task.house, shell, register, origins);
+  const registry = new NameRegistry(new Set(chosen));
+  const emptyHouse = emptyHouseOf(task.house, registry);
+  const pieces = furnitureOf(task.house, emptyHouse, registry, origins);
   const furniture = pieces.map(({ group: _group, entry: _entry, ...piece }) => piece);
-  const plan = { rooms: shell.rooms, doorways: shell.doorways, furniture };
+  const plan = { rooms: emptyHouse.rooms, doorways: emptyHouse.doorways, furniture };
   const house = origins.tracing(() => defineHouse({ name: nameOf(plan), ...plan }));
 
-  const items = itemsOf(task, rules === TRANSPORT, register, origins);
+  const items = itemsOf(task, rules === TRANSPORT, registry, origins);
   const places = placesOf(house.rooms, pieces, items);
   const things = new Directory<Item | Piece>("object or furniture", [...items, ...pieces]);
   const states = statesOf(task, items, pieces, things);
@@ -147,8 +147,8 @@ export function expand(task: Authored, id: string, origins: Origins): Scenario {
     ),
   );
   const senses = { ...rules.senses, ...(namesHidden && { knowsFurniture: true }), ...task.senses };
-  const stager = new Stager(Layout.of(house), places, senses.reach);
-  const agents = agentsOf(task, rules, stager, origins);
+  const placer = new StartPlacer(Layout.of(house), places, senses.reach);
+  const agents = agentsOf(task, rules, placer, origins);
   const dropOff = pieces.find(({ name }) => name === goal.dropOff?.furniture);
   const objects = fixedFirst(
     items,
@@ -156,12 +156,12 @@ export function expand(task: Authored, id: string, origins: Origins): Scenario {
     (item) => {
       const { name, entry, body } = item;
       const random = Random.of("authored", task.seed, "object", name);
-      const shunned = shunnedBy(name, goal, pieces);
-      const stage = (): Spot => stager.object(item, task.objects[entry]!, shunned, random, ["objects", entry]);
+      const avoided = placesToAvoid(name, goal, pieces);
+      const stage = (): Spot => placer.object(item, task.objects[entry]!, avoided, random, ["objects", entry]);
       let spot = stage();
       if (dropOff && !task.objects[entry]!.at && mustMove(name, goal) && isNear(spot, dropOff, goal.dropOff!.radius)) {
         // Any object that the goal names counts as delivered near the drop-off, and then cannot be picked up.
-        shunned.add(dropOff.room);
+        avoided.add(dropOff.room);
         spot = stage();
       }
       return { name, class: item.class, ...body, ...spot };
@@ -189,8 +189,11 @@ export function expand(task: Authored, id: string, origins: Origins): Scenario {
   );
   if (task.instruction) return checked;
   const instruction = instructionFor(checked, Random.of("authored", task.seed, "words"), "train");
-  if (instruction.length > LONGEST_INSTRUCTION) {
-    refuse(["goal"], `In words, this goal is over ${LONGEST_INSTRUCTION} characters. Write a shorter "instruction".`);
+  if (instruction.length > MAX_INSTRUCTION_LENGTH) {
+    refuse(
+      ["goal"],
+      `In words, this goal is over ${MAX_INSTRUCTION_LENGTH} characters. Write a shorter "instruction".`,
+    );
   }
   return defineScenario({ ...input, instruction });
 }

@@ -2,7 +2,7 @@
 import { InvalidDocument } from "../../sim/errors.js";
 import type { Path } from "../../sim/scenario/findings.js";
 
-const LONGEST_LIST = 60;
+const MAX_NAMES_PER_SENTENCE = 60;
 export const PLUGIN_ADVICE = "For one that a plugin adds, pass --plugin.";
 
 export function refuse(path: Path, message: string): never {
@@ -12,8 +12,8 @@ export function refuse(path: Path, message: string): never {
 /** "a, b, c", cut short if it is long. */
 export function commaList(items: Iterable<string>): string {
   const all = [...new Set(items)];
-  const rest = all.length > LONGEST_LIST ? ` and ${all.length - LONGEST_LIST} more` : "";
-  return all.slice(0, LONGEST_LIST).join(", ") + rest;
+  const rest = all.length > MAX_NAMES_PER_SENTENCE ? ` and ${all.length - MAX_NAMES_PER_SENTENCE} more` : "";
+  return all.slice(0, MAX_NAMES_PER_SENTENCE).join(", ") + rest;
 }
 
 /** Where each part of an expanded scenario came from in the author's file. */

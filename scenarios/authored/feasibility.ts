@@ -49,7 +49,7 @@ export function usesPlugin({ agents, goal }: Scenario): boolean {
   );
 }
 
-class Inspector {
+class FeasibilityChecker {
   private readonly layout: Layout;
   private readonly skills: ReadonlySet<string>;
   private readonly objects: ReadonlyMap<string, SceneObject>;
@@ -175,10 +175,10 @@ export function inspect(scenario: Scenario): Problem[] {
   const { failures, events } = openingOf(scenario);
   const satisfied = events.findLast((event) => event.type === "progress")?.satisfied ?? [];
   const delivered = events.flatMap((event) => (event.type === "delivered" ? event.object : []));
-  const inspector = new Inspector(scenario);
+  const checker = new FeasibilityChecker(scenario);
   const steps = stepsOf(scenario.goal);
   const line = (index: number): string => JSON.stringify(describeProposition(scenario, index));
-  const excludes = (later: Step, step: Step): boolean => undoes(later, step) || inspector.parts(later, step);
+  const excludes = (later: Step, step: Step): boolean => undoes(later, step) || checker.parts(later, step);
   const problems: Problem[] = [];
   const warnings: Problem[] = [];
   scenario.goal.propositions.forEach((proposition, index) => {
@@ -196,7 +196,7 @@ export function inspect(scenario: Scenario): Problem[] {
         "It is met at the start, in whole or part, so it cannot come after another goal. Change how things start.";
     else if (rival && (rival.index > index || !excludes(step, rival))) {
       fault = `It and ${line(rival.index)} cannot both hold at the end. Let the earlier one pass ("lasts: false").`;
-    } else if (has("never") && !isGated) fault = inspector.faultOf(proposition);
+    } else if (has("never") && !isGated) fault = checker.faultOf(proposition);
     const path = pathOf(index);
     const obstacle = likelyObstacle(scenario, proposition, delivered);
     if (fault) problems.push({ path, message: `${line(index)} cannot be done. ${fault}` });

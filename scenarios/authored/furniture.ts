@@ -11,9 +11,9 @@ import { doorApproach } from "../house/furnish.js";
 import { AISLE, GAP } from "../house/group.js";
 import { Walkway } from "../house/walkway.js";
 import { type Origins, refuse } from "./faults.js";
-import { checkTotal, Directory, keyOf, type Named, type Register, refuseClass } from "./names.js";
-import { doorsOf, roomDirectory, type Shell } from "./rooms.js";
-import { type AuthoredFurniture, type AuthoredHouse, MOST_FURNITURE } from "./schema.js";
+import { checkTotal, Directory, keyOf, type Named, type NameRegistry, refuseClass } from "./names.js";
+import { doorsOf, type EmptyHouse, roomDirectory } from "./rooms.js";
+import { type AuthoredFurniture, type AuthoredHouse, MAX_FURNITURE } from "./schema.js";
 
 export type Piece = Furniture & Named & { readonly entry?: number };
 type Site = Pick<Furniture, "room" | "position" | "yaw">;
@@ -56,11 +56,11 @@ export function furnitureIn(
   return refuse(path, `None of that furniture is in that room. ${quote(name)} is in ${quote(room)}.`);
 }
 
-class Mover {
+class FurniturePlacer {
   readonly pieces: Piece[];
 
-  constructor(private readonly shell: Shell) {
-    this.pieces = [...shell.furniture];
+  constructor(private readonly emptyHouse: EmptyHouse) {
+    this.pieces = [...emptyHouse.furniture];
   }
 
   private solidsIn(room: string): Piece[] {
@@ -98,7 +98,7 @@ class Mover {
     const area = room.areas[0]!;
     const standing = this.pieces.filter((piece) => piece.room === room.name && piece.class !== "rug").map(boxOf);
     const solids = this.solidsIn(room.name).map(boxOf);
-    const doors = doorsOf(room, this.shell.doorways).map((door) => Box.over(doorApproach(door), WALL_HEIGHT));
+    const doors = doorsOf(room, this.emptyHouse.doorways).map((door) => Box.over(doorApproach(door), WALL_HEIGHT));
     const barred = [...standing, ...doors, ...solids.map(aisleOf)];
     const walkway = new Walkway(area);
     for (const solid of solids) walkway.tryToBlock([boundsOf(solid)]);
@@ -127,11 +127,18 @@ class Mover {
   }
 }
 
-function siteOf(entry: AuthoredFurniture, size: Vector, shell: Shell, mover: Mover, random: Random, path: Path): Site {
-  const rooms = entry.in && roomDirectory(shell.rooms).find(entry.in, [...path, "in"]);
+function siteOf(
+  entry: AuthoredFurniture,
+  size: Vector,
+  emptyHouse: EmptyHouse,
+  mover: FurniturePlacer,
+  random: Random,
+  path: Path,
+): Site {
+  const rooms = entry.in && roomDirectory(emptyHouse.rooms).find(entry.in, [...path, "in"]);
   if (entry.at) {
     if (entry.on) refuse([...path, "at"], 'Give "on" or "at", not both.');
-    return mover.atPoint(entry.at, entry.yaw, size, rooms ?? shell.rooms, [...path, "at"]);
+    return mover.atPoint(entry.at, entry.yaw, size, rooms ?? emptyHouse.rooms, [...path, "at"]);
   }
   if (entry.on) {
     const bases = furnitureIn(new Directory("furniture", mover.pieces), entry.on, rooms, [...path, "on"]);
@@ -141,8 +148,8 @@ function siteOf(entry: AuthoredFurniture, size: Vector, shell: Shell, mover: Mov
     }
     refuse([...path, "on"], `There is no room left on ${quote(bases[0]!.name)}.`);
   }
-  if (!rooms && shell.rooms.length > 1) refuse(path, 'Say where it stands, with "in", "at" or "on".');
-  for (const room of random.shuffled(rooms ?? shell.rooms)) {
+  if (!rooms && emptyHouse.rooms.length > 1) refuse(path, 'Say where it stands, with "in", "at" or "on".');
+  for (const room of random.shuffled(rooms ?? emptyHouse.rooms)) {
     const site = mover.inRoom(room, keyOf(entry.class), size, entry.yaw, random);
     if (site) return site;
   }
@@ -151,12 +158,17 @@ function siteOf(entry: AuthoredFurniture, size: Vector, shell: Shell, mover: Mov
 }
 
 /** All of a house's furniture. */
-export function furnitureOf(house: AuthoredHouse, shell: Shell, register: Register, origins: Origins): Piece[] {
-  checkTotal(house.furniture, MOST_FURNITURE, ["house", "furniture"]);
-  const mover = new Mover(shell);
+export function furnitureOf(
+  house: AuthoredHouse,
+  emptyHouse: EmptyHouse,
+  registry: NameRegistry,
+  origins: Origins,
+): Piece[] {
+  checkTotal(house.furniture, MAX_FURNITURE, ["house", "furniture"]);
+  const mover = new FurniturePlacer(emptyHouse);
   const wanted = house.furniture.flatMap((entry, index) => {
     const path = ["house", "furniture", index];
-    const names = Array.from({ length: entry.count }, () => register.member(entry, keyOf(entry.class), path));
+    const names = Array.from({ length: entry.count }, () => registry.member(entry, keyOf(entry.class), path));
     return names.map((named, copy) => ({ entry, index, path, named, copy }));
   });
   // Pieces with a fixed position are placed first, so that nothing is in their way. Pieces that stand on others go
@@ -166,7 +178,14 @@ export function furnitureOf(house: AuthoredHouse, shell: Shell, register: Regist
     const kind = KINDS.get(named.class);
     const size = entry.size ?? kind?.size ?? refuseClass(entry.class, [...KINDS.keys()], OBJECT_CLASSES, path);
     const { opens, faucet } = { ...traitsOf(named.class), ...entry };
-    const site = siteOf(entry, size, shell, mover, Random.of("authored", house.seed, "furniture", index, copy), path);
+    const site = siteOf(
+      entry,
+      size,
+      emptyHouse,
+      mover,
+      Random.of("authored", house.seed, "furniture", index, copy),
+      path,
+    );
     const solid = entry.solid ?? kind?.solid ?? true;
     const piece = { ...named, ...site, size, solid, ...(opens && { opens }), ...(faucet && { faucet }), entry: index };
     mover.checkClear(piece, path);

@@ -17,7 +17,7 @@ export interface Setting extends Places {
 }
 
 /** One predicate that a goal entry asks for, and the key of the entry that asks for it. */
-interface Demand {
+interface Requirement {
   readonly key: keyof AuthoredGoal;
   readonly predicate: Predicate;
   readonly targets: readonly Named[];
@@ -25,7 +25,7 @@ interface Demand {
 
 const DELIVERED = "is_delivered";
 const WITH_OWN_WORD = ["is_on_top", "is_inside", "is_in_room", "is_on_floor", "is_next_to", "is_clustered", DELIVERED];
-const TIES = [
+const COMPARISONS = [
   ["sameObjectsAs", "same", "objects"],
   ["otherObjectsThan", "different", "objects"],
   ["samePlaceAs", "same", "targets"],
@@ -47,21 +47,21 @@ function predicateFor(word: string, path: Path): Predicate {
   );
 }
 
-function demandsOf(goal: AuthoredGoal, setting: Setting, path: Path): Demand[] {
+function requirementsOf(goal: AuthoredGoal, setting: Setting, path: Path): Requirement[] {
   const { rooms, furniture, things } = setting;
   const inRooms = goal.in && rooms.find(goal.in, [...path, "in"]);
-  const demands = (goal.is ?? []).map((word): Demand => {
+  const requirements = (goal.is ?? []).map((word): Requirement => {
     const predicate = predicateFor(word, [...path, "is"]);
     if (!predicate.targets) return { key: "is", predicate, targets: [] };
     const anything = new Directory<Named>("object, furniture or room", [...things.things, ...rooms.things]);
     const words = goal.targets ?? refuse([...path, "is"], `${quote(word)} needs "targets".`);
     return { key: "is", predicate, targets: anything.find(words, [...path, "targets"]) };
   });
-  if (goal.targets && demands.every(({ targets }) => targets.length === 0)) {
+  if (goal.targets && requirements.every(({ targets }) => targets.length === 0)) {
     refuse([...path, "targets"], 'Only a predicate under "is" that relates things to others takes "targets".');
   }
   const ask = (key: keyof AuthoredGoal, predicate: string, targets: readonly Named[] = []): void => {
-    demands.push({ key, predicate: PREDICATES.get(predicate)!, targets });
+    requirements.push({ key, predicate: PREDICATES.get(predicate)!, targets });
   };
   const isOnFloor = meansFloor(goal.on, setting);
   if (isOnFloor) ask("on", "is_on_floor");
@@ -70,8 +70,9 @@ function demandsOf(goal: AuthoredGoal, setting: Setting, path: Path): Demand[] {
   if (inRooms && (isOnFloor || !(goal.on || goal.within)) && !goal.to) ask("in", "is_in_room", inRooms);
   if (goal.nextTo) ask("nextTo", "is_next_to", things.find(goal.nextTo, [...path, "nextTo"]));
   if (goal.to) ask("to", DELIVERED);
-  if (demands.length === 0) refuse(path, 'Say what must be so, with "on", "within", "in", "nextTo", "to" or "is".');
-  return demands;
+  if (requirements.length === 0)
+    refuse(path, 'Say what must be so, with "on", "within", "in", "nextTo", "to" or "is".');
+  return requirements;
 }
 
 function propositionsOf(goal: AuthoredGoal, setting: Setting, path: Path): [Proposition, Path][] {
@@ -88,20 +89,20 @@ function propositionsOf(goal: AuthoredGoal, setting: Setting, path: Path): [Prop
   }
   if (narrows)
     subjects = furnitureIn(setting.furniture, words, setting.rooms.find(goal.in!, [...path, "in"]), wordsPath);
-  const demands = demandsOf(narrows ? { ...goal, in: undefined } : goal, setting, path);
+  const requirements = requirementsOf(narrows ? { ...goal, in: undefined } : goal, setting, path);
   const objects = namesOf(subjects);
   const number = all ? objects.length : (count ?? 1);
   if (number > objects.length) refuse([...path, "count"], `It asks for ${number}, out of only ${objects.length}.`);
-  if (demands.length > 1 && number < objects.length) {
+  if (requirements.length > 1 && number < objects.length) {
     refuse(path, 'With "any", a goal asks one thing. Write a goal for each, and join them with "sameObjectsAs".');
   }
-  if (same && demands.every(({ targets }) => targets.length === 0)) {
+  if (same && requirements.every(({ targets }) => targets.length === 0)) {
     refuse([...path, "same"], "This goal names no places to be the same.");
   }
-  if (threshold && !goal.to && demands.every(({ predicate }) => predicate.threshold === undefined)) {
+  if (threshold && !goal.to && requirements.every(({ predicate }) => predicate.threshold === undefined)) {
     refuse([...path, "threshold"], 'This goes with "nextTo", "to" or "is: together".');
   }
-  return demands.map(({ key, predicate, targets }) => {
+  return requirements.map(({ key, predicate, targets }) => {
     const { name, state, grouped } = predicate;
     const lacking = state && objects.find((object) => setting.states.get(object)?.[state] === undefined);
     if (lacking) {
@@ -140,7 +141,11 @@ function indexOf(goals: readonly AuthoredGoal[], word: string): number {
 }
 
 /** The indices of the goals that a key of one goal names. */
-function referredTo(goals: readonly AuthoredGoal[], index: number, key: "after" | (typeof TIES)[number][0]): number[] {
+function referredTo(
+  goals: readonly AuthoredGoal[],
+  index: number,
+  key: "after" | (typeof COMPARISONS)[number][0],
+): number[] {
   const path = ["goal", index, key];
   return (goals[index]![key] ?? []).map((word) => {
     const other = indexOf(goals, word);
@@ -189,7 +194,7 @@ export function goalOf(
     const firsts = earlier[index]!.flatMap((other) => indices[other]!);
     const edges = firsts.flatMap((first) => indices[index]!.map((second) => [first, second] as const));
     if (edges.length > 0) constrain({ type: "order", edges }, ["goal", index, "after"]);
-    for (const [key, type, list] of TIES) {
+    for (const [key, type, list] of COMPARISONS) {
       const path = ["goal", index, key];
       const compared = (goal: number): number =>
         indices[goal]!.find((each) => propositions[each]![list].length > 0) ??

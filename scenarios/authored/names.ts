@@ -65,7 +65,7 @@ interface Entry {
 }
 
 /** Hands out the names of rooms, furniture and objects, which must all differ. */
-export class Register {
+export class NameRegistry {
   private readonly taken = new Set<string>();
   private readonly counts = new Map<string, number>();
 

@@ -4,8 +4,8 @@ import { FURNITURE } from "../catalogue/furniture.js";
 import { ITEMS, type ItemKind } from "../catalogue/items.js";
 import { OBJECTS, type ObjectKind } from "../catalogue/objects.js";
 import type { Origins } from "./faults.js";
-import { checkTotal, keyOf, type Named, type Register, refuseClass } from "./names.js";
-import { type Authored, MOST_OBJECTS } from "./schema.js";
+import { checkTotal, keyOf, type Named, type NameRegistry, refuseClass } from "./names.js";
+import { type Authored, MAX_OBJECTS } from "./schema.js";
 
 export interface Item extends Named {
   /** The index of this object's entry in the file's `objects`. */
@@ -26,8 +26,8 @@ const TRANSPORT = Object.entries<ObjectKind>(OBJECTS).map(([kind, body]): [strin
 ]);
 
 /** For a class in both catalogues, the kind of task decides: a bowl is a container only in a transport task. */
-export function itemsOf({ objects }: Authored, isTransport: boolean, register: Register, origins: Origins): Item[] {
-  checkTotal(objects, MOST_OBJECTS, ["objects"]);
+export function itemsOf({ objects }: Authored, isTransport: boolean, registry: NameRegistry, origins: Origins): Item[] {
+  checkTotal(objects, MAX_OBJECTS, ["objects"]);
   const kinds = new Map(isTransport ? [...HOUSEHOLD, ...TRANSPORT] : [...TRANSPORT, ...HOUSEHOLD]);
   const items = objects.flatMap((object, entry) => {
     const path = ["objects", entry];
@@ -38,7 +38,7 @@ export function itemsOf({ objects }: Authored, isTransport: boolean, register: R
     const body = { size, shape, mass, capacity, ...(needsWashing && { needsWashing }) };
     const traits = { entry, body, states: kind?.states ?? [], homes: kind?.rooms ?? [] };
     return Array.from({ length: object.count }, () => ({
-      ...register.member(object, keyOf(object.class), path),
+      ...registry.member(object, keyOf(object.class), path),
       ...traits,
     }));
   });

@@ -14,9 +14,9 @@ import { authoredSchema, TASK_FORMAT, TASK_VERSION } from "./schema.js";
  * refuses a short file whose goal cannot be met. `goal` does that for the full format too, where importers may have
  * kept such a goal on purpose.
  */
-export type Scrutiny = "form" | "start" | "goal";
+export type CheckLevel = "form" | "start" | "goal";
 
-export interface Reading {
+export interface ScenarioReading {
   readonly scenario: Scenario;
   /** Warnings, with paths into the scenario rather than into the file. */
   readonly warnings: readonly Problem[];
@@ -24,20 +24,20 @@ export interface Reading {
   originOf(path: Path): Path;
 }
 
-function readFull(data: unknown, scrutiny: Scrutiny): Reading {
+function readFull(data: unknown, level: CheckLevel): ScenarioReading {
   const scenario = parseScenario(data);
-  if (scrutiny === "start") openingOf(scenario);
-  return { scenario, warnings: scrutiny === "goal" ? inspect(scenario) : [], originOf: (path) => path };
+  if (level === "start") openingOf(scenario);
+  return { scenario, warnings: level === "goal" ? inspect(scenario) : [], originOf: (path) => path };
 }
 
-function readShort(data: object, id: string, scrutiny: Scrutiny): Reading {
+function readShort(data: object, id: string, level: CheckLevel): ScenarioReading {
   checkFormat({ ...data, format: TASK_FORMAT }, TASK_FORMAT, TASK_VERSION);
   if ("goal" in data && typeof data.goal === "object" && data.goal !== null && "propositions" in data.goal) {
     refuse(["goal"], `This goal is in the full format. Add "format: ${SCENARIO_FORMAT}" at the top of the file.`);
   }
   const origins = new Origins();
   const scenario = expand(parseWith(authoredSchema, data), id, origins);
-  const warnings = scrutiny === "form" ? [] : origins.tracing(() => inspect(scenario));
+  const warnings = level === "form" ? [] : origins.tracing(() => inspect(scenario));
   return { scenario, warnings, originOf: (path) => origins.of(path) };
 }
 
@@ -47,13 +47,13 @@ export function defineTask(task: z.input<typeof authoredSchema>): Scenario {
 }
 
 /** Reads a file's data in either format. `id` is used if a short file gives none. Call `await init()` first. */
-export function readScenario(data: unknown, id: string, scrutiny: Scrutiny): Reading {
+export function readScenario(data: unknown, id: string, level: CheckLevel): ScenarioReading {
   const fields: object = typeof data === "object" && data !== null ? data : {};
   if ("format" in fields) {
-    if (fields.format === TASK_FORMAT) return readShort(fields, id, scrutiny);
-    return readFull(data, scrutiny);
+    if (fields.format === TASK_FORMAT) return readShort(fields, id, level);
+    return readFull(data, level);
   }
-  if ("house" in fields || "goal" in fields) return readShort(fields, id, scrutiny);
+  if ("house" in fields || "goal" in fields) return readShort(fields, id, level);
   throw new InputError(
     `This is not a ${SCENARIO_FORMAT} file, or a short task: it has no "format", "house" or "goal".`,
   );

@@ -10,14 +10,14 @@ import { furnish } from "../house/furnish.js";
 import { generateHouse } from "../house/generate.js";
 import { RECIPES } from "../house/recipes.js";
 import { commaList, refuse } from "./faults.js";
-import { Directory, keyOf, type Named, type Register } from "./names.js";
+import { Directory, keyOf, type Named, type NameRegistry } from "./names.js";
 import type { AuthoredHouse, AuthoredRoom } from "./schema.js";
 
-export type Shell = Pick<House, "rooms" | "doorways" | "furniture">;
+export type EmptyHouse = Pick<House, "rooms" | "doorways" | "furniture">;
 
 const ROOM_TYPES = Object.keys(RECIPES);
 const ROOM_SPAN = [3.8, 6] as const;
-const MOST_GENERATED_ROOMS = 12;
+const MAX_GENERATED_ROOMS = 12;
 /** In metres, between the middles of two walls. */
 const NARROWEST_ROOM = 1.2;
 const WIDEST_ROOM = 30;
@@ -44,15 +44,15 @@ function roomType(word: string, path: Path): RoomType {
   return refuse(path, `There is no furniture plan for a room of the type ${quote(word)}.${advice} ${remedy}`);
 }
 
-function generated({ seed, doors }: AuthoredHouse, words: readonly string[], register: Register): Shell {
+function generated({ seed, doors }: AuthoredHouse, words: readonly string[], registry: NameRegistry): EmptyHouse {
   const path = ["house", "rooms"];
   if (doors.length > 0) refuse(["house", "doors"], "A generated house has its own doors. Remove these.");
-  if (words.length > MOST_GENERATED_ROOMS) refuse(path, `A generated house has at most ${MOST_GENERATED_ROOMS} rooms.`);
+  if (words.length > MAX_GENERATED_ROOMS) refuse(path, `A generated house has at most ${MAX_GENERATED_ROOMS} rooms.`);
   const rooms = words.map((word, index) => roomType(word, roomPath(index)));
   if (rooms.every((type) => type === "hallway")) refuse(path, "Add a room that is not a hallway.");
   try {
     const house = generateHouse({ name: `house-${seed}`, rooms, roomSpan: ROOM_SPAN, fitted: true });
-    for (const { name } of [...house.rooms, ...house.furniture]) register.claim(name, path);
+    for (const { name } of [...house.rooms, ...house.furniture]) registry.claim(name, path);
     return house;
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -123,10 +123,10 @@ export function doorsOf({ name }: Room, doorways: readonly Doorway[]): Rect[] {
   return doorways.filter(({ rooms }) => rooms.includes(name)).map(({ area }) => area);
 }
 
-function drawn({ seed, doors }: AuthoredHouse, plans: readonly AuthoredRoom[], register: Register): Shell {
+function drawn({ seed, doors }: AuthoredHouse, plans: readonly AuthoredRoom[], registry: NameRegistry): EmptyHouse {
   const rooms = plans.map(({ name, type = name, area }, index): Room => {
     checkArea(plans, index);
-    register.claim(name, roomPath(index, "name"));
+    registry.claim(name, roomPath(index, "name"));
     return { name, type: keyOf(type), areas: [rounded(growRect(area, -WALL_THICKNESS / 2))] };
   });
   const directory = new Directory(
@@ -144,7 +144,7 @@ function drawn({ seed, doors }: AuthoredHouse, plans: readonly AuthoredRoom[], r
       (piece) => {
         const { opens, faucet } = traitsOf(piece.class);
         const { solid } = FURNITURE[piece.class];
-        const name = register.next(piece.class);
+        const name = registry.next(piece.class);
         return { ...piece, name, room: room.name, solid, ...(opens && { opens }), ...(faucet && { faucet }) };
       },
     );
@@ -152,10 +152,10 @@ function drawn({ seed, doors }: AuthoredHouse, plans: readonly AuthoredRoom[], r
   return { rooms, doorways, furniture };
 }
 
-export function shellOf(house: AuthoredHouse, register: Register): Shell {
+export function emptyHouseOf(house: AuthoredHouse, registry: NameRegistry): EmptyHouse {
   const odd = house.rooms.findIndex((room) => typeof room !== typeof house.rooms[0]);
   if (odd >= 0) refuse(roomPath(odd), "Give every room as a type, or every room with a name and an area.");
   const types = house.rooms.filter((room) => typeof room === "string");
   const plans = house.rooms.filter((room) => typeof room !== "string");
-  return types.length > 0 ? generated(house, types, register) : drawn(house, plans, register);
+  return types.length > 0 ? generated(house, types, registry) : drawn(house, plans, registry);
 }

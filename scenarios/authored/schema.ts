@@ -7,9 +7,9 @@ import { OBJECTS } from "../catalogue/objects.js";
 
 export const TASK_FORMAT = "cohabit-task";
 export const TASK_VERSION = 1;
-export const MOST_OBJECTS = 1000;
-export const MOST_FURNITURE = 300;
-export const LONGEST_INSTRUCTION = 4000;
+export const MAX_OBJECTS = 1000;
+export const MAX_FURNITURE = 300;
+export const MAX_INSTRUCTION_LENGTH = 4000;
 
 const GOAL_FORM = 'Give a list of goals, with - before each, as in "- { all: apple, on: counter }".';
 
@@ -29,7 +29,7 @@ const seed = z.int().default(0);
 const coordinate = z.number().min(-50).max(50);
 const point = z.tuple([coordinate, coordinate], { error: "Write a point as [x, z], in metres." });
 const angle = z.number().min(-360).max(360);
-const count = z.int().min(1).max(MOST_OBJECTS);
+const count = z.int().min(1).max(MAX_OBJECTS);
 
 const room = z.strictObject({
   name,
@@ -96,7 +96,7 @@ const house = z.strictObject({
     .max(50)
     .describe("Types of room for a generated house, or your own rooms, each with a name and an area."),
   doors: z.array(door).max(100).default([]).describe("Between your own rooms."),
-  furniture: z.array(orClass(furniture)).max(MOST_FURNITURE).default([]),
+  furniture: z.array(orClass(furniture)).max(MAX_FURNITURE).default([]),
 });
 
 const object = z.strictObject({
@@ -170,11 +170,11 @@ export const authoredSchema = z
     version: z.literal(TASK_VERSION).optional(),
     id: name.optional().describe("The file's name, if left out."),
     tags: z.record(full.id, text(200)).default({}).describe("Labels to break results down by."),
-    instruction: text(LONGEST_INSTRUCTION).optional().describe("Written from the goal, if left out."),
+    instruction: text(MAX_INSTRUCTION_LENGTH).optional().describe("Written from the goal, if left out."),
     note: text(8000).optional().describe("For people. Agents never see it."),
     seed: seed.describe("Chooses where objects and agents start, and the instruction's wording."),
     house,
-    objects: z.array(orClass(object)).max(MOST_OBJECTS).default([]),
+    objects: z.array(orClass(object)).max(MAX_OBJECTS).default([]),
     states: z.record(full.id, names).default({}).describe("How things start, by name or class, as in tv: powered_on."),
     agents: z.array(agentOrBody).min(1).max(MAX_AGENTS).optional(),
     goal: z

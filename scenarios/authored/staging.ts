@@ -26,9 +26,9 @@ export interface Places {
 export type Spot = Pick<SceneObject, "position" | "yaw" | "within">;
 type Whereabouts = Pick<AuthoredObject, "in" | "at" | "yaw">;
 
-const DARTS = 300;
+const MAX_SAMPLES = 300;
 /** Testing reach is slow, so a place is given up after this many positions that are out of reach. */
-const MOST_OUT_OF_REACH = 12;
+const MAX_OUT_OF_REACH = 12;
 const GAP = 0.02;
 const AGENT_SIZE: Vector = [2 * AGENT_RADIUS, AGENT_HEIGHT, 2 * AGENT_RADIUS];
 const SURFACES = new Set(Object.entries(FURNITURE).flatMap(([kind, { isSurface }]) => (isSurface ? [kind] : [])));
@@ -38,7 +38,7 @@ export function meansFloor(words: readonly string[] | undefined, { furniture }: 
   return words?.length === 1 && keyOf(words[0]!) === FLOOR && !furniture.has(FLOOR);
 }
 
-export class Stager {
+export class StartPlacer {
   private readonly taken: Box[] = [];
   private readonly ornaments: readonly Box[];
   private readonly shelved = new Map<Piece, number>();
@@ -53,17 +53,17 @@ export class Stager {
   }
 
   /** Chooses where an object starts. Furniture and rooms in `avoided` are used only if there is no other choice. */
-  object(item: Item, entry: AuthoredObject, shunned: ReadonlySet<string>, random: Random, path: Path): Spot {
+  object(item: Item, entry: AuthoredObject, avoided: ReadonlySet<string>, random: Random, path: Path): Spot {
     const { size } = item.body;
     const [first, second] = (["on", "within", "at"] as const).filter((key) => entry[key]);
     if (second) refuse([...path, second], `Give ${quote(first!)} or ${quote(second)}, not both.`);
     const rooms = this.roomsOf(entry, path);
     if (entry.at) return this.atPoint(entry.at, size, entry.yaw ?? 0, rooms, [...path, "at"]);
 
-    const isShunned = (place: Piece | Room): boolean =>
-      shunned.has(place.name) || ("room" in place && shunned.has(place.room));
+    const isAvoided = (place: Piece | Room): boolean =>
+      avoided.has(place.name) || ("room" in place && avoided.has(place.room));
     const inTurn = <Place extends Piece | Room>(places: readonly Place[], rank = (_: Place) => 0): Place[] =>
-      random.shuffled(places).sort((a, b) => Number(isShunned(a)) - Number(isShunned(b)) || rank(a) - rank(b));
+      random.shuffled(places).sort((a, b) => Number(isAvoided(a)) - Number(isAvoided(b)) || rank(a) - rank(b));
     const named = (key: "on" | "within"): Piece[] =>
       furnitureIn(this.places.furniture, entry[key]!, rooms, [...path, key]);
 
@@ -86,7 +86,7 @@ export class Stager {
       );
     }
     for (const place of places) {
-      const box = this.find(() => this.dart(place, size, entry.yaw, random), "room" in place);
+      const box = this.find(() => this.samplePosition(place, size, entry.yaw, random), "room" in place);
       if (box) return { position: [box.x, box.bottom, box.z], yaw: box.yaw };
     }
     const where = `${"room" in places[0]! ? "on" : "in"} ${quote(places[0]!.name)}`;
@@ -103,7 +103,7 @@ export class Stager {
       return { position: entry.at, heading };
     }
     for (const room of random.shuffled(rooms)) {
-      const box = this.find(() => this.dart(room, AGENT_SIZE, 0, random), false);
+      const box = this.find(() => this.samplePosition(room, AGENT_SIZE, 0, random), false);
       if (box) return { position: [box.x, box.z], heading };
     }
     return refuse(path, "There is no open floor left for this agent to stand on. Choose another room.");
@@ -146,7 +146,12 @@ export class Stager {
   }
 
   /** A random position wholly on a piece or a floor, or undefined if the object is too large for it. */
-  private dart(place: Piece | Room, size: Vector, wantedYaw: number | undefined, random: Random): Box | undefined {
+  private samplePosition(
+    place: Piece | Room,
+    size: Vector,
+    wantedYaw: number | undefined,
+    random: Random,
+  ): Box | undefined {
     const ground = "room" in place ? new Box(place.position, place.size, place.yaw) : Box.over(place.areas[0]!, 0);
     const yaw = wantedYaw ?? random.integer(-180, 179);
     const turned = new Box([0, 0, 0], size, yaw - ground.yaw);
@@ -156,17 +161,18 @@ export class Stager {
     return new Box([round(x), round(ground.top), round(z)], size, yaw);
   }
 
-  private find(dart: () => Box | undefined, isOnFurniture: boolean): Box | undefined {
+  private find(samplePosition: () => Box | undefined, isOnFurniture: boolean): Box | undefined {
     const { layout } = this;
     const inDoorway = (box: Box): boolean =>
       layout.house.doorways.some(
         ({ area }) => distanceToRect(box.x, box.z, doorApproach(area)) < norm(box.halfWidth, box.halfDepth),
       );
-    for (let thrown = 0, outOfReach = 0; thrown < DARTS && outOfReach < MOST_OUT_OF_REACH; thrown++) {
-      const box = dart();
+    for (let tried = 0, outOfReach = 0; tried < MAX_SAMPLES && outOfReach < MAX_OUT_OF_REACH; tried++) {
+      const box = samplePosition();
       const meets = (other: Box): boolean => other.overlaps(box!, GAP);
       if (!box || this.taken.some(meets) || this.ornaments.some(meets) || !isFree(layout, box)) continue;
-      if (!isOnFurniture && ((thrown < DARTS / 2 && inDoorway(box)) || !layout.canStandAt([box.x, box.z]))) continue;
+      if (!isOnFurniture && ((tried < MAX_SAMPLES / 2 && inDoorway(box)) || !layout.canStandAt([box.x, box.z])))
+        continue;
       if (isOnFurniture && !isReachable(layout, box, this.reach)) {
         outOfReach++;
         continue;

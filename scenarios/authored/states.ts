@@ -39,7 +39,7 @@ function meaningOf(word: string, path: Path): readonly [state: string, value: bo
   );
 }
 
-function usualStates({ class: kind, opens }: Piece): string[] {
+function defaultStates({ class: kind, opens }: Piece): string[] {
   const { cleanable, switchable } = traitsOf(kind);
   return [opens && "is_open", cleanable && "is_clean", switchable && "is_powered_on"].filter(
     (state) => !!state,
@@ -71,7 +71,7 @@ export function statesOf(
       states.set(thing.name, { ...states.get(thing.name), ...Object.fromEntries(given) });
     }
   };
-  for (const piece of pieces) start(piece.name, usualStates(piece));
+  for (const piece of pieces) start(piece.name, defaultStates(piece));
   for (const item of items) start(item.name, item.states);
   for (const [word, words] of Object.entries(task.states))
     set(all.find([word], ["states", word]), words, ["states", word]);

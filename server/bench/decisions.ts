@@ -1,5 +1,5 @@
 // Random inputs for the network benchmarks. A dense layer's speed depends only on shapes, which are realistic.
-import { featureNames } from "../../agents/facts/features.js";
+import { featureNames } from "../../agents/features/encoder.js";
 import { Random } from "../../sim/random.js";
 import { type Network, randomNetwork } from "../network/network.js";
 

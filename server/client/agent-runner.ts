@@ -1,7 +1,8 @@
 // The two kinds of agent that a client can seat: a function of a turn, and a member with its own harness.
 import { ask } from "../../agents/batching.js";
 import { checked } from "../../agents/checked.js";
-import { beginTurn, type ControllerState, freshControllerState } from "../../agents/controller.js";
+import { beginTurn, freshControllerState } from "../../agents/controller.js";
+import type { ControllerState } from "../../agents/controller-state.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { parseHarness } from "../../agents/harness/shipped.js";
 import { checkMembers, checkTeam, type Member } from "../../agents/team.js";

@@ -9,7 +9,7 @@ import {
   StringStringEntryProtoSchema,
 } from "onnx-buf";
 import { z } from "zod";
-import { canEncode } from "../../agents/facts/features.js";
+import { canEncode } from "../../agents/features/encoder.js";
 import { InputError, parseWith, quote } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
 import { inFile, readBytes } from "../files.js";

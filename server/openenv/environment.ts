@@ -1,6 +1,6 @@
 // One episode as OpenEnv sees it: every step gives commands, and gets the next observation.
 
-import { encoderFor, featureNames } from "../../agents/facts/features.js";
+import { encoderFor, featureNames } from "../../agents/features/encoder.js";
 import { readCommand } from "../../agents/llm/reading.js";
 import type { Decision } from "../../agents/policy.js";
 import { promptFor } from "../../agents/prompt/prompt.js";

@@ -2,7 +2,7 @@
 import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import { z } from "zod";
-import { featureNames } from "../../agents/facts/features.js";
+import { featureNames } from "../../agents/features/encoder.js";
 import type { HttpResponse } from "../http.js";
 import { MAX_MESSAGE_BYTES } from "../live/limits.js";
 import { type Menu, PROTOCOL } from "../live/protocol.js";

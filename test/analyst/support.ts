@@ -1,7 +1,7 @@
 import { drive } from "../../agents/drive.js";
 import { BASE_HARNESS } from "../../agents/harness/schema.js";
 import { type Decision, Match, type Member } from "../../agents/index.js";
-import { scripted } from "../../agents/policies/scripted/policy.js";
+import { scripted } from "../../agents/policies/scripted.js";
 import { findFamily } from "../../scenarios/index.js";
 import type { Replay } from "../../sim/index.js";
 import { type Trace, Tracer, traceOf } from "../../trainer/analyst/trace.js";

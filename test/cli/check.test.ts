@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import type { Trial } from "../../server/check.js";
+import type { CheckResult } from "../../server/check.js";
 import { cohabit, expectRefusal, folderWith, hashesOf, json } from "./support.js";
 
 const TASK = `house: { rooms: [kitchen, bedroom] }
@@ -39,7 +39,8 @@ goal: [{ all: fern, is: watered }]
 `,
 });
 
-const check = (line: string, ...more: string[]) => json<{ ok: boolean; files: Trial[] }>(cwd, `check ${line}`, ...more);
+const check = (line: string, ...more: string[]) =>
+  json<{ ok: boolean; files: CheckResult[] }>(cwd, `check ${line}`, ...more);
 
 describe("check", () => {
   it("shows a file's instruction and names, and the oracle's verdict", async () => {

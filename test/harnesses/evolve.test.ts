@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
-import { featureNames } from "../../agents/facts/features.js";
+import { featureNames } from "../../agents/features/encoder.js";
 import { parsePool } from "../../agents/harness/pool.js";
 import { encodeNetwork } from "../../server/network/model-file.js";
 import { randomNetwork } from "../../server/network/network.js";

@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { featureNames } from "../../agents/facts/features.js";
+import { featureNames } from "../../agents/features/encoder.js";
 import { readReplay } from "../../server/files.js";
 import { encodeNetwork } from "../../server/network/model-file.js";
 import { versionOf } from "../../server/network/network.js";

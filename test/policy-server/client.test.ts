@@ -3,7 +3,7 @@ import { createServer } from "node:http";
 import type { AddressInfo } from "node:net";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { type WebSocket, WebSocketServer } from "ws";
-import { featureNames } from "../../agents/facts/features.js";
+import { featureNames } from "../../agents/features/encoder.js";
 import { WorkError } from "../../server/errors.js";
 import { encodeNetwork } from "../../server/network/model-file.js";
 import { versionOf } from "../../server/network/network.js";

@@ -3,7 +3,7 @@ import { existsSync, readFileSync, realpathSync } from "node:fs";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { beforeAll, describe, expect, it } from "vitest";
-import { featureNames } from "../../agents/facts/features.js";
+import { featureNames } from "../../agents/features/encoder.js";
 import { gradientName } from "../../server/network/graph.js";
 import { encodeNetwork } from "../../server/network/model-file.js";
 import { policyGraph } from "../../server/network/network.js";

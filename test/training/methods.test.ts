@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
-import { LAW_FEATURES, markLaws, REFERENCE_FEATURES } from "../../agents/facts/extras.js";
+import { LAW_FEATURES, markLaws, REFERENCE_FEATURES } from "../../agents/features/extras.js";
 import { Match, member } from "../../agents/index.js";
 import { findFamily } from "../../scenarios/index.js";
 import { init } from "../../sim/index.js";

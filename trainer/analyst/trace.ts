@@ -1,6 +1,6 @@
 // An episode as an analyst reads it: its replay, and the facts of every option at every decision.
 import { FACTS, type Facts } from "../../agents/facts/facts.js";
-import { encoderFor, featureNames } from "../../agents/facts/features.js";
+import { encoderFor, featureNames } from "../../agents/features/encoder.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Choice, Decision } from "../../agents/policy.js";
 import { member } from "../../agents/team.js";

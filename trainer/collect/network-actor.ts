@@ -1,5 +1,5 @@
 import { isDeepStrictEqual } from "node:util";
-import { encoderFor } from "../../agents/facts/features.js";
+import { encoderFor } from "../../agents/features/encoder.js";
 import { biasesOf } from "../../agents/harness/biases.js";
 import { networkPolicy, type Sampled, type Scorer } from "../../agents/network.js";
 import type { Decision, Policy } from "../../agents/policy.js";

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { FactName, Facts } from "../../agents/facts/facts.js";
 import { type Condition, holds } from "../../agents/harness/condition.js";
-import { type Harness, type Hook, LARGEST_BIAS } from "../../agents/harness/schema.js";
+import { type Harness, type Hook, MAX_BIAS } from "../../agents/harness/schema.js";
 import type { ErrorClass } from "../analyst/analyst.js";
 import { factsAt } from "../analyst/trace.js";
 import { groupBy } from "../statistics.js";
@@ -64,7 +64,7 @@ function adding(harness: Harness, hook: Hook): Edit {
   const subject = describeCondition(hook.when);
   if (hook.by === undefined) return { why: `Hide ${subject}`, addHooks: [hook] };
   const index = harness.hooks.findIndex(({ action, when }) => action === "bias" && isDeepStrictEqual(when, hook.when));
-  const by = Math.max(-LARGEST_BIAS, Math.min(LARGEST_BIAS, hook.by + (harness.hooks[index]?.by ?? 0)));
+  const by = Math.max(-MAX_BIAS, Math.min(MAX_BIAS, hook.by + (harness.hooks[index]?.by ?? 0)));
   return { why: `Bias ${subject} by ${by}`, addHooks: [{ ...hook, by }], removeHooks: index < 0 ? [] : [index] };
 }
 

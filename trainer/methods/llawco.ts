@@ -1,8 +1,8 @@
 // LLawCo learns laws from the policy's own failures, and then has it imitate those of its successes that keep them.
 
 import { z } from "zod";
-import { LAW_FEATURES, markLaws, SKILL } from "../../agents/facts/extras.js";
 import { FACTS } from "../../agents/facts/facts.js";
+import { LAW_FEATURES, markLaws, SKILL } from "../../agents/features/extras.js";
 import type { Law } from "../../agents/harness/laws.js";
 import { isCheckable } from "../../agents/harness/laws.js";
 import type { Harness } from "../../agents/harness/schema.js";

@@ -1,7 +1,7 @@
 // SHARPO has the policy score each step again with a successful rollout in view, and scales the advantage by the gap.
 
 import { z } from "zod";
-import { REFERENCE_FEATURES } from "../../agents/facts/extras.js";
+import { REFERENCE_FEATURES } from "../../agents/features/extras.js";
 import type { ChatMessage } from "../../agents/llm/model.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
 import { groupsOf } from "../core/advantages.js";

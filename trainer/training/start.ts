@@ -1,6 +1,6 @@
 // The weights that a training starts from.
 
-import { featureNames } from "../../agents/facts/features.js";
+import { featureNames } from "../../agents/features/encoder.js";
 import { adapterIn, findModel, isSameModel, type LanguageModel } from "../../server/lm/adapter.js";
 import { readPlayable } from "../../server/network/model-file.js";
 import { type Network, randomNetwork, widened } from "../../server/network/network.js";

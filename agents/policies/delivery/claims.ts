@@ -3,7 +3,7 @@ import type { Claim } from "../../memory.js";
 import type { Situation } from "../../situation.js";
 import type { Statement } from "../../talk/statements.js";
 import { SETTINGS } from "./settings.js";
-import type { Stop } from "./stops.js";
+import type { Stop } from "./stop.js";
 
 /**
  * Two agents could take claims from each other for ever. So within this many ticks, an agent stops taking over after

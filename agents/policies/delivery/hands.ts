@@ -4,7 +4,8 @@ import type { Sighting } from "../../../sim/observation.js";
 import type { DeliveryPart } from "../../goals/delivery/kind.js";
 import { canUseContainers } from "../../goals/load.js";
 import type { Situation } from "../../situation.js";
-import type { DropOffTarget, Stop } from "./stops.js";
+import type { Stop } from "./stop.js";
+import type { DropOffTarget } from "./stops.js";
 
 /** In metres: how far inside the drop-off's edge the agent aims, and how far past the door of its room. */
 const INSIDE_EDGE = 0.45;

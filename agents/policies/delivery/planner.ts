@@ -7,9 +7,10 @@ import { talkCommand } from "../../talk/statements.js";
 import { understand } from "../../talk/understand.js";
 import { announcement } from "../delivery/claims.js";
 import { commandForStop, deliverCommand, unloadCommand } from "../delivery/hands.js";
-import { dropOffTargetOf, isAllowed, type Stop, stopsOf } from "../delivery/stops.js";
+import { dropOffTargetOf, isAllowed, stopsOf } from "../delivery/stops.js";
 import { planTrip } from "../delivery/trip.js";
 import { type Proposal, priorityOf } from "../proposal.js";
+import type { Stop } from "./stop.js";
 
 /** Skills that would have to start all over if they were interrupted. */
 const UNINTERRUPTIBLE = /^(PutIn|PutDown|Talk)\[/;

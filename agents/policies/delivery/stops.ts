@@ -9,22 +9,13 @@ import type { Decision } from "../../policy.js";
 import type { Situation } from "../../situation.js";
 import { isLeftToPartner } from "./claims.js";
 import { SETTINGS } from "./settings.js";
+import type { Stop } from "./stop.js";
 
 /** The share of a searched room that is assumed to be overlooked, and that a closer search would show. */
 const OVERLOOKED = 0.02;
 /** A room with less than this share of the total search weight is left out of the plan. */
 const NEGLIGIBLE = 0.02;
 const RETRY_TICKS = 150;
-
-export interface Stop extends Place {
-  readonly kind: "target" | "container" | "room";
-  readonly name: string;
-  readonly command: string;
-  /** The number of targets at the stop: 1 for an object, and the expected number for a room. */
-  readonly yield: number;
-  /** The time spent at the stop, as metres of walking. */
-  readonly cost: number;
-}
 
 /** Where loads go: the drop-off or, until it is found, the room in which it most likely is. */
 export interface DropOffTarget extends Place {

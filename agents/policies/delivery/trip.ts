@@ -4,7 +4,8 @@ import type { Place } from "../../goals/kind.js";
 import { canUseContainers, type Load } from "../../goals/load.js";
 import type { Situation } from "../../situation.js";
 import { SETTINGS } from "./settings.js";
-import type { DropOffTarget, Stop } from "./stops.js";
+import type { Stop } from "./stop.js";
+import type { DropOffTarget } from "./stops.js";
 
 const MAX_STOPS = 5;
 /** How many of the best-scoring first stops are extended into whole trips. */

@@ -1,7 +1,8 @@
 // Network inputs that are not facts. Only some training methods use them.
+
+import { FACTS, type FactName } from "../facts/facts.js";
 import { type Condition, passes } from "../harness/condition.js";
 import type { Law } from "../harness/laws.js";
-import { FACTS, type FactName } from "./facts.js";
 
 export const SKILL = "skill=";
 

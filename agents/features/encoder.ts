@@ -1,14 +1,14 @@
 // Encodes the facts of a decision's options as numbers, for a network.
 import { CONTINUE, SKILLS } from "../../sim/skills/registry.js";
+import { FACTS, type FactName, OF_THE_SITUATION } from "../facts/facts.js";
+import { parseOption } from "../facts/option.js";
 import { expand } from "../harness/macros.js";
 import type { Decision } from "../policy.js";
 import { LAW_FEATURES, markLaws, REFERENCE_FEATURES, SKILL } from "./extras.js";
-import { FACTS, type FactName, OF_THE_SITUATION } from "./facts.js";
-import { parseOption } from "./option.js";
 
 const EXTRAS: readonly string[] = [...LAW_FEATURES, ...REFERENCE_FEATURES];
 /** Features are clamped to this size, because the distance to an unreachable room is infinite. */
-const LARGEST = 1000;
+const MAX_FEATURE = 1000;
 
 /** The input names: one such as `skill=Explore` for each skill, then every other fact. Plugins add names. */
 export function featureNames(): string[] {
@@ -47,7 +47,7 @@ export function encoderFor(
       }
       for (const { column, value, isShared } of facts) {
         const number = isShared && index > 0 ? features[column]! : Number(value(reading));
-        features[start + column] = Math.max(-LARGEST, Math.min(LARGEST, number));
+        features[start + column] = Math.max(-MAX_FEATURE, Math.min(MAX_FEATURE, number));
       }
     });
     if (harness.laws.length > 0) markLaws(features, names, harness.laws);

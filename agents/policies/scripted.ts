@@ -1,13 +1,13 @@
 // The scripted agent. It has a planner for each kind of goal and, in a goal of several kinds, chooses between their proposals.
-import { minBy } from "../../../sim/math.js";
-import { DeliveryPart } from "../../goals/delivery/kind.js";
-import { HouseholdPart } from "../../goals/household/kind.js";
-import type { GoalPart } from "../../goals/kind.js";
-import { type Choice, type Decision, guidedPolicy, type Policy } from "../../policy.js";
-import { readTeammates } from "../../teammates.js";
-import { planDelivery } from "../delivery/planner.js";
-import { planHousework } from "../household/planner.js";
-import { PRIORITY, type Proposal } from "../proposal.js";
+import { minBy } from "../../sim/math.js";
+import { DeliveryPart } from "../goals/delivery/kind.js";
+import { HouseholdPart } from "../goals/household/kind.js";
+import type { GoalPart } from "../goals/kind.js";
+import { type Choice, type Decision, guidedPolicy, type Policy } from "../policy.js";
+import { planDelivery } from "./delivery/planner.js";
+import { planHousework } from "./household/planner.js";
+import { PRIORITY, type Proposal } from "./proposal.js";
+import { readTeammates } from "./teammates.js";
 
 function propose(decision: Decision, part: GoalPart): Proposal {
   if (part instanceof DeliveryPart) return planDelivery(decision, part);

@@ -1,0 +1,22 @@
+import type { RandomState } from "../sim/random.js";
+import type { Planning } from "./harness/planning.js";
+import type { Attempt, Memory } from "./memory.js";
+
+/** All that a seat carries from one decision to the next. It survives structuredClone. */
+export interface ControllerState {
+  memory: Memory;
+  random: RandomState;
+  /** The seed from which a language model's sampling seeds are derived. */
+  readonly seed: number;
+  policy: unknown;
+  /** The agent's latest commands with their results, oldest first. */
+  history: Attempt[];
+  /** How often the seat has decided, and how many of those were new commands. */
+  decisions: number;
+  commands: number;
+  /** How many of the agent's latest commands in a row were refused. */
+  refusals: number;
+  /** The remaining steps of the macro in progress. */
+  steps: string[];
+  planning: Planning | undefined;
+}
