@@ -1,8 +1,18 @@
 import { SingleBar } from "cli-progress";
 
+/** Its timer would count as pending work, and hide that an agent's promise can never settle. */
+class UnrefBar extends SingleBar {
+  declare private readonly timer: NodeJS.Timeout;
+
+  override render(): void {
+    super.render();
+    this.timer.unref();
+  }
+}
+
 /** A bar on standard error, which draws nothing unless that is a terminal. Stop it before printing. */
 export function progressBar(noun: string): SingleBar {
-  return new SingleBar({
+  return new UnrefBar({
     format: `{bar} {value}/{total} ${noun}, {eta_formatted} left`,
     barCompleteChar: "█",
     barIncompleteChar: "░",

@@ -86,10 +86,12 @@ async function play(plan: RunPlan, total: number, flags: RunFlags): Promise<Run>
           note(`Cohabit ${plan.begunBy} began this run, which goes on under the settings that it stored.`);
         noteIfKilled(`Stopped, with every finished episode saved in ${plan.folder}. ${resumeAdvice(plan, flags)}`);
         saved = finished;
+        noteIfKilled(stopped(plan, flags, saved, total));
         bar.start(total, finished);
       },
       onFinished(episodes) {
         saved += episodes.length;
+        noteIfKilled(stopped(plan, flags, saved, total));
         bar.increment(episodes.length);
       },
       onUsage(usage) {

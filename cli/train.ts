@@ -18,7 +18,7 @@ import {
   wholeNumber,
   withConditionFlags,
 } from "./flags.js";
-import { interruptibly } from "./interrupt.js";
+import { interruptibly, noteIfKilled } from "./interrupt.js";
 import { note, print, printJson } from "./output.js";
 import { howToResume, noteWaiting, resumeOption, stoppedBy } from "./resume.js";
 
@@ -97,6 +97,7 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
   const budget = budgetOf(flags, plan);
   const display = new TrainingDisplay(budget);
   const stopped = `Stopped, with all so far saved in ${folder}. ${howToResume(plan, flags)}`;
+  noteIfKilled(stopped);
   let isBegun = false;
   const rows = await interruptibly((signal) => {
     signal.addEventListener("abort", allowKilling);

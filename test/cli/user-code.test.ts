@@ -53,7 +53,8 @@ describe.concurrent("an agent that is stuck in a loop", () => {
   it("is stopped by Ctrl-C, with the finished episodes saved", async ({ expect, onTestFinished }) => {
     const { cwd, child, outcome } = await stuck(`${RUN} --team js:third.mjs,idle --concurrency 1`, onTestFinished);
     child.kill("SIGINT");
-    expect(await outcome).toMatchObject({ code: 130, stderr: expect.stringMatching(/may be stuck.\nStopped/) });
+    const stderr = expect.stringMatching(/may be stuck.\nStopped, with 2 of 4 episodes saved.*\n.* --resume\n/);
+    expect(await outcome).toMatchObject({ code: 130, stderr });
     expect(readFileSync(join(cwd, "run/episodes.jsonl"), "utf8").trim().split("\n")).toHaveLength(2);
   });
 
