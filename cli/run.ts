@@ -56,12 +56,9 @@ function noteUnusedFlags(
   }
 }
 
-function resumeAdvice(plan: RunPlan, flags: RunFlags): string {
-  return howToResume(plan, flags, flags.shard ? dirname(dirname(plan.folder)) : plan.folder);
-}
-
 function stopped(plan: RunPlan, flags: RunFlags, saved: number, total: number): string {
-  return `Stopped, with ${saved} of ${plural(total, "episode")} saved in ${plan.folder}. ${resumeAdvice(plan, flags)}`;
+  const whole = flags.shard ? dirname(dirname(plan.folder)) : plan.folder;
+  return `Stopped, with ${saved} of ${plural(total, "episode")} saved in ${plan.folder}. ${howToResume(plan, flags, whole)}`;
 }
 
 async function play(plan: RunPlan, total: number, flags: RunFlags): Promise<Run> {
@@ -84,13 +81,14 @@ async function play(plan: RunPlan, total: number, flags: RunFlags): Promise<Run>
         if (finished > 0) note(`${plan.folder} already has ${finished} of the ${plural(total, "episode")}.`);
         if (plan.begunBy)
           note(`Cohabit ${plan.begunBy} began this run, which goes on under the settings that it stored.`);
-        noteIfKilled(`Stopped, with every finished episode saved in ${plan.folder}. ${resumeAdvice(plan, flags)}`);
         saved = finished;
+        noteIfKilled(stopped(plan, flags, saved, total));
         noteIfKilled(stopped(plan, flags, saved, total));
         bar.start(total, finished);
       },
       onFinished(episodes) {
         saved += episodes.length;
+        noteIfKilled(stopped(plan, flags, saved, total));
         noteIfKilled(stopped(plan, flags, saved, total));
         bar.increment(episodes.length);
       },
