@@ -5,6 +5,7 @@ import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, expect } from "vitest";
 import type { EpisodeRow } from "../../server/run-folder.js";
+import { runWarm } from "../support/warm-commands.js";
 
 export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));
 
@@ -41,8 +42,10 @@ export function start(cwd: string, line: string, ...more: string[]): ChildProces
   return spawn(process.execPath, [MAIN, ...line.split(" ").filter(Boolean), ...more], { cwd });
 }
 
-export function cohabit(cwd: string, line: string, ...more: string[]): Promise<Outcome> {
-  return outcomeOf(start(cwd, line, ...more));
+/** Runs the built command to its end, in a process that is already warm if it can. */
+export async function cohabit(cwd: string, line: string, ...more: string[]): Promise<Outcome> {
+  const args = [...line.split(" ").filter(Boolean), ...more];
+  return (await runWarm(cwd, args)) ?? outcomeOf(start(cwd, line, ...more));
 }
 
 export interface RunOutput {

@@ -1,4 +1,11 @@
+// Runs before each test file. Most files share a process, so none may leave a stub or a test module's state to the next.
+import { afterAll, vi } from "vitest";
 import { tuneEngine } from "../../server/tune-engine.js";
 
-// Each test file is a short process, like a command.
 tuneEngine();
+vi.resetModules();
+afterAll(() => {
+  vi.unstubAllEnvs();
+  vi.restoreAllMocks();
+  vi.useRealTimers();
+});

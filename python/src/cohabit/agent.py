@@ -6,7 +6,6 @@ import contextlib
 import importlib
 import os
 import sys
-import threading
 import time
 import traceback
 from typing import Any
@@ -14,6 +13,7 @@ from typing import Any
 from cohabit._errors import CohabitError
 from cohabit._modules import digest_of, load_agent
 from cohabit._play import play
+from cohabit._stdin import on_stdin_closed
 from cohabit._types import Agent
 
 __all__: list[str] = []
@@ -42,18 +42,14 @@ def _closing_of_stdin() -> "asyncio.Future[Any]":
     loop = asyncio.get_running_loop()
     closed = loop.create_future()
 
-    def watch() -> None:
-        # Read the descriptor, not sys.stdin, whose lock a daemon thread must not hold when the process ends.
-        with contextlib.suppress(OSError):
-            while os.read(0, 4096):
-                pass
+    def stop() -> None:
         with contextlib.suppress(RuntimeError):
             loop.call_soon_threadsafe(closed.set_result, None)
         # Force an exit, since an agent that blocks the event loop would outlive a run that was killed.
         time.sleep(_GRACE_SECONDS)
         os._exit(_FAILED)
 
-    threading.Thread(target=watch, daemon=True).start()
+    on_stdin_closed(stop)
     return closed
 
 

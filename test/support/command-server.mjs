@@ -1,0 +1,21 @@
+// Runs one command after another in this process, for warm-commands.ts. After each it writes an end mark to both streams.
+import { execute } from "../../dist/cli/execute.js";
+import { modelEvents } from "../../dist/server/models/settings.js";
+import { tuneEngine } from "../../dist/server/tune-engine.js";
+import { setUserCodeAllowed, UserCodeNeeded } from "../../dist/server/user-code.js";
+
+tuneEngine();
+setUserCodeAllowed(false);
+process.on("disconnect", () => process.exit());
+process.on("message", async ({ cwd, args }) => {
+  process.chdir(cwd);
+  process.argv.splice(2, Infinity, ...args);
+  const code = await execute().then(
+    () => process.exitCode ?? 0,
+    (error) => (error instanceof UserCodeNeeded ? "user code" : Promise.reject(error)),
+  );
+  process.exitCode = 0;
+  process.chdir(import.meta.dirname);
+  modelEvents.removeAllListeners();
+  for (const stream of [process.stdout, process.stderr]) stream.write(`\0${JSON.stringify(code)}\0`);
+});
