@@ -52,20 +52,20 @@ async function evolve(scenario: string, flags: HarnessEvolveFlags): Promise<void
   const { checkOutput, saveOutput } = await import("../server/output-file.js");
   const inputs = [scenario, ...filesNamedBy(flags)];
   checkOutput(out, inputs);
-  const bench = await (await import("../trainer/harnesses/bench.js")).openBench({ ...flags, scenario });
+  const setup = await (await import("../trainer/harnesses/search-setup.js")).openSearchSetup({ ...flags, scenario });
   try {
     const { splitTasks } = await import("../trainer/harnesses/splits.js");
-    const [trainTasks = [], valTasks = []] = splitTasks(bench.plan.tasks, [episodes, valEpisodes]);
+    const [trainTasks = [], valTasks = []] = splitTasks(setup.plan.tasks, [episodes, valEpisodes]);
     const onRound = (round: number, siblings: number): void =>
       note(`Round ${round} of ${rounds}: ${plural(siblings, "sibling")}.`);
     const { evolvePool } = await import("../trainer/harnesses/evolve.js");
-    const pool = await evolvePool({ ...bench, trainTasks, valTasks, rounds, children, seed, onRound });
+    const pool = await evolvePool({ ...setup, trainTasks, valTasks, rounds, children, seed, onRound });
     saveOutput(out, `${JSON.stringify(pool, null, 2)}\n`, inputs);
     if (pool.siblings.length === 0) note("No repair applied in two tasks. Try more --episodes, or harder tasks.");
     await report(pool, flags);
   } finally {
-    await bench.close();
-    noteUsage(bench.usage);
+    await setup.close();
+    noteUsage(setup.usage);
   }
 }
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Command, InvalidArgumentError } from "commander";
 import type { StoredTerms } from "../server/run-plan.js";
-import type { Bench } from "../trainer/harnesses/bench.js";
 import type { Judge } from "../trainer/harnesses/refine/judges.js";
+import type { SearchSetup } from "../trainer/harnesses/search-setup.js";
 import { numberFrom, somePath, wholeNumber } from "./flags.js";
 import { type SearchFlags, taskCount, withSearchFlags } from "./harness-search-flags.js";
 import { noteIfKilled } from "./interrupt.js";
@@ -24,21 +24,21 @@ function judgeName(text: string): string {
   throw new InvalidArgumentError("Give paired, people, or llm: and a model's name.");
 }
 
-async function judgeFor({ judge, out }: HarnessRefineFlags, bench: Bench): Promise<Judge> {
+async function judgeFor({ judge, out }: HarnessRefineFlags, setup: SearchSetup): Promise<Judge> {
   const { modelJudge, pairedJudge, peopleJudge } = await import("../trainer/harnesses/refine/judges.js");
   const { revisionFolder } = await import("../trainer/harnesses/refine/folder.js");
   if (judge === "people") return peopleJudge((iteration) => join(revisionFolder(out, iteration), "pairs"));
-  return judge === "paired" ? pairedJudge : modelJudge(bench.modelNamed(judge));
+  return judge === "paired" ? pairedJudge : modelJudge(setup.modelNamed(judge));
 }
 
-async function refineOn(bench: Bench, flags: HarnessRefineFlags): Promise<void> {
+async function refineOn(setup: SearchSetup, flags: HarnessRefineFlags): Promise<void> {
   const { out, episodes, valEpisodes, reportEpisodes, iterations, threshold, patience, test, seed = 0 } = flags;
-  const { plan, base: first, analyst } = bench;
+  const { plan, base: first, analyst } = setup;
   const { splitTasks } = await import("../trainer/harnesses/splits.js");
   const [trainTasks = [], valTasks = [], tasks = []] = splitTasks(plan.tasks, [episodes, valEpisodes, reportEpisodes], {
     test,
   });
-  const judge = await judgeFor(flags, bench);
+  const judge = await judgeFor(flags, setup);
   const { termsOf } = await import("../server/run-terms.js");
   const terms = {
     ...termsOf(plan.manifest),
@@ -69,7 +69,7 @@ async function refineOn(bench: Bench, flags: HarnessRefineFlags): Promise<void> 
     const heldOut = { split: test ? "test" : "held-out", tasks };
     const settings = { first, trainTasks, valTasks, heldOut, judge, seed, iterations, threshold, patience, save };
     const outcome = await (await import("../trainer/harnesses/refine/loop.js")).refine(record, {
-      ...bench,
+      ...setup,
       ...settings,
     });
     if (typeof outcome === "string") reportRefinement(record, outcome, flags);
@@ -83,14 +83,14 @@ async function refineOn(bench: Bench, flags: HarnessRefineFlags): Promise<void> 
 
 async function refine(scenario: string, flags: HarnessRefineFlags): Promise<void> {
   const { readRefinement } = await import("../trainer/harnesses/refine/folder.js");
-  const { openBench } = await import("../trainer/harnesses/bench.js");
+  const { openSearchSetup } = await import("../trainer/harnesses/search-setup.js");
   const stored = readRefinement(flags.out)?.terms as StoredTerms | undefined;
-  const bench = await openBench({ ...flags, scenario, stored, folder: flags.out });
+  const setup = await openSearchSetup({ ...flags, scenario, stored, folder: flags.out });
   try {
-    await refineOn(bench, flags);
+    await refineOn(setup, flags);
   } finally {
-    await bench.close();
-    noteUsage(bench.usage);
+    await setup.close();
+    noteUsage(setup.usage);
   }
 }
 

@@ -2,8 +2,8 @@
 import { join } from "node:path";
 import { HARNESS_FILE } from "../trainer/harnesses/refine/folder.js";
 import type { Unjudged } from "../trainer/harnesses/refine/judges.js";
-import type { Ending } from "../trainer/harnesses/refine/loop.js";
-import type { Figures, Iteration, Refinement } from "../trainer/harnesses/refine/record.js";
+import type { RefinementOutcome } from "../trainer/harnesses/refine/loop.js";
+import type { HarnessScores, Iteration, Refinement } from "../trainer/harnesses/refine/record.js";
 import { note, oneLine, plural, print, printJson } from "./output.js";
 import { figure, interval, textTable } from "./tables.js";
 
@@ -15,13 +15,13 @@ interface HarnessReportFlags {
 const DIGITS = { success: 3, progress: 3, ticks: 0, messages: 1, tokens: 0 } as const;
 const SHOWN = Object.keys(DIGITS) as (keyof typeof DIGITS)[];
 
-const ENDINGS: Readonly<Record<Ending, string>> = {
+const ENDINGS: Readonly<Record<RefinementOutcome, string>> = {
   iterations: "It stopped at --iterations.",
   "win rate": "It stopped because the win rate fell under --threshold.",
   "no revision": "It stopped because the optimiser had nothing more to propose.",
 };
 
-const cellsOf = (figures: Figures): string[] => SHOWN.map((name) => figure(figures[name], DIGITS[name]));
+const cellsOf = (figures: HarnessScores): string[] => SHOWN.map((name) => figure(figures[name], DIGITS[name]));
 
 export function noteIteration({ why, winRate, isKept }: Iteration, iteration: number): void {
   note(`Revision ${iteration}, win rate ${figure(winRate, 2)}, ${isKept ? "kept" : "not kept"}: ${oneLine(why)}`);
@@ -37,7 +37,11 @@ export function reportUnjudged({ folder, pairs }: Unjudged, { json }: HarnessRep
   else print(...lines);
 }
 
-export function reportRefinement(record: Refinement, ending: Ending, { out, json }: HarnessReportFlags): void {
+export function reportRefinement(
+  record: Refinement,
+  ending: RefinementOutcome,
+  { out, json }: HarnessReportFlags,
+): void {
   const { validation, iterations, report, rollouts, dropped } = record;
   const harness = join(out, HARNESS_FILE);
   if (json) {

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import { TRACKS } from "../sim/observation.js";
-import type { BenchRequest } from "../trainer/harnesses/bench.js";
+import type { SearchRequest } from "../trainer/harnesses/search-setup.js";
 import { withAnalystFlags } from "./analyst-flags.js";
 import { withExecutorFlags } from "./executor-flags.js";
 import {
@@ -14,7 +14,7 @@ import {
   withConditionFlags,
 } from "./flags.js";
 
-export interface SearchFlags extends BenchRequest {
+export interface SearchFlags extends SearchRequest {
   readonly episodes: number;
   readonly valEpisodes: number;
   readonly json?: boolean;

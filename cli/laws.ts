@@ -1,6 +1,6 @@
 import { Command } from "commander";
 import type { AnalystSettings } from "../trainer/analyst/open.js";
-import type { Count, Tally } from "../trainer/laws/evidence.js";
+import type { BreakCount, LawBreaks } from "../trainer/laws/evidence.js";
 import type { Evidence, LearnedLaws } from "../trainer/laws/learn.js";
 import { withAnalystFlags } from "./analyst-flags.js";
 import { episodesOption, pluginOption, somePath, wholeNumber } from "./flags.js";
@@ -26,9 +26,10 @@ interface LawsFlags extends AnalystSettings {
   json?: boolean;
 }
 
-const rateOf = ({ broken, tested }: Count): string => (tested > 0 ? `${Math.round((100 * broken) / tested)}%` : "none");
+const rateOf = ({ broken, tested }: BreakCount): string =>
+  tested > 0 ? `${Math.round((100 * broken) / tested)}%` : "none";
 
-function tallyLine(where: string, { broken, tested, episodes, episodesBroken, better, worse }: Tally): string {
+function tallyLine(where: string, { broken, tested, episodes, episodesBroken, better, worse }: LawBreaks): string {
   const halves = `${rateOf(worse)} in the worse half, ${rateOf(better)} in the better`;
   return `${where}: broken at ${broken} of ${plural(tested, "chance")} (${halves}), in ${episodesBroken} of ${plural(episodes, "episode")}.`;
 }

@@ -1,6 +1,6 @@
 import { markdownTable } from "markdown-table";
 import type { Estimate } from "../trainer/statistics.js";
-import { type EvaluationTable, SCORES, SIGNALS, type Standing, type StudyTable } from "../trainer/study/table.js";
+import { type EvaluationTable, type RowSummary, SCORES, SIGNALS, type StudyTable } from "../trainer/study/table.js";
 import { csvEstimate, csvOf, escapeMarkdown } from "./compare-report.js";
 import { plural } from "./output.js";
 import { figure, interval, textTable } from "./tables.js";
@@ -34,7 +34,7 @@ const shown = (estimate: Estimate | null | undefined, digits: number, signed = f
 
 function evaluationSection({ baseline, seeds }: StudyTable, evaluation: EvaluationTable): StudySection {
   const { name, setting, tasks, repeats, units, standings } = evaluation;
-  const lineOf = ({ row, scores, difference }: Standing): string[] => {
+  const lineOf = ({ row, scores, difference }: RowSummary): string[] => {
     const [success, ...rest] = SCORES.map((score) => shown(scores[score], COLUMNS[score][1]));
     return [row, success!, shown(difference?.success, COLUMNS.success[1], true), ...rest];
   };

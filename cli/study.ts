@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Command } from "commander";
-import type { Cell, StudyControls } from "../trainer/study/run.js";
+import type { StudyCell, StudyControls } from "../trainer/study/run.js";
 import type { StudyTable } from "../trainer/study/table.js";
 import { withAnalystFlags } from "./analyst-flags.js";
 import { withExecutorFlags } from "./executor-flags.js";
@@ -36,7 +36,7 @@ async function runFile(file: string, flags: StudyFlags): Promise<void> {
   const folder = await StudyFolder.open(out, () => noteWaiting(out), flags.shard);
   const lost = folder.lock.signal;
   let table: StudyTable | undefined;
-  const onSeed = (cells: readonly Cell[]): void => {
+  const onSeed = (cells: readonly StudyCell[]): void => {
     table = tableOf(study, cells);
     folder.save("table.json", `${JSON.stringify(table, null, 2)}\n`);
     folder.save("table.md", `${asMarkdown(table)}\n`);

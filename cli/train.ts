@@ -22,13 +22,16 @@ import { interruptibly, noteIfKilled } from "./interrupt.js";
 import { note, print, printJson } from "./output.js";
 import { howToResume, noteWaiting, resumeOption, stoppedBy } from "./resume.js";
 
-const USUAL_MINUTES = 3;
-/** For a language model, whose first validation alone may take minutes. */
-const USUAL_ITERATIONS = 10;
+const DEFAULT_MINUTES = 3;
+/** A language model's default budget is in iterations, because its first validation alone may take minutes. */
+const DEFAULT_ITERATIONS = 10;
 
 type Flags = Omit<TrainingRequest, "scenarios"> & TrainingControls & { json?: boolean };
 
-/** An iteration may be stuck in a partner's code, and a kill loses nothing. npm repeats a Ctrl-C at once, hence the wait. */
+/**
+ * Lets a second Ctrl-C kill the process, in case a partner's code hangs; the checkpoint is safe. It waits a second first,
+ * because npm forwards a duplicate of the first Ctrl-C.
+ */
 function allowKilling(): void {
   note("Stopping. Interrupt again if it takes too long.");
   const kill = (): boolean => process.kill(process.pid, "SIGKILL");
@@ -57,7 +60,7 @@ function noteOddities(plan: TrainingPlan, flags: Flags, saved: readonly string[]
 
 function budgetOf({ minutes, iterations, episodes }: Flags, { recipe }: TrainingPlan): LoopControls {
   if ((minutes ?? iterations ?? episodes) !== undefined) return { minutes, iterations, episodes };
-  return recipe.lm ? { iterations: USUAL_ITERATIONS } : { minutes: USUAL_MINUTES };
+  return recipe.lm ? { iterations: DEFAULT_ITERATIONS } : { minutes: DEFAULT_MINUTES };
 }
 
 async function report(
@@ -155,7 +158,7 @@ export function trainCommand(): Command {
     .addOption(
       new Option(
         "--minutes <m>",
-        `how long to train, resumed time included (default: ${USUAL_MINUTES}; for a model, ${USUAL_ITERATIONS} iterations)`,
+        `how long to train, resumed time included (default: ${DEFAULT_MINUTES}; for a model, ${DEFAULT_ITERATIONS} iterations)`,
       )
         .argParser(numberFrom(0, 1_000_000))
         .conflicts(["iterations", "episodes"]),

@@ -10,7 +10,7 @@ import {
   type Estimate,
   efficiencyOf,
   groupBy,
-  type Pair,
+  type PairedEpisodes,
   Sample,
   type Scores,
   scoresOf,
@@ -88,7 +88,7 @@ function entrantOf(run: Run, name: string): Entrant {
   return { ...run, name, lost: lossesOf(run), keyOf, byKey: new Map(run.episodes.map((row) => [keyOf(row), row])) };
 }
 
-function pairsOf(rows: readonly EpisodeRow[], run: Entrant, partner: Entrant): Pair[] {
+function pairsOf(rows: readonly EpisodeRow[], run: Entrant, partner: Entrant): PairedEpisodes[] {
   return rows.flatMap((row) => {
     const other = partner.byKey.get(run.keyOf(row));
     return other ? [{ house: row.house, scenario: row.scenario, row, other }] : [];
@@ -102,13 +102,13 @@ function soloFor(run: Entrant, runs: readonly Entrant[]): Entrant | undefined {
   return solos.find(({ manifest }) => manifest.team[0]!.policy === run.manifest.team[0]!.policy) ?? solos[0];
 }
 
-function differenceFrom(pairs: readonly Pair[]): Standing["difference"] {
+function differenceFrom(pairs: readonly PairedEpisodes[]): Standing["difference"] {
   if (pairs.length === 0) return null;
   const sample = new Sample(pairs);
   return { pairs: pairs.length, units: sample.units, scores: differencesOf(sample) };
 }
 
-function efficiencyFrom(pairs: readonly Pair[], solo: string): Standing["efficiency"] {
+function efficiencyFrom(pairs: readonly PairedEpisodes[], solo: string): Standing["efficiency"] {
   if (pairs.length === 0) return null;
   const sample = new Sample(pairs);
   const estimate = efficiencyOf(sample);

@@ -6,26 +6,26 @@ import { Sample, type Scores, scoresOf } from "./statistics.js";
 export interface CrossPlay {
   readonly agents: readonly string[];
   readonly cells: readonly (readonly ({ readonly run: string; readonly scores: Scores } | null)[])[];
-  /** The episodes that every one of the runs played, which alone are counted. */
+  /** How many episodes all of the runs played. Only those are counted, so that the cells are comparable. */
   readonly episodes: number;
 }
 
-interface Entry {
+interface CrossPlayRun {
   readonly name: string;
   readonly manifest: Manifest;
   readonly byKey: ReadonlyMap<string, EpisodeRow>;
 }
 
-type Seat = Manifest["team"][number];
+type CrossPlaySeat = Manifest["team"][number];
 
-const identityOf = ({ url, ...seat }: Seat): string => JSON.stringify(seat);
+const identityOf = ({ url, ...seat }: CrossPlaySeat): string => JSON.stringify(seat);
 
-/** Each different seat's shortest name that is its alone. */
-function namesOf(seats: readonly Seat[]): Map<string, string> {
+/** For each distinct agent, the shortest name that tells it from the others. */
+function namesOf(seats: readonly CrossPlaySeat[]): Map<string, string> {
   const distinct = [...new Map(seats.map((seat) => [identityOf(seat), seat]))];
-  const withLaws = ({ harness: { name, laws = [] } }: Seat): string =>
+  const withLaws = ({ harness: { name, laws = [] } }: CrossPlaySeat): string =>
     laws.length > 0 ? `${name}, ${laws.length} laws` : name;
-  const kinds = [(seat: Seat) => seat.policy, (seat: Seat) => `${seat.policy} (${withLaws(seat)})`];
+  const kinds = [(seat: CrossPlaySeat) => seat.policy, (seat: CrossPlaySeat) => `${seat.policy} (${withLaws(seat)})`];
   return new Map(
     distinct.map(([identity, seat], index) => {
       const kind = kinds.find((name) => distinct.filter(([, other]) => name(other) === name(seat)).length === 1);
@@ -34,8 +34,8 @@ function namesOf(seats: readonly Seat[]): Map<string, string> {
   );
 }
 
-/** Null unless there is a mixed team to show, and each pairing has one run, under the same conditions as the rest. */
-export function crossPlayOf(runs: readonly Entry[]): CrossPlay | null {
+/** The cross-play table. Null unless some team is mixed, each pairing has exactly one run, and all runs have the same conditions. */
+export function crossPlayOf(runs: readonly CrossPlayRun[]): CrossPlay | null {
   const pairs = runs.filter(({ manifest }) => manifest.team.length === 2);
   const names = namesOf(pairs.flatMap(({ manifest }) => manifest.team));
   const teams = pairs.map(({ manifest }) => manifest.team.map((seat) => names.get(identityOf(seat))!));

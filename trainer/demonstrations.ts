@@ -11,11 +11,11 @@ export interface Demonstration {
   readonly file: string;
   readonly replay: Replay;
   readonly outcome: "success" | "failure" | "interrupted";
-  /** Of every `person` seat, without those that the page answered by itself. */
+  /** The decisions of every `person` seat, without those that the viewer answered automatically. */
   readonly decisions: readonly RecordedDecision[];
 }
 
-/** One at a time, since a folder may not fit in memory. Episodes in which no person decided anything are passed over. */
+/** Yields episodes one at a time, since a folder may not fit in memory. It skips those in which no person decided anything. */
 export function* readDemonstrations(path: string): Generator<Demonstration> {
   for (const file of episodeFiles(path)) {
     const replay = readReplay(file);
@@ -28,7 +28,7 @@ export function* readDemonstrations(path: string): Generator<Demonstration> {
   }
 }
 
-/** As sftRows. A person was sent no prompt, so each is worded afresh. */
+/** People's decisions as fine-tuning rows, like `sftRows`. A person is sent no prompt, so one is built for each decision. */
 export async function* demonstrationRows(path: string, request: SftRequest): AsyncGenerator<string> {
   const harness = await harnessFor(request);
   let count = 0;

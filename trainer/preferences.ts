@@ -1,4 +1,4 @@
-// Pairs of episodes of which a person marked one as the better, and the decisions at which they part.
+// Reads the pairs of episodes in which a person marked one as better, and finds the decisions at which they differ.
 import type { Harness } from "../agents/harness/schema.js";
 import { messagesOf } from "../agents/llm/consult.js";
 import { isFolder, readReplay } from "../server/files.js";
@@ -8,7 +8,7 @@ import { ReplayIndex } from "../server/viewer/replay-index.js";
 import { InputError, quote } from "../sim/errors.js";
 
 export interface Preference {
-  /** The replays' files. In a tie, their order means nothing. */
+  /** The files of the two replays. In a tie, their order means nothing. */
   readonly better: string;
   readonly worse: string;
   readonly isTie: boolean;
@@ -16,11 +16,11 @@ export interface Preference {
 
 export interface Preferences {
   readonly preferences: readonly Preference[];
-  /** Why each of the other marks no longer holds. */
+  /** For each mark that is no longer valid, the reason. */
   readonly stale: readonly string[];
 }
 
-/** The marks that stand in a folder that was viewed or served. */
+/** Reads the valid marks in a folder that was viewed or served. */
 export function readPreferences(folder: string): Preferences {
   if (!isFolder(folder)) throw new InputError(`${folder} is a file. Give the folder that holds ${PREFERENCES_FILE}.`);
   const replayIndex = new ReplayIndex(folder);
@@ -48,8 +48,8 @@ export function readPreferences(folder: string): Preferences {
 
 const situationOf = ({ decision, prompt }: Example): string => JSON.stringify([decision.tick, decision.agent, prompt]);
 
-/** A row wherever a seat had the very same prompt in both, and gave another command. */
-async function partings({ better, worse }: Preference, harness: Harness): Promise<string[]> {
+/** A row for each decision at which a seat had the same prompt in both episodes, but gave different commands. */
+async function divergences({ better, worse }: Preference, harness: Harness): Promise<string[]> {
   const examplesIn = (file: string): Promise<Example[]> => wordedExamples(file, readReplay(file), harness);
   const others = new Map((await examplesIn(worse)).map((example) => [situationOf(example), example]));
   return (await examplesIn(better)).flatMap((chosen) => {
@@ -64,7 +64,7 @@ async function partings({ better, worse }: Preference, harness: Harness): Promis
   });
 }
 
-/** In TRL's conversational preference form. `tell` is given what became of the marks. */
+/** Yields rows in TRL's conversational preference format. `tell` receives a note on how the marks were used. */
 export async function* preferenceRows(
   folder: string,
   request: SftRequest,
@@ -81,7 +81,7 @@ export async function* preferenceRows(
   }
   let [rows, used] = [0, 0];
   for (const preference of decided) {
-    const found = await partings(preference, harness);
+    const found = await divergences(preference, harness);
     rows += found.length;
     used += Math.min(1, found.length);
     yield found.join("");

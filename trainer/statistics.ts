@@ -2,7 +2,7 @@
 import jStat from "jstat";
 import type { EpisodeRow } from "../server/run-folder.js";
 
-/** The ends are null when there is a single unit, since one says nothing of the spread. */
+/** A mean with its 95% interval. The bounds are null if there is only one unit, which says nothing about the spread. */
 export interface Estimate {
   readonly mean: number;
   readonly low: number | null;
@@ -15,7 +15,7 @@ export interface Units {
   readonly count: number;
 }
 
-type Placed = Pick<EpisodeRow, "house" | "scenario">;
+type Clustered = Pick<EpisodeRow, "house" | "scenario">;
 
 export function groupBy<Item, Key = string>(items: readonly Item[], keyOf: (item: Item) => Key): Map<Key, Item[]> {
   const groups = new Map<Key, Item[]>();
@@ -36,7 +36,7 @@ function critical(units: number): number {
 }
 
 /** Episodes, in clusters of the widest unit that they have more than one of. */
-export class Sample<Item extends Placed> {
+export class Sample<Item extends Clustered> {
   readonly units: Units;
   private readonly clusters: readonly (readonly Item[])[];
 
@@ -58,13 +58,13 @@ export class Sample<Item extends Placed> {
     return { mean, low: mean - margin, high: mean + margin };
   }
 
-  /** The interval is kept within the range that the quantity can have. */
+  /** The mean of a quantity. Its interval is clamped to the quantity's possible range. */
   mean(read: (item: Item) => number, [least, most]: readonly [number, number] = [-Infinity, Infinity]): Estimate {
     const { mean, low, high } = this.ratio(read, () => 1)!;
     return { mean, low: low === null ? null : Math.max(least, low), high: high === null ? null : Math.min(most, high) };
   }
 
-  /** Wilson's interval, which stays honest at 0 and 1, for as many independent trials as would vary this much. */
+  /** A proportion with Wilson's interval, which is valid near 0 and 1. The sample size is the effective one, given the clustering. */
   share(holds: (item: Item) => boolean): Estimate {
     const { mean, variance } = this.jackknife(
       (item) => Number(holds(item)),
@@ -73,7 +73,7 @@ export class Sample<Item extends Placed> {
     if (!Number.isFinite(variance)) return { mean, low: null, high: null };
     const tasks = new Set(this.items.map(({ scenario }) => scenario)).size;
     const spread = mean * (1 - mean);
-    // Where every episode agrees, nothing shows that repeats differ at all, so a task counts once.
+    // If all episodes agree, the variance gives no effective sample size, so each task counts as one trial.
     const trials = spread > 0 ? Math.min(this.items.length, spread / variance) : Math.max(tasks, this.units.count);
     const t = critical(this.units.count);
     const pull = (t * t) / trials;
@@ -83,8 +83,9 @@ export class Sample<Item extends Placed> {
   }
 
   /**
-   * The difference of two paired shares, read as 1, 0 or −1. A win and a loss are added, after Bonett and Price:
-   * without them, three wins and seven ties would pass for proof, and ten ties for certainty.
+   * The difference of two paired proportions; `read` gives 1, 0 or −1. One win and one loss are added, after Bonett and
+   * Price. Without them, three wins and seven ties would look significant, and ten ties would give an interval of zero
+   * width.
    */
   gain(read: (item: Item) => number): Estimate {
     const { mean, variance } = this.jackknife(read, () => 1);
@@ -95,7 +96,7 @@ export class Sample<Item extends Placed> {
     return { mean, low: Math.max(-1, centre - margin), high: Math.min(1, centre + margin) };
   }
 
-  /** The variance comes from leaving out each cluster in turn. It is NaN if there is only one. */
+  /** A ratio with its jackknife variance, from leaving out each cluster in turn. The variance is NaN if there is only one cluster. */
   private jackknife(top: (item: Item) => number, bottom: (item: Item) => number): { mean: number; variance: number } {
     const parts = this.clusters.map((cluster) => ({ top: sum(cluster, top), bottom: sum(cluster, bottom) }));
     const [allTop, allBottom] = [sum(parts, (part) => part.top), sum(parts, (part) => part.bottom)];
@@ -106,7 +107,7 @@ export class Sample<Item extends Placed> {
   }
 }
 
-/** What is reported of every run, with the most that each can be. */
+/** The measures that are reported for every run, each with its largest possible value. */
 const LARGEST = {
   success: 1,
   progress: 1,
@@ -133,21 +134,21 @@ export function scoresOf(sample: Sample<EpisodeRow>): Scores {
 }
 
 /** The same task and repeat, played in two runs. */
-export interface Pair extends Placed {
+export interface PairedEpisodes extends Clustered {
   readonly row: EpisodeRow;
   readonly other: EpisodeRow;
 }
 
-/** `row` less `other`. */
-export function differencesOf(sample: Sample<Pair>): Scores {
+/** The paired differences, `row` minus `other`, in each measure. */
+export function differencesOf(sample: Sample<PairedEpisodes>): Scores {
   return forEachMeasure((measure) => {
-    const read = ({ row, other }: Pair): number => Number(row[measure]) - Number(other[measure]);
+    const read = ({ row, other }: PairedEpisodes): number => Number(row[measure]) - Number(other[measure]);
     return measure === "success" ? sample.gain(read) : sample.mean(read, [-LARGEST[measure], LARGEST[measure]]);
   });
 }
 
 /** (team − solo) / team on progress, where `other` is the solo episode. Null if the team achieved nothing. */
-export function efficiencyOf(sample: Sample<Pair>): Estimate | null {
+export function efficiencyOf(sample: Sample<PairedEpisodes>): Estimate | null {
   return sample.ratio(
     ({ row, other }) => row.progress - other.progress,
     ({ row }) => row.progress,

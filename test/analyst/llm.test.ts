@@ -2,10 +2,10 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { type ChatRequest, PromptTooLong } from "../../agents/llm/model.js";
 import { estimateTokens } from "../../agents/prompt/tokens.js";
 import { init } from "../../sim/index.js";
-import { Casebook } from "../../trainer/analyst/casebook.js";
 import { diagnoseByModel } from "../../trainer/analyst/llm.js";
 import { diagnoseByRules } from "../../trainer/analyst/rules.js";
 import type { Trace } from "../../trainer/analyst/trace.js";
+import { TraceIndex } from "../../trainer/analyst/trace-index.js";
 import { transcriptOf } from "../../trainer/analyst/transcript.js";
 import { cottage, muddle, pacing, play } from "../viewer/episodes.js";
 import { traced } from "./support.js";
@@ -63,7 +63,7 @@ describe("a model's claims", () => {
 describe("the transcript", () => {
   it("keeps to its budget, and numbers steps as the replay does", () => {
     for (const budget of [375, 1000, 3000]) {
-      const { text, lines } = transcriptOf(new Casebook(long), budget);
+      const { text, lines } = transcriptOf(new TraceIndex(long), budget);
       expect(estimateTokens(text)).toBeLessThanOrEqual(budget);
       expect(estimateTokens(text)).toBeGreaterThan(budget - 60);
       for (const { step } of lines) expect(text).toContain(`\n#${step} t${long.replay.decisions[step]!.tick} `);
@@ -73,14 +73,14 @@ describe("the transcript", () => {
   it("keeps what went wrong at the end of a long episode", async () => {
     const chatter = Array.from({ length: 100 }, (_, lap) => `Talk[Lap ${lap}.]`);
     const { text } = transcriptOf(
-      new Casebook(await traced(play(cottage(), [[...chatter, "Grasp[ghost]"], ["Done[]"]]))),
+      new TraceIndex(await traced(play(cottage(), [[...chatter, "Grasp[ghost]"], ["Done[]"]]))),
       375,
     );
     expect(text).toMatch(/Grasp\[ghost\] -> refused.*\n\(\d+ more steps are left out\.\)$/);
   });
 
   it("lets no message forge a line", async () => {
-    const { text } = transcriptOf(new Casebook(await traced(muddle(cottage(), "Hi\n#99 t0 Ann: Done"))), 3000);
+    const { text } = transcriptOf(new TraceIndex(await traced(muddle(cottage(), "Hi\n#99 t0 Ann: Done"))), 3000);
     expect(text).toContain("Talk[Hi #99 t0 Ann: Done]");
   });
 

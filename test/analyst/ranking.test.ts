@@ -1,14 +1,15 @@
 import { describe, expect, it } from "vitest";
 import type { ErrorClass } from "../../trainer/analyst/analyst.js";
-import { rankClasses, type Tally } from "../../trainer/analyst/ranking.js";
+import { type EpisodeErrorCounts, rankClasses } from "../../trainer/analyst/ranking.js";
 
-function episode(progress: number, counts: Partial<Record<ErrorClass, number>> = {}): Tally {
+function episode(progress: number, counts: Partial<Record<ErrorClass, number>> = {}): EpisodeErrorCounts {
   const first = { replay: `${progress}.json`, decision: 0, tick: 0, agent: "Ann", command: "Wait[]", evidence: "" };
   const errors = new Map(Object.entries(counts).map(([kind, count]) => [kind as ErrorClass, { count, first }]));
   return { success: progress === 1, progress, errors };
 }
 
-const orderOf = (episodes: Tally[]) => rankClasses(episodes).classes.map((each) => [each.class, each.contrast]);
+const orderOf = (episodes: EpisodeErrorCounts[]) =>
+  rankClasses(episodes).classes.map((each) => [each.class, each.contrast]);
 
 describe("the ranking of errors", () => {
   it("puts a rare error that goes with failure above a common one that does not", () => {

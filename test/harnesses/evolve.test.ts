@@ -5,20 +5,20 @@ import { parsePool } from "../../agents/harness/pool.js";
 import { encodeNetwork } from "../../server/network/model-file.js";
 import { randomNetwork } from "../../server/network/network.js";
 import { Random } from "../../sim/random.js";
-import { type Bench, openBench } from "../../trainer/harnesses/bench.js";
 import { identityOf } from "../../trainer/harnesses/edit.js";
 import { type Evolution, evolvePool, widestCover } from "../../trainer/harnesses/evolve.js";
+import { openSearchSetup, type SearchSetup } from "../../trainer/harnesses/search-setup.js";
 import { splitTasks } from "../../trainer/harnesses/splits.js";
 import { folderWith } from "../cli/support.js";
 import { citesIn, flats, modelOf, quitters } from "./support.js";
 
-let bench: Bench;
+let setup: SearchSetup;
 
 beforeAll(async () => {
   const network = randomNetwork(featureNames(), 4, Random.of("even"));
   network.weights.fill(0);
   const folder = folderWith({ ...flats(12), "even.onnx": encodeNetwork(network) });
-  bench = await openBench({
+  setup = await openSearchSetup({
     scenario: join(folder, "tasks"),
     team: [`onnx:${join(folder, "even.onnx")}`],
     out: folder,
@@ -26,16 +26,16 @@ beforeAll(async () => {
 });
 
 function evolve(terms: Partial<Evolution>) {
-  const [trainTasks, valTasks] = splitTasks(bench.plan.tasks, [6, 6]);
-  return evolvePool({ ...bench, analyst: quitters(), trainTasks, valTasks, seed: 0, ...terms });
+  const [trainTasks, valTasks] = splitTasks(setup.plan.tasks, [6, 6]);
+  return evolvePool({ ...setup, analyst: quitters(), trainTasks, valTasks, seed: 0, ...terms });
 }
 
 describe("a pool", () => {
   it("has distinct children that repair the cause with biases, solve more, and are counted", async () => {
     let rollouts = 0;
-    const trial: Bench["trial"] = (harness, tasks, how) => {
+    const trial: SearchSetup["trial"] = (harness, tasks, how) => {
       rollouts += tasks.length;
-      return bench.trial(harness, tasks, how);
+      return setup.trial(harness, tasks, how);
     };
     const pool = await evolve({ trial, children: 5 });
     const { siblings, trials } = pool;
@@ -68,8 +68,8 @@ describe("a pool", () => {
         trace.replay.scenario.id === "flat0" ? [0, 0].map((step) => ({ class: "idling", step, evidence: "" })) : [],
       dropped: 0,
     });
-    const elsewhere: Bench["trial"] = async (...given) =>
-      (await bench.trial(...given)).map((each) => ({ ...each, seats: [1] }));
+    const elsewhere: SearchSetup["trial"] = async (...given) =>
+      (await setup.trial(...given)).map((each) => ({ ...each, seats: [1] }));
     expect((await evolve({ rounds: 1, analyst: once })).siblings).toEqual([]);
     expect((await evolve({ rounds: 1, trial: elsewhere })).siblings).toEqual([]);
   });

@@ -3,22 +3,22 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { parseHarness } from "../../agents/index.js";
 import { findTasks, scenarioOf } from "../../server/tasks.js";
 import { findHarness } from "../../server/team/harness.js";
-import { type Bench, openBench } from "../../trainer/harnesses/bench.js";
 import { edited, identityOf } from "../../trainer/harnesses/edit.js";
 import { type Judge, modelJudge, pairedJudge, winRateOf } from "../../trainer/harnesses/refine/judges.js";
 import { keptHarness, type Refiner, refine } from "../../trainer/harnesses/refine/loop.js";
 import { looseningsOf } from "../../trainer/harnesses/refine/loosen.js";
 import type { Refinement } from "../../trainer/harnesses/refine/record.js";
+import { openSearchSetup, type SearchSetup } from "../../trainer/harnesses/search-setup.js";
 import { splitTasks } from "../../trainer/harnesses/splits.js";
 import { folderWith } from "../cli/support.js";
 import { RESULT } from "../training/support.js";
 import { citesIn, flats, modelOf, quitters } from "./support.js";
 
-let bench: Bench;
+let setup: SearchSetup;
 
 beforeAll(async () => {
   const folder = folderWith(flats(6));
-  bench = await openBench({ scenario: join(folder, "tasks"), out: folder });
+  setup = await openSearchSetup({ scenario: join(folder, "tasks"), out: folder });
 });
 
 /** Only the second of its restrictions does harm. */
@@ -29,11 +29,11 @@ const WEAK = parseHarness({
 });
 
 async function refined(changes: Partial<Refiner> = {}) {
-  const [trainTasks, valTasks, tasks] = splitTasks(bench.plan.tasks, [2, 2, 2]);
+  const [trainTasks, valTasks, tasks] = splitTasks(setup.plan.tasks, [2, 2, 2]);
   const record = { iterations: [], rollouts: 0, dropped: 0 } as unknown as Refinement;
   const settings = { seed: 0, iterations: 5, threshold: 0.5, patience: 2, save: () => {} };
   const heldOut = { split: "held-out", tasks };
-  const refiner = { ...bench, ...settings, first: WEAK, trainTasks, valTasks, heldOut, judge: pairedJudge };
+  const refiner = { ...setup, ...settings, first: WEAK, trainTasks, valTasks, heldOut, judge: pairedJudge };
   const ending = await refine(record, { ...refiner, analyst: quitters(), ...changes });
   return {
     ...record,
@@ -73,15 +73,15 @@ describe("a refinement", () => {
 
   it("keeps no revision that validates worse, however the judge likes it", async () => {
     const flatterer: Judge = async (pairs) => pairs.map(({ task }) => ({ task, better: "revision" }));
-    const trial: Bench["trial"] = async (harness, tasks, how) =>
-      bench.trial(how.traces || harness === WEAK ? parseHarness({ name: "base" }) : WEAK, tasks, how);
+    const trial: SearchSetup["trial"] = async (harness, tasks, how) =>
+      setup.trial(how.traces || harness === WEAK ? parseHarness({ name: "base" }) : WEAK, tasks, how);
     const { iterations, ending } = await refined({ judge: flatterer, trial, iterations: 2 });
     expect(iterations).toMatchObject(Array(2).fill({ winRate: 1, isKept: false }));
     expect(ending).toBe("iterations");
   });
 
   it("keeps a revision that validates better though paired runs went against it, and goes on", async () => {
-    const trial: Bench["trial"] = (harness, tasks, how) => bench.trial(how.traces ? WEAK : harness, tasks, how);
+    const trial: SearchSetup["trial"] = (harness, tasks, how) => setup.trial(how.traces ? WEAK : harness, tasks, how);
     const first = parseHarness({ name: "weak", tools: { without: ["Grasp"] } });
     expect(await refined({ first, trial, patience: 1 })).toMatchObject({
       iterations: [{ winRate: 0, isKept: true }],
@@ -94,7 +94,7 @@ describe("a refinement", () => {
       ...flats(6),
       "hasty.mjs": `export default ({ options }) => options.find((option) => option === "Done[]") ?? options.find((option) => /^(Deliver|Grasp)/.test(option)) ?? "Explore[kitchen]";`,
     });
-    const { trial } = await openBench({
+    const { trial } = await openSearchSetup({
       scenario: join(folder, "tasks"),
       team: [`js:${join(folder, "hasty.mjs")}`],
       out: folder,

@@ -2,7 +2,7 @@ import type { Harness } from "../../agents/harness/schema.js";
 import type { ChatRequest, Model } from "../../agents/llm/model.js";
 import type { Task } from "../../server/tasks.js";
 import type { Analyst } from "../../trainer/analyst/analyst.js";
-import type { Trial } from "../../trainer/harnesses/trial.js";
+import type { HarnessTrial } from "../../trainer/harnesses/trial.js";
 import { flat } from "../cli/support.js";
 import { RESULT } from "../training/support.js";
 
@@ -14,9 +14,9 @@ export const tasksOf = (family: string, count: number): Task[] =>
   Array.from({ length: count }, (_, index) => ({ family, split: "val", index }));
 
 /** It plays nothing, and counts what it was asked to. */
-export function madeUpTrial(isSolved: (harness: Harness, task: Task) => boolean): Trial & { played: Task[] } {
+export function madeUpTrial(isSolved: (harness: Harness, task: Task) => boolean): HarnessTrial & { played: Task[] } {
   const played: Task[] = [];
-  const trial: Trial = async (harness, tasks) => {
+  const trial: HarnessTrial = async (harness, tasks) => {
     played.push(...tasks);
     return tasks.map((task) => ({ result: { ...RESULT, success: isSolved(harness, task) }, tokens: 0 }));
   };

@@ -4,7 +4,7 @@ import { Random } from "../../sim/random.js";
 import { Bootstrap, passAt } from "../../trainer/study/bootstrap.js";
 import { successFigure } from "../../trainer/study/figures.js";
 import { parseStudy } from "../../trainer/study/file.js";
-import type { Cell } from "../../trainer/study/run.js";
+import type { StudyCell } from "../../trainer/study/run.js";
 import { tableOf } from "../../trainer/study/table.js";
 
 const BASICS = { scenarios: "household", episodes: 64, seeds: 2, rows: ["grpo"], evaluations: [{ name: "val" }] };
@@ -64,7 +64,7 @@ describe("a study's table", () => {
       { name: "last", split: "test" },
     ],
   });
-  const cellOf = (row: number, seed: number, successes: number[], logged: object[]): Cell => ({
+  const cellOf = (row: number, seed: number, successes: number[], logged: object[]): StudyCell => ({
     row: study.rows[row],
     seed,
     metrics: logged.map((more, iteration) => ({

@@ -1,4 +1,4 @@
-// Whoever looks at episodes for a learning method: the embedded rules, or a language model.
+// An analyst diagnoses the errors in an episode. It is either the built-in rules or a language model.
 import type { Model } from "../../agents/llm/model.js";
 import type { Usage } from "../../server/models/settings.js";
 import type { Trace } from "./trace.js";
@@ -23,13 +23,13 @@ export interface Diagnosis {
   readonly class: ErrorClass;
   /** An index into the trace's steps, and so into the replay's decisions. */
   readonly step: number;
-  /** In words. */
+  /** A sentence that says what the trace shows. */
   readonly evidence: string;
 }
 
-export interface Findings {
+export interface DiagnosisReport {
   readonly diagnoses: readonly Diagnosis[];
-  /** How many claims the record did not bear out. */
+  /** How many claims were dropped because the trace did not support them. */
   readonly dropped: number;
   /** A model's reply could not be read, so nothing is known of the episode. */
   readonly isUnreadable?: boolean;
@@ -38,10 +38,10 @@ export interface Findings {
 export interface Analyst {
   /** `rules` or `llm:MODEL`. */
   readonly name: string;
-  /** Of an `llm` analyst, for the methods that ask it for laws, edits, verdicts and votes. */
+  /** The model behind an `llm` analyst. Methods also ask it for laws, edits, verdicts and votes. */
   readonly model?: Model;
-  /** What has been asked of that model so far. */
+  /** The model's requests and tokens so far. */
   readonly usage?: Usage;
-  diagnose(trace: Trace): Promise<Findings>;
+  diagnose(trace: Trace): Promise<DiagnosisReport>;
   close(): Promise<void>;
 }

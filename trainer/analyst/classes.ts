@@ -1,25 +1,25 @@
-// What each class of error means, and the one check of it that every analyst's claims go through.
+// Each class of error, with its meaning and its checker. Every analyst's claims must pass that checker.
 import type { ErrorClass } from "./analyst.js";
-import { type Act, type Casebook, type Checker, lastBefore } from "./casebook.js";
 import { refusedCommand, repeatedFailure } from "./checks/commands.js";
 import { carriedTooLittle, idling, searchedAgain, stoppedEarly } from "./checks/effort.js";
 import { brokenOrder, undoneGoal } from "./checks/goal.js";
 import { emptyTalk, ignoredClaim, withheldFinding } from "./checks/teamwork.js";
+import { type Checker, type IndexedDecision, lastBefore, type TraceIndex } from "./trace-index.js";
 
-/** The act that this one goes on with, by `Continue[]` or by taking its command up again after speaking. */
-function carriedOnFrom(act: Act): Act | undefined {
+/** The earlier decision that this one continues, by `Continue[]` or by repeating its command after speaking. */
+function carriedOnFrom(act: IndexedDecision): IndexedDecision | undefined {
   const earlier = lastBefore(act, ({ skill }) => skill !== "Talk");
   const isUnfinished = act.isContinue || (earlier?.next !== act && earlier?.next?.doing === act.command);
   return isUnfinished && earlier?.command === act.command ? earlier : undefined;
 }
 
-/** One bad errand is one error, however often the agent is woken on the way. */
+/** Wraps a checker so that one bad errand counts once, however many decisions it spans. */
 function oncePerErrand(check: Checker): Checker {
-  return (book, act) => {
-    const evidence = check(book, act);
+  return (indexed, act) => {
+    const evidence = check(indexed, act);
     if (!evidence) return undefined;
     for (let earlier = carriedOnFrom(act); earlier; earlier = carriedOnFrom(earlier)) {
-      if (check(book, earlier)) return undefined;
+      if (check(indexed, earlier)) return undefined;
     }
     return evidence;
   };
@@ -54,8 +54,8 @@ export const CLASSES: Readonly<Record<ErrorClass, { readonly meaning: string; re
   },
 };
 
-/** The evidence in the record for a claim. Undefined if there is none, or no such step. */
-export function evidenceFor(book: Casebook, kind: ErrorClass, step: number): string | undefined {
-  const act = book.acts[step];
-  return act && CLASSES[kind].check(book, act);
+/** The evidence for a claimed error. Undefined if the trace shows none, or has no such step. */
+export function evidenceFor(indexed: TraceIndex, kind: ErrorClass, step: number): string | undefined {
+  const act = indexed.acts[step];
+  return act && CLASSES[kind].check(indexed, act);
 }

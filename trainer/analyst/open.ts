@@ -1,4 +1,4 @@
-// From --analyst and the flags beside it to an analyst.
+// Opens the analyst that --analyst names, with the model flags that go with it.
 import type { Model } from "../../agents/llm/model.js";
 import { Models } from "../../server/models/models.js";
 import type { ModelSettings } from "../../server/models/settings.js";
@@ -9,7 +9,7 @@ import type { Analyst } from "./analyst.js";
 import { diagnoseByModel } from "./llm.js";
 import { diagnoseByRules } from "./rules.js";
 
-/** A command's flags can be handed over as they are. */
+/** Named as the flags are, so that a command can pass its flags directly. */
 export interface AnalystSettings extends ModelSettings, Pick<TeamRequest, "llmUrl" | "temperature" | "maxTokens"> {
   /** The command's output folder, if it has one, in which a model's replies are cached. */
   readonly folder?: string;
@@ -19,7 +19,7 @@ export function modelAnalyst(name: string, model: Model): Analyst {
   return { name, model, diagnose: (trace) => diagnoseByModel(model, trace), close: async () => {} };
 }
 
-/** It asks nothing of a server until it is used. Close it afterwards. */
+/** Opens an analyst, which the caller must close. No server is contacted until the first diagnosis. */
 export function openAnalyst(name = "rules", settings: AnalystSettings = {}): Analyst {
   if (name === "rules") return { name, diagnose: async (trace) => diagnoseByRules(trace), close: async () => {} };
   if (!isModel({ policy: name })) throw new InputError(`There is no analyst ${quote(name)}. Give rules or llm:MODEL.`);

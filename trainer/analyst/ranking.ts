@@ -2,7 +2,7 @@
 import type { EpisodeResult } from "../../sim/replay/format.js";
 import { ERROR_CLASSES, type ErrorClass } from "./analyst.js";
 
-export interface Example {
+export interface ErrorExample {
   readonly replay: string;
   readonly decision: number;
   readonly tick: number;
@@ -12,44 +12,49 @@ export interface Example {
 }
 
 /** All that is kept of a diagnosed episode: how often each class occurs, and its first occurrence. */
-export interface Tally extends Pick<EpisodeResult, "success" | "progress"> {
-  readonly errors: ReadonlyMap<ErrorClass, { readonly count: number; readonly first: Example }>;
+export interface EpisodeErrorCounts extends Pick<EpisodeResult, "success" | "progress"> {
+  readonly errors: ReadonlyMap<ErrorClass, { readonly count: number; readonly first: ErrorExample }>;
 }
 
 interface Incidence {
-  /** The share of the episodes that have it at all. */
+  /** The share of the episodes that have at least one error of the class. */
   readonly share: number;
   readonly perEpisode: number;
 }
 
 export interface RankedClass {
   readonly class: ErrorClass;
-  /** From −1 to 1: of all pairs of a worse and a better episode, the share in which the worse has more, less the reverse. */
+  /**
+   * From −1 to 1. Over all pairs of a worse and a better episode: the share in which the worse has more of these errors,
+   * minus the share in which it has fewer.
+   */
   readonly contrast: number | null;
   readonly worse: Incidence | null;
   readonly better: Incidence | null;
-  readonly example: Example;
+  readonly example: ErrorExample;
 }
 
 export interface Ranking {
-  /** What tells the worse episodes from the better. With the last two, they are all on one side. */
+  /** How episodes were divided into worse and better. With `all_failed` and `none_failed`, there is only one side. */
   readonly split: "outcome" | "progress" | "all_failed" | "none_failed";
   readonly worse: number;
   readonly better: number;
-  /** The worse episodes that have no diagnosis. */
+  /** How many of the worse episodes have no diagnosis. */
   readonly unexplained: number;
   readonly classes: readonly RankedClass[];
 }
 
-/** The least progress of the better half, or of as near to a half as ties allow. */
-function dividingProgress(episodes: readonly Tally[]): number | undefined {
+/** The progress that divides the episodes into a worse and a better half, as evenly as ties allow. */
+function dividingProgress(episodes: readonly EpisodeErrorCounts[]): number | undefined {
   const sorted = episodes.map(({ progress }) => progress).sort((a, b) => a - b);
   const cuts = [...sorted.keys()].filter((index) => sorted[index]! > sorted[index - 1]!);
   const imbalance = (cut: number): number => Math.abs(cut - sorted.length / 2);
   return sorted[cuts.sort((a, b) => imbalance(a) - imbalance(b))[0]!];
 }
 
-function splitOf(episodes: readonly Tally[]): [Ranking["split"], (episode: Tally) => boolean] {
+function splitOf(
+  episodes: readonly EpisodeErrorCounts[],
+): [Ranking["split"], (episode: EpisodeErrorCounts) => boolean] {
   if (episodes.some(({ success }) => success)) {
     return [episodes.every(({ success }) => success) ? "none_failed" : "outcome", ({ success }) => !success];
   }
@@ -57,7 +62,7 @@ function splitOf(episodes: readonly Tally[]): [Ranking["split"], (episode: Tally
   return least === undefined ? ["all_failed", () => true] : ["progress", ({ progress }) => progress < least];
 }
 
-/** Cliff's delta. Unlike a difference of means, it does not favour a class that comes by the dozen. */
+/** Cliff's delta. Unlike a difference of means, it does not favour a class of error that occurs many times in an episode. */
 function contrastOf(worse: readonly number[], better: readonly number[]): number | null {
   if (worse.length === 0 || better.length === 0) return null;
   const times = new Map<number, number>();
@@ -73,14 +78,15 @@ function incidenceOf(counts: readonly number[]): Incidence | null {
   return { share: counts.filter(Boolean).length / counts.length, perEpisode: total / counts.length };
 }
 
-export function rankClasses(episodes: readonly Tally[]): Ranking {
+export function rankClasses(episodes: readonly EpisodeErrorCounts[]): Ranking {
   const [split, isWorse] = splitOf(episodes);
   const [worse, better] = [episodes.filter(isWorse), episodes.filter((episode) => !isWorse(episode))];
   const worstFirst = episodes.toSorted((a, b) => a.progress - b.progress);
   const classes = ERROR_CLASSES.flatMap((kind): RankedClass[] => {
     const example = worstFirst.find(({ errors }) => errors.has(kind))?.errors.get(kind)?.first;
     if (!example) return [];
-    const countsIn = (side: readonly Tally[]): number[] => side.map(({ errors }) => errors.get(kind)?.count ?? 0);
+    const countsIn = (side: readonly EpisodeErrorCounts[]): number[] =>
+      side.map(({ errors }) => errors.get(kind)?.count ?? 0);
     const [inWorse, inBetter] = [countsIn(worse), countsIn(better)];
     const contrast = contrastOf(inWorse, inBetter);
     return [{ class: kind, contrast, worse: incidenceOf(inWorse), better: incidenceOf(inBetter), example }];

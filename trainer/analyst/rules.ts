@@ -1,18 +1,18 @@
-// The embedded analyst: it puts every class to every step.
-import { type Diagnosis, ERROR_CLASSES, type Findings } from "./analyst.js";
-import { Casebook } from "./casebook.js";
+// The `rules` analyst, which runs every checker on every step.
+import { type Diagnosis, type DiagnosisReport, ERROR_CLASSES } from "./analyst.js";
 import { evidenceFor } from "./classes.js";
 import type { Trace } from "./trace.js";
+import { TraceIndex } from "./trace-index.js";
 
-/** It needs no I/O, so it can run in the thread that played the episode. */
-export function diagnoseByRules(trace: Trace): Findings {
-  const book = new Casebook(trace);
+/** Diagnoses a trace. It does no I/O, so it can run in the thread that played the episode. */
+export function diagnoseByRules(trace: Trace): DiagnosisReport {
+  const indexed = new TraceIndex(trace);
   const diagnoses: Diagnosis[] = [];
   for (let step = 0; step < trace.steps.length; step++) {
     for (const kind of ERROR_CLASSES) {
-      const evidence = evidenceFor(book, kind, step);
-      // A refusal that repeats another is one error, of the graver class.
-      if (!evidence || (kind === "refused_command" && evidenceFor(book, "repeated_failure", step))) continue;
+      const evidence = evidenceFor(indexed, kind, step);
+      // A repeated refusal counts once, as the more serious `repeated_failure`.
+      if (!evidence || (kind === "refused_command" && evidenceFor(indexed, "repeated_failure", step))) continue;
       diagnoses.push({ class: kind, step, evidence });
     }
   }

@@ -1,4 +1,4 @@
-// From a path to the traces of the episodes that were saved under it.
+// Reads the episodes saved under a path as traces.
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { type Pool, parsePool } from "../../agents/harness/pool.js";
@@ -19,7 +19,7 @@ import { type Trace, traceOf } from "./trace.js";
 
 const siblingsOf = ({ siblings }: Pool): Harness[] => siblings.map(({ harness }) => harness);
 
-/** What the run or the training that a folder of replays is part of has recorded: each seat's, and then any pool's. */
+/** The harnesses recorded by the run or training that contains this folder: first each seat's, and then any pool's. */
 function harnessesAround(folder: string): Harness[] {
   const [parent, grandparent] = [dirname(folder), dirname(dirname(folder))];
   if (basename(folder) === REPLAYS_FOLDER && isRun(parent)) {
@@ -37,7 +37,7 @@ function harnessesAround(folder: string): Harness[] {
 }
 
 export class SavedEpisodes {
-  /** The names of harnesses that were nowhere to be found, and for which `base` stood in. */
+  /** The names of harnesses that could not be found, and were replaced by `base`. */
   readonly unknownHarnesses = new Set<string>();
   private readonly recorded = new Map<string, Harness[]>();
 
@@ -52,7 +52,7 @@ export class SavedEpisodes {
     return scenario.agents.map((agent, seat) => {
       const routed = decisions.find((decision) => decision.agent === agent.name)?.harness;
       const name = routed ?? team[seat]?.harness ?? BASE_HARNESS.name;
-      // A client may have brought another than the run's.
+      // Harnesses are matched by name, since a remote client may have used another one than the run gave its seat.
       const harness = [recorded[seat], ...recorded].find((each) => each?.name === name) ?? shippedHarness(name);
       if (!harness) this.unknownHarnesses.add(name);
       return harness ?? BASE_HARNESS;

@@ -12,17 +12,17 @@ import { CONTINUE } from "../../sim/skills/registry.js";
 export interface TraceStep {
   readonly tick: number;
   readonly seat: number;
-  /** What was on offer and, last, the command that was given if it was not. */
+  /** The options on offer, followed by the command that was given if it was not among them. */
   readonly options: readonly string[];
   readonly offered: number;
   readonly chosen: number;
-  /** What `Continue[]` would carry on with. */
+  /** The command in progress, which `Continue[]` would continue. */
   readonly doing: string | null;
-  /** Those of each option, in the order of the trace's `names`. */
+  /** The facts of each option, in the order of the trace's `names`. */
   readonly features: Float32Array;
 }
 
-/** It is plain data, so that it can pass between threads. */
+/** A trace is plain data, so that it can pass between threads. */
 export interface Trace {
   readonly replay: Replay;
   readonly names: readonly string[];
@@ -49,7 +49,7 @@ export class Tracer {
   }
 }
 
-/** The facts of an option, by default the chosen one. `Continue[]` has those of what it carries on with, as laws judge it. */
+/** The facts of an option, by default the chosen one. `Continue[]` gets the facts of the command in progress, as it does for laws. */
 export function factsAt({ names }: Trace, { options, chosen, doing, features }: TraceStep, option = chosen): Facts {
   const command = options[option] === CONTINUE ? (doing ?? CONTINUE) : options[option]!;
   const facts: Record<string, string | number | boolean> = { skill: parseCommand(command)?.skill ?? "" };
@@ -64,7 +64,7 @@ export function factsAt({ names }: Trace, { options, chosen, doing, features }: 
 export async function traceOf(file: string, replay: Replay, harnesses: readonly Harness[]): Promise<Trace> {
   await requireExact(file, replay, "analysed");
   const team = harnesses.map((harness) => member("idle", harness));
-  // The track changes what an agent is shown, never what happens.
+  // The guided track gives the options that are needed here. It changes only what agents are shown, so the episode is the same.
   const match = restart({ ...replay, track: "guided" }, team, { record: false });
   const tracer = new Tracer();
   await resimulate(match, replay.decisions, {

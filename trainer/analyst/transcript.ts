@@ -1,39 +1,39 @@
-// An episode in few words, for a language model. A step keeps its number however many others are left out.
+// A short transcript of an episode for a language model. Steps keep their numbers when others are left out, so that claims can cite them.
 import { estimateTokens, firstTokens } from "../../agents/prompt/tokens.js";
-import type { Act, Casebook } from "./casebook.js";
 import { objectsOf } from "./checks/goal.js";
+import type { IndexedDecision, TraceIndex } from "./trace-index.js";
 
 const COMMAND_TOKENS = 70;
 const REMARK_TOKENS = 30;
 const INSTRUCTION_TOKENS = 300;
 const FAILURE_TOKENS = 60;
-const MOST_FAILURES = 3;
-const MOST_SIGHTINGS = 4;
-/** From this many times on, the same command with the same result tells little. */
-const FAMILIAR = 3;
+const MAX_FAILURES = 3;
+const MAX_SIGHTINGS = 4;
+/** A command that has had the same result this many times is among the first lines to be cut. */
+const REPEAT_THRESHOLD = 3;
 
-/** Which lines are kept first. */
+/** The priority of each kind of line when the transcript is too long. Lower ranks are kept first. */
 const RANKS = { notable: 0, usual: 1, familiar: 2 };
 
-export interface Line {
+export interface TranscriptLine {
   readonly step: number;
-  /** As it is shown. */
+  /** The command as the transcript shows it. */
   readonly command: string;
   readonly text: string;
 }
 
 export interface Transcript {
   readonly text: string;
-  readonly lines: readonly Line[];
+  readonly lines: readonly TranscriptLine[];
 }
 
-/** An agent's words stay on their own line. */
+/** Shortens an agent's text to one line, so that it cannot pass for other lines of the transcript. */
 const brief = (text: string, tokens: number): string => firstTokens(text.replace(/[\s\p{Cc}]+/gu, " "), tokens);
 
 /** The needed objects that each act's agent had just seen for the first time. */
-function sightingsOf({ replay, acts }: Casebook): Map<Act, string[]> {
+function sightingsOf({ replay, acts }: TraceIndex): Map<IndexedDecision, string[]> {
   const needed = replay.scenario.goal.propositions.flatMap(objectsOf);
-  const sightings = new Map<Act, string[]>();
+  const sightings = new Map<IndexedDecision, string[]>();
   replay.beliefs.forEach(({ objects }, seat) => {
     const unseen = new Set(needed);
     for (const { name, tick } of objects) {
@@ -45,24 +45,24 @@ function sightingsOf({ replay, acts }: Casebook): Map<Act, string[]> {
 }
 
 /** The share of the goal that was met after each command that changed it. */
-function progressOf(book: Casebook): Map<Act | undefined, number> {
-  const progress = new Map<Act | undefined, number>();
+function progressOf(indexed: TraceIndex): Map<IndexedDecision | undefined, number> {
+  const progress = new Map<IndexedDecision | undefined, number>();
   let deed: { agent: string; tick: number } | undefined;
-  for (const event of book.replay.events) {
+  for (const event of indexed.replay.events) {
     if (("object" in event || "thing" in event) && "agent" in event && event.agent)
       deed = { agent: event.agent, tick: event.tick };
-    if (event.type === "progress" && deed) progress.set(book.commandAt(deed.agent, deed.tick), event.progress);
+    if (event.type === "progress" && deed) progress.set(indexed.commandAt(deed.agent, deed.tick), event.progress);
   }
   return progress;
 }
 
-function lineOf(book: Casebook, act: Act): Line & { isNotable: boolean } {
+function lineOf(indexed: TraceIndex, act: IndexedDecision): TranscriptLine & { isNotable: boolean } {
   const { step, tick, agent, result, isContinue } = act;
-  const seen = book.once(sightingsOf).get(act)?.slice(0, MOST_SIGHTINGS);
-  const [load, hands] = [book.fact(act, "carrying"), book.fact(act, "freeHands")];
+  const seen = indexed.once(sightingsOf).get(act)?.slice(0, MAX_SIGHTINGS);
+  const [load, hands] = [indexed.fact(act, "carrying"), indexed.fact(act, "freeHands")];
   const notes = [seen && `sees ${seen.join(", ")}`, load > 0 && `carries ${load}, free hands ${hands}`].filter(Boolean);
   const wentWrong = result?.status === "refused" || result?.status === "failed";
-  const progress = book.once(progressOf).get(act);
+  const progress = indexed.once(progressOf).get(act);
   const command = brief(isContinue ? "Continue[]" : act.command, COMMAND_TOKENS);
   const parts = [
     `#${step} t${tick} ${agent}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}: ${command}`,
@@ -74,31 +74,31 @@ function lineOf(book: Casebook, act: Act): Line & { isNotable: boolean } {
   return { step, command, text: parts.filter(Boolean).join(""), isNotable };
 }
 
-function headOf({ replay: { scenario, result, failures } }: Casebook): string {
+function headOf({ replay: { scenario, result, failures } }: TraceIndex): string {
   const outcome = `${result.success ? "success" : "failure"}, with ${Math.round(result.progress * 100)}% of the goal met`;
   return [
     `Task: ${brief(scenario.instruction, INSTRUCTION_TOKENS)}`,
     `Rooms: ${brief(scenario.house.rooms.map(({ name }) => name).join(", "), INSTRUCTION_TOKENS / 2)}`,
     `Outcome: ${outcome} at tick ${result.ticks} of ${scenario.limits.ticks}.`,
-    ...failures.slice(0, MOST_FAILURES).map(({ sentence }) => brief(sentence, FAILURE_TOKENS)),
+    ...failures.slice(0, MAX_FAILURES).map(({ sentence }) => brief(sentence, FAILURE_TOKENS)),
   ].join("\n");
 }
 
-/** The head always stays. Steps that are over the budget go: first those that repeat others, then the latest plain ones. */
-export function transcriptOf(book: Casebook, tokens: number): Transcript {
-  const head = headOf(book);
+/** Builds a transcript within `tokens`. The heading is always kept. Repeated steps are cut first, and then the latest ordinary ones. */
+export function transcriptOf(indexed: TraceIndex, tokens: number): Transcript {
+  const head = headOf(indexed);
   const times = new Map<string, number>();
-  const ranked = book.acts.flatMap((act) => {
-    const line = lineOf(book, act);
+  const ranked = indexed.acts.flatMap((act) => {
+    const line = lineOf(indexed, act);
     if (act.isContinue && !line.isNotable) return [];
     const key = `${act.seat} ${act.result?.status} ${line.command}`;
     times.set(key, (times.get(key) ?? 0) + Number(!act.isContinue));
-    const rank = times.get(key)! > FAMILIAR ? RANKS.familiar : line.isNotable ? RANKS.notable : RANKS.usual;
+    const rank = times.get(key)! > REPEAT_THRESHOLD ? RANKS.familiar : line.isNotable ? RANKS.notable : RANKS.usual;
     return { line, rank };
   });
   const omission = (count: number): string => `(${count} more steps are left out.)`;
   let room = tokens - estimateTokens(`${head}\n\n\n${omission(ranked.length)}`);
-  const lines: Line[] = [];
+  const lines: TranscriptLine[] = [];
   for (const { line } of ranked.toSorted((a, b) => a.rank - b.rank)) {
     room -= estimateTokens(`${line.text}\n`);
     if (room < 0) break;

@@ -8,7 +8,7 @@ import { MissingPlugin } from "../../server/plugins.js";
 import { InputError } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
 import type { Analyst, Diagnosis, ErrorClass } from "./analyst.js";
-import { type Example, type Ranking, rankClasses, type Tally } from "./ranking.js";
+import { type EpisodeErrorCounts, type ErrorExample, type Ranking, rankClasses } from "./ranking.js";
 import { SavedEpisodes } from "./saved.js";
 
 export interface WhyReport extends Ranking {
@@ -16,7 +16,7 @@ export interface WhyReport extends Ranking {
   readonly teams: readonly string[];
   readonly episodes: number;
   readonly failed: number;
-  /** The claims that the record bore out, and those that it did not. */
+  /** How many claims the traces supported, and how many were dropped. */
   readonly diagnoses: number;
   readonly dropped: number;
   /** Episodes that are left out: a model's reply could not be read, or a server cut them off. */
@@ -26,13 +26,13 @@ export interface WhyReport extends Ranking {
   readonly problems: readonly string[];
 }
 
-interface Pace {
+interface WhyControls {
   readonly concurrency: number;
   readonly onEpisode?: () => void;
 }
 
-function tallyOf(file: string, { result, decisions }: Replay, diagnoses: readonly Diagnosis[]): Tally {
-  const errors = new Map<ErrorClass, { count: number; first: Example }>();
+function tallyOf(file: string, { result, decisions }: Replay, diagnoses: readonly Diagnosis[]): EpisodeErrorCounts {
+  const errors = new Map<ErrorClass, { count: number; first: ErrorExample }>();
   for (const { class: kind, step, evidence } of diagnoses) {
     const { tick, agent, command } = decisions[step]!;
     const first = { replay: file, decision: step, tick, agent, command, evidence };
@@ -42,11 +42,11 @@ function tallyOf(file: string, { result, decisions }: Replay, diagnoses: readonl
   return { success: result.success, progress: result.progress, errors };
 }
 
-/** One bad file among good ones is passed over. If none is good, the first one's error is thrown. */
+/** Diagnoses every episode under a path. A bad file is reported and skipped, unless all are bad, when the first error is thrown. */
 export async function explainEpisodes(
   files: readonly string[],
   analyst: Analyst,
-  { concurrency, onEpisode }: Pace,
+  { concurrency, onEpisode }: WhyControls,
 ): Promise<WhyReport> {
   const saved = new SavedEpisodes();
   const teams = new Set<string>();
@@ -63,8 +63,8 @@ export async function explainEpisodes(
     }
   }
 
-  async function study(file: string): Promise<Tally | undefined> {
-    // Lets a progress bar draw, and the engines' unused memory be freed.
+  async function study(file: string): Promise<EpisodeErrorCounts | undefined> {
+    // Yields to the event loop, so that a progress bar can draw and the physics engine's memory can be freed.
     await setImmediate();
     const replay = await attempt(() => readReplay(file));
     if (replay?.interrupted) counts.interrupted++;

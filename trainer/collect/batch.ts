@@ -4,8 +4,8 @@ import type { Scorer } from "../../agents/network.js";
 import { allOf, type BatchKind } from "../../server/executor/batch.js";
 import { Batcher } from "../../server/network/batcher.js";
 import { versionOf } from "../../server/network/network.js";
-import type { EpisodeJob, NetworkTerms, TrainingBatch } from "../core/jobs.js";
-import type { Played } from "../core/trajectory.js";
+import type { EpisodeJob, NetworkJobSettings, TrainingBatch } from "../core/jobs.js";
+import type { Rollout } from "../core/trajectory.js";
 import { needs } from "../methods/index.js";
 import { NetworkActor } from "./network-actor.js";
 import { playEpisode } from "./play.js";
@@ -17,7 +17,7 @@ export const EPISODES_PER_BATCH = 4;
 
 let current: NetworkActor | undefined;
 
-async function scorerFor({ network, policyServer }: NetworkTerms): Promise<Scorer> {
+async function scorerFor({ network, policyServer }: NetworkJobSettings): Promise<Scorer> {
   if (policyServer === undefined) return Batcher.open(network);
   return (await import("../../server/policy-server/client.js")).remoteScorer(policyServer, network);
 }
@@ -29,14 +29,14 @@ async function release(): Promise<void> {
   await last?.scorer.close();
 }
 
-async function actorFor(terms: NetworkTerms): Promise<NetworkActor> {
+async function actorFor(terms: NetworkJobSettings): Promise<NetworkActor> {
   const version = versionOf(terms.network);
   if (current?.version !== version) await release();
   current ??= new NetworkActor(await scorerFor(terms), version, needs(terms.recipe, "options"));
   return current;
 }
 
-const trainingBatches: BatchKind<TrainingBatch, Played, PackedTrainingBatch> = {
+const trainingBatches: BatchKind<TrainingBatch, Rollout, PackedTrainingBatch> = {
   name: "training",
   module: import.meta.url,
   async *play({ jobs, ...terms }) {

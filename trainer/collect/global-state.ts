@@ -4,7 +4,7 @@ import type { Episode } from "../../sim/episode.js";
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 
 const GLOBALS = 4;
-/** Progress moves in small steps, so it is stretched to the size of the other inputs. */
+/** Progress moves in small steps, so it is scaled up to match the critic's other inputs. */
 const PROGRESS_SCALE = 4;
 
 export const stateWidth = (features: number): number => 3 * features + GLOBALS;

@@ -1,4 +1,5 @@
-// People and scripted agents give commands that are not on offer. A network can only learn the nearest that is.
+// Maps a command that was not among the options, as people and scripted agents give, to the nearest option. A network can only learn
+// options.
 import { deliveryIn } from "../../agents/goals/delivery/kind.js";
 import type { Decision } from "../../agents/policy.js";
 import { understand } from "../../agents/talk/understand.js";
@@ -10,7 +11,7 @@ function kindsIn(command: string): string[] {
   return parsed?.skill === "Talk" ? understand(parsed.text).map(({ kind }) => kind) : [];
 }
 
-/** -1 if nothing on offer does the same job. */
+/** The index of the option that does the same job as the command, or -1. */
 export function nearestOption({ options, situation, observation }: Decision, command: string): number {
   if (options.includes(command)) return options.indexOf(command);
   const parsed = parseCommand(command);

@@ -1,17 +1,20 @@
 // Plants errors in an episode, in place of the learner's own choices.
 import type { Decision } from "../../agents/policy.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
-import type { Planted } from "../core/jobs.js";
+import type { PlantedError } from "../core/jobs.js";
 
-/** -1 if nothing on offer will do. */
-function optionFor({ options, facts, observation }: Decision, kind: Planted["kind"]): number {
+/** The index of an option that makes this kind of error, or -1. */
+function optionFor({ options, facts, observation }: Decision, kind: PlantedError["kind"]): number {
   if (kind === "wait") return observation.doing === null ? options.indexOf("Wait[]") : -1;
   return kind === "stop" ? options.indexOf("Done[]") : options.findIndex((option) => facts(option).breaksOrder);
 }
 
-/** Call it at each of the learner's decisions. An error comes at its step, or as soon after it as it can, and a fatal one is seen through. */
+/**
+ * Returns a function to call at each of the learner's decisions. It plants each error at the first possible step from its
+ * own on, and makes the seat finish a fatal command.
+ */
 export function planter(
-  planted: readonly Planted[],
+  planted: readonly PlantedError[],
 ): (decision: Decision, seat: number) => { chosen: number; isFatal: boolean } | undefined {
   const left = new Set(planted);
   let draws = 0;

@@ -10,18 +10,18 @@ import { fileNameOf, scenarioOf } from "../../server/tasks.js";
 import { membersOf } from "../../server/team/members.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { Tracer } from "../analyst/trace.js";
-import type { EpisodeJob, Terms } from "../core/jobs.js";
-import type { Played } from "../core/trajectory.js";
+import type { EpisodeJob, JobSettings } from "../core/jobs.js";
+import type { Rollout } from "../core/trajectory.js";
 import { activeMethods, needs, settingsIn } from "../methods/index.js";
 import type { Actor } from "./actor.js";
 import { planter } from "./planting.js";
 import { Tracker } from "./tracker.js";
 
-/** As replays name the seat. Each decision has the version of the weights. */
+/** The name of the learner's seats in replays. Each decision also records the version of the weights. */
 const LEARNER = "learner";
 
 /** What the recipe's methods work out from a whole episode, in the thread that has its replay. */
-export function annotationsOf(replay: Replay, { recipe }: Terms): Played["annotations"] {
+export function annotationsOf(replay: Replay, { recipe }: JobSettings): Rollout["annotations"] {
   return Object.fromEntries(
     activeMethods(recipe).flatMap((method) =>
       method.annotate ? [[method.name, method.annotate(replay, settingsIn(recipe, method))]] : [],
@@ -34,7 +34,7 @@ export function saveEpisode({ saveIn, repeat }: EpisodeJob, replay: Replay): voi
   writeAtomically(join(saveIn!, `${name}.json`), textOf(replay));
 }
 
-export async function playEpisode(job: EpisodeJob, terms: Terms, actor: Actor): Promise<Played> {
+export async function playEpisode(job: EpisodeJob, terms: JobSettings, actor: Actor): Promise<Rollout> {
   const { partner, teacher, mostSteps, saveIn, harness = terms.harness, keeps = {} } = job;
   const { recipe } = terms;
   const scenario = scenarioOf(job.task);

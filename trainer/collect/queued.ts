@@ -1,11 +1,11 @@
 // How a training's batches cross a queue. They are the same batches as threads get, and give the same numbers.
 import type { JobPayload, SentSeat, SentTask, Unpacker } from "../../server/queue/payload.js";
 import type { PluginRecord } from "../../sim/replay/format.js";
-import type { EpisodeJob, Terms, TrainingBatch } from "../core/jobs.js";
-import type { Played } from "../core/trajectory.js";
+import type { EpisodeJob, JobSettings, TrainingBatch } from "../core/jobs.js";
+import type { Rollout } from "../core/trajectory.js";
 import { saveEpisode } from "./play.js";
 
-interface SentTerms extends Omit<Terms, "plugins"> {
+interface SentJobSettings extends Omit<JobSettings, "plugins"> {
   readonly plugins?: readonly PluginRecord[];
 }
 
@@ -27,7 +27,7 @@ export function pack(
   payload: JobPayload,
 ): PackedTrainingBatch {
   return {
-    terms: payload.terms({ harness, conditions, recipe, plugins: payload.plugins(plugins) } satisfies SentTerms),
+    terms: payload.terms({ harness, conditions, recipe, plugins: payload.plugins(plugins) } satisfies SentJobSettings),
     version: payload.network(network),
     jobs: (jobs as readonly EpisodeJob[]).map(({ task, partner, teacher, saveIn, keeps, ...job }) => ({
       ...job,
@@ -39,7 +39,7 @@ export function pack(
   };
 }
 
-export function receive(played: Played[], { jobs }: TrainingBatch): Played[] {
+export function receive(played: Rollout[], { jobs }: TrainingBatch): Rollout[] {
   return played.map((episode, index) => {
     const job = jobs[index] as EpisodeJob;
     if (job.saveIn) saveEpisode(job, episode.replay!);
@@ -48,7 +48,7 @@ export function receive(played: Played[], { jobs }: TrainingBatch): Played[] {
 }
 
 export async function unpack(work: PackedTrainingBatch, unpacker: Unpacker): Promise<TrainingBatch> {
-  const { harness, conditions, recipe, plugins } = await unpacker.fetch<SentTerms>(work.terms);
+  const { harness, conditions, recipe, plugins } = await unpacker.fetch<SentJobSettings>(work.terms);
   const jobOf = async (job: SentJob): Promise<EpisodeJob> => {
     const { task, partner, teacher, seed, repeat, group, teamSize, mostSteps, harness, keeps, planted } = job;
     return {

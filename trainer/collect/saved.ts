@@ -9,8 +9,8 @@ import { isCustomAgent } from "../../server/team/seat.js";
 import { InputError } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { Tracer } from "../analyst/trace.js";
-import type { SavedJob, Terms } from "../core/jobs.js";
-import type { Played } from "../core/trajectory.js";
+import type { JobSettings, SavedJob } from "../core/jobs.js";
+import type { Rollout } from "../core/trajectory.js";
 import { isHeldOut } from "../held-out.js";
 import { needs } from "../methods/index.js";
 import type { Actor } from "./actor.js";
@@ -19,13 +19,17 @@ import { Tracker } from "./tracker.js";
 
 const NO_EXAMPLES = ["random", "idle"];
 
-/** People, outside agents and models if it has any, since a built-in agent is then only their partner. */
+/** Whether to imitate a seat. If people, outside agents or models played, only their seats count, since built-in agents were just their partners. */
 function isExample({ team }: Replay, seat: number): boolean {
   const own = team[seat];
   return !own || (team.some(isCustomAgent) ? isCustomAgent(own) : !NO_EXAMPLES.includes(own.policy));
 }
 
-export async function learnFromReplay({ file, onlySuccessful }: SavedJob, terms: Terms, actor: Actor): Promise<Played> {
+export async function learnFromReplay(
+  { file, onlySuccessful }: SavedJob,
+  terms: JobSettings,
+  actor: Actor,
+): Promise<Rollout> {
   const replay = readReplay(file);
   if (isHeldOut(replay.scenario.id)) {
     throw new InputError(`${file} is an episode of a test split, which is never trained on. Give --from another run.`);
@@ -33,7 +37,7 @@ export async function learnFromReplay({ file, onlySuccessful }: SavedJob, terms:
   if (onlySuccessful && !isSuccess(replay)) return { result: replay.result, experiences: [] };
   await requireExact(file, replay, "learned from");
   const team = replay.scenario.agents.map(() => member("idle", terms.harness));
-  // The track changes what an agent is shown, never what happens.
+  // The guided track gives the options that are needed here. It changes only what agents are shown, so the episode is the same.
   const match = restart({ ...replay, track: "guided" }, team, { record: false });
   const tracker = new Tracker(match.episode, terms.recipe);
   const tracer = needs(terms.recipe, "traces") ? new Tracer() : undefined;

@@ -4,7 +4,7 @@ import { drawFrom } from "../../agents/network.js";
 import { POOL_SIZES } from "../../scenarios/family.js";
 import type { Task, Tasks } from "../../server/tasks.js";
 import { Random } from "../../sim/random.js";
-import type { EpisodeJob, Job, ProbeJob, SavedJob } from "../core/jobs.js";
+import type { EpisodeJob, ProbeJob, SavedJob, TrainingJob } from "../core/jobs.js";
 import { selfPlayJob, tasksFrom } from "../core/jobs.js";
 import type { TrainingPlan } from "../core/plan.js";
 import { EPISODES_PER_BATCH } from "./batch.js";
@@ -16,7 +16,7 @@ function drawTask(tasks: Tasks, house: number, random: Random): Task {
   return tasks.task(house + POOL_SIZES.train * random.integer(0, TASKS_IN_A_HOUSE));
 }
 
-/** The scenarios take turns. A handful shares a house, since building one costs several episodes. */
+/** The scenarios take turns. The episodes of a batch share a house, because building one costs as much as several episodes. */
 export function trainingJobs(
   { recipe, sources, partners, teacher, seed }: TrainingPlan,
   iteration: number,
@@ -65,7 +65,7 @@ export function probeJobs({ recipe, probes, seed }: TrainingPlan, iteration: num
 }
 
 /** The episodes that `cohabit run` would play first. */
-export function validationJobs(plan: TrainingPlan, saveIn: string): Job[] {
+export function validationJobs(plan: TrainingPlan, saveIn: string): TrainingJob[] {
   const { recipe, validation, probes, harness } = plan;
   if (probes) {
     const first = probes.validation.flatMap((set) => set.probes.slice(0, recipe.valEpisodes));

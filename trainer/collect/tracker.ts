@@ -3,11 +3,11 @@
 import type { Decision } from "../../agents/policy.js";
 import type { Episode } from "../../sim/episode.js";
 import type { Recipe } from "../core/recipe.js";
-import type { Experience, Picked, Played, Step, Taken } from "../core/trajectory.js";
+import type { ActionRecord, Experience, NetworkAction, Rollout, TrainingStep } from "../core/trajectory.js";
 import { needs } from "../methods/index.js";
 import { globalState } from "./global-state.js";
 
-/** Shares of a room that round to the same part of this count as the same. */
+/** In an anchor, the share of each room that was seen is rounded to this many parts, so that similar states match. */
 const ROOM_PARTS = 2;
 
 function anchorOf({ observation: { self, doing, rooms }, situation }: Decision): string {
@@ -15,14 +15,14 @@ function anchorOf({ observation: { self, doing, rooms }, situation }: Decision):
   return [self.room, ...self.hands, doing, seen, ...situation.stillNeeded()].join("|");
 }
 
-interface Seat {
-  readonly steps: Step[];
+interface TrackedSeat {
+  readonly steps: TrainingStep[];
   readonly versions: Set<string | undefined>;
-  latest: Taken;
+  latest: ActionRecord;
 }
 
 export class Tracker {
-  private readonly seats = new Map<number, Seat>();
+  private readonly seats = new Map<number, TrackedSeat>();
   private readonly progress: { tick: number; value: number }[];
   private readonly hasCritic: boolean;
   private readonly heldAtStart: readonly number[];
@@ -36,8 +36,8 @@ export class Tracker {
     this.heldAtStart = episode.satisfied;
   }
 
-  /** `version` is given if those weights made the choice. */
-  decided(decision: Decision, seat: number, taken: Taken, version: string | undefined, isFatal = false): void {
+  /** Records a decision. `version` is that of the weights which made it, or undefined for a choice that is imitated. */
+  decided(decision: Decision, seat: number, taken: ActionRecord, version: string | undefined, isFatal = false): void {
     const own = this.seats.get(seat) ?? { steps: [], versions: new Set(), latest: taken };
     this.seats.set(seat, own);
     const [{ result }, last] = [decision.observation, own.steps.at(-1)];
@@ -59,7 +59,7 @@ export class Tracker {
     if (value !== this.progress.at(-1)!.value) this.progress.push({ tick, value });
   }
 
-  finish(group: string): Played {
+  finish(group: string): Rollout {
     const { episode, progress } = this;
     const { result, satisfied } = episode;
     const keptStart = this.heldAtStart.every((count, index) => satisfied[index]! >= count);
@@ -81,10 +81,12 @@ export class Tracker {
     return { result, experiences };
   }
 
-  /** Only the network has a critic. */
-  private stateOf(own: Seat): Float32Array | undefined {
+  /** The critic's input for a seat. Only the network has a critic, so the actions here are the network's. */
+  private stateOf(own: TrackedSeat): Float32Array | undefined {
     if (!this.hasCritic) return undefined;
-    const partners = [...this.seats.values()].filter((seat) => seat !== own).map(({ latest }) => latest as Picked);
-    return globalState(own.latest as Picked, partners, this.episode, this.progress.at(-1)!.value);
+    const partners = [...this.seats.values()]
+      .filter((seat) => seat !== own)
+      .map(({ latest }) => latest as NetworkAction);
+    return globalState(own.latest as NetworkAction, partners, this.episode, this.progress.at(-1)!.value);
   }
 }

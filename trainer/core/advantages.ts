@@ -1,14 +1,14 @@
-// An advantage says how much better than expected each step did.
+// Helpers that the advantage estimators share. An advantage says how much better than expected a step did.
 
 import { groupBy, meanOf, sumOf } from "../statistics.js";
 
 const EPSILON = 1e-6;
 
-/** Sums of the same payments in another order differ in their last digits. */
+/** Whether all values are equal, allowing for the rounding of sums that were added in different orders. */
 export const areAlike = (values: readonly number[]): boolean =>
   values.every((value) => Math.abs(value - values[0]!) < 1e-9);
 
-/** Less their mean, over their sample deviation. */
+/** Subtracts the mean and divides by the sample standard deviation. Equal values all become 0. */
 export function standardised(values: readonly number[]): number[] {
   if (areAlike(values)) return values.map(() => 0);
   const mean = meanOf(values);

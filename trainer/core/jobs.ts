@@ -8,8 +8,11 @@ import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Probe, ProbedEpisode } from "../probe/format.js";
 import type { Recipe } from "./recipe.js";
 
-/** An error to put in place of a seat's choice. Any but a wait is meant to be fatal, and after it each seat throws away so many `draws` a decision. */
-export interface Planted {
+/**
+ * An error that replaces a seat's choice, to measure blame. All kinds but `wait` are meant to be fatal. Afterwards each
+ * decision discards `draws` random numbers, which varies how the episode continues.
+ */
+export interface PlantedError {
   readonly seat: number;
   readonly step: number;
   readonly kind: "wait" | "disorder" | "stop";
@@ -18,25 +21,25 @@ export interface Planted {
 
 export interface EpisodeJob {
   readonly task: Task;
-  /** With the scenario's id and the repeat, it gives the episode's seed, as in a run. */
+  /** Combined with the scenario's id and `repeat` to give the episode's seed, as in `cohabit run`. */
   readonly seed: number;
   readonly repeat: number;
   readonly group: string;
-  /** It is cut down to the scenario's places. */
+  /** How many agents play. A scenario with fewer places gets a smaller team. */
   readonly teamSize: number;
-  /** Who holds every seat but one, and a number from 0 to 1 that chooses that one. Left out, the learner holds all. */
+  /** A partner that takes every seat but one; `lot`, from 0 to 1, chooses the learner's seat. Without a partner the learner takes all seats. */
   readonly partner?: { readonly seat: Seat; readonly lot: number };
-  /** Who plays in the learner's place, to be imitated. */
+  /** An agent that plays the learner's seats, so that the learner can imitate it. */
   readonly teacher?: Seat;
-  /** Given for training, where the episode is cut off after so many steps. A validation keeps only the result. */
+  /** A training episode is cut off after this many steps. Validation jobs leave it out, and return only the result. */
   readonly mostSteps?: number;
   /** A folder to write the replay in. */
   readonly saveIn?: string;
-  /** In place of the iteration's. */
+  /** A harness to use in place of the iteration's. */
   readonly harness?: Harness;
-  /** What to bring back, beside all that the recipe needs. */
+  /** What to return in addition to what the recipe's methods need. */
   readonly keeps?: { readonly replay?: boolean; readonly trace?: boolean };
-  readonly planted?: readonly Planted[];
+  readonly planted?: readonly PlantedError[];
 }
 
 export interface SavedJob {
@@ -44,7 +47,7 @@ export interface SavedJob {
   readonly onlySuccessful: boolean;
 }
 
-/** So many deliberations on one probe. */
+/** Asks a language model for `count` deliberations on one probe. */
 export interface ProbeJob {
   readonly episode: ProbedEpisode;
   readonly probe: Probe;
@@ -53,26 +56,26 @@ export interface ProbeJob {
   readonly count: number;
 }
 
-export type Job = EpisodeJob | SavedJob | ProbeJob;
+export type TrainingJob = EpisodeJob | SavedJob | ProbeJob;
 
 /** What the jobs of an iteration share. */
-export interface Terms {
+export interface JobSettings {
   readonly harness: Harness;
   readonly conditions: Conditions | undefined;
   readonly plugins: readonly PluginFile[];
   readonly recipe: Recipe;
 }
 
-export interface NetworkTerms extends Terms {
+export interface NetworkJobSettings extends JobSettings {
   readonly network: Network;
   readonly policyServer: string | undefined;
 }
 
-export interface TrainingBatch extends NetworkTerms {
-  readonly jobs: readonly Job[];
+export interface TrainingBatch extends NetworkJobSettings {
+  readonly jobs: readonly TrainingJob[];
 }
 
-/** The first tasks of each source in turn. Files come round again. */
+/** The first `count` tasks, taken from each source in turn. A source that runs out of files starts again. */
 export function tasksFrom(sources: readonly Tasks[], count: number): Task[] {
   return Array.from({ length: count }, (_, index) => {
     const source = sources[index % sources.length]!;
@@ -80,6 +83,6 @@ export function tasksFrom(sources: readonly Tasks[], count: number): Task[] {
   });
 }
 
-export function selfPlayJob({ recipe }: Pick<Terms, "recipe">, task: Task, seed: number): EpisodeJob {
+export function selfPlayJob({ recipe }: Pick<JobSettings, "recipe">, task: Task, seed: number): EpisodeJob {
   return { task, seed, repeat: 0, group: "", teamSize: recipe.teamSizes[0]! };
 }

@@ -1,16 +1,16 @@
 import type { Metrics } from "../../server/training-folder.js";
-import type { Experience, Step } from "./trajectory.js";
+import type { Experience, TrainingStep } from "./trajectory.js";
 
-/** On-policy experience, with a number for each step. */
-export interface Weighted<Own extends Step = Step> extends Experience<Own> {
+/** On-policy experience, with an advantage for each step. */
+export interface WeightedExperience<Own extends TrainingStep = TrainingStep> extends Experience<Own> {
   readonly advantages: readonly number[];
-  /** What the critic said, and what it should have. */
+  /** The critic's estimate for each step, and the return that it is trained towards. */
   readonly values?: readonly number[];
   readonly targets?: readonly number[];
 }
 
-export interface Lesson<Own extends Step = Step> {
-  readonly weighted: readonly Weighted<Own>[];
+export interface UpdateBatch<Own extends TrainingStep = TrainingStep> {
+  readonly weighted: readonly WeightedExperience<Own>[];
   /** Off-policy experience, which is only ever imitated. */
   readonly examples: readonly Experience<Own>[];
   readonly iteration: number;
@@ -19,24 +19,24 @@ export interface Lesson<Own extends Step = Step> {
 /** An update met a number that is not finite. The learner must not be used, or saved, after it. */
 export class Diverged extends Error {}
 
-/** All that a learner needs to go on exactly, by name. */
-export interface State {
+/** The named arrays and files from which a learner resumes exactly. */
+export interface LearnerState {
   readonly arrays: Readonly<Record<string, Float32Array>>;
-  /** What is too large to go in the checkpoint itself. */
+  /** Data that is too large for checkpoint.json, and is saved beside it. */
   readonly files: Readonly<Record<string, Uint8Array>>;
 }
 
-/** It is only ever handed steps that its own actor made. */
-export interface Learner<Own extends Step = Step> {
+/** What is trained: the network or a language model. It is only given steps in the form that its own actor records. */
+export interface Learner<Own extends TrainingStep = TrainingStep> {
   readonly version: string;
   /** The log-probability of each step's choice. */
   score(experiences: readonly Experience<Own>[]): Promise<number[][]>;
-  /** The critic's, if it has one: for each step, and last for the episode's end. */
+  /** The critic's value of each step, and last of the episode's end. Only a learner with a critic has this. */
   values?(experiences: readonly Experience<Own>[]): Promise<number[][]>;
-  update(lesson: Lesson<Own>): Promise<Partial<Metrics>>;
-  /** The files that play, by their paths in a training folder. */
+  update(lesson: UpdateBatch<Own>): Promise<Partial<Metrics>>;
+  /** The files needed to play the present policy, by their paths in a training folder. */
   policy(): Record<string, Uint8Array>;
-  state(): Promise<State>;
-  restore(state: State): Promise<void>;
+  state(): Promise<LearnerState>;
+  restore(state: LearnerState): Promise<void>;
   close(): Promise<void>;
 }

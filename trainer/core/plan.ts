@@ -28,11 +28,11 @@ export interface TrainingPlan extends Resuming {
   readonly recipe: Recipe;
   readonly sources: readonly Tasks[];
   readonly validation: readonly Tasks[];
-  /** Without a seat, the learner itself. The shares add up to 1. */
+  /** Who the learner plays with, and how often. An undefined seat means the learner itself. The shares add up to 1. */
   readonly partners: readonly { readonly seat: Seat | undefined; readonly share: number }[];
   readonly teacher: Seat | undefined;
   readonly from: readonly string[];
-  /** In place of `sources` and `validation`. */
+  /** Set when training on probes, which then replace `sources` and `validation`. */
   readonly probes: ProbePlan | undefined;
   readonly start: Network | LanguageModel;
   readonly pool: Pool | undefined;

@@ -25,7 +25,7 @@ export function paymentsFor(trajectory: Trajectory, weights: Readonly<Record<str
 /** Skills last different times, so a discount is for each 100 ticks. */
 export const discountOver = (ticks: number, discount: number): number => discount ** (ticks / 100);
 
-/** A step collects all that is paid until the seat's next one, which after its Done is all the rest. */
+/** Each step's reward: the payments made before the seat's next step. The last step gets all later payments, even after `Done[]`. */
 export function rewardsOf({ steps }: Pick<Trajectory, "steps">, payments: readonly Payment[], discount = 1): number[] {
   const rewards = steps.map(() => 0);
   for (const { tick, value } of payments) {

@@ -6,16 +6,16 @@ import type { EpisodeResult, Replay } from "../../sim/replay/format.js";
 import type { Trace } from "../analyst/trace.js";
 
 /** What an actor knows of one choice. */
-export interface Taken {
+export interface ActionRecord {
   readonly command: string;
-  /** Under the weights that chose it. It means nothing if none did. */
+  /** The log-probability under the weights that chose the command. It is meaningless for an imitated command. */
   readonly logProbability: number;
 }
 
-export interface Step extends Taken {
+export interface TrainingStep extends ActionRecord {
   readonly tick: number;
   readonly anchor: string;
-  /** It was planted to test the blame. */
+  /** Whether this step is a fatal error that was planted to measure blame. */
   readonly isFatal: boolean;
   readonly isRefused?: boolean;
   /** The critic's input, if the recipe has one. */
@@ -23,51 +23,53 @@ export interface Step extends Taken {
 }
 
 /** A network's choice. */
-export interface Picked extends Taken, Sampled {
-  /** The options that say something. */
+export interface NetworkAction extends ActionRecord, Sampled {
+  /** The indices of the options that are `Talk` commands. */
   readonly talks: readonly number[];
-  /** If a method needs them: the command of each option, with `Continue[]` as what it carries on with. */
+  /** The command of each option, if a method needs them. `Continue[]` is replaced by the command in progress. */
   readonly options: readonly string[] | undefined;
 }
 
-export type PickedStep = Step & Picked;
+export type NetworkStep = TrainingStep & NetworkAction;
 
 /** One reply, with the request that it answered. */
-export interface Sample {
+export interface SampledReply {
   readonly ask: { readonly messages: readonly ChatMessage[] };
   readonly tokens: readonly number[];
   readonly logs: readonly number[];
 }
 
-export interface Example {
+export interface ImitationExample {
   readonly messages: readonly ChatMessage[];
   readonly text: string;
 }
 
-export interface Spoken extends Taken {
-  /** All that the model wrote for the decision: drafts, thinkers and replies that were sent back too. */
-  readonly samples: readonly Sample[];
-  /** What to imitate of it. Undefined if no reply could be used. */
-  readonly example?: Example;
-  /** Left out if the reply has no place for a thought. */
+export interface ModelAction extends ActionRecord {
+  /** Every reply that the model wrote for the decision, including drafts, thinkers' answers and replies that had to be retried. */
+  readonly samples: readonly SampledReply[];
+  /** The prompt and reply to imitate. Undefined if no reply could be used. */
+  readonly example?: ImitationExample;
+  /** Undefined if the harness does not ask for a thought. */
   readonly reasoning?: string;
-  /** The checkable laws that it put to the test. */
+  /** The indices of the checkable laws that the command kept and broke. */
   readonly laws?: { readonly kept: readonly number[]; readonly broken: readonly number[] };
 }
 
-export type SpokenStep = Step & Spoken;
+export type ModelStep = TrainingStep & ModelAction;
 
-export interface Experience<Own extends Step = Step> extends Trajectory {
+export interface Experience<Own extends TrainingStep = TrainingStep> extends Trajectory {
   readonly steps: readonly Own[];
-  /** Those that may be compared have the same: one seat, task, team and start. */
+  /** Equal for experiences that may be compared, which have the same seat, task, team and start. */
   readonly group: string;
-  /** The weights that chose every step, if any did. It is on-policy for as long as they are the learner's. */
+  /** The version of the weights that chose every step, if one did. The experience is on-policy while the learner has that version. */
   readonly policyVersion: string | undefined;
-  /** The critic's input where the episode was cut off. */
+  /** The critic's input at the end, if the episode was cut off, so that its value can be bootstrapped. */
   readonly finalState?: Float32Array;
 }
 
-export interface Played<Own extends Step = Step> {
+export type NetworkExperience = Experience<NetworkStep>;
+
+export interface Rollout<Own extends TrainingStep = TrainingStep> {
   readonly result: EpisodeResult;
   /** One for each seat that is learned from. */
   readonly experiences: readonly Experience<Own>[];
@@ -78,8 +80,8 @@ export interface Played<Own extends Step = Step> {
 }
 
 /** On-policy experience with its rewards. */
-export interface Paid extends Experience, Pick<Rewarded, "rewards"> {
-  readonly episode: Played;
+export interface RewardedExperience extends Experience, Pick<Rewarded, "rewards"> {
+  readonly episode: Rollout;
   readonly payments: readonly Payment[];
   /** The part of each step's reward that is shaping, and so does not count towards the episode's return. */
   readonly shaping?: readonly number[];

@@ -1,19 +1,19 @@
-// Asking a model for JSON.
+// Asks a language model for a JSON answer.
 import type { z } from "zod";
 import type { Model } from "../../agents/llm/model.js";
 import { objectIn, separate } from "../../agents/llm/reply.js";
 
-export interface Question {
+export interface JsonQuestion {
   readonly system: string;
   readonly user: string;
   readonly seed: number;
 }
 
-/** Undefined if the reply holds no object of that form. Words or a fence around it do no harm. */
+/** Returns the answer, or undefined if the reply has no object of the right shape. Prose or a code fence around it is ignored. */
 export async function askFor<Answer>(
   schema: z.ZodType<Answer>,
   model: Model,
-  { system, user, seed }: Question,
+  { system, user, seed }: JsonQuestion,
 ): Promise<Answer | undefined> {
   const messages = [
     { role: "system", content: system },

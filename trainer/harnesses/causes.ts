@@ -1,4 +1,4 @@
-// What the rules know of each cause of failure: which facts tell it from sound play, and what might be done instead.
+// For each cause of failure: the facts that distinguish it from good play, and what the agent could do instead.
 import type { FactName } from "../../agents/facts/facts.js";
 import type { Condition } from "../../agents/harness/condition.js";
 import type { ErrorClass } from "../analyst/analyst.js";
@@ -9,7 +9,7 @@ export interface Alternative {
 }
 
 interface Cause {
-  /** Left out if the error lay in what was passed over, and not in what was chosen. */
+  /** The facts of the option to avoid. Left out if the error is a missed option, and not a bad choice. */
   readonly avoid?: { readonly facts: readonly FactName[]; readonly text: string };
   readonly instead: readonly Alternative[];
 }

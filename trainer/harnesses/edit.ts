@@ -27,7 +27,7 @@ export const editSchema = z.object({
 
 export type Edit = z.output<typeof editSchema>;
 
-/** Undefined if what comes out is not a valid harness. */
+/** Applies an edit. Undefined if the result is not a valid harness. */
 export function edited(harness: Harness, edit: Edit, name: string): Harness | undefined {
   const { addHooks = [], removeHooks = [], set: sections = {} } = edit;
   if (removeHooks.some((index) => index >= harness.hooks.length)) return undefined;
@@ -45,10 +45,10 @@ export function edited(harness: Harness, edit: Edit, name: string): Harness | un
   }
 }
 
-/** The same for two harnesses that differ only in their names, or in the order of their hooks. */
+/** A key that is equal for two harnesses that differ only in their names, or in the order of their hooks. */
 export function identityOf({ name, hooks, ...rest }: Harness): string {
   return JSON.stringify([hooks.map((hook) => JSON.stringify(hook)).sort(), rest]);
 }
 
-/** Such as `base-7`, within the limit on a name's length. */
+/** Names a variant of a harness, such as `base-7`, within the limit on a name's length. */
 export const numbered = ({ name }: Harness, number: number): string => `${name.slice(0, 70)}-${number}`;

@@ -1,4 +1,4 @@
-// Harness-S's pool: rounds in which each parent's failures give it a child for each direction of repair.
+// Evolves Harness-S's pool. In each round, a parent harness's failures suggest repairs, and each repair makes a child.
 import { POOL_FORMAT, POOL_VERSION, type Pool, type Sibling } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Task } from "../../server/tasks.js";
@@ -8,34 +8,34 @@ import { groupBy } from "../statistics.js";
 import { type Edit, edited, identityOf, numbered } from "./edit.js";
 import { proposeEdits } from "./propose.js";
 import { type Repair, repairsByRules, type Steering } from "./repairs.js";
-import { type Review, review } from "./review.js";
+import { type FailureReview, review } from "./review.js";
 import { pairedTrials, scoreOf } from "./router.js";
-import type { Trial, Tried } from "./trial.js";
+import type { HarnessTrial, TrialResult } from "./trial.js";
 
 export type { Pool } from "../../agents/harness/pool.js";
 export { readPool } from "../../server/routing.js";
 
-const MOST_PARENTS = 4;
-/** As many as one rescue needs. */
+const MAX_PARENTS = 4;
+/** One rescue plays a group of 8, each episode under another sibling. */
 const ENOUGH_SIBLINGS = 8;
 
 export interface Evolution {
   readonly base: Harness;
-  readonly trial: Trial;
+  readonly trial: HarnessTrial;
   readonly trainTasks: readonly Task[];
   readonly valTasks: readonly Task[];
   readonly analyst: Analyst;
   readonly seed: number;
   /** 3 by default. */
   readonly rounds?: number;
-  /** The most that a round makes, 12 by default. Each plays every validation task. */
+  /** The most children made in one round, 12 by default. Each is played on every validation task. */
   readonly children?: number;
   /** `bias` by default. */
   readonly steering?: Steering;
   onRound?(round: number, siblings: number): void;
 }
 
-/** Greedily, those whose solved tasks have the largest union. Ties go to the higher total, and then to the later. */
+/** Greedily picks the harnesses that together solve the most tasks. Ties go to the higher total score, and then to the later harness. */
 export function widestCover(scores: readonly (readonly number[])[], most: number): number[] {
   const [chosen, solved] = [[] as number[], new Set<number>()];
   const totals = scores.map((own) => own.reduce((sum, score) => sum + score, 0));
@@ -57,7 +57,7 @@ function inTurn<Item>(lists: readonly (readonly Item[])[]): Item[] {
   return ranked.sort((a, b) => a.rank - b.rank).map(({ item }) => item);
 }
 
-class Breeder {
+class ChildGenerator {
   readonly siblings: Sibling[] = [];
   dropped = 0;
   private readonly known: Set<string>;
@@ -68,10 +68,10 @@ class Breeder {
     this.steering = terms.steering ?? "bias";
   }
 
-  /** From the episodes that `isBlamed`, until the pool has `size` siblings. The parents take turns. */
+  /** Makes children from the episodes that satisfy `isBlamed`, until the pool has `size` siblings. The parents take turns. */
   async breed(
-    played: ReadonlyMap<Harness, readonly Tried[]>,
-    isBlamed: (episode: Tried) => boolean,
+    played: ReadonlyMap<Harness, readonly TrialResult[]>,
+    isBlamed: (episode: TrialResult) => boolean,
     { round, size }: { round: number; size: number },
   ): Promise<void> {
     const broods = [];
@@ -91,16 +91,16 @@ class Breeder {
     }
   }
 
-  /** A hidden option gets no gradient, so a sibling that can bias hides nothing more. */
+  /** If the team follows biases, edits that hide options are refused, because a hidden option gets no gradient. */
   private isFit({ addHooks = [], set }: Edit): boolean {
     const hides = addHooks.some(({ action }) => action === "hide") || set?.tools !== undefined;
     return !(hides && this.steering === "bias");
   }
 
-  private async repairs(parent: Harness, found: Review, round: number): Promise<Repair[]> {
+  private async repairs(parent: Harness, found: FailureReview, round: number): Promise<Repair[]> {
     const { analyst, seed } = this.terms;
     const { model } = analyst;
-    // Causes take turns, or the commonest would have every child of a round.
+    // Causes take turns, or the commonest cause would get every child of a round.
     if (!model)
       return inTurn([...groupBy(repairsByRules(parent, found, this.steering), ({ cause }) => cause).values()]);
     const means =
@@ -117,28 +117,28 @@ class Breeder {
   }
 }
 
-/** The pool has the number of `rollouts` that it took. */
+/** Evolves a pool. Its `rollouts` is the number of episodes that this took. */
 export async function evolvePool(terms: Evolution): Promise<Pool> {
   const { base, trial, trainTasks, valTasks, analyst, seed, rounds = 3, children = 12 } = terms;
-  const breeder = new Breeder(terms);
+  const breeder = new ChildGenerator(terms);
   const { siblings } = breeder;
   const validate = async (harness: Harness): Promise<number[]> =>
     (await trial(harness, valTasks, { seed })).map(scoreOf);
   const scores = [await validate(base)];
   let [parents, parentRollouts] = [[base], 0];
   for (let round = 1; round <= rounds; round++) {
-    const played = new Map<Harness, Tried[]>();
+    const played = new Map<Harness, TrialResult[]>();
     const how = { seed: Random.of("parents", seed, round).integer(0, 0x7fffffff), traces: true };
     for (const parent of parents) played.set(parent, await trial(parent, trainTasks, how));
     parentRollouts += parents.length * trainTasks.length;
     const size = siblings.length + children;
     await breeder.breed(played, ({ result }) => !result.success, { round, size });
-    // A team that seldom fails still errs in its successes.
+    // If failures give too few siblings, the errors in successful episodes are used too.
     const least = Math.min(size, ENOUGH_SIBLINGS);
     if (siblings.length < least) await breeder.breed(played, () => true, { round, size: least });
     for (const { harness } of siblings.slice(scores.length - 1)) scores.push(await validate(harness));
     const all = [base, ...siblings.map(({ harness }) => harness)];
-    parents = widestCover(scores, MOST_PARENTS).map((index) => all[index]!);
+    parents = widestCover(scores, MAX_PARENTS).map((index) => all[index]!);
     terms.onRound?.(round, siblings.length);
   }
   return {

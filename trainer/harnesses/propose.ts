@@ -1,4 +1,4 @@
-// A model's edits to a harness. Each must cite steps that the record bears out.
+// Asks a language model for edits to a harness. Each edit must cite steps that really are in the traces.
 import { z } from "zod";
 import { FACTS } from "../../agents/facts/facts.js";
 import type { Harness } from "../../agents/harness/schema.js";
@@ -7,7 +7,7 @@ import { factsAt } from "../analyst/trace.js";
 import { groupBy } from "../statistics.js";
 import { askFor } from "./ask.js";
 import { type Edit, editSchema } from "./edit.js";
-import { type Blamed, LEAST_TASKS, type Review, stepOf, tasksIn } from "./review.js";
+import { type BlamedStep, type FailureReview, MIN_TASKS, stepOf, tasksIn } from "./review.js";
 
 const EXAMPLES_OF_A_CAUSE = 5;
 
@@ -19,13 +19,13 @@ The facts are: ${Object.entries(FACTS)
   .join(", ")}.
 
 Reply in JSON alone: {"edits": [{"why": a sentence, "cites": [{"episode": number, "step": number, "command": what was given at that step}], "addHooks": [hooks], "removeHooks": [indices from 0], "set": {"memory" | "tools" | "prompt" | "deliberation": {the keys to change}}}]}
-Each edit stands by itself, and cites steps from at least ${LEAST_TASKS} episodes. Leave out the keys that you do not need.`;
+Each edit stands by itself, and cites steps from at least ${MIN_TASKS} episodes. Leave out the keys that you do not need.`;
 
 const citedSchema = z.object({
   cites: z.array(z.object({ episode: z.int().min(0), step: z.int().min(0), command: z.string() })),
 });
 
-function exampleLine(found: Review, blamed: Blamed): string {
+function exampleLine(found: FailureReview, blamed: BlamedStep): string {
   const step = stepOf(found, blamed);
   const facts = Object.entries(factsAt(found.episodes[blamed.episode]!.trace, step))
     .filter(([, value]) => value)
@@ -35,7 +35,7 @@ function exampleLine(found: Review, blamed: Blamed): string {
   return `- ${JSON.stringify(example)} Facts other than 0 or false: ${facts.join(" ")}`;
 }
 
-function causeLines(found: Review): string[] {
+function causeLines(found: FailureReview): string[] {
   return found.causes.flatMap(([cause, blamed]) => {
     const firsts = [...groupBy(blamed, ({ episode }) => `${episode}`).values()].map(([first]) => first!);
     const examples = firsts.slice(0, EXAMPLES_OF_A_CAUSE).map((each) => exampleLine(found, each));
@@ -52,7 +52,7 @@ export interface Proposed {
 export async function proposeEdits(
   model: Model,
   harness: Harness,
-  found: Review,
+  found: FailureReview,
   { request, seed }: { request: string; seed: number },
 ): Promise<Proposed> {
   const user = [`The harness: ${JSON.stringify(harness)}`, ...causeLines(found), request].join("\n");
@@ -65,7 +65,7 @@ export async function proposeEdits(
   };
   const edits = reply.edits.flatMap((given) => {
     const [edit, cites] = [editSchema.safeParse(given).data, citedSchema.safeParse(given).data?.cites ?? []];
-    return edit && cites.every(isBorneOut) && tasksIn(cites) >= LEAST_TASKS ? { edit, tasks: tasksIn(cites) } : [];
+    return edit && cites.every(isBorneOut) && tasksIn(cites) >= MIN_TASKS ? { edit, tasks: tasksIn(cites) } : [];
   });
   return { edits, dropped: reply.edits.length - edits.length };
 }

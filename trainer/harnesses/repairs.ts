@@ -1,4 +1,4 @@
-// The rules' repairs: hooks that steer away from the steps that were blamed, or towards what those passed over.
+// Rule-based repairs: hooks that steer away from the options chosen at blamed steps, or towards those that were passed over.
 import { isDeepStrictEqual } from "node:util";
 import type { FactName, Facts } from "../../agents/facts/facts.js";
 import { type Condition, holds } from "../../agents/harness/condition.js";
@@ -8,21 +8,21 @@ import { factsAt } from "../analyst/trace.js";
 import { groupBy } from "../statistics.js";
 import { CAUSES } from "./causes.js";
 import type { Edit } from "./edit.js";
-import { type Blamed, LEAST_TASKS, type Review, stepOf, tasksIn } from "./review.js";
+import { type BlamedStep, type FailureReview, MIN_TASKS, stepOf, tasksIn } from "./review.js";
 
 /** Networks and language models follow a `bias`. For other agents, a hook can only `hide`. */
 export type Steering = "bias" | "hide";
 
 export interface Repair {
   readonly cause: ErrorClass;
-  /** In how many tasks it would have applied to a blamed step. */
+  /** The number of tasks in which the repair would have applied to a blamed step. */
   readonly tasks: number;
   readonly edit: Edit;
 }
 
 const AWAY = -3;
 const TOWARDS = 2;
-const MOST_FACTS = 2;
+const MAX_FACTS = 2;
 
 export const describeCondition = (when: Condition): string =>
   JSON.stringify(when).replaceAll('"', "").replace(/[:,]/g, "$& ");
@@ -49,7 +49,7 @@ function narrowed(
     return (2 * caught!) / (caught! + wronged! + blamed.length);
   };
   let [best, bestFit] = [start, fitOf(start)];
-  for (let added = 0; added < MOST_FACTS; added++) {
+  for (let added = 0; added < MAX_FACTS; added++) {
     const from = best;
     for (const test of names.filter((name) => !(name in from)).flatMap((name) => testsOf(name, blamed))) {
       const fit = fitOf({ ...from, ...test });
@@ -59,7 +59,7 @@ function narrowed(
   return best;
 }
 
-/** A bias that the harness already has is made stronger. */
+/** The edit that adds a hook. If the harness already has that bias, the edit strengthens it. */
 function adding(harness: Harness, hook: Hook): Edit {
   const subject = describeCondition(hook.when);
   if (hook.by === undefined) return { why: `Hide ${subject}`, addHooks: [hook] };
@@ -68,7 +68,7 @@ function adding(harness: Harness, hook: Hook): Edit {
   return { why: `Bias ${subject} by ${by}`, addHooks: [{ ...hook, by }], removeHooks: index < 0 ? [] : [index] };
 }
 
-function awayFrom(found: Review, cause: ErrorClass, blamed: readonly Blamed[], steering: Steering) {
+function awayFrom(found: FailureReview, cause: ErrorClass, blamed: readonly BlamedStep[], steering: Steering) {
   const { avoid } = CAUSES[cause];
   if (!avoid) return [];
   const isBlamed = new Set(blamed.map((each) => stepOf(found, each)));
@@ -92,7 +92,7 @@ function awayFrom(found: Review, cause: ErrorClass, blamed: readonly Blamed[], s
   });
 }
 
-function towardsOthers(found: Review, cause: ErrorClass, blamed: readonly Blamed[]) {
+function towardsOthers(found: FailureReview, cause: ErrorClass, blamed: readonly BlamedStep[]) {
   const offers = blamed.map((each) => {
     const [{ trace }, step] = [found.episodes[each.episode]!, stepOf(found, each)];
     const facts = step.options.map((_, option) => factsAt(trace, step, option));
@@ -107,12 +107,12 @@ function towardsOthers(found: Review, cause: ErrorClass, blamed: readonly Blamed
   });
 }
 
-/** One for each direction that applies in enough tasks, the widest first. */
-export function repairsByRules(harness: Harness, found: Review, steering: Steering): Repair[] {
+/** A repair for each direction that applies in enough tasks. Those that apply in the most tasks come first. */
+export function repairsByRules(harness: Harness, found: FailureReview, steering: Steering): Repair[] {
   return found.causes
     .flatMap(([cause, blamed]) =>
       [...awayFrom(found, cause, blamed, steering), ...(steering === "bias" ? towardsOthers(found, cause, blamed) : [])]
-        .filter(({ tasks }) => tasks >= LEAST_TASKS)
+        .filter(({ tasks }) => tasks >= MIN_TASKS)
         .map(({ hook, tasks }) => ({ cause, tasks, edit: adding(harness, hook) })),
     )
     .sort((a, b) => b.tasks - a.tasks);

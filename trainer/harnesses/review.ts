@@ -2,36 +2,36 @@
 import type { Analyst, Diagnosis, ErrorClass } from "../analyst/analyst.js";
 import type { Trace, TraceStep } from "../analyst/trace.js";
 import { groupBy } from "../statistics.js";
-import type { Tried } from "./trial.js";
+import type { TrialResult } from "./trial.js";
 
-export interface Blamed extends Diagnosis {
-  /** An index into the review's episodes, each of which is of another task. */
+export interface BlamedStep extends Diagnosis {
+  /** An index into the review's episodes. Each episode is of a different task. */
   readonly episode: number;
 }
 
-export interface Review {
-  /** With the steps of the agents under study. */
+export interface FailureReview {
+  /** Each episode's trace, and those of its steps that the agents under study took. */
   readonly episodes: readonly { readonly trace: Trace; readonly steps: readonly TraceStep[] }[];
   /** The cause that is seen in the most tasks comes first. */
-  readonly causes: readonly (readonly [ErrorClass, readonly Blamed[]])[];
+  readonly causes: readonly (readonly [ErrorClass, readonly BlamedStep[]])[];
   readonly dropped: number;
 }
 
-/** A cause that is seen in fewer may be that task's own. */
-export const LEAST_TASKS = 2;
+/** A cause seen in fewer tasks than this may be specific to one task, and is ignored. */
+export const MIN_TASKS = 2;
 
 export const tasksIn = (blamed: readonly { episode: number }[]): number =>
   new Set(blamed.map(({ episode }) => episode)).size;
 
-export const stepOf = ({ episodes }: Review, { episode, step }: Blamed): TraceStep =>
+export const stepOf = ({ episodes }: FailureReview, { episode, step }: BlamedStep): TraceStep =>
   episodes[episode]!.trace.steps[step]!;
 
-/** Only the episodes that `isBlamed` go to the analyst. The others show what sound play looks like. */
+/** Diagnoses the episodes that satisfy `isBlamed`. The others are kept as examples of good play. */
 export async function review(
-  tried: readonly Tried[],
+  tried: readonly TrialResult[],
   analyst: Analyst,
-  isBlamed: (episode: Tried) => boolean,
-): Promise<Review> {
+  isBlamed: (episode: TrialResult) => boolean,
+): Promise<FailureReview> {
   const episodes = tried.map(({ trace, seats }) => ({
     trace: trace!,
     steps: trace!.steps.filter(({ seat }) => seats?.includes(seat) ?? true),
@@ -42,8 +42,8 @@ export async function review(
       .filter(({ step }) => steps.includes(trace.steps[step]!))
       .map((diagnosis) => ({ ...diagnosis, episode })),
   );
-  const causes = ([...groupBy(blamed, (each) => each.class)] as [ErrorClass, Blamed[]][])
-    .filter(([, group]) => tasksIn(group) >= LEAST_TASKS)
+  const causes = ([...groupBy(blamed, (each) => each.class)] as [ErrorClass, BlamedStep[]][])
+    .filter(([, group]) => tasksIn(group) >= MIN_TASKS)
     .sort(([, a], [, b]) => tasksIn(b) - tasksIn(a));
   return { episodes, causes, dropped: findings.reduce((sum, found) => sum + (found?.dropped ?? 0), 0) };
 }

@@ -9,38 +9,38 @@ import type { Random } from "../../sim/random.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import type { Analyst } from "../analyst/analyst.js";
 import { askFor } from "./ask.js";
-import { LEAST_TASKS } from "./review.js";
-import type { Trial, Tried } from "./trial.js";
+import { MIN_TASKS } from "./review.js";
+import type { HarnessTrial, TrialResult } from "./trial.js";
 
 const VOTERS = 3;
 /** What a voter's first to fourth choices are worth. */
-const BALLOT = [1, 0.75, 0.5, 0.25];
+const VOTE_WEIGHTS = [1, 0.75, 0.5, 0.25];
 const CONDITIONS_IN_A_PROFILE = 4;
 /** A mean difference from the base that is smaller than this is not worth a mention. */
-const LEAST_EFFECT = 0.1;
+const MIN_EFFECT = 0.1;
 
 export interface Profile {
   readonly harness: Harness;
-  /** What it adds to the base, in words. */
+  /** What this sibling adds to the base harness, in words. */
   readonly repairs: readonly string[];
-  /** The task conditions under which it does better or worse than the base, the strongest first. */
+  /** The kinds of task in which the sibling does better or worse than the base, strongest effect first. */
   readonly helps: readonly string[];
   readonly hurts: readonly string[];
 }
 
-/** Plain data. */
+/** The siblings' profiles and trials, as plain data. */
 export interface Router {
   readonly profiles: readonly Profile[];
-  /** The oldest first. */
+  /** The paired trials, oldest first. */
   readonly trials: readonly Paired[];
-  /** The episodes that were played for this build of it. */
+  /** How many episodes were played to build this router. */
   readonly rollouts: number;
 }
 
-/** Any success is above any failure. */
-export const scoreOf = ({ result }: Pick<Tried, "result">): number => (result.success ? 1 : result.progress / 2);
+/** Scores an episode so that any success ranks above any failure. */
+export const scoreOf = ({ result }: Pick<TrialResult, "result">): number => (result.success ? 1 : result.progress / 2);
 
-/** `scores` has the base's on each task, and then each sibling's. */
+/** `scores` has a list for the base harness and then one for each sibling, each with a score for every task. */
 export function pairedTrials(tasks: readonly Task[], [base, ...siblings]: readonly (readonly number[])[]): Paired[] {
   return tasks.map((task, index) => {
     const scenario = scenarioOf(task);
@@ -55,11 +55,11 @@ function repairsOf(siblings: Pool["siblings"], index: number): string[] {
   return earlier < 0 ? [repair] : [...repairsOf(siblings, earlier), repair];
 }
 
-/** By default from the trials that the pool was evolved with, which takes no rollout. */
+/** Builds a router without playing any episode, by default from the trials with which the pool was evolved. */
 export function routerOf(pool: Pool, trials: readonly Paired[] = pool.trials, rollouts = 0): Router {
   const groups = [...new Set(trials.flatMap(({ conditions }) => conditions))]
     .map((condition) => ({ condition, group: trials.filter(({ conditions }) => conditions.includes(condition)) }))
-    .filter(({ group }) => group.length >= LEAST_TASKS);
+    .filter(({ group }) => group.length >= MIN_TASKS);
   const profiles = pool.siblings.map(({ harness }, index) => {
     const effects = groups.map(({ condition, group }) => ({
       condition,
@@ -67,7 +67,7 @@ export function routerOf(pool: Pool, trials: readonly Paired[] = pool.trials, ro
     }));
     const strongest = (sign: number): string[] =>
       effects
-        .filter(({ effect }) => sign * effect >= LEAST_EFFECT)
+        .filter(({ effect }) => sign * effect >= MIN_EFFECT)
         .sort((a, b) => sign * (b.effect - a.effect))
         .slice(0, CONDITIONS_IN_A_PROFILE)
         .map(({ condition }) => condition);
@@ -76,13 +76,13 @@ export function routerOf(pool: Pool, trials: readonly Paired[] = pool.trials, ro
   return { profiles, trials, rollouts };
 }
 
-/** Plays as many of the tasks as `mostRollouts` allows, and at least one: first those with no trial, then those whose trial is oldest. */
+/** Refreshes the trials on as many tasks as `maxRollouts` allows, and at least one. Untried tasks come first, then those tried longest ago. */
 export async function buildRouter(
   pool: Pool,
-  trial: Trial,
+  trial: HarnessTrial,
   valTasks: readonly Task[],
   seed: number,
-  mostRollouts = Infinity,
+  maxRollouts = Infinity,
 ): Promise<Router> {
   const old = pool.trials;
   const harnesses = [pool.base, ...pool.siblings.map(({ harness }) => harness)];
@@ -90,7 +90,7 @@ export async function buildRouter(
   const tasks = valTasks
     .map((task) => ({ task, place: places.get(scenarioOf(task).id) ?? -1 }))
     .sort((a, b) => a.place - b.place)
-    .slice(0, Math.max(1, Math.floor(mostRollouts / harnesses.length)))
+    .slice(0, Math.max(1, Math.floor(maxRollouts / harnesses.length)))
     .map(({ task }) => task);
   const scores: number[][] = [];
   for (const harness of harnesses) scores.push((await trial(harness, tasks, { seed })).map(scoreOf));
@@ -100,9 +100,9 @@ export async function buildRouter(
 }
 
 const VOTING = `You choose the harness under which a team of agents is likeliest to succeed at a task.
-Reply in JSON alone: {"ranking": [the names of the ${BALLOT.length} best harnesses, the best first]}`;
+Reply in JSON alone: {"ranking": [the names of the ${VOTE_WEIGHTS.length} best harnesses, the best first]}`;
 
-/** Each voter sees the profiles in another order. A ballot that cannot be read, or a name that is unknown, is dropped. */
+/** Has a model vote several times, with the profiles in a different order each time. Unreadable ballots and unknown names are dropped. */
 async function votesOn({ profiles }: Router, scenario: Scenario, model: Model, { random }: Routing): Promise<number[]> {
   const names = profiles.map(({ harness }) => harness.name);
   const task = JSON.stringify({ instruction: scenario.instruction, conditions: taskConditions(scenario) });
@@ -116,20 +116,20 @@ async function votesOn({ profiles }: Router, scenario: Scenario, model: Model, {
   });
   const votes = names.map(() => 0);
   for (const ballot of await Promise.all(ballots)) {
-    for (const [rank, name] of [...new Set(ballot?.ranking)].slice(0, BALLOT.length).entries()) {
-      if (names.includes(name)) votes[names.indexOf(name)]! += BALLOT[rank]!;
+    for (const [rank, name] of [...new Set(ballot?.ranking)].slice(0, VOTE_WEIGHTS.length).entries()) {
+      if (names.includes(name)) votes[names.indexOf(name)]! += VOTE_WEIGHTS[rank]!;
     }
   }
   return votes;
 }
 
 export interface Routing {
-  /** It settles ties, and seeds the voters. */
+  /** Breaks ties, and seeds the voters. */
   readonly random: Random;
   readonly analyst?: Analyst;
 }
 
-/** The best `k` siblings for a task, the best first, or all if there are fewer: by votes, then by similar tasks. */
+/** The best `k` siblings for a task, best first. They are ranked by votes, and then by their results on similar tasks. */
 export async function route(router: Router, scenario: Scenario, k: number, routing: Routing): Promise<Harness[]> {
   const { profiles, trials } = router;
   const model = profiles.length > 0 ? routing.analyst?.model : undefined;

@@ -1,16 +1,16 @@
-// The tasks of a search over harnesses, in parts that share none.
+// Splits the tasks of a harness search into disjoint parts.
 import type { Split } from "../../scenarios/family.js";
 import type { Task, Tasks } from "../../server/tasks.js";
 import { InputError, quote } from "../../sim/errors.js";
 import { isHeldOut } from "../held-out.js";
-import { LEAST_TASKS } from "./review.js";
+import { MIN_TASKS } from "./review.js";
 
-/** Far past the tasks that `cohabit run` plays first, so that a run on `val` is not scored on what the search saw. */
+/** The search starts far beyond the first `val` tasks, so that a later `cohabit run` on `val` is not scored on tasks that the search saw. */
 const FIRST_VAL_TASK = 1_000_000;
 
 /**
- * As many parts as there are `sizes`: for training, for validation and, if there is a third, to report on. A family's
- * last two take turns through its `val` houses, so they share no house. Files are dealt out in turn.
+ * Returns a part for each of `sizes`: training, validation and, optionally, the final report. For a family, the last two
+ * take alternate `val` houses, so they share none. Files are assigned to the parts in turn.
  */
 export function splitTasks({ source, count, task }: Tasks, sizes: readonly number[], { test = false } = {}): Task[][] {
   if ("family" in source) {
@@ -26,7 +26,7 @@ export function splitTasks({ source, count, task }: Tasks, sizes: readonly numbe
   if (test) throw new InputError("--test is for built-in families. Leave it out.");
   const held = source.files.find(({ id }) => isHeldOut(id));
   if (held) throw new InputError(`${quote(held.id)} is a test task, and a harness must not be fitted to one.`);
-  const least = LEAST_TASKS * sizes.length;
+  const least = MIN_TASKS * sizes.length;
   if (count < least) {
     throw new InputError(
       `This needs at least ${least} tasks, and ${source.path} has ${count}. Give a family, or a folder of more.`,

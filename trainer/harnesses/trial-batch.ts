@@ -16,14 +16,21 @@ import { scenarioOf } from "../../server/tasks.js";
 import { membersOf } from "../../server/team/members.js";
 import { isModel } from "../../server/team/seat.js";
 import { Tracer } from "../analyst/trace.js";
-import type { Tried } from "./trial.js";
+import type { TrialResult } from "./trial.js";
 
 interface Tracing {
   /** Whether the analyst will read the episodes. */
   readonly traces?: boolean;
 }
 
-async function* play({ team, jobs, track, conditions, traces, ...batch }: TeamBatch & Tracing): AsyncGenerator<Tried> {
+async function* play({
+  team,
+  jobs,
+  track,
+  conditions,
+  traces,
+  ...batch
+}: TeamBatch & Tracing): AsyncGenerator<TrialResult> {
   const members = await membersOf(team, batch.models);
   const record = Boolean(traces) || team.some(isModel);
   for (const { task, repeat } of jobs) {
@@ -41,7 +48,7 @@ async function* play({ team, jobs, track, conditions, traces, ...batch }: TeamBa
   }
 }
 
-const trialBatches: BatchKind<TeamBatch & Tracing, Tried, PackedTeamBatch & Tracing> = {
+const trialBatches: BatchKind<TeamBatch & Tracing, TrialResult, PackedTeamBatch & Tracing> = {
   name: "trial",
   module: import.meta.url,
   play,

@@ -4,18 +4,18 @@ import type { Task } from "../../server/tasks.js";
 import type { EpisodeResult } from "../../sim/replay/format.js";
 import type { Trace } from "../analyst/trace.js";
 
-export interface Tried {
+export interface TrialResult {
   readonly result: EpisodeResult;
-  /** Of a language model's prompts and replies. */
+  /** The tokens in a language model's prompts and replies. */
   readonly tokens: number;
   readonly trace?: Trace;
-  /** Those of the agents under study. Left out, every seat is. */
+  /** The seats of the agents under study. By default, all. */
   readonly seats?: readonly number[];
 }
 
-/** Plays each task once, in order, with the agents under study in that harness. The same seed pairs two trials up. */
-export type Trial = (
+/** Plays each task once, in order, with the agents under study in that harness. Two trials with the same seed can be compared pairwise. */
+export type HarnessTrial = (
   harness: Harness,
   tasks: readonly Task[],
   how: { readonly seed: number; readonly traces?: boolean },
-) => Promise<Tried[]>;
+) => Promise<TrialResult[]>;

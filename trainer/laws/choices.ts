@@ -1,4 +1,4 @@
-// Decisions laid out for a search: a test of one fact is a bit for each option, and a conjunction is their AND.
+// Encodes decisions as bit masks for the search for laws. A test of one fact has a bit for each option, so a conjunction is a bitwise AND.
 import { FACTS, type FactName } from "../../agents/facts/facts.js";
 import type { Condition } from "../../agents/harness/condition.js";
 import { SKILLS } from "../../sim/skills/registry.js";
@@ -8,43 +8,47 @@ import { skillAt } from "./verdicts.js";
 export const WORD = 32;
 const QUANTILES = [0, 0.25, 0.5, 0.75];
 
-export interface Choice {
+export interface EncodedChoice {
   /** Indices into the traces, and into that trace's steps. */
   readonly trace: number;
   readonly step: number;
-  /** Its words in a mask. The chosen option has the lowest bit of the first. */
+  /** The range of 32-bit words that this decision's options take in a mask. The chosen option is the lowest bit of the first word. */
   readonly from: number;
   readonly to: number;
 }
 
-/** A condition, and the options of which it holds. */
+/** A condition, and a mask of the options that satisfy it. */
 export interface Rule {
   readonly condition: Condition;
   readonly mask: Int32Array;
 }
 
-export interface Choices {
-  readonly choices: readonly Choice[];
-  /** Of every option. */
+export interface EncodedChoices {
+  readonly choices: readonly EncodedChoice[];
+  /** The mask that has every option's bit set. */
   readonly everything: Int32Array;
-  /** Each tests one fact. */
+  /** The rules that test a single fact, from which conjunctions are built. */
   readonly atoms: readonly Rule[];
 }
 
 /** Where an option of a choice lies in a mask. */
-function placeOf({ from }: Choice, { options, chosen }: TraceStep, option: number): { word: number; bit: number } {
+function placeOf(
+  { from }: EncodedChoice,
+  { options, chosen }: TraceStep,
+  option: number,
+): { word: number; bit: number } {
   const place = (option - chosen + options.length) % options.length;
   return { word: from + Math.floor(place / WORD), bit: 1 << (place % WORD) };
 }
 
-/** To two figures, which is what a person would write. */
+/** Rounds a threshold to two significant figures, so that a law reads as a person would write it. */
 function rounded(value: number, direction: (value: number) => number): number {
   if (value === 0) return 0;
   const unit = 10 ** (Math.floor(Math.log10(Math.abs(value))) - 1);
   return Number((direction(Number((value / unit).toPrecision(6))) * unit).toPrecision(2));
 }
 
-/** Most facts rest at their least value, so the cuts are taken among the others. */
+/** The thresholds to try for a numeric fact. Most values equal the minimum, so quantiles are taken among the rest. */
 function rangesFor(chosen: readonly number[]): { min?: number; max?: number }[] {
   const sorted = Float32Array.from(chosen).sort();
   const raised = sorted.filter((value) => value > sorted[0]!);
@@ -55,8 +59,8 @@ function rangesFor(chosen: readonly number[]): { min?: number; max?: number }[] 
 }
 
 /** The steps of `seats` at which there was more than one option. Thresholds come from the first `searched` traces. */
-export function choicesOf(traces: readonly Trace[], searched: number, seats?: readonly number[]): Choices {
-  const choices: Choice[] = [];
+export function choicesOf(traces: readonly Trace[], searched: number, seats?: readonly number[]): EncodedChoices {
+  const choices: EncodedChoice[] = [];
   const options: { step: TraceStep; option: number; word: number; bit: number }[] = [];
   const chosen: TraceStep[] = [];
   traces.forEach(({ steps }, trace) => {

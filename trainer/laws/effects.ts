@@ -1,43 +1,43 @@
-// How much taking the options of a rule costs, compared only where the choice could have gone either way.
+// Estimates what it costs to take the options that satisfy a rule, from decisions that also offered other options.
 import { CONTINUE } from "../../sim/skills/registry.js";
 import type { Trace } from "../analyst/trace.js";
-import { type Choice, type Choices, WORD } from "./choices.js";
-import { habitsOf } from "./habits.js";
+import { type EncodedChoice, type EncodedChoices, WORD } from "./choices.js";
+import { propensitiesOf } from "./propensities.js";
 import { regretsOf } from "./regret.js";
 import { wasteOf } from "./waste.js";
 
-/** What the episode came to, what came of the next few decisions, and whether the command itself came to nothing. */
+/** Three measures of cost: the episode's final result, the next few decisions, and whether the command itself was wasted. */
 export const MEASURES = ["final", "near", "waste"] as const;
-export type Measure = (typeof MEASURES)[number];
+export type CostMeasure = (typeof MEASURES)[number];
 
-/** Choices are compared within a third of the run's ticks, since only poor episodes last to the end. */
+/** Choices are compared only within the same third of the time, because late choices come mostly from poor episodes. */
 const PHASES = 3;
 
-export interface Entry extends Choice, Readonly<Record<Measure, number>> {
+export interface CostedChoice extends EncodedChoice, Readonly<Record<CostMeasure, number>> {
   /** Episodes of one task are not independent, so errors are summed by task. */
   readonly task: number;
   readonly phase: number;
   readonly carriesOn: boolean;
-  /** How likely each option was, in the order of their bits. */
+  /** The probability of each option, in the order of the mask's bits. */
   readonly chances: Float32Array;
 }
 
-/** In ticks over all the episodes. It is above 0 if taking the options goes with worse play. */
+/** A cost in ticks, summed over all episodes, with its standard error. It is positive if taking the options goes with worse play. */
 export interface Effect {
   readonly total: number;
   readonly error: number;
 }
 
-export interface Effects extends Readonly<Record<Measure, Effect>> {
-  /** How often such an option was begun, and passed over, where there was another. */
+export interface RuleEffects extends Readonly<Record<CostMeasure, Effect>> {
+  /** How often a matching option was started, and how often one was passed over, when other options were on offer. */
   readonly taken: number;
   readonly passed: number;
 }
 
-export function entriesOf(traces: readonly Trace[], { choices }: Choices): Entry[] {
+export function entriesOf(traces: readonly Trace[], { choices }: EncodedChoices): CostedChoice[] {
   const { final, near } = regretsOf(traces);
   const waste = traces.map(wasteOf);
-  const habits = habitsOf(traces, choices);
+  const habits = propensitiesOf(traces, choices);
   const tasks = [...new Set(traces.map(({ replay }) => replay.scenario.id))];
   const ticks = Float64Array.from(choices, ({ trace, step }) => traces[trace]!.steps[step]!.tick).sort();
   const cuts = Array.from({ length: PHASES - 1 }, (_, cut) => ticks[Math.floor(((cut + 1) * ticks.length) / PHASES)]!);
@@ -63,8 +63,8 @@ export function entriesOf(traces: readonly Trace[], { choices }: Choices): Entry
   });
 }
 
-/** Those at which the mask holds of some option. */
-export function offering(entries: readonly Entry[], mask: Int32Array): Entry[] {
+/** The decisions at which at least one option is in the mask. */
+export function offering(entries: readonly CostedChoice[], mask: Int32Array): CostedChoice[] {
   return entries.filter(({ from, to }) => {
     for (let at = from; at < to; at++) if (mask[at] !== 0) return true;
     return false;
@@ -81,11 +81,16 @@ function effectOf(byTask: Float64Array): Effect {
 }
 
 /**
- * Of the conjunction of two masks. For a regret it is the covariance with the surprise of taking such an option, so it
- * rests on the choices that the team makes now one way and now the other.
+ * The effects of the options in both `left` and `right`. A regret's effect is its covariance with (took such an option −
+ * probability of doing so), so it comes from choices that the team makes sometimes one way and sometimes the other.
  */
-export function effectsOf(entries: readonly Entry[], left: Int32Array, right: Int32Array, all: Int32Array): Effects {
-  const [contested, surprises]: [Entry[], number[]] = [[], []];
+export function effectsOf(
+  entries: readonly CostedChoice[],
+  left: Int32Array,
+  right: Int32Array,
+  all: Int32Array,
+): RuleEffects {
+  const [contested, surprises]: [CostedChoice[], number[]] = [[], []];
   const phases = Array.from({ length: PHASES }, () => ({ weight: Number.EPSILON, final: 0, near: 0 }));
   let [tasks, taken, passed] = [0, 0, 0];
   for (const entry of entries) {

@@ -1,33 +1,33 @@
-// Plain counts that let a reader weigh a law, whoever proposed it.
+// Counts how often a law was broken, so that a reader can judge it whichever analyst proposed it.
 import type { Law } from "../../agents/harness/laws.js";
 import type { Trace } from "../analyst/trace.js";
 import { sumOf } from "../statistics.js";
-import { costOf, usualCosts } from "./regret.js";
+import { baselineCosts, costOf } from "./regret.js";
 import { verdictsOn } from "./verdicts.js";
 
-/** Decisions that put a law to the test, and those that broke it. */
-export interface Count {
+/** How many decisions a law applied to, and how many of them broke it. */
+export interface BreakCount {
   readonly tested: number;
   readonly broken: number;
 }
 
-export interface Tally extends Count {
+export interface LawBreaks extends BreakCount {
   readonly episodes: number;
   readonly episodesBroken: number;
-  /** In the halves of the episodes that went better and worse than is usual for their task or house. */
-  readonly better: Count;
-  readonly worse: Count;
+  /** The counts in the better and the worse half of the episodes, each episode measured against others of its task or house. */
+  readonly better: BreakCount;
+  readonly worse: BreakCount;
   /** The first break in the worst episode that has one. */
   readonly example?: { readonly task: string; readonly step: number; readonly command: string };
 }
 
-const countOf = (counts: readonly Count[]): Count => ({
+const countOf = (counts: readonly BreakCount[]): BreakCount => ({
   tested: sumOf(counts.map(({ tested }) => tested)),
   broken: sumOf(counts.map(({ broken }) => broken)),
 });
 
-export function tallyOf(law: Law, traces: readonly Trace[], seats?: readonly number[]): Tally {
-  const usual = usualCosts(traces.map(({ replay }) => replay));
+export function lawBreaksOf(law: Law, traces: readonly Trace[], seats?: readonly number[]): LawBreaks {
+  const usual = baselineCosts(traces.map(({ replay }) => replay));
   const episodes = traces
     .map((trace, index) => {
       const own = verdictsOn(trace, [law]).flatMap((verdict, step) =>

@@ -1,7 +1,7 @@
 import { Document, visit } from "yaml";
 import type { Law } from "../../agents/harness/laws.js";
 
-/** A file that `--laws` reads: YAML if its name says so, and otherwise JSON. */
+/** The text of a file for `--laws`: YAML if the path's ending says so, and otherwise JSON. */
 export function lawsFileText(path: string, laws: readonly Law[]): string {
   const contents = { format: "cohabit-laws", version: 1, laws };
   if (!/\.ya?ml$/i.test(path)) return `${JSON.stringify(contents, null, 2)}\n`;

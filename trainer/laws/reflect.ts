@@ -9,12 +9,12 @@ import { factsAt, type Trace } from "../analyst/trace.js";
 import { costOf } from "./regret.js";
 import { verdictsOn } from "./verdicts.js";
 
-const MOST_EPISODES = 16;
-/** Of each episode. */
-const MOST_EXPLANATIONS = 3;
-const MOST_STEPS = 120;
-const FEWEST_STEPS = 8;
-const LONGEST_LINE = 200;
+const MAX_EPISODES = 16;
+/** The most explanations taken from one episode. */
+const MAX_EXPLANATIONS = 3;
+const MAX_STEPS = 120;
+const MIN_STEPS = 8;
+const MAX_LINE_LENGTH = 200;
 
 const explanationSchema = z.object({
   step: z.int().min(0),
@@ -25,16 +25,16 @@ const explanationSchema = z.object({
 
 export interface Reflection {
   readonly laws: readonly Law[];
-  /** Explanations that the record bore out, and those that it did not. */
+  /** How many explanations the traces supported, and how many they did not. */
   readonly supported: number;
   readonly dropped: number;
-  /** Replies that had no list to read. */
+  /** How many replies held no readable list. */
   readonly unreadable: number;
-  /** Laws that were no sentence, and conditions that were not valid or were never broken. */
+  /** How many laws had no sentence, or had a condition that was invalid or never broken. */
   readonly rejected: number;
 }
 
-const brief = (text: string): string => text.replace(/\s+/g, " ").slice(0, LONGEST_LINE);
+const brief = (text: string): string => text.replace(/\s+/g, " ").slice(0, MAX_LINE_LENGTH);
 
 function flagsAt(trace: Trace, step: number): string[] {
   return Object.entries(factsAt(trace, trace.steps[step]!)).flatMap(([name, value]) => (value === true ? name : []));
@@ -53,9 +53,9 @@ function questionAbout(trace: Trace, steps: readonly number[]): string {
     result.success
       ? `It succeeded, but took ${result.ticks} ticks.`
       : `It failed, with ${Math.round(100 * result.progress)}% of the goal met.`,
-    ...failures.slice(0, MOST_EXPLANATIONS).map(({ sentence }) => sentence),
+    ...failures.slice(0, MAX_EXPLANATIONS).map(({ sentence }) => sentence),
     ...lines,
-    `Explain what went wrong, in at most ${MOST_EXPLANATIONS} steps. Copy each step's command, and name those of its facts that show the mistake. Reply in JSON:`,
+    `Explain what went wrong, in at most ${MAX_EXPLANATIONS} steps. Copy each step's command, and name those of its facts that show the mistake. Reply in JSON:`,
     '{"explanations": [{"step": 0, "command": "…", "facts": ["…"], "reason": "…"}]}',
   ].join("\n");
 }
@@ -66,19 +66,19 @@ async function ask(model: Model, content: string, key: string, seed: number): Pr
   return Array.isArray(list) ? list : undefined;
 }
 
-/** A long episode is shown by its beginning and its end. */
+/** Asks the model why an episode went badly. Of a long episode, it is shown only the beginning and the end. */
 async function explain(model: Model, trace: Trace, own: readonly number[], seed: number) {
-  for (let most = MOST_STEPS; ; most = Math.floor(most / 2)) {
+  for (let most = MAX_STEPS; ; most = Math.floor(most / 2)) {
     const shown = own.filter((_, index) => index < most / 2 || index >= own.length - most / 2);
     try {
       return await ask(model, questionAbout(trace, shown), "explanations", seed);
     } catch (error) {
-      if (!(error instanceof PromptTooLong) || most <= FEWEST_STEPS) throw error;
+      if (!(error instanceof PromptTooLong) || most <= MIN_STEPS) throw error;
     }
   }
 }
 
-/** The explanation as a line, if its step is the team's own, had that command, and had those facts. */
+/** Returns an explanation as a line of text, if the step that it cites is the team's own and has the command and facts that it claims. */
 function checked(claim: unknown, trace: Trace, own: readonly number[]): string | undefined {
   const { data } = explanationSchema.safeParse(claim);
   if (!data || !own.includes(data.step)) return undefined;
@@ -105,7 +105,7 @@ function questionFor(explanations: readonly string[], most: number): string {
   ].join("\n");
 }
 
-/** A condition that is invalid, or that the team never broke, cannot be what went wrong. Its law stays, as a sentence. */
+/** Reads a proposed law. A condition that is invalid, or that the team never broke, is dropped, and the law stays as a plain sentence. */
 function lawFrom(proposal: unknown, isBroken: (law: Law) => boolean): { law?: Law; isWhole: boolean } {
   const given = (typeof proposal === "string" ? { text: proposal } : (proposal ?? {})) as Record<string, unknown>;
   const [plain] = lawsSchema.safeParse([{ text: typeof given.text === "string" && brief(given.text) }]).data ?? [];
@@ -118,7 +118,7 @@ function lawFrom(proposal: unknown, isBroken: (law: Law) => boolean): { law?: La
     : { law: plain, isWhole: false };
 }
 
-/** It reads the worst failures or, if there are none, the slower half of the episodes. */
+/** Has the model propose laws from the worst failures or, if there are none, from the slower half of the episodes. */
 export async function reflectOn(
   model: Model,
   traces: readonly Trace[],
@@ -127,12 +127,12 @@ export async function reflectOn(
   const isOwn = ({ steps }: Trace, step: number): boolean => !seats || seats.includes(steps[step]!.seat);
   const worst = traces.toSorted((a, b) => costOf(b.replay) - costOf(a.replay));
   const failed = worst.filter(({ replay }) => !replay.result.success);
-  const read = (failed.length > 0 ? failed : worst.slice(0, Math.ceil(worst.length / 2))).slice(0, MOST_EPISODES);
+  const read = (failed.length > 0 ? failed : worst.slice(0, Math.ceil(worst.length / 2))).slice(0, MAX_EPISODES);
   const replies = await Promise.all(
     read.map(async (trace, seed) => {
       const own = trace.steps.flatMap((_, step) => (isOwn(trace, step) ? step : []));
       const claims = await explain(model, trace, own, seed);
-      return claims?.slice(0, MOST_EXPLANATIONS).map((claim) => checked(claim, trace, own));
+      return claims?.slice(0, MAX_EXPLANATIONS).map((claim) => checked(claim, trace, own));
     }),
   );
   const claims = replies.flatMap((reply) => reply ?? []);

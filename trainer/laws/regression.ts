@@ -1,4 +1,4 @@
-// Ridge regression in which nothing is predicted by a fit that has seen it.
+// Cross-fitted ridge regression: each row is predicted by a fit that did not include it.
 import { sumOf } from "../statistics.js";
 
 export interface Series {
@@ -9,11 +9,11 @@ export interface Series {
 }
 
 const FOLDS = 5;
-/** In series' worth of rows, since the rows of one series share their luck. */
+/** The ridge penalty, in units of one series' rows, because the rows of a series are correlated. */
 const PENALTY = 8;
 const SWEEPS = 100;
 
-/** Rows with a mean of 0 and a deviation of 1, then a constant, then the target. */
+/** Each row as its standardised inputs, followed by a constant 1 and the target. */
 function standardised(series: readonly Series[]): number[][][] {
   const all = series.flatMap(({ inputs }) => inputs);
   const scales = (all[0] ?? []).map((_, column) => {
@@ -39,7 +39,7 @@ function productsOf(rows: readonly (readonly number[])[], width: number): Float6
   return products;
 }
 
-/** By Gauss–Seidel sweeps. The constant is not penalised. */
+/** Solves the normal equations by Gauss–Seidel iteration. The intercept is not penalised. */
 function solve(products: Float64Array, width: number, penalty: number): number[] {
   const target = width - 1;
   const weights = new Array<number>(target).fill(0);

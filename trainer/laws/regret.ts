@@ -1,20 +1,23 @@
-// What each decision seems to have cost, in ticks, against what was to be expected in its situation.
+// Estimates each decision's regret: the ticks that followed it, minus a forecast made from its situation.
 import { rectArea } from "../../sim/math.js";
 import type { Replay } from "../../sim/replay/format.js";
 import type { Trace } from "../analyst/trace.js";
 import { groupBy, meanOf, sumOf } from "../statistics.js";
 import { crossFitted } from "./regression.js";
 
-/** The share of a mean episode after which the near measure has mostly gone over to the forecast. */
-const NEAR = 1 / 6;
+/** The horizon of the `near` regret, as a share of a mean episode. Beyond it, the forecast mostly replaces what really happened. */
+const NEAR_HORIZON = 1 / 6;
 
-/** A failure costs the whole tick limit, so that giving up saves nothing, and as much again for all that is left unmet. */
+/**
+ * An episode's cost in ticks. A failure costs the whole time limit, so that giving up saves nothing, plus the limit times
+ * the unmet share of the goal.
+ */
 export function costOf({ result, scenario }: Replay): number {
   return result.success ? result.ticks : scenario.limits.ticks * (2 - result.progress);
 }
 
-/** The mean cost of the task's other episodes, or else of the house's, or else of all. */
-export function usualCosts(replays: readonly Replay[]): number[] {
+/** A baseline for each episode: the mean cost of its task's other episodes, or else of its house's, or else of all. */
+export function baselineCosts(replays: readonly Replay[]): number[] {
   const overall = meanOf(replays.map(costOf));
   const keys = [({ scenario }: Replay) => scenario.id, ({ scenario }: Replay) => scenario.house.name];
   const groupings = keys.map((keyOf) => ({ keyOf, groups: groupBy(replays, keyOf) }));
@@ -24,7 +27,7 @@ export function usualCosts(replays: readonly Replay[]): number[] {
   });
 }
 
-/** For each step, all that was so before the choice: what was on offer, the time, the progress, and how hard the task is. */
+/** The forecast's inputs at each step, all known before the choice: the options, the time, the progress and the task's difficulty. */
 function situationsOf({ replay, names, steps }: Trace, usual: number): number[][] {
   const { events, scenario, decisions } = replay;
   const area = sumOf(scenario.house.rooms.flatMap(({ areas }) => areas.map(rectArea)));
@@ -55,15 +58,15 @@ function situationsOf({ replay, names, steps }: Trace, usual: number): number[][
   });
 }
 
-/** No forecast may have seen the house that it is for. With one house that is the task, and with one task the episode. */
+/** The groups that are held out together in cross-fitting: houses or, if there is only one, tasks, or else episodes. */
 function groupsOf(replays: readonly Replay[]): string[] {
   const kinds = [replays.map(({ scenario }) => scenario.house.name), replays.map(({ scenario }) => scenario.id)];
   return kinds.find((keys) => new Set(keys).size > 1) ?? replays.map((_, index) => `${index}`);
 }
 
-/** For each step of each trace. */
+/** Two estimates of regret, each with a number for every step of every trace. */
 export interface Regrets {
-  /** The episode's final cost, less the forecast. It misses nothing, and is noisy. */
+  /** The episode's final cost minus the forecast. This includes every consequence of the step, but is noisy. */
   readonly final: readonly (readonly number[])[];
   /** How much the forecast worsened over the seat's next few decisions, as in GAE. */
   readonly near: readonly (readonly number[])[];
@@ -71,7 +74,7 @@ export interface Regrets {
 
 export function regretsOf(traces: readonly Trace[]): Regrets {
   const replays = traces.map(({ replay }) => replay);
-  const [usual, groups] = [usualCosts(replays), groupsOf(replays)];
+  const [usual, groups] = [baselineCosts(replays), groupsOf(replays)];
   const forecasts = crossFitted(
     traces.map((trace, index) => ({
       group: groups[index]!,
@@ -82,7 +85,7 @@ export function regretsOf(traces: readonly Trace[]): Regrets {
   const final = traces.map(({ replay, steps }, index) =>
     steps.map(({ tick }, step) => costOf(replay) - tick - forecasts[index]![step]!),
   );
-  const horizon = 1 + NEAR * meanOf(replays.map(({ result }) => result.ticks));
+  const horizon = 1 + NEAR_HORIZON * meanOf(replays.map(({ result }) => result.ticks));
   const near = traces.map(({ steps }, index) => {
     const regrets = [...final[index]!];
     const following: (number | undefined)[] = [];

@@ -10,16 +10,16 @@ import { isHeldOut } from "../held-out.js";
 import type { LawRequest } from "./learn.js";
 
 const HELD_OUT_EVERY = 3;
-/** With fewer, no effect can reach two standard errors. */
-const FEWEST_TASKS = 5;
+/** With fewer tasks than this, no effect can reach two standard errors. */
+const MIN_TASKS = 5;
 
 export interface RunsRequest {
-  /** A second run, in place of a third of the first. */
+  /** A second run to validate on. Without it, a third of the first run is held out. */
   readonly val?: string;
-  /** The most that are read of each run. */
+  /** The most episodes to read from each run. */
   readonly episodes: number;
   readonly allowTest?: boolean;
-  /** The search needs tasks on both sides. A model can do with one failure. */
+  /** Whether the `rules` search is used. It needs tasks to learn from and tasks to validate on, while a model needs only one failure. */
   readonly isSearch: boolean;
 }
 
@@ -33,12 +33,12 @@ function opened(folder: string, { episodes: most, allowTest }: RunsRequest): Run
       `${folder} is a run of a test split, and laws learned from it would spoil that test. Use --split train, or give --allow-test.`,
     );
   }
-  // Further tasks tell more than further repeats.
+  // Keeps the first repeat of every task before any second repeat, since more tasks are more informative than more repeats.
   const kept = new Set(run.episodes.toSorted((a, b) => a.repeat - b.repeat || a.index - b.index).slice(0, most));
   return { ...run, episodes: run.episodes.filter((row) => kept.has(row)) };
 }
 
-/** Every third house or, if there are not three, every third task. */
+/** Holds out every third house for validation or, with fewer than three houses, every third task. */
 function divided(run: Run): [Run, Run] {
   const hasHouses = new Set(run.episodes.map(({ house }) => house)).size >= HELD_OUT_EVERY;
   const keyOf = ({ house, scenario }: EpisodeRow): string => (hasHouses ? house : scenario);
@@ -58,9 +58,9 @@ function checkParts([learning, validation]: readonly [Run, Run], { val, isSearch
   if (validation.manifest.team.length !== learning.manifest.team.length) {
     throw new InputError(`${val} was played by a team of another size. Give --val a run of the same team.`);
   }
-  if (isSearch && Math.min(own.size, others.size) < FEWEST_TASKS) {
+  if (isSearch && Math.min(own.size, others.size) < MIN_TASKS) {
     throw new InputError(
-      `That leaves ${own.size} to search and ${others.size} to validate on, and each needs at least ${FEWEST_TASKS} tasks. Run more, such as with --episodes 90.`,
+      `That leaves ${own.size} to search and ${others.size} to validate on, and each needs at least ${MIN_TASKS} tasks. Run more, such as with --episodes 90.`,
     );
   }
 }
@@ -77,7 +77,10 @@ async function tracesOf({ folder, manifest, episodes }: Run): Promise<Trace[]> {
   return traces;
 }
 
-/** As with `--laws`, the seats are the models', networks' and users' own if there are any. */
+/**
+ * Loads the traces to learn from and to validate on. As with `--laws`, the seats studied are those of models, networks and
+ * users' agents, if there are any.
+ */
 export async function tracesFrom(
   folder: string,
   request: RunsRequest,

@@ -6,24 +6,24 @@ import { parseCommand } from "../../sim/skills/command.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
 import type { Trace, TraceStep } from "../analyst/trace.js";
 
-/** Indices into the laws. Both are empty at a step that put none to the test. */
-export interface Verdict {
+/** The indices of the laws that a step kept and broke. Both are empty if no law applied. */
+export interface LawVerdict {
   readonly kept: readonly number[];
   readonly broken: readonly number[];
 }
 
-const UNTESTED: Verdict = { kept: [], broken: [] };
-/** What single precision holds, so that a stored 0.1 is not above a law's `max: 0.1`. */
+const UNTESTED: LawVerdict = { kept: [], broken: [] };
+/** Facts are stored in single precision. Rounding to these digits stops a stored 0.1 from exceeding a law's `max: 0.1`. */
 const DIGITS = 7;
 
-/** Carrying on with something is judged as choosing it. */
+/** An option's skill. `Continue[]` counts as the skill in progress. */
 export function skillAt({ options, doing }: TraceStep, option: number): string {
   const command = options[option]!;
   return parseCommand(command === CONTINUE ? (doing ?? command) : command)?.skill ?? "";
 }
 
-/** One for each of the trace's steps. It reads only the facts that the laws name. */
-export function verdictsOn({ names, steps }: Pick<Trace, "names" | "steps">, laws: readonly Law[]): Verdict[] {
+/** A verdict for each of the trace's steps. Only the facts that the laws name are read. */
+export function verdictsOn({ names, steps }: Pick<Trace, "names" | "steps">, laws: readonly Law[]): LawVerdict[] {
   const named = new Set(laws.flatMap(({ avoid, prefer }) => Object.keys(avoid ?? prefer ?? {})));
   const columns = names.flatMap((name, column) =>
     named.has(name) ? { name, column, isFlag: FACTS[name as FactName].type === "boolean" } : [],

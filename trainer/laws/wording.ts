@@ -1,4 +1,4 @@
-// A condition as a plain sentence. A fact or a skill that has no words here is called by its name.
+// Words a law's condition as a plain sentence. A fact or skill that is not listed here is called by its name.
 import type { FactName } from "../../agents/facts/facts.js";
 import type { Condition } from "../../agents/harness/condition.js";
 
@@ -26,7 +26,7 @@ const DOING: Readonly<Record<string, string>> = {
   Done: "stop",
 };
 
-/** In brackets: the words for false, and after a bar those for true. */
+/** The wording of each boolean fact. In brackets, the words before the bar are for false and those after it for true. */
 const FLAGS: Partial<Record<FactName, string>> = {
   wanted: "the goal [does not need|needs] it",
   container: "it is [not ]a container",
@@ -113,7 +113,7 @@ function clauseFor(name: FactName, test: NonNullable<Condition[FactName]>): stri
   return value === 1 ? words.replace(/( 1 (?:\w+ )?\w+)s\b/, "$1") : words;
 }
 
-/** For a condition as the search makes them: at most one skill, and one bound on each number. */
+/** Words a condition of the shape that the search produces: at most one skill, and one bound on each number. */
 export function sentenceFor(kind: "avoid" | "prefer", { skill, ...facts }: Condition): string {
   const action = skill === undefined ? "go for something" : (DOING[`${skill}`] ?? `use ${skill}`);
   const clauses = Object.entries(facts).map(([name, test]) => clauseFor(name as FactName, test));

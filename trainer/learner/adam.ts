@@ -2,32 +2,32 @@ import { Diverged } from "../core/learner.js";
 
 const [FIRST, SECOND, EPSILON] = [0.9, 0.999, 1e-8];
 
-export interface Optimised {
+export interface AdamState {
   readonly weights: Float32Array;
   /** The running means of the gradient and of its square. */
   readonly first: Float32Array;
   readonly second: Float32Array;
-  /** The share of each that is still its start at zero. */
+  /** β₁ᵗ and β₂ᵗ, for Adam's bias correction: the share of each running mean that is still its initial zero. */
   readonly unfilled: Float32Array;
 }
 
-export function freshAdam(weights: Float32Array): Optimised {
+export function freshAdam(weights: Float32Array): AdamState {
   const zeros = (): Float32Array => new Float32Array(weights.length);
   return { weights: weights.slice(), first: zeros(), second: zeros(), unfilled: Float32Array.of(1, 1) };
 }
 
-/** One step, in place, on a gradient that is first cut down to `mostNorm`. Returns its norm before that. */
+/** Takes one Adam step in place, with the gradient clipped to `maxNorm`. Returns the gradient's norm before clipping. */
 export function adamStep(
-  { weights, first, second, unfilled }: Optimised,
+  { weights, first, second, unfilled }: AdamState,
   gradient: Float32Array,
   rate: number,
-  mostNorm: number,
+  maxNorm: number,
 ): number {
   let squares = 0;
   for (let i = 0; i < gradient.length; i++) squares += gradient[i]! * gradient[i]!;
   const norm = Math.sqrt(squares);
   if (!Number.isFinite(norm)) throw new Diverged();
-  const scale = Math.min(1, mostNorm / norm);
+  const scale = Math.min(1, maxNorm / norm);
   unfilled.set([unfilled[0]! * FIRST, unfilled[1]! * SECOND]);
   const [firstFilled, secondFilled] = [1 - unfilled[0]!, 1 - unfilled[1]!];
   for (let i = 0; i < weights.length; i++) {

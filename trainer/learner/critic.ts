@@ -4,10 +4,10 @@ import { INPUT, OUTPUT, randomWeights } from "../../server/network/network.js";
 import type { Placement } from "../../server/network/runtime.js";
 import type { Random } from "../../sim/random.js";
 import { stateWidth } from "../collect/global-state.js";
-import type { Weighted } from "../core/learner.js";
+import type { WeightedExperience } from "../core/learner.js";
 import type { Experience } from "../core/trajectory.js";
 import { meanOf } from "../statistics.js";
-import { adamStep, freshAdam, type Optimised } from "./adam.js";
+import { type AdamState, adamStep, freshAdam } from "./adam.js";
 import { Passes } from "./passes.js";
 
 const HIDDEN = 64;
@@ -22,7 +22,7 @@ export function criticGraph(width: number, hidden = HIDDEN): Graph {
 export class Critic {
   private constructor(
     private readonly passes: Passes,
-    readonly optimised: Optimised,
+    readonly optimised: AdamState,
   ) {}
 
   static async open(features: number, random: Random, placement: Placement): Promise<Critic> {
@@ -33,7 +33,7 @@ export class Critic {
     );
   }
 
-  /** An episode that ended on the task's terms has nothing more to give. */
+  /** The value of each step's state, and last of the final state. That is 0 unless the episode was cut off. */
   async values(experiences: readonly Experience[]): Promise<number[][]> {
     const states = experiences.flatMap(({ steps, finalState }) => [
       ...steps.map(({ state }) => state!),
@@ -45,15 +45,15 @@ export class Critic {
     return experiences.map(({ steps, finalState }) => [...steps.map(take), finalState ? take() : 0]);
   }
 
-  /** One step towards the targets. Returns half the mean squared error before it. */
-  async learn(batch: readonly Weighted[], rate: number, mostNorm: number): Promise<number> {
+  /** Takes one optimiser step towards the value targets. Returns the loss before it, which is half the mean squared error. */
+  async learn(batch: readonly WeightedExperience[], rate: number, maxNorm: number): Promise<number> {
     const targets = batch.flatMap(({ targets }) => targets!);
     const pass = await this.passes.run(
       this.optimised.weights,
       batch.flatMap(({ steps }) => steps.map(({ state }) => state!)),
     );
     const errors = pass.outputs.map((output, step) => output[0]! - targets[step]!);
-    adamStep(this.optimised, await pass.gradient(errors.map((error) => [error / errors.length])), rate, mostNorm);
+    adamStep(this.optimised, await pass.gradient(errors.map((error) => [error / errors.length])), rate, maxNorm);
     return meanOf(errors.map((error) => error ** 2)) / 2;
   }
 

@@ -1,20 +1,20 @@
-// Each loss takes the log-probabilities of one trajectory's steps, and gives its value and its slope for each of them.
+// The losses. Each takes the log-probabilities of one trajectory's steps, and returns its value and its derivative ("slope") for each.
 import { meanOf, sumOf } from "../statistics.js";
 
-export interface Loss {
-  /** Summed over the steps. */
+export interface TrajectoryLoss {
+  /** The loss, summed over the steps. */
   readonly value: number;
   readonly slopes: readonly number[];
 }
 
-export interface Surrogate extends Loss {
-  /** How many of the steps the clip holds still. */
+export interface Surrogate extends TrajectoryLoss {
+  /** How many steps were clipped, and so give no gradient. */
   readonly clipped: number;
 }
 
 export interface Ratios {
   readonly now: readonly number[];
-  /** Under the weights that played. */
+  /** The log-probabilities under the weights that played the episode. */
   readonly before: readonly number[];
   readonly advantages: readonly number[];
   /** How far below and above 1 a ratio may go. */
@@ -31,7 +31,7 @@ function clippedAt(
   return held < free ? { value: -held, slope: 0, clipped: 1 } : { value: -free, slope: -free, clipped: 0 };
 }
 
-/** PPO's and GRPO's: a ratio for each step. */
+/** The clipped surrogate loss of PPO and GRPO, with a probability ratio for each step. */
 export function stepLoss({ now, before, advantages, clip }: Ratios): Surrogate {
   const terms = now.map((own, step) => clippedAt(Math.exp(own - before[step]!), advantages[step]!, clip));
   return {
@@ -42,20 +42,20 @@ export function stepLoss({ now, before, advantages, clip }: Ratios): Surrogate {
 }
 
 /**
- * GSPO's: one ratio for the trajectory, the geometric mean of its steps'. Each step keeps its own advantage, as in
- * GSPO-token, which is the same where they are equal.
+ * GSPO's loss, with one ratio for the trajectory: the geometric mean of its steps' ratios. Each step keeps its own
+ * advantage, as in GSPO-token, which equals GSPO when the advantages are equal.
  */
 export function sequenceLoss({ now, before, advantages, clip }: Ratios): Surrogate {
   const drift = meanOf(now.map((own, step) => own - before[step]!));
   return stepLoss({ now: now.map(() => drift), before: now.map(() => 0), advantages, clip });
 }
 
-export function imitationLoss(now: readonly number[]): Loss {
+export function imitationLoss(now: readonly number[]): TrajectoryLoss {
   return { value: -sumOf(now), slopes: now.map(() => -1) };
 }
 
 /** The estimate u − ln u − 1 of the divergence from a reference, where u is its probability over the policy's. */
-export function klLoss(now: readonly number[], reference: readonly number[]): Loss {
+export function klLoss(now: readonly number[], reference: readonly number[]): TrajectoryLoss {
   const logs = now.map((own, step) => reference[step]! - own);
   return { value: sumOf(logs.map((log) => Math.exp(log) - log - 1)), slopes: logs.map((log) => 1 - Math.exp(log)) };
 }

@@ -6,39 +6,43 @@ import type { Placement } from "../../server/network/runtime.js";
 import { type Metrics, POLICY_FILE } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
-import { Diverged, type Learner, type Lesson, type State, type Weighted } from "../core/learner.js";
+import {
+  Diverged,
+  type Learner,
+  type LearnerState,
+  type UpdateBatch,
+  type WeightedExperience,
+} from "../core/learner.js";
 import type { Recipe } from "../core/recipe.js";
-import type { Experience, PickedStep } from "../core/trajectory.js";
+import type { NetworkExperience, NetworkStep } from "../core/trajectory.js";
 import { needs } from "../methods/index.js";
-import { adamStep, freshAdam, type Optimised } from "./adam.js";
+import { type AdamState, adamStep, freshAdam } from "./adam.js";
 import { Critic } from "./critic.js";
-import { inMinibatches, MOST_GRADIENT_NORM } from "./minibatches.js";
+import { inMinibatches, MAX_GRADIENT_NORM } from "./minibatches.js";
 import { logsOf, type Minibatch, objectiveOf } from "./objective.js";
 import { Passes } from "./passes.js";
 
-type Own = Experience<PickedStep>;
-
-interface Setup {
+interface NetworkSetup {
   readonly start: Network;
   readonly recipe: Recipe;
   readonly seed: number;
 }
 
-const featuresIn = (experiences: readonly Own[]): Float32Array[] =>
+const featuresIn = (experiences: readonly NetworkExperience[]): Float32Array[] =>
   experiences.flatMap(({ steps }) => steps.map(({ features }) => features));
 
-export class NetworkLearner implements Learner<PickedStep> {
-  private readonly actor: Optimised;
+export class NetworkLearner implements Learner<NetworkStep> {
+  private readonly actor: AdamState;
 
   private constructor(
-    private readonly setup: Setup,
+    private readonly setup: NetworkSetup,
     private readonly passes: Passes,
     private readonly critic: Critic | undefined,
   ) {
     this.actor = freshAdam(setup.start.weights);
   }
 
-  static async open(setup: Setup, placement: Placement): Promise<NetworkLearner> {
+  static async open(setup: NetworkSetup, placement: Placement): Promise<NetworkLearner> {
     const { start, recipe, seed } = setup;
     const width = start.features.length;
     const passes = await Passes.open(policyGraph(start), width, placement);
@@ -54,16 +58,16 @@ export class NetworkLearner implements Learner<PickedStep> {
     return versionOf(this.network);
   }
 
-  score(experiences: readonly Own[]): Promise<number[][]> {
+  score(experiences: readonly NetworkExperience[]): Promise<number[][]> {
     return this.scoreUnder(this.actor.weights, experiences);
   }
 
-  values(experiences: readonly Own[]): Promise<number[][]> {
+  values(experiences: readonly NetworkExperience[]): Promise<number[][]> {
     return this.critic!.values(experiences);
   }
 
-  async update({ weighted, examples, iteration }: Lesson<PickedStep>): Promise<Partial<Metrics>> {
-    // Whole trajectories are dealt out, since GSPO's ratio is over one.
+  async update({ weighted, examples, iteration }: UpdateBatch<NetworkStep>): Promise<Partial<Metrics>> {
+    // Minibatches hold whole trajectories, because GSPO's ratio is taken over a trajectory.
     const all = { weighted: this.setup.recipe.kl > 0 ? await this.withReference(weighted) : weighted, examples };
     const measures = await inMinibatches(all, { ...this.setup, iteration }, (each, now) => this.learn(each, now));
     await this.requireFinite([...weighted, ...examples].slice(0, 1));
@@ -74,11 +78,11 @@ export class NetworkLearner implements Learner<PickedStep> {
     return { [POLICY_FILE]: encodeNetwork(this.network) };
   }
 
-  async state(): Promise<State> {
+  async state(): Promise<LearnerState> {
     return { arrays: this.arrays(), files: {} };
   }
 
-  async restore({ arrays }: State): Promise<void> {
+  async restore({ arrays }: LearnerState): Promise<void> {
     for (const [name, values] of Object.entries(this.arrays())) {
       if (arrays[name]?.length !== values.length) throw new InputError(`Its ${name} is of another network.`);
       values.set(arrays[name]);
@@ -90,7 +94,7 @@ export class NetworkLearner implements Learner<PickedStep> {
   }
 
   private arrays(): Record<string, Float32Array> {
-    const named = (owner: string, parts: Partial<Optimised> = {}): [string, Float32Array][] =>
+    const named = (owner: string, parts: Partial<AdamState> = {}): [string, Float32Array][] =>
       Object.entries(parts).map(([part, values]) => [`${owner}.${part}`, values]);
     return Object.fromEntries([...named("actor", this.actor), ...named("critic", this.critic?.optimised)]);
   }
@@ -99,28 +103,28 @@ export class NetworkLearner implements Learner<PickedStep> {
     const { weighted, examples } = minibatch;
     const pass = await this.passes.run(this.actor.weights, featuresIn([...weighted, ...examples]));
     const { slopes, measures } = objectiveOf(minibatch, pass.outputs, recipe);
-    const gradientNorm = adamStep(this.actor, await pass.gradient(slopes), recipe.learningRate, MOST_GRADIENT_NORM);
+    const gradientNorm = adamStep(this.actor, await pass.gradient(slopes), recipe.learningRate, MAX_GRADIENT_NORM);
     if (!this.critic || weighted.length === 0) return { ...measures, gradientNorm };
     return {
       ...measures,
       gradientNorm,
-      valueLoss: await this.critic.learn(weighted, recipe.learningRate, MOST_GRADIENT_NORM),
+      valueLoss: await this.critic.learn(weighted, recipe.learningRate, MAX_GRADIENT_NORM),
     };
   }
 
-  private async scoreUnder(weights: Float32Array, experiences: readonly Own[]): Promise<number[][]> {
+  private async scoreUnder(weights: Float32Array, experiences: readonly NetworkExperience[]): Promise<number[][]> {
     const logs = logsOf(experiences, (await this.passes.run(weights, featuresIn(experiences))).outputs);
     let next = 0;
     return experiences.map(({ steps }) => steps.map(({ chosen }) => logs[next++]![chosen]!));
   }
 
-  private async withReference(weighted: readonly Weighted<PickedStep>[]): Promise<Minibatch["weighted"]> {
+  private async withReference(weighted: readonly WeightedExperience<NetworkStep>[]): Promise<Minibatch["weighted"]> {
     const references = await this.scoreUnder(this.setup.start.weights, weighted);
     return weighted.map((each, index) => ({ ...each, reference: references[index] }));
   }
 
-  /** Weights can be finite, and yet so large that their products are not. */
-  private async requireFinite(sample: readonly Own[]): Promise<void> {
+  /** Throws if training has diverged. It runs a forward pass too, because finite weights can be large enough to overflow. */
+  private async requireFinite(sample: readonly NetworkExperience[]): Promise<void> {
     const { outputs } = await this.passes.run(this.actor.weights, featuresIn(sample));
     if (![...outputs, ...Object.values(this.arrays())].every((values) => values.every(Number.isFinite)))
       throw new Diverged();

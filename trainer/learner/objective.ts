@@ -1,17 +1,15 @@
 // A recipe's whole loss on a minibatch, and its slope for every logit.
 
-import type { Weighted } from "../core/learner.js";
+import type { WeightedExperience } from "../core/learner.js";
 import type { Recipe } from "../core/recipe.js";
-import type { Experience, PickedStep } from "../core/trajectory.js";
+import type { NetworkExperience, NetworkStep } from "../core/trajectory.js";
 import { sumOf } from "../statistics.js";
 import { imitationLoss, klLoss, logitSlopes, logSoftmax, sequenceLoss, silenceLoss, stepLoss } from "./losses.js";
 
-type Own = Experience<PickedStep>;
-
 export interface Minibatch {
-  /** `reference` has the starting policy's log-probabilities, if the recipe holds the policy near it. */
-  readonly weighted: readonly (Weighted<PickedStep> & { readonly reference?: readonly number[] })[];
-  readonly examples: readonly Own[];
+  /** `reference` holds the starting policy's log-probabilities, if the recipe has a `kl` penalty. */
+  readonly weighted: readonly (WeightedExperience<NetworkStep> & { readonly reference?: readonly number[] })[];
+  readonly examples: readonly NetworkExperience[];
 }
 
 export interface Objective {
@@ -20,8 +18,11 @@ export interface Objective {
   readonly measures: Readonly<Record<string, number>>;
 }
 
-/** Each step's log-probabilities in the context in which it was taken, which is with its harness's biases. */
-export function logsOf(experiences: readonly Own[], logits: readonly ArrayLike<number>[]): Float64Array[] {
+/** The log-probabilities of each step's options, including the harness's biases, as when the step was played. */
+export function logsOf(
+  experiences: readonly NetworkExperience[],
+  logits: readonly ArrayLike<number>[],
+): Float64Array[] {
   return experiences
     .flatMap(({ steps }) => steps)
     .map(({ biases }, step) =>
@@ -29,9 +30,10 @@ export function logsOf(experiences: readonly Own[], logits: readonly ArrayLike<n
     );
 }
 
-const stepsIn = (experiences: readonly Own[]): number => sumOf(experiences.map(({ steps }) => steps.length));
+const stepsIn = (experiences: readonly NetworkExperience[]): number =>
+  sumOf(experiences.map(({ steps }) => steps.length));
 
-/** `logits` has those of every step of `weighted`, and then of `examples`. */
+/** `logits` lists every step of `weighted`, followed by every step of `examples`. */
 export function objectiveOf(
   { weighted, examples }: Minibatch,
   logits: readonly ArrayLike<number>[],
@@ -44,9 +46,10 @@ export function objectiveOf(
   const count = (name: string, value: number): void => {
     measures[name] = (measures[name] ?? 0) + value;
   };
-  const takenIn = ({ steps }: Own): number[] => steps.map(({ chosen }, step) => logs[slopes.length + step]![chosen]!);
+  const takenIn = ({ steps }: NetworkExperience): number[] =>
+    steps.map(({ chosen }, step) => logs[slopes.length + step]![chosen]!);
   /** Returns the sum of the steps' entropies. */
-  const addSlopes = ({ steps }: Own, slopeAt: (step: number) => number, bonus: number): number =>
+  const addSlopes = ({ steps }: NetworkExperience, slopeAt: (step: number) => number, bonus: number): number =>
     sumOf(
       steps.map(({ chosen }, step) => {
         const own = logitSlopes(logs[slopes.length]!, chosen, slopeAt(step), bonus);

@@ -1,15 +1,15 @@
-// The compact network as what the loop trains. Its episodes are played in worker threads.
+// Opens the compact network for the training loop, with the executor that plays its episodes.
 import { Executor, type ExecutorControls, inBatches } from "../../server/executor/executor.js";
 import type { Device } from "../../server/network/devices.js";
 import type { Network } from "../../server/network/network.js";
 import { originOf } from "../../server/policy-server/connection.js";
 import trainingBatches, { EPISODES_PER_BATCH } from "../collect/batch.js";
-import type { Trainee } from "../core/context.js";
+import type { LearnerBackend } from "../core/context.js";
 import type { TrainingPlan } from "../core/plan.js";
 import { NetworkLearner } from "./network-learner.js";
 
 export interface NetworkControls extends ExecutorControls {
-  /** The learner's. */
+  /** Where the learner computes its gradients. */
   readonly device?: Device;
   readonly policyServer?: string;
 }
@@ -19,7 +19,7 @@ export async function openNetwork(
   start: Network,
   controls: NetworkControls,
   signal: AbortSignal,
-): Promise<Trainee> {
+): Promise<LearnerBackend> {
   const { device, policyServer } = controls;
   if (policyServer !== undefined) originOf(policyServer);
   const learner = await NetworkLearner.open({ ...plan, start }, { device });

@@ -9,7 +9,7 @@ const SLOPES = "slopes";
 export interface Pass {
   /** For each decision, a number for each of its options. */
   readonly outputs: readonly Float32Array[];
-  /** Takes the slope of a loss for each output, and gives its slope for each weight. */
+  /** Takes the loss's derivative for each output, and returns its derivative for each weight. */
   gradient(slopes: readonly ArrayLike<number>[]): Promise<Float32Array>;
 }
 
@@ -21,7 +21,7 @@ export class Passes {
     private readonly backwards: Session,
   ) {}
 
-  /** `graph` is used up. `width` is that of its input. */
+  /** `graph` is changed in place, and cannot be used again. `width` is the number of input features. */
   static async open(graph: Graph, width: number, placement: Placement): Promise<Passes> {
     const forwards = await openSession(graph.model(), placement);
     graph.differentiate(SLOPES);

@@ -10,28 +10,32 @@ import { NO_COMMAND } from "../../agents/prompt/words.js";
 import { ADAPTED, type Backbone } from "../../server/lm/backbone.js";
 import { requestBody, type Sampling } from "../../server/models/chat.js";
 import { worded } from "../../server/sft.js";
-import { type Actor, isWorthShowing } from "../collect/actor.js";
+import { type Actor, isWorthImitating } from "../collect/actor.js";
 import { nearestOption } from "../collect/nearest-option.js";
-import type { Sample, Spoken } from "../core/trajectory.js";
+import type { ModelAction, SampledReply } from "../core/trajectory.js";
 import { sumOf } from "../statistics.js";
 
-export const logProbabilityOf = (samples: readonly Pick<Sample, "logs">[]): number =>
+export const logProbabilityOf = (samples: readonly Pick<SampledReply, "logs">[]): number =>
   sumOf(samples.flatMap(({ logs }) => logs));
 
-function spoken(decision: Decision, command: string, reasoning = ""): Pick<Spoken, "command" | "reasoning" | "laws"> {
+function spoken(
+  decision: Decision,
+  command: string,
+  reasoning = "",
+): Pick<ModelAction, "command" | "reasoning" | "laws"> {
   const { harness, seat } = decision;
   const hasThought = harness.prompt.thought && !(seat.planning && !seat.planning.isOver);
   const laws = harness.laws.some(isCheckable) ? verdictOn(decision, command) : undefined;
   return { command, reasoning: hasThought ? reasoning : undefined, laws };
 }
 
-export class ModelActor implements Actor<Spoken> {
+export class ModelActor implements Actor<ModelAction> {
   readonly policy: Policy = {
     isBuiltIn: true,
     maxBatch: 1,
     decide: (decisions) => Promise.all(decisions.map((decision) => this.choose(decision))),
   };
-  private readonly said = new WeakMap<Decision, Spoken>();
+  private readonly said = new WeakMap<Decision, ModelAction>();
 
   constructor(
     private readonly backbone: Backbone,
@@ -39,31 +43,31 @@ export class ModelActor implements Actor<Spoken> {
     readonly version: string,
   ) {}
 
-  /** It adds what it writes to `samples`. */
-  model(samples: Sample[] = []): Model {
+  /** The model in training, as a function that also appends each reply to `samples`. */
+  model(samples: SampledReply[] = []): Model {
     return async (request) => {
-      const ask = requestBody(ADAPTED, this.sampling, request) as Sample["ask"];
+      const ask = requestBody(ADAPTED, this.sampling, request) as SampledReply["ask"];
       const { ids: tokens, logs, ...reply } = await this.backbone.write(ask);
       samples.push({ ask, tokens, logs });
       return reply;
     };
   }
 
-  drawn(decision: Decision): Spoken | undefined {
+  drawn(decision: Decision): ModelAction | undefined {
     return this.said.get(decision);
   }
 
-  shown(decision: Decision, given: string, reasoning?: string): Spoken | undefined {
+  shown(decision: Decision, given: string, reasoning?: string): ModelAction | undefined {
     const { harness, options } = decision;
     const command = harness.prompt.menu ? options[nearestOption(decision, given)] : given;
-    const wording = command !== undefined && isWorthShowing(decision, given) && worded(decision, command, reasoning);
+    const wording = command !== undefined && isWorthImitating(decision, given) && worded(decision, command, reasoning);
     if (!wording) return undefined;
     const example = { messages: messagesOf(wording.prompt), text: wording.reply };
     return { ...spoken(decision, command, reasoning), logProbability: 0, samples: [], example };
   }
 
   private async choose(decision: Decision): Promise<Choice> {
-    const samples: Sample[] = [];
+    const samples: SampledReply[] = [];
     const choice = await chooseByModel(this.model(samples), decision);
     const { command, system = "", prompt: user, reply: text, reasoning } = choice;
     if (user === undefined) return choice;

@@ -10,10 +10,10 @@ import { init } from "../../sim/init.js";
 import { Random } from "../../sim/random.js";
 import { playEpisode } from "../collect/play.js";
 import { learnFromReplay } from "../collect/saved.js";
-import type { Trainee } from "../core/context.js";
-import type { Job, Terms } from "../core/jobs.js";
+import type { LearnerBackend } from "../core/context.js";
+import type { JobSettings, TrainingJob } from "../core/jobs.js";
 import type { TrainingPlan } from "../core/plan.js";
-import type { Played } from "../core/trajectory.js";
+import type { Rollout } from "../core/trajectory.js";
 import { ModelActor } from "./actor.js";
 import { deliberate } from "./deliberations.js";
 import { ModelLearner } from "./learner.js";
@@ -30,7 +30,7 @@ export async function openModel(
   start: LanguageModel,
   controls: ModelControls,
   signal: AbortSignal,
-): Promise<Trainee> {
+): Promise<LearnerBackend> {
   const { recipe } = plan;
   const { rank, alpha, temperature, maxTokens, chat_template_kwargs: chatTemplateKwargs } = recipe.lm!;
   await init();
@@ -45,9 +45,9 @@ export async function openModel(
   return {
     learner,
     backbone: bare,
-    async collect(jobs: readonly Job[], terms: Terms) {
+    async collect(jobs: readonly TrainingJob[], terms: JobSettings) {
       const actor = new ModelActor(backbone, { temperature, maxTokens }, learner.version);
-      const play = async (job: Job): Promise<Played[]> => {
+      const play = async (job: TrainingJob): Promise<Rollout[]> => {
         if ("probe" in job) return deliberate(job, terms.harness, actor);
         return [await ("file" in job ? learnFromReplay(job, terms, actor) : playEpisode(job, terms, actor))];
       };

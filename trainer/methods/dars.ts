@@ -1,4 +1,4 @@
-// DARS pays for movement through a graph of the task's parts, in which a broken part devalues all that rests on it.
+// DARS rewards progress through a graph of the task's subgoals. When a subgoal is undone, those that depend on it lose value too.
 
 import { z } from "zod";
 import type { Payment } from "../../scenarios/plugin/stages.js";
@@ -7,17 +7,17 @@ import { parentsOf } from "../../sim/goal/rules.js";
 import type { Replay } from "../../sim/replay/format.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { weight } from "../core/recipe.js";
-import type { Played } from "../core/trajectory.js";
+import type { Rollout } from "../core/trajectory.js";
 import type { Method } from "./method.js";
 
-export type NodeState = "unestablished" | "verified" | "broken";
+export type GraphNodeState = "unestablished" | "verified" | "broken";
 
 export interface TaskGraph {
   readonly nodes: readonly string[];
-  /** From a prerequisite to what needs it. */
+  /** Each edge leads from a prerequisite to the node that needs it. */
   readonly edges: readonly (readonly [number, number])[];
-  /** In order of time. A node is unestablished until its first. */
-  readonly changes: readonly { readonly tick: number; readonly node: number; readonly state: NodeState }[];
+  /** In order of time. A node is unestablished until its first change. */
+  readonly changes: readonly { readonly tick: number; readonly node: number; readonly state: GraphNodeState }[];
 }
 
 const settings = z.strictObject({
@@ -28,8 +28,8 @@ const settings = z.strictObject({
 });
 type DarsSettings = z.output<typeof settings>;
 
-/** Φ: the share of the nodes that are verified, each less for being near below a broken one. */
-export function potentialOf(states: readonly NodeState[], edges: TaskGraph["edges"], decay: number): number {
+/** The potential Φ: the share of nodes that are verified, each weighted by exp(−decay × its distance from a broken ancestor). */
+export function potentialOf(states: readonly GraphNodeState[], edges: TaskGraph["edges"], decay: number): number {
   const distances = new Map(states.flatMap((state, node) => (state === "broken" ? [[node, 0]] : [])));
   for (const [node, distance] of distances) {
     for (const [from, to] of edges) if (from === node && !distances.has(to)) distances.set(to, distance + 1);
@@ -38,16 +38,16 @@ export function potentialOf(states: readonly NodeState[], edges: TaskGraph["edge
   return states.reduce((sum, state, node) => sum + (state === "verified" ? worthOf(node) : 0), 0) / states.length;
 }
 
-/** The ablations keep the nodes, and take no edges or a chain in the order in which this episode verified them. */
+/** Replaces the edges for an ablation: with none, or with a chain in the order in which this episode verified the nodes. */
 export function withEdges(graph: TaskGraph, kind: DarsSettings["edges"]): TaskGraph {
   if (kind === "goal") return graph;
   const order = kind === "chain" ? [...new Set(graph.changes.map(({ node }) => node))] : [];
   return { ...graph, edges: order.slice(1).map((node, last) => [order[last]!, node]) };
 }
 
-/** At tick 0, and after each tick with a change. */
+/** The potential at tick 0, and after each tick at which a node changed. */
 export function potentialsOf({ nodes, edges, changes }: TaskGraph, decay: number): Payment[] {
-  const states = nodes.map((): NodeState => "unestablished");
+  const states = nodes.map((): GraphNodeState => "unestablished");
   const byTick = new Map([[0, 0]]);
   for (const [index, { tick, node, state }] of changes.entries()) {
     states[node] = state;
@@ -56,7 +56,10 @@ export function potentialsOf({ nodes, edges, changes }: TaskGraph, decay: number
   return [...byTick].map(([tick, value]) => ({ tick, value }));
 }
 
-/** What the clip holds back is owed at the next change. Otherwise one great break and many small repairs would pay. */
+/**
+ * Pays each change in potential, clipped. The remainder is carried to the next change, or one large loss and many small
+ * repairs would make a profit.
+ */
 export function darsPayments(
   [start, ...later]: readonly Payment[],
   { clip, weight }: Pick<DarsSettings, "clip" | "weight">,
@@ -71,30 +74,30 @@ export function darsPayments(
 
 const MOVES = ["is_delivered", "is_on_top", "is_inside", "is_in_room", "is_on_floor", "is_next_to", "is_clustered"];
 
-/** What is true at a tick. Whatever anyone has seen is found. */
-interface Truth {
+/** The state of the episode at a tick. An object is `found` once any agent has seen it. */
+interface Achieved {
   readonly found: Set<string>;
   readonly held: Set<string>;
   satisfied: readonly number[];
 }
 
-interface Node {
+interface GraphNode {
   readonly name: string;
   readonly parents: number[];
-  holds(truth: Truth): boolean;
+  holds(world: Achieved): boolean;
 }
 
-function nodesOf({ goal, objects }: Scenario): Node[] {
-  const nodes: Node[] = [];
-  const add = (name: string, parents: number[], holds: Node["holds"]): number =>
+function nodesOf({ goal, objects }: Scenario): GraphNode[] {
+  const nodes: GraphNode[] = [];
+  const add = (name: string, parents: number[], holds: GraphNode["holds"]): number =>
     nodes.push({ name, parents, holds }) - 1;
   const dropOff = goal.dropOff?.furniture;
   const destination = dropOff === undefined ? [] : [add(`found ${dropOff}`, [], ({ found }) => found.has(dropOff))];
   const subjects = goal.propositions.map((each) =>
     objects.filter(({ name }) => [each, ...(each.groups ?? [])].some((part) => part.objects.includes(name))),
   );
-  /** An object in hand is on its way to one part alone, or placing it for one would break the others. */
-  const carriedFor = (index: number, { held, satisfied }: Truth): number => {
+  /** How many held objects count towards proposition `index`. Each counts towards only one, or placing it would break the others' nodes. */
+  const carriedFor = (index: number, { held, satisfied }: Achieved): number => {
     const lacking = goal.propositions.map((each, at) =>
       MOVES.includes(each.predicate) ? countOf(each) - (satisfied[at] ?? 0) : 0,
     );
@@ -112,12 +115,12 @@ function nodesOf({ goal, objects }: Scenario): Node[] {
     const kind = [...new Set(own.map((object) => object.class))].join(" or ") || proposition.objects.join(" or ");
     return Array.from({ length: countOf(proposition) }, (_, copy) => {
       const what = countOf(proposition) > 1 ? `${kind} ${copy + 1}` : kind;
-      const met = ({ satisfied }: Truth): number => satisfied[index] ?? 0;
+      const met = ({ satisfied }: Achieved): number => satisfied[index] ?? 0;
       let before =
-        own.length > 0 ? [add(`found ${what}`, [], (truth) => Math.max(among(truth.found), met(truth)) > copy)] : [];
+        own.length > 0 ? [add(`found ${what}`, [], (world) => Math.max(among(world.found), met(world)) > copy)] : [];
       if (isMove && own.length > 0)
-        before = [add(`held ${what}`, before, (truth) => carriedFor(index, truth) + met(truth) > copy), ...destination];
-      return add(`${what} ${proposition.predicate.replaceAll("_", " ")}`, before, (truth) => met(truth) > copy);
+        before = [add(`held ${what}`, before, (world) => carriedFor(index, world) + met(world) > copy), ...destination];
+      return add(`${what} ${proposition.predicate.replaceAll("_", " ")}`, before, (world) => met(world) > copy);
     });
   });
   const earlier = parentsOf(goal);
@@ -140,7 +143,10 @@ function nodesOf({ goal, objects }: Scenario): Node[] {
 /** An object that has been let go of may fall for this long before it counts as placed. */
 const SETTLING_TICKS = 45;
 
-/** The tick at which what event `index` put down comes to count. If it never does, it was dropped by that very step. */
+/**
+ * The tick at which the objects put down by event `index` satisfy the goal. If they never do, it is the event's own tick, so
+ * the drop is blamed on that step.
+ */
 function releaseOf({ events, scenario }: Replay, index: number, load: readonly string[]): number {
   const { tick } = events[index]!;
   const isOwn = scenario.goal.propositions.map((each) =>
@@ -157,16 +163,16 @@ function releaseOf({ events, scenario }: Replay, index: number, load: readonly s
   return tick;
 }
 
-/** What happens to the truth, in order of time. */
-function happenings(replay: Replay): { tick: number; apply(truth: Truth): void }[] {
+/** The replay's events as updates to what is `Achieved`, in order of time. */
+function worldUpdates(replay: Replay): { tick: number; apply(world: Achieved): void }[] {
   const { events, beliefs } = replay;
   const seen = beliefs.flatMap(({ objects, furniture }) => [...objects, ...furniture]);
-  const all = seen.map(({ tick, name }) => ({ tick, apply: ({ found }: Truth): unknown => found.add(name) }));
+  const all = seen.map(({ tick, name }) => ({ tick, apply: ({ found }: Achieved): unknown => found.add(name) }));
   const containers = new Map<string, string>();
   for (const [index, event] of events.entries()) {
     const { tick } = event;
     if (event.type === "progress")
-      all.push({ tick, apply: (truth) => Object.assign(truth, { satisfied: event.satisfied }) });
+      all.push({ tick, apply: (world) => Object.assign(world, { satisfied: event.satisfied }) });
     else if (event.type === "put_in") containers.set(event.object, event.container);
     else if (event.type === "delivered") all.push({ tick, apply: ({ held }) => held.delete(event.object) });
     else if (event.type === "pick_up" || event.type === "put_down") {
@@ -185,17 +191,20 @@ function happenings(replay: Replay): { tick: number; apply(truth: Truth): void }
   return all.sort((a, b) => a.tick - b.tick);
 }
 
-/** A node that stops holding is broken. It is repaired, and so unestablished, once a prerequisite is verified anew. */
+/**
+ * Builds the graph from the goal: each object is found, held and then placed. A node that stops holding is broken, and
+ * becomes unestablished again when a prerequisite is verified anew.
+ */
 export function taskGraphOf(replay: Replay): TaskGraph {
   const nodes = nodesOf(replay.scenario);
-  const truth: Truth = { found: new Set(), held: new Set(), satisfied: [] };
+  const world: Achieved = { found: new Set(), held: new Set(), satisfied: [] };
   const changes: TaskGraph["changes"][number][] = [];
-  let states = nodes.map((): NodeState => "unestablished");
-  const all = happenings(replay);
+  let states = nodes.map((): GraphNodeState => "unestablished");
+  const all = worldUpdates(replay);
   for (const [index, { tick, apply }] of all.entries()) {
-    apply(truth);
+    apply(world);
     if (all[index + 1]?.tick === tick) continue;
-    const [before, holding] = [states, nodes.map((node) => node.holds(truth))];
+    const [before, holding] = [states, nodes.map((node) => node.holds(world))];
     states = nodes.map(({ parents }, node) => {
       if (holding[node]) return "verified";
       if (before[node] === "verified") return "broken";
@@ -209,7 +218,7 @@ export function taskGraphOf(replay: Replay): TaskGraph {
   return { nodes: nodes.map(({ name }) => name), edges, changes };
 }
 
-const graphOf = ({ annotations }: Played): TaskGraph => annotations!.dars as TaskGraph;
+const graphOf = ({ annotations }: Rollout): TaskGraph => annotations!.dars as TaskGraph;
 
 export const dars: Method<DarsSettings> = {
   name: "dars",

@@ -1,23 +1,23 @@
 // FAULT learns what each class of error costs from outcomes, and moves a bounded penalty onto the diagnosed steps.
 
 import { z } from "zod";
-import { ERROR_CLASSES, type Findings } from "../analyst/analyst.js";
+import { type DiagnosisReport, ERROR_CLASSES } from "../analyst/analyst.js";
 import { groupsOf } from "../core/advantages.js";
 import { weight } from "../core/recipe.js";
-import type { Experience, Played } from "../core/trajectory.js";
+import type { Experience, Rollout } from "../core/trajectory.js";
 import { meanOf, sumOf } from "../statistics.js";
 import type { Method } from "./method.js";
 
 const RECENT_PAIRS = 1024;
 const FITTING_STEPS = 100;
-/** It keeps a price finite where a class has only ever been seen on the worse side. */
+/** A ridge penalty, which keeps a price finite when a class of error has only been seen in the worse episodes. */
 const RIDGE = 0.01;
 
 const settings = z.strictObject({ rate: weight.default(0.1), budget: z.number().positive().max(1000).default(0.5) });
 type FaultSettings = z.output<typeof settings>;
 
-/** Two episodes of one task: the worse one's count of each class, less the better one's. */
-export type Pair = readonly number[];
+/** Compares two episodes of one task: for each class of error, the worse episode's count minus the better one's. */
+export type ErrorDifference = readonly number[];
 
 interface Diagnosed {
   readonly rewards: readonly number[];
@@ -25,7 +25,7 @@ interface Diagnosed {
   readonly errors: readonly (readonly number[])[];
 }
 
-export function pairsIn(group: readonly Diagnosed[]): Pair[] {
+export function pairsIn(group: readonly Diagnosed[]): ErrorDifference[] {
   const members = group.map(({ rewards, errors }) => {
     const all = errors.flat();
     return { total: sumOf(rewards), counts: ERROR_CLASSES.map((_, kind) => all.filter((own) => own === kind).length) };
@@ -37,26 +37,26 @@ export function pairsIn(group: readonly Diagnosed[]): Pair[] {
   );
 }
 
-/** The prices β ≥ 0 under which P(the better wins) = σ(β · pair) is likeliest, by one coordinate at a time. */
-export function fitPrices(pairs: readonly Pair[]): number[] {
+/** Fits the prices β ≥ 0 that maximise the likelihood of P(the better episode wins) = σ(β · pair), by coordinate ascent. */
+export function fitPrices(pairs: readonly ErrorDifference[]): number[] {
   const prices = ERROR_CLASSES.map(() => 0);
   if (pairs.length === 0) return prices;
   const margins = new Float64Array(pairs.length);
-  // The likelihood bends by at most this in each price, so a step of slope over bend never overshoots.
-  const bends = prices.map((_, kind) => meanOf(pairs.map((pair) => (pair[kind] ?? 0) ** 2)) / 4 + RIDGE);
+  // An upper bound on the log-likelihood's curvature in each price, so that a step of slope / curvature never overshoots.
+  const curvatures = prices.map((_, kind) => meanOf(pairs.map((pair) => (pair[kind] ?? 0) ** 2)) / 4 + RIDGE);
   for (let step = 0; step < FITTING_STEPS; step++) {
     for (const [kind, price] of prices.entries()) {
       let slope = -RIDGE * price;
       for (const [index, pair] of pairs.entries())
         if (pair[kind]) slope += pair[kind] / (1 + Math.exp(margins[index]!)) / pairs.length;
-      prices[kind] = Math.max(0, price + slope / bends[kind]!);
+      prices[kind] = Math.max(0, price + slope / curvatures[kind]!);
       for (const [index, pair] of pairs.entries()) margins[index]! += (prices[kind] - price) * (pair[kind] ?? 0);
     }
   }
   return prices;
 }
 
-/** Each step's share of the episode's budget, which is `rate` times its summed prices and at most `budget`. */
+/** Each step's penalty. The episode's total is `rate` times the prices of its errors, capped at `budget`, and is split between steps by price. */
 export function penaltiesOf(
   errors: Diagnosed["errors"],
   prices: readonly number[],
@@ -67,7 +67,7 @@ export function penaltiesOf(
   return costs.map((cost) => (total === 0 ? 0 : (Math.min(budget, rate * total) * cost) / total));
 }
 
-/** A group's advantage is the same for every step. This moves it between them, by at most 1, and leaves their mean alone. */
+/** Lowers the advantage of penalised steps and raises the others, by at most 1, leaving the episode's mean advantage unchanged. */
 export function withBlame(
   advantages: readonly number[],
   penalties: readonly number[],
@@ -78,7 +78,7 @@ export function withBlame(
 }
 
 /** For each step of the seat, the classes of the errors that were diagnosed there. */
-function errorsIn({ seat, steps }: Experience, { trace }: Played, { diagnoses }: Findings): number[][] {
+function errorsIn({ seat, steps }: Experience, { trace }: Rollout, { diagnoses }: DiagnosisReport): number[][] {
   const own = diagnoses.filter(({ step }) => trace!.steps[step]!.seat === seat);
   return steps.map(({ tick }) =>
     own.flatMap((each) => (trace!.steps[each.step]!.tick === tick ? ERROR_CLASSES.indexOf(each.class) : [])),
@@ -86,10 +86,10 @@ function errorsIn({ seat, steps }: Experience, { trace }: Played, { diagnoses }:
 }
 
 /** What the reward hook worked out, kept for the later hooks of the same iteration. */
-const findingsOf = new WeakMap<Played, Findings>();
+const findingsOf = new WeakMap<Rollout, DiagnosisReport>();
 const penaltiesFor = new WeakMap<Experience["steps"], number[]>();
 
-export const fault: Method<FaultSettings, { pairs: readonly Pair[] }> = {
+export const fault: Method<FaultSettings, { pairs: readonly ErrorDifference[] }> = {
   name: "fault",
   extends: "grpo",
   recipe: { reward: "outcome" },

@@ -2,12 +2,13 @@
 
 import { groupsOf, standardised } from "../core/advantages.js";
 import { rewardsOf } from "../core/rewards.js";
-import type { Paid } from "../core/trajectory.js";
+import type { RewardedExperience } from "../core/trajectory.js";
 import { groupBy, sumOf } from "../statistics.js";
 import { groupAdvantages } from "./grpo.js";
 import { groupEstimator, type Method } from "./method.js";
 
-type Member = Pick<Paid, "steps" | "rewards" | "shaping"> & Partial<Pick<Paid, "payments">>;
+type GroupMember = Pick<RewardedExperience, "steps" | "rewards" | "shaping"> &
+  Partial<Pick<RewardedExperience, "payments">>;
 
 interface AnchorVisit {
   readonly member: number;
@@ -15,25 +16,25 @@ interface AnchorVisit {
   readonly anchor: string;
 }
 
-function visitsByAnchor(group: readonly Pick<Member, "steps">[]): AnchorVisit[][] {
+function visitsByAnchor(group: readonly Pick<GroupMember, "steps">[]): AnchorVisit[][] {
   const visits = group.flatMap(({ steps }, member) => steps.map(({ anchor }, step) => ({ member, step, anchor })));
   return [...groupBy(visits, ({ anchor }) => anchor).values()];
 }
 
 /**
- * A seat that has stopped takes no more steps, so what its partners then earn is discounted by the time. Otherwise it would
- * all count in full, and leaving the work to them would seem the quickest way to it.
+ * Each step's discounted return. After a seat's `Done[]`, its partners' rewards are discounted by elapsed ticks. Otherwise
+ * they would count in full, and quitting would look like the quickest way to earn them.
  */
-function returnsOf({ steps, rewards, payments }: Member, discount: number): number[] {
+function returnsOf({ steps, rewards, payments }: GroupMember, discount: number): number[] {
   const hasStopped = payments && steps.at(-1)?.command === "Done[]";
   const sums = hasStopped ? rewards.with(-1, rewardsOf({ steps }, payments, discount).at(-1)!) : [...rewards];
   for (let step = sums.length - 2; step >= 0; step--) sums[step]! += discount * sums[step + 1]!;
   return sums;
 }
 
-/** GiGPO's: the episode's standing, and the step's among those taken from the same state. Its discount is for a step. */
+/** The episode's standardised return, plus the step's discounted return standardised among the steps with the same anchor. */
 export function gigpoAdvantages(
-  group: readonly Member[],
+  group: readonly GroupMember[],
   { stepDiscount, stepWeight }: { stepDiscount: number; stepWeight: number },
 ): number[][] {
   const returns = group.map((member) => returnsOf(member, stepDiscount));

@@ -1,4 +1,4 @@
-// Harness-S plays a group that has wholly failed again, once under each of several sibling harnesses.
+// Harness-S replays a group in which every episode failed, once under each of several variants of the harness ("siblings").
 
 import { z } from "zod";
 import type { Pool } from "../../agents/harness/pool.js";
@@ -12,7 +12,7 @@ import { trialOf } from "../core/context.js";
 import type { EpisodeJob } from "../core/jobs.js";
 import { tasksFrom } from "../core/jobs.js";
 import { whole } from "../core/recipe.js";
-import type { Played } from "../core/trajectory.js";
+import type { Rollout } from "../core/trajectory.js";
 import { buildRouter, route, routerOf } from "../harnesses/router.js";
 import type { Method, MethodRun } from "./method.js";
 
@@ -42,7 +42,7 @@ async function preparePool(context: RescueRun): Promise<void> {
   );
 }
 
-/** The profiles follow the policy as it changes. */
+/** Plays new trials for the router every few iterations, because which sibling helps changes as the policy learns. */
 async function refreshRouter(context: RescueRun): Promise<void> {
   const { plan, state, iteration } = context;
   const { source, tasks, routerEpisodes } = context.settings;
@@ -58,7 +58,7 @@ async function refreshRouter(context: RescueRun): Promise<void> {
   state.pool = { ...state.pool, trials: [...trials] };
 }
 
-/** The group again, on fresh seeds. A pool with too few siblings gives some twice. */
+/** The group's jobs with fresh seeds, each under a sibling harness. If the pool is smaller than the group, siblings repeat. */
 async function underSiblings(context: RescueRun, group: readonly EpisodeJob[], random: Random): Promise<EpisodeJob[]> {
   const { plan, state, analyst } = context;
   const { pool } = state;
@@ -93,14 +93,14 @@ export const harnessS: Method<RescueRun["settings"], { pool: Pool }> = {
   async collect(jobs, play, run) {
     const { plan, iteration, metrics } = run;
     const groups = inGroups(jobs, plan.recipe.group);
-    const again = async (chosen: readonly number[]): Promise<Played[][]> => {
+    const again = async (chosen: readonly number[]): Promise<Rollout[][]> => {
       const routed = await Promise.all(
         chosen.map((group) => underSiblings(run, groups[group]!, Random.of("rescue", plan.seed, iteration, group))),
       );
       return inGroups(await play(routed.flat()), plan.recipe.group);
     };
     if (run.settings.source === "always") return (await again([...groups.keys()])).flat();
-    const succeeds = (group: readonly Played[]): boolean => group.some(({ result }) => result.success);
+    const succeeds = (group: readonly Rollout[]): boolean => group.some(({ result }) => result.success);
     const played = inGroups(await play(jobs), plan.recipe.group);
     const failed = [...played.keys()].filter((group) => !succeeds(played[group]!));
     const rescues = await again(failed);

@@ -1,6 +1,6 @@
 // The list of training methods. To add one, write its file and add it here.
 
-import type { Context } from "../core/context.js";
+import type { TrainingContext } from "../core/context.js";
 import type { Recipe, RecipeInput } from "../core/recipe.js";
 import { dars } from "./dars.js";
 import { fault } from "./fault.js";
@@ -43,7 +43,11 @@ export const needs = (recipe: Recipe, need: Need): boolean =>
   activeMethods(recipe).some((method) => method.needs?.includes(need));
 
 /** Pairs each active method with the argument for its hooks. They all write to the one `metrics`. */
-export function methodRuns(context: Context, iteration: number, metrics: MethodRun["metrics"]): [Method, MethodRun][] {
+export function methodRuns(
+  context: TrainingContext,
+  iteration: number,
+  metrics: MethodRun["metrics"],
+): [Method, MethodRun][] {
   const { plan, memory: state } = context;
   return activeMethods(plan.recipe).map((method) => [
     method,

@@ -1,4 +1,4 @@
-// LLawCo learns laws from the policy's own failures, and then has it imitate those of its successes that keep them.
+// LLawCo learns laws from the policy's failures, and then has the policy imitate its own successes that keep those laws.
 
 import { z } from "zod";
 import { FACTS } from "../../agents/facts/facts.js";
@@ -14,7 +14,7 @@ import { Random } from "../../sim/random.js";
 import { harnessIn, trialOf } from "../core/context.js";
 import { tasksFrom } from "../core/jobs.js";
 import { share, whole } from "../core/recipe.js";
-import type { Experience, PickedStep, SpokenStep, Step } from "../core/trajectory.js";
+import type { Experience, ModelStep, NetworkExperience, NetworkStep, TrainingStep } from "../core/trajectory.js";
 import { lawsFileText } from "../laws/file.js";
 import { groupBy } from "../statistics.js";
 import type { Method, MethodRun } from "./method.js";
@@ -48,33 +48,34 @@ async function prepareLaws(context: MethodRun<LlawcoSettings>): Promise<void> {
   memory.laws = withLaws(plan.harness, (await learnLaws({ traces, validation, analyst, most })).laws).laws;
 }
 
-/** The team is judged as a whole: a seat that stopped at once breaks no law, and is not to be imitated alone for that. */
-function teamsIn<Own extends Step>(successes: readonly Experience<Own>[], abides: (step: Own) => boolean) {
+/** For each episode, the share of the team's steps that broke a law. Judging seats separately would favour one that stopped at once. */
+function teamsIn<NetworkExperience extends TrainingStep>(
+  successes: readonly Experience<NetworkExperience>[],
+  abides: (step: NetworkExperience) => boolean,
+) {
   return [...groupBy(successes, ({ result }) => result).values()].map((seats) => {
     const steps = seats.flatMap(({ steps }) => steps);
     return { seats, breaking: steps.filter((step) => !abides(step)).length / Math.max(1, steps.length) };
   });
 }
 
-/** The episodes in which at most this share of the steps broke a law, without those steps. */
-export function abidingIn<Own extends Step>(
-  successes: readonly Experience<Own>[],
-  abides: (step: Own) => boolean,
+/** Keeps the episodes in which at most `tolerance` of the steps broke a law, and removes those steps from them. */
+export function abidingIn<NetworkExperience extends TrainingStep>(
+  successes: readonly Experience<NetworkExperience>[],
+  abides: (step: NetworkExperience) => boolean,
   tolerance: number,
-): Experience<Own>[] {
+): Experience<NetworkExperience>[] {
   return teamsIn(successes, abides)
     .flatMap(({ seats, breaking }) => (breaking <= tolerance ? seats : []))
     .map((own) => ({ ...own, steps: own.steps.filter(abides) }))
     .filter(({ steps }) => steps.length > 0);
 }
 
-type Own = Experience<PickedStep>;
-
-const chosenRow = ({ features, chosen }: PickedStep, width: number): Float32Array =>
+const chosenRow = ({ features, chosen }: NetworkStep, width: number): Float32Array =>
   features.subarray(chosen * width, (chosen + 1) * width);
 
-/** A law about a skill and one flag that holds of it, both from an option that this episode was offered. */
-function inventedLaw({ steps }: Own, names: readonly string[], random: Random): Law {
+/** Makes up a law from a random option of this episode: its skill and, half of the time, one fact that is true of it. */
+function inventedLaw({ steps }: NetworkExperience, names: readonly string[], random: Random): Law {
   const step = random.pick(steps);
   const kind = random.chance(0.5) ? "avoid" : "prefer";
   const option = random.chance(0.5) ? step.chosen : random.integer(0, step.features.length / names.length - 1);
@@ -85,20 +86,20 @@ function inventedLaw({ steps }: Own, names: readonly string[], random: Random): 
 }
 
 /**
- * The network's form. An episode that is kept is also shown under some of the laws and one that is made up, less the steps
- * that break that, so that the only way to fit every example is to read an option's standing.
+ * The examples for a network. Each kept episode appears twice: as played, and under a random subset of the laws plus a
+ * made-up one, without the steps that break those. To fit both, the network has to read its law inputs.
  */
 export function lawAbiding(
-  successes: readonly Own[],
+  successes: readonly NetworkExperience[],
   laws: readonly Law[],
   names: readonly string[],
   settings: Pick<LlawcoSettings, "filter" | "tolerance">,
   random: Random,
-): Own[] {
+): NetworkExperience[] {
   if (!settings.filter) return [...successes];
   const broken = names.indexOf(LAW_FEATURES[0]);
-  const abides = (step: PickedStep): boolean => chosenRow(step, names.length)[broken] === 0;
-  // A network cannot read laws before it is trained on them, so without one episode to start from it would never change.
+  const abides = (step: NetworkStep): boolean => chosenRow(step, names.length)[broken] === 0;
+  // The tolerance is raised until one episode passes. An untrained network ignores laws, so otherwise it might never get an example.
   const nearest = Math.min(...teamsIn(successes, abides).map(({ breaking }) => breaking));
   return abidingIn(successes, abides, Math.max(settings.tolerance, nearest)).flatMap((experience) => {
     const { steps: kept } = experience;
@@ -120,10 +121,10 @@ function rewritingIn(text: string): z.output<typeof rewritingSchema> | undefined
 }
 
 /**
- * The backbone says which law its command followed, and why. It can name only one that the record shows it kept, or one that
- * cannot be checked. If its reply cannot be read, the laws that it kept are put before its old reasoning.
+ * Rewrites a language model's reasoning to cite the law that its command followed. It may cite only a law that it kept, or
+ * one that cannot be checked. If its answer is unreadable, the kept laws are put before the old reasoning.
  */
-async function rewritten(step: SpokenStep, harness: Harness, model: Model, seed: number): Promise<SpokenStep> {
+async function rewritten(step: ModelStep, harness: Harness, model: Model, seed: number): Promise<ModelStep> {
   const { example, reasoning, command, laws: { kept = [] } = {} } = step;
   const { laws } = harness;
   const citable = [...laws.keys()].filter((index) => kept.includes(index) || !isCheckable(laws[index]!));
@@ -166,13 +167,13 @@ export const llawco: Method<LlawcoSettings> = {
     const { plan, settings, backbone } = run;
     const [harness, random] = [harnessIn(run), Random.of("laws", plan.seed, run.iteration)];
     if ("features" in plan.start)
-      return lawAbiding(successes as readonly Own[], harness.laws, plan.start.features, settings, random);
-    const spoken = successes as readonly Experience<SpokenStep>[];
+      return lawAbiding(successes as readonly NetworkExperience[], harness.laws, plan.start.features, settings, random);
+    const spoken = successes as readonly Experience<ModelStep>[];
     const abiding = settings.filter
       ? abidingIn(spoken, ({ laws }) => !laws?.broken.length, settings.tolerance)
       : spoken;
     // The model rewrites without its adapter, which is trained to answer nothing but decisions.
-    const rewrite = (step: SpokenStep) => rewritten(step, harness, backbone!, random.integer(0, 0x7fffffff));
+    const rewrite = (step: ModelStep) => rewritten(step, harness, backbone!, random.integer(0, 0x7fffffff));
     return Promise.all(abiding.map(async (own) => ({ ...own, steps: await Promise.all(own.steps.map(rewrite)) })));
   },
   files: ({ laws }) => (laws ? [[LAWS_FILE, lawsFileText(LAWS_FILE, laws)]] : []),

@@ -2,15 +2,15 @@
 
 import { standardised } from "../core/advantages.js";
 import { discountOver, rewardsOf } from "../core/rewards.js";
-import type { Paid } from "../core/trajectory.js";
-import type { Credited, Method, MethodRun } from "./method.js";
+import type { RewardedExperience } from "../core/trajectory.js";
+import type { CreditedExperience, Method, MethodRun } from "./method.js";
 
 export interface Transitions {
-  /** Of each step, and last of the episode's end. */
+  /** The tick of each step, and last that of the episode's end. */
   readonly ticks: readonly number[];
-  /** Likewise. The last is 0 unless the episode was cut off. */
+  /** The critic's value at each of those ticks. The last is 0 unless the episode was cut off. */
   readonly values: readonly number[];
-  /** Discounted to the start of their steps. */
+  /** Each step's reward, discounted to the start of the step. */
   readonly rewards: readonly number[];
 }
 
@@ -29,7 +29,10 @@ export function gae(
 }
 
 /** The advantages are standardised over the whole batch, after the critic's targets are taken from them. */
-async function againstCritic(batch: readonly Paid[], { plan: { recipe }, learner }: MethodRun): Promise<Credited[]> {
+async function againstCritic(
+  batch: readonly RewardedExperience[],
+  { plan: { recipe }, learner }: MethodRun,
+): Promise<CreditedExperience[]> {
   const allValues = await learner.values!(batch);
   const raw = batch.map((paid, index) => {
     const values = allValues[index]!;

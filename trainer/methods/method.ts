@@ -5,16 +5,17 @@ import type { HookContext, RecipeProblem, TrainingMethod } from "../../scenarios
 import type { Analysis } from "../../server/analysis-file.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { groupsOf } from "../core/advantages.js";
-import type { Context, Memory } from "../core/context.js";
+import type { TrainingContext, TrainingMemory } from "../core/context.js";
 import type { EpisodeJob } from "../core/jobs.js";
-import type { Weighted } from "../core/learner.js";
+import type { WeightedExperience } from "../core/learner.js";
 import type { Recipe, RecipeInput } from "../core/recipe.js";
-import type { Experience, Paid, Played } from "../core/trajectory.js";
+import type { Experience, RewardedExperience, Rollout } from "../core/trajectory.js";
 
-export type Credited = Paid & Weighted;
+export type CreditedExperience = RewardedExperience & WeightedExperience;
 
 /** What a built-in method's hook is given. Its `state` is the whole of the checkpoint's memory. */
-export type MethodRun<Settings = unknown, Saved = unknown> = Context & HookContext<Settings, Memory & Partial<Saved>>;
+export type MethodRun<Settings = unknown, Saved = unknown> = TrainingContext &
+  HookContext<Settings, TrainingMemory & Partial<Saved>>;
 
 /** What the trainer provides only when a method asks, because it costs time or restricts the recipe. */
 export type Need =
@@ -29,12 +30,12 @@ export type Need =
 /** Turns rewards into advantages. A recipe chooses exactly one, by its `advantage` key. */
 export interface Estimator {
   readonly name: string;
-  estimate(batch: readonly Paid[], run: MethodRun): Credited[] | Promise<Credited[]>;
+  estimate(batch: readonly RewardedExperience[], run: MethodRun): CreditedExperience[] | Promise<CreditedExperience[]>;
 }
 
 /** A recipe turns a method on by setting its `key`, or by choosing its `estimator`. */
 export interface Method<Settings = unknown, Saved = unknown>
-  extends TrainingMethod<MethodRun<Settings, Saved>, EpisodeJob, Played, Experience & Partial<Paid>> {
+  extends TrainingMethod<MethodRun<Settings, Saved>, EpisodeJob, Rollout, Experience & Partial<RewardedExperience>> {
   readonly recipe?: RecipeInput;
   /** Further changes to the preset when a language model is trained. */
   readonly modelRecipe?: RecipeInput;
@@ -51,15 +52,15 @@ export interface Method<Settings = unknown, Saved = unknown>
   /** Runs in the thread that played an episode. The result comes back in `Played.annotations`, and the replay does not. */
   annotate?(replay: Replay, settings: Settings): unknown;
   /** What the viewer should show beside a training episode that is saved with a checkpoint. */
-  analysis?(episode: Played, run: MethodRun<Settings, Saved>): Analysis;
+  analysis?(episode: Rollout, run: MethodRun<Settings, Saved>): Analysis;
   /** Text files to keep in the training folder. */
-  files?(state: Memory & Partial<Saved>): [name: string, text: string][];
+  files?(state: TrainingMemory & Partial<Saved>): [name: string, text: string][];
 }
 
 /** An estimator that looks at one group at a time. */
 export const groupEstimator = (
   name: string,
-  weigh: (group: readonly Paid[], recipe: Recipe) => readonly (readonly number[])[],
+  weigh: (group: readonly RewardedExperience[], recipe: Recipe) => readonly (readonly number[])[],
 ): Estimator => ({
   name,
   estimate: (batch, { plan }) =>

@@ -19,7 +19,7 @@ import { WorkError } from "../../server/errors.js";
 import { InputError, parseWith, quote } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import { type Recipe, recipeSchema } from "../core/recipe.js";
-import type { Experience, Played } from "../core/trajectory.js";
+import type { Experience, Rollout } from "../core/trajectory.js";
 import { grpo } from "./grpo.js";
 import { groupEstimator, type Method, type MethodRun } from "./method.js";
 
@@ -95,7 +95,7 @@ function methodFrom(plugin: string, custom: CustomMethod): Method {
       collect &&
       ((jobs, play, run) =>
         call("collect", run, async (own) => {
-          const episodes = copier<Played>();
+          const episodes = copier<Rollout>();
           const request = z.object({ group: z.enum(jobs.map(({ group }) => group)), repeat: z.int().min(0) });
           const playCopies = async (requests: unknown) => {
             const wanted = parseWith(z.array(request), requests, ["play()"]);

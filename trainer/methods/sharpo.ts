@@ -1,4 +1,5 @@
-// SHARPO has the policy score each step again with a successful rollout in view, and scales the advantage by the gap.
+// SHARPO has the policy score each step again with a successful rollout (the "reference") as a hint, and scales the advantage by the gain
+// in log-probability.
 
 import { z } from "zod";
 import { REFERENCE_FEATURES } from "../../agents/features/extras.js";
@@ -7,26 +8,26 @@ import { CONTINUE } from "../../sim/skills/registry.js";
 import { groupsOf } from "../core/advantages.js";
 import type { TrainingPlan } from "../core/plan.js";
 import { share } from "../core/recipe.js";
-import type { Experience, PickedStep, SpokenStep } from "../core/trajectory.js";
+import type { Experience, ModelStep, NetworkStep } from "../core/trajectory.js";
 import type { Method } from "./method.js";
 
-/** A choice that is this far from the reference's in time is half as near. */
+/** The nearness input is 1/2 when the reference took the same option this many ticks earlier or later. */
 const NEAR_TICKS = 150;
 /** How many of the reference's commands a language model is shown. Those nearest in time are chosen. */
 const MAX_COMMANDS = 24;
 const MAX_COMMAND_LENGTH = 100;
 
-/** From 1 − mix to 1 + mix: more for a good step that the teacher likes, and for a bad one that it does not. */
+/** The factor for an advantage, from 1 − mix to 1 + mix. It is above 1 when the hint makes a good step likelier, or a bad step less likely. */
 export function multiplier(advantage: number, gap: number, mix: number): number {
   return 1 - mix + (2 * mix) / (1 + Math.exp(-Math.sign(advantage) * gap));
 }
 
-/** The network's form. The same steps as the teacher sees them: each option says whether the reference took it, and how near in time. */
+/** For a network: the same steps with two inputs filled in for each option, which say whether the reference took it and how near in time. */
 export function withReference(
-  own: Experience<PickedStep>,
-  reference: Experience<PickedStep>,
+  own: Experience<NetworkStep>,
+  reference: Experience<NetworkStep>,
   names: readonly string[],
-): Experience<PickedStep> {
+): Experience<NetworkStep> {
   const [took, near] = [names.indexOf(REFERENCE_FEATURES[0]), names.indexOf(REFERENCE_FEATURES[1])];
   const steps = own.steps.map((step) => {
     const features = step.features.slice();
@@ -43,7 +44,7 @@ export function withReference(
   return { ...own, steps };
 }
 
-function referenceAt(tick: number, { steps }: Experience<SpokenStep>): string {
+function referenceAt(tick: number, { steps }: Experience<ModelStep>): string {
   const nearest = steps
     .filter(({ command, example, isRefused }) => example && !isRefused && command !== CONTINUE)
     .sort((a, b) => Math.abs(a.tick - tick) - Math.abs(b.tick - tick))
@@ -54,7 +55,7 @@ function referenceAt(tick: number, { steps }: Experience<SpokenStep>): string {
 }
 
 /** For a language model: the same steps, with the reference's commands at the top of each prompt. */
-function withReferenceText(own: Experience<SpokenStep>, reference: Experience<SpokenStep>): Experience<SpokenStep> {
+function withReferenceText(own: Experience<ModelStep>, reference: Experience<ModelStep>): Experience<ModelStep> {
   const steps = own.steps.map((step) => {
     const hint = referenceAt(step.tick, reference);
     const hinted = (messages: readonly ChatMessage[]): ChatMessage[] => {
@@ -70,7 +71,7 @@ function withReferenceText(own: Experience<SpokenStep>, reference: Experience<Sp
   return { ...own, steps };
 }
 
-/** The quickest success but the trajectory itself, unless that is the only one. */
+/** The group's quickest success other than `own`, or `own` if it is the only success. */
 function referenceFor(own: Experience, group: readonly Experience[]): Experience | undefined {
   const successes = group.filter(({ result }) => result.success).sort((a, b) => a.result.ticks - b.result.ticks);
   return successes.find((other) => other !== own) ?? successes[0];
@@ -78,8 +79,8 @@ function referenceFor(own: Experience, group: readonly Experience[]): Experience
 
 function hinted(own: Experience, reference: Experience, { start }: TrainingPlan): Experience {
   return "features" in start
-    ? withReference(own as Experience<PickedStep>, reference as Experience<PickedStep>, start.features)
-    : withReferenceText(own as Experience<SpokenStep>, reference as Experience<SpokenStep>);
+    ? withReference(own as Experience<NetworkStep>, reference as Experience<NetworkStep>, start.features)
+    : withReferenceText(own as Experience<ModelStep>, reference as Experience<ModelStep>);
 }
 
 export const sharpo: Method<{ mix: number }> = {

@@ -13,13 +13,13 @@ import { unconnected } from "../../server/team/members.js";
 import { InputError } from "../../sim/errors.js";
 import type { Probe, ProbedEpisode } from "./format.js";
 
-/** For the vote that spends what heavy thinking does. */
-const MOST_VOTERS = 256;
+/** The cap on voters in the baseline that spends as many tokens as heavy thinking. */
+const MAX_VOTERS = 256;
 
 export const METRICS = ["mean", "vote", "pass", "heavyMean", "heavyVote", "heavyPass", "equalVote"] as const;
 export type Metric = (typeof METRICS)[number];
 
-export interface Result {
+export interface ProbeResult {
   readonly house: string;
   readonly scenario: string;
   readonly decision: number;
@@ -38,7 +38,7 @@ export interface Effort {
   readonly rounds?: number;
 }
 
-/** It always shows the menu and always deliberates, and has no talk, which is not graded. */
+/** The harness for probes. It always shows the menu and deliberates, and offers no talk, because talk is not graded. */
 export function probingHarness(harness: Harness, effort: Effort): Harness {
   const { prompt, tools, deliberation: usual } = harness;
   const {
@@ -62,7 +62,11 @@ function tokensOf(answers: readonly Answer[]): number {
 export const isGoodAnswer = ({ options }: Probe, answer: string | undefined): boolean =>
   options.some(({ command, isGood }) => isGood && command === answer);
 
-async function measure(model: Model, decision: Decision, probe: Probe): Promise<Omit<Result, "house" | "scenario">> {
+async function measure(
+  model: Model,
+  decision: Decision,
+  probe: Probe,
+): Promise<Omit<ProbeResult, "house" | "scenario">> {
   const all = probe.options.map(({ command }) => command);
   const isGood = (answer?: Pick<Answer, "command">): boolean => isGoodAnswer(probe, answer?.command);
   const meanOf = (answers: readonly Pick<Answer, "command">[]): number =>
@@ -71,7 +75,7 @@ async function measure(model: Model, decision: Decision, probe: Probe): Promise<
   const { thinkers, rounds } = await thinkHeavily(model, decision);
   const last = rounds.at(-1)!;
   const [thinking, heavy] = [tokensOf(thinkers), tokensOf([...thinkers, ...rounds.flat()])];
-  const count = Math.min(MOST_VOTERS, Math.round((thinkers.length * heavy) / thinking));
+  const count = Math.min(MAX_VOTERS, Math.round((thinkers.length * heavy) / thinking));
   const voters = [...thinkers, ...(await think(model, decision, [...Array(count).keys()].slice(thinkers.length)))];
   return {
     decision: probe.decision,
@@ -90,7 +94,7 @@ async function measure(model: Model, decision: Decision, probe: Probe): Promise<
   };
 }
 
-/** Plays up to a probe, and hands over its decision, with those of the graded options that the harness allows. */
+/** Replays an episode up to a probe, and passes on that decision, with the graded options that the harness allows. */
 export async function atProbe<Value extends object>(
   episode: ProbedEpisode,
   probe: Probe,
@@ -120,7 +124,7 @@ export function askProbes(
   harness: Harness,
   episodes: readonly ProbedEpisode[],
   { concurrency, onResult }: { concurrency: number; onResult?(): void },
-): Promise<Result[]> {
+): Promise<ProbeResult[]> {
   const probes = episodes.flatMap((episode) => episode.probes.map((probe) => ({ episode, probe })));
   return pLimit(concurrency).map(probes, async ({ episode, probe }) => {
     const measured = await atProbe(episode, probe, harness, (decision) => measure(model, decision, probe));

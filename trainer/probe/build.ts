@@ -9,9 +9,9 @@ import type { Probe, ProbedEpisode } from "./format.js";
 import { grade } from "./grade.js";
 import { playersFor, worldsAt } from "./worlds.js";
 
-/** For each probe that is asked for. */
-const MOST_TRIES = 8;
-const FEWEST_OPTIONS = 3;
+/** The most decisions that are tried for each probe that is asked for. */
+const MAX_TRIES = 8;
+const MIN_OPTIONS = 3;
 
 export interface BuildRequest {
   readonly probes: number;
@@ -21,7 +21,7 @@ export interface BuildRequest {
 
 const isTalk = (command: string): boolean => parseCommand(command)?.skill === "Talk";
 
-/** The base harness's, less talk: no two messages are alike, so one that a model wrote could not be looked up. */
+/** The base harness's options, without talk: a model's own wording of a message could not be matched to a graded option. */
 async function optionsAt(replay: Replay, index: number): Promise<string[]> {
   const { tick, agent } = replay.decisions[index]!;
   const match = restart(replay, playersFor(replay.scenario), { record: false });
@@ -43,7 +43,7 @@ async function probeAt(
   const { decisions, scenario } = replay;
   const step = decisions[decision]!;
   const offered = await optionsAt(replay, decision);
-  if (offered.length < FEWEST_OPTIONS) return undefined;
+  if (offered.length < MIN_OPTIONS) return undefined;
   const random = Random.of("worlds", seed, scenario.id, decision);
   const worlds = await worldsAt(replay, decisions, { tick: step.tick, count, random });
   const turn = decisions.filter(({ tick }) => tick === step.tick);
@@ -51,7 +51,7 @@ async function probeAt(
   return options && { decision, worlds: worlds.length, options };
 }
 
-/** Draws decisions at random, an episode at a time, from those at which an agent was free. It may find too few. */
+/** Builds probes from random decisions at which an agent was idle, one episode at a time. It may return fewer than were asked for. */
 export async function buildProbes(
   files: readonly string[],
   request: BuildRequest,
@@ -60,11 +60,11 @@ export async function buildProbes(
   const order = Random.of("probes", request.seed).shuffled(files);
   const episodes = new Map<string, ProbedEpisode>();
   let found = 0;
-  for (let tries = 0; found < request.probes && tries < MOST_TRIES * request.probes && !signal?.aborted; tries++) {
+  for (let tries = 0; found < request.probes && tries < MAX_TRIES * request.probes && !signal?.aborted; tries++) {
     const [file, round] = [order[tries % order.length]!, Math.floor(tries / order.length)];
     const recorded = readReplay(file);
     if (round === 0) await requireExact(file, recorded, "probed");
-    // The track changes what is shown, and never what happens.
+    // The guided track gives the options that are needed here. It changes only what agents are shown, so the episode is the same.
     const replay: Replay = { ...recorded, track: "guided" };
     const { scenario, seed, conditions, decisions } = replay;
     // An agent that spoke decides again a moment later, and that choice can be graded.

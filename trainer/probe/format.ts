@@ -1,4 +1,4 @@
-// A file of graded decisions. It stands alone, so that any number of models can be asked the same ones.
+// The file of probes, which are decisions with graded options. It is self-contained, so that any model can be asked the same ones.
 import { z } from "zod";
 import { InvalidDocument, parseWith } from "../../sim/errors.js";
 import { ENGINE_VERSION } from "../../sim/replay/format.js";
@@ -14,7 +14,7 @@ const tick = z.int().min(0).max(1_000_000);
 
 const optionSchema = z.object({
   command: text,
-  /** The ticks that it costs beyond the best option, on average over the worlds. Null if it was refused. */
+  /** How many more ticks this option costs than the best one, averaged over the worlds. Null if it was refused. */
   regret: z.number().nullable(),
   isGood: z.boolean(),
 });
@@ -30,7 +30,7 @@ const episodeSchema = z.object({
   scenario: z.unknown(),
   seed: z.int(),
   conditions: conditionsSchema.optional(),
-  /** What was decided, up to the tick of the last probe. */
+  /** The episode's commands, up to the tick of the last probe. */
   steps: z.array(z.object({ tick, agent: text, command: text })),
   probes: z.array(probeSchema).min(1),
 });

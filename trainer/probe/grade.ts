@@ -10,15 +10,19 @@ import { playersFor } from "./worlds.js";
 /** An option is good if no more than this share of the time that it takes is wasted. */
 const TOLERATED_WASTE = 0.25;
 
-interface Outcome {
-  /** Ticks to the end, and the tick limit again for the share of the goal that is left unmet. */
+interface PlayoutResult {
+  /** The ticks until the episode ended, plus the time limit times the unmet share of the goal. */
   readonly cost: number;
   readonly duration: number;
   readonly isRefused: boolean;
 }
 
-/** `turn` has the commands of all who decide at that tick. */
-async function playOut(world: MatchSnapshot, turn: readonly Step[], { agent, tick, command }: Step): Promise<Outcome> {
+/** Plays a world to its end. `turn` holds the commands of all agents that decide at the first tick. */
+async function playOut(
+  world: MatchSnapshot,
+  turn: readonly Step[],
+  { agent, tick, command }: Step,
+): Promise<PlayoutResult> {
   const { scenario } = world.episode;
   const match = Match.restore(world, playersFor(scenario));
   let ending: { tick: number; isRefused: boolean } | undefined;
@@ -28,7 +32,7 @@ async function playOut(world: MatchSnapshot, turn: readonly Step[], { agent, tic
       return { command: self.name === agent ? command : turn.find((step) => step.agent === self.name)!.command };
     }
     if (self.name !== agent || ending) return askPolicy();
-    // Otherwise a partner's first word would let the scripted agent undo any choice.
+    // The graded command runs on unless the agent sees something. Otherwise any message would let the scripted agent abandon it.
     if (doing !== null && !wake.includes("sighting")) return { command: CONTINUE };
     ending = { tick: observation.tick, isRefused: result?.status === "refused" };
     return askPolicy();
@@ -43,13 +47,13 @@ async function playOut(world: MatchSnapshot, turn: readonly Step[], { agent, tic
   };
 }
 
-function costOf(outcomes: readonly Outcome[]): number {
+function costOf(outcomes: readonly PlayoutResult[]): number {
   return outcomes.some(({ isRefused }) => isRefused) ? Infinity : meanOf(outcomes.map(({ cost }) => cost));
 }
 
 /**
- * Undefined if the decision makes a poor probe: most of its options are good, or the worlds disagree, in that the
- * best option of one half of them is not good over all.
+ * Grades a decision's options. Undefined if it makes a poor probe: most options are good, or the best option in half of the
+ * worlds is not good over all of them.
  */
 export async function grade(
   worlds: readonly MatchSnapshot[],
@@ -57,9 +61,9 @@ export async function grade(
   { agent, tick }: Step,
   options: readonly string[],
 ): Promise<GradedOption[] | undefined> {
-  const outcomes: Outcome[][] = [];
+  const outcomes: PlayoutResult[][] = [];
   for (const command of options) {
-    const each: Outcome[] = [];
+    const each: PlayoutResult[] = [];
     for (const world of worlds) each.push(await playOut(world, turn, { agent, tick, command }));
     outcomes.push(each);
   }

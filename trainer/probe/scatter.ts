@@ -1,4 +1,4 @@
-// Other places where the objects that nobody has seen could be.
+// Moves objects that nobody has seen to other places where they could have been.
 import { Slots } from "../../scenarios/house/slots.js";
 import { Layout } from "../../sim/house/layout.js";
 import { boxOf, isFree, isSupported } from "../../sim/house/placement.js";
@@ -7,17 +7,17 @@ import type { Random } from "../../sim/random.js";
 import type { Furniture, Room, Scenario, SceneObject } from "../../sim/scenario/schema.js";
 
 const TRIES = 20;
-/** Between the middles of two objects, beyond their own widths; and from where an agent starts. */
+/** In metres: the least gap between two objects, and then between an object and an agent's start. */
 const CLEARANCE = 0.05;
 const AGENT_CLEARANCE = 0.8;
 
-/** Where an instruction says that things are, as against where they are to go. */
+/** Matches the words of an instruction that say where objects are now, and not where they should go. */
 const ORIGIN = /\b(?:from|out of|(?:is|are) (?:in|on|inside))\b(.*?)(?=\b(?:to|onto|into|and|then)\b|[.,;?!]|$)/g;
 
-interface Place {
+interface ObjectPlace {
   readonly room: Room;
   readonly position: Vector;
-  /** Undefined on the floor. */
+  /** The furniture that the place is on or in. Undefined for the floor. */
   readonly piece?: Furniture;
 }
 
@@ -36,8 +36,8 @@ export class Scatterer {
   }
 
   /**
-   * The object at a random place of the same kind (floor, top or inside) in one of `rooms`. Where the instruction
-   * takes things from its type of room or class of furniture, that is kept. It stays where it is if there is no such place.
+   * Moves the object to a random place of the same kind (floor, top or inside) in one of `rooms`. A type of room or
+   * furniture that the instruction names as its origin is kept. With no such place, the object stays.
    */
   moved(object: SceneObject, others: readonly SceneObject[], rooms: readonly Room[], random: Random): SceneObject {
     const { room, piece } = this.whereIs(object);
@@ -66,7 +66,7 @@ export class Scatterer {
     };
   }
 
-  private placesLike({ within, position }: SceneObject, room: Room): Place[] {
+  private placesLike({ within, position }: SceneObject, room: Room): ObjectPlace[] {
     const pieces = this.scenario.house.furniture.filter((piece) => piece.room === room.name);
     if (within) return pieces.filter(({ opens }) => opens).map((piece) => ({ room, piece, position: piece.position }));
     const { floor, tops } = this.slots.of(room);

@@ -1,5 +1,5 @@
 import { type Estimate, Sample, type Units } from "../statistics.js";
-import { METRICS, type Metric, type Result } from "./ask.js";
+import { METRICS, type Metric, type ProbeResult } from "./ask.js";
 import type { ProbedEpisode } from "./format.js";
 
 const SHARE = [0, 1] as const;
@@ -9,9 +9,9 @@ export interface ProbeSummary {
   readonly units: Units;
   /** The mean number of options. */
   readonly options: number;
-  /** Of an option drawn at random. */
+  /** The score of an option drawn at random. */
   readonly chance: Estimate;
-  /** Of what the recorded agent did, where that is among the options. Null if it never is. */
+  /** The score of the recorded agent's command, over the probes at which it was an option. Null if it never was. */
   readonly recorded: (Estimate & { readonly probes: number }) | null;
 }
 
@@ -40,15 +40,15 @@ export function summariseProbes(episodes: readonly ProbedEpisode[]): ProbeSummar
 
 export interface ModelSummary {
   readonly metrics: Readonly<Record<Metric, Estimate & { readonly tokens: number }>>;
-  /** Heavy-Vote less the vote at equal tokens, paired by probe. */
+  /** Heavy-Vote's score minus that of a plain vote with as many tokens, paired by probe. */
   readonly heavyGain: Estimate;
-  /** Of an option drawn at random from those that the harness showed. */
+  /** The score of an option drawn at random from those that the harness showed. */
   readonly menuChance: Estimate;
   readonly voters: number;
   readonly onMenu: number;
 }
 
-export function summariseResults(results: readonly Result[]): ModelSummary {
+export function summariseResults(results: readonly ProbeResult[]): ModelSummary {
   const sample = new Sample(results);
   const summaryOf = (metric: Metric): Estimate & { tokens: number } => ({
     ...(metric === "mean" || metric === "heavyMean"

@@ -8,20 +8,20 @@ import { defineScenario } from "../../sim/scenario/define.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { Scatterer } from "./scatter.js";
 
-/** How often objects that came into view are moved again, before they are put back. */
+/** How many times an object is moved again after its new place came into view, before it is returned to its real place. */
 const REDRAWS = 4;
 
 export function playersFor({ agents }: Scenario): Member[] {
   return agents.map(() => member("scripted"));
 }
 
-interface Visit {
-  /** Undefined if the episode went another way. */
+interface WorldAttempt {
+  /** Undefined if the agents' observations differed from those of the real episode. */
   readonly snapshot: MatchSnapshot | undefined;
   readonly views: readonly Observation[];
 }
 
-async function visit(setting: Setting, steps: readonly Step[], tick: number): Promise<Visit> {
+async function visit(setting: Setting, steps: readonly Step[], tick: number): Promise<WorldAttempt> {
   const match = restart(setting, playersFor(setting.scenario), { record: false });
   const isSameCourse = await resimulate(match, steps, { asksPolicies: true, lastTick: tick, leaveRunning: true });
   const due = steps.flatMap((step) => (step.tick === tick ? step.agent : []));
@@ -32,10 +32,13 @@ async function visit(setting: Setting, steps: readonly Step[], tick: number): Pr
   return { snapshot, views };
 }
 
-const seenIn = ({ views }: Visit): Set<string> =>
+const seenIn = ({ views }: WorldAttempt): Set<string> =>
   new Set(views.flatMap(({ objects }) => objects.map(({ name }) => name)));
 
-/** Snapshots at `tick`, in each of which every agent has just the observation that it really had. Some tries fail. */
+/**
+ * Snapshots at `tick` of worlds in which every agent has exactly the observation that it really had. Some tries fail, so
+ * there may be fewer than were asked for.
+ */
 export async function worldsAt(
   setting: Setting,
   steps: readonly Step[],

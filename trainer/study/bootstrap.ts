@@ -15,14 +15,14 @@ export function passAt(k: number, tries: number, successes: number): number {
   return 1 - allFail;
 }
 
-/** How often each of `count` things is drawn, in as many draws. */
+/** Draws `count` items with replacement, and returns how often each was drawn. */
 function drawn(count: number, random: Random): number[] {
   const times = new Array<number>(count).fill(0);
   for (let draw = 0; draw < count; draw++) times[random.integer(0, count - 1)]!++;
   return times;
 }
 
-/** It draws seeds and houses with replacement, the same ones for every estimate. So a difference of two rows is paired. */
+/** Resamples seeds and houses with replacement. Every estimate uses the same draws, so the difference of two rows is paired. */
 export class Bootstrap {
   private readonly draws: readonly { readonly seeds: readonly number[]; readonly houses: readonly number[] }[];
 
@@ -38,7 +38,7 @@ export class Bootstrap {
     }));
   }
 
-  /** Of `sums`, less the `baseline` if there is one. */
+  /** The mean of `sums`, minus that of `baseline` if it is given, with its interval. */
   estimate(sums: Sums, baseline?: Sums): Estimate {
     const cells = sums.map((row, seed) => row.map((sum, house) => sum - (baseline?.[seed]?.[house] ?? 0)));
     const mean = this.meanOf(cells);

@@ -6,13 +6,13 @@ import { isExternal, isModel } from "../../server/team/seat.js";
 import { seatsOf } from "../../server/team/seats.js";
 import { InputError } from "../../sim/errors.js";
 import { isHeldOut } from "../held-out.js";
-import type { Evaluation, Row } from "./file.js";
+import type { Evaluation, StudyRow } from "./file.js";
 
-const USUAL_SEATS = 2;
+const DEFAULT_SEATS = 2;
 
-export interface Player {
-  readonly row: Row;
-  /** As `--team` names it. */
+export interface EvaluatedAgent {
+  readonly row: StudyRow;
+  /** The agent, as `--team` names it. */
   readonly agent: string;
   /** The files of the laws and the pool that its training made. */
   readonly laws?: string;
@@ -20,16 +20,16 @@ export interface Player {
   readonly seed: number;
 }
 
-/** The player takes every seat, or the first beside a partner, who keeps `base` whatever kind of agent it is. */
+/** Plans an evaluation's run. The agent takes every seat, or only the first if there is a partner. A partner always uses the `base` harness. */
 export async function planEvaluation(
   { scenario, split, episodes, repeats, harness, partner, routed, conditions }: Evaluation,
-  { row, agent, laws, pool, seed }: Player,
+  { row, agent, laws, pool, seed }: EvaluatedAgent,
   plugin: readonly string[] | undefined,
   out: string,
 ): Promise<RunPlan> {
   const slow = [agent, partner ?? agent].find((policy) => isModel({ policy }) || isExternal({ policy }));
   if (slow) throw new InputError(`${slow} cannot play in a study. Use a built-in agent, onnx:FILE or js:FILE.`);
-  const seats = Math.max(row.recipe?.teamSizes[0] ?? USUAL_SEATS, partner ? USUAL_SEATS : 1);
+  const seats = Math.max(row.recipe?.teamSizes[0] ?? DEFAULT_SEATS, partner ? DEFAULT_SEATS : 1);
   const team = Array.from({ length: seats }, (_, seat) => (seat > 0 && partner) || agent);
   const own = { harness: harness ?? row.harness, laws: row.laws, pool: routed ? pool : undefined };
   const plan = await planRun({ ...conditions, ...own, team, scenario, split, episodes, repeats, seed, plugin, out });
@@ -47,7 +47,7 @@ export function isTest({ manifest: { scenario } }: RunPlan): boolean {
   return "family" in scenario ? scenario.split === "test" : scenario.files.some(({ id }) => isHeldOut(id));
 }
 
-/** A digest of all that decides the results, and not of where files lie. */
+/** A digest of everything that affects the results. File paths are left out, so a study can be moved. */
 export function termsOf({ manifest }: RunPlan): string {
   const { cohabit, scenario, team, ...rest } = manifest;
   return digestOf({

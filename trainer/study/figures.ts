@@ -2,13 +2,13 @@
 import type { Point } from "../../server/viewer/curves.js";
 import { colourOf, figureOf, GREY, label, short, svgOf, ticksTo } from "../../server/viewer/curves-figure.js";
 import { type Estimate, groupBy, meanOf } from "../statistics.js";
-import type { Cell } from "./run.js";
+import type { StudyCell } from "./run.js";
 import type { EvaluationTable } from "./table.js";
 
 const PANEL = { lefts: [200, 510], top: 60, width: 265, row: 24 };
-const LONGEST_NAME = 26;
+const MAX_NAME_LENGTH = 26;
 
-const brief = (text: string, most = LONGEST_NAME): string =>
+const brief = (text: string, most = MAX_NAME_LENGTH): string =>
   [...text].length > most ? `${[...text].slice(0, most - 1).join("")}…` : text;
 
 function panel(
@@ -58,8 +58,8 @@ export function successFigure({ name, setting, standings }: EvaluationTable, bas
   ]).join("");
 }
 
-/** The mean over seeds of their first validations, of their second, and so on, and of their last. */
-function meanCurve(cells: readonly Cell[]): Point[] {
+/** The mean over seeds at each validation: the first, the second, and so on, ending with each seed's last. */
+function meanCurve(cells: readonly StudyCell[]): Point[] {
   const curves = cells.map(({ metrics }) => metrics.filter(({ valSuccess }) => valSuccess !== undefined));
   const length = Math.min(...curves.map((curve) => curve.length));
   return Array.from({ length }, (_, index) => {
@@ -70,7 +70,7 @@ function meanCurve(cells: readonly Cell[]): Point[] {
 }
 
 /** Validation against rollouts, with a line for each row that has a network. Undefined if none has. */
-export function curvesFigure(cells: readonly Cell[]): string | undefined {
+export function curvesFigure(cells: readonly StudyCell[]): string | undefined {
   const lines = [...groupBy(cells, ({ row }) => row.name)]
     .map(([name, own]) => ({ name, validations: meanCurve(own) }))
     .filter(({ validations }) => validations.length > 0);

@@ -15,10 +15,10 @@ import { findRecipe } from "../training/recipe.js";
 
 const STUDY_FORMAT = "cohabit-study";
 const STUDY_VERSION = 1;
-const MOST_BYTES = 100_000;
-const MOST_ROWS = 24;
-const MOST_SEEDS = 100;
-const MOST_EVALUATIONS = 24;
+const MAX_BYTES = 100_000;
+const MAX_ROWS = 24;
+const MAX_SEEDS = 100;
+const MAX_EVALUATIONS = 24;
 
 const text = z.string().trim().min(1).max(1000);
 const name = z.string().trim().min(1).max(60);
@@ -28,7 +28,7 @@ const texts = z.preprocess(
   z.array(text, "Give a name, or a list of names.").min(1).max(100),
 );
 
-/** What the study says for every row, and a row may say otherwise. */
+/** The settings that a study gives to every row, and that a row may override. */
 const TERMS = {
   init: text.optional(),
   harness: text.optional(),
@@ -59,12 +59,11 @@ const evaluation = z.strictObject({
 });
 
 const seeds = z.preprocess(
-  (given) =>
-    Number.isInteger(given) ? [...Array(Math.max(0, Math.min(Number(given), MOST_SEEDS + 1))).keys()] : given,
+  (given) => (Number.isInteger(given) ? [...Array(Math.max(0, Math.min(Number(given), MAX_SEEDS + 1))).keys()] : given),
   z
     .array(z.int().min(0), "Give how many, as in 5, or a list, as in [0, 1, 2].")
     .min(1, "Give at least one seed.")
-    .max(MOST_SEEDS, `Give at most ${MOST_SEEDS} seeds.`),
+    .max(MAX_SEEDS, `Give at most ${MAX_SEEDS} seeds.`),
 );
 
 const studySchema = z.strictObject({
@@ -81,14 +80,14 @@ const studySchema = z.strictObject({
   rows: z
     .array(z.preprocess((given) => (typeof given === "string" ? { name: given } : given), fullRow))
     .min(1)
-    .max(MOST_ROWS),
-  evaluations: z.array(evaluation).min(1).max(MOST_EVALUATIONS),
+    .max(MAX_ROWS),
+  evaluations: z.array(evaluation).min(1).max(MAX_EVALUATIONS),
 });
 
-type Written = z.output<typeof studySchema>;
+type StudyDocument = z.output<typeof studySchema>;
 
-export interface Row extends Omit<z.output<typeof fullRow>, "method" | "recipe" | "episodes"> {
-  /** Whole. A row with an `agent` has none, and is not trained. */
+export interface StudyRow extends Omit<z.output<typeof fullRow>, "method" | "recipe" | "episodes"> {
+  /** The complete recipe. A row with an `agent` has none, and is not trained. */
   readonly recipe?: Recipe;
   /** The recipe for going on with a training that an earlier version stored. */
   recipeAfter?(stored: object): Recipe;
@@ -98,11 +97,11 @@ export interface Row extends Omit<z.output<typeof fullRow>, "method" | "recipe" 
 
 export type Evaluation = z.output<typeof evaluation> & { readonly scenario: string };
 
-/** Its paths no longer depend on where the file is. */
-export interface Study extends Pick<Written, "scenarios" | "val" | "conditions" | "seeds"> {
+/** A checked study. Its paths have been resolved against the study file's folder. */
+export interface Study extends Pick<StudyDocument, "scenarios" | "val" | "conditions" | "seeds"> {
   readonly title: string;
   readonly baseline: string;
-  readonly rows: readonly Row[];
+  readonly rows: readonly StudyRow[];
   readonly evaluations: readonly Evaluation[];
 }
 
@@ -115,8 +114,11 @@ function requireDistinct(key: string, values: readonly (string | number)[]): voi
   if (again >= 0) throw fault([key, again], `${quote(`${values[again]}`)} is here twice. Make them differ.`);
 }
 
-/** Paths start from the study's folder. What is neither built in nor there is left, for its reader to refuse by name. */
-function placesIn(folder: string) {
+/**
+ * Resolves paths against the study's folder. A name that is neither built in nor a file is left unchanged, so that the later
+ * error quotes what the user wrote.
+ */
+function pathResolvers(folder: string) {
   const file = (path: string): string => resolve(folder, path);
   const unless = (isBuiltIn: (given: string) => unknown) => (given: string) =>
     isBuiltIn(given) || !(existsSync(file(given)) || existsSync(given)) ? given : file(given);
@@ -130,12 +132,12 @@ function placesIn(folder: string) {
   };
 }
 
-type Places = ReturnType<typeof placesIn>;
+type PathResolvers = ReturnType<typeof pathResolvers>;
 
 const optional = (given: string | undefined, place: (given: string) => string): string | undefined =>
   given === undefined ? undefined : place(given);
 
-function recipeOf(study: Written, index: number, places: Places, stored?: object): Recipe {
+function recipeOf(study: StudyDocument, index: number, places: PathResolvers, stored?: object): Recipe {
   const row = study.rows[index]!;
   try {
     const recipe = findRecipe(
@@ -162,7 +164,7 @@ function recipeOf(study: Written, index: number, places: Places, stored?: object
   }
 }
 
-function rowOf(study: Written, index: number, places: Places): Row {
+function rowOf(study: StudyDocument, index: number, places: PathResolvers): StudyRow {
   const row = study.rows[index]!;
   const { name, agent, episodes = study.episodes, init = study.init, harness = study.harness, laws = study.laws } = row;
   const terms = { name, harness: optional(harness, places.harness), laws: optional(laws, places.file) };
@@ -173,7 +175,7 @@ function rowOf(study: Written, index: number, places: Places): Row {
     if (idle) throw fault(["rows", index, idle], "A row with an agent is not trained. Leave one of the two out.");
     return { ...terms, agent: places.agent(agent), episodes: 0 };
   }
-  // A control needs no method, and is named for what it is.
+  // An untrained control row needs no method, so its name is free text.
   const isControl = row.episodes === 0 && row.method === undefined && !findMethod(name);
   const rows = isControl ? study.rows.with(index, { ...row, method: defaultMethod(false) }) : study.rows;
   const recipeAfter = (stored?: object): Recipe => recipeOf({ ...study, rows }, index, places, stored);
@@ -196,7 +198,7 @@ export function parseStudy(data: unknown, path: string): Study {
   if (!names.includes(baseline)) {
     throw fault(["baseline"], `No row has this name.${suggestion(baseline, names)} Choose from: ${names.join(", ")}.`);
   }
-  const places = placesIn(dirname(path));
+  const places = pathResolvers(dirname(path));
   const evaluations = study.evaluations.map((each, index) => {
     if (each.scenario === undefined && study.scenarios.length > 1) {
       throw fault(["evaluations", index], "The study trains on several scenarios. Name the one to evaluate on.");
@@ -220,4 +222,4 @@ export function parseStudy(data: unknown, path: string): Study {
   return { title, scenarios, val, conditions, seeds, baseline, rows, evaluations };
 }
 
-export const readStudy = (path: string): Study => readDocument(path, (data) => parseStudy(data, path), MOST_BYTES);
+export const readStudy = (path: string): Study => readDocument(path, (data) => parseStudy(data, path), MAX_BYTES);

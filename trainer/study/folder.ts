@@ -1,4 +1,4 @@
-// Where a study keeps things. Of an evaluation it keeps each episode's result, and no replay.
+// A study's folder. For an evaluation, it keeps each episode's result but no replays.
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
@@ -9,9 +9,9 @@ import { jsonText, saveInFolder, storedWork } from "../../server/output-folder.j
 import { type Shard, shardFolder } from "../../server/shards.js";
 import { fileNameOf } from "../../server/tasks.js";
 import { parseWith } from "../../sim/errors.js";
-import type { Evaluation, Row } from "./file.js";
+import type { Evaluation, StudyRow } from "./file.js";
 
-/** It marks the folder as a study's. */
+/** A folder that has this subfolder is recognised as a study's. */
 const RECIPES_FOLDER = "recipes";
 
 const outcomeSchema = z.object({
@@ -26,17 +26,17 @@ const outcomeSchema = z.object({
 });
 const resultsSchema = z.object({ terms: z.string(), episodes: z.array(outcomeSchema).min(1) });
 
-export type Outcome = z.output<typeof outcomeSchema>;
+export type EvaluationResult = z.output<typeof outcomeSchema>;
 
 export class StudyFolder {
   private constructor(
     readonly path: string,
-    /** Where this command plays an evaluation, whose replays are not kept. */
+    /** A temporary folder for this command's evaluations, whose replays are not kept. */
     readonly scratch: string,
     readonly lock: FolderLock,
   ) {}
 
-  /** Each training and evaluation compares its own settings, so that a study can gain rows and seeds. */
+  /** The study's settings are not compared as a whole, so that it can gain rows and seeds. Each training and evaluation checks its own. */
   static async open(path: string, onWait: () => void, shard?: Shard): Promise<StudyFolder> {
     storedWork({
       folder: path,
@@ -55,29 +55,35 @@ export class StudyFolder {
     writing(this.scratch, () => rmSync(this.scratch, { recursive: true, force: true }));
   }
 
-  training(row: Row, seed: number): string {
+  training(row: StudyRow, seed: number): string {
     return join(this.path, "trainings", `${fileNameOf(row.name)}-seed${seed}`);
   }
 
-  /** `cohabit train --method` takes the file. */
-  saveRecipe({ name, recipe }: Row): void {
+  /** Saves a row's complete recipe, as a file that `cohabit train --method` accepts. */
+  saveRecipe({ name, recipe }: StudyRow): void {
     this.save(join(RECIPES_FOLDER, `${fileNameOf(name)}.json`), jsonText(recipe));
   }
 
   /** Whether anything of this row under this seed is stored. */
-  hasBegun(evaluations: readonly Evaluation[], row: Row, seed: number): boolean {
+  hasBegun(evaluations: readonly Evaluation[], row: StudyRow, seed: number): boolean {
     const results = evaluations.map((evaluation) => join(this.path, resultsFile(evaluation, row, seed)));
     return [this.training(row, seed), ...results].some(existsSync);
   }
 
-  /** Undefined unless it was played on these very terms. */
-  results(evaluation: Evaluation, row: Row, seed: number, terms: string): Outcome[] | undefined {
+  /** An evaluation's saved results. Undefined unless they were played with exactly these settings. */
+  results(evaluation: Evaluation, row: StudyRow, seed: number, terms: string): EvaluationResult[] | undefined {
     const file = join(this.path, resultsFile(evaluation, row, seed));
     const saved = existsSync(file) ? readDocument(file, (data) => parseWith(resultsSchema, data)) : undefined;
     return saved?.terms === terms ? saved.episodes : undefined;
   }
 
-  saveResults(evaluation: Evaluation, row: Row, seed: number, terms: string, played: readonly Outcome[]): Outcome[] {
+  saveResults(
+    evaluation: Evaluation,
+    row: StudyRow,
+    seed: number,
+    terms: string,
+    played: readonly EvaluationResult[],
+  ): EvaluationResult[] {
     const results = resultsSchema.parse({ terms, episodes: played });
     this.save(resultsFile(evaluation, row, seed), `${JSON.stringify(results)}\n`);
     return results.episodes;
@@ -89,6 +95,6 @@ export class StudyFolder {
   }
 }
 
-function resultsFile(evaluation: Evaluation, row: Row, seed: number): string {
+function resultsFile(evaluation: Evaluation, row: StudyRow, seed: number): string {
   return join("evaluations", fileNameOf(evaluation.name), `${fileNameOf(row.name)}-seed${seed}.json`);
 }

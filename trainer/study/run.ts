@@ -20,12 +20,12 @@ import type { TrainingPlan } from "../core/plan.js";
 import { earlierVersionsTraining, planTraining, type TrainingRequest } from "../training/plan.js";
 import { type TrainingControls, train } from "../training/train.js";
 import { trainingOutput } from "../training/writer.js";
-import { isTest, type Player, planEvaluation, termsOf } from "./evaluate.js";
-import type { Evaluation, Row, Study } from "./file.js";
-import type { Outcome, StudyFolder } from "./folder.js";
+import { type EvaluatedAgent, isTest, planEvaluation, termsOf } from "./evaluate.js";
+import type { Evaluation, Study, StudyRow } from "./file.js";
+import type { EvaluationResult, StudyFolder } from "./folder.js";
 
-/** What stands in for a network while evaluations are checked, before there is one. */
-const STAND_IN = "idle";
+/** The agent that replaces the not yet trained network while evaluations are checked. */
+const PLACEHOLDER_AGENT = "idle";
 
 export interface StudyControls
   extends AnalystSettings,
@@ -33,23 +33,23 @@ export interface StudyControls
     Pick<TrainingRequest, "plugin" | "analyst" | "resume"> {
   /** Whether evaluations on a test split are played. */
   readonly test?: boolean;
-  /** Only its share of the rows × seeds is done, and no seed is reported. */
+  /** With a shard, only its share of the rows × seeds is done, and `onSeed` is not called. */
   readonly shard?: Shard;
   readonly signal?: AbortSignal;
-  onTrained?(row: Row, seed: number, last: Metrics): void;
-  onEvaluated?(row: Row, seed: number, evaluation: Evaluation, outcomes: readonly Outcome[]): void;
-  /** Every row is finished for one more seed. */
-  onSeed?(cells: readonly Cell[]): void;
+  onTrained?(row: StudyRow, seed: number, last: Metrics): void;
+  onEvaluated?(row: StudyRow, seed: number, evaluation: Evaluation, outcomes: readonly EvaluationResult[]): void;
+  /** Called each time that all rows have finished one more seed. */
+  onSeed?(cells: readonly StudyCell[]): void;
 }
 
 /** One row under one seed. */
-export interface Cell {
-  readonly row: Row;
+export interface StudyCell {
+  readonly row: StudyRow;
   readonly seed: number;
-  /** None for an agent that is not trained. */
+  /** The training's metrics. Empty for an agent that is not trained. */
   readonly metrics: readonly Metrics[];
-  /** For each evaluation, unless it is held back. */
-  readonly outcomes: readonly (readonly Outcome[] | undefined)[];
+  /** Each evaluation's results. Undefined for a test split that was not asked for. */
+  readonly outcomes: readonly (readonly EvaluationResult[] | undefined)[];
 }
 
 async function within<Result>(place: string, work: () => Promise<Result>): Promise<Result> {
@@ -60,20 +60,20 @@ async function within<Result>(place: string, work: () => Promise<Result>): Promi
   }
 }
 
-class Runner {
+class StudyRunner {
   constructor(
     private readonly study: Study,
     private readonly folder: StudyFolder,
     private readonly controls: StudyControls,
   ) {}
 
-  /** So that a mistake in the last row does not wait for hours. */
+  /** Plans every training and evaluation first, so that a mistake in the last row is found at once and not hours later. */
   async check(): Promise<void> {
     const { rows, seeds, evaluations } = this.study;
     for (const row of rows) {
       for (const seed of row.recipe ? seeds : [])
         await within(`the row ${quote(row.name)}`, () => this.plan(row, seed));
-      const player = { row, agent: row.agent ?? STAND_IN, seed: 0 };
+      const player = { row, agent: row.agent ?? PLACEHOLDER_AGENT, seed: 0 };
       for (const evaluation of evaluations) {
         const place = `the evaluation ${quote(evaluation.name)} of ${quote(row.name)}`;
         await within(place, async () => {
@@ -84,22 +84,22 @@ class Runner {
     }
   }
 
-  /** Undefined if it was stopped. */
-  async finish(row: Row, seed: number): Promise<Cell | undefined> {
+  /** Trains and evaluates one row under one seed. Undefined if it was interrupted. */
+  async finish(row: StudyRow, seed: number): Promise<StudyCell | undefined> {
     const metrics = row.recipe ? await within(`the row ${quote(row.name)}`, () => this.train(row, seed)) : [];
     const place = this.folder.training(row, seed);
     const agent = row.agent ?? `onnx:${join(place, POLICY_FILE)}`;
     const learned = (name: string) => (row.recipe && existsSync(join(place, name)) ? join(place, name) : undefined);
     const player = { row, agent, laws: learned(LAWS_FILE), pool: learned(POOL_FILE), seed };
-    const outcomes: Cell["outcomes"][number][] = [];
+    const outcomes: StudyCell["outcomes"][number][] = [];
     for (const evaluation of this.study.evaluations) {
       if (!this.controls.signal?.aborted) outcomes.push(await this.evaluate(evaluation, player));
     }
     return this.controls.signal?.aborted ? undefined : { row, seed, metrics, outcomes };
   }
 
-  /** It refuses a row that has changed since it was trained. */
-  private async plan(row: Row, seed: number): Promise<TrainingPlan> {
+  /** Plans a row's training, and refuses a row that has changed since it was trained. */
+  private async plan(row: StudyRow, seed: number): Promise<TrainingPlan> {
     const { scenarios, val, conditions } = this.study;
     const { name, recipe: today, recipeAfter, episodes, agent, ...files } = row;
     const { plugin, analyst, resume } = this.controls;
@@ -123,7 +123,7 @@ class Runner {
     return plan;
   }
 
-  private async train(row: Row, seed: number): Promise<Metrics[]> {
+  private async train(row: StudyRow, seed: number): Promise<Metrics[]> {
     const plan = await this.plan(row, seed);
     const { signal, onTrained } = this.controls;
     const earlier = isTraining(plan.folder) ? readMetrics(plan.folder) : [];
@@ -135,11 +135,11 @@ class Runner {
     this.folder.saveRecipe({ ...row, recipe: plan.recipe });
     const metrics = await train(plan, { ...this.controls, episodes: row.episodes });
     if (metrics.length > earlier.length && !signal?.aborted) onTrained?.(row, seed, metrics.at(-1)!);
-    // As they were saved, so that the table is the same after a restart.
+    // The metrics are read back from disk, where they are rounded, so that the table is the same after a restart.
     return readMetrics(plan.folder);
   }
 
-  private async evaluate(evaluation: Evaluation, player: Player): Promise<Outcome[] | undefined> {
+  private async evaluate(evaluation: Evaluation, player: EvaluatedAgent): Promise<EvaluationResult[] | undefined> {
     const { row, seed } = player;
     const { plugin, test, workers, queue, signal, onNotice, onEvaluated } = this.controls;
     const plan = await planEvaluation(evaluation, player, plugin, this.folder.scratch);
@@ -164,15 +164,15 @@ export function unverifiableIn({ rows, evaluations }: Study, { analyst, plugin }
 
 export async function runStudy(study: Study, folder: StudyFolder, controls: StudyControls): Promise<void> {
   const { rows, seeds, evaluations } = study;
-  // Rows differ in cost, so a shard gets each in turn.
-  const ownRows = (seed: number): Row[] =>
+  // Shards are dealt seeds within each row, so that each gets a similar mix of cheap and costly rows.
+  const ownRows = (seed: number): StudyRow[] =>
     rows.filter((_, place) => isInShard(place * seeds.length + seeds.indexOf(seed), controls.shard));
-  const runner = new Runner(study, folder, controls);
+  const runner = new StudyRunner(study, folder, controls);
   folder.clearScratch();
   await runner.check();
   if (seeds.some((seed) => ownRows(seed).some((row) => folder.hasBegun(evaluations, row, seed))))
     requireResume(folder.path, { unverifiable: unverifiableIn(study, controls), resume: controls.resume });
-  const cells: Cell[] = [];
+  const cells: StudyCell[] = [];
   for (const seed of seeds) {
     for (const row of ownRows(seed)) {
       const cell = await runner.finish(row, seed);

@@ -5,19 +5,20 @@ import { describeConditions } from "../../sim/scenario/conditions.js";
 import { type Estimate, groupBy, meanOf, sumOf } from "../statistics.js";
 import { Bootstrap, passAt, type Sums } from "./bootstrap.js";
 import type { Evaluation, Study } from "./file.js";
-import type { Outcome } from "./folder.js";
-import type { Cell } from "./run.js";
+import type { EvaluationResult } from "./folder.js";
+import type { StudyCell } from "./run.js";
 
 const TRIES = 3;
 
-const meanBy = (measure: "success" | "progress" | "ticks" | "messages") => (repeats: readonly Outcome[]) =>
+const meanBy = (measure: "success" | "progress" | "ticks" | "messages") => (repeats: readonly EvaluationResult[]) =>
   meanOf(repeats.map((outcome) => Number(outcome[measure])));
 
-/** Each is of one task, from its repeats. */
+/** Each score of one task, computed from its repeats. */
 const OF_A_TASK = {
   success: meanBy("success"),
   progress: meanBy("progress"),
-  passAt3: (repeats: readonly Outcome[]) => passAt(TRIES, repeats.length, repeats.filter((one) => one.success).length),
+  passAt3: (repeats: readonly EvaluationResult[]) =>
+    passAt(TRIES, repeats.length, repeats.filter((one) => one.success).length),
   ticks: meanBy("ticks"),
   messages: meanBy("messages"),
 };
@@ -42,31 +43,31 @@ export const SCORES = Object.keys(OF_A_TASK) as Score[];
 export const SIGNALS = Object.keys(OF_A_TRAINING) as Signal[];
 
 /** pass@3 is null with fewer than three repeats. */
-export type Scores = Readonly<Record<Score, Estimate | null>>;
+export type StudyScores = Readonly<Record<Score, Estimate | null>>;
 
-export interface Standing {
+export interface RowSummary {
   readonly row: string;
-  readonly scores: Scores;
+  readonly scores: StudyScores;
   /** Null for the baseline itself. */
-  readonly difference: Scores | null;
+  readonly difference: StudyScores | null;
   readonly successBySeed: readonly number[];
 }
 
 export interface EvaluationTable {
   readonly name: string;
-  /** In words. */
+  /** A description of the evaluation's tasks and conditions. */
   readonly setting: string;
   readonly tasks: number;
   readonly repeats: number;
-  /** What is drawn beside the seeds: houses or, if there is only one, tasks. */
+  /** What the bootstrap resamples besides seeds: houses or, if there is only one, tasks. */
   readonly units: { readonly unit: "house" | "task"; readonly count: number };
-  readonly standings: readonly Standing[];
+  readonly standings: readonly RowSummary[];
 }
 
 export interface StudyTable {
   readonly title: string;
   readonly baseline: string;
-  /** Those that are finished, of how many. */
+  /** The seeds that are finished. */
   readonly seeds: readonly number[];
   readonly plannedSeeds: number;
   /** Means over the seeds. Null where a method has no such measure. */
@@ -91,7 +92,7 @@ function settingOf({ scenario, split, harness, partner, routed, conditions }: Ev
 function evaluationTable(
   study: Study,
   evaluation: Evaluation,
-  played: readonly (readonly Outcome[])[][],
+  played: readonly (readonly EvaluationResult[])[][],
 ): EvaluationTable {
   const tasks = played[0]![0]!.filter(({ repeat }) => repeat === 0);
   const unit = new Set(tasks.map(({ house }) => house)).size > 1 ? "house" : "task";
@@ -109,7 +110,7 @@ function evaluationTable(
     clusters.map(({ length }) => length),
   );
   const { name, repeats } = evaluation;
-  const scoresOf = (own: Record<Score, Sums>, less?: Record<Score, Sums>): Scores =>
+  const scoresOf = (own: Record<Score, Sums>, less?: Record<Score, Sums>): StudyScores =>
     keyed(SCORES, (score) =>
       score === "passAt3" && repeats < TRIES ? null : bootstrap.estimate(own[score], less?.[score]),
     );
@@ -125,7 +126,7 @@ function evaluationTable(
 }
 
 /** The cells are of whole seeds, in the study's order. */
-export function tableOf(study: Study, cells: readonly Cell[]): StudyTable {
+export function tableOf(study: Study, cells: readonly StudyCell[]): StudyTable {
   const byRow = study.rows.map((row) => cells.filter((cell) => cell.row === row));
   const training = byRow.map((own, index) => ({
     row: study.rows[index]!.name,

@@ -12,11 +12,11 @@ export interface TrainingTimes {
   readonly iterations: number;
   readonly episodesPerSecond: number;
   readonly decisionsPerSecond: number;
-  /** An iteration's mean. `save` is all that the others leave. */
+  /** The mean time of each stage in an iteration. `save` is the remainder. */
   readonly milliseconds: Readonly<Record<"collect" | "advantage" | "update" | "evaluate" | "save", number>>;
 }
 
-/** The iterations up to the first validation warm up, and those up to the second are timed. */
+/** Trains for two validation periods, and times only the second, since the first includes warming up. */
 export async function benchTraining(
   scenario: string,
   device: Device | undefined,

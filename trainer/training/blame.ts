@@ -1,27 +1,28 @@
-// Tests a recipe's credit where the decisive step is known: one fatal command, planted in a success among harmless errors.
+// Measures how well a recipe assigns blame. It plants one fatal command among harmless errors in a successful episode, and ranks that step
+// by its advantage.
 
 import type { Metrics } from "../../server/training-folder.js";
 import { Random } from "../../sim/random.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
-import type { Context } from "../core/context.js";
-import type { EpisodeJob, Planted } from "../core/jobs.js";
+import type { TrainingContext } from "../core/context.js";
+import type { EpisodeJob, PlantedError } from "../core/jobs.js";
 import { selfPlayJob, tasksFrom } from "../core/jobs.js";
-import type { PickedStep, Played, Step } from "../core/trajectory.js";
+import type { NetworkStep, Rollout, TrainingStep } from "../core/trajectory.js";
 import { methodRuns } from "../methods/index.js";
 import { meanOf } from "../statistics.js";
 import { credit } from "./credit.js";
 
 const GROUP = 8;
 const HARMLESS_ERRORS = 2;
-/** A command is fatal if the episode fails however the agents' draws fall afterwards. */
+/** A command counts as fatal only if the episode fails in this many different random continuations. */
 const CONTINUATIONS = 5;
-/** A partner may make up for an error, so several are tried. */
+/** How many places for the fatal command are tried, since a partner may make up for an error. */
 const ATTEMPTS = 3;
 const LAST_HARMLESS_STEP = 7;
-/** A stop is planted within this share of a seat's steps, so that there is something left to spoil. */
+/** A `Done[]` is planted within this first share of a seat's steps, so that some work is still left undone. */
 const EARLY = 0.7;
 
-/** Its expected reciprocal rank, with the lowest advantage first and ties in random order. */
+/** The expected reciprocal rank of step `fatal`, with the lowest advantage first and ties in random order. */
 export function reciprocalRank(advantages: readonly number[], fatal: number): number {
   const own = advantages[fatal]!;
   const ahead = advantages.filter((other) => other < own - 1e-9).length;
@@ -29,13 +30,13 @@ export function reciprocalRank(advantages: readonly number[], fatal: number): nu
   return meanOf(tied.map((_, place) => 1 / (ahead + place + 1)));
 }
 
-/** Commands that break the goal's order, at steps that offered one, or else stops. */
-function fatalsFor(played: Played, names: readonly string[], random: Random): Planted[] {
+/** Candidates for the fatal error: commands that break the goal's order if any were offered, and otherwise early stops. */
+function fatalsFor(played: Rollout, names: readonly string[], random: Random): PlantedError[] {
   const column = names.indexOf("breaksOrder");
-  const offersOne = (step: Step): boolean =>
-    (step as PickedStep).features.some((value, at) => value > 0 && at % names.length === column);
+  const offersOne = (step: TrainingStep): boolean =>
+    (step as NetworkStep).features.some((value, at) => value > 0 && at % names.length === column);
   const disorders = played.experiences.flatMap(({ seat, steps }) =>
-    steps.flatMap((each, step): Planted[] => (offersOne(each) ? [{ seat, step, kind: "disorder" }] : [])),
+    steps.flatMap((each, step): PlantedError[] => (offersOne(each) ? [{ seat, step, kind: "disorder" }] : [])),
   );
   if (disorders.length > 0) return random.shuffled(disorders).slice(0, ATTEMPTS);
   return Array.from({ length: ATTEMPTS }, () => {
@@ -44,13 +45,20 @@ function fatalsFor(played: Played, names: readonly string[], random: Random): Pl
   });
 }
 
-const succeeded = ({ result }: Played): boolean => result.success;
-const hasFatal = ({ experiences }: Played): boolean =>
+const succeeded = ({ result }: Rollout): boolean => result.success;
+const hasFatal = ({ experiences }: Rollout): boolean =>
   experiences.some(({ steps }) => steps.some(({ isFatal }) => isFatal));
 
-/** Undefined if the command proves not to be fatal. */
-async function spoiledBy(fatal: Planted, job: EpisodeJob, context: Context): Promise<Played | undefined> {
-  let first: Played | undefined;
+/**
+ * Plays the job with the error planted, and returns the failed episode. Undefined if any continuation succeeds, or the error
+ * could not be planted.
+ */
+async function failureWith(
+  fatal: PlantedError,
+  job: EpisodeJob,
+  context: TrainingContext,
+): Promise<Rollout | undefined> {
+  let first: Rollout | undefined;
   for (let draws = 0; draws < CONTINUATIONS; draws++) {
     const [played] = await context.collect([{ ...job, planted: [...job.planted!, { ...fatal, draws }] }]);
     if (succeeded(played!) || !hasFatal(played!)) return undefined;
@@ -59,30 +67,30 @@ async function spoiledBy(fatal: Planted, job: EpisodeJob, context: Context): Pro
   return first;
 }
 
-/** Undefined if the task gives no success to spoil, or no planted command is fatal. */
+/** Ranks a planted error in one task. Undefined if the policy fails the task anyway, or no planted command is fatal. */
 async function trial(
-  context: Context,
+  context: TrainingContext,
   job: EpisodeJob,
   random: Random,
 ): Promise<{ rank: number; chance: number } | undefined> {
-  const planted = Array.from({ length: HARMLESS_ERRORS }, (): Planted => {
+  const planted = Array.from({ length: HARMLESS_ERRORS }, (): PlantedError => {
     return { kind: "wait", seat: random.integer(0, job.teamSize - 1), step: random.integer(0, LAST_HARMLESS_STEP) };
   });
-  const [marred] = await context.collect([{ ...job, planted }]);
-  if (!succeeded(marred!)) return undefined;
-  let spoiled: Played | undefined;
-  for (const fatal of fatalsFor(marred!, context.plan.manifest.features!, random))
-    spoiled ??= await spoiledBy(fatal, { ...job, planted }, context);
-  if (!spoiled) return undefined;
+  const [withWaits] = await context.collect([{ ...job, planted }]);
+  if (!succeeded(withWaits!)) return undefined;
+  let failed: Rollout | undefined;
+  for (const fatal of fatalsFor(withWaits!, context.plan.manifest.features!, random))
+    failed ??= await failureWith(fatal, { ...job, planted }, context);
+  if (!failed) return undefined;
   const others = await context.collect(Array.from({ length: GROUP - 2 }, (_, at) => ({ ...job, repeat: at + 1 })));
   // The hooks get a copy of the saved state, so that measuring changes nothing that is learned.
   const runs = methodRuns({ ...context, memory: structuredClone(context.memory) }, 0, {});
-  const weighted = await credit([marred!, spoiled, ...others], context.plan.recipe, runs);
-  const own = weighted.filter(({ result }) => result === spoiled.result);
+  const weighted = await credit([withWaits!, failed, ...others], context.plan.recipe, runs);
+  const own = weighted.filter(({ result }) => result === failed.result);
   const steps = own.flatMap(({ steps, advantages }) =>
     steps.map((step, at) => ({ ...step, advantage: advantages[at]! })),
   );
-  // The seat was made to carry on with it, so those steps are nobody's choice.
+  // The `Continue[]` steps of the fatal command were forced, so they are left out of the ranking.
   const ranked = steps.filter(({ isFatal, command }) => !(isFatal && command === CONTINUE));
   const advantages = ranked.map(({ advantage }) => advantage);
   const place = ranked.findIndex(({ isFatal }) => isFatal);
@@ -95,8 +103,8 @@ async function trial(
   };
 }
 
-/** On validation tasks. It changes nothing that is learned. */
-export async function measureBlame(context: Context): Promise<Partial<Metrics>> {
+/** Measures blame on the first `blameTasks` validation tasks, without changing anything that is learned. */
+export async function measureBlame(context: TrainingContext): Promise<Partial<Metrics>> {
   const { plan } = context;
   if (plan.recipe.blameTasks === 0 || plan.recipe.advantage === "none") return {};
   const ranks: { rank: number; chance: number }[] = [];

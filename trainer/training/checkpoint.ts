@@ -1,4 +1,5 @@
-// All that training needs to go on from the end of an iteration. Random streams follow from the iteration's number.
+// The checkpoint: everything needed to resume after an iteration. It holds no random state, because streams are seeded by the iteration's
+// number.
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
@@ -11,8 +12,8 @@ import { digestOf } from "../../server/tasks.js";
 import { CHECKPOINT_FILE, STATE_FOLDER } from "../../server/training-folder.js";
 import { InputError, parseWith } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
-import type { Memory } from "../core/context.js";
-import type { Learner, State } from "../core/learner.js";
+import type { TrainingMemory } from "../core/context.js";
+import type { Learner, LearnerState } from "../core/learner.js";
 
 const CHECKPOINT_FORMAT = "cohabit-checkpoint";
 const CHECKPOINT_VERSION = 1;
@@ -21,7 +22,7 @@ const DIGEST = /^[\da-f]{64}$/;
 
 const count = z.int().min(0);
 const totalsSchema = z.object({ iteration: count, seconds: z.number(), episodes: count, decisions: count });
-/** An array is its little-endian floats, in base 64. A file is named by its SHA-256, so writing one spoils no other. */
+/** Arrays are little-endian floats in base 64. Files are named by their SHA-256, so saving new ones never overwrites those of the last checkpoint. */
 const checkpointSchema = z.object({
   totals: totalsSchema,
   arrays: z.record(z.string(), z.string()),
@@ -43,7 +44,7 @@ function keep(bytes: Uint8Array, store: string): string {
   return digest;
 }
 
-export function writeCheckpoint(folder: string, given: Totals, state: State, memory: Memory): void {
+export function writeCheckpoint(folder: string, given: Totals, state: LearnerState, memory: TrainingMemory): void {
   const store = join(folder, STATE_FOLDER);
   const totals = totalsSchema.parse(given);
   const arrays = mapValues(state.arrays, (values) => Buffer.from(bytesOf(values)).toString("base64"));
@@ -66,7 +67,10 @@ function stored(digest: string, folder: string): Uint8Array {
   return bytes;
 }
 
-export async function restoreCheckpoint(folder: string, learner: Learner): Promise<{ totals: Totals; memory: Memory }> {
+export async function restoreCheckpoint(
+  folder: string,
+  learner: Learner,
+): Promise<{ totals: Totals; memory: TrainingMemory }> {
   const path = join(folder, CHECKPOINT_FILE);
   const {
     totals,

@@ -3,10 +3,14 @@
 import type { Payment } from "../../scenarios/plugin/stages.js";
 import type { Recipe } from "../core/recipe.js";
 import { paymentsFor, rewardsOf } from "../core/rewards.js";
-import type { Experience, Paid, Played } from "../core/trajectory.js";
-import type { Credited, Method, MethodRun } from "../methods/method.js";
+import type { Experience, RewardedExperience, Rollout } from "../core/trajectory.js";
+import type { CreditedExperience, Method, MethodRun } from "../methods/method.js";
 
-function paying<Own extends Experience>(own: Own & Partial<Paid>, more: readonly Payment[], isShaping = false) {
+function paying<Own extends Experience>(
+  own: Own & Partial<RewardedExperience>,
+  more: readonly Payment[],
+  isShaping = false,
+) {
   const payments = [...(own.payments ?? []), ...more];
   const shaping = isShaping
     ? rewardsOf(own, more).map((value, step) => value + (own.shaping?.[step] ?? 0))
@@ -16,11 +20,11 @@ function paying<Own extends Experience>(own: Own & Partial<Paid>, more: readonly
 
 /** Gives every step its reward and advantage. All the experience in `played` must be on-policy. */
 export async function credit(
-  played: readonly Played[],
+  played: readonly Rollout[],
   recipe: Recipe,
   runs: readonly [Method, MethodRun][],
-): Promise<Credited[]> {
-  let batch: Paid[] = played.flatMap((episode) =>
+): Promise<CreditedExperience[]> {
+  let batch: RewardedExperience[] = played.flatMap((episode) =>
     episode.experiences.map((own) => paying({ ...own, episode }, paymentsFor(own, recipe.reward))),
   );
   // Shaping is paid last, so that the other methods compare episodes by their true returns.
@@ -28,7 +32,7 @@ export async function credit(
     const payments = await method.reward?.(batch, run);
     if (payments) batch = batch.map((paid, index) => paying(paid, payments[index]!, method.isShaping));
   }
-  let credited: Credited[] = [];
+  let credited: CreditedExperience[] = [];
   for (const [{ estimator }, run] of runs) if (estimator) credited = await estimator.estimate(batch, run);
   for (const [method, run] of runs) {
     const advantages = await method.advantage?.(credited, run);

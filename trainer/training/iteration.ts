@@ -2,16 +2,16 @@
 import type { Metrics } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import { probeJobs, savedJobs, trainingJobs, validationJobs } from "../collect/schedule.js";
-import type { Context } from "../core/context.js";
+import type { TrainingContext } from "../core/context.js";
 import type { EpisodeJob } from "../core/jobs.js";
-import type { Experience, Played } from "../core/trajectory.js";
+import type { Experience, Rollout } from "../core/trajectory.js";
 import { methodRuns } from "../methods/index.js";
 import { meanOf, sumOf } from "../statistics.js";
 import { credit } from "./credit.js";
-import { saveShowcase } from "./showcase.js";
+import { saveSampleEpisodes } from "./sample-episodes.js";
 import { signalOf } from "./signal.js";
 
-/** Each call gives the seconds since the last. */
+/** Returns a function that gives the seconds since it was last called. */
 export function stopwatch(start = performance.now()): () => number {
   let last = start;
   return () => {
@@ -21,7 +21,7 @@ export function stopwatch(start = performance.now()): () => number {
   };
 }
 
-function scoresOf(played: readonly Played[]): Pick<Metrics, "success" | "progress" | "ticks" | "messages"> {
+function scoresOf(played: readonly Rollout[]): Pick<Metrics, "success" | "progress" | "ticks" | "messages"> {
   if (played.length === 0) return {};
   const mean = (measure: "success" | "progress" | "ticks" | "messages"): number =>
     meanOf(played.map(({ result }) => Number(result[measure])));
@@ -29,15 +29,15 @@ function scoresOf(played: readonly Played[]): Pick<Metrics, "success" | "progres
 }
 
 /** Runs the methods' `prepare` hooks, which come before the first iteration. */
-export async function prepare(context: Context): Promise<Partial<Metrics>> {
+export async function prepare(context: TrainingContext): Promise<Partial<Metrics>> {
   const metrics = {};
   for (const [method, run] of methodRuns(context, 0, metrics)) await method.prepare?.(run);
   return metrics;
 }
 
-/** `files` are the saved episodes to draw from. With `showIn`, a few of the episodes are saved there. */
+/** Runs one iteration. `files` are the saved episodes to draw from. If `showIn` is given, a few episodes are saved in that folder for the viewer. */
 export async function learn(
-  context: Context,
+  context: TrainingContext,
   last: Metrics,
   files: readonly string[],
   showIn?: string,
@@ -54,7 +54,7 @@ export async function learn(
   );
   // The budget counts every episode that is played, including those that a method then discards.
   let count = 0;
-  let play = (wanted: readonly EpisodeJob[]): Promise<Played[]> => {
+  let play = (wanted: readonly EpisodeJob[]): Promise<Rollout[]> => {
     count += wanted.length;
     return collect(wanted);
   };
@@ -89,7 +89,7 @@ export async function learn(
   const losses = await learner.update({ weighted: credited, examples, iteration });
   const updateSeconds = lap();
 
-  if (showIn) saveShowcase(showIn, onPolicy, credited, recipe, runs);
+  if (showIn) saveSampleEpisodes(showIn, onPolicy, credited, recipe, runs);
   for (const [method, run] of runs) await method.afterUpdate?.(run);
   return {
     // An iteration costs at least its planned episodes, so that a budget of episodes always runs out.
@@ -109,7 +109,7 @@ export async function learn(
   };
 }
 
-export async function evaluate(context: Context, saveIn: string): Promise<Partial<Metrics>> {
+export async function evaluate(context: TrainingContext, saveIn: string): Promise<Partial<Metrics>> {
   const { plan } = context;
   const lap = stopwatch();
   const { success, progress, ticks, messages } = scoresOf(await context.collect(validationJobs(plan, saveIn)));

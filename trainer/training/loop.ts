@@ -2,7 +2,7 @@
 import { WorkError } from "../../server/errors.js";
 import type { Metrics } from "../../server/training-folder.js";
 import type { Analyst } from "../analyst/analyst.js";
-import { type Context, harnessIn, type Trainee } from "../core/context.js";
+import { harnessIn, type LearnerBackend, type TrainingContext } from "../core/context.js";
 import { Diverged } from "../core/learner.js";
 import type { TrainingPlan } from "../core/plan.js";
 import { measureBlame } from "./blame.js";
@@ -10,20 +10,20 @@ import { evaluate, learn, prepare, stopwatch } from "./iteration.js";
 import { savedFiles } from "./plan.js";
 import type { TrainingWriter } from "./writer.js";
 
-export interface Parts {
-  readonly trainee: Trainee;
+export interface LoopParts {
+  readonly backend: LearnerBackend;
   readonly analyst: Analyst;
   readonly writer: TrainingWriter;
 }
 
 export interface LoopControls {
-  /** Totals for the folder, so that the same command goes on to the same end. */
+  /** These budgets include earlier, resumed work, so repeating a command stops at the same point. */
   readonly minutes?: number;
   readonly iterations?: number;
   readonly episodes?: number;
   /** When the command began, by `performance.now()`. */
   readonly began?: number;
-  /** Drops the iteration that is under way. */
+  /** Aborting discards the iteration that is under way. */
   readonly signal?: AbortSignal;
   onResume?(rows: readonly Metrics[]): void;
   onIteration?(row: Metrics): void;
@@ -32,20 +32,20 @@ export interface LoopControls {
 /** Returns every row of the folder's metrics. */
 export async function runLoop(
   plan: TrainingPlan,
-  { trainee, analyst, writer }: Parts,
+  { backend, analyst, writer }: LoopParts,
   controls: LoopControls,
 ): Promise<Metrics[]> {
   const { recipe, conditions, plugins } = plan;
   const { minutes = Infinity, iterations = Infinity, episodes = Infinity, signal } = controls;
   const isSpent = (row: Pick<Metrics, "iteration" | "seconds" | "episodes">): boolean =>
     row.iteration >= iterations || row.seconds >= minutes * 60 || row.episodes >= episodes;
-  const { learner, backbone } = trainee;
+  const { learner, backbone } = backend;
   const { rows, memory } = await writer.resume(learner);
-  const collect: Context["collect"] = (jobs) => {
+  const collect: TrainingContext["collect"] = (jobs) => {
     signal?.throwIfAborted();
-    return trainee.collect(jobs, { recipe, conditions, plugins, harness: harnessIn(context) });
+    return backend.collect(jobs, { recipe, conditions, plugins, harness: harnessIn(context) });
   };
-  const context: Context = { plan, learner, backbone, analyst, memory, collect };
+  const context: TrainingContext = { plan, learner, backbone, analyst, memory, collect };
   const lap = stopwatch(controls.began);
   let files = savedFiles(plan);
 

@@ -1,4 +1,4 @@
-// From a request to all that a training run needs, checked, with nothing written yet.
+// Turns a request into a checked training plan, without writing anything.
 
 import { basename, resolve } from "node:path";
 import type { Pool } from "../../agents/harness/pool.js";
@@ -104,10 +104,10 @@ function identityOf(start: Network | LanguageModel, { init, learner }: TrainingR
   return { features: [...start.features], init: init && versionOf(start) };
 }
 
-/** The files that the saved runs and servers' folders hold now. */
+/** The episode files that the --from folders hold now. */
 export const savedFiles = ({ from }: Pick<TrainingPlan, "from">): string[] => from.flatMap(episodeFiles);
 
-/** The manifest of a training that an earlier version began in the folder. It goes on under that version's defaults. */
+/** The manifest of a training that an earlier version of Cohabit began in this folder, if any. Such a training resumes with its stored defaults. */
 export function earlierVersionsTraining(folder: string): TrainingManifest | undefined {
   const stored = isTraining(folder) ? readTrainingManifest(folder) : undefined;
   return stored?.cohabit === VERSION ? undefined : stored;

@@ -1,4 +1,4 @@
-// Files of probes, as what a model is trained on in place of scenarios.
+// Reads files of probes, on which a language model can be trained in place of scenarios.
 
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
@@ -20,7 +20,7 @@ function probesIn(path: string): ProbeSet | undefined {
   });
 }
 
-/** Undefined if the names are scenarios. */
+/** Undefined if `names` are scenarios, and not files of probes. */
 export function planProbes(names: readonly string[], val: string | undefined, recipe: Recipe): ProbePlan | undefined {
   const sources = names.flatMap((name) => probesIn(name) ?? []);
   if (sources.length === 0) return undefined;

@@ -87,8 +87,8 @@ function layered(...layers: readonly object[]): Record<string, unknown> {
 }
 
 /**
- * The numeric settings of a stored recipe, which stand in for today's defaults. Its choice of stages is left out, so that a
- * command for another method is still refused.
+ * The numeric settings of a stored recipe, which replace today's defaults on resuming. The choice of method is left out, so
+ * a command for another method is still refused.
  */
 function storedSettings(stored: object, method: Readonly<Record<string, unknown>>): object {
   const isSetting = ([key, value]: [string, unknown]): boolean =>
@@ -116,7 +116,7 @@ export function parseRecipe(data: unknown, name: string, changes: RecipeInput = 
   return checkStages(parseWith(schemaWithMethods(), whole));
 }
 
-/** A method's name or a file, with the `changes` that flags make to it. */
+/** Reads the recipe that `name` gives, which is a method or a file, and applies the `changes` from flags. */
 export function findRecipe(name: string, changes: RecipeInput, stored?: object): Recipe {
   if (findMethod(name)) return parseRecipe({ extends: name }, name, changes, stored);
   if (existsSync(name))

@@ -1,13 +1,13 @@
 // Measures of how much there is to learn from an iteration.
 import type { Metrics } from "../../server/training-folder.js";
 import { areAlike, groupsOf } from "../core/advantages.js";
-import type { Weighted } from "../core/learner.js";
+import type { WeightedExperience } from "../core/learner.js";
 import type { Recipe } from "../core/recipe.js";
 import type { Experience } from "../core/trajectory.js";
-import type { Credited } from "../methods/method.js";
+import type { CreditedExperience } from "../methods/method.js";
 import { meanOf, sumOf } from "../statistics.js";
 
-function explainedVariance(batch: readonly Weighted[]): number | undefined {
+function explainedVariance(batch: readonly WeightedExperience[]): number | undefined {
   const targets = batch.flatMap(({ targets = [] }) => targets);
   if (areAlike(targets)) return undefined;
   const errors = batch.flatMap(({ targets = [], values }) => targets.map((target, step) => target - values![step]!));
@@ -15,8 +15,12 @@ function explainedVariance(batch: readonly Weighted[]): number | undefined {
   return 1 - spread(errors) / spread(targets);
 }
 
-/** `played` has the imitated experience too. A group has a signal there if it has a success to imitate. */
-export function signalOf(batch: readonly Credited[], played: readonly Experience[], recipe: Recipe): Partial<Metrics> {
+/** `played` includes the imitated experience. Under imitation, a group has a signal if it has an episode to imitate. */
+export function signalOf(
+  batch: readonly CreditedExperience[],
+  played: readonly Experience[],
+  recipe: Recipe,
+): Partial<Metrics> {
   const share = <Item extends Experience>(
     items: readonly Item[],
     holds: (group: Item[]) => boolean,

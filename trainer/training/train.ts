@@ -1,10 +1,10 @@
-// Opens all that the loop works with, and closes it again.
+// Opens the learner, the analyst and the training folder, runs the loop, and closes them.
 import { storedWork } from "../../server/output-folder.js";
 import type { Metrics } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import type { Analyst } from "../analyst/analyst.js";
 import { type AnalystSettings, modelAnalyst, openAnalyst } from "../analyst/open.js";
-import type { Trainee } from "../core/context.js";
+import type { LearnerBackend } from "../core/context.js";
 import type { TrainingPlan } from "../core/plan.js";
 import { SELF } from "../core/recipe.js";
 import { type NetworkControls, openNetwork } from "../learner/open.js";
@@ -16,7 +16,11 @@ export interface TrainingControls extends LoopControls, AnalystSettings, Network
   onWait?(): void;
 }
 
-async function openTrainee(plan: TrainingPlan, controls: TrainingControls, signal: AbortSignal): Promise<Trainee> {
+async function openBackend(
+  plan: TrainingPlan,
+  controls: TrainingControls,
+  signal: AbortSignal,
+): Promise<LearnerBackend> {
   const { start } = plan;
   if (!("base" in start)) return openNetwork(plan, start, controls, signal);
   if (controls.queue !== undefined)
@@ -28,26 +32,26 @@ export async function train(plan: TrainingPlan, controls: TrainingControls): Pro
   const { folder, manifest } = plan;
   const lost = new AbortController();
   const signal = AbortSignal.any([lost.signal, controls.signal ?? lost.signal]);
-  // A model takes long to load, so mistakes are looked for first.
+  // The folder is checked before the learner is opened, because a language model is slow to load.
   storedWork(trainingOutput(plan));
-  // With a model in training, these two flags are for its rollouts.
+  // When a language model is trained, --temperature and --max-tokens are for its rollouts and not for the analyst.
   const sampling = plan.recipe.lm && { temperature: undefined, maxTokens: undefined };
   let analyst: Analyst | undefined =
     manifest.analyst === SELF ? undefined : openAnalyst(manifest.analyst, { ...controls, ...sampling, folder });
-  let [trainee, writer]: [Trainee?, TrainingWriter?] = [];
+  let [backend, writer]: [LearnerBackend?, TrainingWriter?] = [];
   try {
-    // It comes before the writer, so that a missing device leaves no folder behind.
-    trainee = await openTrainee(plan, controls, signal);
-    analyst ??= modelAnalyst(SELF, trainee.backbone!);
+    // The learner is opened before the writer, so that a missing device leaves no folder behind.
+    backend = await openBackend(plan, controls, signal);
+    analyst ??= modelAnalyst(SELF, backend.backbone!);
     writer = await TrainingWriter.open(plan, () => controls.onWait?.());
     writer.lost.addEventListener("abort", () => lost.abort(writer!.lost.reason));
-    const rows = await runLoop(plan, { trainee, analyst, writer }, { ...controls, signal });
+    const rows = await runLoop(plan, { backend, analyst, writer }, { ...controls, signal });
     lost.signal.throwIfAborted();
     return rows;
   } catch (error) {
     if (controls.signal?.aborted) return [];
     throw error;
   } finally {
-    await Promise.all([writer?.close(), trainee?.close(), analyst?.close()]);
+    await Promise.all([writer?.close(), backend?.close(), analyst?.close()]);
   }
 }

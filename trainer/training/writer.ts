@@ -1,4 +1,4 @@
-// Holds a training folder, new or unfinished. The checkpoint says how far training has come, and all else follows it.
+// Locks and writes a training folder. On resuming, the checkpoint is the source of truth, and the other files are rebuilt to match it.
 
 import { appendFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
@@ -19,7 +19,7 @@ import {
   type TrainingManifest,
 } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
-import type { Context, Memory } from "../core/context.js";
+import type { TrainingContext, TrainingMemory } from "../core/context.js";
 import type { Learner } from "../core/learner.js";
 import type { TrainingPlan } from "../core/plan.js";
 import type { Recipe } from "../core/recipe.js";
@@ -87,7 +87,7 @@ export class TrainingWriter {
   }
 
   /** Puts the learner and the folder back to the checkpoint, and returns the rows up to it. */
-  async resume(learner: Learner): Promise<{ rows: Metrics[]; memory: Memory }> {
+  async resume(learner: Learner): Promise<{ rows: Metrics[]; memory: TrainingMemory }> {
     const { folder } = this;
     const path = join(folder, CHECKPOINT_FILE);
     const rows = readMetrics(folder);
@@ -106,7 +106,7 @@ export class TrainingWriter {
     return { rows: kept, memory };
   }
 
-  /** The folder for that iteration's policy and replays. */
+  /** Creates and returns the folder for that iteration's policy and replays. */
   placeFor(iteration: number): string {
     this.output.lock.check();
     const place = checkpointFolder(this.folder, iteration);
@@ -120,7 +120,7 @@ export class TrainingWriter {
     return place;
   }
 
-  async save(row: Metrics, { learner, memory }: Context): Promise<void> {
+  async save(row: Metrics, { learner, memory }: TrainingContext): Promise<void> {
     const { folder } = this;
     const state = await learner.state();
     const metrics = join(folder, METRICS_FILE);
@@ -130,7 +130,7 @@ export class TrainingWriter {
     this.saveResults(learner, memory);
   }
 
-  private saveResults(learner: Learner, memory: Memory): void {
+  private saveResults(learner: Learner, memory: TrainingMemory): void {
     const { folder } = this;
     for (const method of activeMethods(this.recipe))
       for (const [name, text] of method.files?.(memory) ?? []) writeAtomically(join(folder, name), text);

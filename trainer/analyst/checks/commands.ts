@@ -1,7 +1,7 @@
-// Commands that came to nothing.
-import { type Act, type Checker, lastBefore } from "../casebook.js";
+// Checks for commands that were refused, or that failed repeatedly.
+import { type Checker, type IndexedDecision, lastBefore } from "../trace-index.js";
 
-const wentWrong = ({ result }: Act): boolean => result?.status === "refused" || result?.status === "failed";
+const wentWrong = ({ result }: IndexedDecision): boolean => result?.status === "refused" || result?.status === "failed";
 
 export const refusedCommand: Checker = (_, { result }) =>
   result?.status === "refused" ? `The command was refused: ${result.feedback}` : undefined;

@@ -1,36 +1,37 @@
-// Time that was ill spent. Each error needs something better to have been on offer, by what the agent knew.
-import { type Act, type Casebook, type Checker, type Column, lastBefore } from "../casebook.js";
+// Checks for wasted time. A step is an error only if, by what the agent knew, a better option was on offer.
+import { type Checker, type FeatureName, type IndexedDecision, lastBefore, type TraceIndex } from "../trace-index.js";
 
-/** Walks are longer than the floor plan says, so an errand is in reach only with this much to spare. */
+/** Real walks take longer than the floor plan suggests, so an errand counts as possible only with this many seconds to spare. */
 const SECONDS_TO_FETCH = 5;
 const SECONDS_TO_SEARCH = 15;
-/** In metres. A shorter way to the drop-off is not worth saving. */
-const SHORTEST_TRIP = 4;
-/** The share of the ticks below which stopping gives nothing up. */
-const LAST_MOMENTS = 0.1;
+/** A needless walk that is shorter than this is not counted as an error. */
+const MIN_TRIP_METRES = 4;
+/** Stopping is no error when less than this share of the time limit is left. */
+const MIN_TIME_LEFT = 0.1;
 const WALKS = ["Navigate", "WalkTo"];
 const HANDLINGS = ["Grasp", "Pick", "Rearrange", "Clean", "Fill", "PowerOn", "PowerOff"];
 
-type Fact = (name: Column) => number;
+type FactReader = (name: FeatureName) => number;
 
-const isTransport = ({ replay }: Casebook): boolean => replay.scenario.goal.dropOff !== undefined;
+const isTransport = ({ replay }: TraceIndex): boolean => replay.scenario.goal.dropOff !== undefined;
 
-const searchesOf = (fact: Fact): number => Math.max(fact("searches"), fact("searched"), fact("partnerSearched"));
+const searchesOf = (fact: FactReader): number => Math.max(fact("searches"), fact("searched"), fact("partnerSearched"));
 
-const isFetchable = (fact: Fact): unknown =>
+const isFetchable = (fact: FactReader): unknown =>
   fact("skill=Grasp") && fact("wanted") && !fact("partnerClaimed") && fact("spareSeconds") > SECONDS_TO_FETCH;
 
-const isFreeToSearch = (fact: Fact): unknown =>
+const isFreeToSearch = (fact: FactReader): unknown =>
   fact("skill=Explore") && !fact("partnerClaimed") && fact("spareSeconds") > SECONDS_TO_SEARCH;
 
-/** A room in which what is sought is seldom kept may be left unsearched. */
-const isWorthSearching = (fact: Fact): unknown => isFreeToSearch(fact) && searchesOf(fact) === 0 && fact("promise") > 0;
+/** Skipping a room is no error if the wanted objects are seldom kept in that type of room. */
+const isWorthSearching = (fact: FactReader): unknown =>
+  isFreeToSearch(fact) && searchesOf(fact) === 0 && fact("promise") > 0;
 
-function transportWork(book: Casebook, act: Act): (fact: Fact) => unknown {
+function transportWork(indexed: TraceIndex, act: IndexedDecision): (fact: FactReader) => unknown {
   let found = 0;
   for (let option = 0; option < act.offered; option++) {
-    const isRoom = book.fact(act, "skill=Explore", option) && !book.fact(act, "skill=Continue", option);
-    if (isRoom) found += book.fact(act, "targetsThere", option);
+    const isRoom = indexed.fact(act, "skill=Explore", option) && !indexed.fact(act, "skill=Continue", option);
+    if (isRoom) found += indexed.fact(act, "targetsThere", option);
   }
   return (fact) => {
     if (fact("toDropOff")) return fact("carrying") > 0 && fact("spareSeconds") > 0;
@@ -38,32 +39,32 @@ function transportWork(book: Casebook, act: Act): (fact: Fact) => unknown {
   };
 }
 
-function isHousework(fact: Fact): unknown {
+function isHousework(fact: FactReader): unknown {
   if (fact("partnerClaimed") || fact("ownSteps") === 0 || fact("undoesGoal")) return false;
-  // What has yet to be cleaned or filled may rightly wait by the faucet.
+  // An object that still has to be cleaned or filled may rightly be left by the faucet.
   const isPlacedTooSoon = fact("unchanged") && (fact("skill=Rearrange") || fact("skill=Place"));
   return (fact("fitsGoal") && !fact("early") && !isPlacedTooSoon) || (fact("sought") > 0 && isWorthSearching(fact));
 }
 
-/** Once it is, though the agent may not know it, no time is lost. */
-const isGoalMet = (book: Casebook, { tick }: Act): boolean =>
-  book.events("progress").findLast((event) => event.tick <= tick)?.progress === 1;
+/** After the goal is met, nothing counts as wasted time, even if the agent does not know that it is met. */
+const isGoalMet = (indexed: TraceIndex, { tick }: IndexedDecision): boolean =>
+  indexed.events("progress").findLast((event) => event.tick <= tick)?.progress === 1;
 
-function workOnOffer(book: Casebook, act: Act): string | undefined {
-  if (isGoalMet(book, act)) return undefined;
-  const isWork = isTransport(book) ? transportWork(book, act) : isHousework;
-  return book.alternative(act, (fact) => !fact("everFailed") && !fact("skill=Talk") && isWork(fact));
+function workOnOffer(indexed: TraceIndex, act: IndexedDecision): string | undefined {
+  if (isGoalMet(indexed, act)) return undefined;
+  const isWork = isTransport(indexed) ? transportWork(indexed, act) : isHousework;
+  return indexed.alternative(act, (fact) => !fact("everFailed") && !fact("skill=Talk") && isWork(fact));
 }
 
-export const searchedAgain: Checker = (book, act) => {
+export const searchedAgain: Checker = (indexed, act) => {
   if (act.skill !== "Explore" || act.result?.status === "refused") return undefined;
-  const chosen: Fact = (name) => book.fact(act, name);
+  const chosen: FactReader = (name) => indexed.fact(act, name);
   const searches = searchesOf(chosen);
-  // A first search may have seen all of the room a moment before it ends.
+  // Continuing a first search is no error: the room may count as searched just before that search ends.
   if (act.isContinue && !chosen("partnerSearched")) return undefined;
-  // This is also how an agent goes to where it was told that something is.
-  if (searches === 0 || chosen("hearsay") || isGoalMet(book, act)) return undefined;
-  const other = book.alternative(
+  // Hearsay excuses the search, since searching is also how an agent goes to where it was told an object is.
+  if (searches === 0 || chosen("hearsay") || isGoalMet(indexed, act)) return undefined;
+  const other = indexed.alternative(
     act,
     (fact) => isFreeToSearch(fact) && searchesOf(fact) < searches && !fact("everFailed"),
   );
@@ -72,21 +73,22 @@ export const searchedAgain: Checker = (book, act) => {
 };
 
 /** An earlier walk to the same place, since which the agent has picked up, put down and changed nothing. */
-function sameWalkBefore(book: Casebook, act: Act): Act | undefined {
-  const hasArrived = ({ command, result }: Act): boolean => command === act.command && result?.status === "done";
+function sameWalkBefore(indexed: TraceIndex, act: IndexedDecision): IndexedDecision | undefined {
+  const hasArrived = ({ command, result }: IndexedDecision): boolean =>
+    command === act.command && result?.status === "done";
   const before = WALKS.includes(act.skill) && !act.isContinue ? lastBefore(act, hasArrived) : undefined;
   if (!before) return undefined;
   const isSince = ({ agent, tick }: { agent: string; tick: number }): boolean =>
     agent === act.agent && tick > before.tick && tick <= act.tick;
-  const hasActed = (["pick_up", "put_down", "state"] as const).some((type) => book.events(type).some(isSince));
+  const hasActed = (["pick_up", "put_down", "state"] as const).some((type) => indexed.events(type).some(isSince));
   return hasActed ? undefined : before;
 }
 
-function idlenessOf(book: Casebook, act: Act): string | undefined {
+function idlenessOf(indexed: TraceIndex, act: IndexedDecision): string | undefined {
   if (act.skill === "Wait") return "waited";
-  const fact: Fact = (name) => book.fact(act, name);
+  const fact: FactReader = (name) => indexed.fact(act, name);
   if (HANDLINGS.includes(act.skill) && act.result?.status !== "refused") {
-    // A thing may be carried to a faucet, or put down to free a hand.
+    // Carrying an object to a faucet, or putting it down to free a hand, does not count as misplacing it.
     const isMisplaced =
       act.skill === "Rearrange" &&
       !(fact("fitsGoal") || fact("unchanged") || fact("held") || fact("early") || fact("undoesGoal"));
@@ -94,58 +96,58 @@ function idlenessOf(book: Casebook, act: Act): string | undefined {
     const isOfUse = fact("wanted") || fact("container") || fact("held");
     return isOfUse ? undefined : `went for ${act.subject}, which the task does not need,`;
   }
-  const before = sameWalkBefore(book, act);
+  const before = sameWalkBefore(indexed, act);
   return before && `had made the same walk at tick ${before.tick} and done nothing since,`;
 }
 
-export const idling: Checker = (book, act) => {
-  const how = idlenessOf(book, act);
-  const work = how && workOnOffer(book, act);
+export const idling: Checker = (indexed, act) => {
+  const how = idlenessOf(indexed, act);
+  const work = how && workOnOffer(indexed, act);
   return work && `${act.agent} ${how} while ${work} was on offer.`;
 };
 
-export const stoppedEarly: Checker = (book, act) => {
-  const { decisions, result, scenario } = book.replay;
+export const stoppedEarly: Checker = (indexed, act) => {
+  const { decisions, result, scenario } = indexed.replay;
   // A seat that reached its harness's limit did not choose to stop.
   if (act.skill !== "Done" || act.result?.status !== "done" || decisions[act.step]!.gaveUp) return undefined;
-  if (isGoalMet(book, act)) return undefined;
+  if (isGoalMet(indexed, act)) return undefined;
   const stop = `${act.agent} stopped with ${scenario.limits.ticks - act.tick} ticks left`;
-  const work = workOnOffer(book, act);
+  const work = workOnOffer(indexed, act);
   if (work) return `${stop}, while ${work} was on offer.`;
-  const fact: Fact = (name) => book.fact(act, name);
-  const left = isTransport(book) ? fact("stillNeeded") + fact("carrying") : fact("ownSteps");
-  const isGivenUp = !result.success && left > 0 && fact("timeLeft") > LAST_MOMENTS;
+  const fact: FactReader = (name) => indexed.fact(act, name);
+  const left = isTransport(indexed) ? fact("stillNeeded") + fact("carrying") : fact("ownSteps");
+  const isGivenUp = !result.success && left > 0 && fact("timeLeft") > MIN_TIME_LEFT;
   return isGivenUp ? `${stop}, and knew of work that was not done.` : undefined;
 };
 
-function walkedEmptyHanded(book: Casebook, act: Act): string | undefined {
-  const fact: Fact = (name) => book.fact(act, name);
+function walkedEmptyHanded(indexed: TraceIndex, act: IndexedDecision): string | undefined {
+  const fact: FactReader = (name) => indexed.fact(act, name);
   const isErrandless =
     fact("destination") && !fact("due") && !fact("closed") && fact("sought") + fact("carrying") === 0;
-  if (act.skill !== "Navigate" || !isErrandless || fact("distance") < SHORTEST_TRIP) return undefined;
-  const load = book.alternative(act, (other) => other("skill=Rearrange") && isHousework(other));
+  if (act.skill !== "Navigate" || !isErrandless || fact("distance") < MIN_TRIP_METRES) return undefined;
+  const load = indexed.alternative(act, (other) => other("skill=Rearrange") && isHousework(other));
   return load && `${act.agent} walked to ${act.subject} with nothing for it, while ${load} was on offer.`;
 }
 
-/** Any walk into the drop-off delivers what is carried. */
-function isDelivery(book: Casebook, act: Act): boolean {
-  if (act.skill === "Deliver" || book.fact(act, "toDropOff")) return act.result?.status !== "refused";
+/** Whether a decision delivers. Any walk into the drop-off does, and not only `Deliver[]`. */
+function isDelivery(indexed: TraceIndex, act: IndexedDecision): boolean {
+  if (act.skill === "Deliver" || indexed.fact(act, "toDropOff")) return act.result?.status !== "refused";
   const { result } = act;
   if (!result || !WALKS.includes(act.skill)) return false;
-  return book
+  return indexed
     .events("delivered")
     .some(({ agent, tick }) => agent === act.agent && tick > act.tick && tick <= result.tick);
 }
 
-export const carriedTooLittle: Checker = (book, act) => {
-  if (!isTransport(book)) return walkedEmptyHanded(book, act);
-  if (!isDelivery(book, act)) return undefined;
-  const trip = book.fact(act, "distance") + book.fact(act, "onward");
-  if (trip < SHORTEST_TRIP) return undefined;
-  // Fetching it now lengthens the way by less than half, where coming back would treble it.
-  const isOnTheWay = (fact: Fact): boolean => fact("distance") + fact("onward") < 1.5 * trip;
-  const more = book.alternative(act, (fact) => isFetchable(fact) && isOnTheWay(fact) && !fact("everFailed"));
-  const load = book.fact(act, "carrying");
+export const carriedTooLittle: Checker = (indexed, act) => {
+  if (!isTransport(indexed)) return walkedEmptyHanded(indexed, act);
+  if (!isDelivery(indexed, act)) return undefined;
+  const trip = indexed.fact(act, "distance") + indexed.fact(act, "onward");
+  if (trip < MIN_TRIP_METRES) return undefined;
+  // An object is on the way if fetching it now adds less than half to the trip. Coming back for it would treble the trip.
+  const isOnTheWay = (fact: FactReader): boolean => fact("distance") + fact("onward") < 1.5 * trip;
+  const more = indexed.alternative(act, (fact) => isFetchable(fact) && isOnTheWay(fact) && !fact("everFailed"));
+  const load = indexed.fact(act, "carrying");
   return (
     more &&
     `${act.agent} set out for the drop-off with ${load || "none"} of the wanted objects and a free hand, while ${more} was on the way.`

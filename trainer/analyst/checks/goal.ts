@@ -1,9 +1,9 @@
-// Harm to the goal. It is found from what happened, and traced back to the command that did it.
+// Checks for harm to the goal. Each finds the harm in the events, and traces it back to the command that caused it.
 import { describeProposition } from "../../../sim/goal/words.js";
 import type { Proposition } from "../../../sim/scenario/schema.js";
-import { type Act, type Casebook, type Checker, checkerOf } from "../casebook.js";
+import { type Checker, checkerOf, type IndexedDecision, type TraceIndex } from "../trace-index.js";
 
-/** A thing that is let go of counts once it lies still, which takes up to about this long. */
+/** A released object counts towards the goal once it lies still, which takes up to about this many ticks. */
 const SETTLING_TICKS = 60;
 /** The record has this tick only in the failure's sentence. */
 const EARLY_TICK = /at tick (\d+), but had to come after/;
@@ -13,54 +13,54 @@ export function objectsOf({ objects, groups }: Proposition): readonly string[] {
 }
 
 /** The command that last handled one of a proposition's things, if it did so just before a tick. */
-function causeOf(book: Casebook, proposition: number, tick: number): Act | undefined {
-  const about = book.replay.scenario.goal.propositions[proposition];
+function causeOf(indexed: TraceIndex, proposition: number, tick: number): IndexedDecision | undefined {
+  const about = indexed.replay.scenario.goal.propositions[proposition];
   const things = about ? [...objectsOf(about), ...about.targets] : [];
-  const event = book.replay.events.findLast(
+  const event = indexed.replay.events.findLast(
     (each) =>
       each.tick <= tick &&
       each.tick >= tick - SETTLING_TICKS &&
       (("object" in each && things.includes(each.object)) || ("thing" in each && things.includes(each.thing))),
   );
-  return event && "agent" in event && event.agent !== null ? book.commandAt(event.agent, event.tick) : undefined;
+  return event && "agent" in event && event.agent !== null ? indexed.commandAt(event.agent, event.tick) : undefined;
 }
 
-export const brokenOrder = checkerOf((book) => {
-  const blamed = new Map<Act, string>();
-  for (const { proposition, fault, sentence } of book.replay.failures) {
+export const brokenOrder = checkerOf((indexed) => {
+  const blamed = new Map<IndexedDecision, string>();
+  for (const { proposition, fault, sentence } of indexed.replay.failures) {
     const tick = fault === "out_of_order" && EARLY_TICK.exec(sentence)?.[1];
-    const act = tick && causeOf(book, proposition, Number(tick));
+    const act = tick && causeOf(indexed, proposition, Number(tick));
     if (act && !blamed.has(act)) blamed.set(act, sentence);
   }
   return blamed;
 });
 
-const lostGround = checkerOf((book) => {
-  const blamed = new Map<Act, string>();
-  const steps = book.events("progress");
+const lostProgress = checkerOf((indexed) => {
+  const blamed = new Map<IndexedDecision, string>();
+  const steps = indexed.events("progress");
   steps.forEach(({ tick, satisfied }, index) => {
     steps[index - 1]?.satisfied.forEach((before, proposition) => {
-      const act = satisfied[proposition]! < before && causeOf(book, proposition, tick);
+      const act = satisfied[proposition]! < before && causeOf(indexed, proposition, tick);
       if (!act) return;
-      // Some tasks ask for a thing to be taken away and brought back.
+      // Undoing a part of the goal is no error if it is restored later, as some tasks require.
       const isRestored = steps.slice(index).some((later) => later.satisfied[proposition]! >= before);
-      if (isRestored && !book.fact(act, "undoesGoal")) return;
-      const part = describeProposition(book.replay.scenario, proposition);
+      if (isRestored && !indexed.fact(act, "undoesGoal")) return;
+      const part = describeProposition(indexed.replay.scenario, proposition);
       blamed.set(act, `${act.agent} undid "${part}" at tick ${tick}${isRestored ? "" : ", for good"}.`);
     });
   });
   return blamed;
 });
 
-/** A delivery cannot be undone, but the carrying can. */
-const droppedLoad: Checker = (book, act) => {
+/** Finds a carried load that was put down short of the drop-off. A delivery cannot be undone, but the work of carrying can. */
+const droppedLoad: Checker = (indexed, act) => {
   const { skill, result, next, agent, tick } = act;
-  if (skill !== "PutDown" || !result || !next || !book.replay.scenario.goal.dropOff) return undefined;
-  const isLighter = book.fact(next, "carrying") < book.fact(act, "carrying");
-  const hasDelivered = book
+  if (skill !== "PutDown" || !result || !next || !indexed.replay.scenario.goal.dropOff) return undefined;
+  const isLighter = indexed.fact(next, "carrying") < indexed.fact(act, "carrying");
+  const hasDelivered = indexed
     .events("delivered")
     .some((event) => event.tick > tick && event.tick <= result.tick + SETTLING_TICKS);
   return isLighter && !hasDelivered ? `${agent} put ${act.subject} down short of the drop-off.` : undefined;
 };
 
-export const undoneGoal: Checker = (book, act) => lostGround(book, act) ?? droppedLoad(book, act);
+export const undoneGoal: Checker = (indexed, act) => lostProgress(indexed, act) ?? droppedLoad(indexed, act);

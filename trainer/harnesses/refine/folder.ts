@@ -1,4 +1,4 @@
-// Holds a refinement's folder, new or unfinished. The record says how far it has come, and the other files follow it.
+// Locks and writes a refinement's folder. On resuming, refinement.json is the source of truth, and the other files are rebuilt from it.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { stringify } from "yaml";
@@ -16,7 +16,7 @@ export const revisionFolder = (folder: string, iteration: number): string => joi
 
 const harnessText = (harness: Harness): string => stringify(harness, { lineWidth: 0, aliasDuplicateObjects: false });
 
-/** A refinement's settings in the form in which they are compared. A later version of Cohabit may go on with it. */
+/** A refinement's settings as they are compared on resuming. The version is left out, so that a later Cohabit can resume it. */
 function comparable({ cohabit, team, ...rest }: Refinement["terms"]): object {
   const seats = team as readonly { readonly harness: unknown }[];
   return { ...rest, team: seats.map((seat) => ({ ...seat, harness: parseHarness(seat.harness) })) };
@@ -51,7 +51,7 @@ export async function openRefinement(
     const { iterations, pending } = record;
     const latest = iterations.at(-1);
     const inRevision = (iteration: number, name: string): string => join(revisionFolder("", iteration), name);
-    // The record is written first into an empty folder, which it marks as a refinement, and afterwards last.
+    // The record is normally written last. In an empty folder it is written first too, to mark the folder as a refinement.
     if (!existsSync(join(folder, RECORD_FILE))) output.save(RECORD_FILE, jsonText(record));
     output.save(inRevision(0, HARNESS_FILE), harnessText(first));
     if (pending) output.save(inRevision(iterations.length + 1, HARNESS_FILE), harnessText(pending.harness));

@@ -10,41 +10,41 @@ import { fileNameOf } from "../../../server/tasks.js";
 import { Random } from "../../../sim/random.js";
 import { readPreferences } from "../../preferences.js";
 import { askFor } from "../ask.js";
-import type { Tried } from "../trial.js";
-import { compareFigures, figuresOf, type Verdict } from "./record.js";
+import type { TrialResult } from "../trial.js";
+import { compareScores, harnessScoresOf, type JudgeVerdict } from "./record.js";
 
 const SIDES = ["previous", "revision"] as const;
 const STEPS_SHOWN = 120;
-const LONGEST_REASON = 300;
+const MAX_REASON_LENGTH = 300;
 const PAIRS_FOR_PEOPLE = 5;
 
-/** Both have their traces. */
-export type Pair = { readonly task: string } & Readonly<Record<(typeof SIDES)[number], Tried>>;
+/** One task's episodes under the previous and the revised harness, both with traces. */
+export type EpisodePair = { readonly task: string } & Readonly<Record<(typeof SIDES)[number], TrialResult>>;
 
-/** People have yet to mark these pairs of replays in the folder. */
+/** The pairs of replays in the folder that people have yet to mark. */
 export interface Unjudged {
   readonly folder: string;
   readonly pairs: readonly (readonly string[])[];
 }
 
-export type Judge = (pairs: readonly Pair[], iteration: number) => Promise<Verdict[] | Unjudged>;
+export type Judge = (pairs: readonly EpisodePair[], iteration: number) => Promise<JudgeVerdict[] | Unjudged>;
 
 /** The share of the decided pairs that the revision won, or 0 if none was decided. */
-export function winRateOf(verdicts: readonly Verdict[]): number {
+export function winRateOf(verdicts: readonly JudgeVerdict[]): number {
   const [losses, wins] = SIDES.map((side) => verdicts.filter(({ better }) => better === side).length);
   return wins! / (wins! + losses! || 1);
 }
 
 export const pairedJudge: Judge = async (pairs) =>
   pairs.map(({ task, previous, revision }) => {
-    const lead = compareFigures(figuresOf([revision]), figuresOf([previous]));
+    const lead = compareScores(harnessScoresOf([revision]), harnessScoresOf([previous]));
     return { task, better: lead > 0 ? "revision" : lead < 0 ? "previous" : "tie" };
   });
 
-const isSame = ({ previous, revision }: Pair): boolean => previous.result.hash === revision.result.hash;
+const isSame = ({ previous, revision }: EpisodePair): boolean => previous.result.hash === revision.result.hash;
 
-/** So that a liking for the first or the second favours neither harness. */
-const orderOf = ({ task }: Pair, iteration: number) => Random.of("sides", task, iteration).shuffled(SIDES);
+/** Varies which episode is shown first, so that a judge's bias for one position favours neither harness. */
+const orderOf = ({ task }: EpisodePair, iteration: number) => Random.of("sides", task, iteration).shuffled(SIDES);
 
 const JUDGING = `Two teams of agents, A and B, played the same task in a house. Say which did better: first by how much of the task it did, then by how well it cooperated and how little it wasted.
 Reply in JSON alone: {"better": "A", "B" or "tie", "reason": a sentence, "cite": {"team": "A" or "B", "step": the number of a step that shows it, "command": what was given at that step}}`;
@@ -55,8 +55,8 @@ const replySchema = z.object({
   cite: z.object({ team: z.enum(["A", "B"]), step: z.int(), command: z.string() }).optional(),
 });
 
-function accountOf(label: string, tried: Tried): string {
-  const { success, progress, ticks, messages, tokens } = figuresOf([tried]);
+function accountOf(label: string, tried: TrialResult): string {
+  const { success, progress, ticks, messages, tokens } = harnessScoresOf([tried]);
   const steps = tried.trace!.replay.decisions.flatMap(({ tick, agent, command }, step) =>
     command === "Continue[]" ? [] : JSON.stringify({ step, tick, agent, command }),
   );
@@ -66,7 +66,7 @@ function accountOf(label: string, tried: Tried): string {
 }
 
 export function modelJudge(model: Model): Judge {
-  const verdictOn = async (pair: Pair, iteration: number): Promise<Verdict> => {
+  const verdictOn = async (pair: EpisodePair, iteration: number): Promise<JudgeVerdict> => {
     const { task } = pair;
     if (isSame(pair)) return { task, better: "tie" };
     const order = orderOf(pair, iteration);
@@ -81,12 +81,12 @@ export function modelJudge(model: Model): Judge {
     const isBorneOut =
       cite && pair[sides[cite.team]].trace!.replay.decisions[cite.step]?.command === cite.command.trim();
     if (!isBorneOut) return { task, better: "dropped" };
-    return { task, better: sides[reply.better], reason: reply.reason?.slice(0, LONGEST_REASON) };
+    return { task, better: sides[reply.better], reason: reply.reason?.slice(0, MAX_REASON_LENGTH) };
   };
   return (pairs, iteration) => Promise.all(pairs.map((pair) => verdictOn(pair, iteration)));
 }
 
-/** It puts the first few pairs that differ in a folder for the viewer, and has its verdicts once all are marked. */
+/** A judge that saves the first few differing pairs for people to mark in the viewer, and gives verdicts once all are marked. */
 export function peopleJudge(folderOf: (iteration: number) => string): Judge {
   return async (pairs, iteration) => {
     const folder = folderOf(iteration);
@@ -98,7 +98,7 @@ export function peopleJudge(folderOf: (iteration: number) => string): Judge {
         const order = orderOf(pair, iteration);
         const names = ["a", "b"].map((label) => `${fileNameOf(pair.task)}-${label}.json`);
         names.forEach((name, place) => {
-          // A replay that has been marked must stay as it was seen.
+          // An existing replay is never overwritten, since someone may already have marked it.
           if (!existsSync(join(folder, name)))
             writeAtomically(join(folder, name), textOf(pair[order[place]!].trace!.replay));
         });

@@ -6,14 +6,22 @@ import type { Analyst } from "../../analyst/analyst.js";
 import { Sample } from "../../statistics.js";
 import type { Steering } from "../repairs.js";
 import { review } from "../review.js";
-import type { Trial, Tried } from "../trial.js";
+import type { HarnessTrial, TrialResult } from "../trial.js";
 import { type Judge, pairedJudge, type Unjudged, winRateOf } from "./judges.js";
 import { revise } from "./optimiser.js";
-import { compareFigures, diffOf, FIGURES, type Figures, figuresOf, type Refinement, type Report } from "./record.js";
+import {
+  compareScores,
+  diffOf,
+  FIGURES,
+  type HarnessScores,
+  harnessScoresOf,
+  type Refinement,
+  type RefinementReport,
+} from "./record.js";
 
 export interface Refiner {
   readonly first: Harness;
-  readonly trial: Trial;
+  readonly trial: HarnessTrial;
   readonly trainTasks: readonly Task[];
   readonly valTasks: readonly Task[];
   readonly heldOut: { readonly split: string; readonly tasks: readonly Task[] };
@@ -22,19 +30,19 @@ export interface Refiner {
   readonly steering: Steering;
   readonly seed: number;
   readonly iterations: number;
-  /** It stops after `patience` revisions in a row that were not kept, and whose win rate is under `threshold`. */
+  /** Refinement stops after `patience` revisions in a row that were rejected with a win rate under `threshold`. */
   readonly threshold: number;
   readonly patience: number;
-  /** Called whenever the record has moved on. */
+  /** Called whenever the record has changed. */
   save(record: Refinement): void;
 }
 
-export type Ending = "iterations" | "win rate" | "no revision";
+export type RefinementOutcome = "iterations" | "win rate" | "no revision";
 
 export const keptHarness = ({ iterations }: Refinement, first: Harness): Harness =>
   iterations.findLast(({ isKept }) => isKept)?.harness ?? first;
 
-function endingOf({ iterations: history, isExhausted }: Refinement, refiner: Refiner): Ending | undefined {
+function endingOf({ iterations: history, isExhausted }: Refinement, refiner: Refiner): RefinementOutcome | undefined {
   const { iterations, threshold, patience } = refiner;
   const latest = history.slice(-patience);
   if (latest.length === patience && latest.every(({ winRate, isKept }) => winRate < threshold && !isKept))
@@ -43,34 +51,40 @@ function endingOf({ iterations: history, isExhausted }: Refinement, refiner: Ref
   return history.length >= iterations ? "iterations" : undefined;
 }
 
-async function reportOn(last: Harness, { first, trial, heldOut, seed }: Refiner): Promise<Report> {
+async function reportOn(last: Harness, { first, trial, heldOut, seed }: Refiner): Promise<RefinementReport> {
   const before = await trial(first, heldOut.tasks, { seed });
   const after = last === first ? before : await trial(last, heldOut.tasks, { seed });
   const sample = new Sample(
     heldOut.tasks.map(scenarioOf).map(({ id, house }, index) => {
-      return { scenario: id, house: house.name, old: figuresOf([before[index]!]), now: figuresOf([after[index]!]) };
+      return {
+        scenario: id,
+        house: house.name,
+        old: harnessScoresOf([before[index]!]),
+        now: harnessScoresOf([after[index]!]),
+      };
     }),
   );
   const changes = FIGURES.map((name) => {
-    const read = ({ old, now }: Record<"old" | "now", Figures>): number => now[name] - old[name];
+    const read = ({ old, now }: Record<"old" | "now", HarnessScores>): number => now[name] - old[name];
     return [name, name === "success" ? sample.gain(read) : sample.mean(read)];
   });
   return {
     split: heldOut.split,
     tasks: heldOut.tasks.length,
     harness: last.name,
-    before: figuresOf(before),
-    after: figuresOf(after),
+    before: harnessScoresOf(before),
+    after: harnessScoresOf(after),
     change: Object.fromEntries(changes),
   };
 }
 
-/** Goes on from `record`, which it changes. */
-export async function refine(record: Refinement, refiner: Refiner): Promise<Ending | Unjudged> {
+/** Continues the refinement in `record`, which is updated in place. */
+export async function refine(record: Refinement, refiner: Refiner): Promise<RefinementOutcome | Unjudged> {
   const { first, trial, trainTasks, valTasks, heldOut, analyst, judge, steering, seed, threshold, save } = refiner;
   const { iterations: history } = record;
-  const play = (harness: Harness): Promise<Tried[]> => trial(harness, trainTasks, { seed, traces: true });
-  const validate = async (harness: Harness): Promise<Figures> => figuresOf(await trial(harness, valTasks, { seed }));
+  const play = (harness: Harness): Promise<TrialResult[]> => trial(harness, trainTasks, { seed, traces: true });
+  const validate = async (harness: Harness): Promise<HarnessScores> =>
+    harnessScoresOf(await trial(harness, valTasks, { seed }));
   const names = trainTasks.map((task) => scenarioOf(task).id);
   if (!record.validation) {
     record.validation = await validate(first);
@@ -78,8 +92,8 @@ export async function refine(record: Refinement, refiner: Refiner): Promise<Endi
     save(record);
   }
   if (analyst.model) record.isExhausted = false;
-  // These are not saved: the same seeds give them again.
-  let played: Tried[] | undefined;
+  // The current harness's episodes are not saved, since the same seeds reproduce them.
+  let played: TrialResult[] | undefined;
   while (!endingOf(record, refiner)) {
     const [current, iteration] = [keptHarness(record, first), history.length + 1];
     played ??= await play(current);
@@ -101,9 +115,10 @@ export async function refine(record: Refinement, refiner: Refiner): Promise<Endi
     if (!Array.isArray(verdicts)) return verdicts;
     const [winRate, validation] = [winRateOf(verdicts), await validate(pending.harness)];
     const standard = history.findLast(({ isKept }) => isKept)?.validation ?? record.validation;
-    // Validation measures what paired runs do, on other tasks. A model or a person may see what neither shows.
+    // A model or a person may see faults that the scores miss, so these judges can veto a revision. The paired judge cannot, since
+    // validation measures the same thing.
     const isVetoed = judge !== pairedJudge && winRate < threshold;
-    const lead = compareFigures(validation, standard);
+    const lead = compareScores(validation, standard);
     const isKept = !isVetoed && (lead > 0 || (lead === 0 && winRate >= threshold));
     if (isKept) played = revised;
     history.push({ ...pending, diff: diffOf(current, pending.harness), verdicts, winRate, validation, isKept });

@@ -7,13 +7,16 @@ import { describeCondition } from "../repairs.js";
 
 export interface Loosening {
   readonly edit: Edit;
-  /** The commands that are held back until then. */
+  /** The commands that the restriction holds back. */
   readonly frees: Condition;
 }
 
 const TALK: Condition = { skill: "Talk" };
 
-/** Talk is worth nothing unless it is heard, nor hearing without talk, so the first of several undoes them all. */
+/**
+ * The edits that lift restrictions on talk. If there are several, the first lifts them all, because speaking and listening
+ * are useless without each other.
+ */
 function ofTalk({ tools, memory }: Harness): Loosening[] {
   const { tools: usual, memory: usualMemory } = BASE_HARNESS;
   const without = tools.without.filter((skill) => skill !== "Talk");
@@ -40,7 +43,7 @@ function ofTalk({ tools, memory }: Harness): Loosening[] {
   });
 }
 
-/** Only the hooks of the `first` harness are in doubt: any other has been judged already. */
+/** The edits that loosen a harness. Only hooks of the `first` harness may be removed, since later ones have already been judged. */
 export function looseningsOf(harness: Harness, first: Harness): Loosening[] {
   const { tools, memory, hooks } = harness;
   const skills = tools.without

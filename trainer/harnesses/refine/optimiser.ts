@@ -8,27 +8,27 @@ import { CAUSES } from "../causes.js";
 import { type Edit, edited, identityOf, numbered } from "../edit.js";
 import { proposeEdits } from "../propose.js";
 import { describeCondition, repairsByRules, type Steering } from "../repairs.js";
-import { type Review, tasksIn } from "../review.js";
+import { type FailureReview, tasksIn } from "../review.js";
 import { looseningsOf } from "./loosen.js";
 import type { Iteration, Revision } from "./record.js";
 
 const FAILURES_SHOWN = 5;
 
-export interface Standing {
+export interface OptimiserInput {
   readonly first: Harness;
   readonly current: Harness;
   readonly history: readonly Iteration[];
-  /** Of the current harness's episodes. */
-  readonly found: Review;
+  /** The analyst's findings in the current harness's episodes. */
+  readonly found: FailureReview;
   readonly steering: Steering;
 }
 
-interface Candidate {
+interface CandidateEdit {
   readonly edit: Edit;
   readonly cause?: string;
 }
 
-/** Whether they agree on a fact, and contradict each other on none. */
+/** Whether two conditions agree on at least one fact, and contradict each other on none. */
 function overlap(one: Condition, other: Condition): boolean {
   const shared = (Object.keys(one) as FactName[]).filter((name) => name in other);
   const agree = (name: FactName): boolean => [one[name]].flat().some((value) => isDeepStrictEqual(value, other[name]));
@@ -36,10 +36,11 @@ function overlap(one: Condition, other: Condition): boolean {
 }
 
 /**
- * A repair weighs the tasks to which it applies. A restriction weighs those that failed, since what it hides leaves no
- * step to blame, and those of a cause whose remedy it holds back. Each like revision that was not kept halves a weight.
+ * Candidate edits, best first. A repair's weight is the number of tasks to which it applies. Lifting a restriction weighs
+ * the failed tasks (a hidden option leaves no step to blame) plus those whose remedy it blocks. Each rejected revision for
+ * the same cause halves the weight.
  */
-function byRules({ first, current, history, found, steering }: Standing): Candidate[] {
+function byRules({ first, current, history, found, steering }: OptimiserInput): CandidateEdit[] {
   const failures = found.episodes.filter(({ trace }) => !trace.replay.result.success).length;
   const loosenings = looseningsOf(current, first).map(({ edit, frees }) => {
     const [, blamed = []] =
@@ -54,8 +55,8 @@ function byRules({ first, current, history, found, steering }: Standing): Candid
     .sort((a, b) => weightOf(b) - weightOf(a));
 }
 
-/** A failure in which no step is to blame can still be cited, by its last. */
-function failureLines({ episodes }: Review): string[] {
+/** A line for each failed episode. It cites the last step, so that a model can refer to a failure with no diagnosed step. */
+function failureLines({ episodes }: FailureReview): string[] {
   return episodes.flatMap(({ trace, steps }, episode) => {
     const [last, { result, failures }] = [steps.at(-1), trace.replay];
     if (result.success || !last) return [];
@@ -64,7 +65,7 @@ function failureLines({ episodes }: Review): string[] {
   });
 }
 
-function requestOf({ history, steering, found }: Standing): string {
+function requestOf({ history, steering, found }: OptimiserInput): string {
   const lines = history.map(({ why, diff, winRate, isKept, verdicts }) => {
     const reasons = verdicts.flatMap(({ reason }) => reason ?? []).slice(0, 3);
     return `- ${JSON.stringify({ why, diff, winRate, kept: isKept, reasons })}`;
@@ -82,13 +83,13 @@ function requestOf({ history, steering, found }: Standing): string {
 
 /** The first candidate that is valid and has not been tried, if there is one. */
 export async function revise(
-  standing: Standing,
+  standing: OptimiserInput,
   model: Model | undefined,
   seed: number,
 ): Promise<{ revision?: Revision; dropped: number }> {
   const { first, current, history, found } = standing;
   const proposed = model && (await proposeEdits(model, current, found, { request: requestOf(standing), seed }));
-  const candidates: readonly Candidate[] = proposed?.edits ?? byRules(standing);
+  const candidates: readonly CandidateEdit[] = proposed?.edits ?? byRules(standing);
   const tried = new Set([first, ...history.map(({ harness }) => harness)].map(identityOf));
   let dropped = found.dropped + (proposed?.dropped ?? 0);
   for (const { edit, cause } of candidates) {

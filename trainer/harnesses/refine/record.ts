@@ -1,10 +1,10 @@
-// What a refinement keeps of itself, from which it can go on.
+// The saved record of a refinement, from which it resumes.
 import { z } from "zod";
 import { checkHarness, type Harness } from "../../../agents/harness/schema.js";
 import { parseWith } from "../../../sim/errors.js";
 import { checkFormat } from "../../../sim/scenario/define.js";
 import { scoreOf } from "../router.js";
-import type { Tried } from "../trial.js";
+import type { TrialResult } from "../trial.js";
 
 export const REFINEMENT_FORMAT = "cohabit-refinement";
 export const REFINEMENT_VERSION = 1;
@@ -12,7 +12,7 @@ export const REFINEMENT_VERSION = 1;
 const count = z.int().min(0);
 const number = z.number();
 
-/** Of one episode, or the means of several. */
+/** The scores of one episode, or their means over several. */
 const figuresSchema = z.object({
   score: number,
   success: number,
@@ -26,7 +26,7 @@ const estimate = z.object({ mean: number, low: number.nullable(), high: number.n
 
 const verdictSchema = z.object({
   task: z.string(),
-  /** `dropped` is for a model's verdict that the record did not bear out. */
+  /** `dropped` marks a model's verdict that the traces did not support. */
   better: z.enum(["revision", "previous", "tie", "dropped"]),
   reason: z.string().optional(),
 });
@@ -48,23 +48,23 @@ const iterationSchema = revisionSchema.extend({
 const reportSchema = z.object({
   split: z.string(),
   tasks: count,
-  /** The name of the harness that `after` is of. */
+  /** The name of the harness that the `after` scores belong to. */
   harness: z.string(),
   before: figuresSchema,
   after: figuresSchema,
-  /** Paired, with 95% intervals. */
+  /** The paired differences, with 95% intervals. */
   change: z.record(figuresSchema.keyof(), estimate),
 });
 
 const refinementSchema = z.object({
   format: z.literal(REFINEMENT_FORMAT),
   version: z.literal(REFINEMENT_VERSION),
-  /** All that decides how it goes. */
+  /** Every setting that affects the outcome. They must match on resuming. */
   terms: z.record(z.string(), z.unknown()),
-  /** Of the first harness. */
+  /** The first harness's validation scores. */
   validation: figuresSchema.optional(),
   iterations: z.array(iterationSchema),
-  /** Proposed, and not yet judged. */
+  /** A revision that has been proposed, but not yet judged. */
   pending: revisionSchema.optional(),
   /** The optimiser had nothing more to propose. */
   isExhausted: z.boolean().optional(),
@@ -73,11 +73,11 @@ const refinementSchema = z.object({
   report: reportSchema.optional(),
 });
 
-export type Figures = z.output<typeof figuresSchema>;
-export type Verdict = z.output<typeof verdictSchema>;
+export type HarnessScores = z.output<typeof figuresSchema>;
+export type JudgeVerdict = z.output<typeof verdictSchema>;
 export type Revision = z.output<typeof revisionSchema>;
 export type Iteration = z.output<typeof iterationSchema>;
-export type Report = z.output<typeof reportSchema>;
+export type RefinementReport = z.output<typeof reportSchema>;
 export type Refinement = z.output<typeof refinementSchema>;
 
 export const FIGURES = figuresSchema.keyof().options;
@@ -87,19 +87,20 @@ export function parseRefinement(data: unknown): Refinement {
   return parseWith(refinementSchema, data);
 }
 
-export function figuresOf(tried: readonly Tried[]): Figures {
+export function harnessScoresOf(tried: readonly TrialResult[]): HarnessScores {
   const rows = tried.map(({ result, tokens }) => ({ ...result, tokens, score: scoreOf({ result }) }));
-  const meanOf = (name: keyof Figures): number => rows.reduce((sum, row) => sum + Number(row[name]), 0) / rows.length;
-  return Object.fromEntries(FIGURES.map((name) => [name, meanOf(name)])) as Figures;
+  const meanOf = (name: keyof HarnessScores): number =>
+    rows.reduce((sum, row) => sum + Number(row[name]), 0) / rows.length;
+  return Object.fromEntries(FIGURES.map((name) => [name, meanOf(name)])) as HarnessScores;
 }
 
 /** Above 0 if `one` is the better: by its score, and then by its cost in tokens, ticks and messages. */
-export function compareFigures(one: Figures, other: Figures): number {
+export function compareScores(one: HarnessScores, other: HarnessScores): number {
   const leads = [
     one.score - other.score,
     ...(["tokens", "ticks", "messages"] as const).map((cost) => other[cost] - one[cost]),
   ];
-  // The same scores in another order need not have the very same sum.
+  // Tiny differences count as ties, since floating-point sums depend on their order.
   return leads.find((lead) => Math.abs(lead) > 1e-9) ?? 0;
 }
 

@@ -1,17 +1,17 @@
-// Saves a few training episodes beside a checkpoint, with what the methods made of each step.
+// Saves a few training episodes beside a checkpoint, with each step's reward and advantage for the viewer.
 import { join } from "node:path";
 import { writeAnalysis } from "../../server/analysis-file.js";
 import { textOf } from "../../server/replay-text.js";
 import { writeAtomically } from "../../server/save.js";
 import type { Recipe } from "../core/recipe.js";
-import type { Played } from "../core/trajectory.js";
-import type { Credited, Method, MethodRun } from "../methods/method.js";
+import type { Rollout } from "../core/trajectory.js";
+import type { CreditedExperience, Method, MethodRun } from "../methods/method.js";
 
-/** `played` is what `credited` was worked out from. */
-export function saveShowcase(
+/** `credited` holds the rewards and advantages of the episodes in `played`. */
+export function saveSampleEpisodes(
   folder: string,
-  played: readonly Played[],
-  credited: readonly Credited[],
+  played: readonly Rollout[],
+  credited: readonly CreditedExperience[],
   { name, valReplays }: Recipe,
   runs: readonly [Method, MethodRun][],
 ): void {

@@ -1,14 +1,15 @@
-// How likely the team was to take each option. A choice that its situation dictated says nothing of the alternatives.
+// Estimates the team's probability of taking each option (its propensity). A choice that it always makes says nothing about the
+// alternatives.
 import { Random } from "../../sim/random.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import type { Trace } from "../analyst/trace.js";
 import { sumOf } from "../statistics.js";
-import type { Choice } from "./choices.js";
+import type { EncodedChoice } from "./choices.js";
 
 const EPOCHS = 10;
 const RATE = 0.3;
 
-/** The facts of an option that are not 0. Each has a weight for every skill, and another for the option's own. */
+/** An option's nonzero facts. Each fact has one weight shared by all skills, and another for the option's own skill. */
 interface Inputs {
   readonly columns: readonly number[];
   readonly values: readonly number[];
@@ -45,8 +46,8 @@ function chancesOf(options: readonly Inputs[], weights: Float64Array): number[] 
   return odds.map((each) => each / total);
 }
 
-/** A conditional logit, by AdaGrad. */
-function fitted(traces: readonly Trace[], choices: readonly Choice[]): number[][] {
+/** Fits a conditional logit model to the team's choices, with AdaGrad. */
+function fitted(traces: readonly Trace[], choices: readonly EncodedChoice[]): number[][] {
   const skills = new Map<string, number>();
   const examples = choices.map(({ trace, step }) => ({
     options: inputsOf(traces[trace]!, step, skills),
@@ -76,8 +77,8 @@ function fitted(traces: readonly Trace[], choices: readonly Choice[]): number[][
   return examples.map(({ options }) => chancesOf(options, weights));
 }
 
-/** For each option of each choice. A network records its own, and any other team's are fitted to what it did. */
-export function habitsOf(traces: readonly Trace[], choices: readonly Choice[]): (readonly number[])[] {
+/** The probability of each option at each choice. A network records these, and for other agents they are fitted. */
+export function propensitiesOf(traces: readonly Trace[], choices: readonly EncodedChoice[]): (readonly number[])[] {
   const recorded = choices.map(({ trace, step }) => {
     const { probabilities } = traces[trace]!.replay.decisions[step]!;
     return probabilities?.length === traces[trace]!.steps[step]!.options.length ? probabilities : undefined;

@@ -15,10 +15,10 @@ import { init } from "../../sim/init.js";
 import type { Analyst } from "../analyst/analyst.js";
 import { modelAnalyst, openAnalyst } from "../analyst/open.js";
 import type { Steering } from "./repairs.js";
-import type { Trial } from "./trial.js";
+import type { HarnessTrial } from "./trial.js";
 import trialBatches from "./trial-batch.js";
 
-export interface BenchRequest
+export interface SearchRequest
   extends Omit<RunRequest, "failedFrom" | "pool" | "split" | "repeats">,
     ModelSettings,
     ExecutorControls {
@@ -28,12 +28,12 @@ export interface BenchRequest
   readonly analyst?: string;
 }
 
-export interface Bench {
+export interface SearchSetup {
   /** Of a run of the same team, which is never played. */
   readonly plan: RunPlan;
   readonly base: Harness;
   readonly steering: Steering;
-  readonly trial: Trial;
+  readonly trial: HarnessTrial;
   readonly analyst: Analyst;
   /** The team, the analyst and a judge share one cache and one budget. */
   modelNamed(name: string): Model;
@@ -41,7 +41,7 @@ export interface Bench {
   close(): Promise<void>;
 }
 
-export async function openBench(request: BenchRequest): Promise<Bench> {
+export async function openSearchSetup(request: SearchRequest): Promise<SearchSetup> {
   const plan = await planRun({ ...request, split: "train", out: undefined, resume: false });
   await init();
   const { team } = plan;
@@ -62,7 +62,7 @@ export async function openBench(request: BenchRequest): Promise<Bench> {
   const executor = await Executor.open(trialBatches, { seats: team, usefulWorkers, concurrency }, request);
   const { track, conditions } = plan.manifest;
   const terms = { track, conditions, plugins: plan.plugins, models: team.some(isModel) ? models : undefined };
-  const trial: Trial = (harness, tasks, how) => {
+  const trial: HarnessTrial = (harness, tasks, how) => {
     const shared = { ...terms, ...how, team: underHarness(team, () => harness) };
     return executor.playAll(tasks.map((task) => ({ ...shared, jobs: [{ task, repeat: 0 }] })));
   };

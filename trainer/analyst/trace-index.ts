@@ -5,33 +5,33 @@ import { parseCommand, splitArguments } from "../../sim/skills/command.js";
 import type { EpisodeEvent } from "../../sim/world/events.js";
 import type { Trace, TraceStep } from "./trace.js";
 
-export type EventOf<Type extends EpisodeEvent["type"]> = Extract<EpisodeEvent, { type: Type }>;
+export type EventOfType<Type extends EpisodeEvent["type"]> = Extract<EpisodeEvent, { type: Type }>;
 
-/** One decision. `Continue[]` has the command that it carries on with. */
-export interface Act extends TraceStep {
+/** One decision. For `Continue[]`, the command is the one in progress. */
+export interface IndexedDecision extends TraceStep {
   readonly step: number;
   readonly agent: string;
   readonly command: string;
   readonly skill: string;
-  /** All that is between the brackets, and the first argument. */
+  /** `text` is everything between the command's brackets, and `subject` is its first argument. */
   readonly text: string;
   readonly subject: string;
   readonly isContinue: boolean;
-  /** Of the command that this decision gave. */
-  readonly result: EventOf<"result"> | undefined;
-  /** The same seat's. */
-  readonly previous: Act | undefined;
-  next: Act | undefined;
+  /** How this decision's command ended. */
+  readonly result: EventOfType<"result"> | undefined;
+  /** The same seat's previous decision. */
+  readonly previous: IndexedDecision | undefined;
+  next: IndexedDecision | undefined;
 }
 
-/** The evidence, in words, if the record bears out an error of the checker's class in that act. */
-export type Checker = (book: Casebook, act: Act) => string | undefined;
+/** Checks one decision for one class of error. Returns a sentence of evidence if the trace shows that error. */
+export type Checker = (indexed: TraceIndex, act: IndexedDecision) => string | undefined;
 
-export type Column = Exclude<FactName, "skill"> | `skill=${string}`;
+export type FeatureName = Exclude<FactName, "skill"> | `skill=${string}`;
 
-export class Casebook {
+export class TraceIndex {
   readonly replay: Replay;
-  readonly acts: readonly Act[];
+  readonly acts: readonly IndexedDecision[];
   private readonly columns: ReadonlyMap<string, number>;
   private readonly eventsByType = new Map<string, EpisodeEvent[]>();
   private readonly worked = new Map<unknown, unknown>();
@@ -44,7 +44,7 @@ export class Casebook {
       this.eventsByType.get(event.type)!.push(event);
     }
     const results = new Map(this.events("result").map((event) => [`${event.since} ${event.agent}`, event]));
-    const latest: (Act | undefined)[] = [];
+    const latest: (IndexedDecision | undefined)[] = [];
     this.acts = steps.map(({ tick, seat, options, offered, chosen, doing, features }, step) => {
       const { agent, command: given } = replay.decisions[step]!;
       const isContinue = doing !== null && parseCommand(given)?.skill === "Continue";
@@ -52,7 +52,7 @@ export class Casebook {
       const { skill = "", text = "" } = parseCommand(command) ?? {};
       const subject = skill === "Talk" ? "" : (splitArguments(text)[0] ?? "");
       const [result, previous] = [results.get(`${tick} ${agent}`), latest[seat]];
-      const act: Act = {
+      const act: IndexedDecision = {
         tick,
         seat,
         options,
@@ -77,20 +77,20 @@ export class Casebook {
     });
   }
 
-  events<Type extends EpisodeEvent["type"]>(type: Type): readonly EventOf<Type>[] {
-    return (this.eventsByType.get(type) ?? []) as EventOf<Type>[];
+  events<Type extends EpisodeEvent["type"]>(type: Type): readonly EventOfType<Type>[] {
+    return (this.eventsByType.get(type) ?? []) as EventOfType<Type>[];
   }
 
   /** A fact of an option, by default the chosen one. A flag is 0 or 1. */
-  fact(act: Act, name: Column, option = act.chosen): number {
+  fact(act: IndexedDecision, name: FeatureName, option = act.chosen): number {
     const column = this.columns.get(name);
     return column === undefined ? 0 : act.features[option * this.columns.size + column]!;
   }
 
-  /** The first option that was passed over, and whose facts suit. */
-  alternative(act: Act, suits: (fact: (name: Column) => number) => unknown): string | undefined {
+  /** The first option that was not chosen and whose facts satisfy `suits`. */
+  alternative(act: IndexedDecision, suits: (fact: (name: FeatureName) => number) => unknown): string | undefined {
     let option = 0;
-    const fact = (name: Column): number => this.fact(act, name, option);
+    const fact = (name: FeatureName): number => this.fact(act, name, option);
     for (; option < act.offered; option++) {
       if (option !== act.chosen && act.options[option] !== act.command && suits(fact)) {
         return fact("skill=Continue") ? act.doing! : act.options[option];
@@ -99,26 +99,29 @@ export class Casebook {
     return undefined;
   }
 
-  /** The act that gave the command which an agent was carrying out on a tick. */
-  commandAt(agent: string, tick: number): Act | undefined {
+  /** The decision that gave the command which `agent` was carrying out at `tick`. */
+  commandAt(agent: string, tick: number): IndexedDecision | undefined {
     return this.acts.findLast((act) => act.tick < tick && act.agent === agent && !act.isContinue);
   }
 
-  /** What `work` makes of the whole episode, worked out once. */
-  once<Value>(work: (book: Casebook) => Value): Value {
+  /** Memoises `work`, a computation over the whole episode. */
+  once<Value>(work: (indexed: TraceIndex) => Value): Value {
     if (!this.worked.has(work)) this.worked.set(work, work(this));
     return this.worked.get(work) as Value;
   }
 }
 
-/** The seat's latest earlier act that suits. */
-export function lastBefore(act: Act, suits: (earlier: Act) => unknown): Act | undefined {
+/** The same seat's latest earlier decision that satisfies `suits`. */
+export function lastBefore(
+  act: IndexedDecision,
+  suits: (earlier: IndexedDecision) => unknown,
+): IndexedDecision | undefined {
   let earlier = act.previous;
   while (earlier && !suits(earlier)) earlier = earlier.previous;
   return earlier;
 }
 
-/** For the classes that are found from their effects, over the whole episode: the evidence for each act to blame. */
-export function checkerOf(blame: (book: Casebook) => ReadonlyMap<Act, string>): Checker {
-  return (book, act) => book.once(blame).get(act);
+/** Makes a checker for errors that are found from their effects. `blame` runs once for the episode, and maps each guilty decision to its evidence. */
+export function checkerOf(blame: (indexed: TraceIndex) => ReadonlyMap<IndexedDecision, string>): Checker {
+  return (indexed, act) => indexed.once(blame).get(act);
 }
