@@ -20,8 +20,8 @@ const SILENCE_TICKS = 2400;
 export interface Move {
   readonly name: string;
   readonly to: Placement;
-  /** Where to stand when placing it. Place takes the free space nearest to the agent. */
-  readonly standAt?: Point;
+  /** Where to stand when placing the object, the best point first. Place takes the free space nearest to the agent. */
+  readonly stands?: readonly Point[];
 }
 
 export type MutableState = { -readonly [Key in keyof HouseholdState]: HouseholdState[Key] };

@@ -1,6 +1,6 @@
 // Where to stand so that an object is placed in a corner of a surface. Place takes the free space nearest to the agent.
 import { FloorPlan } from "../../../sim/house/floor-plan.js";
-import { distanceToRect, minBy, type Point, type Rect } from "../../../sim/math.js";
+import { distanceToRect, type Point, type Rect } from "../../../sim/math.js";
 import type { KnownFurniture, Observation } from "../../../sim/observation.js";
 import { AGENT_RADIUS } from "../../../sim/scenario/schema.js";
 
@@ -36,8 +36,8 @@ function footprintOf(plan: FloorPlan, { position: [x, , z], size: [width, , dept
   return [x - halfX, z - halfZ, x + halfX, z + halfZ];
 }
 
-/** A point beside each corner of a piece that has room to stand. */
-export function cornerStands({ briefing, furniture }: Observation, piece: KnownFurniture): Point[] {
+/** For each corner of a piece that has room to stand, the points beside it, best first. */
+export function cornerStands({ briefing, furniture }: Observation, piece: KnownFurniture): Point[][] {
   const plan = FloorPlan.of(briefing);
   const room = plan.indexOf(piece.room)!;
   const [minX, minZ, maxX, maxZ] = footprintOf(plan, piece);
@@ -52,11 +52,11 @@ export function cornerStands({ briefing, furniture }: Observation, piece: KnownF
       ...obstacles.map((rect) => distanceToRect(x, z, rect)),
     );
   };
-  const stands = SIGNS.map(([signX, signZ]) => {
+  const byCorner = SIGNS.map(([signX, signZ]) => {
     const [x, z] = [signX < 0 ? minX : maxX, signZ < 0 ? minZ : maxZ];
     const points = OFFSETS.map(([dx, dz]): Point => [x + signX * dx, z + signZ * dz]);
-    return minBy(points, (point) => -clearanceAt(point))!;
-  });
-  const best = Math.max(...stands.map(clearanceAt));
-  return stands.filter((point) => clearanceAt(point) > Math.max(0, best - TOLERANCE));
+    return points.filter((point) => clearanceAt(point) > 0).sort((a, b) => clearanceAt(b) - clearanceAt(a));
+  }).filter((points) => points.length > 0);
+  const best = Math.max(...byCorner.map((points) => clearanceAt(points[0]!)));
+  return byCorner.filter((points) => clearanceAt(points[0]!) > best - TOLERANCE);
 }

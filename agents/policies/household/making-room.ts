@@ -2,7 +2,7 @@
 // - to bring objects together on the floor, if the goal does not say where they must be;
 // - to take away the objects that need not be on the full surface;
 // - to clear the surface, and fill it again from a corner.
-import { distanceBetween, floorPoint, minBy } from "../../../sim/math.js";
+import { distanceBetween, floorPoint, minBy, type Point } from "../../../sim/math.js";
 import { isTakeable, type KnownFurniture } from "../../../sim/observation.js";
 import { type Belief, isFloor, isSameSite, type Site } from "../../goals/household/beliefs.js";
 import { canPlace, type Step, selects, targetsOf } from "../../goals/household/steps.js";
@@ -20,6 +20,8 @@ const REMOVED_PER_OBJECT = 2;
 const DECISIONS_PER_OBJECT = 4;
 /** In metres: leaves room for objects on the floor, and for the agent to stand. */
 const MIN_GAP_ASIDE = 1.2;
+/** In metres. Smaller furniture is mostly chairs, between which an object can end up out of reach. */
+const MIN_RADIUS_ASIDE = 0.3;
 
 /** A step that is stuck, the place that has no room, and the objects that have yet to go there. */
 interface Blockage {
@@ -35,8 +37,7 @@ function blockageOf(context: PlannerContext, step: Step): Blockage | undefined {
   if (!context.canDo(step) || context.isLeftToPartner(step)) return undefined;
   const isFull = (site: Site | undefined): boolean =>
     site !== undefined &&
-    !isFloor(site) &&
-    (state.fullSites.includes(site.name) || !canPlace(observation.briefing.skills)) &&
+    (state.fullSites.includes(site.name) || (!isFloor(site) && !canPlace(observation.briefing.skills))) &&
     state.roomAttempts.filter((name) => name === site.name).length < MAX_ATTEMPTS;
   const free = freeThings(context, step).filter(({ piece }) => !piece);
   if (free.length === 0) return undefined;
@@ -68,7 +69,11 @@ function pieceAside({ observation: { furniture } }: PlannerContext, piece: Known
   const gapTo = (other: KnownFurniture): number =>
     distanceBetween(floorPoint(other.position), floorPoint(piece.position)) - radius(other) - radius(piece);
   const clear = furniture.filter(
-    (other) => other.room === piece.room && isObstacle(other) && gapTo(other) > MIN_GAP_ASIDE,
+    (other) =>
+      other.room === piece.room &&
+      isObstacle(other) &&
+      radius(other) > MIN_RADIUS_ASIDE &&
+      gapTo(other) > MIN_GAP_ASIDE,
   );
   return minBy(clear, gapTo)?.name;
 }
@@ -84,8 +89,20 @@ function planMoves(context: PlannerContext, { step, site, waiting, anchor }: Blo
       (other) => /^is_(on_top|inside)$/.test(other.predicate) && selects(other, thing) && progress.matters(other),
     );
   if (anchor && ![anchor, ...waiting].some(needsFurniture)) {
+    if (isFloor(site)) {
+      // The anchor lies in a cramped spot, so it goes to the middle of the room and its neighbours follow.
+      const beside = { ...floor, reference: anchor.name };
+      const followers = progress.satisfiers[step.index]!.filter((thing) => thing !== anchor && !thing.piece);
+      const stands = context.can("WalkTo") && context.can("Place") ? [site.position] : [];
+      return [
+        ...toFloor(held),
+        { name: anchor.name, to: floor, stands },
+        ...followers.map(({ name }) => ({ name, to: beside })),
+      ];
+    }
     return toFloor(step.groups && held.length > 0 ? held : [...held, anchor]);
   }
+  if (isFloor(site) || !canPlace(observation.briefing.skills)) return [];
   const present = observation.objects
     .filter(isTakeable)
     .map((sighting) => beliefs.things.get(sighting.name) ?? beliefs.fromSighting(sighting))
@@ -99,9 +116,12 @@ function planMoves(context: PlannerContext, { step, site, waiting, anchor }: Blo
   if (!site.piece) return [];
 
   const attempt = state.roomAttempts.filter((name) => name === site.name).length;
-  const stands = context.can("WalkTo") && context.can("Place") ? cornerStands(observation, site.piece) : [];
+  const corners = context.can("WalkTo") && context.can("Place") ? cornerStands(observation, site.piece) : [];
   // Even attempts fill the surface from each corner in turn, and odd ones from a single corner.
-  const standFor = (index: number) => stands[((attempt >> 1) + (attempt % 2 === 0 ? index : 0)) % stands.length];
+  const standsFor = (index: number): Point[] => {
+    const first = ((attempt >> 1) + (attempt % 2 === 0 ? index : 0)) % corners.length;
+    return [...corners.slice(first), ...corners.slice(0, first)].flat();
+  };
   const to: Placement = { relation: site.relation, site: site.name };
   const all = [...new Set([...(anchor ? [anchor] : []), ...present, ...waiting])];
   // Running out of decisions half way would leave the surface emptier than it is.
@@ -110,20 +130,21 @@ function planMoves(context: PlannerContext, { step, site, waiting, anchor }: Blo
   const aside =
     context.decisionsLeft > (DECISIONS_PER_OBJECT + 1) * all.length ? pieceAside(context, site.piece) : undefined;
   const clearing = [...held, ...present].map(({ name }) => ({ name, to: { ...floor, reference: aside } }));
-  return [...clearing, ...all.map(({ name }, index) => ({ name, to, standAt: standFor(index) }))];
+  return [...clearing, ...all.map(({ name }, index) => ({ name, to, stands: standsFor(index) }))];
 }
 
-function commandFor(context: PlannerContext, { name, to, standAt }: Move): string | undefined {
+function commandFor(context: PlannerContext, { name, to, stands = [] }: Move): string | undefined {
   const { progress, situation, state } = context;
   const sighting = situation.sightingOf(name);
   const thing = progress.beliefs.things.get(name) ?? (sighting && progress.beliefs.fromSighting(sighting));
   const site = progress.beliefs.siteNamed(to);
   if (!thing || !site || !(thing.site || context.holds(thing)) || progress.breaksOrder(thing, site)) return undefined;
-  const beside = to.reference && progress.beliefs.fromFurniture(progress.beliefs.piece(to.reference)!);
+  const piece = progress.beliefs.piece(to.reference ?? "");
+  const beside = piece ? progress.beliefs.fromFurniture(piece) : progress.beliefs.things.get(to.reference ?? "");
   if (beside) return carryCommand(context, thing, site, beside) ?? carryCommand(context, thing, site);
-  const walk = standAt && walkText(standAt);
+  const walk = stands.map(walkText).find((command) => context.penaltyOf(command) === 0);
   const place = placeText(context, thing, site).replace("Rearrange", "Place");
-  if (!walk || context.penaltyOf(walk) > 0) return carryCommand(context, thing, site);
+  if (!walk) return carryCommand(context, thing, site);
   if (!context.isAllowed(place)) return undefined;
   if (context.penaltyOf(place) > 0) return carryCommand(context, thing, site);
   if (!context.holds(thing)) return fetchCommand(context, thing);
@@ -146,6 +167,9 @@ export function makeRoom(context: PlannerContext, state: MutableState): Subtask 
     state.penalties = state.penalties.filter(({ command }) => !command.includes(`, ${name}`));
   }
   for (; state.moves.length > 0; state.moves = state.moves.slice(1)) {
+    const { hands } = context.observation.self;
+    // The moves wait until other work has freed a hand.
+    if (!hands.includes(null) && !hands.includes(state.moves[0]!.name)) return undefined;
     const command = commandFor(context, state.moves[0]!);
     // The last object stands for the whole attempt, so that the attempt is claimed once and reported at its end.
     const subjects = [...new Set(state.moves.map(({ name }) => name).reverse())];

@@ -26,6 +26,8 @@ const WAIT = "Wait[]";
 const DONE = "Done[]";
 /** The skills that walk, which the planner may interrupt. Any other skill is short, and is left to finish. */
 const WALKS = ["Navigate", "WalkTo", "Explore", "Rearrange", "Grasp"];
+/** In metres: how far from a corner's standing point the agent may end up, and still place an object in that corner. */
+const MAX_STAND_ERROR = 0.25;
 const PLACINGS = ["Rearrange", "Place", "PutDown"];
 /** After this many idle decisions with no message, the agent stops waiting for its partners. */
 const MAX_IDLE_DECISIONS = 8;
@@ -52,7 +54,7 @@ function copyState(last: HouseholdState | undefined, { rooms }: Observation): Mu
   };
 }
 
-function recordResult(state: MutableState, { result, messages }: Observation): void {
+function recordResult(state: MutableState, { result, messages, self }: Observation): void {
   if (messages.length > 0) state.idled = state.unanswered = 0;
   const parsed = result && result.status !== "interrupted" ? parseCommand(result.command) : undefined;
   if (!result || !parsed) return;
@@ -62,7 +64,14 @@ function recordResult(state: MutableState, { result, messages }: Observation): v
     state.at = parsed.text;
     state.looks = [...state.looks, parsed.text];
   }
-  if (isDone && parsed.skill === "WalkTo") state.at = result.command;
+  if (isDone && parsed.skill === "WalkTo") {
+    state.at = result.command;
+    const [x = 0, z = 0] = splitArguments(parsed.text).map(Number);
+    // WalkTo succeeds even if furniture stops it short. Making room then tries its next point.
+    const isShort =
+      (state.moves[0]?.stands?.length ?? 0) > 1 && distanceBetween([x, z], self.position) > MAX_STAND_ERROR;
+    if (isShort) state.penalties = [...state.penalties, { command: result.command, count: 1 }];
+  }
   if (isDone && !PLACINGS.includes(parsed.skill)) return;
   const [name, , site] = splitArguments(parsed.text);
   if (isDone && state.moves[0]?.name === name) state.moves = state.moves.slice(1);
