@@ -1,6 +1,9 @@
+import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, it } from "vitest";
+import { inspect } from "../../scenarios/authored/feasibility.js";
 import { defineTask } from "../../scenarios/index.js";
 import { defineScenario, init } from "../../sim/index.js";
+import { rebuilt } from "../scenarios/partnr-rebuilt.js";
 import { play } from "./household-support.js";
 
 beforeAll(init);
@@ -61,4 +64,11 @@ describe.each(["oracle", "oracle,oracle", "scripted", "scripted,scripted"])("%s"
       ).toEqual([]);
     }
   });
+});
+
+it("an imported PARTNR goal with a basket passes the checks, and the oracle solves it", async () => {
+  const file = new URL("../scenarios/partnr-cases/basket.json", import.meta.url);
+  const { scenario } = rebuilt(JSON.parse(readFileSync(file, "utf8")).episodes[0]);
+  expect(inspect(scenario).map(({ message }) => message)).toEqual([expect.stringContaining("holds at the start")]);
+  expect((await play(scenario, "oracle,oracle")).result.success).toBe(true);
 });

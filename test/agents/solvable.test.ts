@@ -3,6 +3,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, it } from "vitest";
 import { stringify } from "yaml";
+import { inspect } from "../../scenarios/authored/feasibility.js";
 import { defineTask } from "../../scenarios/index.js";
 import { tryWithOracle } from "../../server/check.js";
 import { readScenarioFile } from "../../server/scenario-files.js";
@@ -43,6 +44,25 @@ describe.each(["oracle", "scripted"])("%s", (name) => {
       expect(await failuresOf(scenario, name), `seed ${seed}`).toEqual([]);
     }
   });
+});
+
+it.each([
+  [{ objects: ["apple", { class: "book", on: "bed" }] }, /"book_1" starts at the drop-off/],
+  [
+    { objects: ["apple", "book"], senses: { knowsFurniture: false } },
+    /notice "office_chair_1" only if an object lies on it/,
+  ],
+])("warns of a mixed goal that the rules for deliveries stand in the way of: %j", (parts, warning) => {
+  const scenario = defineTask({
+    house: { rooms: ["bedroom", "office"] },
+    agents: [{ extraSkills: ["Place"] }],
+    goal: [
+      { all: "apple", to: "bed" },
+      { all: "book", on: "office_chair" },
+    ],
+    ...parts,
+  });
+  expect(inspect(scenario).map(({ message }) => message)).toEqual([expect.stringMatching(warning)]);
 });
 
 describe("a task file that is solvable by construction", () => {

@@ -11,9 +11,13 @@ const SMALL = 0.02;
 const LARGE = 0.22;
 const SAME_LEVEL = 0.2;
 
-/** Half the narrower side of an object of this class, by the catalogue. */
-function halfWidthOf(kind: string): number {
-  const size = Object.hasOwn(ITEMS, kind) ? ITEMS[kind as ItemClass].body.size : undefined;
+/** Place leaves a gap of at most this many metres when it puts one object next to another. */
+const PLACED_GAP = 0.45;
+
+/** How far an object is taken to extend from its centre. The estimate is generous for one that was put next to the other. */
+function radiusOf({ playsAsV1 }: Memory, kind: string, isPlaced: boolean, threshold: number): number {
+  const size = !playsAsV1 && Object.hasOwn(ITEMS, kind) ? ITEMS[kind as ItemClass].body.size : undefined;
+  if (isPlaced) return size && threshold < PLACED_GAP ? (size[0] + size[2]) / 4 : LARGE;
   return size ? Math.min(size[0], size[2]) / 2 : SMALL;
 }
 
@@ -31,7 +35,7 @@ export function areNeighbours(memory: Memory, a: Belief, b: Belief, threshold = 
   if (!first || !second) return isPlaced;
   if (a.site && b.site && !isPlaced && Math.abs(first.position[1] - second.position[1]) > SAME_LEVEL) return false;
   const radius = ({ piece, class: kind }: Belief): number => {
-    if (!piece) return isPlaced ? LARGE : memory.playsAsV1 ? SMALL : halfWidthOf(kind);
+    if (!piece) return radiusOf(memory, kind, isPlaced, threshold);
     return isPlaced ? (piece.size[0] + piece.size[2]) / 2 : Math.min(piece.size[0], piece.size[2]) / 2;
   };
   return distanceBetween(a.position, b.position) <= threshold + radius(a) + radius(b);

@@ -110,7 +110,10 @@ export function faucetFor(context: PlannerContext, thing: Belief): Site | undefi
   const faucets = context.observation.furniture.filter(
     ({ faucet, name }) => faucet && context.isAllowed(`Navigate[${name}]`),
   );
-  const nearest = minBy(faucets, ({ name, position, room }) =>
+  // An object that is carried near the drop-off counts as delivered, perhaps too soon.
+  const dropOffRoom = context.observation.furniture.find(({ isDropOff }) => isDropOff)?.room;
+  const elsewhere = dropOffRoom ? faucets.filter(({ room }) => room !== dropOffRoom) : faucets;
+  const nearest = minBy(elsewhere.length > 0 ? elsewhere : faucets, ({ name, position, room }) =>
     name === thing.site?.name ? 0 : context.between(from, { position: floorPoint(position), room }),
   );
   return nearest && siteAt(nearest, "on");

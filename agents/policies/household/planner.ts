@@ -83,6 +83,8 @@ function recordResult(state: MutableState, { result, messages, self }: Observati
   const isPermanent = ["no_room", "unreachable", "not_possible", "unknown_skill"].includes(result.code);
   const { command } = result;
   const count = penaltyIn(state, command) + (isPermanent ? MAX_PENALTY : isDone ? 0.75 : 1);
+  // Place keeps choosing a space that is not near enough, which is as bad as finding none.
+  if (isDone && site && count >= MAX_PENALTY) state.fullSites = [...state.fullSites, site];
   state.at = undefined;
   state.penalties = [...state.penalties, { command, count }];
 }
