@@ -1,11 +1,11 @@
 // Runs the command that process.argv names, and turns an expected error into a message and an exit code.
 import { CommanderError } from "commander";
 import { PromptTooLong } from "../agents/llm/model.js";
-import { WorkError } from "../server/errors.js";
-import { explainThreadExit } from "../server/user-code.js";
+import { WorkError } from "../server/disk/errors.js";
+import { explainThreadExit } from "../server/process/user-code.js";
 import { InputError } from "../sim/errors.js";
-import { note } from "./output.js";
 import { program } from "./program.js";
+import { note } from "./terminal/output.js";
 
 const FAILED = 1;
 const BAD_INPUT = 2;

@@ -1,10 +1,10 @@
 #!/usr/bin/env node
-import { addressSpaceLimit } from "../server/address-space.js";
-import { writeError } from "../server/errors.js";
-import { tuneEngine } from "../server/tune-engine.js";
-import { setUserCodeAllowed, UserCodeNeeded } from "../server/user-code.js";
+import { writeError } from "../server/disk/errors.js";
+import { addressSpaceLimit } from "../server/process/address-space.js";
+import { tuneEngine } from "../server/process/tune-engine.js";
+import { setUserCodeAllowed, UserCodeNeeded } from "../server/process/user-code.js";
 import { execute, report } from "./execute.js";
-import { dieWithSupervisor, isSupervised, tellSupervisor } from "./supervised.js";
+import { dieWithSupervisor, isSupervised, tellSupervisor } from "./terminal/supervised.js";
 
 /** How long an agent's own timers and connections may keep the process open once the command is finished. */
 const LINGER_MILLISECONDS = 3000;
@@ -22,7 +22,7 @@ async function runCommand(): Promise<void> {
 }
 
 async function runUnderSupervisor(): Promise<void> {
-  const exitCode = await (await import("./supervisor.js")).supervise();
+  const exitCode = await (await import("./terminal/supervisor.js")).supervise();
   if (exitCode !== 0) process.exitCode = exitCode;
 }
 

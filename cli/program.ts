@@ -1,26 +1,26 @@
 // Each command imports heavy modules inside its action, so that --help and usage errors are fast.
 import { Command } from "commander";
-import { VERSION } from "../server/version.js";
-import { agentCommand } from "./agent.js";
-import { benchCommand } from "./bench.js";
-import { checkCommand } from "./check.js";
-import { compareCommand } from "./compare.js";
-import { exportCommand } from "./export.js";
-import { forkCommand } from "./fork.js";
-import { harnessCommand } from "./harness.js";
-import { importCommand } from "./import.js";
-import { lawsCommand } from "./laws.js";
-import { note } from "./output.js";
-import { policyServerCommand } from "./policy-server.js";
-import { probeCommand } from "./probe.js";
-import { runCommand } from "./run.js";
-import { serveCommand } from "./serve.js";
-import { studyCommand } from "./study.js";
-import { trainCommand } from "./train.js";
-import { verifyCommand } from "./verify.js";
-import { viewCommand } from "./view.js";
-import { whyCommand } from "./why.js";
-import { workerCommand } from "./worker.js";
+import { VERSION } from "../server/process/version.js";
+import { agentCommand } from "./commands/agent.js";
+import { benchCommand } from "./commands/bench.js";
+import { checkCommand } from "./commands/check.js";
+import { compareCommand } from "./commands/compare.js";
+import { exportCommand } from "./commands/export.js";
+import { forkCommand } from "./commands/fork.js";
+import { harnessCommand } from "./commands/harness.js";
+import { importCommand } from "./commands/import.js";
+import { lawsCommand } from "./commands/laws.js";
+import { policyServerCommand } from "./commands/policy-server.js";
+import { probeCommand } from "./commands/probe.js";
+import { runCommand } from "./commands/run.js";
+import { serveCommand } from "./commands/serve.js";
+import { studyCommand } from "./commands/study.js";
+import { trainCommand } from "./commands/train.js";
+import { verifyCommand } from "./commands/verify.js";
+import { viewCommand } from "./commands/view.js";
+import { whyCommand } from "./commands/why.js";
+import { workerCommand } from "./commands/worker.js";
+import { note } from "./terminal/output.js";
 
 const COMMANDS: readonly (() => Command)[] = [
   runCommand,

@@ -1,7 +1,7 @@
 import { basename, resolve } from "node:path";
-import { type Losses, lossesOf } from "../server/lost-episodes.js";
-import { type EpisodeRow, plannedEpisodes, type Run } from "../server/run-folder.js";
-import { describeHarness, describeSource, describeTeam, pluginDigests } from "../server/run-terms.js";
+import { type Losses, lossesOf } from "../server/formats/lost-episodes.js";
+import { type EpisodeRow, plannedEpisodes, type Run } from "../server/formats/run-folder.js";
+import { describeHarness, describeSource, describeTeam, pluginDigests } from "../server/formats/run-terms.js";
 import { InputError, quote, suggestion } from "../sim/errors.js";
 import { describeConditions } from "../sim/scenario/conditions.js";
 import { type CrossPlay, crossPlayOf } from "./cross-play.js";

@@ -1,5 +1,5 @@
 // How each agent does beside each other one, from runs of two seats.
-import type { EpisodeRow, Manifest } from "../server/run-folder.js";
+import type { EpisodeRow, Manifest } from "../server/formats/run-folder.js";
 import { Sample, type Scores, scoresOf } from "./statistics.js";
 
 /** `cells[a][b]` has `agents[a]` in the first seat and `agents[b]` in the second, or is null if they did not play. */

@@ -1,8 +1,8 @@
 // Episodes that people played, and the decisions in them that were theirs.
-import { readReplay } from "../server/files.js";
+import { readReplay } from "../server/disk/files.js";
+import { isPerson } from "../server/formats/agent-names.js";
 import { AUTOMATIC } from "../server/live/protocol.js";
-import { harnessFor, isSuccess, lawsHint, rowOf, type SftRequest, wordedExamples } from "../server/sft.js";
-import { isPerson } from "../server/team/seat.js";
+import { harnessFor, isSuccess, lawsHint, rowOf, type SftRequest, wordedExamples } from "../server/replays/sft.js";
 import { episodeFiles } from "../server/viewer/replay-index.js";
 import { InputError } from "../sim/errors.js";
 import type { RecordedDecision, Replay } from "../sim/replay/format.js";

@@ -1,8 +1,8 @@
 // Reads the pairs of episodes in which a person marked one as better, and finds the decisions at which they differ.
 import type { Harness } from "../agents/harness/schema.js";
 import { messagesOf } from "../agents/llm/consult.js";
-import { isFolder, readReplay } from "../server/files.js";
-import { asAssistant, type Example, harnessFor, type SftRequest, wordedExamples } from "../server/sft.js";
+import { isFolder, readReplay } from "../server/disk/files.js";
+import { asAssistant, type Example, harnessFor, type SftRequest, wordedExamples } from "../server/replays/sft.js";
 import { type NamedReplay, PREFERENCES_FILE, readMarks } from "../server/viewer/preferences.js";
 import { ReplayIndex } from "../server/viewer/replay-index.js";
 import { InputError, quote } from "../sim/errors.js";

@@ -1,6 +1,6 @@
 // 95% intervals for episodes that are not independent: repeats share a task, and tasks share a house.
 import jStat from "jstat";
-import type { EpisodeRow } from "../server/run-folder.js";
+import type { EpisodeRow } from "../server/formats/run-folder.js";
 
 /** A mean with its 95% interval. The bounds are null if there is only one unit, which says nothing about the spread. */
 export interface Estimate {

@@ -4,8 +4,8 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { WorkError, writing } from "../errors.js";
-import type { RunRequest } from "../run-plan.js";
+import { WorkError, writing } from "../disk/errors.js";
+import type { RunRequest } from "../runs/request.js";
 import type { Timing } from "./timed-run.js";
 
 export interface Child {

@@ -1,12 +1,12 @@
 // Times a run beside other engines' plain loops over the same houses and walks.
 import { join } from "node:path";
+import { writeAtomically } from "../../scenarios/disk/write.js";
 import { init } from "../../sim/init.js";
-import { WorkError } from "../errors.js";
-import { readReplay } from "../files.js";
-import { moduleFlags, python } from "../python.js";
-import { playRun } from "../run.js";
-import { planRun } from "../run-plan.js";
-import { writeAtomically } from "../save.js";
+import { WorkError } from "../disk/errors.js";
+import { readReplay } from "../disk/files.js";
+import { moduleFlags, python } from "../process/python.js";
+import { planRun } from "../runs/plan.js";
+import { playRun } from "../runs/run.js";
 import type { BenchRequest } from "./bench.js";
 import { inScratch, lastLineOf, pinning, script, timeRun } from "./child.js";
 import { median } from "./median.js";

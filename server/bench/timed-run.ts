@@ -2,13 +2,14 @@
 import { findFamily } from "../../scenarios/families.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
-import { WorkError } from "../errors.js";
-import { playRun } from "../run.js";
-import { planRun, type RunRequest } from "../run-plan.js";
-import { tuneEngine } from "../tune-engine.js";
+import { WorkError } from "../disk/errors.js";
+import { tuneEngine } from "../process/tune-engine.js";
+import { planRun } from "../runs/plan.js";
+import type { RunRequest } from "../runs/request.js";
+import { playRun } from "../runs/run.js";
 import { median } from "./median.js";
 // A run imports this module lazily. Importing it here counts its loading as start-up.
-import "../rollout.js";
+import "../runs/rollout.js";
 
 export interface Timing {
   readonly episodes: number;

@@ -1,12 +1,12 @@
 // `cohabit agent`: one policy in as many seats as it is allowed, until the server stops or its own episodes are played.
 import { createHash } from "node:crypto";
 import { InputError } from "../../sim/errors.js";
+import { isExternal, isPython } from "../formats/agent-names.js";
 import type { Ending, Terms } from "../live/protocol.js";
 import { DEFAULT_MODEL_SETTINGS, type ModelSettings, type Usage } from "../models/settings.js";
-import { loadPlugins } from "../plugins.js";
-import { stayAliveForWork } from "../settled.js";
+import { loadPlugins } from "../plugins/load.js";
+import { stayAliveForWork } from "../process/settled.js";
 import { membersOf, modelsFor } from "../team/members.js";
-import { isExternal, isPython } from "../team/seat.js";
 import { seatsOf, type TeamRequest } from "../team/seats.js";
 import { harnessRunner } from "./agent-runner.js";
 import { connect, ServerClosed } from "./client.js";

@@ -5,9 +5,9 @@ import { io, type Socket } from "socket.io-client";
 import type { Member } from "../../agents/team.js";
 import { InputError } from "../../sim/errors.js";
 import type { Observation } from "../../sim/observation.js";
-import { WorkError } from "../errors.js";
+import { WorkError } from "../disk/errors.js";
+import { tokenInEnvironment } from "../http/guard.js";
 import { expand } from "../live/compact.js";
-import { tokenInEnvironment } from "../live/guard.js";
 import { MAX_MESSAGE_BYTES } from "../live/limits.js";
 import {
   type CompactObservation,

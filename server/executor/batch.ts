@@ -1,9 +1,9 @@
 // A batch is a few episodes that one thread plays. Runs, trainings and harness searches each have their own kind of batch.
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
-import { WorkError } from "../errors.js";
+import { WorkError } from "../disk/errors.js";
 import { Outage } from "../models/failures.js";
-import { loadPluginFiles, type PluginFile } from "../plugins.js";
+import { loadPluginFiles, type PluginFile } from "../plugins/load.js";
 import type { JobPayload, Unpacker } from "../queue/payload.js";
 
 export interface Batch {

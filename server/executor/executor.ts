@@ -3,11 +3,12 @@ import { availableParallelism } from "node:os";
 import pLimit, { type LimitFunction } from "p-limit";
 import type { Piscina } from "piscina";
 import { InputError } from "../../sim/errors.js";
+import { isExternal, isModel } from "../formats/agent-names.js";
+import { explainThreadExit } from "../process/user-code.js";
 import type { QueueClient, QueueControls } from "../queue/client.js";
 import { JobPayload } from "../queue/payload.js";
 import type { JobHandler } from "../queue/worker.js";
-import { isExternal, isModel, type Seat } from "../team/seat.js";
-import { explainThreadExit } from "../user-code.js";
+import type { Seat } from "../team/seat.js";
 import {
   allOf,
   type Batch,

@@ -5,7 +5,7 @@ import type { PluginRecord } from "../../sim/replay/format.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Models } from "../models/models.js";
 import type { JobPayload, SentSeat, SentTask, Unpacker } from "../queue/payload.js";
-import type { Task } from "../tasks.js";
+import type { Task } from "../tasks/find.js";
 import type { Seat } from "../team/seat.js";
 import type { Batch } from "./batch.js";
 

@@ -22,8 +22,6 @@ export const MAX_MESSAGE_BYTES = 1_000_000;
 export const MAX_CONNECTIONS = 1024;
 /** The most socket.io connections that have not yet sent their token. */
 export const MAX_UNAUTHENTICATED = 1024;
-/** The most TCP connections of all kinds, so that file handles are always left for saving replays. */
-export const MAX_TCP_CONNECTIONS = 8192;
 /** A connection is closed once this much has been sent to it and not read. */
 export const MAX_UNREAD_CHARACTERS = 100_000_000;
 export const MAX_WAITING = 4096;

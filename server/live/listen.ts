@@ -1,9 +1,9 @@
 // Serves socket.io, OpenEnv and the viewer on one port, with the same access checks.
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
-import { type HttpResponse, send } from "../http.js";
-import { type Address, Guard, NEEDS_TOKEN } from "./guard.js";
-import { DEFAULT_HOST, HEALTHY, openPort, pathOf, rejectUpgrade } from "./port.js";
+import { type Address, Guard, NEEDS_TOKEN } from "../http/guard.js";
+import { DEFAULT_HOST, HEALTHY, openPort, pathOf, rejectUpgrade } from "../http/port.js";
+import { type HttpResponse, send } from "../http/responses.js";
 import { refusalOf } from "./refused.js";
 import { openSockets, type SocketHost } from "./sockets.js";
 

@@ -8,11 +8,13 @@ import type { Match } from "../../agents/match.js";
 import type { Briefing } from "../../sim/observation.js";
 import type { DecisionNotes, Interruption, Replay, SeatRecord } from "../../sim/replay/format.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
-import { isExternal, isPerson, type Seat } from "../team/seat.js";
+import { isExternal, isPerson } from "../formats/agent-names.js";
+import type { Seat } from "../team/seat.js";
 import { type LiveLimits, MAX_NOTE_CHARACTERS, MAX_NOTE_CHARACTERS_IN_ALL } from "./limits.js";
-import type { Ending, EpisodeSummary, Results, Seating } from "./protocol.js";
+import type { Ending, Results, Seating } from "./protocol.js";
 import { Refused } from "./refused.js";
 import { RemoteSeat } from "./remote-seat.js";
+import type { EpisodeSummary } from "./seat-history.js";
 
 /** Built-in agents never wait, so an episode yields to the event loop this often to let other episodes run. */
 const STEPS_BETWEEN_PAUSES = 32;

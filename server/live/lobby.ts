@@ -1,7 +1,8 @@
 // Tracks the live episodes, who holds which seat, and who waits for one. It has no networking.
 import QuickLRU from "quick-lru";
 import { quote } from "../../sim/errors.js";
-import { isExternal, isPerson, isRemote, pythonName, type Seat } from "../team/seat.js";
+import { isExternal, isPerson, isRemote, pythonName } from "../formats/agent-names.js";
+import type { Seat } from "../team/seat.js";
 import { type LiveLimits, MAX_WAITING } from "./limits.js";
 import { type EpisodeSetup, LiveEpisode } from "./live-episode.js";
 import type { Ending, Player } from "./protocol.js";

@@ -17,7 +17,7 @@ import {
 import { decisionNotes, type EpisodeResult, type Interruption, type Replay } from "../../sim/replay/format.js";
 import { type Conditions, conditionsSchema } from "../../sim/scenario/conditions.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
-import type { SeatHistory } from "./seat-history.js";
+import type { EpisodeSummary, SeatHistory } from "./seat-history.js";
 
 /** The protocol's version. Within a version, fields and requests are only ever added. */
 export const PROTOCOL = 1;
@@ -93,13 +93,6 @@ export type RequestName = keyof typeof REQUESTS;
 export type Request<Name extends RequestName> = z.output<(typeof REQUESTS)[Name]>;
 export type Terms = z.output<typeof termsSchema>;
 export type Player = z.output<typeof playerSchema>;
-
-export interface EpisodeSummary {
-  readonly episode: string;
-  readonly instruction: string;
-  readonly tick: number;
-  readonly seats: readonly { agent: string; policy: string; player?: string; isFree: boolean }[];
-}
 
 /** What a client may ask for in its terms. */
 export interface Menu {

@@ -5,7 +5,6 @@ import type { Hearsay, Replay } from "../../sim/replay/format.js";
 import type { Furniture, SceneAgent, SceneObject } from "../../sim/scenario/schema.js";
 import type { SkillDeclaration } from "../../sim/skills/declaration.js";
 import type { EpisodeEvent } from "../../sim/world/events.js";
-import type { EpisodeSummary } from "./protocol.js";
 
 export type SkillUsage = SkillDeclaration;
 export type SeatStatus = EpisodeSummary["seats"][number] & Pick<SceneAgent, "body"> & { readonly isAwaited: boolean };
@@ -40,4 +39,11 @@ export interface SeatHistory {
     readonly furniture: readonly Pick<Furniture, "name" | "yaw" | "solid">[];
     readonly objects: readonly { name: string; size: Vector; shape: SceneObject["shape"] }[];
   };
+}
+
+export interface EpisodeSummary {
+  readonly episode: string;
+  readonly instruction: string;
+  readonly tick: number;
+  readonly seats: readonly { agent: string; policy: string; player?: string; isFree: boolean }[];
 }

@@ -4,9 +4,9 @@ import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
 import { InputError, parseWith } from "../../sim/errors.js";
-import { reading } from "../errors.js";
-import { readDocument } from "../files.js";
-import { ADAPTER_FOLDER, isTraining } from "../training-folder.js";
+import { reading } from "../disk/errors.js";
+import { readDocument } from "../disk/files.js";
+import { ADAPTER_FOLDER, isTraining } from "../formats/training-folder.js";
 
 export const ADAPTER_CONFIG = "adapter_config.json";
 export const ADAPTER_WEIGHTS = "adapter_model.safetensors";

@@ -5,10 +5,10 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { z } from "zod";
 import { InputError } from "../../sim/errors.js";
-import { WorkError } from "../errors.js";
-import { TOKEN_VARIABLE } from "../live/guard.js";
+import { WorkError } from "../disk/errors.js";
+import { TOKEN_VARIABLE } from "../http/guard.js";
 import type { Device } from "../network/devices.js";
-import { moduleFlags, python } from "../python.js";
+import { moduleFlags, python } from "../process/python.js";
 
 const MODULE = moduleFlags("cohabit.learner.__main__");
 const INSTALL =

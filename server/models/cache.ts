@@ -4,10 +4,10 @@ import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import type { ChatReply } from "../../agents/llm/model.js";
+import { writeAtomically } from "../../scenarios/disk/write.js";
 import { fieldChanges } from "../../sim/replay/format.js";
-import { writing } from "../errors.js";
-import { writeAtomically } from "../save.js";
-import { digestOf } from "../tasks.js";
+import { writing } from "../disk/errors.js";
+import { digestOf } from "../disk/names.js";
 
 const FLAG = "--llm-cache";
 

@@ -1,16 +1,20 @@
 // All of one command's use of model servers, under one concurrency limit, one token budget and one cache.
+
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import pLimit, { type LimitFunction } from "p-limit";
 import { tokensUsed } from "../../agents/llm/consult.js";
 import type { ChatReply, ChatRequest, Model } from "../../agents/llm/model.js";
-import { WorkError } from "../errors.js";
+import { WorkError } from "../disk/errors.js";
+import { REPLY_CACHE_FOLDER } from "../disk/output-folder.js";
+import { modelName } from "../formats/agent-names.js";
+import type { LanguageModel } from "../lm/adapter.js";
 import { ADAPTED, Backbone } from "../lm/backbone.js";
-import { REPLY_CACHE_FOLDER } from "../output-folder.js";
-import { modelName, type Seat } from "../team/seat.js";
+import type { Device } from "../network/devices.js";
 import { keyIn } from "./address.js";
 import { ReplyCache } from "./cache.js";
+import type { Sampling } from "./chat.js";
 import { addedFields, requestBody } from "./chat.js";
 import { ModelConnection } from "./connection.js";
 import { allowedChanges, describeChanges } from "./fields.js";
@@ -21,6 +25,21 @@ function getOrCreate<Value>(values: Map<string, Value>, key: unknown, make: () =
   const text = JSON.stringify(key);
   if (!values.has(text)) values.set(text, make());
   return values.get(text)!;
+}
+
+/** The part of a seat that says which model plays it, and how. */
+export interface ModelSeat {
+  /** The agent, as `--team` names it. */
+  readonly policy: string;
+  /** For a model: its server, the environment variable that holds the key, and how it is sampled. */
+  readonly url?: string;
+  readonly keyEnv?: string;
+  readonly sampling?: Sampling;
+  /** For `lm:MODEL`: what to load, and where. */
+  readonly loaded?: LanguageModel;
+  readonly device?: Device;
+  /** A hash of a user's agent's source, or the version of a network or an adapter. */
+  readonly digest?: string;
 }
 
 export class Models {
@@ -44,7 +63,7 @@ export class Models {
     setMaxListeners(0, this.closing.signal);
   }
 
-  modelFor(seat: Seat): Model {
+  modelFor(seat: ModelSeat): Model {
     const model = seat.loaded ? this.loadedModel(seat) : this.servedModel(seat);
     return async (request) => {
       const reply = await model(request);
@@ -60,7 +79,7 @@ export class Models {
     await Promise.allSettled([...this.backbones.values()].map(async (backbone) => (await backbone).close()));
   }
 
-  private report({ policy }: Seat, { isCutOff, changedFields = {} }: ChatReply): void {
+  private report({ policy }: ModelSeat, { isCutOff, changedFields = {} }: ChatReply): void {
     const notices = describeChanges(changedFields).map(
       (change) => `The server of ${policy} refused a field of the request, so ${change}.`,
     );
@@ -74,7 +93,7 @@ export class Models {
     }
   }
 
-  private servedModel(seat: Seat): Model {
+  private servedModel(seat: ModelSeat): Model {
     const { url, keyEnv, sampling = {} } = seat;
     const { llmTimeout, llmRetries } = this.settings;
     const name = modelName(seat)!;
@@ -109,7 +128,7 @@ export class Models {
   }
 
   /** An `lm:` model, loaded at its first request. Its replies are not cached, since a folder's weights may change. */
-  private loadedModel({ policy, loaded, digest, device, sampling = {} }: Seat): Model {
+  private loadedModel({ policy, loaded, digest, device, sampling = {} }: ModelSeat): Model {
     const open = (): Promise<Backbone> => Backbone.open(loaded!, { device }, this.closing.signal);
     return (request) =>
       this.counted(request, async () => {

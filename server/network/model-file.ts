@@ -1,5 +1,7 @@
 // A network as a standard .onnx file, whose metadata names the facts that it reads.
+
 import { createHash } from "node:crypto";
+import { join } from "node:path";
 import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import {
   type GraphProto,
@@ -12,7 +14,8 @@ import { z } from "zod";
 import { canEncode } from "../../agents/features/encoder.js";
 import { InputError, parseWith, quote } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
-import { inFile, readBytes } from "../files.js";
+import { inFile, readBytes } from "../disk/files.js";
+import { PACKAGE_FOLDER } from "../process/version.js";
 import { floatsOf } from "./graph.js";
 import { MAX_HIDDEN, type Network, policyGraph } from "./network.js";
 
@@ -90,3 +93,5 @@ export function readPlayable(path: string): Network {
     `${path} reads the fact ${quote(unknown)}, which this version of Cohabit lacks. Upgrade Cohabit.`,
   );
 }
+
+export const TRAINED_FILE = join(PACKAGE_FOLDER, "agents", "trained.onnx");

@@ -3,7 +3,7 @@ import { toBinary } from "@bufbuild/protobuf";
 import { type ModelProto, ModelProtoSchema } from "onnx-buf";
 import type * as Ort from "onnxruntime-node";
 import { InputError } from "../../sim/errors.js";
-import { WorkError } from "../errors.js";
+import { WorkError } from "../disk/errors.js";
 import { type Device, providerOf } from "./devices.js";
 
 export interface Placement {

@@ -7,12 +7,12 @@ import { promptFor } from "../../agents/prompt/prompt.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { round } from "../../sim/math.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
+import { isExternal, REMOTE } from "../formats/agent-names.js";
 import type { EpisodeSetup, LiveEpisode } from "../live/live-episode.js";
 import type { Lobby } from "../live/lobby.js";
 import { parseRequest } from "../live/parse.js";
 import type { Ending, Terms } from "../live/protocol.js";
 import type { RemoteSeat } from "../live/remote-seat.js";
-import { isExternal, REMOTE } from "../team/seat.js";
 import { jointActionSchema, type Reset, type State, type StepResult, seatActionSchema, type View } from "./messages.js";
 import { fitOptions, idleCommand } from "./options.js";
 

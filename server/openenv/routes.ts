@@ -3,10 +3,10 @@ import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import { z } from "zod";
 import { featureNames } from "../../agents/features/encoder.js";
-import type { HttpResponse } from "../http.js";
+import type { HttpResponse } from "../http/responses.js";
 import { MAX_MESSAGE_BYTES } from "../live/limits.js";
 import { type Menu, PROTOCOL } from "../live/protocol.js";
-import { VERSION } from "../version.js";
+import { VERSION } from "../process/version.js";
 import { observationSchema, seatActionSchema, stateSchema } from "./messages.js";
 
 /** The version of OpenEnv's standard, which its validator reads from here. */

@@ -3,9 +3,8 @@ import { existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, quote } from "../../sim/errors.js";
-import { readNetwork } from "../network/model-file.js";
-import { TRAINED } from "../team/seat.js";
-import { TRAINED_FILE } from "../team/seats.js";
+import { TRAINED } from "../formats/agent-names.js";
+import { readNetwork, TRAINED_FILE } from "../network/model-file.js";
 import { PolicyRefusal } from "./frames.js";
 import type { ModelStore } from "./store.js";
 

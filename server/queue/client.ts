@@ -5,8 +5,8 @@ import { Queue, QueueEvents } from "bullmq";
 import pLimit from "p-limit";
 import QuickLRU from "quick-lru";
 import { InputError } from "../../sim/errors.js";
-import { WorkError } from "../errors.js";
-import { digestOf } from "../tasks.js";
+import { WorkError } from "../disk/errors.js";
+import { digestOf } from "../disk/names.js";
 import { EXPIRED, type JobPayload } from "./payload.js";
 import { BUILD, type JobData, KEEP_SECONDS, QUEUE_NAME, REFUSED, RedisStore, resultKey } from "./redis.js";
 

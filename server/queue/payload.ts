@@ -3,10 +3,12 @@
 import QuickLRU from "quick-lru";
 import { InputError } from "../../sim/errors.js";
 import type { PluginRecord } from "../../sim/replay/format.js";
+import { digestOf } from "../disk/names.js";
+import { isNetwork, moduleName } from "../formats/agent-names.js";
 import { type Network, versionOf } from "../network/network.js";
-import { type PluginFile, recordsOf } from "../plugins.js";
-import { digestOf, scenarioOf, type Task } from "../tasks.js";
-import { isNetwork, moduleName, type Seat } from "../team/seat.js";
+import { type PluginFile, recordsOf } from "../plugins/load.js";
+import { scenarioOf, type Task } from "../tasks/find.js";
+import type { Seat } from "../team/seat.js";
 import type { RedisStore } from "./redis.js";
 
 const MAX_CACHED = 64;

@@ -5,7 +5,7 @@ import { constants, gunzip, gzip } from "node:zlib";
 import { Cluster, Redis } from "ioredis";
 import { InputError } from "../../sim/errors.js";
 import { ENGINE_VERSION } from "../../sim/replay/format.js";
-import { VERSION } from "../version.js";
+import { VERSION } from "../process/version.js";
 
 /**
  * The braces are a hash tag, which puts every key in one slot of a Redis Cluster. BullMQ's scripts need that, and it keeps

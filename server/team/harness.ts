@@ -5,7 +5,7 @@ import { type Law, MAX_LAWS, parseLaws } from "../../agents/harness/laws.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { parseHarness, SHIPPED_HARNESSES, shippedHarness } from "../../agents/harness/shipped.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
-import { readDocument } from "../files.js";
+import { readDocument } from "../disk/files.js";
 
 const MAX_BYTES = 1_000_000;
 

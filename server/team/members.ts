@@ -10,12 +10,13 @@ import { pluginFault } from "../../scenarios/plugin/guard.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import type { Track } from "../../sim/observation.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
+import { isExternal, isModel, PERSON, REMOTE, TRAINED } from "../formats/agent-names.js";
 import type { Models } from "../models/models.js";
 import type { ModelSettings } from "../models/settings.js";
-import { importDefault } from "../modules.js";
 import type { Network } from "../network/network.js";
-import { settled } from "../settled.js";
-import { isExternal, isModel, PERSON, REMOTE, type Scoring, type Seat, TRAINED } from "./seat.js";
+import { importDefault } from "../plugins/modules.js";
+import { settled } from "../process/settled.js";
+import type { Scoring, Seat } from "./seat.js";
 
 /** The policies loaded in this thread. Episodes share a policy so that their decisions can be batched. */
 const loaded = new QuickLRU<string, Promise<Policy>>({ maxSize: 128 });

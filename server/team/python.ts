@@ -2,8 +2,8 @@
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
 import { InputError } from "../../sim/errors.js";
-import { TOKEN_VARIABLE } from "../live/guard.js";
-import { moduleFlags, python } from "../python.js";
+import { TOKEN_VARIABLE } from "../http/guard.js";
+import { moduleFlags, python } from "../process/python.js";
 
 const MODULE = moduleFlags("cohabit.agent");
 const INSTALL =

@@ -1,17 +1,8 @@
 // Builds seats from --team and the flags that go with it.
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { InputError } from "../../sim/errors.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
-import { expandHome } from "../home-path.js";
-import { adapterVersion, findModel } from "../lm/adapter.js";
-import { baseUrl, defaultKeyVariable, keyIn } from "../models/address.js";
-import { digestOfModule } from "../modules.js";
-import { readPlayable } from "../network/model-file.js";
-import { versionOf } from "../network/network.js";
-import { PACKAGE_FOLDER } from "../version.js";
-import { findHarness, readLaws, withLaws } from "./harness.js";
-import { checkAgentName } from "./members.js";
-import { digestOfPython } from "./python.js";
+import { expandHome } from "../disk/home-path.js";
 import {
   isCustomAgent,
   isExternal,
@@ -24,12 +15,17 @@ import {
   moduleName,
   networkName,
   pythonName,
-  type Scoring,
-  type Seat,
-} from "./seat.js";
+} from "../formats/agent-names.js";
+import { adapterVersion, findModel } from "../lm/adapter.js";
+import { baseUrl, defaultKeyVariable, keyIn } from "../models/address.js";
+import { readPlayable, TRAINED_FILE } from "../network/model-file.js";
+import { versionOf } from "../network/network.js";
+import { digestOfModule } from "../plugins/modules.js";
+import { findHarness, readLaws, withLaws } from "./harness.js";
+import { checkAgentName } from "./members.js";
+import { digestOfPython } from "./python.js";
+import type { Scoring, Seat } from "./seat.js";
 import { readTeamFile, type SeatRequest } from "./team-file.js";
-
-export const TRAINED_FILE = join(PACKAGE_FOLDER, "agents", "trained.onnx");
 
 export interface TeamRequest extends Scoring {
   /** Agents' names, or one team file. By default, the team of the earlier run or replay plays again. */

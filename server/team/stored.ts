@@ -2,7 +2,8 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Harness } from "../../agents/harness/schema.js";
 import { parseHarness, shippedHarness } from "../../agents/harness/shipped.js";
-import { isCustomAgent, type Seat } from "./seat.js";
+import { isCustomAgent } from "../formats/agent-names.js";
+import type { Seat } from "./seat.js";
 
 /** What version 0.1.0 stored for a model when the command did not set its sampling. */
 const FORMER_SAMPLING = { temperature: 0.7, maxTokens: 512 };

@@ -6,13 +6,13 @@ import type { Harness } from "../../agents/harness/schema.js";
 import { InputError, InvalidDocument, parseWith } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
-import { readDocument } from "../files.js";
-import { expandHome } from "../home-path.js";
+import { readDocument } from "../disk/files.js";
+import { expandHome } from "../disk/home-path.js";
+import { isModel, modelName } from "../formats/agent-names.js";
 import { baseUrl } from "../models/address.js";
 import { type Sampling, samplingSchema } from "../models/chat.js";
 import { findHarness, readLaws } from "./harness.js";
 import { checkAgentName } from "./members.js";
-import { isModel, modelName } from "./seat.js";
 
 const TEAM_FORMAT = "cohabit-team";
 const TEAM_VERSION = 1;

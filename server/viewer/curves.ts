@@ -2,9 +2,9 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { z } from "zod";
 import { InputError, parseWith } from "../../sim/errors.js";
-import { reading } from "../errors.js";
-import { inFile } from "../files.js";
-import type { Metrics } from "../training-folder.js";
+import { reading } from "../disk/errors.js";
+import { inFile } from "../disk/files.js";
+import type { Metrics } from "../formats/training-folder.js";
 
 /** Colours that are distinct from each other, and visible on light and dark pages. */
 export const CURVE_COLOURS = [

@@ -1,4 +1,4 @@
-import type { Analysis } from "../analysis-file.js";
+import type { Analysis } from "../formats/analysis-file.js";
 
 /** One line of the viewer's table of episodes. */
 export interface Entry {

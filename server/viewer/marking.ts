@@ -3,8 +3,8 @@ import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import { TokenBucket } from "limiter";
 import { InputError, parseWith, quote } from "../../sim/errors.js";
-import { codeOf } from "../errors.js";
-import type { HttpResponse } from "../http.js";
+import { codeOf } from "../disk/errors.js";
+import type { HttpResponse } from "../http/responses.js";
 import { appendMark, type Mark, markSchema, PREFERENCES_FILE, verdictOn } from "./preferences.js";
 import type { ReplayIndex } from "./replay-index.js";
 

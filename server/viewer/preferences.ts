@@ -3,7 +3,7 @@ import { closeSync, constants, existsSync, fstatSync, openSync, readSync, writeF
 import { z } from "zod";
 import { InputError, parseWith } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
-import { inFile, readBytes } from "../files.js";
+import { inFile, readBytes } from "../disk/files.js";
 
 export const PREFERENCES_FILE = "preferences.jsonl";
 const FORMAT = "cohabit-preference";

@@ -1,9 +1,8 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
 import { InputError } from "../../sim/errors.js";
-import { reading } from "../errors.js";
-import { isFolder } from "../files.js";
-import { namesIn } from "../run-folder.js";
+import { reading } from "../disk/errors.js";
+import { isFolder, namesIn } from "../disk/files.js";
 import {
   CHECKPOINTS_FOLDER,
   checkpointFolder,
@@ -11,7 +10,7 @@ import {
   METRICS_FILE,
   readTrainingManifest,
   TRAINING_FILE,
-} from "../training-folder.js";
+} from "../formats/training-folder.js";
 import { CurveReader, type Curves } from "./curves.js";
 import { inside } from "./inside.js";
 import type { Training, TrainingListing } from "./listing.js";

@@ -6,7 +6,7 @@ import { type Decision, Match, member, parseHarness } from "../../agents/index.j
 import { readCommand, readMessage } from "../../agents/llm/reading.js";
 import { objectIn, separate } from "../../agents/llm/reply.js";
 import { findFamily } from "../../scenarios/families.js";
-import { replyFor } from "../../server/sft.js";
+import { replyFor } from "../../server/replays/sft.js";
 import { init } from "../../sim/init.js";
 
 const MENU = ["Explore[bathroom_1]", "Explore[bedroom_1]", "Explore[kitchen_1]", "Pick[fork_1]", "Done[]"];

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it } from "vitest";
-import type { CheckResult } from "../../server/check.js";
+import type { CheckResult } from "../../server/runs/check.js";
 import { cohabit, expectRefusal, folderWith, hashesOf, json } from "./support.js";
 
 const TASK = `house: { rooms: [kitchen, bedroom] }

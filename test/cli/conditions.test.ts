@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import type { Manifest } from "../../server/run-folder.js";
+import type { Manifest } from "../../server/formats/run-folder.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { cohabit, expectRefusal, flat, folderWith, json, readJson } from "./support.js";
 

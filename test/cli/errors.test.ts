@@ -1,6 +1,6 @@
 import { readdirSync } from "node:fs";
 import { describe, expect, it } from "vitest";
-import { VERSION } from "../../server/version.js";
+import { VERSION } from "../../server/process/version.js";
 import { cohabit, expectRefusal, flat, folderWith } from "./support.js";
 
 const cwd = folderWith({

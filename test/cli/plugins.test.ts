@@ -1,7 +1,7 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
-import type { Manifest } from "../../server/run-folder.js";
+import type { Manifest } from "../../server/formats/run-folder.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { cohabit, expectRefusal, folderWith, hashesOf, json, type RunOutput, readJson } from "./support.js";
 

@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync, rmSync, statSync, truncateSync, 
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it, vi } from "vitest";
-import { readRun } from "../../server/run-folder.js";
+import { readRun } from "../../server/formats/run-folder.js";
 import { describeWith } from "../support/needs.js";
 import { cohabit, expectRefusal, flat, folderWith, hashesOf, json, MAIN, outcomeOf, start } from "./support.js";
 
@@ -132,7 +132,7 @@ describeWith(
     });
 
     it("outlives the limit's signal, however late it comes", async () => {
-      const script = `await import(${JSON.stringify(pathToFileURL(join(MAIN, "../../server/run-writer.js")))});
+      const script = `await import(${JSON.stringify(pathToFileURL(join(MAIN, "../../server/runs/writer.js")))});
         process.kill(process.pid, "SIGXFSZ");
         setTimeout(() => {}, 200);`;
       expect((await outcomeOf(spawn(process.execPath, ["--input-type=module", "-e", script]))).code).toBe(0);

@@ -2,7 +2,7 @@ import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { parse } from "yaml";
-import { readRun } from "../../server/run-folder.js";
+import { readRun } from "../../server/formats/run-folder.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { cohabit, flat, folderWith, hashesOf, json, outcomeOf, readJson, start } from "./support.js";
 

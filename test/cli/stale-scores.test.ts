@@ -2,7 +2,7 @@
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { send, standIn } from "../models/stand-in.js";
+import { send, standIn } from "../server/models/stand-in.js";
 import { cohabit, expectRefusal, flat, folderWith, json } from "./support.js";
 
 const BOTH_WAYS = /add --resume to go on there\. Otherwise, choose another --out/;

@@ -4,7 +4,7 @@ import { tmpdir } from "node:os";
 import { dirname, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { afterAll, expect } from "vitest";
-import type { EpisodeRow } from "../../server/run-folder.js";
+import type { EpisodeRow } from "../../server/formats/run-folder.js";
 import { runWarm } from "../support/warm-commands.js";
 
 export const MAIN = fileURLToPath(new URL("../../dist/cli/main.js", import.meta.url));

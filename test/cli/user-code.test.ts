@@ -4,7 +4,7 @@ import { on } from "node:events";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "vitest";
-import { hosted } from "../live/support.js";
+import { hosted } from "../server/live/support.js";
 import { describeWith } from "../support/needs.js";
 import { modulesMissing, PYTHON, pythonNeed } from "../support/python.js";
 import { cohabit, flat, folderWith, hashesOf, json, MAIN, outcomeOf, start } from "./support.js";

@@ -2,10 +2,10 @@
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
-import { readManifest } from "../../server/run-folder.js";
-import { readMetrics } from "../../server/training-folder.js";
+import { readManifest } from "../../server/formats/run-folder.js";
+import { readMetrics } from "../../server/formats/training-folder.js";
 import { cohabit, expectRefusal, folderWith, json, readJson } from "../cli/support.js";
-import { standIn } from "../models/stand-in.js";
+import { standIn } from "../server/models/stand-in.js";
 
 function released(): string {
   const folder = folderWith();

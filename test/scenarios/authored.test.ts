@@ -4,8 +4,8 @@ import { Ajv } from "ajv";
 import { beforeAll, describe, expect, it } from "vitest";
 import { parse } from "yaml";
 import { authoredJsonSchema } from "../../scenarios/authored/schema.js";
-import { tryWithOracle } from "../../server/check.js";
-import { readScenarioFile } from "../../server/scenario-files.js";
+import { tryWithOracle } from "../../server/runs/check.js";
+import { readScenarioFile } from "../../server/tasks/scenario-files.js";
 import { InputError, init } from "../../sim/index.js";
 import { folderWith } from "../cli/support.js";
 

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { gzipSync } from "node:zlib";
 import { describe, expect, it, onTestFinished, vi } from "vitest";
-import { importCommand } from "../../cli/import.js";
+import { importCommand } from "../../cli/commands/import.js";
 import { checkFile, LIMITS } from "../../scenarios/partnr/file.js";
 import { InputError } from "../../sim/errors.js";
 import { parseScenario } from "../../sim/scenario/define.js";

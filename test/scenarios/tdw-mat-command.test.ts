@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
-import { importCommand } from "../../cli/import.js";
+import { importCommand } from "../../cli/commands/import.js";
 import { parseScenario } from "../../sim/scenario/define.js";
 import { fixtureFiles, folderWith, serve } from "./tdw-mat-fixture.js";
 

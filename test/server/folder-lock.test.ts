@@ -4,7 +4,7 @@ import { mkdirSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { describe, expect, it } from "vitest";
-import { lockFolder } from "../../server/folder-lock.js";
+import { lockFolder } from "../../server/disk/folder-lock.js";
 import { folderWith, MAIN } from "../cli/support.js";
 
 function age(folder, seconds) {
@@ -18,7 +18,7 @@ const holderElsewhere = (folder) =>
 describe.concurrent("a folder's lock", () => {
   it("stays with a live process however long that is blocked, and passes on once it is killed", async () => {
     const folder = folderWith();
-    const script = `const { lockFolder } = await import("${pathToFileURL(join(MAIN, "../../server/folder-lock.js"))}");
+    const script = `const { lockFolder } = await import("${pathToFileURL(join(MAIN, "../../server/disk/folder-lock.js"))}");
       await lockFolder(".", () => {});
       process.stdout.write("locked", () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0));`;
     const holder = spawn(process.execPath, ["--input-type=module", "-e", script], { cwd: folder });

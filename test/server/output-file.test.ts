@@ -1,7 +1,7 @@
 import { cpSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { expect, it } from "vitest";
-import { saveOutput } from "../../server/output-file.js";
+import { saveOutput } from "../../server/disk/output-file.js";
 import { cohabit, expectRefusal, folderWith } from "../cli/support.js";
 
 const REPLAY = "run/replays/transport-small-v1-val-00000.json";

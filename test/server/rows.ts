@@ -1,4 +1,4 @@
-import type { EpisodeRow } from "../../server/run-folder.js";
+import type { EpisodeRow } from "../../server/formats/run-folder.js";
 
 /** A row for task `index`, in a house of its own unless `fields` says otherwise. */
 export function row(index: number, fields: Partial<EpisodeRow> = {}): EpisodeRow {

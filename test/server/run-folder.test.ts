@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
-import { batchesByHouse } from "../../server/play-all.js";
-import { readManifest, readRows } from "../../server/run-folder.js";
+import { readManifest, readRows } from "../../server/formats/run-folder.js";
+import { batchesByHouse } from "../../server/runs/play-all.js";
 import { folderWith } from "../cli/support.js";
 import { row } from "./rows.js";
 

@@ -1,8 +1,8 @@
 // Runs one command after another in this process, for warm-commands.ts. After each it writes an end mark to both streams.
 import { execute } from "../../dist/cli/execute.js";
 import { modelEvents } from "../../dist/server/models/settings.js";
-import { tuneEngine } from "../../dist/server/tune-engine.js";
-import { setUserCodeAllowed, UserCodeNeeded } from "../../dist/server/user-code.js";
+import { tuneEngine } from "../../dist/server/process/tune-engine.js";
+import { setUserCodeAllowed, UserCodeNeeded } from "../../dist/server/process/user-code.js";
 
 tuneEngine();
 setUserCodeAllowed(false);

@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import type { EpisodeRow, Manifest, Run } from "../../server/run-folder.js";
+import type { EpisodeRow, Manifest, Run } from "../../server/formats/run-folder.js";
 import { compareRuns } from "../../trainer/compare.js";
 import { row } from "../server/rows.js";
 

@@ -18,7 +18,7 @@ import { init, type Replay } from "../../sim/index.js";
 import { readDemonstrations } from "../../trainer/demonstrations.js";
 import { readPreferences } from "../../trainer/preferences.js";
 import { cohabit, expectRefusal, folderWith, json } from "../cli/support.js";
-import { hosted } from "../live/support.js";
+import { hosted } from "../server/live/support.js";
 import { cottage, play, type Step } from "../viewer/episodes.js";
 
 /** Root may write anywhere, so a folder's mode is not enough to make it read-only. */

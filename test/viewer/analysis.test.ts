@@ -1,7 +1,7 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
-import { writeAnalysis } from "../../server/analysis-file.js";
+import { writeAnalysis } from "../../server/formats/analysis-file.js";
 import { exportedPage } from "../../server/viewer/page.js";
 import { describeInChromium } from "./chromium.js";
 import { muddle } from "./episodes.js";

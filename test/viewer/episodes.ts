@@ -5,7 +5,7 @@ import { parseHarness } from "../../agents/harness/shipped.js";
 import { Match, member } from "../../agents/index.js";
 import type { Model } from "../../agents/llm/model.js";
 import { modelMember } from "../../agents/llm/policy.js";
-import { MANIFEST_FILE, type Manifest, ROWS_FILE } from "../../server/run-folder.js";
+import { MANIFEST_FILE, type Manifest, ROWS_FILE } from "../../server/formats/run-folder.js";
 import {
   type DecisionNotes,
   defineScenario,

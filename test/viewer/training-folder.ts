@@ -8,7 +8,7 @@ import {
   TRAINING_FORMAT,
   TRAINING_VERSION,
   type TrainingManifest,
-} from "../../server/training-folder.js";
+} from "../../server/formats/training-folder.js";
 import { ENGINE_VERSION, type Replay } from "../../sim/replay/format.js";
 
 /** An iteration takes two seconds and ten episodes. */

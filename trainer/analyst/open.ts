@@ -1,8 +1,8 @@
 // Opens the analyst that --analyst names, with the model flags that go with it.
 import type { Model } from "../../agents/llm/model.js";
+import { isModel } from "../../server/formats/agent-names.js";
 import { Models } from "../../server/models/models.js";
 import type { ModelSettings } from "../../server/models/settings.js";
-import { isModel } from "../../server/team/seat.js";
 import { seatsOf, type TeamRequest } from "../../server/team/seats.js";
 import { InputError, quote } from "../../sim/errors.js";
 import type { Analyst } from "./analyst.js";

@@ -4,16 +4,16 @@ import { basename, dirname, join, resolve } from "node:path";
 import { type Pool, parsePool } from "../../agents/harness/pool.js";
 import { BASE_HARNESS, type Harness } from "../../agents/harness/schema.js";
 import { parseHarness, shippedHarness } from "../../agents/harness/shipped.js";
-import { inFile, readReplay } from "../../server/files.js";
-import { readPool } from "../../server/routing.js";
-import { isRun, MANIFEST_FILE, REPLAYS_FOLDER, readManifest } from "../../server/run-folder.js";
+import { inFile, readReplay } from "../../server/disk/files.js";
+import { isRun, MANIFEST_FILE, REPLAYS_FOLDER, readManifest } from "../../server/formats/run-folder.js";
 import {
   CHECKPOINTS_FOLDER,
   isTraining,
   POOL_FILE,
   readTrainingManifest,
   TRAINING_FILE,
-} from "../../server/training-folder.js";
+} from "../../server/formats/training-folder.js";
+import { readPool } from "../../server/team/routing.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { type Trace, traceOf } from "./trace.js";
 

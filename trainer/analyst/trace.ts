@@ -4,7 +4,7 @@ import { encoderFor, featureNames } from "../../agents/features/encoder.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Choice, Decision } from "../../agents/policy.js";
 import { member } from "../../agents/team.js";
-import { requireExact, resimulate, restart } from "../../server/resimulate.js";
+import { requireExact, resimulate, restart } from "../../server/replays/resimulate.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { CONTINUE } from "../../sim/skills/registry.js";

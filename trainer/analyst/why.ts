@@ -1,10 +1,10 @@
 // Why a team fails: diagnoses its saved episodes, writes the diagnoses beside them, and ranks the classes.
 import { setImmediate } from "node:timers/promises";
 import pLimit from "p-limit";
-import { writeAnalysis } from "../../server/analysis-file.js";
-import { WorkError } from "../../server/errors.js";
-import { readReplay } from "../../server/files.js";
-import { MissingPlugin } from "../../server/plugins.js";
+import { WorkError } from "../../server/disk/errors.js";
+import { readReplay } from "../../server/disk/files.js";
+import { writeAnalysis } from "../../server/formats/analysis-file.js";
+import { MissingPlugin } from "../../server/plugins/load.js";
 import { InputError } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
 import type { Analyst, Diagnosis, ErrorClass } from "./analyst.js";

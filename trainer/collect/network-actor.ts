@@ -3,7 +3,7 @@ import { encoderFor } from "../../agents/features/encoder.js";
 import { biasesOf } from "../../agents/harness/biases.js";
 import { networkPolicy, type Sampled, type Scorer } from "../../agents/network.js";
 import type { Decision, Policy } from "../../agents/policy.js";
-import { commandUnder } from "../../server/resimulate.js";
+import { commandUnder } from "../../server/replays/resimulate.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
 import type { NetworkAction } from "../core/trajectory.js";

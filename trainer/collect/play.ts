@@ -2,11 +2,12 @@
 import { join } from "node:path";
 import { type Driver, drive } from "../../agents/drive.js";
 import { Match } from "../../agents/match.js";
-import { recordsOf } from "../../server/plugins.js";
-import { textOf } from "../../server/replay-text.js";
-import { episodeSeed } from "../../server/run-terms.js";
-import { writeAtomically } from "../../server/save.js";
-import { fileNameOf, scenarioOf } from "../../server/tasks.js";
+import { writeAtomically } from "../../scenarios/disk/write.js";
+import { fileNameOf } from "../../server/disk/names.js";
+import { textOf } from "../../server/formats/replay-text.js";
+import { episodeSeed } from "../../server/formats/run-terms.js";
+import { recordsOf } from "../../server/plugins/load.js";
+import { scenarioOf } from "../../server/tasks/find.js";
 import { membersOf } from "../../server/team/members.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { Tracer } from "../analyst/trace.js";

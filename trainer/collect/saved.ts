@@ -1,11 +1,11 @@
 // Goes through a saved episode again, so that its decisions can be learned from.
 
 import { member } from "../../agents/team.js";
-import { readReplay } from "../../server/files.js";
+import { readReplay } from "../../server/disk/files.js";
+import { isCustomAgent } from "../../server/formats/agent-names.js";
 import { AUTOMATIC } from "../../server/live/protocol.js";
-import { requireExact, resimulate, restart } from "../../server/resimulate.js";
-import { isSuccess, worthLearning } from "../../server/sft.js";
-import { isCustomAgent } from "../../server/team/seat.js";
+import { requireExact, resimulate, restart } from "../../server/replays/resimulate.js";
+import { isSuccess, worthLearning } from "../../server/replays/sft.js";
 import { InputError } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { Tracer } from "../analyst/trace.js";

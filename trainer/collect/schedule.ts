@@ -2,7 +2,7 @@
 
 import { drawFrom } from "../../agents/network.js";
 import { POOL_SIZES } from "../../scenarios/family.js";
-import type { Task, Tasks } from "../../server/tasks.js";
+import type { Task, Tasks } from "../../server/tasks/find.js";
 import { Random } from "../../sim/random.js";
 import type { EpisodeJob, ProbeJob, SavedJob, TrainingJob } from "../core/jobs.js";
 import { selfPlayJob, tasksFrom } from "../core/jobs.js";

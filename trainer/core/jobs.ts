@@ -1,8 +1,8 @@
 // What a worker is asked to do, as plain data.
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Network } from "../../server/network/network.js";
-import type { PluginFile } from "../../server/plugins.js";
-import type { Task, Tasks } from "../../server/tasks.js";
+import type { PluginFile } from "../../server/plugins/load.js";
+import type { Task, Tasks } from "../../server/tasks/find.js";
 import type { Seat } from "../../server/team/seat.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Probe, ProbedEpisode } from "../probe/format.js";

@@ -1,4 +1,4 @@
-import type { Metrics } from "../../server/training-folder.js";
+import type { Metrics } from "../../server/formats/training-folder.js";
 import type { Experience, TrainingStep } from "./trajectory.js";
 
 /** On-policy experience, with an advantage for each step. */

@@ -1,13 +1,13 @@
 // Everything that a training needs, checked and loaded. training/plan.ts builds it from a request.
 import type { Pool } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
+import type { Resuming } from "../../server/disk/output-folder.js";
+import type { TrainingManifest } from "../../server/formats/training-folder.js";
 import type { LanguageModel } from "../../server/lm/adapter.js";
 import type { Network } from "../../server/network/network.js";
-import type { Resuming } from "../../server/output-folder.js";
-import type { PluginFile } from "../../server/plugins.js";
-import type { Tasks } from "../../server/tasks.js";
+import type { PluginFile } from "../../server/plugins/load.js";
+import type { Tasks } from "../../server/tasks/find.js";
 import type { Seat } from "../../server/team/seat.js";
-import type { TrainingManifest } from "../../server/training-folder.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { ProbeJob } from "./jobs.js";
 import type { Recipe } from "./recipe.js";

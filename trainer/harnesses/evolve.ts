@@ -1,7 +1,7 @@
 // Evolves Harness-S's pool. In each round, a parent harness's failures suggest repairs, and each repair makes a child.
 import { POOL_FORMAT, POOL_VERSION, type Pool, type Sibling } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
-import type { Task } from "../../server/tasks.js";
+import type { Task } from "../../server/tasks/find.js";
 import { Random } from "../../sim/random.js";
 import type { Analyst } from "../analyst/analyst.js";
 import { groupBy } from "../statistics.js";
@@ -13,7 +13,7 @@ import { pairedTrials, scoreOf } from "./router.js";
 import type { HarnessTrial, TrialResult } from "./trial.js";
 
 export type { Pool } from "../../agents/harness/pool.js";
-export { readPool } from "../../server/routing.js";
+export { readPool } from "../../server/team/routing.js";
 
 const MAX_PARENTS = 4;
 /** One rescue plays a group of 8, each episode under another sibling. */

@@ -4,7 +4,7 @@ import { type Paired, type Pool, scoresOnSimilar } from "../../agents/harness/po
 import type { Harness } from "../../agents/harness/schema.js";
 import { taskConditions } from "../../agents/harness/task-conditions.js";
 import type { Model } from "../../agents/llm/model.js";
-import { scenarioOf, type Task } from "../../server/tasks.js";
+import { scenarioOf, type Task } from "../../server/tasks/find.js";
 import type { Random } from "../../sim/random.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import type { Analyst } from "../analyst/analyst.js";

@@ -1,6 +1,6 @@
 // Splits the tasks of a harness search into disjoint parts.
 import type { Split } from "../../scenarios/family.js";
-import type { Task, Tasks } from "../../server/tasks.js";
+import type { Task, Tasks } from "../../server/tasks/find.js";
 import { InputError, quote } from "../../sim/errors.js";
 import { isHeldOut } from "../held-out.js";
 import { MIN_TASKS } from "./review.js";

@@ -9,12 +9,12 @@ import {
   type TeamBatch,
   unpackTeamBatch,
 } from "../../server/executor/team-batch.js";
-import { recordsOf } from "../../server/plugins.js";
-import { studiedSeats } from "../../server/routing.js";
-import { episodeSeed } from "../../server/run-terms.js";
-import { scenarioOf } from "../../server/tasks.js";
+import { isModel } from "../../server/formats/agent-names.js";
+import { episodeSeed } from "../../server/formats/run-terms.js";
+import { recordsOf } from "../../server/plugins/load.js";
+import { scenarioOf } from "../../server/tasks/find.js";
 import { membersOf } from "../../server/team/members.js";
-import { isModel } from "../../server/team/seat.js";
+import { studiedSeats } from "../../server/team/routing.js";
 import { Tracer } from "../analyst/trace.js";
 import type { TrialResult } from "./trial.js";
 

@@ -1,6 +1,6 @@
 // How a search over harnesses has episodes played: by a team from the command line, or by the trainer's learner.
 import type { Harness } from "../../agents/harness/schema.js";
-import type { Task } from "../../server/tasks.js";
+import type { Task } from "../../server/tasks/find.js";
 import type { EpisodeResult } from "../../sim/replay/format.js";
 import type { Trace } from "../analyst/trace.js";
 

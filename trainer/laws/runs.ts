@@ -1,9 +1,9 @@
 // From runs on disk to the traces that laws are learned from, and those that they are checked on.
 import { join } from "node:path";
-import { earlierSeats } from "../../server/failed-from.js";
-import { readReplay } from "../../server/files.js";
-import { asPlayed, studiedSeats } from "../../server/routing.js";
-import { type EpisodeRow, type Run, readRun } from "../../server/run-folder.js";
+import { readReplay } from "../../server/disk/files.js";
+import { type EpisodeRow, type Run, readRun } from "../../server/formats/run-folder.js";
+import { earlierSeats } from "../../server/runs/failed-from.js";
+import { asPlayed, studiedSeats } from "../../server/team/routing.js";
 import { InputError } from "../../sim/errors.js";
 import { type Trace, traceOf } from "../analyst/trace.js";
 import { isHeldOut } from "../held-out.js";

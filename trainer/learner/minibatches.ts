@@ -1,5 +1,5 @@
 // Splits an iteration's data into minibatches and epochs, for either learner.
-import type { Metrics } from "../../server/training-folder.js";
+import type { Metrics } from "../../server/formats/training-folder.js";
 import { Random } from "../../sim/random.js";
 import type { Recipe } from "../core/recipe.js";
 import { meanOf } from "../statistics.js";

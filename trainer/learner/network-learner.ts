@@ -1,9 +1,9 @@
 // Trains the compact network: ONNX Runtime gives the gradients, and the rest is here.
 
+import { type Metrics, POLICY_FILE } from "../../server/formats/training-folder.js";
 import { encodeNetwork } from "../../server/network/model-file.js";
 import { type Network, policyGraph, versionOf } from "../../server/network/network.js";
 import type { Placement } from "../../server/network/runtime.js";
-import { type Metrics, POLICY_FILE } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import {

@@ -9,7 +9,7 @@ import type { Choice, Decision, Policy } from "../../agents/policy.js";
 import { NO_COMMAND } from "../../agents/prompt/words.js";
 import { ADAPTED, type Backbone } from "../../server/lm/backbone.js";
 import { requestBody, type Sampling } from "../../server/models/chat.js";
-import { worded } from "../../server/sft.js";
+import { worded } from "../../server/replays/sft.js";
 import { type Actor, isWorthImitating } from "../collect/actor.js";
 import { nearestOption } from "../collect/nearest-option.js";
 import type { ModelAction, SampledReply } from "../core/trajectory.js";

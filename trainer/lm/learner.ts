@@ -1,7 +1,8 @@
 // Trains a LoRA adapter. This file chooses the replies and their advantages, and the Python learner computes the gradients.
+
+import { ADAPTER_FOLDER, type Metrics } from "../../server/formats/training-folder.js";
 import { ADAPTER_CONFIG, ADAPTER_WEIGHTS, adapterVersion, MAX_ADAPTER_BYTES } from "../../server/lm/adapter.js";
 import { type Backbone, NotFinite } from "../../server/lm/backbone.js";
-import { ADAPTER_FOLDER, type Metrics } from "../../server/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import { Diverged, type Learner, type LearnerState, type UpdateBatch } from "../core/learner.js";
 import type { Recipe } from "../core/recipe.js";

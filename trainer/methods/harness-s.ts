@@ -3,9 +3,9 @@
 import { z } from "zod";
 import type { Pool } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
-import { jsonText } from "../../server/output-folder.js";
-import { scenarioOf } from "../../server/tasks.js";
-import { POOL_FILE } from "../../server/training-folder.js";
+import { jsonText } from "../../server/disk/output-folder.js";
+import { POOL_FILE } from "../../server/formats/training-folder.js";
+import { scenarioOf } from "../../server/tasks/find.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import { trialOf } from "../core/context.js";

@@ -2,7 +2,7 @@
 
 import type { z } from "zod";
 import type { HookContext, RecipeProblem, TrainingMethod } from "../../scenarios/plugin/methods.js";
-import type { Analysis } from "../../server/analysis-file.js";
+import type { Analysis } from "../../server/formats/analysis-file.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { groupsOf } from "../core/advantages.js";
 import type { TrainingContext, TrainingMemory } from "../core/context.js";

@@ -15,7 +15,7 @@ import {
   plain,
   type Rewarded,
 } from "../../scenarios/plugin/stages.js";
-import { WorkError } from "../../server/errors.js";
+import { WorkError } from "../../server/disk/errors.js";
 import { InputError, parseWith, quote } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import { type Recipe, recipeSchema } from "../core/recipe.js";

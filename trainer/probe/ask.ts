@@ -8,7 +8,7 @@ import type { Model } from "../../agents/llm/model.js";
 import { modelMember } from "../../agents/llm/policy.js";
 import type { Decision } from "../../agents/policy.js";
 import { totalTokens } from "../../agents/prompt/tokens.js";
-import { resimulate, restart } from "../../server/resimulate.js";
+import { resimulate, restart } from "../../server/replays/resimulate.js";
 import { unconnected } from "../../server/team/members.js";
 import { InputError } from "../../sim/errors.js";
 import type { Probe, ProbedEpisode } from "./format.js";

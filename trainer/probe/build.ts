@@ -1,6 +1,6 @@
 import { setImmediate } from "node:timers/promises";
-import { readReplay } from "../../server/files.js";
-import { requireExact, resimulate, restart } from "../../server/resimulate.js";
+import { readReplay } from "../../server/disk/files.js";
+import { requireExact, resimulate, restart } from "../../server/replays/resimulate.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import type { Replay } from "../../sim/replay/format.js";

@@ -1,7 +1,7 @@
 // Grades a decision's options by playing each out, with scripted agents taking over, in every world.
 import { type Driver, drive } from "../../agents/drive.js";
 import { Match, type MatchSnapshot } from "../../agents/match.js";
-import type { Step } from "../../server/resimulate.js";
+import type { Step } from "../../server/replays/resimulate.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
 import { meanOf } from "../statistics.js";
 import type { GradedOption } from "./format.js";

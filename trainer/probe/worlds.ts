@@ -1,7 +1,7 @@
 // Worlds that an agent could not tell from the real one at a decision. Grading in the real one alone would reward luck.
 import type { MatchSnapshot } from "../../agents/match.js";
 import { type Member, member } from "../../agents/team.js";
-import { resimulate, restart, type Setting, type Step } from "../../server/resimulate.js";
+import { resimulate, restart, type Setting, type Step } from "../../server/replays/resimulate.js";
 import type { Observation } from "../../sim/observation.js";
 import type { Random } from "../../sim/random.js";
 import { defineScenario } from "../../sim/scenario/define.js";

@@ -1,8 +1,9 @@
 // An evaluation is the run that `cohabit run` would play, with the training's seed.
-import { planRun, type RunPlan } from "../../server/run-plan.js";
-import { digestOf } from "../../server/tasks.js";
+
+import { digestOf } from "../../server/disk/names.js";
+import { isExternal, isModel } from "../../server/formats/agent-names.js";
+import { planRun, type RunPlan } from "../../server/runs/plan.js";
 import { readLaws, withLaws } from "../../server/team/harness.js";
-import { isExternal, isModel } from "../../server/team/seat.js";
 import { seatsOf } from "../../server/team/seats.js";
 import { InputError } from "../../sim/errors.js";
 import { isHeldOut } from "../held-out.js";

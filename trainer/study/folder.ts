@@ -2,12 +2,12 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { writing } from "../../server/errors.js";
-import { readDocument } from "../../server/files.js";
-import { type FolderLock, lockFolder } from "../../server/folder-lock.js";
-import { jsonText, saveInFolder, storedWork } from "../../server/output-folder.js";
-import { type Shard, shardFolder } from "../../server/shards.js";
-import { fileNameOf } from "../../server/tasks.js";
+import { writing } from "../../server/disk/errors.js";
+import { readDocument } from "../../server/disk/files.js";
+import { type FolderLock, lockFolder } from "../../server/disk/folder-lock.js";
+import { fileNameOf } from "../../server/disk/names.js";
+import { jsonText, saveInFolder, storedWork } from "../../server/disk/output-folder.js";
+import { type Shard, shardFolder } from "../../server/disk/shards.js";
 import { parseWith } from "../../sim/errors.js";
 import type { Evaluation, StudyRow } from "./file.js";
 

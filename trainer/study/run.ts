@@ -1,11 +1,9 @@
 // Trains and evaluates all that a study's folder lacks, seed by seed.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { requireResume, storedWork } from "../../server/disk/output-folder.js";
+import { isInShard, type Shard } from "../../server/disk/shards.js";
 import { checkQueueable } from "../../server/executor/executor.js";
-import { requireResume, storedWork } from "../../server/output-folder.js";
-import { playRun } from "../../server/run.js";
-import { isInShard, type Shard } from "../../server/shards.js";
-import { unverifiable } from "../../server/team/stored.js";
 import {
   isTraining,
   LAWS_FILE,
@@ -13,7 +11,9 @@ import {
   POLICY_FILE,
   POOL_FILE,
   readMetrics,
-} from "../../server/training-folder.js";
+} from "../../server/formats/training-folder.js";
+import { playRun } from "../../server/runs/run.js";
+import { unverifiable } from "../../server/team/stored.js";
 import { InputError, quote } from "../../sim/errors.js";
 import type { AnalystSettings } from "../analyst/open.js";
 import type { TrainingPlan } from "../core/plan.js";

@@ -1,6 +1,6 @@
 // A study's results: for each evaluation, each row's scores and their difference from the baseline's.
 import { basename } from "node:path";
-import type { Metrics } from "../../server/training-folder.js";
+import type { Metrics } from "../../server/formats/training-folder.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
 import { type Estimate, groupBy, meanOf, sumOf } from "../statistics.js";
 import { Bootstrap, passAt, type Sums } from "./bootstrap.js";

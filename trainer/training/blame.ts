@@ -1,7 +1,7 @@
 // Measures how well a recipe assigns blame. It plants one fatal command among harmless errors in a successful episode, and ranks that step
 // by its advantage.
 
-import type { Metrics } from "../../server/training-folder.js";
+import type { Metrics } from "../../server/formats/training-folder.js";
 import { Random } from "../../sim/random.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
 import type { TrainingContext } from "../core/context.js";

@@ -3,13 +3,13 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { reading, writing } from "../../server/errors.js";
-import { readDocument } from "../../server/files.js";
+import { isLeftover, writeAtomically } from "../../scenarios/disk/write.js";
+import { reading, writing } from "../../server/disk/errors.js";
+import { readDocument } from "../../server/disk/files.js";
+import { digestOf } from "../../server/disk/names.js";
+import { CHECKPOINT_FILE, STATE_FOLDER } from "../../server/formats/training-folder.js";
 import { sha256 } from "../../server/lm/adapter.js";
 import { bytesOf, floatsOf } from "../../server/network/graph.js";
-import { isLeftover, writeAtomically } from "../../server/save.js";
-import { digestOf } from "../../server/tasks.js";
-import { CHECKPOINT_FILE, STATE_FOLDER } from "../../server/training-folder.js";
 import { InputError, parseWith } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
 import type { TrainingMemory } from "../core/context.js";

@@ -1,5 +1,5 @@
 // One iteration's work: collect, reward, advantage and update; and, now and then, evaluate.
-import type { Metrics } from "../../server/training-folder.js";
+import type { Metrics } from "../../server/formats/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import { probeJobs, savedJobs, trainingJobs, validationJobs } from "../collect/schedule.js";
 import type { TrainingContext } from "../core/context.js";

@@ -1,6 +1,6 @@
 // The training loop: iterations until the budget is spent, each saved before the next begins.
-import { WorkError } from "../../server/errors.js";
-import type { Metrics } from "../../server/training-folder.js";
+import { WorkError } from "../../server/disk/errors.js";
+import type { Metrics } from "../../server/formats/training-folder.js";
 import type { Analyst } from "../analyst/analyst.js";
 import { harnessIn, type LearnerBackend, type TrainingContext } from "../core/context.js";
 import { Diverged } from "../core/learner.js";

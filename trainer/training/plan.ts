@@ -4,25 +4,27 @@ import { basename, resolve } from "node:path";
 import type { Pool } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { conditionsFor } from "../../agents/team.js";
-import { adapterVersion, type LanguageModel } from "../../server/lm/adapter.js";
-import { type Network, versionOf } from "../../server/network/network.js";
-import { loadPlugins, recordsOf } from "../../server/plugins.js";
-import { readPool } from "../../server/routing.js";
-import { conditionsOf } from "../../server/run-plan.js";
-import { digestOf, findTasks, type Tasks } from "../../server/tasks.js";
-import { findHarness, readLaws, withLaws } from "../../server/team/harness.js";
-import { checkSeats } from "../../server/team/members.js";
-import { isExternal, isModel, loadedName, type Seat } from "../../server/team/seat.js";
-import { seatsOf } from "../../server/team/seats.js";
-import { harnessAsStored, unverifiable } from "../../server/team/stored.js";
+import { digestOf } from "../../server/disk/names.js";
+import { isExternal, isModel, loadedName } from "../../server/formats/agent-names.js";
 import {
   isTraining,
   readTrainingManifest,
   TRAINING_FORMAT,
   TRAINING_VERSION,
   type TrainingManifest,
-} from "../../server/training-folder.js";
-import { VERSION } from "../../server/version.js";
+} from "../../server/formats/training-folder.js";
+import { adapterVersion, type LanguageModel } from "../../server/lm/adapter.js";
+import { type Network, versionOf } from "../../server/network/network.js";
+import { loadPlugins, recordsOf } from "../../server/plugins/load.js";
+import { VERSION } from "../../server/process/version.js";
+import { conditionsOf } from "../../server/runs/plan.js";
+import { findTasks, type Tasks } from "../../server/tasks/find.js";
+import { findHarness, readLaws, withLaws } from "../../server/team/harness.js";
+import { checkSeats } from "../../server/team/members.js";
+import { readPool } from "../../server/team/routing.js";
+import type { Seat } from "../../server/team/seat.js";
+import { seatsOf } from "../../server/team/seats.js";
+import { harnessAsStored, unverifiable } from "../../server/team/stored.js";
 import { episodeFiles } from "../../server/viewer/replay-index.js";
 import { InputError } from "../../sim/errors.js";
 import { ENGINE_VERSION } from "../../sim/replay/format.js";

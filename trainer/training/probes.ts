@@ -2,8 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { basename } from "node:path";
-import { isFolder, readDocument } from "../../server/files.js";
-import { digestOf } from "../../server/tasks.js";
+import { isFolder, readDocument } from "../../server/disk/files.js";
+import { digestOf } from "../../server/disk/names.js";
 import { InputError } from "../../sim/errors.js";
 import type { ProbePlan, ProbeSet } from "../core/plan.js";
 import type { Recipe } from "../core/recipe.js";

@@ -4,7 +4,7 @@ import { existsSync } from "node:fs";
 import { parse } from "node:path";
 import { z } from "zod";
 import { BUILT_IN_REWARDS, customRewards } from "../../scenarios/plugin/stages.js";
-import { readDocument } from "../../server/files.js";
+import { readDocument } from "../../server/disk/files.js";
 import { InputError, InvalidDocument, parseWith, quote, suggestion } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/scenario/define.js";
 import { RECIPE_FORMAT, RECIPE_VERSION, type Recipe, type RecipeInput, recipeSchema } from "../core/recipe.js";

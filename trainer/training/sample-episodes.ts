@@ -1,8 +1,8 @@
 // Saves a few training episodes beside a checkpoint, with each step's reward and advantage for the viewer.
 import { join } from "node:path";
-import { writeAnalysis } from "../../server/analysis-file.js";
-import { textOf } from "../../server/replay-text.js";
-import { writeAtomically } from "../../server/save.js";
+import { writeAtomically } from "../../scenarios/disk/write.js";
+import { writeAnalysis } from "../../server/formats/analysis-file.js";
+import { textOf } from "../../server/formats/replay-text.js";
 import type { Recipe } from "../core/recipe.js";
 import type { Rollout } from "../core/trajectory.js";
 import type { CreditedExperience, Method, MethodRun } from "../methods/method.js";

@@ -1,5 +1,5 @@
 // Measures of how much there is to learn from an iteration.
-import type { Metrics } from "../../server/training-folder.js";
+import type { Metrics } from "../../server/formats/training-folder.js";
 import { areAlike, groupsOf } from "../core/advantages.js";
 import type { WeightedExperience } from "../core/learner.js";
 import type { Recipe } from "../core/recipe.js";

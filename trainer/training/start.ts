@@ -1,11 +1,10 @@
 // The weights that a training starts from.
 
 import { featureNames } from "../../agents/features/encoder.js";
+import { TRAINED } from "../../server/formats/agent-names.js";
 import { adapterIn, findModel, isSameModel, type LanguageModel } from "../../server/lm/adapter.js";
-import { readPlayable } from "../../server/network/model-file.js";
+import { readPlayable, TRAINED_FILE } from "../../server/network/model-file.js";
 import { type Network, randomNetwork, widened } from "../../server/network/network.js";
-import { TRAINED } from "../../server/team/seat.js";
-import { TRAINED_FILE } from "../../server/team/seats.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import type { Recipe } from "../core/recipe.js";

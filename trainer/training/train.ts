@@ -1,6 +1,6 @@
 // Opens the learner, the analyst and the training folder, runs the loop, and closes them.
-import { storedWork } from "../../server/output-folder.js";
-import type { Metrics } from "../../server/training-folder.js";
+import { storedWork } from "../../server/disk/output-folder.js";
+import type { Metrics } from "../../server/formats/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import type { Analyst } from "../analyst/analyst.js";
 import { type AnalystSettings, modelAnalyst, openAnalyst } from "../analyst/open.js";

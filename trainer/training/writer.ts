@@ -3,10 +3,10 @@
 import { appendFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseHarness } from "../../agents/harness/shipped.js";
-import { writing } from "../../server/errors.js";
-import { changedKeys, jsonText, type Output, OutputFolder } from "../../server/output-folder.js";
-import { namesIn } from "../../server/run-folder.js";
-import { writeAtomically } from "../../server/save.js";
+import { writeAtomically } from "../../scenarios/disk/write.js";
+import { writing } from "../../server/disk/errors.js";
+import { namesIn } from "../../server/disk/files.js";
+import { changedKeys, jsonText, type Output, OutputFolder } from "../../server/disk/output-folder.js";
 import {
   CHECKPOINT_FILE,
   CHECKPOINTS_FOLDER,
@@ -17,7 +17,7 @@ import {
   readTrainingManifest,
   TRAINING_FILE,
   type TrainingManifest,
-} from "../../server/training-folder.js";
+} from "../../server/formats/training-folder.js";
 import { InputError } from "../../sim/errors.js";
 import type { TrainingContext, TrainingMemory } from "../core/context.js";
 import type { Learner } from "../core/learner.js";

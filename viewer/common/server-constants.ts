@@ -1,5 +1,5 @@
 // Copies of the server's constants. The viewer may import only types from server/, and those keep the copies equal.
-import type * as analysis from "../../server/analysis-file.js";
+import type * as analysis from "../../server/formats/analysis-file.js";
 import type * as protocol from "../../server/live/protocol.js";
 import type * as curves from "../../server/viewer/curves.js";
 import type * as fields from "../../server/viewer/link-fields.js";

@@ -1,5 +1,5 @@
 // A replay's analysis file (diagnoses, credit and subgoal graph), indexed by agent and tick.
-import type { Analysis } from "../../server/analysis-file.js";
+import type { Analysis } from "../../server/formats/analysis-file.js";
 import type { AnalysisResult } from "../../server/viewer/listing.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { groupBy, latestAt } from "../common/lookup.js";

@@ -4,8 +4,8 @@ import { join } from "node:path";
 import { stringify } from "yaml";
 import type { Harness } from "../../../agents/harness/schema.js";
 import { parseHarness } from "../../../agents/harness/shipped.js";
-import { readDocument } from "../../../server/files.js";
-import { changedKeys, jsonText, OutputFolder, type Resuming } from "../../../server/output-folder.js";
+import { readDocument } from "../../../server/disk/files.js";
+import { changedKeys, jsonText, OutputFolder, type Resuming } from "../../../server/disk/output-folder.js";
 import { keptHarness } from "./loop.js";
 import { parseRefinement, REFINEMENT_FORMAT, REFINEMENT_VERSION, type Refinement } from "./record.js";
 

@@ -1,6 +1,6 @@
 // RHI: run the harness, revise it, judge the revision against it, and keep the revision if validation is no worse.
 import type { Harness } from "../../../agents/harness/schema.js";
-import { scenarioOf, type Task } from "../../../server/tasks.js";
+import { scenarioOf, type Task } from "../../../server/tasks/find.js";
 import { Random } from "../../../sim/random.js";
 import type { Analyst } from "../../analyst/analyst.js";
 import { Sample } from "../../statistics.js";

@@ -1,6 +1,7 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
-import type { EpisodeSummary, Menu, Results } from "../../../server/live/protocol.js";
+import type { Menu, Results } from "../../../server/live/protocol.js";
+import type { EpisodeSummary } from "../../../server/live/seat-history.js";
 import { ServerConnection, sleep } from "../../api/connection.js";
 import { isToken, token, watchKey } from "../../api/credentials.js";
 import { clockTime, counted, seatInWords } from "../../common/text.js";

@@ -1,0 +1,103 @@
+import { Command } from "commander";
+import { SPLITS } from "../../scenarios/family.js";
+import type { AgentRequest } from "../../server/client/agent.js";
+import type { Ending, Terms } from "../../server/live/protocol.js";
+import { InputError } from "../../sim/errors.js";
+import { TRACKS } from "../../sim/observation.js";
+import { describeInterruption } from "../../sim/replay/interruption.js";
+import { MAX_AGENTS } from "../../sim/scenario/schema.js";
+import {
+  choice,
+  episodesOption,
+  lawsOption,
+  pluginOption,
+  seedOption,
+  somePath,
+  teamOption,
+  wholeNumber,
+} from "../flags/common.js";
+import { noteUsage, withModelFlags } from "../flags/model.js";
+import { interruptibly } from "../terminal/interrupt.js";
+import { note, plural, print, printJson } from "../terminal/output.js";
+
+interface AgentFlags
+  extends Omit<AgentRequest, "agent" | "terms">,
+    Pick<Terms, "scenario" | "split" | "seed" | "track" | "team"> {
+  json?: boolean;
+}
+
+function summaryOf(endings: readonly Ending[]): {
+  episodes: number;
+  interrupted: number;
+  success: number | null;
+  progress: number | null;
+} {
+  const whole = endings.filter(({ interrupted }) => !interrupted).map(({ result }) => result);
+  const mean = (key: "success" | "progress"): number | null =>
+    whole.length > 0 ? whole.reduce((sum, result) => sum + Number(result[key]), 0) / whole.length : null;
+  return {
+    episodes: whole.length,
+    interrupted: endings.length - whole.length,
+    success: mean("success"),
+    progress: mean("progress"),
+  };
+}
+
+async function play(agent: string, { scenario, split, seed, track, team, ...flags }: AgentFlags): Promise<void> {
+  const terms = { scenario, split, seed, track, team };
+  const unused = Object.entries(terms).find(([, value]) => value !== undefined && flags.episodes === undefined);
+  if (unused) throw new InputError(`--${unused[0]} is for episodes that the agent opens. Give --episodes too.`);
+  const { playAsAgent } = await import("../../server/client/agent.js");
+  const played = new Map<string, { index: number; ending: Ending }>();
+  await interruptibly((signal) =>
+    playAsAgent(
+      { ...flags, agent, terms },
+      {
+        signal,
+        onConnected: () =>
+          note(
+            flags.episodes ? `Playing ${plural(flags.episodes, "episode")}.` : "Taking seats until the server stops.",
+          ),
+        onEnd(ending, index) {
+          played.set(ending.episode, { index, ending });
+          if (ending.interrupted) note(`${ending.episode}: ${describeInterruption(ending.interrupted)}`);
+        },
+        onUsage: noteUsage,
+      },
+    ),
+  );
+  const endings = [...played.values()].sort((a, b) => a.index - b.index).map(({ ending }) => ending);
+  const summary = summaryOf(endings);
+  if (flags.json)
+    return printJson({ summary, episodes: endings.map(({ result, ...rest }) => ({ ...result, ...rest })) });
+  const { episodes, interrupted, success, progress } = summary;
+  const scores = progress === null ? "" : `: success ${success!.toFixed(3)}, progress ${progress.toFixed(3)}`;
+  print(
+    `Played ${plural(episodes, "episode")}${scores}.${interrupted > 0 ? ` Another ${interrupted} did not finish.` : ""}`,
+  );
+}
+
+export function agentCommand(): Command {
+  const seat = wholeNumber(0, MAX_AGENTS - 1);
+  const command = new Command("agent")
+    .description("play seats on a server, or the remote seats of a run")
+    .argument("<agent>", "a built-in agent, onnx:FILE, llm:MODEL, js:FILE, or a team file with one seat")
+    .requiredOption("--url <url>", "what the server printed; its token goes in COHABIT_TOKEN")
+    .option("--seat <n>", "the seat to take, from 0; repeatable (default: any one)", (text, earlier: number[] = []) => [
+      ...new Set([...earlier, seat(text)]),
+    ])
+    .option("--harness <name|file>", "a shipped harness, or a YAML file (default: the seat's)", somePath)
+    .addOption(lawsOption())
+    .option("--resume-key <word>", "a secret: the same command, started again in time, takes its seats back")
+    .addOption(pluginOption())
+    .option("--json", "print the scores as JSON")
+    .optionsGroup("Opening episodes, on cohabit serve (left out, the server's own terms):")
+    .addOption(episodesOption("open the first N tasks, in place of waiting for seats"))
+    .option("--scenario <name>", "a family, or a scenario that the server was started with")
+    .addOption(teamOption(undefined, "remote, person"))
+    .addOption(choice("--split <split>", "which of a family's tasks", SPLITS))
+    .addOption(choice("--track <track>", "whether agents are given options and the goal", TRACKS))
+    .addOption(seedOption())
+    .action(play);
+  return withModelFlags(command);
+}

@@ -1,0 +1,100 @@
+import { Command, InvalidArgumentError } from "commander";
+import type { Contents } from "../../scenarios/disk/write.js";
+import type { SftRequest } from "../../server/replays/sft.js";
+import type { ScreenshotOptions } from "../../server/viewer/picture.js";
+import { InputError } from "../../sim/errors.js";
+import { choice, pluginOption, somePath, wholeNumber } from "../flags/common.js";
+import { note, printJson } from "../terminal/output.js";
+
+/** Each format turns the path that the user gave into the contents of one file. */
+const FORMATS = {
+  async html(path) {
+    return (await import("../../server/viewer/page.js")).exportedPage(path);
+  },
+  async png(path, screenshot) {
+    return [await (await import("../../server/viewer/picture.js")).pictureOf(path, screenshot)];
+  },
+  async poses(path) {
+    const { readOnlyReplay } = await import("../../server/formats/replay-files.js");
+    const { poseLines } = await import("../../server/replays/poses.js");
+    return poseLines(readOnlyReplay(path));
+  },
+  async curves(path) {
+    return (await import("../../server/viewer/curves-figure.js")).curvesFigure(path);
+  },
+  async sft(path, request) {
+    if (request.people) return (await import("../../trainer/demonstrations.js")).demonstrationRows(path, request);
+    return (await import("../../server/replays/sft.js")).sftRows(path, request);
+  },
+  async preferences(path, request) {
+    return (await import("../../trainer/preferences.js")).preferenceRows(path, request, note);
+  },
+} satisfies Record<string, (path: string, options: FormatOptions) => Promise<Contents | AsyncIterable<string>>>;
+
+type FormatOptions = ScreenshotOptions & SftRequest & { people?: boolean };
+
+/** For each format-specific flag, the formats that accept it. */
+const FORMATS_BY_FLAG: Readonly<Record<keyof FormatOptions, readonly string[]>> = {
+  tick: ["png"],
+  show: ["png"],
+  size: ["png"],
+  harness: ["sft", "preferences"],
+  laws: ["sft", "preferences"],
+  plugin: ["sft", "preferences"],
+  successful: ["sft"],
+  breaks: ["sft"],
+  people: ["sft"],
+};
+
+interface ExportFlags extends FormatOptions {
+  format: keyof typeof FORMATS;
+  out: string;
+  json?: boolean;
+}
+
+function pixels(text: string): [number, number] {
+  const sides = text.split(/[x×]/i).map(wholeNumber(500, 8000));
+  if (sides.length !== 2) throw new InvalidArgumentError("Give a width and a height, as in 1440x900.");
+  return [sides[0]!, sides[1]!];
+}
+
+async function exportFile(path: string, { format, out, json, ...options }: ExportFlags): Promise<void> {
+  for (const [flag, formats] of Object.entries(FORMATS_BY_FLAG)) {
+    if (!(flag in options) || formats.includes(format)) continue;
+    throw new InputError(`--${flag} is for --format ${formats.join(" or ")}. Leave it out.`);
+  }
+  if (options.breaks !== undefined && !(options.laws && options.successful))
+    throw new InputError("--breaks goes with --laws and --successful. Give both, or leave it out.");
+  const { checkOutput, saveOutput, saveStream } = await import("../../server/disk/output-file.js");
+  const { refuseTrainingsAndCheckpoints } = await import("../../server/viewer/trainings.js");
+  if (format === "png" || format === "poses") refuseTrainingsAndCheckpoints(path);
+  const inputs = [path, options.harness, options.laws, ...(options.plugin ?? [])];
+  checkOutput(out, inputs);
+  if (format === "sft" || format === "preferences") await saveStream(out, await FORMATS[format](path, options), inputs);
+  else saveOutput(out, await FORMATS[format](path, options), inputs);
+  if (json) printJson({ format, out });
+  else note(`Wrote ${out}.`);
+}
+
+export function exportCommand(): Command {
+  return new Command("export")
+    .description("write a replay in another format, or draw a training's curves")
+    .argument("<path>", "a replay, or a run of one episode; for html, sft, preferences and curves, a folder", somePath)
+    .addOption(choice("--format <format>", "what to write", Object.keys(FORMATS)).makeOptionMandatory())
+    .requiredOption("--out <file>", "where to write it", somePath)
+    .option("--tick <n>", "for png: which tick (default: 0)", wholeNumber(0, 1_000_000))
+    .option("--show <fields>", 'for png: the fields of a viewer link, such as "camera=orbit&bare=1"')
+    .option("--size <WxH>", "for png: in pixels (default: 1440x900)", pixels)
+    .option("--harness <name|file>", "for sft and preferences: word the prompts afresh, under this harness", somePath)
+    .option("--laws <file>", "for sft and preferences: and with these laws", somePath)
+    .option("--successful", "for sft: only the episodes that succeeded and, with --laws, kept them")
+    .option(
+      "--breaks <n>",
+      "for sft: how often such an episode may break a law (default: 0)",
+      wholeNumber(0, 1_000_000),
+    )
+    .option("--people", "for sft: only the decisions that people made")
+    .addOption(pluginOption())
+    .option("--json", "say what was written, as JSON")
+    .action(exportFile);
+}

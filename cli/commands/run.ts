@@ -1,0 +1,164 @@
+import { dirname } from "node:path";
+import { Command, Option } from "commander";
+import { SPLITS } from "../../scenarios/family.js";
+import { isExternal, isModel, isNetwork, isRemote, loadedName, modelName } from "../../server/formats/agent-names.js";
+import type { Run } from "../../server/formats/run-folder.js";
+import type { Address } from "../../server/http/guard.js";
+import type { ModelSettings } from "../../server/models/settings.js";
+import type { QueueControls } from "../../server/queue/client.js";
+import type { RunPlan } from "../../server/runs/plan.js";
+import type { RunRequest } from "../../server/runs/request.js";
+import { TRACKS } from "../../sim/observation.js";
+import {
+  choice,
+  episodesOption,
+  lawsOption,
+  pluginOption,
+  seedOption,
+  somePath,
+  teamOption,
+  wholeNumber,
+  withConditionFlags,
+} from "../flags/common.js";
+import { withExecutorFlags } from "../flags/executor.js";
+import { noteUsage, withModelFlags } from "../flags/model.js";
+import { withServerFlags } from "../flags/server.js";
+import { shardOption } from "../flags/shard.js";
+import { interruptibly, noteIfKilled } from "../terminal/interrupt.js";
+import { note, plural, print, printJson } from "../terminal/output.js";
+import { howToResume, noteWaiting, resumeOption, stoppedBy } from "../terminal/resume.js";
+import { view } from "./view.js";
+
+interface RunFlags extends Omit<RunRequest, "scenario">, ModelSettings, Address, QueueControls {
+  workers?: number;
+  json?: boolean;
+  dialogue?: boolean;
+  view?: boolean;
+}
+
+function noteUnusedFlags(
+  { tasks, team, unverifiable }: RunPlan,
+  { shard, out, resume, episodes = 0, split, llmUrl, workers = 1, port, host, policyServer, device }: RunFlags,
+): void {
+  const hasModel = team.some(isModel);
+  if (llmUrl !== undefined && !team.some(modelName))
+    note("--llm-url does nothing without a model. Put llm:MODEL in --team.");
+  if ((port ?? host) !== undefined && !team.some(isRemote)) note("--port and --host do nothing without a remote seat.");
+  if ((policyServer ?? (team.some(loadedName) ? undefined : device)) !== undefined && !team.some(isNetwork))
+    note("--policy-server and --device do nothing without a network. Put onnx:FILE in --team.");
+  if (workers > 1 && (hasModel || team.some(isExternal)))
+    note("A team with a model or another process plays in one thread. Use --concurrency in place of --workers.");
+  if (shard && out === undefined && !resume && unverifiable.length > 0)
+    note("This shard gets a folder of its own. To gather the shards afterwards, give them all the same --out.");
+  if ("family" in tasks.source) return;
+  if (split) note("--split is for built-in families, and does nothing to files.");
+  if (episodes > tasks.count) {
+    note(`There is only enough for ${plural(tasks.count, "episode")}: each file plays once. Use --repeats for more.`);
+  }
+}
+
+function stopped(plan: RunPlan, flags: RunFlags, saved: number, total: number): string {
+  const whole = flags.shard ? dirname(dirname(plan.folder)) : plan.folder;
+  return `Stopped, with ${saved} of ${plural(total, "episode")} saved in ${plan.folder}. ${howToResume(plan, flags, whole)}`;
+}
+
+async function play(plan: RunPlan, total: number, flags: RunFlags): Promise<Run> {
+  const { playRun } = await import("../../server/runs/run.js");
+  const bar = (await import("../terminal/progress.js")).progressBar("episodes");
+  let saved = 0;
+  return interruptibly((signal) =>
+    playRun(plan, {
+      ...flags,
+      signal,
+      onWait: () => noteWaiting(plan.folder),
+      onListening(url) {
+        bar.stop();
+        note(`Waiting for each remote seat. Fill one with: cohabit agent AGENT --url ${url}`);
+        bar.start(total, saved);
+      },
+      onNotice: note,
+      onRestart: (why) => note(`${why} It starts again.`),
+      onStart(finished) {
+        if (finished > 0) note(`${plan.folder} already has ${finished} of the ${plural(total, "episode")}.`);
+        if (plan.begunBy)
+          note(`Cohabit ${plan.begunBy} began this run, which goes on under the settings that it stored.`);
+        saved = finished;
+        noteIfKilled(stopped(plan, flags, saved, total));
+        noteIfKilled(stopped(plan, flags, saved, total));
+        bar.start(total, finished);
+      },
+      onFinished(episodes) {
+        saved += episodes.length;
+        noteIfKilled(stopped(plan, flags, saved, total));
+        noteIfKilled(stopped(plan, flags, saved, total));
+        bar.increment(episodes.length);
+      },
+      onUsage(usage) {
+        bar.stop();
+        noteUsage(usage);
+      },
+    }),
+  )
+    .finally(() => bar.stop())
+    .catch((error) => {
+      throw stoppedBy(error, stopped(plan, flags, saved, total));
+    });
+}
+
+async function run(scenario: string | undefined, flags: RunFlags): Promise<void> {
+  const { planRun } = await import("../../server/runs/plan.js");
+  const plan = await planRun({ scenario, ...flags });
+  noteUnusedFlags(plan, flags);
+  const total = (await import("../../server/formats/run-folder.js")).plannedEpisodes(plan.manifest);
+  if (total === 0) {
+    note(
+      `No episode ${flags.shard ? "is in this shard" : `of ${flags.failedFrom} failed`}, so there is nothing to play.`,
+    );
+    return flags.json ? printJson({ summary: { episodes: 0 }, episodes: [] }) : undefined;
+  }
+  const played = await play(plan, total, flags);
+  if (played.episodes.length < total) return note(stopped(plan, flags, played.episodes.length, total));
+  const { dialogueAsText, firstDialogue, runAsJson, runAsText } = await import("../reports/run.js");
+  const dialogue = flags.dialogue ? firstDialogue(played) : undefined;
+  if (flags.json) return printJson({ ...runAsJson(played), dialogue });
+  if (dialogue) print(...dialogueAsText(dialogue), "");
+  print(...runAsText(played), "", `The replays are in ${plan.folder}`);
+  if (flags.view && process.stdout.isTTY && !process.env.CI) await view(plan.folder);
+}
+
+export function runCommand(): Command {
+  const command = new Command("run")
+    .description("play episodes and write a run folder")
+    .argument("[scenario]", "a family such as transport, a .json or .yaml scenario, or a folder of them", somePath)
+    .addOption(teamOption("two scripted, or one for each agent in a file", "remote, py:module:Class"))
+    .addOption(choice("--split <split>", "which of a family's tasks (default: val)", SPLITS))
+    .addOption(episodesOption("how many tasks (default: 20 of a family, or every file)"))
+    .option(
+      "--repeats <k>",
+      "how many times to play each task, with different seeds (default: 1)",
+      wholeNumber(1, 1_000_000),
+    )
+    .addOption(choice("--track <track>", "whether agents are given options and the goal (default: guided)", TRACKS))
+    .addOption(seedOption())
+    .option(
+      "--harness <name|file>",
+      "a shipped harness, or a YAML file (default: base, or dialog for a model)",
+      somePath,
+    )
+    .addOption(
+      new Option("--pool <file>", "from cohabit harness evolve: each task gets the sibling that is ranked first for it")
+        .argParser(somePath)
+        .conflicts("harness"),
+    )
+    .addOption(lawsOption())
+    .addOption(shardOption())
+    .option("--failed-from <run>", "play only what that run failed, on its terms but for those given here", somePath)
+    .option("--out <dir>", "the run folder (default: one under runs/, named after the run)", somePath)
+    .addOption(resumeOption())
+    .option("--dialogue", "print the first episode's messages, and what it left undone")
+    .option("--view", "on a terminal, end by serving the run in the viewer")
+    .addOption(pluginOption())
+    .option("--json", "print the summary and every episode as JSON")
+    .action(run);
+  return withServerFlags(withModelFlags(withConditionFlags(withExecutorFlags(command))), "For a remote seat:");
+}

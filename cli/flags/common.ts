@@ -1,0 +1,86 @@
+import { type Command, InvalidArgumentError, Option } from "commander";
+import { suggestion } from "../../sim/errors.js";
+
+export const DEFAULT_TEAM: readonly string[] = ["scripted", "scripted"];
+
+export function wholeNumber(min: number, max: number): (text: string) => number {
+  return (text) => {
+    const value = /^\s*[+-]?\d+\s*$/.test(text) ? Number(text) : Number.NaN;
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  };
+}
+
+export function numberFrom(min: number, max: number): (text: string) => number {
+  return (text) => {
+    const value = text.trim() === "" ? Number.NaN : Number(text);
+    if (value >= min && value <= max) return value;
+    throw new InvalidArgumentError(`Give a number from ${min} to ${max}.`);
+  };
+}
+
+/** Refuses an empty path, which usually comes from a shell variable that was not set. */
+export function somePath(text: string): string {
+  if (text.trim() === "") throw new InvalidArgumentError("Give a path.");
+  return text;
+}
+
+export function names(text: string): string[] {
+  const list = text.split(",").map((name) => name.trim());
+  if (list.includes("")) throw new InvalidArgumentError("Give names with commas between them, as in scripted,rhp.");
+  return list;
+}
+
+export function oneOf(choices: readonly string[]): (text: string) => string {
+  return (text) => {
+    if (choices.includes(text)) return text;
+    throw new InvalidArgumentError(`Choose from: ${choices.join(", ")}.${suggestion(text, choices)}`);
+  };
+}
+
+export function choice(
+  flags: string,
+  description: string,
+  choices: readonly string[],
+  respell = (text: string): string => text,
+): Option {
+  return new Option(flags, description).choices(choices).argParser((given) => oneOf(choices)(respell(given)));
+}
+
+export function teamOption(defaultText?: string, outside?: string): Option {
+  const inside = "scripted, silent, rhp, oracle, random, idle, trained, onnx:FILE, llm:MODEL, lm:MODEL and js:FILE";
+  const members = `one to four of ${outside ? `${outside}, ` : ""}${inside}, or a team file`;
+  return new Option("--team <a,b>", defaultText ? `${members} (default: ${defaultText})` : members).argParser(names);
+}
+
+export function withConditionFlags(command: Command): Command {
+  const controls = ["decentralised", "centralised"];
+  const respell = (text: string): string => text.replace(/ized$/, "ised");
+  return command
+    .optionsGroup("Conditions (left out, the scenario's own):")
+    .addOption(choice("--sight <sight>", "whether agents see the whole house at all times", ["full", "partial"]))
+    .option("--share-sightings", "what one agent sees, all know at once")
+    .addOption(choice("--talk <talk>", "whether agents can talk, and be understood", ["on", "off", "scrambled"]))
+    .addOption(choice("--control <control>", "whether one controller holds every seat", controls, respell));
+}
+
+export function pluginOption(): Option {
+  return new Option(
+    "--plugin <module>",
+    "a JavaScript file that adds families, predicates, skills or trainer stages; repeatable",
+  ).argParser((path, earlier: string[] = []) => [...earlier, somePath(path)]);
+}
+
+export function episodesOption(description: string): Option {
+  return new Option("--episodes <n>", description).argParser(wholeNumber(1, 1_000_000));
+}
+
+export function lawsOption(): Option {
+  return new Option("--laws <file>", "a YAML file of laws, to add to the harness's").argParser(somePath);
+}
+
+export function seedOption(): Option {
+  return new Option("--seed <n>", "where the episodes' seeds come from (default: 0)").argParser(
+    wholeNumber(0, Number.MAX_SAFE_INTEGER),
+  );
+}

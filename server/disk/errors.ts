@@ -1,0 +1,1 @@
+export { codeOf, reading, WorkError, writeError, writing } from "../../scenarios/disk/errors.js";

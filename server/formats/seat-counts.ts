@@ -1,0 +1,109 @@
+// What each seat did in an episode, beyond its score: its use of a model, its laws, and whether it was understood.
+import { z } from "zod";
+import { NO_COMMAND } from "../../agents/prompt/words.js";
+import { fieldChanges, type RecordedDecision, type Replay } from "../../sim/replay/format.js";
+import { isCustomAgent } from "./agent-names.js";
+
+/** The built-in agents that act on what they are told. */
+const LISTENERS = ["scripted", "silent", "oracle"];
+
+const count = z.int().min(0);
+
+export const seatCountsSchema = z.object({
+  calls: count,
+  promptTokens: count,
+  replyTokens: count,
+  /** The decisions whose tokens were estimated, since the server gave no count. */
+  estimated: count,
+  unreadable: count,
+  /** Replies that stopped at the token limit. `timeouts` counts requests retried after a timeout. Left out if 0. */
+  cutOff: count.optional(),
+  timeouts: count.optional(),
+  /** The request fields that were dropped or renamed because the server refused them. Left out if none. */
+  changedFields: fieldChanges.optional(),
+  /** The decisions at which no reply could be used. */
+  noCommand: count,
+  gaveUp: count,
+  /** The seat's messages that reached a built-in partner. `understood` counts those from which it took a fact. */
+  heard: count,
+  understood: count,
+  /** The counts for each of the seat's laws, in order. */
+  laws: z.array(z.object({ kept: count, broken: count, cited: count })),
+});
+
+export type SeatCounts = z.output<typeof seatCountsSchema>;
+
+type RequestFaults = Required<Pick<SeatCounts, "cutOff" | "timeouts" | "changedFields">>;
+
+const sumOf = <Item>(items: readonly Item[], read: (item: Item) => number | boolean | undefined): number =>
+  items.reduce((sum, item) => sum + Number(read(item) ?? 0), 0);
+
+/** Totals the faults of a model's requests, over decisions or over episodes. */
+function requestFaults(items: readonly Pick<SeatCounts, keyof RequestFaults>[]): RequestFaults {
+  return {
+    cutOff: sumOf(items, ({ cutOff }) => cutOff),
+    timeouts: sumOf(items, ({ timeouts }) => timeouts),
+    changedFields: Object.fromEntries(items.flatMap(({ changedFields = {} }) => Object.entries(changedFields))),
+  };
+}
+
+/** For each of the speaker's messages that a built-in partner went on to read, whether it understood. */
+function receptions({ scenario, team, events, decisions }: Replay, speaker: string): boolean[] {
+  const { agents, objects, house } = scenario;
+  const listeners = agents.filter((_, seat) => LISTENERS.includes(team[seat]!.policy)).map(({ name }) => name);
+  const names = new Set([...objects, ...house.furniture, ...house.rooms].map(({ name }) => name));
+  return events.flatMap((event) => {
+    if (event.type !== "message" || event.agent !== speaker) return [];
+    const readings = listeners
+      .filter((listener) => event.heardBy.includes(listener))
+      .flatMap((listener) => decisions.find(({ agent, tick }) => agent === listener && tick >= event.tick) ?? []);
+    // A fact must name something in the house: "I will take the lead" parses as a claim, but is not one.
+    const tookFact = ({ heard = [] }: RecordedDecision): boolean =>
+      heard.some(
+        ({ from, subject }) => from === speaker && names.has(subject) && event.text.normalize().includes(subject),
+      );
+    return readings.length > 0 ? [readings.some(tookFact)] : [];
+  });
+}
+
+/** Each seat's counts for one episode. Undefined for a team of built-in agents without laws. */
+export function seatCountsOf(replay: Replay): SeatCounts[] | undefined {
+  const { team, scenario } = replay;
+  if (team.length !== scenario.agents.length || !team.some((seat) => isCustomAgent(seat) || seat.laws))
+    return undefined;
+  return team.map((seat, index) => {
+    const { name } = scenario.agents[index]!;
+    const own = replay.decisions.filter(({ agent }) => agent === name);
+    const understood = isCustomAgent(seat) ? receptions(replay, name) : [];
+    const { cutOff, timeouts, changedFields } = requestFaults(own);
+    return {
+      calls: sumOf(own, ({ calls, tokens }) => calls?.length ?? tokens !== undefined),
+      promptTokens: sumOf(own, ({ tokens }) => tokens?.prompt),
+      replyTokens: sumOf(own, ({ tokens }) => tokens?.reply),
+      estimated: sumOf(own, ({ tokens }) => tokens?.estimated),
+      unreadable: sumOf(own, ({ unreadable }) => unreadable),
+      ...(cutOff > 0 && { cutOff }),
+      ...(timeouts > 0 && { timeouts }),
+      ...(Object.keys(changedFields).length > 0 && { changedFields }),
+      noCommand: sumOf(own, ({ command }) => command === NO_COMMAND),
+      gaveUp: sumOf(own, ({ gaveUp }) => gaveUp !== undefined),
+      heard: understood.length,
+      understood: sumOf(understood, Boolean),
+      laws: (seat.laws ?? []).map((_, law) => ({
+        kept: sumOf(own, ({ laws }) => laws?.kept.includes(law)),
+        broken: sumOf(own, ({ laws }) => laws?.broken.includes(law)),
+        cited: sumOf(own, ({ cited }) => cited?.includes(law)),
+      })),
+    };
+  });
+}
+
+/** One seat's counts over many episodes. */
+export function totalCounts(episodes: readonly SeatCounts[]): Required<SeatCounts> {
+  const total = <Counts extends object>(all: readonly Counts[]): Counts =>
+    Object.fromEntries(
+      Object.keys(all[0]!).map((key) => [key, sumOf(all, (each) => each[key as keyof Counts] as number)]),
+    ) as Counts;
+  const laws = episodes[0]!.laws.map((_, law) => total(episodes.flatMap((counts) => counts.laws[law] ?? [])));
+  return { ...total(episodes.map(({ laws, changedFields, ...rest }) => rest)), ...requestFaults(episodes), laws };
+}

@@ -1,0 +1,29 @@
+// What a user asks of a run, before it is checked.
+import type { Split } from "../../scenarios/families.js";
+import type { Track } from "../../sim/observation.js";
+import type { Conditions } from "../../sim/scenario/conditions.js";
+import type { Shard } from "../disk/shards.js";
+import type { Manifest } from "../formats/run-folder.js";
+import type { TeamRequest } from "../team/seats.js";
+
+export type StoredTerms = Pick<Manifest, "cohabit" | "team">;
+
+export interface RunRequest extends Conditions, TeamRequest {
+  readonly scenario?: string;
+  /** A run whose failed episodes are to be played again. Its settings fill in whatever this request leaves out. */
+  readonly failedFrom?: string;
+  /** The file of a pool of harnesses, from which each task gets the one that is ranked first for it. */
+  readonly pool?: string;
+  /** The paths of plugins to load. */
+  readonly plugin?: readonly string[];
+  readonly split?: Split;
+  readonly track?: Track;
+  readonly episodes?: number;
+  readonly repeats?: number;
+  readonly seed?: number;
+  readonly out?: string;
+  readonly resume?: boolean;
+  /** For a run inside other work, such as a refinement: the team and version that this work has stored. */
+  readonly stored?: StoredTerms;
+  readonly shard?: Shard;
+}

@@ -1,1 +1,0 @@
-export { type Contents, isLeftover, writeAtomically } from "../scenarios/disk/write.js";
