@@ -39,7 +39,7 @@ export function trainingOutput({ folder, manifest, unverifiable, resume }: Train
     ...{ folder, kind: "training", marker: TRAINING_FILE, unverifiable, resume },
     read: () => readTrainingManifest(folder),
     differences(stored) {
-      const changed = changedKeys(comparable(stored), comparable(manifest)).join(", ");
+      const changed = changedKeys(comparable(stored), comparable(manifest)).sort().join(", ");
       return changed ? [`see ${changed} in its ${TRAINING_FILE} (--init starts a new training from its weights)`] : [];
     },
   };

@@ -9,6 +9,7 @@ import { planTraining } from "../../../trainer/training/plan.js";
 import { findRecipe } from "../../../trainer/training/recipe.js";
 import { train } from "../../../trainer/training/train.js";
 import { flat, folderWith, json, readJson } from "../../cli/support.js";
+import { describeWithRedis, startRedis, startWorker } from "../../server/queue/support.js";
 
 const TINY = { episodes: 4, group: 2, mostSteps: 12, valEpisodes: 1, valReplays: 0, hidden: 4 };
 const NOVELTY = resolve("docs/novelty.mjs");
@@ -72,6 +73,17 @@ describe("the manual's method", () => {
   ])("refuses the recipe %j", (recipe, message) =>
     expect(trained(recipe, { plugin: [NOVELTY] })).rejects.toThrow(message),
   );
+});
+
+describeWithRedis("the manual's method on a queue", () => {
+  it("gives the same weights as in one thread", async () => {
+    const { url } = await startRedis();
+    await startWorker(url, "--plugin novelty.mjs", { "novelty.mjs": readFileSync(NOVELTY, "utf8") });
+    const flags = ["--plugin", NOVELTY, "--method", recipeFile({ extends: "novelty" }), "--queue", url];
+    const { metrics } = await json(folderWith(), "train --iterations 2 --out out", task, ...flags);
+    const { last } = await trained({ extends: "novelty" }, { plugin: [NOVELTY] });
+    expect(metrics.policyVersion).toBe(last.policyVersion);
+  });
 });
 
 describe("a plugin's hooks", () => {
