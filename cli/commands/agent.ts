@@ -16,6 +16,7 @@ import {
   teamOption,
   wholeNumber,
 } from "../flags/common.js";
+import { withScoringFlags } from "../flags/executor.js";
 import { noteUsage, withModelFlags } from "../flags/model.js";
 import { interruptibly } from "../terminal/interrupt.js";
 import { note, plural, print, printJson } from "../terminal/output.js";
@@ -99,5 +100,5 @@ export function agentCommand(): Command {
     .addOption(choice("--track <track>", "whether agents are given options and the goal", TRACKS))
     .addOption(seedOption())
     .action(play);
-  return withModelFlags(command);
+  return withModelFlags(withScoringFlags(command));
 }

@@ -18,6 +18,7 @@ import {
   wholeNumber,
   withConditionFlags,
 } from "../flags/common.js";
+import { withScoringFlags } from "../flags/executor.js";
 import { withModelFlags } from "../flags/model.js";
 import { seconds, withServerFlags } from "../flags/server.js";
 import { interruptibly } from "../terminal/interrupt.js";
@@ -93,7 +94,7 @@ export function serveCommand(): Command {
     .option("--until-stdin-closes", "also stop when standard input closes, as it does when a parent process dies")
     .option("--json", 'print {"url": …} as the first line')
     .action(serveUntilStopped);
-  withServerFlags(command, "Listening:")
+  withServerFlags(withScoringFlags(command), "Listening:")
     .option("--seat-timeout <seconds>", `how long an open seat waits for a player (default: ${seatTimeout})`, seconds)
     .option("--max-episodes <n>", `the most at once (default: ${maxEpisodes})`, wholeNumber(1, 10_000))
     .option(

@@ -43,8 +43,9 @@ export async function playEpisode(job: EpisodeJob, terms: JobSettings, actor: Ac
   const isOwn = (seat: number): boolean => !partner || seat === Math.floor(partner.lot * size);
   const [own = { name: LEARNER, policy: actor.policy, harness }] = await membersOf(
     teacher ? [{ ...teacher, harness }] : [],
+    terms.models,
   );
-  const [other] = await membersOf(partner ? [partner.seat] : []);
+  const [other] = await membersOf(partner ? [partner.seat] : [], terms.models);
   const team = Array.from({ length: size }, (_, seat) => (isOwn(seat) ? own : other!));
   const seed = episodeSeed(job.seed, scenario.id, job.repeat);
   const isTraining = mostSteps !== undefined;

@@ -1,5 +1,7 @@
 // What a worker is asked to do, as plain data.
+
 import type { Harness } from "../../agents/harness/schema.js";
+import type { Models } from "../../server/models/models.js";
 import type { Network } from "../../server/network/network.js";
 import type { PluginFile } from "../../server/plugins/load.js";
 import type { Task, Tasks } from "../../server/tasks/find.js";
@@ -60,6 +62,8 @@ export type TrainingJob = EpisodeJob | SavedJob | ProbeJob;
 
 /** What the jobs of an iteration share. */
 export interface JobSettings {
+  /** For a partner or a teacher that is a language model. The episodes are then played in the command's own thread. */
+  readonly models?: Models;
   readonly harness: Harness;
   readonly conditions: Conditions | undefined;
   readonly plugins: readonly PluginFile[];

@@ -41,3 +41,8 @@ export interface TrainingPlan extends Resuming {
   readonly plugins: readonly PluginFile[];
   readonly seed: number;
 }
+
+/** The seats of the teacher and of the partners other than the learner itself. */
+export function otherSeats({ teacher, partners }: Pick<TrainingPlan, "teacher" | "partners">): Seat[] {
+  return [teacher, ...partners.map(({ seat }) => seat)].flatMap((seat) => seat ?? []);
+}

@@ -1,14 +1,17 @@
 // Opens the compact network for the training loop, with the executor that plays its episodes.
+
 import { Executor, type ExecutorControls, inBatches } from "../../server/executor/executor.js";
+import { isModel } from "../../server/formats/agent-names.js";
+import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from "../../server/models/settings.js";
 import type { Device } from "../../server/network/devices.js";
 import type { Network } from "../../server/network/network.js";
 import { originOf } from "../../server/policy-server/connection.js";
 import trainingBatches, { EPISODES_PER_BATCH } from "../collect/batch.js";
 import type { LearnerBackend } from "../core/context.js";
-import type { TrainingPlan } from "../core/plan.js";
+import { otherSeats, type TrainingPlan } from "../core/plan.js";
 import { NetworkLearner } from "./network-learner.js";
 
-export interface NetworkControls extends ExecutorControls {
+export interface NetworkControls extends ExecutorControls, Pick<ModelSettings, "concurrency"> {
   /** Where the learner computes its gradients. */
   readonly device?: Device;
   readonly policyServer?: string;
@@ -23,7 +26,11 @@ export async function openNetwork(
   const { device, policyServer } = controls;
   if (policyServer !== undefined) originOf(policyServer);
   const learner = await NetworkLearner.open({ ...plan, start }, { device });
-  const seats = [plan.teacher, ...plan.partners.map(({ seat }) => seat)].flatMap((seat) => seat ?? []);
+  const seats = otherSeats(plan);
+  // A batch's episodes are played at once, so with a language model its size is the number of requests in flight.
+  const batchSize = seats.some(isModel)
+    ? (controls.concurrency ?? DEFAULT_MODEL_SETTINGS.concurrency)
+    : EPISODES_PER_BATCH;
   const usefulWorkers = Math.ceil(plan.recipe.episodes / EPISODES_PER_BATCH);
   const executor = await Executor.open(trainingBatches, { seats, usefulWorkers }, controls);
   signal.addEventListener("abort", () => executor.abandonQueue());
@@ -31,7 +38,7 @@ export async function openNetwork(
     learner,
     collect(jobs, terms) {
       const shared = { ...terms, policyServer, network: learner.network };
-      const batches = inBatches(jobs, EPISODES_PER_BATCH).map((some) => ({ ...shared, jobs: some }));
+      const batches = inBatches(jobs, batchSize).map((some) => ({ ...shared, jobs: some }));
       return executor.playAll(batches, (batch) => batch.jobs.some((job) => "file" in job));
     },
     async close() {

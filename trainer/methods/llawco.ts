@@ -7,6 +7,7 @@ import type { Law } from "../../agents/harness/laws.js";
 import { isCheckable } from "../../agents/harness/laws.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { type Model, PromptTooLong } from "../../agents/llm/model.js";
+import { objectIn, separate } from "../../agents/llm/reply.js";
 import { LAWS_FILE } from "../../server/formats/training-folder.js";
 import { citeLaws, replyFor } from "../../server/replays/sft.js";
 import { withLaws } from "../../server/team/harness.js";
@@ -112,14 +113,6 @@ export function lawAbiding(
 
 const rewritingSchema = z.object({ law: z.int(), reason: z.string() });
 
-function rewritingIn(text: string): z.output<typeof rewritingSchema> | undefined {
-  try {
-    return rewritingSchema.parse(JSON.parse(text));
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * Rewrites a language model's reasoning to cite the law that its command followed. It may cite only a law that it kept, or
  * one that cannot be checked. If its answer is unreadable, the kept laws are put before the old reasoning.
@@ -142,7 +135,7 @@ async function rewritten(step: ModelStep, harness: Harness, model: Model, seed: 
     schema: { type: "object", properties, required: Object.keys(properties), additionalProperties: false },
     seed,
   }).catch((error: unknown) => (error instanceof PromptTooLong ? undefined : Promise.reject(error)));
-  const given = reply && rewritingIn(reply.text);
+  const given = reply && rewritingSchema.safeParse(objectIn(separate(reply).answer)).data;
   if (given?.law === NO_LAW && kept.length === 0) return step;
   const thought =
     given && citable.includes(given.law - 1)

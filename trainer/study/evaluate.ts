@@ -1,8 +1,9 @@
 // An evaluation is the run that `cohabit run` would play, with the training's seed.
 
 import { digestOf } from "../../server/disk/names.js";
-import { isExternal, isModel } from "../../server/formats/agent-names.js";
+import { isExternal } from "../../server/formats/agent-names.js";
 import { planRun, type RunPlan } from "../../server/runs/plan.js";
+import type { RunRequest } from "../../server/runs/request.js";
 import { readLaws, withLaws } from "../../server/team/harness.js";
 import { seatsOf } from "../../server/team/seats.js";
 import { InputError } from "../../sim/errors.js";
@@ -10,6 +11,8 @@ import { isHeldOut } from "../held-out.js";
 import type { Evaluation, StudyRow } from "./file.js";
 
 const DEFAULT_SEATS = 2;
+
+export type EvaluationFlags = Pick<RunRequest, "plugin" | "llmUrl" | "temperature" | "maxTokens" | "policyServer">;
 
 export interface EvaluatedAgent {
   readonly row: StudyRow;
@@ -25,20 +28,22 @@ export interface EvaluatedAgent {
 export async function planEvaluation(
   { scenario, split, episodes, repeats, harness, partner, routed, conditions }: Evaluation,
   { row, agent, laws, pool, seed }: EvaluatedAgent,
-  plugin: readonly string[] | undefined,
+  { plugin, llmUrl, temperature, maxTokens, policyServer }: EvaluationFlags,
   out: string,
 ): Promise<RunPlan> {
-  const slow = [agent, partner ?? agent].find((policy) => isModel({ policy }) || isExternal({ policy }));
-  if (slow) throw new InputError(`${slow} cannot play in a study. Use a built-in agent, onnx:FILE or js:FILE.`);
+  const external = [agent, partner ?? agent].find((policy) => isExternal({ policy }));
+  if (external)
+    throw new InputError(`${external} cannot play in a study. Use a built-in agent, onnx:FILE, js:FILE or a model.`);
+  const flags = { llmUrl, temperature, maxTokens, policyServer };
   const seats = Math.max(row.recipe?.teamSizes[0] ?? DEFAULT_SEATS, partner ? DEFAULT_SEATS : 1);
   const team = Array.from({ length: seats }, (_, seat) => (seat > 0 && partner) || agent);
-  const own = { harness: harness ?? row.harness, laws: row.laws, pool: routed ? pool : undefined };
+  const own = { ...flags, harness: harness ?? row.harness, laws: row.laws, pool: routed ? pool : undefined };
   const plan = await planRun({ ...conditions, ...own, team, scenario, split, episodes, repeats, seed, plugin, out });
   const learned = laws === undefined ? [] : readLaws(laws);
   const players = partner ? seatsOf({ ...own, team: [agent] }) : plan.team;
   const seated = [
     ...players.map((seat) => ({ ...seat, harness: withLaws(seat.harness, learned) })),
-    ...(partner ? seatsOf({ team: team.slice(1) }) : []),
+    ...(partner ? seatsOf({ ...flags, team: team.slice(1) }) : []),
   ];
   const records = plan.manifest.team.map((record, seat) => ({ ...record, harness: seated[seat]!.harness }));
   return { ...plan, team: seated, manifest: { ...plan.manifest, team: JSON.parse(JSON.stringify(records)) } };
@@ -54,6 +59,10 @@ export function termsOf({ manifest }: RunPlan): string {
   return digestOf({
     ...rest,
     scenario: "family" in scenario ? scenario : scenario.files,
-    team: team.map(({ policy, harness, digest }) => [digest ?? policy, harness]),
+    team: team.map(({ policy, harness, digest, sampling }) => [
+      digest ?? policy,
+      harness,
+      ...(sampling ? [sampling] : []),
+    ]),
   });
 }

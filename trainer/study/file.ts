@@ -1,10 +1,12 @@
 // A study as its YAML file gives it: rows to train, seeds, and evaluations.
+
 import { existsSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
 import { z } from "zod";
 import { shippedHarness } from "../../agents/harness/shipped.js";
 import { findFamily } from "../../scenarios/families.js";
 import { readDocument } from "../../server/disk/files.js";
+import { expandHome } from "../../server/disk/home-path.js";
 import { TRAINED } from "../../server/formats/agent-names.js";
 import { InputError, InvalidDocument, type Problem, parseWith, quote, suggestion } from "../../sim/errors.js";
 import { conditionsSchema } from "../../sim/scenario/conditions.js";
@@ -119,7 +121,7 @@ function requireDistinct(key: string, values: readonly (string | number)[]): voi
  * error quotes what the user wrote.
  */
 function pathResolvers(folder: string) {
-  const file = (path: string): string => resolve(folder, path);
+  const file = (path: string): string => resolve(folder, expandHome(path));
   const unless = (isBuiltIn: (given: string) => unknown) => (given: string) =>
     isBuiltIn(given) || !(existsSync(file(given)) || existsSync(given)) ? given : file(given);
   return {

@@ -1,7 +1,7 @@
 // Trains and evaluates all that a study's folder lacks, seed by seed.
 import { existsSync } from "node:fs";
 import { join } from "node:path";
-import { requireResume, storedWork } from "../../server/disk/output-folder.js";
+import { REPLY_CACHE_FOLDER, requireResume, storedWork } from "../../server/disk/output-folder.js";
 import { isInShard, type Shard } from "../../server/disk/shards.js";
 import { checkQueueable } from "../../server/executor/executor.js";
 import {
@@ -20,7 +20,7 @@ import type { TrainingPlan } from "../core/plan.js";
 import { earlierVersionsTraining, planTraining, type TrainingRequest } from "../training/plan.js";
 import { type TrainingControls, train } from "../training/train.js";
 import { trainingOutput } from "../training/writer.js";
-import { type EvaluatedAgent, isTest, planEvaluation, termsOf } from "./evaluate.js";
+import { type EvaluatedAgent, type EvaluationFlags, isTest, planEvaluation, termsOf } from "./evaluate.js";
 import type { Evaluation, Study, StudyRow } from "./file.js";
 import type { EvaluationResult, StudyFolder } from "./folder.js";
 
@@ -29,8 +29,9 @@ const PLACEHOLDER_AGENT = "idle";
 
 export interface StudyControls
   extends AnalystSettings,
+    EvaluationFlags,
     Pick<TrainingControls, "workers" | "device" | "queue" | "onNotice">,
-    Pick<TrainingRequest, "plugin" | "analyst" | "resume"> {
+    Pick<TrainingRequest, "analyst" | "resume"> {
   /** Whether evaluations on a test split are played. */
   readonly test?: boolean;
   /** With a shard, only its share of the rows × seeds is done, and `onSeed` is not called. */
@@ -77,7 +78,7 @@ class StudyRunner {
       for (const evaluation of evaluations) {
         const place = `the evaluation ${quote(evaluation.name)} of ${quote(row.name)}`;
         await within(place, async () => {
-          const { team } = await planEvaluation(evaluation, player, this.controls.plugin, this.folder.scratch);
+          const { team } = await planEvaluation(evaluation, player, this.controls, this.folder.scratch);
           if (this.controls.queue !== undefined) checkQueueable(team);
         });
       }
@@ -102,7 +103,7 @@ class StudyRunner {
   private async plan(row: StudyRow, seed: number): Promise<TrainingPlan> {
     const { scenarios, val, conditions } = this.study;
     const { name, recipe: today, recipeAfter, episodes, agent, ...files } = row;
-    const { plugin, analyst, resume } = this.controls;
+    const { plugin, analyst, resume, llmUrl, temperature, maxTokens } = this.controls;
     const out = this.folder.training(row, seed);
     const stored = earlierVersionsTraining(out);
     const recipe = stored ? recipeAfter!(stored.recipe) : today;
@@ -117,6 +118,7 @@ class StudyRunner {
       seed,
       out,
       resume,
+      ...{ llmUrl, temperature, maxTokens },
     });
     // Another shard's training may be under way, so --resume is asked for only of this command's own, in runStudy.
     storedWork({ ...trainingOutput(plan), resume: true });
@@ -141,14 +143,12 @@ class StudyRunner {
 
   private async evaluate(evaluation: Evaluation, player: EvaluatedAgent): Promise<EvaluationResult[] | undefined> {
     const { row, seed } = player;
-    const { plugin, test, workers, queue, signal, onNotice, onEvaluated } = this.controls;
-    const plan = await planEvaluation(evaluation, player, plugin, this.folder.scratch);
+    const { test, signal, onEvaluated, llmCache = join(this.folder.path, REPLY_CACHE_FOLDER) } = this.controls;
+    const plan = await planEvaluation(evaluation, player, this.controls, this.folder.scratch);
     const terms = termsOf(plan);
     const saved = this.folder.results(evaluation, row, seed, terms);
     if (saved || (isTest(plan) && !test)) return saved;
-    const { episodes } = await playRun(plan, { workers, queue, signal, onNotice }).finally(() =>
-      this.folder.clearScratch(),
-    );
+    const { episodes } = await playRun(plan, { ...this.controls, llmCache }).finally(() => this.folder.clearScratch());
     if (signal?.aborted) return undefined;
     const outcomes = this.folder.saveResults(evaluation, row, seed, terms, episodes);
     onEvaluated?.(row, seed, evaluation, outcomes);
@@ -170,7 +170,9 @@ export async function runStudy(study: Study, folder: StudyFolder, controls: Stud
   const runner = new StudyRunner(study, folder, controls);
   folder.clearScratch();
   await runner.check();
-  if (seeds.some((seed) => ownRows(seed).some((row) => folder.hasBegun(evaluations, row, seed))))
+  // Cached replies count as stored work, except for a shard, which may find those of another shard that is under way.
+  const hasReplies = !controls.shard && existsSync(join(folder.path, REPLY_CACHE_FOLDER));
+  if (hasReplies || seeds.some((seed) => ownRows(seed).some((row) => folder.hasBegun(evaluations, row, seed))))
     requireResume(folder.path, { unverifiable: unverifiableIn(study, controls), resume: controls.resume });
   const cells: StudyCell[] = [];
   for (const seed of seeds) {

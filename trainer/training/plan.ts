@@ -5,7 +5,7 @@ import type { Pool } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { conditionsFor } from "../../agents/team.js";
 import { digestOf } from "../../server/disk/names.js";
-import { isExternal, isModel, loadedName } from "../../server/formats/agent-names.js";
+import { isExternal, loadedName } from "../../server/formats/agent-names.js";
 import {
   isTraining,
   readTrainingManifest,
@@ -23,13 +23,14 @@ import { findHarness, readLaws, withLaws } from "../../server/team/harness.js";
 import { checkSeats } from "../../server/team/members.js";
 import { readPool } from "../../server/team/routing.js";
 import type { Seat } from "../../server/team/seat.js";
-import { seatsOf } from "../../server/team/seats.js";
+import { seatsOf, type TeamRequest } from "../../server/team/seats.js";
 import { harnessAsStored, unverifiable } from "../../server/team/stored.js";
 import { episodeFiles } from "../../server/viewer/replay-index.js";
 import { InputError } from "../../sim/errors.js";
 import { ENGINE_VERSION } from "../../sim/replay/format.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { TrainingPlan } from "../core/plan.js";
+import { otherSeats } from "../core/plan.js";
 import { type Recipe, SELF } from "../core/recipe.js";
 import { identityOf as harnessIdentity } from "../harnesses/edit.js";
 import { isHeldOut } from "../held-out.js";
@@ -60,17 +61,18 @@ export interface TrainingRequest extends Conditions {
   readonly init?: string;
   readonly plugin?: readonly string[];
   readonly seed?: number;
+  readonly llmUrl?: string;
   readonly temperature?: number;
   readonly maxTokens?: number;
 }
 
-async function seatFor(policy: string, conditions: Conditions | undefined): Promise<Seat> {
-  if (isModel({ policy }) || isExternal({ policy })) {
+async function seatFor(policy: string, flags: TeamRequest, conditions: Conditions | undefined): Promise<Seat> {
+  if (isExternal({ policy })) {
     throw new InputError(
       `${policy} cannot play in the trainer's workers. Run or serve it, and give that folder to --from.`,
     );
   }
-  const seats = seatsOf({ team: [policy] });
+  const seats = seatsOf({ ...flags, team: [policy] });
   if (seats.length > 1) throw new InputError(`${policy} is a whole team. Name one agent.`);
   await checkSeats(seats, "guided", conditions);
   return seats[0]!;
@@ -151,24 +153,26 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
       isFitted ? tasksToLearnFrom(name, "val") : findTasks(name, "val", 1),
     ),
   );
+  // When a language model is trained, --temperature and --max-tokens are for its own rollouts.
+  const modelFlags = { llmUrl: request.llmUrl, ...(model === undefined && { temperature, maxTokens }) };
   const total = sumOf(Object.values(recipe.partners));
   const partners = await Promise.all(
     Object.entries(recipe.partners).map(async ([name, weight]) => ({
-      seat: name === SELF ? undefined : await seatFor(name, conditions),
+      seat: name === SELF ? undefined : await seatFor(name, modelFlags, conditions),
       share: weight / total,
     })),
   );
   const teacher =
     recipe.teacher === undefined || recipe.teacher === SELF
       ? undefined
-      : { ...(await seatFor(recipe.teacher, conditions)), harness };
+      : { ...(await seatFor(recipe.teacher, modelFlags, conditions)), harness };
   if (from.length > 0 && savedFiles({ from }).length === 0) {
     throw new InputError(
       `There is no episode in ${from.join(" or ")}. Play some first, with cohabit run or cohabit serve.`,
     );
   }
-  const others = [teacher, ...partners.map(({ seat }) => seat)].flatMap((seat) =>
-    seat?.digest ? [[seat.policy, seat.digest]] : [],
+  const others = otherSeats({ teacher, partners }).flatMap(({ policy, digest, sampling }) =>
+    sampling ? [[policy, digestOf([digest, sampling])]] : digest ? [[policy, digest]] : [],
   );
   if (request.pool !== undefined && !needs(recipe, "pool"))
     throw new InputError("--pool is for a method that rescues. Give --method harness-s.");

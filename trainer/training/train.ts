@@ -1,11 +1,13 @@
 // Opens the learner, the analyst and the training folder, runs the loop, and closes them.
+
 import { storedWork } from "../../server/disk/output-folder.js";
 import type { Metrics } from "../../server/formats/training-folder.js";
+import { modelsFor } from "../../server/team/members.js";
 import { InputError } from "../../sim/errors.js";
 import type { Analyst } from "../analyst/analyst.js";
 import { type AnalystSettings, modelAnalyst, openAnalyst } from "../analyst/open.js";
 import type { LearnerBackend } from "../core/context.js";
-import type { TrainingPlan } from "../core/plan.js";
+import { otherSeats, type TrainingPlan } from "../core/plan.js";
 import { SELF } from "../core/recipe.js";
 import { type NetworkControls, openNetwork } from "../learner/open.js";
 import type { ModelControls } from "../lm/open.js";
@@ -38,6 +40,8 @@ export async function train(plan: TrainingPlan, controls: TrainingControls): Pro
   const sampling = plan.recipe.lm && { temperature: undefined, maxTokens: undefined };
   let analyst: Analyst | undefined =
     manifest.analyst === SELF ? undefined : openAnalyst(manifest.analyst, { ...controls, ...sampling, folder });
+  const models = await modelsFor(otherSeats(plan), controls, folder);
+  signal.addEventListener("abort", () => void models?.close());
   let [backend, writer]: [LearnerBackend?, TrainingWriter?] = [];
   try {
     // The learner is opened before the writer, so that a missing device leaves no folder behind.
@@ -45,13 +49,14 @@ export async function train(plan: TrainingPlan, controls: TrainingControls): Pro
     analyst ??= modelAnalyst(SELF, backend.backbone!);
     writer = await TrainingWriter.open(plan, () => controls.onWait?.());
     writer.lost.addEventListener("abort", () => lost.abort(writer!.lost.reason));
-    const rows = await runLoop(plan, { backend, analyst, writer }, { ...controls, signal });
+    const collect: LearnerBackend["collect"] = (jobs, settings) => backend!.collect(jobs, { ...settings, models });
+    const rows = await runLoop(plan, { backend: { ...backend, collect }, analyst, writer }, { ...controls, signal });
     lost.signal.throwIfAborted();
     return rows;
   } catch (error) {
     if (controls.signal?.aborted) return [];
     throw error;
   } finally {
-    await Promise.all([writer?.close(), backend?.close(), analyst?.close()]);
+    await Promise.all([writer?.close(), backend?.close(), analyst?.close(), models?.close()]);
   }
 }
