@@ -1,4 +1,5 @@
 // Goals that are well formed and still cannot be met. Only what is certain is refused: the oracle tries the rest.
+
 import { Episode } from "../../sim/episode.js";
 import { InvalidDocument, type Problem, quote } from "../../sim/errors.js";
 import { PREDICATES } from "../../sim/goal/predicates.js";
@@ -9,14 +10,13 @@ import { boxOf, sightPoint } from "../../sim/house/placement.js";
 import { surveyOf } from "../../sim/house/spots.js";
 import type { Replay } from "../../sim/replay/format.js";
 import type { Proposition, Scenario, SceneObject } from "../../sim/scenario/schema.js";
-import { HUMAN_SKILLS } from "../household/task.js";
+import { picksUp } from "../../sim/skills/declaration.js";
+import { isBuiltInSkill, skillsWhere } from "../../sim/skills/registry.js";
 import { isDefinite, type Step, stepsOf, undoes } from "../household/wording/steps.js";
-import { TRANSPORT_SKILLS } from "../transport/task.js";
 
-const BUILT_IN_SKILLS = new Set<string>([...HUMAN_SKILLS, ...TRANSPORT_SKILLS]);
-const TAKING = ["Pick", "Rearrange", "Grasp"];
-const PLACING = ["Place", "Rearrange"];
-const LEAVING = [...PLACING, "PutDown"];
+const TAKING = skillsWhere(picksUp);
+const PLACING = skillsWhere(({ kind }) => kind === "place");
+const LEAVING = [...PLACING, ...skillsWhere(({ kind }) => kind === "drop")];
 
 /** For each predicate, lists of skills: someone must have one from each list. */
 const SKILLS_NEEDED = new Map([
@@ -44,7 +44,7 @@ const sum = (values: readonly number[]): number => values.reduce((total, value) 
 /** Whether a scenario has a skill or a predicate from a plugin, which built-in agents cannot plan with. */
 export function usesPlugin({ agents, goal }: Scenario): boolean {
   return (
-    agents.some(({ skills }) => skills.some((skill) => !BUILT_IN_SKILLS.has(skill))) ||
+    agents.some(({ skills }) => skills.some((skill) => !isBuiltInSkill(skill))) ||
     goal.propositions.some(({ predicate }) => !SKILLS_NEEDED.has(predicate))
   );
 }
@@ -64,7 +64,7 @@ class FeasibilityChecker {
   faultOf(proposition: Proposition): string | undefined {
     const { predicate, objects, targets, number } = proposition;
     // A plugin's skill may do anything.
-    if ([...this.skills].some((skill) => !BUILT_IN_SKILLS.has(skill))) return undefined;
+    if ([...this.skills].some((skill) => !isBuiltInSkill(skill))) return undefined;
     if (predicate === "is_dirty") return "Nothing makes a clean thing dirty. Let it start dirty.";
     const needs = SKILLS_NEEDED.get(predicate);
     if (!needs) return undefined;

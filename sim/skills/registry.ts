@@ -16,7 +16,7 @@ import { wait } from "./built-in/wait.js";
 import { walkTo } from "./built-in/walk-to.js";
 import { wander } from "./built-in/wander.js";
 import { addCommands, commandText } from "./command.js";
-import type { SkillDeclaration, SkillKind } from "./declaration.js";
+import type { SkillDeclaration, SkillEffect, SkillKind } from "./declaration.js";
 import type { Skill } from "./skill.js";
 
 /** Carries on with the command in progress. It is not a skill: every agent has it, and it does not count as a decision. */
@@ -47,6 +47,15 @@ export const SKILLS: ReadonlyMap<string, Skill> = registry;
 
 /** The kind of the skill with this name. Undefined for anything else, such as Continue or a macro. */
 export const kindOf = (name: string | null | undefined): SkillKind | undefined => registry.get(name ?? "")?.kind;
+
+/** The state that a skill sets, if a goal can ask for it. */
+export function goalEffectOf(name: string | undefined): SkillEffect | undefined {
+  const effect = registry.get(name ?? "")?.effect;
+  return effect?.predicate ? effect : undefined;
+}
+
+export const skillsWhere = (test: (skill: SkillDeclaration) => unknown): string[] =>
+  [...registry.values()].filter(test).map(({ name }) => name);
 
 export const isBuiltInSkill = (name: string): boolean => BUILT_IN.some((skill) => skill.name === name);
 

@@ -1,6 +1,8 @@
 // Finds commands that achieved nothing. Unlike regret, this needs no better episode for comparison, so it finds mistakes that a team always
 // makes.
+
 import { parseCommand } from "../../sim/skills/command.js";
+import { kindOf } from "../../sim/skills/registry.js";
 import type { Trace } from "../analyst/trace.js";
 
 /** The minimum cost of a command. A refusal takes only one tick, but still uses up a decision. */
@@ -8,7 +10,6 @@ const MIN_TICKS = 30;
 /** Useful commands weigh this many times more than wasted ones, so a law must save that much more time than it forbids. */
 const USEFUL_WEIGHT = 2;
 const USEFUL_EVENTS = ["pick_up", "put_in", "put_down", "state", "delivered"];
-const WALKS = ["Navigate", "WalkTo"];
 const WORK_FACTS = ["stillNeeded", "carrying"];
 const USEFUL_TALK_FACTS = ["news", "saysClaim", "saysRequest"];
 
@@ -52,7 +53,7 @@ export function wasteOf(trace: Trace): number[] {
         ? USEFUL_TALK_FACTS.some(holds)
         : gains.some(isDuring) || (!holds("searched") && sights.some(isDuring));
     const isSpare = !WORK_FACTS.some(holds);
-    const isExcused = isSpare || result.status === "interrupted" || (WALKS.includes(skill) && latest[seat]! < 0);
+    const isExcused = isSpare || result.status === "interrupted" || (kindOf(skill) === "move" && latest[seat]! < 0);
     waste[step] = isUseful ? -USEFUL_WEIGHT * ticks : isExcused ? 0 : ticks;
     if (skill !== "Talk") latest[seat] = waste[step]!;
   }

@@ -1,30 +1,14 @@
 // Words a law's condition as a plain sentence. A fact or skill that is not listed here is called by its name.
+
 import type { FactName } from "../../agents/facts/facts.js";
 import type { Condition } from "../../agents/harness/condition.js";
+import { SKILLS } from "../../sim/skills/registry.js";
 
-const DOING: Readonly<Record<string, string>> = {
-  Explore: "search a place",
-  Navigate: "walk to something",
-  WalkTo: "walk to a point",
-  Wander: "wander",
-  Grasp: "fetch something",
-  Pick: "pick something up",
-  Place: "put something in a place",
-  Rearrange: "move something",
-  PutIn: "put something in your container",
-  PutDown: "put something down",
-  Deliver: "go to the drop-off",
-  Open: "open something",
-  Close: "close something",
-  Clean: "clean something",
-  Fill: "fill something",
-  Pour: "pour something",
-  PowerOn: "switch something on",
-  PowerOff: "switch something off",
-  Talk: "send a message",
-  Wait: "wait",
-  Done: "stop",
-};
+/** What using a skill is called in a law, such as "fetch something". */
+function actionOf(skill: string): string {
+  const { action, verb } = SKILLS.get(skill)?.words ?? {};
+  return action ?? (verb ? `${verb} something` : `use ${skill}`);
+}
 
 /** The wording of each boolean fact. In brackets, the words before the bar are for false and those after it for true. */
 const FLAGS: Partial<Record<FactName, string>> = {
@@ -115,7 +99,7 @@ function clauseFor(name: FactName, test: NonNullable<Condition[FactName]>): stri
 
 /** Words a condition of the shape that the search produces: at most one skill, and one bound on each number. */
 export function sentenceFor(kind: "avoid" | "prefer", { skill, ...facts }: Condition): string {
-  const action = skill === undefined ? "go for something" : (DOING[`${skill}`] ?? `use ${skill}`);
+  const action = skill === undefined ? "go for something" : actionOf(`${skill}`);
   const clauses = Object.entries(facts).map(([name, test]) => clauseFor(name as FactName, test));
   const cases = clauses.length > 0 ? ` if ${new Intl.ListFormat("en-GB").format(clauses)}` : "";
   return kind === "avoid" ? `Do not ${action}${cases}.` : `Whenever you can, ${action}${cases}.`;

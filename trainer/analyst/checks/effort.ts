@@ -1,4 +1,6 @@
 // Checks for wasted time. A step is an error only if, by what the agent knew, a better option was on offer.
+import { picksUp } from "../../../sim/skills/declaration.js";
+import { goalEffectOf, kindOf, SKILLS } from "../../../sim/skills/registry.js";
 import { type Checker, type FeatureName, type IndexedDecision, lastBefore, type TraceIndex } from "../trace-index.js";
 
 /** Real walks take longer than the floor plan suggests, so an errand counts as possible only with this many seconds to spare. */
@@ -8,8 +10,6 @@ const SECONDS_TO_SEARCH = 15;
 const MIN_TRIP_METRES = 4;
 /** Stopping is no error when less than this share of the time limit is left. */
 const MIN_TIME_LEFT = 0.1;
-const WALKS = ["Navigate", "WalkTo"];
-const HANDLINGS = ["Grasp", "Pick", "Rearrange", "Clean", "Fill", "PowerOn", "PowerOff"];
 
 type FactReader = (name: FeatureName) => number;
 
@@ -76,7 +76,7 @@ export const searchedAgain: Checker = (indexed, act) => {
 function sameWalkBefore(indexed: TraceIndex, act: IndexedDecision): IndexedDecision | undefined {
   const hasArrived = ({ command, result }: IndexedDecision): boolean =>
     command === act.command && result?.status === "done";
-  const before = WALKS.includes(act.skill) && !act.isContinue ? lastBefore(act, hasArrived) : undefined;
+  const before = kindOf(act.skill) === "move" && !act.isContinue ? lastBefore(act, hasArrived) : undefined;
   if (!before) return undefined;
   const isSince = ({ agent, tick }: { agent: string; tick: number }): boolean =>
     agent === act.agent && tick > before.tick && tick <= act.tick;
@@ -87,7 +87,9 @@ function sameWalkBefore(indexed: TraceIndex, act: IndexedDecision): IndexedDecis
 function idlenessOf(indexed: TraceIndex, act: IndexedDecision): string | undefined {
   if (act.skill === "Wait") return "waited";
   const fact: FactReader = (name) => indexed.fact(act, name);
-  if (HANDLINGS.includes(act.skill) && act.result?.status !== "refused") {
+  const effect = goalEffectOf(act.skill);
+  const handlesSubject = picksUp(SKILLS.get(act.skill)) || (effect && !effect.onHeld);
+  if (handlesSubject && act.result?.status !== "refused") {
     // Carrying an object to a faucet, or putting it down to free a hand, does not count as misplacing it.
     const isMisplaced =
       act.skill === "Rearrange" &&
@@ -133,7 +135,7 @@ function walkedEmptyHanded(indexed: TraceIndex, act: IndexedDecision): string | 
 function isDelivery(indexed: TraceIndex, act: IndexedDecision): boolean {
   if (act.skill === "Deliver" || indexed.fact(act, "toDropOff")) return act.result?.status !== "refused";
   const { result } = act;
-  if (!result || !WALKS.includes(act.skill)) return false;
+  if (!result || kindOf(act.skill) !== "move") return false;
   return indexed
     .events("delivered")
     .some(({ agent, tick }) => agent === act.agent && tick > act.tick && tick <= result.tick);

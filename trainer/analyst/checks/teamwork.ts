@@ -1,14 +1,15 @@
 // Checks for errors of communication: useless messages, findings that were not shared, and claims that were ignored.
+
 import type { Statement } from "../../../agents/talk/statements.js";
 import { understand } from "../../../agents/talk/understand.js";
 import { countOf } from "../../../sim/goal/matching.js";
+import { picksUp } from "../../../sim/skills/declaration.js";
+import { kindOf, SKILLS } from "../../../sim/skills/registry.js";
 import { type Checker, checkerOf, type IndexedDecision, lastBefore, type TraceIndex } from "../trace-index.js";
 import { objectsOf } from "./goal.js";
 
 /** How long an agent may keep a finding to itself, since it may be on its way to fetch the object or to tell. */
 const GRACE_TICKS = 450;
-const ERRANDS = ["Grasp", "Pick", "Rearrange", "Explore"];
-const SEARCHES = ["Explore", "Wander"];
 const SENTENCE_END = /[.!?](?:\s|$)|\n/;
 
 export const ignoredClaim: Checker = (indexed, act) => {
@@ -16,7 +17,7 @@ export const ignoredClaim: Checker = (indexed, act) => {
   const isErrand =
     act.skill === "Navigate"
       ? indexed.fact(act, "unplaced") || indexed.fact(act, "unchanged")
-      : ERRANDS.includes(act.skill);
+      : picksUp(SKILLS.get(act.skill)) || (kindOf(act.skill) === "search" && act.subject !== "");
   if (!isErrand || !indexed.fact(act, "partnerClaimed")) return undefined;
   // An agent that has claimed the errand itself has taken it over, which is no error.
   if (indexed.fact(act, "claimed") || indexed.fact(act, "requested") || indexed.fact(act, "held")) return undefined;
@@ -126,7 +127,7 @@ function withheldFindings(indexed: TraceIndex): Map<IndexedDecision, string> {
           other.seat !== seat &&
           other.tick > tick &&
           other.tick <= until &&
-          SEARCHES.includes(other.skill) &&
+          kindOf(other.skill) === "search" &&
           (sights[other.seat]!.get(name)?.tick ?? Infinity) > until,
       );
       if (!act || !searcher || blamed.has(act)) continue;
