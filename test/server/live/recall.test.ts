@@ -6,10 +6,10 @@ import { isTakeable } from "../../../sim/observation.js";
 import { Random } from "../../../sim/random.js";
 import { folderWith } from "../../cli/support.js";
 import { cottage } from "../../viewer/episodes.js";
-import { replayOf } from "../../viewer/live/known.js";
-import { offersAbout } from "../../viewer/live/offers.js";
-import { believedPlacements } from "../../viewer/scene/placing.js";
-import { Story } from "../../viewer/story/story.js";
+import { actionsFor } from "../../viewer/live/actions.js";
+import { replayOf } from "../../viewer/live/partial-replay.js";
+import { ReplayTimeline } from "../../viewer/replay/timeline.js";
+import { believedPlacements } from "../../viewer/scene/placements.js";
 import { hosted, rawClient } from "./support.js";
 
 const PERSON = { name: "Maya", isPerson: true };
@@ -80,13 +80,13 @@ describe.each([
     const { lived } = await wander(family, index, 25);
     for (const { turn, known } of lived) {
       const { tick, self, objects, furniture, rooms } = turn.observation;
-      const story = new Story(replayOf(known), { isPartial: true });
-      const nameOf = (object: number): string => story.scenario.objects[object].name;
+      const timeline = new ReplayTimeline(replayOf(known), { isPartial: true });
+      const nameOf = (object: number): string => timeline.scenario.objects[object].name;
       const carried = objects.filter(({ heldBy }) => heldBy === self.name).map(({ name }) => name);
-      expect(story.loadOf(0, tick).map(nameOf)).toEqual(carried);
-      const [x, , z] = story.playback.agentAt(0, tick).position;
+      expect(timeline.loadOf(0, tick).map(nameOf)).toEqual(carried);
+      const [x, , z] = timeline.playback.agentAt(0, tick).position;
       expect([x, z]).toEqual(self.position.map((value) => expect.closeTo(value, 2)));
-      const placements = believedPlacements(story, 0, tick);
+      const placements = believedPlacements(timeline, 0, tick);
       expect(placements.filter(({ isStale }) => isStale)).toEqual([]);
       for (const { name, position, within } of objects.filter(isTakeable)) {
         const drawn = placements.find(({ object }) => nameOf(object) === name);
@@ -95,7 +95,7 @@ describe.each([
         if (!within) expect([drawn.position[0], drawn.position[2]]).toEqual([position[0], position[2]]);
       }
       const offered = [...objects, ...furniture, ...rooms].flatMap(({ name }) =>
-        offersAbout(name, undefined, known.observation, turn.options).flatMap(({ commands }) => commands),
+        actionsFor(name, undefined, known.observation, turn.options).flatMap(({ commands }) => commands),
       );
       const withArguments = turn.observation.options.filter((option) => !option.endsWith("[]"));
       expect(offered).toEqual(expect.arrayContaining(withArguments));
