@@ -186,7 +186,7 @@ export class Episode {
 
   /** The episode so far, ready for JSON.stringify. `team` says who played each agent. */
   replay(team: readonly SeatRecord[] = []): Replay {
-    const { recorder } = this.world;
+    const { recorder, scene, state } = this.world;
     if (!recorder) throw new InputError("This episode keeps no replay. Start it without `record: false`.");
     return {
       format: REPLAY_FORMAT,
@@ -196,7 +196,7 @@ export class Episode {
       track: this.track,
       team: [...team],
       result: this.result,
-      failures: explainGoal(this.scenario, this.world.state.goal),
+      failures: explainGoal(this.scenario, state.goal, { scene, events: recorder.recording.events, tick: this.tick }),
       scenario: this.scenario,
       ...recorder.upTo(this.tick),
     };

@@ -1,6 +1,17 @@
+import { minBy } from "../math.js";
 import type { Goal } from "../scenario/schema.js";
 import { type GoalState, type History, lossesOf } from "./history.js";
-import { countOf, isClustered, matchesOf, objectsIn, satisfying, type Test, testOf } from "./matching.js";
+import {
+  changedThings,
+  countOf,
+  isClustered,
+  matchesOf,
+  objectsIn,
+  satisfying,
+  type Test,
+  testOf,
+} from "./matching.js";
+import { PREDICATES, type Predicate } from "./predicates.js";
 import { type Dependency, rulesOf } from "./rules.js";
 import type { Scene } from "./scene.js";
 
@@ -8,13 +19,24 @@ export { countOf, type GoalState };
 
 const testsByGoal = new WeakMap<Goal, readonly Test[]>();
 
-function testsOf(goal: Goal): readonly Test[] {
+export function testsOf(goal: Goal): readonly Test[] {
   let tests = testsByGoal.get(goal);
   if (!tests) {
-    tests = Array.from(goal.propositions, testOf);
+    tests = Array.from(goal.propositions, (proposition) => testOf(proposition));
     testsByGoal.set(goal, tests);
   }
   return tests;
+}
+
+/** A copy of a goal that can be evaluated without its plugins: an unknown predicate reads the state of its name. */
+export function withStandInPredicates(goal: Goal): Goal {
+  const standIn = (name: string): Predicate => ({ name, words: "", holds: ({ states }) => states[name] === true });
+  const tests = goal.propositions.map((each) =>
+    testOf(each, PREDICATES.get(each.predicate) ?? standIn(each.predicate)),
+  );
+  const copy = { ...goal };
+  testsByGoal.set(copy, tests);
+  return copy;
 }
 
 const RELATIONS: Record<Dependency["relation"], (history: History, copies: number) => boolean> = {
@@ -34,8 +56,12 @@ function moveGates({ propositions, dependencies }: Goal, { histories }: GoalStat
   }
   let moved = false;
   histories.forEach((history, index) => {
-    moved ||= history.gatedOff !== shut.has(index);
+    if (history.gatedOff === shut.has(index)) return;
+    moved = true;
     history.gatedOff = shut.has(index);
+    const awaited = dependencies.flatMap(({ propositions: gated, on }) => (gated.includes(index) ? on : []));
+    const changes = awaited.flatMap((other) => histories[other]!.lastChange ?? []);
+    history.gateMovedBy = minBy(changes, ({ tick }) => -tick) ?? null;
   });
   return moved;
 }
@@ -43,7 +69,18 @@ function moveGates({ propositions, dependencies }: Goal, { histories }: GoalStat
 export function startGoal(goal: Goal): GoalState {
   const histories = Array.from(
     goal.propositions,
-    (): History => ({ gatedOff: false, holding: 0, lapsed: false, firstAt: [], firstWith: [] }),
+    (): History => ({
+      gatedOff: false,
+      holding: 0,
+      lapsed: false,
+      firstAt: [],
+      firstWith: [],
+      firstBy: [],
+      matches: [],
+      lastChange: null,
+      undoneBy: null,
+      gateMovedBy: null,
+    }),
   );
   const state = { histories };
   moveGates(goal, state);
@@ -65,9 +102,18 @@ export function evaluateGoal(goal: Goal, state: GoalState, scene: Scene, tick: n
     const found = grouped && !history.gatedOff ? Number(isClustered(test, scene)) : objectsIn(matches, test.same);
     const holding = Math.min(found, test.number);
     if (history.holding === test.number && holding < test.number) history.lapsed = true;
+    if (holding !== history.holding) {
+      const cause = history.gateMovedBy ?? { causedAt: tick, subjects: changedThings(test, history.matches, matches) };
+      history.lastChange = { ...cause, tick };
+      if (history.holding === history.firstAt.length && holding < history.holding)
+        history.undoneBy = history.lastChange;
+    }
     history.holding = holding;
+    history.matches = matches;
+    history.gateMovedBy = null;
     while (history.firstAt.length < holding) {
       history.firstAt.push(tick);
+      history.firstBy.push(history.lastChange!);
       if (isCompared[index]) history.firstWith.push(satisfying(matches, history.firstAt.length, test.same));
     }
   }

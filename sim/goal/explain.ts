@@ -1,12 +1,16 @@
 import type { Scenario } from "../scenario/schema.js";
+import type { EpisodeEvent } from "../world/events.js";
+import { type Blame, blameFor, unmetSubjects } from "./blame.js";
 import { doneAt, type GoalState, type Loss, lossesOf } from "./history.js";
 import { countOf } from "./matching.js";
 import type { Dependency } from "./rules.js";
+import type { Scene } from "./scene.js";
 import { describeProposition, listOf } from "./words.js";
 
-export interface GoalFailure {
+export interface GoalFailure extends Blame {
   readonly proposition: number;
   readonly fault: "never" | "out_of_order" | "undone" | "wrong_thing";
+  /** For people and models to read. Programs should use the other fields. */
   readonly sentence: string;
 }
 
@@ -32,8 +36,8 @@ function conditionsOf(scenario: Scenario, index: number): string {
   return conditions.length > 0 ? ` It counts only ${listOf(conditions, "and")}.` : "";
 }
 
-function sentenceOf(scenario: Scenario, state: GoalState, loss: Loss): string {
-  const { proposition, copy } = loss;
+function sentenceOf(scenario: Scenario, state: GoalState, loss: Loss, blame: Blame): string {
+  const { proposition } = loss;
   const { firstAt, holding, gatedOff } = state.histories[proposition]!;
   const line = describeProposition(scenario, proposition);
   if (loss.broke === "terminal") {
@@ -45,7 +49,7 @@ function sentenceOf(scenario: Scenario, state: GoalState, loss: Loss): string {
     const verb = countOf(scenario.goal.propositions[proposition]!) > 1 ? "begun" : "done";
     const tick = doneAt(scenario.goal, state, loss.other);
     const when = Number.isFinite(tick) ? `done at tick ${tick}` : "never done";
-    return `Out of order: ${line}. It was ${verb} at tick ${firstAt[copy]}, but had to come after ${other}, which was ${when}.`;
+    return `Out of order: ${line}. It was ${verb} at tick ${blame.tick}, but had to come after ${other}, which was ${when}.`;
   }
   const used = listOf([...new Set(loss.used)], "and");
   const rule = loss.broke === "same" ? "use the same as" : "differ from";
@@ -53,10 +57,14 @@ function sentenceOf(scenario: Scenario, state: GoalState, loss: Loss): string {
 }
 
 /** Why the goal would not be met were the episode to end now: each kind of fault once for each proposition. */
-export function explainGoal(scenario: Scenario, state: GoalState): GoalFailure[] {
+export function explainGoal(
+  scenario: Scenario,
+  state: GoalState,
+  { scene, events, tick }: { scene: Scene; events: readonly EpisodeEvent[]; tick: number },
+): GoalFailure[] {
   const losses = lossesOf(scenario.goal, state);
-  return state.histories.flatMap(({ firstAt }, proposition) => {
-    const sentences = new Map<GoalFailure["fault"], string>();
+  return state.histories.flatMap(({ firstAt, firstBy, undoneBy }, proposition) => {
+    const failures: GoalFailure[] = [];
     const copies = countOf(scenario.goal.propositions[proposition]!);
     if (firstAt.length < copies) {
       const line = describeProposition(scenario, proposition);
@@ -64,13 +72,16 @@ export function explainGoal(scenario: Scenario, state: GoalState): GoalFailure[]
         firstAt.length > 0
           ? `Never finished: ${line}. At best ${firstAt.length} of ${copies}.`
           : `Never done: ${line}.`;
-      sentences.set("never", shortfall + conditionsOf(scenario, proposition));
+      const sentence = shortfall + conditionsOf(scenario, proposition);
+      const subjects = unmetSubjects(scenario.goal, proposition, scene);
+      failures.push({ proposition, fault: "never", sentence, tick, subjects });
     }
     for (const loss of losses) {
       const fault = FAULTS[loss.broke];
-      if (loss.proposition !== proposition || sentences.has(fault)) continue;
-      sentences.set(fault, sentenceOf(scenario, state, loss));
+      if (loss.proposition !== proposition || failures.some((each) => each.fault === fault)) continue;
+      const blame = blameFor(fault === "undone" ? undoneBy! : firstBy[loss.copy]!, events);
+      failures.push({ proposition, fault, sentence: sentenceOf(scenario, state, loss, blame), ...blame });
     }
-    return Array.from(sentences, ([fault, sentence]) => ({ proposition, fault, sentence }));
+    return failures;
   });
 }

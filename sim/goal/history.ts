@@ -2,6 +2,14 @@ import type { Goal } from "../scenario/schema.js";
 import { countOf, type Match, objectsIn } from "./matching.js";
 import { type Comparison, rulesOf } from "./rules.js";
 
+/** A change in how many copies of a proposition hold, and what caused it. */
+export interface GoalChange {
+  readonly tick: number;
+  /** When the subjects moved or changed state. It is before `tick` if they did so by opening or shutting a gate. */
+  readonly causedAt: number;
+  readonly subjects: readonly string[];
+}
+
 /** What is remembered of one proposition. Its copy `k`, from 0, asks for `k + 1` objects. */
 export interface History {
   /** Whether a dependency will have it recorded as false on the next tick. */
@@ -14,6 +22,15 @@ export interface History {
   firstAt: number[];
   /** What satisfied each copy then. Kept only if a `same` or `different` constraint will ask. */
   firstWith: (readonly Match[])[];
+  /** The change by which each copy first held. */
+  firstBy: GoalChange[];
+  /** What qualified at the last evaluation, to tell which things caused the next change. */
+  matches: readonly Match[];
+  lastChange: GoalChange | null;
+  /** The last change that took it below the most copies that it has ever had. */
+  undoneBy: GoalChange | null;
+  /** The change in another proposition that has just opened or shut this one's gate. */
+  gateMovedBy: GoalChange | null;
 }
 
 /** All that matters of an episode's history, as plain data. */

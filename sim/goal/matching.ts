@@ -1,4 +1,5 @@
 import { InputError, quote } from "../errors.js";
+import { minBy } from "../math.js";
 import type { Proposition } from "../scenario/schema.js";
 import { PREDICATES, type Predicate } from "./predicates.js";
 import type { Scene } from "./scene.js";
@@ -27,9 +28,8 @@ export function countOf({ groups, number }: Proposition): number {
   return groups ? 1 : number;
 }
 
-export function testOf(proposition: Proposition): Test {
+export function testOf(proposition: Proposition, predicate = PREDICATES.get(proposition.predicate)): Test {
   const { objects, targets, groups, same, threshold } = proposition;
-  const predicate = PREDICATES.get(proposition.predicate);
   if (!predicate) {
     throw new InputError(`There is no predicate named ${quote(proposition.predicate)}. Load the plugin that adds it.`);
   }
@@ -80,9 +80,10 @@ export function satisfying(matches: readonly Match[], number: number, same: bool
   return matches.filter(({ targets }) => tallies.get(targets)! >= number);
 }
 
-/** Whether some connected set of the listed things holds enough of every group. */
-export function isClustered({ predicate, objects, groups, threshold }: Test, scene: Scene): boolean {
+/** The listed things that are placed, split into connected sets. */
+function clustersOf({ predicate, objects, threshold }: Test, scene: Scene): string[][] {
   const unvisited = new Set(objects.filter((name) => scene.thing(name).bounds !== null));
+  const clusters: string[][] = [];
   for (const seed of unvisited) {
     unvisited.delete(seed);
     const cluster = [seed];
@@ -94,8 +95,42 @@ export function isClustered({ predicate, objects, groups, threshold }: Test, sce
         cluster.push(other);
       }
     }
-    if (groups.every(({ members, number }) => cluster.filter((name) => members.has(name)).length >= number))
-      return true;
+    clusters.push(cluster);
   }
-  return false;
+  return clusters;
+}
+
+/** Whether some connected set of the listed things holds enough of every group. */
+export function isClustered(test: Test, scene: Scene): boolean {
+  return clustersOf(test, scene).some((cluster) =>
+    test.groups.every(({ members, number }) => cluster.filter((name) => members.has(name)).length >= number),
+  );
+}
+
+/** The listed things that do not count towards a test in a scene. Empty if the test is met. */
+export function unmetObjects(test: Test, scene: Scene): string[] {
+  const without = (counted: readonly string[]): string[] => test.objects.filter((name) => !counted.includes(name));
+  if (test.predicate.grouped) {
+    const clusters = clustersOf(test, scene).filter(({ length }) => length > 1);
+    return isClustered(test, scene) ? [] : without(minBy(clusters, ({ length }) => -length) ?? []);
+  }
+  const matches = matchesOf(test, scene);
+  const count = objectsIn(matches, test.same);
+  if (count >= test.number) return [];
+  const best = satisfying(matches, count, test.same);
+  return without(
+    best.filter(({ targets }) => !test.same || targets === best[0]!.targets).map(({ objects }) => objects),
+  );
+}
+
+/** The things in the matches that only one of two evaluations has. Targets are included if they can be moved. */
+export function changedThings(test: Test, before: readonly Match[], after: readonly Match[]): readonly string[] {
+  if (test.predicate.grouped) return test.objects;
+  const changed = new Map<string, Match>();
+  for (const match of [...before, ...after]) {
+    const key = `${match.objects} ${match.targets}`;
+    if (!changed.delete(key)) changed.set(key, match);
+  }
+  const args = test.predicate.targets?.includes("object") ? (["objects", "targets"] as const) : (["objects"] as const);
+  return [...new Set(args.flatMap((arg) => Array.from(changed.values(), (match) => match[arg])))];
 }

@@ -1,5 +1,8 @@
 import type { Vector } from "../math.js";
 
+/** An object whose underside is this near a surface rests on it. */
+export const RESTING_GAP = 0.02;
+
 /** Flags by name, such as `is_clean`. A thing has only the states that are listed for it. */
 export type States = Readonly<Record<string, boolean>>;
 

@@ -1,10 +1,12 @@
 import { z } from "zod";
 import { InvalidDocument, parseWith } from "../errors.js";
+import type { GoalFailure } from "../goal/explain.js";
 import { TRACKS } from "../observation.js";
 import { conditionsSchema } from "../scenario/conditions.js";
 import { checkFormat, parseRecordedScenario } from "../scenario/define.js";
 import type { Scenario } from "../scenario/schema.js";
 import type { EpisodeEvent } from "../world/events.js";
+import { upgradeFailures } from "./upgrade-failures.js";
 
 export const REPLAY_FORMAT = "cohabit-replay";
 export const REPLAY_VERSION = 1;
@@ -14,6 +16,13 @@ export const ENGINE_VERSION = 1;
 /** Numbers in a row of an agent's track (tick, x, z, heading) and of an object's (tick, position, rotation). */
 export const AGENT_ROW = 4;
 export const OBJECT_ROW = 8;
+
+export function rowsOf(track: readonly number[], width: number): { tick: number; pose: number[] }[] {
+  return Array.from({ length: track.length / width }, (_, row) => ({
+    tick: track[row * width]!,
+    pose: track.slice(row * width + 1, (row + 1) * width),
+  }));
+}
 
 const tick = z.int().min(0).max(1_000_000);
 const text = z.string();
@@ -208,6 +217,11 @@ const replaySchema = z.object({
       proposition: z.int(),
       fault: z.enum(["never", "out_of_order", "undone", "wrong_thing"]),
       sentence: text,
+      // Older replays lack these, and `parseReplay` works them out. See `Blame` for their meaning.
+      tick: tick.optional(),
+      subjects: z.array(text).optional(),
+      agent: text.optional(),
+      event: z.int().min(0).optional(),
     }),
   ),
   decisions: z.array(decision),
@@ -220,7 +234,7 @@ const replaySchema = z.object({
 });
 
 /** One episode, whole: enough to watch it without simulating, to verify it by simulating, and to train on it. */
-export type Replay = z.output<typeof replaySchema> & { scenario: Scenario };
+export type Replay = Omit<z.output<typeof replaySchema>, "failures"> & { scenario: Scenario; failures: GoalFailure[] };
 export type EpisodeResult = z.output<typeof result>;
 export type RecordedDecision = z.output<typeof decision>;
 /** What a policy and its harness may add to the record of a decision. None of it affects the episode or its hash. */
@@ -233,7 +247,7 @@ export type PluginRecord = z.output<typeof pluginRecord>;
 export type Interruption = z.output<typeof interruption>;
 export type SeatRecord = z.output<typeof seat>;
 
-function checkAgainstScenario({ scenario, poses, beliefs, events, decisions }: Replay): void {
+function checkAgainstScenario({ scenario, poses, beliefs, events, decisions }: Omit<Replay, "failures">): void {
   const refuse = (path: PropertyKey[], message: string): never => {
     throw new InvalidDocument([{ path, message }]);
   };
@@ -262,5 +276,10 @@ export function parseReplay(data: unknown): Replay {
   checkFormat(data, REPLAY_FORMAT, REPLAY_VERSION);
   const replay = { ...parseWith(replaySchema, data), scenario: parseRecordedScenario((data as Replay).scenario) };
   checkAgainstScenario(replay);
-  return replay;
+  const { scenario, events, poses, result, failures } = replay;
+  if (failures.every((each): each is GoalFailure => each.tick !== undefined && each.subjects !== undefined)) {
+    return { ...replay, failures };
+  }
+  const tracks = poses.objects.map((track) => rowsOf(track, OBJECT_ROW));
+  return { ...replay, failures: upgradeFailures(failures, { scenario, events, ticks: result.ticks, tracks }) };
 }

@@ -2,7 +2,7 @@ import { Episode } from "../episode.js";
 import { InputError, InvalidDocument } from "../errors.js";
 import { minBy } from "../math.js";
 import { registryProblems } from "../scenario/references.js";
-import { AGENT_ROW, ENGINE_VERSION, OBJECT_ROW, type Replay } from "./format.js";
+import { AGENT_ROW, ENGINE_VERSION, OBJECT_ROW, type Replay, rowsOf } from "./format.js";
 import { Playback } from "./playback.js";
 
 /** The first place where a replay is not what its scenario, seed and commands give. */
@@ -95,13 +95,6 @@ function firstInTracks({ poses, scenario }: Replay, simulated: Replay): Differen
       );
     }),
   );
-}
-
-function rowsOf(track: readonly number[], width: number): { tick: number; pose: number[] }[] {
-  return Array.from({ length: track.length / width }, (_, row) => ({
-    tick: track[row * width]!,
-    pose: track.slice(row * width + 1, (row + 1) * width),
-  }));
 }
 
 /** To within the rounding of a track: two that part later can differ by that much before they do. */

@@ -1,23 +1,20 @@
 // Presents the world's objects and furniture to the goal's predicates, and updates the goal's progress.
 import { evaluateGoal, progressOf, standingOf } from "../goal/evaluator.js";
-import type { Scene, Thing } from "../goal/scene.js";
+import { RESTING_GAP, type Scene, type Thing } from "../goal/scene.js";
 import { isLoose, NONE, type ObjectState } from "./state.js";
 import type { World } from "./world.js";
-
-/** An object whose underside is this near a surface rests on it. */
-const RESTING = 0.02;
 
 function restsOn(upper: ObjectState, lower: ObjectState): boolean {
   const apart = (axis: 0 | 1 | 2): number =>
     Math.abs(upper.position[axis] - lower.position[axis]) - upper.extent[axis] - lower.extent[axis];
-  return upper.position[1] > lower.position[1] && apart(1) < RESTING && apart(0) < 0 && apart(2) < 0;
+  return upper.position[1] > lower.position[1] && apart(1) < RESTING_GAP && apart(0) < 0 && apart(2) < 0;
 }
 
 /** Whether an object rests on a surface, a shelf or another object, instead of being carried or falling. */
 function isPlaced({ layout, state }: World, object: ObjectState): boolean {
   if (!isLoose(object)) return object.within !== NONE;
   const level = object.support === NONE ? 0 : layout.furniture[object.support]!.top;
-  if (object.position[1] - object.extent[1] - level < RESTING) return true;
+  if (object.position[1] - object.extent[1] - level < RESTING_GAP) return true;
   return state.objects.some((other) => isLoose(other) && restsOn(object, other));
 }
 
@@ -50,7 +47,7 @@ function furnitureThing({ scenario, layout, state }: World, index: number): Thin
   const { minX, bottom, minZ, maxX, top, maxZ } = layout.furniture[index]!;
   const bounds = { min: [minX, bottom, minZ], max: [maxX, top, maxZ] } as const;
   const states = state.furnitureStates[index]!;
-  return { name, bounds, room, on: null, within: null, isOnFloor: bottom < RESTING, delivered: false, states };
+  return { name, bounds, room, on: null, within: null, isOnFloor: bottom < RESTING_GAP, delivered: false, states };
 }
 
 export class WorldScene implements Scene {
@@ -71,7 +68,7 @@ export class WorldScene implements Scene {
     const thing = objectThing(world, object);
     // An object that rests on another is not cached, since that can change without its own revision changing.
     const level = object.support === NONE ? 0 : world.layout.furniture[object.support]!.top;
-    const isSettled = !isLoose(object) || object.position[1] - object.extent[1] - level < RESTING;
+    const isSettled = !isLoose(object) || object.position[1] - object.extent[1] - level < RESTING_GAP;
     this.things[index] = isSettled && object.container === NONE ? { thing, revision: object.revision } : undefined;
     return thing;
   }

@@ -1,7 +1,9 @@
 // The content of the Why tab: why an episode failed, worked out from its replay alone.
+
+import type { GoalFailure } from "../../sim/goal/explain.js";
 import { minBy } from "../../sim/math.js";
-import type { Replay } from "../../sim/replay/format.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
+import type { EpisodeEvent } from "../../sim/world/events.js";
 import { groupBy } from "../common/lookup.js";
 import { asSentence, counted, listed, percent, shortened, uncapitalised } from "../common/text.js";
 import { checklistAt, goalCountAt } from "./checklist.js";
@@ -40,47 +42,34 @@ function undelivered(timeline: ReplayTimeline): FailureFinding[] {
     .sort((a, b) => a.cause.localeCompare(b.cause));
 }
 
-/** The last thing done to any of these, up to a tick. */
-function undoing(timeline: ReplayTimeline, names: readonly string[], tick: number): string {
-  const deeds = [
-    ...timeline.all("pick_up").map((event) => ({ ...event, thing: event.object, did: `picked up ${event.object}` })),
-    ...timeline
-      .all("state")
-      .map((event) => ({ ...event, did: `left ${event.thing} ${stateInWords(event.state, event.value)}` })),
-  ].filter((deed) => deed.tick <= tick && names.includes(deed.thing));
-  const last = minBy(deeds, (deed) => -deed.tick);
-  return last ? `${last.agent} ${last.did} at tick ${last.tick}.` : "";
+/** The action that caused a failure, as a sentence. */
+function describeAction(event: EpisodeEvent | undefined): string {
+  if (event?.type === "state") {
+    return `${event.agent} left ${event.thing} ${stateInWords(event.state, event.value)} at tick ${event.tick}.`;
+  }
+  if (event?.type === "put_in")
+    return `${event.agent} put ${event.object} in ${event.container} at tick ${event.tick}.`;
+  if (event?.type !== "pick_up" && event?.type !== "put_down") return "";
+  return `${event.agent} ${event.type === "pick_up" ? "picked up" : "put down"} ${event.object} at tick ${event.tick}.`;
 }
 
-function brokenRule(
-  timeline: ReplayTimeline,
-  { proposition, fault, sentence }: Replay["failures"][number],
-): FailureFinding {
-  const { subjects = [], targets = [] } = timeline.goal[proposition] ?? {};
-  const finding = { cause: FAULTS[fault], subjects, verdict: asSentence(sentence.replace(/^[\w ]+: /, "")) };
-  const handled = [...timeline.all("put_down"), ...timeline.all("state")]
-    .filter((event) => subjects.includes("object" in event ? event.object : event.thing))
-    .map(({ tick }) => tick);
-  const lastHandled = handled.length > 0 ? Math.max(...handled) : timeline.ticks;
-  if (fault === "undone") {
-    const counts = timeline.all("progress").map(({ tick, satisfied }) => ({ tick, met: satisfied[proposition] ?? 0 }));
-    const fall = counts.findLast(({ met }, index) => met < (counts[index - 1]?.met ?? 0));
-    const tick = fall?.tick ?? lastHandled;
-    return { ...finding, detail: undoing(timeline, [...subjects, ...targets], tick), tick };
-  }
-  if (fault !== "never") {
-    return { ...finding, detail: "", tick: Number(/ at tick (\d+), but /.exec(sentence)?.[1] ?? lastHandled) };
-  }
-  const outcomes = outcomesFor(timeline, proposition);
+function findingOf(timeline: ReplayTimeline, failure: GoalFailure): FailureFinding {
+  const { proposition, fault, sentence, tick, event = -1 } = failure;
+  const subjects = failure.subjects.length > 0 ? failure.subjects : (timeline.goal[proposition]?.subjects ?? []);
+  // The sentence starts with a label such as "Undone:", which the panel already shows as a heading.
+  const verdict = asSentence(sentence.slice(sentence.indexOf(":") + 1).trimStart());
+  const finding = { cause: FAULTS[fault], subjects, verdict };
+  if (fault !== "never") return { ...finding, tick, detail: describeAction(timeline.replay.events[event]) };
+  const outcomes = outcomesFor(timeline, failure);
   const lines = outcomes.map(({ name, cause, detail }) => `${name}: ${uncapitalised(cause)}. ${detail}`.trimEnd());
-  return { ...finding, detail: lines.join("\n"), tick: outcomes[0]?.tick ?? timeline.ticks };
+  return { ...finding, detail: lines.join("\n"), tick: outcomes[0]?.tick ?? tick };
 }
 
 function unmetGoals(timeline: ReplayTimeline): FailureFinding[] {
   const failures = timeline.replay.failures.filter(
     ({ proposition, fault }) => fault !== "never" || !isDelivery(timeline, proposition),
   );
-  return [...undelivered(timeline), ...failures.map((failure) => brokenRule(timeline, failure))];
+  return [...undelivered(timeline), ...failures.map((failure) => findingOf(timeline, failure))];
 }
 
 /** Findings about how the team wasted time, as opposed to findings about one object. */

@@ -1,8 +1,7 @@
 // Describes what happened to each object that the goal needed and did not get.
-import { PREDICATES } from "../../sim/goal/predicates.js";
+import type { GoalFailure } from "../../sim/goal/explain.js";
 import { FloorPlan } from "../../sim/house/floor-plan.js";
 import { floorPoint, minBy } from "../../sim/math.js";
-import type { Proposition } from "../../sim/scenario/schema.js";
 import { listed, percent } from "../common/text.js";
 import { wentWrong } from "./command-spans.js";
 import { supportOf } from "./locations.js";
@@ -126,36 +125,13 @@ function stateOutcomeOf(timeline: ReplayTimeline, name: string): ObjectOutcome {
   return { cause, detail: states && `It ended ${states}.`, tick: ticks };
 }
 
-/** Whether a thing ended as a line of the goal wants it. Nearness is not judged. */
-function endedWell(timeline: ReplayTimeline, name: string, { predicate, targets }: Proposition): boolean {
-  const { ticks } = timeline;
-  const object = timeline.objectIndex(name);
-  // A state's own predicate has its name, and the other one is its opposite.
-  const state = PREDICATES.get(predicate)?.state ?? predicate;
-  const value = timeline.statesOf(name, ticks)[state];
-  if (value !== undefined) return value === (state === predicate);
-  if (object < 0 || timeline.carrierOf(object, ticks) >= 0) return false;
-  const within = timeline.within(name, ticks);
-  const on = within ? undefined : supportOf(timeline, object, ticks)?.name;
-  if (predicate === "is_on_floor") return !within && !on;
-  const room = timeline.roomAt(timeline.playback.objectAt(object, ticks).position);
-  const places = new Map([
-    ["is_on_top", on],
-    ["is_inside", within],
-    ["is_in_room", room],
-  ]);
-  return targets.includes(places.get(predicate) ?? "");
-}
-
 /** What became of the things that kept a line of the goal from being met. */
-export function outcomesFor(timeline: ReplayTimeline, line: number): (ObjectOutcome & { name: string })[] {
-  const proposition = timeline.scenario.goal.propositions[line];
+export function outcomesFor(timeline: ReplayTimeline, failure: GoalFailure): (ObjectOutcome & { name: string })[] {
+  const proposition = timeline.scenario.goal.propositions[failure.proposition];
   if (!proposition) return [];
   const { predicate, targets, groups } = proposition;
   const isOfState = targets.length === 0 && !groups && predicate !== "is_on_floor";
-  const misplaced = timeline.goal[line]!.subjects.filter(
-    (name) => (isOfState || timeline.wanted.has(name)) && !endedWell(timeline, name, proposition),
-  );
+  const misplaced = failure.subjects.filter((name) => isOfState || timeline.wanted.has(name));
   // A target object (the book in "next to the book") need not be moved, so it is listed only if nobody found it.
   const unfound = targets.filter(
     (name) => timeline.wanted.has(name) && timeline.agents.every(({ beliefs }) => !beliefs.sightings.has(name)),

@@ -4,12 +4,12 @@ import { describe, expect, it } from "vitest";
 import type { SeatHistory } from "../../../server/live/seat-history.js";
 import { isTakeable } from "../../../sim/observation.js";
 import { Random } from "../../../sim/random.js";
+import { actionsFor } from "../../../viewer/live/actions.js";
+import { replayOf } from "../../../viewer/live/partial-replay.js";
+import { ReplayTimeline } from "../../../viewer/replay/timeline.js";
+import { believedPlacements } from "../../../viewer/scene/placements.js";
 import { folderWith } from "../../cli/support.js";
 import { cottage } from "../../viewer/episodes.js";
-import { actionsFor } from "../../viewer/live/actions.js";
-import { replayOf } from "../../viewer/live/partial-replay.js";
-import { ReplayTimeline } from "../../viewer/replay/timeline.js";
-import { believedPlacements } from "../../viewer/scene/placements.js";
 import { hosted, rawClient } from "./support.js";
 
 const PERSON = { name: "Maya", isPerson: true };

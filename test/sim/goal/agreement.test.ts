@@ -133,7 +133,7 @@ describe("on random goals and histories, the evaluator", () => {
       expect(standings, `seed ${seed}`).toEqual(expected);
 
       const last = standings.at(-1)!;
-      const failures = explainGoal(scenario, state);
+      const failures = explainGoal(scenario, state, { scene: sceneOf(history.at(-1)!), events: [], tick: 29 });
       const short = [...last.keys()].filter((index) => last[index]! < goal.propositions[index]!.number);
       expect([...new Set(failures.map(({ proposition }) => proposition))], `seed ${seed}`).toEqual(short);
       expect(progressOf(goal, last) === 1).toBe(failures.length === 0);

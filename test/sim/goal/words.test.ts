@@ -2,7 +2,17 @@ import { describe, expect, it } from "vitest";
 import { briefOf } from "../../../sim/goal/brief.js";
 import { explainGoal } from "../../../sim/goal/explain.js";
 import { describeProposition } from "../../../sim/goal/words.js";
-import { CUPS, type Facts, type GoalInput, homeWith, onTop, type PropositionInput, play, resting } from "./support.js";
+import {
+  CUPS,
+  type Facts,
+  type GoalInput,
+  homeWith,
+  onTop,
+  type PropositionInput,
+  play,
+  resting,
+  sceneOf,
+} from "./support.js";
 
 const TABLES = ["table_1", "table_2"];
 const KNIVES = ["knife_1", "knife_2"];
@@ -64,7 +74,9 @@ describe("an explanation", () => {
 
   function explain(rules: Partial<GoalInput>, ...scenes: Facts[]): unknown[] {
     const { scenario, state } = play({ propositions, ...rules }, ...scenes);
-    return explainGoal(scenario, state).map(({ proposition, fault, sentence }) => [proposition, fault, sentence]);
+    return explainGoal(scenario, state, { scene: sceneOf(scenes.at(-1)!), events: [], tick: 0 }).map(
+      ({ proposition, fault, sentence }) => [proposition, fault, sentence],
+    );
   }
 
   it("is empty on success", () => {

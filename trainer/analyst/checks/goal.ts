@@ -5,8 +5,6 @@ import { type Checker, checkerOf, type IndexedDecision, type TraceIndex } from "
 
 /** A released object counts towards the goal once it lies still, which takes up to about this many ticks. */
 const SETTLING_TICKS = 60;
-/** The record has this tick only in the failure's sentence. */
-const EARLY_TICK = /at tick (\d+), but had to come after/;
 
 export function objectsOf({ objects, groups }: Proposition): readonly string[] {
   return groups ? groups.flatMap((group) => group.objects) : objects;
@@ -27,9 +25,9 @@ function causeOf(indexed: TraceIndex, proposition: number, tick: number): Indexe
 
 export const brokenOrder = checkerOf((indexed) => {
   const blamed = new Map<IndexedDecision, string>();
-  for (const { proposition, fault, sentence } of indexed.replay.failures) {
-    const tick = fault === "out_of_order" && EARLY_TICK.exec(sentence)?.[1];
-    const act = tick && causeOf(indexed, proposition, Number(tick));
+  for (const { fault, sentence, agent, event = -1 } of indexed.replay.failures) {
+    const cause = indexed.replay.events[event];
+    const act = fault === "out_of_order" && agent && cause && indexed.commandAt(agent, cause.tick);
     if (act && !blamed.has(act)) blamed.set(act, sentence);
   }
   return blamed;

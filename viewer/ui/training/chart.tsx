@@ -124,7 +124,7 @@ function Values({
 }) {
   const say = ({ name, points, isValidation }: ChartSeries) => {
     const point = at === undefined ? points.at(-1) : minBy(points, (each) => Math.abs(each[axis.value] - at));
-    const text = (measure.isShare ? percent : formatNumber)(point![name]!);
+    const text = (measure.isShare ? percent : formatNumber)((point ?? points[0]!)[name]!);
     return measure.validation && !isValidation ? <span class="faint">{text}</span> : <b>{text}</b>;
   };
   return (
