@@ -20,6 +20,7 @@ import { SCENARIO_FORMAT, type Scenario } from "./scenario/schema.js";
 import { endEpisode, firstTick, nextTick, Simulation } from "./simulation.js";
 import { command } from "./skills/activity.js";
 import { MAX_COMMAND_LENGTH } from "./skills/command.js";
+import { declarationOf, isBuiltInSkill } from "./skills/registry.js";
 import { startState } from "./world/start.js";
 import type { AgentState, WorldState } from "./world/state.js";
 
@@ -188,6 +189,8 @@ export class Episode {
   replay(team: readonly SeatRecord[] = []): Replay {
     const { recorder, scene, state } = this.world;
     if (!recorder) throw new InputError("This episode keeps no replay. Start it without `record: false`.");
+    const added = new Set(this.scenario.agents.flatMap(({ skills }) => skills.filter((name) => !isBuiltInSkill(name))));
+    const skills = [...added].map(declarationOf).map(({ name, kind, words }) => ({ name, kind, words }));
     return {
       format: REPLAY_FORMAT,
       version: REPLAY_VERSION,
@@ -195,6 +198,7 @@ export class Episode {
       seed: this.seed,
       track: this.track,
       team: [...team],
+      ...(skills.length > 0 && { skills }),
       result: this.result,
       failures: explainGoal(this.scenario, state.goal, { scene, events: recorder.recording.events, tick: this.tick }),
       scenario: this.scenario,

@@ -6,7 +6,6 @@ import type { Furniture, SceneAgent, SceneObject } from "../../sim/scenario/sche
 import type { SkillDeclaration } from "../../sim/skills/declaration.js";
 import type { EpisodeEvent } from "../../sim/world/events.js";
 
-export type SkillUsage = SkillDeclaration;
 export type SeatStatus = EpisodeSummary["seats"][number] & Pick<SceneAgent, "body"> & { readonly isAwaited: boolean };
 export type PartnerPose = Pick<AgentView, "name" | "position" | "heading">;
 
@@ -23,7 +22,7 @@ export interface SeatHistory {
   /** A version stamp, which changes whenever any other field does. */
   readonly stamp: string;
   readonly seats: readonly SeatStatus[];
-  readonly skills: readonly SkillUsage[];
+  readonly skills: readonly SkillDeclaration[];
   /** The current observation. Partners and messages are in `moments` and `dialogue`, with their ticks. */
   readonly observation: Omit<Observation, "partners" | "messages" | "options" | "wake">;
   /** The agent's own poses, encoded as in a replay. */

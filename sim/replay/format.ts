@@ -5,6 +5,7 @@ import { TRACKS } from "../observation.js";
 import { conditionsSchema } from "../scenario/conditions.js";
 import { checkFormat, parseRecordedScenario } from "../scenario/define.js";
 import type { Scenario } from "../scenario/schema.js";
+import { SKILL_KINDS } from "../skills/declaration.js";
 import type { EpisodeEvent } from "../world/events.js";
 import { upgradeFailures } from "./upgrade-failures.js";
 
@@ -197,6 +198,8 @@ const interruption = z.object({
 /** A file's name, and a digest of its text. It is only ever read: nothing loads a plugin because a record names it. */
 export const pluginRecord = z.object({ name: text, digest: text });
 
+const skillWords = z.object({ verb: text, past: text, action: text, label: text }).partial();
+
 const replaySchema = z.object({
   format: z.literal(REPLAY_FORMAT),
   version: z.literal(REPLAY_VERSION),
@@ -208,6 +211,8 @@ const replaySchema = z.object({
   /** What it was played under. `scenario` has them applied already. */
   conditions: conditionsSchema.optional(),
   plugins: z.array(pluginRecord).optional(),
+  /** The kind and words of each skill that a plugin added, so that the viewer can show it without loading the plugin. */
+  skills: z.array(z.object({ name: text, kind: z.enum(SKILL_KINDS), words: skillWords })).optional(),
   result,
   /** Why a server cut it off. Its score is then not the team's. */
   interrupted: interruption.optional(),

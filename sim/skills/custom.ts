@@ -77,7 +77,7 @@ export function customSkill({ kind = "change", words = {}, ticks, reach, refuse,
   return changingSkill({
     ...change,
     kind,
-    words: { ...words, verb, past: verb && (words.past ?? change.result) },
+    words: verb ? { past: change.result, ...words, verb } : words,
     cost: ticks ?? "changeState",
     reach: reachOf,
     obstacle(world, agent, thing) {

@@ -1,4 +1,6 @@
 // Meaningful colours are from Okabe and Ito's colour-blind-safe set, and each also comes with a name or a shape.
+import type { SkillKind } from "../../sim/skills/declaration.js";
+
 const AGENT_COLOURS = ["#1f86d1", "#e0661a", "#009e73", "#c9639f"];
 
 export const TARGET = "#f5d327";
@@ -16,29 +18,20 @@ export type ThemeName = keyof typeof THEMES;
 
 export const agentColour = (agent: number): string => AGENT_COLOURS[agent % AGENT_COLOURS.length]!;
 
-const SKILL_COLOURS = new Map([
-  ["Explore", "#8ecbf0"],
-  ["Wander", "#b9d7ea"],
-  ["Navigate", "#b4b0e6"],
-  ["WalkTo", "#b4b0e6"],
-  ["Grasp", "#f0b84d"],
-  ["Pick", "#f0b84d"],
-  ["PutIn", "#f3e58a"],
-  ["PutDown", "#e5a9c8"],
-  ["Place", "#4fc4a1"],
-  ["Deliver", "#4fc4a1"],
-  ["Rearrange", "#86d3b4"],
-  ["Open", "#d9b99b"],
-  ["Close", "#d9b99b"],
-  ["Clean", "#e5a9c8"],
-  ["Fill", "#e5a9c8"],
-  ["Pour", "#e5a9c8"],
-  ["PowerOn", "#f3e58a"],
-  ["PowerOff", "#f3e58a"],
-  ["Talk", "#dfe3ea"],
-  ["Wait", "#9aa1af"],
-  ["Done", "#9aa1af"],
-]);
+const SKILL_COLOURS: Readonly<Record<SkillKind, string>> = {
+  move: "#b4b0e6",
+  search: "#8ecbf0",
+  pick: "#f0b84d",
+  place: "#4fc4a1",
+  stow: "#f3e58a",
+  drop: "#86d3b4",
+  deliver: "#4fc4a1",
+  open: "#d9b99b",
+  change: "#e5a9c8",
+  talk: "#dfe3ea",
+  wait: "#9aa1af",
+  stop: "#9aa1af",
+};
 
 /** Picks an item by a hash of the text, so that an unknown skill or room has the same colour in every episode. */
 export function pickBy<Item>(text: string, items: readonly Item[]): Item {
@@ -47,6 +40,6 @@ export function pickBy<Item>(text: string, items: readonly Item[]): Item {
   return items[hash % items.length]!;
 }
 
-export function skillColour(skill: string): string {
-  return SKILL_COLOURS.get(skill) ?? pickBy(skill, ["#d9b99b", "#a9d6c9", "#cdb4db", "#c5d68f", "#f2b5a0"]);
+export function skillColour(skill: string, kind: SkillKind | undefined): string {
+  return kind ? SKILL_COLOURS[kind] : pickBy(skill, ["#d9b99b", "#a9d6c9", "#cdb4db", "#c5d68f", "#f2b5a0"]);
 }

@@ -1,10 +1,12 @@
 // The actions that a player is offered for a clicked thing, and commands in plain words.
-import type { SkillUsage } from "../../server/live/seat-history.js";
+
 import type { States } from "../../sim/goal/scene.js";
 import { distanceBetween, floorPoint, type Point, round } from "../../sim/math.js";
 import { isTakeable, type Observation } from "../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
+import { nameInWords, type SkillDeclaration } from "../../sim/skills/declaration.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
+import { kindOf, SKILLS } from "../../sim/skills/registry.js";
 import { capitalised } from "../common/text.js";
 
 export type KnownWorld = Pick<Observation, "briefing" | "self" | "objects" | "furniture" | "rooms">;
@@ -17,60 +19,41 @@ export interface MenuAction {
 
 const ARM_LENGTH = 1;
 
-const VERBS = new Map([
-  ["Continue", "Carry on"],
-  ["Navigate", "Go to"],
-  ["WalkTo", "Walk to"],
-  ["Explore", "Search"],
-  ["Grasp", "Pick up"],
-  ["Pick", "Pick up"],
-  ["PutIn", "Put"],
-  ["Place", "Put"],
-  ["Rearrange", "Move"],
-  ["Pour", "Pour into"],
-  ["PowerOn", "Switch on"],
-  ["PowerOff", "Switch off"],
-  ["Talk", "Say"],
-]);
-
-/** For each state, the skill to offer when it is false, and the one when it is true. */
-const STATE_SKILLS = new Map([
-  ["is_open", ["Open", "Close"]],
-  ["is_clean", ["Clean"]],
-  ["is_powered_on", ["PowerOn", "PowerOff"]],
-]);
-
-export const verbOf = (skill: string): string =>
-  VERBS.get(skill) ?? capitalised(skill.replace(/\B[A-Z]/g, " $&").toLowerCase());
+/** The text of a skill's buttons. `skills` are the player's, which the server describes since the page loads no plugins. */
+export function verbOf(skill: string, skills: readonly SkillDeclaration[]): string {
+  if (skill === "Continue") return "Carry on";
+  return skills.find(({ name }) => name === skill)?.words.label ?? capitalised(nameInWords(skill));
+}
 
 export function argumentsInWords(command: string): string {
   const { skill, text } = parseCommand(command) ?? { skill: "", text: command };
-  if (skill === "Talk") return `“${text}”`;
-  if (skill === "WalkTo") return `(${text})`;
+  if (kindOf(skill) === "talk") return `“${text}”`;
+  if (SKILLS.get(skill)?.takesPoint) return `(${text})`;
   return splitArguments(text)
     .filter((word) => word !== "None")
     .map((word) => (word === "next_to" ? "next to" : word))
-    .join(skill === "PutIn" ? " in " : " ");
+    .join(kindOf(skill) === "stow" ? " in " : " ");
 }
 
-export const inWords = (command: string): string =>
-  `${verbOf(parseCommand(command)?.skill ?? "")} ${argumentsInWords(command)}`.trim();
+export const inWords = (command: string, skills: readonly SkillDeclaration[]): string =>
+  `${verbOf(parseCommand(command)?.skill ?? "", skills)} ${argumentsInWords(command)}`.trim();
 
-const single = (command: string): MenuAction => ({ words: inWords(command), commands: [command] });
-
-function changesTo(name: string, states: States = {}): string[] {
-  return Object.entries(states).flatMap(([state, value]) => {
-    const skill = STATE_SKILLS.get(state)?.[Number(value)];
-    return skill ? `${skill}[${name}]` : [];
-  });
+/** The commands of these skills that would change one of a thing's states. */
+function changesTo(name: string, states: States | undefined, skills: readonly SkillDeclaration[]): string[] {
+  return skills.flatMap(({ name: skill, effect }) =>
+    effect && !effect.onHeld && states?.[effect.state] === !effect.value ? `${skill}[${name}]` : [],
+  );
 }
 
 /** The commands about a thing: those that work from anywhere, and those that need the agent to be near it. */
 function candidatesFor(
   name: string,
   { self, objects, furniture, rooms }: KnownWorld,
+  skills: readonly SkillDeclaration[],
 ): [anywhere: string[], near: string[]] {
   const load = self.hands.filter((held) => held !== null);
+  const atFaucet = skills.filter(({ faucet }) => faucet);
+  const onTheSpot = skills.filter(({ faucet }) => faucet !== "always");
   const carrying = (...places: string[]): string[] =>
     load.flatMap((held) => places.map((to) => `Rearrange[${held}, ${to}]`));
   const going = `Navigate[${name}]`;
@@ -85,15 +68,12 @@ function candidatesFor(
     const places = [...(piece.isSurface ? [`on, ${name}`] : []), ...(piece.opens ? [`within, ${name}`] : [])];
     const washing = objects
       .filter((object) => piece.faucet && load.includes(object.name))
-      .flatMap(({ name: held, states }) => [
-        ...(states?.is_clean === false ? [`Clean[${held}]`] : []),
-        ...(states?.is_filled === false ? [`Fill[${held}]`] : []),
-      ]);
+      .flatMap(({ name: held, states }) => changesTo(held, states, atFaucet));
     const delivery = piece.isDropOff && load.length > 0 ? ["Deliver[]"] : [];
     const states = { ...(piece.opens && { is_open: false }), ...piece.states };
     return [
       [...delivery, ...carrying(...places), going],
-      [...changesTo(name, states), ...washing],
+      [...changesTo(name, states, onTheSpot), ...washing],
     ];
   }
   const object = objects.find((each) => each.name === name);
@@ -104,7 +84,7 @@ function candidatesFor(
   const beside = `${object.within ? "within" : "on"}, ${object.within ?? object.on ?? FLOOR_PREFIX + object.room}, next_to, ${name}`;
   return [
     [...(canTake ? [`Grasp[${name}]`] : []), ...carrying(beside), going],
-    [...(canTake ? [`Pick[${name}]`] : []), ...changesTo(name, object.states)],
+    [...(canTake ? [`Pick[${name}]`] : []), ...changesTo(name, object.states, onTheSpot)],
   ];
 }
 
@@ -113,10 +93,15 @@ export function actionsFor(
   name: string,
   point: Point | undefined,
   world: KnownWorld,
+  skills: readonly SkillDeclaration[],
   options: readonly string[],
 ): MenuAction[] {
+  const single = (command: string): MenuAction => ({ words: inWords(command, skills), commands: [command] });
   const can = (command: string): boolean => world.briefing.skills.includes(parseCommand(command)!.skill);
-  const [anywhere, near] = candidatesFor(name, world).map((commands) => commands.filter(can)) as [string[], string[]];
+  const [anywhere, near] = candidatesFor(name, world, skills).map((commands) => commands.filter(can)) as [
+    string[],
+    string[],
+  ];
   const naming = options.filter((option) => {
     const { skill, text } = parseCommand(option)!;
     return skill !== "Talk" && skill !== "Navigate" && splitArguments(text).includes(name);
@@ -130,7 +115,7 @@ export function actionsFor(
     naming.includes(command) || isBeside || !can(going)
       ? single(command)
       : {
-          words: `Go and ${inWords(command).replace(/^./, (first) => first.toLowerCase())}`,
+          words: `Go and ${inWords(command, skills).replace(/^./, (first) => first.toLowerCase())}`,
           commands: [going, command],
         };
   const walk = point && `WalkTo[${round(point[0], 10)}, ${round(point[1], 10)}]`;
@@ -144,7 +129,7 @@ export function actionsFor(
 }
 
 /** The known names that fit a skill's parameter, judged by the parameter's name. Undefined for free text. */
-export function choicesFor(skill: SkillUsage, parameter: string, world: KnownWorld): string[] | undefined {
+export function choicesFor(skill: SkillDeclaration, parameter: string, world: KnownWorld): string[] | undefined {
   if (parameter === "on or within") return ["on", "within"];
   const names = (pattern: RegExp, things: readonly { name: string }[]): string[] =>
     pattern.test(parameter) ? things.map(({ name }) => name) : [];

@@ -1,6 +1,8 @@
 // A player's queue of commands, and the rules for when the page answers a turn without asking the player.
+
 import type { Observation } from "../../sim/observation.js";
 import { parseCommand } from "../../sim/skills/command.js";
+import { kindOf } from "../../sim/skills/registry.js";
 
 export const CONTINUE = "Continue[]";
 export const WAIT = "Wait[]";
@@ -32,7 +34,7 @@ export function addToQueue(queue: readonly QueuedCommand[], more: readonly Queue
 function shouldAskPlayer({ wake, doing, self }: Observation, stopSettings: StopSettings): boolean {
   if (wake.includes("message") && stopSettings.stopsForTalk) return true;
   if (!wake.includes("sighting")) return false;
-  const isSearching = ["Explore", "Wander"].includes(skillOf(doing)) && self.hands.includes(null);
+  const isSearching = kindOf(skillOf(doing)) === "search" && self.hands.includes(null);
   return doing === WAIT || (isSearching && stopSettings.stopsForFinds);
 }
 

@@ -5,6 +5,8 @@ import type { Vector } from "../../sim/math.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
 import { Playback } from "../../sim/replay/playback.js";
 import type { Furniture, Scenario } from "../../sim/scenario/schema.js";
+import type { SkillDeclaration } from "../../sim/skills/declaration.js";
+import { SKILLS } from "../../sim/skills/registry.js";
 import type { EpisodeEvent } from "../../sim/world/events.js";
 import { groupBy, latestAt } from "../common/lookup.js";
 import { AnalysisIndex } from "./analysis-index.js";
@@ -85,6 +87,16 @@ export class ReplayTimeline {
         beliefs: new BeliefHistory(replay.beliefs[index]!, own),
       };
     });
+  }
+
+  /** A skill's kind and words. The page loads no plugins, so their skills are described by the replay. */
+  skill(name: string): Pick<SkillDeclaration, "kind" | "words"> | undefined {
+    return SKILLS.get(name) ?? this.replay.skills?.find((skill) => skill.name === name);
+  }
+
+  /** The verb for what a statement says was done or is to be done. One without a skill is about taking things. */
+  verbOf({ skill }: { skill?: string }, tense: "verb" | "past"): string {
+    return skill ? (this.skill(skill)?.words[tense] ?? skill) : "take";
   }
 
   all<Type extends EpisodeEvent["type"]>(type: Type): readonly EventOf<Type>[] {

@@ -1,7 +1,9 @@
 // Buttons for the commands on offer, and a form that builds any other command.
+
 import { type Signal, useSignal } from "@preact/signals";
-import type { SkillUsage } from "../../../server/live/seat-history.js";
 import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
+import type { SkillDeclaration } from "../../../sim/skills/declaration.js";
+import { kindOf } from "../../../sim/skills/registry.js";
 import { groupBy } from "../../common/lookup.js";
 import { listed, percent } from "../../common/text.js";
 import { argumentsInWords, choicesFor, verbOf } from "../../live/actions.js";
@@ -24,7 +26,7 @@ const DONE = "Done[]";
 /** Whether a parameter is the keyword `next_to`, which is written only if a reference object follows it. */
 const isNextToKeyword = (parameter: string): boolean => parameter.startsWith("next_to");
 
-function commandOf({ name, parameters }: SkillUsage, args: readonly string[]): string {
+function commandOf({ name, parameters }: SkillDeclaration, args: readonly string[]): string {
   const words = parameters.map((parameter, index) =>
     isNextToKeyword(parameter) ? args[index + 1] && "next_to" : args[index],
   );
@@ -112,7 +114,7 @@ function BasicCommands({ session, draft, commands }: CommandsProps & { commands:
       title={skills.find(({ name }) => name === skillOf(command))?.description}
       onClick={() => order(command)}
     >
-      {command === DONE && isSure.value ? "Stop for good?" : verbOf(skillOf(command))}
+      {command === DONE && isSure.value ? "Stop for good?" : verbOf(skillOf(command), skills)}
     </button>
   );
   return (
@@ -189,13 +191,14 @@ export function Commands({ session, draft }: CommandsProps) {
     ...new Set(observation.briefing.goal ? offered : [...(doing ? [CONTINUE] : []), ...basic, ...offered]),
   ].filter((option) => skillOf(option) !== "Talk" && (option !== CONTINUE || session.isAsked.value));
   const isSimple = (option: string): boolean => option.endsWith("[]");
-  const isTravel = ([skill]: [string, string[]]): number => ["Explore", "Navigate", "WalkTo"].indexOf(skill);
+  // Work on things is listed first, then searching, then walking.
+  const rank = ([skill]: [string, string[]]): number => ["search", "move"].indexOf(kindOf(skill) ?? "");
   const groups = [
     ...groupBy(
       options.filter((option) => !isSimple(option)),
       skillOf,
     ),
-  ].sort((a, b) => isTravel(a) - isTravel(b));
+  ].sort((a, b) => rank(a) - rank(b));
   return (
     <section class={`commands ${session.isAsked.value ? "" : "early"}`} aria-label="Commands">
       <BasicCommands session={session} draft={draft} commands={options.filter(isSimple)} />
@@ -203,7 +206,7 @@ export function Commands({ session, draft }: CommandsProps) {
       <dl>
         {groups.map(([skill, commands]) => (
           <div key={skill}>
-            <dt title={skills.find(({ name }) => name === skill)?.description}>{verbOf(skill)}</dt>
+            <dt title={skills.find(({ name }) => name === skill)?.description}>{verbOf(skill, skills)}</dt>
             <dd class="chips">
               {commands.map((command) => (
                 <Chip key={command} session={session} command={command} />

@@ -59,8 +59,8 @@ interface MenuProps {
 /** A context menu of the actions for the object, furniture or room that was clicked. */
 function ThingMenu({ session, picked: { name, point, at }, onDraft, onClose }: MenuProps) {
   const ref = useRef<HTMLDivElement>(null);
-  const { observation } = session.known.value!;
-  const actions = actionsFor(name, point, observation, session.shownTurn.value?.options ?? []);
+  const { observation, skills } = session.known.value!;
+  const actions = actionsFor(name, point, observation, skills, session.shownTurn.value?.options ?? []);
   const object = latestAt(
     session.timeline.value!.agents[session.view.peek().agent]!.beliefs.sightings.get(name),
     session.tick.peek(),

@@ -9,7 +9,8 @@ import { Icon, IconButton } from "../components/widgets.js";
 
 const MAX_COMMAND_CHARACTERS = 70;
 
-const brief = (command: string): string => shortened(inWords(command), MAX_COMMAND_CHARACTERS);
+const brief = (session: PlayerSession, command: string): string =>
+  shortened(inWords(command, session.known.value!.skills), MAX_COMMAND_CHARACTERS);
 
 function turnStatusOf(session: PlayerSession): string {
   const { seats, observation } = session.known.value!;
@@ -26,7 +27,7 @@ function turnStatusOf(session: PlayerSession): string {
     return `Waiting for ${listed(awaited.map(({ agent, isFree }) => (isFree ? `someone to play ${agent}` : agent)))}`;
   }
   const span = session.timeline.value!.doing(session.seating.value!.seat, session.wholeTick.value);
-  return span ? `${brief(span.command)}…` : "Time passes…";
+  return span ? `${brief(session, span.command)}…` : "Time passes…";
 }
 
 function Hands({ session }: { session: PlayerSession }) {
@@ -93,13 +94,13 @@ function LastResult({ session }: { session: PlayerSession }) {
         {last && <span class={`status ${last.status}`}>{last.status}</span>}
         {last && (
           <span>
-            <span class="faint">{brief(last.command)}.</span> {last.feedback}
+            <span class="faint">{brief(session, last.command)}.</span> {last.feedback}
           </span>
         )}
       </p>
       {next.length > 0 && (
         <span class="next">
-          <span class="faint">Next:</span> {next.map(({ command }) => brief(command)).join(", then ")}
+          <span class="faint">Next:</span> {next.map(({ command }) => brief(session, command)).join(", then ")}
           <IconButton
             glyph="close"
             label="Cancel what is next"

@@ -1,4 +1,3 @@
-import { VERBS } from "../../../../agents/talk/statements.js";
 import { groupBy } from "../../../common/lookup.js";
 import { listed, percent } from "../../../common/text.js";
 import type { HeardStatement } from "../../../replay/belief-history.js";
@@ -7,10 +6,6 @@ import { isStaleReport, isStaleSighting, placeInWords, reportInWords } from "../
 import { statesInWords } from "../../../replay/states.js";
 import { activeTimeline, agent, wholeTick } from "../../../state/app.js";
 import { agentStyle, Icon, TickLink } from "../../components/widgets.js";
-
-const VERB_FORMS = new Map<string | undefined, readonly [string, string]>(Object.entries(VERBS));
-
-const verbOf = ({ skill }: HeardStatement, tense: 0 | 1): string => VERB_FORMS.get(skill)?.[tense] ?? skill ?? "take";
 
 function Belief({ name, place, tick, isStale }: { name: string; place: string; tick: number; isStale?: boolean }) {
   return (
@@ -38,7 +33,7 @@ export function KnowledgePanel() {
   const unknown = [...timeline.wanted].filter((object) => !known.has(object));
   const isRoom = (subject: string): boolean => timeline.scenario.house.rooms.some((room) => room.name === subject);
   const plan = (told: readonly HeardStatement[]): string[] =>
-    [...groupBy(told, (each) => (!each.skill && isRoom(each.subject) ? "search" : verbOf(each, 0)))].map(
+    [...groupBy(told, (each) => (!each.skill && isRoom(each.subject) ? "search" : timeline.verbOf(each, "verb")))].map(
       ([verb, alike]) => `${verb} ${listed(alike.map(({ subject }) => subject))}`,
     );
   const hasMessages = heard[0] !== undefined && heard[0].tick <= tick;
@@ -94,7 +89,7 @@ export function KnowledgePanel() {
           <Belief
             key={`${told.skill} ${told.subject}`}
             name={told.subject}
-            place={`${verbOf(told, 1)}, says ${told.from}`}
+            place={`${timeline.verbOf(told, "past")}, says ${told.from}`}
             tick={told.tick}
           />
         ))}
@@ -102,7 +97,7 @@ export function KnowledgePanel() {
           <Belief
             key={`asked ${told.skill} ${told.subject}`}
             name={told.from}
-            place={`asked ${name} to ${verbOf(told, 0)} ${told.subject}`}
+            place={`asked ${name} to ${timeline.verbOf(told, "verb")} ${told.subject}`}
             tick={told.tick}
           />
         ))}

@@ -30,7 +30,12 @@ function lane({ ctx, span, xOf }: TimelineCanvas, { timeline, top, agent = 0 }: 
   for (const { tick, until, skill, subject } of within(bars, span)) {
     const left = Math.max(xOf(tick), -4);
     const width = Math.min(xOf(until), xOf(span[1]) + 4) - left;
-    fillBox(ctx, [left, top + 11, left + Math.max(width - 1, 0.5), top + 31], 3, skillColour(skill));
+    fillBox(
+      ctx,
+      [left, top + 11, left + Math.max(width - 1, 0.5), top + 31],
+      3,
+      skillColour(skill, timeline.skill(skill)?.kind),
+    );
     if (width < 24) continue;
     const text = [
       `${skill} ${asPhrase(subject)}`,
