@@ -1,8 +1,9 @@
 // What an agent remembers, as plain data. remember.ts fills it in.
+
 import type { States } from "../sim/goal/scene.js";
 import type { Point } from "../sim/math.js";
 import type { Message, Observation } from "../sim/observation.js";
-import { CHANGES, isChange } from "./state-changes.js";
+import { goalEffectOf } from "../sim/skills/registry.js";
 import type { Placement, Statement } from "./talk/statements.js";
 
 /** One of the agent's own commands, and how it ended. */
@@ -106,14 +107,15 @@ export function emptyMemory(playsAsV1 = true): Memory {
 
 /** Records that the agent or a partner has put objects somewhere, or changed their state. */
 export function noteAction(memory: Memory, { subjects, placement, skill }: CompletedAction, tick: number): void {
+  const effect = goalEffectOf(skill);
   for (const name of subjects) {
     if (placement) {
       memory.whereabouts.set(name, { ...memory.whereabouts.get(name), tick, placement });
       memory.reports.delete(name);
       memory.taken.delete(name);
       memory.told.add(name);
-    } else if (skill && isChange(skill)) {
-      const { state, value } = CHANGES[skill];
+    } else if (effect) {
+      const { state, value } = effect;
       memory.changes.set(name, { tick, states: { ...memory.changes.get(name)?.states, [state]: value } });
     }
   }

@@ -1,6 +1,6 @@
 import { isTakeable, type Observation } from "../../sim/observation.js";
-import { parseCommand } from "../../sim/skills/command.js";
-import { CONTINUE, SKILLS } from "../../sim/skills/registry.js";
+import { parseCommand, splitArguments } from "../../sim/skills/command.js";
+import { CONTINUE, kindOf, SKILLS } from "../../sim/skills/registry.js";
 import { type FactName, type Facts, factReader, factsOf } from "../facts/facts.js";
 import type { Situation } from "../situation.js";
 import { type Statement, talkCommand } from "../talk/statements.js";
@@ -22,10 +22,11 @@ const LAST_RESORT = "Wait[]";
 /** The object that the agent is fetching, or the room that it is searching. */
 function currentSubject(situation: Situation): string | undefined {
   const { doing } = situation.observation;
-  const match = doing === null ? null : /^(Grasp|Explore|Rearrange|Navigate)\[([^,]+).*\]$/.exec(doing);
-  if (!match) return undefined;
-  const { 1: skill, 2: subject } = match;
-  if (skill !== "Navigate") return subject;
+  const command = doing === null ? undefined : parseCommand(doing);
+  const skill = command && SKILLS.get(command.skill);
+  if (!skill?.walks || skill.takesPoint) return undefined;
+  const [subject] = splitArguments(command!.text);
+  if (skill.kind !== "move") return subject;
   // An agent without Grasp fetches an object by first walking up to it.
   return !situation.can("Grasp") && situation.locations.some(({ name }) => name === subject) ? subject : undefined;
 }
@@ -113,11 +114,11 @@ export function candidatesFor({ observation, options, harness, situation }: Opti
   if (observation.options) return options;
   const { briefing, rooms, objects, doing } = observation;
   const takeable = objects.filter(isTakeable);
-  const subjects: Record<string, readonly { name: string }[]> = { Explore: rooms, Grasp: takeable, Pick: takeable };
+  const subjects: Record<string, readonly { name: string }[]> = { search: rooms, pick: takeable };
   const plain = briefing.skills.flatMap((skill) =>
     SKILLS.get(skill)!.parameters.length === 0
       ? [`${skill}[]`]
-      : (subjects[skill] ?? []).map(({ name }) => `${skill}[${name}]`),
+      : (subjects[kindOf(skill)!] ?? []).map(({ name }) => `${skill}[${name}]`),
   );
   if (doing !== null) plain.push(CONTINUE);
   return [...options, ...plain.filter((command) => !isHidden(harness, situation, command))];

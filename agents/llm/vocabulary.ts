@@ -1,6 +1,8 @@
 // The skills and names that a seat knows, and how a model's loose spelling of them becomes a command.
+
 import { splitArguments } from "../../sim/skills/command.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
+import { kindOf } from "../../sim/skills/registry.js";
 import type { Decision } from "../policy.js";
 import { type Tool, toolsOf, usageOf } from "../prompt/rules.js";
 
@@ -77,7 +79,7 @@ export class Vocabulary {
 
   fromArguments(tool: Tool, args: readonly Argument[]): string {
     if (tool.name === "Talk") return `Talk[${(args.find(([key]) => /text|message/.test(key)) ?? args[0])?.[1] ?? ""}]`;
-    const isPlacing = tool.name === "Place" || tool.name === "Rearrange";
+    const isPlacing = kindOf(tool.name) === "place";
     const spelt = inOrder(tool, args).map(([, value], place) => {
       if (this.names.includes(value)) return value;
       const bare = unquoted(value.replace(/[\\*`<>{}[\]]/g, "")).normalize("NFC");

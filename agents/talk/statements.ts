@@ -1,6 +1,8 @@
 // The few kinds of sentence that scripted and network agents say and understand.
+
 import { type Point, round } from "../../sim/math.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
+import { SKILLS } from "../../sim/skills/registry.js";
 import { spoken } from "./quoting.js";
 
 export const STATEMENT_KINDS = ["found", "searched", "claim", "request", "done"] as const;
@@ -11,17 +13,6 @@ const MAX_NAMES_PER_SENTENCE = 6;
 
 /** Said in place of a container's class, since a listener may not know which classes are containers. */
 export const CONTAINER = "container";
-
-/** The verb for each household skill, in the present and the past tense. */
-export const VERBS = {
-  Clean: ["clean", "cleaned"],
-  Fill: ["fill", "filled"],
-  Pour: ["empty", "emptied"],
-  PowerOn: ["switch on", "switched on"],
-  PowerOff: ["switch off", "switched off"],
-  Open: ["open", "opened"],
-} as const;
-export type SpokenSkill = keyof typeof VERBS;
 
 /** The last arguments of Place. */
 export interface Placement {
@@ -38,10 +29,10 @@ export type Statement =
    * The rooms that the speaker will search and the objects it will take, in order. It replaces the speaker's last
    * claim.
    */
-  | { kind: "claim"; subjects: readonly string[]; position?: Point; skill?: SpokenSkill }
-  | { kind: "request"; subjects: readonly string[]; skill?: SpokenSkill }
+  | { kind: "claim"; subjects: readonly string[]; position?: Point; skill?: string }
+  | { kind: "request"; subjects: readonly string[]; skill?: string }
   /** The speaker holds or has delivered these, or has put them somewhere, or has used a skill on them. */
-  | { kind: "done"; subjects: readonly string[]; placement?: Placement; skill?: SpokenSkill };
+  | { kind: "done"; subjects: readonly string[]; placement?: Placement; skill?: string };
 
 /** `apple_3` is an apple. */
 export function classInName(name: string): string {
@@ -56,8 +47,8 @@ function list(names: readonly string[]): string {
 const coordinates = ([x, z]: Point): string => `(${round(x, 10)}, ${round(z, 10)})`;
 
 /** "take a and b, then search c": neighbours with the same verb share it. */
-function describeWork(subjects: readonly string[], isPlace: (name: string) => boolean, skill?: SpokenSkill): string {
-  if (skill) return `${VERBS[skill][0]} ${list(subjects)}`;
+function describeWork(subjects: readonly string[], isPlace: (name: string) => boolean, skill?: string): string {
+  if (skill) return `${SKILLS.get(skill)!.words.verb} ${list(subjects)}`;
   const groups: { verb: string; names: string[] }[] = [];
   for (const name of subjects) {
     const verb = isPlace(name) ? "search" : "take";
@@ -93,7 +84,7 @@ function sentence(statement: Statement, isPlace: (name: string) => boolean): str
     case "done": {
       const { subjects, placement, skill } = statement;
       if (placement) return `I put ${list(subjects)} ${whereabouts(placement)}.`;
-      return `I ${skill ? VERBS[skill][1] : "picked up"} ${list(subjects)}.`;
+      return `I ${skill ? SKILLS.get(skill)!.words.past : "picked up"} ${list(subjects)}.`;
     }
   }
 }

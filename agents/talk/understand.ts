@@ -1,6 +1,7 @@
 import type { Point } from "../../sim/math.js";
+import { SKILLS } from "../../sim/skills/registry.js";
 import { masked } from "./quoting.js";
-import { classInName, type Placement, type SpokenSkill, type Statement, VERBS } from "./statements.js";
+import { classInName, type Placement, type Statement } from "./statements.js";
 
 /** A longer sentence is ignored. Built-in agents never say one, and matching it would be slow. */
 const MAX_SENTENCE_LENGTH = 600;
@@ -44,23 +45,26 @@ function placement(relation: string, site: string, reference?: string): { placem
   return { placement: reference ? { ...place, reference: bare(reference) } : place };
 }
 
-/** Reads "clean a and b" or, in tense 1, "cleaned a and b". */
-function skillUse(text: string, tense: 0 | 1): { subjects: string[]; skill: SpokenSkill } | undefined {
+/** Reads "clean a and b" or, in the past tense, "cleaned a and b". */
+function skillUse(text: string, tense: "verb" | "past"): { subjects: string[]; skill: string } | undefined {
   const plain = SYNONYMS.reduce((words, [pattern, verb]) => words.replace(pattern, verb), text);
-  const skills = Object.keys(VERBS) as SpokenSkill[];
-  const skill = skills.find((name) => plain.toLowerCase().startsWith(`${VERBS[name][tense]} `));
-  return skill && { subjects: names(plain.slice(VERBS[skill][tense].length)), skill };
+  const lowerCase = plain.toLowerCase();
+  for (const { name, words } of SKILLS.values()) {
+    const verb = words[tense];
+    if (verb && lowerCase.startsWith(`${verb} `)) return { subjects: names(plain.slice(verb.length)), skill: name };
+  }
+  return undefined;
 }
 
 /** The subjects of "take a and b, then search c", or undefined if it is no such list. */
-function errands(text: string): { subjects: string[]; skill?: SpokenSkill } | undefined {
+function errands(text: string): { subjects: string[]; skill?: string } | undefined {
   if (/^take nothing(?: |$)/i.test(text)) return { subjects: [] };
   let subjects: string[] | undefined;
   for (const part of text.split(/,? (?:and )?then /i)) {
     const errand = ERRAND.exec(part);
     if (errand) subjects = subjects ? subjects.concat(names(errand[1]!)) : names(errand[1]!);
   }
-  return subjects ? { subjects } : skillUse(text, 0);
+  return subjects ? { subjects } : skillUse(text, "verb");
 }
 
 /** Parses one sentence. If the sentence does not give an object's class, the class is "". */
@@ -92,7 +96,7 @@ function readSentence(sentence: string): Statement[] {
   if (done) return [{ kind: "done", subjects: names(done[1]!) }];
   const put = PUT.exec(sentence);
   if (put) return [{ kind: "done", subjects: names(put[1]!), ...placement(put[2]!, put[3]!, put[4]) }];
-  const used = skillUse(OWN_ACTION.exec(sentence)?.[1] ?? "", 1);
+  const used = skillUse(OWN_ACTION.exec(sentence)?.[1] ?? "", "past");
   return used ? [{ kind: "done", ...used }] : [];
 }
 

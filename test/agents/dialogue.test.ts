@@ -1,7 +1,8 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
-import { classInName, type Statement, talkCommand, VERBS } from "../../agents/talk/statements.js";
+import { classInName, type Statement, talkCommand } from "../../agents/talk/statements.js";
 import { understand } from "../../agents/talk/understand.js";
+import { skillsWhere } from "../../sim/skills/registry.js";
 
 const textOf = (statements: Statement[]) =>
   talkCommand(statements, (name) => name.length % 2 === 0).slice("Talk[".length, -1);
@@ -46,7 +47,7 @@ describe("dialogue", () => {
     const coordinate = fc.integer({ min: -300, max: 300 }).map((tenths) => tenths / 10);
     const position = fc.tuple(coordinate, coordinate);
     const subjects = fc.array(name, { minLength: 1, maxLength: 4 });
-    const skill = fc.constantFrom(...Object.keys(VERBS));
+    const skill = fc.constantFrom(...skillsWhere(({ words }) => words.verb));
     const place = { relation: fc.constantFrom("on", "within"), site: name };
     const saying = (kind: string, fields: object) => fc.record({ kind: fc.constant(kind), ...fields });
     const found = { subject: name, class: name, room: name };

@@ -1,9 +1,10 @@
 // Records in memory the housework that the agent has done.
+
 import type { Observation } from "../../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
 import { FLOOR_PREFIX } from "../../../sim/skills/destination.js";
+import { SKILLS } from "../../../sim/skills/registry.js";
 import { type CompletedAction, type Memory, noteAction } from "../../memory.js";
-import { isChange } from "../../state-changes.js";
 import type { Placement } from "../../talk/statements.js";
 
 /** The placement that the arguments of Place or Rearrange describe. */
@@ -15,24 +16,25 @@ export function placementIn([, relation, site = "", spatial, reference]: readonl
 /** Records a command of the agent's own that succeeded, and queues what it did to be told to partners. */
 export function noteSuccess(memory: Memory, { tick, self, objects, briefing }: Observation, command: string): void {
   const { skill, text } = parseCommand(command)!;
-  if (skill === "Talk") return;
+  const { kind, takesPoint, effect } = SKILLS.get(skill) ?? {};
+  if (kind === "talk") return;
   const args = splitArguments(text);
   const subjects = args.slice(0, 1);
   const actions: CompletedAction[] = [];
-  if (skill === "Navigate" || skill === "Explore") {
+  if ((kind === "move" || kind === "search") && args.length > 0 && !takesPoint) {
     // Navigating to a room does not count as a visit, because the agent has not searched it.
-    if (skill === "Explore" || args[0] !== self.room) memory.visits.set(args[0]!, tick);
+    if (kind === "search" || args[0] !== self.room) memory.visits.set(args[0]!, tick);
     memory.revision++;
-  } else if (skill === "Place" || skill === "Rearrange") {
+  } else if (kind === "place") {
     actions.push({ kind: "done", subjects, placement: placementIn(args) });
-  } else if (skill === "PutDown" && briefing.goal) {
+  } else if (kind === "drop" && briefing.goal) {
     const { room, delivered } = objects.find(({ name }) => name === args[0])!;
     if (!delivered) actions.push({ kind: "done", subjects, placement: { relation: "on", site: FLOOR_PREFIX + room } });
   } else if (skill === "Pour") {
     const emptied = objects.find(({ heldBy, states }) => heldBy === self.name && states?.is_filled === false);
     if (emptied) actions.push({ kind: "done", subjects: [emptied.name], skill });
     if (objects.some(({ name }) => name === args[0])) actions.push({ kind: "done", subjects, skill: "Fill" });
-  } else if (isChange(skill)) actions.push({ kind: "done", subjects, skill });
+  } else if (effect?.predicate) actions.push({ kind: "done", subjects, skill });
   for (const action of actions) noteAction(memory, action, tick);
   memory.untold.push(...actions);
 }

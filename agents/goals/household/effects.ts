@@ -1,5 +1,5 @@
 // What a command would do to a household goal, as far as the agent knows.
-import { CHANGES, isChange } from "../../state-changes.js";
+import { goalEffectOf, kindOf } from "../../../sim/skills/registry.js";
 import { placementIn } from "./actions.js";
 import type { Belief } from "./beliefs.js";
 import { fits, type GoalProgress, targetAt } from "./progress.js";
@@ -38,22 +38,22 @@ function judged(progress: GoalProgress, thing: Belief, served: readonly Step[], 
 /** The effects of a command on the goal. `held` names the object in hand, which Pour would empty. */
 export function effectsOf(progress: GoalProgress, skill: string, args: readonly string[], held: string): Effects {
   const { steps, beliefs } = progress;
-  const thing = beliefs.things.get((skill === "Pour" ? held : args[0]) ?? "");
+  const effect = goalEffectOf(skill);
+  const thing = beliefs.things.get((effect?.onHeld ? held : args[0]) ?? "");
   if (!thing) return NO_EFFECTS;
-  if (isChange(skill)) {
+  if (effect) {
     const about = steps.filter((step) => step.skill && selects(step, thing));
     const isReversed = (step: Step): boolean =>
       step.skill !== skill &&
-      CHANGES[step.skill!].state === CHANGES[skill].state &&
+      goalEffectOf(step.skill)!.state === effect.state &&
       progress.matters(step) &&
       progress.satisfiers[step.index]!.includes(thing);
     const served = about.filter((step) => step.skill === skill);
     return judged(progress, thing, served, about.some(isReversed));
   }
-  if (skill === "Pick" || skill === "Grasp")
-    return { ...NO_EFFECTS, undoesGoal: progress.dependentOn(thing).length > 0 };
+  if (kindOf(skill) === "pick") return { ...NO_EFFECTS, undoesGoal: progress.dependentOn(thing).length > 0 };
   const placement = placementIn(args);
-  const site = (skill === "Place" || skill === "Rearrange") && beliefs.siteNamed(placement);
+  const site = kindOf(skill) === "place" && beliefs.siteNamed(placement);
   if (!site) return NO_EFFECTS;
   const anchor = beliefs.things.get(placement.reference ?? "");
   const served = steps.filter(

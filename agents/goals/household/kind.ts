@@ -1,7 +1,9 @@
 // Housework: objects to be put in places or next to each other, and states to be changed, perhaps in a given order.
+
 import type { Point } from "../../../sim/math.js";
 import type { KnownFurniture } from "../../../sim/observation.js";
 import { commandText } from "../../../sim/skills/command.js";
+import { kindOf } from "../../../sim/skills/registry.js";
 import type { Statement } from "../../talk/statements.js";
 import type { FactTable, GoalContext, GoalFactName, GoalKind, GoalOption, GoalPart, KnownLocation } from "../kind.js";
 import { noteDeliveries, noteSuccess, placementIn } from "./actions.js";
@@ -55,7 +57,7 @@ export class HouseholdPart implements GoalPart {
   }
 
   carriesTo({ skill, args }: GoalOption): { position: Point; room: string } | undefined {
-    return skill === "Place" || skill === "Rearrange" ? this.progress.beliefs.siteNamed(placementIn(args)) : undefined;
+    return kindOf(skill) === "place" ? this.progress.beliefs.siteNamed(placementIn(args)) : undefined;
   }
 
   fact(name: GoalFactName, option: GoalOption): number | boolean | undefined {

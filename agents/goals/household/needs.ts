@@ -1,15 +1,17 @@
 // What a household goal still asks for, as far as one agent knows.
+
 import { ITEMS } from "../../../scenarios/catalogue/items.js";
 import { storageFor } from "../../../scenarios/household/errands.js";
 import type { Selection } from "../../../sim/goal/brief.js";
-import type { ChangeSkill } from "../../state-changes.js";
+import { SKILLS } from "../../../sim/skills/registry.js";
 import { classInName } from "../../talk/statements.js";
 import { type Belief, isLost } from "./beliefs.js";
 import type { GoalProgress } from "./progress.js";
 import { canDo, type Step, targetsOf } from "./steps.js";
 
-export function needsFaucet({ piece, sighting }: Belief, skill: ChangeSkill): boolean {
-  return !piece && (skill === "Fill" || skill === "Pour" || (skill === "Clean" && sighting?.needsWashing === true));
+export function needsFaucet({ piece, sighting }: Belief, skill: string): boolean {
+  const { faucet } = SKILLS.get(skill)!;
+  return !piece && (faucet === "always" || (faucet === "washing" && sighting?.needsWashing === true));
 }
 
 export class Needs {

@@ -1,8 +1,9 @@
 // How far a household goal has come, as far as one agent knows.
+
 import type { Selection } from "../../../sim/goal/brief.js";
 import type { Observation } from "../../../sim/observation.js";
+import { goalEffectOf } from "../../../sim/skills/registry.js";
 import type { Memory, StepHistory } from "../../memory.js";
-import { CHANGES } from "../../state-changes.js";
 import { classInName } from "../../talk/statements.js";
 import { areNeighbours, bestCluster, shortfall } from "./adjacency.js";
 import { type Belief, Beliefs, isClosed, isFloor, isSameSite, type Site } from "./beliefs.js";
@@ -168,7 +169,7 @@ export class GoalProgress {
     const candidates = this.candidates[step.index]!;
     if (candidates.length === 0) return [];
     if (step.skill) {
-      const { state, value } = CHANGES[step.skill];
+      const { state, value } = goalEffectOf(step.skill)!;
       return candidates.filter(({ states }) => states[state] === value);
     }
     if (step.kind === "unknown") return [];

@@ -1,8 +1,9 @@
 // Turns a goal's propositions into steps, each with the constraints that apply to it. Done once for each goal.
+
 import type { GoalBrief, PropositionBrief, Selection } from "../../../sim/goal/brief.js";
 import { ancestorsOf } from "../../../sim/goal/rules.js";
 import type { Briefing } from "../../../sim/observation.js";
-import { CHANGES, type ChangeSkill, isChange } from "../../state-changes.js";
+import { kindOf, skillsWhere } from "../../../sim/skills/registry.js";
 
 const PLACES = ["is_on_top", "is_inside", "is_in_room", "is_on_floor"];
 const LINKS = ["is_next_to", "is_clustered"];
@@ -14,11 +15,11 @@ export interface Comparison {
   readonly others: readonly { readonly step: number; readonly arg: "objects" | "targets" }[];
 }
 
-/** One proposition. Its kind is `unknown` if no built-in skill can make it true, as with a plugin's predicate. */
+/** One proposition. Its kind is `unknown` if no skill can make it true, as with a plugin's predicate. */
 export interface Step extends PropositionBrief {
   readonly index: number;
   readonly kind: "place" | "link" | "change" | "delivery" | "unknown";
-  readonly skill: ChangeSkill | undefined;
+  readonly skill: string | undefined;
   readonly isTerminal: boolean;
   /** The steps that must be met first. Meeting this step before them loses it for good. */
   readonly ancestors: readonly number[];
@@ -53,8 +54,7 @@ export function canDo(skills: readonly string[], { kind, skill, predicate }: Ste
   return canPlace(skills) || (skills.includes("PutDown") && predicate !== "is_on_top" && predicate !== "is_inside");
 }
 
-export const canPlace = (skills: readonly string[]): boolean =>
-  skills.includes("Place") || skills.includes("Rearrange");
+export const canPlace = (skills: readonly string[]): boolean => skills.some((skill) => kindOf(skill) === "place");
 
 export function selects({ classes, names }: Selection, thing: { name: string; class: string }): boolean {
   return classes.includes(thing.class) || names.includes(thing.name);
@@ -84,9 +84,7 @@ function buildSteps(goal: GoalBrief): GoalSteps {
   const ancestors = ancestorsOf(parents);
   const steps = propositions.map((proposition, index): Step => {
     const { predicate, classes, names, targetClasses, targets, number, same, threshold, groups } = proposition;
-    const skill = Object.keys(CHANGES)
-      .filter(isChange)
-      .find((name) => CHANGES[name].predicate === predicate);
+    const [skill] = skillsWhere(({ effect }) => effect?.predicate === predicate);
     const gatesOnThis = dependencies.filter(({ on }) => on.includes(index));
     const spatial = PLACES.includes(predicate) ? "place" : LINKS.includes(predicate) ? "link" : undefined;
     return {

@@ -11,7 +11,6 @@ import {
 } from "../../goals/household/beliefs.js";
 import { needsFaucet } from "../../goals/household/needs.js";
 import { canPlace } from "../../goals/household/steps.js";
-import type { ChangeSkill } from "../../state-changes.js";
 import type { PlannerContext } from "./context.js";
 
 /** In metres: within this distance the agent tries to handle a thing without first navigating to it. */
@@ -126,7 +125,7 @@ export function mayStandAt(context: PlannerContext, thing: Belief, faucet: Site)
   return context.penaltyOf(placeText(context, thing, faucet)) < 2;
 }
 
-export function changeCommand(context: PlannerContext, thing: Belief, skill: ChangeSkill): string | undefined {
+export function changeCommand(context: PlannerContext, thing: Belief, skill: string): string | undefined {
   if (isInaccessible(context, thing)) return accessCommand(context, thing);
   const isHeld = context.holds(thing);
   const command = `${skill}[${thing.name}]`;

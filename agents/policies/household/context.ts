@@ -7,7 +7,7 @@ import { canDo, type Step } from "../../goals/household/steps.js";
 import { isHidden } from "../../harness/options.js";
 import type { Decision } from "../../policy.js";
 import type { Situation } from "../../situation.js";
-import type { Placement, SpokenSkill } from "../../talk/statements.js";
+import type { Placement } from "../../talk/statements.js";
 
 /** A command is given up once its penalty reaches this. A failure adds 1, or all of it if retrying cannot help. */
 export const MAX_PENALTY = 3;
@@ -64,7 +64,7 @@ export interface Subtask {
   /** The cost in metres of walking. The cheapest subtask is chosen. */
   readonly cost: number;
   /** The verb to use in claiming the subtask, and the names to claim if they are more than its subject. */
-  readonly skill?: SpokenSkill;
+  readonly skill?: string;
   readonly subjects?: readonly string[];
   readonly isSearch?: boolean;
 }
