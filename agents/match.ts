@@ -1,10 +1,10 @@
-import { Episode, type EpisodeOptions, type EpisodeSnapshot, type Order } from "../sim/episode.js";
+import { type AgentCommand, Episode, type EpisodeOptions, type EpisodeSnapshot } from "../sim/episode.js";
 import { InputError, parseWith } from "../sim/errors.js";
 import type { Replay } from "../sim/replay/format.js";
 import { type Conditions, conditionsSchema, withConditions } from "../sim/scenario/conditions.js";
-import { withSeats } from "../sim/scenario/define.js";
 import type { Scenario } from "../sim/scenario/schema.js";
 import { parseCommand } from "../sim/skills/command.js";
+import { withSeats } from "../sim/validation/define.js";
 import { ask } from "./batching.js";
 import { checked } from "./checked.js";
 import { beginTurn, freshControllerState, type Turn } from "./controller.js";
@@ -141,10 +141,10 @@ export class Match {
   }
 
   private conclude(turns: readonly SeatTurn[], choices: readonly Choice[], untilTick: number | undefined): void {
-    const orders: Order[] = [];
+    const orders: AgentCommand[] = [];
     for (let i = 0; i < turns.length; i++) orders.push(turns[i]!.turn.conclude(choices[i]!));
     this.isDeciding = false;
-    this.episode.obey(orders, untilTick);
+    this.episode.stepInOrder(orders, untilTick);
   }
 
   private answer(turn: SeatTurn, decision: Decision, hooks: SeatHooks): Promise<Choice> {

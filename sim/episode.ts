@@ -43,7 +43,7 @@ export interface EpisodeSnapshot {
 }
 
 /** @internal One agent's command, and what goes into the replay beside it. */
-export interface Order {
+export interface AgentCommand {
   readonly command: string;
   readonly notes?: DecisionNotes;
 }
@@ -148,14 +148,14 @@ export class Episode {
     if (Object.keys(commands).length !== due.length || due.some((name) => typeof commands[name] !== "string")) {
       throw new InputError(`Give one command, as text, for each due agent and no other. Due: ${due.join(", ")}.`);
     }
-    this.obey(
+    this.stepInOrder(
       due.map((name) => ({ command: commands[name]!, notes: notes?.[name] })),
       untilTick,
     );
   }
 
   /** @internal As `step`, with an order for each of `due` in turn. */
-  obey(orders: readonly Order[], untilTick = Infinity): void {
+  stepInOrder(orders: readonly AgentCommand[], untilTick = Infinity): void {
     this.requireRunning();
     const { world } = this;
     const { state } = world;

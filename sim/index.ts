@@ -1,11 +1,11 @@
 export { Episode, type EpisodeOptions, type EpisodeSnapshot } from "./episode.js";
 export { InputError } from "./errors.js";
+export type { EpisodeEvent } from "./events.js";
 export { init } from "./init.js";
 export type { Message, Observation, Sighting, Track } from "./observation.js";
 export { type DecisionNotes, type EpisodeResult, parseReplay, type Replay } from "./replay/format.js";
 export { Playback } from "./replay/playback.js";
-export { type Difference, verifyReplay } from "./replay/verify.js";
 export type { Conditions } from "./scenario/conditions.js";
-export { defineHouse, defineScenario, parseScenario } from "./scenario/define.js";
 export type { House, HouseInput, Scenario, ScenarioInput } from "./scenario/schema.js";
-export type { EpisodeEvent } from "./world/events.js";
+export { defineHouse, defineScenario, parseScenario } from "./validation/define.js";
+export { type Difference, verifyReplay } from "./verify.js";

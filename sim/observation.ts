@@ -1,8 +1,8 @@
+import type { Outcome } from "./events.js";
 import type { GoalBrief } from "./goal/brief.js";
 import type { States } from "./goal/scene.js";
 import type { Point, Vector } from "./math.js";
 import type { Doorway, Room, Scenario } from "./scenario/schema.js";
-import type { Outcome } from "./world/events.js";
 
 /** `guided` adds options and the goal as data to an observation; `open` withholds both. */
 export const TRACKS = ["guided", "open"] as const;

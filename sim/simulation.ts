@@ -1,6 +1,7 @@
 // Advances an episode one tick at a time.
 
 import { hashed, mixInteger, mixNumber } from "./digest.js";
+import type { EndReason } from "./events.js";
 import { giveWay } from "./motion/giving-way.js";
 import { Physics, type PhysicsSnapshot } from "./motion/physics.js";
 import { Random } from "./random.js";
@@ -9,7 +10,6 @@ import { type Scenario, TICKS_PER_SECOND } from "./scenario/schema.js";
 import { isTimeToLook, look } from "./sight/look.js";
 import { advance, endWaitOnMessage, interrupt } from "./skills/activity.js";
 import { deliverCarried, deliverIfThere } from "./world/drop-off.js";
-import type { EndReason } from "./world/events.js";
 import { shelveAtStart } from "./world/handling.js";
 import { judge, WorldScene } from "./world/scene.js";
 import type { AgentState, WorldState } from "./world/state.js";

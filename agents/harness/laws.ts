@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { parseWith } from "../../sim/errors.js";
-import { checkFormat } from "../../sim/scenario/define.js";
+import { checkFormat } from "../../sim/validation/define.js";
 import { type Condition, conditionSchema, type Tester } from "./condition.js";
 
 const LAWS_FORMAT = "cohabit-laws";

@@ -1,7 +1,7 @@
 // A pool of sibling harnesses, with how each did on validation tasks, and ranking them for a new task from that.
 import { z } from "zod";
 import { InvalidDocument, parseWith } from "../../sim/errors.js";
-import { checkFormat } from "../../sim/scenario/define.js";
+import { checkFormat } from "../../sim/validation/define.js";
 import { checkHarness, type Harness } from "./schema.js";
 
 export const POOL_FORMAT = "cohabit-pool";

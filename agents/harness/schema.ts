@@ -1,7 +1,7 @@
 import { z } from "zod";
 import { InvalidDocument, parseWith, quote, suggestion } from "../../sim/errors.js";
-import { checkFormat } from "../../sim/scenario/define.js";
 import { SKILLS } from "../../sim/skills/registry.js";
+import { checkFormat } from "../../sim/validation/define.js";
 import { STATEMENT_KINDS } from "../talk/statements.js";
 import { conditionSchema, skillFault } from "./condition.js";
 import { lawsSchema } from "./laws.js";

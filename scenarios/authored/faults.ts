@@ -1,6 +1,6 @@
 // Reports faults in a task file in the author's terms, at the place in the file that caused them.
 import { InvalidDocument } from "../../sim/errors.js";
-import type { Path } from "../../sim/scenario/findings.js";
+import type { Path } from "../../sim/scenario/problem-list.js";
 
 const MAX_NAMES_PER_SENTENCE = 60;
 export const PLUGIN_ADVICE = "For one that a plugin adds, pass --plugin.";

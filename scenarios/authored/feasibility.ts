@@ -12,7 +12,7 @@ import type { Replay } from "../../sim/replay/format.js";
 import type { Proposition, Scenario, SceneObject } from "../../sim/scenario/schema.js";
 import { picksUp } from "../../sim/skills/declaration.js";
 import { isBuiltInSkill, skillsWhere } from "../../sim/skills/registry.js";
-import { isDefinite, type Step, stepsOf, undoes } from "../household/wording/steps.js";
+import { type InstructionStep, isDefinite, stepsOf, undoes } from "../household/wording/steps.js";
 
 const TAKING = skillsWhere(picksUp);
 const PLACING = skillsWhere(({ kind }) => kind === "place");
@@ -81,13 +81,13 @@ class FeasibilityChecker {
   }
 
   /** Whether nothing can meet both steps at once, because `later` takes it out of every room that `step` allows. */
-  parts(later: Step, step: Step): boolean {
+  parts(later: InstructionStep, step: InstructionStep): boolean {
     const [here, there] = [this.roomsOf(step), this.roomsOf(later)];
     if (!here || !there || !isDefinite(later)) return false;
     return step.objects.every((name) => later.objects.includes(name)) && !here.some((room) => there.includes(room));
   }
 
-  private roomsOf({ predicate, targets }: Step): readonly string[] | undefined {
+  private roomsOf({ predicate, targets }: InstructionStep): readonly string[] | undefined {
     if (predicate === "is_in_room") return targets;
     if (predicate !== "is_on_top" && predicate !== "is_inside") return undefined;
     // A receptacle can be carried to any room.
@@ -178,7 +178,8 @@ export function inspect(scenario: Scenario): Problem[] {
   const checker = new FeasibilityChecker(scenario);
   const steps = stepsOf(scenario.goal);
   const line = (index: number): string => JSON.stringify(describeProposition(scenario, index));
-  const excludes = (later: Step, step: Step): boolean => undoes(later, step) || checker.parts(later, step);
+  const excludes = (later: InstructionStep, step: InstructionStep): boolean =>
+    undoes(later, step) || checker.parts(later, step);
   const problems: Problem[] = [];
   const warnings: Problem[] = [];
   scenario.goal.propositions.forEach((proposition, index) => {

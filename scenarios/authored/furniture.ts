@@ -3,7 +3,7 @@ import { quote } from "../../sim/errors.js";
 import { Box } from "../../sim/house/box.js";
 import { growRect, isInRect, type Point, type Rect, rectCentre, round, type Vector } from "../../sim/math.js";
 import { Random } from "../../sim/random.js";
-import type { Path } from "../../sim/scenario/findings.js";
+import type { Path } from "../../sim/scenario/problem-list.js";
 import { type Furniture, type Room, WALL_HEIGHT } from "../../sim/scenario/schema.js";
 import { FURNITURE, type FurnitureKind, traitsOf } from "../catalogue/furniture.js";
 import { ITEMS } from "../catalogue/items.js";

@@ -1,7 +1,7 @@
 // Goals as people write them, turned into propositions and constraints.
 import { quote, suggestion } from "../../sim/errors.js";
 import { PREDICATES, type Predicate } from "../../sim/goal/predicates.js";
-import type { Path } from "../../sim/scenario/findings.js";
+import type { Path } from "../../sim/scenario/problem-list.js";
 import type { Goal, Proposition } from "../../sim/scenario/schema.js";
 import { commaList, type Origins, PLUGIN_ADVICE, refuse } from "./faults.js";
 import { furnitureIn, type Piece } from "./furniture.js";

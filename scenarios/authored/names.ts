@@ -1,6 +1,6 @@
 // Giving things names, and finding the things that an author's words stand for.
 import { quote, suggestion } from "../../sim/errors.js";
-import type { Path } from "../../sim/scenario/findings.js";
+import type { Path } from "../../sim/scenario/problem-list.js";
 import { commaList, refuse } from "./faults.js";
 
 /** "Living room" and "living_room" are one word, and so are "Zoë's" and "Zoë’s". */

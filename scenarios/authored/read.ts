@@ -1,9 +1,9 @@
 // From the contents of a scenario file, in either form, to a scenario.
 import type { z } from "zod";
 import { InputError, type Problem, parseWith } from "../../sim/errors.js";
-import { checkFormat, parseScenario } from "../../sim/scenario/define.js";
-import type { Path } from "../../sim/scenario/findings.js";
+import type { Path } from "../../sim/scenario/problem-list.js";
 import { SCENARIO_FORMAT, type Scenario } from "../../sim/scenario/schema.js";
+import { checkFormat, parseScenario } from "../../sim/validation/define.js";
 import { expand } from "./expand.js";
 import { Origins, refuse } from "./faults.js";
 import { inspect, openingOf } from "./feasibility.js";

@@ -3,19 +3,19 @@ import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { WALL_THICKNESS } from "../../sim/house/walls.js";
 import { clamp, growRect, type Rect, round } from "../../sim/math.js";
 import { Random } from "../../sim/random.js";
-import type { Path } from "../../sim/scenario/findings.js";
+import type { Path } from "../../sim/scenario/problem-list.js";
 import type { Doorway, Furniture, House, Room } from "../../sim/scenario/schema.js";
 import { FURNITURE, type RoomType, traitsOf } from "../catalogue/furniture.js";
 import { furnish } from "../house/furnish.js";
+import { FURNISHING_RULES } from "../house/furnishing-rules.js";
 import { generateHouse } from "../house/generate.js";
-import { RECIPES } from "../house/recipes.js";
 import { commaList, refuse } from "./faults.js";
 import { Directory, keyOf, type Named, type NameRegistry } from "./names.js";
 import type { AuthoredHouse, AuthoredRoom } from "./schema.js";
 
 export type EmptyHouse = Pick<House, "rooms" | "doorways" | "furniture">;
 
-const ROOM_TYPES = Object.keys(RECIPES);
+const ROOM_TYPES = Object.keys(FURNISHING_RULES);
 const ROOM_SPAN = [3.8, 6] as const;
 const MAX_GENERATED_ROOMS = 12;
 /** In metres, between the middles of two walls. */

@@ -6,7 +6,7 @@ import { isFree, isReachable } from "../../sim/house/placement.js";
 import { HIGHEST_SURFACE } from "../../sim/house/spots.js";
 import { distanceToRect, norm, type Point, round, type Vector } from "../../sim/math.js";
 import type { Random } from "../../sim/random.js";
-import type { Path } from "../../sim/scenario/findings.js";
+import type { Path } from "../../sim/scenario/problem-list.js";
 import { AGENT_HEIGHT, AGENT_RADIUS, type Room, type SceneObject } from "../../sim/scenario/schema.js";
 import { FURNITURE } from "../catalogue/furniture.js";
 import { doorApproach } from "../house/furnish.js";

@@ -1,7 +1,7 @@
 // How objects and furniture start: as the file says, and otherwise dirty, empty, switched off and closed.
 import { quote, suggestion } from "../../sim/errors.js";
 import { PREDICATES } from "../../sim/goal/predicates.js";
-import type { Path } from "../../sim/scenario/findings.js";
+import type { Path } from "../../sim/scenario/problem-list.js";
 import { traitsOf } from "../catalogue/furniture.js";
 import { commaList, PLUGIN_ADVICE, refuse } from "./faults.js";
 import type { Piece } from "./furniture.js";

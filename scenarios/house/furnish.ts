@@ -2,8 +2,8 @@ import { Box } from "../../sim/house/box.js";
 import { boundingRect, growRect, type Rect, rectArea, rectCentre, round, wrapAngle } from "../../sim/math.js";
 import type { Random } from "../../sim/random.js";
 import { FURNITURE, type RoomType } from "../catalogue/furniture.js";
-import { footprintOf, GAP, type Group, type Piece, type Space } from "./group.js";
-import { type FurnishingStep, RECIPES, type Siting } from "./recipes.js";
+import { FURNISHING_RULES, type FurnishingStep, type Siting } from "./furnishing-rules.js";
+import { footprintOf, GAP, type Group, type PlannedPiece, type Space } from "./group.js";
 import { Walkway } from "./walkway.js";
 
 /** In metres: the floor kept clear in front of each doorway, and the wall kept bare beside it. */
@@ -49,7 +49,7 @@ function drawOffset(at: Siting, extent: Rect, { width, depth }: Space, random: R
 
 /** A room while it is being furnished. */
 class Interior {
-  readonly pieces: Piece[] = [];
+  readonly pieces: PlannedPiece[] = [];
   private readonly taken: Rect[] = [];
   private readonly rugs: Rect[] = [];
   private readonly keptOpen: Rect[];
@@ -98,7 +98,7 @@ class Interior {
     };
     const bounds = growRect(this.area, TOUCHING);
     const isVacant = (rect: Rect): boolean => encloses(bounds, rect) && !meets(rect, this.taken);
-    const fits = (piece: Piece, rect: Rect): boolean =>
+    const fits = (piece: PlannedPiece, rect: Rect): boolean =>
       isVacant(rect) && !meets(rect, this.rugs) && (piece.class === "rug" || !meets(rect, this.keptOpen));
     if (!pieces.every((piece, i) => fits(piece, inRoom(footprints[i]!)))) return false;
     const aisles = access.map(inRoom);
@@ -123,8 +123,13 @@ class Interior {
 }
 
 /** Furnishes a room for its type, leaving its doors and aisles open. Undefined if what it needs does not fit. */
-export function furnish(type: RoomType, area: Rect, doorways: readonly Rect[], random: Random): Piece[] | undefined {
-  const { needs, steps } = RECIPES[type];
+export function furnish(
+  type: RoomType,
+  area: Rect,
+  doorways: readonly Rect[],
+  random: Random,
+): PlannedPiece[] | undefined {
+  const { needs, steps } = FURNISHING_RULES[type];
   for (let attempt = 0; attempt < TRIES_PER_ROOM; attempt++) {
     const interior = new Interior(area, doorways);
     for (const step of steps) {

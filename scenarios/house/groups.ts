@@ -10,7 +10,7 @@ import {
   inRow,
   maybe,
   onTop,
-  type Piece,
+  type PlannedPiece,
   picture,
   rug,
   standing,
@@ -70,13 +70,13 @@ export const bed: GroupMaker = (random, { width, depth }) => {
 };
 
 /** A sofa at depth `z` that faces along `towards`, with a coffee table and a rug in front, and maybe armchairs and lamps. */
-function seating(random: Random, z: number, towards: 1 | -1, roomy: boolean): Piece[] {
+function seating(random: Random, z: number, towards: 1 | -1, roomy: boolean): PlannedPiece[] {
   const sofa = standing("sofa", 0, z, towards > 0 ? 0 : 180, random.pick(roomy ? [2.1, 2.3, 2.5] : [1.6, 1.9]));
   const half = sofa.size[0] / 2;
   const tableZ = z + towards * 1.1;
   const side = random.pick(SIDES);
   const sideTable = standing("side_table", side * (half + 0.3), z - towards * 0.15);
-  const armchair = (at: number): Piece =>
+  const armchair = (at: number): PlannedPiece =>
     standing("armchair", at * 1.35, tableZ + towards * 0.05, askew(random, -90 * at, 12));
   return [
     sofa,
@@ -139,7 +139,7 @@ export const diningSet =
   (perSide: number): GroupMaker =>
   (random) => {
     const length = 0.3 + 0.65 * perSide;
-    const chair = (x: number, z: number, yaw: number): Piece => standing("chair", x, z, askew(random, yaw, 8));
+    const chair = (x: number, z: number, yaw: number): PlannedPiece => standing("chair", x, z, askew(random, yaw, 8));
     const places = Array.from({ length: perSide }, (_, i) => 0.65 * (i - (perSide - 1) / 2));
     const heads = SIDES.map((side) => chair(side * (length / 2 + 0.29), 0, -90 * side));
     return {

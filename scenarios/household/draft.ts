@@ -2,9 +2,9 @@ import type { Random } from "../../sim/random.js";
 import type { Furniture, Goal, Proposition } from "../../sim/scenario/schema.js";
 import { ITEMS, type ItemClass, type ItemState } from "../catalogue/items.js";
 import { nameOf } from "../names.js";
-import { type Errand, mayHaveSeveral } from "./errands.js";
-import type { Home, Place, Relation } from "./home.js";
+import type { FurnitureSite, Home, Relation } from "./home.js";
 import type { GeneratedTask } from "./task.js";
+import { type ChoreTheme, mayHaveSeveral } from "./themes.js";
 
 /** All of a task's objects of one class, and how they must start so that the goal is not met. */
 export interface ObjectSet {
@@ -14,12 +14,12 @@ export interface ObjectSet {
   readonly wanted: number;
   readonly states: Partial<Record<ItemState, boolean>>;
   /** The places and rooms in which none of the objects may start. */
-  readonly barred: Set<Place | string>;
+  readonly barred: Set<FurnitureSite | string>;
   barredFromFloor: boolean;
   /** The objects and furniture that these objects must start well away from. */
   readonly apartFrom: (ObjectSet | Furniture)[];
   /** The place where the objects must start. Space there is already reserved. */
-  startsOn?: Place;
+  startsOn?: FurnitureSite;
 }
 
 export interface DestinationQuery {
@@ -28,7 +28,7 @@ export interface DestinationQuery {
   room: number;
   /** Whether there must be a choice of places. If left out, there sometimes is. */
   choice?: boolean;
-  suits?(places: readonly Place[]): boolean;
+  suits?(places: readonly FurnitureSite[]): boolean;
 }
 
 /** How many objects of a class there are, and how many of them are wanted. */
@@ -62,12 +62,12 @@ export function drawAmount(kind: ItemClass, random: Random): Amount {
 }
 
 /** A task's goal as it is put together, with the objects and the room on furniture that it needs. */
-export class Draft {
+export class GoalDraft {
   readonly objectSets: ObjectSet[] = [];
   /** The states that pieces of furniture must start in, by name. */
   readonly fixtureStates = new Map<string, Partial<Record<ItemState, boolean>>>();
   /** How many objects start on each place, or may end up there. */
-  readonly reserved = new Map<Place, number>();
+  readonly reserved = new Map<FurnitureSite, number>();
   private readonly propositions: Proposition[] = [];
   private readonly dependencies: Goal["dependencies"][number][] = [];
   private readonly constraints: Goal["constraints"][number][] = [];
@@ -97,29 +97,32 @@ export class Draft {
     };
   }
 
-  /** The errand's classes that the task does not have yet, shuffled. With `state`, only those that have it. */
-  unusedKinds({ items }: Errand, state?: ItemState): ItemClass[] {
+  /** The theme's classes that the task does not have yet, shuffled. With `state`, only those that have it. */
+  unusedKinds({ items }: ChoreTheme, state?: ItemState): ItemClass[] {
     const suits = (kind: ItemClass): boolean =>
       !this.objectSets.some((objectSet) => objectSet.kind === kind) && (!state || ITEMS[kind].states.includes(state));
     return this.random.shuffled(items.filter(suits));
   }
 
-  roomLeft(place: Place): number {
+  roomLeft(place: FurnitureSite): number {
     return place.slots.length - (this.reserved.get(place) ?? 0);
   }
 
-  reserve(places: readonly Place[], room: number): void {
+  reserve(places: readonly FurnitureSite[], room: number): void {
     for (const place of places) this.reserved.set(place, (this.reserved.get(place) ?? 0) + room);
   }
 
-  /** Places for the errand, any one of which would do. It reserves nothing. */
-  findDestination(errand: Errand, { relation, room, choice, suits }: DestinationQuery): readonly Place[] | undefined {
+  /** Places for the theme, any one of which would do. It reserves nothing. */
+  findDestination(
+    theme: ChoreTheme,
+    { relation, room, choice, suits }: DestinationQuery,
+  ): readonly FurnitureSite[] | undefined {
     const { random } = this;
-    const classes: readonly string[] = errand[relation] ?? [];
-    const serves = (place: Place): boolean =>
+    const classes: readonly string[] = theme[relation] ?? [];
+    const serves = (place: FurnitureSite): boolean =>
       place.relation === relation &&
       classes.includes(place.piece.class) &&
-      errand.rooms.includes(place.roomType) &&
+      theme.rooms.includes(place.roomType) &&
       this.roomLeft(place) >= room;
     const found = this.home.destinations.filter((places) => places.every(serves) && (suits?.(places) ?? true));
     const singles = random.shuffled(found.filter(({ length }) => length === 1));

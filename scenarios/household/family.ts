@@ -1,7 +1,7 @@
 import { Random } from "../../sim/random.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { type Family, pooledFamily, SPLITS } from "../family.js";
-import { Draft } from "./draft.js";
+import { GoalDraft } from "./draft.js";
 import { Home } from "./home.js";
 import { instructionFor } from "./instruction.js";
 import { PLANS, type TaskType } from "./plans.js";
@@ -22,7 +22,7 @@ const homes = new Map<string, Home>();
 function drawTask(id: string, home: Home, types: readonly TaskType[]): Scenario {
   const stream = (purpose: string): Random => Random.of("household", id, purpose);
   const { house } = home;
-  const draft = new Draft(home, stream("goal"));
+  const draft = new GoalDraft(home, stream("goal"));
   const type = draft.random.pick(types);
   PLANS[type](draft);
   const { goal } = draft;

@@ -23,7 +23,7 @@ const LANDMARKS = ["sofa", "bed", "armchair", "wardrobe", "bookshelf"];
 export type Relation = "on" | "inside";
 
 /** The top or the inside of a piece of furniture. */
-export interface Place {
+export interface FurnitureSite {
   readonly piece: Furniture;
   readonly relation: Relation;
   readonly roomType: RoomType;
@@ -37,9 +37,9 @@ const tableOrClass = ({ class: kind }: Furniture): string => (kind.endsWith("_ta
 export class Home {
   readonly house: House;
   readonly slots: Slots;
-  readonly places: readonly Place[];
+  readonly places: readonly FurnitureSite[];
   /** Sets of places that have a short name: "the desk", "a counter in the kitchen", "a table in the office", "a bed". */
-  readonly destinations: readonly (readonly Place[])[];
+  readonly destinations: readonly (readonly FurnitureSite[])[];
   /** Sets of furniture that an instruction can name briefly, and that the human can get near enough to clean or switch. */
   readonly fixtures: readonly (readonly Furniture[])[];
   /** Large pieces, each the only one of its class in its room, with open floor before them. */
@@ -86,7 +86,7 @@ export class Home {
     return [...groups.values()];
   }
 
-  private placesOf(piece: Furniture): Place[] {
+  private placesOf(piece: Furniture): FurnitureSite[] {
     const room = this.house.rooms.find(({ name }) => name === piece.room)!;
     const top = this.slots.of(room).tops.get(piece.name);
     const inside = piece.opens && this.isOpenInFront(piece) && Array<Vector>(ROOM_INSIDE).fill(piece.position);

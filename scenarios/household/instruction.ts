@@ -4,7 +4,7 @@ import type { Split } from "../family.js";
 import { type Clause, clausesOf } from "./wording/clauses.js";
 import { Naming } from "./wording/naming.js";
 import { type Say, speaker } from "./wording/phrases.js";
-import { type AnyGoal, comparisonsOf, type Step, sequence, stepsOf } from "./wording/steps.js";
+import { type AnyGoal, comparisonsOf, type InstructionStep, sequence, stepsOf } from "./wording/steps.js";
 import { Writer } from "./wording/writer.js";
 
 interface InstructionInput {
@@ -68,7 +68,7 @@ export function instructionFor({ house, objects, goal }: InstructionInput, rando
     marksTemporary,
   });
   const clauses: Clause[] = [];
-  const merged = (stage: readonly Step[]): Clause[] => {
+  const merged = (stage: readonly InstructionStep[]): Clause[] => {
     const found = clausesOf(stage, steps, comparisons);
     clauses.push(...found);
     return found;

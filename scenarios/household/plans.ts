@@ -20,8 +20,8 @@ import {
   tendFurniture,
   wipeAndLay,
 } from "./chores/tending.js";
-import type { Draft } from "./draft.js";
-import { ERRANDS } from "./errands.js";
+import type { GoalDraft } from "./draft.js";
+import { CHORE_THEMES } from "./themes.js";
 
 /** Chores to draw from, each entry as likely as the next. */
 type ChorePool = readonly Chore[];
@@ -61,24 +61,24 @@ const GOAL_SIZES = [3, 4, 4, 5, 5];
 /** The share of sequences in which a step done early is not a failure, and counts once the earlier steps are done. */
 const FORGIVING_CHANCE = 0.2;
 
-/** Adds one chore from the pool, on an errand that suits it. */
-function add(draft: Draft, chores: ChorePool): number[] {
+/** Adds one chore from the pool, on a theme that suits it. */
+function add(draft: GoalDraft, chores: ChorePool): number[] {
   for (const chore of draft.random.shuffled(chores)) {
-    for (const errand of draft.random.shuffled(ERRANDS)) {
-      const added = chore(draft, errand);
+    for (const theme of draft.random.shuffled(CHORE_THEMES)) {
+      const added = chore(draft, theme);
       if (added) return added;
     }
   }
   throw new RangeError(`${draft.home.house.name} has no room for another chore.`);
 }
 
-function fillUp(draft: Draft, ...pools: ChorePool[]): void {
+function fillUp(draft: GoalDraft, ...pools: ChorePool[]): void {
   const enough = draft.random.pick(GOAL_SIZES);
   while (draft.size < enough) add(draft, draft.random.pick(pools));
 }
 
 /** One chore from each pool, one after another. */
-function inTurn(draft: Draft, pools: readonly ChorePool[]): void {
+function inTurn(draft: GoalDraft, pools: readonly ChorePool[]): void {
   const isForgiving = draft.random.chance(FORGIVING_CHANCE);
   let before: number[] = [];
   for (const chores of pools) {
@@ -119,6 +119,6 @@ export const PLANS = {
   },
   "spatial+temporal+heterogeneous": (draft) =>
     inTurn(draft, draft.random.shuffled([ARRANGING, draft.random.pick([PREPARING, TENDING])])),
-} satisfies Record<string, (draft: Draft) => void>;
+} satisfies Record<string, (draft: GoalDraft) => void>;
 
 export type TaskType = keyof typeof PLANS;

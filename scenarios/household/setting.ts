@@ -5,10 +5,10 @@ import { traitsOf } from "../catalogue/furniture.js";
 import { ITEM_CLASSES, ITEMS, type ItemClass } from "../catalogue/items.js";
 import { Scatter } from "../transport/scatter.js";
 import type { Start } from "../transport/task.js";
-import { type Draft, drawAmount, newObjectSet, type ObjectSet } from "./draft.js";
-import { storageFor } from "./errands.js";
-import type { Place } from "./home.js";
+import { drawAmount, type GoalDraft, newObjectSet, type ObjectSet } from "./draft.js";
+import type { FurnitureSite } from "./home.js";
 import type { GeneratedTask } from "./task.js";
+import { storageFor } from "./themes.js";
 
 type StartPosition = Pick<SceneObject, "position" | "within">;
 
@@ -27,10 +27,10 @@ const STATE_CHANCES = { is_clean: 0.5, is_filled: 0.3, is_powered_on: 0.3 };
 class StartPlacer {
   private readonly scatter: Scatter;
   private readonly positions = new Map<ObjectSet, Vector[]>();
-  private readonly shuffledSlots = new Map<Place, Vector[]>();
+  private readonly shuffledSlots = new Map<FurnitureSite, Vector[]>();
 
   constructor(
-    private readonly draft: Draft,
+    private readonly draft: GoalDraft,
     private readonly random: Random,
   ) {
     this.scatter = new Scatter(draft.home.slots);
@@ -55,7 +55,8 @@ class StartPlacer {
     const { random } = this;
     const rooms = this.roomsFor(objectSet);
     const storage: readonly string[] = storageFor(objectSet.kind);
-    const isStorage = ({ relation, piece }: Place): boolean => relation === "inside" && storage.includes(piece.class);
+    const isStorage = ({ relation, piece }: FurnitureSite): boolean =>
+      relation === "inside" && storage.includes(piece.class);
     const hidden = random.chance(HIDDEN_CHANCE) && this.onFurniture(objectSet, rooms, isStorage);
     if (hidden) return hidden;
     const isDropped = DROPPED.includes(ITEMS[objectSet.kind].category) && random.chance(FLOOR_CHANCE);
@@ -97,7 +98,7 @@ class StartPlacer {
   private onFurniture(
     objectSet: ObjectSet,
     rooms: readonly Room[],
-    suits: (place: Place) => boolean,
+    suits: (place: FurnitureSite) => boolean,
   ): StartPosition | undefined {
     const { draft } = this;
     for (const room of rooms) {
@@ -120,21 +121,21 @@ class StartPlacer {
     return undefined;
   }
 
-  private take(place: Place): StartPosition {
+  private take(place: FurnitureSite): StartPosition {
     if (!this.shuffledSlots.has(place)) this.shuffledSlots.set(place, this.random.shuffled(place.slots));
     const position = this.shuffledSlots.get(place)!.pop()!;
     return place.relation === "on" ? { position } : { position, within: place.piece.name };
   }
 }
 
-function drawClutter({ objectSets }: Draft, random: Random): ObjectSet[] {
+function drawClutter({ objectSets }: GoalDraft, random: Random): ObjectSet[] {
   const kinds = new Set(objectSets.map(({ kind }) => kind));
   const total = kinds.size + random.integer(...CLUTTER_CLASSES);
   while (kinds.size < total) kinds.add(random.pick(ITEM_CLASSES));
   return [...kinds].slice(objectSets.length).map((kind) => newObjectSet(kind, drawAmount(kind, random)));
 }
 
-function furnitureStates({ home, fixtureStates }: Draft, random: Random): Record<string, Record<string, boolean>> {
+function furnitureStates({ home, fixtureStates }: GoalDraft, random: Random): Record<string, Record<string, boolean>> {
   const states: Record<string, Record<string, boolean>> = {};
   for (const piece of home.house.furniture) {
     const { cleanable, switchable } = traitsOf(piece.class);
@@ -165,7 +166,7 @@ function objectAt({ position, within }: StartPosition, name: string, kind: ItemC
 }
 
 /** Sets the scene for a drafted goal, so that no part of it holds yet: agents, objects, clutter and states. */
-export function setScene(draft: Draft, random: Random): Pick<GeneratedTask, "starts" | "objects" | "states"> {
+export function setScene(draft: GoalDraft, random: Random): Pick<GeneratedTask, "starts" | "objects" | "states"> {
   const placer = new StartPlacer(draft, random);
   const starts = placer.starts();
   const states = furnitureStates(draft, random);

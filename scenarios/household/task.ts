@@ -1,4 +1,3 @@
-import { deepFreeze, defineScenario } from "../../sim/scenario/define.js";
 import {
   type House,
   SCENARIO_FORMAT,
@@ -7,6 +6,7 @@ import {
   type ScenarioInput,
   taskSchema,
 } from "../../sim/scenario/schema.js";
+import { deepFreeze, defineScenario } from "../../sim/validation/define.js";
 import type { Start } from "../transport/task.js";
 
 export const ROBOT_SKILLS = [

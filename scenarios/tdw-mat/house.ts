@@ -1,8 +1,8 @@
 import { FloorPlan } from "../../sim/house/floor-plan.js";
 import { Layout } from "../../sim/house/layout.js";
 import { distanceBetween, floorPoint, type Point } from "../../sim/math.js";
-import { defineHouse } from "../../sim/scenario/define.js";
 import type { Furniture, House } from "../../sim/scenario/schema.js";
+import { defineHouse } from "../../sim/validation/define.js";
 import type { RoomType } from "../catalogue/furniture.js";
 import { DROP_OFF_RADIUS } from "../transport/task.js";
 import { floorOf } from "./floor.js";

@@ -1,6 +1,6 @@
 import type { Point } from "../../sim/math.js";
-import { defineScenario } from "../../sim/scenario/define.js";
 import type { Scenario, ScenarioInput } from "../../sim/scenario/schema.js";
+import { defineScenario } from "../../sim/validation/define.js";
 import { CONTAINER_CAPACITY, countInWords, type ObjectClass } from "../catalogue/objects.js";
 
 export const TRANSPORT_SKILLS = [

@@ -4,7 +4,7 @@ import { z } from "zod";
 import { writeAtomically } from "../../scenarios/disk/write.js";
 import { InputError, InvalidDocument, parseWith } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
-import { checkFormat } from "../../sim/scenario/define.js";
+import { checkFormat } from "../../sim/validation/define.js";
 import { readDocument } from "../disk/files.js";
 
 const ANALYSIS_FORMAT = "cohabit-analysis";

@@ -6,7 +6,7 @@ import { InputError, parseWith } from "../../sim/errors.js";
 import { TRACKS } from "../../sim/observation.js";
 import { pluginRecord, type Replay } from "../../sim/replay/format.js";
 import { conditionsSchema } from "../../sim/scenario/conditions.js";
-import { checkFormat } from "../../sim/scenario/define.js";
+import { checkFormat } from "../../sim/validation/define.js";
 import { isFolder, namesIn, readDocument } from "../disk/files.js";
 import { readJsonLines } from "../disk/json-lines.js";
 import { isInShard } from "../disk/shards.js";

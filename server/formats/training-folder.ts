@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { z } from "zod";
 import { parseWith } from "../../sim/errors.js";
 import { pluginRecord } from "../../sim/replay/format.js";
-import { checkFormat } from "../../sim/scenario/define.js";
+import { checkFormat } from "../../sim/validation/define.js";
 import { readDocument } from "../disk/files.js";
 import { readJsonLines } from "../disk/json-lines.js";
 

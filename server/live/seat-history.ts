@@ -1,10 +1,11 @@
 // An episode as one seat has experienced it, for a human player's page to draw.
+
+import type { EpisodeEvent } from "../../sim/events.js";
 import type { Vector } from "../../sim/math.js";
 import type { AgentView, Message, Observation } from "../../sim/observation.js";
 import type { Hearsay, Replay } from "../../sim/replay/format.js";
 import type { Furniture, SceneAgent, SceneObject } from "../../sim/scenario/schema.js";
 import type { SkillDeclaration } from "../../sim/skills/declaration.js";
-import type { EpisodeEvent } from "../../sim/world/events.js";
 
 export type SeatStatus = EpisodeSummary["seats"][number] & Pick<SceneAgent, "body"> & { readonly isAwaited: boolean };
 export type PartnerPose = Pick<AgentView, "name" | "position" | "heading">;

@@ -13,7 +13,7 @@ import {
 import { z } from "zod";
 import { canEncode } from "../../agents/features/encoder.js";
 import { InputError, parseWith, quote } from "../../sim/errors.js";
-import { checkFormat } from "../../sim/scenario/define.js";
+import { checkFormat } from "../../sim/validation/define.js";
 import { inFile, readBytes } from "../disk/files.js";
 import { PACKAGE_FOLDER } from "../process/version.js";
 import { floatsOf } from "./graph.js";

@@ -4,7 +4,7 @@ import type { Plugin } from "../../scenarios/plugin/api.js";
 import { applyPlugin } from "../../scenarios/plugin/apply.js";
 import { InputError, quote } from "../../sim/errors.js";
 import type { PluginRecord, Replay } from "../../sim/replay/format.js";
-import { registryProblems } from "../../sim/scenario/references.js";
+import { registryProblems } from "../../sim/validation/references.js";
 import { settled } from "../process/settled.js";
 import { digestOfModule, importDefault } from "./modules.js";
 

@@ -8,7 +8,7 @@ import { conditionsFor, type Member } from "../../agents/team.js";
 import { InputError, quote } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
-import { verifyReplay } from "../../sim/replay/verify.js";
+import { verifyReplay } from "../../sim/verify.js";
 import { WorkError } from "../disk/errors.js";
 import { inFile } from "../disk/files.js";
 import { pluginHint, requirePlugins } from "../plugins/load.js";

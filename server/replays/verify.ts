@@ -5,7 +5,7 @@ import { recordOf } from "../../agents/team.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
 import { ENGINE_VERSION, type Replay } from "../../sim/replay/format.js";
-import { verifyReplay } from "../../sim/replay/verify.js";
+import { verifyReplay } from "../../sim/verify.js";
 import { inFile, isFolder, namesIn, readReplay } from "../disk/files.js";
 import { isExternal } from "../formats/agent-names.js";
 import {

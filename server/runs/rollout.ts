@@ -7,7 +7,7 @@ import { Match } from "../../agents/match.js";
 import { writeAtomically } from "../../scenarios/disk/write.js";
 import { InputError, parseWith } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
-import { verifyReplay } from "../../sim/replay/verify.js";
+import { verifyReplay } from "../../sim/verify.js";
 import { readReplay } from "../disk/files.js";
 import { fileNameOf } from "../disk/names.js";
 import type { BatchKind } from "../executor/batch.js";

@@ -6,8 +6,8 @@ import { familyNames, findFamily, type Split } from "../../scenarios/families.js
 import { POOL_SIZES } from "../../scenarios/family.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
-import { parseScenario } from "../../sim/scenario/define.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
+import { parseScenario } from "../../sim/validation/define.js";
 import { isFolder, namesIn } from "../disk/files.js";
 import { digestOf, fileNameOf } from "../disk/names.js";
 import type { Manifest } from "../formats/run-folder.js";

@@ -2,7 +2,7 @@
 import { closeSync, constants, existsSync, fstatSync, openSync, readSync, writeFileSync } from "node:fs";
 import { z } from "zod";
 import { InputError, parseWith } from "../../sim/errors.js";
-import { checkFormat } from "../../sim/scenario/define.js";
+import { checkFormat } from "../../sim/validation/define.js";
 import { inFile, readBytes } from "../disk/files.js";
 
 export const PREFERENCES_FILE = "preferences.jsonl";

@@ -1,6 +1,7 @@
 // Traces a failure to the things at fault, and to the action that caused it.
+
+import type { EpisodeEvent } from "../events.js";
 import type { Goal } from "../scenario/schema.js";
-import type { EpisodeEvent } from "../world/events.js";
 import { testsOf } from "./evaluator.js";
 import type { GoalChange } from "./history.js";
 import { unmetObjects } from "./matching.js";

@@ -1,13 +1,13 @@
 import { quote } from "../errors.js";
-import type { Findings, Path } from "../scenario/findings.js";
-import type { Kind, Names } from "../scenario/names.js";
+import type { EntityKind, Names } from "../scenario/names.js";
+import type { Path, ProblemList } from "../scenario/problem-list.js";
 import type { Goal, Proposition, Scenario } from "../scenario/schema.js";
 import { PREDICATES, type Predicate } from "./predicates.js";
 
 /** Tests of one thing against another that a goal may ask for each time that it is evaluated. */
 const MOST_PAIRS = 250_000;
 
-const KINDS: Record<Kind, string> = { object: "an object", furniture: "furniture", room: "a room" };
+const KINDS: Record<EntityKind, string> = { object: "an object", furniture: "furniture", room: "a room" };
 
 const pathOf = (index: number): Path => ["goal", "propositions", index];
 
@@ -24,7 +24,7 @@ function pairsIn({ objects, targets, groups }: Proposition): number {
 }
 
 /** Whether the goal is small enough to check and to play. A comparison goes over its propositions' pairs again. */
-export function checkSize({ propositions, constraints }: Goal, found: Findings): boolean {
+export function checkSize({ propositions, constraints }: Goal, found: ProblemList): boolean {
   const pairs = propositions.map(pairsIn);
   let total = pairs.reduce((sum, count) => sum + count, 0);
   for (const constraint of constraints) {
@@ -36,7 +36,7 @@ export function checkSize({ propositions, constraints }: Goal, found: Findings):
 }
 
 /** Names that lead nowhere and counts that cannot be met, whatever the predicates are. */
-export function checkLists({ propositions }: Goal, names: Names, found: Findings): void {
+export function checkLists({ propositions }: Goal, names: Names, found: ProblemList): void {
   propositions.forEach((proposition, index) => {
     const { targets } = proposition;
     // Nothing is its own target.
@@ -59,7 +59,7 @@ export function checkLists({ propositions }: Goal, names: Names, found: Findings
   });
 }
 
-function checkArguments(proposition: Proposition, predicate: Predicate, path: Path, found: Findings): void {
+function checkArguments(proposition: Proposition, predicate: Predicate, path: Path, found: ProblemList): void {
   const { objects, targets, number, same, threshold, groups } = proposition;
   const need = (key: string, what = ""): void => found.add([...path, key], `${predicate.name} needs "${key}"${what}.`);
   const refuse = (key: string): void => found.add([...path, key], `${predicate.name} takes no "${key}". Remove it.`);
@@ -81,7 +81,7 @@ function checkArguments(proposition: Proposition, predicate: Predicate, path: Pa
 }
 
 /** Each proposition against what its predicate takes. Unknown names are left to `checkLists`. */
-export function checkPredicates(scenario: Scenario, names: Names, found: Findings): void {
+export function checkPredicates(scenario: Scenario, names: Names, found: ProblemList): void {
   scenario.goal.propositions.forEach((proposition, index) => {
     const path = pathOf(index);
     const predicate = PREDICATES.get(proposition.predicate);
@@ -93,7 +93,7 @@ export function checkPredicates(scenario: Scenario, names: Names, found: Finding
     const missing = predicate.missing?.(scenario);
     if (missing) found.add(path, `${predicate.name} needs ${missing}.`);
 
-    const fits = (name: string, kinds: readonly Kind[], owner: Path, key: string, i: number): boolean => {
+    const fits = (name: string, kinds: readonly EntityKind[], owner: Path, key: string, i: number): boolean => {
       const kind = names.kindOf(name);
       if (!kind || kinds.includes(kind)) return kind !== undefined;
       const wanted = kinds.map((each) => KINDS[each]).join(" or ");

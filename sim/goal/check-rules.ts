@@ -1,8 +1,8 @@
-import type { Findings, Path } from "../scenario/findings.js";
+import type { Path, ProblemList } from "../scenario/problem-list.js";
 import type { Goal } from "../scenario/schema.js";
 import { ancestorsOf, type Comparison, type Dependency, parentsOf } from "./rules.js";
 
-function checkIndices({ propositions, dependencies, constraints }: Goal, found: Findings): boolean {
+function checkIndices({ propositions, dependencies, constraints }: Goal, found: ProblemList): boolean {
   const before = found.problems.length;
   const last = propositions.length - 1;
   const check = (indices: readonly number[], ...path: Path): void => {
@@ -30,7 +30,7 @@ function chainOf(parents: readonly ReadonlySet<number>[], from: number, to: numb
   return chains.get(from)!;
 }
 
-function checkOrder({ constraints }: Goal, parents: readonly ReadonlySet<number>[], found: Findings): boolean {
+function checkOrder({ constraints }: Goal, parents: readonly ReadonlySet<number>[], found: ProblemList): boolean {
   const ancestors = ancestorsOf(parents);
   // The edge written last is the likeliest slip.
   for (const [i, constraint] of [...constraints.entries()].reverse()) {
@@ -48,7 +48,7 @@ function checkOrder({ constraints }: Goal, parents: readonly ReadonlySet<number>
 const waits = ({ relation }: Dependency): boolean => relation !== "before_satisfied";
 
 /** Gates that wait for a proposition which, through other gates or the order, waits for them. */
-function checkOpening({ dependencies }: Goal, parents: readonly ReadonlySet<number>[], found: Findings): boolean {
+function checkOpening({ dependencies }: Goal, parents: readonly ReadonlySet<number>[], found: ProblemList): boolean {
   const possible = new Set<number>();
   const isPossible = (index: number): boolean => possible.has(index);
   const isShut = ({ on, mode }: Dependency): boolean => !(mode === "all" ? on.every(isPossible) : on.some(isPossible));
@@ -73,7 +73,7 @@ function checkOpening({ dependencies }: Goal, parents: readonly ReadonlySet<numb
 }
 
 /** Gates of `before_satisfied` that are sure to have shut by the time that their proposition must hold. */
-function checkClosing(goal: Goal, parents: readonly ReadonlySet<number>[], found: Findings): void {
+function checkClosing(goal: Goal, parents: readonly ReadonlySet<number>[], found: ProblemList): void {
   const { dependencies, constraints, endsOnSuccess } = goal;
   if (dependencies.every(waits)) return;
   const earlier = parents.map((own) => new Set(own));
@@ -102,7 +102,7 @@ function checkClosing(goal: Goal, parents: readonly ReadonlySet<number>[], found
   });
 }
 
-function checkComparison(goal: Goal, { type, propositions, args }: Comparison, path: Path, found: Findings): void {
+function checkComparison(goal: Goal, { type, propositions, args }: Comparison, path: Path, found: ProblemList): void {
   if (args.length !== propositions.length) {
     found.add([...path, "args"], `Give one for each of the ${propositions.length} propositions, not ${args.length}.`);
     return;
@@ -132,7 +132,7 @@ function checkComparison(goal: Goal, { type, propositions, args }: Comparison, p
 }
 
 /** Dependencies and constraints that lead nowhere or cannot be met. */
-export function checkRules(goal: Goal, found: Findings): void {
+export function checkRules(goal: Goal, found: ProblemList): void {
   if (goal.dependencies.length + goal.constraints.length === 0 || !checkIndices(goal, found)) return;
   const parents = parentsOf(goal);
   if (checkOrder(goal, parents, found) && checkOpening(goal, parents, found)) checkClosing(goal, parents, found);

@@ -1,5 +1,5 @@
+import type { EpisodeEvent } from "../events.js";
 import type { Scenario } from "../scenario/schema.js";
-import type { EpisodeEvent } from "../world/events.js";
 import { type Blame, blameFor, unmetSubjects } from "./blame.js";
 import { doneAt, type GoalState, type Loss, lossesOf } from "./history.js";
 import { countOf } from "./matching.js";

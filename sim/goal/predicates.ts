@@ -1,7 +1,7 @@
 import { InputError, quote } from "../errors.js";
 import { HIGHEST_SURFACE } from "../house/spots.js";
 import { norm } from "../math.js";
-import type { Kind } from "../scenario/names.js";
+import type { EntityKind } from "../scenario/names.js";
 import type { Furniture, Scenario } from "../scenario/schema.js";
 import type { Scene, Thing } from "./scene.js";
 
@@ -11,9 +11,9 @@ export interface Predicate {
   /** What stands between the objects and the targets in a checklist line: "on" in "2 cups on table_1". */
   readonly words: string;
   /** What `objects` may name. Only objects, if left out. */
-  readonly objects?: readonly Exclude<Kind, "room">[];
+  readonly objects?: readonly Exclude<EntityKind, "room">[];
   /** What `targets` may name. If left out, it takes none and `holds` is given "". */
-  readonly targets?: readonly Kind[];
+  readonly targets?: readonly EntityKind[];
   /** `targets` may also name objects that are receptacles. */
   readonly takesReceptacles?: boolean;
   /** It takes `groups`, whose members must be linked into one whole by `holds`, which must be symmetric. */

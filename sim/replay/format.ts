@@ -1,12 +1,12 @@
 import { z } from "zod";
 import { InvalidDocument, parseWith } from "../errors.js";
+import type { EpisodeEvent } from "../events.js";
 import type { GoalFailure } from "../goal/explain.js";
 import { TRACKS } from "../observation.js";
 import { conditionsSchema } from "../scenario/conditions.js";
-import { checkFormat, parseRecordedScenario } from "../scenario/define.js";
 import type { Scenario } from "../scenario/schema.js";
 import { SKILL_KINDS } from "../skills/declaration.js";
-import type { EpisodeEvent } from "../world/events.js";
+import { checkFormat, parseRecordedScenario } from "../validation/define.js";
 import { upgradeFailures } from "./upgrade-failures.js";
 
 export const REPLAY_FORMAT = "cohabit-replay";

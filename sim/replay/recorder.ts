@@ -1,8 +1,8 @@
+import type { EpisodeEvent } from "../events.js";
 import type { States } from "../goal/scene.js";
 import { round } from "../math.js";
 import type { Sighting } from "../observation.js";
 import type { Scenario } from "../scenario/schema.js";
-import type { EpisodeEvent } from "../world/events.js";
 import type { AgentState, ObjectState } from "../world/state.js";
 import type { DecisionNotes, RecordedDecision, Replay } from "./format.js";
 

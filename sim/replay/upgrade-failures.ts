@@ -1,5 +1,7 @@
 // Replays up to version 0.1.0 of Cohabit have failures without blame. This adds it, by running the goal evaluator over
 // the recorded poses and events. It needs no physics, so such a replay can still be watched without simulating.
+
+import type { EpisodeEvent } from "../events.js";
 import { type Blame, blameFor } from "../goal/blame.js";
 import { evaluateGoal, startGoal, withStandInPredicates } from "../goal/evaluator.js";
 import { explainGoal, type GoalFailure } from "../goal/explain.js";
@@ -8,7 +10,6 @@ import { Box } from "../house/box.js";
 import { FloorPlan } from "../house/floor-plan.js";
 import { halfExtents, minBy, type Quaternion, type Vector, yawRotation } from "../math.js";
 import type { Scenario, SceneObject } from "../scenario/schema.js";
-import type { EpisodeEvent } from "../world/events.js";
 
 type Move = { type: "move"; tick: number; object: string; pose: readonly number[] };
 type StoredFailure = Omit<GoalFailure, keyof Blame> & Partial<Blame>;

@@ -1,6 +1,6 @@
 import type { Furniture, House, Scenario } from "./schema.js";
 
-export type Kind = "object" | "furniture" | "room";
+export type EntityKind = "object" | "furniture" | "room";
 
 interface HouseNames {
   readonly rooms: ReadonlySet<string>;
@@ -34,7 +34,7 @@ export class Names {
     this.objects = new Set(objects.map(({ name }) => name));
   }
 
-  kindOf(name: string): Kind | undefined {
+  kindOf(name: string): EntityKind | undefined {
     if (this.objects.has(name)) return "object";
     if (this.furniture.has(name)) return "furniture";
     return this.rooms.has(name) ? "room" : undefined;

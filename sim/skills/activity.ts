@@ -1,6 +1,6 @@
 // The life of a command: it is read, it starts or is refused, it advances, and it ends or is interrupted.
 import { quote, suggestion } from "../errors.js";
-import type { Outcome } from "../world/events.js";
+import type { Outcome } from "../events.js";
 import type { Activity, AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { MAX_COMMAND_LENGTH, type ParsedCommand, parseCommand, splitArguments } from "./command.js";

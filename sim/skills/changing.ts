@@ -1,5 +1,6 @@
 // Builds skills that set one state of a thing near the agent, such as Open, Clean and those of plugins.
 
+import type { Outcome } from "../events.js";
 import type { States } from "../goal/scene.js";
 import { accessPoint } from "../house/access.js";
 import type { Vector } from "../math.js";
@@ -7,7 +8,6 @@ import { face } from "../motion/walking.js";
 import type { Observation } from "../observation.js";
 import { notice, noticeFurniture } from "../sight/beliefs.js";
 import { look } from "../sight/look.js";
-import type { Outcome } from "../world/events.js";
 import { setState } from "../world/handling.js";
 import type { AgentState, ThingIndex } from "../world/state.js";
 import type { World } from "../world/world.js";

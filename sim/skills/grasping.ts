@@ -1,10 +1,11 @@
 // Reaching for an object and picking it up, which Grasp, Pick, Place and Rearrange share.
+
+import type { Outcome } from "../events.js";
 import { norm, type Vector } from "../math.js";
 import { face } from "../motion/walking.js";
 import type { Sighting } from "../observation.js";
 import { notice, noticeFurniture, noticeMissing } from "../sight/beliefs.js";
 import { look } from "../sight/look.js";
-import type { Outcome } from "../world/events.js";
 import { pickUp } from "../world/handling.js";
 import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";

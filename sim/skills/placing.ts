@@ -1,10 +1,11 @@
 // Carrying an object to a free space and putting it there, which Place and Rearrange share.
+
+import type { Outcome } from "../events.js";
 import type { Box } from "../house/box.js";
 import type { Vector } from "../math.js";
 import { face } from "../motion/walking.js";
 import { noticeFurniture } from "../sight/beliefs.js";
 import { look } from "../sight/look.js";
-import type { Outcome } from "../world/events.js";
 import { setDown, shelve } from "../world/handling.js";
 import type { AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";

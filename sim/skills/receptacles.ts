@@ -1,6 +1,7 @@
 // Place and Rearrange where the destination is a receptacle, such as a tray or a basket, instead of furniture.
+
+import type { Outcome } from "../events.js";
 import { notice } from "../sight/beliefs.js";
-import type { Outcome } from "../world/events.js";
 import { putIn } from "../world/handling.js";
 import { type AgentState, NONE } from "../world/state.js";
 import type { World } from "../world/world.js";

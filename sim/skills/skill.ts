@@ -1,6 +1,6 @@
 import { quote, suggestion } from "../errors.js";
+import type { Outcome } from "../events.js";
 import type { Observation, Sighting } from "../observation.js";
-import type { Outcome } from "../world/events.js";
 import { type AgentState, NONE, type ObjectState, type ThingIndex } from "../world/state.js";
 import type { World } from "../world/world.js";
 import type { SkillDeclaration } from "./declaration.js";

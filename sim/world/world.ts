@@ -1,4 +1,5 @@
 import { mixInteger, mixNumber, mixText } from "../digest.js";
+import type { EpisodeEvent, EventData } from "../events.js";
 import type { States } from "../goal/scene.js";
 import { accessPoint } from "../house/access.js";
 import type { Box } from "../house/box.js";
@@ -7,7 +8,6 @@ import { type RoomSurvey, surveyOf } from "../house/spots.js";
 import type { Quaternion, Vector } from "../math.js";
 import type { Sighting, WakeReason } from "../observation.js";
 import type { Scenario } from "../scenario/schema.js";
-import type { EpisodeEvent, Happening } from "./events.js";
 import { handPosition, poseOf, slotPosition } from "./pose.js";
 import { OVER_TOP, SightCone } from "./sight-cone.js";
 import { type AgentState, NONE, type ObjectState, type WorldState } from "./state.js";
@@ -171,12 +171,12 @@ export abstract class World {
     this.recorder?.objectMoved(this.state.tick, object);
   }
 
-  emit(happening: Happening): void {
+  emit(data: EventData): void {
     const { digest, tick } = this.state;
 
     // Feedback is left out, so that rewording it changes no hash.
-    for (const key in happening) if (key !== "feedback") mixText(digest, String(happening[key as keyof Happening]));
-    const event = happening as EpisodeEvent & { tick: number };
+    for (const key in data) if (key !== "feedback") mixText(digest, String(data[key as keyof EventData]));
+    const event = data as EpisodeEvent & { tick: number };
     event.tick = tick;
     this.recorder?.happened(event);
   }

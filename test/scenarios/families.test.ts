@@ -5,8 +5,8 @@ import { TRANSPORT_SETTINGS } from "../../scenarios/transport/settings.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
 import { floorPoint } from "../../sim/math.js";
-import { parseScenario } from "../../sim/scenario/define.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
+import { parseScenario } from "../../sim/validation/define.js";
 import { faultsIn, HOUSE_CHECKS, roomOf, TASK_CHECKS, targetsOf } from "./faults.js";
 
 beforeAll(init);

@@ -2,8 +2,8 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { transportScenario } from "../../scenarios/transport/task.js";
 import { init } from "../../sim/init.js";
 import type { Point, Vector } from "../../sim/math.js";
-import { defineHouse } from "../../sim/scenario/define.js";
 import type { HouseInput, Scenario } from "../../sim/scenario/schema.js";
+import { defineHouse } from "../../sim/validation/define.js";
 import { faultsIn, HOUSE_CHECKS, TASK_CHECKS } from "./faults.js";
 
 beforeAll(init);

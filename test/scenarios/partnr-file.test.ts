@@ -5,7 +5,7 @@ import { describe, expect, it, onTestFinished, vi } from "vitest";
 import { importCommand } from "../../cli/commands/import.js";
 import { checkFile, LIMITS } from "../../scenarios/partnr/file.js";
 import { InputError } from "../../sim/errors.js";
-import { parseScenario } from "../../sim/scenario/define.js";
+import { parseScenario } from "../../sim/validation/define.js";
 import { A, episode, F, is, onTop } from "./partnr-fixture.js";
 import { folderWith } from "./tdw-mat-fixture.js";
 

@@ -1,6 +1,6 @@
 import { Episode } from "../../sim/episode.js";
-import { withSeats } from "../../sim/scenario/define.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
+import { withSeats } from "../../sim/validation/define.js";
 
 /** The human, seeing everything, gives these commands while the robot stands by. Gives what went wrong. */
 export function faultsInPlaying(scenario: Scenario, commands: readonly string[]): string[] {

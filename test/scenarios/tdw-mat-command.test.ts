@@ -2,7 +2,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { importCommand } from "../../cli/commands/import.js";
-import { parseScenario } from "../../sim/scenario/define.js";
+import { parseScenario } from "../../sim/validation/define.js";
 import { fixtureFiles, folderWith, serve } from "./tdw-mat-fixture.js";
 
 const SCENARIO_FILES = ["tdw-mat-train-00-4a_0_1-stuff.json", "tdw-mat-train-01-4a_0_1-food.json"];

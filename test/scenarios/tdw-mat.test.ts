@@ -6,7 +6,7 @@ import { InputError } from "../../sim/errors.js";
 import { Layout } from "../../sim/house/layout.js";
 import { boxOf, isReachable } from "../../sim/house/placement.js";
 import { distanceToRect } from "../../sim/math.js";
-import { parseScenario } from "../../sim/scenario/define.js";
+import { parseScenario } from "../../sim/validation/define.js";
 import {
   addObject,
   bytesOf,

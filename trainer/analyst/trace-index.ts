@@ -1,8 +1,8 @@
 // A trace, indexed for the questions that the checkers ask of it.
 import type { FactName } from "../../agents/facts/facts.js";
+import type { EpisodeEvent } from "../../sim/events.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
-import type { EpisodeEvent } from "../../sim/world/events.js";
 import type { Trace, TraceStep } from "./trace.js";
 
 export type EventOfType<Type extends EpisodeEvent["type"]> = Extract<EpisodeEvent, { type: Type }>;

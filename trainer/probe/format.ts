@@ -3,8 +3,8 @@ import { z } from "zod";
 import { InvalidDocument, parseWith } from "../../sim/errors.js";
 import { ENGINE_VERSION } from "../../sim/replay/format.js";
 import { conditionsSchema } from "../../sim/scenario/conditions.js";
-import { checkFormat, parseScenario } from "../../sim/scenario/define.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
+import { checkFormat, parseScenario } from "../../sim/validation/define.js";
 
 export const PROBES_FORMAT = "cohabit-probes";
 const PROBES_VERSION = 1;

@@ -4,8 +4,8 @@ import { type Member, member } from "../../agents/team.js";
 import { resimulate, restart, type Setting, type Step } from "../../server/replays/resimulate.js";
 import type { Observation } from "../../sim/observation.js";
 import type { Random } from "../../sim/random.js";
-import { defineScenario } from "../../sim/scenario/define.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
+import { defineScenario } from "../../sim/validation/define.js";
 import { Scatterer } from "./scatter.js";
 
 /** How many times an object is moved again after its new place came into view, before it is returned to its real place. */

@@ -10,7 +10,7 @@ import { expandHome } from "../../server/disk/home-path.js";
 import { TRAINED } from "../../server/formats/agent-names.js";
 import { InputError, InvalidDocument, type Problem, parseWith, quote, suggestion } from "../../sim/errors.js";
 import { conditionsSchema } from "../../sim/scenario/conditions.js";
-import { checkFormat } from "../../sim/scenario/define.js";
+import { checkFormat } from "../../sim/validation/define.js";
 import { type Recipe, SELF } from "../core/recipe.js";
 import { defaultMethod, findMethod } from "../methods/index.js";
 import { findRecipe } from "../training/recipe.js";

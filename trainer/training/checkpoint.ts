@@ -11,7 +11,7 @@ import { CHECKPOINT_FILE, STATE_FOLDER } from "../../server/formats/training-fol
 import { sha256 } from "../../server/lm/adapter.js";
 import { bytesOf, floatsOf } from "../../server/network/graph.js";
 import { InputError, parseWith } from "../../sim/errors.js";
-import { checkFormat } from "../../sim/scenario/define.js";
+import { checkFormat } from "../../sim/validation/define.js";
 import type { TrainingMemory } from "../core/context.js";
 import type { Learner, LearnerState } from "../core/learner.js";
 

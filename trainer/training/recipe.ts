@@ -6,7 +6,7 @@ import { z } from "zod";
 import { BUILT_IN_REWARDS, customRewards } from "../../scenarios/plugin/stages.js";
 import { readDocument } from "../../server/disk/files.js";
 import { InputError, InvalidDocument, parseWith, quote, suggestion } from "../../sim/errors.js";
-import { checkFormat } from "../../sim/scenario/define.js";
+import { checkFormat } from "../../sim/validation/define.js";
 import { RECIPE_FORMAT, RECIPE_VERSION, type Recipe, type RecipeInput, recipeSchema } from "../core/recipe.js";
 import {
   activeMethods,

@@ -1,6 +1,7 @@
 // Builds a replay from only what one seat knows, so that the play screen can reuse the replay's renderer.
 import { classInName } from "../../agents/talk/statements.js";
 import type { SeatHistory } from "../../server/live/seat-history.js";
+import type { EpisodeEvent } from "../../sim/events.js";
 import type { Selection } from "../../sim/goal/brief.js";
 import type { States } from "../../sim/goal/scene.js";
 import { type Vector, yawRotation } from "../../sim/math.js";
@@ -14,7 +15,6 @@ import {
   type Scenario,
   type SceneObject,
 } from "../../sim/scenario/schema.js";
-import type { EpisodeEvent } from "../../sim/world/events.js";
 import { groupBy } from "../common/lookup.js";
 
 /** The most objects drawn from hearsay alone, because a partner can name any number that do not exist. */

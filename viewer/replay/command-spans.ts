@@ -1,6 +1,6 @@
+import type { Outcome } from "../../sim/events.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { parseCommand } from "../../sim/skills/command.js";
-import type { Outcome } from "../../sim/world/events.js";
 
 const CONTINUE = "Continue";
 /** A Talk of at most this many ticks does not split the bar of a command that is resumed after it. */

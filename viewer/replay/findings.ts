@@ -1,9 +1,9 @@
 // The content of the Why tab: why an episode failed, worked out from its replay alone.
 
+import type { EpisodeEvent } from "../../sim/events.js";
 import type { GoalFailure } from "../../sim/goal/explain.js";
 import { minBy } from "../../sim/math.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
-import type { EpisodeEvent } from "../../sim/world/events.js";
 import { groupBy } from "../common/lookup.js";
 import { asSentence, counted, listed, percent, shortened, uncapitalised } from "../common/text.js";
 import { checklistAt, goalCountAt } from "./checklist.js";

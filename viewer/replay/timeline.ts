@@ -1,4 +1,5 @@
 import type { AnalysisResult } from "../../server/viewer/listing.js";
+import type { EpisodeEvent } from "../../sim/events.js";
 import type { States } from "../../sim/goal/scene.js";
 import { FloorPlan } from "../../sim/house/floor-plan.js";
 import type { Vector } from "../../sim/math.js";
@@ -7,7 +8,6 @@ import { Playback } from "../../sim/replay/playback.js";
 import type { Furniture, Scenario } from "../../sim/scenario/schema.js";
 import type { SkillDeclaration } from "../../sim/skills/declaration.js";
 import { SKILLS } from "../../sim/skills/registry.js";
-import type { EpisodeEvent } from "../../sim/world/events.js";
 import { groupBy, latestAt } from "../common/lookup.js";
 import { AnalysisIndex } from "./analysis-index.js";
 import { BeliefHistory } from "./belief-history.js";

@@ -1,7 +1,7 @@
 // What a household goal still asks for, as far as one agent knows.
 
 import { ITEMS } from "../../../scenarios/catalogue/items.js";
-import { storageFor } from "../../../scenarios/household/errands.js";
+import { storageFor } from "../../../scenarios/household/themes.js";
 import type { Selection } from "../../../sim/goal/brief.js";
 import { SKILLS } from "../../../sim/skills/registry.js";
 import { classInName } from "../../talk/statements.js";

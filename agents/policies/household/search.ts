@@ -1,7 +1,7 @@
 // Where to look next: in a room, in closed furniture, or where a partner would have put the thing.
 import { FURNITURE } from "../../../scenarios/catalogue/furniture.js";
 import { ITEMS } from "../../../scenarios/catalogue/items.js";
-import { storageFor } from "../../../scenarios/household/errands.js";
+import { storageFor } from "../../../scenarios/household/themes.js";
 import type { Selection } from "../../../sim/goal/brief.js";
 import { floorPoint, minBy } from "../../../sim/math.js";
 import type { KnownFurniture } from "../../../sim/observation.js";

@@ -1,5 +1,5 @@
-import { type Draft, newObjectSet, type ObjectSet } from "../draft.js";
-import { mayHaveSeveral } from "../errands.js";
+import { type GoalDraft, newObjectSet, type ObjectSet } from "../draft.js";
+import { mayHaveSeveral } from "../themes.js";
 import { about, askForFloor, askToPlace, type Chore, drawSingles } from "./moving.js";
 
 /** The slots to reserve for objects that must end up together. The extra ones stop the first from crowding out the last. */
@@ -12,12 +12,12 @@ function keepApart(objectSets: readonly ObjectSet[]): void {
 /** A chore that puts `count` objects on one piece of furniture, plus whatever `arrange` asks of them there. */
 function onOnePiece(
   count: number,
-  arrange: (draft: Draft, objectSets: readonly ObjectSet[], placed: readonly number[]) => number[],
+  arrange: (draft: GoalDraft, objectSets: readonly ObjectSet[], placed: readonly number[]) => number[],
 ): Chore {
-  return (draft, errand) => {
-    const objectSets = drawSingles(draft, errand, count);
+  return (draft, theme) => {
+    const objectSets = drawSingles(draft, theme, count);
     const room = slotsWithSpare(count);
-    const places = draft.findDestination(errand, { relation: "on", room });
+    const places = draft.findDestination(theme, { relation: "on", room });
     if (!objectSets || !places) return undefined;
     draft.objectSets.push(...objectSets);
     keepApart(objectSets);
@@ -46,10 +46,10 @@ export const cluster = onOnePiece(3, (draft, objectSets, placed) => {
 });
 
 /** A chore that puts one object next to another, which stays where it is. */
-export const besideObject: Chore = (draft, errand) => {
-  const objectSets = drawSingles(draft, errand, 2);
+export const besideObject: Chore = (draft, theme) => {
+  const objectSets = drawSingles(draft, theme, 2);
   const room = slotsWithSpare(2);
-  const places = draft.findDestination(errand, { relation: "on", room, choice: false });
+  const places = draft.findDestination(theme, { relation: "on", room, choice: false });
   if (!objectSets || !places) return undefined;
   const [anchor, moved] = objectSets as [ObjectSet, ObjectSet];
   anchor.startsOn = places[0]!;
@@ -59,13 +59,13 @@ export const besideObject: Chore = (draft, errand) => {
   return [draft.ask({ predicate: "is_next_to", ...about(moved), targets: anchor.names })];
 };
 
-export const besideFurniture: Chore = (draft, errand) => {
+export const besideFurniture: Chore = (draft, theme) => {
   const { home, random } = draft;
   const isTaken = (piece: unknown): boolean =>
     draft.objectSets.some(({ apartFrom }) => apartFrom.some((one) => one === piece));
-  const landmarks = home.landmarks.filter((piece) => errand.rooms.includes(home.roomTypeOf(piece)) && !isTaken(piece));
-  const [objectSet] = drawSingles(draft, errand, 1) ?? [];
-  if (!errand.floor || !objectSet || landmarks.length === 0) return undefined;
+  const landmarks = home.landmarks.filter((piece) => theme.rooms.includes(home.roomTypeOf(piece)) && !isTaken(piece));
+  const [objectSet] = drawSingles(draft, theme, 1) ?? [];
+  if (!theme.floor || !objectSet || landmarks.length === 0) return undefined;
   const landmark = random.pick(landmarks);
   draft.objectSets.push(objectSet);
   objectSet.apartFrom.push(landmark);
@@ -77,10 +77,10 @@ export const besideFurniture: Chore = (draft, errand) => {
 
 const spreadOut =
   (type: "same" | "different"): Chore =>
-  (draft, errand) => {
-    const objectSets = drawSingles(draft, errand, 2);
+  (draft, theme) => {
+    const objectSets = drawSingles(draft, theme, 2);
     const room = type === "same" ? 2 : 1;
-    const places = draft.findDestination(errand, { relation: "on", room, choice: true });
+    const places = draft.findDestination(theme, { relation: "on", room, choice: true });
     if (!objectSets || !places) return undefined;
     draft.objectSets.push(...objectSets);
     const placed = askToPlace(draft, objectSets, places, room);
@@ -92,9 +92,9 @@ export const onSamePiece = spreadOut("same");
 export const onDifferentPieces = spreadOut("different");
 
 /** A chore that puts two objects of one class on the same piece, out of a choice of pieces. */
-export const pairOnSamePiece: Chore = (draft, errand) => {
-  const kind = draft.unusedKinds(errand).find(mayHaveSeveral);
-  const places = draft.findDestination(errand, { relation: "on", room: 2, choice: true });
+export const pairOnSamePiece: Chore = (draft, theme) => {
+  const kind = draft.unusedKinds(theme).find(mayHaveSeveral);
+  const places = draft.findDestination(theme, { relation: "on", room: 2, choice: true });
   if (!kind || !places) return undefined;
   const objectSet = newObjectSet(kind, [draft.random.integer(2, 3), 2]);
   draft.objectSets.push(objectSet);

@@ -1,7 +1,7 @@
 import type { Furniture } from "../../../sim/scenario/schema.js";
 import { traitsOf } from "../../catalogue/furniture.js";
 import { ITEMS, type ItemState } from "../../catalogue/items.js";
-import { type Draft, type ObjectSet, totalWanted } from "../draft.js";
+import { type GoalDraft, type ObjectSet, totalWanted } from "../draft.js";
 import { about, askToPlace, type Chore, drawObjectSets } from "./moving.js";
 
 /** A change of state that a goal can ask for. Only the human has the skills for these. */
@@ -23,13 +23,13 @@ export type Ordering = "ordered" | "unordered";
 /** How often items that are to be cleaned must also be filled, if they can be. */
 const REFILL_CHANCE = 0.3;
 
-function askToChange(draft: Draft, objectSet: ObjectSet, { predicate, state, from }: RequiredChange): number {
+function askToChange(draft: GoalDraft, objectSet: ObjectSet, { predicate, state, from }: RequiredChange): number {
   objectSet.states[state] = from;
   return draft.ask({ predicate, ...about(objectSet) });
 }
 
 function askOfFurniture(
-  draft: Draft,
+  draft: GoalDraft,
   pieces: readonly Furniture[],
   { predicate, state, from }: RequiredChange,
 ): number {
@@ -40,15 +40,15 @@ function askOfFurniture(
 /** RequiredChange the state of some objects, and put them somewhere. */
 export const prepareAndPlace =
   (change: RequiredChange, ordering: Ordering): Chore =>
-  (draft, errand) => {
+  (draft, theme) => {
     const { random } = draft;
     // A `same` constraint can track only one chosen object, so a class must have one of its objects wanted, or all.
-    const objectSets = drawObjectSets(draft, errand, random.pick([1, 2, 2]), change.state).filter(
+    const objectSets = drawObjectSets(draft, theme, random.pick([1, 2, 2]), change.state).filter(
       ({ wanted, names }) => wanted === 1 || wanted === names.length,
     );
-    const isStored = errand.inside && change !== FILL && change !== SWITCH_ON && random.chance(0.25);
+    const isStored = theme.inside && change !== FILL && change !== SWITCH_ON && random.chance(0.25);
     const room = totalWanted(objectSets);
-    const places = room > 0 && draft.findDestination(errand, { relation: isStored ? "inside" : "on", room });
+    const places = room > 0 && draft.findDestination(theme, { relation: isStored ? "inside" : "on", room });
     if (!places) return undefined;
     draft.objectSets.push(...objectSets);
     const holdsWater = objectSets.every(({ kind }) => ITEMS[kind].states.includes("is_filled"));
@@ -71,14 +71,14 @@ export const prepareAndPlace =
 /** Clean a table, and put things on it. */
 export const wipeAndLay =
   (ordering: Ordering): Chore =>
-  (draft, errand) => {
-    const objectSets = drawObjectSets(draft, errand, 2);
+  (draft, theme) => {
+    const objectSets = drawObjectSets(draft, theme, 2);
     const room = totalWanted(objectSets);
     const canWipe = (piece: Furniture): boolean =>
       traitsOf(piece.class).cleanable === true &&
       !draft.fixtureStates.has(piece.name) &&
       draft.home.fixtures.some((pieces) => pieces.includes(piece));
-    const places = draft.findDestination(errand, {
+    const places = draft.findDestination(theme, {
       relation: "on",
       room,
       choice: false,
@@ -92,14 +92,14 @@ export const wipeAndLay =
     return [wiped, ...placed];
   };
 
-/** Clean or switch furniture in one of the errand's rooms. */
+/** Clean or switch furniture in one of the theme's rooms. */
 export const tendFurniture =
   (change: RequiredChange): Chore =>
-  (draft, errand) => {
+  (draft, theme) => {
     const { home, random, fixtureStates } = draft;
     const suits = (piece: Furniture): boolean =>
       traitsOf(piece.class)[change === CLEAN ? "cleanable" : "switchable"] === true &&
-      errand.rooms.includes(home.roomTypeOf(piece)) &&
+      theme.rooms.includes(home.roomTypeOf(piece)) &&
       !fixtureStates.has(piece.name);
     const found = home.fixtures.filter((pieces) => pieces.length <= 2 && pieces.every(suits));
     return found.length > 0 ? [askOfFurniture(draft, random.pick(found), change)] : undefined;

@@ -1,11 +1,19 @@
-import { type Comparison, isDefinite, isNearness, isPlacement, type Step, sameNames, undoes } from "./steps.js";
+import {
+  type Comparison,
+  type InstructionStep,
+  isDefinite,
+  isNearness,
+  isPlacement,
+  sameNames,
+  undoes,
+} from "./steps.js";
 
 /** Steps that one verb can ask for: "put the mug and the bowl on the desk, next to each other". */
 export interface Clause {
   /** The clause's main steps, which differ only in their objects. */
-  readonly steps: Step[];
+  readonly steps: InstructionStep[];
   /** Steps that add a phrase to the clause: which room's floor, or what the objects must be near. */
-  readonly extras: Step[];
+  readonly extras: InstructionStep[];
   /** A constraint on the targets of exactly these steps. */
   readonly comparison: Comparison | undefined;
   /** True if the clause need not hold at the end, and nothing else in the instruction shows that. */
@@ -17,11 +25,11 @@ const PERMANENT = ["is_clean", "is_delivered"];
 
 export const objectsOf = ({ steps }: Clause): string[] => steps.flatMap(({ objects }) => objects);
 
-function conditionKey({ conditions }: Step): string {
+function conditionKey({ conditions }: InstructionStep): string {
   return conditions.map(({ relation, on, mode }) => `${relation} ${mode} ${on.map(({ index }) => index)}`).join();
 }
 
-function areAlike(a: Step, b: Step): boolean {
+function areAlike(a: InstructionStep, b: InstructionStep): boolean {
   return (
     a.predicate === b.predicate &&
     !isNearness(a) &&
@@ -35,8 +43,8 @@ function areAlike(a: Step, b: Step): boolean {
 }
 
 /** Whether the step can be added to the clause as a phrase, as in "…, next to each other". */
-function canTake(clause: Clause, step: Step): boolean {
-  const [lead] = clause.steps as [Step];
+function canTake(clause: Clause, step: InstructionStep): boolean {
+  const [lead] = clause.steps as [InstructionStep];
   if (!isPlacement(lead) || lead.lasts !== step.lasts || lead.conditions.length > 0) return false;
   const objects = objectsOf(clause);
   const mine = [...step.objects, ...step.groups.flatMap((group) => group.objects)];
@@ -47,7 +55,7 @@ function canTake(clause: Clause, step: Step): boolean {
 }
 
 /** "Next to it while both are on the desk" goes without saying when all of that must hold at the end anyway. */
-function dropEvidentConditions(step: Step, all: readonly Step[]): void {
+function dropEvidentConditions(step: InstructionStep, all: readonly InstructionStep[]): void {
   if (!isNearness(step) || !step.lasts) return;
   const later = all.filter(({ earlier }) => earlier.has(step));
   step.conditions = step.conditions.filter(
@@ -56,13 +64,17 @@ function dropEvidentConditions(step: Step, all: readonly Step[]): void {
   );
 }
 
-function isTemporary(step: Step, all: readonly Step[]): boolean {
+function isTemporary(step: InstructionStep, all: readonly InstructionStep[]): boolean {
   if (step.lasts || PERMANENT.includes(step.predicate)) return false;
   return !all.some((later) => later.earlier.has(step) && undoes(later, step));
 }
 
 /** Merges the steps of one stage. `all` is the whole goal. */
-export function clausesOf(stage: readonly Step[], all: readonly Step[], comparisons: readonly Comparison[]): Clause[] {
+export function clausesOf(
+  stage: readonly InstructionStep[],
+  all: readonly InstructionStep[],
+  comparisons: readonly Comparison[],
+): Clause[] {
   const fitsOneClause = ({ steps, args }: Comparison): boolean =>
     args.every((arg) => arg === "targets") &&
     steps.every((a) => isPlacement(a) && stage.includes(a) && steps.every((b) => a === b || areAlike(a, b))) &&

@@ -5,12 +5,12 @@ export type AnyGoal = ScenarioInput["goal"];
 /** A dependency or an order that "then" cannot express. */
 export interface StepCondition {
   readonly relation: Goal["dependencies"][number]["relation"] | "order";
-  readonly on: readonly Step[];
+  readonly on: readonly InstructionStep[];
   readonly mode: "all" | "any";
 }
 
 /** A proposition, with all that the goal says about it. */
-export interface Step {
+export interface InstructionStep {
   readonly index: number;
   readonly predicate: string;
   readonly objects: readonly string[];
@@ -23,14 +23,14 @@ export interface Step {
   /** Whether the step must still hold at the end. */
   readonly lasts: boolean;
   /** Every step that comes before it. */
-  readonly earlier: Set<Step>;
+  readonly earlier: Set<InstructionStep>;
   conditions: StepCondition[];
 }
 
 /** A `same` or `different` constraint that rules something out. */
 export interface Comparison {
   readonly type: "same" | "different";
-  readonly steps: readonly Step[];
+  readonly steps: readonly InstructionStep[];
   readonly args: readonly ("objects" | "targets")[];
 }
 
@@ -48,14 +48,16 @@ export const sameNames = (a: readonly string[], b: readonly string[]): boolean =
   a.length === b.length && a.every((name) => b.includes(name));
 
 /** Whether it asks for every one of its objects, so that "it" or "them" can stand for them. */
-export const isDefinite = ({ objects, number }: Step): boolean => number === objects.length;
+export const isDefinite = ({ objects, number }: InstructionStep): boolean => number === objects.length;
 
-export const isNearness = ({ predicate }: Step): boolean => predicate === "is_next_to" || predicate === "is_clustered";
+export const isNearness = ({ predicate }: InstructionStep): boolean =>
+  predicate === "is_next_to" || predicate === "is_clustered";
 
-export const isPlacement = ({ predicate }: Step): boolean => predicate === "is_in_room" || SPOTS.includes(predicate);
+export const isPlacement = ({ predicate }: InstructionStep): boolean =>
+  predicate === "is_in_room" || SPOTS.includes(predicate);
 
 /** Whether doing `later` is sure to undo `step`. */
-export function undoes(later: Step, step: Step): boolean {
+export function undoes(later: InstructionStep, step: InstructionStep): boolean {
   if (!isDefinite(later) || !step.objects.every((name) => later.objects.includes(name))) return false;
   const both = [later.predicate, step.predicate];
   if (later.predicate === step.predicate) {
@@ -64,24 +66,26 @@ export function undoes(later: Step, step: Step): boolean {
   return [SPOTS, ...OPPOSITES].some((exclusive) => both.every((predicate) => exclusive.includes(predicate)));
 }
 
-export function stepsOf({ propositions, dependencies = [], constraints = [] }: AnyGoal): Step[] {
+export function stepsOf({ propositions, dependencies = [], constraints = [] }: AnyGoal): InstructionStep[] {
   const lasting = new Set(constraints.flatMap((rule) => (rule.type === "terminal" ? rule.propositions : [])));
-  const steps = propositions.map(({ predicate, number = 1, same = false, threshold, ...lists }, index): Step => {
-    const targets = distinct(lists.targets);
-    return {
-      index,
-      predicate,
-      objects: distinct(lists.objects),
-      targets,
-      number,
-      same: same && number > 1 && targets.length > 1,
-      threshold: threshold === DEFAULT_THRESHOLD ? undefined : threshold,
-      groups: (lists.groups ?? []).map((group) => ({ objects: distinct(group.objects), number: group.number ?? 1 })),
-      lasts: lasting.has(index),
-      earlier: new Set(),
-      conditions: [],
-    };
-  });
+  const steps = propositions.map(
+    ({ predicate, number = 1, same = false, threshold, ...lists }, index): InstructionStep => {
+      const targets = distinct(lists.targets);
+      return {
+        index,
+        predicate,
+        objects: distinct(lists.objects),
+        targets,
+        number,
+        same: same && number > 1 && targets.length > 1,
+        threshold: threshold === DEFAULT_THRESHOLD ? undefined : threshold,
+        groups: (lists.groups ?? []).map((group) => ({ objects: distinct(group.objects), number: group.number ?? 1 })),
+        lasts: lasting.has(index),
+        earlier: new Set(),
+        conditions: [],
+      };
+    },
+  );
   for (const rule of constraints) {
     if (rule.type === "order") for (const [first, second] of rule.edges) steps[second]!.earlier.add(steps[first]!);
   }
@@ -101,7 +105,7 @@ export function stepsOf({ propositions, dependencies = [], constraints = [] }: A
   return steps;
 }
 
-export function comparisonsOf({ constraints = [] }: AnyGoal, steps: readonly Step[]): Comparison[] {
+export function comparisonsOf({ constraints = [] }: AnyGoal, steps: readonly InstructionStep[]): Comparison[] {
   return constraints.flatMap((rule): Comparison[] => {
     if (rule.type === "order" || rule.type === "terminal" || rule.propositions.length < 2) return [];
     const comparison = { type: rule.type, steps: rule.propositions.map((index) => steps[index]!), args: rule.args };
@@ -112,8 +116,8 @@ export function comparisonsOf({ constraints = [] }: AnyGoal, steps: readonly Ste
 }
 
 /** Splits steps into stages that each follow all earlier stages. Undefined if their order has another shape. */
-function inStages(steps: readonly Step[]): Step[][] | undefined {
-  const stages: Step[][] = [];
+function inStages(steps: readonly InstructionStep[]): InstructionStep[][] | undefined {
+  const stages: InstructionStep[][] = [];
   for (let done = 0; done < steps.length; done += stages.at(-1)!.length) {
     const before = stages.flat();
     const stage = steps.filter(({ earlier }) => earlier.size === done && before.every((one) => earlier.has(one)));
@@ -124,9 +128,12 @@ function inStages(steps: readonly Step[]): Step[][] | undefined {
 }
 
 /** Sorts steps into runs of "first this, then that", and the rest. An order of any other shape becomes conditions. */
-export function sequence(steps: readonly Step[]): { chains: Step[][][]; loose: Step[] } {
-  const chains: Step[][][] = [];
-  const loose: Step[] = [];
+export function sequence(steps: readonly InstructionStep[]): {
+  chains: InstructionStep[][][];
+  loose: InstructionStep[];
+} {
+  const chains: InstructionStep[][][] = [];
+  const loose: InstructionStep[] = [];
   const unsorted = new Set(steps);
   for (const seed of unsorted) {
     const linked = new Set([seed]);

@@ -3,10 +3,10 @@ import type { Naming } from "./naming.js";
 import { listed, type Phrase, type Say } from "./phrases.js";
 import {
   type Comparison,
+  type InstructionStep,
   isDefinite,
   isNearness,
   isPlacement,
-  type Step,
   type StepCondition,
   sameNames,
 } from "./steps.js";
@@ -33,12 +33,12 @@ const COMPLEMENTS = new Map([
 const complementOf = (predicate: string): string =>
   COMPLEMENTS.get(predicate) ?? predicate.replace(/^is_/, "").replaceAll("_", " ");
 
-const membersOf = (step: Step): Step["groups"] => (step.groups.length > 0 ? step.groups : [step]);
-const countOf = (steps: readonly Step[]): number =>
+const membersOf = (step: InstructionStep): InstructionStep["groups"] => (step.groups.length > 0 ? step.groups : [step]);
+const countOf = (steps: readonly InstructionStep[]): number =>
   steps.flatMap(membersOf).reduce((sum, { number }) => sum + number, 0);
 
 /** Puts steps about definite objects first, because "one of the mugs and the bowl" could be read as a choice among all. */
-const definiteFirst = (steps: readonly Step[]): Step[] =>
+const definiteFirst = (steps: readonly InstructionStep[]): InstructionStep[] =>
   steps.toSorted((a, b) => Number(isDefinite(b)) - Number(isDefinite(a)));
 
 interface WriterContext {
@@ -55,7 +55,7 @@ interface WriterContext {
 export class Writer {
   /** The constraints that the clauses so far have said. */
   readonly saidComparisons = new Set<Comparison>();
-  private readonly written = new Set<Step>();
+  private readonly written = new Set<InstructionStep>();
   private lastSubject: readonly string[] = [];
 
   constructor(private readonly context: WriterContext) {}
@@ -73,7 +73,7 @@ export class Writer {
   /** An imperative without a capital or a full stop. */
   clause(clause: Clause): string {
     const { steps, extras, comparison, isTemporary } = clause;
-    const [lead] = steps as [Step];
+    const [lead] = steps as [InstructionStep];
     const pronoun = countOf(steps) > 1 ? "them" : "it";
     const subject = this.continues(clause)
       ? pronoun
@@ -107,12 +107,12 @@ export class Writer {
     return `${listed(roles)} must be ${type === "same" ? "one and the same" : "different ones"}.`;
   }
 
-  private subject(step: Step): string {
+  private subject(step: InstructionStep): string {
     return listed(membersOf(step).flatMap(({ objects, number }) => this.context.naming.some(objects, number)));
   }
 
   /** As `subject`, but "that same mug" where a constraint ties it to one that has been mentioned. */
-  private mention(step: Step): string[] {
+  private mention(step: InstructionStep): string[] {
     const { naming, comparisons } = this.context;
     const isSimple = ({ steps, args }: Comparison): boolean =>
       steps.every((one, i) => args[i] === "objects" && one.number === 1 && sameNames(one.objects, step.objects));
@@ -127,7 +127,7 @@ export class Writer {
   }
 
   private targets(
-    step: Step,
+    step: InstructionStep,
     count: number,
     spread: Comparison["type"] | undefined = step.same ? "same" : undefined,
   ): string {
@@ -144,7 +144,7 @@ export class Writer {
   }
 
   /** What the objects are when the step holds: "on the desk", "clean". */
-  private complement(step: Step): string {
+  private complement(step: InstructionStep): string {
     const { say, dropOff, naming } = this.context;
     const { predicate, threshold } = step;
     const where = this.targets(step, step.number);
@@ -158,7 +158,7 @@ export class Writer {
 
   private request(clause: Clause, subject: string, where: string): string {
     const { say, needsWashing } = this.context;
-    const [lead] = clause.steps as [Step];
+    const [lead] = clause.steps as [InstructionStep];
     const verb = VERBS.get(lead.predicate);
     if (verb) return say(verb, subject, where);
     if (lead.predicate === "is_clean") {
@@ -169,7 +169,7 @@ export class Writer {
     return `${lead.predicate === "is_dirty" ? "leave" : "get"} ${subject} ${this.complement(lead)}`;
   }
 
-  private extra(step: Step, clause: Clause): string {
+  private extra(step: InstructionStep, clause: Clause): string {
     const objects = objectsOf(clause);
     const members = membersOf(step);
     const isAboutAll =

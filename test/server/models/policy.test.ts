@@ -22,8 +22,8 @@ import { findFamily } from "../../../scenarios/families.js";
 import { seatCountsOf } from "../../../server/formats/seat-counts.js";
 import { init } from "../../../sim/init.js";
 import { parseReplay } from "../../../sim/replay/format.js";
-import { verifyReplay } from "../../../sim/replay/verify.js";
 import type { Scenario } from "../../../sim/scenario/schema.js";
+import { verifyReplay } from "../../../sim/verify.js";
 import { readerReply } from "./reader.js";
 
 beforeAll(init);

@@ -2,8 +2,8 @@
 import { evaluateGoal, type GoalState, progressOf, standingOf, startGoal } from "../../../sim/goal/evaluator.js";
 import type { Scene, Thing } from "../../../sim/goal/scene.js";
 import type { Vector } from "../../../sim/math.js";
-import { defineHouse, defineScenario } from "../../../sim/scenario/define.js";
 import type { Scenario, ScenarioInput } from "../../../sim/scenario/schema.js";
+import { defineHouse, defineScenario } from "../../../sim/validation/define.js";
 
 export type GoalInput = ScenarioInput["goal"];
 export type PropositionInput = GoalInput["propositions"][number];

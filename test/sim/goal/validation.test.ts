@@ -1,7 +1,7 @@
 import { describe, expect, it } from "vitest";
 import { describeProblem, InvalidDocument } from "../../../sim/errors.js";
-import { referenceProblems, registryProblems } from "../../../sim/scenario/references.js";
 import type { ScenarioInput } from "../../../sim/scenario/schema.js";
+import { referenceProblems, registryProblems } from "../../../sim/validation/references.js";
 import { CUPS, type GoalInput, homeWith, onTop, type PropositionInput } from "./support.js";
 
 function faultsOf(goal: GoalInput, more: Partial<ScenarioInput> = {}): string[] {

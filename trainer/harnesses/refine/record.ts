@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { checkHarness, type Harness } from "../../../agents/harness/schema.js";
 import { parseWith } from "../../../sim/errors.js";
-import { checkFormat } from "../../../sim/scenario/define.js";
+import { checkFormat } from "../../../sim/validation/define.js";
 import { scoreOf } from "../router.js";
 import type { TrialResult } from "../trial.js";
 

@@ -43,7 +43,7 @@ export interface FurnishingRules {
 const PLANT: FurnishingStep = { group: ornament("plant"), at: "corner", chance: 0.75 };
 const PICTURE: FurnishingStep = { group: wallArt, at: "wall", chance: 0.7 };
 
-export const RECIPES: Record<RoomType, FurnishingRules> = {
+export const FURNISHING_RULES: Record<RoomType, FurnishingRules> = {
   living_room: {
     needs: ["sofa"],
     steps: [

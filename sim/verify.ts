@@ -1,9 +1,9 @@
-import { Episode } from "../episode.js";
-import { InputError, InvalidDocument } from "../errors.js";
-import { minBy } from "../math.js";
-import { registryProblems } from "../scenario/references.js";
-import { AGENT_ROW, ENGINE_VERSION, OBJECT_ROW, type Replay, rowsOf } from "./format.js";
-import { Playback } from "./playback.js";
+import { Episode } from "./episode.js";
+import { InputError, InvalidDocument } from "./errors.js";
+import { minBy } from "./math.js";
+import { AGENT_ROW, ENGINE_VERSION, OBJECT_ROW, type Replay, rowsOf } from "./replay/format.js";
+import { Playback } from "./replay/playback.js";
+import { registryProblems } from "./validation/references.js";
 
 /** The first place where a replay is not what its scenario, seed and commands give. */
 export interface Difference {

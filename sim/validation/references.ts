@@ -1,10 +1,10 @@
 import { type Problem, quote } from "../errors.js";
 import { checkLists, checkPredicates, checkSize } from "../goal/check-propositions.js";
 import { checkRules } from "../goal/check-rules.js";
+import { Names } from "../scenario/names.js";
+import { type Path, ProblemList } from "../scenario/problem-list.js";
+import type { House, Scenario } from "../scenario/schema.js";
 import { SKILLS } from "../skills/registry.js";
-import { Findings, type Path } from "./findings.js";
-import { Names } from "./names.js";
-import type { House, Scenario } from "./schema.js";
 
 type NamedItems = readonly { readonly name: string }[];
 
@@ -13,7 +13,7 @@ function checkRepeats(
   items: NamedItems,
   path: Path,
   seen: Set<string>,
-  found: Findings,
+  found: ProblemList,
   isTaken = (_: string) => false,
 ) {
   items.forEach(({ name }, index) => {
@@ -26,7 +26,7 @@ function checkRepeats(
 
 /** Finds repeated names in a house, and references to rooms that do not exist. */
 export function houseProblems({ rooms, doorways, furniture }: House): Problem[] {
-  const found = new Findings();
+  const found = new ProblemList();
   const roomNames = new Set<string>();
   checkRepeats(rooms, ["house", "rooms"], roomNames, found);
   checkRepeats(furniture, ["house", "furniture"], new Set(roomNames), found);
@@ -40,7 +40,7 @@ export function houseProblems({ rooms, doorways, furniture }: House): Problem[] 
   return found.problems;
 }
 
-function checkStarts({ objects, states }: Scenario, names: Names, found: Findings): void {
+function checkStarts({ objects, states }: Scenario, names: Names, found: ProblemList): void {
   objects.forEach(({ within, receptacle, capacity }, i) => {
     if (receptacle && capacity === 0) found.add(["objects", i, "capacity"], "A receptacle needs a capacity above 0.");
     if (within === undefined) return;
@@ -61,7 +61,7 @@ function checkStarts({ objects, states }: Scenario, names: Names, found: Finding
 /** Finds the faults outside the house that do not depend on plugins. A scenario that is only watched needs no other check. */
 export function referenceProblems(scenario: Scenario): Problem[] {
   const { objects, agents, goal } = scenario;
-  const found = new Findings();
+  const found = new ProblemList();
   const names = new Names(scenario);
   const seen = new Set<string>();
   const isInHouse = (name: string): boolean => names.furniture.has(name) || names.rooms.has(name);
@@ -80,14 +80,14 @@ export function referenceProblems(scenario: Scenario): Problem[] {
 
 /** Skills and predicates that are not loaded, and propositions that do not suit their predicates. */
 export function registryProblems(scenario: Scenario): Problem[] {
-  const found = new Findings();
+  const found = new ProblemList();
   scenario.agents.forEach(({ skills }, i) => {
     skills.forEach((skill, j) => {
       if (!SKILLS.has(skill)) found.addUnknown(["agents", i, "skills", j], "skill", skill, SKILLS.keys());
     });
   });
   // A goal that is too big is reported by referenceProblems.
-  if (checkSize(scenario.goal, new Findings())) checkPredicates(scenario, new Names(scenario), found);
+  if (checkSize(scenario.goal, new ProblemList())) checkPredicates(scenario, new Names(scenario), found);
   return found.problems;
 }
 

@@ -1,6 +1,5 @@
 import { z } from "zod";
 import { InputError, InvalidDocument, type Problem, parseWith, quote } from "../errors.js";
-import { houseProblems, referenceProblems, taskProblems } from "./references.js";
 import {
   type House,
   type HouseInput,
@@ -11,7 +10,8 @@ import {
   type ScenarioInput,
   type SceneAgent,
   taskSchema,
-} from "./schema.js";
+} from "../scenario/schema.js";
+import { houseProblems, referenceProblems, taskProblems } from "./references.js";
 
 const checkedHouses = new WeakSet<object>();
 

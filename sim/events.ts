@@ -9,7 +9,7 @@ export interface Outcome {
 /** The first three end an episode on the task's own terms; `cut_off` stops it from outside. */
 export type EndReason = "success" | "deadline" | "agents_done" | "cut_off";
 
-export type Happening =
+export type EventData =
   | ({ type: "result"; agent: string; command: string; since: number } & Outcome)
   | { type: "message"; agent: string; text: string; heardBy: string[] }
   | { type: "pick_up"; agent: string; object: string; hand: number }
@@ -23,4 +23,4 @@ export type Happening =
   | { type: "progress"; progress: number; satisfied: number[] }
   | { type: "end"; reason: EndReason };
 
-export type EpisodeEvent = Readonly<{ tick: number } & Happening>;
+export type EpisodeEvent = Readonly<{ tick: number } & EventData>;

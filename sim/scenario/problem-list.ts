@@ -6,7 +6,7 @@ export type Path = Problem["path"];
 const MAX_SUGGESTIONS = 20;
 
 /** The faults found in a document so far. */
-export class Findings {
+export class ProblemList {
   readonly problems: Problem[] = [];
 
   add(path: Path, message: string): void {

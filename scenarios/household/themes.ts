@@ -2,7 +2,7 @@ import type { FurnitureClass, RoomType } from "../catalogue/furniture.js";
 import { type Category, ITEM_CLASSES, ITEMS, type ItemClass } from "../catalogue/items.js";
 
 /** An everyday activity, such as laying the table: the items that go together, and where it makes sense to take them. */
-export interface Errand {
+export interface ChoreTheme {
   readonly items: readonly ItemClass[];
   /** Every destination is in a room of one of these types. */
   readonly rooms: readonly RoomType[];
@@ -18,7 +18,7 @@ const all = (...categories: Category[]): ItemClass[] =>
 const WORKTOPS = ["counter", "kitchen_island"] as const;
 const LOW_TABLES = ["coffee_table", "side_table"] as const;
 
-export const ERRANDS: readonly Errand[] = [
+export const CHORE_THEMES: readonly ChoreTheme[] = [
   // Laying the table.
   { items: all("tableware"), rooms: ["dining_room", "kitchen"], on: ["dining_table", "kitchen_island"] },
   // Clearing up after a meal.
