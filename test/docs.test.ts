@@ -18,7 +18,10 @@ import { init } from "../sim/index.js";
 import { parseRecipe } from "../trainer/training/recipe.js";
 import { folderWith } from "./cli/support.js";
 
-const PAGES = ["README.md", ...readdirSync("docs").flatMap((name) => (name.endsWith(".md") ? `docs/${name}` : []))];
+const MANUAL = readdirSync("docs", { recursive: true, encoding: "utf8" })
+  .filter((name) => name.endsWith(".md"))
+  .map((name) => `docs/${name.replaceAll("\\", "/")}`);
+const PAGES = ["README.md", "CONTRIBUTING.md", "CHANGELOG.md", ...MANUAL];
 const FENCED = /^```(\w*)\n(.*?)^```$/gms;
 
 const textOf = (page: string): string => readFileSync(page, "utf8").replaceAll("\r\n", "\n");
@@ -43,13 +46,17 @@ function anchorsOf(page: string): string[] {
   return headings.map((heading) => heading.replace(/[^\p{L}\p{N} _-]/gu, "").replaceAll(" ", "-"));
 }
 
-function brokenLinks(page: string, text: string): string[] {
-  const links = [...proseOf(text).matchAll(/\]\((?![a-z]+:)([^)\s]+)\)/g)].map(([, link]) => link);
-  return links.filter((link) => {
+function linksIn(page: string, text: string) {
+  return [...proseOf(text).matchAll(/\]\((?![a-z]+:)([^)\s]+)\)/g)].map(([, link]) => {
     const [path, anchor] = link.split("#");
-    const target = path ? posix.join(posix.dirname(page), decodeURI(path)) : page;
-    return !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor));
+    return { link, anchor, target: path ? posix.join(posix.dirname(page), decodeURI(path)) : page };
   });
+}
+
+function brokenLinks(page: string, text: string): string[] {
+  return linksIn(page, text)
+    .filter(({ target, anchor }) => !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor)))
+    .map(({ link }) => link);
 }
 
 /** The commands and flags on a line of shell that Cohabit lacks. */
@@ -66,8 +73,17 @@ function unknownWords(line: string): string[] {
 describe("the manual's links", () => {
   it.each(PAGES)("resolve in %s", (page) => expect(brokenLinks(page, textOf(page))).toEqual([]));
 
-  it("lead from the README to every page", () => {
-    expect(PAGES.slice(1).filter((page) => !textOf("README.md").includes(`](${page})`))).toEqual([]);
+  it("lead from the README to every page, directly or through other pages", () => {
+    const reached = new Set(["README.md"]);
+    for (const page of reached) {
+      for (const { target } of linksIn(page, textOf(page))) if (PAGES.includes(target)) reached.add(target);
+    }
+    expect(PAGES.filter((page) => !reached.has(page))).toEqual([]);
+  });
+
+  it.each(["CONTRIBUTING.md", "docs/architecture.md"])("name only source paths that exist in %s", (page) => {
+    const paths = textOf(page).match(/(?<=`)(?:sim|scenarios|agents|server|trainer|cli|viewer|test)\/[\w./-]*(?=`)/g);
+    expect(paths.filter((path) => !existsSync(path))).toEqual([]);
   });
 
   it("are caught when broken", () => {

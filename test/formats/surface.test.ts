@@ -1,4 +1,4 @@
-// What programs may rely on. A line of the pinned files may be added, and never changed or removed once it is released.
+// Lists the public surface, so that a change to it shows in review. What the manual shows must keep working.
 import { readFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import type { Command } from "commander";
@@ -54,6 +54,17 @@ it("the library's exports are pinned", async () => {
     expect(names).toEqual(expect.arrayContaining(Object.keys(await import(join(process.cwd(), target.default)))));
   }
   await pinned(lines, "exports");
+});
+
+it("each pinned export is documented under its entry point", () => {
+  const sections = readFileSync("docs/library.md", "utf8").split(/^## /m);
+  const exported = [...textOf("test/formats/surface/exports.txt").matchAll(/^\.\/(\w+) (\w+)/gm)];
+  expect(exported.length).toBeGreaterThan(0);
+  const undocumented = exported.filter(([, entry, name]) => {
+    const section = sections.find((text) => text.startsWith(`cohabit/${entry}`)) ?? "";
+    return !new RegExp(`\`${name}[\`(]`).test(section);
+  });
+  expect(undocumented.map(([line]) => line)).toEqual([]);
 });
 
 it("the protocol's requests and Python's exports are pinned", () => {
