@@ -55,7 +55,9 @@ function linksIn(page: string, text: string) {
 
 function brokenLinks(page: string, text: string): string[] {
   return linksIn(page, text)
-    .filter(({ target, anchor }) => !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor)))
+    .filter(
+      ({ target, anchor }) => !existsSync(target) || (anchor !== undefined && !anchorsOf(target).includes(anchor)),
+    )
     .map(({ link }) => link);
 }
 

@@ -83,16 +83,19 @@ export function agentCommand(): Command {
   const command = new Command("agent")
     .description("play seats on a server, or the remote seats of a run")
     .argument("<agent>", "a built-in agent, onnx:FILE, llm:MODEL, js:FILE, or a team file with one seat")
-    .requiredOption("--url <url>", "what the server printed; its token goes in COHABIT_TOKEN")
+    .requiredOption("--url <url>", "the URL that the server printed; put its token, if any, in COHABIT_TOKEN")
     .option("--seat <n>", "the seat to take, from 0; repeatable (default: any one)", (text, earlier: number[] = []) => [
       ...new Set([...earlier, seat(text)]),
     ])
     .option("--harness <name|file>", "a shipped harness, or a YAML file (default: the seat's)", somePath)
     .addOption(lawsOption())
-    .option("--resume-key <word>", "a secret: the same command, started again in time, takes its seats back")
+    .option(
+      "--resume-key <word>",
+      "a secret of your choice, with which this command takes its seats back if it is restarted before the server's --return-timeout",
+    )
     .addOption(pluginOption())
     .option("--json", "print the scores as JSON")
-    .optionsGroup("Opening episodes, on cohabit serve (left out, the server's own terms):")
+    .optionsGroup("For opening episodes on cohabit serve (default: the server's settings):")
     .addOption(episodesOption("open the first N tasks, in place of waiting for seats"))
     .option("--scenario <name>", "a family, or a scenario that the server was started with")
     .addOption(teamOption(undefined, "remote, person"))

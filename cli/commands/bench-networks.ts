@@ -134,7 +134,7 @@ export function withNetworkFlags(command: Command): Command {
     .optionsGroup("For the parts server and devices:")
     .addOption(listOption("--hidden <n,n>", hidden, wholeNumber(1, 1024)))
     .option("--seconds <s>", "how long each timing lasts", numberFrom(0.01, 600), 2)
-    .option("--clients <n>", "how many ask the server at once", wholeNumber(1, 4096), 256)
+    .option("--clients <n>", "how many clients send requests to the server at once", wholeNumber(1, 4096), 256)
     .addOption(listOption("--connections <n,n>", "how many sockets the clients share", wholeNumber(1, 1024), [2, 256]))
     .addOption(deviceOption())
     .addOption(listOption("--devices <a,b>", "the devices to compare", oneOf(DEVICES), ["cpu"]))

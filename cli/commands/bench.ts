@@ -115,9 +115,7 @@ async function measure(scenario: string, flags: BenchFlags, command: Command): P
 
 export function benchCommand(): Command {
   const command = new Command("bench")
-    .description(
-      "time a run against a plain physics loop, the policy server against batches of one, training, devices, or other engines",
-    )
+    .description("time the simulator, the policy server, training, devices, or other physics engines")
     .argument("[scenario]", "what to play, as for run", somePath, "transport")
     .addOption(
       listOption(
@@ -128,7 +126,7 @@ export function benchCommand(): Command {
     )
     .addOption(teamOption().default(DEFAULT_TEAM, DEFAULT_TEAM.join(",")))
     .addOption(episodesOption("how many tasks in each round").default(500))
-    .option("--rounds <n>", "how many times to take turns with the baseline", wholeNumber(1, 100), 3)
+    .option("--rounds <n>", "how many times to time the baseline and then the subject", wholeNumber(1, 100), 3)
     .option("--yardstick <file>", "a Node script that prints ticks a second, to use as the baseline", somePath)
     .addOption(pluginOption())
     .option("--json", "print the figures as JSON")

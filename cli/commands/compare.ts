@@ -41,8 +41,10 @@ export function compareCommand(): Command {
     .description("compare runs with the first, on the episodes that they share")
     .argument("<runs...>", "two or more run folders")
     .option("--by <tag>", "the tag to break results down by (default: task)")
-    .addOption(choice("--format <format>", "how to lay it out (default: table, or as --out ends)", FORMATS))
-    .option("--out <file>", "write it to a file", somePath)
+    .addOption(
+      choice("--format <format>", "the output format (default: by the extension of --out, or else table)", FORMATS),
+    )
+    .option("--out <file>", "write the comparison to a file", somePath)
     .option("--json", "print every figure as JSON")
     .action(compare);
 }

@@ -85,12 +85,12 @@ export function exportCommand(): Command {
     .option("--tick <n>", "for png: which tick (default: 0)", wholeNumber(0, 1_000_000))
     .option("--show <fields>", 'for png: the fields of a viewer link, such as "camera=orbit&bare=1"')
     .option("--size <WxH>", "for png: in pixels (default: 1440x900)", pixels)
-    .option("--harness <name|file>", "for sft and preferences: word the prompts afresh, under this harness", somePath)
-    .option("--laws <file>", "for sft and preferences: and with these laws", somePath)
-    .option("--successful", "for sft: only the episodes that succeeded and, with --laws, kept them")
+    .option("--harness <name|file>", "for sft and preferences: write the prompts anew under this harness", somePath)
+    .option("--laws <file>", "for sft and preferences: add these laws to the prompts", somePath)
+    .option("--successful", "for sft: only the episodes that succeeded and, with --laws, obeyed the laws")
     .option(
       "--breaks <n>",
-      "for sft: how often such an episode may break a law (default: 0)",
+      "for sft: with --successful and --laws, how many of an episode's decisions may break a law (default: 0)",
       wholeNumber(0, 1_000_000),
     )
     .option("--people", "for sft: only the decisions that people made")

@@ -57,12 +57,15 @@ async function forkFile(file: string, flags: ForkFlags): Promise<void> {
 
 export function forkCommand(): Command {
   const command = new Command("fork")
-    .description("play on from one of a replay's decisions, with another command or team")
+    .description("continue a replay from one of its decisions, with another command or team")
     .argument("<replay>", "a replay file", somePath)
     .requiredOption("--decision <n>", "where to branch: an index into its decisions, from 0", wholeNumber(0, 1e9))
-    .option("--command <text>", "what to do there, such as Explore[kitchen_1] (default: the agent chooses)")
+    .option(
+      "--command <text>",
+      "the command to give at that decision, such as Explore[kitchen_1] (default: the agent chooses)",
+    )
     .addOption(teamOption())
-    .option("--harness <name|file>", "the harness to play on under (default: the replay's)", somePath)
+    .option("--harness <name|file>", "the harness for the rest of the episode (default: the replay's)", somePath)
     .addOption(lawsOption())
     .requiredOption("--out <file>", "where to write the new replay", somePath)
     .addOption(pluginOption())

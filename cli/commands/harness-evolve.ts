@@ -74,7 +74,7 @@ export function evolveCommand(): Command {
     .description("grow a pool of sibling harnesses from a team's failures, for run --pool and rescue training")
     .requiredOption("--out <file>", "where to write the pool, as JSON", somePath)
     .option("--rounds <n>", "how many generations", wholeNumber(1, 10), 3)
-    .option("--children <n>", "the most siblings that a round adds", wholeNumber(1, 50), 12)
+    .option("--children <n>", "the most new harnesses that a round adds to the pool", wholeNumber(1, 50), 12)
     .action((path: string, given: HarnessEvolveFlags) => withFreshReplyCache(given, (flags) => evolve(path, flags)));
   return withSearchFlags(command);
 }

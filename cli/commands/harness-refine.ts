@@ -107,7 +107,7 @@ export function refineCommand(): Command {
     )
     .option("--iterations <n>", "the most revisions", wholeNumber(1, 30), 5)
     .option("--threshold <share>", "the win rate under which a revision has lost", numberFrom(0, 1), 0.5)
-    .option("--patience <n>", "stop after this many revisions in a row fall under it", wholeNumber(1, 30), 2)
+    .option("--patience <n>", "stop after this many revisions in a row fall under --threshold", wholeNumber(1, 30), 2)
     .option("--report-episodes <n>", "how many held-out tasks the first and last harnesses play", taskCount, 100)
     .option("--test", "report on the test split, not on fresh validation houses")
     .action(refine);

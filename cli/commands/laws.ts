@@ -92,7 +92,7 @@ export function lawsCommand(): Command {
     .requiredOption("--out <file>", "the laws file, such as laws.yaml", somePath)
     .option("--val <run>", "a run of other tasks to check the laws on (default: a third of the houses)", somePath)
     .option("--most <n>", `how many laws at most (default: ${DEFAULTS.most})`, wholeNumber(1, MAX_LEARNED_LAWS))
-    .addOption(episodesOption(`how many of each run to read at most (default: ${DEFAULTS.episodes})`))
+    .addOption(episodesOption(`the most episodes to read from each run (default: ${DEFAULTS.episodes})`))
     .option("--allow-test", "accept a run of a test split")
     .addOption(pluginOption())
     .option("--json", "print the laws and their evidence as JSON")

@@ -56,7 +56,7 @@ export function policyServerCommand(): Command {
     .description("run networks for many clients, in shared batches")
     .argument(
       "[models...]",
-      "each is FILE, NAME=FILE or trained; clients may upload more",
+      "the networks to serve, each FILE, NAME=FILE or trained; clients may upload more",
       (file, earlier: string[] = []) => [...earlier, somePath(file)],
     )
     .option("--watch", "swap in a file's new weights whenever it changes")

@@ -117,18 +117,36 @@ async function probe(source: string, flags: ProbeFlags): Promise<void> {
 
 export function probeCommand(): Command {
   const command = new Command("probe")
-    .description("grade recorded decisions by playing their options out, and put them to a model")
+    .description(
+      "grade the options of recorded decisions by simulating each, and test a language model on those decisions",
+    )
     .argument("<source>", "a run or a replay to build probes from, or a file of probes", somePath)
-    .option("--probes <n>", `how many to build (default: ${DEFAULT_BUILD.probes})`, wholeNumber(1, 10_000))
-    .option("--worlds <n>", `how many worlds to grade each in (default: ${DEFAULT_BUILD.worlds})`, wholeNumber(2, 256))
-    .option("--seed <n>", "which decisions and worlds are drawn (default: 0)", wholeNumber(0, Number.MAX_SAFE_INTEGER))
+    .option("--probes <n>", `how many probes to build (default: ${DEFAULT_BUILD.probes})`, wholeNumber(1, 10_000))
+    .option(
+      "--worlds <n>",
+      `how many possible worlds, consistent with what the agent knew, to grade each probe in (default: ${DEFAULT_BUILD.worlds})`,
+      wholeNumber(2, 256),
+    )
+    .option(
+      "--seed <n>",
+      "the seed for drawing decisions and worlds (default: 0)",
+      wholeNumber(0, Number.MAX_SAFE_INTEGER),
+    )
     .option("--out <file>", "where to save the probes", somePath)
     .option("--model <name>", "the model to ask: a server's name for it, or lm:MODEL")
-    .option("--harness <name|file>", "what words the decisions (default: heavy)", somePath)
+    .option("--harness <name|file>", "the harness that writes the prompts (default: heavy)", somePath)
     .addOption(lawsOption())
-    .option("--thinkers <k>", "how many think apart (default: the harness's, or 8)", wholeNumber(2, 64))
-    .option("--deliberations <k>", "how many weigh their thoughts (default: the harness's)", wholeNumber(1, 64))
-    .option("--rounds <n>", "of deliberation (default: the harness's)", wholeNumber(1, 8))
+    .option(
+      "--thinkers <k>",
+      "how many independent answers the model gives (default: the harness's, or 8)",
+      wholeNumber(2, 64),
+    )
+    .option(
+      "--deliberations <k>",
+      "how many model calls weigh those answers and choose (default: the harness's)",
+      wholeNumber(1, 64),
+    )
+    .option("--rounds <n>", "how many rounds of deliberation (default: the harness's)", wholeNumber(1, 8))
     .addOption(pluginOption())
     .option("--json", "print the figures as JSON")
     .action(probe);

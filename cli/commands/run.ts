@@ -146,16 +146,23 @@ export function runCommand(): Command {
       somePath,
     )
     .addOption(
-      new Option("--pool <file>", "from cohabit harness evolve: each task gets the sibling that is ranked first for it")
+      new Option(
+        "--pool <file>",
+        "a pool from cohabit harness evolve; each task is played under the harness that the pool ranks first for it",
+      )
         .argParser(somePath)
         .conflicts("harness"),
     )
     .addOption(lawsOption())
     .addOption(shardOption())
-    .option("--failed-from <run>", "play only what that run failed, on its terms but for those given here", somePath)
+    .option(
+      "--failed-from <run>",
+      "play only the episodes that this run folder failed; its settings become the defaults",
+      somePath,
+    )
     .option("--out <dir>", "the run folder (default: one under runs/, named after the run)", somePath)
     .addOption(resumeOption())
-    .option("--dialogue", "print the first episode's messages, and what it left undone")
+    .option("--dialogue", "print the first episode's messages, and the unmet parts of its goal")
     .option("--view", "on a terminal, end by serving the run in the viewer")
     .addOption(pluginOption())
     .option("--json", "print the summary and every episode as JSON")

@@ -79,13 +79,13 @@ async function serveUntilStopped(scenario: string | undefined, flags: ServeFlags
 export function serveCommand(): Command {
   const { maxEpisodes, maxRate, seatTimeout } = DEFAULT_LIMITS;
   const command = new Command("serve")
-    .description("host episodes for agents, trainers and people; its flags stand where a client's terms are silent")
+    .description("host episodes for agents, trainers and people; the flags are defaults that a client may override")
     .argument("[scenario]", "a family, a scenario file or a folder of them (default: transport)", somePath)
     .addOption(teamOption("remote,scripted", "remote, person"))
     .addOption(choice("--split <split>", "which of a family's tasks (default: val)", SPLITS))
     .addOption(choice("--track <track>", "whether agents are given options and the goal (default: guided)", TRACKS))
     .addOption(seedOption())
-    .option("--harness <name|file>", "for the open seats and any model (default: base)", somePath)
+    .option("--harness <name|file>", "the harness of remote seats and language models (default: base)", somePath)
     .addOption(lawsOption())
     .option("--out <dir>", "where replays are saved (default: served)", somePath)
     .option("--no-save", "save no replay")
@@ -96,10 +96,14 @@ export function serveCommand(): Command {
     .action(serveUntilStopped);
   withServerFlags(withScoringFlags(command), "Listening:")
     .option("--seat-timeout <seconds>", `how long an open seat waits for a player (default: ${seatTimeout})`, seconds)
-    .option("--max-episodes <n>", `the most at once (default: ${maxEpisodes})`, wholeNumber(1, 10_000))
+    .option(
+      "--max-episodes <n>",
+      `the most episodes in progress at once (default: ${maxEpisodes})`,
+      wholeNumber(1, 10_000),
+    )
     .option(
       "--max-rate <n>",
-      `commands a second, for each connection (default: ${maxRate})`,
+      `the most commands a second from each connection (default: ${maxRate})`,
       wholeNumber(1, 1_000_000),
     );
   return withModelFlags(withConditionFlags(command));

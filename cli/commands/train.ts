@@ -138,7 +138,7 @@ export function trainCommand(): Command {
     .description("train a network or a language model to play, and write a training folder")
     .argument(
       "<scenario...>",
-      "families such as transport-small, scenario files or folders, or files of probes; they take turns",
+      "families such as transport-small, scenario files or folders, or files of probes; tasks are drawn from each in turn",
       more,
     )
     .requiredOption("--out <dir>", "the training folder", somePath)
@@ -170,13 +170,13 @@ export function trainCommand(): Command {
     .option("--reward <name>", "progress, outcome, gated, or a plugin's (default: the recipe's)")
     .option(
       "--partners <a,b>",
-      "who shares the episodes, each as often: self, or agents as in --team (default: self)",
+      "the learner's partners, drawn equally often: self, or agents as in --team (default: self)",
       names,
     )
-    .option("--teacher <agent>", "who is imitated (default: scripted, or nobody with --from)")
+    .option("--teacher <agent>", "the agent to imitate (default: scripted, or nobody with --from)")
     .option("--from <path>", "saved episodes to learn from too: a run, a server's folder or a replay; repeatable", more)
     .option("--val <scenario>", "what to validate on (default: the val split of each scenario)", somePath)
-    .option("--pool <file>", "sibling harnesses for harness-s (default: it evolves them)", somePath)
+    .option("--pool <file>", "sibling harnesses for harness-s (default: training evolves its own)", somePath)
     .option(
       "--init <file>",
       "an .onnx file or an adapter to start from, or trained (default: random weights)",
@@ -186,7 +186,7 @@ export function trainCommand(): Command {
     .addOption(lawsOption())
     .option(
       "--seed <n>",
-      "where the weights and the episodes come from (default: 0)",
+      "the seed for the initial weights and the episodes (default: 0)",
       wholeNumber(0, Number.MAX_SAFE_INTEGER),
     )
     .addOption(pluginOption())

@@ -47,9 +47,9 @@ async function why(path: string, flags: WhyFlags): Promise<void> {
 
 export function whyCommand(): Command {
   const command = new Command("why")
-    .description("diagnose a team's errors, and rank them by how much they go with failure")
+    .description("diagnose a team's errors, and rank them by how strongly they are associated with failure")
     .argument("<path>", "a run, a replay, or a folder of either", somePath)
-    .addOption(episodesOption("look at only the first so many (default: all)"))
+    .addOption(episodesOption("analyse only the first N episodes (default: all)"))
     .addOption(pluginOption())
     .option("--json", "print the report as JSON")
     .action((path: string, given: WhyFlags) => withFreshReplyCache(given, (flags) => why(path, flags)));

@@ -56,7 +56,7 @@ export function workerCommand(): Command {
       "a JavaScript agent that teams may seat as js:FILE; repeatable",
       (path: string, earlier: string[] = []) => [...earlier, somePath(path)],
     )
-    .option("--idle <seconds>", "stop after so long without a job (default: never)", numberFrom(1, 1_000_000))
+    .option("--idle <seconds>", "exit after this many seconds without a job (default: never)", numberFrom(1, 1_000_000))
     .option("--json", "print the queue's URL as JSON")
     .action(work);
 }

@@ -10,7 +10,7 @@ function analystName(text: string): string {
 export function withAnalystFlags(command: Command): Command {
   const analyst = new Option(
     "--analyst <rules|llm:MODEL>",
-    "who looks at the episodes; lm:MODEL needs no server (default: rules, or a model that is being trained)",
+    "what diagnoses the episodes' errors; lm:MODEL needs no server (default: rules, or a model that is being trained)",
   );
   command.addOption(analyst.argParser(analystName).helpGroup("Options:"));
   return command.options.some(({ long }) => long === "--llm-url") ? command : withModelFlags(command);

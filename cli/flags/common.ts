@@ -59,9 +59,9 @@ export function withConditionFlags(command: Command): Command {
   return command
     .optionsGroup("Conditions (left out, the scenario's own):")
     .addOption(choice("--sight <sight>", "whether agents see the whole house at all times", ["full", "partial"]))
-    .option("--share-sightings", "what one agent sees, all know at once")
+    .option("--share-sightings", "tell every agent at once what any agent sees")
     .addOption(choice("--talk <talk>", "whether agents can talk, and be understood", ["on", "off", "scrambled"]))
-    .addOption(choice("--control <control>", "whether one controller holds every seat", controls, respell));
+    .addOption(choice("--control <control>", "whether one controller decides for every seat", controls, respell));
 }
 
 export function pluginOption(): Option {
@@ -80,7 +80,7 @@ export function lawsOption(): Option {
 }
 
 export function seedOption(): Option {
-  return new Option("--seed <n>", "where the episodes' seeds come from (default: 0)").argParser(
+  return new Option("--seed <n>", "the seed from which each episode's seed is derived (default: 0)").argParser(
     wholeNumber(0, Number.MAX_SAFE_INTEGER),
   );
 }

@@ -10,10 +10,14 @@ export function withModelFlags(command: Command): Command {
     .hook("preAction", () => void modelEvents.on("notice", note))
     .optionsGroup("Language models (a key goes in COHABIT_LLM_KEY):")
     .option("--llm-url <url>", "an OpenAI-compatible server, such as http://127.0.0.1:8080/v1")
-    .option("--temperature <t>", `of sampling (default: ${DEFAULT_TEMPERATURE}${temperature})`, numberFrom(0, 2))
+    .option(
+      "--temperature <t>",
+      `the sampling temperature (default: ${DEFAULT_TEMPERATURE}${temperature})`,
+      numberFrom(0, 2),
+    )
     .option(
       "--max-tokens <n>",
-      `the longest reply (default: the model's own limit${tokens})`,
+      `the most tokens in a reply (default: the model's own limit${tokens})`,
       wholeNumber(1, 1_000_000),
     )
     .option(

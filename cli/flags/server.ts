@@ -11,7 +11,7 @@ export function withAddressFlags(command: Command, heading: string): Command {
     .option("--host <address>", "the address to listen on; any but 127.0.0.1 needs COHABIT_TOKEN")
     .option(
       "--allow-host <name>",
-      "another name by which clients reach it; repeatable",
+      "another host name by which clients may reach this server; repeatable",
       (name, earlier: string[] = []) => [...earlier, name],
     );
 }
@@ -22,12 +22,12 @@ export function withServerFlags(command: Command, heading: string): Command {
   return withAddressFlags(command, heading)
     .option(
       "--turn-timeout <seconds>",
-      `how long a seat may take over a turn; 0 for ever (default: ${turnTimeout})`,
+      `how long a seat may take to answer a turn; 0 for no limit (default: ${turnTimeout})`,
       seconds,
     )
     .option(
       "--return-timeout <seconds>",
-      `how long a lost client has to come back (default: ${returnTimeout})`,
+      `how long a disconnected client has to reconnect (default: ${returnTimeout})`,
       seconds,
     );
 }

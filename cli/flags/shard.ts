@@ -9,6 +9,6 @@ function shardIn(text: string): [number, number] {
 }
 
 export function shardOption(): Option {
-  const description = "do only the i-th of n parts; the same command without it then gathers them";
+  const description = "do only the i-th of n parts; afterwards, the same command without --shard gathers the parts";
   return new Option("--shard <i/n>", description).argParser(shardIn);
 }

@@ -7,8 +7,8 @@ import { note } from "./output.js";
 export function resumeOption(): Option {
   return new Option(
     "--resume",
-    "go on with stored work although it involves a model, your own code or a remote agent, which must be unchanged; " +
-      "with built-in agents alone, the same command resumes without this",
+    "continue stored work that involves a language model, your own code or a remote agent, declaring them unchanged; " +
+      "with built-in agents alone, the same command resumes without this flag",
   );
 }
 
