@@ -17,10 +17,12 @@ import { Situation } from "./situation.js";
 
 const V1_HOUSEHOLD_TASK = /^household(-[a-z]+)?-v1-(train|val|test)-\d+$/;
 
-/** A seat that is not told the task's id might be in a v1 task, and plays as it would there. */
-export function freshControllerState(seed: number, seat: number, taskId?: string): ControllerState {
+/** Whether built-in agents must play this task as they did when its family was released. */
+export const isV1Task = (taskId: string): boolean => V1_HOUSEHOLD_TASK.test(taskId);
+
+export function freshControllerState(seed: number, seat: number, playsAsV1 = true): ControllerState {
   return {
-    memory: emptyMemory(taskId === undefined || V1_HOUSEHOLD_TASK.test(taskId)),
+    memory: emptyMemory(playsAsV1),
     random: Random.of("policy", seed, seat).state,
     seed: Random.of("samples", seed, seat).integer(0, 0x7fffffff),
     policy: undefined,

@@ -7,7 +7,7 @@ import { parseCommand } from "../sim/skills/command.js";
 import { withSeats } from "../sim/validation/define.js";
 import { ask } from "./batching.js";
 import { checked } from "./checked.js";
-import { beginTurn, freshControllerState, type Turn } from "./controller.js";
+import { beginTurn, freshControllerState, isV1Task, type Turn } from "./controller.js";
 import type { ControllerState } from "./controller-state.js";
 import { drive, type SeatHooks } from "./drive.js";
 import { atOnce, type Choice, type Decision } from "./policy.js";
@@ -57,7 +57,7 @@ export class Match {
     const conditions = conditionsFor(team, asked);
     const seated = withSeats(scenario, team);
     const episode = new Episode(conditions ? withConditions(seated, conditions) : seated, options);
-    const seats = team.map((_, seat) => freshControllerState(episode.seed, seat, scenario.id));
+    const seats = team.map((_, seat) => freshControllerState(episode.seed, seat, isV1Task(scenario.id)));
     return new Match(episode, team, seats, conditions);
   }
 

@@ -1,5 +1,6 @@
 import { digestHex, mixText, newDigest } from "../../sim/digest.js";
 import { Layout } from "../../sim/house/layout.js";
+import { boxOf } from "../../sim/house/placement.js";
 import { distanceBetween, floorPoint } from "../../sim/math.js";
 import { Random } from "../../sim/random.js";
 import type { Goal, Room, Scenario, ScenarioInput } from "../../sim/scenario/schema.js";
@@ -140,14 +141,7 @@ export function expand(task: Authored, id: string, origins: Origins): Scenario {
   const states = statesOf(task, items, pieces, things);
   const goal = goalOf(task.goal, { ...places, things, states }, origins);
 
-  // Furniture that has no state cannot be seen unless something lies on it, so agents must be told of any that a goal needs.
-  const namesHidden = goal.propositions.some(({ objects, targets }) =>
-    [...objects, ...targets].some(
-      (name) => !states.has(name) && name !== goal.dropOff?.furniture && pieces.some((piece) => piece.name === name),
-    ),
-  );
-  const senses = { ...rules.senses, ...(namesHidden && { knowsFurniture: true }), ...task.senses };
-  const placer = new StartPlacer(Layout.of(house), places, senses.reach);
+  const placer = new StartPlacer(Layout.of(house), places, task.senses?.reach ?? rules.senses.reach);
   const agents = agentsOf(task, rules, placer, origins);
   const dropOff = pieces.find(({ name }) => name === goal.dropOff?.furniture);
   const objects = fixedFirst(
@@ -167,6 +161,15 @@ export function expand(task: Authored, id: string, origins: Origins): Scenario {
       return { name, class: item.class, ...body, ...spot };
     },
   );
+
+  // Furniture without a state is seen only by an object that lies on it, so agents must be told of any other that a goal needs.
+  const isHidden = (piece: Piece): boolean =>
+    !states.has(piece.name) &&
+    piece !== dropOff &&
+    !objects.some(({ position: [x, , z] }) => boxOf(piece).distanceTo(x, z) === 0);
+  const named = new Set(goal.propositions.flatMap(({ objects, targets }) => [...objects, ...targets]));
+  const needsPlan = pieces.some((piece) => named.has(piece.name) && isHidden(piece));
+  const senses = { ...rules.senses, ...(needsPlan && { knowsFurniture: true }), ...task.senses };
 
   const { tags, note, talk, endsOnSuccess = rules.endsOnSuccess } = task;
   const input = {

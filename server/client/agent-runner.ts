@@ -74,8 +74,11 @@ export function harnessRunner(
       if (!seated) {
         const member = await under(own ?? parseHarness(seating.harness));
         requireFit(member, seating);
-        const { seed, random, seat } = seating;
-        seated = { member, state: { ...freshControllerState(0, seat), seed, random: Int32Array.from(random) } };
+        const { seed, random, seat, playsAsV1 } = seating;
+        seated = {
+          member,
+          state: { ...freshControllerState(0, seat, playsAsV1), seed, random: Int32Array.from(random) },
+        };
       }
       const { member, state } = seated;
       const turn = beginTurn(state, member.harness, { ...observation, messages });

@@ -2,7 +2,7 @@
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import { freshControllerState, nextStep } from "../../agents/controller.js";
+import { freshControllerState, isV1Task, nextStep } from "../../agents/controller.js";
 import { drive } from "../../agents/drive.js";
 import type { Match } from "../../agents/match.js";
 import type { Briefing } from "../../sim/observation.js";
@@ -121,6 +121,7 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
       harness: this.seats[seat]!.harness,
       seed,
       random: [...random],
+      playsAsV1: isV1Task(episode.scenario.id),
       heard,
     };
   }

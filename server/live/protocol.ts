@@ -149,6 +149,8 @@ export interface Seating {
   /** A seed for the agent's own random numbers. `random` is the stream state that a built-in agent would start with. */
   readonly seed: number;
   readonly random: readonly number[];
+  /** Whether a built-in agent must play as it did when the v1 household families were released. */
+  readonly playsAsV1?: boolean;
   /** The latest messages of earlier turns, for a client that has lost its memory. */
   readonly heard: readonly Message[];
 }

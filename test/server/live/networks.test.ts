@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { featureNames } from "../../../agents/features/encoder.js";
 import { readReplay } from "../../../server/disk/files.js";
-import { encodeNetwork } from "../../../server/network/model-file.js";
+import { encodeNetwork, TRAINED_FILE } from "../../../server/network/model-file.js";
 import { versionOf } from "../../../server/network/network.js";
 import { ModelFile } from "../../../server/policy-server/files.js";
 import { ModelStore } from "../../../server/policy-server/store.js";
@@ -14,11 +14,11 @@ import { clientOf, hosted } from "./support.js";
 const [FIRST, SECOND] = [1, 2].map((seed) => networkOf(seed, featureNames()));
 
 // Known weights stand in for those that ship.
-vi.mock("../../../server/process/version.js", async (original) => {
-  const network = (await import("../policy-server/support.js")).networkOf(1, featureNames());
-  const files = { "agents/trained.onnx": encodeNetwork(network) };
-  return { ...(await original()), PACKAGE_FOLDER: (await import("../../cli/support.js")).folderWith(files) };
-});
+vi.mock("../../../server/process/version.js", async (original) => ({
+  ...(await original()),
+  PACKAGE_FOLDER: (await import("../../cli/support.js")).folderWith({ "agents/trained.onnx": "" }),
+}));
+writeFileSync(TRAINED_FILE, encodeNetwork(networkOf(1, featureNames())));
 
 describe("the network that ships", () => {
   it("can be asked for by a client of any server", async () => {

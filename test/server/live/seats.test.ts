@@ -30,6 +30,15 @@ describe("a member in another process", () => {
     }
   });
 
+  it("plays a task file as it does inside, with the planning that the v1 families must do without", async () => {
+    const file = "test/agents/tasks/together.yaml";
+    const server = await hosted({ scenario: file, team: ["remote", "remote"] });
+    const client = await clientOf(server.url);
+    const episode = await client.open({ index: 0 });
+    const [ending] = await Promise.all([0, 1].map((seat) => client.play(member("scripted"), { episode, seat })));
+    expect(ending.result.success).toBe(true);
+  });
+
   it("brings its own macros and laws", async () => {
     const harness = parseHarness({
       name: "mine",
