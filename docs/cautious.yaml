@@ -1,4 +1,4 @@
-# A weak harness, to try cohabit harness refine on. Each restriction sounds prudent.
+# A deliberately weak harness to try `cohabit harness refine` on. Each restriction sounds sensible.
 name: cautious
 memory:
   # Partners can be wrong, so trust only what you see.

@@ -10,7 +10,7 @@ export default function novelty({ addMethod }) {
       if (bonus < 0) return { key: "novelty", message: "Give a bonus of 0 or more." };
     },
 
-    // Pays each step less the more often training has reached its state.
+    // Gives each step a bonus that shrinks as training visits the step's state more often.
     reward(batch, { settings, state, metrics }) {
       state.visits ??= {};
       const payments = batch.map(({ steps }) =>
