@@ -1,4 +1,4 @@
-// The figures in docs/results.md: npm run measure:viewer
+// The figures in docs/speed.md: npm run measure:viewer
 import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { cpus, tmpdir } from "node:os";

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { basename, join } from "node:path";
+import { join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import type { Metrics } from "../../server/formats/training-folder.js";
 import type { TrainingPlan } from "../../trainer/core/plan.js";
@@ -43,12 +43,9 @@ function learnerName(text: string): string {
   throw new InvalidArgumentError("Give network, or lm: and a Hugging Face model's name or folder.");
 }
 
-function noteOddities(plan: TrainingPlan, flags: Flags, saved: readonly string[]): void {
+function noteOddities(plan: TrainingPlan, flags: Flags): void {
   if (flags.val === undefined && (plan.probes || plan.validation.some(({ count }) => count < Infinity))) {
     note("Files have no val split, so they are validated on the tasks that they train on. Give others with --val.");
-  }
-  if (saved.some((file) => basename(file).includes("-val-"))) {
-    note("--from holds episodes of val tasks, so validation will flatter. Play them with --split train.");
   }
   if (plan.recipe.lm && (flags.workers ?? flags.policyServer) !== undefined)
     note("--workers and --policy-server do nothing for a language model. Use --concurrency.");
@@ -90,13 +87,13 @@ async function report(
 }
 
 async function train(scenarios: string[], flags: Flags): Promise<void> {
-  const { planTraining, savedFiles } = await import("../../trainer/training/plan.js");
+  const { planTraining } = await import("../../trainer/training/plan.js");
   const { train } = await import("../../trainer/training/train.js");
   const { TrainingDisplay } = await import("../reports/train-display.js");
   const { Diverged } = await import("../../trainer/core/learner.js");
   const plan = await planTraining({ ...flags, scenarios });
   const { folder } = plan;
-  noteOddities(plan, flags, savedFiles(plan));
+  noteOddities(plan, flags);
   const budget = budgetOf(flags, plan);
   const display = new TrainingDisplay(budget);
   const stopped = `Stopped, with all so far saved in ${folder}. ${howToResume(plan, flags)}`;

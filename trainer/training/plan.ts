@@ -33,7 +33,7 @@ import type { TrainingPlan } from "../core/plan.js";
 import { otherSeats } from "../core/plan.js";
 import { type Recipe, SELF } from "../core/recipe.js";
 import { identityOf as harnessIdentity } from "../harnesses/edit.js";
-import { isHeldOut } from "../held-out.js";
+import { isHeldOut, withoutTasksOf } from "../held-out.js";
 import { defaultMethod, needs } from "../methods/index.js";
 import { sumOf } from "../statistics.js";
 import { planProbes } from "./probes.js";
@@ -147,10 +147,11 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
   const harness = stored ? harnessAsStored(named, stored.harness) : named;
   const conditions = conditionsFor([{ harness }], conditionsOf(request));
   const sources = await Promise.all(scenarios.map((name) => tasksToLearnFrom(name, "train")));
+  const saved = savedFiles({ from });
   const isFitted = needs(recipe, "validation");
   const validation = await Promise.all(
-    (val === undefined ? scenarios : [val]).map((name) =>
-      isFitted ? tasksToLearnFrom(name, "val") : findTasks(name, "val", 1),
+    (val === undefined ? scenarios : [val]).map(async (name) =>
+      withoutTasksOf(saved, await (isFitted ? tasksToLearnFrom(name, "val") : findTasks(name, "val", 1))),
     ),
   );
   // When a language model is trained, --temperature and --max-tokens are for its own rollouts.
@@ -166,7 +167,7 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
     recipe.teacher === undefined || recipe.teacher === SELF
       ? undefined
       : { ...(await seatFor(recipe.teacher, modelFlags, conditions)), harness };
-  if (from.length > 0 && savedFiles({ from }).length === 0) {
+  if (from.length > 0 && saved.length === 0) {
     throw new InputError(
       `There is no episode in ${from.join(" or ")}. Play some first, with cohabit run or cohabit serve.`,
     );
