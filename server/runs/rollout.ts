@@ -73,6 +73,8 @@ function pause(): Promise<void> {
 
 async function playUnlessStopped(match: Match, { stop, team }: RunBatch): Promise<Replay | undefined> {
   const stride = team.some(isCustomAgent) ? 1 : STEPS_BETWEEN_PAUSES;
+  // Episodes that start together then also ask their first decisions together.
+  if (stride === 1) await pause();
   const hasEnded = await drive(match, {
     afterStep: (steps) => steps % stride === 0 && pause(),
     until: () => Atomics.load(stop, 0) !== 0,

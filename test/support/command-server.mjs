@@ -7,8 +7,10 @@ import { setUserCodeAllowed, UserCodeNeeded } from "../../dist/server/process/us
 tuneEngine();
 setUserCodeAllowed(false);
 process.on("disconnect", () => process.exit());
-process.on("message", async ({ cwd, args }) => {
+process.on("message", async ({ cwd, args, env }) => {
   process.chdir(cwd);
+  for (const name of Object.keys(process.env)) delete process.env[name];
+  Object.assign(process.env, env);
   process.argv.splice(2, Infinity, ...args);
   const code = await execute().then(
     () => process.exitCode ?? 0,

@@ -12,16 +12,8 @@ const PATIENCE_MILLISECONDS = 3000;
 const END_MARK = /\0(.*)\0$/;
 
 // Test modules are loaded again for each file, and globals are not.
-globalThis.warmCommands ??= { idle: [], started: 0, lastActivity: 0, environment: environmentNow() };
+globalThis.warmCommands ??= { idle: [], started: 0, lastActivity: 0 };
 const pool = globalThis.warmCommands;
-
-function environmentNow(): string {
-  return JSON.stringify(
-    Object.entries(process.env)
-      .filter(([name]) => !name.startsWith("VITEST"))
-      .sort(),
-  );
-}
 
 async function freeProcess() {
   while (pool.idle.length === 0 && pool.started > 0 && Date.now() - pool.lastActivity < PATIENCE_MILLISECONDS)
@@ -54,9 +46,9 @@ function readToMark(stream): Promise<{ text: string; code: unknown }> {
 
 /** The command's outcome, or undefined if it needs a process of its own. */
 export async function runWarm(cwd: string, args: string[]) {
-  if (NEEDS_OWN_PROCESS.test(`${args.join(" ")} `) || environmentNow() !== pool.environment) return undefined;
+  if (NEEDS_OWN_PROCESS.test(`${args.join(" ")} `)) return undefined;
   const child = await freeProcess();
-  child.send({ cwd, args });
+  child.send({ cwd, args, env: { ...process.env } });
   const [stdout, stderr] = await Promise.all([readToMark(child.stdout), readToMark(child.stderr)]);
   if (stdout.code !== undefined) pool.idle.push(child);
   return stdout.code === "user code" ? undefined : { code: stdout.code ?? 1, stdout: stdout.text, stderr: stderr.text };

@@ -167,7 +167,7 @@ function hidingPlaces(
 function roomsWithNewFurniture({ observation: { rooms, furniture } }: PlannerContext): SearchCandidate[] {
   return rooms.map(({ name, searches }) => {
     const known = furniture.filter(({ room }) => room === name).length;
-    return { subject: name, chance: searches > 2 ? 0 : OVERLOOKED ** searches / (1 + known) };
+    return { subject: name, chance: ([1, OVERLOOKED, OVERLOOKED * OVERLOOKED][searches] ?? 0) / (1 + known) };
   });
 }
 
