@@ -1,11 +1,16 @@
 // Reads the pairs of episodes in which a person marked one as better, and finds the decisions at which they differ.
+import { realpathSync } from "node:fs";
+import { relative } from "node:path";
 import type { Harness } from "../agents/harness/schema.js";
 import { messagesOf } from "../agents/llm/consult.js";
 import { isFolder, readReplay } from "../server/disk/files.js";
 import { asAssistant, type Example, harnessFor, type SftRequest, wordedExamples } from "../server/replays/sft.js";
-import { type NamedReplay, PREFERENCES_FILE, readMarks } from "../server/viewer/preferences.js";
+import { isOutside, type NamedReplay, PREFERENCES_FILE } from "../server/viewer/preferences.js";
 import { ReplayIndex } from "../server/viewer/replay-index.js";
 import { InputError, quote } from "../sim/errors.js";
+import type { Replay } from "../sim/replay/format.js";
+import { describeConditions } from "../sim/scenario/conditions.js";
+import { groupBy } from "./statistics.js";
 
 export interface Preference {
   /** The files of the two replays. In a tie, their order means nothing. */
@@ -18,6 +23,8 @@ export interface Preferences {
   readonly preferences: readonly Preference[];
   /** For each mark that is no longer valid, the reason. */
   readonly stale: readonly string[];
+  /** How many marks compare one of the folder's episodes with one of another run. */
+  readonly acrossRuns: number;
 }
 
 /** Reads the valid marks in a folder that was viewed or served. */
@@ -32,7 +39,9 @@ export function readPreferences(folder: string): Preferences {
     return entry.interrupted && `${quote(key)} was interrupted.`;
   };
   const [preferences, stale]: [Preference[], string[]] = [[], []];
-  for (const { a, b, better } of readMarks(replayIndex.marksFile())) {
+  const marks = replayIndex.marks();
+  const own = marks.filter(({ a, b }) => !isOutside(a) && !isOutside(b));
+  for (const { a, b, better } of own) {
     const fault = faultOf(a) ?? faultOf(b);
     const [first, second] = better === "b" ? [b, a] : [a, b];
     if (fault) stale.push(fault);
@@ -43,7 +52,7 @@ export function readPreferences(folder: string): Preferences {
         isTie: better === "tie",
       });
   }
-  return { preferences, stale };
+  return { preferences, stale, acrossRuns: marks.length - own.length };
 }
 
 const situationOf = ({ decision, prompt }: Example): string => JSON.stringify([decision.tick, decision.agent, prompt]);
@@ -64,6 +73,33 @@ async function divergences({ better, worse }: Preference, harness: Harness): Pro
   });
 }
 
+/** Why two episodes have no prompt in common that was answered differently. */
+function whyNoRow(a: Replay, b: Replay): string {
+  const differ = (part: (replay: Replay) => unknown): boolean => JSON.stringify(part(a)) !== JSON.stringify(part(b));
+  if (differ(({ scenario: { instruction, house, objects, goal } }) => [instruction, house, objects, goal]))
+    return "they play different tasks. Mark pairs that play the same task.";
+  if (!differ(({ decisions }) => decisions.map(({ tick, agent, command }) => [tick, agent, command])))
+    return "the agents gave the same commands in both.";
+  const [first, second] = [a, b].map(({ conditions }) => describeConditions(conditions) || "none").sort();
+  if (first !== second)
+    return `their conditions differ (${first}; ${second}), and so do their prompts. Mark pairs with the same conditions.`;
+  if (a.track !== b.track) return "their tracks differ, and so do their prompts. Mark pairs on the same track.";
+  if (differ(({ scenario }) => scenario))
+    return "their agents, limits or other settings differ, and so do their prompts. Mark pairs with the same settings.";
+  const bySeed = a.seed === b.seed ? "" : ", or their different seeds made them part before any command did";
+  return `where they part, one command was refused or is not offered by the harness${bySeed}.`;
+}
+
+/** A line for each cause of marks giving no row, with one pair as an example. */
+function explainUnused(folder: string, unused: readonly Preference[]): string[] {
+  const nameOf = (file: string): string => quote(relative(realpathSync(folder), file));
+  const byCause = groupBy(unused, ({ better, worse }) => whyNoRow(readReplay(better), readReplay(worse)));
+  return [...byCause].map(([cause, [first, ...others]]) => {
+    const more = others.length > 0 ? `, or from ${others.length} more` : "";
+    return `No row from ${nameOf(first!.better)} and ${nameOf(first!.worse)}${more}: ${cause}`;
+  });
+}
+
 /** Yields rows in TRL's conversational preference format. `tell` receives a note on how the marks were used. */
 export async function* preferenceRows(
   folder: string,
@@ -71,26 +107,31 @@ export async function* preferenceRows(
   tell: (...lines: string[]) => void,
 ): AsyncGenerator<string> {
   const harness = await harnessFor(request);
-  const { preferences, stale } = readPreferences(folder);
+  const { preferences, stale, acrossRuns } = readPreferences(folder);
+  const advice = `Marks against another run's episodes: ${acrossRuns}. To use them, give the folder that holds both runs.`;
   const decided = preferences.filter(({ isTie }) => !isTie);
   const marks = preferences.length + stale.length;
+  if (marks === 0 && acrossRuns > 0) throw new InputError(advice);
   if (marks === 0) {
     throw new InputError(
       `${folder} has no preference. In cohabit view, compare two of its episodes and mark the better.`,
     );
   }
-  let [rows, used] = [0, 0];
+  let rows = 0;
+  const unused: Preference[] = [];
   for (const preference of decided) {
     const found = await divergences(preference, harness);
     rows += found.length;
-    used += Math.min(1, found.length);
+    if (found.length === 0) unused.push(preference);
     yield found.join("");
   }
   const account = [
     ...stale.map((why) => `Left out: ${why}`),
-    `Marks: ${marks}. Used: ${used}. Ties: ${preferences.length - decided.length}. Out of date: ${stale.length}. ` +
-      `With no prompt in common that was answered differently: ${decided.length - used}. Rows: ${rows}.`,
+    ...explainUnused(folder, unused),
+    ...(acrossRuns > 0 ? [advice] : []),
+    `Marks: ${marks}. Used: ${decided.length - unused.length}. Ties: ${preferences.length - decided.length}. Out of date: ${stale.length}. ` +
+      `With no prompt in common that was answered differently: ${unused.length}. Rows: ${rows}.`,
   ];
-  if (rows === 0) throw new InputError([...account, "Mark pairs that play the same task."].join("\n"));
+  if (rows === 0) throw new InputError(account.join("\n"));
   tell(...account);
 }

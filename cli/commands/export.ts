@@ -9,7 +9,7 @@ import { note, printJson } from "../terminal/output.js";
 /** Each format turns the path that the user gave into the contents of one file. */
 const FORMATS = {
   async html(path) {
-    return (await import("../../server/viewer/page.js")).exportedPage(path);
+    return (await import("../../server/viewer/page.js")).exportedPage(path, note);
   },
   async png(path, screenshot) {
     return [await (await import("../../server/viewer/picture.js")).pictureOf(path, screenshot)];
@@ -23,6 +23,7 @@ const FORMATS = {
     return (await import("../../server/viewer/curves-figure.js")).curvesFigure(path);
   },
   async sft(path, request) {
+    (await import("../../server/viewer/replay-index.js")).listEpisodeFiles(path, note);
     if (request.people) return (await import("../../trainer/demonstrations.js")).demonstrationRows(path, request);
     return (await import("../../server/replays/sft.js")).sftRows(path, request);
   },

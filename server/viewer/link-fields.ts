@@ -7,6 +7,9 @@ export const TABS = ["why", "talk", "decision", "knowledge", "analysis", "setup"
 
 const SWITCH = ["0", "1"];
 
+/** A camera that was moved by hand: five numbers, as in the viewer's `CameraPose`. It is empty for one that was not. */
+const POSE = /^(?:-?\d+(?:\.\d+)?(?:,-?\d+(?:\.\d+)?){4})?$/;
+
 const advice = (given: string, known: readonly string[]): string =>
   suggestion(given, known) || ` Choose from: ${known.map(quote).join(", ")}.`;
 
@@ -26,7 +29,12 @@ export function checkFields(fields: URLSearchParams, { scenario, result }: Repla
       if (/^\d+$/.test(value) && Number(value) <= result.ticks) continue;
       throw new InputError(`The episode ends at tick ${result.ticks}. Give a tick from 0 to ${result.ticks}.`);
     }
-    if (!known) throw new InputError(`--show has no field ${quote(name)}.${advice(name, ["tick", ...choices.keys()])}`);
+    if (name === "pose") {
+      if (POSE.test(value)) continue;
+      throw new InputError(`--show: pose cannot be ${quote(value)}. Give five numbers: x,z,distance,tilt,turn.`);
+    }
+    if (!known)
+      throw new InputError(`--show has no field ${quote(name)}.${advice(name, ["tick", "pose", ...choices.keys()])}`);
     if (!known.includes(value))
       throw new InputError(`--show: ${name} cannot be ${quote(value)}.${advice(value, known)}`);
   }

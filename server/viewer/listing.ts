@@ -6,6 +6,8 @@ export interface Entry {
   readonly key: string;
   readonly run: string;
   readonly id: string;
+  /** The id of the task, for a replay outside a run, whose own id is only the name of its file. */
+  readonly task?: string;
   /** The team's agents, and the conditions that it played under, if any. */
   readonly team: string;
   readonly tags: string;
@@ -31,6 +33,12 @@ export interface LiveHost {
   readonly needsToken: boolean;
 }
 
+/** A checkpoint, by the name of its training and its iteration. */
+export interface Checkpoint {
+  readonly name: string;
+  readonly iteration: number;
+}
+
 export interface Listing {
   readonly title: string;
   readonly entries: readonly Entry[];
@@ -38,6 +46,8 @@ export interface Listing {
   readonly problems: readonly string[];
   /** How many trainings the folder holds, if any. They are listed apart. */
   readonly trainings?: number;
+  /** Set if the replays are those of one checkpoint. */
+  readonly checkpoint?: Checkpoint;
 }
 
 export interface Training {

@@ -71,7 +71,7 @@ export class Marking {
 
   private read(query: URLSearchParams): HttpResponse {
     const pair = { a: this.listed(query.get("a") ?? ""), b: this.listed(query.get("b") ?? "") };
-    return verdict(verdictOn(this.replayIndex.marksFile(), pair));
+    return verdict(verdictOn(this.replayIndex.marks([pair.a.key, pair.b.key]), pair));
   }
 
   private write(mark: Mark): HttpResponse {

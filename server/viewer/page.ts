@@ -54,11 +54,11 @@ export function viewerPage(live?: LiveHost, data: readonly string[] = []): strin
   ];
 }
 
-/** A standalone page: the viewer with the episodes under `path` embedded in it. */
-export function exportedPage(path: string): string[] {
+/** A standalone page: the viewer with the episodes under `path` embedded in it. `tell` hears of what is skipped. */
+export function exportedPage(path: string, tell?: (line: string) => void): string[] {
   const { replayIndex, listing } = openReplayIndex(path);
-  const { title, entries, problems } = listing;
-  if (problems.length > 0) throw new InputError(problems.join("\n"));
+  const { title, entries, checkpoint } = listing;
+  for (const { why } of replayIndex.skipped) tell?.(`Skipped: ${why}`);
   if (entries.length === 0) refuseTrainings(path);
   if (entries.length === 0) throw new InputError(`${path} has no finished episode yet. Finish the run first.`);
   if (entries.length > MAX_EXPORTED) {
@@ -71,5 +71,6 @@ export function exportedPage(path: string): string[] {
       dataElement(`replay-${index}`, replay) + dataElement(`analysis-${index}`, replayIndex.analysisOf(key, replay))
     );
   });
-  return viewerPage(undefined, [dataElement("listing", { title, entries, problems }), ...replays]);
+  // The problems are left out of the page, which gets shared, because they quote local paths.
+  return viewerPage(undefined, [dataElement("listing", { title, entries, problems: [], checkpoint }), ...replays]);
 }

@@ -1,19 +1,36 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { InputError } from "../../sim/errors.js";
-import { parseReplay, type Replay } from "../../sim/replay/format.js";
+import { parseReplay, REPLAY_FORMAT, type Replay } from "../../sim/replay/format.js";
 import { type Conditions, describeConditions } from "../../sim/scenario/conditions.js";
 import { SCENARIO_FORMAT } from "../../sim/scenario/schema.js";
 import { reading } from "../disk/errors.js";
 import { isFolder, namesIn, readDocument, readReplay } from "../disk/files.js";
 import { ANALYSIS_ENDING, analysisFileOf, readAnalysis } from "../formats/analysis-file.js";
 import { replayFiles } from "../formats/replay-files.js";
-import { type EpisodeRow, findRuns, isRun, MANIFEST_FILE, ROWS_FILE, readRun, rowOf } from "../formats/run-folder.js";
-import { CHECKPOINT_FILE, isTraining, METRICS_FILE, POLICY_FILE, TRAINING_FILE } from "../formats/training-folder.js";
+import {
+  type EpisodeRow,
+  findRuns,
+  isRun,
+  MANIFEST_FILE,
+  ROWS_FILE,
+  RUN_FORMAT,
+  readRun,
+  rowOf,
+} from "../formats/run-folder.js";
+import {
+  CHECKPOINT_FILE,
+  isTraining,
+  METRICS_FILE,
+  POLICY_FILE,
+  TRAINING_FILE,
+  TRAINING_FORMAT,
+} from "../formats/training-folder.js";
 import { inside } from "./inside.js";
 import type { AnalysisResult, Entry, Listing } from "./listing.js";
-import { PREFERENCES_FILE } from "./preferences.js";
-import { refuseTrainings, Trainings } from "./trainings.js";
+import { currentMarks, type Mark, PREFERENCES_FILE } from "./preferences.js";
+import { isStray } from "./stray-files.js";
+import { checkpointAt, refuseTrainings, Trainings } from "./trainings.js";
 
 const MAX_PROBLEMS = 10;
 const JSON_FILE = /\.json$/i;
@@ -39,12 +56,25 @@ function entryOf(key: string, run: string, { team, conditions, interrupted }: Pl
   return { key, run, id, team: names, tags: tags.join(" "), ...outcome, reason, hash, ...counts };
 }
 
+// Other programs write files called manifest.json and training.json too.
+const isOwnRun = (folder: string): boolean =>
+  isRun(folder) && (existsSync(join(folder, ROWS_FILE)) || !isStray(join(folder, MANIFEST_FILE), RUN_FORMAT));
+const isOwnTraining = (folder: string): boolean =>
+  isTraining(folder) &&
+  (existsSync(join(folder, METRICS_FILE)) || !isStray(join(folder, TRAINING_FILE), TRAINING_FORMAT));
+
+/** A run or a file that could not be listed, and why. */
+interface Skipped {
+  readonly path: string;
+  readonly why: string;
+}
+
 /** Reads a replay outside a run. If the file is another of Cohabit's kinds, the error says what to give instead. */
 function readLooseReplay(file: string): Replay {
-  if ([MANIFEST_FILE, ROWS_FILE].includes(basename(file)) && isRun(dirname(file))) {
+  if ([MANIFEST_FILE, ROWS_FILE].includes(basename(file)) && isOwnRun(dirname(file))) {
     throw new InputError(`${file} is part of a run. Give the run's folder, ${dirname(file)}.`);
   }
-  if (TRAINING_PARTS.includes(basename(file)) && isTraining(dirname(file))) {
+  if (TRAINING_PARTS.includes(basename(file)) && isOwnTraining(dirname(file))) {
     throw new InputError(`${file} is part of a training. Give the training's folder, ${dirname(file)}.`);
   }
   if (file.endsWith(ANALYSIS_ENDING)) throw new InputError(`${file} is an analysis. Give the replay beside it.`);
@@ -58,19 +88,21 @@ function readLooseReplay(file: string): Replay {
   });
 }
 
-function attempt(problems: string[], read: () => Entry[]): Entry[] {
+function attempt(skipped: Skipped[], path: string, read: () => Entry[]): Entry[] {
   try {
     return read();
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
-    problems.push(error.message);
+    skipped.push({ path, why: error.message });
     return [];
   }
 }
 
-/** Lists the episodes under one path: a replay, a run, a training, or a folder of them. Nothing outside it is read. */
+/** Lists the episodes under one path: a replay, a run, a training, or a folder of them. No replay outside it is read. */
 export class ReplayIndex {
   readonly trainings: Trainings;
+  /** What the last listing left out. */
+  skipped: readonly Skipped[] = [];
   private readonly root: string;
   private readonly onlyFile: string | undefined;
   private listed: ReadonlyMap<string, Entry> = new Map();
@@ -89,26 +121,29 @@ export class ReplayIndex {
   list(): Listing {
     const { path, root, onlyFile } = this;
     if (path === undefined) return { title: "", entries: [], problems: [] };
-    const problems: string[] = [];
-    const runs = onlyFile ? [] : findRuns(root);
-    const names = onlyFile || isRun(root) || isTraining(root) ? [] : namesIn(root);
+    const skipped: Skipped[] = [];
+    const names = onlyFile || isOwnRun(root) || isOwnTraining(root) ? [] : namesIn(root);
+    const runs = onlyFile ? [] : [root, ...names.map((name) => join(root, name))].filter(isOwnRun);
     const files = onlyFile ? [onlyFile] : names.filter((name) => JSON_FILE.test(name));
     const entries = [
-      ...runs.flatMap((run) => attempt(problems, () => this.entriesOf(run))),
-      ...files.flatMap((file) => attempt(problems, () => [this.looseEntry(file)])),
+      ...runs.flatMap((run) => attempt(skipped, run, () => this.entriesOf(run))),
+      ...files.flatMap((file) => attempt(skipped, join(root, file), () => [this.looseEntry(file)])),
     ];
     this.listed = new Map(entries.map((entry) => [entry.key, entry]));
+    this.skipped = skipped;
+    const problems = skipped.map(({ why }) => why);
     const more = problems.splice(MAX_PROBLEMS).length;
     if (more) problems.push(`…and ${more} more`);
-    return { title: basename(resolve(path)), entries, problems, trainings: this.trainings.folders.length || undefined };
+    const trainings = this.trainings.folders.length || undefined;
+    return { title: basename(resolve(path)), entries, problems, trainings, checkpoint: checkpointAt(root) };
   }
 
   /** The replays that a training saved at one iteration. */
   checkpoint(name: string, iteration: number): Listing | undefined {
-    const problems: string[] = [];
+    const skipped: Skipped[] = [];
     const keys = this.trainings.replays(name, iteration);
-    const entries = keys?.flatMap((key) => attempt(problems, () => [this.looseEntry(key)]));
-    return entries && { title: name, entries, problems };
+    const entries = keys?.flatMap((key) => attempt(skipped, key, () => [this.looseEntry(key)]));
+    return entries && { title: name, entries, problems: skipped.map(({ why }) => why) };
   }
 
   /** The file of an entry of the last listing, or of a checkpoint. */
@@ -134,7 +169,12 @@ export class ReplayIndex {
     return this.listed.get(key);
   }
 
-  /** Where preferences among these episodes are kept. */
+  /** The marks in force for the replays with these keys, or else for all that are listed. */
+  marks(keys: Iterable<string> = this.listed.keys()): Mark[] {
+    return currentMarks(this.root, keys);
+  }
+
+  /** The file to which new marks are added. */
   marksFile(): string {
     const path = join(this.root, PREFERENCES_FILE);
     return existsSync(path) ? this.inside(path) : path;
@@ -159,7 +199,7 @@ export class ReplayIndex {
     if (this.loose.get(name)?.changed !== changed) {
       const replay = readLooseReplay(file);
       const row = rowOf({ id: basename(name).replace(JSON_FILE, ""), index: 0, repeat: 0 }, replay, 0);
-      this.loose.set(name, { changed, entry: entryOf(name, "", replay, row) });
+      this.loose.set(name, { changed, entry: { ...entryOf(name, "", replay, row), task: replay.scenario.id } });
     }
     return this.loose.get(name)!.entry;
   }
@@ -179,12 +219,19 @@ export function openReplayIndex(path: string): { replayIndex: ReplayIndex; listi
   );
 }
 
-/** The replay files at a path: the file itself, or those of every episode under a folder. */
-export function episodeFiles(path: string): string[] {
+/**
+ * The replay files at a path: the file itself, or those of every episode under a folder. Other JSON files are skipped,
+ * and named to `tell`. A damaged replay is an error, because data would otherwise be missing unnoticed.
+ */
+export function listEpisodeFiles(path: string, tell: (line: string) => void): string[] {
   if (!isFolder(path)) return [path];
-  if (findRuns(path).length > 0) return replayFiles(path);
-  const { entries, problems } = openReplayIndex(path).listing;
-  if (problems.length > 0) throw new InputError(problems.join("\n"));
-  if (entries.length === 0) refuseTrainings(path);
-  return entries.map(({ key }) => join(path, key));
+  if (findRuns(path).some(isOwnRun)) return replayFiles(path);
+  const { replayIndex, listing } = openReplayIndex(path);
+  const damaged = replayIndex.skipped.filter((each) => !isStray(each.path, REPLAY_FORMAT));
+  if (damaged.length > 0) throw new InputError(damaged[0]!.why);
+  if (listing.entries.length === 0) refuseTrainings(path);
+  for (const { why } of replayIndex.skipped) tell(`Skipped: ${why}`);
+  return listing.entries.map(({ key }) => join(path, key));
 }
+
+export const episodeFiles = (path: string): string[] => listEpisodeFiles(path, () => {});

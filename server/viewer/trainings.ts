@@ -13,7 +13,7 @@ import {
 } from "../formats/training-folder.js";
 import { CurveReader, type Curves } from "./curves.js";
 import { inside } from "./inside.js";
-import type { Training, TrainingListing } from "./listing.js";
+import type { Checkpoint, Training, TrainingListing } from "./listing.js";
 
 const CHECKPOINT_KEY = new RegExp(`^(?:([^/]+)/)?${CHECKPOINTS_FOLDER}/(\\d+)/[^/]+$`);
 
@@ -36,11 +36,18 @@ export function refuseTrainings(path: string): void {
   throw new InputError(`${folder} is a training, whose replays are in its checkpoints. ${remedy}`);
 }
 
+/** Which checkpoint a folder is, if it is one. */
+export function checkpointAt(folder: string): Checkpoint | undefined {
+  const training = resolve(folder, "../..");
+  if (basename(resolve(folder, "..")) !== CHECKPOINTS_FOLDER || !isTraining(training)) return undefined;
+  const iteration = Number(basename(resolve(folder)));
+  return Number.isInteger(iteration) ? { name: basename(training), iteration } : undefined;
+}
+
 /** For a command that takes one episode: refuses a training or a checkpoint, and suggests a replay in it. */
 export function refuseTrainingsAndCheckpoints(path: string): void {
   refuseTrainings(path);
-  if (!isFolder(path) || basename(resolve(path, "..")) !== CHECKPOINTS_FOLDER || !isTraining(resolve(path, "../..")))
-    return;
+  if (!isFolder(path) || !checkpointAt(path)) return;
   const replay = namesIn(path).find((name) => name.endsWith(".json"));
   const remedy = replay ? `Give one replay, such as ${join(path, replay)}.` : "It has no replay.";
   throw new InputError(`${path} is a checkpoint. ${remedy}`);

@@ -4,8 +4,9 @@ import { request } from "node:http";
 import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { exportedPage } from "../../server/viewer/page.js";
 import { pictureOf } from "../../server/viewer/picture.js";
-import { openReplayIndex } from "../../server/viewer/replay-index.js";
+import { listEpisodeFiles, openReplayIndex } from "../../server/viewer/replay-index.js";
 import { serveViewer } from "../../server/viewer/serve.js";
 import { init } from "../../sim/index.js";
 import { cohabit, expectRefusal, flat, folderWith, json, outcomeOf, start } from "../cli/support.js";
@@ -157,6 +158,7 @@ describe("cohabit export --format png", () => {
     ["agent=Zachary", /Choose from: "Ann", "Ben"/],
     ["knws=1", /no field "knws". Did you mean "knows"/],
     ["bare=true", /bare cannot be "true". Did you mean "1"/],
+    ["pose=1,2", /five numbers/],
     ["tick=301", /ends at tick 300/],
   ])("refuses --show %s", async (show, why) => {
     const home = folderWith({ "a.json": JSON.stringify(muddle()) });
@@ -165,6 +167,30 @@ describe("cohabit export --format png", () => {
 });
 
 describe("cohabit export --format html", () => {
+  it("skips and names every stray file, as sft does, which stops only at a damaged replay", () => {
+    const replay = JSON.stringify(muddle());
+    const strays = {
+      "manifest.json": '{"name": "app"}',
+      "training.json": "[1]",
+      "empty.json": "",
+      "lines.json": "{}\n{}",
+      "task.json": JSON.stringify(muddle().scenario),
+      ...Object.fromEntries([..."abcdefg"].map((letter) => [`${letter}.json`, "null"])),
+    };
+    const home = folderWith({ ...strays, "folder.json/x": "", "good.json": replay });
+    const names = [...Object.keys(strays), "folder.json"].sort();
+    const namedBy = (read: (tell: (line: string) => void) => void): string[] => {
+      const lines: string[] = [];
+      read((line) => lines.push(line));
+      return lines.map((line) => /\w+\.json/.exec(line)[0]);
+    };
+    expect(namedBy((tell) => expect(exportedPage(home, tell).join("")).not.toContain(home))).toEqual(names);
+    expect(namedBy((tell) => expect(listEpisodeFiles(home, tell)).toEqual([join(home, "good.json")]))).toEqual(names);
+    writeFileSync(join(home, "cut.json"), replay.slice(0, 999));
+    expect(namedBy((tell) => exportedPage(home, tell))).toContain("cut.json");
+    expect(() => listEpisodeFiles(home, () => {})).toThrow(/cut\.json is cut short/);
+  });
+
   it("holds every episode of a run, up to a limit", async () => {
     const home = folderWith({ "flat.yaml": flat() });
     await json(home, "run flat.yaml --repeats 2 --out run");

@@ -12,14 +12,14 @@ import { basename, join } from "node:path";
 import { beforeAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { AUTOMATIC } from "../../server/live/protocol.js";
 import { readMarks } from "../../server/viewer/preferences.js";
-import { openReplayIndex } from "../../server/viewer/replay-index.js";
+import { openReplayIndex, ReplayIndex } from "../../server/viewer/replay-index.js";
 import { serveViewer } from "../../server/viewer/serve.js";
 import { init, type Replay } from "../../sim/index.js";
 import { readDemonstrations } from "../../trainer/demonstrations.js";
 import { readPreferences } from "../../trainer/preferences.js";
 import { cohabit, expectRefusal, folderWith, json } from "../cli/support.js";
 import { hosted } from "../server/live/support.js";
-import { cottage, play, type Step } from "../viewer/episodes.js";
+import { cottage, play, type Step, writeRowsOnly } from "../viewer/episodes.js";
 
 /** Root may write anywhere, so a folder's mode is not enough to make it read-only. */
 vi.mock("node:fs", async (original) => {
@@ -140,6 +140,37 @@ describe("preferences", () => {
     expect(readPreferences(folder).preferences).toEqual([]);
   });
 
+  it("are the same from a run, its parent and its replays, wherever they were stored", () => {
+    const home = folderWith({ "served/preferences.jsonl": '{"prompt": []}\n' });
+    for (const run of ["one", "two"]) {
+      writeRowsOnly(join(home, run), 3);
+      mkdirSync(join(home, run, "replays"));
+      for (const task of [0, 1, 2]) writeFileSync(join(home, run, `replays/task-${task}.r0.json`), "");
+    }
+    const { hash } = openReplayIndex(home).listing.entries[0];
+    const store = (folder: string, year: number, prefixes: string[], better: string | null): void => {
+      const [a, b] = prefixes.map((prefix) => ({ key: `${prefix}.r0.json`, hash }));
+      const line = { format: "cohabit-preference", version: 1, time: `${year}-01-01T00:00:00.000Z`, a, b, better };
+      appendFileSync(join(home, folder, "preferences.jsonl"), `${JSON.stringify(line)}\n`);
+    };
+    const winners = (): string[][] =>
+      ["", "one"].map((folder) =>
+        readPreferences(join(home, folder)).preferences.map(({ better }) => basename(better)),
+      );
+    store("one", 2001, ["replays/task-0", "replays/task-1"], "a");
+    expect(winners()).toEqual([["task-0.r0.json"], ["task-0.r0.json"]]);
+    store("", 2002, ["one/replays/task-1", "one/replays/task-0"], "a");
+    expect(winners()).toEqual([["task-1.r0.json"], ["task-1.r0.json"]]);
+    expect(new ReplayIndex(join(home, "one/replays")).marks()).toMatchObject([{ a: { key: "task-1.r0.json" } }]);
+    store("one/replays", 2003, ["task-0", "task-1"], null);
+    expect(winners()).toEqual([[], []]);
+    store("", 2004, ["one/replays/task-2", "two/replays/task-2"], "a");
+    store("", 2004, ["two/replays/task-0", "two/replays/task-1"], "tie");
+    expect(readPreferences(join(home, "one"))).toEqual({ preferences: [], stale: [], acrossRuns: 1 });
+    writeRowsOnly(join(home, "served/three"), 1);
+    expect(readPreferences(join(home, "served/three")).preferences).toEqual([]);
+  });
+
   it("are taken by cohabit serve too", async () => {
     const out = shelved();
     const { url } = await hosted({ out });
@@ -210,6 +241,7 @@ describe("preferences", () => {
     writeFileSync(join(folder, "agents.json"), JSON.stringify(replays["other.json"]));
     const { stderr } = await cohabit(folder, "export . --format preferences --out rows.jsonl");
     expect(stderr).toContain('Left out: "agents.json" has changed');
+    expect(stderr).toContain('No row from "good.json" and "other.json": they play different tasks.');
     expect(stderr).toMatch(/Marks: 4. Used: 1. Ties: 1. Out of date: 1. With no prompt .*: 1. Rows: 1./);
     expect(rowsIn(folder, "rows.jsonl")).toEqual([
       {

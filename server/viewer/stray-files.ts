@@ -1,0 +1,19 @@
+import { closeSync, openSync, readSync, statSync } from "node:fs";
+import { reading } from "../disk/errors.js";
+
+/** Cohabit writes a file's format first, but a tool that sorts keys moves it, so much more than the start is read. */
+const MAX_SEARCHED_BYTES = 32_000_000;
+
+/** Whether a file has nothing to do with a format, as opposed to being a damaged or newer file of that format. */
+export function isStray(file: string, format: string): boolean {
+  const stats = statSync(file, { throwIfNoEntry: false });
+  if (!stats?.isFile()) return true;
+  const bytes = Buffer.alloc(Math.min(stats.size, MAX_SEARCHED_BYTES));
+  const handle = reading(file, () => openSync(file, "r"));
+  try {
+    readSync(handle, bytes);
+  } finally {
+    closeSync(handle);
+  }
+  return !bytes.includes(`"${format}"`) && !bytes.includes(`"${format}"`, 0, "utf16le");
+}
