@@ -1,6 +1,6 @@
 // Reads replays and listings: from the page itself if it is an export, and otherwise from the server.
 import type { Curves } from "../../server/viewer/curves.js";
-import type { AnalysisResult, Listing, TrainingListing } from "../../server/viewer/listing.js";
+import type { AnalysisResult, Checkpoint, Listing, TrainingListing } from "../../server/viewer/listing.js";
 import type { Mark } from "../../server/viewer/preferences.js";
 import { InputError } from "../../sim/errors.js";
 import { host, rejectToken, token } from "./credentials.js";
@@ -43,10 +43,11 @@ export async function readCheckpoint(training: string, iteration: number): Promi
   return JSON.parse(await download(`checkpoint?${new URLSearchParams({ training, iteration: String(iteration) })}`));
 }
 
-/** Reads the iteration from the key of a checkpoint's replay, and the training's name if the key has one. */
-export function originOf(key: string): { name?: string; iteration: number } | undefined {
+/** The checkpoint that a replay belongs to, if any. */
+export function originOf(key: string): Checkpoint | undefined {
+  if (dropped.has(key)) return undefined;
   const match = /^(?:([^/]+)\/)?checkpoints\/(\d+)\/[^/]+$/.exec(key);
-  return match ? { name: match[1], iteration: Number(match[2]) } : undefined;
+  return match ? { name: match[1] ?? listing?.title ?? "", iteration: Number(match[2]) } : listing?.checkpoint;
 }
 
 /** Registers a dropped file, and returns the key with which `readText` reads it. */

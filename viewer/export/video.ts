@@ -8,8 +8,8 @@ import {
 } from "mediabunny";
 import { advance, lastTickOf, type PlaybackPosition, type PlaybackSettings } from "../replay/playback-clock.js";
 import { canvasOf } from "../scene/gpu.js";
-import type { SceneRenderer, ViewOptions } from "../scene/renderer.js";
-import { frameComposer } from "./picture.js";
+import type { ViewOptions } from "../scene/renderer.js";
+import { frameComposer, type Pane } from "./picture.js";
 
 const SIZE = { width: 1920, height: 1080 };
 const SCALE = 1.5;
@@ -17,7 +17,7 @@ const FRAME_RATE = 30;
 
 /** Encodes an MP4 frame by frame, so that a slow computer drops no frames. Undefined if `signal` aborts. */
 export async function videoOf(
-  renderers: readonly SceneRenderer[],
+  panes: readonly Pane[],
   view: ViewOptions,
   pace: PlaybackSettings,
   signal: AbortSignal,
@@ -26,13 +26,13 @@ export async function videoOf(
   const codec = await getFirstEncodableVideoCodec(["avc", "vp9"], SIZE);
   if (!codec) throw new Error("This browser cannot encode video. Open the page in Chrome, Edge or a recent Firefox.");
   const ctx = canvasOf(SIZE.width, SIZE.height);
-  const compose = frameComposer(ctx, renderers, SCALE);
+  const compose = frameComposer(ctx, panes, SCALE);
   const source = new CanvasSource(ctx.canvas, { codec, quality: QUALITY_HIGH });
   const output = new Output({ format: new Mp4OutputFormat({ fastStart: "in-memory" }), target: new BufferTarget() });
   output.addVideoTrack(source, { frameRate: FRAME_RATE });
   await output.start();
 
-  const timelines = renderers.map(({ timeline }) => timeline);
+  const timelines = panes.map(({ renderer }) => renderer.timeline);
   const end = lastTickOf(timelines);
   let now: PlaybackPosition = { tick: 0, hold: 0 };
   for (let frame = 0, drawn = -1; !signal.aborted; frame++) {

@@ -4,9 +4,9 @@ import { FloorPlan } from "../../sim/house/floor-plan.js";
 import { floorPoint, minBy } from "../../sim/math.js";
 import { listed, percent } from "../common/text.js";
 import { wentWrong } from "./command-spans.js";
-import { supportOf } from "./locations.js";
+import { containerInWords, supportOf } from "./locations.js";
 import { statesInWords } from "./states.js";
-import type { ReplayTimeline } from "./timeline.js";
+import type { EventOf, ReplayTimeline } from "./timeline.js";
 
 export interface ObjectOutcome {
   readonly cause: string;
@@ -35,10 +35,11 @@ function stillCarried(timeline: ReplayTimeline, object: number): ObjectOutcome |
   const { position } = timeline.playback.agentAt(carrier, ticks);
   const goal = scenario.house.furniture.find((furniture) => furniture.name === scenario.goal.dropOff?.furniture);
   let detail = `${name} was in ${timeline.roomAt(position)}`;
+  const container = timeline.containerOf(object, ticks);
+  if (container?.receptacle) detail += `, with it ${containerInWords(container)}`;
   if (goal) {
     const walk = FloorPlan.of(scenario.house).distance(floorPoint(position), floorPoint(goal.position));
-    const knew =
-      scenario.senses.knowsFurniture || beliefs.hasSeenFurniture(goal.name, ticks) || beliefs.firstToldOf(goal.name);
+    const knew = timeline.knowsFurniture(carrier, goal.name, ticks) || beliefs.firstToldOf(goal.name);
     detail += Number.isFinite(walk)
       ? `, about ${Math.round(walk)} m from ${goal.name}`
       : `, with no way to ${goal.name}`;
@@ -49,11 +50,16 @@ function stillCarried(timeline: ReplayTimeline, object: number): ObjectOutcome |
 }
 
 function leftBehind(timeline: ReplayTimeline, object: number): ObjectOutcome | undefined {
-  const { custody } = timeline.playback.objectAt(object, timeline.ticks);
-  const outer = timeline.scenario.objects[custody && "container" in custody ? custody.container : object]!.name;
-  const dropped = timeline.all("put_down").findLast((event) => event.object === outer);
+  const { name } = timeline.scenario.objects[object]!;
+  const container = timeline.containerOf(object, timeline.ticks);
+  // The last move was to put down the object or its container, or to put it in a receptacle where that stood.
+  const dropped = timeline.replay.events.findLast(
+    (event): event is EventOf<"put_down" | "put_in"> =>
+      (event.type === "put_down" && event.object === (container?.name ?? name)) ||
+      (event.type === "put_in" && event.object === name),
+  );
   if (!dropped) return undefined;
-  const what = custody ? `Left in ${outer}` : "Put down";
+  const what = container ? `Left ${containerInWords(container)}` : "Put down";
   const detail = `${what} by ${dropped.agent} ${lastPlace(timeline, object)} at tick ${dropped.tick}.`;
   return { cause: "Picked up, then left", detail, tick: dropped.tick };
 }

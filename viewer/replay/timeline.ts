@@ -5,7 +5,7 @@ import { FloorPlan } from "../../sim/house/floor-plan.js";
 import type { Vector } from "../../sim/math.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
 import { Playback } from "../../sim/replay/playback.js";
-import type { Furniture, Scenario } from "../../sim/scenario/schema.js";
+import type { Furniture, Scenario, SceneObject } from "../../sim/scenario/schema.js";
 import type { SkillDeclaration } from "../../sim/skills/declaration.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import { groupBy, latestAt } from "../common/lookup.js";
@@ -119,9 +119,23 @@ export class ReplayTimeline {
     return latestAt(this.states.get(thing), tick)?.states ?? {};
   }
 
-  /** The furniture that an object is in. */
-  within(object: string, tick: number): string | undefined {
-    return latestAt(this.containment.get(object), tick)?.within;
+  /** Whether an agent knows where a piece of furniture stands. Without an observer, all furniture is known. */
+  knowsFurniture(observer: number | undefined, name: string, tick: number): boolean {
+    if (observer === undefined || this.isPartial || this.scenario.senses.knowsFurniture) return true;
+    return this.agents[observer]!.beliefs.hasSeenFurniture(name, tick);
+  }
+
+  /** The container that an object is in, or the receptacle (such as a tray) that it lies on. */
+  containerOf(object: number, tick: number): SceneObject | undefined {
+    const { custody } = this.playback.objectAt(object, tick);
+    return custody && "container" in custody ? this.scenario.objects[custody.container] : undefined;
+  }
+
+  /** The furniture that an object is in, by itself or in its container. */
+  within(name: string, tick: number): string | undefined {
+    const object = this.objectIndex(name);
+    const outer = object < 0 ? undefined : this.containerOf(object, tick);
+    return latestAt(this.containment.get(outer?.name ?? name), tick)?.within;
   }
 
   roomAt([x, , z]: Vector): string {

@@ -1,10 +1,13 @@
-import { MathUtils, MOUSE, PerspectiveCamera, TOUCH, Vector3 } from "three";
+import { MathUtils, MOUSE, PerspectiveCamera, Spherical, TOUCH, Vector3 } from "three";
 import { OrbitControls } from "three/addons/controls/OrbitControls.js";
-import { type Rect, rectCentre, type Vector } from "../../sim/math.js";
+import { clamp, type Rect, rectCentre, round, type Vector } from "../../sim/math.js";
 import type { CAMERAS } from "../common/server-constants.js";
 import { CUTAWAY } from "./walls.js";
 
 export type CameraMode = (typeof CAMERAS)[number];
+
+/** Where the user has moved a camera: the point that it looks at and its distance, in metres, and angles as in ANGLES. */
+export type CameraPose = readonly [x: number, z: number, distance: number, tilt: number, turn: number];
 
 /** Each camera's tilt from straight down and its turn, in degrees. The top view tilts to show the fronts of things. */
 const ANGLES = { top: [18, 0], orbit: [50, 24], follow: [42, 0] } as const;
@@ -45,21 +48,33 @@ export class CameraRig {
     return this.camera.position.distanceTo(this.controls.target);
   }
 
-  copy(other: CameraRig): void {
-    this.mode = other.mode;
-    this.isMoved = other.isMoved;
-    this.camera.position.copy(other.camera.position);
-    this.controls.target.copy(other.controls.target);
+  /** Undefined until the user moves the camera. */
+  get pose(): CameraPose | undefined {
+    if (!this.isMoved) return undefined;
+    const { target } = this.controls;
+    const { radius, phi, theta } = new Spherical().setFromVector3(this.camera.position.clone().sub(target));
+    const [tilt, turn] = [MathUtils.radToDeg(phi), MathUtils.radToDeg(theta)];
+    return [round(target.x), round(target.z), round(radius), round(tilt), round(turn)];
   }
 
-  reset(): void {
-    this.isMoved = false;
+  /** Moves the camera to a pose, within the limits of the controls. Without one, it fits the house into the view. */
+  place(mode: CameraMode, pose?: CameraPose): void {
+    this.mode = mode;
+    this.isMoved = pose !== undefined;
+    if (!pose) return;
+    const [x, z, distance, tilt, turn] = pose;
+    const { target, minDistance, maxDistance, maxPolarAngle } = this.controls;
+    const offset = new Spherical(
+      clamp(distance, minDistance, maxDistance),
+      clamp(MathUtils.degToRad(tilt), 0, maxPolarAngle),
+      MathUtils.degToRad(turn),
+    );
+    this.camera.position.setFromSpherical(offset.makeSafe()).add(target.set(x, CUTAWAY / 2, z));
   }
 
   frame(mode: CameraMode, followed: Vector, width: number, height: number): void {
     const { camera, controls } = this;
-    if (mode !== this.mode) this.reset();
-    this.mode = mode;
+    if (mode !== this.mode) this.place(mode);
     controls.enablePan = mode !== "follow";
     controls.zoomToCursor = mode === "top";
     controls.mouseButtons.LEFT = mode === "top" ? MOUSE.PAN : MOUSE.ROTATE;

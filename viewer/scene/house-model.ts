@@ -75,7 +75,9 @@ export class HouseModel {
   private readonly fog: readonly Mesh<Mesh["geometry"], MeshBasicMaterial>[];
   private readonly zone: Mesh | undefined;
   private readonly painted = new MeshLambertMaterial({ vertexColors: true });
-  private readonly unknown = new MeshLambertMaterial({ color: "#858c9c" });
+  private readonly floor: Mesh;
+  /** The floor without the shadows of furniture, which would give away where unknown pieces stand. */
+  private bareFloor: Mesh | undefined;
 
   constructor(private readonly scenario: Scenario) {
     const { house } = scenario;
@@ -97,7 +99,6 @@ export class HouseModel {
       mesh.name = furniture.name;
       mesh.position.set(...furniture.position);
       mesh.rotation.y = MathUtils.degToRad(furniture.yaw);
-      mesh.visible = furniture.position[1] <= MAX_MOUNT_HEIGHT;
       return mesh;
     });
     this.fog = house.rooms.map(({ areas }) => {
@@ -113,30 +114,38 @@ export class HouseModel {
     this.zone = dropOffZone(scenario);
     const sky = new HemisphereLight("#eef2ff", "#e6d5c0", 1.8);
     this.sun = sunOver(this.bounds);
-    this.root.add(floorOf(house, walls, this.bounds), ...solids, ...this.fog, ...this.glows.values(), sky, this.sun);
+    this.floor = floorOf(house, walls, this.bounds);
+    this.root.add(this.floor, ...solids, ...this.fog, ...this.glows.values(), sky, this.sun);
     if (this.zone) this.root.add(this.zone);
     this.root.updateMatrixWorld();
   }
 
-  knows(beliefs: BeliefHistory | undefined, furniture: string, tick: number): boolean {
-    return !beliefs || this.scenario.senses.knowsFurniture || beliefs.hasSeenFurniture(furniture, tick);
-  }
-
-  /** Updates furniture to its states. Given an agent's beliefs, darkens unseen rooms and greys unknown furniture. */
-  show(beliefs: BeliefHistory | undefined, tick: number, statesOf: (furniture: string) => States): void {
+  /** Updates furniture to its states, and hides what is not known. Given an agent's beliefs, darkens unseen rooms. */
+  show(
+    beliefs: BeliefHistory | undefined,
+    tick: number,
+    statesOf: (furniture: string) => States,
+    isKnown: (furniture: string) => boolean,
+  ): void {
     const { house, goal } = this.scenario;
     this.furniture.forEach((mesh, index) => {
       const geometry = this.models[index]!.in(statesOf(mesh.name));
-      this.sun.shadow.needsUpdate ||= geometry !== mesh.geometry;
-      mesh.geometry = geometry;
-      mesh.material = this.knows(beliefs, mesh.name, tick) ? this.painted : this.unknown;
+      const visible = isKnown(mesh.name) && mesh.position.y <= MAX_MOUNT_HEIGHT;
+      this.sun.shadow.needsUpdate ||= geometry !== mesh.geometry || visible !== mesh.visible;
+      Object.assign(mesh, { geometry, visible });
     });
+    this.floor.visible = house.furniture.every(({ name }) => isKnown(name));
+    if (!this.floor.visible && !this.bareFloor) {
+      this.bareFloor = floorOf({ ...house, furniture: [] }, shownWalls(house), this.bounds);
+      this.root.add(this.bareFloor);
+    }
+    if (this.bareFloor) this.bareFloor.visible = !this.floor.visible;
     for (const [name, glow] of this.glows) glow.visible = statesOf(name).is_powered_on === true;
     this.fog.forEach((fog, room) => {
       fog.material.opacity = beliefs ? MAX_FOG_OPACITY * (1 - beliefs.shareSeen(house.rooms[room]!.name, tick)) : 0;
       fog.visible = fog.material.opacity > 0;
     });
-    if (this.zone) this.zone.visible = this.knows(beliefs, goal.dropOff!.furniture, tick);
+    if (this.zone) this.zone.visible = isKnown(goal.dropOff!.furniture);
   }
 
   /** The height at which to draw an object that rests here. A sofa's seat, say, is lower than the top of its box. */
@@ -151,6 +160,5 @@ export class HouseModel {
   dispose(): void {
     for (const model of this.models) model.dispose();
     this.painted.dispose();
-    this.unknown.dispose();
   }
 }

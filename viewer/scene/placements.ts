@@ -3,7 +3,7 @@ import type { States } from "../../sim/goal/scene.js";
 import { Box } from "../../sim/house/box.js";
 import { FloorPlan } from "../../sim/house/floor-plan.js";
 import { cos, halfExtents, type Quaternion, sin, type Vector, yawRotation } from "../../sim/math.js";
-import { groupBy } from "../common/lookup.js";
+import { groupBy, latestAt } from "../common/lookup.js";
 import type { HeardStatement } from "../replay/belief-history.js";
 import { isStaleReport, isStaleSighting, reportedRoom } from "../replay/locations.js";
 import type { ReplayTimeline } from "../replay/timeline.js";
@@ -37,7 +37,6 @@ function actual(timeline: ReplayTimeline, object: number, tick: number): ObjectP
   const { position, rotation, custody } = timeline.playback.objectAt(object, tick);
   const { name, size, shape } = timeline.scenario.objects[object]!;
   const isCarried = timeline.carrierOf(object, tick) >= 0;
-  const outer = custody && "container" in custody ? timeline.scenario.objects[custody.container]!.name : name;
   const common = {
     object,
     rotation,
@@ -45,7 +44,7 @@ function actual(timeline: ReplayTimeline, object: number, tick: number): ObjectP
     isCarried,
     isConsumed: timeline.isConsumed(name, tick),
     states: timeline.statesOf(name, tick),
-    within: timeline.within(outer, tick),
+    within: timeline.within(name, tick),
   };
   if (!custody) {
     const half = shape === "ball" ? size[1] / 2 : halfExtents(size, rotation)[1];
@@ -104,13 +103,24 @@ export function actualPlacements(timeline: ReplayTimeline, tick: number): Object
   return shelved(timeline, placements, undefined, tick);
 }
 
-function reportedPosition(timeline: ReplayTimeline, told: HeardStatement, object: number): Vector | undefined {
+/** Where an agent would look for what it was told of, given only the furniture and receptacles that it knows. */
+export function reportedPosition(
+  timeline: ReplayTimeline,
+  agent: number,
+  told: HeardStatement,
+  tick: number,
+): Vector | undefined {
   // A report gives no height, so the object's starting height is used to keep it from sinking into furniture.
-  if (told.position) return [told.position[0], timeline.scenario.objects[object]!.position[1], told.position[1]];
+  const height = timeline.scenario.objects[timeline.objectIndex(told.subject)]?.position[1] ?? 0;
+  if (told.position) return [told.position[0], height, told.position[1]];
   const site = timeline.furnitureNamed(told.placement?.site);
-  if (site) return [site.position[0], site.position[1] + site.size[1], site.position[2]];
+  if (site && timeline.knowsFurniture(agent, site.name, tick))
+    return [site.position[0], site.position[1] + site.size[1], site.position[2]];
+  const receptacle = latestAt(timeline.agents[agent]!.beliefs.sightings.get(told.placement?.site ?? ""), tick);
+  if (receptacle) return receptacle.position;
   const plan = FloorPlan.of(timeline.scenario.house);
-  const centre = plan.centres[plan.indexOf(reportedRoom(timeline, told) ?? "") ?? -1];
+  const room = site ? told.room : reportedRoom(timeline, told);
+  const centre = plan.centres[plan.indexOf(room ?? "") ?? -1];
   return centre && [centre[0], 0, centre[1]];
 }
 
@@ -126,8 +136,9 @@ export function believedPlacements(timeline: ReplayTimeline, agent: number, tick
   });
   const heard = reported.flatMap((told): ObjectPlacement[] => {
     const object = timeline.objectIndex(told.subject);
-    const position = object < 0 ? undefined : reportedPosition(timeline, told, object);
+    const position = object < 0 ? undefined : reportedPosition(timeline, agent, told, tick);
     if (!position) return [];
+    const site = told.placement?.relation === "within" ? timeline.furnitureNamed(told.placement.site) : undefined;
     return [
       {
         object,
@@ -137,7 +148,7 @@ export function believedPlacements(timeline: ReplayTimeline, agent: number, tick
         isCarried: false,
         isConsumed: false,
         states: {},
-        within: told.placement?.relation === "within" ? told.placement.site : undefined,
+        within: site && timeline.knowsFurniture(agent, site.name, tick) ? site.name : undefined,
         heardFrom: Math.max(0, timeline.agentIndex(told.from)),
         isStale: isStaleReport(timeline, told, tick),
       },

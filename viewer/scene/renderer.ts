@@ -95,7 +95,12 @@ export class SceneRenderer {
       !beliefs || index === agent ? tick : beliefs.lastSaw(name, tick),
     );
     const placements = beliefs ? believedPlacements(timeline, agent, tick) : actualPlacements(timeline, tick);
-    this.house.show(beliefs, tick, (name) => furnitureStates(timeline, observer, name, tick));
+    this.house.show(
+      beliefs,
+      tick,
+      (name) => furnitureStates(timeline, observer, name, tick),
+      (name) => timeline.knowsFurniture(observer, name, tick),
+    );
     this.objects.show(placements);
     this.agentModels.forEach((model, index) => {
       model.show(timeline, agentTicks[index], view.knows && index !== agent);

@@ -10,7 +10,7 @@ import { TABS } from "../common/server-constants.js";
 import { advance, lastTickOf, type PlaybackSettings } from "../replay/playback-clock.js";
 import { readReplay } from "../replay/read.js";
 import { ReplayTimeline } from "../replay/timeline.js";
-import type { CameraMode } from "../scene/camera-rig.js";
+import type { CameraMode, CameraPose } from "../scene/camera-rig.js";
 import type { ViewOptions } from "../scene/renderer.js";
 
 export const SPEEDS = [0.25, 0.5, 1, 2, 4, 8, 16];
@@ -52,7 +52,9 @@ export const theme = signal<ThemeName>("dark");
 export const isHelpShown = signal(false);
 /** Whether to show the scene alone, for a picture or a slide. */
 export const isBare = signal(false);
-/** A counter: incrementing it resets every camera to its default framing. */
+/** For each open episode, where the user has moved its camera, if at all. */
+export const cameraPoses = signal<readonly (CameraPose | undefined)[]>([]);
+/** A counter: incrementing it puts every camera at its pose, or else back to its default framing. */
 export const cameraResets = signal(0);
 
 export const timelines = computed(() => opened.value.map(({ timeline }) => timeline));
@@ -106,6 +108,7 @@ export async function open(
       pause();
       opened.value = episodes;
       side.value = 0;
+      chooseCamera(camera.value);
       tick.value = episodes[0]?.timeline.isRunning ? episodes[0].timeline.ticks : 0;
       problem.value = "";
       then();
@@ -197,11 +200,16 @@ export function changeSpeed(direction: 1 | -1): void {
   speed.value = SPEEDS[SPEEDS.indexOf(speed.value) + direction] ?? speed.value;
 }
 
-export function chooseCamera(mode: CameraMode): void {
+export function chooseCamera(mode: CameraMode, poses: readonly (CameraPose | undefined)[] = []): void {
   batch(() => {
     camera.value = mode;
+    cameraPoses.value = poses;
     cameraResets.value++;
   });
+}
+
+export function notePose(pane: number, pose: CameraPose | undefined): void {
+  cameraPoses.value = opened.value.map((_, index) => (index === pane ? pose : cameraPoses.value[index]));
 }
 
 export function showKnowledge(isOn: boolean): void {

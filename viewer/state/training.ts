@@ -1,7 +1,7 @@
 // The training screen's state, and the polling that keeps it up to date.
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Axis, Curves, Point } from "../../server/viewer/curves.js";
-import type { Entry, Training, TrainingListing } from "../../server/viewer/listing.js";
+import type { Checkpoint, Entry, Training, TrainingListing } from "../../server/viewer/listing.js";
 import { readCheckpoint, readCurves, readTrainings } from "../api/http.js";
 import { CURVE_COLOURS } from "../common/server-constants.js";
 import { AXES } from "./training-metrics.js";
@@ -19,6 +19,11 @@ export interface SelectedCheckpoint {
   readonly point: Point;
 }
 
+interface CheckpointReplays extends Checkpoint {
+  readonly entries: readonly Entry[];
+  readonly compared?: { readonly iteration: number; readonly entries: readonly Entry[] };
+}
+
 export const folder = signal<TrainingListing>();
 export const problems = signal<readonly string[]>([]);
 export const axis = signal<Axis>("seconds");
@@ -28,7 +33,8 @@ const chosen = signal<readonly string[]>();
 export const picked = signal<{ name?: string; iteration?: number }>({});
 /** The iteration with which Compare pairs the selected checkpoint's replays. */
 export const baseline = signal(0);
-export const replays = signal<{ name: string; iteration: number; entries: readonly Entry[] }>();
+/** The selected checkpoint's replays, and those of the checkpoint that it is compared with. */
+export const replays = signal<CheckpointReplays>();
 const loaded = signal<ReadonlyMap<string, { training: Training; curves: Curves }>>(new Map());
 
 export const shownNames = computed(() => {
@@ -55,6 +61,12 @@ export const checkpoint = computed((): SelectedCheckpoint | undefined => {
   const { name = training.name, iteration } = picked.value;
   const point = training.validations.find((each) => name === training.name && each.iteration === iteration);
   return { training, point: point ?? training.validations.at(-1)! };
+});
+
+/** The checkpoint that the selected one is compared with, if its training has another. */
+export const comparedPoint = computed((): Point | undefined => {
+  const others = checkpoint.value?.training.validations.filter((point) => point !== checkpoint.value?.point);
+  return others?.find(({ iteration }) => iteration === baseline.value) ?? others?.[0];
 });
 
 export function toggle(name: string): void {
@@ -99,9 +111,14 @@ async function refresh(): Promise<void> {
     });
     if (checkpoint.value) {
       const [{ name }, { iteration }] = [checkpoint.value.training, checkpoint.value.point];
-      const { entries = [], problems = [] } = (await readCheckpoint(name, iteration).catch(note)) ?? {};
-      found.push(...problems);
-      if (differs({ name, iteration, entries }, replays.value)) replays.value = { name, iteration, entries };
+      const read = async (at: number) => {
+        const { entries = [], problems = [] } = (await readCheckpoint(name, at).catch(note)) ?? {};
+        found.push(...problems);
+        return { iteration: at, entries };
+      };
+      const other = comparedPoint.value;
+      const latest = { name, ...(await read(iteration)), compared: other && (await read(other.iteration)) };
+      if (differs(latest, replays.value)) replays.value = latest;
     }
   }
   if (differs(found, problems.value)) problems.value = found;
@@ -112,7 +129,7 @@ let pending = Promise.resolve();
 /** Polls the server, and refreshes at once when the selection changes. Returns a function that stops it. */
 export function startPolling(): () => void {
   return effect(() => {
-    void [chosen.value, picked.value];
+    void [chosen.value, picked.value, baseline.value];
     let isWanted = true;
     let timer = 0;
     const poll = (): void => {

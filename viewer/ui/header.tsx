@@ -27,8 +27,9 @@ function CopyLink() {
 
 function VideoButton() {
   const job = recording.value;
+  // The second click of a double click on Video lands on Cancel, and is ignored.
   return job ? (
-    <button type="button" class="tool" onClick={job.stop}>
+    <button type="button" class="tool" onClick={({ detail }) => detail < 2 && job.stop()}>
       <progress value={job.share} /> Cancel
     </button>
   ) : (

@@ -5,6 +5,7 @@ import { readListing, registerFile } from "../api/http.js";
 import { ANALYSIS_ENDING, CAMERAS, TABS } from "../common/server-constants.js";
 import { isSeatedIn, resumeSeat } from "../live/player-session.js";
 import { episodeOf, watch } from "../live/spectating.js";
+import type { CameraPose } from "../scene/camera-rig.js";
 import * as state from "../state/app.js";
 import { describeTraining, followTraining } from "../state/training.js";
 
@@ -19,6 +20,7 @@ export function currentLink(): string {
   if (fields.size > 0) {
     if (!state.activeTimeline.value.isRunning) add("tick", state.wholeTick.value, 0);
     add("camera", state.camera.value, "top");
+    for (const pose of state.cameraPoses.value) fields.append("pose", pose?.join() ?? "");
     add("side", state.side.value, 0);
     add(
       "agent",
@@ -36,6 +38,12 @@ export function currentLink(): string {
   else if (state.hasTrainings.value) fields.set("table", "1");
   add("theme", state.theme.value, "dark");
   return hashOf(fields);
+}
+
+function parsePose(text: string): CameraPose | undefined {
+  const numbers = text.split(",").map(Number.parseFloat);
+  const [x = 0, z = 0, distance = 0, tilt = 0, turn = 0] = numbers;
+  return numbers.length === 5 && numbers.every(Number.isFinite) ? [x, z, distance, tilt, turn] : undefined;
 }
 
 async function load(key: string): Promise<state.OpenEpisode> {
@@ -71,7 +79,8 @@ async function follow(address: string): Promise<void> {
     if (state.isTraining.value) followTraining(fields);
     if (keys.length === 0) return;
     if (fields.has("tick")) state.seek(Math.floor(Number(fields.get("tick"))) || 0);
-    state.camera.value = CAMERAS.find((mode) => mode === fields.get("camera")) ?? "top";
+    const mode = CAMERAS.find((each) => each === fields.get("camera")) ?? "top";
+    state.chooseCamera(mode, fields.getAll("pose").slice(0, keys.length).map(parsePose));
     state.side.value = fields.get("side") === "1" && keys.length > 1 ? 1 : 0;
     state.chosenAgent.value = Math.max(0, state.activeTimeline.value.agentIndex(fields.get("agent")));
     state.knows.value = fields.get("knows") === "1";

@@ -11,7 +11,7 @@ import type { ReplayTimeline } from "../../replay/timeline.js";
 import type { Context2D } from "../gpu.js";
 import { iconOf } from "../icons.js";
 import { BODY_HEIGHT } from "../models/bodies.js";
-import { furnitureStates, type ObjectPlacement } from "../placements.js";
+import { furnitureStates, type ObjectPlacement, reportedPosition } from "../placements.js";
 import { CUTAWAY } from "../walls.js";
 import { badgesOf } from "./badges.js";
 import { agentLabel, bubbleLabel, faucetLabel, furnitureLabel, goalLabel, pinLabel, roomLabel } from "./kinds.js";
@@ -54,7 +54,7 @@ function room(ctx: Context2D, frame: LabelFrame, { name, areas }: Room, isWanted
 }
 
 function dropOff(ctx: Context2D, { timeline, tick, observer, project }: LabelFrame): Label[] {
-  const { house, goal, senses } = timeline.scenario;
+  const { house, goal } = timeline.scenario;
   const furniture = house.furniture.find(({ name }) => name === goal.dropOff?.furniture);
   if (!furniture) return [];
   const { name, position } = furniture;
@@ -64,11 +64,11 @@ function dropOff(ctx: Context2D, { timeline, tick, observer, project }: LabelFra
     const { met, total } = goalCountAt(timeline, tick);
     return [goalLabel(ctx, `${met} / ${total}`, anchor)];
   }
-  if (senses.knowsFurniture || beliefs.hasSeenFurniture(name, tick))
-    return [withSubject(name, goalLabel(ctx, name, anchor))];
+  if (timeline.knowsFurniture(observer, name, tick)) return [withSubject(name, goalLabel(ctx, name, anchor))];
   const told = beliefs.at(tick).reported.find(({ subject }) => subject === name);
-  if (!told) return [];
-  const said = told.position ? project([told.position[0], 0.6, told.position[1]]) : anchor;
+  const place = told && reportedPosition(timeline, observer!, told, tick);
+  if (!place) return [];
+  const said = project([place[0], 0.6, place[2]]);
   return [goalLabel(ctx, `${name}, says ${told.from}`, said, agentColour(Math.max(0, timeline.agentIndex(told.from))))];
 }
 
@@ -78,7 +78,7 @@ function furnitureLabels(
   wanted: ReadonlySet<string>,
 ): Label[] {
   return timeline.scenario.house.furniture.flatMap(({ name, position: [x, y, z], size, faucet }) => {
-    if (!faucet && !wanted.has(name)) return [];
+    if ((!faucet && !wanted.has(name)) || !timeline.knowsFurniture(observer, name, tick)) return [];
     const anchor = project([x, y + size[1], z]);
     if (!wanted.has(name)) return withSubject(name, faucetLabel(name, anchor));
     const states = furnitureStates(timeline, observer, name, tick);

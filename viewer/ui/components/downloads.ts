@@ -1,9 +1,11 @@
 import { signal } from "@preact/signals";
-import { pictureOf } from "../../export/picture.js";
+import { describeConditions } from "../../../sim/scenario/conditions.js";
+import { originOf } from "../../api/http.js";
+import { type Pane, pictureOf } from "../../export/picture.js";
 import { videoOf } from "../../export/video.js";
 import type { ReplayTimeline } from "../../replay/timeline.js";
 import { SceneRenderer } from "../../scene/renderer.js";
-import { pace, pause, report, timelines, view, wholeTick } from "../../state/app.js";
+import { type OpenEpisode, opened, pace, pause, report, view, wholeTick } from "../../state/app.js";
 
 /** The renderer and canvas of each episode on screen, so that saved pictures use the same camera. */
 export const onScreen = new Map<ReplayTimeline, { renderer: SceneRenderer; canvas: HTMLCanvasElement }>();
@@ -15,19 +17,38 @@ function download(blob: Blob, name: string): void {
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
-const fileStem = (): string => timelines.value.map(({ scenario }) => scenario.id).join("-vs-");
+function fileStem(): string {
+  const names = opened.value.map(({ key, timeline: { scenario } }) => {
+    const origin = originOf(key);
+    return origin ? `${scenario.id}-iteration-${origin.iteration}` : scenario.id;
+  });
+  return names.join("-vs-");
+}
+
+/** Names an episode in a caption, with all that may tell it from another of the same task. */
+function titleOf({ key, timeline: { scenario, replay } }: OpenEpisode): string {
+  const origin = originOf(key);
+  const team = replay.team.map(({ policy }) => policy).join(" + ");
+  return [
+    origin && `${origin.name}, iteration ${origin.iteration}`,
+    scenario.id,
+    team,
+    describeConditions(replay.conditions),
+  ]
+    .filter(Boolean)
+    .join(" · ");
+}
 
 export function savePicture(): void {
   pause();
-  const panes = timelines.value.flatMap((timeline) => onScreen.get(timeline) ?? []);
+  const panes = opened.value.flatMap((episode) => {
+    const shown = onScreen.get(episode.timeline);
+    return shown ? { ...shown, title: titleOf(episode) } : [];
+  });
   if (panes.length === 0) return;
   const { clientWidth, clientHeight } = panes[0]!.canvas;
   const name = `${fileStem()}-tick-${wholeTick.value}.png`;
-  pictureOf(
-    panes.map(({ renderer }) => renderer),
-    view.value,
-    [clientWidth, clientHeight],
-  ).then((blob) => download(blob, name), report);
+  pictureOf(panes, view.value, [clientWidth, clientHeight]).then((blob) => download(blob, name), report);
 }
 
 export async function saveVideo(): Promise<void> {
@@ -39,20 +60,19 @@ export async function saveVideo(): Promise<void> {
   };
   onProgress(0);
   // The video has its own renderers, so that the page stays usable while it is encoded.
-  const renderers: SceneRenderer[] = [];
+  const panes: Pane[] = [];
   try {
-    for (const timeline of timelines.value) {
-      const renderer = new SceneRenderer(timeline);
-      const shown = onScreen.get(timeline)?.renderer;
-      if (shown) renderer.rig.copy(shown.rig);
-      renderers.push(renderer);
+    for (const episode of opened.value) {
+      const renderer = new SceneRenderer(episode.timeline);
+      renderer.rig.place(view.value.camera, onScreen.get(episode.timeline)?.renderer.rig.pose);
+      panes.push({ renderer, title: titleOf(episode) });
     }
-    const video = await videoOf(renderers, view.value, pace.value, controller.signal, onProgress);
+    const video = await videoOf(panes, view.value, pace.value, controller.signal, onProgress);
     if (video) download(video, name);
   } catch (error) {
     report(error);
   } finally {
     recording.value = undefined;
-    for (const renderer of renderers) renderer.dispose();
+    for (const { renderer } of panes) renderer.dispose();
   }
 }

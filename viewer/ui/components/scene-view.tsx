@@ -5,7 +5,7 @@ import type { ReplayTimeline } from "../../replay/timeline.js";
 import { contextGeneration } from "../../scene/gpu.js";
 import type { PlacedLabel } from "../../scene/labels/layout.js";
 import { type PickResult, SceneRenderer, type ViewOptions } from "../../scene/renderer.js";
-import { cameraResets } from "../../state/app.js";
+import { camera, cameraPoses, cameraResets, notePose } from "../../state/app.js";
 import { onScreen } from "./downloads.js";
 import { useSize } from "./widgets.js";
 
@@ -34,11 +34,13 @@ interface SceneViewProps {
   /** The episode to draw. A new value must be a longer recording of the same episode. */
   timeline: ReplayTimeline;
   view: ReadonlySignal<ViewOptions>;
+  /** Which of the open episodes this is. If it is given, the camera's pose is kept in the link. */
+  pane?: number;
   onPick?(picked: PickResult | undefined, at: Point): void;
 }
 
 /** The canvas for one episode's scene. It redraws only when the view changes, and has no animation loop. */
-export function SceneView({ timeline, view, onPick }: SceneViewProps) {
+export function SceneView({ timeline, view, pane, onPick }: SceneViewProps) {
   const [ref, [width, height]] = useSize<HTMLCanvasElement>();
   const drawn = useSignal<DrawnFrame>({ labels: [] });
   const generation = contextGeneration.value;
@@ -56,6 +58,15 @@ export function SceneView({ timeline, view, onPick }: SceneViewProps) {
       if (onScreen.get(timeline)?.renderer === renderer) onScreen.delete(timeline);
     };
   }, [renderer, timeline]);
+
+  useLayoutEffect(
+    () =>
+      cameraResets.subscribe(() => {
+        renderer.rig.place(camera.peek(), cameraPoses.peek()[pane ?? -1]);
+        redrawing.current();
+      }),
+    [renderer],
+  );
 
   useLayoutEffect(() => {
     if (width === 0 || height === 0) return undefined;
@@ -75,16 +86,11 @@ export function SceneView({ timeline, view, onPick }: SceneViewProps) {
       isQueued = true;
     };
     redrawing.current = redraw;
-    let framing = cameraResets.peek();
-    const stops = [
-      view.subscribe(redraw),
-      cameraResets.subscribe((count) => {
-        if (count !== framing) renderer.rig.reset();
-        framing = count;
-        redraw();
-      }),
-      renderer.rig.listenTo(canvas, redraw),
-    ];
+    const onMove = (): void => {
+      if (pane !== undefined) notePose(pane, renderer.rig.pose);
+      redraw();
+    };
+    const stops = [view.subscribe(redraw), renderer.rig.listenTo(canvas, onMove)];
     return () => {
       isShown = false;
       for (const stop of stops) stop();

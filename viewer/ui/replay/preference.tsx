@@ -23,24 +23,33 @@ function PreferenceButtons({ pair }: { pair: Pick<Mark, "a" | "b"> }) {
       });
   };
   useEffect(() => settle(readPreference(pair.a.key, pair.b.key)), []);
+  // A mark is taken back with a button of its own, so that a double click or a held key cannot undo it.
+  const choose = (choice: Mark["better"]): void => {
+    if (better.value !== undefined && better.value !== choice) settle(saveMark({ ...pair, better: choice }));
+  };
   return (
-    <div class="preference">
+    <div class="preference" aria-busy={better.value === undefined}>
       <div class="choices">
         {CHOICES.map(([choice, words]) => (
           <button
             key={choice}
             type="button"
             aria-pressed={better.value === choice}
-            disabled={better.value === undefined}
-            onClick={() => settle(saveMark({ ...pair, better: better.value === choice ? null : choice }))}
+            aria-disabled={better.value === undefined}
+            onClick={() => choose(choice)}
           >
             {words}
           </button>
         ))}
       </div>
-      <span class="faint">
-        {better.value ? "Saved. Click it again to take it back." : "Your mark is saved as a preference."}
+      <span class="faint" role="status">
+        {better.value === null ? "Not marked." : better.value && "Saved."}
       </span>
+      {better.value && (
+        <button type="button" class="tool" onClick={() => choose(null)}>
+          Take back
+        </button>
+      )}
     </div>
   );
 }

@@ -99,7 +99,7 @@ export function ReplayScreen() {
           {episodes.map(({ key, timeline }, index) => (
             <div key={key} class="pane">
               {episodes.length > 1 && <SideChooser index={index} />}
-              <SceneView timeline={timeline} view={state.view} />
+              <SceneView timeline={timeline} view={state.view} pane={index} />
             </div>
           ))}
         </div>

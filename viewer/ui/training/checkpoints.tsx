@@ -1,9 +1,15 @@
 import type { Point } from "../../../server/viewer/curves.js";
 import type { Entry } from "../../../server/viewer/listing.js";
-import { readCheckpoint } from "../../api/http.js";
 import { counted, percent } from "../../common/text.js";
-import { report } from "../../state/app.js";
-import { baseline, checkpoint, picked, replays, type SelectedCheckpoint, shown } from "../../state/training.js";
+import {
+  baseline,
+  checkpoint,
+  comparedPoint,
+  picked,
+  replays,
+  type SelectedCheckpoint,
+  shown,
+} from "../../state/training.js";
 import { formatDuration } from "../../state/training-metrics.js";
 import { Glyph, IconButton } from "../components/widgets.js";
 import { endingOf } from "../episodes/query.js";
@@ -73,44 +79,52 @@ function Picker({ training: { name, validations }, point }: SelectedCheckpoint) 
   );
 }
 
-async function compare(name: string, iteration: number, { id, key }: Entry): Promise<void> {
-  const other = (await readCheckpoint(name, iteration)).entries.find((entry) => entry.id === id);
-  if (!other) throw new Error(`Iteration ${iteration} has no replay of ${id}. Compare with another.`);
-  await navigate([other.key, key]);
+/** Another checkpoint's replay of the same task. A file's name is not enough: `training-1` is another task each time. */
+function counterpartOf({ id, task }: Entry, others: readonly Entry[]): Entry | undefined {
+  const sameTask = others.filter((other) => other.task === task);
+  return sameTask.find((other) => other.id === id) ?? sameTask[0];
+}
+
+function ReplayRow({ entry, compared }: { entry: Entry; compared?: { iteration: number; entries: readonly Entry[] } }) {
+  const { key, id, task = id, success, progress, ticks } = entry;
+  const counterpart = compared && counterpartOf(entry, compared.entries);
+  return (
+    <li>
+      <button type="button" class="watch" onClick={() => navigate([key])}>
+        <Glyph name="play" />
+        <b>{id.startsWith(task) ? id : `${id} · ${task}`}</b>
+        <span class="faint">
+          <span class={success ? "good" : "bad"}>
+            {success ? "✓ Success" : `✕ ${endingOf(entry)} at ${percent(progress)}`}
+          </span>
+          {` · ${counted(ticks, "tick")}`}
+          {compared && !counterpart && ` · iteration ${compared.iteration} has no replay of this task`}
+        </span>
+      </button>
+      {counterpart && (
+        <IconButton
+          glyph="pair"
+          label={`Compare ${id} with iteration ${compared.iteration}`}
+          onClick={() => navigate([counterpart.key, key])}
+        >
+          Compare
+        </IconButton>
+      )}
+    </li>
+  );
 }
 
 function Replays({ training: { name, validations }, point: { iteration } }: SelectedCheckpoint) {
-  const list = replays.value;
+  const [list, other] = [replays.value, comparedPoint.value];
   if (!list) return null;
-  const isStale = list.name !== name || list.iteration !== iteration;
+  const isStale = list.name !== name || list.iteration !== iteration || list.compared?.iteration !== other?.iteration;
   if (list.entries.length === 0) return isStale ? null : <p class="faint">This checkpoint has no replays.</p>;
   const others = validations.filter((point) => point.iteration !== iteration);
-  const other = others.find((point) => point.iteration === baseline.value) ?? others[0];
   return (
     <>
       <ul class="replays" inert={isStale} data-iteration={list.iteration}>
         {list.entries.map((entry) => (
-          <li key={entry.id}>
-            <button type="button" class="watch" onClick={() => navigate([entry.key])}>
-              <Glyph name="play" />
-              <b>{entry.id}</b>
-              <span class="faint">
-                <span class={entry.success ? "good" : "bad"}>
-                  {entry.success ? "✓ Success" : `✕ ${endingOf(entry)} at ${percent(entry.progress)}`}
-                </span>
-                {` · ${counted(entry.ticks, "tick")}`}
-              </span>
-            </button>
-            {other && (
-              <IconButton
-                glyph="pair"
-                label={`Compare ${entry.id} with iteration ${other.iteration}`}
-                onClick={() => compare(name, other.iteration, entry).catch(report)}
-              >
-                Compare
-              </IconButton>
-            )}
-          </li>
+          <ReplayRow key={entry.id} entry={entry} compared={list.compared} />
         ))}
       </ul>
       {other && (

@@ -51,7 +51,7 @@ export function KnowledgePanel() {
           <Belief
             key={sighting.name}
             name={sighting.name}
-            place={[placeInWords(sighting), ...statesInWords(sighting.states)].join(" · ")}
+            place={[placeInWords(sighting, timeline), ...statesInWords(sighting.states)].join(" · ")}
             tick={sighting.tick}
             isStale={isStaleSighting(timeline, sighting, tick)}
           />
