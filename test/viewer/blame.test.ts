@@ -1,25 +1,17 @@
 import { beforeAll, describe, expect, it } from "vitest";
-import { Match, member } from "../../agents/index.js";
-import { findFamily } from "../../scenarios/families.js";
 import { init, parseReplay, type Replay, verifyReplay } from "../../sim/index.js";
 import { findingsOf } from "../../viewer/replay/findings.js";
+import { isStaleReport, isStaleSighting, placeInWords } from "../../viewer/replay/locations.js";
 import { ReplayTimeline } from "../../viewer/replay/timeline.js";
 import { scenarioOf, TABLE_TOP, thing } from "../support/build.js";
 import { chores } from "./chores.js";
 import { muddle, play } from "./episodes.js";
+import { start, textAsReleased } from "./households.js";
 
 beforeAll(init);
 
-function start(index: number, team: string, seed: number): Match {
-  const members = team.split(",").map((name) => member(name));
-  return Match.start(findFamily("household-v1")!.scenario("val", index), members, { seed });
-}
-
 /** The replay as release 0.1.0 stored it, read again. */
-function asReleased(replay: Replay): Replay {
-  const failures = replay.failures.map(({ proposition, fault, sentence }) => ({ proposition, fault, sentence }));
-  return parseReplay(JSON.parse(JSON.stringify({ ...replay, failures })));
-}
+const asReleased = (replay: Replay): Replay => parseReplay(JSON.parse(textAsReleased(replay)));
 
 const blameIn = ({ failures }: Replay): string[] =>
   failures.map((each) => `${each.proposition} ${each.fault} ${each.tick} ${each.agent ?? "-"} ${each.subjects}`);
@@ -67,6 +59,42 @@ describe("the blame for a failure", () => {
     expect(subjects).toEqual(["cup"]);
     expect(replay.events[event]).toMatchObject({ type: "pick_up", object: "tray", tick });
     expect(asReleased(replay).failures).toEqual(replay.failures);
+  });
+
+  it("says that an object was left on a receptacle, and knows that it is still there", () => {
+    const skills = ["Navigate", "Pick", "Place", "Rearrange", "Wait", "Done"];
+    const holder = (name: string, x: number, receptacle: string) =>
+      thing(name, [x, TABLE_TOP, 3.2], { size: [0.2, 0.03, 0.2], capacity: 2, receptacle });
+    const scenario = scenarioOf({
+      objects: [
+        thing("cup", [0.55, TABLE_TOP, 3.2]),
+        thing("jug", [0.75, TABLE_TOP, 3.2]),
+        holder("tray", 1.05, "on"),
+        holder("basket", 1.35, "within"),
+      ],
+      agents: [{ position: [1, 2], heading: 0, skills }],
+      goal: { propositions: [{ predicate: "is_inside", objects: ["cup", "jug"], targets: ["basket"], number: 2 }] },
+    });
+    const steps = ["Rearrange[jug, within, basket]", "Rearrange[cup, on, tray]", "Done[]"];
+    const timeline = new ReplayTimeline(asReleased(play(scenario, [steps])));
+    const { ticks } = timeline;
+    const { tick } = timeline.all("put_in")[1];
+    expect(findingsOf(timeline)[0]).toMatchObject({
+      detail: `cup: picked up, then left. Left on tray by Ann on table in kitchen at tick ${tick}.`,
+      tick,
+    });
+    const { seen } = timeline.agents[0].beliefs.at(ticks);
+    expect(seen.filter((sighting) => isStaleSighting(timeline, sighting, ticks))).toEqual([]);
+    const cup = seen.find(({ name }) => name === "cup");
+    expect(placeInWords(cup, timeline)).toBe("on tray, kitchen");
+    expect(isStaleSighting(timeline, cup, 0)).toBe(true);
+    const isStale = (subject: string): boolean =>
+      isStaleReport(
+        timeline,
+        { from: "Ben", kind: "done", subject, placement: { relation: "within", site: "basket" } },
+        ticks,
+      );
+    expect([isStale("jug"), isStale("cup")]).toEqual([false, true]);
   });
 
   it("does not depend on the wording of a sentence", () => {

@@ -8,11 +8,9 @@ import { cohabit, expectRefusal, folderWith, json, readJson } from "../cli/suppo
 import { fixtureFiles, folderWith as tdwMatFolder } from "../scenarios/tdw-mat-fixture.js";
 import { describeWithTdwMat } from "../support/needs.js";
 import { describeInChromium, expectNoPiles } from "./chromium.js";
+import { expectDrawn } from "./drawn.js";
 import { cottage, deliberated, LAWS, muddle, NEWS, RAMBLING, writeRowsOnly } from "./episodes.js";
-import type { Visitor } from "./visitor.js";
 
-const isBlue = ([red, , blue]: number[]): boolean => blue! > red! + 70;
-const isOrange = ([red, green, blue]: number[]): boolean => red! > green! + 60 && red! > blue! + 110;
 const pngSize = (file: Buffer): number[] => [file.readUInt32BE(16), file.readUInt32BE(20)];
 
 describeInChromium("the viewer, in Chromium", (home, visit) => {
@@ -25,20 +23,6 @@ describeInChromium("the viewer, in Chromium", (home, visit) => {
     await json(home, "run transport --episodes 1 --team idle,idle --out runs/idle");
     generated = readJson(home, generatedFile);
   });
-
-  async function expectDrawn(here: Visitor, { scenario, events }: Replay): Promise<void> {
-    await here.drawnAt(0);
-    expect(await here.texts("room")).toEqual(scenario.house.rooms.map(({ name }) => name).sort());
-    const given = events.flatMap((event) => (event.type === "delivered" && event.tick === 0 ? event.object : []));
-    const targets = scenario.goal.propositions
-      .flatMap(({ objects }) => objects)
-      .filter((name) => !given.includes(name));
-    expect(await here.texts("object")).toEqual(expect.arrayContaining(targets));
-    expectNoPiles(await here.labels());
-    const [first, second] = await here.labels("agent");
-    expect((await here.pixels(".scene", first!.anchor, 7)).filter(isBlue).length).toBeGreaterThan(20);
-    expect((await here.pixels(".scene", second!.anchor, 7)).filter(isOrange).length).toBeGreaterThan(20);
-  }
 
   it("draws a generated episode, seeks in it, and switches cameras", async () => {
     const here = await visit(generatedFile, "tab=talk", 1440, 900);

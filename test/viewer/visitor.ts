@@ -41,6 +41,21 @@ export interface DrawnLabel {
   anchor: Point;
 }
 
+/** Runs in the page, on the items that describe a scene. */
+export const readLabels = (items: Element[]): DrawnLabel[] =>
+  (items as HTMLElement[]).map(({ textContent, dataset }) => ({
+    text: textContent!,
+    box: JSON.parse(`[${dataset.box}]`),
+    anchor: JSON.parse(`[${dataset.anchor}]`),
+  }));
+
+/** Runs in the page, on a canvas. */
+export function readPixels(canvas: Element, [x, y, reach]: number[]): number[][] {
+  const side = 2 * reach + 1;
+  const { data } = (canvas as HTMLCanvasElement).getContext("2d")!.getImageData(x - reach, y - reach, side, side);
+  return Array.from({ length: side * side }, (_, index) => [...data.subarray(index * 4, index * 4 + 3)]);
+}
+
 /** A page, with all that it complained of and asked for. */
 export class Visitor {
   readonly errors: string[] = [];
@@ -75,13 +90,7 @@ export class Visitor {
       .locator(".scene")
       .nth(pane)
       .locator(kind ? `[data-kind=${kind}]` : "[data-kind]")
-      .evaluateAll((items) =>
-        items.map(({ textContent, dataset }) => ({
-          text: textContent!,
-          box: JSON.parse(`[${dataset.box}]`),
-          anchor: JSON.parse(`[${dataset.anchor}]`),
-        })),
-      );
+      .evaluateAll(readLabels);
   }
 
   async texts(kind: string, pane = 0): Promise<string[]> {
@@ -90,13 +99,7 @@ export class Visitor {
 
   /** The colours in a square of a canvas, as [red, green, blue]. */
   pixels(selector: string, [x, y]: Point, reach: number): Promise<number[][]> {
-    return this.page.locator(selector).evaluate(
-      (canvas: HTMLCanvasElement, [left, top, side]) => {
-        const { data } = canvas.getContext("2d")!.getImageData(left!, top!, side!, side!);
-        return Array.from({ length: side! * side! }, (_, index) => [...data.subarray(index * 4, index * 4 + 3)]);
-      },
-      [x - reach, y - reach, 2 * reach + 1],
-    );
+    return this.page.locator(selector).evaluate(readPixels, [x, y, reach]);
   }
 
   /** What the scene says is at a point of it. */
