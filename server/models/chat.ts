@@ -135,6 +135,21 @@ export function replyIn(body: string): ChatReply | undefined {
   };
 }
 
+const ollamaSchema = z.object({
+  system_fingerprint: z.literal("fp_ollama"),
+  usage: z.object({ prompt_tokens: count }),
+});
+const MIN_OLLAMA_LIMIT = 1024;
+
+/**
+ * Whether Ollama cut the prompt to fit its context, which it does without an error. The only sign is the length that it
+ * reports: the context's, which is a power of two, or in later versions half of that plus 2.
+ */
+export function wasPromptTruncated(body: string): boolean {
+  const tokens = ollamaSchema.safeParse(parsed(body)).data?.usage.prompt_tokens ?? 0;
+  return [tokens, tokens - 2].some((length) => length >= MIN_OLLAMA_LIMIT && Number.isInteger(Math.log2(length)));
+}
+
 const listSchema = z.object({ data: z.array(z.object({ id: z.string(), aliases: z.array(z.string()).catch([]) })) });
 
 /** Parses a /models response into each model's id and aliases. Empty if the body is not such a list. */

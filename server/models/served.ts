@@ -1,9 +1,9 @@
 // One model on one server. Its name is checked on first use, and transient errors are retried with backoff.
 import { setTimeout } from "node:timers/promises";
 import pRetry from "p-retry";
-import type { ChatReply } from "../../agents/llm/model.js";
+import { type ChatReply, PromptTooLong } from "../../agents/llm/model.js";
 import type { FieldChanges } from "../../sim/replay/format.js";
-import { type Body, faultIn, modelsIn, replyIn } from "./chat.js";
+import { type Body, faultIn, modelsIn, replyIn, wasPromptTruncated } from "./chat.js";
 import type { ModelConnection } from "./connection.js";
 import { failureOf, isRefusal, noSuchModel, Outage, type RequestContext, Timeout, TransientError } from "./failures.js";
 import { allowedChanges, changeFor, withChanges } from "./fields.js";
@@ -79,6 +79,7 @@ export class ServedModel {
     if (fault) throw new TransientError(fault);
     const reply = replyIn(response.body);
     if (!reply) throw failureOf(response, this.context);
+    if (wasPromptTruncated(response.body)) throw new PromptTooLong(`Ollama cut it to ${reply.tokens?.prompt} tokens`);
     this.hasWorked = true;
     Object.assign(this.changes, changes);
     return { ...reply, changedFields: Object.keys(changes).length > 0 ? changes : undefined };

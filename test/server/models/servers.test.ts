@@ -150,6 +150,19 @@ describe("a reply", () => {
     await failureOf(ask(), PromptTooLong);
     expect(server.asked).toHaveLength(1);
   });
+
+  it.each([
+    [2048, "fp_ollama", true],
+    [2050, "fp_ollama", true],
+    [2047, "fp_ollama", false],
+    [2048, "fp_other", false],
+  ])("with %i prompt tokens from %s shows a prompt that was cut: %s", async (tokens, system_fingerprint, isCut) => {
+    const rest = { system_fingerprint, usage: { prompt_tokens: tokens, completion_tokens: 2 } };
+    const { ask } = await setUp((_, { response }) => send(response, 200, completion({ content: "Wait[]" }, rest)));
+    expect(await ask().catch((error) => error instanceof PromptTooLong)).toEqual(
+      isCut || expect.objectContaining({ text: "Wait[]" }),
+    );
+  });
 });
 
 const status =
