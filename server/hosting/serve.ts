@@ -103,7 +103,12 @@ export async function serve(request: ServeRequest, { onEnd, onError }: ServeList
   });
 
   const lobby = new Lobby(limitsFrom(request));
-  const services = { menu: factory.menu, watchKey: randomBytes(16).toString("hex"), setUp };
+  const services = {
+    menu: factory.menu,
+    lineup: (terms: Terms) => factory.lineup(terms),
+    watchKey: randomBytes(16).toString("hex"),
+    setUp,
+  };
   const token = tokenInEnvironment();
   let replayIndexRoutes: ServerRoutes["route"];
   const listener = await listen(request, {

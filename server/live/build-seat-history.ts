@@ -6,25 +6,36 @@ import type { Message, Observation } from "../../sim/observation.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { Playback } from "../../sim/replay/playback.js";
 import { parseCommand } from "../../sim/skills/command.js";
-import { declarationOf } from "../../sim/skills/registry.js";
+import { declarationOf, kindOf } from "../../sim/skills/registry.js";
 import type { LiveEpisode } from "./live-episode.js";
+import { readingsFor } from "./readings.js";
 import type { RemoteSeat } from "./remote-seat.js";
 import type { DecisionPoint, PartnerPose, SeatHistory, SeatStatus } from "./seat-history.js";
 
 function seatsAt(live: LiveEpisode): SeatStatus[] {
-  const { scenario, due } = live.match.episode;
+  const { due } = live.match.episode;
   // A server-side agent is shown as awaited only if no client is, since it has usually answered already.
   const isAnyAsked = live.remoteSeats.some(({ decision }) => decision);
   return live.summary().seats.map((seat, index) => {
     const remoteSeat = live.remoteSeats.find((each) => each.seat === index);
     const isAwaited = remoteSeat ? remoteSeat.decision !== undefined : !isAnyAsked && due.includes(seat.agent);
-    return { ...seat, body: scenario.agents[index]!.body, isAwaited };
+    return { ...seat, isAwaited };
   });
 }
 
 export function stampOf(live: LiveEpisode): string {
-  const seats = seatsAt(live).map(({ isFree, isAwaited }) => (isFree ? 2 : 0) + Number(isAwaited));
+  const seats = seatsAt(live).map(
+    ({ isFree, isAwaited, absence = "" }) => `${(isFree ? 2 : 0) + Number(isAwaited)}${absence}`,
+  );
   return `${live.match.episode.tick}:${seats.join("")}`;
+}
+
+function hasStopped({ events, scenario }: Replay, agent: string): boolean {
+  const results = events.flatMap((event) => (event.type === "result" && event.agent === agent ? event : []));
+  const last = results.at(-1);
+  if (!last || last.status === "interrupted") return false;
+  const isDone = last.status === "done" && kindOf(parseCommand(last.command)!.skill) === "stop";
+  return isDone || results.length === scenario.limits.decisions;
 }
 
 function decisionPointsOf(replay: Replay, agent: string): DecisionPoint[] {
@@ -67,7 +78,7 @@ function looksOf({ scenario }: Replay, { furniture, objects }: Observation): Sea
   };
 }
 
-export function buildSeatHistory(live: LiveEpisode, { agent, seat }: RemoteSeat): SeatHistory {
+export function buildSeatHistory(live: LiveEpisode, { agent, seat, answered }: RemoteSeat): SeatHistory {
   const { episode } = live.match;
   const replay = live.match.replay();
   const whole = episode.observe(agent);
@@ -77,13 +88,15 @@ export function buildSeatHistory(live: LiveEpisode, { agent, seat }: RemoteSeat)
   if (episode.due.includes(agent)) {
     moments.push({
       tick: episode.tick,
+      command: answered?.tick === episode.tick ? answered.command : undefined,
       partners: partners.map(({ name, position, heading }) => ({ name, position, heading })),
       heard: remember(emptyMemory(), whole, live.seats[seat]!.harness),
     });
   }
+  const dialogue = dialogueOf(replay, agent);
   return {
     stamp: stampOf(live),
-    seats: seatsAt(live),
+    seats: seatsAt(live).map((each) => ({ ...each, hasStopped: hasStopped(replay, each.agent) })),
     skills: observation.briefing.skills.map(declarationOf),
     observation,
     walk: replay.poses.agents[seat]!,
@@ -92,7 +105,9 @@ export function buildSeatHistory(live: LiveEpisode, { agent, seat }: RemoteSeat)
     deeds: replay.events.flatMap((event) =>
       (event.type === "result" || event.type === "pick_up") && event.agent === agent ? event : [],
     ),
-    dialogue: dialogueOf(replay, agent),
+    dialogue,
+    readings: readingsFor(live, replay, whole, dialogue),
+    satisfied: live.ending && episode.satisfied,
     looks: looksOf(replay, whole),
   };
 }

@@ -10,7 +10,7 @@ import { buildSeatHistory, stampOf } from "./build-seat-history.js";
 import { compact } from "./compact.js";
 import type { EpisodeSetup, LiveEpisode } from "./live-episode.js";
 import type { Applicant, ClientState, Lobby, SeatRef } from "./lobby.js";
-import type { Menu, Request, RequestName, Results, ServerEvents, Terms } from "./protocol.js";
+import type { Lineup, Menu, Request, RequestName, Results, ServerEvents, Terms } from "./protocol.js";
 import { Refused } from "./refused.js";
 import type { RemoteSeat, SeatConnection } from "./remote-seat.js";
 
@@ -18,6 +18,7 @@ import type { RemoteSeat, SeatConnection } from "./remote-seat.js";
 export interface ServeServices {
   readonly menu: Menu;
   readonly watchKey: string;
+  lineup(terms: Terms): Lineup;
   setUp(terms: Terms): EpisodeSetup;
 }
 
@@ -32,6 +33,8 @@ export class ClientSession implements RequestHandlers {
   private readonly connections = new WeakSet<SeatConnection>();
   private readonly watching = new Set<LiveEpisode>();
   private readonly recalling = new Set<RemoteSeat>();
+  /** The seat of the last episode that this connection played to its end as a person, which it may still recall. */
+  private finished: SeatRef | undefined = undefined;
   private readonly disconnected = new AbortController();
 
   constructor(
@@ -81,11 +84,13 @@ export class ClientSession implements RequestHandlers {
     this.lobby.stopWaiting(ticket, this.client);
     if (seatRef) seatRef.live.once("end", (ending) => this.socket.emit("end", { ticket, ...ending }));
     seatRef?.remoteSeat.leave();
+    seatRef?.live.emit("change");
     return {};
   }
 
-  list(): Results["list"] {
-    return { episodes: [...this.lobby.episodes.values()].map((live) => live.summary()), menu: this.services?.menu };
+  list({ lineup }: Request<"list">): Results["list"] {
+    const episodes = [...this.lobby.episodes.values()].map((live) => live.summary());
+    return { episodes, menu: this.services?.menu, lineup: lineup && this.services?.lineup(lineup) };
   }
 
   /** Answers once the episode is past the tick `after`, so a slow watcher is never sent more than it asks for. */
@@ -109,7 +114,9 @@ export class ClientSession implements RequestHandlers {
 
   /** Returns the seat's history once its stamp differs from `after` (long polling). */
   async recall({ after, ...which }: Request<"recall">): Promise<Results["recall"]> {
-    const { live, remoteSeat } = this.ownSeat(which);
+    const { finished } = this;
+    const { live, remoteSeat } =
+      finished?.live.id === which.episode && finished.remoteSeat.agent === which.agent ? finished : this.ownSeat(which);
     if (!remoteSeat.player?.isPerson)
       throw new Refused("forbidden", "Only a person's seat can recall. Keep your turns.");
     if (this.recalling.has(remoteSeat))
@@ -131,6 +138,7 @@ export class ClientSession implements RequestHandlers {
     for (const [ticket, seatRef] of this.tickets) {
       this.lobby.stopWaiting(ticket, this.client);
       seatRef?.remoteSeat.detach(seatRef.connection);
+      seatRef?.live.emit("change");
     }
   }
 
@@ -176,7 +184,8 @@ export class ClientSession implements RequestHandlers {
         });
         last = observation;
       },
-      onEnd(ending) {
+      onEnd: (ending) => {
+        if (remoteSeat.player?.isPerson) this.finished = { live, remoteSeat };
         tickets.delete(ticket);
         socket.emit("end", { ticket, ...ending });
       },

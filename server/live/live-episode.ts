@@ -5,10 +5,12 @@ import { setImmediate } from "node:timers/promises";
 import { freshControllerState, isV1Task, nextStep } from "../../agents/controller.js";
 import { drive } from "../../agents/drive.js";
 import type { Match } from "../../agents/match.js";
+import type { Decision } from "../../agents/policy.js";
+import { remember } from "../../agents/remember.js";
 import type { Briefing } from "../../sim/observation.js";
-import type { DecisionNotes, Interruption, Replay, SeatRecord } from "../../sim/replay/format.js";
+import type { DecisionNotes, Interruption, RecordedDecision, Replay, SeatRecord } from "../../sim/replay/format.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
-import { isExternal, isPerson } from "../formats/agent-names.js";
+import { isCustomAgent, isExternal, isPerson } from "../formats/agent-names.js";
 import type { Seat } from "../team/seat.js";
 import { type LiveLimits, MAX_NOTE_CHARACTERS, MAX_NOTE_CHARACTERS_IN_ALL } from "./limits.js";
 import type { Ending, Results, Seating } from "./protocol.js";
@@ -28,7 +30,7 @@ export interface EpisodeSetup {
 
 /**
  * Emits `step` whenever the episode has moved on, its end included, and then `end`. `change` comes with each step, and
- * whenever a seat is taken, asked or answers.
+ * whenever a seat is taken, asked, answers or loses its player.
  */
 export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Ending] }> {
   /** An id that sorts by time, and cannot be guessed. */
@@ -37,6 +39,10 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
   readonly match: Match;
   readonly seats: readonly Seat[];
   ending: Ending | undefined = undefined;
+  /** What the built-in agents that are due take from their messages. The replay has it only once everyone has decided. */
+  dueHearsay: Pick<RecordedDecision, "tick" | "agent" | "heard">[] = [];
+  /** The controllers of the built-in agents that have a person for a partner, by agent. */
+  private readonly builtIn = new Map<string, Pick<Decision, "seat" | "harness">>();
   private readonly briefings: ReadonlyMap<string, Briefing>;
   private noteCharacters = 0;
 
@@ -64,16 +70,22 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
   async play(): Promise<void> {
     const remoteSeatAt = (seat: number): RemoteSeat | undefined =>
       this.remoteSeats.find((remoteSeat) => remoteSeat.seat === seat);
+    const hasPerson = this.seats.some(isPerson);
     try {
       await drive(this.match, {
         runsElsewhere: (seat) => Boolean(remoteSeatAt(seat)?.player?.runsHarness),
         decide: (decision, seat, askPolicy) => {
           const remoteSeat = remoteSeatAt(seat);
+          if (hasPerson && !isCustomAgent(this.seats[seat]!))
+            this.builtIn.set(decision.observation.self.name, decision);
           this.emit("change");
           return remoteSeat && !nextStep(decision.seat, decision.observation) ? remoteSeat.ask(decision) : askPolicy();
         },
         afterStep: (steps) => {
-          if (this.match.episode.status === "running") this.emit("step");
+          if (this.match.episode.status === "running") {
+            if (hasPerson) this.readDueMessages();
+            this.emit("step");
+          }
           return steps % STEPS_BETWEEN_PAUSES === 0 && setImmediate();
         },
         leaveRunning: true,
@@ -128,13 +140,15 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
 
   summary(): EpisodeSummary {
     const { scenario, tick } = this.match.episode;
-    const seats = scenario.agents.map(({ name: agent }, seat) => {
+    const seats = scenario.agents.map(({ name: agent, body }, seat) => {
       const remoteSeat = this.remoteSeats.find((each) => each.seat === seat);
       return {
         agent,
         policy: this.seats[seat]!.policy,
         player: remoteSeat?.player?.name,
+        body,
         isFree: !!remoteSeat && !remoteSeat.player,
+        absence: remoteSeat?.absence,
       };
     });
     return { episode: this.id, instruction: scenario.instruction, tick, seats };
@@ -151,6 +165,18 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
       return { ...record, player: player.name, ...(own && { harness: own.name, laws }) };
     });
     return { ...replay, team, interrupted: this.ending?.interrupted };
+  }
+
+  /** Reads the messages as each listener is about to, with a copy of its memory. */
+  private readDueMessages(): void {
+    const { episode } = this.match;
+    this.dueHearsay = episode.due.flatMap((agent) => {
+      const listener = this.builtIn.get(agent);
+      const observation = listener && episode.observe(agent);
+      if (!listener || !observation?.messages.length) return [];
+      const heard = remember(structuredClone(listener.seat.memory), observation, listener.harness);
+      return { tick: episode.tick, agent, heard };
+    });
   }
 
   private findRoomFor(notes: DecisionNotes): boolean {

@@ -3,11 +3,11 @@ import type { Harness } from "../../agents/harness/schema.js";
 import { SHIPPED_HARNESSES, shippedHarness } from "../../agents/harness/shipped.js";
 import { Match } from "../../agents/match.js";
 import type { Policy } from "../../agents/policy.js";
-import { MEMBER_NAMES, type Member, member } from "../../agents/team.js";
+import { checkTeam, conditionsFor, MEMBER_NAMES, type Member, member } from "../../agents/team.js";
 import { familyNames, findFamily, type Split } from "../../scenarios/families.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import type { Track } from "../../sim/observation.js";
-import type { Conditions } from "../../sim/scenario/conditions.js";
+import { type Conditions, withConditions } from "../../sim/scenario/conditions.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { isExternal, PERSON, REMOTE, TRAINED } from "../formats/agent-names.js";
 import { episodeSeed } from "../formats/run-terms.js";
@@ -16,7 +16,7 @@ import { membersOf, placeholderMember } from "../team/members.js";
 import type { Seat } from "../team/seat.js";
 import { seatsOf } from "../team/seats.js";
 import type { EpisodeSetup } from "./live-episode.js";
-import type { Menu, Terms } from "./protocol.js";
+import type { Lineup, Menu, Terms } from "./protocol.js";
 
 /** The server's own settings, used wherever a client's terms leave one out. */
 export interface MatchDefaults {
@@ -68,7 +68,7 @@ export class MatchFactory {
   /** Starts a match. `team` chooses the agents from the scenario's agent names, for callers that pick seats by name. */
   start(terms: Terms, team = (_agents: readonly string[]) => terms.team): Pick<EpisodeSetup, "match" | "seats"> {
     const { defaults } = this;
-    const scenario = this.scenarioFor(terms);
+    const scenario = this.scenarioFor(terms, () => this.next++);
     const agents = scenario.agents.map(({ name }) => name);
     const names = team(agents) ?? this.menu.usual.team.slice(0, agents.length);
     const filled = names.map((name, seat) => this.fill(name, seat, terms.harness));
@@ -84,10 +84,35 @@ export class MatchFactory {
     return { match, seats: filled.map(([seat]) => seat) };
   }
 
-  private scenarioFor({ scenario: name = this.menu.usual.scenario, split, index, seed }: Terms): Scenario {
+  /** The seats of the task that these terms would open now. */
+  lineup(terms: Terms): Lineup {
+    const scenario = this.scenarioFor(terms, () => this.next);
+    const { agents } = withConditions(scenario, this.defaults.conditions ?? {});
+    return {
+      seats: agents.map(({ name, body, skills }) => ({ name, body, skills })),
+      agents: this.menu.agents.filter((policy) => this.canPlay(policy)),
+    };
+  }
+
+  private canPlay(policy: string): boolean {
+    const { track, conditions } = this.defaults;
+    try {
+      const team = [this.fill(policy, 0, undefined)[1]];
+      checkTeam(team, track, conditionsFor(team, conditions));
+      return true;
+    } catch (error) {
+      if (error instanceof InputError) return false;
+      throw error;
+    }
+  }
+
+  private scenarioFor(
+    { scenario: name = this.menu.usual.scenario, split, index, seed }: Terms,
+    next: () => number,
+  ): Scenario {
     const { tasks } = this.defaults;
     const files = "files" in tasks.source ? tasks.source.files : [];
-    const chosen = (): number => index ?? seed ?? this.next++;
+    const chosen = (): number => index ?? seed ?? next();
     if (files.length > 0 && name === tasks.title) {
       if (index === undefined || index < files.length) return scenarioOf(tasks.task(chosen() % files.length));
       throw new InputError(`index: ${quote(name)} has tasks 0 to ${files.length - 1}.`);

@@ -16,7 +16,7 @@ import {
 } from "../../sim/observation.js";
 import { decisionNotes, type EpisodeResult, type Interruption, type Replay } from "../../sim/replay/format.js";
 import { type Conditions, conditionsSchema } from "../../sim/scenario/conditions.js";
-import { MAX_AGENTS } from "../../sim/scenario/schema.js";
+import { MAX_AGENTS, type SceneAgent } from "../../sim/scenario/schema.js";
 import type { EpisodeSummary, SeatHistory } from "./seat-history.js";
 
 /** The protocol's version. Within a version, fields and requests are only ever added. */
@@ -84,7 +84,7 @@ export const REQUESTS = {
     notes: z.strictObject(decisionNotes.shape).optional(),
   }),
   leave: z.strictObject({ ticket }),
-  list: z.strictObject({}),
+  list: z.strictObject({ lineup: termsSchema.pick({ scenario: true, split: true, index: true }).optional() }),
   watch: z.strictObject({ episode: name, key: z.string().max(200), after: z.int().optional() }),
   recall: z.strictObject({ episode: name, agent: name, after: name.optional() }),
 };
@@ -102,13 +102,19 @@ export interface Menu {
   readonly usual: { readonly scenario: string; readonly team: readonly string[] };
 }
 
+/** The seats of one task, and the agents that may take them under the server's track and conditions. */
+export interface Lineup {
+  readonly seats: readonly Pick<SceneAgent, "name" | "body" | "skills">[];
+  readonly agents: readonly string[];
+}
+
 export interface Results {
   open: { episode: string };
   join: object;
   /** `repeated` if the command had come before. `notesDropped` once the episode's notes are over their limit. */
   act: { repeated?: true; notesDropped?: true };
   leave: object;
-  list: { episodes: readonly EpisodeSummary[]; menu?: Menu };
+  list: { episodes: readonly EpisodeSummary[]; menu?: Menu; lineup?: Lineup };
   watch: { replay: Replay };
   recall: SeatHistory;
 }

@@ -6,6 +6,7 @@ import type { Interruption } from "../../sim/replay/format.js";
 import type { LiveLimits } from "./limits.js";
 import type { Ending, Player } from "./protocol.js";
 import { Refused } from "./refused.js";
+import type { Absence } from "./seat-history.js";
 
 const MESSAGES_KEPT = 200;
 
@@ -25,9 +26,10 @@ export class RemoteSeat {
   turn = 0;
   /** The latest messages from answered turns, for a client that reconnects without its memory. */
   readonly heard: Message[] = [];
+  absence: Absence | undefined = undefined;
+  /** The last command that the player gave, and its tick. The episode takes it only when every due seat has answered. */
+  answered: { readonly tick: number; readonly command: string } | undefined = undefined;
   private pending: { readonly decision: Decision; answer(choice: Choice): void } | undefined = undefined;
-  private lastCommand: string | undefined = undefined;
-  private hasLeft = false;
   private hasEnded = false;
   private turnTimer: NodeJS.Timeout | undefined = undefined;
   private absenceTimer: NodeJS.Timeout | undefined = undefined;
@@ -49,7 +51,7 @@ export class RemoteSeat {
       // A step that was under way when the episode ended may still ask. It must not start a timer.
       if (this.hasEnded) return;
       this.pending = { decision, answer };
-      if (this.hasLeft) return this.interrupt("left");
+      if (this.absence === "left") return this.interrupt("left");
       this.timeTurn();
       this.timeAbsence();
       this.connection?.onTurn(decision, this.turn);
@@ -65,6 +67,7 @@ export class RemoteSeat {
   attach(connection: SeatConnection): void {
     this.connection?.onDisplaced?.();
     this.connection = connection;
+    if (this.absence === "disconnected") this.absence = undefined;
     this.timeAbsence();
     if (this.pending) connection.onTurn(this.pending.decision, this.turn);
   }
@@ -72,12 +75,13 @@ export class RemoteSeat {
   detach(connection: SeatConnection): void {
     if (this.connection !== connection) return;
     this.connection = undefined;
+    this.absence ??= "disconnected";
     this.timeAbsence();
   }
 
   /** The player leaves. The episode is cut off only if this seat is asked again, so a finished agent may go. */
   leave(): void {
-    this.hasLeft = true;
+    this.absence = "left";
     this.connection = undefined;
     if (this.pending) this.interrupt("left");
   }
@@ -85,7 +89,7 @@ export class RemoteSeat {
   /** The decision that a command for this turn answers, or undefined if that very command has been taken already. */
   check(turn: number, command: string): Decision | undefined {
     if (turn === this.turn && this.pending) return this.pending.decision;
-    if (turn === this.turn - 1 && command === this.lastCommand) return undefined;
+    if (turn === this.turn - 1 && command === this.answered?.command) return undefined;
     if (turn < this.turn) throw new Refused("stale", `Turn ${turn} of ${quote(this.agent)} has been answered.`);
     const now = this.pending ? `Answer turn ${this.turn}.` : `Wait for turn ${this.turn}.`;
     throw new Refused("out_of_turn", `Turn ${turn} of ${quote(this.agent)} has not come. ${now}`);
@@ -95,7 +99,7 @@ export class RemoteSeat {
     const { decision, answer } = this.pending!;
     this.heard.push(...decision.observation.messages);
     if (this.heard.length > MESSAGES_KEPT) this.heard.splice(0, this.heard.length - MESSAGES_KEPT);
-    this.lastCommand = choice.command;
+    this.answered = { tick: decision.observation.tick, command: choice.command };
     this.turn++;
     this.clearTurn();
     answer(choice);

@@ -7,7 +7,23 @@ import type { Hearsay, Replay } from "../../sim/replay/format.js";
 import type { Furniture, SceneAgent, SceneObject } from "../../sim/scenario/schema.js";
 import type { SkillDeclaration } from "../../sim/skills/declaration.js";
 
-export type SeatStatus = EpisodeSummary["seats"][number] & Pick<SceneAgent, "body"> & { readonly isAwaited: boolean };
+/** Why a seat's player is not there: it gave the seat up, or lost its connection and may yet come back. */
+export type Absence = "left" | "disconnected";
+
+export interface SeatSummary extends Pick<SceneAgent, "body"> {
+  readonly agent: string;
+  readonly policy: string;
+  readonly player?: string;
+  readonly isFree: boolean;
+  readonly absence?: Absence;
+}
+
+export interface SeatStatus extends SeatSummary {
+  readonly isAwaited: boolean;
+  /** True once the agent has said Done, or has finished the last command that it is allowed. */
+  readonly hasStopped?: boolean;
+}
+
 export type PartnerPose = Pick<AgentView, "name" | "position" | "heading">;
 
 /** One of the seat's own decisions, or the one that it is due to make. */
@@ -16,6 +32,13 @@ export interface DecisionPoint {
   /** The command given. Left out if the decision is still due. */
   readonly command?: string;
   readonly partners: readonly PartnerPose[];
+  readonly heard: readonly Hearsay[];
+}
+
+/** What a built-in partner took from the message that the agent said at `tick`. Nothing, if `heard` is empty. */
+export interface MessageReading {
+  readonly tick: number;
+  readonly listener: string;
   readonly heard: readonly Hearsay[];
 }
 
@@ -34,6 +57,9 @@ export interface SeatHistory {
   readonly deeds: readonly Extract<EpisodeEvent, { type: "result" | "pick_up" }>[];
   /** The messages that the agent has heard, and those that it has said, before any scrambling. */
   readonly dialogue: readonly Message[];
+  readonly readings?: readonly MessageReading[];
+  /** Once the episode has ended: for each proposition of the goal, how many of the objects that it asks for count. */
+  readonly satisfied?: readonly number[];
   /** The shapes and orientations of the things that the agent knows. Drawing needs them, and observations lack them. */
   readonly looks: {
     readonly furniture: readonly Pick<Furniture, "name" | "yaw" | "solid">[];
@@ -45,5 +71,5 @@ export interface EpisodeSummary {
   readonly episode: string;
   readonly instruction: string;
   readonly tick: number;
-  readonly seats: readonly { agent: string; policy: string; player?: string; isFree: boolean }[];
+  readonly seats: readonly SeatSummary[];
 }

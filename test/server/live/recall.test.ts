@@ -95,7 +95,7 @@ describe.each([
         if (!within) expect([drawn.position[0], drawn.position[2]]).toEqual([position[0], position[2]]);
       }
       const offered = [...objects, ...furniture, ...rooms].flatMap(({ name }) =>
-        actionsFor(name, undefined, known.observation, turn.options).flatMap(({ commands }) => commands),
+        actionsFor(name, undefined, known.observation, known.skills, turn.options).flatMap(({ commands }) => commands),
       );
       const withArguments = turn.observation.options.filter((option) => !option.endsWith("[]"));
       expect(offered).toEqual(expect.arrayContaining(withArguments));
