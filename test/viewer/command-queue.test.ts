@@ -53,6 +53,31 @@ describe("the turns that the page answers", () => {
     ]);
   });
 
+  it("lets the action in progress finish before what is next, whatever wakes the agent", () => {
+    const next = [{ command: "Navigate[b]", waits: true }];
+    const queue = addToQueue([{ command: "Pick[a]", follows: true }], next);
+    const woke = [woken("message", "Navigate[a]"), woken("sighting", "Navigate[a]")];
+    expect(answers(queue, [...woke, ended(), woken("message", "Pick[a]"), ended()])).toEqual([
+      "*Continue[]",
+      "*Continue[]",
+      "Pick[a]",
+      "*Continue[]",
+      "Navigate[b]",
+    ]);
+    expect(answers(queue, [ended("failed"), ended()])).toEqual(["Navigate[b]", "asked"]);
+    expect(answers(next, [woken("sighting", "Explore[a]")])).toEqual(["asked"]);
+    expect(addToQueue([{ command: "Wait[]", follows: true, repeats: true }], next)).toEqual(next);
+  });
+
+  it("says each message to its end, and then takes up the command in progress before what is next", () => {
+    const queue = ["Navigate[b]", "Talk[One]", "Talk[Two]"].reduce(
+      (before, command) => addToQueue(before, [{ command, waits: true }]),
+      [] as QueuedCommand[],
+    );
+    const turns = [woken("message", "Navigate[a]"), woken("message", "Talk[One]"), ended(), ended(), ended()];
+    expect(answers(queue, turns)).toEqual(["Talk[One]", "*Continue[]", "Talk[Two]", "*Navigate[a]", "Navigate[b]"]);
+  });
+
   it("waits until there is news, and never carries on with nothing", () => {
     const turns = [woken("message result", null), ended(), ended(), woken("message result", null), ended()];
     expect(answers([{ command: "Wait[]", repeats: true }], turns)).toEqual([

@@ -1,106 +1,19 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import type { Browser } from "playwright-core";
-import { afterAll, beforeAll, expect, it, onTestFinished, vi } from "vitest";
-import { HUMAN_SKILLS, ROBOT_SKILLS } from "../../scenarios/household/task.js";
+import { expect, it, vi } from "vitest";
 import { readReplay } from "../../server/disk/files.js";
 import { exportedPage } from "../../server/viewer/page.js";
-import { findChromium } from "../../server/viewer/picture.js";
 import { episodeFiles } from "../../server/viewer/replay-index.js";
-import { init, type Scenario, verifyReplay } from "../../sim/index.js";
+import { verifyReplay } from "../../sim/index.js";
 import { readPreferences } from "../../trainer/preferences.js";
 import { folderWith } from "../cli/support.js";
 import { faultyLine, hosted, rawClient } from "../server/live/support.js";
-import { describeWith } from "../support/needs.js";
 import { cottage, muddle, play } from "./episodes.js";
-import { launch, Visitor } from "./visitor.js";
+import { describePlaying, serving, washingUp } from "./player.js";
 
 const MARKUP = "<img src=x onerror=console.error(1)></b>]&amp;";
 
-/** The mug must be washed, which only Ann can do, and the book is with Ben in the study. */
-function washingUp(): Scenario {
-  const { house } = cottage();
-  const fitting = (name: string, room: string, x: number, z: number) =>
-    ({ name, class: name, room, position: [x, 0, z], size: [1, 0.8, 0.6] }) as const;
-  const size = [0.1, 0.1, 0.1] as const;
-  return cottage(undefined, {
-    instruction: "Wash the mug and put it on the counter. Put the book on the bed.",
-    house: {
-      ...house,
-      furniture: [
-        house.furniture[0]!,
-        { ...fitting("sink", "kitchen", 12, 0.3), faucet: true },
-        fitting("counter", "kitchen", 10, 0.3),
-      ],
-    },
-    objects: [
-      { name: "mug", class: "mug", position: [12, 0, 3], size, needsWashing: true },
-      { name: "book", class: "book", position: [7, 0, 6], size },
-    ],
-    states: { mug: { is_clean: false } },
-    agents: [
-      { name: "Ann", position: [7, 3.5], heading: -90, hands: 1, skills: HUMAN_SKILLS },
-      { name: "Ben", body: "robot", position: [5.5, 6], heading: 90, hands: 1, skills: ROBOT_SKILLS },
-    ],
-    goal: {
-      propositions: [
-        { predicate: "is_clean", objects: ["mug"] },
-        { predicate: "is_on_top", objects: ["mug"], targets: ["counter"] },
-        { predicate: "is_on_top", objects: ["book"], targets: ["bed"] },
-      ],
-      endsOnSuccess: false,
-    },
-    limits: { ticks: 3000, decisions: 50 },
-  });
-}
-
-const serving = (scenario: Scenario) =>
-  hosted({ scenario: join(folderWith({ "task.json": JSON.stringify(scenario) }), "task.json") });
-
-describeWith("playing and watching live", "Chromium on PATH or in COHABIT_CHROMIUM", findChromium(), (executable) => {
-  let browser: Browser;
-
-  beforeAll(async () => {
-    await init();
-    browser = await launch(executable);
-  });
-
-  afterAll(() => browser.close());
-
-  /** The test fails on a console error, or on a request or a socket to anywhere but the page's own server. */
-  async function enter(address: string) {
-    const here = await Visitor.in(browser, 920, 620);
-    const { page, errors, requests } = here;
-    page.on("websocket", (socket) => requests.push(socket.url()));
-    // Each frame of a walk is slow without a GPU.
-    await page.emulateMedia({ reducedMotion: "reduce" });
-    await page.goto(address);
-    const leave = async (): Promise<void> => {
-      await page.close();
-      expect(errors).toEqual([]);
-      expect(requests.filter((url) => !url.startsWith("data:") && new URL(url).host !== new URL(address).host)).toEqual(
-        [],
-      );
-    };
-    onTestFinished(leave);
-    const press = (name: string | RegExp) => page.getByRole("button", { name, exact: true }).click();
-    const say = async (text: string): Promise<void> => {
-      await page.getByLabel("Message", { exact: true }).pressSequentially(text.slice(0, 3));
-      await page.keyboard.insertText(text.slice(3));
-      await page.keyboard.press("Enter");
-    };
-    /** Waits until the person is asked again, with this on the status line. */
-    const until = async (text: string): Promise<void> => {
-      await page.locator(".time:has([data-turn])").filter({ hasText: text }).waitFor();
-    };
-    const clickIn = async (kind: string, name: string, choice: string): Promise<void> => {
-      const { box } = (await here.labels(kind)).find(({ text }) => text.startsWith(name))!;
-      await page.locator(".scene").click({ position: { x: box[0] + 8, y: box[1] + 8 } });
-      await page.getByRole("menuitem", { name: choice, exact: true }).click();
-    };
-    return { here, page, press, say, until, clickIn };
-  }
-
+describePlaying("playing and watching live", (enter) => {
   it("plays to success beside scripted, by clicking and typing, across a reload", async () => {
     const server = await serving(washingUp());
     const { here, page, press, say, until, clickIn } = await enter(`${server.url}/#live`);
@@ -180,7 +93,7 @@ describeWith("playing and watching live", "Chromium on PATH or in COHABIT_CHROMI
     await ben.page.getByText("That is not this server's token.").waitFor();
     await ben.page.getByLabel("Token").fill(token);
     await ben.press("Enter");
-    expect(await ben.page.locator(".invited").textContent()).toContain(`${MARKUP}0:00Annperson (${MARKUP})`);
+    expect(await ben.page.locator(".invited").textContent()).toContain(`${MARKUP}0:00Ann, humanperson (${MARKUP})`);
     await ben.press("Play Ben");
     await ann.page.getByText("Waiting for Ben").waitFor();
     await ben.until("Your turn");

@@ -11,6 +11,8 @@ export interface QueuedCommand {
   readonly command: string;
   /** Whether this command waits for the previous one to finish, and is dropped if that one fails. */
   readonly follows?: boolean;
+  /** Whether this command waits for the one in progress to finish, however that turns out. */
+  readonly waits?: boolean;
   /** Whether the page added this command by itself. */
   readonly isAutomatic?: boolean;
   /** Whether this command repeats until the agent sees or hears something. */
@@ -23,12 +25,26 @@ export interface StopSettings {
 }
 
 export const skillOf = (command: string | null | undefined): string => parseCommand(command ?? "")?.skill ?? "";
-const isTalk = ({ command }: QueuedCommand): boolean => skillOf(command) === "Talk";
+export const isTalk = ({ command }: { command: string }): boolean => skillOf(command) === "Talk";
+const mustWait = (queued: QueuedCommand): boolean =>
+  Boolean(queued.follows || (queued.waits && !isTalk(queued) && queued.command !== CONTINUE));
 
-/** Adds to the queue. Messages go first. Any command but Talk and Continue replaces those that were queued. */
+/** The queued commands that are the rest of the action in progress, such as the Pick of "Go and pick up". */
+export function continuationIn(queue: readonly QueuedCommand[]): QueuedCommand[] {
+  const actions = queue.filter((each) => !isTalk(each) && each.command !== CONTINUE);
+  const nextAction = actions.findIndex(({ follows }) => !follows);
+  return nextAction < 0 ? actions : actions.slice(0, nextAction);
+}
+
+/**
+ * Adds to the queue. Messages go first. Any command but Talk and Continue replaces those that were queued, except that
+ * one which `waits` lets the action in progress finish.
+ */
 export function addToQueue(queue: readonly QueuedCommand[], more: readonly QueuedCommand[]): QueuedCommand[] {
   const [talk, rest] = [queue.filter(isTalk), queue.filter((each) => !isTalk(each))];
-  return [...talk, ...more, ...(isTalk(more[0]!) || more[0]!.command === CONTINUE ? rest : [])];
+  if (isTalk(more[0]!) || more[0]!.command === CONTINUE) return [...talk, ...more, ...rest];
+  const kept = more[0]!.waits ? continuationIn(rest).filter(({ repeats }) => !repeats) : [];
+  return [...talk, ...kept, ...more];
 }
 
 function shouldAskPlayer({ wake, doing, self }: Observation, stopSettings: StopSettings): boolean {
@@ -47,21 +63,21 @@ export function nextAnswer(
   const { doing, result, wake } = observation;
   const wentWrong = result?.status === "refused" || result?.status === "failed";
   const hasNews = wake.includes("message") || wake.includes("sighting");
-  const isNewPlan = planned.some((each) => !each.follows && !isTalk(each) && each.command !== CONTINUE);
-  const queue = planned.filter(
-    ({ follows, repeats }) => isNewPlan || !(follows && (wentWrong || (repeats && hasNews))),
-  );
+  const dropped = continuationIn(planned).filter(({ repeats }) => wentWrong || (repeats && hasNews));
+  const queue = planned.filter((each) => !dropped.includes(each));
   const [answer, ...rest] = queue;
-  if (!answer || (answer.follows && doing !== null)) {
-    const carriesOn = doing !== null && !shouldAskPlayer(observation, stopSettings);
-    return { answer: carriesOn ? { command: CONTINUE, isAutomatic: true } : undefined, queue };
+  const carryOn = { answer: { command: CONTINUE, isAutomatic: true }, queue };
+  // Nothing cuts a message short, or it would never be heard.
+  if (answer && answer.command !== CONTINUE && skillOf(doing) === "Talk") return carryOn;
+  if (!answer || (mustWait(answer) && doing !== null)) {
+    return doing !== null && !shouldAskPlayer(observation, stopSettings) ? carryOn : { queue };
   }
   if (answer.command === CONTINUE && doing === null) return nextAnswer(observation, rest, stopSettings);
   const again = { follows: true, isAutomatic: true };
   if (answer.repeats) return { answer, queue: [{ ...answer, ...again }] };
   // Talk interrupts the command in progress, so that command is queued again after it.
   const resumes =
-    isTalk(answer) && doing !== null && doing !== WAIT && rest.every((each) => each.follows || isTalk(each));
+    isTalk(answer) && doing !== null && doing !== WAIT && rest.every((each) => mustWait(each) || isTalk(each));
   if (!resumes) return { answer, queue: rest };
   return {
     answer,

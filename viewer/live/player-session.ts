@@ -3,13 +3,16 @@ import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Ending, Request, Seating, Turn } from "../../server/live/protocol.js";
 import type { SeatHistory } from "../../server/live/seat-history.js";
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
+import { parseCommand } from "../../sim/skills/command.js";
+import { kindOf } from "../../sim/skills/registry.js";
 import { hasCode, ServerConnection } from "../api/connection.js";
 import { storedSignal } from "../api/credentials.js";
 import { AUTOMATIC } from "../common/server-constants.js";
+import { isContinue } from "../replay/command-spans.js";
 import { ReplayTimeline } from "../replay/timeline.js";
 import type { ViewOptions } from "../scene/renderer.js";
 import { camera, invitation, problem, report, theme } from "../state/app.js";
-import { addToQueue, nextAnswer, type QueuedCommand, type StopSettings } from "./command-queue.js";
+import { addToQueue, isTalk, nextAnswer, type QueuedCommand, type StopSettings, skillOf } from "./command-queue.js";
 import { replayOf, withExactShares } from "./partial-replay.js";
 
 type SeatClaim = Pick<Request<"join">, "ticket" | "episode" | "open" | "seat">;
@@ -33,7 +36,10 @@ export class PlayerSession {
   );
   readonly seating = signal<Seating>();
   readonly known = signal<SeatHistory>();
+  /** How the episode ended. It is set once the last history has been fetched. */
   readonly ending = signal<Ending>();
+  /** False if the episode ended while the connection was down, so that `known` lacks its last stretch. */
+  readonly knowsEnd = signal(true);
   readonly queue = signal<readonly QueuedCommand[]>([]);
   /** The tick on screen. */
   readonly tick = signal(0);
@@ -45,6 +51,32 @@ export class PlayerSession {
   /** The last turn that the animation has reached. `isAsked` is true while the player has yet to answer it. */
   readonly shownTurn = signal<Turn>();
   readonly isAsked = signal(false);
+  /** Whether the episode has ended, and the animation has reached its end. */
+  readonly isOver = computed(() => this.ending.value !== undefined && this.isCaughtUp.value);
+  /** The commands that the player has given, without Continue. The last may not have reached the server yet. */
+  readonly given = computed(() => {
+    const recorded = this.known.value?.moments.flatMap(({ tick, command }) => (command ? { tick, command } : [])) ?? [];
+    const sent = this.sent.value;
+    const latest =
+      sent && sent.tick > (recorded.at(-1)?.tick ?? -1) ? [{ tick: sent.tick, command: sent.request.command }] : [];
+    return [...recorded, ...latest].filter(({ command }) => !isContinue(command));
+  });
+  /** The messages that the player has sent and the agent has yet to say, as of the tick on screen. */
+  readonly unsaid = computed(() => {
+    const waiting = [...(this.isSaying.value ? this.given.value.slice(-1) : []), ...this.queue.value.filter(isTalk)];
+    return waiting.map(({ command }) => parseCommand(command)!.text);
+  });
+  /** Why the player can give no more commands. Undefined while they can. */
+  readonly whyOff = computed(() => {
+    const given = this.given.value;
+    if (this.ending.value) return "The episode is over.";
+    if (this.isAsked.value) return undefined;
+    if (kindOf(skillOf(given.at(-1)?.command)) === "stop") return "You have chosen Done, and can do no more.";
+    const limit = this.known.value?.observation.briefing.limits.decisions ?? Infinity;
+    return given.length >= limit ? "You have used all your commands." : undefined;
+  });
+  /** The tick on screen when the player last gave a command. An error from then or before has been dealt with. */
+  readonly actedAt = signal(-1);
   readonly view = computed((): ViewOptions => {
     const agent = this.seating.value?.seat ?? 0;
     return {
@@ -57,7 +89,15 @@ export class PlayerSession {
     };
   });
   private readonly turn = signal<Turn>();
-  private sent: Request<"act"> | undefined;
+  private readonly sent = signal<{ tick: number; request: Request<"act"> }>();
+  private readonly isSaying = computed(() => {
+    const last = this.given.value.at(-1);
+    if (!last || !isTalk(last)) return false;
+    const said = this.known.value!.dialogue.findLast(({ from }) => from === this.seating.value!.agent);
+    return !said || said.tick <= last.tick || said.tick > this.wholeTick.value;
+  });
+  private polling = Promise.resolve();
+  private hasEnded = false;
   private frame = 0;
   private readonly stops: (() => void)[];
 
@@ -66,15 +106,11 @@ export class PlayerSession {
     socket.on("seat", (seating) => this.onSeated(seating));
     socket.on("turn", (turn) => {
       // The server repeats a turn if its answer was lost with the connection, so the answer is sent again.
-      if (turn.turn === this.sent?.turn) this.send(this.sent);
+      const request = this.sent.value?.request;
+      if (turn.turn === request?.turn) this.send(request);
       else this.turn.value = turn as Turn;
     });
-    socket.on("end", (ending) => {
-      batch(() => {
-        this.ending.value = ending;
-        this.turn.value = undefined;
-      });
-    });
+    socket.on("end", (ending) => void this.onEnd(ending));
     socket.on("lost", () => this.fail("This seat has been opened in another tab. Play on there."));
     const animate = (): void => this.animate();
     document.addEventListener("visibilitychange", animate);
@@ -85,15 +121,19 @@ export class PlayerSession {
     ];
   }
 
-  /** Queues commands. The first is sent at the next turn, and each later one when the one before has finished. */
+  /** Queues commands, each to be sent when the one before has finished. On the player's turn, the first is sent at once. */
   enqueue(commands: readonly string[], { repeats = false } = {}): void {
-    const more = commands.map((command, index) => ({ command, follows: index > 0, repeats }));
+    if (this.whyOff.value || commands.length === 0) return;
+    const waits = !this.isAsked.value;
+    const more = commands.map((command, index) => ({ command, follows: index > 0, waits, repeats }));
+    problem.value = "";
+    this.actedAt.value = this.wholeTick.value;
     this.queue.value = addToQueue(this.queue.value, more);
   }
 
   /** Gives up the seat. */
   async leave(): Promise<void> {
-    if (!this.ending.value) await this.connection.request("leave", { ticket: this.claim.ticket }).catch(() => {});
+    if (!this.hasEnded) await this.connection.request("leave", { ticket: this.claim.ticket }).catch(() => {});
     this.close();
   }
 
@@ -111,7 +151,7 @@ export class PlayerSession {
 
   private async join(): Promise<void> {
     const player = { name: playerName.value.trim() || "Guest", isPerson: true };
-    if (!this.ending.value) await this.connection.request("join", { ...this.claim, player });
+    if (!this.hasEnded) await this.connection.request("join", { ...this.claim, player });
   }
 
   private onSeated(seating: Seating): void {
@@ -119,18 +159,37 @@ export class PlayerSession {
     // The saved claim leaves `open` out, or rejoining a restarted server would start a new episode.
     this.claim = savedClaim.value = { ticket, episode, seat: agent };
     this.seating.value = seating;
-    this.pollKnowledge(seating).catch(reportUnlessOver);
+    this.polling = this.pollKnowledge().catch(reportUnlessOver);
   }
 
-  private async pollKnowledge({ episode, agent }: Seating): Promise<void> {
-    for (let after: string | undefined; !this.ending.value; ) {
-      const known = await this.connection.request("recall", { episode, agent, after });
-      batch(() => {
-        if (!this.known.value) this.tick.value = known.observation.tick;
-        this.known.value = withExactShares(known, this.known.value);
-      });
-      after = known.stamp;
-    }
+  private async pollKnowledge(): Promise<void> {
+    for (let after: string | undefined; !this.hasEnded; ) after = await this.recall(after);
+  }
+
+  /** Fetches the seat's history once its stamp differs from `after`, and returns the new stamp. */
+  private async recall(after?: string): Promise<string> {
+    const { episode, agent } = this.seating.value!;
+    const known = await this.connection.request("recall", { episode, agent, after });
+    batch(() => {
+      const isFirst = !this.known.value;
+      this.known.value = withExactShares(known, this.known.value);
+      if (!isFirst) return;
+      this.tick.value = known.observation.tick;
+      this.actedAt.value = this.given.value.at(-1)?.tick ?? -1;
+    });
+    return known.stamp;
+  }
+
+  /** The server may run to the end between two polls, so the history is fetched once more before the end is shown. */
+  private async onEnd(ending: Ending): Promise<void> {
+    this.hasEnded = true;
+    this.turn.value = undefined;
+    await this.polling;
+    if (this.known.value?.satisfied === undefined) await this.recall().catch(() => {});
+    batch(() => {
+      this.knowsEnd.value = this.known.value?.satisfied !== undefined;
+      this.ending.value = ending;
+    });
   }
 
   /** Animates up to the latest tick. A hidden tab gets no frames, so it jumps there and keeps no partner waiting. */
@@ -165,8 +224,9 @@ export class PlayerSession {
       if (!answer) return;
       const notes = answer.isAutomatic ? { policyVersion: AUTOMATIC } : undefined;
       this.turn.value = undefined;
-      this.sent = { episode: turn!.episode, agent: turn!.agent, turn: turn!.turn, command: answer.command, notes };
-      this.send(this.sent);
+      const request = { episode: turn!.episode, agent: turn!.agent, turn: turn!.turn, command: answer.command, notes };
+      this.sent.value = { tick: turn!.observation.tick, request };
+      this.send(request);
     });
   }
 

@@ -1,6 +1,6 @@
 import { useSignal } from "@preact/signals";
 import { useEffect, useMemo } from "preact/hooks";
-import type { Menu, Results } from "../../../server/live/protocol.js";
+import type { Results } from "../../../server/live/protocol.js";
 import type { EpisodeSummary } from "../../../server/live/seat-history.js";
 import { ServerConnection, sleep } from "../../api/connection.js";
 import { isToken, token, watchKey } from "../../api/credentials.js";
@@ -10,84 +10,28 @@ import { liveKeyOf, watched } from "../../live/spectating.js";
 import { invitation, report } from "../../state/app.js";
 import { Invite } from "../components/invite.js";
 import { agentStyle, Glyph } from "../components/widgets.js";
+import { useSinglePresses } from "../play/input.js";
 import { followAddress, navigate, showSaved } from "../router.js";
+import { NewEpisodeForm, withBody } from "./new-episode.js";
 
 const REFRESH_MS = 1000;
-const MAX_SEATS = 4;
 const MAX_SHOWN = 50;
-/** Special values of a seat's menu. They start with a space, so that they cannot clash with an agent's name. */
-const [ME, NOBODY] = [" me", " nobody"];
-const OPEN_SEATS = new Map([
-  ["person", "Another person"],
-  ["remote", "A remote agent"],
-]);
 
-function NewEpisodeForm({ menu, connection }: { menu: Menu; connection: ServerConnection }) {
-  const { usual, scenarios, agents } = menu;
-  const partners = usual.team.slice(1).map((name) => (name === "remote" ? "scripted" : name));
-  const team = useSignal([ME, ...(partners.length > 0 ? partners : ["scripted"])]);
-  const note = useSignal("");
-  const start = async (form: FormData): Promise<void> => {
-    const task = `${form.get("task")}`;
-    const seats = team.value.map((name) => (name === ME ? "person" : name));
-    const open = { scenario: `${form.get("scenario")}`, index: task === "" ? undefined : Number(task), team: seats };
-    if (team.value.includes(ME)) return takeSeat({ open, seat: team.value.indexOf(ME) });
-    await connection.request("open", open);
-    note.value = "Started. It is listed while it runs, and then among the saved episodes.";
-  };
-  const choose = (seat: number, name: string): void => {
-    const others = team.value.map((each) => (each === ME && name === ME ? (team.value[seat] ?? "scripted") : each));
-    team.value = others.toSpliced(seat, 1, ...(name === NOBODY ? [] : [name]));
-  };
-  return (
-    <form
-      class="card starter"
-      onSubmit={(event) => {
-        event.preventDefault();
-        start(new FormData(event.currentTarget)).catch(report);
-      }}
-    >
-      <h2>Start an episode</h2>
-      <label>
-        Scenario
-        <select name="scenario">
-          {scenarios.map((name) => (
-            <option key={name}>{name}</option>
-          ))}
-        </select>
-      </label>
-      <label>
-        Task
-        <input name="task" type="number" min={0} max={1e9} placeholder="The next one" />
-      </label>
-      {[...team.value, NOBODY].slice(0, MAX_SEATS).map((chosen, seat) => (
-        <label key={seat} style={agentStyle(seat)} class={chosen === NOBODY ? "faint" : ""}>
-          <span class="who">Seat {seat}</span>
-          <select value={chosen} onChange={({ currentTarget }) => choose(seat, currentTarget.value)}>
-            <option value={ME}>Me</option>
-            {agents.map((name) => (
-              <option key={name} value={name}>
-                {OPEN_SEATS.get(name) ?? name}
-              </option>
-            ))}
-            {seat > 0 && <option value={NOBODY}>Nobody</option>}
-          </select>
-        </label>
-      ))}
-      <button type="submit" class="main">
-        {team.value.includes(ME) ? "Play" : "Start"}
-      </button>
-      {note.value && <p class="faint">{note.value}</p>}
-    </form>
-  );
+/** Why an invitation to this episode can no longer be taken up. Undefined if it can. */
+function whyClosed({ seats }: EpisodeSummary, agent: string): string | undefined {
+  const seat = seats.find((each) => each.agent === agent && each.policy === "person");
+  if (!seat) return "This invitation names no seat for a person in this episode.";
+  return seat.isFree ? undefined : `This invitation has been used: ${seat.player} has taken the seat of ${agent}.`;
 }
 
-function RunningEpisode({ summary: { episode, instruction, tick, seats } }: { summary: EpisodeSummary }) {
+function RunningEpisode({ summary }: { summary: EpisodeSummary }) {
+  const { episode, instruction, tick, seats } = summary;
   const invited = invitation.value?.episode === episode ? invitation.value : undefined;
+  const closed = invited && whyClosed(summary, invited.seat);
   const isWatched = watched.value.includes(episode);
   return (
     <li class={`card running ${invited ? "invited" : ""}`}>
-      {invited && <h3>You are invited</h3>}
+      {invited && <h3 class={closed ? "bad" : ""}>{closed ?? "You are invited"}</h3>}
       <div class="heading">
         <p class="instruction">{instruction}</p>
         <span class="count">{clockTime(tick)}</span>
@@ -99,10 +43,11 @@ function RunningEpisode({ summary: { episode, instruction, tick, seats } }: { su
       </div>
       {seats.map((seat, index) => (
         <div key={seat.agent} class="heading" style={agentStyle(index)}>
-          <span class="who">{seat.agent}</span>
+          <span class="who">{withBody(seat.agent, seat.body)}</span>
           <span class="faint">
             {seat.isFree ? `free for a ${seat.policy === "person" ? "person" : "remote agent"}` : seatInWords(seat)}
           </span>
+          {seat.absence && <span class="status bad">{seat.absence === "left" ? "has left" : "disconnected"}</span>}
           {seat.isFree && seat.policy === "person" && (
             <>
               {!invited && <Invite episode={episode} agent={seat.agent} />}
@@ -152,6 +97,7 @@ function RunningList({ episodes }: { episodes: readonly EpisodeSummary[] }) {
 }
 
 export function Lobby() {
+  useSinglePresses();
   const listed = useSignal<Results["list"]>();
   const connection = useMemo(() => {
     const refresh = async (): Promise<void> => {

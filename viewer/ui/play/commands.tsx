@@ -8,6 +8,7 @@ import { groupBy } from "../../common/lookup.js";
 import { listed, percent } from "../../common/text.js";
 import { argumentsInWords, choicesFor, verbOf } from "../../live/actions.js";
 import { CONTINUE, skillOf, WAIT } from "../../live/command-queue.js";
+import { withFaucet } from "../../live/faucets.js";
 import type { PlayerSession } from "../../live/player-session.js";
 import type { HeardStatement } from "../../replay/belief-history.js";
 import { Icon, IconButton } from "../components/widgets.js";
@@ -55,6 +56,7 @@ function CommandForm({ session, draft }: CommandsProps) {
     <form
       class="composer"
       aria-label="Any command"
+      data-focus-fallback=".any-command"
       onSubmit={(event) => {
         event.preventDefault();
         session.enqueue([commandOf(skill, args)]);
@@ -97,11 +99,13 @@ function CommandForm({ session, draft }: CommandsProps) {
 
 /** Buttons for the commands without arguments. Done cannot be taken back, so it asks for confirmation. */
 function BasicCommands({ session, draft, commands }: CommandsProps & { commands: readonly string[] }) {
-  const isSure = useSignal(false);
+  // The question lapses once any other command is given.
+  const askedAfter = useSignal<number | undefined>(undefined);
+  const isAsking = askedAfter.value === session.given.value.length;
   const { skills, observation } = session.known.value!;
   const order = (command: string): void => {
-    const isFirstAsking = command === DONE && !isSure.value;
-    isSure.value = isFirstAsking;
+    const isFirstAsking = command === DONE && !isAsking;
+    askedAfter.value = isFirstAsking ? session.given.value.length : undefined;
     if (!isFirstAsking) session.enqueue([command]);
   };
   const isSuggested = (command: string): boolean =>
@@ -110,11 +114,11 @@ function BasicCommands({ session, draft, commands }: CommandsProps & { commands:
     <button
       key={command}
       type="button"
-      class={isSuggested(command) || (command === DONE && isSure.value) ? "main" : "plain"}
+      class={isSuggested(command) || (command === DONE && isAsking) ? "main" : "plain"}
       title={skills.find(({ name }) => name === skillOf(command))?.description}
       onClick={() => order(command)}
     >
-      {command === DONE && isSure.value ? "Stop for good?" : verbOf(skillOf(command), skills)}
+      {command === DONE && isAsking ? "Stop for good?" : verbOf(skillOf(command), skills)}
     </button>
   );
   return (
@@ -133,7 +137,7 @@ function BasicCommands({ session, draft, commands }: CommandsProps & { commands:
       {skills.some(({ name, parameters }) => name !== "Talk" && parameters.length > 0) && (
         <button
           type="button"
-          class="plain"
+          class="plain any-command"
           onClick={() => {
             draft.value = draft.value ? undefined : { skill: "Rearrange", args: [] };
           }}
@@ -166,13 +170,15 @@ function Chip({ session, command }: { session: PlayerSession; command: string })
   const timeline = session.timeline.value!;
   const { skill, text } = parseCommand(command)!;
   const args = splitArguments(text);
-  const note = noteOn(session, skill, args);
+  const { commands, need } = withFaucet([command], session.known.value!);
+  const note = need ?? noteOn(session, skill, args);
   return (
     <button
       type="button"
       class={`plain ${timeline.wanted.has(args[0]!) ? "wanted" : ""}`}
       title={command}
-      onClick={() => session.enqueue([command])}
+      disabled={commands.length === 0}
+      onClick={() => session.enqueue(commands)}
     >
       {timeline.objectIndex(args[0]!) >= 0 && <Icon of={args[0]} among={timeline} />}
       {argumentsInWords(command)}
@@ -183,6 +189,7 @@ function Chip({ session, command }: { session: PlayerSession; command: string })
 
 export function Commands({ session, draft }: CommandsProps) {
   const { skills, observation } = session.known.value!;
+  const whyOff = session.whyOff.value;
   const offered = session.shownTurn.value?.options ?? [];
   // The open track gives no options, so the commands without arguments are listed from the agent's skills.
   const { doing } = session.shownTurn.value?.observation ?? {};
@@ -200,21 +207,24 @@ export function Commands({ session, draft }: CommandsProps) {
     ),
   ].sort((a, b) => rank(a) - rank(b));
   return (
-    <section class={`commands ${session.isAsked.value ? "" : "early"}`} aria-label="Commands">
-      <BasicCommands session={session} draft={draft} commands={options.filter(isSimple)} />
-      {draft.value && <CommandForm session={session} draft={draft} />}
-      <dl>
-        {groups.map(([skill, commands]) => (
-          <div key={skill}>
-            <dt title={skills.find(({ name }) => name === skill)?.description}>{verbOf(skill, skills)}</dt>
-            <dd class="chips">
-              {commands.map((command) => (
-                <Chip key={command} session={session} command={command} />
-              ))}
-            </dd>
-          </div>
-        ))}
-      </dl>
+    <section class={`commands ${session.isAsked.value ? "" : "early"}`} aria-label="Commands" tabIndex={-1}>
+      {whyOff && <p class="why-off">{whyOff}</p>}
+      <fieldset disabled={whyOff !== undefined}>
+        <BasicCommands session={session} draft={draft} commands={options.filter(isSimple)} />
+        {draft.value && <CommandForm session={session} draft={draft} />}
+        <dl>
+          {groups.map(([skill, commands]) => (
+            <div key={skill}>
+              <dt title={skills.find(({ name }) => name === skill)?.description}>{verbOf(skill, skills)}</dt>
+              <dd class="chips">
+                {commands.map((command) => (
+                  <Chip key={command} session={session} command={command} />
+                ))}
+              </dd>
+            </div>
+          ))}
+        </dl>
+      </fieldset>
     </section>
   );
 }

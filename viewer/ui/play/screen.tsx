@@ -7,6 +7,7 @@ import { describeInterruption } from "../../../sim/replay/interruption.js";
 import { latestAt } from "../../common/lookup.js";
 import { asSentence, clockTime } from "../../common/text.js";
 import { actionsFor } from "../../live/actions.js";
+import { withFaucet } from "../../live/faucets.js";
 import { type PlayerSession, pace, stopSettings } from "../../live/player-session.js";
 import { placeInWords } from "../../replay/locations.js";
 import { statesInWords } from "../../replay/states.js";
@@ -16,7 +17,9 @@ import { SceneView } from "../components/scene-view.js";
 import { agentStyle, CameraChooser, Switch } from "../components/widgets.js";
 import { showSaved } from "../router.js";
 import { type CommandDraft, Commands } from "./commands.js";
-import { Dialogue, TaskPanel, Team } from "./side-panel.js";
+import { Dialogue } from "./dialogue.js";
+import { useKeptFocus, useSinglePresses } from "./input.js";
+import { TaskPanel, Team } from "./side-panel.js";
 import { Status } from "./status-bar.js";
 
 const PACES = [1, 2, 4, 8, 0];
@@ -84,17 +87,20 @@ function ThingMenu({ session, picked: { name, point, at }, onDraft, onClose }: M
     menu.style.top = `${clamp(at[1] + 8, 4, clientHeight - menu.offsetHeight - 4)}px`;
     menu.focus({ preventScroll: true });
   }, [at, actions.length]);
-  const item = (words: string, act: () => void) => (
+  const whyOff = session.whyOff.value;
+  const item = (words: string, act: () => void, need?: string, isOff = false) => (
     <button
       key={words}
       type="button"
       role="menuitem"
+      disabled={isOff || whyOff !== undefined}
       onClick={() => {
         act();
         onClose();
       }}
     >
       {words}
+      {need && <small class="faint"> {need}</small>}
     </button>
   );
   return (
@@ -109,7 +115,11 @@ function ThingMenu({ session, picked: { name, point, at }, onDraft, onClose }: M
       <p>
         <b>{name}</b> <span class="faint">{facts.join(", ")}</span>
       </p>
-      {actions.map(({ words, commands }) => item(words, () => session.enqueue(commands)))}
+      {whyOff && <p class="why-off">{whyOff}</p>}
+      {actions.map((action) => {
+        const { commands, need } = withFaucet(action.commands, session.known.value!);
+        return item(action.words, () => session.enqueue(commands), need, commands.length === 0);
+      })}
       {object &&
         observation.briefing.skills.includes("Rearrange") &&
         item("Move it somewhere else…", () => onDraft({ skill: "Rearrange", args: [name] }))}
@@ -156,22 +166,22 @@ function Result({
   );
 }
 
-export function PlayScreen({ session }: { session: PlayerSession }) {
+function Game({ session }: { session: PlayerSession }) {
   const picked = useSignal<MenuProps["picked"]>();
   const draft = useSignal<CommandDraft>();
-  const [timeline, ending] = [session.timeline.value, session.isCaughtUp.value && session.ending.value];
-  const result = ending && <Result session={session} ending={ending} />;
-  if (!timeline)
-    return (
-      <main class="empty">
-        {result || <p class="faint">{session.connection.problem.value || "Taking the seat…"}</p>}
-      </main>
-    );
+  const [timeline, ending] = [session.timeline.value!, session.isOver.value && session.ending.value];
+  const screen = useRef<HTMLElement>(null);
+  useKeptFocus(screen);
   const close = (): void => {
     picked.value = undefined;
   };
   return (
-    <main class="player game" style={agentStyle(session.seating.value!.seat)}>
+    <main
+      ref={screen}
+      data-focus-fallback=".commands"
+      class="player game"
+      style={agentStyle(session.seating.value!.seat)}
+    >
       <section class="stage">
         <div class="scene-tools">
           <CameraChooser />
@@ -198,9 +208,9 @@ export function PlayScreen({ session }: { session: PlayerSession }) {
             )}
           </div>
         </div>
-        {result}
+        {ending && <Result session={session} ending={ending} />}
       </section>
-      <section class="time" inert={Boolean(ending)} onClickCapture={close}>
+      <section class="time" onClickCapture={close}>
         <Status session={session} />
         <Commands session={session} draft={draft} />
       </section>
@@ -209,6 +219,21 @@ export function PlayScreen({ session }: { session: PlayerSession }) {
         <Team session={session} />
         <Dialogue session={session} />
       </aside>
+    </main>
+  );
+}
+
+export function PlayScreen({ session }: { session: PlayerSession }) {
+  useSinglePresses();
+  if (session.timeline.value && session.knowsEnd.value) return <Game session={session} />;
+  const ending = session.ending.value;
+  return (
+    <main class="empty">
+      {ending ? (
+        <Result session={session} ending={ending} />
+      ) : (
+        <p class="faint">{session.connection.problem.value || "Taking the seat…"}</p>
+      )}
     </main>
   );
 }

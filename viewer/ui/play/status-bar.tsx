@@ -1,10 +1,10 @@
 // The play screen's status bar: whose turn it is, the last result, the agent's hands and the time left.
 import { useComputed } from "@preact/signals";
+import type { SeatStatus } from "../../../server/live/seat-history.js";
 import { clockTime, counted, listed, percent, shortened } from "../../common/text.js";
 import { inWords } from "../../live/actions.js";
 import { skillOf } from "../../live/command-queue.js";
 import type { PlayerSession } from "../../live/player-session.js";
-import { isContinue } from "../../replay/command-spans.js";
 import { Icon, IconButton } from "../components/widgets.js";
 
 const MAX_COMMAND_CHARACTERS = 70;
@@ -12,10 +12,15 @@ const MAX_COMMAND_CHARACTERS = 70;
 const brief = (session: PlayerSession, command: string): string =>
   shortened(inWords(command, session.known.value!.skills), MAX_COMMAND_CHARACTERS);
 
+function awaitedInWords({ agent, isFree, absence }: SeatStatus): string {
+  if (isFree) return `someone to play ${agent}`;
+  return absence ? `${agent} to reconnect` : agent;
+}
+
 function turnStatusOf(session: PlayerSession): string {
   const { seats, observation } = session.known.value!;
   const { doing, wake } = session.shownTurn.value?.observation ?? {};
-  if (session.ending.value && session.isCaughtUp.value) return "The episode is over";
+  if (session.isOver.value) return "The episode is over";
   if (session.connection.problem.value) return session.connection.problem.value;
   if (session.isAsked.value) {
     return doing
@@ -24,7 +29,7 @@ function turnStatusOf(session: PlayerSession): string {
   }
   const awaited = seats.filter(({ agent, isAwaited }) => isAwaited && agent !== observation.self.name);
   if (session.isCaughtUp.value && awaited.length > 0) {
-    return `Waiting for ${listed(awaited.map(({ agent, isFree }) => (isFree ? `someone to play ${agent}` : agent)))}`;
+    return `Waiting for ${listed(awaited.map(awaitedInWords))}`;
   }
   const span = session.timeline.value!.doing(session.seating.value!.seat, session.wholeTick.value);
   return span ? `${brief(session, span.command)}…` : "Time passes…";
@@ -60,10 +65,9 @@ function Hands({ session }: { session: PlayerSession }) {
 }
 
 function TimeLeft({ session }: { session: PlayerSession }) {
-  const { moments, observation } = session.known.value!;
-  const { ticks, decisions } = observation.briefing.limits;
+  const { ticks, decisions } = session.known.value!.observation.briefing.limits;
   const left = ticks - session.wholeTick.value;
-  const made = moments.filter(({ command }) => command !== undefined && !isContinue(command)).length;
+  const made = session.given.value.length;
   return (
     <span
       class="time-left"
@@ -86,15 +90,21 @@ function LastResult({ session }: { session: PlayerSession }) {
       return tick <= session.wholeTick.value && !isRoutine;
     }),
   ).value;
-  const next = session.queue.value.filter(({ isAutomatic, repeats }) => !isAutomatic || repeats);
+  const isOldError = last !== undefined && last.status !== "done" && last.tick <= session.actedAt.value;
+  const shown = isOldError ? undefined : last;
+  const next = session.whyOff.value
+    ? []
+    : session.queue.value.filter(({ isAutomatic, repeats }) => !isAutomatic || repeats);
   return (
     <div class="last-result">
       <p role="status">
-        {!last && <span class="faint">Click a room or a thing in the house, or choose a command below.</span>}
-        {last && <span class={`status ${last.status}`}>{last.status}</span>}
-        {last && (
+        {!last && !session.whyOff.value && (
+          <span class="faint">Click a room or a thing in the house, or choose a command below.</span>
+        )}
+        {shown && <span class={`status ${shown.status}`}>{shown.status}</span>}
+        {shown && (
           <span>
-            <span class="faint">{brief(session, last.command)}.</span> {last.feedback}
+            <span class="faint">{brief(session, shown.command)}.</span> {shown.feedback}
           </span>
         )}
       </p>
@@ -105,7 +115,7 @@ function LastResult({ session }: { session: PlayerSession }) {
             glyph="close"
             label="Cancel what is next"
             onClick={() => {
-              session.queue.value = [];
+              session.queue.value = session.queue.value.filter((each) => !next.includes(each));
             }}
           />
         </span>

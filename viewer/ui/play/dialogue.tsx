@@ -1,0 +1,120 @@
+// The play screen's dialogue: what has been said, what partners took from it, and the form for saying more.
+import { useComputed } from "@preact/signals";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import type { MessageReading } from "../../../server/live/seat-history.js";
+import type { Hearsay } from "../../../sim/replay/format.js";
+import { MAX_COMMAND_LENGTH } from "../../../sim/skills/command.js";
+import { groupBy, indexAt } from "../../common/lookup.js";
+import { clockTime } from "../../common/text.js";
+import { argumentsInWords } from "../../live/actions.js";
+import { skillOf } from "../../live/command-queue.js";
+import type { PlayerSession } from "../../live/player-session.js";
+import { agentStyle } from "../components/widgets.js";
+
+const MAX_MESSAGES = 200;
+
+const VERBS: Readonly<Record<string, string>> = { claim: "will see to", request: "asks for", done: "has seen to" };
+
+function heardInWords({ from, kind, subject, skill, placement, room }: Hearsay): string {
+  const place = placement ? ` ${placement.relation} ${placement.site}` : room ? ` in ${room}` : "";
+  return `${from} ${VERBS[kind] ?? kind} ${subject}${place}${skill ? ` (${skill})` : ""}`;
+}
+
+function Reading({ reading: { listener, heard } }: { reading: MessageReading }) {
+  const statements = heard.map(heardInWords);
+  return (
+    <span class={`understood ${heard.length > 0 ? "faint" : "bad"}`}>
+      {heard.length > 0 ? `${listener} understood: ${statements.join("; ")}.` : `${listener} took nothing from this.`}
+    </span>
+  );
+}
+
+function Transcript({ session, canTalk }: { session: PlayerSession; canTalk: boolean }) {
+  const { dialogue, readings = [] } = session.known.value!;
+  const { agent: own, seat } = session.seating.value!;
+  const timeline = session.timeline.value!;
+  const count = useComputed(() => indexAt(session.known.value!.dialogue, session.wholeTick.value) + 1).value;
+  const unsaid = session.unsaid.value;
+  const readingsAt = groupBy(readings, ({ tick }) => `${tick} ${own}`);
+  const list = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => {
+    list.current!.scrollTop = list.current!.scrollHeight;
+  }, [count, unsaid.length, session.isAsked.value]);
+  return (
+    <div ref={list} class="panel transcript" role="log" aria-label="Dialogue">
+      {count + unsaid.length === 0 && (
+        <p class="faint">{canTalk ? "Nothing has been said yet." : "You cannot talk in this episode."}</p>
+      )}
+      {dialogue.slice(Math.max(0, count - MAX_MESSAGES), count).map(({ tick, from, text }) => (
+        <div key={`${tick} ${from}`} class="message" style={agentStyle(timeline.agentIndex(from))}>
+          <span class="who">{from}</span>
+          <span class="faint">{clockTime(tick)}</span>
+          <span class="said">{text}</span>
+          {readingsAt.get(`${tick} ${from}`)?.map((reading) => (
+            <Reading key={reading.listener} reading={reading} />
+          ))}
+        </div>
+      ))}
+      {unsaid.map((text, index) => (
+        <div key={index} class="message pending" style={agentStyle(seat)}>
+          <span class="who">{own}</span>
+          <span class="status">{session.isOver.value ? "not said" : "pending"}</span>
+          <span class="said">{text}</span>
+        </div>
+      ))}
+    </div>
+  );
+}
+
+function MessageForm({ session }: { session: PlayerSession }) {
+  const isOff = session.whyOff.value !== undefined;
+  const suggestions = session.isAsked.value
+    ? session.shownTurn.value!.options.filter((option) => skillOf(option) === "Talk")
+    : [];
+  return (
+    <form
+      class="say"
+      data-focus-fallback=".say input"
+      onSubmit={(event) => {
+        event.preventDefault();
+        const text = `${new FormData(event.currentTarget).get("text")}`.trim();
+        if (text !== "") session.enqueue([`Talk[${text}]`]);
+        event.currentTarget.reset();
+      }}
+    >
+      {suggestions.map((command) => (
+        <button
+          key={command}
+          type="button"
+          class="suggestion"
+          title={`Say ${argumentsInWords(command)}`}
+          onClick={() => session.enqueue([command])}
+        >
+          {argumentsInWords(command)}
+        </button>
+      ))}
+      <input
+        name="text"
+        class="field"
+        aria-label="Message"
+        placeholder={isOff ? "You can say no more" : "Say something"}
+        autoComplete="off"
+        maxLength={MAX_COMMAND_LENGTH - "Talk[]".length}
+        disabled={isOff}
+      />
+      <button type="submit" class="plain" disabled={isOff}>
+        Say
+      </button>
+    </form>
+  );
+}
+
+export function Dialogue({ session }: { session: PlayerSession }) {
+  const canTalk = session.known.value!.observation.briefing.skills.includes("Talk");
+  return (
+    <>
+      <Transcript session={session} canTalk={canTalk} />
+      {canTalk && <MessageForm session={session} />}
+    </>
+  );
+}
