@@ -51,9 +51,9 @@ const REMARK_KEYS = new Set([
   "agent",
 ]);
 
-/** Where a call may start. It also matches a "thought" field, so that one in broken JSON can be skipped. */
+/** Where a call may start. It also matches what is skipped: struck-out text, and a "thought" field in broken JSON. */
 const START =
-  /"(?:thought|reason(?:ing)?|explanation)" ?: ?"|\{(?=\s{0,40}["'])|<(action|command|choice)>|\\boxed\{|(?<![A-Za-z\d_])[A-Za-z][A-Za-z\d_]{0,39}/gi;
+  /~~[^~\s][^~\n]{0,300}~~|<del>[^<\n]{1,300}<\/del>|"(?:thought|reason(?:ing)?|explanation)" ?: ?"|\{(?=\s{0,40}["'])|<(action|command|choice)>|\\boxed\{|(?<![A-Za-z\d_])[A-Za-z][A-Za-z\d_]{0,39}/gi;
 const COMMAND_FIELD = /"(?:command|action)"\s{0,4}:\s{0,4}"/gi;
 const BRACKET = /[*`]{0,2}(?: ?\\?[[［【]|[(（])/y;
 /** What models put between a tool's name and the JSON object of its arguments. */
@@ -99,6 +99,7 @@ class Scanner {
 
   spanAt({ 0: head, 1: tag, index }: RegExpExecArray): Span | undefined {
     const from = index + head.length;
+    if (/^(?:~~|<del>)/i.test(head)) return { end: from };
     if (head === "{") {
       const { end, object } = this.objectAt(index);
       return object && { end, call: this.fromObject(object, 0) };

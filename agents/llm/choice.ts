@@ -15,18 +15,20 @@ interface ModelTurn {
   tookBack: boolean;
   /** The model kept writing, and invented the next turn. */
   ranOn: boolean;
+  /** The model set its reasoning apart, with a label such as "Thought:". */
+  hasThought: boolean;
 }
 
 const isFirm = ({ rank, isListed }: Mention): boolean => rank >= RANKS.alone && !isListed;
 
 /** Reads the model's own turn, which ends at an observation after an action, or at a new thought after either. */
 function ownTurn(sentences: readonly Sentence[], hasDrafts: boolean): ModelTurn {
-  const turn: ModelTurn = { mentions: [], doubted: 0, observed: 0, tookBack: false, ranOn: false };
+  const turn: ModelTurn = { mentions: [], doubted: 0, observed: 0, tookBack: false, ranOn: false, hasThought: false };
   let firm: Mention[] = [];
-  let hasThought = false;
   let hasActed = false;
   let hasOutcome = false;
-  for (const { kind, isAction, mentions } of sentences) {
+  for (const { kind, isAction, isThought, mentions } of sentences) {
+    const { hasThought } = turn;
     const only = firm.length === 1 && !hasDrafts ? firm[0] : undefined;
     // A thought after Done[] is the model reconsidering, not a new turn, since no turn follows Done[].
     const isTurnOver = only && only.command !== DONE && (hasThought || only.rank === RANKS.labelled);
@@ -44,9 +46,9 @@ function ownTurn(sentences: readonly Sentence[], hasDrafts: boolean): ModelTurn 
       if (isFirm(mention)) firm.push(mention);
     }
     hasOutcome ||= hasThought && kind === "observation";
-    hasThought ||= kind === "thought";
+    turn.hasThought ||= isThought;
     // A choice made in prose counts as the action, unless it is inside a thought: then the action is still to come.
-    const isChosen = !hasThought && mentions.some(({ rank, isListed }) => rank === RANKS.chosen && !isListed);
+    const isChosen = !turn.hasThought && mentions.some(({ rank, isListed }) => rank === RANKS.chosen && !isListed);
     hasActed ||= isAction || isChosen || firm.length > 0;
   }
   return turn;
@@ -56,13 +58,18 @@ function ownTurn(sentences: readonly Sentence[], hasDrafts: boolean): ModelTurn 
 const weightOf = ({ rank, isListed }: Mention): number => (isListed && rank >= RANKS.alone ? RANKS.alone - 0.5 : rank);
 
 /** Whether another command competes with the highest-ranked mention, at `place`, and makes the reply ambiguous. */
-function hasRival({ mentions, observed, tookBack }: ModelTurn, place: number, hasDrafts: boolean): boolean {
+function hasRival({ mentions, observed, tookBack, hasThought }: ModelTurn, place: number, hasDrafts: boolean): boolean {
   const best = mentions[place]!;
   const isDone = best.command === DONE;
   const drafts = mentions.slice(0, place).filter(isFirm);
   // A final answer after several drafts is the model's decision. After just one, it may be an invented turn.
   const isSettled = (best.isFinal || hasDrafts) && !isDone && drafts.length > 1;
   const isFirstStep = drafts[0]?.command === best.command;
+  // A model may write out a whole plan and label only its last step. A list of options would include the one chosen.
+  const isNew = mentions.findIndex(({ command }) => command === best.command) === place;
+  const mayEndList = (best.isFinal || best.isListed) && isNew && !hasDrafts;
+  const mayBeEarlierStep = (other: Mention): boolean =>
+    (isDone && !hasThought && (other.isListed || other.rank === RANKS.chosen)) || (mayEndList && other.isListed);
   const isRival = (other: Mention, index: number): boolean => {
     if (other.rank < RANKS.discussed || other.command === best.command) return false;
     if (index < observed && observed <= place) return true;
@@ -70,7 +77,9 @@ function hasRival({ mentions, observed, tookBack }: ModelTurn, place: number, ha
     if (other.rank < RANKS.offered || (isSettled && !isAfter)) return false;
     if (weightOf(other) >= weightOf(best)) return true;
     if (best.rank === RANKS.labelled)
-      return isAfter ? isDone && other.rank >= RANKS.chosen : isFirm(other) && !isFirstStep;
+      return isAfter
+        ? isDone && other.rank >= RANKS.chosen
+        : (isFirm(other) && !isFirstStep) || mayBeEarlierStep(other);
     if (best.rank === RANKS.alone) return isDone || (isAfter && other.rank === RANKS.chosen);
     return isAfter;
   };

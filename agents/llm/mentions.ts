@@ -26,6 +26,8 @@ export interface Sentence {
   readonly kind?: "observation" | "thought" | "correction" | "doubt";
   /** The sentence has the model's own action label, whether or not a command can be read there. */
   readonly isAction: boolean;
+  /** The sentence has a thought's label, even if its kind is another, as in "Thought: Actually, no." */
+  readonly isThought: boolean;
   readonly mentions: readonly Mention[];
 }
 
@@ -172,7 +174,12 @@ class Splitter {
     else if (!label && (CORRECTION.test(rest) || (calls.length === 0 && REJECTION.test(rest)))) kind = "correction";
     else if (thought) kind = "thought";
     else if (mentions.length === 0 && DOUBT.test(rest)) kind = "doubt";
-    this.sentences.push({ kind, isAction: Boolean(action) && !isAside && !isListed, mentions });
+    this.sentences.push({
+      kind,
+      isAction: Boolean(action) && !isAside && !isListed,
+      isThought: Boolean(thought),
+      mentions,
+    });
   }
 }
 
