@@ -50,10 +50,11 @@ async function evolve(scenario: string, flags: HarnessEvolveFlags): Promise<void
     throw new InputError(`${out} is a folder. Give --out a file, such as pool.json.`);
   if (/\.ya?ml$/i.test(out)) throw new InputError("A pool is JSON. Give --out a name such as pool.json.");
   const { checkOutput, saveOutput } = await import("../../server/disk/output-file.js");
-  const inputs = [scenario, ...filesNamedBy(flags)];
-  checkOutput(out, inputs);
+  const { scenarioFiles } = await import("../../server/tasks/scenario-files.js");
   const setup = await (await import("../../trainer/harnesses/search-setup.js")).openSearchSetup({ ...flags, scenario });
   try {
+    const inputs = [...("files" in setup.plan.tasks.source ? scenarioFiles(scenario) : []), ...filesNamedBy(flags)];
+    checkOutput(out, inputs);
     const { splitTasks } = await import("../../trainer/harnesses/splits.js");
     const [trainTasks = [], valTasks = []] = splitTasks(setup.plan.tasks, [episodes, valEpisodes]);
     const onRound = (round: number, siblings: number): void =>

@@ -21,7 +21,7 @@ const PIECE_BYTES = 1 << 20;
 
 /** Each kind of output folder: the name that marks it, and its files and folders that cannot be made again cheaply. */
 const STORED_RESULTS = [
-  { kind: "run", marker: "manifest.json", names: ["episodes.jsonl", "replays", "unfinished"] },
+  { kind: "run", marker: "manifest.json", names: ["episodes.jsonl", "lost.jsonl", "replays", "unfinished"] },
   {
     kind: "training",
     marker: "training.json",
