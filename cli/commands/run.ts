@@ -84,12 +84,10 @@ async function play(plan: RunPlan, total: number, flags: RunFlags): Promise<Run>
           note(`Cohabit ${plan.begunBy} began this run, which goes on under the settings that it stored.`);
         saved = finished;
         noteIfKilled(stopped(plan, flags, saved, total));
-        noteIfKilled(stopped(plan, flags, saved, total));
         bar.start(total, finished);
       },
       onFinished(episodes) {
         saved += episodes.length;
-        noteIfKilled(stopped(plan, flags, saved, total));
         noteIfKilled(stopped(plan, flags, saved, total));
         bar.increment(episodes.length);
       },

@@ -3,6 +3,7 @@ import { randomBytes } from "node:crypto";
 import { existsSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { isTeamFile } from "../../server/formats/agent-names.js";
 import type { ModelSettings } from "../../server/models/settings.js";
 import type { TeamRequest } from "../../server/team/seats.js";
 import { interruptibly } from "./interrupt.js";
@@ -18,7 +19,7 @@ export async function withFreshReplyCache<Flags extends ModelSettings & TeamRequ
   work: (flags: Flags) => Promise<Result>,
 ): Promise<Result> {
   // A server is named by --llm-url or in a team file. Without one there is nothing to cache.
-  const mayHaveServer = flags.llmUrl !== undefined || flags.team?.some((name) => /\.(?:ya?ml|json)$/i.test(name));
+  const mayHaveServer = flags.llmUrl !== undefined || flags.team?.some(isTeamFile);
   if (flags.llmCache !== undefined || !mayHaveServer) return work(flags);
   const llmCache = join(tmpdir(), `cohabit-replies-${randomBytes(6).toString("hex")}`);
   const advice = `To go on without paying for the same replies again, run:${commandWith(["--llm-cache", llmCache])}`;

@@ -31,5 +31,9 @@ export const isExternal = (seat: Named): boolean => isRemote(seat) || isPerson(s
 export const isCustomAgent = (seat: Named): boolean =>
   isModel(seat) || moduleName(seat) !== undefined || isExternal(seat);
 
+/** Whether a name given for a team or an agent is that of a team file. */
+export const isTeamFile = (name: string): boolean =>
+  /\.(?:ya?ml|json)$/i.test(name) && !isCustomAgent({ policy: name });
+
 /** Whether the seat has an agent under study (a model, a network or a user's agent), and not a built-in partner. */
 export const isStudied = (seat: Named): boolean => isCustomAgent(seat) || isNetwork(seat);

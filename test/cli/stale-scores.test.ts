@@ -2,6 +2,9 @@
 import { existsSync, readdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { readStudy } from "../../trainer/study/file.js";
+import { unverifiableIn } from "../../trainer/study/run.js";
+import { planTraining } from "../../trainer/training/plan.js";
 import { send, standIn } from "../server/models/stand-in.js";
 import { cohabit, expectRefusal, flat, folderWith, json } from "./support.js";
 
@@ -102,4 +105,17 @@ describe.concurrent("an agent that cannot be fingerprinted", () => {
     await expectRefusal(cohabit(cwd, `${line} --out out`), BOTH_WAYS);
     await json(cwd, `${line} --out out --resume`);
   });
+});
+
+it("a training and a study cannot fingerprint a partner that a team file names", async () => {
+  const cwd = folderWith({ ...FILES, "partner.yaml": "seats: [js:agent.mjs]" });
+  const [partner, study] = [join(cwd, "partner.yaml"), join(cwd, "study.json")];
+  const plan = await planTraining({ scenarios: ["transport-small"], partners: [partner], out: join(cwd, "out") });
+  expect(plan.unverifiable).toEqual(["js:agent.mjs"]);
+  const rows = [{ name: "grpo", method: "grpo", recipe: { partners: { [partner]: 1 } } }];
+  writeFileSync(
+    study,
+    JSON.stringify({ scenarios: "transport-small", episodes: 0, seeds: 1, rows, evaluations: [{ name: "val" }] }),
+  );
+  expect(unverifiableIn(readStudy(study), {})).toEqual(["js:agent.mjs"]);
 });

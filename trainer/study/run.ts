@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { REPLY_CACHE_FOLDER, requireResume, storedWork } from "../../server/disk/output-folder.js";
 import { isInShard, type Shard } from "../../server/disk/shards.js";
 import { checkQueueable } from "../../server/executor/executor.js";
+import { isTeamFile } from "../../server/formats/agent-names.js";
 import {
   isTraining,
   LAWS_FILE,
@@ -14,6 +15,7 @@ import {
 } from "../../server/formats/training-folder.js";
 import { playRun } from "../../server/runs/run.js";
 import { unverifiable } from "../../server/team/stored.js";
+import { readTeamFile } from "../../server/team/team-file.js";
 import { InputError, quote } from "../../sim/errors.js";
 import type { AnalystSettings } from "../analyst/open.js";
 import type { TrainingPlan } from "../core/plan.js";
@@ -159,7 +161,10 @@ class StudyRunner {
 /** The agents and plugins of a study that Cohabit cannot fingerprint. */
 export function unverifiableIn({ rows, evaluations }: Study, { analyst, plugin }: StudyControls): string[] {
   const ofRows = rows.flatMap(({ agent, recipe }) => [agent, recipe?.teacher, ...Object.keys(recipe?.partners ?? {})]);
-  return unverifiable([...ofRows, ...evaluations.map(({ partner }) => partner), analyst], plugin);
+  const agents = [...ofRows, ...evaluations.map(({ partner }) => partner)].flatMap((name) =>
+    name !== undefined && isTeamFile(name) ? readTeamFile(name).map(({ policy }) => policy) : name,
+  );
+  return unverifiable([...agents, analyst], plugin);
 }
 
 export async function runStudy(study: Study, folder: StudyFolder, controls: StudyControls): Promise<void> {

@@ -199,7 +199,8 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
     plugins: recordsOf(plugins),
     seed,
   };
-  const agents = [request.learner, manifest.analyst, recipe.teacher, ...Object.keys(recipe.partners)];
+  // The seats are used, and not the recipe's names, since a name may be that of a team file with one seat.
+  const agents = [request.learner, manifest.analyst, ...otherSeats({ teacher, partners }).map(({ policy }) => policy)];
   return {
     folder,
     unverifiable: unverifiable(agents, request.plugin),
