@@ -12,7 +12,7 @@ const BAD_INPUT = 2;
 
 export function report(error: unknown): void {
   if (error instanceof CommanderError) {
-    // Commander has already printed it.
+    // Commander has already printed its own error message.
     process.exitCode = error.exitCode === 0 ? 0 : BAD_INPUT;
   } else if (error instanceof InputError || error instanceof WorkError) {
     note(`error: ${error.message}`);

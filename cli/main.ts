@@ -16,7 +16,7 @@ process.stdout.on("error", (error: NodeJS.ErrnoException) => {
 process.stderr.on("error", () => {});
 
 async function runCommand(): Promise<void> {
-  // A server lives long enough for V8's own settings to pay.
+  // A server runs for long enough that V8's default optimisation settings are the faster ones.
   if (!["serve", "policy-server"].includes(process.argv[2]!)) tuneEngine();
   await execute();
 }

@@ -6,7 +6,7 @@ export type Split = (typeof SPLITS)[number];
 
 /** An endless supply of tasks of one kind. */
 export interface Family {
-  /** With its version, as in `transport-v1`. */
+  /** The family's name with its version, as in `transport-v1`. */
   readonly name: string;
   readonly description: string;
   /** The same task for the same split and index, from 0 up, whatever was asked for before. Call `await init()` first. */

@@ -25,11 +25,14 @@ import { startState } from "./world/start.js";
 import type { AgentState, WorldState } from "./world/state.js";
 
 export interface EpisodeOptions {
-  /** A whole number. It decides who wins a conflict, which messages are lost and where Wander goes. Default 0. */
+  /**
+   * The episode's seed, a whole number. It decides who wins a conflict, which messages are lost and where Wander goes.
+   * Default 0.
+   */
   readonly seed?: number;
-  /** Default `guided`. */
+  /** How much help observations give. Default `guided`. */
   readonly track?: Track;
-  /** False saves the cost of keeping a replay. Default true. */
+  /** Whether to record a replay. Default true; false is faster. */
   readonly record?: boolean;
 }
 

@@ -14,31 +14,31 @@ export type WakeReason = "start" | "result" | "sighting" | "message";
 export interface Sighting {
   readonly name: string;
   readonly class: string;
-  /** How many objects it can hold. More than 0 for a container. */
+  /** How many objects this one can hold. More than 0 for a container. */
   readonly capacity: number;
   /** Set for a container that Place can fill where it stands: the word to use, as in `Place[x, on, tray_1]`. */
   readonly receptacle?: "on" | "within";
-  /** When the agent first saw it like this. */
+  /** The tick at which the agent first saw the object in this place and state. */
   readonly tick: number;
   readonly position: Vector;
   readonly room: string;
-  /** The furniture under it. Null on the floor or in a hand. */
+  /** The furniture under the object. Null on the floor or in a hand. */
   readonly on: string | null;
-  /** Who carries it, in a hand or in a container. */
+  /** Who carries the object, in a hand or in a container. */
   readonly heldBy: string | null;
-  /** The container that it is in. */
+  /** The container that the object is in. */
   readonly inside: string | null;
-  /** True if it is in a receptacle, from which Pick can take it out again. */
+  /** True if the object is in a receptacle, from which Pick can take it out again. */
   readonly removable?: boolean;
-  /** The furniture that it is in. */
+  /** The furniture that the object is inside. */
   readonly within?: string;
   /** The object's states, such as `is_clean`. Left out if it has none. */
   readonly states?: States;
-  /** It can be cleaned only at a faucet. */
+  /** True if the object can be cleaned only at a faucet. */
   readonly needsWashing?: boolean;
   readonly delivered: boolean;
   readonly usedUp: boolean;
-  /** The agent has looked again, and it was no longer there. */
+  /** True if the agent has looked again, and the object was no longer there. */
   readonly missing: boolean;
 }
 
@@ -49,7 +49,7 @@ export interface KnownFurniture {
   readonly position: Vector;
   readonly size: Vector;
   readonly isDropOff: boolean;
-  /** Things can be put on it. */
+  /** Whether objects can be put on the piece. */
   readonly isSurface: boolean;
   readonly opens: boolean;
   readonly faucet: boolean;

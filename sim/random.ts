@@ -14,7 +14,7 @@ export class Random {
     return new Random(state);
   }
 
-  /** From 0 up to, but not including, 1. */
+  /** A random number from 0 up to, but not including, 1. */
   next(): number {
     mixInteger(this.state, 0x6d2b79f5);
     const word = Math.imul(this.state[1]!, 0xc2b2ae3d);

@@ -41,7 +41,7 @@ function opposes(one: readonly string[], other: readonly string[]): boolean {
   return other.some((word, at) =>
     NEGATIONS.some((prefix) => {
       if (!word.startsWith(prefix) || one.some((own) => own.startsWith(prefix))) return false;
-      // By distance and not equality, so that it also holds for "centralized" and "decentralised".
+      // Words are compared by edit distance, so that "centralized" and "decentralised" also count as opposites.
       const without = other.with(at, word.slice(prefix.length)).join("");
       return distance(plain, without) + prefix.length === distance(plain, negated);
     }),

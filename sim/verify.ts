@@ -97,7 +97,7 @@ function firstInTracks({ poses, scenario }: Replay, simulated: Replay): Differen
   );
 }
 
-/** To within the rounding of a track: two that part later can differ by that much before they do. */
+/** Compare to within a track's rounding, since two tracks that diverge later can differ by that much beforehand. */
 function isSamePose(a: object, b: object): boolean {
   const numbers = (pose: object): number[] =>
     Object.values(pose).flatMap((value) => (Array.isArray(value) ? value : []));
@@ -133,7 +133,7 @@ export function verifyReplay(replay: Replay): Difference | undefined {
       ),
     ),
   ];
-  // Tracks that part also differ in the row that leads up to it, so they are asked only if nothing else differs.
+  // Tracks that diverge also differ in the row before they do, so they are compared only if nothing else differs.
   if (differences.length === 0) differences.push(...firstInTracks(replay, simulated));
   if (show(replay.result) !== show(simulated.result)) {
     const description = `result: the replay has ${show(replay.result)}, the simulation ${show(simulated.result)}`;

@@ -26,9 +26,9 @@ export interface Standing {
   readonly episodes: number;
   readonly units: Units;
   readonly scores: Scores;
-  /** The mean for an episode, of prompts and replies. Null if the team has no model. */
+  /** The mean number of prompt and reply tokens in an episode. Null if the team has no model. */
   readonly tokens: number | null;
-  /** This run less the first, on the episodes that both played. */
+  /** This run minus the first run, on the episodes that both played. */
   readonly difference: { readonly pairs: number; readonly units: Units; readonly scores: Scores } | null;
   /** (team − solo) / team on progress, against the one-agent run named. */
   readonly efficiency: (Estimate & { readonly solo: string; readonly pairs: number; readonly units: Units }) | null;
@@ -40,7 +40,7 @@ export interface RunHeading {
   readonly team: string;
   readonly scenario: string;
   readonly track: string;
-  /** In words. Empty if there are none. */
+  /** The run's conditions in words. Empty if there are none. */
   readonly conditions: string;
   readonly harness: string;
   readonly seed: number;
@@ -60,7 +60,7 @@ export interface Comparison {
 interface Entrant extends Run {
   readonly name: string;
   readonly lost: Losses;
-  /** Its episodes, by what pairs them. */
+  /** The run's episodes, keyed by the task and repeat that pair them with another run's. */
   readonly byKey: ReadonlyMap<string, EpisodeRow>;
   readonly keyOf: (row: EpisodeRow) => string;
 }

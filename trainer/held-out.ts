@@ -4,7 +4,10 @@ import { readReplay } from "../server/disk/files.js";
 import { REPLAYS_FOLDER } from "../server/formats/run-folder.js";
 import type { Tasks } from "../server/tasks/find.js";
 
-/** Whether a task belongs to a test split. Families and importers put the split's name in every scenario's id. */
+/**
+ * Whether a task belongs to a test split, by the split's name that families and the TDW-MAT importer put in its id.
+ * Imported PARTNR scenarios do not record their split.
+ */
 export const isHeldOut = (scenarioId: string): boolean => /-test-/.test(scenarioId);
 
 /** A family's validation tasks without those of the saved episodes that a training learns from. Files stay as they are. */

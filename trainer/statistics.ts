@@ -40,7 +40,7 @@ export class Sample<Item extends Clustered> {
   readonly units: Units;
   private readonly clusters: readonly (readonly Item[])[];
 
-  /** It needs at least one item. */
+  /** Clusters the items, of which there must be at least one. */
   constructor(private readonly items: readonly Item[]) {
     const houses = [...groupBy(items, ({ house }) => house).values()];
     const tasks = [...groupBy(items, ({ scenario }) => scenario).values()];

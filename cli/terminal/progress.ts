@@ -1,6 +1,6 @@
 import { SingleBar } from "cli-progress";
 
-/** Its timer would count as pending work, and hide that an agent's promise can never settle. */
+/** The bar's timer would count as pending work, and so hide that an agent's promise can never settle. */
 class UnrefBar extends SingleBar {
   declare private readonly timer: NodeJS.Timeout;
 

@@ -1,4 +1,4 @@
-// From the contents of a scenario file, in either form, to a scenario.
+// Reads the contents of a scenario file, in the short or the full format, as a scenario.
 import type { z } from "zod";
 import { InputError, type Problem, parseWith } from "../../sim/errors.js";
 import type { Path } from "../../sim/scenario/problem-list.js";

@@ -18,7 +18,7 @@ export type EmptyHouse = Pick<House, "rooms" | "doorways" | "furniture">;
 const ROOM_TYPES = Object.keys(FURNISHING_RULES);
 const ROOM_SPAN = [3.8, 6] as const;
 const MAX_GENERATED_ROOMS = 12;
-/** In metres, between the middles of two walls. */
+/** A room's size limit in metres, measured between the middles of two walls. */
 const NARROWEST_ROOM = 1.2;
 const WIDEST_ROOM = 30;
 const DOOR_WIDTH = 1;

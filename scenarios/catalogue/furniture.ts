@@ -54,9 +54,9 @@ export type FurnitureClass = keyof typeof FURNITURE;
 export interface FurnitureTraits {
   readonly opens?: true;
   readonly faucet?: true;
-  /** It can have the state is_clean. */
+  /** Whether the piece has the state `is_clean`. */
   readonly cleanable?: true;
-  /** It can have the state is_powered_on. */
+  /** Whether the piece has the state `is_powered_on`. */
   readonly switchable?: true;
 }
 

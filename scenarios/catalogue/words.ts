@@ -31,7 +31,7 @@ const PLURAL_ENDINGS: readonly (readonly [RegExp, string])[] = [
   [/$/, "s"],
 ];
 
-/** One thing of any class, or a room of any type: "teddy bear", "pair of socks". */
+/** The singular noun for a class or a type of room, such as "teddy bear" or "pair of socks". */
 export function singularOf(kind: string): string {
   return NOUNS.get(kind) ?? kind.replaceAll("_", " ");
 }

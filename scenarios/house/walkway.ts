@@ -41,7 +41,7 @@ export class Walkway {
     return [Math.max(0, Math.round(from)), Math.min(count, Math.round(to))];
   }
 
-  /** Wipes one connected piece, a run of cells at a time, and sees whether anything is left. */
+  /** Whether the open floor is connected: flood-fills one region, and checks that no open cell is left. */
   private isInOnePiece(cells: Uint8Array): boolean {
     const seeds = [cells.indexOf(1)];
     if (seeds[0] === -1) return false;

@@ -15,7 +15,7 @@ interface HouseholdSettings {
   types: readonly TaskType[];
 }
 
-/** All household families share the houses of this one. */
+/** The family whose houses all household families share. */
 const POOL = "household-v1";
 const homes = new Map<string, Home>();
 

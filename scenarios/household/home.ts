@@ -27,7 +27,7 @@ export interface FurnitureSite {
   readonly piece: Furniture;
   readonly relation: Relation;
   readonly roomType: RoomType;
-  /** One position for each object that it has room for. */
+  /** One position for each object that the place has room for. */
   readonly slots: readonly Vector[];
 }
 

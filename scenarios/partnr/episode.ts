@@ -27,25 +27,29 @@ const episodeSchema = logicSchema.extend({
 export interface SourceObject {
   /** PARTNR's class, if the episode gives it. */
   readonly class?: string | undefined;
-  /** The handle of the furniture that it starts on, or null for the floor. Left out if the import is to choose. */
+  /**
+   * The handle of the furniture that the object starts on, or null for the floor. Left out if the import is to choose.
+   */
   readonly start?: string | null | undefined;
-  /** It starts inside that furniture instead. */
+  /** Whether the object starts inside that furniture, instead of on top of it. */
   readonly isWithin?: boolean;
-  /** PARTNR's names for the rooms that it may start in, such as `living_room_0`. */
+  /** PARTNR's names for the rooms that the object may start in, such as `living_room_0`. */
   readonly roomNames: readonly string[];
-  /** Set if the goal puts other objects on it or in it. */
+  /** Set if the goal puts other objects on or in this one. */
   readonly holds?: { readonly receptacle: "on" | "within"; readonly capacity: number } | undefined;
 }
 
 export interface SourceEpisode {
   readonly instruction: string;
   readonly logic: Logic;
-  /** By handle. */
+  /** The episode's objects, by handle. */
   readonly objects: ReadonlyMap<string, SourceObject>;
   /** By handle, the classes that the episode allows each piece to be of. None if it does not say. */
   readonly furniture: ReadonlyMap<string, readonly string[]>;
   readonly rooms: readonly string[];
-  /** By state, then handle; what is not listed is false. Undefined if the import is to choose. */
+  /**
+   * The starting states, by state and then by handle. An unlisted one is false. Undefined if the import is to choose.
+   */
   readonly states: ReadonlyMap<string, ReadonlyMap<string, boolean>> | undefined;
 }
 

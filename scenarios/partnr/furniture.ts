@@ -13,18 +13,18 @@ import type { Solution } from "./solution.js";
 
 /** What the episode asks of one handle. */
 interface Role {
-  /** How many objects it must have room for. */
+  /** How many objects the piece must have room for. */
   onTop: number;
   inside: number;
-  /** How many it would hold if it were chosen wherever it is an alternative. */
+  /** How many objects the piece would hold if it were chosen wherever the goal lists it as an alternative. */
   wishedOnTop: number;
-  /** The predicates that it is a subject of. */
+  /** The predicates that the goal applies to the piece. */
   asked: ReadonlySet<string>;
-  /** The handles that share a list with it. */
+  /** The handles that the goal lists as alternatives to this one. */
   alternatives: readonly string[];
-  /** Rooms that the objects which start on it are to be taken to. */
+  /** The rooms to which the goal takes the objects that start on the piece. */
   destinations: readonly string[];
-  /** The classes that the episode allows it to be of, and the rooms that it may be in. Empty if it does not say. */
+  /** The classes and rooms that the episode allows for the piece. Empty if the episode does not say. */
   classes: readonly string[];
   roomNames: readonly string[];
 }

@@ -189,7 +189,7 @@ export function subjectsOf({ objects, groups }: Proposition): readonly string[] 
   return groups ? groups.flatMap((group) => group.objects) : objects;
 }
 
-/** The same logic about the stand-ins. */
+/** A copy of the goal logic in which handles and room ids are replaced by the names of their stand-ins. */
 export function renamed(logic: Logic, thing: (handle: string) => string, room: (id: string) => string): Logic {
   const propositions = logic.propositions.map((proposition) => ({
     ...proposition,

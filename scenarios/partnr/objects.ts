@@ -14,7 +14,7 @@ import type { Solution } from "./solution.js";
 
 /** Every class of object that an import knows. */
 export const CATALOGUE: ReadonlyMap<string, ItemTraits> = new Map(Object.entries({ ...ITEMS, ...PARTNR_ITEMS }));
-/** For a class that the episode names and the catalogue lacks. */
+/** The properties of an object whose class the episode names and the catalogue lacks. */
 const DEFAULT_TRAITS = traitsFor(box([0.12, 0.1, 0.12], 0.3));
 /** The classes drawn for an object of unknown class. Balls are left out, since they roll away from where they are put. */
 const BOX_SHAPED = ITEM_CLASSES.filter((name) => ITEMS[name].body.shape === "box");

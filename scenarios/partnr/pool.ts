@@ -34,11 +34,11 @@ export interface Piece {
   readonly furniture: Furniture;
   readonly roomType: string;
   readonly box: Box;
-  /** Places on its top, in reach, that hold one object each. */
+  /** Reachable places on top of the piece, each for one object. */
   readonly top: readonly Vector[];
-  /** Places on the floor beside it. */
+  /** Places on the floor beside the piece. */
   readonly around: readonly Vector[];
-  /** How many objects go inside. */
+  /** How many objects fit inside the piece. */
   readonly shelfCapacity: number;
 }
 

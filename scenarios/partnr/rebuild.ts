@@ -1,4 +1,4 @@
-// One episode as a scenario: the same goal logic, about stand-ins in a generated house.
+// Rebuilds one PARTNR episode as a scenario, with the same goal logic applied to stand-ins in a generated house.
 import { InputError, quote } from "../../sim/errors.js";
 import { PREDICATES } from "../../sim/goal/predicates.js";
 import { Random } from "../../sim/random.js";
@@ -24,7 +24,7 @@ const MAX_TAG_LENGTH = 200;
 const MAX_NOTE_LENGTH = 8000;
 /** How many more houses and starts are tried when a part of the goal is met by chance, or furniture is of another class. */
 const MAX_REDRAWS = 3;
-/** The same, when the whole goal is met at the start. */
+/** How many more houses and starts are tried when the whole goal is met at the start. */
 const MAX_REDRAWS_IF_MET = 16;
 
 /** An episode's or scene's id as text, whatever it was written as. */

@@ -1,7 +1,7 @@
 import { NOT_COMPARABLE } from "./rebuild.js";
 
 export interface SkippedEpisode {
-  /** Its place in the file, from 0. */
+  /** The episode's index in the file, from 0. */
   index: number;
   id: string;
   reason: string;

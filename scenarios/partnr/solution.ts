@@ -1,4 +1,4 @@
-// One way to meet a goal, found before there is a house. The house is then chosen so that this way works.
+// Finds one way to meet a goal before there is a house. A house is then chosen in which that solution works.
 import { InputError } from "../../sim/errors.js";
 import type { Random } from "../../sim/random.js";
 import type { SourceEpisode } from "./episode.js";

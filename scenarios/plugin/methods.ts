@@ -10,27 +10,27 @@ type Awaitable<Value> = Value | Promise<Value>;
 /** What a hook is told about the training. */
 export interface HookContext<Settings = Record<string, number | string | boolean>, Saved = Record<string, unknown>> {
   readonly settings: Settings;
-  /** Change it in place. It is saved as JSON after every iteration, and restored when the training resumes. */
+  /** The method's own state, changed in place. It is saved as JSON after every iteration, and restored on resuming. */
   readonly state: Saved;
-  /** 0 in `prepare`, and then from 1 up. */
+  /** The iteration's number: 0 in `prepare`, and then from 1 up. */
   readonly iteration: number;
   /** Numbers put here are added to the iteration's line in metrics.jsonl. */
   readonly metrics: Record<string, number | undefined>;
 }
 
 export interface GroupedTrajectory extends Trajectory {
-  /** The same for trajectories that may be compared: one seat in one task. */
+  /** A key that is equal for trajectories that may be compared: those of one seat in one task. */
   readonly group: string;
 }
 
 export interface WithAdvantages extends Rewarded {
-  /** One for each step. */
+  /** The advantage of each step. */
   readonly advantages: readonly number[];
 }
 
 /** A training method: a preset recipe, and hooks that the loop calls in this order whenever a recipe turns the method on. */
 export interface TrainingMethod<Run, Job, Episode, Own extends GroupedTrajectory> {
-  /** What `--method` calls it. */
+  /** The method's name, as given to `--method`. */
   readonly name: string;
   /** The method whose preset this one starts from. */
   readonly extends?: string;

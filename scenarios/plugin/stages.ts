@@ -41,7 +41,7 @@ export interface CustomAdvantage {
 }
 
 export const BUILT_IN_REWARDS = ["outcome", "progress", "gated"] as const;
-export const BUILT_IN_ADVANTAGES = ["gae", "group", "gigpo"] as const;
+const BUILT_IN_ADVANTAGES = ["gae", "group", "gigpo"] as const;
 
 export const customRewards = new Map<string, CustomReward["pay"]>();
 export const customAdvantages = new Map<string, CustomAdvantage["weigh"]>();

@@ -1,5 +1,5 @@
-// From a map of regions to rooms and doorways. Each cell of the map is cut into three strips each way, so that a wall
-// keeps only its middle strip and a doorway can take the middle strip of the cells in a gap.
+// Converts a map of regions to rooms and doorways. Each cell of the map is cut into three strips each way, so that a
+// wall keeps only its middle strip and a doorway can take the middle strip of the cells in a gap.
 import { minBy, type Point, type Rect, rectArea, round } from "../../sim/math.js";
 import { type Block, type Border, type Cell, cellsOf, DIRECTIONS, Grid, neighbours, step, WALL } from "./grid.js";
 import type { CellMap } from "./source.js";

@@ -1,4 +1,4 @@
-// From a model in TDW's left-handed world to an upright box in Cohabit's right-handed one.
+// Converts a model's pose in TDW's left-handed world to an upright box in Cohabit's right-handed one.
 import { Box } from "../../sim/house/box.js";
 import { cos, headingOf, norm, round, sin, type Vector, wrapAngle } from "../../sim/math.js";
 import type { ModelRecord, PlacedModel, Xyz } from "./source.js";

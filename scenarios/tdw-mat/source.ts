@@ -85,7 +85,8 @@ function objectsOf(data: unknown): PlacedModel[] {
       return object;
     };
     if (command.$type === "add_object") {
-      // Its scale_factor only brings the mesh to the size that the model's bounds already give.
+      // This command's scale_factor is ignored: it only brings the mesh to the size that the model's bounds already
+      // give.
       const { id, name, position } = parseWith(addObject, command, [index]);
       objects.set(id, { name, position, rotation: { x: 0, y: 0, z: 0 }, scale_factor: { x: 1, y: 1, z: 1 } });
     } else if (command.$type === "scale_object_and_mass") {

@@ -3,7 +3,7 @@ import type { Random } from "../../sim/random.js";
 import type { Room } from "../../sim/scenario/schema.js";
 import { FLOOR_SLOT_RADIUS, type Slots } from "../house/slots.js";
 
-/** With these, about a third of the small objects lie on the floor, as in TDW-MAT's train episodes. */
+/** These values put about a third of the small objects on the floor, as in TDW-MAT's train episodes. */
 const FLOOR_CHANCE = 0.45;
 const CLUSTER_SIZES = [1, 1, 1, 1, 1, 2, 2, 3];
 /** The least distance in metres between any two things on the floor, agents included. */

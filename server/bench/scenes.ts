@@ -10,7 +10,7 @@ import { AGENT_HEIGHT, AGENT_RADIUS, TICKS_PER_SECOND } from "../../sim/scenario
 export interface SceneBox {
   readonly centre: Vector;
   readonly half: Vector;
-  /** In degrees. */
+  /** The box's rotation about the vertical axis, in degrees. */
   readonly yaw: number;
 }
 

@@ -1,8 +1,4 @@
-// One command at a time writes to a folder.
-//
-// The lock's holder touches it every second, but cannot while it is blocked or suspended. So the holder also listens on a
-// local socket, which the operating system keeps open exactly as long as the process lives. Only a holder on another
-// machine has to be judged by how long the lock has been untouched.
+// Locks a folder, so that only one command at a time writes to it.
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { readFileSync, rmSync } from "node:fs";

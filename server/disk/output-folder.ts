@@ -16,7 +16,7 @@ export const REPLY_CACHE_FOLDER = ".llm-cache";
 export interface Resuming {
   /** The agents and plugins that could have changed since the stored work without Cohabit being able to tell. */
   readonly unverifiable: readonly string[];
-  /** The user has given `--resume`, and so says that they have not changed. */
+  /** Whether the user gave `--resume`, which vouches that the `unverifiable` agents and plugins are unchanged. */
   readonly resume?: boolean;
 }
 

@@ -79,7 +79,7 @@ export class Executor<Input extends Batch, Episode, Packed extends object> {
     return executor;
   }
 
-  /** Plays one batch. One that `isLocal` reads this machine's disk, and so never goes to a queue. */
+  /** Plays one batch. A batch with `isLocal` reads this machine's disk, and so never goes to a queue. */
   async play(batch: Input, isLocal = false): Promise<BatchResult<Episode>> {
     const { kind, threads, queue } = this;
     if (queue && !isLocal) {

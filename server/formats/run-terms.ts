@@ -1,4 +1,4 @@
-// The terms of a run are all that decides how an episode goes. Runs on the same terms can share a folder.
+// A run's terms are the settings that decide how its episodes go. Runs with the same terms can share a folder.
 import { basename } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parsePool } from "../../agents/harness/pool.js";

@@ -22,7 +22,7 @@ export const modelEvents = new EventEmitter<{ notice: [text: string] }>();
 
 /** What a command asked of model servers. */
 export interface Usage {
-  /** The number of replies from servers. `tokens` counts them and their prompts. */
+  /** The number of replies from servers. `tokens` is the total of their prompt and reply tokens. */
   requests: number;
   tokens: number;
   /** Replies from the cache. */

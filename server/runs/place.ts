@@ -64,7 +64,7 @@ function resumableRuns(stem: string, request: LocationRequest): RunLocation[] {
 }
 
 /** A name that sorts by time, and that no two commands share. */
-export function freshSuffix(): string {
+function freshSuffix(): string {
   const time = new Date().toISOString().replace(/[-:]|\..*/g, "");
   return `${time.replace("T", "-")}-${randomBytes(2).toString("hex")}`;
 }

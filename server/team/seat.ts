@@ -12,7 +12,7 @@ export interface Scoring {
 /** A member of a team as plain data, which can go to a worker. */
 export interface Seat extends Scoring, ModelSeat {
   readonly harness: Harness;
-  /** For a js: agent: its module. */
+  /** The module of a js: agent. */
   readonly file?: string;
   /** The network's weights. They are read once, so a training may go on overwriting the file. */
   readonly network?: Network;

@@ -4,8 +4,8 @@ import type { Path, ProblemList } from "../scenario/problem-list.js";
 import type { Goal, Proposition, Scenario } from "../scenario/schema.js";
 import { PREDICATES, type Predicate } from "./predicates.js";
 
-/** Tests of one thing against another that a goal may ask for each time that it is evaluated. */
-const MOST_PAIRS = 250_000;
+/** The most object and target pairs that one evaluation of a goal may test. */
+const MAX_PAIRS = 250_000;
 
 const KINDS: Record<EntityKind, string> = { object: "an object", furniture: "furniture", room: "a room" };
 
@@ -30,12 +30,12 @@ export function checkSize({ propositions, constraints }: Goal, found: ProblemLis
   for (const constraint of constraints) {
     if ("args" in constraint) for (const index of constraint.propositions) total += pairs[index] ?? 0;
   }
-  if (total <= MOST_PAIRS) return true;
-  found.add(["goal"], `It compares ${total} pairs of things, and the limit is ${MOST_PAIRS}. Shorten its lists.`);
+  if (total <= MAX_PAIRS) return true;
+  found.add(["goal"], `It compares ${total} pairs of things, and the limit is ${MAX_PAIRS}. Shorten its lists.`);
   return false;
 }
 
-/** Names that lead nowhere and counts that cannot be met, whatever the predicates are. */
+/** Reports unknown names and counts that cannot be met. These checks do not depend on the predicate. */
 export function checkLists({ propositions }: Goal, names: Names, found: ProblemList): void {
   propositions.forEach((proposition, index) => {
     const { targets } = proposition;
@@ -80,7 +80,7 @@ function checkArguments(proposition: Proposition, predicate: Predicate, path: Pa
   if (threshold !== undefined && predicate.threshold === undefined) refuse("threshold");
 }
 
-/** Each proposition against what its predicate takes. Unknown names are left to `checkLists`. */
+/** Checks each proposition's arguments against what its predicate takes. Unknown names are left to `checkLists`. */
 export function checkPredicates(scenario: Scenario, names: Names, found: ProblemList): void {
   scenario.goal.propositions.forEach((proposition, index) => {
     const path = pathOf(index);

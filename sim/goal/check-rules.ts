@@ -32,7 +32,7 @@ function chainOf(parents: readonly ReadonlySet<number>[], from: number, to: numb
 
 function checkOrder({ constraints }: Goal, parents: readonly ReadonlySet<number>[], found: ProblemList): boolean {
   const ancestors = ancestorsOf(parents);
-  // The edge written last is the likeliest slip.
+  // Report the edge that was written last, since it is the likeliest mistake.
   for (const [i, constraint] of [...constraints.entries()].reverse()) {
     if (constraint.type !== "order") continue;
     const j = constraint.edges.findLastIndex(([first, second]) => ancestors[first]!.has(second));
@@ -47,7 +47,7 @@ function checkOrder({ constraints }: Goal, parents: readonly ReadonlySet<number>
 
 const waits = ({ relation }: Dependency): boolean => relation !== "before_satisfied";
 
-/** Gates that wait for a proposition which, through other gates or the order, waits for them. */
+/** Reports dependencies that wait for a proposition which, through other dependencies or the order, waits for them. */
 function checkOpening({ dependencies }: Goal, parents: readonly ReadonlySet<number>[], found: ProblemList): boolean {
   const possible = new Set<number>();
   const isPossible = (index: number): boolean => possible.has(index);
@@ -72,7 +72,7 @@ function checkOpening({ dependencies }: Goal, parents: readonly ReadonlySet<numb
   return shut.length === 0;
 }
 
-/** Gates of `before_satisfied` that are sure to have shut by the time that their proposition must hold. */
+/** Reports `before_satisfied` dependencies that are sure to block their proposition by the time that it must hold. */
 function checkClosing(goal: Goal, parents: readonly ReadonlySet<number>[], found: ProblemList): void {
   const { dependencies, constraints, endsOnSuccess } = goal;
   if (dependencies.every(waits)) return;
@@ -131,7 +131,7 @@ function checkComparison(goal: Goal, { type, propositions, args }: Comparison, p
   if (needed > listed) found.add(path, `These need ${needed} different things, and their lists name only ${listed}.`);
 }
 
-/** Dependencies and constraints that lead nowhere or cannot be met. */
+/** Reports dependencies and constraints that refer to no proposition, or that cannot be met. */
 export function checkRules(goal: Goal, found: ProblemList): void {
   if (goal.dependencies.length + goal.constraints.length === 0 || !checkIndices(goal, found)) return;
   const parents = parentsOf(goal);

@@ -46,7 +46,10 @@ const RELATIONS: Record<Dependency["relation"], (history: History, copies: numbe
   before_satisfied: ({ firstAt }, copies) => firstAt.length < copies,
 };
 
-/** Sets the gates for the next tick from the history so far, and says whether any moved. */
+/**
+ * Sets the gates for the next tick from the history so far, and returns whether any changed. A proposition's gate is
+ * shut while one of its dependencies is unmet, and the proposition is then recorded as false.
+ */
 function moveGates({ propositions, dependencies }: Goal, { histories }: GoalState): boolean {
   if (dependencies.length === 0) return false;
   const shut = new Set<number>();
@@ -88,8 +91,8 @@ export function startGoal(goal: Goal): GoalState {
 }
 
 /**
- * Adds a tick to the history. Call it at tick 0 and on each tick when an object or a state changed, at most once a tick.
- * True means that a gate moved, so that it must be called on the next tick too.
+ * Adds a tick to the history. Call it at tick 0 and on each tick when an object or a state changed, at most once a
+ * tick. Returns true if a gate opened or shut, in which case it must be called on the next tick too.
  */
 export function evaluateGoal(goal: Goal, state: GoalState, scene: Scene, tick: number): boolean {
   const tests = testsOf(goal);

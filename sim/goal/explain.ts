@@ -10,7 +10,7 @@ import { describeProposition, listOf } from "./words.js";
 export interface GoalFailure extends Blame {
   readonly proposition: number;
   readonly fault: "never" | "out_of_order" | "undone" | "wrong_thing";
-  /** For people and models to read. Programs should use the other fields. */
+  /** The failure as a sentence for people and models. Programs should use the other fields. */
   readonly sentence: string;
 }
 
@@ -25,7 +25,7 @@ const CONDITIONS: Record<Dependency["relation"], (steps: string) => string> = {
 
 const stepOf = (scenario: Scenario, index: number): string => `"${describeProposition(scenario, index)}"`;
 
-/** Without this, a proposition that is plainly true and gated off would seem to be misjudged. */
+/** Explains a dependency. Otherwise a proposition that is plainly true, but blocked by one, would seem misjudged. */
 function conditionsOf(scenario: Scenario, index: number): string {
   const conditions = scenario.goal.dependencies
     .filter(({ propositions }) => propositions.includes(index))

@@ -10,13 +10,16 @@ export interface GoalChange {
   readonly subjects: readonly string[];
 }
 
-/** What is remembered of one proposition. Its copy `k`, from 0, asks for `k + 1` objects. */
+/**
+ * The history of one proposition. A proposition about n objects is scored as n copies, and copy `k`, from 0, holds when
+ * `k + 1` objects qualify.
+ */
 export interface History {
-  /** Whether a dependency will have it recorded as false on the next tick. */
+  /** Whether an unmet dependency makes the proposition count as false on the next tick. */
   gatedOff: boolean;
-  /** How many of its copies hold now. */
+  /** How many of the proposition's copies hold now. */
   holding: number;
-  /** Whether the whole of it has held and then stopped holding. */
+  /** Whether the whole proposition has held and then stopped holding. */
   lapsed: boolean;
   /** The tick on which each copy first held, for those that have. */
   firstAt: number[];
@@ -27,7 +30,7 @@ export interface History {
   /** What qualified at the last evaluation, to tell which things caused the next change. */
   matches: readonly Match[];
   lastChange: GoalChange | null;
-  /** The last change that took it below the most copies that it has ever had. */
+  /** The last change that took the count of copies below its highest value so far. */
   undoneBy: GoalChange | null;
   /** The change in another proposition that has just opened or shut this one's gate. */
   gateMovedBy: GoalChange | null;
@@ -66,7 +69,7 @@ function partiesOf({ propositions, args }: Comparison, { histories }: GoalState)
   return parties.filter(({ usedAt }) => usedAt.size > 0);
 }
 
-/** Whichever was begun first sets the names, and a copy of another must stand on those alone. */
+/** In a `same` constraint, the proposition that was begun first fixes the names, and the others may use only those. */
 function addSameLosses(goal: Goal, parties: readonly Party[], losses: Loss[]): void {
   const start = Math.min(...parties.map(({ history }) => history.firstAt[0]!));
   for (const { proposition: other, usedAt } of parties.filter(({ history }) => history.firstAt[0] === start)) {
@@ -84,7 +87,9 @@ function addSameLosses(goal: Goal, parties: readonly Party[], losses: Loss[]): v
   }
 }
 
-/** A name belongs to whichever used it strictly first, and a copy must stand on its own proposition's names. */
+/**
+ * In a `different` constraint, a name belongs to the proposition that used it strictly first, and no other may use it.
+ */
 function addDifferentLosses(goal: Goal, parties: readonly Party[], losses: Loss[]): void {
   for (const { proposition, arg, history, usedAt } of parties) {
     const rivals = new Map<string, number>();

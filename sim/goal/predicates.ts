@@ -5,7 +5,7 @@ import type { EntityKind } from "../scenario/names.js";
 import type { Furniture, Scenario } from "../scenario/schema.js";
 import type { Scene, Thing } from "./scene.js";
 
-/** A test of one thing. Alternatives, counts, `same`, order and explanations come with it for free. */
+/** A test of one object. The evaluator adds alternatives, counts, `same`, order and explanations to any predicate. */
 export interface Predicate {
   readonly name: string;
   /** What stands between the objects and the targets in a checklist line: "on" in "2 cups on table_1". */
@@ -16,17 +16,17 @@ export interface Predicate {
   readonly targets?: readonly EntityKind[];
   /** `targets` may also name objects that are receptacles. */
   readonly takesReceptacles?: boolean;
-  /** It takes `groups`, whose members must be linked into one whole by `holds`, which must be symmetric. */
+  /** Whether the predicate takes `groups`, whose members `holds` must link into one set. `holds` must be symmetric. */
   readonly grouped?: boolean;
-  /** The default, if it takes a `threshold`. */
+  /** The default `threshold`, if the predicate takes one. */
   readonly threshold?: number;
   /** A state that each of the objects must have. */
   readonly state?: string;
-  /** It may read only its arguments, since it is asked again only when an object or a state has changed. */
+  /** The test. It may read only its arguments, since it is called again only when an object or a state has changed. */
   holds(thing: Thing, target: string, scene: Scene, threshold: number): boolean;
-  /** Why this piece can never be its target, if so, as in "does not open". */
+  /** Why this piece can never be the predicate's target, as in "does not open", or undefined if it can. */
   unfit?(target: Furniture): string | undefined;
-  /** What else it needs and the scenario lacks, if anything. */
+  /** What else the predicate needs that the scenario lacks, if anything. */
   missing?(scenario: Scenario): string | undefined;
 }
 

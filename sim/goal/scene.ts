@@ -9,15 +9,15 @@ export type States = Readonly<Record<string, boolean>>;
 /** An object or a piece of furniture as it truly is now, for predicates. */
 export interface Thing {
   readonly name: string;
-  /** The axis-aligned box around it. Null while it is carried or still moving: it is then placed nowhere. */
+  /** The thing's axis-aligned bounding box. Null while it is carried or still moving, when it counts as nowhere. */
   readonly bounds: { readonly min: Vector; readonly max: Vector } | null;
-  /** Null while it is carried or still moving. */
+  /** The room that the thing is in. Null while it is carried or still moving. */
   readonly room: string | null;
-  /** The furniture that it rests on. */
+  /** The furniture that the thing rests on. */
   readonly on: string | null;
-  /** The furniture that it is shut or shelved in. */
+  /** The furniture that the thing is inside. */
   readonly within: string | null;
-  /** The receptacle, such as a tray or a basket, that it lies on or in. It stays so while that is carried. */
+  /** The receptacle, such as a tray or a basket, that the thing lies on or in, even while that is carried. */
   readonly receptacle?: string | undefined;
   readonly isOnFloor: boolean;
   readonly delivered: boolean;

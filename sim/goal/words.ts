@@ -3,11 +3,11 @@ import type { Scenario } from "../scenario/schema.js";
 import { selectionOf } from "./brief.js";
 import { PREDICATES } from "./predicates.js";
 
-const LONGEST_LIST = 5;
+const MAX_LISTED = 5;
 
 /** "a, b or c". A long list ends in a count. */
 export function listOf(items: readonly string[], joint: "and" | "or"): string {
-  const shown = items.slice(0, items.length > LONGEST_LIST ? LONGEST_LIST - 1 : LONGEST_LIST);
+  const shown = items.slice(0, items.length > MAX_LISTED ? MAX_LISTED - 1 : MAX_LISTED);
   if (shown.length < items.length) shown.push(`${items.length - shown.length} more`);
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} ${joint} ${shown.at(-1)}`;
 }

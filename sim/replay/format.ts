@@ -11,7 +11,10 @@ import { upgradeFailures } from "./upgrade-failures.js";
 
 export const REPLAY_FORMAT = "cohabit-replay";
 export const REPLAY_VERSION = 1;
-/** Goes up when the same commands give another episode. A replay from another engine can be watched, not verified. */
+/**
+ * The simulator's version, which goes up when the same commands would give a different episode. A replay from another
+ * version can be watched, but not verified.
+ */
 export const ENGINE_VERSION = 1;
 
 /** Numbers in a row of an agent's track (tick, x, z, heading) and of an object's (tick, position, rotation). */
@@ -60,28 +63,28 @@ const event: z.ZodType<EpisodeEvent> = z.discriminatedUnion("type", [
 const hearsay = z.object({
   from: text,
   kind: text,
-  /** The object, furniture or room that it is about. */
+  /** The object, furniture or room that the statement is about. */
   subject: text,
   room: text.optional(),
-  /** Of the room that was searched. */
+  /** The share of the room that was searched. */
   share: z.number().optional(),
   position: z.tuple([z.number(), z.number()]).readonly().optional(),
-  /** Where it was found or put, as in Place. */
+  /** Where the object was found or put, in the terms of Place. */
   placement: z.object({ relation: z.enum(["on", "within"]), site: text, reference: text.optional() }).optional(),
-  /** What was done to it, will be, or is asked for. */
+  /** The skill that was used on the subject, will be used, or is asked for. */
   skill: text.optional(),
 });
 
 const tokens = z.object({
   prompt: z.int().min(0),
   reply: z.int().min(0),
-  /** The server did not say, so they were worked out from the text. */
+  /** True if the server gave no token counts, so that they were estimated from the text. */
   estimated: z.boolean().optional(),
 });
 
 /** One request to a language model. */
 const call = z.object({
-  /** `answer`, `draft`, `plan`, `thinker` or `deliberation`. */
+  /** The call's purpose: `answer`, `draft`, `plan`, `thinker` or `deliberation`. */
   role: text,
   round: z.int().optional(),
   reply: text,
@@ -99,11 +102,11 @@ const lawIndices = z.array(z.int().min(0)).readonly();
 
 export const decisionNotes = z.object({
   options: z.array(text).readonly().optional(),
-  /** One for each option. */
+  /** The policy's probability for each option. */
   probabilities: z.array(z.number().min(0).max(1)).readonly().optional(),
   /** What was new to the agent's memory from the messages before this decision. */
   heard: z.array(hearsay).readonly().optional(),
-  /** Given only where it differs from the seat's. */
+  /** The harness of this decision, given only if it differs from the seat's. */
   harness: text.optional(),
   policyVersion: text.optional(),
   /** The two messages that `reply` answers. */
@@ -111,9 +114,9 @@ export const decisionNotes = z.object({
   prompt: text.optional(),
   reply: text.optional(),
   reasoning: text.optional(),
-  /** Of all the decision's calls. */
+  /** The token counts, summed over all the decision's calls. */
   tokens: tokens.optional(),
-  /** Every call, if there were several or the one went wrong. */
+  /** Every call to the model. Left out if there was only one, and it went well. */
   calls: z.array(call).readonly().optional(),
   /** How many replies could not be read. */
   unreadable: z.int().min(1).optional(),
@@ -170,13 +173,13 @@ const beliefs = z.object({
 });
 
 const result = z.object({
-  /** `ended` on the task's terms, or `truncated` from outside. */
+  /** `ended` by the task's own rules, or `truncated` from outside. */
   status: z.enum(["running", "ended", "truncated"]),
   reason: endReason.nullable(),
   success: z.boolean(),
   progress: z.number(),
   ticks: tick,
-  /** Of all agents, without `Continue[]`. */
+  /** The number of decisions by all agents, not counting `Continue[]`. */
   decisions: z.int(),
   messages: z.int(),
   hash: text,
@@ -208,13 +211,13 @@ const replaySchema = z.object({
   track: z.enum(TRACKS),
   /** Who played each agent, in the scenario's order. Empty if the caller did not say. */
   team: z.array(seat),
-  /** What it was played under. `scenario` has them applied already. */
+  /** The conditions that the episode was played under. They have already been applied to `scenario`. */
   conditions: conditionsSchema.optional(),
   plugins: z.array(pluginRecord).optional(),
   /** The kind and words of each skill that a plugin added, so that the viewer can show it without loading the plugin. */
   skills: z.array(z.object({ name: text, kind: z.enum(SKILL_KINDS), words: skillWords })).optional(),
   result,
-  /** Why a server cut it off. Its score is then not the team's. */
+  /** Why a server cut the episode off. Its score then does not measure the team. */
   interrupted: interruption.optional(),
   /** What of the goal is not met, and why. */
   failures: z.array(
@@ -232,7 +235,10 @@ const replaySchema = z.object({
   decisions: z.array(decision),
   optionTexts: z.array(text),
   events: z.array(event),
-  /** In the scenario's order. An agent moves in straight lines between rows; an object stays at its last row. */
+  /**
+   * The poses of agents and objects, in the scenario's order. An agent moves in straight lines between rows; an object
+   * stays at its last row.
+   */
   poses: z.object({ agents: z.array(rows(AGENT_ROW)), objects: z.array(rows(OBJECT_ROW)) }),
   /** For each agent, every change in what it has seen. */
   beliefs: z.array(beliefs),

@@ -3,7 +3,7 @@ import { handPosition, slotPosition } from "../world/pose.js";
 import { AGENT_ROW, OBJECT_ROW, type Replay } from "./format.js";
 
 export interface AgentPose {
-  /** Of its feet. */
+  /** The position of the agent's feet. */
   readonly position: Vector;
   readonly heading: number;
 }
@@ -13,7 +13,7 @@ export type Custody =
   { readonly holder: number; readonly hand: number } | { readonly container: number; readonly slot: number } | null;
 
 export interface ObjectPose {
-  /** Of its centre. */
+  /** The position of the object's centre. */
   readonly position: Vector;
   readonly rotation: Quaternion;
   readonly custody: Custody;

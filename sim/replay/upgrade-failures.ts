@@ -103,7 +103,7 @@ interface Recording {
   readonly tracks: readonly (readonly Pick<Move, "tick" | "pose">[])[];
 }
 
-/** For a failure that the evaluator does not find again, as when its predicate is from a plugin that is not loaded. */
+/** The blame for a failure that the evaluator does not find again, as when its predicate's plugin is not loaded. */
 function approximateBlame({ proposition, fault }: StoredFailure, { scenario, events, ticks }: Recording): Blame {
   const steps = events.filter((event) => event.type === "progress");
   const countAt = (index: number): number => steps[index]?.satisfied[proposition] ?? 0;

@@ -49,14 +49,14 @@ const furniture = z.strictObject({
   name,
   class: name,
   room: name,
-  /** The centre of its underside. */
+  /** The centre of the piece's underside. */
   position: vector,
   /** Width, height and depth before it is turned. Its front faces +z. */
   size,
   yaw: angle.default(0),
   /** False for rugs, pictures and the like, which block neither bodies nor sight. */
   solid: z.boolean().default(true),
-  /** It has doors or drawers, and hides what is within it while they are shut. */
+  /** Whether the piece has doors or drawers, which hide its contents while they are shut. */
   opens: z.boolean().optional(),
   faucet: z.boolean().optional(),
 });
@@ -73,22 +73,22 @@ export const houseSchema = z.strictObject({
 const object = z.strictObject({
   name,
   class: name,
-  /** The centre of its underside. An object that starts in the air falls. */
+  /** The centre of the object's underside. An object that starts in the air falls. */
   position: vector,
   size,
   yaw: angle.default(0),
   shape: z.enum(["box", "ball"]).default("box"),
   mass: z.number().min(0.01).max(50).default(0.3),
-  /** How many objects it holds. More than 0 makes it a container. */
+  /** How many objects this one holds. More than 0 makes it a container. */
   capacity: z.int().min(0).max(12).default(0),
   /**
    * Makes a container a receptacle: while it stands somewhere, Place puts things in it and Pick takes them out, and
    * `is_on_top` and `is_inside` may name it. The value is the word that options use: `on` a tray, `within` a basket.
    */
   receptacle: z.enum(["on", "within"]).optional(),
-  /** The furniture that it starts within. It then lies on a shelf inside, as near to `position` as there is room. */
+  /** The furniture that the object starts inside. It then lies on a shelf, as near to `position` as there is room. */
   within: name.optional(),
-  /** It can be cleaned only at a faucet. */
+  /** True if the object can be cleaned only at a faucet. */
   needsWashing: z.boolean().optional(),
 });
 
@@ -142,7 +142,7 @@ const constraint = z.discriminatedUnion("type", [
     type: z.literal("order"),
     edges: z.array(z.tuple([propositionIndex, propositionIndex]).readonly()).max(5000),
   }),
-  /** These must still hold at the end. */
+  /** The propositions that must still hold at the end. */
   z.strictObject({ type: z.literal("terminal"), propositions: propositionIndices }),
   /** `args` names, for each proposition, the list whose satisfying entry is compared. */
   z.strictObject({
@@ -163,7 +163,7 @@ export const taskSchema = z.strictObject({
   /** Labels that results can be broken down by, such as `task: food`. Agents never see them. */
   tags: z.record(name, z.string().max(200)).default({}),
   instruction: z.string().min(1).max(4000),
-  /** For people, such as where an imported task came from. Agents never see it. */
+  /** A note for people, such as where an imported task came from. Agents never see it. */
   note: z.string().max(8000).optional(),
   objects: z.array(object).max(1000),
   /** The states that each object or piece of furniture has, as they start. Furniture that opens starts shut. */
@@ -186,17 +186,17 @@ export const taskSchema = z.strictObject({
     .prefault({}),
   costs: z
     .strictObject({
-      /** Metres a tick. */
+      /** Walking speed, in metres a tick. */
       walkSpeed: z.number().min(0.01).max(0.15).default(0.042),
-      /** Degrees a tick. */
+      /** Turning speed, in degrees a tick. */
       turnSpeed: z.number().min(1).max(180).default(7.5),
       pickUp: ticks.default(3),
       putIn: ticks.default(60),
-      /** The longest that putting down takes. It ends sooner if the object lies still. */
+      /** The most ticks that putting down takes. It ends sooner if the object lies still. */
       putDown: ticks.default(30),
-      /** Opening or closing. */
+      /** The ticks taken to open or close furniture. */
       open: ticks.default(20),
-      /** Cleaning, filling, pouring or switching. */
+      /** The ticks taken to clean, fill, pour or switch. */
       changeState: ticks.default(30),
       wait: ticks.default(30),
     })
@@ -204,7 +204,7 @@ export const taskSchema = z.strictObject({
   senses: z
     .strictObject({
       fieldOfView: z.number().min(30).max(360).default(90),
-      /** Unlimited if left out. */
+      /** How many metres an agent can see. Unlimited if left out. */
       sightRange: z.number().min(2).optional(),
       reach: z.number().min(0.7).max(5).default(2),
       /** If false, an agent knows a piece of furniture once it has seen the drop-off or an object on it. */
@@ -216,7 +216,7 @@ export const taskSchema = z.strictObject({
   talk: z
     .strictObject({
       charactersPerTick: z.int().min(1).default(500),
-      /** In metres, through walls. Unlimited if left out. */
+      /** How many metres a message carries, through walls. Unlimited if left out. */
       range: z.number().min(0).optional(),
       /** The chance that a listener misses a message. */
       loss: z.number().min(0).max(1).default(0),

@@ -36,7 +36,7 @@ function lookInto(world: World, agent: AgentState, room: number, opening: Openin
   const { coordinates } = world.survey[room]!;
   const range = searchRange(world, agent, room);
   const { x: eyeX, z: eyeZ } = agent;
-  // With no opening these are 0, and every line counts as passing between them.
+  // With no doorway, the jambs' coordinates are 0, and every sight line counts as passing between them.
   const leftX = opening ? opening.jambs[0][0] - eyeX : 0;
   const leftZ = opening ? opening.jambs[0][1] - eyeZ : 0;
   const rightX = opening ? opening.jambs[1][0] - eyeX : 0;

@@ -13,7 +13,7 @@ export interface SeenThing {
   readonly name: string;
   readonly class: string;
   readonly room: string;
-  /** The furniture that it lies on. */
+  /** The furniture that the thing lies on. */
   readonly on: string | null;
   readonly states: States;
 }
@@ -29,12 +29,12 @@ export interface SkillContext {
 
 /** `Name[thing]` sets one state of an object or a piece of furniture that has that state and is within reach. */
 export interface CustomSkill {
-  /** Letters and digits, starting with a capital. */
+  /** The skill's name: letters and digits, starting with a capital. */
   readonly name: string;
   readonly description: string;
   readonly state: string;
   readonly value: boolean;
-  /** Completes "x is …" and "x cannot be …". */
+  /** The word for the resulting state, which completes "x is …" and "x cannot be …". */
   readonly result: string;
   /** `open` for a skill that opens or closes something. By default `change`, which covers all other states. */
   readonly kind?: "change" | "open";
@@ -42,11 +42,11 @@ export interface CustomSkill {
   readonly words?: SkillWords;
   /** The predicate that setting the state makes true. With it, built-in planners use the skill. */
   readonly achieves?: string;
-  /** How long it takes. By default, the scenario's `costs.changeState`. */
+  /** How many ticks the skill takes. By default, the scenario's `costs.changeState`. */
   readonly ticks?: number;
-  /** In metres, from 1.5 to 5. By default, as for Clean. */
+  /** The skill's reach in metres, from 1.5 to 5. By default, the same as Clean's. */
   readonly reach?: number;
-  /** Why it cannot be done now, in words for the agent, or nothing. It is asked at the start and again at the end. */
+  /** Why the skill cannot be used now, in words for the agent, or nothing. Called at the start and again at the end. */
   readonly refuse?: (context: SkillContext) => string | undefined;
 }
 

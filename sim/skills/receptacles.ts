@@ -12,9 +12,9 @@ import { done, failed, Refusal } from "./skill.js";
 export interface Loading {
   object: number;
   receptacle: number;
-  /** Set until the object is in hand. */
+  /** The progress of picking the object up, until it is in hand. */
   grasping: Grasping | null;
-  /** Set once the agent has started for the receptacle. */
+  /** The progress of reaching the receptacle, once the agent has set out for it. */
   reaching: Grasping | null;
 }
 

@@ -70,7 +70,7 @@ export function parseScenario(data: unknown): Scenario {
   return defineScenario(data as ScenarioInput);
 }
 
-/** As parseScenario, for one that is only to be watched: its skills and predicates need not be loaded. */
+/** Like parseScenario, for a scenario that is only to be watched: its skills and predicates need not be loaded. */
 export function parseRecordedScenario(data: unknown): Scenario {
   checkFormat(data, SCENARIO_FORMAT, SCENARIO_VERSION);
   return define(data as ScenarioInput, referenceProblems);

@@ -32,7 +32,7 @@ export interface ObjectState {
   states: States;
   delivered: boolean;
   usedUp: boolean;
-  /** Counts its changes, so that a look can skip what the agent already knows. */
+  /** Counts the object's changes, so that a look can skip what the agent already knows. */
   revision: number;
 }
 
@@ -50,7 +50,7 @@ export interface Walk {
   stalledTicks: number;
   /** Stalled ticks over the whole walk. */
   lostTicks: number;
-  /** The side on which it is passing something: 1, −1, or 0 when the way is clear. */
+  /** The side on which the agent is passing an obstacle: 1, −1, or 0 when the way is clear. */
   side: number;
   pushUntil: number;
   /** How many more ticks the way is known to be straight and clear. Each of them moves the agent by (stepX, stepZ). */
@@ -97,10 +97,10 @@ export interface AgentState {
   readonly index: number;
   x: number;
   z: number;
-  /** Where it stood on the previous tick. */
+  /** Where the agent stood on the previous tick. */
   lastX: number;
   lastZ: number;
-  /** In degrees, not wrapped, so that a steady turn is a straight line in the replay. */
+  /** The heading in degrees, not wrapped, so that a steady turn is a straight line in the replay. */
   heading: number;
   hands: number[];
   activity: Activity | null;

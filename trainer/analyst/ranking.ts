@@ -25,8 +25,8 @@ interface Incidence {
 export interface RankedClass {
   readonly class: ErrorClass;
   /**
-   * From −1 to 1. Over all pairs of a worse and a better episode: the share in which the worse has more of these errors,
-   * minus the share in which it has fewer.
+   * Cliff's delta, from −1 to 1. Over all pairs of a worse and a better episode, it is the share in which the worse has
+   * more of these errors, minus the share in which it has fewer.
    */
   readonly contrast: number | null;
   readonly worse: Incidence | null;

@@ -26,7 +26,7 @@ export interface TraceStep {
 export interface Trace {
   readonly replay: Replay;
   readonly names: readonly string[];
-  /** One for each of the replay's decisions, in the same order. */
+  /** A step for each of the replay's decisions, in the same order. */
   readonly steps: readonly TraceStep[];
 }
 

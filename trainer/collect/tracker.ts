@@ -7,7 +7,10 @@ import type { ActionRecord, Experience, NetworkAction, Rollout, TrainingStep } f
 import { needs } from "../methods/index.js";
 import { globalState } from "./global-state.js";
 
-/** In an anchor, the share of each room that was seen is rounded to this many parts, so that similar states match. */
+/**
+ * An anchor is the key by which GiGPO matches states. In it, the share of each room that was seen is rounded to this
+ * many parts, so that similar states match.
+ */
 const ROOM_PARTS = 2;
 
 function anchorOf({ observation: { self, doing, rooms }, situation }: Decision): string {

@@ -49,7 +49,7 @@ export interface ModelAction extends ActionRecord {
   readonly samples: readonly SampledReply[];
   /** The prompt and reply to imitate. Undefined if no reply could be used. */
   readonly example?: ImitationExample;
-  /** Undefined if the harness does not ask for a thought. */
+  /** The reasoning behind the command. Undefined if the harness does not ask for a thought. */
   readonly reasoning?: string;
   /** The indices of the checkable laws that the command kept and broke. */
   readonly laws?: { readonly kept: readonly number[]; readonly broken: readonly number[] };
@@ -71,7 +71,7 @@ export type NetworkExperience = Experience<NetworkStep>;
 
 export interface Rollout<Own extends TrainingStep = TrainingStep> {
   readonly result: EpisodeResult;
-  /** One for each seat that is learned from. */
+  /** An experience for each seat that is learned from. */
   readonly experiences: readonly Experience<Own>[];
   readonly replay?: Replay;
   readonly trace?: Trace;

@@ -16,7 +16,7 @@ export type { Pool } from "../../agents/harness/pool.js";
 export { readPool } from "../../server/team/routing.js";
 
 const MAX_PARENTS = 4;
-/** One rescue plays a group of 8, each episode under another sibling. */
+/** Harness-S replays a failed group as 8 episodes, each under a different sibling. */
 const ENOUGH_SIBLINGS = 8;
 
 export interface Evolution {
@@ -26,11 +26,11 @@ export interface Evolution {
   readonly valTasks: readonly Task[];
   readonly analyst: Analyst;
   readonly seed: number;
-  /** 3 by default. */
+  /** The number of rounds, 3 by default. */
   readonly rounds?: number;
   /** The most children made in one round, 12 by default. Each is played on every validation task. */
   readonly children?: number;
-  /** `bias` by default. */
+  /** Whether repairs bias options or hide them. `bias` by default. */
   readonly steering?: Steering;
   onRound?(round: number, siblings: number): void;
 }

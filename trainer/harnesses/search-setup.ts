@@ -1,4 +1,4 @@
-// From a command's flags to what a search over harnesses works with: a team to try them on, tasks, and an analyst.
+// Turns a command's flags into what a search over harnesses needs: a team to try them on, tasks, and an analyst.
 import { isDeepStrictEqual } from "node:util";
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Model } from "../../agents/llm/model.js";
@@ -30,7 +30,7 @@ export interface SearchRequest
 }
 
 export interface SearchSetup {
-  /** Of a run of the same team, which is never played. */
+  /** The plan of a run of the same team. The run itself is never played. */
   readonly plan: RunPlan;
   readonly base: Harness;
   readonly steering: Steering;

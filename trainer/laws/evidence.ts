@@ -27,7 +27,7 @@ const countOf = (counts: readonly BreakCount[]): BreakCount => ({
 });
 
 export function lawBreaksOf(law: Law, traces: readonly Trace[], seats?: readonly number[]): LawBreaks {
-  const usual = baselineCosts(traces.map(({ replay }) => replay));
+  const baseline = baselineCosts(traces.map(({ replay }) => replay));
   const episodes = traces
     .map((trace, index) => {
       const own = verdictsOn(trace, [law]).flatMap((verdict, step) =>
@@ -36,7 +36,13 @@ export function lawBreaksOf(law: Law, traces: readonly Trace[], seats?: readonly
       const breaks = own.filter(({ broken }) => broken.length > 0);
       const tested = breaks.length + own.filter(({ kept }) => kept.length > 0).length;
       const { replay } = trace;
-      return { replay, tested, broken: breaks.length, step: breaks[0]?.step, excess: costOf(replay) - usual[index]! };
+      return {
+        replay,
+        tested,
+        broken: breaks.length,
+        step: breaks[0]?.step,
+        excess: costOf(replay) - baseline[index]!,
+      };
     })
     .sort((a, b) => a.excess - b.excess);
   const half = Math.ceil(episodes.length / 2);

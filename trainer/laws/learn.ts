@@ -1,4 +1,4 @@
-// From a team's episodes to a few laws that it should keep: the first stage of LLawCo.
+// Learns a few laws from a team's episodes. This is the first stage of LLawCo.
 import { isCheckable, type Law } from "../../agents/harness/laws.js";
 import type { Analyst } from "../analyst/analyst.js";
 import type { Trace } from "../analyst/trace.js";
@@ -30,7 +30,7 @@ export interface Evidence {
 export interface LearnedLaws {
   /** The most important law comes first. The list may be empty. */
   readonly laws: Law[];
-  /** One for each law. */
+  /** The evidence for each law. */
   readonly evidence: Evidence[];
   /** How many laws failed validation or, for a model's laws, were unusable as given. */
   readonly rejected: number;

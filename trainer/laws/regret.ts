@@ -28,7 +28,7 @@ export function baselineCosts(replays: readonly Replay[]): number[] {
 }
 
 /** The forecast's inputs at each step, all known before the choice: the options, the time, the progress and the task's difficulty. */
-function situationsOf({ replay, names, steps }: Trace, usual: number): number[][] {
+function situationsOf({ replay, names, steps }: Trace, baseline: number): number[][] {
   const { events, scenario, decisions } = replay;
   const area = sumOf(scenario.house.rooms.flatMap(({ areas }) => areas.map(rectArea)));
   const changes = events.filter((event) => event.type === "progress");
@@ -49,8 +49,8 @@ function situationsOf({ replay, names, steps }: Trace, usual: number): number[][
       left,
       left * tick,
       left * area,
-      left * usual,
-      usual,
+      left * baseline,
+      baseline,
       sumOf(loads),
       stopped,
       left * stopped,
@@ -74,11 +74,11 @@ export interface Regrets {
 
 export function regretsOf(traces: readonly Trace[]): Regrets {
   const replays = traces.map(({ replay }) => replay);
-  const [usual, groups] = [baselineCosts(replays), groupsOf(replays)];
+  const [baseline, groups] = [baselineCosts(replays), groupsOf(replays)];
   const forecasts = crossFitted(
     traces.map((trace, index) => ({
       group: groups[index]!,
-      inputs: situationsOf(trace, usual[index]!),
+      inputs: situationsOf(trace, baseline[index]!),
       targets: trace.steps.map(({ tick }) => costOf(trace.replay) - tick),
     })),
   );

@@ -1,4 +1,4 @@
-// From runs on disk to the traces that laws are learned from, and those that they are checked on.
+// Reads runs from disk as the traces that laws are learned from, and those that they are checked on.
 import { join } from "node:path";
 import { readReplay } from "../../server/disk/files.js";
 import { type EpisodeRow, type Run, readRun } from "../../server/formats/run-folder.js";

@@ -22,7 +22,7 @@ export interface ModelControls extends LearnerConnectionOptions, Pick<ModelSetti
   onPlaced?(placement: string): void;
 }
 
-/** For the model's work as its own analyst. A small model that loops would otherwise fill its context each time. */
+/** The token limit when the model is its own analyst. A small model that loops would otherwise fill its context. */
 const BARE_MAX_TOKENS = 512;
 
 export async function openModel(

@@ -16,7 +16,7 @@ export interface TaskGraph {
   readonly nodes: readonly string[];
   /** Each edge leads from a prerequisite to the node that needs it. */
   readonly edges: readonly (readonly [number, number])[];
-  /** In order of time. A node is unestablished until its first change. */
+  /** The nodes' changes of status, in order of time. A node is unestablished until its first change. */
   readonly changes: readonly { readonly tick: number; readonly node: number; readonly state: GraphNodeState }[];
 }
 

@@ -4,6 +4,6 @@ import type { Method } from "./method.js";
 export const gspo: Method = {
   name: "gspo",
   extends: "grpo",
-  // That mean moves much less than one step's ratio, so the clip range is narrower.
+  // A trajectory's ratio moves much less than one step's, so the clip range is narrower than GRPO's.
   recipe: { ratio: "sequence", clip: [0.05, 0.07] },
 };

@@ -61,7 +61,7 @@ function teamsIn<NetworkExperience extends TrainingStep>(
 }
 
 /** Keeps the episodes in which at most `tolerance` of the steps broke a law, and removes those steps from them. */
-export function abidingIn<NetworkExperience extends TrainingStep>(
+function abidingIn<NetworkExperience extends TrainingStep>(
   successes: readonly Experience<NetworkExperience>[],
   abides: (step: NetworkExperience) => boolean,
   tolerance: number,

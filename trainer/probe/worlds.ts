@@ -1,4 +1,5 @@
-// Worlds that an agent could not tell from the real one at a decision. Grading in the real one alone would reward luck.
+// Builds alternative worlds for grading a probe: copies of the episode with unseen objects moved, which no agent could
+// tell from the real one. Grading in the real world alone would reward luck.
 import type { MatchSnapshot } from "../../agents/match.js";
 import { type Member, member } from "../../agents/team.js";
 import { resimulate, restart, type Setting, type Step } from "../../server/replays/resimulate.js";

@@ -48,7 +48,7 @@ export type StudyScores = Readonly<Record<Score, Estimate | null>>;
 export interface RowSummary {
   readonly row: string;
   readonly scores: StudyScores;
-  /** Null for the baseline itself. */
+  /** The row's scores minus the baseline's. Null for the baseline itself. */
   readonly difference: StudyScores | null;
   readonly successBySeed: readonly number[];
 }
@@ -125,7 +125,7 @@ function evaluationTable(
   return { name, setting: settingOf(evaluation), tasks: tasks.length, repeats, units, standings };
 }
 
-/** The cells are of whole seeds, in the study's order. */
+/** `cells` must hold every row of each finished seed, in the study's order. */
 export function tableOf(study: Study, cells: readonly StudyCell[]): StudyTable {
   const byRow = study.rows.map((row) => cells.filter((cell) => cell.row === row));
   const training = byRow.map((own, index) => ({

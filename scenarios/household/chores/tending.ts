@@ -37,7 +37,7 @@ function askOfFurniture(
   return draft.ask({ predicate, objects: pieces.map(({ name }) => name), number: pieces.length });
 }
 
-/** RequiredChange the state of some objects, and put them somewhere. */
+/** A chore that changes the state of some objects, and puts them somewhere. */
 export const prepareAndPlace =
   (change: RequiredChange, ordering: Ordering): Chore =>
   (draft, theme) => {
@@ -68,7 +68,7 @@ export const prepareAndPlace =
     return rounds.flat();
   };
 
-/** Clean a table, and put things on it. */
+/** A chore that cleans a table, and puts things on it. */
 export const wipeAndLay =
   (ordering: Ordering): Chore =>
   (draft, theme) => {
@@ -92,7 +92,7 @@ export const wipeAndLay =
     return [wiped, ...placed];
   };
 
-/** Clean or switch furniture in one of the theme's rooms. */
+/** A chore that cleans or switches furniture in one of the theme's rooms. */
 export const tendFurniture =
   (change: RequiredChange): Chore =>
   (draft, theme) => {

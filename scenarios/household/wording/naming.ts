@@ -116,7 +116,7 @@ export class Naming {
     return kinds;
   }
 
-  /** By class if the list holds every object of its classes, and otherwise by name. */
+  /** Groups the listed objects by class if the list holds every object of its classes, and otherwise by name. */
   private objectKinds(names: readonly string[]): NounGroup[] {
     const classes = new Set(this.objects.filter(({ name }) => names.includes(name)).map((object) => object.class));
     const kinds = [...classes].map((noun) => ({

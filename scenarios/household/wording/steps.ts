@@ -22,7 +22,7 @@ export interface InstructionStep {
   readonly groups: readonly { objects: readonly string[]; number: number }[];
   /** Whether the step must still hold at the end. */
   readonly lasts: boolean;
-  /** Every step that comes before it. */
+  /** Every step that must come before this one. */
   readonly earlier: Set<InstructionStep>;
   conditions: StepCondition[];
 }
@@ -47,7 +47,7 @@ const distinct = (names: readonly string[] = []): string[] => [...new Set(names)
 export const sameNames = (a: readonly string[], b: readonly string[]): boolean =>
   a.length === b.length && a.every((name) => b.includes(name));
 
-/** Whether it asks for every one of its objects, so that "it" or "them" can stand for them. */
+/** Whether a step asks for every one of its objects, so that "it" or "them" can stand for them. */
 export const isDefinite = ({ objects, number }: InstructionStep): boolean => number === objects.length;
 
 export const isNearness = ({ predicate }: InstructionStep): boolean =>

@@ -1,4 +1,5 @@
-// RHI's judges. Each compares a revision's episodes only with those of the harness before it, on the same seeds.
+// The judges of a harness refinement. Each compares a revision's episodes only with those of the harness before it, on
+// the same seeds.
 import { existsSync, mkdirSync } from "node:fs";
 import { basename, join } from "node:path";
 import { z } from "zod";

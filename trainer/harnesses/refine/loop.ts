@@ -1,4 +1,5 @@
-// RHI: run the harness, revise it, judge the revision against it, and keep the revision if validation is no worse.
+// The loop of `cohabit harness refine`, after the RHI method: run the harness, revise it, judge the revision against
+// it, and keep the revision if validation is no worse.
 import type { Harness } from "../../../agents/harness/schema.js";
 import { scenarioOf, type Task } from "../../../server/tasks/find.js";
 import { Random } from "../../../sim/random.js";

@@ -7,7 +7,7 @@ import { describeCondition } from "../repairs.js";
 
 export interface Loosening {
   readonly edit: Edit;
-  /** The commands that the restriction holds back. */
+  /** The commands that the harness restricts, and that `edit` would allow again. */
   readonly frees: Condition;
 }
 
@@ -17,22 +17,22 @@ const TALK: Condition = { skill: "Talk" };
  * The edits that lift restrictions on talk. If there are several, the first lifts them all, because speaking and listening
  * are useless without each other.
  */
-function ofTalk({ tools, memory }: Harness): Loosening[] {
-  const { tools: usual, memory: usualMemory } = BASE_HARNESS;
+function talkLoosenings({ tools, memory }: Harness): Loosening[] {
+  const { tools: baseTools, memory: baseMemory } = BASE_HARNESS;
   const without = tools.without.filter((skill) => skill !== "Talk");
   const parts: [boolean, string, NonNullable<Edit["set"]>][] = [
     [tools.without.includes("Talk"), "allow Talk", { tools: { without } }],
     [
-      usual.say.some((kind) => !tools.say.includes(kind)),
+      baseTools.say.some((kind) => !tools.say.includes(kind)),
       "offer every kind of sentence",
-      { tools: { say: usual.say } },
+      { tools: { say: baseTools.say } },
     ],
     [!memory.hearsay, "believe partners", { memory: { hearsay: true } }],
     [!tools.goToHeard, "offer going where a partner said", { tools: { goToHeard: true } }],
     [
-      memory.claimTicks < usualMemory.claimTicks,
+      memory.claimTicks < baseMemory.claimTicks,
       "let claims stand longer",
-      { memory: { claimTicks: usualMemory.claimTicks } },
+      { memory: { claimTicks: baseMemory.claimTicks } },
     ],
   ];
   const strict = parts.filter(([isStrict]) => isStrict);
@@ -63,5 +63,5 @@ export function looseningsOf(harness: Harness, first: Harness): Loosening[] {
       const size = BASE_HARNESS.memory[key];
       return { edit: { why: `Raise memory.${key} to ${size}`, set: { memory: { [key]: size } } }, frees: {} };
     });
-  return [...ofTalk(harness), ...skills, ...removals, ...sizes];
+  return [...talkLoosenings(harness), ...skills, ...removals, ...sizes];
 }

@@ -1,4 +1,4 @@
-// RHI's optimiser: the next revision of a harness, from the verdicts so far and the analyst's diagnoses.
+// Proposes the next revision of a harness, from the verdicts so far and the analyst's diagnoses.
 import { isDeepStrictEqual } from "node:util";
 import type { FactName } from "../../../agents/facts/facts.js";
 import type { Condition } from "../../../agents/harness/condition.js";
