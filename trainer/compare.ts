@@ -21,7 +21,7 @@ const DEFAULT_TAG = "task";
 const UNTAGGED = "(none)";
 
 /** How one run did on some episodes. A paired figure is null where there is nothing to pair with. */
-export interface Standing {
+export interface RunScores {
   readonly run: string;
   readonly episodes: number;
   readonly units: Units;
@@ -48,16 +48,16 @@ export interface RunHeading {
 
 export interface Comparison {
   readonly runs: readonly RunHeading[];
-  readonly overall: readonly (Standing & { readonly lost: Losses })[];
+  readonly overall: readonly (RunScores & { readonly lost: Losses })[];
   /** The tag that `groups` goes by, or null if no episode has the default one. */
   readonly by: string | null;
-  readonly groups: readonly { readonly value: string; readonly standings: readonly Standing[] }[];
+  readonly groups: readonly { readonly value: string; readonly standings: readonly RunScores[] }[];
   readonly crossPlay: CrossPlay | null;
   /** What a reader should know before trusting the figures. */
   readonly notes: readonly string[];
 }
 
-interface Entrant extends Run {
+interface ComparedRun extends Run {
   readonly name: string;
   readonly lost: Losses;
   /** The run's episodes, keyed by the task and repeat that pair them with another run's. */
@@ -79,7 +79,7 @@ function namesOf(runs: readonly Run[]): string[] {
   );
 }
 
-function entrantOf(run: Run, name: string): Entrant {
+function entrantOf(run: Run, name: string): ComparedRun {
   if (run.episodes.length === 0) throw new InputError(`${run.folder} has no finished episode. Finish the run first.`);
   const { scenario } = run.manifest;
   // A file can be edited and keep its id, and is then another task.
@@ -88,7 +88,7 @@ function entrantOf(run: Run, name: string): Entrant {
   return { ...run, name, lost: lossesOf(run), keyOf, byKey: new Map(run.episodes.map((row) => [keyOf(row), row])) };
 }
 
-function pairsOf(rows: readonly EpisodeRow[], run: Entrant, partner: Entrant): PairedEpisodes[] {
+function pairsOf(rows: readonly EpisodeRow[], run: ComparedRun, partner: ComparedRun): PairedEpisodes[] {
   return rows.flatMap((row) => {
     const other = partner.byKey.get(run.keyOf(row));
     return other ? [{ house: row.house, scenario: row.scenario, row, other }] : [];
@@ -96,19 +96,19 @@ function pairsOf(rows: readonly EpisodeRow[], run: Entrant, partner: Entrant): P
 }
 
 /** The one-agent run to hold a team against: that of its own first member if there is one, or else the first. */
-function soloFor(run: Entrant, runs: readonly Entrant[]): Entrant | undefined {
+function soloFor(run: ComparedRun, runs: readonly ComparedRun[]): ComparedRun | undefined {
   if (run.manifest.team.length === 1) return undefined;
   const solos = runs.filter(({ manifest }) => manifest.team.length === 1);
   return solos.find(({ manifest }) => manifest.team[0]!.policy === run.manifest.team[0]!.policy) ?? solos[0];
 }
 
-function differenceFrom(pairs: readonly PairedEpisodes[]): Standing["difference"] {
+function differenceFrom(pairs: readonly PairedEpisodes[]): RunScores["difference"] {
   if (pairs.length === 0) return null;
   const sample = new Sample(pairs);
   return { pairs: pairs.length, units: sample.units, scores: differencesOf(sample) };
 }
 
-function efficiencyFrom(pairs: readonly PairedEpisodes[], solo: string): Standing["efficiency"] {
+function efficiencyFrom(pairs: readonly PairedEpisodes[], solo: string): RunScores["efficiency"] {
   if (pairs.length === 0) return null;
   const sample = new Sample(pairs);
   const estimate = efficiencyOf(sample);
@@ -119,7 +119,7 @@ function tokensOf({ seats = [] }: EpisodeRow): number {
   return seats.reduce((sum, { promptTokens, replyTokens }) => sum + promptTokens + replyTokens, 0);
 }
 
-function standingOf(rows: readonly EpisodeRow[], run: Entrant, runs: readonly Entrant[]): Standing {
+function runScoresOf(rows: readonly EpisodeRow[], run: ComparedRun, runs: readonly ComparedRun[]): RunScores {
   const sample = new Sample(rows);
   const solo = soloFor(run, runs);
   return {
@@ -133,7 +133,7 @@ function standingOf(rows: readonly EpisodeRow[], run: Entrant, runs: readonly En
   };
 }
 
-function notesOnPairing(run: Entrant, other: Entrant): string[] {
+function notesOnPairing(run: ComparedRun, other: ComparedRun): string[] {
   const both = `${other.name} and ${run.name}`;
   const shared = pairsOf(run.episodes, run, other).length;
   if (shared === 0) return [`${both} share no episode, so they cannot be paired. Play both on the same scenarios.`];
@@ -152,13 +152,13 @@ function notesOnPairing(run: Entrant, other: Entrant): string[] {
   return notes;
 }
 
-function notesOnLosses({ name, lost: { episodes, unscored, tried } }: Entrant): string[] {
+function notesOnLosses({ name, lost: { episodes, unscored, tried } }: ComparedRun): string[] {
   if (episodes === 0) return [];
   const fates = `${unscored} left out of its scores, and ${episodes - unscored} scored on a later try`;
   return [`${name} lost ${episodes} of ${tried} episodes to outages and timeouts (${fates}), which may flatter it.`];
 }
 
-function notesOn(runs: readonly Entrant[]): string[] {
+function notesOn(runs: readonly ComparedRun[]): string[] {
   return runs.flatMap((run, index) => {
     const planned = plannedEpisodes(run.manifest);
     const solo = soloFor(run, runs);
@@ -182,7 +182,7 @@ function tagToGroupBy(runs: readonly Run[], asked: string | undefined): string |
   throw new InputError(`No episode has the tag ${quote(asked)}.${suggestion(asked, tags)} ${remedy}`);
 }
 
-function groupsOf(runs: readonly Entrant[], tag: string): Comparison["groups"] {
+function groupsOf(runs: readonly ComparedRun[], tag: string): Comparison["groups"] {
   const grouped = runs.map(({ episodes }) =>
     groupBy(episodes, ({ tags }) => (Object.hasOwn(tags, tag) ? tags[tag]! : UNTAGGED)),
   );
@@ -191,7 +191,7 @@ function groupsOf(runs: readonly Entrant[], tag: string): Comparison["groups"] {
     value,
     standings: runs.flatMap((run, index) => {
       const rows = grouped[index]!.get(value);
-      return rows ? [standingOf(rows, run, runs)] : [];
+      return rows ? [runScoresOf(rows, run, runs)] : [];
     }),
   }));
 }
@@ -211,7 +211,7 @@ export function compareRuns(given: readonly Run[], tag?: string): Comparison {
       harness: describeHarness(manifest),
       seed: manifest.seed,
     })),
-    overall: runs.map((run) => ({ ...standingOf(run.episodes, run, runs), lost: run.lost })),
+    overall: runs.map((run) => ({ ...runScoresOf(run.episodes, run, runs), lost: run.lost })),
     by,
     groups: by === null ? [] : groupsOf(runs, by),
     crossPlay: crossPlayOf(runs),

@@ -1,6 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import { markdownTable } from "markdown-table";
-import type { Comparison, Standing } from "../../trainer/compare.js";
+import type { Comparison, RunScores } from "../../trainer/compare.js";
 import { type Estimate, MEASURES, type Measure, type Scores, type Units } from "../../trainer/statistics.js";
 import { oneLine, plural } from "../terminal/output.js";
 import { COLUMNS, figure, interval, textTable } from "../terminal/tables.js";
@@ -146,7 +146,7 @@ export function csvEstimate(name: string, estimate: Estimate | null | undefined)
 
 /** A row for each run overall, where `tag` is empty, and for each run in each group. */
 function asCsv({ runs, overall, by, groups }: Comparison): string {
-  const record = (tag: string, value: string, standing: Standing, lostShare?: number): object => {
+  const record = (tag: string, value: string, standing: RunScores, lostShare?: number): object => {
     const { run, episodes, units, scores, tokens, difference, efficiency } = standing;
     const { name, ...heading } = runs.find(({ name }) => name === run)!;
     return Object.fromEntries([

@@ -44,7 +44,7 @@ export interface SourceEpisode {
   readonly logic: Logic;
   /** The episode's objects, by handle. */
   readonly objects: ReadonlyMap<string, SourceObject>;
-  /** By handle, the classes that the episode allows each piece to be of. None if it does not say. */
+  /** The classes that the episode allows for each piece of furniture, by handle. Empty if it does not say. */
   readonly furniture: ReadonlyMap<string, readonly string[]>;
   readonly rooms: readonly string[];
   /**

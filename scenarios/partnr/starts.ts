@@ -1,5 +1,5 @@
 // Where the objects and agents start, and whether the goal is then still to be met.
-import { evaluateGoal, progressOf, standingOf, startGoal } from "../../sim/goal/evaluator.js";
+import { evaluateGoal, progressOf, satisfiedCounts, startGoal } from "../../sim/goal/evaluator.js";
 import { lossesOf } from "../../sim/goal/history.js";
 import type { Thing } from "../../sim/goal/scene.js";
 import { Box } from "../../sim/house/box.js";
@@ -151,5 +151,5 @@ export function initialProgress(
       !propositions.every(isBegun),
   );
   if (isTooLate || lossesOf(goal, state).some(({ broke }) => broke !== "terminal")) return 1;
-  return progressOf(goal, standingOf(goal, state));
+  return progressOf(goal, satisfiedCounts(goal, state));
 }

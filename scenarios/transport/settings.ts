@@ -16,7 +16,10 @@ export interface TransportSettings {
   targetRooms?: Range;
   /** A task has one of these numbers of containers, each entry as likely as the next. */
   containers: readonly number[];
-  /** How many objects of the other theme lie about. So do its containers, as many as the task's own, but they hold nothing. */
+  /**
+   * How many objects of the other theme are placed as distractors. That theme's containers are placed too, as many as
+   * the task's own, but cannot hold anything.
+   */
   distractors: number;
   ticks: number;
 }

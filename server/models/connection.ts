@@ -6,7 +6,10 @@ import { type ProxySetting, proxyFor } from "./proxy.js";
 
 /** undici's own timeouts are off, since each exchange has a deadline. */
 const POOL_LIMITS = { maxResponseSize: 4_000_000, headersTimeout: 0, bodyTimeout: 0 };
-/** A shorter key is a placeholder such as "none", and replacing it would spoil replies. */
+/**
+ * The shortest key that is redacted. A shorter one is a placeholder such as "none", and redacting it would spoil
+ * replies.
+ */
 const MIN_SECRET_LENGTH = 8;
 
 export class ModelConnection {

@@ -31,7 +31,7 @@ export interface WorkerSetup {
   readonly url: string;
   readonly threads: number;
   readonly handlers: ReadonlyMap<string, JobHandler>;
-  /** By digest, the plugins and agents that the worker may load. */
+  /** The files of the plugins and agents that the worker may load, by digest. */
   readonly modules: ReadonlyMap<string, string>;
   onNotice(text: string): void;
   /** Called when the number of active jobs changes. */

@@ -15,8 +15,6 @@ import { PREDICATES, type Predicate } from "./predicates.js";
 import { type Dependency, rulesOf } from "./rules.js";
 import type { Scene } from "./scene.js";
 
-export { countOf, type GoalState };
-
 const testsByGoal = new WeakMap<Goal, readonly Test[]>();
 
 export function testsOf(goal: Goal): readonly Test[] {
@@ -124,7 +122,7 @@ export function evaluateGoal(goal: Goal, state: GoalState, scene: Scene, tick: n
 }
 
 /** For each proposition, how many of its copies would count were the episode to end now. */
-export function standingOf(goal: Goal, state: GoalState): number[] {
+export function satisfiedCounts(goal: Goal, state: GoalState): number[] {
   const standing = state.histories.map(({ firstAt }) => firstAt.length);
   if (goal.constraints.length === 0) return standing;
   const lost = new Map<number, Set<number>>();

@@ -16,7 +16,7 @@ const plans = new WeakMap<readonly Room[], FloorPlan>();
 
 /** Rooms and doorways without furniture: what every agent knows of a house from the start. Rooms go by index. */
 export class FloorPlan {
-  /** For each room, the centre of its largest area. */
+  /** For each room, the centre of the largest of the rectangles that make up its floor. */
   readonly centres: readonly Point[];
   /** Each room's floor area, in square metres. */
   readonly sizes: readonly number[];

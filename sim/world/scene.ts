@@ -1,5 +1,5 @@
 // Presents the world's objects and furniture to the goal's predicates, and updates the goal's progress.
-import { evaluateGoal, progressOf, standingOf } from "../goal/evaluator.js";
+import { evaluateGoal, progressOf, satisfiedCounts } from "../goal/evaluator.js";
 import { RESTING_GAP, type Scene, type Thing } from "../goal/scene.js";
 import { isLoose, NONE, type ObjectState } from "./state.js";
 import type { World } from "./world.js";
@@ -84,7 +84,7 @@ export function judge(world: World, scene: Scene): boolean {
   if (histories.every(({ holding }, index) => holding === held[index])) {
     return progressOf(scenario.goal, state.satisfied) === 1;
   }
-  const satisfied = standingOf(scenario.goal, state.goal);
+  const satisfied = satisfiedCounts(scenario.goal, state.goal);
   const progress = progressOf(scenario.goal, satisfied);
   if (satisfied.some((count, index) => count !== state.satisfied[index])) {
     state.satisfied = satisfied;

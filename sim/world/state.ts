@@ -1,7 +1,7 @@
 // Everything that changes during an episode, as plain data, so that a snapshot is a clone. Things are referred to by index.
 import type { Digest } from "../digest.js";
 import type { EndReason, Outcome } from "../events.js";
-import type { GoalState } from "../goal/evaluator.js";
+import type { GoalState } from "../goal/history.js";
 import type { States } from "../goal/scene.js";
 import type { Point, Quaternion, Vector } from "../math.js";
 import type { Message, Sighting, WakeReason } from "../observation.js";

@@ -12,9 +12,6 @@ import { type FailureReview, review } from "./review.js";
 import { pairedTrials, scoreOf } from "./router.js";
 import type { HarnessTrial, TrialResult } from "./trial.js";
 
-export type { Pool } from "../../agents/harness/pool.js";
-export { readPool } from "../../server/team/routing.js";
-
 const MAX_PARENTS = 4;
 /** Harness-S replays a failed group as 8 episodes, each under a different sibling. */
 const ENOUGH_SIBLINGS = 8;

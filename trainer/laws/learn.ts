@@ -7,8 +7,6 @@ import { type Reflection, reflectOn } from "./reflect.js";
 import { type FoundLaw, searchLaws } from "./search.js";
 import { sentenceFor } from "./wording.js";
 
-export { type LawVerdict, verdictsOn } from "./verdicts.js";
-
 export interface LawRequest {
   readonly traces: readonly Trace[];
   /** Traces of other tasks, from other houses if possible. A law from the search is kept only if it holds on these too. */

@@ -2,7 +2,7 @@
 
 import { z } from "zod";
 import type { Payment } from "../../scenarios/plugin/stages.js";
-import { countOf } from "../../sim/goal/evaluator.js";
+import { countOf } from "../../sim/goal/matching.js";
 import { parentsOf } from "../../sim/goal/rules.js";
 import type { Replay } from "../../sim/replay/format.js";
 import type { Scenario } from "../../sim/scenario/schema.js";

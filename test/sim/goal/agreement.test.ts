@@ -1,6 +1,6 @@
 import { describe, expect, it } from "vitest";
 import { InvalidDocument } from "../../../sim/errors.js";
-import { evaluateGoal, progressOf, standingOf, startGoal } from "../../../sim/goal/evaluator.js";
+import { evaluateGoal, progressOf, satisfiedCounts, startGoal } from "../../../sim/goal/evaluator.js";
 import { explainGoal } from "../../../sim/goal/explain.js";
 import type { Thing } from "../../../sim/goal/scene.js";
 import { Random } from "../../../sim/random.js";
@@ -106,7 +106,7 @@ function run(goal: Goal, history: readonly Facts[]) {
   const standings = history.map((facts, tick) => {
     if (again || facts !== history[tick - 1]) again = evaluateGoal(goal, state, sceneOf(facts), tick);
     if (tick === 15) state = structuredClone(state);
-    return standingOf(goal, state);
+    return satisfiedCounts(goal, state);
   });
   return { state, standings };
 }

@@ -1,5 +1,6 @@
 // A home to set goals in, and scenes made by hand. Names are as long and as alike as PARTNR's handles.
-import { evaluateGoal, type GoalState, progressOf, standingOf, startGoal } from "../../../sim/goal/evaluator.js";
+import { evaluateGoal, progressOf, satisfiedCounts, startGoal } from "../../../sim/goal/evaluator.js";
+import type { GoalState } from "../../../sim/goal/history.js";
 import type { Scene, Thing } from "../../../sim/goal/scene.js";
 import type { Vector } from "../../../sim/math.js";
 import type { Scenario, ScenarioInput } from "../../../sim/scenario/schema.js";
@@ -96,6 +97,6 @@ export function play(input: GoalInput, ...scenes: Facts[]): Outcome {
     let tick = step * 10;
     while (evaluateGoal(goal, state, sceneOf(facts), tick) && tick < step * 10 + 9) tick++;
   });
-  const standing = standingOf(goal, state);
+  const standing = satisfiedCounts(goal, state);
   return { scenario, state, standing, progress: progressOf(goal, standing) };
 }

@@ -6,7 +6,8 @@ import { BASE_HARNESS } from "../../../agents/harness/schema.js";
 import { member } from "../../../agents/team.js";
 import { Random } from "../../../sim/random.js";
 import type { Trace } from "../../../trainer/analyst/trace.js";
-import { learnLaws, verdictsOn } from "../../../trainer/laws/learn.js";
+import { learnLaws } from "../../../trainer/laws/learn.js";
+import { verdictsOn } from "../../../trainer/laws/verdicts.js";
 import { sentenceFor } from "../../../trainer/laws/wording.js";
 import { tracesOf, withHabit } from "./teams.js";
 
