@@ -6,7 +6,7 @@ import { isCustomAgent } from "../formats/agent-names.js";
 import type { Seat } from "./seat.js";
 
 /** What version 0.1.0 stored for a model when the command did not set its sampling. */
-const FORMER_SAMPLING = { temperature: 0.7, maxTokens: 512 };
+export const FORMER_SAMPLING = { temperature: 0.7, maxTokens: 512 };
 
 interface StoredSeat {
   readonly policy: string;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { readManifest } from "../../server/formats/run-folder.js";
 import { readMetrics } from "../../server/formats/training-folder.js";
+import { earlierSeats } from "../../server/runs/failed-from.js";
 import { cohabit, expectRefusal, folderWith, json, readJson } from "../cli/support.js";
 import { standIn } from "../server/models/stand-in.js";
 
@@ -50,6 +51,12 @@ describe.concurrent("work begun by 0.1.0", () => {
     expect(server.asked).toMatchObject([{ max_tokens: 512, temperature: 0.7 }]);
     expect(server.asked[0].messages[0].content).toContain("An older wording.");
     expect(readManifest(join(cwd, "model-run")).cohabit).toBe("0.1.0");
+  });
+
+  it("a new run of its failures, or a fork, does not inherit the token cap that 0.1.0 set by default", () => {
+    const manifest = readManifest(join(import.meta.dirname, "fixtures/0.1.0/model-run"));
+    expect(earlierSeats("run", manifest)[0].sampling).toEqual({});
+    expect(earlierSeats("run", { ...manifest, cohabit: "0.2.0" })[0].sampling).toMatchObject({ maxTokens: 512 });
   });
 
   it("a training keeps its stored recipe where the defaults differ, but not against the command", async () => {
