@@ -1,5 +1,6 @@
 import type { RandomState } from "../sim/random.js";
 import type { Planning } from "./harness/planning.js";
+import type { Sought } from "./harness/seeking.js";
 import type { Attempt, Memory } from "./memory.js";
 
 /** All that a seat carries from one decision to the next. It survives structuredClone. */
@@ -18,5 +19,7 @@ export interface ControllerState {
   refusals: number;
   /** The remaining steps of the macro in progress. */
   steps: string[];
+  /** Set while the steps are those of a command on hearsay. `isFound` once only the command itself is left to give. */
+  seeking?: Sought & { isFound?: boolean };
   planning: Planning | undefined;
 }

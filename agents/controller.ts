@@ -10,6 +10,7 @@ import { expand, usableMacros } from "./harness/macros.js";
 import { candidatesFor, factsUnder, optionsUnder, testerOf } from "./harness/options.js";
 import { followPlanning, notePlanningCommand, startPlanning } from "./harness/planning.js";
 import type { Harness } from "./harness/schema.js";
+import { onceFound, seek } from "./harness/seeking.js";
 import { emptyMemory } from "./memory.js";
 import type { Choice, Decision } from "./policy.js";
 import { remember, rememberSaying } from "./remember.js";
@@ -31,6 +32,7 @@ export function freshControllerState(seed: number, seat: number, playsAsV1 = tru
     commands: 0,
     refusals: 0,
     steps: [],
+    seeking: undefined,
     planning: undefined,
   };
 }
@@ -51,8 +53,17 @@ function noteResult(state: ControllerState, { result }: Observation, { memory }:
 }
 
 /** The next step of the macro in progress, once the step before it has ended. */
-export function nextStep({ steps }: Readonly<ControllerState>, { doing }: Observation): string | undefined {
-  return doing === null ? steps[0] : undefined;
+export function nextStep({ steps, seeking }: Readonly<ControllerState>, { doing }: Observation): string | undefined {
+  return doing === null || seeking?.isFound ? steps[0] : undefined;
+}
+
+/** Skips what is left of the walk for a command on hearsay, once its subject has been seen. */
+function noteFound(state: ControllerState, situation: Situation): void {
+  const { seeking, steps } = state;
+  const command = seeking && steps.length > 0 && onceFound(situation, seeking, steps.at(-1)!);
+  if (!command) return;
+  state.steps = [command];
+  seeking.isFound = true;
 }
 
 /**
@@ -60,10 +71,15 @@ export function nextStep({ steps }: Readonly<ControllerState>, { doing }: Observ
  * choice ends it.
  */
 function commandFor(state: ControllerState, { decision, automatic }: Turn, given: string): string {
-  const { macros } = decision.harness.tools;
-  if (macros.length === 0 || given === CONTINUE) return given;
+  const { macros, goToHeard } = decision.harness.tools;
+  if (given === CONTINUE) return given;
   if (given === automatic) return state.steps.shift()!;
-  state.steps = expand(usableMacros(macros, decision.observation.briefing.skills), given) ?? [];
+  const steps =
+    macros.length > 0 ? expand(usableMacros(macros, decision.observation.briefing.skills), given) : undefined;
+  const search = !steps && goToHeard ? seek(decision.situation, given) : undefined;
+  state.seeking = search?.sought;
+  if (!steps && !search && state.steps.length === 0) return given;
+  state.steps = steps ?? search?.steps ?? [];
   return state.steps.shift() ?? given;
 }
 
@@ -93,6 +109,7 @@ export function beginTurn(
     followPlanning(state.planning, observation, planRounds);
   }
   const situation = new Situation(observation, state.memory, harness, state.history, state.commands);
+  noteFound(state, situation);
   const options = runsElsewhere ? [] : optionsUnder(harness, situation);
   const turn: Turn = {
     decision: {

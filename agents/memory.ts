@@ -4,6 +4,7 @@ import type { States } from "../sim/goal/scene.js";
 import type { Point } from "../sim/math.js";
 import type { Message, Observation } from "../sim/observation.js";
 import { goalEffectOf } from "../sim/skills/registry.js";
+import { type Conversation, emptyConversation } from "./conversation.js";
 import type { Placement, Statement } from "./talk/statements.js";
 
 /** One of the agent's own commands, and how it ended. */
@@ -29,6 +30,8 @@ export interface Report {
   readonly class: string;
   readonly room: string;
   readonly position: Point | undefined;
+  /** True if it gives only the room. */
+  readonly isVague: boolean;
   readonly from: string;
   /** The command that goes to look. */
   readonly command: string;
@@ -46,6 +49,9 @@ export interface Memory {
   /** The latest messages, the agent's own included. */
   transcript: Message[];
   reports: Map<string, Report>;
+  /** Objects that a partner says are no longer in the place, in this room, where the agent saw them. */
+  absences: Map<string, { room: string; tick: number }>;
+  conversation: Conversation;
   /** The names of what anyone has announced as found. */
   told: Set<string>;
   /** Objects that someone, the agent included, has said they picked up. */
@@ -87,6 +93,8 @@ export function emptyMemory(playsAsV1 = true): Memory {
   return {
     transcript: [],
     reports: new Map(),
+    absences: new Map(),
+    conversation: emptyConversation(),
     told: new Set(),
     taken: new Map(),
     searched: new Map(),

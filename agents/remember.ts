@@ -2,44 +2,69 @@
 import { FloorPlan } from "../sim/house/floor-plan.js";
 import type { Message, Observation } from "../sim/observation.js";
 import type { Hearsay } from "../sim/replay/format.js";
-import { FLOOR_PREFIX } from "../sim/skills/destination.js";
+import { dropErrands, noteExchange, noteRequest, oweReply, reviewErrands } from "./asking.js";
+import type { Errand } from "./conversation.js";
 import { goalKindsOf } from "./goals/kinds.js";
 import type { Harness } from "./harness/schema.js";
+import { listenerOf, nameUnnamed, noteDenial, noteFind, noteUnnamed, reviewAbsences } from "./hearsay.js";
 import { type Memory, noteAction } from "./memory.js";
-import { classInName, type Statement } from "./talk/statements.js";
-import { understand } from "./talk/understand.js";
+import type { Listener } from "./talk/listener.js";
+import { classInName, type Statement, subjectsOf } from "./talk/statements.js";
+import { readTemplates } from "./talk/templates.js";
+import { readEnglish, understand } from "./talk/understand.js";
 
-function absorb(memory: Memory, statement: Statement, { from, tick }: Message, isOwn: boolean): void {
+/** How many of the latest statements "it" and "the apple" may point back to. */
+const MAX_TOPICS = 4;
+
+function absorb(memory: Memory, observation: Observation, statement: Statement, message: Message): void {
+  const { from, tick } = message;
+  const isOwn = from === observation.self.name;
   switch (statement.kind) {
     case "found": {
-      const { subject: name, class: kind, room, position, placement } = statement;
+      const { subject: name, room } = statement;
       memory.told.add(name);
       // If the agent has moved the object and not yet said so, the partner's report is out of date.
       if (isOwn || memory.untold.some((action) => action.placement && action.subjects.includes(name))) break;
-      const walk = position ? `WalkTo[${position[0]}, ${position[1]}]` : `Explore[${room}]`;
-      const command = placement ? `Navigate[${placement.site}]` : walk;
-      const place = placement ?? { relation: "on", site: FLOOR_PREFIX + room };
-      // A report that gives only a room does not say what the object lies on, so it sets no placement.
-      if (placement || position) memory.whereabouts.set(name, { tick, placement: place, class: kind });
-      memory.revision++;
-      memory.reports.set(name, { name, class: kind, room, position, from, command });
+      if (room !== undefined) noteFind(memory, observation, { ...statement, room }, message);
       break;
     }
+    case "absent":
+      if (!isOwn) noteDenial(memory, observation, statement, tick);
+      break;
     case "searched":
       if (statement.share > (memory.searched.get(statement.subject)?.share ?? 0)) {
         memory.searched.set(statement.subject, { by: from, share: statement.share });
       }
       break;
-    case "claim":
-      memory.claims.set(from, { by: from, tick, subjects: statement.subjects, position: statement.position });
+    case "claim": {
+      const last = memory.claims.get(from);
+      const subjects =
+        last?.tick === tick ? [...new Set([...last.subjects, ...statement.subjects])] : statement.subjects;
+      memory.claims.set(from, { by: from, tick, subjects, position: statement.position });
+      if (!isOwn) dropErrands(memory.conversation, (errand) => errand.tick < tick && subjects.includes(errand.subject));
       break;
+    }
     case "request":
       for (const subject of statement.subjects) {
         if (isOwn) memory.asked.add(`${statement.skill} ${subject}`);
         else memory.requests.set(subject, tick);
       }
+      if (isOwn) memory.conversation.lastRequest = statement.subjects;
       break;
     case "done":
+      if (!isOwn) {
+        const isDone = ({ subject, skill, tick: asked }: Errand): boolean =>
+          asked < tick && skill === statement.skill && statement.subjects.includes(subject);
+        dropErrands(memory.conversation, isDone);
+      }
+      if (statement.room !== undefined && !statement.placement) {
+        const { room } = statement;
+        for (const subject of statement.subjects) {
+          memory.taken.delete(subject);
+          absorb(memory, observation, { kind: "found", subject, class: classInName(subject), room }, message);
+        }
+        break;
+      }
       if (statement.placement || statement.skill) {
         if (isOwn) memory.untold = memory.untold.filter((action) => !statement.subjects.includes(action.subjects[0]!));
         else noteAction(memory, statement, tick);
@@ -54,25 +79,35 @@ function absorb(memory: Memory, statement: Statement, { from, tick }: Message, i
         });
         memory.reports.delete(subject);
       }
+      break;
+    default:
+      if (!isOwn) noteExchange(memory, statement, message, observation.self.name);
+      else if (statement.kind === "decline")
+        dropErrands(memory.conversation, ({ subject }) => statement.subjects.includes(subject));
+      else if (statement.kind === "confused") memory.conversation.misunderstandings++;
+      else if (statement.kind === "stop") memory.conversation.hasBeenAsked = false;
   }
 }
 
 function asHearsay(statement: Statement, from: string): Hearsay[] {
-  const { kind } = statement;
-  const how = {
-    ...("placement" in statement && { placement: statement.placement }),
-    ...("skill" in statement && { skill: statement.skill }),
-  };
-  if ("subjects" in statement) return statement.subjects.map((subject) => ({ from, kind, subject, ...how }));
-  if (statement.kind === "searched") return [{ from, kind, subject: statement.subject, share: statement.share }];
-  const { subject, room, position } = statement;
-  return [position ? { from, kind, subject, room, position, ...how } : { from, kind, subject, room, ...how }];
+  if (statement.kind === "remark" || statement.kind === "name") return [];
+  const subjects = subjectsOf(statement);
+  const entry: Hearsay = { from, kind: statement.kind, subject: from };
+  if ("room" in statement && statement.room) entry.room = statement.room;
+  if (statement.kind === "found" && statement.position) entry.position = statement.position;
+  if ("placement" in statement && statement.placement) entry.placement = statement.placement;
+  if ("skill" in statement && statement.skill) entry.skill = statement.skill;
+  if (statement.kind === "searched") entry.share = statement.share;
+  if (statement.kind === "question") entry.topic = statement.topic;
+  if (subjects.length > 0) return subjects.map((subject) => ({ ...entry, subject }));
+  return [statement.kind === "claim" ? { ...entry, kind: "idle" } : entry];
 }
 
 /** Whether a reported place is possible on the floor plan. Partners can be wrong. */
 function fitsTheHouse(statement: Statement, plan: FloorPlan): boolean {
   if (statement.kind !== "found") return true;
   const { position } = statement;
+  if (statement.room === undefined) return true;
   const room = plan.indexOf(statement.room);
   if (room === undefined) return false;
   return !position || plan.contains(room, ...position) || plan.distanceToRoom(...position, room) < 1;
@@ -83,10 +118,80 @@ function keep(memory: Memory, message: Message, { memory: settings }: Harness): 
   if (memory.transcript.length > settings.messages) memory.transcript.shift();
 }
 
+function noteTopics({ conversation }: Memory, statements: readonly Statement[]): void {
+  for (const statement of statements.slice(-MAX_TOPICS)) {
+    const subjects = subjectsOf(statement);
+    if (subjects.length > 0 && conversation.topics.push(subjects) > MAX_TOPICS) conversation.topics.shift();
+  }
+}
+
+/** Reads a message that is not in the built-in agents' words, and completes what refers to earlier messages. */
+function readInContext(memory: Memory, text: string, listener: Listener): Statement[] {
+  const { conversation } = memory;
+  const { ambiguousMessage, lastRequest } = conversation;
+  let statements = readEnglish(text, listener);
+  const [first] = statements;
+  conversation.ambiguousMessage = undefined;
+  if (first?.kind === "name") {
+    // The name answers "Which do you mean?", so the message that was asked about now points to it.
+    noteTopics(memory, statements);
+    statements = understand(ambiguousMessage ?? "", listener).filter((each) =>
+      subjectsOf(each).some((name) => first.subjects.includes(name)),
+    );
+  } else if ((first?.kind === "agree" || first?.kind === "decline") && first.subjects.length === 0) {
+    statements[0] = { ...first, subjects: lastRequest };
+    conversation.lastRequest = [];
+  }
+  for (const statement of statements)
+    if (statement.kind !== "unclear") noteUnnamed(memory, subjectsOf(statement), listener);
+  return statements;
+}
+
+/**
+ * Whether a request is one that built-in agents make of each other: for a skill that the speaker lacks. The planners
+ * give it weight and do not answer it, so that built-in teams play the released families as they always have.
+ */
+function isRoutine({ skill }: { skill?: string }, from: string, { briefing }: Observation): boolean {
+  return skill !== undefined && !briefing.teamSkills[briefing.team.indexOf(from)]?.includes(skill);
+}
+
+/** Takes in one message, and returns what was taken from it. */
+function hear(memory: Memory, observation: Observation, message: Message, harness: Harness): Hearsay[] {
+  const { conversation } = memory;
+  const { briefing } = observation;
+  const listener = listenerOf(memory, observation, message.from);
+  const exact = readTemplates(message.text, listener);
+  const statements = exact ?? readInContext(memory, message.text, listener);
+  for (const statement of statements) conversation.heard.push(statement);
+  if (!harness.memory.hearsay) return [];
+  if (statements.length === 0) oweReply(conversation, { kind: "unread" }, message.tick);
+  const heard: Hearsay[] = [];
+  for (const statement of statements) {
+    if (!fitsTheHouse(statement, FloorPlan.of(briefing))) continue;
+    absorb(memory, observation, statement, message);
+    if (statement.kind === "request" && !(exact && isRoutine(statement, message.from, observation)))
+      noteRequest(memory, statement, message);
+    // Progress is updated after each statement, since one message may report a step that was met and then undone.
+    if (statement.kind === "done") {
+      if (conversation.unnamed.size > 0) nameUnnamed(memory, observation);
+      for (const kind of goalKindsOf(briefing)) kind.update?.(memory, observation);
+    }
+    heard.push(...asHearsay(statement, message.from));
+  }
+  noteTopics(memory, statements);
+  return heard;
+}
+
 /** Updates the memory from an observation. Returns the statements that were heard, for the replay. */
 export function remember(memory: Memory, observation: Observation, harness: Harness): Hearsay[] {
   const { tick, result, partners, messages, briefing } = observation;
   const kinds = goalKindsOf(briefing);
+  const { conversation } = memory;
+  // Only an agent with full sight has seen the whole of several rooms at the start.
+  conversation.seesAll ??=
+    tick === 0 && observation.rooms.length > 1 && observation.rooms.every(({ seen }) => seen === 1);
+  if (conversation.unnamed.size > 0) nameUnnamed(memory, observation);
+  if (conversation.errands.length + conversation.unanswered.length > 0) reviewErrands(conversation, observation);
   for (const { room } of partners) memory.partnerSeenIn.set(room, tick);
   if (result && result.status !== "interrupted") {
     if (result.status !== "done") memory.failures.set(result.command, tick);
@@ -96,26 +201,26 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
       if (report.command === result.command) memory.reports.delete(report.name);
   }
   const heard: Hearsay[] = [];
+  conversation.heard.length = 0;
   for (const message of messages) {
     keep(memory, message, harness);
-    if (!harness.memory.hearsay) continue;
-    for (const statement of understand(message.text)) {
-      if (!fitsTheHouse(statement, FloorPlan.of(briefing))) continue;
-      absorb(memory, statement, message, false);
-      // Progress is updated after each statement, since one message may report a step that was met and then undone.
-      if (statement.kind === "done") for (const kind of kinds) kind.update?.(memory, observation);
-      heard.push(...asHearsay(statement, message.from));
-    }
+    if (!briefing.isTalkScrambled) heard.push(...hear(memory, observation, message, harness));
   }
+  if (conversation.unnamed.size > 0) nameUnnamed(memory, observation);
+  if (memory.absences.size > 0) reviewAbsences(memory, observation);
   for (const kind of kinds) kind.update?.(memory, observation);
   return heard;
 }
 
 /** Records a message that the agent is about to send, so that it knows what it has told and claimed. */
-export function rememberSaying(memory: Memory, { tick, self }: Observation, text: string, harness: Harness): void {
+export function rememberSaying(memory: Memory, observation: Observation, text: string, harness: Harness): void {
+  const { tick, self } = observation;
   // The message gets the tick at which listeners will hear it, so that all agree on whose claim came first.
   const message = { tick: tick + 1, from: self.name, text };
   keep(memory, message, harness);
   memory.spokeAt = [tick, ...memory.spokeAt.slice(0, 7)];
-  for (const statement of understand(text)) absorb(memory, statement, message, true);
+  const statements = understand(text, listenerOf(memory, observation, self.name));
+  for (const statement of statements) absorb(memory, observation, statement, message);
+  noteTopics(memory, statements);
+  if (memory.conversation.unanswered.splice(0).length > 0) memory.conversation.replies++;
 }

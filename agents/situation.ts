@@ -4,8 +4,10 @@ import type { Observation, Sighting } from "../sim/observation.js";
 import type { GoalContext, GoalPart, KnownLocation } from "./goals/kind.js";
 import { goalKindsOf } from "./goals/kinds.js";
 import { type Load, loadOf } from "./goals/load.js";
+import { listenerOf } from "./hearsay.js";
 import type { Attempt, Claim, Memory } from "./memory.js";
-import type { Statement, StatementKind } from "./talk/statements.js";
+import type { Listener } from "./talk/listener.js";
+import type { PlainStatement, StatementKind } from "./talk/statements.js";
 
 /** A partly seen room is worth mentioning once this much more of it has been seen than anyone has said. */
 const WORTHWHILE_SHARE = 0.3;
@@ -23,9 +25,10 @@ export class Situation implements GoalContext {
   readonly room: number;
   /** One part for each kind of goal that the task has. */
   readonly goals: GoalPart[] = [];
+  private cachedListener: Listener | undefined = undefined;
   private cachedLoad: Load | undefined = undefined;
   private cachedLocations: readonly KnownLocation[] | undefined = undefined;
-  private cachedNews: Statement[] | undefined = undefined;
+  private cachedNews: PlainStatement[] | undefined = undefined;
 
   constructor(
     readonly observation: Observation,
@@ -52,6 +55,12 @@ export class Situation implements GoalContext {
 
   get hasPartners(): boolean {
     return this.observation.briefing.team.length > 1;
+  }
+
+  /** The agent as a listener to its own words. */
+  get asListener(): Listener {
+    this.cachedListener ??= listenerOf(this.memory, this.observation, this.observation.self.name);
+    return this.cachedListener;
   }
 
   can(skill: string): boolean {
@@ -86,7 +95,7 @@ export class Situation implements GoalContext {
   }
 
   /** What the agent has seen or done that matters to the task, that nobody has yet said, and that the harness lets it say. */
-  get news(): readonly Statement[] {
+  get news(): readonly PlainStatement[] {
     this.cachedNews ??= this.findNews().filter(({ kind }) => this.harness.tools.say.includes(kind));
     return this.cachedNews;
   }
@@ -112,8 +121,8 @@ export class Situation implements GoalContext {
     return said && said.by !== this.observation.self.name ? said.share : 0;
   }
 
-  private findNews(): Statement[] {
-    const news: Statement[] = [];
+  private findNews(): PlainStatement[] {
+    const news: PlainStatement[] = [];
     for (const part of this.goals) news.push(...part.news());
     for (const { name, seen, searches } of this.observation.rooms) {
       // A room that cannot be reached has nothing left to see, but nobody has searched it.

@@ -94,6 +94,8 @@ export interface Briefing {
   readonly limits: Scenario["limits"];
   readonly costs: Scenario["costs"];
   readonly senses: Scenario["senses"];
+  /** Set under the study condition that shuffles the characters of every message. */
+  readonly isTalkScrambled?: true;
   /** The goal as data. On the guided track only. */
   readonly goal?: GoalBrief;
 }

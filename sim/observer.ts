@@ -64,6 +64,7 @@ export class Observer {
       limits,
       costs,
       senses,
+      ...(scenario.talk.scrambled && { isTalkScrambled: true }),
       ...guidance,
     }));
     this.copies = team.map(() => Array.from(scenario.objects, () => undefined));

@@ -7,7 +7,7 @@ import { WORKING_REACH } from "../../sim/skills/approach.js";
 import { furnitureWithin } from "../../sim/skills/relevance.js";
 import type { GoalFactName } from "../goals/kind.js";
 import type { Situation } from "../situation.js";
-import type { Statement, StatementKind } from "../talk/statements.js";
+import { type Statement, type StatementKind, subjectsOf } from "../talk/statements.js";
 import { type ParsedOption, parseOption } from "./option.js";
 
 /** A command that failed this recently has "just" failed. */
@@ -34,8 +34,7 @@ const roomOf = ({ situation, place }: ParsedOption): RoomView | undefined =>
 
 function addsNews({ situation, statements }: ParsedOption): number {
   if (statements.length === 0) return 0;
-  const key = (statement: Statement): string[] =>
-    ("subjects" in statement ? statement.subjects : [statement.subject]).map((name) => `${statement.kind} ${name}`);
+  const key = (statement: Statement): string[] => subjectsOf(statement).map((name) => `${statement.kind} ${name}`);
   const untold = new Set(situation.news.flatMap(key));
   return statements.flatMap(key).filter((item) => untold.has(item)).length;
 }

@@ -31,7 +31,7 @@ export function parseOption(situation: Situation, command: string): ParsedOption
   const { skill, text } = parseCommand(command) ?? { skill: "", text: "" };
   const { plan } = situation;
   const location = locationFor(situation, command);
-  const statements = skill === "Talk" ? understand(text) : [];
+  const statements = skill === "Talk" ? understand(text, situation.asListener) : [];
   const args = skill === "Talk" ? [] : splitArguments(text);
   const promised = statements.find((statement) => statement.kind === "claim")?.subjects[0];
   const subject = promised ?? location?.name ?? args[0] ?? "";

@@ -3,7 +3,7 @@ import type { FloorPlan } from "../../sim/house/floor-plan.js";
 import type { Point } from "../../sim/math.js";
 import type { Briefing, KnownFurniture, Observation } from "../../sim/observation.js";
 import type { Memory } from "../memory.js";
-import type { Statement } from "../talk/statements.js";
+import type { PlainStatement } from "../talk/statements.js";
 
 export interface GoalKind {
   /** Whether some part of the goal is of this kind. On the open track the briefing has no goal. */
@@ -34,9 +34,9 @@ export interface GoalPart {
   /** A place that objects must be brought to, if the agent had to find it and has. */
   readonly destination?: KnownLocation;
   /** What the agent has seen or done for this part, and nobody has yet said. */
-  news(): Statement[];
+  news(): PlainStatement[];
   /** What the agent needs a partner to do. */
-  requests?(): Statement[];
+  requests?(): PlainStatement[];
   /** Known furniture by name, if commands for this part can be about furniture. */
   furnitureNamed?(name: string): KnownFurniture | undefined;
   /** Where an option would carry its subject. */

@@ -3,9 +3,10 @@ import { parseCommand, splitArguments } from "../../sim/skills/command.js";
 import { CONTINUE, kindOf, SKILLS } from "../../sim/skills/registry.js";
 import { type FactName, type Facts, factReader, factsOf } from "../facts/facts.js";
 import type { Situation } from "../situation.js";
-import { type Statement, talkCommand } from "../talk/statements.js";
+import { type PlainStatement, talkCommand } from "../talk/statements.js";
 import { passes, type Tester } from "./condition.js";
 import { expand, macroOptions, usableMacros } from "./macros.js";
+import { FAREWELL, replyOf } from "./replies.js";
 import type { Harness, Hook } from "./schema.js";
 
 /** The options of one decision, with what they were worked out from. */
@@ -31,16 +32,23 @@ function currentSubject(situation: Situation): string | undefined {
   return !situation.can("Grasp") && situation.locations.some(({ name }) => name === subject) ? subject : undefined;
 }
 
-/** The Talk options: the agent's news, a claim on its current subject, and requests for what only a partner can do. */
+/** Whether the agent has been asked something, and may now be about to stop, since it knows of nothing left to do. */
+const isFinishing = (situation: Situation): boolean =>
+  situation.memory.conversation.hasBeenAsked && situation.stillNeeded().every((count) => count === 0);
+
+/** The Talk options: the agent's news, its reply to what it was asked, a claim on its current subject, and requests for what only a partner can do. */
 function thingsToSay(situation: Situation, { tools }: Harness): string[] {
   const { briefing, self } = situation.observation;
   if (!situation.hasPartners || !briefing.skills.includes("Talk")) return [];
   const options = situation.news.length > 0 ? [talkCommand(situation.news, situation.isRoom)] : [];
+  const reply = tools.say.length > 0 ? replyOf(situation) : undefined;
+  if (reply) options.push(`Talk[${reply}]`);
+  if (tools.say.length > 0 && isFinishing(situation)) options.push(`Talk[${FAREWELL}]`);
   const subject = tools.say.includes("claim") ? currentSubject(situation) : undefined;
   if (subject && !situation.memory.claims.get(self.name)?.subjects.includes(subject)) {
     options.push(talkCommand([{ kind: "claim", subjects: [subject] }], situation.isRoom));
   }
-  const requests: Statement[] = [];
+  const requests: PlainStatement[] = [];
   if (tools.say.includes("request")) for (const part of situation.goals) requests.push(...(part.requests?.() ?? []));
   if (requests.length > 0) options.push(talkCommand(requests, situation.isRoom));
   return options;

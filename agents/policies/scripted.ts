@@ -4,6 +4,7 @@ import { DeliveryPart } from "../goals/delivery/kind.js";
 import { HouseholdPart } from "../goals/household/kind.js";
 import type { GoalPart } from "../goals/kind.js";
 import { type Choice, type Decision, guidedPolicy, type Policy } from "../policy.js";
+import { withAnswers } from "./answering.js";
 import { planDelivery } from "./delivery/planner.js";
 import { planHousework } from "./household/planner.js";
 import { PRIORITY, type Proposal } from "./proposal.js";
@@ -44,10 +45,13 @@ function chooseAmongParts(decision: Decision): Choice {
   return { command: proposals[active]!.command, state: { states, active } satisfies MixedState };
 }
 
+function plan(decision: Decision): Choice {
+  const { goals } = decision.situation;
+  return goals.length === 1 ? propose(decision, goals[0]!) : chooseAmongParts(decision);
+}
+
 export const scripted: Policy = guidedPolicy((decision) => {
   readTeammates(decision);
-  const { goals } = decision.situation;
-  if (goals.length !== 1) return chooseAmongParts(decision);
-  const { command, state } = propose(decision, goals[0]!);
-  return { command, state };
+  const { command, state } = plan(decision);
+  return { command: withAnswers(decision, command), state };
 });

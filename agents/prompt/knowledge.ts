@@ -3,7 +3,9 @@ import pluralize from "pluralize-esm";
 import { floorPoint } from "../../sim/math.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import type { Facts } from "../facts/facts.js";
+import { heardPlacesIn } from "../hearsay.js";
 import type { Decision } from "../policy.js";
+import { whereabouts } from "../talk/statements.js";
 import { attemptLine, furnitureWords, messageLine, objectLine } from "./words.js";
 
 /** The ranks of lines, from the first to be cut to the last. Within a rank, the farthest or oldest goes first. */
@@ -24,6 +26,8 @@ export interface Line {
 export interface Knowledge {
   readonly furniture: readonly (Line & { readonly room: string })[];
   readonly objects: readonly Line[];
+  /** What the agent has been told of, and has not seen or has lost. The released harnesses do not show these lines. */
+  readonly hearsay: readonly Line[];
   readonly dialogue: readonly Line[];
   readonly history: readonly Line[];
   readonly options: readonly Line[];
@@ -86,6 +90,11 @@ export function knowledgeOf(decision: Decision, menu: readonly string[]): Knowle
       const isNeeded = sighting.heldBy === self.name || sighting.capacity > 0 || isMentioned(sighting);
       const metres = metresTo(sighting);
       return { text: objectLine(sighting, self.name, metres), worth: worthOf(isNeeded ? "needed" : "clutter", metres) };
+    }),
+    hearsay: heardPlacesIn(situation.memory, observation).map((heard, age) => {
+      const place = [heard.placement && whereabouts(heard.placement), heard.room && `in ${heard.room}`];
+      const text = `- ${heard.name}: said to be ${place.filter(Boolean).join(" ")}`;
+      return { text, worth: worthOf(isMentioned(heard) ? "needed" : "clutter", age) };
     }),
     dialogue: byAge(
       situation.memory.transcript.map((message) => messageLine(message, self.name)),

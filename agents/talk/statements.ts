@@ -1,14 +1,15 @@
-// The few kinds of sentence that scripted and network agents say and understand.
+// What a message can state, and the sentences in which built-in agents state it.
 
 import { type Point, round } from "../../sim/math.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import { spoken } from "./quoting.js";
 
+/** The kinds that built-in agents say unprompted. */
 export const STATEMENT_KINDS = ["found", "searched", "claim", "request", "done"] as const;
 export type StatementKind = (typeof STATEMENT_KINDS)[number];
 
-/** The most names in one sentence. More could pass MAX_SENTENCE_LENGTH in understand.ts, and be ignored. */
+/** The most names in one sentence. Longer lists are hard for people to read. */
 const MAX_NAMES_PER_SENTENCE = 6;
 
 /** Said in place of a container's class, since a listener may not know which classes are containers. */
@@ -21,25 +22,49 @@ export interface Placement {
   readonly reference?: string;
 }
 
-export type Statement =
-  | { kind: "found"; subject: string; class: string; room: string; position?: Point; placement?: Placement }
-  /** The subject is a room, or furniture that opens. */
+/** A statement that built-in agents have a sentence for. A subject is a name, or the class of an object whose name the listener does not know. */
+export type PlainStatement =
+  | { kind: "found"; subject: string; class: string; room?: string; position?: Point; placement?: Placement }
+  /** The subject is a room, or furniture. */
   | { kind: "searched"; subject: string; share: number }
   /**
-   * The rooms that the speaker will search and the objects it will take, in order. It replaces the speaker's last
-   * claim.
+   * The rooms that the speaker will search and the objects it will take, in order. It replaces the claims of the speaker's
+   * earlier messages.
    */
   | { kind: "claim"; subjects: readonly string[]; position?: Point; skill?: string }
-  | { kind: "request"; subjects: readonly string[]; skill?: string }
+  /** `placement` and `room` say where the subjects are to be brought. */
+  | { kind: "request"; subjects: readonly string[]; skill?: string; placement?: Placement; room?: string }
   /** The speaker holds or has delivered these, or has put them somewhere, or has used a skill on them. */
-  | { kind: "done"; subjects: readonly string[]; placement?: Placement; skill?: string };
+  | { kind: "done"; subjects: readonly string[]; skill?: string; placement?: Placement; room?: string };
+
+export type QuestionTopic = "where" | "done" | "doing" | "found" | "searched" | "needs" | "which";
+
+export type Statement =
+  | PlainStatement
+  | { kind: "absent"; subject: string; room: string; placement?: Placement }
+  /** With no subjects, these refer to the last request. */
+  | { kind: "cancel"; subjects: readonly string[] }
+  | { kind: "agree" | "decline"; subjects: readonly string[] }
+  | { kind: "question"; topic: QuestionTopic; subjects: readonly string[] }
+  /** A request for something of a class that fits several known things, or none. */
+  | { kind: "unclear"; subject: string; candidates: readonly string[] }
+  /** A message that is only names, as in answer to "Which do you mean?" */
+  | { kind: "name"; subjects: readonly string[] }
+  /** A `remark` is a greeting, a guess or the like: it was read, and gives nothing to act on. */
+  | { kind: "wait" | "ready" | "stop" | "confused" | "remark" };
+
+export function subjectsOf(statement: Statement): readonly string[] {
+  return "subjects" in statement ? statement.subjects : "subject" in statement ? [statement.subject] : [];
+}
+
+export const verbOf = (skill: string): string => SKILLS.get(skill)!.words.verb!;
 
 /** `apple_3` is an apple. */
 export function classInName(name: string): string {
   return name.replace(/[_ ]\d+$/, "");
 }
 
-function list(names: readonly string[]): string {
+export function list(names: readonly string[]): string {
   const words = names.map(spoken);
   return words.length > 1 ? `${words.slice(0, -1).join(", ")} and ${words.at(-1)}` : words.join("");
 }
@@ -48,7 +73,7 @@ const coordinates = ([x, z]: Point): string => `(${round(x, 10)}, ${round(z, 10)
 
 /** "take a and b, then search c": neighbours with the same verb share it. */
 function describeWork(subjects: readonly string[], isPlace: (name: string) => boolean, skill?: string): string {
-  if (skill) return `${SKILLS.get(skill)!.words.verb} ${list(subjects)}`;
+  if (skill) return `${verbOf(skill)} ${list(subjects)}`;
   const groups: { verb: string; names: string[] }[] = [];
   for (const name of subjects) {
     const verb = isPlace(name) ? "search" : "take";
@@ -58,17 +83,17 @@ function describeWork(subjects: readonly string[], isPlace: (name: string) => bo
   return groups.map(({ verb, names }) => `${verb} ${list(names)}`).join(", then ");
 }
 
-function whereabouts({ relation, site, reference }: Placement): string {
+export function whereabouts({ relation, site, reference }: Placement): string {
   return `${relation} ${spoken(site)}${reference ? ` next to ${spoken(reference)}` : ""}`;
 }
 
-function sentence(statement: Statement, isPlace: (name: string) => boolean): string {
+export function sentence(statement: PlainStatement, isPlace: (name: string) => boolean): string {
   switch (statement.kind) {
     case "found": {
       const { subject, room, position, placement } = statement;
       const label = statement.class === classInName(subject) ? "" : ` (${spoken(statement.class)})`;
       const spot = placement ? ` ${whereabouts(placement)}` : "";
-      return `I found ${spoken(subject)}${label}${spot} in ${spoken(room)}${position ? ` at ${coordinates(position)}` : ""}.`;
+      return `I found ${spoken(subject)}${label}${spot}${room ? ` in ${spoken(room)}` : ""}${position ? ` at ${coordinates(position)}` : ""}.`;
     }
     case "searched":
       return statement.share >= 1
@@ -90,9 +115,9 @@ function sentence(statement: Statement, isPlace: (name: string) => boolean): str
 }
 
 /** Splits a long list of subjects into several statements. A claim is cut short instead, since each replaces the last. */
-function inSentences(statement: Statement): Statement[] {
+function inSentences(statement: PlainStatement): PlainStatement[] {
   if (!("subjects" in statement) || statement.subjects.length <= MAX_NAMES_PER_SENTENCE) return [statement];
-  const part = (index: number): Statement => ({
+  const part = (index: number): PlainStatement => ({
     ...statement,
     subjects: statement.subjects.slice(index * MAX_NAMES_PER_SENTENCE, (index + 1) * MAX_NAMES_PER_SENTENCE),
   });
@@ -104,7 +129,7 @@ function inSentences(statement: Statement): Statement[] {
  * A Talk command with as many statements as fit, always including the last sentence. Names for which `isPlace` is true
  * get the verb "search" instead of "take".
  */
-export function talkCommand(statements: readonly Statement[], isPlace: (name: string) => boolean): string {
+export function talkCommand(statements: readonly PlainStatement[], isPlace: (name: string) => boolean): string {
   const sentences: string[] = [];
   for (const statement of statements)
     for (const part of inSentences(statement)) sentences.push(sentence(part, isPlace));

@@ -62,6 +62,12 @@ function customSeatsAsText(seats: readonly SeatSummary[]): string[] {
       rows,
       custom.map((_, column) => column + 1),
     ),
+    ...seats.flatMap((seat, index) => {
+      const share = outOf(seat.understood, seat.heard);
+      return isCustomAgent(seat) || seat.heard === 0
+        ? []
+        : `Seat ${index}'s messages that a built-in partner understood: ${share}.`;
+    }),
     ...custom.flatMap(({ number, changedFields }) => {
       const changes = describeChanges(changedFields).join(", and ");
       return changes ? [oneLine(`The server of seat ${number} refused the request as it was, so ${changes}.`)] : [];

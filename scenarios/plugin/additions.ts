@@ -29,7 +29,17 @@ const skillSchema = z.strictObject({
   value: z.boolean(),
   result: words,
   kind: z.enum(["change", "open"]).optional(),
-  words: z.strictObject({ verb, past: verb, action: words, label: words }).partial().optional(),
+  words: z
+    .strictObject({
+      verb,
+      past: verb,
+      synonyms: z.array(verb).max(20),
+      adjectives: z.array(verb).max(20),
+      action: words,
+      label: words,
+    })
+    .partial()
+    .optional(),
   achieves: name.optional(),
   ticks: z.int().min(1).max(10_000).optional(),
   // Navigate may stop this far away, so a skill with a shorter reach could be impossible to use.

@@ -1,10 +1,11 @@
 // What each seat did in an episode, beyond its score: its use of a model, its laws, and whether it was understood.
 import { z } from "zod";
 import { NO_COMMAND } from "../../agents/prompt/words.js";
-import { fieldChanges, type RecordedDecision, type Replay } from "../../sim/replay/format.js";
-import { isCustomAgent } from "./agent-names.js";
+import { readingsOf } from "../../agents/talk/readings.js";
+import { fieldChanges, type Replay, type SeatRecord } from "../../sim/replay/format.js";
+import { isCustomAgent, isNetwork } from "./agent-names.js";
 
-/** The built-in agents that act on what they are told. */
+/** The built-in agents that act on what they are told, apart from networks. */
 const LISTENERS = ["scripted", "silent", "oracle"];
 
 const count = z.int().min(0);
@@ -24,7 +25,7 @@ export const seatCountsSchema = z.object({
   /** The decisions at which no reply could be used. */
   noCommand: count,
   gaveUp: count,
-  /** The seat's messages that reached a built-in partner. `understood` counts those from which it took a fact. */
+  /** The seat's messages that reached a built-in partner. `understood` counts those from which it took anything. */
   heard: count,
   understood: count,
   /** The counts for each of the seat's laws, in order. */
@@ -47,22 +48,13 @@ function requestFaults(items: readonly Pick<SeatCounts, keyof RequestFaults>[]):
   };
 }
 
-/** For each of the speaker's messages that a built-in partner went on to read, whether it understood. */
-function receptions({ scenario, team, events, decisions }: Replay, speaker: string): boolean[] {
-  const { agents, objects, house } = scenario;
-  const listeners = agents.filter((_, seat) => LISTENERS.includes(team[seat]!.policy)).map(({ name }) => name);
-  const names = new Set([...objects, ...house.furniture, ...house.rooms].map(({ name }) => name));
-  return events.flatMap((event) => {
-    if (event.type !== "message" || event.agent !== speaker) return [];
-    const readings = listeners
-      .filter((listener) => event.heardBy.includes(listener))
-      .flatMap((listener) => decisions.find(({ agent, tick }) => agent === listener && tick >= event.tick) ?? []);
-    // A fact must name something in the house: "I will take the lead" parses as a claim, but is not one.
-    const tookFact = ({ heard = [] }: RecordedDecision): boolean =>
-      heard.some(
-        ({ from, subject }) => from === speaker && names.has(subject) && event.text.normalize().includes(subject),
-      );
-    return readings.length > 0 ? [readings.some(tookFact)] : [];
+/** For each message that a built-in partner read: its speaker, and whether such a partner took anything from it. */
+function receptions(replay: Replay): { from: string; isUnderstood: boolean }[] {
+  const isListener = (seat: SeatRecord): boolean => LISTENERS.includes(seat.policy) || isNetwork(seat);
+  return readingsOf(replay).flatMap(({ from, readings }) => {
+    const builtIn = readings.filter(({ seat }) => isListener(replay.team[seat]!));
+    const isUnderstood = builtIn.some(({ heard }) => heard.some(({ kind }) => kind !== "unclear"));
+    return builtIn.length > 0 ? { from, isUnderstood } : [];
   });
 }
 
@@ -71,10 +63,11 @@ export function seatCountsOf(replay: Replay): SeatCounts[] | undefined {
   const { team, scenario } = replay;
   if (team.length !== scenario.agents.length || !team.some((seat) => isCustomAgent(seat) || seat.laws))
     return undefined;
+  const received = receptions(replay);
   return team.map((seat, index) => {
     const { name } = scenario.agents[index]!;
     const own = replay.decisions.filter(({ agent }) => agent === name);
-    const understood = isCustomAgent(seat) ? receptions(replay, name) : [];
+    const sent = received.filter(({ from }) => from === name);
     const { cutOff, timeouts, changedFields } = requestFaults(own);
     return {
       calls: sumOf(own, ({ calls, tokens }) => calls?.length ?? tokens !== undefined),
@@ -87,8 +80,8 @@ export function seatCountsOf(replay: Replay): SeatCounts[] | undefined {
       ...(Object.keys(changedFields).length > 0 && { changedFields }),
       noCommand: sumOf(own, ({ command }) => command === NO_COMMAND),
       gaveUp: sumOf(own, ({ gaveUp }) => gaveUp !== undefined),
-      heard: understood.length,
-      understood: sumOf(understood, Boolean),
+      heard: sent.length,
+      understood: sumOf(sent, ({ isUnderstood }) => isUnderstood),
       laws: (seat.laws ?? []).map((_, law) => ({
         kept: sumOf(own, ({ laws }) => laws?.kept.includes(law)),
         broken: sumOf(own, ({ laws }) => laws?.broken.includes(law)),

@@ -63,7 +63,7 @@ const event: z.ZodType<EpisodeEvent> = z.discriminatedUnion("type", [
 const hearsay = z.object({
   from: text,
   kind: text,
-  /** The object, furniture or room that the statement is about. */
+  /** The object, furniture or room that it is about, the class of an unnamed object, or else the speaker. */
   subject: text,
   room: text.optional(),
   /** The share of the room that was searched. */
@@ -73,6 +73,8 @@ const hearsay = z.object({
   placement: z.object({ relation: z.enum(["on", "within"]), site: text, reference: text.optional() }).optional(),
   /** The skill that was used on the subject, will be used, or is asked for. */
   skill: text.optional(),
+  /** What a question asks. */
+  topic: text.optional(),
 });
 
 const tokens = z.object({

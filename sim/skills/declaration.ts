@@ -25,6 +25,10 @@ export interface SkillWords {
   readonly verb?: string;
   /** The verb's past tense, as in "I switched on lamp_1". */
   readonly past?: string;
+  /** Other regular verbs that listeners take for the skill, such as "wash". */
+  readonly synonyms?: readonly string[];
+  /** Adjectives for what the skill leaves behind, as in "The kettle is full". */
+  readonly adjectives?: readonly string[];
   /** Completes a law's "Do not …". By default, the verb and "something". */
   readonly action?: string;
   /** The text of the skill's buttons on the play page. By default, its name in words. */

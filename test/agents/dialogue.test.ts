@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
+import { Listener } from "../../agents/talk/listener.js";
 import { classInName, type Statement, talkCommand } from "../../agents/talk/statements.js";
 import { understand } from "../../agents/talk/understand.js";
 import { skillsWhere } from "../../sim/skills/registry.js";
@@ -74,7 +75,10 @@ describe("dialogue", () => {
   it("quotes only the names that need it, and reads either kind of quotation mark", () => {
     const said: Statement[] = [{ kind: "request", subjects: ["tasse_à_thé", "salt and pepper"], skill: "Clean" }];
     expect(textOf(said)).toBe('Please clean tasse_à_thé and "salt and pepper".');
-    expect(understand("Can you wash the tasse_à_thé and “salt and pepper”?".normalize("NFD"))).toEqual(said);
+    const heardOf = () => said[0].subjects.map((name) => ({ name, class: "cup" }));
+    const observation = { rooms: [], furniture: [], objects: [], partners: [], self: {}, briefing: { team: [] } };
+    const listener = new Listener(observation, "Ann", { heardOf, topics: [], seesAll: false });
+    expect(understand("Can you wash the tasse_à_thé and “salt and pepper”?".normalize("NFD"), listener)).toEqual(said);
     expect(understand('"I opened fridge_1."')).toEqual([{ kind: "done", subjects: ["fridge_1"], skill: "Open" }]);
   });
 
@@ -93,7 +97,7 @@ describe("dialogue", () => {
   });
 
   it("passes over all else", () => {
-    expect(understand("I will be honest. Please hurry. I have not searched kitchen_1.")).toEqual([]);
+    expect(understand("I will be honest. Please hurry. I have not searched kitchen_1.")).toEqual([{ kind: "remark" }]);
     expect(understand(`I found ${"a in ".repeat(2000)}`)).toEqual([]);
   });
 });

@@ -108,6 +108,7 @@ describe("a plugin's skill", () => {
 it("keeps the verbs of released dialogue", () => {
   expect(skillsWhere(({ words }) => words.verb)).toEqual([
     "Open",
+    "Close",
     "Clean",
     "Fill",
     "Pour",

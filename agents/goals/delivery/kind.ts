@@ -3,7 +3,7 @@ import { floorPoint } from "../../../sim/math.js";
 import { isTakeable, type Sighting } from "../../../sim/observation.js";
 import { commandText } from "../../../sim/skills/command.js";
 import type { Report } from "../../memory.js";
-import { CONTAINER, type Statement } from "../../talk/statements.js";
+import { CONTAINER, type PlainStatement } from "../../talk/statements.js";
 import { type GoalProgress, progressOf } from "../household/progress.js";
 import { isDelivery } from "../household/steps.js";
 import type { FactTable, GoalContext, GoalFactName, GoalKind, GoalOption, GoalPart, KnownLocation } from "../kind.js";
@@ -62,10 +62,10 @@ export class DeliveryPart implements GoalPart {
     return needed;
   }
 
-  news(): Statement[] {
+  news(): PlainStatement[] {
     const { observation, memory } = this.context;
     const { self, objects, furniture } = observation;
-    const news: Statement[] = [];
+    const news: PlainStatement[] = [];
     for (const { name, class: kind, room, position, isDropOff } of furniture) {
       if (isDropOff && !memory.told.has(name)) {
         news.push({ kind: "found", subject: name, class: kind, room, position: floorPoint(position) });
@@ -122,12 +122,13 @@ export class DeliveryPart implements GoalPart {
     for (const sighting of observation.objects) {
       const isContainer = sighting.capacity > 0;
       if (!(isContainer || this.wants(sighting.class, sighting.name)) || !this.isAvailable(sighting)) continue;
+      if (memory.absences.has(sighting.name)) continue;
       found.push(this.fromSight(sighting, isContainer, commandText("Grasp", sighting.name)));
     }
     for (const report of memory.reports.values()) {
       const { name, class: kind } = report;
       if (memory.taken.has(name) || !(kind === CONTAINER || this.wants(kind, name))) continue;
-      if (!this.hasSeen(name)) found.push(this.fromReport(report));
+      if (!this.hasSeen(name) || memory.absences.has(name)) found.push(this.fromReport(report));
     }
     return progress ? found.filter((each) => !progress.isExcludedFromDelivery(each.name, each.class)) : found;
   }

@@ -97,6 +97,10 @@ export class Beliefs {
     }
     for (const sighting of objects)
       if (selects(mentioned, sighting)) things.set(sighting.name, this.fromSighting(sighting));
+    memory.absences.forEach((_, name) => {
+      const thing = things.get(name);
+      if (thing?.site) things.set(name, believe({ ...thing, sighting: undefined }));
+    });
     memory.whereabouts.forEach(({ tick, placement, class: said }, name) => {
       if (self.hands.includes(name)) return;
       // In a task with deliveries partners report a point, which does not mean that the object lies on the floor there.

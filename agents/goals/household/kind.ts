@@ -4,7 +4,7 @@ import type { Point } from "../../../sim/math.js";
 import type { KnownFurniture } from "../../../sim/observation.js";
 import { commandText } from "../../../sim/skills/command.js";
 import { kindOf } from "../../../sim/skills/registry.js";
-import type { Statement } from "../../talk/statements.js";
+import type { PlainStatement } from "../../talk/statements.js";
 import type { FactTable, GoalContext, GoalFactName, GoalKind, GoalOption, GoalPart, KnownLocation } from "../kind.js";
 import { noteDeliveries, noteSuccess, placementIn } from "./actions.js";
 import { type Effects, effectsOf } from "./effects.js";
@@ -44,11 +44,11 @@ export class HouseholdPart implements GoalPart {
     return this.cachedLocations;
   }
 
-  news(): Statement[] {
+  news(): PlainStatement[] {
     return newsOf(this.context, this.progress);
   }
 
-  requests(): Statement[] {
+  requests(): PlainStatement[] {
     return requestsOf(this.context, this.progress);
   }
 

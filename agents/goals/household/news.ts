@@ -1,4 +1,4 @@
-import type { Statement } from "../../talk/statements.js";
+import type { PlainStatement } from "../../talk/statements.js";
 import type { GoalContext } from "../kind.js";
 import { isFloor } from "./beliefs.js";
 import { flatMap } from "./flat-map.js";
@@ -6,8 +6,8 @@ import type { GoalProgress } from "./progress.js";
 import { selects } from "./steps.js";
 
 /** The objects that the agent has found, the work it has done and the furniture it has looked in, if not yet told. */
-export function newsOf({ observation, memory }: GoalContext, { beliefs, housework }: GoalProgress): Statement[] {
-  const news: Statement[] = [...memory.untold];
+export function newsOf({ observation, memory }: GoalContext, { beliefs, housework }: GoalProgress): PlainStatement[] {
+  const news: PlainStatement[] = [...memory.untold];
   for (const { name, class: kind, room, position, site, sighting } of beliefs.things.values()) {
     if (!site || !sighting || memory.told.has(name)) continue;
     if (!sighting.receptacle && !selects(housework, { name, class: kind })) continue;
@@ -21,9 +21,9 @@ export function newsOf({ observation, memory }: GoalContext, { beliefs, housewor
 }
 
 /** Requests for the state changes that only a partner can make, on known objects that have not yet been requested. */
-export function requestsOf({ observation, memory }: GoalContext, progress: GoalProgress): Statement[] {
+export function requestsOf({ observation, memory }: GoalContext, progress: GoalProgress): PlainStatement[] {
   const { skills, teamSkills } = observation.briefing;
-  return flatMap(progress.steps, (step): Statement[] => {
+  return flatMap(progress.steps, (step): PlainStatement[] => {
     const { skill, index, number } = step;
     if (!skill || skills.includes(skill) || !teamSkills.some((own) => own.includes(skill))) return [];
     if (!progress.isPending(step) || !progress.isOpen(step)) return [];

@@ -1,7 +1,7 @@
 // Claims: how delivery planners agree on who searches which room and who carries which object.
 import type { Claim } from "../../memory.js";
 import type { Situation } from "../../situation.js";
-import type { Statement } from "../../talk/statements.js";
+import type { PlainStatement } from "../../talk/statements.js";
 import { SETTINGS } from "./settings.js";
 import type { Stop } from "./stop.js";
 
@@ -68,7 +68,7 @@ function isClaimStale(situation: Situation, trip: readonly Stop[], subjects: rea
 }
 
 /** What to say before setting out on a trip. Empty if partners already know all that they could use. */
-export function announcement(situation: Situation, trip: readonly Stop[], mayClaim: boolean): Statement[] {
+export function announcement(situation: Situation, trip: readonly Stop[], mayClaim: boolean): PlainStatement[] {
   if (hasSpoken(situation, MAX_TALK_TURNS)) return [];
   const { observation, news } = situation;
   const subjects = subjectsToClaim(trip);
@@ -78,7 +78,7 @@ export function announcement(situation: Situation, trip: readonly Stop[], mayCla
       situation.isWanted(statement.class, statement.subject) &&
       !subjects.includes(statement.subject),
   ).length;
-  const isFinished = (statement: Statement): boolean =>
+  const isFinished = (statement: PlainStatement): boolean =>
     statement.kind === "done" || (statement.kind === "searched" && statement.share === 1);
   // Other news can wait for the next message.
   const isUrgent =

@@ -1,10 +1,11 @@
 // The planner for deliveries. Whenever it learns something it plans its next trip afresh, says what has changed, and sets out.
 import { CONTINUE } from "../../../sim/skills/registry.js";
 import type { DeliveryPart } from "../../goals/delivery/kind.js";
+import { errandsOf } from "../../harness/errands.js";
 import { isHidden } from "../../harness/options.js";
 import type { Decision } from "../../policy.js";
-import { talkCommand } from "../../talk/statements.js";
-import { understand } from "../../talk/understand.js";
+import type { Situation } from "../../situation.js";
+import { subjectsOf, talkCommand } from "../../talk/statements.js";
 import { announcement } from "../delivery/claims.js";
 import { commandForStop, deliverCommand, unloadCommand } from "../delivery/hands.js";
 import { dropOffTargetOf, isAllowed, stopsOf } from "../delivery/stops.js";
@@ -46,16 +47,28 @@ function speech({ situation, harness, team }: Decision, trip: readonly Stop[]): 
 
 /** Whether the agent was woken by anything other than messages, or by a message that affects its plan. */
 function hasReasonToReplan({ observation, situation }: Decision): boolean {
-  const { wake, messages, self, doing } = observation;
+  const { wake, self, doing } = observation;
   if (wake.some((reason) => reason !== "message")) return true;
   const subjects = situation.memory.claims.get(self.name)?.subjects;
   const isOwn = (name: string): boolean => !subjects || subjects.includes(name) || doing!.includes(name);
-  return messages.some(({ text }) =>
-    understand(text).some((statement) => {
-      if (statement.kind === "found" || statement.kind === "request") return true;
-      return statement.kind === "searched" ? isOwn(statement.subject) : statement.subjects.some(isOwn);
-    }),
+  return situation.memory.conversation.heard.some((statement) =>
+    ["searched", "claim", "done"].includes(statement.kind) ? subjectsOf(statement).some(isOwn) : true,
   );
+}
+
+/** The stop for the first errand that the agent can set out on: a place to search, or an object for which it has room. */
+function requestedStop(situation: Situation, { load }: DeliveryPart, stops: readonly Stop[]): Stop | undefined {
+  const { plan, observation } = situation;
+  for (const { subject: name } of errandsOf(situation)) {
+    const piece = observation.furniture.find((each) => each.name === name);
+    const room = plan.indexOf(piece?.room ?? name);
+    const command = `${piece ? "Navigate" : "Explore"}[${name}]`;
+    if (room !== undefined)
+      return { kind: "room", name, command, position: plan.centres[room]!, room, yield: 0, cost: 0 };
+    const stop = stops.find((each) => each.name === name);
+    if (stop && load.freeHands + load.usableSlots > 0) return stop;
+  }
+  return undefined;
 }
 
 export function planDelivery(decision: Decision, part: DeliveryPart): Proposal {
@@ -73,7 +86,9 @@ export function planDelivery(decision: Decision, part: DeliveryPart): Proposal {
   const unload = unloadCommand(situation, part);
   if (unload && isAllowed(decision, unload)) return propose(unload, {});
 
-  const trip = planTrip(situation, part, stopsOf(decision, part), dropOffTargetOf(situation, part));
+  const stops = stopsOf(decision, part);
+  const requested = requestedStop(situation, part, stops);
+  const trip = requested ? [requested] : planTrip(situation, part, stops, dropOffTargetOf(situation, part));
   let plan: { command: string; state: DeliveryState } = { command: WAIT, state: {} };
   if (trip[0]) plan = { command: commandForStop(part, trip[0]), state: {} };
   else if (part.load.owed > 0) plan = towardsDropOff(decision, part, last);

@@ -17,6 +17,7 @@ import {
   penaltyIn,
   type Subtask,
 } from "./context.js";
+import { requestedSubtask } from "./errands.js";
 import { makeRoom } from "./making-room.js";
 import { bestSearch, checkOnPartner, missingItems } from "./search.js";
 import { speech } from "./speech.js";
@@ -175,7 +176,7 @@ export function planHousework(decision: Decision, progress: GoalProgress): Propo
   }
 
   const context = new PlannerContext(decision, progress, state);
-  const work = makeRoom(context, state) ?? nextSubtask(context);
+  const work = requestedSubtask(context) ?? makeRoom(context, state) ?? nextSubtask(context);
   const isLeaving = !work && isFinished(context);
   const subtask = work ?? (isLeaving ? undefined : checkOnPartner(context));
   const planned = subtask?.command ?? (isLeaving ? DONE : WAIT);

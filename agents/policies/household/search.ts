@@ -21,6 +21,8 @@ const WRONG_FURNITURE = 0.03;
 const SHUT_AWAY = 0.25;
 /** The weight of a room that has been searched, where a closer search may still find something. */
 const OVERLOOKED = 0.005;
+/** The weight of a room in which a partner says that the object is. */
+const REPORTED = 20;
 /** The chance that a silent partner has already put in place an object that the agent has never seen. */
 const ALREADY_MOVED = 0.4;
 /** Multiplies that chance after each visit that found nothing. */
@@ -203,6 +205,10 @@ function searchCandidates(context: PlannerContext, missing: readonly MissingItem
         ? roomsMovedTo(context)
         : hidingPlaces(context, item.kind, unopened);
     if (item.isMoved || !context.isInformed) addStops(context, item, places);
+    for (const report of situation.memory.reports.values()) {
+      const isLocated = context.progress.beliefs.things.get(report.name)?.site !== undefined;
+      if (report.isVague && report.class === item.kind && !isLocated) addChance(places, report.room, REPORTED);
+    }
     let total = 0;
     for (const { chance } of places) total += chance;
     for (const { subject, chance } of places) if (chance > 0) addChance(candidates, subject, chance / total);

@@ -1,6 +1,6 @@
 // Decides when the household planner speaks. Each message uses up one of the agent's limited decisions.
 import { requestsOf } from "../../goals/household/news.js";
-import { type Statement, talkCommand } from "../../talk/statements.js";
+import { type PlainStatement, talkCommand } from "../../talk/statements.js";
 import type { PlannerContext, Subtask } from "./context.js";
 
 /** With fewer decisions left, the agent reports only finds and finished work. Below the second limit it is silent. */
@@ -25,7 +25,7 @@ export function speech(context: PlannerContext, subtask: Subtask | undefined, is
     state.moves.length > 0 && own && observation.tick - own.tick > decision.harness.memory.claimTicks / 2;
   const promised = isExpiring ? [] : own?.subjects;
   const isSameSubtask = subtask !== undefined && subtask.subject === state.subject && subtask.command !== "Wait[]";
-  const isUrgent = (statement: Statement): boolean => {
+  const isUrgent = (statement: PlainStatement): boolean => {
     if (statement.kind === "found") return !isLeaving && !isSameSubtask && statement.subject !== subtask?.subject;
     if (statement.kind !== "done") return false;
     const releasesPartner = progress.steps.some(
@@ -50,7 +50,7 @@ export function speech(context: PlannerContext, subtask: Subtask | undefined, is
       ((mayClaim && isClaimStale && !isIgnored) || (!subtask && requests.length > 0)));
   if (!isWorthIt) return undefined;
   const subjects = subtask ? (subtask.subjects ?? [subtask.subject]) : [];
-  const claim: Statement[] = mayClaim ? [{ kind: "claim", subjects, skill: subtask?.skill }] : [];
+  const claim: PlainStatement[] = mayClaim ? [{ kind: "claim", subjects, skill: subtask?.skill }] : [];
   const isPlace = (name: string): boolean => situation.isRoom(name) || progress.beliefs.piece(name) !== undefined;
   const command = talkCommand([...situation.news, ...requests, ...claim], isPlace);
   return context.isAllowed(command) ? command : undefined;

@@ -21,7 +21,7 @@ const CHANGES: readonly StateChange[] = [
     name: "Open",
     value: true,
     result: "opened",
-    words: { verb: "open", past: "opened" },
+    words: { verb: "open", past: "opened", adjectives: ["open"] },
     description: "Open furniture, to see and reach what is within.",
   },
   {
@@ -29,7 +29,7 @@ const CHANGES: readonly StateChange[] = [
     name: "Close",
     value: false,
     result: "closed",
-    words: { action: "close something" },
+    words: { verb: "close", past: "closed", action: "close something" },
     description: "Close furniture.",
   },
   {
@@ -39,7 +39,12 @@ const CHANGES: readonly StateChange[] = [
     achieves: "is_clean",
     faucet: "washing",
     result: "cleaned",
-    words: { verb: "clean", past: "cleaned" },
+    words: {
+      verb: "clean",
+      past: "cleaned",
+      synonyms: ["wash", "wipe", "rinse", "scrub", "dust"],
+      adjectives: ["clean", "spotless"],
+    },
     description: "Clean something that you hold or stand by. Some things need a faucet.",
   },
   {
@@ -49,7 +54,7 @@ const CHANGES: readonly StateChange[] = [
     achieves: "is_filled",
     faucet: "always",
     result: "filled",
-    words: { verb: "fill", past: "filled" },
+    words: { verb: "fill", past: "filled", synonyms: ["refill", "top up"], adjectives: ["full"] },
     description: "Fill something at a faucet.",
   },
   {
@@ -59,7 +64,14 @@ const CHANGES: readonly StateChange[] = [
     // Goals use Pour to empty the object in hand, which planners do at a sink.
     effect: { state: "is_filled", value: false, predicate: "is_empty", onHeld: true },
     faucet: "always",
-    words: { verb: "empty", past: "emptied", action: "pour something", label: "Pour into" },
+    words: {
+      verb: "empty",
+      past: "emptied",
+      synonyms: ["drain", "pour"],
+      adjectives: ["empty"],
+      action: "pour something",
+      label: "Pour into",
+    },
     result: "poured into",
     description: "Empty the filled object in your hand into another, or into furniture with a faucet.",
     accepts: ({ scenario }, thing) =>
@@ -80,7 +92,13 @@ const CHANGES: readonly StateChange[] = [
     value: true,
     achieves: "is_powered_on",
     result: "switched on",
-    words: { verb: "switch on", past: "switched on", action: "switch something on", label: "Switch on" },
+    words: {
+      verb: "switch on",
+      past: "switched on",
+      synonyms: ["turn on", "power on", "power up", "activate", "boil"],
+      action: "switch something on",
+      label: "Switch on",
+    },
     description: "Switch something on.",
   },
   {
@@ -89,7 +107,13 @@ const CHANGES: readonly StateChange[] = [
     value: false,
     achieves: "is_powered_off",
     result: "switched off",
-    words: { verb: "switch off", past: "switched off", action: "switch something off", label: "Switch off" },
+    words: {
+      verb: "switch off",
+      past: "switched off",
+      synonyms: ["turn off", "power off", "power down", "deactivate"],
+      action: "switch something off",
+      label: "Switch off",
+    },
     description: "Switch something off.",
   },
 ];

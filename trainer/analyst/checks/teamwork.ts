@@ -1,6 +1,7 @@
 // Checks for errors of communication: useless messages, findings that were not shared, and claims that were ignored.
 
-import type { Statement } from "../../../agents/talk/statements.js";
+import { listenerFor } from "../../../agents/talk/listener.js";
+import { STATEMENT_KINDS, type Statement } from "../../../agents/talk/statements.js";
 import { understand } from "../../../agents/talk/understand.js";
 import { countOf } from "../../../sim/goal/matching.js";
 import { picksUp } from "../../../sim/skills/declaration.js";
@@ -26,33 +27,40 @@ export const ignoredClaim: Checker = (indexed, act) => {
 
 const isSpoken = ({ skill, result }: IndexedDecision): boolean => skill === "Talk" && result?.status === "done";
 
-function claimIn({ text }: IndexedDecision): string | undefined {
-  const claim = understand(text).findLast(({ kind }) => kind === "claim");
+/** The news, claims and requests in a message. A question or a greeting is not judged. */
+function statementsIn({ replay }: TraceIndex, text: string): Statement[] {
+  return understand(text, listenerFor(replay.scenario)).filter(({ kind }) =>
+    STATEMENT_KINDS.some((each) => each === kind),
+  );
+}
+
+function claimIn(indexed: TraceIndex, { text }: IndexedDecision): string | undefined {
+  const claim = statementsIn(indexed, text).findLast(({ kind }) => kind === "claim");
   return claim?.kind === "claim" ? `${claim.skill} ${claim.subjects}` : undefined;
 }
 
 /** Whether a statement is out of date or a repeat. It is only asked of messages that carry no news. */
-function isStale(act: IndexedDecision, statement: Statement): boolean {
+function isStale(indexed: TraceIndex, act: IndexedDecision, statement: Statement): boolean {
   if (statement.kind === "claim") {
-    const last = lastBefore(act, (earlier) => isSpoken(earlier) && claimIn(earlier));
-    return last !== undefined && claimIn(last) === claimIn(act);
+    const last = lastBefore(act, (earlier) => isSpoken(earlier) && claimIn(indexed, earlier));
+    return last !== undefined && claimIn(indexed, last) === claimIn(indexed, act);
   }
   const isSame = (other: Statement): boolean => JSON.stringify(other) === JSON.stringify(statement);
   return (
     statement.kind !== "request" ||
-    !!lastBefore(act, (earlier) => isSpoken(earlier) && understand(earlier.text).some(isSame))
+    !!lastBefore(act, (earlier) => isSpoken(earlier) && statementsIn(indexed, earlier.text).some(isSame))
   );
 }
 
 /** An errand that the agent interrupted in order to claim it, and then abandoned without having learned anything new. */
 function droppedClaim(indexed: TraceIndex, act: IndexedDecision): string | undefined {
-  const [statement, ...others] = understand(act.text);
+  const [statement, ...others] = statementsIn(indexed, act.text);
   const [subject, ...later] = statement?.kind === "claim" ? statement.subjects : [];
   if (!subject || others.length + later.length > 0 || !act.doing?.includes(`[${subject}`)) return undefined;
   let { next } = act;
   const isUnprompted = ({ step }: IndexedDecision): boolean =>
     indexed.replay.decisions[step]!.wake.every((why) => why === "result");
-  while (next?.skill === "Talk" && isUnprompted(next) && !claimIn(next)) next = next.next;
+  while (next?.skill === "Talk" && isUnprompted(next) && !claimIn(indexed, next)) next = next.next;
   const hasDropped = next && next.skill !== "Talk" && isUnprompted(next) && next.subject !== subject;
   return hasDropped ? `${act.agent} claimed ${subject}, and at once left it for ${next!.command}.` : undefined;
 }
@@ -60,14 +68,14 @@ function droppedClaim(indexed: TraceIndex, act: IndexedDecision): string | undef
 export const emptyTalk: Checker = (indexed, act) => {
   if (!isSpoken(act) || indexed.fact(act, "news") > 0) return undefined;
   if (indexed.fact(act, "partners") === 0) return `${act.agent} had nobody to talk to.`;
-  const statements = understand(act.text);
-  if (!statements.every((statement) => isStale(act, statement))) return droppedClaim(indexed, act);
+  const statements = statementsIn(indexed, act.text);
+  if (!statements.every((statement) => isStale(indexed, act, statement))) return droppedClaim(indexed, act);
   const before = lastBefore(act, (earlier) => isSpoken(earlier) && earlier.text === act.text);
   if (before) return `${act.agent} had said the same at tick ${before.tick}.`;
   // A message that the parser does not understand is not judged, since a person or a model may understand it.
   const isUnderstood = act.text
     .split(SENTENCE_END)
-    .every((sentence) => sentence.trim() === "" || understand(sentence).length > 0);
+    .every((sentence) => sentence.trim() === "" || statementsIn(indexed, sentence).length > 0);
   return isUnderstood ? `${act.agent} said nothing that had not been said.` : undefined;
 };
 

@@ -1,0 +1,174 @@
+// Words the agent's reply to its partners. Every sentence here is one that a built-in listener reads without answering.
+import { isTakeable } from "../../sim/observation.js";
+import { parseCommand, splitArguments } from "../../sim/skills/command.js";
+import { kindOf, SKILLS } from "../../sim/skills/registry.js";
+import type { Errand, Prompting } from "../conversation.js";
+import { HouseholdPart } from "../goals/household/kind.js";
+import { heardPlaceOf } from "../hearsay.js";
+import type { Situation } from "../situation.js";
+import { spoken } from "../talk/quoting.js";
+import { list, type PlainStatement, type QuestionTopic, sentence, verbOf, whereabouts } from "../talk/statements.js";
+import { obstacleTo } from "./errands.js";
+
+/** Said before Done[], by an agent that has been asked anything. */
+export const FAREWELL = "I am stopping now.";
+/** After this many, unreadable messages go unanswered: each reply uses up some of the agent's limited commands. */
+const MAX_MISUNDERSTANDINGS = 3;
+/** The most things that one answer lists. */
+const MAX_LISTED = 8;
+
+const FAILURES: Readonly<Record<string, string>> = {
+  no_room: "there is no room for it",
+  unreachable: "I cannot reach it",
+  blocked: "the way is blocked",
+};
+
+function say({ isRoom, observation }: Situation, statement: PlainStatement): string {
+  return sentence(statement, (name) => isRoom(name) || observation.furniture.some((piece) => piece.name === name));
+}
+
+function whereIs(situation: Situation, name: string): string {
+  const { observation, memory } = situation;
+  const piece = observation.furniture.find((each) => each.name === name);
+  if (piece) return `${spoken(name)} is in ${spoken(piece.room)}.`;
+  const heard = heardPlaceOf(memory, observation, name);
+  if (heard) {
+    const place = [heard.placement && whereabouts(heard.placement), heard.room && `in ${spoken(heard.room)}`];
+    return `I heard that ${spoken(name)} is ${place.filter(Boolean).join(" ")}.`;
+  }
+  const seen = situation.sightingOf(name);
+  if (!seen || seen.missing || memory.absences.has(name)) return `I don't know where ${spoken(name)} is.`;
+  const { heldBy, within, on, inside, room } = seen;
+  if (heldBy === observation.self.name) return `I am holding ${spoken(name)}.`;
+  const taken = memory.taken.get(name);
+  const holder = heldBy ?? (taken && taken.tick > seen.tick ? taken.by : undefined);
+  if (holder) return `I think ${spoken(name)} is with ${spoken(holder)}.`;
+  const container = within ?? inside;
+  const spot = container ? `within ${spoken(container)}` : on ? `on ${spoken(on)}` : "on the floor";
+  return `${spoken(name)} is ${spot} in ${spoken(room)}.`;
+}
+
+/** A sentence for each state of a thing that a skill can set, as far as the agent knows. */
+function statesOf(situation: Situation, name: string): string[] {
+  const { observation, memory } = situation;
+  const seen = situation.sightingOf(name);
+  const change = memory.changes.get(name);
+  const known = seen?.states ?? observation.furniture.find((piece) => piece.name === name)?.states;
+  const states = change && change.tick > (seen?.tick ?? -1) ? { ...known, ...change.states } : known;
+  return [...SKILLS.values()].flatMap(({ effect, words }) => {
+    const value = effect?.value && !effect.onHeld && words.past ? states?.[effect.state] : undefined;
+    return value === undefined
+      ? []
+      : `${spoken(name)} is ${value ? "" : "not "}${words.adjectives?.[0] ?? words.past}.`;
+  });
+}
+
+function doing(situation: Situation): string[] {
+  const { observation, memory } = situation;
+  const { self } = observation;
+  const { skill = "", text = "" } = parseCommand(observation.doing ?? "") ?? {};
+  const isWork = ["search", "pick", "place"].includes(kindOf(skill) ?? "");
+  const subjects = isWork ? splitArguments(text).slice(0, 1) : (memory.claims.get(self.name)?.subjects ?? []);
+  const held = self.hands.filter((name) => name !== null);
+  const rest = subjects.filter((name) => !held.includes(name));
+  return [
+    `I am in ${spoken(self.room)}.`,
+    ...(held.length > 0 ? [`I am holding ${list(held)}.`] : []),
+    ...(rest.length > 0 ? [`I am working on ${list(subjects)}.`] : []),
+  ];
+}
+
+function needs(situation: Situation): string[] {
+  const { goals, observation } = situation;
+  const requests = goals.flatMap((part) => part.requests?.() ?? []);
+  if (requests.length > 0) return requests.map((request) => say(situation, request));
+  const sought = goals.flatMap((part) => (part instanceof HouseholdPart ? part.needs.sought : []));
+  const unsearched = observation.rooms.filter(({ name, seen }) => seen < 1 && situation.partnerSearched(name) < 1);
+  const isSearching = sought.length > 0 || goals.some((part) => !(part instanceof HouseholdPart));
+  return [
+    sought.length > 0 ? `I have not found any ${list([...new Set(sought)])} yet.` : "I need nothing just now.",
+    ...(isSearching && unsearched[0] ? [`Nobody has searched ${list(unsearched.map(({ name }) => name))}.`] : []),
+  ];
+}
+
+function answer(situation: Situation, topic: QuestionTopic, subjects: readonly string[]): string[] {
+  const { objects, rooms } = situation.observation;
+  const orElse = (sentences: string[], other: string): string[] => (sentences.length > 0 ? sentences : [other]);
+  const isAsked = (room: string): boolean => subjects.includes(room) || !subjects.some(situation.isRoom);
+  switch (topic) {
+    case "where":
+      return orElse(
+        subjects.slice(0, MAX_LISTED).map((name) => whereIs(situation, name)),
+        "I don't know.",
+      );
+    case "done": {
+      const about = (name: string): string[] => [...statesOf(situation, name), whereIs(situation, name)];
+      return orElse(subjects.slice(0, MAX_LISTED).flatMap(about), "I don't know.");
+    }
+    case "found": {
+      const found = objects.filter(
+        (seen) => isTakeable(seen) && isAsked(seen.room) && situation.isWanted(seen.class, seen.name),
+      );
+      return orElse(
+        found.slice(0, MAX_LISTED).map(({ name }) => whereIs(situation, name)),
+        "I have found nothing of use.",
+      );
+    }
+    case "searched": {
+      const searched = rooms.filter(({ name, seen }) => seen > 0 && isAsked(name));
+      const asked = subjects.filter(situation.isRoom);
+      return orElse(
+        searched.map(({ name, seen }) => say(situation, { kind: "searched", subject: name, share: seen })),
+        asked.length > 0 ? `I have not searched ${list(asked)}.` : "I have searched nothing yet.",
+      );
+    }
+    case "needs":
+      return needs(situation);
+    default:
+      return doing(situation);
+  }
+}
+
+function refusal(situation: Situation, { subject, skill }: Errand, reason: string): string {
+  const verb = skill ? verbOf(skill) : situation.isRoom(subject) ? "search" : "take";
+  return `I cannot ${verb} ${spoken(subject)}, because ${reason}.`;
+}
+
+function sentencesFor(situation: Situation, prompting: Prompting): string[] {
+  const { observation, memory } = situation;
+  switch (prompting.kind) {
+    case "question":
+      return answer(situation, prompting.topic, prompting.subjects);
+    case "errand": {
+      const { errand } = prompting;
+      if (!memory.conversation.errands.includes(errand)) return [];
+      const reason = obstacleTo(situation, errand);
+      if (reason) return [refusal(situation, errand, reason)];
+      return ["OK.", say(situation, { kind: "claim", subjects: [errand.subject], skill: errand.skill })];
+    }
+    case "failure":
+      return [
+        refusal(situation, prompting.errand, FAILURES[prompting.errand.failures.at(-1)!] ?? "I tried and failed"),
+      ];
+    case "unclear": {
+      const names = prompting.candidates.slice(0, MAX_LISTED).map(spoken);
+      if (names.length > 1) return [`Which do you mean: ${names.join(" or ")}?`];
+      return [`I don't know of any ${prompting.subject.replaceAll("_", " ")}.`];
+    }
+    case "cancel":
+      return ["OK."];
+    case "wait":
+      return ["OK, I am waiting."];
+    case "unread":
+      if (memory.conversation.unanswered.some(({ kind }) => kind !== "unread")) return [];
+      if (memory.conversation.misunderstandings >= MAX_MISUNDERSTANDINGS) return [];
+      return [`I did not understand. Try, for example: Please search ${spoken(observation.rooms[0]!.name)}.`];
+  }
+}
+
+/** The reply to all that the agent has yet to answer. Undefined if there is nothing to say. */
+export function replyOf(situation: Situation): string | undefined {
+  const { unanswered } = situation.memory.conversation;
+  if (unanswered.length === 0) return undefined;
+  return [...new Set(unanswered.flatMap((prompting) => sentencesFor(situation, prompting)))].join(" ") || undefined;
+}

@@ -1,0 +1,52 @@
+// The next command for what a partner has asked for, which comes before the planner's own choice of work.
+import type { Errand } from "../../conversation.js";
+import type { Belief } from "../../goals/household/beliefs.js";
+import { errandsOf } from "../../harness/errands.js";
+import { carryCommand, changeCommand, commandOrWalk, setDownCommand } from "./commands.js";
+import type { PlannerContext, Subtask } from "./context.js";
+import { helpingSubtasks, readySubtasks } from "./subtasks.js";
+
+/** The belief about any object or furniture. The planner's own beliefs cover only what the goal mentions. */
+function beliefIn({ progress: { beliefs }, situation }: PlannerContext, name: string): Belief | undefined {
+  const [sighting, piece] = [situation.sightingOf(name), beliefs.piece(name)];
+  return (
+    beliefs.things.get(name) ?? (sighting && beliefs.fromSighting(sighting)) ?? (piece && beliefs.fromFurniture(piece))
+  );
+}
+
+function commandFor(context: PlannerContext, { subject, skill, placement, room }: Errand): string | undefined {
+  const { situation, observation, progress } = context;
+  if (situation.isRoom(subject)) return `Explore[${subject}]`;
+  const thing = beliefIn(context, subject);
+  if (!thing) return situation.memory.reports.get(subject)?.command;
+  const { piece } = thing;
+  // An agent whose hands are full first finishes with what it holds.
+  if (!piece && !context.holds(thing) && !(thing.site && observation.self.hands.includes(null))) return undefined;
+  if (skill) return changeCommand(context, thing, skill);
+  if (piece) {
+    const isShut = piece.opens && !piece.states?.is_open && context.can("Open");
+    return isShut ? commandOrWalk(context, subject, `Open[${subject}]`) : `Navigate[${subject}]`;
+  }
+  const site = placement && progress.beliefs.siteNamed(placement);
+  if (site) return carryCommand(context, thing, site, beliefIn(context, placement.reference ?? ""));
+  const planned = [...readySubtasks(context), ...helpingSubtasks(context)].find((each) => each.subject === subject);
+  return (
+    planned?.command ?? (room === undefined ? undefined : carryCommand(context, thing, progress.beliefs.floorOf(room)))
+  );
+}
+
+export function requestedSubtask(context: PlannerContext): Subtask | undefined {
+  const { situation, observation, progress } = context;
+  for (const errand of errandsOf(situation)) {
+    const { subject, skill } = errand;
+    const command = commandFor(context, errand);
+    if (command && context.isAllowed(command)) return { subject, command, cost: 0, skill };
+  }
+  // An errand that was called off may have left the agent holding something that the goal has no use for.
+  if (!situation.memory.conversation.hasBeenAsked) return undefined;
+  const subject = observation.self.hands.find(
+    (name) => name !== null && !progress.beliefs.things.has(name) && !situation.sightingOf(name)!.capacity,
+  );
+  const command = subject && setDownCommand(context, beliefIn(context, subject)!);
+  return command ? { subject, command, cost: 0 } : undefined;
+}

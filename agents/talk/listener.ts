@@ -1,0 +1,167 @@
+// What a listener knows, against which it reads a message.
+import { OBJECTS } from "../../scenarios/catalogue/objects.js";
+import type { GoalBrief } from "../../sim/goal/brief.js";
+import type { Observation } from "../../sim/observation.js";
+import type { Scenario } from "../../sim/scenario/schema.js";
+import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
+import { SORTS, type Sort } from "./nouns.js";
+import { CONTAINER, classInName } from "./statements.js";
+
+/** A room, piece of furniture or object. An object that was spoken of only by its class has that class as its name. */
+export interface Thing {
+  readonly name: string;
+  readonly class: string;
+  readonly sort: Sort;
+  readonly room?: string;
+  /** The furniture that it is believed to be on or in. */
+  readonly site?: string;
+  readonly opens?: boolean;
+  readonly isContainer?: boolean;
+  /** Set for furniture that the listener has seen, and that is not the drop-off. Nobody need say where that is. */
+  readonly isFixture?: boolean;
+}
+
+/** What a listener remembers beyond its observation. */
+export interface Background {
+  /** The things that it has only heard of. */
+  heardOf(): Iterable<{ name: string; class: string; room?: string; site?: string }>;
+  /** The subjects of the latest messages, for "it" and "them". The latest come last. */
+  readonly topics: readonly (readonly string[])[];
+  /** True if the listener sees every object, so that no other can exist. */
+  readonly seesAll: boolean;
+}
+
+const NO_BACKGROUND: Background = { heardOf: () => [], topics: [], seesAll: false };
+const NUMBERED = /_\d+$/;
+
+/** What a goal names, and the most objects of each class that it asks for. */
+function mentionsOf(goal: GoalBrief): { names: Set<string>; classes: Map<string, number> } {
+  const names = new Set<string>();
+  const classes = new Map<string, number>(goal.dropOff ? [[goal.dropOff.class, 1]] : []);
+  for (const each of goal.propositions) {
+    const targets = { classes: each.targetClasses, names: each.targets, number: 1 };
+    for (const selection of [each, targets, ...(each.groups ?? [])]) {
+      for (const name of selection.names) names.add(name);
+      for (const kind of selection.classes) classes.set(kind, Math.max(selection.number, classes.get(kind) ?? 0));
+    }
+  }
+  return { names, classes };
+}
+
+export class Listener {
+  private cachedThings: Map<string, Thing> | undefined = undefined;
+  private cachedMentions: ReturnType<typeof mentionsOf> | undefined = undefined;
+
+  /** Without an observation, the listener knows no house, and takes every numbered name for that of a thing. */
+  constructor(
+    readonly observation?: Observation,
+    readonly speaker = "",
+    readonly background = NO_BACKGROUND,
+  ) {}
+
+  /** Everything that the listener has seen, has heard of, or finds named in the goal. */
+  get things(): ReadonlyMap<string, Thing> {
+    this.cachedThings ??= this.findThings();
+    return this.cachedThings;
+  }
+
+  private get mentions(): ReturnType<typeof mentionsOf> | undefined {
+    const goal = this.observation?.briefing.goal;
+    this.cachedMentions ??= goal && mentionsOf(goal);
+    return this.cachedMentions;
+  }
+
+  get goalClasses(): Iterable<string> {
+    return this.mentions?.classes.keys() ?? [];
+  }
+
+  /** The speaker's room, if the speaker is in sight. */
+  get speakerRoom(): string | undefined {
+    return this.observation?.partners.find(({ name }) => name === this.speaker)?.room;
+  }
+
+  isWanted({ name, class: kind }: Thing): boolean {
+    return Boolean(this.mentions?.names.has(name) || this.mentions?.classes.has(kind));
+  }
+
+  sortOf(kind: string): Sort | undefined {
+    return SORTS.get(kind) ?? (kind === CONTAINER || this.mentions?.classes.has(kind) ? "object" : undefined);
+  }
+
+  /** Whether there may be things of this sort that the listener has not seen. */
+  private mayLack(sort: Sort | undefined): boolean {
+    const { observation, background } = this;
+    if (!observation) return true;
+    if (sort === "furniture") return !observation.briefing.senses.knowsFurniture;
+    return sort === "object" && !background.seesAll;
+  }
+
+  /** Whether the listener may be told of a thing of this class that it has not seen. */
+  mayMeet(kind: string): boolean {
+    return this.mayLack(this.sortOf(kind));
+  }
+
+  /** Whether the task is about more things of a class than the `known` ones, so that a message may tell of a new one. */
+  expects(kind: string, known: number): boolean {
+    if (!this.observation || !this.mayLack(this.sortOf(kind))) return false;
+    if (!this.mentions) return known === 0;
+    if (this.isDeliveryContainer(kind)) return true;
+    return known < (this.mentions.classes.get(kind) ?? 0);
+  }
+
+  /** Whether objects of a class are containers for a delivery, and of no other use. */
+  isDeliveryContainer(kind: string): boolean {
+    if (!this.observation?.briefing.goal?.dropOff || this.mentions!.classes.has(kind)) return false;
+    return kind === CONTAINER || (Object.hasOwn(OBJECTS, kind) && OBJECTS[kind as keyof typeof OBJECTS].capacity > 0);
+  }
+
+  /** The thing with this name: a known one, or one such as `mug_3` that may exist for all the listener knows. */
+  thingNamed(name: string): Thing | undefined {
+    const known = this.things.get(name);
+    if (known || !NUMBERED.test(name)) return known;
+    const kind = classInName(name);
+    const sort = this.sortOf(kind);
+    return this.mayLack(sort) ? { name, class: kind, sort: sort ?? "object" } : undefined;
+  }
+
+  /** Whether `thingNamed` has a thing, or the name is that of a floor. It answers for most names without listing all things. */
+  canName(name: string): boolean {
+    const { observation } = this;
+    if (!observation) return true;
+    const has = (list: readonly { name: string }[]): boolean => list.some((each) => each.name === name);
+    if (has(observation.rooms) || has(observation.objects) || has(observation.furniture)) return true;
+    if (name.startsWith(FLOOR_PREFIX) && observation.rooms.some((room) => FLOOR_PREFIX + room.name === name))
+      return true;
+    const kind = classInName(name);
+    if (kind === name) return !this.sortOf(kind) && this.things.has(name);
+    return this.mayLack(SORTS.get(kind)) || this.thingNamed(name) !== undefined;
+  }
+
+  private findThings(): Map<string, Thing> {
+    const things = new Map<string, Thing>();
+    const { rooms = [], furniture = [], objects = [] } = this.observation ?? {};
+    for (const { name, type } of rooms) things.set(name, { name, class: type, sort: "room", room: name });
+    for (const { name, class: kind, room, opens, isDropOff } of furniture)
+      things.set(name, { name, class: kind, sort: "furniture", room, opens, isFixture: !isDropOff });
+    for (const { name, class: kind, room, on, within, capacity } of objects) {
+      const site = within ?? on ?? undefined;
+      things.set(name, { name, class: kind, sort: "object", room, site, isContainer: capacity > 0 });
+    }
+    const named = [...(this.mentions?.names ?? [])].map((name) => ({ name, class: classInName(name) }));
+    for (const heard of [...this.background.heardOf(), ...named]) {
+      const kind = heard.class === CONTAINER ? classInName(heard.name) : heard.class;
+      if (!things.has(heard.name)) things.set(heard.name, { ...heard, class: kind, sort: SORTS.get(kind) ?? "object" });
+    }
+    return things;
+  }
+}
+
+/** A listener that knows every name in a scenario, for reading a replay's messages afterwards. */
+export function listenerFor({ house, objects }: Scenario): Listener {
+  const rooms = house.rooms.map(({ name, type }) => ({ name, class: type, room: name }));
+  const things = [
+    ...rooms,
+    ...[...house.furniture, ...objects].map(({ name, class: kind }) => ({ name, class: kind })),
+  ];
+  return new Listener(undefined, "", { ...NO_BACKGROUND, heardOf: () => things });
+}
