@@ -2,6 +2,7 @@ import type { RandomState } from "../sim/random.js";
 import type { Planning } from "./harness/planning.js";
 import type { Sought } from "./harness/seeking.js";
 import type { Attempt, Memory } from "./memory.js";
+import type { Notes } from "./prompt/notes.js";
 
 /** All that a seat carries from one decision to the next. It survives structuredClone. */
 export interface ControllerState {
@@ -22,4 +23,6 @@ export interface ControllerState {
   /** Set while the steps are those of a command on hearsay. `isFound` once only the command itself is left to give. */
   seeking?: Sought & { isFound?: boolean };
   planning: Planning | undefined;
+  /** Kept only under a harness that shows them. */
+  notes: Notes | undefined;
 }

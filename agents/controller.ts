@@ -13,6 +13,7 @@ import type { Harness } from "./harness/schema.js";
 import { onceFound, seek } from "./harness/seeking.js";
 import { emptyMemory } from "./memory.js";
 import type { Choice, Decision } from "./policy.js";
+import { emptyNotes, showsNotes, updateNotes } from "./prompt/notes.js";
 import { remember, rememberSaying } from "./remember.js";
 import { Situation } from "./situation.js";
 
@@ -34,6 +35,7 @@ export function freshControllerState(seed: number, seat: number, playsAsV1 = tru
     steps: [],
     seeking: undefined,
     planning: undefined,
+    notes: undefined,
   };
 }
 
@@ -103,6 +105,7 @@ export function beginTurn(
 ): Turn {
   const heard = runsElsewhere ? [] : remember(state.memory, observation, harness);
   noteResult(state, observation, harness);
+  if (showsNotes(harness)) state.notes = updateNotes(state.notes ?? emptyNotes(), observation, harness);
   const { planRounds } = harness.deliberation;
   if (planRounds > 0) {
     state.planning ??= startPlanning();

@@ -86,6 +86,16 @@ export const hookSchema = z
     error: "Only a bias has this. Remove it, or write action: bias.",
   });
 
+/**
+ * A `sighting` and a `message` are the simulator's reasons for waking an agent. The other two are kinds of message: a
+ * `request` is anything but a partner's report on its own work, and a `mention` names what the agent's command is about.
+ */
+const WAKE_CAUSES = ["sighting", "message", "request", "mention"] as const;
+export type WakeCause = (typeof WAKE_CAUSES)[number];
+
+/** `when` tests the facts of the command in progress. */
+const wakeRule = z.strictObject({ for: z.enum(WAKE_CAUSES), when: conditionSchema.optional() });
+
 const deliberation = z.strictObject({
   /** How often each agent may speak in agreeing on a plan, before anyone moves. */
   planRounds: whole(0, 10, 0),
@@ -118,6 +128,8 @@ const harnessSchema = z.strictObject({
   memory: memory.prefault({}),
   tools: tools.prefault({}),
   hooks: z.array(hookSchema).max(100).default([]),
+  /** If given, a model is asked in the middle of a command only when one of these rules applies. */
+  wake: z.array(wakeRule).max(100).optional(),
   laws: lawsSchema.default([]),
   deliberation: deliberation.prefault({}),
   limits: limits.prefault({}),
@@ -134,6 +146,7 @@ export function checkHarness(data: unknown): Harness {
   const harness = parseWith(harnessSchema, data);
   const conditions = [
     ...harness.hooks.map(({ when }, index) => ({ path: ["hooks", index, "when"], condition: when })),
+    ...(harness.wake ?? []).map(({ when }, index) => ({ path: ["wake", index, "when"], condition: when })),
     ...harness.laws.map(({ avoid, prefer }, index) => ({
       path: ["laws", index, avoid ? "avoid" : "prefer"],
       condition: avoid ?? prefer,

@@ -1,6 +1,7 @@
 // The harnesses that come with Cohabit, each given as its differences from the base, and the `extends` key.
 import { InvalidDocument, quote, suggestion } from "../../sim/errors.js";
 import { checkHarness, type Harness, type HarnessInput } from "./schema.js";
+import { NOTES_QUESTION, NOTES_SITUATION, NOTES_SYSTEM } from "./templates.js";
 
 const NO_TALK = { say: [], without: ["Talk"] };
 
@@ -41,8 +42,24 @@ Unsearched: {{unsearched}}.
 {{/unsearched}}
 {{hints}}`;
 
+const NOTES = {
+  prompt: { system: NOTES_SYSTEM, situation: NOTES_SITUATION, question: NOTES_QUESTION },
+  memory: { commands: 24 },
+};
+
 const SHIPPED = {
   base: {},
+  lean: {
+    ...NOTES,
+    wake: [
+      { for: "request" },
+      { for: "mention" },
+      { for: "sighting", when: { skill: ["Wait", "Wander"] } },
+      // With time to spare, finishing a search costs less than breaking it off and coming back.
+      { for: "sighting", when: { skill: "Explore", spareSeconds: { max: 100 } } },
+    ],
+  },
+  notes: NOTES,
   dialog: {},
   react: { tools: NO_TALK },
   coela: { prompt: { menu: true, draft: COELA_DRAFT }, tools: { say: [] } },
@@ -64,6 +81,8 @@ const SHIPPED = {
 
 export const HARNESS_PURPOSES: Readonly<Record<keyof typeof SHIPPED, string>> = {
   base: "the built-in agents' own, and the same as dialog",
+  lean: "as notes, but is asked in the middle of a command only when that may matter",
+  notes: "as dialog, with what commands cost, in an order that a prefix cache can use",
   dialog: "works from the instruction alone, talks, and writes its own commands",
   react: "the same, without talk",
   coela: "drafts a message, then chooses from a menu",

@@ -9,11 +9,17 @@ const VARIABLES = [
   "canTalk",
   "instruction",
   "skills",
+  "commands",
   "skillNames",
   "abilities",
   "laws",
   "format",
+  "replyForm",
   "rooms",
+  "furniture",
+  "notes",
+  "time",
+  "surroundings",
   "unsearched",
   "objects",
   "dialogue",
@@ -78,6 +84,56 @@ Your last commands:
 {{#hints}}
 {{hints}}
 {{/hints}}`;
+
+/** The templates of `notes` put what never changes first, then the notes, which grow at their end, and the present last. */
+export const NOTES_SYSTEM = `You are {{name}}, at work in a house{{#partners}} with {{partners}}. You all act at the same time, and are scored as a team{{/partners}}.
+
+Task: {{instruction}}
+
+Your commands:
+{{commands}}
+{{#abilities}}
+{{abilities}}
+{{/abilities}}
+
+Use names exactly as they are listed. Give Done[] only when the whole task is finished.
+{{#canTalk}}
+Talk when it saves work: divide the job, pass on what you find, and ask for what you cannot do. Keep it short.
+{{/canTalk}}
+{{#laws}}
+
+Keep these laws, and name any that guides you, as in "Law 1":
+{{laws}}
+{{/laws}}
+
+{{replyForm}}`;
+
+export const NOTES_SITUATION = `Furniture (closed unless your notes say open):
+{{furniture}}
+{{#plan}}
+
+The team's plan: {{plan}}
+{{/plan}}
+
+Your notes, oldest first. Each thing is as you last saw it:
+{{notes}}
+
+Now, at {{time}}:
+{{#team}}
+{{team}}
+{{/team}}
+{{surroundings}}
+{{status}}
+{{#hints}}
+{{hints}}
+{{/hints}}`;
+
+export const NOTES_QUESTION = `{{#options}}
+Options:
+{{options}}
+
+{{/options}}
+What do you do next?`;
 
 export const QUESTION = `{{#options}}
 Options:

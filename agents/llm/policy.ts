@@ -9,6 +9,7 @@ import { type Answer, consult } from "./consult.js";
 import { thinkHeavily, vote } from "./heavy.js";
 import type { Model } from "./model.js";
 import { citedLaws } from "./reading.js";
+import { continueUnasked } from "./waking.js";
 
 /** Builds the decision's record from all the `answers`. `final` is the one whose command is played. */
 function choiceFrom({ harness }: Decision, final: Answer, answers: readonly Answer[]): Choice {
@@ -22,6 +23,8 @@ function choiceFrom({ harness }: Decision, final: Answer, answers: readonly Answ
   const cited = citedLaws(reasoning ?? "", harness.laws.length);
   return {
     command: final.command ?? NO_COMMAND,
+    // The model has now read every message: see continueUnasked.
+    ...(harness.wake && { state: 0 }),
     system: final.prompt.system,
     prompt: final.prompt.user,
     reply,
@@ -41,6 +44,8 @@ export async function chooseByModel(model: Model, decision: Decision): Promise<C
   const { prompt, deliberation, limits } = harness;
   const limit = (["refusals", "decisions"] as const).find((name) => seat[name] >= limits[name]);
   if (limit) return { command: "Done[]", gaveUp: limit };
+  const unasked = continueUnasked(decision);
+  if (unasked) return unasked;
 
   const canTalk = toolsOf(decision).some(({ name }) => name === "Talk");
   if (canTalk && seat.planning && !seat.planning.isOver) {
@@ -61,7 +66,7 @@ export async function chooseByModel(model: Model, decision: Decision): Promise<C
   return choiceFrom(decision, vote(last) ?? vote(thinkers) ?? last[0]!, [...drafts, ...thinkers, ...rounds.flat()]);
 }
 
-/** A team member played by a language model. It is stateless: its only memory is the harness's. */
+/** A team member played by a language model. The model's only memory is the harness's. */
 export function modelMember(name: string, model: Model, harness: Harness): Member {
   const policy: Policy = {
     needsGuidance: harness.prompt.menu,

@@ -12,8 +12,8 @@ import { attemptLine, furnitureWords, messageLine, objectLine } from "./words.js
 const RANKS = ["scenery", "clutter", "old", "furniture", "spareOption", "needed", "recent"] as const;
 type Rank = (typeof RANKS)[number];
 
-const RECENT_COMMANDS = 3;
-const RECENT_MESSAGES = 4;
+export const RECENT_COMMANDS = 3;
+export const RECENT_MESSAGES = 4;
 /** A menu is never cut below this, nor below one option for each skill. */
 const MIN_OPTIONS = 8;
 
@@ -33,11 +33,11 @@ export interface Knowledge {
   readonly options: readonly Line[];
 }
 
-const worthOf = (rank: Rank, remoteness: number): number => RANKS.indexOf(rank) + 1 / (2 + remoteness);
+export const worthOf = (rank: Rank, remoteness: number): number => RANKS.indexOf(rank) + 1 / (2 + remoteness);
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}+/gu) ?? [];
 
-function mentionedIn(instruction: string): (thing: { name: string; class: string }) => boolean {
+export function mentionedIn(instruction: string): (thing: { name: string; class: string }) => boolean {
   const words = new Set(wordsOf(instruction).flatMap((word) => [word, pluralize.singular(word)]));
   return ({ name, class: kind }) => wordsOf(`${name} ${kind}`).some((word) => words.has(word));
 }

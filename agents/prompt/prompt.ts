@@ -1,9 +1,12 @@
 import { fill, heavySkillText, type Variable } from "../harness/templates.js";
 import type { Decision } from "../policy.js";
+import { commandLines } from "./commands.js";
 import { type Knowledge, knowledgeOf, type Line } from "./knowledge.js";
-import { abilityLines, formatOf, hintLines, toolLine, toolsOf } from "./rules.js";
+import { emptyNotes, noteLines, showsNotes, updateNotes } from "./notes.js";
+import { abilityLines, formatOf, hintLines, replyFormOf, toolLine, toolsOf } from "./rules.js";
+import { surroundingLines } from "./surroundings.js";
 import { estimateTokens, MESSAGE_TOKENS } from "./tokens.js";
-import { quoted, roomWords, statusLines, teammateLine } from "./words.js";
+import { furnitureWords, quoted, roomName, roomWords, seconds, statusLines, teammateLine } from "./words.js";
 
 /** A decision as text for a language model. */
 export interface Prompt {
@@ -24,7 +27,7 @@ export interface PromptOptions {
 }
 
 type Values = Record<Variable, string>;
-type GrowingParts = "rooms" | "objects" | "dialogue" | "history" | "options";
+type GrowingParts = "rooms" | "furniture" | "notes" | "objects" | "dialogue" | "history" | "options";
 
 function fixedValues(decision: Decision): Omit<Values, GrowingParts | "thoughts"> {
   const { observation, harness, seat, team = [] } = decision;
@@ -37,10 +40,14 @@ function fixedValues(decision: Decision): Omit<Values, GrowingParts | "thoughts"
     canTalk: tools.some(({ name }) => name === "Talk") ? "yes" : "",
     instruction: briefing.instruction,
     skills: tools.map(toolLine).join("\n"),
+    commands: commandLines(tools, briefing).join("\n"),
     skillNames: tools.map(({ name }) => name).join(", "),
     abilities: abilityLines(decision).join("\n"),
     laws: harness.laws.map(({ text }, index) => `Law ${index + 1}: ${text}`).join("\n"),
     format: formatOf(harness),
+    replyForm: replyFormOf(harness),
+    time: seconds(observation.tick),
+    surroundings: surroundingLines(decision).join("\n"),
     unsearched: observation.rooms.flatMap(({ name, seen }) => (seen < 1 ? name : [])).join(", "),
     status: statusLines(observation, decisions && decisions - seat.commands),
     team: team.map(({ observation: theirs, command, history }) => teammateLine(theirs, command, history)).join("\n"),
@@ -49,25 +56,49 @@ function fixedValues(decision: Decision): Omit<Values, GrowingParts | "thoughts"
   };
 }
 
+interface Lines extends Knowledge {
+  /** The furniture without its states, ranked without regard to distance, so that the list is the same at every turn. */
+  readonly fixtures: Knowledge["furniture"];
+  readonly notes: readonly Line[];
+}
+
+function linesOf(decision: Decision, menu: readonly string[]): Lines {
+  const { observation, harness, seat } = decision;
+  const known = knowledgeOf(decision, menu);
+  const fixtures = observation.furniture.map((piece, index) => ({
+    room: piece.room,
+    text: furnitureWords({ ...piece, states: undefined }),
+    worth: Math.floor(known.furniture[index]!.worth),
+  }));
+  // A seat that played under another harness has kept no notes, so they begin with this observation.
+  const notes = showsNotes(harness) ? noteLines(seat.notes ?? updateNotes(emptyNotes(), observation, harness)) : [];
+  return { ...known, fixtures, notes };
+}
+
 const textsFrom = (lines: readonly Line[], least: number): string[] =>
   lines.filter(({ worth }) => worth >= least).map(({ text }) => text);
 
 /** The template values for the growing parts, keeping only lines whose worth is at least `least`. */
-function growingValues(decision: Decision, known: Knowledge, least: number): Pick<Values, GrowingParts> {
+function growingValues(decision: Decision, known: Lines, least: number): Pick<Values, GrowingParts> {
   const { situation, observation, harness } = decision;
   const counted = (lines: readonly Line[], bullet = ""): string[] => {
     const shown = textsFrom(lines, least);
     return shown.length < lines.length ? [...shown, `${bullet}${lines.length - shown.length} not shown`] : shown;
   };
+  const roomLine = (label: string, name: string, pieces: Knowledge["furniture"], separator: string): string => {
+    const furniture = counted(pieces.filter(({ room }) => room === name)).join(separator);
+    return `- ${label}${furniture && `: ${furniture}`}`;
+  };
   const rooms = observation.rooms.map((room, index) => {
     const metres = index === situation.room ? undefined : situation.distanceTo(situation.plan.centres[index]!, index);
-    const furniture = counted(known.furniture.filter((piece) => piece.room === room.name)).join(", ");
-    return `- ${roomWords(room, metres)}${furniture && `: ${furniture}`}`;
+    return roomLine(roomWords(room, metres), room.name, known.furniture, ", ");
   });
   // A constrained reply copies an option, so numbers would only cost tokens.
   const bullet = (index: number): string => (harness.prompt.constrained ? "" : `${index + 1}. `);
   return {
     rooms: rooms.join("\n"),
+    furniture: observation.rooms.map((room) => roomLine(roomName(room), room.name, known.fixtures, " ")).join("\n"),
+    notes: counted(known.notes).join("\n") || "None yet.",
     objects: counted(known.objects, "- ").join("\n") || "None yet.",
     dialogue: textsFrom(known.dialogue, least).join("\n"),
     history: textsFrom(known.history, least).join("\n"),
@@ -86,7 +117,7 @@ export function wordDecision(decision: Decision, promptOptions: PromptOptions): 
   const { prompt, memory, deliberation } = decision.harness;
   const { templates = [prompt.question], draft, thoughts = "", tokens = memory.tokens } = promptOptions;
   const menu = prompt.menu ? [...new Set([...decision.options, ...(draft ? [draft] : [])])] : [];
-  const known = knowledgeOf(decision, menu);
+  const known = linesOf(decision, menu);
   const fixed = { ...fixedValues(decision), thoughts };
   const skill = deliberation.thinkers > 1 && deliberation.by === "text" ? [heavySkillText(deliberation.thinkers)] : [];
   const withLeast = (least: number): Prompt => {

@@ -50,11 +50,12 @@ export function hintLines(decision: Decision): string[] {
   return hooks.filter(({ when }) => candidates.some((facts) => holds(when, facts))).map(({ text }) => `Hint: ${text}`);
 }
 
-export function formatOf({ prompt: { menu, constrained, thought } }: Harness): string {
-  if (constrained) {
-    return `Choose the best option. Reply in JSON: {${thought ? '"thought": a sentence or two, ' : ""}"command": the option}`;
-  }
+export function replyFormOf({ prompt: { menu, constrained, thought } }: Harness): string {
+  if (constrained) return `Reply in JSON: {${thought ? '"thought": a sentence or two, ' : ""}"command": the option}`;
   const action = `Action: ${menu ? "one of the options" : "one command, as Skill[arguments]"}`;
-  if (!thought) return `What do you do next? Reply with one line:\n${action}`;
-  return `What do you do next? Reply in this form:\nThought: a sentence or two\n${action}`;
+  return thought ? `Reply in this form:\nThought: a sentence or two\n${action}` : `Reply with one line:\n${action}`;
+}
+
+export function formatOf(harness: Harness): string {
+  return `${harness.prompt.constrained ? "Choose the best option." : "What do you do next?"} ${replyFormOf(harness)}`;
 }

@@ -3,11 +3,11 @@
 import type { States } from "../../sim/goal/scene.js";
 import { round } from "../../sim/math.js";
 import type { AgentView, KnownFurniture, Message, Observation, RoomView, Sighting } from "../../sim/observation.js";
+import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import type { Attempt } from "../memory.js";
 import { classInName } from "../talk/statements.js";
 import { firstTokens } from "./tokens.js";
 
-const TICKS_A_SECOND = 30;
 const MAX_MESSAGE_TOKENS = 250;
 const MAX_COMMAND_TOKENS = 40;
 
@@ -23,12 +23,12 @@ const STATE_WORDS: Readonly<Record<string, readonly [no: string, yes: string]>> 
 
 type Part = string | false | undefined | null;
 
-const seconds = (ticks: number): string => `${Math.round(ticks / TICKS_A_SECOND)} s`;
+export const seconds = (ticks: number): string => `${Math.round(ticks / TICKS_PER_SECOND)} s`;
 const joined = (parts: readonly Part[], by = ", "): string => parts.filter(Boolean).join(by);
 const inBrackets = (parts: readonly Part[]): string => (parts.some(Boolean) ? ` (${joined(parts)})` : "");
 const kindUnlessNamed = (name: string, kind: string): Part => classInName(name) !== kind && kind;
 
-function stateWords(states: States = {}): string[] {
+export function stateWords(states: States = {}): string[] {
   return Object.entries(states).map(([state, value]) =>
     Object.hasOwn(STATE_WORDS, state)
       ? STATE_WORDS[state]![Number(value)]!
@@ -41,13 +41,15 @@ export function furnitureWords({ name, class: kind, isDropOff, opens, faucet, st
   return name + inBrackets([...notes, opens && !states && "opens", ...stateWords(states)]);
 }
 
+export const roomName = ({ name, type }: RoomView): string => name + inBrackets([kindUnlessNamed(name, type)]);
+
 export function roomWords({ name, type, seen }: RoomView, metres: number | undefined): string {
   const search = seen === 1 ? "searched" : seen === 0 ? "not searched" : `${Math.round(seen * 100)}% searched`;
   const away = metres === undefined ? "you are here" : Number.isFinite(metres) && `${Math.round(metres)} m`;
   return name + inBrackets([kindUnlessNamed(name, type), search, away]);
 }
 
-function placeOf(sighting: Sighting, self: string, metres: number): string {
+export function placeOf(sighting: Sighting, self: string, metres: number): string {
   const { room, on, within, heldBy, inside, missing, delivered, usedUp } = sighting;
   const holder = heldBy && `held by ${heldBy === self ? "you" : heldBy}`;
   if (delivered || usedUp) return joined([delivered ? "delivered" : "used up", holder]);
@@ -57,15 +59,14 @@ function placeOf(sighting: Sighting, self: string, metres: number): string {
   return joined([place, !heldBy && Number.isFinite(metres) && `${Math.round(metres)} m`]);
 }
 
+export function objectWords({ name, class: kind, capacity, states }: Sighting, remarks: readonly Part[]): string {
+  const notes = [kindUnlessNamed(name, kind), capacity > 0 && `container for ${capacity}`, ...stateWords(states)];
+  return name + inBrackets([...notes, ...remarks]);
+}
+
 export function objectLine(sighting: Sighting, self: string, metres: number): string {
-  const { name, class: kind, capacity, states, needsWashing } = sighting;
-  const notes = [
-    kindUnlessNamed(name, kind),
-    capacity > 0 && `container for ${capacity}`,
-    ...stateWords(states),
-    needsWashing && !states?.is_clean && "needs a faucet to clean",
-  ];
-  return `- ${name}${inBrackets(notes)}: ${placeOf(sighting, self, metres)}`;
+  const faucet = sighting.needsWashing && !sighting.states?.is_clean && "needs a faucet to clean";
+  return `- ${objectWords(sighting, [faucet])}: ${placeOf(sighting, self, metres)}`;
 }
 
 /** Quotes a message on one line, so that it cannot be mistaken for part of the prompt. */
@@ -77,7 +78,7 @@ export function messageLine({ tick, from, text }: Message, self: string): string
   return `- ${from === self ? "You" : from}, at ${seconds(tick)}: ${quoted(text)}`;
 }
 
-function commandWords(command: string): string {
+export function commandWords(command: string): string {
   return firstTokens(command.replace(/\s+/g, " "), MAX_COMMAND_TOKENS);
 }
 
@@ -107,6 +108,10 @@ export function statusLines({ tick, self, partners, doing, briefing }: Observati
     ],
     "\n",
   );
+}
+
+export function passedLine(partner: AgentView): string {
+  return `On the way you saw ${partner.name} in ${partner.room}, holding ${holding(partner)}.`;
 }
 
 export function teammateLine({ self }: Observation, command: string | null, history: readonly Attempt[]): string {

@@ -14,19 +14,61 @@ function mentions(text: string, name: string): boolean {
   return new RegExp(`\\b${stem}(?:s|es)?\\b`).test(text);
 }
 
+const sectionOf = (prompt: string, title: string) =>
+  prompt.split(`${title}:\n`)[1]?.split("\n\n")[0]?.split("\n") ?? [];
+
+function thingsIn(lines: string[]): Thing[] {
+  return lines.flatMap((line) => {
+    const [, name, notes = "", place = ""] = /^- (\S+?)(?: \((.*?)\))?(?:: (.*))?$/.exec(line) ?? [];
+    return name ? [{ name, notes, place, metres: Number(/(\d+) m\b/.exec(`${notes} ${place}`)?.[1] ?? 0) }] : [];
+  });
+}
+
+/** Reads a prompt that is worded as under `dialog`. */
+function readLists(prompt: string) {
+  return {
+    rooms: thingsIn(sectionOf(prompt, "Rooms and furniture")),
+    objects: thingsIn(sectionOf(prompt, "Objects, as you last saw them")),
+    history: sectionOf(prompt, "Your last commands"),
+  };
+}
+
+/** Reads the same from a prompt that is worded as under `notes`. */
+function readNotes(prompt: string): ReturnType<typeof readLists> {
+  const notes = sectionOf(prompt, "as you last saw it");
+  const now = prompt.split("\nNow, at ")[1]!;
+  const metresTo = (name = "") => Number(new RegExp(`\\b${name} (\\d+) m`).exec(now)?.[1] ?? Number.NaN);
+  const searched = /^Searched: (.*)/m.exec(now)?.[1]?.split(/[ ,.]/) ?? [];
+  const seen = notes.flatMap((line) => {
+    const [, names, place] = /^(\w+(?: \(.*?\))?(?:, \w+(?: \(.*?\))?)*): (.*)$/.exec(line) ?? [];
+    return [...(names ?? "").matchAll(/(\w+)(?: \((.*?)\))?/g)].map(([, name, notes = ""]) => ({
+      name: name!,
+      notes,
+      place: place!,
+      metres: [metresTo(name), 1000 + metresTo(place!.split(" ").at(-1)), 1000].find((metres) => metres >= 0)!,
+    }));
+  });
+  const isOpen = (piece: string) => seen.some(({ name, place }) => name === piece && place === "open");
+  return {
+    rooms: thingsIn(sectionOf(prompt, "notes say open)")).map(({ name, place }) => ({
+      name,
+      notes: searched.includes(name) ? "searched" : "",
+      place: place.replace(/(\w+) \(opens/g, (whole, piece) => (isOpen(piece) ? `${piece} (open` : whole)),
+      metres: metresTo(name) || 0,
+    })),
+    objects: seen.filter(({ place }) => place.includes(" ")).sort((a, b) => (a.name < b.name ? -1 : 1)),
+    history: notes.map((line) => `- ${line.replace("You did ", "")}`).filter((line) => /^- \w+\[/.test(line)),
+  };
+}
+
 function read(prompt: string) {
-  const section = (title: string) => prompt.split(`${title}:\n`)[1]?.split("\n\n")[0]?.split("\n") ?? [];
-  const things = (title: string): Thing[] =>
-    section(title).flatMap((line) => {
-      const [, name, notes = "", place = ""] = /^- (\S+?)(?: \((.*?)\))?(?:: (.*))?$/.exec(line) ?? [];
-      return name ? [{ name, notes, place, metres: Number(/(\d+) m\b/.exec(`${notes} ${place}`)?.[1] ?? 0) }] : [];
-    });
+  const { rooms, objects, history } = (prompt.includes("\nYour notes") ? readNotes : readLists)(prompt);
   const nearestFirst = (list: Thing[]) => list.sort((a, b) => a.metres - b.metres);
   return {
     task: /^Task: (.*)$/m.exec(prompt)![1]!,
-    rooms: nearestFirst(things("Rooms and furniture")),
-    objects: nearestFirst(things("Objects, as you last saw them")),
-    history: section("Your last commands"),
+    rooms: nearestFirst(rooms),
+    objects: nearestFirst(objects),
+    history,
     freeHands: Number(/Free hands: (\d)/.exec(prompt)![1]),
     doing: /in the middle of (\S+\[.*?\])\./.exec(prompt)?.[1],
   };
