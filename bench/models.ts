@@ -24,7 +24,7 @@ for (const family of ["household", "transport"]) {
     return setTimeout(MILLISECONDS, readerReply(asked));
   });
   const folder = mkdtempSync(join(tmpdir(), "cohabit-measure-"));
-  const flags = `--team llm:m,llm:m --llm-url ${server.url} --episodes ${EPISODES} --concurrency ${IN_FLIGHT}`;
+  const flags = `--team llm:m,llm:m --harness dialog --llm-url ${server.url} --episodes ${EPISODES} --concurrency ${IN_FLIGHT}`;
   await promisify(execFile)(process.execPath, [MAIN, "run", family, ...flags.split(" ")], { cwd: folder });
   await server.close();
   rmSync(folder, { recursive: true });

@@ -93,6 +93,8 @@ export const HARNESS_PURPOSES: Readonly<Record<keyof typeof SHIPPED, string>> = 
   compact: "about 300 tokens and a constrained reply, for small models",
 };
 
+export const DEFAULT_LLM_HARNESS = "lean";
+
 export const SHIPPED_HARNESSES: readonly string[] = Object.keys(SHIPPED);
 
 const isSection = (value: unknown): value is object =>

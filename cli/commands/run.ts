@@ -140,7 +140,7 @@ export function runCommand(): Command {
     .addOption(seedOption())
     .option(
       "--harness <name|file>",
-      "a shipped harness, or a YAML file (default: base, or dialog for a model)",
+      "a shipped harness, or a YAML file (default: base; lean for llm:, and dialog for lm:)",
       somePath,
     )
     .addOption(

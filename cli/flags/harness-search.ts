@@ -28,7 +28,11 @@ export function withSearchFlags(command: Command): Command {
   command
     .argument("<scenario>", "a family such as household, or a folder of scenarios", somePath)
     .addOption(teamOption("two scripted"))
-    .option("--harness <name|file>", "the harness to start from (default: base, or dialog for a model)", somePath)
+    .option(
+      "--harness <name|file>",
+      "the harness to start from (default: base; lean for llm:, and dialog for lm:)",
+      somePath,
+    )
     .addOption(lawsOption())
     .option("--episodes <n>", "how many training tasks the analyst looks at", taskCount, 24)
     .option("--val-episodes <n>", "how many validation tasks each harness plays", taskCount, 24)

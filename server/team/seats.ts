@@ -1,5 +1,6 @@
 // Builds seats from --team and the flags that go with it.
 import { resolve } from "node:path";
+import { DEFAULT_LLM_HARNESS } from "../../agents/harness/shipped.js";
 import { InputError } from "../../sim/errors.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
 import { expandHome } from "../disk/home-path.js";
@@ -53,6 +54,12 @@ function requestsOf({ team }: TeamRequest, earlier: readonly EarlierSeat[]): Sea
   return earlier.map(({ policy }) => ({ policy }));
 }
 
+/** A model that Cohabit loads itself keeps `dialog`, since adapters and exported examples are worded under it. */
+function defaultHarness(seat: SeatRequest): string {
+  if (!isModel(seat)) return "base";
+  return loadedName(seat) === undefined ? DEFAULT_LLM_HARNESS : "dialog";
+}
+
 export const waitsOnOthers = (request: TeamRequest): boolean =>
   requestsOf(request, []).some((seat) => isModel(seat) || isExternal(seat));
 
@@ -88,11 +95,8 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
     const takesFlags = isStudied(asked) || !requests.some(isStudied);
     const before =
       earlier[index] && isCustomAgent(earlier[index]) === isCustomAgent(asked) ? earlier[index] : undefined;
-    const plain =
-      asked.harness ??
-      (takesFlags ? given : undefined) ??
-      before?.harness ??
-      findHarness(isModel(asked) ? "dialog" : "base");
+    const chosen = asked.harness ?? (takesFlags ? given : undefined) ?? before?.harness;
+    const plain = chosen ?? findHarness(defaultHarness(asked));
     const harness = withLaws(plain, [...(asked.laws ?? []), ...(takesFlags ? laws : [])]);
     const module = moduleName(asked);
     if (module) {
@@ -117,7 +121,8 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
       ...asked.sampling,
     };
     const own = loadedName(asked);
-    if (own === undefined) return { policy, harness, ...serverOf(asked, requests, request), sampling };
+    if (own === undefined)
+      return { policy, harness, hasDefaultHarness: !chosen, ...serverOf(asked, requests, request), sampling };
     const loaded = findModel(expandHome(own), folder);
     const digest = loaded.adapter && adapterVersion(loaded.adapter.weights);
     return { policy, harness, sampling, loaded, digest, device: request.device };

@@ -1,12 +1,15 @@
 // What resuming needs to know about a team: what may have changed unnoticed, and an earlier version's defaults.
 import { isDeepStrictEqual } from "node:util";
 import type { Harness } from "../../agents/harness/schema.js";
-import { parseHarness, shippedHarness } from "../../agents/harness/shipped.js";
+import { DEFAULT_LLM_HARNESS, parseHarness, shippedHarness } from "../../agents/harness/shipped.js";
 import { isCustomAgent } from "../formats/agent-names.js";
 import type { Seat } from "./seat.js";
 
 /** What version 0.1.0 stored for a model when the command did not set its sampling. */
 export const FORMER_SAMPLING = { temperature: 0.7, maxTokens: 512 };
+
+/** The harness of an `llm:` seat in version 0.1.0, when the command named none. */
+const FORMER_LLM_HARNESS = "dialog";
 
 interface StoredSeat {
   readonly policy: string;
@@ -38,6 +41,10 @@ export function teamAsStored(team: readonly Seat[], stored: readonly StoredSeat[
     const defaults = Object.entries(FORMER_SAMPLING).filter(([key, value]) => before.sampling?.[key] === value);
     const given = Object.entries(seat.sampling ?? {}).filter(([, value]) => value !== undefined);
     const sampling = seat.sampling && (Object.fromEntries([...defaults, ...given]) as Seat["sampling"]);
-    return { ...seat, sampling, harness: harnessAsStored(seat.harness, before.harness) };
+    const { name, laws } = seat.harness;
+    // A pool replaces the default harness after the seat is made.
+    const isDefault = seat.hasDefaultHarness && name === DEFAULT_LLM_HARNESS;
+    const harness = isDefault ? { ...shippedHarness(FORMER_LLM_HARNESS)!, laws } : seat.harness;
+    return { ...seat, sampling, harness: harnessAsStored(harness, before.harness) };
   });
 }

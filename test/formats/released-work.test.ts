@@ -44,6 +44,7 @@ describe.concurrent("work begun by 0.1.0", () => {
     try {
       await expectRefusal(cohabit(cwd, `${line} --max-tokens 64`), /the sampling of llm:m/);
       await expectRefusal(cohabit(cwd, `${line} --harness react`), /the harness was dialog and is now react/);
+      await expectRefusal(cohabit(cwd, `${line} --harness lean`), /the harness was dialog and is now lean/);
       await json(cwd, line);
     } finally {
       await server.close();

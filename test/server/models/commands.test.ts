@@ -50,7 +50,7 @@ describe("a run with a model", () => {
     const cwd = flats({ "laws.yaml": "laws:\n  - Be brief.\n  - { text: Never wait., avoid: { skill: Wait } }\n" });
     const line = `run flats --team llm:m,llm:m --llm-url ${server.url} --laws laws.yaml --repeats 2 --llm-cache replies`;
     const first = await json(cwd, `${line} --out first`);
-    expect(first.summary).toMatchObject({ success: 1, harness: "dialog" });
+    expect(first.summary).toMatchObject({ success: 1, harness: "lean" });
     const seats = first.summary.seats as { calls: number; promptTokens: number; laws: object[] }[];
     expect(seats[0]!.calls + seats[1]!.calls).toBe(server.asked.length);
     expect(seats[0]).toMatchObject({
@@ -156,7 +156,7 @@ describe("a team file", () => {
       "study/laws.yaml": "- Soyez brèves.\n",
     });
     const { summary } = await json(cwd, "run flats --team study/team.yaml --temperature 1");
-    expect(summary).toMatchObject({ team: ["llm:one", "llm:two"], harness: "mine,dialog" });
+    expect(summary).toMatchObject({ team: ["llm:one", "llm:two"], harness: "mine,lean" });
     expect([...keys].sort()).toEqual(["one undefined", "two Bearer sk-for-the-second"]);
     const seen = [first, second].map(({ asked }) => [
       asked[0]!.temperature,
