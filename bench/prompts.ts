@@ -25,7 +25,7 @@ const { values: flags } = parseArgs({
     teams: { type: "string", default: "planner+planner,reader+scripted,reader+reader" },
     // The harness `lean` was developed on the `val` tasks before this one.
     first: { type: "string", default: "100" },
-    tasks: { type: "string", default: "200" },
+    tasks: { type: "string", default: "100" },
   },
 });
 

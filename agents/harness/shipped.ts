@@ -47,6 +47,9 @@ const NOTES = {
   memory: { commands: 24 },
 };
 
+/** With time to spare, or with full hands, news can wait for the end of the command. */
+const SHORT_OF_TIME = { spareSeconds: { max: 100 }, freeHands: { min: 1 } };
+
 const SHIPPED = {
   base: {},
   lean: {
@@ -55,8 +58,8 @@ const SHIPPED = {
       { for: "request" },
       { for: "mention" },
       { for: "sighting", when: { skill: ["Wait", "Wander"] } },
-      // With time to spare, finishing a search costs less than breaking it off and coming back.
-      { for: "sighting", when: { skill: "Explore", spareSeconds: { max: 100 } } },
+      { for: "sighting", when: SHORT_OF_TIME },
+      { for: "message", when: SHORT_OF_TIME },
     ],
   },
   notes: NOTES,

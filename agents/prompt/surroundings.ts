@@ -5,21 +5,23 @@ import type { Decision } from "../policy.js";
 import { mentionedIn } from "./knowledge.js";
 import { passedLine } from "./words.js";
 
-const NEAREST_OBJECTS = 3;
+const NEAREST_OBJECTS = 2;
+/** An agent glimpses most rooms through their doors, which saves too little of a search to be worth the tokens. */
+const MIN_SHARE_SHOWN = 0.5;
 
 const listed = (title: string, items: readonly string[]): string[] =>
   items.length > 0 ? [`${title}: ${items.join(", ")}.`] : [];
 
 const away = (metres: number): string => (Number.isFinite(metres) ? ` ${Math.round(metres)} m` : "");
 
-/** The walk to each room and to the nearest objects of use, and the partners that are no longer in sight. */
+/** The walk to each room and to the nearest objects worth picking up, and the partners that are no longer in sight. */
 export function surroundingLines({ observation, situation, seat }: Decision): string[] {
-  const { rooms, objects, partners, briefing } = observation;
+  const { rooms, objects, partners, briefing, self } = observation;
   const roomsWhere = (isSearched: boolean): string[] =>
     rooms.flatMap(({ name, seen }, index) => {
       if ((seen === 1) !== isSearched) return [];
       const walk = index === situation.room ? "" : away(situation.distanceTo(situation.plan.centres[index]!, index));
-      return `${name}${walk}${seen > 0 && seen < 1 ? ` (${Math.round(seen * 100)}% seen)` : ""}`;
+      return `${name}${walk}${seen >= MIN_SHARE_SHOWN && seen < 1 ? ` (${Math.round(seen * 100)}% seen)` : ""}`;
     });
   const isMentioned = mentionedIn(briefing.instruction);
   const nearest = objects
@@ -37,7 +39,7 @@ export function surroundingLines({ observation, situation, seat }: Decision): st
   return [
     ...listed("Searched", roomsWhere(true)),
     ...listed("Still to search", roomsWhere(false)),
-    ...listed("Nearest objects", nearest),
+    ...(self.hands.includes(null) ? listed("Nearest objects", nearest) : []),
     ...passed.map(passedLine),
   ];
 }

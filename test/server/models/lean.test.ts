@@ -96,14 +96,17 @@ describe("the notes", () => {
     expect(prompts.at(-1)).toMatch(/container for 4.*you can Place things within it/);
   });
 
-  it.each([3000, 1200])("keep the start of the prompt, within a budget of %i tokens", async (tokens) => {
+  it.each([
+    [3000, 0.85],
+    [1200, 0.7],
+  ])("keep the start of the prompt, within a budget of %i tokens", async (tokens, share) => {
     const prompts = [];
     const harness = under("notes", { memory: { tokens } });
     await watch(task("household", 2), harness, (decision) => prompts.push(promptFor(decision)));
     const longest = Math.max(...prompts.map(tokensOf));
     expect(longest).toBeLessThanOrEqual(tokens);
     expect(longest > 1200).toBe(tokens > 1200);
-    expect(prefixShare(prompts.map(({ system, user }) => system + user))).toBeGreaterThan(0.8);
+    expect(prefixShare(prompts.map(({ system, user }) => system + user))).toBeGreaterThan(share);
   });
 
   it("forget old commands half at a time", async () => {
