@@ -281,7 +281,7 @@ describe("export --format sft", () => {
         .map((asked) => ({ prompt: asked.messages, completion: [{ role: "assistant", content: readerReply(asked) }] })),
     );
 
-    await json(cwd, "export run --format sft --harness dialog --out worded.jsonl");
+    await json(cwd, "export run --format sft --harness lean --out worded.jsonl");
     expect(rowsIn(cwd, "worded.jsonl")).toEqual(rows);
   });
 
