@@ -29,7 +29,7 @@ export interface PromptOptions {
 type Values = Record<Variable, string>;
 type GrowingParts = "rooms" | "furniture" | "notes" | "objects" | "dialogue" | "history" | "options";
 
-function fixedValues(decision: Decision): Omit<Values, GrowingParts | "thoughts"> {
+function fixedValues(decision: Decision): Omit<Values, GrowingParts | "thoughts" | "replyForm"> {
   const { observation, harness, seat, team = [] } = decision;
   const { self, briefing } = observation;
   const tools = toolsOf(decision);
@@ -45,7 +45,6 @@ function fixedValues(decision: Decision): Omit<Values, GrowingParts | "thoughts"
     abilities: abilityLines(decision).join("\n"),
     laws: harness.laws.map(({ text }, index) => `Law ${index + 1}: ${text}`).join("\n"),
     format: formatOf(harness),
-    replyForm: replyFormOf(harness),
     time: seconds(observation.tick),
     surroundings: surroundingLines(decision).join("\n"),
     unsearched: observation.rooms.flatMap(({ name, seen }) => (seen < 1 ? name : [])).join(", "),
@@ -118,7 +117,9 @@ export function wordDecision(decision: Decision, promptOptions: PromptOptions): 
   const { templates = [prompt.question], draft, thoughts = "", tokens = memory.tokens } = promptOptions;
   const menu = prompt.menu ? [...new Set([...decision.options, ...(draft ? [draft] : [])])] : [];
   const known = linesOf(decision, menu);
-  const fixed = { ...fixedValues(decision), thoughts };
+  // A plan or a draft is asked for in words, so the form of a command would contradict its question.
+  const replyForm = templates.includes(prompt.question) ? replyFormOf(decision.harness) : "";
+  const fixed = { ...fixedValues(decision), thoughts, replyForm };
   const skill = deliberation.thinkers > 1 && deliberation.by === "text" ? [heavySkillText(deliberation.thinkers)] : [];
   const withLeast = (least: number): Prompt => {
     const values = { ...fixed, ...growingValues(decision, known, least) };

@@ -47,6 +47,13 @@ it("is the default of llm: seats alone", () => {
   expect(seats.map(({ harness }) => harness.name)).toEqual(["lean", "dialog", "base"]);
 });
 
+it("does not ask for a command's form when it asks for a plan", async () => {
+  const planner = giving([], under("lean", { deliberation: { planRounds: 1 } }));
+  const match = Match.start(task(), [planner, member("idle")]);
+  await match.step();
+  expect(textOf(match.replay().decisions[0])).not.toContain("Action:");
+});
+
 describe("the costs in a prompt", () => {
   it.each([
     [{ wait: 300 }, 1.26],
