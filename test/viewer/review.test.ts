@@ -2,6 +2,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { basename, join } from "node:path";
 import { expect, it } from "vitest";
+import { Match, member } from "../../agents/index.js";
 import { checkpointFolder } from "../../server/formats/training-folder.js";
 import { appendMark, PREFERENCES_FILE } from "../../server/viewer/preferences.js";
 import { openReplayIndex } from "../../server/viewer/replay-index.js";
@@ -157,6 +158,20 @@ describeInChromium("reviewing episodes, in Chromium", (home, visit) => {
       expect(await anchors()).toEqual(framed);
       await page.waitForURL(({ hash }) => !hash.includes("pose"));
     }
+  });
+
+  it("shows what a built-in listener took from each message, or that it took nothing", async () => {
+    const lines = ["Could you get the apple, please?", "Lovely weather."].map((text) => `Talk[${text}]`);
+    const policy = { decide: async (decisions) => decisions.map(() => ({ command: lines.shift() ?? "Wait[]" })) };
+    const person = { ...member("idle"), name: "person", policy };
+    save("talk.json", JSON.stringify(await Match.start(cottage(), [person, member("scripted")]).play()));
+    const here = await visit("talk.json", "tab=talk", ...WINDOW);
+    await here.drawnAt(0);
+    const readingsOf = (text: string) => here.page.locator(".message", { hasText: text }).locator(".reading");
+    expect(await readingsOf("please").allTextContents()).toEqual(["Ben understood: Ann asks me to take apple."]);
+    expect(await readingsOf("weather").allTextContents()).toEqual(["Ben took nothing from this."]);
+    expect(await here.page.locator(".message").count()).toBeGreaterThan(2);
+    expect(await here.page.locator(".reading").count()).toBe(2);
   });
 
   it("exports a page past a stray file, where an agent's view gives away nothing that it has not seen", async () => {

@@ -19,3 +19,7 @@ export const CURVE_COLOURS: typeof curves.CURVE_COLOURS = [
 export const ANALYSIS_ENDING: typeof analysis.ANALYSIS_ENDING = ".analysis";
 export const PROTOCOL: typeof protocol.PROTOCOL = 1;
 export const AUTOMATIC: typeof protocol.AUTOMATIC = "automatic";
+
+/** The opposite of the server's `isCustomAgent`. A test keeps the two in step. */
+export const isBuiltIn = ({ policy }: { policy: string }): boolean =>
+  !/^(?:(?:llm|lm|js|py):|(?:remote|person)$)/.test(policy);

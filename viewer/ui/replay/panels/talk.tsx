@@ -1,6 +1,8 @@
 import { useComputed } from "@preact/signals";
-import { useLayoutEffect, useRef } from "preact/hooks";
+import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
+import { heardInWords, type Reading, readingsOf } from "../../../../agents/talk/readings.js";
 import { indexAt } from "../../../common/lookup.js";
+import { isBuiltIn } from "../../../common/server-constants.js";
 import { counted, listed } from "../../../common/text.js";
 import { activeTimeline, goTo, wholeTick } from "../../../state/app.js";
 import { agentStyle } from "../../components/widgets.js";
@@ -8,9 +10,23 @@ import { agentStyle } from "../../components/widgets.js";
 /** Messages to a page. Only three pages are rendered at a time, so that long dialogues stay fast. */
 const PAGE = 20;
 
+/** What a built-in listener took from a message. Others read the text itself, so nothing is shown for them. */
+function Understood({ reading: { listener, seat, heard } }: { reading: Reading }) {
+  const { replay, scenario } = activeTimeline.value;
+  if (!replay.team[seat] || !isBuiltIn(replay.team[seat])) return null;
+  const isRoom = (name: string): boolean => scenario.house.rooms.some((room) => room.name === name);
+  const statements = heard.map((each) => heardInWords(each, isRoom)).join("; ");
+  return (
+    <small class={`reading ${statements ? "faint" : "bad"}`}>
+      {statements ? `${listener} understood: ${statements}.` : `${listener} took nothing from this.`}
+    </small>
+  );
+}
+
 export function TalkPanel() {
   const timeline = activeTimeline.value;
   const messages = timeline.all("message");
+  const readings = useMemo(() => readingsOf(timeline.replay), [timeline]);
   const latest = useComputed(() => indexAt(activeTimeline.value.all("message"), wholeTick.value)).value;
   const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
@@ -56,6 +72,9 @@ export function TalkPanel() {
               {tick}
             </span>
             <span class="said">{text}</span>
+            {readings[first + offset]!.readings.map((reading) => (
+              <Understood key={reading.listener} reading={reading} />
+            ))}
           </button>
         );
       })}
