@@ -292,6 +292,14 @@ function parse(run: readonly Token[], previous: Clause | undefined, isQuestion: 
   const isInfinitive = links.at(-1)?.text === "to";
   const isGerund =
     verb?.form === "ing" && !named && (has(lead, PREPOSITIONS) || links.some(({ text }) => text.startsWith("whil")));
+  // Nor do "Nice work cleaning it" and "I had trouble finding it".
+  const lastTag = previous?.after.at(-1)?.tag;
+  const isComplement =
+    verb?.act === "find" || (links.length === 0 && (lastTag === "courtesy" || lastTag === "unknown"));
+  if (isComplement && verb?.form === "ing" && !named) clause.isSupposed = true;
+  // "Can't you get it?" asks for it.
+  if (subject === "listener" && isInverted(tokens) && tokens[1]?.tag !== "you" && tokens[0]!.tag === "can")
+    clause.isNegated = false;
   if (isGerund || (isInfinitive && !clause.isContinued)) clause.isSupposed = true;
   const isOrder = clause.subject === "listener" && clause.tense === "future" && verb && verb.form !== "ing";
   if ((isOrder && !tags.has("wh") && !has(lead, setOf("do"))) || tags.has("please")) clause.isAsked = false;

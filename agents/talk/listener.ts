@@ -4,6 +4,7 @@ import type { GoalBrief } from "../../sim/goal/brief.js";
 import type { Observation } from "../../sim/observation.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
+import { onceForFurniture } from "../../sim/skills/relevance.js";
 import { SORTS, type Sort } from "./nouns.js";
 import { CONTAINER, classInName } from "./statements.js";
 
@@ -34,6 +35,27 @@ export interface Background {
 const NO_BACKGROUND: Background = { heardOf: () => [], topics: [], seesAll: false };
 const NUMBERED = /_\d+$/;
 
+const MAX_CACHED_NAMES = 10_000;
+const catalogueObjects = new Map<string, boolean>();
+
+/** Whether a name is that of an object in the catalogue with a number. It is cached, since every message asks it of several names. */
+function isCatalogueObject(name: string): boolean {
+  let isObject = catalogueObjects.get(name);
+  if (isObject === undefined) {
+    isObject = NUMBERED.test(name) && SORTS.get(classInName(name)) === "object";
+    if (catalogueObjects.size >= MAX_CACHED_NAMES) catalogueObjects.clear();
+    catalogueObjects.set(name, isObject);
+  }
+  return isObject;
+}
+
+const namesOfPlaces = onceForFurniture(({ rooms, furniture }) => {
+  const names = new Set<string>();
+  for (const { name } of rooms) names.add(name).add(FLOOR_PREFIX + name);
+  for (const { name } of furniture) names.add(name);
+  return names;
+});
+
 /** What a goal names, and the most objects of each class that it asks for. */
 function mentionsOf(goal: GoalBrief): { names: Set<string>; classes: Map<string, number> } {
   const names = new Set<string>();
@@ -49,6 +71,7 @@ function mentionsOf(goal: GoalBrief): { names: Set<string>; classes: Map<string,
 }
 
 export class Listener {
+  private cachedPlaces: ReadonlySet<string> | undefined = undefined;
   private cachedThings: Map<string, Thing> | undefined = undefined;
   private cachedMentions: ReturnType<typeof mentionsOf> | undefined = undefined;
 
@@ -128,10 +151,10 @@ export class Listener {
   canName(name: string): boolean {
     const { observation } = this;
     if (!observation) return true;
-    const has = (list: readonly { name: string }[]): boolean => list.some((each) => each.name === name);
-    if (has(observation.rooms) || has(observation.objects) || has(observation.furniture)) return true;
-    if (name.startsWith(FLOOR_PREFIX) && observation.rooms.some((room) => FLOOR_PREFIX + room.name === name))
-      return true;
+    if (!this.background.seesAll && isCatalogueObject(name)) return true;
+    this.cachedPlaces ??= namesOfPlaces(observation);
+    if (this.cachedPlaces.has(name)) return true;
+    for (const sighting of observation.objects) if (sighting.name === name) return true;
     const kind = classInName(name);
     if (kind === name) return !this.sortOf(kind) && this.things.has(name);
     return this.mayLack(SORTS.get(kind)) || this.thingNamed(name) !== undefined;

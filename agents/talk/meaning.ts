@@ -259,7 +259,7 @@ class Reading {
       if (verb.form !== "past" && verb.form !== "either") return;
       if (!isNegated && !tags.has("was") && before.some(({ text }) => text === "being")) return;
       this.acted(as("speaker", "past"), verb, groups, undefined);
-    } else if (tags.has("mine") || tags.has("yours")) {
+    } else if ((tags.has("mine") || tags.has("yours")) && !tags.has("except")) {
       this.work(as(tags.has("mine") ? "speaker" : "listener", "future"), this.resolve(topics));
     } else if (tags.has("finished")) this.work(as("speaker", "past"), this.resolve(topics));
     else if (state || (after.at(-1)?.tag === "on" && after.length <= 3)) {
@@ -352,6 +352,8 @@ class Reading {
       if (subject === "speaker" && isNegated && (tags.has("can") || tags.has("will")))
         this.statements.push({ kind: "decline", subjects: [] });
       if (subject === "speaker" && tags.has("stop")) this.say({ kind: "stop" });
+    } else if (tags.has("finished") && subject === "speaker" && tense !== "future" && !isNegated) {
+      this.searched(this.placesIn(groups));
     } else if (places[0]?.role === "on" && places[0].mention.sort !== "furniture" && !tags.has("was")) {
       this.work({ ...clause, tense: "future" }, this.resolve(places.map(({ mention }) => mention)));
     } else if (tags.has("be") || tags.has("was")) {

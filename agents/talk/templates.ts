@@ -1,14 +1,14 @@
 // A shortcut for messages that consist wholly of built-in agents' sentences. The reader gives the same statements for
-// them, but takes many times as long, and built-in teams say dozens of messages in an episode of a few milliseconds.
+// them, but takes over a hundred times as long, and built-in teams say dozens of messages in an episode of a few milliseconds.
 import { SKILLS } from "../../sim/skills/registry.js";
 import type { Listener } from "./listener.js";
 import { classInName, type Placement, type Statement } from "./statements.js";
 
-const NAME = String.raw`(?:[\p{L}\p{M}\p{N}_-]{1,100}|"(?:[^"\\\n]|\\["\\]){1,100}")`;
+const NAME = String.raw`(?:[\w\u0080-\uffff-]{1,100}|"(?:[^"\\\n]|\\["\\]){1,100}")`;
 const LIST = `${NAME}(?:(?:, ${NAME}){0,8} and ${NAME})?`;
 const POINT = String.raw`\((-?\d{1,6}(?:\.\d)?), (-?\d{1,6}(?:\.\d)?)\)`;
 const ERRAND = `(?:take|search) ${LIST}`;
-const sentence = (pattern: string): RegExp => new RegExp(String.raw`${pattern}\.(?: |$)`, "uy");
+const sentence = (pattern: string): RegExp => new RegExp(String.raw`${pattern}\.(?: |$)`, "y");
 
 const FOUND = sentence(
   String.raw`I found (${NAME})(?: \((${NAME})\))?(?: (on|within) (${NAME}))? in (${NAME})(?: at ${POINT})?`,
@@ -19,26 +19,31 @@ const PUT = sentence(`I put (${LIST}) (on|within) (${NAME})(?: next to (${NAME})
 const OPENING = new RegExp(`I am at ${POINT} and will |I will |Please |I `, "y");
 const ERRANDS = sentence(`(?:take nothing more for now|(${ERRAND}(?:, then ${ERRAND}){0,8}))`);
 const NAMES = sentence(`(${LIST})`);
-const NEXT_NAME = new RegExp(`(?:, then (?:take|search) |, | and |^)(${NAME})`, "guy");
+const BETWEEN_NAMES = /, then (?:take|search) |, | and /;
+const NEXT_NAME = new RegExp(`(?:${BETWEEN_NAMES.source}|^)(${NAME})`, "gy");
+
+interface Parsed {
+  readonly statements: readonly Statement[];
+  /** Every name in the statements, and the class of each that came with one. */
+  readonly names: readonly string[];
+  readonly labels: ReadonlyMap<string, string> | undefined;
+}
 
 class Sentences {
   private at = 0;
-  /** Cleared by a name that the listener could not name. The message is then not a built-in agent's. */
-  private isExact = true;
+  private readonly all: string[] = [];
+  private labels: Map<string, string> | undefined = undefined;
 
-  constructor(
-    private readonly text: string,
-    private readonly listener: Listener,
-  ) {}
+  constructor(private readonly text: string) {}
 
-  read(): Statement[] | undefined {
+  read(): Parsed | undefined {
     const statements: Statement[] = [];
     while (this.at < this.text.length) {
       const statement = this.next();
-      if (!statement || !this.isExact) return undefined;
+      if (!statement) return undefined;
       statements.push(statement);
     }
-    return statements;
+    return { statements, names: this.all, labels: this.labels };
   }
 
   private match(pattern: RegExp): RegExpExecArray | null {
@@ -48,16 +53,16 @@ class Sentences {
     return match;
   }
 
-  private name(spoken: string, isIntroduced = false): string {
+  private name(spoken: string): string {
     const name = unquoted(spoken);
-    this.isExact &&= isIntroduced || this.listener.canName(name);
+    this.all.push(name);
     return name;
   }
 
   private names(list: string): string[] {
-    return list.includes(" ")
-      ? Array.from(list.matchAll(NEXT_NAME), ([, name]) => this.name(name!))
-      : [this.name(list)];
+    if (!list.includes(" ")) return [this.name(list)];
+    if (!list.includes('"')) return list.split(BETWEEN_NAMES).map((name) => this.name(name));
+    return Array.from(list.matchAll(NEXT_NAME), ([, name]) => this.name(name!));
   }
 
   private placement(relation: string, site: string, reference?: string): Placement {
@@ -69,9 +74,9 @@ class Sentences {
     const found = this.match(FOUND);
     if (found) {
       const { 1: spoken, 2: label, 3: relation, 4: site, 5: room, 6: x, 7: z } = found;
-      // A name of any form may be new to the listener, if it comes with its class.
-      const subject = this.name(spoken!, label !== undefined && this.listener.mayMeet(unquoted(label)));
+      const subject = this.name(spoken!);
       const kind = label ? unquoted(label) : classInName(subject);
+      if (label) this.labels = (this.labels ?? new Map()).set(subject, kind);
       const statement: Statement = { kind: "found", subject, class: kind, room: this.name(room!) };
       if (x) statement.position = [Number(x), Number(z)];
       if (site) statement.placement = this.placement(relation!, site);
@@ -116,7 +121,17 @@ function unquoted(spoken: string): string {
   return spoken.startsWith('"') ? spoken.slice(1, -1).replace(/\\(["\\])/g, "$1") : spoken;
 }
 
+let last: { text: string; parsed: Parsed | undefined } = { text: "", parsed: undefined };
+
 /** The statements of a message in the built-in agents' exact words. Undefined for any other message. */
-export function readTemplates(text: string, listener: Listener): Statement[] | undefined {
-  return new Sentences(text, listener).read();
+export function readTemplates(text: string, listener: Listener): readonly Statement[] | undefined {
+  // The last result is cached, because the speaker and each listener read the same message in turn.
+  if (text !== last.text) last = { text, parsed: new Sentences(text).read() };
+  const { parsed } = last;
+  for (const name of parsed?.names ?? []) {
+    const label = parsed!.labels?.get(name);
+    // A name of any form may be new to the listener, if it comes with its class.
+    if (!(label !== undefined && listener.mayMeet(label)) && !listener.canName(name)) return undefined;
+  }
+  return parsed?.statements;
 }

@@ -49,10 +49,10 @@ const TAGS = {
     |i wonder if you could|i was wondering whether you could|i wonder whether you could|i would ask you to|maybe you could
     |maybe you can|perhaps you could|perhaps you can|would you like to|do you want to|do me a favour and|do me a favor and
     |best if you|efficient if you|great if you|helpful if you|help if you|appreciate it if you|grateful if you|be so kind as to
-    |be kind enough to|i will let you|i will need you to`,
+    |be kind enough to|help me|i will let you|i will need you to`,
   /** Makes what follows in the sentence, up to a `but`, something that is not known for sure. */
   hedge: `maybe|might|perhaps|probably|possibly|possible|presumably|likely|apparently|supposedly|supposed|suppose|hypothetically
-    |imagine|pretend|think|thought|believe|believed|guess|reckon|assume|assumed|assuming|expect|expected|expecting|suspect|doubt
+    |if so|if not|otherwise|in that case|imagine|pretend|think|thought|believe|believed|guess|reckon|assume|assumed|assuming|expect|expected|expecting|suspect|doubt
     |wonder|wondering|whether|hope|hoping|hoped|hopefully|wish|sworn|not sure|unsure|not certain|bet|said|says|say|told|mentioned
     |claimed|heard|usually|normally|typically|often|sometimes|used to|seems|seem|appears|almost|nearly|tried to|attempted to|meant to
     |wanted to|for example|either|considering|considered|dreamt|dreamed|yesterday|tomorrow|last week|last time|goal|goals

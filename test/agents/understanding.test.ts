@@ -46,6 +46,8 @@ describe("a listener in the flat", () => {
     ["I turned the kettle off", "done PowerOff kettle_1"],
     ["The mug isn't on the desk.", "absent mug_1 on desk_1 office_1"],
     ["Leave the kettle.", "cancel kettle_1"],
+    ["Can't you get the vase?", "request vase_1"],
+    ["I'm finished in the bathroom.", "searched bathroom_1"],
     ["Never mind.", `cancel ${HUMAN}`],
     ["where is the vase?", "question where vase_1"],
     ["Is mug_1 clean yet?", "question done mug_1"],
@@ -63,6 +65,9 @@ describe("a listener in the flat", () => {
 
   it.each([
     "I will take the lead.",
+    "Nice work cleaning the mug.",
+    "I'm having trouble finding the towel.",
+    "The mug is with me.",
     "I found love in kitchen_1.",
     "I found mug_1 on desk_1 in the kitchen.",
     "I searched kitchen_9.",
