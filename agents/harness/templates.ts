@@ -22,6 +22,7 @@ const VARIABLES = [
   "surroundings",
   "unsearched",
   "objects",
+  "hearsay",
   "dialogue",
   "history",
   "status",

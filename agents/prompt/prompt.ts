@@ -27,7 +27,7 @@ export interface PromptOptions {
 }
 
 type Values = Record<Variable, string>;
-type GrowingParts = "rooms" | "furniture" | "notes" | "objects" | "dialogue" | "history" | "options";
+type GrowingParts = "rooms" | "furniture" | "notes" | "objects" | "hearsay" | "dialogue" | "history" | "options";
 
 function fixedValues(decision: Decision): Omit<Values, GrowingParts | "thoughts" | "replyForm"> {
   const { observation, harness, seat, team = [] } = decision;
@@ -99,6 +99,7 @@ function growingValues(decision: Decision, known: Lines, least: number): Pick<Va
     furniture: observation.rooms.map((room) => roomLine(roomName(room), room.name, known.fixtures, " ")).join("\n"),
     notes: counted(known.notes).join("\n") || "None yet.",
     objects: counted(known.objects, "- ").join("\n") || "None yet.",
+    hearsay: textsFrom(known.hearsay, least).join("\n"),
     dialogue: textsFrom(known.dialogue, least).join("\n"),
     history: textsFrom(known.history, least).join("\n"),
     options: textsFrom(known.options, least)

@@ -54,6 +54,14 @@ it("does not ask for a command's form when it asks for a plan", async () => {
   expect(textOf(match.replay().decisions[0])).not.toContain("Action:");
 });
 
+it("can be extended to list where partners said that things are", async () => {
+  const shown = [];
+  await watch(task(), under("lean", { prompt: { situation: "{{hearsay}}" } }), (each) =>
+    shown.push(promptFor(each).user),
+  );
+  expect(shown.join("\n")).toMatch(/^- \w+: said to be /m);
+});
+
 describe("the costs in a prompt", () => {
   it.each([
     [{ wait: 300 }, 1.26],
