@@ -32,6 +32,8 @@ export class BeliefHistory {
   private readonly found: Map<string, HeardStatement[]>;
   /** What was said to be found, picked up or put somewhere. */
   private readonly moves: Map<string, HeardStatement[]>;
+  /** What was said not to be somewhere, or to be left alone, by kind and subject. */
+  private readonly retractions: Map<string, HeardStatement[]>;
   private readonly changes: Map<string, HeardStatement[]>;
   private readonly requests: Map<string, HeardStatement[]>;
   private readonly searched: Map<string, HeardStatement[]>;
@@ -51,6 +53,10 @@ export class BeliefHistory {
     this.furniture = groupBy(beliefs.furniture, ({ name }) => name);
     this.found = bySubject(({ kind }) => kind === "found");
     this.moves = bySubject(({ kind, skill }) => kind === "found" || (kind === "done" && !skill));
+    this.retractions = groupBy(
+      hearsay.filter(({ kind }) => kind === "absent" || kind === "cancel"),
+      ({ kind, subject }) => `${kind} ${subject}`,
+    );
     this.searched = bySubject(({ kind }) => kind === "searched");
     this.changes = byDeed(({ kind, skill }) => kind === "done" && skill !== undefined);
     this.requests = byDeed(({ kind }) => kind === "request");
@@ -76,13 +82,21 @@ export class BeliefHistory {
       return kind === "done" && sighting.tick < heardAt && !isSeenThere;
     };
     const isTaken = ({ kind, placement }: HeardStatement): boolean => kind === "done" && !placement;
+    const retracted = (kind: string, told: HeardStatement): HeardStatement[] =>
+      (this.retractions.get(`${kind} ${told.subject}`) ?? []).filter(
+        (each) => each.tick > told.tick && each.tick <= tick,
+      );
+    const isDenied = (told: HeardStatement): boolean =>
+      retracted("absent", told).some(({ placement, room }) =>
+        placement ? placement.site === told.placement?.site : room === told.room,
+      );
     const moves = latestOfEach(this.moves, tick);
     return {
       seen: latestOfEach(this.sightings, tick),
-      reported: moves.filter((told) => !isTaken(told) && isNews(told)),
+      reported: moves.filter((told) => !isTaken(told) && isNews(told) && !isDenied(told)),
       taken: moves.filter(isTaken),
       changed: latestOfEach(this.changes, tick),
-      requests: latestOfEach(this.requests, tick),
+      requests: latestOfEach(this.requests, tick).filter((told) => retracted("cancel", told).length === 0),
       claims: latestOfEach(this.claims, tick).flatMap(({ told }) => told),
     };
   }

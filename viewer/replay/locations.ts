@@ -30,7 +30,7 @@ export function placeInWords(
 }
 
 export function reportInWords({ placement, room }: HeardStatement): string {
-  if (!placement) return `in ${room}`;
+  if (!placement) return room ? `in ${room}` : "found";
   const { relation, site, reference } = placement;
   return `${relation === "on" ? "on" : "in"} ${site}${reference ? ` next to ${reference}` : ""}`;
 }
