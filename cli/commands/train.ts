@@ -142,7 +142,7 @@ export function trainCommand(): Command {
     .addOption(resumeOption())
     .option(
       "--method <name|file>",
-      "mappo, grpo, gspo, gigpo, imitate, dars, fault, sharpo, harness-s, llawco, or a YAML recipe (default: mappo; for a model, grpo)",
+      "a method such as grpo, dars or llawco (an unknown name lists them all), or a YAML recipe (default: mappo; for a model, grpo)",
       somePath,
     )
     .option("--learner <network|lm:MODEL>", "what is trained (default: network)", learnerName)
