@@ -39,8 +39,8 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
   readonly match: Match;
   readonly seats: readonly Seat[];
   ending: Ending | undefined = undefined;
-  /** What the built-in agents that are due take from their messages. The replay has it only once everyone has decided. */
-  dueHearsay: Pick<RecordedDecision, "tick" | "agent" | "heard">[] = [];
+  /** Built-in agents' coming decisions, with only what they `heard`. The replay has them once everyone has decided. */
+  dueDecisions: RecordedDecision[] = [];
   /** The controllers of the built-in agents that have a person for a partner, by agent. */
   private readonly builtIn = new Map<string, Pick<Decision, "seat" | "harness">>();
   private readonly briefings: ReadonlyMap<string, Briefing>;
@@ -170,12 +170,12 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
   /** Reads the messages as each listener is about to, with a copy of its memory. */
   private readDueMessages(): void {
     const { episode } = this.match;
-    this.dueHearsay = episode.due.flatMap((agent) => {
+    this.dueDecisions = episode.due.flatMap((agent) => {
       const listener = this.builtIn.get(agent);
       const observation = listener && episode.observe(agent);
       if (!listener || !observation?.messages.length) return [];
       const heard = remember(structuredClone(listener.seat.memory), observation, listener.harness);
-      return { tick: episode.tick, agent, heard };
+      return { tick: episode.tick, agent, heard, command: "", wake: [], sees: [] };
     });
   }
 

@@ -112,19 +112,17 @@ describePlaying("the play page", (enter) => {
   });
 
   it("shows the final state beside the result, with what the partner delivered unseen", async () => {
-    const goal = {
-      propositions: [{ predicate: "is_delivered", objects: ["apple", "orange"], number: 2 }],
-      dropOff: { furniture: "bed" },
-    };
-    const server = await serving(cottage(undefined, { goal, limits: { ticks: 3000 } }));
+    const server = await hosted();
     const { page, press, photograph } = await play(server.url, "scripted");
     await press("Done");
     await press("Stop for good?");
     await page.getByLabel("Result").getByText("✓ Success").waitFor();
-    const { ticks } = readReplay(episodeFiles(server.out)[0]).result;
-    expect(await page.getByLabel("Result").textContent()).toContain(`It ended after ${clockTime(ticks)}.`);
-    expect(await page.locator(".time-left").getAttribute("title")).toContain(`${3000 - ticks} of 3000 ticks`);
-    expect(await page.locator(".checklist .count").allTextContents()).toEqual(["2/2"]);
+    const { result, scenario } = readReplay(episodeFiles(server.out)[0]);
+    expect(await page.getByLabel("Result").textContent()).toContain(`It ended after ${clockTime(result.ticks)}.`);
+    expect(await page.locator(".time-left b").textContent()).toBe(clockTime(scenario.limits.ticks - result.ticks));
+    expect(await page.locator(".checklist .count").allTextContents()).toEqual(
+      scenario.goal.propositions.map(({ number }) => `${number}/${number}`),
+    );
     await photograph("end");
   });
 
@@ -203,7 +201,8 @@ describePlaying("the play page", (enter) => {
   it("keeps the keyboard's focus, and clears an error at the next command", async () => {
     const { url } = await serving(besideTheMug());
     const { page, button, say, until, photograph } = await play(url, "idle");
-    const focused = () => page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.textContent");
+    const focused = () =>
+      page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.textContent.slice(0, 40)");
     await button("Any command…").press("Enter");
     await page.getByLabel("Skill").selectOption("Fill");
     await button("Do it").press("Enter");
@@ -226,13 +225,13 @@ describePlaying("the play page", (enter) => {
     const { url } = await serving(washingUp());
     const { page, say, until, photograph } = await play(url, "scripted");
     const reading = (text: string) => page.locator(".message", { hasText: text }).locator(".understood").textContent();
-    await say("I will take mug.");
+    const taken = "Ben understood: “Ann asks me to take book; Ann will search kitchen.”";
+    await say("can you get the book? I'll do the kitchen");
     await until("49 commands");
-    expect(await reading("I will take mug.")).toBe("Ben understood: Ann will see to mug.");
-    await say("Lovely weather.");
+    expect(await reading("can you get")).toBe(taken);
+    await say("Purple elephants dream.");
     await until("48 commands");
-    expect(await reading("Lovely weather.")).toBe("Ben took nothing from this.");
-    expect(await reading("I will take mug.")).toBe("Ben understood: Ann will see to mug.");
+    expect([await reading("can you get"), await reading("Purple")]).toEqual([taken, "Ben took nothing from this."]);
     await photograph("understood");
   });
 });

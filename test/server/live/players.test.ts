@@ -9,7 +9,12 @@ describe("a partner's reading, as the speaker is shown it", () => {
   const shown = (text: string, ...heard: object[]) =>
     asSpoken(
       heard.map((each) => ({ from: "Ann", ...each })),
-      { text, room: "hall_1", knowsClass: (kind) => kind === "mug", classOf: (name) => name.replace(/_\d+$/, "") },
+      {
+        text,
+        room: "hall_1",
+        unnamed: (name) => (name.startsWith("mug") ? "mug" : "something"),
+        classOf: (name) => name.replace(/_\d+$/, ""),
+      },
     ).map(({ from, ...rest }) => rest);
   const onDesk = { room: "office_1", placement: { relation: "on", site: "desk_2" } };
 
@@ -24,6 +29,7 @@ describe("a partner's reading, as the speaker is shown it", () => {
     const requests = (...subjects: string[]) => subjects.map((subject) => ({ kind: "request", subject }));
     for (const known of [["apple"], ["apple_1"], ["apple_1", "apple_12"]])
       expect(shown("Get the apples.", ...requests(...known))).toEqual(requests("apple"));
+    expect(shown("Get the cup.", ...requests("mug_3"))).toEqual(requests("cup"));
     expect(shown("Get it.", ...requests("mug_3", "key_1"))).toEqual(requests("mug", "something"));
     expect(shown("Get mug_12.", ...requests("mug_1"))).toEqual(requests("mug"));
   });
@@ -66,6 +72,26 @@ it("gives a reading before the step is taken, the same as the replay's, and the 
   expect(await other.ask("recall", { episode: first.episode, agent: first.agent })).toMatchObject({
     code: "no_episode",
   });
+});
+
+it("names no object in a reading that only the partner knows", async () => {
+  const server = await hosted();
+  const person = await rawClient(server.url);
+  let turn = await person.sit({ open: { scenario: "household", team: ["person", "oracle"] }, player: PERSON });
+  await person.act(turn, "Talk[Can you get the wallet? Where is the scarf?]");
+  for (turn = await person.next("turn"); turn.observation.doing; turn = await person.next("turn"))
+    await person.act(turn, "Continue[]");
+  const { readings } = await person.ask("recall", { episode: turn.episode, agent: turn.agent });
+  expect(readings[0].heard).toEqual([
+    { from: "robot", kind: "request", subject: "wallet" },
+    { from: "robot", kind: "question", subject: "scarf", topic: "where" },
+  ]);
+  await person.act(turn, "Wait[]");
+  await person.next("turn");
+  await person.ask("leave", { ticket: turn.ticket });
+  const { decisions } = server.saved(await person.next("end"));
+  const taken = decisions.flatMap(({ agent, heard = [] }) => (agent === "human" ? heard : []));
+  expect(taken.map(({ subject }) => subject)).toEqual(["wallet_1", "scarf_1"]);
 });
 
 it("lists a task's seats and the agents that can play on the server's track, without using the task up", async () => {

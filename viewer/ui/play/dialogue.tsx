@@ -1,8 +1,10 @@
 // The play screen's dialogue: what has been said, what partners took from it, and the form for saying more.
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
+import { addNouns, type Noun, wordsOf } from "../../../agents/talk/nouns.js";
+import { heardInWords } from "../../../agents/talk/readings.js";
 import type { MessageReading } from "../../../server/live/seat-history.js";
-import type { Hearsay } from "../../../sim/replay/format.js";
+import type { Room } from "../../../sim/scenario/schema.js";
 import { MAX_COMMAND_LENGTH } from "../../../sim/skills/command.js";
 import { groupBy, indexAt } from "../../common/lookup.js";
 import { clockTime } from "../../common/text.js";
@@ -13,18 +15,17 @@ import { agentStyle } from "../components/widgets.js";
 
 const MAX_MESSAGES = 200;
 
-const VERBS: Readonly<Record<string, string>> = { claim: "will see to", request: "asks for", done: "has seen to" };
-
-function heardInWords({ from, kind, subject, skill, placement, room }: Hearsay): string {
-  const place = placement ? ` ${placement.relation} ${placement.site}` : room ? ` in ${room}` : "";
-  return `${from} ${VERBS[kind] ?? kind} ${subject}${place}${skill ? ` (${skill})` : ""}`;
-}
-
-function Reading({ reading: { listener, heard } }: { reading: MessageReading }) {
-  const statements = heard.map(heardInWords);
+function Reading({ reading: { listener, heard }, rooms }: { reading: MessageReading; rooms: readonly Room[] }) {
+  // The server gives a room by its name, by the player's own word for it, or as "a room".
+  const isRoom = (subject: string): boolean => {
+    const nouns = new Map<string, Noun>();
+    for (const { type } of rooms) addNouns(nouns, type);
+    return subject === "a room" || rooms.some(({ name }) => name === subject) || nouns.has(wordsOf(subject).join(" "));
+  };
+  const statements = heard.map((each) => heardInWords(each, isRoom)).join("; ");
   return (
-    <span class={`understood ${heard.length > 0 ? "faint" : "bad"}`}>
-      {heard.length > 0 ? `${listener} understood: ${statements.join("; ")}.` : `${listener} took nothing from this.`}
+    <span class={`understood ${statements ? "faint" : "bad"}`}>
+      {statements ? `${listener} understood: “${statements}.”` : `${listener} took nothing from this.`}
     </span>
   );
 }
@@ -51,7 +52,7 @@ function Transcript({ session, canTalk }: { session: PlayerSession; canTalk: boo
           <span class="faint">{clockTime(tick)}</span>
           <span class="said">{text}</span>
           {readingsAt.get(`${tick} ${from}`)?.map((reading) => (
-            <Reading key={reading.listener} reading={reading} />
+            <Reading key={reading.listener} reading={reading} rooms={timeline.scenario.house.rooms} />
           ))}
         </div>
       ))}
