@@ -79,24 +79,23 @@ describePlaying("the play page", (enter) => {
     expect([own, interrupted]).toEqual([["Wait[]", "Wait[]", "Done[]"], undefined]);
   });
 
-  it.each([
-    ["Done", 50, ["Done", "Stop for good?"], "You have chosen Done"],
-    ["the last command", 1, ["Wait"], "You have used all your commands."],
-  ])("turns the controls off after %s, and says why", async (_, decisions, presses, reason) => {
-    const { url } = await serving(washingUp({ limits: { ticks: 3000, decisions } }));
+  it("turns the controls off after Done, and says why", async () => {
+    const { url } = await serving(washingUp());
     const { page, press, here, photograph } = await playBesideSocket(url);
-    for (const name of presses) await press(name);
+    const reason = "You have chosen Done, and can do no more.";
+    await press("Done");
+    await press("Stop for good?");
     await page.getByLabel("Commands").getByText(reason).waitFor();
     const { box } = (await here.labels("room"))[0];
     await page.locator(".scene").click({ position: { x: box[0] + 8, y: box[1] + 8 } });
     await page.getByRole("menu").getByText(reason).waitFor();
     expect(await page.locator(":is(.commands, .say, .thing-menu) :is(button, input):enabled").count()).toBe(0);
-    await photograph(`off-${decisions}`);
+    await photograph("off");
   });
 
-  it("shows a message as pending until it has been said, across a reload", async () => {
-    const { url } = await serving(washingUp());
-    const { page, say, partner, turn, until, photograph } = await playBesideSocket(url);
+  it("shows a message as pending until it has been said, and turns the controls off after the last command", async () => {
+    const { url } = await serving(washingUp({ limits: { ticks: 3000, decisions: 2 } }));
+    const { page, say, partner, turn, photograph } = await playBesideSocket(url);
     const messages = () => page.locator(".message").allTextContents();
     await say("One moment.");
     await page.getByText("Waiting for Ben").waitFor();
@@ -106,22 +105,25 @@ describePlaying("the play page", (enter) => {
     await say("I am ready.");
     await expect.poll(messages).toEqual(["AnnpendingOne moment.", "AnnpendingI am ready."]);
     await photograph("pending");
-    await partner.act(turn, "Done[]");
-    await until("48 commands");
-    await expect.poll(messages).toEqual(["Ann0:00One moment.", "Ann0:00I am ready."]);
+    await partner.act(turn, "Wait[]");
+    await page.getByLabel("Commands").getByText("You have used all your commands.").waitFor();
+    expect(await page.locator(":is(.commands, .say) :is(button, input):enabled").count()).toBe(0);
+    expect(await messages()).toEqual(["Ann0:00One moment.", "AnnpendingI am ready."]);
   });
 
   it("shows the final state beside the result, with what the partner delivered unseen", async () => {
-    const server = await hosted();
+    // The partner needs enough steps for the server to answer a poll on the way, so that the end falls between two polls.
+    const server = await hosted({ scenario: "transport" });
     const { page, press, photograph } = await play(server.url, "scripted");
     await press("Done");
     await press("Stop for good?");
-    await page.getByLabel("Result").getByText("✓ Success").waitFor();
-    const { result, scenario } = readReplay(episodeFiles(server.out)[0]);
+    await page.getByLabel("Result").waitFor();
+    const { result, scenario, events } = readReplay(episodeFiles(server.out)[0]);
     expect(await page.getByLabel("Result").textContent()).toContain(`It ended after ${clockTime(result.ticks)}.`);
     expect(await page.locator(".time-left b").textContent()).toBe(clockTime(scenario.limits.ticks - result.ticks));
+    const { satisfied } = events.findLast(({ type }) => type === "progress");
     expect(await page.locator(".checklist .count").allTextContents()).toEqual(
-      scenario.goal.propositions.map(({ number }) => `${number}/${number}`),
+      scenario.goal.propositions.map(({ number }, line) => `${satisfied[line]}/${number}`),
     );
     await photograph("end");
   });
@@ -159,7 +161,7 @@ describePlaying("the play page", (enter) => {
     const { url } = await serving(
       cottage(undefined, { agents: [...agents, { ...agents[0], name: "Cy", position: [6, 6] }] }),
     );
-    const { page, press, photograph } = await enter(`${url}/#live`);
+    const { page, photograph } = await enter(`${url}/#live`);
     const seats = () => page.locator(".starter label:has(.who) > span").allTextContents();
     await expect.poll(seats, { timeout: 20_000 }).toEqual(["Seat 0Ann, human", "Seat 1Ben, robot", "Seat 2Cy, human"]);
     await page.getByLabel("Seat 2").selectOption("idle");
@@ -175,32 +177,23 @@ describePlaying("the play page", (enter) => {
     await page.getByText("Only human can Clean").waitFor();
     expect(await seats()).toEqual(["Seat 0robot", "Seat 1human"]);
     await page.getByLabel("Seat 1").selectOption("Me");
+    expect(await page.getByLabel("Seat 0").inputValue()).toBe("scripted");
     await photograph("lobby");
-    await press("Play");
-    await page.getByText("You are human").waitFor();
+    await page.getByLabel("Seat 1").selectOption("remote");
+    await page.getByRole("button", { name: "Start", exact: true }).dblclick();
+    await page.locator(".running").first().waitFor();
+    expect(await page.locator(".running .who").allTextContents()).toEqual(["robot", "human"]);
   });
 
-  it("says that Fill needs a faucet, and goes to one with what is in hand", async () => {
+  it("says that Fill needs a faucet, keeps the keyboard's focus, and clears an error at the next command", async () => {
     const { url } = await serving(besideTheMug());
-    const { page, until, photograph } = await play(url, "idle");
+    const { page, button, say, until, photograph } = await play(url, "idle");
     const chip = (command: string) => page.getByTitle(command, { exact: true });
     for (const command of ["Fill[mug]", "Clean[mug]"]) {
       expect(await chip(command).textContent()).toBe("mugneeds a faucet: carry it to one");
       expect(await chip(command).isDisabled()).toBe(true);
     }
-    await chip("Pick[mug]").click();
-    await until("You hold mug.");
-    expect(await chip("Fill[mug]").textContent()).toBe("mugneeds a faucet: go to sink first");
-    await chip("Fill[mug]").scrollIntoViewIfNeeded();
-    await photograph("fill");
-    await chip("Fill[mug]").click();
-    await until("mug is filled.");
-    expect(await chip("Clean[mug]").textContent()).toBe("mug");
-  });
 
-  it("keeps the keyboard's focus, and clears an error at the next command", async () => {
-    const { url } = await serving(besideTheMug());
-    const { page, button, say, until, photograph } = await play(url, "idle");
     const focused = () =>
       page.evaluate("document.activeElement.ariaLabel ?? document.activeElement.textContent.slice(0, 40)");
     await button("Any command…").press("Enter");
@@ -211,7 +204,7 @@ describePlaying("the play page", (enter) => {
     await say("Oh dear.");
     await until("48 commands");
     expect([await page.getByRole("status").textContent(), await focused()]).toEqual(["", "Message"]);
-    await page.getByTitle("Pick[mug]", { exact: true }).press("Enter");
+    await chip("Pick[mug]").press("Enter");
     await until("You hold mug.");
     expect(await focused()).toBe("Commands");
     await page.keyboard.press("Tab");
@@ -219,6 +212,13 @@ describePlaying("the play page", (enter) => {
     await until("You have waited.");
     expect(await focused()).toBe("Wait");
     await photograph("focus");
+
+    expect(await chip("Fill[mug]").textContent()).toBe("mugneeds a faucet: go to sink first");
+    await chip("Fill[mug]").scrollIntoViewIfNeeded();
+    await photograph("fill");
+    await chip("Fill[mug]").click();
+    await until("mug is filled.");
+    expect(await chip("Clean[mug]").textContent()).toBe("mug");
   });
 
   it("shows at once what a built-in partner took from each message, or that it took nothing", async () => {
