@@ -11,6 +11,7 @@ import { candidatesFor, factsUnder, optionsUnder, testerOf } from "./harness/opt
 import { followPlanning, notePlanningCommand, startPlanning } from "./harness/planning.js";
 import type { Harness } from "./harness/schema.js";
 import { onceFound, seek } from "./harness/seeking.js";
+import { heardPlacesIn } from "./hearsay.js";
 import { emptyMemory } from "./memory.js";
 import type { Choice, Decision } from "./policy.js";
 import { emptyNotes, showsNotes, updateNotes } from "./prompt/notes.js";
@@ -105,7 +106,13 @@ export function beginTurn(
 ): Turn {
   const heard = runsElsewhere ? [] : remember(state.memory, observation, harness);
   noteResult(state, observation, harness);
-  if (showsNotes(harness)) state.notes = updateNotes(state.notes ?? emptyNotes(), observation, harness);
+  if (showsNotes(harness))
+    state.notes = updateNotes(
+      state.notes ?? emptyNotes(),
+      observation,
+      harness,
+      heardPlacesIn(state.memory, observation),
+    );
   const { planRounds } = harness.deliberation;
   if (planRounds > 0) {
     state.planning ??= startPlanning();

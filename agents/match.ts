@@ -21,7 +21,7 @@ export interface MatchOptions extends EpisodeOptions {
 export interface MatchSnapshot {
   readonly episode: EpisodeSnapshot;
   readonly conditions?: Conditions;
-  /** Not for reading: its shape may change. */
+  /** The seats' internal state. Do not read it: its shape may change. */
   readonly seats: unknown;
 }
 

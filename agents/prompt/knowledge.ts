@@ -3,7 +3,7 @@ import pluralize from "pluralize-esm";
 import { floorPoint } from "../../sim/math.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import type { Facts } from "../facts/facts.js";
-import { heardPlacesIn } from "../hearsay.js";
+import { type HeardPlace, heardPlacesIn } from "../hearsay.js";
 import type { Decision } from "../policy.js";
 import { whereabouts } from "../talk/statements.js";
 import { attemptLine, furnitureWords, messageLine, objectLine } from "./words.js";
@@ -92,8 +92,7 @@ export function knowledgeOf(decision: Decision, menu: readonly string[]): Knowle
       return { text: objectLine(sighting, self.name, metres), worth: worthOf(isNeeded ? "needed" : "clutter", metres) };
     }),
     hearsay: heardPlacesIn(situation.memory, observation).map((heard, age) => {
-      const place = [heard.placement && whereabouts(heard.placement), heard.room && `in ${heard.room}`];
-      const text = `- ${heard.name}: said to be ${place.filter(Boolean).join(" ")}`;
+      const text = `- ${heard.name}: ${hearsayWords(heard)}`;
       return { text, worth: worthOf(isMentioned(heard) ? "needed" : "clutter", age) };
     }),
     dialogue: byAge(
@@ -103,4 +102,8 @@ export function knowledgeOf(decision: Decision, menu: readonly string[]): Knowle
     history: byAge(seat.history.map(attemptLine), RECENT_COMMANDS),
     options: optionLines(menu, decision),
   };
+}
+
+export function hearsayWords({ placement, room }: HeardPlace): string {
+  return ["said to be", placement && whereabouts(placement), room && `in ${room}`].filter(Boolean).join(" ");
 }

@@ -1,11 +1,13 @@
 // An agent's notes: what it has seen, heard and done, in the order that it happened. New lines go at the end, so a
 // prompt begins as the one before it did and a server's prefix cache can be used.
+
 import type { AgentView, Message, Observation, Sighting } from "../../sim/observation.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { isBuiltInSkill, kindOf } from "../../sim/skills/registry.js";
 import type { Harness } from "../harness/schema.js";
+import type { HeardPlace } from "../hearsay.js";
 import type { Attempt } from "../memory.js";
-import { type Line, mentionedIn, RECENT_COMMANDS, RECENT_MESSAGES, worthOf } from "./knowledge.js";
+import { hearsayWords, type Line, mentionedIn, RECENT_COMMANDS, RECENT_MESSAGES, worthOf } from "./knowledge.js";
 import { attemptLine, commandWords, messageLine, objectWords, placeOf, stateWords } from "./words.js";
 
 /** A prompt that is over its budget loses the notes of this many lines at a time, so that its start seldom changes. */
@@ -69,6 +71,11 @@ function objectNote(sighting: Sighting, self: string, isNeeded: boolean): Draft 
   return { kind: isNeeded ? "needed" : "clutter", text: objectWords(sighting, remarks), fact, subject: name };
 }
 
+function hearsayNote(heard: HeardPlace, { briefing }: Observation): Draft {
+  const kind = mentionedIn(briefing.instruction)(heard) ? "needed" : "clutter";
+  return { kind, text: heard.name, fact: hearsayWords(heard), subject: `${heard.name} heard of` };
+}
+
 /** All that the agent believes of objects and furniture, with what is likeliest to change last. */
 function sightingNotes({ briefing, furniture, objects, self }: Observation): Draft[] {
   const isMentioned = mentionedIn(briefing.instruction);
@@ -105,10 +112,15 @@ function trim(notes: Notes, kind: Note["kind"], limit: number, fresh: number): v
 
 const wording = ({ subject, text, fact }: Draft): string => `${subject}\n${text}\n${fact}`;
 
-/** Adds what is new in an observation, and removes the sightings that it outdates. */
-export function updateNotes(notes: Notes, observation: Observation, { memory }: Harness): Notes {
+/** Adds what is new in an observation, and removes the sightings and hearsay that it outdates. */
+export function updateNotes(
+  notes: Notes,
+  observation: Observation,
+  { memory }: Harness,
+  hearsay: readonly HeardPlace[],
+): Notes {
   const { tick, result, messages, partners, doing, self } = observation;
-  const sightings = sightingNotes(observation);
+  const sightings = [...hearsay.map((heard) => hearsayNote(heard, observation)), ...sightingNotes(observation)];
   const [current, noted] = [sightings, notes.lines].map((lines) => new Set(lines.map(wording)));
   notes.lines = notes.lines.filter((note) => note.subject === undefined || current!.has(wording(note)));
   const drafts: Draft[] = [

@@ -1,4 +1,5 @@
 import { fill, heavySkillText, type Variable } from "../harness/templates.js";
+import { heardPlacesIn } from "../hearsay.js";
 import type { Decision } from "../policy.js";
 import { commandLines } from "./commands.js";
 import { type Knowledge, knowledgeOf, type Line } from "./knowledge.js";
@@ -70,7 +71,9 @@ function linesOf(decision: Decision, menu: readonly string[]): Lines {
     worth: Math.floor(known.furniture[index]!.worth),
   }));
   // A seat that played under another harness has kept no notes, so they begin with this observation.
-  const notes = showsNotes(harness) ? noteLines(seat.notes ?? updateNotes(emptyNotes(), observation, harness)) : [];
+  const notes = showsNotes(harness)
+    ? noteLines(seat.notes ?? updateNotes(emptyNotes(), observation, harness, heardPlacesIn(seat.memory, observation)))
+    : [];
   return { ...known, fixtures, notes };
 }
 

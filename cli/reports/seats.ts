@@ -44,8 +44,7 @@ function customSeatsAsText(seats: readonly SeatSummary[]): string[] {
     ...custom.map((seat) => `${read(seat)}`),
   ];
   const about = ({ estimated }: SeatSummary): string => (estimated > 0 ? "about " : "");
-  const rows = [
-    ["in all", ...custom.map(({ number, policy }) => `seat ${number}: ${policy}`)],
+  const modelRows = [
     row("calls", ({ calls }) => calls),
     row("prompt tokens", (seat) => about(seat) + seat.promptTokens),
     row("reply tokens", (seat) => about(seat) + seat.replyTokens),
@@ -54,6 +53,13 @@ function customSeatsAsText(seats: readonly SeatSummary[]): string[] {
     row("requests that timed out and were repeated", ({ timeouts }) => timeouts),
     row("decisions without a command", ({ noCommand }) => noCommand),
     row("episodes given up", ({ gaveUp }) => gaveUp),
+  ];
+  const usesModel = custom.some(
+    ({ calls, promptTokens, noCommand, gaveUp }) => calls + promptTokens + noCommand + gaveUp > 0,
+  );
+  const rows = [
+    ["in all", ...custom.map(({ number, policy }) => `seat ${number}: ${policy}`)],
+    ...(usesModel ? modelRows : []),
     row("messages that a built-in partner understood", ({ understood, heard }) => outOf(understood, heard)),
   ];
   return [

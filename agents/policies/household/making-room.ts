@@ -20,7 +20,7 @@ const REMOVED_PER_OBJECT = 2;
 const DECISIONS_PER_OBJECT = 4;
 /** In metres: leaves room for objects on the floor, and for the agent to stand. */
 const MIN_GAP_ASIDE = 1.2;
-/** In metres. Smaller furniture is mostly chairs, between which an object can end up out of reach. */
+/** The least radius, in metres, of furniture to set objects aside by. Smaller furniture is mostly chairs, between which an object can end up out of reach. */
 const MIN_RADIUS_ASIDE = 0.3;
 
 /** A step that is stuck, the place that has no room, and the objects that have yet to go there. */

@@ -107,7 +107,7 @@ export function linkSubtasks(context: PlannerContext, step: Step): Subtask[] {
     );
     const short = step.groups.filter((group) => core.filter((thing) => selects(group, thing)).length < group.number);
     const outside = progress.among(...short).filter((thing) => !core.includes(thing));
-    // Without Place the agent walks up to one object, and must not change its mind on getting there.
+    // An agent without Place walks up to its anchor, so it gets only one, or it could switch anchors on arriving.
     const anchors = canPlace(context.observation.briefing.skills) ? core : core.slice(-1);
     return outside.flatMap((thing) => anchors.flatMap((anchor) => moveBeside(context, step, thing, anchor)));
   }

@@ -54,13 +54,14 @@ it("does not ask for a command's form when it asks for a plan", async () => {
   expect(textOf(match.replay().decisions[0])).not.toContain("Action:");
 });
 
-it("can be extended to list where partners said that things are", async () => {
-  const shown = [];
-  await watch(task(), under("lean", { prompt: { situation: "{{hearsay}}" } }), (each) =>
-    shown.push(promptFor(each).user),
-  );
-  expect(shown.join("\n")).toMatch(/^- \w+: said to be /m);
-});
+it.each([{}, { prompt: { situation: "{{hearsay}}" } }])(
+  "lists where partners said that things are: %j",
+  async (own) => {
+    const shown = [];
+    await watch(task(), under("lean", own), (each) => shown.push(promptFor(each).user));
+    expect(shown.join("\n")).toMatch(/^[-\w, ]+: said to be .*in \w+$/m);
+  },
+);
 
 describe("the costs in a prompt", () => {
   it.each([
@@ -89,7 +90,9 @@ describe("the notes", () => {
         .filter((line) => !/["[]/.test(line));
       for (const { name } of scenario.objects) {
         const seen = decision.observation.objects.find((object) => object.name === name);
-        const lines = sightings.filter((line) => RegExp(`\\b${name}\\b`).test(line.split(": ")[0]));
+        const lines = sightings.filter(
+          (line) => !line.includes("said to be") && RegExp(`\\b${name}\\b`).test(line.split(": ")[0]),
+        );
         expect(lines).toHaveLength(seen ? 1 : 0);
         if (!seen) continue;
         const place = seen.heldBy ? "held by" : (seen.within ?? seen.on ?? "the floor");
