@@ -1,7 +1,7 @@
 // Runs the command that process.argv names, and turns an expected error into a message and an exit code.
 import { CommanderError } from "commander";
 import { PromptTooLong } from "../agents/llm/model.js";
-import { WorkError } from "../server/disk/errors.js";
+import { WorkError } from "../scenarios/disk/errors.js";
 import { explainThreadExit } from "../server/process/user-code.js";
 import { InputError } from "../sim/errors.js";
 import { program } from "./program.js";

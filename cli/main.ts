@@ -1,5 +1,5 @@
 #!/usr/bin/env node
-import { writeError } from "../server/disk/errors.js";
+import { writeError } from "../scenarios/disk/errors.js";
 import { addressSpaceLimit } from "../server/process/address-space.js";
 import { tuneEngine } from "../server/process/tune-engine.js";
 import { setUserCodeAllowed, UserCodeNeeded } from "../server/process/user-code.js";

@@ -4,8 +4,6 @@ import { HOUSEHOLD_FAMILIES } from "./household/family.js";
 import { transportFamily } from "./transport/family.js";
 import { TRANSPORT_SETTINGS } from "./transport/settings.js";
 
-export { type Family, SPLITS, type Split } from "./family.js";
-
 /** The versions of a family go from oldest to latest. */
 const BUILT_IN: readonly Family[] = [...TRANSPORT_SETTINGS.map(transportFamily), ...HOUSEHOLD_FAMILIES];
 

@@ -1,2 +1,3 @@
 export { defineTask } from "./authored/read.js";
-export { type Family, familyNames, findFamily, SPLITS, type Split } from "./families.js";
+export { familyNames, findFamily } from "./families.js";
+export { type Family, SPLITS, type Split } from "./family.js";

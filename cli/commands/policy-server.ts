@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { Command } from "commander";
-import { WorkError } from "../../server/disk/errors.js";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { DEFAULT_LIMITS, MAX_DECISIONS_IN_A_FRAME } from "../../server/policy-server/limits.js";
 import type { PolicyServer, PolicyServerRequest } from "../../server/policy-server/server.js";
 import { InputError } from "../../sim/errors.js";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
 import { Command } from "commander";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { SPLITS } from "../../scenarios/family.js";
-import { WorkError } from "../../server/disk/errors.js";
 import type { Served, ServeRequest } from "../../server/hosting/serve.js";
 import { DEFAULT_LIMITS } from "../../server/live/limits.js";
 import { InputError } from "../../sim/errors.js";

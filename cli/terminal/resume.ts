@@ -1,6 +1,6 @@
 // The --resume flag, and messages about resuming stopped work.
 import { Option } from "commander";
-import { WorkError } from "../../server/disk/errors.js";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import type { Resuming } from "../../server/disk/output-folder.js";
 import { note } from "./output.js";
 

@@ -1,9 +1,9 @@
 import { createRequire } from "node:module";
 import { cpus } from "node:os";
 import { dirname, resolve } from "node:path";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { InputError, quote } from "../../sim/errors.js";
 import { type Conditions, describeConditions } from "../../sim/scenario/conditions.js";
-import { WorkError } from "../disk/errors.js";
 import { readBytes } from "../disk/files.js";
 import { describeSource, describeTeam } from "../formats/run-terms.js";
 import { planRun } from "../runs/plan.js";

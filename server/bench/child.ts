@@ -4,7 +4,7 @@ import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { WorkError, writing } from "../disk/errors.js";
+import { WorkError, writing } from "../../scenarios/disk/errors.js";
 import type { RunRequest } from "../runs/request.js";
 import type { Timing } from "./timed-run.js";
 

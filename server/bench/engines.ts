@@ -1,8 +1,8 @@
 // Times a run beside other engines' plain loops over the same houses and walks.
 import { join } from "node:path";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { writeAtomically } from "../../scenarios/disk/write.js";
 import { init } from "../../sim/init.js";
-import { WorkError } from "../disk/errors.js";
 import { readReplay } from "../disk/files.js";
 import { moduleFlags, python } from "../process/python.js";
 import { planRun } from "../runs/plan.js";

@@ -1,8 +1,9 @@
 // A script that times the run described by its argument, on one thread, and prints a Timing as JSON.
+
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { findFamily } from "../../scenarios/families.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
-import { WorkError } from "../disk/errors.js";
 import { tuneEngine } from "../process/tune-engine.js";
 import { planRun } from "../runs/plan.js";
 import type { RunRequest } from "../runs/request.js";

@@ -3,9 +3,9 @@
 import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, statSync } from "node:fs";
 import { JSONParser } from "@streamparser/json";
+import { reading } from "../../scenarios/disk/errors.js";
 import { describeProblem, InputError, InvalidDocument, type Problem } from "../../sim/errors.js";
 import { parseReplay, type Replay } from "../../sim/replay/format.js";
-import { reading } from "./errors.js";
 import type { LineOf, Parsed } from "./yaml.js";
 import { MAX_NESTING, parseYaml, TOO_DEEP } from "./yaml.js";
 

@@ -8,9 +8,9 @@ import { join } from "node:path";
 import pRetry from "p-retry";
 import { lock } from "proper-lockfile";
 import { z } from "zod";
+import { codeOf, WorkError, writeError } from "../../scenarios/disk/errors.js";
 import { writeAtomically } from "../../scenarios/disk/write.js";
 import { InputError } from "../../sim/errors.js";
-import { codeOf, WorkError, writeError } from "./errors.js";
 
 const LOCK_FOLDER = ".lock";
 const HOLDER_FILE = ".lock-holder";

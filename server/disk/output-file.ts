@@ -13,9 +13,9 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { dirname, join, relative, sep } from "node:path";
+import { codeOf, writeError, writing } from "../../scenarios/disk/errors.js";
 import { type Contents, writeAtomically, writeInPlace } from "../../scenarios/disk/write.js";
 import { InputError } from "../../sim/errors.js";
-import { codeOf, writeError, writing } from "./errors.js";
 
 const PIECE_BYTES = 1 << 20;
 

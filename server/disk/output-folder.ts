@@ -3,9 +3,9 @@
 import { existsSync, mkdirSync, readdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
+import { writing } from "../../scenarios/disk/errors.js";
 import { isLeftover, writeAtomically } from "../../scenarios/disk/write.js";
 import { InputError } from "../../sim/errors.js";
-import { writing } from "./errors.js";
 import { isFolder, namesIn } from "./files.js";
 import { type FolderLock, lockFolder } from "./folder-lock.js";
 import { SHARDS_FOLDER } from "./shards.js";

@@ -1,7 +1,7 @@
 // `--shard i/n`: commands that share no memory split one piece of work, each in a folder of its own.
 import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
-import { reading } from "./errors.js";
+import { reading } from "../../scenarios/disk/errors.js";
 
 export const SHARDS_FOLDER = "shards";
 

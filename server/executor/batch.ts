@@ -1,7 +1,8 @@
 // A batch is a few episodes that one thread plays. Runs, trainings and harness searches each have their own kind of batch.
+
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
-import { WorkError } from "../disk/errors.js";
 import { Outage } from "../models/failures.js";
 import { loadPluginFiles, type PluginFile } from "../plugins/load.js";
 import type { JobPayload, Unpacker } from "../queue/payload.js";

@@ -3,7 +3,7 @@
 import { appendFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { writing } from "../disk/errors.js";
+import { writing } from "../../scenarios/disk/errors.js";
 import { readJsonLines } from "../disk/json-lines.js";
 import type { EpisodeKey, Run } from "./run-folder.js";
 

@@ -4,8 +4,8 @@ import { createServer, type IncomingMessage, type ServerResponse, STATUS_CODES }
 import type { AddressInfo, Socket } from "node:net";
 import { hostname } from "node:os";
 import type { Duplex } from "node:stream";
+import { codeOf } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
-import { codeOf } from "../disk/errors.js";
 import { type Address, type Guard, hostName } from "./guard.js";
 import { type HttpResponse, send } from "./responses.js";
 

@@ -4,7 +4,8 @@ import { SHIPPED_HARNESSES, shippedHarness } from "../../agents/harness/shipped.
 import { Match } from "../../agents/match.js";
 import type { Policy } from "../../agents/policy.js";
 import { checkTeam, conditionsFor, MEMBER_NAMES, type Member, member } from "../../agents/team.js";
-import { familyNames, findFamily, type Split } from "../../scenarios/families.js";
+import { familyNames, findFamily } from "../../scenarios/families.js";
+import type { Split } from "../../scenarios/family.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import type { Track } from "../../sim/observation.js";
 import { type Conditions, withConditions } from "../../sim/scenario/conditions.js";

@@ -3,8 +3,8 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, statSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { z } from "zod";
+import { reading } from "../../scenarios/disk/errors.js";
 import { InputError, parseWith } from "../../sim/errors.js";
-import { reading } from "../disk/errors.js";
 import { readDocument } from "../disk/files.js";
 import { ADAPTER_FOLDER, isTraining } from "../formats/training-folder.js";
 

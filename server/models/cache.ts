@@ -4,9 +4,9 @@ import { readFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { z } from "zod";
 import type { ChatReply } from "../../agents/llm/model.js";
+import { writing } from "../../scenarios/disk/errors.js";
 import { writeAtomically } from "../../scenarios/disk/write.js";
 import { fieldChanges } from "../../sim/replay/format.js";
-import { writing } from "../disk/errors.js";
 import { digestOf } from "../disk/names.js";
 
 const FLAG = "--llm-cache";

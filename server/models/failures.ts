@@ -1,7 +1,7 @@
 // Classifies a failed model request: the user's mistake, a prompt that is too long, or a transient error.
 import { PromptTooLong } from "../../agents/llm/model.js";
+import { codeOf, WorkError } from "../../scenarios/disk/errors.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
-import { codeOf, WorkError } from "../disk/errors.js";
 import { type Key, OPENAI_KEY, OWN_KEY } from "./address.js";
 import { errorMessageIn } from "./chat.js";
 import type { ProxySetting } from "./proxy.js";

@@ -6,7 +6,7 @@ import { isDeepStrictEqual } from "node:util";
 import pLimit, { type LimitFunction } from "p-limit";
 import { tokensUsed } from "../../agents/llm/consult.js";
 import type { ChatReply, ChatRequest, Model } from "../../agents/llm/model.js";
-import { WorkError } from "../disk/errors.js";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { REPLY_CACHE_FOLDER } from "../disk/output-folder.js";
 import { modelName } from "../formats/agent-names.js";
 import type { LanguageModel } from "../lm/adapter.js";

@@ -2,8 +2,8 @@
 import { toBinary } from "@bufbuild/protobuf";
 import { type ModelProto, ModelProtoSchema } from "onnx-buf";
 import type * as Ort from "onnxruntime-node";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
-import { WorkError } from "../disk/errors.js";
 import { type Device, providerOf } from "./devices.js";
 
 export interface Placement {

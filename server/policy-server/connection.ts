@@ -2,8 +2,8 @@
 import { text } from "node:stream/consumers";
 import { WebSocket } from "ws";
 import type { Scores } from "../../agents/network.js";
+import { codeOf, WorkError } from "../../scenarios/disk/errors.js";
 import { InputError, quote } from "../../sim/errors.js";
-import { codeOf, WorkError } from "../disk/errors.js";
 import { TOKEN_VARIABLE, tokenInEnvironment } from "../http/guard.js";
 import {
   decodeFrame,

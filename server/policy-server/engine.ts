@@ -1,7 +1,7 @@
 // Runs networks in a thread of their own, since the runtime blocks the one that calls it.
 import { Worker } from "node:worker_threads";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
-import { WorkError } from "../disk/errors.js";
 import type { Network } from "../network/network.js";
 import type { Placement, Tensor } from "../network/runtime.js";
 import type { EngineTask, TaskOutcome } from "./engine-thread.js";

@@ -2,8 +2,8 @@
 import { setMaxListeners } from "node:events";
 import type { IncomingMessage } from "node:http";
 import { WebSocketServer } from "ws";
+import type { WorkError } from "../../scenarios/disk/errors.js";
 import { Random } from "../../sim/random.js";
-import type { WorkError } from "../disk/errors.js";
 import { type Address, Guard, NEEDS_TOKEN, tokenInEnvironment } from "../http/guard.js";
 import { DEFAULT_HOST, HEALTHY, openPort, pathOf, rejectUpgrade } from "../http/port.js";
 import { type HttpResponse, send } from "../http/responses.js";

@@ -1,7 +1,7 @@
 // Detects a promise from an agent or a plugin that can never settle. Node would otherwise exit silently in the main
 // thread, and wait for ever in a worker thread.
 import { isMainThread, MessagePort } from "node:worker_threads";
-import { WorkError } from "../disk/errors.js";
+import { WorkError } from "../../scenarios/disk/errors.js";
 
 /** How long to wait for new work before giving up, since an agent that batches decisions may be waiting for more. */
 const OPEN_MILLISECONDS = 1000;

@@ -1,5 +1,5 @@
 // Lets the command line learn that a js: agent or a plugin is wanted, before any of its code has run.
-import { WorkError } from "../disk/errors.js";
+import { WorkError } from "../../scenarios/disk/errors.js";
 
 /** Thrown when the command must restart in a supervised child process, where the user's code is allowed. */
 export class UserCodeNeeded extends Error {}

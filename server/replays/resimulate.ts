@@ -5,11 +5,11 @@ import type { Harness } from "../../agents/harness/schema.js";
 import { Match } from "../../agents/match.js";
 import type { Decision } from "../../agents/policy.js";
 import { conditionsFor, type Member } from "../../agents/team.js";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { InputError, quote } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
 import { verifyReplay } from "../../sim/verify.js";
-import { WorkError } from "../disk/errors.js";
 import { inFile } from "../disk/files.js";
 import { pluginHint, requirePlugins } from "../plugins/load.js";
 

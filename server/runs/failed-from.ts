@@ -1,6 +1,6 @@
 // `run --failed-from RUN`: plays a run's failed episodes again, with its settings unless flags override them.
 import { parseHarness } from "../../agents/harness/shipped.js";
-import type { Split } from "../../scenarios/families.js";
+import type { Split } from "../../scenarios/family.js";
 import { InputError, parseWith } from "../../sim/errors.js";
 import { inFile } from "../disk/files.js";
 import { type Manifest, readRun } from "../formats/run-folder.js";

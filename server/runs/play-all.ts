@@ -1,5 +1,5 @@
 // Keeps an executor busy with a run's episodes until they are all played, or something stops the run.
-import { WorkError } from "../disk/errors.js";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { errorOf } from "../executor/batch.js";
 import type { Executor } from "../executor/executor.js";
 import type { PackedTeamBatch, TaskJob } from "../executor/team-batch.js";

@@ -1,5 +1,5 @@
 // What a user asks of a run, before it is checked.
-import type { Split } from "../../scenarios/families.js";
+import type { Split } from "../../scenarios/family.js";
 import type { Track } from "../../sim/observation.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Shard } from "../disk/shards.js";

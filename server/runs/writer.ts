@@ -10,8 +10,8 @@ import {
   truncateSync,
 } from "node:fs";
 import { dirname, join } from "node:path";
+import { writeError, writing } from "../../scenarios/disk/errors.js";
 import { renameFile } from "../../scenarios/disk/write.js";
-import { writeError, writing } from "../disk/errors.js";
 import { readBytes } from "../disk/files.js";
 import { MAX_ROWS_BYTES } from "../disk/json-lines.js";
 import {

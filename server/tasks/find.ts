@@ -2,8 +2,8 @@
 
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { familyNames, findFamily, type Split } from "../../scenarios/families.js";
-import { POOL_SIZES } from "../../scenarios/family.js";
+import { familyNames, findFamily } from "../../scenarios/families.js";
+import { POOL_SIZES, type Split } from "../../scenarios/family.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
 import type { Scenario } from "../../sim/scenario/schema.js";

@@ -11,6 +11,7 @@ import {
   isNetwork,
   isPython,
   isStudied,
+  isTeamFile,
   loadedName,
   modelName,
   moduleName,
@@ -43,8 +44,7 @@ export type EarlierSeat = Pick<SeatRequest, "policy" | "harness" | "sampling">;
 
 function requestsOf({ team }: TeamRequest, earlier: readonly EarlierSeat[]): SeatRequest[] {
   const [first = ""] = team ?? [];
-  if (team?.length === 1 && /\.(?:ya?ml|json)$/i.test(first) && !isCustomAgent({ policy: first }))
-    return readTeamFile(first);
+  if (team?.length === 1 && isTeamFile(first)) return readTeamFile(first);
   if (team) return team.map((policy) => ({ policy }));
   const module = earlier.find((seat) => (moduleName(seat) ?? loadedName(seat)) !== undefined || isPython(seat));
   if (module)

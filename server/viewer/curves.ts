@@ -1,8 +1,8 @@
 // Reads a training's metrics as curves. Only new lines are parsed, so that watching hardly slows the training.
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { z } from "zod";
+import { reading } from "../../scenarios/disk/errors.js";
 import { InputError, parseWith } from "../../sim/errors.js";
-import { reading } from "../disk/errors.js";
 import { inFile } from "../disk/files.js";
 import type { Metrics } from "../formats/training-folder.js";
 

@@ -1,7 +1,7 @@
 import { realpathSync } from "node:fs";
 import { isAbsolute, relative, sep } from "node:path";
+import { reading } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
-import { reading } from "../disk/errors.js";
 
 /** Resolves symbolic links in a path, and refuses one that leads outside `root`, which must be a real path. */
 export function inside(root: string, path: string): string {

@@ -2,8 +2,8 @@
 import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import { TokenBucket } from "limiter";
+import { codeOf } from "../../scenarios/disk/errors.js";
 import { InputError, parseWith, quote } from "../../sim/errors.js";
-import { codeOf } from "../disk/errors.js";
 import type { HttpResponse } from "../http/responses.js";
 import { appendMark, type Mark, markSchema, PREFERENCES_FILE, verdictOn } from "./preferences.js";
 import type { ReplayIndex } from "./replay-index.js";

@@ -5,7 +5,7 @@ import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
-import { WorkError } from "../disk/errors.js";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { readOnlyReplay } from "../formats/replay-files.js";
 import { checkFields } from "./link-fields.js";
 import { exportedPage } from "./page.js";

@@ -1,10 +1,10 @@
 import { existsSync, realpathSync, statSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
+import { reading } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
 import { parseReplay, REPLAY_FORMAT, type Replay } from "../../sim/replay/format.js";
 import { type Conditions, describeConditions } from "../../sim/scenario/conditions.js";
 import { SCENARIO_FORMAT } from "../../sim/scenario/schema.js";
-import { reading } from "../disk/errors.js";
 import { isFolder, namesIn, readDocument, readReplay } from "../disk/files.js";
 import { ANALYSIS_ENDING, analysisFileOf, readAnalysis } from "../formats/analysis-file.js";
 import { replayFiles } from "../formats/replay-files.js";

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
+import { codeOf } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
-import { codeOf } from "../disk/errors.js";
 import { readBytes } from "../disk/files.js";
 import { type HttpResponse, send } from "../http/responses.js";
 import { MARKING_PATH, Marking } from "./marking.js";

@@ -1,5 +1,5 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
-import { reading } from "../disk/errors.js";
+import { reading } from "../../scenarios/disk/errors.js";
 
 /** Cohabit writes a file's format first, but a tool that sorts keys moves it, so much more than the start is read. */
 const MAX_SEARCHED_BYTES = 32_000_000;

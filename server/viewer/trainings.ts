@@ -1,7 +1,7 @@
 import { existsSync, statSync } from "node:fs";
 import { basename, join, resolve } from "node:path";
+import { reading } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
-import { reading } from "../disk/errors.js";
 import { isFolder, namesIn } from "../disk/files.js";
 import {
   CHECKPOINTS_FOLDER,

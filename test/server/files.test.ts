@@ -4,7 +4,7 @@ import { gzipSync } from "node:zlib";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { parseHarness } from "../../agents/harness/shipped.js";
-import { WorkError, writeError } from "../../server/disk/errors.js";
+import { WorkError, writeError } from "../../scenarios/disk/errors.js";
 import { parseFile, readDocument, readReplay } from "../../server/disk/files.js";
 import { InputError } from "../../sim/errors.js";
 import { folderWith } from "../cli/support.js";

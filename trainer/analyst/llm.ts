@@ -1,7 +1,7 @@
 // A language model as the analyst. It proposes errors, and only those that the checkers confirm are kept.
 import { type ChatReply, type Model, PromptTooLong } from "../../agents/llm/model.js";
 import { separate } from "../../agents/llm/reply.js";
-import { WorkError } from "../../server/disk/errors.js";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { type Diagnosis, type DiagnosisReport, ERROR_CLASSES } from "./analyst.js";
 import { CLASSES, evidenceFor } from "./classes.js";
 import type { Trace } from "./trace.js";

@@ -1,7 +1,7 @@
 // Why a team fails: diagnoses its saved episodes, writes the diagnoses beside them, and ranks the classes.
 import { setImmediate } from "node:timers/promises";
 import pLimit from "p-limit";
-import { WorkError } from "../../server/disk/errors.js";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { readReplay } from "../../server/disk/files.js";
 import { writeAnalysis } from "../../server/formats/analysis-file.js";
 import { MissingPlugin } from "../../server/plugins/load.js";

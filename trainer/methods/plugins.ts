@@ -1,6 +1,7 @@
 // Turns what plugins add into methods. A plugin's hooks get copies, and what they return is checked before it is used.
 
 import { z } from "zod";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import { atOnce, guarded, pluginFault } from "../../scenarios/plugin/guard.js";
 import {
   type CustomHookContext,
@@ -15,7 +16,6 @@ import {
   plain,
   type Rewarded,
 } from "../../scenarios/plugin/stages.js";
-import { WorkError } from "../../server/disk/errors.js";
 import { InputError, parseWith, quote } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import { type Recipe, recipeSchema } from "../core/recipe.js";

@@ -2,7 +2,7 @@
 import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
-import { writing } from "../../server/disk/errors.js";
+import { writing } from "../../scenarios/disk/errors.js";
 import { readDocument } from "../../server/disk/files.js";
 import { type FolderLock, lockFolder } from "../../server/disk/folder-lock.js";
 import { fileNameOf } from "../../server/disk/names.js";

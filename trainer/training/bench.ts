@@ -2,7 +2,7 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
-import { writing } from "../../server/disk/errors.js";
+import { writing } from "../../scenarios/disk/errors.js";
 import type { Device } from "../../server/network/devices.js";
 import { sumOf } from "../statistics.js";
 import { planTraining } from "./plan.js";

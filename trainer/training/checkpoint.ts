@@ -3,8 +3,8 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
+import { reading, writing } from "../../scenarios/disk/errors.js";
 import { isLeftover, writeAtomically } from "../../scenarios/disk/write.js";
-import { reading, writing } from "../../server/disk/errors.js";
 import { readDocument } from "../../server/disk/files.js";
 import { digestOf } from "../../server/disk/names.js";
 import { CHECKPOINT_FILE, STATE_FOLDER } from "../../server/formats/training-folder.js";

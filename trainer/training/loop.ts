@@ -1,5 +1,5 @@
 // The training loop: iterations until the budget is spent, each saved before the next begins.
-import { WorkError } from "../../server/disk/errors.js";
+import { WorkError } from "../../scenarios/disk/errors.js";
 import type { Metrics } from "../../server/formats/training-folder.js";
 import type { Analyst } from "../analyst/analyst.js";
 import { harnessIn, type LearnerBackend, type TrainingContext } from "../core/context.js";

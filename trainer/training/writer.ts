@@ -3,8 +3,8 @@
 import { appendFileSync, existsSync, mkdirSync, rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { parseHarness } from "../../agents/harness/shipped.js";
+import { writing } from "../../scenarios/disk/errors.js";
 import { writeAtomically } from "../../scenarios/disk/write.js";
-import { writing } from "../../server/disk/errors.js";
 import { namesIn } from "../../server/disk/files.js";
 import { changedKeys, jsonText, type Output, OutputFolder } from "../../server/disk/output-folder.js";
 import {

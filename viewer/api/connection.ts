@@ -7,7 +7,7 @@ import { rejectToken, token } from "./credentials.js";
 const RETRY_MS = { reconnectionDelay: 300, reconnectionDelayMax: 2000 };
 
 /** A request that the server refused or, with the code `away`, whose connection was lost before the reply. */
-export class RequestError extends Error {
+class RequestError extends Error {
   constructor(
     readonly code: RefusalCode | "away",
     message: string,

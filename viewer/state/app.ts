@@ -25,7 +25,7 @@ export interface OpenEpisode {
 export const listing = signal<Listing>();
 /** The open episodes: none on other screens, one while watching, and two while comparing. */
 export const opened = signal<readonly OpenEpisode[]>([]);
-/** With no episode open, whether to show the lobby or the play screen in place of the table. */
+/** With no episode open, whether to show the lobby or the play screen instead of the table of episodes. */
 export const isLive = signal(false);
 /** Whether the user asked for the table of episodes. If not, a folder with trainings shows their curves. */
 export const wantsTable = signal(false);

@@ -4,7 +4,7 @@ import { afterEach, describe, expect, it, onTestFinished, vi } from "vitest";
 import { RENDERERS } from "../../../cli/reports/compare.js";
 import { runAsJson, runAsText } from "../../../cli/reports/run.js";
 import { seatSummaries } from "../../../cli/reports/seats.js";
-import { WorkError } from "../../../server/disk/errors.js";
+import { WorkError } from "../../../scenarios/disk/errors.js";
 import { readReplay } from "../../../server/disk/files.js";
 import { recordLoss } from "../../../server/formats/lost-episodes.js";
 import { type Run, readRun } from "../../../server/formats/run-folder.js";

@@ -4,7 +4,7 @@ import type { AddressInfo } from "node:net";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
 import { type WebSocket, WebSocketServer } from "ws";
 import { featureNames } from "../../../agents/features/encoder.js";
-import { WorkError } from "../../../server/disk/errors.js";
+import { WorkError } from "../../../scenarios/disk/errors.js";
 import { encodeNetwork } from "../../../server/network/model-file.js";
 import { versionOf } from "../../../server/network/network.js";
 import { remoteScorer } from "../../../server/policy-server/client.js";

@@ -1,1 +1,0 @@
-export { codeOf, reading, WorkError, writeError, writing } from "../../scenarios/disk/errors.js";
