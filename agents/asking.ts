@@ -42,20 +42,44 @@ function changeClaim(
 const withdraw = (memory: Memory, by: string, tick: number, names: readonly string[]): void =>
   changeClaim(memory, by, tick, (subjects) => subjects.filter((name) => !names.includes(name)));
 
+/** Makes the agent treat things as a partner's, for as long as a claim lasts. */
+function leaveTo(memory: Memory, partner: string, self: string, tick: number, names: readonly string[]): void {
+  withdraw(memory, self, tick, names);
+  changeClaim(memory, partner, tick, (claimed) => [...new Set([...claimed, ...names])]);
+}
+
+/** Drops the errands that a partner's claim takes over. If both agents accept one at once, the earlier seat keeps it. */
+export function yieldErrands(
+  { conversation, claims }: Memory,
+  subjects: readonly string[],
+  { from, tick }: Message,
+  { self, briefing: { team } }: Observation,
+): void {
+  const own = claims.get(self.name);
+  const kept = own?.tick === tick && team.indexOf(self.name) < team.indexOf(from) ? own.subjects : [];
+  dropErrands(
+    conversation,
+    (errand) =>
+      errand.tick < tick &&
+      subjects.includes(errand.subject) &&
+      (errand.from === from || !kept.includes(errand.subject)),
+  );
+}
+
 export function noteRequest(
   memory: Memory,
   request: Extract<Statement, { kind: "request" }>,
   { from, tick }: Message,
 ): void {
   const { conversation } = memory;
-  const { subjects, skill, placement, room } = request;
+  const { subjects, skill, placement, room, isPlaceUnknown } = request;
   withdraw(memory, from, tick, subjects);
   conversation.waitUntil = 0;
   for (const subject of subjects) {
     // "Get the mug and put it on the desk" is one errand.
     const isReplaced = (errand: Errand): boolean => errand.subject === subject && errand.skill === skill;
     dropErrands(conversation, isReplaced);
-    const errand: Errand = { from, tick, subject, skill, placement, room, failures: [] };
+    const errand: Errand = { from, tick, subject, skill, placement, room, isPlaceUnknown, failures: [] };
     if (conversation.errands.push(errand) > MAX_KEPT) conversation.errands.shift();
     oweReply(conversation, { kind: "errand", errand }, tick);
   }
@@ -69,9 +93,8 @@ function noteCancel(memory: Memory, subjects: readonly string[], { from, tick }:
   const cancelled = conversation.errands.filter(isCancelled).map(({ subject }) => subject);
   dropErrands(conversation, isCancelled);
   for (const subject of [...subjects, ...cancelled]) memory.requests.delete(subject);
-  withdraw(memory, self, tick, [...subjects, ...cancelled]);
-  // What the agent is told to leave, it treats as the speaker's, for as long as a claim lasts.
-  changeClaim(memory, from, tick, (claimed) => [...new Set([...claimed, ...subjects])]);
+  withdraw(memory, self, tick, cancelled);
+  leaveTo(memory, from, self, tick, subjects);
 }
 
 /** Takes in a partner's statement that is neither news nor a request. */
@@ -92,13 +115,15 @@ export function noteExchange(memory: Memory, statement: Statement, message: Mess
       break;
     case "agree":
       changeClaim(memory, from, tick, (claimed) => [...new Set([...claimed, ...statement.subjects])]);
-      conversation.waitUntil = 0;
+      // Another agent's "OK, I am waiting" must not end the wait.
+      if (from === conversation.waitsFor) conversation.waitUntil = 0;
       break;
     case "decline":
       withdraw(memory, from, tick, statement.subjects);
       break;
     case "wait":
       conversation.waitUntil = tick + MAX_WAIT_TICKS;
+      conversation.waitsFor = from;
       oweReply(conversation, { kind: "wait" }, tick);
       break;
     case "ready":
@@ -128,8 +153,9 @@ function finishes(
 }
 
 /** Ends the errands that the agent's last command has finished, that keep failing, or that are too old. */
-export function reviewErrands(conversation: Conversation, observation: Observation): void {
-  const { result, tick } = observation;
+export function reviewErrands(memory: Memory, observation: Observation): void {
+  const { conversation } = memory;
+  const { result, tick, self } = observation;
   if (tick - conversation.promptedAt > REPLY_TICKS) conversation.unanswered = [];
   dropErrands(conversation, (errand) => tick - errand.tick > ERRAND_TICKS);
   const parsed = result && result.status !== "interrupted" ? parseCommand(result.command) : undefined;
@@ -138,7 +164,13 @@ export function reviewErrands(conversation: Conversation, observation: Observati
   dropErrands(conversation, (errand) => {
     // Pour names the sink, where its errand names the object that is held.
     if (errand.subject !== args[0] && !(errand.skill === "Pour" && parsed.skill === "Pour")) return false;
-    if (result.status === "done") return finishes(parsed.skill, args, errand, observation);
+    if (result.status === "done") {
+      const isFinished = finishes(parsed.skill, args, errand, observation);
+      // Otherwise the planner would at once carry the object off again, to where the goal wants it.
+      if (isFinished && (errand.placement || errand.room))
+        leaveTo(memory, errand.from, self.name, tick, [errand.subject]);
+      return isFinished;
+    }
     if (errand.failures.push(result.code) < MAX_FAILURES) return false;
     oweReply(conversation, { kind: "failure", errand }, tick);
     return true;

@@ -10,6 +10,8 @@ export interface Errand {
   /** Where to put the subject, or the room to bring it to. */
   readonly placement?: Placement;
   readonly room?: string;
+  /** Set if the partner gave a destination that the agent cannot identify, or cannot put things on or in. */
+  readonly isPlaceUnknown?: boolean;
   /** The error code of each command for it that has failed. */
   readonly failures: string[];
 }
@@ -31,8 +33,9 @@ export interface Conversation {
   unanswered: Prompting[];
   promptedAt: number;
   errands: Errand[];
-  /** The tick until which the agent has been asked to wait. */
+  /** The tick until which the agent has been asked to wait, and the partner that asked. */
   waitUntil: number;
+  waitsFor: string | undefined;
   /** Set once a partner has asked the agent anything, and cleared when it says that it stops. */
   hasBeenAsked: boolean;
   /** How many messages the agent has sent while it owed a reply. */
@@ -58,6 +61,7 @@ export function emptyConversation(): Conversation {
     promptedAt: 0,
     errands: [],
     waitUntil: 0,
+    waitsFor: undefined,
     hasBeenAsked: false,
     replies: 0,
     misunderstandings: 0,

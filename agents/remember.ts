@@ -2,7 +2,7 @@
 import { FloorPlan } from "../sim/house/floor-plan.js";
 import type { Message, Observation } from "../sim/observation.js";
 import type { Hearsay } from "../sim/replay/format.js";
-import { dropErrands, noteExchange, noteRequest, oweReply, reviewErrands } from "./asking.js";
+import { dropErrands, noteExchange, noteRequest, oweReply, reviewErrands, yieldErrands } from "./asking.js";
 import type { Errand } from "./conversation.js";
 import { goalKindsOf } from "./goals/kinds.js";
 import type { Harness } from "./harness/schema.js";
@@ -41,7 +41,7 @@ function absorb(memory: Memory, observation: Observation, statement: Statement, 
       const subjects =
         last?.tick === tick ? [...new Set([...last.subjects, ...statement.subjects])] : statement.subjects;
       memory.claims.set(from, { by: from, tick, subjects, position: statement.position });
-      if (!isOwn) dropErrands(memory.conversation, (errand) => errand.tick < tick && subjects.includes(errand.subject));
+      if (!isOwn) yieldErrands(memory, subjects, message, observation);
       break;
     }
     case "request":
@@ -191,7 +191,7 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
   conversation.seesAll ??=
     tick === 0 && observation.rooms.length > 1 && observation.rooms.every(({ seen }) => seen === 1);
   if (conversation.unnamed.size > 0) nameUnnamed(memory, observation);
-  if (conversation.errands.length + conversation.unanswered.length > 0) reviewErrands(conversation, observation);
+  if (conversation.errands.length + conversation.unanswered.length > 0) reviewErrands(memory, observation);
   for (const { room } of partners) memory.partnerSeenIn.set(room, tick);
   if (result && result.status !== "interrupted") {
     if (result.status !== "done") memory.failures.set(result.command, tick);

@@ -11,7 +11,8 @@ const NO_SKILL = "I lack the skill";
 const TOO_EARLY = "an earlier step must come first";
 
 /** Why the agent will not do an errand, in words that follow "because". Undefined if it will. */
-export function obstacleTo(situation: Situation, { subject, skill, placement, room }: Errand): string | undefined {
+export function obstacleTo(situation: Situation, errand: Errand): string | undefined {
+  const { subject, skill, placement, room, isPlaceUnknown } = errand;
   const { observation, memory, goals } = situation;
   const { briefing, furniture, partners } = observation;
   if (situation.isRoom(subject)) return situation.can("Explore") ? undefined : NO_SKILL;
@@ -36,6 +37,7 @@ export function obstacleTo(situation: Situation, { subject, skill, placement, ro
     const isDropOff = briefing.goal?.dropOff?.class === classInName(placement?.site ?? "");
     return placement && !isDropOff ? "I can only bring things to the drop-off" : undefined;
   }
+  if (isPlaceUnknown) return "I do not understand where it should go";
   if (placement || room) {
     if (!canPlace(briefing.skills)) return NO_SKILL;
     const command = placement && `Rearrange[${subject}, ${placement.relation}, ${placement.site}]`;

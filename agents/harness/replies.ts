@@ -92,7 +92,8 @@ function needs(situation: Situation): string[] {
 }
 
 function answer(situation: Situation, topic: QuestionTopic, subjects: readonly string[]): string[] {
-  const { objects, rooms } = situation.observation;
+  const { objects, rooms, furniture, self } = situation.observation;
+  const pieces = furniture.filter(({ name }) => subjects.includes(name));
   const orElse = (sentences: string[], other: string): string[] => (sentences.length > 0 ? sentences : [other]);
   const isAsked = (room: string): boolean => subjects.includes(room) || !subjects.some(situation.isRoom);
   switch (topic) {
@@ -106,8 +107,10 @@ function answer(situation: Situation, topic: QuestionTopic, subjects: readonly s
       return orElse(subjects.slice(0, MAX_LISTED).flatMap(about), "I don't know.");
     }
     case "found": {
-      const found = objects.filter(
-        (seen) => isTakeable(seen) && isAsked(seen.room) && situation.isWanted(seen.class, seen.name),
+      const found = objects.filter((seen) =>
+        pieces.length > 0
+          ? !seen.missing && pieces.some(({ name }) => name === (seen.within ?? seen.on))
+          : isTakeable(seen) && isAsked(seen.room) && situation.isWanted(seen.class, seen.name),
       );
       return orElse(
         found.slice(0, MAX_LISTED).map(({ name }) => whereIs(situation, name)),
@@ -115,6 +118,15 @@ function answer(situation: Situation, topic: QuestionTopic, subjects: readonly s
       );
     }
     case "searched": {
+      // Searching a room does not show what is inside its furniture.
+      const insides = pieces
+        .filter(({ opens }) => opens)
+        .map(({ name, states }) =>
+          states?.is_open || situation.memory.searched.get(name)?.by === self.name
+            ? say(situation, { kind: "searched", subject: name, share: 1 })
+            : `I have not searched ${spoken(name)}.`,
+        );
+      if (insides.length > 0) return insides;
       const searched = rooms.filter(({ name, seen }) => seen > 0 && isAsked(name));
       const asked = subjects.filter(situation.isRoom);
       return orElse(

@@ -21,7 +21,7 @@ const seconds = (ticks: number): string => `${round(ticks / TICKS_PER_SECOND, 10
 
 function describe({ name, kind, description, cost = 0 }: SkillDeclaration, costs: Briefing["costs"]): string {
   const ticks = typeof cost === "string" ? costs[cost] : cost;
-  if (kind === "wait") return `Stand still for ${seconds(ticks)}, or until a message comes.`;
+  if (kind === "wait") return `Stand still for ${seconds(ticks)}, unless news interrupts.`;
   const text = description + (REMARKS[name] ?? "");
   if (!PUTS_DOWN.includes(kind)) return ticks > 0 ? `${text} (${seconds(ticks)})` : text;
   return `${text} (up to ${seconds(ticks + costs.putDown)}${kind === "deliver" ? " a hand" : ""})`;

@@ -52,9 +52,28 @@ function withTense(token: Token, at: number, all: readonly Token[]): Token {
   return isPast ? { ...token, verb: { ...token.verb, form: "past" } } : token;
 }
 
+/** With no place after it, "dropped the mug" or "put the mug down" means leaving it, and not taking it anywhere. */
+function withRelease(token: Token, at: number, all: readonly Token[]): Token {
+  if (token.verb?.act !== "put") return token;
+  const near = all.slice(at + 1, at + 12);
+  const end = near.findIndex(({ tag }) => tag === "." || tag === "?" || tag === "verb" || SUBJECTS.has(tag));
+  const rest = near.slice(0, end < 0 ? undefined : end);
+  const hasPlace = rest.some(
+    ({ tag }, index) =>
+      tag === "here" ||
+      tag === "there" ||
+      (PREPOSITIONS.has(tag) && tag !== "for" && (tag !== "at" || rest[index + 1]?.mention)),
+  );
+  const isRelease = !hasPlace && (/^drop\w*$/.test(token.text) || rest.some(({ text }) => text === "down"));
+  return isRelease ? { ...token, verb: { ...token.verb, act: "leave" } } : token;
+}
+
 /** Settles the words whose meaning depends on their neighbours, and drops those that mean nothing. */
 function disambiguated(all: readonly Token[], { speaker, observation }: Listener): Token[] {
-  const words = all.map((token, at) => withTense(token, at, all)).filter(({ tag }) => tag !== "filler");
+  const words = all
+    .map(withTense)
+    .map(withRelease)
+    .filter(({ tag }) => tag !== "filler");
   const tokens: Token[] = [];
   words.forEach((token, at) => {
     const [last, next] = [tokens.at(-1), words[at + 1]];

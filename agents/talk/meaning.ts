@@ -11,9 +11,11 @@ import type { Verb } from "./vocabulary.js";
 const LOCATION: readonly Role[] = ["in", "on", "at"];
 const SOURCE: readonly Role[] = [...LOCATION, "from"];
 const DESTINATION: readonly Role[] = ["to", "into", "onto"];
+const SITE: readonly Role[] = ["in", "on", "into", "onto"];
 const HANDLE: Verb = { act: "handle", form: "base" };
 /** The share of a room that "part of" it is taken for. */
 const PART = 0.5;
+const LOCKED = /^(?:locked|jammed|blocked)$/;
 
 const namesOf = (things: readonly Thing[]): string[] => [...new Set(things.map(({ name }) => name))];
 const isPlace = ({ sort }: Thing): boolean => sort !== "object";
@@ -115,7 +117,11 @@ class Reading {
     }
   }
 
-  private work(clause: Clause, things: readonly Thing[], how: { skill?: string } & Place = {}): void {
+  private work(
+    clause: Clause,
+    things: readonly Thing[],
+    how: { skill?: string; isPlaceUnknown?: boolean } & Place = {},
+  ): void {
     const { subject, tense, isNegated, tags } = clause;
     const subjects = namesOf(things);
     const skill = how.skill && { skill: how.skill };
@@ -133,7 +139,9 @@ class Reading {
       this.say({ kind: "done", subjects: namesOf(done), ...skill, ...where });
     } else if (subject === "speaker") {
       this.say({ kind: "claim", subjects, ...skill, ...(this.position && { position: this.position }) });
-    } else if (subject === "listener") this.say({ kind: "request", subjects, ...skill, ...where });
+    } else if (subject === "listener") {
+      this.say({ kind: "request", subjects, ...skill, ...(how.isPlaceUnknown ? { isPlaceUnknown: true } : where) });
+    }
   }
 
   /** Reads a clause whose verb moves or changes objects. */
@@ -148,6 +156,9 @@ class Reading {
       const onward = { ...group, places: group.places.filter(({ role }, at) => at >= first || role === "beside") };
       const isMoved = !skill && (isPutting || hasDestination);
       const destination = isMoved ? references.placeOf(onward, [...DESTINATION, ...LOCATION]) : {};
+      // "On the shelf", where the listener knows of none, and "in the mug" must not be taken for some other place.
+      const hasSite = onward.places.some(({ role, mention }) => SITE.includes(role) && mention.sort !== "room");
+      const isPlaceUnknown = isMoved && !destination.placement && (destination.isUnknown || hasSite);
       const mentions = group.things.filter((mention) => !isDenied(mention));
       const isAnywhere = clause.tense !== "future" && !source.room;
       const things = this.resolve(mentions, isAnywhere ? { isAnywhere } : hasDestination ? {} : source).filter(
@@ -160,7 +171,7 @@ class Reading {
       if (isShare && !things.some(({ sort }) => sort === "furniture"))
         this.work({ ...clause, tense: "future" }, things);
       else if (clause.tense === "future" || !(destination.isUnknown || isShare))
-        this.work(clause, things, { skill, ...destination });
+        this.work(clause, things, { skill, ...destination, isPlaceUnknown });
       else
         this.work(
           clause,
@@ -195,7 +206,11 @@ class Reading {
       // In "I'll go to the kitchen and get the mug", the kitchen is only on the way.
       const isOnTheWay = act === "go" && next?.isContinued && next.verb && next.verb.act !== "find";
       if (tense !== "future") {
-        if (act === "search" && !isNegated && subject !== "listener")
+        // "I tried the fridge, but it won't open."
+        const isShut =
+          next?.link === "but" &&
+          ((next.isNegated && next.verb?.skill === "Open") || next.after.some(({ text }) => LOCKED.test(text)));
+        if (act === "search" && !isNegated && !isShut && subject !== "listener")
           this.searched(places, [...clause.before, ...clause.after]);
       } else if (places.length > 0) {
         if (!isOnTheWay) this.work(clause, wanted);
@@ -373,6 +388,12 @@ class Reading {
     if (says(/^mean$/)) return "which";
     if (verb?.act === "search" || (isAboutRooms && (tags.has("finished") || verb?.act === "go" || says(/^been$/))))
       return verb?.form === "ing" ? "doing" : subject === "speaker" ? "needs" : "searched";
+    // "What is in the fridge?" asks for its contents, and not where it stands.
+    const isAboutContents =
+      things.every(({ sort }) => sort === "furniture") &&
+      (says(/^what$/) || tags.has("anything")) &&
+      [...before, ...after].some(({ tag }, at, all) => LOCATION.includes(tag) && all[at + 1]?.mention);
+    if (isAboutContents && subject !== "speaker" && !says(/^rooms?$/)) return "found";
     if (things.length > 0 && !isAboutRooms) {
       const isAboutWork =
         tags.has("state") || tags.has("finished") || tags.has("status") || (verb && verb.act !== "find");
@@ -383,7 +404,8 @@ class Reading {
       return "found";
     if (tags.has("need") || (subject === "speaker" && tags.has("will")) || says(/^(?:left|remains|remaining)$/))
       return "needs";
-    const isAboutListener = subject === "listener" && (tags.has("wh") || tags.has("finished") || verb);
+    const isAboutListener =
+      subject === "listener" ? tags.has("wh") || tags.has("finished") || verb : tags.has("you") && tags.has("wh");
     return isAboutListener || tags.has("status") || says(/^(?:any |going$)/) ? "doing" : undefined;
   }
 

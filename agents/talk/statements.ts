@@ -32,8 +32,15 @@ export type PlainStatement =
    * earlier messages.
    */
   | { kind: "claim"; subjects: readonly string[]; position?: Point; skill?: string }
-  /** `placement` and `room` say where the subjects are to be brought. */
-  | { kind: "request"; subjects: readonly string[]; skill?: string; placement?: Placement; room?: string }
+  /** `placement` and `room` say where the subjects are to be brought, unless the place given was not understood. */
+  | {
+      kind: "request";
+      subjects: readonly string[];
+      skill?: string;
+      placement?: Placement;
+      room?: string;
+      isPlaceUnknown?: boolean;
+    }
   /** The speaker holds or has delivered these, or has put them somewhere, or has used a skill on them. */
   | { kind: "done"; subjects: readonly string[]; skill?: string; placement?: Placement; room?: string };
 

@@ -61,7 +61,7 @@ const ADJECTIVES = new Set(
 /** Common words that would otherwise be taken for a misspelling of a known one. */
 const OTHER_WORDS = new Set(
   phrasesIn(`floor|ground|room|rooms|number|form|tired|trial|quiet|lose|lost|fund|fond|pant|pace|pose|itself|thing|things|hear|heat
-    |sore|stare|cold|cloth|late|bead|bred|fell|fall|feel|kid|broke|broken|spilled|mess|six|seven|eight|nine`),
+    |sore|stare|cold|cloth|late|bead|bred|fell|fall|feel|kid|broke|broken|locked|jammed|blocked|spilled|mess|six|seven|eight|nine`),
 );
 const MAX_MODIFIERS = 4;
 

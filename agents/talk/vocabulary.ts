@@ -56,7 +56,9 @@ const TAGS = {
     |wonder|wondering|whether|hope|hoping|hoped|hopefully|wish|sworn|not sure|unsure|not certain|bet|said|says|say|told|mentioned
     |claimed|heard|usually|normally|typically|often|sometimes|used to|seems|seem|appears|almost|nearly|tried to|attempted to|meant to
     |wanted to|for example|either|considering|considered|dreamt|dreamed|yesterday|tomorrow|last week|last time|goal|goals
-    |task is|task says|instruction|instructions|objective|we need|we want|we still need|remaining tasks|to do list|todo|i meant to|prob|probs|prolly`,
+    |task is|task says|instruction|instructions|objective|we need|we want|we still need|remaining tasks|to do list|todo|i meant to|prob|probs|prolly
+    |unlikely|barely|hardly|scarcely|rarely|seldom|allegedly|reportedly|seemingly|potentially|conceivably|theoretically|ideally
+    |preferably|originally|formerly|generally|unsuccessfully`,
   /** Starts a clause that is a condition, and makes the rest of the sentence depend on it. */
   if: "if|unless|in case|provided|only if|as long as",
   /** Starts a clause that says when, and tells nothing itself. */

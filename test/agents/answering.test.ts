@@ -48,6 +48,11 @@ describe("a scripted agent", () => {
     ["scripted", "what are you up to", "I am in living_room_1."],
     ["scripted", "Have you checked the bedroom?", "I have not searched bedroom_1."],
     ["oracle", "Please wash the mug", "I cannot clean mug_1, because I lack the skill."],
+    ["oracle", "where are you?", "I am in living_room_1."],
+    ["oracle", "What's on the desk?", "mug_1 is on desk_1 in office_1."],
+    ["oracle", "Did you search the fridge?", "I have not searched fridge_1."],
+    ["oracle", "Put the vase on the shelf", "I cannot take vase_1, because I do not understand where it should go."],
+    ["oracle", "Put the vase in the mug", "I cannot take vase_1, because I do not understand where it should go."],
     ["oracle", "Get the laptop.", "I don't know of any laptop."],
     ["oracle", "Get the apple.", "Which do you mean: apple_1 or apple_2?"],
     ["scripted", "Lovely weather for ducks", "I did not understand. Try, for example: Please search"],
@@ -78,6 +83,7 @@ describe("a scripted agent", () => {
   it.each([
     ["can you get the book? I'll do the kitchen", "Rearrange[book_1, on, desk_1]"],
     ["Could you bring the vase from the bedroom to the counter?", "Rearrange[vase_1, on, counter_1]"],
+    ["bring the book to the kitchen", "Rearrange[book_1, on, floor_kitchen_1]"],
     ["check the bathroom pls", "Explore[bathroom_1]"],
     ["open the cupboard", "Navigate[cabinet_1]"],
   ])("takes up %j before its own plans", async (text, command) => {
@@ -86,6 +92,28 @@ describe("a scripted agent", () => {
     expect(work[0]).toBe(command);
     expect(work.filter((each) => each === command)).toHaveLength(1);
     expect(verifyReplay(replay)).toBeUndefined();
+  });
+
+  it("searches for what it was asked to move, moves it first, and leaves it there", async () => {
+    const replay = await play(
+      [member("scripted"), saying("put the book on the sofa")],
+      flat({ limits: { ticks: 900 } }),
+    );
+    const [first, second] = commandsOf(replay).filter((command) => command.startsWith("Rearrange"));
+    expect(first).toBe("Rearrange[book_1, on, sofa_1]");
+    expect(second).not.toContain("book_1");
+  });
+
+  it("does what it acknowledged when another acknowledges it too", async () => {
+    const scenario = flat({ agents: [...FLAT.agents, { body: "robot", in: "office_1" }], limits: { ticks: 60 } });
+    const workOfBoth = async (text) => {
+      const replay = await play([member("oracle"), saying(text), member("oracle")], scenario);
+      return [0, 2].map((seat) => commandsOf(replay, seat).find((command) => !command.startsWith("Talk[")));
+    };
+    const [first, second] = await workOfBoth("put the vase on the counter");
+    expect(first).toBe("Rearrange[vase_1, on, counter_1]");
+    expect(second).not.toContain("vase_1");
+    expect(await workOfBoth("wait for me")).toEqual(["Wait[]", "Wait[]"]);
   });
 
   it("completes a request with the answer to its question", async () => {

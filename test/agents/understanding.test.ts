@@ -45,6 +45,8 @@ describe("a listener in the flat", () => {
     ["I'll take the mug, no wait, the vase.", "claim vase_1"],
     ["I turned the kettle off", "done PowerOff kettle_1"],
     ["The mug isn't on the desk.", "absent mug_1 on desk_1 office_1"],
+    ["Put the kettle down.", "cancel kettle_1"],
+    ["I put the kettle down on the desk.", "done kettle_1 on desk_1"],
     ["Leave the kettle.", "cancel kettle_1"],
     ["Can't you get the vase?", "request vase_1"],
     ["I'm finished in the bathroom.", "searched bathroom_1"],
@@ -78,6 +80,13 @@ describe("a listener in the flat", () => {
     "I should have checked the office.",
     "If the mug isn't in the office, it's in the bedroom.",
     "I'll wait in the kitchen.",
+    "I dropped the phone by accident, sorry",
+    "I put the book down for a sec.",
+    "I barely searched the bedroom",
+    "The mug is unlikely to be in the kitchen.",
+    "The vase was originally on the desk.",
+    "I tried the fridge but it won't open",
+    "I checked the cabinet, but it's locked.",
   ])("takes nothing from %j", (text) => {
     expect(heardInFlat(text)).toEqual([]);
   });
