@@ -6,7 +6,7 @@ import { BaseSequencer, type TestSpecification } from "vitest/node";
 const ROOT = import.meta.dirname;
 const BUILT_FOLDER = /^(?:sim|scenarios|agents|server|trainer|cli)[/\\].*\.js$/;
 /** A file that replaces a module, or loads a plugin into its own process, would change what later files see. */
-const NEEDS_ISOLATION = /vi\.mock\(|scenarios\/plugin\/|loadPlugins\(/;
+const NEEDS_ISOLATION = /vi\.mock\(|vi\.spyOn\(fs|scenarios\/plugin\/|loadPlugins\(/;
 
 const files = readdirSync(join(ROOT, "test"), { recursive: true, encoding: "utf8" })
   .filter((name) => name.endsWith(".test.ts"))

@@ -2,7 +2,7 @@ import type { RandomState } from "../sim/random.js";
 import type { Planning } from "./harness/planning.js";
 import type { Sought } from "./harness/seeking.js";
 import type { Attempt, Memory } from "./memory.js";
-import type { Notes } from "./prompt/notes.js";
+import type { Notes } from "./notes.js";
 
 /** All that a seat carries from one decision to the next. It survives structuredClone. */
 export interface ControllerState {

@@ -3,20 +3,21 @@ import { writeError } from "../scenarios/disk/errors.js";
 import { addressSpaceLimit } from "../server/process/address-space.js";
 import { tuneEngine } from "../server/process/tune-engine.js";
 import { setUserCodeAllowed, UserCodeNeeded } from "../server/process/user-code.js";
-import { execute, report } from "./execute.js";
 import { dieWithSupervisor, isSupervised, tellSupervisor } from "./terminal/supervised.js";
 
 /** How long an agent's own timers and connections may keep the process open once the command is finished. */
 const LINGER_MILLISECONDS = 3000;
 
 // A reader that has seen enough, such as `head`, is no reason to stop the work or to complain.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") report(writeError("standard output", error));
+process.stdout.on("error", async (error: NodeJS.ErrnoException) => {
+  if (error.code !== "EPIPE") (await import("./execute.js")).report(writeError("standard output", error));
 });
 process.stderr.on("error", () => {});
 
 async function runCommand(): Promise<void> {
-  // A server runs for long enough that V8's default optimisation settings are the faster ones.
+  // The commands are loaded only here, because a process that just supervises another needs none of them.
+  const { execute } = await import("./execute.js");
+  // A server lives long enough for V8's own settings to pay.
   if (!["serve", "policy-server"].includes(process.argv[2]!)) tuneEngine();
   await execute();
 }

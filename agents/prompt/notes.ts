@@ -1,40 +1,18 @@
 // An agent's notes: what it has seen, heard and done, in the order that it happened. New lines go at the end, so a
 // prompt begins as the one before it did and a server's prefix cache can be used.
 
-import type { AgentView, Message, Observation, Sighting } from "../../sim/observation.js";
+import type { Message, Observation, Sighting } from "../../sim/observation.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { isBuiltInSkill, kindOf } from "../../sim/skills/registry.js";
 import type { Harness } from "../harness/schema.js";
 import type { HeardPlace } from "../hearsay.js";
 import type { Attempt } from "../memory.js";
+import type { Note, Notes } from "../notes.js";
 import { hearsayWords, type Line, mentionedIn, RECENT_COMMANDS, RECENT_MESSAGES, worthOf } from "./knowledge.js";
 import { attemptLine, commandWords, messageLine, objectWords, placeOf, stateWords } from "./words.js";
 
 /** A prompt that is over its budget loses the notes of this many lines at a time, so that its start seldom changes. */
 const BLOCK_LINES = 24;
-
-interface Note {
-  /** A sighting is `needed` if the task or the agent has a use for the thing, and otherwise `clutter`. */
-  readonly kind: "command" | "message" | "needed" | "clutter";
-  readonly tick: number;
-  /** How many notes were written before this one. */
-  readonly number: number;
-  /** The whole line of a command or a message, or the thing that was seen. */
-  readonly text: string;
-  /** For a sighting: where the thing is, or what state it is in. */
-  readonly fact?: string;
-  /** For a sighting: what it is about. A new note on the same subject removes the old one. */
-  readonly subject?: string;
-}
-
-/** It survives structuredClone. */
-export interface Notes {
-  lines: Note[];
-  written: number;
-  /** The partners that the agent has seen since it gave its latest command, each as last seen. */
-  passed: Map<string, AgentView>;
-  wasBusy: boolean;
-}
 
 type Draft = Omit<Note, "tick" | "number">;
 

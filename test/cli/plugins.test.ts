@@ -47,9 +47,12 @@ describe("the example plugin", () => {
   });
 
   it("may be moved and saved another way, but not changed", async () => {
-    const again = await json(cwd, `${RUN} --out run --plugin`, "saved again/café.mjs");
+    const again = await json(cwd, `${RUN} --out run --resume --plugin`, "saved again/café.mjs");
     expect(hashesOf(again)).toEqual(hashesOf(run));
-    await expectRefusal(cohabit(cwd, `${RUN} --out run --plugin edited/watering.mjs`), /watering\.mjs has changed/);
+    await expectRefusal(
+      cohabit(cwd, `${RUN} --out run --resume --plugin edited/watering.mjs`),
+      /watering\.mjs has changed/,
+    );
     const { code, stdout } = await cohabit(cwd, "verify --plugin edited/watering.mjs", replay);
     expect(stdout).toMatch(/first differs .* another version of watering\.mjs/);
     expect(code).toBe(1);

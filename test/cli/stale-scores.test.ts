@@ -17,7 +17,7 @@ const FILES = {
 };
 const decisionsIn = ({ episodes }) => episodes[0].decisions;
 
-describe.concurrent("an agent that cannot be fingerprinted", () => {
+describe("an agent that cannot be fingerprinted", () => {
   it("gets a fresh folder, so an edit to a file that it imports is played", async () => {
     const cwd = folderWith(FILES);
     const line = "run flat.yaml --team js:agent.mjs";

@@ -20,7 +20,7 @@ function edit(file, change) {
   writeFileSync(file, JSON.stringify(data));
 }
 
-describe.concurrent("work begun by 0.1.0", () => {
+describe("work begun by 0.1.0", () => {
   it("a run of built-in agents goes on in the folder that was named for it", async () => {
     const cwd = released();
     const before = readdirSync(join(cwd, "runs"));

@@ -5,9 +5,9 @@ import { tuneEngine } from "../../dist/server/process/tune-engine.js";
 import { setUserCodeAllowed, UserCodeNeeded } from "../../dist/server/process/user-code.js";
 
 tuneEngine();
-setUserCodeAllowed(false);
 process.on("disconnect", () => process.exit());
-process.on("message", async ({ cwd, args, env }) => {
+process.on("message", async ({ cwd, args, env, allowsUserCode }) => {
+  setUserCodeAllowed(allowsUserCode);
   process.chdir(cwd);
   for (const name of Object.keys(process.env)) delete process.env[name];
   Object.assign(process.env, env);

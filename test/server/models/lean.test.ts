@@ -6,7 +6,7 @@ import { findFamily } from "../../../scenarios/families.js";
 import { seatCountsOf } from "../../../server/formats/seat-counts.js";
 import { seatsOf } from "../../../server/team/seats.js";
 import { init } from "../../../sim/init.js";
-import { defineScenario } from "../../../sim/scenario/define.js";
+import { defineScenario } from "../../../sim/validation/define.js";
 import { readerReply } from "./reader.js";
 
 beforeAll(init);

@@ -81,7 +81,7 @@ describe("cohabit study", () => {
     const { rows, evaluations } = parseStudy(parse(written), "study.yaml");
     const laws = join(folderWith({ "laws.yaml": "laws: [Be quick.]" }), "laws.yaml");
     const player = { row: rows[2], agent: "scripted", laws, seed: 0 };
-    const { team, manifest } = await planEvaluation(evaluations[1], player, undefined);
+    const { team, manifest } = await planEvaluation(evaluations[1], player, {}, join(folderWith(), "out"));
     for (const seats of [team, manifest.team]) {
       expect(seats.map(({ policy, harness }) => `${policy} ${harness.name}`)).toEqual(["scripted react", "idle base"]);
       expect(seats.map(({ harness }) => harness.laws)).toEqual([[{ text: "Be quick." }], []]);
