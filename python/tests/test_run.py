@@ -75,7 +75,7 @@ def test_a_run_is_the_same_at_once_and_when_resumed_after_a_kill_and_a_fault(fol
     whole = output_of(*run_of("py:mine:Mine,scripted", "--concurrency", "3", "--out", "a"), cwd=folder, TOGETHER="3")
     assert len(set(hashes(whole))) == 3
 
-    command = run_of("py:mine:Mine,scripted", "--concurrency", "1", "--out", "b")
+    command = run_of("py:mine:Mine,scripted", "--concurrency", "1", "--out", "b", "--resume")
     with started(*command, cwd=folder, STUCK_AT="1") as killed:
         read_until(killed.stderr, "stuck")
         killed.kill()

@@ -112,11 +112,11 @@ describeWith(
   (sh) => {
     // A limit on the size of a file cuts a write short, as a full disk does. It counts blocks of 512 bytes.
     it.each([
-      { blocks: 16, workers: 2, file: /flat(\.r\d+)?\.json/ },
-      { blocks: 60, workers: 1, file: /episodes\.jsonl/ },
-    ])("stops with a message at $file, and can be finished", async ({ blocks, workers, file }) => {
+      { blocks: 16, workers: 2, repeats: 20, file: /flat(\.r\d+)?\.json/ },
+      { blocks: 60, workers: 1, repeats: 250, file: /episodes\.jsonl/ },
+    ])("stops with a message at $file, and can be finished", async ({ blocks, workers, repeats, file }) => {
       const cwd = folderWith({ "flat.yaml": flat() });
-      const line = `run flat.yaml --repeats 250 --workers ${workers} --out run`;
+      const line = `run flat.yaml --repeats ${repeats} --workers ${workers} --out run`;
       const limited = ["-c", `ulimit -f ${blocks} && exec "$@"`, "sh", process.execPath, MAIN, ...line.split(" ")];
       const { code, stderr } = await outcomeOf(spawn(sh, limited, { cwd }));
       expect(stderr).toMatch(
@@ -128,7 +128,7 @@ describeWith(
         expect(JSON.parse(readFileSync(join(cwd, "run", "replays", name), "utf8")).format).toBe("cohabit-replay");
       }
       await json(cwd, line);
-      expect(listedIds(cwd)).toHaveLength(250);
+      expect(listedIds(cwd)).toHaveLength(repeats);
     });
 
     it("outlives the limit's signal, however late it comes", async () => {

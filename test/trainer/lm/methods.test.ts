@@ -190,6 +190,6 @@ describeWithModels("training a tiny language model", () => {
     const line = `train flats --harness menu.json --method small.json --learner-url ${tiny.url} --learner`;
     await expectRefusal(cohabit(cwd, `${line} lm:some/other --out other`), /holds .*tiny, and not some\/other/);
     writeFileSync(join(at("whole/state"), readdirSync(at("whole/state"))[0]), "");
-    await expectRefusal(cohabit(cwd, `${line} lm:${tiny.model} --out whole`), /missing or damaged/);
+    await expectRefusal(cohabit(cwd, `${line} lm:${tiny.model} --out whole --resume`), /missing or damaged/);
   });
 });
