@@ -1,5 +1,4 @@
 import { readdirSync, readFileSync } from "node:fs";
-import { availableParallelism } from "node:os";
 import { join, relative, resolve } from "node:path";
 import { defineConfig, type Plugin } from "vitest/config";
 import { BaseSequencer, type TestSpecification } from "vitest/node";
@@ -38,8 +37,8 @@ export default defineConfig({
     sequence: { sequencer: PythonFirst },
     testTimeout: 120_000,
     hookTimeout: 120_000,
-    // Tests often wait for a lock, a timeout or a server, and by default a core is left free as well.
-    maxWorkers: availableParallelism() + 1,
+    // By default a core is left free, which on a machine with two halves the speed.
+    maxWorkers: "100%",
     projects: [
       {
         extends: true,
