@@ -3,7 +3,6 @@
 import time
 
 import numpy as np
-
 from cohabit.envs import SeatVectorEnv
 
 STEPS = 10_000
