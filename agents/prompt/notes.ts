@@ -18,9 +18,17 @@ type Draft = Omit<Note, "tick" | "number">;
 
 export const emptyNotes = (): Notes => ({ lines: [], written: 0, passed: new Map(), wasBusy: false });
 
-/** Keeping notes takes time, so it is done only for a harness whose prompt may show them. */
-export const showsNotes = ({ prompt }: Harness): boolean =>
-  prompt.situation.includes("notes") || prompt.system.includes("notes") || prompt.question.includes("notes");
+const promptsWithNotes = new WeakMap<Harness["prompt"], boolean>();
+
+/** Keeping notes takes time, so it is done only for a harness whose prompt may show them. Every decision asks this. */
+export function showsNotes({ prompt }: Harness): boolean {
+  if (!promptsWithNotes.has(prompt))
+    promptsWithNotes.set(
+      prompt,
+      [prompt.system, prompt.situation, prompt.question].some((text) => text.includes("notes")),
+    );
+  return promptsWithNotes.get(prompt)!;
+}
 
 const unbulleted = (line: string): string => line.slice("- ".length);
 
