@@ -3,8 +3,9 @@
 try:
     import gymnasium as _gymnasium
 
-    from cohabit.envs._seat import SeatEnv, SeatVectorEnv
+    from cohabit.envs._seat import SeatEnv
     from cohabit.envs._team import TeamBatch, TeamEnv
+    from cohabit.envs._vector import SeatVectorEnv
 except ModuleNotFoundError as error:
     _advice = 'In a checkout of Cohabit, run: pip install "./python[envs]"'
     raise ModuleNotFoundError(f"The environments need {error.name}. {_advice}", name=error.name) from None
