@@ -16,6 +16,8 @@ export interface Member {
   readonly harness: Harness;
   /** `full` has the simulator show this seat everything. The replay records it. */
   readonly sight?: "own" | "full";
+  /** True if this seat is told every secret of the task. The replay records it. */
+  readonly knowsSecrets?: boolean;
 }
 
 const withoutTalk = (harness: Harness): Harness => ({ ...harness, tools: { ...harness.tools, say: [] } });
@@ -24,7 +26,7 @@ const BUILT_IN = new Map<string, (harness: Harness) => Omit<Member, "name">>([
   ["scripted", (harness) => ({ policy: scripted, harness })],
   ["silent", (harness) => ({ policy: scripted, harness: withoutTalk(harness) })],
   ["rhp", (harness) => ({ policy: rhp, harness: withoutTalk(harness) })],
-  ["oracle", (harness) => ({ policy: scripted, harness, sight: "full" })],
+  ["oracle", (harness) => ({ policy: scripted, harness, sight: "full", knowsSecrets: true })],
   ["random", (harness) => ({ policy: random, harness })],
   ["idle", (harness) => ({ policy: idle, harness })],
 ]);

@@ -1,8 +1,9 @@
+import type { Cooperation } from "./cooperation.js";
 import type { Outcome } from "./events.js";
 import type { GoalBrief } from "./goal/brief.js";
 import type { States } from "./goal/scene.js";
 import type { Point, Vector } from "./math.js";
-import type { Doorway, Room, Scenario } from "./scenario/schema.js";
+import type { Colour, Doorway, Room, Scenario } from "./scenario/schema.js";
 
 /** `guided` adds options and the goal as data to an observation; `open` withholds both. */
 export const TRACKS = ["guided", "open"] as const;
@@ -14,6 +15,9 @@ export type WakeReason = "start" | "result" | "sighting" | "message";
 export interface Sighting {
   readonly name: string;
   readonly class: string;
+  readonly colour?: Colour;
+  /** In kilograms. Given only if the object is too heavy for some agent to lift alone. */
+  readonly mass?: number;
   /** How many objects this one can hold. More than 0 for a container. */
   readonly capacity: number;
   /** Set for a container that Place can fill where it stands: the word to use, as in `Place[x, on, tray_1]`. */
@@ -73,6 +77,20 @@ export interface AgentView {
   readonly room: string;
   /** What each hand holds. */
   readonly hands: readonly (string | null)[];
+  /** The heavy object that the agent has hold of, lifted or not. It is not listed in `hands`. */
+  readonly bearing?: string;
+  /** The control that the agent keeps pressed. */
+  readonly pressing?: string;
+}
+
+/** A door as an agent last saw it. */
+export interface DoorView {
+  readonly name: string;
+  readonly isOpen: boolean;
+  /** True while the door needs its key. */
+  readonly isLocked: boolean;
+  /** The tick at which the agent first saw the door in this state. 0 if it has not seen it change. */
+  readonly tick: number;
 }
 
 export interface Message {
@@ -96,7 +114,9 @@ export interface Briefing {
   readonly senses: Scenario["senses"];
   /** Set under the study condition that shuffles the characters of every message. */
   readonly isTalkScrambled?: true;
-  /** The goal as data. On the guided track only. */
+  /** Set in a task with secrets, territories, strengths, doors, controls or narrow talk. */
+  readonly cooperation?: Cooperation;
+  /** The goal as data, less the secrets that this agent does not know. On the guided track only. */
   readonly goal?: GoalBrief;
 }
 
@@ -118,6 +138,10 @@ export interface Observation {
   readonly objects: readonly Sighting[];
   readonly furniture: readonly KnownFurniture[];
   readonly rooms: readonly RoomView[];
+  /** In a task with doors: each of them, in the briefing's order. */
+  readonly doors?: readonly DoorView[];
+  /** In a task with a budget of talk: what the agent may still send. */
+  readonly talkLeft?: { readonly messages?: number; readonly characters?: number };
   /** On the guided track only: the commands that are plausible given what the agent has seen. Some may be unhelpful. */
   readonly options?: readonly string[];
 }

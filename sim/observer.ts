@@ -1,8 +1,10 @@
-import { briefOf } from "./goal/brief.js";
+import { cooperationFor, usesCooperation } from "./cooperation.js";
+import { briefFor, briefOf } from "./goal/brief.js";
 import { HIGHEST_SURFACE } from "./house/spots.js";
 import { round, wrapAngle } from "./math.js";
 import type { AgentView, Briefing, KnownFurniture, Message, Observation, Sighting, Track } from "./observation.js";
 import type { Room } from "./scenario/schema.js";
+import { hasSecrets, instructionOf } from "./scenario/secrets.js";
 import { seenShare } from "./sight/coverage.js";
 import { optionsFor, SKILLS } from "./skills/registry.js";
 import type { Skill } from "./skills/skill.js";
@@ -49,15 +51,16 @@ export class Observer {
     private readonly track: Track,
   ) {
     const { scenario, layout } = world;
-    const { instruction, agents, limits, costs, senses } = scenario;
+    const { agents, limits, costs, senses } = scenario;
     const { rooms, doorways } = layout.house;
     const team = agents.map(({ name }) => name);
     const teamSkills = agents.map(({ skills }) => skills);
-    const guidance = track === "guided" ? { goal: briefOf(scenario) } : {};
-    this.briefings = agents.map(({ skills }) => ({
-      instruction,
+    // Agents that know the same goal share one brief, and so whatever is cached for it.
+    const sharedGoal = track === "guided" && !hasSecrets(scenario) ? briefOf(scenario) : undefined;
+    this.briefings = agents.map((agent) => ({
+      instruction: instructionOf(scenario, agent),
       team,
-      skills: [...skills],
+      skills: [...agent.skills],
       teamSkills,
       rooms,
       doorways,
@@ -65,7 +68,8 @@ export class Observer {
       costs,
       senses,
       ...(scenario.talk.scrambled && { isTalkScrambled: true }),
-      ...guidance,
+      ...(usesCooperation(scenario) && { cooperation: cooperationFor(scenario, agent.name) }),
+      ...(track === "guided" && { goal: sharedGoal ?? briefFor(scenario, agent.name) }),
     }));
     this.copies = team.map(() => Array.from(scenario.objects, () => undefined));
     this.skills = this.briefings.map(({ skills }) => skills.map((name) => SKILLS.get(name)!));

@@ -7,6 +7,8 @@ import { Physics, type PhysicsSnapshot } from "./motion/physics.js";
 import { Random } from "./random.js";
 import type { Recorder } from "./replay/recorder.js";
 import { type Scenario, TICKS_PER_SECOND } from "./scenario/schema.js";
+import { hasSecrets, secretsKnownTo } from "./scenario/secrets.js";
+import { notice } from "./sight/beliefs.js";
 import { isTimeToLook, look } from "./sight/look.js";
 import { advance, endWaitOnMessage, interrupt } from "./skills/activity.js";
 import { deliverCarried, deliverIfThere } from "./world/drop-off.js";
@@ -58,9 +60,15 @@ function areAllDone(agents: readonly AgentState[]): boolean {
 
 function endIfOver(world: Simulation, isGoalMet: boolean): void {
   const { state, scenario } = world;
-  if (isGoalMet && scenario.goal.endsOnSuccess) endEpisode(world, "success");
+  if (isGoalMet && scenario.goal.endsOnSuccess && !hasSecrets(scenario)) endEpisode(world, "success");
   else if (state.tick >= scenario.limits.ticks) endEpisode(world, "deadline");
   else if (areAllDone(state.agents)) endEpisode(world, "agents_done");
+}
+
+function noticeKnownPlaces(world: World, agent: AgentState): void {
+  for (const { places = [] } of secretsKnownTo(world.scenario, world.agentName(agent))) {
+    for (const name of places) notice(world, agent, world.state.objects[world.objectIndex.get(name)!]!);
+  }
 }
 
 /** Tick 0: what starts in the air begins to fall, and everyone looks. */
@@ -73,7 +81,10 @@ export function firstTick(world: Simulation): void {
     deliverIfThere(world, object);
   }
   world.physics.start();
-  for (const agent of state.agents) look(world, agent);
+  for (const agent of state.agents) {
+    noticeKnownPlaces(world, agent);
+    look(world, agent);
+  }
   endIfOver(world, judge(world, world.scene));
 }
 

@@ -1,6 +1,7 @@
 // What a message can state, and the sentences in which built-in agents state it.
 
 import { type Point, round } from "../../sim/math.js";
+import { COLOURS } from "../../sim/scenario/schema.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import { spoken } from "./quoting.js";
@@ -44,10 +45,38 @@ export type PlainStatement =
   /** The speaker holds or has delivered these, or has put them somewhere, or has used a skill on them. */
   | { kind: "done"; subjects: readonly string[]; skill?: string; placement?: Placement; room?: string };
 
-export type QuestionTopic = "where" | "done" | "doing" | "found" | "searched" | "needs" | "which";
+/** `goal` asks what the task wants, and `link` which control works its subject, or what its subject works. */
+export type QuestionTopic = "where" | "done" | "doing" | "found" | "searched" | "needs" | "which" | "goal" | "link";
+
+/** One thing that the task wants of its subjects. It has exactly one of `placement`, `room`, `skill`, `beside` and `isTogether`. */
+export interface GoalStatement {
+  readonly kind: "goal";
+  /** Names or classes. */
+  readonly subjects: readonly string[];
+  /** How many of the subjects will do. Left out if each is wanted, or one of each class. */
+  readonly count?: number;
+  /** The site is furniture, a receptacle, `floor_ROOM`, or `floor` for any floor. */
+  readonly placement?: Placement;
+  readonly room?: string;
+  /** The skill that leaves the subjects in the wanted state. */
+  readonly skill?: string;
+  readonly beside?: string;
+  readonly isTogether?: boolean;
+  /** Set if this must come after the goal stated just before it in the same message. */
+  readonly isAfterLast?: boolean;
+}
+
+/** What agents say only in tasks with secrets, territories, loads or doors. */
+export type CooperativeStatement =
+  | GoalStatement
+  /** The subject is a control. With no target, it works nothing. */
+  | { kind: "link"; subject: string; target?: string }
+  /** The speaker will be at a room, door, control, furniture or object, by `tick` if that is given, and wants the listener there. */
+  | { kind: "meet"; subject: string; tick?: number };
 
 export type Statement =
   | PlainStatement
+  | CooperativeStatement
   | { kind: "absent"; subject: string; room: string; placement?: Placement }
   /** With no subjects, these refer to the last request. */
   | { kind: "cancel"; subjects: readonly string[] }
@@ -66,9 +95,11 @@ export function subjectsOf(statement: Statement): readonly string[] {
 
 export const verbOf = (skill: string): string => SKILLS.get(skill)!.words.verb!;
 
-/** `apple_3` is an apple. */
+const AROUND_CLASS = new RegExp(`^(?:${COLOURS.join("|")})_|[_ ]\\d+$`, "g");
+
+/** `apple_3` is an apple, and `red_mug` a mug. */
 export function classInName(name: string): string {
-  return name.replace(/[_ ]\d+$/, "");
+  return name.replace(AROUND_CLASS, "");
 }
 
 export function list(names: readonly string[]): string {

@@ -1,4 +1,5 @@
 import type { Goal, Scenario } from "../scenario/schema.js";
+import { hasSecrets, knowersOf, partOfGoal, propositionsKnownTo } from "../scenario/secrets.js";
 
 /** An object qualifies if its class is in `classes`, and anything does if its name is in `names`. */
 export interface Selection {
@@ -14,6 +15,8 @@ export interface PropositionBrief extends Selection {
   readonly same: boolean;
   readonly threshold?: number;
   readonly groups?: readonly (Selection & { readonly number: number })[];
+  /** Set if some partner does not know this proposition: the agents that do. */
+  readonly knownTo?: readonly string[];
 }
 
 /** The goal as an agent is told it: what the instruction says, and no more. */
@@ -38,6 +41,7 @@ export function selectionOf({ objects }: Scenario, list: readonly string[]): Sel
   return { classes: [...classes].sort(), names: [...names].sort() };
 }
 
+/** The whole goal, secrets included. */
 export function briefOf(scenario: Scenario): GoalBrief {
   const { dependencies, constraints, dropOff } = scenario.goal;
   const propositions = scenario.goal.propositions.map(
@@ -63,4 +67,16 @@ export function briefOf(scenario: Scenario): GoalBrief {
   if (!dropOff) return brief;
   const furniture = scenario.house.furniture.find(({ name }) => name === dropOff.furniture)!;
   return { ...brief, dropOff: { class: furniture.class, radius: dropOff.radius } };
+}
+
+/** The part of the goal that one agent knows. */
+export function briefFor(scenario: Scenario, agent: string): GoalBrief {
+  if (!hasSecrets(scenario)) return briefOf(scenario);
+  const known = propositionsKnownTo(scenario, agent);
+  const brief = briefOf({ ...scenario, goal: partOfGoal(scenario.goal, known) });
+  const propositions = brief.propositions.map((each, index) => {
+    const knownTo = knowersOf(scenario, { proposition: known[index]! });
+    return knownTo && scenario.agents.some(({ name }) => !knownTo.includes(name)) ? { ...each, knownTo } : each;
+  });
+  return { ...brief, propositions };
 }

@@ -4,7 +4,7 @@ import type { EpisodeEvent } from "../events.js";
 import type { GoalFailure } from "../goal/explain.js";
 import { TRACKS } from "../observation.js";
 import { conditionsSchema } from "../scenario/conditions.js";
-import type { Scenario } from "../scenario/schema.js";
+import { COLOURS, type Scenario } from "../scenario/schema.js";
 import { SKILL_KINDS } from "../skills/declaration.js";
 import { checkFormat, parseRecordedScenario } from "../validation/define.js";
 import { upgradeFailures } from "./upgrade-failures.js";
@@ -152,6 +152,8 @@ const beliefs = z.object({
     z.object({
       name: text,
       class: text,
+      colour: z.enum(COLOURS).optional(),
+      mass: z.number().optional(),
       capacity: z.int(),
       receptacle: z.enum(["on", "within"]).optional(),
       tick,

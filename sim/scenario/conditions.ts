@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { InputError, quote } from "../errors.js";
 import type { Scenario, SceneAgent } from "./schema.js";
+import { withSecretsTold } from "./secrets.js";
 
 export const conditionsSchema = z
   .strictObject({
@@ -9,6 +10,8 @@ export const conditionsSchema = z
     sight: z.enum(["full", "partial"]).optional(),
     /** Whatever one agent sees of objects and furniture, all know at once. */
     shareSightings: z.boolean().optional(),
+    /** Every agent knows every secret from the start. Centralised control implies it. */
+    shareSecrets: z.boolean().optional(),
     /** `off` takes the Talk skill away. `scrambled` messages arrive with their characters shuffled. */
     talk: z.enum(["on", "off", "scrambled"]).optional(),
     /** `centralised` has one controller hold every seat, with sightings shared. */
@@ -23,10 +26,11 @@ export const conditionsSchema = z
 export type Conditions = Readonly<z.output<typeof conditionsSchema>>;
 
 /** The conditions in words, such as "full sight, talk off". Empty if there are none. */
-export function describeConditions({ sight, shareSightings, talk, control }: Conditions = {}): string {
+export function describeConditions({ sight, shareSightings, shareSecrets, talk, control }: Conditions = {}): string {
   return [
     sight && `${sight} sight`,
     shareSightings !== undefined && `${shareSightings ? "shared" : "unshared"} sightings`,
+    shareSecrets && "shared secrets",
     talk && `talk ${talk}`,
     control && `${control} control`,
   ]
@@ -44,7 +48,9 @@ function skillsUnder({ name, skills }: SceneAgent, { talk }: Conditions): readon
 /** The scenario under the conditions. Applying them again changes nothing, so a replay's scenario can be given. */
 export function withConditions(scenario: Scenario, conditions: Conditions): Scenario {
   const { sight, shareSightings = scenario.senses.sharedSightings, talk, control } = conditions;
-  const agents = scenario.agents.map((agent) =>
+  const knowAll = conditions.shareSecrets || control === "centralised" ? scenario.agents.map(({ name }) => name) : [];
+  const told = withSecretsTold(scenario, knowAll);
+  const agents = told.agents.map((agent) =>
     Object.freeze({
       ...agent,
       skills: skillsUnder(agent, conditions),
@@ -52,7 +58,7 @@ export function withConditions(scenario: Scenario, conditions: Conditions): Scen
     }),
   );
   return Object.freeze({
-    ...scenario,
+    ...told,
     agents: Object.freeze(agents),
     senses: Object.freeze({ ...scenario.senses, sharedSightings: shareSightings || control === "centralised" }),
     talk: talk === undefined ? scenario.talk : Object.freeze({ ...scenario.talk, scrambled: talk === "scrambled" }),

@@ -9,6 +9,10 @@ export const AGENT_HEIGHT = 1.6;
 export const EYE_HEIGHT = 1.5;
 export const WALL_HEIGHT = 2.6;
 
+/** The colours by which objects of one class can be told apart. Orange is left out, since it is also a class. */
+export const COLOURS = ["red", "blue", "green", "yellow", "purple", "pink", "brown", "grey", "black", "white"] as const;
+export type Colour = (typeof COLOURS)[number];
+
 /** Every coordinate is within this many metres of the origin. */
 const EXTENT = 100;
 
@@ -78,7 +82,9 @@ const object = z.strictObject({
   size,
   yaw: angle.default(0),
   shape: z.enum(["box", "ball"]).default("box"),
-  mass: z.number().min(0.01).max(50).default(0.3),
+  /** In kilograms. */
+  mass: z.number().min(0.01).max(500).default(0.3),
+  colour: z.enum(COLOURS).optional(),
   /** How many objects this one holds. More than 0 makes it a container. */
   capacity: z.int().min(0).max(12).default(0),
   /**
@@ -101,6 +107,36 @@ const agent = z.strictObject({
   skills: z.array(name).min(1).max(64),
   /** `full` shows the agent every object and partner at all times. */
   sight: z.enum(["own", "full"]).default("own"),
+  /** The agent's own instruction, in place of the scenario's and of the `text` of its secrets. */
+  instruction: z.string().min(1).max(8000).optional(),
+  /** The only rooms that the agent may enter. All of them if left out. */
+  territory: z.array(name).min(1).max(200).optional(),
+  /** The kilograms that the agent can lift. A heavier object takes several agents. Unlimited if left out. */
+  strength: z.number().min(0.01).max(500).optional(),
+  /** The only agents whose messages reach this one. Everyone if left out. */
+  hears: z.array(name).max(MAX_AGENTS).optional(),
+});
+
+/** A door blocks bodies and sight while it is closed. */
+const door = z.strictObject({
+  name,
+  /** An index into the house's doorways. */
+  doorway: z.int().min(0),
+  /** `hand`: by Open. `key`: by Open, with the key in hand the first time. `control`: only while its control is pressed. */
+  opensBy: z.enum(["hand", "key", "control"]).default("hand"),
+  /** The object that unlocks a door that opens by key. */
+  key: name.optional(),
+  /** Whether a door that opens by hand starts open. */
+  isOpen: z.boolean().default(false),
+});
+
+/** A button or lever, fixed to the house. */
+const control = z.strictObject({
+  name,
+  room: name,
+  position: point,
+  /** The door that it holds open, or the device or furniture that each press switches or opens. It may have none. */
+  target: name.optional(),
 });
 
 const names = z.array(name).max(1000);
@@ -155,6 +191,19 @@ const constraint = z.discriminatedUnion("type", [
   }),
 ]);
 
+/** Knowledge that only some agents start with. */
+const secret = z.strictObject({
+  knownTo: z.array(name).max(MAX_AGENTS),
+  /** The secret in words, which follow the instruction of each agent that knows it. */
+  text: z.string().min(1).max(4000).optional(),
+  /** Propositions of the goal, by index. */
+  propositions: propositionIndices.optional(),
+  /** Objects whose starting place is known, as if they had been seen. */
+  places: names.optional(),
+  /** Controls whose `target` is known. */
+  controls: names.optional(),
+});
+
 /** All of a scenario but its house, which many scenarios share and which is therefore checked apart. */
 export const taskSchema = z.strictObject({
   format: z.literal(SCENARIO_FORMAT).default(SCENARIO_FORMAT),
@@ -162,6 +211,7 @@ export const taskSchema = z.strictObject({
   id: name,
   /** Labels that results can be broken down by, such as `task: food`. Agents never see them. */
   tags: z.record(name, z.string().max(200)).default({}),
+  /** What every agent is told, so it must give no secret away. */
   instruction: z.string().min(1).max(4000),
   /** A note for people, such as where an imported task came from. Agents never see it. */
   note: z.string().max(8000).optional(),
@@ -177,6 +227,10 @@ export const taskSchema = z.strictObject({
     dropOff: z.strictObject({ furniture: name, radius: length.default(3) }).optional(),
     endsOnSuccess: z.boolean().default(true),
   }),
+  /** A task with secrets never ends on success, which would let an agent try every answer. */
+  secrets: z.array(secret).max(1200).optional(),
+  doors: z.array(door).max(100).optional(),
+  controls: z.array(control).max(100).optional(),
   limits: z
     .strictObject({
       ticks: z.int().min(1).max(1_000_000).default(3000),
@@ -220,6 +274,9 @@ export const taskSchema = z.strictObject({
       range: z.number().min(0).optional(),
       /** The chance that a listener misses a message. */
       loss: z.number().min(0).max(1).default(0),
+      /** The most messages, and the most characters in all, that each agent may send. Unlimited if left out. */
+      messages: z.int().min(0).optional(),
+      characters: z.int().min(0).optional(),
       /** A control for studies: messages take time and wake listeners as usual, but their characters are shuffled. */
       scrambled: z.boolean().default(false),
     })
@@ -237,5 +294,8 @@ export type Doorway = House["doorways"][number];
 export type Furniture = House["furniture"][number];
 export type SceneObject = Scenario["objects"][number];
 export type SceneAgent = Scenario["agents"][number];
+export type Secret = NonNullable<Scenario["secrets"]>[number];
+export type Door = NonNullable<Scenario["doors"]>[number];
+export type Control = NonNullable<Scenario["controls"]>[number];
 export type Goal = Scenario["goal"];
 export type Proposition = Scenario["goal"]["propositions"][number];

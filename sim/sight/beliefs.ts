@@ -17,7 +17,7 @@ export function noticeFurniture(world: World, observer: AgentState, index: numbe
     const before = knowledge.furnitureStates[index];
     if (knowledge.furniture[index] && before === states) continue;
     const isOfInterest = knowledge.furniture[index]
-      ? before && world.named.has(world.furnitureName(index)!)
+      ? before && world.watched[agent.index]!.has(world.furnitureName(index)!)
       : index === world.dropOff?.furniture;
     knowledge.furniture[index] = true;
     knowledge.furnitureStates[index] = states;
@@ -44,7 +44,7 @@ function believe(world: World, observer: AgentState, index: number, sighting: Si
     knowledge.revisions[index] = revision;
     knowledge.version++;
     world.recorder?.objectSeen(agent, sighting);
-    const isSought = world.wanted[index] || sighting.capacity > 0;
+    const isSought = world.watched[agent.index]!.has(sighting.name) || sighting.capacity > 0;
     // What an agent has just put down itself is no discovery.
     if (isSought && isNews(before, sighting) && before?.heldBy !== world.agentName(agent))
       world.wake(agent, "sighting");
@@ -55,7 +55,7 @@ function believe(world: World, observer: AgentState, index: number, sighting: Si
 export function notice(world: World, agent: AgentState, object: ObjectState): void {
   if (agent.knowledge.revisions[object.index] === object.revision) return;
   const { scenario, state, layout } = world;
-  const { name, class: kind, capacity, receptacle, needsWashing } = scenario.objects[object.index]!;
+  const { name, class: kind, capacity, receptacle, needsWashing, colour, mass } = scenario.objects[object.index]!;
   const outer = world.outermost(object);
   const { 0: x, 1: y, 2: z } = world.positionOf(object);
   const support = outer.holder === NONE && outer.within === NONE ? outer.support : NONE;
@@ -79,6 +79,8 @@ export function notice(world: World, agent: AgentState, object: ObjectState): vo
     delivered: object.delivered,
     usedUp: object.usedUp,
     missing: false,
+    ...(colour && { colour }),
+    ...(scenario.agents.some(({ strength = Infinity }) => mass > strength) && { mass }),
   };
   believe(world, agent, object.index, sighting, object.revision);
 }

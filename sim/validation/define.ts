@@ -11,6 +11,7 @@ import {
   type SceneAgent,
   taskSchema,
 } from "../scenario/schema.js";
+import { withSecretsTold } from "../scenario/secrets.js";
 import { houseProblems, referenceProblems, taskProblems } from "./references.js";
 
 const checkedHouses = new WeakSet<object>();
@@ -76,17 +77,41 @@ export function parseRecordedScenario(data: unknown): Scenario {
   return define(data as ScenarioInput, referenceProblems);
 }
 
-/** The same scenario for a team of `seats.length`: the first agents play, and a seat may ask for full sight. */
-export function withSeats(scenario: Scenario, seats: readonly { sight?: SceneAgent["sight"] }[]): Scenario {
+/** Who an agent hears once only the `seated` play. In place of an agent that is left out, it hears those whom that one heard. */
+function hearsAmong({ agents }: Scenario, { name, hears }: SceneAgent, seated: readonly string[]): string[] {
+  const heard = new Set(hears);
+  for (const speaker of heard) {
+    if (seated.includes(speaker)) continue;
+    for (const other of agents.find((agent) => agent.name === speaker)!.hears ?? seated) heard.add(other);
+  }
+  return seated.filter((speaker) => speaker !== name && heard.has(speaker));
+}
+
+export interface SeatNeeds {
+  readonly sight?: SceneAgent["sight"];
+  readonly knowsSecrets?: boolean;
+}
+
+/** The same scenario for a team of `seats.length`: the first agents play, and a seat may ask for full sight and every secret. */
+export function withSeats(scenario: Scenario, seats: readonly SeatNeeds[]): Scenario {
   const places = scenario.agents.length;
   if (seats.length < 1 || seats.length > places) {
     throw new InputError(
       `${quote(scenario.id)} has places for 1 to ${places} agents, and the team has ${seats.length}.`,
     );
   }
+  const seated = seats.map((_, index) => scenario.agents[index]!.name);
   const agents = seats.map(({ sight }, index) => {
     const agent = scenario.agents[index]!;
-    return sight ? Object.freeze({ ...agent, sight }) : agent;
+    const hears = agent.hears && hearsAmong(scenario, agent, seated);
+    return sight || hears ? Object.freeze({ ...agent, ...(sight && { sight }), ...(hears && { hears }) }) : agent;
   });
-  return Object.freeze({ ...scenario, agents: Object.freeze(agents) });
+  const secrets = scenario.secrets?.map((secret) => ({
+    ...secret,
+    knownTo: secret.knownTo.filter((name) => seated.includes(name)),
+  }));
+  const knowAll = seated.filter((_, index) => seats[index]!.knowsSecrets);
+  return Object.freeze(
+    withSecretsTold({ ...scenario, agents: Object.freeze(agents), ...(secrets && { secrets }) }, knowAll),
+  );
 }

@@ -5,6 +5,7 @@ import { Names } from "../scenario/names.js";
 import { type Path, ProblemList } from "../scenario/problem-list.js";
 import type { House, Scenario } from "../scenario/schema.js";
 import { SKILLS } from "../skills/registry.js";
+import { checkSecretNames, checkSecretsPlayable } from "./secrets.js";
 
 type NamedItems = readonly { readonly name: string }[];
 
@@ -68,6 +69,7 @@ export function referenceProblems(scenario: Scenario): Problem[] {
   checkRepeats(objects, ["objects"], seen, found, isInHouse);
   checkRepeats(agents, ["agents"], seen, found, isInHouse);
   checkStarts(scenario, names, found);
+  checkSecretNames(scenario, names, found);
   if (goal.dropOff && !names.furniture.has(goal.dropOff.furniture)) {
     found.addUnknown(["goal", "dropOff", "furniture"], "furniture", goal.dropOff.furniture, names.furniture.keys());
   }
@@ -93,5 +95,7 @@ export function registryProblems(scenario: Scenario): Problem[] {
 
 /** All that stops a scenario, apart from its house, from being played. */
 export function taskProblems(scenario: Scenario): Problem[] {
-  return [...referenceProblems(scenario), ...registryProblems(scenario)];
+  const found = new ProblemList();
+  checkSecretsPlayable(scenario, found);
+  return [...referenceProblems(scenario), ...registryProblems(scenario), ...found.problems];
 }

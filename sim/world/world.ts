@@ -7,7 +7,8 @@ import { Layout } from "../house/layout.js";
 import { type RoomSurvey, surveyOf } from "../house/spots.js";
 import type { Quaternion, Vector } from "../math.js";
 import type { Sighting, WakeReason } from "../observation.js";
-import type { Scenario } from "../scenario/schema.js";
+import type { Proposition, Scenario } from "../scenario/schema.js";
+import { hasSecrets, propositionsKnownTo } from "../scenario/secrets.js";
 import { handPosition, poseOf, slotPosition } from "./pose.js";
 import { OVER_TOP, SightCone } from "./sight-cone.js";
 import { type AgentState, NONE, type ObjectState, type WorldState } from "./state.js";
@@ -36,6 +37,16 @@ export interface WorldListener {
   roomSeen(tick: number, agent: AgentState, room: number, before: number, after: number): void;
 }
 
+function namedBy(propositions: readonly Proposition[]): Set<string> {
+  return new Set(
+    propositions.flatMap(({ objects, targets, groups = [] }) => [
+      ...objects,
+      ...targets,
+      ...groups.flatMap((group) => group.objects),
+    ]),
+  );
+}
+
 /** An episode's state together with what never changes in it. Skills, sight and motion are functions over this. */
 export abstract class World {
   abstract readonly physics: ObjectPhysics;
@@ -43,8 +54,8 @@ export abstract class World {
   readonly layout: Layout;
   readonly survey: readonly RoomSurvey[];
   readonly dropOff: DropOff | undefined;
-  /** The objects, furniture and rooms that the goal names. */
-  readonly named: ReadonlySet<string>;
+  /** For each agent, the objects and furniture whose sight wakes it. */
+  readonly watched: readonly ReadonlySet<string>[];
   /** The furniture that has states. */
   readonly changeable: readonly number[];
   /** For each piece of furniture, the x, y and z of its access point, or NaN until that is first needed. */
@@ -68,14 +79,14 @@ export abstract class World {
     this.survey = surveyOf(this.layout);
     this.agentNames = Array.from(scenario.agents, ({ name }) => name);
     this.objectIndex = new Map(objects.map(({ name }, index) => [name, index]));
-    this.named = new Set(
-      goal.propositions.flatMap(({ objects, targets, groups = [] }) => [
-        ...objects,
-        ...targets,
-        ...groups.flatMap((group) => group.objects),
-      ]),
-    );
-    this.wanted = Array.from(objects, ({ name }) => this.named.has(name));
+    const named = namedBy(goal.propositions);
+    this.wanted = Array.from(objects, ({ name }) => named.has(name));
+    this.watched = this.agentNames.map((agent) => {
+      const known = hasSecrets(scenario) ? propositionsKnownTo(scenario, agent) : undefined;
+      if (!known || known.length === goal.propositions.length) return named;
+      // Any object may be in a secret that the agent is told later, and waking only for the right one would give it away.
+      return new Set([...namedBy(known.map((index) => goal.propositions[index]!)), ...this.objectIndex.keys()]);
+    });
     this.changeable = [...state.furnitureStates.keys()].filter(
       (i) => Object.keys(state.furnitureStates[i]!).length > 0,
     );
