@@ -1,53 +1,14 @@
-// `cohabit serve`: episodes that clients open, saved in one folder as they end.
+// `cohabit serve`: the live server, OpenEnv and the viewer on one port.
 import { randomBytes } from "node:crypto";
-import { accessSync, constants, mkdirSync } from "node:fs";
-import { join } from "node:path";
-import { conditionsFor } from "../../agents/team.js";
-import { writing } from "../../scenarios/disk/errors.js";
-import { writeAtomically } from "../../scenarios/disk/write.js";
-import { InputError } from "../../sim/errors.js";
-import { init } from "../../sim/init.js";
-import type { Replay } from "../../sim/replay/format.js";
-import { isPython, REMOTE } from "../formats/agent-names.js";
-import { textOf } from "../formats/replay-text.js";
-import { isRun } from "../formats/run-folder.js";
 import { type Address, tokenInEnvironment } from "../http/guard.js";
-import { type LiveLimits, limitsFrom } from "../live/limits.js";
 import { type Listener, listen, type ServerRoutes } from "../live/listen.js";
-import type { EpisodeSetup } from "../live/live-episode.js";
-import { Lobby } from "../live/lobby.js";
-import { MatchFactory } from "../live/match-factory.js";
 import type { Terms } from "../live/protocol.js";
-import type { ModelSettings } from "../models/settings.js";
 import { openEnvRoute } from "../openenv/routes.js";
 import { Environments } from "../openenv/socket.js";
-import { loadPlugins, recordsOf } from "../plugins/load.js";
-import { conditionsOf } from "../runs/plan.js";
-import type { RunRequest } from "../runs/request.js";
-import { findTasks } from "../tasks/find.js";
-import { checkSeats, membersOf, modelsFor } from "../team/members.js";
-import { seatsOf } from "../team/seats.js";
 import { viewerPage } from "../viewer/page.js";
 import { ReplayIndex } from "../viewer/replay-index.js";
 import { routesOf } from "../viewer/serve.js";
-
-const DEFAULT_FOLDER = "served";
-const DEFAULT_TEAM = [REMOTE, "scripted"];
-
-export interface ServeRequest
-  extends Omit<RunRequest, "failedFrom" | "episodes" | "repeats">,
-    Address,
-    Partial<LiveLimits>,
-    ModelSettings {
-  /** Whether to save replays. By default they are saved. */
-  readonly save?: boolean;
-}
-
-export interface ServeListeners {
-  /** Called when an episode ends. `file` is undefined if its replay was not saved. */
-  onEnd(replay: Replay, file: string | undefined): void;
-  onError(error: unknown): void;
-}
+import { type Host, openHost, type ServeListeners, type ServeRequest } from "./host.js";
 
 export interface Served extends Listener {
   /** Where replays are saved. Undefined with --no-save. */
@@ -56,53 +17,9 @@ export interface Served extends Listener {
   readonly token: string | undefined;
 }
 
-function prepare(folder: string): void {
-  if (isRun(folder)) throw new InputError(`${folder} holds a run. Give --out another folder.`);
-  writing(folder, () => {
-    mkdirSync(folder, { recursive: true });
-    accessSync(folder, constants.W_OK);
-  });
-}
-
-export async function serve(request: ServeRequest, { onEnd, onError }: ServeListeners): Promise<Served> {
-  const { scenario = "transport", split = "val", track = "guided", seed = 0, out = DEFAULT_FOLDER } = request;
-  const plugins = recordsOf(await loadPlugins(request.plugin));
-  await init();
-  const seats = seatsOf({ ...request, team: request.team ?? DEFAULT_TEAM });
-  if (seats.some(isPython)) {
-    throw new InputError("py: is for cohabit run. Here, leave the seat remote, and start python -m cohabit.agent.");
-  }
-  const tasks = await findTasks(scenario, split, request.team ? seats.length : 1);
-  const conditions = conditionsOf(request);
-  // Check only a team that was given: the default one may not suit --track open, where clients pick the partner.
-  if (request.team) await checkSeats(seats, track, conditionsFor(seats, conditions));
-  const { harness } = seatsOf({ ...request, team: [REMOTE] })[0]!;
-  const models = await modelsFor(seats, request);
-  const members = await membersOf(seats, models, { isHosted: true });
-  const factory = new MatchFactory({ tasks, split, track, conditions, seed, seats, members, harness });
-  const folder = request.save === false ? undefined : out;
-
-  const save = (replay: Replay, name: string): string | undefined => {
-    try {
-      writeAtomically(join(out, name), textOf({ ...replay, plugins }));
-      return name;
-    } catch (error) {
-      onError(error);
-      return undefined;
-    }
-  };
-  const setUp = (terms: Terms, team?: Parameters<MatchFactory["start"]>[1]): EpisodeSetup => ({
-    ...factory.start(terms, team),
-    keep(replay, episode, error) {
-      if (error) onError(error);
-      const isWanted = folder !== undefined && terms.save !== false && replay.decisions.length > 0;
-      const name = isWanted ? save(replay, `${episode}.json`) : undefined;
-      onEnd(replay, name && join(out, name));
-      return name;
-    },
-  });
-
-  const lobby = new Lobby(limitsFrom(request));
+/** Lets clients open and join a host's episodes. Closing the server closes the host. */
+export async function serveHost(host: Host, address: Address, onError: ServeListeners["onError"]): Promise<Served> {
+  const { lobby, factory, folder, setUp } = host;
   const services = {
     menu: factory.menu,
     lineup: (terms: Terms) => factory.lineup(terms),
@@ -111,7 +28,7 @@ export async function serve(request: ServeRequest, { onEnd, onError }: ServeList
   };
   const token = tokenInEnvironment();
   let replayIndexRoutes: ServerRoutes["route"];
-  const listener = await listen(request, {
+  const listener = await listen(address, {
     lobby,
     services,
     token,
@@ -122,14 +39,18 @@ export async function serve(request: ServeRequest, { onEnd, onError }: ServeList
   });
   const close = async (): Promise<void> => {
     await listener.close();
-    await models?.close();
+    await host.close();
   };
   try {
-    if (folder !== undefined) prepare(folder);
+    host.prepareFolder();
     replayIndexRoutes = routesOf(new ReplayIndex(folder));
   } catch (error) {
     await close();
     throw error;
   }
   return { url: listener.url, folder, watchKey: services.watchKey, token, close };
+}
+
+export async function serve(request: ServeRequest, listeners: ServeListeners): Promise<Served> {
+  return serveHost(await openHost(request, listeners), request, listeners.onError);
 }

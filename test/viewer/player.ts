@@ -3,7 +3,7 @@ import { join } from "node:path";
 import type { Browser } from "playwright-core";
 import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
 import { HUMAN_SKILLS, ROBOT_SKILLS } from "../../scenarios/household/task.js";
-import type { ServeRequest } from "../../server/hosting/serve.js";
+import type { ServeRequest } from "../../server/hosting/host.js";
 import { findChromium } from "../../server/viewer/picture.js";
 import { init, type Scenario, type ScenarioInput } from "../../sim/index.js";
 import { folderWith } from "../cli/support.js";

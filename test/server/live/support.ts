@@ -11,7 +11,8 @@ import { findFamily } from "../../../scenarios/index.js";
 import { connect } from "../../../server/client/index.js";
 import { readReplay } from "../../../server/disk/files.js";
 import { episodeSeed } from "../../../server/formats/run-terms.js";
-import { type ServeRequest, serve } from "../../../server/hosting/serve.js";
+import type { ServeRequest } from "../../../server/hosting/host.js";
+import { serve } from "../../../server/hosting/serve.js";
 import { init } from "../../../sim/index.js";
 import { folderWith, outcomeOf, start } from "../../cli/support.js";
 
