@@ -9,6 +9,7 @@ import { MAX_AGENTS } from "../../sim/scenario/schema.js";
 import {
   choice,
   episodesOption,
+  indexOption,
   lawsOption,
   pluginOption,
   seedOption,
@@ -22,8 +23,10 @@ import { interruptibly } from "../terminal/interrupt.js";
 import { note, plural, print, printJson } from "../terminal/output.js";
 
 interface AgentFlags
-  extends Omit<AgentRequest, "agent" | "terms">,
+  extends Omit<AgentRequest, "agent" | "terms" | "indices">,
     Pick<Terms, "scenario" | "split" | "seed" | "track" | "team"> {
+  episodes?: number;
+  index?: number[];
   json?: boolean;
 }
 
@@ -44,21 +47,22 @@ function summaryOf(endings: readonly Ending[]): {
   };
 }
 
-async function play(agent: string, { scenario, split, seed, track, team, ...flags }: AgentFlags): Promise<void> {
+async function play(agent: string, given: AgentFlags): Promise<void> {
+  const { scenario, split, seed, track, team, episodes: count, index, ...flags } = given;
+  const indices = index ?? (count === undefined ? undefined : [...Array(count).keys()]);
   const terms = { scenario, split, seed, track, team };
-  const unused = Object.entries(terms).find(([, value]) => value !== undefined && flags.episodes === undefined);
-  if (unused) throw new InputError(`--${unused[0]} is for episodes that the agent opens. Give --episodes too.`);
+  const unused = Object.entries(terms).find(([, value]) => value !== undefined && !indices);
+  if (unused)
+    throw new InputError(`--${unused[0]} is for episodes that the agent opens. Give --episodes or --index too.`);
   const { playAsAgent } = await import("../../server/client/agent.js");
   const played = new Map<string, { index: number; ending: Ending }>();
   await interruptibly((signal) =>
     playAsAgent(
-      { ...flags, agent, terms },
+      { ...flags, agent, terms, indices },
       {
         signal,
         onConnected: () =>
-          note(
-            flags.episodes ? `Playing ${plural(flags.episodes, "episode")}.` : "Taking seats until the server stops.",
-          ),
+          note(indices ? `Playing ${plural(indices.length, "episode")}.` : "Taking seats until the server stops."),
         onEnd(ending, index) {
           played.set(ending.episode, { index, ending });
           if (ending.interrupted) note(`${ending.episode}: ${describeInterruption(ending.interrupted)}`);
@@ -97,6 +101,7 @@ export function agentCommand(): Command {
     .option("--json", "print the scores as JSON")
     .optionsGroup("For opening episodes on cohabit serve (default: the server's settings):")
     .addOption(episodesOption("open the first N tasks, in place of waiting for seats"))
+    .addOption(indexOption("open only these tasks"))
     .option("--scenario <name>", "a family, or a scenario that the server was started with")
     .addOption(teamOption(undefined, "remote, person"))
     .addOption(choice("--split <split>", "which of a family's tasks", SPLITS))

@@ -12,6 +12,7 @@ import { TRACKS } from "../../sim/observation.js";
 import {
   choice,
   episodesOption,
+  indexOption,
   lawsOption,
   pluginOption,
   seedOption,
@@ -131,6 +132,7 @@ export function runCommand(): Command {
     .addOption(teamOption("two scripted, or one for each agent in a file", "remote, py:module:Class"))
     .addOption(choice("--split <split>", "which of a family's tasks (default: val)", SPLITS))
     .addOption(episodesOption("how many tasks (default: 20 of a family, or every file)"))
+    .addOption(indexOption("play only these tasks"))
     .option(
       "--repeats <k>",
       "how many times to play each task, with different seeds (default: 1)",

@@ -75,6 +75,29 @@ export function episodesOption(description: string): Option {
   return new Option("--episodes <n>", description).argParser(wholeNumber(1, 1_000_000));
 }
 
+export const MAX_INDEX = 999_999;
+
+/** Reads a list of task indices such as "3,10-12", and returns them in rising order, without repeats. */
+export function indexList(text: string): number[] {
+  const ranges = text.split(",").map((part) => {
+    // An en dash is what a range becomes when it is copied from a paper.
+    const [, first, last = first] = /^(\d+)(?:\s*[-–]\s*(\d+))?$/.exec(part.trim()) ?? [];
+    if (Number(first) <= Number(last) && Number(last) <= MAX_INDEX) return [Number(first), Number(last)] as const;
+    throw new InvalidArgumentError(`Give indices from 0 to ${MAX_INDEX}, and rising ranges, as in 7 or 3,10-12.`);
+  });
+  const indices: number[] = [];
+  for (const [first, last] of ranges.sort(([a], [b]) => a - b)) {
+    for (let index = Math.max(first, (indices.at(-1) ?? -1) + 1); index <= last; index++) indices.push(index);
+  }
+  return indices;
+}
+
+export function indexOption(description: string): Option {
+  return new Option("--index <list>", `${description}, counted from 0, as in 7 or 3,10-12`)
+    .argParser((text, earlier: number[] = []) => [...new Set([...earlier, ...indexList(text)])])
+    .conflicts("episodes");
+}
+
 export function lawsOption(): Option {
   return new Option("--laws <file>", "a YAML file of laws, to add to the harness's").argParser(somePath);
 }

@@ -2,7 +2,7 @@ import { resolve } from "node:path";
 import { readReplay } from "../../server/disk/files.js";
 import { isCustomAgent } from "../../server/formats/agent-names.js";
 import { type Losses, lossesOf } from "../../server/formats/lost-episodes.js";
-import type { EpisodeRow, Run } from "../../server/formats/run-folder.js";
+import { type EpisodeRow, plannedTasks, type Run } from "../../server/formats/run-folder.js";
 import { describeHarness, describeSource, describeTeam } from "../../server/formats/run-terms.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
 import { groupBy, MEASURES, type Measure, Sample, scoresOf } from "../../trainer/statistics.js";
@@ -91,7 +91,7 @@ export function runAsText(run: Run): string[] {
   const repeated = manifest.only
     ? " that failed before"
     : repeats > 1
-      ? ` (${plural(manifest.episodes, "task")}, ${repeats} times each)`
+      ? ` (${plural(plannedTasks(manifest), "task")}, ${repeats} times each)`
       : "";
   return [
     oneLine(

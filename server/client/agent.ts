@@ -17,8 +17,8 @@ export interface AgentRequest extends Omit<TeamRequest, "team">, ModelSettings {
   readonly plugin?: readonly string[];
   /** The seats to fill in every episode. By default, the agent takes whichever seat is free. */
   readonly seat?: readonly number[];
-  /** How many episodes to open, on `terms`. By default, the agent opens none and waits for seats. */
-  readonly episodes?: number;
+  /** The tasks to open, on `terms`. By default, the agent opens none and waits for seats. */
+  readonly indices?: readonly number[];
   readonly terms: Terms;
   /** A secret from which tickets are derived, so that the same command, run again, gets its seats back. */
   readonly resumeKey?: string;
@@ -32,7 +32,7 @@ export interface AgentListeners {
 }
 
 export async function playAsAgent(request: AgentRequest, listeners: AgentListeners): Promise<void> {
-  const { agent, episodes, terms, resumeKey, concurrency = DEFAULT_MODEL_SETTINGS.concurrency } = request;
+  const { agent, indices, terms, resumeKey, concurrency = DEFAULT_MODEL_SETTINGS.concurrency } = request;
   await loadPlugins(request.plugin);
   const [seat, ...others] = seatsOf({ ...request, team: [agent] });
   if (others.length > 0) throw new InputError(`${agent} has ${others.length + 1} seats. Give one agent.`);
@@ -41,7 +41,7 @@ export async function playAsAgent(request: AgentRequest, listeners: AgentListene
     throw new InputError(`${agent} is a seat for another process. ${advice}`);
   }
   const places = request.seat ?? [undefined];
-  if (episodes !== undefined && places.length > 1) throw new InputError("With --episodes, give at most one --seat.");
+  if (indices && places.length > 1) throw new InputError("With --episodes or --index, give at most one --seat.");
   // Load the user's module now, so that a fault in it shows before any seat is taken.
   await membersOf([seat!]);
   const hasOwnHarness = seat!.policy !== agent || request.harness !== undefined || request.laws !== undefined;
@@ -63,23 +63,23 @@ export async function playAsAgent(request: AgentRequest, listeners: AgentListene
     for (let next = counter.next(); !next.done; next = counter.next()) {
       const index = next.value;
       // The ticket depends on the whole task, so that another command with the same key does not get these endings.
-      const task = JSON.stringify([resumeKey, agent, ownHarness, episodes && terms, place, index]);
+      const task = JSON.stringify([resumeKey, agent, ownHarness, indices && terms, place, index]);
       const ticket = resumeKey ? createHash("sha256").update(task).digest("hex") : undefined;
       const runner = harnessRunner(seat!.policy.slice(0, 200), ownHarness, async (harness) => {
         return (await membersOf([{ ...seat!, harness }], models))[0]!;
       });
-      const open = episodes === undefined ? undefined : { ...terms, index };
+      const open = indices && { ...terms, index };
       listeners.onEnd(await client.playWith(runner, { open, seat: place, ticket }), index);
     }
   };
   const loops = places.flatMap((place) => {
-    const counter = upTo(episodes ?? Infinity);
+    const counter = indices?.values() ?? countUp();
     return Array.from({ length: concurrency }, () => keepPlaying(place, counter));
   });
   try {
     await Promise.all(loops);
   } catch (error) {
-    const isExpected = listeners.signal.aborted || (error instanceof ServerClosed && episodes === undefined);
+    const isExpected = listeners.signal.aborted || (error instanceof ServerClosed && !indices);
     if (!isExpected) throw error;
   } finally {
     stop();
@@ -89,6 +89,6 @@ export async function playAsAgent(request: AgentRequest, listeners: AgentListene
   }
 }
 
-function* upTo(count: number): Generator<number> {
-  for (let index = 0; index < count; index++) yield index;
+function* countUp(): Generator<number> {
+  for (let index = 0; ; index++) yield index;
 }

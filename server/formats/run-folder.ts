@@ -55,6 +55,8 @@ const manifestSchema = z.object({
   /** The most tasks, and the most repeats of each, that have been asked for. */
   episodes: count,
   repeats: count,
+  /** The tasks to play, in rising order, if they were chosen with --index. `episodes` is then the last one plus 1. */
+  indices: z.array(count).optional(),
   /** The task and the repeat of each episode, if only some of them are to be played. */
   only: z.array(z.tuple([count, count])).optional(),
   /** For a shard of a run: its number, from 1, and the number of shards. */
@@ -135,18 +137,21 @@ export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: 
   };
 }
 
+export const plannedTasks = ({ indices, episodes }: Manifest): number => indices?.length ?? episodes;
+
 /** The task and the repeat of each episode that the run is to have. */
-export function* plannedKeys({ only, episodes, repeats, shard }: Manifest): Generator<readonly [number, number]> {
+export function* plannedKeys(manifest: Manifest): Generator<readonly [number, number]> {
+  const { only, indices, repeats, shard } = manifest;
   if (only) return yield* only.filter((_, place) => isInShard(place, shard));
-  for (let index = 0; index < episodes; index++) {
+  for (let place = 0; place < plannedTasks(manifest); place++) {
     for (let repeat = 0; repeat < repeats; repeat++)
-      if (isInShard(index * repeats + repeat, shard)) yield [index, repeat];
+      if (isInShard(place * repeats + repeat, shard)) yield [indices?.[place] ?? place, repeat];
   }
 }
 
 export function plannedEpisodes(manifest: Manifest): number {
-  const { only, episodes, repeats, shard } = manifest;
-  return shard ? [...plannedKeys(manifest)].length : (only?.length ?? episodes * repeats);
+  const { only, repeats, shard } = manifest;
+  return shard ? [...plannedKeys(manifest)].length : (only?.length ?? plannedTasks(manifest) * repeats);
 }
 
 export function isRun(folder: string): boolean {

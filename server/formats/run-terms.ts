@@ -41,10 +41,22 @@ export function pluginDigests({ plugins }: Pick<Manifest, "plugins">): string | 
 }
 
 export function termsOf(manifest: Manifest): Record<string, unknown> {
-  const { cohabit, engine, scenario, track, conditions, seed, only, pool } = manifest;
+  const { cohabit, engine, scenario, track, conditions, seed, only, pool, indices } = manifest;
   const team = manifest.team.map(({ url, ...seat }) => seat);
   const plugins = pluginDigests(manifest);
-  return { cohabit, engine, scenario: contentOf(scenario), team, track, conditions, plugins, seed, only, pool };
+  return {
+    cohabit,
+    engine,
+    scenario: contentOf(scenario),
+    team,
+    track,
+    conditions,
+    plugins,
+    seed,
+    only,
+    pool,
+    indices,
+  };
 }
 
 export function isSameSource(old: Source, now: Source): boolean {
@@ -106,6 +118,7 @@ export function differences(old: Manifest, now: Manifest): string[] {
   if (old.pool && now.pool && !isDeepStrictEqual(parsePool(old.pool), parsePool(now.pool)))
     found.push("the pool has changed");
   if (!isDeepStrictEqual(old.only, now.only)) found.push("other episodes were chosen with --failed-from");
+  if (!isDeepStrictEqual(old.indices, now.indices)) found.push("other tasks were chosen with --index");
   const [before, after] = [old, now].map(({ conditions }) => describeConditions(conditions) || "the scenario's own");
   if (before !== after) found.push(`the conditions were ${before} and are now ${after}`);
   if (pluginDigests(old) !== pluginDigests(now)) found.push(pluginDifference(old, now));

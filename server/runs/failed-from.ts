@@ -34,7 +34,7 @@ export interface Retry {
 
 export function retryOf(folder: string, request: RunRequest): Retry {
   const { manifest: earlier, episodes } = readRun(folder);
-  const fixed = (["episodes", "repeats", "split"] as const).find((flag) => request[flag] !== undefined);
+  const fixed = (["episodes", "index", "repeats", "split"] as const).find((flag) => request[flag] !== undefined);
   if (fixed) throw new InputError(`--failed-from chooses the episodes, so leave out --${fixed}.`);
   const { scenario: source, track, seed, conditions, plugins = [] } = earlier;
   if (plugins.length > 0 && !request.plugin) {

@@ -56,6 +56,14 @@ function poolFor({ pool, harness, failedFrom }: RunRequest, earlier?: Manifest):
   return harness === undefined && earlier?.pool ? inFile(failedFrom!, () => parsePool(earlier.pool)) : undefined;
 }
 
+function chosenIndices({ index, episodes, scenario }: RunRequest, tasks: Tasks): number[] | undefined {
+  if (!index) return undefined;
+  if (episodes !== undefined) throw new InputError("--index chooses the tasks, so leave out --episodes.");
+  const indices = [...new Set(index)].sort((a, b) => a - b);
+  if (indices.at(-1)! < tasks.count) return indices;
+  throw new InputError(`${scenario} has no task ${indices.at(-1)}. Give --index from 0 to ${tasks.count - 1}.`);
+}
+
 export async function planRun(given: RunRequest): Promise<RunPlan> {
   const plugins = await loadPlugins(given.plugin);
   const retry = given.failedFrom === undefined ? undefined : retryOf(given.failedFrom, given);
@@ -84,8 +92,10 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
     const played = describeSource(retry.earlier.scenario);
     throw new InputError(`${given.failedFrom} played ${played}, and ${scenario} does not hold the same tasks.`);
   }
-  const episodes = Math.min(tasks.count, request.episodes ?? (tasks.count < Infinity ? Infinity : FAMILY_EPISODES));
-  if (episodes * repeats > MAX_EPISODES) {
+  const indices = chosenIndices(request, tasks);
+  const asked = indices ? indices.at(-1)! + 1 : request.episodes;
+  const episodes = Math.min(tasks.count, asked ?? (tasks.count < Infinity ? Infinity : FAMILY_EPISODES));
+  if (!retry && (indices?.length ?? episodes) * repeats > MAX_EPISODES) {
     throw new InputError(
       `A run has at most ${MAX_EPISODES} episodes, repeats included. Lower --episodes or --repeats.`,
     );
@@ -104,6 +114,7 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
     seed,
     episodes,
     repeats,
+    indices,
     only: retry?.only,
     shard: shard && [...shard],
   });

@@ -19,6 +19,8 @@ export interface RunRequest extends Conditions, TeamRequest {
   readonly split?: Split;
   readonly track?: Track;
   readonly episodes?: number;
+  /** The indices of the tasks to play, in place of the first `episodes`. */
+  readonly index?: readonly number[];
   readonly repeats?: number;
   readonly seed?: number;
   readonly out?: string;

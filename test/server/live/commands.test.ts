@@ -107,6 +107,8 @@ describe("cohabit serve", () => {
     const near = await json(cwd, "run transport-small --episodes 2 --team js:agent.mjs,scripted");
     expect(episodes.map(({ hash }) => hash)).toEqual(near.episodes.map(({ hash }) => hash));
     expect(readdirSync(join(cwd, "served"))).toHaveLength(2);
+    const chosen = await json(cwd, `agent js:agent.mjs --url ${server.url} --index 1`);
+    expect(chosen.episodes.map(({ hash }) => hash)).toEqual([near.episodes[1].hash]);
     const other = await json(cwd, `${line} --seed 1`);
     expect(hashesOf(other)).not.toEqual(hashesOf(near));
     server.child.stdin!.end();
