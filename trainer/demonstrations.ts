@@ -1,6 +1,8 @@
 // Episodes that people played, and the decisions in them that were theirs.
+
 import { readReplay } from "../server/disk/files.js";
 import { isPerson } from "../server/formats/agent-names.js";
+import { unkeptEpisode } from "../server/formats/replay-files.js";
 import { AUTOMATIC } from "../server/live/protocol.js";
 import { harnessFor, isSuccess, lawsHint, rowOf, type SftRequest, wordedExamples } from "../server/replays/sft.js";
 import { episodeFiles } from "../server/viewer/replay-index.js";
@@ -17,7 +19,8 @@ export interface Demonstration {
 
 /** Yields episodes one at a time, since a folder may not fit in memory. It skips those in which no person decided anything. */
 export function* readDemonstrations(path: string): Generator<Demonstration> {
-  for (const file of episodeFiles(path)) {
+  // Only runs leave replays out, and no person plays in a run.
+  for (const file of episodeFiles(path).filter((each) => !unkeptEpisode(each))) {
     const replay = readReplay(file);
     const people = replay.team.flatMap((seat, index) => (isPerson(seat) ? replay.scenario.agents[index]?.name : []));
     const decisions = replay.decisions.filter(

@@ -1,9 +1,11 @@
 // Reads the pairs of episodes in which a person marked one as better, and finds the decisions at which they differ.
+
 import { realpathSync } from "node:fs";
 import { relative } from "node:path";
 import type { Harness } from "../agents/harness/schema.js";
 import { messagesOf } from "../agents/llm/consult.js";
-import { isFolder, readReplay } from "../server/disk/files.js";
+import { isFolder } from "../server/disk/files.js";
+import { loadReplay } from "../server/rebuild/load-replay.js";
 import { asAssistant, type Example, harnessFor, type SftRequest, wordedExamples } from "../server/replays/sft.js";
 import { isOutside, type NamedReplay, PREFERENCES_FILE } from "../server/viewer/preferences.js";
 import { ReplayIndex } from "../server/viewer/replay-index.js";
@@ -59,7 +61,7 @@ const situationOf = ({ decision, prompt }: Example): string => JSON.stringify([d
 
 /** A row for each decision at which a seat had the same prompt in both episodes, but gave different commands. */
 async function divergences({ better, worse }: Preference, harness: Harness): Promise<string[]> {
-  const examplesIn = (file: string): Promise<Example[]> => wordedExamples(file, readReplay(file), harness);
+  const examplesIn = async (file: string): Promise<Example[]> => wordedExamples(file, await loadReplay(file), harness);
   const others = new Map((await examplesIn(worse)).map((example) => [situationOf(example), example]));
   return (await examplesIn(better)).flatMap((chosen) => {
     const rejected = others.get(situationOf(chosen));
@@ -91,9 +93,11 @@ function whyNoRow(a: Replay, b: Replay): string {
 }
 
 /** A line for each cause of marks giving no row, with one pair as an example. */
-function explainUnused(folder: string, unused: readonly Preference[]): string[] {
+async function explainUnused(folder: string, unused: readonly Preference[]): Promise<string[]> {
   const nameOf = (file: string): string => quote(relative(realpathSync(folder), file));
-  const byCause = groupBy(unused, ({ better, worse }) => whyNoRow(readReplay(better), readReplay(worse)));
+  const causes = new Map<Preference, string>();
+  for (const each of unused) causes.set(each, whyNoRow(await loadReplay(each.better), await loadReplay(each.worse)));
+  const byCause = groupBy(unused, (each) => causes.get(each)!);
   return [...byCause].map(([cause, [first, ...others]]) => {
     const more = others.length > 0 ? `, or from ${others.length} more` : "";
     return `No row from ${nameOf(first!.better)} and ${nameOf(first!.worse)}${more}: ${cause}`;
@@ -127,7 +131,7 @@ export async function* preferenceRows(
   }
   const account = [
     ...stale.map((why) => `Left out: ${why}`),
-    ...explainUnused(folder, unused),
+    ...(await explainUnused(folder, unused)),
     ...(acrossRuns > 0 ? [advice] : []),
     `Marks: ${marks}. Used: ${decided.length - unused.length}. Ties: ${preferences.length - decided.length}. Out of date: ${stale.length}. ` +
       `With no prompt in common that was answered differently: ${unused.length}. Rows: ${rows}.`,

@@ -15,9 +15,14 @@ const FORMATS = {
     return [await (await import("../../server/viewer/picture.js")).pictureOf(path, screenshot)];
   },
   async poses(path) {
-    const { readOnlyReplay } = await import("../../server/formats/replay-files.js");
+    const { loadOnlyReplay } = await import("../../server/rebuild/load-replay.js");
     const { poseLines } = await import("../../server/replays/poses.js");
-    return poseLines(readOnlyReplay(path));
+    return poseLines(await loadOnlyReplay(path));
+  },
+  async replay(path, { plugin }) {
+    const { loadOnlyReplay } = await import("../../server/rebuild/load-replay.js");
+    await (await import("../../server/plugins/load.js")).loadPlugins(plugin);
+    return (await import("../../server/formats/replay-text.js")).textOf(await loadOnlyReplay(path));
   },
   async curves(path) {
     return (await import("../../server/viewer/curves-figure.js")).curvesFigure(path);
@@ -41,7 +46,7 @@ const FORMATS_BY_FLAG: Readonly<Record<keyof FormatOptions, readonly string[]>> 
   size: ["png"],
   harness: ["sft", "preferences"],
   laws: ["sft", "preferences"],
-  plugin: ["sft", "preferences"],
+  plugin: ["sft", "preferences", "replay"],
   successful: ["sft"],
   breaks: ["sft"],
   people: ["sft"],
@@ -68,7 +73,7 @@ async function exportFile(path: string, { format, out, json, ...options }: Expor
     throw new InputError("--breaks goes with --laws and --successful. Give both, or leave it out.");
   const { checkOutput, saveOutput, saveStream } = await import("../../server/disk/output-file.js");
   const { refuseTrainingsAndCheckpoints } = await import("../../server/viewer/trainings.js");
-  if (format === "png" || format === "poses") refuseTrainingsAndCheckpoints(path);
+  if (["png", "poses", "replay"].includes(format)) refuseTrainingsAndCheckpoints(path);
   const inputs = [path, options.harness, options.laws, ...(options.plugin ?? [])];
   checkOutput(out, inputs);
   if (format === "sft" || format === "preferences") await saveStream(out, await FORMATS[format](path, options), inputs);

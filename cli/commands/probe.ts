@@ -64,7 +64,9 @@ async function probesOf(source: string, flags: ProbeFlags, seat?: Seat): Promise
   const { isFolder, readDocument } = await import("../../server/disk/files.js");
   const { PROBES_FORMAT, parseProbes } = await import("../../trainer/probe/format.js");
   const isProbes = (data: unknown): boolean => (data as { format?: unknown } | null)?.format === PROBES_FORMAT;
-  const saved = !isFolder(source) && readDocument(source, (data) => isProbes(data) && parseProbes(data));
+  const { unkeptEpisode } = await import("../../server/formats/replay-files.js");
+  const isReplay = /\.gz$/i.test(source) || unkeptEpisode(source) !== undefined;
+  const saved = !isReplay && !isFolder(source) && readDocument(source, (data) => isProbes(data) && parseProbes(data));
   if (!saved) {
     if (flags.out && existsSync(flags.out) && isFolder(flags.out))
       throw new InputError(`${flags.out} is a folder. Give --out a file.`);

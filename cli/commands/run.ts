@@ -1,7 +1,15 @@
 import { dirname } from "node:path";
 import { Command, Option } from "commander";
 import { SPLITS } from "../../scenarios/family.js";
-import { isExternal, isModel, isNetwork, isRemote, loadedName, modelName } from "../../server/formats/agent-names.js";
+import {
+  isCustomAgent,
+  isExternal,
+  isModel,
+  isNetwork,
+  isRemote,
+  loadedName,
+  modelName,
+} from "../../server/formats/agent-names.js";
 import type { Run } from "../../server/formats/run-folder.js";
 import type { Address } from "../../server/http/guard.js";
 import type { ModelSettings } from "../../server/models/settings.js";
@@ -25,6 +33,7 @@ import { withExecutorFlags } from "../flags/executor.js";
 import { noteUsage, withModelFlags } from "../flags/model.js";
 import { withServerFlags } from "../flags/server.js";
 import { shardOption } from "../flags/shard.js";
+import { withStorageFlags } from "../flags/storage.js";
 import { interruptibly, noteIfKilled } from "../terminal/interrupt.js";
 import { note, plural, print, printJson } from "../terminal/output.js";
 import { howToResume, noteWaiting, resumeOption, stoppedBy } from "../terminal/resume.js";
@@ -38,7 +47,7 @@ interface RunFlags extends Omit<RunRequest, "scenario">, ModelSettings, Address,
 }
 
 function noteUnusedFlags(
-  { tasks, team, unverifiable }: RunPlan,
+  { tasks, team, unverifiable, storage }: RunPlan,
   { shard, out, resume, episodes = 0, split, llmUrl, workers = 1, port, host, policyServer, device }: RunFlags,
 ): void {
   const hasModel = team.some(isModel);
@@ -51,6 +60,9 @@ function noteUnusedFlags(
     note("A team with a model or another process plays in one thread. Use --concurrency in place of --workers.");
   if (shard && out === undefined && !resume && unverifiable.length > 0)
     note("This shard gets a folder of its own. To gather the shards afterwards, give them all the same --out.");
+  const custom = team.find(isCustomAgent);
+  if (custom && (storage.keep?.share ?? 1) < 1)
+    note(`${custom.policy} may not make the same choices again, so a replay that --keep leaves out cannot be rebuilt.`);
   if ("family" in tasks.source) return;
   if (split) note("--split is for built-in families, and does nothing to files.");
   if (episodes > tasks.count) {
@@ -118,10 +130,13 @@ async function run(scenario: string | undefined, flags: RunFlags): Promise<void>
   const played = await play(plan, total, flags);
   if (played.episodes.length < total) return note(stopped(plan, flags, played.episodes.length, total));
   const { dialogueAsText, firstDialogue, runAsJson, runAsText } = await import("../reports/run.js");
-  const dialogue = flags.dialogue ? firstDialogue(played) : undefined;
+  const kept = played.episodes.filter((row) => row.kept !== false).length;
+  const hasReplay = kept > 0 || !plan.team.some(isCustomAgent);
+  const dialogue = flags.dialogue && hasReplay ? await firstDialogue(played) : undefined;
   if (flags.json) return printJson({ ...runAsJson(played), dialogue });
   if (dialogue) print(...dialogueAsText(dialogue), "");
-  print(...runAsText(played), "", `The replays are in ${plan.folder}`);
+  const which = kept === total ? "The replays" : `The scores, and ${kept} of the ${plural(total, "replay")},`;
+  print(...runAsText(played), "", `${which} are in ${plan.folder}`);
   if (flags.view && process.stdout.isTTY && !process.env.CI) await view(plan.folder);
 }
 
@@ -167,5 +182,8 @@ export function runCommand(): Command {
     .addOption(pluginOption())
     .option("--json", "print the summary and every episode as JSON")
     .action(run);
-  return withServerFlags(withModelFlags(withConditionFlags(withExecutorFlags(command))), "For a remote seat:");
+  return withServerFlags(
+    withModelFlags(withConditionFlags(withExecutorFlags(withStorageFlags(command)))),
+    "For a remote seat:",
+  );
 }

@@ -1,9 +1,9 @@
 import { resolve } from "node:path";
-import { readReplay } from "../../server/disk/files.js";
 import { isCustomAgent } from "../../server/formats/agent-names.js";
 import { type Losses, lossesOf } from "../../server/formats/lost-episodes.js";
 import { type EpisodeRow, plannedTasks, type Run } from "../../server/formats/run-folder.js";
 import { describeHarness, describeSource, describeTeam } from "../../server/formats/run-terms.js";
+import { loadReplay } from "../../server/rebuild/load-replay.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
 import { groupBy, MEASURES, type Measure, Sample, scoresOf } from "../../trainer/statistics.js";
 import { oneLine, plural } from "../terminal/output.js";
@@ -115,9 +115,10 @@ export interface Dialogue {
   readonly failures: readonly string[];
 }
 
-export function firstDialogue({ folder, episodes }: Run): Dialogue {
-  const { id, replay } = episodes[0]!;
-  const { scenario, events, failures } = readReplay(resolve(folder, replay));
+/** The dialogue of the first episode whose replay was kept or, if none was, of the first episode. */
+export async function firstDialogue({ folder, episodes }: Run): Promise<Dialogue> {
+  const { id, replay } = episodes.find(({ kept }) => kept !== false) ?? episodes[0]!;
+  const { scenario, events, failures } = await loadReplay(resolve(folder, replay));
   const messages = events
     .filter((event) => event.type === "message")
     .map(({ tick, agent, text }) => ({ tick, agent, text }));

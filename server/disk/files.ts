@@ -2,8 +2,9 @@
 
 import { isUtf8 } from "node:buffer";
 import { readdirSync, readFileSync, statSync } from "node:fs";
+import { gunzipSync } from "node:zlib";
 import { JSONParser } from "@streamparser/json";
-import { reading } from "../../scenarios/disk/errors.js";
+import { codeOf, reading } from "../../scenarios/disk/errors.js";
 import { describeProblem, InputError, InvalidDocument, type Problem } from "../../sim/errors.js";
 import { parseReplay, type Replay } from "../../sim/replay/format.js";
 import type { LineOf, Parsed } from "./yaml.js";
@@ -32,8 +33,21 @@ export function readBytes(path: string, maxBytes = MAX_JSON_BYTES): Buffer {
   return reading(path, () => readFileSync(path));
 }
 
-function readText(path: string, maxBytes: number): string {
-  const bytes = readBytes(path, maxBytes);
+export const isGzip = (bytes: Buffer): boolean => bytes.toString("hex", 0, 2) === "1f8b";
+
+/** A replay file's JSON, decompressed if it is gzip. The contents decide, since a browser may unzip a download. */
+export function readReplayBytes(path: string): Buffer {
+  const bytes = readBytes(path);
+  try {
+    return isGzip(bytes) ? gunzipSync(bytes, { maxOutputLength: MAX_JSON_BYTES }) : bytes;
+  } catch (error) {
+    if (codeOf(error) === "ERR_BUFFER_TOO_LARGE")
+      throw new InputError(`${path} is too large: unzipped, it has over ${MAX_JSON_BYTES / MEGABYTE} MB.`);
+    throw new InputError(`${path} is cut short or damaged: it cannot be unzipped. Copy or write it again.`);
+  }
+}
+
+function decodeText(path: string, bytes: Buffer): string {
   if (ZIPPED.test(bytes.toString("hex", 0, 4))) throw new InputError(`${path} is zipped. Unzip it first.`);
   if (!isUtf8(bytes) || bytes.includes(0)) throw new InputError(`${path} is not UTF-8 text. Save it as UTF-8.`);
   // The decoder drops a byte-order mark.
@@ -110,15 +124,17 @@ function parseJson(path: string, text: string): Parsed {
     }
     const line = Number.isNaN(position) ? firstBadLine(text) : lineAt(text, position);
     const place = line ? `${path}:${line}` : path;
-    const advice = /\.json$/i.test(path) ? "" : " If it is YAML, end its name in .yaml.";
+    const advice = /\.json(\.gz)?$/i.test(path) ? "" : " If it is YAML, end its name in .yaml.";
     throw new InputError(`${place}: This is not valid JSON: ${message.replace(/\s+/g, " ")}.${advice}`);
   }
 }
 
+const isYaml = (path: string): boolean => /\.ya?ml$/i.test(path);
+
 /** Reads a `.yaml` or `.yml` file as YAML, and any other as JSON. */
 export function parseFile(path: string, maxBytes = MAX_JSON_BYTES): Parsed {
-  if (/\.ya?ml$/i.test(path)) return parseYaml(path, readText(path, Math.min(maxBytes, MAX_YAML_BYTES)));
-  return parseJson(path, readText(path, maxBytes));
+  if (isYaml(path)) return parseYaml(path, decodeText(path, readBytes(path, Math.min(maxBytes, MAX_YAML_BYTES))));
+  return parseJson(path, decodeText(path, readBytes(path, maxBytes)));
 }
 
 /** Formats a problem with its file and line, as in `flat.yaml:12: goal[0].on: …`. */
@@ -146,8 +162,10 @@ export function readDocument<Document>(path: string, check: (data: unknown) => D
   return inFile(path, () => check(data), lineOf);
 }
 
-export function readReplay(path: string): Replay {
-  return readDocument(path, parseReplay);
+/** Reads a replay file, plain or compressed. */
+export function readReplay(path: string, check: (data: unknown) => Replay = parseReplay): Replay {
+  const { data, lineOf } = isYaml(path) ? parseFile(path) : parseJson(path, decodeText(path, readReplayBytes(path)));
+  return inFile(path, () => check(data), lineOf);
 }
 
 /** The names in a folder, in order, without hidden ones. */

@@ -47,6 +47,7 @@ function refuseStoredResult(path: string, target: string): void {
 /** Whether `target` is the input, or a replay, analysis or preferences file inside it. An earlier export is not. */
 function isReadFrom(input: string, target: string): boolean {
   if (!target.startsWith(input + sep)) return target === input;
+  if (/\.json\.gz$/i.test(target)) return true;
   const [head] = piecesOf(target);
   return /^\s*\{\s*"format":\s*"cohabit-(?:replay|preference|analysis)"/.test(new TextDecoder().decode(head));
 }

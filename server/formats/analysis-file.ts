@@ -1,4 +1,5 @@
 // The file beside a replay that holds its later analysis: diagnoses, each step's credit, and DARS's graph.
+
 import { existsSync, lstatSync, realpathSync } from "node:fs";
 import { z } from "zod";
 import { writeAtomically } from "../../scenarios/disk/write.js";
@@ -6,6 +7,7 @@ import { InputError, InvalidDocument, parseWith } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { checkFormat } from "../../sim/validation/define.js";
 import { readDocument } from "../disk/files.js";
+import { REPLAY_ENDING } from "./replay-files.js";
 
 const ANALYSIS_FORMAT = "cohabit-analysis";
 const ANALYSIS_VERSION = 1;
@@ -49,7 +51,7 @@ export type Analysis = z.output<typeof partsSchema>;
 /** The path of a replay's analysis. For a symbolic link, it lies beside the link's target. */
 export function analysisFileOf(replayFile: string): string {
   const isLink = existsSync(replayFile) && lstatSync(replayFile).isSymbolicLink();
-  return `${(isLink ? realpathSync(replayFile) : replayFile).replace(/\.json$/i, "")}${ANALYSIS_ENDING}`;
+  return `${(isLink ? realpathSync(replayFile) : replayFile).replace(REPLAY_ENDING, "")}${ANALYSIS_ENDING}`;
 }
 
 function parseParts(data: unknown, { decisions }: Replay): Analysis {

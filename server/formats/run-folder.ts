@@ -92,10 +92,12 @@ export const rowSchema = z
     /** The replay's path, relative to the run folder. `bytes` is its size. */
     replay: text,
     bytes: count,
+    /** False if the run did not keep the replay (--keep). There is then no file at `replay`, and `bytes` is 0. */
+    kept: z.literal(false).optional(),
   })
-  .refine(({ id, replay }) => replay === replayPathOf(id), {
+  .refine(({ id, replay }) => replay === replayPathOf(id) || replay === replayPathOf(id, true), {
     path: ["replay"],
-    error: "It must be replays/<id>.json.",
+    error: "It must be replays/<id>.json, or replays/<id>.json.gz.",
   });
 
 export type Manifest = z.output<typeof manifestSchema>;
@@ -110,11 +112,12 @@ export interface Run {
   readonly episodes: readonly EpisodeRow[];
 }
 
-export function replayPathOf(id: string): string {
-  return `${REPLAYS_FOLDER}/${id}.json`;
+export function replayPathOf(id: string, isCompressed = false): string {
+  return `${REPLAYS_FOLDER}/${id}.json${isCompressed ? ".gz" : ""}`;
 }
 
-export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: number): EpisodeRow {
+/** An episode's row. Whoever stores the replay then sets `replay` and `bytes`. */
+export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay): EpisodeRow {
   const { scenario, seed, result, events, failures } = replay;
   const seats = seatCountsOf(replay);
   const harness = replay.decisions.find((decision) => decision.harness !== undefined)?.harness;
@@ -133,7 +136,7 @@ export function rowOf({ id, index, repeat }: EpisodeKey, replay: Replay, bytes: 
     ...(harness !== undefined && { harness }),
     ...(seats && { seats }),
     replay: replayPathOf(id),
-    bytes,
+    bytes: 0,
   };
 }
 

@@ -44,7 +44,8 @@ export function recordsOf(plugins: readonly PluginFile[]): PluginRecord[] | unde
   return plugins.length > 0 ? plugins.map(({ name, digest }) => ({ name, digest })) : undefined;
 }
 
-function notLoaded({ plugins = [] }: Replay): string[] {
+/** The names of the plugins of a replay or a run that are not loaded in this thread. */
+export function notLoaded({ plugins = [] }: Pick<Replay, "plugins">): string[] {
   return plugins.filter(({ digest }) => !loaded.has(digest)).map(({ name }) => name);
 }
 

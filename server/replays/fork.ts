@@ -4,16 +4,16 @@ import { shippedHarness } from "../../agents/harness/shipped.js";
 import { MEMBER_NAMES, member } from "../../agents/team.js";
 import { InputError, quote } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
-import { readReplay } from "../disk/files.js";
 import { isModel, isNetwork } from "../formats/agent-names.js";
 import { isRun, readManifest } from "../formats/run-folder.js";
 import type { ModelSettings, Usage } from "../models/settings.js";
 import { loadPlugins, recordsOf } from "../plugins/load.js";
 import { isVersion } from "../policy-server/frames.js";
-import { earlierSeats } from "../runs/failed-from.js";
+import { loadReplay } from "../rebuild/load-replay.js";
 import { membersOf, modelsFor } from "../team/members.js";
 import type { Seat } from "../team/seat.js";
 import { type EarlierSeat, seatsOf, type TeamRequest } from "../team/seats.js";
+import { earlierSeats } from "../team/stored.js";
 import { following, requireExact, restart, type Step } from "./resimulate.js";
 
 /** The `policyVersion` of a decision that the user made. */
@@ -110,7 +110,7 @@ export async function forkReplay(
   file: string,
   request: ForkRequest,
 ): Promise<{ original: Replay; fork: Replay; usage?: Usage }> {
-  const original = readReplay(file);
+  const original = await loadReplay(file);
   const { decisions } = original;
   const turn = decisions[request.decision];
   if (!turn) {

@@ -10,8 +10,8 @@ import type { Decision } from "../../agents/policy.js";
 import { promptFor } from "../../agents/prompt/prompt.js";
 import { InputError } from "../../sim/errors.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
-import { readReplay } from "../disk/files.js";
 import { loadPlugins } from "../plugins/load.js";
+import { loadReplay } from "../rebuild/load-replay.js";
 import { findHarness, readLaws, withLaws } from "../team/harness.js";
 import { unconnected } from "../team/members.js";
 import { episodeFiles } from "../viewer/replay-index.js";
@@ -135,7 +135,7 @@ export async function* sftRows(path: string, request: SftRequest): AsyncGenerato
   const harness = await harnessFor(request);
   let count = 0;
   for (const file of episodeFiles(path)) {
-    const replay = readReplay(file);
+    const replay = await loadReplay(file);
     if (request.successful && !isSuccess(replay)) continue;
     const isRecorded = !request.harness && !request.laws && replay.decisions.some(({ prompt }) => prompt !== undefined);
     const examples = isRecorded ? recordedExamples(replay) : await wordedExamples(file, replay, harness, request);

@@ -6,8 +6,9 @@ import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
 import { ENGINE_VERSION, type Replay } from "../../sim/replay/format.js";
 import { verifyReplay } from "../../sim/verify.js";
-import { inFile, isFolder, namesIn, readReplay } from "../disk/files.js";
-import { isExternal } from "../formats/agent-names.js";
+import { inFile, namesIn } from "../disk/files.js";
+import { isCustomAgent, isExternal } from "../formats/agent-names.js";
+import { isOneReplay, REPLAY_ENDING } from "../formats/replay-files.js";
 import {
   type EpisodeRow,
   findRuns,
@@ -19,6 +20,7 @@ import {
 } from "../formats/run-folder.js";
 import { episodeSeed, pluginDigests } from "../formats/run-terms.js";
 import { MissingPlugin, pluginHint, requirePlugins } from "../plugins/load.js";
+import { loadReplay } from "../rebuild/load-replay.js";
 import { refuseTrainings } from "../viewer/trainings.js";
 
 /** A replay to verify, with what its run says of it if it is listed in one. */
@@ -38,7 +40,7 @@ export interface VerifyFailure {
 
 function jsonFilesIn(folder: string): ReplayToVerify[] {
   const names = existsSync(folder) ? namesIn(folder) : [];
-  return names.filter((name) => name.endsWith(".json")).map((name) => ({ file: join(folder, name) }));
+  return names.filter((name) => REPLAY_ENDING.test(name)).map((name) => ({ file: join(folder, name) }));
 }
 
 function replaysOfRun(folder: string): ReplayToVerify[] {
@@ -57,12 +59,17 @@ function replaysOfRun(folder: string): ReplayToVerify[] {
 
 /** The replays that a path stands for: itself, a run's, those of the runs in it, or the replay files in it. */
 export function replaysToVerify(path: string): ReplayToVerify[] {
-  if (!isFolder(path)) return [{ file: path, isAlone: true }];
+  if (isOneReplay(path)) return [{ file: path, isAlone: true }];
   const runs = findRuns(path);
   if (runs.length === 0) refuseTrainings(path);
   const subjects = runs.length > 0 ? runs.flatMap(replaysOfRun) : jsonFilesIn(path);
   if (subjects.length > 0) return subjects;
   throw new InputError(`${path} holds no finished episode. Give a replay, a run, or a folder of runs.`);
+}
+
+/** Whether a run did not keep this replay, and has an agent that may not play it in the same way again. */
+export function isLost({ listed }: ReplayToVerify): boolean {
+  return listed?.row.kept === false && listed.manifest.team.some(isCustomAgent);
 }
 
 function firstMismatch(source: string, stated: object, found: object): string | undefined {
@@ -86,13 +93,14 @@ function mismatchWithRun({ row, manifest }: NonNullable<ReplayToVerify["listed"]
     seed: episodeSeed(manifest.seed, row.scenario, row.repeat),
   };
   const found = { ...replay, plugins: pluginDigests(replay) };
-  return firstMismatch(ROWS_FILE, row, rowOf(row, replay, row.bytes)) ?? firstMismatch("the manifest", terms, found);
+  const { replay: name, bytes, kept, ...stated } = row;
+  return firstMismatch(ROWS_FILE, stated, rowOf(row, replay)) ?? firstMismatch("the manifest", terms, found);
 }
 
 export async function verifyFile({ file, listed, isAlone }: ReplayToVerify): Promise<VerifyFailure | undefined> {
   await init();
   try {
-    const replay = readReplay(file);
+    const replay = await loadReplay(file);
     requirePlugins(file, replay);
     const difference = inFile(file, () => verifyReplay(replay));
     if (difference)

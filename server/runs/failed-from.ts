@@ -1,29 +1,10 @@
 // `run --failed-from RUN`: plays a run's failed episodes again, with its settings unless flags override them.
-import { parseHarness } from "../../agents/harness/shipped.js";
 import type { Split } from "../../scenarios/family.js";
-import { InputError, parseWith } from "../../sim/errors.js";
-import { inFile } from "../disk/files.js";
+import { InputError } from "../../sim/errors.js";
 import { type Manifest, readRun } from "../formats/run-folder.js";
-import { samplingSchema } from "../models/chat.js";
 import type { EarlierSeat } from "../team/seats.js";
-import { FORMER_SAMPLING } from "../team/stored.js";
+import { earlierSeats } from "../team/stored.js";
 import type { RunRequest } from "./request.js";
-
-export function earlierSeats(folder: string, { team, cohabit }: Manifest): EarlierSeat[] {
-  // Version 0.1.0 stored its default token cap as if the user had set it. Episodes that failed at the cap would fail again.
-  const isFormerDefault = ([key, value]: [string, unknown]): boolean =>
-    cohabit === "0.1.0" && FORMER_SAMPLING[key as keyof typeof FORMER_SAMPLING] === value;
-  return inFile(folder, () =>
-    team.map(({ policy, harness, sampling }) => ({
-      policy,
-      harness: parseHarness(harness),
-      sampling: parseWith(
-        samplingSchema.optional(),
-        sampling && Object.fromEntries(Object.entries(sampling).filter((entry) => !isFormerDefault(entry))),
-      ),
-    })),
-  );
-}
 
 export interface Retry {
   readonly request: RunRequest & { readonly scenario: string };

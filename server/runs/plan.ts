@@ -21,6 +21,7 @@ import { teamAsStored, unverifiable } from "../team/stored.js";
 import { retryOf } from "./failed-from.js";
 import { locateRun } from "./place.js";
 import type { RunRequest, StoredTerms } from "./request.js";
+import type { ReplayStorage } from "./storage.js";
 import { runOutput } from "./writer.js";
 
 const MAX_EPISODES = 1_000_000;
@@ -37,6 +38,7 @@ export interface RunPlan extends Resuming {
   readonly team: readonly Seat[];
   readonly pool?: Pool;
   readonly plugins: readonly PluginFile[];
+  readonly storage: ReplayStorage;
 }
 
 /** The conditions among a request's flags. Undefined if none is set. */
@@ -126,5 +128,6 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
   const manifest = { ...manifestAfter(stored), cohabit: begunBy ?? VERSION };
   if (shard) storedWork(runOutput(whole, manifest, resuming));
   const folder = shard ? shardFolder(whole, shard) : whole;
-  return { ...resuming, folder, begunBy, manifest, tasks, team: teamAfter(stored), pool, plugins };
+  const storage = { keep: request.keep, compress: request.compress };
+  return { ...resuming, folder, begunBy, manifest, tasks, team: teamAfter(stored), pool, plugins, storage };
 }

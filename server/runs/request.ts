@@ -1,14 +1,16 @@
 // What a user asks of a run, before it is checked.
+
 import type { Split } from "../../scenarios/family.js";
 import type { Track } from "../../sim/observation.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Shard } from "../disk/shards.js";
 import type { Manifest } from "../formats/run-folder.js";
 import type { TeamRequest } from "../team/seats.js";
+import type { ReplayStorage } from "./storage.js";
 
 export type StoredTerms = Pick<Manifest, "cohabit" | "team">;
 
-export interface RunRequest extends Conditions, TeamRequest {
+export interface RunRequest extends Conditions, TeamRequest, ReplayStorage {
   readonly scenario?: string;
   /** A run whose failed episodes are to be played again. Its settings fill in whatever this request leaves out. */
   readonly failedFrom?: string;

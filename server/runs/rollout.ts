@@ -1,10 +1,10 @@
 // A run's batches: each episode is played, and its replay is written.
+
 import { existsSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setImmediate } from "node:timers/promises";
 import { drive } from "../../agents/drive.js";
 import { Match } from "../../agents/match.js";
-import { writeAtomically } from "../../scenarios/disk/write.js";
 import { InputError, parseWith } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { verifyReplay } from "../../sim/verify.js";
@@ -29,6 +29,7 @@ import { recordsOf } from "../plugins/load.js";
 import { scenarioOf } from "../tasks/find.js";
 import { membersOf } from "../team/members.js";
 import { recordRouting, routedTeam } from "../team/routing.js";
+import { type ReplayStorage, storeReplay } from "./storage.js";
 
 /** Built-in agents never wait, so an episode yields to the event loop this often to let signals and timers run. */
 const STEPS_BETWEEN_PAUSES = 1024;
@@ -36,6 +37,7 @@ const STEPS_BETWEEN_PAUSES = 1024;
 export interface RunBatch extends TeamBatch {
   /** The run folder, where replays are written. Without it, each replay is returned as text. */
   readonly folder?: string;
+  readonly storage?: ReplayStorage;
   /** The server for seats that other processes fill, if any. Such a team plays in the command's own thread. */
   readonly remoteAgents?: RemoteAgents;
   /** A stop flag shared between threads. Once it is set, the episode in play is dropped and no other is started. */
@@ -49,12 +51,14 @@ export interface Finished {
   readonly text?: string;
 }
 
-/** A valid replay that a killed run wrote but never listed. Undefined if it is missing or damaged. */
-function alreadyPlayed(path: string, scenarioId: string, seed: number): Replay | undefined {
-  if (!existsSync(path)) return undefined;
+/** The row of a valid replay that a killed run wrote but never listed. Undefined if it is missing or damaged. */
+function alreadyPlayed(folder: string, key: EpisodeKey, scenarioId: string, seed: number): EpisodeRow | undefined {
+  const name = [replayPathOf(key.id), replayPathOf(key.id, true)].find((each) => existsSync(join(folder, each)));
+  if (!name) return undefined;
   try {
-    const replay = readReplay(path);
-    return replay.scenario.id === scenarioId && replay.seed === seed && !verifyReplay(replay) ? replay : undefined;
+    const replay = readReplay(join(folder, name));
+    if (replay.scenario.id !== scenarioId || replay.seed !== seed || verifyReplay(replay)) return undefined;
+    return { ...rowOf(key, replay), replay: name, bytes: statSync(join(folder, name)).size };
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -87,10 +91,10 @@ async function finish({ task, repeat }: TaskJob, batch: RunBatch): Promise<Finis
   const scenario = scenarioOf(task);
   const name = fileNameOf(scenario.id);
   const key: EpisodeKey = { id: repeat === 0 ? name : `${name}.r${repeat}`, index: task.index, repeat };
-  const path = batch.folder && join(batch.folder, replayPathOf(key.id));
+  const { folder, storage = {} } = batch;
   const seed = episodeSeed(batch.seed, scenario.id, repeat);
-  const earlier = path && alreadyPlayed(path, scenario.id, seed);
-  if (earlier) return { row: rowOf(key, earlier, statSync(path).size) };
+  const earlier = folder && alreadyPlayed(folder, key, scenario.id, seed);
+  if (earlier) return { row: earlier };
 
   const { team, pool, models, remoteAgents, track, conditions } = batch;
   const seats = pool ? routedTeam(team, pool, scenario) : team;
@@ -99,7 +103,7 @@ async function finish({ task, repeat }: TaskJob, batch: RunBatch): Promise<Finis
   const match = begin();
   const resetMilliseconds = performance.now() - start;
   const onLost = (cause: string): void => {
-    if (batch.folder) recordLoss(batch.folder, key, cause);
+    if (folder) recordLoss(folder, key, cause);
   };
   const played = await (remoteAgents ? remoteAgents.play(match, begin, onLost) : playUnlessStopped(match, batch)).catch(
     (error: unknown) => {
@@ -109,9 +113,9 @@ async function finish({ task, repeat }: TaskJob, batch: RunBatch): Promise<Finis
   );
   if (!played) return undefined;
   const replay = pool ? recordRouting(played, team) : played;
-  const text = textOf({ ...replay, plugins: recordsOf(batch.plugins) });
-  if (!path) return { row: rowOf(key, replay, Buffer.byteLength(text)), resetMilliseconds, text };
-  return { row: rowOf(key, replay, writeAtomically(path, text)), resetMilliseconds };
+  const [row, text] = [rowOf(key, replay), (): string => textOf({ ...replay, plugins: recordsOf(batch.plugins) })];
+  if (!folder) return { row, resetMilliseconds, text: text() };
+  return { row: storeReplay(folder, row, text, storage), resetMilliseconds };
 }
 
 const runBatches: BatchKind<RunBatch, Finished, PackedTeamBatch> = {
@@ -129,11 +133,11 @@ const runBatches: BatchKind<RunBatch, Finished, PackedTeamBatch> = {
   },
   pack: packTeamBatch,
   unpack: async (packed, unpacker) => ({ ...(await unpackTeamBatch(packed, unpacker)), stop: new Int32Array(1) }),
-  receive: (episodes, { folder }) =>
+  receive: (episodes, { folder, storage = {} }) =>
     episodes.map(({ row, text, resetMilliseconds }) => {
       // The row comes from another machine and names the file to write, so it is checked first.
-      writeAtomically(join(folder!, parseWith(rowSchema, row).replay), text!);
-      return { row, resetMilliseconds };
+      parseWith(rowSchema, row);
+      return { row: storeReplay(folder!, row, () => text!, storage), resetMilliseconds };
     }),
 };
 

@@ -10,6 +10,7 @@ import { needsLargeBatches, type Seat } from "../team/seat.js";
 import type { RunPlan } from "./plan.js";
 import { BATCH_SIZE, MAX_QUEUED_BATCHES, playAll } from "./play-all.js";
 import runBatches, { type Finished, type RunBatch } from "./rollout.js";
+import { isKept } from "./storage.js";
 import { RunWriter } from "./writer.js";
 
 /** Starting a thread costs about as much as this many episodes. */
@@ -27,8 +28,11 @@ export interface RunControls extends ModelSettings, RemoteAgentControls, Executo
   onUsage?(usage: Usage): void;
 }
 
-function missingByHouse({ tasks, manifest }: RunPlan, finished: readonly EpisodeRow[]): TaskJob[][] {
-  const done = new Set(finished.map(({ index, repeat }) => `${index}.${repeat}`));
+/** The episodes to play: those without a row, and those whose replay an earlier command did not keep but this one would. */
+function missingByHouse({ tasks, manifest, team, storage }: RunPlan, finished: readonly EpisodeRow[]): TaskJob[][] {
+  // A model or a user's agent may play otherwise the second time, which would change a score that is already in.
+  const isDone = (row: EpisodeRow): boolean => row.kept !== false || team.some(isCustomAgent) || !isKept(row, storage);
+  const done = new Set(finished.filter(isDone).map(({ index, repeat }) => `${index}.${repeat}`));
   const houses = new Map<string | number, TaskJob[]>();
   for (const [index, repeat] of plannedKeys(manifest)) {
     if (done.has(`${index}.${repeat}`)) continue;
@@ -47,7 +51,7 @@ export function concurrencyFor(team: readonly Seat[], { concurrency }: ModelSett
 
 /** Plays what the folder lacks. Returns the planned episodes that are finished: all of them, unless it was stopped. */
 export async function playRun(plan: RunPlan, controls: RunControls = {}): Promise<Run> {
-  const { folder, manifest, team, pool, plugins } = plan;
+  const { folder, manifest, team, pool, plugins, storage } = plan;
   const { episodes, repeats, track, conditions, seed } = manifest;
   const models = await modelsFor(team, controls, folder);
   const writer = await RunWriter.open(folder, manifest, plan, () => controls.onWait?.());
@@ -68,7 +72,7 @@ export async function playRun(plan: RunPlan, controls: RunControls = {}): Promis
       const context = { folder, team, concurrency: waiting!, fail: (error: unknown) => failure.abort(error) };
       remoteAgents = await (await import("../live/remote-agents.js")).RemoteAgents.open(context, controls);
     }
-    const terms = { folder, team, pool, track, conditions, plugins, seed, models, remoteAgents };
+    const terms = { folder, storage, team, pool, track, conditions, plugins, seed, models, remoteAgents };
     const pace = executor.hasQueue
       ? { batchSize: BATCH_SIZE, concurrency: MAX_QUEUED_BATCHES }
       : { batchSize: waiting ? 1 : BATCH_SIZE, concurrency: executor.concurrency };

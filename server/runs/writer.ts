@@ -113,8 +113,9 @@ export class RunWriter {
     });
   }
 
-  private hasReplayOf({ replay, bytes }: EpisodeRow): boolean {
-    return statSync(join(this.folder, replay), { throwIfNoEntry: false })?.size === bytes;
+  /** Whether the folder has all of the replay that the row says it kept. */
+  private hasReplayOf({ replay, bytes, kept }: EpisodeRow): boolean {
+    return kept === false || statSync(join(this.folder, replay), { throwIfNoEntry: false })?.size === bytes;
   }
 
   /** Moves in a shard's episodes, except those already `held`. If this is interrupted, the rest are moved next time. */
@@ -123,7 +124,7 @@ export class RunWriter {
     try {
       this.record(readManifest(shard), readManifest(folder));
       const offered = readRows(shard).filter(({ id }) => !held.has(id));
-      for (const { replay } of offered.filter((row) => part.hasReplayOf(row)))
+      for (const { replay } of offered.filter((row) => row.kept !== false && part.hasReplayOf(row)))
         writing(folder, () => renameFile(join(shard, replay), join(folder, replay)));
       const rows = offered.filter((row) => this.hasReplayOf(row));
       for (const { id } of rows) held.add(id);

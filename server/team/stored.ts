@@ -1,12 +1,18 @@
 // What resuming needs to know about a team: what may have changed unnoticed, and an earlier version's defaults.
+
 import { isDeepStrictEqual } from "node:util";
 import type { Harness } from "../../agents/harness/schema.js";
 import { DEFAULT_LLM_HARNESS, parseHarness, shippedHarness } from "../../agents/harness/shipped.js";
+import { parseWith } from "../../sim/errors.js";
+import { inFile } from "../disk/files.js";
 import { isCustomAgent } from "../formats/agent-names.js";
+import type { Manifest } from "../formats/run-folder.js";
+import { samplingSchema } from "../models/chat.js";
 import type { Seat } from "./seat.js";
+import type { EarlierSeat } from "./seats.js";
 
 /** What version 0.1.0 stored for a model when the command did not set its sampling. */
-export const FORMER_SAMPLING = { temperature: 0.7, maxTokens: 512 };
+const FORMER_SAMPLING = { temperature: 0.7, maxTokens: 512 };
 
 /** The harness of an `llm:` seat in version 0.1.0, when the command named none. */
 const FORMER_LLM_HARNESS = "dialog";
@@ -47,4 +53,21 @@ export function teamAsStored(team: readonly Seat[], stored: readonly StoredSeat[
     const harness = isDefault ? { ...shippedHarness(FORMER_LLM_HARNESS)!, laws } : seat.harness;
     return { ...seat, sampling, harness: harnessAsStored(harness, before.harness) };
   });
+}
+
+/** The seats that a run recorded, from which `seatsOf` makes the same team again. */
+export function earlierSeats(folder: string, { team, cohabit }: Manifest): EarlierSeat[] {
+  // Version 0.1.0 stored its default token cap as if the user had set it. Episodes that failed at the cap would fail again.
+  const isFormerDefault = ([key, value]: [string, unknown]): boolean =>
+    cohabit === "0.1.0" && FORMER_SAMPLING[key as keyof typeof FORMER_SAMPLING] === value;
+  return inFile(folder, () =>
+    team.map(({ policy, harness, sampling }) => ({
+      policy,
+      harness: parseHarness(harness),
+      sampling: parseWith(
+        samplingSchema.optional(),
+        sampling && Object.fromEntries(Object.entries(sampling).filter((entry) => !isFormerDefault(entry))),
+      ),
+    })),
+  );
 }

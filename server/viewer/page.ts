@@ -4,7 +4,7 @@ import { createRequire } from "node:module";
 import { dirname, join } from "node:path";
 import { WorkError } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
-import { readReplay } from "../disk/files.js";
+import { loadReplay } from "../rebuild/load-replay.js";
 import type { LiveHost } from "./listing.js";
 import { openReplayIndex } from "./replay-index.js";
 import { refuseTrainings } from "./trainings.js";
@@ -55,7 +55,7 @@ export function viewerPage(live?: LiveHost, data: readonly string[] = []): strin
 }
 
 /** A standalone page: the viewer with the episodes under `path` embedded in it. `tell` hears of what is skipped. */
-export function exportedPage(path: string, tell?: (line: string) => void): string[] {
+export async function exportedPage(path: string, tell?: (line: string) => void): Promise<string[]> {
   const { replayIndex, listing } = openReplayIndex(path);
   const { title, entries, checkpoint } = listing;
   for (const { why } of replayIndex.skipped) tell?.(`Skipped: ${why}`);
@@ -65,12 +65,12 @@ export function exportedPage(path: string, tell?: (line: string) => void): strin
     const remedy = `Give one replay, such as ${join(path, entries[0]!.key)}.`;
     throw new InputError(`${path} has ${entries.length} episodes, and a page holds at most ${MAX_EXPORTED}. ${remedy}`);
   }
-  const replays = entries.map(({ key }, index) => {
-    const replay = readReplay(replayIndex.fileOf(key)!);
-    return (
-      dataElement(`replay-${index}`, replay) + dataElement(`analysis-${index}`, replayIndex.analysisOf(key, replay))
-    );
-  });
+  const replays: string[] = [];
+  for (const [index, { key }] of entries.entries()) {
+    const replay = await loadReplay(replayIndex.fileOf(key)!);
+    const analysis = await replayIndex.analysisOf(key, replay);
+    replays.push(dataElement(`replay-${index}`, replay) + dataElement(`analysis-${index}`, analysis));
+  }
   // The problems are left out of the page, which gets shared, because they quote local paths.
   return viewerPage(undefined, [dataElement("listing", { title, entries, problems: [], checkpoint }), ...replays]);
 }

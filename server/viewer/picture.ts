@@ -6,7 +6,7 @@ import { delimiter, join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { WorkError } from "../../scenarios/disk/errors.js";
-import { readOnlyReplay } from "../formats/replay-files.js";
+import { loadOnlyReplay } from "../rebuild/load-replay.js";
 import { checkFields } from "./link-fields.js";
 import { exportedPage } from "./page.js";
 
@@ -44,7 +44,7 @@ export async function pictureOf(
   // A link copied from the viewer may name episodes. Drop them, since this page holds only one.
   for (const name of ["episode", "side"]) fields.delete(name);
   if (tick !== undefined) fields.set("tick", String(tick));
-  checkFields(fields, readOnlyReplay(path));
+  checkFields(fields, await loadOnlyReplay(path));
   const browser = findChromium();
   if (!browser) {
     throw new WorkError(
@@ -54,7 +54,7 @@ export async function pictureOf(
   const folder = mkdtempSync(join(tmpdir(), "cohabit-picture-"));
   const [page, picture] = [join(folder, "page.html"), join(folder, "picture.png")];
   try {
-    writeFileSync(page, exportedPage(path).join(""));
+    writeFileSync(page, (await exportedPage(path)).join(""));
     const flags = [
       ...CHROMIUM_FLAGS,
       // Chromium will not start as root with its sandbox.

@@ -5,9 +5,9 @@ import { InputError } from "../../sim/errors.js";
 import { parseReplay, REPLAY_FORMAT, type Replay } from "../../sim/replay/format.js";
 import { type Conditions, describeConditions } from "../../sim/scenario/conditions.js";
 import { SCENARIO_FORMAT } from "../../sim/scenario/schema.js";
-import { isFolder, namesIn, readDocument, readReplay } from "../disk/files.js";
+import { isFolder, namesIn, readReplay } from "../disk/files.js";
 import { ANALYSIS_ENDING, analysisFileOf, readAnalysis } from "../formats/analysis-file.js";
-import { replayFiles } from "../formats/replay-files.js";
+import { isOneReplay, REPLAY_ENDING, replayFiles, unkeptEpisode } from "../formats/replay-files.js";
 import {
   type EpisodeRow,
   findRuns,
@@ -26,6 +26,7 @@ import {
   TRAINING_FILE,
   TRAINING_FORMAT,
 } from "../formats/training-folder.js";
+import { loadReplay } from "../rebuild/load-replay.js";
 import { inside } from "./inside.js";
 import type { AnalysisResult, Entry, Listing } from "./listing.js";
 import { currentMarks, type Mark, PREFERENCES_FILE } from "./preferences.js";
@@ -33,7 +34,6 @@ import { isStray } from "./stray-files.js";
 import { checkpointAt, refuseTrainings, Trainings } from "./trainings.js";
 
 const MAX_PROBLEMS = 10;
-const JSON_FILE = /\.json$/i;
 const TRAINING_PARTS = [TRAINING_FILE, METRICS_FILE, POLICY_FILE, CHECKPOINT_FILE];
 
 interface Played {
@@ -79,7 +79,7 @@ function readLooseReplay(file: string): Replay {
   }
   if (file.endsWith(ANALYSIS_ENDING)) throw new InputError(`${file} is an analysis. Give the replay beside it.`);
   if (/\.html?$/i.test(file)) throw new InputError(`${file} is a page, not a replay. Open it in a browser.`);
-  return readDocument(file, (data) => {
+  return readReplay(file, (data) => {
     const { format, goal } = (data ?? {}) as { format?: unknown; goal?: unknown };
     if (format === SCENARIO_FORMAT || (format === undefined && goal !== undefined)) {
       throw new InputError("This is a task, not a replay. Play it with cohabit run, then view the run.");
@@ -105,13 +105,18 @@ export class ReplayIndex {
   skipped: readonly Skipped[] = [];
   private readonly root: string;
   private readonly onlyFile: string | undefined;
+  /** For the path of a replay that was not kept: its key in its run, which is then the root. */
+  private readonly onlyKey: string | undefined;
   private listed: ReadonlyMap<string, Entry> = new Map();
   /** Entries of replays outside a run. These have no row, so each is parsed, and cached until its file changes. */
   private readonly loose = new Map<string, { changed: number; entry: Entry }>();
 
   /** Without a path the index is empty, and the viewer shows only files that are dropped on the page. */
   constructor(private readonly path: string | undefined) {
-    const real = reading(path ?? ".", () => realpathSync(path ?? "."));
+    const unkept = unkeptEpisode(path ?? ".");
+    this.onlyKey = unkept?.row.replay;
+    const shown = unkept?.folder ?? path ?? ".";
+    const real = reading(shown, () => realpathSync(shown));
     this.onlyFile = isFolder(real) ? undefined : basename(real);
     this.root = this.onlyFile ? dirname(real) : real;
     this.trainings = new Trainings(path === undefined || this.onlyFile ? undefined : real);
@@ -124,7 +129,7 @@ export class ReplayIndex {
     const skipped: Skipped[] = [];
     const names = onlyFile || isOwnRun(root) || isOwnTraining(root) ? [] : namesIn(root);
     const runs = onlyFile ? [] : [root, ...names.map((name) => join(root, name))].filter(isOwnRun);
-    const files = onlyFile ? [onlyFile] : names.filter((name) => JSON_FILE.test(name));
+    const files = onlyFile ? [onlyFile] : names.filter((name) => REPLAY_ENDING.test(name));
     const entries = [
       ...runs.flatMap((run) => attempt(skipped, run, () => this.entriesOf(run))),
       ...files.flatMap((file) => attempt(skipped, join(root, file), () => [this.looseEntry(file)])),
@@ -146,18 +151,22 @@ export class ReplayIndex {
     return entries && { title: name, entries, problems: skipped.map(({ why }) => why) };
   }
 
-  /** The file of an entry of the last listing, or of a checkpoint. */
+  /** The file of an entry of the last listing, or of a checkpoint. Read it with `loadReplay`: it may not have been kept. */
   fileOf(key: string): string | undefined {
-    return this.listed.has(key) || this.trainings.hasReplay(key) ? this.inside(join(this.root, key)) : undefined;
+    if (!this.listed.has(key) && !this.trainings.hasReplay(key)) return undefined;
+    const file = join(this.root, key);
+    return unkeptEpisode(file) ? join(this.inside(dirname(file)), basename(file)) : this.inside(file);
   }
 
   /** An episode's analysis, or undefined if there is no such episode. A bad file is reported in `problem`. */
-  analysisOf(key: string, replay?: Replay): AnalysisResult | undefined {
+  async analysisOf(key: string, replay?: Replay): Promise<AnalysisResult | undefined> {
     const replayFile = this.fileOf(key);
     if (!replayFile) return undefined;
     const file = analysisFileOf(replayFile);
     try {
-      return existsSync(file) ? { analysis: readAnalysis(this.inside(file), replay ?? readReplay(replayFile)) } : {};
+      return existsSync(file)
+        ? { analysis: readAnalysis(this.inside(file), replay ?? (await loadReplay(replayFile))) }
+        : {};
     } catch (error) {
       if (!(error instanceof InputError)) throw error;
       // Hide local paths in the message, since an exported page gets shared.
@@ -190,7 +199,8 @@ export class ReplayIndex {
     }
     const { manifest, episodes } = readRun(folder);
     const prefix = folder === this.root ? "" : `${basename(folder)}/`;
-    return episodes.map((row) => entryOf(prefix + row.replay, basename(folder), manifest, row));
+    const shown = episodes.filter(({ replay }) => replay === (this.onlyKey ?? replay));
+    return shown.map((row) => entryOf(prefix + row.replay, basename(folder), manifest, row));
   }
 
   private looseEntry(name: string): Entry {
@@ -198,7 +208,7 @@ export class ReplayIndex {
     const changed = statSync(file).mtimeMs;
     if (this.loose.get(name)?.changed !== changed) {
       const replay = readLooseReplay(file);
-      const row = rowOf({ id: basename(name).replace(JSON_FILE, ""), index: 0, repeat: 0 }, replay, 0);
+      const row = rowOf({ id: basename(name).replace(REPLAY_ENDING, ""), index: 0, repeat: 0 }, replay);
       this.loose.set(name, { changed, entry: { ...entryOf(name, "", replay, row), task: replay.scenario.id } });
     }
     return this.loose.get(name)!.entry;
@@ -224,7 +234,7 @@ export function openReplayIndex(path: string): { replayIndex: ReplayIndex; listi
  * and named to `tell`. A damaged replay is an error, because data would otherwise be missing unnoticed.
  */
 export function listEpisodeFiles(path: string, tell: (line: string) => void): string[] {
-  if (!isFolder(path)) return [path];
+  if (isOneReplay(path)) return [path];
   if (findRuns(path).some(isOwnRun)) return replayFiles(path);
   const { replayIndex, listing } = openReplayIndex(path);
   const damaged = replayIndex.skipped.filter((each) => !isStray(each.path, REPLAY_FORMAT));

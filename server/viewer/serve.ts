@@ -3,8 +3,10 @@ import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
 import { codeOf } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
-import { readBytes } from "../disk/files.js";
+import { readReplayBytes } from "../disk/files.js";
+import { unkeptEpisode } from "../formats/replay-files.js";
 import { type HttpResponse, send } from "../http/responses.js";
+import { loadReplay } from "../rebuild/load-replay.js";
 import { MARKING_PATH, Marking } from "./marking.js";
 import { viewerPage } from "./page.js";
 import type { ReplayIndex } from "./replay-index.js";
@@ -18,7 +20,10 @@ const refusal = (status: number, why: string): HttpResponse => [status, "text/pl
 const jsonOf = (data: object | undefined): HttpResponse | undefined =>
   data && [200, "application/json", JSON.stringify(data)];
 
-function replayIndexRoute({ url = "" }: IncomingMessage, replayIndex: ReplayIndex): HttpResponse | undefined {
+async function replayIndexRoute(
+  { url = "" }: IncomingMessage,
+  replayIndex: ReplayIndex,
+): Promise<HttpResponse | undefined> {
   const [path, query] = url.split("?");
   const field = (name: string): string => new URLSearchParams(query).get(name) ?? "";
   if (path === "/episodes") return jsonOf(replayIndex.list());
@@ -27,9 +32,10 @@ function replayIndexRoute({ url = "" }: IncomingMessage, replayIndex: ReplayInde
   if (path === "/checkpoint")
     return jsonOf(replayIndex.checkpoint(field("training"), Number(field("iteration") || Number.NaN)));
   // A key is looked up among those that were listed. No path is ever made from a request.
-  if (path === "/analysis") return jsonOf(replayIndex.analysisOf(field("key")));
+  if (path === "/analysis") return jsonOf(await replayIndex.analysisOf(field("key")));
   const file = path === "/replay" ? replayIndex.fileOf(field("key")) : undefined;
-  return file ? [200, "application/json", readBytes(file)] : undefined;
+  if (file && unkeptEpisode(file)) return jsonOf(await loadReplay(file));
+  return file ? [200, "application/json", readReplayBytes(file)] : undefined;
 }
 
 type Routes = (request: IncomingMessage) => Promise<HttpResponse | undefined>;

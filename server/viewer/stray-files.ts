@@ -1,5 +1,7 @@
 import { closeSync, openSync, readSync, statSync } from "node:fs";
 import { reading } from "../../scenarios/disk/errors.js";
+import { InputError } from "../../sim/errors.js";
+import { isGzip, readReplayBytes } from "../disk/files.js";
 
 /** Cohabit writes a file's format first, but a tool that sorts keys moves it, so much more than the start is read. */
 const MAX_SEARCHED_BYTES = 32_000_000;
@@ -15,5 +17,13 @@ export function isStray(file: string, format: string): boolean {
   } finally {
     closeSync(handle);
   }
-  return !bytes.includes(`"${format}"`) && !bytes.includes(`"${format}"`, 0, "utf16le");
+  const lacksFormat = (text: Buffer): boolean =>
+    !text.includes(`"${format}"`) && !text.includes(`"${format}"`, 0, "utf16le");
+  try {
+    return lacksFormat(isGzip(bytes) ? readReplayBytes(file) : bytes);
+  } catch (error) {
+    // A file that cannot be unzipped may be a damaged replay.
+    if (error instanceof InputError) return false;
+    throw error;
+  }
 }

@@ -3,6 +3,7 @@ import { basename, join, resolve } from "node:path";
 import { reading } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
 import { isFolder, namesIn } from "../disk/files.js";
+import { isOneReplay } from "../formats/replay-files.js";
 import {
   CHECKPOINTS_FOLDER,
   checkpointFolder,
@@ -46,8 +47,9 @@ export function checkpointAt(folder: string): Checkpoint | undefined {
 
 /** For a command that takes one episode: refuses a training or a checkpoint, and suggests a replay in it. */
 export function refuseTrainingsAndCheckpoints(path: string): void {
+  if (isOneReplay(path)) return;
   refuseTrainings(path);
-  if (!isFolder(path) || !checkpointAt(path)) return;
+  if (!checkpointAt(path)) return;
   const replay = namesIn(path).find((name) => name.endsWith(".json"));
   const remedy = replay ? `Give one replay, such as ${join(path, replay)}.` : "It has no replay.";
   throw new InputError(`${path} is a checkpoint. ${remedy}`);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { describe, expect, it } from "vitest";
 import { readManifest } from "../../server/formats/run-folder.js";
 import { readMetrics } from "../../server/formats/training-folder.js";
-import { earlierSeats } from "../../server/runs/failed-from.js";
+import { earlierSeats } from "../../server/team/stored.js";
 import { cohabit, expectRefusal, folderWith, json, readJson } from "../cli/support.js";
 import { standIn } from "../server/models/stand-in.js";
 

@@ -142,7 +142,8 @@ describe("cohabit export, on trainings", () => {
     const folder = writeTraining(folderWith(), ROWS, replay);
     const checkpoint = join(folder, "checkpoints", "000002");
     expect(episodeFiles(checkpoint)).toEqual([join(checkpoint, "first.json")]);
-    for (const read of [episodeFiles, exportedPage]) expect(() => read(folder)).toThrow(`such as ${checkpoint}.`);
+    expect(() => episodeFiles(folder)).toThrow(`such as ${checkpoint}.`);
+    await expect(exportedPage(folder)).rejects.toThrow(`such as ${checkpoint}.`);
     await expectRefusal(cohabit(folder, "export . --format poses --out a.jsonl"), /is a training/);
     await expectRefusal(cohabit(checkpoint, "export . --format png --out a.png"), /such as first\.json/);
   });

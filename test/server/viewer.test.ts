@@ -167,7 +167,7 @@ describe("cohabit export --format png", () => {
 });
 
 describe("cohabit export --format html", () => {
-  it("skips and names every stray file, as sft does, which stops only at a damaged replay", () => {
+  it("skips and names every stray file, as sft does, which stops only at a damaged replay", async () => {
     const replay = JSON.stringify(muddle());
     const strays = {
       "manifest.json": '{"name": "app"}',
@@ -179,15 +179,19 @@ describe("cohabit export --format html", () => {
     };
     const home = folderWith({ ...strays, "folder.json/x": "", "good.json": replay });
     const names = [...Object.keys(strays), "folder.json"].sort();
-    const namedBy = (read: (tell: (line: string) => void) => void): string[] => {
+    const namedBy = async (read: (tell: (line: string) => void) => unknown): Promise<string[]> => {
       const lines: string[] = [];
-      read((line) => lines.push(line));
+      await read((line) => lines.push(line));
       return lines.map((line) => /\w+\.json/.exec(line)[0]);
     };
-    expect(namedBy((tell) => expect(exportedPage(home, tell).join("")).not.toContain(home))).toEqual(names);
-    expect(namedBy((tell) => expect(listEpisodeFiles(home, tell)).toEqual([join(home, "good.json")]))).toEqual(names);
+    expect(
+      await namedBy(async (tell) => expect((await exportedPage(home, tell)).join("")).not.toContain(home)),
+    ).toEqual(names);
+    expect(await namedBy((tell) => expect(listEpisodeFiles(home, tell)).toEqual([join(home, "good.json")]))).toEqual(
+      names,
+    );
     writeFileSync(join(home, "cut.json"), replay.slice(0, 999));
-    expect(namedBy((tell) => exportedPage(home, tell))).toContain("cut.json");
+    expect(await namedBy((tell) => exportedPage(home, tell))).toContain("cut.json");
     expect(() => listEpisodeFiles(home, () => {})).toThrow(/cut\.json is cut short/);
   });
 

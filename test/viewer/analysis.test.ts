@@ -11,7 +11,7 @@ const EVIDENCE = "It dropped <img src=x onerror=console.error(1)> the orange.";
 describeInChromium("an analysis, in Chromium", (home, visit) => {
   let drop: number;
 
-  beforeAll(() => {
+  beforeAll(async () => {
     const replay = muddle();
     const step = replay.decisions.findIndex(({ command }) => command === "PutDown[orange]");
     drop = replay.decisions[step]!.tick;
@@ -34,7 +34,7 @@ describeInChromium("an analysis, in Chromium", (home, visit) => {
         ],
       },
     });
-    writeFileSync(join(home, "a.html"), exportedPage(join(home, "a.json")).join(""));
+    writeFileSync(join(home, "a.html"), (await exportedPage(join(home, "a.json"))).join(""));
   });
 
   it("is on the timeline, in the inspector and in the graph of an exported page", async () => {

@@ -1,5 +1,6 @@
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { gzipSync } from "node:zlib";
 import { ALL_FORMATS, BufferSource, Input } from "mediabunny";
 import { beforeAll, expect, it } from "vitest";
 import { FloorPlan } from "../../sim/house/floor-plan.js";
@@ -250,7 +251,9 @@ describeInChromium("the viewer, in Chromium", (home, visit) => {
     }
     await here.drop({ "a.json": text, "b.json": text, "c.json": text });
     await page.getByRole("alert").filter({ hasText: "That is 3 files" }).waitFor();
-    await here.drop({ "good.json": text });
+    await here.drop({ "cut.json.gz": Uint8Array.from(gzipSync(text).subarray(0, 900)) });
+    await page.getByRole("alert").filter({ hasText: "cut.json.gz is truncated" }).waitFor();
+    await here.drop({ "good.json.gz": Uint8Array.from(gzipSync(text)) });
     await here.drawnAt(0);
     expect(await page.locator("h1 strong").textContent()).toBe("cottage");
     expect(await page.getByRole("alert").count()).toBe(0);

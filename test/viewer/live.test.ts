@@ -173,7 +173,7 @@ describePlaying("playing and watching live", (enter) => {
     expect(await page.locator(".pane").count()).toBe(2);
 
     const exported = join(folderWith(), "page.html");
-    writeFileSync(exported, exportedPage(out).join(""));
+    writeFileSync(exported, (await exportedPage(out)).join(""));
     await page.close();
     const offline = await enter(`file://${exported}#episode=a.json&episode=b.json`);
     await offline.here.drawnAt(0, 2);

@@ -110,10 +110,10 @@ export class Visitor {
     return scene.getAttribute("title");
   }
 
-  async drop(files: Record<string, string>): Promise<void> {
+  async drop(files: Record<string, string | Uint8Array>): Promise<void> {
     const dataTransfer = await this.page.evaluateHandle((contents) => {
       const transfer = new DataTransfer();
-      for (const [name, text] of Object.entries(contents)) transfer.items.add(new File([text], name));
+      for (const [name, data] of Object.entries(contents)) transfer.items.add(new File([data], name));
       return transfer;
     }, files);
     await this.page.dispatchEvent(".app", "drop", { dataTransfer });

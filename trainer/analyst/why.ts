@@ -2,9 +2,9 @@
 import { setImmediate } from "node:timers/promises";
 import pLimit from "p-limit";
 import { WorkError } from "../../scenarios/disk/errors.js";
-import { readReplay } from "../../server/disk/files.js";
 import { writeAnalysis } from "../../server/formats/analysis-file.js";
 import { MissingPlugin } from "../../server/plugins/load.js";
+import { loadReplay } from "../../server/rebuild/load-replay.js";
 import { InputError } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
 import type { Analyst, Diagnosis, ErrorClass } from "./analyst.js";
@@ -66,7 +66,7 @@ export async function explainEpisodes(
   async function study(file: string): Promise<EpisodeErrorCounts | undefined> {
     // Yields to the event loop, so that a progress bar can draw and the physics engine's memory can be freed.
     await setImmediate();
-    const replay = await attempt(() => readReplay(file));
+    const replay = await attempt(() => loadReplay(file));
     if (replay?.interrupted) counts.interrupted++;
     const trace = replay && !replay.interrupted && (await attempt(() => saved.traceOf(file, replay)));
     if (!trace) return undefined;

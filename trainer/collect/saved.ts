@@ -1,9 +1,9 @@
 // Goes through a saved episode again, so that its decisions can be learned from.
 
 import { member } from "../../agents/team.js";
-import { readReplay } from "../../server/disk/files.js";
 import { isCustomAgent } from "../../server/formats/agent-names.js";
 import { AUTOMATIC } from "../../server/live/protocol.js";
+import { loadReplay } from "../../server/rebuild/load-replay.js";
 import { requireExact, resimulate, restart } from "../../server/replays/resimulate.js";
 import { isSuccess, worthLearning } from "../../server/replays/sft.js";
 import { InputError } from "../../sim/errors.js";
@@ -30,7 +30,7 @@ export async function learnFromReplay(
   terms: JobSettings,
   actor: Actor,
 ): Promise<Rollout> {
-  const replay = readReplay(file);
+  const replay = await loadReplay(file);
   if (isHeldOut(replay.scenario.id)) {
     throw new InputError(`${file} is an episode of a test split, which is never trained on. Give --from another run.`);
   }

@@ -1,9 +1,9 @@
 // Reads runs from disk as the traces that laws are learned from, and those that they are checked on.
 import { join } from "node:path";
-import { readReplay } from "../../server/disk/files.js";
 import { type EpisodeRow, type Run, readRun } from "../../server/formats/run-folder.js";
-import { earlierSeats } from "../../server/runs/failed-from.js";
+import { loadReplay } from "../../server/rebuild/load-replay.js";
 import { asPlayed, studiedSeats } from "../../server/team/routing.js";
+import { earlierSeats } from "../../server/team/stored.js";
 import { InputError } from "../../sim/errors.js";
 import { type Trace, traceOf } from "../analyst/trace.js";
 import { isHeldOut } from "../held-out.js";
@@ -70,7 +70,7 @@ async function tracesOf({ folder, manifest, episodes }: Run): Promise<Trace[]> {
   const traces: Trace[] = [];
   for (const row of episodes) {
     const file = join(folder, row.replay);
-    const replay = readReplay(file);
+    const replay = await loadReplay(file);
     const harnesses = asPlayed(team, manifest, replay.scenario).map(({ harness }) => harness);
     if (!replay.interrupted) traces.push(await traceOf(file, replay, harnesses));
   }

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers/promises";
-import { readReplay } from "../../server/disk/files.js";
+import { loadReplay } from "../../server/rebuild/load-replay.js";
 import { requireExact, resimulate, restart } from "../../server/replays/resimulate.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
@@ -62,7 +62,7 @@ export async function buildProbes(
   let found = 0;
   for (let tries = 0; found < request.probes && tries < MAX_TRIES * request.probes && !signal?.aborted; tries++) {
     const [file, round] = [order[tries % order.length]!, Math.floor(tries / order.length)];
-    const recorded = readReplay(file);
+    const recorded = await loadReplay(file);
     if (round === 0) await requireExact(file, recorded, "probed");
     // The guided track gives the options that are needed here. It changes only what agents are shown, so the episode is the same.
     const replay: Replay = { ...recorded, track: "guided" };

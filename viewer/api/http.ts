@@ -59,13 +59,33 @@ export function registerFile(file: File): string {
 
 export const fileNameOf = (key: string): string => key.replace(/^file:\d+\//, "");
 
+const tooLarge = ({ name }: File): InputError => new InputError(`${name} is too large: a replay has at most 256 MB.`);
+
+async function unzippedText(file: File): Promise<string> {
+  let size = 0;
+  const limit = new TransformStream<Uint8Array, Uint8Array>({
+    transform(piece, next) {
+      size += piece.length;
+      if (size > MAX_FILE_BYTES) next.error();
+      else next.enqueue(piece);
+    },
+  });
+  const unzipped = file.stream().pipeThrough(new DecompressionStream("gzip")).pipeThrough(limit);
+  return new Response(unzipped).text().catch(() => {
+    if (size > MAX_FILE_BYTES) throw tooLarge(file);
+    throw new InputError(`${file.name} is truncated or damaged: it cannot be unzipped. Copy it again.`);
+  });
+}
+
 export async function readText(key: string): Promise<string> {
   const file = dropped.get(key);
   if (file) {
-    if (file.size > MAX_FILE_BYTES) throw new InputError(`${file.name} is too large: a replay has at most 256 MB.`);
-    return file.text().catch(() => {
+    if (file.size > MAX_FILE_BYTES) throw tooLarge(file);
+    const bytes = await file.arrayBuffer().catch(() => {
       throw new InputError(`${file.name} cannot be read. If it is a folder, open it with cohabit view.`);
     });
+    const [first, second] = new Uint8Array(bytes);
+    return first === 0x1f && second === 0x8b ? unzippedText(file) : new TextDecoder().decode(bytes);
   }
   const index = listing?.entries.findIndex((entry) => entry.key === key) ?? -1;
   if (index < 0 && !(listing?.trainings && originOf(key)))

@@ -66,20 +66,20 @@ describe("the analysis beside a replay", () => {
     ["empty", () => "", /^a\.analysis is empty/],
     ["foreign", () => "null", /not a cohabit-analysis file/],
     ["short of a node", edited({ graph: { nodes: ["a"], edges: [[0, 1]], changes: [], potential: [] } }), /no node 1/],
-  ])("gives the viewer a reason, and no error, when it is %s", (_, damage, reason) => {
+  ])("gives the viewer a reason, and no error, when it is %s", async (_, damage, reason) => {
     const { home, beside } = saved();
     const { replayIndex } = openReplayIndex(home);
-    expect(replayIndex.analysisOf("a.json")).toEqual({ analysis: { diagnoses } });
+    expect(await replayIndex.analysisOf("a.json")).toEqual({ analysis: { diagnoses } });
     writeFileSync(beside, damage(readFileSync(beside, "utf8")));
-    expect(replayIndex.analysisOf("a.json")).toEqual({ problem: expect.stringMatching(reason) });
+    expect(await replayIndex.analysisOf("a.json")).toEqual({ problem: expect.stringMatching(reason) });
   });
 
-  it("is not served through a link that leads out of the folder", () => {
+  it("is not served through a link that leads out of the folder", async () => {
     const home = folderWith({ "a.json": JSON.stringify(replay) });
     const { replayIndex } = openReplayIndex(home);
-    expect(replayIndex.analysisOf("a.json")).toEqual({});
+    expect(await replayIndex.analysisOf("a.json")).toEqual({});
     symlinkSync(saved().beside, join(home, "a.analysis"));
-    expect(replayIndex.analysisOf("a.json")).toEqual({ problem: expect.stringContaining("leads out") });
-    expect(replayIndex.analysisOf("a.analysis")).toBeUndefined();
+    expect(await replayIndex.analysisOf("a.json")).toEqual({ problem: expect.stringContaining("leads out") });
+    expect(await replayIndex.analysisOf("a.analysis")).toBeUndefined();
   });
 });
