@@ -9,6 +9,7 @@ import type { Harness } from "./harness/schema.js";
 import { listenerOf, nameUnnamed, noteDenial, noteFind, noteUnnamed, reviewAbsences } from "./hearsay.js";
 import { type Memory, noteAction } from "./memory.js";
 import type { Listener } from "./talk/listener.js";
+import { asHearsay } from "./talk/readings.js";
 import { classInName, type Statement, subjectsOf } from "./talk/statements.js";
 import { readTemplates } from "./talk/templates.js";
 import { readEnglish, understand } from "./talk/understand.js";
@@ -89,20 +90,6 @@ function absorb(memory: Memory, observation: Observation, statement: Statement, 
   }
 }
 
-function asHearsay(statement: Statement, from: string): Hearsay[] {
-  if (statement.kind === "remark" || statement.kind === "name") return [];
-  const subjects = subjectsOf(statement);
-  const entry: Hearsay = { from, kind: statement.kind, subject: from };
-  if ("room" in statement && statement.room) entry.room = statement.room;
-  if (statement.kind === "found" && statement.position) entry.position = statement.position;
-  if ("placement" in statement && statement.placement) entry.placement = statement.placement;
-  if ("skill" in statement && statement.skill) entry.skill = statement.skill;
-  if (statement.kind === "searched") entry.share = statement.share;
-  if (statement.kind === "question") entry.topic = statement.topic;
-  if (subjects.length > 0) return subjects.map((subject) => ({ ...entry, subject }));
-  return [statement.kind === "claim" ? { ...entry, kind: "idle" } : entry];
-}
-
 /** Whether a reported place is possible on the floor plan. Partners can be wrong. */
 function fitsTheHouse(statement: Statement, plan: FloorPlan): boolean {
   if (statement.kind !== "found") return true;
@@ -128,7 +115,7 @@ function noteTopics({ conversation }: Memory, statements: readonly Statement[]):
 /** Reads a message that is not in the built-in agents' words, and completes what refers to earlier messages. */
 function readInContext(memory: Memory, text: string, listener: Listener): Statement[] {
   const { conversation } = memory;
-  const { ambiguousMessage, lastRequest } = conversation;
+  const { ambiguousMessage } = conversation;
   let statements = readEnglish(text, listener);
   const [first] = statements;
   conversation.ambiguousMessage = undefined;
@@ -138,13 +125,19 @@ function readInContext(memory: Memory, text: string, listener: Listener): Statem
     statements = understand(ambiguousMessage ?? "", listener).filter((each) =>
       subjectsOf(each).some((name) => first.subjects.includes(name)),
     );
-  } else if ((first?.kind === "agree" || first?.kind === "decline") && first.subjects.length === 0) {
-    statements[0] = { ...first, subjects: lastRequest };
-    conversation.lastRequest = [];
   }
   for (const statement of statements)
     if (statement.kind !== "unclear") noteUnnamed(memory, subjectsOf(statement), listener);
   return statements;
+}
+
+/** "OK" and "I can't" are about the agent's last request. */
+function withAnsweredRequest({ conversation }: Memory, statements: readonly Statement[]): readonly Statement[] {
+  const [first] = statements;
+  if ((first?.kind !== "agree" && first?.kind !== "decline") || first.subjects.length > 0) return statements;
+  const subjects = conversation.lastRequest;
+  conversation.lastRequest = [];
+  return statements.with(0, { ...first, subjects });
 }
 
 /**
@@ -161,7 +154,7 @@ function hear(memory: Memory, observation: Observation, message: Message, harnes
   const { briefing } = observation;
   const listener = listenerOf(memory, observation, message.from);
   const exact = readTemplates(message.text, listener);
-  const statements = exact ?? readInContext(memory, message.text, listener);
+  const statements = withAnsweredRequest(memory, exact ?? readInContext(memory, message.text, listener));
   for (const statement of statements) conversation.heard.push(statement);
   if (!harness.memory.hearsay) return [];
   if (statements.length === 0) oweReply(conversation, { kind: "unread" }, message.tick);

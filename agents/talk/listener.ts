@@ -1,11 +1,12 @@
 // What a listener knows, against which it reads a message.
 import { OBJECTS } from "../../scenarios/catalogue/objects.js";
+import { usesCooperation } from "../../sim/cooperation.js";
 import type { GoalBrief } from "../../sim/goal/brief.js";
 import type { Observation } from "../../sim/observation.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { onceForFurniture } from "../../sim/skills/relevance.js";
-import { SORTS, type Sort } from "./nouns.js";
+import { LOAD_CLASSES, SORTS, type Sort } from "./nouns.js";
 import { CONTAINER, classInName } from "./statements.js";
 
 /** A room, piece of furniture or object. An object that was spoken of only by its class has that class as its name. */
@@ -30,6 +31,8 @@ export interface Background {
   readonly topics: readonly (readonly string[])[];
   /** True if the listener sees every object, so that no other can exist. */
   readonly seesAll: boolean;
+  /** Stands in for `briefing.cooperation`, for a listener that has no observation. */
+  readonly isCooperative?: boolean;
 }
 
 const NO_BACKGROUND: Background = { heardOf: () => [], topics: [], seesAll: false };
@@ -81,6 +84,11 @@ export class Listener {
     readonly speaker = "",
     readonly background = NO_BACKGROUND,
   ) {}
+
+  /** Whether the task has secrets, territories, loads or doors. Only then are the statements about those read. */
+  get isCooperative(): boolean {
+    return this.background.isCooperative ?? this.observation?.briefing.cooperation !== undefined;
+  }
 
   /** Everything that the listener has seen, has heard of, or finds named in the goal. */
   get things(): ReadonlyMap<string, Thing> {
@@ -160,6 +168,26 @@ export class Listener {
     return this.mayLack(SORTS.get(kind)) || this.thingNamed(name) !== undefined;
   }
 
+  /**
+   * Whether a word of a built-in sentence is a name, in a cooperative task. Partners there speak of doors and controls,
+   * and of objects that the listener has never met.
+   */
+  canIntroduce(name: string): boolean {
+    if (this.canName(name)) return true;
+    const { doors, controls } = this.observation!.briefing.cooperation!;
+    if ([...doors, ...controls].some((each) => each.name === name) || LOAD_CLASSES.has(name)) return true;
+    const kind = classInName(name);
+    if (kind === name) return this.things.has(name);
+    if (kind === "door" || kind === "button") return false;
+    return this.mayLack(LOAD_CLASSES.has(kind) ? "object" : (SORTS.get(kind) ?? "object")) || this.things.has(name);
+  }
+
+  isRoom(name: string): boolean {
+    return (
+      this.observation?.briefing.rooms.some((room) => room.name === name) ?? this.thingNamed(name)?.sort === "room"
+    );
+  }
+
   private findThings(): Map<string, Thing> {
     const things = new Map<string, Thing>();
     const { rooms = [], furniture = [], objects = [] } = this.observation ?? {};
@@ -180,11 +208,16 @@ export class Listener {
 }
 
 /** A listener that knows every name in a scenario, for reading a replay's messages afterwards. */
-export function listenerFor({ house, objects }: Scenario): Listener {
+export function listenerFor(scenario: Scenario): Listener {
+  const { house, objects } = scenario;
   const rooms = house.rooms.map(({ name, type }) => ({ name, class: type, room: name }));
   const things = [
     ...rooms,
     ...[...house.furniture, ...objects].map(({ name, class: kind }) => ({ name, class: kind })),
   ];
-  return new Listener(undefined, "", { ...NO_BACKGROUND, heardOf: () => things });
+  return new Listener(undefined, "", {
+    ...NO_BACKGROUND,
+    heardOf: () => things,
+    isCooperative: usesCooperation(scenario),
+  });
 }

@@ -83,6 +83,9 @@ export const SORTS: ReadonlyMap<string, Sort> = new Map([
   ...Object.keys(ROOMS).map((kind) => [kind, "room"] as const),
 ]);
 
+/** The classes of loads. Some are also classes of furniture, which nobody can move. */
+export const LOAD_CLASSES: ReadonlySet<string> = new Set(["sofa", "armchair", "chest", "piano", "bench", "crate"]);
+
 export interface Noun {
   /** The class that has this very name, if any, and the classes for which it is a looser word. */
   own?: string;

@@ -7,10 +7,12 @@ const NAMES_KEPT = 10_000;
 /** A cache, since the same few names are spoken at every decision. */
 const known = new Map<string, string>();
 
+export const quoted = (name: string): string => `"${name.replace(/["\\]/g, "\\$&")}"`;
+
 export function spoken(name: string): string {
   let words = known.get(name);
   if (words === undefined) {
-    words = ONE_WORD.test(name) && !GRAMMAR.test(name) ? name : `"${name.replace(/["\\]/g, "\\$&")}"`;
+    words = ONE_WORD.test(name) && !GRAMMAR.test(name) ? name : quoted(name);
     if (known.size >= NAMES_KEPT) known.clear();
     known.set(name, words);
   }

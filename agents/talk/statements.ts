@@ -1,10 +1,12 @@
 // What a message can state, and the sentences in which built-in agents state it.
 
 import { type Point, round } from "../../sim/math.js";
-import { COLOURS } from "../../sim/scenario/schema.js";
+import { COLOURS, TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
 import { SKILLS } from "../../sim/skills/registry.js";
-import { spoken } from "./quoting.js";
+import { LOAD_CLASSES, SORTS } from "./nouns.js";
+import { quoted, spoken } from "./quoting.js";
+import { COOPERATIVE_SKILLS } from "./vocabulary.js";
 
 /** The kinds that built-in agents say unprompted. */
 export const STATEMENT_KINDS = ["found", "searched", "claim", "request", "done"] as const;
@@ -16,7 +18,10 @@ const MAX_NAMES_PER_SENTENCE = 6;
 /** Said in place of a container's class, since a listener may not know which classes are containers. */
 export const CONTAINER = "container";
 
-/** The last arguments of Place. */
+/** The site of a goal that any floor meets. */
+export const ANY_FLOOR = "floor";
+
+/** The last arguments of Place. For Carry, the site is the furniture to set the load beside, and the relation is `on`. */
 export interface Placement {
   readonly relation: "on" | "within";
   readonly site: string;
@@ -30,9 +35,16 @@ export type PlainStatement =
   | { kind: "searched"; subject: string; share: number }
   /**
    * The rooms that the speaker will search and the objects it will take, in order. It replaces the claims of the speaker's
-   * earlier messages.
+   * earlier messages. Only a claim to Carry has a `placement` or a `room`.
    */
-  | { kind: "claim"; subjects: readonly string[]; position?: Point; skill?: string }
+  | {
+      kind: "claim";
+      subjects: readonly string[];
+      position?: Point;
+      skill?: string;
+      placement?: Placement;
+      room?: string;
+    }
   /** `placement` and `room` say where the subjects are to be brought, unless the place given was not understood. */
   | {
       kind: "request";
@@ -89,11 +101,22 @@ export type Statement =
   /** A `remark` is a greeting, a guess or the like: it was read, and gives nothing to act on. */
   | { kind: "wait" | "ready" | "stop" | "confused" | "remark" };
 
+/** Every statement that `sentence` can word. */
+export type SpokenStatement =
+  | PlainStatement
+  | CooperativeStatement
+  | { kind: "question"; topic: "where" | "goal" | "link"; subjects: readonly string[] }
+  | { kind: "agree"; subjects?: readonly string[] }
+  | { kind: "ready" | "wait" };
+
 export function subjectsOf(statement: Statement): readonly string[] {
   return "subjects" in statement ? statement.subjects : "subject" in statement ? [statement.subject] : [];
 }
 
-export const verbOf = (skill: string): string => SKILLS.get(skill)!.words.verb!;
+const wordsOfSkill = (skill: string): { verb?: string; past?: string } =>
+  COOPERATIVE_SKILLS.get(skill) ?? SKILLS.get(skill)!.words;
+
+export const verbOf = (skill: string): string => wordsOfSkill(skill).verb!;
 
 const AROUND_CLASS = new RegExp(`^(?:${COLOURS.join("|")})_|[_ ]\\d+$`, "g");
 
@@ -102,8 +125,16 @@ export function classInName(name: string): string {
   return name.replace(AROUND_CLASS, "");
 }
 
-export function list(names: readonly string[]): string {
-  const words = names.map(spoken);
+/** A name that the listener may never have met. Unless its form shows that it is a name, it is quoted. */
+const introduced = (name: string): string =>
+  classInName(name) !== name || LOAD_CLASSES.has(name) ? spoken(name) : quoted(name);
+
+/** A goal may be about any object or furniture of a class. */
+export const isGoalClass = (word: string): boolean => (SORTS.get(word) ?? "room") !== "room";
+const nameOrClass = (name: string): string => (isGoalClass(name) ? name : introduced(name));
+
+export function list(names: readonly string[], word = spoken): string {
+  const words = names.map((name) => word(name));
   return words.length > 1 ? `${words.slice(0, -1).join(", ")} and ${words.at(-1)}` : words.join("");
 }
 
@@ -121,12 +152,63 @@ function describeWork(subjects: readonly string[], isPlace: (name: string) => bo
   return groups.map(({ verb, names }) => `${verb} ${list(names)}`).join(", then ");
 }
 
-export function whereabouts({ relation, site, reference }: Placement): string {
-  return `${relation} ${spoken(site)}${reference ? ` next to ${spoken(reference)}` : ""}`;
+export function whereabouts({ relation, site, reference }: Placement, word = spoken): string {
+  return `${relation} ${word(site)}${reference ? ` next to ${word(reference)}` : ""}`;
 }
 
-export function sentence(statement: PlainStatement, isPlace: (name: string) => boolean): string {
+function describeGoal({ placement, room, skill, beside }: GoalStatement): string {
+  if (placement) return whereabouts(placement, (name) => (name === ANY_FLOOR ? "the floor" : nameOrClass(name)));
+  if (room !== undefined) return `in ${spoken(room)}`;
+  if (beside !== undefined) return `next to ${nameOrClass(beside)}`;
+  return skill ? wordsOfSkill(skill).past! : "together";
+}
+
+function question(topic: "where" | "goal" | "link", subjects: readonly string[]): string {
+  const [subject] = subjects;
+  if (topic === "goal") return "What else does the task need?";
+  if (topic === "where") return `Where ${subjects.length > 1 ? "are" : "is"} ${list(subjects, introduced)}?`;
+  if (subject === undefined) return "Which control is it?";
+  if (classInName(subject) === "button") return `What does ${spoken(subject)} do?`;
+  return `Which control ${worksOrOpens(subject)}?`;
+}
+
+const worksOrOpens = (target: string): string =>
+  `${classInName(target) === "door" ? "opens" : "works"} ${introduced(target)}`;
+
+/** A request, claim or report of Give or Carry, whose sentences also name the partner or the place. */
+function jointWork(statement: Extract<PlainStatement, { subjects: unknown }>, skill: string): string {
+  const { kind, subjects, placement, room } = statement;
+  const { verb, past } = wordsOfSkill(skill);
+  const opening = kind === "request" ? `Please ${verb}` : kind === "claim" ? `I will ${verb}` : `I ${past}`;
+  const things = list(subjects, introduced);
+  if (skill === "Give") return `${opening} ${kind === "request" ? "me" : "you"} ${things}.`;
+  const place = placement?.site ?? room;
+  return `${opening} ${things}${place === undefined ? "" : ` to ${introduced(place)}`}${kind === "request" ? " with me" : ""}.`;
+}
+
+export function sentence(statement: SpokenStatement, isPlace: (name: string) => boolean): string {
+  if ("skill" in statement && statement.kind !== "goal" && (statement.skill === "Give" || statement.skill === "Carry"))
+    return jointWork(statement, statement.skill);
   switch (statement.kind) {
+    case "goal": {
+      const { subjects, count, isAfterLast } = statement;
+      const things = `${count === undefined ? "" : `${count} of `}${list(subjects, nameOrClass)}`;
+      return `${isAfterLast ? "Then we" : "We"} need ${things} ${describeGoal(statement)}.`;
+    }
+    case "link":
+      return `${spoken(statement.subject)} ${statement.target === undefined ? "does nothing" : worksOrOpens(statement.target)}.`;
+    case "meet": {
+      const { subject, tick } = statement;
+      return `Meet me at ${introduced(subject)}${tick === undefined ? "" : ` at ${Math.ceil(tick / TICKS_PER_SECOND)} s`}.`;
+    }
+    case "question":
+      return question(statement.topic, statement.subjects);
+    case "ready":
+      return "Ready.";
+    case "wait":
+      return "Wait for me.";
+    case "agree":
+      return "OK.";
     case "found": {
       const { subject, room, position, placement } = statement;
       const label = statement.class === classInName(subject) ? "" : ` (${spoken(statement.class)})`;
@@ -147,14 +229,15 @@ export function sentence(statement: PlainStatement, isPlace: (name: string) => b
     case "done": {
       const { subjects, placement, skill } = statement;
       if (placement) return `I put ${list(subjects)} ${whereabouts(placement)}.`;
-      return `I ${skill ? SKILLS.get(skill)!.words.past : "picked up"} ${list(subjects)}.`;
+      return `I ${skill ? wordsOfSkill(skill).past : "picked up"} ${list(subjects)}.`;
     }
   }
 }
 
 /** Splits a long list of subjects into several statements. A claim is cut short instead, since each replaces the last. */
-function inSentences(statement: PlainStatement): PlainStatement[] {
-  if (!("subjects" in statement) || statement.subjects.length <= MAX_NAMES_PER_SENTENCE) return [statement];
+function inSentences(statement: SpokenStatement): SpokenStatement[] {
+  const isWork = statement.kind === "claim" || statement.kind === "request" || statement.kind === "done";
+  if (!isWork || statement.subjects.length <= MAX_NAMES_PER_SENTENCE) return [statement];
   const part = (index: number): PlainStatement => ({
     ...statement,
     subjects: statement.subjects.slice(index * MAX_NAMES_PER_SENTENCE, (index + 1) * MAX_NAMES_PER_SENTENCE),
@@ -167,7 +250,7 @@ function inSentences(statement: PlainStatement): PlainStatement[] {
  * A Talk command with as many statements as fit, always including the last sentence. Names for which `isPlace` is true
  * get the verb "search" instead of "take".
  */
-export function talkCommand(statements: readonly PlainStatement[], isPlace: (name: string) => boolean): string {
+export function talkCommand(statements: readonly SpokenStatement[], isPlace: (name: string) => boolean): string {
   const sentences: string[] = [];
   for (const statement of statements)
     for (const part of inSentences(statement)) sentences.push(sentence(part, isPlace));

@@ -201,10 +201,18 @@ function addVerb(
   add(phrase(/(?:[sxo]|[cs]h)$/.test(head) ? `${head}es` : `${head}s`), "third");
 }
 
+/** The skills that are spoken of only in tasks with `briefing.cooperation`. Elsewhere "carry" and "give" are plain verbs. */
+export const COOPERATIVE_SKILLS: ReadonlyMap<string, { verb: string; past: string }> = new Map([
+  ["Press", { verb: "press", past: "pressed" }],
+  ["Release", { verb: "release", past: "released" }],
+  ["Give", { verb: "give", past: "gave" }],
+  ["Carry", { verb: "carry", past: "carried" }],
+]);
+
 function buildEntries(): Map<string, Entry> {
   const entries = new Map<string, Entry>();
   for (const { name: skill, words } of SKILLS.values()) {
-    if (!words.verb) continue;
+    if (!words.verb || COOPERATIVE_SKILLS.has(skill)) continue;
     addVerb(entries, words.verb.toLowerCase(), words.past ? [words.past.toLowerCase()] : [], { act: "skill", skill });
     for (const synonym of words.synonyms ?? []) addVerb(entries, synonym.toLowerCase(), [], { act: "skill", skill });
     for (const word of words.adjectives ?? [])

@@ -69,12 +69,26 @@ const hearsay = z.object({
   /** The share of the room that was searched. */
   share: z.number().optional(),
   position: z.tuple([z.number(), z.number()]).readonly().optional(),
-  /** Where the object was found or put, in the terms of Place. */
+  /** Where the object was found or put, or is wanted, in the terms of Place. */
   placement: z.object({ relation: z.enum(["on", "within"]), site: text, reference: text.optional() }).optional(),
-  /** The skill that was used on the subject, will be used, or is asked for. */
+  /** The skill that was used on the subject, will be used, is asked for, or would meet a goal. */
   skill: text.optional(),
   /** What a question asks. */
   topic: text.optional(),
+  /** For a goal that only some of several subjects need meet, or that they meet together: all of those subjects. */
+  among: z.array(text).readonly().optional(),
+  /** How many objects a goal asks for. */
+  count: z.number().optional(),
+  /** What a goal wants its subject next to, on any surface. */
+  beside: text.optional(),
+  /** Set if a goal wants its subjects next to each other. */
+  isTogether: z.boolean().optional(),
+  /** Set if a goal must be met after the one that was stated before it. */
+  isAfterLast: z.boolean().optional(),
+  /** What a control works. A `link` without it says that the control does nothing. */
+  target: text.optional(),
+  /** When the speaker wants to meet. */
+  tick: z.number().optional(),
 });
 
 const tokens = z.object({
