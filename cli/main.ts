@@ -18,7 +18,7 @@ async function runCommand(): Promise<void> {
   // The commands are loaded only here, because a process that just supervises another needs none of them.
   const { execute } = await import("./execute.js");
   // A server lives long enough for V8's own settings to pay.
-  if (!["serve", "policy-server"].includes(process.argv[2]!)) tuneEngine();
+  if (!["serve", "mcp", "policy-server"].includes(process.argv[2]!)) tuneEngine();
   await execute();
 }
 

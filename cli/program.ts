@@ -10,6 +10,7 @@ import { forkCommand } from "./commands/fork.js";
 import { harnessCommand } from "./commands/harness.js";
 import { importCommand } from "./commands/import.js";
 import { lawsCommand } from "./commands/laws.js";
+import { mcpCommand } from "./commands/mcp.js";
 import { policyServerCommand } from "./commands/policy-server.js";
 import { probeCommand } from "./commands/probe.js";
 import { runCommand } from "./commands/run.js";
@@ -37,6 +38,7 @@ const COMMANDS: readonly (() => Command)[] = [
   harnessCommand,
   probeCommand,
   serveCommand,
+  mcpCommand,
   agentCommand,
   policyServerCommand,
   workerCommand,

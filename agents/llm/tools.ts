@@ -5,11 +5,11 @@ import { SKILLS } from "../../sim/skills/registry.js";
 import type { Decision } from "../policy.js";
 import { type Tool, toolsOf } from "../prompt/rules.js";
 
-interface PropertySchema {
+type PropertySchema = {
   readonly type: "string" | "number";
   readonly description?: string;
   readonly enum?: string[];
-}
+};
 
 /** A function as chat services and MCP describe it. `parameters` is a JSON Schema. */
 export interface FunctionSchema {
@@ -79,7 +79,10 @@ function propertiesOf(tool: Tool): Property[] {
 }
 
 /** The seat's skills and macros, and Continue. The list is the same at every decision of an episode. */
-export const callableTools = (decision: Decision): Tool[] => [...toolsOf(decision), CONTINUE_TOOL];
+export const callableTools = (decision: Pick<Decision, "observation" | "harness">): Tool[] => [
+  ...toolsOf(decision),
+  CONTINUE_TOOL,
+];
 
 export function functionSchemaOf(tool: Tool): FunctionSchema {
   const properties = propertiesOf(tool);

@@ -14,7 +14,10 @@ export interface Tool {
 }
 
 /** The agent's skills that the harness allows, and its macros. Talk is left out if the agent has no partner. */
-export function toolsOf({ observation: { briefing }, harness: { tools } }: Decision): Tool[] {
+export function toolsOf({
+  observation: { briefing },
+  harness: { tools },
+}: Pick<Decision, "observation" | "harness">): Tool[] {
   const isOfUse = (skill: string): boolean => skill !== "Talk" || briefing.team.length > 1;
   const skills = briefing.skills.filter((skill) => isOfUse(skill) && !tools.without.includes(skill));
   return [...skills.map((skill) => SKILLS.get(skill)!), ...usableMacros(tools.macros, briefing.skills)];

@@ -5,17 +5,16 @@ import type { Ending, Terms } from "../../server/live/protocol.js";
 import { InputError } from "../../sim/errors.js";
 import { TRACKS } from "../../sim/observation.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
-import { MAX_AGENTS } from "../../sim/scenario/schema.js";
 import {
   choice,
   episodesOption,
   indexOption,
   lawsOption,
   pluginOption,
+  seatOption,
   seedOption,
   somePath,
   teamOption,
-  wholeNumber,
 } from "../flags/common.js";
 import { withScoringFlags } from "../flags/executor.js";
 import { noteUsage, withModelFlags } from "../flags/model.js";
@@ -83,14 +82,11 @@ async function play(agent: string, given: AgentFlags): Promise<void> {
 }
 
 export function agentCommand(): Command {
-  const seat = wholeNumber(0, MAX_AGENTS - 1);
   const command = new Command("agent")
     .description("play seats on a server, or the remote seats of a run")
     .argument("<agent>", "a built-in agent, onnx:FILE, llm:MODEL, js:FILE, or a team file with one seat")
     .requiredOption("--url <url>", "the URL that the server printed; put its token, if any, in COHABIT_TOKEN")
-    .option("--seat <n>", "the seat to take, from 0; repeatable (default: any one)", (text, earlier: number[] = []) => [
-      ...new Set([...earlier, seat(text)]),
-    ])
+    .addOption(seatOption("the seat to take, from 0; repeatable (default: any one)"))
     .option("--harness <name|file>", "a shipped harness, or a YAML file (default: the seat's)", somePath)
     .addOption(lawsOption())
     .option(

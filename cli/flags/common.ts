@@ -1,5 +1,6 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { suggestion } from "../../sim/errors.js";
+import { MAX_AGENTS } from "../../sim/scenario/schema.js";
 
 export const DEFAULT_TEAM: readonly string[] = ["scripted", "scripted"];
 
@@ -96,6 +97,13 @@ export function indexOption(description: string): Option {
   return new Option("--index <list>", `${description}, counted from 0, as in 7 or 3,10-12`)
     .argParser((text, earlier: number[] = []) => [...new Set([...earlier, ...indexList(text)])])
     .conflicts("episodes");
+}
+
+export function seatOption(description: string): Option {
+  const seat = wholeNumber(0, MAX_AGENTS - 1);
+  return new Option("--seat <n>", description).argParser((text, earlier: number[] = []) => [
+    ...new Set([...earlier, seat(text)]),
+  ]);
 }
 
 export function lawsOption(): Option {

@@ -31,8 +31,9 @@ export async function supervise(): Promise<number> {
   const env: NodeJS.ProcessEnv = { ...process.env, [SUPERVISOR_VARIABLE]: `${process.pid}` };
   // With its trap handler, Node reserves 10 GB of addresses for each WebAssembly module in each thread.
   if (limit) env.NODE_OPTIONS = `${env.NODE_OPTIONS ?? ""} --disable-wasm-trap-handler`;
-  // With --json, the child's own standard output is our standard error, and it sends us the JSON.
-  const child = fork(script!, args, { env, stdio: [0, args.includes("--json") ? 2 : 1, 2, "ipc"] });
+  // With --json, and for MCP, the child's own standard output is our standard error, and it sends us the JSON.
+  const printsJson = args.includes("--json") || args[0] === "mcp";
+  const child = fork(script!, args, { env, stdio: [0, printsJson ? 2 : 1, 2, "ipc"] });
 
   let stoppedNote: string | undefined;
   let finishedWith: number | undefined;

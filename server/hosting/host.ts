@@ -45,6 +45,8 @@ export interface ServeListeners {
 export interface Host {
   readonly lobby: Lobby;
   readonly factory: MatchFactory;
+  /** The number of agents that the tasks are meant for. */
+  readonly defaultTeamSize: number;
   /** Where replays are saved. Undefined with --no-save. */
   readonly folder: string | undefined;
   setUp(terms: Terms, team?: Parameters<MatchFactory["start"]>[1]): EpisodeSetup;
@@ -102,7 +104,7 @@ export async function openHost(request: ServeRequest, { onEnd, onError }: ServeL
 
   const lobby = new Lobby(limitsFrom(request));
   return {
-    ...{ lobby, factory, folder, setUp },
+    ...{ lobby, factory, folder, setUp, defaultTeamSize: tasks.seats },
     prepareFolder() {
       if (folder !== undefined) prepare(folder);
     },

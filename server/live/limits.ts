@@ -17,6 +17,9 @@ export const DEFAULT_LIMITS: LiveLimits = {
   seatTimeout: 600,
 };
 
+/** MCP clients give up on a call after a minute, so a call returns after this many seconds even if a partner is slow. */
+export const DEFAULT_CALL_TIMEOUT = 45;
+
 export const MAX_MESSAGE_BYTES = 1_000_000;
 /** The most open connections. socket.io and OpenEnv each have this many. */
 export const MAX_CONNECTIONS = 1024;

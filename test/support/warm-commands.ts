@@ -7,7 +7,7 @@ import { setTimeout } from "node:timers/promises";
 
 /** These load a plugin or a Python process, open a device or a lasting connection, or measure the process itself. */
 const NEEDS_OWN_PROCESS =
-  /^(?:serve|agent|view|worker|policy-server|bench) |\b(?:py|lm):|\bremote\b|--(?:plugin|device|policy-server|queue|minutes)/;
+  /^(?:serve|mcp|agent|view|worker|policy-server|bench) |\b(?:py|lm):|\bremote\b|--(?:plugin|device|policy-server|queue|minutes)/;
 /** A command waits this long for a free process before it starts another, since the busy one may be waiting for it. */
 const PATIENCE_MILLISECONDS = 3000;
 /** A module that only computes, with no use of its process, a timer or a promise of its own. */
