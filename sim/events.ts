@@ -18,6 +18,10 @@ export type EventData =
   | { type: "state"; agent: string; thing: string; state: string; value: boolean }
   | { type: "delivered"; agent: string | null; object: string }
   | { type: "used_up"; object: string }
+  | { type: "give"; agent: string; object: string; to: string; hand: number }
+  /** `agent` is null if the door has closed because no control is pressed any more. */
+  | { type: "door"; door: string; isOpen: boolean; agent: string | null }
+  | { type: "press"; agent: string; control: string; isPressed: boolean }
   | { type: "give_way"; agent: string; to: string }
   /** `satisfied` holds, for each proposition of the goal, how many of its `number` have been met. */
   | { type: "progress"; progress: number; satisfied: number[] }

@@ -1,4 +1,10 @@
-import { clamp, cos, norm, type Point, type Rect, sin, type Vector } from "../math.js";
+import { clamp, cos, distanceToSegment, norm, type Point, type Rect, sin, type Vector } from "../math.js";
+
+const sideOf = (point: Point, from: Point, to: Point): number =>
+  (to[0] - from[0]) * (point[1] - from[1]) - (to[1] - from[1]) * (point[0] - from[0]);
+
+const crosses = (a: Point, b: Point, c: Point, d: Point): boolean =>
+  sideOf(a, c, d) * sideOf(b, c, d) < 0 && sideOf(c, a, b) * sideOf(d, a, b) < 0;
 
 /** An upright box, turned about the vertical axis: a wall, a piece of furniture or the space that an object fills. */
 export class Box {
@@ -73,6 +79,17 @@ export class Box {
       Math.max(0, Math.abs(this.across(x, z)) - this.halfWidth),
       Math.max(0, Math.abs(this.ahead(x, z)) - this.halfDepth),
     );
+  }
+
+  /** Whether a line on the floor comes within `gap` of the box's footprint. */
+  isNearSegment(from: Point, to: Point, gap: number): boolean {
+    if (Math.min(from[0], to[0]) > this.maxX + gap || Math.max(from[0], to[0]) < this.minX - gap) return false;
+    if (Math.min(from[1], to[1]) > this.maxZ + gap || Math.max(from[1], to[1]) < this.minZ - gap) return false;
+    if (this.distanceTo(from[0], from[1]) <= gap || this.distanceTo(to[0], to[1]) <= gap) return true;
+    const corners = this.corners();
+    if (corners.some(([x, z]) => distanceToSegment(x, z, from, to) <= gap)) return true;
+    // With both ends outside, the line can enter the footprint only by crossing one of its diagonals.
+    return crosses(from, to, corners[0]!, corners[2]!) || crosses(from, to, corners[1]!, corners[3]!);
   }
 
   /** Whether the boxes share any volume. A positive `gap` counts footprints that are that near as overlapping. */

@@ -19,23 +19,40 @@ function isAgainstBounds({ minX, maxX, minZ, maxZ }: Box, x: number, z: number):
 
 /** The walls and solid furniture of a house, on a grid, for finding what a body at some point touches. */
 export class Solids {
-  private readonly bounds: Rect;
   private readonly columns: number;
   private readonly rows: number;
-  private readonly cells: Box[][];
+  private readonly cells: (readonly Box[])[];
 
-  constructor(readonly boxes: readonly Box[]) {
-    this.bounds = boundingRect(boxes.map(({ minX, minZ, maxX, maxZ }) => [minX, minZ, maxX, maxZ]));
-    this.columns = Math.ceil((this.bounds[2] - this.bounds[0]) / CELL);
-    this.rows = Math.ceil((this.bounds[3] - this.bounds[1]) / CELL);
-    this.cells = Array.from({ length: this.columns * this.rows }, () => []);
-    for (const box of boxes) if (box.bottom < AGENT_HEIGHT) this.insert(box);
+  static of(boxes: readonly Box[]): Solids {
+    const solids = new Solids(boxes, boundingRect(boxes.map(({ minX, minZ, maxX, maxZ }) => [minX, minZ, maxX, maxZ])));
+    for (const box of boxes) solids.insert(box);
+    return solids;
+  }
+
+  private constructor(
+    readonly boxes: readonly Box[],
+    private readonly bounds: Rect,
+    cells?: (readonly Box[])[],
+  ) {
+    this.columns = Math.ceil((bounds[2] - bounds[0]) / CELL);
+    this.rows = Math.ceil((bounds[3] - bounds[1]) / CELL);
+    this.cells = cells ?? Array.from({ length: this.columns * this.rows }, () => []);
+  }
+
+  /** These solids and some more. The copy shares every cell that the new boxes do not touch, so it is cheap. */
+  with(boxes: readonly Box[]): Solids {
+    if (boxes.length === 0) return this;
+    const solids = new Solids([...this.boxes, ...boxes], this.bounds, this.cells.slice());
+    for (const box of boxes) solids.insert(box);
+    return solids;
   }
 
   private insert(box: Box): void {
+    if (box.bottom >= AGENT_HEIGHT) return;
+    const { cells, columns } = this;
     const [first, last] = [this.column(box.minX - NEAR), this.column(box.maxX + NEAR)];
     for (let row = this.row(box.minZ - NEAR), end = this.row(box.maxZ + NEAR); row <= end; row++) {
-      for (let column = first; column <= last; column++) this.cells[row * this.columns + column]!.push(box);
+      for (let at = row * columns + first; at <= row * columns + last; at++) cells[at] = [...cells[at]!, box];
     }
   }
 

@@ -1,5 +1,6 @@
 import { type Point, rectCentre } from "../math.js";
 import type { Layout } from "./layout.js";
+import { spansX } from "./passages.js";
 
 const PITCH = 0.8;
 const HEIGHT_ABOVE_SURFACE = 0.05;
@@ -69,12 +70,9 @@ function openingsOf({ house, plan }: Layout, room: number): Opening[] {
     .map(({ rooms, area }) => {
       const beyond = plan.indexOf(rooms[rooms[0] === name ? 1 : 0])!;
       const [x, z] = rectCentre(area);
-      const gapFrom = (px: number, pz: number): number =>
-        Math.min(plan.distanceToRoom(px, pz, room), plan.distanceToRoom(px, pz, beyond));
-      // The two ends that do not lie on a room are the jambs.
-      const spansX = gapFrom(area[0], z) + gapFrom(area[2], z) >= gapFrom(x, area[1]) + gapFrom(x, area[3]);
-      const first: Point = spansX ? [area[0], z] : [x, area[1]];
-      const second: Point = spansX ? [area[2], z] : [x, area[3]];
+      const isAlongX = spansX(plan, area, room, beyond);
+      const first: Point = isAlongX ? [area[0], z] : [x, area[1]];
+      const second: Point = isAlongX ? [area[2], z] : [x, area[3]];
       return { room: beyond, jambs: [first, second] };
     });
 }

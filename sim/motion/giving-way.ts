@@ -1,6 +1,8 @@
 // When two agents cannot slide past each other, one backs off to the nearest place clear of the other's route.
+
 import { distanceBetween, distanceToSegment, minBy, norm, type Point } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
+import { hasHold, releaseHold } from "../world/holds.js";
 import type { AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { searchPath } from "./grid-search.js";
@@ -35,16 +37,20 @@ function findRefuge(
   routes: readonly (readonly Point[])[],
   around: readonly AgentState[],
 ): Point[] | undefined {
+  const terrain = world.obstacles.believedTerrainOf(agent);
   return searchPath(
-    world.layout.solids,
+    terrain.solids,
     positionOf(agent),
-    (point) =>
-      routes.every((route) => distanceToRoute(point, route) >= ROUTE_CLEARANCE) && world.layout.canStandAt(point),
+    (point) => routes.every((route) => distanceToRoute(point, route) >= ROUTE_CLEARANCE) && terrain.canStandAt(point),
     ([x, z]) => around.every((other) => norm(other.x - x, other.z - z) >= 2 * AGENT_RADIUS + 0.005),
   );
 }
 
 function begin(world: World, agent: AgentState, to: AgentState, trail: Point[], isLettingOut = false): void {
+  if (hasHold(agent) && trail.length > 0) {
+    releaseHold(world, agent);
+    world.wake(agent, "sighting");
+  }
   agent.givingWay = { to: to.index, trail, waitedTicks: 0, isLettingOut };
   world.emit({ type: "give_way", agent: world.agentName(agent), to: world.agentName(to) });
 }
@@ -74,7 +80,7 @@ function letOut(world: World, walker: AgentState, blocker: AgentState, around: r
 }
 
 /** The nearest agent ahead that is on the walker's route or, with none on it, beside it. */
-function blockerOf(world: World, walker: AgentState): AgentState | undefined {
+export function blockerOf(world: World, walker: AgentState): AgentState | undefined {
   const route = routeOf(walker);
   return minBy(world.state.agents, (other) => {
     const distance = norm(other.x - walker.x, other.z - walker.z);

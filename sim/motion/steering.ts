@@ -94,7 +94,7 @@ export function steer(
   }
   const offset = (blocker.x - agent.x) * dirZ - (blocker.z - agent.z) * dirX;
   const preferred = walk.side || (offset > 0 ? -1 : 1);
-  const { solids } = world.layout;
+  const { solids } = world.obstacles.terrainOf(agent);
   // If no direction is clear for LOOK_AHEAD, try again with LOOK_CLOSE, unless this walk has already stalled.
   for (let pass = 0; pass < (walk.lostTicks === 0 ? 2 : 1); pass++) {
     const sight = pass === 0 ? LOOK_AHEAD : LOOK_CLOSE;

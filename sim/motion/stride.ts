@@ -16,7 +16,7 @@ export function agentAt(world: World, x: number, z: number, self: AgentState): A
 
 /** Steps by (dx, dz), sliding along walls and furniture. Says whether there was room. */
 export function stride(world: World, agent: AgentState, dx: number, dz: number, mayShorten = true): boolean {
-  const { solids } = world.layout;
+  const { solids } = world.obstacles.terrainOf(agent);
   let x = agent.x + dx;
   let z = agent.z + dz;
   if (!solids.hasRoomAt(x, z)) {

@@ -1,11 +1,15 @@
+import { lengthOf } from "../house/detours.js";
+import { ObstructedTerrain } from "../house/obstructed-terrain.js";
 import { distanceBetween, headingOf, norm, type Point } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
-import type { AgentState, Walk } from "../world/state.js";
+import { hasHold } from "../world/holds.js";
+import { type AgentState, NONE, type Walk } from "../world/state.js";
 import type { World } from "../world/world.js";
-import { isBeingLetThrough, settleRightOfWay } from "./giving-way.js";
+import { blockerOf, isBeingLetThrough, settleRightOfWay } from "./giving-way.js";
 import { searchPath } from "./grid-search.js";
 import { clearRun, type Obstacle, obstaclesNear, steer } from "./steering.js";
 import { stride, turnTowards } from "./stride.js";
+import { routePastHolders, squeezePast } from "./tight-routes.js";
 
 /** An agent turns on the spot until it faces its way to within this many degrees. */
 const FACING_TOLERANCE = 15;
@@ -26,12 +30,20 @@ export type WalkStatus = "walking" | "arrived" | "blocked";
 
 function setRoute(world: World, agent: AgentState, walk: Walk, corners: readonly Point[]): void {
   // The navmesh may put a waypoint up to a cell too near a box, where a body cannot go, so move each one clear.
-  walk.corners = corners.map((corner) => world.layout.solids.slideOut(corner[0], corner[1]) ?? corner);
+  const { solids } = world.obstacles.believedTerrainOf(agent);
+  walk.corners = corners.map((corner) => solids.slideOut(corner[0], corner[1]) ?? corner);
   if (walk.corners.length === 0) walk.corners = [[agent.x, agent.z]];
   walk.beyond = lengthOf(walk.corners);
   walk.cruiseTicks = 0;
   walk.leastLeft = Infinity;
   walk.stalledTicks = 0;
+}
+
+/** Plans the walk from where the agent stands. If an obstacle is on its goal, the walk is for a point beside that. */
+function plan(world: World, agent: AgentState, walk: Walk): void {
+  const terrain = world.obstacles.believedTerrainOf(agent);
+  if (terrain instanceof ObstructedTerrain) walk.goal = terrain.goalNear(walk.goal);
+  setRoute(world, agent, walk, terrain.route([agent.x, agent.z], walk.goal));
 }
 
 /** Sets out for a point where an agent can stand. */
@@ -50,26 +62,29 @@ export function startWalk(world: World, agent: AgentState, goal: Point, stopShor
     cruiseTicks: 0,
     stepX: 0,
     stepZ: 0,
+    closedDoor: NONE,
   };
-  setRoute(world, agent, agent.walk, world.layout.route([agent.x, agent.z], goal));
+  plan(world, agent, agent.walk);
 }
 
 /** Replans a walk. A swerve may have left the navmesh, so the route first leads back onto it. */
 function recover(world: World, agent: AgentState, walk: Walk): void {
-  const { solids, navmesh } = world.layout;
+  const terrain = world.obstacles.believedTerrainOf(agent);
+  const { solids, navmesh } = terrain;
   const isOnMesh = (point: Point): boolean => {
     const nearest = navmesh.nearest(point, AT_CORNER);
     return nearest !== undefined && distanceBetween(point, nearest) < AT_CORNER;
   };
   const here: Point = [agent.x, agent.z];
   const back = searchPath(solids, here, isOnMesh, () => true) ?? [];
-  setRoute(world, agent, walk, [...back, ...navmesh.path(back.at(-1) ?? here, walk.goal).slice(1)]);
-}
-
-function lengthOf(corners: readonly Point[]): number {
-  let length = 0;
-  for (let i = 1; i < corners.length; i++) length += distanceBetween(corners[i - 1]!, corners[i]!);
-  return length;
+  const start = back.at(-1) ?? here;
+  if (!(terrain instanceof ObstructedTerrain)) {
+    setRoute(world, agent, walk, [...back, ...navmesh.path(start, walk.goal).slice(1)]);
+    return;
+  }
+  walk.goal = terrain.goalNear(walk.goal);
+  const onward = terrain.clearRoute(start, walk.goal) ?? squeezePast(terrain, start, walk.goal);
+  setRoute(world, agent, walk, [...back, ...(onward ?? terrain.route(start, walk.goal))]);
 }
 
 function passCorner(walk: Walk): void {
@@ -81,7 +96,11 @@ function unstick(world: World, agent: AgentState, walk: Walk): void {
   walk.lostTicks += walk.stalledTicks;
   walk.pushUntil = world.state.tick + PUSH_TICKS;
   recover(world, agent, walk);
-  settleRightOfWay(world, agent);
+  // An agent with a hold on something stays where it is if there is any other way past.
+  const blocker = world.state.agents.some(hasHold) ? blockerOf(world, agent) : undefined;
+  const detour = blocker && hasHold(blocker) && routePastHolders(world, agent, walk.goal);
+  if (detour && walk.lostTicks < MAX_LOST_TICKS / 2) setRoute(world, agent, walk, detour);
+  else settleRightOfWay(world, agent);
 }
 
 /** Takes one step around nearby obstacles. If there is no room, the agent pushes through the objects among them. */
@@ -104,7 +123,7 @@ function stepAmong(
   if (direction) stride(world, agent, direction[0] * step, direction[1] * step);
   // After a swerve, skip waypoints if a later one is in a straight line: the next may now be needless or unreachable.
   for (let corner = Math.min(MAX_SKIPPED_CORNERS, walk.corners.length - 1); corner > 0 && walk.side !== 0; corner--) {
-    if (!world.layout.rays.canWalkStraight([agent.x, agent.z], walk.corners[corner]!)) continue;
+    if (!world.obstacles.believedTerrainOf(agent).canWalkStraight([agent.x, agent.z], walk.corners[corner]!)) continue;
     walk.corners.splice(0, corner - 1);
     passCorner(walk);
     return;
@@ -131,7 +150,8 @@ function tryCruising(world: World, agent: AgentState, walk: Walk, dirX: number, 
     clearRun(world, agent, dirX, dirZ, Math.min(MAX_CRUISE_DISTANCE, distance - AT_CORNER)) / walkSpeed,
   );
   const length = ticks * walkSpeed;
-  if (ticks < 2 || !world.layout.solids.hasRoomAlong(agent.x, agent.z, dirX * length, dirZ * length)) return;
+  const { solids } = world.obstacles.terrainOf(agent);
+  if (ticks < 2 || !solids.hasRoomAlong(agent.x, agent.z, dirX * length, dirZ * length)) return;
   walk.cruiseTicks = ticks;
   walk.stepX = dirX * walkSpeed;
   walk.stepZ = dirZ * walkSpeed;
@@ -172,7 +192,7 @@ function isDetouring(world: World, agent: AgentState, walk: Walk): boolean {
 function steerOneTick(world: World, agent: AgentState, walk: Walk): WalkStatus {
   if (walk.lostTicks > MAX_LOST_TICKS) return "blocked";
   if (agent.givingWay || isBeingLetThrough(world, agent)) return "walking";
-  if (walk.corners.length === 0) setRoute(world, agent, walk, world.layout.route([agent.x, agent.z], walk.goal));
+  if (walk.corners.length === 0) plan(world, agent, walk);
 
   const { corners } = walk;
   while (norm(corners[0]![0] - agent.x, corners[0]![1] - agent.z) < AT_CORNER) {

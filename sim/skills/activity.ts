@@ -1,13 +1,19 @@
 // The life of a command: it is read, it starts or is refused, it advances, and it ends or is interrupted.
+
 import { quote, suggestion } from "../errors.js";
 import type { Outcome } from "../events.js";
+import { hasHold, releaseHold } from "../world/holds.js";
 import type { Activity, AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { MAX_COMMAND_LENGTH, type ParsedCommand, parseCommand, splitArguments } from "./command.js";
+import type { SkillKind } from "./declaration.js";
 import { kindOf, SKILLS } from "./registry.js";
 import { done, Refusal, type Skill } from "./skill.js";
 
 const INTERRUPTED: Outcome = { status: "interrupted", code: "interrupted", feedback: "You stopped before the end." };
+
+/** The kinds of skill that neither walk nor handle anything, so that the agent keeps its hold on a control or a load. */
+const HANDS_FREE: readonly SkillKind[] = ["talk", "wait", "stop"];
 
 function usageOf({ name, parameters }: Skill): string {
   return `${name}[${parameters.join(", ")}]`;
@@ -33,7 +39,10 @@ function start(world: World, agent: AgentState, command: string, parsed: ParsedC
   if (leftOut < 0 || leftOut > (skill.optionalParameters ?? 0))
     throw new Refusal("bad_arguments", `Write it as ${usageOf(skill)}.`);
   const ticks = typeof skill.cost === "string" ? world.scenario.costs[skill.cost] : (skill.cost ?? 0);
-  return { command, since: world.state.tick, skill: skill.name, progress: skill.start(world, agent, args, ticks) };
+  const progress = skill.start(world, agent, args, ticks);
+  if (hasHold(agent) && !HANDS_FREE.includes(skill.kind) && !skill.keepsHold?.(agent, progress))
+    releaseHold(world, agent);
+  return { command, since: world.state.tick, skill: skill.name, progress };
 }
 
 function end(world: World, agent: AgentState, { status, code, feedback }: Outcome): void {

@@ -20,7 +20,8 @@ export function believedSightPoint(world: World, agent: AgentState, index: numbe
 
 /** Starts a walk towards a point. Returns false if there is nowhere to stand within reach of it. */
 export function startApproach(world: World, agent: AgentState, target: Vector, extraReach = 0): boolean {
-  const vantage = world.layout.vantagePoint(target, world.scenario.senses.reach - REACH_MARGIN + extraReach);
+  const terrain = world.obstacles.believedTerrainOf(agent);
+  const vantage = terrain.vantagePoint(target, world.scenario.senses.reach - REACH_MARGIN + extraReach);
   if (!vantage) return false;
   const gap = norm(vantage[0] - target[0], vantage[1] - target[2]);
   startWalk(world, agent, vantage, Math.max(0, WORKING_DISTANCE - gap));
@@ -60,7 +61,7 @@ export function canTouchFurniture(
 
 export function isWithin(world: World, agent: AgentState, target: Vector, distance: number): boolean {
   const { 0: x, 1: y, 2: z } = target;
-  return norm(x - agent.x, z - agent.z) <= distance && world.layout.rays.inLineOfSight(agent.x, agent.z, x, y, z);
+  return norm(x - agent.x, z - agent.z) <= distance && world.obstacles.rays.inLineOfSight(agent.x, agent.z, x, y, z);
 }
 
 /** One tick of walking to a target. It arrives at WORKING_DISTANCE, or anywhere within reach if it cannot get nearer. */

@@ -14,6 +14,8 @@ export interface Skill<Progress = unknown> extends SkillDeclaration {
   start(world: World, agent: AgentState, args: readonly string[], ticks: number): Progress;
   /** Runs once a tick, until it returns an outcome or another command replaces it. */
   advance(world: World, agent: AgentState, progress: Progress): Outcome | undefined;
+  /** Whether a command that has just started leaves the agent its hold on a control or a load. By default it lets go. */
+  keepsHold?(agent: AgentState, progress: Progress): boolean;
   /** The arguments to list as options, given what the agent has seen. Each is the text between a command's brackets. */
   options(observation: Observation): readonly string[];
 }

@@ -75,7 +75,7 @@ function releasePosition(world: World, agent: AgentState, object: ObjectState, s
     ) &&
     world.state.agents.every((other) => norm(other.x - x, other.z - z) > AGENT_RADIUS + radius) &&
     isFree(world.layout, new Box([x, level, z], [size[0], HAND_HEIGHT, size[2]], agent.heading)) &&
-    world.layout.rays.inLineOfSight(agent.x, agent.z, x, level + CLEARANCE, z);
+    world.obstacles.rays.inLineOfSight(agent.x, agent.z, x, level + CLEARANCE, z);
 
   if (surface && surface.top <= HIGHEST_SURFACE) {
     const point = pointsOver(surface, radius, here).find(

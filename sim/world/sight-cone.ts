@@ -26,7 +26,7 @@ export class SightCone {
   private forwardZ = Number.NaN;
 
   constructor(
-    private readonly rays: Rays,
+    private readonly scene: { readonly rays: Rays },
     { senses, agents }: Scenario,
     private readonly agent: AgentState,
   ) {
@@ -57,7 +57,7 @@ export class SightCone {
   /** Whether the agent has a line of sight to the point whose x, y and z start at `points[at]`. */
   hasLineTo(points: Float64Array, at: number, channel: number): boolean {
     const slot = channel & (CHANNELS - 1);
-    const blocker = this.rays.blocker(this.agent, points, at, this.blockers[slot]!);
+    const blocker = this.scene.rays.blocker(this.agent, points, at, this.blockers[slot]!);
     if (blocker !== NO_BLOCKER) this.blockers[slot] = blocker;
     return blocker === NO_BLOCKER;
   }

@@ -6,6 +6,7 @@ import type { Layout } from "../house/layout.js";
 import { boxOf } from "../house/placement.js";
 import { surveyOf } from "../house/spots.js";
 import { distanceBetween, yawRotation } from "../math.js";
+import type { DoorView } from "../observation.js";
 import { Random } from "../random.js";
 import { AGENT_RADIUS, type Scenario } from "../scenario/schema.js";
 import { isInOpenSpace, poseOf } from "./pose.js";
@@ -42,6 +43,10 @@ function filled<Item>(length: number, item: Item): Item[] {
   return items;
 }
 
+function doorsAtStart({ doors = [] }: Scenario): DoorView[] {
+  return doors.map(({ name, opensBy, isOpen }) => ({ name, isOpen, isLocked: opensBy === "key", tick: 0 }));
+}
+
 function startAgents(scenario: Scenario, layout: Layout, seed: number): AgentState[] {
   return scenario.agents.map(({ position: [x, z], heading, hands }, index) => ({
     index,
@@ -51,6 +56,7 @@ function startAgents(scenario: Scenario, layout: Layout, seed: number): AgentSta
     lastZ: z,
     heading,
     hands: Array.from({ length: hands }, () => NONE),
+    pressing: NONE,
     activity: null,
     walk: null,
     givingWay: null,
@@ -67,6 +73,7 @@ function startAgents(scenario: Scenario, layout: Layout, seed: number): AgentSta
       unseenSpots: surveyOf(layout).map(({ everySpot }) => everySpot.slice()),
       searches: filled(scenario.house.rooms.length, 0),
       partnersInSight: [],
+      doors: doorsAtStart(scenario),
       version: 0,
       furnitureVersion: 0,
       lastLook: { tick: NONE, x, z, heading },
@@ -110,6 +117,8 @@ export function startState(scenario: Scenario, layout: Layout, seed: number): Wo
     furnitureStates: Array.from(scenario.house.furniture, ({ name, opens }) =>
       opens ? { is_open: false, ...statesAtStart(scenario, name) } : statesAtStart(scenario, name),
     ),
+    doors: doorsAtStart(scenario).map(({ isOpen, isLocked }) => ({ isOpen, isLocked, closer: NONE })),
+    obstacles: [],
     goal: startGoal(scenario.goal),
     mustJudge: true,
     satisfied: scenario.goal.propositions.map(() => 0),

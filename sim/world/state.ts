@@ -4,7 +4,7 @@ import type { EndReason, Outcome } from "../events.js";
 import type { GoalState } from "../goal/history.js";
 import type { States } from "../goal/scene.js";
 import type { Point, Quaternion, Vector } from "../math.js";
-import type { Message, Sighting, WakeReason } from "../observation.js";
+import type { DoorView, Message, Sighting, WakeReason } from "../observation.js";
 import type { RandomState } from "../random.js";
 
 /** The index that stands for no agent, object or furniture. */
@@ -57,6 +57,8 @@ export interface Walk {
   cruiseTicks: number;
   stepX: number;
   stepZ: number;
+  /** The closed door at which the walk has stopped, or NONE. */
+  closedDoor: number;
 }
 
 export interface GivingWay {
@@ -87,6 +89,7 @@ export interface AgentKnowledge {
   unseenSpots: number[][];
   searches: number[];
   partnersInSight: number[];
+  doors: DoorView[];
   /** Counts changes to what the agent knows of objects and furniture. `furnitureVersion` counts those to furniture alone. */
   version: number;
   furnitureVersion: number;
@@ -103,6 +106,8 @@ export interface AgentState {
   /** The heading in degrees, not wrapped, so that a steady turn is a straight line in the replay. */
   heading: number;
   hands: number[];
+  /** The control that the agent keeps pressed, or NONE. */
+  pressing: number;
   activity: Activity | null;
   walk: Walk | null;
   givingWay: GivingWay | null;
@@ -116,6 +121,21 @@ export interface AgentState {
   random: RandomState;
 }
 
+export interface DoorState {
+  isOpen: boolean;
+  isLocked: boolean;
+  /** The agent that has told a door to close, while it waits for its doorway to be clear. Otherwise NONE. */
+  closer: number;
+}
+
+/** A box that agents cannot enter, such as a load. `position` is the centre of its underside. */
+export interface ObstacleState {
+  readonly key: string;
+  readonly position: Vector;
+  readonly size: Vector;
+  readonly yaw: number;
+}
+
 export interface WorldState {
   tick: number;
   end: EndReason | null;
@@ -124,6 +144,9 @@ export interface WorldState {
   /** The order in which agents act on a tick, which settles their conflicts. */
   order: number[];
   furnitureStates: States[];
+  doors: DoorState[];
+  /** Change these only through `world.obstacles`. */
+  obstacles: readonly ObstacleState[];
   goal: GoalState;
   /** True if something has changed since the goal was last evaluated. */
   mustJudge: boolean;

@@ -9,6 +9,7 @@ import type { Quaternion, Vector } from "../math.js";
 import type { Sighting, WakeReason } from "../observation.js";
 import type { Proposition, Scenario } from "../scenario/schema.js";
 import { hasSecrets, propositionsKnownTo } from "../scenario/secrets.js";
+import { Obstacles } from "./obstacles.js";
 import { handPosition, poseOf, slotPosition } from "./pose.js";
 import { OVER_TOP, SightCone } from "./sight-cone.js";
 import { type AgentState, NONE, type ObjectState, type WorldState } from "./state.js";
@@ -52,6 +53,7 @@ export abstract class World {
   abstract readonly physics: ObjectPhysics;
   abstract readonly recorder: WorldListener | undefined;
   readonly layout: Layout;
+  readonly obstacles: Obstacles;
   readonly survey: readonly RoomSurvey[];
   readonly dropOff: DropOff | undefined;
   /** For each agent, the objects and furniture whose sight wakes it. */
@@ -76,6 +78,7 @@ export abstract class World {
   ) {
     const { house, objects, goal } = scenario;
     this.layout = Layout.of(house);
+    this.obstacles = new Obstacles(scenario, this.layout, state);
     this.survey = surveyOf(this.layout);
     this.agentNames = Array.from(scenario.agents, ({ name }) => name);
     this.objectIndex = new Map(objects.map(({ name }, index) => [name, index]));
@@ -96,7 +99,7 @@ export abstract class World {
       const room = this.layout.plan.indexOf(house.furniture[furniture]!.room)!;
       this.dropOff = { furniture, box: this.layout.furniture[furniture]!, room, radius: goal.dropOff.radius };
     }
-    this.eyes = state.agents.map((agent) => new SightCone(this.layout.rays, scenario, agent));
+    this.eyes = state.agents.map((agent) => new SightCone(this.obstacles, scenario, agent));
     this.surroundings = state.agents.map(() => new Surroundings());
     this.sightPoints = new Float64Array(3 * objects.length);
     for (const object of state.objects) this.aimAt(object);

@@ -1,0 +1,78 @@
+import { distanceBetween, floorPoint, minBy, type Point, type Vector } from "../math.js";
+import type { Box } from "./box.js";
+import { type Blockage, findDetour, isClear } from "./detours.js";
+import type { Rays } from "./rays.js";
+import { RING, RING_STEP, Terrain } from "./terrain.js";
+import type { Territory } from "./territory.js";
+
+/** How many metres a walk's goal may be moved to get it out of an obstacle. */
+const MAX_GOAL_SHIFT = 3;
+
+/** A house as one agent finds it at one moment: with the rooms that it may not enter, closed doors and other obstacles. */
+export class ObstructedTerrain extends Terrain {
+  private readonly blockage: Blockage;
+
+  /** `rays` are those of the house with `doors` closed. Obstacles and forbidden rooms do not block sight. */
+  constructor(
+    private readonly house: Terrain,
+    private readonly territory: Territory,
+    doors: readonly Box[],
+    obstacles: readonly Box[],
+    rays: Rays,
+  ) {
+    super(house.plan, house.floor, territory.solids.with([...doors, ...obstacles]), rays, house.navmesh);
+    this.blockage = { barriers: [...territory.barriers, ...doors], obstacles };
+  }
+
+  override canWalkStraight(from: Point, to: Point): boolean {
+    return this.house.canWalkStraight(from, to) && isClear(this.blockage, from, [to]);
+  }
+
+  /** The rings of `Terrain.vantagePoint` can miss a narrow view through a doorway, so the borders are tried as well. */
+  override vantagePoint(target: Vector, reach: number): Point | undefined {
+    const centre = floorPoint(target);
+    const sees = (point: Point): boolean =>
+      this.solids.hasRoomAt(point[0], point[1]) && this.rays.inLineOfSight(point[0], point[1], ...target);
+    const borders = this.territory.borders.map(({ point }) => point);
+    return (
+      super.vantagePoint(target, reach) ??
+      borders.find((point) => distanceBetween(point, centre) <= reach && sees(point))
+    );
+  }
+
+  /** The goal itself if a body fits there, and otherwise the nearest point where one does, in the same room if possible. */
+  goalNear(goal: Point): Point {
+    const slid = this.solids.slideOut(goal[0], goal[1]);
+    if (slid) return slid;
+    const room = this.plan.roomAt(goal[0], goal[1]);
+    const candidates: Point[] = [];
+    for (let radius = RING_STEP; radius <= MAX_GOAL_SHIFT; radius += RING_STEP) {
+      for (const [dx, dz] of RING) {
+        const point: Point = [goal[0] + radius * dx, goal[1] + radius * dz];
+        if (!this.canStandAt(point)) continue;
+        if (this.plan.roomAt(point[0], point[1]) === room) return point;
+        candidates.push(point);
+      }
+    }
+    return minBy(candidates, (point) => this.plan.distance(point, goal)) ?? goal;
+  }
+
+  /** A route that is clear of everything, and of some more boxes. Undefined if none is found. */
+  clearRoute(from: Point, to: Point, more: readonly Box[] = []): Point[] | undefined {
+    const { barriers, obstacles } = this.blockage;
+    return findDetour(this.house, { barriers, obstacles: [...obstacles, ...more] }, from, to);
+  }
+
+  /** A clear route if there is one. Otherwise one through closed doors or, failing that, through obstacles too. */
+  override route(from: Point, to: Point): Point[] {
+    const { barriers } = this.territory;
+    const { obstacles } = this.blockage;
+    const hasDoors = this.blockage.barriers.length > barriers.length;
+    return (
+      this.clearRoute(from, to) ??
+      (hasDoors ? findDetour(this.house, { barriers, obstacles }, from, to) : undefined) ??
+      (obstacles.length > 0 ? findDetour(this.house, { barriers, obstacles: [] }, from, to) : undefined) ??
+      this.house.route(from, to)
+    );
+  }
+}
