@@ -101,6 +101,20 @@ export class Box {
     return !this.separates(other, gap - touching) && !other.separates(this, gap - touching);
   }
 
+  /** A lower bound on the gap between two footprints, exact where a side faces the other box. Negative if they overlap. */
+  gapTo(other: Box): number {
+    const aligned = Math.abs(this.cos * other.cos + this.sin * other.sin);
+    const skewed = Math.abs(this.cos * other.sin - this.sin * other.cos);
+    return Math.max(this.gapAlongSides(other, aligned, skewed), other.gapAlongSides(this, aligned, skewed));
+  }
+
+  private gapAlongSides(other: Box, aligned: number, skewed: number): number {
+    return Math.max(
+      Math.abs(this.across(other.x, other.z)) - this.halfWidth - aligned * other.halfWidth - skewed * other.halfDepth,
+      Math.abs(this.ahead(other.x, other.z)) - this.halfDepth - skewed * other.halfWidth - aligned * other.halfDepth,
+    );
+  }
+
   private separates(other: Box, gap: number): boolean {
     const aligned = Math.abs(this.cos * other.cos + this.sin * other.sin);
     const skewed = Math.abs(this.cos * other.sin - this.sin * other.cos);
