@@ -3,6 +3,7 @@ import { InputError, parseWith } from "../sim/errors.js";
 import type { Replay } from "../sim/replay/format.js";
 import { type Conditions, conditionsSchema, withConditions } from "../sim/scenario/conditions.js";
 import type { Scenario } from "../sim/scenario/schema.js";
+import { knowsEverySecret } from "../sim/scenario/secrets.js";
 import { parseCommand } from "../sim/skills/command.js";
 import { withSeats } from "../sim/validation/define.js";
 import { ask } from "./batching.js";
@@ -11,11 +12,14 @@ import { beginTurn, freshControllerState, isV1Task, type Turn } from "./controll
 import type { ControllerState } from "./controller-state.js";
 import { drive, type SeatHooks } from "./drive.js";
 import { atOnce, type Choice, type Decision } from "./policy.js";
+import { withSynonyms } from "./synonyms.js";
 import { checkMembers, checkTeam, conditionsFor, type Member, recordOf } from "./team.js";
 
 export interface MatchOptions extends EpisodeOptions {
-  /** Changes to the scenario's sight and talk, and who controls the seats. The replay records them. */
+  /** Changes to the scenario's sight, secrets, talk and tick limit, and who controls the seats. The replay records them. */
   readonly conditions?: Conditions;
+  /** @internal Set for a replay's scenario, which is already under its conditions. */
+  readonly isRecorded?: boolean;
 }
 
 export interface MatchSnapshot {
@@ -56,17 +60,25 @@ export class Match {
     const asked = options.conditions && parseWith(conditionsSchema, options.conditions, ["conditions"]);
     const conditions = conditionsFor(team, asked);
     const seated = withSeats(scenario, team);
-    const episode = new Episode(conditions ? withConditions(seated, conditions) : seated, options);
+    // Of the conditions, only a multiple of the tick limit would change a recorded scenario a second time.
+    const applied = conditions && options.isRecorded ? { ...conditions, ticks: undefined } : conditions;
+    const played = applied ? withConditions(seated, applied) : seated;
+    const episode = new Episode(options.isRecorded ? played : withSynonyms(played), options);
     const seats = team.map((_, seat) => freshControllerState(episode.seed, seat, isV1Task(scenario.id)));
     return new Match(episode, team, seats, conditions);
   }
 
   static restore(snapshot: MatchSnapshot, team: readonly Member[]): Match {
     checkMembers(team);
-    const { agents } = snapshot.episode.scenario;
+    const { scenario } = snapshot.episode;
+    const { agents } = scenario;
     if (team.length !== agents.length) throw new InputError(`This snapshot needs a team of ${agents.length}.`);
     const misfit = team.find(({ sight }, seat) => sight && sight !== agents[seat]!.sight);
     if (misfit) throw new InputError(`${misfit.name} needs ${misfit.sight} sight, and sight is fixed for an episode.`);
+    const untold = team.find(
+      ({ knowsSecrets }, seat) => knowsSecrets && !knowsEverySecret(scenario, agents[seat]!.name),
+    );
+    if (untold) throw new InputError(`${untold.name} knows every secret, and who knows them is fixed for an episode.`);
     const seats = structuredClone(snapshot.seats as ControllerState[]);
     return new Match(Episode.restore(snapshot.episode), team, seats, snapshot.conditions);
   }

@@ -11,7 +11,8 @@ export type EndReason = "success" | "deadline" | "agents_done" | "cut_off";
 
 export type EventData =
   | ({ type: "result"; agent: string; command: string; since: number } & Outcome)
-  | { type: "message"; agent: string; text: string; heardBy: string[] }
+  /** `text` is what the listeners got. With swapped talk, `said` is what the speaker sent. */
+  | { type: "message"; agent: string; text: string; heardBy: string[]; said?: string }
   | { type: "pick_up"; agent: string; object: string; hand: number }
   | { type: "put_in"; agent: string; object: string; container: string }
   | { type: "put_down"; agent: string; object: string; within?: string }

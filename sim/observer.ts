@@ -8,6 +8,7 @@ import { hasSecrets, instructionOf } from "./scenario/secrets.js";
 import { seenShare } from "./sight/coverage.js";
 import { optionsFor, SKILLS } from "./skills/registry.js";
 import type { Skill } from "./skills/skill.js";
+import { talkLeftOf } from "./skills/talk-budget.js";
 import { type AgentKnowledge, type AgentState, NONE } from "./world/state.js";
 import type { World } from "./world/world.js";
 
@@ -86,7 +87,7 @@ export class Observer {
     for (const { tick, from, text } of agent.inbox) messages.push({ tick, from, text });
     const partners: AgentView[] = [];
     for (const index of knowledge.partnersInSight) partners.push(this.viewOf(state.agents[index]!));
-    const observation: Observation & { options?: readonly string[] } = {
+    const observation: { -readonly [Key in keyof Observation]: Observation[Key] } = {
       tick: state.tick,
       briefing: this.briefings[agent.index]!,
       wake: agent.wake.slice(),
@@ -99,6 +100,8 @@ export class Observer {
       furniture,
       rooms: this.roomsOf(agent),
     };
+    const talkLeft = talkLeftOf(this.world.scenario, agent);
+    if (talkLeft) observation.talkLeft = talkLeft;
     if (this.track === "guided") observation.options = optionsFor(observation, this.skills[agent.index]!);
     return observation;
   }

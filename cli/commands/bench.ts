@@ -1,8 +1,8 @@
 import { Command } from "commander";
 import type { BenchRequest, BenchResult, Round } from "../../server/bench/bench.js";
 import { InputError } from "../../sim/errors.js";
+import { CONDITION_NAMES } from "../../sim/scenario/conditions.js";
 import {
-  DEFAULT_TEAM,
   episodesOption,
   oneOf,
   pluginOption,
@@ -32,7 +32,7 @@ interface BenchFlags extends Omit<BenchRequest, "scenario">, NetworkFlags {
   json?: boolean;
 }
 
-const SIMULATOR_FLAGS = ["team", "episodes", "yardstick", "sight", "shareSightings", "talk", "control"];
+const SIMULATOR_FLAGS = ["team", "episodes", "yardstick", ...CONDITION_NAMES];
 
 async function printResult(result: BenchResult): Promise<void> {
   const { textTable } = await import("../terminal/tables.js");
@@ -124,7 +124,7 @@ export function benchCommand(): Command {
         oneOf(Object.keys(PARTS)),
       ),
     )
-    .addOption(teamOption().default(DEFAULT_TEAM, DEFAULT_TEAM.join(",")))
+    .addOption(teamOption("scripted agents, as for run"))
     .addOption(episodesOption("how many tasks in each round").default(500))
     .option("--rounds <n>", "how many times to time the baseline and then the subject", wholeNumber(1, 100), 3)
     .option("--yardstick <file>", "a Node script that prints ticks a second, to use as the baseline", somePath)

@@ -144,7 +144,9 @@ export function runCommand(): Command {
   const command = new Command("run")
     .description("play episodes and write a run folder")
     .argument("[scenario]", "a family such as transport, a .json or .yaml scenario, or a folder of them", somePath)
-    .addOption(teamOption("two scripted, or one for each agent in a file", "remote, py:module:Class"))
+    .addOption(
+      teamOption("two scripted, or one for each agent in a file or a cooperative family", "remote, py:module:Class"),
+    )
     .addOption(choice("--split <split>", "which of a family's tasks (default: val)", SPLITS))
     .addOption(episodesOption("how many tasks (default: 20 of a family, or every file)"))
     .addOption(indexOption("play only these tasks"))

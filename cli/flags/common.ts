@@ -1,8 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
 import { suggestion } from "../../sim/errors.js";
+import { conditionsSchema, TICKS_ADVICE } from "../../sim/scenario/conditions.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
-
-export const DEFAULT_TEAM: readonly string[] = ["scripted", "scripted"];
 
 export function wholeNumber(min: number, max: number): (text: string) => number {
   return (text) => {
@@ -54,14 +53,42 @@ export function teamOption(defaultText?: string, outside?: string): Option {
   return new Option("--team <a,b>", defaultText ? `${members} (default: ${defaultText})` : members).argParser(names);
 }
 
+/** Reads a number, or `none` for no limit. */
+function orNone(read: (text: string) => number): (text: string) => number | "none" {
+  return (text) => {
+    try {
+      return text.trim().toLowerCase() === "none" ? "none" : read(text);
+    } catch (error) {
+      throw new InvalidArgumentError((error as Error).message.replace(/\.$/, ", or none."));
+    }
+  };
+}
+
+/** Reads a number of ticks, or a multiple such as 2x. A paper would print the multiple as 2×. */
+function tickLimit(text: string): number | string {
+  const [, number, times] = /^(\d*\.?\d+)\s*([x×])?$/i.exec(text.trim()) ?? [];
+  const ticks = times ? `${Number(number)}x` : Number(number);
+  if (conditionsSchema.safeParse({ ticks }).success) return ticks;
+  throw new InvalidArgumentError(TICKS_ADVICE);
+}
+
 export function withConditionFlags(command: Command): Command {
   const controls = ["decentralised", "centralised"];
+  const budget = orNone(wholeNumber(0, 1_000_000_000));
   const respell = (text: string): string => text.replace(/ized$/, "ised");
   return command
     .optionsGroup("Conditions (left out, the scenario's own):")
     .addOption(choice("--sight <sight>", "whether agents see the whole house at all times", ["full", "partial"]))
     .option("--share-sightings", "tell every agent at once what any agent sees")
-    .addOption(choice("--talk <talk>", "whether agents can talk, and be understood", ["on", "off", "scrambled"]))
+    .option("--share-secrets", "tell every agent every secret at the start")
+    .addOption(
+      choice("--talk <talk>", "whether agents can talk, and be understood", ["on", "off", "scrambled", "swapped"]),
+    )
+    .option("--talk-range <metres|none>", "how far a message carries", orNone(numberFrom(0, 1000)))
+    .option("--talk-loss <chance|none>", "the chance that a listener misses a message", orNone(numberFrom(0, 1)))
+    .option("--talk-messages <n|none>", "the most messages that each agent may send", budget)
+    .option("--talk-characters <n|none>", "the most characters that each agent may send, in all", budget)
+    .option("--ticks <n|2x>", "the tick limit, or a multiple of each task's own", tickLimit)
     .addOption(choice("--control <control>", "whether one controller decides for every seat", controls, respell));
 }
 

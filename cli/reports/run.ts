@@ -110,7 +110,7 @@ export function runAsText(run: Run): string[] {
 export interface Dialogue {
   readonly episode: string;
   readonly instruction: string;
-  readonly messages: readonly { tick: number; agent: string; text: string }[];
+  readonly messages: readonly { tick: number; agent: string; text: string; said?: string }[];
   /** A sentence for each part of the goal that was not met. */
   readonly failures: readonly string[];
 }
@@ -121,7 +121,7 @@ export async function firstDialogue({ folder, episodes }: Run): Promise<Dialogue
   const { scenario, events, failures } = await loadReplay(resolve(folder, replay));
   const messages = events
     .filter((event) => event.type === "message")
-    .map(({ tick, agent, text }) => ({ tick, agent, text }));
+    .map(({ tick, agent, text, said }) => ({ tick, agent, text, said }));
   return {
     episode: id,
     instruction: scenario.instruction,
@@ -132,7 +132,10 @@ export async function firstDialogue({ folder, episodes }: Run): Promise<Dialogue
 
 export function dialogueAsText({ episode, instruction, messages, failures }: Dialogue): string[] {
   const width = String(messages.at(-1)?.tick).length;
-  const lines = messages.map(({ tick, agent, text }) => `  tick ${String(tick).padStart(width)}  ${agent}: ${text}`);
+  const lines = messages.map(({ tick, agent, text, said = text }) => {
+    const line = `  tick ${String(tick).padStart(width)}  ${agent}: ${said}`;
+    return said === text ? line : `${line} (heard as: ${text})`;
+  });
   const talk = lines.length > 0 ? lines : ["  Nobody spoke."];
   const unmet = failures.length > 0 ? ["", "Not met:", ...failures.map((sentence) => `  ${sentence}`)] : [];
   return [`Dialogue of ${episode}`, instruction, "", ...talk, ...unmet].map(oneLine);

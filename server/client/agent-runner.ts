@@ -49,10 +49,16 @@ function functionRunner(agent: Agent, name: string): AgentRunner {
   };
 }
 
-function requireFit(member: Member, { track, conditions, sight }: Seating): void {
+function requireFit(member: Member, { track, conditions, sight, briefing }: Seating): void {
   checkTeam([member], track, conditions);
   if (member.sight === "full" && sight !== "full") {
     throw new InputError(`${member.name} sees everything, and this seat does not. Open the episode with --sight full.`);
+  }
+  const { informants = [], linkInformants = [] } = briefing.cooperation ?? {};
+  if (member.knowsSecrets && informants.length + linkInformants.length > 0) {
+    throw new InputError(
+      `${member.name} knows every secret, and this seat does not. Open the episode with --share-secrets.`,
+    );
   }
   if (member.harness.control && conditions?.control !== "centralised") {
     throw new InputError(`The harness ${quote(member.harness.name)} needs an episode with --control centralised.`);

@@ -79,7 +79,17 @@ export async function openHost(request: ServeRequest, { onEnd, onError }: ServeL
   const { harness } = seatsOf({ ...request, team: [REMOTE] })[0]!;
   const models = await modelsFor(seats, request);
   const members = await membersOf(seats, models, { isHosted: true });
-  const factory = new MatchFactory({ tasks, split, track, conditions, seed, seats, members, harness });
+  const factory = new MatchFactory({
+    tasks,
+    split,
+    track,
+    conditions,
+    seed,
+    seats,
+    members,
+    harness,
+    isTeamGiven: request.team !== undefined,
+  });
   const folder = request.save === false ? undefined : out;
 
   const save = (replay: Replay, name: string): string | undefined => {

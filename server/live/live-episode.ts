@@ -128,7 +128,8 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
       seat,
       track: episode.track,
       sight: episode.scenario.agents[seat]!.sight,
-      conditions,
+      // Swapped talk is a fair control only if the agents do not know of it.
+      conditions: conditions?.talk === "swapped" ? { ...conditions, talk: undefined } : conditions,
       briefing: this.briefings.get(agent)!,
       harness: this.seats[seat]!.harness,
       seed,

@@ -6,6 +6,7 @@ import type { Policy } from "../../agents/policy.js";
 import { checkTeam, conditionsFor, MEMBER_NAMES, type Member, member } from "../../agents/team.js";
 import { familyNames, findFamily } from "../../scenarios/families.js";
 import type { Split } from "../../scenarios/family.js";
+import { usesCooperation } from "../../sim/cooperation.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import type { Track } from "../../sim/observation.js";
 import { type Conditions, withConditions } from "../../sim/scenario/conditions.js";
@@ -28,6 +29,7 @@ export interface MatchDefaults {
   readonly seed: number;
   readonly seats: readonly Seat[];
   readonly members: readonly Member[];
+  readonly isTeamGiven?: boolean;
   /** The harness for an open seat that the default team does not have. */
   readonly harness: Harness;
 }
@@ -71,7 +73,7 @@ export class MatchFactory {
     const { defaults } = this;
     const scenario = this.scenarioFor(terms, () => this.next++);
     const agents = scenario.agents.map(({ name }) => name);
-    const names = team(agents) ?? this.menu.usual.team.slice(0, agents.length);
+    const names = team(agents) ?? this.defaultTeam(scenario);
     const filled = names.map((name, seat) => this.fill(name, seat, terms.harness));
     const match = Match.start(
       scenario,
@@ -93,6 +95,13 @@ export class MatchFactory {
       seats: agents.map(({ name, body, skills }) => ({ name, body, skills })),
       agents: this.menu.agents.filter((policy) => this.canPlay(policy)),
     };
+  }
+
+  /** Unless the server was given a team, a task that needs cooperation gets `scripted` in its further seats. */
+  private defaultTeam(scenario: Scenario): string[] {
+    const { team } = this.menu.usual;
+    const fillsAll = !this.defaults.isTeamGiven && usesCooperation(scenario);
+    return scenario.agents.map((_, seat) => team[seat] ?? "scripted").slice(0, fillsAll ? undefined : team.length);
   }
 
   private canPlay(policy: string): boolean {

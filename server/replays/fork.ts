@@ -4,6 +4,8 @@ import { shippedHarness } from "../../agents/harness/shipped.js";
 import { MEMBER_NAMES, member } from "../../agents/team.js";
 import { InputError, quote } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
+import { hasSecrets, knowsEverySecret } from "../../sim/scenario/secrets.js";
+import type { SeatNeeds } from "../../sim/validation/define.js";
 import { isModel, isNetwork } from "../formats/agent-names.js";
 import { isRun, readManifest } from "../formats/run-folder.js";
 import type { ModelSettings, Usage } from "../models/settings.js";
@@ -61,8 +63,23 @@ function requireSameWeights(file: string, { scenario, decisions }: Replay, seats
   });
 }
 
+/** Refuses an agent that would have been shown more, or less, than the one whose seat it takes. */
+function requireSameKnowledge({ scenario, team, conditions = {} }: Replay, seat: number, policy: string): void {
+  const needsOf = (name = ""): SeatNeeds => (MEMBER_NAMES.includes(name) ? member(name) : {});
+  const [now, before] = [needsOf(policy), needsOf(team[seat]?.policy)];
+  const agent = scenario.agents[seat]!;
+  const refusal = (why: string): InputError =>
+    new InputError(`${policy} cannot take over from ${agent.name}: ${why} is fixed for an episode. Change --team.`);
+  const sight = now.sight ?? (before.sight ? "own" : agent.sight);
+  if (conditions.sight !== "full" && sight !== agent.sight)
+    throw refusal("one sees the whole house and the other does not, and sight");
+  if (!hasSecrets(scenario) || conditions.shareSecrets || conditions.control === "centralised") return;
+  if (now.knowsSecrets ? !knowsEverySecret(scenario, agent.name) : before.knowsSecrets)
+    throw refusal("one is told every secret and the other is not, and who knows them");
+}
+
 function seatsFor(file: string, replay: Replay, request: ForkRequest): Seat[] {
-  const { scenario, team: recorded, conditions } = replay;
+  const { scenario, team: recorded } = replay;
   const isKnown =
     recorded.length > 0 &&
     recorded.every((seat) => MEMBER_NAMES.includes(seat.policy) || isModel(seat) || isNetwork(seat));
@@ -71,15 +88,7 @@ function seatsFor(file: string, replay: Replay, request: ForkRequest): Seat[] {
     throw new InputError(`Give --team an agent for each of the seats in ${file}. It has ${scenario.agents.length}.`);
   }
   if (!request.team) requireSameWeights(file, replay, seats);
-  const sightOf = (name = ""): string | undefined => (MEMBER_NAMES.includes(name) ? member(name).sight : undefined);
-  seats.forEach(({ policy }, seat) => {
-    const agent = scenario.agents[seat]!;
-    const sight = sightOf(policy) ?? (sightOf(recorded[seat]?.policy) ? "own" : agent.sight);
-    if (conditions?.sight === "full" || sight === agent.sight) return;
-    throw new InputError(
-      `${policy} cannot take over from ${agent.name}: one sees the whole house and the other does not, and sight is fixed for an episode. Change --team.`,
-    );
-  });
+  for (const [seat, { policy }] of seats.entries()) requireSameKnowledge(replay, seat, policy);
   return seats;
 }
 

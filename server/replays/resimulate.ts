@@ -37,7 +37,7 @@ export function restart(
     const { name } = team.find(({ harness }) => harness.control)!.harness;
     throw new InputError(`The harness ${quote(name)} is for centralised control, which is fixed for an episode.`);
   }
-  return Match.start(scenario, team, { seed, track, conditions, record });
+  return Match.start(scenario, team, { seed, track, conditions, record, isRecorded: true });
 }
 
 /** A step's command under this harness: the macro that was called if the harness has it, else the plain command. */

@@ -2,7 +2,12 @@ import { type Pool, parsePool } from "../../agents/harness/pool.js";
 import { conditionsFor } from "../../agents/team.js";
 import { InputError, parseWith } from "../../sim/errors.js";
 import { ENGINE_VERSION } from "../../sim/replay/format.js";
-import { type Conditions, conditionsSchema, describeConditions } from "../../sim/scenario/conditions.js";
+import {
+  CONDITION_NAMES,
+  type Conditions,
+  conditionsSchema,
+  describeConditions,
+} from "../../sim/scenario/conditions.js";
 import { inFile } from "../disk/files.js";
 import { type Resuming, storedWork } from "../disk/output-folder.js";
 import { shardFolder } from "../disk/shards.js";
@@ -42,8 +47,11 @@ export interface RunPlan extends Resuming {
 }
 
 /** The conditions among a request's flags. Undefined if none is set. */
-export function conditionsOf({ sight, shareSightings, talk, control }: Conditions): Conditions | undefined {
-  const conditions = parseWith(conditionsSchema, { sight, shareSightings, talk, control });
+export function conditionsOf(request: Conditions): Conditions | undefined {
+  const conditions = parseWith(
+    conditionsSchema,
+    Object.fromEntries(CONDITION_NAMES.map((name) => [name, request[name]])),
+  );
   return describeConditions(conditions) ? conditions : undefined;
 }
 

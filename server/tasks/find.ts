@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
 import { familyNames, findFamily } from "../../scenarios/families.js";
 import { POOL_SIZES, type Split } from "../../scenarios/family.js";
+import { usesCooperation } from "../../sim/cooperation.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
@@ -28,7 +29,7 @@ export interface Tasks {
   readonly title: string;
   /** The number of tasks. Infinity for a family. */
   readonly count: number;
-  /** The default team size: the number of agents in the files, if they all agree. */
+  /** The default team size: every seat of files that agree on their number, or of a family whose tasks need cooperation. */
   readonly seats: number;
   task(index: number): Task;
   /** Tasks with the same key are in the same house. */
@@ -53,10 +54,23 @@ function fileTasks(path: string, asked: number | undefined): Tasks {
     const read = readScenarioFile(file, "start");
     const { id, house, agents } = read.scenario;
     claimId(read);
-    return { file, id, digest: digestOf(read.scenario), house: house.name, places: agents.length };
+    return {
+      file,
+      id,
+      digest: digestOf(read.scenario),
+      house: house.name,
+      places: agents.length,
+      needsAll: usesCooperation(read.scenario),
+    };
   });
   const { places } = entries[0]!;
   const seats = entries.every((entry) => entry.places === places) ? places : DEFAULT_SEATS;
+  const leftShort = asked === undefined && entries.find((entry) => entry.needsAll && entry.places > seats);
+  if (leftShort) {
+    throw new InputError(
+      `${leftShort.file} needs all its ${leftShort.places} agents, and other files in ${path} have another number. Play them apart, or give --team.`,
+    );
+  }
   const tooSmall = entries.find((entry) => entry.places < (asked ?? seats));
   if (tooSmall) {
     const room = tooSmall.places === 1 ? "a place for 1 agent" : `places for 1 to ${tooSmall.places} agents`;
@@ -76,6 +90,13 @@ function fileTasks(path: string, asked: number | undefined): Tasks {
   };
 }
 
+/** A task that needs cooperation needs all its agents. A family's first task stands for the rest. */
+async function familySeats(task: Task): Promise<number> {
+  await init();
+  const scenario = scenarioOf(task);
+  return usesCooperation(scenario) ? scenario.agents.length : DEFAULT_SEATS;
+}
+
 function notFound(name: string): InputError {
   const folder = dirname(name);
   const nearby = existsSync(folder) && isFolder(folder) ? namesIn(folder).map((entry) => join(folder, entry)) : [];
@@ -93,7 +114,7 @@ export async function findTasks(name: string, split: Split, seats?: number): Pro
       source: { family, split },
       title: `${family}-${split}`,
       count: Infinity,
-      seats: DEFAULT_SEATS,
+      seats: seats ?? (await familySeats({ index: 0, family, split })),
       task: (index) => ({ index, family, split }),
       houseKey: (index) => index % POOL_SIZES[split],
     };

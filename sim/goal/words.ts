@@ -12,8 +12,8 @@ export function listOf(items: readonly string[], joint: "and" | "or"): string {
   return shown.length < 2 ? shown.join("") : `${shown.slice(0, -1).join(", ")} ${joint} ${shown.at(-1)}`;
 }
 
-const spaced = (name: string): string => name.replaceAll("_", " ");
-const pluralOf = (noun: string): string => noun.replace(/^.+?(?= of |$)/, (head) => pluralize.plural(head));
+export const spaced = (name: string): string => name.replaceAll("_", " ");
+export const pluralOf = (noun: string): string => noun.replace(/^.+?(?= of |$)/, (head) => pluralize.plural(head));
 
 /** "any counter", for three or more pieces that are all of their class. */
 function anyFurniture({ house }: Scenario, list: readonly string[]): string | undefined {

@@ -47,7 +47,7 @@ const event: z.ZodType<EpisodeEvent> = z.discriminatedUnion("type", [
     code: text,
     feedback: text,
   }),
-  z.object({ tick, type: z.literal("message"), agent: text, text, heardBy: z.array(text) }),
+  z.object({ tick, type: z.literal("message"), agent: text, text, heardBy: z.array(text), said: text.optional() }),
   z.object({ tick, type: z.literal("pick_up"), agent: text, object: text, hand: z.int() }),
   z.object({ tick, type: z.literal("put_in"), agent: text, object: text, container: text }),
   z.object({ tick, type: z.literal("put_down"), agent: text, object: text, within: text.optional() }),

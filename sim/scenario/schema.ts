@@ -4,6 +4,7 @@ export const SCENARIO_FORMAT = "cohabit-scenario";
 export const SCENARIO_VERSION = 1;
 export const TICKS_PER_SECOND = 30;
 export const MAX_AGENTS = 4;
+export const MAX_TICKS = 1_000_000;
 export const AGENT_RADIUS = 0.2;
 export const AGENT_HEIGHT = 1.6;
 export const EYE_HEIGHT = 1.5;
@@ -233,7 +234,7 @@ export const taskSchema = z.strictObject({
   controls: z.array(control).max(100).optional(),
   limits: z
     .strictObject({
-      ticks: z.int().min(1).max(1_000_000).default(3000),
+      ticks: z.int().min(1).max(MAX_TICKS).default(3000),
       /** The most commands that each agent may give. An agent that has used them up is done. */
       decisions: z.int().min(1).optional(),
     })
@@ -279,6 +280,10 @@ export const taskSchema = z.strictObject({
       characters: z.int().min(0).optional(),
       /** A control for studies: messages take time and wake listeners as usual, but their characters are shuffled. */
       scrambled: z.boolean().default(false),
+      /** A control for studies: the names, class words and colours in each message are exchanged for others of their kind. */
+      swapped: z.boolean().optional(),
+      /** Other words for each class, which are swapped too. They are stored so that a replay outlives changes to the vocabulary. */
+      synonyms: z.record(name, z.array(z.string().min(1).max(200)).max(100)).optional(),
     })
     .prefault({}),
 });

@@ -9,6 +9,10 @@ export function secretsKnownTo({ secrets = [] }: Scenario, agent: string): Secre
   return secrets.filter(({ knownTo }) => knownTo.includes(agent));
 }
 
+export function knowsEverySecret({ secrets = [] }: Scenario, agent: string): boolean {
+  return secrets.every(({ knownTo }) => knownTo.includes(agent));
+}
+
 /** Who knows a proposition of the goal, or a control's target. Undefined if it is no secret. */
 export function knowersOf(
   { secrets = [] }: Pick<Scenario, "secrets">,

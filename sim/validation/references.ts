@@ -59,6 +59,17 @@ function checkStarts({ objects, states }: Scenario, names: Names, found: Problem
   }
 }
 
+function checkHears({ agents }: Scenario, found: ProblemList): void {
+  const team = agents.map(({ name }) => name);
+  agents.forEach(({ name, hears = [] }, i) => {
+    hears.forEach((speaker, j) => {
+      const path = ["agents", i, "hears", j];
+      if (!team.includes(speaker)) found.addUnknown(path, "agent", speaker, team);
+      else if (speaker === name) found.add(path, `List the partners that ${quote(name)} hears, without itself.`);
+    });
+  });
+}
+
 /** Finds the faults outside the house that do not depend on plugins. A scenario that is only watched needs no other check. */
 export function referenceProblems(scenario: Scenario): Problem[] {
   const { objects, agents, goal } = scenario;
@@ -70,6 +81,7 @@ export function referenceProblems(scenario: Scenario): Problem[] {
   checkRepeats(agents, ["agents"], seen, found, isInHouse);
   checkStarts(scenario, names, found);
   checkSecretNames(scenario, names, found);
+  checkHears(scenario, found);
   if (goal.dropOff && !names.furniture.has(goal.dropOff.furniture)) {
     found.addUnknown(["goal", "dropOff", "furniture"], "furniture", goal.dropOff.furniture, names.furniture.keys());
   }

@@ -65,6 +65,7 @@ function startAgents(scenario: Scenario, layout: Layout, seed: number): AgentSta
     wake: ["start"],
     result: null,
     inbox: [],
+    sent: { messages: 0, characters: 0 },
     knowledge: {
       sightings: filled(scenario.objects.length, null),
       revisions: filled(scenario.objects.length, NONE),
@@ -124,6 +125,10 @@ export function startState(scenario: Scenario, layout: Layout, seed: number): Wo
     satisfied: scenario.goal.propositions.map(() => 0),
     messages: 0,
     digest: newDigest(),
-    random: { order: Random.of("order", seed).state, talk: Random.of("talk", seed).state },
+    random: {
+      order: Random.of("order", seed).state,
+      talk: Random.of("talk", seed).state,
+      swap: scenario.talk.swapped ? Random.of("swap", seed).state : undefined,
+    },
   };
 }

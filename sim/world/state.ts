@@ -117,6 +117,8 @@ export interface AgentState {
   wake: WakeReason[];
   result: ({ command: string } & Outcome) | null;
   inbox: Message[];
+  /** How much the agent has said so far. */
+  sent: { messages: number; characters: number };
   knowledge: AgentKnowledge;
   random: RandomState;
 }
@@ -153,7 +155,8 @@ export interface WorldState {
   satisfied: number[];
   messages: number;
   digest: Digest;
-  random: { order: RandomState; talk: RandomState };
+  /** `swap` is the seed of swapped talk, and never advances. */
+  random: { order: RandomState; talk: RandomState; swap?: RandomState };
 }
 
 export function isLoose(object: ObjectState): boolean {

@@ -28,6 +28,34 @@ describe("conditions on the command line", () => {
     expect((await cohabit(cwd, "verify run")).stdout).toMatch(/conditions: the manifest has none/);
   });
 
+  it("multiply the tick limit once, in a run that is resumed, rebuilt, verified and forked", async () => {
+    const cwd = folderWith({ "flat.yaml": flat() });
+    const flags = "--team random,random --talk swapped --talk-messages 3 --talk-range None --share-secrets";
+    const { summary } = await json(cwd, `run flat.yaml ${flags} --ticks 0.50X`);
+    const again = await json(cwd, `run flat.yaml ${flags} --ticks .5x --repeats 2`);
+    const conditions = { talk: "swapped", talkMessages: 3, talkRange: "none", shareSecrets: true, ticks: "0.5x" };
+    expect(again.summary).toMatchObject({ folder: summary.folder, conditions });
+    const { replay, hash } = again.episodes[1]!;
+    expect(await json(cwd, "verify", summary.folder)).toMatchObject({ ok: true });
+    expect(await json(cwd, "fork --decision 1 --out fork.json", replay)).toMatchObject({ hash });
+    for (const { scenario } of [readJson<Replay>(replay), readJson<Replay>(cwd, "fork.json")])
+      expect(scenario.limits.ticks).toBe(450);
+    const longer = cohabit(cwd, `run flat.yaml ${flags} --ticks 2x --out`, summary.folder);
+    await expectRefusal(longer, /0\.5x ticks.* are now .*2x ticks/);
+  });
+
+  it("keep oracle to seats that know every secret, and others out of its seat", async () => {
+    const secret = flat()
+      .replace("is_delivered, objects: [apple]", "is_on_top, objects: [apple], targets: [bed]")
+      .replace("  dropOff: { furniture: bed }", "secrets: [{ knownTo: [Ann], propositions: [0] }]");
+    const cwd = folderWith({ "flat.yaml": secret });
+    const played = async (flags) => (await json(cwd, `run flat.yaml --sight full ${flags}`)).episodes[0]!.replay;
+    const fork = (team, replay) => cohabit(cwd, `fork --decision 0 --out fork.json --team ${team}`, replay);
+    await expectRefusal(fork("idle,oracle", await played("--team idle,idle")), /Ben: one is told every secret/);
+    await expectRefusal(fork("idle,idle", await played("--team idle,oracle")), /Ben: one is told every secret/);
+    expect((await fork("idle,oracle", await played("--team idle,idle --share-secrets"))).stderr).toBe("");
+  });
+
   it("are stated by run and compare, and tell one run from another", async () => {
     const cwd = folderWith();
     const plain = (await json(cwd, RUN)).summary.folder as string;
@@ -41,6 +69,8 @@ describe("conditions on the command line", () => {
   it.each([
     ["run transport --team scripted,rhp --control centralised", /one agent hold every seat/],
     ["bench --team oracle --sight partial", /oracle sees everything/],
+    ["run transport --ticks 0x", /such as 2x/],
+    ["run transport --talk-loss 20", /from 0 to 1, or none/],
     ["run transport --talk scrambeld", /Did you mean "scrambled"/],
   ])("refuse %s", (line, message) => expectRefusal(cohabit(folderWith(), line), message));
 });

@@ -52,7 +52,7 @@ export function SetupPanel() {
   const { scenario, replay } = activeTimeline.value;
   const { agents, talk, senses, limits, tags, note } = scenario;
   const talkRules = [
-    talk.scrambled ? "scrambled" : "on",
+    talk.scrambled ? "scrambled" : talk.swapped ? "swapped" : "on",
     talk.range !== undefined && `within ${talk.range} m`,
     talk.loss > 0 && `${percent(talk.loss)} lost`,
   ];

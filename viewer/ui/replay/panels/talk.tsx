@@ -53,7 +53,7 @@ export function TalkPanel() {
         <p class="faint">{timeline.isRunning ? "Nobody has spoken yet." : "Nobody speaks in this episode."}</p>
       )}
       {more(first, "earlier", first - 1)}
-      {messages.slice(first, end).map(({ tick, agent, text, heardBy }, offset) => {
+      {messages.slice(first, end).map(({ tick, agent, text, said = text, heardBy }, offset) => {
         const missed = timeline.agents
           .map(({ name }) => name)
           .filter((name) => name !== agent && !heardBy.includes(name));
@@ -71,7 +71,8 @@ export function TalkPanel() {
               {missed.length > 0 && `not heard by ${listed(missed, "or")} · `}
               {tick}
             </span>
-            <span class="said">{text}</span>
+            <span class="said">{said}</span>
+            {said !== text && <span class="said faint">heard as: {text}</span>}
             {readings[first + offset]!.readings.map((reading) => (
               <Understood key={reading.listener} reading={reading} />
             ))}
