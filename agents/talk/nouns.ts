@@ -1,6 +1,7 @@
 // The nouns for the catalogue's classes: their own names, their plurals and their everyday synonyms.
 import { FURNITURE, type RoomType } from "../../scenarios/catalogue/furniture.js";
 import { ITEMS } from "../../scenarios/catalogue/items.js";
+import { LOADS } from "../../scenarios/catalogue/loads.js";
 import { OBJECTS } from "../../scenarios/catalogue/objects.js";
 import { PARTNR_FURNITURE, PARTNR_ITEMS } from "../../scenarios/catalogue/partnr.js";
 import { pluralOf, singularOf } from "../../scenarios/catalogue/words.js";
@@ -84,7 +85,7 @@ export const SORTS: ReadonlyMap<string, Sort> = new Map([
 ]);
 
 /** The classes of loads. Some are also classes of furniture, which nobody can move. */
-export const LOAD_CLASSES: ReadonlySet<string> = new Set(["sofa", "armchair", "chest", "piano", "bench", "crate"]);
+export const LOAD_CLASSES: ReadonlySet<string> = new Set(Object.keys(LOADS));
 
 export interface Noun {
   /** The class that has this very name, if any, and the classes for which it is a looser word. */

@@ -8,6 +8,10 @@ import type { Mention, Token } from "./tokens.js";
 
 export type Role = Token["tag"];
 
+export const LOCATION: readonly Role[] = ["in", "on", "at"];
+export const DESTINATION: readonly Role[] = ["to", "into", "onto"];
+export const SITE: readonly Role[] = ["in", "on", "into", "onto"];
+
 /** Things that are spoken of together, with the places given for them: "the mug and the vase on the desk". */
 export interface Group {
   readonly things: Mention[];
