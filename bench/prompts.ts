@@ -1,17 +1,8 @@
 // Compares the calls, score, prefix share and prompt length of harnesses, with scripted stand-ins for a model.
 import { parseArgs } from "node:util";
 import type { Harness } from "../agents/harness/schema.js";
-import {
-  type Choice,
-  type Decision,
-  Match,
-  type Member,
-  type Model,
-  member,
-  modelMember,
-  parseHarness,
-} from "../agents/index.js";
-import { chooseByModel } from "../agents/llm/policy.js";
+import { Match, type Member, type Model, member, modelMember, parseHarness } from "../agents/index.js";
+import { rehearsalMember } from "../agents/llm/rehearsal.js";
 import { estimateTokens } from "../agents/prompt/tokens.js";
 import { findFamily } from "../scenarios/index.js";
 import { init } from "../sim/index.js";
@@ -39,23 +30,9 @@ function sharedStart(before: string, now: string): string {
 
 const reader: Model = async (request) => ({ text: readerReply(request) });
 
-/** Goes through the model's policy, with the command that `scripted` would give as each reply. */
-async function askPlanner(decision: Decision): Promise<Choice> {
-  const states = (decision.state ?? {}) as { planner?: unknown; model?: unknown };
-  let { planner } = states;
-  const model: Model = async () => {
-    const [choice] = await member("scripted").policy.decide([{ ...decision, state: states.planner }]);
-    planner = choice!.state ?? planner;
-    return { text: `Action: ${choice!.command}` };
-  };
-  const choice = await chooseByModel(model, { ...decision, state: states.model });
-  return { ...choice, state: { planner, model: choice.state } };
-}
-
 function seatFor(name: string, harness: Harness): Member {
   if (name === "reader") return modelMember(name, reader, harness);
-  if (name === "planner")
-    return { name, harness, policy: { isBuiltIn: true, decide: (all) => Promise.all(all.map(askPlanner)) } };
+  if (name === "planner") return rehearsalMember(name, harness);
   return member(name);
 }
 

@@ -5,9 +5,10 @@ import type { ModelCall, Tokens } from "../../sim/replay/format.js";
 import { hookOn, isHidden } from "../harness/options.js";
 import type { Decision } from "../policy.js";
 import { type Prompt, type PromptOptions, tokensOf, wordDecision } from "../prompt/prompt.js";
-import { estimateTokens, lastTokens, MESSAGE_TOKENS } from "../prompt/tokens.js";
+import { lastTokens } from "../prompt/tokens.js";
 import { type ChatMessage, type ChatReply, type Model, PromptTooLong } from "./model.js";
 import { readCommand, readMessage } from "./reading.js";
+import { promptTokensOf, tokensUsed } from "./usage.js";
 
 /** The prompt's token budget is multiplied by this each time that the server finds the prompt too long. */
 const SHRINK_FACTOR = 0.7;
@@ -41,14 +42,6 @@ function schemaFor({ harness }: Decision, { menu }: Prompt): object {
   return { type: "object", properties, required: Object.keys(properties), additionalProperties: false };
 }
 
-const tokensIn = (messages: readonly ChatMessage[]): number =>
-  messages.reduce((sum, { content }) => sum + estimateTokens(content) + MESSAGE_TOKENS, 0);
-
-/** The tokens that a request used: the server's count, or else an estimate. */
-export function tokensUsed(messages: readonly ChatMessage[], { tokens, text, reasoning = "" }: ChatReply): Tokens {
-  return tokens ?? { prompt: tokensIn(messages), reply: estimateTokens(text + reasoning), estimated: true };
-}
-
 /** Some chat templates refuse a system message, so an empty one is left out. */
 export function messagesOf({ system, user }: Pick<Prompt, "system" | "user">): ChatMessage[] {
   return [...(system ? [{ role: "system", content: system } as const] : []), { role: "user", content: user }];
@@ -65,19 +58,19 @@ async function send(
   const { harness, seat, observation } = decision;
   const { role, round = 0, sample = 0, extraTokens = 0 } = question;
   const seed = Random.of(seat.seed, observation.tick, role, round, sample, attempt).integer(0, 0x7fffffff);
-  let budget = harness.memory.tokens + extraTokens - tokensIn(feedback);
+  let budget = harness.memory.tokens + extraTokens - promptTokensOf({ messages: feedback });
   for (;;) {
     const prompt = wordDecision(decision, { ...question, tokens: budget });
     const messages = [...messagesOf(prompt), ...feedback];
     const schema = harness.prompt.constrained && !isForMessage(question) ? schemaFor(decision, prompt) : undefined;
     try {
-      const reply = await model({ messages, schema, seed });
-      return { prompt, reply, tokens: tokensUsed(messages, reply) };
+      const reply = await model({ messages, schema, seed, ...(isForMessage(question) && { wantsMessage: true }) });
+      return { prompt, reply, tokens: tokensUsed({ messages }, reply) };
     } catch (error) {
       if (!(error instanceof PromptTooLong)) throw error;
       if (tokensOf(wordDecision(decision, { ...question, tokens: 0 })) >= tokensOf(prompt)) {
         throw new InputError(
-          `The model's context is too small for even the barest prompt of the harness ${harness.name}, about ${tokensIn(messages)} tokens. Give the server a larger context, lower any --max-tokens, or use --harness compact. It said: ${error.message}`,
+          `The model's context is too small for even the barest prompt of the harness ${harness.name}, about ${promptTokensOf({ messages })} tokens. Give the server a larger context, lower any --max-tokens, or use --harness compact. It said: ${error.message}`,
         );
       }
       budget = Math.min(budget, tokensOf(prompt)) * SHRINK_FACTOR;

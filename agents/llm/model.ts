@@ -12,6 +12,8 @@ export interface ChatRequest {
   readonly schema?: object;
   /** The sampling seed, which differs for each sample. */
   readonly seed: number;
+  /** @internal The reply is to be a plan or the draft of a message, and not a command. */
+  readonly wantsMessage?: boolean;
 }
 
 export interface ChatReply {

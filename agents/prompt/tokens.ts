@@ -31,7 +31,15 @@ export function lastTokens(text: string, tokens: number): string {
 }
 
 export function totalTokens(calls: readonly Pick<ModelCall, "tokens">[]): Tokens {
-  const sum = (side: "prompt" | "reply"): number => calls.reduce((total, { tokens }) => total + tokens[side], 0);
+  const sum = (key: Exclude<keyof Tokens, "estimated">): number =>
+    calls.reduce((total, { tokens }) => total + (tokens[key] ?? 0), 0);
+  const [cached, reasoning] = [sum("cached"), sum("reasoning")];
   const estimated = calls.some(({ tokens }) => tokens.estimated);
-  return { prompt: sum("prompt"), reply: sum("reply"), ...(estimated && { estimated }) };
+  return {
+    prompt: sum("prompt"),
+    reply: sum("reply"),
+    ...(cached > 0 && { cached }),
+    ...(reasoning > 0 && { reasoning }),
+    ...(estimated && { estimated }),
+  };
 }

@@ -4,6 +4,7 @@ import type { BreakCount, LawBreaks } from "../../trainer/laws/evidence.js";
 import type { Evidence, LearnedLaws } from "../../trainer/laws/learn.js";
 import { withAnalystFlags } from "../flags/analyst.js";
 import { episodesOption, pluginOption, somePath, wholeNumber } from "../flags/common.js";
+import { noteUsage } from "../flags/model.js";
 import { note, plural, print, printJson } from "../terminal/output.js";
 import { withFreshReplyCache } from "../terminal/reply-cache.js";
 
@@ -79,7 +80,10 @@ async function learn(run: string, flags: LawsFlags): Promise<void> {
     note(`Studying ${plural(read.traces.length, "episode")}, with ${read.validation.length} more held out.`);
     return learnLaws({ ...read, analyst, most });
   };
-  const learned = await study().finally(() => analyst.close());
+  const learned = await study().finally(() => {
+    if (analyst.usage) noteUsage(analyst.usage);
+    return analyst.close();
+  });
   saveOutput(out, lawsFileText(out, learned.laws), inputs);
   if (flags.json) printJson({ out, analyst: analyst.name, ...learned });
   else print(...report(learned), `Wrote ${out}.`);

@@ -12,6 +12,7 @@ import {
 } from "../../server/formats/agent-names.js";
 import type { Run } from "../../server/formats/run-folder.js";
 import type { Address } from "../../server/http/guard.js";
+import type { Prices } from "../../server/models/prices.js";
 import type { ModelSettings } from "../../server/models/settings.js";
 import type { QueueControls } from "../../server/queue/client.js";
 import type { RunPlan } from "../../server/runs/plan.js";
@@ -30,7 +31,7 @@ import {
   withConditionFlags,
 } from "../flags/common.js";
 import { withExecutorFlags } from "../flags/executor.js";
-import { noteUsage, withModelFlags } from "../flags/model.js";
+import { dryRunOption, noteUsage, withModelFlags } from "../flags/model.js";
 import { withServerFlags } from "../flags/server.js";
 import { shardOption } from "../flags/shard.js";
 import { withStorageFlags } from "../flags/storage.js";
@@ -44,6 +45,7 @@ interface RunFlags extends Omit<RunRequest, "scenario">, ModelSettings, Address,
   json?: boolean;
   dialogue?: boolean;
   view?: boolean;
+  dryRun?: boolean;
 }
 
 function noteUnusedFlags(
@@ -116,7 +118,21 @@ async function play(plan: RunPlan, total: number, flags: RunFlags): Promise<Run>
     });
 }
 
+async function dryRun(scenario: string | undefined, flags: RunFlags, prices: Prices | undefined): Promise<void> {
+  const { planRun } = await import("../../server/runs/plan.js");
+  const { estimateRun, UNUSED_URL } = await import("../../server/runs/estimate.js");
+  const { printEstimates } = await import("../reports/estimate.js");
+  const plan = await planRun({ scenario, llmUrl: UNUSED_URL, ...flags, out: undefined, resume: false });
+  const estimates = await estimateRun(plan, prices);
+  printEstimates(
+    estimates.map((estimate) => ({ name: `seat ${estimate.seat}`, ...estimate })),
+    flags.json,
+  );
+}
+
 async function run(scenario: string | undefined, flags: RunFlags): Promise<void> {
+  const prices = (await import("../../server/models/prices.js")).pricesFrom(flags.prices);
+  if (flags.dryRun) return dryRun(scenario, flags, prices);
   const { planRun } = await import("../../server/runs/plan.js");
   const plan = await planRun({ scenario, ...flags });
   noteUnusedFlags(plan, flags);
@@ -133,10 +149,10 @@ async function run(scenario: string | undefined, flags: RunFlags): Promise<void>
   const kept = played.episodes.filter((row) => row.kept !== false).length;
   const hasReplay = kept > 0 || !plan.team.some(isCustomAgent);
   const dialogue = flags.dialogue && hasReplay ? await firstDialogue(played) : undefined;
-  if (flags.json) return printJson({ ...runAsJson(played), dialogue });
+  if (flags.json) return printJson({ ...runAsJson(played, prices), dialogue });
   if (dialogue) print(...dialogueAsText(dialogue), "");
   const which = kept === total ? "The replays" : `The scores, and ${kept} of the ${plural(total, "replay")},`;
-  print(...runAsText(played), "", `${which} are in ${plan.folder}`);
+  print(...runAsText(played, prices), "", `${which} are in ${plan.folder}`);
   if (flags.view && process.stdout.isTTY && !process.env.CI) await view(plan.folder);
 }
 
@@ -179,6 +195,7 @@ export function runCommand(): Command {
     )
     .option("--out <dir>", "the run folder (default: one under runs/, named after the run)", somePath)
     .addOption(resumeOption())
+    .addOption(dryRunOption())
     .option("--dialogue", "print the first episode's messages, and the unmet parts of its goal")
     .option("--view", "on a terminal, end by serving the run in the viewer")
     .addOption(pluginOption())

@@ -5,7 +5,7 @@ import type { Served } from "../../server/hosting/serve.js";
 import { DEFAULT_LIMITS } from "../../server/live/limits.js";
 import { wholeNumber, withConditionFlags } from "../flags/common.js";
 import { withScoringFlags } from "../flags/executor.js";
-import { withModelFlags } from "../flags/model.js";
+import { noteUsage, withModelFlags } from "../flags/model.js";
 import { seconds, withHostingFlags, withServerFlags } from "../flags/server.js";
 import { note, print, printJson } from "../terminal/output.js";
 import { noteEnd, noteError, serveUntilStopped } from "../terminal/serving.js";
@@ -33,12 +33,17 @@ function announce({ url, watchKey, token, folder }: Served, json: boolean | unde
 
 async function serveAction(scenario: string | undefined, flags: ServeFlags): Promise<void> {
   const { serve } = await import("../../server/hosting/serve.js");
+  const meter = new (await import("../../server/models/meter.js")).Meter(flags);
   await serveUntilStopped(async () => {
     const finished = flags.untilStdinCloses ? once(process.stdin.resume(), "end") : undefined;
-    const served = await serve({ scenario, ...flags }, { onEnd: flags.quiet ? () => {} : noteEnd, onError: noteError });
+    const served = await serve(
+      { scenario, ...flags, meter },
+      { onEnd: flags.quiet ? () => {} : noteEnd, onError: noteError },
+    );
     announce(served, flags.json);
     return { finished, close: served.close };
   }).finally(() => flags.untilStdinCloses && process.stdin.destroy());
+  noteUsage(meter.usage);
 }
 
 export function serveCommand(): Command {

@@ -18,6 +18,7 @@ import {
   withConditionFlags,
 } from "../flags/common.js";
 import { withExecutorFlags } from "../flags/executor.js";
+import { noteUsage } from "../flags/model.js";
 import { interruptibly, noteIfKilled } from "../terminal/interrupt.js";
 import { note, print, printJson } from "../terminal/output.js";
 import { howToResume, noteWaiting, resumeOption, stoppedBy } from "../terminal/resume.js";
@@ -91,6 +92,7 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
   const { train } = await import("../../trainer/training/train.js");
   const { TrainingDisplay } = await import("../reports/train-display.js");
   const { Diverged } = await import("../../trainer/core/learner.js");
+  const meter = new (await import("../../server/models/meter.js")).Meter(flags);
   const plan = await planTraining({ ...flags, scenarios });
   const { folder } = plan;
   noteOddities(plan, flags);
@@ -104,6 +106,7 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
     return train(plan, {
       ...flags,
       ...budget,
+      meter,
       began: 0,
       signal,
       onWait: () => noteWaiting(folder),
@@ -120,7 +123,10 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
       onIteration: (row) => display.show(row),
     });
   })
-    .finally(() => display.stop())
+    .finally(() => {
+      display.stop();
+      noteUsage(meter.usage);
+    })
     .catch((error) => {
       // Resuming a training that has diverged would only repeat that.
       throw isBegun && !(error.cause instanceof Diverged) ? stoppedBy(error, stopped) : error;

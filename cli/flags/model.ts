@@ -1,4 +1,5 @@
-import type { Command } from "commander";
+import { type Command, Option } from "commander";
+import { money } from "../../server/models/money.js";
 import { DEFAULT_MODEL_SETTINGS, DEFAULT_TEMPERATURE, modelEvents, type Usage } from "../../server/models/settings.js";
 import { note, plural } from "../terminal/output.js";
 import { numberFrom, somePath, wholeNumber } from "./common.js";
@@ -36,6 +37,8 @@ export function withModelFlags(command: Command): Command {
       wholeNumber(0, 100),
     )
     .option("--token-budget <n>", "stop once this many tokens have been used", wholeNumber(0, Number.MAX_SAFE_INTEGER))
+    .option("--prices <file>", "a YAML file of each model's dollars for a million tokens, to report the cost", somePath)
+    .option("--cost-budget <dollars>", "stop once this much has been spent, at those prices", numberFrom(0, 1e9))
     .option(
       "--llm-cache <dir>",
       "where replies are kept (default: .llm-cache in the output folder, where --resume finds them; without one, only until the command succeeds)",
@@ -44,10 +47,17 @@ export function withModelFlags(command: Command): Command {
     .option("--no-llm-cache", "neither read nor keep replies");
 }
 
-export function noteUsage({ requests, tokens, cached, cutOff }: Usage): void {
+export function dryRunOption(): Option {
+  return new Option("--dry-run", "estimate the language models' calls, tokens and cost, and stop without asking any");
+}
+
+export function noteUsage({ requests, tokens, cachedTokens, reasoningTokens, cost, cached, cutOff }: Usage): void {
   if (requests + cached === 0) return;
   const replies = (count: number): string => `${count} ${count === 1 ? "reply" : "replies"}`;
   const free = cached > 0 ? `, and took ${replies(cached)} from the cache` : "";
   const cut = cutOff > 0 ? ` ${replies(cutOff)} ${cutOff === 1 ? "was" : "were"} cut off.` : "";
-  note(`Used ${plural(tokens, "token")} in ${plural(requests, "request")}${free}.${cut}`);
+  const kinds = [cachedTokens && `${cachedTokens} cached`, reasoningTokens && `${reasoningTokens} of reasoning`];
+  const apart = kinds.some(Boolean) ? ` (${kinds.filter(Boolean).join(", ")})` : "";
+  const paid = cost === undefined ? "" : ` for ${money(cost)}`;
+  note(`Used ${plural(tokens, "token")}${apart} in ${plural(requests, "request")}${paid}${free}.${cut}`);
 }

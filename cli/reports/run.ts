@@ -3,12 +3,13 @@ import { isCustomAgent } from "../../server/formats/agent-names.js";
 import { type Losses, lossesOf } from "../../server/formats/lost-episodes.js";
 import { type EpisodeRow, plannedTasks, type Run } from "../../server/formats/run-folder.js";
 import { describeHarness, describeSource, describeTeam } from "../../server/formats/run-terms.js";
+import type { Prices } from "../../server/models/prices.js";
 import { loadReplay } from "../../server/rebuild/load-replay.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
 import { groupBy, MEASURES, type Measure, Sample, scoresOf } from "../../trainer/statistics.js";
 import { oneLine, plural } from "../terminal/output.js";
 import { COLUMNS, describeUnits, figure, interval, textTable } from "../terminal/tables.js";
-import { seatSummaries, seatsAsText } from "./seats.js";
+import { seatSummaries, seatsAsText, totalCost } from "./seats.js";
 
 const BY_TASK: readonly Measure[] = ["success", "progress", "ticks", "decisions", "messages"];
 const FAILURES_SHOWN = 3;
@@ -49,11 +50,12 @@ function lossesAsText({ episodes, unscored, tried, share }: Losses): string {
   return episodes > 0 ? `${line} The means include the ${episodes - unscored} that finished on a later try.` : line;
 }
 
-export function runAsJson(run: Run): object {
+export function runAsJson(run: Run, prices?: Prices): object {
   const { folder, manifest, episodes } = run;
   const sample = new Sample(episodes);
   const scores = Object.entries(scoresOf(sample));
   const { scenario, team, track, conditions = {}, seed } = manifest;
+  const seats = seatSummaries(run, prices);
   return {
     summary: {
       folder: resolve(folder),
@@ -72,13 +74,14 @@ export function runAsJson(run: Run): object {
       units: sample.units,
       lost: lossesOf(run),
       byTask: byTask(episodes),
-      seats: seatSummaries(run),
+      seats,
+      cost: totalCost(seats),
     },
     episodes: episodes.map(({ bytes, ...row }) => ({ ...row, replay: resolve(folder, row.replay) })),
   };
 }
 
-export function runAsText(run: Run): string[] {
+export function runAsText(run: Run, prices?: Prices): string[] {
   const { manifest, episodes } = run;
   const sample = new Sample(episodes);
   const scores = scoresOf(sample);
@@ -102,7 +105,7 @@ export function runAsText(run: Run): string[] {
     textTable([["", "mean", describeUnits(sample.units)], ...rows], [1]),
     ...(manifest.team.some(isCustomAgent) ? [lossesAsText(lossesOf(run))] : []),
     ...tasksAsText(episodes),
-    ...seatsAsText(run),
+    ...seatsAsText(run, prices),
     ...failuresAsText(episodes),
   ];
 }

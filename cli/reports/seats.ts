@@ -4,6 +4,8 @@ import { isCustomAgent } from "../../server/formats/agent-names.js";
 import type { Run } from "../../server/formats/run-folder.js";
 import { type SeatCounts, totalCounts } from "../../server/formats/seat-counts.js";
 import { describeChanges } from "../../server/models/fields.js";
+import { money } from "../../server/models/money.js";
+import { type Prices, seatCost } from "../../server/models/prices.js";
 import { oneLine } from "../terminal/output.js";
 import { figure, textTable } from "../terminal/tables.js";
 
@@ -12,6 +14,8 @@ const MAX_LAW_LENGTH = 60;
 export interface SeatSummary extends Omit<Required<SeatCounts>, "laws"> {
   readonly policy: string;
   readonly harness: string;
+  /** In dollars. Left out without prices. */
+  readonly cost?: number;
   /** The share of heard messages that were understood. Null if none was heard. */
   readonly understoodShare: number | null;
   readonly laws: readonly (SeatCounts["laws"][number] & { readonly text: string; readonly keptShare: number | null })[];
@@ -20,7 +24,7 @@ export interface SeatSummary extends Omit<Required<SeatCounts>, "laws"> {
 const shareOf = (part: number, whole: number): number | null => (whole > 0 ? part / whole : null);
 
 /** Each seat's totals over a run. Undefined for a team of built-in agents without laws. */
-export function seatSummaries({ manifest, episodes }: Run): SeatSummary[] | undefined {
+export function seatSummaries({ manifest, episodes }: Run, prices?: Prices): SeatSummary[] | undefined {
   const counted = episodes.flatMap(({ seats }) => (seats?.length === manifest.team.length ? [seats] : []));
   if (counted.length === 0) return undefined;
   return manifest.team.map(({ policy, harness }, seat) => {
@@ -30,8 +34,15 @@ export function seatSummaries({ manifest, episodes }: Run): SeatSummary[] | unde
       ...law,
       keptShare: shareOf(law.kept, law.kept + law.broken),
     }));
-    return { policy, harness: harness.name, ...total, understoodShare: shareOf(total.understood, total.heard), laws };
+    const understoodShare = shareOf(total.understood, total.heard);
+    const cost = prices && seatCost(prices, policy, total);
+    return { policy, harness: harness.name, ...total, cost, understoodShare, laws };
   });
+}
+
+/** The cost of all seats, in dollars. Undefined without prices. */
+export function totalCost(seats: readonly SeatSummary[] = []): number | undefined {
+  return seats[0]?.cost === undefined ? undefined : seats.reduce((sum, { cost }) => sum + cost!, 0);
 }
 
 const outOf = (part: number, whole: number): string => (whole > 0 ? `${figure(part / whole, 2)} of ${whole}` : "-");
@@ -47,7 +58,10 @@ function customSeatsAsText(seats: readonly SeatSummary[]): string[] {
   const modelRows = [
     row("calls", ({ calls }) => calls),
     row("prompt tokens", (seat) => about(seat) + seat.promptTokens),
+    row("of those, cached by the service", ({ cachedTokens }) => cachedTokens),
     row("reply tokens", (seat) => about(seat) + seat.replyTokens),
+    row("of those, reasoning", ({ reasoningTokens }) => reasoningTokens),
+    ...(custom[0]!.cost === undefined ? [] : [row("cost", (seat) => about(seat) + money(seat.cost!))]),
     row("unreadable replies", ({ unreadable }) => unreadable),
     row("replies cut off", ({ cutOff }) => cutOff),
     row("requests that timed out and were repeated", ({ timeouts }) => timeouts),
@@ -93,7 +107,9 @@ function lawsAsText(seats: readonly SeatSummary[]): string[] {
   return rows.length > 0 ? ["", textTable([["seat", "law", "kept, of its tests", "cited"], ...rows], [2, 3])] : [];
 }
 
-export function seatsAsText(run: Run): string[] {
-  const seats = seatSummaries(run) ?? [];
-  return [...customSeatsAsText(seats), ...lawsAsText(seats)];
+export function seatsAsText(run: Run, prices?: Prices): string[] {
+  const seats = seatSummaries(run, prices) ?? [];
+  const cost = totalCost(seats);
+  const costs = cost ? [`Cost: ${money(cost)} in all, and ${money(cost / run.episodes.length)} an episode.`] : [];
+  return [...customSeatsAsText(seats), ...costs, ...lawsAsText(seats)];
 }

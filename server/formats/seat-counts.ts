@@ -14,6 +14,9 @@ export const seatCountsSchema = z.object({
   calls: count,
   promptTokens: count,
   replyTokens: count,
+  /** The prompt tokens that the service had cached, and the reply tokens that were reasoning. Left out if 0. */
+  cachedTokens: count.optional(),
+  reasoningTokens: count.optional(),
   /** The decisions whose tokens were estimated, since the server gave no count. */
   estimated: count,
   unreadable: count,
@@ -69,10 +72,14 @@ export function seatCountsOf(replay: Replay): SeatCounts[] | undefined {
     const own = replay.decisions.filter(({ agent }) => agent === name);
     const sent = received.filter(({ from }) => from === name);
     const { cutOff, timeouts, changedFields } = requestFaults(own);
+    const cachedTokens = sumOf(own, ({ tokens }) => tokens?.cached);
+    const reasoningTokens = sumOf(own, ({ tokens }) => tokens?.reasoning);
     return {
       calls: sumOf(own, ({ calls, tokens }) => calls?.length ?? tokens !== undefined),
       promptTokens: sumOf(own, ({ tokens }) => tokens?.prompt),
       replyTokens: sumOf(own, ({ tokens }) => tokens?.reply),
+      ...(cachedTokens > 0 && { cachedTokens }),
+      ...(reasoningTokens > 0 && { reasoningTokens }),
       estimated: sumOf(own, ({ tokens }) => tokens?.estimated),
       unreadable: sumOf(own, ({ unreadable }) => unreadable),
       ...(cutOff > 0 && { cutOff }),
@@ -98,5 +105,10 @@ export function totalCounts(episodes: readonly SeatCounts[]): Required<SeatCount
       Object.keys(all[0]!).map((key) => [key, sumOf(all, (each) => each[key as keyof Counts] as number)]),
     ) as Counts;
   const laws = episodes[0]!.laws.map((_, law) => total(episodes.flatMap((counts) => counts.laws[law] ?? [])));
-  return { ...total(episodes.map(({ laws, changedFields, ...rest }) => rest)), ...requestFaults(episodes), laws };
+  const numbers = episodes.map(({ laws, changedFields, cachedTokens = 0, reasoningTokens = 0, ...rest }) => ({
+    ...rest,
+    cachedTokens,
+    reasoningTokens,
+  }));
+  return { ...total(numbers), ...requestFaults(episodes), laws };
 }

@@ -6,7 +6,7 @@ import { z } from "zod";
 import type { ChatReply } from "../../agents/llm/model.js";
 import { writing } from "../../scenarios/disk/errors.js";
 import { writeAtomically } from "../../scenarios/disk/write.js";
-import { fieldChanges } from "../../sim/replay/format.js";
+import { fieldChanges, tokens } from "../../sim/replay/format.js";
 import { digestOf } from "../disk/names.js";
 
 const FLAG = "--llm-cache";
@@ -15,7 +15,7 @@ const replySchema = z.object({
   text: z.string(),
   reasoning: z.string().optional(),
   isCutOff: z.boolean().optional(),
-  tokens: z.object({ prompt: z.int().min(0), reply: z.int().min(0) }).optional(),
+  tokens: tokens.optional(),
   timeouts: z.int().min(1).optional(),
   changedFields: fieldChanges.optional(),
 });

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import type { ChatReply, ChatRequest } from "../../agents/llm/model.js";
 import { quote } from "../../sim/errors.js";
+import type { Tokens } from "../../sim/replay/format.js";
 import { DEFAULT_TEMPERATURE } from "./settings.js";
 
 const OWN_FIELDS = ["model", "messages", "stream", "n"];
@@ -73,11 +74,18 @@ const usageSchema = z
     completion_tokens: count,
     total_tokens: count.catch(0),
     completion_tokens_details: z.object({ reasoning_tokens: count }).catch({ reasoning_tokens: 0 }),
+    prompt_tokens_details: z.object({ cached_tokens: count }).catch({ cached_tokens: 0 }),
+    /** DeepSeek's name for the cached tokens. */
+    prompt_cache_hit_tokens: count.catch(0),
   })
-  .transform(({ prompt_tokens: prompt, completion_tokens: said, total_tokens: total, completion_tokens_details }) => {
+  .transform((usage): Tokens => {
+    const { prompt_tokens: prompt, completion_tokens: said, total_tokens: total } = usage;
     // xAI and Gemini leave thinking out of completion_tokens, and OpenAI does not. The total always has it.
-    const thought = completion_tokens_details.reasoning_tokens;
-    return { prompt, reply: Math.max(said, total - prompt, thought > said ? said + thought : 0) };
+    const thought = usage.completion_tokens_details.reasoning_tokens;
+    const reply = Math.max(said, total - prompt, thought > said ? said + thought : 0);
+    const reasoning = thought || reply - said;
+    const cached = Math.min(prompt, usage.prompt_tokens_details.cached_tokens || usage.prompt_cache_hit_tokens);
+    return { prompt, reply, ...(cached > 0 && { cached }), ...(reasoning > 0 && { reasoning }) };
   });
 
 const completionSchema = z.object({

@@ -1,10 +1,9 @@
-// All of one command's use of model servers, under one concurrency limit, one token budget and one cache.
+// All of one command's use of model servers, under one concurrency limit, one meter and one cache.
 
 import { setMaxListeners } from "node:events";
 import { join } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import pLimit, { type LimitFunction } from "p-limit";
-import { tokensUsed } from "../../agents/llm/consult.js";
 import type { ChatReply, ChatRequest, Model } from "../../agents/llm/model.js";
 import { WorkError } from "../../scenarios/disk/errors.js";
 import { REPLY_CACHE_FOLDER } from "../disk/output-folder.js";
@@ -18,6 +17,7 @@ import type { Sampling } from "./chat.js";
 import { addedFields, requestBody } from "./chat.js";
 import { ModelConnection } from "./connection.js";
 import { allowedChanges, describeChanges } from "./fields.js";
+import { Meter } from "./meter.js";
 import { ServedModel } from "./served.js";
 import { DEFAULT_MODEL_SETTINGS, type ModelSettings, modelEvents, type Usage } from "./settings.js";
 
@@ -43,7 +43,8 @@ export interface ModelSeat {
 }
 
 export class Models {
-  readonly usage: Usage = { requests: 0, tokens: 0, cached: 0, cutOff: 0 };
+  readonly usage: Usage;
+  private readonly meter: Meter;
   private readonly settings: ModelSettings & Required<Pick<ModelSettings, keyof typeof DEFAULT_MODEL_SETTINGS>>;
   private readonly limit: LimitFunction;
   private readonly cache: ReplyCache | undefined;
@@ -51,12 +52,13 @@ export class Models {
   private readonly connections = new Map<string, ModelConnection>();
   private readonly served = new Map<string, ServedModel>();
   private readonly backbones = new Map<string, Promise<Backbone>>();
-  private readonly inFlight = new Set<Promise<unknown>>();
   private readonly notices = new Set<string>();
 
   /** Unless the settings say otherwise, the cache is kept in the folder `home`. With neither, there is none. */
   constructor(settings: ModelSettings, home?: string) {
     this.settings = { ...DEFAULT_MODEL_SETTINGS, ...settings };
+    this.meter = settings.meter ?? new Meter(settings);
+    this.usage = this.meter.usage;
     this.limit = pLimit(this.settings.concurrency);
     const { llmCache = home && join(home, REPLY_CACHE_FOLDER) } = settings;
     this.cache = llmCache ? new ReplyCache(llmCache) : undefined;
@@ -64,6 +66,8 @@ export class Models {
   }
 
   modelFor(seat: ModelSeat): Model {
+    // A missing price is refused here, before any seat has paid for a request.
+    this.meter.priceOf(seat.policy);
     const model = seat.loaded ? this.loadedModel(seat) : this.servedModel(seat);
     return async (request) => {
       const reply = await model(request);
@@ -119,11 +123,11 @@ export class Models {
         this.usage.cached++;
         return earlier;
       }
-      return this.counted(
-        request,
-        () => served.complete(body, added),
-        (reply) => this.cache?.write(key, reply),
-      );
+      return this.counted(seat.policy, request, async () => {
+        const reply = await served.complete(body, added);
+        this.cache?.write(key, reply);
+        return reply;
+      });
     };
   }
 
@@ -131,38 +135,13 @@ export class Models {
   private loadedModel({ policy, loaded, digest, device, sampling = {} }: ModelSeat): Model {
     const open = (): Promise<Backbone> => Backbone.open(loaded!, { device }, this.closing.signal);
     return (request) =>
-      this.counted(request, async () => {
+      this.counted(policy, request, async () => {
         const backbone = await getOrCreate(this.backbones, [policy, loaded!.base, digest], open);
         return backbone.write(requestBody(ADAPTED, sampling, request));
       });
   }
 
-  private counted(
-    request: ChatRequest,
-    ask: () => Promise<ChatReply>,
-    keep?: (reply: ChatReply) => void,
-  ): Promise<ChatReply> {
-    return this.withinLimits(async () => {
-      const reply = await ask();
-      const tokens = tokensUsed(request.messages, reply);
-      this.usage.requests++;
-      this.usage.tokens += tokens.prompt + tokens.reply;
-      keep?.(reply);
-      return reply;
-    });
-  }
-
-  private withinLimits(ask: () => Promise<ChatReply>): Promise<ChatReply> {
-    const { usage, settings, inFlight } = this;
-    return this.limit(async () => {
-      if (usage.tokens >= (settings.tokenBudget ?? Infinity)) {
-        // Requests in flight are already paid for, so let them finish and reach the cache.
-        await Promise.allSettled(inFlight);
-        throw new WorkError(`The budget of ${settings.tokenBudget} tokens is spent: ${usage.tokens} were used.`);
-      }
-      const asking = ask();
-      inFlight.add(asking);
-      return asking.finally(() => inFlight.delete(asking));
-    });
+  private counted(policy: string, request: ChatRequest, ask: () => Promise<ChatReply>): Promise<ChatReply> {
+    return this.limit(() => this.meter.spend(policy, request, ask));
   }
 }

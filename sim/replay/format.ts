@@ -94,9 +94,12 @@ const hearsay = z.object({
   tick: z.number().optional(),
 });
 
-const tokens = z.object({
+export const tokens = z.object({
   prompt: z.int().min(0),
   reply: z.int().min(0),
+  /** How many of the prompt's tokens the service took from its own cache, and how many of the reply's were reasoning. */
+  cached: z.int().min(0).optional(),
+  reasoning: z.int().min(0).optional(),
   /** True if the server gave no token counts, so that they were estimated from the text. */
   estimated: z.boolean().optional(),
 });

@@ -2,6 +2,7 @@
 
 import { storedWork } from "../../server/disk/output-folder.js";
 import type { Metrics } from "../../server/formats/training-folder.js";
+import { Meter } from "../../server/models/meter.js";
 import { modelsFor } from "../../server/team/members.js";
 import { InputError } from "../../sim/errors.js";
 import type { Analyst } from "../analyst/analyst.js";
@@ -30,7 +31,9 @@ async function openBackend(
   return (await import("../lm/open.js")).openModel(plan, start, controls, signal);
 }
 
-export async function train(plan: TrainingPlan, controls: TrainingControls): Promise<Metrics[]> {
+export async function train(plan: TrainingPlan, given: TrainingControls): Promise<Metrics[]> {
+  // The analyst and the partners share one budget.
+  const controls = { ...given, meter: given.meter ?? new Meter(given) };
   const { folder, manifest } = plan;
   const lost = new AbortController();
   const signal = AbortSignal.any([lost.signal, controls.signal ?? lost.signal]);
