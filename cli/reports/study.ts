@@ -1,9 +1,18 @@
 import { markdownTable } from "markdown-table";
+import { decimalsFor } from "../../server/models/money.js";
 import type { Estimate } from "../../trainer/statistics.js";
-import { type EvaluationTable, type RowSummary, SCORES, SIGNALS, type StudyTable } from "../../trainer/study/table.js";
+import {
+  type EvaluationTable,
+  type RowSummary,
+  SCORES,
+  SIGNALS,
+  type StudyTable,
+  USAGES,
+} from "../../trainer/study/table.js";
 import { plural } from "../terminal/output.js";
 import { figure, interval, textTable } from "../terminal/tables.js";
 import { csvEstimate, csvOf, escapeMarkdown } from "./compare.js";
+import { type Cell, latexOf, type Section } from "./latex.js";
 
 const COLUMNS = {
   success: ["success", 3],
@@ -18,36 +27,62 @@ const COLUMNS = {
   blameMrr: ["blame MRR", 2],
   blameChance: ["by chance", 2],
   blameTrials: ["blame trials", 0],
+  calls: ["calls", 1],
+  promptTokens: ["prompt tokens", 0],
+  cachedTokens: ["cached", 0],
+  replyTokens: ["reply tokens", 0],
+  reasoningTokens: ["reasoning", 0],
 } as const;
+const COST_TITLE = "$ an episode";
 const NONE = "–";
 const FORMS =
   "These are the compact network's forms of the methods, and not their authors' results with language models.";
 
-interface StudySection {
-  readonly title: string;
-  readonly caption: string;
-  readonly rows: readonly (readonly string[])[];
+const shown = (estimate: Estimate | null | undefined, digits: number, signed = false): Cell =>
+  estimate ? [figure(estimate.mean, digits, signed), interval(estimate, digits, signed)] : NONE;
+
+const textOf = (cell: Cell): string => (typeof cell === "string" ? cell : cell.join(" ").trim());
+
+/** The decimals for an evaluation's costs, enough for the cheapest row that costs anything. Undefined if it has no costs. */
+function costDecimals({ standings }: EvaluationTable): number | undefined {
+  const costs = standings.flatMap(({ usage }) => usage?.cost?.mean ?? []);
+  return costs.length > 0 ? Math.max(...costs.map(decimalsFor)) : undefined;
 }
 
-const shown = (estimate: Estimate | null | undefined, digits: number, signed = false): string =>
-  estimate ? `${figure(estimate.mean, digits, signed)} ${interval(estimate, digits, signed)}`.trim() : NONE;
-
-function evaluationSection({ baseline, seeds }: StudyTable, evaluation: EvaluationTable): StudySection {
+function evaluationSection({ baseline, seeds, hasTraining }: StudyTable, evaluation: EvaluationTable): Section {
   const { name, setting, tasks, repeats, units, standings } = evaluation;
-  const lineOf = ({ row, scores, difference }: RowSummary): string[] => {
+  const decimals = costDecimals(evaluation);
+  const lineOf = ({ row, scores, difference, usage }: RowSummary): Cell[] => {
     const [success, ...rest] = SCORES.map((score) => shown(scores[score], COLUMNS[score][1]));
-    return [row, success!, shown(difference?.success, COLUMNS.success[1], true), ...rest];
+    const cost = decimals === undefined ? [] : [shown(usage?.cost, decimals)];
+    return [row, success!, shown(difference?.success, COLUMNS.success[1], true), ...rest, ...cost];
   };
   const [success, ...rest] = SCORES.map((score) => COLUMNS[score][0]);
-  const over = `${plural(seeds.length, "training seed")} and ${plural(units.count, units.unit)}`;
+  const head = ["row", success!, `less ${baseline}`, ...rest, ...(decimals === undefined ? [] : [COST_TITLE])];
+  const over = `${plural(seeds.length, hasTraining ? "training seed" : "seed")} and ${plural(units.count, units.unit)}`;
   return {
     title: name,
     caption: `${setting}: ${plural(tasks, "task")} × ${plural(repeats, "repeat")}. 95% intervals from a paired bootstrap over ${over}.`,
-    rows: [["row", success!, `less ${baseline}`, ...rest], ...standings.map(lineOf)],
+    rows: [head, ...standings.map(lineOf)],
   };
 }
 
-function sectionsOf(table: StudyTable): StudySection[] {
+/** The calls and tokens of the rows that have a language model. Empty if none has. */
+function usageSections({ name, standings }: EvaluationTable): Section[] {
+  const measures = USAGES.filter((measure) => measure !== "cost");
+  const lines = standings.flatMap(({ row, usage }) =>
+    usage ? [[row, ...measures.map((measure) => shown(usage[measure], COLUMNS[measure][1]))]] : [],
+  );
+  const section = {
+    title: `${name}: language models`,
+    caption:
+      "Means for an episode, over all its seats. Cached tokens are among the prompt's, and reasoning tokens among the reply's.",
+    rows: [["row", ...measures.map((measure) => COLUMNS[measure][0])], ...lines],
+  };
+  return lines.length > 0 ? [section] : [];
+}
+
+function sectionsOf(table: StudyTable): Section[] {
   const lines = table.training.map((means) => [
     means.row,
     ...SIGNALS.map((signal) => (means[signal] === null ? NONE : figure(means[signal], COLUMNS[signal][1]))),
@@ -57,41 +92,53 @@ function sectionsOf(table: StudyTable): StudySection[] {
     caption: "Means over the seeds. Setup rollouts are those for pools, routers and laws, outside the budget.",
     rows: [["row", ...SIGNALS.map((signal) => COLUMNS[signal][0])], ...lines],
   };
-  return [...table.evaluations.map((evaluation) => evaluationSection(table, evaluation)), training];
+  const evaluations = table.evaluations.flatMap((each) => [evaluationSection(table, each), ...usageSections(each)]);
+  return table.hasTraining ? [...evaluations, training] : evaluations;
 }
 
-function notesOf({ seeds, plannedSeeds, heldBack }: StudyTable): string[] {
+function notesOf({ seeds, plannedSeeds, heldBack, hasTraining }: StudyTable): string[] {
   return [
-    FORMS,
+    ...(hasTraining ? [FORMS] : []),
     ...(seeds.length < plannedSeeds ? [`Only ${seeds.length} of ${plannedSeeds} seeds are finished.`] : []),
-    ...(seeds.length === 1 ? ["With one seed, the intervals leave out how trainings differ."] : []),
+    ...(hasTraining && seeds.length === 1 ? ["With one seed, the intervals leave out how trainings differ."] : []),
     ...(heldBack.length > 0 ? [`On a test split, and played only with --test: ${heldBack.join(", ")}.`] : []),
   ];
 }
 
 export function asText(table: StudyTable): string {
-  const sections = sectionsOf(table).map(({ title, caption, rows }) => `${title}\n${caption}\n${textTable(rows)}`);
-  return [...sections, notesOf(table).join("\n")].join("\n\n");
+  const sections = sectionsOf(table).map(
+    ({ title, caption, rows }) => `${title}\n${caption}\n${textTable(rows.map((row) => row.map(textOf)))}`,
+  );
+  return [...sections, notesOf(table).join("\n")].filter(Boolean).join("\n\n");
 }
 
 export function asMarkdown(table: StudyTable): string {
   const sections = sectionsOf(table).flatMap(({ title, caption, rows }) => [
     `## ${escapeMarkdown(title)}`,
     escapeMarkdown(caption),
-    markdownTable(rows.map((row) => row.map(escapeMarkdown))),
+    markdownTable(rows.map((row) => row.map(textOf).map(escapeMarkdown))),
   ]);
-  return [`# ${escapeMarkdown(table.title)}`, escapeMarkdown(notesOf(table).join(" ")), ...sections].join("\n\n");
+  return [`# ${escapeMarkdown(table.title)}`, escapeMarkdown(notesOf(table).join(" ")), ...sections]
+    .filter(Boolean)
+    .join("\n\n");
+}
+
+/** The notes go in every caption, since a paper may take one table without the others. */
+export function asLatex(table: StudyTable): string {
+  const notes = notesOf(table);
+  return latexOf(sectionsOf(table).map((section) => ({ ...section, caption: [section.caption, ...notes].join(" ") })));
 }
 
 /** The study as CSV, with a line for each evaluation of each row. */
 export function asCsv({ evaluations, training, seeds }: StudyTable): string {
   const records = evaluations.flatMap(({ name, tasks, repeats, standings }) =>
-    standings.map(({ row, scores, difference }, index) =>
+    standings.map(({ row, scores, difference, usage }, index) =>
       Object.fromEntries([
         ...Object.entries({ evaluation: name, row, seeds: seeds.length, tasks, repeats }),
         ...SCORES.flatMap((score) => csvEstimate(score, scores[score])),
         ...SCORES.flatMap((score) => csvEstimate(`${score}_difference`, difference?.[score])),
         ...SIGNALS.map((signal) => [signal, training[index]![signal]]),
+        ...USAGES.flatMap((measure) => csvEstimate(measure, usage?.[measure])),
       ]),
     ),
   );

@@ -41,10 +41,12 @@ function sampleOf(indices: readonly number[]): number[] {
 /**
  * An estimate for each seat that has a model. A sample of the tasks is played with each model's real prompts, but with the
  * commands that `scripted` would give. `scripted` also replaces users' agents, since those may call paid services too.
+ * `runs` is how often the run is to be played, each time with another seed.
  */
 export async function estimateRun(
   { manifest, tasks, team, pool }: RunPlan,
   prices: Prices | undefined,
+  runs = 1,
 ): Promise<UsageEstimate[]> {
   if (!team.some(isModel)) return [];
   const seatPrices = team.map(({ policy }) => prices && priceOf(prices, policy));
@@ -65,13 +67,14 @@ export async function estimateRun(
       totals[seat]!.promptTokens += promptTokens;
     }
   }
-  const scaled = (total: number): number => Math.round((total * indices.length) / Math.max(1, sample.length));
+  const episodes = runs * indices.length;
+  const scaled = (total: number): number => Math.round((total * episodes) / Math.max(1, sample.length));
   return team.flatMap(({ policy, sampling }, seat) => {
     if (!isModel({ policy })) return [];
     const [calls, prompt] = [scaled(totals[seat]!.calls), scaled(totals[seat]!.promptTokens)];
     const reply = calls * Math.min(ASSUMED_REPLY_TOKENS, sampling?.maxTokens ?? Infinity);
     const price = seatPrices[seat];
     const cost = price ? costOf({ prompt, reply }, price) : null;
-    return { seat, policy, episodes: indices.length, calls, promptTokens: prompt, replyTokens: reply, cost };
+    return { seat, policy, episodes, calls, promptTokens: prompt, replyTokens: reply, cost };
   });
 }

@@ -32,6 +32,8 @@ import { readTeamFile, type SeatRequest } from "./team-file.js";
 export interface TeamRequest extends Scoring {
   /** Agents' names, or one team file. By default, the team of the earlier run or replay plays again. */
   readonly team?: readonly string[];
+  /** @internal More about the first seats of `team`, such as their own servers. */
+  readonly details?: readonly (Partial<SeatRequest> | undefined)[];
   readonly harness?: string;
   readonly laws?: string;
   readonly llmUrl?: string;
@@ -42,10 +44,10 @@ export interface TeamRequest extends Scoring {
 /** A seat as a run or a replay recorded it. It has no URL or path, so a stored file cannot choose a server or code. */
 export type EarlierSeat = Pick<SeatRequest, "policy" | "harness" | "sampling">;
 
-function requestsOf({ team }: TeamRequest, earlier: readonly EarlierSeat[]): SeatRequest[] {
+function requestsOf({ team, details }: TeamRequest, earlier: readonly EarlierSeat[]): SeatRequest[] {
   const [first = ""] = team ?? [];
   if (team?.length === 1 && isTeamFile(first)) return readTeamFile(first);
-  if (team) return team.map((policy) => ({ policy }));
+  if (team) return team.map((policy, index) => ({ ...details?.[index], policy }));
   const module = earlier.find((seat) => (moduleName(seat) ?? loadedName(seat)) !== undefined || isPython(seat));
   if (module)
     throw new InputError(
@@ -66,13 +68,14 @@ export const waitsOnOthers = (request: TeamRequest): boolean =>
 function serverOf(
   asked: SeatRequest,
   all: readonly SeatRequest[],
-  { llmUrl }: TeamRequest,
+  { llmUrl, details }: TeamRequest,
 ): Pick<Seat, "url" | "keyEnv"> {
   const defaultUrl = llmUrl === undefined ? undefined : baseUrl(llmUrl);
   const url = asked.url ?? defaultUrl;
   if (!url) throw new InputError(`${asked.policy} needs a server. Give --llm-url, as in http://127.0.0.1:8080/v1.`);
-  // One server's key must not go to another.
-  const isMainServer = url === defaultUrl || all.filter(modelName).every((other) => (other.url ?? defaultUrl) === url);
+  // One server's key must not go to another. A team with `details` is one of several, as in a study, whose servers may differ.
+  const isOnlyServer = !details && all.filter(modelName).every((other) => (other.url ?? defaultUrl) === url);
+  const isMainServer = url === defaultUrl || isOnlyServer;
   const keyEnv = asked.keyEnv ?? defaultKeyVariable(url, isMainServer);
   if (keyEnv) keyIn(keyEnv);
   return { url, keyEnv };

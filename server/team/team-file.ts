@@ -33,16 +33,16 @@ export interface SeatRequest {
 
 const text = z.string().trim().min(1).max(1000);
 
-const fullSeat = z.strictObject({
-  agent: text,
-  harness: text.optional(),
-  laws: text.optional(),
+/** The keys that say where a model is served and how it is sampled. A study's rows have them too. */
+export const MODEL_FIELDS = {
   url: text.optional(),
   keyEnv: text
     .regex(/^[A-Z_][A-Z\d_]*$/, "Give the name of an environment variable, in capitals, and not the key.")
     .optional(),
   sampling: samplingSchema.optional(),
-});
+};
+
+const fullSeat = z.strictObject({ agent: text, harness: text.optional(), laws: text.optional(), ...MODEL_FIELDS });
 
 const seat = z.preprocess((given, context) => {
   if (typeof given === "string") return { agent: given };
@@ -58,11 +58,11 @@ const teamSchema = z.strictObject({
   seats: z.array(seat).min(1).max(MAX_AGENTS),
 });
 
-type SeatEntry = z.output<typeof fullSeat>;
+export type SeatEntry = z.output<typeof fullSeat>;
 
-function requestOf(entry: SeatEntry, index: number, folder: string): SeatRequest {
-  const fault = (key: string, message: string): Error =>
-    new InvalidDocument([{ path: ["seats", index, key], message }]);
+/** Checks a seat, which is at `path` in a document in `folder`. */
+export function seatRequestOf(entry: SeatEntry, path: readonly PropertyKey[], folder: string): SeatRequest {
+  const fault = (key: string, message: string): Error => new InvalidDocument([{ path: [...path, key], message }]);
   const read = <Value>(key: "agent" | "harness" | "laws" | "url", how: (text: string) => Value): Value | undefined => {
     try {
       return entry[key] === undefined ? undefined : how(entry[key]);
@@ -83,7 +83,9 @@ function requestOf(entry: SeatEntry, index: number, folder: string): SeatRequest
 export function readTeamFile(path: string): SeatRequest[] {
   const check = (data: unknown): SeatRequest[] => {
     checkFormat({ format: TEAM_FORMAT, ...(data as object) }, TEAM_FORMAT, TEAM_VERSION);
-    return parseWith(teamSchema, data).seats.map((entry, index) => requestOf(entry, index, dirname(path)));
+    return parseWith(teamSchema, data).seats.map((entry, index) =>
+      seatRequestOf(entry, ["seats", index], dirname(path)),
+    );
   };
   return readDocument(path, check, MAX_BYTES);
 }

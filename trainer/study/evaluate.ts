@@ -1,12 +1,13 @@
 // An evaluation is the run that `cohabit run` would play, with the training's seed.
 
 import { digestOf } from "../../server/disk/names.js";
-import { isExternal } from "../../server/formats/agent-names.js";
+import { isPerson, isRemote } from "../../server/formats/agent-names.js";
 import { planRun, type RunPlan } from "../../server/runs/plan.js";
 import type { RunRequest } from "../../server/runs/request.js";
 import { readLaws, withLaws } from "../../server/team/harness.js";
 import { seatsOf } from "../../server/team/seats.js";
-import { InputError } from "../../sim/errors.js";
+import { InputError, quote } from "../../sim/errors.js";
+import { SELF } from "../core/recipe.js";
 import { isHeldOut } from "../held-out.js";
 import type { Evaluation, StudyRow } from "./file.js";
 
@@ -24,20 +25,46 @@ export interface EvaluatedAgent {
   readonly seed: number;
 }
 
-/** Plans an evaluation's run. The agent takes every seat, or only the first if there is a partner. A partner always uses the `base` harness. */
+/** Runs `work`, and says in which part of the study an error in its input lies. */
+export async function within<Result>(place: string, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`In ${place}: ${error.message}`) : error;
+  }
+}
+
+export const placeOf = (evaluation: Evaluation, row: StudyRow): string =>
+  `the evaluation ${quote(evaluation.name)} of ${quote(row.name)}`;
+
+/**
+ * Plans an evaluation's run. The agent takes every seat, or only the first if there is a partner, who plays under its
+ * default harness. Where the evaluation and the row both give a setting, the evaluation's holds.
+ */
 export async function planEvaluation(
-  { scenario, split, episodes, repeats, harness, partner, routed, conditions }: Evaluation,
+  evaluation: Evaluation,
   { row, agent, laws, pool, seed }: EvaluatedAgent,
   { plugin, llmUrl, temperature, maxTokens, policyServer }: EvaluationFlags,
-  out: string,
+  out?: string,
 ): Promise<RunPlan> {
-  const external = [agent, partner ?? agent].find((policy) => isExternal({ policy }));
-  if (external)
-    throw new InputError(`${external} cannot play in a study. Use a built-in agent, onnx:FILE, js:FILE or a model.`);
+  const {
+    scenario,
+    split,
+    episodes,
+    repeats,
+    harness = row.harness,
+    routed,
+    partner: named = row.partner,
+  } = evaluation;
+  const partner = named === SELF ? undefined : named;
+  const conditions = { ...evaluation.conditions, ...row.conditions, ...evaluation.ownConditions };
+  const absent = [agent, partner ?? agent].find((policy) => isRemote({ policy }) || isPerson({ policy }));
+  if (absent) throw new InputError(`A study cannot wait for a ${absent} seat. Use cohabit run or cohabit serve.`);
   const flags = { llmUrl, temperature, maxTokens, policyServer };
   const seats = Math.max(row.recipe?.teamSizes[0] ?? DEFAULT_SEATS, partner ? DEFAULT_SEATS : 1);
   const team = Array.from({ length: seats }, (_, seat) => (seat > 0 && partner) || agent);
-  const own = { ...flags, harness: harness ?? row.harness, laws: row.laws, pool: routed ? pool : undefined };
+  const details = team.map((_, seat) => (seat > 0 && partner ? undefined : row.seat));
+  const own = { ...flags, details, harness, laws: row.laws, pool: routed ? pool : undefined };
   const plan = await planRun({ ...conditions, ...own, team, scenario, split, episodes, repeats, seed, plugin, out });
   const learned = laws === undefined ? [] : readLaws(laws);
   const players = partner ? seatsOf({ ...own, team: [agent] }) : plan.team;

@@ -1,4 +1,4 @@
-// A study as its YAML file gives it: rows to train, seeds, and evaluations.
+// A study as its YAML file gives it: rows to train or play, seeds, and evaluations.
 
 import { existsSync } from "node:fs";
 import { dirname, parse, resolve } from "node:path";
@@ -7,11 +7,13 @@ import { shippedHarness } from "../../agents/harness/shipped.js";
 import { findFamily } from "../../scenarios/families.js";
 import { readDocument } from "../../server/disk/files.js";
 import { expandHome } from "../../server/disk/home-path.js";
-import { TRAINED } from "../../server/formats/agent-names.js";
+import { isPython, TRAINED } from "../../server/formats/agent-names.js";
+import { pricesSchema } from "../../server/models/prices.js";
+import { MODEL_FIELDS, type SeatRequest, seatRequestOf } from "../../server/team/team-file.js";
 import { InputError, InvalidDocument, type Problem, parseWith, quote, suggestion } from "../../sim/errors.js";
-import { conditionsSchema } from "../../sim/scenario/conditions.js";
+import { type Conditions, conditionsSchema } from "../../sim/scenario/conditions.js";
 import { checkFormat } from "../../sim/validation/define.js";
-import { type Recipe, SELF } from "../core/recipe.js";
+import type { Recipe } from "../core/recipe.js";
 import { defaultMethod, findMethod } from "../methods/index.js";
 import { findRecipe } from "../training/recipe.js";
 
@@ -46,6 +48,9 @@ const fullRow = z.strictObject({
   from: texts.optional(),
   pool: text.optional(),
   agent: text.optional(),
+  ...MODEL_FIELDS,
+  partner: text.optional(),
+  conditions: conditionsSchema.optional(),
 });
 
 const evaluation = z.strictObject({
@@ -75,7 +80,8 @@ const studySchema = z.strictObject({
   scenarios: texts,
   val: text.optional(),
   conditions: conditionsSchema.optional(),
-  episodes: rollouts,
+  episodes: rollouts.optional(),
+  prices: pricesSchema.optional(),
   ...TERMS,
   seeds,
   baseline: name.optional(),
@@ -88,7 +94,10 @@ const studySchema = z.strictObject({
 
 type StudyDocument = z.output<typeof studySchema>;
 
-export interface StudyRow extends Omit<z.output<typeof fullRow>, "method" | "recipe" | "episodes"> {
+export interface StudyRow
+  extends Omit<z.output<typeof fullRow>, "method" | "recipe" | "episodes" | keyof typeof MODEL_FIELDS> {
+  /** For a row with an `agent`: its server, key and sampling, or the folder of its Python module. */
+  readonly seat?: Partial<SeatRequest>;
   /** The complete recipe. A row with an `agent` has none, and is not trained. */
   readonly recipe?: Recipe;
   /** The recipe for going on with a training that an earlier version stored. */
@@ -97,10 +106,14 @@ export interface StudyRow extends Omit<z.output<typeof fullRow>, "method" | "rec
   readonly episodes: number;
 }
 
-export type Evaluation = z.output<typeof evaluation> & { readonly scenario: string };
+export type Evaluation = z.output<typeof evaluation> & {
+  readonly scenario: string;
+  /** `conditions` includes the study's. These are the evaluation's alone, which also override a row's. */
+  readonly ownConditions?: Conditions;
+};
 
 /** A checked study. Its paths have been resolved against the study file's folder. */
-export interface Study extends Pick<StudyDocument, "scenarios" | "val" | "conditions" | "seeds"> {
+export interface Study extends Pick<StudyDocument, "scenarios" | "val" | "conditions" | "seeds" | "prices"> {
   readonly title: string;
   readonly baseline: string;
   readonly rows: readonly StudyRow[];
@@ -169,14 +182,27 @@ function recipeOf(study: StudyDocument, index: number, places: PathResolvers, st
 function rowOf(study: StudyDocument, index: number, places: PathResolvers): StudyRow {
   const row = study.rows[index]!;
   const { name, agent, episodes = study.episodes, init = study.init, harness = study.harness, laws = study.laws } = row;
-  const terms = { name, harness: optional(harness, places.harness), laws: optional(laws, places.file) };
+  const terms = {
+    name,
+    harness: optional(harness, places.harness),
+    laws: optional(laws, places.file),
+    partner: optional(row.partner, places.agent),
+    conditions: row.conditions,
+  };
   if (agent !== undefined) {
-    const idle = (["method", "recipe", "episodes", "init", "from", "pool"] as const).find(
-      (key) => row[key] !== undefined,
-    );
+    const idle = (["method", "recipe", "episodes", "init", "from", "pool"] as const).find((key) => row[key]);
     if (idle) throw fault(["rows", index, idle], "A row with an agent is not trained. Leave one of the two out.");
-    return { ...terms, agent: places.agent(agent), episodes: 0 };
+    const entry = { agent, url: row.url, keyEnv: row.keyEnv, sampling: row.sampling };
+    const { url, keyEnv, sampling, folder } = seatRequestOf(entry, ["rows", index], places.file("."));
+    const seat = isPython({ policy: agent }) ? { folder } : { url, keyEnv, sampling };
+    return { ...terms, agent: places.agent(agent), seat, episodes: 0 };
   }
+  const unused = Object.keys(MODEL_FIELDS).find((key) => key in row);
+  if (unused) throw fault(["rows", index, unused], "This is for a language model. Add agent: llm:MODEL.");
+  if (episodes === undefined)
+    throw fault(["rows", index], "Give the study or this row `episodes`, its training's budget, or name an `agent`.");
+  if (row.partner !== undefined && study.evaluations.some(({ routed }) => routed))
+    throw fault(["rows", index, "partner"], "The router sets every seat's harness, so a routed row has no partner.");
   // An untrained control row needs no method, so its name is free text.
   const isControl = row.episodes === 0 && row.method === undefined && !findMethod(name);
   const rows = isControl ? study.rows.with(index, { ...row, method: defaultMethod(false) }) : study.rows;
@@ -190,7 +216,7 @@ export function parseStudy(data: unknown, path: string): Study {
   checkFormat({ format: STUDY_FORMAT, ...(data as object) }, STUDY_FORMAT, STUDY_VERSION);
   const study = parseWith(studySchema, data);
   const names = study.rows.map((row) => row.name);
-  const { title = parse(path).name, baseline = names[0]!, seeds, conditions } = study;
+  const { title = parse(path).name, baseline = names[0]!, seeds, conditions, prices } = study;
   requireDistinct("rows", names);
   requireDistinct("seeds", seeds);
   requireDistinct(
@@ -215,13 +241,14 @@ export function parseStudy(data: unknown, path: string): Study {
       ...each,
       scenario: places.scenario(each.scenario ?? study.scenarios[0]!),
       harness: optional(each.harness, places.harness),
-      partner: each.partner === SELF ? undefined : optional(each.partner, places.agent),
+      partner: optional(each.partner, places.agent),
+      ownConditions: each.conditions,
       conditions: { ...conditions, ...each.conditions },
     };
   });
   const rows = study.rows.map((_, index) => rowOf(study, index, places));
   const [scenarios, val] = [study.scenarios.map(places.scenario), optional(study.val, places.scenario)];
-  return { title, scenarios, val, conditions, seeds, baseline, rows, evaluations };
+  return { title, scenarios, val, conditions, seeds, prices, baseline, rows, evaluations };
 }
 
 export const readStudy = (path: string): Study => readDocument(path, (data) => parseStudy(data, path), MAX_BYTES);

@@ -8,11 +8,16 @@ import { type FolderLock, lockFolder } from "../../server/disk/folder-lock.js";
 import { fileNameOf } from "../../server/disk/names.js";
 import { jsonText, saveInFolder, storedWork } from "../../server/disk/output-folder.js";
 import { type Shard, shardFolder } from "../../server/disk/shards.js";
+import { seatCountsSchema } from "../../server/formats/seat-counts.js";
 import { parseWith } from "../../sim/errors.js";
 import type { Evaluation, StudyRow } from "./file.js";
 
 /** A folder that has this subfolder is recognised as a study's. */
 const RECIPES_FOLDER = "recipes";
+
+const usageSchema = seatCountsSchema
+  .pick({ calls: true, promptTokens: true, cachedTokens: true, replyTokens: true, reasoningTokens: true })
+  .extend({ policy: z.string() });
 
 const outcomeSchema = z.object({
   scenario: z.string(),
@@ -23,6 +28,8 @@ const outcomeSchema = z.object({
   ticks: z.number(),
   messages: z.number(),
   hash: z.string(),
+  /** What each seat with a language model used. Left out if there was none, and by version 0.1.0. */
+  models: z.array(usageSchema).optional(),
 });
 const resultsSchema = z.object({ terms: z.string(), episodes: z.array(outcomeSchema).min(1) });
 

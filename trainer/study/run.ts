@@ -4,7 +4,8 @@ import { join } from "node:path";
 import { REPLY_CACHE_FOLDER, requireResume, storedWork } from "../../server/disk/output-folder.js";
 import { isInShard, type Shard } from "../../server/disk/shards.js";
 import { checkQueueable } from "../../server/executor/executor.js";
-import { isTeamFile } from "../../server/formats/agent-names.js";
+import { isModel, isTeamFile } from "../../server/formats/agent-names.js";
+import type { EpisodeRow } from "../../server/formats/run-folder.js";
 import {
   isTraining,
   LAWS_FILE,
@@ -13,7 +14,10 @@ import {
   POOL_FILE,
   readMetrics,
 } from "../../server/formats/training-folder.js";
+import { Meter } from "../../server/models/meter.js";
+import type { ModelSettings } from "../../server/models/settings.js";
 import { playRun } from "../../server/runs/run.js";
+import type { Seat } from "../../server/team/seat.js";
 import { unverifiable } from "../../server/team/stored.js";
 import { readTeamFile } from "../../server/team/team-file.js";
 import { InputError, quote } from "../../sim/errors.js";
@@ -22,7 +26,15 @@ import type { TrainingPlan } from "../core/plan.js";
 import { earlierVersionsTraining, planTraining, type TrainingRequest } from "../training/plan.js";
 import { type TrainingControls, train } from "../training/train.js";
 import { trainingOutput } from "../training/writer.js";
-import { type EvaluatedAgent, type EvaluationFlags, isTest, planEvaluation, termsOf } from "./evaluate.js";
+import {
+  type EvaluatedAgent,
+  type EvaluationFlags,
+  isTest,
+  placeOf,
+  planEvaluation,
+  termsOf,
+  within,
+} from "./evaluate.js";
 import type { Evaluation, Study, StudyRow } from "./file.js";
 import type { EvaluationResult, StudyFolder } from "./folder.js";
 
@@ -55,12 +67,10 @@ export interface StudyCell {
   readonly outcomes: readonly (readonly EvaluationResult[] | undefined)[];
 }
 
-async function within<Result>(place: string, work: () => Promise<Result>): Promise<Result> {
-  try {
-    return await work();
-  } catch (error) {
-    throw error instanceof InputError ? new InputError(`In ${place}: ${error.message}`) : error;
-  }
+/** What each model's seat used in an episode. Undefined if the team has no model. */
+function modelUsageOf({ seats }: EpisodeRow, team: readonly Seat[]): EvaluationResult["models"] {
+  const used = team.flatMap(({ policy }, index) => (isModel({ policy }) ? { policy, ...seats![index]! } : []));
+  return used.length > 0 ? used : undefined;
 }
 
 class StudyRunner {
@@ -78,10 +88,10 @@ class StudyRunner {
         await within(`the row ${quote(row.name)}`, () => this.plan(row, seed));
       const player = { row, agent: row.agent ?? PLACEHOLDER_AGENT, seed: 0 };
       for (const evaluation of evaluations) {
-        const place = `the evaluation ${quote(evaluation.name)} of ${quote(row.name)}`;
-        await within(place, async () => {
+        await within(placeOf(evaluation, row), async () => {
           const { team } = await planEvaluation(evaluation, player, this.controls, this.folder.scratch);
           if (this.controls.queue !== undefined) checkQueueable(team);
+          for (const { policy } of team) this.controls.meter?.priceOf(policy);
         });
       }
     }
@@ -104,13 +114,14 @@ class StudyRunner {
   /** Plans a row's training, and refuses a row that has changed since it was trained. */
   private async plan(row: StudyRow, seed: number): Promise<TrainingPlan> {
     const { scenarios, val, conditions } = this.study;
-    const { name, recipe: today, recipeAfter, episodes, agent, ...files } = row;
+    const { name, recipe: today, recipeAfter, episodes, agent, seat, partner, conditions: own, ...files } = row;
     const { plugin, analyst, resume, llmUrl, temperature, maxTokens } = this.controls;
     const out = this.folder.training(row, seed);
     const stored = earlierVersionsTraining(out);
     const recipe = stored ? recipeAfter!(stored.recipe) : today;
     const plan = await planTraining({
       ...conditions,
+      ...own,
       ...files,
       scenarios,
       val,
@@ -152,7 +163,8 @@ class StudyRunner {
     if (saved || (isTest(plan) && !test)) return saved;
     const { episodes } = await playRun(plan, { ...this.controls, llmCache }).finally(() => this.folder.clearScratch());
     if (signal?.aborted) return undefined;
-    const outcomes = this.folder.saveResults(evaluation, row, seed, terms, episodes);
+    const results = episodes.map((episode) => ({ ...episode, models: modelUsageOf(episode, plan.team) }));
+    const outcomes = this.folder.saveResults(evaluation, row, seed, terms, results);
     onEvaluated?.(row, seed, evaluation, outcomes);
     return outcomes;
   }
@@ -160,19 +172,28 @@ class StudyRunner {
 
 /** The agents and plugins of a study that Cohabit cannot fingerprint. */
 export function unverifiableIn({ rows, evaluations }: Study, { analyst, plugin }: StudyControls): string[] {
-  const ofRows = rows.flatMap(({ agent, recipe }) => [agent, recipe?.teacher, ...Object.keys(recipe?.partners ?? {})]);
+  const ofRows = rows.flatMap(({ agent, partner, recipe }) => [
+    agent,
+    partner,
+    recipe?.teacher,
+    ...Object.keys(recipe?.partners ?? {}),
+  ]);
   const agents = [...ofRows, ...evaluations.map(({ partner }) => partner)].flatMap((name) =>
     name !== undefined && isTeamFile(name) ? readTeamFile(name).map(({ policy }) => policy) : name,
   );
   return unverifiable([...agents, analyst], plugin);
 }
 
+/** The meter that all of a study's trainings and evaluations share. --prices replaces the study's own prices. */
+export const meterFor = (study: Study, settings: ModelSettings): Meter =>
+  new Meter({ ...settings, prices: settings.prices ?? study.prices });
+
 export async function runStudy(study: Study, folder: StudyFolder, controls: StudyControls): Promise<void> {
   const { rows, seeds, evaluations } = study;
   // Shards are dealt seeds within each row, so that each gets a similar mix of cheap and costly rows.
   const ownRows = (seed: number): StudyRow[] =>
     rows.filter((_, place) => isInShard(place * seeds.length + seeds.indexOf(seed), controls.shard));
-  const runner = new StudyRunner(study, folder, controls);
+  const runner = new StudyRunner(study, folder, { ...controls, meter: controls.meter ?? meterFor(study, controls) });
   folder.clearScratch();
   await runner.check();
   // Cached replies count as stored work, except for a shard, which may find those of another shard that is under way.

@@ -1,6 +1,7 @@
 // A study's results: for each evaluation, each row's scores and their difference from the baseline's.
 import { basename } from "node:path";
 import type { Metrics } from "../../server/formats/training-folder.js";
+import { type Prices, seatCost } from "../../server/models/prices.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
 import { type Estimate, groupBy, meanOf, sumOf } from "../statistics.js";
 import { Bootstrap, passAt, type Sums } from "./bootstrap.js";
@@ -37,6 +38,16 @@ const OF_A_TRAINING = {
   blameTrials: (metrics: readonly Metrics[]) => meanOrNull(logged(metrics.slice(-1), "blameTrials")),
 };
 
+/** What language models used in an episode, summed over its seats. */
+export const USAGES = ["calls", "promptTokens", "cachedTokens", "replyTokens", "reasoningTokens", "cost"] as const;
+export type UsageMeasure = (typeof USAGES)[number];
+
+function usedIn({ models = [] }: EvaluationResult, measure: UsageMeasure, prices?: Prices): number {
+  return sumOf(
+    models.map((seat) => (measure === "cost" ? seatCost(prices!, seat.policy, seat) : (seat[measure] ?? 0))),
+  );
+}
+
 export type Score = keyof typeof OF_A_TASK;
 export type Signal = keyof typeof OF_A_TRAINING;
 export const SCORES = Object.keys(OF_A_TASK) as Score[];
@@ -51,6 +62,8 @@ export interface RowSummary {
   /** The row's scores minus the baseline's. Null for the baseline itself. */
   readonly difference: StudyScores | null;
   readonly successBySeed: readonly number[];
+  /** Means for an episode. Left out for a row without a language model. `cost` is in dollars, and null without prices. */
+  readonly usage?: Readonly<Record<UsageMeasure, Estimate | null>>;
 }
 
 export interface EvaluationTable {
@@ -70,6 +83,8 @@ export interface StudyTable {
   /** The seeds that are finished. */
   readonly seeds: readonly number[];
   readonly plannedSeeds: number;
+  /** Whether any row is a network that the study trains, and not an agent that it names. */
+  readonly hasTraining: boolean;
   /** Means over the seeds. Null where a method has no such measure. */
   readonly training: readonly ({ readonly row: string } & Readonly<Record<Signal, number | null>>)[];
   readonly evaluations: readonly EvaluationTable[];
@@ -93,18 +108,17 @@ function evaluationTable(
   study: Study,
   evaluation: Evaluation,
   played: readonly (readonly EvaluationResult[])[][],
+  prices: Prices | undefined,
 ): EvaluationTable {
   const tasks = played[0]![0]!.filter(({ repeat }) => repeat === 0);
   const unit = new Set(tasks.map(({ house }) => house)).size > 1 ? "house" : "task";
   const clusters = [...groupBy(tasks, ({ house, scenario }) => (unit === "house" ? house : scenario)).values()];
-  const sums = played.map((seeds) => {
-    const byTask = seeds.map((outcomes) => groupBy(outcomes, ({ scenario }) => scenario));
-    const sumsOf = (score: Score): Sums =>
-      byTask.map((repeats) =>
-        clusters.map((cluster) => sumOf(cluster.map(({ scenario }) => OF_A_TASK[score](repeats.get(scenario)!)))),
-      );
-    return keyed(SCORES, sumsOf);
-  });
+  const sumsOf = (seeds: (typeof played)[number], ofTask: (repeats: readonly EvaluationResult[]) => number): Sums =>
+    seeds.map((outcomes) => {
+      const byTask = groupBy(outcomes, ({ scenario }) => scenario);
+      return clusters.map((cluster) => sumOf(cluster.map(({ scenario }) => ofTask(byTask.get(scenario)!))));
+    });
+  const sums = played.map((seeds) => keyed(SCORES, (score) => sumsOf(seeds, OF_A_TASK[score])));
   const bootstrap = new Bootstrap(
     played[0]!.length,
     clusters.map(({ length }) => length),
@@ -114,19 +128,27 @@ function evaluationTable(
     keyed(SCORES, (score) =>
       score === "passAt3" && repeats < TRIES ? null : bootstrap.estimate(own[score], less?.[score]),
     );
+  const usageOf = (seeds: (typeof played)[number]): RowSummary["usage"] => {
+    if (!seeds.flat().every(({ models }) => models)) return undefined;
+    return keyed(USAGES, (measure) => {
+      if (measure === "cost" && !prices) return null;
+      return bootstrap.estimate(sumsOf(seeds, (tries) => meanOf(tries.map((each) => usedIn(each, measure, prices)))));
+    });
+  };
   const baseline = sums[study.rows.findIndex((row) => row.name === study.baseline)]!;
   const standings = sums.map((own, index) => ({
     row: study.rows[index]!.name,
     scores: scoresOf(own),
     difference: own === baseline ? null : scoresOf(own, baseline),
     successBySeed: own.success.map((row) => sumOf(row) / tasks.length),
+    usage: usageOf(played[index]!),
   }));
   const units = { unit, count: clusters.length } as const;
   return { name, setting: settingOf(evaluation), tasks: tasks.length, repeats, units, standings };
 }
 
 /** `cells` must hold every row of each finished seed, in the study's order. */
-export function tableOf(study: Study, cells: readonly StudyCell[]): StudyTable {
+export function tableOf(study: Study, cells: readonly StudyCell[], prices?: Prices): StudyTable {
   const byRow = study.rows.map((row) => cells.filter((cell) => cell.row === row));
   const training = byRow.map((own, index) => ({
     row: study.rows[index]!.name,
@@ -139,9 +161,10 @@ export function tableOf(study: Study, cells: readonly StudyCell[]): StudyTable {
     baseline: study.baseline,
     seeds: byRow[0]!.map(({ seed }) => seed),
     plannedSeeds: study.seeds.length,
+    hasTraining: study.rows.some(({ recipe }) => recipe),
     training,
     evaluations: study.evaluations.flatMap((each, index) =>
-      isPlayed(index) ? evaluationTable(study, each, played(index)) : [],
+      isPlayed(index) ? evaluationTable(study, each, played(index), prices) : [],
     ),
     heldBack: study.evaluations.flatMap(({ name }, index) => (isPlayed(index) ? [] : name)),
   };

@@ -44,7 +44,7 @@ describe("cohabit study", () => {
     expect(first.training.map(({ rollouts }) => rollouts)).toEqual([0, 8, 0]);
     expect(first.evaluations[0].standings[2].scores).toMatchObject({ success: { mean: 1 }, passAt3: { mean: 1 } });
     expect(readdirSync(join(cwd, "out")).sort().join(" ")).toBe(
-      "curves.svg evaluations recipes success-seen.svg table.csv table.json table.md trainings",
+      "curves.svg evaluations recipes success-seen.svg table.csv table.json table.md table.tex trainings",
     );
     expect(existsSync(join(cwd, "out/evaluations/unseen"))).toBe(false);
 
