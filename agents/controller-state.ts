@@ -13,6 +13,8 @@ export interface ControllerState {
   policy: unknown;
   /** The agent's latest commands with their results, oldest first. */
   history: Attempt[];
+  /** How many of the agent's commands have ended, including those that `history` has dropped. */
+  attempts: number;
   /** How often the seat has decided, and how many of those were new commands. */
   decisions: number;
   commands: number;

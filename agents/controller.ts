@@ -30,6 +30,7 @@ export function freshControllerState(seed: number, seat: number, playsAsV1 = tru
     seed: Random.of("samples", seed, seat).integer(0, 0x7fffffff),
     policy: undefined,
     history: [],
+    attempts: 0,
     decisions: 0,
     commands: 0,
     refusals: 0,
@@ -50,6 +51,7 @@ export interface Turn {
 
 function noteResult(state: ControllerState, { result }: Observation, { memory }: Harness): void {
   if (!result) return;
+  state.attempts++;
   if (state.history.push(result) > memory.commands) state.history.shift();
   state.refusals = result.status === "refused" ? state.refusals + 1 : 0;
   if (result.status !== "done") state.steps.length = 0;

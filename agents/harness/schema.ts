@@ -32,6 +32,8 @@ const prompt = z
     menu: z.boolean().default(false),
     /** Whether the server is asked for JSON that can only name an option. */
     constrained: z.boolean().default(false),
+    /** Whether the skills are offered as functions. It has no default, so that stored harnesses stay as they were. */
+    toolCalls: z.boolean().optional(),
     /** Whether a thought is asked for before the command. */
     thought: z.boolean().default(true),
   })

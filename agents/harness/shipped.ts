@@ -1,7 +1,7 @@
 // The harnesses that come with Cohabit, each given as its differences from the base, and the `extends` key.
 import { InvalidDocument, quote, suggestion } from "../../sim/errors.js";
 import { checkHarness, type Harness, type HarnessInput } from "./schema.js";
-import { NOTES_QUESTION, NOTES_SITUATION, NOTES_SYSTEM } from "./templates.js";
+import { NOTES_QUESTION, NOTES_SITUATION, NOTES_SYSTEM, TOOLS_SITUATION, TOOLS_SYSTEM } from "./templates.js";
 
 const NO_TALK = { say: [], without: ["Talk"] };
 
@@ -50,19 +50,26 @@ const NOTES = {
 /** With time to spare, or with full hands, news can wait for the end of the command. */
 const SHORT_OF_TIME = { spareSeconds: { max: 100 }, freeHands: { min: 1 } };
 
+const WAKE_WHEN_IT_MATTERS: HarnessInput["wake"] = [
+  { for: "request" },
+  { for: "mention" },
+  { for: "sighting", when: { skill: ["Wait", "Wander"] } },
+  { for: "sighting", when: SHORT_OF_TIME },
+  { for: "message", when: SHORT_OF_TIME },
+];
+
 const SHIPPED = {
   base: {},
   lean: {
     ...NOTES,
-    wake: [
-      { for: "request" },
-      { for: "mention" },
-      { for: "sighting", when: { skill: ["Wait", "Wander"] } },
-      { for: "sighting", when: SHORT_OF_TIME },
-      { for: "message", when: SHORT_OF_TIME },
-    ],
+    wake: WAKE_WHEN_IT_MATTERS,
   },
   notes: NOTES,
+  "tool-calls": {
+    prompt: { system: TOOLS_SYSTEM, situation: TOOLS_SITUATION, toolCalls: true },
+    memory: { tokens: 4500 },
+    wake: WAKE_WHEN_IT_MATTERS,
+  },
   dialog: {},
   react: { tools: NO_TALK },
   coela: { prompt: { menu: true, draft: COELA_DRAFT }, tools: { say: [] } },
@@ -86,6 +93,7 @@ export const HARNESS_PURPOSES: Readonly<Record<keyof typeof SHIPPED, string>> = 
   base: "the built-in agents' own, and the same as dialog",
   lean: "as notes, but is asked in the middle of a command only when that may matter",
   notes: "as dialog, with what commands cost, in an order that a prefix cache can use",
+  "tool-calls": "calls its skills as functions, in a conversation of calls and results",
   dialog: "works from the instruction alone, talks, and writes its own commands",
   react: "the same, without talk",
   coela: "drafts a message, then chooses from a menu",

@@ -15,6 +15,7 @@ const VARIABLES = [
   "laws",
   "format",
   "replyForm",
+  "toolCalls",
   "rooms",
   "furniture",
   "notes",
@@ -128,6 +129,37 @@ Now, at {{time}}:
 {{#hints}}
 {{hints}}
 {{/hints}}`;
+
+/** For native tool calls, where the functions describe the commands. Without them, as in a plan, the commands are listed. */
+export const TOOLS_SYSTEM = `You are {{name}}, at work in a house{{#partners}} with {{partners}}. You all act at the same time, and are scored as a team{{/partners}}.
+
+Task: {{instruction}}
+
+{{#toolCalls}}
+You act by calling tools, one at a time.
+{{/toolCalls}}
+{{^toolCalls}}
+Your commands:
+{{commands}}
+{{/toolCalls}}
+{{#abilities}}
+{{abilities}}
+{{/abilities}}
+Use names exactly as they are listed. Explore rooms to find objects. Use Done only when the whole task is finished.
+{{#canTalk}}
+Your partners hear only what you say with Talk. Talk when it saves work: divide the job, pass on what you find, and ask for what you cannot do. Keep it short.
+{{/canTalk}}
+{{#laws}}
+
+Keep these laws, and name any that guides you, as in "Law 1":
+{{laws}}
+{{/laws}}`;
+
+/** The conversation shows the latest commands, so `history` holds only those from before it. */
+export const TOOLS_SITUATION = SITUATION.replace("Your last commands:", "Earlier commands:").replace(
+  "{{objects}}",
+  "{{objects}}\n{{#hearsay}}\n{{hearsay}}\n{{/hearsay}}",
+);
 
 export const NOTES_QUESTION = `{{#options}}
 Options:

@@ -1,15 +1,16 @@
 // The interface between the language-model policy and a model. The caller supplies the `Model` function.
-import type { FieldChanges, Tokens } from "../../sim/replay/format.js";
+import type { ChatMessage, FieldChanges, Tokens, ToolCall } from "../../sim/replay/format.js";
+import type { FunctionSchema } from "./tools.js";
 
-export interface ChatMessage {
-  readonly role: "system" | "user" | "assistant";
-  readonly content: string;
-}
+export type { ChatMessage };
 
 export interface ChatRequest {
   readonly messages: readonly ChatMessage[];
   /** A JSON Schema for the reply, if it is to be constrained. */
   readonly schema?: object;
+  /** With native tool calls: the functions on offer, and whether the reply must call one. */
+  readonly tools?: readonly FunctionSchema[];
+  readonly requiresCall?: boolean;
   /** The sampling seed, which differs for each sample. */
   readonly seed: number;
   /** @internal The reply is to be a plan or the draft of a message, and not a command. */
@@ -20,6 +21,10 @@ export interface ChatReply {
   readonly text: string;
   /** The model's reasoning, if the server returns it separately from the text. */
   readonly reasoning?: string;
+  /** The calls of the request's `tools`. */
+  readonly toolCalls?: readonly ToolCall[];
+  /** What the server wants sent back with those calls. */
+  readonly carried?: Pick<ChatMessage, "reasoning_content" | "reasoning_details">;
   /** The reply stopped at the token limit. */
   readonly isCutOff?: boolean;
   readonly tokens?: Tokens;

@@ -9,10 +9,26 @@ import { type Answer, consult } from "./consult.js";
 import { thinkHeavily, vote } from "./heavy.js";
 import type { Model } from "./model.js";
 import { citedLaws } from "./reading.js";
+import { type ModelState, stateOf } from "./state.js";
+import { echoOf } from "./tool-calling.js";
 import { continueUnasked } from "./waking.js";
 
+/** The seat's next state and, with native tool calls, the record of what was sent. The model has now read every message. */
+function conversationAfter(decision: Decision, { request, command, replies }: Answer): Partial<Choice> {
+  const { exchanges } = stateOf(decision);
+  const { messages, tools, seed } = request;
+  if (!tools) return { state: { exchanges } satisfies ModelState };
+  const played = { message: echoOf(replies.at(-1)!, seed, exchanges), attempts: decision.seat.attempts };
+  const kept = [...(exchanges ?? []), ...(command ? [played] : [])].slice(-decision.harness.memory.commands);
+  return {
+    state: { exchanges: kept } satisfies ModelState,
+    conversation: messages.filter(({ role }) => role !== "system"),
+    ...(!exchanges && { tools }),
+  };
+}
+
 /** Builds the decision's record from all the `answers`. `final` is the one whose command is played. */
-function choiceFrom({ harness }: Decision, final: Answer, answers: readonly Answer[]): Choice {
+function choiceFrom(decision: Decision, final: Answer, answers: readonly Answer[]): Choice {
   const calls = answers.flatMap((answer) => answer.calls);
   const { reply, reasoning, problem } = final.calls.at(-1)!;
   const unreadable = answers.reduce((sum, answer) => sum + answer.unreadable, 0);
@@ -20,11 +36,10 @@ function choiceFrom({ harness }: Decision, final: Answer, answers: readonly Answ
   const cutOff = replies.filter(({ isCutOff }) => isCutOff).length;
   const timeouts = replies.reduce((sum, each) => sum + (each.timeouts ?? 0), 0);
   const changes = replies.flatMap(({ changedFields = {} }) => Object.entries(changedFields));
-  const cited = citedLaws(reasoning ?? "", harness.laws.length);
+  const cited = citedLaws(reasoning ?? "", decision.harness.laws.length);
   return {
     command: final.command ?? NO_COMMAND,
-    // The model has now read every message: see continueUnasked.
-    ...(harness.wake && { state: 0 }),
+    ...conversationAfter(decision, final),
     system: final.prompt.system,
     prompt: final.prompt.user,
     reply,

@@ -18,7 +18,7 @@ const MAX_NESTING = 2;
 const THOUGHT_LABEL = /^[\s*_#]{0,8}(?:thought|reasoning)[*_ ]{0,4}:[*_]{0,2}/i;
 const MESSAGE_LABEL = /^[*_# ]{0,8}(?:message|action)[*_ ]{0,4}:[*_]{0,2}/im;
 
-const PROBLEMS = {
+export const PROBLEMS = {
   cutOff: "Your reply was cut off before its end. Be briefer.",
   empty: "Your reply was empty.",
   none: "Your reply has no command of yours in it.",

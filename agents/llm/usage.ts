@@ -1,16 +1,28 @@
 // The tokens of a request and of its reply.
-import type { Tokens } from "../../sim/replay/format.js";
+import type { Tokens, ToolCall } from "../../sim/replay/format.js";
 import { estimateTokens, MESSAGE_TOKENS } from "../prompt/tokens.js";
 import type { ChatReply, ChatRequest } from "./model.js";
 
-type Prompted = Pick<ChatRequest, "messages">;
+type Prompted = Pick<ChatRequest, "messages" | "tools">;
+
+const callTokens = (calls: readonly ToolCall[] = []): number =>
+  calls.reduce((sum, call) => sum + estimateTokens(call.function.name + call.function.arguments) + MESSAGE_TOKENS, 0);
 
 /** An estimate of a request's prompt tokens. */
-export function promptTokensOf({ messages }: Prompted): number {
-  return messages.reduce((sum, { content }) => sum + estimateTokens(content) + MESSAGE_TOKENS, 0);
+export function promptTokensOf({ messages, tools }: Prompted): number {
+  return messages.reduce(
+    (sum, { content, reasoning_content = "", tool_calls }) =>
+      sum + estimateTokens(content + reasoning_content) + callTokens(tool_calls) + MESSAGE_TOKENS,
+    tools ? estimateTokens(JSON.stringify(tools)) : 0,
+  );
 }
 
 /** The tokens that a request used: the server's count, or else an estimate. */
-export function tokensUsed(request: Prompted, { tokens, text, reasoning = "" }: ChatReply): Tokens {
-  return tokens ?? { prompt: promptTokensOf(request), reply: estimateTokens(text + reasoning), estimated: true };
+export function tokensUsed(request: Prompted, { tokens, text, reasoning = "", toolCalls }: ChatReply): Tokens {
+  if (tokens) return tokens;
+  return {
+    prompt: promptTokensOf(request),
+    reply: estimateTokens(text + reasoning) + callTokens(toolCalls),
+    estimated: true,
+  };
 }

@@ -5,6 +5,7 @@ import { isHidden, testerOf } from "../harness/options.js";
 import type { WakeCause } from "../harness/schema.js";
 import type { Choice, Decision } from "../policy.js";
 import { RECENT_MESSAGES } from "../prompt/knowledge.js";
+import { stateOf } from "./state.js";
 
 const REPORT_VERBS = ["found", "searched", "will", "am at", "have", "put", "picked up"];
 /** A sentence with one of these may be meant for the listener to act on, however it begins. */
@@ -34,12 +35,13 @@ function hasHappened(cause: WakeCause, { observation: { wake, messages, doing } 
  * has not yet read, so that it is asked before the memory or the token budget could drop one.
  */
 export function continueUnasked(decision: Decision): Choice | undefined {
-  const { harness, situation, observation, state } = decision;
+  const { harness, situation, observation } = decision;
   const { doing, messages } = observation;
   if (!harness.wake || doing === null || isHidden(harness, situation, CONTINUE)) return undefined;
-  const unread = (typeof state === "number" ? state : 0) + messages.length;
+  const state = stateOf(decision);
+  const unread = (state.unread ?? 0) + messages.length;
   if (unread > 0 && unread >= Math.min(RECENT_MESSAGES, harness.memory.messages / 2)) return undefined;
   const holds = testerOf(harness, situation, doing);
   const isWorthACall = harness.wake.some((rule) => hasHappened(rule.for, decision) && holds(rule.when ?? {}));
-  return isWorthACall ? undefined : { command: CONTINUE, state: unread };
+  return isWorthACall ? undefined : { command: CONTINUE, state: { ...state, unread } };
 }

@@ -23,6 +23,8 @@ export interface PromptOptions {
   /** A drafted message, to add to the menu as a Talk option. */
   readonly draft?: string;
   readonly thoughts?: string;
+  /** Whether the request offers the skills as functions. Otherwise a reply in text is asked for, whatever the harness says. */
+  readonly usesTools?: boolean;
   /** The most tokens in the prompt. By default, the harness's `memory.tokens`. */
   readonly tokens?: number;
 }
@@ -30,7 +32,7 @@ export interface PromptOptions {
 type Values = Record<Variable, string>;
 type GrowingParts = "rooms" | "furniture" | "notes" | "objects" | "hearsay" | "dialogue" | "history" | "options";
 
-function fixedValues(decision: Decision): Omit<Values, GrowingParts | "thoughts" | "replyForm"> {
+function fixedValues(decision: Decision, usesTools = false): Omit<Values, GrowingParts | "thoughts" | "replyForm"> {
   const { observation, harness, seat, team = [] } = decision;
   const { self, briefing } = observation;
   const tools = toolsOf(decision);
@@ -45,7 +47,8 @@ function fixedValues(decision: Decision): Omit<Values, GrowingParts | "thoughts"
     skillNames: tools.map(({ name }) => name).join(", "),
     abilities: abilityLines(decision).join("\n"),
     laws: harness.laws.map(({ text }, index) => `Law ${index + 1}: ${text}`).join("\n"),
-    format: formatOf(harness),
+    format: formatOf(harness, usesTools),
+    toolCalls: usesTools ? "yes" : "",
     time: seconds(observation.tick),
     surroundings: surroundingLines(decision).join("\n"),
     unsearched: observation.rooms.flatMap(({ name, seen }) => (seen < 1 ? name : [])).join(", "),
@@ -118,12 +121,12 @@ export function tokensOf({ system, user }: Prompt): number {
 /** Builds a prompt within a token budget. If even the shortest prompt is over the budget, that one is returned. */
 export function wordDecision(decision: Decision, promptOptions: PromptOptions): Prompt {
   const { prompt, memory, deliberation } = decision.harness;
-  const { templates = [prompt.question], draft, thoughts = "", tokens = memory.tokens } = promptOptions;
+  const { templates = [prompt.question], draft, thoughts = "", tokens = memory.tokens, usesTools } = promptOptions;
   const menu = prompt.menu ? [...new Set([...decision.options, ...(draft ? [draft] : [])])] : [];
   const known = linesOf(decision, menu);
   // A plan or a draft is asked for in words, so the form of a command would contradict its question.
-  const replyForm = templates.includes(prompt.question) ? replyFormOf(decision.harness) : "";
-  const fixed = { ...fixedValues(decision), thoughts, replyForm };
+  const replyForm = templates.includes(prompt.question) ? replyFormOf(decision.harness, usesTools) : "";
+  const fixed = { ...fixedValues(decision, usesTools), thoughts, replyForm };
   const skill = deliberation.thinkers > 1 && deliberation.by === "text" ? [heavySkillText(deliberation.thinkers)] : [];
   const withLeast = (least: number): Prompt => {
     const values = { ...fixed, ...growingValues(decision, known, least) };

@@ -53,12 +53,14 @@ export function hintLines(decision: Decision): string[] {
   return hooks.filter(({ when }) => candidates.some((facts) => holds(when, facts))).map(({ text }) => `Hint: ${text}`);
 }
 
-export function replyFormOf({ prompt: { menu, constrained, thought } }: Harness): string {
+export function replyFormOf({ prompt: { menu, constrained, thought } }: Harness, usesTools = false): string {
+  if (usesTools)
+    return `${thought ? "Think in a sentence or two, then call" : "Call"} one tool${menu ? ", for one of the options" : ""}.`;
   if (constrained) return `Reply in JSON: {${thought ? '"thought": a sentence or two, ' : ""}"command": the option}`;
   const action = `Action: ${menu ? "one of the options" : "one command, as Skill[arguments]"}`;
   return thought ? `Reply in this form:\nThought: a sentence or two\n${action}` : `Reply with one line:\n${action}`;
 }
 
-export function formatOf(harness: Harness): string {
-  return `${harness.prompt.constrained ? "Choose the best option." : "What do you do next?"} ${replyFormOf(harness)}`;
+export function formatOf(harness: Harness, usesTools = false): string {
+  return `${harness.prompt.constrained ? "Choose the best option." : "What do you do next?"} ${replyFormOf(harness, usesTools)}`;
 }

@@ -113,7 +113,11 @@ export class Backbone {
   }
 
   /** Generates a reply to the body of a chat completion request. */
-  write(body: object): Promise<GeneratedReply> {
+  async write(body: object): Promise<GeneratedReply> {
+    if ("tools" in body)
+      throw new InputError(
+        "Native tool calls need a model on a server, as llm:MODEL. For lm:MODEL, choose another harness.",
+      );
     return this.asks.load(body);
   }
 

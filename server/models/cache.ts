@@ -6,7 +6,7 @@ import { z } from "zod";
 import type { ChatReply } from "../../agents/llm/model.js";
 import { writing } from "../../scenarios/disk/errors.js";
 import { writeAtomically } from "../../scenarios/disk/write.js";
-import { fieldChanges, tokens } from "../../sim/replay/format.js";
+import { carriedReasoning, fieldChanges, tokens, toolCall } from "../../sim/replay/format.js";
 import { digestOf } from "../disk/names.js";
 
 const FLAG = "--llm-cache";
@@ -14,6 +14,8 @@ const FLAG = "--llm-cache";
 const replySchema = z.object({
   text: z.string(),
   reasoning: z.string().optional(),
+  toolCalls: z.array(toolCall).optional(),
+  carried: carriedReasoning.optional(),
   isCutOff: z.boolean().optional(),
   tokens: tokens.optional(),
   timeouts: z.int().min(1).optional(),

@@ -1,6 +1,6 @@
 // The part of the chat-completions protocol that vLLM, llama.cpp, Ollama and hosted services share.
 import { z } from "zod";
-import type { ChatReply, ChatRequest } from "../../agents/llm/model.js";
+import type { ChatMessage, ChatReply, ChatRequest } from "../../agents/llm/model.js";
 import { quote } from "../../sim/errors.js";
 import type { Tokens } from "../../sim/replay/format.js";
 import { DEFAULT_TEMPERATURE } from "./settings.js";
@@ -25,17 +25,31 @@ export type Body = Readonly<Record<string, unknown>>;
 const withoutNulls = (body: Body): Body =>
   Object.fromEntries(Object.entries(body).filter(([, value]) => value != null));
 
-export function requestBody(model: string, sampling: Sampling, { messages, schema, seed }: ChatRequest): Body {
+/** The protocol has null for the text of a message that only calls tools, and some services refuse an empty one. */
+const messageToSend = (message: ChatMessage): object =>
+  message.tool_calls && !message.content ? { ...message, content: null } : message;
+
+export function requestBody(model: string, sampling: Sampling, request: ChatRequest): Body {
+  const { messages, schema, seed, tools, requiresCall } = request;
   const { temperature = DEFAULT_TEMPERATURE, maxTokens, topP, extra } = sampling;
-  const format = schema && { type: "json_schema", json_schema: { name: "decision", strict: true, schema } };
-  const body = { model, messages, temperature, max_tokens: maxTokens, top_p: topP, seed, response_format: format };
-  return withoutNulls({ ...body, ...extra });
+  return withoutNulls({
+    model,
+    messages: messages.map(messageToSend),
+    temperature,
+    max_tokens: maxTokens,
+    top_p: topP,
+    seed,
+    response_format: schema && { type: "json_schema", json_schema: { name: "decision", strict: true, schema } },
+    tools: tools?.map((each) => ({ type: "function", function: each })),
+    tool_choice: requiresCall ? "required" : undefined,
+    ...extra,
+  });
 }
 
 /** The fields of a request body that Cohabit added itself. Only these may be dropped if the server refuses them. */
 export function addedFields(body: Body, { temperature, extra }: Sampling): string[] {
   const set = withoutNulls({ temperature, ...extra });
-  return ["temperature", "seed", "response_format"].filter((field) => field in body && !(field in set));
+  return ["temperature", "seed", "response_format", "tool_choice"].filter((field) => field in body && !(field in set));
 }
 
 // Values of finish_reason. Gemini adds a cause, as in "content_filter: RECITATION", and gateways pass on a provider's own word.
@@ -47,10 +61,9 @@ const someText = z.string().nullish().catch(undefined);
 const count = z.int().min(0).max(1e9);
 const parts = z.array(z.object({ text: someText })).transform((list) => list.map(({ text }) => text ?? "").join(""));
 
-const someValues = z.record(z.string(), z.union([z.string(), z.number(), z.boolean(), z.null()]));
 const spoken = z.object({ text: someText, message: someText });
 
-/** Turns a tool call into text for the reply parser. Cohabit offers no tools, but some models call a skill as one. */
+/** Turns a tool call into text for the reply parser. Some models call a skill although they were offered no tools. */
 function textOfCall(name: string, given: string): string {
   // Unwrap a Talk call's text, or the JSON itself would be spoken as the message.
   const { text, message } = spoken.safeParse(parsed(given)).data ?? {};
@@ -59,14 +72,23 @@ function textOfCall(name: string, given: string): string {
   return given.startsWith("{") ? `${name} ${given}` : `${name}[${given}]`;
 }
 
-const toolCall = z
-  .object({
+const toolCall = z.object({
+  id: z.string().catch(""),
+  type: z.literal("function").catch("function"),
+  function: z.object({
     // gpt-oss's namespace and channel marker can reach the name, as in "functions.Explore<|channel|>commentary".
-    name: z.string().transform((name) => name.replace(/^functions\.|<\|.*/gs, "").trim()),
+    name: z
+      .string()
+      .transform((name) => name.replace(/^functions\.|<\|.*/gs, "").trim())
+      .catch(""),
     // The protocol specifies a JSON string here, but some servers send the object itself.
-    arguments: z.union([z.string(), someValues.transform((values) => JSON.stringify(values))]).nullish(),
-  })
-  .transform((call) => textOfCall(call.name, call.arguments?.trim() || "{}"));
+    arguments: z
+      .unknown()
+      .optional()
+      .transform((given) => (typeof given === "string" ? given.trim() : JSON.stringify(given ?? {})) || "{}"),
+  }),
+  extra_content: z.unknown().optional(),
+});
 
 const usageSchema = z
   .object({
@@ -96,7 +118,8 @@ const completionSchema = z.object({
           content: z.union([z.string(), parts]).nullish(),
           reasoning: someText,
           reasoning_content: someText,
-          tool_calls: z.array(z.object({ function: toolCall })).catch([]),
+          tool_calls: z.array(toolCall).catch([]),
+          reasoning_details: z.array(z.unknown()).optional().catch(undefined),
         }),
         finish_reason: someText,
       }),
@@ -130,18 +153,26 @@ export function faultIn(body: string): string | undefined {
 }
 
 /** Parses a chat completion. Undefined if the body is not one. */
-export function replyIn(body: string): ChatReply | undefined {
+export function replyIn(body: string, offersTools = false): ChatReply | undefined {
   const { data } = completionSchema.safeParse(parsed(body));
   if (!data) return undefined;
   const { message, finish_reason } = data.choices[0]!;
-  const calls = message.tool_calls.map((call) => call.function);
+  const { content, tool_calls: toolCalls, reasoning_content, reasoning_details } = message;
+  const asText = offersTools ? [] : toolCalls.map((call) => textOfCall(call.function.name, call.function.arguments));
+  const carried = { reasoning_content: reasoning_content ?? undefined, reasoning_details };
   return {
-    text: [message.content, ...calls].filter(Boolean).join("\n"),
+    text: [content, ...asText].filter(Boolean).join("\n"),
+    ...(offersTools && toolCalls.length > 0 && { toolCalls, carried }),
     reasoning: message.reasoning || message.reasoning_content || undefined,
     isCutOff: CUT_OFF.test(finish_reason ?? "") || undefined,
     tokens: data.usage,
   };
 }
+
+/** How llama.cpp, Ollama and Groq report a tool call that they could not parse. The model is at fault, and not the server. */
+const MALFORMED_CALL = /Failed to parse (?:input|tool call)|error parsing tool call|tool_use_failed/i;
+
+export const isMalformedCall = (body: string): boolean => MALFORMED_CALL.test(body);
 
 const ollamaSchema = z.object({
   system_fingerprint: z.literal("fp_ollama"),

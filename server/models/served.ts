@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers/promises";
 import pRetry from "p-retry";
 import { type ChatReply, PromptTooLong } from "../../agents/llm/model.js";
 import type { FieldChanges } from "../../sim/replay/format.js";
-import { type Body, faultIn, modelsIn, replyIn, wasPromptTruncated } from "./chat.js";
+import { type Body, faultIn, isMalformedCall, modelsIn, replyIn, wasPromptTruncated } from "./chat.js";
 import type { ModelConnection } from "./connection.js";
 import { failureOf, isRefusal, noSuchModel, Outage, type RequestContext, Timeout, TransientError } from "./failures.js";
 import { allowedChanges, changeFor, withChanges } from "./fields.js";
@@ -72,12 +72,15 @@ export class ServedModel {
     await this.checking;
     Object.assign(changes, allowedChanges(this.changes, body, added));
     const response = await this.connection.send("/chat/completions", withChanges(body, changes));
+    const offersTools = "tools" in body;
+    // An empty reply counts against the model. As an outage, it would drop a weak model's worst episodes from its score.
+    if (offersTools && response.status !== 200 && isMalformedCall(response.body)) return { text: "" };
     const change = isRefusal(response) && changeFor(response.body, body, added, changes);
     if (change) return this.attempt(body, added, Object.assign(changes, change));
     if (response.status !== 200) throw failureOf(response, this.context);
     const fault = faultIn(response.body);
     if (fault) throw new TransientError(fault);
-    const reply = replyIn(response.body);
+    const reply = replyIn(response.body, offersTools);
     if (!reply) throw failureOf(response, this.context);
     if (wasPromptTruncated(response.body)) throw new PromptTooLong(`Ollama cut it to ${reply.tokens?.prompt} tokens`);
     this.hasWorked = true;

@@ -137,8 +137,15 @@ export async function* sftRows(path: string, request: SftRequest): AsyncGenerato
   for (const file of episodeFiles(path)) {
     const replay = await loadReplay(file);
     if (request.successful && !isSuccess(replay)) continue;
-    const isRecorded = !request.harness && !request.laws && replay.decisions.some(({ prompt }) => prompt !== undefined);
-    const examples = isRecorded ? recordedExamples(replay) : await wordedExamples(file, replay, harness, request);
+    const prompted =
+      request.harness || request.laws ? [] : replay.decisions.filter(({ prompt }) => prompt !== undefined);
+    // A tool call is no answer to a prompt of two messages, so the decisions of such a replay are put into words afresh.
+    const isRecorded = prompted.length > 0 && !prompted.some(({ conversation }) => conversation);
+    const agents = new Set(prompted.map(({ agent }) => agent));
+    const isOwn = ({ agent }: RecordedDecision): boolean => agents.size === 0 || agents.has(agent);
+    const examples = isRecorded
+      ? recordedExamples(replay)
+      : await wordedExamples(file, replay, harness, request, isOwn);
     count += examples.length;
     yield examples.map(rowOf).join("");
   }

@@ -104,6 +104,28 @@ export const tokens = z.object({
   estimated: z.boolean().optional(),
 });
 
+/** A call of a function, as the chat-completions protocol has it. `arguments` should be JSON, but is the model's own text. */
+export const toolCall = z.object({
+  id: text,
+  type: z.literal("function"),
+  function: z.object({ name: text, arguments: text }),
+  /** Gemini's signature of its reasoning, which it demands back. */
+  extra_content: z.unknown().optional(),
+});
+
+/** The reasoning that DeepSeek and OpenRouter, each under its own name, demand back beside a reply's tool calls. */
+export const carriedReasoning = z.object({
+  reasoning_content: text.optional(),
+  reasoning_details: z.array(z.unknown()).optional(),
+});
+
+const chatMessage = carriedReasoning.extend({
+  role: z.enum(["system", "user", "assistant", "tool"]),
+  content: text,
+  tool_calls: z.array(toolCall).optional(),
+  tool_call_id: text.optional(),
+});
+
 /** One request to a language model. */
 const call = z.object({
   /** The call's purpose: `answer`, `draft`, `plan`, `thinker` or `deliberation`. */
@@ -134,6 +156,10 @@ export const decisionNotes = z.object({
   /** The two messages that `reply` answers. */
   system: text.optional(),
   prompt: text.optional(),
+  /** With native tool calls: the messages after `system` in the request that `reply` answers. They include `prompt`. */
+  conversation: z.array(chatMessage).readonly().optional(),
+  /** The functions that were offered. They are the same all through an episode, so only a seat's first request has them. */
+  tools: z.array(z.unknown()).readonly().optional(),
   reply: text.optional(),
   reasoning: text.optional(),
   /** The token counts, summed over all the decision's calls. */
@@ -274,6 +300,8 @@ export type EpisodeResult = z.output<typeof result>;
 export type RecordedDecision = z.output<typeof decision>;
 /** What a policy and its harness may add to the record of a decision. None of it affects the episode or its hash. */
 export type DecisionNotes = z.output<typeof decisionNotes>;
+export type ChatMessage = Readonly<z.output<typeof chatMessage>>;
+export type ToolCall = z.output<typeof toolCall>;
 export type ModelCall = z.output<typeof call>;
 export type Tokens = z.output<typeof tokens>;
 export type FieldChanges = z.output<typeof fieldChanges>;

@@ -136,8 +136,21 @@ function household(known: Known): string {
   return history.at(-1)?.startsWith(`- Navigate[${cupboard}]`) ? `Open[${cupboard}]` : `Navigate[${cupboard}]`;
 }
 
-export function readerReply({ messages }: { messages: readonly { content: string }[] }): string {
-  const prompt = messages.map(({ content }) => content).join("\n\n");
+export function readerReply({
+  messages,
+  tools,
+}: {
+  messages: readonly { content: string }[];
+  tools?: unknown;
+}): string {
+  const texts = messages.map(({ content }) => content);
+  // With tool calls, the commands are among the tools, and their results are spread over the conversation.
+  const names = JSON.stringify(tools ?? []).match(/(?<="name":")\w+/g) ?? [];
+  const results = texts.flatMap((text) => /^- .*/.exec(text) ?? []);
+  const gathered = tools
+    ? [names.map((name) => `- ${name}[]`).join("\n"), `Your last commands:\n${results.join("\n")}`]
+    : [];
+  const prompt = [...gathered, ...texts].join("\n\n");
   if (prompt.includes("Reply with the message alone")) return "I am on my way.";
   if (prompt.includes("Before anyone moves")) return prompt.includes("The team's plan:") ? "AGREED" : "We each search.";
   const command = (prompt.includes("- Deliver[]") ? transport : household)(read(prompt));

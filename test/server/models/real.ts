@@ -4,7 +4,8 @@ import { once } from "node:events";
 import { setTimeout } from "node:timers/promises";
 import { afterAll, beforeAll, expect, it } from "vitest";
 import type { SeatSummary } from "../../../cli/reports/seats.js";
-import { cohabit, folderWith, json } from "../../cli/support.js";
+import type { Replay } from "../../../sim/replay/format.js";
+import { cohabit, folderWith, json, readJson } from "../../cli/support.js";
 import { freePort } from "../../support/ports.js";
 
 const { COHABIT_GGUF: gguf, COHABIT_LLM_URL: given } = process.env;
@@ -12,7 +13,7 @@ const model = process.env.COHABIT_LLM_MODEL ?? (gguf ? "model" : "HuggingFaceTB/
 /** A small model seldom stops by itself. */
 const HARNESS = "extends: compact\nlimits: { decisions: 12, refusals: 3 }\n";
 
-const cwd = folderWith({ "brief.yaml": HARNESS });
+const cwd = folderWith({ "brief.yaml": HARNESS, "calls.yaml": "extends: tool-calls\nlimits: { decisions: 3 }\n" });
 let server: ChildProcess | undefined;
 let url = given;
 
@@ -20,7 +21,7 @@ beforeAll(async () => {
   if (given) return;
   const port = `${await freePort()}`;
   const [program, ...args] = gguf
-    ? ["llama-server", "--model", gguf, "--alias", model, "--ctx-size", "4096"]
+    ? ["llama-server", "--model", gguf, "--alias", model, "--ctx-size", "8192", "--jinja"]
     : ["transformers", "serve", model, "--device", "cpu", "--dtype", "float32"];
   server = spawn(program!, [...args, "--host", "127.0.0.1", "--port", port]);
   let log = "";
@@ -57,8 +58,19 @@ it.each(TEAMS)("a real model plays %s with %s", async (family, _, partner) => {
   if (gguf) expect(noCommand).toBe(0);
 });
 
+// The default model was not trained to call tools.
+const callsTools = Boolean(gguf ?? given);
+
+it.runIf(callsTools)("a real model plays by tool calls", async () => {
+  const flags = `--episodes 1 --harness calls.yaml --max-tokens 96 --temperature 0 --llm-url ${url}`;
+  const { episodes } = await json(cwd, `run transport-small ${flags} --team`, `llm:${model},scripted`);
+  const { decisions } = readJson<Replay>(episodes[0]!.replay);
+  const { conversation } = decisions.findLast((decision) => decision.conversation)!;
+  expect(conversation!.filter(({ role }) => role === "tool").length).toBeGreaterThan(0);
+});
+
 it("and its episodes verify with the server off", async () => {
   if (server?.kill()) await once(server, "exit");
   const { code, stdout } = await cohabit(cwd, "verify runs --json");
-  expect({ code, ...JSON.parse(stdout) }).toMatchObject({ code: 0, replays: TEAMS.length });
+  expect({ code, ...JSON.parse(stdout) }).toMatchObject({ code: 0, replays: TEAMS.length + Number(callsTools) });
 });

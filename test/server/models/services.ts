@@ -82,3 +82,28 @@ export const once =
   (failure: Behaviour): Behaviour =>
   (asked: Asked, exchange) =>
     exchange.count === 1 ? failure(asked, exchange) : readerReply(asked);
+
+export const callOf = (id: string | undefined, name: string, given: unknown) => ({
+  id,
+  type: "function",
+  function: { name, arguments: typeof given === "string" ? given : JSON.stringify(given) },
+});
+
+/** Why the strictest services would refuse a conversation with tool calls. Undefined if none would. */
+export function conversationFault(messages: Asked["messages"]): string | undefined {
+  const [seen, unanswered] = [new Set(), [] as string[]];
+  for (const [index, { role, content, tool_calls = [], tool_call_id }] of messages.entries()) {
+    const before = messages[index - 1]?.role ?? "system";
+    if (role === "tool" ? unanswered.shift() !== tool_call_id : unanswered.length > 0) return `${index}: unpaired call`;
+    if (role === "user" && !["system", "assistant"].includes(before)) return `${index}: a user follows ${before}`;
+    if (role === "assistant" && !["user", "tool"].includes(before)) return `${index}: an assistant follows ${before}`;
+    if (content === "" || (content === null && tool_calls.length === 0)) return `${index}: no content`;
+    for (const { id, function: call } of tool_calls) {
+      if (!id || seen.has(id) || !/^[\w-]{1,64}$/.test(call.name)) return `${index}: bad id or name`;
+      if (JSON.parse(call.arguments)?.constructor !== Object) return `${index}: bad arguments`;
+      seen.add(id);
+      unanswered.push(id);
+    }
+  }
+  return unanswered.length > 0 || messages.at(-1).role === "assistant" ? "nothing to answer" : undefined;
+}

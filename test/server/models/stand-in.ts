@@ -1,10 +1,11 @@
 import { createServer, type IncomingHttpHeaders, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { json } from "node:stream/consumers";
+import type { ToolCall } from "../../../sim/replay/format.js";
 
 export interface Asked {
   model: string;
-  messages: { role: string; content: string }[];
+  messages: { role: string; content: string; tool_calls?: ToolCall[]; tool_call_id?: string }[];
   seed?: number;
   [field: string]: unknown;
 }
