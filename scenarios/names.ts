@@ -1,13 +1,9 @@
+import { interned } from "../sim/memoise.js";
 import type { Random } from "../sim/random.js";
 
-const names = new Map<string, string[]>();
-
-/** `<kind>_<count>`, interned by using it as a property key. V8 then compares it by address, which speeds up every decision. */
+/** `<kind>_<count>`. It is interned, since names are compared many times at every decision. */
 export function nameOf(kind: string, count: number): string {
-  if (!names.has(kind)) names.set(kind, []);
-  const ofKind = names.get(kind)!;
-  ofKind[count] ??= Object.keys({ [`${kind}_${count}`]: true })[0]!;
-  return ofKind[count];
+  return interned(`${kind}_${count}`);
 }
 
 /** Shuffles the items and names them `<kind>_<n>`, so that neither order nor number tells how they were made. */

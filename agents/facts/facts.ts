@@ -1,14 +1,14 @@
 // The vocabulary that describes an option in its situation. Facts are only ever added: harnesses and models name them.
 
 import type { Point } from "../../sim/math.js";
-import type { RoomView } from "../../sim/observation.js";
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import { WORKING_REACH } from "../../sim/skills/approach.js";
 import { furnitureWithin } from "../../sim/skills/relevance.js";
-import type { GoalFactName } from "../goals/kind.js";
+import type { GoalFactName, SubjectFactName } from "../goals/kind.js";
 import type { Situation } from "../situation.js";
-import { type Statement, type StatementKind, subjectsOf } from "../talk/statements.js";
+import { type StatementKind, subjectsOf } from "../talk/statements.js";
 import { type ParsedOption, parseOption } from "./option.js";
+import { factsPer } from "./scopes.js";
 
 /** A command that failed this recently has "just" failed. */
 const JUST_TICKS = 150;
@@ -16,7 +16,7 @@ const JUST_TICKS = 150;
 const FADING_TICKS = 900;
 
 /** The walking distance to the subject, plus the distance onward if the command then carries it somewhere. */
-function distanceOf(option: ParsedOption): number {
+function walkFor(option: ParsedOption): number {
   const { situation, args, place } = option;
   const { plan, goals, observation } = situation;
   let site: { position: Point; room: string } | undefined;
@@ -29,20 +29,28 @@ function distanceOf(option: ParsedOption): number {
   );
 }
 
-const roomOf = ({ situation, place }: ParsedOption): RoomView | undefined =>
-  place && situation.observation.rooms[place.room];
+function distanceOf(option: ParsedOption): number {
+  option.distance ??= walkFor(option);
+  return option.distance;
+}
 
 function addsNews({ situation, statements }: ParsedOption): number {
-  if (statements.length === 0) return 0;
-  const key = (statement: Statement): string[] => subjectsOf(statement).map((name) => `${statement.kind} ${name}`);
-  const untold = new Set(situation.news.flatMap(key));
-  return statements.flatMap(key).filter((item) => untold.has(item)).length;
+  let count = 0;
+  for (const statement of statements) {
+    for (const name of subjectsOf(statement)) {
+      if (situation.news.some((untold) => untold.kind === statement.kind && subjectsOf(untold).includes(name))) count++;
+    }
+  }
+  return count;
 }
 
 /** The sum of a fact over the parts of the goal. A flag counts as 1. */
 function goalFact(name: GoalFactName, option: ParsedOption): number {
   let sum = 0;
-  for (const part of option.situation.goals) sum += Number(part.fact(name, option) ?? 0);
+  for (const part of option.situation.goals) {
+    const value = part.fact(name, option);
+    if (value !== undefined && value !== false) sum += value === true ? 1 : value;
+  }
   return sum;
 }
 
@@ -62,82 +70,96 @@ function countOf<Item>(items: readonly Item[], isCounted: (item: Item) => boolea
 const freshness = ({ observation }: Situation, tick = -Infinity): number =>
   Math.max(0, 1 - (observation.tick - tick) / FADING_TICKS);
 
-const says = ({ statements }: ParsedOption, wanted: StatementKind): number =>
-  countOf(statements, ({ kind }) => kind === wanted);
+function says({ statements }: ParsedOption, wanted: StatementKind): number {
+  let count = 0;
+  for (const { kind } of statements) if (kind === wanted) count++;
+  return count;
+}
 
-const text = (value: (option: ParsedOption) => string) => ({ type: "string", value }) as const;
-const flag = (value: (option: ParsedOption) => boolean) => ({ type: "boolean", value }) as const;
-const amount = (value: (option: ParsedOption) => number) => ({ type: "number", value }) as const;
+/** How many of the agent's `latest` commands were this one, and were interrupted or else were not. */
+function attemptsAt({ situation: { history }, command }: ParsedOption, latest: number, interrupted: boolean): number {
+  let count = 0;
+  for (let i = Math.max(0, history.length - latest); i < history.length; i++) {
+    if (history[i]!.command === command && (history[i]!.status === "interrupted") === interrupted) count++;
+  }
+  return count;
+}
+
+// `flag` and `amount` suit any fact. `perRoom` and `perSubject` are faster, for a fact that reads only that much.
+const { text, flag, amount } = factsPer("option");
+const perRoom = factsPer("room");
+const perSubject = factsPer("subject");
 const goalFlag = (name: GoalFactName) => flag((option) => goalFact(name, option) > 0);
 const goalAmount = (name: GoalFactName) => amount((option) => goalFact(name, option));
+const subjectFlag = (name: SubjectFactName) => ({ ...goalFlag(name), scope: "subject" as const });
+const subjectAmount = (name: SubjectFactName) => ({ ...goalAmount(name), scope: "subject" as const });
 
 const OF_THE_OPTION = {
   skill: text(({ skill }) => skill),
   distance: amount(distanceOf),
-  wanted: flag(({ situation, subject, location, sighting }) =>
+  wanted: perSubject.flag(({ situation, subject, location, sighting }) =>
     situation.isWanted(location?.class ?? sighting?.class ?? "", subject),
   ),
-  container: flag(({ location, sighting }) => location?.isContainer ?? (sighting?.capacity ?? 0) > 0),
-  held: flag(({ situation, subject }) => situation.observation.self.hands.includes(subject)),
-  hearsay: flag(({ location }) => location?.isHearsay ?? false),
+  container: perSubject.flag(({ location, sighting }) => location?.isContainer ?? (sighting?.capacity ?? 0) > 0),
+  held: perSubject.flag(({ situation, subject }) => situation.observation.self.hands.includes(subject)),
+  hearsay: perSubject.flag(({ location }) => location?.isHearsay ?? false),
   underway: flag(({ situation, command }) => situation.observation.doing === command),
-  here: flag(({ situation, place }) => place?.room === situation.room),
-  roomSeen: amount((option) => roomOf(option)?.seen ?? 0),
-  searched: flag((option) => roomOf(option)?.seen === 1),
-  searches: amount((option) => roomOf(option)?.searches ?? 0),
-  unseenArea: amount(
-    (option) => (option.situation.plan.sizes[option.place?.room ?? -1] ?? 0) * (1 - (roomOf(option)?.seen ?? 1)),
+  here: perRoom.flag(({ situation, roomIndex }) => roomIndex === situation.room),
+  roomSeen: perRoom.amount(({ room }) => room?.seen ?? 0),
+  searched: perRoom.flag(({ room }) => room?.seen === 1),
+  searches: perRoom.amount(({ room }) => room?.searches ?? 0),
+  unseenArea: perRoom.amount(({ situation, room, roomIndex }) =>
+    room ? situation.plan.sizes[roomIndex]! * (1 - room.seen) : 0,
   ),
-  promise: goalAmount("promise"),
-  targetsThere: amount(({ situation, place }) =>
-    countOf(situation.locations, (location) => location.room === place?.room && !location.isContainer),
+  promise: subjectAmount("promise"),
+  targetsThere: perRoom.amount(({ situation, roomIndex }) =>
+    countOf(situation.locations, (location) => location.room === roomIndex && !location.isContainer),
   ),
-  partnerSearched: flag((option) => option.situation.partnerSearched(roomOf(option)?.name ?? "") === 1),
-  partnerLooked: amount(({ situation, subject, piece }) => situation.partnerSearched(piece?.name ?? subject)),
-  partnerWasThere: amount((option) =>
-    freshness(option.situation, option.situation.memory.partnerSeenIn.get(roomOf(option)?.name ?? "")),
+  partnerSearched: perRoom.flag(({ situation, room }) => situation.partnerSearched(room?.name ?? "") === 1),
+  partnerLooked: perSubject.amount(({ situation, subject, piece }) =>
+    situation.partnerSearched(piece?.name ?? subject),
   ),
-  partnerClaimed: flag(({ situation, subject }) =>
-    situation.partnerClaims().some(({ subjects }) => subjects.includes(subject)),
+  partnerWasThere: perRoom.amount(({ situation, room }) =>
+    freshness(situation, situation.memory.partnerSeenIn.get(room?.name ?? "")),
   ),
-  claimed: flag(
+  partnerClaimed: perSubject.flag(({ situation, subject }) => {
+    for (const { subjects } of situation.partnerClaims()) if (subjects.includes(subject)) return true;
+    return false;
+  }),
+  claimed: perSubject.flag(
     ({ situation: { memory, observation }, subject }) =>
       memory.claims.get(observation.self.name)?.subjects.includes(subject) ?? false,
   ),
-  requested: flag(({ situation, subject }) => situation.memory.requests.has(subject)),
+  requested: perSubject.flag(({ situation, subject }) => situation.memory.requests.has(subject)),
   justFailed: flag(
     ({ situation: { memory, observation }, command }) =>
       observation.tick - (memory.failures.get(command) ?? -Infinity) <= JUST_TICKS,
   ),
   everFailed: flag(({ situation, command }) => situation.memory.failures.has(command)),
-  repeats: amount(({ situation, command }) =>
-    countOf(situation.history, (attempt) => attempt.command === command && attempt.status !== "interrupted"),
-  ),
-  brokenOff: flag(({ situation, command }) =>
-    situation.history.slice(-3).some((attempt) => attempt.command === command && attempt.status === "interrupted"),
-  ),
+  repeats: amount((option) => attemptsAt(option, Infinity, false)),
+  brokenOff: flag((option) => attemptsAt(option, 3, true) > 0),
   news: amount(addsNews),
   saysFound: amount((option) => says(option, "found")),
   saysDone: amount((option) => says(option, "done")),
   saysClaim: flag((option) => says(option, "claim") > 0),
   saysRequest: flag((option) => says(option, "request") > 0),
-  toDropOff: goalFlag("toDropOff"),
-  dropOffRoom: goalFlag("dropOffRoom"),
-  onward: goalAmount("onward"),
+  toDropOff: subjectFlag("toDropOff"),
+  dropOffRoom: subjectFlag("dropOffRoom"),
+  onward: subjectAmount("onward"),
   spareSeconds: amount(spareSeconds),
   fitsGoal: goalFlag("fitsGoal"),
   breaksOrder: goalFlag("breaksOrder"),
   early: goalFlag("early"),
   undoesGoal: goalFlag("undoesGoal"),
   closed: goalFlag("closed"),
-  due: goalFlag("due"),
-  unplaced: goalFlag("unplaced"),
+  due: subjectFlag("due"),
+  unplaced: subjectFlag("unplaced"),
   besideUnplaced: goalFlag("besideUnplaced"),
-  unchanged: goalFlag("unchanged"),
-  needsFaucet: goalFlag("needsFaucet"),
-  faucet: flag(({ piece }) => piece?.faucet ?? false),
-  destination: goalFlag("destination"),
-  visited: amount(({ situation, args }) => freshness(situation, situation.memory.visits.get(args[0] ?? ""))),
+  unchanged: subjectFlag("unchanged"),
+  needsFaucet: subjectFlag("needsFaucet"),
+  faucet: perSubject.flag(({ piece }) => piece?.faucet ?? false),
+  destination: subjectFlag("destination"),
+  visited: perSubject.amount(({ situation, named }) => freshness(situation, situation.memory.visits.get(named))),
 };
 
 /** The facts that have the same value for every option of a decision. */

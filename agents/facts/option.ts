@@ -1,19 +1,31 @@
 // Works out what a command refers to. Every fact about the command starts from that.
 import { floorPoint } from "../../sim/math.js";
-import type { KnownFurniture, Sighting } from "../../sim/observation.js";
+import type { KnownFurniture, RoomView, Sighting } from "../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
-import type { GoalOption, KnownLocation } from "../goals/kind.js";
+import type { GoalOption, GoalSubject, KnownLocation } from "../goals/kind.js";
 import type { Situation } from "../situation.js";
 import type { Statement } from "../talk/statements.js";
 import { understand } from "../talk/understand.js";
 
-export interface ParsedOption extends GoalOption {
+/** What a command refers to, in its situation. */
+export interface OptionSubject extends GoalSubject {
   readonly situation: Situation;
-  readonly command: string;
   readonly sighting: Sighting | undefined;
+  /** The room that the subject is, or is believed to be in. */
+  readonly room: RoomView | undefined;
+  /** The index of that room in the floor plan, or −1. */
+  readonly roomIndex: number;
+}
+
+export interface ParsedOption extends OptionSubject, GoalOption {
+  readonly command: string;
   /** What the command says, if it is Talk. */
   readonly statements: readonly Statement[];
+  /** The fact `distance`, kept once it is known because other facts need it too. */
+  distance: number | undefined;
 }
+
+const NO_STATEMENTS: readonly Statement[] = [];
 
 function locationFor({ locations, goals }: Situation, command: string): KnownLocation | undefined {
   for (const location of locations) if (location.command === command) return location;
@@ -27,21 +39,46 @@ function furnitureNamed({ goals }: Situation, name: string): KnownFurniture | un
   return piece;
 }
 
+function promisedIn(statements: readonly Statement[]): string | undefined {
+  for (const statement of statements) if (statement.kind === "claim") return statement.subjects[0];
+  return undefined;
+}
+
 export function parseOption(situation: Situation, command: string): ParsedOption {
   const { skill, text } = parseCommand(command) ?? { skill: "", text: "" };
   const { plan } = situation;
   const location = locationFor(situation, command);
-  const statements = skill === "Talk" ? understand(text, situation.asListener) : [];
-  const args = skill === "Talk" ? [] : splitArguments(text);
-  const promised = statements.find((statement) => statement.kind === "claim")?.subjects[0];
-  const subject = promised ?? location?.name ?? args[0] ?? "";
+  const statements = skill === "Talk" ? understand(text, situation.asListener) : NO_STATEMENTS;
+  const args = splitArguments(skill === "Talk" ? "" : text);
+  const named = args[0] ?? "";
+  const subject = promisedIn(statements) ?? location?.name ?? named;
+  const piece = furnitureNamed(situation, named);
   const room = plan.indexOf(subject);
   const sighting = room === undefined ? situation.sightingOf(subject) : undefined;
-  const seen = sighting ?? furnitureNamed(situation, subject);
+  const seen = sighting ?? (subject === named ? piece : furnitureNamed(situation, subject));
   const place =
     location ??
     (room === undefined ? undefined : { position: plan.centres[room]!, room }) ??
     (seen && { position: floorPoint(seen.position), room: plan.indexOf(seen.room)! });
-  const piece = furnitureNamed(situation, args[0] ?? "");
-  return { situation, command, skill, subject, location, sighting, piece, place, statements, args };
+  return {
+    situation,
+    command,
+    skill,
+    args,
+    statements,
+    subject,
+    named,
+    location,
+    sighting,
+    piece,
+    place,
+    room: place && situation.observation.rooms[place.room],
+    roomIndex: place?.room ?? -1,
+    distance: undefined,
+  };
+}
+
+/** A key that is equal for two options of one decision only if they have the same `OptionSubject`. */
+export function subjectKey(option: ParsedOption): string | ParsedOption {
+  return option.location || option.subject !== option.named ? option : option.subject;
 }

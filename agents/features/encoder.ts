@@ -1,7 +1,8 @@
 // Encodes the facts of a decision's options as numbers, for a network.
 import { CONTINUE, SKILLS } from "../../sim/skills/registry.js";
 import { FACTS, type FactName, OF_THE_SITUATION } from "../facts/facts.js";
-import { parseOption } from "../facts/option.js";
+import { type ParsedOption, parseOption, subjectKey } from "../facts/option.js";
+import type { Scope } from "../facts/scopes.js";
 import { expand } from "../harness/macros.js";
 import type { Decision } from "../policy.js";
 import { LAW_FEATURES, markLaws, REFERENCE_FEATURES, SKILL } from "./extras.js";
@@ -20,6 +21,40 @@ export function featureNames(): string[] {
 export const canEncode = (name: string): boolean =>
   name.startsWith(SKILL) || EXTRAS.includes(name) || featureNames().includes(name);
 
+interface Column {
+  readonly column: number;
+  readonly value: (option: ParsedOption) => unknown;
+}
+
+function columnsOf(names: readonly string[], scope: Scope | "situation"): Column[] {
+  return names.flatMap((name, column) => {
+    if (name.startsWith(SKILL) || EXTRAS.includes(name)) return [];
+    const fact = FACTS[name as FactName];
+    return (name in OF_THE_SITUATION ? "situation" : fact.scope) === scope ? { column, value: fact.value } : [];
+  });
+}
+
+/** Fills in some columns of the row that begins at `start`, by copying them from the row at `source` if there is one. */
+function fill(
+  features: Float32Array,
+  start: number,
+  columns: readonly Column[],
+  option: ParsedOption,
+  source?: number,
+): void {
+  if (source !== undefined) {
+    for (let i = 0; i < columns.length; i++)
+      features[start + columns[i]!.column] = features[source + columns[i]!.column]!;
+    return;
+  }
+  for (let i = 0; i < columns.length; i++) {
+    const { column, value } = columns[i]!;
+    const fact = value(option);
+    if (fact === true) features[start + column] = 1;
+    else if (fact !== false) features[start + column] = Math.max(-MAX_FEATURE, Math.min(MAX_FEATURE, fact as number));
+  }
+}
+
 /**
  * Gives the features of a decision's options, one option after another. A flag is 0 or 1, and a number is left in its
  * own unit. A macro has those of its first step, and `Continue[]` has those of the command in progress beside its own skill.
@@ -30,26 +65,34 @@ export function encoderFor(
   const skills = new Map(
     names.flatMap((name, column) => (name.startsWith(SKILL) ? [[name.slice(SKILL.length), column]] : [])),
   );
-  const facts = names.flatMap((name, column) =>
-    name.startsWith(SKILL) || EXTRAS.includes(name)
-      ? []
-      : { column, value: FACTS[name as FactName].value, isShared: name in OF_THE_SITUATION },
-  );
+  const ofSituation = columnsOf(names, "situation");
+  const ofRoom = columnsOf(names, "room");
+  const ofSubject = columnsOf(names, "subject");
+  const ofOption = columnsOf(names, "option");
   return (decision, options = decision.options) => {
     const { situation, harness, observation } = decision;
     const features = new Float32Array(options.length * names.length);
-    options.forEach((option, index) => {
-      const start = index * names.length;
+    // Where the first row about each room, and about each subject, begins.
+    const rooms = new Map<number, number>();
+    const subjects = new Map<unknown, number>();
+    for (let index = 0, start = 0; index < options.length; index++, start += names.length) {
+      const option = options[index]!;
       const command = option === CONTINUE ? observation.doing : expand(harness.tools.macros, option)?.[0];
       const reading = parseOption(situation, command ?? option);
-      for (const skill of option === CONTINUE ? ["Continue", reading.skill] : [reading.skill]) {
-        if (skills.has(skill)) features[start + skills.get(skill)!] = 1;
-      }
-      for (const { column, value, isShared } of facts) {
-        const number = isShared && index > 0 ? features[column]! : Number(value(reading));
-        features[start + column] = Math.max(-MAX_FEATURE, Math.min(MAX_FEATURE, number));
-      }
-    });
+      if (option === CONTINUE && skills.has("Continue")) features[start + skills.get("Continue")!] = 1;
+      const skill = skills.get(reading.skill);
+      if (skill !== undefined) features[start + skill] = 1;
+
+      const subject = subjectKey(reading);
+      const sameSubject = subjects.get(subject);
+      const sameRoom = sameSubject ?? rooms.get(reading.roomIndex);
+      fill(features, start, ofSituation, reading, index > 0 ? 0 : undefined);
+      fill(features, start, ofRoom, reading, sameRoom);
+      fill(features, start, ofSubject, reading, sameSubject);
+      fill(features, start, ofOption, reading);
+      if (sameRoom === undefined) rooms.set(reading.roomIndex, start);
+      if (sameSubject === undefined) subjects.set(subject, start);
+    }
     if (harness.laws.length > 0) markLaws(features, names, harness.laws);
     return features;
   };

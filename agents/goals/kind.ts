@@ -45,14 +45,20 @@ export interface GoalPart {
   fact(name: GoalFactName, option: GoalOption): number | boolean | undefined;
 }
 
-/** The facts whose values come from the parts of the goal. docs/agents.md says what each means. */
-export type GoalFactName =
-  | ("promise" | "onward" | "ownSteps" | "sought" | "toDropOff" | "dropOffRoom" | "knowsDropOff" | "goalMet")
-  | ("fitsGoal" | "breaksOrder" | "early" | "undoesGoal" | "closed" | "due" | "destination" | "holdsForFaucet")
-  | ("unplaced" | "besideUnplaced" | "unchanged" | "needsFaucet");
+/** The facts whose values come from the parts of the goal, by what they may read. docs/agents.md says what each means. */
+export type SubjectFactName =
+  | ("promise" | "onward" | "toDropOff" | "dropOffRoom")
+  | ("due" | "destination" | "unplaced" | "unchanged" | "needsFaucet");
+export type OptionFactName =
+  | ("ownSteps" | "sought" | "knowsDropOff" | "goalMet" | "holdsForFaucet")
+  | ("fitsGoal" | "breaksOrder" | "early" | "undoesGoal" | "closed" | "besideUnplaced");
+export type GoalFactName = SubjectFactName | OptionFactName;
 
 export type FactTable<Part> = {
-  readonly [Name in GoalFactName]?: (part: Part, option: GoalOption) => number | boolean;
+  readonly [Name in GoalFactName]?: (
+    part: Part,
+    option: Name extends SubjectFactName ? GoalSubject : GoalOption,
+  ) => number | boolean;
 };
 
 export interface Place {
@@ -71,14 +77,20 @@ export interface KnownLocation extends Place {
   readonly command: string;
 }
 
-/** A command, with what it refers to. */
-export interface GoalOption {
-  readonly skill: string;
-  readonly args: readonly string[];
+/** What a command refers to. Many options of a decision have this in common. */
+export interface GoalSubject {
   /** The room, furniture or object that the command is about, or "". */
   readonly subject: string;
+  /** The command's first argument, or "". */
+  readonly named: string;
   readonly location: KnownLocation | undefined;
   /** The furniture that the first argument names. */
   readonly piece: KnownFurniture | undefined;
   readonly place: Place | undefined;
+}
+
+/** A command, with what it refers to. */
+export interface GoalOption extends GoalSubject {
+  readonly skill: string;
+  readonly args: readonly string[];
 }

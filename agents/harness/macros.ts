@@ -37,7 +37,8 @@ export function usableMacros(macros: readonly Macro[], skills: readonly string[]
 
 /** The steps of a call of one of the macros. Undefined for any other command. */
 export function expand(macros: readonly Macro[], command: string): string[] | undefined {
-  const parsed = macros.length > 0 ? parseCommand(command) : undefined;
+  if (macros.length === 0) return undefined;
+  const parsed = parseCommand(command);
   const macro = parsed && macros.find(({ name }) => name === parsed.skill);
   const args = splitArguments(parsed?.text ?? "");
   if (!macro || args.length !== macro.parameters.length) return undefined;

@@ -1,7 +1,9 @@
 // What a listener knows, against which it reads a message.
+
 import { OBJECTS } from "../../scenarios/catalogue/objects.js";
 import { usesCooperation } from "../../sim/cooperation.js";
 import type { GoalBrief } from "../../sim/goal/brief.js";
+import { memoised } from "../../sim/memoise.js";
 import type { Observation } from "../../sim/observation.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
@@ -38,19 +40,8 @@ export interface Background {
 const NO_BACKGROUND: Background = { heardOf: () => [], topics: [], seesAll: false };
 const NUMBERED = /_\d+$/;
 
-const MAX_CACHED_NAMES = 10_000;
-const catalogueObjects = new Map<string, boolean>();
-
-/** Whether a name is that of an object in the catalogue with a number. It is cached, since every message asks it of several names. */
-function isCatalogueObject(name: string): boolean {
-  let isObject = catalogueObjects.get(name);
-  if (isObject === undefined) {
-    isObject = NUMBERED.test(name) && SORTS.get(classInName(name)) === "object";
-    if (catalogueObjects.size >= MAX_CACHED_NAMES) catalogueObjects.clear();
-    catalogueObjects.set(name, isObject);
-  }
-  return isObject;
-}
+/** Whether a name is that of an object in the catalogue with a number. */
+const isCatalogueObject = memoised((name) => NUMBERED.test(name) && SORTS.get(classInName(name)) === "object");
 
 const namesOfPlaces = onceForFurniture(({ rooms, furniture }) => {
   const names = new Set<string>();

@@ -1,6 +1,7 @@
 // What a message can state, and the sentences in which built-in agents state it.
 
 import { type Point, round } from "../../sim/math.js";
+import { interned, memoised } from "../../sim/memoise.js";
 import { COLOURS, TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
 import { SKILLS } from "../../sim/skills/registry.js";
@@ -121,9 +122,7 @@ export const verbOf = (skill: string): string => wordsOfSkill(skill).verb!;
 const AROUND_CLASS = new RegExp(`^(?:${COLOURS.join("|")})_|[_ ]\\d+$`, "g");
 
 /** `apple_3` is an apple, and `red_mug` a mug. */
-export function classInName(name: string): string {
-  return name.replace(AROUND_CLASS, "");
-}
+export const classInName = memoised((name) => interned(name.replace(AROUND_CLASS, "")));
 
 /** A name that the listener may never have met. Unless its form shows that it is a name, it is quoted. */
 const introduced = (name: string): string =>

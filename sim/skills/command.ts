@@ -1,8 +1,6 @@
-export const MAX_COMMAND_LENGTH = 10_000;
+import { interned, memoised } from "../memoise.js";
 
-const MAX_CACHED_TEXTS = 10_000;
-/** Matches arguments that need no trimming or Unicode normalisation. */
-const PLAIN = /^\w+(?:, \w+)*$/;
+export const MAX_COMMAND_LENGTH = 10_000;
 
 export interface ParsedCommand {
   readonly skill: string;
@@ -10,48 +8,38 @@ export interface ParsedCommand {
   readonly text: string;
 }
 
-const texts = new Map<string, Map<string, string>>();
-
-function textsOf(skill: string): Map<string, string> {
-  let ofSkill = texts.get(skill);
-  if (!ofSkill || ofSkill.size > MAX_CACHED_TEXTS) {
-    ofSkill = new Map();
-    texts.set(skill, ofSkill);
-  }
-  return ofSkill;
-}
-
-function textIn(ofSkill: Map<string, string>, skill: string, args: string): string {
-  let text = ofSkill.get(args);
-  if (text === undefined) {
-    text = `${skill}[${args}]`;
-    ofSkill.set(args, text);
-  }
-  return text;
-}
+/** For each skill, the function from arguments to a command. */
+const writerFor = memoised((skill) => memoised((args) => interned(`${skill}[${args}]`)));
 
 /** Builds `Skill[arguments]`. The strings are cached, because the same commands recur at every decision. */
 export function commandText(skill: string, args: string): string {
-  return textIn(textsOf(skill), skill, args);
+  return writerFor(skill)(args);
 }
 
 /** Adds the commandText of each of `args` to a list. */
 export function addCommands(list: string[], skill: string, args: readonly string[]): void {
   if (args.length === 0) return;
-  const ofSkill = textsOf(skill);
-  for (let i = 0; i < args.length; i++) list.push(textIn(ofSkill, skill, args[i]!));
+  const write = writerFor(skill);
+  for (let i = 0; i < args.length; i++) list.push(write(args[i]!));
 }
 
 /** The arguments in the text between a command's brackets. */
-export function splitArguments(text: string): string[] {
-  if (text === "") return [];
-  return PLAIN.test(text) ? text.split(", ") : text.split(",").map((argument) => argument.trim().normalize("NFC"));
+export const splitArguments = memoised((text): readonly string[] => {
+  const args: string[] = [];
+  if (text !== "") for (const argument of text.split(",")) args.push(interned(argument.trim().normalize("NFC")));
+  return args;
+});
+
+function parse(command: string): ParsedCommand | false {
+  const trimmed = command.trim();
+  const open = trimmed.indexOf("[");
+  if (open < 1 || !trimmed.endsWith("]")) return false;
+  return { skill: interned(trimmed.slice(0, open).trimEnd()), text: trimmed.slice(open + 1, -1).trim() };
 }
+
+const parseCached = memoised(parse);
 
 /** Reads `Skill[arguments]`. Undefined if the text has another shape. */
 export function parseCommand(command: string): ParsedCommand | undefined {
-  const trimmed = command.trim();
-  const open = trimmed.indexOf("[");
-  if (open < 1 || !trimmed.endsWith("]")) return undefined;
-  return { skill: trimmed.slice(0, open).trimEnd(), text: trimmed.slice(open + 1, -1).trim() };
+  return parseCached(command) || undefined;
 }

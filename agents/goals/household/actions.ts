@@ -8,9 +8,10 @@ import { type CompletedAction, type Memory, noteAction } from "../../memory.js";
 import type { Placement } from "../../talk/statements.js";
 
 /** The placement that the arguments of Place or Rearrange describe. */
-export function placementIn([, relation, site = "", spatial, reference]: readonly string[]): Placement {
-  const placement = { relation: relation === "within" ? "within" : "on", site } as const;
-  return spatial === "next_to" ? { ...placement, reference } : placement;
+export function placementIn(args: readonly string[]): Placement {
+  const relation = args[1] === "within" ? "within" : "on";
+  const site = args[2] ?? "";
+  return args[3] === "next_to" ? { relation, site, reference: args[4] } : { relation, site };
 }
 
 /** Records a command of the agent's own that succeeded, and queues what it did to be told to partners. */

@@ -23,16 +23,15 @@ export function links(step: Step, a: Belief, b: Belief): boolean {
 }
 
 function judged(progress: GoalProgress, thing: Belief, served: readonly Step[], undoesGoal: boolean): Effects {
-  const isHelped = (step: Step): boolean =>
-    progress.isPending(step) &&
-    progress.allows(step, "objects", thing.name) &&
-    !progress.satisfiers[step.index]!.includes(thing);
-  return {
-    fitsGoal: served.some(isHelped),
-    breaksOrder: served.some((step) => progress.isPremature(step)),
-    undoesGoal,
-    isEarly: served.some((step) => progress.isPending(step) && !progress.isOpen(step)),
-  };
+  const effects = { fitsGoal: false, breaksOrder: false, undoesGoal, isEarly: false };
+  for (const step of served) {
+    effects.breaksOrder ||= progress.isPremature(step);
+    if (!progress.isPending(step)) continue;
+    effects.fitsGoal ||=
+      progress.allows(step, "objects", thing.name) && !progress.satisfiers[step.index]!.includes(thing);
+    effects.isEarly ||= !progress.isOpen(step);
+  }
+  return effects;
 }
 
 /** The effects of a command on the goal. `held` names the object in hand, which Pour would empty. */
@@ -51,16 +50,21 @@ export function effectsOf(progress: GoalProgress, skill: string, args: readonly 
     const served = about.filter((step) => step.skill === skill);
     return judged(progress, thing, served, about.some(isReversed));
   }
-  if (kindOf(skill) === "pick") return { ...NO_EFFECTS, undoesGoal: progress.dependentOn(thing).length > 0 };
+  const kind = kindOf(skill);
+  if (kind === "pick") return judged(progress, thing, [], progress.dependentOn(thing).length > 0);
+  if (kind !== "place") return NO_EFFECTS;
   const placement = placementIn(args);
-  const site = kindOf(skill) === "place" && beliefs.siteNamed(placement);
+  const site = beliefs.siteNamed(placement);
   if (!site) return NO_EFFECTS;
   const anchor = beliefs.things.get(placement.reference ?? "");
-  const served = steps.filter(
-    (step) =>
+  const served: Step[] = [];
+  for (const step of steps) {
+    const isServed =
       (anchor && links(step, thing, anchor)) ||
-      (selects(step, thing) && fits(step, site) && progress.allows(step, "targets", targetAt(step, site))),
-  );
-  const undoesGoal = progress.dependentOn(thing).some((step) => !served.includes(step));
+      (fits(step, site) && selects(step, thing) && progress.allows(step, "targets", targetAt(step, site)));
+    if (isServed) served.push(step);
+  }
+  let undoesGoal = false;
+  for (const step of progress.dependentOn(thing)) undoesGoal ||= !served.includes(step);
   return judged(progress, thing, served, undoesGoal);
 }

@@ -89,7 +89,9 @@ export class HouseholdPart implements GoalPart {
 const FACTS: FactTable<HouseholdPart> = {
   promise({ needs, context }, { piece, place }) {
     const kind = place && (piece?.class ?? context.observation.rooms[place.room]!.type);
-    return needs.likelyPlaces.reduce((count, each) => count + Number(each === kind), 0);
+    let count = 0;
+    for (const each of needs.likelyPlaces) if (each === kind) count++;
+    return count;
   },
   fitsGoal: (part, option) => part.effectsOf(option).fitsGoal,
   breaksOrder: (part, option) => part.effectsOf(option).breaksOrder,
@@ -104,7 +106,7 @@ const FACTS: FactTable<HouseholdPart> = {
   besideUnplaced: ({ needs }, { args }) => needs.toPlace.has(args[4] ?? ""),
   unchanged: ({ needs }, { subject }) => needs.toChange.has(subject),
   needsFaucet: ({ needs }, { subject }) => needs.forFaucet.has(subject),
-  destination: ({ needs }, { args }) => needs.destinations.has(args[0] ?? ""),
+  destination: ({ needs }, { named }) => needs.destinations.has(named),
   goalMet: ({ progress }) => progress.steps.every((step) => !progress.isPending(step)),
   ownSteps: ({ needs }) => needs.ownSteps,
   sought: ({ needs }) => needs.sought.length,

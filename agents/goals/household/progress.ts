@@ -105,20 +105,25 @@ export class GoalProgress {
 
   /** The steps that would lose progress if the object were moved. */
   dependentOn(thing: Belief): Step[] {
-    return this.steps.filter((step) => {
-      const satisfiers = this.satisfiers[step.index]!;
-      if (step.kind === "change" || step.kind === "delivery" || !this.matters(step) || !this.isOpen(step)) return false;
-      if (step.groups) return satisfiers.length > 1 && satisfiers.includes(thing);
-      if (satisfiers.length > step.number) return false;
-      const isAnchor = step.kind === "link" && selects(targetsOf(step), thing);
-      return satisfiers.some(
-        (satisfier) => satisfier === thing || (isAnchor && this.areNeighbours(step, satisfier, thing)),
-      );
-    });
+    const dependent: Step[] = [];
+    for (const step of this.steps) if (this.dependsOn(step, thing)) dependent.push(step);
+    return dependent;
+  }
+
+  private dependsOn(step: Step, thing: Belief): boolean {
+    const satisfiers = this.satisfiers[step.index]!;
+    if (satisfiers.length === 0 || step.kind === "change" || step.kind === "delivery") return false;
+    if (!this.matters(step) || !this.isOpen(step)) return false;
+    if (step.groups) return satisfiers.length > 1 && satisfiers.includes(thing);
+    if (satisfiers.length > step.number) return false;
+    if (satisfiers.includes(thing)) return true;
+    const isAnchor = step.kind === "link" && selects(targetsOf(step), thing);
+    return isAnchor && satisfiers.some((satisfier) => this.areNeighbours(step, satisfier, thing));
   }
 
   /** Whether a step may use this object or target, given its `same` and `different` constraints. */
   allows({ comparisons, index }: Step, arg: "objects" | "targets", name: string): boolean {
+    if (comparisons.length === 0) return true;
     return comparisons.every((comparison) => {
       if (comparison.arg !== arg) return true;
       if (comparison.type === "same" && arg === "objects" && this.histories[index]!.isFirst) return true;

@@ -1,0 +1,37 @@
+// A fact's scope says how much of an option it reads. A network needs every fact of every option, so it works a fact out
+// only once for all the options that agree in that much.
+import type { OptionSubject, ParsedOption } from "./option.js";
+
+/** What a fact of each scope may read. */
+interface Inputs {
+  room: Pick<OptionSubject, "situation" | "room" | "roomIndex">;
+  subject: OptionSubject;
+  option: ParsedOption;
+}
+
+export type Scope = keyof Inputs;
+
+export interface Fact<Type extends string, Value> {
+  readonly type: Type;
+  readonly scope: Scope;
+  readonly value: (option: ParsedOption) => Value;
+}
+
+type Declare<Own extends Scope, Type extends string, Value> = (
+  value: (input: Inputs[Own]) => Value,
+) => Fact<Type, Value>;
+
+/** The functions that declare a fact of one scope. */
+export function factsPer<Own extends Scope>(
+  scope: Own,
+): {
+  text: Declare<Own, "string", string>;
+  flag: Declare<Own, "boolean", boolean>;
+  amount: Declare<Own, "number", number>;
+} {
+  return {
+    text: (value) => ({ type: "string", scope, value }),
+    flag: (value) => ({ type: "boolean", scope, value }),
+    amount: (value) => ({ type: "number", scope, value }),
+  };
+}
