@@ -25,6 +25,7 @@ import type { TrainingPlan } from "../core/plan.js";
 import type { Recipe } from "../core/recipe.js";
 import { activeMethods } from "../methods/index.js";
 import { restoreCheckpoint, writeCheckpoint } from "./checkpoint.js";
+import { TensorBoardLog } from "./tensorboard.js";
 
 const DIGITS = 6;
 
@@ -58,6 +59,7 @@ function savePolicy(folder: string, learner: Learner): void {
 
 export class TrainingWriter {
   private readonly folder: string;
+  private tensorBoard: TensorBoardLog | undefined = undefined;
 
   private constructor(
     private readonly output: OutputFolder<TrainingManifest>,
@@ -101,6 +103,7 @@ export class TrainingWriter {
     const kept = rows.filter(({ iteration }) => iteration <= reached);
     if (totals && kept.at(-1)?.iteration !== reached) kept.push({ ...totals, policyVersion: learner.version });
     writeAtomically(join(folder, METRICS_FILE), kept.map(lineOf).join(""));
+    this.tensorBoard = new TensorBoardLog(folder, kept);
     this.removeLaterThan(reached);
     this.saveResults(learner, memory);
     return { rows: kept, memory };
@@ -127,6 +130,7 @@ export class TrainingWriter {
     this.output.lock.check();
     writing(metrics, () => appendFileSync(metrics, lineOf(row)));
     writeCheckpoint(folder, row, state, memory);
+    this.tensorBoard?.append(row);
     this.saveResults(learner, memory);
   }
 
