@@ -17,6 +17,7 @@ const NEEDS: Readonly<Record<string, readonly string[]>> = {
   "test_learner.py": FOR_MODELS,
   "test_local.py": FOR_ENVIRONMENTS,
   "test_openenv.py": ["openenv"],
+  "test_results.py": ["pandas", "tensorboard"],
 };
 
 const lacking = modulesMissing([...FOR_ALL, ...Object.values(NEEDS).flat()]);

@@ -2,6 +2,7 @@
 
 from cohabit._errors import CohabitError
 from cohabit._play import play
+from cohabit._runs import read_run
 from cohabit._types import Agent, Answer, Seat, Turn
 
-__all__ = ["Agent", "Answer", "CohabitError", "Seat", "Turn", "play"]
+__all__ = ["Agent", "Answer", "CohabitError", "Seat", "Turn", "play", "read_run"]
