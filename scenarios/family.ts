@@ -4,6 +4,9 @@ import type { Scenario } from "../sim/scenario/schema.js";
 export const SPLITS = ["train", "val", "test"] as const;
 export type Split = (typeof SPLITS)[number];
 
+/** The highest task index that a command can ask for. */
+export const MAX_INDEX = 999_999;
+
 /** An endless supply of tasks of one kind. */
 export interface Family {
   /** The family's name with its version, as in `transport-v1`. */

@@ -1,9 +1,10 @@
 import { Writable } from "node:stream";
 import { Command } from "commander";
+import { MAX_INDEX } from "../../scenarios/family.js";
 import type { McpRequest, McpServed } from "../../server/hosting/mcp.js";
 import { DEFAULT_CALL_TIMEOUT } from "../../server/live/limits.js";
 import { InputError } from "../../sim/errors.js";
-import { MAX_INDEX, numberFrom, seatOption, wholeNumber, withConditionFlags } from "../flags/common.js";
+import { numberFrom, seatOption, wholeNumber, withConditionFlags } from "../flags/common.js";
 import { withScoringFlags } from "../flags/executor.js";
 import { withModelFlags } from "../flags/model.js";
 import { withHostingFlags, withServerFlags } from "../flags/server.js";

@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { Command, InvalidArgumentError, Option } from "commander";
 import type { Metrics } from "../../server/formats/training-folder.js";
 import type { TrainingPlan } from "../../trainer/core/plan.js";
-import type { LoopControls } from "../../trainer/training/loop.js";
+import { budgetOf, DEFAULT_ITERATIONS, DEFAULT_MINUTES } from "../../trainer/training/budget.js";
 import type { TrainingRequest } from "../../trainer/training/plan.js";
 import type { TrainingControls } from "../../trainer/training/train.js";
 import { withAnalystFlags } from "../flags/analyst.js";
@@ -22,10 +22,6 @@ import { noteUsage } from "../flags/model.js";
 import { interruptibly, noteIfKilled } from "../terminal/interrupt.js";
 import { note, print, printJson } from "../terminal/output.js";
 import { howToResume, noteWaiting, resumeOption, stoppedBy } from "../terminal/resume.js";
-
-const DEFAULT_MINUTES = 3;
-/** A language model's default budget is in iterations, because its first validation alone may take minutes. */
-const DEFAULT_ITERATIONS = 10;
 
 type Flags = Omit<TrainingRequest, "scenarios"> & TrainingControls & { json?: boolean };
 
@@ -54,11 +50,6 @@ function noteOddities(plan: TrainingPlan, flags: Flags): void {
     note("--token-budget counts only an --analyst's tokens, and not those of the model in training.");
   if (!plan.recipe.lm && (flags.learnerUrl ?? flags.batchTokens) !== undefined)
     note("--learner-url and --batch-tokens do nothing without --learner lm:MODEL.");
-}
-
-function budgetOf({ minutes, iterations, episodes }: Flags, { recipe }: TrainingPlan): LoopControls {
-  if ((minutes ?? iterations ?? episodes) !== undefined) return { minutes, iterations, episodes };
-  return recipe.lm ? { iterations: DEFAULT_ITERATIONS } : { minutes: DEFAULT_MINUTES };
 }
 
 async function report(
@@ -96,7 +87,7 @@ async function train(scenarios: string[], flags: Flags): Promise<void> {
   const plan = await planTraining({ ...flags, scenarios });
   const { folder } = plan;
   noteOddities(plan, flags);
-  const budget = budgetOf(flags, plan);
+  const budget = budgetOf(flags, plan.recipe);
   const display = new TrainingDisplay(budget);
   const stopped = `Stopped, with all so far saved in ${folder}. ${howToResume(plan, flags)}`;
   noteIfKilled(stopped);

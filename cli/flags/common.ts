@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from "commander";
+import { MAX_INDEX } from "../../scenarios/family.js";
 import { suggestion } from "../../sim/errors.js";
 import { conditionsSchema, TICKS_ADVICE } from "../../sim/scenario/conditions.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
@@ -102,8 +103,6 @@ export function pluginOption(): Option {
 export function episodesOption(description: string): Option {
   return new Option("--episodes <n>", description).argParser(wholeNumber(1, 1_000_000));
 }
-
-export const MAX_INDEX = 999_999;
 
 /** Reads a list of task indices such as "3,10-12", and returns them in rising order, without repeats. */
 export function indexList(text: string): number[] {

@@ -5,6 +5,8 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { beforeAll, describe, expect, it } from "vitest";
 import { folderWith, hashesOf, json, outcomeOf } from "../cli/support.js";
 
@@ -23,6 +25,17 @@ const replay: Replay = await Match.start(findFamily("household")!.scenario("val"
 // @ts-expect-error
 const mistake: string = replay.result.ticks;
 console.log(replay.result.success, typeof connect, typeof applyPlugin);
+`;
+
+const STUDY = `
+import { compareRuns, playRun, readRun } from "cohabit/runs";
+import { train } from "cohabit/trainer";
+
+const { agent, metrics } = await train({ scenarios: ["transport-small"], method: "short.yaml", iterations: 1, out: "library" });
+const run = await playRun({ scenario: "transport-small", episodes: 2, team: [agent, agent], workers: 2 });
+// @ts-expect-error
+const mistake = () => playRun({ scenario: "transport-small", episodes: "2" });
+console.log(metrics.length, compareRuns([readRun("played"), run]).overall[1]?.difference?.pairs);
 `;
 
 const AGENT = `
@@ -67,7 +80,7 @@ const gitUrl = async (): Promise<string> =>
   `git+${pathToFileURL(CHECKOUT)}#${await shell(CHECKOUT, process.env, "git", "rev-parse", "HEAD")}`;
 
 describe.concurrent.each([
-  ["npm pack", 11, tarball, process.execPath, () => `${resolve("python")}[envs]`],
+  ["npm pack", 11, tarball, process.execPath, () => `${resolve("python")}[envs,pandas]`],
   [
     "a git URL",
     10,
@@ -75,10 +88,15 @@ describe.concurrent.each([
     process.env.COHABIT_OTHER_NODE ?? process.execPath,
     // Older versions of pip refuse a requirement whose URL has no host.
     async () =>
-      `cohabit[envs] @ ${(await gitUrl()).replace("#", "@").replace("file://", "file://localhost")}#subdirectory=python`,
+      `cohabit[envs,pandas] @ ${(await gitUrl()).replace("#", "@").replace("file://", "file://localhost")}#subdirectory=python`,
   ],
 ])("installed from %s with npm %i", (_, npmMajor, source, node, pythonSource) => {
-  const cwd = folderWith({ "package.json": '{ "private": true }', "program.mts": PROGRAM, "first.py": AGENT });
+  const cwd = folderWith({
+    "package.json": '{ "private": true }',
+    "program.mts": PROGRAM,
+    "study.mts": STUDY,
+    "first.py": AGENT,
+  });
   const env = userEnvironment(node);
   const cohabit = join(cwd, "node_modules/.bin/cohabit");
   const inProject = (command: string, line: string) => shell(cwd, env, command, ...line.split(" "));
@@ -119,9 +137,22 @@ describe.concurrent.each([
   });
 
   it.sequential("imports with its types", async () => {
-    const flags = "--strict --target es2023 --module nodenext program.mts";
+    const flags = "--strict --target es2023 --module nodenext program.mts study.mts";
     await inProject(join(CHECKOUT, "node_modules/.bin/tsc"), flags);
     expect(await inProject("node", "program.mjs")).toBe("true function function");
+    expect(await inProject("node", "study.mjs")).toBe("2 2");
+    expect(readdirSync(join(cwd, "library")).join()).toContain("events.out.tfevents.");
+  });
+
+  it.sequential("gives a seat to an MCP client", async ({ onTestFinished }) => {
+    const client = new Client({ name: "test", version: "1" }, { versionNegotiation: { mode: "auto" } });
+    onTestFinished(() => client.close());
+    await client.connect(
+      new StdioClientTransport({ command: cohabit, args: ["mcp", "transport-small"], cwd, env, stderr: "ignore" }),
+    );
+    const { content } = await client.callTool({ name: "Done", arguments: {} });
+    expect(content[0].text).toContain("The episode is over.");
+    await inProject(cohabit, "verify served");
   });
 
   it.sequential("works with the Python package, installed the same way", async () => {
@@ -129,6 +160,7 @@ describe.concurrent.each([
     const python = join(cwd, "venv/bin/python");
     await shell(cwd, env, python, "-m", "pip", "install", "--no-compile", await pythonSource());
     expect(await inProject(python, "first.py")).toMatch(/^5 .*site-packages/);
+    expect(await shell(cwd, env, python, "-c", "import cohabit; print(len(cohabit.read_run('played')))")).toBe("2");
     const words = `${RUN} --team py:first:First,scripted --json`.split(" ");
     const { episodes } = JSON.parse(await shell(cwd, { ...env, COHABIT_PYTHON: python }, cohabit, ...words));
     expect(readFileSync(episodes[0].replay, "utf8")).toContain("py:first:First");

@@ -6,6 +6,7 @@ import { harnessIn, type LearnerBackend, type TrainingContext } from "../core/co
 import { Diverged } from "../core/learner.js";
 import type { TrainingPlan } from "../core/plan.js";
 import { measureBlame } from "./blame.js";
+import type { Budget } from "./budget.js";
 import { evaluate, learn, prepare, stopwatch } from "./iteration.js";
 import { savedFiles } from "./plan.js";
 import type { TrainingWriter } from "./writer.js";
@@ -16,11 +17,7 @@ export interface LoopParts {
   readonly writer: TrainingWriter;
 }
 
-export interface LoopControls {
-  /** These budgets include earlier, resumed work, so repeating a command stops at the same point. */
-  readonly minutes?: number;
-  readonly iterations?: number;
-  readonly episodes?: number;
+export interface LoopControls extends Budget {
   /** When the command began, by `performance.now()`. */
   readonly began?: number;
   /** Aborting discards the iteration that is under way. */
