@@ -102,6 +102,7 @@ export class Observer {
     };
     const talkLeft = talkLeftOf(this.world.scenario, agent);
     if (talkLeft) observation.talkLeft = talkLeft;
+    if (knowledge.doors.length > 0) observation.doors = knowledge.doors.map((door) => ({ ...door }));
     if (this.track === "guided") observation.options = optionsFor(observation, this.skills[agent.index]!);
     return observation;
   }
@@ -126,6 +127,7 @@ export class Observer {
       heading: round(wrapAngle(agent.heading), 10),
       room: world.roomName(world.layout.plan.roomAt(agent.x, agent.z)),
       hands,
+      ...(agent.pressing !== NONE && { pressing: world.scenario.controls![agent.pressing]!.name }),
     };
   }
 

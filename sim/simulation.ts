@@ -2,6 +2,7 @@
 
 import { hashed, mixInteger, mixNumber } from "./digest.js";
 import type { EndReason } from "./events.js";
+import { updateDoors } from "./motion/doors.js";
 import { giveWay } from "./motion/giving-way.js";
 import { Physics, type PhysicsSnapshot } from "./motion/physics.js";
 import { Random } from "./random.js";
@@ -102,6 +103,7 @@ export function nextTick(world: Simulation): void {
     if (agent.givingWay && agent.x === agent.lastX && agent.z === agent.lastZ) giveWay(world, agent);
   }
   world.physics.tick();
+  if (state.doors.length > 0) updateDoors(world);
   deliverCarried(world);
   for (let i = 0; i < agents.length; i++) {
     const agent = agents[i]!;

@@ -1,5 +1,11 @@
 // How the things in a house are described to Rapier.
-import { ColliderDesc, type RigidBody, RigidBodyDesc, World } from "@dimforge/rapier3d-deterministic-compat";
+import {
+  type Collider,
+  ColliderDesc,
+  type RigidBody,
+  RigidBodyDesc,
+  World,
+} from "@dimforge/rapier3d-deterministic-compat";
 import type { Box } from "../house/box.js";
 import { type Quaternion, yawRotation } from "../math.js";
 import { AGENT_HEIGHT, AGENT_RADIUS, type SceneObject, TICKS_PER_SECOND } from "../scenario/schema.js";
@@ -15,8 +21,8 @@ const [FIXED, OBJECT, AGENT] = [1, 2, 4];
 
 const rapierRotation = ([x, y, z, w]: Quaternion): { x: number; y: number; z: number; w: number } => ({ x, y, z, w });
 
-function addFixed(world: World, collider: ColliderDesc): void {
-  world.createCollider(collider.setFriction(FRICTION).setCollisionGroups(groups(FIXED, OBJECT)));
+function addFixed(world: World, collider: ColliderDesc): Collider {
+  return world.createCollider(collider.setFriction(FRICTION).setCollisionGroups(groups(FIXED, OBJECT)));
 }
 
 let cachedWorld: World | undefined;
@@ -72,11 +78,11 @@ export function emptyWorld(): World {
   return world;
 }
 
-export function addSolid(world: World, box: Box): void {
+export function addSolid(world: World, box: Box): Collider {
   const collider = ColliderDesc.cuboid(box.halfWidth, (box.top - box.bottom) / 2, box.halfDepth)
     .setTranslation(box.x, (box.top + box.bottom) / 2, box.z)
     .setRotation(rapierRotation(yawRotation(box.yaw)));
-  addFixed(world, collider);
+  return addFixed(world, collider);
 }
 
 /** Rapier has no rolling friction, and without this an orange would roll for ever. */

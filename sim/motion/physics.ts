@@ -1,4 +1,5 @@
 import { World as RapierWorld } from "@dimforge/rapier3d-deterministic-compat";
+import type { Box } from "../house/box.js";
 import { boxOf, isFree, isSupported } from "../house/placement.js";
 import { norm, type Quaternion, type Vector } from "../math.js";
 import { AGENT_HEIGHT, AGENT_RADIUS, TICKS_PER_SECOND } from "../scenario/schema.js";
@@ -31,6 +32,8 @@ interface DynamicBody {
 interface ActiveBodies {
   members: DynamicBody[];
   solids: number[];
+  /** The closed doors that are in the Rapier world. */
+  doors: { door: number; handle: number }[];
   agents: { agent: number; handle: number }[];
 }
 
@@ -58,6 +61,10 @@ function touches(agent: AgentState, { position, extent, radius }: ObjectState, m
   return norm(dx, dz) < body + radius && norm(Math.max(0, dx - extent[0]), Math.max(0, dz - extent[2])) < body;
 }
 
+function mayHit({ position, radius }: ObjectState, { speed }: DynamicBody, box: Box): boolean {
+  return box.distanceTo(position[0], position[2]) <= radius + NEARBY + 2 * speed + AGENT_RADIUS;
+}
+
 function largestChange(from: readonly number[], to: readonly number[]): number {
   let largest = 0;
   for (let i = 0; i < from.length; i++) largest = Math.max(largest, Math.abs(from[i]! - to[i]!));
@@ -70,7 +77,7 @@ function largestChange(from: readonly number[], to: readonly number[]): number {
  */
 export class Physics {
   private rapier: RapierWorld | undefined;
-  private active: ActiveBodies = { members: [], solids: [], agents: [] };
+  private active: ActiveBodies = { members: [], solids: [], doors: [], agents: [] };
 
   constructor(
     private readonly world: World,
@@ -160,6 +167,7 @@ export class Physics {
     const { agents } = this.world.state;
     // Bodies that gatherAround adds are visited by this same loop.
     for (const member of this.active.members) if (member.stillTicks === 0) this.gatherAround(rapier, member);
+    if (this.world.obstacles.doors.length > 0) this.matchDoors(rapier);
     for (const { agent, handle } of this.active.agents) {
       const { x, z, lastX, lastZ } = agents[agent]!;
       const body = rapier.getRigidBody(handle);
@@ -177,7 +185,7 @@ export class Physics {
     abandoned.unregister(this);
     this.rapier.free();
     this.rapier = undefined;
-    this.active = { members: [], solids: [], agents: [] };
+    this.active = { members: [], solids: [], doors: [], agents: [] };
   }
 
   private adopt(rapier: RapierWorld): RapierWorld {
@@ -214,6 +222,27 @@ export class Physics {
     }
   }
 
+  /** Adds the closed doors near a body to the Rapier world, and removes those that have opened. */
+  private matchDoors(rapier: RapierWorld): void {
+    const { obstacles, state } = this.world;
+    const { members, doors } = this.active;
+    for (const { index, box } of obstacles.doors) {
+      const added = doors.find(({ door }) => door === index);
+      if (state.doors[index]!.isOpen) {
+        if (!added) continue;
+        rapier.removeCollider(rapier.getCollider(added.handle), true);
+        doors.splice(doors.indexOf(added), 1);
+      } else if (!added && members.some((member) => mayHit(state.objects[member.object]!, member, box))) {
+        doors.push({ door: index, handle: addSolid(rapier, box).handle });
+      }
+    }
+  }
+
+  private isInClosedDoor([x, , z]: Vector): boolean {
+    const { obstacles, state } = this.world;
+    return obstacles.doors.some(({ index, box }) => !state.doors[index]!.isOpen && box.distanceTo(x, z) === 0);
+  }
+
   private readBack(rapier: RapierWorld, member: DynamicBody): void {
     const { world } = this;
     const object = world.state.objects[member.object]!;
@@ -230,7 +259,7 @@ export class Physics {
     const isStill = member.speed < STILL_SHIFT && largestChange(object.rotation, rotation) < STILL_TURN;
     if (++member.anchoredTicks > ROCKING_TICKS || isStill) {
       member.stillTicks++;
-    } else if (isInOpenSpace(world.layout, position)) {
+    } else if (isInOpenSpace(world.layout, position) && !this.isInClosedDoor(position)) {
       member.stillTicks = 0;
       world.moveObject(object, position, rotation);
       deliverIfThere(world, object);

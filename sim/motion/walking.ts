@@ -5,6 +5,7 @@ import { AGENT_RADIUS } from "../scenario/schema.js";
 import { hasHold } from "../world/holds.js";
 import { type AgentState, NONE, type Walk } from "../world/state.js";
 import type { World } from "../world/world.js";
+import { stopsAtDoor } from "./doors.js";
 import { blockerOf, isBeingLetThrough, settleRightOfWay } from "./giving-way.js";
 import { searchPath } from "./grid-search.js";
 import { clearRun, type Obstacle, obstaclesNear, steer } from "./steering.js";
@@ -92,15 +93,24 @@ function passCorner(walk: Walk): void {
   walk.beyond = lengthOf(walk.corners);
 }
 
+/**
+ * If the agent in a stalled walk's way has a hold on a control or a load, looks for another way past. Says whether that
+ * agent may stay where it is.
+ */
+function spareHolder(world: World, agent: AgentState, walk: Walk): boolean {
+  const blocker = world.state.agents.some(hasHold) ? blockerOf(world, agent) : undefined;
+  if (!blocker || !hasHold(blocker) || walk.lostTicks > MAX_LOST_TICKS / 2) return false;
+  const detour = routePastHolders(world, agent, walk.goal);
+  if (detour) setRoute(world, agent, walk, detour);
+  // After its first stall a walk may end anywhere within reach of its target, and then nobody needs to move.
+  return detour !== undefined || walk.lostTicks <= MAX_DETOUR_TICKS;
+}
+
 function unstick(world: World, agent: AgentState, walk: Walk): void {
   walk.lostTicks += walk.stalledTicks;
   walk.pushUntil = world.state.tick + PUSH_TICKS;
   recover(world, agent, walk);
-  // An agent with a hold on something stays where it is if there is any other way past.
-  const blocker = world.state.agents.some(hasHold) ? blockerOf(world, agent) : undefined;
-  const detour = blocker && hasHold(blocker) && routePastHolders(world, agent, walk.goal);
-  if (detour && walk.lostTicks < MAX_LOST_TICKS / 2) setRoute(world, agent, walk, detour);
-  else settleRightOfWay(world, agent);
+  if (!spareHolder(world, agent, walk)) settleRightOfWay(world, agent);
 }
 
 /** Takes one step around nearby obstacles. If there is no room, the agent pushes through the objects among them. */
@@ -193,6 +203,7 @@ function steerOneTick(world: World, agent: AgentState, walk: Walk): WalkStatus {
   if (walk.lostTicks > MAX_LOST_TICKS) return "blocked";
   if (agent.givingWay || isBeingLetThrough(world, agent)) return "walking";
   if (walk.corners.length === 0) plan(world, agent, walk);
+  if (world.obstacles.doors.length > 0 && stopsAtDoor(world, agent, walk)) return "blocked";
 
   const { corners } = walk;
   while (norm(corners[0]![0] - agent.x, corners[0]![1] - agent.z) < AT_CORNER) {

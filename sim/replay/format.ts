@@ -220,6 +220,8 @@ const beliefs = z.object({
   furniture: z.array(z.object({ tick, name: text, states: states.optional() })),
   /** The share of a room that has been seen, each time it passes a quarter. */
   rooms: z.array(z.object({ tick, name: text, seen: z.number() })),
+  /** In a task with doors: each change that the agent has seen in one. */
+  doors: z.array(z.object({ name: text, isOpen: z.boolean(), isLocked: z.boolean(), tick })).optional(),
 });
 
 const result = z.object({
@@ -314,7 +316,7 @@ function checkAgainstScenario({ scenario, poses, beliefs, events, decisions }: O
   const refuse = (path: PropertyKey[], message: string): never => {
     throw new InvalidDocument([{ path, message }]);
   };
-  const { agents, objects } = scenario;
+  const { agents, objects, doors = [], controls = [] } = scenario;
   if (poses.agents.length !== agents.length || poses.agents.some((track) => track.length === 0)) {
     refuse(["poses", "agents"], "There must be a track for each agent.");
   }
@@ -325,6 +327,9 @@ function checkAgainstScenario({ scenario, poses, beliefs, events, decisions }: O
   events.forEach((item, index) => {
     const known =
       (!("agent" in item) || item.agent === null || agentNames.has(item.agent)) &&
+      (!("to" in item) || agentNames.has(item.to)) &&
+      (!("door" in item) || doors.some(({ name }) => name === item.door)) &&
+      (!("control" in item) || controls.some(({ name }) => name === item.control)) &&
       (!("object" in item) || objectNames.has(item.object)) &&
       (!("container" in item) || objectNames.has(item.container));
     if (!known) refuse(["events", index], "It names something that is not in the scenario.");

@@ -40,13 +40,15 @@ export class Playback {
     const slots = objects.map((): (string | null)[] => []);
     this.custodies = objects.map(() => []);
     for (const event of replay.events) {
-      if (event.type !== "pick_up" && event.type !== "put_in" && event.type !== "put_down") continue;
+      if (event.type !== "pick_up" && event.type !== "give" && event.type !== "put_in" && event.type !== "put_down")
+        continue;
       const changes = this.custodies[objectIndex.get(event.object)!]!;
       const before = changes.at(-1)?.custody;
       if (before && "container" in before) slots[before.container]![before.slot] = null;
       let custody: Custody = null;
-      if (event.type === "pick_up") {
-        custody = { holder: agents.findIndex(({ name }) => name === event.agent), hand: event.hand };
+      if (event.type === "pick_up" || event.type === "give") {
+        const holder = event.type === "give" ? event.to : event.agent;
+        custody = { holder: agents.findIndex(({ name }) => name === holder), hand: event.hand };
       } else if (event.type === "put_in") {
         const container = objectIndex.get(event.container)!;
         const contents = slots[container]!;

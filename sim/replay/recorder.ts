@@ -1,7 +1,7 @@
 import type { EpisodeEvent } from "../events.js";
 import type { States } from "../goal/scene.js";
 import { round } from "../math.js";
-import type { Sighting } from "../observation.js";
+import type { DoorView, Sighting } from "../observation.js";
 import type { Scenario } from "../scenario/schema.js";
 import type { AgentState, ObjectState } from "../world/state.js";
 import type { DecisionNotes, RecordedDecision, Replay } from "./format.js";
@@ -29,14 +29,14 @@ function addRow(track: number[], tick: number, { x, z, heading }: Motion): numbe
   return track;
 }
 
-export function emptyRecording({ agents, objects }: Scenario): Recording {
+export function emptyRecording({ agents, objects, doors = [] }: Scenario): Recording {
   const motions = agents.map(({ position: [x, z], heading }) => ({ x, z, heading, dx: 0, dz: 0, turn: 0 }));
   return {
     decisions: [],
     optionTexts: [],
     events: [],
     poses: { agents: motions.map((motion) => addRow([], 0, motion)), objects: objects.map(() => []) },
-    beliefs: agents.map(() => ({ objects: [], furniture: [], rooms: [] })),
+    beliefs: agents.map(() => ({ objects: [], furniture: [], rooms: [], ...(doors.length > 0 && { doors: [] }) })),
     motions,
   };
 }
@@ -108,6 +108,10 @@ export class Recorder {
     this.recording.beliefs[agent.index]!.furniture.push(states ? { tick, name, states } : { tick, name });
   }
 
+  doorSeen(agent: AgentState, door: DoorView): void {
+    this.recording.beliefs[agent.index]!.doors!.push(door);
+  }
+
   roomSeen(tick: number, agent: AgentState, room: number, before: number, after: number): void {
     if (Math.floor(after * SHARE_STEPS) === Math.floor(before * SHARE_STEPS)) return;
     const { name } = this.scenario.house.rooms[room]!;
@@ -125,10 +129,11 @@ export class Recorder {
         agents: poses.agents.map((track, index) => (tick > 0 ? addRow([...track], tick, motions[index]!) : [...track])),
         objects: poses.objects.map((track) => [...track]),
       },
-      beliefs: beliefs.map(({ objects, furniture, rooms }) => ({
+      beliefs: beliefs.map(({ objects, furniture, rooms, doors }) => ({
         objects: [...objects],
         furniture: [...furniture],
         rooms: [...rooms],
+        ...(doors && { doors: [...doors] }),
       })),
     };
   }

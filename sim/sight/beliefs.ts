@@ -1,4 +1,4 @@
-// The only ways in which an agent comes to know about an object or a piece of furniture.
+// The only ways in which an agent comes to know about an object, a piece of furniture or a door.
 import { round } from "../math.js";
 import { isTakeable, type Sighting } from "../observation.js";
 import { type AgentState, NONE, type ObjectState } from "../world/state.js";
@@ -87,4 +87,20 @@ export function notice(world: World, agent: AgentState, object: ObjectState): vo
 
 export function noticeMissing(world: World, agent: AgentState, index: number): void {
   believe(world, agent, index, { ...agent.knowledge.sightings[index]!, tick: world.state.tick, missing: true }, NONE);
+}
+
+/** The agent learns whether a door is open and locked. If it has opened or closed, the agent's walk is planned again. */
+export function noticeDoor(world: World, observer: AgentState, index: number): void {
+  const { tick, doors } = world.state;
+  const { isOpen, isLocked } = doors[index]!;
+  for (const agent of recipientsOf(world, observer)) {
+    const before = agent.knowledge.doors[index]!;
+    if (before.isOpen === isOpen && before.isLocked === isLocked) continue;
+    const view = { name: before.name, isOpen, isLocked, tick };
+    agent.knowledge.doors[index] = view;
+    world.obstacles.beliefChanged(agent);
+    if (agent.walk && before.isOpen !== isOpen) agent.walk.corners = [];
+    world.recorder?.doorSeen(agent, view);
+    world.wake(agent, "sighting");
+  }
 }

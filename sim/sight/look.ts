@@ -7,6 +7,7 @@ import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { notice, noticeFurniture, noticeMissing } from "./beliefs.js";
 import { leaveUnseen, lookAtSpots } from "./coverage.js";
+import { lookAtDoors } from "./doors.js";
 
 const LOOK_DISTANCE = 0.4;
 const LOOK_ANGLE = 15;
@@ -95,6 +96,7 @@ export function look(world: World, agent: AgentState): void {
   if (dropOff && !knowledge.furniture[dropOff.furniture] && (eyes.seesAll || eyes.seesFurniture(dropOff.box))) {
     noticeFurniture(world, agent, dropOff.furniture);
   }
+  lookAtDoors(world, agent);
   lookAtFurniture(world, agent, eyes);
   lookAtObjects(world, agent, eyes);
   if (!eyes.seesAll || state.tick > 0) lookAtSpots(world, agent);

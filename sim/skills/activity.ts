@@ -3,10 +3,11 @@
 import { quote, suggestion } from "../errors.js";
 import type { Outcome } from "../events.js";
 import { hasHold, releaseHold } from "../world/holds.js";
-import type { Activity, AgentState } from "../world/state.js";
+import { type Activity, type AgentState, NONE } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { MAX_COMMAND_LENGTH, type ParsedCommand, parseCommand, splitArguments } from "./command.js";
 import type { SkillKind } from "./declaration.js";
+import { closedDoorOutcome } from "./doors.js";
 import { kindOf, SKILLS } from "./registry.js";
 import { done, Refusal, type Skill } from "./skill.js";
 
@@ -97,7 +98,10 @@ export function advance(world: World, agent: AgentState): void {
   if (!activity) return;
   const { skill, progress } = activity;
   const outcome = skill === null ? (progress as Outcome) : skillOf(agent, skill).advance(world, agent, progress);
-  if (outcome) conclude(world, agent, outcome);
+  if (!outcome) return;
+  // Skills know only that their walk was blocked, and the walk knows whether a door did it.
+  const door = outcome.status === "failed" ? world.obstacles.doors[agent.walk?.closedDoor ?? NONE] : undefined;
+  conclude(world, agent, door ? closedDoorOutcome(agent, door) : outcome);
 }
 
 /** Ends an agent's wait if it has a message. This runs after all agents have acted, so that their order does not matter. */

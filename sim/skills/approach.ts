@@ -1,9 +1,11 @@
+import type { Outcome } from "../events.js";
 import { accessPoint, isHandledAtFace } from "../house/access.js";
 import { REACH_MARGIN, sightPoint } from "../house/placement.js";
-import { norm, type Vector } from "../math.js";
-import { startWalk, type WalkStatus, walkOn } from "../motion/walking.js";
+import { norm, type Point, type Vector } from "../math.js";
+import { face, startWalk, type WalkStatus, walkOn } from "../motion/walking.js";
 import type { AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
+import { BLOCKED, done } from "./skill.js";
 
 /** How near an agent walks to what it is going to handle. */
 const WORKING_DISTANCE = 0.7;
@@ -18,21 +20,36 @@ export function believedSightPoint(world: World, agent: AgentState, index: numbe
   return sightPoint(position[0], position[1] + world.scenario.objects[index]!.size[1] / 2, position[2]);
 }
 
-/** Starts a walk towards a point. Returns false if there is nowhere to stand within reach of it. */
-export function startApproach(world: World, agent: AgentState, target: Vector, extraReach = 0): boolean {
-  const terrain = world.obstacles.believedTerrainOf(agent);
-  const vantage = terrain.vantagePoint(target, world.scenario.senses.reach - REACH_MARGIN + extraReach);
+function setOutFor(world: World, agent: AgentState, target: Vector, vantage: Point | undefined): boolean {
   if (!vantage) return false;
   const gap = norm(vantage[0] - target[0], vantage[1] - target[2]);
   startWalk(world, agent, vantage, Math.max(0, WORKING_DISTANCE - gap));
   return true;
 }
 
-export function startApproachingFurniture(world: World, agent: AgentState, index: number): boolean {
+/** Starts a walk towards a point. Returns false if there is nowhere to stand within reach of it. */
+export function startApproach(
+  world: World,
+  agent: AgentState,
+  target: Vector,
+  reach = world.scenario.senses.reach,
+): boolean {
+  const vantage = world.obstacles.believedTerrainOf(agent).vantagePoint(target, reach - REACH_MARGIN);
+  return setOutFor(world, agent, target, vantage);
+}
+
+/** A place where the agent may stand to handle a piece of furniture. */
+export function vantageOfFurniture(world: World, agent: AgentState, index: number, reach: number): Point | undefined {
   const { layout } = world;
   const { halfWidth, halfDepth } = layout.furniture[index]!;
   const extraReach = isHandledAtFace(layout, index) ? 0 : Math.max(halfWidth, halfDepth);
-  return startApproach(world, agent, accessPoint(layout, index), extraReach);
+  const terrain = world.obstacles.believedTerrainOf(agent);
+  return terrain.vantagePoint(accessPoint(layout, index), reach - REACH_MARGIN + extraReach);
+}
+
+export function startApproachingFurniture(world: World, agent: AgentState, index: number): boolean {
+  const vantage = vantageOfFurniture(world, agent, index, world.scenario.senses.reach);
+  return setOutFor(world, agent, accessPoint(world.layout, index), vantage);
 }
 
 /** The point of a piece at which the agent would handle it from where it stands. */
@@ -78,4 +95,19 @@ export function approach(world: World, agent: AgentState, target: Vector): WalkS
 
 export function approachFurniture(world: World, agent: AgentState, index: number): WalkStatus {
   return approach(world, agent, touchPoint(world, agent, index, false));
+}
+
+/** The end of a walk: a point to face, and the feedback once the agent does. */
+export interface Halt {
+  readonly facing: Point;
+  readonly feedback: string;
+}
+
+export function advanceToHalt(world: World, agent: AgentState, { facing, feedback }: Halt): Outcome | undefined {
+  if (agent.walk) {
+    const status = walkOn(world, agent);
+    if (status !== "arrived") return status === "blocked" ? BLOCKED : undefined;
+    agent.walk = null;
+  }
+  return face(world, agent, facing[0], facing[1]) ? done(feedback) : undefined;
 }

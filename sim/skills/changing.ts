@@ -12,6 +12,7 @@ import { setState } from "../world/handling.js";
 import type { AgentState, ThingIndex } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { believedSightPoint, canTouchFurniture, isWithin, WORKING_REACH } from "./approach.js";
+import { beyondBorder, furnitureBeyondBorder } from "./borders.js";
 import type { SkillDeclaration } from "./declaration.js";
 import { canReachObject } from "./grasping.js";
 import { furnitureWithin, objectsWithin } from "./relevance.js";
@@ -137,8 +138,13 @@ export function changingSkill(change: StateChange): Skill<Changing> {
       if (!Object.hasOwn(statesOf(world, thing), change.state) && !change.accepts?.(world, thing)) {
         throw new Refusal("not_possible", `${name} cannot be ${change.result}. Choose something else.`);
       }
-      if (!believesInReach(world, agent, thing, reachOf(world.scenario.senses.reach))) {
-        throw new Refusal("too_far", `${name} is out of reach. Navigate to it first.`);
+      const reach = reachOf(world.scenario.senses.reach);
+      if (!believesInReach(world, agent, thing, reach)) {
+        const refusal =
+          "furniture" in thing
+            ? furnitureBeyondBorder(world, agent, thing.furniture, reach)
+            : beyondBorder(world, agent, name!, believedSightPoint(world, agent, thing.object), reach);
+        throw refusal ?? new Refusal("too_far", `${name} is out of reach. Navigate to it first.`);
       }
       const obstacle = obstacleTo(change, world, agent, thing);
       if (obstacle) throw obstacle;

@@ -2,7 +2,8 @@
 
 /**
  * What sort of thing a skill does. `place` puts an object at a named site, `stow` into a held container, `drop` on the
- * floor and `deliver` at the drop-off. `open` opens or closes furniture, and `change` sets any other state.
+ * floor and `deliver` at the drop-off. `open` opens or closes furniture or a door, and `change` sets any other state.
+ * `give` hands an object to a partner, `press` takes hold of a control, and `release` lets go of a control or a load.
  */
 export const SKILL_KINDS = [
   "move",
@@ -17,6 +18,9 @@ export const SKILL_KINDS = [
   "talk",
   "wait",
   "stop",
+  "give",
+  "press",
+  "release",
 ] as const;
 export type SkillKind = (typeof SKILL_KINDS)[number];
 

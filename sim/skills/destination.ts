@@ -1,13 +1,17 @@
 // Reads the last four arguments of Place and Rearrange, and finds free spaces at the destination that they name.
+
 import { quote } from "../errors.js";
 import { accessPoint } from "../house/access.js";
 import { Box } from "../house/box.js";
 import { HIGHEST_SURFACE } from "../house/spots.js";
+import type { Border } from "../house/territory.js";
 import { norm, type Point, type Vector } from "../math.js";
 import { AGENT_HEIGHT, AGENT_RADIUS } from "../scenario/schema.js";
 import { boxAround, type PlacementSite, spacesFor } from "../world/spaces.js";
 import { type AgentState, NONE, type ThingIndex } from "../world/state.js";
 import type { World } from "../world/world.js";
+import { furnitureBeyondBorder, territoryRefusal } from "./borders.js";
+import { handoverBorder, handoverSpaces } from "./handover.js";
 import { knownFurniture, knownThing, Refusal } from "./skill.js";
 
 export const FLOOR_PREFIX = "floor_";
@@ -40,6 +44,8 @@ function readSite(
   const room = floorNamed(world, name);
   if (room !== undefined) {
     if (relation === "within") throw new Refusal("bad_arguments", "Things go on a floor, not within it. Write on.");
+    const refusal = !handoverBorder(world, agent, room) && territoryRefusal(world, agent, world.roomName(room), room);
+    if (refusal) throw refusal;
     return { kind: "floor", room, avoidsDoors };
   }
   if (world.layout.plan.indexOf(name) !== undefined) {
@@ -54,6 +60,8 @@ function readSite(
       `Nothing can be put on ${name}. Choose ${opens ? "within, or " : ""}other furniture.`,
     );
   }
+  const refusal = furnitureBeyondBorder(world, agent, furniture, world.scenario.senses.reach);
+  if (refusal) throw refusal;
   return { kind: relation, furniture };
 }
 
@@ -108,7 +116,8 @@ function anchorOf(world: World, agent: AgentState, site: PlacementSite, referenc
 
 /** The boxes that are in the way: those that the agent knows of or, once it `isThere`, all that really are. */
 function takenSpace(world: World, agent: AgentState, object: number, isThere: boolean): Box[] {
-  const taken: Box[] = [];
+  // Nothing is put where a door closes, whether it is open or not.
+  const taken = world.obstacles.doors.map(({ box }) => box);
   for (const other of world.state.objects) {
     if (other.index === object) continue;
     if (isThere && other.holder === NONE && other.container === NONE)
@@ -122,19 +131,27 @@ function takenSpace(world: World, agent: AgentState, object: number, isThere: bo
   return taken;
 }
 
+/** The border across which the object is to be left, if the destination is just the floor of a forbidden room. */
+export function borderOf(world: World, agent: AgentState, { site, reference }: Destination): Border | undefined {
+  return site.kind === "floor" && !reference ? handoverBorder(world, agent, site.room) : undefined;
+}
+
 /** The spaces for an object at a destination, best first. */
 export function* spacesAt(
   world: World,
   agent: AgentState,
   object: number,
-  { site, reference }: Destination,
+  destination: Destination,
   isThere: boolean,
 ): Generator<Box> {
+  const { site, reference } = destination;
   const beside = reference ? believedBox(world, agent, reference) : undefined;
   if (reference && !beside) return;
   const { size } = world.scenario.objects[object]!;
-  const near = anchorOf(world, agent, site, beside);
-  for (const box of spacesFor(world, { site, size, near, taken: takenSpace(world, agent, object, isThere) })) {
+  const taken = takenSpace(world, agent, object, isThere);
+  const border = borderOf(world, agent, destination);
+  if (border) return yield* handoverSpaces(world, border, size, taken);
+  for (const box of spacesFor(world, { site, size, near: anchorOf(world, agent, site, beside), taken })) {
     if (!beside || isNextTo(box, beside)) yield box;
   }
 }

@@ -10,10 +10,13 @@ import { pickUp } from "../world/handling.js";
 import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { approach, believedSightPoint, isWithin, startApproach } from "./approach.js";
-import { BLOCKED, done, failed, knownObject, noWayTo, Refusal } from "./skill.js";
+import { beyondBorder, unreachable } from "./borders.js";
+import { BLOCKED, done, failed, knownObject, Refusal } from "./skill.js";
 
 /** If the object is seen to move by this many metres, the agent plans a new walk to it. */
 const MOVED = 0.3;
+
+const HANDS_FULL = new Refusal("hands_full", "You have no free hand. Put something down first.");
 
 export interface Grasping {
   object: number;
@@ -64,7 +67,11 @@ function failureToReach(world: World, agent: AgentState, index: number): Outcome
   const obstacle = obstacleTo(knowledge.sightings[index]!);
   if (obstacle) return failed(obstacle.code, obstacle.feedback);
   const name = world.objectName(object);
-  return isInReach ? undefined : failed("out_of_reach", `You could not get within reach of ${name}. Try again later.`);
+  if (isInReach) return undefined;
+  const target = believedSightPoint(world, agent, index);
+  const refusal = beyondBorder(world, agent, name, target, world.scenario.senses.reach);
+  if (refusal) return failed(refusal.code, refusal.feedback);
+  return failed("out_of_reach", `You could not get within reach of ${name}. Try again later.`);
 }
 
 /** Checks that an object can be taken, as far as the agent knows, and if `walks` sets out for it. */
@@ -73,7 +80,7 @@ export function startGrasp(world: World, agent: AgentState, name: string, walks:
   if (agent.hands.includes(index)) throw new Refusal("held", `You already hold ${name}. Choose something else.`);
   const obstacle = obstacleTo(sighting);
   if (obstacle) throw obstacle;
-  if (!agent.hands.includes(NONE)) throw new Refusal("hands_full", "You have no free hand. Put something down first.");
+  if (!agent.hands.includes(NONE)) throw HANDS_FULL;
   const reaching = startReaching(world, agent, index, walks, ticks);
   if (reaching instanceof Refusal) throw reaching;
   return reaching;
@@ -92,9 +99,10 @@ export function startReaching(
     return new Refusal("closed", shut(name, within));
   }
   const target = believedSightPoint(world, agent, index);
-  if (walks && !startApproach(world, agent, target)) return noWayTo(name);
+  if (walks && !startApproach(world, agent, target)) return unreachable(world, agent, name, target);
   if (!walks && !isWithin(world, agent, target, world.scenario.senses.reach)) {
-    return new Refusal("too_far", `${name} is out of reach. Navigate to it first.`);
+    const refusal = beyondBorder(world, agent, name, target, world.scenario.senses.reach);
+    return refusal ?? new Refusal("too_far", `${name} is out of reach. Navigate to it first.`);
   }
   return { object: index, target, ticksLeft: ticks, walks };
 }
@@ -128,6 +136,8 @@ export function advanceReaching(
 
 export function advanceGrasp(world: World, agent: AgentState, progress: Grasping): Outcome | undefined {
   return advanceReaching(world, agent, progress, (object) => {
+    // A partner may have given the agent something on the way.
+    if (!agent.hands.includes(NONE)) return failed(HANDS_FULL.code, HANDS_FULL.feedback);
     pickUp(world, agent, object);
     return done(`You hold ${world.objectName(object)}.`);
   });

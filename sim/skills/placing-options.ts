@@ -1,6 +1,8 @@
 // The arguments that Place and Rearrange offer.
+
 import { isTakeable, type Observation, type Sighting } from "../observation.js";
 import { FLOOR_PREFIX } from "./destination.js";
+import { roomsAcrossBorder } from "./handover.js";
 import { furnitureWithin, isMentioned, mentionsOf, objectsWithin, onceForFurniture } from "./relevance.js";
 import { heldNames } from "./skill.js";
 
@@ -50,6 +52,9 @@ function receptacleOptions({ name, capacity }: Sighting, sightings: readonly Sig
   return options;
 }
 
+const handoverOptions = (held: string, rooms: readonly string[]): string[] =>
+  rooms.map((room) => `${held}, on, ${FLOOR_PREFIX}${room}`);
+
 function offerBeside({ name, on, within, room }: Sighting): Offer {
   return new Offer(within ? "within" : "on", within ?? on ?? FLOOR_PREFIX + room, name);
 }
@@ -77,6 +82,7 @@ export function placeOptions(observation: Observation): string[] {
   for (const held of heldNames(observation)) {
     const near = furnitureWithin(observation, observation.briefing.senses.reach);
     options.push(`${held}, on, ${floor}`);
+    options.push(...handoverOptions(held, roomsAcrossBorder(observation, observation.self.room)));
     for (const { name, isSurface } of near) if (isSurface) options.push(`${held}, on, ${name}`);
     for (const { name, states } of near) if (states?.is_open) options.push(`${held}, within, ${name}`);
     const inReach = objectsWithin(observation, observation.briefing.senses.reach);
@@ -102,6 +108,10 @@ export function rearrangeOptions(observation: Observation): string[] {
     offers ??= mentionedOffers(observation);
     for (const offer of offers) if (offer.reference !== name) options.push(offer.argumentsFor(name));
     options.push(...receptacleOptions(sighting, observation.objects));
+    if (!hands.includes(name)) continue;
+    for (const option of handoverOptions(name, roomsAcrossBorder(observation))) {
+      if (!options.includes(option)) options.push(option);
+    }
   }
   return options;
 }

@@ -3,15 +3,18 @@
 import type { Outcome } from "../events.js";
 import type { Box } from "../house/box.js";
 import type { Vector } from "../math.js";
-import { face } from "../motion/walking.js";
+import { face, startWalk } from "../motion/walking.js";
 import { noticeFurniture } from "../sight/beliefs.js";
 import { look } from "../sight/look.js";
 import { setDown, shelve } from "../world/handling.js";
 import type { AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { approach, isWithin, startApproach } from "./approach.js";
-import { type Destination, FLOOR_PREFIX, handlingPoint, spacesAt } from "./destination.js";
+import { roomOfFurniture, territoryRefusal } from "./borders.js";
+import { borderOf, type Destination, FLOOR_PREFIX, handlingPoint, spacesAt } from "./destination.js";
+import { closedDoorOutcome } from "./doors.js";
 import { advanceGrasp, type Grasping } from "./grasping.js";
+import { doorAt } from "./handover.js";
 import { hasSettled, isLowered } from "./lowering.js";
 import { advanceLoading, type Loading } from "./receptacles.js";
 import { BLOCKED, done, failed } from "./skill.js";
@@ -33,7 +36,11 @@ export interface Placing {
   ticks: number;
 }
 
-function noRoom({ siteName, reference }: Destination): Outcome {
+function noRoom(world: World, agent: AgentState, destination: Destination): Outcome {
+  const { site, siteName, reference } = destination;
+  const room = site.kind === "floor" ? site.room : roomOfFurniture(world, site.furniture);
+  const refusal = !borderOf(world, agent, destination) && territoryRefusal(world, agent, siteName, room);
+  if (refusal) return failed(refusal.code, refusal.feedback);
   const advice = reference ? "next to that. Put that there first, or choose another place" : "Choose another place";
   return failed("no_room", `There is no room at ${siteName}${reference ? " " : ". "}${advice}.`);
 }
@@ -51,8 +58,12 @@ function setOut(world: World, agent: AgentState, progress: Placing): Outcome | u
   const { object, destination } = progress;
   const pointOf = (space: Box): Vector => handlingPoint(world, destination.site, space);
   const spaces = spacesAt(world, agent, object, destination, progress.walks > 0);
-  const space = progress.walks++ < MAX_WALKS && firstOf(spaces, (each) => startApproach(world, agent, pointOf(each)));
-  if (!space) return noRoom(destination);
+  const border = borderOf(world, agent, destination);
+  const space =
+    progress.walks++ < MAX_WALKS &&
+    firstOf(spaces, (each) => border !== undefined || startApproach(world, agent, pointOf(each)));
+  if (!space) return noRoom(world, agent, destination);
+  if (border) startWalk(world, agent, border.point);
   progress.target = pointOf(space);
   return undefined;
 }
@@ -70,6 +81,9 @@ function release(world: World, agent: AgentState, progress: Placing): Outcome | 
     isWithin(world, agent, handlingPoint(world, site, each), world.scenario.senses.reach),
   );
   if (!space) {
+    const border = borderOf(world, agent, destination);
+    const door = border && doorAt(world, border);
+    if (door && !agent.knowledge.doors[door.index]!.isOpen) return closedDoorOutcome(agent, door);
     progress.ticks = 0;
     return setOut(world, agent, progress);
   }

@@ -3,13 +3,16 @@ import type { Observation } from "../observation.js";
 import { deliver } from "./built-in/deliver.js";
 import { finish } from "./built-in/done.js";
 import { explore } from "./built-in/explore.js";
+import { give } from "./built-in/give.js";
 import { grasp } from "./built-in/grasp.js";
 import { navigate } from "./built-in/navigate.js";
 import { pick } from "./built-in/pick.js";
 import { place } from "./built-in/place.js";
+import { press } from "./built-in/press.js";
 import { putDown } from "./built-in/put-down.js";
 import { putIn } from "./built-in/put-in.js";
 import { rearrange } from "./built-in/rearrange.js";
+import { release } from "./built-in/release.js";
 import { STATE_CHANGES } from "./built-in/state-changes.js";
 import { talk } from "./built-in/talk.js";
 import { wait } from "./built-in/wait.js";
@@ -39,6 +42,9 @@ const BUILT_IN: readonly Skill[] = [
   talk,
   wait,
   finish,
+  give,
+  press,
+  release,
 ];
 
 const registry = new Map(BUILT_IN.map((skill) => [skill.name, skill]));

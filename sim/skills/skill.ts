@@ -87,3 +87,7 @@ export function heldNames({ self }: Observation): string[] {
   for (const name of self.hands) if (name !== null) names.push(name);
   return names;
 }
+
+/** The items' names in alphabetical order, since the scenario's own order could show which of them matters. */
+export const sortedNames = (items: readonly { readonly name: string }[]): string[] =>
+  items.map(({ name }) => name).sort();

@@ -5,6 +5,7 @@ import { Names } from "../scenario/names.js";
 import { type Path, ProblemList } from "../scenario/problem-list.js";
 import type { House, Scenario } from "../scenario/schema.js";
 import { SKILLS } from "../skills/registry.js";
+import { checkBarrierNames, checkBarrierPlaces } from "./barriers.js";
 import { checkSecretNames, checkSecretsPlayable } from "./secrets.js";
 
 type NamedItems = readonly { readonly name: string }[];
@@ -79,6 +80,9 @@ export function referenceProblems(scenario: Scenario): Problem[] {
   const isInHouse = (name: string): boolean => names.furniture.has(name) || names.rooms.has(name);
   checkRepeats(objects, ["objects"], seen, found, isInHouse);
   checkRepeats(agents, ["agents"], seen, found, isInHouse);
+  checkRepeats(scenario.doors ?? [], ["doors"], seen, found, isInHouse);
+  checkRepeats(scenario.controls ?? [], ["controls"], seen, found, isInHouse);
+  checkBarrierNames(scenario, names, found);
   checkStarts(scenario, names, found);
   checkSecretNames(scenario, names, found);
   checkHears(scenario, found);
@@ -109,5 +113,7 @@ export function registryProblems(scenario: Scenario): Problem[] {
 export function taskProblems(scenario: Scenario): Problem[] {
   const found = new ProblemList();
   checkSecretsPlayable(scenario, found);
-  return [...referenceProblems(scenario), ...registryProblems(scenario), ...found.problems];
+  const references = referenceProblems(scenario);
+  if (references.length === 0) checkBarrierPlaces(scenario, found);
+  return [...references, ...registryProblems(scenario), ...found.problems];
 }

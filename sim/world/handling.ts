@@ -39,6 +39,17 @@ function letGo(agent: AgentState, object: ObjectState): void {
   object.holder = NONE;
 }
 
+/** Moves an object from the agent's hand into a free hand of a partner. */
+export function handOver(world: World, agent: AgentState, object: ObjectState, partner: AgentState): void {
+  const hand = partner.hands.indexOf(NONE);
+  letGo(agent, object);
+  partner.hands[hand] = object.index;
+  object.holder = partner.index;
+  world.touch(object);
+  const [from, to] = [world.agentName(agent), world.agentName(partner)];
+  world.emit({ type: "give", agent: from, object: world.objectName(object), to, hand });
+}
+
 export function putIn(world: World, agent: AgentState, object: ObjectState, container: ObjectState): void {
   letGo(agent, object);
   object.container = container.index;
@@ -74,6 +85,7 @@ function releasePosition(world: World, agent: AgentState, object: ObjectState, s
       (other) => !isLoose(other) || norm(other.position[0] - x, other.position[2] - z) > other.radius + radius,
     ) &&
     world.state.agents.every((other) => norm(other.x - x, other.z - z) > AGENT_RADIUS + radius) &&
+    world.obstacles.doors.every(({ box }) => box.distanceTo(x, z) > radius) &&
     isFree(world.layout, new Box([x, level, z], [size[0], HAND_HEIGHT, size[2]], agent.heading)) &&
     world.obstacles.rays.inLineOfSight(agent.x, agent.z, x, level + CLEARANCE, z);
 

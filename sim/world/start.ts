@@ -2,8 +2,9 @@ import { newDigest } from "../digest.js";
 import { InvalidDocument, type Problem, quote } from "../errors.js";
 import { startGoal } from "../goal/evaluator.js";
 import type { States } from "../goal/scene.js";
+import { controlPoint, pressingReach } from "../house/controls.js";
 import type { Layout } from "../house/layout.js";
-import { boxOf } from "../house/placement.js";
+import { boxOf, REACH_MARGIN } from "../house/placement.js";
 import { surveyOf } from "../house/spots.js";
 import { distanceBetween, yawRotation } from "../math.js";
 import type { DoorView } from "../observation.js";
@@ -12,7 +13,7 @@ import { AGENT_RADIUS, type Scenario } from "../scenario/schema.js";
 import { isInOpenSpace, poseOf } from "./pose.js";
 import { type AgentState, NONE, type ObjectState, type WorldState } from "./state.js";
 
-function checkStarts({ agents, objects }: Scenario, layout: Layout): void {
+function checkStarts({ agents, objects, controls = [], senses }: Scenario, layout: Layout): void {
   const problems: Problem[] = [];
   agents.forEach(({ name, position }, index) => {
     const path = ["agents", index, "position"];
@@ -27,6 +28,11 @@ function checkStarts({ agents, objects }: Scenario, layout: Layout): void {
     if (object.within !== undefined || isInOpenSpace(layout, [x, (bottom + top) / 2, z])) return;
     const message = `${quote(object.name)} starts inside a wall or furniture, or outside the house. Move it.`;
     problems.push({ path: ["objects", index, "position"], message });
+  });
+  controls.forEach((control, index) => {
+    if (layout.vantagePoint(controlPoint(layout.plan, control), pressingReach(senses.reach) - REACH_MARGIN)) return;
+    const message = `There is nowhere to stand within reach of ${quote(control.name)}. Move it clear of the furniture.`;
+    problems.push({ path: ["controls", index, "position"], message });
   });
   if (problems.length > 0) throw new InvalidDocument(problems);
 }

@@ -31,6 +31,9 @@ const SKILL_COLOURS: Readonly<Record<SkillKind, string>> = {
   talk: "#dfe3ea",
   wait: "#9aa1af",
   stop: "#9aa1af",
+  give: "#f2b5a0",
+  press: "#c5d68f",
+  release: "#a9d6c9",
 };
 
 /** Picks an item by a hash of the text, so that an unknown skill or room has the same colour in every episode. */

@@ -2,6 +2,7 @@ import { walkOn } from "../../motion/walking.js";
 import { isInDropOff } from "../../world/drop-off.js";
 import { NONE } from "../../world/state.js";
 import { approachFurniture, startApproachingFurniture } from "../approach.js";
+import { territoryRefusal } from "../borders.js";
 import { type Lowering, lower } from "../lowering.js";
 import { BLOCKED, done, failed, heldNames, noWayTo, offerIf, Refusal, type Skill } from "../skill.js";
 
@@ -21,6 +22,8 @@ export const deliver: Skill<Lowering & { load: number[] }> = {
     }
     const queue = agent.hands.filter((held) => held !== NONE);
     if (queue.length === 0) throw new Refusal("not_holding", "Your hands are empty. Grasp something first.");
+    const refusal = territoryRefusal(world, agent, `The ${kind}`, dropOff.room);
+    if (refusal) throw refusal;
     if (!startApproachingFurniture(world, agent, dropOff.furniture)) throw noWayTo(`the ${kind}`);
     const load = queue.flatMap((held) => [held, ...world.state.objects[held]!.contents]);
     return { queue, ticks: 0, load };

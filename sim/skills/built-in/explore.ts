@@ -4,6 +4,7 @@ import { leaveUnseen, searchRange } from "../../sight/coverage.js";
 import { look } from "../../sight/look.js";
 import { type AgentState, NONE } from "../../world/state.js";
 import type { World } from "../../world/world.js";
+import { ownTerritory, territoryRefusal } from "../borders.js";
 import { BLOCKED, done, noWayTo, type Skill, unknownThing } from "../skill.js";
 
 interface RoomSearch {
@@ -28,7 +29,7 @@ function chooseSpot(world: World, agent: AgentState, search: RoomSearch): void {
     const distance = norm(x - agent.x, z - agent.z);
     const alignment = ((x - agent.x) * forwardX + (z - agent.z) * forwardZ) / (distance || 1);
     if (alignment <= bestAlignment || distance > range) continue;
-    if (!world.layout.rays.inLineOfSight(agent.x, agent.z, x, y, z)) continue;
+    if (!world.obstacles.rays.inLineOfSight(agent.x, agent.z, x, y, z)) continue;
     bestAlignment = alignment;
     search.spot = index;
   }
@@ -53,6 +54,8 @@ export const explore: Skill<RoomSearch> = {
       const rooms = world.scenario.house.rooms.map((known) => known.name);
       throw unknownThing("room", name!, rooms);
     }
+    const refusal = territoryRefusal(world, agent, name!, room);
+    if (refusal) throw refusal;
     const { everySpot, middle } = world.survey[room]!;
     if (!middle) throw noWayTo(name!);
     const { unseenSpots } = agent.knowledge;
@@ -82,5 +85,9 @@ export const explore: Skill<RoomSearch> = {
     }
     return undefined;
   },
-  options: ({ rooms }) => rooms.map(nameOf),
+  options(observation) {
+    const names = observation.rooms.map(nameOf);
+    const territory = ownTerritory(observation);
+    return territory ? names.filter((name) => territory.includes(name)) : names;
+  },
 };

@@ -1,46 +1,79 @@
+import { controlPoint } from "../../house/controls.js";
 import { distanceBetween, type Vector } from "../../math.js";
 import { startWalk, walkOn } from "../../motion/walking.js";
 import { isTakeable } from "../../observation.js";
 import { type AgentState, NONE } from "../../world/state.js";
 import type { World } from "../../world/world.js";
 import {
+  advanceToHalt,
   approach,
   approachFurniture,
   believedSightPoint,
+  type Halt,
   startApproach,
   startApproachingFurniture,
+  WORKING_REACH,
 } from "../approach.js";
+import { furnitureBeyondBorder, startWalkToBorder } from "../borders.js";
 import { floorNamed } from "../destination.js";
+import { startWalkToDoor } from "../doors.js";
 import { isMentioned, mentionsOf, onceForFurniture } from "../relevance.js";
-import { BLOCKED, done, knownFurnitureNames, knownObjectNames, noWayTo, type Skill, unknownThing } from "../skill.js";
+import {
+  BLOCKED,
+  done,
+  knownFurnitureNames,
+  knownObjectNames,
+  noWayTo,
+  type Skill,
+  sortedNames,
+  unknownThing,
+} from "../skill.js";
 
 /** Walking to a room ends this many metres from its middle. */
 const ARRIVAL_DISTANCE = 1;
 
-type NavigationTarget = { name: string } & ({ room: number } | { furniture: number } | { point: Vector });
+type NavigationTarget = Halt | ({ name: string } & ({ room: number } | { furniture: number } | { point: Vector }));
+
+/** For a thing with nowhere to stand within reach of it: the walk to the nearest border, if it is beyond one. */
+function towards(world: World, agent: AgentState, name: string, [x, , z]: Vector): Halt {
+  const halt = startWalkToBorder(world, agent, [x, z], world.layout.plan.roomAt(x, z));
+  if (!halt) throw noWayTo(name);
+  return halt;
+}
 
 function setOut(world: World, agent: AgentState, name: string): NavigationTarget {
-  const { house } = world.scenario;
+  const { house, doors = [], controls = [] } = world.scenario;
   const room = world.layout.plan.indexOf(name) ?? floorNamed(world, name);
   if (room !== undefined) {
     const { middle } = world.survey[room]!;
+    const halt = startWalkToBorder(world, agent, middle ?? world.layout.plan.centres[room]!, room);
+    if (halt) return halt;
     if (!middle) throw noWayTo(name);
     startWalk(world, agent, middle);
     return { name, room };
   }
   const furniture = world.furnitureIndex(name);
   if (agent.knowledge.furniture[furniture]) {
-    if (!startApproachingFurniture(world, agent, furniture)) throw noWayTo(name);
-    return { name, furniture };
+    const { position } = house.furniture[furniture]!;
+    const isOpenToIt = !furnitureBeyondBorder(world, agent, furniture, WORKING_REACH);
+    return isOpenToIt && startApproachingFurniture(world, agent, furniture)
+      ? { name, furniture }
+      : towards(world, agent, name, position);
   }
   const object = world.objectIndex.get(name) ?? NONE;
   if (agent.knowledge.sightings[object]) {
     const point = believedSightPoint(world, agent, object);
-    if (!startApproach(world, agent, point)) throw noWayTo(name);
-    return { name, point };
+    return startApproach(world, agent, point) ? { name, point } : towards(world, agent, name, point);
+  }
+  const door = world.obstacles.doors.find((each) => each.name === name);
+  if (door) return startWalkToDoor(world, agent, door);
+  const control = controls.find((each) => each.name === name);
+  if (control) {
+    const point = controlPoint(world.layout.plan, control);
+    return startApproach(world, agent, point) ? { name, point } : towards(world, agent, name, point);
   }
   throw unknownThing("room, furniture or object", name, [
-    ...house.rooms.map((known) => known.name),
+    ...[...house.rooms, ...doors, ...controls].map((known) => known.name),
     ...knownFurnitureNames(world, agent),
     ...knownObjectNames(agent),
   ]);
@@ -63,6 +96,7 @@ export const navigate: Skill<NavigationTarget> = {
   description: "Walk into a room, or up to furniture or an object that you have seen.",
   start: (world, agent, [name]) => setOut(world, agent, name!),
   advance(world, agent, destination) {
+    if ("facing" in destination) return advanceToHalt(world, agent, destination);
     const isWellInside = (room: number): boolean =>
       distanceBetween([agent.x, agent.z], agent.walk!.goal) <= ARRIVAL_DISTANCE &&
       world.layout.plan.contains(room, agent.x, agent.z);
@@ -77,7 +111,11 @@ export const navigate: Skill<NavigationTarget> = {
     const { rooms, objects, self, briefing } = observation;
     const elsewhere: string[] = [];
     for (const { name } of rooms) if (name !== self.room) elsewhere.push(name);
-    // Grasp walks to objects by itself, so an agent that has it is offered only rooms.
+    if (briefing.cooperation) {
+      const { doors, controls } = briefing.cooperation;
+      elsewhere.push(...sortedNames(doors), ...sortedNames(controls));
+    }
+    // Grasp walks to objects by itself, so an agent that has it is offered no objects or furniture.
     if (briefing.skills.includes("Grasp")) return elsewhere;
     const mentions = mentionsOf(observation);
     for (const { name, onlyFrom } of piecesToVisit(observation)) {

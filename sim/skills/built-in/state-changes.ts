@@ -2,6 +2,7 @@ import { setState } from "../../world/handling.js";
 import { type AgentState, NONE } from "../../world/state.js";
 import type { World } from "../../world/world.js";
 import { changingSkill, type StateChange } from "../changing.js";
+import { withDoors } from "../doors.js";
 import { Refusal, type Skill } from "../skill.js";
 
 function filledInHand({ state }: World, agent: AgentState): number {
@@ -118,4 +119,6 @@ const CHANGES: readonly StateChange[] = [
   },
 ];
 
-export const STATE_CHANGES: readonly Skill[] = CHANGES.map(changingSkill);
+export const STATE_CHANGES: readonly Skill[] = CHANGES.map(changingSkill).map((skill) =>
+  skill.kind === "open" ? withDoors(skill) : skill,
+);

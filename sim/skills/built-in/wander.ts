@@ -1,6 +1,7 @@
 import { distanceBetween } from "../../math.js";
 import { startWalk, walkOn } from "../../motion/walking.js";
 import { Random } from "../../random.js";
+import { territoryOf } from "../borders.js";
 import { BLOCKED, done, noWayTo, offerIf, type Skill } from "../skill.js";
 
 /** The walk ends this many metres from the chosen place. */
@@ -15,8 +16,9 @@ export const wander: Skill<null> = {
   description: "Walk towards a random place in the house that you have not seen.",
   start(world, agent) {
     const { unseenSpots } = agent.knowledge;
-    const unseen = world.survey.flatMap(({ spots }, room) => unseenSpots[room]!.map((spot) => spots[spot]!));
-    const choices = unseen.length > 0 ? unseen : world.survey.flatMap(({ spots }) => spots);
+    const rooms = [...world.survey.keys()].filter((room) => territoryOf(world, agent).has(room));
+    const unseen = rooms.flatMap((room) => unseenSpots[room]!.map((spot) => world.survey[room]!.spots[spot]!));
+    const choices = unseen.length > 0 ? unseen : rooms.flatMap((room) => world.survey[room]!.spots);
     if (choices.length === 0) throw noWayTo("anywhere new");
     startWalk(world, agent, new Random(agent.random).pick(choices).vantage);
     return null;
