@@ -114,6 +114,9 @@ it("keeps the verbs of released dialogue", () => {
     "Pour",
     "PowerOn",
     "PowerOff",
+    "Give",
+    "Press",
+    "Release",
     "Fold",
   ]);
 });

@@ -99,13 +99,14 @@ const inOnePlace: Checker = ({ replay: { events, scenario }, observations }) => 
       const isOdd = hands.join() !== keptBy(item.self.name).sort().join();
       return isOdd && `${item.self.name} holds ${hands} at tick ${item.tick}`;
     }
-    if (item.type !== "pick_up" && item.type !== "put_in" && item.type !== "put_down") return false;
+    if (item.type !== "pick_up" && item.type !== "give" && item.type !== "put_in" && item.type !== "put_down")
+      return false;
     const keeper = keepers.get(item.object);
     if (keeper !== (item.type === "pick_up" ? undefined : item.agent)) {
       return `${item.object} is with ${keeper} at its ${item.type} at tick ${item.tick}`;
     }
     if (item.type === "put_down") return void keepers.delete(item.object);
-    const next = item.type === "pick_up" ? item.agent : item.container;
+    const next = item.type === "pick_up" ? item.agent : item.type === "give" ? item.to : item.container;
     keepers.set(item.object, next);
     return keptBy(next).length > room.get(next)! && `${next} holds too much at tick ${item.tick}`;
   });
@@ -154,6 +155,8 @@ const onlyWhatWasSeen: Checker = ({ replay, observations }) => {
   const { agents, objects } = replay.scenario;
   const handled = (agent: string, object: string, tick: number): boolean =>
     replay.events.some((event) => {
+      if (event.type === "give")
+        return [event.agent, event.to].includes(agent) && event.object === object && tick === event.tick;
       if (event.type !== "put_down" && event.type !== "pick_up") return false;
       const follows = event.type === "put_down" ? replay.scenario.costs.putDown : 0;
       return event.agent === agent && event.object === object && tick >= event.tick && tick <= event.tick + follows;
