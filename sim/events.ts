@@ -23,6 +23,9 @@ export type EventData =
   /** `agent` is null if the door has closed because no control is pressed any more. */
   | { type: "door"; door: string; isOpen: boolean; agent: string | null }
   | { type: "press"; agent: string; control: string; isPressed: boolean }
+  | { type: "grip"; agent: string; object: string; isHolding: boolean }
+  | { type: "lift"; object: string; agents: string[] }
+  | { type: "set_down"; object: string; isDropped: boolean }
   | { type: "give_way"; agent: string; to: string }
   /** `satisfied` holds, for each proposition of the goal, how many of its `number` have been met. */
   | { type: "progress"; progress: number; satisfied: number[] }

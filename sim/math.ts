@@ -8,6 +8,13 @@ export type Vector = readonly [x: number, y: number, z: number];
 export type Quaternion = readonly [x: number, y: number, z: number, w: number];
 export type Rect = readonly [minX: number, minZ: number, maxX: number, maxZ: number];
 
+/** Where a load is on the floor plan: its centre, and its yaw in degrees, as in a scenario. */
+export interface LoadPose {
+  readonly x: number;
+  readonly z: number;
+  readonly yaw: number;
+}
+
 const RADIANS = Math.PI / 180;
 
 /** The same angle, from −180 up to 180 degrees. */

@@ -146,6 +146,12 @@ export interface Observation {
   readonly options?: readonly string[];
 }
 
+/** Whether the object is light enough for the observing agent to lift alone. */
+export function canLiftAlone({ briefing, self }: Observation, { mass }: Sighting): boolean {
+  if (mass === undefined) return true;
+  return mass <= (briefing.cooperation?.agents.find(({ name }) => name === self.name)?.strength ?? Infinity);
+}
+
 /** Whether, for all the agent knows, the object lies where it was seen and may be taken. */
 export function isTakeable(sighting: Sighting): boolean {
   if (sighting.inside && !sighting.removable) return false;

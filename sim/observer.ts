@@ -128,6 +128,7 @@ export class Observer {
       room: world.roomName(world.layout.plan.roomAt(agent.x, agent.z)),
       hands,
       ...(agent.pressing !== NONE && { pressing: world.scenario.controls![agent.pressing]!.name }),
+      ...(agent.bearing !== NONE && { bearing: world.objectName(world.state.objects[agent.bearing]!) }),
     };
   }
 

@@ -2,6 +2,7 @@
 
 import { hashed, mixInteger, mixNumber } from "./digest.js";
 import type { EndReason } from "./events.js";
+import { updateObstacle } from "./loads/lifting.js";
 import { updateDoors } from "./motion/doors.js";
 import { giveWay } from "./motion/giving-way.js";
 import { Physics, type PhysicsSnapshot } from "./motion/physics.js";
@@ -12,6 +13,7 @@ import { hasSecrets, secretsKnownTo } from "./scenario/secrets.js";
 import { notice } from "./sight/beliefs.js";
 import { isTimeToLook, look } from "./sight/look.js";
 import { advance, endWaitOnMessage, interrupt } from "./skills/activity.js";
+import { advanceLoads } from "./skills/carrying.js";
 import { deliverCarried, deliverIfThere } from "./world/drop-off.js";
 import { shelveAtStart } from "./world/handling.js";
 import { judge, WorldScene } from "./world/scene.js";
@@ -81,6 +83,7 @@ export function firstTick(world: Simulation): void {
     for (const value of object.position) mixNumber(state.digest, value);
     deliverIfThere(world, object);
   }
+  for (const load of world.loads) updateObstacle(world, load);
   world.physics.start();
   for (const agent of state.agents) {
     noticeKnownPlaces(world, agent);
@@ -102,6 +105,7 @@ export function nextTick(world: Simulation): void {
     // An agent moves once a tick: one that was asked to give way after its own step starts on the next.
     if (agent.givingWay && agent.x === agent.lastX && agent.z === agent.lastZ) giveWay(world, agent);
   }
+  if (world.loads.length > 0) advanceLoads(world);
   world.physics.tick();
   if (state.doors.length > 0) updateDoors(world);
   deliverCarried(world);

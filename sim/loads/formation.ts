@@ -1,7 +1,7 @@
 // The shape of a load together with its bearers, and how far that shape is from obstacles. All of it is seen from above.
 import { Box } from "../house/box.js";
-import { norm, type Point, type Vector } from "../math.js";
-import { AGENT_RADIUS } from "../scenario/schema.js";
+import { type LoadPose, norm, type Point, type Vector } from "../math.js";
+import { AGENT_RADIUS, type SceneAgent, type SceneObject } from "../scenario/schema.js";
 
 /** The gap in metres between a bearer and the load, and between two bearers at one end. */
 const GRIP_GAP = 0.03;
@@ -9,13 +9,6 @@ const GRIP_GAP = 0.03;
 const MIN_SWEEP_STEP = 0.01;
 /** Obstacles farther than this many metres from a formation are not measured. */
 const MAX_CLEARANCE = 0.5;
-
-/** Where a load is on the floor plan: its centre, and its yaw in degrees, as in a scenario. */
-export interface LoadPose {
-  readonly x: number;
-  readonly z: number;
-  readonly yaw: number;
-}
 
 /** A load and the places where its bearers stand. It looks the same after a half turn. */
 export interface Formation {
@@ -36,16 +29,14 @@ export function formationOf(size: Vector, bearers = 2): Formation {
   return { size, grips, radius: Math.max(norm(size[0], size[2]) / 2, norm(...grips[0]!) + AGENT_RADIUS) };
 }
 
-/** The most bearers that a load can need: the number of the weakest agents that it takes to lift it. */
-export function bearersNeeded(mass: number, strengths: readonly number[]): number {
-  let total = 0;
-  const last = strengths
-    .toSorted((a, b) => a - b)
-    .findIndex((strength) => {
-      total += strength;
-      return total >= mass;
-    });
-  return last < 0 ? strengths.length : last + 1;
+/** A load's formation in a team. It has four grips if the two weakest agents that can carry are too weak together. */
+export function formationFor(
+  { size, mass }: Pick<SceneObject, "size" | "mass">,
+  agents: readonly Pick<SceneAgent, "strength" | "skills">[],
+): Formation {
+  const strengths = agents.filter(({ skills }) => skills.includes("Carry")).map(({ strength = Infinity }) => strength);
+  const [weakest, next, third] = strengths.sort((a, b) => a - b);
+  return formationOf(size, third !== undefined && weakest! + next! < mass ? 4 : 2);
 }
 
 export function boxAt({ size }: Formation, { x, z, yaw }: LoadPose): Box {

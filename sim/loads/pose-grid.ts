@@ -2,9 +2,9 @@
 import QuickLRU from "quick-lru";
 import type { Box } from "../house/box.js";
 import type { Layout } from "../house/layout.js";
-import { boundingRect, type Rect } from "../math.js";
+import { boundingRect, type LoadPose, type Rect } from "../math.js";
 import { AGENT_HEIGHT, AGENT_RADIUS } from "../scenario/schema.js";
-import { boxAt, type Formation, type LoadPose } from "./formation.js";
+import { boxAt, type Formation } from "./formation.js";
 
 const CELL = 0.1;
 /** The headings in half a turn, after which a formation looks the same. Each is one bit of a cell. */

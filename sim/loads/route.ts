@@ -2,9 +2,9 @@
 // against the exact boxes.
 import { Box } from "../house/box.js";
 import type { Layout } from "../house/layout.js";
-import { growRect, norm } from "../math.js";
+import { growRect, type LoadPose, norm } from "../math.js";
 import { WALL_HEIGHT } from "../scenario/schema.js";
-import { boxAt, canSweep, clearanceAt, type Formation, type LoadPose } from "./formation.js";
+import { boxAt, canSweep, clearanceAt, type Formation } from "./formation.js";
 import { fixedObstacles, HEADING_STEP, HEADINGS, PoseGrid } from "./pose-grid.js";
 import { type Clutter, SQUARE_HEADINGS, standingTest, wallSide } from "./standing.js";
 

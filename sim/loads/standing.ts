@@ -3,9 +3,9 @@ import { accessPoint } from "../house/access.js";
 import { Box } from "../house/box.js";
 import type { Layout } from "../house/layout.js";
 import { surveyOf } from "../house/spots.js";
-import { cos, distanceBetween, growRect, type Point, sin } from "../math.js";
+import { cos, distanceBetween, growRect, type LoadPose, type Point, sin } from "../math.js";
 import { AGENT_RADIUS, WALL_HEIGHT } from "../scenario/schema.js";
-import { boxAt, type Formation, gripsAt, type LoadPose, obstaclesAround } from "./formation.js";
+import { boxAt, type Formation, gripsAt, obstaclesAround } from "./formation.js";
 import { fixedObstacles, HEADINGS, PoseGrid } from "./pose-grid.js";
 
 /** In metres: the floor kept clear before a doorway and beside it, before furniture, and around a point to keep clear. */

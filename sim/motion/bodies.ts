@@ -88,7 +88,13 @@ export function addSolid(world: World, box: Box): Collider {
 /** Rapier has no rolling friction, and without this an orange would roll for ever. */
 export const angularDampingOf = (shape: SceneObject["shape"]): number => (shape === "ball" ? 12 : 0.5);
 
-export function addObject(world: World, { size, shape, mass }: SceneObject, state: ObjectState): RigidBody {
+/** A load only falls straight down, so that nothing can push it and it never topples onto anyone. */
+export function addObject(
+  world: World,
+  { size, shape, mass }: SceneObject,
+  state: ObjectState,
+  isLoad: boolean,
+): RigidBody {
   const isBall = shape === "ball";
   const body = world.createRigidBody(
     RigidBodyDesc.dynamic()
@@ -97,13 +103,15 @@ export function addObject(world: World, { size, shape, mass }: SceneObject, stat
       .setAngularDamping(angularDampingOf(shape))
       // At 30 ticks a second, a falling pen moves many times its own thickness in one step.
       .setSoftCcdPrediction(0.5)
+      .enabledTranslations(!isLoad, true, !isLoad)
+      .enabledRotations(!isLoad, !isLoad, !isLoad)
       .setCanSleep(false),
   );
   const collider = isBall ? ColliderDesc.ball(size[1] / 2) : ColliderDesc.cuboid(size[0] / 2, size[1] / 2, size[2] / 2);
   collider
     .setMass(mass)
     .setFriction(FRICTION)
-    .setCollisionGroups(groups(OBJECT, FIXED | OBJECT | AGENT));
+    .setCollisionGroups(groups(OBJECT, FIXED | OBJECT | (isLoad ? 0 : AGENT)));
   world.createCollider(collider, body);
   return body;
 }

@@ -3,6 +3,7 @@
 import { distanceBetween, distanceToSegment, minBy, norm, type Point } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import { hasHold, releaseHold } from "../world/holds.js";
+import { isUnderWay } from "../world/loads.js";
 import type { AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { searchPath } from "./grid-search.js";
@@ -46,7 +47,15 @@ function findRefuge(
   );
 }
 
-function begin(world: World, agent: AgentState, to: AgentState, trail: Point[], isLettingOut = false): void {
+export function beginGivingWay(
+  world: World,
+  agent: AgentState,
+  to: AgentState,
+  trail: Point[],
+  isLettingOut = false,
+): void {
+  // A load on its way has the right of way, and asks others to step aside.
+  if (isUnderWay(world, agent)) return;
   if (hasHold(agent) && trail.length > 0) {
     releaseHold(world, agent);
     world.wake(agent, "sighting");
@@ -70,8 +79,8 @@ function letOut(world: World, walker: AgentState, blocker: AgentState, around: r
     if (!exit || !retreat) return false;
     const wayBack = [positionOf(walker), ...retreat];
     if (distanceToRoute(exit.at(-1) ?? positionOf(blocker), wayBack) >= ROUTE_CLEARANCE) {
-      begin(world, walker, blocker, retreat, true);
-      begin(world, blocker, walker, exit);
+      beginGivingWay(world, walker, blocker, retreat, true);
+      beginGivingWay(world, blocker, walker, exit);
       return true;
     }
     routes.push(wayBack);
@@ -110,7 +119,7 @@ export function settleRightOfWay(world: World, walker: AgentState): void {
     });
     const best = minBy(plans, ({ trail }) => (trail.length === 0 && plans.length > 1 ? 1e9 : trail.length));
     if (best) {
-      begin(world, best.yielder, best.passer, best.trail);
+      beginGivingWay(world, best.yielder, best.passer, best.trail);
       return;
     }
   }
@@ -134,7 +143,8 @@ export function giveWay(world: World, agent: AgentState): void {
   const passer = world.state.agents[state.to]!;
   const next = state.trail[0];
   if (!next) {
-    if (++state.waitedTicks > MAX_WAIT_TICKS || hasPassed(agent, passer)) stopGivingWay(agent);
+    if (++state.waitedTicks > MAX_WAIT_TICKS || (!isUnderWay(world, passer) && hasPassed(agent, passer)))
+      stopGivingWay(agent);
     return;
   }
   const distance = distanceBetween(positionOf(agent), next);
@@ -149,12 +159,12 @@ export function giveWay(world: World, agent: AgentState): void {
   const behind = moved ? undefined : agentAt(world, agent.x + dx, agent.z + dz, agent);
   if (behind && behind !== passer && (behind.givingWay?.trail.length ?? 0) === 0) {
     const trail = findRefuge(world, behind, routesToClear(world, passer, behind), [passer, agent]);
-    if (trail) begin(world, behind, passer, trail);
+    if (trail) beginGivingWay(world, behind, passer, trail);
   }
   if (++state.waitedTicks > MAX_BLOCKED_TICKS) stopGivingWay(agent);
 }
 
-function stopGivingWay(agent: AgentState): void {
+export function stopGivingWay(agent: AgentState): void {
   agent.givingWay = null;
   // Clearing the route makes the walk plan a new one from where the agent now stands.
   if (agent.walk) agent.walk.corners = [];

@@ -119,7 +119,12 @@ export class Physics {
       return;
     }
     const rapier = this.rapier ?? this.adopt(emptyWorld());
-    const { handle } = addObject(rapier, this.world.scenario.objects[object.index]!, object);
+    const { handle } = addObject(
+      rapier,
+      this.world.scenario.objects[object.index]!,
+      object,
+      this.world.loads.includes(object),
+    );
     this.active.members.push({
       object: object.index,
       handle,

@@ -57,6 +57,9 @@ const event: z.ZodType<EpisodeEvent> = z.discriminatedUnion("type", [
   z.object({ tick, type: z.literal("give"), agent: text, object: text, to: text, hand: z.int() }),
   z.object({ tick, type: z.literal("door"), door: text, isOpen: z.boolean(), agent: text.nullable() }),
   z.object({ tick, type: z.literal("press"), agent: text, control: text, isPressed: z.boolean() }),
+  z.object({ tick, type: z.literal("grip"), agent: text, object: text, isHolding: z.boolean() }),
+  z.object({ tick, type: z.literal("lift"), object: text, agents: z.array(text) }),
+  z.object({ tick, type: z.literal("set_down"), object: text, isDropped: z.boolean() }),
   z.object({ tick, type: z.literal("give_way"), agent: text, to: text }),
   z.object({ tick, type: z.literal("progress"), progress: z.number(), satisfied: z.array(z.int()) }),
   z.object({ tick, type: z.literal("end"), reason: endReason }),
@@ -330,6 +333,7 @@ function checkAgainstScenario({ scenario, poses, beliefs, events, decisions }: O
       (!("to" in item) || agentNames.has(item.to)) &&
       (!("door" in item) || doors.some(({ name }) => name === item.door)) &&
       (!("control" in item) || controls.some(({ name }) => name === item.control)) &&
+      (!("agents" in item) || item.agents.every((name) => agentNames.has(name))) &&
       (!("object" in item) || objectNames.has(item.object)) &&
       (!("container" in item) || objectNames.has(item.container));
     if (!known) refuse(["events", index], "It names something that is not in the scenario.");

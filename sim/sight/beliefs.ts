@@ -80,7 +80,7 @@ export function notice(world: World, agent: AgentState, object: ObjectState): vo
     usedUp: object.usedUp,
     missing: false,
     ...(colour && { colour }),
-    ...(scenario.agents.some(({ strength = Infinity }) => mass > strength) && { mass }),
+    ...(world.loads.includes(object) && { mass }),
   };
   believe(world, agent, object.index, sighting, object.revision);
 }

@@ -77,7 +77,8 @@ export function command(world: World, agent: AgentState, text: string): void {
   agent.result = null;
 }
 
-function conclude(world: World, agent: AgentState, outcome: Outcome): void {
+/** Ends the agent's command, and makes it decide again. */
+export function conclude(world: World, agent: AgentState, outcome: Outcome): void {
   end(world, agent, outcome);
   agent.done ||= !world.hasDecisionsLeft(agent);
   if (agent.done) agent.wake = [];

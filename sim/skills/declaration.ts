@@ -4,6 +4,7 @@
  * What sort of thing a skill does. `place` puts an object at a named site, `stow` into a held container, `drop` on the
  * floor and `deliver` at the drop-off. `open` opens or closes furniture or a door, and `change` sets any other state.
  * `give` hands an object to a partner, `press` takes hold of a control, and `release` lets go of a control or a load.
+ * `carry` moves a load together with others.
  */
 export const SKILL_KINDS = [
   "move",
@@ -15,6 +16,7 @@ export const SKILL_KINDS = [
   "deliver",
   "open",
   "change",
+  "carry",
   "talk",
   "wait",
   "stop",

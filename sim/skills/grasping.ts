@@ -7,6 +7,7 @@ import type { Sighting } from "../observation.js";
 import { notice, noticeFurniture, noticeMissing } from "../sight/beliefs.js";
 import { look } from "../sight/look.js";
 import { pickUp } from "../world/handling.js";
+import { strengthOf } from "../world/loads.js";
 import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { approach, believedSightPoint, isWithin, startApproach } from "./approach.js";
@@ -80,6 +81,9 @@ export function startGrasp(world: World, agent: AgentState, name: string, walks:
   if (agent.hands.includes(index)) throw new Refusal("held", `You already hold ${name}. Choose something else.`);
   const obstacle = obstacleTo(sighting);
   if (obstacle) throw obstacle;
+  if ((sighting.mass ?? 0) > strengthOf(world, agent)) {
+    throw new Refusal("too_heavy", `${name} is too heavy for you alone. Carry it with a partner.`);
+  }
   if (!agent.hands.includes(NONE)) throw HANDS_FULL;
   const reaching = startReaching(world, agent, index, walks, ticks);
   if (reaching instanceof Refusal) throw reaching;
@@ -138,6 +142,9 @@ export function advanceGrasp(world: World, agent: AgentState, progress: Grasping
   return advanceReaching(world, agent, progress, (object) => {
     // A partner may have given the agent something on the way.
     if (!agent.hands.includes(NONE)) return failed(HANDS_FULL.code, HANDS_FULL.feedback);
+    const bearer = world.state.agents.find(({ bearing }) => bearing === object.index);
+    if (bearer)
+      return failed("held", `${world.agentName(bearer)} has hold of ${world.objectName(object)}. Ask them to let go.`);
     pickUp(world, agent, object);
     return done(`You hold ${world.objectName(object)}.`);
   });

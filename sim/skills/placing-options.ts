@@ -1,6 +1,5 @@
 // The arguments that Place and Rearrange offer.
-
-import { isTakeable, type Observation, type Sighting } from "../observation.js";
+import { canLiftAlone, isTakeable, type Observation, type Sighting } from "../observation.js";
 import { FLOOR_PREFIX } from "./destination.js";
 import { roomsAcrossBorder } from "./handover.js";
 import { furnitureWithin, isMentioned, mentionsOf, objectsWithin, onceForFurniture } from "./relevance.js";
@@ -104,7 +103,11 @@ export function rearrangeOptions(observation: Observation): string[] {
   let offers: Offer[] | undefined;
   for (const sighting of observation.objects) {
     const { name } = sighting;
-    if (!hands.includes(name) && !(canTake && isTakeable(sighting) && isMentioned(mentions, sighting))) continue;
+    if (
+      !hands.includes(name) &&
+      !(canTake && isTakeable(sighting) && isMentioned(mentions, sighting) && canLiftAlone(observation, sighting))
+    )
+      continue;
     offers ??= mentionedOffers(observation);
     for (const offer of offers) if (offer.reference !== name) options.push(offer.argumentsFor(name));
     options.push(...receptacleOptions(sighting, observation.objects));

@@ -1,5 +1,6 @@
 import { InputError, quote } from "../errors.js";
 import type { Observation } from "../observation.js";
+import { carry } from "./built-in/carry.js";
 import { deliver } from "./built-in/deliver.js";
 import { finish } from "./built-in/done.js";
 import { explore } from "./built-in/explore.js";
@@ -45,6 +46,7 @@ const BUILT_IN: readonly Skill[] = [
   give,
   press,
   release,
+  carry,
 ];
 
 const registry = new Map(BUILT_IN.map((skill) => [skill.name, skill]));

@@ -1,7 +1,8 @@
+import { isLoad } from "../cooperation.js";
 import { newDigest } from "../digest.js";
 import { InvalidDocument, type Problem, quote } from "../errors.js";
 import { startGoal } from "../goal/evaluator.js";
-import type { States } from "../goal/scene.js";
+import { RESTING_GAP, type States } from "../goal/scene.js";
 import { controlPoint, pressingReach } from "../house/controls.js";
 import type { Layout } from "../house/layout.js";
 import { boxOf, REACH_MARGIN } from "../house/placement.js";
@@ -25,6 +26,12 @@ function checkStarts({ agents, objects, controls = [], senses }: Scenario, layou
   });
   objects.forEach((object, index) => {
     const { x, bottom, top, z } = boxOf(object);
+    const covered =
+      isLoad({ agents }, object) && agents.find(({ position }) => boxOf(object).distanceTo(...position) < AGENT_RADIUS);
+    if (covered && object.within === undefined && bottom < RESTING_GAP) {
+      const message = `${quote(covered.name)} starts inside ${quote(object.name)}, which is too heavy to push. Move them apart.`;
+      problems.push({ path: ["objects", index, "position"], message });
+    }
     if (object.within !== undefined || isInOpenSpace(layout, [x, (bottom + top) / 2, z])) return;
     const message = `${quote(object.name)} starts inside a wall or furniture, or outside the house. Move it.`;
     problems.push({ path: ["objects", index, "position"], message });
@@ -63,6 +70,8 @@ function startAgents(scenario: Scenario, layout: Layout, seed: number): AgentSta
     heading,
     hands: Array.from({ length: hands }, () => NONE),
     pressing: NONE,
+    bearing: NONE,
+    grip: NONE,
     activity: null,
     walk: null,
     givingWay: null,
@@ -126,6 +135,7 @@ export function startState(scenario: Scenario, layout: Layout, seed: number): Wo
     ),
     doors: doorsAtStart(scenario).map(({ isOpen, isLocked }) => ({ isOpen, isLocked, closer: NONE })),
     obstacles: [],
+    lifted: [],
     goal: startGoal(scenario.goal),
     mustJudge: true,
     satisfied: scenario.goal.propositions.map(() => 0),

@@ -3,7 +3,7 @@ import type { Digest } from "../digest.js";
 import type { EndReason, Outcome } from "../events.js";
 import type { GoalState } from "../goal/history.js";
 import type { States } from "../goal/scene.js";
-import type { Point, Quaternion, Vector } from "../math.js";
+import type { LoadPose, Point, Quaternion, Vector } from "../math.js";
 import type { DoorView, Message, Sighting, WakeReason } from "../observation.js";
 import type { RandomState } from "../random.js";
 
@@ -108,6 +108,9 @@ export interface AgentState {
   hands: number[];
   /** The control that the agent keeps pressed, or NONE. */
   pressing: number;
+  /** The load that the agent has hold of, lifted or not, and at which of its grips. Otherwise NONE. */
+  bearing: number;
+  grip: number;
   activity: Activity | null;
   walk: Walk | null;
   givingWay: GivingWay | null;
@@ -138,6 +141,21 @@ export interface ObstacleState {
   readonly yaw: number;
 }
 
+/** A load that is off the floor. Its object's `holder` is one of its bearers. */
+export interface LiftedLoad {
+  readonly object: number;
+  pose: LoadPose;
+  /** The metres from the floor to its underside. */
+  height: number;
+  /** The room or furniture that `route` leads to. Empty if a route is still to be planned. */
+  place: string;
+  route: LoadPose[];
+  /** The ticks since all its bearers were last in Carry with one place. */
+  haltedTicks: number;
+  /** The ticks for which something has been in its way since it set out. */
+  blockedTicks: number;
+}
+
 export interface WorldState {
   tick: number;
   end: EndReason | null;
@@ -149,6 +167,7 @@ export interface WorldState {
   doors: DoorState[];
   /** Change these only through `world.obstacles`. */
   obstacles: readonly ObstacleState[];
+  lifted: LiftedLoad[];
   goal: GoalState;
   /** True if something has changed since the goal was last evaluated. */
   mustJudge: boolean;

@@ -11,6 +11,9 @@ export class Surroundings {
   private x = Number.NaN;
   private z = Number.NaN;
 
+  /** `loads` are left out, since agents neither steer round them as circles nor push them. */
+  constructor(private readonly loads: readonly ObjectState[]) {}
+
   /** Drops the cache. Call it when an object has moved or changed hands. */
   forget(): void {
     this.x = Number.NaN;
@@ -32,7 +35,7 @@ export class Surroundings {
       const { position, radius } = object;
       const span = radius + COVERED + SLACK;
       const isNear = Math.abs(position[0] - x) < span && Math.abs(position[2] - z) < span;
-      if (isNear && isLoose(object)) this.objects.push(object);
+      if (isNear && isLoose(object) && !this.loads.includes(object)) this.objects.push(object);
     }
   }
 }

@@ -1,3 +1,4 @@
+import { isLoad } from "../cooperation.js";
 import { mixInteger, mixNumber, mixText } from "../digest.js";
 import type { EpisodeEvent, EventData } from "../events.js";
 import type { States } from "../goal/scene.js";
@@ -65,6 +66,8 @@ export abstract class World {
   readonly accessPoints: Float64Array;
   /** For each object, whether the goal names it. */
   readonly wanted: readonly boolean[];
+  /** The objects that are too heavy for some agent. */
+  readonly loads: readonly ObjectState[];
   readonly agentNames: readonly string[];
   readonly objectIndex: ReadonlyMap<string, number>;
   /** Each agent's cone of sight. */
@@ -83,6 +86,7 @@ export abstract class World {
     this.survey = surveyOf(this.layout);
     this.agentNames = Array.from(scenario.agents, ({ name }) => name);
     this.objectIndex = new Map(objects.map(({ name }, index) => [name, index]));
+    this.loads = state.objects.filter(({ index }) => isLoad(scenario, objects[index]!));
     const named = namedBy(goal.propositions);
     this.wanted = Array.from(objects, ({ name }) => named.has(name));
     this.watched = this.agentNames.map((agent) => {
@@ -101,7 +105,7 @@ export abstract class World {
       this.dropOff = { furniture, box: this.layout.furniture[furniture]!, room, radius: goal.dropOff.radius };
     }
     this.eyes = state.agents.map((agent) => new SightCone(this.obstacles, scenario, agent));
-    this.surroundings = state.agents.map(() => new Surroundings());
+    this.surroundings = state.agents.map(() => new Surroundings(this.loads));
     this.sightPoints = new Float64Array(3 * objects.length);
     for (const object of state.objects) this.aimAt(object);
   }
@@ -130,7 +134,7 @@ export abstract class World {
     return this.scenario.house.rooms[room]!.name;
   }
 
-  /** The loose objects within a step or two of an agent. The list may include others. */
+  /** The loose objects, other than loads, within a step or two of an agent. The list may include others. */
   objectsAround(agent: AgentState): readonly ObjectState[] {
     return this.surroundings[agent.index]!.of(agent, this.state.objects);
   }
@@ -153,7 +157,9 @@ export abstract class World {
     }
     if (object.holder === NONE) return object.position;
     const { x, z, heading, hands } = this.state.agents[object.holder]!;
-    return handPosition(x, z, heading, hands.indexOf(object.index));
+    const hand = hands.indexOf(object.index);
+    // A lifted load is in nobody's hand, and keeps a position of its own.
+    return hand < 0 ? object.position : handPosition(x, z, heading, hand);
   }
 
   /** Marks an object and its contents as changed, so that agents see them anew and the goal is evaluated again. */

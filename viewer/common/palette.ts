@@ -28,6 +28,7 @@ const SKILL_COLOURS: Readonly<Record<SkillKind, string>> = {
   deliver: "#4fc4a1",
   open: "#d9b99b",
   change: "#e5a9c8",
+  carry: "#c9a227",
   talk: "#dfe3ea",
   wait: "#9aa1af",
   stop: "#9aa1af",

@@ -55,7 +55,7 @@ function finish(world: World, agent: AgentState, progress: Giving): Outcome {
   if (!isInReach(world, agent, partner)) {
     return failed("too_far", `${name} is out of your reach. Ask ${name} to come to you and wait.`);
   }
-  if (!partner.hands.includes(NONE)) {
+  if (!partner.hands.includes(NONE) || partner.bearing !== NONE) {
     return failed("hands_full", `${name} has no free hand. Wait until ${name} has put something down.`);
   }
   handOver(world, agent, object, partner);

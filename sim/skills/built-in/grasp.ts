@@ -1,4 +1,4 @@
-import { isTakeable } from "../../observation.js";
+import { canLiftAlone, isTakeable } from "../../observation.js";
 import { advanceGrasp, type Grasping, startGrasp } from "../grasping.js";
 import type { Skill } from "../skill.js";
 
@@ -12,9 +12,11 @@ export const grasp: Skill<Grasping> = {
   description: "Walk to an object that you have seen and pick it up.",
   start: (world, agent, [name], ticks) => startGrasp(world, agent, name!, true, ticks),
   advance: advanceGrasp,
-  options({ objects, self }) {
+  options(observation) {
     const names: string[] = [];
-    if (self.hands.includes(null)) for (const sighting of objects) if (isTakeable(sighting)) names.push(sighting.name);
+    if (!observation.self.hands.includes(null)) return names;
+    for (const each of observation.objects)
+      if (isTakeable(each) && canLiftAlone(observation, each)) names.push(each.name);
     return names;
   },
 };

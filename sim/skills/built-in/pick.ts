@@ -1,4 +1,4 @@
-import { isTakeable } from "../../observation.js";
+import { canLiftAlone, isTakeable } from "../../observation.js";
 import { advanceGrasp, type Grasping, startGrasp } from "../grasping.js";
 import { objectsWithin } from "../relevance.js";
 import type { Skill } from "../skill.js";
@@ -15,6 +15,6 @@ export const pick: Skill<Grasping> = {
   options(observation) {
     if (!observation.self.hands.includes(null)) return [];
     const near = objectsWithin(observation, observation.briefing.senses.reach);
-    return near.filter(isTakeable).map(({ name }) => name);
+    return near.filter((each) => isTakeable(each) && canLiftAlone(observation, each)).map(({ name }) => name);
   },
 };
