@@ -2,6 +2,7 @@
 import { rehearsalMember } from "../../agents/llm/rehearsal.js";
 import { Match } from "../../agents/match.js";
 import { member } from "../../agents/team.js";
+import { init } from "../../sim/init.js";
 import { isCustomAgent, isModel } from "../formats/agent-names.js";
 import { plannedKeys } from "../formats/run-folder.js";
 import { episodeSeed } from "../formats/run-terms.js";
@@ -49,6 +50,7 @@ export async function estimateRun(
   runs = 1,
 ): Promise<UsageEstimate[]> {
   if (!team.some(isModel)) return [];
+  await init();
   const seatPrices = team.map(({ policy }) => prices && priceOf(prices, policy));
   const indices = Array.from(plannedKeys(manifest), ([index]) => index);
   const sample = sampleOf(indices);

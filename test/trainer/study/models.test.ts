@@ -7,7 +7,7 @@ import { escapeLatex, latexOf } from "../../../cli/reports/latex.js";
 import { planEvaluation } from "../../../trainer/study/evaluate.js";
 import { parseStudy } from "../../../trainer/study/file.js";
 import type { StudyTable } from "../../../trainer/study/table.js";
-import { cohabit, expectRefusal, folderWith, json, start } from "../../cli/support.js";
+import { cohabit, expectRefusal, folderWith, json, outcomeOf, start } from "../../cli/support.js";
 import { callOf } from "../../server/models/services.js";
 import { completion, send, standIn } from "../../server/models/stand-in.js";
 
@@ -62,7 +62,8 @@ describe("a study of two models under three harnesses", async () => {
   it("is estimated, or refused for a missing price, before any request", async () => {
     const before = server.asked.length;
     const cwd = folderFor({ rows: STUDY.rows.slice(2, 4), seeds: 3, evaluations: [{ name: "val", episodes: 1 }] });
-    const { parts } = await json<{ parts: object[] }>(cwd, "study study.json --out out --dry-run");
+    // It gets a process of its own, since a shared one has already loaded the engines.
+    const { parts } = JSON.parse((await outcomeOf(start(cwd, "study study.json --out out --dry-run --json"))).stdout);
     expect(parts).toHaveLength(4);
     expect(parts[3]).toMatchObject({ policy: "llm:small", episodes: 9, cost: expect.any(Number) });
     expect(existsSync(join(cwd, "out"))).toBe(false);
