@@ -3,6 +3,7 @@ import type { Track } from "../sim/observation.js";
 import type { SeatRecord } from "../sim/replay/format.js";
 import type { Conditions } from "../sim/scenario/conditions.js";
 import { BASE_HARNESS, type Harness } from "./harness/schema.js";
+import { greedy } from "./policies/greedy.js";
 import { rhp } from "./policies/rhp.js";
 import { scripted } from "./policies/scripted.js";
 import { idle, random } from "./policies/trivial.js";
@@ -26,6 +27,7 @@ const BUILT_IN = new Map<string, (harness: Harness) => Omit<Member, "name">>([
   ["scripted", (harness) => ({ policy: scripted, harness })],
   ["silent", (harness) => ({ policy: scripted, harness: withoutTalk(harness) })],
   ["rhp", (harness) => ({ policy: rhp, harness: withoutTalk(harness) })],
+  ["greedy", (harness) => ({ policy: greedy, harness: withoutTalk(harness) })],
   ["oracle", (harness) => ({ policy: scripted, harness, sight: "full", knowsSecrets: true })],
   ["random", (harness) => ({ policy: random, harness })],
   ["idle", (harness) => ({ policy: idle, harness })],

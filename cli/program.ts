@@ -5,6 +5,8 @@ import { agentCommand } from "./commands/agent.js";
 import { benchCommand } from "./commands/bench.js";
 import { checkCommand } from "./commands/check.js";
 import { compareCommand } from "./commands/compare.js";
+import { controlsCommand } from "./commands/controls.js";
+import { crossPlayCommand } from "./commands/cross-play.js";
 import { exportCommand } from "./commands/export.js";
 import { forkCommand } from "./commands/fork.js";
 import { harnessCommand } from "./commands/harness.js";
@@ -30,6 +32,8 @@ const COMMANDS: readonly (() => Command)[] = [
   studyCommand,
   lawsCommand,
   compareCommand,
+  controlsCommand,
+  crossPlayCommand,
   whyCommand,
   checkCommand,
   verifyCommand,

@@ -57,7 +57,7 @@ export interface Comparison {
   readonly notes: readonly string[];
 }
 
-interface ComparedRun extends Run {
+export interface ComparedRun extends Run {
   readonly name: string;
   readonly lost: Losses;
   /** The run's episodes, keyed by the task and repeat that pair them with another run's. */
@@ -79,7 +79,7 @@ function namesOf(runs: readonly Run[]): string[] {
   );
 }
 
-function entrantOf(run: Run, name: string): ComparedRun {
+export function comparedRunOf(run: Run, name: string): ComparedRun {
   if (run.episodes.length === 0) throw new InputError(`${run.folder} has no finished episode. Finish the run first.`);
   const { scenario } = run.manifest;
   // A file can be edited and keep its id, and is then another task.
@@ -88,7 +88,7 @@ function entrantOf(run: Run, name: string): ComparedRun {
   return { ...run, name, lost: lossesOf(run), keyOf, byKey: new Map(run.episodes.map((row) => [keyOf(row), row])) };
 }
 
-function pairsOf(rows: readonly EpisodeRow[], run: ComparedRun, partner: ComparedRun): PairedEpisodes[] {
+export function pairsOf(rows: readonly EpisodeRow[], run: ComparedRun, partner: ComparedRun): PairedEpisodes[] {
   return rows.flatMap((row) => {
     const other = partner.byKey.get(run.keyOf(row));
     return other ? [{ house: row.house, scenario: row.scenario, row, other }] : [];
@@ -152,7 +152,7 @@ function notesOnPairing(run: ComparedRun, other: ComparedRun): string[] {
   return notes;
 }
 
-function notesOnLosses({ name, lost: { episodes, unscored, tried } }: ComparedRun): string[] {
+export function notesOnLosses({ name, lost: { episodes, unscored, tried } }: ComparedRun): string[] {
   if (episodes === 0) return [];
   const fates = `${unscored} left out of its scores, and ${episodes - unscored} scored on a later try`;
   return [`${name} lost ${episodes} of ${tried} episodes to outages and timeouts (${fates}), which may flatter it.`];
@@ -198,7 +198,7 @@ function groupsOf(runs: readonly ComparedRun[], tag: string): Comparison["groups
 
 /** Scores each run, and pairs it by task and repeat with the first. */
 export function compareRuns(given: readonly Run[], tag?: string): Comparison {
-  const runs = namesOf(given).map((name, index) => entrantOf(given[index]!, name));
+  const runs = namesOf(given).map((name, index) => comparedRunOf(given[index]!, name));
   const by = tagToGroupBy(runs, tag);
   return {
     runs: runs.map(({ name, folder, manifest }) => ({

@@ -1,8 +1,14 @@
-// How each agent does beside each other one, from runs of two seats.
+// How each agent does beside each other one: the runs to play, and their table.
+import { isStudied, isTeamFile } from "../server/formats/agent-names.js";
 import type { EpisodeRow, Manifest } from "../server/formats/run-folder.js";
+import { type GroupRequest, planGroup, planTasks, type RunGroup } from "../server/runs/group.js";
+import { recordOfSeat } from "../server/runs/plan.js";
+import type { Seat } from "../server/team/seat.js";
+import { seatsOf } from "../server/team/seats.js";
+import { InputError } from "../sim/errors.js";
 import { Sample, type Scores, scoresOf } from "./statistics.js";
 
-/** `cells[a][b]` has `agents[a]` in the first seat and `agents[b]` in the second, or is null if they did not play. */
+/** `cells[a][b]` has `agents[a]` in the first seat and `agents[b]` in every other, or is null if they did not play. */
 export interface CrossPlay {
   readonly agents: readonly string[];
   readonly cells: readonly (readonly ({ readonly run: string; readonly scores: Scores } | null)[])[];
@@ -36,7 +42,9 @@ function namesOf(seats: readonly CrossPlaySeat[]): Map<string, string> {
 
 /** The cross-play table. Null unless some team is mixed, each pairing has exactly one run, and all runs have the same conditions. */
 export function crossPlayOf(runs: readonly CrossPlayRun[]): CrossPlay | null {
-  const pairs = runs.filter(({ manifest }) => manifest.team.length === 2);
+  const pairings = runs.filter(({ manifest: { team } }) => new Set(team.slice(1).map(identityOf)).size === 1);
+  const size = Math.min(...pairings.map(({ manifest }) => manifest.team.length));
+  const pairs = pairings.filter(({ manifest }) => manifest.team.length === size);
   const names = namesOf(pairs.flatMap(({ manifest }) => manifest.team));
   const teams = pairs.map(({ manifest }) => manifest.team.map((seat) => names.get(identityOf(seat))!));
   const settings = new Set(pairs.map(({ manifest }) => JSON.stringify([manifest.track, manifest.conditions])));
@@ -50,4 +58,35 @@ export function crossPlayOf(runs: readonly CrossPlayRun[]): CrossPlay | null {
     return run ? { run: run.name, scores: scoresOf(new Sample(shared.map((key) => run.byKey.get(key)!))) } : null;
   };
   return { agents, cells: agents.map((first) => agents.map((second) => cell(first, second))), episodes: shared.length };
+}
+
+/** A seat for each agent. As in a team, --harness and --laws are for the agents under study, if there are any. */
+function agentsOf(names: readonly string[], request: GroupRequest): Seat[] {
+  if (names.length === 1 && isTeamFile(names[0]!)) return seatsOf({ ...request, team: names });
+  const hasStudied = names.some((policy) => isStudied({ policy }));
+  return names.flatMap((policy) => {
+    const isPartner = hasStudied && !isStudied({ policy });
+    return seatsOf(isPartner ? { team: [policy] } : { ...request, team: [policy] });
+  });
+}
+
+/** Plans a run for each ordered pair of agents. In tasks with more than two seats, the second agent takes the rest. */
+export async function planCrossPlay(names: readonly string[], request: GroupRequest): Promise<RunGroup> {
+  const agents = agentsOf(names, request);
+  const labels = [...namesOf(agents.map(recordOfSeat)).values()];
+  if (labels.length < 2 || labels.length < agents.length) {
+    throw new InputError("Give --agents two or more agents, each once, as in scripted,silent.");
+  }
+  // The default team tells how many seats the tasks have.
+  const base = await planTasks({ ...request, track: undefined, harness: undefined, laws: undefined });
+  const partners = base.team.length - 1;
+  if (partners === 0)
+    throw new InputError(`${request.scenario} has a place for only one agent, so there are no pairings.`);
+  const members = agents.flatMap((first, a) =>
+    agents.map((second, b) => ({
+      name: `${labels[a]}_${labels[b]}`,
+      seats: [first, ...Array<Seat>(partners).fill(second)],
+    })),
+  );
+  return planGroup("cross-play", request, base, members);
 }

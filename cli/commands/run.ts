@@ -1,6 +1,5 @@
 import { dirname } from "node:path";
 import { Command, Option } from "commander";
-import { SPLITS } from "../../scenarios/family.js";
 import {
   isCustomAgent,
   isExternal,
@@ -10,38 +9,18 @@ import {
   loadedName,
   modelName,
 } from "../../server/formats/agent-names.js";
-import type { Run } from "../../server/formats/run-folder.js";
-import type { Address } from "../../server/http/guard.js";
 import type { Prices } from "../../server/models/prices.js";
-import type { ModelSettings } from "../../server/models/settings.js";
-import type { QueueControls } from "../../server/queue/client.js";
 import type { RunPlan } from "../../server/runs/plan.js";
 import type { RunRequest } from "../../server/runs/request.js";
-import { TRACKS } from "../../sim/observation.js";
-import {
-  choice,
-  episodesOption,
-  indexOption,
-  lawsOption,
-  pluginOption,
-  seedOption,
-  somePath,
-  teamOption,
-  wholeNumber,
-  withConditionFlags,
-} from "../flags/common.js";
-import { withExecutorFlags } from "../flags/executor.js";
-import { dryRunOption, noteUsage, withModelFlags } from "../flags/model.js";
-import { withServerFlags } from "../flags/server.js";
+import { lawsOption, pluginOption, somePath, teamOption } from "../flags/common.js";
+import { dryRunOption } from "../flags/model.js";
+import { type PlayFlags, playWithProgress, withPlayFlags, withTaskFlags } from "../flags/playing.js";
 import { shardOption } from "../flags/shard.js";
-import { withStorageFlags } from "../flags/storage.js";
-import { interruptibly, noteIfKilled } from "../terminal/interrupt.js";
 import { note, plural, print, printJson } from "../terminal/output.js";
-import { howToResume, noteWaiting, resumeOption, stoppedBy } from "../terminal/resume.js";
+import { howToResume, resumeOption } from "../terminal/resume.js";
 import { view } from "./view.js";
 
-interface RunFlags extends Omit<RunRequest, "scenario">, ModelSettings, Address, QueueControls {
-  workers?: number;
+interface RunFlags extends Omit<RunRequest, "scenario">, PlayFlags {
   json?: boolean;
   dialogue?: boolean;
   view?: boolean;
@@ -77,47 +56,6 @@ function stopped(plan: RunPlan, flags: RunFlags, saved: number, total: number): 
   return `Stopped, with ${saved} of ${plural(total, "episode")} saved in ${plan.folder}. ${howToResume(plan, flags, whole)}`;
 }
 
-async function play(plan: RunPlan, total: number, flags: RunFlags): Promise<Run> {
-  const { playRun } = await import("../../server/runs/run.js");
-  const bar = (await import("../terminal/progress.js")).progressBar("episodes");
-  let saved = 0;
-  return interruptibly((signal) =>
-    playRun(plan, {
-      ...flags,
-      signal,
-      onWait: () => noteWaiting(plan.folder),
-      onListening(url) {
-        bar.stop();
-        note(`Waiting for each remote seat. Fill one with: cohabit agent AGENT --url ${url}`);
-        bar.start(total, saved);
-      },
-      onNotice: note,
-      onRestart: (why) => note(`${why} It starts again.`),
-      onStart(finished) {
-        if (finished > 0) note(`${plan.folder} already has ${finished} of the ${plural(total, "episode")}.`);
-        if (plan.begunBy)
-          note(`Cohabit ${plan.begunBy} began this run, which goes on under the settings that it stored.`);
-        saved = finished;
-        noteIfKilled(stopped(plan, flags, saved, total));
-        bar.start(total, finished);
-      },
-      onFinished(episodes) {
-        saved += episodes.length;
-        noteIfKilled(stopped(plan, flags, saved, total));
-        bar.increment(episodes.length);
-      },
-      onUsage(usage) {
-        bar.stop();
-        noteUsage(usage);
-      },
-    }),
-  )
-    .finally(() => bar.stop())
-    .catch((error) => {
-      throw stoppedBy(error, stopped(plan, flags, saved, total));
-    });
-}
-
 async function dryRun(scenario: string | undefined, flags: RunFlags, prices: Prices | undefined): Promise<void> {
   const { planRun } = await import("../../server/runs/plan.js");
   const { estimateRun, UNUSED_URL } = await import("../../server/runs/estimate.js");
@@ -143,7 +81,7 @@ async function run(scenario: string | undefined, flags: RunFlags): Promise<void>
     );
     return flags.json ? printJson({ summary: { episodes: 0 }, episodes: [] }) : undefined;
   }
-  const played = await play(plan, total, flags);
+  const played = await playWithProgress(plan, flags, (saved) => stopped(plan, flags, saved, total));
   if (played.episodes.length < total) return note(stopped(plan, flags, played.episodes.length, total));
   const { dialogueAsText, firstDialogue, runAsJson, runAsText } = await import("../reports/run.js");
   const kept = played.episodes.filter((row) => row.kept !== false).length;
@@ -162,22 +100,8 @@ export function runCommand(): Command {
     .argument("[scenario]", "a family such as transport, a .json or .yaml scenario, or a folder of them", somePath)
     .addOption(
       teamOption("two scripted, or one for each agent in a file or a cooperative family", "remote, py:module:Class"),
-    )
-    .addOption(choice("--split <split>", "which of a family's tasks (default: val)", SPLITS))
-    .addOption(episodesOption("how many tasks (default: 20 of a family, or every file)"))
-    .addOption(indexOption("play only these tasks"))
-    .option(
-      "--repeats <k>",
-      "how many times to play each task, with different seeds (default: 1)",
-      wholeNumber(1, 1_000_000),
-    )
-    .addOption(choice("--track <track>", "whether agents are given options and the goal (default: guided)", TRACKS))
-    .addOption(seedOption())
-    .option(
-      "--harness <name|file>",
-      "a shipped harness, or a YAML file (default: base; lean for llm:, and dialog for lm:)",
-      somePath,
-    )
+    );
+  withTaskFlags(command, 20)
     .addOption(
       new Option(
         "--pool <file>",
@@ -201,8 +125,5 @@ export function runCommand(): Command {
     .addOption(pluginOption())
     .option("--json", "print the summary and every episode as JSON")
     .action(run);
-  return withServerFlags(
-    withModelFlags(withConditionFlags(withExecutorFlags(withStorageFlags(command)))),
-    "For a remote seat:",
-  );
+  return withPlayFlags(command);
 }

@@ -3,7 +3,7 @@ import { markdownTable } from "markdown-table";
 import type { Comparison, RunScores } from "../../trainer/compare.js";
 import { type Estimate, MEASURES, type Measure, type Scores, type Units } from "../../trainer/statistics.js";
 import { oneLine, plural } from "../terminal/output.js";
-import { COLUMNS, figure, interval, textTable } from "../terminal/tables.js";
+import { COLUMNS, figure, textTable, withInterval } from "../terminal/tables.js";
 
 /** A title and a table, whose first row is its head. */
 type ComparisonSection = readonly [title: string, rows: readonly (readonly string[])[]];
@@ -11,9 +11,7 @@ type ComparisonSection = readonly [title: string, rows: readonly (readonly strin
 const NOTHING = "-";
 
 function cell(estimate: Estimate | null | undefined, measure: Measure, signed = false): string {
-  if (!estimate) return NOTHING;
-  const { digits } = COLUMNS[measure];
-  return `${figure(estimate.mean, digits, signed)} ${interval(estimate, digits, signed)}`.trim();
+  return withInterval(estimate, COLUMNS[measure].digits, signed);
 }
 
 const over = (units: Units | undefined): string => (units ? plural(units.count, units.unit) : NOTHING);
@@ -98,29 +96,31 @@ function groupsSection({ by, groups, overall }: Comparison): ComparisonSection |
   return [`Progress by ${by}`, [head, ...rows]];
 }
 
-function crossPlaySection({ crossPlay }: Comparison): ComparisonSection | undefined {
-  if (!crossPlay) return undefined;
+function crossPlaySections({ crossPlay }: Comparison): ComparisonSection[] {
+  if (!crossPlay) return [];
   const { agents, cells, episodes } = crossPlay;
-  const rows = cells.map((row, first) => [
-    agents[first]!,
-    ...row.map((each) => cell(each?.scores.progress, "progress")),
+  return (["success", "progress"] as const).map((measure) => [
+    `Cross-play: ${measure} on ${plural(episodes, "shared episode")}, with the first seat down and its partner across`,
+    [
+      ["", ...agents],
+      ...cells.map((row, first) => [agents[first]!, ...row.map((each) => cell(each?.scores[measure], measure))]),
+    ],
   ]);
-  return [
-    `Cross-play: progress on ${plural(episodes, "shared episode")}, with the first seat down and the second across`,
-    [["", ...agents], ...rows],
-  ];
 }
 
 function sectionsOf(comparison: Comparison): ComparisonSection[] {
-  return [runsSection, scoresSection, differencesSection, efficiencySection, crossPlaySection, groupsSection]
-    .map((section) => section(comparison))
-    .filter((section) => section !== undefined);
+  const first = [runsSection, scoresSection, differencesSection, efficiencySection].map((section) =>
+    section(comparison),
+  );
+  return [...first, ...crossPlaySections(comparison), groupsSection(comparison)].filter((each) => each !== undefined);
 }
 
-function asTable(comparison: Comparison): string {
-  const sections = sectionsOf(comparison).map(([title, rows]) => `${oneLine(title)}\n${textTable(rows)}`);
+function asTable(comparison: Comparison, shown = sectionsOf(comparison)): string {
+  const sections = shown.map(([title, rows]) => `${oneLine(title)}\n${textTable(rows)}`);
   return [...sections, ...comparison.notes.map((note) => `Note: ${oneLine(note)}`)].join("\n\n");
 }
+
+export const crossPlayAsText = (comparison: Comparison): string => asTable(comparison, crossPlaySections(comparison));
 
 /** Escapes Markdown. Brackets that cannot form a link are left alone, so intervals stay readable in the source. */
 export function escapeMarkdown(text: string): string {

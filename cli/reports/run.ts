@@ -6,9 +6,10 @@ import { describeHarness, describeSource, describeTeam } from "../../server/form
 import type { Prices } from "../../server/models/prices.js";
 import { loadReplay } from "../../server/rebuild/load-replay.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
+import { passesOf } from "../../trainer/passes.js";
 import { groupBy, MEASURES, type Measure, Sample, scoresOf } from "../../trainer/statistics.js";
 import { oneLine, plural } from "../terminal/output.js";
-import { COLUMNS, describeUnits, figure, interval, textTable } from "../terminal/tables.js";
+import { COLUMNS, describeUnits, figure, interval, passRows, textTable } from "../terminal/tables.js";
 import { seatSummaries, seatsAsText, totalCost } from "./seats.js";
 
 const BY_TASK: readonly Measure[] = ["success", "progress", "ticks", "decisions", "messages"];
@@ -72,6 +73,7 @@ export function runAsJson(run: Run, prices?: Prices): object {
         scores.map(([measure, { low, high }]) => [measure, low === null ? null : [low, high]]),
       ),
       units: sample.units,
+      passes: passesOf(run),
       lost: lossesOf(run),
       byTask: byTask(episodes),
       seats,
@@ -89,6 +91,8 @@ export function runAsText(run: Run, prices?: Prices): string[] {
     const { title, digits } = COLUMNS[measure];
     return [title, figure(scores[measure].mean, digits), interval(scores[measure], digits)];
   });
+  for (const [title, estimate] of passRows(passesOf(run)))
+    rows.push([title, figure(estimate.mean, 3), interval(estimate, 3)]);
   const { scenario, track, seed, repeats } = manifest;
   const conditions = describeConditions(manifest.conditions);
   const repeated = manifest.only

@@ -18,6 +18,7 @@ const COLUMNS = {
   success: ["success", 3],
   progress: ["progress", 3],
   passAt3: ["pass@3", 3],
+  passAll3: ["pass^3", 3],
   ticks: ["ticks", 0],
   messages: ["messages", 1],
   rollouts: ["rollouts", 0],

@@ -1,4 +1,5 @@
 import Table from "cli-table3";
+import type { Passes } from "../../trainer/passes.js";
 import type { Estimate, Measure, Units } from "../../trainer/statistics.js";
 import { oneLine, plural } from "./output.js";
 
@@ -33,6 +34,20 @@ export function figure(value: number, digits: number, signed = false): string {
 
 export function interval({ low, high }: Estimate, digits: number, signed = false): string {
   return low === null || high === null ? "" : `[${figure(low, digits, signed)}, ${figure(high, digits, signed)}]`;
+}
+
+/** A mean and its interval in one cell, or "-" if there is no estimate. */
+export function withInterval(estimate: Estimate | null | undefined, digits: number, signed = false): string {
+  return estimate ? `${figure(estimate.mean, digits, signed)} ${interval(estimate, digits, signed)}`.trim() : "-";
+}
+
+/** pass@k and pass^k with their titles, or nothing for a run without repeats. */
+export function passRows(passes: Passes | null): [title: string, estimate: Estimate][] {
+  if (!passes) return [];
+  return [
+    [`pass@${passes.k}`, passes.passAtK],
+    [`pass^${passes.k}`, passes.passAllK],
+  ];
 }
 
 export function describeUnits({ unit, count }: Units): string {

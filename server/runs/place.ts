@@ -11,7 +11,7 @@ import { isRun, type Manifest, plannedEpisodes, readManifest, readRows } from ".
 import { describeTeam, differences, termsOf } from "../formats/run-terms.js";
 import { VERSION } from "../process/version.js";
 
-const RUNS_FOLDER = "runs";
+export const RUNS_FOLDER = "runs";
 
 export interface RunLocation {
   readonly folder: string;

@@ -55,7 +55,7 @@ export function conditionsOf(request: Conditions): Conditions | undefined {
   return describeConditions(conditions) ? conditions : undefined;
 }
 
-function recordOf({ policy, harness, url, sampling, digest }: Seat): Manifest["team"][number] {
+export function recordOfSeat({ policy, harness, url, sampling, digest }: Seat): Manifest["team"][number] {
   // Go through JSON to drop undefined keys, so that the record equals what is later read back.
   return JSON.parse(JSON.stringify({ policy, harness, url, sampling, digest }));
 }
@@ -80,11 +80,13 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
   const request = retry?.request ?? given;
   const { scenario, split = "val", track = "guided", repeats = 1, seed = 0, shard } = request;
   if (scenario === undefined) throw new InputError("Name a scenario, as in: cohabit run transport.");
-  const named = request.team || retry ? seatsOf(request, retry?.seats) : undefined;
+  const named = request.seats ?? (request.team || retry ? seatsOf(request, retry?.seats) : undefined);
   const tasks = await findTasks(scenario, split, named?.length);
   const seats = named ?? seatsOf({ ...request, team: Array<string>(tasks.seats).fill("scripted") });
   const changed =
-    !given.team && named?.find(({ network, digest }, seat) => network && digest !== retry?.earlier.team[seat]?.digest);
+    retry &&
+    !given.team &&
+    named?.find(({ network, digest }, seat) => network && digest !== retry.earlier.team[seat]?.digest);
   if (changed)
     throw new InputError(
       `${changed.policy} is not the network that played ${given.failedFrom}. Give --team to play it.`,
@@ -116,7 +118,7 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
   const manifestAfter = (stored?: Manifest): Manifest => ({
     ...versions,
     scenario: tasks.source,
-    team: teamAfter(stored).map(recordOf),
+    team: teamAfter(stored).map(recordOfSeat),
     pool: pool && JSON.parse(JSON.stringify(pool)),
     track,
     conditions,

@@ -5,6 +5,7 @@ import type { Track } from "../../sim/observation.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Shard } from "../disk/shards.js";
 import type { Manifest } from "../formats/run-folder.js";
+import type { Seat } from "../team/seat.js";
 import type { TeamRequest } from "../team/seats.js";
 import type { ReplayStorage } from "./storage.js";
 
@@ -30,4 +31,6 @@ export interface RunRequest extends Conditions, TeamRequest, ReplayStorage {
   /** For a run inside other work, such as a refinement: the team and version that this work has stored. */
   readonly stored?: StoredTerms;
   readonly shard?: Shard;
+  /** For a run in a group: its seats, ready made, in place of `team`. */
+  readonly seats?: readonly Seat[];
 }

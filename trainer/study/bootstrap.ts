@@ -8,13 +8,6 @@ const TAIL = 0.025;
 /** For each seed and each house, the sum of a measure over its tasks. */
 export type Sums = readonly (readonly number[])[];
 
-/** The chance that `k` of the `tries`, drawn without replacement, include one of the `successes`. */
-export function passAt(k: number, tries: number, successes: number): number {
-  let allFail = 1;
-  for (let drawn = 0; drawn < k; drawn++) allFail *= Math.max(0, tries - successes - drawn) / (tries - drawn);
-  return 1 - allFail;
-}
-
 /** Draws `count` items with replacement, and returns how often each was drawn. */
 function drawn(count: number, random: Random): number[] {
   const times = new Array<number>(count).fill(0);

@@ -3,8 +3,9 @@ import { basename } from "node:path";
 import type { Metrics } from "../../server/formats/training-folder.js";
 import { type Prices, seatCost } from "../../server/models/prices.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
+import { passAll, passAt } from "../passes.js";
 import { type Estimate, groupBy, meanOf, sumOf } from "../statistics.js";
-import { Bootstrap, passAt, type Sums } from "./bootstrap.js";
+import { Bootstrap, type Sums } from "./bootstrap.js";
 import type { Evaluation, Study } from "./file.js";
 import type { EvaluationResult } from "./folder.js";
 import type { StudyCell } from "./run.js";
@@ -14,12 +15,15 @@ const TRIES = 3;
 const meanBy = (measure: "success" | "progress" | "ticks" | "messages") => (repeats: readonly EvaluationResult[]) =>
   meanOf(repeats.map((outcome) => Number(outcome[measure])));
 
+const overTries = (estimate: typeof passAt) => (repeats: readonly EvaluationResult[]) =>
+  estimate(TRIES, repeats.length, repeats.filter((one) => one.success).length);
+
 /** Each score of one task, computed from its repeats. */
 const OF_A_TASK = {
   success: meanBy("success"),
   progress: meanBy("progress"),
-  passAt3: (repeats: readonly EvaluationResult[]) =>
-    passAt(TRIES, repeats.length, repeats.filter((one) => one.success).length),
+  passAt3: overTries(passAt),
+  passAll3: overTries(passAll),
   ticks: meanBy("ticks"),
   messages: meanBy("messages"),
 };
@@ -53,7 +57,7 @@ export type Signal = keyof typeof OF_A_TRAINING;
 export const SCORES = Object.keys(OF_A_TASK) as Score[];
 export const SIGNALS = Object.keys(OF_A_TRAINING) as Signal[];
 
-/** pass@3 is null with fewer than three repeats. */
+/** pass@3 and pass^3 are null with fewer than three repeats. */
 export type StudyScores = Readonly<Record<Score, Estimate | null>>;
 
 export interface RowSummary {
@@ -126,7 +130,9 @@ function evaluationTable(
   const { name, repeats } = evaluation;
   const scoresOf = (own: Record<Score, Sums>, less?: Record<Score, Sums>): StudyScores =>
     keyed(SCORES, (score) =>
-      score === "passAt3" && repeats < TRIES ? null : bootstrap.estimate(own[score], less?.[score]),
+      (score === "passAt3" || score === "passAll3") && repeats < TRIES
+        ? null
+        : bootstrap.estimate(own[score], less?.[score]),
     );
   const usageOf = (seeds: (typeof played)[number]): RowSummary["usage"] => {
     if (!seeds.flat().every(({ models }) => models)) return undefined;

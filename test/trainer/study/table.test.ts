@@ -1,7 +1,8 @@
 import { describe, expect, it } from "vitest";
 import { asCsv, asMarkdown } from "../../../cli/reports/study.js";
 import { Random } from "../../../sim/random.js";
-import { Bootstrap, passAt } from "../../../trainer/study/bootstrap.js";
+import { passAll, passAt } from "../../../trainer/passes.js";
+import { Bootstrap } from "../../../trainer/study/bootstrap.js";
 import { successFigure } from "../../../trainer/study/figures.js";
 import { parseStudy } from "../../../trainer/study/file.js";
 import type { StudyCell } from "../../../trainer/study/run.js";
@@ -9,6 +10,15 @@ import { tableOf } from "../../../trainer/study/table.js";
 
 const BASICS = { scenarios: "household", episodes: 64, seeds: 2, rows: ["grpo"], evaluations: [{ name: "val" }] };
 const studyWith = (changes: object) => parseStudy({ ...BASICS, ...changes }, "/studies/first.yaml");
+
+describe("pass^k", () => {
+  it("is unbiased: its mean over n tries at a chance p is p to the power k", () => {
+    const ways = [1, 5, 10, 10, 5, 1];
+    const mean = ways.reduce((sum, count, c) => sum + count * 0.7 ** c * 0.3 ** (5 - c) * passAll(3, 5, c), 0);
+    expect(mean).toBeCloseTo(0.7 ** 3, 12);
+    expect([passAll(3, 8, 2), passAll(3, 3, 3), passAll(2, 4, 2)]).toEqual([0, 1, 1 / 6]);
+  });
+});
 
 describe("pass@k", () => {
   it("gives the worked example, and its ends", () => {
