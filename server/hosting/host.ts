@@ -114,7 +114,7 @@ export async function openHost(request: ServeRequest, { onEnd, onError }: ServeL
 
   const lobby = new Lobby(limitsFrom(request));
   return {
-    ...{ lobby, factory, folder, setUp, defaultTeamSize: tasks.seats },
+    ...{ lobby, factory, folder, setUp, defaultTeamSize: await tasks.defaultSeats() },
     prepareFolder() {
       if (folder !== undefined) prepare(folder);
     },

@@ -68,12 +68,11 @@ export class MatchFactory {
     };
   }
 
-  /** Starts a match. `team` chooses the agents from the scenario's agent names, for callers that pick seats by name. */
-  start(terms: Terms, team = (_agents: readonly string[]) => terms.team): Pick<EpisodeSetup, "match" | "seats"> {
+  /** Starts a match. `team` chooses the agents from the scenario, for callers that pick seats by name. */
+  start(terms: Terms, team = (_scenario: Scenario) => terms.team): Pick<EpisodeSetup, "match" | "seats"> {
     const { defaults } = this;
     const scenario = this.scenarioFor(terms, () => this.next++);
-    const agents = scenario.agents.map(({ name }) => name);
-    const names = team(agents) ?? this.defaultTeam(scenario);
+    const names = team(scenario) ?? this.defaultTeam(scenario);
     const filled = names.map((name, seat) => this.fill(name, seat, terms.harness));
     const match = Match.start(
       scenario,

@@ -4,9 +4,11 @@ import { encoderFor, featureNames } from "../../agents/features/encoder.js";
 import { readCommand } from "../../agents/llm/reading.js";
 import type { Decision } from "../../agents/policy.js";
 import { promptFor } from "../../agents/prompt/prompt.js";
+import { usesCooperation } from "../../sim/cooperation.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { round } from "../../sim/math.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
+import type { Scenario } from "../../sim/scenario/schema.js";
 import { isExternal, REMOTE } from "../formats/agent-names.js";
 import type { EpisodeSetup, LiveEpisode } from "../live/live-episode.js";
 import type { Lobby } from "../live/lobby.js";
@@ -24,24 +26,26 @@ const MAX_REPLY_LENGTH = 100_000;
 export interface EnvironmentHost {
   readonly lobby: Lobby;
   readonly defaultTeam: readonly string[];
-  setUp(terms: Terms, team: (agents: readonly string[]) => string[]): EpisodeSetup;
+  setUp(terms: Terms, team: (scenario: Scenario) => string[]): EpisodeSetup;
   report(error: unknown): void;
 }
 
-function seatIn(agents: readonly string[], seat: Reset["seat"] = 0): number {
+function seatIn(scenario: Scenario, seat: Reset["seat"] = 0): number {
+  const agents = scenario.agents.map(({ name }) => name);
   const index = typeof seat === "number" ? seat : agents.indexOf(seat);
   if (index >= 0 && index < agents.length) return index;
   throw new InputError(`seat: Give a number from 0 to ${agents.length - 1}, or one of: ${agents.join(", ")}.`);
 }
 
-function teamFor(reset: Reset, agents: readonly string[], defaultTeam: readonly string[]): string[] {
+function teamFor(reset: Reset, scenario: Scenario, defaultTeam: readonly string[]): string[] {
+  const { agents } = scenario;
   const isJoint = reset.mode === "joint";
   const unused = (["seat", "partner"] as const).find((key) => isJoint && reset[key] !== undefined);
   if (unused) throw new InputError(`${unused}: In joint mode you play every seat. Leave this out.`);
   const { partner = defaultTeam.find((policy) => !isExternal({ policy })) ?? "scripted" } = reset;
-  const seat = seatIn(agents, reset.seat);
-  const size =
-    reset.agents ?? Math.max(seat + 1, Math.min(agents.length, Math.max(defaultTeam.length, DEFAULT_AGENTS)));
+  const seat = seatIn(scenario, reset.seat);
+  const wanted = usesCooperation(scenario) ? agents.length : Math.max(defaultTeam.length, DEFAULT_AGENTS);
+  const size = reset.agents ?? Math.max(seat + 1, Math.min(agents.length, wanted));
   if (seat >= size) throw new InputError(`seat: A team of ${size} has no seat ${seat}. Raise agents.`);
   return Array.from({ length: size }, (_, index) => (isJoint || index === seat ? REMOTE : partner));
 }
@@ -74,9 +78,9 @@ export class Environment {
   ) {
     this.features = featuresFor(reset);
     let own: readonly number[] = [];
-    const setup = setUp(reset, (agents) => {
-      const team = teamFor(reset, agents, defaultTeam);
-      own = reset.mode === "joint" ? [...team.keys()] : [seatIn(agents, reset.seat)];
+    const setup = setUp(reset, (scenario) => {
+      const team = teamFor(reset, scenario, defaultTeam);
+      own = reset.mode === "joint" ? [...team.keys()] : [seatIn(scenario, reset.seat)];
       return team;
     });
     earlier?.close();

@@ -82,7 +82,7 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
   if (scenario === undefined) throw new InputError("Name a scenario, as in: cohabit run transport.");
   const named = request.seats ?? (request.team || retry ? seatsOf(request, retry?.seats) : undefined);
   const tasks = await findTasks(scenario, split, named?.length);
-  const seats = named ?? seatsOf({ ...request, team: Array<string>(tasks.seats).fill("scripted") });
+  const seats = named ?? seatsOf({ ...request, team: Array<string>(await tasks.defaultSeats()).fill("scripted") });
   const changed =
     retry &&
     !given.team &&

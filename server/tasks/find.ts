@@ -30,7 +30,7 @@ export interface Tasks {
   /** The number of tasks. Infinity for a family. */
   readonly count: number;
   /** The default team size: every seat of files that agree on their number, or of a family whose tasks need cooperation. */
-  readonly seats: number;
+  defaultSeats(): Promise<number>;
   task(index: number): Task;
   /** Tasks with the same key are in the same house. */
   houseKey(index: number): string | number;
@@ -84,17 +84,17 @@ function fileTasks(path: string, asked: number | undefined): Tasks {
     },
     title: titleOf(path),
     count: entries.length,
-    seats,
+    defaultSeats: async () => seats,
     task: (index) => ({ index, file: entries[index]!.file, digest: entries[index]!.digest }),
     houseKey: (index) => entries[index]!.house,
   };
 }
 
-/** A task that needs cooperation needs all its agents. A family's first task stands for the rest. */
-async function familySeats(task: Task): Promise<number> {
+/** The number of a task's agents if it needs cooperation, and so needs them all. Otherwise undefined. */
+export async function seatsNeeded(task: Task): Promise<number | undefined> {
   await init();
   const scenario = scenarioOf(task);
-  return usesCooperation(scenario) ? scenario.agents.length : DEFAULT_SEATS;
+  return usesCooperation(scenario) ? scenario.agents.length : undefined;
 }
 
 function notFound(name: string): InputError {
@@ -114,7 +114,8 @@ export async function findTasks(name: string, split: Split, seats?: number): Pro
       source: { family, split },
       title: `${family}-${split}`,
       count: Infinity,
-      seats: seats ?? (await familySeats({ index: 0, family, split })),
+      // A family's first task stands for the rest.
+      defaultSeats: async () => (await seatsNeeded({ index: 0, family, split })) ?? DEFAULT_SEATS,
       task: (index) => ({ index, family, split }),
       houseKey: (index) => index % POOL_SIZES[split],
     };

@@ -2,8 +2,10 @@
 
 import { digestOf } from "../../server/disk/names.js";
 import { isPerson, isRemote } from "../../server/formats/agent-names.js";
+import { loadPlugins } from "../../server/plugins/load.js";
 import { planRun, type RunPlan } from "../../server/runs/plan.js";
 import type { RunRequest } from "../../server/runs/request.js";
+import { findTasks, seatsNeeded } from "../../server/tasks/find.js";
 import { readLaws, withLaws } from "../../server/team/harness.js";
 import { seatsOf } from "../../server/team/seats.js";
 import { InputError, quote } from "../../sim/errors.js";
@@ -61,7 +63,9 @@ export async function planEvaluation(
   const absent = [agent, partner ?? agent].find((policy) => isRemote({ policy }) || isPerson({ policy }));
   if (absent) throw new InputError(`A study cannot wait for a ${absent} seat. Use cohabit run or cohabit serve.`);
   const flags = { llmUrl, temperature, maxTokens, policyServer };
-  const seats = Math.max(row.recipe?.teamSizes[0] ?? DEFAULT_SEATS, partner ? DEFAULT_SEATS : 1);
+  await loadPlugins(plugin);
+  const needed = await seatsNeeded((await findTasks(scenario, split, 1)).task(0));
+  const seats = needed ?? Math.max(row.recipe?.teamSizes[0] ?? DEFAULT_SEATS, partner ? DEFAULT_SEATS : 1);
   const team = Array.from({ length: seats }, (_, seat) => (seat > 0 && partner) || agent);
   const details = team.map((_, seat) => (seat > 0 && partner ? undefined : row.seat));
   const own = { ...flags, details, harness, laws: row.laws, pool: routed ? pool : undefined };
