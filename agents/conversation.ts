@@ -44,6 +44,8 @@ export interface Conversation {
   misunderstandings: number;
   /** The subjects of the agent's own last request, to which "OK" and "I can't" refer. */
   lastRequest: readonly string[];
+  /** The agent's own last question, which a short message such as "The red one" answers. */
+  lastQuestion?: Extract<Statement, { kind: "question" }> & { tick: number };
   /** A message that the agent has asked about, since it fitted several objects. */
   ambiguousMessage: string | undefined;
   /** For each class that stands in for an object's name, the objects of that class that were known before it. */

@@ -5,6 +5,9 @@ import type { Memory } from "./memory.js";
 import { type Background, Listener } from "./talk/listener.js";
 import { CONTAINER, classInName, type Placement, type Statement } from "./talk/statements.js";
 
+/** For this long after the agent has asked something, a message with no verb is taken for the answer. */
+const ANSWER_TICKS = 900;
+
 type HeardOf = ReturnType<Background["heardOf"]>;
 
 function heardOf({ reports, whereabouts, taken, changes, claims, told }: Memory, { rooms }: Observation): HeardOf {
@@ -21,8 +24,14 @@ function heardOf({ reports, whereabouts, taken, changes, claims, told }: Memory,
 }
 
 export function listenerOf(memory: Memory, observation: Observation, speaker: string): Listener {
-  const { topics, seesAll = false } = memory.conversation;
-  return new Listener(observation, speaker, { heardOf: () => heardOf(memory, observation), topics, seesAll });
+  const { topics, seesAll = false, lastQuestion: asked } = memory.conversation;
+  const lastQuestion = asked && observation.tick - asked.tick <= ANSWER_TICKS ? asked : undefined;
+  return new Listener(observation, speaker, {
+    heardOf: () => heardOf(memory, observation),
+    topics,
+    seesAll,
+    lastQuestion,
+  });
 }
 
 function noteAbsence(memory: Memory, name: string, room: string, tick: number): void {

@@ -85,6 +85,7 @@ function absorb(memory: Memory, observation: Observation, statement: Statement, 
       if (!isOwn) noteExchange(memory, statement, message, observation.self.name);
       else if (statement.kind === "decline")
         dropErrands(memory.conversation, ({ subject }) => statement.subjects.includes(subject));
+      else if (statement.kind === "question") memory.conversation.lastQuestion = { ...statement, tick };
       else if (statement.kind === "confused") memory.conversation.misunderstandings++;
       else if (statement.kind === "stop") memory.conversation.hasBeenAsked = false;
   }
@@ -123,7 +124,9 @@ function readInContext(memory: Memory, text: string, listener: Listener): Statem
     // The name answers "Which do you mean?", so the message that was asked about now points to it.
     noteTopics(memory, statements);
     statements = understand(ambiguousMessage ?? "", listener).filter((each) =>
-      subjectsOf(each).some((name) => first.subjects.includes(name)),
+      first.subjects.some(
+        (name) => subjectsOf(each).includes(name) || (each.kind === "goal" && each.placement?.site === name),
+      ),
     );
   }
   for (const statement of statements)

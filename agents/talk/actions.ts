@@ -12,7 +12,9 @@ const LOCKED = /^(?:locked|jammed|blocked)$/;
 /** Reads a clause whose verb moves or changes objects. */
 export function readHandling(reading: Reading, clause: Clause, { act, skill }: Verb, groups: readonly Group[]): void {
   const { references } = reading;
-  const isPutting = act === "put" || act === "leave";
+  // Partners that give each other goals say "move it on the desk", and quote commands such as Rearrange.
+  const isMovedOn = reading.listener.isCooperative && /^(?:move|rearrange|relocate)$/.test(clause.verbText);
+  const isPutting = act === "put" || act === "leave" || isMovedOn;
   const all: Thing[] = [];
   for (const group of groups) {
     const source = references.placeOf(group, isPutting ? ["from"] : SOURCE);
@@ -30,6 +32,22 @@ export function readHandling(reading: Reading, clause: Clause, { act, skill }: V
       .resolve(mentions, isAnywhere ? { isAnywhere } : hasDestination ? {} : source)
       .filter(({ sort }) => sort === "object" || (skill ? sort === "furniture" : !isMoved && act !== "hold"));
     all.push(...things);
+    if (clause.tense === "future" && !clause.isNegated && !skill) {
+      reading.noteSource(
+        things,
+        references.placeOf(
+          { things: [], places: group.places.slice(0, hasDestination ? first : undefined) },
+          isPutting ? ["from"] : SOURCE,
+        ),
+      );
+      // "Put the toys in the bedroom" is also about the toys that the listener has yet to see.
+      const classes = mentions.flatMap(({ name, noun, count }) =>
+        !name && !count && noun?.isPlural ? (noun.own ?? noun.loose) : [],
+      );
+      const { placement, room } = destination;
+      if (reading.listener.isCooperative && clause.subject === "listener" && !isPlaceUnknown && room)
+        reading.say({ kind: "goal", subjects: classes, isEvery: true, ...(placement ? { placement } : { room }) });
+    }
     // "I've got the kitchen" is a claim, where "I've got the mug" says that it is in hand.
     const isShare = act === "take" && clause.tense === "past" && (things.some(isPlace) || clause.tags.has("finished"));
     if (isShare && !things.some(({ sort }) => sort === "furniture"))

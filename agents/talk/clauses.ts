@@ -18,6 +18,12 @@ export interface Clause {
   readonly tags: ReadonlySet<Tag>;
   /** The word that joins it to the clause before. Undefined at the start of a sentence. */
   readonly link: Tag | undefined;
+  /** All the joining words that it starts with. */
+  readonly links: readonly Token[];
+  /** Set if it starts a sentence. */
+  readonly isFirst: boolean;
+  /** The verb as it was written. Empty if there is none. */
+  readonly verbText: string;
   isNegated: boolean;
   /** Set if the clause is a condition, a guess or a report, or has words before its verb that were not understood. */
   isSupposed: boolean;
@@ -28,12 +34,14 @@ export interface Clause {
   isForOther: boolean;
 }
 
+export const tokensIn = ({ before, after }: Clause): Token[] => [...before, ...after];
+
 const setOf = (...tags: Tag[]): ReadonlySet<Tag> => new Set(tags);
 const AUXILIARIES = setOf("will", "can", "have", "be", "was", "do", "did");
 /** What may stand between a subject and its verb. */
 const BEFORE_VERB = setOf(...AUXILIARIES, "not", "please", "now", "begun", "stop", "hedge", "part", "too");
 const JOINERS = setOf("and", "or", ",", ":");
-const STARTERS = setOf("but", "break", "if", "when", "retract");
+const STARTERS = setOf("but", "break", "if", "when", "retract", "wanted");
 const SUBJECTS = setOf("i", "iWill", "you", "we", "someone");
 const PREDICATES = setOf("verb", "state", "finished", "be", "was", "have", "mine", "yours");
 const INTERJECTIONS = setOf("agree", "decline", "courtesy", "wait", "ready", "confused", "unknowing", "status");
@@ -164,6 +172,8 @@ function boundary(tokens: readonly Token[], token: Token, next: Token | undefine
   const { tag, verb } = token;
   const end = tokens.length;
   const last = tokens.at(-1)!;
+  // "If we need…" is one condition.
+  if (tag === "wanted" && tokens.every((each) => STARTERS.has(each.tag) || JOINERS.has(each.tag))) return undefined;
   if (STARTERS.has(tag) || INTERJECTIONS.has(last.tag) || last.tag === "retract" || end >= MAX_CLAUSE_TOKENS)
     return end;
   if (tag === "wh") return end;
@@ -293,6 +303,9 @@ function parse(run: readonly Token[], previous: Clause | undefined, isQuestion: 
     after: tokens.slice(verb ? pivot + 1 : Math.max(0, pivot)),
     tags,
     link: previous ? (link ?? ",") : link,
+    links,
+    isFirst: !previous,
+    verbText: verb ? tokens[pivot]!.text : "",
     isNegated: verb ? has(lead, setOf("not")) : tags.has("not"),
     isSupposed: link === "if" || link === "when" || tags.has("hedge") || tags.has("or"),
     isAsked: tokens[0]?.tag === "wh" || isInverted(tokens),
@@ -386,6 +399,8 @@ function parseSentence(sentence: readonly Token[], isQuestion: boolean): Clause[
     if (clause.tags.has("wh") && previous && (previous.isNegated || previous.tags.has("unknowing")) && !isQuestion)
       Object.assign(clause, { isAsked: false, isSupposed: true });
     const extendsTime = previous?.link === "when" && run[0]!.tag === "and" && run[0]!.text === "and";
+    // "It is not the goal to put it there"
+    clause.isSupposed ||= run[0]!.tag === "wanted" && previous?.isNegated === true;
     clause.isSupposed ||= extendsTime || isDoubted || Boolean(isReported);
     // "If you are looking for it" does not make what follows less true.
     const isCourtesy = clause.subject === "listener" && (clause.verb?.form === "ing" || clause.tags.has("need"));

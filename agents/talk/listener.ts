@@ -5,11 +5,12 @@ import { usesCooperation } from "../../sim/cooperation.js";
 import type { GoalBrief } from "../../sim/goal/brief.js";
 import { memoised } from "../../sim/memoise.js";
 import type { Observation } from "../../sim/observation.js";
-import type { Scenario } from "../../sim/scenario/schema.js";
+import { COLOURS, type Colour, type Scenario } from "../../sim/scenario/schema.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { onceForFurniture } from "../../sim/skills/relevance.js";
+import { FIXTURE_NOUNS } from "./cooperative-words.js";
 import { LOAD_CLASSES, SORTS, type Sort } from "./nouns.js";
-import { CONTAINER, classInName } from "./statements.js";
+import { CONTAINER, classInName, type QuestionTopic } from "./statements.js";
 
 /** A room, piece of furniture or object. An object that was spoken of only by its class has that class as its name. */
 export interface Thing {
@@ -23,6 +24,12 @@ export interface Thing {
   readonly isContainer?: boolean;
   /** Set for furniture that the listener has seen, and that is not the drop-off. Nobody need say where that is. */
   readonly isFixture?: boolean;
+  /** The rest are set only in cooperative tasks, where doors and controls count as furniture. */
+  readonly colour?: Colour;
+  readonly isLoad?: boolean;
+  readonly isControl?: boolean;
+  /** The rooms that a door joins. */
+  readonly rooms?: readonly string[];
 }
 
 /** What a listener remembers beyond its observation. */
@@ -33,12 +40,16 @@ export interface Background {
   readonly topics: readonly (readonly string[])[];
   /** True if the listener sees every object, so that no other can exist. */
   readonly seesAll: boolean;
+  /** The listener's own last question, while a short message may be the answer to it. */
+  readonly lastQuestion?: { readonly topic: QuestionTopic; readonly subjects: readonly string[] };
   /** Stands in for `briefing.cooperation`, for a listener that has no observation. */
   readonly isCooperative?: boolean;
 }
 
 const NO_BACKGROUND: Background = { heardOf: () => [], topics: [], seesAll: false };
 const NUMBERED = /_\d+$/;
+
+const colourInName = (name: string): Colour | undefined => COLOURS.find((colour) => name.startsWith(`${colour}_`));
 
 /** Whether a name is that of an object in the catalogue with a number. */
 const isCatalogueObject = memoised((name) => NUMBERED.test(name) && SORTS.get(classInName(name)) === "object");
@@ -103,11 +114,16 @@ export class Listener {
   }
 
   isWanted({ name, class: kind }: Thing): boolean {
+    // A partner that knows another part of the goal is as likely to mean some other thing.
+    if (this.observation?.briefing.cooperation?.informants.includes(this.speaker)) return false;
     return Boolean(this.mentions?.names.has(name) || this.mentions?.classes.has(kind));
   }
 
   sortOf(kind: string): Sort | undefined {
-    return SORTS.get(kind) ?? (kind === CONTAINER || this.mentions?.classes.has(kind) ? "object" : undefined);
+    if (this.isCooperative && Object.hasOwn(FIXTURE_NOUNS, kind)) return "furniture";
+    const isObject =
+      kind === CONTAINER || this.mentions?.classes.has(kind) || (this.isCooperative && LOAD_CLASSES.has(kind));
+    return SORTS.get(kind) ?? (isObject ? "object" : undefined);
   }
 
   /** Whether there may be things of this sort that the listener has not seen. */
@@ -126,6 +142,9 @@ export class Listener {
   /** Whether the task is about more things of a class than the `known` ones, so that a message may tell of a new one. */
   expects(kind: string, known: number): boolean {
     if (!this.observation || !this.mayLack(this.sortOf(kind))) return false;
+    // The listener may know only a part of the goal.
+    if (this.isCooperative)
+      return !Object.hasOwn(FIXTURE_NOUNS, kind) && (known === 0 || this.sortOf(kind) === "object");
     if (!this.mentions) return known === 0;
     if (this.isDeliveryContainer(kind)) return true;
     return known < (this.mentions.classes.get(kind) ?? 0);
@@ -140,8 +159,17 @@ export class Listener {
   /** The thing with this name: a known one, or one such as `mug_3` that may exist for all the listener knows. */
   thingNamed(name: string): Thing | undefined {
     const known = this.things.get(name);
-    if (known || !NUMBERED.test(name)) return known;
+    if (known) return known;
     const kind = classInName(name);
+    if (this.isCooperative) {
+      const isLoad = LOAD_CLASSES.has(kind) && (kind === name || !this.mayLack("furniture"));
+      if (Object.hasOwn(FIXTURE_NOUNS, kind)) return undefined;
+      if (isLoad || this.sortOf(kind) === "object")
+        return this.mayLack("object")
+          ? { name, class: kind, sort: "object", colour: colourInName(name), isLoad }
+          : undefined;
+    }
+    if (!NUMBERED.test(name)) return undefined;
     const sort = this.sortOf(kind);
     return this.mayLack(sort) ? { name, class: kind, sort: sort ?? "object" } : undefined;
   }
@@ -169,7 +197,7 @@ export class Listener {
     if ([...doors, ...controls].some((each) => each.name === name) || LOAD_CLASSES.has(name)) return true;
     const kind = classInName(name);
     if (kind === name) return this.things.has(name);
-    if (kind === "door" || kind === "button") return false;
+    if (Object.hasOwn(FIXTURE_NOUNS, kind)) return false;
     return this.mayLack(LOAD_CLASSES.has(kind) ? "object" : (SORTS.get(kind) ?? "object")) || this.things.has(name);
   }
 
@@ -194,7 +222,23 @@ export class Listener {
       const kind = heard.class === CONTAINER ? classInName(heard.name) : heard.class;
       if (!things.has(heard.name)) things.set(heard.name, { ...heard, class: kind, sort: SORTS.get(kind) ?? "object" });
     }
+    if (this.isCooperative) this.addCooperativeDetails(things);
     return things;
+  }
+
+  private addCooperativeDetails(things: Map<string, Thing>): void {
+    const sightings = new Map(this.observation?.objects.map((sighting) => [sighting.name, sighting]));
+    for (const [name, thing] of things) {
+      const seen = sightings.get(name);
+      const isLoad = seen ? seen.mass !== undefined : thing.opens === undefined && LOAD_CLASSES.has(thing.class);
+      const colour = seen?.colour ?? colourInName(name);
+      if (isLoad || colour) things.set(name, { ...thing, colour, isLoad, ...(isLoad && { sort: "object" }) });
+    }
+    const { doors = [], controls = [] } = this.observation?.briefing.cooperation ?? {};
+    const fixture = { sort: "furniture", isFixture: true } as const;
+    for (const { name, rooms } of doors) things.set(name, { ...fixture, name, class: "door", rooms });
+    for (const { name, room } of controls)
+      things.set(name, { ...fixture, name, class: "button", room, colour: colourInName(name), isControl: true });
   }
 }
 

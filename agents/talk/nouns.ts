@@ -5,6 +5,7 @@ import { LOADS } from "../../scenarios/catalogue/loads.js";
 import { OBJECTS } from "../../scenarios/catalogue/objects.js";
 import { PARTNR_FURNITURE, PARTNR_ITEMS } from "../../scenarios/catalogue/partnr.js";
 import { pluralOf, singularOf } from "../../scenarios/catalogue/words.js";
+import { CATEGORY_NOUNS, FIXTURE_NOUNS } from "./cooperative-words.js";
 import { phrasesIn } from "./vocabulary.js";
 
 export type Sort = "room" | "furniture" | "object";
@@ -92,7 +93,16 @@ export interface Noun {
   own?: string;
   readonly loose: string[];
   readonly isPlural: boolean;
+  /** Set for a word such as "toys", whose `loose` classes are those of a category. */
+  readonly isCategory?: boolean;
 }
+
+export const classesOf = ({ own, loose }: Noun): string[] => [...new Set(own ? [own, ...loose] : loose)];
+
+const classesIn = (category: string): string[] =>
+  Object.entries(ITEMS).flatMap(([kind, item]) => (item.category === category ? kind : []));
+
+export const FOOD_CLASSES: ReadonlySet<string> = new Set(classesIn("food"));
 
 /** The lower-case words and numbers of a name or noun: "living_room_1" gives "living", "room" and "1". */
 export const wordsOf = (name: string): string[] =>
@@ -102,7 +112,11 @@ export const wordsOf = (name: string): string[] =>
     .match(/[\p{L}\p{M}]+|\p{N}+/gu) ?? [];
 
 /** Adds the nouns for a class to a table of nouns by phrase. */
-export function addNouns(nouns: Map<string, Noun>, kind: string): void {
+export function addNouns(
+  nouns: Map<string, Noun>,
+  kind: string,
+  synonyms = Object.hasOwn(SYNONYMS, kind) ? SYNONYMS[kind] : undefined,
+): void {
   const add = (singular: string, isOwn: boolean): void => {
     for (const [text, isPlural] of [
       [singular, false],
@@ -118,5 +132,19 @@ export function addNouns(nouns: Map<string, Noun>, kind: string): void {
   const words = wordsOf(kind);
   for (const singular of [words.join(" "), words.join(""), singularOf(kind)]) add(singular, true);
   if (words.length > 1 && words.at(-1) !== "room") add(words.at(-1)!, false);
-  if (Object.hasOwn(SYNONYMS, kind)) for (const synonym of phrasesIn(SYNONYMS[kind]!)) add(synonym, false);
+  if (synonyms) for (const synonym of phrasesIn(synonyms)) add(synonym, false);
+}
+
+/** Adds the nouns for loads, doors, controls and categories of items. */
+export function addCooperativeNouns(nouns: Map<string, Noun>): void {
+  for (const kind of LOAD_CLASSES) if (nouns.get(kind)?.own !== kind) addNouns(nouns, kind);
+  // "The red cup" may be a cup that the listener has not seen, though it knows only mugs.
+  for (const kind of Object.keys(ITEMS))
+    if (nouns.get(kind)?.loose.length && !nouns.get(kind)!.own) addNouns(nouns, kind, "");
+  for (const [kind, synonyms] of Object.entries(FIXTURE_NOUNS)) addNouns(nouns, kind, synonyms);
+  for (const [category, lists] of Object.entries(CATEGORY_NOUNS))
+    for (const [at, list] of lists.entries())
+      for (const phrase of phrasesIn(list))
+        if (phrase && !nouns.has(phrase))
+          nouns.set(phrase, { loose: classesIn(category), isPlural: at > 0, isCategory: true });
 }

@@ -25,6 +25,11 @@ export class Reading {
   position: Point | undefined;
   /** Set once the message has spoken of what is wanted. From then on "mug on table" may be a goal, and not a find. */
   isAboutGoals = false;
+  /** The "we need" or "Goals:" that governs the current clause, and the last clause that was worded as a goal. */
+  opener: Token | undefined;
+  lastGoalClause: Clause | undefined;
+  /** The room, furniture or load at which the speaker says that it is. */
+  speakerSpot: Thing | undefined;
 
   constructor(readonly listener: Listener) {
     this.references = new References(listener);
@@ -43,6 +48,14 @@ export class Reading {
     });
     this.references.note(things);
     return things;
+  }
+
+  /** In a cooperative task, "move the red mug from the bed" also tells where a mug is that the listener has not seen. */
+  noteSource(things: readonly Thing[], { room, placement, isUnknown }: Place): void {
+    if (!this.listener.isCooperative || !room || isUnknown) return;
+    for (const { name: subject, class: kind, sort, room: knownRoom } of things)
+      if (sort === "object" && !knownRoom)
+        this.say({ kind: "found", subject, class: kind, room, ...(placement && { placement }) });
   }
 
   /** The rooms and furniture that a clause is about, whether as objects of its verb or after a preposition. */
@@ -111,7 +124,8 @@ export class Reading {
 
   work(clause: Clause, things: readonly Thing[], how: { skill?: string; isPlaceUnknown?: boolean } & Place = {}): void {
     const { subject, tense, isNegated, tags } = clause;
-    const subjects = namesOf(things);
+    // Doors and controls are neither taken nor searched.
+    const subjects = namesOf(things.filter(({ rooms, isControl }) => how.skill || !(rooms || isControl)));
     const skill = how.skill && { skill: how.skill };
     const where = how.placement ? { placement: how.placement } : how.room && { room: how.room };
     if (isNegated || tags.has("stop")) {
@@ -126,7 +140,13 @@ export class Reading {
       const done = things.filter(({ sort }) => sort === "object" || (skill && sort === "furniture"));
       this.say({ kind: "done", subjects: namesOf(done), ...skill, ...where });
     } else if (subject === "speaker") {
-      this.say({ kind: "claim", subjects, ...skill, ...(this.position && { position: this.position }) });
+      this.say({
+        kind: "claim",
+        subjects,
+        ...skill,
+        ...(how.skill === "Carry" && where),
+        ...(this.position && { position: this.position }),
+      });
     } else if (subject === "listener") {
       this.say({ kind: "request", subjects, ...skill, ...(how.isPlaceUnknown ? { isPlaceUnknown: true } : where) });
     }

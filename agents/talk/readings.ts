@@ -86,7 +86,11 @@ function placeInWords({ placement, room }: Hearsay): string {
 function goalInWords(heard: Hearsay): string {
   const { subject, among = [], count, skill, beside, isTogether, isAfterLast } = heard;
   const others = among.filter((name) => name !== subject).join(", ");
-  const things = count === undefined ? subject : `${count} of ${others ? among.join(", ") : subject}`;
+  const things = heard.isEvery
+    ? `every ${subject}`
+    : count === undefined
+      ? subject
+      : `${count} of ${others ? among.join(", ") : subject}`;
   const state = skill && ` ${SKILLS.get(skill)?.words.past ?? nameInWords(skill)}`;
   const company = isTogether ? (others ? ` together with ${others}` : " together") : beside && ` next to ${beside}`;
   return `the task ${isAfterLast ? "then " : ""}needs ${things}${state || company || placeInWords(heard)}`;

@@ -94,7 +94,21 @@ export class References {
     this.topics.length = 0;
   }
 
-  private pronoun({ pronoun }: Mention, prefersPlace: boolean): Thing[] {
+  /** The last thing of some kind that was spoken of. */
+  latest(test: (thing: Thing) => boolean): Thing | undefined {
+    return this.topics.flat().findLast(test);
+  }
+
+  /** "The red one" is of the class that was last spoken of. */
+  private ofColour(colour: string): Thing[] {
+    const kind = this.latest(({ sort, isControl }) => sort === "object" || isControl === true)?.class;
+    if (!kind) return [];
+    const known = this.ofClass(kind).filter((thing) => thing.colour === colour);
+    return known.length > 0 ? known.slice(0, 1) : [this.listener.thingNamed(`${colour}_${kind}`) ?? []].flat();
+  }
+
+  private pronoun({ pronoun, colour }: Mention, prefersPlace: boolean): Thing[] {
+    if (colour) return this.ofColour(colour);
     const isFit = (things: readonly Thing[]): boolean =>
       things.some(({ sort }) => (sort !== "object") === prefersPlace);
     const topic = this.topics.slice(-2).findLast(isFit) ?? this.topics.at(-1) ?? [];
@@ -108,14 +122,21 @@ export class References {
   private ofClass(kind: string): Thing[] {
     const isOfClass = (thing: Thing): boolean =>
       thing.class === kind || (kind === CONTAINER && thing.isContainer === true);
-    return [...this.listener.things.values()].filter(isOfClass);
+    const { things } = this.listener;
+    // A coloured object is known by its name once it has been spoken of.
+    const named = new Map(
+      this.topics.flat().flatMap((each) => (each.colour && !things.has(each.name) ? [[each.name, each]] : [])),
+    );
+    return [...things.values(), ...named.values()].filter(isOfClass);
   }
 
   /** The known things that a noun may mean, and the class that it means if the task may have more of them. */
-  candidates({ noun }: Mention): { known: Thing[]; kind: string | undefined } {
+  candidates({ noun, isLoad }: Mention): { known: Thing[]; kind: string | undefined } {
     const { listener } = this;
     for (const classes of noun ? [noun.own ? [noun.own] : [], noun.loose] : []) {
-      const known = classes.flatMap((kind) => this.ofClass(kind));
+      const known = classes
+        .flatMap((kind) => this.ofClass(kind))
+        .filter((thing) => isLoad === undefined || isLoad === Boolean(thing.isLoad));
       const named = (kind: string): number =>
         known.filter((thing) => thing.class === kind && thing.name !== kind).length;
       const expected = classes.filter((kind) => listener.expects(kind, named(kind)));
@@ -134,7 +155,8 @@ export class References {
     const room = (mention.room && this.resolve(mention.room)[0]?.name) ?? place.room;
     const site = place.placement?.site;
     const isThere = (thing: Thing): boolean =>
-      (!room || !thing.room || thing.room === room) && (!site || !thing.site || thing.site === site);
+      (!room || (thing.rooms?.includes(room) ?? (!thing.room || thing.room === room))) &&
+      (!site || !thing.site || thing.site === site);
     const there = known.filter(isThere);
     const unnamed: Thing[] = kind ? [{ name: kind, class: kind, sort: listener.sortOf(kind)! }] : [];
     // An object may have been moved since the listener saw it, but furniture stays where it is.
@@ -180,7 +202,11 @@ export class References {
     const isInside =
       first?.role === "in" || first?.role === "into" || (first?.role === "to" && site?.opens && hasNoTop(site));
     const isSite =
-      site && first!.role !== "at" && (site.sort === "furniture" || site.isContainer || first!.mention.name);
+      site &&
+      first!.role !== "at" &&
+      !site.rooms &&
+      !site.isControl &&
+      (site.sort === "furniture" || site.isContainer || first!.mention.name);
     const siteName = first?.mention.isFloor && room ? FLOOR_PREFIX + room : isSite ? site.name : undefined;
     if (!siteName) return { room, isUnknown: !room };
     // Things are said to be "in" a sink, but only furniture that opens, and containers, have an inside.

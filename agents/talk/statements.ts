@@ -68,6 +68,8 @@ export interface GoalStatement {
   readonly subjects: readonly string[];
   /** How many of the subjects will do. Left out if each is wanted, or one of each class. */
   readonly count?: number;
+  /** Set if the subjects are classes, and all the objects of those that the house has are wanted. It may have none of some. */
+  readonly isEvery?: boolean;
   /** The site is furniture, a receptacle, `floor_ROOM`, or `floor` for any floor. */
   readonly placement?: Placement;
   readonly room?: string;
@@ -190,8 +192,8 @@ export function sentence(statement: SpokenStatement, isPlace: (name: string) => 
     return jointWork(statement, statement.skill);
   switch (statement.kind) {
     case "goal": {
-      const { subjects, count, isAfterLast } = statement;
-      const things = `${count === undefined ? "" : `${count} of `}${list(subjects, nameOrClass)}`;
+      const { subjects, count, isEvery, isAfterLast } = statement;
+      const things = `${isEvery ? "all of " : count === undefined ? "" : `${count} of `}${list(subjects, nameOrClass)}`;
       return `${isAfterLast ? "Then we" : "We"} need ${things} ${describeGoal(statement)}.`;
     }
     case "link":

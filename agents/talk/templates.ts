@@ -33,7 +33,7 @@ const NEXT_NAME = new RegExp(`(?:${BETWEEN_NAMES.source}|^)(${NAME})`, "gy");
 
 // The sentences of cooperative tasks.
 const LONG_LIST = `${NAME}(?:(?:, ${NAME}){0,99} and ${NAME})?`;
-const GOAL = new RegExp(String.raw`(We|Then we) need (?:(\d{1,4}) of )?(${LONG_LIST}) `, "y");
+const GOAL = new RegExp(String.raw`(We|Then we) need (?:(\d{1,4}|all) of )?(${LONG_LIST}) `, "y");
 const GOAL_PLACE = sentence(
   `(?:(on|within) (the floor|${NAME})(?: next to (${NAME}))?|in (${NAME})|next to (${NAME})|together)`,
 );
@@ -136,7 +136,7 @@ class Sentences {
       this.allowsClasses = true;
       const [subjects, wanted] = [this.names(goal[3]!), this.wanted()];
       this.allowsClasses = false;
-      const count = goal[2] && { count: Number(goal[2]) };
+      const count = goal[2] && (goal[2] === "all" ? { isEvery: true } : { count: Number(goal[2]) });
       if (wanted)
         return { kind: "goal", subjects, ...count, ...wanted, ...(goal[1] !== "We" && { isAfterLast: true }) };
       this.at = start;

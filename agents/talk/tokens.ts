@@ -1,10 +1,11 @@
 // Turns a message's words into tokens: mentions of things, found by longest match, and tagged words between them.
 import QuickLRU from "quick-lru";
 import type { Point } from "../../sim/math.js";
+import { COLOURS, type Colour } from "../../sim/scenario/schema.js";
 import type { Listener } from "./listener.js";
-import { addNouns, type Noun, SORTS, type Sort, wordsOf } from "./nouns.js";
+import { addCooperativeNouns, addNouns, type Noun, SORTS, type Sort, wordsOf } from "./nouns.js";
 import { CONTAINER } from "./statements.js";
-import { type Entry, phrasesIn, startsOf, type Verb, vocabulary } from "./vocabulary.js";
+import { type Entry, phrasesIn, startsOf, type Verb, type Vocabulary, vocabulary } from "./vocabulary.js";
 import { mended, split, type Word } from "./words.js";
 
 export type Determiner = "the" | "a" | "all" | "other" | "no" | "any";
@@ -22,16 +23,28 @@ export interface Mention {
   room?: Mention;
   /** The class given in "bowl_1 (container)". */
   label?: string;
+  /** The rest are set only in cooperative tasks. A colour with no noun is "the red one". */
+  colour?: Colour;
+  /** The number in "two apples". */
+  count?: number;
+  /** For a class of both furniture and loads, which of the two is meant. */
+  isLoad?: boolean;
+  /** Set for a door, and for a room whose doorway is meant. */
+  isDoorway?: boolean;
 }
 
 export interface Token {
-  tag: Entry["tag"] | "thing" | "agent" | "point" | "unknown" | "." | "?" | "," | ":";
+  tag: Entry["tag"] | "thing" | "agent" | "point" | "time" | "unknown" | "." | "?" | "," | ":";
   readonly text: string;
   verb?: Verb;
   state?: string;
   mention?: Mention;
   point?: Point;
   share?: number;
+  /** The moment that a `time` names. */
+  tick?: number;
+  /** Set for a `wanted` that ends in a colon, and so introduces the sentences that follow too. */
+  isHeading?: boolean;
 }
 
 const DETERMINERS: ReadonlyMap<string, Determiner> = new Map(
@@ -63,7 +76,11 @@ const OTHER_WORDS = new Set(
   phrasesIn(`floor|ground|room|rooms|number|form|tired|trial|quiet|lose|lost|fund|fond|pant|pace|pose|itself|thing|things|hear|heat
     |sore|stare|cold|cloth|late|bead|bred|fell|fall|feel|kid|broke|broken|locked|jammed|blocked|spilled|mess|six|seven|eight|nine`),
 );
+const COLOUR_WORDS = new Map<string, Colour>([...COLOURS.map((colour) => [colour, colour] as const), ["gray", "grey"]]);
+const NO_COLOURS = new Map<string, Colour>();
 const MAX_MODIFIERS = 4;
+/** The longest first word of two that were typed without a space. */
+const MAX_JOINED_LENGTH = 12;
 
 interface Nouns {
   readonly table: ReadonlyMap<string, Noun>;
@@ -74,11 +91,12 @@ interface Nouns {
 /** A listener's classes seldom change between messages, and listing their nouns is most of the work of reading one. */
 const nounsByClasses = new QuickLRU<string, Nouns>({ maxSize: 50 });
 
-function nounsFor(classes: readonly string[]): Nouns {
-  const key = classes.join("\n");
+function nounsFor(classes: readonly string[], isCooperative = false): Nouns {
+  const key = [isCooperative, ...classes].join("\n");
   if (!nounsByClasses.has(key)) {
     const table = new Map<string, Noun>();
     for (const kind of classes) addNouns(table, kind);
+    if (isCooperative) addCooperativeNouns(table);
     const words = new Set([...table.keys()].flatMap(wordsOf));
     nounsByClasses.set(key, { table, starts: startsOf(table.keys()), words });
   }
@@ -112,14 +130,21 @@ class Tokenizer {
   private readonly own: Nouns;
   private readonly names: Map<string, string>;
   private readonly nameStarts: ReadonlySet<string>;
+  private readonly vocabulary: Vocabulary;
+  private readonly colours: ReadonlyMap<string, Colour>;
 
   constructor(
     message: string,
     private readonly listener: Listener,
   ) {
     catalogue ??= nounsFor([...SORTS.keys(), CONTAINER]);
+    this.vocabulary = vocabulary(listener.isCooperative);
+    this.colours = listener.isCooperative ? COLOUR_WORDS : NO_COLOURS;
     const things = [...listener.things.values()];
-    this.own = nounsFor([...new Set([...things.map((thing) => thing.class), ...listener.goalClasses])]);
+    this.own = nounsFor(
+      [...new Set([...things.map((thing) => thing.class), ...listener.goalClasses])],
+      listener.isCooperative,
+    );
     const named = things.filter((thing) => thing.name !== thing.class).map(({ name }) => name);
     const team = listener.observation?.briefing.team ?? [];
     this.names = new Map([...named, ...team].map((name) => [wordsOf(name).join(" "), name]));
@@ -128,17 +153,30 @@ class Tokenizer {
   }
 
   private respelt(words: readonly Word[]): Word[] {
-    const known = [vocabulary().words, this.own.words, DETERMINERS, PRONOUN_STARTS];
+    const known = [this.vocabulary.words, this.own.words, this.colours, DETERMINERS, PRONOUN_STARTS];
     const others = [OTHER_WORDS, ADJECTIVES, catalogue!.words, this.nameStarts];
     let targets: string[] | undefined;
     const cache = new Map<string, string>();
-    return words.map((word) => {
+    return words.flatMap((word) => {
       const { text } = word;
       if (word.name || !/^[a-z]+$/.test(text) || [...known, ...others].some((list) => list.has(text))) return word;
       targets ??= [...new Set(known.flatMap((list) => [...list.keys()]))];
       if (!cache.has(text)) cache.set(text, mended(text, targets));
-      return { ...word, text: cache.get(text)! };
+      const parts = this.listener.isCooperative && cache.get(text) === text ? this.separated(text) : undefined;
+      return parts?.map((part) => ({ text: part })) ?? { ...word, text: cache.get(text)! };
     });
+  }
+
+  /** The two words of "redmug" or "thedesk". One must be a colour, a noun or a verb of goals, or "nowhere" would be split. */
+  private separated(text: string): [string, string] | undefined {
+    const isKey = (word: string): boolean =>
+      this.colours.has(word) || this.own.table.has(word) || /^(?:go|goes|needs|belongs)$/.test(word);
+    const isKnown = (word: string): boolean => isKey(word) || this.vocabulary.entries.has(word) || word === "the";
+    for (let at = 2; at < Math.min(text.length - 1, MAX_JOINED_LENGTH); at++) {
+      const parts: [string, string] = [text.slice(0, at), text.slice(at)];
+      if (parts.every(isKnown) && parts.some(isKey)) return parts;
+    }
+    return undefined;
   }
 
   run(): Token[] {
@@ -162,10 +200,19 @@ class Tokenizer {
         { tag: "part", text, share: Math.min(1, Number(text) / 100) },
         words[at + 2]?.text === "of" ? 3 : 2,
       );
-    const { entries, starts } = vocabulary();
+    const { entries, starts } = this.vocabulary;
     const [entry, length] = longest(words, at, entries, starts);
     const [mention, taken] = this.nounPhrase(at, length);
     if (mention) return this.addMention(mention, at + taken) - at;
+    const article = Number(text === "the");
+    const colour = this.colours.get(words[at + article]?.text ?? "");
+    if (colour) {
+      const isOne = /^ones?$/.test(words[at + article + 1]?.text ?? "");
+      return this.add(
+        { tag: "thing", text: isOne ? "one" : "", mention: { pronoun: "it", colour } },
+        article + 1 + Number(isOne),
+      );
+    }
     const [name, nameLength] = longest(words, at, this.names, this.nameStarts);
     if (name && nameLength >= length && !this.listener.things.has(name))
       return this.add({ tag: "agent", text: name }, nameLength);
@@ -183,7 +230,7 @@ class Tokenizer {
   /** The verb of "switch the lamp on", whose second word comes after its object. That word is removed. */
   private splitVerb(at: number, length: number): Entry | undefined {
     const { words } = this;
-    const { entries, starts } = vocabulary();
+    const { entries, starts } = this.vocabulary;
     if (length > 0 || !starts.has(words[at]!.text)) return undefined;
     for (let end = at + 2; end < Math.min(words.length, at + 12) && !/^[.?]$/.test(words[end]!.text); end++) {
       const entry = entries.get(`${words[at]!.text} ${words[end]!.text}`);
@@ -231,21 +278,27 @@ class Tokenizer {
   /** A mention with its determiners and adjectives. A bare noun must be longer than the `rival` phrase at the same word. */
   private nounPhrase(at: number, rival: number): [Mention | undefined, number] {
     const determiners: Determiner[] = [];
-    const { entries } = vocabulary();
+    const details: Pick<Mention, "colour" | "count"> = {};
+    const { entries } = this.vocabulary;
     for (let end = at; end <= at + MAX_MODIFIERS && end < this.words.length; end++) {
       const { text, name } = this.words[end]!;
       const [mention, length] = this.head(end);
       const isWord = !name && !mention?.name && length === 1 && entries.has(text) && (end === at || text !== "can");
-      if (mention && !isWord && end - at + length >= rival) {
+      // With no word before it, "switch" is the verb.
+      const isSwitching = this.listener.isCooperative && end === at && text === "switch";
+      if (mention && !isWord && !isSwitching && end - at + length >= rival) {
         const determiner = PRECEDENCE.find((kind) => determiners.includes(kind));
-        return [{ ...mention, determiner }, end - at + length];
+        return [{ ...mention, ...details, determiner }, end - at + length];
       }
       const determiner = DETERMINERS.get(text);
       const entry = entries.get(text);
       const isAdjective = entry
         ? Boolean(entry.state) || entry.tag === "filler" || text === "of"
         : /^\p{L}/u.test(text);
+      const count = text === "both" ? 2 : Number(text) || NUMBER_WORDS.indexOf(text);
+      if (determiner && count > 0 && this.listener.isCooperative) details.count = count;
       if (determiner) determiners.push(determiner);
+      else if (this.colours.has(text)) details.colour = this.colours.get(text);
       else if (!(ADJECTIVES.has(text) || (determiners.length > 0 && isAdjective && !PRONOUNS.has(text)))) break;
       // "The door of the kitchen" is not the kitchen, and "that" before "the" starts a clause.
       if (text === "of" && !DETERMINERS.has(this.words[end - 1]!.text)) break;

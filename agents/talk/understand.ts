@@ -1,5 +1,6 @@
 // Reads a message against what its listener knows. docs/dialogue.md describes the steps.
 import { clausesOf } from "./clauses.js";
+import { withCooperativePhrases } from "./cooperative-phrases.js";
 import { Listener } from "./listener.js";
 import { statementsOf } from "./meaning.js";
 import type { Statement } from "./statements.js";
@@ -10,7 +11,9 @@ const STRANGER = new Listener();
 
 /** The statements in any English text, without the shortcut for built-in agents' sentences. */
 export function readEnglish(text: string, listener: Listener): Statement[] {
-  return statementsOf(clausesOf(tokensOf(text, listener), listener), listener);
+  const tokens = tokensOf(text, listener);
+  const phrases = listener.isCooperative ? withCooperativePhrases(tokens, listener) : tokens;
+  return statementsOf(clausesOf(phrases, listener), listener);
 }
 
 /** The statements in a message. Empty if it could not be read. Without a listener, only numbered names are known. */

@@ -1,5 +1,6 @@
 // The words that the reader knows, apart from nouns. Each list is separated by "|", and the longest phrase wins.
 import { SKILLS } from "../../sim/skills/registry.js";
+import { COOPERATIVE_TAGS, COOPERATIVE_VERBS, DOOR_VERBS, LINK_VERBS, SPLIT_PHRASES } from "./cooperative-words.js";
 
 /** Contractions and chat spellings, with the words that they stand for. Apostrophes are removed before the look-up. */
 export const SPELLINGS: ReadonlyMap<string, readonly string[]> = new Map(
@@ -127,7 +128,7 @@ const TAGS = {
     |when you can|when you get a chance|when you have a moment|that|target|targets|object|objects|item|items|following|namely`,
 } as const;
 
-export type WordTag = keyof typeof TAGS;
+export type WordTag = keyof typeof TAGS | keyof typeof COOPERATIVE_TAGS;
 
 /** What a verb says is done. `skill` stands for the verb of any skill. */
 export type Act = "find" | "search" | "go" | "take" | "hold" | "put" | "leave" | "handle" | "skip" | "ensure" | "skill";
@@ -162,7 +163,7 @@ const NEGATED_VERBS = "touch|bother|bother_with|worry_about|trouble_yourself_wit
 const UNDER_WAY = { go: "on my way|off to|en route|headed", handle: "dibs on|dibs" } as const;
 
 export interface Verb {
-  readonly act: Act | "touch";
+  readonly act: Act | "touch" | "link" | keyof typeof COOPERATIVE_VERBS;
   /** `either` is a base form that is also a past, such as "put". */
   readonly form: "base" | "past" | "either" | "ing" | "third";
   readonly skill?: string;
@@ -209,6 +210,25 @@ export const COOPERATIVE_SKILLS: ReadonlyMap<string, { verb: string; past: strin
   ["Carry", { verb: "carry", past: "carried" }],
 ]);
 
+function addVerbs(entries: Map<string, Entry>, list: string, meaning: Omit<Verb, "form">): void {
+  for (const forms of phrasesIn(list)) {
+    const [base, ...pasts] = forms.split(" ").map((form) => form.replaceAll("_", " "));
+    addVerb(entries, base!, pasts, meaning);
+  }
+}
+
+function cooperativeEntries(): Map<string, Entry> {
+  const entries = new Map<string, Entry>();
+  for (const [tag, list] of Object.entries(COOPERATIVE_TAGS) as [WordTag, string][])
+    for (const phrase of phrasesIn(list)) entries.set(phrase, { tag });
+  for (const [form, list] of Object.entries(LINK_VERBS) as [Verb["form"], string][])
+    for (const phrase of phrasesIn(list)) entries.set(phrase, { tag: "verb", verb: { act: "link", form } });
+  for (const [act, list] of Object.entries(COOPERATIVE_VERBS) as [Verb["act"], string][])
+    addVerbs(entries, list, { act });
+  for (const [skill, list] of Object.entries(DOOR_VERBS)) addVerbs(entries, list, { act: "skill", skill });
+  return entries;
+}
+
 function buildEntries(): Map<string, Entry> {
   const entries = new Map<string, Entry>();
   for (const { name: skill, words } of SKILLS.values()) {
@@ -222,12 +242,8 @@ function buildEntries(): Map<string, Entry> {
     for (const phrase of phrasesIn(list)) if (!entries.has(phrase)) entries.set(phrase, { tag });
   for (const [act, list] of Object.entries(UNDER_WAY) as [Act, string][])
     for (const phrase of phrasesIn(list)) entries.set(phrase, { tag: "verb", verb: { act, form: "ing" } });
-  for (const [act, list] of Object.entries({ ...VERBS, touch: NEGATED_VERBS }) as [Verb["act"], string][]) {
-    for (const forms of phrasesIn(list)) {
-      const [base, ...pasts] = forms.split(" ").map((form) => form.replaceAll("_", " "));
-      addVerb(entries, base!, pasts, { act });
-    }
-  }
+  for (const [act, list] of Object.entries({ ...VERBS, touch: NEGATED_VERBS }) as [Verb["act"], string][])
+    addVerbs(entries, list, { act });
   entries.set("doing", { tag: "verb", verb: { act: "handle", form: "ing" } });
   return entries;
 }
@@ -249,14 +265,15 @@ export function startsOf(phrases: Iterable<string>): Set<string> {
   return starts;
 }
 
-let built: (Vocabulary & { skills: number }) | undefined;
+const built = new Map<boolean, Vocabulary & { skills: number }>();
 
 /** Built on first use, and again when a plugin has added a skill. */
-export function vocabulary(): Vocabulary {
-  if (built?.skills !== SKILLS.size) {
-    const entries = buildEntries();
+export function vocabulary(isCooperative = false): Vocabulary {
+  if (built.get(isCooperative)?.skills !== SKILLS.size) {
+    const entries = new Map([...buildEntries(), ...(isCooperative ? cooperativeEntries() : [])]);
+    if (isCooperative) for (const phrase of phrasesIn(SPLIT_PHRASES)) entries.delete(phrase);
     const words = new Set([...entries.keys()].flatMap((phrase) => phrase.split(" ")));
-    built = { entries, starts: startsOf(entries.keys()), words, skills: SKILLS.size };
+    built.set(isCooperative, { entries, starts: startsOf(entries.keys()), words, skills: SKILLS.size });
   }
-  return built;
+  return built.get(isCooperative)!;
 }

@@ -85,6 +85,8 @@ const hearsay = z.object({
   among: z.array(text).readonly().optional(),
   /** How many objects a goal asks for. */
   count: z.number().optional(),
+  /** Set if a goal is about every object of the class that is its subject. */
+  isEvery: z.boolean().optional(),
   /** What a goal wants its subject next to, on any surface. */
   beside: text.optional(),
   /** Set if a goal wants its subjects next to each other. */

@@ -60,3 +60,24 @@ export function heardInCooperativeFlat(lines, observation = COOPERATIVE_FLAT) {
   }
   return heard;
 }
+
+const inWords = ({ from, kind, topic, skill, subject, placement, room, target, ...more }) =>
+  [
+    ...[kind, topic, skill, subject !== from && subject, ...Object.values(placement ?? {}), room, target],
+    ...[more.count && `x${more.count}`, more.isEvery && "every", more.beside && `beside ${more.beside}`],
+    ...[more.isTogether && "together", more.isAfterLast && "then", more.tick && `@${more.tick}`],
+  ]
+    .filter(Boolean)
+    .join(" ");
+
+/** Scores a labelled message as bench/score-sentences.ts does, but by every detail of what was taken. */
+export function scoreCooperativeMessage({ after = [], text, doors = 2, says, may = [] }) {
+  const { briefing } = COOPERATIVE_FLAT;
+  const cooperation = { ...briefing.cooperation, doors: briefing.cooperation.doors.slice(0, doors) };
+  const observation = { ...COOPERATIVE_FLAT, briefing: { ...briefing, cooperation } };
+  const taken = heardInCooperativeFlat([...after, text], observation).map(inWords);
+  const isBelief = (each) => /^(?:goal|link|meet|found|absent|searched|claim|request|done) /.test(each);
+  const isTaken = (label) => taken.some((each) => each === label || (!isBelief(each) && each.startsWith(`${label} `)));
+  const isWrong = taken.some((each) => isBelief(each) && !says.includes(each) && !may.includes(each));
+  return { text, taken, verdict: isWrong ? "wrong" : says.every(isTaken) ? "right" : "missed" };
+}

@@ -1,11 +1,15 @@
+// The labelled messages in sentences/ are model-labelled.
+import { readFileSync } from "node:fs";
 import fc from "fast-check";
 import { describe, expect, it } from "vitest";
 import { Listener } from "../../agents/talk/listener.js";
 import { heardInWords } from "../../agents/talk/readings.js";
 import { sentence, talkCommand } from "../../agents/talk/statements.js";
 import { readTemplates } from "../../agents/talk/templates.js";
+import { readEnglish } from "../../agents/talk/understand.js";
+import { vocabulary } from "../../agents/talk/vocabulary.js";
 import { FLAT } from "../../bench/score-sentences.js";
-import { COOPERATIVE_FLAT, heardInCooperativeFlat } from "./cooperative-flat.js";
+import { COOPERATIVE_FLAT, heardInCooperativeFlat, scoreCooperativeMessage } from "./cooperative-flat.js";
 
 const listener = new Listener(COOPERATIVE_FLAT, "human");
 const say = (statements) => talkCommand(statements, () => false).slice("Talk[".length, -1);
@@ -35,6 +39,7 @@ function statementsAbout({ object, load, site }) {
     goal({ subjects: some() }),
     goal({ subjects: some(), isAfterLast: fc.constant(true) }),
     goal({ subjects: fc.oneof(some(3), fc.constant(["apple"])), count: fc.constant(2) }),
+    goal({ subjects: fc.constant(["book"]), isEvery: fc.constant(true) }),
     saying("goal", { subjects: some(2), isTogether: fc.constant(true) }),
     saying("goal", { subjects: one(load), room }),
     saying("link", { subject: control, target: fc.oneof(door, fc.constant("floor_lamp_1")) }),
@@ -85,6 +90,21 @@ describe("the built-in sentences of cooperative tasks", () => {
     );
   });
 
+  it("are read by the English reader as by the shortcut", () => {
+    const statement = statementsAbout({
+      object: oneOf("red_mug blue_mug grey_toy_car white_cup vase_1 book_7"),
+      load: oneOf("sofa piano"),
+      site: oneOf("desk_1 counter_1 coffee_table_1"),
+    });
+    fc.assert(
+      fc.property(statement, (said) => {
+        expect(readTemplates(say([said]), listener), say([said])).toEqual([said]);
+        expect(readEnglish(say([said]), listener), say([said])).toEqual([said]);
+      }),
+      { seed: 1, numRuns: 600 },
+    );
+  });
+
   it.each([
     ["We need red_mug and blue_cup within cabinet_1.", "the task needs red_mug inside cabinet_1"],
     ["Then we need sofa in office_1.", "the task then needs sofa in office_1"],
@@ -109,5 +129,84 @@ describe("the built-in sentences of cooperative tasks", () => {
     expect(heardInCooperativeFlat(["Please press red_button.", "OK."])).toEqual([
       { from: "human", kind: "agree", subject: "red_button" },
     ]);
+  });
+});
+
+describe("English in a cooperative task", () => {
+  it.each([["dev", 0.97]])("is read rightly in cooperative-%s.json, and never wrongly", (name, share) => {
+    const messages = JSON.parse(readFileSync(`test/agents/sentences/cooperative-${name}.json`, "utf8"));
+    const scores = messages.map(scoreCooperativeMessage);
+    expect(scores.filter(({ verdict }) => verdict === "wrong")).toEqual([]);
+    expect(scores.filter(({ verdict }) => verdict === "right").length).toBeGreaterThanOrEqual(share * scores.length);
+  });
+
+  it.each([
+    [
+      "My instruction is to put the red mug on the desk and then turn on the lamp.",
+      "goal red_mug on desk_1; goal PowerOn floor_lamp_1 then",
+    ],
+    ["I need the red mug to be on the desk", "goal red_mug on desk_1"],
+    ["Object: red mug. Destination: desk_1", "goal red_mug on desk_1"],
+    ["the redmug goeson thedesk", "goal red_mug on desk_1"],
+    ["Only you know this: the red mug is in the office.", "found red_mug office_1"],
+    ["Task update: red mug on counter", "found red_mug on counter_1 kitchen_1"],
+    ["swap the red mug and the blue mug", "goal red_mug on counter_1; request blue_mug"],
+    ["Please Rearrange[red_mug, on, desk_1, None, None]", "request red_mug on desk_1"],
+    ["If you press the red button, the office door will open.", "link red_button door_1"],
+    ["the red mug goes on the shelf", "unclear bookshelf"],
+    ["We need to move the red mug to the kitchen so that you can reach it", ""],
+    ["The red mug has to go on the floor for now", ""],
+    ["All toys except the ball go in the wardrobe", ""],
+    ["The red mug should be taken off the desk", ""],
+    ["The red mug has to stay on the desk", ""],
+    ["Sorry, I meant the yellow mug.", ""],
+  ])("reads %j", (text, meaning) => {
+    expect(scoreCooperativeMessage({ text, says: [] }).taken.join("; ")).toBe(meaning);
+  });
+
+  it("asks which furniture a goal means, and takes the answer", () => {
+    const { furniture } = COOPERATIVE_FLAT;
+    const desk = { ...furniture.find(({ name }) => name === "desk_1"), name: "desk_2", room: "bedroom_1" };
+    const heard = (lines) => heardInCooperativeFlat(lines, { ...COOPERATIVE_FLAT, furniture: [...furniture, desk] });
+    const goal = "The red mug goes on the desk";
+    expect(heard([goal])).toMatchObject([{ kind: "unclear", subject: "desk" }]);
+    for (const answer of ["desk 2", "the one in the bedroom", "The bedroom desk."])
+      expect(heard([goal, "Which do you mean: desk_1 or desk_2?", answer]), answer).toMatchObject([
+        { kind: "goal", subject: "red_mug", placement: { site: "desk_2" } },
+      ]);
+  });
+
+  it("gives only statements that can be put into words, whatever the text", () => {
+    const nouns =
+      "the red mug|blue|the red one|the toys|two apples|sofa|the piano|desk|office|the door|doorway|the button|red_button|lamp";
+    const piece = fc.oneof(
+      { arbitrary: fc.constantFrom(...vocabulary(true).entries.keys()), weight: 2 },
+      { arbitrary: fc.constantFrom(...nouns.split("|")), weight: 4 },
+      {
+        arbitrary: fc.constantFrom(
+          ..."I|we need|goal|must|go|hold|opens|meet|it|and|is|on|in|to|,|.|?|:|5 s".split("|"),
+        ),
+        weight: 5,
+      },
+    );
+    const kinds = new Set();
+    fc.assert(
+      fc.property(
+        oneOf("Hi. Which_mug? Which_control_is_it? Where_to?"),
+        fc.array(piece, { maxLength: 9, size: "max" }),
+        (asked, pieces) => {
+          for (const heard of heardInCooperativeFlat([asked.replaceAll("_", " "), pieces.join(" ")])) {
+            kinds.add(heard.kind);
+            expect(heardInWords(heard)).not.toContain("undefined");
+            if (heard.kind === "goal")
+              expect(["placement", "room", "skill", "beside", "isTogether"].filter((key) => key in heard)).toHaveLength(
+                1,
+              );
+          }
+        },
+      ),
+      { seed: 1, numRuns: Number(process.env.RUNS ?? 1000) },
+    );
+    expect([...kinds]).toEqual(expect.arrayContaining(["goal", "link", "request", "question"]));
   });
 });

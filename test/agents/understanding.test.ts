@@ -10,6 +10,7 @@ import { readTemplates } from "../../agents/talk/templates.js";
 import { readEnglish, understand } from "../../agents/talk/understand.js";
 import { vocabulary } from "../../agents/talk/vocabulary.js";
 import { FLAT, heardInFlat, scoreMessage } from "../../bench/score-sentences.js";
+import { COOPERATIVE_FLAT } from "./cooperative-flat.js";
 import { tasks } from "./household-support.js";
 
 const [, HUMAN] = FLAT.briefing.team;
@@ -130,7 +131,10 @@ describe("any text", () => {
     expect(statements).toBeGreaterThan(100);
   });
 
-  it("takes work linear in its length", () => {
+  it.each([
+    ["an ordinary", FLAT],
+    ["a cooperative", COOPERATIVE_FLAT],
+  ])("takes work linear in its length, in %s task", (_, observation) => {
     // Work is counted as the items that array methods go over, since a clock is unreliable on a busy machine.
     const workFor = (message) => {
       let work = 0;
@@ -155,7 +159,7 @@ describe("any text", () => {
         return () => (Array.prototype[name] = original);
       });
       try {
-        understand(message, new Listener(FLAT, HUMAN));
+        understand(message, new Listener(observation, HUMAN));
       } finally {
         for (const restore of spies) restore();
       }
@@ -169,7 +173,17 @@ describe("any text", () => {
       {
         seed: 1,
         numRuns: 15,
-        examples: [["the mug and "], ["I "], ["mug on desk, "], ["take it and "], ["switch "], ["them kitchen_1 "]],
+        examples: [
+          ["the mug and "],
+          ["I "],
+          ["mug on desk, "],
+          ["take it and "],
+          ["switch "],
+          ["them kitchen_1 "],
+          ["we need red, "],
+          ["swap the red mug "],
+          ["door to "],
+        ],
       },
     );
   });

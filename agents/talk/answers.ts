@@ -1,0 +1,64 @@
+// Reads the short answers to the listener's own last question: "The red one.", "On the desk."
+import { readHandling } from "./actions.js";
+import { type Clause, PREPOSITIONS, tokensIn } from "./clauses.js";
+import { fixturesIn } from "./links.js";
+import type { Reading } from "./reading.js";
+import { groupsIn } from "./references.js";
+import type { Token } from "./tokens.js";
+
+/** The answer to "Which control opens the door?" or "What does this button do?" */
+function readLinkAnswer(reading: Reading, clause: Clause, asked: string | undefined): boolean {
+  const things = [...reading.listener.things.values()];
+  const colours = tokensIn(clause).flatMap(({ mention }) => (!mention?.name && mention?.colour) || []);
+  const doors = things.filter(({ rooms }) => rooms);
+  const subject = reading.listener.things.get(asked ?? "") ?? (doors.length === 1 ? doors[0] : undefined);
+  const named = [
+    ...fixturesIn(reading, clause),
+    ...things.filter((each) => each.isControl && colours.includes(each.colour!)),
+  ];
+  const others = [...new Set(named)].filter(({ isControl }) => isControl !== subject?.isControl);
+  if (!subject || others.length !== 1 || clause.after.some(({ tag }) => PREPOSITIONS.has(tag))) return false;
+  const [control, target] = subject.isControl ? [subject, others[0]!] : [others[0]!, subject];
+  reading.say({ kind: "link", subject: control.name, target: target.name });
+  return true;
+}
+
+/** Reads a sure clause with no verb as an answer. Returns false if it is none. */
+export function readAnswer(reading: Reading, clause: Clause): boolean {
+  const question = reading.listener.background.lastQuestion;
+  const { tags } = clause;
+  if (!question || clause.verb || clause.subject || clause.isNegated) return false;
+  // "The one in the bedroom" picks one of the things that the listener offered.
+  if (question.topic === "which") {
+    const { room } = reading.references.placeOf(groupsIn(clause.after.filter(({ tag }) => tag !== "unknown"))[0]!, [
+      "in",
+    ]);
+    const subjects = question.subjects.filter((name) => room && reading.listener.things.get(name)?.room === room);
+    if (subjects.length === 1) reading.say({ kind: "name", subjects });
+    return subjects.length === 1;
+  }
+  if (!tags.has("thing") || tags.has("unknown") || tags.has("nothing") || tags.has("will") || tags.has("state"))
+    return false;
+  if (question.topic === "link") return readLinkAnswer(reading, clause, question.subjects[0]);
+  if (tags.has("be") || tags.has("was") || tags.has("have") || tags.has("finished")) return false;
+  const tokens = tokensIn(clause);
+  const hasObject =
+    tokens.some(
+      ({ mention }) => mention && !mention.isFloor && (mention.sort ?? "object") === "object" && !mention.pronoun,
+    ) || tokens[0]!.mention?.pronoun;
+  const startsWithPlace = PREPOSITIONS.has(tokens[0]!.tag);
+  const isOnlyPlace = startsWithPlace || !hasObject;
+  const lead: Token[] = isOnlyPlace ? [{ tag: "thing", text: "", mention: { pronoun: "them" } }] : [];
+  if (isOnlyPlace && !startsWithPlace) lead.push({ tag: question.topic === "where" ? "at" : "to", text: "" });
+  const groups = groupsIn([...lead, ...tokens]);
+  if (question.topic === "where" && isOnlyPlace) reading.located(groups, false, true);
+  else if (question.topic === "goal" && !tags.has(":"))
+    readHandling(
+      reading,
+      { ...clause, subject: "listener", tense: "future" },
+      { act: groups[0]!.places[0] ? "put" : "take", form: "base" },
+      groups,
+    );
+  else return false;
+  return true;
+}
