@@ -38,8 +38,8 @@ const colour: Rule = (tokens, at, _, listener) => {
   if (!noun) return undefined;
   const kinds = classesOf(noun);
   const known = things(listener).filter((each) => kinds.includes(each.class));
-  const matches = known.filter((each) => each.colour === mention.colour);
-  const [match] = matches.filter((each) => each.class === noun.own).concat(matches);
+  // "The blue cup" is not the blue mug, since the listener may have yet to see the cup.
+  const match = known.find((each) => each.colour === mention.colour && each.class === (noun.own ?? each.class));
   // Furniture, food and loads have a colour without being named by it.
   const isNamedByColour =
     known.some((each) => each.colour) ||
@@ -221,11 +221,16 @@ const destination: Rule = (tokens, at, done) => {
     : replace(1, { tag: "unknown", text: first.text });
 };
 
-/** In "What does the button do?" and "Where does the mug go?", "does" is not the verb of "I'll do the kitchen". */
+/** In "What does the button do?" and "Does the mug go here?", "does" is not the verb of "I'll do the kitchen". */
 const auxiliary: Rule = (tokens, at, done) => {
   const [first, subject, verb] = tokens.slice(at, at + 3);
-  if (first!.text !== "does" || !subject?.mention || done.at(-1)?.tag !== "wh") return undefined;
-  return verb?.tag === "do" ? replace(3, BE, subject) : replace(1);
+  const isAuxiliary = first!.text === "does" || (/^(?:do|did)$/.test(first!.text) && verb?.verb?.form === "base");
+  const last = done.at(-1);
+  if (!isAuxiliary || !subject?.mention || last?.mention || last?.tag === "will") return undefined;
+  if (last?.tag === "wh" && verb?.tag === "do") return replace(3, BE, subject);
+  return first!.text === "does" || /^(?:go|skill)$/.test(verb!.verb!.act)
+    ? replace(1, { tag: "can", text: first!.text })
+    : undefined;
 };
 
 /** Each pass sees what the one before it made. Within a pass, the first rule that applies to a token is used. */

@@ -124,8 +124,11 @@ function readItem(reading: Reading, { things, rest, isThen }: Item, verbSkill: s
   const skill = verbSkill ?? wantedState(rest);
   const asked = reading.unresolved.length;
   const isTogether = rest.some(({ tag }) => tag === "together") && target.length === 0;
-  const wanted = skill ? { skill } : isTogether ? { isTogether } : wantedPlace(reading, target);
+  const wanted: Wanted | undefined = skill ? { skill } : isTogether ? { isTogether } : wantedPlace(reading, target);
   if (!wanted) return reading.unresolved.length > asked;
+  // "mug -> cabinet (inside)"
+  const isInside = wanted.placement && rest.at(-1)?.text === "inside";
+  if (isInside) Object.assign(wanted, { placement: { ...wanted.placement, relation: "within" } });
   const from = reading.references.placeOf({ things: [], places: source }, [...LOCATION, "from"]);
   const parts = things.map((mention) => subjectsIn(reading, mention, from));
   // "The mug and the cup" is one goal, but "two apples and the cup" is two.

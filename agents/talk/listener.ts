@@ -192,9 +192,10 @@ export class Listener {
    * and of objects that the listener has never met.
    */
   canIntroduce(name: string): boolean {
-    if (this.canName(name)) return true;
-    const { doors, controls } = this.observation!.briefing.cooperation!;
+    const { doors = [], controls = [] } = this.observation?.briefing.cooperation ?? {};
+    // These come first, since `canName` would list all things to find them.
     if ([...doors, ...controls].some((each) => each.name === name) || LOAD_CLASSES.has(name)) return true;
+    if (this.canName(name)) return true;
     const kind = classInName(name);
     if (kind === name) return this.things.has(name);
     if (Object.hasOwn(FIXTURE_NOUNS, kind)) return false;

@@ -4,10 +4,10 @@ import { type Point, round } from "../../sim/math.js";
 import { interned, memoised } from "../../sim/memoise.js";
 import { COLOURS, TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
+import type { SkillWords } from "../../sim/skills/declaration.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import { LOAD_CLASSES, SORTS } from "./nouns.js";
 import { quoted, spoken } from "./quoting.js";
-import { COOPERATIVE_SKILLS } from "./vocabulary.js";
 
 /** The kinds that built-in agents say unprompted. */
 export const STATEMENT_KINDS = ["found", "searched", "claim", "request", "done"] as const;
@@ -116,8 +116,7 @@ export function subjectsOf(statement: Statement): readonly string[] {
   return "subjects" in statement ? statement.subjects : "subject" in statement ? [statement.subject] : [];
 }
 
-const wordsOfSkill = (skill: string): { verb?: string; past?: string } =>
-  COOPERATIVE_SKILLS.get(skill) ?? SKILLS.get(skill)!.words;
+const wordsOfSkill = (skill: string): SkillWords => SKILLS.get(skill)!.words;
 
 export const verbOf = (skill: string): string => wordsOfSkill(skill).verb!;
 

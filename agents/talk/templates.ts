@@ -121,8 +121,8 @@ class Sentences {
       return room ? { room: this.name(room) } : { isTogether: true };
     }
     const start = this.at;
-    for (const { name: skill, words } of SKILLS.values()) {
-      if (!words.past || !this.text.startsWith(words.past, start)) continue;
+    for (const { name: skill, words, effect } of SKILLS.values()) {
+      if (!effect || !words.past || !this.text.startsWith(words.past, start)) continue;
       this.at = start + words.past.length;
       if (this.match(END)) return { skill };
     }

@@ -203,12 +203,7 @@ function addVerb(
 }
 
 /** The skills that are spoken of only in tasks with `briefing.cooperation`. Elsewhere "carry" and "give" are plain verbs. */
-export const COOPERATIVE_SKILLS: ReadonlyMap<string, { verb: string; past: string }> = new Map([
-  ["Press", { verb: "press", past: "pressed" }],
-  ["Release", { verb: "release", past: "released" }],
-  ["Give", { verb: "give", past: "gave" }],
-  ["Carry", { verb: "carry", past: "carried" }],
-]);
+export const COOPERATIVE_SKILLS: ReadonlySet<string> = new Set(["Press", "Release", "Give", "Carry"]);
 
 function addVerbs(entries: Map<string, Entry>, list: string, meaning: Omit<Verb, "form">): void {
   for (const forms of phrasesIn(list)) {

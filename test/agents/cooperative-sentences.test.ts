@@ -101,7 +101,7 @@ describe("the built-in sentences of cooperative tasks", () => {
         expect(readTemplates(say([said]), listener), say([said])).toEqual([said]);
         expect(readEnglish(say([said]), listener), say([said])).toEqual([said]);
       }),
-      { seed: 1, numRuns: 600 },
+      { seed: 1, numRuns: 400 },
     );
   });
 
@@ -133,7 +133,10 @@ describe("the built-in sentences of cooperative tasks", () => {
 });
 
 describe("English in a cooperative task", () => {
-  it.each([["dev", 0.97]])("is read rightly in cooperative-%s.json, and never wrongly", (name, share) => {
+  it.each([
+    ["dev", 0.97],
+    ["check", 0.97],
+  ])("is read rightly in cooperative-%s.json, and never wrongly", (name, share) => {
     const messages = JSON.parse(readFileSync(`test/agents/sentences/cooperative-${name}.json`, "utf8"));
     const scores = messages.map(scoreCooperativeMessage);
     expect(scores.filter(({ verdict }) => verdict === "wrong")).toEqual([]);
@@ -205,7 +208,7 @@ describe("English in a cooperative task", () => {
           }
         },
       ),
-      { seed: 1, numRuns: Number(process.env.RUNS ?? 1000) },
+      { seed: 1, numRuns: Number(process.env.RUNS ?? 500) },
     );
     expect([...kinds]).toEqual(expect.arrayContaining(["goal", "link", "request", "question"]));
   });

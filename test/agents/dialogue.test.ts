@@ -3,6 +3,7 @@ import { describe, expect, it } from "vitest";
 import { Listener } from "../../agents/talk/listener.js";
 import { classInName, type Statement, talkCommand } from "../../agents/talk/statements.js";
 import { understand } from "../../agents/talk/understand.js";
+import { COOPERATIVE_SKILLS } from "../../agents/talk/vocabulary.js";
 import { skillsWhere } from "../../sim/skills/registry.js";
 
 const textOf = (statements: Statement[]) =>
@@ -48,7 +49,7 @@ describe("dialogue", () => {
     const coordinate = fc.integer({ min: -300, max: 300 }).map((tenths) => tenths / 10);
     const position = fc.tuple(coordinate, coordinate);
     const subjects = fc.array(name, { minLength: 1, maxLength: 4 });
-    const skill = fc.constantFrom(...skillsWhere(({ words }) => words.verb));
+    const skill = fc.constantFrom(...skillsWhere(({ name, words }) => words.verb && !COOPERATIVE_SKILLS.has(name)));
     const place = { relation: fc.constantFrom("on", "within"), site: name };
     const saying = (kind: string, fields: object) => fc.record({ kind: fc.constant(kind), ...fields });
     const found = { subject: name, class: name, room: name };
