@@ -6,7 +6,7 @@ import { DEFAULT_CALL_TIMEOUT } from "../../server/live/limits.js";
 import { InputError } from "../../sim/errors.js";
 import { numberFrom, seatOption, wholeNumber, withConditionFlags } from "../flags/common.js";
 import { withScoringFlags } from "../flags/executor.js";
-import { withModelFlags } from "../flags/model.js";
+import { noteUsage, withModelFlags } from "../flags/model.js";
 import { withHostingFlags, withServerFlags } from "../flags/server.js";
 import { note, printJson } from "../terminal/output.js";
 import { noteEnd, noteError, serveUntilStopped } from "../terminal/serving.js";
@@ -42,12 +42,14 @@ async function mcp(scenario: string | undefined, { http, json, ...flags }: McpFl
   if (json && !isHttp)
     throw new InputError("Over stdio, standard output is the protocol's. Add --http, or drop --json.");
   const { serveMcp } = await import("../../server/hosting/mcp.js");
+  const meter = new (await import("../../server/models/meter.js")).Meter(flags);
   const stdio = isHttp ? undefined : { input: process.stdin, output: protocolOutput() };
   await serveUntilStopped(async () => {
-    const served = await serveMcp({ scenario, ...flags, stdio }, { onEnd: noteEnd, onError: noteError });
+    const served = await serveMcp({ scenario, ...flags, meter, stdio }, { onEnd: noteEnd, onError: noteError });
     announce(served, json);
     return served;
   });
+  noteUsage(meter.usage);
 }
 
 export function mcpCommand(): Command {

@@ -54,14 +54,14 @@ function linesOf(cells: readonly Cell[]): string[] {
 
 function tableOf({ title, caption, rows: [head = [], ...body] }: Section): string {
   return String.raw`\begin{table}[htbp]
-\centering\small
+\centering\small\setlength{\tabcolsep}{4pt}
 \caption{${escapeLatex(`${title}. ${caption}`)}}
 \smallskip
 \resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%
 \begin{tabular}{l${"r".repeat(head.length - 1)}}
-\hline
+\hline\noalign{\smallskip}
 ${linesOf(head).join("\n")}
-\hline
+\hline\noalign{\smallskip}
 ${body.flatMap(linesOf).join("\n")}
 \hline
 \end{tabular}}

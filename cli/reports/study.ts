@@ -124,10 +124,14 @@ export function asMarkdown(table: StudyTable): string {
     .join("\n\n");
 }
 
-/** The notes go in every caption, since a paper may take one table without the others. */
+/** A page is narrow, so empty columns are left out. Every caption has the notes, since a paper may take one table alone. */
 export function asLatex(table: StudyTable): string {
-  const notes = notesOf(table);
-  return latexOf(sectionsOf(table).map((section) => ({ ...section, caption: [section.caption, ...notes].join(" ") })));
+  const sections = sectionsOf(table).map(({ title, caption, rows }) => {
+    const isUsed = (_: Cell, column: number): boolean =>
+      column === 0 || rows.slice(1).some((row) => row[column] !== NONE);
+    return { title, caption: [caption, ...notesOf(table)].join(" "), rows: rows.map((row) => row.filter(isUsed)) };
+  });
+  return latexOf(sections);
 }
 
 /** The study as CSV, with a line for each evaluation of each row. */
