@@ -99,9 +99,12 @@ export class References {
     return this.topics.flat().findLast(test);
   }
 
-  /** "The red one" is of the class that was last spoken of. */
+  /** "The red one" is of the class that was last spoken of, or a control if the listener has just asked for one. */
   private ofColour(colour: string): Thing[] {
-    const kind = this.latest(({ sort, isControl }) => sort === "object" || isControl === true)?.class;
+    const isAsked = this.listener.background.lastQuestion?.topic === "link";
+    const spokenOf = isAsked ? this.topics.slice(-1).flat() : this.topics.flat();
+    const kind =
+      spokenOf.findLast(({ sort, isControl }) => sort === "object" || isControl)?.class ?? (isAsked && "button");
     if (!kind) return [];
     const known = this.ofClass(kind).filter((thing) => thing.colour === colour);
     return known.length > 0 ? known.slice(0, 1) : [this.listener.thingNamed(`${colour}_${kind}`) ?? []].flat();

@@ -167,6 +167,13 @@ describe("English in a cooperative task", () => {
     expect(scoreCooperativeMessage({ text, says: [] }).taken.join("; ")).toBe(meaning);
   });
 
+  it("takes a colour for a control after asking for one", () => {
+    const after = ["I found red_mug in office_1.", "Which control opens door_1?"];
+    expect(scoreCooperativeMessage({ after, text: "the red one opens it", says: [] }).taken).toEqual([
+      "link red_button door_1",
+    ]);
+  });
+
   it("asks which furniture a goal means, and takes the answer", () => {
     const { furniture } = COOPERATIVE_FLAT;
     const desk = { ...furniture.find(({ name }) => name === "desk_1"), name: "desk_2", room: "bedroom_1" };
