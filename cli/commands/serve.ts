@@ -4,7 +4,7 @@ import type { ServeRequest } from "../../server/hosting/host.js";
 import type { Served } from "../../server/hosting/serve.js";
 import { DEFAULT_LIMITS } from "../../server/live/limits.js";
 import { wholeNumber, withConditionFlags } from "../flags/common.js";
-import { withScoringFlags } from "../flags/executor.js";
+import { withScoringFlags, workersOption } from "../flags/executor.js";
 import { noteUsage, withModelFlags } from "../flags/model.js";
 import { seconds, withHostingFlags, withServerFlags } from "../flags/server.js";
 import { note, print, printJson } from "../terminal/output.js";
@@ -50,6 +50,7 @@ export function serveCommand(): Command {
   const { maxEpisodes, maxRate, seatTimeout } = DEFAULT_LIMITS;
   const command = withHostingFlags(new Command("serve"))
     .description("host episodes for agents, trainers and people; the flags are defaults that a client may override")
+    .addOption(workersOption())
     .option("--quiet", "do not print a line for each episode")
     .option("--until-stdin-closes", "also stop when standard input closes, as it does when a parent process dies")
     .option("--json", 'print {"url": …} as the first line')

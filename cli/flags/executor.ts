@@ -14,6 +14,11 @@ export function withScoringFlags(command: Command, { hasLearner }: Use = {}): Co
     .addOption(deviceOption().conflicts(hasLearner ? [] : "policyServer"));
 }
 
+export function workersOption(): Option {
+  const description = "how many threads play (default: up to one for each core)";
+  return new Option("--workers <n>", description).argParser(wholeNumber(1, 256));
+}
+
 /** Adds the flags that say where episodes are played, for commands that play many. */
 export function withExecutorFlags(command: Command, use: Use = {}): Command {
   const queue = new Option(
@@ -21,6 +26,6 @@ export function withExecutorFlags(command: Command, use: Use = {}): Command {
     "have each cohabit worker on this Redis or Valkey server play the episodes",
   );
   return withScoringFlags(command, use)
-    .option("--workers <n>", "how many threads play (default: up to one for each core)", wholeNumber(1, 256))
+    .addOption(workersOption())
     .addOption(queue.conflicts(use.hasLearner ? "policyServer" : ["policyServer", "workers", "device"]));
 }

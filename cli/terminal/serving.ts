@@ -1,8 +1,8 @@
 // What the commands that host episodes print as they go, and how they stop.
 import { once } from "node:events";
 import { WorkError } from "../../scenarios/disk/errors.js";
+import type { EndedEpisode } from "../../server/hosting/host.js";
 import { InputError } from "../../sim/errors.js";
-import type { Replay } from "../../sim/replay/format.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
 import { interruptibly } from "./interrupt.js";
 import { note } from "./output.js";
@@ -13,7 +13,7 @@ interface RunningServer {
   close(): Promise<void>;
 }
 
-export function noteEnd({ scenario, result, interrupted }: Replay, file: string | undefined): void {
+export function noteEnd({ scenario, result, interrupted }: EndedEpisode, file: string | undefined): void {
   const how = interrupted ? describeInterruption(interrupted) : result.success ? "Success." : "Failure.";
   note(
     `${scenario.id}: ${how} Progress ${result.progress.toFixed(2)} at tick ${result.ticks}.${file ? ` Saved as ${file}` : ""}`,

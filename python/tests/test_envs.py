@@ -135,6 +135,13 @@ def test_the_vector_is_as_gymnasiums_own():
     assert data_equivalence(steps, steps_of(theirs), exact=True)
 
 
+def test_a_vector_sends_long_replies_in_several_requests():
+    envs = SeatVectorEnv(6, SMALL, agents=1, features=False, raw=True)
+    envs.reset(seed=0)
+    replies = [f"{'😀' * 20_000}\nAction: {'Done' if env % 2 else 'Wait'}[]" for env in range(6)]
+    assert envs.step(replies)[2].tolist() == [False, True] * 3
+
+
 def test_a_batch_is_as_its_teams_alone():
     batch, alone = TeamBatch(2, SMALL), TeamEnv(SMALL)
     done, wander = ({"agent_0": command, "agent_1": command} for command in ("Done[]", "Wander[]"))

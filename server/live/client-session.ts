@@ -1,7 +1,6 @@
 // Handles the requests of one socket.io connection.
 import { once, setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import type { Socket } from "socket.io";
 import { promptFor } from "../../agents/prompt/prompt.js";
 import { quote } from "../../sim/errors.js";
 import type { Observation } from "../../sim/observation.js";
@@ -22,11 +21,21 @@ export interface ServeServices {
   setUp(terms: Terms): EpisodeSetup;
 }
 
-export type RequestHandlers = {
+type RequestHandlers = {
   [Name in RequestName]: (request: Request<Name>) => Results[Name] | Promise<Results[Name]>;
 };
 
-export class ClientSession implements RequestHandlers {
+export interface Session extends RequestHandlers {
+  /** Called when the connection closes. */
+  end(): void;
+}
+
+/** Where a session sends its events: a socket, or the thread that holds one. */
+export interface EventSink {
+  emit<Name extends keyof ServerEvents>(event: Name, ...data: Parameters<ServerEvents[Name]>): unknown;
+}
+
+export class ClientSession implements Session {
   private readonly client: ClientState = { played: new WeakSet(), watched: new WeakSet() };
   /** This connection's seats by ticket. The value is undefined while a ticket waits for a seat. */
   private readonly tickets = new Map<string, (SeatRef & { connection: SeatConnection }) | undefined>();
@@ -38,7 +47,7 @@ export class ClientSession implements RequestHandlers {
   private readonly disconnected = new AbortController();
 
   constructor(
-    private readonly socket: Pick<Socket<object, ServerEvents>, "emit">,
+    private readonly socket: EventSink,
     private readonly lobby: Lobby,
     private readonly services: ServeServices | undefined,
   ) {

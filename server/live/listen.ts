@@ -18,6 +18,8 @@ export interface ServerRoutes extends SocketHost {
     accept(request: IncomingMessage, socket: Duplex, head: Buffer): void;
     disconnectAll(): void;
   };
+  /** Cuts off the episodes of any other threads. Their clients stay connected until it is done. */
+  stopThreads?(): Promise<void>;
 }
 
 export interface Listener {
@@ -60,6 +62,7 @@ export async function listen(address: Address, routes: ServerRoutes): Promise<Li
   const close = async (): Promise<void> => {
     routes.lobby.close();
     await port.close(async () => {
+      await routes.stopThreads?.();
       // Yield once, so that OpenEnv steps that were waiting send their replies before the sockets close.
       await new Promise(setImmediate);
       disconnectAll();

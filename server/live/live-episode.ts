@@ -1,4 +1,5 @@
 // One live episode. Clients answer for its RemoteSeats, and the other seats play as in any run.
+
 import { randomBytes } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { setImmediate } from "node:timers/promises";
@@ -17,6 +18,7 @@ import type { Ending, Results, Seating } from "./protocol.js";
 import { Refused } from "./refused.js";
 import { RemoteSeat } from "./remote-seat.js";
 import type { EpisodeSummary } from "./seat-history.js";
+import type { SharedCounts } from "./shared-counts.js";
 
 /** Built-in agents never wait, so an episode yields to the event loop this often to let other episodes run. */
 const STEPS_BETWEEN_PAUSES = 32;
@@ -49,8 +51,8 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
   constructor(
     private readonly setup: EpisodeSetup,
     limits: LiveLimits,
-    /** The total size of the notes of all running episodes, which share one limit. */
-    private readonly allNotes: { characters: number },
+    /** It holds the total size of the notes of all running episodes, which share one limit. */
+    private readonly counts: SharedCounts,
   ) {
     super();
     this.setMaxListeners(0);
@@ -183,9 +185,8 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
   private findRoomFor(notes: DecisionNotes): boolean {
     const { length } = JSON.stringify(notes);
     if (this.noteCharacters + length > MAX_NOTE_CHARACTERS) return false;
-    if (this.allNotes.characters + length > MAX_NOTE_CHARACTERS_IN_ALL) return false;
+    if (!this.counts.tryAdd("noteCharacters", length, MAX_NOTE_CHARACTERS_IN_ALL)) return false;
     this.noteCharacters += length;
-    this.allNotes.characters += length;
     return true;
   }
 
@@ -194,7 +195,7 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
     const { episode } = this.match;
     const interrupted = episode.status === "running" ? interruption : undefined;
     episode.cutOff();
-    this.allNotes.characters -= this.noteCharacters;
+    this.counts.add("noteCharacters", -this.noteCharacters);
     const replay = { ...this.replay(), interrupted };
     const failures = replay.failures.map(({ sentence }) => sentence);
     const file = this.setup.keep(replay, this.id, error);

@@ -1,4 +1,5 @@
 // Tracks the live episodes, who holds which seat, and who waits for one. It has no networking.
+
 import QuickLRU from "quick-lru";
 import { quote } from "../../sim/errors.js";
 import { isExternal, isPerson, isRemote, pythonName } from "../formats/agent-names.js";
@@ -8,8 +9,9 @@ import { type EpisodeSetup, LiveEpisode } from "./live-episode.js";
 import type { Ending, Player } from "./protocol.js";
 import { Refused } from "./refused.js";
 import type { RemoteSeat } from "./remote-seat.js";
+import { SharedCounts } from "./shared-counts.js";
 
-const ENDINGS_KEPT = 10_000;
+export const ENDINGS_KEPT = 10_000;
 
 export interface SeatRef {
   readonly live: LiveEpisode;
@@ -42,34 +44,40 @@ export class Lobby {
   private readonly endings = new QuickLRU<string, Ending>({ maxSize: ENDINGS_KEPT });
   /** The client that last joined with each ticket, so that one that reconnects to a run is recognised. */
   private readonly holders = new QuickLRU<string, ClientState>({ maxSize: ENDINGS_KEPT });
-  private readonly notes = { characters: 0 };
   private isClosed = false;
 
   /** `runTeam` is given in a run, where a connection keeps one seat in every episode so agents are not mixed up. */
   constructor(
     readonly limits: LiveLimits,
     private readonly runTeam?: readonly Seat[],
+    private readonly counts = new SharedCounts(),
   ) {}
 
-  requireRoom(): void {
+  requireRoom(running = this.counts.get("episodes")): void {
     if (this.isClosed) throw new Refused("closing", "The server is stopping.");
-    if (this.episodes.size < this.limits.maxEpisodes) return;
+    if (running < this.limits.maxEpisodes) return;
     const most = this.limits.maxEpisodes;
     throw new Refused("full", `The server holds at most ${most} episodes at once. Wait, or raise its --max-episodes.`);
   }
 
   /** Starts an episode. `seatFirst` takes seats before any waiting client. If it throws, the episode is dropped. */
   host(setup: EpisodeSetup, seatFirst?: (live: LiveEpisode) => void): LiveEpisode {
-    const live = new LiveEpisode(setup, this.limits, this.notes);
+    const live = new LiveEpisode(setup, this.limits, this.counts);
+    // The place is taken before it is checked, so that two threads cannot both take the last.
+    const others = this.counts.add("episodes", 1);
     try {
-      this.requireRoom();
+      this.requireRoom(others);
       seatFirst?.(live);
     } catch (error) {
+      this.counts.add("episodes", -1);
       setup.match.episode.cutOff();
       throw error;
     }
     this.episodes.set(live.id, live);
-    live.prependOnceListener("end", () => this.episodes.delete(live.id));
+    live.prependOnceListener("end", () => {
+      this.episodes.delete(live.id);
+      this.counts.add("episodes", -1);
+    });
     for (const applicant of this.waiting.values()) {
       if (live.remoteSeats.every(({ player }) => player)) break;
       const remoteSeat = this.freeSeatFor(applicant, live);
@@ -90,6 +98,10 @@ export class Lobby {
     if (!this.runTeam) return;
     client.defaultSeat ??= this.holders.get(ticket)?.defaultSeat;
     this.holders.set(ticket, client);
+  }
+
+  knows(ticket: string): boolean {
+    return this.seatRefs.has(ticket) || this.waiting.has(ticket) || this.endings.has(ticket);
   }
 
   seatOf(ticket: string): SeatRef | undefined {

@@ -1,4 +1,5 @@
 // Makes a match from a client's terms. Names are looked up in what the server was started with, never used as paths.
+
 import type { Harness } from "../../agents/harness/schema.js";
 import { SHIPPED_HARNESSES, shippedHarness } from "../../agents/harness/shipped.js";
 import { Match } from "../../agents/match.js";
@@ -19,10 +20,11 @@ import type { Seat } from "../team/seat.js";
 import { seatsOf } from "../team/seats.js";
 import type { EpisodeSetup } from "./live-episode.js";
 import type { Lineup, Menu, Terms } from "./protocol.js";
+import type { SharedCounts } from "./shared-counts.js";
 
 /** The server's own settings, used wherever a client's terms leave one out. */
 export interface MatchDefaults {
-  readonly tasks: Tasks;
+  readonly tasks: Pick<Tasks, "source" | "title" | "task">;
   readonly split: Split;
   readonly track: Track;
   readonly conditions: Conditions | undefined;
@@ -50,10 +52,12 @@ function shippedNetwork(): [Seat, Member] {
 export class MatchFactory {
   readonly menu: Menu;
   private readonly harnesses: ReadonlyMap<string, Harness>;
-  private next = 0;
   private trained: [Seat, Member] | undefined = undefined;
 
-  constructor(private readonly defaults: MatchDefaults) {
+  constructor(
+    private readonly defaults: MatchDefaults,
+    private readonly counts: SharedCounts,
+  ) {
     const { tasks, seats, harness } = defaults;
     const own = [harness, ...seats.filter(isExternal).map((seat) => seat.harness)];
     const all = [...SHIPPED_HARNESSES.map((name) => shippedHarness(name)!), ...own];
@@ -71,7 +75,7 @@ export class MatchFactory {
   /** Starts a match. `team` chooses the agents from the scenario, for callers that pick seats by name. */
   start(terms: Terms, team = (_scenario: Scenario) => terms.team): Pick<EpisodeSetup, "match" | "seats"> {
     const { defaults } = this;
-    const scenario = this.scenarioFor(terms, () => this.next++);
+    const scenario = this.scenarioFor(terms, () => this.counts.add("tasks", 1));
     const names = team(scenario) ?? this.defaultTeam(scenario);
     const filled = names.map((name, seat) => this.fill(name, seat, terms.harness));
     const match = Match.start(
@@ -88,7 +92,7 @@ export class MatchFactory {
 
   /** The seats of the task that these terms would open now. */
   lineup(terms: Terms): Lineup {
-    const scenario = this.scenarioFor(terms, () => this.next);
+    const scenario = this.scenarioFor(terms, () => this.counts.get("tasks"));
     const { agents } = withConditions(scenario, this.defaults.conditions ?? {});
     return {
       seats: agents.map(({ name, body, skills }) => ({ name, body, skills })),

@@ -5,11 +5,11 @@ import { Server, type Socket } from "socket.io";
 import { z } from "zod";
 import { quote } from "../../sim/errors.js";
 import { type Guard, NEEDS_TOKEN } from "../http/guard.js";
-import { ClientSession, type ServeServices } from "./client-session.js";
+import { ClientSession, type EventSink, type Session } from "./client-session.js";
 import { MAX_CONNECTIONS, MAX_MESSAGE_BYTES, MAX_UNAUTHENTICATED, MAX_UNREAD_CHARACTERS } from "./limits.js";
 import type { Lobby } from "./lobby.js";
 import { parseRequest } from "./parse.js";
-import { PROTOCOL, REQUESTS, type Refusal, type RequestName } from "./protocol.js";
+import { PROTOCOL, REQUESTS, type Refusal, type RequestName, type ServerEvents } from "./protocol.js";
 import { Refused, refusalOf } from "./refused.js";
 
 /** How much of a connection's rate limit each request uses, in proportion to the work that it causes. */
@@ -31,13 +31,14 @@ const MAX_HEARTBEAT_SECONDS = 1_000_000;
 
 export interface SocketHost {
   readonly lobby: Lobby;
-  readonly services?: ServeServices;
+  /** Makes the handler of a new connection. By default it can only join the lobby's episodes, as in a run. */
+  sessionFor?(socket: EventSink): Session;
   /** Reports an error that is the server's fault, not a client's. */
   report(error: unknown): void;
 }
 
-function serve(socket: Socket, { lobby, services, report }: SocketHost): void {
-  const session = new ClientSession(socket, lobby, services);
+function serve(socket: Socket<Record<string, never>, ServerEvents>, { lobby, sessionFor, report }: SocketHost): void {
+  const session = sessionFor?.(socket) ?? new ClientSession(socket, lobby, undefined);
   const { maxRate } = lobby.limits;
   const rateLimiter = new TokenBucket({ bucketSize: maxRate, tokensPerInterval: maxRate, interval: "second" });
   rateLimiter.content = maxRate;

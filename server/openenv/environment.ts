@@ -1,5 +1,6 @@
 // One episode as OpenEnv sees it: every step gives commands, and gets the next observation.
 
+import QuickLRU from "quick-lru";
 import { encoderFor, featureNames } from "../../agents/features/encoder.js";
 import { readCommand } from "../../agents/llm/reading.js";
 import type { Decision } from "../../agents/policy.js";
@@ -12,16 +13,21 @@ import type { Scenario } from "../../sim/scenario/schema.js";
 import { isExternal, REMOTE } from "../formats/agent-names.js";
 import type { EpisodeSetup, LiveEpisode } from "../live/live-episode.js";
 import type { Lobby } from "../live/lobby.js";
-import { parseRequest } from "../live/parse.js";
 import type { Ending, Terms } from "../live/protocol.js";
 import type { RemoteSeat } from "../live/remote-seat.js";
-import { jointActionSchema, type Reset, type State, type StepResult, seatActionSchema, type View } from "./messages.js";
+import type { Reset, State, StepResult, View } from "./messages.js";
 import { fitOptions, idleCommand } from "./options.js";
 
-const FEATURE_STEPS = 10_000;
+/** Features are rounded to a whole number of steps, with this many in a unit. */
+export const FEATURE_STEPS = 10_000;
 const DEFAULT_AGENTS = 2;
 /** Only this many characters of a reply are read, from its start, since a model that runs on gives its command first. */
 const MAX_REPLY_LENGTH = 100_000;
+
+/** A command for the one seat or, in joint mode, for each agent by name. Null waits or carries on. */
+export type Action = string | Readonly<Record<string, string | null>>;
+
+type Encoder = ReturnType<typeof encoderFor>;
 
 export interface EnvironmentHost {
   readonly lobby: Lobby;
@@ -50,20 +56,30 @@ function teamFor(reset: Reset, scenario: Scenario, defaultTeam: readonly string[
   return Array.from({ length: size }, (_, index) => (isJoint || index === seat ? REMOTE : partner));
 }
 
-function featuresFor({ features }: Reset): readonly string[] | undefined {
+/** The encoders of recent lists of features, since each reset names them again. */
+const encoders = new QuickLRU<string, Encoder>({ maxSize: 16 });
+
+function encoderOf({ features }: Reset): Encoder | undefined {
+  if (!features) return undefined;
+  const key = JSON.stringify(features);
+  if (encoders.has(key)) return encoders.get(key);
   const known = featureNames();
-  if (!Array.isArray(features)) return features ? known : undefined;
-  const unknownName = features.find((name) => !known.includes(name));
-  if (unknownName === undefined) return features;
-  throw new InputError(
-    `features: There is none named ${quote(unknownName)}.${suggestion(unknownName, known)} See /metadata.`,
-  );
+  const names = features === true ? known : features;
+  const unknownName = names.find((name) => !known.includes(name));
+  if (unknownName !== undefined) {
+    throw new InputError(
+      `features: There is none named ${quote(unknownName)}.${suggestion(unknownName, known)} See /metadata.`,
+    );
+  }
+  encoders.set(key, encoderFor(names));
+  return encoders.get(key);
 }
 
+/** The one place where rewards and observations are made, for JSON and binary replies and on every thread. */
 export class Environment {
   private readonly live: LiveEpisode;
   private readonly remoteSeats: RemoteSeat[] = [];
-  private readonly features: readonly string[] | undefined;
+  private readonly encode: Encoder | undefined;
   private wake: (() => void) | undefined = undefined;
   private steps = 0;
   /** The sum of the rewards given so far, which equals the progress at the last step. */
@@ -76,7 +92,7 @@ export class Environment {
     { lobby, setUp, defaultTeam }: EnvironmentHost,
     earlier: Environment | undefined,
   ) {
-    this.features = featuresFor(reset);
+    this.encode = encoderOf(reset);
     let own: readonly number[] = [];
     const setup = setUp(reset, (scenario) => {
       const team = teamFor(reset, scenario, defaultTeam);
@@ -104,7 +120,7 @@ export class Environment {
   }
 
   /** Applies an action. A step after the episode's end changes nothing, and repeats the final observation. */
-  async step(action: unknown): Promise<StepResult> {
+  async step(action: Action): Promise<StepResult> {
     const commands = this.commandsIn(action);
     for (const remoteSeat of this.remoteSeats.filter(({ decision }) => decision)) {
       const decision = remoteSeat.decision!;
@@ -130,10 +146,10 @@ export class Environment {
     this.wake?.();
   }
 
-  private commandsIn(action: unknown): ReadonlyMap<string, string | null> {
+  private commandsIn(action: Action): ReadonlyMap<string, string | null> {
     const names = this.remoteSeats.map(({ agent }) => agent);
-    if (this.reset.mode !== "joint") return new Map([[names[0]!, parseRequest(seatActionSchema, action).command]]);
-    const commands = new Map(Object.entries(parseRequest(jointActionSchema, action).commands));
+    if (typeof action === "string") return new Map([[names[0]!, action]]);
+    const commands = new Map(Object.entries(action));
     const unknownName = [...commands.keys()].find((name) => !names.includes(name));
     if (unknownName === undefined) return commands;
     throw new InputError(`commands: There is no agent named ${quote(unknownName)}. The team is ${names.join(", ")}.`);
@@ -156,7 +172,7 @@ export class Environment {
   }
 
   private viewOf(decision: Decision): View {
-    const { features, reset } = this;
+    const { encode, reset } = this;
     const { observation } = decision;
     const { options, omitted } = fitOptions(decision, reset.max_options);
     const prompt = reset.text === false ? undefined : promptFor(decision);
@@ -165,15 +181,16 @@ export class Environment {
       options,
       omitted,
       doing: observation.doing ?? undefined,
-      features: features && featureRows(features, decision, options),
+      features: encode && rounded(encode(decision, options)),
       raw: reset.raw ? { ...observation } : undefined,
     };
   }
 }
 
-function featureRows(names: readonly string[], decision: Decision, options: readonly string[]): number[][] {
-  const all = Array.from(encoderFor(names)(decision, options), (value) => round(value, FEATURE_STEPS));
-  return options.map((_, row) => all.slice(row * names.length, (row + 1) * names.length));
+function rounded(features: Float32Array): Float32Array {
+  const copy = new Float32Array(features.length);
+  for (let i = 0; i < features.length; i++) if (features[i] !== 0) copy[i] = round(features[i]!, FEATURE_STEPS);
+  return copy;
 }
 
 /** The numbered options that the prompt showed, to which a reply may refer by number. */

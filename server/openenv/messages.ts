@@ -32,6 +32,22 @@ export const seatActionSchema = z
 /** The commands of a whole team. An agent that has null, or is left out, waits or carries on. */
 export const jointActionSchema = z.strictObject({ commands: z.record(z.string(), z.string().nullable()), metadata });
 
+/**
+ * Resets or steps many environments of one connection, each known by its number. An entry with a `seed` is a reset under
+ * the batch's `terms`, and one with a `command` is a step.
+ */
+export const batchSchema = z.strictObject({
+  terms: resetSchema.omit({ seed: true, mode: true }).optional(),
+  requests: z
+    .array(
+      z.union([
+        z.strictObject({ env: z.int().min(0), command: z.string() }),
+        z.strictObject({ env: z.int().min(0), seed: z.int().min(0) }),
+      ]),
+    )
+    .refine((all) => new Set(all.map(({ env }) => env)).size === all.length, "Name each environment only once."),
+});
+
 const view = {
   text: z.string().optional().describe("All that the agent knows, in words"),
   options: z.array(z.string()).describe("The commands on offer"),
@@ -59,11 +75,13 @@ export const stateSchema = z
   .meta({ title: "CohabitState" });
 
 export type Reset = z.output<typeof resetSchema>;
-export type View = z.output<typeof viewSchema>;
+/** One agent's part of an observation. Its `features` are those of each option in turn. */
+export type View = Omit<z.output<typeof viewSchema>, "features"> & { features?: Float32Array };
 export type State = z.output<typeof stateSchema>;
 
 export interface StepResult {
-  readonly observation: z.output<typeof observationSchema>;
+  readonly observation: Partial<View> &
+    Pick<z.output<typeof observationSchema>, "team" | "result" | "interrupted"> & { due?: Record<string, View> };
   readonly reward: number | null;
   readonly done: boolean;
 }

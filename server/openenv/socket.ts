@@ -1,20 +1,28 @@
-// OpenEnv's WebSocket: one connection is one environment, and every request gets exactly one reply.
+// OpenEnv's WebSocket: one connection is one environment, and every request gets exactly one reply. Cohabit adds the
+// `batch` request, with which a connection steps many environments.
 import type { IncomingMessage } from "node:http";
 import type { Duplex } from "node:stream";
 import { TokenBucket } from "limiter";
 import { type WebSocket, WebSocketServer } from "ws";
+import { z } from "zod";
 import { MAX_CONNECTIONS, MAX_MESSAGE_BYTES } from "../live/limits.js";
 import { parseRequest } from "../live/parse.js";
 import { Refused, refusalOf } from "../live/refused.js";
-import { Environment, type EnvironmentHost } from "./environment.js";
-import { resetSchema } from "./messages.js";
+import { asFrame, asOpenEnv } from "./encoding.js";
+import { batchSchema, jointActionSchema, resetSchema, type StepResult, seatActionSchema } from "./messages.js";
+import { type EnvironmentRequest, type EnvironmentRunner, noEpisode } from "./runner.js";
 
 const GOING_AWAY = 1001;
 const TOO_MANY = 1008;
 /** The most requests that a client may have awaiting replies. */
 const MAX_QUEUED = 64;
-/** How much of a connection's rate limit a reset uses. A step uses 1. */
+/** How much of a connection's rate limit a reset uses. A step or a batch uses 1. */
 const RESET_COST = 20;
+/** An environment keeps its last episode in memory, so those of batches have the same limit as connections. */
+const MAX_ENVIRONMENTS = MAX_CONNECTIONS;
+/** The number of the environment that `reset` and `step` address. A batch cannot name it. */
+const OWN_ENVIRONMENT = -1;
+const BATCH_SCHEMA = z.compile(batchSchema);
 
 interface Message {
   readonly type: string;
@@ -31,20 +39,53 @@ function withoutNulls(data: unknown): unknown {
   return Object.fromEntries(Object.entries(data).filter(([, value]) => value !== null));
 }
 
+/** What the connections of one server share. */
+interface SocketHost {
+  readonly runner: EnvironmentRunner;
+  readonly maxRate: number;
+  report(error: unknown): void;
+}
+
+/** The runner's numbers for the environments that are open. A connection's own numbers mean nothing to another. */
+class EnvironmentIds {
+  private readonly open = new Set<number>();
+  private next = 0;
+
+  take(): number {
+    if (this.open.size >= MAX_ENVIRONMENTS)
+      throw new Refused("full", `The server holds at most ${MAX_ENVIRONMENTS} environments.`);
+    this.open.add(this.next);
+    return this.next++;
+  }
+
+  free(ids: readonly number[]): void {
+    for (const id of ids) this.open.delete(id);
+  }
+}
+
 class OpenEnvSession {
-  private environment: Environment | undefined = undefined;
+  /** The runner's number for each environment of this connection, by its number in a batch or OWN_ENVIRONMENT. */
+  private readonly ids = new Map<number, number>();
+  private isJoint = false;
   private readonly rateLimiter: TokenBucket;
-  private queue: Promise<void> = Promise.resolve();
+  private queue: Promise<void>;
   private queued = 0;
 
   constructor(
     private readonly socket: WebSocket,
-    private readonly host: EnvironmentHost,
+    private readonly host: SocketHost,
+    private readonly allIds: EnvironmentIds,
   ) {
-    const { maxRate } = host.lobby.limits;
+    const { maxRate } = host;
     this.rateLimiter = new TokenBucket({ bucketSize: maxRate, tokensPerInterval: maxRate, interval: "second" });
     this.rateLimiter.content = maxRate;
-    socket.on("close", () => this.environment?.close());
+    // Wait until the episodes of closed connections are freed, so that a client can close and at once start afresh.
+    this.queue = host.runner.close([]);
+    socket.on("close", () => {
+      const ids = [...this.ids.values()];
+      allIds.free(ids);
+      void host.runner.close(ids);
+    });
     socket.on("message", (bytes) => {
       if (++this.queued > MAX_QUEUED) socket.close(TOO_MANY, `At most ${MAX_QUEUED} requests may await replies.`);
       else this.queue = this.queue.then(() => this.reply(`${bytes}`));
@@ -60,13 +101,14 @@ class OpenEnvSession {
         message,
       );
     });
-    if (message) await new Promise((sent) => socket.send(JSON.stringify(message), sent));
-    if (!message || isFull(message)) socket.close();
+    const isFrame = Buffer.isBuffer(message);
+    if (message) await new Promise((sent) => socket.send(isFrame ? message : JSON.stringify(message), sent));
+    if (!message || (!isFrame && isFull(message))) socket.close();
     this.queued--;
   }
 
   /** The reply to a request, or undefined to close. A fast client is slowed, since trainers do not catch errors. */
-  private async answer(text: string): Promise<Message | undefined> {
+  private async answer(text: string): Promise<Message | Buffer | undefined> {
     let request: Partial<Message> | null;
     try {
       request = JSON.parse(text);
@@ -77,35 +119,79 @@ class OpenEnvSession {
     if (!this.rateLimiter.tryRemoveTokens(cost)) await this.rateLimiter.removeTokens(cost);
     if (this.socket.readyState !== this.socket.OPEN) return undefined;
     switch (request?.type) {
-      case "reset": {
-        const reset = parseRequest(resetSchema, withoutNulls(request.data));
-        this.environment = new Environment(reset, this.host, this.environment);
-        return { type: "observation", data: await this.environment.begin() };
-      }
+      case "reset":
+        return this.reset(withoutNulls(request.data));
       case "step":
-        if (!this.environment) throw new Refused("no_episode", "There is no episode yet. Send reset first.");
-        return { type: "observation", data: await this.environment.step(withoutNulls(request.data)) };
-      case "state":
-        return { type: "state", data: this.environment?.state ?? { episode_id: null, step_count: 0, tick: 0 } };
+        return this.step(withoutNulls(request.data));
+      case "batch":
+        return this.batch(request.data);
+      case "state": {
+        const id = this.ids.get(OWN_ENVIRONMENT);
+        const state = id === undefined ? undefined : await this.host.runner.state(id);
+        return { type: "state", data: state ?? { episode_id: null, step_count: 0, tick: 0 } };
+      }
       case "close":
         return undefined;
       default:
-        return errorOf("UNKNOWN_TYPE", "The type is reset, step, state or close.");
+        return errorOf("UNKNOWN_TYPE", "The type is reset, step, state, close or batch.");
     }
+  }
+
+  private async reset(data: unknown): Promise<Message> {
+    const reset = parseRequest(resetSchema, data);
+    const [result] = await this.run([{ id: this.idOf(OWN_ENVIRONMENT, true), reset }]);
+    this.isJoint = reset.mode === "joint";
+    return { type: "observation", data: asOpenEnv(result!) };
+  }
+
+  private async step(data: unknown): Promise<Message> {
+    const id = this.idOf(OWN_ENVIRONMENT, false);
+    const action = this.isJoint
+      ? parseRequest(jointActionSchema, data).commands
+      : parseRequest(seatActionSchema, data).command;
+    const [result] = await this.run([{ id, action }]);
+    return { type: "observation", data: asOpenEnv(result!) };
+  }
+
+  private async batch(data: unknown): Promise<Buffer> {
+    const { terms, requests } = parseRequest(BATCH_SCHEMA, data);
+    const asked = requests.map((each): EnvironmentRequest => {
+      const id = this.idOf(each.env, "seed" in each);
+      return "seed" in each ? { id, reset: { ...terms, seed: each.seed } } : { id, action: each.command };
+    });
+    return asFrame(await this.run(asked));
+  }
+
+  private idOf(env: number, isReset: boolean): number {
+    if (!this.ids.has(env)) {
+      if (!isReset) throw noEpisode();
+      this.ids.set(env, this.allIds.take());
+    }
+    return this.ids.get(env)!;
+  }
+
+  /** Carries out all the requests, and then throws the first refusal, if there was one. */
+  private async run(requests: readonly EnvironmentRequest[]): Promise<StepResult[]> {
+    return (await this.host.runner.answer(requests)).map((reply) => {
+      if ("refusal" in reply) throw new Refused(reply.refusal.code, reply.refusal.message);
+      return reply;
+    });
   }
 }
 
 export class Environments {
   private readonly server = new WebSocketServer({ noServer: true, maxPayload: MAX_MESSAGE_BYTES });
 
-  constructor(private readonly host: EnvironmentHost) {}
+  private readonly ids = new EnvironmentIds();
+
+  constructor(private readonly host: SocketHost) {}
 
   accept(request: IncomingMessage, connection: Duplex, head: Buffer): void {
     this.server.handleUpgrade(request, connection, head, (socket) => {
       // Ignore errors: the ws library has already closed the connection, with a code that says why.
       socket.on("error", () => {});
       if (this.server.clients.size <= MAX_CONNECTIONS) {
-        new OpenEnvSession(socket, this.host);
+        new OpenEnvSession(socket, this.host, this.ids);
         return;
       }
       socket.send(

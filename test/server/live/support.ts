@@ -106,7 +106,20 @@ export async function frames(url: string, path = "/ws") {
     socket.send(JSON.stringify({ type, data }));
     return JSON.parse(await next()).data;
   };
-  return { socket, closed, next, ask };
+  /** Sends a batch, and gives each result with its features as rows, or else the error. */
+  const batch = async (terms: object, requests: object[], width = 0) => {
+    socket.send(JSON.stringify({ type: "batch", data: { terms, requests } }));
+    const [frame, isBinary] = (await inbox.next()).value;
+    if (!isBinary) return JSON.parse(frame).data;
+    const end = 4 + frame.readUInt32LE(0);
+    const floats = [...new Float32Array(Uint8Array.from(frame.subarray(end)).buffer)];
+    const results = JSON.parse(frame.subarray(4, end));
+    for (const { observation } of width > 0 ? results : [])
+      observation.features = observation.options.map(() => floats.splice(0, width));
+    expect(floats).toEqual([]);
+    return results;
+  };
+  return { socket, closed, next, ask, batch };
 }
 
 /** Passes bytes between clients and a server, and cuts every connection when `isTime` says so. */

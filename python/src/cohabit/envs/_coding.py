@@ -1,5 +1,6 @@
 """Converts between an agent's view, as the server sends it, and Gymnasium's spaces."""
 
+import json
 import operator
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -58,16 +59,32 @@ class Coding:
         return spaces.Dict(parts)
 
     def observation(self, view: View) -> Observation:
-        mask = np.zeros(self.max_options, np.int8)
-        mask[: len(view.get("options", ())) or 1] = 1
-        observation: Observation = {"action_mask": mask}
+        return {key: values[0] for key, values in self.observations([view]).items()}
+
+    def observations(self, views: Sequence[View]) -> Observation:
+        """The observations of many environments, stacked as Gymnasium's vector environments stack them."""
+        counts = np.array([len(view.get("options", ())) or 1 for view in views])
+        batch: Observation = {"action_mask": (np.arange(self.max_options) < counts[:, None]).astype(np.int8)}
         if self.features:
-            observation["observation"] = np.zeros((self.max_options, len(self.features)), np.float32)
-            if rows := view.get("features"):
-                observation["observation"][: len(rows)] = rows
+            batch["observation"] = np.zeros((len(views), self.max_options, len(self.features)), np.float32)
+            for env, view in enumerate(views):
+                if len(rows := view.get("features", ())):
+                    batch["observation"][env, : len(rows)] = rows
         if self.has_text:
-            observation["text"] = view.get("text", "")
-        return observation
+            batch["text"] = tuple(view.get("text", "") for view in views)
+        return batch
+
+    def results_in(self, frame: bytes) -> list[dict[str, Any]]:
+        """Reads the binary reply to a batch. Each view's features are an array over the frame's own bytes."""
+        end = 4 + int.from_bytes(frame[:4], "little")
+        results: list[dict[str, Any]] = json.loads(frame[4:end])
+        if self.features:
+            rows, start = np.frombuffer(frame, "<f4", offset=end).reshape(-1, len(self.features)), 0
+            for result in results:
+                view = result["observation"]
+                view["features"] = rows[start : start + len(view["options"])]
+                start += len(view["options"])
+        return results
 
 
 def info_of(view: View) -> Info:

@@ -76,19 +76,19 @@ class Connection:
         with contextlib.suppress(OSError, websocket.WebSocketException):
             self._socket.send(message)
 
-    def receive(self) -> dict[str, Any]:
+    def receive(self) -> Any:
+        """The data of the next reply: a dict, or the bytes of a binary frame."""
         try:
-            text = self._socket.recv()
+            reply = self._socket.recv()
         except (OSError, websocket.WebSocketException):
-            text = ""
-        if not text:
+            reply = ""
+        if not reply:
             raise CohabitError(f"The connection to {self._url} was closed, and the episode is lost.")
-        message = json.loads(text)
-        data: dict[str, Any] = message["data"]
+        message: dict[str, Any] = json.loads(reply) if isinstance(reply, str) else {"type": "frame", "data": reply}
         if message["type"] == "error":
-            raise CohabitError(data["message"], data["code"])
+            raise CohabitError(message["data"]["message"], message["data"]["code"])
         self.is_ready = True
-        return data
+        return message["data"]
 
     def close(self) -> None:
         """Closes the socket and waits for the server's answer, so that the server has freed the episode by then."""

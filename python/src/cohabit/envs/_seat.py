@@ -37,23 +37,17 @@ class SeatEnv(gymnasium.Env[Observation, Action]):
         self.action_space = self._session.coding.action_space()
 
     def reset(self, *, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[Observation, Info]:
-        self._send_reset(seed, options)
+        super().reset(seed=None if seed is None else int(seed))
+        self._session.send_reset(seed, self.np_random, options)
         observation, *_, info = self._receive()
         return observation, info
 
     def step(self, action: Action) -> _Step:
-        self._session.send_step(self._request(action))
+        self._session.send_step({"command": command_of(action, self._session.view)})
         return self._receive()
 
     def close(self) -> None:
         self._session.close()
-
-    def _send_reset(self, seed: int | None, options: dict[str, Any] | None) -> None:
-        super().reset(seed=None if seed is None else int(seed))
-        self._session.send_reset(seed, self.np_random, options)
-
-    def _request(self, action: Action) -> dict[str, Any]:
-        return {"command": command_of(action, self._session.view)}
 
     def _receive(self) -> _Step:
         outcome = self._session.receive()

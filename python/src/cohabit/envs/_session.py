@@ -14,6 +14,10 @@ from cohabit.envs._connection import Connection, feature_names
 # The keys of reset's `options` that apply to one episode. Others are ignored, as PettingZoo requires.
 _OPTIONS = ("scenario", "split", "index", "track", "conditions", "harness", "partner", "seat", "save")
 _SEEDS = 2**31
+# The server closes a connection that sends over 1 MB at once. JSON may take 12 bytes for a character.
+_MAX_BATCH_BYTES, _BYTES_PER_CHARACTER, _BYTES_PER_REQUEST = 750_000, 12, 50
+
+NO_EPISODE = "No episode is in play. Call reset first."
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,16 @@ class Outcome:
     reward: float
     terminated: bool
     truncated: bool
+
+    @staticmethod
+    def of(result: dict[str, Any]) -> "Outcome":
+        view = result["observation"]
+        status = view["result"]["status"] if result["done"] else None
+        return Outcome(view, float(result["reward"] or 0), status == "ended", status == "truncated")
+
+    @property
+    def is_over(self) -> bool:
+        return self.terminated or self.truncated
 
 
 class EnvSession:
@@ -51,19 +65,12 @@ class EnvSession:
     def view(self) -> View:
         """The observation that awaits an answer."""
         if self._view is None:
-            raise CohabitError("No episode is in play. Call reset first.")
+            raise CohabitError(NO_EPISODE)
         return self._view
 
     def send_reset(self, seed: int | None, random: np.random.Generator, options: Mapping[str, Any] | None) -> None:
-        """Sends a reset. Without a seed it draws one, so that a whole series of episodes follows from the first."""
         self._view, self.is_over = None, False
-        # Reconnect after an error or Ctrl-C, since an old reply may still be on its way.
-        if self._connection is None or not self._connection.is_ready:
-            self.close()
-            self._connection = Connection(address_of(self._url, self._token))
-        chosen = {key: value for key, value in (options or {}).items() if key in _OPTIONS}
-        seeded = {"seed": random.integers(_SEEDS) if seed is None else seed}
-        self._connection.send("reset", self._terms | chosen | seeded | self.coding.terms())
+        self._connected().send("reset", self._terms_with(options) | {"seed": draw_seed(seed, random)})
 
     def send_step(self, action: dict[str, Any]) -> None:
         assert self._connection
@@ -72,16 +79,42 @@ class EnvSession:
 
     def receive(self) -> Outcome:
         assert self._connection
-        data = self._connection.receive()
-        view, self.is_over = data["observation"], data["done"]
-        self._view = None if self.is_over else view
-        status = view["result"]["status"] if self.is_over else None
-        return Outcome(view, float(data["reward"] or 0), status == "ended", status == "truncated")
+        outcome = Outcome.of(self._connection.receive())
+        self.is_over = outcome.is_over
+        self._view = None if self.is_over else outcome.view
+        return outcome
+
+    def exchange_batch(self, requests: list[dict[str, Any]], options: Mapping[str, Any] | None) -> list[Outcome]:
+        """Resets or steps many environments of this connection, with one request unless their commands are long."""
+        terms = {key: value for key, value in self._terms_with(options).items() if key != "mode" and value is not None}
+        longest = max((len(request.get("command", "")) for request in requests), default=0)
+        size = _MAX_BATCH_BYTES // (_BYTES_PER_CHARACTER * longest + _BYTES_PER_REQUEST)
+        connection, outcomes = self._connected(), list[Outcome]()
+        for start in range(0, len(requests), size):
+            connection.send("batch", {"terms": terms, "requests": requests[start : start + size]})
+            outcomes += map(Outcome.of, self.coding.results_in(connection.receive()))
+        return outcomes
 
     def close(self) -> None:
         connection, self._connection, self._view = self._connection, None, None
         if connection:
             connection.close()
+
+    def _connected(self) -> Connection:
+        # Reconnect after an error or Ctrl-C, since an old reply may still be on its way.
+        if self._connection is None or not self._connection.is_ready:
+            self.close()
+            self._connection = Connection(address_of(self._url, self._token))
+        return self._connection
+
+    def _terms_with(self, options: Mapping[str, Any] | None) -> dict[str, Any]:
+        chosen = {key: value for key, value in (options or {}).items() if key in _OPTIONS}
+        return self._terms | chosen | self.coding.terms()
+
+
+def draw_seed(seed: int | None, random: np.random.Generator) -> int:
+    """A reset's seed. Without one it draws one, so that a whole series of episodes follows from the first."""
+    return int(random.integers(_SEEDS)) if seed is None else seed
 
 
 def seeds_for(seed: int | Sequence[int | None] | None, count: int) -> Sequence[int | None]:

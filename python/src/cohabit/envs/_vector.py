@@ -1,16 +1,20 @@
-"""A Gymnasium vector environment that plays one agent in each of many episodes."""
+"""A Gymnasium vector environment that plays one agent in each of many episodes, with one request for them all."""
 
 from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from gymnasium.utils import seeding
 from gymnasium.vector import AutoresetMode, VectorEnv
-from gymnasium.vector.utils import batch_space, concatenate, create_empty_array
+from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
-from cohabit.envs._coding import Info, Observation
+from cohabit._errors import CohabitError
+from cohabit.envs._coding import Info, Observation, command_of, info_of
 from cohabit.envs._seat import SeatEnv
-from cohabit.envs._session import one_each, seeds_for
+from cohabit.envs._session import NO_EPISODE, Outcome, draw_seed, one_each, seeds_for
+
+_Step = tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]
 
 
 class SeatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
@@ -19,16 +23,18 @@ class SeatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     def __init__(self, num_envs: int, scenario: str | None = None, **settings: Any) -> None:
         if num_envs < 1:
             raise ValueError("num_envs must be at least 1.")
-        first = SeatEnv(scenario, **settings)
-        settings["features"] = self.features = first.features
-        self._envs = [first, *(SeatEnv(scenario, **settings) for _ in range(1, num_envs))]
-        self._observations: dict[int, Observation] = {}
+        single = SeatEnv(scenario, **settings)
+        self._session = single._session
+        self._randoms = [seeding.np_random()[0] for _ in range(num_envs)]
+        self._outcomes: dict[int, Outcome] = {}
+        """Each environment's latest outcome. Empty before the first reset, and after a request has failed."""
+        self.features = single.features
         self.num_envs = num_envs
         self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
-        self.single_observation_space = first.observation_space
-        self.single_action_space = first.action_space
-        self.observation_space = batch_space(first.observation_space, num_envs)
-        self.action_space = batch_space(first.action_space, num_envs)
+        self.single_observation_space = single.observation_space
+        self.single_action_space = single.action_space
+        self.observation_space = batch_space(single.observation_space, num_envs)
+        self.action_space = batch_space(single.action_space, num_envs)
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -36,37 +42,50 @@ class SeatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         seeds = seeds_for(seed, self.num_envs)
         super().reset(seed=seed if isinstance(seed, int) else None)
         mask = one_each((options or {}).get("reset_mask", [True] * self.num_envs), self.num_envs, "flags in reset_mask")
-        chosen = [index for index in range(self.num_envs) if mask[index] or index not in self._observations]
-        for index in chosen:
-            self._envs[index]._send_reset(seeds[index], options)
-        observations, *_, infos = self._receive(chosen)
+        chosen = [env for env in range(self.num_envs) if mask[env] or env not in self._outcomes]
+        observations, *_, infos = self._exchange([self._reset_request(env, seeds[env]) for env in chosen], options)
         return observations, infos
 
-    def step(self, actions: Any) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
-        pairs = zip(self._envs, one_each(actions, self.num_envs, "actions"), strict=True)
-        # Check every action before sending any, so that a bad one leaves all the environments unchanged.
-        requests = [None if env._session.is_over else env._request(action) for env, action in pairs]
-        for env, request in zip(self._envs, requests, strict=True):
-            if request is None:
-                env._send_reset(None, None)
-            else:
-                env._session.send_step(request)
-        return self._receive(range(self.num_envs))
+    def step(self, actions: Any) -> _Step:
+        one_each(actions, self.num_envs, "actions")
+        if not self._outcomes:
+            raise CohabitError(NO_EPISODE)
+        # Check every action before drawing any seed, so that a bad one leaves all the environments unchanged.
+        commands = [
+            None if self._outcomes[env].is_over else command_of(action, self._outcomes[env].view)
+            for env, action in enumerate(actions)
+        ]
+        return self._exchange(
+            [
+                self._reset_request(env, None) if command is None else {"env": env, "command": command}
+                for env, command in enumerate(commands)
+            ]
+        )
 
     def close_extras(self, **_: Any) -> None:
-        for env in self._envs:
-            env.close()
+        self._outcomes = {}
+        self._session.close()
 
-    def _receive(self, indices: Sequence[int]) -> tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]:
-        count, space = self.num_envs, self.single_observation_space
+    def _reset_request(self, env: int, seed: int | None) -> dict[str, Any]:
+        if seed is not None:
+            self._randoms[env] = seeding.np_random(int(seed))[0]
+        return {"env": env, "seed": draw_seed(seed, self._randoms[env])}
+
+    def _exchange(self, requests: list[dict[str, Any]], options: dict[str, Any] | None = None) -> _Step:
+        earlier, self._outcomes = self._outcomes, {}
+        answered = self._session.exchange_batch(requests, options)
+        fresh = {request["env"]: outcome for request, outcome in zip(requests, answered, strict=True)}
+        self._outcomes = earlier | fresh
+
+        count = self.num_envs
         rewards, terminated, truncated = np.zeros(count), np.zeros(count, np.bool_), np.zeros(count, np.bool_)
         infos: Info = {}
-        for i in indices:
-            self._observations[i], rewards[i], terminated[i], truncated[i], info = self._envs[i]._receive()
+        for env, outcome in fresh.items():
+            rewards[env], terminated[env], truncated[env] = outcome.reward, outcome.terminated, outcome.truncated
+            info = info_of(outcome.view)
             # Add `raw` by hand: Gymnasium would make an array of each of its fields, typed by the first value.
-            infos = self._add_info(infos, info | ({"raw": None} if "raw" in info else {}), i)
+            infos = self._add_info(infos, info | ({"raw": None} if "raw" in info else {}), env)
             if "raw" in info:
-                infos["raw"][i] = info["raw"]
-        batch: Any = create_empty_array(space, count)
-        batch = concatenate(space, [self._observations[i] for i in range(count)], batch)
-        return batch, rewards, terminated, truncated, infos
+                infos["raw"][env] = info["raw"]
+        observations = self._session.coding.observations([self._outcomes[env].view for env in range(count)])
+        return observations, rewards, terminated, truncated, infos
