@@ -4,6 +4,8 @@ import type { Scorer } from "../../agents/network.js";
 import { allOf, type BatchKind } from "../../server/executor/batch.js";
 import { Batcher } from "../../server/network/batcher.js";
 import { versionOf } from "../../server/network/network.js";
+import { scenarioOf, type Task } from "../../server/tasks/find.js";
+import type { Scenario } from "../../sim/scenario/schema.js";
 import type { EpisodeJob, NetworkJobSettings, TrainingBatch } from "../core/jobs.js";
 import type { Rollout } from "../core/trajectory.js";
 import { needs } from "../methods/index.js";
@@ -41,9 +43,15 @@ const trainingBatches: BatchKind<TrainingBatch, Rollout, PackedTrainingBatch> = 
   module: import.meta.url,
   async *play({ jobs, ...terms }) {
     const actor = await actorFor(terms);
+    // The episodes of a group have the same task, which is generated only once.
+    const scenarios = new Map<Task, Scenario>();
+    const scenarioFor = (task: Task): Scenario => {
+      if (!scenarios.has(task)) scenarios.set(task, scenarioOf(task));
+      return scenarios.get(task)!;
+    };
     yield* await allOf(
       jobs.map((job) =>
-        "file" in job ? learnFromReplay(job, terms, actor) : playEpisode(job as EpisodeJob, terms, actor),
+        "file" in job ? learnFromReplay(job, terms, actor) : playEpisode(job as EpisodeJob, terms, actor, scenarioFor),
       ),
     );
   },
