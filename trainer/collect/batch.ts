@@ -5,8 +5,10 @@ import { allOf, type BatchKind } from "../../server/executor/batch.js";
 import { Batcher } from "../../server/network/batcher.js";
 import { versionOf } from "../../server/network/network.js";
 import { scenarioOf, type Task } from "../../server/tasks/find.js";
+import { clamp } from "../../sim/math.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import type { EpisodeJob, NetworkJobSettings, TrainingBatch } from "../core/jobs.js";
+import type { Recipe } from "../core/recipe.js";
 import type { Rollout } from "../core/trajectory.js";
 import { needs } from "../methods/index.js";
 import { NetworkActor } from "./network-actor.js";
@@ -14,8 +16,14 @@ import { playEpisode } from "./play.js";
 import { type PackedTrainingBatch, pack, receive, unpack } from "./queued.js";
 import { learnFromReplay } from "./saved.js";
 
-/** Enough episodes to share the network's calls, and few enough to keep every thread busy to the end. */
-export const EPISODES_PER_BATCH = 4;
+export const MIN_EPISODES_PER_BATCH = 4;
+const MAX_EPISODES_PER_BATCH = 16;
+/** An iteration is split into at least this many batches where it can be, to keep as many threads busy. */
+const BATCHES_PER_ITERATION = 8;
+
+/** How many episodes share the network's calls. It must not depend on the workers, or the results might too. */
+export const batchSizeFor = ({ episodes }: Recipe): number =>
+  clamp(Math.floor(episodes / BATCHES_PER_ITERATION), MIN_EPISODES_PER_BATCH, MAX_EPISODES_PER_BATCH);
 
 let current: NetworkActor | undefined;
 
