@@ -1,4 +1,5 @@
 import { distanceBetween, floorPoint, minBy, type Point, type Vector } from "../math.js";
+import { AGENT_RADIUS } from "../scenario/schema.js";
 import type { Box } from "./box.js";
 import { type Blockage, findDetour, isClear } from "./detours.js";
 import type { Rays } from "./rays.js";
@@ -55,6 +56,11 @@ export class ObstructedTerrain extends Terrain {
       }
     }
     return minBy(candidates, (point) => this.plan.distance(point, goal)) ?? goal;
+  }
+
+  /** Whether a point is in a closed door or a forbidden room, or a body there would be well into one. */
+  isAtBarrier([x, z]: Point): boolean {
+    return this.blockage.barriers.some((box) => box.distanceTo(x, z) < AGENT_RADIUS / 2);
   }
 
   /** A route that is clear of everything, and of some more boxes. Undefined if none is found. */

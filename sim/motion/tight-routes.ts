@@ -33,6 +33,8 @@ export function squeezePast(
   const corners = terrain.route(from, to);
   let isPast = false;
   for (const [point, nextCorner] of pointsAlong(from, corners)) {
+    // No gap leads past a closed door, and searching for one is slow.
+    if (terrain.isAtBarrier(point)) return isPast ? undefined : corners;
     const slid = terrain.solids.slideOut(point[0], point[1]);
     if (!slid || !isOpen(slid)) isPast = true;
     else if (isPast) {
@@ -40,7 +42,7 @@ export function squeezePast(
       return trail && [...trail, ...corners.slice(nextCorner)];
     }
   }
-  return undefined;
+  return isPast ? undefined : corners;
 }
 
 /** A route round every other agent that has a hold on a control or a load. */
