@@ -26,11 +26,14 @@ export function moveDoor(world: World, door: PlacedDoor, isOpen: boolean, agent:
   for (const each of agents) if (!each.done) lookAtDoors(world, each);
 }
 
-export function isDoorwayClear({ state, obstacles }: World, { box }: PlacedDoor): boolean {
+export function isDoorwayClear({ state, obstacles, loads }: World, { box }: PlacedDoor): boolean {
   return (
     state.agents.every(({ x, z }) => box.distanceTo(x, z) >= AGENT_RADIUS) &&
     !obstacles.boxes().some((other) => other.overlaps(box)) &&
-    !state.objects.some((object) => isLoose(object) && box.overlaps(boxAround(object.position, object.extent)))
+    // A load is among the obstacles, with its exact box.
+    !state.objects.some(
+      (object) => isLoose(object) && !loads.includes(object) && box.overlaps(boxAround(object.position, object.extent)),
+    )
   );
 }
 

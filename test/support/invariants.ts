@@ -79,7 +79,11 @@ const objectsInHouse: Checker = (played) => {
         now.position[1] < 0 ||
         isInSolid(house, now.position, ROUNDING) ||
         trail.some(([x, , z]) => !isOverFloor(house, x, z, 0.04));
-      return isAstray && `${name} is in or through a solid at tick ${tick}`;
+      if (!isAstray) return false;
+      const isShelved = played.replay.events.some(
+        (event) => event.type === "put_down" && event.object === name && event.tick === tick && event.within,
+      );
+      return !isShelved && `${name} is in or through a solid at tick ${tick}`;
     });
   });
 };
