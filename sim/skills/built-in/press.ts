@@ -7,7 +7,7 @@ import { type AgentState, NONE } from "../../world/state.js";
 import type { World } from "../../world/world.js";
 import { approach, isWithin, startApproach } from "../approach.js";
 import { unreachable } from "../borders.js";
-import { BLOCKED, done, type Skill, sortedNames, unknownThing } from "../skill.js";
+import { BLOCKED, done, failed, type Skill, sortedNames, unknownThing } from "../skill.js";
 
 /** The most walks back to a control after the agent has had to give way. */
 const MAX_RETURNS = 3;
@@ -51,6 +51,7 @@ export const press: Skill<Pressing> = {
   keepsHold: (agent, { control }) => agent.pressing === control,
   advance(world, agent, progress) {
     const { control, point } = progress;
+    const { name, target } = world.scenario.controls![control]!;
     if (agent.walk) {
       const status = approach(world, agent, point);
       if (status !== "arrived") return status === "blocked" ? BLOCKED : undefined;
@@ -59,10 +60,12 @@ export const press: Skill<Pressing> = {
     if (agent.givingWay?.trail.length) return undefined;
     const reach = pressingReach(world.scenario.senses.reach);
     if (!isWithin(world, agent, point, reach)) {
-      return progress.returns++ < MAX_RETURNS && startApproach(world, agent, point, reach) ? undefined : BLOCKED;
+      if (progress.returns++ === MAX_RETURNS) return BLOCKED;
+      if (startApproach(world, agent, point, reach)) return undefined;
+      const { code, feedback } = unreachable(world, agent, name, point);
+      return failed(code, feedback);
     }
     if (!face(world, agent, point[0], point[2]) || --progress.ticksLeft > 0) return undefined;
-    const { name, target } = world.scenario.controls![control]!;
     releaseHold(world, agent);
     agent.pressing = control;
     world.emit({ type: "press", agent: world.agentName(agent), control: name, isPressed: true });
