@@ -4,6 +4,7 @@ import type { DecisionNotes } from "../sim/replay/format.js";
 import { parseCommand } from "../sim/skills/command.js";
 import { CONTINUE } from "../sim/skills/registry.js";
 import type { ControllerState } from "./controller-state.js";
+import { withToldGoals } from "./cooperation/told-goals.js";
 import type { Tester } from "./harness/condition.js";
 import { isCheckable, judge } from "./harness/laws.js";
 import { expand, usableMacros } from "./harness/macros.js";
@@ -120,7 +121,13 @@ export function beginTurn(
     state.planning ??= startPlanning();
     followPlanning(state.planning, observation, planRounds);
   }
-  const situation = new Situation(observation, state.memory, harness, state.history, state.commands);
+  const situation = new Situation(
+    withToldGoals(observation, state.memory),
+    state.memory,
+    harness,
+    state.history,
+    state.commands,
+  );
   noteFound(state, situation);
   const options = runsElsewhere ? [] : optionsUnder(harness, situation);
   const turn: Turn = {

@@ -1,5 +1,5 @@
 // The state of an agent's exchanges with its partners: what it has been asked, and what it owes an answer to.
-import type { Placement, Statement } from "./talk/statements.js";
+import type { GoalStatement, Placement, Statement } from "./talk/statements.js";
 
 /** Something that a partner has asked the agent to do. */
 export interface Errand {
@@ -20,6 +20,8 @@ export interface Errand {
 export type Prompting =
   | Extract<Statement, { kind: "question" | "unclear" | "cancel" }>
   | { readonly kind: "errand" | "failure"; readonly errand: Errand }
+  /** A secret, a meeting or the like has been taken in. The `goals` are said back. */
+  | { readonly kind: "understood"; readonly goals: readonly GoalStatement[] }
   | { readonly kind: "wait" | "unread" };
 
 export interface Conversation {

@@ -1,7 +1,7 @@
 // What an agent has been told of: how it enters memory, and how a class that stood for an object gets the object's name.
 import type { Message, Observation } from "../sim/observation.js";
 import { FLOOR_PREFIX } from "../sim/skills/destination.js";
-import type { Memory } from "./memory.js";
+import type { CompletedAction, Memory } from "./memory.js";
 import { type Background, Listener } from "./talk/listener.js";
 import { CONTAINER, classInName, type Placement, type Statement } from "./talk/statements.js";
 
@@ -67,6 +67,30 @@ export function noteFind(
   if (memory.conversation.unnamed.has(name)) memory.taken.delete(name);
   memory.revision++;
   memory.reports.set(name, { name, class: kind, room, position, isVague, from, command });
+}
+
+/** Records the point of a floor at which a partner says that it left some objects. */
+export function noteLeftAt(
+  memory: Memory,
+  observation: Observation,
+  { subjects, placement, position }: CompletedAction,
+  message: Message,
+): void {
+  const room = placement?.site.slice(FLOOR_PREFIX.length);
+  if (!observation.rooms.some(({ name }) => name === room)) return;
+  for (const subject of subjects)
+    noteFind(
+      memory,
+      observation,
+      {
+        kind: "found",
+        subject,
+        class: memory.whereabouts.get(subject)?.class ?? classInName(subject),
+        room: room!,
+        position,
+      },
+      message,
+    );
 }
 
 /** Drops the beliefs that a partner's "it is not there" contradicts. */

@@ -6,6 +6,7 @@ import type { Message, Observation } from "../sim/observation.js";
 import { goalEffectOf } from "../sim/skills/registry.js";
 import { type Conversation, emptyConversation } from "./conversation.js";
 import type { Placement, Statement } from "./talk/statements.js";
+import { emptyTeamwork, type Teamwork } from "./teamwork.js";
 
 /** One of the agent's own commands, and how it ended. */
 export type Attempt = NonNullable<Observation["result"]>;
@@ -52,6 +53,7 @@ export interface Memory {
   /** Objects that a partner says are no longer in the place, in this room, where the agent saw them. */
   absences: Map<string, { room: string; tick: number }>;
   conversation: Conversation;
+  teamwork: Teamwork;
   /** The names of what anyone has announced as found. */
   told: Set<string>;
   /** Objects that someone, the agent included, has said they picked up. */
@@ -95,6 +97,7 @@ export function emptyMemory(playsAsV1 = true): Memory {
     reports: new Map(),
     absences: new Map(),
     conversation: emptyConversation(),
+    teamwork: emptyTeamwork(),
     told: new Set(),
     taken: new Map(),
     searched: new Map(),
@@ -118,7 +121,7 @@ export function noteAction(memory: Memory, { subjects, placement, skill }: Compl
   const effect = goalEffectOf(skill);
   for (const name of subjects) {
     if (placement) {
-      memory.whereabouts.set(name, { tick, placement, class: memory.whereabouts.get(name)?.class });
+      memory.whereabouts.set(name, { ...memory.whereabouts.get(name), tick, placement });
       memory.reports.delete(name);
       memory.taken.delete(name);
       memory.told.add(name);

@@ -4,9 +4,11 @@ import type { Message, Observation } from "../sim/observation.js";
 import type { Hearsay } from "../sim/replay/format.js";
 import { dropErrands, noteExchange, noteRequest, oweReply, reviewErrands, yieldErrands } from "./asking.js";
 import type { Errand } from "./conversation.js";
+import { TeamworkListener } from "./cooperation/hearing.js";
+import { withToldGoals } from "./cooperation/told-goals.js";
 import { goalKindsOf } from "./goals/kinds.js";
 import type { Harness } from "./harness/schema.js";
-import { listenerOf, nameUnnamed, noteDenial, noteFind, noteUnnamed, reviewAbsences } from "./hearsay.js";
+import { listenerOf, nameUnnamed, noteDenial, noteFind, noteLeftAt, noteUnnamed, reviewAbsences } from "./hearsay.js";
 import { type Memory, noteAction } from "./memory.js";
 import type { Listener } from "./talk/listener.js";
 import { asHearsay } from "./talk/readings.js";
@@ -69,6 +71,7 @@ function absorb(memory: Memory, observation: Observation, statement: Statement, 
       if (statement.placement || statement.skill) {
         if (isOwn) memory.untold = memory.untold.filter((action) => !statement.subjects.includes(action.subjects[0]!));
         else noteAction(memory, statement, tick);
+        if (!isOwn && statement.position) noteLeftAt(memory, observation, statement, message);
         break;
       }
       memory.revision++;
@@ -152,9 +155,10 @@ function isRoutine({ skill }: { skill?: string }, from: string, { briefing }: Ob
 }
 
 /** Takes in one message, and returns what was taken from it. */
-function hear(memory: Memory, observation: Observation, message: Message, harness: Harness): Hearsay[] {
+function hear(memory: Memory, briefed: Observation, message: Message, harness: Harness): Hearsay[] {
   const { conversation } = memory;
-  const { briefing } = observation;
+  const { briefing } = briefed;
+  let observation = withToldGoals(briefed, memory);
   const listener = listenerOf(memory, observation, message.from);
   const exact = readTemplates(message.text, listener);
   const statements = withAnsweredRequest(memory, exact ?? readInContext(memory, message.text, listener));
@@ -162,8 +166,14 @@ function hear(memory: Memory, observation: Observation, message: Message, harnes
   if (!harness.memory.hearsay) return [];
   if (statements.length === 0) oweReply(conversation, { kind: "unread" }, message.tick);
   const heard: Hearsay[] = [];
+  const teamwork = briefing.cooperation && new TeamworkListener(memory, briefed, message, exact !== undefined);
   for (const statement of statements) {
     if (!fitsTheHouse(statement, FloorPlan.of(briefing))) continue;
+    heard.push(...asHearsay(statement, message.from));
+    if (teamwork?.take(statement)) {
+      observation = withToldGoals(briefed, memory);
+      continue;
+    }
     absorb(memory, observation, statement, message);
     if (statement.kind === "request" && !(exact && isRoutine(statement, message.from, observation)))
       noteRequest(memory, statement, message);
@@ -172,7 +182,6 @@ function hear(memory: Memory, observation: Observation, message: Message, harnes
       if (conversation.unnamed.size > 0) nameUnnamed(memory, observation);
       for (const kind of goalKindsOf(briefing)) kind.update?.(memory, observation);
     }
-    heard.push(...asHearsay(statement, message.from));
   }
   noteTopics(memory, statements);
   return heard;
@@ -187,6 +196,7 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
   conversation.seesAll ??=
     tick === 0 && observation.rooms.length > 1 && observation.rooms.every(({ seen }) => seen === 1);
   if (conversation.unnamed.size > 0) nameUnnamed(memory, observation);
+  if (tick === 0) for (const name of briefing.cooperation?.commonPlaces ?? []) memory.told.add(name);
   if (conversation.errands.length + conversation.unanswered.length > 0) reviewErrands(memory, observation);
   for (const { room } of partners) memory.partnerSeenIn.set(room, tick);
   if (result && result.status !== "interrupted") {
@@ -204,7 +214,7 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
   }
   if (conversation.unnamed.size > 0) nameUnnamed(memory, observation);
   if (memory.absences.size > 0) reviewAbsences(memory, observation);
-  for (const kind of kinds) kind.update?.(memory, observation);
+  for (const kind of kinds) kind.update?.(memory, withToldGoals(observation, memory));
   return heard;
 }
 
@@ -215,8 +225,9 @@ export function rememberSaying(memory: Memory, observation: Observation, text: s
   const message = { tick: tick + 1, from: self.name, text };
   keep(memory, message, harness);
   memory.spokeAt = [tick, ...memory.spokeAt.slice(0, 7)];
-  const statements = understand(text, listenerOf(memory, observation, self.name));
-  for (const statement of statements) absorb(memory, observation, statement, message);
+  const statements = understand(text, listenerOf(memory, withToldGoals(observation, memory), self.name));
+  const teamwork = observation.briefing.cooperation && new TeamworkListener(memory, observation, message, true);
+  for (const statement of statements) if (!teamwork?.take(statement)) absorb(memory, observation, statement, message);
   noteTopics(memory, statements);
   if (memory.conversation.unanswered.splice(0).length > 0) memory.conversation.replies++;
 }

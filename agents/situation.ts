@@ -1,6 +1,7 @@
 import { FloorPlan } from "../sim/house/floor-plan.js";
 import type { Point } from "../sim/math.js";
 import type { Observation, Sighting } from "../sim/observation.js";
+import { Access } from "./access.js";
 import type { GoalContext, GoalPart, KnownLocation } from "./goals/kind.js";
 import { goalKindsOf } from "./goals/kinds.js";
 import { type Load, loadOf } from "./goals/load.js";
@@ -9,7 +10,10 @@ import type { Attempt, Claim, Memory } from "./memory.js";
 import type { Listener } from "./talk/listener.js";
 import type { PlainStatement, StatementKind } from "./talk/statements.js";
 
-/** A partly seen room is worth mentioning once this much more of it has been seen than anyone has said. */
+/**
+ * A partly seen room is worth mentioning once this much more of it has been seen than anyone has said. Where partners have
+ * secrets and the like to exchange, such reports would bury those, and are left out.
+ */
 const WORTHWHILE_SHARE = 0.3;
 
 /** The settings of a harness that a situation depends on. */
@@ -25,6 +29,8 @@ export class Situation implements GoalContext {
   readonly room: number;
   /** One part for each kind of goal that the task has. */
   readonly goals: GoalPart[] = [];
+  /** Set in a task with secrets, territories, loads, doors or narrow talk. */
+  readonly access: Access | undefined;
   private cachedListener: Listener | undefined = undefined;
   private cachedLoad: Load | undefined = undefined;
   private cachedLocations: readonly KnownLocation[] | undefined = undefined;
@@ -41,6 +47,8 @@ export class Situation implements GoalContext {
   ) {
     this.plan = FloorPlan.of(observation.briefing);
     this.room = this.plan.indexOf(observation.self.room)!;
+    const { cooperation } = observation.briefing;
+    this.access = cooperation && new Access(observation, cooperation, memory.teamwork);
     for (const kind of goalKindsOf(observation.briefing)) {
       const part = kind.partOf(this);
       if (part) this.goals.push(part);
@@ -128,7 +136,7 @@ export class Situation implements GoalContext {
       // A room that cannot be reached has nothing left to see, but nobody has searched it.
       if (seen === 1 && searches === 0) continue;
       const said = this.memory.searched.get(name)?.share ?? 0;
-      if (seen > said && (seen === 1 || seen >= said + WORTHWHILE_SHARE)) {
+      if (seen > said && (seen === 1 || (seen >= said + WORTHWHILE_SHARE && !this.access))) {
         news.push({ kind: "searched", subject: name, share: seen });
       }
     }

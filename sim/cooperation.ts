@@ -32,8 +32,8 @@ export interface Cooperation {
   readonly informants: readonly string[];
   /** The partners that know the target of some control, where this agent does not. */
   readonly linkInformants: readonly string[];
-  /** The objects whose starting place this agent knows and some partner does not. */
-  readonly places: readonly string[];
+  /** The objects whose starting place every agent knows. */
+  readonly commonPlaces: readonly string[];
   readonly doors: readonly DoorBrief[];
   readonly controls: readonly ControlBrief[];
   readonly talk: Pick<Scenario["talk"], "range" | "loss" | "messages" | "characters">;
@@ -66,9 +66,7 @@ export function cooperationFor(scenario: Scenario, agent: string): Cooperation {
     agents: agents.map(({ name, territory, strength, hears }) => ({ name, territory, strength, hears })),
     informants: whoKnowsMore(goal.propositions.map((_, proposition) => knowersOf(scenario, { proposition }))),
     linkInformants: whoKnowsMore(controls.map(({ name }) => knowersOf(scenario, { control: name }))),
-    places: secrets.flatMap(({ knownTo, places = [] }) =>
-      knownTo.includes(agent) && !isKnownToAll(knownTo) ? places : [],
-    ),
+    commonPlaces: secrets.flatMap(({ knownTo, places = [] }) => (isKnownToAll(knownTo) ? places : [])),
     doors: doors.map((door) => ({ ...door, rooms: house.doorways[door.doorway]!.rooms })),
     controls: controls.map(({ name, room, position, target }) => {
       const knownTo = knowersOf(scenario, { control: name });

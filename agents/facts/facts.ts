@@ -7,6 +7,7 @@ import { furnitureWithin } from "../../sim/skills/relevance.js";
 import type { GoalFactName, SubjectFactName } from "../goals/kind.js";
 import type { Situation } from "../situation.js";
 import { type StatementKind, subjectsOf } from "../talk/statements.js";
+import { COOPERATION_OF_THE_OPTION, COOPERATION_OF_THE_SITUATION } from "./cooperation.js";
 import { type ParsedOption, parseOption } from "./option.js";
 import { factsPer } from "./scopes.js";
 
@@ -160,6 +161,7 @@ const OF_THE_OPTION = {
   faucet: perSubject.flag(({ piece }) => piece?.faucet ?? false),
   destination: subjectFlag("destination"),
   visited: perSubject.amount(({ situation, named }) => freshness(situation, situation.memory.visits.get(named))),
+  ...COOPERATION_OF_THE_OPTION,
 };
 
 /** The facts that have the same value for every option of a decision. */
@@ -188,6 +190,7 @@ export const OF_THE_SITUATION = {
   sought: goalAmount("sought"),
   holdsForFaucet: goalFlag("holdsForFaucet"),
   byFaucet: flag(({ situation }) => furnitureWithin(situation.observation, WORKING_REACH).some(({ faucet }) => faucet)),
+  ...COOPERATION_OF_THE_SITUATION,
 };
 
 export const FACTS = { ...OF_THE_OPTION, ...OF_THE_SITUATION };

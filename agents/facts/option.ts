@@ -1,7 +1,5 @@
 // Works out what a command refers to. Every fact about the command starts from that.
-
 import { floorPoint } from "../../sim/math.js";
-import { memoised } from "../../sim/memoise.js";
 import type { KnownFurniture, RoomView, Sighting } from "../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
 import type { GoalOption, GoalSubject, KnownLocation } from "../goals/kind.js";
@@ -46,16 +44,12 @@ function promisedIn(statements: readonly Statement[]): string | undefined {
   return undefined;
 }
 
-const partsOf = memoised((command) => {
-  const { skill, text } = parseCommand(command) ?? { skill: "", text: "" };
-  return { skill, text, args: splitArguments(skill === "Talk" ? "" : text) };
-});
-
 export function parseOption(situation: Situation, command: string): ParsedOption {
-  const { skill, text, args } = partsOf(command);
+  const { skill, text } = parseCommand(command) ?? { skill: "", text: "" };
   const { plan } = situation;
   const location = locationFor(situation, command);
   const statements = skill === "Talk" ? understand(text, situation.asListener) : NO_STATEMENTS;
+  const args = splitArguments(skill === "Talk" ? "" : text);
   const named = args[0] ?? "";
   const subject = promisedIn(statements) ?? location?.name ?? named;
   const piece = furnitureNamed(situation, named);

@@ -5,6 +5,7 @@ import { factReader } from "../facts/facts.js";
 import { HouseholdPart } from "../goals/household/kind.js";
 import { canPlace } from "../goals/household/steps.js";
 import type { Situation } from "../situation.js";
+import { spoken } from "../talk/quoting.js";
 import { classInName } from "../talk/statements.js";
 
 const NO_SKILL = "I lack the skill";
@@ -15,6 +16,15 @@ export function obstacleTo(situation: Situation, errand: Errand): string | undef
   const { subject, skill, placement, room, isPlaceUnknown } = errand;
   const { observation, memory, goals } = situation;
   const { briefing, furniture, partners } = observation;
+  const { access } = situation;
+  const roomOf = (name = ""): string | undefined =>
+    situation.isRoom(name)
+      ? name
+      : (furniture.find((piece) => piece.name === name) ?? situation.sightingOf(name))?.room;
+  const barred =
+    access && [roomOf(subject), roomOf(placement?.site)].find((each) => each && !access.isInTerritory(each));
+  if (barred && !observation.self.hands.includes(subject)) return `I may not enter ${spoken(barred)}`;
+  if (access?.doorNamed(subject)) return situation.can(skill ?? "Open") ? undefined : NO_SKILL;
   if (situation.isRoom(subject)) return situation.can("Explore") ? undefined : NO_SKILL;
   if (skill && !situation.can(skill)) return NO_SKILL;
   if (skill && factReader(situation, `${skill}[${subject}]`)("breaksOrder")) return TOO_EARLY;

@@ -1,6 +1,8 @@
 import { isTakeable, type Observation } from "../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
 import { CONTINUE, kindOf, SKILLS } from "../../sim/skills/registry.js";
+import { cooperativeTalk, handoverOptions } from "../cooperation/options.js";
+import { fitsBudget } from "../cooperation/secrets.js";
 import { type FactName, type Facts, factReader, factsOf } from "../facts/facts.js";
 import type { Situation } from "../situation.js";
 import { type PlainStatement, talkCommand } from "../talk/statements.js";
@@ -51,7 +53,8 @@ function thingsToSay(situation: Situation, { tools }: Harness): string[] {
   const requests: PlainStatement[] = [];
   if (tools.say.includes("request")) for (const part of situation.goals) requests.push(...(part.requests?.() ?? []));
   if (requests.length > 0) options.push(talkCommand(requests, situation.isRoom));
-  return options;
+  if (!situation.access || tools.say.length === 0) return options;
+  return [...cooperativeTalk(situation), ...options].filter((option) => fitsBudget(situation.observation, option));
 }
 
 function placesHeardOf(situation: Situation, { tools }: Harness): string[] {
@@ -71,6 +74,7 @@ function addNew(options: string[], more: readonly string[]): void {
 export function optionsUnder(harness: Harness, situation: Situation): string[] {
   const options = situation.observation.options?.slice() ?? [];
   addNew(options, placesHeardOf(situation, harness));
+  if (situation.access) addNew(options, handoverOptions(situation));
   addNew(options, thingsToSay(situation, harness));
   const { macros } = harness.tools;
   if (macros.length > 0) {

@@ -3,11 +3,12 @@ import { isTakeable } from "../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
 import { kindOf, SKILLS } from "../../sim/skills/registry.js";
 import type { Errand, Prompting } from "../conversation.js";
+import { allSecrets } from "../cooperation/secrets.js";
 import { HouseholdPart } from "../goals/household/kind.js";
 import { heardPlaceOf } from "../hearsay.js";
 import type { Situation } from "../situation.js";
 import { spoken } from "../talk/quoting.js";
-import { list, type PlainStatement, type QuestionTopic, sentence, verbOf, whereabouts } from "../talk/statements.js";
+import { list, type QuestionTopic, type SpokenStatement, sentence, verbOf, whereabouts } from "../talk/statements.js";
 import { obstacleTo } from "./errands.js";
 
 /** Said before Done[], by an agent that has been asked anything. */
@@ -23,7 +24,7 @@ const FAILURES: Readonly<Record<string, string>> = {
   blocked: "the way is blocked",
 };
 
-function say({ isRoom, observation }: Situation, statement: PlainStatement): string {
+function say({ isRoom, observation }: Situation, statement: SpokenStatement): string {
   return sentence(statement, (name) => isRoom(name) || observation.furniture.some((piece) => piece.name === name));
 }
 
@@ -135,7 +136,12 @@ function answer(situation: Situation, topic: QuestionTopic, subjects: readonly s
       );
     }
     case "needs":
-      return needs(situation);
+    case "goal":
+    case "link": {
+      const secrets = allSecrets(situation).filter(({ kind }) => topic !== "link" || kind === "link");
+      const sentences = secrets.map((secret) => say(situation, secret));
+      return orElse(sentences.length > 0 || topic === "link" ? sentences : needs(situation), "I don't know.");
+    }
     default:
       return doing(situation);
   }
@@ -169,6 +175,8 @@ function sentencesFor(situation: Situation, prompting: Prompting): string[] {
     }
     case "cancel":
       return ["OK."];
+    case "understood":
+      return ["OK.", ...prompting.goals.map((goal) => say(situation, goal))];
     case "wait":
       return ["OK, I am waiting."];
     case "unread":

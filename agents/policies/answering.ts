@@ -1,6 +1,7 @@
 // How the scripted agent fits replies, waiting and its farewell around what its planners would do.
 import { parseCommand } from "../../sim/skills/command.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
+import { fitsBudget } from "../cooperation/secrets.js";
 import { isHidden } from "../harness/options.js";
 import { FAREWELL, replyOf } from "../harness/replies.js";
 import type { Decision } from "../policy.js";
@@ -27,6 +28,9 @@ export function withAnswers({ situation, observation, harness, team }: Decision,
   const { doing, tick } = observation;
   if ((unanswered.length === 0 && !hasBeenAsked) || doing?.startsWith("Talk[")) return planned;
   const isWaiting = tick < waitUntil && situation.can("Wait");
+  // A word in mid-carry would halt the load, and the answer can wait until it is down.
+  if (observation.self.bearing && planned === CONTINUE && situation.sightingOf(observation.self.bearing)?.heldBy)
+    return planned;
   const command = isWaiting ? (doing === "Wait[]" ? CONTINUE : "Wait[]") : planned;
   if (team || harness.tools.say.length === 0 || !situation.can("Talk")) return command;
   const reply = canSpareReply(situation) ? replyOf(situation) : undefined;
@@ -36,5 +40,6 @@ export function withAnswers({ situation, observation, harness, team }: Decision,
   if (reply && own.skill === "Talk" && !reply.includes(own.text) && own.text.length < MAX_JOINED_LENGTH) {
     if (unanswered.some(({ kind }) => kind !== "unread")) text = `${reply} ${own.text}`;
   }
-  return text === undefined || isHidden(harness, situation, `Talk[${text}]`) ? command : `Talk[${text}]`;
+  const talk = `Talk[${text}]`;
+  return text === undefined || !fitsBudget(observation, talk) || isHidden(harness, situation, talk) ? command : talk;
 }

@@ -50,7 +50,10 @@ function plan(decision: Decision): Choice {
   return goals.length === 1 ? propose(decision, goals[0]!) : chooseAmongParts(decision);
 }
 
-export const scripted: Policy = guidedPolicy((decision) => {
+export const scripted: Policy = guidedPolicy((given) => {
+  // The situation's observation has the goals that the agent was told, as well as those that it was briefed on.
+  const { observation } = given.situation;
+  const decision = observation === given.observation ? given : { ...given, observation };
   readTeammates(decision);
   const { command, state } = plan(decision);
   return { command: withAnswers(decision, command), state };

@@ -1,6 +1,7 @@
 // The parts of a prompt that can grow, as lines ranked by importance so that the least important can be cut.
 import pluralize from "pluralize-esm";
 import { floorPoint } from "../../sim/math.js";
+import type { Briefing } from "../../sim/observation.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import type { Facts } from "../facts/facts.js";
 import { type HeardPlace, heardPlacesIn } from "../hearsay.js";
@@ -37,9 +38,14 @@ export const worthOf = (rank: Rank, remoteness: number): number => RANKS.indexOf
 
 const wordsOf = (text: string): string[] => text.toLowerCase().match(/\p{L}+/gu) ?? [];
 
-export function mentionedIn(instruction: string): (thing: { name: string; class: string }) => boolean {
+/** Tells the things that may matter: those that the instruction mentions and, if partners know more of the goal, every object. */
+export function mentionedIn({
+  instruction,
+  cooperation,
+}: Briefing): (thing: { name: string; class: string }) => boolean {
   const words = new Set(wordsOf(instruction).flatMap((word) => [word, pluralize.singular(word)]));
-  return ({ name, class: kind }) => wordsOf(`${name} ${kind}`).some((word) => words.has(word));
+  const mayBeTold = (thing: object): boolean => Boolean(cooperation?.informants.length) && !("isSurface" in thing);
+  return (thing) => mayBeTold(thing) || wordsOf(`${thing.name} ${thing.class}`).some((word) => words.has(word));
 }
 
 /**
@@ -72,7 +78,7 @@ function optionLines(options: readonly string[], { facts }: Decision): Line[] {
 export function knowledgeOf(decision: Decision, menu: readonly string[]): Knowledge {
   const { observation, situation, seat } = decision;
   const { self, briefing } = observation;
-  const isMentioned = mentionedIn(briefing.instruction);
+  const isMentioned = mentionedIn(briefing);
   const metresTo = ({ position, room }: Pick<(typeof observation.objects)[number], "position" | "room">): number =>
     situation.distanceTo(floorPoint(position), situation.plan.indexOf(room)!);
   const byAge = (texts: readonly string[], recent: number): Line[] =>

@@ -58,13 +58,13 @@ function objectNote(sighting: Sighting, self: string, isNeeded: boolean): Draft 
 }
 
 function hearsayNote(heard: HeardPlace, { briefing }: Observation): Draft {
-  const kind = mentionedIn(briefing.instruction)(heard) ? "needed" : "clutter";
+  const kind = mentionedIn(briefing)(heard) ? "needed" : "clutter";
   return { kind, text: heard.name, fact: hearsayWords(heard), subject: `${heard.name} heard of` };
 }
 
 /** All that the agent believes of objects and furniture, with what is likeliest to change last. */
 function sightingNotes({ briefing, furniture, objects, self }: Observation): Draft[] {
-  const isMentioned = mentionedIn(briefing.instruction);
+  const isMentioned = mentionedIn(briefing);
   const states = furniture.flatMap((piece) =>
     Object.entries(piece.states ?? {}).map(([state, value]): Draft => {
       // The list of furniture says that a door is closed unless a note says otherwise.

@@ -5,6 +5,7 @@ import { usableMacros } from "../harness/macros.js";
 import { candidatesFor } from "../harness/options.js";
 import type { Harness } from "../harness/schema.js";
 import type { Decision } from "../policy.js";
+import { cooperationLines } from "./cooperation.js";
 
 export interface Tool {
   readonly name: string;
@@ -33,10 +34,11 @@ export function toolLine(tool: Tool): string {
   return `- ${usageOf(tool)}: ${tool.description}${beside}`;
 }
 
-/** Says which skills only the partners have, and which only this agent has. */
-export function abilityLines({ observation: { briefing, self } }: Decision): string[] {
+/** Says which skills only the partners have, and which only this agent has, and then the rules for working together. */
+export function abilityLines({ observation }: Decision): string[] {
+  const { briefing, self } = observation;
   const { team, teamSkills, skills } = briefing;
-  return team.flatMap((name, index) => {
+  const differences = team.flatMap((name, index) => {
     if (name === self.name) return [];
     const extra = teamSkills[index]!.filter((skill) => !skills.includes(skill));
     const lacking = skills.filter((skill) => !teamSkills[index]!.includes(skill));
@@ -45,6 +47,7 @@ export function abilityLines({ observation: { briefing, self } }: Decision): str
       ...(lacking.length > 0 ? [`Unlike you, ${name} cannot use: ${lacking.join(", ")}.`] : []),
     ];
   });
+  return [...differences, ...cooperationLines(observation)];
 }
 
 export function hintLines(decision: Decision): string[] {

@@ -23,7 +23,7 @@ export function surroundingLines({ observation, situation, seat }: Decision): st
       const walk = index === situation.room ? "" : away(situation.distanceTo(situation.plan.centres[index]!, index));
       return `${name}${walk}${seen >= MIN_SHARE_SHOWN && seen < 1 ? ` (${Math.round(seen * 100)}% seen)` : ""}`;
     });
-  const isMentioned = mentionedIn(briefing.instruction);
+  const isMentioned = mentionedIn(briefing);
   const nearest = objects
     .filter((sighting) => isTakeable(sighting) && (sighting.capacity > 0 || isMentioned(sighting)))
     .map(({ name, position, room }) => ({

@@ -6,6 +6,7 @@ import type { AgentView, KnownFurniture, Message, Observation, RoomView, Sightin
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import type { Attempt } from "../memory.js";
 import { classInName } from "../talk/statements.js";
+import { cooperationStatus } from "./cooperation.js";
 import { firstTokens } from "./tokens.js";
 
 const MAX_MESSAGE_TOKENS = 250;
@@ -59,8 +60,15 @@ export function placeOf(sighting: Sighting, self: string, metres: number): strin
   return joined([place, !heldBy && Number.isFinite(metres) && `${Math.round(metres)} m`]);
 }
 
-export function objectWords({ name, class: kind, capacity, states }: Sighting, remarks: readonly Part[]): string {
-  const notes = [kindUnlessNamed(name, kind), capacity > 0 && `container for ${capacity}`, ...stateWords(states)];
+export function objectWords(sighting: Sighting, remarks: readonly Part[]): string {
+  const { name, class: kind, colour, mass, capacity, states } = sighting;
+  const looks = [colour && !name.startsWith(`${colour}_`) && colour, kindUnlessNamed(name, kind)];
+  const notes = [
+    ...looks,
+    mass !== undefined && `${mass} kg`,
+    capacity > 0 && `container for ${capacity}`,
+    ...stateWords(states),
+  ];
   return name + inBrackets([...notes, ...remarks]);
 }
 
@@ -93,7 +101,8 @@ function holding({ hands }: AgentView): string {
   return joined(hands, " and ") || "nothing";
 }
 
-export function statusLines({ tick, self, partners, doing, briefing }: Observation, decisionsLeft?: number): string {
+export function statusLines(observation: Observation, decisionsLeft?: number): string {
+  const { tick, self, partners, doing, briefing } = observation;
   const [x, z] = self.position.map((value) => round(value, 10));
   const free = self.hands.filter((held) => held === null).length;
   const left = joined(
@@ -104,6 +113,7 @@ export function statusLines({ tick, self, partners, doing, briefing }: Observati
     [
       `You are in ${self.room} at (${x}, ${z}), holding ${holding(self)}. Free hands: ${free}. Left: ${left}.`,
       ...partners.map((partner) => `You see ${partner.name} in ${partner.room}, holding ${holding(partner)}.`),
+      ...cooperationStatus(observation),
       doing && `You are in the middle of ${commandWords(doing)}. Continue[] carries on with it.`,
     ],
     "\n",

@@ -31,7 +31,16 @@ export interface Placement {
 
 /** A statement that built-in agents have a sentence for. A subject is a name, or the class of an object whose name the listener does not know. */
 export type PlainStatement =
-  | { kind: "found"; subject: string; class: string; room?: string; position?: Point; placement?: Placement }
+  /** `isHearsay` if the speaker is passing on what it was told. */
+  | {
+      kind: "found";
+      subject: string;
+      class: string;
+      room?: string;
+      position?: Point;
+      placement?: Placement;
+      isHearsay?: true;
+    }
   /** The subject is a room, or furniture. */
   | { kind: "searched"; subject: string; share: number }
   /**
@@ -56,7 +65,14 @@ export type PlainStatement =
       isPlaceUnknown?: boolean;
     }
   /** The speaker holds or has delivered these, or has put them somewhere, or has used a skill on them. */
-  | { kind: "done"; subjects: readonly string[]; skill?: string; placement?: Placement; room?: string };
+  | {
+      kind: "done";
+      subjects: readonly string[];
+      skill?: string;
+      placement?: Placement;
+      room?: string;
+      position?: Point;
+    };
 
 /** `goal` asks what the task wants, and `link` which control works its subject, or what its subject works. */
 export type QuestionTopic = "where" | "done" | "doing" | "found" | "searched" | "needs" | "which" | "goal" | "link";
@@ -213,6 +229,7 @@ export function sentence(statement: SpokenStatement, isPlace: (name: string) => 
       const { subject, room, position, placement } = statement;
       const label = statement.class === classInName(subject) ? "" : ` (${spoken(statement.class)})`;
       const spot = placement ? ` ${whereabouts(placement)}` : "";
+      if (statement.isHearsay) return `I heard that ${spoken(subject)} is${spot}${room ? ` in ${spoken(room)}` : ""}.`;
       return `I found ${spoken(subject)}${label}${spot}${room ? ` in ${spoken(room)}` : ""}${position ? ` at ${coordinates(position)}` : ""}.`;
     }
     case "searched":
@@ -227,8 +244,9 @@ export function sentence(statement: SpokenStatement, isPlace: (name: string) => 
     case "request":
       return `Please ${describeWork(statement.subjects, isPlace, statement.skill)}.`;
     case "done": {
-      const { subjects, placement, skill } = statement;
-      if (placement) return `I put ${list(subjects)} ${whereabouts(placement)}.`;
+      const { subjects, placement, skill, position } = statement;
+      if (placement)
+        return `I put ${list(subjects)} ${whereabouts(placement)}${position ? ` at ${coordinates(position)}` : ""}.`;
       return `I ${skill ? wordsOfSkill(skill).past : "picked up"} ${list(subjects)}.`;
     }
   }

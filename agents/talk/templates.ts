@@ -22,9 +22,10 @@ const sentence = (pattern: string, end = "."): RegExp => new RegExp(`${pattern}[
 const FOUND = sentence(
   String.raw`I found (${NAME})(?: \((${NAME})\))?(?: (on|within) (${NAME}))? in (${NAME})(?: at ${POINT})?`,
 );
+const HEARD = sentence(`I heard that (${NAME}) is (on|within) (${NAME}) in (${NAME})`);
 const SEARCHED = sentence(String.raw`I searched (?:(\d{1,3})% of )?(${NAME})`);
 const PICKED = sentence(`I picked up (${LIST})`);
-const PUT = sentence(`I put (${LIST}) (on|within) (${NAME})(?: next to (${NAME}))?`);
+const PUT = sentence(`I put (${LIST}) (on|within) (${NAME})(?: next to (${NAME}))?(?: at ${POINT})?`);
 const OPENING = new RegExp(`I am at ${POINT} and will |I will |Please |I `, "y");
 const ERRANDS = sentence(`(?:take nothing more for now|(${ERRAND}(?:, then ${ERRAND}){0,8}))`);
 const NAMES = sentence(`(${LIST})`);
@@ -107,7 +108,7 @@ class Sentences {
       relation: relation as Placement["relation"],
       site: site === "the floor" ? ANY_FLOOR : this.name(site),
     };
-    return reference ? Object.assign(placement, { reference: this.name(reference) }) : placement;
+    return reference ? { ...placement, reference: this.name(reference) } : placement;
   }
 
   /** What a goal's sentence wants of its subjects. */
@@ -189,6 +190,19 @@ class Sentences {
       if (site) statement.placement = this.placement(relation!, site);
       return statement;
     }
+    const heard = this.match(HEARD);
+    if (heard) {
+      const subject = this.name(heard[1]!);
+      const placement = this.placement(heard[2]!, heard[3]!);
+      return {
+        kind: "found",
+        subject,
+        class: classInName(subject),
+        placement,
+        room: this.name(heard[4]!),
+        isHearsay: true,
+      };
+    }
     const searched = this.match(SEARCHED);
     if (searched)
       return {
@@ -199,8 +213,15 @@ class Sentences {
     const picked = this.match(PICKED);
     if (picked) return { kind: "done", subjects: this.names(picked[1]!) };
     const put = this.match(PUT);
-    if (put)
-      return { kind: "done", subjects: this.names(put[1]!), placement: this.placement(put[2]!, put[3]!, put[4]) };
+    if (put) {
+      const point = put[5] && { position: [Number(put[5]), Number(put[6])] as const };
+      return {
+        kind: "done",
+        subjects: this.names(put[1]!),
+        placement: this.placement(put[2]!, put[3]!, put[4]),
+        ...point,
+      };
+    }
     const opening = this.match(OPENING);
     if (!opening) return undefined;
     const { 0: words, 1: x, 2: z } = opening;

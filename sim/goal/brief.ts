@@ -58,14 +58,15 @@ export function briefOf(scenario: Scenario): GoalBrief {
         same,
         ...(threshold !== undefined && { threshold }),
         ...(groups && {
-          groups: groups.map((each) => Object.assign(selectionOf(scenario, each.objects), { number: each.number })),
+          groups: groups.map((each) => ({ ...selectionOf(scenario, each.objects), number: each.number })),
         }),
       };
     },
   );
-  if (!dropOff) return { propositions, dependencies, constraints };
+  const brief = { propositions, dependencies, constraints };
+  if (!dropOff) return brief;
   const furniture = scenario.house.furniture.find(({ name }) => name === dropOff.furniture)!;
-  return { propositions, dependencies, constraints, dropOff: { class: furniture.class, radius: dropOff.radius } };
+  return { ...brief, dropOff: { class: furniture.class, radius: dropOff.radius } };
 }
 
 /** The part of the goal that one agent knows. */

@@ -29,7 +29,7 @@ export const COOPERATIVE_FLAT = {
       agents: [{ name: ROBOT }, { name: HUMAN }],
       informants: [HUMAN],
       linkInformants: [HUMAN],
-      places: [],
+      commonPlaces: [],
       doors: [door("door_1", ["living_room_1", "office_1"]), door("door_2", ["kitchen_1", "bedroom_1"])],
       controls: [
         control("red_button", "living_room_1"),

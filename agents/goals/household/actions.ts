@@ -1,5 +1,6 @@
 // Records in memory the housework that the agent has done.
 
+import { floorPoint } from "../../../sim/math.js";
 import type { Observation } from "../../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
 import { FLOOR_PREFIX } from "../../../sim/skills/destination.js";
@@ -27,10 +28,22 @@ export function noteSuccess(memory: Memory, { tick, self, objects, briefing }: O
     if (kind === "search" || args[0] !== self.room) memory.visits.set(args[0]!, tick);
     memory.revision++;
   } else if (kind === "place") {
-    actions.push({ kind: "done", subjects, placement: placementIn(args) });
+    const placement = placementIn(args);
+    // A partner that is to take the object on from a floor needs the point, or it would have to search the room.
+    const left =
+      briefing.cooperation && placement.site.startsWith(FLOOR_PREFIX) && objects.find(({ name }) => name === args[0]);
+    actions.push({ kind: "done", subjects, placement, ...(left && { position: floorPoint(left.position) }) });
   } else if (kind === "drop" && briefing.goal) {
     const { room, delivered } = objects.find(({ name }) => name === args[0])!;
     if (!delivered) actions.push({ kind: "done", subjects, placement: { relation: "on", site: FLOOR_PREFIX + room } });
+  } else if (kind === "carry" && briefing.goal) {
+    const { room } = objects.find(({ name }) => name === args[0])!;
+    const beside = args[1] === room ? {} : { reference: args[1] };
+    noteAction(
+      memory,
+      { kind: "done", subjects, placement: { relation: "on", site: FLOOR_PREFIX + room, ...beside } },
+      tick,
+    );
   } else if (skill === "Pour") {
     const emptied = objects.find(({ heldBy, states }) => heldBy === self.name && states?.is_filled === false);
     if (emptied) actions.push({ kind: "done", subjects: [emptied.name], skill });

@@ -1,5 +1,7 @@
 // What a command would do to a household goal, as far as the agent knows.
+import { FLOOR_PREFIX } from "../../../sim/skills/destination.js";
 import { goalEffectOf, kindOf } from "../../../sim/skills/registry.js";
+import type { Placement } from "../../talk/statements.js";
 import { placementIn } from "./actions.js";
 import type { Belief } from "./beliefs.js";
 import { fits, type GoalProgress, targetAt } from "./progress.js";
@@ -34,6 +36,12 @@ function judged(progress: GoalProgress, thing: Belief, served: readonly Step[], 
   return effects;
 }
 
+/** Where Carry leaves a load: on the floor of a room, or on the floor beside furniture. */
+function loadPlacement({ beliefs }: GoalProgress, place: string): Placement {
+  const piece = beliefs.piece(place);
+  return { relation: "on", site: FLOOR_PREFIX + (piece?.room ?? place), reference: piece?.name };
+}
+
 /** The effects of a command on the goal. `held` names the object in hand, which Pour would empty. */
 export function effectsOf(progress: GoalProgress, skill: string, args: readonly string[], held: string): Effects {
   const { steps, beliefs } = progress;
@@ -52,8 +60,8 @@ export function effectsOf(progress: GoalProgress, skill: string, args: readonly 
   }
   const kind = kindOf(skill);
   if (kind === "pick") return judged(progress, thing, [], progress.dependentOn(thing).length > 0);
-  if (kind !== "place") return NO_EFFECTS;
-  const placement = placementIn(args);
+  if (kind !== "place" && kind !== "carry") return NO_EFFECTS;
+  const placement = kind === "carry" ? loadPlacement(progress, args[1] ?? "") : placementIn(args);
   const site = beliefs.siteNamed(placement);
   if (!site) return NO_EFFECTS;
   const anchor = beliefs.things.get(placement.reference ?? "");

@@ -44,7 +44,10 @@ export class GoalProgress {
     this.steps = steps;
     this.housework = housework;
     this.beliefs = new Beliefs(observation, memory, goal);
-    memory.steps ??= steps.map(() => ({ isMet: false, hasLapsed: false, objects: [], targets: [], isFirst: false }));
+    memory.steps ??= [];
+    // The goal grows when the agent is told a secret.
+    while (memory.steps.length < steps.length)
+      memory.steps.push({ isMet: false, hasLapsed: false, objects: [], targets: [], isFirst: false });
     this.histories = memory.steps;
     this.candidates = steps.map((step) => (step.groups ? this.among(...step.groups) : this.among(step)));
     this.satisfiers = steps.map((step) => this.satisfiersOf(step));

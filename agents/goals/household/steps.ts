@@ -41,8 +41,9 @@ export interface GoalSteps {
 export const isDelivery = ({ predicate }: PropositionBrief): boolean => predicate === "is_delivered";
 
 /** False if the task is only to deliver objects that lie in the open, in any order, which needs no tracking of steps. */
-export function hasSteps({ goal, skills }: Briefing): boolean {
+export function hasSteps({ goal, skills, cooperation }: Briefing): boolean {
   if (!goal) return false;
+  if (cooperation) return true;
   const hasRules = goal.dependencies.length > 0 || goal.constraints.some(({ type }) => type !== "terminal");
   return hasRules || !goal.propositions.every(isDelivery) || skills.includes("Open");
 }

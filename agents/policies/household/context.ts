@@ -1,13 +1,18 @@
 // The household planner's state between decisions, and what it works out at the start of each.
 import type { Point } from "../../../sim/math.js";
 import type { Observation } from "../../../sim/observation.js";
+import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
+import { picksUp } from "../../../sim/skills/declaration.js";
+import { SKILLS } from "../../../sim/skills/registry.js";
+import { roomsNeededFor } from "../../cooperation/reach.js";
+import { fitsBudget } from "../../cooperation/secrets.js";
 import type { Belief } from "../../goals/household/beliefs.js";
 import type { GoalProgress } from "../../goals/household/progress.js";
 import { canDo, type Step } from "../../goals/household/steps.js";
 import { isHidden } from "../../harness/options.js";
 import type { Decision } from "../../policy.js";
 import type { Situation } from "../../situation.js";
-import type { Placement } from "../../talk/statements.js";
+import type { Placement, SpokenStatement } from "../../talk/statements.js";
 
 /** A command is given up once its penalty reaches this. A failure adds 1, or all of it if retrying cannot help. */
 export const MAX_PENALTY = 3;
@@ -15,6 +20,9 @@ export const MAX_PENALTY = 3;
 const CARRY_TICKS = 600;
 /** A partner that has made no claim for this long is no longer expected to report its work. */
 const SILENCE_TICKS = 2400;
+
+/** After waiting this many times for a partner at a door or a load, the agent first does its other work. */
+const MAX_WAITS_IN_VAIN = 2;
 
 /** One object to be moved, in making room. */
 export interface Move {
@@ -50,6 +58,10 @@ export interface HouseholdState {
   readonly roomAttempts: readonly string[];
   /** What is left of the attempt to make room that is under way. */
   readonly moves: readonly Move[];
+  /** Each door or load at which the agent has waited in vain, once for each wait since it last ran out of other work. */
+  readonly waits: readonly string[];
+  /** How many times it has gone back to one of them for lack of other work. */
+  readonly returns: number;
 }
 
 export function penaltyIn({ penalties }: HouseholdState, command: string): number {
@@ -67,6 +79,10 @@ export interface Subtask {
   readonly skill?: string;
   readonly subjects?: readonly string[];
   readonly isSearch?: boolean;
+  /** The room that the subject is bound for, which the command may not name yet. */
+  readonly destination?: string;
+  /** What a partner must hear for the subtask to go ahead. */
+  readonly say?: readonly SpokenStatement[];
 }
 
 export class PlannerContext {
@@ -146,7 +162,25 @@ export class PlannerContext {
   }
 
   isAllowed(command: string): boolean {
+    if (this.situation.access && !this.isWithinLimits(command)) return false;
     return this.penaltyOf(command) < MAX_PENALTY && !isHidden(this.decision.harness, this.situation, command);
+  }
+
+  isPostponed(name: string | undefined): boolean {
+    return this.state.waits.filter((each) => each === name).length >= MAX_WAITS_IN_VAIN;
+  }
+
+  /** Whether the agent's territory, strength and budget of talk allow a command, and no door has held it up too long. */
+  private isWithinLimits(command: string): boolean {
+    const { situation } = this;
+    const access = situation.access!;
+    const { skill, text } = parseCommand(command)!;
+    if (skill === "Talk") return fitsBudget(this.observation, command);
+    const args = splitArguments(text);
+    if (picksUp(SKILLS.get(skill)) && access.isTooHeavy(situation.sightingOf(args[0]!)?.mass)) return false;
+    return roomsNeededFor(situation, skill, args).every(
+      (room) => access.canEnter(room) && !this.isPostponed(access.doorBefore(room)?.name),
+    );
   }
 
   penaltyOf(command: string): number {

@@ -21,6 +21,8 @@ function beliefIn({ progress: { beliefs }, situation }: PlannerContext, name: st
 function commandFor(context: PlannerContext, { subject, skill, placement, room }: Errand): string | undefined {
   const { situation, observation, progress } = context;
   if (situation.isRoom(subject)) return `Explore[${subject}]`;
+  if (situation.access?.doorNamed(subject))
+    return context.state.at === subject ? `${skill ?? "Open"}[${subject}]` : `Navigate[${subject}]`;
   const thing = beliefIn(context, subject);
   if (!thing) return situation.memory.reports.get(subject)?.command;
   const { piece } = thing;
@@ -62,7 +64,7 @@ export function requestedSubtask(context: PlannerContext): Subtask | undefined {
     if (search) return search;
   }
   // An errand that was called off may have left the agent holding something that the goal has no use for.
-  if (!situation.memory.conversation.hasBeenAsked) return undefined;
+  if (!situation.memory.conversation.hasBeenAsked || situation.access) return undefined;
   const subject = observation.self.hands.find(
     (name) => name !== null && !progress.beliefs.things.has(name) && !situation.sightingOf(name)!.capacity,
   );

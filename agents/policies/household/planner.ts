@@ -5,6 +5,7 @@ import type { Observation } from "../../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
 import { FLOOR_PREFIX } from "../../../sim/skills/destination.js";
 import { CONTINUE } from "../../../sim/skills/registry.js";
+import { isUninformed } from "../../cooperation/told-goals.js";
 import type { GoalProgress } from "../../goals/household/progress.js";
 import type { Decision } from "../../policy.js";
 import { PRIORITY, type Proposal, priorityOf } from "../proposal.js";
@@ -17,21 +18,30 @@ import {
   penaltyIn,
   type Subtask,
 } from "./context.js";
+import { requestedHolding, throughDoors, unlockingSubtask } from "./doors.js";
 import { requestedSubtask } from "./errands.js";
+import { carryingSubtask } from "./loads.js";
 import { makeRoom } from "./making-room.js";
 import { bestSearch, checkOnPartner, missingItems } from "./search.js";
 import { speech } from "./speech.js";
+import { guessedHandover, meetingSubtask, mustGuess, standBy } from "./standing-by.js";
 import { helpingSubtasks, prefetchSubtasks, readySubtasks } from "./subtasks.js";
 
 const WAIT = "Wait[]";
 const DONE = "Done[]";
 /** The skills that walk, which the planner may interrupt. Any other skill is short, and is left to finish. */
-const WALKS = ["Navigate", "WalkTo", "Explore", "Rearrange", "Grasp"];
+const WALKS = ["Navigate", "WalkTo", "Explore", "Rearrange", "Grasp", "Press"];
 /** In metres: how far from a corner's standing point the agent may end up, and still place an object in that corner. */
 const MAX_STAND_ERROR = 0.25;
-const PLACINGS = ["Rearrange", "Place", "PutDown"];
+const PLACINGS = ["Rearrange", "Place", "PutDown", "Carry"];
 /** After this many idle decisions with no message, the agent stops waiting for its partners. */
 const MAX_IDLE_DECISIONS = 8;
+/** The limit in a task that needs the partners, where stopping early may strand them. */
+const MAX_IDLE_DECISIONS_IF_NEEDED = 16;
+/** How often the agent goes back to wait at a door or a load, before it gives that up. */
+const MAX_RETURNS = 6;
+/** The ways in which a command fails for want of a partner or an open door. They are no reason to give it up. */
+const SETBACKS = ["door_closed", "no_partner", "dropped"];
 /** Searching the current room comes before other work if it costs fewer metres than this for each item found. */
 const LOCAL_SEARCH_COST = 25;
 /** Fetching an object early takes more decisions than carrying it later, so it needs this many to be left. */
@@ -52,6 +62,8 @@ function copyState(last: HouseholdState | undefined, { rooms }: Observation): Mu
     fullSites: last?.fullSites ?? [],
     roomAttempts: last?.roomAttempts ?? [],
     moves: last?.moves ?? [],
+    waits: last?.waits ?? [],
+    returns: last?.returns ?? 0,
   };
 }
 
@@ -73,8 +85,14 @@ function recordResult(state: MutableState, { result, messages, self }: Observati
       (state.moves[0]?.stands?.length ?? 0) > 1 && distanceBetween([x, z], self.position) > MAX_STAND_ERROR;
     if (isShort) state.penalties = [...state.penalties, { command: result.command, count: 1 }];
   }
+  if (isDone && parsed.skill === "Wait" && messages.length === 0 && state.at) state.waits = [...state.waits, state.at];
   if (isDone && !PLACINGS.includes(parsed.skill)) return;
   const [name, , site] = splitArguments(parsed.text);
+  if (parsed.skill === "Carry" && !isDone) state.waits = [...state.waits, name!];
+  if (SETBACKS.includes(result.code)) {
+    state.at = undefined;
+    return;
+  }
   if (isDone && state.moves[0]?.name === name) state.moves = state.moves.slice(1);
   if (result.code === "no_room" && site) {
     state.fullSites = [...state.fullSites, site];
@@ -135,9 +153,42 @@ function nextSubtask(context: PlannerContext): Subtask | undefined {
   return emptyHand(context) ?? search ?? prefetch;
 }
 
+/** The agent's work in a task that needs its partners. What they are waiting for comes before its own. */
+function cooperativeWork(context: PlannerContext, state: MutableState): Subtask | undefined {
+  const { situation, observation, progress } = context;
+  const unlocking = unlockingSubtask(context);
+  if (unlocking) return unlocking;
+  const isFirm = situation.memory.teamwork.meeting?.isFirm;
+  const own = (): Subtask | undefined =>
+    carryingSubtask(context) ??
+    (isFirm ? meetingSubtask(context) : undefined) ??
+    requestedSubtask(context) ??
+    makeRoom(context, state) ??
+    nextSubtask(context);
+  let work = requestedHolding(context) ?? own();
+  if (!work && state.returns < MAX_RETURNS && state.waits.some((name) => context.isPostponed(name))) {
+    state.waits = [];
+    work = own();
+    if (work) state.returns++;
+  }
+  if (work?.isSearch) work = meetingSubtask(context) ?? work;
+  const stray = observation.self.hands.find((held) => held !== null && !progress.beliefs.things.has(held));
+  const guess = (!work || stray) && mustGuess(context) ? guessedHandover(context) : undefined;
+  work = guess ?? work;
+  const planned = work && throughDoors(context, work);
+  if (!stray || guess) return planned;
+  // A key that has been used, or something that a partner handed over, is only in the way.
+  const command = setDownCommand(context, progress.beliefs.fromSighting(situation.sightingOf(stray)!));
+  return command && work?.subject !== stray ? { subject: stray, command, cost: 0 } : planned;
+}
+
 /** Whether the agent should stop: none of its steps are left, or it has nobody worth waiting for. */
 function isFinished(context: PlannerContext): boolean {
   const { pending, situation, state } = context;
+  if (situation.access) {
+    const isNeeded = pending.length > 0 || isUninformed(context.observation, situation.memory);
+    return !isNeeded || !situation.hasPartners || state.idled >= MAX_IDLE_DECISIONS_IF_NEEDED;
+  }
   const isLeft = pending.some((step) => context.canDo(step));
   return !isLeft || !situation.hasPartners || state.idled >= MAX_IDLE_DECISIONS;
 }
@@ -176,14 +227,20 @@ export function planHousework(decision: Decision, progress: GoalProgress): Propo
   }
 
   const context = new PlannerContext(decision, progress, state);
-  const work = requestedSubtask(context) ?? makeRoom(context, state) ?? nextSubtask(context);
+  const { access } = decision.situation;
+  const work = access
+    ? cooperativeWork(context, state)
+    : (requestedSubtask(context) ?? makeRoom(context, state) ?? nextSubtask(context));
   const isLeaving = !work && isFinished(context);
-  const subtask = work ?? (isLeaving ? undefined : checkOnPartner(context));
+  const idling = work || isLeaving ? undefined : ((access && standBy(context)) ?? checkOnPartner(context));
+  const subtask = work ?? (access && idling ? throughDoors(context, idling) : idling);
   const planned = subtask?.command ?? (isLeaving ? DONE : WAIT);
-  const message = planned === doing ? undefined : speech(context, work, isLeaving);
+  const isUnderway = planned === doing;
+  const message =
+    isUnderway && !access ? undefined : speech(context, { work, next: subtask }, { isLeaving, isUnderway });
   state.subject = subtask?.subject;
   const priority = subtask && (!work || work.isSearch) ? PRIORITY.searching : priorityOf(planned);
-  if (planned === doing) return { command: CONTINUE, state, priority };
+  if (isUnderway && !message) return { command: CONTINUE, state, priority };
   const isIdle = !work || planned === WAIT;
   state.idled = isIdle ? state.idled + 1 : 0;
   return issue(message ?? planned, state, priority, message && !isIdle ? planned : undefined);

@@ -6,6 +6,7 @@ import type { Selection } from "../../../sim/goal/brief.js";
 import { floorPoint, minBy } from "../../../sim/math.js";
 import type { KnownFurniture } from "../../../sim/observation.js";
 import { commandText } from "../../../sim/skills/command.js";
+import { finishersOf } from "../../cooperation/reach.js";
 import { type Belief, isLost } from "../../goals/household/beliefs.js";
 import { flatMap } from "../../goals/household/flat-map.js";
 import { needsFaucet } from "../../goals/household/needs.js";
@@ -38,7 +39,6 @@ const PERSISTENCE = 4;
 
 /** Something that a step needs and the agent cannot locate. `isMoved` if it was seen and has since gone. */
 interface MissingItem {
-  readonly step: Step;
   readonly kind: string;
   readonly isMoved: boolean;
   readonly isFurniture?: boolean;
@@ -55,6 +55,11 @@ function isReserved({ progress }: PlannerContext, { kind, predicate }: Step, thi
   );
 }
 
+/** Whether only partners can finish a step, so that an object which has gone is in their hands or their rooms. */
+function isLeftToOthers({ situation, observation }: PlannerContext, step: Step): boolean {
+  return situation.access !== undefined && !finishersOf(situation, step).includes(observation.self.name);
+}
+
 function missingFor(context: PlannerContext, step: Step, selection: Selection, number: number): MissingItem[] {
   const { progress } = context;
   const known =
@@ -69,11 +74,12 @@ function missingFor(context: PlannerContext, step: Step, selection: Selection, n
     else if (!isReserved(context, step, thing)) atHand++;
   }
   if (atHand >= number) return [];
-  if (gone.length > 0) return gone.map((thing) => ({ step, kind: thing.class, isMoved: true }));
+  if (gone.length > 0 && isLeftToOthers(context, step)) return [];
+  if (gone.length > 0) return gone.map((thing) => ({ kind: thing.class, isMoved: true }));
   const unseen = selection.names.filter((name) => !progress.beliefs.things.has(name));
   return [...selection.classes, ...unseen.map(classInName)].map((kind) => {
     const isFurniture = !context.observation.briefing.senses.knowsFurniture && Object.hasOwn(FURNITURE, kind);
-    return { step, kind, isMoved: false, isFurniture };
+    return { kind, isMoved: false, isFurniture };
   });
 }
 
@@ -96,7 +102,7 @@ export function missingItems(context: PlannerContext): MissingItem[] {
     if (step.groups) return step.groups.flatMap((group) => missingFor(context, step, group, group.number));
     const missing = missingFor(context, step, step, step.number);
     if (context.canDo(step) && lacksFurniture(context, step))
-      missing.push({ step, kind: "", isMoved: false, isFurniture: true });
+      missing.push({ kind: "", isMoved: false, isFurniture: true });
     const lacksReceptacle = step.kind === "place" && sitesFor(context, step).length === 0;
     return step.kind === "link" || lacksReceptacle
       ? missing.concat(missingFor(context, step, targetsOf(step), 1))
@@ -217,7 +223,11 @@ function searchCandidates(context: PlannerContext, missing: readonly MissingItem
 }
 
 /** The search with the lowest cost, which is the metres of walking for each item expected to be found. */
-export function bestSearch(context: PlannerContext, missing: readonly MissingItem[]): Subtask | undefined {
+export function bestSearch(
+  context: PlannerContext,
+  missing: readonly MissingItem[],
+  mayLookIn?: (room: string) => boolean,
+): Subtask | undefined {
   const { observation, situation, progress, state } = context;
   const { plan } = situation;
   const { beliefs } = progress;
@@ -227,6 +237,7 @@ export function bestSearch(context: PlannerContext, missing: readonly MissingIte
     if (context.isClaimed(subject) && !(situation.isRoom(subject) && missing.some((item) => item.isFurniture)))
       continue;
     const piece = beliefs.piece(subject);
+    if (mayLookIn?.(piece?.room ?? subject) === false) continue;
     const room = plan.indexOf(piece?.room ?? subject)!;
     const isShut = piece?.opens && !piece.states?.is_open && context.can("Open");
     let command: string | undefined;
@@ -257,7 +268,7 @@ export function bestSearch(context: PlannerContext, missing: readonly MissingIte
   // The claim includes nearby furniture that the agent will open next, which saves messages.
   const isNext = ({ skill, subject, cost }: Subtask): boolean =>
     skill === "Open" && beliefs.piece(subject)!.room === beliefs.piece(best.subject)!.room && cost < 3 * best.cost;
-  return { subjects: subtasks.filter(isNext).map(({ subject }) => subject), ...best };
+  return { ...best, subjects: subtasks.filter(isNext).map(({ subject }) => subject) };
 }
 
 /** If partners are silent, a subtask that goes to see whether the step that the agent waits for has been done. */

@@ -6,6 +6,7 @@ import { needsFaucet } from "../../goals/household/needs.js";
 import { canPlace, type Step, selects, targetsOf } from "../../goals/household/steps.js";
 import { accessCommand, carryCommand, changeCommand, faucetFor, fetchCommand, isShut, mayStandAt } from "./commands.js";
 import type { PlannerContext, Subtask } from "./context.js";
+import { handoverSubtasks } from "./handover.js";
 import { destinationOf, isHarmless, isUnsettled, sitesFor } from "./sites.js";
 
 /** Bonuses in metres: for work that needs a special skill, work that other steps wait for, and requested work. */
@@ -14,14 +15,20 @@ const AWAITED = 5;
 const ASKED_FOR = 3;
 const PENALTY_COST = 10;
 
-function subtaskFor(context: PlannerContext, step: Step, thing: Belief, command: string | undefined): Subtask[] {
+function subtaskFor(
+  context: PlannerContext,
+  step: Step,
+  thing: Belief,
+  command: string | undefined,
+  destination?: string,
+): Subtask[] {
   if (!command || !context.isAllowed(command)) return [];
   const bonus =
     (step.skill ? ONLY_MINE : 0) +
     (step.isAwaited ? AWAITED : 0) +
     (context.situation.memory.requests.has(thing.name) ? ASKED_FOR : 0);
   const cost = context.distanceTo(thing) + PENALTY_COST * context.penaltyOf(command) - bonus;
-  return [{ subject: thing.name, command, cost, skill: step.skill }];
+  return [{ subject: thing.name, command, cost, skill: step.skill, destination }];
 }
 
 /** The objects that the agent could use for a step. Empty if partners hold or have claimed enough of them. */
@@ -62,12 +69,8 @@ function awaitsChoice(context: PlannerContext, step: Step): boolean {
 
 function placeSubtasks(context: PlannerContext, step: Step, thing: Belief): Subtask[] {
   const destination = destinationOf(context, step, thing);
-  return subtaskFor(
-    context,
-    step,
-    thing,
-    destination && carryCommand(context, thing, destination.site, destination.anchor),
-  );
+  const command = destination && carryCommand(context, thing, destination.site, destination.anchor);
+  return subtaskFor(context, step, thing, command, destination?.site.room);
 }
 
 function sitesBeside(context: PlannerContext, thing: Belief, anchor: Belief): Site[] {
@@ -148,6 +151,10 @@ export function readySubtasks(context: PlannerContext): Subtask[] {
   for (const step of openSteps(context)) {
     const { skill } = step;
     if (step.kind === "delivery") ready.push(...openingSubtasks(context, step));
+    if (context.situation.access?.canMoveThings(context.observation.self.name) && step.kind !== "delivery") {
+      for (const thing of freeThings(context, step))
+        if (skill || !isDueChange(context, thing)) ready.push(...handoverSubtasks(context, step, thing));
+    }
     if (!context.canDo(step)) continue;
     if (step.kind === "link") {
       ready.push(...linkSubtasks(context, step));

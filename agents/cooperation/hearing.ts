@@ -1,0 +1,222 @@
+// Records what is said about secrets, meetings, doors and loads.
+import type { Cooperation } from "../../sim/cooperation.js";
+import type { Message, Observation } from "../../sim/observation.js";
+import { goalEffectOf, kindOf } from "../../sim/skills/registry.js";
+import { Access } from "../access.js";
+import { oweReply } from "../asking.js";
+import type { Memory } from "../memory.js";
+import { type GoalStatement, type SpokenStatement, type Statement, subjectsOf } from "../talk/statements.js";
+import type { Teamwork } from "../teamwork.js";
+import { propositionKey } from "./goal-statements.js";
+import { linkKey, listenersOf, mayBeMissed } from "./secrets.js";
+import { conflicts, noteGoals, propositionsIn } from "./told-goals.js";
+
+type Request = Extract<Statement, { kind: "request" }>;
+
+/** The same for two statements that say the same thing, whatever time they give. */
+export function sayingKey(statement: Statement | SpokenStatement): string {
+  const detail = "skill" in statement ? statement.skill : "topic" in statement ? statement.topic : "";
+  if (statement.kind === "found" && statement.isHearsay)
+    return `heard ${statement.subject} ${statement.placement?.site}`;
+  return [statement.kind, detail, ...subjectsOf(statement as Statement)].join(" ");
+}
+
+function addTo(lists: Map<string, string[]>, key: string, names: readonly string[]): void {
+  lists.set(key, [...new Set([...(lists.get(key) ?? []), ...names])]);
+}
+
+/** Takes in one message's statements, the agent's own or a partner's. */
+export class TeamworkListener {
+  private readonly teamwork: Teamwork;
+  private readonly cooperation: Cooperation;
+  private readonly access: Access;
+  private readonly isOwn: boolean;
+  /** The key of the last proposition in this message, which "then" refers to. */
+  private lastKey: string | undefined = undefined;
+
+  /** `isExact` if the message is in the built-in agents' own words. `observation` has no told goals. */
+  constructor(
+    private readonly memory: Memory,
+    private readonly observation: Observation,
+    private readonly message: Message,
+    private readonly isExact: boolean,
+  ) {
+    this.teamwork = memory.teamwork;
+    this.cooperation = observation.briefing.cooperation!;
+    this.access = new Access(observation, this.cooperation, this.teamwork);
+    this.isOwn = message.from === observation.self.name;
+  }
+
+  /** Returns true if the statement has been dealt with, and false if it also has its ordinary meaning. */
+  take(statement: Statement): boolean {
+    const { teamwork, message, isOwn } = this;
+    if (isOwn) {
+      const key = sayingKey(statement);
+      teamwork.said.set(key, { tick: message.tick, times: (teamwork.said.get(key)?.times ?? 0) + 1 });
+    }
+    switch (statement.kind) {
+      case "goal":
+        this.takeGoal(statement);
+        return true;
+      case "link":
+        this.noteKnown(linkKey(statement.subject));
+        if (isOwn || !this.access.controlNamed(statement.subject)) return true;
+        teamwork.links.set(statement.subject, statement.target ?? null);
+        if (mayBeMissed(this.cooperation)) this.acknowledge([]);
+        return true;
+      case "meet":
+        if (isOwn) return true;
+        teamwork.meeting = { subject: statement.subject, tick: statement.tick ?? message.tick, isFirm: !this.isExact };
+        if (!this.isExact) this.acknowledge([]);
+        return true;
+      case "request":
+        return this.takeRequest(statement);
+      case "claim":
+      case "done":
+        return this.takeDoorWork(statement);
+      case "question":
+        return !isOwn && this.isAnsweredAlready(statement.topic);
+      case "agree":
+        if (!isOwn) this.noteAnswered();
+        return false;
+      default:
+        return false;
+    }
+  }
+
+  /** Whether a question about secrets crossed with the agent's own telling of them. */
+  private isAnsweredAlready(topic: string): boolean {
+    if (topic !== "goal" && topic !== "link") return false;
+    return [...this.teamwork.said].some(([key, { tick }]) => tick === this.message.tick && key.startsWith(topic));
+  }
+
+  private acknowledge(goals: readonly GoalStatement[]): void {
+    oweReply(this.memory.conversation, { kind: "understood", goals }, this.message.tick);
+  }
+
+  /** Notes who knows a secret, now that it has been said. */
+  private noteKnown(key: string): void {
+    const { teamwork, cooperation, message } = this;
+    const listeners = listenersOf(cooperation, message.from);
+    addTo(teamwork.informed, key, [message.from]);
+    if (!mayBeMissed(cooperation)) addTo(teamwork.informed, key, listeners);
+    else if (this.isOwn) addTo(teamwork.unconfirmed, key, listeners);
+  }
+
+  private noteAnswered(): void {
+    const { informed, unconfirmed } = this.teamwork;
+    for (const [key, names] of unconfirmed)
+      if (names.includes(this.message.from)) addTo(informed, key, [this.message.from]);
+  }
+
+  private takeGoal(statement: GoalStatement): void {
+    const { memory, observation, cooperation } = this;
+    const { from, tick } = this.message;
+    const propositions = propositionsIn(statement, observation);
+    const after = statement.isAfterLast ? this.lastKey : undefined;
+    for (const proposition of propositions) {
+      this.lastKey = propositionKey(proposition);
+      this.noteKnown(this.lastKey);
+    }
+    if (this.isOwn) return;
+    // An agent that was briefed on the whole goal has nothing to learn of it.
+    const fresh =
+      cooperation.informants.length > 0 ? noteGoals(memory, observation, propositions, { from, tick, after }) : [];
+    // A person or a model hears its words said back, so that it can put a misunderstanding right.
+    if (!this.isExact && fresh.length > 0) this.acknowledge([statement]);
+    else if (mayBeMissed(cooperation)) this.acknowledge([]);
+  }
+
+  /** Offers and reports of holding a control or opening a door. */
+  private takeDoorWork({ kind, skill, subjects }: Extract<Statement, { kind: "claim" | "done" }>): boolean {
+    const { teamwork, access, message } = this;
+    if (kind === "done" && !this.isOwn && !teamwork.meeting?.isFirm) teamwork.meeting = undefined;
+    // The agent sees where a load is put down, and a report's placement would have it on top of the furniture.
+    if (skill === "Carry") return true;
+    const control = skill === "Press" ? access.controlNamed(subjects[0] ?? "") : undefined;
+    const door = access.doorNamed((control ? access.targetOf(control) : subjects[0]) ?? "");
+    if (control && (door || access.targetOf(control) === undefined)) teamwork.holder = message.from;
+    if (door && kind === "done" && (control || skill === "Open")) teamwork.opened.set(door.name, message.tick);
+    return kind === "done" && (control ?? door) !== undefined;
+  }
+
+  private takeHoldRequest(subject: string, skill: string | undefined): void {
+    const { teamwork, access, message, observation, cooperation } = this;
+    const isHolding = skill !== "Release" && skill !== "Close";
+    if (!this.isOwn) teamwork.holdRequest = isHolding ? { subject, tick: message.tick } : undefined;
+    if (!this.isOwn && !this.isExact) this.acknowledge([]);
+    const control = access.controlNamed(subject);
+    const isForDoor =
+      !control || access.targetOf(control) === undefined || access.doorNamed(access.targetOf(control) ?? "");
+    const asked = listenersOf(cooperation, message.from);
+    if (isHolding && isForDoor && asked.length === 1 && (this.isOwn || asked[0] === observation.self.name))
+      teamwork.holder = asked[0];
+  }
+
+  /** A partner that wants an object brought to it. The agent takes that as a goal: the object in one of the partner's rooms. */
+  private takeFetchRequest({ subjects }: Request): boolean {
+    const { memory, observation, access } = this;
+    const { from, tick } = this.message;
+    const [room = observation.partners.find(({ name }) => name === from)?.room] = access.cooperation.agents.some(
+      ({ territory }) => territory,
+    )
+      ? access.exchangeRooms(observation.self.name, from)
+      : [];
+    if (room === undefined) return false;
+    const wanted = propositionsIn({ kind: "goal", subjects, room }, observation);
+    noteGoals(memory, observation, wanted, { from, tick, isErrand: true });
+    this.acknowledge([]);
+    return true;
+  }
+
+  private takeRequest(request: Request): boolean {
+    const { teamwork, access, observation, message } = this;
+    const { subjects, skill } = request;
+    const [subject = ""] = subjects;
+    const isHeldDoor = access.doorNamed(subject)?.opensBy === "control";
+    if (access.controlNamed(subject) || isHeldDoor || skill === "Release") {
+      this.takeHoldRequest(subject, skill);
+      return true;
+    }
+    if (skill === "Give") return this.isOwn || this.takeFetchRequest(request);
+    const isLoad =
+      skill === "Carry" || observation.objects.some(({ name, mass }) => name === subject && access.isTooHeavy(mass));
+    if (isLoad && !this.isOwn) teamwork.carryRequest = { subject, tick: message.tick };
+    const goal = this.goalIn(request, isLoad);
+    if (goal) this.takeGoal(goal);
+    else if (isLoad && !this.isOwn && !this.isExact) this.acknowledge([]);
+    // The agent's own request is also remembered as asked, so that it is not made again.
+    return !this.isOwn && (goal !== undefined || isLoad);
+  }
+
+  /** The goal that a request amounts to. A partner that knows a secret will often tell it as an order. */
+  private goalIn({ subjects, skill, placement, room }: Request, isLoad: boolean): GoalStatement | undefined {
+    const { observation, cooperation, teamwork, access, message } = this;
+    const want = goalEffectOf(skill)
+      ? { skill }
+      : placement
+        ? isLoad && !placement.site.startsWith("floor")
+          ? { beside: placement.site }
+          : { placement }
+        : room && kindOf(skill) !== "search" && { room };
+    if (!want) return undefined;
+    const goal: GoalStatement = { kind: "goal", subjects, ...want };
+    if (this.isOwn) return goal;
+    const propositions = propositionsIn(goal, observation);
+    const own = observation.briefing.goal?.propositions ?? [];
+    if (cooperation.informants.length === 0 || propositions.some((each) => own.some((other) => conflicts(each, other))))
+      return undefined;
+    const roomOf = (site = ""): string => observation.furniture.find(({ name }) => name === site)?.room ?? site;
+    // If the agent cannot finish a goal that it was told, a request for the same object is about handing it over.
+    const isHandover = teamwork.goals.some(
+      ({ proposition, isErrand }) =>
+        !isErrand &&
+        propositions.some((each) => conflicts(each, proposition)) &&
+        !access.canEnter(roomOf(proposition.targets[0])) &&
+        access
+          .exchangeRooms(observation.self.name, message.from)
+          .includes(room ?? roomOf(placement?.site).replace(/^floor_/, "")),
+    );
+    return isHandover ? undefined : goal;
+  }
+}
