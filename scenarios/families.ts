@@ -1,11 +1,16 @@
 import { InputError, quote } from "../sim/errors.js";
+import { COOP_FAMILIES } from "./coop/family.js";
 import type { Family } from "./family.js";
 import { HOUSEHOLD_FAMILIES } from "./household/family.js";
 import { transportFamily } from "./transport/family.js";
 import { TRANSPORT_SETTINGS } from "./transport/settings.js";
 
 /** The versions of a family go from oldest to latest. */
-const BUILT_IN: readonly Family[] = [...TRANSPORT_SETTINGS.map(transportFamily), ...HOUSEHOLD_FAMILIES];
+const BUILT_IN: readonly Family[] = [
+  ...TRANSPORT_SETTINGS.map(transportFamily),
+  ...HOUSEHOLD_FAMILIES,
+  ...COOP_FAMILIES,
+];
 
 const families = [...BUILT_IN];
 

@@ -33,6 +33,11 @@ export interface FurnitureSite {
 
 const tableOrClass = ({ class: kind }: Furniture): string => (kind.endsWith("_table") ? "table" : kind);
 
+function drawExtraRooms(name: string): RoomType[] {
+  const random = Random.of("household", name, "rooms");
+  return random.shuffled(EXTRA_ROOMS).slice(0, random.integer(...EXTRA_ROOM_COUNT));
+}
+
 /** A house, with all that its tasks need to know of it. */
 export class Home {
   readonly house: House;
@@ -46,9 +51,8 @@ export class Home {
   readonly landmarks: readonly Furniture[];
   private readonly layout: Layout;
 
-  constructor(name: string) {
-    const random = Random.of("household", name, "rooms");
-    const extras = random.shuffled(EXTRA_ROOMS).slice(0, random.integer(...EXTRA_ROOM_COUNT));
+  /** `extras` are the rooms besides the four that every home has. */
+  constructor(name: string, extras: readonly RoomType[] = drawExtraRooms(name)) {
     this.house = generateHouse({ name, rooms: [...ROOMS, ...extras], roomSpan: ROOM_SPAN, fitted: true });
     this.layout = Layout.of(this.house);
     this.slots = new Slots(this.house, REACH);

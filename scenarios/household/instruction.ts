@@ -3,7 +3,7 @@ import type { HouseInput } from "../../sim/scenario/schema.js";
 import type { Split } from "../family.js";
 import { type Clause, clausesOf } from "./wording/clauses.js";
 import { Naming } from "./wording/naming.js";
-import { type Say, speaker } from "./wording/phrases.js";
+import { PHRASES, type Say, speaker } from "./wording/phrases.js";
 import { type AnyGoal, comparisonsOf, type InstructionStep, sequence, stepsOf } from "./wording/steps.js";
 import { Writer } from "./wording/writer.js";
 
@@ -57,7 +57,7 @@ function looseRuns(clauses: readonly Clause[], writer: Writer, random: Random): 
 export function instructionFor({ house, objects, goal }: InstructionInput, random: Random, split: Split): string {
   const steps = stepsOf(goal);
   const comparisons = comparisonsOf(goal, steps);
-  const say = speaker(random, split);
+  const say = speaker(PHRASES, random, split);
   const marksTemporary = steps.some(({ lasts }) => lasts);
   const writer = new Writer({
     naming: new Naming(house, objects, random),

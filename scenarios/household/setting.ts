@@ -10,7 +10,7 @@ import type { FurnitureSite } from "./home.js";
 import type { GeneratedTask } from "./task.js";
 import { storageFor } from "./themes.js";
 
-type StartPosition = Pick<SceneObject, "position" | "within">;
+export type StartPosition = Pick<SceneObject, "position" | "within">;
 
 const CLUTTER_CLASSES = [4, 7] as const;
 const HIDDEN_CHANCE = 0.11;
@@ -149,7 +149,7 @@ function furnitureStates({ home, fixtureStates }: GoalDraft, random: Random): Re
 }
 
 /** Builds a scenario's object. It copies the catalogue's arrays, because the scenario is frozen and frozen arrays read slowly. */
-function objectAt({ position, within }: StartPosition, name: string, kind: ItemClass, yaw: number): SceneObject {
+export function objectAt({ position, within }: StartPosition, name: string, kind: ItemClass, yaw: number): SceneObject {
   const { size, shape, mass, needsWashing } = ITEMS[kind].body;
   return {
     name,

@@ -62,8 +62,6 @@ export class NetworkActor implements Actor<NetworkAction> {
   private picked({ options, observation }: Decision, sampled: Sampled): NetworkAction {
     const { features, chosen, probabilities, biases } = sampled;
     const carriedOn = (option: string): string => (option === CONTINUE ? (observation.doing ?? option) : option);
-    const talks: number[] = [];
-    for (let index = 0; index < options.length; index++) if (options[index]!.startsWith("Talk[")) talks.push(index);
     return {
       command: options[chosen]!,
       logProbability: Math.log(probabilities[chosen]!),
@@ -71,7 +69,7 @@ export class NetworkActor implements Actor<NetworkAction> {
       chosen,
       probabilities,
       biases,
-      talks,
+      talks: options.flatMap((option, index) => (option.startsWith("Talk[") ? index : [])),
       options: this.keepsOptions ? options.map(carriedOn) : undefined,
     };
   }

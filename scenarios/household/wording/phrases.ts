@@ -7,7 +7,7 @@ export interface Phrasings {
   readonly testOnly: readonly string[];
 }
 
-const choice = (usual: string[], testOnly: string[] = []): Phrasings => ({ usual, testOnly });
+export const choice = (usual: string[], testOnly: string[] = []): Phrasings => ({ usual, testOnly });
 
 /** `#` stands for what the phrase is about, and `@` for where it goes. */
 export const PHRASES = {
@@ -52,13 +52,17 @@ export const PHRASES = {
 export type Phrase = keyof typeof PHRASES;
 
 /** Says a phrase in one of its ways. */
-export type Say = (phrase: Phrase, about?: string, where?: string) => string;
+export type Say<Key = Phrase> = (phrase: Key, about?: string, where?: string) => string;
 
 const PARTICLE = /^(\w+) # (on|off|up|down)$/;
 
-export function speaker(random: Random, split: Split): Say {
+export function speaker<Key extends string>(
+  phrases: Readonly<Record<Key, Phrasings>>,
+  random: Random,
+  split: Split,
+): Say<Key> {
   return (phrase, about = "", where = "") => {
-    const { usual, testOnly } = PHRASES[phrase];
+    const { usual, testOnly } = phrases[phrase];
     const template = random.pick(split === "test" ? [...usual, ...testOnly] : usual);
     // A particle follows a pronoun ("turn it on") but precedes a noun ("turn on the lamp in the office").
     const ordered = about === "it" || about === "them" ? template : template.replace(PARTICLE, "$1 $2 #");
