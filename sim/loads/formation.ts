@@ -3,8 +3,10 @@ import { Box } from "../house/box.js";
 import { type LoadPose, norm, type Point, type Vector } from "../math.js";
 import { AGENT_RADIUS, type SceneAgent, type SceneObject } from "../scenario/schema.js";
 
-/** The gap in metres between a bearer and the load, and between two bearers at one end. */
+/** The gap in metres between a bearer and the load. */
 const GRIP_GAP = 0.03;
+/** The gap between two bearers at one end. It is more than agents keep when they pass, so that one can walk up beside the other. */
+const SHOULDER_GAP = 0.05;
 /** A move is tested at poses no closer together than this many metres, so each must have half of it clear. */
 const MIN_SWEEP_STEP = 0.01;
 /** Obstacles farther than this many metres from a formation are not measured. */
@@ -22,7 +24,7 @@ export interface Formation {
 /** Bearers stand at the two ends of a load's longer side: one at each or, for more than two bearers, two at each. */
 export function formationOf(size: Vector, bearers = 2): Formation {
   const end = Math.max(size[0], size[2]) / 2 + GRIP_GAP + AGENT_RADIUS;
-  const aside = AGENT_RADIUS + GRIP_GAP / 2;
+  const aside = AGENT_RADIUS + SHOULDER_GAP / 2;
   const grips = (bearers > 2 ? [-aside, aside] : [0]).flatMap((offset) =>
     [-end, end].map((along): Point => (size[0] >= size[2] ? [along, offset] : [offset, along])),
   );

@@ -152,7 +152,7 @@ function endChooser(
 }
 
 /** Everything but walls and furniture that a route keeps out of. */
-export function obstaclesWithin({ house }: Layout, { rooms, closedDoorways = [], obstacles = [] }: RouteLimits): Box[] {
+function obstaclesWithin({ house }: Layout, { rooms, closedDoorways = [], obstacles = [] }: RouteLimits): Box[] {
   const areas = [
     ...house.rooms.flatMap((room, index) => (!rooms || rooms.includes(index) ? [] : room.areas)),
     ...closedDoorways.map((doorway) => house.doorways[doorway]!.area),
@@ -171,6 +171,9 @@ export function routeForLoad(
   destination: LoadDestination,
   limits: RouteLimits = {},
 ): LoadPose[] | undefined {
+  const piece = "furniture" in destination ? layout.furniture[destination.furniture]! : undefined;
+  // Nothing on the floor is beside a piece that hangs above it.
+  if (piece && piece.bottom > formation.size[1]) return undefined;
   const added = obstaclesWithin(layout, limits);
   const obstacles = [...fixedObstacles(layout, formation), ...added];
   if (clearanceAt(formation, start, obstacles) < -MAX_START_OVERLAP) return undefined;

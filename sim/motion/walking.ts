@@ -84,7 +84,8 @@ function recover(world: World, agent: AgentState, walk: Walk): void {
     return;
   }
   walk.goal = terrain.goalNear(walk.goal);
-  const onward = terrain.clearRoute(start, walk.goal) ?? squeezePast(terrain, start, walk.goal);
+  // A route that counts as clear may still lead into a gap between a load and furniture that is too narrow.
+  const onward = squeezePast(terrain, start, walk.goal);
   setRoute(world, agent, walk, [...back, ...(onward ?? terrain.route(start, walk.goal))]);
 }
 
@@ -108,7 +109,8 @@ function spareHolder(world: World, agent: AgentState, walk: Walk): boolean {
 
 function unstick(world: World, agent: AgentState, walk: Walk): void {
   walk.lostTicks += walk.stalledTicks;
-  walk.pushUntil = world.state.tick + PUSH_TICKS;
+  // Swerving round a small object can lead into a corner beside a load again and again, so each stall makes the push longer.
+  walk.pushUntil = world.state.tick + PUSH_TICKS + (world.loads.length > 0 ? walk.lostTicks : 0);
   recover(world, agent, walk);
   if (!spareHolder(world, agent, walk)) settleRightOfWay(world, agent);
 }

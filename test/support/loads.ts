@@ -102,21 +102,27 @@ export function removal(seed: number, houses: number, ticks: number): Removal {
 }
 
 /**
- * The bearers carry `load_1` to the place, holding on until their partners come, and then everyone visits a room. The
- * others stand idle or, if `wanders`, walk from room to room meanwhile.
+ * The bearers carry `load_1` to the place, holding on until their partners come, and then everyone searches that room and
+ * visits another. Depending on the seed, the others meanwhile stand idle, walk from room to room, or now and then
+ * startle a bearer into dropping the load.
  */
-export function cooperating({ bearers, place }: Removal, wanders: boolean): Decide {
+export function cooperating({ bearers, place }: Removal, seed: number): Decide {
+  const habit = (["idle", "walks", "startles"] as const)[seed % 3];
   let isCarried = false;
-  const hasLeft = new Set<string>();
-  return ({ self, doing, result, rooms, tick }) => {
+  let drops = 0;
+  const errands = new Map<string, string[]>();
+  return ({ self, doing, result, rooms, tick, messages, objects }) => {
+    const random = Random.of("stroll", seed, self.name, tick);
+    const load = objects.find(({ name }) => name === "load_1")!;
+    if (messages.length > 0 && self.bearing && load.heldBy && random.chance(0.6) && drops++ < 3) return "Release[]";
     if (doing !== null) return "Continue[]";
-    isCarried ||= result?.command.startsWith("Carry") === true && result.code !== "no_partner";
-    const stroll = `Navigate[${Random.of("stroll", self.name, tick).pick(rooms).name}]`;
+    isCarried ||= result?.command.startsWith("Carry") === true && !["no_partner", "dropped"].includes(result.code);
+    const stroll = `Navigate[${random.pick(rooms).name}]`;
     if (!isCarried && NAMES.indexOf(self.name) < bearers) return `Carry[load_1, ${place}]`;
-    if (!isCarried) return wanders ? stroll : "Wait[]";
-    if (hasLeft.has(self.name)) return "Done[]";
-    hasLeft.add(self.name);
-    return stroll;
+    if (!isCarried && habit === "startles" && random.chance(0.2)) return "Talk[Look out]";
+    if (!isCarried) return habit === "walks" ? stroll : "Wait[]";
+    if (!errands.has(self.name)) errands.set(self.name, [`Explore[${load.room}]`, stroll]);
+    return errands.get(self.name)!.shift() ?? "Done[]";
   };
 }
 
@@ -126,6 +132,8 @@ export function meddling(seed: number): Decide {
   return (observation) => {
     const { self, tick, doing, rooms, objects } = observation;
     const random = Random.of("meddling", seed, self.name, tick);
+    // A message wakes the others in mid-carry, when they may let go.
+    if (observation.partners.some(({ bearing }) => bearing) && random.chance(0.2)) return "Talk[Mind the door]";
     if (random.chance(0.15)) return otherwise(observation);
     if (doing !== null) return "Continue[]";
     const plan = Random.of(
