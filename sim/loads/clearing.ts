@@ -31,13 +31,14 @@ export function smallObjectsOnFloor(world: World): ObjectState[] {
  * They fall from there. Rapier is not used for the push, since a heavy body would squeeze them through a wall or the floor.
  */
 export function pushObjectsAside(world: World, load: ObjectState, bottom: number, top: number): void {
-  const { x, z, yaw } = boxOfLoad(world, load);
-  const { size } = world.scenario.objects[load.index]!;
-  const space = new Box([x, bottom, z], [size[0], top - bottom, size[2]], yaw);
+  const { 0: x, 2: z } = load.position;
   const objects = smallObjectsOnFloor(world);
   for (const object of objects) {
     const { position, extent, rotation } = object;
     if (norm(position[0] - x, position[2] - z) > load.radius + object.radius) continue;
+    const { size } = world.scenario.objects[load.index]!;
+    const { yaw } = boxOfLoad(world, load);
+    const space = new Box([x, bottom, z], [size[0], top - bottom, size[2]], yaw);
     if (!space.overlaps(boxAround(position, extent))) continue;
     const taken = [
       new Box([x, 0, z], size, yaw),

@@ -28,8 +28,13 @@ const MAX_BLOCKED_TICKS = 450;
 
 export type CarryStatus = "moving" | "set_down" | "no_way" | "blocked";
 
-export const formationOfLoad = ({ scenario }: World, load: ObjectState): Formation =>
-  formationFor(scenario.objects[load.index]!, scenario.agents);
+const formations = new WeakMap<ObjectState, Formation>();
+
+/** A load's formation in this episode. It is cached, since every tick of a carry needs it. */
+export function formationOfLoad({ scenario }: World, load: ObjectState): Formation {
+  if (!formations.has(load)) formations.set(load, formationFor(scenario.objects[load.index]!, scenario.agents));
+  return formations.get(load)!;
+}
 
 export function poseOfLoad(world: World, load: ObjectState): LoadPose {
   const { x, z, yaw } = liftOf(world, load.index)?.pose ?? boxOfLoad(world, load);
@@ -48,7 +53,7 @@ export function updateObstacle(world: World, load: ObjectState): void {
   const { x, z, yaw } = box;
   if (known?.position[0] === x && known.position[2] === z && known.yaw === yaw) return;
   // A strong agent with no room around it puts a load down at its own feet, and must be able to step out of it.
-  if (!known && world.state.agents.some((agent) => box.distanceTo(agent.x, agent.z) === 0)) return;
+  if (!known && world.state.agents.some((agent) => box.distanceTo(agent.x, agent.z) < AGENT_RADIUS)) return;
   world.obstacles.set({ key, position: [x, 0, z], size: world.scenario.objects[load.index]!.size, yaw });
 }
 
@@ -121,7 +126,7 @@ export function lift(world: World, load: ObjectState): LiftedLoad {
   return lifted;
 }
 
-/** All bearers let go of a lifted load, which Rapier then takes over. */
+/** All bearers let go of a lifted load. From then on it is a loose object again. */
 export function letDown(world: World, load: ObjectState, isDropped: boolean): void {
   const bearers = bearersOf(world, load);
   pushObjectsAside(world, load, 0, boxOfLoad(world, load).top);
@@ -129,7 +134,8 @@ export function letDown(world: World, load: ObjectState, isDropped: boolean): vo
   const holder = world.state.agents[load.holder]!;
   load.holder = NONE;
   world.touch(load);
-  world.physics.disturb(load);
+  // A load that has been lowered already rests on clear floor, where Rapier would have nothing to do.
+  if (isDropped) world.physics.disturb(load);
   world.emit({ type: "set_down", object: world.objectName(load), isDropped });
   deliverIfThere(world, load);
   for (const agent of bearers) letGoOfLoad(world, agent);

@@ -50,8 +50,15 @@ interface GridPose {
 /** The headings that are in a set or next to one in it. */
 const widened = (bits: number): number => bits | (bits << 1) | (bits >>> 31) | (bits >>> 1) | (bits << 31);
 
-/** Visits every pose that can be reached, nearest first. A step moves by one cell, turns by one heading, or does both. */
-function flood({ free, columns }: PoseGrid, starts: readonly GridPose[]): Visit[] {
+/** The cost of setting the load down at a visited pose, or Infinity if it may not stand there or costs `limit` or more. */
+type EndCost = (visit: Visit, heading: number, limit: number) => number;
+
+/** Finds the cheapest end, visiting the nearest poses first. A step moves by one cell, turns by one heading, or does both. */
+function search(
+  { free, columns }: PoseGrid,
+  starts: readonly GridPose[],
+  costOf: EndCost,
+): { visit: Visit; heading: number } | undefined {
   const unvisited = free.slice();
   const visits: Visit[] = [];
   const visit = (cell: number, wanted: number, previous: Visit | undefined): void => {
@@ -61,8 +68,17 @@ function flood({ free, columns }: PoseGrid, starts: readonly GridPose[]): Visit[
     visits.push({ cell, headings, steps: previous ? previous.steps + 1 : 0, previous });
   };
   for (const { cell, heading } of starts) visit(cell, 1 << heading, undefined);
-  for (let next = 0; next < visits.length; next++) {
+  let best: { visit: Visit; heading: number } | undefined;
+  let least = Infinity;
+  // An end costs at least its steps, so nothing beyond `least` can be better.
+  for (let next = 0; next < visits.length && visits[next]!.steps < least; next++) {
     const from = visits[next]!;
+    for (const heading of SQUARE_HEADINGS) {
+      const cost = from.headings & (1 << heading) ? costOf(from, heading, least) : Infinity;
+      if (cost >= least) continue;
+      least = cost;
+      best = { visit: from, heading };
+    }
     const headings = widened(from.headings);
     visit(from.cell, headings, from);
     visit(from.cell + 1, headings, from);
@@ -70,7 +86,7 @@ function flood({ free, columns }: PoseGrid, starts: readonly GridPose[]): Visit[
     visit(from.cell + columns, headings, from);
     visit(from.cell - columns, headings, from);
   }
-  return visits;
+  return best;
 }
 
 /** The steps that led to a pose, with headings that go on from the yaw at the start. */
@@ -114,40 +130,30 @@ function straighten(start: LoadPose, steps: readonly LoadPose[], canMove: CanMov
 const boundsGap = (a: Box, b: Box): number =>
   norm(Math.max(0, a.minX - b.maxX, b.minX - a.maxX), Math.max(0, a.minZ - b.maxZ, b.minZ - a.maxZ));
 
-/** Makes the function that picks, from what a search reached, the best pose at which to set the load down. */
-function endChooser(
+/** Prefers ends that are near, against a wall, close to the furniture and on nothing. */
+function endCostAt(
   layout: Layout,
   formation: Formation,
   grid: PoseGrid,
   destination: LoadDestination,
   limits: RouteLimits,
-): (visits: readonly Visit[]) => { visit: Visit; heading: number } | undefined {
+): EndCost {
   const { house, plan } = layout;
   const piece = "furniture" in destination ? layout.furniture[destination.furniture] : undefined;
   const room = "room" in destination ? destination.room : plan.indexOf(house.furniture[destination.furniture]!.room)!;
   const isInRoom = new Uint8Array(grid.free.length);
   for (const area of house.rooms[room]!.areas) for (const cell of grid.cellsIn(area)) isInRoom[cell] = 1;
   const mayStand = standingTest(layout, formation, room, limits);
-  const penaltyOf = (pose: LoadPose): number => {
+  return ({ cell, steps }, heading, limit) => {
+    if (!isInRoom[cell]) return Infinity;
+    const pose = grid.poseAt(cell, heading);
     const box = boxAt(formation, pose);
     const gap = piece ? boundsGap(box, piece) : 0;
     if (gap > BESIDE_GAP) return Infinity;
-    const isOnAvoided = limits.avoided?.some((other) => box.gapTo(other) < 0);
-    const isOffWall = wallSide(layout, formation, pose) === 0;
-    return gap * PENALTY_PER_METRE_OF_GAP + (isOffWall ? OFF_WALL_PENALTY : 0) + (isOnAvoided ? AVOIDED_PENALTY : 0);
-  };
-  return (visits) => {
-    const ends: { visit: Visit; heading: number; pose: LoadPose; cost: number }[] = [];
-    for (const visit of visits) {
-      if (!isInRoom[visit.cell]) continue;
-      for (const heading of SQUARE_HEADINGS) {
-        if ((visit.headings & (1 << heading)) === 0) continue;
-        const pose = grid.poseAt(visit.cell, heading);
-        const cost = visit.steps + penaltyOf(pose);
-        if (cost < Infinity) ends.push({ visit, heading, pose, cost });
-      }
-    }
-    return ends.sort((a, b) => a.cost - b.cost).find(({ pose }) => mayStand(pose));
+    let cost = steps + gap * PENALTY_PER_METRE_OF_GAP;
+    if (wallSide(layout, box) === 0) cost += OFF_WALL_PENALTY;
+    if (cost < limit && limits.avoided?.some((other) => box.gapTo(other) < 0)) cost += AVOIDED_PENALTY;
+    return cost < limit && mayStand(pose) ? cost : Infinity;
   };
 }
 
@@ -180,11 +186,11 @@ export function routeForLoad(
   const grid = new PoseGrid(layout, formation);
   grid.block(added);
   const canMove: CanMove = (from, to) => canSweep(formation, from, to, obstacles);
-  const chooseEnd = endChooser(layout, formation, grid, destination, limits);
+  const costOf = endCostAt(layout, formation, grid, destination, limits);
   for (const distance of JOIN_DISTANCES) {
     const starts = posesJoinedTo(grid, start, distance, canMove);
     for (let repairs = 0; repairs <= MAX_REPAIRS; repairs++) {
-      const end = chooseEnd(flood(grid, starts));
+      const end = search(grid, starts, costOf);
       if (!end) break;
       const path = pathTo(end.visit, end.heading, start.yaw);
       const route = straighten(

@@ -116,8 +116,7 @@ export function standingTest(
 }
 
 /** Whether a wall runs along a load's back (-1) or front (1), or else 0. For a load deeper than wide, its left or right. */
-export function wallSide(layout: Layout, formation: Formation, pose: LoadPose): number {
-  const box = boxAt(formation, pose);
+export function wallSide(layout: Layout, box: Box): number {
   const isWall = (side: number): boolean =>
     [-1, 1].every((end) => {
       const [x, z] =
@@ -151,7 +150,7 @@ export function standingPoses(
     for (const heading of SQUARE_HEADINGS) {
       if ((grid.free[cell]! & (1 << heading)) === 0) continue;
       const pose = grid.poseAt(cell, heading);
-      const side = wallSide(layout, formation, pose);
+      const side = wallSide(layout, boxAt(formation, pose));
       // Open floor has many poses that are much alike, so only one in nine is tried.
       const isTried = side !== 0 || ((cell % grid.columns) % 3 === 0 && Math.floor(cell / grid.columns) % 3 === 0);
       if (isTried && mayStand(pose))

@@ -3,6 +3,7 @@ import { LOADS, type LoadClass } from "../../scenarios/catalogue/loads.js";
 import { findFamily } from "../../scenarios/families.js";
 import { Box } from "../../sim/house/box.js";
 import { Layout } from "../../sim/house/layout.js";
+import { doorBox, passagesOf, roomsReachedFrom } from "../../sim/house/passages.js";
 import { boxOf } from "../../sim/house/placement.js";
 import { surveyOf } from "../../sim/house/spots.js";
 import { defineScenario, Playback, type Replay, type Scenario } from "../../sim/index.js";
@@ -16,7 +17,7 @@ import { SKILLS } from "../../sim/skills/registry.js";
 import { NAMES, type ObjectInput, thing } from "./build.js";
 import { anything } from "./chaos.js";
 import { INVARIANTS } from "./invariants.js";
-import type { Decide, Played } from "./play.js";
+import { type Decide, eventsOf, type Played } from "./play.js";
 
 /** A replay keeps millimetres, and three decimals of a rotation. */
 const ROUNDING = 0.005;
@@ -101,6 +102,28 @@ export function removal(seed: number, houses: number, ticks: number): Removal {
   return { scenario, bearers, place };
 }
 
+/** The same task with doors in some doorways, a button for one of them, and a room that the last agent may not enter. */
+export function withBarriers(scenario: Scenario, seed: number): Scenario {
+  const random = Random.of("barriers", seed);
+  const { house, agents } = scenario;
+  const roomOf = ({ position }: Scenario["agents"][number]) =>
+    house.rooms[Layout.of(house).plan.roomAt(...position)]!.name;
+  const [held, ...rest] = random.shuffled([...house.doorways.keys()]).slice(0, 3);
+  const { plan } = Layout.of(house);
+  const last = agents.at(-1)!;
+  const forbidden = random.integer(0, house.rooms.length - 1);
+  const allowed = roomsReachedFrom(plan, [plan.roomAt(...last.position)], ({ rooms }) => !rooms.includes(forbidden));
+  return defineScenario({
+    ...scenario,
+    agents: [...agents.slice(0, -1), { ...last, territory: [...allowed].map((room) => house.rooms[room]!.name) }],
+    doors: [
+      { name: "door_0", doorway: held!, opensBy: "control" },
+      ...rest.map((doorway, index) => ({ name: `door_${index + 1}`, doorway, isOpen: random.chance(0.7) })),
+    ],
+    controls: [{ name: "button", room: roomOf(last), position: last.position, target: "door_0" }],
+  });
+}
+
 /**
  * The bearers carry `load_1` to the place, holding on until their partners come, and then everyone searches that room and
  * visits another. Depending on the seed, the others meanwhile stand idle, walk from room to room, or now and then
@@ -128,7 +151,7 @@ export function cooperating({ bearers, place }: Removal, seed: number): Decide {
 
 /** Agents that mostly carry loads to the same changing room, and in between do anything at all. */
 export function meddling(seed: number): Decide {
-  const otherwise = anything(seed, ["Release[]", "Wait[]", "Carry[load_1, load_1]", "Pick[load_1]"]);
+  const otherwise = anything(seed, ["Release[]", "Wait[]", "Carry[load_1, load_1]", "Pick[load_1]", "Press[button]"]);
   return (observation) => {
     const { self, tick, doing, rooms, objects } = observation;
     const random = Random.of("meddling", seed, self.name, tick);
@@ -159,15 +182,26 @@ export function loadBoxAt(playback: Playback, index: number, tick: number): Box 
   );
 }
 
-/** The first tick at which a load is in a wall, furniture, another load or an agent. */
+/** The first tick at which a load is in a wall, furniture, a closed door, another load or an agent. */
 export function overlapIn(replay: Replay): string | undefined {
   const playback = new Playback(replay);
   const { objects, agents, house } = replay.scenario;
+  const { doors = [] } = replay.scenario;
+  const doorEvents = eventsOf(replay, "door");
+  const closedAt = (tick: number) =>
+    doors
+      .filter(
+        ({ name, isOpen }) =>
+          !(doorEvents.findLast((event) => event.door === name && event.tick <= tick)?.isOpen ?? isOpen),
+      )
+      .map(({ doorway }) => doorBox(passagesOf(Layout.of(house).plan)[doorway]!));
   const loads = [...objects.keys()].filter((index) => agents.some(({ strength }) => objects[index]!.mass > strength!));
   for (let tick = 0; tick <= replay.result.ticks; tick++) {
     const boxes = loads.map((index) => loadBoxAt(playback, index, tick));
     for (const [at, box] of boxes.entries()) {
-      const isInSolid = [...Layout.of(house).solids.boxes, ...boxes.slice(0, at)].some((other) => box.overlaps(other));
+      const isInSolid = [...Layout.of(house).solids.boxes, ...closedAt(tick), ...boxes.slice(0, at)].some((other) =>
+        box.overlaps(other),
+      );
       const isInAgent = agents.some((_, seat) => {
         const [x, , z] = playback.agentAt(seat, tick).position;
         return box.distanceTo(x, z) < AGENT_RADIUS - ROUNDING;
