@@ -1,6 +1,11 @@
 // 95% intervals for episodes that are not independent: repeats share a task, and tasks share a house.
-import jStat from "jstat";
+import { createRequire } from "node:module";
 import type { EpisodeRow } from "../server/formats/run-folder.js";
+
+// An import would make Node scan all of this large CommonJS file for its exports, at the start of every run.
+const jStat: { studentt: { inv(probability: number, degreesOfFreedom: number): number } } = createRequire(
+  import.meta.url,
+)("jstat");
 
 /** A mean with its 95% interval. The bounds are null if there is only one unit, which says nothing about the spread. */
 export interface Estimate {

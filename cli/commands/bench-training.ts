@@ -18,6 +18,7 @@ export async function trainingPart(
   note(`Training on ${scenario}…`);
   const times = await (await import("../../trainer/training/bench.js")).benchTraining(scenario, device, signal);
   const { iterations, episodesPerSecond, decisionsPerSecond, milliseconds } = times;
+  const { ticksPerProcessorSecond: ticks, bareTicksPerProcessorSecond: bare } = times;
   const total = Object.values(milliseconds).reduce((sum, each) => sum + each);
   const rows = Object.entries(milliseconds).map(([stage, own]) => [
     stage,
@@ -31,6 +32,7 @@ export async function trainingPart(
       print(
         `Training on ${scenario} with the default recipe: the mean of ${iterations} iterations`,
         `${whole(episodesPerSecond)} episodes and ${whole(decisionsPerSecond)} decisions a second`,
+        `${whole(ticks)} ticks in a second of processor time: ${whole((100 * ticks) / bare)}% of the bare simulator's ${whole(bare)}`,
         "",
         (await import("../terminal/tables.js")).textTable([["stage", "ms", "share", ""], ...rows], [1, 2]),
       );

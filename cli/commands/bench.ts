@@ -14,6 +14,7 @@ import {
 import { interruptibly } from "../terminal/interrupt.js";
 import { note, plural, print, printJson } from "../terminal/output.js";
 import { enginesPart } from "./bench-engines.js";
+import { familiesPart } from "./bench-families.js";
 import {
   type BenchPart,
   devicesPart,
@@ -25,7 +26,7 @@ import {
 } from "./bench-networks.js";
 import { trainingPart } from "./bench-training.js";
 
-type PartName = "simulator" | "engines" | "server" | "training" | "devices";
+type PartName = "simulator" | "families" | "engines" | "server" | "training" | "devices";
 
 interface BenchFlags extends Omit<BenchRequest, "scenario">, NetworkFlags {
   parts?: readonly PartName[];
@@ -78,20 +79,21 @@ async function simulatorPart(flags: BenchFlags & { scenario: string }, signal: A
 
 const PARTS: Record<PartName, typeof simulatorPart> = {
   simulator: simulatorPart,
+  families: familiesPart,
   server: serverPart,
   training: trainingPart,
   devices: devicesPart,
   engines: (flags, signal) => requireOwnTeam(flags).then(() => enginesPart(flags, signal)),
 };
 
-/** The parts to run without --parts: those whose flags were given, or else the first three. */
+/** The parts to run without --parts: those whose flags were given, or else the first four. */
 function defaultParts(command: Command): PartName[] {
   const isGiven = (flag: string): boolean => command.getOptionValueSource(flag) === "cli";
   const asked: PartName[] = [];
   if (command.args.length > 0 || SIMULATOR_FLAGS.some(isGiven)) asked.push("simulator");
   if (["clients", "connections", "device"].some(isGiven)) asked.push("server");
   if (["devices", "batches"].some(isGiven)) asked.push("devices");
-  return asked.length > 0 ? asked : ["simulator", "server", "training"];
+  return asked.length > 0 ? asked : ["simulator", "families", "server", "training"];
 }
 
 async function measure(scenario: string, flags: BenchFlags, command: Command): Promise<void> {
@@ -120,7 +122,7 @@ export function benchCommand(): Command {
     .addOption(
       listOption(
         "--parts <a,b>",
-        `any of ${Object.keys(PARTS).join(", ")} (default: those whose flags are given, or else the first three)`,
+        `any of ${Object.keys(PARTS).join(", ")} (default: those whose flags are given, or else the first four)`,
         oneOf(Object.keys(PARTS)),
       ),
     )

@@ -1,5 +1,9 @@
 import { describe, expect, it, onTestFinished, vi } from "vitest";
+import { Match, member } from "../../agents/index.js";
+import { findFamily } from "../../scenarios/index.js";
+import { playCommands } from "../../server/bench/bare-simulator.js";
 import type { BenchResult } from "../../server/bench/bench.js";
+import { init } from "../../sim/index.js";
 import { describeWith } from "../support/needs.js";
 import { modulesMissing, PYTHON, pythonNeed } from "../support/python.js";
 import { cohabit, flat, folderWith, json } from "./support.js";
@@ -21,6 +25,19 @@ describe("cohabit bench", () => {
     const { stdout } = await cohabit(folderWith(), "bench transport-small --episodes 1 --rounds 1");
     expect(stdout).toMatch(/pinned to one CPU[\s\S]*baseline ticks a second +[1-9][\d,]* +plain Rapier loop/);
   });
+});
+
+it("bench times a run of each main family", async () => {
+  const { families } = await json(folderWith(), "bench --parts families --episodes 1");
+  expect(families).toMatchObject(["transport", "household", "coop"].map((family) => ({ family, episodes: 1 })));
+  for (const { ticks, decisions } of families) expect(ticks).toBeGreaterThanOrEqual(decisions / 2);
+});
+
+it("the bare simulator plays all the ticks of a replay", async () => {
+  await init();
+  const team = [member("scripted"), member("random")];
+  const replay = await Match.start(findFamily("transport-small")!.scenario("val", 0), team, { seed: 3 }).play();
+  expect(playCommands(replay)).toBe(replay.result.ticks);
 });
 
 const FLAT = { "flat.yaml": flat() };
