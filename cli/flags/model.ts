@@ -1,6 +1,7 @@
 import { type Command, Option } from "commander";
+import type { Usage } from "../../server/models/meter.js";
 import { money } from "../../server/models/money.js";
-import { DEFAULT_MODEL_SETTINGS, DEFAULT_TEMPERATURE, modelEvents, type Usage } from "../../server/models/settings.js";
+import { DEFAULT_MODEL_SETTINGS, DEFAULT_TEMPERATURE, modelEvents } from "../../server/models/settings.js";
 import { note, plural } from "../terminal/output.js";
 import { numberFrom, somePath, wholeNumber } from "./common.js";
 

@@ -7,7 +7,31 @@ import type { Tokens } from "../../sim/replay/format.js";
 import { modelName } from "../formats/agent-names.js";
 import { money } from "./money.js";
 import { costOf, type Price, type Prices, priceOf, pricesFrom } from "./prices.js";
-import type { ModelSettings, Usage } from "./settings.js";
+
+export interface Budgets {
+  /** The most tokens to use. Cached replies do not count. */
+  readonly tokenBudget?: number;
+  /** The models' prices, or the path of a file that has them. */
+  readonly prices?: string | Prices;
+  /** The most dollars to spend, at those prices. Cached replies do not count. */
+  readonly costBudget?: number;
+}
+
+/** What a command asked of model servers. */
+export interface Usage {
+  /** The number of replies from servers. `tokens` is the total of their prompt and reply tokens. */
+  requests: number;
+  tokens: number;
+  /** How many of those the service read from its prompt cache, and how many were reasoning. Left out if 0. */
+  cachedTokens?: number;
+  reasoningTokens?: number;
+  /** What the requests cost, in dollars. Left out without prices. */
+  cost?: number;
+  /** Replies from the cache. */
+  cached: number;
+  /** Replies, cached or not, that stopped at the token limit. */
+  cutOff: number;
+}
 
 interface Amount {
   readonly tokens: number;
@@ -29,7 +53,7 @@ export class Meter {
   /** The tokens in each model's longest reply so far. */
   private readonly longestReplies = new Map<string, number>();
 
-  constructor(private readonly settings: Pick<ModelSettings, "prices" | "tokenBudget" | "costBudget">) {
+  constructor(private readonly settings: Budgets) {
     this.prices = pricesFrom(settings.prices);
   }
 

@@ -17,9 +17,9 @@ import type { Sampling } from "./chat.js";
 import { addedFields, requestBody } from "./chat.js";
 import { ModelConnection } from "./connection.js";
 import { allowedChanges, describeChanges } from "./fields.js";
-import { Meter } from "./meter.js";
+import { Meter, type Usage } from "./meter.js";
 import { ServedModel } from "./served.js";
-import { DEFAULT_MODEL_SETTINGS, type ModelSettings, modelEvents, type Usage } from "./settings.js";
+import { DEFAULT_MODEL_SETTINGS, type ModelSettings, modelEvents } from "./settings.js";
 
 function getOrCreate<Value>(values: Map<string, Value>, key: unknown, make: () => Value): Value {
   const text = JSON.stringify(key);

@@ -1,6 +1,6 @@
 // An analyst diagnoses the errors in an episode. It is either the built-in rules or a language model.
 import type { Model } from "../../agents/llm/model.js";
-import type { Usage } from "../../server/models/settings.js";
+import type { Usage } from "../../server/models/meter.js";
 import type { Trace } from "./trace.js";
 
 export const ERROR_CLASSES = [

@@ -14,7 +14,7 @@ import { completion, send, standIn } from "../../server/models/stand-in.js";
 const HARNESSES = ["dialog", "react", "tool-calls"];
 const MODELS = ["big_1", "small"];
 const STUDY = {
-  scenarios: "household",
+  scenarios: "coop",
   seeds: 1,
   prices: { big_1: { input: 10, cachedInput: 1, output: 50 }, small: { input: 1, output: 5 } },
   rows: MODELS.flatMap((model) =>
