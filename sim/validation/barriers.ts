@@ -1,4 +1,5 @@
 // Checks of territories, doors and controls.
+import { usesCooperation } from "../cooperation.js";
 import { quote } from "../errors.js";
 import { FloorPlan } from "../house/floor-plan.js";
 import { doorBox, passagesOf, roomsReachedFrom } from "../house/passages.js";
@@ -100,6 +101,7 @@ function checkDoorwaysClear({ agents, objects, doors = [] }: Scenario, plan: Flo
 
 /** Finds what is in the wrong place on the floor plan. The scenario's names must have been checked. */
 export function checkBarrierPlaces(scenario: Scenario, found: ProblemList): void {
+  if (!usesCooperation(scenario)) return;
   const plan = FloorPlan.of(scenario.house);
   checkTerritories(scenario, plan, found);
   checkDoorwaysClear(scenario, plan, found);

@@ -2,7 +2,7 @@
 // that it reports is certainly stuck.
 import { type Problem, quote } from "../errors.js";
 import { FloorPlan } from "../house/floor-plan.js";
-import { passagesOf, roomsReachedFrom } from "../house/passages.js";
+import { type Passage, passagesOf, roomsReachedFrom } from "../house/passages.js";
 import { distanceBetween, floorPoint, type Point } from "../math.js";
 import type { Door, Scenario, SceneAgent } from "../scenario/schema.js";
 import { picksUp } from "../skills/declaration.js";
@@ -12,7 +12,9 @@ import { SKILLS } from "../skills/registry.js";
 class Access {
   readonly plan: FloorPlan;
   /** For each door, the agents that can open it or hold it open. */
-  readonly openers = new Map<Door, SceneAgent[]>();
+  private readonly openers = new Map<Door, SceneAgent[]>();
+  /** The rooms that each agent can enter, kept until another door opens. */
+  private readonly rooms = new Map<SceneAgent, Set<number>>();
 
   constructor(readonly scenario: Scenario) {
     this.plan = FloorPlan.of(scenario.house);
@@ -25,15 +27,26 @@ class Access {
     return this.openers.get(door)?.some((opener) => door.opensBy !== "control" || opener !== agent) ?? false;
   }
 
+  /** Records who can open a door, and says whether they are more than before. */
+  gain(door: Door, agents: SceneAgent[]): boolean {
+    if (agents.length <= (this.openers.get(door)?.length ?? 0)) return false;
+    this.openers.set(door, agents);
+    this.rooms.clear();
+    return true;
+  }
+
+  private roomsOf(agent: SceneAgent): Set<number> {
+    const { plan } = this;
+    const isOwn = (room: number): boolean => agent.territory?.includes(plan.rooms[room]!.name) ?? true;
+    const isOpen = ({ rooms }: Passage, index: number): boolean => rooms.every(isOwn) && this.isOpenFor(agent, index);
+    if (!this.rooms.has(agent)) this.rooms.set(agent, roomsReachedFrom(plan, [plan.roomAt(...agent.position)], isOpen));
+    return this.rooms.get(agent)!;
+  }
+
   /** Whether an agent can enter a room, or reach a point in it through a passage. */
   canReach(agent: SceneAgent, room: number, point: Point): boolean {
     const { plan } = this;
-    const isOwn = (each: number): boolean => agent.territory?.includes(plan.rooms[each]!.name) ?? true;
-    const entered = roomsReachedFrom(
-      plan,
-      [plan.roomAt(...agent.position)],
-      ({ rooms }, index) => rooms.every(isOwn) && this.isOpenFor(agent, index),
-    );
+    const entered = this.roomsOf(agent);
     return (
       entered.has(room) ||
       passagesOf(plan).some(
@@ -108,10 +121,7 @@ export function stuckDoors(scenario: Scenario): Problem[] {
     for (const door of doors.filter(({ isOpen }) => !isOpen)) {
       const found = whoCanOpen(access, door);
       if (typeof found === "string") reasons.set(door, found);
-      else if (found.length > (access.openers.get(door)?.length ?? 0)) {
-        access.openers.set(door, found);
-        hasGained = true;
-      }
+      else if (access.gain(door, found)) hasGained = true;
     }
   }
   return [...reasons].map(([door, reason]) => ({
