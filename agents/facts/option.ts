@@ -1,5 +1,7 @@
 // Works out what a command refers to. Every fact about the command starts from that.
+
 import { floorPoint } from "../../sim/math.js";
+import { memoised } from "../../sim/memoise.js";
 import type { KnownFurniture, RoomView, Sighting } from "../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
 import type { GoalOption, GoalSubject, KnownLocation } from "../goals/kind.js";
@@ -44,12 +46,16 @@ function promisedIn(statements: readonly Statement[]): string | undefined {
   return undefined;
 }
 
-export function parseOption(situation: Situation, command: string): ParsedOption {
+const partsOf = memoised((command) => {
   const { skill, text } = parseCommand(command) ?? { skill: "", text: "" };
+  return { skill, text, args: splitArguments(skill === "Talk" ? "" : text) };
+});
+
+export function parseOption(situation: Situation, command: string): ParsedOption {
+  const { skill, text, args } = partsOf(command);
   const { plan } = situation;
   const location = locationFor(situation, command);
   const statements = skill === "Talk" ? understand(text, situation.asListener) : NO_STATEMENTS;
-  const args = splitArguments(skill === "Talk" ? "" : text);
   const named = args[0] ?? "";
   const subject = promisedIn(statements) ?? location?.name ?? named;
   const piece = furnitureNamed(situation, named);

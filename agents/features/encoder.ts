@@ -1,5 +1,7 @@
 // Encodes the facts of a decision's options as numbers, for a network.
-import { CONTINUE, SKILLS } from "../../sim/skills/registry.js";
+
+import { CONTINUE, COOPERATION_SKILLS, SKILLS } from "../../sim/skills/registry.js";
+import { COOPERATION_OF_THE_OPTION, COOPERATION_OF_THE_SITUATION } from "../facts/cooperation.js";
 import { FACTS, type FactName, OF_THE_SITUATION } from "../facts/facts.js";
 import { type ParsedOption, parseOption, subjectKey } from "../facts/option.js";
 import type { Scope } from "../facts/scopes.js";
@@ -16,6 +18,12 @@ export function featureNames(): string[] {
   const skills = new Set(["Continue", ...SKILLS.keys()]);
   return [...[...skills].map((skill) => SKILL + skill), ...Object.keys(FACTS).filter((name) => name !== "skill")];
 }
+
+/** The inputs that are always 0 in a task without secrets, territories, loads, doors or budgets of talk. */
+export const COOPERATION_FEATURES: readonly string[] = [
+  ...COOPERATION_SKILLS.map(({ name }) => SKILL + name),
+  ...Object.keys({ ...COOPERATION_OF_THE_OPTION, ...COOPERATION_OF_THE_SITUATION }),
+];
 
 /** Whether a network's input can be filled. Any skill is accepted: the column of an unknown one stays at 0. */
 export const canEncode = (name: string): boolean =>

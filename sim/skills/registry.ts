@@ -26,6 +26,9 @@ import type { Skill } from "./skill.js";
 /** Carries on with the command in progress. It is not a skill: every agent has it, and it does not count as a decision. */
 export const CONTINUE = "Continue[]";
 
+/** The skills that no agent has in the `transport` and `household` families. */
+export const COOPERATION_SKILLS: readonly Skill[] = [give, press, release, carry];
+
 /** To add a skill, write its file in built-in/ and list it here. The order is that of a network's inputs. */
 const BUILT_IN: readonly Skill[] = [
   navigate,
@@ -43,10 +46,7 @@ const BUILT_IN: readonly Skill[] = [
   talk,
   wait,
   finish,
-  give,
-  press,
-  release,
-  carry,
+  ...COOPERATION_SKILLS,
 ];
 
 const registry = new Map(BUILT_IN.map((skill) => [skill.name, skill]));

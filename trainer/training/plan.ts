@@ -38,7 +38,7 @@ import { defaultMethod, needs } from "../methods/index.js";
 import { sumOf } from "../statistics.js";
 import { planProbes } from "./probes.js";
 import { findRecipe } from "./recipe.js";
-import { startingModel, startingNetwork } from "./start.js";
+import { inputsFor, startingModel, startingNetwork } from "./start.js";
 
 export interface TrainingRequest extends Conditions {
   readonly scenarios: readonly string[];
@@ -131,7 +131,10 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
           { ...changes, lm: { temperature, maxTokens } },
           stored?.recipe,
         );
-  const start = model === undefined ? startingNetwork(init, asked, seed, stored?.features) : startingModel(model, init);
+  const start =
+    model === undefined
+      ? startingNetwork(init, asked, seed, inputsFor(request, stored?.features))
+      : startingModel(model, init);
   const probes = planProbes(request.scenarios, request.val, asked);
   const [scenarios, val] = probes ? [[]] : [request.scenarios, request.val];
   const needsTeacher = asked.advantage === "none" && from.length === 0;
