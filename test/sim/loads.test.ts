@@ -201,7 +201,7 @@ describe("a standing load", () => {
 
   it("does not trap a strong agent that puts it down at its own feet", () => {
     const agents = [agentAt([1, 1.6], { strength: 100 }), pair[1]];
-    const Ann = ["Grasp[sofa]", "WalkTo[-1.3, 1]", "PutDown[]", "Navigate[bedroom]"];
+    const Ann = ["Grasp[sofa]", "WalkTo[-1.3, 1]", "PutDown[sofa]", "Navigate[bedroom]"];
     expect(codesOf(play(removalOf({ agents }), { Ann }).replay)).toEqual(["ok", "ok", "ok", "ok"]);
   });
 

@@ -166,7 +166,9 @@ export function meddling(seed: number): Decide {
       seed % 2 === 0 && NAMES.indexOf(self.name) > 1 ? 1 : 0,
     );
     const load = plan.pick(objects.filter(({ mass }) => mass !== undefined));
-    return self.hands[0] === null && load ? `Carry[${load.name}, ${plan.pick(rooms).name}]` : "PutDown[]";
+    return self.hands[0] === null && load
+      ? `Carry[${load.name}, ${plan.pick(rooms).name}]`
+      : `PutDown[${self.hands[0]}]`;
   };
 }
 
