@@ -8,6 +8,8 @@ import type { Territory } from "./territory.js";
 
 /** How many metres a walk's goal may be moved to get it out of an obstacle. */
 const MAX_GOAL_SHIFT = 3;
+/** The corners of the square, in metres around its goal, within which a walk ends. */
+const ARRIVAL_ERRORS = [-0.05, 0.05].flatMap((dx) => [-0.05, 0.05].map((dz): Point => [dx, dz]));
 
 /** A house as one agent finds it at one moment: with the rooms that it may not enter, closed doors and other obstacles. */
 export class ObstructedTerrain extends Terrain {
@@ -29,11 +31,17 @@ export class ObstructedTerrain extends Terrain {
     return this.house.canWalkStraight(from, to) && isClear(this.blockage, from, [to]);
   }
 
+  /** A view into a forbidden room may graze a jamb, so it must also hold from wherever near the point a walk ends. */
+  protected override hasView(point: Point, target: Vector): boolean {
+    if (!super.hasView(point, target)) return false;
+    if (this.territory.has(this.plan.roomAt(target[0], target[2]))) return true;
+    return ARRIVAL_ERRORS.every(([dx, dz]) => super.hasView([point[0] + dx, point[1] + dz], target));
+  }
+
   /** The rings of `Terrain.vantagePoint` can miss a narrow view through a doorway, so the borders are tried as well. */
   override vantagePoint(target: Vector, reach: number): Point | undefined {
     const centre = floorPoint(target);
-    const sees = (point: Point): boolean =>
-      this.solids.hasRoomAt(point[0], point[1]) && this.rays.inLineOfSight(point[0], point[1], ...target);
+    const sees = (point: Point): boolean => this.solids.hasRoomAt(point[0], point[1]) && this.hasView(point, target);
     const borders = this.territory.borders.map(({ point }) => point);
     return (
       super.vantagePoint(target, reach) ??

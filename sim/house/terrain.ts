@@ -42,8 +42,7 @@ export class Terrain {
    */
   vantagePoint(target: Vector, reach: number): Point | undefined {
     const centre = floorPoint(target);
-    const sees = (point: Point): boolean =>
-      this.rays.inLineOfSight(point[0], point[1], target[0], target[1], target[2]);
+    const sees = (point: Point): boolean => this.hasView(point, target);
     const serves = (point: Point | undefined): point is Point =>
       point !== undefined && distanceBetween(point, centre) <= reach && sees(point);
     const nearest = this.standingPointNear(centre, reach);
@@ -57,6 +56,10 @@ export class Terrain {
       }
     }
     return undefined;
+  }
+
+  protected hasView(point: Point, target: Vector): boolean {
+    return this.rays.inLineOfSight(point[0], point[1], target[0], target[1], target[2]);
   }
 
   canWalkStraight(from: Point, to: Point): boolean {

@@ -28,6 +28,11 @@ it("the checker finds a body in a closed door, and in a forbidden room", () => {
   expect(barrierFault(claiming({ agents: agents.map((agent) => ({ ...agent, territory: [] })) }))).toMatch(/tick 0/);
 });
 
+it("an agent reaches a control across a border that it sees only past a jamb", () => {
+  const { replay } = play(withBarriers(1063, 400, 40), { Ann: ["Press[button_3]"] });
+  expect(eventsOf(replay, "press")).toMatchObject([{ agent: "Ann", control: "button_3" }]);
+});
+
 it("agents that all make for one doorway and then leave it never block each other", () => {
   for (const seed of seeds(12)) {
     const scenario = withBarriers(seed, 6000);
