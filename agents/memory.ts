@@ -121,7 +121,7 @@ export function noteAction(memory: Memory, { subjects, placement, skill }: Compl
   const effect = goalEffectOf(skill);
   for (const name of subjects) {
     if (placement) {
-      memory.whereabouts.set(name, { ...memory.whereabouts.get(name), tick, placement });
+      memory.whereabouts.set(name, { tick, placement, class: memory.whereabouts.get(name)?.class });
       memory.reports.delete(name);
       memory.taken.delete(name);
       memory.told.add(name);

@@ -110,7 +110,7 @@ export class Episode {
   /** The score and hash so far. They reveal hidden state, so do not show them to agents. */
   get result(): EpisodeResult {
     const { state } = this.world;
-    const progress = progressOf(this.scenario.goal, state.satisfied);
+    const { progress } = this;
     return {
       status: this.status,
       reason: state.end,
@@ -121,6 +121,11 @@ export class Episode {
       messages: state.messages,
       hash: digestHex(state.digest),
     };
+  }
+
+  /** @internal The result's `progress`, without the cost of the rest. */
+  get progress(): number {
+    return progressOf(this.scenario.goal, this.world.state.satisfied);
   }
 
   /** @internal For each proposition of the goal, how many of the objects that it asks for count now. */

@@ -1,8 +1,8 @@
 // Caches for the few names and commands that recur at every decision.
 
 const MAX_CACHED_TEXTS = 4096;
-/** Longer texts seldom recur, and would make a cache large. */
-const MAX_CACHED_LENGTH = 200;
+/** Longer texts are mostly messages, which seldom recur. */
+const MAX_CACHED_LENGTH = 80;
 
 /** An equal string that is interned, as every property key is. V8 then compares it by address. */
 export function interned(text: string): string {

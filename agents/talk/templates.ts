@@ -108,7 +108,7 @@ class Sentences {
       relation: relation as Placement["relation"],
       site: site === "the floor" ? ANY_FLOOR : this.name(site),
     };
-    return reference ? { ...placement, reference: this.name(reference) } : placement;
+    return reference ? Object.assign(placement, { reference: this.name(reference) }) : placement;
   }
 
   /** What a goal's sentence wants of its subjects. */

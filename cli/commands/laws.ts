@@ -74,7 +74,7 @@ async function learn(run: string, flags: LawsFlags): Promise<void> {
   const inputs = [run, val, ...(flags.plugin ?? [])];
   checkOutput(out, inputs);
   await loadPlugins(flags.plugin);
-  const analyst = openAnalyst(flags.analyst, flags);
+  const analyst = await openAnalyst(flags.analyst, flags);
   const study = async () => {
     const read = await tracesFrom(run, { val, episodes, allowTest, isSearch: !analyst.model });
     note(`Studying ${plural(read.traces.length, "episode")}, with ${read.validation.length} more held out.`);

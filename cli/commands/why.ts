@@ -30,7 +30,7 @@ async function why(path: string, flags: WhyFlags): Promise<void> {
     .slice(0, flags.episodes);
   if (chosen && files.length === 0) throw new InputError(`No run in ${path} has played those tasks. Change --index.`);
   const { explainEpisodes } = await import("../../trainer/analyst/why.js");
-  const analyst = (await import("../../trainer/analyst/open.js")).openAnalyst(flags.analyst, flags);
+  const analyst = await (await import("../../trainer/analyst/open.js")).openAnalyst(flags.analyst, flags);
   const concurrency = analyst.model ? (flags.concurrency ?? DEFAULT_MODEL_SETTINGS.concurrency) : 1;
   const bar = (await import("../terminal/progress.js")).progressBar("episodes");
   bar.start(files.length, 0);

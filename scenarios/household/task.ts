@@ -54,7 +54,7 @@ export function householdScenario({ starts, goal, ...task }: HouseholdTask): Sce
   return defineScenario({
     ...task,
     agents: SEATS.map((seat, index) => ({ ...seat, ...starts[index]! })),
-    goal: { ...goal, endsOnSuccess: false },
+    goal: { endsOnSuccess: false, ...goal },
     ...RULES,
   });
 }

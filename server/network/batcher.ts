@@ -1,7 +1,7 @@
 // Scores decisions in batches: all that have been asked for since the last batch began.
 import { setImmediate } from "node:timers/promises";
 import type { Scorer, Scores } from "../../agents/network.js";
-import { blocksOf, scoreBlocks } from "./blocks.js";
+import { scoreBlocks } from "./blocks.js";
 import { INPUT, type Network, OUTPUT, policyGraph, versionOf } from "./network.js";
 import { openSession, type Placement, type Session } from "./runtime.js";
 
@@ -57,10 +57,9 @@ export class Batcher implements Scorer {
     const { session, version } = this;
     const decisions = requests.map(({ features }) => features);
     try {
-      const blocks = blocksOf(decisions, this.features.length);
       const all = await scoreBlocks(
         decisions,
-        blocks,
+        this.features.length,
         async (block) => (await session.run({ [INPUT]: block }))[OUTPUT]!,
       );
       for (const [index, logits] of all.entries()) requests[index]!.resolve({ logits, version });

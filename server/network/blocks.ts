@@ -27,19 +27,20 @@ function blockOf(
   const data = allocate(members.length * length);
   members.forEach((member, line) => {
     const own = decisions[member]!;
-    const start = line * length;
-    data.set(own, start);
-    for (let at = own.length; at < length; at += width) data.copyWithin(start + at, start, start + width);
+    const end = (line + 1) * length;
+    data.set(own, line * length);
+    // The first copy is of the first option, and each further one doubles the padding.
+    const padding = end - length + own.length;
+    if (padding < end) data.copyWithin(padding, end - length, end - length + width);
+    for (let at = padding + width; at < end; at += at - padding) {
+      data.copyWithin(at, padding, padding + Math.min(at - padding, end - at));
+    }
   });
   return { data, dims: [members.length, length / width, width], members, options: length / width };
 }
 
-/** Groups decisions into padded blocks. A decision is its options' features, one option after another. */
-export function blocksOf(
-  decisions: readonly Float32Array[],
-  width: number,
-  allocate: Allocator = (length) => new Float32Array(length),
-): Block[] {
+/** The members of each block. A decision is its options' features, one option after another. */
+function groupsOf(decisions: readonly Float32Array[], width: number): number[][] {
   const longestFirst = decisions.map((_, index) => index).sort((a, b) => decisions[b]!.length - decisions[a]!.length);
   const groups: number[][] = [];
   let [options, padding] = [0, Infinity];
@@ -52,7 +53,33 @@ export function blocksOf(
     }
     groups.at(-1)!.push(index);
   }
-  return groups.map((members) => blockOf(decisions, members, width, allocate));
+  return groups;
+}
+
+/** Groups decisions into padded blocks. */
+export function blocksOf(decisions: readonly Float32Array[], width: number, allocate: Allocator): Block[] {
+  return groupsOf(decisions, width).map((members) => blockOf(decisions, members, width, allocate));
+}
+
+/** Buffers that no call of `mapBlocks` is using. A new buffer for each block would make V8 collect garbage often. */
+const spareBuffers: Float32Array[] = [];
+
+/** Calls `use` with each block in turn. The blocks share one buffer, so a block's data lasts only until its call settles. */
+export async function mapBlocks<Result>(
+  decisions: readonly Float32Array[],
+  width: number,
+  use: (block: Block) => Promise<Result>,
+): Promise<Result[]> {
+  let buffer = spareBuffers.pop() ?? new Float32Array(0);
+  const allocate: Allocator = (length) => {
+    if (buffer.length < length) buffer = new Float32Array(length);
+    return buffer.subarray(0, length);
+  };
+  const results: Result[] = [];
+  for (const members of groupsOf(decisions, width))
+    results.push(await use(blockOf(decisions, members, width, allocate)));
+  spareBuffers.push(buffer);
+  return results;
 }
 
 /** Splits the blocks' outputs into each decision's scores, without the padding. */
@@ -74,10 +101,13 @@ export function scoresOf(
 /** Runs the blocks one after another, and returns each decision's scores. */
 export async function scoreBlocks(
   decisions: readonly Float32Array[],
-  blocks: readonly Block[],
+  width: number,
   run: (block: Block) => Promise<Float32Array>,
 ): Promise<Float32Array[]> {
-  const outputs: Float32Array[] = [];
-  for (const block of blocks) outputs.push(await run(block));
+  const blocks: Block[] = [];
+  const outputs = await mapBlocks(decisions, width, (block) => {
+    blocks.push(block);
+    return run(block);
+  });
   return scoresOf(decisions, blocks, outputs);
 }

@@ -88,9 +88,12 @@ export async function openSession(model: ModelProto, { device, threads = 1 }: Pl
   });
   return {
     async run(inputs) {
-      const feeds = Object.entries(inputs).map(([name, { data, dims }]) => [name, new Tensor("float32", data, dims)]);
-      const outputs = await session.run(Object.fromEntries(feeds));
-      return Object.fromEntries(Object.entries(outputs).map(([name, { data }]) => [name, data as Float32Array]));
+      const feeds: Record<string, Ort.Tensor> = {};
+      for (const name in inputs) feeds[name] = new Tensor("float32", inputs[name]!.data, inputs[name]!.dims);
+      const outputs = await session.run(feeds);
+      const results: Record<string, Float32Array> = {};
+      for (const name in outputs) results[name] = outputs[name]!.data as Float32Array;
+      return results;
     },
     close: () => session.release(),
   };

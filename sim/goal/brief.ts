@@ -58,15 +58,14 @@ export function briefOf(scenario: Scenario): GoalBrief {
         same,
         ...(threshold !== undefined && { threshold }),
         ...(groups && {
-          groups: groups.map((each) => ({ ...selectionOf(scenario, each.objects), number: each.number })),
+          groups: groups.map((each) => Object.assign(selectionOf(scenario, each.objects), { number: each.number })),
         }),
       };
     },
   );
-  const brief = { propositions, dependencies, constraints };
-  if (!dropOff) return brief;
+  if (!dropOff) return { propositions, dependencies, constraints };
   const furniture = scenario.house.furniture.find(({ name }) => name === dropOff.furniture)!;
-  return { ...brief, dropOff: { class: furniture.class, radius: dropOff.radius } };
+  return { propositions, dependencies, constraints, dropOff: { class: furniture.class, radius: dropOff.radius } };
 }
 
 /** The part of the goal that one agent knows. */

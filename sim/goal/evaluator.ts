@@ -104,8 +104,9 @@ export function evaluateGoal(goal: Goal, state: GoalState, scene: Scene, tick: n
     const holding = Math.min(found, test.number);
     if (history.holding === test.number && holding < test.number) history.lapsed = true;
     if (holding !== history.holding) {
-      const cause = history.gateMovedBy ?? { causedAt: tick, subjects: changedThings(test, history.matches, matches) };
-      history.lastChange = { ...cause, tick };
+      const cause = history.gateMovedBy;
+      const subjects = cause?.subjects ?? changedThings(test, history.matches, matches);
+      history.lastChange = { causedAt: cause?.causedAt ?? tick, subjects, tick };
       if (history.holding === history.firstAt.length && holding < history.holding)
         history.undoneBy = history.lastChange;
     }

@@ -127,10 +127,12 @@ export function unmetObjects(test: Test, scene: Scene): string[] {
 export function changedThings(test: Test, before: readonly Match[], after: readonly Match[]): readonly string[] {
   if (test.predicate.grouped) return test.objects;
   const changed = new Map<string, Match>();
-  for (const match of [...before, ...after]) {
+  for (const match of before.concat(after)) {
     const key = `${match.objects} ${match.targets}`;
     if (!changed.delete(key)) changed.set(key, match);
   }
-  const args = test.predicate.targets?.includes("object") ? (["objects", "targets"] as const) : (["objects"] as const);
-  return [...new Set(args.flatMap((arg) => Array.from(changed.values(), (match) => match[arg])))];
+  const names = new Set<string>();
+  for (const { objects } of changed.values()) names.add(objects);
+  if (test.predicate.targets?.includes("object")) for (const { targets } of changed.values()) names.add(targets);
+  return [...names];
 }

@@ -76,7 +76,7 @@ function largestChange(from: readonly number[], to: readonly number[]): number {
  * Walls, furniture, agents and other objects are added as moving bodies come near them, and it is freed once all are still.
  */
 export class Physics {
-  private rapier: RapierWorld | undefined;
+  private rapier: RapierWorld | undefined = undefined;
   private active: ActiveBodies = { members: [], solids: [], doors: [], agents: [] };
 
   constructor(

@@ -85,11 +85,11 @@ export function conclude(world: World, agent: AgentState, outcome: Outcome): voi
   world.wake(agent, "result");
 }
 
-/** The skill that each seat last used, to save a map lookup on every tick. */
-const lastSkills: (Skill | undefined)[] = [];
+/** The skill that each seat last used. Skills differ in shape, so looking one up and reading it on every tick is slow. */
+const lastSkills: (Pick<Skill, "name" | "advance"> | undefined)[] = [];
 
-function skillOf({ index }: AgentState, name: string): Skill {
-  if (lastSkills[index]?.name !== name) lastSkills[index] = SKILLS.get(name);
+function skillOf({ index }: AgentState, name: string): Pick<Skill, "advance"> {
+  if (lastSkills[index]?.name !== name) lastSkills[index] = { name, advance: SKILLS.get(name)!.advance };
   return lastSkills[index]!;
 }
 

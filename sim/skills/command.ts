@@ -30,11 +30,13 @@ export const splitArguments = memoised((text): readonly string[] => {
   return args;
 });
 
+const skillNamed = memoised(interned);
+
 function parse(command: string): ParsedCommand | false {
   const trimmed = command.trim();
   const open = trimmed.indexOf("[");
   if (open < 1 || !trimmed.endsWith("]")) return false;
-  return { skill: interned(trimmed.slice(0, open).trimEnd()), text: trimmed.slice(open + 1, -1).trim() };
+  return { skill: skillNamed(trimmed.slice(0, open).trimEnd()), text: trimmed.slice(open + 1, -1).trim() };
 }
 
 const parseCached = memoised(parse);

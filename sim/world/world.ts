@@ -196,7 +196,7 @@ export abstract class World {
     const { digest, tick } = this.state;
 
     // Feedback is left out, so that rewording it changes no hash.
-    for (const key in data) if (key !== "feedback") mixText(digest, String(data[key as keyof EventData]));
+    for (const key in data) if (key !== "feedback") mixText(digest, `${data[key as keyof EventData]}`);
     const event = data as EpisodeEvent & { tick: number };
     event.tick = tick;
     this.recorder?.happened(event);

@@ -1,7 +1,6 @@
 // Opens the analyst that --analyst names, with the model flags that go with it.
 import type { Model } from "../../agents/llm/model.js";
 import { isModel } from "../../server/formats/agent-names.js";
-import { Models } from "../../server/models/models.js";
 import type { ModelSettings } from "../../server/models/settings.js";
 import { seatsOf, type TeamRequest } from "../../server/team/seats.js";
 import { InputError, quote } from "../../sim/errors.js";
@@ -20,11 +19,12 @@ export function modelAnalyst(name: string, model: Model): Analyst {
 }
 
 /** Opens an analyst, which the caller must close. No server is contacted until the first diagnosis. */
-export function openAnalyst(name = "rules", settings: AnalystSettings = {}): Analyst {
+export async function openAnalyst(name = "rules", settings: AnalystSettings = {}): Promise<Analyst> {
   if (name === "rules") return { name, diagnose: async (trace) => diagnoseByRules(trace), close: async () => {} };
   if (!isModel({ policy: name })) throw new InputError(`There is no analyst ${quote(name)}. Give rules or llm:MODEL.`);
   const { llmUrl, temperature, maxTokens, folder } = settings;
   const [seat] = seatsOf({ team: [name], llmUrl, temperature, maxTokens });
-  const models = new Models(settings, folder);
+  // The HTTP client is slow to load, and the rules do not need it.
+  const models = new (await import("../../server/models/models.js")).Models(settings, folder);
   return { ...modelAnalyst(name, models.modelFor(seat!)), usage: models.usage, close: () => models.close() };
 }

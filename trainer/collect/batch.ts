@@ -4,7 +4,11 @@ import type { Scorer } from "../../agents/network.js";
 import { allOf, type BatchKind } from "../../server/executor/batch.js";
 import { Batcher } from "../../server/network/batcher.js";
 import { versionOf } from "../../server/network/network.js";
+import { scenarioOf, type Task } from "../../server/tasks/find.js";
+import { clamp } from "../../sim/math.js";
+import type { Scenario } from "../../sim/scenario/schema.js";
 import type { EpisodeJob, NetworkJobSettings, TrainingBatch } from "../core/jobs.js";
+import type { Recipe } from "../core/recipe.js";
 import type { Rollout } from "../core/trajectory.js";
 import { needs } from "../methods/index.js";
 import { NetworkActor } from "./network-actor.js";
@@ -12,8 +16,14 @@ import { playEpisode } from "./play.js";
 import { type PackedTrainingBatch, pack, receive, unpack } from "./queued.js";
 import { learnFromReplay } from "./saved.js";
 
-/** Enough episodes to share the network's calls, and few enough to keep every thread busy to the end. */
-export const EPISODES_PER_BATCH = 4;
+export const MIN_EPISODES_PER_BATCH = 4;
+const MAX_EPISODES_PER_BATCH = 16;
+/** An iteration is split into at least this many batches where it can be, to keep as many threads busy. */
+const BATCHES_PER_ITERATION = 8;
+
+/** How many episodes share the network's calls. It must not depend on the workers, or the results might too. */
+export const batchSizeFor = ({ episodes }: Recipe): number =>
+  clamp(Math.floor(episodes / BATCHES_PER_ITERATION), MIN_EPISODES_PER_BATCH, MAX_EPISODES_PER_BATCH);
 
 let current: NetworkActor | undefined;
 
@@ -41,9 +51,15 @@ const trainingBatches: BatchKind<TrainingBatch, Rollout, PackedTrainingBatch> = 
   module: import.meta.url,
   async *play({ jobs, ...terms }) {
     const actor = await actorFor(terms);
+    // The episodes of a group have the same task, which is generated only once.
+    const scenarios = new Map<Task, Scenario>();
+    const scenarioFor = (task: Task): Scenario => {
+      if (!scenarios.has(task)) scenarios.set(task, scenarioOf(task));
+      return scenarios.get(task)!;
+    };
     yield* await allOf(
       jobs.map((job) =>
-        "file" in job ? learnFromReplay(job, terms, actor) : playEpisode(job as EpisodeJob, terms, actor),
+        "file" in job ? learnFromReplay(job, terms, actor) : playEpisode(job as EpisodeJob, terms, actor, scenarioFor),
       ),
     );
   },

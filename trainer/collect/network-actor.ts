@@ -62,6 +62,8 @@ export class NetworkActor implements Actor<NetworkAction> {
   private picked({ options, observation }: Decision, sampled: Sampled): NetworkAction {
     const { features, chosen, probabilities, biases } = sampled;
     const carriedOn = (option: string): string => (option === CONTINUE ? (observation.doing ?? option) : option);
+    const talks: number[] = [];
+    for (let index = 0; index < options.length; index++) if (options[index]!.startsWith("Talk[")) talks.push(index);
     return {
       command: options[chosen]!,
       logProbability: Math.log(probabilities[chosen]!),
@@ -69,7 +71,7 @@ export class NetworkActor implements Actor<NetworkAction> {
       chosen,
       probabilities,
       biases,
-      talks: options.flatMap((option, index) => (option.startsWith("Talk[") ? index : [])),
+      talks,
       options: this.keepsOptions ? options.map(carriedOn) : undefined,
     };
   }

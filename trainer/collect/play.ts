@@ -35,10 +35,15 @@ export function saveEpisode({ saveIn, repeat }: EpisodeJob, replay: Replay): voi
   writeAtomically(join(saveIn!, `${name}.json`), textOf(replay));
 }
 
-export async function playEpisode(job: EpisodeJob, terms: JobSettings, actor: Actor): Promise<Rollout> {
+export async function playEpisode(
+  job: EpisodeJob,
+  terms: JobSettings,
+  actor: Actor,
+  scenarioFor = scenarioOf,
+): Promise<Rollout> {
   const { partner, teacher, mostSteps, saveIn, harness = terms.harness, keeps = {} } = job;
   const { recipe } = terms;
-  const scenario = scenarioOf(job.task);
+  const scenario = scenarioFor(job.task);
   const size = Math.min(job.teamSize, scenario.agents.length);
   const isOwn = (seat: number): boolean => !partner || seat === Math.floor(partner.lot * size);
   const [own = { name: LEARNER, policy: actor.policy, harness }] = await membersOf(

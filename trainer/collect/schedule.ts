@@ -7,7 +7,7 @@ import { Random } from "../../sim/random.js";
 import type { EpisodeJob, ProbeJob, SavedJob, TrainingJob } from "../core/jobs.js";
 import { selfPlayJob, tasksFrom } from "../core/jobs.js";
 import type { TrainingPlan } from "../core/plan.js";
-import { EPISODES_PER_BATCH } from "./batch.js";
+import { MIN_EPISODES_PER_BATCH } from "./batch.js";
 
 const TASKS_IN_A_HOUSE = 1_000_000;
 
@@ -24,7 +24,7 @@ export function trainingJobs(
   if (sources.length === 0 || (recipe.advantage === "none" && recipe.teacher === undefined)) return [];
   const random = Random.of("training", seed, iteration);
   const groups = Math.ceil(recipe.episodes / recipe.group);
-  const groupsInAHouse = Math.ceil(EPISODES_PER_BATCH / recipe.group);
+  const groupsInAHouse = Math.ceil(MIN_EPISODES_PER_BATCH / recipe.group);
   const houses = Math.ceil(groups / groupsInAHouse);
   let house = 0;
   return Array.from({ length: groups }, (_, group) => {

@@ -35,7 +35,7 @@ export class Tracker {
     recipe: Recipe,
   ) {
     this.hasCritic = needs(recipe, "critic");
-    this.progress = [{ tick: 0, value: episode.result.progress }];
+    this.progress = [{ tick: 0, value: episode.progress }];
     this.heldAtStart = episode.satisfied;
   }
 
@@ -49,16 +49,16 @@ export class Tracker {
     own.latest = taken;
     own.versions.add(version);
     own.steps.push({
-      ...taken,
       tick: this.episode.tick,
       anchor: anchorOf(decision),
       isFatal,
       state: this.stateOf(own),
+      ...taken,
     });
   }
 
   stepped(): void {
-    const { ticks: tick, progress: value } = this.episode.result;
+    const { tick, progress: value } = this.episode;
     if (value !== this.progress.at(-1)!.value) this.progress.push({ tick, value });
   }
 

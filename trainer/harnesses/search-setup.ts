@@ -73,7 +73,7 @@ export async function openSearchSetup(request: SearchRequest): Promise<SearchSet
     base,
     steering: studied.every((seat) => isNetwork(seat) || isModel(seat)) ? "bias" : "hide",
     trial,
-    analyst: model ? modelAnalyst(name, model) : openAnalyst(name),
+    analyst: model ? modelAnalyst(name, model) : await openAnalyst(name),
     modelNamed,
     usage: models.usage,
     close: () => models.close().then(() => executor.close()),

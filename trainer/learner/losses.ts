@@ -61,10 +61,10 @@ export function klLoss(now: readonly number[], reference: readonly number[]): Tr
 }
 
 export function logSoftmax(logits: ArrayLike<number>): Float64Array {
-  const logs = Float64Array.from(logits);
+  const logs = new Float64Array(logits);
   let [largest, total] = [-Infinity, 0];
-  for (const logit of logs) largest = Math.max(largest, logit);
-  for (const logit of logs) total += Math.exp(logit - largest);
+  for (let i = 0; i < logs.length; i++) largest = Math.max(largest, logs[i]!);
+  for (let i = 0; i < logs.length; i++) total += Math.exp(logs[i]! - largest);
   const shift = largest + Math.log(total);
   for (let i = 0; i < logs.length; i++) logs[i]! -= shift;
   return logs;
@@ -77,9 +77,12 @@ export function logitSlopes(
   slope: number,
   bonus: number,
 ): { entropy: number; slopes: Float64Array } {
-  const slopes = logs.map(Math.exp);
+  const slopes = new Float64Array(logs.length);
   let entropy = 0;
-  for (let i = 0; i < logs.length; i++) entropy -= slopes[i]! * logs[i]!;
+  for (let i = 0; i < logs.length; i++) {
+    slopes[i] = Math.exp(logs[i]!);
+    entropy -= slopes[i]! * logs[i]!;
+  }
   for (let i = 0; i < logs.length; i++) slopes[i]! *= bonus * (logs[i]! + entropy) - slope;
   slopes[chosen]! += slope;
   return { entropy, slopes };

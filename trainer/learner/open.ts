@@ -6,7 +6,7 @@ import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from "../../server/models/
 import type { Device } from "../../server/network/devices.js";
 import type { Network } from "../../server/network/network.js";
 import { originOf } from "../../server/policy-server/connection.js";
-import trainingBatches, { EPISODES_PER_BATCH } from "../collect/batch.js";
+import trainingBatches, { batchSizeFor } from "../collect/batch.js";
 import type { LearnerBackend } from "../core/context.js";
 import { otherSeats, type TrainingPlan } from "../core/plan.js";
 import { NetworkLearner } from "./network-learner.js";
@@ -30,8 +30,8 @@ export async function openNetwork(
   // A batch's episodes are played at once, so with a language model its size is the number of requests in flight.
   const batchSize = seats.some(isModel)
     ? (controls.concurrency ?? DEFAULT_MODEL_SETTINGS.concurrency)
-    : EPISODES_PER_BATCH;
-  const usefulWorkers = Math.ceil(plan.recipe.episodes / EPISODES_PER_BATCH);
+    : batchSizeFor(plan.recipe);
+  const usefulWorkers = Math.ceil(plan.recipe.episodes / batchSizeFor(plan.recipe));
   const executor = await Executor.open(trainingBatches, { seats, usefulWorkers }, controls);
   signal.addEventListener("abort", () => executor.abandonQueue());
   return {

@@ -1,5 +1,5 @@
 // A graph's forward and backward passes, with its weights as inputs.
-import { type Block, blocksOf, scoreBlocks } from "../../server/network/blocks.js";
+import { type Block, mapBlocks, scoreBlocks } from "../../server/network/blocks.js";
 import { type Graph, gradientName, type Parameter, weightsOf } from "../../server/network/graph.js";
 import { INPUT, OUTPUT } from "../../server/network/network.js";
 import { openSession, type Placement, type Session, type Tensor } from "../../server/network/runtime.js";
@@ -32,14 +32,13 @@ export class Passes {
     const fed = Object.fromEntries(
       this.parameters.map((each) => [each.name, { data: weightsOf(weights, each), dims: each.dims }]),
     );
-    const blocks = blocksOf(decisions, this.width);
     const forward = async (block: Block): Promise<Float32Array> =>
       (await this.forwards.run({ ...fed, [INPUT]: block }))[OUTPUT]!;
     return {
-      outputs: await scoreBlocks(decisions, blocks, forward),
+      outputs: await scoreBlocks(decisions, this.width, forward),
       gradient: async (slopes) => {
         const gradient = new Float32Array(weights.length);
-        for (const block of blocks) await this.addGradient(gradient, fed, block, slopes);
+        await mapBlocks(decisions, this.width, (block) => this.addGradient(gradient, fed, block, slopes));
         return gradient;
       },
     };

@@ -42,7 +42,7 @@ export async function train(plan: TrainingPlan, given: TrainingControls): Promis
   // When a language model is trained, --temperature and --max-tokens are for its rollouts and not for the analyst.
   const sampling = plan.recipe.lm && { temperature: undefined, maxTokens: undefined };
   let analyst: Analyst | undefined =
-    manifest.analyst === SELF ? undefined : openAnalyst(manifest.analyst, { ...controls, ...sampling, folder });
+    manifest.analyst === SELF ? undefined : await openAnalyst(manifest.analyst, { ...controls, ...sampling, folder });
   const models = await modelsFor(otherSeats(plan), controls, folder);
   signal.addEventListener("abort", () => void models?.close());
   let [backend, writer]: [LearnerBackend?, TrainingWriter?] = [];

@@ -96,5 +96,5 @@ export function planDelivery(decision: Decision, part: DeliveryPart): Proposal {
 
   const talk = speech(decision, trip);
   if (!talk) return propose(plan.command, plan.state);
-  return { command: talk, state: { ...plan.state, next: plan.command }, priority: priorityOf(plan.command) };
+  return { command: talk, state: { edge: plan.state.edge, next: plan.command }, priority: priorityOf(plan.command) };
 }

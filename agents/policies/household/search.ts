@@ -268,7 +268,7 @@ export function bestSearch(
   // The claim includes nearby furniture that the agent will open next, which saves messages.
   const isNext = ({ skill, subject, cost }: Subtask): boolean =>
     skill === "Open" && beliefs.piece(subject)!.room === beliefs.piece(best.subject)!.room && cost < 3 * best.cost;
-  return { ...best, subjects: subtasks.filter(isNext).map(({ subject }) => subject) };
+  return { subjects: subtasks.filter(isNext).map(({ subject }) => subject), ...best };
 }
 
 /** If partners are silent, a subtask that goes to see whether the step that the agent waits for has been done. */

@@ -16,17 +16,16 @@ export const rearrange: Skill<Placing | Loading> = {
   description: "Walk to an object, pick it up, carry it to furniture or to floor_<room>, and put it there.",
   start(world, agent, args, ticks) {
     const { index } = knownObject(world, agent, args[0]!);
-    const progress = loadingOf(world, agent, index, args) ?? {
+    const progress: Placing | Loading = loadingOf(world, agent, index, args) ?? {
       object: index,
       destination: readDestination(world, agent, args),
+      grasping: null,
       target: null,
       walks: 0,
       ticks: 0,
     };
-    return {
-      ...progress,
-      grasping: agent.hands.includes(index) ? null : startGrasp(world, agent, args[0]!, true, ticks),
-    };
+    if (!agent.hands.includes(index)) progress.grasping = startGrasp(world, agent, args[0]!, true, ticks);
+    return progress;
   },
   advance: advancePlacing,
   options: rearrangeOptions,

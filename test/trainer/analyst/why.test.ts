@@ -34,7 +34,7 @@ beforeAll(async () => {
   first = episodes[0]!.replay;
 });
 
-const explain = (...files: string[]) => explainEpisodes(files, openAnalyst(), { concurrency: 1 });
+const explain = async (...files: string[]) => explainEpisodes(files, await openAnalyst(), { concurrency: 1 });
 const muddles = (count: number): string =>
   folderWith(
     Object.fromEntries(
@@ -139,10 +139,10 @@ describe("cohabit why", () => {
     expect([0, 1, 2].map((index) => existsSync(join(folder, `${index}.analysis`)))).toEqual([true, false, true]);
   });
 
-  it("refuses an analyst that there is not, and a model without a server", () => {
+  it("refuses an analyst that there is not, and a model without a server", async () => {
     const quiet = new Command().exitOverride().configureOutput({ writeErr: () => {} });
     expect(() => withAnalystFlags(quiet).parse(["--analyst", "llm:"], { from: "user" })).toThrow(/Give rules, or llm:/);
-    expect(() => openAnalyst("llm:m")).toThrow(/needs a server/);
+    await expect(openAnalyst("llm:m")).rejects.toThrow(/needs a server/);
   });
 
   it("has flags that can join a command's model flags", () => {
