@@ -131,6 +131,8 @@ export class TeamworkListener {
   private takeDoorWork({ kind, skill, subjects }: Extract<Statement, { kind: "claim" | "done" }>): boolean {
     const { teamwork, access, message } = this;
     if (kind === "done" && !this.isOwn && !teamwork.meeting?.isFirm) teamwork.meeting = undefined;
+    // A partner that has put something down is no longer behind the door, and may have no message left to say so.
+    if (kind === "done" && !skill && !this.isOwn && this.observation.talkLeft) teamwork.holdRequest = undefined;
     // The agent sees where a load is put down, and a report's placement would have it on top of the furniture.
     if (skill === "Carry") return true;
     const control = skill === "Press" ? access.controlNamed(subjects[0] ?? "") : undefined;

@@ -61,8 +61,13 @@ export function finishersOf(situation: Situation, step: Step): string[] {
   );
 }
 
-/** Where the agent should take an object so that one of the `receivers` can go on with it. Undefined if one can get it already. */
-export function exchangeFor(situation: Situation, thing: Belief, receivers: readonly string[]): Exchange | undefined {
+/** Where to take an object so that one of the `receivers` can go on with it to the room `onward`. Undefined if one can get it already. */
+export function exchangeFor(
+  situation: Situation,
+  thing: Belief,
+  receivers: readonly string[],
+  onward?: string,
+): Exchange | undefined {
   const { observation, plan } = situation;
   const access = situation.access!;
   const { self } = observation;
@@ -71,15 +76,21 @@ export function exchangeFor(situation: Situation, thing: Belief, receivers: read
   const exchanges = receivers.flatMap((receiver) =>
     access.exchangeRooms(self.name, receiver).map((room) => ({ room, receiver })),
   );
-  const from = plan.centres[plan.indexOf(isHeld ? self.room : thing.room)!]!;
-  return minBy(exchanges, ({ room }) => plan.distance(from, plan.centres[plan.indexOf(room)!]!));
+  const between = (a: string, b: string): number =>
+    plan.distance(plan.centres[plan.indexOf(a)!]!, plan.centres[plan.indexOf(b)!]!);
+  return minBy(exchanges, ({ room }) => between(thing.room, room) + between(room, onward ?? room));
 }
 
 /** Where the agent should hand an object over for a step that it cannot finish itself. */
 export function handoverFor(situation: Situation, step: Step, thing: Belief): Exchange | undefined {
   const finishers = finishersOf(situation, step);
   if (thing.piece || finishers.includes(situation.observation.self.name)) return undefined;
-  return exchangeFor(situation, thing, situation.access!.receiversToward(finishers));
+  return exchangeFor(
+    situation,
+    thing,
+    situation.access!.receiversToward(finishers),
+    roomOf(situation, step.targets[0] ?? ""),
+  );
 }
 
 /** Whether an object takes more than one agent to lift. */

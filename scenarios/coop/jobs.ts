@@ -94,13 +94,13 @@ export class JobDraw {
     });
   }
 
-  /** With `mayBeHidden`, the job need not say where an object that is shut away can be found. */
-  move(routes: readonly Route[], knownTo?: number, mayBeHidden = false): boolean {
+  /** With `needsSearch`, the job never says where its object is. Otherwise it may, and does if the object is shut away. */
+  move(routes: readonly Route[], knownTo?: number, needsSearch = false): boolean {
     const moves = this.movesAlong(routes);
     if (moves.length === 0) return false;
     const move = this.use(this.random.pick(moves));
     const { site } = move.thing;
-    const isWorthSaying = this.random.chance(START_GIVEN_CHANCE) || (site.relation === "inside" && !mayBeHidden);
+    const isWorthSaying = !needsSearch && (this.random.chance(START_GIVEN_CHANCE) || site.relation === "inside");
     this.jobs.push({
       kind: "move",
       move,

@@ -13,6 +13,8 @@ import { type Division, divisionsOf } from "./territories.js";
 const GROUP_CHANCE = 0.3;
 const SWAP_CHANCE = 0.2;
 const SECOND_DOOR_CHANCE = 0.6;
+/** In coop-hard, how often an object is shut away. No secret there says where its object is. */
+const HARD_HIDDEN_CHANCE = 0.5;
 
 export interface Role {
   /** The rooms in which the agent may start. */
@@ -215,7 +217,7 @@ const hardWithLoad: Planner = (scene) => {
     { from: first, to: second },
     { from: second, to: first },
   ];
-  scene.addColoured(division.sides);
+  scene.addColoured(division.sides, HARD_HIDDEN_CHANCE);
   return {
     roles: rolesIn(division),
     load: removal.load,
@@ -258,7 +260,7 @@ const hardWithDoor: Planner = (scene) => {
     { from: held.behind, to: other },
     { from: other, to: outside },
   ];
-  scene.addColoured([held.behind, other, outside, other, held.behind, other]);
+  scene.addColoured([held.behind, other, outside, other, held.behind, other], HARD_HIDDEN_CHANCE);
   return {
     roles: rolesIn(division, held.behind),
     heldDoor: { door: scene.addDoor(held, "control"), behind: held.behind, knownTo: inner },

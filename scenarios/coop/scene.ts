@@ -144,7 +144,7 @@ export class Scene {
   }
 
   /** Deals the coloured objects out in turn to sets of rooms, where they cannot be reached from outside the set. */
-  addColoured(zones: readonly (readonly string[])[]): void {
+  addColoured(zones: readonly (readonly string[])[], hiddenChance = HIDDEN_CHANCE): void {
     const { random } = this;
     const kinds = random
       .shuffled(COLOURED.filter((kind) => ITEMS[kind].category !== this.category))
@@ -159,7 +159,7 @@ export class Scene {
     random.shuffled(objects).forEach(({ kind, colour }, index) => {
       // One slot of each site is kept free, since any site may be the answer to a secret.
       const free = sitesByZone[index % zones.length]!.filter((site) => this.roomAt(site) > 1 && suits(kind, site));
-      const relation = random.chance(HIDDEN_CHANCE) ? "inside" : "on";
+      const relation = random.chance(hiddenChance) ? "inside" : "on";
       const preferred = free.filter((site) => site.relation === relation);
       if (free.length === 0) return;
       this.coloured.push(

@@ -176,7 +176,7 @@ export function drawTask(id: string, home: Home, { planners, isHard }: TaskKind,
     ...(isHard && {
       limits: {
         ...RULES.limits,
-        ticks: deadlineFor(setting.withOpenJobs(stream("deadline")), plan, home, RULES.costs),
+        ticks: deadlineFor(scene, plan, setting.withOpenJobs(stream("deadline")), agents, RULES.costs),
       },
       talk: { ...RULES.talk, ...TALK_BUDGET },
     }),

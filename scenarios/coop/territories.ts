@@ -2,7 +2,7 @@
 import type { Home } from "../household/home.js";
 import { connectedTo, placesDeepIn } from "./places.js";
 
-/** Each side has at least this many surfaces that only it can reach, so that a secret has many possible answers. */
+/** Each side has at least this many surfaces that only it can reach, so that a secret has many possible answers. With two shared rooms it may have one fewer. */
 const MIN_SURFACES = 4;
 const MAX_SHARED_ROOMS = 2;
 
@@ -28,7 +28,8 @@ function findDivisions(home: Home, sharedCount: number): Division[] {
         const sides = [[first!, ...others], rest.filter((room) => !others.includes(room))] as const;
         if (!sides.every((side) => side.length > 0 && isConnected([...side, ...shared]))) return [];
         const hasSurfaces = (side: readonly string[]): boolean =>
-          placesDeepIn(home, side).filter(({ relation }) => relation === "on").length >= MIN_SURFACES;
+          placesDeepIn(home, side).filter(({ relation }) => relation === "on").length >=
+          MIN_SURFACES - Number(sharedCount === MAX_SHARED_ROOMS);
         return sides.every(hasSurfaces) ? { sides, shared } : [];
       });
     });

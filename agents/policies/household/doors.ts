@@ -13,8 +13,13 @@ import { bestSearch } from "./search.js";
 const AT_DOOR = 1.3;
 /** A request to hold a control stands for this long, unless it is called off. */
 const HOLD_TICKS = 2400;
+/** The limit where the partner may have no message left to call it off. */
+const HOLD_TICKS_ON_A_BUDGET = 1000;
 /** An agent that does not know which control opens a door holds each for this long. */
 const TRIAL_TICKS = 900;
+
+/** The last message of a budget is kept for saying where an object was left. */
+const canSpareMessage = ({ observation }: PlannerContext): boolean => (observation.talkLeft?.messages ?? Infinity) > 1;
 
 function commandOrWalk(context: PlannerContext, door: DoorBrief, command: string): string {
   const { self, briefing } = context.observation;
@@ -53,7 +58,12 @@ function passingSubtask(context: PlannerContext, door: DoorBrief, subtask: Subta
     const request: SpokenStatement = other
       ? { kind: "request", subjects: [name], skill: "Open" }
       : { kind: "request", subjects: [control!.name], skill: "Press" };
-    return { ...subtask, command: commandOrWalk(context, door, "Wait[]"), say: [request] };
+    // A partner comes to the control anyway once it has nothing else to do.
+    return {
+      ...subtask,
+      command: commandOrWalk(context, door, "Wait[]"),
+      say: canSpareMessage(context) ? [request] : [],
+    };
   }
   const needsKey = view.isLocked && openedAt < 0 && !observation.self.hands.includes(key!);
   if (!needsKey) return { ...subtask, command: commandOrWalk(context, door, `Open[${name}]`) };
@@ -131,7 +141,11 @@ function holdingSubtask(context: PlannerContext, target: string): Subtask | unde
 export function requestedHolding(context: PlannerContext): Subtask | undefined {
   const { observation, situation } = context;
   const { holdRequest } = situation.memory.teamwork;
-  if (!holdRequest || observation.tick - holdRequest.tick > HOLD_TICKS) return undefined;
+  if (
+    !holdRequest ||
+    observation.tick - holdRequest.tick > (observation.talkLeft ? HOLD_TICKS_ON_A_BUDGET : HOLD_TICKS)
+  )
+    return undefined;
   if (context.pending.length === 0 && !isUninformed(observation, situation.memory)) return undefined;
   const isFinishing =
     observation.doing?.startsWith("Rearrange[") && observation.self.hands.some((held) => held !== null);
@@ -149,12 +163,11 @@ export function unaskedHolding(context: PlannerContext): Subtask | undefined {
 }
 
 /** Tells the holder to let go, once the agent is back on the side of the controls and its next command needs no held door. */
-export function releaseRequest(
-  { situation, observation }: PlannerContext,
-  next: Subtask | undefined,
-): SpokenStatement[] {
+export function releaseRequest(context: PlannerContext, next: Subtask | undefined): SpokenStatement[] {
+  const { situation, observation } = context;
   const access = situation.access!;
   const { said } = situation.memory.teamwork;
+  if (!canSpareMessage(context)) return [];
   const { skill, text } = parseCommand(next?.command ?? "Wait[]")!;
   return access.cooperation.doors.flatMap((door) => {
     const [control] = door.opensBy === "control" ? access.controlsFor(door.name) : [];

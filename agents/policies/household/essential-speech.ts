@@ -109,6 +109,14 @@ export function essentialStatements(
   const mayAsk = !observation.talkLeft || observation.tick >= REPEAT_TICKS / 2;
   const questions = mayAsk ? openQuestions(situation).filter((statement) => isDue(context, statement)) : [];
   const news = observation.talkLeft ? newsForOthers(context) : [];
+  // A secret about an object that the agent will fetch itself must not send a partner searching for it.
+  const isFetching =
+    observation.talkLeft &&
+    secrets.length > 0 &&
+    next &&
+    context.progress.beliefs.things.has(next.subject) &&
+    !next.command.startsWith("Carry[");
+  if (isFetching) news.push({ kind: "claim", subjects: [next.subject] });
   return [
     ...secrets,
     ...questions,

@@ -14,6 +14,7 @@ import { type Step, selects, targetsOf } from "../../goals/household/steps.js";
 import { classInName } from "../../talk/statements.js";
 import { commandOrWalk } from "./commands.js";
 import type { PlannerContext, Subtask } from "./context.js";
+import { isOpenToPartner, searchPenalty } from "./search-limits.js";
 import { sitesFor } from "./sites.js";
 
 /** Search weights, where the likeliest room has 1: a room or furniture of the wrong type, and any closed furniture. */
@@ -150,7 +151,8 @@ function hidingPlaces(
   unopened: readonly KnownFurniture[],
 ): SearchCandidate[] {
   const item = Object.hasOwn(ITEMS, kind) ? (kind as keyof typeof ITEMS) : undefined;
-  const homes: readonly string[] | undefined = item && ITEMS[item].rooms;
+  // In tasks made to need a partner, things are where that requires, and not where they belong.
+  const homes: readonly string[] | undefined = item && !situation.access ? ITEMS[item].rooms : undefined;
   const storage: readonly string[] | undefined = item && storageFor(item);
   const places: SearchCandidate[] = [];
   const strange: string[] = [];
@@ -188,6 +190,7 @@ function roomsMovedTo(context: PlannerContext): SearchCandidate[] {
 
 function addStops(context: PlannerContext, { kind, isMoved }: MissingItem, places: SearchCandidate[]): void {
   for (const name of likelyStops(context, kind)) {
+    if (!isOpenToPartner(context, context.progress.beliefs.piece(name)?.room ?? name)) continue;
     const age = staleness(context, name);
     let chance = isMoved ? 1 : ALREADY_MOVED * Math.min(1, context.observation.tick / PARTNER_TICKS);
     for (const look of context.state.looks) if (look === name) chance *= isMoved ? 0.7 : AFTER_A_LOOK;
@@ -254,7 +257,10 @@ export function bestSearch(
     if (!command || !context.isAllowed(command) || (state.at === subject && command.startsWith("Navigate"))) continue;
     // Once the agent is at closed furniture, opening it is always the best search.
     const isAtDoor = isShut && state.at === subject;
-    const cost = isAtDoor ? 0 : effort / chance / (subject === state.subject ? PERSISTENCE : 1);
+    const penalty =
+      situation.access && !mayLookIn ? searchPenalty(context, subject, piece?.room ?? subject, chance) : 1;
+    if (penalty === Infinity) continue;
+    const cost = isAtDoor ? 0 : (penalty * effort) / chance / (subject === state.subject ? PERSISTENCE : 1);
     subtasks.push({
       subject,
       command,
