@@ -7,7 +7,7 @@ import { cohabit, expectRefusal, flat, folderWith } from "../../cli/support.js";
 import { clientOf, started } from "../live/support.js";
 import { hosted, overHttp, overStdio, playedByScripted, REVISIONS, savedIn } from "./support.js";
 
-const FAMILY = "household";
+const FAMILY = "coop";
 const INDEX = 3;
 
 describe("the official client", () => {
@@ -16,10 +16,14 @@ describe("the official client", () => {
     played = await playedByScripted(FAMILY, INDEX);
   });
 
-  async function expectToFinish({ client, tools, give, received }, revision: string, saved) {
+  async function expectToFinish({ client, tools, call, give, received }, revision: string, saved) {
     const { scenario, seed, result } = played.replay;
     expect(client.getNegotiatedProtocolVersion()).toBe(revision);
     expect(tools.map(({ name }) => name)).toEqual(["observe", ...scenario.agents[0].skills, "Continue"]);
+    const { text: first } = await call("observe");
+    const isKnown = scenario.secrets.map(({ knownTo }) => knownTo.includes(scenario.agents[0].name));
+    expect(isKnown).toContain(false);
+    expect(scenario.secrets.map(({ text }) => first.includes(text))).toEqual(isKnown);
     const results = [];
     for (const command of played.commands[0]) results.push(await give(command));
     expect(results.pop()).toMatchObject({ status: "over", result: { success: true, hash: result.hash } });
