@@ -1,5 +1,6 @@
 // The next command for fetching, carrying or changing an object. Each function returns undefined if it finds no way.
 import { distanceBetween, floorPoint, minBy, type Point, round } from "../../../sim/math.js";
+import { canOperate } from "../../cooperation/controls.js";
 import {
   type Belief,
   baseOf,
@@ -19,6 +20,9 @@ const NEAR_DISTANCE = 1.3;
 /** In metres: how far from a thing an agent must start, to be facing it once it has walked up to it. */
 const RUN_UP = 1.3;
 
+/** How often a control is pressed for one thing, if the agent can go and see that it did not help. */
+const MAX_PRESSES = 3;
+
 export const walkText = ([x, z]: Point): string => `WalkTo[${round(x, 100)}, ${round(z, 100)}]`;
 
 export function placeText(context: PlannerContext, thing: Belief, site: Site, anchor?: Belief): string {
@@ -26,8 +30,11 @@ export function placeText(context: PlannerContext, thing: Belief, site: Site, an
   return `${skill}[${thing.name}, ${site.relation}, ${site.name}${anchor ? `, next_to, ${anchor.name}` : ""}]`;
 }
 
+export const canOpen = (context: PlannerContext, name: string): boolean =>
+  context.can("Open") || canOperate(context.situation, name);
+
 export function isShut(context: PlannerContext, site: Site | undefined): boolean {
-  return isClosed(site) && context.can("Open");
+  return isClosed(site) && canOpen(context, baseOf(site!)!.name);
 }
 
 /** Returns `command` if the agent is at the named thing, and otherwise the command that walks there. */
@@ -44,16 +51,32 @@ export function commandOrWalk(context: PlannerContext, name: string, command: st
   return isThere ? command : `Navigate[${name}]`;
 }
 
-function openCommand(context: PlannerContext, site: Site): string | undefined {
-  const { name } = baseOf(site)!;
-  return commandOrWalk(context, name, `Open[${name}]`);
+/** The next command for toggling a thing. A press says nothing of its effect, so the agent looks before it presses again. */
+export function operatingCommand(context: PlannerContext, name: string): string | undefined {
+  const { situation, state, progress } = context;
+  const presses = situation.access!.controlsFor(name).map((control) => `Press[${control.name}]`);
+  const seen = progress.beliefs.piece(name) ?? situation.sightingOf(name);
+  const canLook = seen !== undefined && context.isAllowed(`Navigate[${name}]`);
+  const lookedAt = state.looks.lastIndexOf(name);
+  const isUnsure =
+    lookedAt < state.looks.findLastIndex((look) => presses.includes(look)) || (lookedAt < 0 && !seen?.states);
+  if (canLook && isUnsure) return `Navigate[${name}]`;
+  const timesOf = (press: string): number => state.looks.filter((look) => look === press).length;
+  return minBy(
+    presses.filter((press) => context.isAllowed(press) && timesOf(press) < (canLook ? MAX_PRESSES : 1)),
+    timesOf,
+  );
+}
+
+export function openCommand(context: PlannerContext, name: string): string | undefined {
+  return context.can("Open") ? commandOrWalk(context, name, `Open[${name}]`) : operatingCommand(context, name);
 }
 
 /** The command that goes to see an object known only from a report, or opens the furniture that it is in. */
 export function accessCommand(context: PlannerContext, { name, site, tick }: Belief): string | undefined {
   const { memory } = context.situation;
   if (!site) return undefined;
-  if (isShut(context, site)) return openCommand(context, site);
+  if (isShut(context, site)) return openCommand(context, baseOf(site)!.name);
   if (!context.decision.harness.tools.goToHeard) return undefined;
   if (site.piece && (memory.visits.get(site.name) ?? -1) <= tick) return `Navigate[${site.name}]`;
   const report = memory.reports.get(name);
@@ -101,7 +124,7 @@ export function carryCommand(context: PlannerContext, thing: Belief, site: Site,
   if (!context.isAllowed(command)) return undefined;
   if (context.can("Rearrange") && !isShut(context, site)) return command;
   if (!context.holds(thing)) return fetchCommand(context, thing);
-  return isShut(context, site) ? openCommand(context, site) : commandOrWalk(context, site.name, command);
+  return isShut(context, site) ? openCommand(context, baseOf(site)!.name) : commandOrWalk(context, site.name, command);
 }
 
 export function faucetFor(context: PlannerContext, thing: Belief): Site | undefined {

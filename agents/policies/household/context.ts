@@ -4,6 +4,7 @@ import type { Observation } from "../../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
 import { picksUp } from "../../../sim/skills/declaration.js";
 import { SKILLS } from "../../../sim/skills/registry.js";
+import { hasControlFor } from "../../cooperation/controls.js";
 import { roomsNeededFor } from "../../cooperation/reach.js";
 import { fitsBudget } from "../../cooperation/secrets.js";
 import type { Belief } from "../../goals/household/beliefs.js";
@@ -39,7 +40,7 @@ export interface HouseholdState {
   readonly spent: number;
   /** The penalty of each command that has failed. Only the latest entry for a command counts. */
   readonly penalties: readonly { readonly command: string; readonly count: number }[];
-  /** The names that the agent has navigated to, once for each visit. */
+  /** The names that the agent has navigated to, once for each visit, and its Press commands, in order. */
   readonly looks: readonly string[];
   /** Messages sent since a partner last said anything. */
   readonly unanswered: number;
@@ -158,7 +159,10 @@ export class PlannerContext {
 
   private isDoable(step: Step): boolean {
     if (step.kind === "unknown") return false;
-    return step.kind === "delivery" || this.observation.briefing.teamSkills.some((skills) => canDo(skills, step));
+    if (step.kind === "delivery") return true;
+    return (
+      this.observation.briefing.teamSkills.some((skills) => canDo(skills, step)) || hasControlFor(this.situation, step)
+    );
   }
 
   isAllowed(command: string): boolean {

@@ -77,6 +77,7 @@ function recordResult(state: MutableState, { result, messages, self }: Observati
     state.at = parsed.text;
     state.looks = [...state.looks, parsed.text];
   }
+  if (isDone && parsed.skill === "Press") state.looks = [...state.looks, result.command];
   if (isDone && parsed.skill === "WalkTo") {
     state.at = result.command;
     const [x = 0, z = 0] = splitArguments(parsed.text).map(Number);

@@ -12,7 +12,7 @@ import { flatMap } from "../../goals/household/flat-map.js";
 import { needsFaucet } from "../../goals/household/needs.js";
 import { type Step, selects, targetsOf } from "../../goals/household/steps.js";
 import { classInName } from "../../talk/statements.js";
-import { commandOrWalk } from "./commands.js";
+import { canOpen, openCommand } from "./commands.js";
 import type { PlannerContext, Subtask } from "./context.js";
 import { isOpenToPartner, searchPenalty } from "./search-limits.js";
 import { sitesFor } from "./sites.js";
@@ -202,7 +202,9 @@ function addStops(context: PlannerContext, { kind, isMoved }: MissingItem, place
 function searchCandidates(context: PlannerContext, missing: readonly MissingItem[]): SearchCandidate[] {
   const { observation, situation } = context;
   const unopened: KnownFurniture[] = [];
-  for (const piece of context.can("Open") ? observation.furniture : []) {
+  for (const piece of context.can("Open")
+    ? observation.furniture
+    : observation.furniture.filter(({ name }) => canOpen(context, name))) {
     if (piece.opens && !piece.states?.is_open && situation.partnerSearched(piece.name) === 0) unopened.push(piece);
   }
   const candidates: SearchCandidate[] = [];
@@ -242,11 +244,11 @@ export function bestSearch(
     const piece = beliefs.piece(subject);
     if (mayLookIn?.(piece?.room ?? subject) === false) continue;
     const room = plan.indexOf(piece?.room ?? subject)!;
-    const isShut = piece?.opens && !piece.states?.is_open && context.can("Open");
+    const isShut = piece?.opens && !piece.states?.is_open && canOpen(context, subject);
     let command: string | undefined;
     let effort = DECISION_COST;
     if (piece) {
-      command = isShut ? commandOrWalk(context, subject, `Open[${subject}]`) : commandText("Navigate", subject);
+      command = isShut ? openCommand(context, subject) : commandText("Navigate", subject);
       effort += situation.distanceTo(floorPoint(piece.position), room) + (isShut ? DECISION_COST : 0);
     } else {
       command = commandText("Explore", subject);

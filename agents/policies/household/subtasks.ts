@@ -1,10 +1,20 @@
 // Lists the subtasks that the agent could do now with the objects that it knows of.
 
+import { hasControlFor, mustSwitchByControl } from "../../cooperation/controls.js";
 import { type Belief, isFloor, isLost, isSameSite, type Site } from "../../goals/household/beliefs.js";
 import { flatMap } from "../../goals/household/flat-map.js";
 import { needsFaucet } from "../../goals/household/needs.js";
 import { canPlace, type Step, selects, targetsOf } from "../../goals/household/steps.js";
-import { accessCommand, carryCommand, changeCommand, faucetFor, fetchCommand, isShut, mayStandAt } from "./commands.js";
+import {
+  accessCommand,
+  carryCommand,
+  changeCommand,
+  faucetFor,
+  fetchCommand,
+  isShut,
+  mayStandAt,
+  operatingCommand,
+} from "./commands.js";
 import type { PlannerContext, Subtask } from "./context.js";
 import { handoverSubtasks } from "./handover.js";
 import { destinationOf, isHarmless, isUnsettled, sitesFor } from "./sites.js";
@@ -154,6 +164,12 @@ export function readySubtasks(context: PlannerContext): Subtask[] {
     if (context.situation.access?.canMoveThings(context.observation.self.name) && step.kind !== "delivery") {
       for (const thing of freeThings(context, step))
         if (skill || !isDueChange(context, thing)) ready.push(...handoverSubtasks(context, step, thing));
+    }
+    if (hasControlFor(context.situation, step)) {
+      for (const thing of freeThings(context, step).filter((each) =>
+        mustSwitchByControl(context.situation, step, each),
+      ))
+        ready.push(...subtaskFor(context, step, thing, operatingCommand(context, thing.name)));
     }
     if (!context.canDo(step)) continue;
     if (step.kind === "link") {
