@@ -1,6 +1,6 @@
 // What an agent is told of the mechanics that make a task need its partners.
 import type { Point } from "./math.js";
-import type { Door, Scenario, SceneObject } from "./scenario/schema.js";
+import type { Door, Scenario, SceneAgent, SceneObject } from "./scenario/schema.js";
 import { hasSecrets, knowersOf } from "./scenario/secrets.js";
 
 /** What everyone knows about one agent. Each limit is left out if the agent does not have it. */
@@ -40,8 +40,10 @@ export interface Cooperation {
 }
 
 /** Whether an object is a load: too heavy for some agent to lift alone. */
-export const isLoad = ({ agents }: Pick<Scenario, "agents">, { mass }: Pick<SceneObject, "mass">): boolean =>
-  agents.some(({ strength = Infinity }) => mass > strength);
+export const isLoad = (
+  { agents }: { readonly agents: readonly Pick<SceneAgent, "strength">[] },
+  { mass }: Pick<SceneObject, "mass">,
+): boolean => agents.some(({ strength = Infinity }) => mass > strength);
 
 /** Whether a scenario has secrets, territories, strengths, doors, controls or narrow talk. */
 export function usesCooperation(scenario: Scenario): boolean {

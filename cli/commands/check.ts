@@ -3,6 +3,7 @@ import { Command } from "commander";
 import type { CheckResult } from "../../server/runs/check.js";
 import { InputError } from "../../sim/errors.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
+import { instructionOf } from "../../sim/scenario/secrets.js";
 import { pluginOption, somePath } from "../flags/common.js";
 import { oneLine, plural, print, printJson } from "../terminal/output.js";
 
@@ -13,12 +14,24 @@ interface Flags {
 }
 
 /** Lists the generated names of rooms, furniture and objects, which the author may want to refer to. */
-function contentsOf({ instruction, house, objects }: Scenario): string[] {
+function contentsOf(scenario: Scenario): string[] {
+  const { instruction, house, objects, agents, doors = [], controls = [] } = scenario;
   const list = (things: readonly { name: string }[]): string => things.map(({ name }) => name).join(", ") || "nothing";
   const rooms = house.rooms.map(
     ({ name }) => `  ${name}: ${list(house.furniture.filter(({ room }) => room === name))}`,
   );
-  return [`Instruction: ${instruction}`, "Rooms:", ...rooms, `Objects: ${list(objects)}`, ""];
+  const told = agents.map((agent) => instructionOf(scenario, agent));
+  return [
+    ...(told.every((text) => text === instruction)
+      ? [`Instruction: ${instruction}`]
+      : agents.map(({ name }, seat) => `Instruction for ${name}: ${told[seat]}`)),
+    "Rooms:",
+    ...rooms,
+    `Objects: ${list(objects)}`,
+    ...doors.map(({ name, doorway }) => `${name}: between ${house.doorways[doorway]!.rooms.join(" and ")}`),
+    ...controls.map(({ name, room }) => `${name}: in ${room}`),
+    "",
+  ];
 }
 
 function linesOf({ file, verdict, progress, ticks, warnings, failures, setbacks }: CheckResult): string[] {

@@ -1,5 +1,6 @@
 // Goals that are well formed and still cannot be met. Only what is certain is refused: the oracle tries the rest.
 
+import { usesCooperation } from "../../sim/cooperation.js";
 import { Episode } from "../../sim/episode.js";
 import { InvalidDocument, type Problem, quote } from "../../sim/errors.js";
 import { PREDICATES } from "../../sim/goal/predicates.js";
@@ -10,9 +11,12 @@ import { boxOf, sightPoint } from "../../sim/house/placement.js";
 import { surveyOf } from "../../sim/house/spots.js";
 import type { Replay } from "../../sim/replay/format.js";
 import type { Proposition, Scenario, SceneObject } from "../../sim/scenario/schema.js";
+import { knowersOf } from "../../sim/scenario/secrets.js";
 import { picksUp } from "../../sim/skills/declaration.js";
 import { isBuiltInSkill, skillsWhere } from "../../sim/skills/registry.js";
+import { stuckDoors } from "../../sim/validation/stuck-doors.js";
 import { type InstructionStep, isDefinite, stepsOf, undoes } from "../household/wording/steps.js";
+import { TeamworkChecker, unusedKnowledge } from "./teamwork.js";
 
 const TAKING = skillsWhere(picksUp);
 const PLACING = skillsWhere(({ kind }) => kind === "place");
@@ -36,6 +40,7 @@ const SKILLS_NEEDED = new Map([
 ]);
 const NEGATIONS = ["is_dirty", "is_empty", "is_powered_off"];
 const NO_FAUCET = 'no furniture within reach has one. Add a sink, or give a piece "faucet: true".';
+const SECRET_MET = " The start is chosen without regard to secrets, or it would give them away. Say how things start.";
 const OUT_OF_REACH = "Nobody can get within reach of it. Clear the way, or move it.";
 
 const footprintOf = ({ size }: Pick<SceneObject, "size">): number => size[0] * size[2];
@@ -51,17 +56,20 @@ export function usesPlugin({ agents, goal }: Scenario): boolean {
 
 class FeasibilityChecker {
   private readonly layout: Layout;
+  private readonly teamwork: TeamworkChecker | undefined;
   private readonly skills: ReadonlySet<string>;
   private readonly objects: ReadonlyMap<string, SceneObject>;
 
   constructor(private readonly scenario: Scenario) {
     this.layout = Layout.of(scenario.house);
+    this.teamwork = usesCooperation(scenario) ? new TeamworkChecker(scenario) : undefined;
     this.skills = new Set(scenario.agents.flatMap(({ skills }) => skills));
     this.objects = new Map(scenario.objects.map((object) => [object.name, object]));
   }
 
   /** Why a proposition that is false at the start can never become true, if that is certain. */
-  faultOf(proposition: Proposition): string | undefined {
+  faultOf(index: number): string | undefined {
+    const proposition = this.scenario.goal.propositions[index]!;
     const { predicate, objects, targets, number } = proposition;
     // A plugin's skill may do anything.
     if ([...this.skills].some((skill) => !isBuiltInSkill(skill))) return undefined;
@@ -69,7 +77,10 @@ class FeasibilityChecker {
     const needs = SKILLS_NEEDED.get(predicate);
     if (!needs) return undefined;
     const lacking = needs.find((skills) => !skills.some((skill) => this.skills.has(skill)));
-    if (lacking) return `No agent has the skill ${lacking.join(" or ")}. Give it to one under "agents".`;
+    if (lacking && !this.teamwork?.hasOtherMeans(proposition))
+      return `No agent has the skill ${lacking.join(" or ")}. Give it to one under "agents".`;
+    const limit = this.teamwork?.faultOf(index, needs.at(-1) ?? []);
+    if (limit) return limit;
     // Of two things that must be near each other, either can be moved.
     if (predicate === "is_next_to" || predicate === "is_clustered") return undefined;
     const faults = objects.flatMap((name) => this.faultOfThing(name, proposition) ?? []);
@@ -117,7 +128,8 @@ class FeasibilityChecker {
   private faultOfPlace(name: string, mustOpen: boolean): string | undefined {
     const { layout, scenario } = this;
     const index = layout.furnitureIndex.get(name);
-    if (mustOpen && !scenario.states[name]?.is_open && !this.skills.has("Open")) {
+    const canOpen = this.skills.has("Open") || scenario.controls?.some(({ target }) => target === name);
+    if (mustOpen && !scenario.states[name]?.is_open && !canOpen) {
       return `${quote(name)} is closed, and no agent has the skill Open. Give it to one under "agents".`;
     }
     const isReachable =
@@ -173,6 +185,9 @@ const pathOf = (index: number): Problem["path"] => ["goal", "propositions", inde
 /** Throws if the goal cannot be met. Returns warnings, such as of propositions that already hold at the start. */
 export function inspect(scenario: Scenario): Problem[] {
   const { failures, events } = openingOf(scenario);
+  // A stuck door is reported alone, since it is the cause of every goal behind it that cannot be met.
+  const stuck = stuckDoors(scenario);
+  if (stuck.length > 0) throw new InvalidDocument(stuck);
   const satisfied = events.findLast((event) => event.type === "progress")?.satisfied ?? [];
   const delivered = events.flatMap((event) => (event.type === "delivered" ? event.object : []));
   const checker = new FeasibilityChecker(scenario);
@@ -197,15 +212,16 @@ export function inspect(scenario: Scenario): Problem[] {
         "It is met at the start, in whole or part, so it cannot come after another goal. Change how things start.";
     else if (rival && (rival.index > index || !excludes(step, rival))) {
       fault = `It and ${line(rival.index)} cannot both hold at the end. Let the earlier one pass ("lasts: false").`;
-    } else if (has("never") && !isGated) fault = checker.faultOf(proposition);
+    } else if (has("never") && !isGated) fault = checker.faultOf(index);
     const path = pathOf(index);
     const obstacle = likelyObstacle(scenario, proposition, delivered);
+    const advice = knowersOf(scenario, { proposition: index }) ? SECRET_MET : "";
     if (fault) problems.push({ path, message: `${line(index)} cannot be done. ${fault}` });
     else if (has("never") && obstacle)
       warnings.push({ path, message: `${line(index)} may be impossible. ${obstacle}` });
-    else if (!has("never")) warnings.push({ path, message: `${line(index)} already holds at the start.` });
-    else if (satisfied[index]) warnings.push({ path, message: `${line(index)} is partly met at the start.` });
+    else if (!has("never")) warnings.push({ path, message: `${line(index)} already holds at the start.${advice}` });
+    else if (satisfied[index]) warnings.push({ path, message: `${line(index)} is partly met at the start.${advice}` });
   });
   if (problems.length > 0) throw new InvalidDocument(problems);
-  return warnings;
+  return [...warnings, ...unusedKnowledge(scenario)];
 }

@@ -81,6 +81,11 @@ function propositionsOf(goal: AuthoredGoal, setting: Setting, path: Path): [Prop
   if (all && count) refuse([...path, "count"], '"count" goes with "any". "all" means every one.');
   const [words, wordsPath] = [(all ?? any)!, [...path, all ? "all" : "any"]];
   let subjects = setting.things.find(words, wordsPath);
+  if (goal.on || goal.within || goal.to || goal.in || goal.nextTo) {
+    // A word such as "sofa" may stand for a load and for furniture, and only the load can be moved.
+    const loads = subjects.filter((thing) => "isLoad" in thing && thing.isLoad);
+    subjects = subjects.filter((thing) => !("room" in thing && loads.some((load) => load.class === thing.class)));
+  }
   // Furniture cannot be moved, so "in" can only say which is meant.
   const narrows = goal.in && subjects.every((thing) => "room" in thing);
   const fixture = subjects.find((thing) => "room" in thing);
@@ -170,11 +175,12 @@ function checkCycles(goals: readonly AuthoredGoal[], earlier: readonly (readonly
   for (const index of goals.keys()) visit(index, []);
 }
 
+/** The goal and, for each of its propositions, the index of the entry that asks for it. */
 export function goalOf(
   goals: readonly AuthoredGoal[],
   setting: Setting,
   origins: Origins,
-): Omit<Goal, "endsOnSuccess"> {
+): { goal: Omit<Goal, "endsOnSuccess">; entryOf: number[] } {
   const propositions: Proposition[] = [];
   const indices = goals.map((goal, index) => {
     if (goal.name && indexOf(goals, goal.name) < index) {
@@ -208,5 +214,6 @@ export function goalOf(
   if (lasting.length > 0) constrain({ type: "terminal", propositions: lasting }, ["goal"]);
   origins.note(["goal"], ["goal"]);
   const dropOff = dropOffOf(goals, setting);
-  return { propositions, dependencies: [], constraints, ...(dropOff && { dropOff }) };
+  const entryOf = indices.flatMap((own, entry) => own.map(() => entry));
+  return { goal: { propositions, dependencies: [], constraints, ...(dropOff && { dropOff }) }, entryOf };
 }

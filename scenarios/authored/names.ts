@@ -12,6 +12,7 @@ export interface Named {
   readonly class: string;
   /** The `name` of an entry with a `count`, which stands for all its copies. */
   readonly group?: string | undefined;
+  readonly colour?: string | undefined;
 }
 
 /** General words that cover several classes: "table" also finds a coffee_table. */
@@ -19,7 +20,10 @@ const GENERAL_NOUN = /_(table|lamp|chair)$/;
 
 function kindsOf(thing: Named): string[] {
   const kind = keyOf(thing.class);
-  return [kind, ...(GENERAL_NOUN.exec(kind)?.slice(1) ?? []), ...(thing.group ? [keyOf(thing.group)] : [])];
+  const nouns = [kind, ...(GENERAL_NOUN.exec(kind)?.slice(1) ?? [])];
+  const spellings = thing.colour === "grey" ? ["grey", "gray"] : thing.colour ? [thing.colour] : [];
+  const coloured = spellings.flatMap((colour) => nouns.map((noun) => `${colour}_${noun}`));
+  return [...nouns, ...coloured, ...(thing.group ? [keyOf(thing.group)] : [])];
 }
 
 /** Looks up things of one sort, such as rooms, by name or else by class. */
@@ -46,6 +50,13 @@ export class Directory<Thing extends Named> {
   find(words: readonly string[], path: Path): Thing[] {
     const found = words.flatMap((word, i) => this.byWord.get(keyOf(word)) ?? this.refuse(word, path, words.length, i));
     return [...new Set(found)];
+  }
+
+  /** The one thing that a word stands for. */
+  one(word: string, path: Path): Thing {
+    const found = this.find([word], path);
+    if (found.length === 1) return found[0]!;
+    return refuse(path, `${quote(word)} could be any of ${commaList(found.map(({ name }) => name))}. Name one.`);
   }
 
   private refuse(word: string, path: Path, count: number, index: number): never {
@@ -83,6 +94,11 @@ export class NameRegistry {
     this.counts.set(stem, number);
     const name = `${stem}_${number}`;
     return this.taken.has(keyOf(name)) || this.chosen.has(keyOf(name)) ? this.next(stem) : this.claim(name, []);
+  }
+
+  /** The stem itself, or a numbered name if that is in use. */
+  plain(stem: string): string {
+    return this.taken.has(keyOf(stem)) || this.chosen.has(keyOf(stem)) ? this.next(stem) : this.claim(stem, []);
   }
 
   /** Names one of the copies that an entry asks for. */

@@ -11,7 +11,7 @@ import { FURNISHING_RULES } from "../house/furnishing-rules.js";
 import { generateHouse } from "../house/generate.js";
 import { commaList, refuse } from "./faults.js";
 import { Directory, keyOf, type Named, type NameRegistry } from "./names.js";
-import type { AuthoredHouse, AuthoredRoom } from "./schema.js";
+import type { Authored, AuthoredHouse, AuthoredRoom } from "./schema.js";
 
 export type EmptyHouse = Pick<House, "rooms" | "doorways" | "furniture">;
 
@@ -22,6 +22,8 @@ const MAX_GENERATED_ROOMS = 12;
 const NARROWEST_ROOM = 1.2;
 const WIDEST_ROOM = 30;
 const DOOR_WIDTH = 1;
+/** How many floor plans are generated in search of one that suits a file's doors and territories. */
+const MAX_PLANS = 40;
 
 const roomPath = (index: number, ...rest: Path): Path => ["house", "rooms", index, ...rest];
 const rounded = (area: Rect): Rect => [round(area[0]), round(area[1]), round(area[2]), round(area[3])];
@@ -44,20 +46,69 @@ function roomType(word: string, path: Path): RoomType {
   return refuse(path, `There is no furniture plan for a room of the type ${quote(word)}.${advice} ${remedy}`);
 }
 
-function generated({ seed, doors }: AuthoredHouse, words: readonly string[], registry: NameRegistry): EmptyHouse {
+/** The indices of the doorways that join the two rooms which a door names. */
+export function doorwaysBetween(
+  { rooms, doorways }: Pick<House, "rooms" | "doorways">,
+  words: readonly string[],
+  path: Path,
+): number[] {
+  const directory = roomDirectory(rooms);
+  const [here, there] = words.map((word) => directory.find([word], path).map(({ name }) => name));
+  const joins = (a: string, b: string): boolean => here!.includes(a) && there!.includes(b);
+  return doorways.flatMap(({ rooms: [a, b] }, index) => (joins(a, b) || joins(b, a) ? index : []));
+}
+
+/** The rooms that can be walked to from one, through these doorways. */
+export function joinedTo(start: string, doorways: readonly Doorway[]): Set<string> {
+  const joined = new Set([start]);
+  for (const name of joined) {
+    for (const doorway of doorways) if (doorway.rooms.includes(name)) for (const end of doorway.rooms) joined.add(end);
+  }
+  return joined;
+}
+
+/** Whether a floor plan has a doorway for every door, and keeps the rooms of every territory together. */
+function suits(house: EmptyHouse, { doors, agents = [] }: Authored): boolean {
+  const isJoined = (words: readonly string[], path: Path): boolean => {
+    const own = roomDirectory(house.rooms)
+      .find(words, path)
+      .map(({ name }) => name);
+    const inner = house.doorways.filter(({ rooms }) => rooms.every((room) => own.includes(room)));
+    return joinedTo(own[0]!, inner).size === own.length;
+  };
+  return (
+    doors.every(({ between }, index) => doorwaysBetween(house, between, ["doors", index]).length > 0) &&
+    agents.every(({ territory }, seat) => !territory || isJoined(territory, ["agents", seat, "territory"]))
+  );
+}
+
+function generated(task: Authored, words: readonly string[], registry: NameRegistry): EmptyHouse {
+  const { seed, doors } = task.house;
   const path = ["house", "rooms"];
-  if (doors.length > 0) refuse(["house", "doors"], "A generated house has its own doors. Remove these.");
+  if (doors.length > 0) {
+    const advice = 'For a door that closes, use the key "doors" at the top level of the file.';
+    refuse(["house", "doors"], `A generated house has its own doorways. Remove these. ${advice}`);
+  }
   if (words.length > MAX_GENERATED_ROOMS) refuse(path, `A generated house has at most ${MAX_GENERATED_ROOMS} rooms.`);
   const rooms = words.map((word, index) => roomType(word, roomPath(index)));
   if (rooms.every((type) => type === "hallway")) refuse(path, "Add a room that is not a hallway.");
-  try {
-    const house = generateHouse({ name: `house-${seed}`, rooms, roomSpan: ROOM_SPAN, fitted: true });
-    for (const { name } of [...house.rooms, ...house.furniture]) registry.claim(name, path);
-    return house;
-  } catch (error) {
-    if (!(error instanceof InputError)) throw error;
-    return refuse(path, "These rooms cannot be laid out together. Change them, or the house's seed.");
+  const plan = (name: string): EmptyHouse | undefined => {
+    try {
+      return generateHouse({ name, rooms, roomSpan: ROOM_SPAN, fitted: true });
+    } catch (error) {
+      if (!(error instanceof InputError)) throw error;
+      return undefined;
+    }
+  };
+  let house =
+    plan(`house-${seed}`) ?? refuse(path, "These rooms cannot be laid out together. Change them, or the house's seed.");
+  // If no plan suits, the first is kept, and the door or territory that does not fit it is reported later.
+  for (let attempt = 1; attempt < MAX_PLANS && !suits(house, task); attempt++) {
+    const other = plan(`house-${seed}-${attempt}`);
+    if (other && suits(other, task)) house = other;
   }
+  for (const { name } of [...house.rooms, ...house.furniture]) registry.claim(name, path);
+  return house;
 }
 
 /** The intersection of two rectangles. Along an axis on which they are apart, its minimum exceeds its maximum. */
@@ -110,10 +161,7 @@ function checkJoined(rooms: readonly Room[], doorways: readonly Doorway[]): void
   if (rooms.length > 1 && doorless >= 0) {
     refuse(roomPath(doorless), `${quote(rooms[doorless]!.name)} has no door. ${remedy}`);
   }
-  const joined = new Set([rooms[0]!.name]);
-  for (const name of joined) {
-    for (const doorway of doorways) if (doorway.rooms.includes(name)) for (const end of doorway.rooms) joined.add(end);
-  }
+  const joined = joinedTo(rooms[0]!.name, doorways);
   const apart = rooms.findIndex(({ name }) => !joined.has(name));
   if (apart < 0) return;
   refuse(roomPath(apart), `No door leads from ${quote(rooms[0]!.name)} to ${quote(rooms[apart]!.name)}. ${remedy}`);
@@ -123,7 +171,8 @@ export function doorsOf({ name }: Room, doorways: readonly Doorway[]): Rect[] {
   return doorways.filter(({ rooms }) => rooms.includes(name)).map(({ area }) => area);
 }
 
-function drawn({ seed, doors }: AuthoredHouse, plans: readonly AuthoredRoom[], registry: NameRegistry): EmptyHouse {
+function drawn(task: Authored, plans: readonly AuthoredRoom[], registry: NameRegistry): EmptyHouse {
+  const { seed, doors } = task.house;
   const rooms = plans.map(({ name, type = name, area }, index): Room => {
     checkArea(plans, index);
     registry.claim(name, roomPath(index, "name"));
@@ -134,6 +183,11 @@ function drawn({ seed, doors }: AuthoredHouse, plans: readonly AuthoredRoom[], r
     plans.map((plan, index) => ({ ...plan, class: rooms[index]!.type })),
   );
   const doorways = doors.map((door, index) => doorwayOf(door, directory, ["house", "doors", index]));
+  task.doors.forEach(({ between }, index) => {
+    const path = ["doors", index];
+    if (doorwaysBetween({ rooms, doorways }, between, path).length === 0)
+      doorways.push(doorwayOf(between, directory, path));
+  });
   checkJoined(rooms, doorways);
   const furniture = rooms.flatMap((room, index): Furniture[] => {
     if (!plans[index]!.furnished) return [];
@@ -152,10 +206,11 @@ function drawn({ seed, doors }: AuthoredHouse, plans: readonly AuthoredRoom[], r
   return { rooms, doorways, furniture };
 }
 
-export function emptyHouseOf(house: AuthoredHouse, registry: NameRegistry): EmptyHouse {
+export function emptyHouseOf(task: Authored, registry: NameRegistry): EmptyHouse {
+  const { house } = task;
   const odd = house.rooms.findIndex((room) => typeof room !== typeof house.rooms[0]);
   if (odd >= 0) refuse(roomPath(odd), "Give every room as a type, or every room with a name and an area.");
   const types = house.rooms.filter((room) => typeof room === "string");
   const plans = house.rooms.filter((room) => typeof room !== "string");
-  return types.length > 0 ? generated(house, types, registry) : drawn(house, plans, registry);
+  return types.length > 0 ? generated(task, types, registry) : drawn(task, plans, registry);
 }

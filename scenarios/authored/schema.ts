@@ -1,8 +1,9 @@
 // The short form of a scenario, which people write. The descriptions are what editors show.
 import { z } from "zod";
-import { houseSchema, MAX_AGENTS, taskSchema } from "../../sim/scenario/schema.js";
+import { COLOURS, houseSchema, MAX_AGENTS, taskSchema } from "../../sim/scenario/schema.js";
 import { FURNITURE } from "../catalogue/furniture.js";
 import { ITEMS } from "../catalogue/items.js";
+import { LOADS } from "../catalogue/loads.js";
 import { OBJECTS } from "../catalogue/objects.js";
 
 export const TASK_FORMAT = "cohabit-task";
@@ -16,6 +17,7 @@ const GOAL_FORM = 'Give a list of goals, with - before each, as in "- { all: app
 const full = taskSchema.shape;
 const fullObject = full.objects.element.shape;
 const fullAgent = full.agents.element.shape;
+const fullDoor = full.doors.unwrap().element.shape;
 const fullFurniture = houseSchema.shape.furniture.unwrap().element.shape;
 
 const name = full.id.meta({ id: "name" });
@@ -24,7 +26,19 @@ const names = z
     error: "Give a name (in quotes, if it looks like a number), or a list such as [mug, cup].",
   })
   .transform((value) => (typeof value === "string" ? [value] : value));
+const agentNames = z
+  .union([name, z.array(name).max(MAX_AGENTS)], { error: "Give an agent's name, or a list such as [robot, human]." })
+  .transform((value) => (typeof value === "string" ? [value] : value));
+const colour = z
+  .string()
+  .meta({ enum: [...COLOURS, "gray"] })
+  .transform((word) => word.toLowerCase().replace("gray", "grey"))
+  .pipe(z.enum(COLOURS));
+const colours = z
+  .union([colour, z.array(colour).min(1).max(COLOURS.length)], { error: `Choose from: ${COLOURS.join(", ")}.` })
+  .transform((value) => (typeof value === "string" ? [value] : value));
 const text = (most: number) => z.string().normalize("NFC").trim().min(1).max(most);
+const instruction = text(MAX_INSTRUCTION_LENGTH);
 const seed = z.int().default(0);
 const coordinate = z.number().min(-50).max(50);
 const point = z.tuple([coordinate, coordinate], { error: "Write a point as [x, z], in metres." });
@@ -41,7 +55,7 @@ const room = z.strictObject({
 });
 
 const roomPair = z.tuple([name, name], { error: "Name the two rooms, as in [kitchen, hall]." });
-const door = z.union(
+const doorway = z.union(
   [
     roomPair,
     z.strictObject({
@@ -95,12 +109,12 @@ const house = z.strictObject({
     .min(1)
     .max(50)
     .describe("Types of room for a generated house, or your own rooms, each with a name and an area."),
-  doors: z.array(door).max(100).default([]).describe("Between your own rooms."),
+  doors: z.array(doorway).max(100).default([]).describe("The open doorways between your own rooms."),
   furniture: z.array(orClass(furniture)).max(MAX_FURNITURE).default([]),
 });
 
 const object = z.strictObject({
-  class: classOf("objectClass", { ...OBJECTS, ...ITEMS }),
+  class: classOf("objectClass", { ...LOADS, ...OBJECTS, ...ITEMS }),
   ...thing,
   on: names.optional().describe("Furniture, by name or class, or floor."),
   within: names.optional().describe("Furniture that opens."),
@@ -108,6 +122,33 @@ const object = z.strictObject({
   mass: fullObject.mass.unwrap().optional(),
   capacity: fullObject.capacity.unwrap().optional(),
   needsWashing: fullObject.needsWashing,
+  colour: colours.optional().describe("It is then named like red_mug. A list makes `count` objects of each colour."),
+  color: colours.optional().describe("The same as `colour`."),
+  knownTo: agentNames.optional().describe("The agents that know where it starts, or everyone."),
+});
+
+const closingDoor = z.strictObject({
+  between: roomPair,
+  name: name.optional().describe("door_1, door_2 and so on, if left out."),
+  opensBy: fullDoor.opensBy
+    .unwrap()
+    .optional()
+    .describe("By key if it has a `key`, and otherwise by hand, if left out."),
+  key: name.optional().describe("The object that unlocks it."),
+  isOpen: fullDoor.isOpen.describe("Whether a door that opens by hand starts open."),
+});
+
+/** `[kitchen, hall]` is short for `{ between: [kitchen, hall] }`. */
+const door = z
+  .union([roomPair, closingDoor], { error: "Name the two rooms, as in { between: [kitchen, hall], opensBy: hand }." })
+  .transform((value) => (Array.isArray(value) ? closingDoor.parse({ between: value }) : value));
+
+const control = z.strictObject({
+  name: name.optional().describe("button_1, button_2 and so on, if left out."),
+  in: thing.in,
+  at: point.optional().describe("[x, z], in the room or on its wall. A clear part of a wall, if left out."),
+  target: name.optional().describe("The door that it holds open, or the thing that it switches or opens."),
+  knownTo: agentNames.optional().describe("The only agents that know its target."),
 });
 
 const agent = z.strictObject({
@@ -120,6 +161,10 @@ const agent = z.strictObject({
   skills: fullAgent.skills.optional().describe("In place of the usual ones."),
   extraSkills: z.array(name).max(32).default([]).describe("As well as the usual ones."),
   sight: fullAgent.sight,
+  instruction: instruction.optional().describe("This agent's whole instruction, secrets included."),
+  territory: names.optional().describe("The only rooms that it may enter, by name or type."),
+  strength: fullAgent.strength.describe("The kilograms that it can lift."),
+  hears: agentNames.optional().describe("The only agents whose messages reach it."),
 });
 
 const body = fullAgent.body.unwrap();
@@ -150,6 +195,7 @@ const goal = z.strictObject({
   otherObjectsThan: names.optional(),
   samePlaceAs: names.optional(),
   otherPlaceThan: names.optional(),
+  knownTo: agentNames.optional().describe("The only agents that are told this goal."),
 });
 
 type Overrides<Shape extends z.ZodRawShape> = z.ZodType<Partial<z.output<z.ZodObject<Shape>>> | undefined>;
@@ -170,13 +216,20 @@ export const authoredSchema = z
     version: z.literal(TASK_VERSION).optional(),
     id: name.optional().describe("The file's name, if left out."),
     tags: z.record(full.id, text(200)).default({}).describe("Labels to break results down by."),
-    instruction: text(MAX_INSTRUCTION_LENGTH).optional().describe("Written from the goal, if left out."),
+    instruction: z
+      .union([instruction, z.record(full.id, instruction)], {
+        error: "Give one text for everyone, or a text under each agent's name.",
+      })
+      .optional()
+      .describe("One text for everyone, or one for each agent. Written from the goal, if left out."),
     note: text(8000).optional().describe("For people. Agents never see it."),
     seed: seed.describe("Chooses where objects and agents start, and the instruction's wording."),
     house,
     objects: z.array(orClass(object)).max(MAX_OBJECTS).default([]),
     states: z.record(full.id, names).default({}).describe("How things start, by name or class, as in tv: powered_on."),
     agents: z.array(agentOrBody).min(1).max(MAX_AGENTS).optional(),
+    doors: z.array(door).max(100).default([]).describe("Doors that close, each between two rooms."),
+    controls: z.array(control).max(100).default([]).describe("Buttons that work a door, a device or furniture."),
     goal: z
       .array(goal, { error: ({ code }) => (code === "invalid_type" ? GOAL_FORM : undefined) })
       .min(1)
@@ -194,6 +247,7 @@ export type AuthoredHouse = Authored["house"];
 export type AuthoredRoom = z.output<typeof room>;
 export type AuthoredFurniture = z.output<typeof furniture>;
 export type AuthoredObject = z.output<typeof object>;
+export type AuthoredAgent = z.output<typeof agent>;
 export type AuthoredGoal = z.output<typeof goal>;
 
 /** What scenarios/task.schema.json holds. */

@@ -4,11 +4,24 @@ import { Box } from "../../sim/house/box.js";
 import type { Layout } from "../../sim/house/layout.js";
 import { isFree, isReachable } from "../../sim/house/placement.js";
 import { HIGHEST_SURFACE } from "../../sim/house/spots.js";
-import { distanceToRect, norm, type Point, round, type Vector } from "../../sim/math.js";
+import type { Formation } from "../../sim/loads/formation.js";
+import { routeForLoad } from "../../sim/loads/route.js";
+import { standingPoses } from "../../sim/loads/standing.js";
+import {
+  distanceBetween,
+  distanceToRect,
+  type LoadPose,
+  minBy,
+  norm,
+  type Point,
+  round,
+  type Vector,
+} from "../../sim/math.js";
 import type { Random } from "../../sim/random.js";
 import type { Path } from "../../sim/scenario/problem-list.js";
-import { AGENT_HEIGHT, AGENT_RADIUS, type Room, type SceneObject } from "../../sim/scenario/schema.js";
+import { AGENT_HEIGHT, AGENT_RADIUS, type Control, type Room, type SceneObject } from "../../sim/scenario/schema.js";
 import { FURNITURE } from "../catalogue/furniture.js";
+import { buttonSpots } from "../coop/doors.js";
 import { doorApproach } from "../house/furnish.js";
 import { refuse } from "./faults.js";
 import { furnitureIn, type Piece } from "./furniture.js";
@@ -26,9 +39,20 @@ export interface Places {
 export type Spot = Pick<SceneObject, "position" | "yaw" | "within">;
 type Whereabouts = Pick<AuthoredObject, "in" | "at" | "yaw">;
 
+interface LoadNeeds {
+  readonly formation: Formation;
+  /** The points at which the file puts other things. */
+  readonly keepClear: readonly Point[];
+  readonly avoided: ReadonlySet<string>;
+}
+
 const MAX_SAMPLES = 300;
 /** Testing reach is slow, so a place is given up after this many positions that are out of reach. */
 const MAX_OUT_OF_REACH = 12;
+/** Finding a way for a load is slow, so only this many of a room's poses are tried for one. */
+const MAX_ROUTED_POSES = 4;
+/** In metres: the room left between two controls, and between a control and a load. */
+const CONTROL_GAP = 1;
 const GAP = 0.02;
 const AGENT_SIZE: Vector = [2 * AGENT_RADIUS, AGENT_HEIGHT, 2 * AGENT_RADIUS];
 const SURFACES = new Set(Object.entries(FURNITURE).flatMap(([kind, { isSurface }]) => (isSurface ? [kind] : [])));
@@ -38,9 +62,24 @@ export function meansFloor(words: readonly string[] | undefined, { furniture }: 
   return words?.length === 1 && keyOf(words[0]!) === FLOOR && !furniture.has(FLOOR);
 }
 
+/** Maps entries in order of their round, so that a later one is never in an earlier one's way. Results keep their order. */
+export function inRounds<Entry, Result>(
+  entries: readonly Entry[],
+  roundOf: (entry: Entry) => number,
+  place: (entry: Entry, index: number) => Result,
+): Result[] {
+  const results: Result[] = [];
+  for (const index of [...entries.keys()].sort((a, b) => roundOf(entries[a]!) - roundOf(entries[b]!))) {
+    results[index] = place(entries[index]!, index);
+  }
+  return results;
+}
+
 export class StartPlacer {
   private readonly taken: Box[] = [];
   private readonly ornaments: readonly Box[];
+  private readonly loads: Box[] = [];
+  private readonly controls: Point[] = [];
   private readonly shelved = new Map<Piece, number>();
 
   constructor(
@@ -94,9 +133,67 @@ export class StartPlacer {
     return refuse(path, `There is no room within reach for ${quote(item.name)} ${where}. ${remedy}`);
   }
 
-  agent(entry: Whereabouts, random: Random, path: Path): { position: Point; heading: number } {
-    const heading = entry.yaw ?? random.integer(-180, 179);
+  /** Stands a load where it blocks nothing and, given the choice, has a way out of its room. */
+  load(
+    item: Item,
+    entry: AuthoredObject,
+    { formation, keepClear, avoided }: LoadNeeds,
+    random: Random,
+    path: Path,
+  ): Spot {
+    const { layout } = this;
+    const clutter = { obstacles: this.taken, keepClear };
+    const rooms = random.shuffled(this.roomsOf(entry, path));
+    const stand = ({ x, z, yaw }: LoadPose): Spot => {
+      const position = [round(x), 0, round(z)] as const;
+      this.taken.push(new Box(position, item.body.size, yaw));
+      this.loads.push(this.taken.at(-1)!);
+      return { position, yaw };
+    };
+    for (const { name } of rooms.sort((a, b) => Number(avoided.has(a.name)) - Number(avoided.has(b.name)))) {
+      const poses = random
+        .shuffled(standingPoses(layout, formation, layout.plan.indexOf(name)!, clutter))
+        .map((pose) => ((entry.yaw ?? pose.yaw) - pose.yaw) % 180 === 0 && { ...pose, yaw: entry.yaw ?? pose.yaw })
+        .filter((pose) => pose !== false)
+        .sort((a, b) => Number(b.isAgainstWall) - Number(a.isAgainstWall));
+      const others = [...layout.house.rooms.keys()].filter((room) => room !== layout.plan.indexOf(name));
+      const hasWayOut = (pose: LoadPose): boolean =>
+        others.slice(0, MAX_ROUTED_POSES).some((room) => routeForLoad(layout, formation, pose, { room }, clutter));
+      if (poses.length > 0) return stand(poses.slice(0, MAX_ROUTED_POSES).find(hasWayOut) ?? poses[0]!);
+    }
+    const remedy = 'Choose another room or another seed for the house, or place it with "at".';
+    return refuse(
+      path,
+      `${quote(item.name)} has nowhere to stand in ${quote(rooms[0]!.name)} that blocks nothing and lets it be lifted. ${remedy}`,
+    );
+  }
+
+  /** Chooses a part of a wall that has clear floor before it, unless the entry gives a point. */
+  control(entry: Pick<Whereabouts, "in" | "at">, random: Random, path: Path): Pick<Control, "room" | "position"> {
+    const { at } = entry;
+    const { plan } = this.layout;
+    if (!entry.in && !at) refuse(path, 'Say where the control is, with "in" or "at".');
     const rooms = this.roomsOf(entry, path);
+    if (at)
+      return { room: minBy(rooms, ({ name }) => plan.distanceToRoom(...at, plan.indexOf(name)!))!.name, position: at };
+    const isClear = (spot: Point): boolean =>
+      this.controls.every((other) => distanceBetween(other, spot) > CONTROL_GAP) &&
+      this.loads.every((load) => load.distanceTo(...spot) > CONTROL_GAP);
+    for (const { name } of random.shuffled(rooms)) {
+      const position = random.shuffled(buttonSpots(this.layout, name)).find(isClear);
+      if (!position) continue;
+      this.controls.push(position);
+      return { room: name, position };
+    }
+    return refuse(
+      path,
+      `No wall of ${quote(rooms[0]!.name)} has a clear place left for a control. Choose another room, or give a point with "at".`,
+    );
+  }
+
+  /** Chooses where an agent starts, among `rooms`. */
+  agent(entry: Whereabouts, rooms: readonly Room[], random: Random, path: Path): { position: Point; heading: number } {
+    const heading = entry.yaw ?? random.integer(-180, 179);
     if (entry.at) {
       this.checkIn(entry.at, rooms, [...path, "at"]);
       this.taken.push(new Box([entry.at[0], 0, entry.at[1]], AGENT_SIZE));
@@ -109,7 +206,7 @@ export class StartPlacer {
     return refuse(path, "There is no open floor left for this agent to stand on. Choose another room.");
   }
 
-  private roomsOf(entry: Whereabouts, path: Path): readonly Room[] {
+  roomsOf(entry: Whereabouts, path: Path): readonly Room[] {
     return entry.in ? this.places.rooms.find(entry.in, [...path, "in"]) : this.places.rooms.things;
   }
 

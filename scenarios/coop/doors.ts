@@ -38,7 +38,9 @@ export function deadEndsOf(home: Home): readonly DeadEnd[] {
   return deadEnds.get(home)!;
 }
 
-function findButtonSpots(home: Home, room: string): Point[] {
+type HasHouse = Pick<Home, "house">;
+
+function findButtonSpots(home: HasHouse, room: string): Point[] {
   const layout = Layout.of(home.house);
   const [minX, minZ, maxX, maxZ] = home.house.rooms.find(({ name }) => name === room)!.areas[0]!;
   const along = (from: number, to: number): number[] =>
@@ -74,10 +76,10 @@ function findButtonSpots(home: Home, room: string): Point[] {
   });
 }
 
-const spots = new WeakMap<Home, Map<string, Point[]>>();
+const spots = new WeakMap<HasHouse, Map<string, Point[]>>();
 
 /** The points on a room's walls that have clear floor in front of them. */
-export function buttonSpots(home: Home, room: string): readonly Point[] {
+export function buttonSpots(home: HasHouse, room: string): readonly Point[] {
   if (!spots.has(home)) spots.set(home, new Map());
   const byRoom = spots.get(home)!;
   if (!byRoom.has(room)) byRoom.set(room, findButtonSpots(home, room));

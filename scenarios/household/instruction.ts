@@ -2,14 +2,14 @@ import type { Random } from "../../sim/random.js";
 import type { HouseInput } from "../../sim/scenario/schema.js";
 import type { Split } from "../family.js";
 import { type Clause, clausesOf } from "./wording/clauses.js";
-import { Naming } from "./wording/naming.js";
+import { type NameableObject, Naming } from "./wording/naming.js";
 import { PHRASES, type Say, speaker } from "./wording/phrases.js";
 import { type AnyGoal, comparisonsOf, type InstructionStep, sequence, stepsOf } from "./wording/steps.js";
 import { Writer } from "./wording/writer.js";
 
 interface InstructionInput {
   house: HouseInput;
-  objects: readonly { name: string; class: string; needsWashing?: boolean | undefined }[];
+  objects: readonly (NameableObject & { needsWashing?: boolean | undefined })[];
   goal: AnyGoal;
 }
 

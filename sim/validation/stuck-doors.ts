@@ -9,33 +9,46 @@ import { picksUp } from "../skills/declaration.js";
 import { SKILLS } from "../skills/registry.js";
 
 /** Where the agents can get to, given the doors that they have been found able to open. */
-class Access {
+export class Access {
   readonly plan: FloorPlan;
   /** For each door, the agents that can open it or hold it open. */
-  private readonly openers = new Map<Door, SceneAgent[]>();
+  readonly openers = new Map<Door, SceneAgent[]>();
+  /** For each closed door that nobody can open, the reason. */
+  readonly stuck = new Map<Door, string>();
   /** The rooms that each agent can enter, kept until another door opens. */
   private readonly rooms = new Map<SceneAgent, Set<number>>();
 
   constructor(readonly scenario: Scenario) {
     this.plan = FloorPlan.of(scenario.house);
+    // Each door that opens may give access to the keys and controls of others, so repeat until nothing is gained.
+    for (let hasGained = true; hasGained; ) {
+      hasGained = false;
+      this.stuck.clear();
+      for (const door of scenario.doors?.filter(({ isOpen }) => !isOpen) ?? []) {
+        const found = whoCanOpen(this, door);
+        if (typeof found === "string") this.stuck.set(door, found);
+        else if (this.gain(door, found)) hasGained = true;
+      }
+    }
   }
 
   /** Whether a passage is open for an agent. Nobody can pass a door that it must hold open itself. */
   private isOpenFor(agent: SceneAgent, passage: number): boolean {
-    const door = this.scenario.doors!.find(({ doorway }) => doorway === passage);
+    const door = this.scenario.doors?.find(({ doorway }) => doorway === passage);
     if (!door || door.isOpen) return true;
     return this.openers.get(door)?.some((opener) => door.opensBy !== "control" || opener !== agent) ?? false;
   }
 
   /** Records who can open a door, and says whether they are more than before. */
-  gain(door: Door, agents: SceneAgent[]): boolean {
+  private gain(door: Door, agents: SceneAgent[]): boolean {
     if (agents.length <= (this.openers.get(door)?.length ?? 0)) return false;
     this.openers.set(door, agents);
     this.rooms.clear();
     return true;
   }
 
-  private roomsOf(agent: SceneAgent): Set<number> {
+  /** The rooms that an agent can enter, by index. */
+  roomsOf(agent: SceneAgent): Set<number> {
     const { plan } = this;
     const isOwn = (room: number): boolean => agent.territory?.includes(plan.rooms[room]!.name) ?? true;
     const isOpen = ({ rooms }: Passage, index: number): boolean => rooms.every(isOwn) && this.isOpenFor(agent, index);
@@ -43,8 +56,8 @@ class Access {
     return this.rooms.get(agent)!;
   }
 
-  /** Whether an agent can enter a room, or reach a point in it through a passage. */
-  canReach(agent: SceneAgent, room: number, point: Point): boolean {
+  /** Whether an agent can enter a room, or reach through a passage to within `radius` of a point in it. */
+  canReach(agent: SceneAgent, room: number, point: Point, radius = 0): boolean {
     const { plan } = this;
     const entered = this.roomsOf(agent);
     return (
@@ -54,7 +67,7 @@ class Access {
           rooms.includes(room) &&
           rooms.some((each) => entered.has(each)) &&
           this.isOpenFor(agent, index) &&
-          distanceBetween(centre, point) <= this.scenario.senses.reach + width / 2,
+          distanceBetween(centre, point) <= this.scenario.senses.reach + width / 2 + radius,
       )
     );
   }
@@ -112,19 +125,7 @@ function whoCanOpen(access: Access, door: Door): SceneAgent[] | string {
 /** The closed doors of a checked scenario that nobody can open, each with the reason. It needs no `init()`. */
 export function stuckDoors(scenario: Scenario): Problem[] {
   const { doors = [] } = scenario;
-  const access = new Access(scenario);
-  const reasons = new Map<Door, string>();
-  // Each door that opens may give access to the keys and controls of others, so repeat until nothing is gained.
-  for (let hasGained = true; hasGained; ) {
-    hasGained = false;
-    reasons.clear();
-    for (const door of doors.filter(({ isOpen }) => !isOpen)) {
-      const found = whoCanOpen(access, door);
-      if (typeof found === "string") reasons.set(door, found);
-      else if (access.gain(door, found)) hasGained = true;
-    }
-  }
-  return [...reasons].map(([door, reason]) => ({
+  return [...new Access(scenario).stuck].map(([door, reason]) => ({
     path: ["doors", doors.indexOf(door)],
     message: `Nobody can open ${quote(door.name)}: ${reason}.`,
   }));

@@ -174,7 +174,7 @@ describe("a fault gets the file, the line and the cause", () => {
     [second("all: cup, on: desk, after: fecth"), 9, /No goal is named "fecth"\. Did you mean "fetch"\?/],
     [second("all: cup"), 9, /Say what must be so/],
     [objects("bananna"), 5, /Did you mean "banana"\?/],
-    [objects("sofa"), 5, /Under "house.furniture", it has sofa/],
+    [objects("sofa"), 5, /list it under "house.furniture"/],
     [objects("{ class: pen, name: study }"), 5, /"study" is used twice/],
     [objects("{ class: pen, at: [20, 1] }"), 5, /not in a room/],
     [{ agents: "agents: [robto]" }, 6, /Did you mean "robot"\?/],

@@ -10,9 +10,20 @@ import { listed } from "./phrases.js";
 interface NounGroup {
   readonly members: readonly string[];
   readonly noun?: string;
+  readonly colour?: string;
   readonly where?: string;
   /** The room's type, if it can go before the noun: "the kitchen counter". */
   readonly prefix?: string;
+}
+
+export interface NameableObject {
+  readonly name: string;
+  readonly class: string;
+  readonly colour?: string | undefined;
+  /** The room and the furniture where the object starts, if they may be used to tell it from others of its class. */
+  readonly from?: readonly string[] | undefined;
+  /** True if the class alone would not do, since furniture has it too. */
+  readonly isAlsoFurniture?: boolean | undefined;
 }
 
 const NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"];
@@ -64,7 +75,7 @@ export class Naming {
 
   constructor(
     house: HouseInput,
-    private readonly objects: readonly { name: string; class: string }[],
+    private readonly objects: readonly NameableObject[],
     private readonly random: Random,
   ) {
     this.houseKinds = kindsByHouse.get(house) ?? kindsIn(house);
@@ -116,16 +127,40 @@ export class Naming {
     return kinds;
   }
 
-  /** Groups the listed objects by class if the list holds every object of its classes, and otherwise by name. */
+  /** Groups the listed objects by class if the list holds every object of its classes, and otherwise describes them. */
   private objectKinds(names: readonly string[]): NounGroup[] {
-    const classes = new Set(this.objects.filter(({ name }) => names.includes(name)).map((object) => object.class));
-    const kinds = [...classes].map((noun) => ({
+    const objects = this.objects.filter(({ name }) => names.includes(name));
+    const kinds = [...new Set(objects.map((object) => object.class))].map((noun) => ({
       noun,
       members: namesOf(this.objects.filter((object) => object.class === noun)),
     }));
     const covered = kinds.flatMap(({ members }) => members);
     const isExact = covered.length === names.length && covered.every((name) => names.includes(name));
-    return isExact ? kinds : names.map((name) => ({ members: [name] }));
+    if (isExact && !objects.some(({ isAlsoFurniture }) => isAlsoFurniture)) return kinds;
+    const described: NounGroup[] = [];
+    for (let left = names; left.length > 0; left = left.filter((name) => !described.at(-1)!.members.includes(name))) {
+      const object = objects.find(({ name }) => name === left[0]);
+      const fitting =
+        object && this.descriptionsOf(object).find(({ members }) => members.every((name) => left.includes(name)));
+      described.push(fitting ?? { members: [left[0]!] });
+    }
+    return described;
+  }
+
+  /** The phrases that cover an object by its colour or by where it starts, the shortest first. */
+  private descriptionsOf({ class: kind, colour, from = [] }: NameableObject): NounGroup[] {
+    const alike = this.objects.filter((object) => object.class === kind);
+    const coloured = colour
+      ? [{ noun: kind, colour, objects: alike.filter((object) => object.colour === colour) }]
+      : [];
+    const placed = [...coloured, { noun: kind, objects: alike }].flatMap((group) =>
+      from.flatMap((place) => {
+        const words = this.kind([place]);
+        const objects = group.objects.filter((object) => object.from?.includes(place));
+        return words ? { ...group, objects, where: ` from the ${words}` } : [];
+      }),
+    );
+    return [...coloured, ...placed].map(({ objects, ...words }) => ({ ...words, members: namesOf(objects) }));
   }
 
   private cover(names: readonly string[]): NounGroup[] {
@@ -148,6 +183,6 @@ export class Naming {
   }
 }
 
-function nounPhrase({ noun = "", where = "", prefix }: NounGroup, inflect: (noun: string) => string): string {
-  return prefix ? `${prefix} ${inflect(noun)}` : `${inflect(noun)}${where}`;
+function nounPhrase({ noun = "", colour, where = "", prefix }: NounGroup, inflect: (noun: string) => string): string {
+  return prefix ? `${prefix} ${inflect(noun)}` : `${colour ? `${colour} ` : ""}${inflect(noun)}${where}`;
 }
