@@ -1,36 +1,63 @@
-// How a run's speed follows its threads, and what an episode costs each party on a queue. It needs redis-server, and Linux.
-// npm run measure:workers -- [EPISODES] [threads | queue]
+// How the speed of a run, a training or Python follows its threads, and what an episode costs each party on a queue.
+// It needs Linux, and for a queue redis-server.
+// npm run measure:workers -- [EPISODES] [threads | train | python | queue] [ROUNDS]
 import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { Redis } from "ioredis";
+import { pinning } from "../server/bench/child.js";
 import { median } from "../server/bench/median.js";
+import { timeVector } from "../server/bench/python.js";
 import { freePort } from "../test/support/ports.js";
-import { finish, processorSeconds, replaysIn, scratch, start } from "./support.js";
+import { finish, megabytes, processorSeconds, replaysIn, scratch, start } from "./support.js";
 
-const ROUNDS = 3;
-const [episodes = "5000", only] = process.argv.slice(2);
-const RUN = `run transport --episodes ${episodes} --out run`;
-
-/** From starting Node to its exit. `pin` keeps V8's helper threads on the same one CPU. */
-async function secondsOf(line: string, pin = false): Promise<number> {
-  rmSync(join(scratch, "run"), { recursive: true, force: true });
-  const began = performance.now();
-  await finish(start(line, pin));
-  return (performance.now() - began) / 1000;
+interface Measured {
+  readonly seconds: number;
+  /** The peak resident memory, in MB. */
+  readonly peak?: number;
 }
 
-async function threads(): Promise<void> {
-  const rounds = [];
-  while (rounds.length < ROUNDS) {
-    const [pinned, one] = [await secondsOf(`${RUN} --workers 1`, true), await secondsOf(`${RUN} --workers 1`)];
-    const two = await secondsOf(`${RUN} --workers 2`);
-    rounds.push({ pinned, one, two, "pinned / two": pinned / two, "one / two": one / two });
+const [episodes = "5000", part = "threads", rounds = "3"] = process.argv.slice(2);
+const RUN = `run transport --episodes ${episodes} --out run`;
+const TRAIN = `train household-v1 --method grpo --episodes ${episodes} --out run`;
+/** About as many decisions as `random` makes in an episode of `transport-small`. */
+const DECISIONS_IN_AN_EPISODE = 10;
+
+/** From starting Node to its exit. `pin` keeps V8's helper threads on the same one CPU. */
+async function timeCommand(line: string, workers: number, pin: boolean): Promise<Measured> {
+  rmSync(join(scratch, "run"), { recursive: true, force: true });
+  const began = performance.now();
+  const child = start(`${line} --workers ${workers}`, pin);
+  let peak = 0;
+  const watching = setInterval(() => {
+    peak = Math.max(peak, megabytes(child, "VmHWM"));
+  }, 200);
+  child.once("exit", () => clearInterval(watching));
+  await finish(child);
+  return { seconds: (performance.now() - began) / 1000, peak };
+}
+
+async function timePython(workers: number, pin: boolean): Promise<Measured> {
+  const decisions = DECISIONS_IN_AN_EPISODE * Number(episodes);
+  const child = { pin: pin ? pinning() : [], signal: new AbortController().signal };
+  return { seconds: decisions / (await timeVector({ scenario: "transport-small", decisions, workers }, child)) };
+}
+
+/** Prints the seconds of one worker pinned to a CPU, one that is not, and two, with their ratios and peak memory. */
+async function threads(time: (workers: number, pin: boolean) => Promise<Measured>): Promise<void> {
+  const rows = [];
+  while (rows.length < Number(rounds)) {
+    const [pinned, one, two] = [await time(1, true), await time(1, false), await time(2, false)];
+    rows.push({
+      ...{ pinned: pinned.seconds, one: one.seconds, two: two.seconds },
+      ...{ "pinned / two": pinned.seconds / two.seconds, "one / two": one.seconds / two.seconds },
+      ...(one.peak && { "MB, one": one.peak, "MB, two": two.peak }),
+    });
   }
-  const medians = Object.keys(rounds[0]).map((key) => [key, median(rounds.map((round) => round[key]))]);
-  console.table({ ...rounds, median: Object.fromEntries(medians) });
+  const medians = Object.keys(rows[0]).map((key) => [key, median(rows.map((row) => row[key]))]);
+  console.table({ ...rows, median: Object.fromEntries(medians) });
 }
 
 /** Between the ends of a run's first and last fifths, so that starting and reporting are left out. */
@@ -68,5 +95,11 @@ async function queue(): Promise<void> {
   for (const child of [worker, server]) child.kill();
 }
 
-if (only !== "queue") await threads();
-if (only !== "threads") await queue();
+const PARTS = {
+  threads: () => threads((workers, pin) => timeCommand(RUN, workers, pin)),
+  train: () => threads((workers, pin) => timeCommand(TRAIN, workers, pin)),
+  python: () => threads(timePython),
+  queue,
+};
+if (!Object.hasOwn(PARTS, part)) throw new Error(`Choose from: ${Object.keys(PARTS).join(", ")}.`);
+await PARTS[part]();

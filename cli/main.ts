@@ -17,8 +17,8 @@ process.stderr.on("error", () => {});
 async function runCommand(): Promise<void> {
   // The commands are loaded only here, because a process that just supervises another needs none of them.
   const { execute } = await import("./execute.js");
-  // A server lives long enough for V8's own settings to pay.
-  if (!["serve", "mcp", "policy-server"].includes(process.argv[2]!)) tuneEngine();
+  // The flags suit the simulation, which these commands do little or none of.
+  if (!["mcp", "policy-server"].includes(process.argv[2]!)) tuneEngine();
   await execute();
 }
 

@@ -6,7 +6,7 @@ import { type BenchPart, type NetworkFlags, whole } from "./bench-networks.js";
 const STAGES = {
   collect: "simulating, working out facts and scoring options, in every worker",
   advantage: "rewards, the critic's values and advantages",
-  update: "gradients, losses and Adam, on one thread",
+  update: "gradients, losses and Adam; the workers share the gradients",
   evaluate: "its share of a validation",
   save: "the checkpoint, the model and the metrics",
 };

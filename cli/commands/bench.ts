@@ -24,9 +24,10 @@ import {
   whole,
   withNetworkFlags,
 } from "./bench-networks.js";
+import { pythonPart } from "./bench-python.js";
 import { trainingPart } from "./bench-training.js";
 
-type PartName = "simulator" | "families" | "engines" | "server" | "training" | "devices";
+type PartName = "simulator" | "families" | "engines" | "server" | "training" | "devices" | "python";
 
 interface BenchFlags extends Omit<BenchRequest, "scenario">, NetworkFlags {
   parts?: readonly PartName[];
@@ -83,6 +84,7 @@ const PARTS: Record<PartName, typeof simulatorPart> = {
   server: serverPart,
   training: trainingPart,
   devices: devicesPart,
+  python: pythonPart,
   engines: (flags, signal) => requireOwnTeam(flags).then(() => enginesPart(flags, signal)),
 };
 
@@ -117,7 +119,7 @@ async function measure(scenario: string, flags: BenchFlags, command: Command): P
 
 export function benchCommand(): Command {
   const command = new Command("bench")
-    .description("time the simulator, the policy server, training, devices, or other physics engines")
+    .description("time the simulator, the policy server, training, devices, Python, or other physics engines")
     .argument("[scenario]", "what to play, as for run", somePath, "transport")
     .addOption(
       listOption(

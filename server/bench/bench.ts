@@ -25,7 +25,7 @@ export interface Round extends Timing {
 }
 
 /** Each figure is the median of the rounds, except memory, which is the largest. */
-export interface BenchResult extends Omit<Round, "ticks" | "decisions" | "seconds"> {
+export interface BenchResult extends Omit<Round, "ticks" | "decisions" | "turns" | "seconds"> {
   readonly scenario: string;
   readonly team: string;
   /** The conditions, in words. Empty if there are none. */

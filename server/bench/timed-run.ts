@@ -17,6 +17,8 @@ export interface Timing {
   readonly houses: number;
   readonly ticks: number;
   readonly decisions: number;
+  /** The decisions, and each `Continue[]`. */
+  readonly turns: number;
   /** The time from reading the request to releasing the run folder. */
   readonly seconds: number;
   /** The time before the run: starting Node and loading the code and the engines. */
@@ -33,11 +35,13 @@ async function timeRun(request: RunRequest): Promise<Timing> {
   const houses = new Set<string>();
   const cold: number[] = [];
   const warm: number[] = [];
+  let turns = 0;
   const began = performance.now();
   const { episodes } = await playRun(await planRun(request), {
     workers: 1,
     onFinished(finished) {
-      for (const { row, resetMilliseconds } of finished) {
+      for (const { row, resetMilliseconds, turns: own = 0 } of finished) {
+        turns += own;
         (houses.has(row.house) ? warm : cold).push(resetMilliseconds!);
         houses.add(row.house);
       }
@@ -49,6 +53,7 @@ async function timeRun(request: RunRequest): Promise<Timing> {
     houses: houses.size,
     ticks: episodes.reduce((sum, { ticks }) => sum + ticks, 0),
     decisions: episodes.reduce((sum, { decisions }) => sum + decisions, 0),
+    turns,
     seconds,
     startUpSeconds: began / 1000,
     // Scenario files have no cold reset: checking them before play has already built their houses.

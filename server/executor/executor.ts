@@ -35,6 +35,13 @@ export interface Workload {
   readonly concurrency?: number;
 }
 
+/** An executor's worker threads, for other work between its batches. */
+export interface Threads {
+  readonly count: number;
+  /** Calls a module's default export with the same task once for each thread, but at most `maxCalls` times. */
+  run<Result>(module: string, task: unknown, maxCalls: number): Promise<Result[]>;
+}
+
 const needsThisThread = (seat: Pick<Seat, "policy">): boolean => isModel(seat) || isExternal(seat);
 
 export function checkQueueable(seats: Workload["seats"]): void {
@@ -96,6 +103,18 @@ export class Executor<Input extends Batch, Episode, Packed extends object> {
   /** Plays the batches and returns their episodes in order. On a failure, it waits for the rest and then throws. */
   async playAll(batches: readonly Input[], isLocal: (batch: Input) => boolean = () => false): Promise<Episode[]> {
     return (await allOf(batches.map((batch) => this.play(batch, isLocal(batch))))).flatMap(episodesOrThrow);
+  }
+
+  /** Undefined if batches play in this thread or on a queue. */
+  get workerThreads(): Threads | undefined {
+    const pool = this.threads as Piscina | undefined;
+    if (!pool || this.queue) return undefined;
+    const count = pool.maxThreads;
+    return {
+      count,
+      run: (filename, task, maxCalls) =>
+        allOf(Array.from({ length: Math.min(count, maxCalls) }, () => pool.run(task, { filename }))),
+    };
   }
 
   get hasQueue(): boolean {

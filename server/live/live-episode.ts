@@ -1,6 +1,6 @@
 // One live episode. Clients answer for its RemoteSeats, and the other seats play as in any run.
 
-import { randomBytes } from "node:crypto";
+import { randomUUID } from "node:crypto";
 import { EventEmitter } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { freshControllerState, isV1Task, nextStep } from "../../agents/controller.js";
@@ -36,7 +36,7 @@ export interface EpisodeSetup {
  */
 export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Ending] }> {
   /** An id that sorts by time, and cannot be guessed. */
-  readonly id = `${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}-${randomBytes(6).toString("hex")}`;
+  readonly id = `${new Date().toISOString().replace(/\D/g, "").slice(0, 14)}-${randomUUID().slice(-12)}`;
   readonly remoteSeats: readonly RemoteSeat[];
   readonly match: Match;
   readonly seats: readonly Seat[];

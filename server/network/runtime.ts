@@ -98,3 +98,12 @@ export async function openSession(model: ModelProto, { device, threads = 1 }: Pl
     close: () => session.release(),
   };
 }
+
+let scratch = new Float32Array(0);
+
+/** Copies a tensor out of shared memory, which ONNX Runtime cannot read. The copy lasts until the next call. */
+export function unshared({ data, dims }: Tensor): Tensor {
+  if (scratch.length < data.length) scratch = new Float32Array(data.length);
+  scratch.set(data);
+  return { data: scratch.subarray(0, data.length), dims };
+}

@@ -2,7 +2,7 @@
 import { parentPort, workerData } from "node:worker_threads";
 import { InputError } from "../../sim/errors.js";
 import { INPUT, type Network, OUTPUT, policyGraph } from "../network/network.js";
-import { openSession, type Placement, type Session, type Tensor } from "../network/runtime.js";
+import { openSession, type Placement, type Session, type Tensor, unshared } from "../network/runtime.js";
 
 export type EngineTask =
   | { readonly type: "load"; readonly version: string; readonly network: Network }
@@ -14,14 +14,6 @@ export type TaskOutcome = Float32Array[] | { readonly isInput: boolean; readonly
 
 const port = parentPort!;
 const sessions = new Map<string, Session>();
-let scratch = new Float32Array(0);
-
-/** Copies a tensor out of shared memory, which ONNX Runtime cannot read. */
-function unshared({ data, dims }: Tensor): Tensor {
-  if (scratch.length < data.length) scratch = new Float32Array(data.length);
-  scratch.set(data);
-  return { data: scratch.subarray(0, data.length), dims };
-}
 
 async function perform(task: EngineTask): Promise<Float32Array[]> {
   const outputs: Float32Array[] = [];

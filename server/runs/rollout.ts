@@ -48,6 +48,8 @@ export interface Finished {
   readonly row: EpisodeRow;
   /** The time taken to make the scenario and start the episode. Left out if an earlier run had played it. */
   readonly resetMilliseconds?: number;
+  /** How many times an agent was asked: its decisions, and each `Continue[]`. Known only for one played in this process. */
+  readonly turns?: number;
   readonly text?: string;
 }
 
@@ -115,7 +117,7 @@ async function finish({ task, repeat }: TaskJob, batch: RunBatch): Promise<Finis
   const replay = pool ? recordRouting(played, team) : played;
   const [row, text] = [rowOf(key, replay), (): string => textOf({ ...replay, plugins: recordsOf(batch.plugins) })];
   if (!folder) return { row, resetMilliseconds, text: text() };
-  return { row: storeReplay(folder, row, text, storage), resetMilliseconds };
+  return { row: storeReplay(folder, row, text, storage), resetMilliseconds, turns: replay.decisions.length };
 }
 
 const runBatches: BatchKind<RunBatch, Finished, PackedTeamBatch> = {

@@ -6,7 +6,7 @@ import type { BenchResult } from "../../server/bench/bench.js";
 import { init } from "../../sim/index.js";
 import { describeWith } from "../support/needs.js";
 import { modulesMissing, PYTHON, pythonNeed } from "../support/python.js";
-import { cohabit, flat, folderWith, json } from "./support.js";
+import { cohabit, flat, folderWith, json, readJson } from "./support.js";
 
 describe("cohabit bench", () => {
   it("counts the ticks of a real run, and divides by the yardstick's figure", async () => {
@@ -58,5 +58,18 @@ describeWith("bench with MuJoCo", pythonNeed(missing), missing.length > 0 ? unde
     expect(engines.others).toMatchObject(["Rapier", "MuJoCo", "MuJoCo"].map((engine) => ({ engine, lost: 0 })));
     for (const { ratio, ticksPerSecond } of engines.others)
       expect(ratio * ticksPerSecond).toBeCloseTo(engines.ticksPerSecond);
+  });
+});
+
+const missingForEnvs = modulesMissing(["cohabit.agent", "gymnasium", "pettingzoo", "websocket"]);
+
+describeWith("bench with Python", pythonNeed(missingForEnvs), missingForEnvs.length > 0 ? undefined : PYTHON, () => {
+  it("times the vector environment for as many decisions as a random agent is asked for", async () => {
+    const cwd = folderWith(FLAT);
+    const { episodes } = await json(cwd, "run flat.yaml --team random");
+    const { python } = await json(cwd, "bench flat.yaml --parts python --rounds 1");
+    expect(python.decisions).toBe(readJson(episodes[0].replay).decisions.length);
+    expect(python.python).toBeGreaterThan(0);
+    expect(python.ratio).toBeCloseTo(python.python / python.run);
   });
 });

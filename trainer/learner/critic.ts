@@ -1,14 +1,13 @@
 // MAPPO's critic. It is for training only, and is never exported.
 import { Graph } from "../../server/network/graph.js";
 import { INPUT, OUTPUT, randomWeights } from "../../server/network/network.js";
-import type { Placement } from "../../server/network/runtime.js";
 import type { Random } from "../../sim/random.js";
 import { stateWidth } from "../collect/global-state.js";
 import type { WeightedExperience } from "../core/learner.js";
 import type { Experience } from "../core/trajectory.js";
 import { meanOf } from "../statistics.js";
 import { type AdamState, adamStep, freshAdam } from "./adam.js";
-import { Passes } from "./passes.js";
+import { Passes, type PassPlacement } from "./passes.js";
 
 const HIDDEN = 64;
 
@@ -25,7 +24,7 @@ export class Critic {
     readonly optimised: AdamState,
   ) {}
 
-  static async open(features: number, random: Random, placement: Placement): Promise<Critic> {
+  static async open(features: number, random: Random, placement: PassPlacement): Promise<Critic> {
     const graph = criticGraph(stateWidth(features));
     return new Critic(
       await Passes.open(graph, stateWidth(features), placement),

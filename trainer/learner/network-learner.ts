@@ -3,7 +3,6 @@
 import { type Metrics, POLICY_FILE } from "../../server/formats/training-folder.js";
 import { encodeNetwork } from "../../server/network/model-file.js";
 import { type Network, policyGraph, versionOf } from "../../server/network/network.js";
-import type { Placement } from "../../server/network/runtime.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import {
@@ -20,7 +19,7 @@ import { type AdamState, adamStep, freshAdam } from "./adam.js";
 import { Critic } from "./critic.js";
 import { inMinibatches, MAX_GRADIENT_NORM } from "./minibatches.js";
 import { logsOf, type Minibatch, objectiveOf } from "./objective.js";
-import { Passes } from "./passes.js";
+import { Passes, type PassPlacement } from "./passes.js";
 
 interface NetworkSetup {
   readonly start: Network;
@@ -42,7 +41,7 @@ export class NetworkLearner implements Learner<NetworkStep> {
     this.actor = freshAdam(setup.start.weights);
   }
 
-  static async open(setup: NetworkSetup, placement: Placement): Promise<NetworkLearner> {
+  static async open(setup: NetworkSetup, placement: PassPlacement): Promise<NetworkLearner> {
     const { start, recipe, seed } = setup;
     const width = start.features.length;
     const passes = await Passes.open(policyGraph(start), width, placement);

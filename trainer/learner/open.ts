@@ -25,7 +25,6 @@ export async function openNetwork(
 ): Promise<LearnerBackend> {
   const { device, policyServer } = controls;
   if (policyServer !== undefined) originOf(policyServer);
-  const learner = await NetworkLearner.open({ ...plan, start }, { device });
   const seats = otherSeats(plan);
   // A batch's episodes are played at once, so with a language model its size is the number of requests in flight.
   const batchSize = seats.some(isModel)
@@ -33,6 +32,11 @@ export async function openNetwork(
     : batchSizeFor(plan.recipe);
   const usefulWorkers = Math.ceil(plan.recipe.episodes / batchSizeFor(plan.recipe));
   const executor = await Executor.open(trainingBatches, { seats, usefulWorkers }, controls);
+  const placement = { device, workers: executor.workerThreads };
+  const learner = await NetworkLearner.open({ ...plan, start }, placement).catch(async (error) => {
+    await executor.close();
+    throw error;
+  });
   signal.addEventListener("abort", () => executor.abandonQueue());
   return {
     learner,

@@ -1,11 +1,14 @@
 // The graphs are checked against the same networks written out in doubles, where a finite difference can be tiny.
-import { describe, expect, it } from "vitest";
+
+import { describe, expect, it, onTestFinished } from "vitest";
 import { softmax } from "../../../agents/network.js";
+import { Executor } from "../../../server/executor/executor.js";
 import { Batcher } from "../../../server/network/batcher.js";
 import type { Graph } from "../../../server/network/graph.js";
 import { decodeNetwork, encodeNetwork } from "../../../server/network/model-file.js";
 import { policyGraph, widened } from "../../../server/network/network.js";
 import { Random } from "../../../sim/random.js";
+import trainingBatches from "../../../trainer/collect/batch.js";
 import { criticGraph } from "../../../trainer/learner/critic.js";
 import { logSoftmax } from "../../../trainer/learner/losses.js";
 import { objectiveOf } from "../../../trainer/learner/objective.js";
@@ -166,5 +169,24 @@ describe("the model that plays", () => {
     const { logits } = await batcher.score(Float32Array.of(...first, 7, ...second, -3));
     await batcher.close();
     expect([...logits]).toEqual(closeTo(expect, plainPolicy(weights, decisions[1])));
+  });
+});
+
+describe("a pass that is shared among threads", () => {
+  it("gives the very numbers of one thread, also when its memory is used again", async () => {
+    const executor = await Executor.open(trainingBatches, { seats: [], usefulWorkers: 2 }, { workers: 2 });
+    const alone = await Passes.open(policyGraph(SHAPE), WIDTH, {});
+    const shared = await Passes.open(policyGraph(SHAPE), WIDTH, { workers: executor.workerThreads });
+    onTestFinished(() => Promise.all([executor.close(), alone.close(), shared.close()]));
+    const random = Random.of("threads");
+    // The larger counts make several blocks.
+    for (const count of [3, 400, 0, 250]) {
+      const weights = randomFloats(policyGraph(SHAPE).size, random);
+      const slopes = Array.from({ length: count }, () => randomFloats(random.integer(1, 60), random));
+      const decisions = slopes.map(({ length }) => randomFloats(length * WIDTH, random));
+      const [expected, found] = [await alone.run(weights, decisions), await shared.run(weights, decisions)];
+      expect(found.outputs).toEqual(expected.outputs);
+      expect(await found.gradient(slopes)).toEqual(await expected.gradient(slopes));
+    }
   });
 });
