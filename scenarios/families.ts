@@ -5,14 +5,12 @@ import { HOUSEHOLD_FAMILIES } from "./household/family.js";
 import { transportFamily } from "./transport/family.js";
 import { TRANSPORT_SETTINGS } from "./transport/settings.js";
 
-/** The families in which no task has secrets, territories, loads, doors or budgets of talk. */
-export const FAMILIES_WITHOUT_COOPERATION: readonly Family[] = [
+/** The versions of a family go from oldest to latest. */
+const BUILT_IN: readonly Family[] = [
   ...TRANSPORT_SETTINGS.map(transportFamily),
   ...HOUSEHOLD_FAMILIES,
+  ...COOP_FAMILIES,
 ];
-
-/** The versions of a family go from oldest to latest. */
-const BUILT_IN: readonly Family[] = [...FAMILIES_WITHOUT_COOPERATION, ...COOP_FAMILIES];
 
 const families = [...BUILT_IN];
 

@@ -25,6 +25,11 @@ export const COOPERATION_FEATURES: readonly string[] = [
   ...Object.keys({ ...COOPERATION_OF_THE_OPTION, ...COOPERATION_OF_THE_SITUATION }),
 ];
 
+/** The default inputs for a set of tasks. Those about cooperation are left out where they would always be 0. */
+export function defaultFeatures(isCooperative: boolean): string[] {
+  return featureNames().filter((name) => isCooperative || !COOPERATION_FEATURES.includes(name));
+}
+
 /** Whether a network's input can be filled. Any skill is accepted: the column of an unknown one stays at 0. */
 export const canEncode = (name: string): boolean =>
   name.startsWith(SKILL) || EXTRAS.includes(name) || featureNames().includes(name);

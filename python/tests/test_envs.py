@@ -30,6 +30,35 @@ def test_gymnasium_accepts_it(settings):
     check_env(gymnasium.make("Cohabit-v0", scenario=SMALL, **settings).unwrapped)
 
 
+def test_only_cooperative_tasks_have_the_features_about_cooperation():
+    plain, cooperative = SeatEnv("household").features, SeatEnv("coop").features
+    assert len(plain) == 84
+    assert {"skill=Give", "skill=Carry", "skill=Press"} <= set(cooperative) - set(plain)
+    with pytest.raises(CohabitError, match="no scenario named"):
+        SeatEnv("nowhere")
+
+
+def test_every_seat_of_a_cooperative_task_is_filled():
+    assert len(TeamEnv("household").possible_agents) == 2
+    ((observations, infos),) = TeamBatch(1, "coop-relay", text=True).reset(seed=0)
+    assert [info["name"] for info in infos.values()] == ["robot", "human", "guest", "neighbour"]
+    assert any(option.startswith("Talk[We need") for option in infos["agent_0"]["options"])
+    assert "Talk[What else does the task need?]" in infos["agent_2"]["options"]
+    assert "may enter" in observations["agent_0"]["text"]
+
+
+def test_a_task_with_secrets_is_paid_for_at_the_end():
+    envs = SeatVectorEnv(1, "coop-secret", features=False)
+    _, infos = envs.reset(seed=0)
+    tell = next(option for option in infos["options"][0] if option.startswith("Talk[We need"))
+    steps = [envs.step([tell])]
+    while not steps[-1][2][0]:
+        steps.append(envs.step([0]))
+    *earlier, last = (step[1][0] for step in steps)
+    assert last == steps[-1][4]["result"]["progress"][0] > 0
+    assert not any(earlier)
+
+
 def team_episode(env, seed):
     chance = random.Random(0)
     steps = [env.reset(seed=seed)]

@@ -5,14 +5,24 @@ import { parsePool } from "../../agents/harness/pool.js";
 import { parseHarness } from "../../agents/harness/shipped.js";
 import { Random } from "../../sim/random.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
+import type { Scenario } from "../../sim/scenario/schema.js";
+import { hasSecrets } from "../../sim/scenario/secrets.js";
 import { isModel, isNetwork } from "./agent-names.js";
 import type { Manifest } from "./run-folder.js";
 
 type Source = Manifest["scenario"];
 
-/** An episode's seed. It depends on neither the team nor the episode's order, so that runs can be compared in pairs. */
-export function episodeSeed(runSeed: number, scenarioId: string, repeat: number): number {
-  return Random.of("episode", runSeed, scenarioId, repeat).integer(0, 0x7fffffff);
+/**
+ * An episode's seed. It depends on neither the team nor the episode's order, so that runs can be compared in pairs.
+ * Seats and model servers are sent numbers that follow from it, in which a task's id could be found by trying each one.
+ * So a task with secrets is told apart from others by its rooms and by where its first agent starts.
+ */
+export function episodeSeed(runSeed: number, scenario: Scenario, repeat: number): number {
+  const { position, heading } = scenario.agents[0]!;
+  const task = hasSecrets(scenario)
+    ? JSON.stringify([scenario.house.rooms.map(({ name }) => name), position, heading])
+    : scenario.id;
+  return Random.of("episode", runSeed, task, repeat).integer(0, 0x7fffffff);
 }
 
 export function describeSource(source: Source): string {

@@ -1,5 +1,6 @@
 // What `cohabit serve` and `cohabit mcp` share: setting up episodes for clients, and saving them in one folder as they end.
 
+import { randomBytes } from "node:crypto";
 import { accessSync, constants, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { conditionsFor } from "../../agents/team.js";
@@ -8,6 +9,7 @@ import { writeAtomically } from "../../scenarios/disk/write.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
 import type { Replay } from "../../sim/replay/format.js";
+import { hasUnsharedSecrets } from "../../sim/scenario/secrets.js";
 import { isPython, REMOTE } from "../formats/agent-names.js";
 import { textOf } from "../formats/replay-text.js";
 import { isRun } from "../formats/run-folder.js";
@@ -25,11 +27,13 @@ import type { EnvironmentHost } from "../openenv/environment.js";
 import { loadPluginFiles, loadPlugins, type PluginFile, recordsOf } from "../plugins/load.js";
 import { conditionsOf } from "../runs/plan.js";
 import type { RunRequest } from "../runs/request.js";
-import { findTasks, type Task, type Tasks } from "../tasks/find.js";
+import { findTasks, scenarioOf, type Task, type Tasks } from "../tasks/find.js";
 import { checkSeats, membersOf, modelsFor } from "../team/members.js";
 import { seatsOf } from "../team/seats.js";
 
 const DEFAULT_FOLDER = "served";
+/** The name in the menu of a single file with secrets, whose own name is usually its id. */
+const SECRET_TITLE = "task";
 const DEFAULT_TEAM = [REMOTE, "scripted"];
 
 export interface ServeRequest
@@ -56,8 +60,6 @@ export interface ServeListeners {
 export interface HostPlan extends Omit<MatchDefaults, "tasks" | "members">, Pick<Tasks, "source" | "title"> {
   /** The tasks of the scenario files that the server was started with, if any. */
   readonly files: readonly Task[];
-  /** The number of agents that the tasks are meant for. */
-  readonly defaultTeamSize: number;
   readonly plugins: readonly PluginFile[];
   readonly limits: LiveLimits;
   readonly folder: string | undefined;
@@ -99,12 +101,14 @@ async function planHost(request: ServeRequest): Promise<HostPlan> {
   // Check only a team that was given: the default one may not suit --track open, where clients pick the partner.
   if (request.team) await checkSeats(seats, track, conditionsFor(seats, conditions));
   const { harness } = seatsOf({ ...request, team: [REMOTE] })[0]!;
-  const { source, title } = tasks;
+  const { source } = tasks;
   const files = "files" in source ? source.files.map((_, index) => tasks.task(index)) : [];
+  const title = files.length === 1 && hasUnsharedSecrets(scenarioOf(files[0]!)) ? SECRET_TITLE : tasks.title;
   return {
     ...{ source, title, files, split, track, conditions, seed, seats, harness, plugins },
     isTeamGiven: request.team !== undefined,
-    defaultTeamSize: await tasks.defaultSeats(),
+    outline: { isCooperative: await tasks.isCooperative(), seats: await tasks.defaultSeats() },
+    orderKey: randomBytes(16).toString("hex"),
     limits: limitsFrom(request),
     folder: request.save === false ? undefined : out,
   };
@@ -170,5 +174,11 @@ export function servicesOf({ factory, setUp }: Host, watchKey: string): ServeSer
 }
 
 export function environmentHostOf({ lobby, factory, setUp, listeners }: Host): EnvironmentHost {
-  return { lobby, setUp, defaultTeam: factory.menu.usual.team, report: listeners.onError };
+  return {
+    lobby,
+    setUp,
+    defaultTeam: factory.menu.usual.team,
+    outline: (name) => factory.outline(name),
+    report: listeners.onError,
+  };
 }

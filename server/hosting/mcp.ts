@@ -34,7 +34,7 @@ export interface McpServed {
 /** Sets up the episode. Without --team, `scripted` takes every seat that no client holds. */
 function setUp(host: Host, { team, index, seat: chosen = [0] }: McpRequest): EpisodeSetup {
   if (team) return host.setUp({ index, team: [...host.factory.menu.usual.team] });
-  const size = Math.max(host.plan.defaultTeamSize, ...chosen.map((seat) => seat + 1));
+  const size = Math.max(host.plan.outline.seats, ...chosen.map((seat) => seat + 1));
   const names = Array.from({ length: size }, (_, seat) => (chosen.includes(seat) ? REMOTE : "scripted"));
   return host.setUp({ index, team: names });
 }

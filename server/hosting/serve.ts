@@ -38,7 +38,7 @@ export async function serveHost(
     ...{ lobby, token, page },
     sessionFor: (socket) => router.sessionFor(socket),
     report: onError,
-    route: async (asked) => (await openEnvRoute(asked, factory.menu)) ?? replayIndexRoutes?.(asked),
+    route: async (asked) => (await openEnvRoute(asked, factory)) ?? replayIndexRoutes?.(asked),
     environments: new Environments({ runner, maxRate: lobby.limits.maxRate, report: onError }),
     stopThreads: () => threads.close(),
   }).catch(async (error) => {

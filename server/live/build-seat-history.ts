@@ -107,7 +107,7 @@ export function buildSeatHistory(live: LiveEpisode, { agent, seat, answered }: R
     ),
     dialogue,
     readings: readingsFor(live, replay, whole, dialogue),
-    satisfied: live.ending && episode.satisfied,
+    satisfied: live.satisfied,
     looks: looksOf(replay, whole),
   };
 }

@@ -10,6 +10,7 @@ import type { Decision } from "../../agents/policy.js";
 import { remember } from "../../agents/remember.js";
 import type { Briefing } from "../../sim/observation.js";
 import type { DecisionNotes, Interruption, RecordedDecision, Replay, SeatRecord } from "../../sim/replay/format.js";
+import { hasSecrets } from "../../sim/scenario/secrets.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
 import { isCustomAgent, isExternal, isPerson } from "../formats/agent-names.js";
 import type { Seat } from "../team/seat.js";
@@ -22,10 +23,14 @@ import type { SharedCounts } from "./shared-counts.js";
 
 /** Built-in agents never wait, so an episode yields to the event loop this often to let other episodes run. */
 const STEPS_BETWEEN_PAUSES = 32;
+/** Listed in place of the task's instruction if some agent is not given that one, since it may then hold secrets. */
+const OWN_INSTRUCTIONS = "Each agent has its own instruction.";
 
 export interface EpisodeSetup {
   readonly match: Match;
   readonly seats: readonly Seat[];
+  /** Set if the task is played again after an interruption, as in a run. */
+  readonly restartsIfInterrupted?: boolean;
   /** Saves the replay before players are told, and returns its file name. `error` is what a server-side agent threw. */
   keep(replay: Replay, episode: string, error: unknown): string | undefined;
 }
@@ -154,7 +159,13 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
         absence: remoteSeat?.absence,
       };
     });
-    return { episode: this.id, instruction: scenario.instruction, tick, seats };
+    const isShared = scenario.agents.every(({ instruction }) => instruction === undefined);
+    return { episode: this.id, instruction: isShared ? scenario.instruction : OWN_INSTRUCTIONS, tick, seats };
+  }
+
+  /** For each proposition of the goal, how many of its objects count. Undefined while players may not know that. */
+  get satisfied(): number[] | undefined {
+    return this.ending && !this.keepsSecrets(this.ending.interrupted) ? this.match.episode.satisfied : undefined;
   }
 
   /** The replay so far. It holds hidden state, so it must not be sent to a player. */
@@ -182,6 +193,11 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
     });
   }
 
+  /** Whether an ending must hide how the team did, or a player could leave to learn a secret for its next attempt. */
+  private keepsSecrets(interrupted: Interruption | undefined): boolean {
+    return Boolean(interrupted && this.setup.restartsIfInterrupted) && hasSecrets(this.match.episode.scenario);
+  }
+
   private findRoomFor(notes: DecisionNotes): boolean {
     const { length } = JSON.stringify(notes);
     if (this.noteCharacters + length > MAX_NOTE_CHARACTERS) return false;
@@ -197,9 +213,11 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
     episode.cutOff();
     this.counts.add("noteCharacters", -this.noteCharacters);
     const replay = { ...this.replay(), interrupted };
-    const failures = replay.failures.map(({ sentence }) => sentence);
+    const outcome = this.keepsSecrets(interrupted)
+      ? { result: { ...replay.result, success: false, progress: 0, hash: "" }, failures: [] }
+      : { result: replay.result, failures: replay.failures.map(({ sentence }) => sentence) };
     const file = this.setup.keep(replay, this.id, error);
-    this.ending = { episode: this.id, result: replay.result, failures, interrupted, replay: file };
+    this.ending = { episode: this.id, ...outcome, interrupted, replay: file };
     this.emit("step");
     this.emit("end", this.ending);
     for (const remoteSeat of this.remoteSeats) remoteSeat.end(this.ending);

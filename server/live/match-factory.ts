@@ -1,17 +1,19 @@
 // Makes a match from a client's terms. Names are looked up in what the server was started with, never used as paths.
 
+import { createHmac } from "node:crypto";
 import type { Harness } from "../../agents/harness/schema.js";
 import { SHIPPED_HARNESSES, shippedHarness } from "../../agents/harness/shipped.js";
 import { Match } from "../../agents/match.js";
 import type { Policy } from "../../agents/policy.js";
 import { checkTeam, conditionsFor, MEMBER_NAMES, type Member, member } from "../../agents/team.js";
 import { familyNames, findFamily } from "../../scenarios/families.js";
-import type { Split } from "../../scenarios/family.js";
+import { MAX_INDEX, type Split } from "../../scenarios/family.js";
 import { usesCooperation } from "../../sim/cooperation.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import type { Track } from "../../sim/observation.js";
 import { type Conditions, withConditions } from "../../sim/scenario/conditions.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
+import { hasUnsharedSecrets } from "../../sim/scenario/secrets.js";
 import { isExternal, PERSON, REMOTE, TRAINED } from "../formats/agent-names.js";
 import { episodeSeed } from "../formats/run-terms.js";
 import { scenarioOf, type Tasks } from "../tasks/find.js";
@@ -34,6 +36,17 @@ export interface MatchDefaults {
   readonly isTeamGiven?: boolean;
   /** The harness for an open seat that the default team does not have. */
   readonly harness: Harness;
+  /** The outline of the tasks that the server was started with. */
+  readonly outline: Outline;
+  /** A random key, from which the order of tasks with secrets follows. No client is sent it. */
+  readonly orderKey: string;
+}
+
+/** What the tasks of one name have in common. A client needs it to size its spaces before the first episode. */
+export interface Outline {
+  readonly isCooperative: boolean;
+  /** The number of agents that the tasks are meant for. */
+  readonly seats: number;
 }
 
 function unknown(kind: string, name: string, known: readonly string[]): InputError {
@@ -52,6 +65,7 @@ function shippedNetwork(): [Seat, Member] {
 export class MatchFactory {
   readonly menu: Menu;
   private readonly harnesses: ReadonlyMap<string, Harness>;
+  private readonly outlines = new Map<string, Outline>();
   private trained: [Seat, Member] | undefined = undefined;
 
   constructor(
@@ -70,6 +84,7 @@ export class MatchFactory {
       harnesses: [...this.harnesses.keys()],
       usual: { scenario, team },
     };
+    this.outlines.set(scenario, defaults.outline);
   }
 
   /** Starts a match. `team` chooses the agents from the scenario, for callers that pick seats by name. */
@@ -82,7 +97,7 @@ export class MatchFactory {
       scenario,
       filled.map(([, each]) => each),
       {
-        seed: episodeSeed(terms.seed ?? defaults.seed, scenario.id, 0),
+        seed: episodeSeed(terms.seed ?? defaults.seed, scenario, 0),
         track: terms.track ?? defaults.track,
         conditions: terms.conditions ?? defaults.conditions,
       },
@@ -98,6 +113,15 @@ export class MatchFactory {
       seats: agents.map(({ name, body, skills }) => ({ name, body, skills })),
       agents: this.menu.agents.filter((policy) => this.canPlay(policy)),
     };
+  }
+
+  /** A family's first task stands for the rest. */
+  outline(name = this.menu.usual.scenario): Outline {
+    if (!this.outlines.has(name)) {
+      const scenario = this.taskAt({ scenario: name }, 0);
+      this.outlines.set(name, { isCooperative: usesCooperation(scenario), seats: scenario.agents.length });
+    }
+    return this.outlines.get(name)!;
   }
 
   /** Unless the server was given a team, a task that needs cooperation gets `scripted` in its further seats. */
@@ -119,19 +143,26 @@ export class MatchFactory {
     }
   }
 
-  private scenarioFor(
-    { scenario: name = this.menu.usual.scenario, split, index, seed }: Terms,
-    next: () => number,
-  ): Scenario {
+  /** The client's choice of task, or else the server's next. Tasks with secrets come in an order that no count reveals. */
+  private scenarioFor(terms: Terms, next: () => number): Scenario {
+    const chosen = terms.index ?? terms.seed;
+    if (chosen !== undefined) return this.taskAt(terms, chosen);
+    const count = next();
+    const scenario = this.taskAt(terms, count);
+    if (!hasUnsharedSecrets(scenario)) return scenario;
+    const drawn = createHmac("sha256", this.defaults.orderKey).update(`${count}`).digest().readUInt32LE();
+    return this.taskAt(terms, drawn % (MAX_INDEX + 1));
+  }
+
+  private taskAt({ scenario: name = this.menu.usual.scenario, split, index }: Terms, number: number): Scenario {
     const { tasks } = this.defaults;
     const files = "files" in tasks.source ? tasks.source.files : [];
-    const chosen = (): number => index ?? seed ?? next();
     if (files.length > 0 && name === tasks.title) {
-      if (index === undefined || index < files.length) return scenarioOf(tasks.task(chosen() % files.length));
+      if (index === undefined || index < files.length) return scenarioOf(tasks.task(number % files.length));
       throw new InputError(`index: ${quote(name)} has tasks 0 to ${files.length - 1}.`);
     }
     const family = findFamily(name);
-    if (family) return family.scenario(split ?? this.defaults.split, chosen());
+    if (family) return family.scenario(split ?? this.defaults.split, number);
     const place = files.findIndex(({ id }) => id === name);
     if (place >= 0) return scenarioOf(tasks.task(place));
     throw unknown("scenario", name, this.menu.scenarios);

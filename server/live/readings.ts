@@ -1,5 +1,8 @@
 // What built-in partners took from a player's messages. A partner reads against what it knows, so "the mug" may become
 // mug_1 in a room that the player has never seen. Only what the player's own words gave is passed on.
+import type { Harness } from "../../agents/harness/schema.js";
+import { emptyMemory } from "../../agents/memory.js";
+import { remember } from "../../agents/remember.js";
 import { addNouns, type Noun, wordsOf } from "../../agents/talk/nouns.js";
 import { readingsOf } from "../../agents/talk/readings.js";
 import { classInName } from "../../agents/talk/statements.js";
@@ -7,6 +10,7 @@ import { FloorPlan } from "../../sim/house/floor-plan.js";
 import type { Message, Observation } from "../../sim/observation.js";
 import type { Hearsay, Replay } from "../../sim/replay/format.js";
 import { Playback } from "../../sim/replay/playback.js";
+import { hasSecrets } from "../../sim/scenario/secrets.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { isCustomAgent } from "../formats/agent-names.js";
 import type { LiveEpisode } from "./live-episode.js";
@@ -44,14 +48,34 @@ export function asSpoken(heard: readonly Hearsay[], { text, room: here, classOf,
     const room = saidRoom(site.slice(FLOOR_PREFIX.length));
     return room && FLOOR_PREFIX + room;
   };
-  const statements = heard.map(({ from, kind, subject: name, skill, share, topic, room, placement }): Hearsay => {
+  const statements = heard.map((each): Hearsay => {
+    const { from, kind, subject: name, skill, share, topic, room, placement, target, beside } = each;
+    const { tick, count, isEvery, isTogether, isAfterLast } = each;
     const subject = name === from ? name : (saidRoom(name) ?? unnamed(name));
     const site = placement && saidSite(placement.site);
     const place = site ? { relation: placement.relation, site, reference: said(placement.reference) } : undefined;
-    return { from, kind, subject, skill, share, topic, room: saidRoom(room), placement: place };
+    return {
+      ...{ from, kind, subject, skill, share, topic, tick, count, isEvery, isTogether, isAfterLast },
+      room: saidRoom(room),
+      placement: place,
+      target: target && (said(target) ?? unnamed(target)),
+      beside: said(beside),
+    };
   });
   // "The apples" gives a statement for each apple that the listener knows, and their number is its own knowledge.
   return [...new Map(statements.map((each) => [JSON.stringify(each), each])).values()];
+}
+
+/**
+ * Reads a dialogue in order, with only what one agent knows. In a task with secrets this stands in for a partner's real
+ * reading, where even the kind of statement can depend on the partner's goal: "the mug" is unclear unless one is wanted.
+ */
+function readerKnowing(observation: Observation, harness: Harness): (message: Message, room?: string) => Hearsay[] {
+  const memory = emptyMemory(false);
+  return (message, room) => {
+    const partners = room ? [{ ...observation.self, room }] : [];
+    return remember(memory, { ...observation, result: null, partners, messages: [message] }, harness);
+  };
 }
 
 /**
@@ -61,9 +85,10 @@ export function asSpoken(heard: readonly Hearsay[], { text, room: here, classOf,
 export function readingsFor(
   live: LiveEpisode,
   replay: Replay,
-  { self, briefing, objects, furniture }: Observation,
+  observation: Observation,
   dialogue: readonly Message[],
 ): MessageReading[] {
+  const { self, briefing, objects, furniture } = observation;
   const { agents, house, objects: all } = replay.scenario;
   const listeners = agents.filter((_, seat) => !isCustomAgent(live.seats[seat]!)).map(({ name }) => name);
   const classes = new Map([...all, ...house.furniture].map((thing) => [thing.name, thing.class]));
@@ -74,14 +99,23 @@ export function readingsFor(
   const unnamed = (name: string): string =>
     roomTypes.has(name) ? "a room" : (nounFor(classOf(name), knownWords) ?? "something");
   const playback = new Playback(replay);
-  return readingsOf({ ...replay, decisions: [...replay.decisions, ...live.dueDecisions] })
-    .filter(({ from }) => from === self.name)
-    .flatMap(({ tick, from, text, readings }) => {
+  const readers = hasSecrets(replay.scenario)
+    ? listeners.map((name) => readerKnowing(observation, live.seats[briefing.team.indexOf(name)]!.harness))
+    : [];
+  return readingsOf({ ...replay, decisions: [...replay.decisions, ...live.dueDecisions] }).flatMap(
+    ({ tick, from, text, readings }) => {
+      if (from !== self.name) {
+        const heard = dialogue.find((each) => each.tick === tick && each.from === from);
+        if (heard) for (const read of readers) read(heard);
+        return [];
+      }
       const [x, , z] = playback.agentAt(briefing.team.indexOf(from), tick).position;
       const room = house.rooms[FloorPlan.of(house).roomAt(x, z)]!.name;
-      return listeners.map((listener) => {
-        const heard = readings.find((each) => each.listener === listener)?.heard ?? [];
-        return { tick, listener, heard: asSpoken(heard, { text, room, classOf, unnamed }) };
+      return listeners.map((listener, index) => {
+        const real = readings.find((each) => each.listener === listener)?.heard;
+        const standIn = readers[index]?.({ tick, from, text }, room);
+        return { tick, listener, heard: real ? (standIn ?? asSpoken(real, { text, room, classOf, unnamed })) : [] };
       });
-    });
+    },
+  );
 }

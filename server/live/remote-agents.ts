@@ -94,7 +94,7 @@ export class RemoteAgents {
           reject(fault);
         }
       };
-      this.lobby.host({ match, seats: this.run.team, keep });
+      this.lobby.host({ match, seats: this.run.team, restartsIfInterrupted: true, keep });
     });
   }
 

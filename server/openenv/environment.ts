@@ -1,7 +1,7 @@
 // One episode as OpenEnv sees it: every step gives commands, and gets the next observation.
 
 import QuickLRU from "quick-lru";
-import { encoderFor, featureNames } from "../../agents/features/encoder.js";
+import { defaultFeatures, encoderFor, featureNames } from "../../agents/features/encoder.js";
 import { readCommand } from "../../agents/llm/reading.js";
 import type { Decision } from "../../agents/policy.js";
 import { promptFor } from "../../agents/prompt/prompt.js";
@@ -10,9 +10,11 @@ import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { round } from "../../sim/math.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
+import { hasUnsharedSecrets } from "../../sim/scenario/secrets.js";
 import { isExternal, REMOTE } from "../formats/agent-names.js";
 import type { EpisodeSetup, LiveEpisode } from "../live/live-episode.js";
 import type { Lobby } from "../live/lobby.js";
+import type { Outline } from "../live/match-factory.js";
 import type { Ending, Terms } from "../live/protocol.js";
 import type { RemoteSeat } from "../live/remote-seat.js";
 import type { Reset, State, StepResult, View } from "./messages.js";
@@ -33,6 +35,7 @@ export interface EnvironmentHost {
   readonly lobby: Lobby;
   readonly defaultTeam: readonly string[];
   setUp(terms: Terms, team: (scenario: Scenario) => string[]): EpisodeSetup;
+  outline(scenario: string | undefined): Outline;
   report(error: unknown): void;
 }
 
@@ -59,12 +62,12 @@ function teamFor(reset: Reset, scenario: Scenario, defaultTeam: readonly string[
 /** The encoders of recent lists of features, since each reset names them again. */
 const encoders = new QuickLRU<string, Encoder>({ maxSize: 16 });
 
-function encoderOf({ features }: Reset): Encoder | undefined {
+function encoderOf({ features, scenario }: Reset, outline: EnvironmentHost["outline"]): Encoder | undefined {
   if (!features) return undefined;
-  const key = JSON.stringify(features);
+  const names = features === true ? defaultFeatures(outline(scenario).isCooperative) : features;
+  const key = JSON.stringify(names);
   if (encoders.has(key)) return encoders.get(key);
   const known = featureNames();
-  const names = features === true ? known : features;
   const unknownName = names.find((name) => !known.includes(name));
   if (unknownName !== undefined) {
     throw new InputError(
@@ -82,21 +85,25 @@ export class Environment {
   private readonly encode: Encoder | undefined;
   private wake: (() => void) | undefined = undefined;
   private steps = 0;
-  /** The sum of the rewards given so far, which equals the progress at the last step. */
+  /** The sum of the rewards given so far, which equals the progress when the last one was paid. */
   private rewardSoFar = 0;
+  /** Set in a task with secrets: a seat that was paid at once for the right answer could try them all. */
+  private paysAtEnd = false;
   private isDone = false;
 
   /** Starts an episode. The `earlier` environment is closed only once the new terms have proved valid. */
   constructor(
     private readonly reset: Reset,
-    { lobby, setUp, defaultTeam }: EnvironmentHost,
+    { lobby, setUp, defaultTeam, outline }: EnvironmentHost,
     earlier: Environment | undefined,
   ) {
-    this.encode = encoderOf(reset);
+    this.encode = encoderOf(reset, outline);
     let own: readonly number[] = [];
     const setup = setUp(reset, (scenario) => {
       const team = teamFor(reset, scenario, defaultTeam);
       own = reset.mode === "joint" ? [...team.keys()] : [seatIn(scenario, reset.seat)];
+      // This is the task before its conditions, so that a control that shares the secrets is paid in the same way.
+      this.paysAtEnd = hasUnsharedSecrets(scenario);
       return team;
     });
     earlier?.close();
@@ -135,7 +142,7 @@ export class Environment {
     }
     if (!this.isDone) this.steps++;
     const next = await this.next();
-    const { progress } = this.live.match.episode.result;
+    const progress = this.paysAtEnd && !next.done ? 0 : this.live.match.episode.result.progress;
     const reward = progress - this.rewardSoFar;
     this.rewardSoFar = progress;
     return { ...next, reward };

@@ -2,10 +2,11 @@
 import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import { z } from "zod";
-import { featureNames } from "../../agents/features/encoder.js";
+import { defaultFeatures } from "../../agents/features/encoder.js";
 import type { HttpResponse } from "../http/responses.js";
 import { MAX_MESSAGE_BYTES } from "../live/limits.js";
-import { type Menu, PROTOCOL } from "../live/protocol.js";
+import type { MatchFactory } from "../live/match-factory.js";
+import { PROTOCOL } from "../live/protocol.js";
 import { VERSION } from "../process/version.js";
 import { observationSchema, seatActionSchema, stateSchema } from "./messages.js";
 
@@ -16,15 +17,19 @@ const rpcSchema = z.object({ id: z.union([z.string(), z.number()]).nullable().de
 
 const asJson = (value: unknown): HttpResponse => [200, "application/json", JSON.stringify(value)];
 
-const PAGES: Readonly<Record<string, (menu: Menu) => unknown>> = {
-  "/metadata": (menu) => ({
-    name: "cohabit",
-    description: DESCRIPTION,
-    version: VERSION,
-    protocol: PROTOCOL,
-    ...menu,
-    features: featureNames(),
-  }),
+const PAGES: Readonly<Record<string, (factory: MatchFactory, query: URLSearchParams) => unknown>> = {
+  "/metadata": (factory, query) => {
+    const { isCooperative, seats } = factory.outline(query.get("scenario") ?? undefined);
+    return {
+      name: "cohabit",
+      description: DESCRIPTION,
+      version: VERSION,
+      protocol: PROTOCOL,
+      ...factory.menu,
+      features: defaultFeatures(isCooperative),
+      seatsNeeded: isCooperative ? seats : undefined,
+    };
+  },
   "/schema": () => ({
     action: z.toJSONSchema(seatActionSchema),
     observation: z.toJSONSchema(observationSchema),
@@ -52,8 +57,8 @@ async function mcp(request: IncomingMessage): Promise<HttpResponse> {
   return asJson({ jsonrpc: "2.0", id: data?.id ?? null, error: { code, message } });
 }
 
-export async function openEnvRoute(request: IncomingMessage, menu: Menu): Promise<HttpResponse | undefined> {
-  const [path = ""] = (request.url ?? "").split("?");
+export async function openEnvRoute(request: IncomingMessage, factory: MatchFactory): Promise<HttpResponse | undefined> {
+  const [path = "", query] = (request.url ?? "").split("?");
   if (path === "/mcp" && request.method === "POST") return mcp(request);
-  return Object.hasOwn(PAGES, path) ? asJson(PAGES[path]!(menu)) : undefined;
+  return Object.hasOwn(PAGES, path) ? asJson(PAGES[path]!(factory, new URLSearchParams(query))) : undefined;
 }

@@ -90,7 +90,7 @@ function mismatchWithRun({ row, manifest }: NonNullable<ReplayToVerify["listed"]
     track: manifest.track,
     conditions: manifest.conditions,
     plugins: pluginDigests(manifest),
-    seed: episodeSeed(manifest.seed, row.scenario, row.repeat),
+    seed: episodeSeed(manifest.seed, replay.scenario, row.repeat),
   };
   const found = { ...replay, plugins: pluginDigests(replay) };
   const { replay: name, bytes, kept, ...stated } = row;

@@ -76,7 +76,7 @@ export async function tryWithOracle(read: ScenarioFile): Promise<CheckResult> {
   const { file, scenario, warnings } = read;
   const { id, instruction, agents } = scenario;
   const team = agents.map(() => member("oracle"));
-  const replay = await Match.start(scenario, team, { seed: episodeSeed(0, id, 0) }).play();
+  const replay = await Match.start(scenario, team, { seed: episodeSeed(0, scenario, 0) }).play();
   const { success, progress, ticks } = replay.result;
   const verdict = success ? "solved" : usesPlugin(scenario) ? "undecided" : "failed";
   const [failures, setbacks] = [failuresOf(read, replay), setbacksOf(replay)];

@@ -62,7 +62,7 @@ export async function estimateRun(
       return isCustomAgent(seat) ? member("scripted") : (await membersOf([seat]))[0]!;
     });
     // The guided track is played even for an open one, because `scripted` needs it. The prompts are the same.
-    const options = { seed: episodeSeed(manifest.seed, scenario.id, 0), conditions: manifest.conditions };
+    const options = { seed: episodeSeed(manifest.seed, scenario, 0), conditions: manifest.conditions };
     const replay = await Match.start(scenario, await Promise.all(members), options).play();
     for (const [seat, { calls, promptTokens }] of seatCountsOf(replay)!.entries()) {
       totals[seat]!.calls += calls;

@@ -94,7 +94,7 @@ async function finish({ task, repeat }: TaskJob, batch: RunBatch): Promise<Finis
   const name = fileNameOf(scenario.id);
   const key: EpisodeKey = { id: repeat === 0 ? name : `${name}.r${repeat}`, index: task.index, repeat };
   const { folder, storage = {} } = batch;
-  const seed = episodeSeed(batch.seed, scenario.id, repeat);
+  const seed = episodeSeed(batch.seed, scenario, repeat);
   const earlier = folder && alreadyPlayed(folder, key, scenario.id, seed);
   if (earlier) return { row: earlier };
 

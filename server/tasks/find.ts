@@ -31,6 +31,8 @@ export interface Tasks {
   readonly count: number;
   /** The default team size: every seat of files that agree on their number, or of a family whose tasks need cooperation. */
   defaultSeats(): Promise<number>;
+  /** Whether any of the files, or else the family's first task, needs cooperation. */
+  isCooperative(): Promise<boolean>;
   task(index: number): Task;
   /** Tasks with the same key are in the same house. */
   houseKey(index: number): string | number;
@@ -85,6 +87,7 @@ function fileTasks(path: string, asked: number | undefined): Tasks {
     title: titleOf(path),
     count: entries.length,
     defaultSeats: async () => seats,
+    isCooperative: async () => entries.some(({ needsAll }) => needsAll),
     task: (index) => ({ index, file: entries[index]!.file, digest: entries[index]!.digest }),
     houseKey: (index) => entries[index]!.house,
   };
@@ -110,12 +113,14 @@ function notFound(name: string): InputError {
 export async function findTasks(name: string, split: Split, seats?: number): Promise<Tasks> {
   const family = findFamily(name)?.name;
   if (family) {
+    // A family's first task stands for the rest.
+    const first = { index: 0, family, split };
     return {
       source: { family, split },
       title: `${family}-${split}`,
       count: Infinity,
-      // A family's first task stands for the rest.
-      defaultSeats: async () => (await seatsNeeded({ index: 0, family, split })) ?? DEFAULT_SEATS,
+      defaultSeats: async () => (await seatsNeeded(first)) ?? DEFAULT_SEATS,
+      isCooperative: async () => (await seatsNeeded(first)) !== undefined,
       task: (index) => ({ index, family, split }),
       houseKey: (index) => index % POOL_SIZES[split],
     };

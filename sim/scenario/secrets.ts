@@ -13,6 +13,10 @@ export function knowsEverySecret({ secrets = [] }: Scenario, agent: string): boo
   return secrets.every(({ knownTo }) => knownTo.includes(agent));
 }
 
+/** Whether some agent lacks a secret. A task may also have only secrets that all know, to tell everyone where things are. */
+export const hasUnsharedSecrets = (scenario: Scenario): boolean =>
+  scenario.agents.some(({ name }) => !knowsEverySecret(scenario, name));
+
 /** Who knows a proposition of the goal, or a control's target. Undefined if it is no secret. */
 export function knowersOf(
   { secrets = [] }: Pick<Scenario, "secrets">,

@@ -11,7 +11,7 @@ import {
   type SceneAgent,
   taskSchema,
 } from "../scenario/schema.js";
-import { withSecretsTold } from "../scenario/secrets.js";
+import { hasSecrets, withSecretsTold } from "../scenario/secrets.js";
 import { houseProblems, referenceProblems, taskProblems } from "./references.js";
 
 const checkedHouses = new WeakSet<object>();
@@ -96,9 +96,9 @@ export interface SeatNeeds {
 export function withSeats(scenario: Scenario, seats: readonly SeatNeeds[]): Scenario {
   const places = scenario.agents.length;
   if (seats.length < 1 || seats.length > places) {
-    throw new InputError(
-      `${quote(scenario.id)} has places for 1 to ${places} agents, and the team has ${seats.length}.`,
-    );
+    // A server passes this message on to its client.
+    const task = hasSecrets(scenario) ? "This task" : quote(scenario.id);
+    throw new InputError(`${task} has places for 1 to ${places} agents, and the team has ${seats.length}.`);
   }
   const seated = seats.map((_, index) => scenario.agents[index]!.name);
   const agents = seats.map(({ sight }, index) => {

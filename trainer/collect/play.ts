@@ -9,6 +9,7 @@ import { episodeSeed } from "../../server/formats/run-terms.js";
 import { recordsOf } from "../../server/plugins/load.js";
 import { scenarioOf } from "../../server/tasks/find.js";
 import { membersOf } from "../../server/team/members.js";
+import { usesCooperation } from "../../sim/cooperation.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { Tracer } from "../analyst/trace.js";
 import type { EpisodeJob, JobSettings } from "../core/jobs.js";
@@ -44,7 +45,7 @@ export async function playEpisode(
   const { partner, teacher, mostSteps, saveIn, harness = terms.harness, keeps = {} } = job;
   const { recipe } = terms;
   const scenario = scenarioFor(job.task);
-  const size = Math.min(job.teamSize, scenario.agents.length);
+  const size = Math.min(usesCooperation(scenario) ? Infinity : job.teamSize, scenario.agents.length);
   const isOwn = (seat: number): boolean => !partner || seat === Math.floor(partner.lot * size);
   const [own = { name: LEARNER, policy: actor.policy, harness }] = await membersOf(
     teacher ? [{ ...teacher, harness }] : [],
@@ -52,7 +53,7 @@ export async function playEpisode(
   );
   const [other] = await membersOf(partner ? [partner.seat] : [], terms.models);
   const team = Array.from({ length: size }, (_, seat) => (isOwn(seat) ? own : other!));
-  const seed = episodeSeed(job.seed, scenario.id, job.repeat);
+  const seed = episodeSeed(job.seed, scenario, job.repeat);
   const isTraining = mostSteps !== undefined;
   const tracer = keeps.trace || (isTraining && needs(recipe, "traces")) ? new Tracer() : undefined;
   const isAnnotated = isTraining && activeMethods(recipe).some(({ annotate }) => annotate);

@@ -37,7 +37,7 @@ async function* play({
     // Built-in agents never wait, so signals and timers get a turn only here.
     await setImmediate();
     const scenario = scenarioOf(task);
-    const seed = episodeSeed(batch.seed, scenario.id, repeat);
+    const seed = episodeSeed(batch.seed, scenario, repeat);
     const match = Match.start(scenario, members, { seed, track, conditions, record });
     const tracer = traces ? new Tracer() : undefined;
     await drive(match, { observe: tracer?.observe });

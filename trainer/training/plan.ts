@@ -131,12 +131,13 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
           { ...changes, lm: { temperature, maxTokens } },
           stored?.recipe,
         );
-  const start =
-    model === undefined
-      ? startingNetwork(init, asked, seed, inputsFor(request, stored?.features))
-      : startingModel(model, init);
   const probes = planProbes(request.scenarios, request.val, asked);
   const [scenarios, val] = probes ? [[]] : [request.scenarios, request.val];
+  const sources = await Promise.all(scenarios.map((name) => tasksToLearnFrom(name, "train")));
+  const start =
+    model === undefined
+      ? startingNetwork(init, asked, seed, await inputsFor(sources, request, stored?.features))
+      : startingModel(model, init);
   const needsTeacher = asked.advantage === "none" && from.length === 0;
   const recipe = {
     ...asked,
@@ -149,7 +150,6 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
   );
   const harness = stored ? harnessAsStored(named, stored.harness) : named;
   const conditions = conditionsFor([{ harness }], conditionsOf(request));
-  const sources = await Promise.all(scenarios.map((name) => tasksToLearnFrom(name, "train")));
   const saved = savedFiles({ from });
   const isFitted = needs(recipe, "validation");
   const validation = await Promise.all(

@@ -1,35 +1,29 @@
 // The weights that a training starts from.
 
-import { COOPERATION_FEATURES, featureNames } from "../../agents/features/encoder.js";
-import { FAMILIES_WITHOUT_COOPERATION, findFamily } from "../../scenarios/families.js";
+import { defaultFeatures, featureNames } from "../../agents/features/encoder.js";
 import { TRAINED } from "../../server/formats/agent-names.js";
 import { adapterIn, findModel, isSameModel, type LanguageModel } from "../../server/lm/adapter.js";
 import { readPlayable, TRAINED_FILE } from "../../server/network/model-file.js";
 import { type Network, randomNetwork, widened } from "../../server/network/network.js";
+import type { Tasks } from "../../server/tasks/find.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
 import type { Recipe } from "../core/recipe.js";
 import { activeMethods } from "../methods/index.js";
 
-/** What decides which inputs a training's network needs. */
-interface Material extends Pick<Conditions, "talkMessages" | "talkCharacters"> {
-  readonly scenarios: readonly string[];
-  readonly from?: readonly string[];
-}
-
 /**
  * The inputs for a training. Those about cooperation are left out where they would always be 0, since each input costs
  * time. A training that an earlier version began keeps its `stored` inputs, without the facts that were added since.
  */
-export function inputsFor(material: Material, stored?: readonly string[]): string[] {
+export async function inputsFor(
+  sources: readonly Tasks[],
+  { talkMessages, talkCharacters }: Conditions,
+  stored?: readonly string[],
+): Promise<string[]> {
   if (stored) return featureNames().filter((name) => stored.includes(name));
-  const { scenarios, from = [], talkMessages, talkCharacters } = material;
-  const lacksCooperation =
-    from.length === 0 &&
-    (talkMessages ?? talkCharacters) === undefined &&
-    scenarios.every((name) => FAMILIES_WITHOUT_COOPERATION.some((family) => family === findFamily(name)));
-  return featureNames().filter((name) => !(lacksCooperation && COOPERATION_FEATURES.includes(name)));
+  const cooperative = await Promise.all(sources.map((tasks) => tasks.isCooperative()));
+  return defaultFeatures(cooperative.includes(true) || (talkMessages ?? talkCharacters) !== undefined);
 }
 
 /** A method's own inputs start at zero weight, so that every method starts from the same policy. */

@@ -165,5 +165,5 @@ export async function inProcess(
 ) {
   await init();
   const scenario = findFamily(family)!.scenario("val", index);
-  return Match.start(scenario, team, { seed: episodeSeed(0, scenario.id, 0), ...options }).play();
+  return Match.start(scenario, team, { seed: episodeSeed(0, scenario, 0), ...options }).play();
 }

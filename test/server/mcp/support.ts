@@ -83,6 +83,6 @@ export async function playedByScripted(family: string, index: number) {
     };
     return { ...rest, policy: { ...policy, decide } };
   });
-  const replay = await Match.start(scenario, team, { seed: episodeSeed(0, scenario.id, 0) }).play();
+  const replay = await Match.start(scenario, team, { seed: episodeSeed(0, scenario, 0) }).play();
   return { replay, commands };
 }

@@ -1,35 +1,40 @@
+import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { drive } from "../../../agents/drive.js";
 import { COOPERATION_FEATURES, encoderFor, featureNames } from "../../../agents/features/encoder.js";
 import { type Decision, Match, member } from "../../../agents/index.js";
-import { FAMILIES_WITHOUT_COOPERATION } from "../../../scenarios/families.js";
+import { familyNames, findFamily } from "../../../scenarios/families.js";
+import { findTasks } from "../../../server/tasks/find.js";
 import { init } from "../../../sim/index.js";
 import { inputsFor } from "../../../trainer/training/start.js";
+import { flat, folderWith } from "../../cli/support.js";
 
 beforeAll(init);
 
-it("leaves the inputs about cooperation out of a training on transport and household", () => {
-  const inputs = inputsFor({ scenarios: ["transport-small", "household-v1"] });
+const inputsOf = async (names: string[], conditions = {}) =>
+  inputsFor(await Promise.all(names.map((name) => findTasks(name, "train"))), conditions);
+
+it("leaves the inputs about cooperation out of a training on tasks without it, from families or files", async () => {
+  const file = join(folderWith({ "task.yaml": flat() }), "task.yaml");
+  const inputs = await inputsOf(["transport-small", "household-v1", file]);
   expect(featureNames().filter((name) => !inputs.includes(name))).toEqual(COOPERATION_FEATURES);
 });
 
 it.each([
-  { scenarios: ["household", "coop"] },
-  { scenarios: ["task.yaml"] },
-  { scenarios: ["household"], from: ["served"] },
-  { scenarios: ["household"], talkMessages: 3 },
-  { scenarios: ["household"], talkCharacters: 100 },
-])("keeps every input for %j", (material) => {
-  expect(inputsFor(material)).toEqual(featureNames());
+  [["household", "coop"], {}],
+  [["household"], { talkMessages: 3 }],
+  [["household"], { talkCharacters: 100 }],
+])("keeps every input for %j under %j", async (names, conditions) => {
+  expect(await inputsOf(names, conditions)).toEqual(featureNames());
 });
 
-it.each(FAMILIES_WITHOUT_COOPERATION)("loses nothing by that in $name", async (family) => {
+it.each(familyNames().filter((name) => !name.startsWith("coop")))("loses nothing by that in %s", async (name) => {
   const encode = encoderFor(COOPERATION_FEATURES);
   const values = new Set<number>();
   const observe = (decision: Decision) => {
     for (const value of encode(decision)) values.add(value);
   };
-  const match = Match.start(family.scenario("val", 0), [member("scripted"), member("random")]);
+  const match = Match.start(findFamily(name)!.scenario("val", 0), [member("scripted"), member("random")]);
   await drive(match, { observe, until: (steps) => steps === 30 });
   expect([...values]).toEqual([0]);
 });

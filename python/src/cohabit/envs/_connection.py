@@ -3,6 +3,8 @@
 import contextlib
 import http.client
 import json
+import urllib.parse
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -32,17 +34,28 @@ def _plain(value: object) -> Any:
     raise TypeError(f"{value!r:.80} cannot be sent to Cohabit. Give text, numbers, lists and dicts.")
 
 
-def feature_names(address: Address) -> list[str]:
+@dataclass(frozen=True)
+class Metadata:
+    features: list[str]
+    seats_needed: int | None
+    """The number of agents, if the scenario's tasks need cooperation and so need them all."""
+
+
+def metadata_of(address: Address, scenario: str | None) -> Metadata:
+    query = "" if scenario is None else f"?{urllib.parse.urlencode({'scenario': scenario})}"
     kind = http.client.HTTPSConnection if address.is_secure else http.client.HTTPConnection
     try:
         with contextlib.closing(kind(address.host, timeout=_CONNECT_SECONDS)) as connection:
-            connection.request("GET", "/metadata", headers=_headers(address))
+            connection.request("GET", f"/metadata{query}", headers=_headers(address))
             response = connection.getresponse()
             body = response.read()
     except (OSError, http.client.HTTPException):
         raise address.unreachable() from None
+    if response.status == http.HTTPStatus.BAD_REQUEST and query:
+        raise CohabitError(body[:1000].decode(errors="replace"), "VALIDATION_ERROR")
     try:
-        return list(json.loads(body)["features"])
+        metadata = json.loads(body)
+        return Metadata(list(metadata["features"]), metadata.get("seatsNeeded"))
     except (ValueError, KeyError, TypeError):
         raise _refusal(address, response.status, body) from None
 

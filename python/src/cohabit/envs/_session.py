@@ -9,7 +9,7 @@ import numpy as np
 from cohabit._errors import CohabitError
 from cohabit._local import address_of
 from cohabit.envs._coding import Coding, View
-from cohabit.envs._connection import Connection, feature_names
+from cohabit.envs._connection import Connection, metadata_of
 
 # The keys of reset's `options` that apply to one episode. Others are ignored, as PettingZoo requires.
 _OPTIONS = ("scenario", "split", "index", "track", "conditions", "harness", "partner", "seat", "save")
@@ -54,7 +54,7 @@ class EnvSession:
             raise TypeError("features is True, False or a list of names.")
         if "seed" in terms:
             raise TypeError("Give the seed to reset.")
-        names = feature_names(address_of(url, token)) if features is True else features or ()
+        names = metadata_of(address_of(url, token), terms["scenario"]).features if features is True else features or ()
         self.coding = Coding(tuple(names), text, max_options)
         self._url, self._token, self._terms = url, token, terms
         self._connection: Connection | None = None

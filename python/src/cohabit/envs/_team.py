@@ -7,8 +7,12 @@ import numpy as np
 from gymnasium import spaces
 from pettingzoo import ParallelEnv
 
+from cohabit._local import address_of
 from cohabit.envs._coding import Action, Info, Observation, command_of, info_of
+from cohabit.envs._connection import metadata_of
 from cohabit.envs._session import EnvSession, one_each, seeds_for
+
+_DEFAULT_AGENTS = 2
 
 _Step = tuple[dict[str, Observation], dict[str, float], dict[str, bool], dict[str, bool], dict[str, Info]]
 
@@ -23,7 +27,7 @@ class TeamEnv(ParallelEnv[str, Observation, Action]):
         self,
         scenario: str | None = None,
         *,
-        agents: int = 2,
+        agents: int | None = None,
         url: str | None = None,
         token: str | None = None,
         split: str = "train",
@@ -32,6 +36,8 @@ class TeamEnv(ParallelEnv[str, Observation, Action]):
         max_options: int = 128,
         **terms: Any,
     ) -> None:
+        if agents is None:
+            agents = metadata_of(address_of(url, token), scenario).seats_needed or _DEFAULT_AGENTS
         terms |= {"scenario": scenario, "split": split, "agents": agents, "mode": "joint"}
         self._session = EnvSession(url, token, features, text, max_options, terms)
         self._random = np.random.default_rng()
@@ -104,7 +110,7 @@ class TeamBatch:
         if num_envs < 1:
             raise ValueError("num_envs must be at least 1.")
         first = TeamEnv(scenario, **settings)
-        settings["features"] = first.features
+        settings |= {"features": first.features, "agents": len(first.possible_agents)}
         self.envs = [first, *(TeamEnv(scenario, **settings) for _ in range(1, num_envs))]
 
     def reset(
