@@ -1,8 +1,9 @@
 // What an agent does for its partners when it has no work of its own, in a task that needs them.
-import { distanceBetween, minBy } from "../../../sim/math.js";
+import { distanceBetween, minBy, rectCentre } from "../../../sim/math.js";
 import { exchangeFor, finishersOf, roomOf } from "../../cooperation/reach.js";
 import { untoldSecrets } from "../../cooperation/secrets.js";
 import { isUninformed } from "../../cooperation/told-goals.js";
+import { walkText } from "./commands.js";
 import type { PlannerContext, Subtask } from "./context.js";
 import { unaskedHolding } from "./doors.js";
 import { handoverSubtask } from "./handover.js";
@@ -13,7 +14,7 @@ const MEETING_TICKS = 600;
 /** The agent sets out for a meeting this much earlier than a straight walk would need. */
 const MEETING_MARGIN_TICKS = 90;
 /** An agent that can ask for a secret starts guessing only after this long. */
-const PATIENCE_TICKS = 1500;
+const PATIENCE_TICKS = 2400;
 /** An agent that waits where things are left looks round again after this many idle decisions. */
 const WAITS_BETWEEN_LOOKS = 3;
 
@@ -107,15 +108,20 @@ function awaitHandover(context: PlannerContext): Subtask | undefined {
   return waitAt(context, isShared ? room : access.neighboursOf(room).find((other) => access.canEnter(other, giver))!);
 }
 
-/** Where talk has a range, agents that have secrets to exchange all go to the room nearest the middle of the house. */
+/** Where talk has a range, agents that have secrets to exchange go to the most central room that all may enter, or else to their border. */
 function comeWithinEarshot(context: PlannerContext): Subtask | undefined {
   const { situation, observation } = context;
   const { plan, memory, access } = situation;
   if (access!.cooperation.talk.range === undefined || !context.mayTalk) return undefined;
   if (!isUninformed(observation, memory) && untoldSecrets(situation).length === 0) return undefined;
-  const farthest = (room: number): number =>
-    Math.max(...plan.centres.map((centre) => distanceBetween(centre, plan.centres[room]!)));
-  return waitAt(context, observation.rooms[minBy(plan.centres.keys(), farthest)!]!.name);
+  const { team, doorways } = observation.briefing;
+  const common = observation.rooms.filter(({ name }) => team.every((agent) => access!.canEnter(name, agent)));
+  const farthest = ({ name }: { name: string }): number =>
+    Math.max(...plan.centres.map((centre) => distanceBetween(centre, plan.centres[plan.indexOf(name)!]!)));
+  if (common.length > 0) return waitAt(context, minBy(common, farthest)!.name);
+  const border = doorways.find(({ rooms }) => access!.canEnter(rooms[0]) !== access!.canEnter(rooms[1]));
+  const walk = border && walkText(rectCentre(border.area));
+  return walk ? { subject: walk, command: context.state.at === walk ? "Wait[]" : walk, cost: 0 } : undefined;
 }
 
 export function standBy(context: PlannerContext): Subtask | undefined {
