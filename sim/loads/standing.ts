@@ -13,8 +13,8 @@ const DOOR_APPROACH = 0.9;
 const DOOR_SURROUND = 0.15;
 const FURNITURE_APPROACH = 0.5;
 const POINT_SURROUND = 0.6;
-/** Half the width of an aisle that an agent just fits, and of one that it walks with ease. */
-const AISLES = [AGENT_RADIUS, 0.3];
+/** Half the widths of the aisles that must stay connected: from one that an agent just fits to one that it walks with ease. */
+const AISLES = [AGENT_RADIUS, 0.245, 0.3];
 const OUTLINE_STEP = 0.08;
 /** A load whose long side is within this many metres of a wall stands against it. */
 const WALL_GAP = 0.13;

@@ -1,8 +1,11 @@
 // Who has hold of each load, and where it is.
 import { Box } from "../house/box.js";
-import { headingOf } from "../math.js";
+import { headingOf, round } from "../math.js";
 import { type AgentState, type LiftedLoad, NONE, type ObjectState } from "./state.js";
 import type { World } from "./world.js";
+
+/** The steps in a metre to which a load's position is rounded. */
+const POSE_STEPS = 10_000;
 
 export const strengthOf = ({ scenario }: World, agent: AgentState): number =>
   scenario.agents[agent.index]!.strength ?? Infinity;
@@ -22,7 +25,9 @@ export function isUnderWay(world: World, agent: AgentState): boolean {
 export function boxOfLoad({ scenario }: World, { index, position, rotation }: ObjectState): Box {
   const { size } = scenario.objects[index]!;
   const { 1: y, 3: w } = rotation;
-  return new Box([position[0], position[1] - size[1] / 2, position[2]], size, headingOf(2 * y * w, w * w - y * y));
+  // Rounding undoes the noise of quaternions and of Rapier, so that Carry plans from the very pose that a generator tested.
+  const [x, z] = [round(position[0], POSE_STEPS), round(position[2], POSE_STEPS)];
+  return new Box([x, position[1] - size[1] / 2, z], size, round(headingOf(2 * y * w, w * w - y * y)));
 }
 
 export function takeHold(world: World, agent: AgentState, load: ObjectState, grip: number): void {

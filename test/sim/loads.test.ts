@@ -220,6 +220,17 @@ describe("in generated houses", () => {
     expect(eventsOf(played.replay, "result").filter(({ code }) => code === "blocked")).toEqual([]);
   });
 
+  it.each([
+    ["the route is found only from the exact starting poses", 587],
+    ["the nearest spot would shut a bearer into a corner", 683],
+    ["one bearer can reach its grip only past another's", 774],
+  ])("a load arrives and everyone walks away when %s", (_, seed) => {
+    const task = removal(seed, 40, 5000);
+    const { replay } = play(task.scenario, cooperating(task, seed));
+    expect([replay.result.success, replay.result.reason]).toEqual([true, "agents_done"]);
+    expect(eventsOf(replay, "result").filter(({ code }) => code === "blocked")).toEqual([]);
+  });
+
   it.each([0, 1, 2, 3])("random commands put no load in anything (seed %i)", (seed) => {
     const { scenario } = removal(seed, HOUSES, 1200);
     const played = play(seed % 2 ? withBarriers(scenario, seed) : scenario, meddling(seed));

@@ -64,12 +64,12 @@ function obstacleToCarrying(sighting: Sighting): Refusal | undefined {
 }
 
 /** Sets out for the nearest grip that nobody else has hold of or is going to. */
-function chooseGrip(world: World, agent: AgentState, load: ObjectState, progress: Carrying): Outcome | undefined {
+function chooseGrip(world: World, agent: AgentState, load: ObjectState): Outcome | undefined {
   const grips = gripsAt(formationOfLoad(world, load), poseOfLoad(world, load));
   const terrain = world.obstacles.detourTerrainOf(agent);
   const here: Point = [agent.x, agent.z];
   const taken = world.state.agents.map((other) =>
-    other.bearing === load.index ? other.grip : carryingOf(other, load)?.grip,
+    other === agent ? NONE : other.bearing === load.index ? other.grip : carryingOf(other, load)?.grip,
   );
   const grip = minBy(grips.keys(), (index) => {
     const point = grips[index]!;
@@ -83,10 +83,25 @@ function chooseGrip(world: World, agent: AgentState, load: ObjectState, progress
       `There is no free place for you at the ends of ${world.objectName(load)}. Leave it to the others.`,
     );
   }
-  progress.grip = grip;
-  startWalk(world, agent, grips[grip]!);
-  agent.walk!.insists = true;
+  setOutForGrip(world, agent, load, grip);
   return undefined;
+}
+
+function setOutForGrip(world: World, agent: AgentState, load: ObjectState, grip: number): void {
+  carryingOf(agent, load)!.grip = grip;
+  startWalk(world, agent, gripsAt(formationOfLoad(world, load), poseOfLoad(world, load))[grip]!);
+  agent.walk!.insists = true;
+}
+
+/** If the agent has had to let go for a partner who wants the grip beside its own, it moves over and they swap grips. */
+function moveOver(world: World, agent: AgentState, load: ObjectState, { grip }: Carrying): void {
+  const partner = world.state.agents[agent.givingWay!.to]!;
+  const wanted = carryingOf(partner, load)?.grip ?? NONE;
+  // Grips alternate between the load's two ends.
+  if (agent.walk || !partner.walk || wanted === NONE || wanted % 2 !== grip % 2) return;
+  agent.givingWay = null;
+  setOutForGrip(world, agent, load, wanted);
+  setOutForGrip(world, partner, load, grip);
 }
 
 /** One tick of walking to where the load was seen, until the agent is near enough to choose a grip. */
@@ -100,11 +115,12 @@ function walkToLoad(world: World, agent: AgentState, load: ObjectState, progress
   if (isWithin(world, agent, [x, y + load.extent[1], z], 2 * near)) notice(world, agent, load);
   else if (agent.knowledge.revisions[load.index] !== load.revision) noticeMissing(world, agent, load.index);
   const obstacle = obstacleToCarrying(agent.knowledge.sightings[load.index]!);
-  return obstacle ? failed(obstacle.code, obstacle.feedback) : chooseGrip(world, agent, load, progress);
+  return obstacle ? failed(obstacle.code, obstacle.feedback) : chooseGrip(world, agent, load);
 }
 
 /** One tick of walking to the chosen grip, turning to the load and taking hold. */
 function walkToGrip(world: World, agent: AgentState, load: ObjectState, progress: Carrying): Outcome | undefined {
+  if (agent.givingWay) moveOver(world, agent, load, progress);
   if (agent.givingWay) return undefined;
   const formation = formationOfLoad(world, load);
   const box = boxAt(formation, poseOfLoad(world, load));
@@ -123,7 +139,7 @@ function walkToGrip(world: World, agent: AgentState, load: ObjectState, progress
   const [x, z] = [agent.x + dx, agent.z + dz];
   const hasRoom = world.obstacles.terrainOf(agent).solids.hasRoomAt(x, z) && !agentAt(world, x, z, agent);
   // An agent that has let go to give way has no walk.
-  if (!agent.walk) return chooseGrip(world, agent, load, Object.assign(progress, { grip: NONE }));
+  if (!agent.walk) return chooseGrip(world, agent, load);
   const status = distance < STEPPING_DISTANCE && hasRoom ? undefined : walkOn(world, agent);
   if (status === "walking") return undefined;
   if (status === "blocked" || (status === "arrived" && ++progress.stuckTicks > MAX_STUCK_TICKS)) return BLOCKED;
