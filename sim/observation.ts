@@ -147,7 +147,7 @@ export interface Observation {
 }
 
 /** Whether the object is light enough for the observing agent to lift alone. */
-export function canLiftAlone({ briefing, self }: Observation, { mass }: Sighting): boolean {
+export function canLiftAlone({ briefing, self }: Pick<Observation, "briefing" | "self">, { mass }: Sighting): boolean {
   if (mass === undefined) return true;
   return mass <= (briefing.cooperation?.agents.find(({ name }) => name === self.name)?.strength ?? Infinity);
 }

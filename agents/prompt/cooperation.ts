@@ -80,7 +80,7 @@ function talkLines({ agents, talk }: Cooperation, self: string): string[] {
 }
 
 /** The rules of the task's mechanics, which never change during an episode. */
-export function cooperationLines({ briefing, self: { name } }: Observation): string[] {
+export function cooperationLines({ briefing, self: { name } }: Pick<Observation, "briefing" | "self">): string[] {
   const { cooperation, skills } = briefing;
   if (!cooperation) return [];
   const canTalk = skills.includes("Talk") && briefing.team.length > 1;

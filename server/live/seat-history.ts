@@ -42,6 +42,13 @@ export interface MessageReading {
   readonly heard: readonly Hearsay[];
 }
 
+export type Deed = Extract<EpisodeEvent, { type: "result" | "pick_up" | "give" | "press" | "grip" }>;
+
+export interface NamedTrack {
+  readonly name: string;
+  readonly track: readonly number[];
+}
+
 export interface SeatHistory {
   /** A version stamp, which changes whenever any other field does. */
   readonly stamp: string;
@@ -53,8 +60,13 @@ export interface SeatHistory {
   readonly walk: readonly number[];
   readonly beliefs: Replay["beliefs"][number];
   readonly moments: readonly DecisionPoint[];
-  /** The results of the agent's own commands, and what it picked up. */
-  readonly deeds: readonly Extract<EpisodeEvent, { type: "result" | "pick_up" }>[];
+  /** The results of the agent's own commands, and what it picked up, was given, pressed and bore. */
+  readonly deeds: readonly Deed[];
+  /** Pose tracks by name, encoded as in a replay: of each load as seen or borne, and of partners while they bore one with the agent. */
+  readonly carrying?: {
+    readonly loads: readonly NamedTrack[];
+    readonly partners: readonly NamedTrack[];
+  };
   /** The messages that the agent has heard, and those that it has said, before any scrambling. */
   readonly dialogue: readonly Message[];
   readonly readings?: readonly MessageReading[];

@@ -3,7 +3,7 @@ import { InputError, quote, suggestion } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
 
 export const CAMERAS = ["top", "orbit", "follow"] as const;
-export const TABS = ["why", "talk", "decision", "knowledge", "analysis", "setup"] as const;
+export const TABS = ["why", "talk", "secrets", "decision", "knowledge", "analysis", "setup"] as const;
 
 const SWITCH = ["0", "1"];
 

@@ -1,4 +1,5 @@
 // Meaningful colours are from Okabe and Ito's colour-blind-safe set, and each also comes with a name or a shape.
+import { COLOURS, type Colour } from "../../sim/scenario/schema.js";
 import type { SkillKind } from "../../sim/skills/declaration.js";
 
 const AGENT_COLOURS = ["#1f86d1", "#e0661a", "#009e73", "#c9639f"];
@@ -17,6 +18,25 @@ export const THEMES = {
 export type ThemeName = keyof typeof THEMES;
 
 export const agentColour = (agent: number): string => AGENT_COLOURS[agent % AGENT_COLOURS.length]!;
+
+/** How the colours of objects and buttons are drawn. */
+export const PAINTS: Readonly<Record<Colour, string>> = {
+  red: "#dc2f2a",
+  blue: "#2563d9",
+  green: "#2c9e45",
+  yellow: "#f2cb1d",
+  purple: "#8740c4",
+  pink: "#f58cbd",
+  brown: "#80502b",
+  grey: "#8c9097",
+  black: "#26282e",
+  white: "#fafafa",
+};
+
+/** The colour that a name such as `red_mug` gives. */
+export const colourInName = (name: string): Colour | undefined => COLOURS.find((each) => name.startsWith(`${each}_`));
+
+export const controlColour = (name: string): string => PAINTS[colourInName(name) ?? "grey"];
 
 const SKILL_COLOURS: Readonly<Record<SkillKind, string>> = {
   move: "#b4b0e6",

@@ -5,7 +5,7 @@ import type * as curves from "../../server/viewer/curves.js";
 import type * as fields from "../../server/viewer/link-fields.js";
 
 export const CAMERAS: typeof fields.CAMERAS = ["top", "orbit", "follow"];
-export const TABS: typeof fields.TABS = ["why", "talk", "decision", "knowledge", "analysis", "setup"];
+export const TABS: typeof fields.TABS = ["why", "talk", "secrets", "decision", "knowledge", "analysis", "setup"];
 export const CURVE_COLOURS: typeof curves.CURVE_COLOURS = [
   "#1f86d1",
   "#e0661a",

@@ -25,6 +25,13 @@ export function listed(names: readonly string[], conjunction = "and"): string {
   return shown.length > 0 ? `${shown.join(", ")} ${conjunction} ${last}` : last;
 }
 
+/** A budget of talk, such as "3 messages and 120 characters". Empty if there is no limit. */
+export const budgetInWords = ({ messages, characters }: { messages?: number; characters?: number }): string =>
+  listed([
+    ...(messages === undefined ? [] : [counted(messages, "message")]),
+    ...(characters === undefined ? [] : [counted(characters, "character")]),
+  ]);
+
 export const seatInWords = ({ policy, player }: { policy: string; player?: string }): string =>
   player ? `${policy} (${player})` : policy;
 

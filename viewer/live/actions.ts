@@ -2,14 +2,14 @@
 
 import type { States } from "../../sim/goal/scene.js";
 import { distanceBetween, floorPoint, type Point, round } from "../../sim/math.js";
-import { isTakeable, type Observation } from "../../sim/observation.js";
+import { canLiftAlone, isTakeable, type Observation } from "../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
 import { nameInWords, type SkillDeclaration } from "../../sim/skills/declaration.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { kindOf, SKILLS } from "../../sim/skills/registry.js";
 import { capitalised } from "../common/text.js";
 
-export type KnownWorld = Pick<Observation, "briefing" | "self" | "objects" | "furniture" | "rooms">;
+export type KnownWorld = Pick<Observation, "briefing" | "self" | "objects" | "furniture" | "rooms" | "doors">;
 
 export interface MenuAction {
   readonly words: string;
@@ -18,6 +18,8 @@ export interface MenuAction {
 }
 
 const ARM_LENGTH = 1;
+/** What goes between a command's arguments, by the kind of its skill. */
+const JOINING_WORDS: Partial<Record<string, string>> = { stow: " in ", give: " to ", carry: " to " };
 
 /** The text of a skill's buttons. `skills` are the player's, which the server describes since the page loads no plugins. */
 export function verbOf(skill: string, skills: readonly SkillDeclaration[]): string {
@@ -32,7 +34,7 @@ export function argumentsInWords(command: string): string {
   return splitArguments(text)
     .filter((word) => word !== "None")
     .map((word) => (word === "next_to" ? "next to" : word))
-    .join(kindOf(skill) === "stow" ? " in " : " ");
+    .join(JOINING_WORDS[kindOf(skill) ?? ""] ?? " ");
 }
 
 export const inWords = (command: string, skills: readonly SkillDeclaration[]): string =>
@@ -45,12 +47,29 @@ function changesTo(name: string, states: States | undefined, skills: readonly Sk
   );
 }
 
+function mayEnter({ briefing, self }: KnownWorld, room: string): boolean {
+  return briefing.cooperation?.agents.find(({ name }) => name === self.name)?.territory?.includes(room) ?? true;
+}
+
+/** As `candidatesFor`, for a partner, a door or a control. Undefined for anything else. */
+function cooperativeCandidates(name: string, { briefing, self, doors }: KnownWorld): [string[], string[]] | undefined {
+  const going = `Navigate[${name}]`;
+  if (briefing.team.includes(name)) return [self.hands.flatMap((held) => (held ? `Give[${held}, ${name}]` : [])), []];
+  if (briefing.cooperation?.controls.some((control) => control.name === name))
+    return [self.pressing === name ? ["Release[]"] : [`Press[${name}]`, going], []];
+  const door = briefing.cooperation?.doors.find((each) => each.name === name);
+  if (!door) return undefined;
+  const { isOpen } = doors!.find((each) => each.name === name)!;
+  return [[going], door.opensBy === "control" ? [] : [`${isOpen ? "Close" : "Open"}[${name}]`]];
+}
+
 /** The commands about a thing: those that work from anywhere, and those that need the agent to be near it. */
 function candidatesFor(
   name: string,
-  { self, objects, furniture, rooms }: KnownWorld,
+  world: KnownWorld,
   skills: readonly SkillDeclaration[],
 ): [anywhere: string[], near: string[]] {
+  const { self, objects, furniture, rooms } = world;
   const load = self.hands.filter((held) => held !== null);
   const atFaucet = skills.filter(({ faucet }) => faucet);
   const onTheSpot = skills.filter(({ faucet }) => faucet !== "always");
@@ -58,10 +77,8 @@ function candidatesFor(
     load.flatMap((held) => places.map((to) => `Rearrange[${held}, ${to}]`));
   const going = `Navigate[${name}]`;
   if (rooms.some((room) => room.name === name)) {
-    return [
-      [`Explore[${name}]`, ...(name === self.room ? [] : [going]), ...carrying(`on, ${FLOOR_PREFIX}${name}`)],
-      [],
-    ];
+    const searching = mayEnter(world, name) ? [`Explore[${name}]`] : [];
+    return [[...searching, ...(name === self.room ? [] : [going]), ...carrying(`on, ${FLOOR_PREFIX}${name}`)], []];
   }
   const piece = furniture.find((each) => each.name === name);
   if (piece) {
@@ -77,8 +94,12 @@ function candidatesFor(
     ];
   }
   const object = objects.find((each) => each.name === name);
-  if (!object) return [[], []];
+  if (!object) return cooperativeCandidates(name, world) ?? [[], []];
   if (load.includes(name)) return [[`PutDown[${name}]`], []];
+  if (self.bearing === name || (isTakeable(object) && !canLiftAlone(world, object))) {
+    const carries = rooms.filter((room) => mayEnter(world, room.name)).map((room) => `Carry[${name}, ${room.name}]`);
+    return [[...carries, self.bearing === name ? "Release[]" : going], []];
+  }
   if (!isTakeable(object)) return [[going], []];
   const canTake = self.hands.includes(null);
   const beside = `${object.within ? "within" : "on"}, ${object.within ?? object.on ?? FLOOR_PREFIX + object.room}, next_to, ${name}`;
@@ -133,6 +154,10 @@ export function choicesFor(skill: SkillDeclaration, parameter: string, world: Kn
   if (parameter === "on or within") return ["on", "within"];
   const names = (pattern: RegExp, things: readonly { name: string }[]): string[] =>
     pattern.test(parameter) ? things.map(({ name }) => name) : [];
+  const { team, cooperation } = world.briefing;
+  if (parameter === "agent") return team.filter((name) => name !== world.self.name);
+  if (parameter === "control") return cooperation?.controls.map(({ name }) => name) ?? [];
+  if (parameter === "heavy object") return world.objects.flatMap(({ name, mass }) => (mass === undefined ? [] : name));
   if (!/room|object|container|furniture|reference/.test(parameter)) return undefined;
   const takesFloors = parameter === "furniture" && skill.parameters.includes("on or within");
   const isHeld = ({ name }: { name: string }): number => Number(world.self.hands.includes(name));
@@ -143,6 +168,7 @@ export function choicesFor(skill: SkillDeclaration, parameter: string, world: Kn
       world.objects.toSorted((a, b) => isHeld(b) - isHeld(a)),
     ),
     ...names(/furniture|reference/, world.furniture),
+    ...(["Navigate", "Open", "Close"].includes(skill.name) ? (world.doors ?? []).map(({ name }) => name) : []),
     ...(takesFloors ? world.rooms.map(({ name }) => FLOOR_PREFIX + name) : []),
   ];
 }

@@ -1,4 +1,5 @@
 // Builds a replay from only what one seat knows, so that the play screen can reuse the replay's renderer.
+
 import { classInName } from "../../agents/talk/statements.js";
 import type { SeatHistory } from "../../server/live/seat-history.js";
 import type { EpisodeEvent } from "../../sim/events.js";
@@ -6,7 +7,14 @@ import type { Selection } from "../../sim/goal/brief.js";
 import type { States } from "../../sim/goal/scene.js";
 import { type Vector, yawRotation } from "../../sim/math.js";
 import type { Sighting } from "../../sim/observation.js";
-import { ENGINE_VERSION, REPLAY_FORMAT, REPLAY_VERSION, type Replay } from "../../sim/replay/format.js";
+import {
+  AGENT_ROW,
+  ENGINE_VERSION,
+  REPLAY_FORMAT,
+  REPLAY_VERSION,
+  type Replay,
+  rowsOf,
+} from "../../sim/replay/format.js";
 import {
   type Furniture,
   type Goal,
@@ -16,6 +24,7 @@ import {
   type SceneObject,
 } from "../../sim/scenario/schema.js";
 import { groupBy } from "../common/lookup.js";
+import { colourInName } from "../common/palette.js";
 
 /** The most objects drawn from hearsay alone, because a partner can name any number that do not exist. */
 const MAX_HEARD_OF = 100;
@@ -26,6 +35,7 @@ export const unseenObject = (kind: string, name = kind): SceneObject => ({
   ...PLAIN_OBJECT,
   name,
   class: kind,
+  colour: colourInName(name),
   size: UNSEEN_SIZE,
 });
 
@@ -40,15 +50,16 @@ function furnitureOf({ observation, looks }: SeatHistory): Furniture[] {
 function objectsOf({ observation: { objects, furniture, rooms }, looks, moments }: SeatHistory): SceneObject[] {
   const known = new Set([...objects, ...furniture, ...rooms].map(({ name }) => name));
   const heardOf = moments
-    .flatMap(({ heard }) => heard.filter(({ kind, placement }) => kind === "found" || placement))
+    .flatMap(({ heard }) => heard.filter(({ kind, placement }) => kind === "found" || (placement && kind !== "goal")))
     .map(({ subject }) => subject)
     .filter((name) => !known.has(name));
   return [
-    ...objects.map(({ class: kind, capacity }, index) => ({
+    ...objects.map(({ class: kind, capacity, colour }, index) => ({
       ...PLAIN_OBJECT,
       ...looks.objects[index]!,
       class: kind,
       capacity,
+      colour,
     })),
     ...[...new Set(heardOf)].slice(-MAX_HEARD_OF).map((name) => unseenObject(classInName(name), name)),
   ];
@@ -82,15 +93,15 @@ function goalOf({ observation }: SeatHistory, objects: readonly SceneObject[]): 
 function inferEvents(sightings: readonly Sighting[], known: SeatHistory): EpisodeEvent[] {
   const { self, objects } = known.observation;
   let before = "";
-  return sightings.flatMap(({ name: object, tick, heldBy, inside, within, missing, delivered, usedUp }) => {
+  return sightings.flatMap(({ name: object, tick, inside, within, missing, delivered, usedUp, ...sighting }) => {
+    const grasp = known.deeds.findLast((deed) => "object" in deed && deed.object === object && deed.tick <= tick);
+    // A load that is carried together has a bearer as `heldBy`, but is in nobody's hand.
+    const heldBy = grasp?.type === "grip" ? null : sighting.heldBy;
     const agent = heldBy ?? self.name;
     const events: EpisodeEvent[] = [];
     const place = JSON.stringify([missing, inside, inside ? null : heldBy, within]);
     if (place !== before) {
-      const grasp = known.deeds.findLast(
-        (deed) => deed.type === "pick_up" && deed.object === object && deed.tick <= tick,
-      );
-      const hand = grasp?.type === "pick_up" ? grasp.hand : 0;
+      const hand = grasp && "hand" in grasp ? grasp.hand : 0;
       const container = missing ? undefined : objects.find(({ name }) => name === inside)?.name;
       if (container) events.push({ tick, type: "put_in", agent, object, container });
       else if (heldBy && !missing) events.push({ tick, type: "pick_up", agent, object, hand });
@@ -112,22 +123,25 @@ function trackOf({ size }: SceneObject, sightings: readonly Sighting[], furnitur
   });
 }
 
-/** A partner's pose track, from where it was seen and where objects were seen in its hands. */
-function partnerTrackOf(partner: string, { moments, beliefs }: SeatHistory): number[] {
+/** A partner's pose track, from where it was seen, where objects were seen in its hands, and where it bore a load. */
+function partnerTrackOf(partner: string, { moments, beliefs, carrying }: SeatHistory): number[] {
   const met = moments.flatMap(({ tick, partners }) =>
     partners
       .filter(({ name }) => name === partner)
       .map(({ position, heading }) => ({ tick, row: [...position, heading] })),
   );
   const loads = beliefs.objects
-    .filter(({ heldBy, missing }) => heldBy === partner && !missing)
+    .filter(({ heldBy, missing, mass }) => heldBy === partner && !missing && mass === undefined)
     .map(({ tick, position: [x, , z] }) => ({ tick, row: [x, z, 0] }));
-  const rows = byTick([...loads, ...met]).flatMap(({ tick, row }) => [tick, ...row]);
+  const bearing = (carrying?.partners ?? [])
+    .filter(({ name }) => name === partner)
+    .flatMap(({ track }) => rowsOf(track, AGENT_ROW).map(({ tick, pose }) => ({ tick, row: pose })));
+  const rows = byTick([...loads, ...met, ...bearing]).flatMap(({ tick, row }) => [tick, ...row]);
   return rows.length > 0 ? rows : [0, 0, 0, 0];
 }
 
 function scenarioOf(known: SeatHistory, states: Record<string, States>): Scenario {
-  const { instruction, rooms, doorways, teamSkills, limits, costs, senses } = known.observation.briefing;
+  const { instruction, rooms, doorways, teamSkills, limits, costs, senses, cooperation } = known.observation.briefing;
   const objects = objectsOf(known);
   return {
     format: SCENARIO_FORMAT,
@@ -139,8 +153,11 @@ function scenarioOf(known: SeatHistory, states: Record<string, States>): Scenari
     objects,
     states,
     agents: known.seats.map(({ agent: name, body }, seat) => {
-      return { name, body, position: [0, 0], heading: 0, hands: 2, skills: teamSkills[seat]!, sight: "own" };
+      const territory = cooperation?.agents[seat]?.territory?.slice();
+      return { name, body, position: [0, 0], heading: 0, hands: 2, skills: teamSkills[seat]!, sight: "own", territory };
     }),
+    doors: cooperation?.doors.slice(),
+    controls: cooperation?.controls.slice(),
     goal: goalOf(known, objects),
     limits,
     costs,
@@ -170,7 +187,7 @@ export function replayOf(known: SeatHistory): Replay {
     Object.fromEntries(withStates.toReversed().map(({ name, states }) => [name, states!])),
   );
   const events: EpisodeEvent[] = [
-    ...known.deeds.filter(({ type }) => type === "result"),
+    ...known.deeds.filter(({ type }) => type === "result" || type === "press" || type === "grip"),
     ...known.dialogue.map(({ tick, from, text }): EpisodeEvent => {
       return { tick, type: "message", agent: from, text, heardBy: from === agent ? [] : [agent] };
     }),
@@ -208,8 +225,10 @@ export function replayOf(known: SeatHistory): Replay {
     events: byTick(events),
     poses: {
       agents: seats.map((seat) => (seat.agent === agent ? [...known.walk] : partnerTrackOf(seat.agent, known))),
-      objects: scenario.objects.map((object) =>
-        trackOf(object, sightings.get(object.name) ?? [], scenario.house.furniture),
+      objects: scenario.objects.map(
+        (object) =>
+          known.carrying?.loads.find(({ name }) => name === object.name)?.track.slice() ??
+          trackOf(object, sightings.get(object.name) ?? [], scenario.house.furniture),
       ),
     },
     beliefs: seats.map((seat) => (seat.agent === agent ? beliefs : nothingSeen)),

@@ -27,6 +27,10 @@ function latestOfEach<Entry extends { tick: number }>(histories: Map<string, Ent
 /** The history of one agent's beliefs. */
 export class BeliefHistory {
   readonly sightings: Map<string, Sighting[]>;
+  /** Every statement that the agent took from a message, in order. */
+  readonly hearsay: readonly HeardStatement[];
+  private readonly goals: Map<string, HeardStatement[]>;
+  private readonly links: Map<string, HeardStatement[]>;
   private readonly rooms: Map<string, { tick: number; seen: number }[]>;
   private readonly furniture: Map<string, { tick: number; states?: States }[]>;
   private readonly found: Map<string, HeardStatement[]>;
@@ -48,6 +52,9 @@ export class BeliefHistory {
       groupBy(hearsay.filter(matches), ({ subject }) => subject);
     const byDeed = (matches: (told: HeardStatement) => boolean): Map<string, HeardStatement[]> =>
       groupBy(hearsay.filter(matches), ({ skill, subject }) => `${skill} ${subject}`);
+    this.hearsay = hearsay;
+    this.goals = byDeed(({ kind }) => kind === "goal");
+    this.links = bySubject(({ kind }) => kind === "link");
     this.sightings = groupBy(beliefs.objects, ({ name }) => name);
     this.rooms = groupBy(beliefs.rooms, ({ name }) => name);
     this.furniture = groupBy(beliefs.furniture, ({ name }) => name);
@@ -99,6 +106,19 @@ export class BeliefHistory {
       requests: latestOfEach(this.requests, tick).filter((told) => retracted("cancel", told).length === 0),
       claims: latestOfEach(this.claims, tick).flatMap(({ told }) => told),
     };
+  }
+
+  /** What partners have said that the task needs. A later message about an object replaces an earlier one. */
+  goalsAt(tick: number): HeardStatement[] {
+    return [...this.goals.values()].flatMap((history) => {
+      const latest = latestAt(history, tick)?.tick;
+      return history.filter((told) => told.tick === latest);
+    });
+  }
+
+  /** What partners have said that each control works. */
+  linksAt(tick: number): HeardStatement[] {
+    return latestOfEach(this.links, tick);
   }
 
   /** A lower bound on the share of a room seen, because replays record it only at each quarter. */

@@ -4,7 +4,7 @@ import type { EpisodeEvent } from "../../sim/events.js";
 import type { GoalFailure } from "../../sim/goal/explain.js";
 import { minBy } from "../../sim/math.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
-import { groupBy } from "../common/lookup.js";
+import { groupBy, latestAt } from "../common/lookup.js";
 import { asSentence, counted, listed, percent, shortened, uncapitalised } from "../common/text.js";
 import { checklistAt, goalCountAt } from "./checklist.js";
 import { isContinue, wentWrong } from "./command-spans.js";
@@ -49,6 +49,10 @@ function describeAction(event: EpisodeEvent | undefined): string {
   }
   if (event?.type === "put_in")
     return `${event.agent} put ${event.object} in ${event.container} at tick ${event.tick}.`;
+  if (event?.type === "give") return `${event.agent} gave ${event.object} to ${event.to} at tick ${event.tick}.`;
+  if (event?.type === "lift") return `${listed(event.agents)} lifted ${event.object} at tick ${event.tick}.`;
+  if (event?.type === "set_down")
+    return `${event.object} was ${event.isDropped ? "dropped" : "set down"} at tick ${event.tick}.`;
   if (event?.type !== "pick_up" && event?.type !== "put_down") return "";
   return `${event.agent} ${event.type === "pick_up" ? "picked up" : "put down"} ${event.object} at tick ${event.tick}.`;
 }
@@ -72,11 +76,33 @@ function unmetGoals(timeline: ReplayTimeline): FailureFinding[] {
   return [...undelivered(timeline), ...failures.map((failure) => findingOf(timeline, failure))];
 }
 
+/** The secrets that somebody never had right, apart from lines of the goal that were met anyway. */
+function untoldSecrets(timeline: ReplayTimeline): FailureFinding[] {
+  const { secrets, agents, ticks } = timeline;
+  const lines = checklistAt(timeline, ticks);
+  return secrets.flatMap(({ text, proposition = -1, knownTo, tellings }) => {
+    const line = lines[proposition];
+    if (line && line.met >= line.number) return [];
+    const others = agents.flatMap(({ name }, agent) =>
+      knownTo.includes(name) ? [] : { name, told: latestAt(tellings[agent], ticks) },
+    );
+    const untold = others.filter(({ told }) => !told).map(({ name }) => name);
+    const wrong = others.flatMap(({ name, told }) => {
+      if (!told?.wrongVersion) return [];
+      const detail = `${name} heard “${told.wrongVersion}”`;
+      return { cause: "Secret heard wrongly", subjects: [], verdict: text, detail, tick: told.tick };
+    });
+    const detail = `It never reached ${listed(untold, "or")}.`;
+    const never = { cause: "Secret not passed on", subjects: [], verdict: text, detail, tick: ticks };
+    return untold.length > 0 ? [...wrong, never] : wrong;
+  });
+}
+
 /** Findings about how the team wasted time, as opposed to findings about one object. */
 function teamwork(timeline: ReplayTimeline): FailureFinding[] {
   const { agents, ticks } = timeline;
   const findings: FailureFinding[] = [];
-  for (const { name, commands, lane, decisions } of agents) {
+  for (const { name, commands, lane, decisions, holds } of agents) {
     const repeats = [...groupBy(commands.filter(wentWrong), ({ outcome }) => outcome!.code).values()];
     const worst = minBy(repeats, ({ length }) => -length) ?? [];
     if (worst.length >= MIN_REPEATS) {
@@ -91,7 +117,11 @@ function teamwork(timeline: ReplayTimeline): FailureFinding[] {
       const detail = `${how} at tick ${quit.tick}, with ${percent(timeline.progressAt(quit.tick))} of the goal met.`;
       findings.push({ cause: "Stopped early", subjects: [name], detail, tick: quit.tick });
     }
-    const waits = lane.filter(({ skill }) => skill === "Wait");
+    // An agent that waits while it holds a control or a load is at work.
+    const waits = lane.filter(({ skill, tick }) => {
+      const { pressing, bearing } = latestAt(holds, tick) ?? {};
+      return skill === "Wait" && !pressing && !bearing;
+    });
     const waited = waits.reduce((sum, { tick, until }) => sum + until - tick, 0);
     if (waited > ticks * IDLE_SHARE) {
       const { tick, until } = minBy(waits, (wait) => wait.tick - wait.until)!;
@@ -128,7 +158,9 @@ function teamwork(timeline: ReplayTimeline): FailureFinding[] {
 }
 
 export function findingsOf(timeline: ReplayTimeline): FailureFinding[] {
-  return timeline.replay.result.success ? [] : [...unmetGoals(timeline), ...teamwork(timeline)];
+  return timeline.replay.result.success
+    ? []
+    : [...untoldSecrets(timeline), ...unmetGoals(timeline), ...teamwork(timeline)];
 }
 
 const ENDINGS: Partial<Record<string, string>> = {

@@ -30,6 +30,13 @@ function lastPlace(timeline: ReplayTimeline, object: number): string {
 function stillCarried(timeline: ReplayTimeline, object: number): ObjectOutcome | undefined {
   const { ticks, scenario } = timeline;
   const carrier = timeline.carrierOf(object, ticks);
+  const bearers = timeline
+    .bearersOf(scenario.objects[object]!.name, ticks)
+    .map((agent) => scenario.agents[agent]!.name);
+  if (bearers.length > 0) {
+    const room = timeline.roomAt(timeline.playback.objectAt(object, ticks).position);
+    return { cause: "Still held at the end", detail: `${listed(bearers)} had hold of it in ${room}.`, tick: ticks };
+  }
   if (carrier < 0) return undefined;
   const { name, beliefs } = timeline.agents[carrier]!;
   const { position } = timeline.playback.agentAt(carrier, ticks);
@@ -54,11 +61,15 @@ function leftBehind(timeline: ReplayTimeline, object: number): ObjectOutcome | u
   const container = timeline.containerOf(object, timeline.ticks);
   // The last move was to put down the object or its container, or to put it in a receptacle where that stood.
   const dropped = timeline.replay.events.findLast(
-    (event): event is EventOf<"put_down" | "put_in"> =>
+    (event): event is EventOf<"put_down" | "put_in" | "set_down"> =>
       (event.type === "put_down" && event.object === (container?.name ?? name)) ||
-      (event.type === "put_in" && event.object === name),
+      ((event.type === "put_in" || event.type === "set_down") && event.object === name),
   );
   if (!dropped) return undefined;
+  if (dropped.type === "set_down") {
+    const detail = `${dropped.isDropped ? "Dropped" : "Set down"} ${lastPlace(timeline, object)} at tick ${dropped.tick}.`;
+    return { cause: "Lifted, then left", detail, tick: dropped.tick };
+  }
   const what = container ? `Left ${containerInWords(container)}` : "Put down";
   const detail = `${what} by ${dropped.agent} ${lastPlace(timeline, object)} at tick ${dropped.tick}.`;
   return { cause: "Picked up, then left", detail, tick: dropped.tick };

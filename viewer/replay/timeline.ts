@@ -3,6 +3,7 @@ import type { EpisodeEvent } from "../../sim/events.js";
 import type { States } from "../../sim/goal/scene.js";
 import { FloorPlan } from "../../sim/house/floor-plan.js";
 import type { Vector } from "../../sim/math.js";
+import type { DoorView } from "../../sim/observation.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
 import { Playback } from "../../sim/replay/playback.js";
 import type { Furniture, Scenario, SceneObject } from "../../sim/scenario/schema.js";
@@ -13,6 +14,8 @@ import { AnalysisIndex } from "./analysis-index.js";
 import { BeliefHistory } from "./belief-history.js";
 import { type CommandSpan, commandsOf, laneOf } from "./command-spans.js";
 import { type GoalLine, goalLinesOf } from "./goal-lines.js";
+import { doorChanges, doorHistory, type Hold, holdHistory } from "./holds.js";
+import { type SecretFact, secretFactsOf } from "./secrets.js";
 import { containmentHistories, stateHistories } from "./states.js";
 
 export type EventOf<Type extends EpisodeEvent["type"]> = Extract<EpisodeEvent, { type: Type }>;
@@ -26,6 +29,9 @@ export interface AgentTimeline {
   readonly said: readonly EventOf<"message">[];
   readonly heard: readonly EventOf<"message">[];
   readonly beliefs: BeliefHistory;
+  readonly holds: readonly Hold[];
+  /** The history of each door, as the agent saw it. */
+  readonly doors: ReadonlyMap<string, readonly DoorView[]>;
 }
 
 /** A replay, indexed once so that any question about a tick is a binary search. */
@@ -45,6 +51,8 @@ export class ReplayTimeline {
   /** Whether the replay holds only one agent's knowledge (live play), so that stale beliefs cannot be detected. */
   readonly isPartial: boolean;
   readonly analysis: AnalysisIndex;
+  readonly secrets: readonly SecretFact[];
+  private readonly doors: AgentTimeline["doors"];
   private readonly eventsByType: ReadonlyMap<string, EpisodeEvent[]>;
   private readonly objectIndices: ReadonlyMap<string, number>;
   private readonly furniture: ReadonlyMap<string, Furniture>;
@@ -74,6 +82,9 @@ export class ReplayTimeline {
     this.states = stateHistories(replay);
     this.containment = containmentHistories(replay);
     this.consumedAt = new Map([...this.all("delivered"), ...this.all("used_up")].map((e) => [e.object, e.tick]));
+    const doorsAfter = (changes: readonly DoorView[] = []): AgentTimeline["doors"] =>
+      new Map(scenario.doors?.map((door) => [door.name, doorHistory(door, changes)]));
+    this.doors = doorsAfter(doorChanges(replay));
     this.agents = scenario.agents.map(({ name }, index) => {
       const commands = commandsOf(replay, name);
       const own = decisions.filter(({ agent }) => agent === name);
@@ -85,8 +96,11 @@ export class ReplayTimeline {
         said: this.all("message").filter(({ agent }) => agent === name),
         heard: this.all("message").filter(({ heardBy }) => heardBy.includes(name)),
         beliefs: new BeliefHistory(replay.beliefs[index]!, own),
+        holds: holdHistory(replay, name),
+        doors: doorsAfter(replay.beliefs[index]!.doors),
       };
     });
+    this.secrets = secretFactsOf(this);
   }
 
   /** A skill's kind and words. The page loads no plugins, so their skills are described by the replay. */
@@ -157,6 +171,27 @@ export class ReplayTimeline {
 
   loadOf(agent: number, tick: number): number[] {
     return [...this.scenario.objects.keys()].filter((object) => this.carrierOf(object, tick) === agent);
+  }
+
+  holdOf(agent: number, tick: number): Hold {
+    return latestAt(this.agents[agent]!.holds, tick) ?? { tick: 0 };
+  }
+
+  /** The agents that have hold of a load, lifted or not. */
+  bearersOf(load: string | undefined, tick: number): number[] {
+    return [...this.agents.keys()].filter((agent) => load !== undefined && this.holdOf(agent, tick).bearing === load);
+  }
+
+  /** The names of the agents that press a control. An observer is sure only of itself. */
+  pressersOf(control: string, tick: number, observer?: number): string[] {
+    return this.agents
+      .filter((_, agent) => agent === (observer ?? agent) && this.holdOf(agent, tick).pressing === control)
+      .map(({ name }) => name);
+  }
+
+  /** A door as it is, or as an observer last saw it. */
+  doorAt(door: string, tick: number, observer?: number): DoorView {
+    return latestAt((this.agents[observer ?? -1] ?? { doors: this.doors }).doors.get(door), tick)!;
   }
 
   doing(agent: number, tick: number): CommandSpan | undefined {

@@ -8,8 +8,9 @@ import {
   MeshBasicMaterial,
   MeshLambertMaterial,
 } from "three";
-import type { Box } from "../../sim/house/box.js";
+import { Box } from "../../sim/house/box.js";
 import { distanceBetween, floorPoint, type Point } from "../../sim/math.js";
+import { WALL_HEIGHT } from "../../sim/scenario/schema.js";
 import { agentColour } from "../common/palette.js";
 import type { ReplayTimeline } from "../replay/timeline.js";
 import { bodyOf, HIP, SHOULDER } from "./models/bodies.js";
@@ -94,7 +95,14 @@ export class AgentModel {
     }
     this.cone.mesh.visible = this.route.visible = !isLastSeen;
     if (isLastSeen) return;
-    this.cone.aim(pose);
+    const { doors = [], house } = timeline.scenario;
+    const shut = doors.filter(
+      ({ name }) => !timeline.doorAt(name, tick, timeline.isPartial ? this.agent : undefined).isOpen,
+    );
+    this.cone.aim(
+      pose,
+      shut.map(({ doorway }) => Box.over(house.doorways[doorway]!.area, WALL_HEIGHT)),
+    );
     const route = routeOf(timeline, this.agent, tick);
     const place = new Matrix4();
     route.forEach(([x, z], index) => {
@@ -112,12 +120,14 @@ export class AgentModel {
     const swing =
       0.65 * Math.min(1, speed / timeline.scenario.costs.walkSpeed) * Math.sin((2 * Math.PI * tick) / TICKS_PER_STRIDE);
     const held = timeline.loadOf(this.agent, tick).map((object) => timeline.playback.objectAt(object, tick).custody);
+    const { bearing, pressing } = timeline.holdOf(this.agent, tick);
     this.legs.forEach((leg, index) => {
       leg.rotation.x = SIDES[index]! * swing;
     });
     this.arms.forEach((arm, hand) => {
       const isFull = held.some((custody) => custody && "hand" in custody && custody.hand === hand);
-      arm.rotation.x = isFull ? -1.1 : -SIDES[hand]! * swing;
+      const isPressing = pressing !== undefined && hand === 0;
+      arm.rotation.x = isPressing ? -1.7 : isFull || bearing ? -1.1 : -SIDES[hand]! * swing;
     });
   }
 }

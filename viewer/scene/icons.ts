@@ -11,6 +11,7 @@ import type { States } from "../../sim/goal/scene.js";
 import type { Furniture, SceneObject } from "../../sim/scenario/schema.js";
 import { canvasOf, renderTo } from "./gpu.js";
 import { furnitureGeometry } from "./models/furniture.js";
+import { LOAD_MODELS } from "./models/loads.js";
 import { objectGeometry, toUnitSize } from "./models/objects.js";
 
 const PIXELS = 96;
@@ -33,10 +34,15 @@ function renderIcon(geometry: BufferGeometry): HTMLCanvasElement {
   return context.canvas;
 }
 
-/** A small picture of a thing's model, made once for each class in each state. */
+/** A small picture of a thing's model, made once for each class in each colour and state. */
 export function iconOf(thing: SceneObject | Furniture, states: States = {}): HTMLCanvasElement {
   const isFurniture = "room" in thing;
-  const key = JSON.stringify([isFurniture, thing.class, states]);
+  const key = JSON.stringify([
+    isFurniture,
+    thing.class,
+    isFurniture || [thing.colour, LOAD_MODELS.has(thing.class) && thing.size],
+    states,
+  ]);
   if (!icons.has(key)) {
     icons.set(
       key,

@@ -1,4 +1,5 @@
 // Where each object is drawn: as it is, or as one agent believes it to be.
+import { MathUtils } from "three";
 import type { States } from "../../sim/goal/scene.js";
 import { Box } from "../../sim/house/box.js";
 import { FloorPlan } from "../../sim/house/floor-plan.js";
@@ -32,11 +33,22 @@ export interface ObjectPlacement {
 // Where carried objects are drawn. The simulator keeps them inside the agent's body, where they would be hidden.
 const HAND = { aside: 0.36, ahead: 0.42, height: 0.68 };
 const SLOT = { spread: 0.11, height: 0.1 };
+/** For how long an object that is given is drawn on its way from hand to hand. */
+const HANDOVER_TICKS = 8;
+
+const { lerp } = MathUtils;
+
+function inHand(timeline: ReplayTimeline, holder: number, hand: number, tick: number): Vector {
+  const { position: feet, heading } = timeline.playback.agentAt(holder, tick);
+  const left = hand === 0 ? -HAND.aside : HAND.aside;
+  const [dx, dz] = [sin(heading), cos(heading)];
+  return [feet[0] + HAND.ahead * dx + left * dz, HAND.height, feet[2] + HAND.ahead * dz - left * dx];
+}
 
 function actual(timeline: ReplayTimeline, object: number, tick: number): ObjectPlacement {
   const { position, rotation, custody } = timeline.playback.objectAt(object, tick);
   const { name, size, shape } = timeline.scenario.objects[object]!;
-  const isCarried = timeline.carrierOf(object, tick) >= 0;
+  const isCarried = timeline.carrierOf(object, tick) >= 0 || timeline.bearersOf(name, tick).length > 1;
   const common = {
     object,
     rotation,
@@ -58,13 +70,12 @@ function actual(timeline: ReplayTimeline, object: number, tick: number): ObjectP
     const turn = custody.slot * 130;
     return { ...common, position: [x + SLOT.spread * sin(turn), y + SLOT.height, z + SLOT.spread * cos(turn)] };
   }
-  const { position: feet, heading } = timeline.playback.agentAt(custody.holder, tick);
-  const left = custody.hand === 0 ? -HAND.aside : HAND.aside;
-  const [dx, dz] = [sin(heading), cos(heading)];
-  return {
-    ...common,
-    position: [feet[0] + HAND.ahead * dx + left * dz, HAND.height, feet[2] + HAND.ahead * dz - left * dx],
-  };
+  const to = inHand(timeline, custody.holder, custody.hand, tick);
+  const gift = timeline.all("give").findLast((event) => event.object === name && event.tick <= tick);
+  if (!gift || tick >= gift.tick + HANDOVER_TICKS) return { ...common, position: to };
+  const from = inHand(timeline, timeline.agentIndex(gift.agent), 0, gift.tick);
+  const share = (tick - gift.tick) / HANDOVER_TICKS;
+  return { ...common, position: [lerp(from[0], to[0], share), HAND.height, lerp(from[2], to[2], share)] };
 }
 
 /** The states of a piece of furniture: as they are, or as an agent last saw them. */
@@ -129,7 +140,8 @@ export function believedPlacements(timeline: ReplayTimeline, agent: number, tick
   const sighted = seen.flatMap((sighting): ObjectPlacement[] => {
     const object = timeline.objectIndex(sighting.name);
     if (object < 0 || sighting.missing || reported.some(({ subject }) => subject === sighting.name)) return [];
-    if (timeline.carrierOf(object, tick) === agent) return [actual(timeline, object, tick)];
+    const isBorne = timeline.holdOf(agent, tick).bearing === sighting.name;
+    if (isBorne || timeline.carrierOf(object, tick) === agent) return [actual(timeline, object, tick)];
     if (sighting.heldBy) return [];
     const isStale = isStaleSighting(timeline, sighting, tick);
     return [{ ...actual(timeline, object, sighting.tick), states: sighting.states ?? {}, isStale }];

@@ -6,6 +6,7 @@ import { THEMES, type ThemeName } from "../common/palette.js";
 import { statesInWords } from "../replay/states.js";
 import type { ReplayTimeline } from "../replay/timeline.js";
 import { AgentModel } from "./agent-model.js";
+import { BarrierModels } from "./barrier-models.js";
 import { type CameraMode, CameraRig } from "./camera-rig.js";
 import { type Context2D, release, renderTo } from "./gpu.js";
 import { HouseModel } from "./house-model.js";
@@ -25,7 +26,7 @@ export interface ViewOptions {
   readonly hidesBubbles?: boolean;
 }
 
-/** The object, furniture or room under the pointer, and the point on the floor plan. */
+/** The object, furniture, door, control or room under the pointer, and the point on the floor plan. */
 export interface PickResult {
   readonly name: string;
   readonly point?: Point;
@@ -42,6 +43,7 @@ const objectsKey = ({ objects }: Scenario): string => JSON.stringify(objects);
 export class SceneRenderer {
   readonly rig: CameraRig;
   private readonly scene = new Scene();
+  private readonly barriers: BarrierModels;
   private house: HouseModel;
   private objects: ObjectModels;
   private agentModels: readonly AgentModel[];
@@ -52,6 +54,7 @@ export class SceneRenderer {
     this.house = new HouseModel(timeline.scenario);
     this.objects = new ObjectModels(timeline.scenario.objects, this.house);
     this.agentModels = timeline.agents.map((_, agent) => new AgentModel(timeline, agent, this.house.occluders));
+    this.barriers = new BarrierModels(timeline.scenario);
     this.rig = new CameraRig(this.house.bounds);
     this.assemble();
   }
@@ -74,7 +77,9 @@ export class SceneRenderer {
   }
 
   private assemble(): void {
-    this.scene.clear().add(this.house.root, this.objects.root, ...this.agentModels.map(({ root }) => root));
+    this.scene
+      .clear()
+      .add(this.house.root, this.barriers.root, this.objects.root, ...this.agentModels.map(({ root }) => root));
   }
 
   private freeReplaced(): void {
@@ -91,8 +96,10 @@ export class SceneRenderer {
     const agent = Math.min(view.agent, timeline.agents.length - 1);
     const observer = view.knows ? agent : undefined;
     const beliefs = timeline.agents[observer ?? -1]?.beliefs;
+    // Those who bear a load together face each other, so each knows where the others are.
+    const inView = [agent, ...timeline.bearersOf(timeline.holdOf(agent, tick).bearing, tick)];
     const agentTicks = timeline.agents.map(({ name }, index) =>
-      !beliefs || index === agent ? tick : beliefs.lastSaw(name, tick),
+      !beliefs || inView.includes(index) ? tick : beliefs.lastSaw(name, tick),
     );
     const placements = beliefs ? believedPlacements(timeline, agent, tick) : actualPlacements(timeline, tick);
     this.house.show(
@@ -101,6 +108,7 @@ export class SceneRenderer {
       (name) => furnitureStates(timeline, observer, name, tick),
       (name) => timeline.knowsFurniture(observer, name, tick),
     );
+    this.barriers.show(timeline, observer, tick);
     this.objects.show(placements);
     this.agentModels.forEach((model, index) => {
       model.show(timeline, agentTicks[index], view.knows && index !== agent);
@@ -148,7 +156,9 @@ export class SceneRenderer {
   pick(across: number, down: number): PickResult | undefined {
     const caster = new Raycaster();
     caster.setFromCamera(new Vector2(across * 2 - 1, 1 - down * 2), this.rig.camera);
-    const meshes = [...this.objects.meshes, ...this.house.furniture].filter(({ visible }) => visible);
+    const meshes = [...this.objects.meshes, ...this.house.furniture, ...this.barriers.meshes].filter(
+      ({ visible }) => visible,
+    );
     const [hit] = caster.intersectObjects(meshes, false);
     const spot = hit?.point ?? caster.ray.intersectPlane(FLOOR, new Vector3());
     if (!spot) return undefined;

@@ -20,7 +20,7 @@ function distanceInto(box: Box, x: number, z: number, dx: number, dz: number): n
   return enters >= 0 && enters <= Math.min(Math.max(a, b), Math.max(c, d)) ? enters : Infinity;
 }
 
-/** An agent's field of view, as light on the floor that walls and tall furniture stop. */
+/** An agent's field of view, as light on the floor that walls, shut doors and tall furniture stop. */
 export class SightCone {
   readonly mesh: Mesh;
   private readonly positions = new BufferAttribute(new Float32Array((RAYS + 1) * 3), 3);
@@ -42,9 +42,9 @@ export class SightCone {
     this.mesh.frustumCulled = false;
   }
 
-  aim({ position: [x, , z], heading }: AgentPose): void {
+  aim({ position: [x, , z], heading }: AgentPose, shutDoors: readonly Box[]): void {
     const range = Math.min(FADES_AT, this.senses.sightRange ?? Infinity);
-    const near = this.occluders.filter((box) => box.distanceTo(x, z) < range);
+    const near = [...this.occluders, ...shutDoors].filter((box) => box.distanceTo(x, z) < range);
     this.positions.setXYZ(0, x, HEIGHT, z);
     for (let ray = 0; ray < RAYS; ray++) {
       const angle = heading + this.senses.fieldOfView * (ray / (RAYS - 1) - 0.5);

@@ -60,12 +60,16 @@ export const cameraResets = signal(0);
 export const timelines = computed(() => opened.value.map(({ timeline }) => timeline));
 export const activeTimeline = computed(() => timelines.value[side.value] ?? timelines.value[0]!);
 export const agent = computed(() => Math.min(chosenAgent.value, activeTimeline.value.agents.length - 1));
-/** The tabs on offer: Why only for a failed episode, and Analysis only if there is an analysis file. */
-export const tabs = computed(() =>
-  TABS.filter((name) =>
-    name === "why" ? activeTimeline.value.hasFailed : name !== "analysis" || !activeTimeline.value.analysis.isEmpty,
-  ),
-);
+/** The tabs on offer. Some are left out if the episode gives them nothing to show. */
+export const tabs = computed(() => {
+  const { hasFailed, analysis, secrets, scenario } = activeTimeline.value;
+  const isOffered: Partial<Record<string, boolean>> = {
+    why: hasFailed,
+    secrets: secrets.length > 0 || scenario.agents.some(({ instruction }) => instruction !== undefined),
+    analysis: !analysis.isEmpty,
+  };
+  return TABS.filter((name) => isOffered[name] ?? true);
+});
 export const shownTab = computed(() => (tabs.value.includes(tab.value) ? tab.value : "talk"));
 export const lastTick = computed(() => lastTickOf(timelines.value));
 export const wholeTick = computed(() => Math.floor(tick.value));

@@ -1,36 +1,22 @@
 // Which labels a frame has, and what they say.
 
-import { boundingRect, minBy, type Point, type Rect, rectArea, type Vector } from "../../../sim/math.js";
+import { boundingRect, minBy, type Point, type Rect, rectArea } from "../../../sim/math.js";
 import type { Room } from "../../../sim/scenario/schema.js";
 import { agentColour } from "../../common/palette.js";
 import { clockTime, percent } from "../../common/text.js";
 import { goalCountAt, goalStatesOf, unmetNamesAt } from "../../replay/checklist.js";
+import { believedGoalNames } from "../../replay/secrets.js";
 import { bubbleAt } from "../../replay/speech.js";
 import { statesInWords } from "../../replay/states.js";
-import type { ReplayTimeline } from "../../replay/timeline.js";
 import type { Context2D } from "../gpu.js";
 import { iconOf } from "../icons.js";
 import { BODY_HEIGHT } from "../models/bodies.js";
 import { furnitureStates, type ObjectPlacement, reportedPosition } from "../placements.js";
 import { CUTAWAY } from "../walls.js";
 import { badgesOf } from "./badges.js";
+import { barrierLabels, territoryNote } from "./barriers.js";
 import { agentLabel, bubbleLabel, faucetLabel, furnitureLabel, goalLabel, pinLabel, roomLabel } from "./kinds.js";
-import { type Label, layOut, type PlacedLabel, roomAnchor } from "./layout.js";
-
-export interface LabelFrame {
-  readonly timeline: ReplayTimeline;
-  readonly tick: number;
-  /** The agent whose beliefs are shown, or undefined to show the true state. */
-  readonly observer: number | undefined;
-  readonly hidesBubbles?: boolean;
-  /** For each agent, the tick at which it is posed (the past, if it is shown as last seen), or undefined if hidden. */
-  readonly agentTicks: readonly (number | undefined)[];
-  /** The objects' placements, adjusted to the heights at which they are drawn. */
-  readonly placements: readonly ObjectPlacement[];
-  readonly size: Point;
-  readonly pixelsPerMetre: number;
-  project(position: Vector): Point;
-}
+import { type Label, type LabelFrame, layOut, type PlacedLabel, roomAnchor } from "./layout.js";
 
 /** Below this many pixels to a metre, labels are smaller and say less. */
 const COMPACT_SCALE = 30;
@@ -46,6 +32,8 @@ function room(ctx: Context2D, frame: LabelFrame, { name, areas }: Room, isWanted
   const beliefs = timeline.agents[observer ?? -1]?.beliefs;
   const [seen, told] = [beliefs?.shareSeen(name, tick), beliefs?.toldOfSearch(name, tick)];
   const notes = seen === undefined ? [] : [seen > 0 ? `seen ${percent(seen)}` : "unsearched"];
+  const territory = territoryNote(timeline.scenario, name);
+  if (territory) notes.unshift(territory);
   if (told) notes.push(`heard ${percent(told.share ?? 1)}`);
   return withSubject(
     name,
@@ -152,7 +140,9 @@ function agentLabels(ctx: Context2D, frame: LabelFrame): { tags: Label[]; bubble
     }
     if (at === undefined || !anchor) return;
     const radius = Math.max(pixelsPerMetre * 0.5, Math.abs(pointOn(BODY_HEIGHT + 0.2, at)[1] - anchor[1]));
-    const load = timeline.loadOf(agent, at).map((index) => timeline.scenario.objects[index]!);
+    const { bearing } = timeline.holdOf(agent, at);
+    const held = [...timeline.loadOf(agent, at), ...(bearing ? [timeline.objectIndex(bearing)] : [])];
+    const load = held.map((index) => timeline.scenario.objects[index]!);
     const doing = pixelsPerMetre < COMPACT_SCALE ? "" : (timeline.doing(agent, tick)?.skill ?? "");
     const tag = {
       name,
@@ -160,7 +150,8 @@ function agentLabels(ctx: Context2D, frame: LabelFrame): { tags: Label[]; bubble
       note: isLastSeen ? `seen at ${timeline.isPartial ? clockTime(at) : at}` : doing,
       load: load.map((object) => ({ name: object.name, icon: iconOf(object, timeline.statesOf(object.name, at)) })),
     };
-    tags.push(agentLabel(ctx, tag, anchor, radius));
+    const label = agentLabel(ctx, tag, anchor, radius);
+    tags.push(isLastSeen ? withSubject(name, label) : label);
     const half = radius * 0.7;
     bodies.push([anchor[0] - half, anchor[1] - half, anchor[0] + half, anchor[1] + half]);
   });
@@ -170,15 +161,17 @@ function agentLabels(ctx: Context2D, frame: LabelFrame): { tags: Label[]; bubble
 /** Lays out a frame's labels. Those of static things are placed first, so that passing agents do not move them. */
 export function labelsOf(ctx: Context2D, frame: LabelFrame, keepClear: readonly Rect[]): PlacedLabel[] {
   const { tags, bubbles, bodies } = agentLabels(ctx, frame);
-  // An agent is not told how much of the goal is met, so its view marks everything that the goal mentions.
-  const wanted = unmetNamesAt(frame.timeline, frame.observer === undefined ? frame.tick : -1);
-  const rooms = frame.timeline.scenario.house.rooms.map((each) => room(ctx, frame, each, wanted.has(each.name)));
+  // An agent is not told how much of the goal is met, so its view marks everything that it believes the goal to mention.
+  const { timeline, observer, tick } = frame;
+  const wanted = observer === undefined ? unmetNamesAt(timeline, tick) : believedGoalNames(timeline, observer, tick);
+  const rooms = timeline.scenario.house.rooms.map((each) => room(ctx, frame, each, wanted.has(each.name)));
   const marks = objectPins(frame, wanted);
   const marked = marks.map(({ anchor: [x, y] }): Rect => [x - 3, y - 3, x + 3, y + 3]);
   const labels = [
     ...rooms,
     ...dropOff(ctx, frame),
     ...marks,
+    ...barrierLabels(ctx, frame),
     ...furnitureLabels(ctx, frame, wanted),
     ...tags,
     ...bubbles,

@@ -1,12 +1,29 @@
-import { clamp, minBy, type Point, type Rect } from "../../../sim/math.js";
+import { clamp, minBy, type Point, type Rect, type Vector } from "../../../sim/math.js";
+import type { ReplayTimeline } from "../../replay/timeline.js";
 import type { Context2D } from "../gpu.js";
+import type { ObjectPlacement } from "../placements.js";
+
+export interface LabelFrame {
+  readonly timeline: ReplayTimeline;
+  readonly tick: number;
+  /** The agent whose beliefs are shown, or undefined to show the true state. */
+  readonly observer: number | undefined;
+  readonly hidesBubbles?: boolean;
+  /** For each agent, the tick at which it is posed (the past, if it is shown as last seen), or undefined if hidden. */
+  readonly agentTicks: readonly (number | undefined)[];
+  /** The objects' placements, adjusted to the heights at which they are drawn. */
+  readonly placements: readonly ObjectPlacement[];
+  readonly size: Point;
+  readonly pixelsPerMetre: number;
+  project(position: Vector): Point;
+}
 
 /** Something to be written over the scene. Lengths are in CSS pixels. */
 export interface Label {
-  readonly kind: "room" | "goal" | "furniture" | "faucet" | "agent" | "object" | "bubble";
+  readonly kind: "room" | "goal" | "furniture" | "faucet" | "door" | "control" | "agent" | "object" | "bubble";
   /** The label's text, for screen readers. */
   readonly text: string;
-  /** The room, furniture or object that the label marks. */
+  /** The name of what the label marks. */
   readonly subject?: string;
   readonly anchor: Point;
   readonly size: Point;

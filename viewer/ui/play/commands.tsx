@@ -11,6 +11,7 @@ import { CONTINUE, skillOf, WAIT } from "../../live/command-queue.js";
 import { withFaucet } from "../../live/faucets.js";
 import type { PlayerSession } from "../../live/player-session.js";
 import type { HeardStatement } from "../../replay/belief-history.js";
+import { believedGoalNames } from "../../replay/secrets.js";
 import { Icon, IconButton } from "../components/widgets.js";
 
 export interface CommandDraft {
@@ -151,7 +152,7 @@ function BasicCommands({ session, draft, commands }: CommandsProps & { commands:
 }
 
 /** A hint for a command's button, such as how much of the room was seen or who took the object. */
-function noteOn(session: PlayerSession, skill: string, [subject, second]: string[]): string {
+function noteOn(session: PlayerSession, skill: string, [subject, second]: readonly string[]): string {
   const { beliefs } = session.timeline.value!.agents[session.seating.value!.seat]!;
   const { tick, rooms, objects } = session.shownTurn.value!.observation;
   const { taken, reported } = beliefs.at(tick);
@@ -171,11 +172,12 @@ function Chip({ session, command }: { session: PlayerSession; command: string })
   const { skill, text } = parseCommand(command)!;
   const args = splitArguments(text);
   const { commands, need } = withFaucet([command], session.known.value!);
+  const wanted = believedGoalNames(timeline, session.seating.value!.seat, session.shownTurn.value!.observation.tick);
   const note = need ?? noteOn(session, skill, args);
   return (
     <button
       type="button"
-      class={`plain ${timeline.wanted.has(args[0]!) ? "wanted" : ""}`}
+      class={`plain ${wanted.has(args[0]!) ? "wanted" : ""}`}
       title={command}
       disabled={commands.length === 0}
       onClick={() => session.enqueue(commands)}

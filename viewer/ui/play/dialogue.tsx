@@ -7,7 +7,7 @@ import type { MessageReading } from "../../../server/live/seat-history.js";
 import type { Room } from "../../../sim/scenario/schema.js";
 import { MAX_COMMAND_LENGTH } from "../../../sim/skills/command.js";
 import { groupBy, indexAt } from "../../common/lookup.js";
-import { clockTime } from "../../common/text.js";
+import { budgetInWords, clockTime } from "../../common/text.js";
 import { argumentsInWords } from "../../live/actions.js";
 import { skillOf } from "../../live/command-queue.js";
 import type { PlayerSession } from "../../live/player-session.js";
@@ -68,7 +68,9 @@ function Transcript({ session, canTalk }: { session: PlayerSession; canTalk: boo
 }
 
 function MessageForm({ session }: { session: PlayerSession }) {
-  const isOff = session.whyOff.value !== undefined;
+  const { talkLeft } = session.known.value!.observation;
+  const { messages, characters } = talkLeft ?? {};
+  const isOff = session.whyOff.value !== undefined || messages === 0 || characters === 0;
   const suggestions = session.isAsked.value
     ? session.shownTurn.value!.options.filter((option) => skillOf(option) === "Talk")
     : [];
@@ -100,12 +102,13 @@ function MessageForm({ session }: { session: PlayerSession }) {
         aria-label="Message"
         placeholder={isOff ? "You can say no more" : "Say something"}
         autoComplete="off"
-        maxLength={MAX_COMMAND_LENGTH - "Talk[]".length}
+        maxLength={Math.min(characters ?? Infinity, MAX_COMMAND_LENGTH - "Talk[]".length)}
         disabled={isOff}
       />
       <button type="submit" class="plain" disabled={isOff}>
         Say
       </button>
+      {talkLeft && <small class="budget">You have {budgetInWords(talkLeft)} left.</small>}
     </form>
   );
 }

@@ -1,15 +1,19 @@
 // The screen on which a person plays a live episode.
+
 import { useSignal } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import type { Ending } from "../../../server/live/protocol.js";
 import { clamp, type Point } from "../../../sim/math.js";
+import { canLiftAlone } from "../../../sim/observation.js";
 import { describeInterruption } from "../../../sim/replay/interruption.js";
 import { latestAt } from "../../common/lookup.js";
-import { asSentence, clockTime } from "../../common/text.js";
+import { asSentence, clockTime, percent } from "../../common/text.js";
 import { actionsFor } from "../../live/actions.js";
 import { withFaucet } from "../../live/faucets.js";
 import { type PlayerSession, pace, stopSettings } from "../../live/player-session.js";
+import { doorInWords } from "../../replay/holds.js";
 import { placeInWords } from "../../replay/locations.js";
+import { targetOf } from "../../replay/secrets.js";
 import { statesInWords } from "../../replay/states.js";
 import type { PickResult } from "../../scene/renderer.js";
 import { Outcome } from "../components/episode-title.js";
@@ -59,7 +63,22 @@ interface MenuProps {
   onClose(): void;
 }
 
-/** A context menu of the actions for the object, furniture or room that was clicked. */
+/** What the player knows of something other than an object that it has seen. */
+function factOf(session: PlayerSession, name: string): string {
+  const { furniture, rooms, briefing, tick } = session.known.value!.observation;
+  const [timeline, { seat }] = [session.timeline.value!, session.seating.value!];
+  const named = (each: { name: string }): boolean => each.name === name;
+  const [piece, room, door] = [furniture.find(named), rooms.find(named), timeline.scenario.doors?.find(named)];
+  if (piece) return `in ${piece.room}`;
+  if (room) return `${percent(room.seen)} seen`;
+  if (door) return doorInWords(door, timeline.doorAt(name, tick, seat));
+  if (briefing.team.includes(name)) return "your partner";
+  if (!timeline.scenario.controls?.some(named)) return "only heard of";
+  const target = targetOf(timeline, name, seat, tick);
+  return target ? `works ${target}` : "not known to work anything";
+}
+
+/** A context menu of the actions for what was clicked. */
 function ThingMenu({ session, picked: { name, point, at }, onDraft, onClose }: MenuProps) {
   const ref = useRef<HTMLDivElement>(null);
   const { observation, skills } = session.known.value!;
@@ -69,15 +88,10 @@ function ThingMenu({ session, picked: { name, point, at }, onDraft, onClose }: M
     session.tick.peek(),
   );
   const piece = observation.furniture.find((each) => each.name === name);
-  const room = observation.rooms.find((each) => each.name === name);
+  const isTooHeavy = object !== undefined && !canLiftAlone(observation, object);
   const facts = [
-    object
-      ? placeInWords(object)
-      : piece
-        ? `in ${piece.room}`
-        : room
-          ? `${Math.round(room.seen * 100)}% seen`
-          : "only heard of",
+    object ? placeInWords(object) : factOf(session, name),
+    ...(isTooHeavy ? ["too heavy for you alone"] : []),
     ...statesInWords((object ?? piece)?.states),
   ];
   useLayoutEffect(() => {
@@ -121,6 +135,7 @@ function ThingMenu({ session, picked: { name, point, at }, onDraft, onClose }: M
         return item(action.words, () => session.enqueue(commands), need, commands.length === 0);
       })}
       {object &&
+        !isTooHeavy &&
         observation.briefing.skills.includes("Rearrange") &&
         item("Move it somewhere else…", () => onDraft({ skill: "Rearrange", args: [name] }))}
     </div>

@@ -1,4 +1,5 @@
 // The play screen's side panel: the task and the team.
+
 import { useComputed } from "@preact/signals";
 import { classInName } from "../../../agents/talk/statements.js";
 import type { SeatStatus } from "../../../server/live/seat-history.js";
@@ -8,6 +9,7 @@ import type { PlayerSession } from "../../live/player-session.js";
 import { Abilities } from "../components/abilities.js";
 import { Invite } from "../components/invite.js";
 import { agentStyle, ThingIcon } from "../components/widgets.js";
+import { Rules, ToldGoals } from "./rules.js";
 
 /** An agent is not told how much of the goal is met, so until the end this counts what it has seen to be delivered. */
 function Deliveries({ session }: { session: PlayerSession }) {
@@ -53,8 +55,10 @@ export function TaskPanel({ session }: { session: PlayerSession }) {
       <div class="task">
         <p class="instruction">{scenario.instruction}</p>
         <Deliveries session={session} />
+        <ToldGoals session={session} />
         <Abilities scenario={scenario} />
         {endsByDone && !session.whyOff.value && <p class="abilities faint">Choose Done when you have finished.</p>}
+        <Rules session={session} />
       </div>
     </section>
   );

@@ -38,6 +38,7 @@ function turnStatusOf(session: PlayerSession): string {
 function Hands({ session }: { session: PlayerSession }) {
   const timeline = session.timeline.value!;
   const { hands } = session.known.value!.observation.self;
+  const { bearing, pressing } = timeline.holdOf(session.seating.value!.seat, session.wholeTick.value);
   const load = timeline.loadOf(session.seating.value!.seat, session.wholeTick.value).map((object) => ({
     object,
     name: timeline.scenario.objects[object]!.name,
@@ -45,7 +46,13 @@ function Hands({ session }: { session: PlayerSession }) {
   }));
   return (
     <ul class="hands" aria-label="Hands">
-      {hands.map((_, hand) => {
+      {bearing && (
+        <li>
+          <Icon of={bearing} among={timeline} /> holding {bearing}
+        </li>
+      )}
+      {pressing && <li class="pressing">pressing {pressing}</li>}
+      {(bearing ? [] : hands).map((_, hand) => {
         const held = load.find(({ custody }) => "hand" in custody && custody.hand === hand);
         const contents = load.filter(({ custody }) => "container" in custody && custody.container === held?.object);
         return (

@@ -10,6 +10,8 @@ const LEGEND = [
   ["pin heard", "Heard of, not seen; in the teller's colour"],
   ["pin stale", "Believed to be here, and gone"],
   ["pin zone", "Where things count as delivered"],
+  ["pin territory", "A room in only this agent's territory"],
+  ["pin link", "From a button to what it works; solid while pressed"],
   ["pin route", "The way to the end of the present command"],
 ] as const;
 

@@ -9,6 +9,7 @@ import { AnalysisPanel } from "./panels/analysis.js";
 import { DecisionPanel } from "./panels/decision.js";
 import { GoalPanel } from "./panels/goal.js";
 import { KnowledgePanel } from "./panels/knowledge.js";
+import { SecretsPanel } from "./panels/secrets.js";
 import { SetupPanel } from "./panels/setup.js";
 import { TalkPanel } from "./panels/talk.js";
 import { WhyPanel } from "./panels/why.js";
@@ -18,6 +19,7 @@ import { Timeline } from "./timeline/timeline.js";
 const PANELS = {
   why: WhyPanel,
   talk: TalkPanel,
+  secrets: SecretsPanel,
   decision: DecisionPanel,
   knowledge: KnowledgePanel,
   analysis: AnalysisPanel,

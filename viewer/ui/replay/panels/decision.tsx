@@ -33,6 +33,7 @@ function Observation({ timeline, who, index }: { timeline: ReplayTimeline; who: 
   const since = decisions[index - 1]?.tick ?? -1;
   const { seen } = beliefs.at(tick);
   const previous = latestAt(commands, tick - 1);
+  const { bearing, pressing } = timeline.holdOf(who, tick);
   const names = (items: readonly { name: string }[]): string => items.map(({ name }) => name).join(", ") || "nothing";
   return (
     <dl class="facts">
@@ -41,6 +42,8 @@ function Observation({ timeline, who, index }: { timeline: ReplayTimeline; who: 
       <Fact name="Carrying">
         {names(timeline.loadOf(who, tick).map((object) => timeline.scenario.objects[object]!))}
       </Fact>
+      {bearing && <Fact name="Has hold of">{bearing}</Fact>}
+      {pressing && <Fact name="Pressing">{pressing}</Fact>}
       <Fact name="In sight">{listed(sees) || "nobody"}</Fact>
       {previous &&
         (wake.includes("result") ? (

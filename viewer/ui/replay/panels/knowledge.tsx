@@ -1,3 +1,4 @@
+import { heardInWords } from "../../../../agents/talk/readings.js";
 import { groupBy } from "../../../common/lookup.js";
 import { listed, percent } from "../../../common/text.js";
 import type { HeardStatement } from "../../../replay/belief-history.js";
@@ -36,6 +37,7 @@ export function KnowledgePanel() {
     [...groupBy(told, (each) => (!each.skill && isRoom(each.subject) ? "search" : timeline.verbOf(each, "verb")))].map(
       ([verb, alike]) => `${verb} ${listed(alike.map(({ subject }) => subject))}`,
     );
+  const secrets = [...beliefs.goalsAt(tick), ...beliefs.linksAt(tick)];
   const hasMessages = heard[0] !== undefined && heard[0].tick <= tick;
   return (
     <div class="panel knowledge" role="tabpanel" style={agentStyle(agent.value)}>
@@ -68,6 +70,9 @@ export function KnowledgePanel() {
       {matters.length + furniture.length === 0 && <p class="faint">Nothing that the goal needs.</p>}
       <h3>Heard</h3>
       <ul aria-label="Heard">
+        {secrets.map((told, index) => (
+          <Belief key={index} name={told.from} place={`said that ${heardInWords(told)}`} tick={told.tick} />
+        ))}
         {reported.map((told) => (
           <Belief
             key={told.subject}
@@ -110,7 +115,7 @@ export function KnowledgePanel() {
           />
         ))}
       </ul>
-      {[reported, taken, changed, requests, claims].flat().length === 0 && (
+      {[secrets, reported, taken, changed, requests, claims].flat().length === 0 && (
         <p class="faint">
           {hasMessages ? "Nothing in the messages so far adds an object or a plan." : "No messages yet."}
         </p>

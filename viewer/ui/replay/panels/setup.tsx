@@ -1,6 +1,6 @@
 import { totalTokens } from "../../../../agents/prompt/tokens.js";
 import { describeConditions } from "../../../../sim/scenario/conditions.js";
-import { capitalised, counted, percent, seatInWords } from "../../../common/text.js";
+import { budgetInWords, capitalised, counted, listed, percent, seatInWords } from "../../../common/text.js";
 import { activeTimeline } from "../../../state/app.js";
 import { specialSkillsOf } from "../../components/abilities.js";
 import { agentStyle, Fact } from "../../components/widgets.js";
@@ -11,7 +11,7 @@ const joined = (parts: readonly unknown[]): string => parts.filter(Boolean).join
 function Team() {
   const { scenario, replay, agents } = activeTimeline.value;
   const special = specialSkillsOf(scenario);
-  return scenario.agents.map(({ name, body, hands, sight, skills }, index) => {
+  return scenario.agents.map(({ name, body, hands, sight, skills, territory, strength, hears }, index) => {
     const seat = replay.team[index];
     const spent = agents[index]!.decisions.flatMap(({ tokens }) => (tokens ? { tokens } : []));
     return (
@@ -25,9 +25,12 @@ function Team() {
               body !== name && body,
               counted(hands, "hand"),
               sight === "full" && "sees everything",
+              strength !== undefined && `lifts ${strength} kg`,
+              hears && `hears ${hears.length > 0 ? `only ${listed(hears)}` : "nobody"}`,
             ])}
           </span>
         </div>
+        {territory && <p class="faint">May enter only {territory.join(", ")}.</p>}
         <ul class="skills" aria-label={`${name}'s skills`}>
           {skills.map((skill) => (
             <li key={skill}>{special[index]!.includes(skill) ? <b title="A partner lacks this">{skill}</b> : skill}</li>
@@ -55,6 +58,7 @@ export function SetupPanel() {
     talk.scrambled ? "scrambled" : talk.swapped ? "swapped" : "on",
     talk.range !== undefined && `within ${talk.range} m`,
     talk.loss > 0 && `${percent(talk.loss)} lost`,
+    budgetInWords(talk) && `${budgetInWords(talk)} each`,
   ];
   return (
     <div class="panel setup" role="tabpanel">

@@ -3,7 +3,8 @@ import { useLayoutEffect, useMemo, useRef } from "preact/hooks";
 import { heardInWords, type Reading, readingsOf } from "../../../../agents/talk/readings.js";
 import { indexAt } from "../../../common/lookup.js";
 import { isBuiltIn } from "../../../common/server-constants.js";
-import { counted, listed } from "../../../common/text.js";
+import { budgetInWords, counted, listed } from "../../../common/text.js";
+import type { EventOf, ReplayTimeline } from "../../../replay/timeline.js";
 import { activeTimeline, goTo, wholeTick } from "../../../state/app.js";
 import { agentStyle } from "../../components/widgets.js";
 
@@ -21,6 +22,16 @@ function Understood({ reading: { listener, seat, heard } }: { reading: Reading }
       {statements ? `${listener} understood: ${statements}.` : `${listener} took nothing from this.`}
     </small>
   );
+}
+
+/** What is left of the speaker's budget of talk after a message. Undefined if there is no budget. */
+function budgetAfter({ scenario, agents }: ReplayTimeline, { agent, tick }: EventOf<"message">): string | undefined {
+  const { messages, characters } = scenario.talk;
+  if ((messages ?? characters) === undefined) return undefined;
+  const sent = agents.find(({ name }) => name === agent)!.said.filter((each) => each.tick <= tick);
+  const length = sent.reduce((sum, { text, said = text }) => sum + [...said].length, 0);
+  const left = { messages: messages && messages - sent.length, characters: characters && characters - length };
+  return `${budgetInWords(left)} left`;
 }
 
 export function TalkPanel() {
@@ -57,6 +68,9 @@ export function TalkPanel() {
         const missed = timeline.agents
           .map(({ name }) => name)
           .filter((name) => name !== agent && !heardBy.includes(name));
+        const isAside = heardBy.length > 0 && heardBy.length < missed.length;
+        const audience = isAside ? `heard only by ${listed(heardBy)}` : `not heard by ${listed(missed, "or")}`;
+        const budget = budgetAfter(timeline, messages[first + offset]!);
         return (
           <button
             key={first + offset}
@@ -68,7 +82,7 @@ export function TalkPanel() {
           >
             <span class="who">{agent}</span>
             <span class="faint">
-              {missed.length > 0 && `not heard by ${listed(missed, "or")} · `}
+              {missed.length > 0 && `${audience} · `}
               {tick}
             </span>
             <span class="said">{said}</span>
@@ -76,6 +90,7 @@ export function TalkPanel() {
             {readings[first + offset]!.readings.map((reading) => (
               <Understood key={reading.listener} reading={reading} />
             ))}
+            {budget && <small class="reading">{budget}</small>}
           </button>
         );
       })}

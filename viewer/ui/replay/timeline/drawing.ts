@@ -7,6 +7,7 @@ import type { Context2D } from "../../../scene/gpu.js";
 import { drawText, fillBox, font, widthOf } from "../../../scene/labels/drawing.js";
 import { drawCredit, drawErrors, drawPotential } from "./analysis-rows.js";
 import type { TimelineCanvas, TimelineRow } from "./rows.js";
+import { drawSecrets } from "./secrets-row.js";
 
 function drawRuler({ ctx, span: [from, to], theme, xOf }: TimelineCanvas, height: number): void {
   const least = Math.max(1, 70 / (xOf(1) - xOf(0)));
@@ -71,7 +72,7 @@ function goal({ ctx, span, xOf }: TimelineCanvas, { timeline, top, height }: Tim
   }
 }
 
-const DRAWERS = { lane, errors: drawErrors, credit: drawCredit, goal, potential: drawPotential };
+const DRAWERS = { lane, errors: drawErrors, credit: drawCredit, secrets: drawSecrets, goal, potential: drawPotential };
 
 /** Draws the timeline without its playhead, which is a separate element so that playback needs no redraw. */
 export function drawTimeline(

@@ -4,7 +4,7 @@ import type { ReplayTimeline } from "../../../replay/timeline.js";
 import type { Context2D } from "../../../scene/gpu.js";
 
 export const RULER_HEIGHT = 18;
-const HEIGHTS = { lane: 33, errors: 13, credit: 24, goal: 20, potential: 26 };
+const HEIGHTS = { lane: 33, errors: 13, credit: 24, secrets: 18, goal: 20, potential: 26 };
 
 /** One row of the timeline. It belongs to an agent or, if `agent` is undefined, to the team. */
 export interface TimelineRow {
@@ -16,12 +16,17 @@ export interface TimelineRow {
   readonly height: number;
 }
 
-function rowKindsOf({ analysis: { lanes, graph } }: ReplayTimeline): Pick<TimelineRow, "kind" | "agent">[] {
+function rowKindsOf({ analysis: { lanes, graph }, secrets }: ReplayTimeline): Pick<TimelineRow, "kind" | "agent">[] {
   const own = lanes.flatMap(({ errors, credits }, agent) => {
     const kinds = ["lane", errors.length > 0 && "errors", credits.length > 0 && "credit"] as const;
     return kinds.flatMap((kind) => (kind ? { kind, agent } : []));
   });
-  return [...own, { kind: "goal" }, ...(graph ? [{ kind: "potential" } as const] : [])];
+  return [
+    ...own,
+    ...(secrets.length > 0 ? [{ kind: "secrets" } as const] : []),
+    { kind: "goal" },
+    ...(graph ? [{ kind: "potential" } as const] : []),
+  ];
 }
 
 export function rowsOf(timelines: readonly ReplayTimeline[]): TimelineRow[] {

@@ -10,13 +10,14 @@ import { agentStyle, useSize } from "../../components/widgets.js";
 import { hitCredit, hitError, hitPotential, type TimelineHit } from "./analysis-rows.js";
 import { drawTimeline } from "./drawing.js";
 import { RULER_HEIGHT, rowsOf, type TimelineRow } from "./rows.js";
+import { hitSecrets } from "./secrets-row.js";
 
 const MIN_SPAN = 20;
 /** The pointer snaps to a mark within this many pixels. */
 const REACH = 5;
 /** The height in pixels of the strip above a lane's bars, where messages and errors are marked. */
 const MARKS_HEIGHT = 12;
-const ROW_NAMES = { errors: "", credit: "Credit", goal: "Goal", potential: "Potential" };
+const ROW_NAMES = { errors: "", credit: "Credit", secrets: "Secrets", goal: "Goal", potential: "Potential" };
 
 /** What lies under the pointer, and the tick that a click there goes to. */
 function hitAt(row: TimelineRow | undefined, y: number, tick: number, reach: number): TimelineHit {
@@ -25,6 +26,7 @@ function hitAt(row: TimelineRow | undefined, y: number, tick: number, reach: num
   const { kind, timeline, agent } = row;
   if (kind === "errors") return hitError(row, tick, reach) ?? plain;
   if (kind === "credit") return hitCredit(row, tick) ?? plain;
+  if (kind === "secrets") return hitSecrets(row, tick, reach) ?? plain;
   if (kind === "potential") return hitPotential(row, tick, reach);
   if (agent === undefined) {
     const at = nearest(timeline.all("progress"), tick, reach)?.tick ?? plain.tick;
@@ -108,6 +110,7 @@ export function Timeline() {
       ref.current!.setPointerCapture(event.pointerId);
       if (row) state.side.value = row.side;
       if (row?.agent !== undefined) state.chosenAgent.value = row.agent;
+      if (row?.kind === "secrets") state.tab.value = "secrets";
       if (row?.kind === "potential") state.tab.value = "analysis";
       if (found.text && (row?.kind === "errors" || row?.kind === "credit")) state.showDecision(row.agent!, found.tick);
       else state.seek(found.tick);

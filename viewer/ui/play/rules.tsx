@@ -1,0 +1,52 @@
+// What a player must know in a task that needs its partners: the rules, and what it has been told of the task.
+import { useComputed } from "@preact/signals";
+import { cooperationLines } from "../../../agents/prompt/cooperation.js";
+import { heardInWords } from "../../../agents/talk/readings.js";
+import { classInName } from "../../../agents/talk/statements.js";
+import { indexAt } from "../../common/lookup.js";
+import { asSentence, listed } from "../../common/text.js";
+import { unseenObject } from "../../live/partial-replay.js";
+import type { PlayerSession } from "../../live/player-session.js";
+import { ThingIcon } from "../components/widgets.js";
+
+export function ToldGoals({ session }: { session: PlayerSession }) {
+  const { dialogue, observation } = session.known.value!;
+  const { beliefs } = session.timeline.value!.agents[session.seating.value!.seat]!;
+  const last = useComputed(() => indexAt(session.known.value!.dialogue, session.wholeTick.value)).value;
+  const tick = dialogue[last]?.tick ?? 0;
+  const told = [...beliefs.goalsAt(tick), ...beliefs.linksAt(tick)];
+  const informants = observation.briefing.cooperation?.informants ?? [];
+  if (told.length + informants.length === 0) return null;
+  return (
+    <>
+      <h3>You were told</h3>
+      {told.length === 0 && <p class="faint">Nothing yet. Only {listed(informants)} can tell you the rest.</p>}
+      <ul class="checklist" aria-label="You were told">
+        {told.map((each, index) => (
+          <li key={index}>
+            {each.kind === "goal" && <ThingIcon thing={unseenObject(classInName(each.subject), each.subject)} />}
+            <span class="what">
+              {asSentence(heardInWords(each))} <span class="faint">({each.from})</span>
+            </span>
+          </li>
+        ))}
+      </ul>
+    </>
+  );
+}
+
+/** The same rules that a language model in this seat would be given. */
+export function Rules({ session }: { session: PlayerSession }) {
+  const lines = cooperationLines(session.known.value!.observation);
+  if (lines.length === 0) return null;
+  return (
+    <details class="rules" open>
+      <summary>Rules</summary>
+      <ul>
+        {lines.map((line) => (
+          <li key={line}>{line}</li>
+        ))}
+      </ul>
+    </details>
+  );
+}
