@@ -14,7 +14,7 @@ export default defineConfig({
     outDir: "../dist/viewer",
     emptyOutDir: true,
     cssCodeSplit: false,
-    chunkSizeWarningLimit: 1400,
+    chunkSizeWarningLimit: 1500,
     license: { fileName: "licenses.md" },
     rolldownOptions: {
       input: "main.tsx",
