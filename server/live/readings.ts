@@ -72,9 +72,16 @@ export function asSpoken(heard: readonly Hearsay[], { text, room: here, classOf,
  */
 function readerKnowing(observation: Observation, harness: Harness): (message: Message, room?: string) => Hearsay[] {
   const memory = emptyMemory(false);
+  // The agent's own secrets are left out, or "the table" would read as the one that only the agent knows to be meant.
+  const { goal } = observation.briefing;
+  const propositions = goal?.propositions.filter(({ knownTo }) => !knownTo) ?? [];
+  const briefing = {
+    ...observation.briefing,
+    goal: goal && { ...goal, propositions, dependencies: [], constraints: [] },
+  };
   return (message, room) => {
     const partners = room ? [{ ...observation.self, room }] : [];
-    return remember(memory, { ...observation, result: null, partners, messages: [message] }, harness);
+    return remember(memory, { ...observation, briefing, result: null, partners, messages: [message] }, harness);
   };
 }
 

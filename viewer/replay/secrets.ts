@@ -124,7 +124,7 @@ function swappedVersion(timeline: ReplayTimeline, fact: FactReader, told: HeardS
   const heard = sentencesOf(text!);
   const index = sentencesOf(said).findIndex(
     (sentence, place) =>
-      fact.subjects.some((name) => words(sentence).includes(words(name))) &&
+      withClasses(timeline, fact.subjects).some((name) => words(sentence).includes(words(name))) &&
       words(heard[place] ?? "").includes(words(told.subject)),
   );
   return heard[index];

@@ -134,9 +134,9 @@ function agentLabels(ctx: Context2D, frame: LabelFrame): { tags: Label[]; bubble
     const isLastSeen = observer !== undefined && observer !== agent;
     if (message && (!isLastSeen || message.heardBy.includes(timeline.agents[observer]!.name))) {
       const origin: Point = isLastSeen ? (anchor ?? [size[0] / 2, 0]) : pointOn(BODY_HEIGHT / 2, message.tick);
-      bubbles.push(
-        bubbleLabel(ctx, { speaker: name, text: message.text, colour, origin, mouth: anchor }, size[0], floors),
-      );
+      // Under swapped talk, only a listener's view shows the words as they were heard.
+      const text = isLastSeen ? message.text : (message.said ?? message.text);
+      bubbles.push(bubbleLabel(ctx, { speaker: name, text, colour, origin, mouth: anchor }, size[0], floors));
     }
     if (at === undefined || !anchor) return;
     const radius = Math.max(pixelsPerMetre * 0.5, Math.abs(pointOn(BODY_HEIGHT + 0.2, at)[1] - anchor[1]));

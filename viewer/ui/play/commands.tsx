@@ -171,19 +171,22 @@ function Chip({ session, command }: { session: PlayerSession; command: string })
   const timeline = session.timeline.value!;
   const { skill, text } = parseCommand(command)!;
   const args = splitArguments(text);
+  // The load is named once, in the heading of its group.
+  const isCarry = kindOf(skill) === "carry";
+  const subject = args[isCarry ? 1 : 0]!;
   const { commands, need } = withFaucet([command], session.known.value!);
   const wanted = believedGoalNames(timeline, session.seating.value!.seat, session.shownTurn.value!.observation.tick);
   const note = need ?? noteOn(session, skill, args);
   return (
     <button
       type="button"
-      class={`plain ${wanted.has(args[0]!) ? "wanted" : ""}`}
+      class={`plain ${wanted.has(subject) ? "wanted" : ""}`}
       title={command}
       disabled={commands.length === 0}
       onClick={() => session.enqueue(commands)}
     >
-      {timeline.objectIndex(args[0]!) >= 0 && <Icon of={args[0]} among={timeline} />}
-      {argumentsInWords(command)}
+      {timeline.objectIndex(subject) >= 0 && <Icon of={subject} among={timeline} />}
+      {isCarry ? subject : argumentsInWords(command)}
       {note && <small class="faint">{note}</small>}
     </button>
   );
@@ -201,11 +204,15 @@ export function Commands({ session, draft }: CommandsProps) {
   ].filter((option) => skillOf(option) !== "Talk" && (option !== CONTINUE || session.isAsked.value));
   const isSimple = (option: string): boolean => option.endsWith("[]");
   // Work on things is listed first, then searching, then walking.
-  const rank = ([skill]: [string, string[]]): number => ["search", "move"].indexOf(kindOf(skill) ?? "");
+  const rank = ([, [first]]: [string, string[]]): number => ["search", "move"].indexOf(kindOf(skillOf(first)) ?? "");
+  const headingOf = (option: string): string => {
+    const { skill, text } = parseCommand(option)!;
+    return verbOf(skill, skills) + (kindOf(skill) === "carry" ? ` ${splitArguments(text)[0]} to` : "");
+  };
   const groups = [
     ...groupBy(
       options.filter((option) => !isSimple(option)),
-      skillOf,
+      headingOf,
     ),
   ].sort((a, b) => rank(a) - rank(b));
   return (
@@ -215,9 +222,9 @@ export function Commands({ session, draft }: CommandsProps) {
         <BasicCommands session={session} draft={draft} commands={options.filter(isSimple)} />
         {draft.value && <CommandForm session={session} draft={draft} />}
         <dl>
-          {groups.map(([skill, commands]) => (
-            <div key={skill}>
-              <dt title={skills.find(({ name }) => name === skill)?.description}>{verbOf(skill, skills)}</dt>
+          {groups.map(([heading, commands]) => (
+            <div key={heading}>
+              <dt title={skills.find(({ name }) => name === skillOf(commands[0]))?.description}>{heading}</dt>
               <dd class="chips">
                 {commands.map((command) => (
                   <Chip key={command} session={session} command={command} />

@@ -14,7 +14,11 @@ export function ToldGoals({ session }: { session: PlayerSession }) {
   const { beliefs } = session.timeline.value!.agents[session.seating.value!.seat]!;
   const last = useComputed(() => indexAt(session.known.value!.dialogue, session.wholeTick.value)).value;
   const tick = dialogue[last]?.tick ?? 0;
-  const told = [...beliefs.goalsAt(tick), ...beliefs.linksAt(tick)];
+  // A partner says the player's own secrets back, to show what it understood. Those are no news.
+  const own = observation.briefing.goal?.propositions.flatMap(({ names, classes }) => [...names, ...classes]) ?? [];
+  const isNews = ({ subject }: { subject: string }): boolean =>
+    !own.includes(subject) && !own.includes(classInName(subject));
+  const told = [...beliefs.goalsAt(tick), ...beliefs.linksAt(tick)].filter(isNews);
   const informants = observation.briefing.cooperation?.informants ?? [];
   if (told.length + informants.length === 0) return null;
   return (
@@ -35,14 +39,14 @@ export function ToldGoals({ session }: { session: PlayerSession }) {
   );
 }
 
-/** The same rules that a language model in this seat would be given. */
+/** The same rules that a language model in this seat would be given. They are open until the player's first command. */
 export function Rules({ session }: { session: PlayerSession }) {
   const lines = cooperationLines(session.known.value!.observation);
   if (lines.length === 0) return null;
   return (
-    <details class="rules" open>
-      <summary>Rules</summary>
-      <ul>
+    <details class="rules" open={session.given.value.length === 0}>
+      <summary class="plain">Rules</summary>
+      <ul class="card">
         {lines.map((line) => (
           <li key={line}>{line}</li>
         ))}

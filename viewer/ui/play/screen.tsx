@@ -23,6 +23,7 @@ import { showSaved } from "../router.js";
 import { type CommandDraft, Commands } from "./commands.js";
 import { Dialogue } from "./dialogue.js";
 import { useKeptFocus, useSinglePresses } from "./input.js";
+import { Rules } from "./rules.js";
 import { TaskPanel, Team } from "./side-panel.js";
 import { Status } from "./status-bar.js";
 
@@ -194,12 +195,13 @@ function Game({ session }: { session: PlayerSession }) {
     <main
       ref={screen}
       data-focus-fallback=".commands"
-      class="player game"
+      class={`player game ${session.known.value!.observation.briefing.cooperation ? "cooperative" : ""}`}
       style={agentStyle(session.seating.value!.seat)}
     >
       <section class="stage">
         <div class="scene-tools">
           <CameraChooser />
+          <Rules session={session} />
           <Settings />
         </div>
         <div class="panes">

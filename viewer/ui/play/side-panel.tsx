@@ -9,7 +9,7 @@ import type { PlayerSession } from "../../live/player-session.js";
 import { Abilities } from "../components/abilities.js";
 import { Invite } from "../components/invite.js";
 import { agentStyle, ThingIcon } from "../components/widgets.js";
-import { Rules, ToldGoals } from "./rules.js";
+import { ToldGoals } from "./rules.js";
 
 /** An agent is not told how much of the goal is met, so until the end this counts what it has seen to be delivered. */
 function Deliveries({ session }: { session: PlayerSession }) {
@@ -58,7 +58,6 @@ export function TaskPanel({ session }: { session: PlayerSession }) {
         <ToldGoals session={session} />
         <Abilities scenario={scenario} />
         {endsByDone && !session.whyOff.value && <p class="abilities faint">Choose Done when you have finished.</p>}
-        <Rules session={session} />
       </div>
     </section>
   );

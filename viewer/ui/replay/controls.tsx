@@ -71,6 +71,11 @@ export function Controls() {
             <i class="flaw" /> diagnosis
           </>
         )}
+        {state.timelines.value.some(({ secrets }) => secrets.length > 0) && (
+          <>
+            <i class="wrong told">✓</i> secret told
+          </>
+        )}
         {state.timelines.value.some(({ hasRegression }) => hasRegression) && (
           <>
             <i class="goal undone" /> undone
