@@ -7,6 +7,7 @@ import type { Room } from "./scenario/schema.js";
 import { hasSecrets, instructionOf } from "./scenario/secrets.js";
 import { seenShare } from "./sight/coverage.js";
 import { optionsFor, SKILLS } from "./skills/registry.js";
+import { withRules } from "./skills/rules.js";
 import type { Skill } from "./skills/skill.js";
 import { talkLeftOf } from "./skills/talk-budget.js";
 import { type AgentKnowledge, type AgentState, NONE } from "./world/state.js";
@@ -59,7 +60,7 @@ export class Observer {
     // Agents that know the same goal share one brief, and so whatever is cached for it.
     const sharedGoal = track === "guided" && !hasSecrets(scenario) ? briefOf(scenario) : undefined;
     this.briefings = agents.map((agent) => ({
-      instruction: instructionOf(scenario, agent),
+      instruction: withRules(instructionOf(scenario, agent), scenario),
       team,
       skills: [...agent.skills],
       teamSkills,

@@ -2,6 +2,7 @@
 
 import { hashed, mixInteger, mixNumber } from "./digest.js";
 import type { EndReason } from "./events.js";
+import { PREDICATES } from "./goal/predicates.js";
 import { updateObstacle } from "./loads/lifting.js";
 import { updateDoors } from "./motion/doors.js";
 import { giveWay } from "./motion/giving-way.js";
@@ -12,7 +13,7 @@ import { type Scenario, TICKS_PER_SECOND } from "./scenario/schema.js";
 import { hasSecrets, secretsKnownTo } from "./scenario/secrets.js";
 import { notice } from "./sight/beliefs.js";
 import { isTimeToLook, look } from "./sight/look.js";
-import { advance, endWaitOnMessage, interrupt } from "./skills/activity.js";
+import { advance, endWaitOnMessage, enforceRules, interrupt } from "./skills/activity.js";
 import { advanceLoads } from "./skills/carrying.js";
 import { deliverCarried, deliverIfThere } from "./world/drop-off.js";
 import { shelveAtStart } from "./world/handling.js";
@@ -24,6 +25,8 @@ import { World } from "./world/world.js";
 export class Simulation extends World {
   readonly physics: Physics;
   readonly scene: WorldScene;
+  /** Whether the goal depends on where agents are, and so must be judged on every tick. */
+  readonly seesAgents: boolean;
 
   constructor(
     scenario: Scenario,
@@ -33,6 +36,7 @@ export class Simulation extends World {
   ) {
     super(scenario, state);
     this.scene = new WorldScene(this);
+    this.seesAgents = scenario.goal.propositions.some(({ predicate }) => PREDICATES.get(predicate)?.seesAgents);
     this.physics = new Physics(this, physics);
   }
 }
@@ -109,6 +113,7 @@ export function nextTick(world: Simulation): void {
   world.physics.tick();
   if (state.doors.length > 0) updateDoors(world);
   deliverCarried(world);
+  if (world.scenario.rules) enforceRules(world);
   for (let i = 0; i < agents.length; i++) {
     const agent = agents[i]!;
     endWaitOnMessage(world, agent);
@@ -116,5 +121,5 @@ export function nextTick(world: Simulation): void {
   }
   hashAgents(world);
   world.recorder?.agentsMoved(state.tick, agents);
-  endIfOver(world, state.mustJudge && judge(world, world.scene));
+  endIfOver(world, (state.mustJudge || world.seesAgents) && judge(world, world.scene));
 }

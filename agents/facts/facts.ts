@@ -1,5 +1,6 @@
 // The vocabulary that describes an option in its situation. Facts are only ever added: harnesses and models name them.
 
+import { forEachCustomFact } from "../../scenarios/plugin/vocabulary.js";
 import type { Point } from "../../sim/math.js";
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import { WORKING_REACH } from "../../sim/skills/approach.js";
@@ -194,6 +195,12 @@ export const OF_THE_SITUATION = {
 };
 
 export const FACTS = { ...OF_THE_OPTION, ...OF_THE_SITUATION };
+
+forEachCustomFact(({ name, type, value }) => {
+  const read = ({ skill, args, room, situation }: ParsedOption): unknown =>
+    value({ skill, args: [...args], room: room?.name, observation: situation.observation });
+  Object.assign(FACTS, { [name]: { type, scope: "option", value: read } });
+});
 
 export type FactName = keyof typeof FACTS;
 export type Facts = { readonly [Name in FactName]: ReturnType<(typeof FACTS)[Name]["value"]> };

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { quote, suggestion } from "../../sim/errors.js";
+import { forEachCustomFact } from "../../scenarios/plugin/vocabulary.js";
+import { InvalidDocument, parseWith, quote, suggestion } from "../../sim/errors.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import { FACTS, type FactName, type Facts } from "../facts/facts.js";
 
@@ -20,9 +21,24 @@ export type Condition = { readonly [Name in FactName]?: Test };
 /** Whether a condition holds of one command. */
 export type Tester = (condition: Condition) => boolean;
 
-export const conditionSchema: z.ZodType<Condition, Condition> = z.strictObject(
-  Object.fromEntries(Object.entries(FACTS).map(([name, { type }]) => [name, TESTS[type].optional()])),
-);
+const testsOfFacts = (): z.ZodType<Condition, Condition> =>
+  z.strictObject(Object.fromEntries(Object.entries(FACTS).map(([name, { type }]) => [name, TESTS[type].optional()])));
+
+let currentTests = testsOfFacts();
+forEachCustomFact(() => {
+  currentTests = testsOfFacts();
+});
+
+/** It looks the facts up as it parses, since a plugin may add some after the schemas that contain it are built. */
+export const conditionSchema: z.ZodType<Condition, Condition> = z.custom<Condition>().transform((given, context) => {
+  try {
+    return parseWith(currentTests, given);
+  } catch (error) {
+    if (!(error instanceof InvalidDocument)) throw error;
+    for (const { path, message } of error.problems) context.addIssue({ code: "custom", path: [...path], message });
+    return z.NEVER;
+  }
+});
 
 /** The error message for an unknown skill in a condition. Unchecked, its hook or law would silently never apply. */
 export function skillFault({ skill = [] }: Condition = {}, macros: readonly { name: string }[]): string | undefined {

@@ -5,6 +5,7 @@ import { LOADS } from "../../scenarios/catalogue/loads.js";
 import { OBJECTS } from "../../scenarios/catalogue/objects.js";
 import { PARTNR_FURNITURE, PARTNR_ITEMS } from "../../scenarios/catalogue/partnr.js";
 import { pluralOf, singularOf } from "../../scenarios/catalogue/words.js";
+import { customNouns } from "../../scenarios/plugin/vocabulary.js";
 import { CATEGORY_NOUNS, FIXTURE_NOUNS } from "./cooperative-words.js";
 import { phrasesIn } from "./vocabulary.js";
 
@@ -133,6 +134,7 @@ export function addNouns(
   for (const singular of [words.join(" "), words.join(""), singularOf(kind)]) add(singular, true);
   if (words.length > 1 && words.at(-1) !== "room") add(words.at(-1)!, false);
   if (synonyms) for (const synonym of phrasesIn(synonyms)) add(synonym, false);
+  for (const synonym of customNouns.get(kind) ?? []) add(synonym, false);
 }
 
 /** Adds the nouns for loads, doors, controls and categories of items. */

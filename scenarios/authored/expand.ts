@@ -184,6 +184,7 @@ export function expand(task: Authored, id: string, origins: Origins): Scenario {
     goal,
     ...(doors.length > 0 && { doors }),
     ...(controls.length > 0 && { controls }),
+    ...(task.rules && { rules: task.rules }),
     limits: { ...rules.limits, ...task.limits },
     costs: { ...rules.costs, ...task.costs },
     senses,

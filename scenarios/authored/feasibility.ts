@@ -46,9 +46,10 @@ const OUT_OF_REACH = "Nobody can get within reach of it. Clear the way, or move 
 const footprintOf = ({ size }: Pick<SceneObject, "size">): number => size[0] * size[2];
 const sum = (values: readonly number[]): number => values.reduce((total, value) => total + value, 0);
 
-/** Whether a scenario has a skill or a predicate from a plugin, which built-in agents cannot plan with. */
-export function usesPlugin({ agents, goal }: Scenario): boolean {
+/** Whether a scenario has a skill, a predicate or a rule from a plugin, which built-in agents cannot plan with. */
+export function usesPlugin({ agents, goal, rules = [] }: Scenario): boolean {
   return (
+    rules.length > 0 ||
     agents.some(({ skills }) => skills.some((skill) => !isBuiltInSkill(skill))) ||
     goal.propositions.some(({ predicate }) => !SKILLS_NEEDED.has(predicate))
   );

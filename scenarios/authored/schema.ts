@@ -234,6 +234,7 @@ export const authoredSchema = z
       .array(goal, { error: ({ code }) => (code === "invalid_type" ? GOAL_FORM : undefined) })
       .min(1)
       .max(200),
+    rules: names.optional().describe("The rules, added by plugins, that apply in this task."),
     endsOnSuccess: z.boolean().optional(),
     limits: overrides(full.limits),
     costs: overrides(full.costs),

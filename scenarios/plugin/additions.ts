@@ -2,12 +2,14 @@
 import { z } from "zod";
 import { InputError, parseWith, quote } from "../../sim/errors.js";
 import { PREDICATES, type Predicate } from "../../sim/goal/predicates.js";
-import type { Thing } from "../../sim/goal/scene.js";
+import type { Scene } from "../../sim/goal/scene.js";
 import { Random } from "../../sim/random.js";
 import { SCENARIO_FORMAT, type Scenario, taskSchema } from "../../sim/scenario/schema.js";
 import { WORKING_REACH } from "../../sim/skills/approach.js";
 import { type CustomSkill, customSkill, type SkillContext } from "../../sim/skills/custom.js";
+import type { Rule } from "../../sim/skills/rules.js";
 import type { Skill } from "../../sim/skills/skill.js";
+import { copyOfScene, copyOfThing } from "../../sim/world/scene.js";
 import { readScenario } from "../authored/read.js";
 import { type Family, pooledFamily, type Split } from "../family.js";
 import type { CustomFamily, TaskContext } from "./api.js";
@@ -61,10 +63,13 @@ const predicateSchema = z.strictObject({
   grouped: z.boolean().optional(),
   threshold: z.number().positive().optional(),
   state: name.optional(),
+  seesAgents: z.boolean().optional(),
   holds: callback<Predicate["holds"]>(),
   unfit: callback<Predicate["unfit"]>().optional(),
   missing: callback<Predicate["missing"]>().optional(),
 });
+
+const ruleSchema = z.strictObject({ name, description: words, refuse: callback<Rule["refuse"]>() });
 
 const familySchema = z.strictObject({
   name: z.string().regex(/^[a-z][a-z\d-]{0,49}$/, "Use up to 50 small letters, digits and hyphens, as in laundry-v1."),
@@ -92,16 +97,28 @@ export function skillFrom(plugin: string, given: unknown): Skill {
   return customSkill({ ...skill, refuse: reasonFrom<SkillContext>(plugin, `The skill ${skill.name}`, refuse) });
 }
 
-function copyOf({ bounds, states, ...thing }: Thing): Thing {
-  return { ...thing, bounds: bounds && { min: [...bounds.min], max: [...bounds.max] }, states: { ...states } };
+export function ruleFrom(plugin: string, given: unknown): Rule {
+  const { refuse, ...rule } = parseWith(ruleSchema, given, ["addRule"]);
+  return { ...rule, refuse: reasonFrom(plugin, `The rule ${rule.name}`, refuse)! };
+}
+
+/** The scene for a predicate that is not called on every tick, and would therefore go stale if it read the agents. */
+function withoutAgents({ thing }: Scene): Scene {
+  const get = (): never => {
+    throw new InputError('It reads scene.agents, so give it "seesAgents: true".');
+  };
+  return Object.defineProperty({ thing }, "agents", { get });
 }
 
 export function predicateFrom(plugin: string, given: unknown): Predicate {
   const { holds, unfit, missing, ...predicate } = parseWith(predicateSchema, given, ["addPredicate"]);
   const what = `The predicate ${predicate.name}`;
-  // The plugin gets copies, because the simulator's own scene and states would let it change the world.
-  const onCopies: Predicate["holds"] = (thing, target, scene, threshold) =>
-    Boolean(atOnce(holds(copyOf(thing), target, { thing: (name) => copyOf(scene.thing(name)) }, threshold)));
+  const onCopies: Predicate["holds"] = (thing, target, scene, threshold) => {
+    const copy = copyOfScene(scene);
+    return Boolean(
+      atOnce(holds(copyOfThing(thing), target, predicate.seesAgents ? copy : withoutAgents(copy), threshold)),
+    );
+  };
   return {
     ...predicate,
     holds: guarded(plugin, what, onCopies),

@@ -4,10 +4,12 @@ import type { Predicate } from "../../sim/goal/predicates.js";
 import type { Random } from "../../sim/random.js";
 import type { SCENARIO_FORMAT, ScenarioInput } from "../../sim/scenario/schema.js";
 import type { CustomSkill } from "../../sim/skills/custom.js";
+import type { Rule } from "../../sim/skills/rules.js";
 import type { authoredSchema } from "../authored/schema.js";
 import type { Split } from "../family.js";
 import type { CustomMethod } from "./methods.js";
 import type { CustomAdvantage, CustomReward } from "./stages.js";
+import type { CustomFact } from "./vocabulary.js";
 
 type ShortTask = z.input<typeof authoredSchema>;
 
@@ -35,6 +37,10 @@ export interface PluginApi {
   addFamily(family: CustomFamily): void;
   addPredicate(predicate: Predicate): void;
   addSkill(skill: CustomSkill): void;
+  addRule(rule: Rule): void;
+  addFact(fact: CustomFact): void;
+  /** Gives classes other nouns, which built-in agents then understand, as in `{ baby: ["infant"] }`. */
+  addWords(nouns: Readonly<Record<string, readonly string[]>>): void;
   addReward(reward: CustomReward): void;
   addAdvantage(advantage: CustomAdvantage): void;
   addMethod(method: CustomMethod): void;

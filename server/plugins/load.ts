@@ -55,7 +55,7 @@ export function requirePlugins(file: string, replay: Replay): void {
   if (names.length === 0 || registryProblems(replay.scenario).length === 0) return;
   const flags = names.map((name) => `--plugin ${/^[\w.-]+$/.test(name) ? name : quote(name)}`).join(" ");
   throw new MissingPlugin(
-    `${file} needs a plugin's skills or predicates to be simulated. Pass ${flags}, as it was played.`,
+    `${file} needs a plugin's skills, predicates or rules to be simulated. Pass ${flags}, as it was played.`,
   );
 }
 

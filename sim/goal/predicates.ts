@@ -22,6 +22,8 @@ export interface Predicate {
   readonly threshold?: number;
   /** A state that each of the objects must have. */
   readonly state?: string;
+  /** Whether `holds` reads `scene.agents`. It is then called on every tick, since agents move when no object does. */
+  readonly seesAgents?: boolean;
   /** The test. It may read only its arguments, since it is called again only when an object or a state has changed. */
   holds(thing: Thing, target: string, scene: Scene, threshold: number): boolean;
   /** Why this piece can never be the predicate's target, as in "does not open", or undefined if it can. */

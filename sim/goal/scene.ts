@@ -1,4 +1,4 @@
-import type { Vector } from "../math.js";
+import type { Point, Vector } from "../math.js";
 
 /** An object whose underside is this near a surface rests on it. */
 export const RESTING_GAP = 0.02;
@@ -24,7 +24,23 @@ export interface Thing {
   readonly states: States;
 }
 
+/** An agent as it truly is now, for plugins' predicates and rules. */
+export interface SceneAgentView {
+  readonly name: string;
+  readonly body: "human" | "robot";
+  readonly position: Point;
+  readonly room: string;
+  /** The objects in its hands. */
+  readonly holding: readonly string[];
+  /** The load that it has hold of. */
+  readonly bearing: string | null;
+  /** The control that it keeps pressed. */
+  readonly pressing: string | null;
+}
+
 /** All that a goal is judged on. */
 export interface Scene {
   thing(name: string): Thing;
+  /** In the order of the team. Only a predicate with `seesAgents` may read it. */
+  readonly agents?: readonly SceneAgentView[];
 }

@@ -232,6 +232,8 @@ export const taskSchema = z.strictObject({
   secrets: z.array(secret).max(1200).optional(),
   doors: z.array(door).max(100).optional(),
   controls: z.array(control).max(100).optional(),
+  /** The rules, added by plugins, that apply in this task. */
+  rules: z.array(name).max(32).optional(),
   limits: z
     .strictObject({
       ticks: z.int().min(1).max(MAX_TICKS).default(3000),

@@ -9,7 +9,8 @@ import { MAX_COMMAND_LENGTH, type ParsedCommand, parseCommand, splitArguments } 
 import type { SkillKind } from "./declaration.js";
 import { closedDoorOutcome } from "./doors.js";
 import { kindOf, SKILLS } from "./registry.js";
-import { done, Refusal, type Skill } from "./skill.js";
+import { ruleRefusal } from "./rules.js";
+import { done, failed, Refusal, type Skill } from "./skill.js";
 
 const INTERRUPTED: Outcome = { status: "interrupted", code: "interrupted", feedback: "You stopped before the end." };
 
@@ -19,6 +20,9 @@ const HANDS_FREE: readonly SkillKind[] = ["talk", "wait", "stop"];
 function usageOf({ name, parameters }: Skill): string {
   return `${name}[${parameters.join(", ")}]`;
 }
+
+const argumentsOf = ({ kind }: Skill, { text }: ParsedCommand): readonly string[] =>
+  kind === "talk" ? [text] : splitArguments(text);
 
 function start(world: World, agent: AgentState, command: string, parsed: ParsedCommand | undefined): Activity {
   if (command.length > MAX_COMMAND_LENGTH) {
@@ -35,10 +39,12 @@ function start(world: World, agent: AgentState, command: string, parsed: ParsedC
     const advice = suggestion(parsed.skill, skills) || ` Use one of: ${skills.join(", ")}.`;
     throw new Refusal("unknown_skill", `You have no skill named ${quote(parsed.skill)}.${advice}`);
   }
-  const args = skill.kind === "talk" ? [parsed.text] : splitArguments(parsed.text);
+  const args = argumentsOf(skill, parsed);
   const leftOut = skill.parameters.length - args.length;
   if (leftOut < 0 || leftOut > (skill.optionalParameters ?? 0))
     throw new Refusal("bad_arguments", `Write it as ${usageOf(skill)}.`);
+  const refusal = world.scenario.rules && ruleRefusal(world, agent, { skill: skill.name, args, isStarting: true });
+  if (refusal) throw refusal;
   const ticks = typeof skill.cost === "string" ? world.scenario.costs[skill.cost] : (skill.cost ?? 0);
   const progress = skill.start(world, agent, args, ticks);
   if (hasHold(agent) && !HANDS_FREE.includes(skill.kind) && !skill.keepsHold?.(agent, progress))
@@ -103,6 +109,18 @@ export function advance(world: World, agent: AgentState): void {
   // Skills know only that their walk was blocked, and the walk knows whether a door did it.
   const door = outcome.status === "failed" ? world.obstacles.doors[agent.walk?.closedDoor ?? NONE] : undefined;
   conclude(world, agent, door ? closedDoorOutcome(agent, door) : outcome);
+}
+
+/** Asks the scenario's rules again about each command that has just taken its agent into another room. */
+export function enforceRules(world: World): void {
+  const { plan } = world.layout;
+  for (const agent of world.state.agents) {
+    const { activity } = agent;
+    if (!activity?.skill || plan.roomAt(agent.x, agent.z) === plan.roomAt(agent.lastX, agent.lastZ)) continue;
+    const args = argumentsOf(SKILLS.get(activity.skill)!, parseCommand(activity.command)!);
+    const refusal = ruleRefusal(world, agent, { skill: activity.skill, args, isStarting: false });
+    if (refusal) conclude(world, agent, failed(refusal.code, refusal.feedback));
+  }
 }
 
 /** Ends an agent's wait if it has a message. This runs after all agents have acted, so that their order does not matter. */

@@ -59,6 +59,13 @@ function seen({ scenario }: World, { knowledge }: AgentState, thing: ThingIndex)
   return { name, class: kind, room, on: null, states: { ...knowledge.furnitureStates[thing.furniture] } };
 }
 
+/** The object or furniture with this name, if the agent knows of it. */
+export function seenNamed(world: World, agent: AgentState, name: string): SeenThing | undefined {
+  const [object, furniture] = [world.objectIndex.get(name) ?? NONE, world.furnitureIndex(name)];
+  if (agent.knowledge.sightings[object]) return seen(world, agent, { object });
+  return agent.knowledge.furniture[furniture] ? seen(world, agent, { furniture }) : undefined;
+}
+
 function contextOf(world: World, agent: AgentState, thing: ThingIndex, reach: number): SkillContext {
   const nearby = [...world.scenario.house.furniture.keys()].filter(
     (furniture) => agent.knowledge.furniture[furniture] && canTouchFurniture(world, agent, furniture, reach, true),

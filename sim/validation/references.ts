@@ -5,6 +5,7 @@ import { Names } from "../scenario/names.js";
 import { type Path, ProblemList } from "../scenario/problem-list.js";
 import type { House, Scenario } from "../scenario/schema.js";
 import { SKILLS } from "../skills/registry.js";
+import { RULES } from "../skills/rules.js";
 import { checkBarrierNames, checkBarrierPlaces } from "./barriers.js";
 import { checkSecretNames, checkSecretsPlayable } from "./secrets.js";
 
@@ -96,13 +97,18 @@ export function referenceProblems(scenario: Scenario): Problem[] {
   return found.problems;
 }
 
-/** Skills and predicates that are not loaded, and propositions that do not suit their predicates. */
+/** Skills, rules and predicates that are not loaded, and propositions that do not suit their predicates. */
 export function registryProblems(scenario: Scenario): Problem[] {
   const found = new ProblemList();
   scenario.agents.forEach(({ skills }, i) => {
     skills.forEach((skill, j) => {
       if (!SKILLS.has(skill)) found.addUnknown(["agents", i, "skills", j], "skill", skill, SKILLS.keys());
     });
+  });
+  scenario.rules?.forEach((rule, i) => {
+    if (RULES.size === 0)
+      found.add(["rules", i], `There is no rule named ${quote(rule)}. Load the plugin that adds it.`);
+    else if (!RULES.has(rule)) found.addUnknown(["rules", i], "rule", rule, RULES.keys());
   });
   // A goal that is too big is reported by referenceProblems.
   if (checkSize(scenario.goal, new ProblemList())) checkPredicates(scenario, new Names(scenario), found);

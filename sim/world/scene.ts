@@ -1,7 +1,8 @@
 // Presents the world's objects and furniture to the goal's predicates, and updates the goal's progress.
+import { InputError, quote } from "../errors.js";
 import { evaluateGoal, progressOf, satisfiedCounts } from "../goal/evaluator.js";
-import { RESTING_GAP, type Scene, type Thing } from "../goal/scene.js";
-import { isLoose, NONE, type ObjectState } from "./state.js";
+import { RESTING_GAP, type Scene, type SceneAgentView, type Thing } from "../goal/scene.js";
+import { type AgentState, isLoose, NONE, type ObjectState } from "./state.js";
 import type { World } from "./world.js";
 
 function restsOn(upper: ObjectState, lower: ObjectState): boolean {
@@ -50,6 +51,34 @@ function furnitureThing({ scenario, layout, state }: World, index: number): Thin
   return { name, bounds, room, on: null, within: null, isOnFloor: bottom < RESTING_GAP, delivered: false, states };
 }
 
+export function agentInScene(world: World, { index, x, z, hands, bearing, pressing }: AgentState): SceneAgentView {
+  const { agents, objects, controls } = world.scenario;
+  const { name, body } = agents[index]!;
+  return {
+    name,
+    body,
+    position: [x, z],
+    room: world.roomName(world.layout.plan.roomAt(x, z)),
+    holding: hands.flatMap((held) => objects[held]?.name ?? []),
+    bearing: objects[bearing]?.name ?? null,
+    pressing: controls?.[pressing]?.name ?? null,
+  };
+}
+
+export function copyOfThing({ bounds, states, ...thing }: Thing): Thing {
+  return { ...thing, bounds: bounds && { min: [...bounds.min], max: [...bounds.max] }, states: { ...states } };
+}
+
+/** A scene for a plugin, which gets copies because the simulator's own things and states would let it change the world. */
+export function copyOfScene(scene: Scene): Required<Scene> {
+  return {
+    thing: (name) => copyOfThing(scene.thing(name)),
+    get agents() {
+      return scene.agents ?? [];
+    },
+  };
+}
+
 export class WorldScene implements Scene {
   /** Each object as last judged, and its revision then. */
   private readonly things: ({ thing: Thing; revision: number } | undefined)[];
@@ -58,10 +87,18 @@ export class WorldScene implements Scene {
     this.things = world.state.objects.map(() => undefined);
   }
 
+  get agents(): SceneAgentView[] {
+    return this.world.state.agents.map((agent) => agentInScene(this.world, agent));
+  }
+
   thing(name: string): Thing {
     const { world } = this;
     const index = world.objectIndex.get(name);
-    if (index === undefined) return furnitureThing(world, world.furnitureIndex(name));
+    if (index === undefined) {
+      const furniture = world.furnitureIndex(name);
+      if (furniture === NONE) throw new InputError(`There is no object or furniture named ${quote(String(name))}.`);
+      return furnitureThing(world, furniture);
+    }
     const object = world.state.objects[index]!;
     const known = this.things[index];
     if (known?.revision === object.revision) return known.thing;
