@@ -102,15 +102,25 @@ export function throughDoors(context: PlannerContext, subtask: Subtask): Subtask
   return fetch ? { ...subtask, command: fetch } : passingSubtask(context, door, subtask);
 }
 
-/** Unlocks the door whose key the agent holds. */
+/** Goes on fetching a key that the agent has claimed, even if a partner has since claimed the work behind the door. */
+function claimedKeySubtask(context: PlannerContext): Subtask | undefined {
+  const access = context.situation.access!;
+  const door = access.cooperation.doors.find(
+    (each) => each.key && context.claimedFirst.includes(each.key) && access.viewOf(each).isLocked,
+  );
+  const fetching = door && keySubtask(context, door.key!);
+  return fetching && context.isAllowed(fetching.command) ? passingSubtask(context, door, fetching) : undefined;
+}
+
+/** Unlocks the door whose key the agent holds or has claimed. */
 export function unlockingSubtask(context: PlannerContext): Subtask | undefined {
   const access = context.situation.access!;
   const { hands } = context.observation.self;
   const door = access.cooperation.doors.find(
     (each) => each.key && hands.includes(each.key) && access.viewOf(each).isLocked,
   );
-  if (!door || !context.isAllowed(`Open[${door.name}]`) || !door.rooms.some((room) => access.canEnter(room)))
-    return undefined;
+  if (!door) return claimedKeySubtask(context);
+  if (!context.isAllowed(`Open[${door.name}]`) || !door.rooms.some((room) => access.canEnter(room))) return undefined;
   const onTheWay = door.rooms.map((room) => access.doorBefore(room)).find((other) => other !== door);
   const subtask = { subject: door.key!, command: commandOrWalk(context, door, `Open[${door.name}]`), cost: 0 };
   return onTheWay ? passingSubtask(context, onTheWay, subtask) : subtask;
