@@ -1,5 +1,6 @@
 import { readFileSync } from "node:fs";
 import { beforeAll, describe, expect, it } from "vitest";
+import { candidatesFor } from "../../agents/harness/options.js";
 import { parseHarness } from "../../agents/index.js";
 import { Match } from "../../agents/match.js";
 import { addNouns } from "../../agents/talk/nouns.js";
@@ -78,15 +79,21 @@ describe("the sleeping baby", () => {
     perform(episode, "Navigate[bedroom_1]");
     const harness = parseHarness({
       name: "quiet",
-      hooks: [{ when: { skill: "Talk", near_baby: true }, action: "hide" }],
+      hooks: [{ when: { skill: "Wait", near_baby: true }, action: "hide" }],
     });
-    const mayTalkAt = async (position) => {
+    const mayWaitAt = async (position) => {
       const moved = task({ agents: [{ ...scenario.agents[0], position }, scenario.agents[1]], limits: { ticks: 2 } });
-      const { decisions } = await Match.start(moved, [member("random", harness), member("idle")], { seed: 0 }).play();
-      return JSON.stringify(decisions[0]!.options).includes("Talk[");
+      const robot = member("random", harness);
+      let offered: readonly string[] | undefined;
+      const decide = (decisions) => {
+        offered ??= candidatesFor(decisions[0]);
+        return robot.policy.decide(decisions);
+      };
+      await Match.start(moved, [{ ...robot, policy: { decide } }, member("idle")], { seed: 0 }).play();
+      return offered!.includes("Wait[]");
     };
-    expect(await mayTalkAt(scenario.agents[0]!.position)).toBe(true);
-    expect(await mayTalkAt(episode.observe("robot").self.position)).toBe(false);
+    expect(await mayWaitAt(scenario.agents[0]!.position)).toBe(true);
+    expect(await mayWaitAt(episode.observe("robot").self.position)).toBe(false);
   });
 
   it("has other words for the baby", () => {
