@@ -2,12 +2,14 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import fc from "fast-check";
 import { beforeAll, describe, expect, it } from "vitest";
+import { candidatesFor } from "../../agents/harness/options.js";
+import { parseHarness } from "../../agents/index.js";
 import { Match } from "../../agents/match.js";
+import { promptFor } from "../../agents/prompt/prompt.js";
 import { member } from "../../agents/team.js";
 import { readScenario } from "../../scenarios/authored/read.js";
 import { readScenarioFile } from "../../server/tasks/scenario-files.js";
-import { Episode, init } from "../../sim/index.js";
-import { Random } from "../../sim/random.js";
+import { defineScenario, init } from "../../sim/index.js";
 import { instructionOf } from "../../sim/scenario/secrets.js";
 import { folderWith } from "../cli/support.js";
 import { COOPERATIVE_FILES } from "./cooperative-files.js";
@@ -235,26 +237,27 @@ describe("two files that differ only in the human's secrets", () => {
     return readScenario(JSON.parse(JSON.stringify(task)), "task", "form").scenario;
   }
 
-  /** All that the others observe while they act at random and the human stays silent. Opening and pressing would show secrets. */
-  function observedIn(scenario, seed: number): string[] {
-    const episode = new Episode(scenario, { record: false });
-    const random = Random.of("test", seed);
-    const seen: string[] = [];
-    while (seen.length < 12) {
-      const commandFor = (name: string): string => {
-        if (name === "human") return "Done[]";
-        const observation = episode.observe(name);
-        seen.push(JSON.stringify(observation));
-        return random.pick(observation.options!.filter((option) => !/^(Open|Press|Done|Wait)\[/.test(option)));
-      };
-      episode.step(Object.fromEntries(episode.due.map((name) => [name, commandFor(name)])));
-    }
-    return seen;
+  /** All that the others are shown while they act at random and the human stays silent. Opening and pressing would show secrets. */
+  async function shownIn(scenario, seed: number): Promise<string[]> {
+    const hooks = [{ when: { skill: ["Open", "Press", "Done", "Wait"] }, action: "hide" }];
+    const other = member("random", parseHarness({ name: "hands-off", hooks }));
+    const shown: string[] = [];
+    const decide = (decisions) => {
+      for (const decision of decisions) {
+        const options = candidatesFor(decision);
+        shown.push(JSON.stringify([decision.observation, options, options.map(decision.facts), promptFor(decision)]));
+      }
+      return other.policy.decide(decisions);
+    };
+    const watched = { ...other, policy: { decide } };
+    const short = defineScenario({ ...scenario, limits: { ticks: 600, decisions: 5 } });
+    await Match.start(short, [watched, member("idle"), watched], { seed }).play();
+    expect(shown.length).toBeGreaterThan(3);
+    return shown;
   }
 
-  // Options, facts and prompts are made from observations alone.
-  it("start alike, and give the other agents the same observations", () => {
-    const property = fc.property(fc.nat(1000), secrets, secrets, (seed, one, other) => {
+  it("start alike, and give the other agents the same observations, options, facts and prompts", async () => {
+    const property = fc.asyncProperty(fc.nat(1000), secrets, secrets, async (seed, one, other) => {
       const [a, b] = [scenarioFor(seed, one), scenarioFor(seed, other)];
       const shared = ({ goal: _goal, secrets: _secrets, controls, objects, ...rest }) => ({
         ...rest,
@@ -262,8 +265,8 @@ describe("two files that differ only in the human's secrets", () => {
         controls: controls.map(({ target: _, ...control }) => control),
       });
       expect(shared(a)).toEqual(shared(b));
-      expect(observedIn(a, seed)).toEqual(observedIn(b, seed));
+      expect(await shownIn(a, seed)).toEqual(await shownIn(b, seed));
     });
-    fc.assert(property, { seed: 17, numRuns: 10 });
+    await fc.assert(property, { seed: 17, numRuns: 10, endOnFailure: true });
   }, 60_000);
 });
