@@ -55,7 +55,11 @@ async function mcp(scenario: string | undefined, { http, json, ...flags }: McpFl
 export function mcpCommand(): Command {
   const command = withHostingFlags(new Command("mcp"))
     .description("let an MCP client play a seat of one episode, with the seat's skills as tools")
-    .option("--index <n>", "which task, counted from 0 (default: 0)", wholeNumber(0, MAX_INDEX))
+    .option(
+      "--index <n>",
+      "which task, counted from 0 (default: 0, or a random one of tasks with secrets)",
+      wholeNumber(0, MAX_INDEX),
+    )
     .addOption(seatOption("the client's seat, from 0; repeatable with --http (default: the first remote seat)"))
     .option(
       "--call-timeout <seconds>",

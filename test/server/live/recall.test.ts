@@ -122,7 +122,9 @@ describe("recall", () => {
       turn = await ann.next("turn");
     }
     await ann.recall(turn);
-    return ann.packets.join("\n").replaceAll(episode, "");
+    // Whether a turn overtakes the reply to a command depends only on whose command arrived last.
+    const eventsFirst = ann.packets.toSorted((a, b) => a[0].localeCompare(b[0]));
+    return eventsFirst.join("\n").replaceAll(episode, "");
   }
 
   it("sends the very same bytes in two episodes that differ only in what the agent cannot know", async () => {
