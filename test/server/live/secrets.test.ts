@@ -71,11 +71,16 @@ describe("in two tasks that differ only in its partner's secrets, a seat is sent
   });
 
   it("in the play page's account of what a built-in partner understood", async () => {
-    const classes = new Set(pair[0].objects.map((object) => object.class.replace("_", " ")));
+    // The partner knows of the objects in its secret, and so can resolve a description of one.
+    const wanted = pair[0].goal.propositions.flatMap(({ objects }) => objects);
+    const messages = pair[0].objects
+      .filter(({ name }) => wanted.includes(name))
+      .flatMap((object) => [`${object.colour} one`, object.class.replace("_", " ")])
+      .map((words) => `I will take the ${words}.`);
     const understood = async (task) => {
       const client = await rawClient((await hosted({ scenario: fileOf(task) })).url);
       let turn = await client.sit({ open: { team: ["person", "silent"] }, player: PERSON });
-      for (const text of [...[...classes].map((kind) => `Please bring me the ${kind}.`), "Wait for me."]) {
+      for (const text of [...messages, "Wait for me."]) {
         await client.act(turn, `Talk[${text}]`);
         turn = await client.next("turn");
       }

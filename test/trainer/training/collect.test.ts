@@ -41,6 +41,14 @@ describe("the schedule", () => {
 });
 
 describe("collected experience", () => {
+  it("has every seat of a cooperative task, and the teacher's telling, asking and passing on", async () => {
+    const { plan, terms } = await planFor("{ extends: imitate, episodes: 1, mostSteps: 12 }", ["coop-relay"]);
+    const [{ experiences }] = await collector.collect(trainingJobs(plan, 1), terms);
+    const said = experiences.map(({ steps }) => steps.map(({ command }) => command).join());
+    expect(said).toEqual(Array(4).fill(expect.stringContaining("Talk[We need")));
+    expect(said[2]).toContain("Talk[What else does the task need?]");
+  });
+
   it("has every decision of the learner's seats, and none of its partner's", async () => {
     const { plan, terms } = await planFor("{ episodes: 4, partners: scripted, teamSizes: [3] }");
     const saveIn = folderWith();
