@@ -22,7 +22,8 @@ export function seek(situation: Situation, command: string): { steps: string[]; 
   const [name = ""] = splitArguments(text);
   const seen = situation.sightingOf(name);
   // On an object that the agent believes it can find, the simulator's own command stands.
-  const heard = seen && !seen.missing ? undefined : heardPlaceOf(memory, observation, name);
+  const isHandedOver = situation.access !== undefined && seen?.heldBy && seen.heldBy !== observation.self.name;
+  const heard = seen && !seen.missing && !isHandedOver ? undefined : heardPlaceOf(memory, observation, name);
   if (!heard) return undefined;
   const piece = observation.furniture.find((each) => each.name === heard.placement?.site);
   const position = memory.reports.get(name)?.position;

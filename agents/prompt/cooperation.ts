@@ -1,6 +1,7 @@
 // The lines of a prompt about secrets, territories, loads, doors and narrow talk. Other tasks have none.
 import type { Cooperation, DoorBrief } from "../../sim/cooperation.js";
 import type { Briefing, Observation } from "../../sim/observation.js";
+import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 
 const OPENINGS: Readonly<Record<DoorBrief["opensBy"], (door: DoorBrief) => string>> = {
@@ -18,7 +19,7 @@ function secretLines({ informants, linkInformants }: Cooperation, canTalk: boole
     ...(linkInformants.length > 0 ? [`${knows(linkInformants)} what some controls do.`] : []),
     ...(canTalk
       ? [
-          'Tell your partners what only you know, as in "We need OBJECT on FURNITURE." Call an object that you have not seen by its colour and kind.',
+          'Tell your partners what only you know, as in "We need OBJECT on FURNITURE." Call an object that you have not seen by its colour and kind. If a partner does not act on something, say it again in a short sentence.',
         ]
       : []),
   ];
@@ -90,7 +91,9 @@ export function cooperationLines({ briefing, self: { name } }: Pick<Observation,
     ...strengthLines(cooperation, name),
     ...doorLines(cooperation),
     ...(canTalk ? talkLines(cooperation, name) : []),
-    "Your partners may need you after your own work is done, and Done[] is final.",
+    "Furniture must be opened before anything goes within it or comes out.",
+    "Any new command, Talk too, ends the one in progress. Continue[] carries on with it.",
+    `You have ${Math.round(briefing.limits.ticks / TICKS_PER_SECOND)} s in all. Your partners may need you after your own work is done, and Done[] is final.`,
   ];
 }
 

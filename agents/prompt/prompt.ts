@@ -51,7 +51,9 @@ function fixedValues(decision: Decision, usesTools = false): Omit<Values, Growin
     toolCalls: usesTools ? "yes" : "",
     time: seconds(observation.tick),
     surroundings: surroundingLines(decision).join("\n"),
-    unsearched: observation.rooms.flatMap(({ name, seen }) => (seen < 1 ? name : [])).join(", "),
+    unsearched: observation.rooms
+      .flatMap(({ name, seen }) => (seen < 1 && decision.situation.access?.isInTerritory(name) !== false ? name : []))
+      .join(", "),
     status: statusLines(observation, decisions && decisions - seat.commands),
     team: team.map(({ observation: theirs, command, history }) => teammateLine(theirs, command, history)).join("\n"),
     plan: seat.planning?.plan ? quoted(seat.planning.plan) : "",

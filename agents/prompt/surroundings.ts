@@ -19,7 +19,7 @@ export function surroundingLines({ observation, situation, seat }: Decision): st
   const { rooms, objects, partners, briefing, self } = observation;
   const roomsWhere = (isSearched: boolean): string[] =>
     rooms.flatMap(({ name, seen }, index) => {
-      if ((seen === 1) !== isSearched) return [];
+      if ((seen === 1) !== isSearched || situation.access?.isInTerritory(name) === false) return [];
       const walk = index === situation.room ? "" : away(situation.distanceTo(situation.plan.centres[index]!, index));
       return `${name}${walk}${seen >= MIN_SHARE_SHOWN && seen < 1 ? ` (${Math.round(seen * 100)}% seen)` : ""}`;
     });

@@ -145,7 +145,7 @@ export function drawTask(id: string, home: Home, { planners, isHard }: TaskKind,
       text: secretWording.link(button!, heldDoor),
       controls: controls.map(({ name }) => name),
     });
-  const knowers = names.filter((_, seat) => jobs.some(({ knownTo }) => knownTo === seat));
+  const knowers = names.filter((_, seat) => jobs.some(({ knownTo }) => knownTo === seat)).length;
   const openJobs = jobs.filter(({ knownTo }) => knownTo === undefined);
   const instruction = new Wording(scene, stream("words"), split).instruction(
     plan,

@@ -57,8 +57,12 @@ const COOP_PHRASES = {
     ["Neither of you has been given the whole task."],
   ),
   oneKnows: choice(
-    ["Only the # knows @ has to be moved.", "The # has been told @ needs moving, and where to."],
-    ["The # alone can say @ goes where."],
+    ["Only one of you knows # has to be moved.", "One of you has been told # needs moving, and where to."],
+    ["Just one of you can say # goes where."],
+  ),
+  endsKnow: choice(
+    ["The robot and the human each know a part of the task that nobody else does."],
+    ["The robot and the human have each been given a part of the task for the other."],
   ),
   secret: choice(
     ["Only you know this part of the task: #.", "This part of the task was given only to you: #."],
@@ -100,11 +104,11 @@ export class Wording {
     this.say = speaker(COOP_PHRASES, random, split);
   }
 
-  /** What everyone is told. `knowers` are the agents that have secret jobs, and `button` opens the held door, if all know that. */
+  /** What everyone is told. `knowers` is how many agents have secret jobs, and `button` opens the held door, if all know that. */
   instruction(
-    { heldDoor, key }: Plan,
+    { roles, heldDoor, key }: Plan,
     jobs: readonly Job[],
-    knowers: readonly string[],
+    knowers: number,
     button: Control | undefined,
   ): string {
     const { say, random } = this;
@@ -113,8 +117,8 @@ export class Wording {
       const [clause, ...remarks] = this.clauseFor(job);
       sentences.push(say(index === 0 ? "opening" : "also", clause), ...remarks);
     });
-    if (knowers.length > 1) sentences.push(say("bothKnow"));
-    else if (knowers.length > 0) sentences.push(say("oneKnows", knowers[0], jobs.length > 0 ? "what else" : "what"));
+    if (knowers > 1) sentences.push(say(roles.length > 2 ? "endsKnow" : "bothKnow"));
+    else if (knowers > 0) sentences.push(say("oneKnows", jobs.length > 0 ? "what else" : "what"));
     if (heldDoor)
       sentences.push(say("heldDoor", this.roomBehind(heldDoor), button ? buttonWords(button) : "the right button"));
     if (key) sentences.push(say("locked", this.roomBehind(key), this.startOf(key.thing)));

@@ -109,7 +109,7 @@ it("instructions say where things start, give purposes, name categories, and ask
 });
 
 it("some wordings occur only in the test split", () => {
-  const testOnly = /Nobody else has been told|Neither of you has been given|The party is over|alone can say|haul /;
+  const testOnly = /Nobody else has been told|Neither of you has been given|The party is over|Just one of you|haul /;
   expect(tasks("coop", 90).map(wordsOf).join(" ")).not.toMatch(testOnly);
   const home = coopHome("coop-v1", "coop-v1-val-house-000");
   const asTest = Array.from({ length: 20 }, (_, index) =>

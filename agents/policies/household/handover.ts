@@ -12,20 +12,27 @@ import type { PlannerContext, Subtask } from "./context.js";
 const AWAITED = 8;
 
 /** Whether a partner can be handed something now. */
-function isAtHand({ observation: { partners, self, briefing } }: PlannerContext, receiver: string): boolean {
+function isAtHand(
+  { observation: { partners, self, briefing } }: PlannerContext,
+  { room, receiver }: Exchange,
+): boolean {
   const partner = partners.find(({ name }) => name === receiver);
   if (!partner?.hands.includes(null) || partner.bearing || partner.pressing) return false;
-  return distanceBetween(partner.position, self.position) <= briefing.senses.reach;
+  return (
+    (partner.room === room && self.room === room) ||
+    distanceBetween(partner.position, self.position) <= briefing.senses.reach
+  );
 }
 
 /** With `isExpected`, the receiver knows what the object is for, and may be given it. Otherwise it is left on the floor. */
 export function handoverSubtask(
   context: PlannerContext,
   thing: Belief,
-  { room, receiver }: Exchange,
+  exchange: Exchange,
   isExpected: boolean,
 ): Subtask | undefined {
   const { observation, progress, state } = context;
+  const { room, receiver } = exchange;
   const floor = progress.beliefs.floorOf(room);
   const leave = placeText(context, thing, floor);
   if (!context.isAllowed(leave)) return undefined;
@@ -36,17 +43,14 @@ export function handoverSubtask(
   }
   const give = `Give[${thing.name}, ${receiver}]`;
   const mayGive = isExpected && context.can("Give") && context.penaltyOf(give) === 0 && context.isAllowed(give);
-  if (mayGive && isAtHand(context, receiver)) return { ...base, command: give };
+  if (mayGive && isAtHand(context, exchange)) return { ...base, command: give };
   if (state.at === room || observation.doing === leave || (!mayGive && context.can("Rearrange")))
     return { ...base, command: leave };
   const tick = observation.tick + Math.ceil(context.distanceTo(floor) / observation.briefing.costs.walkSpeed);
-  // The receiver goes to the giver's side of a border, since that is what takes it to the doorway.
-  const { access } = context.situation;
-  const place = access!.canEnter(room) ? room : access!.neighboursOf(room).find((other) => access!.canEnter(other))!;
   return {
     ...base,
     command: `Navigate[${room}]`,
-    say: observation.talkLeft ? [] : [{ kind: "meet", subject: place, tick }],
+    say: observation.talkLeft ? [] : [{ kind: "meet", subject: room, tick }],
   };
 }
 

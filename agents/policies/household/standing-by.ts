@@ -37,7 +37,14 @@ export function meetingSubtask(context: PlannerContext): Subtask | undefined {
   );
   if (room === undefined || context.penaltyOf(`Navigate[${subject}]`) > 0) return undefined;
   const walk = situation.distanceTo(situation.plan.centres[room]!, room) / observation.briefing.costs.walkSpeed;
-  return observation.tick + walk + MEETING_MARGIN_TICKS >= meeting.tick ? waitAt(context, subject) : undefined;
+  if (observation.tick + walk + MEETING_MARGIN_TICKS < meeting.tick) return undefined;
+  // A partner that may not enter the room comes to its doorway, which is where walking to the partner's side ends.
+  const { access } = situation;
+  const isForPartner = (name: string): boolean =>
+    observation.briefing.team.some((agent) => agent !== observation.self.name && access!.isInTerritory(name, agent));
+  const across =
+    situation.isRoom(subject) && !isForPartner(subject) ? access!.neighboursOf(subject).find(isForPartner) : undefined;
+  return waitAt(context, across ?? subject);
 }
 
 /** Whether the agent lacks a part of the goal, and has no hope of being told it. */
