@@ -20,10 +20,28 @@ export interface Exchange {
   readonly receiver: string;
 }
 
+const latest = new WeakMap<Teamwork, { key: string; access: Access }>();
+
 export class Access {
   private readonly self: string;
   private cachedWays: Map<string, Way> | undefined = undefined;
   private readonly cachedRooms = new Map<string, ReadonlySet<string>>();
+
+  private readonly cachedLists = new Map<string, readonly string[]>();
+
+  /** The agent's view of the rooms, reused until it enters another, sees a door change, or hears who holds what. */
+  static of(observation: Observation, cooperation: Cooperation, teamwork: Teamwork): Access {
+    const { self, doors = [] } = observation;
+    const key =
+      doors.length === 0
+        ? self.room
+        : [self.room, teamwork.holder, ...teamwork.links, ...doors.map(Object.values)].join();
+    const last = latest.get(teamwork);
+    if (last?.key === key && last.access.cooperation === cooperation) return last.access;
+    const access = new Access(observation, cooperation, teamwork);
+    latest.set(teamwork, { key, access });
+    return access;
+  }
 
   constructor(
     private readonly observation: Observation,
@@ -113,7 +131,16 @@ export class Access {
   }
 
   /** The rooms that share a doorway with this one, where the doorway has no door or one that opens by hand. */
-  neighboursOf(room: string): string[] {
+  neighboursOf(room: string): readonly string[] {
+    return this.cached(room, () => this.findNeighbours(room));
+  }
+
+  private cached(key: string, find: () => readonly string[]): readonly string[] {
+    if (!this.cachedLists.has(key)) this.cachedLists.set(key, find());
+    return this.cachedLists.get(key)!;
+  }
+
+  private findNeighbours(room: string): string[] {
     const { doors } = this.cooperation;
     return this.observation.briefing.doorways.flatMap(({ rooms }, index) => {
       const isBarred = doors.some(({ doorway, opensBy }) => doorway === index && opensBy !== "hand");
@@ -122,7 +149,11 @@ export class Access {
   }
 
   /** The rooms in which one agent can leave something for another: those that they share, or else those just across the border. */
-  exchangeRooms(giver: string, receiver: string): string[] {
+  exchangeRooms(giver: string, receiver: string): readonly string[] {
+    return this.cached(`${giver},${receiver}`, () => this.findExchangeRooms(giver, receiver));
+  }
+
+  private findExchangeRooms(giver: string, receiver: string): string[] {
     const theirs = this.observation.rooms.map(({ name }) => name).filter((room) => this.canEnter(room, receiver));
     const shared = theirs.filter((room) => this.canEnter(room, giver));
     if (shared.length > 0) return shared;

@@ -48,7 +48,7 @@ export class Situation implements GoalContext {
     this.plan = FloorPlan.of(observation.briefing);
     this.room = this.plan.indexOf(observation.self.room)!;
     const { cooperation } = observation.briefing;
-    this.access = cooperation && new Access(observation, cooperation, memory.teamwork);
+    this.access = cooperation && Access.of(observation, cooperation, memory.teamwork);
     for (const kind of goalKindsOf(observation.briefing)) {
       const part = kind.partOf(this);
       if (part) this.goals.push(part);

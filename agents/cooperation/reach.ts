@@ -3,7 +3,7 @@ import { distanceBetween, floorPoint, minBy, rectCentre } from "../../sim/math.j
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { kindOf, SKILLS } from "../../sim/skills/registry.js";
 import type { Access, Exchange } from "../access.js";
-import type { Belief } from "../goals/household/beliefs.js";
+import { type Belief, indexOfPieces } from "../goals/household/beliefs.js";
 import { canDo, type Step } from "../goals/household/steps.js";
 import { heardPlaceOf } from "../hearsay.js";
 import type { Situation } from "../situation.js";
@@ -17,7 +17,7 @@ export function roomOf(situation: Situation, name: string): string | undefined {
   if (situation.isRoom(name)) return name;
   if (name.startsWith(FLOOR_PREFIX) && situation.isRoom(name.slice(FLOOR_PREFIX.length)))
     return name.slice(FLOOR_PREFIX.length);
-  const fixed = observation.furniture.find((piece) => piece.name === name) ?? access?.controlNamed(name);
+  const fixed = observation.furniture[indexOfPieces(observation).get(name) ?? -1] ?? access?.controlNamed(name);
   return fixed?.room ?? heardPlaceOf(memory, observation, name)?.room ?? situation.sightingOf(name)?.room;
 }
 

@@ -67,7 +67,9 @@ export function siteAt(piece: KnownFurniture, relation: Site["relation"]): Site 
   return { relation, name: piece.name, room: piece.room, position: floorPoint(piece.position), piece };
 }
 
-const indexOfPieces = onceForFurniture(({ furniture }) => new Map(furniture.map(({ name }, index) => [name, index])));
+export const indexOfPieces = onceForFurniture(
+  ({ furniture }) => new Map(furniture.map(({ name }, index) => [name, index])),
+);
 
 /** Builds every belief, so that all have the same fields in the same order, which V8 reads faster. */
 function believe(about: Omit<Belief, "site" | "heldBy">, site?: Site, heldBy?: string): Belief {
