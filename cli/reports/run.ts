@@ -117,6 +117,8 @@ export function runAsText(run: Run, prices?: Prices): string[] {
 export interface Dialogue {
   readonly episode: string;
   readonly instruction: string;
+  /** What only some agents were told. Left out if all were told the same. */
+  readonly secrets?: readonly { knownTo: readonly string[]; text: string }[];
   readonly messages: readonly { tick: number; agent: string; text: string; said?: string }[];
   /** A sentence for each part of the goal that was not met. */
   readonly failures: readonly string[];
@@ -129,15 +131,23 @@ export async function firstDialogue({ folder, episodes }: Run): Promise<Dialogue
   const messages = events
     .filter((event) => event.type === "message")
     .map(({ tick, agent, text, said }) => ({ tick, agent, text, said }));
+  const ownInstructions = scenario.agents.flatMap(({ name, instruction: text }) =>
+    text ? { knownTo: [name], text } : [],
+  );
+  const secrets = [
+    ...ownInstructions,
+    ...(scenario.secrets ?? []).flatMap(({ knownTo, text }) => (text ? { knownTo, text } : [])),
+  ];
   return {
     episode: id,
     instruction: scenario.instruction,
+    ...(secrets.length > 0 && { secrets }),
     messages,
     failures: failures.map(({ sentence }) => sentence),
   };
 }
 
-export function dialogueAsText({ episode, instruction, messages, failures }: Dialogue): string[] {
+export function dialogueAsText({ episode, instruction, secrets = [], messages, failures }: Dialogue): string[] {
   const width = String(messages.at(-1)?.tick).length;
   const lines = messages.map(({ tick, agent, text, said = text }) => {
     const line = `  tick ${String(tick).padStart(width)}  ${agent}: ${said}`;
@@ -145,5 +155,6 @@ export function dialogueAsText({ episode, instruction, messages, failures }: Dia
   });
   const talk = lines.length > 0 ? lines : ["  Nobody spoke."];
   const unmet = failures.length > 0 ? ["", "Not met:", ...failures.map((sentence) => `  ${sentence}`)] : [];
-  return [`Dialogue of ${episode}`, instruction, "", ...talk, ...unmet].map(oneLine);
+  const told = secrets.map(({ knownTo, text }) => `To ${knownTo.join(" and ")}: ${text}`);
+  return [`Dialogue of ${episode}`, instruction, ...told, "", ...talk, ...unmet].map(oneLine);
 }
