@@ -29,7 +29,7 @@ const HOW_TO_ACT = "Give your next command by calling the tool of that name.";
 const WAITING = "The others are still acting. Call observe to wait for your turn. This was your last situation:";
 
 function situationText(decision: Decision): string {
-  const { system, user } = wordDecision(decision, { templates: [OPTIONS_TEMPLATE], tokens: Infinity });
+  const { system, user } = wordDecision(decision, { templates: [OPTIONS_TEMPLATE], tokens: Infinity, usesTools: true });
   return [system, user.trim(), HOW_TO_ACT].filter(Boolean).join("\n\n");
 }
 

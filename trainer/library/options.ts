@@ -30,6 +30,9 @@ export const sharedOptions = z
     maxTokens: z.int().min(1).max(1_000_000),
     concurrency: z.int().min(1).max(1024),
     tokenBudget: z.int().min(0),
+    /** A file of the models' prices, and the most dollars to spend at them. */
+    prices: name,
+    costBudget: z.number().min(0),
     /** Aborting it rejects the call. What was finished stays in the folder, from which the work can be resumed. */
     signal: z.custom<AbortSignal>((value) => value instanceof AbortSignal, "Give an AbortSignal."),
   })
