@@ -118,6 +118,10 @@ export class Team {
   /** The instruction of each agent that has its own. */
   private instructions(): Map<string, string> {
     const { instruction } = this.task;
+    // With a no-break space after the colon, YAML reads the map as one text, which would tell everyone each agent's part.
+    const speaker = typeof instruction === "string" ? /^([^:]+):\u00a0/.exec(instruction)?.[1] : undefined;
+    if (speaker && this.directory.has(speaker))
+      refuse(["instruction"], `There is a no-break space after "${speaker}:". Type an ordinary space there.`);
     const own = new Map<string, string>();
     this.entries.forEach((entry, seat) => {
       if (entry.instruction) own.set(this.members[seat]!.name, entry.instruction);

@@ -120,6 +120,7 @@ describe("a short file", () => {
     [{ goal: SECRET, agents: `agents: [{ body: robot, hears: [] }, ${TALKER}]` }, 7, 'cannot reach "robot".*"hears"'],
     [{ goal: SECRET, agents: "agents: [robot, { skills: [Wait, Done] }]" }, 7, "has the skill Talk"],
     [{ goal: SECRET, agents: `agents: [robot, ${TALKER}]`, more: "talk: { messages: 0 }" }, 7, "no message through"],
+    [{ more: "instruction:\n  human:\u00a0Say red." }, 8, "no-break space"],
     [{ more: "instruction: { rob: Ask. }" }, 8, 'no agent called "rob"'],
     [{ objects: "objects: [{ class: mug, colour: teal }]" }, 5, "red.*blue"],
     [{ objects: "objects: [chest]" }, 5, 'load of 40 kg.*"strength"'],
