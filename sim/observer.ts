@@ -6,9 +6,8 @@ import type { AgentView, Briefing, KnownFurniture, Message, Observation, Sightin
 import type { Room } from "./scenario/schema.js";
 import { hasSecrets, instructionOf } from "./scenario/secrets.js";
 import { seenShare } from "./sight/coverage.js";
-import { optionsFor, SKILLS } from "./skills/registry.js";
+import { OptionLister } from "./skills/option-lister.js";
 import { withRules } from "./skills/rules.js";
-import type { Skill } from "./skills/skill.js";
 import { talkLeftOf } from "./skills/talk-budget.js";
 import { type AgentKnowledge, type AgentState, NONE } from "./world/state.js";
 import type { World } from "./world/world.js";
@@ -41,7 +40,7 @@ export class Observer {
   private readonly lists: Lists[] = [];
   /** Each agent's copy of each sighting. Agents get copies because skills and the replay rely on the originals. */
   private readonly copies: ({ original: Sighting; copy: Sighting } | undefined)[][];
-  private readonly skills: readonly (readonly Skill[])[];
+  private readonly listers: readonly OptionLister[];
   private readonly rooms: readonly Room[];
   /** Each agent's copy of each piece of furniture, with the states that the copy was built from. */
   private readonly pieces: ({ states: unknown; copy: KnownFurniture } | undefined)[][] = [];
@@ -74,7 +73,7 @@ export class Observer {
       ...(track === "guided" && { goal: sharedGoal ?? briefFor(scenario, agent.name) }),
     }));
     this.copies = team.map(() => Array.from(scenario.objects, () => undefined));
-    this.skills = this.briefings.map(({ skills }) => skills.map((name) => SKILLS.get(name)!));
+    this.listers = this.briefings.map(({ skills }) => new OptionLister(skills));
     this.rooms = [...rooms];
     this.objectOrder = byName(scenario.objects);
     this.furnitureOrder = byName(scenario.house.furniture);
@@ -104,7 +103,7 @@ export class Observer {
     const talkLeft = talkLeftOf(this.world.scenario, agent);
     if (talkLeft) observation.talkLeft = talkLeft;
     if (knowledge.doors.length > 0) observation.doors = knowledge.doors.map((door) => ({ ...door }));
-    if (this.track === "guided") observation.options = optionsFor(observation, this.skills[agent.index]!);
+    if (this.track === "guided") observation.options = this.listers[agent.index]!.optionsFor(observation);
     return observation;
   }
 

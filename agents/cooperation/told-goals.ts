@@ -1,7 +1,8 @@
 // The goal as an agent believes it to be: what its briefing says, and what it has been told since.
 import type { GoalBrief, PropositionBrief } from "../../sim/goal/brief.js";
 import type { Briefing, Observation } from "../../sim/observation.js";
-import { optionsFor, SKILLS } from "../../sim/skills/registry.js";
+import { OptionLister } from "../../sim/skills/option-lister.js";
+import { SKILLS } from "../../sim/skills/registry.js";
 import type { Memory } from "../memory.js";
 import { classInName, type GoalStatement } from "../talk/statements.js";
 import type { ToldGoal } from "../teamwork.js";
@@ -41,10 +42,7 @@ export function withToldGoals(observation: Observation, { teamwork: { goals } }:
   if (briefings.get(goals)?.own !== own)
     briefings.set(goals, { own, believed: { ...own, goal: goalWith(own.goal, goals) } });
   const believed = { ...observation, briefing: briefings.get(goals)!.believed };
-  believed.options = optionsFor(
-    believed,
-    own.skills.map((name) => SKILLS.get(name)!),
-  );
+  believed.options = new OptionLister(own.skills).optionsFor(believed);
   observations.set(goals, { own: observation, believed });
   return believed;
 }

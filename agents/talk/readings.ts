@@ -23,6 +23,10 @@ export function asHearsay(statement: Statement, from: string): Hearsay[] {
     const { kind: _, subjects: among, ...details } = statement;
     Object.assign(entry, details, among.length > 1 && (details.count || details.isTogether) && { among });
   }
+  if (subjects.length === 1) {
+    entry.subject = subjects[0]!;
+    return [entry];
+  }
   if (subjects.length > 0) return subjects.map((subject) => ({ ...entry, subject }));
   return [statement.kind === "claim" ? { ...entry, kind: "idle" } : entry];
 }

@@ -16,32 +16,26 @@ export function commandText(skill: string, args: string): string {
   return writerFor(skill)(args);
 }
 
-/** Adds the commandText of each of `args` to a list. */
-export function addCommands(list: string[], skill: string, args: readonly string[]): void {
-  if (args.length === 0) return;
-  const write = writerFor(skill);
-  for (let i = 0; i < args.length; i++) list.push(write(args[i]!));
-}
+const nameFor = memoised(interned);
 
 /** The arguments in the text between a command's brackets. */
 export const splitArguments = memoised((text): readonly string[] => {
   const args: string[] = [];
-  if (text !== "") for (const argument of text.split(",")) args.push(interned(argument.trim().normalize("NFC")));
+  if (text !== "") for (const argument of text.split(",")) args.push(nameFor(argument.trim().normalize("NFC")));
   return args;
 });
-
-const skillNamed = memoised(interned);
 
 function parse(command: string): ParsedCommand | false {
   const trimmed = command.trim();
   const open = trimmed.indexOf("[");
   if (open < 1 || !trimmed.endsWith("]")) return false;
-  return { skill: skillNamed(trimmed.slice(0, open).trimEnd()), text: trimmed.slice(open + 1, -1).trim() };
+  return { skill: nameFor(trimmed.slice(0, open).trimEnd()), text: trimmed.slice(open + 1, -1).trim() };
 }
 
 const parseCached = memoised(parse);
 
 /** Reads `Skill[arguments]`. Undefined if the text has another shape. */
 export function parseCommand(command: string): ParsedCommand | undefined {
-  return parseCached(command) || undefined;
+  // A message seldom recurs.
+  return (command.startsWith("Talk[") ? parse(command) : parseCached(command)) || undefined;
 }

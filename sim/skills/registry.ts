@@ -1,5 +1,4 @@
 import { InputError, quote } from "../errors.js";
-import type { Observation } from "../observation.js";
 import { carry } from "./built-in/carry.js";
 import { deliver } from "./built-in/deliver.js";
 import { finish } from "./built-in/done.js";
@@ -19,7 +18,7 @@ import { talk } from "./built-in/talk.js";
 import { wait } from "./built-in/wait.js";
 import { walkTo } from "./built-in/walk-to.js";
 import { wander } from "./built-in/wander.js";
-import { addCommands, commandText } from "./command.js";
+import { commandText } from "./command.js";
 import type { SkillDeclaration, SkillEffect, SkillKind } from "./declaration.js";
 import type { Skill } from "./skill.js";
 
@@ -83,11 +82,4 @@ export function addSkill(skill: Skill): void {
   const rival = verb && [...registry.values()].find(({ words }) => words.verb === verb || words.past === past);
   if (rival) throw new InputError(`Listeners would mistake ${skill.name} for ${rival.name}. Give it another verb.`);
   registry.set(skill.name, skill);
-}
-
-/** The guided track's options for an observation. `skills` are the agent's own. */
-export function optionsFor(observation: Observation, skills: readonly Skill[]): string[] {
-  const options = observation.doing === null ? [] : [CONTINUE];
-  for (const skill of skills) addCommands(options, skill.name, skill.options(observation));
-  return options;
 }

@@ -1,5 +1,5 @@
 import { controlPoint } from "../../house/controls.js";
-import { distanceBetween, type Vector } from "../../math.js";
+import { norm, type Vector } from "../../math.js";
 import { startWalk, walkOn } from "../../motion/walking.js";
 import { isTakeable } from "../../observation.js";
 import { type AgentState, NONE } from "../../world/state.js";
@@ -87,6 +87,10 @@ const piecesToVisit = onceForFurniture((observation) => {
     .map(({ name, room, faucet }) => ({ name, onlyFrom: faucet || names.has(name) ? undefined : room }));
 });
 
+function isWellInside({ layout }: World, { x, z, walk }: AgentState, room: number): boolean {
+  return norm(x - walk!.goal[0], z - walk!.goal[1]) <= ARRIVAL_DISTANCE && layout.plan.contains(room, x, z);
+}
+
 export const navigate: Skill<NavigationTarget> = {
   name: "Navigate",
   kind: "move",
@@ -97,11 +101,8 @@ export const navigate: Skill<NavigationTarget> = {
   start: (world, agent, [name]) => setOut(world, agent, name!),
   advance(world, agent, destination) {
     if ("facing" in destination) return advanceToHalt(world, agent, destination);
-    const isWellInside = (room: number): boolean =>
-      distanceBetween([agent.x, agent.z], agent.walk!.goal) <= ARRIVAL_DISTANCE &&
-      world.layout.plan.contains(room, agent.x, agent.z);
     let status: ReturnType<typeof walkOn>;
-    if ("room" in destination) status = isWellInside(destination.room) ? "arrived" : walkOn(world, agent);
+    if ("room" in destination) status = isWellInside(world, agent, destination.room) ? "arrived" : walkOn(world, agent);
     else if ("point" in destination) status = approach(world, agent, destination.point);
     else status = approachFurniture(world, agent, destination.furniture);
     if (status === "walking") return undefined;
