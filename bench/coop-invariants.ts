@@ -21,7 +21,10 @@ function stallIn({ team, result, events, scenario }: Replay): string | undefined
   const isAble = team.every(({ policy }) => ABLE.includes(policy));
   if (isAble && !result.success && !scenario.id.startsWith("coop-hard")) return "an able team failed";
   const blocked = events.find((event) => event.type === "result" && event.code === "blocked");
-  return blocked && `a walk stayed blocked at tick ${blocked.tick}`;
+  // A load that was dropped in a doorway does block it, until it is lifted again.
+  const lastDown = events.findLast((event) => event.type === "set_down" && blocked && event.tick <= blocked.tick);
+  const isDropped = lastDown?.type === "set_down" && lastDown.isDropped;
+  return blocked && !isDropped ? `a walk stayed blocked at tick ${blocked.tick}` : undefined;
 }
 
 await init();

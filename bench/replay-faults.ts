@@ -90,7 +90,7 @@ function lostIn({ scenario, result }: Replay, playback: Playback): string | unde
   const layout = Layout.of(scenario.house);
   const lost = scenario.objects.find((_, index) => {
     const { position, custody } = playback.objectAt(index, result.ticks);
-    return !custody && !(position[1] > 0 && layout.isOverFloor(position[0], position[2]));
+    return !custody && !(position[1] >= 0 && layout.isOverFloor(position[0], position[2]));
   });
   return lost && `${lost.name} ends outside the house or under the floor`;
 }

@@ -52,8 +52,31 @@ function pointsRound(box: Box): Point[] {
   return [-1, 1].flatMap((side) => [box.pointAt(side * across, -ahead), box.pointAt(side * across, ahead)]);
 }
 
-/** The shortest route that is clear of a blockage, without its starting point. Undefined if none is found. */
-export function findDetour(house: Terrain, blockage: Blockage, from: Point, to: Point): Point[] | undefined {
+/** The middle of each room, and of each quarter of it. */
+export function pointsInRooms(house: Terrain): Point[] {
+  const shares = [
+    [0.5, 0.5],
+    [0.25, 0.25],
+    [0.25, 0.75],
+    [0.75, 0.25],
+    [0.75, 0.75],
+  ] as const;
+  return house.plan.rooms
+    .flatMap(({ areas }) => areas)
+    .flatMap(([minX, minZ, maxX, maxZ]) =>
+      shares.map(([x, z]) => house.standingPointNear([minX + x * (maxX - minX), minZ + z * (maxZ - minZ)], 1)),
+    )
+    .filter((point) => point !== undefined);
+}
+
+/** The shortest route that is clear of a blockage, without its starting point. Undefined if none is found. `more` are further waypoints. */
+export function findDetour(
+  house: Terrain,
+  blockage: Blockage,
+  from: Point,
+  to: Point,
+  more: readonly Point[] = [],
+): Point[] | undefined {
   const direct = house.route(from, to);
   if (isClear(blockage, from, direct)) return direct;
   const waypoint = (point: Point, rooms: readonly number[] = [house.plan.roomAt(point[0], point[1])]): Waypoint => ({
@@ -68,7 +91,7 @@ export function findDetour(house: Terrain, blockage: Blockage, from: Point, to: 
     .filter((point): point is Point => point !== undefined && house.isOverFloor(point[0], point[1]));
   const between = [
     ...passagesOf(house.plan).map(({ centre, rooms }) => waypoint(centre, rooms)),
-    ...corners.map((point) => waypoint(point)),
+    ...[...corners, ...more].map((point) => waypoint(point)),
   ].filter(({ point }) => isClear(blockage, point, [point]));
   const goal = waypoint(to);
   const open = new Set([{ ...waypoint(from), length: 0 }, goal, ...between]);

@@ -1,7 +1,7 @@
 import { distanceBetween, floorPoint, minBy, type Point, type Vector } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import type { Box } from "./box.js";
-import { type Blockage, findDetour, isClear } from "./detours.js";
+import { type Blockage, findDetour, isClear, pointsInRooms } from "./detours.js";
 import type { Rays } from "./rays.js";
 import { RING, RING_STEP, Terrain } from "./terrain.js";
 import type { Territory } from "./territory.js";
@@ -86,6 +86,8 @@ export class ObstructedTerrain extends Terrain {
       this.clearRoute(from, to) ??
       (hasDoors ? findDetour(this.house, { barriers, obstacles }, from, to) : undefined) ??
       (obstacles.length > 0 ? findDetour(this.house, { barriers, obstacles: [] }, from, to) : undefined) ??
+      // The shortest way across a room may cut through a forbidden one beside it, and then the route needs more waypoints.
+      findDetour(this.house, { barriers, obstacles: [] }, from, to, pointsInRooms(this.house)) ??
       this.house.route(from, to)
     );
   }

@@ -1,5 +1,6 @@
 // When two agents cannot slide past each other, one backs off to the nearest place clear of the other's route.
 
+import { usesCooperation } from "../cooperation.js";
 import { distanceBetween, distanceToSegment, minBy, norm, type Point } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import { hasHold, releaseHold } from "../world/holds.js";
@@ -18,6 +19,10 @@ const MAX_BLOCKED_TICKS = 20;
 const MAX_SWAP_TRIES = 16;
 /** Another agent this near may be the reason for a stall. */
 const BLOCKING_DISTANCE = 2 * AGENT_RADIUS + 0.5;
+
+/** After this many stalled ticks, an agent that touches the walker may be the reason, even from behind. */
+const WEDGED_TICKS = 20;
+const TOUCHING_DISTANCE = 2 * AGENT_RADIUS + 0.05;
 
 const positionOf = ({ x, z }: AgentState): Point => [x, z];
 
@@ -91,11 +96,13 @@ function letOut(world: World, walker: AgentState, blocker: AgentState, around: r
 /** The nearest agent ahead that is on the walker's route or, with none on it, beside it. */
 export function blockerOf(world: World, walker: AgentState): AgentState | undefined {
   const route = routeOf(walker);
+  // Agents that wait in doorways can wedge a walker against the jamb from behind. Released tasks must play without this rule.
+  const mayBeWedged = (walker.walk?.lostTicks ?? 0) > WEDGED_TICKS && usesCooperation(world.scenario);
   return minBy(world.state.agents, (other) => {
     const distance = norm(other.x - walker.x, other.z - walker.z);
     if (other === walker || distance >= BLOCKING_DISTANCE) return Infinity;
     const offRoute = distanceToRoute(positionOf(other), route);
-    const isAhead = offRoute < distance;
+    const isAhead = offRoute < distance || (mayBeWedged && distance < TOUCHING_DISTANCE);
     return isAhead ? distance + (offRoute < ROUTE_CLEARANCE ? 0 : BLOCKING_DISTANCE) : Infinity;
   });
 }

@@ -170,6 +170,16 @@ describe("scripted recovers when its partner", () => {
   });
 });
 
+// In these houses the shortest way between two rooms of a territory cuts through a forbidden one, or a guest gets wedged behind an agent that waits in a doorway.
+it.each([
+  ["coop-handover", 1298264, "scripted,oracle", 6491],
+  ["coop-hard", 1520276, "scripted,random", 7601],
+  ["coop-relay", 12200, "scripted,scripted,greedy,silent", 61],
+])("no walk stays blocked in %s %i", async (family, index, names, seed) => {
+  const { events } = await Match.start(findFamily(family)!.scenario("train", index), team(names), { seed }).play();
+  expect(events.filter((event) => event.type === "result" && event.code === "blocked")).toEqual([]);
+});
+
 it("scripted names a place and a time for a load and for a handover", async () => {
   for (const type of ["carry", "handover"])
     expect(messagesOf(await play(ofType("coop", type), "scripted,scripted")).join()).toMatch(
