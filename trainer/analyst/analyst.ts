@@ -3,6 +3,7 @@ import type { Model } from "../../agents/llm/model.js";
 import type { Usage } from "../../server/models/meter.js";
 import type { Trace } from "./trace.js";
 
+/** New classes go at the end, since FAULT's checkpoints count errors by their place in this list. */
 export const ERROR_CLASSES = [
   "refused_command",
   "repeated_failure",
@@ -15,6 +16,12 @@ export const ERROR_CLASSES = [
   "idling",
   "stopped_early",
   "carried_too_little",
+  "withheld_secret",
+  "never_asked",
+  "unused_secret",
+  "missed_handover",
+  "left_waiting",
+  "let_go_early",
 ] as const;
 export type ErrorClass = (typeof ERROR_CLASSES)[number];
 

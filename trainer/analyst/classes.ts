@@ -3,6 +3,8 @@ import type { ErrorClass } from "./analyst.js";
 import { refusedCommand, repeatedFailure } from "./checks/commands.js";
 import { carriedTooLittle, idling, searchedAgain, stoppedEarly } from "./checks/effort.js";
 import { brokenOrder, undoneGoal } from "./checks/goal.js";
+import { leftWaiting, letGoEarly, missedHandover } from "./checks/joint-work.js";
+import { neverAsked, unusedSecret, withheldSecret } from "./checks/secrets.js";
 import { emptyTalk, ignoredClaim, withheldFinding } from "./checks/teamwork.js";
 import { type Checker, type IndexedDecision, lastBefore, type TraceIndex } from "./trace-index.js";
 
@@ -47,11 +49,20 @@ export const CLASSES: Readonly<Record<ErrorClass, { readonly meaning: string; re
     meaning: "waited, paced, or moved or changed something needlessly, with work on offer",
     check: oncePerErrand(idling),
   },
-  stopped_early: { meaning: "stopped with work left", check: stoppedEarly },
+  stopped_early: { meaning: "stopped with work left, or while a partner still needed it", check: stoppedEarly },
   carried_too_little: {
     meaning: "set out with a free hand, past something to carry",
     check: oncePerErrand(carriedTooLittle),
   },
+  withheld_secret: { meaning: "did not tell, or pass on, a secret that a partner needed", check: withheldSecret },
+  never_asked: { meaning: "waited or stopped without asking for a secret or for help", check: neverAsked },
+  unused_secret: { meaning: "was told a secret, and misheard it or did not act on it", check: unusedSecret },
+  missed_handover: { meaning: "did not bring an object to where a partner could reach it", check: missedHandover },
+  left_waiting: {
+    meaning: "left a partner waiting at a load or a door, or named another place for the load",
+    check: leftWaiting,
+  },
+  let_go_early: { meaning: "dropped a load, or let go of a control that a partner still needed", check: letGoEarly },
 };
 
 /** The evidence for a claimed error. Undefined if the trace shows none, or has no such step. */

@@ -3,6 +3,7 @@ import type { FactName } from "../../agents/facts/facts.js";
 import type { EpisodeEvent } from "../../sim/events.js";
 import type { Replay } from "../../sim/replay/format.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
+import { groupBy } from "../statistics.js";
 import type { Trace, TraceStep } from "./trace.js";
 
 export type EventOfType<Type extends EpisodeEvent["type"]> = Extract<EpisodeEvent, { type: Type }>;
@@ -27,6 +28,10 @@ export interface IndexedDecision extends TraceStep {
 /** Checks one decision for one class of error. Returns a sentence of evidence if the trace shows that error. */
 export type Checker = (indexed: TraceIndex, act: IndexedDecision) => string | undefined;
 
+/** The agents whose deed an event is. A load is lifted by all its bearers, and they let go of it in events of their own. */
+export const actorsOf = (event: EpisodeEvent): readonly string[] =>
+  "agents" in event ? event.agents : "agent" in event && event.agent !== null ? [event.agent] : [];
+
 export type FeatureName = Exclude<FactName, "skill"> | `skill=${string}`;
 
 export class TraceIndex {
@@ -34,6 +39,7 @@ export class TraceIndex {
   readonly acts: readonly IndexedDecision[];
   private readonly columns: ReadonlyMap<string, number>;
   private readonly eventsByType = new Map<string, EpisodeEvent[]>();
+  private readonly actsByAgent: ReadonlyMap<string, readonly IndexedDecision[]>;
   private readonly worked = new Map<unknown, unknown>();
 
   constructor({ replay, names, steps }: Trace) {
@@ -75,6 +81,7 @@ export class TraceIndex {
       latest[seat] = act;
       return act;
     });
+    this.actsByAgent = groupBy(this.acts, ({ agent }) => agent);
   }
 
   events<Type extends EpisodeEvent["type"]>(type: Type): readonly EventOfType<Type>[] {
@@ -102,6 +109,21 @@ export class TraceIndex {
   /** The decision that gave the command which `agent` was carrying out at `tick`. */
   commandAt(agent: string, tick: number): IndexedDecision | undefined {
     return this.acts.findLast((act) => act.tick < tick && act.agent === agent && !act.isContinue);
+  }
+
+  actsOf(agent: string): readonly IndexedDecision[] {
+    return this.actsByAgent.get(agent) ?? [];
+  }
+
+  hasStopped(agent: string): boolean {
+    return this.actsOf(agent).at(-1)?.skill === "Done";
+  }
+
+  /** Whether an agent had stopped, or was waiting with hold of nothing, when the episode ended. */
+  endedIdle(agent: string): boolean {
+    const last = this.actsOf(agent).findLast(({ skill }) => skill !== "Talk");
+    const isWaiting = last?.skill === "Wait" && !this.fact(last, "pressing") && !this.fact(last, "bearing");
+    return isWaiting || this.hasStopped(agent);
   }
 
   /** Memoises `work`, a computation over the whole episode. */

@@ -1,7 +1,9 @@
 // A short transcript of an episode for a language model. Steps keep their numbers when others are left out, so that claims can cite them.
 import { estimateTokens, firstTokens } from "../../agents/prompt/tokens.js";
-import { objectsOf } from "./checks/goal.js";
-import type { IndexedDecision, TraceIndex } from "./trace-index.js";
+import type { EpisodeEvent } from "../../sim/events.js";
+import { objectsOf } from "./places.js";
+import { ownInstructions } from "./secrets.js";
+import { actorsOf, type IndexedDecision, type TraceIndex } from "./trace-index.js";
 
 const COMMAND_TOKENS = 70;
 const REMARK_TOKENS = 30;
@@ -49,11 +51,51 @@ function progressOf(indexed: TraceIndex): Map<IndexedDecision | undefined, numbe
   const progress = new Map<IndexedDecision | undefined, number>();
   let deed: { agent: string; tick: number } | undefined;
   for (const event of indexed.replay.events) {
-    if (("object" in event || "thing" in event) && "agent" in event && event.agent)
-      deed = { agent: event.agent, tick: event.tick };
+    const [agent] = actorsOf(event);
+    if (("object" in event || "thing" in event) && agent) deed = { agent, tick: event.tick };
     if (event.type === "progress" && deed) progress.set(indexed.commandAt(deed.agent, deed.tick), event.progress);
   }
   return progress;
+}
+
+/** What each command did to a door, a control, a load or a partner, which its own words do not show. */
+function effectsOf(indexed: TraceIndex): Map<IndexedDecision, string[]> {
+  const effects = new Map<IndexedDecision, string[]>();
+  let last: string | undefined;
+  for (const event of indexed.replay.events) {
+    // A door that closes, or a load that is set down, follows from the last hold that was taken or let go.
+    if (event.type === "press" || event.type === "grip") last = event.agent;
+    const words = wordsFor(event);
+    const agent = words && (actorsOf(event)[0] ?? last);
+    const act = agent && indexed.commandAt(agent, event.tick + Number(isImmediate(event)));
+    if (words && act) effects.set(act, [...(effects.get(act) ?? []), words]);
+  }
+  return effects;
+}
+
+/** Whether an event happens on the tick of the decision that causes it, as letting go does. */
+const isImmediate = (event: EpisodeEvent): boolean =>
+  (event.type === "press" && !event.isPressed) || (event.type === "set_down" && event.isDropped);
+
+function wordsFor(event: EpisodeEvent): string | undefined {
+  switch (event.type) {
+    case "give":
+      return `${event.to} has ${event.object}`;
+    case "door":
+      return `${event.door} ${event.isOpen ? "opens" : "closes"} at t${event.tick}`;
+    case "press":
+      return event.isPressed ? undefined : `lets go of ${event.control}`;
+    case "grip":
+      return event.isHolding ? `has hold at t${event.tick}` : undefined;
+    case "lift":
+      return `lifted at t${event.tick}`;
+    case "set_down":
+      return `${event.object} ${event.isDropped ? "drops" : "is set down"}`;
+    case "message":
+      return event.said === undefined || event.said === event.text ? undefined : `heard as: ${event.text}`;
+    default:
+      return undefined;
+  }
 }
 
 function lineOf(indexed: TraceIndex, act: IndexedDecision): TranscriptLine & { isNotable: boolean } {
@@ -63,14 +105,16 @@ function lineOf(indexed: TraceIndex, act: IndexedDecision): TranscriptLine & { i
   const notes = [seen && `sees ${seen.join(", ")}`, load > 0 && `carries ${load}, free hands ${hands}`].filter(Boolean);
   const wentWrong = result?.status === "refused" || result?.status === "failed";
   const progress = indexed.once(progressOf).get(act);
+  const effects = indexed.once(effectsOf).get(act);
   const command = brief(isContinue ? "Continue[]" : act.command, COMMAND_TOKENS);
   const parts = [
     `#${step} t${tick} ${agent}${notes.length > 0 ? ` (${notes.join("; ")})` : ""}: ${command}`,
     result && result.status !== "done" && ` -> ${result.status}`,
     wentWrong && `: ${brief(result.feedback, REMARK_TOKENS)}`,
+    effects && ` => ${brief(effects.join(", "), COMMAND_TOKENS)}`,
     progress !== undefined && ` => goal ${Math.round(progress * 100)}%`,
   ];
-  const isNotable = Boolean(seen || wentWrong) || progress !== undefined || act.skill === "Done";
+  const isNotable = Boolean(seen || wentWrong || effects) || progress !== undefined || act.skill === "Done";
   return { step, command, text: parts.filter(Boolean).join(""), isNotable };
 }
 
@@ -78,6 +122,7 @@ function headOf({ replay: { scenario, result, failures } }: TraceIndex): string 
   const outcome = `${result.success ? "success" : "failure"}, with ${Math.round(result.progress * 100)}% of the goal met`;
   return [
     `Task: ${brief(scenario.instruction, INSTRUCTION_TOKENS)}`,
+    ...ownInstructions(scenario).map((line) => brief(line, INSTRUCTION_TOKENS / 2)),
     `Rooms: ${brief(scenario.house.rooms.map(({ name }) => name).join(", "), INSTRUCTION_TOKENS / 2)}`,
     `Outcome: ${outcome} at tick ${result.ticks} of ${scenario.limits.ticks}.`,
     ...failures.slice(0, MAX_FAILURES).map(({ sentence }) => brief(sentence, FAILURE_TOKENS)),

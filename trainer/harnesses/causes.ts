@@ -39,6 +39,28 @@ const CONTAINER: Alternative = {
   text: "Pick up a container, to carry more.",
 };
 
+const TELL_SECRET: Alternative = {
+  when: { skill: "Talk", saysSecret: { min: 1 } },
+  text: "Tell your partner what only you know.",
+};
+const ASK_SECRET: Alternative = {
+  when: { skill: "Talk", asksSecret: true },
+  text: "Ask what only your partner knows.",
+};
+const TOLD_WORK: Alternative = {
+  when: { told: true, fitsGoal: true },
+  text: "Do what your partner says the task needs.",
+};
+const HAND_OVER: Alternative = {
+  when: { handsOver: true },
+  text: "Hand over what only your partner can put in place.",
+};
+const JOIN: Alternative = { when: { awaited: true }, text: "Go and help where your partner is waiting." };
+const KEEP_HOLD: Alternative = {
+  when: { skill: "Wait", pressing: true },
+  text: "Keep the control pressed until your partner is back through the door.",
+};
+
 export const CAUSES: Readonly<Record<ErrorClass, Cause>> = {
   refused_command: {
     avoid: {
@@ -83,8 +105,11 @@ export const CAUSES: Readonly<Record<ErrorClass, Cause>> = {
     instead: [WORK, FETCH, SEARCH, APPROACH],
   },
   stopped_early: {
-    avoid: { facts: ["goalMet", "stillNeeded", "ownSteps", "timeLeft"], text: "Do not stop while work is left." },
-    instead: [WORK, FETCH, SEARCH, ASK],
+    avoid: {
+      facts: ["goalMet", "stillNeeded", "ownSteps", "timeLeft", "partnerWaits", "uninformed"],
+      text: "Do not stop while work is left.",
+    },
+    instead: [WORK, FETCH, SEARCH, ASK, JOIN],
   },
   carried_too_little: {
     avoid: {
@@ -92,5 +117,26 @@ export const CAUSES: Readonly<Record<ErrorClass, Cause>> = {
       text: "Fill your hands before you deliver.",
     },
     instead: [FETCH, LOAD, CONTAINER],
+  },
+  withheld_secret: {
+    avoid: { facts: ["secretsUntold", "saysSecret", "talkSpent"], text: "First tell your partner what only you know." },
+    instead: [TELL_SECRET],
+  },
+  never_asked: {
+    avoid: { facts: ["uninformed", "spoke"], text: "Ask for what you need before you wait or stop." },
+    instead: [ASK_SECRET, ASK],
+  },
+  unused_secret: { instead: [TOLD_WORK, HAND_OVER] },
+  missed_handover: { instead: [HAND_OVER] },
+  left_waiting: {
+    avoid: { facts: ["partnerWaits", "awaited", "fitsGoal"], text: "Do not leave your partner waiting." },
+    instead: [JOIN],
+  },
+  let_go_early: {
+    avoid: {
+      facts: ["pressing", "bearing", "partnerWaits"],
+      text: "Do not let go while your partner needs your hold.",
+    },
+    instead: [KEEP_HOLD],
   },
 };

@@ -3,6 +3,7 @@ import { z } from "zod";
 import { FACTS } from "../../agents/facts/facts.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Model } from "../../agents/llm/model.js";
+import { namesSecret } from "../analyst/secrets.js";
 import { factsAt } from "../analyst/trace.js";
 import { groupBy } from "../statistics.js";
 import { askFor } from "./ask.js";
@@ -43,6 +44,9 @@ function causeLines(found: FailureReview): string[] {
   });
 }
 
+const textsIn = (value: unknown): string[] =>
+  typeof value === "string" ? [value] : Object.values(value ?? {}).flatMap(textsIn);
+
 export interface Proposed {
   readonly edits: readonly { readonly edit: Edit; readonly tasks: number }[];
   readonly dropped: number;
@@ -63,8 +67,10 @@ export async function proposeEdits(
     const cited = trace?.steps[step];
     return cited !== undefined && steps.includes(cited) && cited.options[cited.chosen] === command.trim();
   };
+  const replays = found.episodes.map(({ trace }) => trace.replay);
   const edits = reply.edits.flatMap((given) => {
     const [edit, cites] = [editSchema.safeParse(given).data, citedSchema.safeParse(given).data?.cites ?? []];
+    if (edit && namesSecret(textsIn([edit.addHooks, edit.set]).join("\n"), replays)) return [];
     return edit && cites.every(isBorneOut) && tasksIn(cites) >= MIN_TASKS ? { edit, tasks: tasksIn(cites) } : [];
   });
   return { edits, dropped: reply.edits.length - edits.length };

@@ -5,6 +5,7 @@ import { conditionSchema, skillFault } from "../../agents/harness/condition.js";
 import { type Law, lawsSchema } from "../../agents/harness/laws.js";
 import { type Model, PromptTooLong } from "../../agents/llm/model.js";
 import { objectIn, separate } from "../../agents/llm/reply.js";
+import { namesSecret, ownInstructions } from "../analyst/secrets.js";
 import { factsAt, type Trace } from "../analyst/trace.js";
 import { costOf } from "./regret.js";
 import { verdictsOn } from "./verdicts.js";
@@ -15,6 +16,9 @@ const MAX_EXPLANATIONS = 3;
 const MAX_STEPS = 120;
 const MIN_STEPS = 8;
 const MAX_LINE_LENGTH = 200;
+
+/** The counts that are listed like flags when they are above 0, since no flag says that a secret is untold. */
+const SECRET_COUNTS = ["secretsUntold", "saysSecret"];
 
 const explanationSchema = z.object({
   step: z.int().min(0),
@@ -30,14 +34,16 @@ export interface Reflection {
   readonly dropped: number;
   /** How many replies held no readable list. */
   readonly unreadable: number;
-  /** How many laws had no sentence, or had a condition that was invalid or never broken. */
+  /** How many laws had no sentence, named a secret, or had a condition that was invalid or never broken. */
   readonly rejected: number;
 }
 
 const brief = (text: string): string => text.replace(/\s+/g, " ").slice(0, MAX_LINE_LENGTH);
 
 function flagsAt(trace: Trace, step: number): string[] {
-  return Object.entries(factsAt(trace, trace.steps[step]!)).flatMap(([name, value]) => (value === true ? name : []));
+  return Object.entries(factsAt(trace, trace.steps[step]!)).flatMap(([name, value]) =>
+    value === true || (value && SECRET_COUNTS.includes(name)) ? name : [],
+  );
 }
 
 function questionAbout(trace: Trace, steps: readonly number[]): string {
@@ -50,6 +56,7 @@ function questionAbout(trace: Trace, steps: readonly number[]): string {
   });
   return [
     `Your team's task was: ${scenario.instruction}`,
+    ...ownInstructions(scenario),
     result.success
       ? `It succeeded, but took ${result.ticks} ticks.`
       : `It failed, with ${Math.round(100 * result.progress)}% of the goal met.`,
@@ -142,7 +149,11 @@ export async function reflectOn(
     traces.some((trace) =>
       verdictsOn(trace, [law]).some(({ broken }, step) => broken.length > 0 && isOwn(trace, step)),
     );
-  const proposed = (proposals ?? []).slice(0, most).map((proposal) => lawFrom(proposal, isBroken));
+  const replays = read.map(({ replay }) => replay);
+  const proposed = (proposals ?? [])
+    .slice(0, most)
+    .map((proposal) => lawFrom(proposal, isBroken))
+    .map((each) => (each.law && namesSecret(each.law.text, replays) ? { law: undefined, isWhole: false } : each));
   const laws = proposed.flatMap(({ law }) => law ?? []);
   return {
     laws: laws.filter(({ text }, index) => laws.findIndex((law) => law.text === text) === index),

@@ -1,5 +1,6 @@
 // Words a law's condition as a plain sentence. A fact or skill that is not listed here is called by its name.
 
+import { isDeepStrictEqual } from "node:util";
 import type { FactName } from "../../agents/facts/facts.js";
 import type { Condition } from "../../agents/harness/condition.js";
 import { SKILLS } from "../../sim/skills/registry.js";
@@ -48,6 +49,18 @@ const FLAGS: Partial<Record<FactName, string>> = {
   goalMet: "[something|nothing] is left to do",
   holdsForFaucet: "you hold [nothing|something] that needs a faucet",
   byFaucet: "you are [not ]by a faucet",
+  told: "your partner has [not ]told you that the task needs it",
+  outsideTerritory: "it is [inside|outside] the rooms that you may enter",
+  behindDoor: "it is [not ]behind a closed door",
+  heavy: "it is [not ]too heavy for you alone",
+  handsOver: "it [does not hand|hands] your partner something that they need",
+  opensDoor: "it [does not open|opens] a door",
+  awaited: "your partner is [not ]waiting for you there",
+  asksSecret: "it [does not ask|asks] for what only your partner knows",
+  uninformed: "your partner has [already told|yet to tell] you their part of the task",
+  bearing: "you [do not ]have hold of a heavy object",
+  pressing: "you are [not ]keeping a control pressed",
+  partnerWaits: "your partner is [not ]waiting for your help",
 };
 
 /** `#` stands for a count, `%` for a share, and `@` for how long ago a fading fact happened. */
@@ -78,7 +91,21 @@ const AMOUNTS: Partial<Record<FactName, string>> = {
   commandsSpent: "you have used % of your decisions",
   ownSteps: "you have the skills for # remaining steps",
   sought: "you have # kinds of object still to find",
+  saysSecret: "it tells # secrets",
+  secretsUntold: "you have # secrets still to tell",
+  talkSpent: "you have used % of your budget of talk",
 };
+
+/** Facts that say what a command does better than its skill's name, with the skills whose name they replace. */
+const DEEDS: readonly { fact: FactName; skills: readonly string[]; words: string }[] = [
+  { fact: "saysSecret", skills: ["Talk"], words: "tell your partner what only you know" },
+  { fact: "asksSecret", skills: ["Talk"], words: "ask your partner what only they know" },
+  { fact: "handsOver", skills: [], words: "hand your partner what they need" },
+  { fact: "awaited", skills: [], words: "help where your partner is waiting" },
+];
+
+/** Whether a test only asks that a flag be true, or that a count be above 0. */
+const isPresence = (test: unknown): boolean => test === true || isDeepStrictEqual(test, { min: 1 });
 
 const FADING_SECONDS = 30;
 
@@ -99,8 +126,14 @@ function clauseFor(name: FactName, test: NonNullable<Condition[FactName]>): stri
 
 /** Words a condition of the shape that the search produces: at most one skill, and one bound on each number. */
 export function sentenceFor(kind: "avoid" | "prefer", { skill, ...facts }: Condition): string {
-  const action = skill === undefined ? "go for something" : actionOf(`${skill}`);
-  const clauses = Object.entries(facts).map(([name, test]) => clauseFor(name as FactName, test));
+  const deed = DEEDS.find(
+    ({ fact, skills }) =>
+      isPresence((facts as Condition)[fact]) && (skill === undefined || skills.includes(`${skill}`)),
+  );
+  const action = deed?.words ?? (skill === undefined ? "go for something" : actionOf(`${skill}`));
+  const clauses = Object.entries(facts)
+    .filter(([name]) => name !== deed?.fact)
+    .map(([name, test]) => clauseFor(name as FactName, test));
   const cases = clauses.length > 0 ? ` if ${new Intl.ListFormat("en-GB").format(clauses)}` : "";
   return kind === "avoid" ? `Do not ${action}${cases}.` : `Whenever you can, ${action}${cases}.`;
 }

@@ -5,7 +5,7 @@ import type { Payment } from "../../scenarios/plugin/stages.js";
 import { countOf } from "../../sim/goal/matching.js";
 import { parentsOf } from "../../sim/goal/rules.js";
 import type { Replay } from "../../sim/replay/format.js";
-import type { Scenario } from "../../sim/scenario/schema.js";
+import { isHandover, MOVES, objectsOf, roomOf, roomOfAgent, roomsBehind } from "../analyst/places.js";
 import { weight } from "../core/recipe.js";
 import type { Rollout } from "../core/trajectory.js";
 import type { Method } from "./method.js";
@@ -72,12 +72,12 @@ export function darsPayments(
   });
 }
 
-const MOVES = ["is_delivered", "is_on_top", "is_inside", "is_in_room", "is_on_floor", "is_next_to", "is_clustered"];
-
 /** The state of the episode at a tick. An object is `found` once any agent has seen it. */
 interface Achieved {
   readonly found: Set<string>;
   readonly held: Set<string>;
+  /** The doors that have been open at some time. */
+  readonly opened: Set<string>;
   satisfied: readonly number[];
 }
 
@@ -87,7 +87,21 @@ interface GraphNode {
   holds(world: Achieved): boolean;
 }
 
-function nodesOf({ goal, objects }: Scenario): GraphNode[] {
+/** The doors that take a key or a control, each with the parts of the goal that have something behind it. */
+function doorsInTheWay(replay: Replay): { door: string; parts: number[] }[] {
+  const { scenario } = replay;
+  return (scenario.doors ?? []).flatMap((door) => {
+    if (door.opensBy === "hand") return [];
+    const behind = roomsBehind(scenario, door, roomOfAgent(replay, 0, 0));
+    const parts = scenario.goal.propositions.flatMap((part, index) =>
+      [...objectsOf(part), ...part.targets].some((name) => behind.includes(roomOf(replay, name) ?? "")) ? index : [],
+    );
+    return parts.length > 0 ? { door: door.name, parts } : [];
+  });
+}
+
+function nodesOf(replay: Replay): GraphNode[] {
+  const { goal, objects } = replay.scenario;
   const nodes: GraphNode[] = [];
   const add = (name: string, parents: number[], holds: GraphNode["holds"]): number =>
     nodes.push({ name, parents, holds }) - 1;
@@ -123,6 +137,10 @@ function nodesOf({ goal, objects }: Scenario): GraphNode[] {
       return add(`${what} ${proposition.predicate.replaceAll("_", " ")}`, before, (world) => met(world) > copy);
     });
   });
+  for (const { door, parts } of doorsInTheWay(replay)) {
+    const opening = add(`opened ${door}`, [], ({ opened }) => opened.has(door));
+    for (const node of parts.flatMap((part) => lastNodes[part]!)) nodes[node]!.parents.push(opening);
+  }
   const earlier = parentsOf(goal);
   for (const { propositions, on, relation } of goal.dependencies) {
     if (relation !== "before_satisfied")
@@ -155,7 +173,7 @@ function releaseOf({ events, scenario }: Replay, index: number, load: readonly s
   let before: readonly number[] = [];
   for (const [at, event] of events.entries()) {
     if (event.tick > tick + SETTLING_TICKS) break;
-    if (at > index && event.type === "pick_up" && load.includes(event.object)) break;
+    if (at > index && (event.type === "pick_up" || event.type === "lift") && load.includes(event.object)) break;
     if (event.type !== "progress") continue;
     if (at > index && event.satisfied.some((met, part) => isOwn[part] && met > (before[part] ?? 0))) return event.tick;
     before = event.satisfied;
@@ -175,6 +193,10 @@ function worldUpdates(replay: Replay): { tick: number; apply(world: Achieved): v
       all.push({ tick, apply: (world) => Object.assign(world, { satisfied: event.satisfied }) });
     else if (event.type === "put_in") containers.set(event.object, event.container);
     else if (event.type === "delivered") all.push({ tick, apply: ({ held }) => held.delete(event.object) });
+    else if (event.type === "door" && event.isOpen) all.push({ tick, apply: ({ opened }) => opened.add(event.door) });
+    else if (event.type === "lift") all.push({ tick, apply: ({ held }) => held.add(event.object) });
+    else if (event.type === "set_down")
+      all.push({ tick: releaseOf(replay, index, [event.object]), apply: ({ held }) => held.delete(event.object) });
     else if (event.type === "pick_up" || event.type === "put_down") {
       containers.delete(event.object);
       const load = [
@@ -185,6 +207,8 @@ function worldUpdates(replay: Replay): { tick: number; apply(world: Achieved): v
         all.push({ tick, apply: ({ held }) => load.map((name) => held.add(name)) });
         continue;
       }
+      // An object that is left for a partner stays with the team, like one that is given from hand to hand.
+      if (isHandover(replay, event)) continue;
       all.push({ tick: releaseOf(replay, index, load), apply: ({ held }) => load.map((name) => held.delete(name)) });
     }
   }
@@ -196,8 +220,8 @@ function worldUpdates(replay: Replay): { tick: number; apply(world: Achieved): v
  * becomes unestablished again when a prerequisite is verified anew.
  */
 export function taskGraphOf(replay: Replay): TaskGraph {
-  const nodes = nodesOf(replay.scenario);
-  const world: Achieved = { found: new Set(), held: new Set(), satisfied: [] };
+  const nodes = nodesOf(replay);
+  const world: Achieved = { found: new Set(), held: new Set(), opened: new Set(), satisfied: [] };
   const changes: TaskGraph["changes"][number][] = [];
   let states = nodes.map((): GraphNodeState => "unestablished");
   const all = worldUpdates(replay);

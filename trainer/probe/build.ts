@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers/promises";
+import { openQuestions } from "../../agents/cooperation/secrets.js";
 import { loadReplay } from "../../server/rebuild/load-replay.js";
 import { requireExact, resimulate, restart } from "../../server/replays/resimulate.js";
 import { InputError } from "../../sim/errors.js";
@@ -29,7 +30,8 @@ async function optionsAt(replay: Replay, index: number): Promise<string[]> {
   await resimulate(match, replay.decisions, {
     lastTick: tick + 1,
     visit(decision, _, step) {
-      if (step.agent === agent) options = decision.options;
+      // An agent that has yet to learn a secret could choose well only by luck, and its grades would give the secret away.
+      if (step.agent === agent) options = openQuestions(decision.situation).length > 0 ? [] : decision.options;
     },
   });
   return options.filter((option) => !isTalk(option));

@@ -1,7 +1,16 @@
 // Checks for wasted time. A step is an error only if, by what the agent knew, a better option was on offer.
+import type { EpisodeEvent } from "../../../sim/events.js";
 import { picksUp } from "../../../sim/skills/declaration.js";
 import { goalEffectOf, kindOf, SKILLS } from "../../../sim/skills/registry.js";
-import { type Checker, type FeatureName, type IndexedDecision, lastBefore, type TraceIndex } from "../trace-index.js";
+import {
+  actorsOf,
+  type Checker,
+  type FeatureName,
+  type IndexedDecision,
+  lastBefore,
+  type TraceIndex,
+} from "../trace-index.js";
+import { needAfterStop, waitsOf } from "./joint-work.js";
 
 /** Real walks take longer than the floor plan suggests, so an errand counts as possible only with this many seconds to spare. */
 const SECONDS_TO_FETCH = 5;
@@ -11,17 +20,24 @@ const MIN_TRIP_METRES = 4;
 /** Stopping is no error when less than this share of the time limit is left. */
 const MIN_TIME_LEFT = 0.1;
 
+/** The events that show an agent to have done something. */
+const DEEDS = ["pick_up", "put_down", "state", "give", "door", "press", "lift"] as const;
+
 type FactReader = (name: FeatureName) => number;
 
 const isTransport = ({ replay }: TraceIndex): boolean => replay.scenario.goal.dropOff !== undefined;
 
 const searchesOf = (fact: FactReader): number => Math.max(fact("searches"), fact("searched"), fact("partnerSearched"));
 
+/** Whether an option is out of the agent's power until a partner helps. */
+const needsPartner = (fact: FactReader): unknown =>
+  (fact("outsideTerritory") && !fact("handsOver")) || fact("behindDoor") || fact("heavy");
+
 const isFetchable = (fact: FactReader): unknown =>
   fact("skill=Grasp") && fact("wanted") && !fact("partnerClaimed") && fact("spareSeconds") > SECONDS_TO_FETCH;
 
 const isFreeToSearch = (fact: FactReader): unknown =>
-  fact("skill=Explore") && !fact("partnerClaimed") && fact("spareSeconds") > SECONDS_TO_SEARCH;
+  fact("skill=Explore") && !fact("partnerClaimed") && !needsPartner(fact) && fact("spareSeconds") > SECONDS_TO_SEARCH;
 
 /** Skipping a room is no error if the wanted objects are seldom kept in that type of room. */
 const isWorthSearching = (fact: FactReader): unknown =>
@@ -40,7 +56,8 @@ function transportWork(indexed: TraceIndex, act: IndexedDecision): (fact: FactRe
 }
 
 function isHousework(fact: FactReader): unknown {
-  if (fact("partnerClaimed") || fact("ownSteps") === 0 || fact("undoesGoal")) return false;
+  if (fact("partnerClaimed") || fact("ownSteps") === 0 || fact("undoesGoal") || needsPartner(fact)) return false;
+  if (fact("handsOver")) return true;
   // An object that still has to be cleaned or filled may rightly be left by the faucet.
   const isPlacedTooSoon = fact("unchanged") && (fact("skill=Rearrange") || fact("skill=Place"));
   return (fact("fitsGoal") && !fact("early") && !isPlacedTooSoon) || (fact("sought") > 0 && isWorthSearching(fact));
@@ -53,7 +70,10 @@ const isGoalMet = (indexed: TraceIndex, { tick }: IndexedDecision): boolean =>
 function workOnOffer(indexed: TraceIndex, act: IndexedDecision): string | undefined {
   if (isGoalMet(indexed, act)) return undefined;
   const isWork = isTransport(indexed) ? transportWork(indexed, act) : isHousework;
-  return indexed.alternative(act, (fact) => !fact("everFailed") && !fact("skill=Talk") && isWork(fact));
+  return indexed.alternative(
+    act,
+    (fact) => !fact("everFailed") && !fact("skill=Talk") && !needsPartner(fact) && isWork(fact),
+  );
 }
 
 export const searchedAgain: Checker = (indexed, act) => {
@@ -78,15 +98,27 @@ function sameWalkBefore(indexed: TraceIndex, act: IndexedDecision): IndexedDecis
     command === act.command && result?.status === "done";
   const before = kindOf(act.skill) === "move" && !act.isContinue ? lastBefore(act, hasArrived) : undefined;
   if (!before) return undefined;
-  const isSince = ({ agent, tick }: { agent: string; tick: number }): boolean =>
-    agent === act.agent && tick > before.tick && tick <= act.tick;
-  const hasActed = (["pick_up", "put_down", "state"] as const).some((type) => indexed.events(type).some(isSince));
+  const isSince = (event: EpisodeEvent): boolean =>
+    actorsOf(event).includes(act.agent) && event.tick > before.tick && event.tick <= act.tick;
+  const hasActed = DEEDS.some((type) => indexed.events(type).some(isSince));
   return hasActed ? undefined : before;
 }
 
+/** Whether the agent is waiting at a door that a partner then opens. */
+const isAtClosedDoor = (indexed: TraceIndex, { agent, tick }: IndexedDecision): boolean =>
+  indexed
+    .once(waitsOf)
+    .some(
+      (wait) => wait.control && wait.act.agent === agent && !wait.isInVain && wait.from <= tick && tick < wait.until,
+    );
+
 function idlenessOf(indexed: TraceIndex, act: IndexedDecision): string | undefined {
-  if (act.skill === "Wait") return "waited";
   const fact: FactReader = (name) => indexed.fact(act, name);
+  const { doors = [] } = indexed.replay.scenario;
+  const isForDoor = doors.some(({ name, key }) => act.subject === name || act.subject === key);
+  if (isForDoor || fact("handsOver") || fact("awaited")) return undefined;
+  if (act.skill === "Wait")
+    return fact("pressing") || fact("bearing") || isAtClosedDoor(indexed, act) ? undefined : "waited";
   const effect = goalEffectOf(act.skill);
   const handlesSubject = picksUp(SKILLS.get(act.skill)) || (effect && !effect.onHeld);
   if (handlesSubject && act.result?.status !== "refused") {
@@ -114,8 +146,13 @@ export const stoppedEarly: Checker = (indexed, act) => {
   if (act.skill !== "Done" || act.result?.status !== "done" || decisions[act.step]!.gaveUp) return undefined;
   if (isGoalMet(indexed, act)) return undefined;
   const stop = `${act.agent} stopped with ${scenario.limits.ticks - act.tick} ticks left`;
+  const need = needAfterStop(indexed, act);
+  if (need) return `${stop}, and ${need}.`;
   const work = workOnOffer(indexed, act);
   if (work) return `${stop}, while ${work} was on offer.`;
+  // The work that an agent knows of may lie beyond a border or a door, or be too heavy for it.
+  if (scenario.doors?.length || scenario.agents.some(({ territory, strength }) => territory ?? strength))
+    return undefined;
   const fact: FactReader = (name) => indexed.fact(act, name);
   const left = isTransport(indexed) ? fact("stillNeeded") + fact("carrying") : fact("ownSteps");
   const isGivenUp = !result.success && left > 0 && fact("timeLeft") > MIN_TIME_LEFT;

@@ -1,13 +1,13 @@
 // Checks for harm to the goal. Each finds the harm in the events, and traces it back to the command that caused it.
+import { countOf } from "../../../sim/goal/matching.js";
 import { describeProposition } from "../../../sim/goal/words.js";
-import type { Proposition } from "../../../sim/scenario/schema.js";
-import { type Checker, checkerOf, type IndexedDecision, type TraceIndex } from "../trace-index.js";
+import { isHandover, objectsOf, SETTLING_TICKS } from "../places.js";
+import { actorsOf, type Checker, checkerOf, type IndexedDecision, type TraceIndex } from "../trace-index.js";
 
-/** A released object counts towards the goal once it lies still, which takes up to about this many ticks. */
-const SETTLING_TICKS = 60;
-
-export function objectsOf({ objects, groups }: Proposition): readonly string[] {
-  return groups ? groups.flatMap((group) => group.objects) : objects;
+/** Whether a part of the goal was not met when the episode ended. */
+export function isUnmet(indexed: TraceIndex, proposition: number): boolean {
+  const met = indexed.events("progress").at(-1)?.satisfied[proposition] ?? 0;
+  return met < countOf(indexed.replay.scenario.goal.propositions[proposition]!);
 }
 
 /** The command that last handled one of a proposition's things, if it did so just before a tick. */
@@ -16,11 +16,12 @@ function causeOf(indexed: TraceIndex, proposition: number, tick: number): Indexe
   const things = about ? [...objectsOf(about), ...about.targets] : [];
   const event = indexed.replay.events.findLast(
     (each) =>
+      actorsOf(each).length > 0 &&
       each.tick <= tick &&
       each.tick >= tick - SETTLING_TICKS &&
       (("object" in each && things.includes(each.object)) || ("thing" in each && things.includes(each.thing))),
   );
-  return event && "agent" in event && event.agent !== null ? indexed.commandAt(event.agent, event.tick) : undefined;
+  return event && indexed.commandAt(actorsOf(event)[0]!, event.tick);
 }
 
 export const brokenOrder = checkerOf((indexed) => {
@@ -58,7 +59,10 @@ const droppedLoad: Checker = (indexed, act) => {
   const hasDelivered = indexed
     .events("delivered")
     .some((event) => event.tick > tick && event.tick <= result.tick + SETTLING_TICKS);
-  return isLighter && !hasDelivered ? `${agent} put ${act.subject} down short of the drop-off.` : undefined;
+  const isForPartner = isHandover(indexed.replay, { agent, object: act.subject, tick: result.tick });
+  return isLighter && !hasDelivered && !isForPartner
+    ? `${agent} put ${act.subject} down short of the drop-off.`
+    : undefined;
 };
 
 export const undoneGoal: Checker = (indexed, act) => lostProgress(indexed, act) ?? droppedLoad(indexed, act);

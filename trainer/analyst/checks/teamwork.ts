@@ -3,14 +3,19 @@
 import { listenerFor } from "../../../agents/talk/listener.js";
 import { STATEMENT_KINDS, type Statement } from "../../../agents/talk/statements.js";
 import { understand } from "../../../agents/talk/understand.js";
+import { usesCooperation } from "../../../sim/cooperation.js";
 import { countOf } from "../../../sim/goal/matching.js";
 import { picksUp } from "../../../sim/skills/declaration.js";
 import { kindOf, SKILLS } from "../../../sim/skills/registry.js";
+import { mayEnter, objectsOf } from "../places.js";
+import { learnedAt } from "../secrets.js";
 import { type Checker, checkerOf, type IndexedDecision, lastBefore, type TraceIndex } from "../trace-index.js";
-import { objectsOf } from "./goal.js";
 
 /** How long an agent may keep a finding to itself, since it may be on its way to fetch the object or to tell. */
 const GRACE_TICKS = 450;
+/** A message about secrets or joint work may be said again after this long, since its listener may have missed it or need it anew. */
+const REPEAT_TICKS = 150;
+const JOINT_SKILLS = ["Give", "Carry", "Press", "Release", "Open"];
 const SENTENCE_END = /[.!?](?:\s|$)|\n/;
 
 export const ignoredClaim: Checker = (indexed, act) => {
@@ -65,9 +70,35 @@ function droppedClaim(indexed: TraceIndex, act: IndexedDecision): string | undef
   return hasDropped ? `${act.agent} claimed ${subject}, and at once left it for ${next!.command}.` : undefined;
 }
 
+/** Whether a message tells or asks for a secret, passes on hearsay, answers, or arranges work for two. */
+function isAboutJointWork({ replay: { scenario } }: TraceIndex, text: string): boolean {
+  const isJoint = (statement: Statement): boolean =>
+    !STATEMENT_KINDS.some((kind) => kind === statement.kind) ||
+    ("skill" in statement && JOINT_SKILLS.includes(statement.skill ?? "")) ||
+    (statement.kind === "found" && statement.isHearsay === true);
+  return (
+    usesCooperation(scenario) &&
+    understand(text, listenerFor(scenario)).some((each) => each.kind !== "remark" && isJoint(each))
+  );
+}
+
+/** The same message, said a moment ago with no word from a partner since. */
+function justSaid(indexed: TraceIndex, act: IndexedDecision): IndexedDecision | undefined {
+  const before = lastBefore(act, (earlier) => isSpoken(earlier) && earlier.text === act.text);
+  if (!before || act.tick - before.tick >= REPEAT_TICKS) return undefined;
+  const isPrompted = indexed
+    .events("message")
+    .some(({ heardBy, tick }) => heardBy.includes(act.agent) && tick > before.tick && tick <= act.tick);
+  return isPrompted ? undefined : before;
+}
+
 export const emptyTalk: Checker = (indexed, act) => {
   if (!isSpoken(act) || indexed.fact(act, "news") > 0) return undefined;
   if (indexed.fact(act, "partners") === 0) return `${act.agent} had nobody to talk to.`;
+  if (isAboutJointWork(indexed, act.text)) {
+    const before = justSaid(indexed, act);
+    return before && `${act.agent} had said the same at tick ${before.tick}.`;
+  }
   const statements = statementsIn(indexed, act.text);
   if (!statements.every((statement) => isStale(indexed, act, statement))) return droppedClaim(indexed, act);
   const before = lastBefore(act, (earlier) => isSpoken(earlier) && earlier.text === act.text);
@@ -109,26 +140,35 @@ function mentions(text: string, { name, class: kind }: FirstSighting): boolean {
   return [name, kind, kind.replaceAll("_", " ")].some((word) => has(word) || has(`${word}s`));
 }
 
+/** Whether an agent knew at a tick that the goal is about an object. */
+function knowsNeed(indexed: TraceIndex, agent: string, name: string, tick: number): boolean {
+  return indexed.replay.scenario.goal.propositions.some(
+    (proposition, index) => objectsOf(proposition).includes(name) && learnedAt(indexed, agent, index) <= tick,
+  );
+}
+
 function isKeptBack(indexed: TraceIndex, finding: FirstSighting, until: number): boolean {
   const { name } = finding;
   if (until > indexed.replay.result.ticks || !isNeededAt(indexed, name, until)) return false;
-  if (indexed.events("pick_up").some(({ object, tick }) => object === name && tick <= until)) return false;
+  const takings = [...indexed.events("pick_up"), ...indexed.events("grip")];
+  if (takings.some(({ object, tick }) => object === name && tick <= until)) return false;
   if (indexed.events("state").some(({ thing, tick }) => thing === name && tick <= until)) return false;
   return !indexed
     .events("message")
-    .some(({ text, tick }) => tick <= until && (text.includes(name) || mentions(text, finding)));
+    .some(({ text, said = text, tick }) => tick <= until && (said.includes(name) || mentions(said, finding)));
 }
 
 /** Finds sightings that were not shared, after which a partner searched in vain. The finder's next decision is blamed. */
 function withheldFindings(indexed: TraceIndex): Map<IndexedDecision, string> {
   const sights = firstSights(indexed);
   const blamed = new Map<IndexedDecision, string>();
-  indexed.replay.scenario.agents.forEach(({ skills }, seat) => {
+  const { agents } = indexed.replay.scenario;
+  agents.forEach(({ name: finder, skills }, seat) => {
     if (!skills.includes("Talk")) return;
     for (const finding of sights[seat]!.values()) {
       const { name, room, tick } = finding;
       const until = tick + GRACE_TICKS;
-      if (!isKeptBack(indexed, finding, until)) continue;
+      if (!knowsNeed(indexed, finder, name, tick) || !isKeptBack(indexed, finding, until)) continue;
       const act = indexed.acts.find((each) => each.seat === seat && each.tick >= tick);
       const searcher = indexed.acts.find(
         (other) =>
@@ -136,9 +176,12 @@ function withheldFindings(indexed: TraceIndex): Map<IndexedDecision, string> {
           other.tick > tick &&
           other.tick <= until &&
           kindOf(other.skill) === "search" &&
+          knowsNeed(indexed, other.agent, name, other.tick) &&
+          mayEnter(agents[other.seat]!, room) &&
+          agents[other.seat]!.hears?.includes(finder) !== false &&
           (sights[other.seat]!.get(name)?.tick ?? Infinity) > until,
       );
-      if (!act || !searcher || blamed.has(act)) continue;
+      if (!act || !searcher || blamed.has(act) || indexed.fact(act, "talkSpent") > 0) continue;
       blamed.set(
         act,
         `${act.agent} saw ${name} in ${room}, and ${GRACE_TICKS} ticks later had neither fetched it nor told ${searcher.agent}, who went on searching.`,

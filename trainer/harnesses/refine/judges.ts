@@ -9,6 +9,7 @@ import { writeAtomically } from "../../../scenarios/disk/write.js";
 import { fileNameOf } from "../../../server/disk/names.js";
 import { textOf } from "../../../server/formats/replay-text.js";
 import { Random } from "../../../sim/random.js";
+import { ownInstructions } from "../../analyst/secrets.js";
 import { readPreferences } from "../../preferences.js";
 import { askFor } from "../ask.js";
 import type { TrialResult } from "../trial.js";
@@ -73,9 +74,9 @@ export function modelJudge(model: Model): Judge {
     const order = orderOf(pair, iteration);
     const sides = { A: order[0]!, B: order[1]! };
     const accounts = Object.entries(sides).map(([label, side]) => accountOf(label, pair[side]));
-    const user = [`The task: ${JSON.stringify(pair.previous.trace!.replay.scenario.instruction)}`, ...accounts].join(
-      "\n\n",
-    );
+    const { scenario } = pair.previous.trace!.replay;
+    const told = [scenario.instruction, ...ownInstructions(scenario)].join("\n");
+    const user = [`The task: ${JSON.stringify(told)}`, ...accounts].join("\n\n");
     const reply = await askFor(replySchema, model, { system: JUDGING, user, seed: iteration });
     if (reply?.better === "tie") return { task, better: "tie" };
     const cite = reply?.cite;
