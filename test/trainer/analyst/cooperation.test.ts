@@ -89,7 +89,8 @@ describe("the rules name what went wrong with a secret", () => {
     expect(found(trace, "never_asked")).toMatch(/human knew that a partner had a secret/);
     expect(found(trace, "unused_secret")).toBe("");
     const law: Law = { text: "Tell.", prefer: { skill: "Talk", saysSecret: { min: 1 } } };
-    expect(verdictsOn(trace, [law])[0]!.broken).toEqual([0]);
+    const mute = await played("coop-secret", (_, planned) => planned.startsWith("Talk") && "Done[]");
+    expect(verdictsOn(mute, [law])[0]!.broken).toEqual([0]);
     expect(verdictsOn(await played("coop-secret", SCRIPTED), [law])[0]!.kept).toEqual([0]);
   });
 
@@ -178,16 +179,30 @@ describe("the rules name what went wrong with joint work", () => {
   });
 
   it("when a load is dropped", async () => {
-    const trace = await played("coop-carry", ({ observation: { self, objects } }) => {
-      const isLifted = objects.some(({ name, heldBy }) => name === self.bearing && heldBy);
-      return self.name === "human" && isLifted && "Release[]";
+    // A bearer decides in mid-carry only if it is woken, so a third agent keeps talking.
+    const task = taskOf("coop-carry");
+    const guest = {
+      ...task.agents[1]!,
+      name: "guest",
+      position: findFamily("coop-carry").scenario("val", 20).agents[1]!.position,
+      skills: ["Talk", "Wait", "Done"],
+    };
+    const trace = await played({ ...task, agents: [...task.agents, guest] }, ({ observation }) => {
+      const { self, partners, result, tick } = observation;
+      if (self.name === "guest")
+        return tick > 1500 ? "Done[]" : result?.command === "Wait[]" ? "Talk[Hello.]" : "Wait[]";
+      return self.name === "human" && self.bearing && partners.some(({ bearing }) => bearing) && "Release[]";
     });
     expect(found(trace, "let_go_early")).toMatch(/^human Release\[\]: human let go of \w+ in mid-carry/);
     expect(transcriptOf(new TraceIndex(trace), 3000).text).toMatch(/human.*: Release\[\] => \w+ drops/);
   });
 
   it("when a control is let go too early", async () => {
-    const trace = await played("coop-doors", ({ observation: { self } }) => self.pressing && "Release[]");
+    const trace = await played("coop-doors", ({ observation: { self, tick } }, planned) => {
+      if (tick > 2000) return "Done[]";
+      // The button is pressed only once the partner has had time to come to the door.
+      return self.pressing ? "Release[]" : planned.startsWith("Press") && tick < 1200 && "Wait[]";
+    });
     expect(found(trace, "let_go_early")).toMatch(/Release\[\]: \w+ let go of \w+ at tick/);
   });
 });

@@ -10,6 +10,8 @@ import { isUnmet } from "./goal.js";
 
 /** A partner may take this long to finish what it is doing and walk over. */
 const PATIENCE_TICKS = 900;
+/** An agent that waits at a door is through it within this long of its opening. */
+const PASSING_TICKS = 60;
 /** The skills through which an agent keeps its hold on a load or a control. */
 const KEEPS_HOLD = ["Talk", "Wait", "Done"];
 
@@ -232,12 +234,15 @@ function harmOfRelease(indexed: TraceIndex, { agent, control, tick }: EventOfTyp
   for (const [seat, { name }] of scenario.agents.entries()) {
     if (name === agent) continue;
     const underway = indexed.actsOf(name).findLast((act) => act.tick <= closing.tick);
-    const isInside = behind.includes(roomOfAgent(replay, seat, closing.tick) ?? "");
-    const needsIt = indexed
-      .once(waitsOf)
-      .some((wait) => wait.act.agent === name && wait.subject === target && wait.from >= tick);
-    if (isInside && needsIt) return `which shut ${name} in behind ${target}`;
-    if (underway && wasStoppedBy(underway, door.name)) return `and ${target} closed before ${name} was through`;
+    const isBehindAt = (at: number): boolean => behind.includes(roomOfAgent(replay, seat, at) ?? "");
+    const waits = indexed.once(waitsOf).filter(({ act, subject }) => act.agent === name && subject === target);
+    if (isBehindAt(closing.tick) && waits.some(({ from }) => from >= tick))
+      return `which shut ${name} in behind ${target}`;
+    const hadNoTime = waits.some(
+      ({ until }) => until <= tick && tick - until < PASSING_TICKS && isBehindAt(until) === isBehindAt(closing.tick),
+    );
+    if (hadNoTime || (underway && wasStoppedBy(underway, door.name)))
+      return `and ${target} closed before ${name} was through`;
   }
   return undefined;
 }
