@@ -74,8 +74,7 @@ function effectsOf(indexed: TraceIndex): Map<IndexedDecision, string[]> {
 }
 
 /** Whether an event happens on the tick of the decision that causes it, as letting go does. */
-const isImmediate = (event: EpisodeEvent): boolean =>
-  (event.type === "press" && !event.isPressed) || (event.type === "set_down" && event.isDropped);
+const isImmediate = (event: EpisodeEvent): boolean => event.type === "press" && !event.isPressed;
 
 function wordsFor(event: EpisodeEvent): string | undefined {
   switch (event.type) {

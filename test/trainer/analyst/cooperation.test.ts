@@ -12,6 +12,7 @@ import { namesSecret, refersTo } from "../../../trainer/analyst/secrets.js";
 import { type Trace, Tracer } from "../../../trainer/analyst/trace.js";
 import { TraceIndex } from "../../../trainer/analyst/trace-index.js";
 import { transcriptOf } from "../../../trainer/analyst/transcript.js";
+import { learnLaws } from "../../../trainer/laws/learn.js";
 import { verdictsOn } from "../../../trainer/laws/verdicts.js";
 import { wasteOf } from "../../../trainer/laws/waste.js";
 import { sentenceFor } from "../../../trainer/laws/wording.js";
@@ -188,10 +189,10 @@ describe("the rules name what went wrong with joint work", () => {
       skills: ["Talk", "Wait", "Done"],
     };
     const trace = await played({ ...task, agents: [...task.agents, guest] }, ({ observation }) => {
-      const { self, partners, result, tick } = observation;
+      const { self, result, tick } = observation;
       if (self.name === "guest")
         return tick > 1500 ? "Done[]" : result?.command === "Wait[]" ? "Talk[Hello.]" : "Wait[]";
-      return self.name === "human" && self.bearing && partners.some(({ bearing }) => bearing) && "Release[]";
+      return self.name === "human" && self.bearing && tick > 700 && "Release[]";
     });
     expect(found(trace, "let_go_early")).toMatch(/^human Release\[\]: human let go of \w+ in mid-carry/);
     expect(transcriptOf(new TraceIndex(trace), 3000).text).toMatch(/human.*: Release\[\] => \w+ drops/);
@@ -199,7 +200,7 @@ describe("the rules name what went wrong with joint work", () => {
 
   it("when a control is let go too early", async () => {
     const trace = await played("coop-doors", ({ observation: { self, tick } }, planned) => {
-      if (tick > 2000) return "Done[]";
+      if (tick > 1500) return "Done[]";
       // The button is pressed only once the partner has had time to come to the door.
       return self.pressing ? "Release[]" : planned.startsWith("Press") && tick < 1200 && "Wait[]";
     });
@@ -230,6 +231,19 @@ describe("secrets in what the trainer reads and gives back", () => {
     expect(taskConditions(other)).toEqual(taskConditions(task));
     expect(taskConditions({ ...other, secrets: undefined })).toContain("predicate is_clean");
   });
+});
+
+it("learns to tell secrets from a team that never does, and not from one that does", async () => {
+  const lawsOf = async (player: Member | Flaw) => {
+    const tasks = [0, 20, 40, 60].map((index) => findFamily("coop-secret").scenario("val", index));
+    const traces = await Promise.all(tasks.map((task) => played(task, player)));
+    const { laws } = await learnLaws({ traces: traces.slice(0, 2), validation: traces.slice(2), analyst: {}, most: 1 });
+    return laws.map(({ text }) => text);
+  };
+  expect(await lawsOf((_, planned) => planned.startsWith("Talk") && "Done[]")).toEqual([
+    "Whenever you can, tell your partner what only you know.",
+  ]);
+  expect(await lawsOf(SCRIPTED)).toEqual([]);
 });
 
 it("words laws about cooperation", () => {

@@ -210,24 +210,30 @@ function lettingGo(indexed: TraceIndex, agent: string, tick: number, state: "bea
   return isOwnDoing ? act : undefined;
 }
 
+/** A load drops on the tick after a bearer lets go, and the other bearers lose their hold only after that. */
 function droppedLoads(indexed: TraceIndex): [IndexedDecision, string][] {
-  return indexed.events("set_down").flatMap(({ object, isDropped, tick }): [IndexedDecision, string][] => {
-    const first = indexed
-      .events("grip")
-      .find((grip) => grip.object === object && grip.tick === tick && !grip.isHolding);
-    const act = isDropped && first && lettingGo(indexed, first.agent, tick, "bearing");
-    return act ? [[act, `${act.agent} let go of ${object} in mid-carry, and it dropped.`]] : [];
+  const { events } = indexed.replay;
+  return indexed.events("set_down").flatMap((drop): [IndexedDecision, string][] => {
+    const last = events
+      .slice(0, events.indexOf(drop))
+      .findLast((event) => event.type === "grip" && event.object === drop.object && !event.isHolding);
+    const act = drop.isDropped && last?.type === "grip" && lettingGo(indexed, last.agent, last.tick, "bearing");
+    return act ? [[act, `${act.agent} let go of ${drop.object} in mid-carry, and it dropped.`]] : [];
   });
 }
 
 /** What a released control did to a partner who still needed its door. */
-function harmOfRelease(indexed: TraceIndex, { agent, control, tick }: EventOfType<"press">): string | undefined {
+function harmOfRelease(indexed: TraceIndex, release: EventOfType<"press">): string | undefined {
+  const { agent, control, tick } = release;
   const { replay } = indexed;
   const { scenario } = replay;
   const { target, room } = scenario.controls!.find(({ name }) => name === control)!;
   const door = scenario.doors?.find(({ name }) => name === target);
-  const closing = indexed.events("door").find((event) => event.door === target && event.tick >= tick);
-  if (!door || !closing || closing.isOpen || learnedAt(indexed, agent, control) > tick) return undefined;
+  const closing = replay.events
+    .slice(replay.events.indexOf(release))
+    .find((event) => event.type === "door" && event.door === target);
+  if (!door || closing?.type !== "door" || closing.isOpen || learnedAt(indexed, agent, control) > tick)
+    return undefined;
   const heard = indexed.events("message").findLast((each) => each.heardBy.includes(agent) && each.tick <= tick);
   if (heard && requestsIn(indexed, heard.text).some(({ skill }) => skill === "Release")) return undefined;
   const behind = roomsBehind(scenario, door, room);
