@@ -18,7 +18,7 @@ const MAX_KEPT = 12;
 export function oweReply(conversation: Conversation, prompting: Prompting, tick: number): void {
   if (conversation.unanswered.push(prompting) > MAX_KEPT) conversation.unanswered.shift();
   conversation.promptedAt = tick;
-  conversation.hasBeenAsked ||= prompting.kind !== "unread" && prompting.kind !== "understood";
+  conversation.hasBeenAsked ||= !["unread", "understood", "unplaced"].includes(prompting.kind);
 }
 
 export function dropErrands(conversation: Conversation, isDropped: (errand: Errand) => boolean): void {

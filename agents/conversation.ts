@@ -1,5 +1,5 @@
 // The state of an agent's exchanges with its partners: what it has been asked, and what it owes an answer to.
-import type { GoalStatement, Placement, Statement } from "./talk/statements.js";
+import type { Placement, Question, SpokenStatement, Statement } from "./talk/statements.js";
 
 /** Something that a partner has asked the agent to do. */
 export interface Errand {
@@ -20,8 +20,10 @@ export interface Errand {
 export type Prompting =
   | Extract<Statement, { kind: "question" | "unclear" | "cancel" }>
   | { readonly kind: "errand" | "failure"; readonly errand: Errand }
-  /** A secret, a meeting or the like has been taken in. The `goals` are said back. */
-  | { readonly kind: "understood"; readonly goals: readonly GoalStatement[] }
+  /** A secret, a meeting or the like has been taken in. The `echo` says what, so that the partner can correct it. */
+  | { readonly kind: "understood"; readonly echo: readonly SpokenStatement[] }
+  /** A partner that knows secrets has spoken of these objects, and the agent could not tell what it wants of them. */
+  | { readonly kind: "unplaced"; readonly subjects: readonly string[] }
   | { readonly kind: "wait" | "unread" };
 
 export interface Conversation {
@@ -46,8 +48,8 @@ export interface Conversation {
   misunderstandings: number;
   /** The subjects of the agent's own last request, to which "OK" and "I can't" refer. */
   lastRequest: readonly string[];
-  /** The agent's own last question, which a short message such as "The red one" answers. */
-  lastQuestion?: Extract<Statement, { kind: "question" }> & { tick: number };
+  /** The agent's own last questions, which a short message such as "The red one" may answer. The latest come last. */
+  questions: (Question & { tick: number })[];
   /** A message that the agent has asked about, since it fitted several objects. */
   ambiguousMessage: string | undefined;
   /** For each class that stands in for an object's name, the objects of that class that were known before it. */
@@ -70,6 +72,7 @@ export function emptyConversation(): Conversation {
     replies: 0,
     misunderstandings: 0,
     lastRequest: [],
+    questions: [],
     ambiguousMessage: undefined,
     unnamed: new Map(),
     named: new Map(),

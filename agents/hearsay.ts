@@ -24,13 +24,15 @@ function heardOf({ reports, whereabouts, taken, changes, claims, told }: Memory,
 }
 
 export function listenerOf(memory: Memory, observation: Observation, speaker: string): Listener {
-  const { topics, seesAll = false, lastQuestion: asked } = memory.conversation;
-  const lastQuestion = asked && observation.tick - asked.tick <= ANSWER_TICKS ? asked : undefined;
+  const { topics, seesAll = false, questions } = memory.conversation;
+  // "The red one" can answer nothing else, so a question about a control stays open until it is answered.
+  const isOpen = ({ topic, tick }: (typeof questions)[number]): boolean =>
+    observation.tick - tick <= ANSWER_TICKS || (topic === "link" && memory.teamwork.links.size === 0);
   return new Listener(observation, speaker, {
     heardOf: () => heardOf(memory, observation),
     topics,
     seesAll,
-    lastQuestion,
+    questions: questions.filter(isOpen),
   });
 }
 

@@ -14,10 +14,12 @@ import type { Listener } from "./talk/listener.js";
 import { asHearsay } from "./talk/readings.js";
 import { classInName, type Statement, subjectsOf } from "./talk/statements.js";
 import { readTemplates } from "./talk/templates.js";
-import { readEnglish, understand } from "./talk/understand.js";
+import { colouredObjectsIn, readEnglish, understand } from "./talk/understand.js";
 
 /** How many of the latest statements "it" and "the apple" may point back to. */
 const MAX_TOPICS = 4;
+/** How many of the agent's latest questions a short message may answer. */
+const MAX_QUESTIONS = 4;
 
 function absorb(memory: Memory, observation: Observation, statement: Statement, message: Message): void {
   const { from, tick } = message;
@@ -88,7 +90,11 @@ function absorb(memory: Memory, observation: Observation, statement: Statement, 
       if (!isOwn) noteExchange(memory, statement, message, observation.self.name);
       else if (statement.kind === "decline")
         dropErrands(memory.conversation, ({ subject }) => statement.subjects.includes(subject));
-      else if (statement.kind === "question") memory.conversation.lastQuestion = { ...statement, tick };
+      else if (statement.kind === "question")
+        memory.conversation.questions = [
+          ...memory.conversation.questions.slice(1 - MAX_QUESTIONS),
+          { ...statement, tick },
+        ];
       else if (statement.kind === "confused") memory.conversation.misunderstandings++;
       else if (statement.kind === "stop") memory.conversation.hasBeenAsked = false;
   }
@@ -128,7 +134,7 @@ function readInContext(memory: Memory, text: string, listener: Listener): Statem
     noteTopics(memory, statements);
     statements = understand(ambiguousMessage ?? "", listener).filter((each) =>
       first.subjects.some(
-        (name) => subjectsOf(each).includes(name) || (each.kind === "goal" && each.placement?.site === name),
+        (name) => subjectsOf(each).includes(name) || ("placement" in each && each.placement?.site === name),
       ),
     );
   }
@@ -183,6 +189,7 @@ function hear(memory: Memory, briefed: Observation, message: Message, harness: H
       for (const kind of goalKindsOf(briefing)) kind.update?.(memory, observation);
     }
   }
+  if (teamwork) teamwork.finish(statements, exact ? [] : colouredObjectsIn(message.text, listener));
   noteTopics(memory, statements);
   return heard;
 }

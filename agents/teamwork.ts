@@ -32,6 +32,8 @@ export interface Teamwork {
   holder: string | undefined;
   /** When a partner last said that it had opened each door, or pressed its control. */
   opened: Map<string, number>;
+  /** The partners that have spoken in words of their own, and so are people or models. */
+  freeSpeakers: Set<string>;
 }
 
 export function emptyTeamwork(): Teamwork {
@@ -46,5 +48,6 @@ export function emptyTeamwork(): Teamwork {
     carryRequest: undefined,
     holder: undefined,
     opened: new Map(),
+    freeSpeakers: new Set(),
   };
 }

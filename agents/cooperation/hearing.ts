@@ -1,15 +1,17 @@
 // Records what is said about secrets, meetings, doors and loads.
-import type { Cooperation } from "../../sim/cooperation.js";
+import type { ControlBrief, Cooperation } from "../../sim/cooperation.js";
 import type { Message, Observation } from "../../sim/observation.js";
+import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { goalEffectOf, kindOf } from "../../sim/skills/registry.js";
 import { Access } from "../access.js";
 import { oweReply } from "../asking.js";
 import type { Memory } from "../memory.js";
+import { colourInName } from "../talk/listener.js";
 import { type GoalStatement, type SpokenStatement, type Statement, subjectsOf } from "../talk/statements.js";
 import type { Teamwork } from "../teamwork.js";
 import { propositionKey } from "./goal-statements.js";
 import { linkKey, listenersOf, mayBeMissed } from "./secrets.js";
-import { conflicts, noteGoals, propositionsIn } from "./told-goals.js";
+import { conflicts, isAbout, noteGoals, propositionsIn, withToldGoals } from "./told-goals.js";
 
 type Request = Extract<Statement, { kind: "request" }>;
 
@@ -31,6 +33,8 @@ export class TeamworkListener {
   private readonly cooperation: Cooperation;
   private readonly access: Access;
   private readonly isOwn: boolean;
+  /** The objects that the message asks the agent to take, without a place that it could make out. */
+  private readonly unplaced: string[] = [];
   /** The key of the last proposition in this message, which "then" refers to. */
   private lastKey: string | undefined = undefined;
 
@@ -45,6 +49,7 @@ export class TeamworkListener {
     this.cooperation = observation.briefing.cooperation!;
     this.access = new Access(observation, this.cooperation, this.teamwork);
     this.isOwn = message.from === observation.self.name;
+    if (!isExact) this.teamwork.freeSpeakers.add(message.from);
   }
 
   /** Returns true if the statement has been dealt with, and false if it also has its ordinary meaning. */
@@ -62,7 +67,7 @@ export class TeamworkListener {
         this.noteKnown(linkKey(statement.subject));
         if (isOwn || !this.access.controlNamed(statement.subject)) return true;
         teamwork.links.set(statement.subject, statement.target ?? null);
-        if (mayBeMissed(this.cooperation)) this.acknowledge([]);
+        if (this.wantsEcho || mayBeMissed(this.cooperation)) this.acknowledge([statement]);
         return true;
       case "meet":
         if (isOwn) return true;
@@ -84,14 +89,58 @@ export class TeamworkListener {
     }
   }
 
+  /**
+   * Makes sure that no goal is lost in silence. Of the objects that were `mentioned`, the agent asks about those that it has
+   * no goal for. It says back its goal for those of which it understood nothing.
+   */
+  finish(statements: readonly Statement[], mentioned: readonly string[]): void {
+    const { memory, teamwork, message } = this;
+    if (!this.isFromInformant || statements.some(({ kind }) => kind === "confused")) return;
+    // The answer to "Which do you mean?" has the message read again.
+    if (statements.some((each) => each.kind === "unclear" && each.candidates.length > 1)) return;
+    const subjects = [...new Set([...mentioned, ...this.unplaced])].filter((name) => {
+      const about = statements.filter((each) => subjectsOf(each).includes(name));
+      if (this.isInGoal(name))
+        return about.length === 0 && teamwork.goals.some((told) => isAbout(told.proposition, name));
+      if (this.unplaced.includes(name) || about.length === 0) return true;
+      // A find may be a goal that was misread, or come with one that was missed. One question settles that.
+      const isAsked = [...teamwork.said.keys()].some(
+        (key) => key.startsWith("question goal") && key.includes(` ${name}`),
+      );
+      return !isAsked && about.every(({ kind }) => kind === "found" || kind === "question");
+    });
+    if (subjects.length > 0) oweReply(memory.conversation, { kind: "unplaced", subjects }, message.tick);
+  }
+
+  private get isFromInformant(): boolean {
+    return this.cooperation.informants.includes(this.message.from);
+  }
+
+  /** A person or a model hears its words said back, so that it can put a misunderstanding right. */
+  private get wantsEcho(): boolean {
+    return this.teamwork.freeSpeakers.has(this.message.from);
+  }
+
+  private isInGoal(name: string): boolean {
+    const { propositions = [] } = withToldGoals(this.observation, this.memory).briefing.goal ?? {};
+    return propositions.some((proposition) => isAbout(proposition, name));
+  }
+
   /** Whether a question about secrets crossed with the agent's own telling of them. */
   private isAnsweredAlready(topic: string): boolean {
     if (topic !== "goal" && topic !== "link") return false;
     return [...this.teamwork.said].some(([key, { tick }]) => tick === this.message.tick && key.startsWith(topic));
   }
 
-  private acknowledge(goals: readonly GoalStatement[]): void {
-    oweReply(this.memory.conversation, { kind: "understood", goals }, this.message.tick);
+  private acknowledge(taken: readonly SpokenStatement[]): void {
+    oweReply(this.memory.conversation, { kind: "understood", echo: this.wantsEcho ? taken : [] }, this.message.tick);
+  }
+
+  /** Answers a request to move things with "I cannot pick things up", if that is so. Returns whether it is. */
+  private declinesToCarry(): boolean {
+    if (this.access.canMoveThings(this.observation.self.name)) return false;
+    oweReply(this.memory.conversation, { kind: "question", topic: "carrying", subjects: [] }, this.message.tick);
+    return true;
   }
 
   /** Notes who knows a secret, now that it has been said. */
@@ -122,8 +171,11 @@ export class TeamworkListener {
     // An agent that was briefed on the whole goal has nothing to learn of it.
     const fresh =
       cooperation.informants.length > 0 ? noteGoals(memory, observation, propositions, { from, tick, after }) : [];
-    // A person or a model hears its words said back, so that it can put a misunderstanding right.
-    if (!this.isExact && fresh.length > 0) this.acknowledge([statement]);
+    const keys = propositions.map(propositionKey);
+    const isRestated = this.teamwork.goals.some(
+      (told) => told.from === from && keys.includes(propositionKey(told.proposition)),
+    );
+    if (this.wantsEcho && (fresh.length > 0 || isRestated)) this.acknowledge([statement]);
     else if (mayBeMissed(cooperation)) this.acknowledge([]);
   }
 
@@ -142,12 +194,23 @@ export class TeamworkListener {
     return kind === "done" && (control ?? door) !== undefined;
   }
 
+  /** A partner that knows the links would not ask for the wrong control, so its request tells which one opens the only held door. */
+  private linkImpliedBy(control: ControlBrief): Statement | undefined {
+    const { access, cooperation, message } = this;
+    const [door, other] = cooperation.doors.filter(({ opensBy }) => opensBy === "control");
+    if (!door || other || !cooperation.linkInformants.includes(message.from)) return undefined;
+    const isOpen = access.targetOf(control) === undefined && access.controlsFor(door.name).includes(control);
+    return isOpen ? { kind: "link", subject: control.name, target: door.name } : undefined;
+  }
+
   private takeHoldRequest(subject: string, skill: string | undefined): void {
     const { teamwork, access, message, observation, cooperation } = this;
     const isHolding = skill !== "Release" && skill !== "Close";
     if (!this.isOwn) teamwork.holdRequest = isHolding ? { subject, tick: message.tick } : undefined;
-    if (!this.isOwn && !this.isExact) this.acknowledge([]);
     const control = access.controlNamed(subject);
+    const link = control && isHolding && !this.isOwn ? this.linkImpliedBy(control) : undefined;
+    if (link) this.take(link);
+    if (!this.isOwn && !this.isExact) this.acknowledge([]);
     const isForDoor =
       !control || access.targetOf(control) === undefined || access.doorNamed(access.targetOf(control) ?? "");
     const asked = listenersOf(cooperation, message.from);
@@ -165,9 +228,10 @@ export class TeamworkListener {
       ? access.exchangeRooms(observation.self.name, from)
       : [];
     if (room === undefined) return false;
+    if (this.declinesToCarry()) return true;
     const wanted = propositionsIn({ kind: "goal", subjects, room }, observation);
     noteGoals(memory, observation, wanted, { from, tick, isErrand: true });
-    this.acknowledge([]);
+    this.acknowledge([{ kind: "claim", subjects, skill: "Give" }]);
     return true;
   }
 
@@ -187,6 +251,13 @@ export class TeamworkListener {
     const goal = this.goalIn(request, isLoad);
     if (goal) this.takeGoal(goal);
     else if (isLoad && !this.isOwn && !this.isExact) this.acknowledge([]);
+    if (goal && !skill && !isLoad && !this.isOwn) this.declinesToCarry();
+    // In "get the mug and put it on the desk", the place is yet to come.
+    const isUnplaced = (name: string): boolean => colourInName(name) !== undefined && !this.isInGoal(name);
+    if (!goal && !skill && !isLoad && this.isFromInformant && subjects.every(isUnplaced)) {
+      this.unplaced.push(...subjects);
+      return true;
+    }
     // The agent's own request is also remembered as asked, so that it is not made again.
     return !this.isOwn && (goal !== undefined || isLoad);
   }
@@ -209,6 +280,14 @@ export class TeamworkListener {
     if (cooperation.informants.length === 0 || propositions.some((each) => own.some((other) => conflicts(each, other))))
       return undefined;
     const roomOf = (site = ""): string => observation.furniture.find(({ name }) => name === site)?.room ?? site;
+    const isToFurniture = placement !== undefined && !placement.site.startsWith(FLOOR_PREFIX);
+    // A request to bring an object to a room or a floor is a step towards the furniture that it was said to belong on.
+    const isStep = teamwork.goals.some(
+      ({ proposition }) =>
+        !isToFurniture &&
+        ["is_on_top", "is_inside"].includes(proposition.predicate) &&
+        propositions.some((each) => conflicts(each, proposition)),
+    );
     // If the agent cannot finish a goal that it was told, a request for the same object is about handing it over.
     const isHandover = teamwork.goals.some(
       ({ proposition, isErrand }) =>
@@ -219,6 +298,6 @@ export class TeamworkListener {
           .exchangeRooms(observation.self.name, message.from)
           .includes(room ?? roomOf(placement?.site).replace(/^floor_/, "")),
     );
-    return isHandover ? undefined : goal;
+    return isStep || isHandover ? undefined : goal;
   }
 }

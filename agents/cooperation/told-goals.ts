@@ -47,13 +47,12 @@ export function withToldGoals(observation: Observation, { teamwork: { goals } }:
   return believed;
 }
 
-function sharesSubject(a: PropositionBrief, b: PropositionBrief): boolean {
-  const covers = ({ classes }: PropositionBrief, word: string): boolean => classes.includes(classInName(word));
-  const others = subjectsIn(b);
-  return (
-    subjectsIn(a).some((word) => others.includes(word) || covers(b, word)) || others.some((word) => covers(a, word))
-  );
-}
+/** Whether a proposition is about an object, by its name or by its class. */
+export const isAbout = (proposition: PropositionBrief, word: string): boolean =>
+  subjectsIn(proposition).includes(word) || proposition.classes.includes(classInName(word));
+
+const sharesSubject = (a: PropositionBrief, b: PropositionBrief): boolean =>
+  subjectsIn(a).some((word) => isAbout(b, word)) || subjectsIn(b).some((word) => isAbout(a, word));
 
 /** Whether two propositions are about the same aspect of the same object: where it goes, or one of its states. */
 export function conflicts(a: PropositionBrief, b: PropositionBrief): boolean {
@@ -83,10 +82,19 @@ export function propositionsIn(
 ): PropositionBrief[] {
   const isName = (word: string): boolean =>
     [rooms, furniture, objects].some((things) => things.some(({ name }) => name === word));
-  if (!statement.isEvery) return propositionsOf(statement, isName);
+  // "We need red_mug on cabinet": the planner takes a class for something that it has yet to find, so it is given the pieces.
+  const withPieces = (proposition: PropositionBrief): PropositionBrief => {
+    const targets = furniture
+      .filter((piece) => proposition.targetClasses.includes(piece.class))
+      .map(({ name }) => name);
+    return targets.length > 0 ? { ...proposition, targets } : proposition;
+  };
+  if (!statement.isEvery) return propositionsOf(statement, isName).map(withPieces);
   // Nobody can tell how many "all the books" are, so they are taken to be those that the agent has seen, or else one.
   const seen = objects.filter((object) => statement.subjects.includes(object.class)).map(({ name }) => name);
-  return propositionsOf(seen.length > 0 ? { ...statement, subjects: seen } : { ...statement, count: 1 }, isName);
+  return propositionsOf(seen.length > 0 ? { ...statement, subjects: seen } : { ...statement, count: 1 }, isName).map(
+    withPieces,
+  );
 }
 
 /**

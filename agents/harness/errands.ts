@@ -9,6 +9,7 @@ import { spoken } from "../talk/quoting.js";
 import { classInName } from "../talk/statements.js";
 
 const NO_SKILL = "I lack the skill";
+export const CANNOT_CARRY = "I cannot pick things up";
 const TOO_EARLY = "an earlier step must come first";
 
 /** Why the agent will not do an errand, in words that follow "because". Undefined if it will. */
@@ -35,6 +36,7 @@ export function obstacleTo(situation: Situation, errand: Errand): string | undef
   if (effect && (sighting ?? states) && states?.[effect.state] === undefined) return "that does not apply to it";
   if (piece) return undefined;
   if (partners.some(({ hands }) => hands.includes(subject))) return "it is in someone's hand";
+  if (access && !skill && !access.canMoveThings(observation.self.name)) return CANNOT_CARRY;
   const kind = sighting?.class ?? memory.reports.get(subject)?.class ?? classInName(subject);
   const isWanted = situation.isWanted(kind, subject);
   const isKnown = (sighting && !sighting.missing) || memory.reports.has(subject);

@@ -3,13 +3,16 @@ import { isTakeable } from "../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
 import { kindOf, SKILLS } from "../../sim/skills/registry.js";
 import type { Errand, Prompting } from "../conversation.js";
-import { allSecrets } from "../cooperation/secrets.js";
+import { statementOf, statementsFor } from "../cooperation/goal-statements.js";
+import { allSecrets, openQuestions } from "../cooperation/secrets.js";
+import { isAbout, isUninformed } from "../cooperation/told-goals.js";
 import { HouseholdPart } from "../goals/household/kind.js";
+import { type Step, stepsOf } from "../goals/household/steps.js";
 import { heardPlaceOf } from "../hearsay.js";
 import type { Situation } from "../situation.js";
 import { spoken } from "../talk/quoting.js";
 import { list, type QuestionTopic, type SpokenStatement, sentence, verbOf, whereabouts } from "../talk/statements.js";
-import { obstacleTo } from "./errands.js";
+import { CANNOT_CARRY, obstacleTo } from "./errands.js";
 
 /** Said before Done[], by an agent that has been asked anything. */
 export const FAREWELL = "I am stopping now.";
@@ -75,8 +78,59 @@ function doing(situation: Situation): string[] {
   return [
     `I am in ${spoken(self.room)}.`,
     ...(held.length > 0 ? [`I am holding ${list(held)}.`] : []),
-    ...(rest.length > 0 ? [`I am working on ${list(subjects)}.`] : []),
+    ...(rest.length > 0 ? [`I am ${activity(situation, subjects)} ${list(subjects)}.`] : []),
+    ...(situation.access && activity(situation, subjects) === "searching" ? soughtObjects(situation) : []),
   ];
+}
+
+/** What the agent is doing with its subjects. Released tasks keep their wording. */
+function activity({ access, observation, isRoom }: Situation, subjects: readonly string[]): string {
+  if (!access) return "working on";
+  const isPlace = (name: string): boolean =>
+    isRoom(name) || observation.furniture.some((piece) => piece.name === name && piece.opens);
+  if (subjects.every(isPlace)) return "searching";
+  return subjects.every((name) => name === observation.self.pressing) ? "pressing" : "working on";
+}
+
+/** The steps of the goal that the agent believes to be unmet. */
+const pendingSteps = ({ goals }: Situation): Step[] =>
+  goals.flatMap((part) =>
+    part instanceof HouseholdPart ? part.progress.steps.filter((step) => part.progress.isPending(step)) : [],
+  );
+
+function soughtObjects(situation: Situation): string[] {
+  const isUnseen = (name: string): boolean => situation.sightingOf(name)?.missing ?? true;
+  const names = pendingSteps(situation).flatMap((step) => step.names.filter(isUnseen));
+  return names.length > 0 ? [`I am looking for ${list([...new Set(names)].slice(0, MAX_LISTED))}.`] : [];
+}
+
+/** What the agent believes that the task wants of some objects. */
+function goalsFor(situation: Situation, names: readonly string[]): string[] {
+  const { goal } = situation.observation.briefing;
+  const steps = goal
+    ? stepsOf(goal).steps.filter((step) => names.some((name) => isAbout(goal.propositions[step.index]!, name)))
+    : [];
+  return steps.length > 0 ? statementsFor(goal!, steps).map((statement) => say(situation, statement)) : [];
+}
+
+function workLeft(situation: Situation): string[] {
+  const { observation, memory } = situation;
+  const left = pendingSteps(situation).flatMap((step) => statementOf(step) ?? []);
+  const sentences = left.slice(0, MAX_LISTED).map((statement) => say(situation, statement));
+  if (isUninformed(observation, memory))
+    sentences.push(say(situation, { kind: "question", topic: "goal", subjects: [] }));
+  return sentences.length > 0 ? sentences : ["I know of nothing that is left to do."];
+}
+
+/** A sentence that the agent could read, and of the kind that it is waiting for. */
+function example(situation: Situation): string {
+  const { rooms, furniture } = situation.observation;
+  const [question] = openQuestions(situation);
+  const [control] = situation.access?.cooperation.controls ?? [];
+  if (question?.kind !== "question") return `Please search ${spoken(rooms[0]!.name)}.`;
+  return question.topic === "link"
+    ? say(situation, { kind: "link", subject: control!.name, target: question.subjects[0]! })
+    : `We need the red mug on ${spoken(furniture[0]?.name ?? "the table")}.`;
 }
 
 function needs(situation: Situation): string[] {
@@ -135,9 +189,15 @@ function answer(situation: Situation, topic: QuestionTopic, subjects: readonly s
         asked.length > 0 ? `I have not searched ${list(asked)}.` : "I have searched nothing yet.",
       );
     }
+    case "carrying":
+      return [situation.access!.canMoveThings(self.name) ? "I can pick things up." : `${CANNOT_CARRY}.`];
     case "needs":
     case "goal":
     case "link": {
+      if (topic === "needs" && situation.access) return workLeft(situation);
+      const wanted = topic === "goal" ? goalsFor(situation, subjects) : [];
+      const isAskedBack = situation.memory.conversation.unanswered.some(({ kind }) => kind === "unplaced");
+      if (wanted.length > 0 || (topic === "goal" && subjects.length > 0 && isAskedBack)) return wanted;
       const secrets = allSecrets(situation).filter(({ kind }) => topic !== "link" || kind === "link");
       const sentences = secrets.map((secret) => say(situation, secret));
       return orElse(sentences.length > 0 || topic === "link" ? sentences : needs(situation), "I don't know.");
@@ -153,7 +213,7 @@ function refusal(situation: Situation, { subject, skill }: Errand, reason: strin
 }
 
 function sentencesFor(situation: Situation, prompting: Prompting): string[] {
-  const { observation, memory } = situation;
+  const { memory } = situation;
   switch (prompting.kind) {
     case "question":
       return answer(situation, prompting.topic, prompting.subjects);
@@ -176,13 +236,20 @@ function sentencesFor(situation: Situation, prompting: Prompting): string[] {
     case "cancel":
       return ["OK."];
     case "understood":
-      return ["OK.", ...prompting.goals.map((goal) => say(situation, goal))];
+      return ["OK.", ...prompting.echo.map((statement) => say(situation, statement))];
+    case "unplaced": {
+      const subjects = prompting.subjects
+        .filter((name) => goalsFor(situation, [name]).length === 0)
+        .slice(0, MAX_LISTED);
+      const question = subjects.length > 0 ? [say(situation, { kind: "question", topic: "goal", subjects })] : [];
+      return [...goalsFor(situation, prompting.subjects), ...question];
+    }
     case "wait":
       return ["OK, I am waiting."];
     case "unread":
       if (memory.conversation.unanswered.some(({ kind }) => kind !== "unread")) return [];
       if (memory.conversation.misunderstandings >= MAX_MISUNDERSTANDINGS) return [];
-      return [`I did not understand. Try, for example: Please search ${spoken(observation.rooms[0]!.name)}.`];
+      return [`I did not understand. Try, for example: ${example(situation)}`];
   }
 }
 

@@ -22,6 +22,12 @@ function canSpareReply({ observation, memory, commands }: Situation): boolean {
   return !isBurst && limit - commands >= MIN_COMMANDS_TO_REPLY && memory.conversation.replies < limit * MAX_REPLY_SHARE;
 }
 
+/** A reply, followed by the planner's sentences that it lacks. Goals that are joined by "Then" stay together. */
+function joined(reply: string, own: string): string {
+  const sentences = own.split(/(?<=[.?]) (?!Then )/);
+  return [reply, ...sentences.filter((sentence) => !reply.includes(sentence))].join(" ");
+}
+
 /** The command to give in place of the `planned` one, once what partners have asked is taken into account. */
 export function withAnswers({ situation, observation, harness, team }: Decision, planned: string): string {
   const { unanswered, hasBeenAsked, waitUntil } = situation.memory.conversation;
@@ -38,7 +44,7 @@ export function withAnswers({ situation, observation, harness, team }: Decision,
   const own = parseCommand(command)!;
   // The planner's own message goes out with the reply, unless it is too long or would be taken for the reply's example.
   if (reply && own.skill === "Talk" && !reply.includes(own.text) && own.text.length < MAX_JOINED_LENGTH) {
-    if (unanswered.some(({ kind }) => kind !== "unread")) text = `${reply} ${own.text}`;
+    if (unanswered.some(({ kind }) => kind !== "unread")) text = joined(reply, own.text);
   }
   const talk = `Talk[${text}]`;
   return text === undefined || !fitsBudget(observation, talk) || isHidden(harness, situation, talk) ? command : talk;

@@ -22,10 +22,16 @@ export function readHandling(reading: Reading, clause: Clause, { act, skill }: V
     const first = group.places.findIndex(({ role }) => (hasDestination ? DESTINATION : LOCATION).includes(role));
     const onward = { ...group, places: group.places.filter(({ role }, at) => at >= first || role === "beside") };
     const isMoved = !skill && (isPutting || hasDestination);
-    const destination = isMoved ? references.placeOf(onward, [...DESTINATION, ...LOCATION]) : {};
+    const destination = isMoved
+      ? references.placeOf(onward, [...DESTINATION, ...LOCATION], clause.tense === "future")
+      : {};
     // "On the shelf", where the listener knows of none, and "in the mug" must not be taken for some other place.
     const hasSite = onward.places.some(({ role, mention }) => SITE.includes(role) && mention.sort !== "room");
     const isPlaceUnknown = isMoved && !destination.placement && (destination.isUnknown || hasSite);
+    if (isPlaceUnknown && reading.listener.isCooperative)
+      for (const { mention } of onward.places.slice(0, 1))
+        if (references.candidates(mention).known.length > 1 && onward.places.length === 1)
+          reading.unresolved.push(mention);
     const mentions = group.things.filter((mention) => !isDenied(mention));
     const isAnywhere = clause.tense !== "future" && !source.room;
     const things = reading
@@ -118,6 +124,13 @@ export function readAction(
   } else readHandling(reading, clause, verb, groups);
 }
 
+/** Whether the listener believes that a group's things are on the furniture that is given for them. */
+function isInPlace({ references }: Reading, group: Group): boolean {
+  const { placement } = references.placeOf(group, LOCATION);
+  const things = group.things.flatMap((mention) => references.resolve(mention));
+  return things.every(({ site }) => site !== undefined && site === placement?.site && placement.relation === "on");
+}
+
 /** "Leave the mug" calls it off, "leave it to me" claims it, and "I left it on the desk" says where it is. */
 function readLeaving(reading: Reading, clause: Clause, verb: Verb, groups: readonly Group[]): void {
   const { subject, tense, tags, isNegated } = clause;
@@ -129,6 +142,8 @@ function readLeaving(reading: Reading, clause: Clause, verb: Verb, groups: reado
     else if (hasPlace) reading.located(groups, false, true);
   } else if (tags.has("mine") || tags.has("yours")) {
     reading.work({ ...clause, subject: tags.has("mine") ? "speaker" : "listener" }, reading.resolve(direct));
+  } else if (hasPlace && reading.listener.isCooperative && !groups.every((group) => isInPlace(reading, group))) {
+    readHandling(reading, clause, verb, groups);
   } else if (subject === "listener" || !hasPlace) {
     reading.work(
       { ...clause, isNegated: true },

@@ -4,6 +4,7 @@ import { type Clause, PREPOSITIONS, tokensIn } from "./clauses.js";
 import { fixturesIn } from "./links.js";
 import type { Reading } from "./reading.js";
 import { groupsIn } from "./references.js";
+import type { Question } from "./statements.js";
 import type { Token } from "./tokens.js";
 
 /** The answer to "Which control opens the door?" or "What does this button do?" */
@@ -17,22 +18,20 @@ function readLinkAnswer(reading: Reading, clause: Clause, asked: string | undefi
     ...things.filter((each) => each.isControl && colours.includes(each.colour!)),
   ];
   const others = [...new Set(named)].filter(({ isControl }) => isControl !== subject?.isControl);
-  if (!subject || others.length !== 1 || clause.after.some(({ tag }) => PREPOSITIONS.has(tag))) return false;
+  // "The red one in the kitchen" answers, but "it is in the kitchen" does not.
+  const isLocation = clause.before.length > 0 && PREPOSITIONS.has(clause.after[1]?.tag ?? "be");
+  if (!subject || others.length !== 1 || isLocation) return false;
   const [control, target] = subject.isControl ? [subject, others[0]!] : [others[0]!, subject];
   reading.say({ kind: "link", subject: control.name, target: target.name });
   return true;
 }
 
-/** Reads a sure clause with no verb as an answer. Returns false if it is none. */
-export function readAnswer(reading: Reading, clause: Clause): boolean {
-  const question = reading.listener.background.lastQuestion;
+function readAnswerTo(question: Question, reading: Reading, clause: Clause): boolean {
   const { tags } = clause;
-  if (!question || clause.verb || clause.subject || clause.isNegated) return false;
-  // "The one in the bedroom" picks one of the things that the listener offered.
+  // "The one in the bedroom" or "the bedroom one" picks one of the things that the listener offered.
   if (question.topic === "which") {
-    const { room } = reading.references.placeOf(groupsIn(clause.after.filter(({ tag }) => tag !== "unknown"))[0]!, [
-      "in",
-    ]);
+    const named = clause.after.find(({ mention }) => mention?.sort === "room")?.mention;
+    const room = named && reading.references.resolve(named)[0]?.name;
     const subjects = question.subjects.filter((name) => room && reading.listener.things.get(name)?.room === room);
     if (subjects.length === 1) reading.say({ kind: "name", subjects });
     return subjects.length === 1;
@@ -61,4 +60,13 @@ export function readAnswer(reading: Reading, clause: Clause): boolean {
     );
   else return false;
   return true;
+}
+
+/** Reads a sure clause with no verb as the answer to the latest question that it fits. Returns false if it fits none. */
+export function readAnswer(reading: Reading, clause: Clause): boolean {
+  if (clause.verb || clause.subject || clause.isNegated) return false;
+  const questions = (reading.listener.background.questions ?? []).toReversed();
+  // Only the latest question about objects is tried, since "On the desk" would fit them all.
+  const tried = [questions.find(({ topic }) => topic === "link"), questions.find(({ topic }) => topic !== "link")];
+  return tried.some((question) => question && readAnswerTo(question, reading, clause));
 }

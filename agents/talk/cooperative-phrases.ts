@@ -1,5 +1,6 @@
 // Rewrites the phrases of cooperative tasks into tokens that clauses.ts can parse: coloured things, doors, loads and times.
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
+import { withoutAsides } from "./asides.js";
 import { PREPOSITIONS } from "./clauses.js";
 import type { Listener, Thing } from "./listener.js";
 import { classesOf, FOOD_CLASSES, LOAD_CLASSES } from "./nouns.js";
@@ -233,17 +234,25 @@ const auxiliary: Rule = (tokens, at, done) => {
     : undefined;
 };
 
+/** In "from inside the cabinet" and "off the top of the cabinet", the second preposition starts no place of its own. */
+const source: Rule = (tokens, at) => {
+  const [first, second, third] = tokens.slice(at, at + 3);
+  if (first!.tag !== "from" || (second?.tag !== "in" && second?.tag !== "on") || !third?.mention) return undefined;
+  return replace(3, first!, thing({ ...third.mention, relation: second.tag === "in" ? "within" : "on" }));
+};
+
 /** Each pass sees what the one before it made. Within a pass, the first rule that applies to a token is used. */
 const PASSES: readonly (readonly Rule[])[] = [
   [colour, time, waiting, help, opener, end, auxiliary],
   [door, load, aside, destination, obligation],
+  [source],
 ];
 
 /** Fillers would hide a token's neighbours. These few tell a tense, or change a verb. */
 const KEPT_FILLERS = /^(?:already|ago|down|waiting)$/;
 
 export function withCooperativePhrases(all: readonly Token[], listener: Listener): Token[] {
-  let tokens = all.filter(({ tag, text }) => tag !== "filler" || KEPT_FILLERS.test(text));
+  let tokens = withoutAsides(all.filter(({ tag, text }) => tag !== "filler" || KEPT_FILLERS.test(text)));
   for (const rules of PASSES) {
     const done: Token[] = [];
     for (let at = 0; at < tokens.length; ) {

@@ -7,6 +7,9 @@ export const COOPERATIVE_TAGS = {
   will: `is supposed to|are supposed to|am supposed to|is meant to|are meant to|is required to|are required to|is to|are to|has got to
     |is needed|are needed|is wanted|are wanted|is required|are required`,
   please: `help me to|i need your help to|i need help to|give me a hand to|lend me a hand|give me a hand`,
+  be: "was left|were left|has been left|have been left",
+  on: "the top of|on the top of",
+  onto: "onto the top of|to the top of|on to",
   hedge: "should be somewhere|must be somewhere|has to be somewhere",
   together: "together|next to each other|beside each other|close together|side by side|in one place|in the same place",
   /** One end of a load. */
@@ -17,7 +20,7 @@ export const COOPERATIVE_TAGS = {
   interim: "for now|temporarily|for the moment|for a moment|for the time being",
   nothing: "a decoy|a dud|useless|a dummy",
   filler: `with me|with you|by myself|help you|help you to|the one that|the one which|goal object|goal objects|eventually|in the end
-    |at the end`,
+    |at the end|i told you|as i told you|as i said|like i said|as i mentioned`,
 } as const;
 
 /** Phrases of vocabulary.ts that are read word by word instead, since "we need" and "we need to" differ. */
@@ -35,6 +38,7 @@ export const COOPERATIVE_VERBS = {
   come: "come came",
   swap: "swap|exchange|swap_places|switch_places|trade_places|change_places",
   go: "belong|end_up",
+  take: "do_the_carrying|do_the_fetching",
 } as const;
 
 /** The verbs for what a control does, by form. Their base forms are left out, since "control" and "work" are also nouns. */

@@ -70,7 +70,7 @@ function wantedPlace(reading: Reading, places: Group["places"]): Wanted | undefi
   const given = places.filter((place) => !isNear(place) && place.role !== "for");
   const sites = given.filter(({ mention }) => mention.sort !== "room");
   const [site] = sites;
-  const place = references.placeOf({ things: [], places: given }, [...DESTINATION, ...LOCATION]);
+  const place = references.placeOf({ things: [], places: given }, [...DESTINATION, ...LOCATION], true);
   const beside = near && references.resolve(near.mention, { room: place.room })[0]?.name;
   if (sites.length > 1 || (near && !beside)) return undefined;
   if (!site) return beside ? { beside } : given.length > 0 && place.room ? { room: place.room } : undefined;
@@ -78,9 +78,8 @@ function wantedPlace(reading: Reading, places: Group["places"]): Wanted | undefi
   const { mention, role } = site;
   if (mention.isFloor && given.length === 1 && !mention.room) return at({ relation: "on", site: ANY_FLOOR });
   const kind = mention.name ? undefined : mention.noun?.own;
-  const isAny = mention.determiner === "a" || mention.determiner === "any";
-  if (place.placement && !(isAny && kind && given.length === 1)) return at(place.placement);
-  if (kind && SITE.includes(role) && (isAny || reading.listener.mayMeet(kind)))
+  if (place.placement) return at(place.placement);
+  if (kind && SITE.includes(role) && reading.listener.mayMeet(kind))
     return at({ relation: role === "in" || role === "into" ? "within" : "on", site: kind });
   if (references.candidates(mention).known.length !== 1) reading.unresolved.push(mention);
   return undefined;
@@ -164,7 +163,8 @@ function readSwap(reading: Reading, tokens: readonly Token[]): void {
     const place = reading.references.placeOf(group!, [...LOCATION, "from"]);
     const things = reading.resolve([tokens[start]!.mention!], place);
     reading.noteSource(things, place);
-    return things.map((thing) => ({ name: thing.name, placement: place.placement ?? restingPlace(reading, thing) }));
+    const { placement } = reading.references.placeOf(group!, [...LOCATION, "from"], true);
+    return things.map((thing) => ({ name: thing.name, placement: placement ?? restingPlace(reading, thing) }));
   });
   if (pair.length !== 2) return;
   for (const [at, { name }] of pair.entries()) {
@@ -188,7 +188,7 @@ export function noteOpener(reading: Reading, clause: Clause): void {
 function isWordedAsGoal(reading: Reading, clause: Clause, previous: Clause | undefined): boolean {
   const { subject, verb, tags, before, tense } = clause;
   const { opener, listener } = reading;
-  const question = listener.background.lastQuestion;
+  const question = listener.background.questions?.at(-1);
   if (verb && !MOVING_ACTS.test(verb.act) && !(verb.act === "press" && !subject)) return false;
   if (
     previous &&
@@ -210,7 +210,7 @@ function isWordedAsGoal(reading: Reading, clause: Clause, previous: Clause | und
   }
   if (opener) return subject !== "speaker";
   if (subject || verb || clause.after[0]?.mention?.sort !== "object") return false;
-  const isAnswer = question?.topic === "goal" && question.subjects.length === 0;
+  const isAnswer = listener.background.questions?.findLast(({ topic }) => topic !== "link")?.topic === "goal";
   return clause.after.some(
     ({ tag }) => DESTINATION.includes(tag) || (isAnswer && (PREPOSITIONS.has(tag) || tag === "state")),
   );

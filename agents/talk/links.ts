@@ -11,6 +11,12 @@ export function fixturesIn({ references }: Reading, clause: Clause): Thing[] {
   });
 }
 
+/** In "it opens the office", the room stands for its door. */
+function doorsOfRoom({ references, listener }: Reading, { verb, after: [object] }: Clause): Thing[] {
+  const [room] = verb && object?.mention?.sort === "room" ? references.resolve(object.mention) : [];
+  return [...listener.things.values()].filter(({ rooms }) => room && rooms?.includes(room.name));
+}
+
 /** Whether a clause's verb can say what a control does to something. */
 function hasLinkVerb({ verb, tags, before, after }: Clause): boolean {
   // "It holds the door open", "It is for the door", "red button = door" and "red button -> door"
@@ -35,7 +41,8 @@ export function readLink(
   const { tags, isNegated, verb } = clause;
   if (tags.has("i") || tags.has("you") || tags.has("we") || tags.has("please")) return false;
   const named = fixturesIn(reading, clause);
-  const [own, targets] = [named.filter((each) => each.isControl), named.filter((each) => !each.isControl)];
+  const [own, fixtures] = [named.filter((each) => each.isControl), named.filter((each) => !each.isControl)];
+  const targets = fixtures.length > 0 ? fixtures : doorsOfRoom(reading, clause);
   const say = (control: Thing, target?: Thing): void => {
     reading.say({ kind: "link", subject: control.name, ...(target && { target: target.name }) });
     reading.references.note([control]);

@@ -10,7 +10,7 @@ import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { onceForFurniture } from "../../sim/skills/relevance.js";
 import { FIXTURE_NOUNS } from "./cooperative-words.js";
 import { LOAD_CLASSES, SORTS, type Sort } from "./nouns.js";
-import { CONTAINER, classInName, type QuestionTopic } from "./statements.js";
+import { CONTAINER, classInName, type Question } from "./statements.js";
 
 /** A room, piece of furniture or object. An object that was spoken of only by its class has that class as its name. */
 export interface Thing {
@@ -40,8 +40,8 @@ export interface Background {
   readonly topics: readonly (readonly string[])[];
   /** True if the listener sees every object, so that no other can exist. */
   readonly seesAll: boolean;
-  /** The listener's own last question, while a short message may be the answer to it. */
-  readonly lastQuestion?: { readonly topic: QuestionTopic; readonly subjects: readonly string[] };
+  /** The listener's own questions that a short message may be the answer to. The latest come last. */
+  readonly questions?: readonly Question[];
   /** Stands in for `briefing.cooperation`, for a listener that has no observation. */
   readonly isCooperative?: boolean;
 }
@@ -49,7 +49,8 @@ export interface Background {
 const NO_BACKGROUND: Background = { heardOf: () => [], topics: [], seesAll: false };
 const NUMBERED = /_\d+$/;
 
-const colourInName = (name: string): Colour | undefined => COLOURS.find((colour) => name.startsWith(`${colour}_`));
+export const colourInName = (name: string): Colour | undefined =>
+  COLOURS.find((colour) => name.startsWith(`${colour}_`));
 
 /** Whether a name is that of an object in the catalogue with a number. */
 const isCatalogueObject = memoised((name) => NUMBERED.test(name) && SORTS.get(classInName(name)) === "object");
@@ -117,6 +118,17 @@ export class Listener {
     // A partner that knows another part of the goal is as likely to mean some other thing.
     if (this.observation?.briefing.cooperation?.informants.includes(this.speaker)) return false;
     return Boolean(this.mentions?.names.has(name) || this.mentions?.classes.has(kind));
+  }
+
+  /** Whether the goal, with what the listener has been told of it, names a thing. */
+  isInGoal(name: string): boolean {
+    return this.mentions?.names.has(name) ?? false;
+  }
+
+  /** The objects of which the listener has asked where they should go, and has yet to be told. */
+  get objectsAskedAbout(): string[] {
+    const asked = this.background.questions?.flatMap(({ topic, subjects }) => (topic === "goal" ? subjects : []));
+    return asked?.filter((name) => colourInName(name) && !this.isInGoal(name)) ?? [];
   }
 
   sortOf(kind: string): Sort | undefined {

@@ -7,7 +7,7 @@ import { noteOpener, readGoal } from "./goals.js";
 import { readJointWork } from "./joint-work.js";
 import { readLink } from "./links.js";
 import type { Listener } from "./listener.js";
-import { asksForGoal, readQuestion } from "./questions.js";
+import { asksAboutCarrying, asksForGoal, readQuestion } from "./questions.js";
 import { namesOf, Reading } from "./reading.js";
 import { groupsIn } from "./references.js";
 import type { Statement } from "./statements.js";
@@ -54,6 +54,8 @@ function readClause(reading: Reading, clause: Clause, previous: Clause | undefin
   const { isCooperative } = reading.listener;
   if (isCooperative) noteOpener(reading, clause);
   if (tags.has("retract")) retract(reading, clause, next);
+  else if (isCooperative && asksAboutCarrying(clause))
+    statements.push({ kind: "question", topic: "carrying", subjects: [] });
   else if (clause.isAsked || (isCooperative && asksForGoal(clause))) {
     if (!clause.isForOther) readQuestion(reading, clause);
   } else if (clause.isSupposed || subject === "other" || (clause.isForOther && subject === "listener")) {
@@ -157,6 +159,6 @@ export function statementsOf(clauses: readonly Clause[], listener: Listener): St
     isForOther ||
     tags.has("nothing") ||
     (tags.has("thing") && (isNegated || tags.has("hedge") || tags.has("be"))) ||
-    (subject === "speaker" && tags.has("finished"));
+    (subject === "speaker" && (tags.has("finished") || (listener.isCooperative && tags.has("can"))));
   return signal || says("unknowing") || clauses.some(isRemark) ? [{ kind: "remark" }] : [];
 }

@@ -35,7 +35,7 @@ function topicOf({ tags, verb, before, after, subject }: Clause, things: readonl
   return isAboutListener || tags.has("status") || says(/^(?:any |going$)/) ? "doing" : undefined;
 }
 
-const TASK_WORDS = /\b(?:goals?|tasks?|instructions?|objectives?|mission|secret|part|yours)\b/;
+const TASK_WORDS = /\b(?:goals?|tasks?|instructions?|objectives?|mission|secret|part|bit|yours)\b/;
 
 /** Whether a clause that is not a question asks for the listener's goal all the same: "Tell me your task." */
 export function asksForGoal(clause: Clause): boolean {
@@ -45,6 +45,22 @@ export function asksForGoal(clause: Clause): boolean {
     words.some((word) => /^(?:tell|share)$/.test(word)) &&
     words.includes("your") &&
     words.some((word) => TASK_WORDS.test(word))
+  );
+}
+
+/** Whether a clause asks the listener to move things, or whether it can, without naming any: "Can you pick things up?" */
+export function asksAboutCarrying(clause: Clause): boolean {
+  const { subject, verb, tags, isNegated, after } = clause;
+  const isAboutCarrying = /pick|carry|lift|move|grab|fetch/.test(clause.verbText) && verb?.form !== "past";
+  const isGeneral = after.some(({ text }) => /^(?:things|anything|stuff)$/.test(text)) || after.length === 0;
+  return (
+    subject === "listener" &&
+    isAboutCarrying &&
+    isGeneral &&
+    !isNegated &&
+    !tags.has("thing") &&
+    !tags.has("wh") &&
+    (tags.has("can") || tags.has("please"))
   );
 }
 
@@ -61,6 +77,10 @@ function readTaskQuestion(reading: Reading, clause: Clause): boolean {
   const targets = named.filter((each) => !each.isControl);
   const isAboutDoor = verb?.skill === "Open" && says(/^(?:how|what)$/) && targets.some(({ rooms }) => rooms);
   if (says(/^mean$/)) return false;
+  if (mentions.length === 0 && (clause.verbText === "left" || says(/^(?:remains?|remaining)$/))) {
+    statements.push({ kind: "question", topic: "needs", subjects: [] });
+    return true;
+  }
   if (isAboutDoor || (hasControl && (says(/^(?:which|what)$/) || (!subject && verb && targets.length > 0)))) {
     const meant = targets.length > 0 ? targets : mentions.some(({ name }) => name) ? named : [];
     statements.push({ kind: "question", topic: "link", subjects: namesOf(meant) });

@@ -77,6 +77,7 @@ const QUESTIONS: Readonly<Record<string, string>> = {
   needs: "what I need",
   which: "which one is meant",
   goal: "what the task needs",
+  carrying: "whether I can pick things up",
 };
 
 function placeInWords({ placement, room }: Hearsay): string {

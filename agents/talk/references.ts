@@ -81,6 +81,7 @@ export class References {
   constructor(readonly listener: Listener) {
     this.topics = listener.background.topics.map((names) => names.flatMap((name) => listener.thingNamed(name) ?? []));
     this.speakerRoom = listener.speakerRoom;
+    this.note(listener.objectsAskedAbout.flatMap((name) => listener.thingNamed(name) ?? []));
   }
 
   note(things: readonly Thing[]): void {
@@ -101,7 +102,7 @@ export class References {
 
   /** "The red one" is of the class that was last spoken of, or a control if the listener has just asked for one. */
   private ofColour(colour: string): Thing[] {
-    const isAsked = this.listener.background.lastQuestion?.topic === "link";
+    const isAsked = this.listener.background.questions?.some(({ topic }) => topic === "link");
     const spokenOf = isAsked ? this.topics.slice(-1).flat() : this.topics.flat();
     const kind =
       spokenOf.findLast(({ sort, isControl }) => sort === "object" || isControl)?.class ?? (isAsked && "button");
@@ -114,7 +115,15 @@ export class References {
     if (colour) return this.ofColour(colour);
     const isFit = (things: readonly Thing[]): boolean =>
       things.some(({ sort }) => (sort !== "object") === prefersPlace);
-    const topic = this.topics.slice(-2).findLast(isFit) ?? this.topics.at(-1) ?? [];
+    // Partners in a cooperative task report rooms and furniture between two mentions of an object.
+    const reach =
+      this.listener.isCooperative &&
+      !prefersPlace &&
+      !this.topics.at(-1)?.[0]?.isControl &&
+      !this.topics.at(-1)?.[0]?.rooms
+        ? 4
+        : 2;
+    const topic = this.topics.slice(-reach).findLast(isFit) ?? this.topics.at(-1) ?? [];
     if (pronoun === "them") return topic;
     if (topic.length !== 1) return [];
     if (pronoun === "it") return topic;
@@ -161,6 +170,9 @@ export class References {
       (!room || (thing.rooms?.includes(room) ?? (!thing.room || thing.room === room))) &&
       (!site || !thing.site || thing.site === site);
     const there = known.filter(isThere);
+    // "The toy train" is the one that the task is about, wherever the listener last saw it.
+    const inGoal = known.filter((thing) => thing.colour && listener.isInGoal(thing.name));
+    if (inGoal.length === 1 && there.length === 0 && determiner === "the" && !noun?.isPlural) return inGoal;
     const unnamed: Thing[] = kind ? [{ name: kind, class: kind, sort: listener.sortOf(kind)! }] : [];
     // An object may have been moved since the listener saw it, but furniture stays where it is.
     const pool = there.length > 0 || kind || mention.sort === "furniture" ? there : known;
@@ -184,8 +196,23 @@ export class References {
     return left.length === 1 ? left : left.length === 0 ? unnamed : [];
   }
 
-  /** The place that a group gives under any of these prepositions. */
-  placeOf({ places, deixis }: Group, roles: readonly Role[]): Place {
+  /**
+   * A piece that will do as the destination "a cabinet" or "the kitchen counter". There is none for "the cabinet" if several
+   * rooms have one, since the speaker then means a certain one.
+   */
+  private anyFitting(mention: Mention, room = mention.room): Thing[] {
+    const rooms = room && (room.name ? [room.name] : this.candidates(room).known.map(({ name }) => name));
+    const fitting = this.candidates(mention).known.filter(
+      (piece) => piece.opens !== undefined && (rooms?.includes(piece.room!) ?? true),
+    );
+    const isAny = mention.determiner === "a" || mention.determiner === "any";
+    const isAlike = fitting.every((piece) => piece.room === fitting[0]!.room && piece.class === fitting[0]!.class);
+    return isAny || isAlike ? fitting.slice(0, 1) : [];
+  }
+
+  /** The place that a group gives under any of these prepositions. `isDestination` if things are to be put there. */
+  placeOf({ places, deixis }: Group, roles: readonly Role[], isDestination = false): Place {
+    const { isCooperative } = this.listener;
     const given = places.filter(({ role }) => roles.includes(role));
     const rooms = given.filter(({ mention }) => mention.sort === "room");
     const sites = given.filter(({ mention }) => mention.sort !== "room");
@@ -194,7 +221,15 @@ export class References {
       return { isUnknown: true };
     let room = named[0]?.name;
     const [first] = sites;
-    const [thing, rival] = first ? this.resolve(first.mention, { room }, true) : [];
+    let pieces = first ? this.resolve(first.mention, { room }, true) : [];
+    if (first && isDestination && isCooperative) {
+      if (pieces.length !== 1) pieces = this.anyFitting(first.mention, rooms[0]?.mention);
+      // In "put the mug on the desk in the cabinet", either piece may be where it is now.
+      const isOther = ({ mention }: Group["places"][number]): boolean =>
+        mention.sort === "furniture" && this.resolve(mention, { room }, true)[0]?.name !== pieces[0]?.name;
+      if (sites.slice(1).some((each) => SITE.includes(each.role) && isOther(each))) return { isUnknown: true };
+    }
+    const [thing, rival] = pieces;
     const site =
       rival || (thing && thing.name === thing.class && !this.listener.things.has(thing.name)) ? undefined : thing;
     room ??= site?.room ?? (first?.mention.room && this.resolve(first.mention.room)[0]?.name);
@@ -203,7 +238,10 @@ export class References {
     // A place that contradicts the floor plan is not believed.
     if (site?.sort === "furniture" && site.room && site.room !== room) return { isUnknown: true };
     const isInside =
-      first?.role === "in" || first?.role === "into" || (first?.role === "to" && site?.opens && hasNoTop(site));
+      first?.role === "in" ||
+      first?.role === "into" ||
+      first?.mention.relation === "within" ||
+      ((first?.role === "to" || (isCooperative && first?.role === "from")) && site?.opens && hasNoTop(site));
     const isSite =
       site &&
       first!.role !== "at" &&

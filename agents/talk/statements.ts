@@ -74,8 +74,18 @@ export type PlainStatement =
       position?: Point;
     };
 
-/** `goal` asks what the task wants, and `link` which control works its subject, or what its subject works. */
-export type QuestionTopic = "where" | "done" | "doing" | "found" | "searched" | "needs" | "which" | "goal" | "link";
+/**
+ * `goal` asks what the task wants, `link` which control works its subject or what its subject works, and `carrying`
+ * whether the listener can pick things up.
+ */
+export type QuestionTopic =
+  "where" | "done" | "doing" | "found" | "searched" | "needs" | "which" | "goal" | "link" | "carrying";
+
+export interface Question {
+  readonly kind: "question";
+  readonly topic: QuestionTopic;
+  readonly subjects: readonly string[];
+}
 
 /** One thing that the task wants of its subjects. It has exactly one of `placement`, `room`, `skill`, `beside` and `isTogether`. */
 export interface GoalStatement {
@@ -112,7 +122,7 @@ export type Statement =
   /** With no subjects, these refer to the last request. */
   | { kind: "cancel"; subjects: readonly string[] }
   | { kind: "agree" | "decline"; subjects: readonly string[] }
-  | { kind: "question"; topic: QuestionTopic; subjects: readonly string[] }
+  | Question
   /** A request for something of a class that fits several known things, or none. */
   | { kind: "unclear"; subject: string; candidates: readonly string[] }
   /** A message that is only names, as in answer to "Which do you mean?" */
@@ -181,7 +191,9 @@ function describeGoal({ placement, room, skill, beside }: GoalStatement): string
 
 function question(topic: "where" | "goal" | "link", subjects: readonly string[]): string {
   const [subject] = subjects;
-  if (topic === "goal") return "What else does the task need?";
+  if (topic === "goal" && subject === undefined) return "What else does the task need?";
+  if (topic === "goal")
+    return `What about ${list(subjects, introduced)}: where should ${subjects.length > 1 ? "they" : "it"} go?`;
   if (topic === "where") return `Where ${subjects.length > 1 ? "are" : "is"} ${list(subjects, introduced)}?`;
   if (subject === undefined) return "Which control is it?";
   if (classInName(subject) === "button") return `What does ${spoken(subject)} do?`;

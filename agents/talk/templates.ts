@@ -46,7 +46,7 @@ const CARRY = sentence(`(Please carry|I will carry|I carried) (${LIST})(?: to ($
 const PRESS = sentence(`(Please|I will|I) (press|release)(?:e?d)? (${LIST})`);
 const SIGNAL = sentence("(Ready|Wait for me|OK)");
 const QUESTION = sentence(
-  `(?:Where (?:is|are) (${LONG_LIST})|Which control (?:is it|(?:opens|works) (${NAME}))|What does (${NAME}) do|(What else) does the task need)`,
+  `(?:Where (?:is|are) (${LONG_LIST})|Which control (?:is it|(?:opens|works) (${NAME}))|What does (${NAME}) do|(What else) does the task need|What about (${LONG_LIST}): where should (?:it|they) go)`,
   "?",
 );
 
@@ -169,11 +169,11 @@ class Sentences {
       return signal === "OK" ? { kind: "agree", subjects: [] } : { kind: signal === "Ready" ? "ready" : "wait" };
     const question = this.match(QUESTION);
     if (!question) return undefined;
-    const { 1: sought, 2: target, 3: control, 4: isAboutGoal } = question;
-    const names = sought ?? target ?? control;
+    const { 1: sought, 2: target, 3: control, 4: isAboutGoal, 5: unplaced } = question;
+    const names = sought ?? target ?? control ?? unplaced;
     return {
       kind: "question",
-      topic: sought ? "where" : isAboutGoal ? "goal" : "link",
+      topic: sought ? "where" : isAboutGoal || unplaced ? "goal" : "link",
       subjects: names ? this.names(names) : [],
     };
   }

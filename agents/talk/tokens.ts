@@ -4,7 +4,7 @@ import type { Point } from "../../sim/math.js";
 import { COLOURS, type Colour } from "../../sim/scenario/schema.js";
 import type { Listener } from "./listener.js";
 import { addCooperativeNouns, addNouns, type Noun, SORTS, type Sort, wordsOf } from "./nouns.js";
-import { CONTAINER } from "./statements.js";
+import { CONTAINER, type Placement } from "./statements.js";
 import { type Entry, phrasesIn, startsOf, type Verb, type Vocabulary, vocabulary } from "./vocabulary.js";
 import { mended, split, type Word } from "./words.js";
 
@@ -31,10 +31,12 @@ export interface Mention {
   isLoad?: boolean;
   /** Set for a door, and for a room whose doorway is meant. */
   isDoorway?: boolean;
+  /** The part of the furniture in "from inside the cabinet" and "from the top of it". */
+  relation?: Placement["relation"];
 }
 
 export interface Token {
-  tag: Entry["tag"] | "thing" | "agent" | "point" | "time" | "unknown" | "." | "?" | "," | ":";
+  tag: Entry["tag"] | "thing" | "agent" | "point" | "time" | "unknown" | "." | "?" | "," | ":" | "(" | ")";
   readonly text: string;
   verb?: Verb;
   state?: string;
@@ -194,7 +196,7 @@ class Tokenizer {
     const { words } = this;
     const { text, point } = words[at]!;
     if (point) return this.add({ tag: "point", text, point });
-    if (text === "." || text === "?" || text === "," || text === ":") return this.add({ tag: text, text });
+    if (/^[.?,:()]$/.test(text)) return this.add({ tag: text as Token["tag"], text });
     if (words[at + 1]?.text === "%" && /^\d+$/.test(text))
       return this.add(
         { tag: "part", text, share: Math.min(1, Number(text) / 100) },
@@ -326,6 +328,11 @@ class Tokenizer {
     }
     const isRepeated = last?.noun && !last.name && isBare && mention.name && last.sort === mention.sort;
     const isInRoom = last?.sort === "room" && isBare && (mention.sort === "furniture" || mention.isFloor);
+    // The name `floor_bathroom_1`
+    if (listener.isCooperative && last?.isFloor && isBare && mention.sort === "room") {
+      last.room = mention;
+      return next;
+    }
     if (isInRoom || isRepeated) tokens.pop();
     tokens.push({ tag: "thing", text: "", mention: isInRoom ? { ...mention, room: last } : mention });
     // "Apples 1 and 2"

@@ -23,7 +23,7 @@ const PIECE = new RegExp(
     // An emoticon is skipped.
     String.raw`[:;]-?[()DP](?![\p{L}\p{N}])`,
     String.raw`([\p{L}\p{M}\p{N}_]+(?:['-][\p{L}\p{M}\p{N}_]+)*)`,
-    String.raw`(->|\.{2,}|[.!?;:,\n&+@%=…—–→-])`,
+    String.raw`(->|\.{2,}|[.!?;:,\n&+@%=…—–→()-])`,
   ].join("|"),
   "gu",
 );
@@ -67,7 +67,9 @@ export function split(message: string, listener: Listener, words: Word[] = []): 
     } else if (x !== undefined) words.push({ text: "", point: [Number(x), Number(z)] });
     else if (suffix) words.push({ text: suffix, isSuffix: true });
     else if (written) addWritten(words, written, listener);
-    else if (mark) words.push({ text: MARKS[mark] ?? (/^[.?:,%]$/.test(mark) ? mark : ",") });
+    else if (mark === "(" || mark === ")") {
+      if (listener.isCooperative) words.push({ text: mark });
+    } else if (mark) words.push({ text: MARKS[mark] ?? (/^[.?:,%]$/.test(mark) ? mark : ",") });
   }
   return words;
 }

@@ -1,0 +1,99 @@
+// Rewrites what interrupts a sentence of a cooperative task: brackets, relative clauses and long headings.
+import { PREPOSITIONS } from "./clauses.js";
+import { classesOf } from "./nouns.js";
+import { classInName } from "./statements.js";
+import type { Mention, Token } from "./tokens.js";
+
+/** Longer brackets and headings are read as ordinary text, so that reading takes time linear in the message. */
+const MAX_ASIDE_TOKENS = 24;
+const STOP: Token = { tag: ".", text: "." };
+const IN: Token = { tag: "in", text: "in" };
+
+const isEnd = (token: Token | undefined): boolean => !token || token.tag === "." || token.tag === "?";
+const isObject = ({ mention }: Token): boolean => mention?.sort === "object";
+const isSite = ({ mention }: Token): boolean => Boolean(mention?.sort === "furniture" || mention?.isFloor);
+const classesIn = ({ name, noun }: Mention): string[] => (name ? [classInName(name)] : noun ? classesOf(noun) : []);
+
+/** The tokens from `at` up to the first that passes a test or ends the sentence. */
+function upTo(tokens: readonly Token[], at: number, isLast: (token: Token) => boolean): Token[] {
+  const near = tokens.slice(at, at + MAX_ASIDE_TOKENS);
+  const end = near.findIndex((token) => isEnd(token) || isLast(token));
+  return end < 0 ? near : near.slice(0, end);
+}
+
+/** Joins "the office cabinet (cabinet_2)" or "cabinet_2 (the cabinet in the office)" into the name. False for other brackets. */
+function mergeApposition(sentence: Token[], [first]: readonly Token[]): boolean {
+  const inner = first?.mention;
+  if (!inner) return false;
+  const at = sentence.findLastIndex(
+    ({ mention }, index) =>
+      index >= sentence.length - 3 && mention && classesIn(mention).some((kind) => classesIn(inner).includes(kind)),
+  );
+  if (at >= 0 && inner.name) sentence[at] = first;
+  return at >= 0;
+}
+
+/** A bracket's own sentence. "The mug (now on the desk)" tells where the sentence's last object is. */
+function sentenceOf(inner: readonly Token[], sentence: readonly Token[]): Token[] {
+  const subject = sentence.slice(-MAX_ASIDE_TOKENS).findLast(isObject);
+  const start = inner.findIndex(({ tag }) => tag !== "now" && tag !== "be");
+  if (!subject || !/^(?:in|on|at|from)$/.test(inner[start]?.tag ?? "")) return [...inner, STOP];
+  const place = inner[start]!.tag === "from" ? inner.with(start, { tag: "on", text: "on" }) : inner;
+  return [subject, { tag: "be", text: "is" }, ...place.slice(start), STOP];
+}
+
+/** Whether a bracket completes the words before it, as in "the desk (in the office)" and "cabinet (inside)". */
+function isQualifier(inner: readonly Token[], last: Token | undefined): boolean {
+  const isPlain = inner.every(({ tag, mention }) => PREPOSITIONS.has(tag) || mention?.sort === "room");
+  return isPlain && last !== undefined && isSite(last);
+}
+
+function withoutBrackets(tokens: readonly Token[]): Token[] {
+  const done: Token[] = [];
+  let [sentence, later]: [Token[], Token[]] = [[], []];
+  for (let at = 0; at <= tokens.length; at++) {
+    const token = tokens[at];
+    if (isEnd(token)) {
+      for (const each of [...sentence, token ?? STOP, ...later]) done.push(each);
+      [sentence, later] = [[], []];
+    } else if (token!.tag === "(") {
+      const inner = upTo(tokens, at + 1, ({ tag }) => tag === ")" || tag === "(");
+      if (tokens[at + 1 + inner.length]?.tag !== ")" || sentence.length === 0) continue;
+      at += inner.length + 1;
+      if (mergeApposition(sentence, inner)) continue;
+      if (isQualifier(inner, sentence.at(-1))) sentence.push(...(inner[0]?.mention ? [IN] : []), ...inner);
+      else if (inner.some(({ mention }) => mention)) later.push(...sentenceOf(inner, sentence));
+    } else if (token!.tag !== ")") sentence.push(token!);
+  }
+  return done;
+}
+
+/** The length of a heading such as "This part of the task is known only to me:" at the start of a sentence, or else 0. */
+function headingLength(tokens: readonly Token[], at: number): number {
+  const words = upTo(tokens, at, ({ tag }) => tag === ":");
+  const key = words.findIndex(({ tag }) => tag === "wanted");
+  const isOther = ({ tag, mention }: Token, index: number): boolean =>
+    Boolean(mention && !mention.pronoun) || tag === "status" || tag === "finished" || (tag === "not" && index < key);
+  return key >= 0 && tokens[at + words.length]?.tag === ":" && !words.some(isOther) ? words.length + 1 : 0;
+}
+
+export function withoutAsides(all: readonly Token[]): Token[] {
+  const tokens = withoutBrackets(all);
+  const done: Token[] = [];
+  for (let at = 0; at < tokens.length; at++) {
+    const [token, next, last] = [tokens[at]!, tokens[at + 1], done.at(-1)];
+    const heading = isEnd(last) ? headingLength(tokens, at) : 0;
+    const isRelative = /^(?:which|where)$/.test(token.text) && (last?.tag === "," ? done.at(-2) : last)?.mention;
+    if (heading > 0) {
+      done.push({ tag: "wanted", text: "task" }, { tag: ":", text: ":" });
+      at += heading - 1;
+    } else if (isRelative && (next?.mention?.pronoun || /^(?:i|you|we)$/.test(next?.tag ?? ""))) {
+      // "…, where it will be needed" and "…, which you are holding" ask nothing.
+      at += upTo(tokens, at, ({ tag }) => tag === ",").length - 1;
+    } else if (isRelative && token.text === "which" && (next?.verb?.form === "third" || next?.tag === "will")) {
+      done.push(...(last!.tag === "," ? [] : [{ tag: ",", text: "," } as const]));
+      done.push({ tag: "thing", text: "it", mention: { pronoun: "it" } });
+    } else done.push(token);
+  }
+  return done;
+}
