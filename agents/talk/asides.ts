@@ -1,6 +1,7 @@
 // Rewrites what interrupts a sentence of a cooperative task: brackets, relative clauses and long headings.
 import { PREPOSITIONS } from "./clauses.js";
 import { classesOf } from "./nouns.js";
+import { DESTINATION } from "./references.js";
 import { classInName } from "./statements.js";
 import type { Mention, Token } from "./tokens.js";
 
@@ -25,11 +26,9 @@ function upTo(tokens: readonly Token[], at: number, isLast: (token: Token) => bo
 function mergeApposition(sentence: Token[], [first]: readonly Token[]): boolean {
   const inner = first?.mention;
   if (!inner) return false;
-  const at = sentence.findLastIndex(
-    ({ mention }, index) =>
-      index >= sentence.length - 3 && mention && classesIn(mention).some((kind) => classesIn(inner).includes(kind)),
-  );
-  if (at >= 0 && inner.name) sentence[at] = first;
+  const near = sentence.slice(-4);
+  const at = near.findLastIndex(({ mention }) => mention && classesIn(mention).some((kind) => classesIn(inner).includes(kind)));
+  if (at >= 0 && inner.name) sentence[sentence.length - near.length + at] = first;
   return at >= 0;
 }
 
@@ -37,7 +36,9 @@ function mergeApposition(sentence: Token[], [first]: readonly Token[]): boolean 
 function sentenceOf(inner: readonly Token[], sentence: readonly Token[]): Token[] {
   const subject = sentence.slice(-MAX_ASIDE_TOKENS).findLast(isObject);
   const start = inner.findIndex(({ tag }) => tag !== "now" && tag !== "be");
-  if (!subject || !/^(?:in|on|at|from)$/.test(inner[start]?.tag ?? "")) return [...inner, STOP];
+  if (!subject || !PREPOSITIONS.has(inner[start]?.tag ?? "unknown")) return [...inner, STOP];
+  // "The mug (from the bed to the desk)" says where it is wanted.
+  if (inner.some(({ tag }) => DESTINATION.includes(tag))) return [subject, ...inner.slice(start), STOP];
   const place = inner[start]!.tag === "from" ? inner.with(start, { tag: "on", text: "on" }) : inner;
   return [subject, { tag: "be", text: "is" }, ...place.slice(start), STOP];
 }
@@ -58,8 +59,10 @@ function withoutBrackets(tokens: readonly Token[]): Token[] {
       [sentence, later] = [[], []];
     } else if (token!.tag === "(") {
       const inner = upTo(tokens, at + 1, ({ tag }) => tag === ")" || tag === "(");
-      if (tokens[at + 1 + inner.length]?.tag !== ")" || sentence.length === 0) continue;
+      const isItemLetter = inner.length === 1 && /^[a-h]$/.test(inner[0]!.text);
+      if (tokens[at + 1 + inner.length]?.tag !== ")" || (sentence.length === 0 && !isItemLetter)) continue;
       at += inner.length + 1;
+      if (isItemLetter) sentence.push(STOP);
       if (mergeApposition(sentence, inner)) continue;
       if (isQualifier(inner, sentence.at(-1))) sentence.push(...(inner[0]?.mention ? [IN] : []), ...inner);
       else if (inner.some(({ mention }) => mention)) later.push(...sentenceOf(inner, sentence));
@@ -71,7 +74,9 @@ function withoutBrackets(tokens: readonly Token[]): Token[] {
 /** The length of a heading such as "This part of the task is known only to me:" at the start of a sentence, or else 0. */
 function headingLength(tokens: readonly Token[], at: number): number {
   const words = upTo(tokens, at, ({ tag }) => tag === ":");
-  const key = words.findIndex(({ tag }) => tag === "wanted");
+  // "Here is what needs moving:"
+  const isMoving = (index: number): boolean => words.slice(index + 1, index + 3).some(({ verb }) => verb?.act === "take");
+  const key = words.findIndex(({ tag, text }, index) => tag === "wanted" || (/^(?:needs?|ha(?:s|ve) to)\b/.test(text) && isMoving(index)));
   const isOther = ({ tag, mention }: Token, index: number): boolean =>
     Boolean(mention && !mention.pronoun) || tag === "status" || tag === "finished" || (tag === "not" && index < key);
   return key >= 0 && tokens[at + words.length]?.tag === ":" && !words.some(isOther) ? words.length + 1 : 0;
@@ -83,13 +88,21 @@ export function withoutAsides(all: readonly Token[]): Token[] {
   for (let at = 0; at < tokens.length; at++) {
     const [token, next, last] = [tokens[at]!, tokens[at + 1], done.at(-1)];
     const heading = isEnd(last) ? headingLength(tokens, at) : 0;
-    const isRelative = /^(?:which|where)$/.test(token.text) && (last?.tag === "," ? done.at(-2) : last)?.mention;
+    const before = (last?.tag === "," ? done.at(-2) : last)?.mention;
+    const isRelative = before && /^(?:which|where)$/.test(token.text);
+    const isContrast = before && last!.tag === "," && token.text === "not" && next?.mention && !isSite(next);
+    const isRenamed = before && !before.name && last!.tag === "," && token.mention?.name && isSite(token);
     if (heading > 0) {
       done.push({ tag: "wanted", text: "task" }, { tag: ":", text: ":" });
       at += heading - 1;
-    } else if (isRelative && (next?.mention?.pronoun || /^(?:i|you|we)$/.test(next?.tag ?? ""))) {
-      // "…, where it will be needed" and "…, which you are holding" ask nothing.
+    } else if (isContrast || (isRelative && (next?.mention?.pronoun || /^(?:i|you|we)$/.test(next?.tag ?? "")))) {
+      // "…, not the blue one" adds nothing, and "…, where it will be needed" asks nothing.
       at += upTo(tokens, at, ({ tag }) => tag === ",").length - 1;
+      const isSubject = before.sort === "object" && /^(?:will|be|need|verb)$/.test(tokens[at + 2]?.tag ?? "");
+      if (last!.tag === ",") done.pop();
+      if (isSubject && tokens[at + 1]!.tag === ",") at++;
+    } else if (isRenamed && mergeApposition(done, [token])) {
+      done.pop();
     } else if (isRelative && token.text === "which" && (next?.verb?.form === "third" || next?.tag === "will")) {
       done.push(...(last!.tag === "," ? [] : [{ tag: ",", text: "," } as const]));
       done.push({ tag: "thing", text: "it", mention: { pronoun: "it" } });

@@ -20,7 +20,7 @@ const things = (listener: Listener): Thing[] => [...listener.things.values()];
 const isJoiner = (token: Token | undefined): boolean => token?.tag === "and" || token?.tag === ",";
 const isObject = (token: Token | undefined): boolean =>
   Boolean(token?.mention && (token.mention.sort ?? "object") === "object" && !token.mention.isFloor);
-const MUST: Token = { tag: "will", text: "must" };
+const MUST: Token = { tag: "will", text: "needs to" };
 const BE: Token = { tag: "be", text: "be" };
 /** The most colours in "the red, green and blue mugs". */
 const MAX_COLOURS = 4;
@@ -52,12 +52,33 @@ const colour: Rule = (tokens, at, _, listener) => {
   return replace(1, thing({ name, noun, sort, count: mention.count }));
 };
 
-/** "The red mug, not the blue one, goes…" is about the first alone, and "both" after two things adds nothing. */
-const aside: Rule = (tokens, at, done) => {
-  if (!isObject(done.at(-1))) return undefined;
-  if (tokens[at]!.text === "both" && !done.at(-1)!.mention!.pronoun) return replace(1);
-  const [first, not, other, last] = tokens.slice(at, at + 4);
-  return first!.tag === "," && not?.text === "not" && isObject(other) && last?.tag === "," ? replace(4) : undefined;
+/** "Both" after two things adds nothing. */
+const both: Rule = (tokens, at, done) =>
+  tokens[at]!.text === "both" && isObject(done.at(-1)) && !done.at(-1)!.mention!.pronoun ? replace(1) : undefined;
+
+/** Where either of two pieces will do, as in "it goes on desk_1 or desk_2", the first is taken. */
+const alternative: Rule = (tokens, at, done) => {
+  if (tokens[at]!.tag !== "or" || done.at(-1)?.mention?.sort !== "furniture") return undefined;
+  const length = PREPOSITIONS.has(tokens[at + 1]?.tag ?? "or") ? 3 : 2;
+  const lead = done.slice(-12).findLast(({ tag }) => /^(?:wanted|will|verb|to|be|was|[.?])$/.test(tag) );
+  const isWanted = lead && (lead === BE || lead.tag === "wanted" || lead.tag === "to" || /^(?:put|take|go|leave)$/.test(lead.verb?.act ?? ""));
+  return isWanted && tokens[at + length - 1]?.mention?.sort === "furniture" ? replace(length) : undefined;
+};
+
+/** "If you find the mug, put it on the desk" leaves no doubt about where it goes. */
+const onFinding: Rule = (tokens, at) => {
+  const [first, second, third] = tokens.slice(at, at + 3);
+  const isFinding = first!.text === "if" && second?.tag === "you" && third?.verb?.act === "find";
+  return isFinding ? replace(1, { tag: "when", text: "when" }) : undefined;
+};
+
+/** "The task requires placing it there" is no report of what the speaker is doing. */
+const gerund: Rule = (tokens, at, done) => {
+  const token = tokens[at]!;
+  if (token.verb?.form !== "ing" || !/^(?:put|take)$/.test(token.verb.act)) return undefined;
+  const lead = done.slice(-16).findLast(({ tag }) => /^(?:wanted|i|we|be|[.?])$/.test(tag));
+  const isGoverned = lead?.tag === "wanted" && !lead.isHeading && (done.at(-1) === lead || isJoiner(done.at(-1)));
+  return isGoverned ? replace(1, { ...token, verb: { ...token.verb, form: "base" } }) : undefined;
 };
 
 /** The room whose only way in, or whose border with the listener's territory, "the doorway" means. */
@@ -195,7 +216,7 @@ const obligation: Rule = (tokens, at, done) => {
   if (text === "needs" && last?.mention && tokens[at + 1]?.verb?.form === "ing") return replace(1, MUST);
   if (isGoing && last?.mention && (isObject(last) || verb?.form !== "base")) return replace(1, MUST, BE);
   const earlier = done.slice(-12);
-  const start = earlier.findLastIndex(({ tag }) => tag === "." || tag === "wanted");
+  const start = earlier.findLastIndex(({ tag }) => tag === "." || tag === ":" || tag === "wanted");
   // "I need the mug to be on the desk"
   const isInfinitive = text === "to" && (tokens[at + 1]?.tag === "be" || tokens[at + 1]?.verb?.act === "go");
   if (isInfinitive && last?.mention && earlier[start]?.tag === "wanted") return replace(1, MUST);
@@ -213,9 +234,9 @@ const destination: Rule = (tokens, at, done) => {
   const isCopula = (token: Token | undefined): boolean => token?.tag === "be" || token?.tag === ":";
   const goes: Token[] = [MUST, BE, { tag: "to", text: "to" }];
   // The tokenizer reads "its" and "the mug's" as "it is" and "the mug is".
-  if (first.tag === "be" && second?.tag === "destination" && isCopula(third) && done.at(-1)?.mention)
+  if (first.tag === "be" && (second?.tag === "destination" || second?.text === "target") && isCopula(third) && done.at(-1)?.mention)
     return replace(3, ...goes);
-  if (first.tag !== "destination") return undefined;
+  if (first.tag !== "destination") return first.text === "target" ? replace(1) : undefined;
   if (isCopula(second)) return replace(2, { tag: "break", text: "" }, thing({ pronoun: "them" }), ...goes);
   return third?.mention && isCopula(fourth)
     ? replace(4, third, ...goes)
@@ -244,12 +265,12 @@ const source: Rule = (tokens, at) => {
 /** Each pass sees what the one before it made. Within a pass, the first rule that applies to a token is used. */
 const PASSES: readonly (readonly Rule[])[] = [
   [colour, time, waiting, help, opener, end, auxiliary],
-  [door, load, aside, destination, obligation],
-  [source],
+  [door, load, both, destination, obligation],
+  [source, alternative, onFinding, gerund],
 ];
 
-/** Fillers would hide a token's neighbours. These few tell a tense, or change a verb. */
-const KEPT_FILLERS = /^(?:already|ago|down|waiting)$/;
+/** Fillers would hide a token's neighbours. These few tell a tense, change a verb, or may mean a destination. */
+const KEPT_FILLERS = /^(?:already|ago|down|waiting|target)$/;
 
 export function withCooperativePhrases(all: readonly Token[], listener: Listener): Token[] {
   let tokens = withoutAsides(all.filter(({ tag, text }) => tag !== "filler" || KEPT_FILLERS.test(text)));

@@ -2,12 +2,13 @@
 
 export const COOPERATIVE_TAGS = {
   /** Introduces what the task wants, as in "My goal is…". cooperative-phrases.ts also makes one of "we need". */
-  wanted: `goal|goals|task|tasks|instruction|instructions|objective|objectives|mission|secret|my part|my half|my side|to do list|todo
-    |only you know|only i know|i was told|i have been told|i would like|we would like|it says|mine says|mine is|task is|task says`,
+  wanted: `goal|goals|task|tasks|instruction|instructions|objective|objectives|subtask|subtasks|requirements|mission|secret|my part|my half|my side|to do list|todo
+    |only you know|only i know|you alone know|i alone know|i was told|i have been told|i would like|we would like|it says|mine says|mine is|task is|task says`,
   will: `is supposed to|are supposed to|am supposed to|is meant to|are meant to|is required to|are required to|is to|are to|has got to
     |is needed|are needed|is wanted|are wanted|is required|are required`,
   please: `help me to|i need your help to|i need help to|give me a hand to|lend me a hand|give me a hand`,
   be: "was left|were left|has been left|have been left",
+  in: "the inside of",
   on: "the top of|on the top of",
   onto: "onto the top of|to the top of|on to",
   hedge: "should be somewhere|must be somewhere|has to be somewhere",
@@ -20,7 +21,7 @@ export const COOPERATIVE_TAGS = {
   interim: "for now|temporarily|for the moment|for a moment|for the time being",
   nothing: "a decoy|a dud|useless|a dummy",
   filler: `with me|with you|by myself|help you|help you to|the one that|the one which|goal object|goal objects|eventually|in the end
-    |at the end|i told you|as i told you|as i said|like i said|as i mentioned`,
+    |at the end|i told you|as i told you|as i said|like i said|as i mentioned|remember|keep in mind|bear in mind`,
 } as const;
 
 /** Phrases of vocabulary.ts that are read word by word instead, since "we need" and "we need to" differ. */
@@ -28,7 +29,7 @@ export const SPLIT_PHRASES = "we need|we want|we still need";
 
 /** As `VERBS` in vocabulary.ts. `lift` is any help with a load. */
 export const COOPERATIVE_VERBS = {
-  press: "press|push|hit hit|stand_on stood_on|step_on|stay_on",
+  press: "press|use|push|hit hit|stand_on stood_on|step_on|stay_on",
   hold: "keep kept|keep_holding|keep_pressing|keep_on_holding|continue_holding|continue_pressing|hold_on_to|hold_onto",
   release: "release|let_go let_go|let_go_of let_go_of|let_it_go let_it_go",
   give: `give gave given|pass|hand|hand_over|give_you gave_you given_you|pass_you|hand_you|bring_you brought_you|bring_me brought_me

@@ -184,6 +184,14 @@ export function noteOpener(reading: Reading, clause: Clause): void {
   reading.opener = opener ?? reading.opener;
 }
 
+/** "So it must be in the kitchen" guesses where a thing is. So does any such room for a thing whose goal is known. */
+function isDeduction({ references, listener }: Reading, { before, after, link }: Clause): boolean {
+  if (!before.some(({ text }) => text === "must" || text === "should")) return false;
+  const things = before.flatMap(({ mention }) => (mention ? references.resolve(mention) : []));
+  const isRoom = after.some(({ mention }) => mention) && after.every(({ mention }) => !mention || mention.sort === "room");
+  return isRoom && !things.some(({ isLoad }) => isLoad) && (link === "break" || things.some(({ name }) => listener.isInGoal(name)));
+}
+
 /** Whether a sure clause is worded as a goal. */
 function isWordedAsGoal(reading: Reading, clause: Clause, previous: Clause | undefined): boolean {
   const { subject, verb, tags, before, tense } = clause;
@@ -200,6 +208,7 @@ function isWordedAsGoal(reading: Reading, clause: Clause, previous: Clause | und
     return before.some(({ text }) => DUTY.test(text));
   if (tags.has("please") || tags.has("you")) return false;
   if (!subject && isObligation(before)) {
+    if (!verb && !opener && isDeduction(reading, clause)) return false;
     // In answer to "Where is it?", "it should be on the desk" is a guess.
     return Boolean(verb || opener) || question?.topic !== "where" || !before.some(({ text }) => text === "should");
   }
