@@ -103,11 +103,11 @@ export class TeamworkListener {
       if (this.isInGoal(name))
         return about.length === 0 && teamwork.goals.some((told) => isAbout(told.proposition, name));
       if (this.unplaced.includes(name) || about.length === 0) return true;
-      // A find may be a goal that was misread, or come with one that was missed. One question settles that.
+      // A find or an offer may be a goal that was misread, or come with one that was missed. One question settles that.
       const isAsked = [...teamwork.said.keys()].some(
         (key) => key.startsWith("question goal") && key.includes(` ${name}`),
       );
-      return !isAsked && about.every(({ kind }) => kind === "found" || kind === "question");
+      return !isAsked && about.every(({ kind }) => kind !== "cancel" && kind !== "absent" && kind !== "request");
     });
     if (subjects.length > 0) oweReply(memory.conversation, { kind: "unplaced", subjects }, message.tick);
   }
@@ -227,8 +227,8 @@ export class TeamworkListener {
     )
       ? access.exchangeRooms(observation.self.name, from)
       : [];
-    if (room === undefined) return false;
     if (this.declinesToCarry()) return true;
+    if (room === undefined) return false;
     const wanted = propositionsIn({ kind: "goal", subjects, room }, observation);
     noteGoals(memory, observation, wanted, { from, tick, isErrand: true });
     this.acknowledge([{ kind: "claim", subjects, skill: "Give" }]);
@@ -242,6 +242,7 @@ export class TeamworkListener {
     const isHeldDoor = access.doorNamed(subject)?.opensBy === "control";
     if (access.controlNamed(subject) || isHeldDoor || skill === "Release") {
       this.takeHoldRequest(subject, skill);
+      if (this.isOwn) this.memory.conversation.lastRequest = subjects;
       return true;
     }
     if (skill === "Give") return this.isOwn || this.takeFetchRequest(request);

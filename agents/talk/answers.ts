@@ -36,10 +36,7 @@ function readAnswerTo(question: Question, reading: Reading, clause: Clause): boo
     if (subjects.length === 1) reading.say({ kind: "name", subjects });
     return subjects.length === 1;
   }
-  // The words before a colon, as in "Answer: the red one", are only a label.
-  const hasUnknown = clause.after.slice(clause.after.findIndex(({ tag }) => tag === ":") + 1).some(({ tag }) => tag === "unknown");
-  const isUnsure = question.topic === "link" && clause.before.length === 0 ? hasUnknown : tags.has("unknown");
-  if (!tags.has("thing") || isUnsure || tags.has("nothing") || tags.has("will") || tags.has("state"))
+  if (!tags.has("thing") || tags.has("unknown") || tags.has("nothing") || tags.has("will") || tags.has("state"))
     return false;
   if (question.topic === "link") return readLinkAnswer(reading, clause, question.subjects[0]);
   if (tags.has("be") || tags.has("was") || tags.has("have") || tags.has("finished")) return false;

@@ -27,7 +27,9 @@ function mergeApposition(sentence: Token[], [first]: readonly Token[]): boolean 
   const inner = first?.mention;
   if (!inner) return false;
   const near = sentence.slice(-4);
-  const at = near.findLastIndex(({ mention }) => mention && classesIn(mention).some((kind) => classesIn(inner).includes(kind)));
+  const at = near.findLastIndex(
+    ({ mention }) => mention && classesIn(mention).some((kind) => classesIn(inner).includes(kind)),
+  );
   if (at >= 0 && inner.name) sentence[sentence.length - near.length + at] = first;
   return at >= 0;
 }
@@ -75,8 +77,11 @@ function withoutBrackets(tokens: readonly Token[]): Token[] {
 function headingLength(tokens: readonly Token[], at: number): number {
   const words = upTo(tokens, at, ({ tag }) => tag === ":");
   // "Here is what needs moving:"
-  const isMoving = (index: number): boolean => words.slice(index + 1, index + 3).some(({ verb }) => verb?.act === "take");
-  const key = words.findIndex(({ tag, text }, index) => tag === "wanted" || (/^(?:needs?|ha(?:s|ve) to)\b/.test(text) && isMoving(index)));
+  const isMoving = (index: number): boolean =>
+    words.slice(index + 1, index + 3).some(({ verb }) => verb?.act === "take");
+  const key = words.findIndex(
+    ({ tag, text }, index) => tag === "wanted" || (/^(?:needs?|ha(?:s|ve) to)\b/.test(text) && isMoving(index)),
+  );
   const isOther = ({ tag, mention }: Token, index: number): boolean =>
     Boolean(mention && !mention.pronoun) || tag === "status" || tag === "finished" || (tag === "not" && index < key);
   return key >= 0 && tokens[at + words.length]?.tag === ":" && !words.some(isOther) ? words.length + 1 : 0;
@@ -89,12 +94,16 @@ export function withoutAsides(all: readonly Token[]): Token[] {
     const [token, next, last] = [tokens[at]!, tokens[at + 1], done.at(-1)];
     const heading = isEnd(last) ? headingLength(tokens, at) : 0;
     const before = (last?.tag === "," ? done.at(-2) : last)?.mention;
-    const isRelative = before && /^(?:which|where)$/.test(token.text);
+    const isRelative = before && /^(?:which|where|wherever)$/.test(token.text);
     const isContrast = before && last!.tag === "," && token.text === "not" && next?.mention && !isSite(next);
     const isRenamed = before && !before.name && last!.tag === "," && token.mention?.name && isSite(token);
+    const label = isEnd(last) ? upTo(tokens, at, ({ tag }) => tag !== "unknown").length : 0;
     if (heading > 0) {
       done.push({ tag: "wanted", text: "task" }, { tag: ":", text: ":" });
       at += heading - 1;
+    } else if (label > 0 && /^[:,]$/.test(tokens[at + label]?.tag ?? "") && tokens[at + label + 1]?.mention) {
+      // Unknown words such as "Answer:" only label what follows.
+      at += label;
     } else if (isContrast || (isRelative && (next?.mention?.pronoun || /^(?:i|you|we)$/.test(next?.tag ?? "")))) {
       // "…, not the blue one" adds nothing, and "…, where it will be needed" asks nothing.
       at += upTo(tokens, at, ({ tag }) => tag === ",").length - 1;

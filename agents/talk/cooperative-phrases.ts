@@ -4,6 +4,7 @@ import { withoutAsides } from "./asides.js";
 import { PREPOSITIONS } from "./clauses.js";
 import type { Listener, Thing } from "./listener.js";
 import { classesOf, FOOD_CLASSES, LOAD_CLASSES } from "./nouns.js";
+import { classInName } from "./statements.js";
 import type { Mention, Token } from "./tokens.js";
 
 /** Gives the tokens that replace the `length` tokens from `at`. `done` holds the rewritten tokens before those. */
@@ -24,9 +25,11 @@ const MUST: Token = { tag: "will", text: "needs to" };
 const BE: Token = { tag: "be", text: "be" };
 /** The most colours in "the red, green and blue mugs". */
 const MAX_COLOURS = 4;
+/** How many tokens back "the red one" looks for its noun. */
+const MAX_NOUN_DISTANCE = 24;
 
 /** "The red mug" is a known mug of that colour, or else `red_mug`. In "the red and blue mugs", the colours share a noun. */
-const colour: Rule = (tokens, at, _, listener) => {
+const colour: Rule = (tokens, at, done, listener) => {
   const { mention, text } = tokens[at]!;
   if (!mention?.colour || mention.name) return undefined;
   if (!mention.noun && text !== "one" && tokens[at + 1]?.tag === "unknown") return replace(1, { tag: "unknown", text });
@@ -35,7 +38,11 @@ const colour: Rule = (tokens, at, _, listener) => {
     if (!tokens[last + 2]?.mention?.colour) break;
     last += 2;
   }
-  const { noun, sort } = tokens[last]!.mention!;
+  // In "two mugs: red on the desk, blue on the bed", the noun came earlier.
+  const earlier = done
+    .slice(-MAX_NOUN_DISTANCE)
+    .findLast(({ mention: each }) => each?.noun && (each.sort === "object" || each.noun.own === "button"));
+  const { noun, sort } = (tokens[last]!.mention!.noun ? tokens[last] : earlier)?.mention ?? {};
   if (!noun) return undefined;
   const kinds = classesOf(noun);
   const known = things(listener).filter((each) => kinds.includes(each.class));
@@ -56,13 +63,16 @@ const colour: Rule = (tokens, at, _, listener) => {
 const both: Rule = (tokens, at, done) =>
   tokens[at]!.text === "both" && isObject(done.at(-1)) && !done.at(-1)!.mention!.pronoun ? replace(1) : undefined;
 
-/** Where either of two pieces will do, as in "it goes on desk_1 or desk_2", the first is taken. */
+/** Where either of two like pieces will do, as in "it goes on desk_1 or desk_2", the first is taken. */
 const alternative: Rule = (tokens, at, done) => {
   if (tokens[at]!.tag !== "or" || done.at(-1)?.mention?.sort !== "furniture") return undefined;
   const length = PREPOSITIONS.has(tokens[at + 1]?.tag ?? "or") ? 3 : 2;
-  const lead = done.slice(-12).findLast(({ tag }) => /^(?:wanted|will|verb|to|be|was|[.?])$/.test(tag) );
-  const isWanted = lead && (lead === BE || lead.tag === "wanted" || lead.tag === "to" || /^(?:put|take|go|leave)$/.test(lead.verb?.act ?? ""));
-  return isWanted && tokens[at + length - 1]?.mention?.sort === "furniture" ? replace(length) : undefined;
+  const lead = done.slice(-12).findLast(({ tag }) => /^(?:wanted|will|verb|to|be|was|[.?])$/.test(tag));
+  const isWanted =
+    lead &&
+    (lead === BE || lead.tag === "wanted" || lead.tag === "to" || /^(?:put|take|go|leave)$/.test(lead.verb?.act ?? ""));
+  const [first, other] = [done.at(-1)!.mention!.name, tokens[at + length - 1]?.mention?.name];
+  return isWanted && first && other && classInName(first) === classInName(other) ? replace(length) : undefined;
 };
 
 /** "If you find the mug, put it on the desk" leaves no doubt about where it goes. */
@@ -203,7 +213,7 @@ const opener: Rule = (tokens, at, done) => {
   while (next < at + 5 && LEAD_IN.test(tokens[next]?.text ?? "")) next++;
   const isHeading = tokens.slice(at, next).some((each) => each.tag === ":");
   const isAsked = done.slice(-5).some((each) => each.tag === "wh") || (tokens[next]?.tag ?? "?") === "?";
-  const isOpener = (next > at + 1 || /^(?:i|we|it|only|mine|task) /.test(text)) && !isAsked;
+  const isOpener = (next > at + 1 || /^(?:i|we|you|it|only|mine|task) /.test(text)) && !isAsked;
   return isOpener ? replace(next - at, { tag, text, isHeading }) : replace(1, { tag: "unknown", text });
 };
 
@@ -234,8 +244,15 @@ const destination: Rule = (tokens, at, done) => {
   const isCopula = (token: Token | undefined): boolean => token?.tag === "be" || token?.tag === ":";
   const goes: Token[] = [MUST, BE, { tag: "to", text: "to" }];
   // The tokenizer reads "its" and "the mug's" as "it is" and "the mug is".
-  if (first.tag === "be" && (second?.tag === "destination" || second?.text === "target") && isCopula(third) && done.at(-1)?.mention)
+  if (
+    first.tag === "be" &&
+    (second?.tag === "destination" || second?.text === "target") &&
+    isCopula(third) &&
+    done.at(-1)?.mention
+  )
     return replace(3, ...goes);
+  if (first.tag === "be" && second?.tag === "destination" && third?.tag === "will" && done.at(-1)?.mention)
+    return replace(2);
   if (first.tag !== "destination") return first.text === "target" ? replace(1) : undefined;
   if (isCopula(second)) return replace(2, { tag: "break", text: "" }, thing({ pronoun: "them" }), ...goes);
   return third?.mention && isCopula(fourth)

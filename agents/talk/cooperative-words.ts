@@ -7,7 +7,7 @@ export const COOPERATIVE_TAGS = {
   will: `is supposed to|are supposed to|am supposed to|is meant to|are meant to|is required to|are required to|is to|are to|has got to
     |is needed|are needed|is wanted|are wanted|is required|are required`,
   please: `help me to|i need your help to|i need help to|give me a hand to|lend me a hand|give me a hand`,
-  be: "was left|were left|has been left|have been left",
+  be: "sit|was left|were left|has been left|have been left",
   in: "the inside of",
   on: "the top of|on the top of",
   onto: "onto the top of|to the top of|on to",
@@ -16,12 +16,12 @@ export const COOPERATIVE_TAGS = {
   /** One end of a load. */
   end: "the other end|the other side|other end|your end|your side|my end|one end|an end|one side",
   destination: `destination|the destination|final destination|the final destination|target location|the target location
-    |goal location|the goal location`,
+    |final location|goal location|the goal location`,
   /** Says that a place is a step on the way, and no goal. */
   interim: "for now|temporarily|for the moment|for a moment|for the time being",
   nothing: "a decoy|a dud|useless|a dummy",
   filler: `with me|with you|by myself|help you|help you to|the one that|the one which|goal object|goal objects|eventually|in the end
-    |at the end|i told you|as i told you|as i said|like i said|as i mentioned|remember|keep in mind|bear in mind`,
+    |at the end|i told you|as i told you|as i said|like i said|as i mentioned|remember|keep in mind|bear in mind|either of`,
 } as const;
 
 /** Phrases of vocabulary.ts that are read word by word instead, since "we need" and "we need to" differ. */

@@ -188,8 +188,13 @@ export function noteOpener(reading: Reading, clause: Clause): void {
 function isDeduction({ references, listener }: Reading, { before, after, link }: Clause): boolean {
   if (!before.some(({ text }) => text === "must" || text === "should")) return false;
   const things = before.flatMap(({ mention }) => (mention ? references.resolve(mention) : []));
-  const isRoom = after.some(({ mention }) => mention) && after.every(({ mention }) => !mention || mention.sort === "room");
-  return isRoom && !things.some(({ isLoad }) => isLoad) && (link === "break" || things.some(({ name }) => listener.isInGoal(name)));
+  const isRoom =
+    after.some(({ mention }) => mention) && after.every(({ mention }) => !mention || mention.sort === "room");
+  return (
+    isRoom &&
+    !things.some(({ isLoad }) => isLoad) &&
+    (link === "break" || things.some(({ name }) => listener.isInGoal(name)))
+  );
 }
 
 /** Whether a sure clause is worded as a goal. */
