@@ -26,7 +26,7 @@ describePlaying("playing and watching live", (enter) => {
     await page.getByRole("log").getByText("I will take mug.").waitFor();
 
     await clickIn("room", "kitchen", "Search kitchen");
-    await until("you have seen something");
+    await until("you have seen mug");
     await clickIn("object", "mug, dirty", "Go and pick up mug");
     await until("You hold mug.");
     await press("Any command…");

@@ -47,7 +47,7 @@ function changesTo(name: string, states: States | undefined, skills: readonly Sk
   );
 }
 
-function mayEnter({ briefing, self }: KnownWorld, room: string): boolean {
+export function mayEnter({ briefing, self }: KnownWorld, room: string): boolean {
   return briefing.cooperation?.agents.find(({ name }) => name === self.name)?.territory?.includes(room) ?? true;
 }
 

@@ -9,6 +9,7 @@ import {
 } from "three";
 import type { States } from "../../sim/goal/scene.js";
 import type { Furniture, SceneObject } from "../../sim/scenario/schema.js";
+import { DARK } from "../common/palette.js";
 import { canvasOf, renderTo } from "./gpu.js";
 import { furnitureGeometry } from "./models/furniture.js";
 import { LOAD_MODELS } from "./models/loads.js";
@@ -44,10 +45,11 @@ export function iconOf(thing: SceneObject | Furniture, states: States = {}): HTM
     states,
   ]);
   if (!icons.has(key)) {
-    icons.set(
-      key,
-      renderIcon(isFurniture ? toUnitSize(furnitureGeometry(thing, states)) : objectGeometry(thing, states)),
-    );
+    const icon = renderIcon(isFurniture ? toUnitSize(furnitureGeometry(thing, states)) : objectGeometry(thing, states));
+    // Icons are shown on a pale ground, so a white object needs an outline.
+    if (!isFurniture && thing.colour === "white")
+      Object.assign(icon.getContext("2d")!, { shadowColor: DARK, shadowBlur: 6 }).drawImage(icon, 0, 0);
+    icons.set(key, icon);
   }
   return icons.get(key)!;
 }

@@ -2,6 +2,7 @@
 
 import { boundingRect, minBy, type Point, type Rect, rectArea } from "../../../sim/math.js";
 import type { Room } from "../../../sim/scenario/schema.js";
+import { latestAt } from "../../common/lookup.js";
 import { agentColour } from "../../common/palette.js";
 import { clockTime, percent } from "../../common/text.js";
 import { goalCountAt, goalStatesOf, unmetNamesAt } from "../../replay/checklist.js";
@@ -141,7 +142,13 @@ function agentLabels(ctx: Context2D, frame: LabelFrame): { tags: Label[]; bubble
     if (at === undefined || !anchor) return;
     const radius = Math.max(pixelsPerMetre * 0.5, Math.abs(pointOn(BODY_HEIGHT + 0.2, at)[1] - anchor[1]));
     const { bearing } = timeline.holdOf(agent, at);
-    const held = [...timeline.loadOf(agent, at), ...(bearing ? [timeline.objectIndex(bearing)] : [])];
+    // A partner's load is left out if the observer has seen it elsewhere since it last saw the partner.
+    const inHands = timeline.loadOf(agent, at).filter((object) => {
+      const sightings = timeline.agents[observer ?? -1]?.beliefs.sightings.get(timeline.scenario.objects[object]!.name);
+      const latest = latestAt(sightings, tick);
+      return !latest || latest.tick <= at || latest.heldBy === name;
+    });
+    const held = [...inHands, ...(bearing ? [timeline.objectIndex(bearing)] : [])];
     const load = held.map((index) => timeline.scenario.objects[index]!);
     const doing = pixelsPerMetre < COMPACT_SCALE ? "" : (timeline.doing(agent, tick)?.skill ?? "");
     const tag = {

@@ -6,7 +6,7 @@ import type { SkillDeclaration } from "../../../sim/skills/declaration.js";
 import { kindOf } from "../../../sim/skills/registry.js";
 import { groupBy } from "../../common/lookup.js";
 import { listed, percent } from "../../common/text.js";
-import { argumentsInWords, choicesFor, verbOf } from "../../live/actions.js";
+import { argumentsInWords, choicesFor, mayEnter, verbOf } from "../../live/actions.js";
 import { CONTINUE, skillOf, WAIT } from "../../live/command-queue.js";
 import { withFaucet } from "../../live/faucets.js";
 import type { PlayerSession } from "../../live/player-session.js";
@@ -152,9 +152,12 @@ function BasicCommands({ session, draft, commands }: CommandsProps & { commands:
 }
 
 /** A hint for a command's button, such as how much of the room was seen or who took the object. */
-function noteOn(session: PlayerSession, skill: string, [subject, second]: readonly string[]): string {
+function noteOn(session: PlayerSession, skill: string, [subject, second, site]: readonly string[]): string {
   const { beliefs } = session.timeline.value!.agents[session.seating.value!.seat]!;
-  const { tick, rooms, objects } = session.shownTurn.value!.observation;
+  const { observation } = session.shownTurn.value!;
+  const { tick, rooms, objects } = observation;
+  const room = session.timeline.value!.furnitureNamed(site)?.room;
+  if (skill === "Rearrange" && room && !mayEnter(observation, room)) return "outside your rooms";
   const { taken, reported } = beliefs.at(tick);
   const seen = skill === "Explore" && rooms.find(({ name }) => name === subject)?.seen;
   if (seen) return percent(seen);

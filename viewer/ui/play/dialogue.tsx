@@ -1,10 +1,11 @@
 // The play screen's dialogue: what has been said, what partners took from it, and the form for saying more.
+
 import { useComputed } from "@preact/signals";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { addNouns, type Noun, wordsOf } from "../../../agents/talk/nouns.js";
 import { heardInWords } from "../../../agents/talk/readings.js";
 import type { MessageReading } from "../../../server/live/seat-history.js";
-import type { Room } from "../../../sim/scenario/schema.js";
+import type { Briefing } from "../../../sim/observation.js";
 import { MAX_COMMAND_LENGTH } from "../../../sim/skills/command.js";
 import { groupBy, indexAt } from "../../common/lookup.js";
 import { budgetInWords, clockTime } from "../../common/text.js";
@@ -12,10 +13,16 @@ import { argumentsInWords } from "../../live/actions.js";
 import { skillOf } from "../../live/command-queue.js";
 import type { PlayerSession } from "../../live/player-session.js";
 import { agentStyle } from "../components/widgets.js";
+import { Rules } from "./rules.js";
 
 const MAX_MESSAGES = 200;
 
-function Reading({ reading: { listener, heard }, rooms }: { reading: MessageReading; rooms: readonly Room[] }) {
+function Reading({ reading: { listener, heard }, briefing }: { reading: MessageReading; briefing: Briefing }) {
+  const { rooms, goal, cooperation } = briefing;
+  // In a task with secrets the server only estimates a reading, since the real one could give the partner's secret away.
+  const secrets = [...(goal?.propositions ?? []), ...(cooperation?.controls ?? [])].filter(({ knownTo }) => knownTo);
+  const isEstimate = [secrets, cooperation?.informants ?? [], cooperation?.linkInformants ?? []].flat().length > 0;
+  const who = isEstimate ? `${listener} probably` : listener;
   // The server gives a room by its name, by the player's own word for it, or as "a room".
   const isRoom = (subject: string): boolean => {
     const nouns = new Map<string, Noun>();
@@ -25,13 +32,13 @@ function Reading({ reading: { listener, heard }, rooms }: { reading: MessageRead
   const statements = heard.map((each) => heardInWords(each, isRoom)).join("; ");
   return (
     <span class={`understood ${statements ? "faint" : "bad"}`}>
-      {statements ? `${listener} understood: “${statements}.”` : `${listener} took nothing from this.`}
+      {statements ? `${who} understood: “${statements}.”` : `${who} took nothing from this.`}
     </span>
   );
 }
 
 function Transcript({ session, canTalk }: { session: PlayerSession; canTalk: boolean }) {
-  const { dialogue, readings = [] } = session.known.value!;
+  const { dialogue, readings = [], observation } = session.known.value!;
   const { agent: own, seat } = session.seating.value!;
   const timeline = session.timeline.value!;
   const count = useComputed(() => indexAt(session.known.value!.dialogue, session.wholeTick.value) + 1).value;
@@ -39,10 +46,11 @@ function Transcript({ session, canTalk }: { session: PlayerSession; canTalk: boo
   const readingsAt = groupBy(readings, ({ tick }) => `${tick} ${own}`);
   const list = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    list.current!.scrollTop = list.current!.scrollHeight;
+    if (count + unsaid.length > 0) list.current!.scrollTop = list.current!.scrollHeight;
   }, [count, unsaid.length, session.isAsked.value]);
   return (
     <div ref={list} class="panel transcript" role="log" aria-label="Dialogue">
+      <Rules session={session} />
       {count + unsaid.length === 0 && (
         <p class="faint">{canTalk ? "Nothing has been said yet." : "You cannot talk in this episode."}</p>
       )}
@@ -52,7 +60,7 @@ function Transcript({ session, canTalk }: { session: PlayerSession; canTalk: boo
           <span class="faint">{clockTime(tick)}</span>
           <span class="said">{text}</span>
           {readingsAt.get(`${tick} ${from}`)?.map((reading) => (
-            <Reading key={reading.listener} reading={reading} rooms={timeline.scenario.house.rooms} />
+            <Reading key={reading.listener} reading={reading} briefing={observation.briefing} />
           ))}
         </div>
       ))}

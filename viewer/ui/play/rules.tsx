@@ -15,16 +15,22 @@ export function ToldGoals({ session }: { session: PlayerSession }) {
   const last = useComputed(() => indexAt(session.known.value!.dialogue, session.wholeTick.value)).value;
   const tick = dialogue[last]?.tick ?? 0;
   // A partner says the player's own secrets back, to show what it understood. Those are no news.
-  const own = observation.briefing.goal?.propositions.flatMap(({ names, classes }) => [...names, ...classes]) ?? [];
+  const { goal, cooperation } = observation.briefing;
+  const own = [
+    ...(goal?.propositions ?? []).flatMap(({ names, classes }) => [...names, ...classes]),
+    ...(cooperation?.controls ?? []).flatMap(({ name, target }) => (target ? name : [])),
+  ];
   const isNews = ({ subject }: { subject: string }): boolean =>
     !own.includes(subject) && !own.includes(classInName(subject));
   const told = [...beliefs.goalsAt(tick), ...beliefs.linksAt(tick)].filter(isNews);
-  const informants = observation.briefing.cooperation?.informants ?? [];
+  const informants = cooperation?.informants ?? [];
   if (told.length + informants.length === 0) return null;
   return (
     <>
       <h3>You were told</h3>
-      {told.length === 0 && <p class="faint">Nothing yet. Only {listed(informants)} can tell you the rest.</p>}
+      {informants.length > 0 && !told.some(({ kind }) => kind === "goal") && (
+        <p class="faint">Only {listed(informants)} can tell you the rest of the task.</p>
+      )}
       <ul class="checklist" aria-label="You were told">
         {told.map((each, index) => (
           <li key={index}>
@@ -39,18 +45,18 @@ export function ToldGoals({ session }: { session: PlayerSession }) {
   );
 }
 
-/** The same rules that a language model in this seat would be given. They are open until the player's first command. */
+/** The same rules that a language model in this seat would be given. */
 export function Rules({ session }: { session: PlayerSession }) {
   const lines = cooperationLines(session.known.value!.observation);
   if (lines.length === 0) return null;
   return (
-    <details class="rules" open={session.given.value.length === 0}>
-      <summary class="plain">Rules</summary>
-      <ul class="card">
+    <section class="rules" aria-label="Rules">
+      <h3>Rules</h3>
+      <ul>
         {lines.map((line) => (
           <li key={line}>{line}</li>
         ))}
       </ul>
-    </details>
+    </section>
   );
 }

@@ -23,7 +23,6 @@ import { showSaved } from "../router.js";
 import { type CommandDraft, Commands } from "./commands.js";
 import { Dialogue } from "./dialogue.js";
 import { useKeptFocus, useSinglePresses } from "./input.js";
-import { Rules } from "./rules.js";
 import { TaskPanel, Team } from "./side-panel.js";
 import { Status } from "./status-bar.js";
 
@@ -201,7 +200,6 @@ function Game({ session }: { session: PlayerSession }) {
       <section class="stage">
         <div class="scene-tools">
           <CameraChooser />
-          <Rules session={session} />
           <Settings />
         </div>
         <div class="panes">

@@ -1,6 +1,8 @@
 // The play screen's status bar: whose turn it is, the last result, the agent's hands and the time left.
+
 import { useComputed } from "@preact/signals";
 import type { SeatStatus } from "../../../server/live/seat-history.js";
+import { TICKS_PER_SECOND } from "../../../sim/scenario/schema.js";
 import { clockTime, counted, listed, percent, shortened } from "../../common/text.js";
 import { inWords } from "../../live/actions.js";
 import { skillOf } from "../../live/command-queue.js";
@@ -18,14 +20,17 @@ function awaitedInWords({ agent, isFree, absence }: SeatStatus): string {
 }
 
 function turnStatusOf(session: PlayerSession): string {
-  const { seats, observation } = session.known.value!;
+  const { seats, observation, deeds } = session.known.value!;
   const { doing, wake } = session.shownTurn.value?.observation ?? {};
   if (session.isOver.value) return "The episode is over";
   if (session.connection.problem.value) return session.connection.problem.value;
   if (session.isAsked.value) {
-    return doing
-      ? `Your turn: you ${wake!.includes("sighting") ? "have seen something" : "have a message"}`
-      : "Your turn";
+    const gift = deeds.find(({ type, tick }) => type === "give" && tick === observation.tick);
+    if (gift?.type === "give") return `Your turn: ${gift.agent} has given you ${gift.object}`;
+    if (!doing) return "Your turn";
+    if (!wake!.includes("sighting")) return "Your turn: you have a message";
+    const news = [...observation.objects, ...(observation.doors ?? [])].filter(({ tick }) => tick === observation.tick);
+    return `Your turn: you have seen ${listed(news.map(({ name }) => name)) || "something"}`;
   }
   const awaited = seats.filter(({ agent, isAwaited }) => isAwaited && agent !== observation.self.name);
   if (session.isCaughtUp.value && awaited.length > 0) {
@@ -72,7 +77,8 @@ function Hands({ session }: { session: PlayerSession }) {
 }
 
 function TimeLeft({ session }: { session: PlayerSession }) {
-  const { ticks, decisions } = session.known.value!.observation.briefing.limits;
+  const { limits, cooperation } = session.known.value!.observation.briefing;
+  const { ticks, decisions } = limits;
   const left = ticks - session.wholeTick.value;
   const made = session.given.value.length;
   return (
@@ -82,6 +88,8 @@ function TimeLeft({ session }: { session: PlayerSession }) {
       title={`${left} of ${ticks} ticks. Thinking takes none.`}
     >
       <span>
+        {/* Partners arrange to meet at a time counted from the start. */}
+        {cooperation && <span class="faint">{Math.floor(session.wholeTick.value / TICKS_PER_SECOND)} s gone · </span>}
         <b>{clockTime(left)}</b> left
         {decisions !== undefined && <span class="faint"> · {counted(decisions - made, "command")}</span>}
       </span>
