@@ -54,7 +54,11 @@ export function barrierLabels(ctx: Context2D, { timeline, tick, observer, projec
   const doors = (scenario.doors ?? []).map((door) => {
     const { name } = door;
     const view = timeline.doorAt(name, tick, observer);
-    const [note, anchor] = [doorInWords(door, view), project(positionOf(scenario, name)!)];
+    // An observer may hold a door open from where it cannot see it.
+    const pressing = observer === undefined ? undefined : timeline.holdOf(observer, tick).pressing;
+    const isOutdated = !view.isOpen && pressing !== undefined && targetOf(timeline, pressing, observer, tick) === name;
+    const note = isOutdated ? "shut when last seen" : doorInWords(door, view);
+    const anchor = project(positionOf(scenario, name)!);
     return tagLabel(ctx, { kind: "door", name, note, anchor, colour: view.isOpen ? POSITIVE : "#5b6478" });
   });
   const controls = (scenario.controls ?? []).map(({ name, position: [x, z] }): Label => {
