@@ -5,7 +5,7 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { Match, member } from "../../agents/index.js";
 import { init, type Scenario } from "../../sim/index.js";
 import { findingsOf } from "../../viewer/replay/findings.js";
-import { believedGoalNames, knowersAt, targetOf } from "../../viewer/replay/secrets.js";
+import { believedGoalNames, knowersAt, secretsOf, targetOf } from "../../viewer/replay/secrets.js";
 import { ReplayTimeline } from "../../viewer/replay/timeline.js";
 import { describeInChromium, expectNoPiles } from "./chromium.js";
 import { removal } from "./cooperative.js";
@@ -43,8 +43,8 @@ describe("a replay with secrets", () => {
   it("lists each secret with who learned it when, and not what everyone is told", () => {
     const timeline = new ReplayTimeline(told());
     const { tick } = timeline.all("message")[0]!;
-    expect(timeline.secrets.map(({ text }) => text)).toEqual(["red_mug on bed", "red_button works door_1"]);
-    for (const fact of timeline.secrets) {
+    expect(secretsOf(timeline).map(({ text }) => text)).toEqual(["red_mug on bed", "red_button works door_1"]);
+    for (const fact of secretsOf(timeline)) {
       expect(knowersAt(timeline, fact, tick - 1)).toEqual(["Ben"]);
       expect(knowersAt(timeline, fact, tick)).toEqual(["Ann", "Ben"]);
     }
@@ -58,11 +58,11 @@ describe("a replay with secrets", () => {
     const timeline = await scripted(removal({ talk: { swapped: true }, limits: { ticks: 30 } }));
     const { said, text } = timeline.agents[1]!.said[0]!;
     expect(said).toMatch(/^We need red_mug on bed\./);
-    expect(timeline.secrets[0]!.tellings[0]![0]).toMatchObject({
+    expect(secretsOf(timeline)[0]!.tellings[0]![0]).toMatchObject({
       from: "Ben",
       wrongVersion: `${text.split(". ")[0]}.`,
     });
-    expect(knowersAt(timeline, timeline.secrets[0]!, timeline.ticks)).toEqual(["Ben"]);
+    expect(knowersAt(timeline, secretsOf(timeline)[0]!, timeline.ticks)).toEqual(["Ben"]);
     expect(findingsOf(timeline)[0]!.cause).toBe("Secret heard wrongly");
   });
 

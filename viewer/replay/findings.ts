@@ -9,6 +9,7 @@ import { asSentence, counted, listed, percent, shortened, uncapitalised } from "
 import { checklistAt, goalCountAt } from "./checklist.js";
 import { isContinue, wentWrong } from "./command-spans.js";
 import { type ObjectOutcome, outcomeOf, outcomesFor } from "./object-outcomes.js";
+import { secretsOf } from "./secrets.js";
 import { stateInWords } from "./states.js";
 import type { ReplayTimeline } from "./timeline.js";
 
@@ -78,9 +79,9 @@ function unmetGoals(timeline: ReplayTimeline): FailureFinding[] {
 
 /** The secrets that somebody never had right, apart from lines of the goal that were met anyway. */
 function untoldSecrets(timeline: ReplayTimeline): FailureFinding[] {
-  const { secrets, agents, ticks } = timeline;
+  const { agents, ticks } = timeline;
   const lines = checklistAt(timeline, ticks);
-  return secrets.flatMap(({ text, proposition = -1, knownTo, tellings }) => {
+  return secretsOf(timeline).flatMap(({ text, proposition = -1, knownTo, tellings }) => {
     const line = lines[proposition];
     if (line && line.met >= line.number) return [];
     const others = agents.flatMap(({ name }, agent) =>

@@ -145,8 +145,7 @@ function tellingsOf(timeline: ReplayTimeline, listener: number, fact: FactReader
   return tellings;
 }
 
-/** The facts that some agent is not briefed on. */
-export function secretFactsOf(timeline: ReplayTimeline): SecretFact[] {
+function findSecrets(timeline: ReplayTimeline): SecretFact[] {
   const { secrets = [], agents } = timeline.scenario;
   const readers = secrets
     .flatMap((secret) => readersOf(timeline, secret))
@@ -157,9 +156,17 @@ export function secretFactsOf(timeline: ReplayTimeline): SecretFact[] {
   }));
 }
 
+const found = new WeakMap<ReplayTimeline, readonly SecretFact[]>();
+
+/** The facts that some agent is not briefed on. */
+export function secretsOf(timeline: ReplayTimeline): readonly SecretFact[] {
+  if (!found.has(timeline)) found.set(timeline, findSecrets(timeline));
+  return found.get(timeline)!;
+}
+
 /** Every telling of every secret, in order of tick. */
-export function allTellings({ secrets }: ReplayTimeline): (Telling & { readonly fact: SecretFact })[] {
-  return secrets
+export function allTellings(timeline: ReplayTimeline): (Telling & { readonly fact: SecretFact })[] {
+  return secretsOf(timeline)
     .flatMap((fact) => fact.tellings.flat().map((each) => ({ ...each, fact })))
     .sort((a, b) => a.tick - b.tick);
 }

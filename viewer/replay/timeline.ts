@@ -15,7 +15,6 @@ import { BeliefHistory } from "./belief-history.js";
 import { type CommandSpan, commandsOf, laneOf } from "./command-spans.js";
 import { type GoalLine, goalLinesOf } from "./goal-lines.js";
 import { doorChanges, doorHistory, type Hold, holdHistory } from "./holds.js";
-import { type SecretFact, secretFactsOf } from "./secrets.js";
 import { containmentHistories, stateHistories } from "./states.js";
 
 export type EventOf<Type extends EpisodeEvent["type"]> = Extract<EpisodeEvent, { type: Type }>;
@@ -51,7 +50,6 @@ export class ReplayTimeline {
   /** Whether the replay holds only one agent's knowledge (live play), so that stale beliefs cannot be detected. */
   readonly isPartial: boolean;
   readonly analysis: AnalysisIndex;
-  readonly secrets: readonly SecretFact[];
   private readonly doors: AgentTimeline["doors"];
   private readonly eventsByType: ReadonlyMap<string, EpisodeEvent[]>;
   private readonly objectIndices: ReadonlyMap<string, number>;
@@ -100,7 +98,6 @@ export class ReplayTimeline {
         doors: doorsAfter(replay.beliefs[index]!.doors),
       };
     });
-    this.secrets = secretFactsOf(this);
   }
 
   /** A skill's kind and words. The page loads no plugins, so their skills are described by the replay. */

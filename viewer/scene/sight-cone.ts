@@ -42,7 +42,7 @@ export class SightCone {
     this.mesh.frustumCulled = false;
   }
 
-  aim({ position: [x, , z], heading }: AgentPose, shutDoors: readonly Box[]): void {
+  aim({ position: [x, , z], heading }: AgentPose, shutDoors: readonly Box[] = []): void {
     const range = Math.min(FADES_AT, this.senses.sightRange ?? Infinity);
     const near = [...this.occluders, ...shutDoors].filter((box) => box.distanceTo(x, z) < range);
     this.positions.setXYZ(0, x, HEIGHT, z);

@@ -1,4 +1,5 @@
 // The app's state, as signals, and the actions that change it.
+
 import { batch, computed, signal } from "@preact/signals";
 import type { Listing } from "../../server/viewer/listing.js";
 import { clamp } from "../../sim/math.js";
@@ -9,6 +10,7 @@ import type { ThemeName } from "../common/palette.js";
 import { TABS } from "../common/server-constants.js";
 import { advance, lastTickOf, type PlaybackSettings } from "../replay/playback-clock.js";
 import { readReplay } from "../replay/read.js";
+import { secretsOf } from "../replay/secrets.js";
 import { ReplayTimeline } from "../replay/timeline.js";
 import type { CameraMode, CameraPose } from "../scene/camera-rig.js";
 import type { ViewOptions } from "../scene/renderer.js";
@@ -62,10 +64,12 @@ export const activeTimeline = computed(() => timelines.value[side.value] ?? time
 export const agent = computed(() => Math.min(chosenAgent.value, activeTimeline.value.agents.length - 1));
 /** The tabs on offer. Some are left out if the episode gives them nothing to show. */
 export const tabs = computed(() => {
-  const { hasFailed, analysis, secrets, scenario } = activeTimeline.value;
+  const { hasFailed, analysis, scenario } = activeTimeline.value;
   const isOffered: Partial<Record<string, boolean>> = {
     why: hasFailed,
-    secrets: secrets.length > 0 || scenario.agents.some(({ instruction }) => instruction !== undefined),
+    secrets:
+      secretsOf(activeTimeline.value).length > 0 ||
+      scenario.agents.some(({ instruction }) => instruction !== undefined),
     analysis: !analysis.isEmpty,
   };
   return TABS.filter((name) => isOffered[name] ?? true);

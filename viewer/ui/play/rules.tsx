@@ -1,10 +1,12 @@
 // What a player must know in a task that needs its partners: the rules, and what it has been told of the task.
+
 import { useComputed } from "@preact/signals";
 import { cooperationLines } from "../../../agents/prompt/cooperation.js";
 import { heardInWords } from "../../../agents/talk/readings.js";
 import { classInName } from "../../../agents/talk/statements.js";
 import { indexAt } from "../../common/lookup.js";
 import { asSentence, listed } from "../../common/text.js";
+import { CONTINUE } from "../../live/command-queue.js";
 import { unseenObject } from "../../live/partial-replay.js";
 import type { PlayerSession } from "../../live/player-session.js";
 import { ThingIcon } from "../components/widgets.js";
@@ -47,7 +49,8 @@ export function ToldGoals({ session }: { session: PlayerSession }) {
 
 /** The same rules that a language model in this seat would be given. */
 export function Rules({ session }: { session: PlayerSession }) {
-  const lines = cooperationLines(session.known.value!.observation);
+  // The rule about Continue is left out, since the page resumes an interrupted command by itself.
+  const lines = cooperationLines(session.known.value!.observation).filter((line) => !line.includes(CONTINUE));
   if (lines.length === 0) return null;
   return (
     <section class="rules" aria-label="Rules">

@@ -1,4 +1,5 @@
 import { clockTime } from "../../common/text.js";
+import { secretsOf } from "../../replay/secrets.js";
 import * as state from "../../state/app.js";
 import { IconButton, Switch } from "../components/widgets.js";
 
@@ -71,7 +72,7 @@ export function Controls() {
             <i class="flaw" /> diagnosis
           </>
         )}
-        {state.timelines.value.some(({ secrets }) => secrets.length > 0) && (
+        {state.timelines.value.some((timeline) => secretsOf(timeline).length > 0) && (
           <>
             <i class="wrong told">✓</i> secret told
           </>

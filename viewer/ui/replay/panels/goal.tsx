@@ -1,7 +1,7 @@
 import { listed } from "../../../common/text.js";
 import { checklistAt } from "../../../replay/checklist.js";
 import { summaryOf } from "../../../replay/findings.js";
-import { knowersAt } from "../../../replay/secrets.js";
+import { knowersAt, secretsOf } from "../../../replay/secrets.js";
 import type { ReplayTimeline } from "../../../replay/timeline.js";
 import { activeTimeline, wholeTick } from "../../../state/app.js";
 import { Abilities } from "../../components/abilities.js";
@@ -12,7 +12,7 @@ const MAX_PIPS = 6;
 
 /** Who knows a line of the goal at this tick, if it is a secret. */
 function secrecyOf(timeline: ReplayTimeline, line: number, tick: number): string | undefined {
-  const fact = timeline.secrets.find(({ proposition }) => proposition === line);
+  const fact = secretsOf(timeline).find(({ proposition }) => proposition === line);
   if (!fact) return undefined;
   const told = knowersAt(timeline, fact, tick).filter((name) => !fact.knownTo.includes(name));
   const owner = fact.knownTo.length > 0 ? `${listed(fact.knownTo)}'s secret` : "known to nobody";

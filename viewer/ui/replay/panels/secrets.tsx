@@ -1,7 +1,7 @@
 // The Secrets tab: who knows each secret and since when, and each agent's own instruction.
 import { instructionOf } from "../../../../sim/scenario/secrets.js";
 import { latestAt } from "../../../common/lookup.js";
-import type { SecretFact } from "../../../replay/secrets.js";
+import { type SecretFact, secretsOf } from "../../../replay/secrets.js";
 import { activeTimeline, wholeTick } from "../../../state/app.js";
 import { agentStyle, Icon, TickLink } from "../../components/widgets.js";
 
@@ -26,10 +26,10 @@ function Standing({ fact: { knownTo, tellings }, agent }: { fact: SecretFact; ag
 }
 
 export function SecretsPanel() {
-  const { secrets, scenario } = activeTimeline.value;
+  const { scenario } = activeTimeline.value;
   return (
     <div class="panel secrets" role="tabpanel">
-      {secrets.map((fact) => (
+      {secretsOf(activeTimeline.value).map((fact) => (
         <section key={fact.proposition ?? fact.text} aria-label={fact.text}>
           <div class="heading">
             {fact.proposition !== undefined && <Icon of={fact.subjects[0]} />}

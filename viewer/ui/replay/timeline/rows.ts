@@ -1,5 +1,6 @@
 import type { Point } from "../../../../sim/math.js";
 import type { ThemeName } from "../../../common/palette.js";
+import { secretsOf } from "../../../replay/secrets.js";
 import type { ReplayTimeline } from "../../../replay/timeline.js";
 import type { Context2D } from "../../../scene/gpu.js";
 
@@ -16,14 +17,15 @@ export interface TimelineRow {
   readonly height: number;
 }
 
-function rowKindsOf({ analysis: { lanes, graph }, secrets }: ReplayTimeline): Pick<TimelineRow, "kind" | "agent">[] {
+function rowKindsOf(timeline: ReplayTimeline): Pick<TimelineRow, "kind" | "agent">[] {
+  const { lanes, graph } = timeline.analysis;
   const own = lanes.flatMap(({ errors, credits }, agent) => {
     const kinds = ["lane", errors.length > 0 && "errors", credits.length > 0 && "credit"] as const;
     return kinds.flatMap((kind) => (kind ? { kind, agent } : []));
   });
   return [
     ...own,
-    ...(secrets.length > 0 ? [{ kind: "secrets" } as const] : []),
+    ...(secretsOf(timeline).length > 0 ? [{ kind: "secrets" } as const] : []),
     { kind: "goal" },
     ...(graph ? [{ kind: "potential" } as const] : []),
   ];
