@@ -1,6 +1,9 @@
 // What an agent remembers in a task with secrets, territories, loads or doors. cooperation/hearing.ts fills it in.
 import type { PropositionBrief } from "../sim/goal/brief.js";
 
+/** A partner's request to meet, carry or hold a control is taken to stand for this long. */
+export const REQUEST_TICKS = 900;
+
 /** A part of the goal that the agent knows only by hearsay. */
 export interface ToldGoal {
   readonly proposition: PropositionBrief;

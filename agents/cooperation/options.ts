@@ -4,7 +4,7 @@ import type { Exchange } from "../access.js";
 import { HouseholdPart } from "../goals/household/kind.js";
 import type { Situation } from "../situation.js";
 import { type SpokenStatement, talkCommand } from "../talk/statements.js";
-import { carryTarget, handoverFor, isLoad } from "./reach.js";
+import { carryTarget, handoverFor, takesSeveral } from "./reach.js";
 import { openQuestions, untoldSecrets } from "./secrets.js";
 
 interface JointWork {
@@ -24,7 +24,7 @@ function findJointWork(situation: Situation): JointWork {
     if (!progress!.isPending(step) || !progress!.isOpen(step)) continue;
     for (const thing of progress!.candidates[step.index]!) {
       if (!thing.sighting || progress!.satisfiers[step.index]!.includes(thing)) continue;
-      const target = isLoad(situation, thing.sighting.mass) ? carryTarget(situation, step) : undefined;
+      const target = takesSeveral(situation, thing.sighting.mass) ? carryTarget(situation, step) : undefined;
       const exchange = !target && situation.access!.canEnter(thing.room) && handoverFor(situation, step, thing);
       if (target) loads.set(thing.name, target);
       if (exchange) handovers.set(thing.name, exchange);
@@ -47,17 +47,18 @@ export function handoverOptions(situation: Situation): string[] {
   );
 }
 
+/** Asks partners to help carry a load to a room or a piece of furniture. */
+export function requestToCarry(situation: Situation, load: string, target: string): SpokenStatement {
+  const place = situation.isRoom(target) ? { room: target } : { placement: { relation: "on", site: target } as const };
+  return { kind: "request", subjects: [load], skill: "Carry", ...place };
+}
+
 /** Telling and asking for secrets, and asking for help with a load or a door. */
 export function cooperativeTalk(situation: Situation): string[] {
   const { observation, memory } = situation;
   const access = situation.access!;
   const messages: SpokenStatement[][] = [untoldSecrets(situation), openQuestions(situation)];
-  for (const [name, target] of jointWorkOf(situation).loads) {
-    const place = situation.isRoom(target)
-      ? { room: target }
-      : { placement: { relation: "on", site: target } as const };
-    messages.push([{ kind: "request", subjects: [name], skill: "Carry", ...place }]);
-  }
+  for (const [name, target] of jointWorkOf(situation).loads) messages.push([requestToCarry(situation, name, target)]);
   for (const door of access.cooperation.doors) {
     const [control, other] = door.opensBy === "control" ? access.controlsFor(door.name) : [];
     if (!control || observation.self.pressing) continue;

@@ -4,6 +4,7 @@ import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { kindOf, SKILLS } from "../../sim/skills/registry.js";
 import type { Access, Exchange } from "../access.js";
 import { type Belief, indexOfPieces } from "../goals/household/beliefs.js";
+import { needsFaucet } from "../goals/household/needs.js";
 import { canDo, type Step } from "../goals/household/steps.js";
 import { heardPlaceOf } from "../hearsay.js";
 import type { Situation } from "../situation.js";
@@ -81,9 +82,17 @@ export function exchangeFor(
   return minBy(exchanges, ({ room }) => between(thing.room, room) + between(room, onward ?? room));
 }
 
+/** Whether an agent can get to a faucet, as far as the furniture is known. Until one is, it is assumed that all can. */
+function canReachFaucet({ observation, access }: Situation, agent: string): boolean {
+  const faucets = observation.furniture.filter(({ faucet }) => faucet);
+  return faucets.length === 0 || faucets.some(({ room }) => access!.canEnter(room, agent));
+}
+
 /** Where the agent should hand an object over for a step that it cannot finish itself. */
 export function handoverFor(situation: Situation, step: Step, thing: Belief): Exchange | undefined {
-  const finishers = finishersOf(situation, step);
+  const finishers = finishersOf(situation, step).filter(
+    (agent) => !step.skill || !needsFaucet(thing, step.skill) || canReachFaucet(situation, agent),
+  );
   if (thing.piece || finishers.includes(situation.observation.self.name)) return undefined;
   return exchangeFor(
     situation,
@@ -94,7 +103,7 @@ export function handoverFor(situation: Situation, step: Step, thing: Belief): Ex
 }
 
 /** Whether an object takes more than one agent to lift. */
-export function isLoad({ access, observation }: Situation, mass: number | undefined): boolean {
+export function takesSeveral({ access, observation }: Situation, mass: number | undefined): boolean {
   return mass !== undefined && observation.briefing.team.every((agent) => access!.isTooHeavy(mass, agent));
 }
 

@@ -8,11 +8,9 @@ import { untoldSecrets } from "../cooperation/secrets.js";
 import { isUninformed } from "../cooperation/told-goals.js";
 import { selects } from "../goals/household/steps.js";
 import { subjectsOf } from "../talk/statements.js";
+import { REQUEST_TICKS } from "../teamwork.js";
 import type { ParsedOption } from "./option.js";
 import { factsPer } from "./scopes.js";
-
-/** A partner's request to meet, carry or hold a control counts for this long. */
-const REQUEST_TICKS = 900;
 
 const perOption = factsPer("option");
 const flag = (value: (option: ParsedOption, access: Access) => boolean) =>

@@ -34,12 +34,12 @@ function contentsOf(scenario: Scenario): string[] {
   ];
 }
 
-function linesOf({ file, verdict, progress, ticks, warnings, failures, setbacks }: CheckResult): string[] {
+function linesOf({ file, verdict, unplanned, progress, ticks, warnings, failures, setbacks }: CheckResult): string[] {
   const share = `the oracle did ${Math.floor(progress * 100)}% of it in ${plural(ticks, "tick")}`;
   const outcome = {
     solved: `is valid, and the oracle solved it in ${plural(ticks, "tick")}.`,
     failed: `is valid, but ${share}.`,
-    undecided: `is valid. Whether it can be solved is not known: ${share}, and cannot plan with what a plugin adds.`,
+    undecided: `is valid. Whether it can be solved is not known: ${share}, and cannot plan with ${unplanned}.`,
   }[verdict];
   const tries = setbacks.map((setback) => `  The oracle tried ${setback}`);
   return [...warnings.map((warning) => `warning: ${warning}`), ...failures, ...tries, `${file} ${outcome}`];

@@ -157,7 +157,7 @@ function doorwayOf(door: AuthoredHouse["doors"][number], rooms: Directory<Author
 
 function checkJoined(rooms: readonly Room[], doorways: readonly Doorway[]): void {
   const doorless = rooms.findIndex(({ name }) => !doorways.some((doorway) => doorway.rooms.includes(name)));
-  const remedy = 'Add one under "doors", as a pair of rooms.';
+  const remedy = 'Add one under "house.doors", as a pair of rooms.';
   if (rooms.length > 1 && doorless >= 0) {
     refuse(roomPath(doorless), `${quote(rooms[doorless]!.name)} has no door. ${remedy}`);
   }

@@ -10,7 +10,7 @@ import type { Proposition, Scenario, SceneAgent, SceneObject } from "../../sim/s
 import { knowersOf } from "../../sim/scenario/secrets.js";
 import { picksUp } from "../../sim/skills/declaration.js";
 import { SKILLS } from "../../sim/skills/registry.js";
-import { Access } from "../../sim/validation/stuck-doors.js";
+import { Reachability } from "../../sim/validation/stuck-doors.js";
 
 /** The agents that can bring something about, or why there are none. */
 type Doers = readonly SceneAgent[] | string;
@@ -52,11 +52,11 @@ function whyUntold({ agents, talk }: Scenario, knowers: readonly string[]): stri
 }
 
 export class TeamworkChecker {
-  private readonly access: Access;
+  private readonly access: Reachability;
   private readonly layout: Layout;
 
   constructor(private readonly scenario: Scenario) {
-    this.access = new Access(scenario);
+    this.access = new Reachability(scenario);
     this.layout = Layout.of(scenario.house);
   }
 

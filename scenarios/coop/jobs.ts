@@ -135,11 +135,11 @@ export class JobDraw {
     return true;
   }
 
-  group(group: Group | undefined, to: readonly string[]): boolean {
+  group(group: Group, to: readonly string[]): boolean {
     const places = this.placesIn(to).filter((place) =>
-      group?.members.every((member) => this.fits(member, place, group.members.length)),
+      group.members.every((member) => this.fits(member, place, group.members.length)),
     );
-    if (!group || places.length === 0) return false;
+    if (places.length === 0) return false;
     const place = this.random.pick(places);
     this.usedPlaces.add(place);
     this.jobs.push({ kind: "group", group, to: place });

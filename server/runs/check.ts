@@ -5,6 +5,7 @@ import { usesPlugin } from "../../scenarios/authored/feasibility.js";
 import { InputError } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
 import type { Replay } from "../../sim/replay/format.js";
+import type { Scenario } from "../../sim/scenario/schema.js";
 import { episodeSeed } from "../formats/run-terms.js";
 import { idGuard } from "../tasks/find.js";
 import { readScenarioFile, type ScenarioFile, scenarioFiles } from "../tasks/scenario-files.js";
@@ -16,10 +17,10 @@ export interface CheckResult {
   readonly file: string;
   readonly id: string;
   readonly instruction: string;
-  /**
-   * `undecided` means that the oracle failed, but the task uses a plugin's skill or predicate that it cannot plan with.
-   */
+  /** `undecided` means that the oracle failed, but the task has something that it cannot plan with. */
   readonly verdict: "solved" | "failed" | "undecided";
+  /** If the verdict is `undecided`, what that is. */
+  readonly unplanned?: string;
   readonly progress: number;
   readonly ticks: number;
   readonly warnings: readonly string[];
@@ -71,6 +72,14 @@ function setbacksOf({ events, result }: Replay): string[] {
   return result.success ? [] : [...new Set(setbacks)].slice(0, MAX_SETBACKS);
 }
 
+/** What a task has that the oracle cannot plan with, in words. */
+function unplannedIn(scenario: Scenario): string | undefined {
+  if (usesPlugin(scenario)) return "what a plugin adds";
+  const { goal, doors = [], agents } = scenario;
+  const hasBarriers = doors.length > 0 || agents.some(({ territory }) => territory);
+  return goal.dropOff && hasBarriers ? 'doors or territories in a goal that uses "to"' : undefined;
+}
+
 /** Plays the episode that `run` would play with an oracle in every seat. */
 export async function tryWithOracle(read: ScenarioFile): Promise<CheckResult> {
   const { file, scenario, warnings } = read;
@@ -78,7 +87,8 @@ export async function tryWithOracle(read: ScenarioFile): Promise<CheckResult> {
   const team = agents.map(() => member("oracle"));
   const replay = await Match.start(scenario, team, { seed: episodeSeed(0, scenario, 0) }).play();
   const { success, progress, ticks } = replay.result;
-  const verdict = success ? "solved" : usesPlugin(scenario) ? "undecided" : "failed";
+  const unplanned = success ? undefined : unplannedIn(scenario);
+  const verdict = success ? "solved" : unplanned ? "undecided" : "failed";
   const [failures, setbacks] = [failuresOf(read, replay), setbacksOf(replay)];
-  return { file, id, instruction, verdict, progress, ticks, warnings, failures, setbacks };
+  return { file, id, instruction, verdict, unplanned, progress, ticks, warnings, failures, setbacks };
 }

@@ -9,7 +9,7 @@ import { picksUp } from "../skills/declaration.js";
 import { SKILLS } from "../skills/registry.js";
 
 /** Where the agents can get to, given the doors that they have been found able to open. */
-export class Access {
+export class Reachability {
   readonly plan: FloorPlan;
   /** For each door, the agents that can open it or hold it open. */
   readonly openers = new Map<Door, SceneAgent[]>();
@@ -83,7 +83,7 @@ export class Access {
 const withSkill = ({ agents }: Scenario, skill: string): SceneAgent[] =>
   agents.filter(({ skills }) => skills.includes(skill));
 
-function whoCanHold(access: Access, door: Door): SceneAgent[] | string {
+function whoCanHold(access: Reachability, door: Door): SceneAgent[] | string {
   const { scenario, plan } = access;
   const controls = (scenario.controls ?? []).filter(({ target }) => target === door.name);
   const able = withSkill(scenario, "Press");
@@ -97,7 +97,7 @@ function whoCanHold(access: Access, door: Door): SceneAgent[] | string {
   return controls.map(({ name, room }) => `its control ${quote(name)} is ${access.explain(able, room)}`).join(", and ");
 }
 
-function whyNoKey(access: Access, name: string): string | undefined {
+function whyNoKey(access: Reachability, name: string): string | undefined {
   const { scenario, plan } = access;
   const key = scenario.objects.find((object) => object.name === name)!;
   const piece = scenario.house.furniture.find((each) => each.name === key.within);
@@ -112,7 +112,7 @@ function whyNoKey(access: Access, name: string): string | undefined {
 }
 
 /** The agents that can open a door, or why there are none. */
-function whoCanOpen(access: Access, door: Door): SceneAgent[] | string {
+function whoCanOpen(access: Reachability, door: Door): SceneAgent[] | string {
   if (door.opensBy === "control") return whoCanHold(access, door);
   const able = withSkill(access.scenario, "Open");
   if (able.length === 0) return "no agent has the skill Open";
@@ -125,7 +125,7 @@ function whoCanOpen(access: Access, door: Door): SceneAgent[] | string {
 /** The closed doors of a checked scenario that nobody can open, each with the reason. It needs no `init()`. */
 export function stuckDoors(scenario: Scenario): Problem[] {
   const { doors = [] } = scenario;
-  return [...new Access(scenario).stuck].map(([door, reason]) => ({
+  return [...new Reachability(scenario).stuck].map(([door, reason]) => ({
     path: ["doors", doors.indexOf(door)],
     message: `Nobody can open ${quote(door.name)}: ${reason}.`,
   }));

@@ -19,6 +19,8 @@ const cwd = folderWith({
   "alone.yaml": `${TASK}agents: [robot]`,
   "three.yaml": `${TASK}agents: [robot, robot, human]`,
   "hurried.yaml": `${TASK}limits: { ticks: 10 }`,
+  "border.yaml": `${TASK.replace("on: bed", "to: bed")}limits: { ticks: 300 }
+agents: [{ body: robot, territory: kitchen }, { body: human, territory: bedroom }]`,
   "crowded.yaml": `house: { rooms: [kitchen], furniture: [{ class: stand, size: [0.16, 0.8, 0.16] }] }
 objects: [apple, { class: brick, size: [0.08, 0.08, 0.08], on: stand }]
 goal: [{ all: apple, on: stand }, { all: brick, on: stand }]`,
@@ -69,6 +71,12 @@ describe("check", () => {
     const { code, stdout } = await cohabit(cwd, "check hurried.yaml");
     expect(stdout).toMatch(/hurried\.yaml:4: .*Never done: the apple on bed_1\.\nhurried\.yaml:5: .*Time ran out/);
     expect(code).toBe(1);
+  });
+
+  it("does not blame the file for a delivery across a border, which the oracle cannot plan", async () => {
+    const { code, stdout } = await cohabit(cwd, "check border.yaml");
+    expect(stdout).toMatch(/is not known: .* cannot plan with doors or territories in a goal that uses "to"\./);
+    expect(code).toBe(0);
   });
 
   it("tells what stood in the oracle's way", async () => {

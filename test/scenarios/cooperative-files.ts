@@ -16,6 +16,11 @@ export const COOPERATIVE_FILES = {
     "goal: [{ all: mug_2, on: sofa, knownTo: human }]",
   ),
   "secret states": file(MUGS, "goal: [{ all: red mug, is: [clean, filled], knownTo: robot }]"),
+  "a mug to wash, on the side that has no faucet": file(
+    "objects: [{ class: mug, in: bedroom }]",
+    SPLIT,
+    "goal: [{ all: mug, is: clean }]",
+  ),
   "a secret neighbour": file(
     MUGS,
     `agents: [robot, ${TALKER}]`,

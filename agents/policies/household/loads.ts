@@ -1,11 +1,10 @@
 // Carries, together with partners, what is too heavy for one. Loads come before other work, so that bearers meet without a word.
-import { carryTarget, isLoad } from "../../cooperation/reach.js";
+import { requestToCarry } from "../../cooperation/options.js";
+import { carryTarget, takesSeveral } from "../../cooperation/reach.js";
 import type { SpokenStatement } from "../../talk/statements.js";
+import { REQUEST_TICKS } from "../../teamwork.js";
 import { accessCommand } from "./commands.js";
 import type { PlannerContext, Subtask } from "./context.js";
-
-/** A partner's request to carry is taken to stand for this long. */
-const REQUEST_TICKS = 900;
 
 /** Whether a partner is known to be waiting at a load, or on its way there. */
 function isAwaitedAt({ observation, situation }: PlannerContext, load: string): boolean {
@@ -21,9 +20,8 @@ function invitation(context: PlannerContext, load: string, target: string, metre
   const { observation, situation, state } = context;
   const hasWaited = state.waits.includes(load);
   if (!hasWaited && (observation.talkLeft || isAwaitedAt(context, load))) return [];
-  const place = situation.isRoom(target) ? { room: target } : { placement: { relation: "on", site: target } as const };
   const tick = observation.tick + Math.ceil(metres / observation.briefing.costs.walkSpeed);
-  const request: SpokenStatement = { kind: "request", subjects: [load], skill: "Carry", ...place };
+  const request = requestToCarry(situation, load, target);
   return hasWaited ? [request] : [request, { kind: "meet", subject: load, tick }];
 }
 
@@ -36,7 +34,10 @@ export function carryingSubtask(context: PlannerContext): Subtask | undefined {
       const { name } = thing;
       const sighting = situation.sightingOf(name);
       const isUnseenLoad = !sighting && situation.memory.teamwork.carryRequest?.subject === name;
-      if (!(isUnseenLoad || isLoad(situation, sighting?.mass)) || progress.satisfiers[step.index]!.includes(thing))
+      if (
+        !(isUnseenLoad || takesSeveral(situation, sighting?.mass)) ||
+        progress.satisfiers[step.index]!.includes(thing)
+      )
         continue;
       if (context.isPostponed(name) && !isAwaitedAt(context, name)) continue;
       const target = carryTarget(situation, step);
@@ -54,7 +55,7 @@ export function guessedCarry(context: PlannerContext): Subtask | undefined {
   const { situation, observation, state } = context;
   if (!context.can("Carry") || observation.self.hands.some((held) => held !== null)) return undefined;
   for (const { name, class: kind, mass, room, missing } of observation.objects) {
-    if (missing || !isLoad(situation, mass) || situation.isWanted(kind, name)) continue;
+    if (missing || !takesSeveral(situation, mass) || situation.isWanted(kind, name)) continue;
     const commands = observation.rooms.flatMap((other) => (other.name === room ? [] : `Carry[${name}, ${other.name}]`));
     const isMoved = state.penalties.some(({ command, count }) => count < 1 && command.startsWith(`Carry[${name},`));
     const command = commands.find((each) => context.penaltyOf(each) === 0 && context.isAllowed(each));
