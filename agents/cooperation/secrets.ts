@@ -7,6 +7,9 @@ import type { SpokenStatement } from "../talk/statements.js";
 import { propositionKey, propositionsOf, statementOf, statementsFor } from "./goal-statements.js";
 import { isUninformed } from "./told-goals.js";
 
+/** With no more than this left of a budget of talk, built-in agents keep it for what a partner cannot do without. */
+const RESERVE = { messages: 8, characters: 800 };
+
 export const linkKey = (control: string): string => `link ${control}`;
 
 export function listenersOf({ agents }: Cooperation, speaker: string): string[] {
@@ -17,6 +20,13 @@ export function listenersOf({ agents }: Cooperation, speaker: string): string[] 
 
 /** Whether a message may fail to arrive, so that a secret counts as told only once the listener has answered. */
 export const mayBeMissed = ({ talk }: Cooperation): boolean => talk.loss > 0 || talk.range !== undefined;
+
+/** Whether the agent must save words. A budget that is far from spent must not change how it talks. */
+export function isTalkScarce({ talkLeft }: Observation): boolean {
+  if (!talkLeft) return false;
+  const { messages = Infinity, characters = Infinity } = talkLeft;
+  return messages <= RESERVE.messages || characters <= RESERVE.characters;
+}
 
 /** Whether the agent's budget of talk allows a Talk command. */
 export function fitsBudget({ talkLeft }: Observation, command: string): boolean {

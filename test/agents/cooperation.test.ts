@@ -217,3 +217,10 @@ it("prompts state the rules of each mechanic that a task has", async () => {
   expect(await promptIn(ofType("coop", "carry"))).toMatch(/can lift: you \d+ kg.*\d+ kg\)/s);
   expect(await promptIn(tasks("coop-relay", 1)[0])).toMatch(/You hear only guest\./);
 });
+
+it("a budget of talk that is far from spent does not change what scripted says", async () => {
+  const task = ofType("coop", "handover");
+  const free = messagesOf(await play(task, "scripted,scripted"));
+  expect(free.length).toBeGreaterThan(8);
+  expect(messagesOf(await play(task, "scripted,scripted", { talkMessages: 1000 }))).toEqual(free);
+});

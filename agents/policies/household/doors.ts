@@ -1,8 +1,10 @@
 // Gets the agent through the closed doors on its way, and holds a control so that a partner can get through.
+
 import type { DoorBrief } from "../../../sim/cooperation.js";
 import { distanceBetween, rectCentre } from "../../../sim/math.js";
 import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
 import { roomsNeededFor } from "../../cooperation/reach.js";
+import { isTalkScarce } from "../../cooperation/secrets.js";
 import { isUninformed } from "../../cooperation/told-goals.js";
 import { classInName, type SpokenStatement } from "../../talk/statements.js";
 import { fetchCommand, setDownCommand } from "./commands.js";
@@ -136,7 +138,7 @@ function holdingSubtask(context: PlannerContext, target: string): Subtask | unde
   const control = controls[Math.floor(observation.tick / TRIAL_TICKS) % controls.length];
   if (!control || !context.can("Press")) return undefined;
   const isPressed = observation.self.pressing === control.name;
-  const isNews = isPressed && !observation.talkLeft && observation.result?.command.startsWith("Press[");
+  const isNews = isPressed && !isTalkScarce(observation) && observation.result?.command.startsWith("Press[");
   const say: SpokenStatement[] = isNews ? [{ kind: "done", subjects: [control.name], skill: "Press" }] : [];
   return {
     subject: control.name,
@@ -153,7 +155,7 @@ export function requestedHolding(context: PlannerContext): Subtask | undefined {
   const { holdRequest } = situation.memory.teamwork;
   if (
     !holdRequest ||
-    observation.tick - holdRequest.tick > (observation.talkLeft ? HOLD_TICKS_ON_A_BUDGET : HOLD_TICKS)
+    observation.tick - holdRequest.tick > (isTalkScarce(observation) ? HOLD_TICKS_ON_A_BUDGET : HOLD_TICKS)
   )
     return undefined;
   if (context.pending.length === 0 && !isUninformed(observation, situation.memory)) return undefined;

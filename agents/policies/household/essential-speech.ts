@@ -2,7 +2,14 @@
 import { statementsFor } from "../../cooperation/goal-statements.js";
 import { sayingKey } from "../../cooperation/hearing.js";
 import { finishersOf, roomOf } from "../../cooperation/reach.js";
-import { listenersOf, mayBeMissed, openQuestions, secretSteps, untoldSecrets } from "../../cooperation/secrets.js";
+import {
+  isTalkScarce,
+  listenersOf,
+  mayBeMissed,
+  openQuestions,
+  secretSteps,
+  untoldSecrets,
+} from "../../cooperation/secrets.js";
 import { type Step, selects } from "../../goals/household/steps.js";
 import { classInName, type PlainStatement, type SpokenStatement } from "../../talk/statements.js";
 import type { PlannerContext, Subtask } from "./context.js";
@@ -40,7 +47,7 @@ function wasCalledOff({ situation }: PlannerContext, statement: SpokenStatement)
 function reminders(context: PlannerContext): SpokenStatement[] {
   const { situation, observation } = context;
   const silence = observation.tick - (situation.memory.transcript.at(-1)?.tick ?? 0);
-  if (silence < SILENCE_TICKS || observation.talkLeft) return [];
+  if (silence < SILENCE_TICKS || isTalkScarce(observation)) return [];
   const unmet = secretSteps(situation).filter(
     ({ step, knownTo }) => knownTo.includes(observation.self.name) && context.pending.includes(step),
   );
@@ -54,7 +61,7 @@ function reminders(context: PlannerContext): SpokenStatement[] {
 }
 
 /**
- * With a budget of talk, the only news worth a message is where to get an object that the agent cannot finish with, and at
+ * When talk is scarce, the only news worth a message is where to get an object that the agent cannot finish with, and at
  * last that its own work is done, so that partners can stop.
  */
 function newsForOthers(context: PlannerContext): PlainStatement[] {
@@ -106,12 +113,12 @@ export function essentialStatements(
   const results = forwardedResults(context);
   if (isUnderway) return [...secrets, ...releases, ...results];
   // A partner tells its secrets unasked if it can, so a question is worth part of a budget only once it has not.
-  const mayAsk = !observation.talkLeft || observation.tick >= REPEAT_TICKS / 2;
+  const mayAsk = !isTalkScarce(observation) || observation.tick >= REPEAT_TICKS / 2;
   const questions = mayAsk ? openQuestions(situation).filter((statement) => isDue(context, statement)) : [];
-  const news = observation.talkLeft ? newsForOthers(context) : [];
+  const news = isTalkScarce(observation) ? newsForOthers(context) : [];
   // A secret about an object that the agent will fetch itself must not send a partner searching for it.
   const isFetching =
-    observation.talkLeft &&
+    isTalkScarce(observation) &&
     secrets.length > 0 &&
     next &&
     context.progress.beliefs.things.has(next.subject) &&

@@ -2,7 +2,7 @@
 import { distanceBetween } from "../../../sim/math.js";
 import type { Exchange } from "../../access.js";
 import { handoverFor } from "../../cooperation/reach.js";
-import { knowsStep } from "../../cooperation/secrets.js";
+import { isTalkScarce, knowsStep } from "../../cooperation/secrets.js";
 import type { Belief } from "../../goals/household/beliefs.js";
 import type { Step } from "../../goals/household/steps.js";
 import { fetchCommand, placeText } from "./commands.js";
@@ -50,7 +50,7 @@ export function handoverSubtask(
   return {
     ...base,
     command: `Navigate[${room}]`,
-    say: observation.talkLeft ? [] : [{ kind: "meet", subject: room, tick }],
+    say: isTalkScarce(observation) ? [] : [{ kind: "meet", subject: room, tick }],
   };
 }
 

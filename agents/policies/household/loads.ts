@@ -1,6 +1,8 @@
 // Carries, together with partners, what is too heavy for one. Loads come before other work, so that bearers meet without a word.
+
 import { requestToCarry } from "../../cooperation/options.js";
 import { carryTarget, takesSeveral } from "../../cooperation/reach.js";
+import { isTalkScarce } from "../../cooperation/secrets.js";
 import type { SpokenStatement } from "../../talk/statements.js";
 import { REQUEST_TICKS } from "../../teamwork.js";
 import { accessCommand } from "./commands.js";
@@ -15,11 +17,11 @@ function isAwaitedAt({ observation, situation }: PlannerContext, load: string): 
   return isAsked || observation.partners.some(({ bearing }) => bearing === load);
 }
 
-/** Asks partners to come, with the place and the time. With a budget of talk, that is only worth it after a wait in vain. */
+/** Asks partners to come, with the place and the time. When talk is scarce, that is only worth it after a wait in vain. */
 function invitation(context: PlannerContext, load: string, target: string, metres: number): SpokenStatement[] {
   const { observation, situation, state } = context;
   const hasWaited = state.waits.includes(load);
-  if (!hasWaited && (observation.talkLeft || isAwaitedAt(context, load))) return [];
+  if (!hasWaited && (isTalkScarce(observation) || isAwaitedAt(context, load))) return [];
   const tick = observation.tick + Math.ceil(metres / observation.briefing.costs.walkSpeed);
   const request = requestToCarry(situation, load, target);
   return hasWaited ? [request] : [request, { kind: "meet", subject: load, tick }];

@@ -1,4 +1,5 @@
 // Decides when the household planner speaks. Each message uses up one of the agent's limited decisions.
+import { isTalkScarce } from "../../cooperation/secrets.js";
 import { requestsOf } from "../../goals/household/news.js";
 import { type PlainStatement, type SpokenStatement, talkCommand } from "../../talk/statements.js";
 import type { PlannerContext, Subtask } from "./context.js";
@@ -74,7 +75,7 @@ export function speech(
 ): string | undefined {
   const { situation, observation } = context;
   const essential = situation.access && context.mayTalk ? essentialStatements(context, next, isUnderway) : [];
-  const routine = isUnderway || observation.talkLeft ? [] : routineStatements(context, work, isLeaving);
+  const routine = isUnderway || isTalkScarce(observation) ? [] : routineStatements(context, work, isLeaving);
   // A budget of characters may not cover everything, and then the last and least needed statements are left out.
   for (let statements = [...essential, ...routine]; statements.length > 0; statements = statements.slice(0, -1)) {
     const command = commandFor(context, statements);
