@@ -29,14 +29,15 @@ export interface GoalBrief {
 
 /**
  * Furniture and rooms go by name. Objects go by class if the list holds every object of their classes, since names
- * would tell how many there are to find, and otherwise by name.
+ * would tell how many there are to find, and otherwise by name. So does one object with a colour, which "the red mug" names.
  */
 export function selectionOf({ objects }: Scenario, list: readonly string[]): Selection {
   if (list.length === 0) return { classes: [], names: [] };
   const names = new Set(list);
   const listed = objects.filter(({ name }) => names.has(name));
   const classes = new Set(listed.map((object) => object.class));
-  if (objects.some((object) => classes.has(object.class) && !names.has(object.name))) classes.clear();
+  const isByColour = listed.length === 1 && listed[0]!.colour !== undefined;
+  if (isByColour || objects.some((object) => classes.has(object.class) && !names.has(object.name))) classes.clear();
   else for (const { name } of listed) names.delete(name);
   return { classes: [...classes].sort(), names: [...names].sort() };
 }

@@ -71,6 +71,12 @@ export class ObstructedTerrain extends Terrain {
     return this.blockage.barriers.some((box) => box.distanceTo(x, z) < AGENT_RADIUS / 2);
   }
 
+  /** Whether a point lies between an obstacle and a wall or furniture that are less than `width` apart there. */
+  isInGap([x, z]: Point, width: number): boolean {
+    const nearest = (boxes: readonly Box[]): number => Math.min(...boxes.map((box) => box.distanceTo(x, z)));
+    return nearest(this.blockage.obstacles) + nearest(this.house.solids.near(x, z)) < width;
+  }
+
   /** A route that is clear of everything, and of some more boxes. Undefined if none is found. */
   clearRoute(from: Point, to: Point, more: readonly Box[] = []): Point[] | undefined {
     const { barriers, obstacles } = this.blockage;

@@ -20,6 +20,8 @@ const MAX_STALLED_TICKS = 12;
 /** The limit while going round an object on the floor, when progress takes longer to show. */
 const MAX_DETOUR_TICKS = 30;
 const MAX_LOST_TICKS = 300;
+/** In metres: a gap beside a load that an agent may have stalled in. */
+const TIGHT_GAP = 2 * AGENT_RADIUS + 0.06;
 const MAX_SKIPPED_CORNERS = 3;
 const PUSH_TICKS = 20;
 /** To cruise is to walk straight on without steering. This is the longest such stretch, in metres. */
@@ -85,7 +87,10 @@ function recover(world: World, agent: AgentState, walk: Walk): void {
   }
   walk.goal = terrain.goalNear(walk.goal);
   // A route that counts as clear may still lead into a gap between a load and furniture that is too narrow.
-  const onward = squeezePast(terrain, start, walk.goal);
+  // One that is only just too narrow looks passable even to the exact search, so after several stalls it avoids all tight ones.
+  const isRoomy = (point: Point): boolean => !terrain.isInGap(point, TIGHT_GAP);
+  const wide = walk.lostTicks > MAX_DETOUR_TICKS ? squeezePast(terrain, start, walk.goal, isRoomy) : undefined;
+  const onward = wide ?? squeezePast(terrain, start, walk.goal);
   setRoute(world, agent, walk, [...back, ...(onward ?? terrain.route(start, walk.goal))]);
 }
 

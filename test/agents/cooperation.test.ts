@@ -170,10 +170,12 @@ describe("scripted recovers when its partner", () => {
   });
 });
 
-// In these houses the shortest way between two rooms of a territory cuts through a forbidden one, or a guest gets wedged behind an agent that waits in a doorway.
+// In these tasks the shortest way cuts through a forbidden room, or leads into a gap beside a load that is just too narrow, or a
+// guest gets wedged behind an agent that waits in a doorway.
 it.each([
   ["coop-handover", 1298264, "scripted,oracle", 6491],
   ["coop-hard", 1520276, "scripted,random", 7601],
+  ["coop-carry", 2659332, "silent,silent", 13296],
   ["coop-relay", 12200, "scripted,scripted,greedy,silent", 61],
 ])("no walk stays blocked in %s %i", async (family, index, names, seed) => {
   const { events } = await Match.start(findFamily(family)!.scenario("train", index), team(names), { seed }).play();
