@@ -206,16 +206,19 @@ export class TeamworkListener {
   private takeHoldRequest(subject: string, skill: string | undefined): void {
     const { teamwork, access, message, observation, cooperation } = this;
     const isHolding = skill !== "Release" && skill !== "Close";
-    if (!this.isOwn) teamwork.holdRequest = isHolding ? { subject, tick: message.tick } : undefined;
     const control = access.controlNamed(subject);
+    // Of several listeners, only the last that can reach the control answers, so that the others go on with their work.
+    const listeners = listenersOf(cooperation, message.from);
+    const canPress = (agent: string): boolean =>
+      access.skillsOf(agent).includes("Press") && (!control || access.isInTerritory(control.room, agent));
+    const asked = listeners.findLast(canPress) ?? listeners.at(-1);
+    if (asked === observation.self.name) teamwork.holdRequest = isHolding ? { subject, tick: message.tick } : undefined;
     const link = control && isHolding && !this.isOwn ? this.linkImpliedBy(control) : undefined;
     if (link) this.take(link);
-    if (!this.isOwn && !this.isExact) this.acknowledge([]);
+    if (asked === observation.self.name && !this.isExact) this.acknowledge([]);
     const isForDoor =
       !control || access.targetOf(control) === undefined || access.doorNamed(access.targetOf(control) ?? "");
-    const asked = listenersOf(cooperation, message.from);
-    if (isHolding && isForDoor && asked.length === 1 && (this.isOwn || asked[0] === observation.self.name))
-      teamwork.holder = asked[0];
+    if (isHolding && isForDoor && asked) teamwork.holder = asked;
   }
 
   /** A partner that wants an object brought to it. The agent takes that as a goal: the object in one of the partner's rooms. */

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { InputError, quote } from "../errors.js";
 import { MAX_TICKS, type Scenario, type SceneAgent } from "./schema.js";
-import { withSecretsTold } from "./secrets.js";
+import { withSecretsShared } from "./secrets.js";
 
 /** A limit on talk, or `none` to lift the scenario's own. */
 const limit = (number: z.ZodNumber, error: string) => z.union([number, z.literal("none")], { error }).optional();
@@ -106,8 +106,7 @@ function limitsUnder({ limits }: Scenario, { ticks = limits.ticks }: Conditions)
 /** The scenario under the conditions. Applying them again changes nothing, except that a multiple of `ticks` multiplies again. */
 export function withConditions(scenario: Scenario, conditions: Conditions): Scenario {
   const { sight, shareSightings = scenario.senses.sharedSightings, control } = conditions;
-  const knowAll = conditions.shareSecrets || control === "centralised" ? scenario.agents.map(({ name }) => name) : [];
-  const told = withSecretsTold(scenario, knowAll);
+  const told = conditions.shareSecrets || control === "centralised" ? withSecretsShared(scenario) : scenario;
   const agents = told.agents.map((agent) =>
     Object.freeze({
       ...agent,

@@ -80,3 +80,13 @@ export function withSecretsTold(scenario: Scenario, names: readonly string[]): S
     secrets: secrets.map((secret) => ({ ...secret, knownTo: [...new Set([...secret.knownTo, ...names])] })),
   };
 }
+
+/** The words of secrets say things like "only you know", which these put right. */
+const SHARED = { knownTo: [], text: "This time, everyone has been told all of this." };
+
+/** The scenario in which every agent knows every secret, and is told so. */
+export function withSecretsShared(scenario: Scenario): Scenario {
+  if (!hasUnsharedSecrets(scenario)) return scenario;
+  const names = scenario.agents.map(({ name }) => name);
+  return withSecretsTold({ ...scenario, secrets: [...scenario.secrets!, SHARED] }, names);
+}

@@ -2,7 +2,8 @@ import { beforeAll, describe, expect, it } from "vitest";
 import { type Decision, Match, type Member, member, promptFor } from "../../agents/index.js";
 import { faultIn } from "../../bench/replay-faults.js";
 import { findFamily } from "../../scenarios/index.js";
-import { init, type Replay, type Scenario, verifyReplay } from "../../sim/index.js";
+import { Layout } from "../../sim/house/layout.js";
+import { defineScenario, init, type Replay, type Scenario, verifyReplay } from "../../sim/index.js";
 import { partner, play, playAll, team } from "./household-support.js";
 
 beforeAll(init);
@@ -180,6 +181,20 @@ it.each([
 ])("no walk stays blocked in %s %i", async (family, index, names, seed) => {
   const { events } = await Match.start(findFamily(family)!.scenario("train", index), team(names), { seed }).play();
   expect(events.filter((event) => event.type === "result" && event.code === "blocked")).toEqual([]);
+});
+
+it("scripted opens the furniture that it was told an object is in, after searching that room", async () => {
+  expect(failed([await play(findFamily("coop-secret")!.scenario("train", 3610980), "scripted,scripted")])).toEqual([]);
+});
+
+it("of two listeners, only one goes to hold a button", async () => {
+  const task = tasks("coop-doors", 1)[0];
+  const position = Layout.of(task.house).standingPointNear(task.controls[0].position, 1);
+  const guest = { ...task.agents[0], name: "guest", position };
+  const scenario = defineScenario({ ...task, agents: [...task.agents, guest], secrets: [] });
+  const { events, result } = await play(scenario, "scripted,scripted,scripted");
+  expect(result.success).toBe(true);
+  expect(new Set(events.flatMap((event) => (event.type === "press" ? event.agent : []))).size).toBe(1);
 });
 
 it("scripted names a place and a time for a load and for a handover", async () => {

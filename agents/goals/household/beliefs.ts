@@ -178,7 +178,9 @@ export class Beliefs {
     const hasLooked = (place: string): boolean => (this.memory.visits.get(place) ?? -1) > tick;
     // A sighting keeps its tick while nothing changes, so only a later visit shows that it is newer than the report.
     if (own?.site && (hasLooked(own.site.name) || hasLooked(site.piece ? site.name : site.room))) return;
-    const isRefuted = hasLooked(site.room) && (!site.piece || hasLooked(site.name));
+    // Walking up to closed furniture shows nothing of what is in it.
+    const isUnopened = !this.memory.playsAsV1 && isClosed(site);
+    const isRefuted = !isUnopened && hasLooked(site.room) && (!site.piece || hasLooked(site.name));
     this.things.set(name, believe(told, isRefuted ? undefined : site));
   }
 
