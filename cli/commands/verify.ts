@@ -1,7 +1,6 @@
 import { setImmediate } from "node:timers/promises";
 import { Command } from "commander";
 import type { VerifyFailure } from "../../server/replays/verify.js";
-import { InputError } from "../../sim/errors.js";
 import { pluginOption, somePath } from "../flags/common.js";
 import { note, oneLine, plural, print, printJson } from "../terminal/output.js";
 
@@ -13,13 +12,9 @@ function describe({ replay, tick, description }: VerifyFailure): string {
 }
 
 async function verify(path: string, { json, plugin }: { json?: boolean; plugin?: string[] }): Promise<void> {
-  const { isLost, replaysToVerify, verifyFile } = await import("../../server/replays/verify.js");
+  const { availableReplays, verifyFile } = await import("../../server/replays/verify.js");
   await (await import("../../server/plugins/load.js")).loadPlugins(plugin);
-  const listed = replaysToVerify(path);
-  const subjects = listed.filter((each) => !isLost(each));
-  const lost = plural(listed.length - subjects.length, "episode");
-  if (subjects.length === 0) throw new InputError(`${path} kept no replay, and its team's cannot be rebuilt.`);
-  if (subjects.length < listed.length) note(`Skipping ${lost} whose replay was not kept, and cannot be rebuilt.`);
+  const subjects = availableReplays(path, note);
   const bar = (await import("../terminal/progress.js")).progressBar("replays");
   const failures: VerifyFailure[] = [];
   bar.start(subjects.length, 0);

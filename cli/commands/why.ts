@@ -24,7 +24,7 @@ async function why(path: string, flags: WhyFlags): Promise<void> {
   await (await import("../../server/plugins/load.js")).loadPlugins(flags.plugin);
   const chosen = flags.index && new Set(flags.index);
   const files = (await import("../../server/replays/verify.js"))
-    .replaysToVerify(path)
+    .availableReplays(path, note)
     .filter(({ listed }) => !chosen || (listed && chosen.has(listed.row.index)))
     .map(({ file }) => file)
     .slice(0, flags.episodes);

@@ -67,9 +67,18 @@ export function replaysToVerify(path: string): ReplayToVerify[] {
   throw new InputError(`${path} holds no finished episode. Give a replay, a run, or a folder of runs.`);
 }
 
-/** Whether a run did not keep this replay, and has an agent that may not play it in the same way again. */
-export function isLost({ listed }: ReplayToVerify): boolean {
-  return listed?.row.kept === false && listed.manifest.team.some(isCustomAgent);
+/**
+ * The replays at a path that were kept or can be rebuilt. A model or a user's agent may not play in the same way again,
+ * so such a team's other episodes are left out, and `tell` is given their number.
+ */
+export function availableReplays(path: string, tell: (line: string) => void): ReplayToVerify[] {
+  const all = replaysToVerify(path);
+  const available = all.filter(({ listed }) => listed?.row.kept !== false || !listed.manifest.team.some(isCustomAgent));
+  if (available.length === 0) throw new InputError(`${path} kept no replay, and its team's cannot be rebuilt.`);
+  const skipped = all.length - available.length;
+  if (skipped > 0)
+    tell(`Skipping ${skipped} of ${all.length} episodes, whose replays were not kept and cannot be rebuilt.`);
+  return available;
 }
 
 function firstMismatch(source: string, stated: object, found: object): string | undefined {

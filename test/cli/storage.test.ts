@@ -136,6 +136,16 @@ describe("--keep", () => {
     expect(filesOf("run", cwd)).toEqual([]);
   });
 
+  it("verifies and diagnoses those of a user's agent's replays that it kept, and counts the others", async () => {
+    const cwd = folderWith({ "flat.yaml": flat(), "done.mjs": 'export default () => ({ command: "Done[]" });' });
+    await json(cwd, "run flat.yaml --team js:done.mjs --out run --repeats 6 --keep 50%");
+    const kept = filesOf("run", cwd).length;
+    const stderr = `Skipping ${6 - kept} of 6 episodes, whose replays were not kept and cannot be rebuilt.\n`;
+    expect(await cohabit(cwd, "verify run")).toMatchObject({ code: 0, stderr });
+    const why = await cohabit(cwd, "why run --json");
+    expect([why.stderr, JSON.parse(why.stdout).episodes]).toEqual([stderr, kept]);
+  });
+
   it.each(["some", "0.05", "101%", "2,5%", "all,none", "-1%", ""])("refuses %j", (which) =>
     expectRefusal(cohabit(home, `${RUN} --keep`, which), /Give (all, none|only one)/),
   );
