@@ -50,6 +50,15 @@ function costDecimals({ standings }: EvaluationTable): number | undefined {
   return costs.length > 0 ? Math.max(...costs.map(decimalsFor)) : undefined;
 }
 
+/** A sentence on the rows that lost episodes. Empty if none did. */
+function lossesNote({ standings }: EvaluationTable): string {
+  const rows = standings.flatMap(({ row, lost }) =>
+    lost.episodes > 0 ? `${lost.episodes} of ${lost.tried} for ${row}` : [],
+  );
+  if (rows.length === 0) return "";
+  return ` Episodes lost to outages and timeouts were played again, which may flatter a row: ${rows.join("; ")}.`;
+}
+
 function evaluationSection({ baseline, seeds, hasTraining }: StudyTable, evaluation: EvaluationTable): Section {
   const { name, setting, tasks, repeats, units, standings } = evaluation;
   const decimals = costDecimals(evaluation);
@@ -63,7 +72,7 @@ function evaluationSection({ baseline, seeds, hasTraining }: StudyTable, evaluat
   const over = `${plural(seeds.length, hasTraining ? "training seed" : "seed")} and ${plural(units.count, units.unit)}`;
   return {
     title: name,
-    caption: `${setting}: ${plural(tasks, "task")} × ${plural(repeats, "repeat")}. 95% intervals from a paired bootstrap over ${over}.`,
+    caption: `${setting}: ${plural(tasks, "task")} × ${plural(repeats, "repeat")}. 95% intervals from a paired bootstrap over ${over}.${lossesNote(evaluation)}`,
     rows: [head, ...standings.map(lineOf)],
   };
 }
@@ -137,12 +146,13 @@ export function asLatex(table: StudyTable): string {
 /** The study as CSV, with a line for each evaluation of each row. */
 export function asCsv({ evaluations, training, seeds }: StudyTable): string {
   const records = evaluations.flatMap(({ name, tasks, repeats, standings }) =>
-    standings.map(({ row, scores, difference, usage }, index) =>
+    standings.map(({ row, scores, difference, lost, usage }, index) =>
       Object.fromEntries([
         ...Object.entries({ evaluation: name, row, seeds: seeds.length, tasks, repeats }),
         ...SCORES.flatMap((score) => csvEstimate(score, scores[score])),
         ...SCORES.flatMap((score) => csvEstimate(`${score}_difference`, difference?.[score])),
         ...SIGNALS.map((signal) => [signal, training[index]![signal]]),
+        ["lost_share", lost.share.toFixed(6)],
         ...USAGES.flatMap((measure) => csvEstimate(measure, usage?.[measure])),
       ]),
     ),

@@ -32,12 +32,18 @@ export function moveLosses(shard: string, folder: string): void {
   writing(path, () => rmSync(path, { force: true }));
 }
 
-export function lossesOf({ folder, manifest, episodes }: Run): Losses {
+/** The ids of the episodes that were lost at least once. */
+export function lostIds({ folder, manifest }: Run): Set<string> {
   // Count only the planned episodes, since a command may ask for fewer than its folder holds.
   const asked = [...readJsonLines(join(folder, LOST_FILE), lossSchema)].filter(
     ({ index, repeat }) => index < manifest.episodes && repeat < manifest.repeats,
   );
-  const lost = new Set(asked.map(({ id }) => id));
+  return new Set(asked.map(({ id }) => id));
+}
+
+export function lossesOf(run: Run): Losses {
+  const { episodes } = run;
+  const lost = lostIds(run);
   const unscored = lost.size - episodes.filter(({ id }) => lost.has(id)).length;
   const tried = episodes.length + unscored;
   return { episodes: lost.size, unscored, tried, share: lost.size / Math.max(1, tried) };

@@ -1,7 +1,7 @@
 // An evaluation is the run that `cohabit run` would play, with the training's seed.
 
 import { digestOf } from "../../server/disk/names.js";
-import { isPerson, isRemote } from "../../server/formats/agent-names.js";
+import { isPerson, isPython, isRemote } from "../../server/formats/agent-names.js";
 import { loadPlugins } from "../../server/plugins/load.js";
 import { planRun, type RunPlan } from "../../server/runs/plan.js";
 import type { RunRequest } from "../../server/runs/request.js";
@@ -50,6 +50,7 @@ export async function planEvaluation(
   out?: string,
 ): Promise<RunPlan> {
   const {
+    folder,
     scenario,
     split,
     episodes,
@@ -67,14 +68,14 @@ export async function planEvaluation(
   const needed = await seatsNeeded((await findTasks(scenario, split, 1)).task(0));
   const seats = needed ?? Math.max(row.recipe?.teamSizes[0] ?? DEFAULT_SEATS, partner ? DEFAULT_SEATS : 1);
   const team = Array.from({ length: seats }, (_, seat) => (seat > 0 && partner) || agent);
-  const details = team.map((_, seat) => (seat > 0 && partner ? undefined : row.seat));
+  const details = team.map((_, seat) => ({ ...(seat > 0 && partner ? {} : row.seat), folder }));
   const own = { ...flags, details, harness, laws: row.laws, pool: routed ? pool : undefined };
   const plan = await planRun({ ...conditions, ...own, team, scenario, split, episodes, repeats, seed, plugin, out });
   const learned = laws === undefined ? [] : readLaws(laws);
   const players = partner ? seatsOf({ ...own, team: [agent] }) : plan.team;
   const seated = [
     ...players.map((seat) => ({ ...seat, harness: withLaws(seat.harness, learned) })),
-    ...(partner ? seatsOf({ ...flags, team: team.slice(1) }) : []),
+    ...(partner ? seatsOf({ ...flags, team: team.slice(1), details: details.slice(1) }) : []),
   ];
   const records = plan.manifest.team.map((record, seat) => ({ ...record, harness: seated[seat]!.harness }));
   return { ...plan, team: seated, manifest: { ...plan.manifest, team: JSON.parse(JSON.stringify(records)) } };
@@ -91,7 +92,8 @@ export function termsOf({ manifest }: RunPlan): string {
     ...rest,
     scenario: "family" in scenario ? scenario : scenario.files,
     team: team.map(({ policy, harness, digest, sampling }) => [
-      digest ?? policy,
+      // A Python digest is of the module, which may define several agents.
+      isPython({ policy }) ? [policy, digest] : (digest ?? policy),
       harness,
       ...(sampling ? [sampling] : []),
     ]),

@@ -7,7 +7,7 @@ import { shippedHarness } from "../../agents/harness/shipped.js";
 import { findFamily } from "../../scenarios/families.js";
 import { readDocument } from "../../server/disk/files.js";
 import { expandHome } from "../../server/disk/home-path.js";
-import { isPython, TRAINED } from "../../server/formats/agent-names.js";
+import { TRAINED } from "../../server/formats/agent-names.js";
 import { pricesSchema } from "../../server/models/prices.js";
 import { MODEL_FIELDS, type SeatRequest, seatRequestOf } from "../../server/team/team-file.js";
 import { InputError, InvalidDocument, type Problem, parseWith, quote, suggestion } from "../../sim/errors.js";
@@ -96,7 +96,7 @@ type StudyDocument = z.output<typeof studySchema>;
 
 export interface StudyRow
   extends Omit<z.output<typeof fullRow>, "method" | "recipe" | "episodes" | keyof typeof MODEL_FIELDS> {
-  /** For a row with an `agent`: its server, key and sampling, or the folder of its Python module. */
+  /** For a row with an `agent`: its server, key and sampling. */
   readonly seat?: Partial<SeatRequest>;
   /** The complete recipe. A row with an `agent` has none, and is not trained. */
   readonly recipe?: Recipe;
@@ -108,6 +108,8 @@ export interface StudyRow
 
 export type Evaluation = z.output<typeof evaluation> & {
   readonly scenario: string;
+  /** The study file's folder, in which `py:` modules and `lm:` folders are looked for. */
+  readonly folder: string;
   /** `conditions` includes the study's. These are the evaluation's alone, which also override a row's. */
   readonly ownConditions?: Conditions;
 };
@@ -193,9 +195,8 @@ function rowOf(study: StudyDocument, index: number, places: PathResolvers): Stud
     const idle = (["method", "recipe", "episodes", "init", "from", "pool"] as const).find((key) => row[key]);
     if (idle) throw fault(["rows", index, idle], "A row with an agent is not trained. Leave one of the two out.");
     const entry = { agent, url: row.url, keyEnv: row.keyEnv, sampling: row.sampling };
-    const { url, keyEnv, sampling, folder } = seatRequestOf(entry, ["rows", index], places.file("."));
-    const seat = isPython({ policy: agent }) ? { folder } : { url, keyEnv, sampling };
-    return { ...terms, agent: places.agent(agent), seat, episodes: 0 };
+    const { url, keyEnv, sampling } = seatRequestOf(entry, ["rows", index], places.file("."));
+    return { ...terms, agent: places.agent(agent), seat: { url, keyEnv, sampling }, episodes: 0 };
   }
   const unused = Object.keys(MODEL_FIELDS).find((key) => key in row);
   if (unused) throw fault(["rows", index, unused], "This is for a language model. Add agent: llm:MODEL.");
@@ -239,6 +240,7 @@ export function parseStudy(data: unknown, path: string): Study {
     }
     return {
       ...each,
+      folder: places.file("."),
       scenario: places.scenario(each.scenario ?? study.scenarios[0]!),
       harness: optional(each.harness, places.harness),
       partner: optional(each.partner, places.agent),

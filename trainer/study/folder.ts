@@ -3,11 +3,13 @@ import { existsSync, mkdirSync, rmSync } from "node:fs";
 import { join } from "node:path";
 import { z } from "zod";
 import { writing } from "../../scenarios/disk/errors.js";
-import { readDocument } from "../../server/disk/files.js";
+import { namesIn, readDocument } from "../../server/disk/files.js";
 import { type FolderLock, lockFolder } from "../../server/disk/folder-lock.js";
-import { fileNameOf } from "../../server/disk/names.js";
+import { digestOf, fileNameOf } from "../../server/disk/names.js";
 import { jsonText, saveInFolder, storedWork } from "../../server/disk/output-folder.js";
 import { type Shard, shardFolder } from "../../server/disk/shards.js";
+import type { Manifest } from "../../server/formats/run-folder.js";
+import { termsOf } from "../../server/formats/run-terms.js";
 import { seatCountsSchema } from "../../server/formats/seat-counts.js";
 import { parseWith } from "../../sim/errors.js";
 import type { Evaluation, StudyRow } from "./file.js";
@@ -30,6 +32,8 @@ const outcomeSchema = z.object({
   hash: z.string(),
   /** What each seat with a language model used. Left out if there was none, and by version 0.1.0. */
   models: z.array(usageSchema).optional(),
+  /** True if an outage or a timeout dropped the episode, so that this result is from a later try. Otherwise left out. */
+  wasLost: z.literal(true).optional(),
 });
 const resultsSchema = z.object({ terms: z.string(), episodes: z.array(outcomeSchema).min(1) });
 
@@ -38,8 +42,8 @@ export type EvaluationResult = z.output<typeof outcomeSchema>;
 export class StudyFolder {
   private constructor(
     readonly path: string,
-    /** A temporary folder for this command's evaluations, whose replays are not kept. */
-    readonly scratch: string,
+    /** Holds a run folder for each evaluation that was begun and is not finished. */
+    private readonly unfinished: string,
     readonly lock: FolderLock,
   ) {}
 
@@ -58,8 +62,23 @@ export class StudyFolder {
     return new StudyFolder(path, join(own, "playing"), await lockFolder(own, onWait));
   }
 
-  clearScratch(): void {
-    writing(this.scratch, () => rmSync(this.scratch, { recursive: true, force: true }));
+  /** A path at which no run is stored, for planning an evaluation. */
+  get unusedPath(): string {
+    return join(this.unfinished, "plan");
+  }
+
+  /** Where an evaluation is played. The name depends on the run's settings, so an edited study starts that run afresh. */
+  runFolder(evaluation: Evaluation, row: StudyRow, manifest: Manifest): string {
+    return join(this.unfinished, digestOf([evaluation.name, row.name, termsOf(manifest)]).slice(0, 16));
+  }
+
+  hasUnfinishedRuns(): boolean {
+    return existsSync(this.unfinished) && namesIn(this.unfinished).length > 0;
+  }
+
+  /** Deletes one evaluation's run folder, or by default all of them. */
+  deleteRuns(path = this.unfinished): void {
+    writing(path, () => rmSync(path, { recursive: true, force: true }));
   }
 
   training(row: StudyRow, seed: number): string {

@@ -1,10 +1,11 @@
 // Trains and evaluates all that a study's folder lacks, seed by seed.
 import { existsSync } from "node:fs";
-import { join } from "node:path";
+import { join, resolve } from "node:path";
 import { REPLY_CACHE_FOLDER, requireResume, storedWork } from "../../server/disk/output-folder.js";
 import { isInShard, type Shard } from "../../server/disk/shards.js";
 import { checkQueueable } from "../../server/executor/executor.js";
 import { isModel, isTeamFile } from "../../server/formats/agent-names.js";
+import { lostIds } from "../../server/formats/lost-episodes.js";
 import type { EpisodeRow } from "../../server/formats/run-folder.js";
 import {
   isTraining,
@@ -40,6 +41,7 @@ import type { EvaluationResult, StudyFolder } from "./folder.js";
 
 /** The agent that replaces the not yet trained network while evaluations are checked. */
 const PLACEHOLDER_AGENT = "idle";
+const NO_REPLAYS = { keep: { failures: false, share: 0 } };
 
 export interface StudyControls
   extends AnalystSettings,
@@ -89,7 +91,7 @@ class StudyRunner {
       const player = { row, agent: row.agent ?? PLACEHOLDER_AGENT, seed: 0 };
       for (const evaluation of evaluations) {
         await within(placeOf(evaluation, row), async () => {
-          const { team } = await planEvaluation(evaluation, player, this.controls, this.folder.scratch);
+          const { team } = await planEvaluation(evaluation, player, this.controls, this.folder.unusedPath);
           if (this.controls.queue !== undefined) checkQueueable(team);
           for (const { policy } of team) this.controls.meter?.priceOf(policy);
         });
@@ -101,7 +103,7 @@ class StudyRunner {
   async finish(row: StudyRow, seed: number): Promise<StudyCell | undefined> {
     const metrics = row.recipe ? await within(`the row ${quote(row.name)}`, () => this.train(row, seed)) : [];
     const place = this.folder.training(row, seed);
-    const agent = row.agent ?? `onnx:${join(place, POLICY_FILE)}`;
+    const agent = row.agent ?? `onnx:${resolve(place, POLICY_FILE)}`;
     const learned = (name: string) => (row.recipe && existsSync(join(place, name)) ? join(place, name) : undefined);
     const player = { row, agent, laws: learned(LAWS_FILE), pool: learned(POOL_FILE), seed };
     const outcomes: StudyCell["outcomes"][number][] = [];
@@ -157,14 +159,23 @@ class StudyRunner {
   private async evaluate(evaluation: Evaluation, player: EvaluatedAgent): Promise<EvaluationResult[] | undefined> {
     const { row, seed } = player;
     const { test, signal, onEvaluated, llmCache = join(this.folder.path, REPLY_CACHE_FOLDER) } = this.controls;
-    const plan = await planEvaluation(evaluation, player, this.controls, this.folder.scratch);
+    const plan = await planEvaluation(evaluation, player, this.controls, this.folder.unusedPath);
     const terms = termsOf(plan);
     const saved = this.folder.results(evaluation, row, seed, terms);
     if (saved || (isTest(plan) && !test)) return saved;
-    const { episodes } = await playRun(plan, { ...this.controls, llmCache }).finally(() => this.folder.clearScratch());
+    // A run that is stopped keeps its folder, with its finished episodes and its record of lost ones. `runStudy` has
+    // already required --resume where it is needed.
+    const folder = this.folder.runFolder(evaluation, row, plan.manifest);
+    const run = await playRun({ ...plan, folder, resume: true, storage: NO_REPLAYS }, { ...this.controls, llmCache });
     if (signal?.aborted) return undefined;
-    const results = episodes.map((episode) => ({ ...episode, models: modelUsageOf(episode, plan.team) }));
+    const lost = lostIds(run);
+    const results = run.episodes.map((episode) => ({
+      ...episode,
+      models: modelUsageOf(episode, plan.team),
+      wasLost: lost.has(episode.id) || undefined,
+    }));
     const outcomes = this.folder.saveResults(evaluation, row, seed, terms, results);
+    this.folder.deleteRuns(folder);
     onEvaluated?.(row, seed, evaluation, outcomes);
     return outcomes;
   }
@@ -194,11 +205,11 @@ export async function runStudy(study: Study, folder: StudyFolder, controls: Stud
   const ownRows = (seed: number): StudyRow[] =>
     rows.filter((_, place) => isInShard(place * seeds.length + seeds.indexOf(seed), controls.shard));
   const runner = new StudyRunner(study, folder, { ...controls, meter: controls.meter ?? meterFor(study, controls) });
-  folder.clearScratch();
   await runner.check();
   // Cached replies count as stored work, except for a shard, which may find those of another shard that is under way.
   const hasReplies = !controls.shard && existsSync(join(folder.path, REPLY_CACHE_FOLDER));
-  if (hasReplies || seeds.some((seed) => ownRows(seed).some((row) => folder.hasBegun(evaluations, row, seed))))
+  const hasBegun = seeds.some((seed) => ownRows(seed).some((row) => folder.hasBegun(evaluations, row, seed)));
+  if (hasReplies || hasBegun || folder.hasUnfinishedRuns())
     requireResume(folder.path, { unverifiable: unverifiableIn(study, controls), resume: controls.resume });
   const cells: StudyCell[] = [];
   for (const seed of seeds) {
@@ -209,4 +220,5 @@ export async function runStudy(study: Study, folder: StudyFolder, controls: Stud
     }
     if (!controls.shard) controls.onSeed?.(cells);
   }
+  folder.deleteRuns();
 }

@@ -1,5 +1,6 @@
 // A study's results: for each evaluation, each row's scores and their difference from the baseline's.
 import { basename } from "node:path";
+import type { Losses } from "../../server/formats/lost-episodes.js";
 import type { Metrics } from "../../server/formats/training-folder.js";
 import { type Prices, seatCost } from "../../server/models/prices.js";
 import { describeConditions } from "../../sim/scenario/conditions.js";
@@ -52,6 +53,11 @@ function usedIn({ models = [] }: EvaluationResult, measure: UsageMeasure, prices
   );
 }
 
+function lossesIn(outcomes: readonly EvaluationResult[]): RowSummary["lost"] {
+  const episodes = outcomes.filter(({ wasLost }) => wasLost).length;
+  return { episodes, tried: outcomes.length, share: episodes / outcomes.length };
+}
+
 export type Score = keyof typeof OF_A_TASK;
 export type Signal = keyof typeof OF_A_TRAINING;
 export const SCORES = Object.keys(OF_A_TASK) as Score[];
@@ -66,6 +72,8 @@ export interface RowSummary {
   /** The row's scores minus the baseline's. Null for the baseline itself. */
   readonly difference: StudyScores | null;
   readonly successBySeed: readonly number[];
+  /** Over all seeds: the episodes that an outage or a timeout dropped, and that were scored on a later try. */
+  readonly lost: Omit<Losses, "unscored">;
   /** Means for an episode. Left out for a row without a language model. `cost` is in dollars, and null without prices. */
   readonly usage?: Readonly<Record<UsageMeasure, Estimate | null>>;
 }
@@ -147,6 +155,7 @@ function evaluationTable(
     scores: scoresOf(own),
     difference: own === baseline ? null : scoresOf(own, baseline),
     successBySeed: own.success.map((row) => sumOf(row) / tasks.length),
+    lost: lossesIn(played[index]!.flat()),
     usage: usageOf(played[index]!),
   }));
   const units = { unit, count: clusters.length } as const;

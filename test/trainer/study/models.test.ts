@@ -1,15 +1,17 @@
 import { once } from "node:events";
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { afterAll, describe, expect, it, vi } from "vitest";
+import { afterAll, describe, expect, it, onTestFinished, vi } from "vitest";
 import { parse } from "yaml";
 import { escapeLatex, latexOf } from "../../../cli/reports/latex.js";
 import { planEvaluation } from "../../../trainer/study/evaluate.js";
 import { parseStudy } from "../../../trainer/study/file.js";
 import type { StudyTable } from "../../../trainer/study/table.js";
-import { cohabit, expectRefusal, folderWith, json, outcomeOf, start } from "../../cli/support.js";
+import { cohabit, expectRefusal, flat, folderWith, json, outcomeOf, start } from "../../cli/support.js";
 import { callOf } from "../../server/models/services.js";
 import { completion, send, standIn } from "../../server/models/stand-in.js";
+import { describeWith } from "../../support/needs.js";
+import { modulesMissing, PYTHON, pythonNeed } from "../../support/python.js";
 
 const HARNESSES = ["dialog", "react", "tool-calls"];
 const MODELS = ["big_1", "small"];
@@ -72,6 +74,26 @@ describe("a study of two models under three harnesses", async () => {
   });
 });
 
+it("keeps a stopped evaluation's finished episodes, and reports the one that an outage dropped", async () => {
+  const server = await standIn((_, { response, count }) => (count === 2 ? send(response, 503, "busy") : "Done[]"));
+  onTestFinished(() => server.close());
+  const rows = [{ name: "a", agent: "llm:m", partner: "idle", harness: "dialog" }];
+  const study = { scenarios: "flat.yaml", seeds: 1, rows, evaluations: [{ name: "val" }] };
+  const cwd = folderWith({ "flat.yaml": flat(), "study.json": JSON.stringify(study) });
+  const line = `study study.json --out out --llm-url ${server.url} --concurrency 1 --llm-retries 0 --no-llm-cache`;
+  expect(await cohabit(cwd, line)).toMatchObject({ code: 1, stderr: expect.stringContaining("1 of 3 episodes") });
+  await expectRefusal(cohabit(cwd, line), /add --resume/);
+  await json(cwd, `${line} --resume`);
+  expect(server.asked).toHaveLength(4);
+  expect(existsSync(join(cwd, "out/playing"))).toBe(false);
+  // The count comes from the saved results, so it outlasts the command that played them.
+  const table = await json<StudyTable>(cwd, `${line} --resume`);
+  expect(table.evaluations[0].standings[0].lost).toEqual({ episodes: 1, tried: 3, share: 1 / 3 });
+  const read = (kind: string) => readFileSync(join(cwd, `out/table.${kind}`), "utf8");
+  expect(read("tex")).toContain("which may flatter a row: 1 of 3 for a.");
+  expect(read("csv")).toContain(",0.333333,");
+});
+
 describe("a row", () => {
   const planOf = (row: object, evaluation = {}, llmUrl?: string) => {
     const changes = { conditions: { sight: "full", talk: "on" }, evaluations: [{ name: "val", ...evaluation }] };
@@ -105,6 +127,30 @@ describe("a row", () => {
     [{ agent: "scripted", url: "http://127.0.0.1:1" }, /^rows\[0\]\.url: This is for a model/],
     [{ method: "grpo" }, /^rows\[0\]: Give the study or this row `episodes`/],
   ])("is refused with %j", (row, message) => expect(() => planOf(row)).toThrow(message));
+});
+
+const missing = modulesMissing(["cohabit.agent", "socketio"]);
+describeWith("Python agents in a study", pythonNeed(missing), missing.length === 0 ? PYTHON : undefined, () => {
+  it("are found beside the study's file, and a row is played again if it names another class", async () => {
+    const agents = `import cohabit
+class Quits(cohabit.Agent):
+    def act(self, turn): return "Done[]"
+class Talks(cohabit.Agent):
+    said = False
+    def act(self, turn):
+        said, self.said = self.said, True
+        return "Done[]" if said else "Talk[Hello.]"
+`;
+    const studyOf = (agent: string) => {
+      const [rows, evaluations] = [[{ name: "a", agent, partner: "py:mine:Quits" }], [{ name: "val", repeats: 1 }]];
+      return JSON.stringify({ scenarios: "flat.yaml", seeds: 1, rows, evaluations });
+    };
+    const studies = { "in/quits.json": studyOf("py:mine:Quits"), "in/talks.json": studyOf("py:mine:Talks") };
+    const cwd = folderWith({ "in/flat.yaml": flat(), "in/mine.py": agents, ...studies });
+    const messagesIn = async (file: string) =>
+      (await json<StudyTable>(cwd, `study in/${file} --out out --resume`)).evaluations[0].standings[0].scores.messages;
+    expect([await messagesIn("quits.json"), await messagesIn("talks.json")]).toMatchObject([{ mean: 0 }, { mean: 1 }]);
+  });
 });
 
 it("LaTeX keeps any name as text", () => {
