@@ -2,6 +2,7 @@ import { basename, resolve } from "node:path";
 import { type Losses, lossesOf } from "../server/formats/lost-episodes.js";
 import { type EpisodeRow, plannedEpisodes, type Run } from "../server/formats/run-folder.js";
 import { describeHarness, describeSource, describeTeam, pluginDigests } from "../server/formats/run-terms.js";
+import { type Prices, pricesFrom, seatCost } from "../server/models/prices.js";
 import { InputError, quote, suggestion } from "../sim/errors.js";
 import { describeConditions } from "../sim/scenario/conditions.js";
 import { type CrossPlay, crossPlayOf } from "./cross-play.js";
@@ -14,6 +15,7 @@ import {
   Sample,
   type Scores,
   scoresOf,
+  sumOf,
   type Units,
 } from "./statistics.js";
 
@@ -28,6 +30,8 @@ export interface RunScores {
   readonly scores: Scores;
   /** The mean number of prompt and reply tokens in an episode. Null if the team has no model. */
   readonly tokens: number | null;
+  /** The mean cost of an episode, in dollars. Null without prices. */
+  readonly cost: number | null;
   /** This run minus the first run, on the episodes that both played. */
   readonly difference: { readonly pairs: number; readonly units: Units; readonly scores: Scores } | null;
   /** (team − solo) / team on progress, against the one-agent run named. */
@@ -119,7 +123,16 @@ function tokensOf({ seats = [] }: EpisodeRow): number {
   return seats.reduce((sum, { promptTokens, replyTokens }) => sum + promptTokens + replyTokens, 0);
 }
 
-function runScoresOf(rows: readonly EpisodeRow[], run: ComparedRun, runs: readonly ComparedRun[]): RunScores {
+function episodeCost({ seats = [] }: EpisodeRow, { manifest }: Run, prices: Prices): number {
+  return sumOf(seats.map((counts, seat) => seatCost(prices, manifest.team[seat]!.policy, counts)));
+}
+
+function runScoresOf(
+  rows: readonly EpisodeRow[],
+  run: ComparedRun,
+  runs: readonly ComparedRun[],
+  prices: Prices | undefined,
+): RunScores {
   const sample = new Sample(rows);
   const solo = soloFor(run, runs);
   return {
@@ -128,6 +141,7 @@ function runScoresOf(rows: readonly EpisodeRow[], run: ComparedRun, runs: readon
     units: sample.units,
     scores: scoresOf(sample),
     tokens: sample.mean(tokensOf).mean || null,
+    cost: prices ? sample.mean((row) => episodeCost(row, run, prices)).mean : null,
     difference: run === runs[0] ? null : differenceFrom(pairsOf(rows, run, runs[0]!)),
     efficiency: solo ? efficiencyFrom(pairsOf(rows, run, solo), solo.name) : null,
   };
@@ -182,7 +196,7 @@ function tagToGroupBy(runs: readonly Run[], asked: string | undefined): string |
   throw new InputError(`No episode has the tag ${quote(asked)}.${suggestion(asked, tags)} ${remedy}`);
 }
 
-function groupsOf(runs: readonly ComparedRun[], tag: string): Comparison["groups"] {
+function groupsOf(runs: readonly ComparedRun[], tag: string, prices: Prices | undefined): Comparison["groups"] {
   const grouped = runs.map(({ episodes }) =>
     groupBy(episodes, ({ tags }) => (Object.hasOwn(tags, tag) ? tags[tag]! : UNTAGGED)),
   );
@@ -191,13 +205,14 @@ function groupsOf(runs: readonly ComparedRun[], tag: string): Comparison["groups
     value,
     standings: runs.flatMap((run, index) => {
       const rows = grouped[index]!.get(value);
-      return rows ? [runScoresOf(rows, run, runs)] : [];
+      return rows ? [runScoresOf(rows, run, runs, prices)] : [];
     }),
   }));
 }
 
-/** Scores each run, and pairs it by task and repeat with the first. */
-export function compareRuns(given: readonly Run[], tag?: string): Comparison {
+/** Scores each run, and pairs it by task and repeat with the first. `priceList` is the models' prices, or their file. */
+export function compareRuns(given: readonly Run[], tag?: string, priceList?: string | Prices): Comparison {
+  const prices = pricesFrom(priceList);
   const runs = namesOf(given).map((name, index) => comparedRunOf(given[index]!, name));
   const by = tagToGroupBy(runs, tag);
   return {
@@ -211,9 +226,9 @@ export function compareRuns(given: readonly Run[], tag?: string): Comparison {
       harness: describeHarness(manifest),
       seed: manifest.seed,
     })),
-    overall: runs.map((run) => ({ ...runScoresOf(run.episodes, run, runs), lost: run.lost })),
+    overall: runs.map((run) => ({ ...runScoresOf(run.episodes, run, runs, prices), lost: run.lost })),
     by,
-    groups: by === null ? [] : groupsOf(runs, by),
+    groups: by === null ? [] : groupsOf(runs, by, prices),
     crossPlay: crossPlayOf(runs),
     notes: notesOn(runs),
   };

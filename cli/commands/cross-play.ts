@@ -8,7 +8,7 @@ async function crossPlay(scenario: string, { agents, ...flags }: GroupFlags & { 
   const played = await playGroup(flags, (request) => planCrossPlay(agents, { ...request, scenario }));
   if (!played) return;
   const { group, runs } = played;
-  const comparison = (await import("../../trainer/compare.js")).compareRuns(runs);
+  const comparison = (await import("../../trainer/compare.js")).compareRuns(runs, undefined, flags.prices);
   if (flags.json) return printJson(comparison);
   print((await import("../reports/compare.js")).crossPlayAsText(comparison), "", `The runs are in ${group.folder}`);
 }

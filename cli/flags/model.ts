@@ -38,7 +38,7 @@ export function withModelFlags(command: Command): Command {
       wholeNumber(0, 100),
     )
     .option("--token-budget <n>", "stop once this many tokens have been used", wholeNumber(0, Number.MAX_SAFE_INTEGER))
-    .option("--prices <file>", "a YAML file of each model's dollars for a million tokens, to report the cost", somePath)
+    .addOption(pricesOption())
     .option("--cost-budget <dollars>", "stop once this much has been spent, at those prices", numberFrom(0, 1e9))
     .option(
       "--llm-cache <dir>",
@@ -46,6 +46,11 @@ export function withModelFlags(command: Command): Command {
       somePath,
     )
     .option("--no-llm-cache", "neither read nor keep replies");
+}
+
+export function pricesOption(): Option {
+  const description = "a YAML file of each model's dollars for a million tokens, to report the cost";
+  return new Option("--prices <file>", description).argParser(somePath);
 }
 
 export function dryRunOption(): Option {

@@ -1,5 +1,6 @@
 import { stringify } from "csv-stringify/sync";
 import { markdownTable } from "markdown-table";
+import { money } from "../../server/models/money.js";
 import type { Comparison, RunScores } from "../../trainer/compare.js";
 import { type Estimate, MEASURES, type Measure, type Scores, type Units } from "../../trainer/statistics.js";
 import { oneLine, plural } from "../terminal/output.js";
@@ -50,6 +51,7 @@ function scoresSection({ overall }: Comparison): ComparisonSection {
   if (overall.some(({ tokens }) => tokens)) {
     rows.push(["tokens", ...overall.map(({ tokens }) => (tokens ? figure(tokens, 0) : NOTHING))]);
   }
+  if (overall[0]!.cost !== null) rows.push(["cost", ...overall.map(({ cost }) => money(cost!))]);
   return ["Means, with 95% intervals", rows];
 }
 
@@ -147,7 +149,7 @@ export function csvEstimate(name: string, estimate: Estimate | null | undefined)
 /** A row for each run overall, where `tag` is empty, and for each run in each group. */
 function asCsv({ runs, overall, by, groups }: Comparison): string {
   const record = (tag: string, value: string, standing: RunScores, lostShare?: number): object => {
-    const { run, episodes, units, scores, tokens, difference, efficiency } = standing;
+    const { run, episodes, units, scores, tokens, cost, difference, efficiency } = standing;
     const { name, ...heading } = runs.find(({ name }) => name === run)!;
     return Object.fromEntries([
       ...Object.entries({ tag, value, run, ...heading, episodes, unit: units.unit, units: units.count }),
@@ -158,6 +160,7 @@ function asCsv({ runs, overall, by, groups }: Comparison): string {
       ...csvEstimate("efficiency", efficiency),
       ["tokens", tokens?.toFixed(1)],
       ["lost_share", lostShare?.toFixed(6)],
+      ["cost", cost?.toFixed(6)],
     ]);
   };
   const records = [

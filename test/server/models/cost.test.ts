@@ -80,6 +80,11 @@ describe("cohabit run", async () => {
     expect(summary.seats).toMatchObject([{ calls: 6, cachedTokens: 2400, reasoningTokens: 420 }, { cost: 0 }]);
     const { stdout } = await cohabit(cwd, `${line} --prices prices.yaml --resume`);
     expect(stdout).toContain("Cost: $0.0684 in all, and $0.0228 an episode.");
+    await json(cwd, "run flat.yaml --team idle,idle --repeats 3 --out idle");
+    const compare = "compare out idle --prices prices.yaml";
+    expect((await cohabit(cwd, compare)).stdout).toMatch(/^cost +\$0\.0228 +\$0\.00$/m);
+    expect((await cohabit(cwd, `${compare} --format csv`)).stdout).toMatch(/,cost\n.*,0\.022800\n.*,0\.000000$/m);
+    await expectRefusal(cohabit(cwd, "compare out idle --prices other.yaml"), /do not list "m"/);
   });
 
   it("refuses a budget without prices, or prices without the model, before any request", async () => {

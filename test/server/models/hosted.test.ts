@@ -168,7 +168,7 @@ it("the share of lost episodes stands beside the score, in a run's report and in
   const comparison = compareRuns([{ ...whole, episodes: whole.episodes.slice(0, 3) }]);
   expect(comparison.overall[0]!.lost).toEqual({ episodes: 2, unscored: 1, tried: 4, share: 0.5 });
   expect(RENDERERS.table(comparison)).toMatch(/lost to outages and timeouts +2 of 4 \(50.0%\).*1 left out/s);
-  expect(RENDERERS.csv(comparison)).toMatch(/,lost_share\n.*,0\.500000\n/);
+  expect(RENDERERS.csv(comparison)).toMatch(/,lost_share,cost\n.*,0\.500000,\n/);
 });
 
 it("an episode that timed out still counts as lost once a resumed run has gathered its shard and played it", async () => {
