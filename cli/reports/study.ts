@@ -133,12 +133,27 @@ export function asMarkdown(table: StudyTable): string {
     .join("\n\n");
 }
 
+/** LaTeX has these scores in a second table, since all of the columns would fit a page only in tiny type. */
+const SECOND_TABLE: readonly Cell[] = (["passAt3", "passAll3", "ticks", "messages"] as const).map(
+  (score) => COLUMNS[score][0],
+);
+
 /** A page is narrow, so empty columns are left out. Every caption has the notes, since a paper may take one table alone. */
 export function asLatex(table: StudyTable): string {
-  const sections = sectionsOf(table).map(({ title, caption, rows }) => {
-    const isUsed = (_: Cell, column: number): boolean =>
-      column === 0 || rows.slice(1).some((row) => row[column] !== NONE);
-    return { title, caption: [caption, ...notesOf(table)].join(" "), rows: rows.map((row) => row.filter(isUsed)) };
+  const sections = sectionsOf(table).flatMap(({ title, caption, rows }) => {
+    const [head = [], ...body] = rows;
+    const used = [...head.keys()].filter((column) => column > 0 && body.some((row) => row[column] !== NONE));
+    const second = used.filter((column) => SECOND_TABLE.includes(head[column]!));
+    const part = (title: string, columns: readonly number[]): Section => ({
+      title,
+      caption: [caption, ...notesOf(table)].join(" "),
+      rows: rows.map((row) => [0, ...columns].map((column) => row[column]!)),
+    });
+    const first = part(
+      title,
+      used.filter((column) => !second.includes(column)),
+    );
+    return second.length > 0 ? [first, part(`${title}: other scores`, second)] : first;
   });
   return latexOf(sections);
 }

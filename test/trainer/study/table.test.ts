@@ -1,5 +1,5 @@
 import { describe, expect, it } from "vitest";
-import { asCsv, asMarkdown } from "../../../cli/reports/study.js";
+import { asCsv, asLatex, asMarkdown } from "../../../cli/reports/study.js";
 import { Random } from "../../../sim/random.js";
 import { passAll, passAt } from "../../../trainer/passes.js";
 import { Bootstrap } from "../../../trainer/study/bootstrap.js";
@@ -113,6 +113,17 @@ describe("a study's table", () => {
       ticks: { mean: 100, low: 100, high: 100 },
     });
     expect(table.heldBack).toEqual(["last"]);
+  });
+
+  it("is split in LaTeX, so that it fits a page", () => {
+    expect(
+      asLatex(table)
+        .match(/^\{row\}.*/gm)!
+        .slice(0, 2),
+    ).toEqual([
+      String.raw`{row} & {success} & {less grpo} & {progress} \\`,
+      String.raw`{row} & {pass@3} & {pass\textasciicircum{}3} & {ticks} & {messages} \\`,
+    ]);
   });
 
   it("reads training's measures from its metrics, and leaves out those that a method lacks", () => {
