@@ -97,6 +97,7 @@ def test_the_commands_of_a_run_give_its_hash(scenario, tmp_path):
         _, rewards, *_, infos = team.step({agent: next(commands[agent]) for agent in infos if infos[agent]["due"]})
         total += rewards["agent_1"]
     assert infos["agent_0"]["result"] == replay["result"]
+    assert team.state()[-1] == pytest.approx(replay["result"]["progress"])
     assert total == pytest.approx(replay["result"]["progress"]) and total > 0
 
     seat = SeatEnv(scenario, seat=1)

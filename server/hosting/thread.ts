@@ -35,7 +35,7 @@ function sessionOf(connection: number): ClientSession {
 
 const functions: ThreadFunctions = {
   answer: (requests) => runner.answer(requests),
-  state: (id) => runner.state(id),
+  state: (id, withMap) => runner.state(id, withMap),
   close: (ids) => runner.close(ids),
   async request(connection, name, data) {
     try {

@@ -43,8 +43,8 @@ export class ThreadedRunner implements EnvironmentRunner {
     return replies;
   }
 
-  state(id: number): Promise<State | undefined> {
-    return this.runnerOf(this.placements.get(id)?.thread ?? this.threads.main).state(id);
+  state(id: number, withMap: boolean): Promise<State | undefined> {
+    return this.runnerOf(this.placements.get(id)?.thread ?? this.threads.main).state(id, withMap);
   }
 
   async close(ids: readonly number[]): Promise<void> {

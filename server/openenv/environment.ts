@@ -2,6 +2,7 @@
 
 import QuickLRU from "quick-lru";
 import { defaultFeatures, encoderFor, featureNames } from "../../agents/features/encoder.js";
+import type { ChatMessage } from "../../agents/llm/model.js";
 import { readCommand } from "../../agents/llm/reading.js";
 import type { Decision } from "../../agents/policy.js";
 import { promptFor } from "../../agents/prompt/prompt.js";
@@ -17,7 +18,9 @@ import type { Lobby } from "../live/lobby.js";
 import type { Outline } from "../live/match-factory.js";
 import type { Ending, Terms } from "../live/protocol.js";
 import type { RemoteSeat } from "../live/remote-seat.js";
+import { mapOf } from "./map.js";
 import type { Reset, State, StepResult, View } from "./messages.js";
+import { ModelSeat } from "./model-seat.js";
 import { fitOptions, idleCommand } from "./options.js";
 
 /** Features are rounded to a whole number of steps, with this many in a unit. */
@@ -82,6 +85,8 @@ function encoderOf({ features, scenario }: Reset, outline: EnvironmentHost["outl
 export class Environment {
   private readonly live: LiveEpisode;
   private readonly remoteSeats: RemoteSeat[] = [];
+  /** With `chat`, one for each of the remote seats. */
+  private readonly modelSeats: readonly ModelSeat[];
   private readonly encode: Encoder | undefined;
   private wake: (() => void) | undefined = undefined;
   private steps = 0;
@@ -90,6 +95,7 @@ export class Environment {
   /** Set in a task with secrets: a seat that was paid at once for the right answer could try them all. */
   private paysAtEnd = false;
   private isDone = false;
+  private isClosed = false;
 
   /** Starts an episode. The `earlier` environment is closed only once the new terms have proved valid. */
   constructor(
@@ -106,6 +112,9 @@ export class Environment {
       this.paysAtEnd = hasUnsharedSecrets(scenario);
       return team;
     });
+    if (reset.chat && own.some((seat) => setup.seats[seat]!.harness.prompt.toolCalls)) {
+      throw new InputError("harness: With chat, replies are text. Choose a harness without native tool calls.");
+    }
     earlier?.close();
     const wake = (): void => this.wake?.();
     this.live = lobby.host(setup, (live) => {
@@ -115,11 +124,13 @@ export class Environment {
         this.remoteSeats.push(remoteSeat);
       }
     });
+    this.modelSeats = reset.chat ? this.remoteSeats.map((remoteSeat) => new ModelSeat(this.live, remoteSeat)) : [];
   }
 
-  get state(): State {
+  state(withMap: boolean): State {
     const { id, match } = this.live;
-    return { episode_id: this.reset.episode_id ?? id, step_count: this.steps, tick: match.episode.tick };
+    const map = withMap ? mapOf(match.episode, this.team) : undefined;
+    return { episode_id: this.reset.episode_id ?? id, step_count: this.steps, tick: match.episode.tick, map };
   }
 
   async begin(): Promise<StepResult> {
@@ -129,11 +140,13 @@ export class Environment {
   /** Applies an action. A step after the episode's end changes nothing, and repeats the final observation. */
   async step(action: Action): Promise<StepResult> {
     const commands = this.commandsIn(action);
-    for (const remoteSeat of this.remoteSeats.filter(({ decision }) => decision)) {
-      const decision = remoteSeat.decision!;
+    for (const [index, remoteSeat] of this.remoteSeats.entries()) {
+      const { decision } = remoteSeat;
+      if (!decision) continue;
       const given = commands.get(remoteSeat.agent) ?? idleCommand(decision);
       const reply = given.slice(0, MAX_REPLY_LENGTH);
-      if (given === idleCommand(decision) || decision.options.includes(given))
+      if (this.reset.chat) this.modelSeats[index]!.reply(reply);
+      else if (given === idleCommand(decision) || decision.options.includes(given))
         this.live.act(remoteSeat, remoteSeat.turn, given);
       else {
         const { command = given, reasoning } = readCommand({ text: reply }, decision, promptMenu(decision));
@@ -149,12 +162,17 @@ export class Environment {
   }
 
   close(): void {
+    this.isClosed = true;
     for (const remoteSeat of this.remoteSeats) remoteSeat.leave();
     this.wake?.();
   }
 
+  private get team(): string[] {
+    return this.remoteSeats.map(({ agent }) => agent);
+  }
+
   private commandsIn(action: Action): ReadonlyMap<string, string | null> {
-    const names = this.remoteSeats.map(({ agent }) => agent);
+    const names = this.team;
     if (typeof action === "string") return new Map([[names[0]!, action]]);
     const commands = new Map(Object.entries(action));
     const unknownName = [...commands.keys()].find((name) => !names.includes(name));
@@ -162,29 +180,42 @@ export class Environment {
     throw new InputError(`commands: There is no agent named ${quote(unknownName)}. The team is ${names.join(", ")}.`);
   }
 
+  private async turnOrEnd(): Promise<void> {
+    if (this.live.ending || this.remoteSeats.some(({ decision }) => decision)) return;
+    await new Promise<void>((wake) => {
+      this.wake = wake;
+    });
+  }
+
+  /** Plays on until a harness needs its model, since it answers some turns itself. */
+  private async requestOrEnd(): Promise<void> {
+    do {
+      await this.turnOrEnd();
+      await Promise.all(this.modelSeats.map((seat) => seat.advance()));
+    } while (!this.live.ending && !this.isClosed && !this.modelSeats.some(({ messages }) => messages));
+  }
+
   private async next(): Promise<Omit<StepResult, "reward">> {
-    if (!this.live.ending && !this.remoteSeats.some(({ decision }) => decision)) {
-      await new Promise<void>((wake) => {
-        this.wake = wake;
-      });
-    }
+    await (this.reset.chat ? this.requestOrEnd() : this.turnOrEnd());
     const { ending } = this.live;
-    const due = this.remoteSeats.flatMap(({ agent, decision }) =>
-      decision ? [[agent, this.viewOf(decision)] as const] : [],
-    );
-    const team = this.remoteSeats.map(({ agent }) => agent);
+    const { team } = this;
+    const due = this.remoteSeats.flatMap(({ agent, decision }, index) => {
+      const messages = this.modelSeats[index]?.messages;
+      return decision && (messages || !this.reset.chat) ? [[agent, this.viewOf(decision, messages)] as const] : [];
+    });
     const observation = this.reset.mode === "joint" ? { team, due: Object.fromEntries(due) } : due[0]?.[1];
     this.isDone = ending !== undefined;
     return { observation: { ...observation, ...(ending && finalObservation(ending)) }, done: this.isDone };
   }
 
-  private viewOf(decision: Decision): View {
+  private viewOf(decision: Decision, messages: readonly ChatMessage[] | undefined): View {
     const { encode, reset } = this;
     const { observation } = decision;
     const { options, omitted } = fitOptions(decision, reset.max_options);
-    const prompt = reset.text === false ? undefined : promptFor(decision);
+    const prompt = reset.text === false || messages ? undefined : promptFor(decision);
     return {
       text: prompt && [prompt.system, prompt.user].filter(Boolean).join("\n\n"),
+      messages: messages && [...messages],
       options,
       omitted,
       doing: observation.doing ?? undefined,

@@ -2,6 +2,7 @@
 import { z } from "zod";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
 import { seatSchema, termsSchema } from "../live/protocol.js";
+import type { HouseMap } from "./map.js";
 
 const name = z.string().min(1).max(200);
 /** OpenEnv's own classes add this to an action. */
@@ -19,6 +20,8 @@ export const resetSchema = termsSchema.omit({ team: true }).extend({
   /** The size of a fixed action space. At least 10, since a menu's best few options are unranked and must all fit. */
   max_options: z.int().min(10).max(10_000).optional(),
   raw: z.boolean().optional(),
+  /** The seats are played as `llm:` seats are: an observation is a request for a model, and a step gives its reply. */
+  chat: z.boolean().optional(),
   episode_id: name.optional(),
 });
 
@@ -48,8 +51,15 @@ export const batchSchema = z.strictObject({
     .refine((all) => new Set(all.map(({ env }) => env)).size === all.length, "Name each environment only once."),
 });
 
+/** `env` names an environment of a batch, and `map` adds what its agents know of the house. */
+export const stateRequestSchema = z.object({ env: z.int().min(0).optional(), map: z.boolean().optional() });
+
 const view = {
   text: z.string().optional().describe("All that the agent knows, in words"),
+  messages: z
+    .array(z.object({ role: z.string(), content: z.string().nullable() }))
+    .optional()
+    .describe("With chat: the request for the model, in place of the text"),
   options: z.array(z.string()).describe("The commands on offer"),
   omitted: z.int().optional().describe("With max_options: how many did not fit"),
   doing: z.string().optional().describe("The command in progress"),
@@ -77,7 +87,7 @@ export const stateSchema = z
 export type Reset = z.output<typeof resetSchema>;
 /** One agent's part of an observation. Its `features` are those of each option in turn. */
 export type View = Omit<z.output<typeof viewSchema>, "features"> & { features?: Float32Array };
-export type State = z.output<typeof stateSchema>;
+export type State = z.output<typeof stateSchema> & { map?: HouseMap };
 
 export interface StepResult {
   readonly observation: Partial<View> &

@@ -16,7 +16,7 @@ export type EnvironmentReply = StepResult | { readonly refusal: Refusal };
 export interface EnvironmentRunner {
   /** Gives a reply for each request, in order. An environment may have only one request under way. */
   answer(requests: readonly EnvironmentRequest[]): Promise<EnvironmentReply[]>;
-  state(id: number): Promise<State | undefined>;
+  state(id: number, withMap: boolean): Promise<State | undefined>;
   /** Forgets these environments, and interrupts their episodes. It resolves once all that were ever closed are freed. */
   close(ids: readonly number[]): Promise<void>;
 }
@@ -41,8 +41,8 @@ export class LocalRunner implements EnvironmentRunner {
     return Promise.all(replies);
   }
 
-  async state(id: number): Promise<State | undefined> {
-    return this.environments.get(id)?.state;
+  async state(id: number, withMap: boolean): Promise<State | undefined> {
+    return this.environments.get(id)?.state(withMap);
   }
 
   async close(ids: readonly number[]): Promise<void> {

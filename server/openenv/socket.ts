@@ -9,7 +9,14 @@ import { MAX_CONNECTIONS, MAX_MESSAGE_BYTES } from "../live/limits.js";
 import { parseRequest } from "../live/parse.js";
 import { Refused, refusalOf } from "../live/refused.js";
 import { asFrame, asOpenEnv } from "./encoding.js";
-import { batchSchema, jointActionSchema, resetSchema, type StepResult, seatActionSchema } from "./messages.js";
+import {
+  batchSchema,
+  jointActionSchema,
+  resetSchema,
+  type StepResult,
+  seatActionSchema,
+  stateRequestSchema,
+} from "./messages.js";
 import { type EnvironmentRequest, type EnvironmentRunner, noEpisode } from "./runner.js";
 
 const GOING_AWAY = 1001;
@@ -126,8 +133,9 @@ class OpenEnvSession {
       case "batch":
         return this.batch(request.data);
       case "state": {
-        const id = this.ids.get(OWN_ENVIRONMENT);
-        const state = id === undefined ? undefined : await this.host.runner.state(id);
+        const { env = OWN_ENVIRONMENT, map = false } = parseRequest(stateRequestSchema, withoutNulls(request.data));
+        const id = this.ids.get(env);
+        const state = id === undefined ? undefined : await this.host.runner.state(id, map);
         return { type: "state", data: state ?? { episode_id: null, step_count: 0, tick: 0 } };
       }
       case "close":

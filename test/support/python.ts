@@ -8,8 +8,8 @@ import importlib.util, sys
 for name in sys.argv[1:]:
     if importlib.util.find_spec(name.partition(".")[0]) and importlib.util.find_spec(name): print(name)`;
 
-export function modulesMissing(names: readonly string[]): string[] {
-  const found = spawnSync(PYTHON, ["-c", CAN_FIND, ...names], { encoding: "utf8" }).stdout?.split(/\s+/) ?? [];
+export function modulesMissing(names: readonly string[], python = PYTHON): string[] {
+  const found = spawnSync(python, ["-c", CAN_FIND, ...names], { encoding: "utf8" }).stdout?.split(/\s+/) ?? [];
   return names.filter((name) => !found.includes(name));
 }
 

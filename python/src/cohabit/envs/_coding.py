@@ -8,14 +8,16 @@ from typing import Any, SupportsIndex
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 
 View = dict[str, Any]
-Observation = dict[str, Any]
+Observation = Any
+"""A dict of arrays or, with `flat`, one array."""
 Info = dict[str, Any]
 Action = SupportsIndex | str
 
 # Longer replies are cut to their last characters, since a message over 1 MB would close the connection.
-_MAX_REPLY_LENGTH = 20_000
+MAX_REPLY_LENGTH = 20_000
 
 
 class _AnyText(spaces.Space[str]):
@@ -43,6 +45,7 @@ class Coding:
     features: Sequence[str]
     has_text: bool
     max_options: int
+    is_flat: bool
 
     def terms(self) -> dict[str, Any]:
         return {"features": list(self.features) or False, "text": self.has_text, "max_options": self.max_options}
@@ -50,7 +53,9 @@ class Coding:
     def action_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(self.max_options)
 
-    def observation_space(self) -> spaces.Dict:
+    def observation_space(self) -> spaces.Space[Any]:
+        if self.is_flat:
+            return spaces.Box(-np.inf, np.inf, (self.max_options * (1 + len(self.features)),), np.float32)
         parts: dict[str, spaces.Space[Any]] = {"action_mask": spaces.Box(0, 1, (self.max_options,), np.int8)}
         if self.features:
             parts["observation"] = spaces.Box(-np.inf, np.inf, (self.max_options, len(self.features)), np.float32)
@@ -58,13 +63,17 @@ class Coding:
             parts["text"] = _AnyText()
         return spaces.Dict(parts)
 
+    def masks(self, views: Sequence[View]) -> NDArray[np.bool_]:
+        counts = np.array([len(view.get("options", ())) or 1 for view in views])
+        return np.arange(self.max_options) < counts[:, None]
+
     def observation(self, view: View) -> Observation:
-        return {key: values[0] for key, values in self.observations([view]).items()}
+        batch = self.observations([view])
+        return batch[0] if self.is_flat else {key: values[0] for key, values in batch.items()}
 
     def observations(self, views: Sequence[View]) -> Observation:
         """The observations of many environments, stacked as Gymnasium's vector environments stack them."""
-        counts = np.array([len(view.get("options", ())) or 1 for view in views])
-        batch: Observation = {"action_mask": (np.arange(self.max_options) < counts[:, None]).astype(np.int8)}
+        batch: Observation = {"action_mask": self.masks(views).astype(np.int8)}
         if self.features:
             batch["observation"] = np.zeros((len(views), self.max_options, len(self.features)), np.float32)
             for env, view in enumerate(views):
@@ -72,6 +81,8 @@ class Coding:
                     batch["observation"][env, : len(rows)] = rows
         if self.has_text:
             batch["text"] = tuple(view.get("text", "") for view in views)
+        if self.is_flat:
+            return np.concatenate([part.reshape(len(views), -1) for part in batch.values()], axis=1, dtype=np.float32)
         return batch
 
     def results_in(self, frame: bytes) -> list[dict[str, Any]]:
@@ -98,7 +109,7 @@ def info_of(view: View) -> Info:
 def command_of(action: Action, view: View) -> str:
     """The command for an action. An option number that is out of range (masked) is taken as action 0."""
     if isinstance(action, str):
-        return action[-_MAX_REPLY_LENGTH:]
+        return action[-MAX_REPLY_LENGTH:]
     try:
         number = operator.index(action)
     except TypeError:

@@ -103,6 +103,10 @@ class Connection:
         self.is_ready = True
         return message["data"]
 
+    def request(self, kind: str, data: dict[str, Any]) -> Any:
+        self.send(kind, data)
+        return self.receive()
+
     def close(self) -> None:
         """Closes the socket and waits for the server's answer, so that the server has freed the episode by then."""
         self.is_ready = False

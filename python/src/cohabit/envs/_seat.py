@@ -4,8 +4,11 @@ from collections.abc import Sequence
 from typing import Any
 
 import gymnasium
+import numpy as np
+from numpy.typing import NDArray
 
 from cohabit.envs._coding import Action, Info, Observation, command_of, info_of
+from cohabit.envs._render import METADATA, Frame, checked_mode
 from cohabit.envs._session import EnvSession
 
 _Step = tuple[Observation, float, bool, bool, Info]
@@ -13,6 +16,8 @@ _Step = tuple[Observation, float, bool, bool, Info]
 
 class SeatEnv(gymnasium.Env[Observation, Action]):
     """An action is an option's number, or any command as text. Other keywords are those of OpenEnv's reset."""
+
+    metadata = METADATA
 
     def __init__(
         self,
@@ -24,13 +29,13 @@ class SeatEnv(gymnasium.Env[Observation, Action]):
         features: bool | Sequence[str] = True,
         text: bool = False,
         max_options: int = 128,
-        render_mode: None = None,
+        flat: bool = False,
+        render_mode: str | None = None,
         **terms: Any,
     ) -> None:
-        if render_mode is not None:
-            raise ValueError("Cohabit has no render_mode. Save episodes with cohabit serve, and open its viewer.")
+        self.render_mode = checked_mode(render_mode)
         terms |= {"scenario": scenario, "split": split, "mode": "seat"}
-        self._session = EnvSession(url, token, features, text, max_options, terms)
+        self._session = EnvSession(url, token, features, text, max_options, flat, terms)
         self.features = list(self._session.coding.features)
         """The names of the columns of an observation."""
         self.observation_space = self._session.coding.observation_space()
@@ -45,6 +50,14 @@ class SeatEnv(gymnasium.Env[Observation, Action]):
     def step(self, action: Action) -> _Step:
         self._session.send_step({"command": command_of(action, self._session.view)})
         return self._receive()
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions are legal now, under the name that sb3-contrib looks for."""
+        mask: NDArray[np.bool_] = self._session.coding.masks([self._session.view])[0]
+        return mask
+
+    def render(self) -> Frame | None:  # type: ignore[override]  # Gymnasium's type variable is bound to nothing.
+        return self._session.render() if self.render_mode else None
 
     def close(self) -> None:
         self._session.close()

@@ -10,6 +10,7 @@ from cohabit._errors import CohabitError
 from cohabit._local import address_of
 from cohabit.envs._coding import Coding, View
 from cohabit.envs._connection import Connection, metadata_of
+from cohabit.envs._render import Frame, draw_map
 
 # The keys of reset's `options` that apply to one episode. Others are ignored, as PettingZoo requires.
 _OPTIONS = ("scenario", "split", "index", "track", "conditions", "harness", "partner", "seat", "save")
@@ -46,20 +47,27 @@ class EnvSession:
         features: bool | Sequence[str],
         text: bool,
         max_options: int,
+        flat: bool,
         terms: dict[str, Any],
     ) -> None:
         if not 10 <= max_options <= 10_000:
             raise ValueError("max_options must be from 10 to 10,000.")
         if isinstance(features, str):
             raise TypeError("features is True, False or a list of names.")
+        if flat and text:
+            raise ValueError("A flat observation holds only numbers. Leave out flat or text.")
         if "seed" in terms:
             raise TypeError("Give the seed to reset.")
         names = metadata_of(address_of(url, token), terms["scenario"]).features if features is True else features or ()
-        self.coding = Coding(tuple(names), text, max_options)
+        self.coding = Coding(tuple(names), text, max_options, flat)
         self._url, self._token, self._terms = url, token, terms
         self._connection: Connection | None = None
         self._view: View | None = None
         self.is_over = False
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy has the settings but no episode, since the episode belongs to this connection."""
+        return self.__dict__ | {"_connection": None, "_view": None, "is_over": False}
 
     @property
     def view(self) -> View:
@@ -94,6 +102,13 @@ class EnvSession:
             connection.send("batch", {"terms": terms, "requests": requests[start : start + size]})
             outcomes += map(Outcome.of, self.coding.results_in(connection.receive()))
         return outcomes
+
+    def render(self, env: int | None = None) -> Frame:
+        """A picture of the latest episode, or of that of one environment of a batch."""
+        state = self._connected().request("state", {"map": True, "env": env})
+        if "map" not in state:
+            raise CohabitError(NO_EPISODE)
+        return draw_map(state["map"])
 
     def close(self) -> None:
         connection, self._connection, self._view = self._connection, None, None

@@ -5,12 +5,16 @@ from typing import Any
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import NDArray
 from pettingzoo import ParallelEnv
 
+from cohabit._errors import CohabitError
 from cohabit._local import address_of
 from cohabit.envs._coding import Action, Info, Observation, command_of, info_of
 from cohabit.envs._connection import metadata_of
-from cohabit.envs._session import EnvSession, one_each, seeds_for
+from cohabit.envs._render import METADATA, Frame, checked_mode
+from cohabit.envs._session import NO_EPISODE, EnvSession, one_each, seeds_for
+from cohabit.envs._state import TeamState, state_space
 
 _DEFAULT_AGENTS = 2
 
@@ -34,18 +38,22 @@ class TeamEnv(ParallelEnv[str, Observation, Action]):
         features: bool | Sequence[str] = True,
         text: bool = False,
         max_options: int = 128,
+        flat: bool = False,
+        render_mode: str | None = None,
         **terms: Any,
     ) -> None:
         if agents is None:
             agents = metadata_of(address_of(url, token), scenario).seats_needed or _DEFAULT_AGENTS
         terms |= {"scenario": scenario, "split": split, "agents": agents, "mode": "joint"}
-        self._session = EnvSession(url, token, features, text, max_options, terms)
+        self._session = EnvSession(url, token, features, text, max_options, flat, terms)
         self._random = np.random.default_rng()
         coding = self._session.coding
         self.features = list(coding.features)
         """The names of the columns of an observation."""
-        self.metadata = {"name": "cohabit_v0", "render_modes": []}
-        self.render_mode = None
+        self.metadata = METADATA | {"name": "cohabit_v0"}
+        self.render_mode = checked_mode(render_mode)
+        self.state_space = state_space(agents, len(self.features))
+        self._state: TeamState | None = None
         self.possible_agents = [f"agent_{seat}" for seat in range(agents)]
         self.agents = []
         self.observation_spaces = {agent: coding.observation_space() for agent in self.possible_agents}
@@ -66,8 +74,16 @@ class TeamEnv(ParallelEnv[str, Observation, Action]):
 
     def step(self, actions: Mapping[str, Action]) -> _Step:
         """An agent that is left out takes action 0. The action of one that is not due is ignored."""
-        self._session.send_step(self._request(actions))
+        self._send_step(self._request(actions))
         return self._receive()
+
+    def state(self) -> NDArray[np.float32]:
+        if self._state is None:
+            raise CohabitError(NO_EPISODE)
+        return self._state.vector()
+
+    def render(self) -> Frame | None:
+        return self._session.render() if self.render_mode else None
 
     def close(self) -> None:
         self._session.close()
@@ -75,7 +91,13 @@ class TeamEnv(ParallelEnv[str, Observation, Action]):
     def _send_reset(self, seed: int | None, options: dict[str, Any] | None) -> None:
         if seed is not None:
             self._random = np.random.default_rng(seed)
+        self._state = None
         self._session.send_reset(seed, self._random, options)
+
+    def _send_step(self, request: dict[str, Any]) -> None:
+        assert self._state
+        self._state.choose(request["commands"])
+        self._session.send_step(request)
 
     def _request(self, actions: Mapping[str, Action]) -> dict[str, Any]:
         view = self._session.view
@@ -88,6 +110,8 @@ class TeamEnv(ParallelEnv[str, Observation, Action]):
     def _receive(self) -> _Step:
         outcome, agents = self._session.receive(), self.possible_agents
         due, is_over = outcome.view["due"], self._session.is_over
+        self._state = self._state or TeamState(outcome.view["team"], len(self.features))
+        self._state.observe(due, outcome.reward)
         self.agents = [] if is_over else list(agents)
         names = dict(zip(agents, outcome.view["team"], strict=True))
         views = {agent: outcome.view if is_over else due.get(name, {}) for agent, name in names.items()}
@@ -128,7 +152,7 @@ class TeamBatch:
             if request is None:
                 env._send_reset(None, None)
             else:
-                env._session.send_step(request)
+                env._send_step(request)
         return [env._receive() for env in self.envs]
 
     def close(self) -> None:

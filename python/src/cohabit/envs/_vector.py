@@ -30,7 +30,8 @@ class SeatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         """Each environment's latest outcome. Empty before the first reset, and after a request has failed."""
         self.features = single.features
         self.num_envs = num_envs
-        self.metadata = {"autoreset_mode": AutoresetMode.NEXT_STEP, "render_modes": []}
+        self.metadata = single.metadata | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+        self.render_mode = single.render_mode
         self.single_observation_space = single.observation_space
         self.single_action_space = single.action_space
         self.observation_space = batch_space(single.observation_space, num_envs)
@@ -61,6 +62,9 @@ class SeatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
                 for env, command in enumerate(commands)
             ]
         )
+
+    def render(self) -> tuple[Any, ...] | None:
+        return tuple(map(self._session.render, range(self.num_envs))) if self.render_mode else None
 
     def close_extras(self, **_: Any) -> None:
         self._outcomes = {}
