@@ -207,6 +207,8 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
   if (conversation.errands.length + conversation.unanswered.length > 0) reviewErrands(memory, observation);
   for (const { room } of partners) memory.partnerSeenIn.set(room, tick);
   if (result && result.status !== "interrupted") {
+    // A blocked step says nothing about the next one, once the agent has turned or gone elsewhere.
+    if (memory.failures.size > 0) memory.failures.delete("MoveForward[]");
     if (result.status !== "done") memory.failures.set(result.command, tick);
     else for (const kind of kinds) kind.noteSuccess?.(memory, observation, result.command);
     // Having been to look, the agent has either seen the thing itself or knows that the report no longer holds.

@@ -1,5 +1,6 @@
 // Encodes the facts of a decision's options as numbers, for a network.
 
+import { MOVE_SKILLS } from "../../sim/scenario/moves.js";
 import { CONTINUE, COOPERATION_SKILLS, SKILLS } from "../../sim/skills/registry.js";
 import { COOPERATION_OF_THE_OPTION, COOPERATION_OF_THE_SITUATION } from "../facts/cooperation.js";
 import { FACTS, type FactName, OF_THE_SITUATION } from "../facts/facts.js";
@@ -25,9 +26,12 @@ export const COOPERATION_FEATURES: readonly string[] = [
   ...Object.keys({ ...COOPERATION_OF_THE_OPTION, ...COOPERATION_OF_THE_SITUATION }),
 ];
 
-/** The default inputs for a set of tasks. Those about cooperation are left out where they would always be 0. */
-export function defaultFeatures(isCooperative: boolean): string[] {
-  return featureNames().filter((name) => isCooperative || !COOPERATION_FEATURES.includes(name));
+export const MOVE_FEATURES: readonly string[] = MOVE_SKILLS.map((name) => SKILL + name);
+
+/** The default inputs for a set of tasks. Those about cooperation or moves are left out where they would always be 0. */
+export function defaultFeatures(isCooperative: boolean, hasMoves: boolean): string[] {
+  const unused = [...(isCooperative ? [] : COOPERATION_FEATURES), ...(hasMoves ? [] : MOVE_FEATURES)];
+  return featureNames().filter((name) => !unused.includes(name));
 }
 
 /** Whether a network's input can be filled. Any skill is accepted: the column of an unknown one stays at 0. */

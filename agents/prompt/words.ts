@@ -3,6 +3,7 @@
 import type { States } from "../../sim/goal/scene.js";
 import { round } from "../../sim/math.js";
 import type { AgentView, KnownFurniture, Message, Observation, RoomView, Sighting } from "../../sim/observation.js";
+import { hasMoves } from "../../sim/scenario/moves.js";
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import type { Attempt } from "../memory.js";
 import { classInName } from "../talk/statements.js";
@@ -112,6 +113,7 @@ export function statusLines(observation: Observation, decisionsLeft?: number): s
   return joined(
     [
       `You are in ${self.room} at (${x}, ${z}), holding ${holding(self)}. Free hands: ${free}. Left: ${left}.`,
+      hasMoves(briefing) && `Your heading is ${Math.round(self.heading)}°: 0° is along +z, and 90° to its left is +x.`,
       ...partners.map((partner) => `You see ${partner.name} in ${partner.room}, holding ${holding(partner)}.`),
       ...cooperationStatus(observation),
       doing && `You are in the middle of ${commandWords(doing)}. Continue[] carries on with it.`,

@@ -83,6 +83,7 @@ export function withConditionFlags(command: Command): Command {
     .addOption(choice("--sight <sight>", "whether agents see the whole house at all times", ["full", "partial"]))
     .option("--share-sightings", "tell every agent at once what any agent sees")
     .option("--share-secrets", "tell every agent every secret at the start")
+    .option("--moves", "also give every agent a step forward and a turn to either side")
     .addOption(
       choice("--talk <talk>", "whether agents can talk, and be understood", ["on", "off", "scrambled", "swapped"]),
     )

@@ -38,6 +38,11 @@ def test_only_cooperative_tasks_have_the_features_about_cooperation():
         SeatEnv("nowhere")
 
 
+def test_the_low_level_moves_add_their_features():
+    moving = SeatEnv(SMALL, conditions={"moves": True}).features
+    assert set(moving) - set(SeatEnv(SMALL).features) == {"skill=MoveForward", "skill=TurnLeft", "skill=TurnRight"}
+
+
 def test_every_seat_of_a_cooperative_task_is_filled():
     assert len(TeamEnv("household").possible_agents) == 2
     ((observations, infos),) = TeamBatch(1, "coop-relay", text=True).reset(seed=0)

@@ -107,7 +107,11 @@ async function planHost(request: ServeRequest): Promise<HostPlan> {
   return {
     ...{ source, title, files, split, track, conditions, seed, seats, harness, plugins },
     isTeamGiven: request.team !== undefined,
-    outline: { isCooperative: await tasks.isCooperative(), seats: await tasks.defaultSeats() },
+    outline: {
+      isCooperative: await tasks.isCooperative(),
+      hasMoves: conditions?.moves || (await tasks.hasMoves()),
+      seats: await tasks.defaultSeats(),
+    },
     orderKey: randomBytes(16).toString("hex"),
     limits: limitsFrom(request),
     folder: request.save === false ? undefined : out,

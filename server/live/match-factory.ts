@@ -12,6 +12,7 @@ import { usesCooperation } from "../../sim/cooperation.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import type { Track } from "../../sim/observation.js";
 import { type Conditions, withConditions } from "../../sim/scenario/conditions.js";
+import { usesMoves } from "../../sim/scenario/moves.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { hasUnsharedSecrets } from "../../sim/scenario/secrets.js";
 import { isExternal, PERSON, REMOTE, TRAINED } from "../formats/agent-names.js";
@@ -44,6 +45,8 @@ export interface MatchDefaults {
 
 /** What the tasks of one name have in common. A client needs it to size its spaces before the first episode. */
 export interface Outline {
+  /** Whether an agent has the low-level moves, by the task or by the server's conditions. */
+  readonly hasMoves: boolean;
   readonly isCooperative: boolean;
   /** The number of agents that the tasks are meant for. */
   readonly seats: number;
@@ -119,7 +122,8 @@ export class MatchFactory {
   outline(name = this.menu.usual.scenario): Outline {
     if (!this.outlines.has(name)) {
       const scenario = this.taskAt({ scenario: name }, 0);
-      this.outlines.set(name, { isCooperative: usesCooperation(scenario), seats: scenario.agents.length });
+      const hasMoves = this.defaults.conditions?.moves || usesMoves(scenario);
+      this.outlines.set(name, { isCooperative: usesCooperation(scenario), hasMoves, seats: scenario.agents.length });
     }
     return this.outlines.get(name)!;
   }

@@ -65,9 +65,15 @@ function teamFor(reset: Reset, scenario: Scenario, defaultTeam: readonly string[
 /** The encoders of recent lists of features, since each reset names them again. */
 const encoders = new QuickLRU<string, Encoder>({ maxSize: 16 });
 
-function encoderOf({ features, scenario }: Reset, outline: EnvironmentHost["outline"]): Encoder | undefined {
+const featuresOf = ({ isCooperative, hasMoves }: Outline, { moves = false }: Reset["conditions"] = {}): string[] =>
+  defaultFeatures(isCooperative, hasMoves || moves);
+
+function encoderOf(
+  { features, scenario, conditions }: Reset,
+  outline: EnvironmentHost["outline"],
+): Encoder | undefined {
   if (!features) return undefined;
-  const names = features === true ? defaultFeatures(outline(scenario).isCooperative) : features;
+  const names = features === true ? featuresOf(outline(scenario), conditions) : features;
   const key = JSON.stringify(names);
   if (encoders.has(key)) return encoders.get(key);
   const known = featureNames();

@@ -19,14 +19,14 @@ const asJson = (value: unknown): HttpResponse => [200, "application/json", JSON.
 
 const PAGES: Readonly<Record<string, (factory: MatchFactory, query: URLSearchParams) => unknown>> = {
   "/metadata": (factory, query) => {
-    const { isCooperative, seats } = factory.outline(query.get("scenario") ?? undefined);
+    const { isCooperative, hasMoves, seats } = factory.outline(query.get("scenario") ?? undefined);
     return {
       name: "cohabit",
       description: DESCRIPTION,
       version: VERSION,
       protocol: PROTOCOL,
       ...factory.menu,
-      features: defaultFeatures(isCooperative),
+      features: defaultFeatures(isCooperative, hasMoves || query.get("moves") === "true"),
       seatsNeeded: isCooperative ? seats : undefined,
     };
   },

@@ -7,6 +7,7 @@ import { POOL_SIZES, type Split } from "../../scenarios/family.js";
 import { usesCooperation } from "../../sim/cooperation.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { init } from "../../sim/init.js";
+import { usesMoves } from "../../sim/scenario/moves.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { parseScenario } from "../../sim/validation/define.js";
 import { isFolder, namesIn } from "../disk/files.js";
@@ -33,6 +34,8 @@ export interface Tasks {
   defaultSeats(): Promise<number>;
   /** Whether any of the files, or else the family's first task, needs cooperation. */
   isCooperative(): Promise<boolean>;
+  /** Whether an agent has the low-level moves in any of the files, or else in the family's first task. */
+  hasMoves(): Promise<boolean>;
   task(index: number): Task;
   /** Tasks with the same key are in the same house. */
   houseKey(index: number): string | number;
@@ -63,6 +66,7 @@ function fileTasks(path: string, asked: number | undefined): Tasks {
       house: house.name,
       places: agents.length,
       needsAll: usesCooperation(read.scenario),
+      hasMoves: usesMoves(read.scenario),
     };
   });
   const { places } = entries[0]!;
@@ -88,6 +92,7 @@ function fileTasks(path: string, asked: number | undefined): Tasks {
     count: entries.length,
     defaultSeats: async () => seats,
     isCooperative: async () => entries.some(({ needsAll }) => needsAll),
+    hasMoves: async () => entries.some(({ hasMoves }) => hasMoves),
     task: (index) => ({ index, file: entries[index]!.file, digest: entries[index]!.digest }),
     houseKey: (index) => entries[index]!.house,
   };
@@ -121,6 +126,7 @@ export async function findTasks(name: string, split: Split, seats?: number): Pro
       count: Infinity,
       defaultSeats: async () => (await seatsNeeded(first)) ?? DEFAULT_SEATS,
       isCooperative: async () => (await seatsNeeded(first)) !== undefined,
+      hasMoves: () => init().then(() => usesMoves(scenarioOf(first))),
       task: (index) => ({ index, family, split }),
       houseKey: (index) => index % POOL_SIZES[split],
     };

@@ -69,6 +69,13 @@ export function beginGivingWay(
   world.emit({ type: "give_way", agent: world.agentName(agent), to: world.agentName(to) });
 }
 
+/** Has `blocker` stand clear of the straight line from `passer` to a point, if there is room. */
+export function askForWay(world: World, passer: AgentState, blocker: AgentState, to: Point): void {
+  const others = world.state.agents.filter((agent) => agent !== blocker);
+  const trail = findRefuge(world, blocker, [[positionOf(passer), to]], others);
+  if (trail) beginGivingWay(world, blocker, passer, trail);
+}
+
 /** What a new refuge must keep clear of: the route of `passer`, and those of others who already give way to it. */
 function routesToClear(world: World, passer: AgentState, except: AgentState): Point[][] {
   const yielders = world.state.agents.filter((agent) => agent !== except && agent.givingWay?.to === passer.index);

@@ -1,6 +1,7 @@
 // The conditions of a study: what may be varied about any scenario without making it another task.
 import { z } from "zod";
 import { InputError, quote } from "../errors.js";
+import { MOVE_SKILLS, withSkills } from "./moves.js";
 import { MAX_TICKS, type Scenario, type SceneAgent } from "./schema.js";
 import { withSecretsShared } from "./secrets.js";
 
@@ -25,6 +26,8 @@ export const conditionsSchema = z
     shareSecrets: z.boolean().optional(),
     /** `off` takes the Talk skill away. `scrambled` messages arrive with their characters shuffled, and `swapped` ones with other nouns. */
     talk: z.enum(["on", "off", "scrambled", "swapped"]).optional(),
+    /** Every agent also has the low-level moves: MoveForward, TurnLeft and TurnRight. */
+    moves: z.boolean().optional(),
     /** `centralised` has one controller hold every seat, with sightings shared. */
     control: z.enum(["decentralised", "centralised"]).optional(),
     /** The tick limit, or a multiple of each task's own, such as "2x". */
@@ -61,6 +64,7 @@ export function describeConditions(conditions: Conditions = {}): string {
     sight && `${sight} sight`,
     shareSightings !== undefined && `${shareSightings ? "shared" : "unshared"} sightings`,
     shareSecrets && "shared secrets",
+    conditions.moves && "low-level moves",
     talk && `talk ${talk}`,
     control && `${control} control`,
     ticks && `${ticks} ticks`,
@@ -73,7 +77,8 @@ export function describeConditions(conditions: Conditions = {}): string {
     .join(", ");
 }
 
-function skillsUnder({ name, skills }: SceneAgent, { talk }: Conditions): readonly string[] {
+function skillsUnder({ name, skills: own }: SceneAgent, { talk, moves }: Conditions): readonly string[] {
+  const skills = moves ? withSkills(own, MOVE_SKILLS) : own;
   if (talk === undefined || talk === "swapped" || skills.includes("Talk") === (talk !== "off")) return skills;
   const changed = talk === "off" ? skills.filter((skill) => skill !== "Talk") : [...skills, "Talk"];
   if (changed.length > 0) return Object.freeze(changed);

@@ -5,6 +5,7 @@ import { finish } from "./built-in/done.js";
 import { explore } from "./built-in/explore.js";
 import { give } from "./built-in/give.js";
 import { grasp } from "./built-in/grasp.js";
+import { MOVES } from "./built-in/moves.js";
 import { navigate } from "./built-in/navigate.js";
 import { pick } from "./built-in/pick.js";
 import { place } from "./built-in/place.js";
@@ -46,6 +47,7 @@ const BUILT_IN: readonly Skill[] = [
   wait,
   finish,
   ...COOPERATION_SKILLS,
+  ...MOVES,
 ];
 
 const registry = new Map(BUILT_IN.map((skill) => [skill.name, skill]));

@@ -6,8 +6,7 @@ import { defineScenario, type House, Playback, type Replay, type Scenario } from
 import { boundingRect, distanceBetween, distanceToRect, growRect, isInRect, type Point } from "../../sim/math.js";
 import { Random } from "../../sim/random.js";
 import { AGENT_RADIUS } from "../../sim/scenario/schema.js";
-import { SKILLS } from "../../sim/skills/registry.js";
-import { NAMES, thing } from "./build.js";
+import { everySkill, NAMES, thing } from "./build.js";
 import { pointsAlong } from "./geometry.js";
 import { INVARIANTS } from "./invariants.js";
 import { type Decide, eventsOf, type Played } from "./play.js";
@@ -40,7 +39,7 @@ export function withBarriers(seed: number, ticks: number, houses = 4): Scenario 
   const agents = NAMES.slice(0, random.integer(2, 4)).map((name) => {
     const { room, position } = places.pop()!;
     const territory = random.chance(0.6) ? territoryAround(house, room, random) : undefined;
-    return { name, position, territory, hands: random.pick([1, 1, 2]), skills: [...SKILLS.keys()] };
+    return { name, position, territory, hands: random.pick([1, 1, 2]), skills: everySkill() };
   });
   const objects = Array.from({ length: 8 }, (_, index) => {
     const [x, z] = places.pop()!.position;

@@ -1,6 +1,7 @@
 // Small scenarios, written out in a line or two.
 import { defineHouse, defineScenario, type House, type Scenario, type ScenarioInput } from "../../sim/index.js";
 import type { Point, Vector } from "../../sim/math.js";
+import { MOVE_SKILLS } from "../../sim/scenario/moves.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 
 export type ObjectInput = ScenarioInput["objects"][number];
@@ -9,6 +10,9 @@ export type FurnitureInput = NonNullable<ScenarioInput["house"]["furniture"]>[nu
 
 export const NAMES = ["Ann", "Bob", "Cy", "Di"] as const;
 export const TABLE_TOP = 0.7;
+
+/** Every skill but the low-level moves, which the condition `moves` adds. */
+export const everySkill = (): string[] => [...SKILLS.keys()].filter((name) => !MOVE_SKILLS.includes(name));
 
 interface Plan {
   /** Of the way between the rooms, which is centred on z = 2 and starts at x = 4. */
@@ -76,7 +80,7 @@ export function scenarioOf({ agents = [[1, 2]], objects, targets, ...rest }: Ske
     agents: agents.map((start, seat) => ({
       name: NAMES[seat]!,
       heading: 90,
-      skills: [...SKILLS.keys()],
+      skills: everySkill(),
       ...("position" in start ? start : { position: start }),
     })),
     goal: {

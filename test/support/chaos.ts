@@ -5,7 +5,7 @@ import { defineScenario, type Scenario } from "../../sim/index.js";
 import { boundingRect, type Point } from "../../sim/math.js";
 import { Random } from "../../sim/random.js";
 import { SKILLS } from "../../sim/skills/registry.js";
-import { basket, flat, scenarioOf, TABLE_TOP, thing } from "./build.js";
+import { basket, everySkill, flat, scenarioOf, TABLE_TOP, thing } from "./build.js";
 import type { Decide } from "./play.js";
 
 const STARTS: Point[] = [
@@ -57,7 +57,7 @@ export function messyFlat(agents: number, seed: number, ticks = 900): Scenario {
 /** A generated task in which every skill is allowed. */
 export function generated(agents: number, index: number, ticks = 900): Scenario {
   const scenario = findFamily(index % 2 ? "transport" : "transport-small")!.scenario("val", index % 8);
-  const team = scenario.agents.slice(0, agents).map((agent) => ({ ...agent, skills: [...SKILLS.keys()] }));
+  const team = scenario.agents.slice(0, agents).map((agent) => ({ ...agent, skills: everySkill() }));
   return defineScenario({ ...scenario, agents: team, limits: { ticks } });
 }
 

@@ -13,8 +13,7 @@ import { standingPoses } from "../../sim/loads/standing.js";
 import { distanceBetween, type Point } from "../../sim/math.js";
 import { Random } from "../../sim/random.js";
 import { AGENT_RADIUS } from "../../sim/scenario/schema.js";
-import { SKILLS } from "../../sim/skills/registry.js";
-import { NAMES, type ObjectInput, thing } from "./build.js";
+import { everySkill, NAMES, type ObjectInput, thing } from "./build.js";
 import { anything } from "./chaos.js";
 import { INVARIANTS } from "./invariants.js";
 import { type Decide, eventsOf, type Played } from "./play.js";
@@ -46,7 +45,7 @@ export function removal(seed: number, houses: number, ticks: number): Removal {
     position,
     hands: 1,
     strength: 60 / bearers,
-    skills: [...SKILLS.keys()],
+    skills: everySkill(),
     sight: "full" as const,
   }));
 

@@ -35,6 +35,19 @@ describePlaying("the play page", (enter) => {
     return { ...person, partner, turn: await partner.sit({}) };
   }
 
+  it("steps and turns by the arrow keys, and by buttons that can be clicked quickly", async () => {
+    const { page, button, until } = await play(
+      (await hosted({ scenario: "transport-small", moves: true })).url,
+      "idle",
+    );
+    await page.keyboard.press("ArrowLeft");
+    await until("You turned left.");
+    await button("Turn right").click();
+    await until("You turned right.");
+    await button("Step forward").dispatchEvent("click", { detail: 2 });
+    await until("You moved");
+  });
+
   it("finishes the command in progress before the next, though the partner speaks", async () => {
     const server = await hosted({ scenario: "household" });
     const { page, press, partner, turn, until, photograph } = await playBesideSocket(server.url);

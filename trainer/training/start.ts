@@ -13,17 +13,21 @@ import type { Recipe } from "../core/recipe.js";
 import { activeMethods } from "../methods/index.js";
 
 /**
- * The inputs for a training. Those about cooperation are left out where they would always be 0, since each input costs
+ * The inputs for a training. Those about cooperation or moves are left out where they would always be 0, since each input costs
  * time. A training that an earlier version began keeps its `stored` inputs, without the facts that were added since.
  */
 export async function inputsFor(
   sources: readonly Tasks[],
-  { talkMessages, talkCharacters }: Conditions,
+  { talkMessages, talkCharacters, moves }: Conditions,
   stored?: readonly string[],
 ): Promise<string[]> {
   if (stored) return featureNames().filter((name) => stored.includes(name));
   const cooperative = await Promise.all(sources.map((tasks) => tasks.isCooperative()));
-  return defaultFeatures(cooperative.includes(true) || (talkMessages ?? talkCharacters) !== undefined);
+  const moving = await Promise.all(sources.map((tasks) => tasks.hasMoves()));
+  return defaultFeatures(
+    cooperative.includes(true) || (talkMessages ?? talkCharacters) !== undefined,
+    moves || moving.includes(true),
+  );
 }
 
 /** A method's own inputs start at zero weight, so that every method starts from the same policy. */

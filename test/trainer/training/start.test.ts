@@ -1,13 +1,15 @@
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { drive } from "../../../agents/drive.js";
-import { COOPERATION_FEATURES, encoderFor, featureNames } from "../../../agents/features/encoder.js";
+import { COOPERATION_FEATURES, encoderFor, featureNames, MOVE_FEATURES } from "../../../agents/features/encoder.js";
 import { type Decision, Match, member } from "../../../agents/index.js";
 import { familyNames, findFamily } from "../../../scenarios/families.js";
 import { findTasks } from "../../../server/tasks/find.js";
 import { init } from "../../../sim/index.js";
+import { withConditions } from "../../../sim/scenario/conditions.js";
 import { inputsFor } from "../../../trainer/training/start.js";
 import { flat, folderWith } from "../../cli/support.js";
+import { scenarioOf } from "../../support/build.js";
 
 beforeAll(init);
 
@@ -17,15 +19,26 @@ const inputsOf = async (names: string[], conditions = {}) =>
 it("leaves the inputs about cooperation out of a training on tasks without it, from families or files", async () => {
   const file = join(folderWith({ "task.yaml": flat() }), "task.yaml");
   const inputs = await inputsOf(["transport-small", "household-v1", file]);
-  expect(featureNames().filter((name) => !inputs.includes(name))).toEqual(COOPERATION_FEATURES);
+  expect(featureNames().filter((name) => !inputs.includes(name))).toEqual(
+    featureNames().filter((name) => [...COOPERATION_FEATURES, ...MOVE_FEATURES].includes(name)),
+  );
 });
 
 it.each([
   [["household", "coop"], {}],
   [["household"], { talkMessages: 3 }],
   [["household"], { talkCharacters: 100 }],
-])("keeps every input for %j under %j", async (names, conditions) => {
-  expect(await inputsOf(names, conditions)).toEqual(featureNames());
+])("keeps the inputs about cooperation for %j under %j", async (names, conditions) => {
+  expect(await inputsOf(names, conditions)).toEqual(featureNames().filter((name) => !MOVE_FEATURES.includes(name)));
+});
+
+it("has an input for each low-level move where a condition or a file gives them", async () => {
+  const file = join(
+    folderWith({ "task.json": JSON.stringify(withConditions(scenarioOf(), { moves: true })) }),
+    "task.json",
+  );
+  expect(await inputsOf([file])).toEqual(expect.arrayContaining([...MOVE_FEATURES]));
+  expect(await inputsOf(["coop"], { moves: true })).toEqual(featureNames());
 });
 
 it.each(familyNames().filter((name) => !name.startsWith("coop")))("loses nothing by that in %s", async (name) => {

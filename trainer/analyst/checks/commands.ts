@@ -9,10 +9,12 @@ export const refusedCommand: Checker = (_, { result }) =>
 export const repeatedFailure: Checker = (_, act) => {
   if (!wentWrong(act)) return undefined;
   const { code, feedback } = act.result!;
+  // A step depends on where the agent stands and faces, so it repeats only the command just before it.
+  const isStep = act.skill === "MoveForward";
   const before = lastBefore(
     act,
-    ({ command, result }) => command === act.command && result && result.status !== "interrupted",
+    ({ command, result }) => (isStep || command === act.command) && result && result.status !== "interrupted",
   );
-  if (!before || !wentWrong(before) || before.result!.code !== code) return undefined;
+  if (before?.command !== act.command || !wentWrong(before) || before.result!.code !== code) return undefined;
   return `The command went wrong just as it had at tick ${before.tick}: ${feedback}`;
 };

@@ -1,5 +1,6 @@
 // Checks for wasted time. A step is an error only if, by what the agent knew, a better option was on offer.
 import type { EpisodeEvent } from "../../../sim/events.js";
+import { MOVE_SKILLS } from "../../../sim/scenario/moves.js";
 import { picksUp } from "../../../sim/skills/declaration.js";
 import { goalEffectOf, kindOf, SKILLS } from "../../../sim/skills/registry.js";
 import {
@@ -96,7 +97,8 @@ export const searchedAgain: Checker = (indexed, act) => {
 function sameWalkBefore(indexed: TraceIndex, act: IndexedDecision): IndexedDecision | undefined {
   const hasArrived = ({ command, result }: IndexedDecision): boolean =>
     command === act.command && result?.status === "done";
-  const before = kindOf(act.skill) === "move" && !act.isContinue ? lastBefore(act, hasArrived) : undefined;
+  const isWalk = kindOf(act.skill) === "move" && !MOVE_SKILLS.includes(act.skill);
+  const before = isWalk && !act.isContinue ? lastBefore(act, hasArrived) : undefined;
   if (!before) return undefined;
   const isSince = (event: EpisodeEvent): boolean =>
     actorsOf(event).includes(act.agent) && event.tick > before.tick && event.tick <= act.tick;

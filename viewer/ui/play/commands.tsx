@@ -1,6 +1,7 @@
 // Buttons for the commands on offer, and a form that builds any other command.
 
 import { type Signal, useSignal } from "@preact/signals";
+import { MOVE_SKILLS } from "../../../sim/scenario/moves.js";
 import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
 import type { SkillDeclaration } from "../../../sim/skills/declaration.js";
 import { kindOf } from "../../../sim/skills/registry.js";
@@ -117,6 +118,7 @@ function BasicCommands({ session, draft, commands }: CommandsProps & { commands:
       type="button"
       class={isSuggested(command) || (command === DONE && isAsking) ? "main" : "plain"}
       title={skills.find(({ name }) => name === skillOf(command))?.description}
+      data-repeats={MOVE_SKILLS.includes(skillOf(command)) || undefined}
       onClick={() => order(command)}
     >
       {command === DONE && isAsking ? "Stop for good?" : verbOf(skillOf(command), skills)}

@@ -1,15 +1,17 @@
 // Hooks that keep the mouse and the keyboard predictable on screens whose buttons change after every command.
 import type { RefObject } from "preact";
 import { useEffect } from "preact/hooks";
+import type { PlayerSession } from "../../live/player-session.js";
 
 /**
  * Drops the second click of a double-click, and the repeats of a held Enter. They are dropped for the whole page,
- * because by then another button may be under the pointer, such as one that asks for confirmation.
+ * because by then another button may be under the pointer, such as one that asks for confirmation. A button with
+ * `data-repeats` is meant to be pressed again and again, and is spared.
  */
 export function useSinglePresses(): void {
   useEffect(() => {
     const drop = (event: Event): void => {
-      if (!(event.target as Element).closest("button, canvas")) return;
+      if (!(event.target as Element).closest("button:not([data-repeats]), canvas")) return;
       event.preventDefault();
       event.stopPropagation();
     };
@@ -19,6 +21,28 @@ export function useSinglePresses(): void {
     addEventListener("keydown", (event) => event.repeat && event.key === "Enter" && drop(event), options);
     return () => unmounted.abort();
   }, []);
+}
+
+const TAKES_ARROWS = "input:not([type=checkbox]), select, textarea";
+const MOVE_KEYS = new Map([
+  ["ArrowUp", "MoveForward"],
+  ["ArrowLeft", "TurnLeft"],
+  ["ArrowRight", "TurnRight"],
+]);
+
+/** Gives the arrow keys to the low-level moves, if the player has them and is not typing or choosing. */
+export function useMoveKeys(session: PlayerSession): void {
+  useEffect(() => {
+    const move = (event: KeyboardEvent): void => {
+      const skill = MOVE_KEYS.get(event.key);
+      const isTaken = event.altKey || event.ctrlKey || event.metaKey || (event.target as Element).matches(TAKES_ARROWS);
+      if (!skill || isTaken || !session.known.value?.observation.briefing.skills.includes(skill)) return;
+      event.preventDefault();
+      session.enqueue([`${skill}[]`]);
+    };
+    addEventListener("keydown", move);
+    return () => removeEventListener("keydown", move);
+  }, [session]);
 }
 
 /**

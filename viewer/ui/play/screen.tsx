@@ -22,7 +22,7 @@ import { agentStyle, CameraChooser, Switch } from "../components/widgets.js";
 import { showSaved } from "../router.js";
 import { type CommandDraft, Commands } from "./commands.js";
 import { Dialogue } from "./dialogue.js";
-import { useKeptFocus, useSinglePresses } from "./input.js";
+import { useKeptFocus, useMoveKeys, useSinglePresses } from "./input.js";
 import { TaskPanel, Team } from "./side-panel.js";
 import { Status } from "./status-bar.js";
 
@@ -187,6 +187,7 @@ function Game({ session }: { session: PlayerSession }) {
   const [timeline, ending] = [session.timeline.value!, session.isOver.value && session.ending.value];
   const screen = useRef<HTMLElement>(null);
   useKeptFocus(screen);
+  useMoveKeys(session);
   const close = (): void => {
     picked.value = undefined;
   };

@@ -41,8 +41,9 @@ class Metadata:
     """The number of agents, if the scenario's tasks need cooperation and so need them all."""
 
 
-def metadata_of(address: Address, scenario: str | None) -> Metadata:
-    query = "" if scenario is None else f"?{urllib.parse.urlencode({'scenario': scenario})}"
+def metadata_of(address: Address, scenario: str | None, moves: bool = False) -> Metadata:
+    fields = ({} if scenario is None else {"scenario": scenario}) | ({"moves": "true"} if moves else {})
+    query = f"?{urllib.parse.urlencode(fields)}" if fields else ""
     kind = http.client.HTTPSConnection if address.is_secure else http.client.HTTPConnection
     try:
         with contextlib.closing(kind(address.host, timeout=_CONNECT_SECONDS)) as connection:

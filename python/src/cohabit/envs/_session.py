@@ -58,8 +58,10 @@ class EnvSession:
             raise ValueError("A flat observation holds only numbers. Leave out flat or text.")
         if "seed" in terms:
             raise TypeError("Give the seed to reset.")
-        names = metadata_of(address_of(url, token), terms["scenario"]).features if features is True else features or ()
-        self.coding = Coding(tuple(names), text, max_options, flat)
+        if features is True:
+            moves = bool((terms.get("conditions") or {}).get("moves"))
+            features = metadata_of(address_of(url, token), terms["scenario"], moves).features
+        self.coding = Coding(tuple(features or ()), text, max_options, flat)
         self._url, self._token, self._terms = url, token, terms
         self._connection: Connection | None = None
         self._view: View | None = None

@@ -1,0 +1,17 @@
+// The low-level moves. No built-in family has them: a task lists them, or the condition `moves` adds them.
+import type { Scenario } from "./schema.js";
+
+export const MOVE_SKILLS: readonly string[] = ["MoveForward", "TurnLeft", "TurnRight"];
+
+/** The metres of one step and the degrees of one turn, which are those of TDW-MAT. */
+export const MOVE_DISTANCE = 0.5;
+export const TURN_ANGLE = 15;
+
+export const hasMoves = ({ skills }: { readonly skills: readonly string[] }): boolean =>
+  skills.some((skill) => MOVE_SKILLS.includes(skill));
+
+export const usesMoves = ({ agents }: Scenario): boolean => agents.some(hasMoves);
+
+/** An agent's skills, followed by those of `more` that it lacks. */
+export const withSkills = (skills: readonly string[], more: readonly string[]): readonly string[] =>
+  Object.freeze([...new Set([...skills, ...more])]);
