@@ -40,6 +40,18 @@ export class Bootstrap {
     return { mean, low: means[TAIL * DRAWS - 1]!, high: means[(1 - TAIL) * DRAWS]! };
   }
 
+  /**
+   * The estimate of a score from 0 to 1. If every episode scored 0, or every one 1, all draws agree and their interval has no
+   * width, so the exact binomial bound for that many tasks is given instead.
+   */
+  share(sums: Sums): Estimate {
+    const estimate = this.estimate(sums);
+    if (estimate.low === null) return estimate;
+    const bound = TAIL ** (1 / this.sizes.reduce((tasks, size) => tasks + size, 0));
+    if (estimate.mean === 0) return { ...estimate, high: 1 - bound };
+    return estimate.mean === 1 ? { ...estimate, low: bound } : estimate;
+  }
+
   private meanOf(cells: Sums, seeds?: readonly number[], houses?: readonly number[]): number {
     let [total, tasks] = [0, 0];
     for (let seed = 0; seed < this.seeds; seed++) {

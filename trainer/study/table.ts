@@ -140,7 +140,9 @@ function evaluationTable(
     keyed(SCORES, (score) =>
       (score === "passAt3" || score === "passAll3") && repeats < TRIES
         ? null
-        : bootstrap.estimate(own[score], less?.[score]),
+        : less || score === "ticks" || score === "messages"
+          ? bootstrap.estimate(own[score], less?.[score])
+          : bootstrap.share(own[score]),
     );
   const usageOf = (seeds: (typeof played)[number]): RowSummary["usage"] => {
     if (!seeds.flat().every(({ models }) => models)) return undefined;

@@ -62,6 +62,9 @@ describe("the bootstrap", () => {
   it("weighs a house by its tasks, and gives one episode no interval", () => {
     expect(new Bootstrap(1, [3, 1]).estimate([[3, 0]]).mean).toBe(0.75);
     expect(new Bootstrap(1, [1]).estimate([[1]])).toEqual({ mean: 1, low: null, high: null });
+    // Clopper and Pearson's interval for 0 of 6 ends at 0.459.
+    expect(new Bootstrap(1, [3, 3]).share([[0, 0]])).toEqual({ mean: 0, low: 0, high: expect.closeTo(0.459, 3) });
+    expect(new Bootstrap(1, [3, 3]).share([[3, 3]])).toEqual({ mean: 1, low: expect.closeTo(0.541, 3), high: 1 });
   });
 });
 
