@@ -62,7 +62,7 @@ def play(model: MaskablePPO, env: SeatEnv, index: int) -> float:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--updates", type=int, default=120)
+    parser.add_argument("--updates", type=int, default=80)
     parser.add_argument("--episodes", type=int, default=100)
     arguments = parser.parse_args()
     torch.set_num_threads(1)

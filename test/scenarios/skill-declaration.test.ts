@@ -117,6 +117,7 @@ it("keeps the verbs of released dialogue", () => {
     "Give",
     "Press",
     "Release",
+    "Carry",
     "Fold",
   ]);
 });

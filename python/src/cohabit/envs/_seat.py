@@ -56,7 +56,7 @@ class SeatEnv(gymnasium.Env[Observation, Action]):
         mask: NDArray[np.bool_] = self._session.coding.masks([self._session.view])[0]
         return mask
 
-    def render(self) -> Frame | None:  # type: ignore[override]  # Gymnasium's type variable is bound to nothing.
+    def render(self) -> Frame | None:
         return self._session.render() if self.render_mode else None
 
     def close(self) -> None:
