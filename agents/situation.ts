@@ -113,6 +113,13 @@ export class Situation implements GoalContext {
     return goals.length === 1 ? goals[0]!.stillNeeded() : goals.flatMap((part) => part.stillNeeded());
   }
 
+  /** The command in progress, the latest ones, and all that have failed. */
+  triedCommands(): Set<string | null> {
+    const tried = new Set<string | null>(this.memory.failures.keys()).add(this.observation.doing);
+    for (const { command } of this.history) tried.add(command);
+    return tried;
+  }
+
   /** Partners' claims that have not expired. */
   partnerClaims(): Claim[] {
     const { tick, self } = this.observation;

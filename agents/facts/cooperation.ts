@@ -7,12 +7,15 @@ import { roomsNeededFor } from "../cooperation/reach.js";
 import { untoldSecrets } from "../cooperation/secrets.js";
 import { isUninformed } from "../cooperation/told-goals.js";
 import { selects } from "../goals/household/steps.js";
+import type { Situation } from "../situation.js";
 import { subjectsOf } from "../talk/statements.js";
 import { REQUEST_TICKS } from "../teamwork.js";
 import type { ParsedOption } from "./option.js";
 import { factsPer } from "./scopes.js";
 
 const perOption = factsPer("option");
+const perSubject = factsPer("subject");
+const perMessage = factsPer("message");
 const flag = (value: (option: ParsedOption, access: Access) => boolean) =>
   perOption.flag((option) => option.situation.access !== undefined && value(option, option.situation.access));
 const amount = (value: (option: ParsedOption, access: Access) => number) =>
@@ -29,7 +32,7 @@ function handsOver({ situation, skill, args }: ParsedOption): boolean {
 }
 
 function saysSecret({ situation, statements }: ParsedOption): number {
-  if (statements.length === 0) return 0;
+  if (statements.length === 0 || !situation.access) return 0;
   const untold = untoldSecrets(situation).flatMap((each) =>
     "subjects" in each ? each.subjects : "subject" in each ? each.subject : [],
   );
@@ -38,7 +41,7 @@ function saysSecret({ situation, statements }: ParsedOption): number {
 }
 
 /** The subjects of the requests to meet, carry or hold a control that still stand. */
-function awaitedAt({ situation: { memory, observation } }: ParsedOption): string[] {
+function awaitedAt({ memory, observation }: Situation): string[] {
   const { meeting, carryRequest, holdRequest } = memory.teamwork;
   const asked = [meeting, carryRequest, holdRequest].flatMap((each) =>
     each && observation.tick - each.tick < REQUEST_TICKS ? each.subject : [],
@@ -47,7 +50,7 @@ function awaitedAt({ situation: { memory, observation } }: ParsedOption): string
 }
 
 export const COOPERATION_OF_THE_OPTION = {
-  told: flag(({ situation, subject, sighting }) =>
+  told: perSubject.flag(({ situation, subject, sighting }) =>
     situation.memory.teamwork.goals.some(({ proposition }) =>
       selects(proposition, { name: subject, class: sighting?.class ?? "" }),
     ),
@@ -60,7 +63,7 @@ export const COOPERATION_OF_THE_OPTION = {
         (room) => access.isInTerritory(room) && (!access.canEnter(room) || access.doorBefore(room) !== undefined),
       ),
   ),
-  heavy: flag(({ sighting }, access) => access.isTooHeavy(sighting?.mass)),
+  heavy: perSubject.flag(({ situation, sighting }) => situation.access?.isTooHeavy(sighting?.mass) ?? false),
   handsOver: flag(handsOver),
   opensDoor: flag(({ skill, subject }, access) => {
     const control = skill === "Press" ? access.controlNamed(subject) : undefined;
@@ -69,12 +72,14 @@ export const COOPERATION_OF_THE_OPTION = {
       door !== undefined && !access.viewOf(door).isOpen && (door.opensBy === "control") === (control !== undefined)
     );
   }),
-  awaited: flag((option, access) => {
-    const control = access.controlNamed(option.subject);
-    return awaitedAt(option).some((name) => name === option.subject || (control && name === access.targetOf(control)));
+  awaited: perSubject.flag(({ situation, subject }) => {
+    const { access } = situation;
+    if (!access) return false;
+    const control = access.controlNamed(subject);
+    return awaitedAt(situation).some((name) => name === subject || (control && name === access.targetOf(control)));
   }),
-  saysSecret: amount(saysSecret),
-  asksSecret: flag(({ statements }) =>
+  saysSecret: perMessage.amount(saysSecret),
+  asksSecret: perMessage.flag(({ statements }) =>
     statements.some((each) => each.kind === "question" && (each.topic === "goal" || each.topic === "link")),
   ),
 };
@@ -89,5 +94,5 @@ export const COOPERATION_OF_THE_SITUATION = {
   }),
   bearing: flag(({ situation }) => situation.observation.self.bearing !== undefined),
   pressing: flag(({ situation }) => situation.observation.self.pressing !== undefined),
-  partnerWaits: flag((option) => awaitedAt(option).length > 0),
+  partnerWaits: flag(({ situation }) => awaitedAt(situation).length > 0),
 };

@@ -87,10 +87,12 @@ function attemptsAt({ situation: { history }, command }: ParsedOption, latest: n
   return count;
 }
 
-// `flag` and `amount` suit any fact. `perRoom` and `perSubject` are faster, for a fact that reads only that much.
+// `flag` and `amount` suit any fact. The others are faster, for a fact that fits their scope.
 const { text, flag, amount } = factsPer("option");
 const perRoom = factsPer("room");
 const perSubject = factsPer("subject");
+const perMessage = factsPer("message");
+const perAttempt = factsPer("attempt");
 const goalFlag = (name: GoalFactName) => flag((option) => goalFact(name, option) > 0);
 const goalAmount = (name: GoalFactName) => amount((option) => goalFact(name, option));
 const subjectFlag = (name: SubjectFactName) => ({ ...goalFlag(name), scope: "subject" as const });
@@ -105,7 +107,7 @@ const OF_THE_OPTION = {
   container: perSubject.flag(({ location, sighting }) => location?.isContainer ?? (sighting?.capacity ?? 0) > 0),
   held: perSubject.flag(({ situation, subject }) => situation.observation.self.hands.includes(subject)),
   hearsay: perSubject.flag(({ location }) => location?.isHearsay ?? false),
-  underway: flag(({ situation, command }) => situation.observation.doing === command),
+  underway: perAttempt.flag(({ situation, command }) => situation.observation.doing === command),
   here: perRoom.flag(({ situation, roomIndex }) => roomIndex === situation.room),
   roomSeen: perRoom.amount(({ room }) => room?.seen ?? 0),
   searched: perRoom.flag(({ room }) => room?.seen === 1),
@@ -133,18 +135,18 @@ const OF_THE_OPTION = {
       memory.claims.get(observation.self.name)?.subjects.includes(subject) ?? false,
   ),
   requested: perSubject.flag(({ situation, subject }) => situation.memory.requests.has(subject)),
-  justFailed: flag(
+  justFailed: perAttempt.flag(
     ({ situation: { memory, observation }, command }) =>
       observation.tick - (memory.failures.get(command) ?? -Infinity) <= JUST_TICKS,
   ),
-  everFailed: flag(({ situation, command }) => situation.memory.failures.has(command)),
-  repeats: amount((option) => attemptsAt(option, Infinity, false)),
-  brokenOff: flag((option) => attemptsAt(option, 3, true) > 0),
-  news: amount(addsNews),
-  saysFound: amount((option) => says(option, "found")),
-  saysDone: amount((option) => says(option, "done")),
-  saysClaim: flag((option) => says(option, "claim") > 0),
-  saysRequest: flag((option) => says(option, "request") > 0),
+  everFailed: perAttempt.flag(({ situation, command }) => situation.memory.failures.has(command)),
+  repeats: perAttempt.amount((option) => attemptsAt(option, Infinity, false)),
+  brokenOff: perAttempt.flag((option) => attemptsAt(option, 3, true) > 0),
+  news: perMessage.amount(addsNews),
+  saysFound: perMessage.amount((option) => says(option, "found")),
+  saysDone: perMessage.amount((option) => says(option, "done")),
+  saysClaim: perMessage.flag((option) => says(option, "claim") > 0),
+  saysRequest: perMessage.flag((option) => says(option, "request") > 0),
   toDropOff: subjectFlag("toDropOff"),
   dropOffRoom: subjectFlag("dropOffRoom"),
   onward: subjectAmount("onward"),

@@ -1,5 +1,5 @@
-// A fact's scope says how much of an option it reads. A network needs every fact of every option, so it works a fact out
-// only once for all the options that agree in that much.
+// A fact's scope says how much of an option it reads, or which options it is about. A network needs every fact of every
+// option, so it works a fact out only once for all the options that agree in that much, and only for those it is about.
 import type { OptionSubject, ParsedOption } from "./option.js";
 
 /** What a fact of each scope may read. */
@@ -7,6 +7,10 @@ interface Inputs {
   room: Pick<OptionSubject, "situation" | "room" | "roomIndex">;
   subject: OptionSubject;
   option: ParsedOption;
+  /** The fact is 0 or false for an option that states nothing. */
+  message: ParsedOption;
+  /** The fact is 0 or false for a command that is not among the situation's `triedCommands`. */
+  attempt: ParsedOption;
 }
 
 export type Scope = keyof Inputs;

@@ -51,24 +51,13 @@ function columnsOf(names: readonly string[], scope: Scope | "situation"): Column
   });
 }
 
-/** Fills in some columns of the row that begins at `start`, by copying them from the row at `source` if there is one. */
-function fill(
-  features: Float32Array,
-  start: number,
-  columns: readonly Column[],
-  option: ParsedOption,
-  source?: number,
-): void {
-  if (source !== undefined) {
-    for (let i = 0; i < columns.length; i++)
-      features[start + columns[i]!.column] = features[source + columns[i]!.column]!;
-    return;
-  }
+/** Fills in some columns of the row that begins at `start`. */
+function fill(features: Float32Array, start: number, columns: readonly Column[], option: ParsedOption): void {
   for (let i = 0; i < columns.length; i++) {
     const { column, value } = columns[i]!;
     const fact = value(option);
-    if (fact === true) features[start + column] = 1;
-    else if (fact !== false) features[start + column] = Math.max(-MAX_FEATURE, Math.min(MAX_FEATURE, fact as number));
+    features[start + column] =
+      typeof fact === "boolean" ? Number(fact) : Math.max(-MAX_FEATURE, Math.min(MAX_FEATURE, fact as number));
   }
 }
 
@@ -86,29 +75,51 @@ export function encoderFor(
   const ofRoom = columnsOf(names, "room");
   const ofSubject = columnsOf(names, "subject");
   const ofOption = columnsOf(names, "option");
-  return (decision, options = decision.options) => {
-    const { situation, harness, observation } = decision;
-    const features = new Float32Array(options.length * names.length);
-    // Where the first row about each room, and about each subject, begins.
-    const rooms = new Map<number, number>();
-    const subjects = new Map<unknown, number>();
-    for (let index = 0, start = 0; index < options.length; index++, start += names.length) {
-      const option = options[index]!;
-      const command = option === CONTINUE ? observation.doing : expand(harness.tools.macros, option)?.[0];
-      const reading = parseOption(situation, command ?? option);
-      if (option === CONTINUE && skills.has("Continue")) features[start + skills.get("Continue")!] = 1;
-      const skill = skills.get(reading.skill);
-      if (skill !== undefined) features[start + skill] = 1;
+  const ofMessage = columnsOf(names, "message");
+  const ofAttempt = columnsOf(names, "attempt");
+  const width = names.length;
 
+  /** Fills in the facts that options share. A row starts as a copy of the earlier row that has the most in common with it. */
+  function fillShared(features: Float32Array, readings: readonly ParsedOption[]): void {
+    // Where the first row about each room, and about each subject, begins.
+    const rooms: number[] = [];
+    const subjects = new Map<unknown, number>();
+    for (let index = 0, start = 0; index < readings.length; index++, start += width) {
+      const reading = readings[index]!;
       const subject = subjectKey(reading);
       const sameSubject = subjects.get(subject);
-      const sameRoom = sameSubject ?? rooms.get(reading.roomIndex);
-      fill(features, start, ofSituation, reading, index > 0 ? 0 : undefined);
-      fill(features, start, ofRoom, reading, sameRoom);
-      fill(features, start, ofSubject, reading, sameSubject);
+      const sameRoom = sameSubject ?? rooms[reading.roomIndex + 1];
+      if (index === 0) fill(features, start, ofSituation, reading);
+      else features.copyWithin(start, sameRoom ?? 0, (sameRoom ?? 0) + width);
+      if (sameRoom === undefined) {
+        fill(features, start, ofRoom, reading);
+        rooms[reading.roomIndex + 1] = start;
+      }
+      if (sameSubject === undefined) {
+        fill(features, start, ofSubject, reading);
+        subjects.set(subject, start);
+      }
+    }
+  }
+
+  return (decision, options = decision.options) => {
+    const { situation, harness, observation } = decision;
+    const readings: ParsedOption[] = [];
+    for (const option of options) {
+      const command = option === CONTINUE ? observation.doing : expand(harness.tools.macros, option)?.[0];
+      readings.push(parseOption(situation, command ?? option));
+    }
+    const features = new Float32Array(options.length * width);
+    fillShared(features, readings);
+    const tried = situation.triedCommands();
+    for (let index = 0, start = 0; index < options.length; index++, start += width) {
+      const reading = readings[index]!;
+      if (options[index] === CONTINUE && skills.has("Continue")) features[start + skills.get("Continue")!] = 1;
+      const skill = skills.get(reading.skill);
+      if (skill !== undefined) features[start + skill] = 1;
       fill(features, start, ofOption, reading);
-      if (sameRoom === undefined) rooms.set(reading.roomIndex, start);
-      if (sameSubject === undefined) subjects.set(subject, start);
+      if (reading.statements.length > 0) fill(features, start, ofMessage, reading);
+      if (tried.has(reading.command)) fill(features, start, ofAttempt, reading);
     }
     if (harness.laws.length > 0) markLaws(features, names, harness.laws);
     return features;

@@ -1,5 +1,6 @@
 // A shortcut for messages that consist wholly of built-in agents' sentences. The reader gives the same statements for
 // them, but takes over a hundred times as long, and built-in teams say dozens of messages in an episode of a few milliseconds.
+import { memoised } from "../../sim/memoise.js";
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import type { Listener } from "./listener.js";
@@ -256,20 +257,22 @@ function withRoom(statement: Statement, listener: Listener): Statement {
   return listener.isRoom(placement.site) ? { ...rest, room: placement.site } : statement;
 }
 
-let last: { text: string; isCooperative: boolean; parsed?: Parsed } = { text: "", isCooperative: false };
+/** The speaker and each listener read the same message, and a network reads the same Talk option at many decisions. */
+const parserFor = (isCooperative: boolean): ((text: string) => Parsed | false) =>
+  memoised((text) => new Sentences(text, isCooperative).read() ?? false, { texts: 256, length: 1000 });
+const parsePlain = parserFor(false);
+const parseCooperative = parserFor(true);
 
 /** The statements of a message in the built-in agents' exact words. Undefined for any other message. */
 export function readTemplates(text: string, listener: Listener): readonly Statement[] | undefined {
-  // The last result is cached, because the speaker and each listener read the same message in turn.
   const { isCooperative } = listener;
-  if (text !== last.text || isCooperative !== last.isCooperative)
-    last = { text, isCooperative, parsed: new Sentences(text, isCooperative).read() };
-  const { parsed } = last;
-  for (const name of parsed?.names ?? []) {
-    const label = parsed!.labels?.get(name);
+  const parsed = isCooperative ? parseCooperative(text) : parsePlain(text);
+  if (!parsed) return undefined;
+  for (const name of parsed.names) {
+    const label = parsed.labels?.get(name);
     // A name of any form may be new to the listener, if it comes with its class.
     if (label !== undefined && listener.mayMeet(label)) continue;
     if (!(isCooperative ? listener.canIntroduce(name) : listener.canName(name))) return undefined;
   }
-  return isCooperative ? parsed?.statements.map((statement) => withRoom(statement, listener)) : parsed?.statements;
+  return isCooperative ? parsed.statements.map((statement) => withRoom(statement, listener)) : parsed.statements;
 }

@@ -4,6 +4,7 @@ import {
   ColliderDesc,
   type RigidBody,
   RigidBodyDesc,
+  VectorOps,
   World,
 } from "@dimforge/rapier3d-deterministic-compat";
 import type { Box } from "../house/box.js";
@@ -142,19 +143,25 @@ export function placeBody(body: RigidBody, { position: [x, y, z], rotation }: Ob
   body.setAngvel(still, true);
 }
 
-/** Does what Rapier's World.step does, without its rescan of every handle, which costs more than the step itself. */
+let rawGravity: ReturnType<typeof VectorOps.intoRaw> | undefined;
+
+/**
+ * Does what Rapier's World.step does, without its rescan of every handle, which costs more than the step itself, and
+ * without allocating a vector for gravity each time.
+ */
 export function stepWorld(world: World): void {
-  sharedWorld().physicsPipeline.step(
-    world.gravity,
-    world.integrationParameters,
-    world.islands,
-    world.broadPhase,
-    world.narrowPhase,
-    world.bodies,
-    world.colliders,
-    world.softBodies,
-    world.impulseJoints,
-    world.multibodyJoints,
-    world.ccdSolver,
+  rawGravity ??= VectorOps.intoRaw(GRAVITY);
+  sharedWorld().physicsPipeline.raw.step(
+    rawGravity,
+    world.integrationParameters.raw,
+    world.islands.raw,
+    world.broadPhase.raw,
+    world.narrowPhase.raw,
+    world.bodies.raw,
+    world.colliders.raw,
+    world.softBodies.raw,
+    world.impulseJoints.raw,
+    world.multibodyJoints.raw,
+    world.ccdSolver.raw,
   );
 }

@@ -6,7 +6,7 @@ import { Box } from "../house/box.js";
 import { HIGHEST_SURFACE } from "../house/spots.js";
 import type { Border } from "../house/territory.js";
 import { norm, type Point, type Vector } from "../math.js";
-import { AGENT_HEIGHT, AGENT_RADIUS } from "../scenario/schema.js";
+import { AGENT_HEIGHT, AGENT_RADIUS, type SceneObject } from "../scenario/schema.js";
 import { boxAround, type PlacementSite, spacesFor } from "../world/spaces.js";
 import { type AgentState, NONE, type ThingIndex } from "../world/state.js";
 import type { World } from "../world/world.js";
@@ -114,16 +114,27 @@ function anchorOf(world: World, agent: AgentState, site: PlacementSite, referenc
   return [x, reference?.bottom ?? 1, z];
 }
 
+/** A test that rules out objects too far from a piece of furniture to be in the way of `object` there. */
+function nearnessTo(world: World, site: PlacementSite, object: number): (position: Vector, other: number) => boolean {
+  if (site.kind === "floor") return () => true;
+  const { objects } = world.scenario;
+  const piece = world.layout.furniture[site.furniture]!;
+  const spanOf = ({ size }: SceneObject): number => size[0] + size[1] + size[2];
+  const span = spanOf(objects[object]!) + NEXT_TO;
+  return (position, other) => piece.distanceTo(position[0], position[2]) <= span + spanOf(objects[other]!);
+}
+
 /** The boxes that are in the way: those that the agent knows of or, once it `isThere`, all that really are. */
-function takenSpace(world: World, agent: AgentState, object: number, isThere: boolean): Box[] {
+function takenSpace(world: World, agent: AgentState, object: number, site: PlacementSite, isThere: boolean): Box[] {
+  const isNear = nearnessTo(world, site, object);
   // Nothing is put where a door closes, whether it is open or not.
   const taken = world.obstacles.doors.map(({ box }) => box);
   for (const other of world.state.objects) {
     if (other.index === object) continue;
-    if (isThere && other.holder === NONE && other.container === NONE)
+    if (isThere && other.holder === NONE && other.container === NONE && isNear(other.position, other.index))
       taken.push(boxAround(other.position, other.extent));
     const known = !isThere && agent.knowledge.sightings[other.index];
-    const box = known && believedBox(world, agent, { object: other.index });
+    const box = known && isNear(known.position, other.index) && believedBox(world, agent, { object: other.index });
     if (box) taken.push(box);
   }
   const body: Vector = [2 * AGENT_RADIUS, AGENT_HEIGHT, 2 * AGENT_RADIUS];
@@ -148,7 +159,7 @@ export function* spacesAt(
   const beside = reference ? believedBox(world, agent, reference) : undefined;
   if (reference && !beside) return;
   const { size } = world.scenario.objects[object]!;
-  const taken = takenSpace(world, agent, object, isThere);
+  const taken = takenSpace(world, agent, object, site, isThere);
   const border = borderOf(world, agent, destination);
   if (border) return yield* handoverSpaces(world, border, size, taken);
   for (const box of spacesFor(world, { site, size, near: anchorOf(world, agent, site, beside), taken })) {

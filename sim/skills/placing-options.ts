@@ -101,6 +101,7 @@ export function rearrangeOptions(observation: Observation): string[] {
   const canTake = hands.includes(null);
   const options: string[] = [];
   let offers: Offer[] | undefined;
+  const receptacles = observation.objects.filter(({ receptacle }) => receptacle);
   for (const sighting of observation.objects) {
     const { name } = sighting;
     if (
@@ -110,7 +111,7 @@ export function rearrangeOptions(observation: Observation): string[] {
       continue;
     offers ??= mentionedOffers(observation);
     for (const offer of offers) if (offer.reference !== name) options.push(offer.argumentsFor(name));
-    options.push(...receptacleOptions(sighting, observation.objects));
+    if (receptacles.length > 0) options.push(...receptacleOptions(sighting, receptacles));
     if (!hands.includes(name)) continue;
     for (const option of handoverOptions(name, roomsAcrossBorder(observation))) {
       if (!options.includes(option)) options.push(option);

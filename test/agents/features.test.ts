@@ -8,7 +8,7 @@ import { init } from "../../sim/index.js";
 beforeAll(init);
 
 // The encoder shares a fact between options that agree in its scope. A fact with too wide a scope would show here.
-it.each(["transport", "household"])(
+it.each(["transport", "household", "coop"])(
   "encodes each option of %s with the facts that it has on its own",
   async (family) => {
     const names = featureNames();

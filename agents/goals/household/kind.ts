@@ -35,7 +35,7 @@ export class HouseholdPart implements GoalPart {
   }
 
   get needs(): Needs {
-    this.cachedNeeds ??= new Needs(this.progress, this.context.observation.briefing.skills);
+    this.cachedNeeds ??= Needs.of(this.progress, this.context.observation.briefing.skills);
     return this.cachedNeeds;
   }
 

@@ -14,6 +14,8 @@ export function needsFaucet({ piece, sighting }: Belief, skill: string): boolean
   return !piece && (faucet === "always" || (faucet === "washing" && sighting?.needsWashing === true));
 }
 
+const known = new WeakMap<GoalProgress, Needs>();
+
 export class Needs {
   /** Objects that the agent could work on now: their step is open, and the agent has the skill. */
   readonly due = new Set<string>();
@@ -30,7 +32,13 @@ export class Needs {
   /** How many unfinished steps the agent has the skill for. */
   ownSteps = 0;
 
-  constructor(
+  /** The needs of the agent whose `progress` this is. They last until it learns something. */
+  static of(progress: GoalProgress, skills: readonly string[]): Needs {
+    if (!known.has(progress)) known.set(progress, new Needs(progress, skills));
+    return known.get(progress)!;
+  }
+
+  private constructor(
     private readonly progress: GoalProgress,
     private readonly skills: readonly string[],
   ) {
