@@ -38,7 +38,7 @@ function copyOf(release: string): string {
 
 /** For each file: what is read from it, given its path and its release's folder, and what that must hold. */
 const SAMPLES: Record<string, [(path: string, folder: string) => unknown, unknown]> = {
-  [`${EPISODE}.json`]: [readReplay, { result: { hash: "98b43fbeeb63d482", ticks: 600 } }],
+  [`${EPISODE}.json`]: [(path) => readReplay(path), { result: { hash: "98b43fbeeb63d482", ticks: 600 } }],
   [`${EPISODE}.analysis`]: [
     (path, folder) => readAnalysis(path, readReplay(join(folder, `${EPISODE}.json`))),
     { diagnoses: { analyst: "rules" } },

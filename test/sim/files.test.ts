@@ -134,7 +134,7 @@ describe("a scenario", () => {
   it.each<[string, unknown, RegExp]>([
     ["objects.0.name", "a, b", /^objects\[0\]\.name: A name goes inside commands/],
     ["objects.1.name", "table", /^objects\[1\]\.name: The name "table" is used twice/],
-    ["objects.0.colour", "red", /^objects\[0\]\.colour: There is no key "colour"/],
+    ["objects.0.flavour", "mint", /^objects\[0\]\.flavour: There is no key "flavour"/],
     ["agents.0.skills.0", "Grap", /^agents\[0\]\.skills\[0\]: There is no skill named "Grap". Did you mean "Grasp"\?/],
     ["agents", [], /^agents: /],
     ["house.furniture.0.room", "kichen", /^house\.furniture\[0\]\.room: .* Did you mean "kitchen"\?/],
