@@ -1,3 +1,4 @@
+import { usesCooperation } from "../cooperation.js";
 import { lengthOf } from "../house/detours.js";
 import { ObstructedTerrain } from "../house/obstructed-terrain.js";
 import { distanceBetween, headingOf, norm, type Point } from "../math.js";
@@ -114,8 +115,9 @@ function spareHolder(world: World, agent: AgentState, walk: Walk): boolean {
 
 function unstick(world: World, agent: AgentState, walk: Walk): void {
   walk.lostTicks += walk.stalledTicks;
-  // Swerving round a small object can lead into a corner beside a load again and again, so each stall makes the push longer.
-  walk.pushUntil = world.state.tick + PUSH_TICKS + (world.loads.length > 0 ? walk.lostTicks : 0);
+  // Swerving round a small object can lead into the same corner again and again, so each stall makes the push longer.
+  // Released tasks must play without this rule.
+  walk.pushUntil = world.state.tick + PUSH_TICKS + (usesCooperation(world.scenario) ? walk.lostTicks : 0);
   recover(world, agent, walk);
   if (!spareHolder(world, agent, walk)) settleRightOfWay(world, agent);
 }

@@ -172,10 +172,12 @@ describe("scripted recovers when its partner", () => {
 });
 
 // In these tasks the shortest way cuts through a forbidden room, or leads into a gap beside a load that is just too narrow, or a
-// guest gets wedged behind an agent that waits in a doorway.
+// guest gets wedged behind an agent that waits in a doorway, or a walk swerves round things on the floor into a corner.
 it.each([
   ["coop-handover", 1298264, "scripted,oracle", 6491],
   ["coop-hard", 1520276, "scripted,random", 7601],
+  ["coop-handover", 1600680, "random,idle", 8003],
+  ["coop-secret", 3669783, "scripted,greedy", 18348],
   ["coop-carry", 2659332, "silent,silent", 13296],
   ["coop-relay", 12200, "scripted,scripted,greedy,silent", 61],
 ])("no walk stays blocked in %s %i", async (family, index, names, seed) => {
