@@ -133,6 +133,11 @@ export class Episode {
     return [...this.world.state.satisfied];
   }
 
+  /** @internal The world as it is, for the camera. Do not change it. */
+  get state(): Readonly<WorldState> {
+    return this.world.state;
+  }
+
   /** What one agent knows. Calling this does not change the episode. */
   observe(agentName: string): Observation {
     const index = this.world.agentNames.indexOf(agentName);

@@ -7,8 +7,9 @@ import { PARTNR_FURNITURE, PARTNR_ITEMS } from "../../scenarios/catalogue/partnr
 import { singularOf } from "../../scenarios/catalogue/words.js";
 import { FLOOR_SLOT_RADIUS, SURFACE_SLOT_RADIUS } from "../../scenarios/house/slots.js";
 import { norm } from "../../sim/math.js";
-import { FURNITURE_MODELS, furnitureGeometry } from "../../viewer/scene/models/furniture.js";
-import { OBJECT_MODELS, objectGeometry } from "../../viewer/scene/models/objects.js";
+import { FURNITURE_MODELS, furnitureModel } from "../../sim/models/furniture.js";
+import { OBJECT_MODELS, objectModel } from "../../sim/models/objects.js";
+import { geometryOf } from "../../viewer/scene/geometry.js";
 
 describe("the catalogue", () => {
   it("has objects that fit their slots however they are turned", () => {
@@ -37,7 +38,7 @@ describe("the catalogue", () => {
   it("has a model in the viewer for each of PARTNR's classes", () => {
     expect(Object.keys(PARTNR_ITEMS).filter((kind) => !OBJECT_MODELS.get(kind))).toEqual([]);
     for (const [kind, { body }] of Object.entries(PARTNR_ITEMS)) {
-      const geometry = objectGeometry({ class: kind, ...body });
+      const geometry = geometryOf(objectModel({ class: kind, ...body }));
       expect(new Box3().setFromObject(new Mesh(geometry)).getSize(new Vector3()).length(), kind).toBeGreaterThan(0.9);
     }
   });
@@ -46,7 +47,7 @@ describe("the catalogue", () => {
     const [width, height, depth] = FURNITURE[piece.replaces[0]!].size;
     const size = [width, piece.height ?? height, depth] as const;
     expect(FURNITURE_MODELS.has(kind)).toBe(true);
-    const mesh = new Mesh(furnitureGeometry({ class: kind, size, room: "room" }));
+    const mesh = new Mesh(geometryOf(furnitureModel({ class: kind, size, room: "room" })));
     const [hit] = new Raycaster(new Vector3(0.08, 5, 0.013), new Vector3(0, -1, 0)).intersectObject(mesh);
     expect(Math.abs(hit!.point.y - size[1])).toBeLessThan(0.02);
   });

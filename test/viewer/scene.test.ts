@@ -6,10 +6,11 @@ import { ITEMS } from "../../scenarios/catalogue/items.js";
 import { OBJECTS } from "../../scenarios/catalogue/objects.js";
 import { Box } from "../../sim/house/box.js";
 import { distanceBetween, rectArea } from "../../sim/math.js";
+import { FURNITURE_MODELS, furnitureModel } from "../../sim/models/furniture.js";
+import { MeshBuilder } from "../../sim/models/mesh-builder.js";
+import { OBJECT_MODELS } from "../../sim/models/objects.js";
+import { geometryOf } from "../../viewer/scene/geometry.js";
 import { around, type Label, layOut, roomAnchor } from "../../viewer/scene/labels/layout.js";
-import { FURNITURE_MODELS, furnitureGeometry } from "../../viewer/scene/models/furniture.js";
-import { MeshBuilder } from "../../viewer/scene/models/mesh-builder.js";
-import { OBJECT_MODELS } from "../../viewer/scene/models/objects.js";
 import { SightCone } from "../../viewer/scene/sight-cone.js";
 import { outlineOf, sharedArea } from "../../viewer/scene/walls.js";
 
@@ -22,7 +23,7 @@ describe("models", () => {
   it.each(Object.entries(FURNITURE).filter(([, { isSurface }]) => isSurface))(
     "put the top of a %s where the simulator rests objects",
     (kind, { size }) => {
-      const mesh = new Mesh(furnitureGeometry({ class: kind, size, room: "room" }));
+      const mesh = new Mesh(geometryOf(furnitureModel({ class: kind, size, room: "room" })));
       const [hit] = new Raycaster(new Vector3(0.08, 5, 0.013), new Vector3(0, -1, 0)).intersectObject(mesh);
       expect(Math.abs(hit!.point.y - size[1])).toBeLessThan(0.02);
     },
@@ -30,14 +31,14 @@ describe("models", () => {
 
   it("have wedges that reach their point", () => {
     const kit = new MeshBuilder();
-    kit.wedge("yellow", 1, 0.5, 60, [0, 0, 0], -30);
-    expect(new Box3().setFromObject(new Mesh(kit.finish())).min.z).toBeCloseTo(0);
+    kit.wedge("#ffff00", 1, 0.5, 60, [0, 0, 0], -30);
+    expect(new Box3().setFromObject(new Mesh(geometryOf(kit.finish()))).min.z).toBeCloseTo(0);
   });
 
   it("can be made at any size, and for a class that has none", () => {
     for (const kind of [...FURNITURE_MODELS.keys(), "harmonium", "constructor"]) {
       for (const side of [0.001, 0.3, 4]) {
-        const mesh = new Mesh(furnitureGeometry({ class: kind, size: [side, side, side], room: "room" }));
+        const mesh = new Mesh(geometryOf(furnitureModel({ class: kind, size: [side, side, side], room: "room" })));
         expect(new Box3().setFromObject(mesh).getSize(new Vector3()).length(), kind).toBeGreaterThan(0);
       }
     }

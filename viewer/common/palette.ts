@@ -1,8 +1,6 @@
 // Meaningful colours are from Okabe and Ito's colour-blind-safe set, and each also comes with a name or a shape.
-import { COLOURS, type Colour } from "../../sim/scenario/schema.js";
+import { pickBy } from "../../sim/models/colours.js";
 import type { SkillKind } from "../../sim/skills/declaration.js";
-
-const AGENT_COLOURS = ["#1f86d1", "#e0661a", "#009e73", "#c9639f"];
 
 export const TARGET = "#f5d327";
 export const DARK = "#20242e";
@@ -16,27 +14,6 @@ export const THEMES = {
   light: { backdrop: "#ffffff", text: "#20242e", faint: "#5f687a", line: "#dcdfe6" },
 };
 export type ThemeName = keyof typeof THEMES;
-
-export const agentColour = (agent: number): string => AGENT_COLOURS[agent % AGENT_COLOURS.length]!;
-
-/** How the colours of objects and buttons are drawn. */
-export const PAINTS: Readonly<Record<Colour, string>> = {
-  red: "#dc2f2a",
-  blue: "#2563d9",
-  green: "#2c9e45",
-  yellow: "#f2cb1d",
-  purple: "#8740c4",
-  pink: "#f58cbd",
-  brown: "#80502b",
-  grey: "#8c9097",
-  black: "#26282e",
-  white: "#fafafa",
-};
-
-/** The colour that a name such as `red_mug` gives. */
-export const colourInName = (name: string): Colour | undefined => COLOURS.find((each) => name.startsWith(`${each}_`));
-
-export const controlColour = (name: string): string => PAINTS[colourInName(name) ?? "grey"];
 
 const SKILL_COLOURS: Readonly<Record<SkillKind, string>> = {
   move: "#b4b0e6",
@@ -56,13 +33,6 @@ const SKILL_COLOURS: Readonly<Record<SkillKind, string>> = {
   press: "#c5d68f",
   release: "#a9d6c9",
 };
-
-/** Picks an item by a hash of the text, so that an unknown skill or room has the same colour in every episode. */
-export function pickBy<Item>(text: string, items: readonly Item[]): Item {
-  let hash = 7;
-  for (const character of text) hash = (hash * 31 + character.codePointAt(0)!) % 1_000_003;
-  return items[hash % items.length]!;
-}
 
 export function skillColour(skill: string, kind: SkillKind | undefined): string {
   return kind ? SKILL_COLOURS[kind] : pickBy(skill, ["#d9b99b", "#a9d6c9", "#cdb4db", "#c5d68f", "#f2b5a0"]);

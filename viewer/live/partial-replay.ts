@@ -6,6 +6,7 @@ import type { EpisodeEvent } from "../../sim/events.js";
 import type { Selection } from "../../sim/goal/brief.js";
 import type { States } from "../../sim/goal/scene.js";
 import { type Vector, yawRotation } from "../../sim/math.js";
+import { colourInName } from "../../sim/models/colours.js";
 import type { Sighting } from "../../sim/observation.js";
 import {
   AGENT_ROW,
@@ -24,7 +25,6 @@ import {
   type SceneObject,
 } from "../../sim/scenario/schema.js";
 import { groupBy } from "../common/lookup.js";
-import { colourInName } from "../common/palette.js";
 
 /** The most objects drawn from hearsay alone, because a partner can name any number that do not exist. */
 const MAX_HEARD_OF = 100;

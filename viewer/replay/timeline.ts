@@ -5,6 +5,14 @@ import { FloorPlan } from "../../sim/house/floor-plan.js";
 import type { Vector } from "../../sim/math.js";
 import type { DoorView } from "../../sim/observation.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
+import {
+  containmentHistories,
+  doorChanges,
+  doorHistory,
+  type Hold,
+  holdHistory,
+  stateHistories,
+} from "../../sim/replay/histories.js";
 import { Playback } from "../../sim/replay/playback.js";
 import type { Furniture, Scenario, SceneObject } from "../../sim/scenario/schema.js";
 import type { SkillDeclaration } from "../../sim/skills/declaration.js";
@@ -14,8 +22,6 @@ import { AnalysisIndex } from "./analysis-index.js";
 import { BeliefHistory } from "./belief-history.js";
 import { type CommandSpan, commandsOf, laneOf } from "./command-spans.js";
 import { type GoalLine, goalLinesOf } from "./goal-lines.js";
-import { doorChanges, doorHistory, type Hold, holdHistory } from "./holds.js";
-import { containmentHistories, stateHistories } from "./states.js";
 
 export type EventOf<Type extends EpisodeEvent["type"]> = Extract<EpisodeEvent, { type: Type }>;
 

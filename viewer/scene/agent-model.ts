@@ -10,11 +10,12 @@ import {
 } from "three";
 import { Box } from "../../sim/house/box.js";
 import { distanceBetween, floorPoint, type Point } from "../../sim/math.js";
+import { ARM_TURNS, bodyOf, HIP, SHOULDER } from "../../sim/models/bodies.js";
+import { agentColour } from "../../sim/models/colours.js";
+import { MeshBuilder, SIDES } from "../../sim/models/mesh-builder.js";
 import { WALL_HEIGHT } from "../../sim/scenario/schema.js";
-import { agentColour } from "../common/palette.js";
 import type { ReplayTimeline } from "../replay/timeline.js";
-import { bodyOf, HIP, SHOULDER } from "./models/bodies.js";
-import { MeshBuilder, SIDES } from "./models/mesh-builder.js";
+import { geometryOf } from "./geometry.js";
 import { SightCone } from "./sight-cone.js";
 
 const MAX_DOTS = 160;
@@ -57,7 +58,7 @@ export class AgentModel {
     const { trunk, arm, leg } = bodyOf(scenario.agents[agent]!.body, colour, agent);
     const pair = (limb: typeof arm, [x, y, z]: readonly [number, number, number]): Mesh[] =>
       SIDES.map((side) =>
-        new Mesh(limb, this.skin)
+        new Mesh(geometryOf(limb), this.skin)
           .translateX(side * x)
           .translateY(y)
           .translateZ(z),
@@ -70,7 +71,12 @@ export class AgentModel {
     base.turned([90, 0, 0], [0, 0.05, 0.42], () => base.cylinder(colour, 0.13, 0.24, [0, 0, 0], 0));
     const shade = new MeshBasicMaterial({ color: "#1d1410", transparent: true, opacity: 0.35, depthWrite: false });
     const shadow = new Mesh(disc(0.36), shade).translateY(MARK_HEIGHT);
-    this.body.add(new Mesh(trunk, this.skin), new Mesh(base.finish(), this.skin), shadow, ...this.arms, ...this.legs);
+    this.body.add(
+      ...[trunk, base.finish()].map((part) => new Mesh(geometryOf(part), this.skin)),
+      shadow,
+      ...this.arms,
+      ...this.legs,
+    );
     this.cone = new SightCone(colour, scenario.senses, occluders);
     this.route = new InstancedMesh(disc(0.06), new MeshBasicMaterial({ color: colour }), MAX_DOTS);
     this.route.frustumCulled = false;
@@ -127,7 +133,8 @@ export class AgentModel {
     this.arms.forEach((arm, hand) => {
       const isFull = held.some((custody) => custody && "hand" in custody && custody.hand === hand);
       const isPressing = pressing !== undefined && hand === 0;
-      arm.rotation.x = isPressing ? -1.7 : isFull || bearing ? -1.1 : -SIDES[hand]! * swing;
+      const raised = MathUtils.degToRad(isPressing ? ARM_TURNS.pressing : ARM_TURNS.holding);
+      arm.rotation.x = isPressing || isFull || bearing ? raised : -SIDES[hand]! * swing;
     });
   }
 }

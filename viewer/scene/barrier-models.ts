@@ -1,31 +1,28 @@
 // The 3D models of doors, controls and territories.
+
 import { Group, Mesh, MeshBasicMaterial, MeshLambertMaterial } from "three";
 import { clamp, type Rect, rectCentre } from "../../sim/math.js";
+import { controlParts, doorLeaf, PRESSED_SHARE } from "../../sim/models/barriers.js";
+import { agentColour } from "../../sim/models/colours.js";
+import { MeshBuilder, SIDES } from "../../sim/models/mesh-builder.js";
 import type { Control, Door, Scenario } from "../../sim/scenario/schema.js";
-import { agentColour, controlColour } from "../common/palette.js";
 import type { ReplayTimeline } from "../replay/timeline.js";
-import { BRASS, CHARCOAL, STEEL, WOODS } from "./models/finishes.js";
-import { darker, MeshBuilder, SIDES } from "./models/mesh-builder.js";
+import { geometryOf } from "./geometry.js";
 import { CUTAWAY, slab } from "./walls.js";
 
 /** A little above the walls, so that a button on one is seen from every side. */
 export const BUTTON_HEIGHT = CUTAWAY + 0.05;
-const DOOR_COLOURS = { hand: WOODS[0]!, key: BRASS, control: STEEL };
 const SLIDE_TICKS = 8;
 /** The share of a door's width that still shows when it is open. */
 const OPEN_SHARE = 0.14;
 const TERRITORY_OPACITY = 0.24;
 
-/** Two leaves that slide into the walls, since a swinging door would be drawn through furniture and agents. */
-function doorModel({ name, opensBy }: Door, area: Rect, material: MeshLambertMaterial): Group {
+function doorModel(door: Door, area: Rect, material: MeshLambertMaterial): Group {
   const [width, depth] = [area[2] - area[0], area[3] - area[1]];
   const half = Math.max(width, depth) / 2;
-  const colour = DOOR_COLOURS[opensBy];
   const leaves = SIDES.map((side) => {
-    const mesh = new MeshBuilder();
-    mesh.box(colour, [half - 0.01, CUTAWAY, 0.2], [(-side * half) / 2, 0, 0], 0.02);
-    mesh.box(darker(colour, 0.6), [0.06, CUTAWAY + 0.01, 0.22], [-side * (half - 0.04), 0, 0]);
-    return Object.assign(new Mesh(mesh.finish(), material).translateX(side * half), { name });
+    const leaf = new Mesh(geometryOf(doorLeaf(door, side, [half, CUTAWAY, 0.2])), material);
+    return Object.assign(leaf.translateX(side * half), { name: door.name });
   });
   const [x, z] = rectCentre(area);
   return new Group()
@@ -35,12 +32,13 @@ function doorModel({ name, opensBy }: Door, area: Rect, material: MeshLambertMat
     .rotateY(width > depth ? 0 : Math.PI / 2);
 }
 
-function controlModel({ name, position: [x, z] }: Control, material: MeshLambertMaterial): Group {
-  const [post, cap] = [new MeshBuilder(), new MeshBuilder()];
-  post.cylinder(CHARCOAL, 0.07, BUTTON_HEIGHT);
-  post.cylinder("#ffffff", 0.22, 0.06, [0, BUTTON_HEIGHT - 0.06, 0]);
-  cap.cylinder(controlColour(name), 0.17, 0.14, [0, 0, 0], 0.14);
-  const meshes = [cap, post].map((part) => Object.assign(new Mesh(part.finish(), material), { name }));
+function controlModel(control: Control, material: MeshLambertMaterial): Group {
+  const {
+    name,
+    position: [x, z],
+  } = control;
+  const { post, cap } = controlParts(control, BUTTON_HEIGHT, 0.22);
+  const meshes = [cap, post].map((part) => Object.assign(new Mesh(geometryOf(part), material), { name }));
   meshes[0]!.translateY(BUTTON_HEIGHT);
   return new Group()
     .add(...meshes)
@@ -54,9 +52,9 @@ function territoryTints({ agents, house }: Scenario): Mesh[] {
     const owners = [...agents.keys()].filter((agent) => agents[agent]!.territory?.includes(name));
     if (owners.length !== 1 || agents.every(({ territory }) => territory?.includes(name) ?? true)) return [];
     const builder = new MeshBuilder();
-    for (const area of areas) slab(builder, "white", area, 0.018, 0.002);
+    for (const area of areas) slab(builder, "#ffffff", area, 0.018, 0.002);
     const tint = { color: agentColour(owners[0]!), transparent: true, opacity: TERRITORY_OPACITY, depthWrite: false };
-    return new Mesh(builder.finish(), new MeshBasicMaterial(tint));
+    return new Mesh(geometryOf(builder.finish()), new MeshBasicMaterial(tint));
   });
 }
 
@@ -87,7 +85,8 @@ export class BarrierModels {
         leaf.scale.x = 1 - (1 - OPEN_SHARE) * (isOpen ? moved : 1 - moved);
     });
     controls.forEach(({ name }, index) => {
-      this.controls[index]!.children[0]!.scale.y = timeline.pressersOf(name, tick, observer).length > 0 ? 0.15 : 1;
+      this.controls[index]!.children[0]!.scale.y =
+        timeline.pressersOf(name, tick, observer).length > 0 ? PRESSED_SHARE : 1;
     });
   }
 }

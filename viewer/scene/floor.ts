@@ -3,51 +3,22 @@ import { CanvasTexture, Mesh, MeshLambertMaterial, PlaneGeometry, SRGBColorSpace
 import { Box } from "../../sim/house/box.js";
 import { floorAreas } from "../../sim/house/walls.js";
 import { type Rect, rectCentre } from "../../sim/math.js";
+import { type Flooring, flooringOf, THRESHOLD } from "../../sim/models/rooms.js";
 import type { House, Scenario } from "../../sim/scenario/schema.js";
-import { pickBy } from "../common/palette.js";
 import { type Context2D, canvasOf } from "./gpu.js";
-import { darker, lighter } from "./models/mesh-builder.js";
 
 const PIXELS_PER_METRE = 90;
 const MAX_PIXELS = 3072;
-const THRESHOLD = "#f3e6cc";
 
-type Flooring = (ctx: Context2D, area: Rect) => void;
-
-const boards =
-  (colour: string): Flooring =>
-  (ctx, [minX, minZ, maxX, maxZ]) => {
-    const [length, width] = [1.7, 0.24];
-    const shades = [colour, lighter(colour, 0.05), darker(colour, 0.05)];
-    for (let row = Math.floor(minZ / width); row * width < maxZ; row++) {
-      const stagger = ((row * 0.38) % 1) * length;
-      for (let column = Math.floor(minX / length) - 1; (column - 1) * length < maxX; column++) {
-        ctx.fillStyle = shades[Math.abs(row * row * 5 + column * 7 + row * column) % shades.length]!;
-        ctx.fillRect(column * length + stagger, row * width, length, width);
-      }
+function lay(ctx: Context2D, { length, width, stagger, shades }: Flooring, [minX, minZ, maxX, maxZ]: Rect): void {
+  for (let row = Math.floor(minZ / width); row * width < maxZ; row++) {
+    const shift = row * stagger * length;
+    for (let column = Math.floor((minX - shift) / length); column * length + shift < maxX; column++) {
+      ctx.fillStyle = shades.at((row + column) % shades.length)!;
+      ctx.fillRect(column * length + shift, row * width, length, width);
     }
-  };
-
-const tiles =
-  (first: string, second: string, side: number): Flooring =>
-  (ctx, [minX, minZ, maxX, maxZ]) => {
-    for (let row = Math.floor(minZ / side); row * side < maxZ; row++) {
-      for (let column = Math.floor(minX / side); column * side < maxX; column++) {
-        ctx.fillStyle = (row + column) % 2 ? first : second;
-        ctx.fillRect(column * side, row * side, side, side);
-      }
-    }
-  };
-
-const FLOORINGS = new Map<string, Flooring>([
-  ["living_room", boards("#e4cfae")],
-  ["dining_room", boards("#dbc09b")],
-  ["hallway", boards("#d8d0c0")],
-  ["bedroom", boards("#d8c9d6")],
-  ["office", tiles("#bcc8d2", "#b6c2cd", 0.8)],
-  ["kitchen", tiles("#ece7d9", "#d0d8cc", 0.55)],
-  ["bathroom", tiles("#d9ebec", "#c2dde1", 0.35)],
-]);
+  }
+}
 
 function trace(ctx: Context2D, areas: readonly Rect[]): void {
   ctx.beginPath();
@@ -75,12 +46,11 @@ export function floorOf(house: House, walls: readonly Rect[], bounds: Rect): Mes
     ctx.fillStyle = THRESHOLD;
     ctx.fill();
     for (const { type, areas } of house.rooms) {
-      const flooring = FLOORINGS.get(type) ?? boards(pickBy(type, ["#d8cbb0", "#c9d0b8", "#d3bfae"]));
       for (const area of areas) {
         ctx.save();
         trace(ctx, [area]);
         ctx.clip();
-        flooring(ctx, area);
+        lay(ctx, flooringOf(type), area);
         ctx.restore();
       }
     }

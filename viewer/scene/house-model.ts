@@ -6,25 +6,24 @@ import {
   Mesh,
   MeshBasicMaterial,
   MeshLambertMaterial,
-  Raycaster,
-  Vector3,
 } from "three";
 import type { States } from "../../sim/goal/scene.js";
 import { Box } from "../../sim/house/box.js";
 import { boundingRect, distanceToRect, type Rect, rectCentre, type Vector } from "../../sim/math.js";
+import { furnitureModel, restingHeight, restsOn } from "../../sim/models/furniture.js";
+import { MeshBuilder } from "../../sim/models/mesh-builder.js";
+import type { Model } from "../../sim/models/model.js";
 import { EYE_HEIGHT, type Furniture, type Scenario, WALL_HEIGHT } from "../../sim/scenario/schema.js";
 import type { BeliefHistory } from "../replay/belief-history.js";
 import { dropOffZone, floorOf } from "./floor.js";
+import { geometryOf } from "./geometry.js";
 import { GeometryCache } from "./geometry-cache.js";
 import { glowOver } from "./glow.js";
-import { furnitureGeometry } from "./models/furniture.js";
-import { MeshBuilder } from "./models/mesh-builder.js";
 import { buildWalls, CUTAWAY, shownWalls, slab } from "./walls.js";
 
 /** Furniture mounted above this height is hidden, because the walls are cut away below it. */
 const MAX_MOUNT_HEIGHT = 1.2;
 const MAX_FOG_OPACITY = 0.72;
-const DOWN = new Vector3(0, -1, 0);
 
 /** Shrinks and lowers a picture to fit the cut-away wall, and moves it forward if the wall would hide it. */
 function asShown(furniture: Furniture, walls: readonly Rect[]): Furniture {
@@ -69,6 +68,8 @@ export class HouseModel {
   readonly occluders: readonly Box[];
   readonly furniture: readonly Mesh[];
   private readonly models: GeometryCache[] = [];
+  /** The models of the pieces that objects have rested on. */
+  private readonly supports: Model[] = [];
   private readonly glows = new Map<string, Mesh>();
   private readonly sun: DirectionalLight;
   private readonly boxes: readonly Box[];
@@ -92,7 +93,7 @@ export class HouseModel {
     ];
     this.furniture = house.furniture.map((given) => {
       const furniture = asShown(given, walls);
-      this.models.push(new GeometryCache((states) => furnitureGeometry(furniture, states)));
+      this.models.push(new GeometryCache((states) => geometryOf(furnitureModel(furniture, states))));
       const isSwitched = scenario.states[given.name]?.is_powered_on !== undefined;
       if (isSwitched && given.class.endsWith("lamp")) this.glows.set(given.name, glowOver(furniture));
       const mesh = new Mesh(undefined, this.painted);
@@ -103,13 +104,13 @@ export class HouseModel {
     });
     this.fog = house.rooms.map(({ areas }) => {
       const builder = new MeshBuilder();
-      for (const area of areas) slab(builder, "white", area, 0.024, 0.002);
+      for (const area of areas) slab(builder, "#ffffff", area, 0.024, 0.002);
       return new Mesh(
-        builder.finish(),
+        geometryOf(builder.finish()),
         new MeshBasicMaterial({ color: "#232a3d", transparent: true, depthWrite: false }),
       );
     });
-    const solids = [new Mesh(buildWalls(house, walls).finish(), this.painted), ...this.furniture];
+    const solids = [new Mesh(geometryOf(buildWalls(house, walls).finish()), this.painted), ...this.furniture];
     for (const solid of solids) solid.castShadow = solid.receiveShadow = true;
     this.zone = dropOffZone(scenario);
     const sky = new HemisphereLight("#eef2ff", "#e6d5c0", 1.8);
@@ -148,12 +149,12 @@ export class HouseModel {
     if (this.zone) this.zone.visible = isKnown(goal.dropOff!.furniture);
   }
 
-  /** The height at which to draw an object that rests here. A sofa's seat, say, is lower than the top of its box. */
-  restingHeight([x, y, z]: Vector): number {
-    const support = this.boxes.findIndex((box) => Math.abs(box.top - y) < 0.03 && box.distanceTo(x, z) === 0);
-    if (support < 0 || y < 0.1) return y;
-    const [hit] = new Raycaster(new Vector3(x, y + 0.3, z), DOWN).intersectObject(this.furniture[support]!);
-    return hit?.point.y ?? 0;
+  /** The height at which to draw an object whose underside the simulator has here. */
+  restingHeight(position: Vector): number {
+    const support = this.boxes.findIndex((box) => restsOn(box, position));
+    if (support < 0) return position[1];
+    this.supports[support] ??= furnitureModel(this.scenario.house.furniture[support]!);
+    return restingHeight(this.supports[support], this.boxes[support]!, position);
   }
 
   /** Frees the cached geometries and materials, which `release` misses if no mesh uses them at present. */

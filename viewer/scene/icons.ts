@@ -8,12 +8,13 @@ import {
   Scene,
 } from "three";
 import type { States } from "../../sim/goal/scene.js";
+import { furnitureModel } from "../../sim/models/furniture.js";
+import { LOAD_MODELS } from "../../sim/models/loads.js";
+import { objectModel } from "../../sim/models/objects.js";
 import type { Furniture, SceneObject } from "../../sim/scenario/schema.js";
 import { DARK } from "../common/palette.js";
+import { geometryOf } from "./geometry.js";
 import { canvasOf, renderTo } from "./gpu.js";
-import { furnitureGeometry } from "./models/furniture.js";
-import { LOAD_MODELS } from "./models/loads.js";
-import { objectGeometry, toUnitSize } from "./models/objects.js";
 
 const PIXELS = 96;
 const icons = new Map<string, HTMLCanvasElement>();
@@ -45,7 +46,9 @@ export function iconOf(thing: SceneObject | Furniture, states: States = {}): HTM
     states,
   ]);
   if (!icons.has(key)) {
-    const icon = renderIcon(isFurniture ? toUnitSize(furnitureGeometry(thing, states)) : objectGeometry(thing, states));
+    const icon = renderIcon(
+      geometryOf(isFurniture ? furnitureModel(thing, states).toUnitSize() : objectModel(thing, states)),
+    );
     // Icons are shown on a pale ground, so a white object needs an outline.
     if (!isFurniture && thing.colour === "white")
       Object.assign(icon.getContext("2d")!, { shadowColor: DARK, shadowBlur: 6 }).drawImage(icon, 0, 0);

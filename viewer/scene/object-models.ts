@@ -1,9 +1,10 @@
 import { Group, Mesh, MeshLambertMaterial, Vector3 } from "three";
 import { halfExtents } from "../../sim/math.js";
+import { objectModel } from "../../sim/models/objects.js";
 import type { SceneObject } from "../../sim/scenario/schema.js";
+import { geometryOf } from "./geometry.js";
 import { GeometryCache } from "./geometry-cache.js";
 import type { HouseModel } from "./house-model.js";
-import { objectGeometry } from "./models/objects.js";
 import type { ObjectPlacement } from "./placements.js";
 
 /** The length at which an object is drawn. Small ones are enlarged, or they would be a few pixels from above. */
@@ -26,7 +27,7 @@ export class ObjectModels {
   ) {
     this.models = objects.map((object) => {
       const length = shownLength(object);
-      return new GeometryCache((states) => objectGeometry(object, states).scale(length, length, length));
+      return new GeometryCache((states) => geometryOf(objectModel(object, states)).scale(length, length, length));
     });
     this.meshes = objects.map((object) => {
       const mesh = new Mesh(undefined, this.solid);

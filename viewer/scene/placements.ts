@@ -3,12 +3,13 @@ import { MathUtils } from "three";
 import type { States } from "../../sim/goal/scene.js";
 import { Box } from "../../sim/house/box.js";
 import { FloorPlan } from "../../sim/house/floor-plan.js";
-import { cos, halfExtents, type Quaternion, sin, type Vector, yawRotation } from "../../sim/math.js";
+import { halfExtents, type Quaternion, type Vector, yawRotation } from "../../sim/math.js";
+import { inContainer, inHand } from "../../sim/models/bodies.js";
+import { onShelf } from "../../sim/models/opened.js";
 import { groupBy, latestAt } from "../common/lookup.js";
 import type { HeardStatement } from "../replay/belief-history.js";
 import { isStaleReport, isStaleSighting, reportedRoom } from "../replay/locations.js";
 import type { ReplayTimeline } from "../replay/timeline.js";
-import { shelfOf } from "./models/opened.js";
 
 export interface ObjectPlacement {
   readonly object: number;
@@ -30,19 +31,14 @@ export interface ObjectPlacement {
   readonly isStale?: boolean;
 }
 
-// Where carried objects are drawn. The simulator keeps them inside the agent's body, where they would be hidden.
-const HAND = { aside: 0.36, ahead: 0.42, height: 0.68 };
-const SLOT = { spread: 0.11, height: 0.1 };
 /** For how long an object that is given is drawn on its way from hand to hand. */
 const HANDOVER_TICKS = 8;
 
 const { lerp } = MathUtils;
 
-function inHand(timeline: ReplayTimeline, holder: number, hand: number, tick: number): Vector {
+function heldAt(timeline: ReplayTimeline, holder: number, hand: number, tick: number): Vector {
   const { position: feet, heading } = timeline.playback.agentAt(holder, tick);
-  const left = hand === 0 ? -HAND.aside : HAND.aside;
-  const [dx, dz] = [sin(heading), cos(heading)];
-  return [feet[0] + HAND.ahead * dx + left * dz, HAND.height, feet[2] + HAND.ahead * dz - left * dx];
+  return inHand(feet[0], feet[2], heading, hand);
 }
 
 function actual(timeline: ReplayTimeline, object: number, tick: number): ObjectPlacement {
@@ -65,17 +61,16 @@ function actual(timeline: ReplayTimeline, object: number, tick: number): ObjectP
   if ("container" in custody) {
     // A damaged replay could put two containers in each other, so the recursion stops at one level.
     const outer = timeline.playback.objectAt(custody.container, tick);
-    const [x, y, z] =
+    const base =
       outer.custody && "container" in outer.custody ? position : actual(timeline, custody.container, tick).position;
-    const turn = custody.slot * 130;
-    return { ...common, position: [x + SLOT.spread * sin(turn), y + SLOT.height, z + SLOT.spread * cos(turn)] };
+    return { ...common, position: inContainer(base, custody.slot) };
   }
-  const to = inHand(timeline, custody.holder, custody.hand, tick);
+  const to = heldAt(timeline, custody.holder, custody.hand, tick);
   const gift = timeline.all("give").findLast((event) => event.object === name && event.tick <= tick);
   if (!gift || tick >= gift.tick + HANDOVER_TICKS) return { ...common, position: to };
-  const from = inHand(timeline, timeline.agentIndex(gift.agent), 0, gift.tick);
+  const from = heldAt(timeline, timeline.agentIndex(gift.agent), 0, gift.tick);
   const share = (tick - gift.tick) / HANDOVER_TICKS;
-  return { ...common, position: [lerp(from[0], to[0], share), HAND.height, lerp(from[2], to[2], share)] };
+  return { ...common, position: [lerp(from[0], to[0], share), to[1], lerp(from[2], to[2], share)] };
 }
 
 /** The states of a piece of furniture: as they are, or as an agent last saw them. */
@@ -100,11 +95,9 @@ function shelved(
     if (!piece) return contents;
     const isShutIn = !furnitureStates(timeline, observer, piece.name, tick).is_open;
     const box = new Box(piece.position, piece.size, piece.yaw);
-    const { at, width } = shelfOf(piece.size);
     return contents.map((placement, index): ObjectPlacement => {
-      const [x, z] = box.pointAt(width * ((index + 0.5) / contents.length - 0.5), isShutIn ? 0 : at[2]);
-      const y = isShutIn ? box.top : box.bottom + at[1];
-      return { ...placement, position: [x, y, z], rotation: yawRotation(piece.yaw), isShutIn };
+      const position = onShelf(box, index, contents.length, !isShutIn);
+      return { ...placement, position, rotation: yawRotation(piece.yaw), isShutIn };
     });
   });
 }

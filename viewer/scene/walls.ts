@@ -1,7 +1,8 @@
 import { floorAreas, wallsOf } from "../../sim/house/walls.js";
 import { type Point, type Rect, rectCentre, round } from "../../sim/math.js";
+import { MeshBuilder, SIDES } from "../../sim/models/mesh-builder.js";
+import { DOOR_POST } from "../../sim/models/rooms.js";
 import type { House } from "../../sim/scenario/schema.js";
-import { MeshBuilder, SIDES } from "./models/mesh-builder.js";
 
 /** Walls are cut off at this height, so that they hide little. */
 export const CUTAWAY = 1;
@@ -106,7 +107,7 @@ export function buildWalls({ doorways }: House, walls: readonly Rect[]): MeshBui
     const [span, thickness] = [Math.max(width, depth), Math.min(width, depth)];
     builder.turned([0, width > depth ? 0 : 90, 0], [x, 0, z], () => {
       for (const side of SIDES)
-        builder.box("#e0b47c", [0.09, CUTAWAY + 0.03, thickness + 0.07], [side * (span / 2 + 0.03), 0, 0]);
+        builder.box(DOOR_POST, [0.09, CUTAWAY + 0.03, thickness + 0.07], [side * (span / 2 + 0.03), 0, 0]);
     });
   }
   return builder;

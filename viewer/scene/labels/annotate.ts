@@ -1,9 +1,10 @@
 // Which labels a frame has, and what they say.
 
 import { boundingRect, minBy, type Point, type Rect, rectArea } from "../../../sim/math.js";
+import { BODY_HEIGHT } from "../../../sim/models/bodies.js";
+import { agentColour } from "../../../sim/models/colours.js";
 import type { Room } from "../../../sim/scenario/schema.js";
 import { latestAt } from "../../common/lookup.js";
-import { agentColour } from "../../common/palette.js";
 import { clockTime, percent } from "../../common/text.js";
 import { goalCountAt, goalStatesOf, unmetNamesAt } from "../../replay/checklist.js";
 import { believedGoalNames } from "../../replay/secrets.js";
@@ -11,7 +12,6 @@ import { bubbleAt } from "../../replay/speech.js";
 import { statesInWords } from "../../replay/states.js";
 import type { Context2D } from "../gpu.js";
 import { iconOf } from "../icons.js";
-import { BODY_HEIGHT } from "../models/bodies.js";
 import { furnitureStates, type ObjectPlacement, reportedPosition } from "../placements.js";
 import { CUTAWAY } from "../walls.js";
 import { badgesOf } from "./badges.js";

@@ -1,10 +1,11 @@
 // The labels of doors and controls, and the line from a control to what it works.
 import { type Point, rectCentre, type Vector } from "../../../sim/math.js";
+import { controlColour } from "../../../sim/models/colours.js";
 import type { Scenario } from "../../../sim/scenario/schema.js";
-import { controlColour, DARK, POSITIVE } from "../../common/palette.js";
+import { DARK, POSITIVE } from "../../common/palette.js";
 import { listed, shortened } from "../../common/text.js";
-import { doorInWords } from "../../replay/holds.js";
 import { targetOf } from "../../replay/secrets.js";
+import { doorInWords } from "../../replay/states.js";
 import { BUTTON_HEIGHT } from "../barrier-models.js";
 import type { Context2D } from "../gpu.js";
 import { CUTAWAY } from "../walls.js";

@@ -1,8 +1,8 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Point } from "../../../sim/math.js";
+import { agentColour } from "../../../sim/models/colours.js";
 import type { Furniture, SceneObject } from "../../../sim/scenario/schema.js";
-import { agentColour } from "../../common/palette.js";
 import { CAMERAS } from "../../common/server-constants.js";
 import { capitalised } from "../../common/text.js";
 import type { ReplayTimeline } from "../../replay/timeline.js";

@@ -1,6 +1,7 @@
 import type { Point } from "../../../../sim/math.js";
+import { agentColour } from "../../../../sim/models/colours.js";
 import { within } from "../../../common/lookup.js";
-import { agentColour, DARK, skillColour, TARGET, THEMES, type ThemeName, WARNING } from "../../../common/palette.js";
+import { DARK, skillColour, TARGET, THEMES, type ThemeName, WARNING } from "../../../common/palette.js";
 import { spaced } from "../../../common/text.js";
 import { wentWrong } from "../../../replay/command-spans.js";
 import type { Context2D } from "../../../scene/gpu.js";

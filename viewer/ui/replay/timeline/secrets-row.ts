@@ -1,6 +1,8 @@
 // The timeline's row of secrets: a mark wherever an agent is told one.
+
+import { agentColour } from "../../../../sim/models/colours.js";
 import { groupBy, nearest, within } from "../../../common/lookup.js";
-import { agentColour, WARNING } from "../../../common/palette.js";
+import { WARNING } from "../../../common/palette.js";
 import { allTellings } from "../../../replay/secrets.js";
 import { drawText, fillBox, font } from "../../../scene/labels/drawing.js";
 import type { TimelineHit } from "./analysis-rows.js";

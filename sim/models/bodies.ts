@@ -1,22 +1,42 @@
-import type { BufferGeometry } from "three";
+import { cos, sin, type Vector } from "../math.js";
+import { darker, lighter } from "./colours.js";
 import { CHARCOAL, STEEL } from "./finishes.js";
-import { darker, lighter, MeshBuilder, SIDES } from "./mesh-builder.js";
+import { MeshBuilder, SIDES } from "./mesh-builder.js";
+import type { Model } from "./model.js";
 
 export const HIP = [0.11, 0.42, 0] as const;
 export const SHOULDER = [0.28, 0.86, 0] as const;
 export const BODY_HEIGHT = 1.45;
+/** The degrees by which an arm is turned about its shoulder's x axis, while it holds something or presses a control. */
+export const ARM_TURNS = { holding: -63, pressing: -97 };
+// Where carried objects are drawn. The simulator keeps them inside the agent's body, where they would be hidden.
+const HAND = { aside: 0.36, ahead: 0.42, height: 0.68 };
+const SLOT = { spread: 0.11, height: 0.1 };
+
+/** Where the underside of a held object is drawn. Hand 0 is the right one. */
+export function inHand(x: number, z: number, heading: number, hand: number): Vector {
+  const left = hand === 0 ? -HAND.aside : HAND.aside;
+  const [dx, dz] = [sin(heading), cos(heading)];
+  return [x + HAND.ahead * dx + left * dz, HAND.height, z + HAND.ahead * dz - left * dx];
+}
+
+/** Where the underside of an object in a container is drawn, given the container's, for one about half a metre long. */
+export function inContainer([x, y, z]: Vector, slot: number, scale = 1): Vector {
+  const [turn, spread] = [slot * 130, SLOT.spread * scale];
+  return [x + spread * sin(turn), y + SLOT.height * scale, z + spread * cos(turn)];
+}
 
 /** Limbs hang from their origin, so that they can swing about it. */
 export interface BodyParts {
-  readonly trunk: BufferGeometry;
-  readonly arm: BufferGeometry;
-  readonly leg?: BufferGeometry;
+  readonly trunk: Model;
+  readonly arm: Model;
+  readonly leg?: Model;
 }
 
 const SKINS = ["#f0c6a0", "#b47b52", "#e0ac80", "#8a5a3c"];
 const HAIRS = ["#6b3b22", "#26211f", "#d2a24a", "#3a2a26"];
 
-function made(build: (mesh: MeshBuilder) => void): BufferGeometry {
+function made(build: (mesh: MeshBuilder) => void): Model {
   const mesh = new MeshBuilder();
   build(mesh);
   return mesh.finish();

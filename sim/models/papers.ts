@@ -1,6 +1,7 @@
+import { darker } from "./colours.js";
 import { BRASS, CHARCOAL, STEEL } from "./finishes.js";
 import { BLUE, GREEN, type ItemModel, PAPER, PINK, RED, YELLOW } from "./item.js";
-import { darker, SIDES } from "./mesh-builder.js";
+import { SIDES } from "./mesh-builder.js";
 
 export const PAPERS: Record<string, ItemModel> = {
   pen(mesh) {

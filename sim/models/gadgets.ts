@@ -1,6 +1,7 @@
+import { darker } from "./colours.js";
 import { BRASS, CHARCOAL, STEEL } from "./finishes.js";
 import { arch, BLUE, GREEN, type ItemModel, lying, PAPER, PINK, RED, WOOD, YELLOW } from "./item.js";
-import { darker, SIDES } from "./mesh-builder.js";
+import { SIDES } from "./mesh-builder.js";
 
 const CASE = "#23262e";
 

@@ -1,6 +1,8 @@
 // The heavy objects that agents carry together. Unlike other objects, they are drawn at their true proportions.
+
+import { darker, lighter } from "./colours.js";
 import { CHARCOAL, type FurnitureModel, WHITE } from "./finishes.js";
-import { darker, divided, lighter, SIDES } from "./mesh-builder.js";
+import { divided, SIDES } from "./mesh-builder.js";
 import { SEATING } from "./seating.js";
 import { STORAGE } from "./storage.js";
 

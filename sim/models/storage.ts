@@ -1,6 +1,7 @@
-import type { Vector } from "../../../sim/math.js";
+import type { Vector } from "../math.js";
+import { darker, lighter } from "./colours.js";
 import { BRASS, CHARCOAL, FABRICS, type FurnitureModel, LINEN, STEEL } from "./finishes.js";
-import { darker, divided, lighter, type MeshBuilder, SIDES } from "./mesh-builder.js";
+import { divided, type MeshBuilder, SIDES } from "./mesh-builder.js";
 
 /** A carcass with a grid of doors or drawers, under a top that overhangs a little. */
 export function cupboard(

@@ -1,6 +1,6 @@
+import { darker, lighter } from "./colours.js";
 import { CHARCOAL, STEEL } from "./finishes.js";
 import { BLUE, GREEN, handle, type ItemModel, lying, PAPER, PINK, RED, spout, vessel, WOOD, YELLOW } from "./item.js";
-import { darker, lighter } from "./mesh-builder.js";
 
 const CLEAR = "#e3edf0";
 

@@ -1,6 +1,7 @@
+import { darker, lighter } from "./colours.js";
 import { BRASS, CHARCOAL, STEEL } from "./finishes.js";
 import { BLUE, crate, GREEN, type ItemModel, PAPER, PINK, RED, vessel, WOOD, YELLOW } from "./item.js";
-import { darker, lighter, type MeshBuilder, SIDES } from "./mesh-builder.js";
+import { type MeshBuilder, SIDES } from "./mesh-builder.js";
 
 /** A garment laid flat, with its sleeves this long and this many degrees from its sides. */
 function top(mesh: MeshBuilder, colour: string, thickness: number, sleeve: number, degrees: number): void {

@@ -1,5 +1,6 @@
+import { darker, lighter } from "./colours.js";
 import { CHARCOAL, type FurnitureModel, LINEN, STEEL, WHITE } from "./finishes.js";
-import { darker, divided, lighter, SIDES } from "./mesh-builder.js";
+import { divided, SIDES } from "./mesh-builder.js";
 
 /** A sofa deeper than this turns a corner. */
 const SECTIONAL_DEPTH = 1.7;

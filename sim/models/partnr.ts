@@ -1,7 +1,9 @@
 // Models for the classes of object that only PARTNR's episodes have.
+
+import { darker } from "./colours.js";
 import { BRASS, CHARCOAL, CLAY, LEAF, LINEN, STEEL, WHITE } from "./finishes.js";
 import { arch, BLUE, crate, GREEN, type ItemModel, lying, PINK, RED, vessel, WOOD, YELLOW } from "./item.js";
-import { darker, SIDES } from "./mesh-builder.js";
+import { SIDES } from "./mesh-builder.js";
 
 /** For each model of the main catalogue, the classes that look enough like it to share it. */
 export const SHARED_MODELS: Record<string, readonly string[]> = {

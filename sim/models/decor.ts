@@ -1,5 +1,6 @@
+import { darker, lighter } from "./colours.js";
 import { BRASS, CHARCOAL, CLAY, type FurnitureModel, LEAF, LINEN, SCREEN, STEEL, WATER, WHITE } from "./finishes.js";
-import { darker, divided, lighter, SIDES } from "./mesh-builder.js";
+import { divided, SIDES } from "./mesh-builder.js";
 
 const lamp: FurnitureModel = (mesh, [w, h, d], { isOn = true }) => {
   const radius = Math.min(w, d, 0.44) / 2;

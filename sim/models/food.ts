@@ -1,6 +1,7 @@
+import { darker } from "./colours.js";
 import { LEAF, STEEL } from "./finishes.js";
 import { BLUE, type ItemModel, lying, PAPER, RED, YELLOW } from "./item.js";
-import { darker, SIDES } from "./mesh-builder.js";
+import { SIDES } from "./mesh-builder.js";
 
 export const FOOD: Record<string, ItemModel> = {
   apple(mesh) {

@@ -1,6 +1,7 @@
-import type { Vector } from "../../../sim/math.js";
+import type { Vector } from "../math.js";
+import { darker, lighter } from "./colours.js";
 import { CHARCOAL, FRESH_WATER, type FurnitureModel, SCREEN, STEEL, WATER, WHITE } from "./finishes.js";
-import { darker, lighter, type MeshBuilder, SIDES } from "./mesh-builder.js";
+import { type MeshBuilder, SIDES } from "./mesh-builder.js";
 import { cupboard } from "./storage.js";
 
 export const UNIT = "#7d9c98";

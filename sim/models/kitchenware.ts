@@ -1,6 +1,7 @@
+import { darker, lighter } from "./colours.js";
 import { CHARCOAL, STEEL, WHITE } from "./finishes.js";
 import { arch, BLUE, crate, GREEN, handle, type ItemModel, PAPER, RED, spout, vessel, WOOD, YELLOW } from "./item.js";
-import { darker, lighter, type MeshBuilder, SIDES } from "./mesh-builder.js";
+import { type MeshBuilder, SIDES } from "./mesh-builder.js";
 
 const GLASS = "#dcecf0";
 

@@ -1,12 +1,14 @@
-import type { BufferGeometry } from "three";
-import { mergeGeometries } from "three/addons/utils/BufferGeometryUtils.js";
-import type { States } from "../../../sim/goal/scene.js";
-import type { Furniture } from "../../../sim/scenario/schema.js";
-import { pickBy } from "../../common/palette.js";
+import type { States } from "../goal/scene.js";
+import type { Box } from "../house/box.js";
+import type { Vector } from "../math.js";
+import type { Furniture } from "../scenario/schema.js";
+import { darker, lighter, pickBy } from "./colours.js";
 import { DECOR } from "./decor.js";
 import { FABRICS, type FurnitureModel, type FurnitureStyle, WOODS } from "./finishes.js";
 import { FITTINGS, tap } from "./fittings.js";
-import { darker, lighter, MeshBuilder } from "./mesh-builder.js";
+import { landingHeight } from "./mesh.js";
+import { MeshBuilder } from "./mesh-builder.js";
+import { Model } from "./model.js";
 import { openedParts } from "./opened.js";
 import { SEATING } from "./seating.js";
 import { withStains } from "./stains.js";
@@ -25,10 +27,10 @@ const plainBlock: FurnitureModel = (mesh, [w, h, d], { fabric }) => {
 const PLUMBED = new Set([FITTINGS.sink, FITTINGS.washbasin, FITTINGS.bathtub]);
 
 /** A class without a model borrows that of its last word, so a `garden_chair` is a chair; failing that, it is a block. */
-export function furnitureGeometry(
+export function furnitureModel(
   { class: kind, size, room, faucet }: Pick<Furniture, "class" | "size" | "room" | "faucet">,
   states: States = {},
-): BufferGeometry {
+): Model {
   const known = FURNITURE_MODELS.has(kind) ? kind : kind.split(/[_ ]/).at(-1)!;
   const model = FURNITURE_MODELS.get(known) ?? plainBlock;
   const fabric = pickBy(room, FABRICS);
@@ -41,5 +43,15 @@ export function furnitureGeometry(
   if (!states.is_open) return shut;
   const doors = new MeshBuilder();
   openedParts(doors, known, size, style);
-  return mergeGeometries([shut, doors.finish()]);
+  return new Model([...shut.solids, ...doors.finish().solids]);
+}
+
+/** Whether the simulator rests an object whose underside is here on top of this box. */
+export const restsOn = (box: Box, [x, y, z]: Vector): boolean =>
+  y >= 0.1 && Math.abs(box.top - y) < 0.03 && box.distanceTo(x, z) === 0;
+
+/** The height at which to draw an object that rests on a piece. A sofa's seat, say, is lower than the top of its box. */
+export function restingHeight(piece: Model, box: Box, [x, y, z]: Vector): number {
+  const height = landingHeight(piece.mesh(), [box.across(x, z), y + 0.3 - box.bottom, box.ahead(x, z)]);
+  return box.bottom + (height ?? 0);
 }

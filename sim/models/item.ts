@@ -1,5 +1,6 @@
-import type { Vector } from "../../../sim/math.js";
-import { darker, lighter, type MeshBuilder, SIDES } from "./mesh-builder.js";
+import type { Vector } from "../math.js";
+import { darker, lighter } from "./colours.js";
+import { type MeshBuilder, SIDES } from "./mesh-builder.js";
 
 /** The colours of the parts that show a state. */
 export interface StateColours {

@@ -1,5 +1,5 @@
 // Furniture is muted, so that agents and what they are after stand out.
-import type { Vector } from "../../../sim/math.js";
+import type { Vector } from "../math.js";
 import type { MeshBuilder } from "./mesh-builder.js";
 
 export const WHITE = "#f4f1ea";

@@ -1,8 +1,10 @@
-// From above, nothing could be seen inside furniture. So an open piece slides a shelf out, with its contents on it.
-import type { Vector } from "../../../sim/math.js";
+// Models of furniture are not hollow, so an open piece slides a shelf out, with its contents on it.
+import type { Box } from "../house/box.js";
+import type { Vector } from "../math.js";
+import { darker, lighter } from "./colours.js";
 import { BRASS, type FurnitureStyle, LINEN, STEEL, WATER } from "./finishes.js";
 import { UNIT } from "./fittings.js";
-import { darker, lighter, type MeshBuilder, SIDES } from "./mesh-builder.js";
+import { type MeshBuilder, SIDES } from "./mesh-builder.js";
 
 const SHELF_DEPTH = 0.4;
 const DOOR_SWING = 112;
@@ -16,8 +18,15 @@ const DOOR_COLOURS = new Map([
 ]);
 
 /** The middle of the top of the shelf, from the centre of the piece's underside, and its width. */
-export function shelfOf([w, h, d]: Vector): { at: Vector; width: number } {
+function shelfOf([w, h, d]: Vector): { at: Vector; width: number } {
   return { at: [0, Math.min(h * 0.62, 0.95), (d + SHELF_DEPTH) / 2], width: w * 0.84 };
+}
+
+/** The place of one of the `count` objects in a piece: on its shelf or, for a label while the piece is shut, on its top. */
+export function onShelf(piece: Box, index: number, count: number, isOpen: boolean): Vector {
+  const { at, width } = shelfOf([2 * piece.halfWidth, piece.top - piece.bottom, 2 * piece.halfDepth]);
+  const [x, z] = piece.pointAt(width * ((index + 0.5) / count - 0.5), isOpen ? at[2] : 0);
+  return [x, isOpen ? piece.bottom + at[1] : piece.top, z];
 }
 
 export function openedParts(mesh: MeshBuilder, kind: string, size: Vector, { wood }: FurnitureStyle): void {

@@ -1,6 +1,7 @@
+import { darker } from "./colours.js";
 import { CHARCOAL, STEEL } from "./finishes.js";
 import { BLUE, GREEN, type ItemModel, PAPER, PINK, RED, YELLOW } from "./item.js";
-import { darker, type MeshBuilder, SIDES } from "./mesh-builder.js";
+import { type MeshBuilder, SIDES } from "./mesh-builder.js";
 
 const FUR = "#b07a45";
 const SKIN = "#f0c6a0";

@@ -1,0 +1,28 @@
+import type { States } from "../goal/scene.js";
+import { landingHeight } from "./mesh.js";
+import { MeshBuilder } from "./mesh-builder.js";
+import { Model } from "./model.js";
+
+const GRIME = "#87693e";
+/** Each stain's x and z, as shares of the model's half-sides, and its width. Small stains lie beside large ones. */
+const SPOTS = [
+  [-0.42, 0.3, 1],
+  [-0.2, 0.48, 0.45],
+  [-0.62, 0.02, 0.4],
+  [0.44, -0.3, 0.75],
+  [0.62, -0.06, 0.4],
+  [0.02, -0.04, 0.5],
+] as const;
+
+/** Stains the top of whatever is dirty. The bounds stay those of the clean model. */
+export function withStains(model: Model, { is_clean }: States, width: number): Model {
+  if (is_clean !== false) return model;
+  const { max } = model.bounds;
+  const stains = new MeshBuilder();
+  for (const [across, ahead, share] of SPOTS) {
+    const [x, z, side] = [across * max[0], ahead * max[2], width * share];
+    const y = landingHeight(model.mesh(), [x, Infinity, z]);
+    if (y !== undefined) stains.ball(GRIME, [side * 1.25, width / 8, side], [x, y - width / 24, z]);
+  }
+  return new Model([...model.solids, ...stains.finish().solids], model.bounds);
+}
