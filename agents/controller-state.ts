@@ -27,4 +27,6 @@ export interface ControllerState {
   planning: Planning | undefined;
   /** Kept only under a harness that shows them. */
   notes: Notes | undefined;
+  /** Under a harness with a camera: the names of the things that have had a mark. The first is #1. */
+  marked?: string[];
 }

@@ -34,6 +34,9 @@ interface SeatTurn {
   readonly turn: Turn;
 }
 
+/** Loaded when a seat first needs a picture. */
+let vision: typeof import("./vision/view.js") | undefined;
+
 /** An episode with a team in its seats. Play many at once, and each policy gets their decisions in batches. */
 export class Match {
   /** The seats have taken in observations that they have not yet answered. */
@@ -41,6 +44,7 @@ export class Match {
   private readonly names: readonly string[];
   /** Synchronous policies by seat; undefined if any policy is asynchronous. */
   private readonly choosers: readonly ReturnType<typeof atOnce>[] | undefined;
+  private readonly hasCamera: boolean;
 
   private constructor(
     readonly episode: Episode,
@@ -50,6 +54,7 @@ export class Match {
   ) {
     checkTeam(team, episode.track, conditions);
     this.names = episode.scenario.agents.map(({ name }) => name);
+    this.hasCamera = team.some(({ harness }) => harness.camera);
     const choosers = team.map(({ policy }) => atOnce(policy));
     this.choosers = choosers.includes(undefined) || conditions?.control === "centralised" ? undefined : choosers;
   }
@@ -102,6 +107,7 @@ export class Match {
     this.requireRest();
     this.isDeciding = true;
     const turns = this.beginTurns(hooks);
+    if (this.hasCamera) await this.addPictures(turns);
     this.conclude(turns, this.decideAtOnce(turns, hooks) ?? (await this.decide(turns, hooks)), untilTick);
   }
 
@@ -133,6 +139,16 @@ export class Match {
       turns.push({ seat, turn });
     }
     return turns;
+  }
+
+  private async addPictures(turns: readonly SeatTurn[]): Promise<void> {
+    vision ??= await import("./vision/view.js");
+    for (const { seat, turn } of turns) {
+      const { camera } = this.team[seat]!.harness;
+      if (!camera) continue;
+      const picture = vision.cameraWith(camera).view(this.episode, this.names[seat]!);
+      vision.addPicture(turn.decision, this.seats[seat]!, picture);
+    }
   }
 
   /** Undefined unless every seat can answer without waiting, which spares the cost of a batch. */

@@ -1,3 +1,4 @@
+import type { Picture } from "../sim/camera/picture.js";
 import type { Observation } from "../sim/observation.js";
 import type { Random } from "../sim/random.js";
 import type { DecisionNotes } from "../sim/replay/format.js";
@@ -6,6 +7,7 @@ import type { Facts } from "./facts/facts.js";
 import type { Harness } from "./harness/schema.js";
 import type { Attempt } from "./memory.js";
 import type { Situation } from "./situation.js";
+import type { Mark } from "./vision/marks.js";
 
 /** One agent's turn. All of it comes from that agent's own observations and memory. */
 export interface Decision {
@@ -21,6 +23,12 @@ export interface Decision {
   readonly harness: Harness;
   /** Under centralised control only: the other seats, and what each is doing or has just been told to do. */
   readonly team?: readonly Teammate[];
+  /** Under a harness with a `camera`: what the agent sees now. */
+  readonly picture?: Picture;
+  /** @internal With `picture`: the things in it that have marks. */
+  readonly marks?: readonly Mark[];
+  /** @internal With `picture`: its colours with the marks drawn on, as a data URL. It is encoded at the first call. */
+  readonly image?: () => string;
   /** @internal */
   readonly situation: Situation;
   /** @internal */

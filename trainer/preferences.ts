@@ -3,10 +3,9 @@
 import { realpathSync } from "node:fs";
 import { relative } from "node:path";
 import type { Harness } from "../agents/harness/schema.js";
-import { messagesOf } from "../agents/llm/consult.js";
 import { isFolder } from "../server/disk/files.js";
 import { loadReplay } from "../server/rebuild/load-replay.js";
-import { asAssistant, type Example, harnessFor, type SftRequest, wordedExamples } from "../server/replays/sft.js";
+import { type Example, harnessFor, lineOf, type SftRequest, wordedExamples } from "../server/replays/sft.js";
 import { isOutside, type NamedReplay, PREFERENCES_FILE } from "../server/viewer/preferences.js";
 import { ReplayIndex } from "../server/viewer/replay-index.js";
 import { InputError, quote } from "../sim/errors.js";
@@ -66,12 +65,7 @@ async function divergences({ better, worse }: Preference, harness: Harness): Pro
   return (await examplesIn(better)).flatMap((chosen) => {
     const rejected = others.get(situationOf(chosen));
     if (!rejected || rejected.decision.command === chosen.decision.command) return [];
-    const row = {
-      prompt: messagesOf(chosen.prompt),
-      chosen: asAssistant(chosen.reply),
-      rejected: asAssistant(rejected.reply),
-    };
-    return `${JSON.stringify(row)}\n`;
+    return lineOf(chosen.prompt, { chosen: chosen.reply, rejected: rejected.reply });
   });
 }
 

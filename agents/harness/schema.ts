@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cameraSettingsSchema } from "../../sim/camera/settings.js";
 import { InvalidDocument, parseWith, quote, suggestion } from "../../sim/errors.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import { checkFormat } from "../../sim/validation/define.js";
@@ -34,11 +35,16 @@ const prompt = z
     constrained: z.boolean().default(false),
     /** Whether the skills are offered as functions. It has no default, so that stored harnesses stay as they were. */
     toolCalls: z.boolean().optional(),
+    /** False withholds the text that says what the agent has seen, so that a model must look at its pictures. */
+    sightings: z.boolean().optional(),
     /** Whether a thought is asked for before the command. */
     thought: z.boolean().default(true),
   })
   .refine(({ menu, constrained, draft }) => menu || !(constrained || draft), {
     error: "A constrained reply, or a draft, needs the options shown. Add menu: true.",
+  })
+  .refine(({ menu, sightings }) => !menu || sightings !== false, {
+    error: "A menu would list the things that sightings: false withholds. Remove one of the two.",
   });
 
 const memory = z.strictObject({
@@ -126,6 +132,8 @@ const harnessSchema = z.strictObject({
   name: z.string().min(1).max(80),
   /** Set if the harness is written for centralised control. */
   control: z.literal("centralised").optional(),
+  /** If given, each decision has a picture from this camera, and a model is sent it. */
+  camera: cameraSettingsSchema.optional(),
   prompt: prompt.prefault({}),
   memory: memory.prefault({}),
   tools: tools.prefault({}),
@@ -146,6 +154,10 @@ export type HarnessInput = z.input<typeof harnessSchema>;
 export function checkHarness(data: unknown): Harness {
   checkFormat({ format: HARNESS_FORMAT, ...(data as object) }, HARNESS_FORMAT, HARNESS_VERSION);
   const harness = parseWith(harnessSchema, data);
+  if (harness.prompt.sightings === false && !harness.camera) {
+    const message = "Without sightings, a model needs pictures. Add a camera section, or write extends: vision.";
+    throw new InvalidDocument([{ path: ["prompt", "sightings"], message }]);
+  }
   const conditions = [
     ...harness.hooks.map(({ when }, index) => ({ path: ["hooks", index, "when"], condition: when })),
     ...(harness.wake ?? []).map(({ when }, index) => ({ path: ["wake", index, "when"], condition: when })),

@@ -1,7 +1,14 @@
 // The harnesses that come with Cohabit, each given as its differences from the base, and the `extends` key.
 import { InvalidDocument, quote, suggestion } from "../../sim/errors.js";
 import { checkHarness, type Harness, type HarnessInput } from "./schema.js";
-import { NOTES_QUESTION, NOTES_SITUATION, NOTES_SYSTEM, TOOLS_SITUATION, TOOLS_SYSTEM } from "./templates.js";
+import {
+  NOTES_QUESTION,
+  NOTES_SITUATION,
+  NOTES_SYSTEM,
+  TOOLS_SITUATION,
+  TOOLS_SYSTEM,
+  VISION_SITUATION,
+} from "./templates.js";
 
 const NO_TALK = { say: [], without: ["Talk"] };
 
@@ -70,6 +77,13 @@ const SHIPPED = {
     memory: { tokens: 4500 },
     wake: WAKE_WHEN_IT_MATTERS,
   },
+  vision: {
+    ...NOTES,
+    camera: { width: 512, height: 384 },
+    prompt: { ...NOTES.prompt, situation: VISION_SITUATION },
+    // A find may be out of view by the end of the command, so the model is always asked then.
+    wake: [{ for: "request" }, { for: "mention" }, { for: "sighting" }, { for: "message", when: SHORT_OF_TIME }],
+  },
   dialog: {},
   react: { tools: NO_TALK },
   coela: { prompt: { menu: true, draft: COELA_DRAFT }, tools: { say: [] } },
@@ -94,6 +108,7 @@ export const HARNESS_PURPOSES: Readonly<Record<keyof typeof SHIPPED, string>> = 
   lean: "as notes, but is asked in the middle of a command only when that may matter",
   notes: "as dialog, with what commands cost, in an order that a prefix cache can use",
   "tool-calls": "calls its skills as functions, in a conversation of calls and results",
+  vision: "as lean, with a picture of the agent's view, whose numbered marks commands can name",
   dialog: "works from the instruction alone, talks, and writes its own commands",
   react: "the same, without talk",
   coela: "drafts a message, then chooses from a menu",

@@ -130,6 +130,9 @@ Now, at {{time}}:
 {{hints}}
 {{/hints}}`;
 
+/** As the situation of `notes`, with no heading for the furniture where that is withheld. */
+export const VISION_SITUATION = NOTES_SITUATION.replace(/^.*\n{{furniture}}\n/, "{{#furniture}}\n$&{{/furniture}}\n");
+
 /** For native tool calls, where the functions describe the commands. Without them, as in a plan, the commands are listed. */
 export const TOOLS_SYSTEM = `You are {{name}}, at work in a house{{#partners}} with {{partners}}. You all act at the same time, and are scored as a team{{/partners}}.
 

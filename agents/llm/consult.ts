@@ -95,10 +95,13 @@ async function send(
   const { harness, seat, observation } = decision;
   const { role, round = 0, sample = 0, extraTokens = 0 } = question;
   const seed = Random.of(seat.seed, observation.tick, role, round, sample, attempt).integer(0, 0x7fffffff);
+  const { picture } = decision;
+  // The picture is sent on top of the harness's budget, so that its size does not change the text.
+  const shown = picture && { image: { url: decision.image!(), width: picture.width, height: picture.height } };
   let budget = harness.memory.tokens + extraTokens - promptTokensOf({ messages: feedback });
   for (;;) {
     const { prompt, ...worded } = wordQuestion(decision, question, budget);
-    const request = { ...worded, messages: [...worded.messages, ...feedback], seed };
+    const request = { ...worded, ...shown, messages: [...worded.messages, ...feedback], seed };
     try {
       return { prompt, request, reply: await model(request) };
     } catch (error) {

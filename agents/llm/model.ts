@@ -6,6 +6,8 @@ export type { ChatMessage };
 
 export interface ChatRequest {
   readonly messages: readonly ChatMessage[];
+  /** Under a harness with a camera: the picture for the first user message. `url` is a PNG as a data URL. */
+  readonly image?: { readonly url: string; readonly width: number; readonly height: number };
   /** A JSON Schema for the reply, if it is to be constrained. */
   readonly schema?: object;
   /** With native tool calls: the functions on offer, and whether the reply must call one. */
@@ -15,6 +17,26 @@ export interface ChatRequest {
   readonly seed: number;
   /** @internal The reply is to be a plan or the draft of a message, and not a command. */
   readonly wantsMessage?: boolean;
+}
+
+/** A message in the chat-completions protocol, where a message with a picture is a list of parts. */
+export type SentMessage = Omit<ChatMessage, "content"> & {
+  readonly content: string | ({ type: "text"; text: string } | { type: "image_url"; image_url: { url: string } })[];
+};
+
+/** Puts the picture into the first user message. It comes after the text, so that a prefix cache can hold the text. */
+export function withImage(messages: readonly ChatMessage[], url: string | undefined): SentMessage[] {
+  const first = messages.find(({ role }) => role === "user");
+  return messages.map((message): SentMessage => {
+    if (url === undefined || message !== first) return message;
+    return {
+      ...message,
+      content: [
+        { type: "text", text: message.content },
+        { type: "image_url", image_url: { url } },
+      ],
+    };
+  });
 }
 
 export interface ChatReply {

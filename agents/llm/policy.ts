@@ -36,12 +36,14 @@ function choiceFrom(decision: Decision, final: Answer, answers: readonly Answer[
   const cutOff = replies.filter(({ isCutOff }) => isCutOff).length;
   const timeouts = replies.reduce((sum, each) => sum + (each.timeouts ?? 0), 0);
   const changes = replies.flatMap(({ changedFields = {} }) => Object.entries(changedFields));
-  const cited = citedLaws(reasoning ?? "", decision.harness.laws.length);
+  const { harness, marks } = decision;
+  const cited = citedLaws(reasoning ?? "", harness.laws.length);
   return {
     command: final.command ?? NO_COMMAND,
     ...conversationAfter(decision, final),
     system: final.prompt.system,
     prompt: final.prompt.user,
+    ...(marks && { picture: { camera: harness.camera!, marks } }),
     reply,
     reasoning,
     tokens: totalTokens(calls),

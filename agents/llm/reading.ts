@@ -1,5 +1,7 @@
 // Parses a model's reply as a command or a message. Loose formatting is accepted, but meaning is never guessed.
 import type { Decision } from "../policy.js";
+import { withNames } from "../vision/marks.js";
+import { namingProblem } from "../vision/withholding.js";
 import { findCalls, pairBrackets } from "./calls.js";
 import { choose, type Verdict } from "./choice.js";
 import { OBSERVATION, RANKS, type Speaker, sentencesOf } from "./mentions.js";
@@ -44,6 +46,14 @@ function thoughtIn(answer: string, verdict: Verdict): string {
   return answer === verdict.command ? "" : answer;
 }
 
+/** The command with names in place of its marks, or else why the model may not name things as it did. */
+export function readMarks(decision: Decision, command: string, reasoning?: string): Reading {
+  const { marked } = decision.seat;
+  if (!marked) return { command, reasoning };
+  const problem = namingProblem(decision, command);
+  return problem ? { problem, reasoning } : { command: withNames(command, marked), reasoning };
+}
+
 export function readCommand(reply: ChatReply, decision: Decision, menu: readonly string[]): Reading {
   const { thinking, answer } = separate(reply, Infinity);
   const { self, briefing } = decision.observation;
@@ -57,7 +67,7 @@ export function readCommand(reply: ChatReply, decision: Decision, menu: readonly
     return { problem: PROBLEMS[reply.isCutOff ? "cutOff" : answer ? verdict : "empty"], reasoning };
   }
   const problem = vocabulary.misuse(verdict.command!);
-  return problem ? { problem, reasoning } : { command: verdict.command!, reasoning };
+  return problem ? { problem, reasoning } : readMarks(decision, verdict.command!, reasoning);
 }
 
 /** Extracts the message to say, dropping any leading thought, JSON or Talk[] wrapper, and invented later turns. */

@@ -5,8 +5,9 @@ import type { ChatMessage, ToolCall } from "../../sim/replay/format.js";
 import type { Decision } from "../policy.js";
 import { firstTokens, lastTokens } from "../prompt/tokens.js";
 import { attemptLine } from "../prompt/words.js";
+import { maskFor } from "../vision/withholding.js";
 import type { ChatReply } from "./model.js";
-import { PROBLEMS, type Reading, readCommand } from "./reading.js";
+import { PROBLEMS, type Reading, readCommand, readMarks } from "./reading.js";
 import { separate } from "./reply.js";
 import { callableTools, commandOfCall } from "./tools.js";
 import { promptTokensOf } from "./usage.js";
@@ -59,7 +60,7 @@ export function readCall(reply: ChatReply, decision: Decision, menu: readonly st
   if (command === undefined) return { problem, reasoning };
   // Names may be spelt as loosely as in a reply in text. A message is kept as it is.
   const inside = command.slice(tool!.name.length + 1, -1);
-  return { command: tool!.name === "Talk" ? command : vocabulary.fromText(tool!, inside), reasoning };
+  return readMarks(decision, tool!.name === "Talk" ? command : vocabulary.fromText(tool!, inside), reasoning);
 }
 
 /** A reply as text, with a line for each call, for a replay's record. */
@@ -116,10 +117,11 @@ export function recentConversation(
   const forgotten = attempts - history.length;
   let messages: ChatMessage[] = [];
   let end = history.length;
+  const mask = maskFor(decision);
   for (const exchange of exchanges.toReversed()) {
     const start = exchange.attempts - forgotten;
     if (start < 0) break;
-    const result = history.slice(start, end).map(attemptLine).join("\n") || IN_PROGRESS;
+    const result = mask(history.slice(start, end).map(attemptLine).join("\n")) || IN_PROGRESS;
     const longer = [...answered(exchange.message, result), ...messages];
     if (promptTokensOf({ messages: longer }) > tokens) break;
     [messages, end] = [longer, start];

@@ -5,11 +5,11 @@ import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { kindOf } from "../../sim/skills/registry.js";
 import type { Decision } from "../policy.js";
 import { type Tool, toolsOf, usageOf } from "../prompt/rules.js";
+import { KEYWORDS, withholdsSightings } from "../vision/withholding.js";
 
 /** An argument, with the keyword that the model gave it or else "". */
 export type Argument = readonly [keyword: string, value: string];
 
-const KEYWORDS = ["on", "within", "next_to", "None"];
 const RELATIONS: ReadonlyMap<string, string> = new Map([
   ["in", "within"],
   ["inside", "within"],
@@ -59,7 +59,9 @@ export class Vocabulary {
     const others = [...briefing.skills, "Continue"].map((name) => ({ name, parameters: [], description: "" }));
     this.tools = new Map([...others, ...toolsOf(decision)].map((tool) => [loosely(tool.name), tool]));
     const floors = rooms.map(({ name }) => FLOOR_PREFIX + name);
-    this.names = [...[...objects, ...furniture, ...rooms].map(({ name }) => name), ...floors, ...KEYWORDS];
+    // If a guess at a withheld name were corrected, the feedback would show that the thing has been seen.
+    const things = withholdsSightings(decision) ? [] : [...objects, ...furniture];
+    this.names = [...[...things, ...rooms].map(({ name }) => name), ...floors, ...KEYWORDS];
   }
 
   tool(word: string): Tool | undefined {

@@ -1,6 +1,7 @@
 import { fill, heavySkillText, type Variable } from "../harness/templates.js";
 import { heardPlacesIn } from "../hearsay.js";
 import type { Decision } from "../policy.js";
+import { maskFor, withholdsSightings, withoutSightings } from "../vision/withholding.js";
 import { commandLines } from "./commands.js";
 import { type Knowledge, knowledgeOf, type Line } from "./knowledge.js";
 import { emptyNotes, noteLines, showsNotes, updateNotes } from "./notes.js";
@@ -15,6 +16,8 @@ export interface Prompt {
   readonly user: string;
   /** The options shown, in the order of their numbers. Empty if the harness shows none. */
   readonly menu: readonly string[];
+  /** Under a harness with a camera: the picture that goes with `user`, as a PNG in a data URL. */
+  readonly image?: string;
 }
 
 export interface PromptOptions {
@@ -116,12 +119,33 @@ function growingValues(decision: Decision, known: Lines, least: number): Pick<Va
   };
 }
 
+/** What the model is told of its picture. Empty if it has none. */
+function pictureText(decision: Decision): string {
+  const { marks } = decision;
+  if (!marks) return "";
+  const isNamed = !withholdsSightings(decision);
+  const listed = marks.map(({ name, number }) => (isNamed ? `#${number} ${name}` : `#${number}`)).join(", ");
+  return [
+    `The picture is what you see now. ${listed ? `Its numbered marks: ${listed}.` : "Nothing in it has a mark."}`,
+    `A thing keeps its number. In a command or a message, ${isNamed ? "you can " : ""}name it by # and that number.`,
+  ].join("\n");
+}
+
+/** The values that stand in for lists of what the agent has seen, if the harness withholds them. */
+const WITHHELD = { objects: "See the picture.", furniture: "", hearsay: "" };
+/** The variables that remain then, and may still have the name of something seen. */
+const WITH_NAMES: readonly Variable[] = ["notes", "dialogue", "history", "status", "team", "plan", "thoughts"];
+
 export function tokensOf({ system, user }: Prompt): number {
   return estimateTokens(system) + estimateTokens(user) + 2 * MESSAGE_TOKENS;
 }
 
 /** Builds a prompt within a token budget. If even the shortest prompt is over the budget, that one is returned. */
-export function wordDecision(decision: Decision, promptOptions: PromptOptions): Prompt {
+export function wordDecision(full: Decision, promptOptions: PromptOptions): Prompt {
+  const isWithheld = withholdsSightings(full);
+  const decision = isWithheld ? withoutSightings(full) : full;
+  const mask = maskFor(full);
+  const picture = full.marks ? [pictureText(full)] : [];
   const { prompt, memory, deliberation } = decision.harness;
   const { templates = [prompt.question], draft, thoughts = "", tokens = memory.tokens, usesTools } = promptOptions;
   const menu = prompt.menu ? [...new Set([...decision.options, ...(draft ? [draft] : [])])] : [];
@@ -131,10 +155,12 @@ export function wordDecision(decision: Decision, promptOptions: PromptOptions): 
   const fixed = { ...fixedValues(decision, usesTools), thoughts, replyForm };
   const skill = deliberation.thinkers > 1 && deliberation.by === "text" ? [heavySkillText(deliberation.thinkers)] : [];
   const withLeast = (least: number): Prompt => {
-    const values = { ...fixed, ...growingValues(decision, known, least) };
+    const values = { ...fixed, ...growingValues(decision, known, least), ...(isWithheld && WITHHELD) };
+    if (isWithheld) for (const name of WITH_NAMES) values[name] = mask(values[name]);
+    const [situation, ...questions] = [prompt.situation, ...templates].map((template) => fill(template, values));
     return {
       system: [fill(prompt.system, values), ...skill].join("\n\n"),
-      user: [prompt.situation, ...templates].map((template) => fill(template, values)).join("\n\n"),
+      user: [situation, ...picture, ...questions].join("\n\n"),
       menu: textsFrom(known.options, least),
     };
   };
@@ -153,5 +179,6 @@ export function wordDecision(decision: Decision, promptOptions: PromptOptions): 
 
 /** What a language model in this seat would be asked, under the seat's harness. */
 export function promptFor(decision: Decision): Prompt {
-  return wordDecision(decision, {});
+  const prompt = wordDecision(decision, {});
+  return decision.image ? { ...prompt, image: decision.image() } : prompt;
 }

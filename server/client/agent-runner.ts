@@ -29,6 +29,8 @@ export interface AgentAnswer {
 /** @internal One seat's player, for one episode. */
 export interface AgentRunner {
   readonly player: Player;
+  /** The camera that the player needs, if it may differ from that of the seat's harness. */
+  readonly camera?: Harness["camera"];
   answer(turn: Turn, seating: Seating): Promise<AgentAnswer>;
 }
 
@@ -70,16 +72,21 @@ export function harnessRunner(
   name: string,
   own: Harness | undefined,
   under: (harness: Harness) => Promise<Member>,
+  camera: Harness["camera"],
 ): AgentRunner {
   let seated: { readonly member: Member; readonly state: ControllerState } | undefined;
   return {
     player: { name, runsHarness: true, harness: own && { name: own.name, laws: own.laws.map(({ text }) => text) } },
-    async answer({ observation, team }, seating) {
+    camera,
+    async answer({ observation, team, picture }, seating) {
       // An agent that takes over in mid-episode gets the earlier messages with its first observation.
       const messages = seated ? observation.messages : [...seating.heard, ...observation.messages];
       if (!seated) {
         const member = await under(own ?? parseHarness(seating.harness));
         requireFit(member, seating);
+        const { fieldOfView } = seating.briefing.senses;
+        if ((camera?.fieldOfView ?? 0) > fieldOfView)
+          throw new InputError(`${name} needs a camera wider than this task's ${fieldOfView}°, which no client gets.`);
         const { seed, random, seat, playsAsV1 } = seating;
         seated = {
           member,
@@ -88,6 +95,8 @@ export function harnessRunner(
       }
       const { member, state } = seated;
       const turn = beginTurn(state, member.harness, { ...observation, messages });
+      if (picture && member.harness.camera)
+        (await import("../../agents/vision/view.js")).addPicture(turn.decision, state, picture);
       const { command, notes } = turn.conclude(
         turn.automatic
           ? { command: turn.automatic }
@@ -102,5 +111,5 @@ export function harnessRunner(
 export function runnerOf(agent: Agent | Member, name = "agent"): AgentRunner {
   if (typeof agent === "function") return functionRunner(agent, name);
   checkMembers([agent]);
-  return harnessRunner(agent.name, agent.harness, async () => agent);
+  return harnessRunner(agent.name, agent.harness, async () => agent, agent.harness.camera);
 }

@@ -1,5 +1,7 @@
 // `cohabit agent`: one policy in as many seats as it is allowed, until the server stops or its own episodes are played.
 import { createHash } from "node:crypto";
+import type { Harness } from "../../agents/harness/schema.js";
+import type { Member } from "../../agents/team.js";
 import { InputError } from "../../sim/errors.js";
 import { isExternal, isPython } from "../formats/agent-names.js";
 import type { Ending, Terms } from "../live/protocol.js";
@@ -44,7 +46,7 @@ export async function playAsAgent(request: AgentRequest, listeners: AgentListene
   const places = request.seat ?? [undefined];
   if (indices && places.length > 1) throw new InputError("With --episodes or --index, give at most one --seat.");
   // Load the user's module now, so that a fault in it shows before any seat is taken.
-  await membersOf([seat!]);
+  const { camera } = (await membersOf([seat!]))[0]!.harness;
   const hasOwnHarness = seat!.policy !== agent || request.harness !== undefined || request.laws !== undefined;
   const ownHarness = hasOwnHarness ? seat!.harness : undefined;
   const models = await modelsFor([seat!], request);
@@ -66,9 +68,8 @@ export async function playAsAgent(request: AgentRequest, listeners: AgentListene
       // The ticket depends on the whole task, so that another command with the same key does not get these endings.
       const task = JSON.stringify([resumeKey, agent, ownHarness, indices && terms, place, index]);
       const ticket = resumeKey ? createHash("sha256").update(task).digest("hex") : undefined;
-      const runner = harnessRunner(seat!.policy.slice(0, 200), ownHarness, async (harness) => {
-        return (await membersOf([{ ...seat!, harness }], models))[0]!;
-      });
+      const under = async (harness: Harness): Promise<Member> => (await membersOf([{ ...seat!, harness }], models))[0]!;
+      const runner = harnessRunner(seat!.policy.slice(0, 200), ownHarness, under, camera);
       const open = indices && { ...terms, index };
       listeners.onEnd(await client.playWith(runner, { open, seat: place, ticket }), index);
     }

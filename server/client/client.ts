@@ -4,6 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { io, type Socket } from "socket.io-client";
 import type { Member } from "../../agents/team.js";
 import { WorkError } from "../../scenarios/disk/errors.js";
+import type { CameraOptions } from "../../sim/camera/settings.js";
 import { InputError } from "../../sim/errors.js";
 import type { Observation } from "../../sim/observation.js";
 import { tokenInEnvironment } from "../http/guard.js";
@@ -24,6 +25,7 @@ import {
   type Terms,
 } from "../live/protocol.js";
 import { Refused } from "../live/refused.js";
+import { receivedPicture } from "../live/sent-picture.js";
 import { type Agent, type AgentAnswer, type AgentRunner, runnerOf } from "./agent-runner.js";
 
 const DEFAULT_PATIENCE_SECONDS = 30;
@@ -50,6 +52,8 @@ export interface PlayOptions {
   /** For an agent that is a function: what replays call it, and what each turn should carry. */
   readonly name?: string;
   readonly include?: readonly ("text" | "facts")[];
+  /** Adds a picture from this camera to each turn. A member has its harness's camera. */
+  readonly camera?: CameraOptions;
 }
 
 /** The server has stopped, as a run does when it is finished. */
@@ -120,7 +124,9 @@ export class Client {
       if (this.closeReason) throw this.closeReason;
       if (this.heldSeats.has(ticket)) throw new InputError("This ticket is in use. Give each seat its own.");
       const { player } = runner;
-      const request = { ticket, open, episode, seat, player, include: include && [...include], compact: true };
+      // The server checks the camera's settings, and fills in their defaults.
+      const camera = (runner.camera ?? options.camera) as Request<"join">["camera"];
+      const request = { ticket, open, episode, seat, player, include: include && [...include], camera, compact: true };
       const held = { request, runner, canReturn: options.ticket !== undefined, resolve, reject };
       this.heldSeats.set(ticket, held);
       if (this.socket.connected) this.join(held);
@@ -183,7 +189,8 @@ export class Client {
     const { episode, agent, turn } = sent;
     held.last = expand(sent.observation as CompactObservation, seating.briefing, held.last);
     if (held.answer?.turn !== turn) {
-      held.answer = { turn, promise: held.runner.answer({ ...sent, observation: held.last }, seating) };
+      const picture = sent.picture && receivedPicture(sent.picture);
+      held.answer = { turn, promise: held.runner.answer({ ...sent, observation: held.last, picture }, seating) };
     }
     const { command, notes } = await held.answer.promise;
     const request = { episode, agent, turn, command };

@@ -6,6 +6,7 @@ import { WorkError } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
 import { ClientSession } from "../live/client-session.js";
 import { refusalOf } from "../live/refused.js";
+import type { SentPicture } from "../live/sent-picture.js";
 import { SharedCounts } from "../live/shared-counts.js";
 import { LocalRunner } from "../openenv/runner.js";
 import { environmentHostOf, servicesOf, startHost } from "./host.js";
@@ -28,7 +29,9 @@ const runner = new LocalRunner(environmentHostOf(host));
 const sessions = new Map<number, ClientSession>();
 
 function sessionOf(connection: number): ClientSession {
-  const emit = (event: string, data: unknown): void => void main.emit(connection, event, JSON.stringify(data));
+  // A picture's bytes are passed beside the JSON, which cannot hold them.
+  const emit = (event: string, { picture, ...data }: { ticket: string; picture?: SentPicture }): void =>
+    void main.emit(connection, event, JSON.stringify(data), picture);
   if (!sessions.has(connection)) sessions.set(connection, new ClientSession({ emit }, host.lobby, services));
   return sessions.get(connection)!;
 }

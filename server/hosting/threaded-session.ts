@@ -53,7 +53,7 @@ class ThreadedSession implements Session {
   ) {
     const emit = (event: string, data: unknown): void => this.emit(event, data);
     this.local = new ClientSession({ emit }, router.lobby, router.services);
-    router.threads.connections.set(connection, (event, json) => emit(event, JSON.parse(json)));
+    router.threads.connections.set(connection, (event, json, picture) => emit(event, { ...JSON.parse(json), picture }));
   }
 
   open(request: Request<"open">): Results["open"] {
@@ -100,6 +100,10 @@ class ThreadedSession implements Session {
 
   recall(request: Request<"recall">): Promise<Results["recall"]> {
     return this.inEpisode(request.episode, "recall", request);
+  }
+
+  look(request: Request<"look">): Promise<Results["look"]> {
+    return this.inEpisode(request.episode, "look", request);
   }
 
   end(): void {

@@ -6,6 +6,7 @@ import { WorkError } from "../../scenarios/disk/errors.js";
 import { isModel } from "../formats/agent-names.js";
 import type { Refusal, RequestName } from "../live/protocol.js";
 import type { EpisodeSummary } from "../live/seat-history.js";
+import type { SentPicture } from "../live/sent-picture.js";
 import type { EnvironmentRunner } from "../openenv/runner.js";
 import type { Host, HostPlan, ServeListeners } from "./host.js";
 
@@ -31,7 +32,7 @@ export interface ThreadFunctions extends EnvironmentRunner {
 /** What a worker may tell the main thread. */
 export interface MainFunctions extends ServeListeners {
   onReady(): void;
-  emit(connection: number, event: string, json: string): void;
+  emit(connection: number, event: string, json: string, picture?: SentPicture): void;
 }
 
 export interface Thread {
@@ -44,7 +45,7 @@ export interface Thread {
 export class Threads {
   readonly main: Thread = { load: 0 };
   /** Where each socket.io connection's events go, by its number. */
-  readonly connections = new Map<number, (event: string, json: string) => void>();
+  readonly connections = new Map<number, (event: string, json: string, picture?: SentPicture) => void>();
   private readonly ready: Thread[] = [this.main];
   private readonly stoppers: (() => Promise<void>)[] = [];
   private starting: Promise<void> | undefined = undefined;
@@ -119,7 +120,7 @@ export class Threads {
           onReady,
           onEnd: (episode, file) => listeners.onEnd(episode, file),
           onError: (error) => listeners.onError(typeof error === "string" ? new WorkError(error) : error),
-          emit: (connection, event, json) => this.connections.get(connection)?.(event, json),
+          emit: (connection, ...sent) => this.connections.get(connection)?.(...sent),
         },
         {
           post: (message) => thread.postMessage(message),

@@ -2,16 +2,28 @@
 import { once, setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { promptFor } from "../../agents/prompt/prompt.js";
+import { cameraWith } from "../../agents/vision/view.js";
 import { quote } from "../../sim/errors.js";
 import type { Observation } from "../../sim/observation.js";
+import type { Replay } from "../../sim/replay/format.js";
 import { isSameSecret } from "../http/guard.js";
 import { buildSeatHistory, stampOf } from "./build-seat-history.js";
 import { compact } from "./compact.js";
 import type { EpisodeSetup, LiveEpisode } from "./live-episode.js";
 import type { Applicant, ClientState, Lobby, SeatRef } from "./lobby.js";
-import type { Lineup, Menu, Request, RequestName, Results, ServerEvents, Terms } from "./protocol.js";
+import {
+  type Lineup,
+  LOOK_SIZE,
+  type Menu,
+  type Request,
+  type RequestName,
+  type Results,
+  type ServerEvents,
+  type Terms,
+} from "./protocol.js";
 import { Refused } from "./refused.js";
 import type { RemoteSeat, SeatConnection } from "./remote-seat.js";
+import { pictureToSend, settingsFor } from "./sent-picture.js";
 
 /** What `cohabit serve` adds to joining seats: opening and watching episodes. A run offers neither. */
 export interface ServeServices {
@@ -44,6 +56,8 @@ export class ClientSession implements Session {
   private readonly recalling = new Set<RemoteSeat>();
   /** The seat of the last episode that this connection played to its end as a person, which it may still recall. */
   private finished: SeatRef | undefined = undefined;
+  /** The replay from which `look` last drew. The camera indexes each replay once, so it is kept until the episode moves on. */
+  private looked: { readonly live: LiveEpisode; readonly replay: Replay } | undefined = undefined;
   private readonly disconnected = new AbortController();
 
   constructor(
@@ -123,11 +137,7 @@ export class ClientSession implements Session {
 
   /** Returns the seat's history once its stamp differs from `after` (long polling). */
   async recall({ after, ...which }: Request<"recall">): Promise<Results["recall"]> {
-    const { finished } = this;
-    const { live, remoteSeat } =
-      finished?.live.id === which.episode && finished.remoteSeat.agent === which.agent ? finished : this.ownSeat(which);
-    if (!remoteSeat.player?.isPerson)
-      throw new Refused("forbidden", "Only a person's seat can recall. Keep your turns.");
+    const { live, remoteSeat } = this.personSeat(which, "recall. Keep your turns");
     if (this.recalling.has(remoteSeat))
       throw new Refused("rate", "Wait for the answer to your last recall of this seat.");
     this.recalling.add(remoteSeat);
@@ -139,6 +149,16 @@ export class ClientSession implements Session {
     }
     this.recalling.delete(remoteSeat);
     return buildSeatHistory(live, remoteSeat);
+  }
+
+  /** What a person's agent saw at a tick so far. The page animates what has already been simulated, so it asks for the past. */
+  look({ tick, ...which }: Request<"look">): Results["look"] {
+    const { live, remoteSeat } = this.personSeat(which, "look. Join with a camera");
+    const now = live.match.episode.tick;
+    if (this.looked?.live !== live || this.looked.replay.result.ticks !== now)
+      this.looked = { live, replay: live.replay() };
+    const picture = cameraWith(LOOK_SIZE).viewReplay(this.looked.replay, remoteSeat.agent, Math.min(tick, now));
+    return { picture: pictureToSend(picture, ["colour"]) };
   }
 
   /** Called when the connection closes. Its seats stay reserved for a while, in case the client reconnects. */
@@ -158,6 +178,14 @@ export class ClientSession implements Session {
     throw new Refused("not_your_seat", `This connection does not hold ${quote(agent)}. Join with that seat's ticket.`);
   }
 
+  private personSeat(which: { episode: string; agent: string }, wish: string): SeatRef {
+    const { finished } = this;
+    const isFinished = finished?.live.id === which.episode && finished.remoteSeat.agent === which.agent;
+    const seatRef = isFinished ? finished : this.ownSeat(which);
+    if (!seatRef.remoteSeat.player?.isPerson) throw new Refused("forbidden", `Only a person's seat can ${wish}.`);
+    return seatRef;
+  }
+
   private setUp(terms: Terms): EpisodeSetup {
     if (!this.services)
       throw new Refused("forbidden", "This is a run, which opens its own episodes. Join without terms.");
@@ -172,13 +200,17 @@ export class ClientSession implements Session {
     this.takeSeat(seatRef, request);
   }
 
-  private takeSeat({ live, remoteSeat }: SeatRef, { ticket, include = [], compact: isCompact }: Request<"join">): void {
+  private takeSeat({ live, remoteSeat }: SeatRef, request: Request<"join">): void {
+    const { ticket, include = [], compact: isCompact, camera } = request;
     const { socket, tickets } = this;
     let last: Observation | undefined;
     const connection: SeatConnection = {
       onTurn(decision, turn) {
         const { observation, options, facts, team } = decision;
         const prompt = include.includes("text") ? promptFor(decision) : undefined;
+        const picture = camera
+          ? cameraWith(settingsFor(camera, observation.briefing)).view(live.match.episode, remoteSeat.agent)
+          : decision.picture;
         socket.emit("turn", {
           ticket,
           episode: live.id,
@@ -188,6 +220,8 @@ export class ClientSession implements Session {
           options,
           system: prompt?.system,
           text: prompt?.user,
+          image: prompt?.image,
+          picture: picture && pictureToSend(picture, camera?.images),
           facts: include.includes("facts") ? options.map(facts) : undefined,
           team,
         });

@@ -5,6 +5,7 @@ import { MAX_LAWS } from "../../agents/harness/laws.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Teammate } from "../../agents/policy.js";
 import { SPLITS } from "../../scenarios/family.js";
+import type { Picture } from "../../sim/camera/picture.js";
 import {
   type Briefing,
   type KnownFurniture,
@@ -18,11 +19,14 @@ import { decisionNotes, type EpisodeResult, type Interruption, type Replay } fro
 import { type Conditions, conditionsSchema } from "../../sim/scenario/conditions.js";
 import { MAX_AGENTS, type SceneAgent } from "../../sim/scenario/schema.js";
 import type { EpisodeSummary, SeatHistory } from "./seat-history.js";
+import { cameraRequestSchema, type SentPicture } from "./sent-picture.js";
 
 /** The protocol's version. Within a version, fields and requests are only ever added. */
 export const PROTOCOL = 1;
 /** The `policyVersion` of a command that the page gave for a person, such as carrying on after a message. */
 export const AUTOMATIC = "automatic";
+/** The size of the pictures that `look` returns. */
+export const LOOK_SIZE = { width: 480, height: 360 } as const;
 
 const name = z.string().min(1).max(200);
 const count = z.int().min(0);
@@ -71,6 +75,8 @@ export const REQUESTS = {
         .max(2)
         .optional(),
       compact: z.boolean().optional(),
+      /** Adds a picture from this camera to each turn, in place of any that the harness takes. */
+      camera: cameraRequestSchema.optional(),
     })
     .refine(({ episode, open }) => !(episode && open), { error: "Give episode or open, not both." })
     .refine(({ player, include }) => !(player?.runsHarness && include?.length), {
@@ -87,6 +93,7 @@ export const REQUESTS = {
   list: z.strictObject({ lineup: termsSchema.pick({ scenario: true, split: true, index: true }).optional() }),
   watch: z.strictObject({ episode: name, key: z.string().max(200), after: z.int().optional() }),
   recall: z.strictObject({ episode: name, agent: name, after: name.optional() }),
+  look: z.strictObject({ episode: name, agent: name, tick: count }),
 };
 
 export type RequestName = keyof typeof REQUESTS;
@@ -117,6 +124,7 @@ export interface Results {
   list: { episodes: readonly EpisodeSummary[]; menu?: Menu; lineup?: Lineup };
   watch: { replay: Replay };
   recall: SeatHistory;
+  look: { picture: SentPicture };
 }
 
 export type RefusalCode =
@@ -174,6 +182,10 @@ export interface Turn {
   /** With `text`: the two messages that a model in this seat would be sent. */
   readonly system?: string;
   readonly text?: string;
+  /** With `text`, under a harness with a camera: the picture that goes with it, as a PNG in a data URL. */
+  readonly image?: string;
+  /** If the client or the seat's harness has a camera: what the agent sees now. */
+  readonly picture?: Picture;
   /** If the client includes `facts`: the facts of each option. */
   readonly facts?: readonly Facts[];
   /** What the other seats know. Sent only under centralised control. */
@@ -186,7 +198,10 @@ export type CompactObservation = Omit<Observation, "briefing" | "objects" | "fur
   readonly furniture?: readonly (KnownFurniture | number)[];
 };
 
-export type SentTurn = Omit<Turn, "observation"> & { readonly observation: Observation | CompactObservation };
+export type SentTurn = Omit<Turn, "observation" | "picture"> & {
+  readonly observation: Observation | CompactObservation;
+  readonly picture?: SentPicture;
+};
 
 export interface Ending {
   readonly episode: string;

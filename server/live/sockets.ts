@@ -21,6 +21,7 @@ const COSTS: Readonly<Record<RequestName, number>> = {
   list: 50,
   watch: 100,
   recall: 100,
+  look: 200,
 };
 /** Only the schema of `act` is compiled for speed, since nearly every request is an `act`. */
 const SCHEMAS = { ...REQUESTS, act: z.compile(REQUESTS.act) };

@@ -2,7 +2,7 @@
 import { setTimeout } from "node:timers/promises";
 import DataLoader from "dataloader";
 import { Agent, request } from "undici";
-import { type ChatReply, PromptTooLong } from "../../agents/llm/model.js";
+import { type ChatReply, PromptTooLong, type SentMessage } from "../../agents/llm/model.js";
 import { WorkError } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
 import { TOKEN_VARIABLE, tokenInEnvironment } from "../http/guard.js";
@@ -70,6 +70,9 @@ function generatedReplyOf(answer: GenerateResult): GeneratedReply | Error {
   return { text, isCutOff: isCutOff || undefined, tokens: { prompt: promptTokens, reply: ids.length }, ids, logs };
 }
 
+export const NO_PICTURES =
+  "Pictures need a model on a server, as llm:MODEL. For lm:MODEL, choose a harness without a camera.";
+
 export class Backbone {
   /** The model's device and precision, as in "cpu, bfloat16". */
   placement = "";
@@ -118,6 +121,8 @@ export class Backbone {
       throw new InputError(
         "Native tool calls need a model on a server, as llm:MODEL. For lm:MODEL, choose another harness.",
       );
+    const { messages = [] } = body as { messages?: SentMessage[] };
+    if (messages.some(({ content }) => Array.isArray(content))) throw new InputError(NO_PICTURES);
     return this.asks.load(body);
   }
 

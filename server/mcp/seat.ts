@@ -3,10 +3,12 @@
 import { EventEmitter, once } from "node:events";
 import type { CallToolResult, Tool as McpTool } from "@modelcontextprotocol/server";
 import pLimit from "p-limit";
+import { readMarks } from "../../agents/llm/reading.js";
 import { callableTools, commandOfCall, functionSchemaOf } from "../../agents/llm/tools.js";
 import type { Decision } from "../../agents/policy.js";
 import { wordDecision } from "../../agents/prompt/prompt.js";
 import type { Tool } from "../../agents/prompt/rules.js";
+import { maskFor, withholdsSightings } from "../../agents/vision/withholding.js";
 import { describeInterruption } from "../../sim/replay/interruption.js";
 import type { EpisodeSetup, LiveEpisode } from "../live/live-episode.js";
 import type { Ending } from "../live/protocol.js";
@@ -39,8 +41,10 @@ function endingText({ result, failures, interrupted }: Ending): string {
   return [`The episode is over. ${outcome}`, ...failures].join("\n");
 }
 
-function toolResult(text: string, state: object, isError = false): CallToolResult {
-  return { content: [{ type: "text", text }], isError, _meta: { [STATE_KEY]: state } };
+function toolResult(text: string, state: object, isError = false, imageUrl?: string): CallToolResult {
+  const content: CallToolResult["content"] = [{ type: "text", text }];
+  if (imageUrl) content.push({ type: "image", mimeType: "image/png", data: imageUrl.split(",")[1]! });
+  return { content, isError, _meta: { [STATE_KEY]: state } };
 }
 
 export interface McpSeatOptions {
@@ -60,6 +64,8 @@ export class McpSeat {
   private joined: { readonly live: LiveEpisode; readonly remoteSeat: RemoteSeat } | undefined = undefined;
   /** The latest turn in words. It is written when the turn comes, since the seat's memory changes afterwards. */
   private situation = "";
+  /** The picture that goes with it, under a harness with a camera. */
+  private image: string | undefined = undefined;
 
   constructor(
     { match, seats }: EpisodeSetup,
@@ -83,6 +89,7 @@ export class McpSeat {
     remoteSeat.attach({
       onTurn: (decision) => {
         this.situation = situationText(decision);
+        this.image = decision.image?.();
         this.events.emit("change");
       },
       onEnd: () => this.events.emit("change"),
@@ -112,10 +119,13 @@ export class McpSeat {
       const { command, problem } = commandOfCall(this.skills, name, given);
       if (command === undefined) return this.result(problem);
       if (!remoteSeat.decision) return this.result(`It is not your turn yet, so ${name} was not played.`);
-      live.act(remoteSeat, remoteSeat.turn, command);
+      const named = readMarks(remoteSeat.decision, command);
+      if (named.command === undefined) return this.result(named.problem);
+      live.act(remoteSeat, remoteSeat.turn, named.command);
       await this.turnOrEnd(stopWaiting);
-      const outcome = (remoteSeat.decision as Decision | undefined)?.observation.result;
-      return this.result(outcome?.status === "refused" ? `${name} was refused. ${outcome.feedback}` : undefined);
+      const next = remoteSeat.decision as Decision | undefined;
+      const { status, feedback = "" } = next?.observation.result ?? {};
+      return this.result(status === "refused" ? `${name} was refused. ${maskFor(next!)(feedback)}` : undefined);
     };
     return this.queue(answer).finally(() => clearTimeout(timer));
   }
@@ -135,7 +145,8 @@ export class McpSeat {
     }
     const { decision } = remoteSeat;
     const text = [problem, !decision && WAITING, this.situation].filter(Boolean).join("\n\n");
-    const state = decision ? { status: "turn", options: decision.options } : { status: "waiting" };
-    return toolResult(text, state, problem !== undefined);
+    const options = decision && !withholdsSightings(decision) ? decision.options : undefined;
+    const state = decision ? { status: "turn", options } : { status: "waiting" };
+    return toolResult(text, state, problem !== undefined, this.image);
   }
 }

@@ -1,6 +1,6 @@
 // The part of the chat-completions protocol that vLLM, llama.cpp, Ollama and hosted services share.
 import { z } from "zod";
-import type { ChatMessage, ChatReply, ChatRequest } from "../../agents/llm/model.js";
+import { type ChatReply, type ChatRequest, type SentMessage, withImage } from "../../agents/llm/model.js";
 import { quote } from "../../sim/errors.js";
 import type { Tokens } from "../../sim/replay/format.js";
 import { DEFAULT_TEMPERATURE } from "./settings.js";
@@ -26,15 +26,15 @@ const withoutNulls = (body: Body): Body =>
   Object.fromEntries(Object.entries(body).filter(([, value]) => value != null));
 
 /** The protocol has null for the text of a message that only calls tools, and some services refuse an empty one. */
-const messageToSend = (message: ChatMessage): object =>
+const messageToSend = (message: SentMessage): object =>
   message.tool_calls && !message.content ? { ...message, content: null } : message;
 
 export function requestBody(model: string, sampling: Sampling, request: ChatRequest): Body {
-  const { messages, schema, seed, tools, requiresCall } = request;
+  const { messages, image, schema, seed, tools, requiresCall } = request;
   const { temperature = DEFAULT_TEMPERATURE, maxTokens, topP, extra } = sampling;
   return withoutNulls({
     model,
-    messages: messages.map(messageToSend),
+    messages: withImage(messages, image?.url).map(messageToSend),
     temperature,
     max_tokens: maxTokens,
     top_p: topP,

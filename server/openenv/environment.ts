@@ -2,10 +2,11 @@
 
 import QuickLRU from "quick-lru";
 import { defaultFeatures, encoderFor, featureNames } from "../../agents/features/encoder.js";
-import type { ChatMessage } from "../../agents/llm/model.js";
+import type { SentMessage } from "../../agents/llm/model.js";
 import { readCommand } from "../../agents/llm/reading.js";
 import type { Decision } from "../../agents/policy.js";
 import { promptFor } from "../../agents/prompt/prompt.js";
+import { cameraWith } from "../../agents/vision/view.js";
 import { usesCooperation } from "../../sim/cooperation.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { round } from "../../sim/math.js";
@@ -18,6 +19,7 @@ import type { Lobby } from "../live/lobby.js";
 import type { Outline } from "../live/match-factory.js";
 import type { Ending, Terms } from "../live/protocol.js";
 import type { RemoteSeat } from "../live/remote-seat.js";
+import { pictureToSend, type SentPicture, settingsFor } from "../live/sent-picture.js";
 import { mapOf } from "./map.js";
 import type { Reset, State, StepResult, View } from "./messages.js";
 import { ModelSeat } from "./model-seat.js";
@@ -214,14 +216,23 @@ export class Environment {
     return { observation: { ...observation, ...(ending && finalObservation(ending)) }, done: this.isDone };
   }
 
-  private viewOf(decision: Decision, messages: readonly ChatMessage[] | undefined): View {
+  private pictureOf({ observation: { briefing, self } }: Decision): SentPicture | undefined {
+    const { camera } = this.reset;
+    if (!camera) return undefined;
+    const picture = cameraWith(settingsFor(camera, briefing)).view(this.live.match.episode, self.name);
+    return pictureToSend(picture, camera.images);
+  }
+
+  private viewOf(decision: Decision, messages: readonly SentMessage[] | undefined): View {
     const { encode, reset } = this;
     const { observation } = decision;
     const { options, omitted } = fitOptions(decision, reset.max_options);
     const prompt = reset.text === false || messages ? undefined : promptFor(decision);
     return {
       text: prompt && [prompt.system, prompt.user].filter(Boolean).join("\n\n"),
-      messages: messages && [...messages],
+      image: prompt?.image,
+      picture: this.pictureOf(decision),
+      messages,
       options,
       omitted,
       doing: observation.doing ?? undefined,

@@ -1,7 +1,9 @@
 // What OpenEnv clients send and get. The same schemas check requests and answer at /schema.
 import { z } from "zod";
+import type { SentMessage } from "../../agents/llm/model.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
 import { seatSchema, termsSchema } from "../live/protocol.js";
+import { cameraRequestSchema, type SentPicture } from "../live/sent-picture.js";
 import type { HouseMap } from "./map.js";
 
 const name = z.string().min(1).max(200);
@@ -20,6 +22,8 @@ export const resetSchema = termsSchema.omit({ team: true }).extend({
   /** The size of a fixed action space. At least 10, since a menu's best few options are unranked and must all fit. */
   max_options: z.int().min(10).max(10_000).optional(),
   raw: z.boolean().optional(),
+  /** Adds a picture from this camera to each observation. */
+  camera: cameraRequestSchema.optional(),
   /** The seats are played as `llm:` seats are: an observation is a request for a model, and a step gives its reply. */
   chat: z.boolean().optional(),
   episode_id: name.optional(),
@@ -56,8 +60,10 @@ export const stateRequestSchema = z.object({ env: z.int().min(0).optional(), map
 
 const view = {
   text: z.string().optional().describe("All that the agent knows, in words"),
+  image: z.string().optional().describe("Under a harness with a camera: the text's picture, as a PNG in a data URL"),
+  picture: z.looseObject({}).optional().describe("With camera: what the agent sees, with each image's bytes in base64"),
   messages: z
-    .array(z.object({ role: z.string(), content: z.string().nullable() }))
+    .array(z.object({ role: z.string(), content: z.union([z.string(), z.array(z.looseObject({}))]).nullable() }))
     .optional()
     .describe("With chat: the request for the model, in place of the text"),
   options: z.array(z.string()).describe("The commands on offer"),
@@ -86,7 +92,11 @@ export const stateSchema = z
 
 export type Reset = z.output<typeof resetSchema>;
 /** One agent's part of an observation. Its `features` are those of each option in turn. */
-export type View = Omit<z.output<typeof viewSchema>, "features"> & { features?: Float32Array };
+export type View = Omit<z.output<typeof viewSchema>, "features" | "picture" | "messages"> & {
+  features?: Float32Array;
+  picture?: SentPicture;
+  messages?: readonly SentMessage[];
+};
 export type State = z.output<typeof stateSchema> & { map?: HouseMap };
 
 export interface StepResult {

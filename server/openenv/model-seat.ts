@@ -1,5 +1,5 @@
 // Plays a seat as an `llm:` seat is played, but hands each request for the model to the client, which sends the reply.
-import type { ChatMessage, Model } from "../../agents/llm/model.js";
+import { type Model, type SentMessage, withImage } from "../../agents/llm/model.js";
 import { chooseByModel } from "../../agents/llm/policy.js";
 import type { Choice, Decision } from "../../agents/policy.js";
 import type { LiveEpisode } from "../live/live-episode.js";
@@ -7,7 +7,7 @@ import type { RemoteSeat } from "../live/remote-seat.js";
 
 export class ModelSeat {
   /** The requests that await replies, oldest first. A harness with several thinkers makes several at once. */
-  private readonly requests: { readonly messages: readonly ChatMessage[]; reply(text: string): void }[] = [];
+  private readonly requests: { readonly messages: readonly SentMessage[]; reply(text: string): void }[] = [];
   private deciding: { readonly decision: Decision; readonly choice: Promise<Choice> } | undefined = undefined;
   private onRequest: (() => void) | undefined = undefined;
 
@@ -17,7 +17,7 @@ export class ModelSeat {
   ) {}
 
   /** The messages that the client must answer now, if there are any. */
-  get messages(): readonly ChatMessage[] | undefined {
+  get messages(): readonly SentMessage[] | undefined {
     return this.remoteSeat.decision && this.requests[0]?.messages;
   }
 
@@ -41,9 +41,9 @@ export class ModelSeat {
     this.live.act(remoteSeat, remoteSeat.turn, command, notes);
   }
 
-  private readonly model: Model = ({ messages }) =>
+  private readonly model: Model = ({ messages, image }) =>
     new Promise((resolve) => {
-      this.requests.push({ messages, reply: (text) => resolve({ text }) });
+      this.requests.push({ messages: withImage(messages, image?.url), reply: (text) => resolve({ text }) });
       this.onRequest?.();
     });
 }

@@ -3,10 +3,12 @@ import type { IncomingMessage } from "node:http";
 import { json } from "node:stream/consumers";
 import { z } from "zod";
 import { defaultFeatures } from "../../agents/features/encoder.js";
+import { InputError, parseWith } from "../../sim/errors.js";
 import type { HttpResponse } from "../http/responses.js";
 import { MAX_MESSAGE_BYTES } from "../live/limits.js";
 import type { MatchFactory } from "../live/match-factory.js";
 import { PROTOCOL } from "../live/protocol.js";
+import { type CameraRequest, cameraRequestSchema } from "../live/sent-picture.js";
 import { VERSION } from "../process/version.js";
 import { observationSchema, seatActionSchema, stateSchema } from "./messages.js";
 
@@ -16,6 +18,18 @@ const DESCRIPTION = "Household and transport tasks in which agents cooperate by 
 const rpcSchema = z.object({ id: z.union([z.string(), z.number()]).nullable().default(null), method: z.string() });
 
 const asJson = (value: unknown): HttpResponse => [200, "application/json", JSON.stringify(value)];
+
+/** A camera's settings with their defaults, from which a client can size its spaces before the first episode. */
+function cameraIn(query: URLSearchParams): CameraRequest | undefined {
+  if (!query.has("camera")) return undefined;
+  let given: unknown;
+  try {
+    given = JSON.parse(query.get("camera")!);
+  } catch {
+    throw new InputError('camera: Give its settings as JSON, such as {"width":64}.');
+  }
+  return parseWith(cameraRequestSchema, given, ["camera"]);
+}
 
 const PAGES: Readonly<Record<string, (factory: MatchFactory, query: URLSearchParams) => unknown>> = {
   "/metadata": (factory, query) => {
@@ -28,6 +42,7 @@ const PAGES: Readonly<Record<string, (factory: MatchFactory, query: URLSearchPar
       ...factory.menu,
       features: defaultFeatures(isCooperative, hasMoves || query.get("moves") === "true"),
       seatsNeeded: isCooperative ? seats : undefined,
+      camera: cameraIn(query),
     };
   },
   "/schema": () => ({

@@ -12,6 +12,7 @@ import { asFrame, asOpenEnv } from "./encoding.js";
 import {
   batchSchema,
   jointActionSchema,
+  type Reset,
   resetSchema,
   type StepResult,
   seatActionSchema,
@@ -29,6 +30,8 @@ const RESET_COST = 20;
 const MAX_ENVIRONMENTS = MAX_CONNECTIONS;
 /** The number of the environment that `reset` and `step` address. A batch cannot name it. */
 const OWN_ENVIRONMENT = -1;
+/** The most pixels in the pictures of one connection's batch, which are all in memory at once: 256 of 256 × 256. */
+const MAX_BATCH_PIXELS = 2 ** 24;
 const BATCH_SCHEMA = z.compile(batchSchema);
 
 interface Message {
@@ -73,6 +76,8 @@ class EnvironmentIds {
 class OpenEnvSession {
   /** The runner's number for each environment of this connection, by its number in a batch or OWN_ENVIRONMENT. */
   private readonly ids = new Map<number, number>();
+  /** The pixels in a picture of each environment of a batch that has a camera. */
+  private readonly pixels = new Map<number, number>();
   private isJoint = false;
   private readonly rateLimiter: TokenBucket;
   private queue: Promise<void>;
@@ -163,11 +168,27 @@ class OpenEnvSession {
 
   private async batch(data: unknown): Promise<Buffer> {
     const { terms, requests } = parseRequest(BATCH_SCHEMA, data);
+    this.reservePixels(
+      requests.flatMap((each) => ("seed" in each ? each.env : [])),
+      terms?.camera,
+    );
     const asked = requests.map((each): EnvironmentRequest => {
       const id = this.idOf(each.env, "seed" in each);
       return "seed" in each ? { id, reset: { ...terms, seed: each.seed } } : { id, action: each.command };
     });
     return asFrame(await this.run(asked));
+  }
+
+  /** Notes that these environments are to be reset with this camera, unless that would make a batch too large. */
+  private reservePixels(envs: readonly number[], camera: Reset["camera"]): void {
+    if (!camera && this.pixels.size === 0) return;
+    const wanted = new Map(envs.map((env) => [env, camera ? camera.width * camera.height : 0]));
+    const total = [...new Map([...this.pixels, ...wanted]).values()].reduce((sum, pixels) => sum + pixels, 0);
+    if (total > MAX_BATCH_PIXELS) {
+      const advice = "Use smaller pictures, or fewer environments.";
+      throw new Refused("invalid", `A batch's pictures may have ${MAX_BATCH_PIXELS} pixels, not ${total}. ${advice}`);
+    }
+    for (const [env, pixels] of wanted) this.pixels.set(env, pixels);
   }
 
   private idOf(env: number, isReset: boolean): number {

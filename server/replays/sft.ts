@@ -5,9 +5,11 @@ import { isCheckable, type Law } from "../../agents/harness/laws.js";
 import { isHidden } from "../../agents/harness/options.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { messagesOf } from "../../agents/llm/consult.js";
+import { type SentMessage, withImage } from "../../agents/llm/model.js";
 import { modelMember } from "../../agents/llm/policy.js";
 import type { Decision } from "../../agents/policy.js";
-import { promptFor } from "../../agents/prompt/prompt.js";
+import { type Prompt, promptFor } from "../../agents/prompt/prompt.js";
+import { maskFor, namingProblem } from "../../agents/vision/withholding.js";
 import { InputError } from "../../sim/errors.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
 import { loadPlugins } from "../plugins/load.js";
@@ -29,15 +31,23 @@ export interface SftRequest {
 /** One training example: a decision's prompt, and the reply that a model should give. */
 export interface Example {
   readonly decision: RecordedDecision;
-  readonly prompt: { readonly system: string; readonly user: string };
+  readonly prompt: Omit<Prompt, "menu">;
   readonly reply: string;
 }
 
-export const asAssistant = (content: string) => [{ role: "assistant", content }];
-
-export function rowOf({ prompt, reply }: Example): string {
-  return `${JSON.stringify({ prompt: messagesOf(prompt), completion: asAssistant(reply) })}\n`;
+/** A JSON line with the prompt, and a column for each of the replies. */
+export function lineOf(prompt: Example["prompt"], replies: Readonly<Record<string, string>>): string {
+  // A dataset's column has one type, so beside a picture every message is a list of parts.
+  const typed = ({ content, ...rest }: SentMessage): SentMessage => ({
+    ...rest,
+    content: prompt.image && typeof content === "string" ? [{ type: "text", text: content }] : content,
+  });
+  const columns = Object.entries(replies).map(([name, content]) => [name, [typed({ role: "assistant", content })]]);
+  const messages = withImage(messagesOf(prompt), prompt.image).map(typed);
+  return `${JSON.stringify({ prompt: messages, ...Object.fromEntries(columns) })}\n`;
 }
+
+export const rowOf = ({ prompt, reply }: Example): string => lineOf(prompt, { completion: reply });
 
 /** An interrupted episode is no success, even if its goal was met when it stopped. */
 export const isSuccess = ({ result, interrupted }: Replay): boolean => result.success && !interrupted;
@@ -52,10 +62,12 @@ export function worthLearning({ decisions, events }: Replay): Set<RecordedDecisi
   return new Set(decisions.filter(({ tick, agent, gaveUp }) => !gaveUp && !refused.has(`${tick} ${agent}`)));
 }
 
-function recordedExamples(replay: Replay): Example[] {
+async function recordedExamples(replay: Replay): Promise<Example[]> {
+  const { recordedImage } = await import("../../agents/vision/view.js");
   return [...worthLearning(replay)].flatMap((decision) => {
     const { system = "", prompt, reply } = decision;
-    return prompt === undefined || reply === undefined ? [] : { decision, prompt: { system, user: prompt }, reply };
+    if (prompt === undefined || reply === undefined) return [];
+    return { decision, prompt: { system, user: prompt, image: recordedImage(replay, decision) }, reply };
   });
 }
 
@@ -86,7 +98,9 @@ export function worded(decision: Decision, command: string, reasoning?: string):
   const { harness, situation } = decision;
   const prompt = promptFor(decision);
   const isAllowed = harness.prompt.menu ? prompt.menu.includes(command) : !isHidden(harness, situation, command);
-  return isAllowed ? { prompt, reply: replyFor(harness, command, reasoning) } : undefined;
+  const mask = maskFor(decision);
+  if (!isAllowed || namingProblem(decision, mask(command))) return undefined;
+  return { prompt, reply: replyFor(harness, mask(command), reasoning && mask(reasoning)) };
 }
 
 /** Resimulates a replay to build its examples. With `laws` and `successful`, one that breaks them gives none. */
@@ -144,7 +158,7 @@ export async function* sftRows(path: string, request: SftRequest): AsyncGenerato
     const agents = new Set(prompted.map(({ agent }) => agent));
     const isOwn = ({ agent }: RecordedDecision): boolean => agents.size === 0 || agents.has(agent);
     const examples = isRecorded
-      ? recordedExamples(replay)
+      ? await recordedExamples(replay)
       : await wordedExamples(file, replay, harness, request, isOwn);
     count += examples.length;
     yield examples.map(rowOf).join("");

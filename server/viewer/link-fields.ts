@@ -19,6 +19,7 @@ export function checkFields(fields: URLSearchParams, { scenario, result }: Repla
     ["camera", CAMERAS],
     ["agent", scenario.agents.map(({ name }) => name)],
     ["knows", SWITCH],
+    ["eyes", SWITCH],
     ["tab", TABS],
     ["theme", ["dark", "light"]],
     ["bare", SWITCH],

@@ -1,4 +1,5 @@
 import { z } from "zod";
+import { cameraSettingsSchema } from "../camera/settings.js";
 import { InvalidDocument, parseWith } from "../errors.js";
 import type { EpisodeEvent } from "../events.js";
 import type { GoalFailure } from "../goal/explain.js";
@@ -147,6 +148,9 @@ const call = z.object({
 /** The fields of a request that its server refused, each with the name that it was sent under, or null if it was dropped. */
 export const fieldChanges = z.record(text, text.nullable());
 
+/** Laying out marks takes time in the square of their number, so a replay may not ask for more in one picture. */
+export const MAX_MARKS = 500;
+
 const lawIndices = z.array(z.int().min(0)).readonly();
 
 export const decisionNotes = z.object({
@@ -161,6 +165,16 @@ export const decisionNotes = z.object({
   /** The two messages that `reply` answers. */
   system: text.optional(),
   prompt: text.optional(),
+  /** How to draw again the picture that came with `prompt`. The picture itself is never stored. */
+  picture: z
+    .object({
+      camera: cameraSettingsSchema,
+      marks: z
+        .array(z.object({ name: text, number: z.int().min(1) }))
+        .max(MAX_MARKS)
+        .readonly(),
+    })
+    .optional(),
   /** With native tool calls: the messages after `system` in the request that `reply` answers. They include `prompt`. */
   conversation: z.array(chatMessage).readonly().optional(),
   /** The functions that were offered. They are the same all through an episode, so only a seat's first request has them. */

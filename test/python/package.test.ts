@@ -19,6 +19,7 @@ const NEEDS: Readonly<Record<string, readonly string[]>> = {
   "test_learner.py": FOR_MODELS,
   "test_local.py": FOR_ENVIRONMENTS,
   "test_openenv.py": ["openenv"],
+  "test_pictures.py": FOR_ENVIRONMENTS,
   "test_results.py": ["pandas", "tensorboard"],
   "test_rl_features.py": FOR_ENVIRONMENTS,
   "test_sb3.py": [...FOR_ENVIRONMENTS, "sb3_contrib"],

@@ -7,9 +7,10 @@ import type { Model } from "../../agents/llm/model.js";
 import { chooseByModel } from "../../agents/llm/policy.js";
 import type { Choice, Decision, Policy } from "../../agents/policy.js";
 import { NO_COMMAND } from "../../agents/prompt/words.js";
-import { ADAPTED, type Backbone } from "../../server/lm/backbone.js";
+import { ADAPTED, type Backbone, NO_PICTURES } from "../../server/lm/backbone.js";
 import { requestBody, type Sampling } from "../../server/models/chat.js";
 import { worded } from "../../server/replays/sft.js";
+import { InputError } from "../../sim/errors.js";
 import { type Actor, isWorthImitating } from "../collect/actor.js";
 import { nearestOption } from "../collect/nearest-option.js";
 import type { ModelAction, SampledReply } from "../core/trajectory.js";
@@ -59,6 +60,7 @@ export class ModelActor implements Actor<ModelAction> {
 
   shown(decision: Decision, given: string, reasoning?: string): ModelAction | undefined {
     const { harness, options } = decision;
+    if (harness.camera) throw new InputError(NO_PICTURES);
     const command = harness.prompt.menu ? options[nearestOption(decision, given)] : given;
     const wording = command !== undefined && isWorthImitating(decision, given) && worded(decision, command, reasoning);
     if (!wording) return undefined;

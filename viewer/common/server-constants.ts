@@ -16,6 +16,7 @@ export const CURVE_COLOURS: typeof curves.CURVE_COLOURS = [
   "#17a2b8",
   "#858b98",
 ];
+export const LOOK_SIZE: typeof protocol.LOOK_SIZE = { width: 480, height: 360 };
 export const ANALYSIS_ENDING: typeof analysis.ANALYSIS_ENDING = ".analysis";
 export const PROTOCOL: typeof protocol.PROTOCOL = 1;
 export const AUTOMATIC: typeof protocol.AUTOMATIC = "automatic";

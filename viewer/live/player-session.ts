@@ -2,6 +2,7 @@
 import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import type { Ending, Request, Seating, Turn } from "../../server/live/protocol.js";
 import type { SeatHistory } from "../../server/live/seat-history.js";
+import type { Picture } from "../../sim/camera/picture.js";
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { kindOf } from "../../sim/skills/registry.js";
@@ -130,6 +131,13 @@ export class PlayerSession {
     this.actedAt.value = this.wholeTick.value;
     this.queue.value = addToQueue(this.queue.value, more);
   }
+
+  /** What the agent saw at a tick. The server draws it, since the page has only what the agent has noticed. */
+  readonly look = async (tick: number): Promise<Pick<Picture, "width" | "height" | "colour"> | undefined> => {
+    const { episode, agent } = this.seating.value!;
+    const reply = await this.connection.request("look", { episode, agent, tick }).catch(reportUnlessOver);
+    return reply ? { ...reply.picture, colour: new Uint8Array(reply.picture.colour!) } : undefined;
+  };
 
   /** Gives up the seat. */
   async leave(): Promise<void> {

@@ -49,6 +49,8 @@ export const camera = signal<CameraMode>("top");
 export const side = signal(0);
 export const chosenAgent = signal(0);
 export const knows = signal(false);
+/** Whether the chosen agent's own view is shown in a corner of the scene. */
+export const showsOwnView = signal(false);
 export const tab = signal<(typeof TABS)[number]>("why");
 export const theme = signal<ThemeName>("dark");
 export const isHelpShown = signal(false);
@@ -88,6 +90,10 @@ export const view = computed(
     theme: theme.value,
   }),
 );
+
+export function toggleOwnView(): void {
+  showsOwnView.value = !showsOwnView.value;
+}
 
 export function report(error: unknown): void {
   problem.value = error instanceof Error ? error.message : String(error);

@@ -28,6 +28,7 @@ export function currentLink(): string {
       state.activeTimeline.value.agents[0]!.name,
     );
     add("knows", Number(state.knows.value), 0);
+    add("eyes", Number(state.showsOwnView.value), 0);
     add("tab", state.tab.value, "why");
     add("bare", Number(state.isBare.value), 0);
   } else if (state.isLive.value) {
@@ -84,6 +85,7 @@ async function follow(address: string): Promise<void> {
     state.side.value = fields.get("side") === "1" && keys.length > 1 ? 1 : 0;
     state.chosenAgent.value = Math.max(0, state.activeTimeline.value.agentIndex(fields.get("agent")));
     state.knows.value = fields.get("knows") === "1";
+    state.showsOwnView.value = fields.get("eyes") === "1";
     state.tab.value = TABS.find((name) => name === fields.get("tab")) ?? "why";
     state.isBare.value = fields.get("bare") === "1";
   });

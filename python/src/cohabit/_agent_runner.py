@@ -10,6 +10,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from cohabit._pictures import picture_of, settings_of
 from cohabit._types import Agent, Answer, Seat, Turn
 
 # A message over 1 MB closes the connection. A command cut to this length is still too long, and so is refused.
@@ -25,6 +26,7 @@ def check_agent(agent: object) -> None:
         raise TypeError(f"{agent.__name__} must define {', '.join(sorted(agent.__abstractmethods__))}.")
     if not set(agent.include) <= {"text", "facts"}:
         raise TypeError(f'{agent.__name__}.include must be a tuple of "text" and "facts", as in ("text",).')
+    settings_of(agent.camera)
 
 
 def _notes_of(answer: Answer) -> dict[str, Any]:
@@ -103,6 +105,8 @@ class AgentRunner:
             system=sent.get("system", ""),
             text=sent.get("text", ""),
             team=sent.get("team", []),
+            picture=picture_of(sent["picture"]) if "picture" in sent else None,
+            image=sent.get("image"),
         )
         given = await self._thread.call(partial(self._act, turn)) if self._thread else self._act(turn)
         if inspect.isawaitable(given):

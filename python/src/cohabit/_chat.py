@@ -10,7 +10,7 @@ from cohabit._local import address_of
 from cohabit.envs._coding import MAX_REPLY_LENGTH
 from cohabit.envs._connection import Connection
 
-Messages = list[dict[str, str]]
+Messages = list[dict[str, Any]]
 
 SELF = "self"
 """The partner that puts the model in every seat."""

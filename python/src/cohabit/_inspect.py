@@ -5,7 +5,7 @@ from typing import Any
 
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
-from inspect_ai.model import ChatMessageAssistant, ChatMessageSystem, ChatMessageUser
+from inspect_ai.model import ChatMessageAssistant, ChatMessageSystem, ChatMessageUser, ContentImage, ContentText
 from inspect_ai.scorer import Score, Scorer, Target, mean, scorer
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 
@@ -14,12 +14,21 @@ from cohabit._chat import Messages, Terms, play_chat
 _MESSAGE_CLASSES = {"system": ChatMessageSystem, "user": ChatMessageUser, "assistant": ChatMessageAssistant}
 
 
+def _content_of(content: str | list[dict[str, Any]]) -> Any:
+    if isinstance(content, str):
+        return content
+    return [
+        ContentText(text=part["text"]) if part["type"] == "text" else ContentImage(image=part["image_url"]["url"])
+        for part in content
+    ]
+
+
 @solver
 def episode(url: str | None) -> Solver:
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         async def ask(messages: Messages) -> str:
             # Each request stands alone. This also drops the sample's input, which names the task.
-            state.messages = [_MESSAGE_CLASSES[each["role"]](content=each["content"]) for each in messages]
+            state.messages = [_MESSAGE_CLASSES[each["role"]](content=_content_of(each["content"])) for each in messages]
             return str((await generate(state)).output.completion)
 
         state.store.set("result", await play_chat(Terms(**state.metadata["terms"]), url, ask))

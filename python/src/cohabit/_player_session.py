@@ -8,6 +8,7 @@ from typing import Any
 from cohabit._agent_runner import AgentRunner
 from cohabit._client import Client, Inbox
 from cohabit._errors import CohabitError
+from cohabit._pictures import settings_of
 from cohabit._types import Agent
 
 # Refusals that are safe to ignore: the episode has moved on, and a `turn` or an `end` follows.
@@ -24,7 +25,8 @@ class PlayerSession:
         self._agent = agent
         self._ticket = secrets.token_hex(16)
         self._is_host = terms is not None
-        join = {"ticket": self._ticket, "seat": seat, "open": terms, "include": sorted(set(agent.include))}
+        include, camera = sorted(set(agent.include)), settings_of(agent.camera)
+        join = {"ticket": self._ticket, "seat": seat, "open": terms, "include": include, "camera": camera}
         self._join = {key: value for key, value in join.items() if value is not None}
         self._join["player"] = {"name": agent.__name__[:_MAX_NAME_LENGTH]}
         self._runner: AgentRunner | None = None

@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Sequence
 from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar
 
+from cohabit._pictures import Camera, Picture
+
 
 @dataclass(frozen=True, kw_only=True)
 class Seat:
@@ -32,6 +34,10 @@ class Turn:
     """With `system`, the messages that a model in this seat would be sent. Empty unless the agent includes `text`."""
     team: list[dict[str, Any]]
     """What the other seats know. Empty unless control is centralised."""
+    picture: Picture | None = None
+    """What the agent sees now, if it or its harness has a camera."""
+    image: str | None = None
+    """Under a harness with a camera: the picture that goes with `text`, as a PNG in a data URL."""
 
 
 @dataclass(frozen=True)
@@ -56,6 +62,8 @@ class Agent(ABC):
 
     include: ClassVar[Sequence[str]] = ()
     """Any of `text` and `facts`, to be added to each turn."""
+    camera: ClassVar[Camera] = None
+    """True or a camera's settings, to add a picture to each turn."""
 
     def __init__(self, seat: Seat) -> None:
         self.seat = seat

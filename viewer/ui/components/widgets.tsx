@@ -7,7 +7,16 @@ import { CAMERAS } from "../../common/server-constants.js";
 import { capitalised } from "../../common/text.js";
 import type { ReplayTimeline } from "../../replay/timeline.js";
 import { iconOf } from "../../scene/icons.js";
-import { activeTimeline, agent, camera, chooseCamera, chosenAgent, goTo } from "../../state/app.js";
+import {
+  activeTimeline,
+  agent,
+  camera,
+  chooseCamera,
+  chosenAgent,
+  goTo,
+  showsOwnView,
+  toggleOwnView,
+} from "../../state/app.js";
 
 const GLYPHS = {
   play: "M7 4l13 8-13 8z",
@@ -112,6 +121,14 @@ export function CameraChooser() {
           {capitalised(mode)}
         </button>
       ))}
+      <button
+        type="button"
+        title="Also show the agent's own view"
+        aria-pressed={showsOwnView.value}
+        onClick={toggleOwnView}
+      >
+        Eyes
+      </button>
     </div>
   );
 }

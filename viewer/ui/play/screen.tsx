@@ -15,7 +15,9 @@ import { placeInWords } from "../../replay/locations.js";
 import { targetOf } from "../../replay/secrets.js";
 import { doorInWords, statesInWords } from "../../replay/states.js";
 import type { PickResult } from "../../scene/renderer.js";
+import { showsOwnView } from "../../state/app.js";
 import { Outcome } from "../components/episode-title.js";
+import { OwnView } from "../components/own-view.js";
 import { SceneView } from "../components/scene-view.js";
 import { agentStyle, CameraChooser, Switch } from "../components/widgets.js";
 import { showSaved } from "../router.js";
@@ -184,6 +186,7 @@ function Game({ session }: { session: PlayerSession }) {
   const picked = useSignal<MenuProps["picked"]>();
   const draft = useSignal<CommandDraft>();
   const [timeline, ending] = [session.timeline.value!, session.isOver.value && session.ending.value];
+  const { agent, seat } = session.seating.value!;
   const screen = useRef<HTMLElement>(null);
   useKeptFocus(screen);
   useMoveKeys(session);
@@ -195,7 +198,7 @@ function Game({ session }: { session: PlayerSession }) {
       ref={screen}
       data-focus-fallback=".commands"
       class={`player game ${session.known.value!.observation.briefing.cooperation ? "cooperative" : ""}`}
-      style={agentStyle(session.seating.value!.seat)}
+      style={agentStyle(seat)}
     >
       <section class="stage">
         <div class="scene-tools">
@@ -211,6 +214,9 @@ function Game({ session }: { session: PlayerSession }) {
                 picked.value = found && { ...found, at };
               }}
             />
+            {showsOwnView.value && (
+              <OwnView name={agent} seat={seat} tick={session.wholeTick} pictureAt={session.look} />
+            )}
             {picked.value && !ending && (
               <ThingMenu
                 session={session}

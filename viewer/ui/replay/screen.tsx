@@ -1,6 +1,11 @@
+import { useCallback } from "preact/hooks";
+import { cameraWith } from "../../../agents/vision/view.js";
+import { LOOK_SIZE } from "../../common/server-constants.js";
 import { capitalised } from "../../common/text.js";
+import type { ReplayTimeline } from "../../replay/timeline.js";
 import * as state from "../../state/app.js";
 import { EpisodeTitle } from "../components/episode-title.js";
+import { OwnView } from "../components/own-view.js";
 import { SceneView } from "../components/scene-view.js";
 import { AgentChooser, agentStyle, CameraChooser, Glyph } from "../components/widgets.js";
 import { Controls, SkipButton } from "./controls.js";
@@ -91,6 +96,16 @@ function SideChooser({ index }: { index: number }) {
   );
 }
 
+function ReplayedView({ timeline: { replay, agents, ticks } }: { timeline: ReplayTimeline }) {
+  const seat = Math.min(state.chosenAgent.value, agents.length - 1);
+  const { name } = agents[seat]!;
+  const pictureAt = useCallback(
+    (tick: number) => cameraWith(LOOK_SIZE).viewReplay(replay, name, Math.min(tick, ticks)),
+    [replay, name],
+  );
+  return <OwnView name={name} seat={seat} tick={state.wholeTick} pictureAt={pictureAt} />;
+}
+
 export function ReplayScreen() {
   const episodes = state.opened.value;
   return (
@@ -102,6 +117,7 @@ export function ReplayScreen() {
             <div key={key} class="pane">
               {episodes.length > 1 && <SideChooser index={index} />}
               <SceneView timeline={timeline} view={state.view} pane={index} />
+              {state.showsOwnView.value && <ReplayedView timeline={timeline} />}
             </div>
           ))}
         </div>

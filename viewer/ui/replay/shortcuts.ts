@@ -67,6 +67,7 @@ export const SHORTCUTS: readonly Shortcut[] = [
     },
   },
   { keys: ["k"], shown: "K", does: "Show what that agent knows", run: () => state.showKnowledge(!state.knows.value) },
+  { keys: ["e"], shown: "E", does: "Look through that agent's eyes", run: state.toggleOwnView },
   {
     keys: ["?", "Escape"],
     shown: "? Esc",

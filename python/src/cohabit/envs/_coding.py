@@ -10,6 +10,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import NDArray
 
+from cohabit._pictures import IMAGE_TYPES, array_of, details_of, shape_of
+
 View = dict[str, Any]
 Observation = Any
 """A dict of arrays or, with `flat`, one array."""
@@ -46,9 +48,15 @@ class Coding:
     has_text: bool
     max_options: int
     is_flat: bool
+    camera: dict[str, Any] | None
 
     def terms(self) -> dict[str, Any]:
-        return {"features": list(self.features) or False, "text": self.has_text, "max_options": self.max_options}
+        terms = {"features": list(self.features) or False, "text": self.has_text, "max_options": self.max_options}
+        return terms | {"camera": self.camera}
+
+    @property
+    def image_shapes(self) -> dict[str, tuple[int, ...]]:
+        return {image: shape_of(image, self.camera) for image in self.camera["images"]} if self.camera else {}
 
     def action_space(self) -> spaces.Space[Any]:
         return spaces.Discrete(self.max_options)
@@ -61,6 +69,9 @@ class Coding:
             parts["observation"] = spaces.Box(-np.inf, np.inf, (self.max_options, len(self.features)), np.float32)
         if self.has_text:
             parts["text"] = _AnyText()
+        for image, shape in self.image_shapes.items():
+            kind = np.dtype(IMAGE_TYPES[image]).type
+            parts[image] = spaces.Box(0, np.inf if kind is np.float32 else np.iinfo(kind).max, shape, kind)
         return spaces.Dict(parts)
 
     def masks(self, views: Sequence[View]) -> NDArray[np.bool_]:
@@ -81,25 +92,38 @@ class Coding:
                     batch["observation"][env, : len(rows)] = rows
         if self.has_text:
             batch["text"] = tuple(view.get("text", "") for view in views)
+        for image, shape in self.image_shapes.items():
+            batch[image] = np.zeros((len(views), *shape), IMAGE_TYPES[image])
+            for env, view in enumerate(views):
+                if "picture" in view:
+                    batch[image][env] = array_of(image, view["picture"])
         if self.is_flat:
             return np.concatenate([part.reshape(len(views), -1) for part in batch.values()], axis=1, dtype=np.float32)
         return batch
 
     def results_in(self, frame: bytes) -> list[dict[str, Any]]:
-        """Reads the binary reply to a batch. Each view's features are an array over the frame's own bytes."""
+        """Reads the binary reply to a batch. Each view's features and images are over the frame's own bytes."""
         end = 4 + int.from_bytes(frame[:4], "little")
         results: list[dict[str, Any]] = json.loads(frame[4:end])
+        views = [result["observation"] for result in results]
         if self.features:
-            rows, start = np.frombuffer(frame, "<f4", offset=end).reshape(-1, len(self.features)), 0
-            for result in results:
-                view = result["observation"]
+            count = sum(len(view["options"]) for view in views) * len(self.features)
+            rows, start = np.frombuffer(frame, "<f4", count, end).reshape(-1, len(self.features)), 0
+            for view in views:
                 view["features"] = rows[start : start + len(view["options"])]
                 start += len(view["options"])
+            end += rows.nbytes
+        for picture in [view["picture"] for view in views if "picture" in view]:
+            for image in [image for image in IMAGE_TYPES if image in picture]:
+                start, end = end, end + picture[image]
+                picture[image] = memoryview(frame)[start:end]
         return results
 
 
 def info_of(view: View) -> Info:
-    extras = {key: view[key] for key in ("raw", "result", "interrupted") if key in view}
+    extras = {key: view[key] for key in ("raw", "image", "result", "interrupted") if key in view}
+    if "picture" in view:
+        extras["picture"] = details_of(view["picture"])
     if "result" in view:
         # JSON turns 1.0 into 1, and a vector environment's array takes the type of its first value, so force a float.
         extras["result"] = view["result"] | {"progress": float(view["result"]["progress"])}

@@ -39,10 +39,16 @@ class Metadata:
     features: list[str]
     seats_needed: int | None
     """The number of agents, if the scenario's tasks need cooperation and so need them all."""
+    camera: dict[str, Any] | None
+    """The camera's settings that were asked about, with their defaults."""
 
 
-def metadata_of(address: Address, scenario: str | None, moves: bool = False) -> Metadata:
+def metadata_of(
+    address: Address, scenario: str | None, moves: bool = False, camera: dict[str, Any] | None = None
+) -> Metadata:
     fields = ({} if scenario is None else {"scenario": scenario}) | ({"moves": "true"} if moves else {})
+    if camera is not None:
+        fields["camera"] = json.dumps(camera, default=_plain)
     query = f"?{urllib.parse.urlencode(fields)}" if fields else ""
     kind = http.client.HTTPSConnection if address.is_secure else http.client.HTTPConnection
     try:
@@ -56,7 +62,7 @@ def metadata_of(address: Address, scenario: str | None, moves: bool = False) -> 
         raise CohabitError(body[:1000].decode(errors="replace"), "VALIDATION_ERROR")
     try:
         metadata = json.loads(body)
-        return Metadata(list(metadata["features"]), metadata.get("seatsNeeded"))
+        return Metadata(list(metadata["features"]), metadata.get("seatsNeeded"), metadata.get("camera"))
     except (ValueError, KeyError, TypeError):
         raise _refusal(address, response.status, body) from None
 

@@ -8,6 +8,7 @@ import numpy as np
 
 from cohabit._errors import CohabitError
 from cohabit._local import address_of
+from cohabit._pictures import settings_of
 from cohabit.envs._coding import Coding, View
 from cohabit.envs._connection import Connection, metadata_of
 from cohabit.envs._render import Frame, draw_map
@@ -56,12 +57,19 @@ class EnvSession:
             raise TypeError("features is True, False or a list of names.")
         if flat and text:
             raise ValueError("A flat observation holds only numbers. Leave out flat or text.")
+        camera = settings_of(terms.pop("camera", None))
+        if flat and camera is not None:
+            raise ValueError("A flat observation holds no pictures. Leave out flat or camera.")
         if "seed" in terms:
             raise TypeError("Give the seed to reset.")
         if features is True:
             moves = bool((terms.get("conditions") or {}).get("moves"))
             features = metadata_of(address_of(url, token), terms["scenario"], moves).features
-        self.coding = Coding(tuple(features or ()), text, max_options, flat)
+        if camera is not None:
+            camera = metadata_of(address_of(url, token), terms["scenario"], camera=camera).camera
+            if camera is None:
+                raise CohabitError("This server is too old to have cameras. Upgrade it.")
+        self.coding = Coding(tuple(features or ()), text, max_options, flat, camera)
         self._url, self._token, self._terms = url, token, terms
         self._connection: Connection | None = None
         self._view: View | None = None

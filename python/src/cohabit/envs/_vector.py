@@ -87,9 +87,10 @@ class SeatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
         for env, outcome in fresh.items():
             rewards[env], terminated[env], truncated[env] = outcome.reward, outcome.terminated, outcome.truncated
             info = info_of(outcome.view)
-            # Add `raw` by hand: Gymnasium would make an array of each of its fields, typed by the first value.
-            infos = self._add_info(infos, info | ({"raw": None} if "raw" in info else {}), env)
-            if "raw" in info:
-                infos["raw"][env] = info["raw"]
+            # Add these by hand: Gymnasium would make an array of each of their fields, typed by the first value.
+            whole = [key for key in ("raw", "picture") if key in info]
+            infos = self._add_info(infos, info | dict.fromkeys(whole), env)
+            for key in whole:
+                infos[key][env] = info[key]
         observations = self._session.coding.observations([self._outcomes[env].view for env in range(count)])
         return observations, rewards, terminated, truncated, infos

@@ -149,7 +149,7 @@ export function DecisionPanel() {
       {macro && <p class="faint">It is the first step of {macro}.</p>}
       {gaveUp && <p class="faint">The model was not asked: the seat had reached its harness's limit on {gaveUp}.</p>}
       <DecisionAnalysis timeline={timeline} who={who} decision={number} />
-      <ModelCalls decision={decision} laws={seat?.laws} />
+      <ModelCalls replay={timeline.replay} decision={decision} laws={seat?.laws} />
       <h3>Observation</h3>
       <Observation timeline={timeline} who={who} index={index} />
       <h3>Options {options && `(${options.length})`}</h3>

@@ -1,5 +1,7 @@
 // What a language model was asked at a decision, and all that it answered.
-import type { ModelCall, RecordedDecision, Tokens } from "../../../../sim/replay/format.js";
+import { useMemo } from "preact/hooks";
+import { recordedImage } from "../../../../agents/vision/view.js";
+import type { ModelCall, RecordedDecision, Replay, Tokens } from "../../../../sim/replay/format.js";
 import { groupBy } from "../../../common/lookup.js";
 import { capitalised, counted } from "../../../common/text.js";
 
@@ -80,10 +82,18 @@ function Laws({ decision: { cited = [], laws }, texts }: { decision: RecordedDec
   );
 }
 
-export function ModelCalls({ decision, laws = [] }: { decision: RecordedDecision; laws?: readonly string[] }) {
+interface ModelCallsProps {
+  replay: Replay;
+  decision: RecordedDecision;
+  laws?: readonly string[];
+}
+
+export function ModelCalls({ replay, decision, laws = [] }: ModelCallsProps) {
+  const image = useMemo(() => recordedImage(replay, decision), [decision]);
   const { system, prompt, reply, reasoning, calls, tokens, command, macro } = decision;
   return (
     <>
+      {image && <img class="sent-picture" src={image} alt="What the model was shown, with its marks" />}
       <CollapsibleText title="Reasoning" text={reasoning} isOpen />
       <CollapsibleText title="Reply" text={reply} />
       <CollapsibleText title="Prompt" text={prompt} />
