@@ -59,6 +59,8 @@ export interface Policy {
   readonly maxBatch?: number;
   /** @internal True for Cohabit's own policies, whose choices are not validated. */
   readonly isBuiltIn?: boolean;
+  /** @internal True if its `state` depends only on the decisions that it saw, and so holds whichever commands were played. */
+  readonly isRecurrent?: boolean;
   /** One choice for each decision, in order. */
   decide(decisions: readonly Decision[]): Promise<readonly Choice[]>;
 }

@@ -95,6 +95,7 @@ function defaultParts(command: Command): PartName[] {
   if (command.args.length > 0 || SIMULATOR_FLAGS.some(isGiven)) asked.push("simulator");
   if (["clients", "connections", "device"].some(isGiven)) asked.push("server");
   if (["devices", "batches"].some(isGiven)) asked.push("devices");
+  if (asked.length === 0 && isGiven("model")) asked.push("server");
   return asked.length > 0 ? asked : ["simulator", "families", "server", "training"];
 }
 

@@ -1,10 +1,11 @@
 import { once } from "node:events";
 import { Command } from "commander";
 import { WorkError } from "../../scenarios/disk/errors.js";
+import { DEFAULT_MODEL_TIMEOUT } from "../../server/network/devices.js";
 import { DEFAULT_LIMITS, MAX_DECISIONS_IN_A_FRAME } from "../../server/policy-server/limits.js";
 import type { PolicyServer, PolicyServerRequest } from "../../server/policy-server/server.js";
 import { InputError } from "../../sim/errors.js";
-import { somePath, wholeNumber } from "../flags/common.js";
+import { numberFrom, somePath, wholeNumber } from "../flags/common.js";
 import { deviceOption } from "../flags/device.js";
 import { withAddressFlags } from "../flags/server.js";
 import { interruptibly } from "../terminal/interrupt.js";
@@ -17,12 +18,12 @@ interface PolicyServerFlags extends Omit<PolicyServerRequest, "files"> {
 
 const describe = (name: string, version: string): string => `${oneLine(name)} is version ${version}`;
 
-function announce({ url, device, models }: PolicyServer, { json }: PolicyServerFlags): void {
-  if (json) printJson({ url, device, models });
+function announce({ url, device, models, devices }: PolicyServer, { json }: PolicyServerFlags): void {
+  if (json) printJson({ url, device, models, devices });
   else {
     print(
       `Scoring on ${device} at ${url}`,
-      ...Object.entries(models).map(([name, version]) => describe(name, version)),
+      ...Object.entries(models).map(([name, version]) => `${describe(name, version)}, on ${devices[name]}`),
     );
     note(`Use it with --policy-server ${url}. Press Ctrl-C to stop.`);
   }
@@ -60,7 +61,13 @@ export function policyServerCommand(): Command {
       (file, earlier: string[] = []) => [...earlier, somePath(file)],
     )
     .option("--watch", "swap in a file's new weights whenever it changes")
-    .addOption(deviceOption())
+    .option("--allow-graph-uploads", "let clients upload ONNX graphs of their own, which this machine then runs")
+    .option(
+      "--model-timeout <s>",
+      `the seconds that such a graph may take to load, or for one call (default: ${DEFAULT_MODEL_TIMEOUT})`,
+      numberFrom(0.1, 86_400),
+    )
+    .addOption(deviceOption("auto, which is the CPU for Cohabit's networks and the fastest device for any other"))
     .option("--threads <n>", "how many cores compute a batch (default: 1)", wholeNumber(1, 256))
     .option(
       "--max-batch <n>",

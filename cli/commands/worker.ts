@@ -21,8 +21,15 @@ async function work({ queue, workers: threads = availableParallelism(), ...flags
   const { startWorker } = await import("../../server/queue/worker.js");
   // Load all plugins now to find clashes before any job, since a thread cannot unload a plugin.
   await (await import("../../server/plugins/load.js")).loadPlugins(flags.plugin);
-  const files = [...(flags.plugin ?? []), ...(flags.agent ?? []).map((agent) => agent.replace(/^js:/, ""))];
-  const modules = new Map(files.map((file) => [digestOfModule(file), resolve(file)]));
+  const { versionOfAny } = await import("../../server/network/contract.js");
+  const { readPlayable } = await import("../../server/network/model-file.js");
+  const modules = new Map(
+    [...(flags.plugin ?? []), ...(flags.agent ?? [])].map((name) => {
+      const file = name.replace(/^(?:js|onnx):/, "");
+      const isGraph = /^onnx:|\.onnx$/i.test(name);
+      return [isGraph ? versionOfAny(readPlayable(file)) : digestOfModule(file), resolve(file)];
+    }),
+  );
   const handlers = new Map([
     handlerFor((await import("../../server/runs/rollout.js")).default),
     handlerFor((await import("../../trainer/collect/batch.js")).default),
@@ -53,7 +60,7 @@ export function workerCommand(): Command {
     .addOption(pluginOption())
     .option(
       "--agent <file>",
-      "a JavaScript agent that teams may seat as js:FILE; repeatable",
+      "a JavaScript agent or an ONNX graph that teams may seat as js:FILE or onnx:FILE; repeatable",
       (path: string, earlier: string[] = []) => [...earlier, somePath(path)],
     )
     .option("--idle <seconds>", "exit after this many seconds without a job (default: never)", numberFrom(1, 1_000_000))

@@ -2,7 +2,8 @@
 
 import { Batcher } from "../network/batcher.js";
 import type { Device } from "../network/devices.js";
-import { sampleDecisions, sampleNetwork } from "./decisions.js";
+import { sampleDecisions } from "../network/trial.js";
+import { networkOf, type Subject } from "./networks.js";
 
 /** The warm-up, as a share of the timed seconds. A GPU compiles a program for each new shape. */
 const WARM_UP_SHARE = 0.5;
@@ -10,20 +11,20 @@ const MIN_SAMPLES = 256;
 
 export interface DeviceBenchRequest {
   readonly devices: readonly Device[];
-  readonly hidden: readonly number[];
+  readonly subjects: readonly Subject[];
+  readonly threads?: number;
   readonly batches: readonly number[];
   readonly seconds: number;
 }
 
-export interface DeviceCase {
+export interface DeviceCase extends Subject {
   readonly device: Device;
-  readonly hidden: number;
   readonly batch: number;
   readonly decisionsPerSecond: number;
 }
 
 async function rateOf(batcher: Batcher, batch: number, seconds: number, signal: AbortSignal): Promise<number> {
-  const decisions = sampleDecisions(Math.max(batch, MIN_SAMPLES));
+  const decisions = sampleDecisions(Math.max(batch, MIN_SAMPLES), batcher.features.length, batcher.stateSize);
   const start = performance.now();
   let asked = 0;
   do {
@@ -34,15 +35,15 @@ async function rateOf(batcher: Batcher, batch: number, seconds: number, signal: 
 }
 
 export async function benchDevices(request: DeviceBenchRequest, signal: AbortSignal): Promise<DeviceCase[]> {
-  const { devices, batches, seconds } = request;
+  const { devices, batches, seconds, threads } = request;
   const cases: DeviceCase[] = [];
-  for (const hidden of request.hidden) {
+  for (const subject of request.subjects) {
     for (const device of devices) {
-      const batcher = await Batcher.open(sampleNetwork(hidden), { device, maxBatch: Infinity });
+      const batcher = await Batcher.open(networkOf(subject), { device, threads, maxBatch: Infinity });
       try {
         for (const batch of batches) {
           await rateOf(batcher, batch, seconds * WARM_UP_SHARE, signal);
-          cases.push({ device, hidden, batch, decisionsPerSecond: await rateOf(batcher, batch, seconds, signal) });
+          cases.push({ device, ...subject, batch, decisionsPerSecond: await rateOf(batcher, batch, seconds, signal) });
         }
       } finally {
         await batcher.close();

@@ -7,15 +7,17 @@ import { WorkError } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
 import { tokenInEnvironment } from "../http/guard.js";
 import type { Device } from "../network/devices.js";
-import { encodeNetwork } from "../network/model-file.js";
+import { encodeNetwork, requireCompact } from "../network/model-file.js";
+import { sampleDecisions } from "../network/trial.js";
 import { PolicyConnection } from "../policy-server/connection.js";
 import { DEFAULT_LIMITS } from "../policy-server/limits.js";
 import { type Distribution, Latencies } from "../policy-server/metrics.js";
 import type { MetricsReport } from "../policy-server/server.js";
-import { sampleDecisions, sampleNetwork } from "./decisions.js";
+import { networkOf, type Subject } from "./networks.js";
 
 const MAIN = fileURLToPath(new URL("../../cli/main.js", import.meta.url));
 const BAD_INPUT = 2;
+const MODEL_NAME = "timed";
 const SAMPLES = 1009;
 /** The warm-up for each timed second ends at this many decisions or seconds. The JIT needs a number of calls. */
 const WARM_UP = { decisions: 10_000, seconds: 3 };
@@ -23,23 +25,24 @@ const WARM_UP = { decisions: 10_000, seconds: 3 };
 export interface ServerBenchRequest {
   /** The number of clients. Each asks for one decision, waits for its scores, and asks again. */
   readonly clients: number;
-  /** The numbers of sockets for the clients to share. Each is timed with each network width in `hidden`. */
+  /** The numbers of sockets for the clients to share. Each is timed with each of the `subjects`. */
   readonly connections: readonly number[];
-  readonly hidden: readonly number[];
+  readonly subjects: readonly Subject[];
   readonly seconds: number;
   readonly rounds: number;
   readonly device?: Device;
+  readonly threads?: number;
 }
 
 export interface Load {
+  readonly device: string;
   readonly decisionsPerSecond: number;
   readonly meanBatch: number;
   /** The time from a client's request to its receiving the scores. */
   readonly latencyMilliseconds: Distribution;
 }
 
-interface CaseShape {
-  readonly hidden: number;
+interface CaseShape extends Subject {
   readonly connections: number;
 }
 
@@ -86,8 +89,10 @@ async function load(
   signal: AbortSignal,
 ): Promise<Load> {
   const connections = await Promise.all(Array.from({ length: shape.connections }, () => PolicyConnection.open(url)));
-  const { version } = await connections[0]!.upload(encodeNetwork(sampleNetwork(shape.hidden)));
-  const decisions = sampleDecisions(SAMPLES);
+  const { version, features, stateSize, device } = await (shape.model === undefined
+    ? connections[0]!.upload(encodeNetwork(requireCompact(networkOf(shape))))
+    : connections[0]!.hold(MODEL_NAME));
+  const decisions = sampleDecisions(SAMPLES, features.length, stateSize);
   let asked = 0;
   /** Timing runs from the first request to the last reply, so that requests in flight are fully counted. */
   const keepAsking = async (seconds: number, maxDecisions = Infinity) => {
@@ -113,7 +118,7 @@ async function load(
   const timing = await keepAsking(seconds);
   const after = await metricsAt(url);
   await Promise.all(connections.map((connection) => connection.close()));
-  return { ...timing, meanBatch: (after.decisions - before.decisions) / (after.batches - before.batches) };
+  return { ...timing, device, meanBatch: (after.decisions - before.decisions) / (after.batches - before.batches) };
 }
 
 /** Times the two servers alternately, in fresh processes, so that drift in machine speed affects both. */
@@ -122,13 +127,13 @@ export async function benchServer(
   { signal, onRound }: { signal: AbortSignal; onRound(shape: CaseShape, round: ServerRound): void },
 ): Promise<ServerCase[]> {
   const counts = [...new Set(request.connections.map((count) => Math.min(count, request.clients)))];
-  const shapes = request.hidden.flatMap((hidden) => counts.map((connections) => ({ hidden, connections })));
+  const shapes = request.subjects.flatMap((subject) => counts.map((connections) => ({ ...subject, connections })));
   const cases: ServerCase[] = [];
   for (const shape of shapes) {
+    const flags = [`--device=${request.device ?? "auto"}`, `--threads=${request.threads ?? 1}`];
+    if (shape.model !== undefined) flags.push(`${MODEL_NAME}=${shape.model}`);
     const timeWith = (maxBatch: number): Promise<Load> =>
-      withServer([`--max-batch=${maxBatch}`, `--device=${request.device ?? "auto"}`], (url) =>
-        load(url, shape, request, signal),
-      );
+      withServer([`--max-batch=${maxBatch}`, ...flags], (url) => load(url, shape, request, signal));
     const rounds: ServerRound[] = [];
     while (rounds.length < request.rounds) {
       const [single, batched] = [await timeWith(1), await timeWith(DEFAULT_LIMITS.maxBatch)];

@@ -1,9 +1,10 @@
 // Scores decisions in batches: all that have been asked for since the last batch began.
 import { setImmediate } from "node:timers/promises";
 import type { Scorer, Scores } from "../../agents/network.js";
-import { scoreBlocks } from "./blocks.js";
-import { INPUT, type Network, OUTPUT, policyGraph, versionOf } from "./network.js";
-import { openSession, type Placement, type Session } from "./runtime.js";
+import { type AnyNetwork, isCustom, versionOfAny } from "./contract.js";
+import { openIsolated } from "./isolated.js";
+import { openRunner, type Runner } from "./runner.js";
+import type { Placement } from "./runtime.js";
 
 export interface BatcherSettings extends Placement {
   readonly maxBatch?: number;
@@ -18,20 +19,23 @@ interface ScoreRequest {
 export class Batcher implements Scorer {
   readonly features: readonly string[];
   readonly version: string;
+  readonly stateSize: number;
   private readonly queue: ScoreRequest[] = [];
   private working: Promise<void> | undefined = undefined;
 
   private constructor(
-    network: Network,
-    private readonly session: Session,
+    network: AnyNetwork,
+    private readonly runner: Runner,
     private readonly maxBatch: number,
   ) {
     this.features = network.features;
-    this.version = versionOf(network);
+    this.version = versionOfAny(network);
+    this.stateSize = runner.stateSize;
   }
 
-  static async open(network: Network, { maxBatch = 1024, ...placement }: BatcherSettings = {}): Promise<Batcher> {
-    return new Batcher(network, await openSession(policyGraph(network).model(network.weights), placement), maxBatch);
+  static async open(network: AnyNetwork, { maxBatch = 1024, ...placement }: BatcherSettings = {}): Promise<Batcher> {
+    const runner = isCustom(network) ? openIsolated(network, placement) : openRunner(network, placement);
+    return new Batcher(network, await runner, maxBatch);
   }
 
   score(features: Float32Array): Promise<Scores> {
@@ -41,10 +45,10 @@ export class Batcher implements Scorer {
     });
   }
 
-  /** Answers the pending requests, then closes the session. */
+  /** Answers the pending requests, then frees the network. */
   async close(): Promise<void> {
     await this.working;
-    await this.session.close();
+    await this.runner.close();
   }
 
   private async work(): Promise<void> {
@@ -54,14 +58,9 @@ export class Batcher implements Scorer {
   }
 
   private async answer(requests: readonly ScoreRequest[]): Promise<void> {
-    const { session, version } = this;
-    const decisions = requests.map(({ features }) => features);
+    const { runner, version } = this;
     try {
-      const all = await scoreBlocks(
-        decisions,
-        this.features.length,
-        async (block) => (await session.run({ [INPUT]: block }))[OUTPUT]!,
-      );
+      const all = await runner.score(requests.map(({ features }) => features));
       for (const [index, logits] of all.entries()) requests[index]!.resolve({ logits, version });
     } catch (error) {
       for (const { reject } of requests) reject(error);

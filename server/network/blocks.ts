@@ -2,10 +2,14 @@
 // each is padded with copies of its first option, which leave the network's max pooling unchanged.
 import type { Tensor } from "./runtime.js";
 
-/** One more call of the runtime costs about as much as this many rows. */
-const ROWS_WORTH_A_CALL = 128;
-/** Larger blocks fall out of the processor's cache. */
-const MAX_ROWS = 2048;
+export interface BlockLimits {
+  /** The rows of padding in a block: as many as cost about the same as one more call of the runtime. */
+  readonly maxPadding: number;
+  readonly maxRows: number;
+}
+
+/** The limits for the compact network on a CPU, where larger blocks fall out of the processor's cache. */
+const DEFAULT_LIMITS: BlockLimits = { maxPadding: 128, maxRows: 2048 };
 
 export interface Block extends Tensor {
   /** For each row of the block, the index of its decision. */
@@ -40,14 +44,18 @@ function blockOf(
 }
 
 /** The members of each block. A decision is its options' features, one option after another. */
-function groupsOf(decisions: readonly Float32Array[], width: number): number[][] {
+function groupsOf(
+  decisions: readonly Float32Array[],
+  width: number,
+  { maxPadding, maxRows } = DEFAULT_LIMITS,
+): number[][] {
   const longestFirst = decisions.map((_, index) => index).sort((a, b) => decisions[b]!.length - decisions[a]!.length);
   const groups: number[][] = [];
   let [options, padding] = [0, Infinity];
   for (const index of longestFirst) {
     const own = decisions[index]!.length / width;
     padding += options - own;
-    if (padding > ROWS_WORTH_A_CALL || groups.at(-1)!.length * options >= MAX_ROWS) {
+    if (padding > maxPadding || groups.at(-1)!.length * options >= maxRows) {
       groups.push([]);
       [options, padding] = [own, 0];
     }
@@ -69,6 +77,7 @@ export async function mapBlocks<Result>(
   decisions: readonly Float32Array[],
   width: number,
   use: (block: Block) => Promise<Result>,
+  limits?: BlockLimits,
 ): Promise<Result[]> {
   let buffer = spareBuffers.pop() ?? new Float32Array(0);
   const allocate: Allocator = (length) => {
@@ -76,7 +85,7 @@ export async function mapBlocks<Result>(
     return buffer.subarray(0, length);
   };
   const results: Result[] = [];
-  for (const members of groupsOf(decisions, width))
+  for (const members of groupsOf(decisions, width, limits))
     results.push(await use(blockOf(decisions, members, width, allocate)));
   spareBuffers.push(buffer);
   return results;

@@ -2,5 +2,13 @@
 export const DEVICES = ["auto", "cpu", "webgpu", "cuda", "mps"] as const;
 export type Device = (typeof DEVICES)[number];
 
-/** For a network, `auto` is the CPU, since no GPU has been shown to be faster for networks this small. */
-export const providerOf = (device: Device = "auto"): Exclude<Device, "auto"> => (device === "auto" ? "cpu" : device);
+export type Provider = Exclude<Device, "auto">;
+
+/**
+ * For a network, `auto` is the CPU, on which a run can be repeated exactly. Only a policy server chooses by measurement,
+ * and only for a custom network: see fastest.ts.
+ */
+export const providerOf = (device: Device = "auto"): Provider => (device === "auto" ? "cpu" : device);
+
+/** The seconds that loading a custom network, or one call of it, may take. */
+export const DEFAULT_MODEL_TIMEOUT = 60;

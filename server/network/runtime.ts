@@ -34,10 +34,16 @@ const NEEDS = {
   cuda: "It needs Linux on x64, an NVIDIA GPU, CUDA 13, and a provider that is downloaded separately: see docs/policy-server.md. ONNX Runtime names a missing library above.",
 };
 
-/** All of ONNX Runtime's message, on one line. */
-function causeOf({ message }: Error): string {
+const MAX_CAUSE_LENGTH = 600;
+
+/** ONNX Runtime's message, on one line. It may quote names from a model, so control characters are removed. */
+export function causeOf({ message }: Error): string {
   if (message.includes("fallback to CPU EP")) return "part of the network would run on the CPU";
-  return message.trim().replace(/\s+/g, " ").replace(/\.$/, "");
+  return message
+    .replace(/[\s\p{C}]+/gu, " ")
+    .trim()
+    .replace(/\.$/, "")
+    .slice(0, MAX_CAUSE_LENGTH);
 }
 
 function loadError({ message }: Error): WorkError {
@@ -55,19 +61,24 @@ function loadError({ message }: Error): WorkError {
   return new WorkError(`Networks need ONNX Runtime, which has no binary for ${where}. Other agents work without it.`);
 }
 
-async function runtime(): Promise<typeof Ort> {
+export async function loadRuntime(): Promise<typeof Ort> {
   const ort = await import("onnxruntime-node").catch((error: Error) => Promise.reject(loadError(error)));
   // When a provider fails to load, only the log on standard error names the missing library. The exception does not.
   ort.env.logLevel = "error";
   return ort;
 }
 
-export async function openSession(model: ModelProto, { device, threads = 1 }: Placement): Promise<Session> {
+/** Loads an ONNX file. `isCustom` says that Cohabit did not build its graph. */
+export async function openOrtSession(
+  file: Uint8Array,
+  { device, threads = 1 }: Placement,
+  isCustom = false,
+): Promise<{ session: Ort.InferenceSession; Tensor: typeof Ort.Tensor }> {
   const provider = providerOf(device);
   if (provider === "mps")
     throw new InputError("The device mps is for lm: models. A network runs on cpu, webgpu or cuda.");
-  const { InferenceSession, Tensor } = await runtime();
-  const session = await InferenceSession.create(toBinary(ModelProtoSchema, model), {
+  const { InferenceSession, Tensor } = await loadRuntime();
+  const session = await InferenceSession.create(file, {
     executionProviders: [provider],
     intraOpNumThreads: threads,
     interOpNumThreads: 1,
@@ -76,16 +87,25 @@ export async function openSession(model: ModelProto, { device, threads = 1 }: Pl
       session: {
         // Idle threads would otherwise spin on the cores that play the episodes.
         intra_op: { allow_spinning: "0" },
-        // A node that the device lacks would otherwise run on the CPU without a word.
-        disable_cpu_ep_fallback: provider === "cpu" ? "0" : "1",
+        // A node that the device lacks would otherwise run on the CPU without a word. An exported graph needs that
+        // fallback, since ONNX Runtime keeps its arithmetic on shapes on the CPU.
+        disable_cpu_ep_fallback: provider === "cpu" || isCustom ? "0" : "1",
+        // The runtime would otherwise guess from the bytes, and might read them in a format that was not inspected.
+        load_model_format: "ONNX",
       },
     },
   }).catch((error: Error) => {
-    if (provider === "cpu") throw error;
+    if (provider === "cpu")
+      throw isCustom ? new InputError(`ONNX Runtime refuses this model: ${causeOf(error)}.`) : error;
     throw new InputError(
       `The device ${provider} cannot be used: ${causeOf(error)}. ${NEEDS[provider]} Or use --device cpu.`,
     );
   });
+  return { session, Tensor };
+}
+
+export async function openSession(model: ModelProto, placement: Placement): Promise<Session> {
+  const { session, Tensor } = await openOrtSession(toBinary(ModelProtoSchema, model), placement);
   return {
     async run(inputs) {
       const feeds: Record<string, Ort.Tensor> = {};

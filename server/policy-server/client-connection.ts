@@ -2,13 +2,21 @@
 import type { WebSocket } from "ws";
 import { z } from "zod";
 import { InputError, parseWith } from "../../sim/errors.js";
+import { type AnyNetwork, isCustom } from "../network/contract.js";
 import { decodeNetwork, MAX_MODEL_BYTES } from "../network/model-file.js";
-import type { Network } from "../network/network.js";
-import { decodeFrame, encodeFrame, PolicyRefusal, type PolicyReply, type PolicyRequest, partsOf } from "./frames.js";
+import {
+  decodeFrame,
+  encodeFrame,
+  type ModelInfo,
+  PolicyRefusal,
+  type PolicyReply,
+  type PolicyRequest,
+  partsOf,
+} from "./frames.js";
 import { MAX_DECISIONS_IN_A_FRAME, MAX_OPTIONS, MAX_UNREAD_BYTES } from "./limits.js";
 import type { ServerMetrics } from "./metrics.js";
 import type { Queue, Requester } from "./queue.js";
-import type { ModelStore, StoredModel } from "./store.js";
+import { asBadModel, type ModelStore, type StoredModel } from "./store.js";
 
 const whole = z.int().min(0);
 const wholes = z.array(whole).min(1).max(MAX_DECISIONS_IN_A_FRAME);
@@ -25,6 +33,7 @@ export interface ServerParts {
   readonly store: ModelStore;
   readonly queue: Queue;
   readonly metrics: ServerMetrics;
+  readonly allowGraphUploads?: boolean;
   /** Reports an error that is the server's fault, not a client's. */
   report(error: unknown): void;
 }
@@ -43,21 +52,31 @@ function isAllFinite(values: Float32Array): boolean {
   return Number.isFinite(sum);
 }
 
-function faultIn(features: Float32Array, width: number): string | undefined {
-  if (features.length === 0) return "A decision needs at least one option.";
-  if (features.length % width !== 0) return `A decision's length is its options times the model's ${width} features.`;
-  if (features.length > MAX_OPTIONS * width) return `A decision has at most ${MAX_OPTIONS} options.`;
-  return isAllFinite(features) ? undefined : "A decision's features may not be NaN or infinite.";
+function faultIn(decision: Float32Array, { features: { length: width }, stateSize }: ModelInfo): string | undefined {
+  const options = (decision.length - stateSize) / width;
+  if (options === 0) return "A decision needs at least one option.";
+  if (options < 0 || !Number.isInteger(options)) {
+    const state = stateSize > 0 ? `, plus its state of ${stateSize}` : "";
+    return `A decision's length is its options times the model's ${width} features${state}.`;
+  }
+  if (options > MAX_OPTIONS) return `A decision has at most ${MAX_OPTIONS} options.`;
+  return isAllFinite(decision) ? undefined : "A decision's features and state may not be NaN or infinite.";
 }
 
-function networkIn(body: Buffer): Network {
+function networkIn(body: Buffer, { allowGraphUploads }: ServerParts): AnyNetwork {
   if (body.length > MAX_MODEL_BYTES)
-    throw new PolicyRefusal("bad_model", `A model has at most ${MAX_MODEL_BYTES / 1e6} MB.`);
+    throw new PolicyRefusal("bad_model", `An uploaded model has at most ${MAX_MODEL_BYTES / 1e6} MB.`);
+  let network: AnyNetwork;
   try {
-    return decodeNetwork(body);
+    network = decodeNetwork(body);
   } catch (error) {
-    throw error instanceof InputError ? new PolicyRefusal("bad_model", error.message) : error;
+    throw asBadModel(error);
   }
+  if (!isCustom(network) || allowGraphUploads) return network;
+  throw new PolicyRefusal(
+    "forbidden",
+    "This server does not take models with a graph of their own. Start it with the model's file, or with --allow-graph-uploads.",
+  );
 }
 
 export class ClientConnection implements Requester {
@@ -105,8 +124,10 @@ export class ClientConnection implements Requester {
     if (ids.length !== lengths.length)
       throw new PolicyRefusal("invalid", "A frame has one length for each of its ids.");
     const model = store.find(asked);
+    const { about } = model;
+    if (!about) throw new PolicyRefusal("busy", "The model is still loading. Ask again shortly.");
     const decisions = partsOf(body, lengths);
-    const faults = decisions.map((features) => faultIn(features, model.about.features.length));
+    const faults = decisions.map((features) => faultIn(features, about));
     const hasFault = faults.some(Boolean);
     const arrival = performance.now();
     const refused = new Map<string | PolicyRefusal, number[]>();
@@ -128,14 +149,18 @@ export class ClientConnection implements Requester {
     else if (request.type === "hold") {
       model = store.find(request.model);
       this.hold(model);
-      await model.loaded;
+      // A model that fails to load must not stay held, or its version could not be uploaded again.
+      await model.runner.catch((error) => {
+        if (!this.isClosed && this.held.delete(model)) store.release(model);
+        throw error;
+      });
     } else {
-      model = await store.add(networkIn(body), request.name);
+      model = await store.add(networkIn(body, this.services), { name: request.name, isUpload: true });
       // A named model is kept only by its name, so that it is unloaded when another replaces it.
       if (request.name === undefined) this.hold(model);
       store.release(model);
     }
-    this.send({ type: "model", id: request.id, ...model.about });
+    this.send({ type: "model", id: request.id, ...model.about! });
   }
 
   private hold(model: StoredModel): void {

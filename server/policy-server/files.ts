@@ -31,11 +31,11 @@ export class ModelFile {
   /** Loads the file into the store, and returns the model's version. */
   async loadInto(store: ModelStore): Promise<string> {
     this.stamp = this.stampNow();
-    const model = await store.add(readNetwork(this.path), this.name).catch((error) => {
+    const model = await store.add(readNetwork(this.path), { name: this.name }).catch((error) => {
       throw error instanceof PolicyRefusal ? new InputError(`${this.path}: ${error.message}`) : error;
     });
     store.release(model);
-    return model.about.version;
+    return model.version;
   }
 
   /** Reloads the file when it changes; a bad one leaves the old weights. Polls, as fs.watch misses a replaced file. */

@@ -1,5 +1,6 @@
 // What goes over the wire. Every frame is binary: the length of a header, the header as JSON, and a body.
 import { InputError } from "../../sim/errors.js";
+import { unpackArrays } from "../network/packing.js";
 import { MAX_HEADER_BYTES } from "./limits.js";
 
 export const SOCKET_PATH = "/policy";
@@ -14,13 +15,17 @@ export type PolicyRequest =
   | { readonly type: "upload"; readonly id: number; readonly name?: string }
   | { readonly type: "withdraw"; readonly id: number; readonly name: string };
 
-export const REFUSAL_CODES = ["invalid", "unknown_model", "bad_model", "busy", "full", "failed"] as const;
+export const REFUSAL_CODES = ["invalid", "unknown_model", "bad_model", "forbidden", "busy", "full", "failed"] as const;
 export type PolicyRefusalCode = (typeof REFUSAL_CODES)[number];
 
 export interface ModelInfo {
   readonly version: string;
   readonly features: readonly string[];
-  readonly hidden: number;
+  /** The width of a compact network. A custom network has none. */
+  readonly hidden?: number;
+  /** The length of the recurrent state, or 0. */
+  readonly stateSize: number;
+  readonly device: string;
 }
 
 export type PolicyReply =
@@ -79,10 +84,5 @@ export function partsOf(body: Buffer, lengths: readonly number[]): Float32Array[
     );
   }
   const { buffer, byteOffset } = body.byteOffset % WORD === 0 ? body : new Uint8Array(body);
-  let at = byteOffset;
-  return lengths.map((length) => {
-    const part = new Float32Array(buffer, at, length);
-    at += length * WORD;
-    return part;
-  });
+  return unpackArrays({ data: new Float32Array(buffer, byteOffset, wanted / WORD), lengths });
 }

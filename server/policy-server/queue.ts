@@ -1,15 +1,14 @@
 // Dynamic batching. A batch is whatever arrived for one model while the engine was busy, so no timer is needed.
-import { type Allocator, blocksOf, scoresOf } from "../network/blocks.js";
-import type { Engine } from "./engine.js";
+import { overflowIn } from "../../agents/network.js";
 import { PolicyRefusal } from "./frames.js";
 import { MAX_QUEUED_BYTES, type QueueLimits } from "./limits.js";
 import type { ServerMetrics } from "./metrics.js";
-import type { ModelStore, StoredModel } from "./store.js";
+import { asBadModel, type ModelStore, type StoredModel } from "./store.js";
 
 /** One batch is computed while the next is being prepared, so that the engine does not wait for this thread. */
 const BATCHES_AT_ONCE = 2;
-/** The size of each shared buffer: several times what a full batch of typical decisions needs. */
-const BUFFER_BYTES = 32_000_000;
+/** The engine that all compact networks share. A custom network is its own engine. */
+const SHARED_ENGINE = "shared";
 
 export interface Requester {
   answer(version: string, ids: number[], logits: Float32Array[]): void;
@@ -24,8 +23,14 @@ export interface QueuedDecision {
   readonly arrival: number;
 }
 
+/** What became of one connection's decisions in a batch. */
+interface Outcome {
+  readonly decisions: readonly QueuedDecision[];
+  readonly results?: Float32Array[];
+  readonly error?: unknown;
+}
+
 interface Parts {
-  readonly engine: Pick<Engine, "run">;
   readonly store: Pick<ModelStore, "use" | "release">;
   readonly metrics: ServerMetrics;
 }
@@ -36,11 +41,8 @@ export class Queue {
   private bytes = 0;
   /** The waiting decisions of each model. The map's order is the round-robin order of the models. */
   private readonly waitingByModel = new Map<StoredModel, QueuedDecision[]>();
-  /** Free buffers shared with the engine's thread, one for each batch. Reusing them avoids garbage collection. */
-  private readonly freeBuffers = Array.from(
-    { length: BATCHES_AT_ONCE },
-    () => new Float32Array(new SharedArrayBuffer(BUFFER_BYTES)),
-  );
+  /** The number of batches that each busy engine has been given. */
+  private readonly batchesIn = new Map<StoredModel | typeof SHARED_ENGINE, number>();
   private isDue = false;
   private onEmpty: (() => void) | undefined = undefined;
   private readonly busy: PolicyRefusal;
@@ -84,67 +86,75 @@ export class Queue {
   }
 
   private dispatch(): void {
-    while (this.freeBuffers.length > 0 && this.waitingByModel.size > 0) {
-      const [model, waiting] = this.waitingByModel.entries().next().value!;
+    for (const [model, waiting] of this.waitingByModel) {
+      const engine = model.isIsolated ? model : SHARED_ENGINE;
+      const batches = this.batchesIn.get(engine) ?? 0;
+      if (batches === BATCHES_AT_ONCE) continue;
+      this.batchesIn.set(engine, batches + 1);
       const batch = waiting.splice(0, this.limits.maxBatch);
       this.waitingByModel.delete(model);
       if (waiting.length > 0) this.waitingByModel.set(model, waiting);
-      void this.run(model, batch);
+      void this.score(model, batch).then((outcomes) => {
+        const left = this.batchesIn.get(engine)! - 1;
+        if (left > 0) this.batchesIn.set(engine, left);
+        else this.batchesIn.delete(engine);
+        this.dispatch();
+        for (const outcome of outcomes) this.reply(model, outcome);
+      });
     }
   }
 
-  private async run(model: StoredModel, batch: readonly QueuedDecision[]): Promise<void> {
-    const { engine, store, metrics } = this.parts;
-    const { version, features } = model.about;
-    const decisions = batch.map((queued) => queued.features);
-    const buffer = this.freeBuffers.pop()!;
-    let outcome: Float32Array[] | Error;
+  /** If a batch fails, each connection's part of it is tried alone, so that one client's input cannot fail another's. */
+  private async score(model: StoredModel, batch: readonly QueuedDecision[]): Promise<Outcome[]> {
+    const parts = byRequester(batch);
+    this.parts.metrics.batchSizes.record(batch.length);
     try {
-      const blocks = blocksOf(decisions, features.length, allocatorIn(buffer));
-      outcome = scoresOf(decisions, blocks, await engine.run(version, blocks));
+      const results = await (await model.runner).score(parts.flat().map(({ features }) => features));
+      return parts.map((decisions) => ({ decisions, results: results.splice(0, decisions.length) }));
     } catch (error) {
-      outcome = error as Error;
+      if (parts.length === 1) return [{ decisions: batch, error: asBadModel(error) }];
+      const outcomes: Outcome[] = [];
+      for (const part of parts) outcomes.push(...(await this.score(model, part)));
+      return outcomes;
     }
-    this.freeBuffers.push(buffer);
-    this.dispatch();
-    for (const [requester, places] of indicesByRequester(batch)) {
-      const ids = places.map((place) => batch[place]!.id);
-      if (outcome instanceof Error) requester.refuse(ids, outcome);
-      else
-        requester.answer(
-          version,
-          ids,
-          places.map((place) => outcome[place]!),
-        );
-    }
+  }
+
+  private reply(model: StoredModel, { decisions, results, error }: Outcome): void {
+    const { store, metrics } = this.parts;
+    const { requester } = decisions[0]!;
+    const ids = decisions.map(({ id }) => id);
+    if (results) this.answer(model, requester, ids, results);
+    else requester.refuse(ids, error);
     const now = performance.now();
-    for (const queued of batch) {
+    for (const queued of decisions) {
       metrics.latencies.record(now - queued.arrival);
       this.bytes -= queued.features.byteLength;
       store.release(model);
     }
-    metrics.batchSizes.record(batch.length);
-    if (!(outcome instanceof Error)) metrics.decisions += batch.length;
-    this.depth -= batch.length;
+    this.depth -= decisions.length;
     if (this.depth === 0) this.onEmpty?.();
+  }
+
+  /** Sends the results in one frame, except for those that overflowed, each of which is refused alone. */
+  private answer({ version, about }: StoredModel, requester: Requester, ids: number[], results: Float32Array[]): void {
+    const overflows = results.map((result) => overflowIn(result, about!.stateSize));
+    for (const [place, overflow] of overflows.entries())
+      if (overflow)
+        requester.refuse([ids[place]!], new PolicyRefusal("bad_model", `The model ${version} ${overflow}.`));
+    const isSound = (_: unknown, place: number): boolean => !overflows[place];
+    const soundIds = ids.filter(isSound);
+    if (soundIds.length > 0) requester.answer(version, soundIds, results.filter(isSound));
+    this.parts.metrics.decisions += soundIds.length;
   }
 }
 
-function allocatorIn(buffer: Float32Array): Allocator {
-  let used = 0;
-  return (length) => {
-    used += length;
-    return used <= buffer.length ? buffer.subarray(used - length, used) : new Float32Array(length);
-  };
-}
-
-/** Groups a batch's indices by connection, so that each connection gets one frame for the batch. */
-function indicesByRequester(batch: readonly QueuedDecision[]): Map<Requester, number[]> {
-  const places = new Map<Requester, number[]>();
-  batch.forEach(({ requester }, place) => {
-    const own = places.get(requester);
-    if (own) own.push(place);
-    else places.set(requester, [place]);
-  });
-  return places;
+/** Groups a batch by connection, so that each connection gets one frame for the batch. */
+function byRequester(batch: readonly QueuedDecision[]): QueuedDecision[][] {
+  const parts = new Map<Requester, QueuedDecision[]>();
+  for (const queued of batch) {
+    const own = parts.get(queued.requester);
+    if (own) own.push(queued);
+    else parts.set(queued.requester, [queued]);
+  }
+  return [...parts.values()];
 }

@@ -5,6 +5,8 @@ import { InputError } from "../../sim/errors.js";
 import type { PluginRecord } from "../../sim/replay/format.js";
 import { digestOf } from "../disk/names.js";
 import { isNetwork, moduleName } from "../formats/agent-names.js";
+import { type AnyNetwork, isCustom, versionOfAny } from "../network/contract.js";
+import { readPlayable } from "../network/model-file.js";
 import { type Network, versionOf } from "../network/network.js";
 import { type PluginFile, recordsOf } from "../plugins/load.js";
 import { scenarioOf, type Task } from "../tasks/find.js";
@@ -16,7 +18,10 @@ const MAX_CACHED = 64;
 /** A failed job's message starts with this if a blob that it needs has expired, so that the command sends it again. */
 export const EXPIRED = "expired: ";
 
-export type SentSeat = Pick<Seat, "policy" | "harness" | "digest">;
+export type SentSeat = Pick<Seat, "policy" | "harness" | "digest"> & {
+  /** Set for a custom network. Like code, its graph is not sent: a worker runs only those that its owner named. */
+  readonly hasOwnGraph?: true;
+};
 export type SentTask = Extract<Task, { family: string }> | { readonly index: number; readonly scenario: string };
 
 export class JobPayload {
@@ -38,6 +43,7 @@ export class JobPayload {
 
   seat({ policy, harness, digest, network }: Seat): SentSeat {
     this.hasUserCode ||= moduleName({ policy }) !== undefined;
+    if (network && isCustom(network)) return { policy, harness, digest, hasOwnGraph: true };
     return { policy, harness, digest: network ? this.network(network) : digest };
   }
 
@@ -77,7 +83,8 @@ export class Unpacker {
     return this.fetch(`weights:${version}`);
   }
 
-  async seat({ policy, harness, digest = "" }: SentSeat): Promise<Seat> {
+  async seat({ policy, harness, digest = "", hasOwnGraph }: SentSeat): Promise<Seat> {
+    if (hasOwnGraph) return { policy, harness, digest, network: this.customNetwork(policy, digest) };
     if (isNetwork({ policy })) return { policy, harness, digest, network: await this.network(digest) };
     const module = moduleName({ policy });
     return module ? { policy, harness, digest, file: this.fileOf(module, digest, "--agent") } : { policy, harness };
@@ -90,6 +97,17 @@ export class Unpacker {
 
   plugins(records: readonly PluginRecord[] = []): PluginFile[] {
     return records.map(({ name, digest }) => ({ name, digest, file: this.fileOf(name, digest, "--plugin") }));
+  }
+
+  private customNetwork(name: string, version: string): AnyNetwork {
+    const key = `graph:${version}`;
+    if (!this.cache.has(key)) {
+      const file = this.fileOf(name, version, "--agent");
+      const network = readPlayable(file);
+      if (versionOfAny(network) !== version) throw new InputError(`${file} has changed. Start the worker again.`);
+      this.cache.set(key, network);
+    }
+    return this.cache.get(key) as AnyNetwork;
   }
 
   private fileOf(name: string, digest: string, flag: string): string {

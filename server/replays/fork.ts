@@ -133,10 +133,12 @@ export async function forkReplay(
   if (request.command !== undefined) fixed.push({ tick: turn.tick, agent: turn.agent, command: request.command });
   const models = await modelsFor(seats, request);
   try {
-    const match = restart(original, await membersOf(seats, models));
+    const members = await membersOf(seats, models);
+    const match = restart(original, members);
     const decide = following(
       fixed,
       (seat) => !isModel(seats[seat]!) && seats[seat]!.policy === original.team[seat]?.policy,
+      (seat) => members[seat]!.policy.isRecurrent === true,
     );
     await drive(match, { decide });
     const fork = match.replay();

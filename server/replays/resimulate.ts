@@ -53,19 +53,21 @@ function stepFinder<Found extends Step>(steps: readonly Found[]): (decision: Dec
 
 /**
  * A `decide` hook that plays `steps`, and leaves other decisions to the policies. For a seat that `isAsked`, the policy
- * is also asked at recorded steps, so that its state and random stream advance as they originally did.
+ * is also asked at recorded steps, so that its state and random stream advance as they originally did. A seat that
+ * `isRecurrent` is always asked, and keeps its new state even if it would have chosen another command.
  */
 export function following(
   steps: readonly Step[],
   isAsked: (seat: number) => boolean,
+  isRecurrent: (seat: number) => boolean = () => false,
 ): NonNullable<SeatHooks["decide"]> {
   const stepFor = stepFinder(steps);
   return async (decision, seat, askPolicy) => {
     const step = stepFor(decision);
     if (!step) return askPolicy();
     const command = commandUnder(decision.harness, step);
-    const choice = isAsked(seat) ? await askPolicy() : undefined;
-    return choice?.command === command ? choice : { command };
+    const choice = isAsked(seat) || isRecurrent(seat) ? await askPolicy() : undefined;
+    return choice?.command === command ? choice : { command, state: isRecurrent(seat) ? choice?.state : undefined };
   };
 }
 

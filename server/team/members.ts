@@ -13,10 +13,10 @@ import type { Conditions } from "../../sim/scenario/conditions.js";
 import { isExternal, isModel, PERSON, REMOTE, TRAINED } from "../formats/agent-names.js";
 import type { Models } from "../models/models.js";
 import type { ModelSettings } from "../models/settings.js";
-import type { Network } from "../network/network.js";
+import type { AnyNetwork } from "../network/contract.js";
 import { importDefault } from "../plugins/modules.js";
 import { settled } from "../process/settled.js";
-import type { Scoring, Seat } from "./seat.js";
+import type { Seat } from "./seat.js";
 
 /** The policies loaded in this thread. Episodes share a policy so that their decisions can be batched. */
 const loaded = new QuickLRU<string, Promise<Policy>>({ maxSize: 128 });
@@ -63,12 +63,15 @@ async function loadPolicy(file: string, digest: string): Promise<Policy> {
   };
 }
 
-async function policyOf(network: Network, { policyServer, device }: Scoring): Promise<Policy> {
-  return networkPolicy(
-    policyServer === undefined
-      ? await (await import("../network/batcher.js")).Batcher.open(network, { device })
-      : await (await import("../policy-server/client.js")).remoteScorer(policyServer, network),
-  );
+async function policyOf(network: AnyNetwork, { policy: name, policyServer, device }: Seat): Promise<Policy> {
+  if (policyServer !== undefined)
+    return networkPolicy(await (await import("../policy-server/client.js")).remoteScorer(policyServer, network));
+  const { Batcher } = await import("../network/batcher.js");
+  try {
+    return networkPolicy(await Batcher.open(network, { device }));
+  } catch (error) {
+    throw error instanceof InputError ? new InputError(`${name}: ${error.message}`) : error;
+  }
 }
 
 /** The model clients for a team. Undefined if no seat has a model, so that other teams never load an HTTP client. */

@@ -1,7 +1,7 @@
 import type { Harness } from "../../agents/harness/schema.js";
 import type { ModelSeat } from "../models/models.js";
+import { type AnyNetwork, isCustom } from "../network/contract.js";
 import { type Device, providerOf } from "../network/devices.js";
-import type { Network } from "../network/network.js";
 
 /** Where networks compute: on a policy server, or else on a device in the thread that plays. */
 export interface Scoring {
@@ -17,11 +17,11 @@ export interface Seat extends Scoring, ModelSeat {
   /** The module of a js: agent. */
   readonly file?: string;
   /** The network's weights. They are read once, so a training may go on overwriting the file. */
-  readonly network?: Network;
+  readonly network?: AnyNetwork;
   /** For a Python agent in a team file: the folder in which its module is looked for first. */
   readonly folder?: string;
 }
 
-/** Whether a network runs on a policy server or a GPU, which pays off only with many decisions in each batch. */
-export const needsLargeBatches = ({ policyServer, device }: Scoring): boolean =>
-  policyServer !== undefined || providerOf(device) !== "cpu";
+/** Whether a network runs in another process or on a GPU, which pays off only with many decisions in each batch. */
+export const needsLargeBatches = ({ network, policyServer, device }: Seat): boolean =>
+  policyServer !== undefined || providerOf(device) !== "cpu" || (network !== undefined && isCustom(network));

@@ -20,8 +20,8 @@ import {
 } from "../formats/agent-names.js";
 import { adapterVersion, findModel } from "../lm/adapter.js";
 import { baseUrl, defaultKeyVariable, keyIn } from "../models/address.js";
+import { versionOfAny } from "../network/contract.js";
 import { readPlayable, TRAINED_FILE } from "../network/model-file.js";
-import { versionOf } from "../network/network.js";
 import { digestOfModule } from "../plugins/modules.js";
 import { findHarness, readLaws, withLaws } from "./harness.js";
 import { checkAgentName } from "./members.js";
@@ -110,7 +110,7 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
       const name = networkName(asked);
       const network = readPlayable(name === undefined ? TRAINED_FILE : resolve(folder, expandHome(name)));
       const { policyServer, device } = request;
-      return { policy, harness, network, digest: versionOf(network), policyServer, device };
+      return { policy, harness, network, digest: versionOfAny(network), policyServer, device };
     }
     const python = pythonName(asked);
     if (python) return { policy, harness, folder, digest: digestOfPython(python, folder) };

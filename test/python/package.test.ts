@@ -18,6 +18,7 @@ const NEEDS: Readonly<Record<string, readonly string[]>> = {
   "test_inspect.py": [...FOR_ENVIRONMENTS, "inspect_ai", "openai"],
   "test_learner.py": FOR_MODELS,
   "test_local.py": FOR_ENVIRONMENTS,
+  "test_onnx.py": [...FOR_ENVIRONMENTS, "torch", "onnxscript", "websockets"],
   "test_openenv.py": ["openenv"],
   "test_pictures.py": FOR_ENVIRONMENTS,
   "test_results.py": ["pandas", "tensorboard"],

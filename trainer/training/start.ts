@@ -3,7 +3,7 @@
 import { defaultFeatures, featureNames } from "../../agents/features/encoder.js";
 import { TRAINED } from "../../server/formats/agent-names.js";
 import { adapterIn, findModel, isSameModel, type LanguageModel } from "../../server/lm/adapter.js";
-import { readPlayable, TRAINED_FILE } from "../../server/network/model-file.js";
+import { readPlayable, requireCompact, TRAINED_FILE } from "../../server/network/model-file.js";
 import { type Network, randomNetwork, widened } from "../../server/network/network.js";
 import type { Tasks } from "../../server/tasks/find.js";
 import { InputError } from "../../sim/errors.js";
@@ -41,7 +41,9 @@ export function startingNetwork(
     throw new InputError(`${init} holds a language model's adapter. Give --learner lm:MODEL too.`);
   const file = init === TRAINED ? TRAINED_FILE : init;
   const network =
-    file === undefined ? randomNetwork(facts, recipe.hidden, Random.of("actor", seed)) : readPlayable(file);
+    file === undefined
+      ? randomNetwork(facts, recipe.hidden, Random.of("actor", seed))
+      : requireCompact(readPlayable(file), file);
   return widened(network, [...facts, ...activeMethods(recipe).flatMap(({ features = [] }) => features)]);
 }
 

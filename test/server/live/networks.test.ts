@@ -5,6 +5,7 @@ import { featureNames } from "../../../agents/features/encoder.js";
 import { readReplay } from "../../../server/disk/files.js";
 import { encodeNetwork, TRAINED_FILE } from "../../../server/network/model-file.js";
 import { versionOf } from "../../../server/network/network.js";
+import { openRunner } from "../../../server/network/runner.js";
 import { ModelFile } from "../../../server/policy-server/files.js";
 import { ModelStore } from "../../../server/policy-server/store.js";
 import { cohabit, expectRefusal, flat, folderWith, json } from "../../cli/support.js";
@@ -34,7 +35,7 @@ describe("the network that ships", () => {
     ["trained", "trained"],
     ["best=trained", "best"],
   ])("is given to a policy server as %s", async (argument, name) => {
-    const store = new ModelStore({ load: async () => {}, drop: () => {} });
+    const store = new ModelStore((network) => openRunner(network, {}));
     await new ModelFile(argument).loadInto(store);
     expect(store.list()).toMatchObject([{ names: [name], version: versionOf(FIRST) }]);
   });

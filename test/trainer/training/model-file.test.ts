@@ -6,6 +6,7 @@ import { ModelProtoSchema } from "onnx-buf";
 import { InferenceSession, Tensor } from "onnxruntime-node";
 import { describe, expect, it } from "vitest";
 import { Batcher } from "../../../server/network/batcher.js";
+import { isCustom } from "../../../server/network/contract.js";
 import { decodeNetwork, encodeNetwork } from "../../../server/network/model-file.js";
 import { randomNetwork } from "../../../server/network/network.js";
 import { InputError } from "../../../sim/errors.js";
@@ -49,7 +50,9 @@ describe("a model file", () => {
       } catch (error) {
         return void expect(error).toBeInstanceOf(InputError);
       }
-      expect(opened).toEqual(network);
+      // With the checksum's own name damaged, the file counts as a custom network, whose graph is still whole.
+      if (isCustom(opened)) expect(Buffer.from(damaged).includes('"checksum"')).toBe(false);
+      else expect(opened).toEqual(network);
     };
     fc.assert(
       fc.property(
