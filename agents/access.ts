@@ -1,7 +1,7 @@
 // Which rooms each agent can get to, given the territories and the doors, as far as one agent knows.
 import type { ControlBrief, Cooperation, DoorBrief } from "../sim/cooperation.js";
 import { minBy } from "../sim/math.js";
-import type { DoorView, Observation } from "../sim/observation.js";
+import { type DoorView, isMapUnknown, type Observation, seenRoomsIn } from "../sim/observation.js";
 import { kindOf } from "../sim/skills/registry.js";
 import type { Teamwork } from "./teamwork.js";
 
@@ -99,8 +99,12 @@ export class Access {
    */
   holderOf(door: DoorBrief): string | undefined {
     const controls = this.controlsFor(door.name);
+    // Until the agent has found the control, anyone may be able to reach it.
+    const isUnfound = controls.length === 0 && isMapUnknown(this.observation.briefing);
     const able = this.observation.briefing.team.filter(
-      (agent) => this.skillsOf(agent).includes("Press") && controls.some(({ room }) => this.isInTerritory(room, agent)),
+      (agent) =>
+        this.skillsOf(agent).includes("Press") &&
+        (isUnfound || controls.some(({ room }) => this.isInTerritory(room, agent))),
     );
     const canGoThrough = (agent: string): boolean =>
       this.canMoveThings(agent) && door.rooms.every((room) => this.isInTerritory(room, agent));
@@ -122,6 +126,8 @@ export class Access {
   /** Whether a room can be reached from a held door's controls only through that door. */
   isBehind(door: DoorBrief, room: string): boolean {
     const reached = new Set(this.controlsFor(door.name).map((control) => control.room));
+    // An agent that has found no control takes them to be on the side where it started.
+    if (reached.size === 0 && this.teamwork.firstRoom !== undefined) reached.add(this.teamwork.firstRoom);
     for (const near of reached) {
       this.observation.briefing.doorways.forEach(({ rooms }, index) => {
         if (index !== door.doorway && rooms.includes(near)) for (const next of rooms) reached.add(next);
@@ -154,7 +160,7 @@ export class Access {
   }
 
   private findExchangeRooms(giver: string, receiver: string): string[] {
-    const theirs = this.observation.rooms.map(({ name }) => name).filter((room) => this.canEnter(room, receiver));
+    const theirs = seenRoomsIn(this.observation).filter((room) => this.canEnter(room, receiver));
     const shared = theirs.filter((room) => this.canEnter(room, giver));
     if (shared.length > 0) return shared;
     return theirs.filter((room) => this.neighboursOf(room).some((other) => this.canEnter(other, giver)));
@@ -199,7 +205,9 @@ export class Access {
       const parts = (starts.length > 0 ? starts.slice(0, 1) : this.cooperation.doors.length > 0 ? own : []).map(
         (start) => this.waysFrom(start, agent),
       );
-      rooms = new Set(minBy(parts, ({ size }) => -size)?.keys() ?? own);
+      // A partial map does not show how a partner's rooms are joined.
+      const isAnyRoom = isMapUnknown(this.observation.briefing) && this.limitsOf(agent).territory !== undefined;
+      rooms = new Set((isAnyRoom ? undefined : minBy(parts, ({ size }) => -size)?.keys()) ?? own);
       this.cachedRooms.set(agent, rooms);
     }
     return rooms;

@@ -1,5 +1,5 @@
 // What an agent has been told of: how it enters memory, and how a class that stood for an object gets the object's name.
-import type { Message, Observation } from "../sim/observation.js";
+import { isMapUnknown, type Message, type Observation } from "../sim/observation.js";
 import { FLOOR_PREFIX } from "../sim/skills/destination.js";
 import type { CompletedAction, Memory } from "./memory.js";
 import { type Background, Listener } from "./talk/listener.js";
@@ -79,7 +79,8 @@ export function noteLeftAt(
   message: Message,
 ): void {
   const room = placement?.site.slice(FLOOR_PREFIX.length);
-  if (!observation.rooms.some(({ name }) => name === room)) return;
+  const isPossible = isMapUnknown(observation.briefing) && placement?.site.startsWith(FLOOR_PREFIX);
+  if (!isPossible && !observation.rooms.some(({ name }) => name === room)) return;
   for (const subject of subjects)
     noteFind(
       memory,

@@ -1,6 +1,6 @@
 // Updates an agent's memory from what it observes, hears and says.
 import { FloorPlan } from "../sim/house/floor-plan.js";
-import type { Message, Observation } from "../sim/observation.js";
+import { isMapUnknown, type Message, type Observation } from "../sim/observation.js";
 import type { Hearsay } from "../sim/replay/format.js";
 import { dropErrands, noteExchange, noteRequest, oweReply, reviewErrands, yieldErrands } from "./asking.js";
 import type { Errand } from "./conversation.js";
@@ -102,7 +102,7 @@ function absorb(memory: Memory, observation: Observation, statement: Statement, 
 
 /** Whether a reported place is possible on the floor plan. Partners can be wrong. */
 function fitsTheHouse(statement: Statement, plan: FloorPlan): boolean {
-  if (statement.kind !== "found") return true;
+  if (statement.kind !== "found" || plan.isPartial) return true;
   const { position } = statement;
   if (statement.room === undefined) return true;
   const room = plan.indexOf(statement.room);
@@ -204,6 +204,7 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
     tick === 0 && observation.rooms.length > 1 && observation.rooms.every(({ seen }) => seen === 1);
   if (conversation.unnamed.size > 0) nameUnnamed(memory, observation);
   if (tick === 0) for (const name of briefing.cooperation?.commonPlaces ?? []) memory.told.add(name);
+  if (tick === 0 && isMapUnknown(briefing)) memory.teamwork.firstRoom = observation.self.room;
   if (conversation.errands.length + conversation.unanswered.length > 0) reviewErrands(memory, observation);
   for (const { room } of partners) memory.partnerSeenIn.set(room, tick);
   if (result && result.status !== "interrupted") {

@@ -16,6 +16,9 @@ import type { PlainStatement, StatementKind } from "./talk/statements.js";
  */
 const WORTHWHILE_SHARE = 0.3;
 
+/** In square metres. */
+const TYPICAL_ROOM_SIZE = 15;
+
 /** The settings of a harness that a situation depends on. */
 interface Settings {
   readonly tools: { readonly say: readonly StatementKind[] };
@@ -88,6 +91,12 @@ export class Situation implements GoalContext {
   /** The length of the agent's walk to a point, by the floor plan. */
   distanceTo(position: Point, room: number): number {
     return this.plan.distance(this.observation.self.position, position, this.room, room);
+  }
+
+  /** A room's floor area. One that is only partly on the agent's map is taken to be of at least a typical size. */
+  expectedSize(room: number): number {
+    const size = this.plan.sizes[room]!;
+    return this.plan.isPartial && this.observation.rooms[room]!.seen < 1 ? Math.max(size, TYPICAL_ROOM_SIZE) : size;
   }
 
   get load(): Load {

@@ -37,6 +37,8 @@ export interface Teamwork {
   opened: Map<string, number>;
   /** The partners that have spoken in words of their own, and so are people or models. */
   freeSpeakers: Set<string>;
+  /** With the map unknown: the room in which the agent started. */
+  firstRoom?: string;
 }
 
 export function emptyTeamwork(): Teamwork {

@@ -2,12 +2,15 @@ import type { Cooperation } from "./cooperation.js";
 import type { Outcome } from "./events.js";
 import type { GoalBrief } from "./goal/brief.js";
 import type { States } from "./goal/scene.js";
-import type { Point, Vector } from "./math.js";
+import type { Point, Rect, Vector } from "./math.js";
 import type { Colour, Doorway, Room, Scenario } from "./scenario/schema.js";
 
 /** `guided` adds options and the goal as data to an observation; `open` withholds both. */
 export const TRACKS = ["guided", "open"] as const;
 export type Track = (typeof TRACKS)[number];
+
+/** With the map unknown, the type of the stand-in for whatever is beyond a doorway that the agent has not seen through. */
+export const UNSEEN_ROOM = "unseen_room";
 
 export type WakeReason = "start" | "result" | "sighting" | "message";
 
@@ -99,7 +102,10 @@ export interface Message {
   readonly text: string;
 }
 
-/** What an agent is told before it starts. It is the same object in all its observations. */
+/**
+ * What an agent is told before it starts. It is the same object in all its observations, except that with
+ * the map unknown a new one follows whenever the agent has seen more of the house.
+ */
 export interface Briefing {
   readonly instruction: string;
   /** Everyone's names, the agent's own included. */
@@ -109,6 +115,8 @@ export interface Briefing {
   readonly teamSkills: readonly (readonly string[])[];
   readonly rooms: readonly Room[];
   readonly doorways: readonly Doorway[];
+  /** With the map unknown: the faces of the walls that the agent has seen. Any other edge of its floor is a frontier. */
+  readonly walls?: readonly Rect[];
   readonly limits: Scenario["limits"];
   readonly costs: Scenario["costs"];
   readonly senses: Scenario["senses"];
@@ -145,6 +153,13 @@ export interface Observation {
   /** On the guided track only: the commands that are plausible given what the agent has seen. Some may be unhelpful. */
   readonly options?: readonly string[];
 }
+
+/** Whether the agent started without the floor plan, so that there may be rooms, doors and furniture that it has not found. */
+export const isMapUnknown = ({ walls }: Briefing): boolean => walls !== undefined;
+
+/** The names of the rooms that the agent knows, without the stand-ins for unseen ones. */
+export const seenRoomsIn = ({ rooms }: Pick<Observation | Briefing, "rooms">): string[] =>
+  rooms.flatMap(({ name, type }) => (type === UNSEEN_ROOM ? [] : name));
 
 /** Whether the object is light enough for the observing agent to lift alone. */
 export function canLiftAlone({ briefing, self }: Pick<Observation, "briefing" | "self">, { mass }: Sighting): boolean {

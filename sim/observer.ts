@@ -1,15 +1,26 @@
 import { cooperationFor, usesCooperation } from "./cooperation.js";
 import { briefFor, briefOf } from "./goal/brief.js";
 import { HIGHEST_SURFACE } from "./house/spots.js";
+import { mapBriefing } from "./map-briefing.js";
 import { round, wrapAngle } from "./math.js";
-import type { AgentView, Briefing, KnownFurniture, Message, Observation, Sighting, Track } from "./observation.js";
+import {
+  type AgentView,
+  type Briefing,
+  type KnownFurniture,
+  type Message,
+  type Observation,
+  type Sighting,
+  type Track,
+  UNSEEN_ROOM,
+} from "./observation.js";
 import type { Room } from "./scenario/schema.js";
 import { hasSecrets, instructionOf } from "./scenario/secrets.js";
 import { seenShare } from "./sight/coverage.js";
 import { OptionLister } from "./skills/option-lister.js";
 import { withRules } from "./skills/rules.js";
 import { talkLeftOf } from "./skills/talk-budget.js";
-import { type AgentKnowledge, type AgentState, NONE } from "./world/state.js";
+import { knownLayoutOf, knownPlanOf } from "./world/known-house.js";
+import { type AgentKnowledge, type AgentState, type MapKnowledge, NONE } from "./world/state.js";
 import type { World } from "./world/world.js";
 
 /** Caches byName's results, since all episodes in one house share its list of furniture. */
@@ -36,6 +47,7 @@ type Lists = Pick<Observation, "objects" | "furniture"> & Pick<AgentKnowledge, "
 /** Builds observations. It is an agent's only view of the world, and reads only that agent's knowledge. */
 export class Observer {
   private readonly briefings: readonly Briefing[];
+  private readonly mapBriefings: { version: number; briefing: Briefing }[] = [];
   /** Each agent's lists of objects and furniture, reused until its knowledge changes. */
   private readonly lists: Lists[] = [];
   /** Each agent's copy of each sighting. Agents get copies because skills and the replay rely on the originals. */
@@ -83,26 +95,32 @@ export class Observer {
     const { state } = this.world;
     const { knowledge } = agent;
     const { objects, furniture } = this.listsOf(agent);
+    const briefing = knowledge.map ? this.mapBriefingOf(agent, knowledge.map) : this.briefings[agent.index]!;
     const messages: Message[] = [];
     for (const { tick, from, text } of agent.inbox) messages.push({ tick, from, text });
     const partners: AgentView[] = [];
-    for (const index of knowledge.partnersInSight) partners.push(this.viewOf(state.agents[index]!));
+    for (const index of knowledge.partnersInSight) partners.push(this.viewOf(state.agents[index]!, agent));
     const observation: { -readonly [Key in keyof Observation]: Observation[Key] } = {
       tick: state.tick,
-      briefing: this.briefings[agent.index]!,
+      briefing,
       wake: agent.wake.slice(),
-      self: this.viewOf(agent),
+      self: this.viewOf(agent, agent),
       doing: agent.activity?.command ?? null,
       result: agent.result,
       messages,
       partners,
       objects,
       furniture,
-      rooms: this.roomsOf(agent),
+      rooms: knowledge.map ? this.mappedRoomsOf(agent, briefing) : this.roomsOf(agent),
     };
     const talkLeft = talkLeftOf(this.world.scenario, agent);
     if (talkLeft) observation.talkLeft = talkLeft;
-    if (knowledge.doors.length > 0) observation.doors = knowledge.doors.map((door) => ({ ...door }));
+    // With the map unknown, even whether the house has a door is hidden, so the list is there in every task that could have one.
+    if (knowledge.map ? briefing.cooperation : knowledge.doors.length > 0) {
+      observation.doors = briefing.cooperation!.doors.map(({ name }) => ({
+        ...knowledge.doors.find((door) => door.name === name)!,
+      }));
+    }
     if (this.track === "guided") observation.options = this.listers[agent.index]!.optionsFor(observation);
     return observation;
   }
@@ -117,7 +135,35 @@ export class Observer {
     return rooms;
   }
 
-  private viewOf(agent: AgentState): AgentView {
+  private mapBriefingOf({ index }: AgentState, map: MapKnowledge): Briefing {
+    if (this.mapBriefings[index]?.version !== map.version) {
+      const briefing = mapBriefing(this.briefings[index]!, map, knownPlanOf(this.world, map));
+      this.mapBriefings[index] = { version: map.version, briefing };
+    }
+    return this.mapBriefings[index].briefing;
+  }
+
+  private mappedRoomsOf({ knowledge }: AgentState, briefing: Briefing): Observation["rooms"] {
+    return briefing.rooms.map(({ name, type }) => {
+      const room = type === UNSEEN_ROOM ? NONE : this.world.layout.plan.indexOf(name)!;
+      return {
+        name,
+        type,
+        seen: round(knowledge.map!.shares[room] ?? 0, 100),
+        searches: knowledge.searches[room] ?? 0,
+      };
+    });
+  }
+
+  /** The room that an agent is in. Between two looks it may be one that is not yet on the viewer's map. */
+  private roomOf({ x, z }: AgentState, viewer: AgentState): string {
+    const room = this.world.layout.plan.roomAt(x, z);
+    if (viewer.knowledge.map?.rooms[room] !== 0) return this.world.roomName(room);
+    const { plan } = knownLayoutOf(this.world, viewer);
+    return plan.rooms[plan.roomAt(x, z)]!.name;
+  }
+
+  private viewOf(agent: AgentState, viewer: AgentState): AgentView {
     const { world } = this;
     const hands: (string | null)[] = [];
     for (const held of agent.hands) hands.push(held === NONE ? null : world.objectName(world.state.objects[held]!));
@@ -125,9 +171,12 @@ export class Observer {
       name: world.agentName(agent),
       position: [round(agent.x), round(agent.z)],
       heading: round(wrapAngle(agent.heading), 10),
-      room: world.roomName(world.layout.plan.roomAt(agent.x, agent.z)),
+      room: this.roomOf(agent, viewer),
       hands,
-      ...(agent.pressing !== NONE && { pressing: world.scenario.controls![agent.pressing]!.name }),
+      ...(agent.pressing !== NONE &&
+        viewer.knowledge.map?.controls[agent.pressing] !== 0 && {
+          pressing: world.scenario.controls![agent.pressing]!.name,
+        }),
       ...(agent.bearing !== NONE && { bearing: world.objectName(world.state.objects[agent.bearing]!) }),
     };
   }

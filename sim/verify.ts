@@ -124,7 +124,7 @@ export function verifyReplay(replay: Replay): Difference | undefined {
     ...firstInPoses(replay, simulated),
     ...firstInLists("decision", turns(replay), turns(simulated)),
     ...replay.beliefs.flatMap((beliefs, index) =>
-      (["objects", "furniture", "rooms", "doors"] as const).flatMap((kind) =>
+      (["objects", "furniture", "rooms", "doors", "map"] as const).flatMap((kind) =>
         firstInLists(
           `belief of ${replay.scenario.agents[index]!.name}`,
           beliefs[kind] ?? [],

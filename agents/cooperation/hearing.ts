@@ -1,13 +1,20 @@
 // Records what is said about secrets, meetings, doors and loads.
 import type { ControlBrief, Cooperation } from "../../sim/cooperation.js";
-import type { Message, Observation } from "../../sim/observation.js";
+import { isMapUnknown, type Message, type Observation } from "../../sim/observation.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { goalEffectOf, kindOf } from "../../sim/skills/registry.js";
 import { Access } from "../access.js";
 import { oweReply } from "../asking.js";
 import type { Memory } from "../memory.js";
+import { FIXTURE_NOUNS } from "../talk/cooperative-words.js";
 import { colourInName } from "../talk/listener.js";
-import { type GoalStatement, type SpokenStatement, type Statement, subjectsOf } from "../talk/statements.js";
+import {
+  classInName,
+  type GoalStatement,
+  type SpokenStatement,
+  type Statement,
+  subjectsOf,
+} from "../talk/statements.js";
 import type { Teamwork } from "../teamwork.js";
 import { propositionKey } from "./goal-statements.js";
 import { linkKey, listenersOf, mayBeMissed } from "./secrets.js";
@@ -65,7 +72,8 @@ export class TeamworkListener {
         return true;
       case "link":
         this.noteKnown(linkKey(statement.subject));
-        if (isOwn || !this.access.controlNamed(statement.subject)) return true;
+        if (isOwn || !(this.access.controlNamed(statement.subject) ?? this.mayBeUnfound(statement.subject)))
+          return true;
         teamwork.links.set(statement.subject, statement.target ?? null);
         if (this.wantsEcho || mayBeMissed(this.cooperation)) this.acknowledge([statement]);
         return true;
@@ -110,6 +118,12 @@ export class TeamworkListener {
       return !isAsked && about.every(({ kind }) => kind !== "cancel" && kind !== "absent" && kind !== "request");
     });
     if (subjects.length > 0) oweReply(memory.conversation, { kind: "unplaced", subjects }, message.tick);
+  }
+
+  /** Whether a name may be that of a door or a control which the agent has yet to find. */
+  private mayBeUnfound(name: string): boolean {
+    const isFixture = Object.hasOwn(FIXTURE_NOUNS, classInName(name));
+    return isMapUnknown(this.observation.briefing) && isFixture && !this.access.doorNamed(name);
   }
 
   private get isFromInformant(): boolean {
@@ -243,7 +257,7 @@ export class TeamworkListener {
     const { subjects, skill } = request;
     const [subject = ""] = subjects;
     const isHeldDoor = access.doorNamed(subject)?.opensBy === "control";
-    if (access.controlNamed(subject) || isHeldDoor || skill === "Release") {
+    if (access.controlNamed(subject) || isHeldDoor || this.mayBeUnfound(subject) || skill === "Release") {
       this.takeHoldRequest(subject, skill);
       if (this.isOwn) this.memory.conversation.lastRequest = subjects;
       return true;

@@ -1,5 +1,5 @@
 // What territories, doors and weights mean for the things that a command names, and for the steps of the goal.
-import { distanceBetween, floorPoint, minBy, rectCentre } from "../../sim/math.js";
+import { distanceBetween, floorPoint, minBy, type Point, rectCentre } from "../../sim/math.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { kindOf, SKILLS } from "../../sim/skills/registry.js";
 import type { Access, Exchange } from "../access.js";
@@ -56,10 +56,25 @@ export function finishersOf(situation: Situation, step: Step): string[] {
   const rooms = step.targets.flatMap((target) =>
     situation.sightingOf(target) ? [] : (roomOf(situation, target) ?? []),
   );
-  return situation.observation.briefing.team.filter(
-    (agent) =>
-      canDo(access.skillsOf(agent), step) && (rooms.length === 0 || rooms.some((room) => access.canEnter(room, agent))),
-  );
+  const able = situation.observation.briefing.team.filter((agent) => canDo(access.skillsOf(agent), step));
+  if (situation.plan.isPartial && !rooms.some((room) => able.some((agent) => access.canEnter(room, agent))))
+    return finishersOffMap(situation, step, able);
+  return able.filter((agent) => rooms.length === 0 || rooms.some((room) => access.canEnter(room, agent)));
+}
+
+/** Whether the agent has searched every room that it can get to, and so has found all that it ever will. */
+export const hasMappedAll = ({ observation, access }: Situation): boolean =>
+  observation.rooms.every(({ name, seen }) => seen === 1 || access?.canEnter(name) === false);
+
+/** Who can finish a step whose place is not on the agent's map, or not yet joined to the rest of it. */
+function finishersOffMap(situation: Situation, { targets, predicate }: Step, able: readonly string[]): string[] {
+  const { observation, access } = situation;
+  const self = observation.self.name;
+  const isForObject =
+    targets.length === 0 || predicate === "is_next_to" || targets.some((name) => situation.sightingOf(name));
+  const isConfined = access!.cooperation.agents.some(({ name, territory }) => name === self && territory);
+  if (isForObject || !isConfined || !hasMappedAll(situation)) return [...able];
+  return able.filter((agent) => agent !== self);
 }
 
 /** Where to take an object so that one of the `receivers` can go on with it to the room `onward`. Undefined if one can get it already. */
@@ -77,8 +92,8 @@ export function exchangeFor(
   const exchanges = receivers.flatMap((receiver) =>
     access.exchangeRooms(self.name, receiver).map((room) => ({ room, receiver })),
   );
-  const between = (a: string, b: string): number =>
-    plan.distance(plan.centres[plan.indexOf(a)!]!, plan.centres[plan.indexOf(b)!]!);
+  const centreOf = (room: string): Point | undefined => plan.centres[plan.indexOf(room) ?? -1];
+  const between = (a: string, b: string): number => plan.distance(centreOf(a)!, centreOf(b) ?? centreOf(a)!);
   return minBy(exchanges, ({ room }) => between(thing.room, room) + between(room, onward ?? room));
 }
 

@@ -31,7 +31,7 @@ export function seek(situation: Situation, command: string): { steps: string[]; 
   const walks = [
     ...(piece ? [`Navigate[${piece.name}]`] : position ? [`WalkTo[${position[0]}, ${position[1]}]`] : []),
     ...(isShut ? [`Open[${piece.name}]`] : []),
-    ...(heard.room !== undefined && !piece ? [`Explore[${heard.room}]`] : []),
+    ...(heard.room !== undefined && situation.isRoom(heard.room) && !piece ? [`Explore[${heard.room}]`] : []),
   ].filter((step) => situation.can(parseCommand(step)!.skill));
   return walks.length > 0 ? { steps: [...walks, command], sought: { name, since: observation.tick } } : undefined;
 }

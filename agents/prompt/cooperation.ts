@@ -1,6 +1,6 @@
 // The lines of a prompt about secrets, territories, loads, doors and narrow talk. Other tasks have none.
 import type { Cooperation, DoorBrief } from "../../sim/cooperation.js";
-import type { Briefing, Observation } from "../../sim/observation.js";
+import { type Briefing, isMapUnknown, type Observation, seenRoomsIn } from "../../sim/observation.js";
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 
@@ -25,9 +25,13 @@ function secretLines({ informants, linkInformants }: Cooperation, canTalk: boole
   ];
 }
 
-function territoryLines({ agents }: Cooperation, { doorways }: Briefing, self: string): string[] {
+function territoryLines({ agents }: Cooperation, briefing: Briefing, self: string): string[] {
+  const { doorways } = briefing;
+  const scope = isMapUnknown(briefing) ? "Of the rooms that you have seen, " : "";
+  const listed = (rooms: readonly string[]): string =>
+    rooms.filter((room) => seenRoomsIn(briefing).includes(room)).join(", ") || "none";
   const lines = agents.flatMap(({ name, territory }) =>
-    territory ? `${name === self ? "You" : name} may enter only: ${territory.join(", ")}.` : [],
+    territory ? `${scope}${name !== self ? name : scope ? "you" : "You"} may enter only: ${listed(territory)}.` : [],
   );
   const own = agents.find(({ name }) => name === self)!.territory;
   const beyond = doorways.flatMap(({ rooms }) =>

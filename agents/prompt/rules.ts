@@ -1,4 +1,5 @@
 // The parts of a prompt that say what the agent may do, and how to answer.
+import { isMapUnknown, UNSEEN_ROOM } from "../../sim/observation.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import { holds } from "../harness/condition.js";
 import { usableMacros } from "../harness/macros.js";
@@ -6,6 +7,8 @@ import { candidatesFor } from "../harness/options.js";
 import type { Harness } from "../harness/schema.js";
 import type { Decision } from "../policy.js";
 import { cooperationLines } from "./cooperation.js";
+
+const MAP_ADVICE = `You have no floor plan: rooms and furniture are listed once you have seen them, and searching a room finds its doorways. An ${UNSEEN_ROOM} is whatever lies beyond a doorway that you have not seen through. Explore it to find out.`;
 
 export interface Tool {
   readonly name: string;
@@ -47,7 +50,7 @@ export function abilityLines({ observation }: Decision): string[] {
       ...(lacking.length > 0 ? [`Unlike you, ${name} cannot use: ${lacking.join(", ")}.`] : []),
     ];
   });
-  return [...differences, ...cooperationLines(observation)];
+  return [...differences, ...(isMapUnknown(briefing) ? [MAP_ADVICE] : []), ...cooperationLines(observation)];
 }
 
 export function hintLines(decision: Decision): string[] {

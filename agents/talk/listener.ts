@@ -4,7 +4,7 @@ import { OBJECTS } from "../../scenarios/catalogue/objects.js";
 import { usesCooperation } from "../../sim/cooperation.js";
 import type { GoalBrief } from "../../sim/goal/brief.js";
 import { memoised } from "../../sim/memoise.js";
-import type { Observation } from "../../sim/observation.js";
+import { isMapUnknown, type Observation, UNSEEN_ROOM } from "../../sim/observation.js";
 import { COLOURS, type Colour, type Scenario } from "../../sim/scenario/schema.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { onceForFurniture } from "../../sim/skills/relevance.js";
@@ -143,7 +143,18 @@ export class Listener {
     const { observation, background } = this;
     if (!observation) return true;
     if (sort === "furniture") return !observation.briefing.senses.knowsFurniture;
+    if (sort === "room") return isMapUnknown(observation.briefing);
     return sort === "object" && !background.seesAll;
+  }
+
+  /** Whether a name may be that of a room, a floor, a door or a control that is not yet on the listener's map. */
+  private mayBeOffMap(name: string): boolean {
+    if (!this.observation || !isMapUnknown(this.observation.briefing)) return false;
+    const kind = classInName(name.startsWith(FLOOR_PREFIX) ? name.slice(FLOOR_PREFIX.length) : name);
+    if (kind === UNSEEN_ROOM || Object.hasOwn(FIXTURE_NOUNS, kind)) return kind !== name;
+    // A bare "kitchen" means the kitchen that the listener knows, if there is one.
+    const isKnownType = kind === name && this.observation.rooms.some(({ type }) => type === kind);
+    return (SORTS.get(kind) ?? "room") === "room" && !isKnownType && !this.mentions?.classes.has(kind);
   }
 
   /** Whether the listener may be told of a thing of this class that it has not seen. */
@@ -192,7 +203,7 @@ export class Listener {
     if (!observation) return true;
     if (!this.background.seesAll && isCatalogueObject(name)) return true;
     this.cachedPlaces ??= namesOfPlaces(observation);
-    if (this.cachedPlaces.has(name)) return true;
+    if (this.cachedPlaces.has(name) || this.mayBeOffMap(name)) return true;
     for (const sighting of observation.objects) if (sighting.name === name) return true;
     const kind = classInName(name);
     if (kind === name) return !this.sortOf(kind) && this.things.has(name);
@@ -215,6 +226,7 @@ export class Listener {
   }
 
   isRoom(name: string): boolean {
+    if (SORTS.get(classInName(name)) === "room" && this.mayBeOffMap(name)) return true;
     return (
       this.observation?.briefing.rooms.some((room) => room.name === name) ?? this.thingNamed(name)?.sort === "room"
     );

@@ -81,6 +81,7 @@ export function withConditionFlags(command: Command): Command {
   return command
     .optionsGroup("Conditions (left out, the scenario's own):")
     .addOption(choice("--sight <sight>", "whether agents see the whole house at all times", ["full", "partial"]))
+    .addOption(choice("--map <map>", "whether agents start with the floor plan, or must see it", ["known", "unknown"]))
     .option("--share-sightings", "tell every agent at once what any agent sees")
     .option("--share-secrets", "tell every agent every secret at the start")
     .option("--moves", "also give every agent a step forward and a turn to either side")

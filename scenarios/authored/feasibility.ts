@@ -177,7 +177,7 @@ function likelyObstacle(
   const hidden = house.furniture.find(
     ({ name }) => targets.includes(name) && !states[name] && name !== goal.dropOff?.furniture,
   );
-  if (!hidden || senses.knowsFurniture) return undefined;
+  if (!hidden || senses.knowsFurniture || senses.map === "unknown") return undefined;
   return `Agents notice ${quote(hidden.name)} only if an object lies on it. Set "knowsFurniture: true" under "senses".`;
 }
 

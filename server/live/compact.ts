@@ -1,5 +1,5 @@
 // Delta encoding of observations: `compact` drops what is the same as in the last one, and `expand` restores it.
-import type { Briefing, Observation } from "../../sim/observation.js";
+import { type Briefing, isMapUnknown, type Observation } from "../../sim/observation.js";
 import type { CompactObservation } from "./protocol.js";
 
 /** Replaces unchanged items with their index in `last`. The simulator reuses an object until it changes. */
@@ -17,10 +17,17 @@ export function compact(
   { briefing, objects, furniture, ...rest }: Observation,
   last?: Observation,
 ): CompactObservation {
-  return { ...rest, objects: shortened(objects, last?.objects), furniture: shortened(furniture, last?.furniture) };
+  const hasGrown = isMapUnknown(briefing) && briefing !== last?.briefing;
+  return {
+    ...rest,
+    ...(hasGrown && { briefing }),
+    objects: shortened(objects, last?.objects),
+    furniture: shortened(furniture, last?.furniture),
+  };
 }
 
-export function expand(sent: CompactObservation, briefing: Briefing, last?: Observation): Observation {
+export function expand(sent: CompactObservation, first: Briefing, last?: Observation): Observation {
+  const briefing = sent.briefing ?? last?.briefing ?? first;
   const objects = restored(sent.objects, last?.objects);
   return { ...sent, briefing, objects, furniture: restored(sent.furniture, last?.furniture) };
 }

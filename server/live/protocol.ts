@@ -194,6 +194,8 @@ export interface Turn {
 
 /** An observation under `compact`. An omitted list is unchanged, and a number is an index into the previous list. */
 export type CompactObservation = Omit<Observation, "briefing" | "objects" | "furniture"> & {
+  /** Sent only with the map unknown, when the agent has seen more of the house. */
+  readonly briefing?: Briefing;
   readonly objects?: readonly (Sighting | number)[];
   readonly furniture?: readonly (KnownFurniture | number)[];
 };

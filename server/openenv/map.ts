@@ -1,6 +1,7 @@
 // What a client's agents know of the house, for drawing from above. It holds nothing that none of them has seen.
 import type { Episode } from "../../sim/episode.js";
 import type { Point } from "../../sim/math.js";
+import { type Briefing, UNSEEN_ROOM } from "../../sim/observation.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 
 type House = Scenario["house"];
@@ -19,17 +20,22 @@ function latest<Seen extends { name: string; tick: number }>(sightings: Seen[]):
 }
 
 export function mapOf(episode: Episode, agents: readonly string[]): HouseMap {
-  const { house, doors = [] } = episode.scenario;
+  const { house } = episode.scenario;
   const observations = agents.map((agent) => episode.observe(agent));
   const knownFurniture = new Set(observations.flatMap(({ furniture }) => furniture.map(({ name }) => name)));
   const seenDoors = latest(observations.flatMap(({ doors = [] }) => doors));
-  const closed = doors.filter(({ name }) => seenDoors.get(name)?.isOpen === false).map(({ doorway }) => doorway);
+  // Agents that have the floor plan share one, and each of those that lack it has a part of its own.
+  const plans = [...new Map(observations.map(({ briefing }) => [briefing.rooms, briefing])).values()];
+  const isClosed = ({ cooperation }: Briefing, index: number): boolean =>
+    cooperation?.doors.some(({ name, doorway }) => doorway === index && !seenDoors.get(name)!.isOpen) ?? false;
   const bodies = new Map(
     observations.flatMap(({ self, partners }) => [self, ...partners]).map((one) => [one.name, one]),
   );
   return {
-    rooms: house.rooms,
-    doorways: house.doorways.map(({ area }, index) => ({ area, isClosed: closed.includes(index) })),
+    rooms: plans.flatMap(({ rooms }) => rooms.filter(({ type }) => type !== UNSEEN_ROOM)),
+    doorways: plans.flatMap((plan) =>
+      plan.doorways.map(({ area }, index) => ({ area, isClosed: isClosed(plan, index) })),
+    ),
     furniture: house.furniture
       .filter(({ name, solid }) => solid && knownFurniture.has(name))
       .map(({ position, size, yaw }) => ({ position, size, yaw })),

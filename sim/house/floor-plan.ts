@@ -12,6 +12,9 @@ import {
 } from "../math.js";
 import type { Doorway, Room } from "../scenario/schema.js";
 
+/** Where a partial plan shows no way between two rooms, the walk is taken to be this many times the straight line. */
+const UNSEEN_DETOUR = 1.5;
+
 const plans = new WeakMap<readonly Room[], FloorPlan>();
 
 /** Rooms and doorways without furniture: what every agent knows of a house from the start. Rooms go by index. */
@@ -29,10 +32,19 @@ export class FloorPlan {
   private readonly doorsOfRoom: readonly (readonly number[])[];
   private readonly doorToDoor: Float64Array;
 
-  static of({ rooms, doorways }: { rooms: readonly Room[]; doorways: readonly Doorway[] }): FloorPlan {
+  /** `walls` is given with the part of a plan that an agent has seen, as in a briefing. */
+  static of({
+    rooms,
+    doorways,
+    walls,
+  }: {
+    rooms: readonly Room[];
+    doorways: readonly Doorway[];
+    walls?: readonly Rect[];
+  }): FloorPlan {
     let plan = plans.get(rooms);
     if (plan?.doorways !== doorways) {
-      plan = new FloorPlan(rooms, doorways);
+      plan = new FloorPlan(rooms, doorways, walls !== undefined);
       plans.set(rooms, plan);
     }
     return plan;
@@ -41,6 +53,7 @@ export class FloorPlan {
   private constructor(
     readonly rooms: readonly Room[],
     readonly doorways: readonly Doorway[],
+    readonly isPartial: boolean,
   ) {
     this.centres = rooms.map(({ areas }) => rectCentre(minBy(areas, (area) => -rectArea(area))!));
     this.sizes = rooms.map(({ areas }) => areas.reduce((sum, area) => sum + rectArea(area), 0));
@@ -130,6 +143,6 @@ export class FloorPlan {
         if (toEntry < least) least = Math.min(least, toEntry + this.toDoor(to[0], to[1], entries[j]!));
       }
     }
-    return least;
+    return least === Infinity && this.isPartial ? UNSEEN_DETOUR * distanceBetween(from, to) : least;
   }
 }

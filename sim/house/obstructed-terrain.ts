@@ -13,12 +13,12 @@ const ARRIVAL_ERRORS = [-0.05, 0.05].flatMap((dx) => [-0.05, 0.05].map((dz): Poi
 
 /** A house as one agent finds it at one moment: with the rooms that it may not enter, closed doors and other obstacles. */
 export class ObstructedTerrain extends Terrain {
-  private readonly blockage: Blockage;
+  protected readonly blockage: Blockage;
 
   /** `rays` are those of the house with `doors` closed. Obstacles and forbidden rooms do not block sight. */
   constructor(
     private readonly house: Terrain,
-    private readonly territory: Territory,
+    protected readonly territory: Territory,
     doors: readonly Box[],
     obstacles: readonly Box[],
     rays: Rays,

@@ -1,12 +1,12 @@
-import { type Point, rectCentre } from "../math.js";
+import { type Point, rectCentre, type Vector } from "../math.js";
 import type { Layout } from "./layout.js";
 import { spansX } from "./passages.js";
 
 const PITCH = 0.8;
-const HEIGHT_ABOVE_SURFACE = 0.05;
+export const HEIGHT_ABOVE_SURFACE = 0.05;
 /** The height in metres of the tallest furniture whose top agents can see and put things on. */
 export const HIGHEST_SURFACE = 1.25;
-const VIEWING_DISTANCE = 2;
+export const VIEWING_DISTANCE = 2;
 
 /** A place where something could lie. A room is searched once all its spots have been seen. */
 export interface SearchSpot {
@@ -50,13 +50,20 @@ function floorSpots(layout: Layout, room: number): SearchSpot[] {
   });
 }
 
+/** The points of a piece's top that a search must see. None if nothing can be put on it. */
+export function pointsOnSurface(layout: Layout, piece: number): Vector[] {
+  const box = layout.furniture[piece]!;
+  if (!layout.house.furniture[piece]!.solid || box.top > HIGHEST_SURFACE) return [];
+  return spread(2 * box.halfWidth).map((across) => {
+    const [x, z] = box.pointAt(across, 0);
+    return [x, box.top + HEIGHT_ABOVE_SURFACE, z];
+  });
+}
+
 function surfaceSpots(layout: Layout, room: number): SearchSpot[] {
   return layout.house.furniture.flatMap((piece, index) => {
-    const box = layout.furniture[index]!;
-    if (!piece.solid || box.top > HIGHEST_SURFACE || layout.plan.indexOf(piece.room) !== room) return [];
-    return spread(2 * box.halfWidth).flatMap((across) => {
-      const [x, z] = box.pointAt(across, 0);
-      const y = box.top + HEIGHT_ABOVE_SURFACE;
+    if (layout.plan.indexOf(piece.room) !== room) return [];
+    return pointsOnSurface(layout, index).flatMap(([x, y, z]) => {
       const vantage = layout.vantagePoint([x, y, z], VIEWING_DISTANCE);
       return vantage ? [{ x, y, z, vantage }] : [];
     });

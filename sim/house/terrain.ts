@@ -1,12 +1,19 @@
 import { cos, distanceBetween, floorPoint, isInRect, type Point, type Rect, sin, type Vector } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import type { FloorPlan } from "./floor-plan.js";
-import type { Navmesh } from "./navmesh.js";
 import type { Rays } from "./rays.js";
 import type { Solids } from "./solids.js";
 
 export const RING_STEP = 0.3;
 export const RING = Array.from({ length: 16 }, (_, i): Point => [sin(i * 22.5), cos(i * 22.5)]);
+
+/** Where an agent's centre can be, and the ways between such places: a `Navmesh`, or a `RouteGrid` for a map with gaps. */
+export interface Pathfinder {
+  /** The nearest such place, looking about `within` metres around. */
+  nearest(point: Point, within: number): Point | undefined;
+  /** The corners of a short way between two points, from the first to the last. Empty if there is none. */
+  path(from: Point, to: Point): Point[];
+}
 
 /** Where a body can stand and walk. A `Layout` is the terrain of a house; `ObstructedTerrain` adds obstacles to one. */
 export class Terrain {
@@ -15,7 +22,7 @@ export class Terrain {
     readonly floor: readonly Rect[],
     readonly solids: Solids,
     readonly rays: Rays,
-    readonly navmesh: Navmesh,
+    readonly navmesh: Pathfinder,
   ) {}
 
   isOverFloor(x: number, z: number): boolean {

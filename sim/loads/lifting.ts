@@ -11,6 +11,7 @@ import { type AgentState, isLoose, type LiftedLoad, NONE, type ObjectState } fro
 import type { World } from "../world/world.js";
 import { askBystandersAside, bodyOf, pushObjectsAside, smallObjectsOnFloor } from "./clearing.js";
 import { boxAt, clearanceAt, type Formation, formationFor, gripsAt, poseBetween, travelBetween } from "./formation.js";
+import { mappedLoads, meetsUnseen, routeOnMap } from "./mapped-route.js";
 import { CARRY_HEIGHT } from "./pose-grid.js";
 import { type LoadDestination, type RouteLimits, routeForLoad } from "./route.js";
 
@@ -71,7 +72,8 @@ function routeAround(
   load: ObjectState,
   team: readonly AgentState[],
   destination: LoadDestination,
-  obstacles: readonly Box[],
+  loads: readonly Box[],
+  bystanders: readonly AgentState[],
 ): LoadPose[] | undefined {
   const { layout, scenario } = world;
   const limits: RouteLimits = {
@@ -79,12 +81,30 @@ function routeAround(
       team.every(({ index }) => world.obstacles.territories[index]!.has(room)),
     ),
     closedDoorways: closedDoors(world).map(({ doorway }) => doorway),
-    obstacles,
+    obstacles: [...loads, ...bystanders.map(bodyOf)],
     keepClear: scenario.controls?.map(({ position }) => position),
   };
-  const avoided = smallObjectsOnFloor(world).map(({ position, extent }) => boxAround(position, extent));
+  const boxesOf = (objects: readonly ObjectState[]): Box[] =>
+    objects.map(({ position, extent }) => boxAround(position, extent));
+  const small = smallObjectsOnFloor(world);
   const [formation, start] = [formationOfLoad(world, load), poseOfLoad(world, load)];
-  return routeForLoad(layout, formation, start, destination, { ...limits, avoided });
+  if (team.some(({ knowledge }) => !knowledge.map))
+    return routeForLoad(layout, formation, start, destination, { ...limits, avoided: boxesOf(small) });
+  // Any bearer that knows a way leads the others.
+  for (const leader of team) {
+    const { revisions, partnersInSight } = leader.knowledge;
+    const inSight = bystanders.filter(
+      ({ index, x, z }) =>
+        partnersInSight.includes(index) || norm(x - start.x, z - start.z) < formation.radius + WAITING_DISTANCE,
+    );
+    const route = routeOnMap(world, leader, formation, start, destination, {
+      ...limits,
+      obstacles: [...mappedLoads(world, leader, load), ...inSight.map(bodyOf)],
+      avoided: boxesOf(small.filter(({ index, revision }) => revisions[index] === revision)),
+    });
+    if (route) return route;
+  }
+  return undefined;
 }
 
 /** A route for these bearers. It goes round agents that have a hold on something else, if it can. */
@@ -98,10 +118,9 @@ export function planCarry(
   const standing = world.loads
     .filter((other) => other !== load && isLoose(other) && other.support === NONE)
     .map((other) => boxOfLoad(world, other));
-  const holders = world.state.agents.filter((agent) => hasHold(agent) && agent.bearing !== load.index).map(bodyOf);
-  const roundHolders =
-    holders.length > 0 ? routeAround(world, load, team, destination, [...standing, ...holders]) : undefined;
-  return roundHolders ?? routeAround(world, load, team, destination, standing);
+  const holders = world.state.agents.filter((agent) => hasHold(agent) && agent.bearing !== load.index);
+  const roundHolders = holders.length > 0 ? routeAround(world, load, team, destination, standing, holders) : undefined;
+  return roundHolders ?? routeAround(world, load, team, destination, standing, []);
 }
 
 /** Makes a bearer the load's `holder`, which is whom others see it with. */
@@ -172,6 +191,8 @@ function hindranceAt(
     return gap < (isSteppingAside ? WAITING_DISTANCE : AGENT_RADIUS);
   });
   if (isHeldUp) return "agent";
+  if (world.scenario.senses.map === "unknown" && meetsUnseen(world, bearersOf(world, load), formation, from, to))
+    return "thing";
   const things = [...otherLoads(world, load), ...closedDoors(world).map((door) => door.box)];
   const clearance = clearanceAt(formation, to, things);
   return clearance < 0 && clearance < clearanceAt(formation, from, things) ? "thing" : undefined;
@@ -192,8 +213,8 @@ function waitOrReplan(
     if (!route) return "no_way";
     lifted.route = route;
   } else if (lifted.blockedTicks % REPLAN_TICKS === 0) {
-    const others = world.state.agents.filter((agent) => !team.includes(agent)).map(bodyOf);
-    lifted.route = routeAround(world, load, team, destination, [...otherLoads(world, load), ...others]) ?? lifted.route;
+    const others = world.state.agents.filter((agent) => !team.includes(agent));
+    lifted.route = routeAround(world, load, team, destination, otherLoads(world, load), others) ?? lifted.route;
   }
   return "moving";
 }

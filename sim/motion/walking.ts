@@ -1,7 +1,7 @@
 import { usesCooperation } from "../cooperation.js";
 import { lengthOf } from "../house/detours.js";
 import { ObstructedTerrain } from "../house/obstructed-terrain.js";
-import { distanceBetween, headingOf, norm, type Point } from "../math.js";
+import { distanceBetween, headingOf, norm, type Point, type Vector } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import { hasHold } from "../world/holds.js";
 import { type AgentState, NONE, type Walk } from "../world/state.js";
@@ -46,8 +46,11 @@ function setRoute(world: World, agent: AgentState, walk: Walk, corners: readonly
 /** Plans the walk from where the agent stands. If an obstacle is on its goal, the walk is for a point beside that. */
 function plan(world: World, agent: AgentState, walk: Walk): void {
   const terrain = world.obstacles.believedTerrainOf(agent);
+  if (walk.aim) walk.goal = terrain.vantagePoint(walk.aim.target, walk.aim.reach) ?? walk.goal;
   if (terrain instanceof ObstructedTerrain) walk.goal = terrain.goalNear(walk.goal);
-  setRoute(world, agent, walk, terrain.route([agent.x, agent.z], walk.goal));
+  const corners = terrain.route([agent.x, agent.z], walk.goal);
+  walk.hasNoRoute = corners.length === 0 && agent.knowledge.map !== undefined;
+  setRoute(world, agent, walk, corners);
 }
 
 /** Sets out for a point where an agent can stand. */
@@ -67,12 +70,21 @@ export function startWalk(world: World, agent: AgentState, goal: Point, stopShor
     stepX: 0,
     stepZ: 0,
     closedDoor: NONE,
+    aim: undefined,
+    hasNoRoute: false,
   };
   plan(world, agent, agent.walk);
 }
 
+/** Says that the walk's goal is a place from which to see a target. An agent that is still mapping may find a better one. */
+export function aimWalk({ walk, knowledge }: AgentState, target: Vector, reach: number): void {
+  if (knowledge.map) walk!.aim = { target, reach };
+}
+
 /** Replans a walk. A swerve may have left the navmesh, so the route first leads back onto it. */
 function recover(world: World, agent: AgentState, walk: Walk): void {
+  if (agent.knowledge.map) plan(world, agent, walk);
+  if (walk.hasNoRoute) return;
   const terrain = world.obstacles.believedTerrainOf(agent);
   const { solids, navmesh } = terrain;
   const isOnMesh = (point: Point): boolean => {
@@ -212,6 +224,7 @@ function steerOneTick(world: World, agent: AgentState, walk: Walk): WalkStatus {
   if (walk.lostTicks > MAX_LOST_TICKS) return "blocked";
   if (agent.givingWay || isBeingLetThrough(world, agent)) return "walking";
   if (walk.corners.length === 0) plan(world, agent, walk);
+  if (walk.hasNoRoute) return "blocked";
   if (world.obstacles.doors.length > 0 && stopsAtDoor(world, agent, walk)) return "blocked";
 
   const { corners } = walk;

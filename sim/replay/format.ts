@@ -34,6 +34,7 @@ const text = z.string();
 const endReason = z.enum(["success", "deadline", "agents_done", "cut_off"]);
 const states = z.record(text, z.boolean()).readonly();
 const vector = z.tuple([z.number(), z.number(), z.number()]).readonly();
+const rect = z.tuple([z.number(), z.number(), z.number(), z.number()]).readonly();
 const rows = (width: number): z.ZodType<number[]> =>
   z.array(z.number()).refine((values) => values.length % width === 0, `A track has ${width} numbers to a row.`);
 
@@ -241,6 +242,8 @@ const beliefs = z.object({
   rooms: z.array(z.object({ tick, name: text, seen: z.number() })),
   /** In a task with doors: each change that the agent has seen in one. */
   doors: z.array(z.object({ name: text, isOpen: z.boolean(), isLocked: z.boolean(), tick })).optional(),
+  /** With the map unknown: the floor that the agent saw for the first time on each tick, as [minX, minZ, maxX, maxZ]. */
+  map: z.array(z.object({ tick, areas: z.array(rect) })).optional(),
 });
 
 const result = z.object({

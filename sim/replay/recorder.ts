@@ -1,8 +1,9 @@
 import type { EpisodeEvent } from "../events.js";
 import type { States } from "../goal/scene.js";
-import { round } from "../math.js";
+import { mergeRects } from "../house/patches.js";
+import { type Rect, round } from "../math.js";
 import type { DoorView, Sighting } from "../observation.js";
-import type { Scenario } from "../scenario/schema.js";
+import { lacksMap, type Scenario } from "../scenario/schema.js";
 import type { AgentState, ObjectState } from "../world/state.js";
 import type { DecisionNotes, RecordedDecision, Replay } from "./format.js";
 
@@ -29,14 +30,20 @@ function addRow(track: number[], tick: number, { x, z, heading }: Motion): numbe
   return track;
 }
 
-export function emptyRecording({ agents, objects, doors = [] }: Scenario): Recording {
+export function emptyRecording({ agents, objects, senses, doors = [] }: Scenario): Recording {
   const motions = agents.map(({ position: [x, z], heading }) => ({ x, z, heading, dx: 0, dz: 0, turn: 0 }));
   return {
     decisions: [],
     optionTexts: [],
     events: [],
     poses: { agents: motions.map((motion) => addRow([], 0, motion)), objects: objects.map(() => []) },
-    beliefs: agents.map(() => ({ objects: [], furniture: [], rooms: [], ...(doors.length > 0 && { doors: [] }) })),
+    beliefs: agents.map((agent) => ({
+      objects: [],
+      furniture: [],
+      rooms: [],
+      ...(doors.length > 0 && { doors: [] }),
+      ...(lacksMap(senses, agent) && { map: [] }),
+    })),
     motions,
   };
 }
@@ -108,6 +115,13 @@ export class Recorder {
     this.recording.beliefs[agent.index]!.furniture.push(states ? { tick, name, states } : { tick, name });
   }
 
+  /** What one look shows goes into one entry. */
+  floorSeen(tick: number, agent: AgentState, areas: readonly Rect[]): void {
+    const entries = this.recording.beliefs[agent.index]!.map!;
+    const earlier = entries.at(-1)?.tick === tick ? entries.pop()!.areas : [];
+    entries.push({ tick, areas: mergeRects([...earlier, ...areas]) });
+  }
+
   doorSeen(agent: AgentState, door: DoorView): void {
     this.recording.beliefs[agent.index]!.doors!.push(door);
   }
@@ -129,11 +143,12 @@ export class Recorder {
         agents: poses.agents.map((track, index) => (tick > 0 ? addRow([...track], tick, motions[index]!) : [...track])),
         objects: poses.objects.map((track) => [...track]),
       },
-      beliefs: beliefs.map(({ objects, furniture, rooms, doors }) => ({
+      beliefs: beliefs.map(({ objects, furniture, rooms, doors, map }) => ({
         objects: [...objects],
         furniture: [...furniture],
         rooms: [...rooms],
         ...(doors && { doors: [...doors] }),
+        ...(map && { map: [...map] }),
       })),
     };
   }

@@ -2,7 +2,7 @@
 import { z } from "zod";
 import { InputError, quote } from "../errors.js";
 import { MOVE_SKILLS, withSkills } from "./moves.js";
-import { MAX_TICKS, type Scenario, type SceneAgent } from "./schema.js";
+import { MAP_MODES, MAX_TICKS, type Scenario, type SceneAgent } from "./schema.js";
 import { withSecretsShared } from "./secrets.js";
 
 /** A limit on talk, or `none` to lift the scenario's own. */
@@ -20,6 +20,8 @@ export const conditionsSchema = z
   .strictObject({
     /** `full` shows every agent every object and partner at all times. */
     sight: z.enum(["full", "partial"]).optional(),
+    /** With `unknown`, agents learn the rooms, doorways and furniture by seeing them. */
+    map: z.enum(MAP_MODES).optional(),
     /** Whatever one agent sees of objects and furniture, all know at once. */
     shareSightings: z.boolean().optional(),
     /** Every agent knows every secret from the start. Centralised control implies it. */
@@ -59,9 +61,10 @@ function describeLimit(name: string, value: number | "none" | undefined, unit = 
 
 /** The conditions in words, such as "full sight, talk off". Empty if there are none. */
 export function describeConditions(conditions: Conditions = {}): string {
-  const { sight, shareSightings, shareSecrets, talk, control, ticks, talkLoss } = conditions;
+  const { sight, map, shareSightings, shareSecrets, talk, control, ticks, talkLoss } = conditions;
   return [
     sight && `${sight} sight`,
+    map && `${map} map`,
     shareSightings !== undefined && `${shareSightings ? "shared" : "unshared"} sightings`,
     shareSecrets && "shared secrets",
     conditions.moves && "low-level moves",
@@ -103,6 +106,15 @@ function talkUnder({ talk: own }: Scenario, conditions: Conditions): Scenario["t
   return Object.freeze(changed);
 }
 
+function sensesUnder({ senses }: Scenario, conditions: Conditions): Scenario["senses"] {
+  const { map, shareSightings = senses.sharedSightings, control } = conditions;
+  return Object.freeze({
+    ...senses,
+    ...(map && { map }),
+    sharedSightings: shareSightings || control === "centralised",
+  });
+}
+
 function limitsUnder({ limits }: Scenario, { ticks = limits.ticks }: Conditions): Scenario["limits"] {
   const wanted = typeof ticks === "number" ? ticks : Math.round(limits.ticks * Number.parseFloat(ticks));
   return Object.freeze({ ...limits, ticks: Math.min(Math.max(wanted, 1), MAX_TICKS) });
@@ -110,7 +122,7 @@ function limitsUnder({ limits }: Scenario, { ticks = limits.ticks }: Conditions)
 
 /** The scenario under the conditions. Applying them again changes nothing, except that a multiple of `ticks` multiplies again. */
 export function withConditions(scenario: Scenario, conditions: Conditions): Scenario {
-  const { sight, shareSightings = scenario.senses.sharedSightings, control } = conditions;
+  const { sight, control } = conditions;
   const told = conditions.shareSecrets || control === "centralised" ? withSecretsShared(scenario) : scenario;
   const agents = told.agents.map((agent) =>
     Object.freeze({
@@ -122,7 +134,7 @@ export function withConditions(scenario: Scenario, conditions: Conditions): Scen
   return Object.freeze({
     ...told,
     agents: Object.freeze(agents),
-    senses: Object.freeze({ ...scenario.senses, sharedSightings: shareSightings || control === "centralised" }),
+    senses: sensesUnder(scenario, conditions),
     limits: limitsUnder(scenario, conditions),
     talk: talkUnder(scenario, conditions),
   });

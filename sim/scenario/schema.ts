@@ -14,8 +14,10 @@ export const WALL_HEIGHT = 2.6;
 export const COLOURS = ["red", "blue", "green", "yellow", "purple", "pink", "brown", "grey", "black", "white"] as const;
 export type Colour = (typeof COLOURS)[number];
 
+export const MAP_MODES = ["known", "unknown"] as const;
+
 /** Every coordinate is within this many metres of the origin. */
-const EXTENT = 100;
+export const EXTENT = 100;
 
 const name = z
   .string()
@@ -268,6 +270,8 @@ export const taskSchema = z.strictObject({
       knowsFurniture: z.boolean().default(true),
       /** Whether every agent knows at once whatever any of them sees of objects and furniture. */
       sharedSightings: z.boolean().default(false),
+      /** If `unknown`, an agent learns the rooms, the doorways and all furniture by seeing them. Known if left out. */
+      map: z.enum(MAP_MODES).optional(),
     })
     .prefault({}),
   talk: z
@@ -306,3 +310,7 @@ export type Door = NonNullable<Scenario["doors"]>[number];
 export type Control = NonNullable<Scenario["controls"]>[number];
 export type Goal = Scenario["goal"];
 export type Proposition = Scenario["goal"]["propositions"][number];
+
+/** Whether an agent starts without the floor plan. One with full sight sees the whole house at once. */
+export const lacksMap = ({ map }: Scenario["senses"], { sight }: Pick<SceneAgent, "sight">): boolean =>
+  map === "unknown" && sight !== "full";

@@ -3,10 +3,15 @@ import { round } from "../math.js";
 import { isTakeable, type Sighting } from "../observation.js";
 import { type AgentState, NONE, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
+import { learnDoorway, learnPlace, recipientsOf, replanRound } from "./map-beliefs.js";
 
-/** The agents that learn what this agent sees: all of them if sightings are shared, and otherwise itself. */
-function recipientsOf({ scenario, state }: World, agent: AgentState): readonly AgentState[] {
-  return scenario.senses.sharedSightings ? state.agents : [agent];
+/** Puts a piece that the agent has just found on its map. Returns whether the goal may need the piece. */
+function mapFurniture(world: World, agent: AgentState, index: number): boolean {
+  const { name, room, solid, faucet = false } = world.scenario.house.furniture[index]!;
+  const box = world.layout.furniture[index]!;
+  learnPlace(world, agent, world.layout.plan.indexOf(room)!, box.x, box.z);
+  if (solid) replanRound(agent, box);
+  return world.state.tick > 0 && (faucet || world.watched[agent.index]!.has(name));
 }
 
 /** The agent learns that a piece is there and what state it is in. */
@@ -18,7 +23,7 @@ export function noticeFurniture(world: World, observer: AgentState, index: numbe
     if (knowledge.furniture[index] && before === states) continue;
     const isOfInterest = knowledge.furniture[index]
       ? before && world.watched[agent.index]!.has(world.furnitureName(index)!)
-      : index === world.dropOff?.furniture;
+      : (knowledge.map && mapFurniture(world, agent, index)) || index === world.dropOff?.furniture;
     knowledge.furniture[index] = true;
     knowledge.furnitureStates[index] = states;
     knowledge.version++;
@@ -40,6 +45,8 @@ function believe(world: World, observer: AgentState, index: number, sighting: Si
   for (const agent of recipientsOf(world, observer)) {
     const { knowledge } = agent;
     const before = knowledge.sightings[index];
+    const { room, position } = sighting;
+    if (knowledge.map) learnPlace(world, agent, world.layout.plan.indexOf(room)!, position[0], position[2]);
     knowledge.sightings[index] = sighting;
     knowledge.revisions[index] = revision;
     knowledge.version++;
@@ -93,6 +100,7 @@ export function noticeMissing(world: World, agent: AgentState, index: number): v
 export function noticeDoor(world: World, observer: AgentState, index: number): void {
   const { tick, doors } = world.state;
   const { isOpen, isLocked } = doors[index]!;
+  if (world.scenario.senses.map === "unknown") learnDoorway(world, observer, world.obstacles.doors[index]!.doorway);
   for (const agent of recipientsOf(world, observer)) {
     const before = agent.knowledge.doors[index]!;
     if (before.isOpen === isOpen && before.isLocked === isLocked) continue;

@@ -8,6 +8,7 @@ import type { World } from "../world/world.js";
 import { notice, noticeFurniture, noticeMissing } from "./beliefs.js";
 import { leaveUnseen, lookAtSpots } from "./coverage.js";
 import { lookAtDoors } from "./doors.js";
+import { lookAtHouse } from "./mapping.js";
 
 const LOOK_DISTANCE = 0.4;
 const LOOK_ANGLE = 15;
@@ -99,7 +100,8 @@ export function look(world: World, agent: AgentState): void {
   lookAtDoors(world, agent);
   lookAtFurniture(world, agent, eyes);
   lookAtObjects(world, agent, eyes);
-  if (!eyes.seesAll || state.tick > 0) lookAtSpots(world, agent);
+  if (knowledge.map) lookAtHouse(world, agent, knowledge.map);
+  else if (!eyes.seesAll || state.tick > 0) lookAtSpots(world, agent);
   else for (const room of world.survey.keys()) leaveUnseen(world, agent, room, []);
 }
 

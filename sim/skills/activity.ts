@@ -10,9 +10,10 @@ import type { SkillKind } from "./declaration.js";
 import { closedDoorOutcome } from "./doors.js";
 import { kindOf, SKILLS } from "./registry.js";
 import { ruleRefusal } from "./rules.js";
-import { done, failed, Refusal, type Skill } from "./skill.js";
+import { BLOCKED, done, failed, Refusal, type Skill } from "./skill.js";
 
 const INTERRUPTED: Outcome = { status: "interrupted", code: "interrupted", feedback: "You stopped before the end." };
+const NO_ROUTE = failed("unreachable", "What you have seen leaves no way there. Choose somewhere else.");
 
 /** The kinds of skill that neither walk nor handle anything, so that the agent keeps its hold on a control or a load. */
 const HANDS_FREE: readonly SkillKind[] = ["talk", "wait", "stop"];
@@ -108,7 +109,8 @@ export function advance(world: World, agent: AgentState): void {
   if (!outcome) return;
   // Skills know only that their walk was blocked, and the walk knows whether a door did it.
   const door = outcome.status === "failed" ? world.obstacles.doors[agent.walk?.closedDoor ?? NONE] : undefined;
-  conclude(world, agent, door ? closedDoorOutcome(agent, door) : outcome);
+  const hasNoRoute = outcome === BLOCKED && agent.walk?.hasNoRoute;
+  conclude(world, agent, door ? closedDoorOutcome(agent, door) : hasNoRoute ? NO_ROUTE : outcome);
 }
 
 /** Asks the scenario's rules again about each command that has just taken its agent into another room. */

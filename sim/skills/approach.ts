@@ -2,7 +2,7 @@ import type { Outcome } from "../events.js";
 import { accessPoint, isHandledAtFace } from "../house/access.js";
 import { REACH_MARGIN, sightPoint } from "../house/placement.js";
 import { norm, type Point, type Vector } from "../math.js";
-import { face, startWalk, type WalkStatus, walkOn } from "../motion/walking.js";
+import { aimWalk, face, startWalk, type WalkStatus, walkOn } from "../motion/walking.js";
 import type { AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { BLOCKED, done } from "./skill.js";
@@ -20,10 +20,12 @@ export function believedSightPoint(world: World, agent: AgentState, index: numbe
   return sightPoint(position[0], position[1] + world.scenario.objects[index]!.size[1] / 2, position[2]);
 }
 
-function setOutFor(world: World, agent: AgentState, target: Vector, vantage: Point | undefined): boolean {
+function setOutFor(world: World, agent: AgentState, target: Vector, reach: number): boolean {
+  const vantage = world.obstacles.believedTerrainOf(agent).vantagePoint(target, reach);
   if (!vantage) return false;
   const gap = norm(vantage[0] - target[0], vantage[1] - target[2]);
   startWalk(world, agent, vantage, Math.max(0, WORKING_DISTANCE - gap));
+  aimWalk(agent, target, reach);
   return true;
 }
 
@@ -34,22 +36,24 @@ export function startApproach(
   target: Vector,
   reach = world.scenario.senses.reach,
 ): boolean {
-  const vantage = world.obstacles.believedTerrainOf(agent).vantagePoint(target, reach - REACH_MARGIN);
-  return setOutFor(world, agent, target, vantage);
+  return setOutFor(world, agent, target, reach - REACH_MARGIN);
+}
+
+/** How far from a piece's access point an agent with this reach may stand. */
+function reachOfFurniture({ layout }: World, index: number, reach: number): number {
+  const { halfWidth, halfDepth } = layout.furniture[index]!;
+  return reach - REACH_MARGIN + (isHandledAtFace(layout, index) ? 0 : Math.max(halfWidth, halfDepth));
 }
 
 /** A place where the agent may stand to handle a piece of furniture. */
 export function vantageOfFurniture(world: World, agent: AgentState, index: number, reach: number): Point | undefined {
-  const { layout } = world;
-  const { halfWidth, halfDepth } = layout.furniture[index]!;
-  const extraReach = isHandledAtFace(layout, index) ? 0 : Math.max(halfWidth, halfDepth);
   const terrain = world.obstacles.believedTerrainOf(agent);
-  return terrain.vantagePoint(accessPoint(layout, index), reach - REACH_MARGIN + extraReach);
+  return terrain.vantagePoint(accessPoint(world.layout, index), reachOfFurniture(world, index, reach));
 }
 
 export function startApproachingFurniture(world: World, agent: AgentState, index: number): boolean {
-  const vantage = vantageOfFurniture(world, agent, index, world.scenario.senses.reach);
-  return setOutFor(world, agent, accessPoint(world.layout, index), vantage);
+  const reach = reachOfFurniture(world, index, world.scenario.senses.reach);
+  return setOutFor(world, agent, accessPoint(world.layout, index), reach);
 }
 
 /** The point of a piece at which the agent would handle it from where it stands. */

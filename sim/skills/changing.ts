@@ -68,8 +68,10 @@ function missingFaucet(
 ): Refusal | undefined {
   const isWashed = faucet === "washing" && "object" in thing && world.scenario.objects[thing.object]!.needsWashing;
   if (faucet !== "always" && !isWashed) return undefined;
+  const { map, furniture } = agent.knowledge;
   const isNear = world.scenario.house.furniture.some(
-    (piece, index) => piece.faucet && canTouchFurniture(world, agent, index, WORKING_REACH, true),
+    (piece, index) =>
+      piece.faucet && (!map || furniture[index]) && canTouchFurniture(world, agent, index, WORKING_REACH, true),
   );
   return isNear
     ? undefined

@@ -3,15 +3,19 @@
 import { quote } from "../errors.js";
 import { accessPoint } from "../house/access.js";
 import { Box } from "../house/box.js";
+import { PASSAGE_STANDOFF, pointBefore } from "../house/passages.js";
+import { isFree } from "../house/placement.js";
 import { HIGHEST_SURFACE } from "../house/spots.js";
 import type { Border } from "../house/territory.js";
 import { norm, type Point, type Vector } from "../math.js";
 import { AGENT_HEIGHT, AGENT_RADIUS, type SceneObject } from "../scenario/schema.js";
+import { knownLayoutOf } from "../world/known-house.js";
 import { boxAround, type PlacementSite, spacesFor } from "../world/spaces.js";
 import { type AgentState, NONE, type ThingIndex } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { furnitureBeyondBorder, territoryRefusal } from "./borders.js";
 import { handoverBorder, handoverSpaces } from "./handover.js";
+import { knownDoors, knownRoom, middleOf, refuseUnseenRoom } from "./rooms.js";
 import { knownFurniture, knownThing, Refusal } from "./skill.js";
 
 export const FLOOR_PREFIX = "floor_";
@@ -27,8 +31,8 @@ export interface Destination {
 export const isNone = (argument = "None"): boolean => argument.toLowerCase() === "none";
 
 /** The room whose floor has this name. */
-export function floorNamed({ layout }: World, name: string): number | undefined {
-  return name.startsWith(FLOOR_PREFIX) ? layout.plan.indexOf(name.slice(FLOOR_PREFIX.length)) : undefined;
+export function floorNamed(world: World, agent: AgentState, name: string): number | undefined {
+  return name.startsWith(FLOOR_PREFIX) ? knownRoom(world, agent, name.slice(FLOOR_PREFIX.length)) : undefined;
 }
 
 function readSite(
@@ -41,14 +45,15 @@ function readSite(
   if (relation !== "on" && relation !== "within") {
     throw new Refusal("bad_arguments", `The second argument is on or within, not ${quote(relation)}.`);
   }
-  const room = floorNamed(world, name);
+  const room = floorNamed(world, agent, name);
   if (room !== undefined) {
     if (relation === "within") throw new Refusal("bad_arguments", "Things go on a floor, not within it. Write on.");
     const refusal = !handoverBorder(world, agent, room) && territoryRefusal(world, agent, world.roomName(room), room);
     if (refusal) throw refusal;
     return { kind: "floor", room, avoidsDoors };
   }
-  if (world.layout.plan.indexOf(name) !== undefined) {
+  refuseUnseenRoom(world, agent, name.startsWith(FLOOR_PREFIX) ? name.slice(FLOOR_PREFIX.length) : name);
+  if (knownRoom(world, agent, name) !== undefined) {
     throw new Refusal("bad_arguments", `${name} is a room. Name furniture in it, or ${FLOOR_PREFIX}${name}.`);
   }
   const furniture = knownFurniture(world, agent, name);
@@ -102,13 +107,13 @@ function isNextTo(a: Box, b: Box): boolean {
 
 /** Where the search for a space starts. */
 function anchorOf(world: World, agent: AgentState, site: PlacementSite, reference: Box | undefined): Vector {
-  const { layout, survey } = world;
+  const { layout } = world;
   let from: Point = [agent.x, agent.z];
   if (site.kind !== "floor") {
     const { x, z } = layout.furniture[site.furniture]!;
     if (reference) from = [x, z];
   } else if (!layout.plan.contains(site.room, agent.x, agent.z) || reference) {
-    from = survey[site.room]!.middle ?? layout.plan.centres[site.room]!;
+    from = middleOf(world, agent, site.room) ?? layout.plan.centres[site.room]!;
   }
   const [x, z] = reference?.nearestPoint(from[0], from[1]) ?? from;
   return [x, reference?.bottom ?? 1, z];
@@ -128,7 +133,7 @@ function nearnessTo(world: World, site: PlacementSite, object: number): (positio
 function takenSpace(world: World, agent: AgentState, object: number, site: PlacementSite, isThere: boolean): Box[] {
   const isNear = nearnessTo(world, site, object);
   // Nothing is put where a door closes, whether it is open or not.
-  const taken = world.obstacles.doors.map(({ box }) => box);
+  const taken = (isThere ? world.obstacles.doors : knownDoors(world, agent)).map(({ box }) => box);
   for (const other of world.state.objects) {
     if (other.index === object) continue;
     if (isThere && other.holder === NONE && other.container === NONE && isNear(other.position, other.index))
@@ -161,8 +166,15 @@ export function* spacesAt(
   const { size } = world.scenario.objects[object]!;
   const taken = takenSpace(world, agent, object, site, isThere);
   const border = borderOf(world, agent, destination);
+  const known = agent.knowledge.map && knownLayoutOf(world, agent);
+  // Until it is at the border, an agent without the floor plan cannot tell where there is room beyond it.
+  if (border && known && !isThere) {
+    const [x, z] = pointBefore(border.passage, border.outside, PASSAGE_STANDOFF);
+    return yield new Box([x, 0, z], size);
+  }
   if (border) return yield* handoverSpaces(world, border, size, taken);
-  for (const box of spacesFor(world, { site, size, near: anchorOf(world, agent, site, beside), taken })) {
+  for (const box of spacesFor(world, { site, size, near: anchorOf(world, agent, site, beside), taken, known })) {
+    if (known && isThere && site.kind !== "within" && !isFree(world.layout, box)) continue;
     if (!beside || isNextTo(box, beside)) yield box;
   }
 }

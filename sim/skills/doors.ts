@@ -13,7 +13,8 @@ import { type AgentState, NONE } from "../world/state.js";
 import type { World } from "../world/world.js";
 import { type Halt, isWithin } from "./approach.js";
 import { LAST_RESORT, startWalkToBorder, territoryOf, territoryRefusal } from "./borders.js";
-import { done, failed, Refusal, type Skill, sortedNames } from "./skill.js";
+import { knownDoors, knowsSide } from "./rooms.js";
+import { done, failed, noWayTo, Refusal, type Skill, sortedNames } from "./skill.js";
 
 /** How many metres from the middle of its doorway an agent stands to use a door. */
 const STANDOFF = 0.5;
@@ -32,17 +33,19 @@ export function closedDoorOutcome({ knowledge }: AgentState, door: PlacedDoor): 
 }
 
 /** Starts a walk to the side of a door that the agent can get to soonest. */
-export function startWalkToDoor(world: World, agent: AgentState, { name, passage }: PlacedDoor): Halt {
+export function startWalkToDoor(world: World, agent: AgentState, { name, passage, doorway }: PlacedDoor): Halt {
   const terrain = world.obstacles.detourTerrainOf(agent);
   const here: Point = [agent.x, agent.z];
-  const sides = passage.rooms
+  const seen = passage.rooms.filter((room) => knowsSide(world, agent, doorway, room));
+  const sides = seen
     .filter((room) => territoryOf(world, agent).has(room))
     .map((room) => terrain.goalNear(pointBefore(passage, room, STANDOFF)));
   const side = minBy(sides, (point) => {
     const clear = terrain.clearRoute(here, point);
     return lengthOf([here, ...(clear ?? terrain.route(here, point))]) + (clear ? 0 : LAST_RESORT);
   });
-  if (!side) return startWalkToBorder(world, agent, passage.centre, passage.rooms[0])!;
+  if (seen.length === 0) throw noWayTo(name);
+  if (!side) return startWalkToBorder(world, agent, passage.centre, seen[0]!)!;
   startWalk(world, agent, side);
   return { facing: passage.centre, feedback: `You are at ${name}.` };
 }
@@ -55,7 +58,9 @@ function refusalFor(world: World, agent: AgentState, door: PlacedDoor): Refusal 
   const { name, passage } = door;
   if (door.opensBy === "control") return new Refusal("needs_control", `${name} does not move by hand. ${BY_CONTROL}`);
   if (isInReach(world, agent, door)) return undefined;
-  const [first, second] = passage.rooms.map((room) => territoryRefusal(world, agent, name, room));
+  const [first, second] = passage.rooms.map(
+    (room) => knowsSide(world, agent, door.doorway, room) && territoryRefusal(world, agent, name, room),
+  );
   return first && second ? first : new Refusal("too_far", `${name} is out of reach. Navigate to it first.`);
 }
 
@@ -96,7 +101,7 @@ export function withDoors<Progress extends object>(skill: Skill<Progress>): Skil
   return {
     ...skill,
     start(world, agent, args, ticks) {
-      const door = world.obstacles.doors.find(({ name }) => name === args[0]);
+      const door = knownDoors(world, agent).find(({ name }) => name === args[0]);
       if (!door) return skill.start(world, agent, args, ticks);
       const refusal = refusalFor(world, agent, door);
       if (refusal) throw refusal;

@@ -9,7 +9,7 @@ import type { Observation } from "../observation.js";
 import type { PlacedDoor } from "../world/obstacles.js";
 import type { AgentState } from "../world/state.js";
 import type { World } from "../world/world.js";
-import { LAST_RESORT, ownTerritory, territoryOf } from "./borders.js";
+import { knownBorders, knownDistance, LAST_RESORT, ownTerritory } from "./borders.js";
 
 const PITCH = 0.15;
 /** The gap in metres to other things, so that taking one does not knock over the next. */
@@ -34,10 +34,10 @@ export function doorAt(world: World, { passage }: Border): PlacedDoor | undefine
 /** The border at which the agent would leave something in a room: the nearest that it believes open. */
 export function handoverBorder(world: World, agent: AgentState, room: number): Border | undefined {
   const here: Point = [agent.x, agent.z];
-  return minBy(territoryOf(world, agent).borders, (border) => {
+  return minBy(knownBorders(world, agent), (border) => {
     if (border.outside !== room) return Infinity;
     const door = doorAt(world, border);
-    const distance = Math.min(world.layout.plan.distance(here, border.point), LAST_RESORT);
+    const distance = Math.min(knownDistance(world, agent, here, border.point), LAST_RESORT);
     return door && !agent.knowledge.doors[door.index]!.isOpen ? distance + LAST_RESORT : distance;
   });
 }

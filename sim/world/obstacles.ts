@@ -1,6 +1,7 @@
 // What stands in an agent's way besides walls and furniture: forbidden rooms, closed doors, and boxes such as loads.
 import type { Box } from "../house/box.js";
 import type { Layout } from "../house/layout.js";
+import { MappedTerrain } from "../house/mapped-terrain.js";
 import { ObstructedTerrain } from "../house/obstructed-terrain.js";
 import { doorBox, type Passage, passagesOf } from "../house/passages.js";
 import { boxOf } from "../house/placement.js";
@@ -8,7 +9,8 @@ import { Rays } from "../house/rays.js";
 import type { Terrain } from "../house/terrain.js";
 import { Territory } from "../house/territory.js";
 import type { Door, Scenario } from "../scenario/schema.js";
-import type { AgentState, ObstacleState, WorldState } from "./state.js";
+import { knownLayoutOf, knownTerritory } from "./known-house.js";
+import type { AgentState, MapKnowledge, ObstacleState, WorldState } from "./state.js";
 
 /** An agent this near a box may be on a straight stretch, walked without checks, that runs into it. */
 const CRUISE_RANGE = 0.7;
@@ -32,10 +34,11 @@ export class Obstacles {
   private readonly believed: (Terrain | undefined)[];
 
   constructor(
-    { agents, doors = [] }: Scenario,
+    private readonly scenario: Scenario,
     private readonly layout: Layout,
     private readonly state: WorldState,
   ) {
+    const { agents, doors = [] } = scenario;
     this.doors = doors.map((door, index) => {
       const passage = passagesOf(layout.plan)[door.doorway]!;
       return { ...door, index, passage, box: doorBox(passage) };
@@ -56,6 +59,7 @@ export class Obstacles {
   believedTerrainOf(agent: AgentState): Terrain {
     // An agent that is done looks no more, but may still have to give way.
     if (agent.done) return this.terrainOf(agent);
+    if (agent.knowledge.map) return this.mappedTerrainOf(agent, agent.knowledge.map);
     this.believed[agent.index] ??= this.obstructed(agent, agent.knowledge.doors);
     return this.believed[agent.index]!;
   }
@@ -94,9 +98,23 @@ export class Obstacles {
     this.changedAt(box);
   }
 
-  /** Call it after an agent has seen that a door has opened or closed. */
+  /** Call it after an agent has seen that a door has opened or closed, or that a load on its map has moved. */
   beliefChanged(agent: AgentState): void {
     this.believed[agent.index] = undefined;
+  }
+
+  private mappedTerrainOf(agent: AgentState, map: MapKnowledge): Terrain {
+    const { scenario, layout } = this;
+    const known = knownLayoutOf({ scenario, layout }, agent);
+    const last = this.believed[agent.index];
+    if (last?.navmesh === known.navmesh) return last;
+    const territory = new Territory(known, knownTerritory(known.house.rooms, scenario.agents[agent.index]!.territory));
+    const doors = this.closedIn(agent.knowledge.doors).flatMap(({ doorway, box }) =>
+      map.doorways.includes(doorway) ? box : [],
+    );
+    const rays = doors.length > 0 ? new Rays([...known.solids.boxes, ...doors]) : known.rays;
+    this.believed[agent.index] = new MappedTerrain(known, territory, doors, map.loads.map(boxOf), rays);
+    return this.believed[agent.index]!;
   }
 
   private changedAt(box: Box): void {

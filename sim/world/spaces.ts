@@ -1,5 +1,6 @@
 // Finding room for an object: on furniture, on the floor or on a shelf.
 import { Box } from "../house/box.js";
+import type { Layout } from "../house/layout.js";
 import { isFree } from "../house/placement.js";
 import { distanceToRect, norm, type Point, type Vector } from "../math.js";
 import type { World } from "./world.js";
@@ -32,6 +33,8 @@ export interface SpaceQuery {
   readonly near: Vector;
   /** The boxes that other things already fill. */
   readonly taken: readonly Box[];
+  /** The part of the house to look in, for an agent that lacks the floor plan. By default, all of it. */
+  readonly known?: Layout;
 }
 
 /** The axis-aligned box with this centre and these half-sides. */
@@ -54,7 +57,9 @@ function* overFurniture(piece: Box, level: number, { size, near }: SpaceQuery): 
   }
 }
 
-function* overFloor({ layout }: World, room: number, avoidsDoors: boolean, { size, near }: SpaceQuery): Generator<Box> {
+function* overFloor(world: World, inHouse: number, avoidsDoors: boolean, query: SpaceQuery): Generator<Box> {
+  const { size, near, known: layout = world.layout } = query;
+  const room = layout.plan.indexOf(world.roomName(inHouse))!;
   const doors = avoidsDoors ? layout.house.doorways : [];
   for (const offset of SPIRAL) {
     const x = near[0] + offset[0];
@@ -81,6 +86,6 @@ export function* spacesFor(world: World, search: SpaceQuery): Generator<Box> {
   else candidates = overFurniture(layout.furniture[site.furniture]!, layout.furniture[site.furniture]!.top, search);
   for (const box of candidates) {
     if (taken.some((other) => other.overlaps(box, GAP))) continue;
-    if (site.kind === "within" || isFree(layout, box)) yield box;
+    if (site.kind === "within" || isFree(search.known ?? layout, box)) yield box;
   }
 }

@@ -5,14 +5,16 @@ import { startGoal } from "../goal/evaluator.js";
 import { RESTING_GAP, type States } from "../goal/scene.js";
 import { controlPoint, pressingReach } from "../house/controls.js";
 import type { Layout } from "../house/layout.js";
+import { patchesOf } from "../house/patches.js";
 import { boxOf, REACH_MARGIN } from "../house/placement.js";
+import { mapSpotsOf } from "../house/search-spots.js";
 import { surveyOf } from "../house/spots.js";
 import { distanceBetween, yawRotation } from "../math.js";
 import type { DoorView } from "../observation.js";
 import { Random } from "../random.js";
-import { AGENT_RADIUS, type Scenario } from "../scenario/schema.js";
+import { AGENT_RADIUS, lacksMap, type Scenario, type SceneAgent } from "../scenario/schema.js";
 import { isInOpenSpace, poseOf } from "./pose.js";
-import { type AgentState, NONE, type ObjectState, type WorldState } from "./state.js";
+import { type AgentState, type MapKnowledge, NONE, type ObjectState, type WorldState } from "./state.js";
 
 function checkStarts({ agents, objects, controls = [], senses }: Scenario, layout: Layout): void {
   const problems: Problem[] = [];
@@ -60,7 +62,31 @@ function doorsAtStart({ doors = [] }: Scenario): DoorView[] {
   return doors.map(({ name, opensBy, isOpen }) => ({ name, isOpen, isLocked: opensBy === "key", tick: 0 }));
 }
 
+/** The empty map of an agent that lacks the floor plan. */
+function startMap(
+  { senses, house, controls = [] }: Scenario,
+  layout: Layout,
+  agent: SceneAgent,
+): MapKnowledge | undefined {
+  if (!lacksMap(senses, agent)) return undefined;
+  const patches = patchesOf(layout).patches.length;
+  return {
+    patches: new Uint8Array(patches),
+    rooms: new Uint8Array(house.rooms.length),
+    controls: new Uint8Array(controls.length),
+    doorways: [],
+    version: 0,
+    origin: [...agent.position],
+    loads: [],
+    deadEnds: new Uint8Array(patches),
+    spots: new Uint8Array(mapSpotsOf(layout).flat().length),
+    searched: new Uint8Array(house.rooms.length),
+    shares: filled(house.rooms.length, 0),
+  };
+}
+
 function startAgents(scenario: Scenario, layout: Layout, seed: number): AgentState[] {
+  const maps = scenario.agents.map((agent) => startMap(scenario, layout, agent));
   return scenario.agents.map(({ position: [x, z], heading, hands }, index) => ({
     index,
     x,
@@ -82,9 +108,10 @@ function startAgents(scenario: Scenario, layout: Layout, seed: number): AgentSta
     inbox: [],
     sent: { messages: 0, characters: 0 },
     knowledge: {
+      map: maps[index],
       sightings: filled(scenario.objects.length, null),
       revisions: filled(scenario.objects.length, NONE),
-      furniture: filled(scenario.house.furniture.length, scenario.senses.knowsFurniture),
+      furniture: filled(scenario.house.furniture.length, scenario.senses.knowsFurniture && !maps[index]),
       furnitureStates: filled(scenario.house.furniture.length, null),
       unseenSpots: surveyOf(layout).map(({ everySpot }) => everySpot.slice()),
       searches: filled(scenario.house.rooms.length, 0),

@@ -59,6 +59,10 @@ export interface Walk {
   stepZ: number;
   /** The closed door at which the walk has stopped, or NONE. */
   closedDoor: number;
+  /** With the map unknown: what the walk is to end in view of. The goal is chosen again as the agent sees more. */
+  aim: { readonly target: Vector; readonly reach: number } | undefined;
+  /** True once the agent's map shows that there is no way to the goal. */
+  hasNoRoute: boolean;
 }
 
 export interface GivingWay {
@@ -78,7 +82,31 @@ export interface Activity {
   progress: unknown;
 }
 
+/** What an agent that started without the floor plan has seen of it. A `Uint8Array` has a flag for each index. */
+export interface MapKnowledge {
+  patches: Uint8Array;
+  rooms: Uint8Array;
+  controls: Uint8Array;
+  /** The doorways, in the order in which they were found. */
+  doorways: number[];
+  /** Counts the changes to the four fields above. */
+  version: number;
+  /** Where the agent stood at the last of those changes. */
+  origin: Point;
+  /** The loads that the agent's routes go round, as it last saw them. */
+  loads: readonly ObstacleState[];
+  /** The patches beyond which the agent has tried to see and could not. */
+  deadEnds: Uint8Array;
+  /** The spots seen in the present search of their room, and the rooms whose present search is complete. */
+  spots: Uint8Array;
+  searched: Uint8Array;
+  /** For each room, the agent's estimate of the share that it has seen. */
+  shares: number[];
+}
+
 export interface AgentKnowledge {
+  /** Undefined for an agent that has the floor plan. */
+  map: MapKnowledge | undefined;
   sightings: (Sighting | null)[];
   /** The revision of each object when it was last seen. */
   revisions: number[];

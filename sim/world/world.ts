@@ -6,7 +6,7 @@ import { accessPoint } from "../house/access.js";
 import type { Box } from "../house/box.js";
 import { Layout } from "../house/layout.js";
 import { type RoomSurvey, surveyOf } from "../house/spots.js";
-import type { Quaternion, Vector } from "../math.js";
+import type { Quaternion, Rect, Vector } from "../math.js";
 import type { DoorView, Sighting, WakeReason } from "../observation.js";
 import type { Proposition, Scenario } from "../scenario/schema.js";
 import { hasSecrets, propositionsKnownTo } from "../scenario/secrets.js";
@@ -36,6 +36,7 @@ export interface WorldListener {
   objectMoved(tick: number, object: ObjectState): void;
   objectSeen(agent: AgentState, sighting: Sighting): void;
   furnitureSeen(tick: number, agent: AgentState, index: number, states: States | null): void;
+  floorSeen(tick: number, agent: AgentState, areas: readonly Rect[]): void;
   doorSeen(agent: AgentState, door: DoorView): void;
   roomSeen(tick: number, agent: AgentState, room: number, before: number, after: number): void;
 }

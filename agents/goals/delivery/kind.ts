@@ -128,7 +128,10 @@ export class DeliveryPart implements GoalPart {
     for (const report of memory.reports.values()) {
       const { name, class: kind } = report;
       if (memory.taken.has(name) || !(kind === CONTAINER || this.wants(kind, name))) continue;
-      if (!this.hasSeen(name) || memory.absences.has(name)) found.push(this.fromReport(report));
+      if (!this.hasSeen(name) || memory.absences.has(name)) {
+        const location = this.fromReport(report);
+        if (location) found.push(location);
+      }
     }
     return progress ? found.filter((each) => !progress.isExcludedFromDelivery(each.name, each.class)) : found;
   }
@@ -142,9 +145,18 @@ export class DeliveryPart implements GoalPart {
     return { name, class: kind, isContainer, position: floorPoint(position), room: index, isHearsay: false, command };
   }
 
-  private fromReport({ name, class: kind, room: roomName, position: point, command }: Report): KnownLocation {
-    const room = this.context.plan.indexOf(roomName)!;
-    const position = point ?? this.context.plan.centres[room]!;
+  /** A report of a room that is not on the agent's map is of use only if it gives a point to walk towards. */
+  private fromReport({
+    name,
+    class: kind,
+    room: roomName,
+    position: point,
+    command,
+  }: Report): KnownLocation | undefined {
+    const { plan } = this.context;
+    const room = plan.indexOf(roomName) ?? (point && plan.roomAt(point[0], point[1]));
+    if (room === undefined) return undefined;
+    const position = point ?? plan.centres[room]!;
     return { name, class: kind, isContainer: kind === CONTAINER, position, room, isHearsay: true, command };
   }
 }

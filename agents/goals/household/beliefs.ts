@@ -166,6 +166,8 @@ export class Beliefs {
     const { briefing, self } = this.observation;
     if (briefing.senses.knowsFurniture) return undefined;
     const room = (this.memory.reports.get(name) ?? this.things.get(name) ?? self).room;
+    // A report of a room that is not on the agent's map takes effect once the agent has found that room.
+    if (this.plan.indexOf(room) === undefined || site.startsWith(FLOOR_PREFIX)) return undefined;
     return { ...this.floorOf(room), relation, name: site };
   }
 

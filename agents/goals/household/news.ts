@@ -1,3 +1,5 @@
+import { floorPoint } from "../../../sim/math.js";
+import { isMapUnknown } from "../../../sim/observation.js";
 import type { PlainStatement } from "../../talk/statements.js";
 import type { GoalContext } from "../kind.js";
 import { isFloor } from "./beliefs.js";
@@ -8,13 +10,18 @@ import { selects } from "./steps.js";
 /** The objects that the agent has found, the work it has done and the furniture it has looked in, if not yet told. */
 export function newsOf({ observation, memory }: GoalContext, { beliefs, housework }: GoalProgress): PlainStatement[] {
   const news: PlainStatement[] = [...memory.untold];
+  // A partner without the floor plan may know neither the room nor the furniture, but can walk towards a point.
+  const needsPoints = isMapUnknown(observation.briefing);
   for (const { name, class: kind, room, position, site, sighting } of beliefs.things.values()) {
     if (!site || !sighting || memory.told.has(name)) continue;
     if (!sighting.receptacle && !selects(housework, { name, class: kind })) continue;
-    const where = isFloor(site) ? { position } : { placement: { relation: site.relation, site: site.name } };
+    const placement = { relation: site.relation, site: site.name };
+    const where = isFloor(site) ? { position } : needsPoints ? { placement, position } : { placement };
     news.push({ kind: "found", subject: name, class: kind, room, ...where });
   }
-  for (const { name, states } of observation.furniture) {
+  for (const { name, class: kind, room, position, states } of observation.furniture) {
+    if (needsPoints && housework.names.includes(name) && !memory.told.has(name))
+      news.push({ kind: "found", subject: name, class: kind, room, position: floorPoint(position) });
     if (states?.is_open && !memory.searched.has(name)) news.push({ kind: "searched", subject: name, share: 1 });
   }
   return news;

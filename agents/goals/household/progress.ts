@@ -236,7 +236,7 @@ function longest(lists: readonly Belief[][]): Belief[] {
 
 const latest = new WeakMap<
   Memory,
-  Pick<Observation, "objects" | "furniture"> & { revision: number; progress: GoalProgress }
+  Pick<Observation, "objects" | "furniture"> & { rooms: unknown; revision: number; progress: GoalProgress }
 >();
 
 /** The goal's progress, cached until the agent learns something. Undefined if `hasSteps` is false. */
@@ -245,8 +245,10 @@ export function progressOf(observation: Observation, memory: Memory): GoalProgre
   if (!hasSteps(briefing)) return undefined;
   const last = latest.get(memory);
   const { revision } = memory;
-  if (last?.objects === objects && last.furniture === furniture && last.revision === revision) return last.progress;
+  const { rooms } = briefing;
+  if (last?.objects === objects && last.furniture === furniture && last.rooms === rooms && last.revision === revision)
+    return last.progress;
   const progress = new GoalProgress(observation, memory);
-  latest.set(memory, { objects, furniture, revision, progress });
+  latest.set(memory, { objects, furniture, rooms, revision, progress });
   return progress;
 }

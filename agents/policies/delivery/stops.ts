@@ -1,5 +1,6 @@
 // What the scripted agent might do next, each as a stop on a trip that ends at the drop-off.
 import { minBy } from "../../../sim/math.js";
+import { UNSEEN_ROOM } from "../../../sim/observation.js";
 import { commandText } from "../../../sim/skills/command.js";
 import type { DeliveryPart } from "../../goals/delivery/kind.js";
 import { dropOffRoomTypes, likelihood } from "../../goals/delivery/room-priors.js";
@@ -15,6 +16,8 @@ import type { Stop } from "./stop.js";
 const OVERLOOKED = 0.02;
 /** A room with less than this share of the total search weight is left out of the plan. */
 const NEGLIGIBLE = 0.02;
+/** The weight of each square metre of a room that has not been seen, for the rooms that it may lead to. */
+const HIDDEN_DOORWAY = 0.15;
 const RETRY_TICKS = 150;
 
 /** Where loads go: the drop-off or, until it is found, the room in which it most likely is. */
@@ -48,7 +51,7 @@ export function dropOffTargetOf(situation: Situation, { destination: dropOff }: 
     // searched.
     const command = commandText("Explore", name);
     const turns = hasJustFailed(situation, command) ? 1e6 : searches + Number(situation.memory.failures.has(command));
-    return 1000 * turns + (types.includes(type) ? 0 : 100) + Math.min(99, distance);
+    return 1000 * turns + (types.includes(type) ? 0 : type === UNSEEN_ROOM ? 50 : 100) + Math.min(99, distance);
   })!;
   return { position: plan.centres[room]!, room, command: `Explore[${plan.rooms[room]!.name}]`, isKnown: false };
 }
@@ -68,11 +71,13 @@ function addRoomStops(
   const weights: number[] = [];
   for (let room = 0; room < rooms.length; room++) {
     const { name, type, seen, searches } = rooms[room]!;
-    const prior = plan.sizes[room]! * likelihood(classes, type);
+    const prior = situation.expectedSize(room) * likelihood(classes, type);
     const covered = Math.max(seen, situation.partnerSearched(name));
     const unseen = Math.max(1 - covered, OVERLOOKED / ((1 + searches) * (1 + searches)));
     // Seeing a partner in a room matters only if it is silent. One that talks says how much it has searched.
-    const weight = prior * unseen * (!isTalking && memory.partnerSeenIn.has(name) ? SETTINGS.visitedByPartner : 1);
+    const here = prior * unseen * (!isTalking && memory.partnerSeenIn.has(name) ? SETTINGS.visitedByPartner : 1);
+    // With the map unknown, a room of any type may have a doorway that the agent has yet to see.
+    const weight = plan.isPartial ? here + HIDDEN_DOORWAY * situation.expectedSize(room) * (1 - seen) : here;
     allPriors += prior;
     allWeights += weight;
     weights.push(weight);
@@ -88,7 +93,8 @@ function addRoomStops(
       position: room === situation.room ? observation.self.position : plan.centres[room]!,
       room,
       yield: density * weights[room]!,
-      cost: SETTINGS.searchCost + SETTINGS.searchCostPerArea * plan.sizes[room]! * (searches > 0 ? 2 : 1 - seen),
+      cost:
+        SETTINGS.searchCost + SETTINGS.searchCostPerArea * situation.expectedSize(room) * (searches > 0 ? 2 : 1 - seen),
     });
   }
 }

@@ -1,5 +1,6 @@
 // The next command for fetching, carrying or changing an object. Each function returns undefined if it finds no way.
 import { distanceBetween, floorPoint, minBy, type Point, round } from "../../../sim/math.js";
+import { seenRoomsIn } from "../../../sim/observation.js";
 import { canOperate } from "../../cooperation/controls.js";
 import {
   type Belief,
@@ -170,11 +171,7 @@ export function setDownCommand(context: PlannerContext, thing: Belief): string |
     .filter(({ isSurface, room }) => isSurface && room === observation.self.room)
     .map((piece) => siteAt(piece, "on"))
     .sort((a, b) => context.distanceTo(a) - context.distanceTo(b))
-    .concat(
-      [observation.self, ...observation.rooms.map(({ name }) => ({ room: name }))].map(({ room }) =>
-        progress.beliefs.floorOf(room),
-      ),
-    );
+    .concat([observation.self.room, ...seenRoomsIn(observation)].map((room) => progress.beliefs.floorOf(room)));
   for (const site of sites) {
     const command = !progress.breaksOrder(thing, site) && carryCommand(context, thing, site);
     if (command) return command;

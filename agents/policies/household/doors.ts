@@ -57,9 +57,10 @@ function passingSubtask(context: PlannerContext, door: DoorBrief, subtask: Subta
   const openedAt = situation.memory.teamwork.opened.get(name) ?? -1;
   if (opensBy === "control") {
     const [control, other] = access.controlsFor(name);
-    const request: SpokenStatement = other
-      ? { kind: "request", subjects: [name], skill: "Open" }
-      : { kind: "request", subjects: [control!.name], skill: "Press" };
+    const request: SpokenStatement =
+      other || !control || (situation.plan.isPartial && !access.targetOf(control))
+        ? { kind: "request", subjects: [name], skill: "Open" }
+        : { kind: "request", subjects: [control.name], skill: "Press" };
     // A partner comes to the control anyway once it has nothing else to do.
     return {
       ...subtask,

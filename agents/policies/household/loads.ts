@@ -1,5 +1,6 @@
 // Carries, together with partners, what is too heavy for one. Loads come before other work, so that bearers meet without a word.
 
+import { seenRoomsIn } from "../../../sim/observation.js";
 import { requestToCarry } from "../../cooperation/options.js";
 import { carryTarget, takesSeveral } from "../../cooperation/reach.js";
 import { isTalkScarce } from "../../cooperation/secrets.js";
@@ -58,7 +59,7 @@ export function guessedCarry(context: PlannerContext): Subtask | undefined {
   if (!context.can("Carry") || observation.self.hands.some((held) => held !== null)) return undefined;
   for (const { name, class: kind, mass, room, missing } of observation.objects) {
     if (missing || !takesSeveral(situation, mass) || situation.isWanted(kind, name)) continue;
-    const commands = observation.rooms.flatMap((other) => (other.name === room ? [] : `Carry[${name}, ${other.name}]`));
+    const commands = seenRoomsIn(observation).flatMap((other) => (other === room ? [] : `Carry[${name}, ${other}]`));
     const isMoved = state.penalties.some(({ command, count }) => count < 1 && command.startsWith(`Carry[${name},`));
     const command = commands.find((each) => context.penaltyOf(each) === 0 && context.isAllowed(each));
     if (command && !isMoved) return { subject: name, command, cost: 0 };

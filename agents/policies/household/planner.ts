@@ -22,6 +22,7 @@ import { requestedHolding, throughDoors, unlockingSubtask } from "./doors.js";
 import { requestedSubtask } from "./errands.js";
 import { carryingSubtask } from "./loads.js";
 import { makeRoom } from "./making-room.js";
+import { leadSubtask, mappingSubtask } from "./mapping.js";
 import { bestSearch, checkOnPartner, missingItems } from "./search.js";
 import { speech } from "./speech.js";
 import { guessedHandover, meetingSubtask, mustGuess, standBy } from "./standing-by.js";
@@ -142,7 +143,7 @@ function nextSubtask(context: PlannerContext): Subtask | undefined {
   if (best && (best.subject === state.subject || self.hands.includes(best.subject))) return best;
   if (!best && ready.length > 0) return emptyHand(context);
   const missing = missingItems(context);
-  const search = missing.length > 0 ? bestSearch(context, missing) : undefined;
+  const search = missing.length > 0 ? (leadSubtask(context) ?? bestSearch(context, missing)) : undefined;
   const isLocalSearch = search?.subject === self.room && (search.cost < LOCAL_SEARCH_COST || search.command === doing);
   if (best && !isLocalSearch) return best;
   const helping = pick(context, helpingSubtasks(context));
@@ -151,7 +152,7 @@ function nextSubtask(context: PlannerContext): Subtask | undefined {
     context.decisionsLeft > MIN_DECISIONS_TO_PREFETCH || !self.hands.includes(null) ? prefetchSubtasks(context) : [];
   const prefetch = state.idled < MAX_IDLE_DECISIONS ? pick(context, prefetches) : undefined;
   if (prefetch && self.hands.includes(prefetch.subject)) return search ?? prefetch;
-  return emptyHand(context) ?? search ?? prefetch;
+  return emptyHand(context) ?? search ?? prefetch ?? (isFinished(context) ? undefined : mappingSubtask(context));
 }
 
 /** The agent's work in a task that needs its partners. What they are waiting for comes before its own. */

@@ -4,7 +4,7 @@ import { ITEMS } from "../../../scenarios/catalogue/items.js";
 import { storageFor } from "../../../scenarios/household/themes.js";
 import type { Selection } from "../../../sim/goal/brief.js";
 import { floorPoint, minBy } from "../../../sim/math.js";
-import type { KnownFurniture } from "../../../sim/observation.js";
+import { type KnownFurniture, UNSEEN_ROOM } from "../../../sim/observation.js";
 import { commandText } from "../../../sim/skills/command.js";
 import { finishersOf } from "../../cooperation/reach.js";
 import { type Belief, isLost } from "../../goals/household/beliefs.js";
@@ -85,9 +85,13 @@ function missingFor(context: PlannerContext, step: Step, selection: Selection, n
 }
 
 /** Whether a step needs furniture that the agent has yet to find: a place to put things, or a faucet. */
-function lacksFurniture({ progress, observation }: PlannerContext, step: Step): boolean {
+function lacksFurniture(context: PlannerContext, step: Step): boolean {
+  const { progress, observation, situation } = context;
   const { skill, predicate, targets, index } = step;
   if (observation.briefing.senses.knowsFurniture) return false;
+  // With the map unknown one place is enough, and it may be a room, or lie in a partner's rooms.
+  if (situation.plan.isPartial && step.kind === "place" && step.comparisons.length === 0)
+    return !isLeftToOthers(context, step) && sitesFor(context, step).length === 0;
   if (predicate === "is_on_top" || predicate === "is_inside")
     return targets.some((name) => !progress.beliefs.piece(name));
   const usesFaucet = skill && progress.candidates[index]!.some((thing) => needsFaucet(thing, skill));
@@ -157,7 +161,7 @@ function hidingPlaces(
   const places: SearchCandidate[] = [];
   const strange: string[] = [];
   for (const { name, type, seen, searches } of observation.rooms) {
-    const isHome = !homes || homes.includes(type);
+    const isHome = !homes || homes.includes(type) || type === UNSEEN_ROOM;
     if (!isHome) strange.push(name);
     const unseen = 1 - Math.max(seen, situation.partnerSearched(name));
     const promise = Math.max(unseen * unseen, searches > 1 ? 0 : OVERLOOKED);
@@ -218,7 +222,8 @@ function searchCandidates(context: PlannerContext, missing: readonly MissingItem
     if (item.isMoved || !context.isInformed) addStops(context, item, places);
     for (const report of situation.memory.reports.values()) {
       const isLocated = context.progress.beliefs.things.get(report.name)?.site !== undefined;
-      if (report.isVague && report.class === item.kind && !isLocated) addChance(places, report.room, REPORTED);
+      if (report.isVague && report.class === item.kind && !isLocated && situation.isRoom(report.room))
+        addChance(places, report.room, REPORTED);
     }
     let total = 0;
     for (const { chance } of places) total += chance;
@@ -253,7 +258,7 @@ export function bestSearch(
     } else {
       command = commandText("Explore", subject);
       const { seen } = observation.rooms[room]!;
-      effort += SEARCH_PER_AREA * plan.sizes[room]! * (seen === 1 ? 3 : 1 - seen);
+      effort += SEARCH_PER_AREA * situation.expectedSize(room) * (seen === 1 ? 3 : 1 - seen);
       if (room !== situation.room) effort += situation.distanceTo(plan.centres[room]!, room);
     }
     if (!command || !context.isAllowed(command) || (state.at === subject && command.startsWith("Navigate"))) continue;

@@ -1,5 +1,6 @@
 // Chooses the site to which an object is taken.
 import { minBy } from "../../../sim/math.js";
+import { seenRoomsIn } from "../../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../../sim/skills/command.js";
 import { placementIn } from "../../goals/household/actions.js";
 import { type Belief, isFloor, isSameSite, type Site, siteAt } from "../../goals/household/beliefs.js";
@@ -28,7 +29,7 @@ function sitesInRoom({ observation, progress }: PlannerContext, room: string): S
 /** The sites that would satisfy a step, in an order that is the same for every agent. */
 export function sitesFor(context: PlannerContext, step: Step): Site[] {
   const { beliefs } = context.progress;
-  if (step.predicate === "is_on_floor") return context.observation.rooms.map(({ name }) => beliefs.floorOf(name));
+  if (step.predicate === "is_on_floor") return seenRoomsIn(context.observation).map((name) => beliefs.floorOf(name));
   if (step.predicate === "is_in_room") return flatMap(step.targets, (room) => sitesInRoom(context, room));
   const relation = step.predicate === "is_inside" ? "within" : "on";
   const sites: Site[] = [];

@@ -7,7 +7,7 @@ import type { LoadDestination } from "../../loads/route.js";
 import { distanceBetween, headingOf, minBy, type Point, type Vector } from "../../math.js";
 import { agentAt, stride, turnTowards } from "../../motion/stride.js";
 import { startWalk, walkOn } from "../../motion/walking.js";
-import { isTakeable, type Sighting } from "../../observation.js";
+import { isTakeable, type Sighting, UNSEEN_ROOM } from "../../observation.js";
 import { notice, noticeMissing } from "../../sight/beliefs.js";
 import { takeHold } from "../../world/loads.js";
 import { type AgentState, NONE, type ObjectState } from "../../world/state.js";
@@ -17,6 +17,7 @@ import { unreachable } from "../borders.js";
 import { floorNamed } from "../destination.js";
 import { obstacleTo } from "../grasping.js";
 import { mentionsOf } from "../relevance.js";
+import { knownRoom, knownRoomNames, refuseUnseenRoom } from "../rooms.js";
 import { BLOCKED, failed, knownFurnitureNames, knownObject, Refusal, type Skill, unknownThing } from "../skill.js";
 
 /** An agent chooses its grip once it sees the load's place from this many metres beyond its bearers' places. */
@@ -48,11 +49,12 @@ export function carryingOf({ activity }: AgentState, load: ObjectState): Carryin
 }
 
 function readPlace(world: World, agent: AgentState, name: string): Pick<Carrying, "place" | "destination"> {
-  const room = world.layout.plan.indexOf(name) ?? floorNamed(world, name);
+  const room = knownRoom(world, agent, name) ?? floorNamed(world, agent, name);
   if (room !== undefined) return { place: world.roomName(room), destination: { room } };
   const furniture = world.furnitureIndex(name);
   if (agent.knowledge.furniture[furniture]) return { place: name, destination: { furniture } };
-  const rooms = world.scenario.house.rooms.map((each) => each.name);
+  refuseUnseenRoom(world, agent, name);
+  const rooms = knownRoomNames(world, agent);
   throw unknownThing("room or furniture", name, [...rooms, ...knownFurnitureNames(world, agent)]);
 }
 
@@ -200,7 +202,10 @@ export const carry: Skill<Carrying> = {
     );
     if (loads.length === 0) return [];
     const { names, references } = mentionsOf(observation);
-    const places = [...rooms, ...furniture.filter((piece) => names.has(piece.name) || references.has(piece.class))];
+    const places = [
+      ...rooms.filter(({ type }) => type !== UNSEEN_ROOM),
+      ...furniture.filter((piece) => names.has(piece.name) || references.has(piece.class)),
+    ];
     return loads.flatMap((load) => places.map((place) => `${load.name}, ${place.name}`));
   },
 };

@@ -5,6 +5,8 @@ import { look } from "../../sight/look.js";
 import { type AgentState, NONE } from "../../world/state.js";
 import type { World } from "../../world/world.js";
 import { ownTerritory, territoryRefusal } from "../borders.js";
+import { advanceMapSearch, type MapSearch, startMapSearch } from "../frontiers.js";
+import { doorwaySideNamed, knownRoom, knownRoomNames } from "../rooms.js";
 import { BLOCKED, done, noWayTo, type Skill, unknownThing } from "../skill.js";
 
 interface RoomSearch {
@@ -41,7 +43,7 @@ function chooseSpot(world: World, agent: AgentState, search: RoomSearch): void {
 
 const nameOf = ({ name }: { name: string }): string => name;
 
-export const explore: Skill<RoomSearch> = {
+export const explore: Skill<RoomSearch | MapSearch> = {
   name: "Explore",
   kind: "search",
   walks: true,
@@ -49,13 +51,14 @@ export const explore: Skill<RoomSearch> = {
   parameters: ["room"],
   description: "Go to a room and look over all of it. Exploring it again looks from close by.",
   start(world, agent, [name]) {
-    const room = world.layout.plan.indexOf(name!);
+    const room = knownRoom(world, agent, name!);
     if (room === undefined) {
-      const rooms = world.scenario.house.rooms.map((known) => known.name);
-      throw unknownThing("room", name!, rooms);
+      if (doorwaySideNamed(world, agent, name!)) return startMapSearch(world, agent, name!);
+      throw unknownThing("room", name!, knownRoomNames(world, agent));
     }
-    const refusal = territoryRefusal(world, agent, name!, room);
+    const refusal = territoryRefusal(world, agent, world.roomName(room), room);
     if (refusal) throw refusal;
+    if (agent.knowledge.map) return startMapSearch(world, agent, name!);
     const { everySpot, middle } = world.survey[room]!;
     if (!middle) throw noWayTo(name!);
     const { unseenSpots } = agent.knowledge;
@@ -65,6 +68,7 @@ export const explore: Skill<RoomSearch> = {
     return { room, entered, spot: NONE };
   },
   advance(world, agent, search) {
+    if ("glanced" in search) return advanceMapSearch(world, agent, search);
     const unseen = agent.knowledge.unseenSpots[search.room]!;
     if (unseen.length === 0) return done(`You have searched ${world.roomName(search.room)}.`);
     search.entered ||= world.layout.plan.contains(search.room, agent.x, agent.z);

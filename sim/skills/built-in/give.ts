@@ -7,7 +7,7 @@ import { handOver } from "../../world/handling.js";
 import { type AgentState, NONE } from "../../world/state.js";
 import type { World } from "../../world/world.js";
 import { approach, isWithin, startApproach } from "../approach.js";
-import { startWalkToBorder } from "../borders.js";
+import { knownBorders, startWalkToBorder } from "../borders.js";
 import { BLOCKED, done, failed, heldNames, heldObject, Refusal, type Skill, unknownThing } from "../skill.js";
 
 /** If the partner is seen to move by this many metres, the giver plans a new walk to it. */
@@ -33,7 +33,7 @@ function isInReach(world: World, agent: AgentState, partner: AgentState): boolea
 function setOut(world: World, agent: AgentState, target: Vector): void {
   if (startApproach(world, agent, target)) return;
   const point = floorPoint(target);
-  if (world.obstacles.territories[agent.index]!.borders.length === 0) return;
+  if (knownBorders(world, agent).length === 0) return;
   startWalkToBorder(world, agent, point, world.layout.plan.roomAt(...point));
 }
 

@@ -1,3 +1,4 @@
+import type { Outcome } from "../../events.js";
 import { controlPoint } from "../../house/controls.js";
 import { norm, type Vector } from "../../math.js";
 import { startWalk, walkOn } from "../../motion/walking.js";
@@ -17,7 +18,9 @@ import {
 import { furnitureBeyondBorder, startWalkToBorder } from "../borders.js";
 import { floorNamed } from "../destination.js";
 import { startWalkToDoor } from "../doors.js";
+import { walkIntoUnseen } from "../frontiers.js";
 import { isMentioned, mentionsOf, onceForFurniture } from "../relevance.js";
+import { doorwaySideNamed, knownControls, knownDoors, knownRoom, knownRoomNames, middleOf } from "../rooms.js";
 import {
   BLOCKED,
   done,
@@ -32,7 +35,8 @@ import {
 /** Walking to a room ends this many metres from its middle. */
 const ARRIVAL_DISTANCE = 1;
 
-type NavigationTarget = Halt | ({ name: string } & ({ room: number } | { furniture: number } | { point: Vector }));
+type NavigationTarget =
+  Halt | { unseen: string } | ({ name: string } & ({ room: number } | { furniture: number } | { point: Vector }));
 
 /** For a thing with nowhere to stand within reach of it: the walk to the nearest border, if it is beyond one. */
 function towards(world: World, agent: AgentState, name: string, [x, , z]: Vector): Halt {
@@ -42,10 +46,10 @@ function towards(world: World, agent: AgentState, name: string, [x, , z]: Vector
 }
 
 function setOut(world: World, agent: AgentState, name: string): NavigationTarget {
-  const { house, doors = [], controls = [] } = world.scenario;
-  const room = world.layout.plan.indexOf(name) ?? floorNamed(world, name);
+  const { house } = world.scenario;
+  const room = knownRoom(world, agent, name) ?? floorNamed(world, agent, name);
   if (room !== undefined) {
-    const { middle } = world.survey[room]!;
+    const middle = middleOf(world, agent, room);
     const halt = startWalkToBorder(world, agent, middle ?? world.layout.plan.centres[room]!, room);
     if (halt) return halt;
     if (!middle) throw noWayTo(name);
@@ -65,7 +69,13 @@ function setOut(world: World, agent: AgentState, name: string): NavigationTarget
     const point = believedSightPoint(world, agent, object);
     return startApproach(world, agent, point) ? { name, point } : towards(world, agent, name, point);
   }
-  const door = world.obstacles.doors.find((each) => each.name === name);
+  const side = doorwaySideNamed(world, agent, name);
+  if (side) {
+    startWalk(world, agent, side.point);
+    return { unseen: name };
+  }
+  const [doors, controls] = [knownDoors(world, agent), knownControls(world, agent)];
+  const door = doors.find((each) => each.name === name);
   if (door) return startWalkToDoor(world, agent, door);
   const control = controls.find((each) => each.name === name);
   if (control) {
@@ -73,7 +83,8 @@ function setOut(world: World, agent: AgentState, name: string): NavigationTarget
     return startApproach(world, agent, point) ? { name, point } : towards(world, agent, name, point);
   }
   throw unknownThing("room, furniture or object", name, [
-    ...[...house.rooms, ...doors, ...controls].map((known) => known.name),
+    ...knownRoomNames(world, agent),
+    ...[...doors, ...controls].map((known) => known.name),
     ...knownFurnitureNames(world, agent),
     ...knownObjectNames(agent),
   ]);
@@ -91,6 +102,15 @@ function isWellInside({ layout }: World, { x, z, walk }: AgentState, room: numbe
   return norm(x - walk!.goal[0], z - walk!.goal[1]) <= ARRIVAL_DISTANCE && layout.plan.contains(room, x, z);
 }
 
+/** The walk to an unseen room ends just inside it. */
+function advanceIntoUnseen(world: World, agent: AgentState, name: string): Outcome | undefined {
+  const room = walkIntoUnseen(world, agent, name);
+  if (typeof room !== "number") return room;
+  const status = world.layout.plan.contains(room, agent.x, agent.z) ? "arrived" : walkOn(world, agent);
+  if (status === "walking") return undefined;
+  return status === "blocked" ? BLOCKED : done(`You are at ${world.roomName(room)}.`);
+}
+
 export const navigate: Skill<NavigationTarget> = {
   name: "Navigate",
   kind: "move",
@@ -101,6 +121,7 @@ export const navigate: Skill<NavigationTarget> = {
   start: (world, agent, [name]) => setOut(world, agent, name!),
   advance(world, agent, destination) {
     if ("facing" in destination) return advanceToHalt(world, agent, destination);
+    if ("unseen" in destination) return advanceIntoUnseen(world, agent, destination.unseen);
     let status: ReturnType<typeof walkOn>;
     if ("room" in destination) status = isWellInside(world, agent, destination.room) ? "arrived" : walkOn(world, agent);
     else if ("point" in destination) status = approach(world, agent, destination.point);

@@ -2,7 +2,7 @@ import type { PlacementSite } from "../../world/spaces.js";
 import type { AgentState } from "../../world/state.js";
 import type { World } from "../../world/world.js";
 import { canTouchFurniture } from "../approach.js";
-import { territoryOf } from "../borders.js";
+import { knownBorders } from "../borders.js";
 import { readDestination } from "../destination.js";
 import { advancePlacing, PLACING_PARAMETERS, type Placing } from "../placing.js";
 import { placeOptions } from "../placing-options.js";
@@ -12,7 +12,7 @@ import { heldObject, Refusal, type Skill } from "../skill.js";
 function isAtSite(world: World, agent: AgentState, site: PlacementSite): boolean {
   if (site.kind === "floor") {
     const here = world.layout.plan.roomAt(agent.x, agent.z);
-    const { borders } = territoryOf(world, agent);
+    const borders = knownBorders(world, agent);
     return here === site.room || borders.some(({ inside, outside }) => inside === here && outside === site.room);
   }
   return canTouchFurniture(world, agent, site.furniture, world.scenario.senses.reach, site.kind === "on");

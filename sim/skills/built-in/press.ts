@@ -7,6 +7,7 @@ import { type AgentState, NONE } from "../../world/state.js";
 import type { World } from "../../world/world.js";
 import { approach, isWithin, startApproach } from "../approach.js";
 import { unreachable } from "../borders.js";
+import { knownControls } from "../rooms.js";
 import { BLOCKED, done, failed, type Skill, sortedNames, unknownThing } from "../skill.js";
 
 /** The most walks back to a control after the agent has had to give way. */
@@ -40,7 +41,8 @@ export const press: Skill<Pressing> = {
   start(world, agent, [name], ticks) {
     const { controls = [], senses } = world.scenario;
     const control = controls.findIndex((each) => each.name === name);
-    if (control === NONE) throw unknownThing("control", name!, sortedNames(controls));
+    const known = knownControls(world, agent);
+    if (!known.includes(controls[control]!)) throw unknownThing("control", name!, sortedNames(known));
     const point = controlPoint(world.layout.plan, controls[control]!);
     if (agent.pressing !== control && !startApproach(world, agent, point, pressingReach(senses.reach))) {
       throw unreachable(world, agent, name!, point);
