@@ -5,6 +5,8 @@ import type { Conditions } from "../sim/scenario/conditions.js";
 import { BASE_HARNESS, type Harness } from "./harness/schema.js";
 import { greedy } from "./policies/greedy.js";
 import { rhp } from "./policies/rhp.js";
+import { RHP_CAMERA } from "./policies/rhp-grid/detection.js";
+import { rhpGrid } from "./policies/rhp-grid/policy.js";
 import { scripted } from "./policies/scripted.js";
 import { idle, random } from "./policies/trivial.js";
 import type { Policy } from "./policy.js";
@@ -19,6 +21,8 @@ export interface Member {
   readonly sight?: "own" | "full";
   /** True if this seat is told every secret of the task. The replay records it. */
   readonly knowsSecrets?: boolean;
+  /** True if this seat gets the low-level moves, as every seat does under the condition `moves`. The replay records them. */
+  readonly moves?: boolean;
 }
 
 const withoutTalk = (harness: Harness): Harness => ({ ...harness, tools: { ...harness.tools, say: [] } });
@@ -27,6 +31,10 @@ const BUILT_IN = new Map<string, (harness: Harness) => Omit<Member, "name">>([
   ["scripted", (harness) => ({ policy: scripted, harness })],
   ["silent", (harness) => ({ policy: scripted, harness: withoutTalk(harness) })],
   ["rhp", (harness) => ({ policy: rhp, harness: withoutTalk(harness) })],
+  [
+    "rhp-grid",
+    (harness) => ({ policy: rhpGrid, harness: { ...withoutTalk(harness), camera: RHP_CAMERA }, moves: true }),
+  ],
   ["greedy", (harness) => ({ policy: greedy, harness: withoutTalk(harness) })],
   ["oracle", (harness) => ({ policy: scripted, harness, sight: "full", knowsSecrets: true })],
   ["random", (harness) => ({ policy: random, harness })],

@@ -9,7 +9,7 @@ import { type Decision, guidedPolicy, type Policy } from "../policy.js";
 const DELIVER_FROM = 2300 / 3000;
 const CONTAINERS_UNTIL = 1600 / 3000;
 
-type Aim = "deliver" | "target" | "container";
+export type Aim = "deliver" | "target" | "container";
 
 interface RhpState {
   aim: Aim;
@@ -24,16 +24,21 @@ function targetsHeld(part: DeliveryPart): string[] {
   return [...loose, ...contents, ...(isTarget ? [container] : [])].map(({ name }) => name);
 }
 
-function chooseAim(part: DeliveryPart, holdsTargets: boolean, tally: number): Aim {
+/** The published rules, which `rhp-grid` shares. `tally` is how many targets the agent has accounted for. */
+export function chooseAim(part: DeliveryPart, tally: number, freeSlots = part.load.usableSlots): Aim {
   const { load, targets } = part;
+  const holdsTargets = targetsHeld(part).length > 0;
   const { observation } = part.context;
   const usesContainers = canUseContainers(observation);
   const elapsed = observation.tick / observation.briefing.limits.ticks;
   if (holdsTargets && (elapsed > DELIVER_FROM || tally >= targets.total)) return "deliver";
-  if (load.container && usesContainers) return load.usableSlots === 0 ? "deliver" : "target";
+  if (load.container && usesContainers) return freeSlots <= 0 ? "deliver" : "target";
   if (load.freeHands === 0) return "deliver";
   return usesContainers && elapsed < CONTAINERS_UNTIL ? "container" : "target";
 }
+
+export const stowingIn = (options: readonly string[]): string | undefined =>
+  options.find((option) => option.startsWith("PutIn["));
 
 function pursue(aim: Aim, part: DeliveryPart, { observation: { doing }, options, random }: Decision): string {
   const serves = (location: KnownLocation): boolean =>
@@ -53,11 +58,10 @@ export const rhp: Policy = guidedPolicy((decision) => {
   const part = deliveryIn(situation);
   if (!part) return { command: "Done[]" };
   const last = decision.state as RhpState | undefined;
-  const carried = targetsHeld(part);
-  const tally = [...new Set([...(last?.tally ?? []), ...carried])];
+  const tally = [...new Set([...(last?.tally ?? []), ...targetsHeld(part)])];
   // A new sighting interrupts only Wander.
   if (observation.doing !== null && observation.doing !== "Wander[]") return { command: CONTINUE };
-  const aim = chooseAim(part, carried.length > 0, tally.length);
-  const stow = aim === "target" ? options.find((option) => option.startsWith("PutIn[")) : undefined;
+  const aim = chooseAim(part, tally.length);
+  const stow = aim === "target" ? stowingIn(options) : undefined;
   return { command: stow ?? pursue(aim, part, decision), state: { aim, tally } satisfies RhpState };
 });

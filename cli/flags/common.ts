@@ -50,7 +50,7 @@ export function choice(
 
 export function teamOption(defaultText?: string, outside?: string): Option {
   const inside =
-    "scripted, silent, rhp, greedy, oracle, random, idle, trained, onnx:FILE, llm:MODEL, lm:MODEL and js:FILE";
+    "scripted, silent, rhp, rhp-grid, greedy, oracle, random, idle, trained, onnx:FILE, llm:MODEL, lm:MODEL and js:FILE";
   const members = `one to four of ${outside ? `${outside}, ` : ""}${inside}, or a team file`;
   return new Option("--team <a,b>", defaultText ? `${members} (default: ${defaultText})` : members).argParser(names);
 }

@@ -1,4 +1,5 @@
 // The two kinds of agent that a client can seat: a function of a turn, and a member with its own harness.
+
 import { ask } from "../../agents/batching.js";
 import { checked } from "../../agents/checked.js";
 import { beginTurn, freshControllerState } from "../../agents/controller.js";
@@ -8,6 +9,7 @@ import { parseHarness } from "../../agents/harness/shipped.js";
 import { checkMembers, checkTeam, type Member } from "../../agents/team.js";
 import { InputError, quote } from "../../sim/errors.js";
 import type { DecisionNotes } from "../../sim/replay/format.js";
+import { hasMoves } from "../../sim/scenario/moves.js";
 import { MAX_COMMAND_LENGTH } from "../../sim/skills/command.js";
 import type { Player, Seating, Turn } from "../live/protocol.js";
 
@@ -55,6 +57,9 @@ function requireFit(member: Member, { track, conditions, sight, briefing }: Seat
   checkTeam([member], track, conditions);
   if (member.sight === "full" && sight !== "full") {
     throw new InputError(`${member.name} sees everything, and this seat does not. Open the episode with --sight full.`);
+  }
+  if (member.moves && !hasMoves(briefing)) {
+    throw new InputError(`${member.name} steps and turns, and this seat cannot. Open the episode with --moves.`);
   }
   const { informants = [], linkInformants = [] } = briefing.cooperation ?? {};
   if (member.knowsSecrets && informants.length + linkInformants.length > 0) {

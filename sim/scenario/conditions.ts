@@ -1,7 +1,7 @@
 // The conditions of a study: what may be varied about any scenario without making it another task.
 import { z } from "zod";
 import { InputError, quote } from "../errors.js";
-import { MOVE_SKILLS, withSkills } from "./moves.js";
+import { withMoves } from "./moves.js";
 import { MAP_MODES, MAX_TICKS, type Scenario, type SceneAgent } from "./schema.js";
 import { withSecretsShared } from "./secrets.js";
 
@@ -81,7 +81,7 @@ export function describeConditions(conditions: Conditions = {}): string {
 }
 
 function skillsUnder({ name, skills: own }: SceneAgent, { talk, moves }: Conditions): readonly string[] {
-  const skills = moves ? withSkills(own, MOVE_SKILLS) : own;
+  const skills = moves ? withMoves(own) : own;
   if (talk === undefined || talk === "swapped" || skills.includes("Talk") === (talk !== "off")) return skills;
   const changed = talk === "off" ? skills.filter((skill) => skill !== "Talk") : [...skills, "Talk"];
   if (changed.length > 0) return Object.freeze(changed);

@@ -12,6 +12,6 @@ export const hasMoves = ({ skills }: { readonly skills: readonly string[] }): bo
 
 export const usesMoves = ({ agents }: Scenario): boolean => agents.some(hasMoves);
 
-/** An agent's skills, followed by those of `more` that it lacks. */
-export const withSkills = (skills: readonly string[], more: readonly string[]): readonly string[] =>
-  Object.freeze([...new Set([...skills, ...more])]);
+/** An agent's skills and the moves. Grasp walks by itself, so an agent that has it also gets Pick, which does not. */
+export const withMoves = (skills: readonly string[]): readonly string[] =>
+  Object.freeze([...new Set([...skills, ...MOVE_SKILLS, ...(skills.includes("Grasp") ? ["Pick"] : [])])]);

@@ -1,5 +1,6 @@
 import { z } from "zod";
 import { InputError, InvalidDocument, type Problem, parseWith, quote } from "../errors.js";
+import { withMoves } from "../scenario/moves.js";
 import {
   type House,
   type HouseInput,
@@ -90,9 +91,10 @@ function hearsAmong({ agents }: Scenario, { name, hears }: SceneAgent, seated: r
 export interface SeatNeeds {
   readonly sight?: SceneAgent["sight"];
   readonly knowsSecrets?: boolean;
+  readonly moves?: boolean;
 }
 
-/** The same scenario for a team of `seats.length`: the first agents play, and a seat may ask for full sight and every secret. */
+/** The same scenario for a team of `seats.length`: the first agents play, and a seat may ask for full sight, every secret and the low-level moves. */
 export function withSeats(scenario: Scenario, seats: readonly SeatNeeds[]): Scenario {
   const places = scenario.agents.length;
   if (seats.length < 1 || seats.length > places) {
@@ -101,10 +103,12 @@ export function withSeats(scenario: Scenario, seats: readonly SeatNeeds[]): Scen
     throw new InputError(`${task} has places for 1 to ${places} agents, and the team has ${seats.length}.`);
   }
   const seated = seats.map((_, index) => scenario.agents[index]!.name);
-  const agents = seats.map(({ sight }, index) => {
+  const agents = seats.map(({ sight, moves }, index) => {
     const agent = scenario.agents[index]!;
     const hears = agent.hears && hearsAmong(scenario, agent, seated);
-    return sight || hears ? Object.freeze({ ...agent, ...(sight && { sight }), ...(hears && { hears }) }) : agent;
+    const skills = moves && withMoves(agent.skills);
+    if (!(sight || hears || skills)) return agent;
+    return Object.freeze({ ...agent, ...(sight && { sight }), ...(hears && { hears }), ...(skills && { skills }) });
   });
   const secrets = scenario.secrets?.map((secret) => ({
     ...secret,

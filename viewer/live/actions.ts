@@ -118,14 +118,21 @@ export function actionsFor(
   options: readonly string[],
 ): MenuAction[] {
   const single = (command: string): MenuAction => ({ words: inWords(command, skills), commands: [command] });
-  const can = (command: string): boolean => world.briefing.skills.includes(parseCommand(command)!.skill);
+  // Grasp and Pick have the same label, and Grasp does all that Pick does.
+  const own = world.briefing.skills.filter((skill, _, all) => skill !== "Pick" || !all.includes("Grasp"));
+  const can = (command: string): boolean => own.includes(parseCommand(command)!.skill);
   const [anywhere, near] = candidatesFor(name, world, skills).map((commands) => commands.filter(can)) as [
     string[],
     string[],
   ];
   const naming = options.filter((option) => {
     const { skill, text } = parseCommand(option)!;
-    return skill !== "Talk" && skill !== "Navigate" && splitArguments(text).includes(name);
+    return (
+      skill !== "Talk" &&
+      skill !== "Navigate" &&
+      (skill !== "Pick" || can(option)) &&
+      splitArguments(text).includes(name)
+    );
   });
   const going = `Navigate[${name}]`;
   // The options list Clean and Fill for a held object anywhere, but they work only at a faucet, so test the distance.

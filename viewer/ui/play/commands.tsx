@@ -204,6 +204,9 @@ export function Commands({ session, draft }: CommandsProps) {
   // The open track gives no options, so the commands without arguments are listed from the agent's skills.
   const { doing } = session.shownTurn.value?.observation ?? {};
   const basic = skills.flatMap(({ name, parameters }) => (parameters.length === 0 ? `${name}[]` : []));
+  // Grasp and Pick have the same label, and Grasp does all that Pick does.
+  const isRedundant = (option: string): boolean =>
+    skillOf(option) === "Pick" && offered.includes(option.replace("Pick", "Grasp"));
   const options = [
     ...new Set(observation.briefing.goal ? offered : [...(doing ? [CONTINUE] : []), ...basic, ...offered]),
   ].filter((option) => skillOf(option) !== "Talk" && (option !== CONTINUE || session.isAsked.value));
@@ -216,7 +219,7 @@ export function Commands({ session, draft }: CommandsProps) {
   };
   const groups = [
     ...groupBy(
-      options.filter((option) => !isSimple(option)),
+      options.filter((option) => !isSimple(option) && !isRedundant(option)),
       headingOf,
     ),
   ].sort((a, b) => rank(a) - rank(b));
