@@ -49,7 +49,7 @@ export const camera = signal<CameraMode>("top");
 export const side = signal(0);
 export const chosenAgent = signal(0);
 export const knows = signal(false);
-/** Whether the chosen agent's own view is shown in a corner of the scene. */
+/** Whether the chosen agent's own view is shown beside the scene. */
 export const showsOwnView = signal(false);
 export const tab = signal<(typeof TABS)[number]>("why");
 export const theme = signal<ThemeName>("dark");

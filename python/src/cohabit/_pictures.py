@@ -57,4 +57,6 @@ def details_of(sent: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def picture_of(sent: Mapping[str, Any]) -> Picture:
-    return Picture(**{image: array_of(image, sent).copy() for image in IMAGE_TYPES if image in sent}, **details_of(sent))
+    return Picture(
+        **{image: array_of(image, sent).copy() for image in IMAGE_TYPES if image in sent}, **details_of(sent)
+    )

@@ -1,4 +1,4 @@
-// An agent's own view, as its camera draws it, in a corner of the scene.
+// An agent's own view, as its camera draws it, beside the scene.
 import type { ReadonlySignal } from "@preact/signals";
 import { useEffect, useRef } from "preact/hooks";
 import type { Picture } from "../../../sim/camera/picture.js";
