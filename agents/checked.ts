@@ -3,6 +3,7 @@ import { z } from "zod";
 import { describeProblem, InputError } from "../sim/errors.js";
 import { decisionNotes } from "../sim/replay/format.js";
 import type { Choice, Decision, Policy } from "./policy.js";
+import { choiceWithNames } from "./vision/marks.js";
 
 const { probabilities, policyVersion, system, prompt, reply, reasoning, tokens } = decisionNotes.shape;
 
@@ -45,7 +46,9 @@ export function checked(name: string, policy: Policy): Policy {
         if (!Array.isArray(choices) || choices.length !== decisions.length) {
           throw new InputError(`${name} must answer with a list that has one choice for each decision.`);
         }
-        return decisions.map((decision, index) => checkChoice(name, choices[index], decision));
+        return decisions.map((decision, index) =>
+          choiceWithNames(checkChoice(name, choices[index], decision), decision.seat.marked),
+        );
       },
     };
     known.set(policy, wrapped);

@@ -18,7 +18,6 @@ import type { Choice, Decision } from "./policy.js";
 import { emptyNotes, showsNotes, updateNotes } from "./prompt/notes.js";
 import { remember, rememberSaying } from "./remember.js";
 import { Situation } from "./situation.js";
-import { withNames } from "./vision/marks.js";
 
 const V1_HOUSEHOLD_TASK = /^household(-[a-z]+)?-v1-(train|val|test)-\d+$/;
 
@@ -144,9 +143,8 @@ export function beginTurn(
     },
     automatic: nextStep(state, observation),
     conclude(choice) {
-      const { command: written, state: policyState, recorded, ...rest } = choice;
-      if (recorded) return { command: written, notes: recorded };
-      const given = state.marked ? withNames(written, state.marked) : written;
+      const { command: given, state: policyState, recorded, ...rest } = choice;
+      if (recorded) return { command: given, notes: recorded };
       const notes: DecisionNotes = rest;
       if (policyState !== undefined) state.policy = policyState;
       if (given !== turn.automatic && harness.laws.some(isCheckable)) notes.laws = verdictOn(turn.decision, given);

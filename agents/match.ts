@@ -14,6 +14,7 @@ import { drive, type SeatHooks } from "./drive.js";
 import { atOnce, type Choice, type Decision } from "./policy.js";
 import { withSynonyms } from "./synonyms.js";
 import { checkMembers, checkTeam, conditionsFor, type Member, recordOf } from "./team.js";
+import { loadVision } from "./vision/load.js";
 
 export interface MatchOptions extends EpisodeOptions {
   /** Changes to the scenario's sight, secrets, talk and tick limit, and who controls the seats. The replay records them. */
@@ -33,9 +34,6 @@ interface SeatTurn {
   readonly seat: number;
   readonly turn: Turn;
 }
-
-/** Loaded when a seat first needs a picture. */
-let vision: typeof import("./vision/view.js") | undefined;
 
 /** An episode with a team in its seats. Play many at once, and each policy gets their decisions in batches. */
 export class Match {
@@ -142,7 +140,7 @@ export class Match {
   }
 
   private async addPictures(turns: readonly SeatTurn[]): Promise<void> {
-    vision ??= await import("./vision/view.js");
+    const vision = await loadVision();
     for (const { seat, turn } of turns) {
       const { camera } = this.team[seat]!.harness;
       if (!camera) continue;

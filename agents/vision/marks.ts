@@ -72,3 +72,8 @@ export function withNames(command: string, marked: readonly string[]): string {
   if (args.every(({ number }) => number === undefined)) return command;
   return `${skill}[${args.map(({ argument, number = 0 }) => marked[number - 1] ?? argument).join(", ")}]`;
 }
+
+/** A choice of a user's agent, with names in place of any marks that its seat has been shown. */
+export function choiceWithNames<Given extends { command: string }>(choice: Given, marked?: readonly string[]): Given {
+  return marked ? { ...choice, command: withNames(choice.command, marked) } : choice;
+}

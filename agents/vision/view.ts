@@ -1,4 +1,4 @@
-// Gives seats their pictures. It loads the 3D models, so import it with `import()`, once a picture is wanted.
+// Gives seats their pictures. Outside the viewer, get it from load.ts.
 import { encode } from "fast-png";
 import QuickLRU from "quick-lru";
 import { Camera } from "../../sim/camera/camera.js";

@@ -7,6 +7,7 @@ import type { ControllerState } from "../../agents/controller-state.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { parseHarness } from "../../agents/harness/shipped.js";
 import { checkMembers, checkTeam, type Member } from "../../agents/team.js";
+import { loadVision } from "../../agents/vision/load.js";
 import { InputError, quote } from "../../sim/errors.js";
 import type { DecisionNotes } from "../../sim/replay/format.js";
 import { hasMoves } from "../../sim/scenario/moves.js";
@@ -100,8 +101,7 @@ export function harnessRunner(
       }
       const { member, state } = seated;
       const turn = beginTurn(state, member.harness, { ...observation, messages });
-      if (picture && member.harness.camera)
-        (await import("../../agents/vision/view.js")).addPicture(turn.decision, state, picture);
+      if (picture && member.harness.camera) (await loadVision()).addPicture(turn.decision, state, picture);
       const { command, notes } = turn.conclude(
         turn.automatic
           ? { command: turn.automatic }

@@ -2,7 +2,7 @@
 import { once, setMaxListeners } from "node:events";
 import { setImmediate } from "node:timers/promises";
 import { promptFor } from "../../agents/prompt/prompt.js";
-import { cameraWith } from "../../agents/vision/view.js";
+import { loadedVision, loadVision } from "../../agents/vision/load.js";
 import { quote } from "../../sim/errors.js";
 import type { Observation } from "../../sim/observation.js";
 import type { Replay } from "../../sim/replay/format.js";
@@ -72,7 +72,10 @@ export class ClientSession implements Session {
     return { episode: this.lobby.host(this.setUp(terms)).id };
   }
 
-  join(request: Request<"join">): Results["join"] {
+  join(request: Request<"join">): Results["join"] | Promise<Results["join"]> {
+    // A seat that is given to a connection which has closed meanwhile would never be freed.
+    if (request.camera && !loadedVision())
+      return loadVision().then(() => (this.disconnected.signal.aborted ? {} : this.join(request)));
     const { ticket, episode, open, seat, player = { name: "agent" } } = request;
     const { lobby, client } = this;
     if (this.tickets.has(ticket)) return {};
@@ -152,7 +155,8 @@ export class ClientSession implements Session {
   }
 
   /** What a person's agent saw at a tick so far. The page animates what has already been simulated, so it asks for the past. */
-  look({ tick, ...which }: Request<"look">): Results["look"] {
+  async look({ tick, ...which }: Request<"look">): Promise<Results["look"]> {
+    const { cameraWith } = await loadVision();
     const { live, remoteSeat } = this.personSeat(which, "look. Join with a camera");
     const now = live.match.episode.tick;
     if (this.looked?.live !== live || this.looked.replay.result.ticks !== now)
@@ -209,7 +213,9 @@ export class ClientSession implements Session {
         const { observation, options, facts, team } = decision;
         const prompt = include.includes("text") ? promptFor(decision) : undefined;
         const picture = camera
-          ? cameraWith(settingsFor(camera, observation.briefing)).view(live.match.episode, remoteSeat.agent)
+          ? loadedVision()!
+              .cameraWith(settingsFor(camera, observation.briefing))
+              .view(live.match.episode, remoteSeat.agent)
           : decision.picture;
         socket.emit("turn", {
           ticket,

@@ -8,6 +8,7 @@ import { drive } from "../../agents/drive.js";
 import type { Match } from "../../agents/match.js";
 import type { Decision } from "../../agents/policy.js";
 import { remember } from "../../agents/remember.js";
+import { choiceWithNames } from "../../agents/vision/marks.js";
 import type { Briefing } from "../../sim/observation.js";
 import type { DecisionNotes, Interruption, RecordedDecision, Replay, SeatRecord } from "../../sim/replay/format.js";
 import { hasSecrets } from "../../sim/scenario/secrets.js";
@@ -86,7 +87,11 @@ export class LiveEpisode extends EventEmitter<{ step: []; change: []; end: [Endi
           if (hasPerson && !isCustomAgent(this.seats[seat]!))
             this.builtIn.set(decision.observation.self.name, decision);
           this.emit("change");
-          return remoteSeat && !nextStep(decision.seat, decision.observation) ? remoteSeat.ask(decision) : askPolicy();
+          if (!remoteSeat || nextStep(decision.seat, decision.observation)) return askPolicy();
+          // A client that runs its own harness has numbered its own marks.
+          const { marked } = decision.seat;
+          const asked = remoteSeat.ask(decision);
+          return marked ? asked.then((choice) => (choice.recorded ? choice : choiceWithNames(choice, marked))) : asked;
         },
         afterStep: (steps) => {
           if (this.match.episode.status === "running") {

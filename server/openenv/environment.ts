@@ -6,7 +6,7 @@ import type { SentMessage } from "../../agents/llm/model.js";
 import { readCommand } from "../../agents/llm/reading.js";
 import type { Decision } from "../../agents/policy.js";
 import { promptFor } from "../../agents/prompt/prompt.js";
-import { cameraWith } from "../../agents/vision/view.js";
+import { loadedVision, loadVision } from "../../agents/vision/load.js";
 import { usesCooperation } from "../../sim/cooperation.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import { round } from "../../sim/math.js";
@@ -142,6 +142,7 @@ export class Environment {
   }
 
   async begin(): Promise<StepResult> {
+    if (this.reset.camera) await loadVision();
     return { ...(await this.next()), reward: null };
   }
 
@@ -219,7 +220,7 @@ export class Environment {
   private pictureOf({ observation: { briefing, self } }: Decision): SentPicture | undefined {
     const { camera } = this.reset;
     if (!camera) return undefined;
-    const picture = cameraWith(settingsFor(camera, briefing)).view(this.live.match.episode, self.name);
+    const picture = loadedVision()!.cameraWith(settingsFor(camera, briefing)).view(this.live.match.episode, self.name);
     return pictureToSend(picture, camera.images);
   }
 

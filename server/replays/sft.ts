@@ -9,6 +9,7 @@ import { type SentMessage, withImage } from "../../agents/llm/model.js";
 import { modelMember } from "../../agents/llm/policy.js";
 import type { Decision } from "../../agents/policy.js";
 import { type Prompt, promptFor } from "../../agents/prompt/prompt.js";
+import { loadVision } from "../../agents/vision/load.js";
 import { maskFor, namingProblem } from "../../agents/vision/withholding.js";
 import { InputError } from "../../sim/errors.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
@@ -63,7 +64,7 @@ export function worthLearning({ decisions, events }: Replay): Set<RecordedDecisi
 }
 
 async function recordedExamples(replay: Replay): Promise<Example[]> {
-  const { recordedImage } = await import("../../agents/vision/view.js");
+  const { recordedImage } = await loadVision();
   return [...worthLearning(replay)].flatMap((decision) => {
     const { system = "", prompt, reply } = decision;
     if (prompt === undefined || reply === undefined) return [];

@@ -41,6 +41,8 @@ export interface Effort {
 /** The harness for probes. It always shows the menu and deliberates, and offers no talk, because talk is not graded. */
 export function probingHarness(harness: Harness, effort: Effort): Harness {
   const { prompt, tools, deliberation: usual } = harness;
+  if (prompt.sightings === false)
+    throw new InputError("A probe's menu lists what has been seen. Use a harness without sightings: false.");
   const {
     thinkers = usual.thinkers > 1 ? usual.thinkers : 8,
     deliberations = usual.deliberations,

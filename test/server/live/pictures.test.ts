@@ -4,6 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { decode } from "fast-png";
 import { beforeAll, describe, expect, it, onTestFinished } from "vitest";
+import { modelMember, parseHarness } from "../../../agents/index.js";
 import { findFamily } from "../../../scenarios/index.js";
 import { episodeSeed } from "../../../server/formats/run-terms.js";
 import { Camera } from "../../../sim/camera/camera.js";
@@ -45,6 +46,18 @@ describe("over socket.io", () => {
     expect(pictures[0].depth).not.toEqual(firstView(0).depth);
   });
 
+  it("gives a member that plays from a client the pictures of its harness", async () => {
+    const client = await clientOf((await hosted()).url);
+    const images = [];
+    const model = async ({ image }) => {
+      images.push(image);
+      return { text: "Action: Done[]" };
+    };
+    const harness = parseHarness({ name: "v", extends: "vision", camera: SIZE });
+    await client.play(modelMember("m", model, harness), { open: { ...open, conditions: { ticks: 30 } } });
+    expect(images).toEqual([{ ...SIZE, url: expect.stringMatching(/^data:image\/png/) }]);
+  });
+
   it("sends only the images asked for, and no more than the agent could see", async () => {
     const client = await rawClient((await hosted()).url);
     const { picture } = await client.sit({ open, camera: { ...SIZE, images: ["depth"], fieldOfView: 150 } });
@@ -52,6 +65,16 @@ describe("over socket.io", () => {
     expect(picture.colour).toBeUndefined();
     for (const camera of [HUGE, { eyeHeight: 2.4 }, { images: [] }])
       expect(await client.ask("join", { ticket: randomUUID(), open, camera })).toMatchObject({ code: "invalid" });
+  });
+
+  it("sends the marked picture with the text, and takes a mark in a command", async () => {
+    const client = await rawClient((await hosted({ scenario: "household" })).url);
+    const turn = await client.sit({ open: { ...open, harness: "vision" }, include: ["text"] });
+    expect(turn.image).toMatch(/^data:image\/png/);
+    const [, number, name] = /marks:.*?#(\d+) (\w+_\d+)/.exec(turn.text)!;
+    await client.act(turn, `Navigate[#${number}]`);
+    const { doing, result } = (await client.next("turn")).observation;
+    expect(doing ?? result.command).toBe(`Navigate[${name}]`);
   });
 
   it("lets a person look, through their own agent's eyes alone", async () => {
