@@ -1,13 +1,12 @@
 import type { Picture } from "../sim/camera/picture.js";
 import type { Observation } from "../sim/observation.js";
 import type { Random } from "../sim/random.js";
-import type { DecisionNotes } from "../sim/replay/format.js";
+import type { DecisionNotes, Mark } from "../sim/replay/format.js";
 import type { ControllerState } from "./controller-state.js";
 import type { Facts } from "./facts/facts.js";
 import type { Harness } from "./harness/schema.js";
 import type { Attempt } from "./memory.js";
 import type { Situation } from "./situation.js";
-import type { Mark } from "./vision/marks.js";
 
 /** One agent's turn. All of it comes from that agent's own observations and memory. */
 export interface Decision {

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { cameraSettingsSchema } from "../../sim/camera/settings.js";
+import { cameraSettingsSchema } from "../../sim/camera-settings.js";
 import { InvalidDocument, parseWith, quote, suggestion } from "../../sim/errors.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import { checkFormat } from "../../sim/validation/define.js";

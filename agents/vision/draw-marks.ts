@@ -1,7 +1,7 @@
 // Draws marks on a picture: a coloured label with each number, and a frame of that colour round each small thing.
 import type { Picture, PictureThing } from "../../sim/camera/picture.js";
 import { clamp } from "../../sim/math.js";
-import type { Mark } from "./marks.js";
+import type { Mark } from "../../sim/replay/format.js";
 
 type Box = readonly [left: number, top: number, right: number, bottom: number];
 type Colour = readonly [red: number, green: number, blue: number];

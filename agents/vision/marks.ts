@@ -1,7 +1,7 @@
 // Marks are the numbers that a model's picture shows on things, and that its commands can use in place of names.
 import type { Picture } from "../../sim/camera/picture.js";
 import type { Observation } from "../../sim/observation.js";
-import { MAX_MARKS } from "../../sim/replay/format.js";
+import { MAX_MARKS, type Mark } from "../../sim/replay/format.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
 import { kindOf, SKILLS } from "../../sim/skills/registry.js";
 
@@ -15,11 +15,6 @@ const MARK_ARGUMENT = /^(#\s?|mark[\s_]?#?)?(\d{1,6})$/i;
 const MARK_IN_MESSAGE = /#(\d{1,6})\b/g;
 /** The parameters for which a bare number is a mark. Others, such as those of WalkTo, may really be numbers. */
 const THING_PARAMETER = /object|furniture|container|control|agent|reference/;
-
-export interface Mark {
-  readonly name: string;
-  readonly number: number;
-}
 
 /** The names of the objects and furniture that the agent knows of. */
 export const thingNames = ({ objects, furniture }: Observation): string[] =>

@@ -3,12 +3,12 @@ import { encode } from "fast-png";
 import QuickLRU from "quick-lru";
 import { Camera } from "../../sim/camera/camera.js";
 import type { Picture } from "../../sim/camera/picture.js";
-import type { CameraOptions } from "../../sim/camera/settings.js";
-import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
+import type { CameraOptions } from "../../sim/camera-settings.js";
+import type { Mark, RecordedDecision, Replay } from "../../sim/replay/format.js";
 import type { ControllerState } from "../controller-state.js";
 import type { Decision } from "../policy.js";
 import { drawMarks } from "./draw-marks.js";
-import { assignMarks, type Mark } from "./marks.js";
+import { assignMarks } from "./marks.js";
 
 /** A camera holds only scratch buffers, so every seat with the same settings shares one. */
 const cameras = new QuickLRU<string, Camera>({ maxSize: 4 });

@@ -3,7 +3,7 @@ import type { Contents } from "../../scenarios/disk/write.js";
 import type { SftRequest } from "../../server/replays/sft.js";
 import type { ViewRequest } from "../../server/replays/view.js";
 import type { ScreenshotOptions } from "../../server/viewer/picture.js";
-import { type CameraOptions, cameraSettingsSchema } from "../../sim/camera/settings.js";
+import { type CameraOptions, cameraSettingsSchema } from "../../sim/camera-settings.js";
 import { InputError, parseWith } from "../../sim/errors.js";
 import { choice, numberFrom, pluginOption, somePath, wholeNumber } from "../flags/common.js";
 import { note, printJson } from "../terminal/output.js";

@@ -4,7 +4,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { io, type Socket } from "socket.io-client";
 import type { Member } from "../../agents/team.js";
 import { WorkError } from "../../scenarios/disk/errors.js";
-import type { CameraOptions } from "../../sim/camera/settings.js";
+import type { CameraOptions } from "../../sim/camera-settings.js";
 import { InputError } from "../../sim/errors.js";
 import type { Observation } from "../../sim/observation.js";
 import { tokenInEnvironment } from "../http/guard.js";

@@ -1,7 +1,7 @@
 // A client's request for pictures, and a picture as socket.io and OpenEnv send it.
 import { z } from "zod";
 import type { Picture } from "../../sim/camera/picture.js";
-import { type CameraSettings, cameraSettingsSchema } from "../../sim/camera/settings.js";
+import { type CameraSettings, cameraSettingsSchema } from "../../sim/camera-settings.js";
 import type { Briefing } from "../../sim/observation.js";
 
 export const IMAGES = ["colour", "depth", "segments"] as const;

@@ -2,7 +2,7 @@
 import { encode, type ImageData } from "fast-png";
 import { Camera } from "../../sim/camera/camera.js";
 import type { Picture } from "../../sim/camera/picture.js";
-import type { CameraOptions } from "../../sim/camera/settings.js";
+import type { CameraOptions } from "../../sim/camera-settings.js";
 import type { Replay } from "../../sim/replay/format.js";
 import type { ImageName } from "../live/sent-picture.js";
 

@@ -1,3 +1,9 @@
+import {
+  type CameraOptions,
+  type CameraSettings,
+  cameraSettingsSchema,
+  MAX_FIELD_OF_VIEW,
+} from "../camera-settings.js";
 import type { Episode } from "../episode.js";
 import { InputError, parseWith, quote } from "../errors.js";
 import type { Box } from "../house/box.js";
@@ -10,7 +16,6 @@ import { paint } from "./paint.js";
 import type { CameraPose, Picture } from "./picture.js";
 import { Rasteriser } from "./rasteriser.js";
 import { Scene } from "./scene.js";
-import { type CameraOptions, type CameraSettings, cameraSettingsSchema, MAX_FIELD_OF_VIEW } from "./settings.js";
 import { partOf, shellOf, upright } from "./shell.js";
 import type { Part, Thing } from "./thing.js";
 

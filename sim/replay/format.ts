@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { cameraSettingsSchema } from "../camera/settings.js";
+import { cameraSettingsSchema } from "../camera-settings.js";
 import { InvalidDocument, parseWith } from "../errors.js";
 import type { EpisodeEvent } from "../events.js";
 import type { GoalFailure } from "../goal/explain.js";
@@ -152,6 +152,9 @@ export const fieldChanges = z.record(text, text.nullable());
 /** Laying out marks takes time in the square of their number, so a replay may not ask for more in one picture. */
 export const MAX_MARKS = 500;
 
+/** The number that a model's picture shows on a thing. */
+const mark = z.object({ name: text, number: z.int().min(1) });
+
 const lawIndices = z.array(z.int().min(0)).readonly();
 
 export const decisionNotes = z.object({
@@ -170,10 +173,7 @@ export const decisionNotes = z.object({
   picture: z
     .object({
       camera: cameraSettingsSchema,
-      marks: z
-        .array(z.object({ name: text, number: z.int().min(1) }))
-        .max(MAX_MARKS)
-        .readonly(),
+      marks: z.array(mark).max(MAX_MARKS).readonly(),
     })
     .optional(),
   /** With native tool calls: the messages after `system` in the request that `reply` answers. They include `prompt`. */
@@ -325,6 +325,7 @@ export type RecordedDecision = z.output<typeof decision>;
 /** What a policy and its harness may add to the record of a decision. None of it affects the episode or its hash. */
 export type DecisionNotes = z.output<typeof decisionNotes>;
 export type ChatMessage = Readonly<z.output<typeof chatMessage>>;
+export type Mark = z.output<typeof mark>;
 export type ToolCall = z.output<typeof toolCall>;
 export type ModelCall = z.output<typeof call>;
 export type Tokens = z.output<typeof tokens>;

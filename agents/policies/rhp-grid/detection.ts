@@ -1,6 +1,6 @@
 // How TDW-MAT's baseline finds things in a picture. Every figure is that benchmark's.
 import { type Picture, type PictureThing, pointAt } from "../../../sim/camera/picture.js";
-import type { CameraSettings } from "../../../sim/camera/settings.js";
+import type { CameraSettings } from "../../../sim/camera-settings.js";
 import type { Point } from "../../../sim/math.js";
 import { EYE_HEIGHT } from "../../../sim/scenario/schema.js";
 

@@ -1,5 +1,6 @@
+// The settings of a camera. They are outside camera/ because the replay format stores them, and the camera reads replays.
 import { z } from "zod";
-import { EYE_HEIGHT } from "../scenario/schema.js";
+import { EYE_HEIGHT } from "./scenario/schema.js";
 
 /** In pixels. A picture this wide and high takes 38 MB. */
 export const MAX_PICTURE_SIDE = 2048;
