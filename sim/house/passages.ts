@@ -21,7 +21,7 @@ export interface Passage {
   readonly depth: number;
 }
 
-function overlapOf(a: Rect, b: Rect): Rect | undefined {
+export function overlapOf(a: Rect, b: Rect): Rect | undefined {
   const rect: Rect = [Math.max(a[0], b[0]), Math.max(a[1], b[1]), Math.min(a[2], b[2]), Math.min(a[3], b[3])];
   return rect[0] <= rect[2] && rect[1] <= rect[3] ? rect : undefined;
 }

@@ -242,8 +242,8 @@ const beliefs = z.object({
   rooms: z.array(z.object({ tick, name: text, seen: z.number() })),
   /** In a task with doors: each change that the agent has seen in one. */
   doors: z.array(z.object({ name: text, isOpen: z.boolean(), isLocked: z.boolean(), tick })).optional(),
-  /** With the map unknown: the floor that the agent saw for the first time on each tick, as [minX, minZ, maxX, maxZ]. */
-  map: z.array(z.object({ tick, areas: z.array(rect) })).optional(),
+  /** With the map unknown: the floor and the faces of walls that the agent first saw on a tick, as rectangles. */
+  map: z.array(z.object({ tick, areas: z.array(rect), walls: z.array(rect) })).optional(),
 });
 
 const result = z.object({

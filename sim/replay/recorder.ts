@@ -116,10 +116,14 @@ export class Recorder {
   }
 
   /** What one look shows goes into one entry. */
-  floorSeen(tick: number, agent: AgentState, areas: readonly Rect[]): void {
+  floorSeen(tick: number, agent: AgentState, area: Rect, walls: readonly Rect[]): void {
     const entries = this.recording.beliefs[agent.index]!.map!;
-    const earlier = entries.at(-1)?.tick === tick ? entries.pop()!.areas : [];
-    entries.push({ tick, areas: mergeRects([...earlier, ...areas]) });
+    const earlier = entries.at(-1)?.tick === tick ? entries.pop()! : { areas: [], walls: [] };
+    entries.push({
+      tick,
+      areas: mergeRects([...earlier.areas, area]),
+      walls: mergeRects([...earlier.walls, ...walls]),
+    });
   }
 
   doorSeen(agent: AgentState, door: DoorView): void {

@@ -27,10 +27,10 @@ function changed(agent: AgentState, map: MapKnowledge): void {
   map.origin = [agent.x, agent.z];
 }
 
-function addFloor(world: World, agent: AgentState, area: Rect, barriers: readonly Rect[]): void {
+function addFloor(world: World, agent: AgentState, area: Rect, walls: readonly Rect[]): void {
   changed(agent, agent.knowledge.map!);
-  for (const barrier of barriers) replanRound(agent, Box.over(barrier, WALL_HEIGHT));
-  world.recorder?.floorSeen(world.state.tick, agent, [area]);
+  for (const wall of walls) replanRound(agent, Box.over(wall, WALL_HEIGHT));
+  world.recorder?.floorSeen(world.state.tick, agent, area, walls);
 }
 
 export function learnDoorway(world: World, observer: AgentState, doorway: number): void {
@@ -54,7 +54,8 @@ export function learnPatch(world: World, observer: AgentState, index: number): v
     const { map } = agent.knowledge;
     if (!map || map.patches[index]) continue;
     map.patches[index] = 1;
-    addFloor(world, agent, area, world.obstacles.territories[agent.index]!.has(room) ? walls : [area]);
+    addFloor(world, agent, area, walls);
+    if (!world.obstacles.territories[agent.index]!.has(room)) replanRound(agent, Box.over(area, WALL_HEIGHT));
     if (!map.rooms[room] && world.state.tick > 0) world.wake(agent, "sighting");
     map.rooms[room] = 1;
   }

@@ -36,7 +36,7 @@ export interface WorldListener {
   objectMoved(tick: number, object: ObjectState): void;
   objectSeen(agent: AgentState, sighting: Sighting): void;
   furnitureSeen(tick: number, agent: AgentState, index: number, states: States | null): void;
-  floorSeen(tick: number, agent: AgentState, areas: readonly Rect[]): void;
+  floorSeen(tick: number, agent: AgentState, area: Rect, walls: readonly Rect[]): void;
   doorSeen(agent: AgentState, door: DoorView): void;
   roomSeen(tick: number, agent: AgentState, room: number, before: number, after: number): void;
 }

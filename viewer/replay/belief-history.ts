@@ -1,7 +1,12 @@
 import type { States } from "../../sim/goal/scene.js";
+import { mergeRects } from "../../sim/house/patches.js";
+import { distanceToRect, type Point, type Rect } from "../../sim/math.js";
 import type { Sighting } from "../../sim/observation.js";
 import type { Hearsay, RecordedDecision, Replay } from "../../sim/replay/format.js";
-import { groupBy, latestAt } from "../common/lookup.js";
+import { groupBy, indexAt, latestAt } from "../common/lookup.js";
+
+/** In metres. It is less than half a wall, so that a door does not count as seen from the floor beside it. */
+const AT_WALL = 0.04;
 
 export type HeardStatement = Hearsay & { readonly tick: number };
 
@@ -24,11 +29,20 @@ function latestOfEach<Entry extends { tick: number }>(histories: Map<string, Ent
   return [...histories.values()].flatMap((history) => latestAt(history, tick) ?? []);
 }
 
+/** The part of the floor plan that an agent has seen, if it started without one. */
+export interface SeenMap {
+  readonly floor: readonly Rect[];
+  /** The faces of the walls. */
+  readonly walls: readonly Rect[];
+}
+
 /** The history of one agent's beliefs. */
 export class BeliefHistory {
   readonly sightings: Map<string, Sighting[]>;
   /** Every statement that the agent took from a message, in order. */
   readonly hearsay: readonly HeardStatement[];
+  private readonly map: Replay["beliefs"][number]["map"];
+  private lastMap: { entries: number; map: SeenMap } | undefined;
   private readonly goals: Map<string, HeardStatement[]>;
   private readonly links: Map<string, HeardStatement[]>;
   private readonly rooms: Map<string, { tick: number; seen: number }[]>;
@@ -53,6 +67,7 @@ export class BeliefHistory {
     const byDeed = (matches: (told: HeardStatement) => boolean): Map<string, HeardStatement[]> =>
       groupBy(hearsay.filter(matches), ({ skill, subject }) => `${skill} ${subject}`);
     this.hearsay = hearsay;
+    this.map = beliefs.map;
     this.goals = byDeed(({ kind }) => kind === "goal");
     this.links = bySubject(({ kind }) => kind === "link");
     this.sightings = groupBy(beliefs.objects, ({ name }) => name);
@@ -119,6 +134,23 @@ export class BeliefHistory {
   /** What partners have said that each control works. */
   linksAt(tick: number): HeardStatement[] {
     return latestOfEach(this.links, tick);
+  }
+
+  /** The agent's map, which is the same object until the agent sees more. Undefined if it has the floor plan. */
+  mapAt(tick: number): SeenMap | undefined {
+    if (!this.map) return undefined;
+    const entries = indexAt(this.map, tick) + 1;
+    if (this.lastMap?.entries !== entries) {
+      const seen = this.map.slice(0, entries);
+      const floor = mergeRects(seen.flatMap(({ areas }) => areas));
+      this.lastMap = { entries, map: { floor, walls: mergeRects(seen.flatMap(({ walls }) => walls)) } };
+    }
+    return this.lastMap.map;
+  }
+
+  /** Whether a point is on floor that the agent has on its map, or at the wall beside it. */
+  hasMapped([x, z]: Point, tick: number): boolean {
+    return this.mapAt(tick)?.floor.some((area) => distanceToRect(x, z, area) < AT_WALL) ?? true;
   }
 
   /** A lower bound on the share of a room seen, because replays record it only at each quarter. */

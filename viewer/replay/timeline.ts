@@ -14,7 +14,7 @@ import {
   stateHistories,
 } from "../../sim/replay/histories.js";
 import { Playback } from "../../sim/replay/playback.js";
-import type { Furniture, Scenario, SceneObject } from "../../sim/scenario/schema.js";
+import { type Furniture, lacksMap, type Scenario, type SceneObject } from "../../sim/scenario/schema.js";
 import type { SkillDeclaration } from "../../sim/skills/declaration.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import { groupBy, latestAt } from "../common/lookup.js";
@@ -138,7 +138,9 @@ export class ReplayTimeline {
 
   /** Whether an agent knows where a piece of furniture stands. Without an observer, all furniture is known. */
   knowsFurniture(observer: number | undefined, name: string, tick: number): boolean {
-    if (observer === undefined || this.isPartial || this.scenario.senses.knowsFurniture) return true;
+    if (observer === undefined || this.isPartial) return true;
+    const { senses, agents } = this.scenario;
+    if (senses.knowsFurniture && !lacksMap(senses, agents[observer]!)) return true;
     return this.agents[observer]!.beliefs.hasSeenFurniture(name, tick);
   }
 

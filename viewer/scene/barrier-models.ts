@@ -64,6 +64,7 @@ export class BarrierModels {
   readonly meshes: readonly Mesh[];
   private readonly doors: readonly Group[];
   private readonly controls: readonly Group[];
+  private readonly tints: readonly Mesh[];
 
   constructor(scenario: Scenario) {
     const { doors = [], controls = [], house } = scenario;
@@ -71,12 +72,18 @@ export class BarrierModels {
     this.doors = doors.map((door) => doorModel(door, house.doorways[door.doorway]!.area, painted));
     this.controls = controls.map((control) => controlModel(control, painted));
     this.meshes = [...this.doors, ...this.controls].flatMap(({ children }) => children as Mesh[]);
-    for (const part of [...this.doors, ...this.controls, ...territoryTints(scenario)]) this.root.add(part);
+    this.tints = territoryTints(scenario);
+    for (const part of [...this.doors, ...this.controls, ...this.tints]) this.root.add(part);
   }
 
   /** Poses the doors and controls as they are, or as an observer believes them to be. */
   show(timeline: ReplayTimeline, observer: number | undefined, tick: number): void {
     const { doors = [], controls = [] } = timeline.scenario;
+    const beliefs = timeline.agents[observer ?? -1]?.beliefs;
+    for (const part of [...this.doors, ...this.controls])
+      part.visible = beliefs?.hasMapped([part.position.x, part.position.z], tick) ?? true;
+    // A replay's tints cover whole rooms, and a player's only as much as it has seen.
+    for (const tint of this.tints) tint.visible = timeline.isPartial || !beliefs?.mapAt(tick);
     doors.forEach(({ name }, index) => {
       const { isOpen, tick: since } = timeline.doorAt(name, tick, observer);
       // A player's page stops on the tick of a change, so a door that an observer sees does not slide.

@@ -25,7 +25,11 @@ export class CameraRig {
   private mode: CameraMode = "top";
   private isMoved = false;
 
-  constructor(private readonly bounds: Rect) {
+  /** `mayTurn` is false for bounds that will grow, since a view that turned in mid-play would be confusing. */
+  constructor(
+    public bounds: Rect,
+    private readonly mayTurn = true,
+  ) {
     Object.assign(this.controls, { maxPolarAngle: 1.45, minDistance: 4, maxDistance: 3000, screenSpacePanning: false });
   }
 
@@ -112,7 +116,7 @@ export class CameraRig {
         corner.dot(back) + Math.max(Math.abs(corner.dot(right)) / slopeX, Math.abs(corner.dot(up)) / slopeY);
       return back.multiplyScalar(Math.max(...corners.map(needs)));
     }) as [Vector3, Vector3];
-    const offset = straight.length() > turned.length() * MIN_TURN_GAIN ? turned : straight;
+    const offset = this.mayTurn && straight.length() > turned.length() * MIN_TURN_GAIN ? turned : straight;
     if (this.mode === "follow") offset.setLength(FOLLOW_METRES / 2 / Math.min(slope, slopeX));
     this.camera.position.copy(centre).add(offset);
   }

@@ -9,21 +9,25 @@ import {
 } from "three";
 import type { States } from "../../sim/goal/scene.js";
 import { Box } from "../../sim/house/box.js";
-import { boundingRect, distanceToRect, type Rect, rectCentre, type Vector } from "../../sim/math.js";
+import { floorAreas } from "../../sim/house/walls.js";
+import { boundingRect, distanceToRect, growRect, type Rect, rectCentre, type Vector } from "../../sim/math.js";
 import { furnitureModel, restingHeight, restsOn } from "../../sim/models/furniture.js";
 import { MeshBuilder } from "../../sim/models/mesh-builder.js";
 import type { Model } from "../../sim/models/model.js";
 import { EYE_HEIGHT, type Furniture, type Scenario, WALL_HEIGHT } from "../../sim/scenario/schema.js";
-import type { BeliefHistory } from "../replay/belief-history.js";
+import type { BeliefHistory, SeenMap } from "../replay/belief-history.js";
 import { dropOffZone, floorOf } from "./floor.js";
 import { geometryOf } from "./geometry.js";
 import { GeometryCache } from "./geometry-cache.js";
 import { glowOver } from "./glow.js";
+import { MapModel, wallsOnMap } from "./map-model.js";
 import { buildWalls, CUTAWAY, shownWalls, slab } from "./walls.js";
 
 /** Furniture mounted above this height is hidden, because the walls are cut away below it. */
 const MAX_MOUNT_HEIGHT = 1.2;
 const MAX_FOG_OPACITY = 0.72;
+/** The metres of unseen space that are kept in view round the part of a house that a player has seen. */
+const FRONTIER_MARGIN = 1;
 
 /** Shrinks and lowers a picture to fit the cut-away wall, and moves it forward if the wall would hide it. */
 function asShown(furniture: Furniture, walls: readonly Rect[]): Furniture {
@@ -80,10 +84,18 @@ export class HouseModel {
   /** The floor without the shadows of furniture, which would give away where unknown pieces stand. */
   private bareFloor: Mesh | undefined;
 
-  constructor(private readonly scenario: Scenario) {
+  private readonly walls: Mesh;
+  /** Stands in for the floor and walls while they are shown as an agent without the floor plan knows them. */
+  private map: MapModel | undefined;
+
+  /** `seen` is given if the scenario's house is only the part that a player has seen, which has open edges. */
+  constructor(
+    private readonly scenario: Scenario,
+    seen?: SeenMap,
+  ) {
     const { house } = scenario;
-    const walls = shownWalls(house);
-    this.bounds = boundingRect(walls);
+    const walls = seen ? wallsOnMap(seen) : shownWalls(house);
+    this.bounds = seen ? growRect(boundingRect(floorAreas(house)), FRONTIER_MARGIN) : boundingRect(walls);
     this.boxes = house.furniture.map(({ position, size, yaw }) => new Box(position, size, yaw));
     this.occluders = [
       ...walls.map((wall) => Box.over(wall, WALL_HEIGHT)),
@@ -110,7 +122,8 @@ export class HouseModel {
         new MeshBasicMaterial({ color: "#232a3d", transparent: true, depthWrite: false }),
       );
     });
-    const solids = [new Mesh(geometryOf(buildWalls(house, walls).finish()), this.painted), ...this.furniture];
+    this.walls = new Mesh(geometryOf(buildWalls(house, walls).finish()), this.painted);
+    const solids = [this.walls, ...this.furniture];
     for (const solid of solids) solid.castShadow = solid.receiveShadow = true;
     this.zone = dropOffZone(scenario);
     const sky = new HemisphereLight("#eef2ff", "#e6d5c0", 1.8);
@@ -121,7 +134,10 @@ export class HouseModel {
     this.root.updateMatrixWorld();
   }
 
-  /** Updates furniture to its states, and hides what is not known. Given an agent's beliefs, darkens unseen rooms. */
+  /**
+   * Updates furniture to its states, and hides what is not known. Given an agent's beliefs, darkens the rooms that it
+   * has not searched or, if it lacks the floor plan, shows only its map.
+   */
   show(
     beliefs: BeliefHistory | undefined,
     tick: number,
@@ -135,15 +151,23 @@ export class HouseModel {
       this.sun.shadow.needsUpdate ||= geometry !== mesh.geometry || visible !== mesh.visible;
       Object.assign(mesh, { geometry, visible });
     });
-    this.floor.visible = house.furniture.every(({ name }) => isKnown(name));
-    if (!this.floor.visible && !this.bareFloor) {
+    const seen = beliefs?.mapAt(tick);
+    if (seen && !this.map) {
+      this.map = new MapModel(house, this.bounds, this.painted);
+      this.root.add(this.map.root);
+    }
+    if (this.map?.show(seen)) this.sun.shadow.needsUpdate = true;
+    this.walls.visible = !seen;
+    this.floor.visible = !seen && house.furniture.every(({ name }) => isKnown(name));
+    if (!seen && !this.floor.visible && !this.bareFloor) {
       this.bareFloor = floorOf({ ...house, furniture: [] }, shownWalls(house), this.bounds);
       this.root.add(this.bareFloor);
     }
-    if (this.bareFloor) this.bareFloor.visible = !this.floor.visible;
+    if (this.bareFloor) this.bareFloor.visible = !seen && !this.floor.visible;
     for (const [name, glow] of this.glows) glow.visible = statesOf(name).is_powered_on === true;
     this.fog.forEach((fog, room) => {
-      fog.material.opacity = beliefs ? MAX_FOG_OPACITY * (1 - beliefs.shareSeen(house.rooms[room]!.name, tick)) : 0;
+      fog.material.opacity =
+        beliefs && !seen ? MAX_FOG_OPACITY * (1 - beliefs.shareSeen(house.rooms[room]!.name, tick)) : 0;
       fog.visible = fog.material.opacity > 0;
     });
     if (this.zone) this.zone.visible = isKnown(goal.dropOff!.furniture);

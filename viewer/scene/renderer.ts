@@ -3,6 +3,7 @@ import { isInRect, type Point, type Rect, type Vector } from "../../sim/math.js"
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { latestAt } from "../common/lookup.js";
 import { THEMES, type ThemeName } from "../common/palette.js";
+import type { SeenMap } from "../replay/belief-history.js";
 import { statesInWords } from "../replay/states.js";
 import type { ReplayTimeline } from "../replay/timeline.js";
 import { AgentModel } from "./agent-model.js";
@@ -35,15 +36,25 @@ export interface PickResult {
 const FLOOR = new Plane(new Vector3(0, 1, 0));
 
 /** Cache keys: the parts of a scenario that the 3D models depend on and that change as a player discovers things. */
-const houseKey = ({ house, goal, states }: Scenario): string =>
-  JSON.stringify([goal.dropOff, house.furniture.map(({ name }) => [name, states[name]?.is_powered_on !== undefined])]);
+const houseKey = ({ house, goal, states, controls }: Scenario): string =>
+  JSON.stringify([
+    goal.dropOff,
+    house.rooms,
+    house.doorways,
+    controls,
+    house.furniture.map(({ name }) => [name, states[name]?.is_powered_on !== undefined]),
+  ]);
 const objectsKey = ({ objects }: Scenario): string => JSON.stringify(objects);
+
+/** The map of a player who lacks the floor plan, whose page has only that much of the house. */
+const playersMap = ({ isPartial, agents, ticks }: ReplayTimeline): SeenMap | undefined =>
+  isPartial ? agents.map(({ beliefs }) => beliefs.mapAt(ticks)).find(Boolean) : undefined;
 
 /** Draws one episode. A frame depends only on the timeline and the view options, so that seeking is exact. */
 export class SceneRenderer {
   readonly rig: CameraRig;
   private readonly scene = new Scene();
-  private readonly barriers: BarrierModels;
+  private barriers: BarrierModels;
   private house: HouseModel;
   private objects: ObjectModels;
   private agentModels: readonly AgentModel[];
@@ -51,11 +62,11 @@ export class SceneRenderer {
   private readonly replaced: { root: Object3D; dispose?(): void }[] = [];
 
   constructor(public timeline: ReplayTimeline) {
-    this.house = new HouseModel(timeline.scenario);
+    this.house = new HouseModel(timeline.scenario, playersMap(timeline));
     this.objects = new ObjectModels(timeline.scenario.objects, this.house);
     this.agentModels = timeline.agents.map((_, agent) => new AgentModel(timeline, agent, this.house.occluders));
     this.barriers = new BarrierModels(timeline.scenario);
-    this.rig = new CameraRig(this.house.bounds);
+    this.rig = new CameraRig(this.house.bounds, !playersMap(timeline));
     this.assemble();
   }
 
@@ -65,8 +76,10 @@ export class SceneRenderer {
     this.timeline = timeline;
     const isNewHouse = houseKey(before) !== houseKey(scenario);
     if (isNewHouse) {
-      this.replaced.push(this.house, ...this.agentModels);
-      this.house = new HouseModel(scenario);
+      this.replaced.push(this.house, this.barriers, ...this.agentModels);
+      this.house = new HouseModel(scenario, playersMap(timeline));
+      this.barriers = new BarrierModels(scenario);
+      this.rig.bounds = this.house.bounds;
       this.agentModels = timeline.agents.map((_, agent) => new AgentModel(timeline, agent, this.house.occluders));
     }
     if (isNewHouse || objectsKey(before) !== objectsKey(scenario)) {

@@ -1,5 +1,6 @@
 // Which labels a frame has, and what they say.
 
+import { overlapOf } from "../../../sim/house/passages.js";
 import { boundingRect, minBy, type Point, type Rect, rectArea } from "../../../sim/math.js";
 import { BODY_HEIGHT } from "../../../sim/models/bodies.js";
 import { agentColour } from "../../../sim/models/colours.js";
@@ -10,6 +11,7 @@ import { goalCountAt, goalStatesOf, unmetNamesAt } from "../../replay/checklist.
 import { believedGoalNames } from "../../replay/secrets.js";
 import { bubbleAt } from "../../replay/speech.js";
 import { statesInWords } from "../../replay/states.js";
+import type { ReplayTimeline } from "../../replay/timeline.js";
 import type { Context2D } from "../gpu.js";
 import { iconOf } from "../icons.js";
 import { furnitureStates, type ObjectPlacement, reportedPosition } from "../placements.js";
@@ -21,6 +23,9 @@ import { type Label, type LabelFrame, layOut, type PlacedLabel, roomAnchor } fro
 
 /** Below this many pixels to a metre, labels are smaller and say less. */
 const COMPACT_SCALE = 30;
+
+/** In square metres. Less of a room than this is a rounding error along its edge. */
+const MIN_SEEN_AREA = 0.01;
 
 const withSubject = (subject: string, label: Label): Label => ({ ...label, subject });
 
@@ -40,6 +45,18 @@ function room(ctx: Context2D, frame: LabelFrame, { name, areas }: Room, isWanted
     name,
     roomLabel(ctx, { name, note: notes.join(" · "), isWanted }, anchor, pixelsPerMetre < COMPACT_SCALE),
   );
+}
+
+/** The rooms, cut down to the floor that an observer without the floor plan has seen. A player's page has no more than that. */
+function roomsKnownTo(timeline: ReplayTimeline, observer: number | undefined, tick: number): readonly Room[] {
+  const { rooms } = timeline.scenario.house;
+  const map = timeline.isPartial ? undefined : timeline.agents[observer ?? -1]?.beliefs.mapAt(tick);
+  if (!map) return rooms;
+  return rooms.flatMap((room) => {
+    const parts = room.areas.flatMap((area) => map.floor.map((seen) => overlapOf(area, seen)));
+    const areas = parts.filter((part): part is Rect => part !== undefined && rectArea(part) > MIN_SEEN_AREA);
+    return areas.length > 0 ? { ...room, areas: [boundingRect(areas)] } : [];
+  });
 }
 
 function dropOff(ctx: Context2D, { timeline, tick, observer, project }: LabelFrame): Label[] {
@@ -171,7 +188,7 @@ export function labelsOf(ctx: Context2D, frame: LabelFrame, keepClear: readonly 
   // An agent is not told how much of the goal is met, so its view marks everything that it believes the goal to mention.
   const { timeline, observer, tick } = frame;
   const wanted = observer === undefined ? unmetNamesAt(timeline, tick) : believedGoalNames(timeline, observer, tick);
-  const rooms = timeline.scenario.house.rooms.map((each) => room(ctx, frame, each, wanted.has(each.name)));
+  const rooms = roomsKnownTo(timeline, observer, tick).map((each) => room(ctx, frame, each, wanted.has(each.name)));
   const marks = objectPins(frame, wanted);
   const marked = marks.map(({ anchor: [x, y] }): Rect => [x - 3, y - 3, x + 3, y + 3]);
   const labels = [

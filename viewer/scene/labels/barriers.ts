@@ -52,7 +52,12 @@ function positionOf({ doors = [], house }: Scenario, name: string | undefined): 
 
 export function barrierLabels(ctx: Context2D, { timeline, tick, observer, project }: LabelFrame): Label[] {
   const { scenario } = timeline;
-  const doors = (scenario.doors ?? []).map((door) => {
+  const isMapped = (point: Point): boolean => timeline.agents[observer ?? -1]?.beliefs.hasMapped(point, tick) ?? true;
+  const mappedDoors = (scenario.doors ?? []).filter(({ doorway }) =>
+    isMapped(rectCentre(scenario.house.doorways[doorway]!.area)),
+  );
+  const mappedControls = (scenario.controls ?? []).filter(({ position }) => isMapped(position));
+  const doors = mappedDoors.map((door) => {
     const { name } = door;
     const view = timeline.doorAt(name, tick, observer);
     // An observer may hold a door open from where it cannot see it.
@@ -62,13 +67,13 @@ export function barrierLabels(ctx: Context2D, { timeline, tick, observer, projec
     const anchor = project(positionOf(scenario, name)!);
     return tagLabel(ctx, { kind: "door", name, note, anchor, colour: view.isOpen ? POSITIVE : "#5b6478" });
   });
-  const controls = (scenario.controls ?? []).map(({ name, position: [x, z] }): Label => {
+  const controls = mappedControls.map(({ name, position: [x, z] }): Label => {
     const [target, pressers] = [targetOf(timeline, name, observer, tick), timeline.pressersOf(name, tick, observer)];
     const note = pressers.length > 0 ? `pressed by ${listed(pressers)}` : target ? `works ${target}` : "";
     const [anchor, colour] = [project([x, BUTTON_HEIGHT, z]), controlColour(name)];
     const label = tagLabel(ctx, { kind: "control", name, note, colour, anchor });
     const end = positionOf(scenario, target);
-    if (!end) return label;
+    if (!end || !isMapped([end[0], end[2]])) return label;
     const drawLink: Label["drawTail"] = (ctx, box) => {
       ctx.beginPath();
       ctx.moveTo(...anchor);
