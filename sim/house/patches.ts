@@ -1,5 +1,5 @@
 // Cuts a house's floor into patches: the units in which an agent without the floor plan learns it.
-import { growRect, type Point, type Rect, rectCentre, round } from "../math.js";
+import { distanceToRect, growRect, minBy, type Point, type Rect, rectCentre, round } from "../math.js";
 import type { Layout } from "./layout.js";
 
 /** Patches are cut along a grid of this many metres. It is fixed to the origin, so the cuts say nothing of the house. */
@@ -120,6 +120,12 @@ const cache = new WeakMap<Layout, PatchedFloor>();
 export function patchesOf(layout: Layout): PatchedFloor {
   if (!cache.has(layout)) cache.set(layout, cutFloor(layout));
   return cache.get(layout)!;
+}
+
+/** The patch of a room that is nearest to a point. */
+export function patchAt(layout: Layout, room: number, x: number, z: number): number {
+  const { patches, byRoom } = patchesOf(layout);
+  return minBy(byRoom[room]!, (patch) => distanceToRect(x, z, patches[patch]!.area))!;
 }
 
 function mergeAlong(rects: readonly Rect[], along: 0 | 1): Rect[] {

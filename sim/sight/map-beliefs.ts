@@ -1,9 +1,9 @@
 // The only ways in which floor, doorways, controls and loads get onto the map of an agent that lacks the floor plan.
 import { Box } from "../house/box.js";
 import { passesNear } from "../house/detours.js";
-import { patchesOf } from "../house/patches.js";
+import { patchAt, patchesOf } from "../house/patches.js";
 import { boxOf } from "../house/placement.js";
-import { distanceToRect, floorPoint, minBy, type Rect } from "../math.js";
+import { floorPoint, type Rect } from "../math.js";
 import { AGENT_HEIGHT, AGENT_RADIUS, WALL_HEIGHT } from "../scenario/schema.js";
 import type { AgentState, MapKnowledge, ObstacleState } from "../world/state.js";
 import type { World } from "../world/world.js";
@@ -64,13 +64,10 @@ export function learnPatch(world: World, observer: AgentState, index: number): v
 
 /** The agent learns the floor under something that it knows to be in a room, so that the room is on its map. */
 export function learnPlace(world: World, observer: AgentState, room: number, x: number, z: number): void {
-  const { patches, byRoom } = patchesOf(world.layout);
-  learnPatch(world, observer, minBy(byRoom[room]!, (patch) => distanceToRect(x, z, patches[patch]!.area))!);
+  learnPatch(world, observer, patchAt(world.layout, room, x, z));
 }
 
 export function learnControl(world: World, observer: AgentState, index: number): void {
-  const { room, position } = world.scenario.controls![index]!;
-  learnPlace(world, observer, world.layout.plan.indexOf(room)!, position[0], position[1]);
   for (const agent of recipientsOf(world, observer)) {
     const { map } = agent.knowledge;
     if (!map || map.controls[index]) continue;

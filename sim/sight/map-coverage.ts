@@ -47,12 +47,18 @@ export function reviewSearch(world: World, agent: AgentState, map: MapKnowledge,
 
 export function searchMappedRooms(world: World, agent: AgentState, map: MapKnowledge): void {
   const eyes = world.eyes[agent.index]!;
+  const version = map.version + agent.knowledge.furnitureVersion;
+  const hasGrown = version !== map.reviewedVersion;
+  map.reviewedVersion = version;
   for (let room = 0; room < map.rooms.length; room++) {
     if (!map.rooms[room] || map.searched[room]) continue;
     const range = searchRange(world, agent, room);
+    let isChanged = hasGrown;
     for (const { index, x, y, z } of mapSpotsOf(world.layout)[room]!) {
-      if (!map.spots[index] && eyes.isInCone(x, z, range) && eyes.sees(x, y, z, index)) map.spots[index] = 1;
+      if (map.spots[index] || !eyes.isInCone(x, z, range) || !eyes.sees(x, y, z, index)) continue;
+      map.spots[index] = 1;
+      isChanged = true;
     }
-    reviewSearch(world, agent, map, room);
+    if (isChanged) reviewSearch(world, agent, map, room);
   }
 }

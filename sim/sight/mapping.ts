@@ -1,9 +1,8 @@
 // What a look adds to the map of an agent that lacks the floor plan.
 import type { Box } from "../house/box.js";
-import { controlPoint } from "../house/controls.js";
-import { patchesOf } from "../house/patches.js";
+import { patchAt, patchesOf } from "../house/patches.js";
 import { boxOf } from "../house/placement.js";
-import { norm, rectCentre, type Vector } from "../math.js";
+import { norm, rectCentre } from "../math.js";
 import { EYE_HEIGHT, WALL_HEIGHT } from "../scenario/schema.js";
 import { OVER_TOP, SHARED_CHANNEL } from "../world/sight-cone.js";
 import type { AgentState, MapKnowledge } from "../world/state.js";
@@ -74,9 +73,10 @@ function mapFixtures(world: World, agent: AgentState, map: MapKnowledge): void {
     if (!isRoomSeen && box.distanceTo(agent.x, agent.z) > ALL_ROUND_RANGE) continue;
     if (perceivesBox(world, agent, box, SHARED_CHANNEL - 1 - index)) noticeFurniture(world, agent, index);
   }
-  scenario.controls?.forEach((control, index) => {
-    const [x, y, z]: Vector = controlPoint(layout.plan, control);
-    if (!map.controls[index] && perceives(world, agent, x, y, z)) learnControl(world, agent, index);
+  // A control is found with the floor at its foot, so that a search of its room cannot miss it.
+  scenario.controls?.forEach(({ room, position }, index) => {
+    const isFound = !map.controls[index] && map.patches[patchAt(layout, layout.plan.indexOf(room)!, ...position)];
+    if (isFound) learnControl(world, agent, index);
   });
 }
 

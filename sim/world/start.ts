@@ -82,6 +82,7 @@ function startMap(
     spots: new Uint8Array(mapSpotsOf(layout).flat().length),
     searched: new Uint8Array(house.rooms.length),
     shares: filled(house.rooms.length, 0),
+    reviewedVersion: 0,
   };
 }
 

@@ -102,6 +102,8 @@ export interface MapKnowledge {
   searched: Uint8Array;
   /** For each room, the agent's estimate of the share that it has seen. */
   shares: number[];
+  /** The sum of `version` and `furnitureVersion` when the shares were last worked out. */
+  reviewedVersion: number;
 }
 
 export interface AgentKnowledge {

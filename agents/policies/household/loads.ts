@@ -2,7 +2,7 @@
 
 import { seenRoomsIn } from "../../../sim/observation.js";
 import { requestToCarry } from "../../cooperation/options.js";
-import { carryTarget, takesSeveral } from "../../cooperation/reach.js";
+import { carryTarget, hasMappedAll, takesSeveral } from "../../cooperation/reach.js";
 import { isTalkScarce } from "../../cooperation/secrets.js";
 import type { SpokenStatement } from "../../talk/statements.js";
 import { REQUEST_TICKS } from "../../teamwork.js";
@@ -28,6 +28,16 @@ function invitation(context: PlannerContext, load: string, target: string, metre
   return hasWaited ? [request] : [request, { kind: "meet", subject: load, tick }];
 }
 
+/**
+ * Whether a Carry found no way over the floor that its bearers had seen, so that the agent should see more of the house
+ * first. A partner that has since asked again has done so, and can lead.
+ */
+function mustMapFirst(context: PlannerContext, command: string): boolean {
+  const { situation } = context;
+  if (!situation.plan.isPartial || context.penaltyOf(command) < 1 || hasMappedAll(situation)) return false;
+  return (situation.memory.teamwork.carryRequest?.tick ?? -1) <= (situation.memory.failures.get(command) ?? -1);
+}
+
 export function carryingSubtask(context: PlannerContext): Subtask | undefined {
   const { situation, observation, progress } = context;
   if (!context.can("Carry") || observation.self.hands.some((held) => held !== null)) return undefined;
@@ -46,7 +56,7 @@ export function carryingSubtask(context: PlannerContext): Subtask | undefined {
       const target = carryTarget(situation, step);
       const command =
         target && (sighting && !sighting.missing ? `Carry[${name}, ${target}]` : accessCommand(context, thing));
-      if (!command || !context.isAllowed(command)) continue;
+      if (!command || !context.isAllowed(command) || mustMapFirst(context, command)) continue;
       return { subject: name, command, cost: 0, say: invitation(context, name, target, context.distanceTo(thing)) };
     }
   }
