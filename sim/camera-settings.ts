@@ -20,7 +20,8 @@ export const cameraSettingsSchema = z.strictObject({
   fieldOfView: between(z.number(), 10, MAX_FIELD_OF_VIEW, "degrees").optional(),
   /** How far the camera looks up. It looks a little down by default, since things lie on tables and floors. */
   pitch: between(z.number(), -90, 90, "degrees").default(-20),
-  eyeHeight: between(z.number(), 0.1, 2.5, "metres").default(EYE_HEIGHT),
+  /** It stays under the top of a door. */
+  eyeHeight: between(z.number(), 0.1, 2, "metres").default(EYE_HEIGHT),
 });
 
 export type CameraOptions = z.input<typeof cameraSettingsSchema>;

@@ -12,7 +12,7 @@ import { placedAt, scaleOf } from "../models/transform.js";
 import type { Replay } from "../replay/format.js";
 import { type Scenario, WALL_HEIGHT } from "../scenario/schema.js";
 import { type Moment, momentsOf } from "./moment.js";
-import { paint } from "./paint.js";
+import { Painter } from "./painter.js";
 import type { CameraPose, Picture } from "./picture.js";
 import { Rasteriser } from "./rasteriser.js";
 import { Scene } from "./scene.js";
@@ -46,11 +46,13 @@ function limitOfSight(range: number): Part {
 export class Camera {
   readonly settings: CameraSettings;
   private readonly rasteriser: Rasteriser;
+  private readonly painter: Painter;
   private limit: { range: number; part: Part } | undefined;
 
   constructor(options: CameraOptions = {}) {
     this.settings = Object.freeze(parseWith(cameraSettingsSchema, options, ["camera"]));
     this.rasteriser = new Rasteriser(this.settings.width, this.settings.height);
+    this.painter = new Painter(this.rasteriser);
   }
 
   /** What an agent sees now. Calling this does not change the episode. */
@@ -108,6 +110,6 @@ export class Camera {
       ({ thing: { box }, distance }) => distance === 0 || hasLineTo(box) || rasteriser.shows(box),
     );
     for (const { thing, distance } of inSight) for (const part of thing.parts()) draw(part, distance);
-    return paint(rasteriser, pose, intrinsics);
+    return this.painter.paint(pose, intrinsics);
   }
 }

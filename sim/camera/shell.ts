@@ -1,7 +1,7 @@
 // The fixed surfaces of a house, as seen from inside: floors, walls, doorways and the ceiling.
 import { Box } from "../house/box.js";
 import { FloorPlan } from "../house/floor-plan.js";
-import { passagesOf } from "../house/passages.js";
+import { type Passage, passagesOf, pointBefore } from "../house/passages.js";
 import { Rays } from "../house/rays.js";
 import { floorAreas, wallsOf } from "../house/walls.js";
 import { boundingRect, growRect, headingOf, type Point, type Rect, round, type Vector } from "../math.js";
@@ -85,6 +85,13 @@ function addWalls(mesh: MeshBuilder, walls: readonly [Point, Point][], colour: s
   }
 }
 
+/** The piece of a room's wall that is over one of its doorways. */
+function overDoor(passage: Passage, room: number): Vector[] {
+  const half = (room === passage.rooms[1] ? 1 : -1) * (passage.width / 2 + OVERLAP);
+  const [a, b] = SIDES.map((side) => pointBefore(passage, room, passage.depth / 2, side * half));
+  return upright([a!, b!], DOOR_HEIGHT + OVERLAP, WALL_HEIGHT + OVERLAP);
+}
+
 function spaceOver(areas: readonly Rect[], build: () => Part[]): Thing {
   let parts: Part[] | undefined;
   return { box: Box.over(growRect(boundingRect(areas), POST_WIDTH), WALL_HEIGHT), parts: () => (parts ??= build()) };
@@ -92,7 +99,8 @@ function spaceOver(areas: readonly Rect[], build: () => Part[]): Thing {
 
 function buildShell(house: House): Shell {
   const floor = floorAreas(house).map(snapped);
-  const rooms = house.rooms.map((room) => {
+  const passages = passagesOf(FloorPlan.of(house)).slice(0, house.doorways.length);
+  const rooms = house.rooms.map((room, index) => {
     const areas = room.areas.map(snapped);
     return spaceOver(areas, () => {
       const colour = wallColourOf(room);
@@ -105,11 +113,16 @@ function buildShell(house: House): Shell {
           ...partOf({ kind: "floor", name }, (mesh) => mesh.faces(THRESHOLD, sheets)),
           flooring: flooringOf(room.type),
         },
-        partOf({ kind: "wall", name }, (mesh) => addWalls(mesh, walls, colour, lighter(colour, 0.85))),
+        partOf({ kind: "wall", name }, (mesh) => {
+          addWalls(mesh, walls, colour, lighter(colour, 0.85));
+          mesh.faces(
+            colour,
+            passages.filter((each) => each.rooms.includes(index)).map((each) => overDoor(each, index)),
+          );
+        }),
       ];
     });
   });
-  const passages = passagesOf(FloorPlan.of(house));
   const doorways = house.doorways.map((doorway, index) => {
     const area = snapped(doorway.area);
     const { centre, through, width, depth } = passages[index]!;
@@ -119,12 +132,7 @@ function buildShell(house: House): Shell {
       addWalls(mesh, wallsRound(area, floor), DOOR_POST, DOOR_POST);
       mesh.turned([0, headingOf(...through), 0], [centre[0], 0, centre[1]], () => {
         const frame = depth + 2 * POST_RELIEF;
-        mesh.box(
-          CEILING,
-          [width + 2 * OVERLAP, WALL_HEIGHT + OVERLAP - DOOR_HEIGHT - POST_WIDTH, depth + 0.002],
-          [0, DOOR_HEIGHT + POST_WIDTH, 0],
-        );
-        mesh.box(DOOR_POST, [width + 2 * POST_WIDTH, POST_WIDTH + OVERLAP, frame], [0, DOOR_HEIGHT, 0]);
+        mesh.box(DOOR_POST, [width + 2 * POST_WIDTH, POST_WIDTH, frame], [0, DOOR_HEIGHT, 0]);
         for (const side of SIDES) {
           mesh.box(DOOR_POST, [POST_WIDTH, DOOR_HEIGHT, frame], [(side * (width + POST_WIDTH)) / 2, 0, 0]);
         }
