@@ -13,6 +13,7 @@ import {
 } from "../flags/common.js";
 import { interruptibly } from "../terminal/interrupt.js";
 import { note, plural, print, printJson } from "../terminal/output.js";
+import { cameraPart } from "./bench-camera.js";
 import { enginesPart } from "./bench-engines.js";
 import { familiesPart } from "./bench-families.js";
 import {
@@ -27,7 +28,7 @@ import {
 import { pythonPart } from "./bench-python.js";
 import { trainingPart } from "./bench-training.js";
 
-type PartName = "simulator" | "families" | "engines" | "server" | "training" | "devices" | "python";
+type PartName = "simulator" | "families" | "engines" | "server" | "training" | "devices" | "python" | "camera";
 
 interface BenchFlags extends Omit<BenchRequest, "scenario">, NetworkFlags {
   parts?: readonly PartName[];
@@ -86,6 +87,7 @@ const PARTS: Record<PartName, typeof simulatorPart> = {
   devices: devicesPart,
   python: pythonPart,
   engines: (flags, signal) => requireOwnTeam(flags).then(() => enginesPart(flags, signal)),
+  camera: (flags, signal) => requireOwnTeam(flags).then(() => cameraPart(flags, signal)),
 };
 
 /** The parts to run without --parts: those whose flags were given, or else the first four. */
@@ -120,7 +122,9 @@ async function measure(scenario: string, flags: BenchFlags, command: Command): P
 
 export function benchCommand(): Command {
   const command = new Command("bench")
-    .description("time the simulator, the policy server, training, devices, Python, or other physics engines")
+    .description(
+      "time the simulator, the policy server, training, devices, Python, the camera, or other physics engines",
+    )
     .argument("[scenario]", "what to play, as for run", somePath, "transport")
     .addOption(
       listOption(

@@ -33,7 +33,7 @@ export function lastLineOf(
 ): Promise<string> {
   const [command, ...args] = [...pin, ...words];
   return new Promise((resolve, reject) => {
-    const child = execFile(command!, args, options, (error, stdout, stderr) => {
+    const child = execFile(command!, args, { ...options, maxBuffer: Infinity }, (error, stdout, stderr) => {
       const why =
         /^\w*Error\b.*/m.exec(stderr)?.[0] ??
         (stderr.trim().split("\n").at(-1) || `it ended with ${error?.signal ?? error?.code}`);

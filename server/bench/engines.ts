@@ -5,15 +5,12 @@ import { writeAtomically } from "../../scenarios/disk/write.js";
 import { init } from "../../sim/init.js";
 import { readReplay } from "../disk/files.js";
 import { moduleFlags, python } from "../process/python.js";
-import { planRun } from "../runs/plan.js";
-import { playRun } from "../runs/run.js";
 import type { BenchRequest } from "./bench.js";
 import { inScratch, lastLineOf, pinning, script, timeRun } from "./child.js";
+import { firstReplays } from "./first-replays.js";
 import { median } from "./median.js";
-import { type EngineTiming, type Scene, sceneOf } from "./scenes.js";
+import { type EngineTiming, sceneOf } from "./scenes.js";
 
-/** One scene for each house of a family's val split. */
-const MAX_SCENES = 20;
 /** Four steps a tick stay within 10 ms, the longest step at which MuJoCo's default contacts keep their stiffness. */
 const MUJOCO_STEPS_A_TICK = [4, 1];
 
@@ -32,20 +29,15 @@ export interface EnginesResult {
   readonly others: readonly EngineResult[];
 }
 
-async function scenesOf(request: BenchRequest, out: string, signal: AbortSignal): Promise<Scene[]> {
-  const plan = await planRun({ ...request, out, episodes: Math.min(MAX_SCENES, request.episodes ?? Infinity) });
-  const { episodes } = await playRun(plan, { workers: 1, signal });
-  await init();
-  return episodes.map(({ replay }) => sceneOf(readReplay(join(out, replay))));
-}
-
 export function benchEngines(
   request: BenchRequest,
   { signal, onNotice }: { signal: AbortSignal; onNotice(text: string): void },
 ): Promise<EnginesResult> {
   return inScratch(async (folder) => {
     const [file, child] = [join(folder, "scenes.json"), { pin: pinning(), signal }];
-    const scenes = await scenesOf(request, join(folder, "run"), signal);
+    const replays = await firstReplays(request, join(folder, "run"), signal);
+    await init();
+    const scenes = replays.map((path) => sceneOf(readReplay(path)));
     writeAtomically(file, JSON.stringify(scenes));
     const engines = [{ engine: "Rapier", stepsPerTick: 1, words: [...script("rapier-scenes.js"), file] }];
     const mujoco = [python(), ...moduleFlags("cohabit._mujoco_scenes")];

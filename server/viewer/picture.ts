@@ -23,6 +23,13 @@ export const CHROMIUM_FLAGS = [
   "--no-first-run",
 ];
 
+/** The flags with which Chromium prints a page once it has loaded, and exits. It keeps its profile in `folder`. */
+export function headlessFlags(folder: string): string[] {
+  // Chromium will not start as root with its sandbox.
+  const sandbox = process.getuid?.() === 0 ? ["--no-sandbox"] : [];
+  return [...CHROMIUM_FLAGS, ...sandbox, "--headless", "--dump-dom", `--user-data-dir=${join(folder, "profile")}`];
+}
+
 export function findChromium(): string | undefined {
   const folders = (process.env.PATH ?? "").split(delimiter).filter(Boolean);
   const onPath = BROWSERS.flatMap((name) => folders.map((folder) => join(folder, name)));
@@ -56,11 +63,8 @@ export async function pictureOf(
   try {
     writeFileSync(page, (await exportedPage(path)).join(""));
     const flags = [
-      ...CHROMIUM_FLAGS,
-      // Chromium will not start as root with its sandbox.
-      ...(process.getuid?.() === 0 ? ["--no-sandbox"] : []),
-      ...["--headless", "--hide-scrollbars", "--virtual-time-budget=2000", "--dump-dom"],
-      `--user-data-dir=${join(folder, "profile")}`,
+      ...headlessFlags(folder),
+      ...["--hide-scrollbars", "--virtual-time-budget=2000"],
       `--window-size=${size.join()}`,
       `--screenshot=${picture}`,
       `${pathToFileURL(page)}#${fields}`,

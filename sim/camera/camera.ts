@@ -16,7 +16,7 @@ import { Painter } from "./painter.js";
 import type { CameraPose, Picture } from "./picture.js";
 import { Rasteriser } from "./rasteriser.js";
 import { Scene } from "./scene.js";
-import { partOf, shellOf, upright } from "./shell.js";
+import { partOf, upright } from "./shell.js";
 import type { Part, Thing } from "./thing.js";
 
 /** How far a curve may stray from its finest shape, in pixels. */
@@ -27,7 +27,6 @@ const TOLERANCES = [0.128, 0.064, 0.032, 0.016, 0.008, 0.004, 0.002];
 const MAX_OVERHANG = 0.9;
 const RANGE_SIDES = 48;
 
-const scenes = new WeakMap<Scenario, Scene>();
 const replays = new WeakMap<Replay, (tick: number) => Moment>();
 
 /** A ring of wall round the origin, which hides whatever is further than `range` and itself shows as nothing. */
@@ -78,8 +77,8 @@ export class Camera {
     const focal = (width / 2) * (cos(halfAngle) / sin(halfAngle));
     const pose: CameraPose = { position: [x, eyeHeight, z], heading: wrapAngle(heading), pitch };
     const intrinsics = { fx: focal, fy: focal, cx: width / 2, cy: height / 2 };
-    if (!scenes.has(scenario)) scenes.set(scenario, new Scene(scenario));
-    const [scene, shell] = [scenes.get(scenario)!, shellOf(scenario.house)];
+    const scene = Scene.of(scenario);
+    const { shell } = scene;
 
     const nearestFirst = (things: readonly Thing[], margin: number): { thing: Thing; distance: number }[] =>
       things

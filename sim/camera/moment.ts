@@ -12,41 +12,49 @@ export interface Moment {
   readonly doors: readonly { readonly isOpen: boolean }[];
 }
 
-const NO_STATES: States = {};
+export const NO_STATES: States = {};
+
+function latest<Entry extends { tick: number }>(history: readonly Entry[], tick: number): Entry | undefined {
+  const index = lastAtOrBefore(history.length, (at) => history[at]!.tick, tick);
+  return index < 0 ? undefined : history[index];
+}
+
+const indexIn = (things: readonly { name: string }[], name: string | undefined): number =>
+  name === undefined ? NONE : things.findIndex((thing) => thing.name === name);
 
 /** Indexes a replay, and returns a function that gives its moment at any tick. */
 export function momentsOf(replay: Replay): (tick: number) => Moment {
   const { agents, objects, house, doors = [], controls = [] } = replay.scenario;
   const playback = new Playback(replay);
-  const states = stateHistories(replay);
-  const containment = containmentHistories(replay);
+  const [states, containment, changes] = [stateHistories(replay), containmentHistories(replay), doorChanges(replay)];
+  const objectStates = objects.map(({ name }) => states.get(name));
+  const furnitureStates = house.furniture.map(({ name }) => states.get(name));
+  const shelves = objects.map(({ name }) =>
+    containment.get(name)!.map(({ tick, within }) => ({ tick, within: indexIn(house.furniture, within) })),
+  );
   const holds = agents.map(({ name }) => holdHistory(replay, name));
-  const changes = doorChanges(replay);
   const doorHistories = doors.map((door) => doorHistory(door, changes));
-  const indexIn = (things: readonly { name: string }[], name: string | undefined): number =>
-    name === undefined ? NONE : things.findIndex((thing) => thing.name === name);
 
   return (tick) => {
-    const latest = <Entry extends { tick: number }>(history: readonly Entry[] | undefined): Entry | undefined =>
-      history?.[lastAtOrBefore(history.length, (index) => history[index]!.tick, tick)];
-    const statesOf = ({ name }: { name: string }): States => latest(states.get(name))?.states ?? NO_STATES;
+    const statesIn = (history: (typeof objectStates)[number]): States =>
+      history ? latest(history, tick)!.states : NO_STATES;
     const hands = agents.map(() => [NONE, NONE]);
     return {
-      objects: objects.map((object, index) => {
+      objects: shelves.map((shelf, index) => {
         const { position, rotation, custody } = playback.objectAt(index, tick);
         if (custody && "holder" in custody) hands[custody.holder]![custody.hand] = index;
         const container = custody && "container" in custody ? custody.container : NONE;
-        const within = indexIn(house.furniture, latest(containment.get(object.name))?.within);
-        return { position, rotation, container, within, states: statesOf(object) };
+        const { within } = latest(shelf, tick)!;
+        return { position, rotation, container, within, states: statesIn(objectStates[index]) };
       }),
-      agents: agents.map((_, index) => {
+      agents: holds.map((history, index) => {
         const { position, heading } = playback.agentAt(index, tick);
-        const hold = latest(holds[index]);
+        const hold = latest(history, tick);
         const [pressing, bearing] = [indexIn(controls, hold?.pressing), indexIn(objects, hold?.bearing)];
         return { x: position[0], z: position[2], heading, hands: hands[index]!, pressing, bearing };
       }),
-      furnitureStates: house.furniture.map(statesOf),
-      doors: doorHistories.map((history) => latest(history)!),
+      furnitureStates: furnitureStates.map(statesIn),
+      doors: doorHistories.map((history) => latest(history, tick)!),
     };
   };
 }

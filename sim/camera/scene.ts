@@ -19,8 +19,8 @@ import { composed, placedAt, turnedAt } from "../models/transform.js";
 import { AGENT_RADIUS, type Scenario } from "../scenario/schema.js";
 import { boxAround } from "../world/spaces.js";
 import { NONE } from "../world/state.js";
-import type { Moment } from "./moment.js";
-import { DOOR_HEIGHT } from "./shell.js";
+import { type Moment, NO_STATES } from "./moment.js";
+import { DOOR_HEIGHT, type Shell, shellOf } from "./shell.js";
 import type { Label, Part, Thing } from "./thing.js";
 
 /** Enough for the furniture and objects of some ten houses. */
@@ -31,18 +31,22 @@ const BODY_SIDE = AGENT_RADIUS * Math.SQRT2;
 /** The length of container for which `inContainer` spreads its contents. */
 const CONTAINER_LENGTH = 0.5;
 
+const scenes = new WeakMap<Scenario, Scene>();
 const models = new QuickLRU<string, Model>({ maxSize: MAX_CACHED_MODELS });
 
 /** Gives one thing's model in the states that it has. Things that look alike share a model, in any episode. */
 function modelsOf(looks: () => unknown, build: (states: States) => Model): (states: States) => Model {
-  let last: { states: States; model: Model } | undefined;
+  // A change of state replaces the whole record, so a record that has been met needs no key.
+  const met = new WeakMap<States, Model>();
   return (states) => {
-    if (last?.states !== states) {
+    let model = met.get(states);
+    if (!model) {
       const key = JSON.stringify([looks(), states]);
-      if (!models.has(key)) models.set(key, build(states));
-      last = { states, model: models.get(key)! };
+      model = models.get(key) ?? build(states);
+      models.set(key, model);
+      met.set(states, model);
     }
-    return last.model;
+    return model;
   };
 }
 
@@ -55,15 +59,22 @@ interface Place {
 
 /** A scenario's things, with what need not be worked out again for each picture. */
 export class Scene {
+  readonly shell: Shell;
   private readonly furniture: readonly { box: Box; label: Label; modelIn(states: States): Model }[];
   private readonly objects: readonly { label: Label; modelIn(states: States): Model }[];
   private readonly bodies: readonly ReturnType<typeof bodyOf>[];
   private readonly doors: readonly { box: Box; shut: Part[] }[];
   private readonly controls: readonly { box: Box; up: Part[]; down: Part[] }[];
 
-  constructor(private readonly scenario: Scenario) {
+  static of(scenario: Scenario): Scene {
+    if (!scenes.has(scenario)) scenes.set(scenario, new Scene(scenario));
+    return scenes.get(scenario)!;
+  }
+
+  private constructor(private readonly scenario: Scenario) {
     const { house, objects, agents, doors = [], controls = [] } = scenario;
     const plan = FloorPlan.of(house);
+    this.shell = shellOf(house);
     this.furniture = house.furniture.map((piece) => ({
       box: boxOf(piece),
       label: { kind: "furniture", name: piece.name },
@@ -135,6 +146,12 @@ export class Scene {
       if (place) things.push({ box: place.box, parts: () => [this.objectPart(moment, object, place)] });
     }
     return things;
+  }
+
+  /** Every part in the house, in sight or not, for drawing it by other means. */
+  allParts(moment: Moment, viewer: number): Part[] {
+    const things = [...this.shell.spaces, ...this.shutDoors(moment), ...this.things(moment, viewer)];
+    return [this.shell.ceiling, ...things.flatMap((thing) => thing.parts())];
   }
 
   private bodyParts({ agents }: Moment, agent: number): Part[] {
@@ -210,7 +227,7 @@ export class Scene {
   private resting(underside: Vector): Vector {
     const support = this.furniture.find(({ box }) => restsOn(box, underside));
     return support
-      ? [underside[0], restingHeight(support.modelIn({}), support.box, underside), underside[2]]
+      ? [underside[0], restingHeight(support.modelIn(NO_STATES), support.box, underside), underside[2]]
       : underside;
   }
 }
