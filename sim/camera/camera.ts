@@ -41,6 +41,10 @@ function limitOfSight(range: number): Part {
   return partOf(undefined, (mesh) => mesh.faces("#000000", sides));
 }
 
+/** Whether a box's footprint lies within that of a room or doorway, whose own box is not turned. */
+const isWithin = (box: Box, space: Box): boolean =>
+  box.minX >= space.minX && box.maxX <= space.maxX && box.minZ >= space.minZ && box.maxZ <= space.maxZ;
+
 /** Draws what agents see. It keeps nothing of an episode, so one camera can serve any number of them. */
 export class Camera {
   readonly settings: CameraSettings;
@@ -78,7 +82,6 @@ export class Camera {
     const pose: CameraPose = { position: [x, eyeHeight, z], heading: wrapAngle(heading), pitch };
     const intrinsics = { fx: focal, fy: focal, cx: width / 2, cy: height / 2 };
     const scene = Scene.of(scenario);
-    const { shell } = scene;
 
     const nearestFirst = (things: readonly Thing[], margin: number): { thing: Thing; distance: number }[] =>
       things
@@ -91,22 +94,22 @@ export class Camera {
     };
 
     rasteriser.begin(pose, intrinsics);
-    draw(shell.ceiling, 0);
+    draw(scene.shell.ceiling, 0);
     const range = scenario.senses.sightRange;
     if (range !== undefined) {
       if (this.limit?.range !== range) this.limit = { range, part: limitOfSight(range) };
       draw({ ...this.limit.part, transform: placedAt([x, 0, z]) }, 0);
     }
-    const doors = scene.shutDoors(moment);
-    for (const { thing, distance } of nearestFirst([...shell.spaces, ...doors], 0)) {
+    const hidden: Box[] = [];
+    for (const { thing, distance } of nearestFirst(scene.structure(moment), 0)) {
       if (distance < 0.01 || rasteriser.shows(thing.box)) for (const part of thing.parts()) draw(part, 0);
+      else hidden.push(thing.box);
     }
     // What is in sight is settled before any of it is drawn, so that only walls and doors count as hiding a box.
-    const hasLineTo = (box: Box): boolean =>
-      shell.rays.inLineOfSight(x, z, box.x, eyeHeight, box.z) &&
-      !doors.some((door) => door.box.isNearSegment([x, z], [box.x, box.z], 0));
-    const inSight = nearestFirst(scene.things(moment, viewer), MAX_OVERHANG).filter(
-      ({ thing: { box }, distance }) => distance === 0 || hasLineTo(box) || rasteriser.shows(box),
+    const things = scene.things(moment, viewer).filter(({ box }) => !hidden.some((space) => isWithin(box, space)));
+    const inSight = nearestFirst(things, MAX_OVERHANG).filter(
+      ({ thing: { box }, distance }) =>
+        distance === 0 || scene.isClearLine(moment, [x, z], box) || rasteriser.shows(box),
     );
     for (const { thing, distance } of inSight) for (const part of thing.parts()) draw(part, distance);
     return this.painter.paint(pose, intrinsics);

@@ -7,8 +7,8 @@ import { axesOf, type CameraPose, type Intrinsics, type Picture, type PictureThi
 import type { Rasteriser } from "./rasteriser.js";
 import type { Label } from "./thing.js";
 
-/** Room for the pixels that spill past the last one. */
-const SPILL = 4;
+/** The most pixels that spill past the end of a span. */
+const SPILL = 3;
 /** Places on a floor's pattern are whole numbers, in steps of this many binary places of a board or tile. */
 const FRACTION_BITS = 20;
 const ONE = 1 << FRACTION_BITS;
@@ -47,21 +47,66 @@ function shadesOf(flooring: Flooring): Int32Array {
   return floorShades.get(flooring)!;
 }
 
+/** The three images of some pixels, with the views through which several values are written at once. */
+class Images {
+  readonly colour: Uint8Array;
+  readonly depth: Float32Array;
+  readonly segments: Uint16Array;
+  readonly colourWords: DataView;
+  readonly segmentWords: DataView;
+
+  constructor(pixels: number) {
+    this.colour = new Uint8Array(3 * pixels);
+    this.depth = new Float32Array(pixels);
+    this.segments = new Uint16Array(pixels);
+    this.colourWords = new DataView(this.colour.buffer);
+    this.segmentWords = new DataView(this.segments.buffer);
+  }
+}
+
+/** The middle of the longest run of a thing's pixels on the middle row of its box, or on the next row that has any. */
+function anchorOf(
+  { segment, left, top, right, bottom }: Tally,
+  segments: Uint16Array,
+  width: number,
+): [column: number, row: number] {
+  for (let row = (top + bottom - 1) >> 1; ; row++) {
+    let longest = 0;
+    let middle = 0;
+    for (let column = left, run = 0; column < right; column++) {
+      run = segments[row * width + column] === segment ? run + 1 : 0;
+      if (run <= longest) continue;
+      longest = run;
+      middle = column - (run >> 1);
+    }
+    if (longest > 0) return [middle, row];
+  }
+}
+
+/** Paints the colour and segment of four pixels, from the one whose index is `at`. */
+function paintFour(colours: DataView, segments: DataView, at: number, segment: number, shade: number): void {
+  colours.setInt32(3 * at + 8, (shade >> 16) | (shade << 8), true);
+  colours.setInt32(3 * at + 4, (shade >> 8) | (shade << 16), true);
+  colours.setInt32(3 * at, shade | (shade << 24), true);
+  segments.setInt32(2 * at + 4, segment | (segment << 16), true);
+  segments.setInt32(2 * at, segment | (segment << 16), true);
+}
+
 export class Painter {
-  private readonly colour: DataView;
-  private readonly depth: Float32Array;
-  private readonly segments: Uint16Array;
-  private readonly segmentWords: DataView;
+  /** Where the last rows are painted, since they would spill out of the picture's own arrays. */
+  private readonly spareRow: Images;
+  /** The images being painted, and the index in them of the row's first pixel. */
+  private images: Images;
+  private base = 0;
+  /** It is kept in a field because V8 allocates floats that are passed as arguments. */
+  private levelDepth = Number.NaN;
   /** For x and then z: the camera's position, the first pixel's direction, and that direction's change by column and row. */
   private readonly directions = new Float64Array(8);
   private readonly shades = new Int32Array(4);
 
   constructor(private readonly rasteriser: Rasteriser) {
-    const pixels = rasteriser.width * rasteriser.height + SPILL;
-    this.colour = new DataView(new ArrayBuffer(3 * pixels));
-    this.depth = new Float32Array(pixels);
-    this.segments = new Uint16Array(pixels);
-    this.segmentWords = new DataView(this.segments.buffer);
+    this.spareRow = new Images(rasteriser.width + SPILL);
+    this.images = this.spareRow;
   }
 
   paint(pose: CameraPose, intrinsics: Intrinsics): Picture {
@@ -74,16 +119,23 @@ export class Painter {
     }
     const tallies = new Map<Label, Tally>();
     const brushes = new Array<Brush | undefined>(faceParts.length).fill(undefined);
-    for (let row = 0; row < height; row++) this.paintRow(row, brushes, tallies);
+    const [images, spare] = [new Images(width * height), this.spareRow];
+    const { colour, depth, segments } = images;
+    for (let row = 0; row < height; row++) {
+      const fits = (height - 1 - row) * width >= SPILL;
+      this.images = fits ? images : spare;
+      this.base = fits ? row * width : 0;
+      this.paintRow(row, brushes, tallies);
+      if (fits) continue;
+      colour.set(spare.colour.subarray(0, 3 * width), 3 * row * width);
+      depth.set(spare.depth.subarray(0, width), row * width);
+      segments.set(spare.segments.subarray(0, width), row * width);
+    }
     const things = Array.from(tallies.values(), (tally): PictureThing => {
       const { segment, label, pixels, left, top, right, bottom } = tally;
-      const anchor = this.anchorOf(tally);
+      const anchor = anchorOf(tally, segments, width);
       return { segment, kind: label.kind, name: label.name, pixels, box: [left, top, right, bottom], anchor };
     });
-    // These constructors copy, and unlike `slice` they do not first fill the copy with zeros.
-    const colour = new Uint8Array(new Uint8Array(this.colour.buffer, 0, 3 * width * height));
-    const depth = new Float32Array(this.depth.subarray(0, width * height));
-    const segments = new Uint16Array(this.segments.subarray(0, width * height));
     return { width, height, colour, depth, segments, things, pose, intrinsics };
   }
 
@@ -104,15 +156,16 @@ export class Painter {
 
   private paintRow(row: number, brushes: (Brush | undefined)[], tallies: Map<Label, Tally>): void {
     const { width, buffer } = this.rasteriser;
-    const { spans, planes } = buffer;
-    const base = row * width;
+    const { spans, stride, planes } = buffer;
+    const { base } = this;
     for (let from = 0, to = 0; from < width; from = to) {
-      to = spans[2 * (base + from)]!;
-      const face = spans[2 * (base + from) + 1]!;
+      to = spans[stride * from + 2 * row]!;
+      const face = spans[stride * from + 2 * row + 1]!;
       brushes[face] ??= this.brushFor(face, row, tallies);
       const brush = brushes[face];
       if (!brush) {
-        this.paintLevel(base + from, base + to, 0, 0, 0);
+        this.levelDepth = 0;
+        this.paintLevel(base + from, base + to, 0, 0);
         continue;
       }
       const { tally, colour, flooring } = brush;
@@ -123,50 +176,43 @@ export class Painter {
       if (flooring) this.paintFloor(row, from, to, face, tally.segment, flooring);
       else if (Math.abs(planes[3 * face]!) >= LEVEL_SLOPE) this.paintSloped(row, from, to, face, tally.segment, colour);
       else {
-        const z = 1 / (planes[3 * face + 1]! * row + planes[3 * face + 2]!);
-        this.paintLevel(base + from, base + to, z, tally.segment, dimmed(colour, levelAt(z)));
+        this.levelDepth = 1 / (planes[3 * face + 1]! * row + planes[3 * face + 2]!);
+        this.paintLevel(base + from, base + to, tally.segment, dimmed(colour, levelAt(this.levelDepth)));
       }
     }
   }
 
-  /** Paints the colour and segment of four pixels, from the one whose index is `at`. */
-  private paintFour(at: number, segment: number, shade: number): void {
-    const { colour, segmentWords } = this;
-    colour.setInt32(3 * at + 8, (shade >> 16) | (shade << 8), true);
-    colour.setInt32(3 * at + 4, (shade >> 8) | (shade << 16), true);
-    colour.setInt32(3 * at, shade | (shade << 24), true);
-    segmentWords.setInt32(2 * at + 4, segment | (segment << 16), true);
-    segmentWords.setInt32(2 * at, segment | (segment << 16), true);
-  }
-
-  private paintLevel(first: number, end: number, z: number, segment: number, shade: number): void {
-    const { depth } = this;
+  /** Paints the pixels from index `first` up to `end`, all at the depth in `this.levelDepth`. */
+  private paintLevel(first: number, end: number, segment: number, shade: number): void {
+    const { depth, colourWords, segmentWords } = this.images;
+    const z = this.levelDepth;
     for (let at = first; at < end; at += 4) {
       depth[at + 3] = depth[at + 2] = depth[at + 1] = depth[at] = z;
-      this.paintFour(at, segment, shade);
+      paintFour(colourWords, segmentWords, at, segment, shade);
     }
   }
 
   private paintSloped(row: number, from: number, to: number, face: number, segment: number, colour: number): void {
-    const { depth } = this;
-    const { planes, width } = this.rasteriser.buffer;
+    const { depth, colourWords, segmentWords } = this.images;
+    const { planes } = this.rasteriser.buffer;
     const slope = planes[3 * face]!;
     let nearness = slope * from + planes[3 * face + 1]! * row + planes[3 * face + 2]!;
-    for (let at = row * width + from, end = row * width + to; at < end; at += 4, nearness += 4 * slope) {
+    for (let at = this.base + from, end = this.base + to; at < end; at += 4, nearness += 4 * slope) {
       const z = 1 / nearness;
       depth[at] = z;
       depth[at + 1] = 1 / (nearness + slope);
       depth[at + 2] = 1 / (nearness + 2 * slope);
       depth[at + 3] = 1 / (nearness + 3 * slope);
-      this.paintFour(at, segment, dimmed(colour, levelAt(z)));
+      paintFour(colourWords, segmentWords, at, segment, dimmed(colour, levelAt(z)));
     }
   }
 
   /** Paints a span of floor as runs of one shade, each of which ends where the row leaves a board or tile. */
   private paintFloor(row: number, from: number, to: number, face: number, segment: number, flooring: Flooring): void {
     const { directions: d, shades } = this;
-    const { planes, width } = this.rasteriser.buffer;
+    const { planes } = this.rasteriser.buffer;
     const z = 1 / (planes[3 * face + 1]! * row + planes[3 * face + 2]!);
+    this.levelDepth = z;
     const plain = shadesOf(flooring);
     for (let shade = 0; shade < 4; shade++) shades[shade] = dimmed(plain[shade]!, levelAt(z));
     const stagger = (flooring.stagger * ONE) | 0;
@@ -176,32 +222,16 @@ export class Painter {
     const dv = (((z * d[6]!) / flooring.width) * ONE) | 0;
     const perU = 1 / (Math.abs(du) + 1e-3);
     const perV = 1 / (Math.abs(dv) + 1e-3);
-    for (let at = row * width + from, end = row * width + to; at < end; ) {
+    for (let at = this.base + from, end = this.base + to; at < end; ) {
       const line = v >> FRACTION_BITS;
       const along = (u - Math.imul(line, stagger)) | 0;
       const leftOfU = (du < 0 ? along : ~along) & (ONE - 1);
       const leftOfV = (dv < 0 ? v : ~v) & (ONE - 1);
       const run = 1 + Math.min((leftOfU * perU) | 0, (leftOfV * perV) | 0, end - at - 1);
-      this.paintLevel(at, at + run, z, segment, shades[(line + (along >> FRACTION_BITS)) & 3]!);
+      this.paintLevel(at, at + run, segment, shades[(line + (along >> FRACTION_BITS)) & 3]!);
       at += run;
       u = (u + Math.imul(run, du)) | 0;
       v = (v + Math.imul(run, dv)) | 0;
-    }
-  }
-
-  /** The middle of the longest run of a thing's pixels on the middle row of its box, or on the next row that has any. */
-  private anchorOf({ segment, left, top, right, bottom }: Tally): [column: number, row: number] {
-    const { segments, rasteriser } = this;
-    for (let row = (top + bottom - 1) >> 1; ; row++) {
-      let longest = 0;
-      let middle = 0;
-      for (let column = left, run = 0; column < right; column++) {
-        run = segments[row * rasteriser.width + column] === segment ? run + 1 : 0;
-        if (run <= longest) continue;
-        longest = run;
-        middle = column - (run >> 1);
-      }
-      if (longest > 0) return [middle, row];
     }
   }
 }

@@ -6,17 +6,16 @@ import { controlPoint } from "../house/controls.js";
 import { FloorPlan } from "../house/floor-plan.js";
 import { doorBox, passagesOf } from "../house/passages.js";
 import { boxOf } from "../house/placement.js";
-import { halfExtents, headingOf, type Quaternion, type Vector, yawRotation } from "../math.js";
+import { halfExtents, headingOf, type Point, type Quaternion, type Vector, yawRotation } from "../math.js";
 import { controlParts, doorLeaf, PRESSED_SHARE } from "../models/barriers.js";
 import { ARM_TURNS, BODY_HEIGHT, bodyOf, HIP, inContainer, inHand, SHOULDER } from "../models/bodies.js";
-import { agentColour } from "../models/colours.js";
 import { furnitureModel, restingHeight, restsOn } from "../models/furniture.js";
 import { SIDES } from "../models/mesh-builder.js";
 import type { Model } from "../models/model.js";
 import { objectModel } from "../models/objects.js";
 import { onShelf } from "../models/opened.js";
 import { composed, placedAt, turnedAt } from "../models/transform.js";
-import { AGENT_RADIUS, type Scenario } from "../scenario/schema.js";
+import { AGENT_RADIUS, EYE_HEIGHT, type Scenario } from "../scenario/schema.js";
 import { boxAround } from "../world/spaces.js";
 import { NONE } from "../world/state.js";
 import { type Moment, NO_STATES } from "./moment.js";
@@ -26,6 +25,9 @@ import type { Label, Part, Thing } from "./thing.js";
 /** Enough for the furniture and objects of some ten houses. */
 const MAX_CACHED_MODELS = 1000;
 const BUTTON_RADIUS = 0.1;
+const DOOR_OVERLAP = 0.002;
+/** How much of each leaf of an open door still shows. */
+const OPEN_LEAF_WIDTH = 0.05;
 /** The side of the square that fits in an agent's body. */
 const BODY_SIDE = AGENT_RADIUS * Math.SQRT2;
 /** The length of container for which `inContainer` spreads its contents. */
@@ -62,8 +64,7 @@ export class Scene {
   readonly shell: Shell;
   private readonly furniture: readonly { box: Box; label: Label; modelIn(states: States): Model }[];
   private readonly objects: readonly { label: Label; modelIn(states: States): Model }[];
-  private readonly bodies: readonly ReturnType<typeof bodyOf>[];
-  private readonly doors: readonly { box: Box; shut: Part[] }[];
+  private readonly doors: readonly { shut: Thing; open: Thing }[];
   private readonly controls: readonly { box: Box; up: Part[]; down: Part[] }[];
 
   static of(scenario: Scenario): Scene {
@@ -72,7 +73,7 @@ export class Scene {
   }
 
   private constructor(private readonly scenario: Scenario) {
-    const { house, objects, agents, doors = [], controls = [] } = scenario;
+    const { house, objects, doors = [], controls = [] } = scenario;
     const plan = FloorPlan.of(house);
     this.shell = shellOf(house);
     this.furniture = house.furniture.map((piece) => ({
@@ -90,21 +91,22 @@ export class Scene {
         (states) => objectModel(object, states),
       ),
     }));
-    this.bodies = agents.map(({ body }, seat) => bodyOf(body, agentColour(seat), seat));
     this.doors = doors.map((door) => {
       const passage = passagesOf(plan)[door.doorway]!;
       const [box, half] = [doorBox(passage), passage.width / 2];
       const frame = turnedAt([box.x, 0, box.z], [0, headingOf(...passage.through), 0]);
       const thickness = 2 * (passage.through[0] === 0 ? box.halfDepth : box.halfWidth);
       const label: Label = { kind: "door", name: door.name };
-      // The leaves are a little wider than the doorway, so that nothing shows past them.
-      const size = [half + 0.004, DOOR_HEIGHT + 0.01, thickness - 0.04] as const;
-      const shut = SIDES.map((side) => ({
-        label,
-        model: doorLeaf(door, side, size),
-        transform: composed(frame, placedAt([side * (half + 0.002), -0.002, 0])),
-      }));
-      return { box, shut };
+      // The leaves reach a little into the walls, the floor and the frame, so that nothing shows past them.
+      const leavesOf = (width: number): Thing => {
+        const parts = SIDES.map((side) => ({
+          label,
+          model: doorLeaf(door, side, [width + 2 * DOOR_OVERLAP, DOOR_HEIGHT + 2 * DOOR_OVERLAP, thickness - 0.04]),
+          transform: composed(frame, placedAt([side * (half + DOOR_OVERLAP), -DOOR_OVERLAP, 0])),
+        }));
+        return { box, parts: () => parts };
+      };
+      return { shut: leavesOf(half), open: leavesOf(OPEN_LEAF_WIDTH) };
     });
     this.controls = controls.map((control) => {
       const [x, height, z] = controlPoint(plan, control);
@@ -119,9 +121,17 @@ export class Scene {
     });
   }
 
-  /** The doors that are shut. An open one has slid into the wall. */
-  shutDoors({ doors }: Moment): Thing[] {
-    return this.doors.filter((_, index) => !doors[index]!.isOpen).map(({ box, shut }) => ({ box, parts: () => shut }));
+  /** The rooms, doorways and doors, which are all that can hide a thing's box. */
+  structure({ doors }: Moment): Thing[] {
+    return [...this.shell.spaces, ...this.doors.map(({ open, shut }, index) => (doors[index]!.isOpen ? open : shut))];
+  }
+
+  /** Whether no wall and no shut door stands between a point and the middle of a box. */
+  isClearLine({ doors }: Moment, from: Point, to: Box): boolean {
+    return (
+      this.shell.rays.inLineOfSight(from[0], from[1], to.x, EYE_HEIGHT, to.z) &&
+      this.doors.every(({ shut }, index) => doors[index]!.isOpen || !shut.box.isNearSegment(from, [to.x, to.z], 0))
+    );
   }
 
   /** All that stands in the rooms, except the viewer's own body and whatever is shut in furniture. */
@@ -150,13 +160,13 @@ export class Scene {
 
   /** Every part in the house, in sight or not, for drawing it by other means. */
   allParts(moment: Moment, viewer: number): Part[] {
-    const things = [...this.shell.spaces, ...this.shutDoors(moment), ...this.things(moment, viewer)];
+    const things = [...this.structure(moment), ...this.things(moment, viewer)];
     return [this.shell.ceiling, ...things.flatMap((thing) => thing.parts())];
   }
 
   private bodyParts({ agents }: Moment, agent: number): Part[] {
     const { x, z, heading, hands, pressing, bearing } = agents[agent]!;
-    const { trunk, arm, leg } = this.bodies[agent]!;
+    const { trunk, arm, leg } = bodyOf(this.scenario.agents[agent]!.body, agent);
     const label: Label = { kind: "agent", name: this.scenario.agents[agent]!.name };
     const transform = placedAt([x, 0, z], yawRotation(heading));
     const limb = (model: Model, joint: Vector, side: number, turn: number): Part => ({

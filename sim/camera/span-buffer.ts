@@ -7,8 +7,10 @@ export const NO_FACE = 0;
 const LATER_MARGIN = 1 + 1e-9;
 
 export class SpanBuffer {
-  /** At twice the index of a span's first pixel: the column just past the span, and then its face. */
+  /** At `stride` × column + 2 × row, for a span's first pixel: the column just past the span, and then its face. */
   readonly spans: Int32Array;
+  /** Faces are drawn downwards, so rows lie side by side. The padding keeps columns from sharing the same cache lines. */
+  readonly stride: number;
   /** For each face, the a, b and c with which 1 / depth = a × column + b × row + c. */
   planes = new Float64Array(3 * 1024);
   /** The number of the face being drawn. Only faces that get a span use up a number. */
@@ -24,7 +26,8 @@ export class SpanBuffer {
     readonly width: number,
     readonly height: number,
   ) {
-    this.spans = new Int32Array(2 * width * height);
+    this.stride = 2 * height + 16;
+    this.spans = new Int32Array(this.stride * width);
     this.left = new Int32Array(height);
     this.right = new Int32Array(height);
     this.wordsPerRow = (width + 31) >> 5;
@@ -36,8 +39,8 @@ export class SpanBuffer {
     starts.fill(0);
     for (let row = 0; row < height; row++) {
       starts[row * wordsPerRow] = 1;
-      spans[2 * row * width] = width;
-      spans[2 * row * width + 1] = NO_FACE;
+      spans[2 * row] = width;
+      spans[2 * row + 1] = NO_FACE;
     }
     this.face = NO_FACE + 1;
   }
@@ -47,7 +50,7 @@ export class SpanBuffer {
    * Returns whether any of it is in front. With `isProbe`, it only answers that, and draws nothing.
    */
   draw(top: number, bottom: number, isProbe: boolean): boolean {
-    const { spans, starts, planes, left, right, width, wordsPerRow, face } = this;
+    const { spans, starts, planes, left, right, stride, wordsPerRow, face } = this;
     const a = planes[3 * face]! * LATER_MARGIN;
     const b = planes[3 * face + 1]! * LATER_MARGIN;
     const c = planes[3 * face + 2]! * LATER_MARGIN;
@@ -56,7 +59,7 @@ export class SpanBuffer {
       let column = left[row]!;
       const last = right[row]!;
       if (column >= last) continue;
-      const base = 2 * row * width;
+      const base = 2 * row;
       const words = row * wordsPerRow;
       let word = column >> 5;
       let bits = starts[words + word]! & (-1 >>> (31 - (column & 31)));
@@ -65,8 +68,8 @@ export class SpanBuffer {
       // The span that the face has just taken on this row, which the next piece lengthens if they touch.
       let own = -1;
       while (column < last) {
-        const end = spans[base + 2 * start]!;
-        const other = spans[base + 2 * start + 1]!;
+        const end = spans[base + stride * start]!;
+        const other = spans[base + stride * start + 1]!;
         let from = column;
         let to = Math.min(end, last);
         // The face's lead over the other changes steadily along the row, so its two ends tell where it is positive.
@@ -83,18 +86,18 @@ export class SpanBuffer {
             else from = crossing;
           }
           if (to < end) {
-            spans[base + 2 * to] = end;
-            spans[base + 2 * to + 1] = other;
+            spans[base + stride * to] = end;
+            spans[base + stride * to + 1] = other;
             starts[words + (to >> 5)]! |= 1 << to;
           }
-          if (own >= 0 && spans[base + 2 * own] === from) starts[words + (from >> 5)]! &= ~(1 << from);
+          if (own >= 0 && spans[base + stride * own] === from) starts[words + (from >> 5)]! &= ~(1 << from);
           else {
             own = from;
-            spans[base + 2 * start] = from;
-            spans[base + 2 * from + 1] = face;
+            spans[base + stride * start] = from;
+            spans[base + stride * from + 1] = face;
             starts[words + (from >> 5)]! |= 1 << from;
           }
-          spans[base + 2 * own] = to;
+          spans[base + stride * own] = to;
         }
         column = end;
         start = end;

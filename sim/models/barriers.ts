@@ -22,7 +22,11 @@ export function doorLeaf(
   const colour = DOOR_COLOURS[opensBy];
   mesh.box(colour, [width, height, depth], [(-side * width) / 2, 0, 0]);
   mesh.box(darker(colour, 0.6), [0.05, height + 0.01, depth + 0.02], [-side * (width - 0.024), 0, 0]);
-  mesh.box(CHARCOAL, [0.03, 0.22, depth + 0.08], [-side * (width - 0.12), Math.min(1, height / 2), 0]);
+  mesh.box(
+    CHARCOAL,
+    [0.03, 0.22, depth + 0.08],
+    [-side * Math.max(width - 0.12, width / 2), Math.min(1, height / 2), 0],
+  );
   return mesh.finish();
 }
 

@@ -1,5 +1,5 @@
 import { cos, sin, type Vector } from "../math.js";
-import { darker, lighter } from "./colours.js";
+import { agentColour, darker, lighter } from "./colours.js";
 import { CHARCOAL, STEEL } from "./finishes.js";
 import { MeshBuilder, SIDES } from "./mesh-builder.js";
 import type { Model } from "./model.js";
@@ -94,6 +94,11 @@ const BODIES = new Map([
   ["robot", robot],
 ]);
 
-export function bodyOf(kind: string, colour: string, seat: number): BodyParts {
-  return (BODIES.get(kind) ?? human)(colour, seat);
+const built = new Map<string, BodyParts>();
+
+/** The body of the agent in a seat, in that seat's colour. */
+export function bodyOf(kind: string, seat: number): BodyParts {
+  const key = `${kind} ${seat}`;
+  if (!built.has(key)) built.set(key, (BODIES.get(kind) ?? human)(agentColour(seat), seat));
+  return built.get(key)!;
 }

@@ -11,12 +11,15 @@ import { MeshBuilder } from "./mesh-builder.js";
 import { Model } from "./model.js";
 import { openedParts } from "./opened.js";
 import { SEATING } from "./seating.js";
-import { withStains } from "./stains.js";
+import { stainFront, withStains } from "./stains.js";
 import { STORAGE } from "./storage.js";
 
 export const FURNITURE_MODELS = new Map(
   Object.entries({ ...SEATING, ...STORAGE, ...FITTINGS, ...DECOR, washer_dryer: FITTINGS.washing_machine! }),
 );
+
+/** In metres. The top of a taller piece is out of an agent's sight, so its front is stained too. */
+const MAX_STAINED_TOP = 1.2;
 
 const plainBlock: FurnitureModel = (mesh, [w, h, d], { fabric }) => {
   mesh.box(darker(fabric, 0.4), [w * 0.92, h * 0.1, d * 0.92]);
@@ -39,6 +42,7 @@ export function furnitureModel(
   const mesh = new MeshBuilder();
   model(mesh, size, style);
   if (faucet && !PLUMBED.has(model)) tap(mesh, [0, size[1], 0.07 - size[2] / 2]);
+  if (states.is_clean === false && size[1] > MAX_STAINED_TOP) stainFront(mesh, size);
   const shut = withStains(mesh.finish(), states, 0.13);
   if (!states.is_open) return shut;
   const doors = new MeshBuilder();
@@ -53,5 +57,5 @@ export const restsOn = (box: Box, [x, y, z]: Vector): boolean =>
 /** The height at which to draw an object that rests on a piece. A sofa's seat, say, is lower than the top of its box. */
 export function restingHeight(piece: Model, box: Box, [x, y, z]: Vector): number {
   const height = landingHeight(piece.mesh(), [box.across(x, z), y + 0.3 - box.bottom, box.ahead(x, z)]);
-  return box.bottom + (height ?? 0);
+  return height === undefined ? y : box.bottom + height;
 }

@@ -1,4 +1,5 @@
 import type { States } from "../goal/scene.js";
+import type { Vector } from "../math.js";
 import { landingHeight } from "./mesh.js";
 import { MeshBuilder } from "./mesh-builder.js";
 import { Model } from "./model.js";
@@ -25,4 +26,11 @@ export function withStains(model: Model, { is_clean }: States, width: number): M
     if (y !== undefined) stains.ball(GRIME, [side * 1.25, width / 8, side], [x, y - width / 24, z]);
   }
   return new Model([...model.solids, ...stains.finish().solids], model.bounds);
+}
+
+/** Stains the front of a piece of furniture of this size, thickly enough to show on the inside of an open one. */
+export function stainFront(mesh: MeshBuilder, [w, h, d]: Vector): void {
+  for (const [across, up, share] of SPOTS) {
+    mesh.ball(GRIME, [0.2 * share, 0.26 * share, 0.07], [(across * w) / 2, h * (0.55 + up / 3), d / 2]);
+  }
 }

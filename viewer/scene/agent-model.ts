@@ -55,7 +55,7 @@ export class AgentModel {
     occluders: readonly Box[],
   ) {
     const colour = agentColour(agent);
-    const { trunk, arm, leg } = bodyOf(scenario.agents[agent]!.body, colour, agent);
+    const { trunk, arm, leg } = bodyOf(scenario.agents[agent]!.body, agent);
     const pair = (limb: typeof arm, [x, y, z]: readonly [number, number, number]): Mesh[] =>
       SIDES.map((side) =>
         new Mesh(geometryOf(limb), this.skin)
