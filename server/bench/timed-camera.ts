@@ -3,15 +3,14 @@ import { Camera } from "../../sim/camera/camera.js";
 import { readReplay } from "../disk/files.js";
 import { viewsOf } from "./views.js";
 
-const WARM_UP_FRAMES = 2000;
-const TIMED_FRAMES = 4000;
+/** How many times each view is drawn: first to build the models and compile the code, and then timed. */
+const WARM_UP_PASSES = 10;
+const TIMED_PASSES = 20;
 
 const views = viewsOf(process.argv.slice(2).map((path) => readReplay(path)));
 const camera = new Camera();
 
-/** Draws all the views as many times as it takes to make this many frames. */
-function framesPerSecond(least: number): number {
-  const passes = Math.ceil(least / views.length);
+function framesPerSecond(passes: number): number {
   const began = performance.now();
   for (let pass = 0; pass < passes; pass++) {
     for (const { replay, agent, tick } of views) camera.viewReplay(replay, agent, tick);
@@ -19,5 +18,5 @@ function framesPerSecond(least: number): number {
   return (1000 * passes * views.length) / (performance.now() - began);
 }
 
-framesPerSecond(WARM_UP_FRAMES);
-console.log(framesPerSecond(TIMED_FRAMES));
+framesPerSecond(WARM_UP_PASSES);
+console.log(framesPerSecond(TIMED_PASSES));

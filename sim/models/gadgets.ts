@@ -36,6 +36,7 @@ export const GADGETS: Record<string, ItemModel> = {
     mesh.turned([-30, 0, 0], [0, 0.03, -0.32], () => {
       mesh.box(STEEL, [1, 0.62, 0.04], [0, 0, 0], 0.02);
       mesh.box(look.light(), [0.88, 0.5, 0.02], [0, 0.06, 0.02]);
+      mesh.box(look.light(), [0.24, 0.2, 0.02], [0, 0.3, -0.02]);
     });
   },
   remote_control(mesh) {
@@ -65,6 +66,7 @@ export const GADGETS: Record<string, ItemModel> = {
     mesh.box(WOOD, [1, 0.58, 0.36], [0, 0, 0], 0.08);
     lying(mesh, [-0.22, 0.29, 0.14], () => mesh.cylinder(CHARCOAL, 0.2, 0.05));
     mesh.box(look.light(YELLOW), [0.34, 0.16, 0.05], [0.24, 0.32, 0.17]);
+    mesh.box(look.light(YELLOW), [0.5, 0.02, 0.16], [-0.12, 0.575, 0]);
     for (const x of [0.15, 0.33]) mesh.ball(PAPER, [0.11, 0.11, 0.08], [x, 0.12, 0.18]);
     mesh.turned([0, 0, 50], [0.36, 0.56, 0], () => mesh.cylinder(STEEL, 0.025, 0.56));
   },

@@ -82,7 +82,7 @@ export const KITCHENWARE: Record<string, ItemModel> = {
     mesh.cylinder(CHARCOAL, 0.38, 0.08);
     mesh.cylinder(STEEL, 0.36, 0.62, [0, 0.08, 0], 0.25);
     mesh.cylinder(look.water(CHARCOAL), 0.2, 0.05, [0, 0.7, 0]);
-    mesh.ball(look.light(RED), [0.14, 0.14, 0.14], [0, 0.12, 0.32]);
+    mesh.ring(look.light(RED), 0.35, 0.09, [0, 0.08, 0]);
     spout(mesh, STEEL, 0.36, [-0.22, 0.42, 0]);
     arch(mesh, CHARCOAL, 0.26, [0, 0.68, 0]);
   },
@@ -93,7 +93,7 @@ export const KITCHENWARE: Record<string, ItemModel> = {
   },
   blender(mesh, look) {
     mesh.cylinder(RED, 0.3, 0.32, [0, 0, 0], 0.22);
-    mesh.ball(look.light(), [0.14, 0.14, 0.1], [0, 0.08, 0.26]);
+    mesh.ring(look.light(), 0.26, 0.08, [0, 0.12, 0]);
     mesh.cylinder(GLASS, 0.17, 0.56, [0, 0.32, 0], 0.26);
     mesh.cylinder(CHARCOAL, 0.27, 0.07, [0, 0.88, 0]);
     mesh.cylinder(WHITE, 0.08, 0.06, [0, 0.95, 0]);

@@ -68,5 +68,5 @@ export function objectModel(
   else if (shape === "ball") mesh.ball(colour, [1, 1, 1]);
   else mesh.box(colour, proportions, [0, 0, 0], 0.06);
   const unit = mesh.finish().toUnitSize();
-  return withStains(paint ? repainted(unit, PAINTS[paint]) : unit, states, 0.22);
+  return withStains(paint ? repainted(unit, PAINTS[paint]) : unit, states, 0.3);
 }

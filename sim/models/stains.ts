@@ -1,6 +1,6 @@
 import type { States } from "../goal/scene.js";
-import type { Vector } from "../math.js";
-import { landingHeight } from "./mesh.js";
+import { minBy, norm, type Vector } from "../math.js";
+import { landingHeight, type Mesh } from "./mesh.js";
 import { MeshBuilder } from "./mesh-builder.js";
 import { Model } from "./model.js";
 
@@ -15,15 +15,25 @@ const SPOTS = [
   [0.02, -0.04, 0.5],
 ] as const;
 
+/** The point on top of a mesh at (x, z) or, where the mesh is not under that, its point nearest to (x, y, z). */
+function spotOn(mesh: Mesh, [x, y, z]: Vector): Vector {
+  const height = landingHeight(mesh, [x, Infinity, z]);
+  if (height !== undefined) return [x, height, z];
+  const { points } = mesh;
+  const starts = Array.from({ length: points.length / 3 }, (_, point) => 3 * point);
+  const at = minBy(starts, (start) => norm(norm(points[start]! - x, points[start + 2]! - z), points[start + 1]! - y))!;
+  return [points[at]!, points[at + 1]!, points[at + 2]!];
+}
+
 /** Stains the top of whatever is dirty. The bounds stay those of the clean model. */
 export function withStains(model: Model, { is_clean }: States, width: number): Model {
   if (is_clean !== false) return model;
   const { max } = model.bounds;
   const stains = new MeshBuilder();
   for (const [across, ahead, share] of SPOTS) {
-    const [x, z, side] = [across * max[0], ahead * max[2], width * share];
-    const y = landingHeight(model.mesh(), [x, Infinity, z]);
-    if (y !== undefined) stains.ball(GRIME, [side * 1.25, width / 8, side], [x, y - width / 24, z]);
+    const [x, y, z] = spotOn(model.mesh(), [across * max[0], max[1], ahead * max[2]]);
+    const side = width * share;
+    stains.ball(GRIME, [side * 1.25, width / 5, side], [x, y - width / 12, z]);
   }
   return new Model([...model.solids, ...stains.finish().solids], model.bounds);
 }

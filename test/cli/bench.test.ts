@@ -73,3 +73,12 @@ describeWith("bench with Python", pythonNeed(missingForEnvs), missingForEnvs.len
     expect(python.ratio).toBeCloseTo(python.python / python.run);
   });
 });
+
+it("bench times the camera, and says why three.js is left out", async () => {
+  vi.stubEnv("COHABIT_CHROMIUM", "");
+  vi.stubEnv("PATH", "");
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const { stdout, stderr } = await cohabit(folderWith(FLAT), "bench flat.yaml --parts camera --rounds 1");
+  expect(stderr).toMatch(/three\.js is left out.*COHABIT_CHROMIUM/);
+  expect(stdout).toMatch(/10 views from 1 episode .* at 256 × 256[\s\S]*the camera +[1-9]/);
+});

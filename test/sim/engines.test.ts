@@ -1,4 +1,4 @@
-// The committed digests, and whole episodes from generators and agents, in other JavaScript engines than this one.
+// The committed digests, whole episodes from generators and agents, and the camera's pictures, in other JavaScript engines.
 import { execFile } from "node:child_process";
 import { join } from "node:path";
 import { promisify } from "node:util";
@@ -23,8 +23,8 @@ async function bundle() {
     logLevel: "silent",
     build: { lib, write: false, minify: false },
   });
-  const { matches } = await hashesOf([]);
-  return { code: output[0].code, expected: { digests: DIGESTS.map(({ hash }) => hash), matches } };
+  const { matches, pictures } = await hashesOf([]);
+  return { code: output[0].code, expected: { digests: DIGESTS.map(({ hash }) => hash), matches, pictures } };
 }
 
 const prepared = () => (made ??= bundle());
@@ -42,7 +42,7 @@ describeWith(
       ),
     );
 
-    it("the hashes are the same", async () => {
+    it("the hashes and pictures are the same", async () => {
       const { code, expected } = await prepared();
       const folder = folderWith({
         "main.cjs": `${code}\n${CALL}.then((hashes) => console.log(JSON.stringify(hashes)));`,
@@ -53,7 +53,7 @@ describeWith(
 );
 
 describeWith("in Chromium", "Chromium on PATH or in COHABIT_CHROMIUM", findChromium(), (executable) => {
-  it("the hashes are the same", async ({ onTestFinished }) => {
+  it("the hashes and pictures are the same", async ({ onTestFinished }) => {
     const { code, expected } = await prepared();
     const browser = await launch(executable);
     onTestFinished(() => browser.close());
