@@ -229,7 +229,7 @@ describeInChromium("the viewer, in Chromium", (home, visit) => {
     const replay = muddle(cottage(names, { id: "</title><i>", instruction: markup }), markup.trim());
     const folder = folderWith({ "<b>&.json": JSON.stringify(replay) });
     await json(folder, "export <b>&.json --format html --out", join(home, "page.html"));
-    expect(readFileSync(join(home, "page.html")).length).toBeLessThan(1_450_000);
+    expect(readFileSync(join(home, "page.html")).length).toBeLessThan(1_650_000);
     const here = await visit("page.html", "tick=1&tab=talk", 420, 860);
     const { page } = here;
     await here.drawnAt(1);

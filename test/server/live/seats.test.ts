@@ -177,9 +177,13 @@ describe("an episode", () => {
     const server = await hosted(limits);
     const [raw, watcher] = [await rawClient(server.url), await rawClient(server.url)];
     const ticket = randomUUID();
-    raw.socket.once("turn", (turn) => raw.act(turn, "Wait[]"));
+    let acted: Promise<unknown> | undefined;
+    raw.socket.once("turn", (turn) => {
+      acted = raw.act(turn, "Wait[]");
+    });
     await raw.sit({ ticket, open: {} });
     const { agent } = await raw.next("turn");
+    await acted;
     if (reason === "disconnected") raw.socket.close();
     await expect.poll(() => readdirSync(server.out), { timeout: 60_000 }).toHaveLength(1);
     await watcher.ask("join", { ticket });
