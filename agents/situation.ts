@@ -21,7 +21,11 @@ const TYPICAL_ROOM_SIZE = 15;
 
 /** The settings of a harness that a situation depends on. */
 interface Settings {
-  readonly tools: { readonly say: readonly StatementKind[] };
+  readonly tools: {
+    readonly say: readonly StatementKind[];
+    readonly claimAhead?: boolean;
+    readonly walkToEdge?: boolean;
+  };
   readonly memory: { readonly claimTicks: number };
 }
 
@@ -42,7 +46,7 @@ export class Situation implements GoalContext {
   constructor(
     readonly observation: Observation,
     readonly memory: Memory,
-    private readonly harness: Settings,
+    readonly harness: Settings,
     /** The agent's latest commands. */
     readonly history: readonly Attempt[],
     /** How many commands the agent has given in all. */

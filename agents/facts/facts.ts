@@ -1,7 +1,6 @@
 // The vocabulary that describes an option in its situation. Facts are only ever added: harnesses and models name them.
 
 import { forEachCustomFact } from "../../scenarios/plugin/vocabulary.js";
-import type { Point } from "../../sim/math.js";
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import { WORKING_REACH } from "../../sim/skills/approach.js";
 import { furnitureWithin } from "../../sim/skills/relevance.js";
@@ -9,6 +8,8 @@ import type { GoalFactName, SubjectFactName } from "../goals/kind.js";
 import type { Situation } from "../situation.js";
 import { type StatementKind, subjectsOf } from "../talk/statements.js";
 import { COOPERATION_OF_THE_OPTION, COOPERATION_OF_THE_SITUATION } from "./cooperation.js";
+import { LOOKAHEAD_OF_THE_OPTION, LOOKAHEAD_OF_THE_SITUATION } from "./lookahead.js";
+import { distanceOf, goalFact } from "./measures.js";
 import { type ParsedOption, parseOption } from "./option.js";
 import { factsPer } from "./scopes.js";
 
@@ -16,25 +17,6 @@ import { factsPer } from "./scopes.js";
 const JUST_TICKS = 150;
 /** Facts such as `visited` fall from 1 to 0 over this many ticks. */
 const FADING_TICKS = 900;
-
-/** The walking distance to the subject, plus the distance onward if the command then carries it somewhere. */
-function walkFor(option: ParsedOption): number {
-  const { situation, args, place } = option;
-  const { plan, goals, observation } = situation;
-  let site: { position: Point; room: string } | undefined;
-  for (const part of goals) site ??= part.carriesTo?.(option);
-  if (!site) return place ? situation.distanceTo(place.position, place.room) : 0;
-  const room = plan.indexOf(site.room)!;
-  if (!place || observation.self.hands.includes(args[0]!)) return situation.distanceTo(site.position, room);
-  return (
-    situation.distanceTo(place.position, place.room) + plan.distance(place.position, site.position, place.room, room)
-  );
-}
-
-function distanceOf(option: ParsedOption): number {
-  option.distance ??= walkFor(option);
-  return option.distance;
-}
 
 function addsNews({ situation, statements }: ParsedOption): number {
   let count = 0;
@@ -44,16 +26,6 @@ function addsNews({ situation, statements }: ParsedOption): number {
     }
   }
   return count;
-}
-
-/** The sum of a fact over the parts of the goal. A flag counts as 1. */
-function goalFact(name: GoalFactName, option: ParsedOption): number {
-  let sum = 0;
-  for (const part of option.situation.goals) {
-    const value = part.fact(name, option);
-    if (value !== undefined && value !== false) sum += value === true ? 1 : value;
-  }
-  return sum;
 }
 
 function spareSeconds(option: ParsedOption): number {
@@ -165,6 +137,7 @@ const OF_THE_OPTION = {
   destination: subjectFlag("destination"),
   visited: perSubject.amount(({ situation, named }) => freshness(situation, situation.memory.visits.get(named))),
   ...COOPERATION_OF_THE_OPTION,
+  ...LOOKAHEAD_OF_THE_OPTION,
 };
 
 /** The facts that have the same value for every option of a decision. */
@@ -194,6 +167,7 @@ export const OF_THE_SITUATION = {
   holdsForFaucet: goalFlag("holdsForFaucet"),
   byFaucet: flag(({ situation }) => furnitureWithin(situation.observation, WORKING_REACH).some(({ faucet }) => faucet)),
   ...COOPERATION_OF_THE_SITUATION,
+  ...LOOKAHEAD_OF_THE_SITUATION,
 };
 
 export const FACTS = { ...OF_THE_OPTION, ...OF_THE_SITUATION };

@@ -1,10 +1,10 @@
 // Works out what a command refers to. Every fact about the command starts from that.
 
-import { floorPoint } from "../../sim/math.js";
+import { distanceBetween, floorPoint, rectCentre } from "../../sim/math.js";
 import { memoised } from "../../sim/memoise.js";
 import type { KnownFurniture, RoomView, Sighting } from "../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
-import type { GoalOption, GoalSubject, KnownLocation } from "../goals/kind.js";
+import type { GoalOption, GoalSubject, KnownLocation, Place } from "../goals/kind.js";
 import type { Situation } from "../situation.js";
 import type { Statement } from "../talk/statements.js";
 import { understand } from "../talk/understand.js";
@@ -35,6 +35,26 @@ function locationFor({ locations, goals }: Situation, command: string): KnownLoc
   return undefined;
 }
 
+/** The drop-off, if a WalkTo ends inside it and the harness offers such walks. */
+function dropOffAt({ harness, goals, observation }: Situation, [x, z]: readonly string[]): KnownLocation | undefined {
+  const dropOff = harness.tools.walkToEdge ? goals.find((part) => part.destination)?.destination : undefined;
+  if (!dropOff) return undefined;
+  const gap = distanceBetween([Number(x), Number(z)], dropOff.position);
+  return gap <= observation.briefing.goal!.dropOff!.radius ? dropOff : undefined;
+}
+
+/** Where a control is, or the side of a door that the agent would come to. */
+function fixtureNamed(situation: Situation, name: string): Place | undefined {
+  const { access, plan, observation } = situation;
+  const control = access?.controlNamed(name);
+  if (control) return { position: control.position, room: plan.indexOf(control.room)! };
+  const door = access?.doorNamed(name);
+  if (!door) return undefined;
+  const position = rectCentre(observation.briefing.doorways[door.doorway]!.area);
+  const side = door.rooms.find((room) => access!.canEnter(room) && access!.doorBefore(room) !== door) ?? door.rooms[0];
+  return { position, room: plan.indexOf(side)! };
+}
+
 function furnitureNamed({ goals }: Situation, name: string): KnownFurniture | undefined {
   let piece: KnownFurniture | undefined;
   for (const part of goals) piece ??= part.furnitureNamed?.(name);
@@ -54,7 +74,7 @@ const partsOf = memoised((command) => {
 export function parseOption(situation: Situation, command: string): ParsedOption {
   const { skill, text, args } = partsOf(command);
   const { plan } = situation;
-  const location = locationFor(situation, command);
+  const location = locationFor(situation, command) ?? (skill === "WalkTo" ? dropOffAt(situation, args) : undefined);
   const statements = skill === "Talk" ? understand(text, situation.asListener) : NO_STATEMENTS;
   const named = args[0] ?? "";
   const subject = promisedIn(statements) ?? location?.name ?? named;
@@ -65,7 +85,8 @@ export function parseOption(situation: Situation, command: string): ParsedOption
   const place =
     location ??
     (room === undefined ? undefined : { position: plan.centres[room]!, room }) ??
-    (seen && { position: floorPoint(seen.position), room: plan.indexOf(seen.room)! });
+    (seen && { position: floorPoint(seen.position), room: plan.indexOf(seen.room)! }) ??
+    (situation.access && fixtureNamed(situation, subject));
   return {
     situation,
     command,

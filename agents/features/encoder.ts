@@ -4,6 +4,7 @@ import { MOVE_SKILLS } from "../../sim/scenario/moves.js";
 import { CONTINUE, COOPERATION_SKILLS, SKILLS } from "../../sim/skills/registry.js";
 import { COOPERATION_OF_THE_OPTION, COOPERATION_OF_THE_SITUATION } from "../facts/cooperation.js";
 import { FACTS, type FactName, OF_THE_SITUATION } from "../facts/facts.js";
+import { LOOKAHEAD_OF_THE_OPTION, LOOKAHEAD_OF_THE_SITUATION } from "../facts/lookahead.js";
 import { type ParsedOption, parseOption, subjectKey } from "../facts/option.js";
 import type { Scope } from "../facts/scopes.js";
 import { expand } from "../harness/macros.js";
@@ -26,11 +27,20 @@ export const COOPERATION_FEATURES: readonly string[] = [
   ...Object.keys({ ...COOPERATION_OF_THE_OPTION, ...COOPERATION_OF_THE_SITUATION }),
 ];
 
+export const LOOKAHEAD_FEATURES: readonly string[] = Object.keys({
+  ...LOOKAHEAD_OF_THE_OPTION,
+  ...LOOKAHEAD_OF_THE_SITUATION,
+});
+
 export const MOVE_FEATURES: readonly string[] = MOVE_SKILLS.map((name) => SKILL + name);
 
 /** The default inputs for a set of tasks. Those about cooperation or moves are left out where they would always be 0. */
 export function defaultFeatures(isCooperative: boolean, hasMoves: boolean): string[] {
-  const unused = [...(isCooperative ? [] : COOPERATION_FEATURES), ...(hasMoves ? [] : MOVE_FEATURES)];
+  const unused = [
+    ...(isCooperative ? [] : COOPERATION_FEATURES),
+    ...(hasMoves ? [] : MOVE_FEATURES),
+    ...LOOKAHEAD_FEATURES,
+  ];
   return featureNames().filter((name) => !unused.includes(name));
 }
 

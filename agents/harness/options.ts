@@ -1,9 +1,12 @@
+import { memoised } from "../../sim/memoise.js";
 import { isTakeable, type Observation } from "../../sim/observation.js";
 import { parseCommand, splitArguments } from "../../sim/skills/command.js";
 import { CONTINUE, kindOf, SKILLS } from "../../sim/skills/registry.js";
 import { cooperativeTalk, handoverOptions } from "../cooperation/options.js";
-import { fitsBudget } from "../cooperation/secrets.js";
+import { fitsBudget, isTalkScarce } from "../cooperation/secrets.js";
 import { type FactName, type Facts, factReader, factsOf } from "../facts/facts.js";
+import { walkToEdge } from "../goals/delivery/edge.js";
+import { deliveryIn } from "../goals/delivery/kind.js";
 import type { Situation } from "../situation.js";
 import { type PlainStatement, talkCommand } from "../talk/statements.js";
 import { passes, type Tester } from "./condition.js";
@@ -21,6 +24,9 @@ export interface OptionSet {
 
 /** Offered when hooks have hidden everything else. */
 const LAST_RESORT = "Wait[]";
+
+const claimOnRoom = memoised((name) => talkCommand([{ kind: "claim", subjects: [name] }], () => true));
+const claimOnObject = memoised((name) => talkCommand([{ kind: "claim", subjects: [name] }], () => false));
 
 /** The object that the agent is fetching, or the room that it is searching. */
 function currentSubject(situation: Situation): string | undefined {
@@ -66,6 +72,31 @@ function placesHeardOf(situation: Situation, { tools }: Harness): string[] {
   return places;
 }
 
+/**
+ * The claims that the agent could make before setting out: on each room that is left to search, and each object that it
+ * could fetch. They are offered only where commands are unlimited, since each takes one.
+ */
+function claimsAhead(situation: Situation, { tools }: Harness): string[] {
+  const { observation, memory, access } = situation;
+  const { self, rooms, briefing } = observation;
+  const mayClaim = tools.say.includes("claim") && situation.hasPartners && situation.can("Talk");
+  if (!tools.claimAhead || !mayClaim || isTalkScarce(observation) || briefing.limits.decisions !== undefined) return [];
+  const claims: string[] = [];
+  const claimed = memory.claims.get(self.name)?.subjects ?? [];
+  for (const { name, seen } of rooms) {
+    const isLeft = seen < 1 && situation.partnerSearched(name) < 1 && (access?.canEnter(name) ?? true);
+    if (isLeft && !claimed.includes(name)) claims.push(claimOnRoom(name));
+  }
+  for (const { name } of situation.locations) if (!claimed.includes(name)) claims.push(claimOnObject(name));
+  return claims;
+}
+
+function edgeOfDropOff(situation: Situation, { tools }: Harness): string[] {
+  const dropOff = tools.walkToEdge && situation.can("WalkTo") ? deliveryIn(situation)?.destination : undefined;
+  const walk = dropOff && situation.load.owed > 0 && walkToEdge(situation, dropOff);
+  return walk ? [walk] : [];
+}
+
 function addNew(options: string[], more: readonly string[]): void {
   for (const option of more) if (!options.includes(option)) options.push(option);
 }
@@ -75,7 +106,9 @@ export function optionsUnder(harness: Harness, situation: Situation): string[] {
   const options = situation.observation.options?.slice() ?? [];
   addNew(options, placesHeardOf(situation, harness));
   if (situation.access) addNew(options, handoverOptions(situation));
+  addNew(options, edgeOfDropOff(situation, harness));
   addNew(options, thingsToSay(situation, harness));
+  addNew(options, claimsAhead(situation, harness));
   const { macros } = harness.tools;
   if (macros.length > 0) {
     options.push(...macroOptions(usableMacros(macros, situation.observation.briefing.skills), options));

@@ -65,6 +65,10 @@ const tools = z.strictObject({
   say: z.array(z.enum(STATEMENT_KINDS)).default([...STATEMENT_KINDS]),
   /** Whether to offer going where a partner said something is. */
   goToHeard: z.boolean().default(true),
+  /** Whether to offer claiming a room or an object before setting out for it. It has no default, so that stored harnesses stay as they were. */
+  claimAhead: z.boolean().optional(),
+  /** Whether to offer walking only to the edge of the drop-off. It has no default either. */
+  walkToEdge: z.boolean().optional(),
   /** Skills that are neither described nor allowed. */
   without: z.array(skillName).default([]),
   macros: z

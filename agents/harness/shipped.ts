@@ -91,6 +91,7 @@ const SHIPPED = {
   central: { control: "centralised", prompt: { system: CENTRAL_SYSTEM }, tools: NO_TALK },
   heavy: { deliberation: { thinkers: 8 } },
   "heavy-text": { deliberation: { thinkers: 4, by: "text" } },
+  ahead: { tools: { claimAhead: true, walkToEdge: true } },
   compact: {
     prompt: { system: COMPACT_SYSTEM, situation: COMPACT_SITUATION, menu: true, constrained: true, thought: false },
     memory: { messages: 2, commands: 2, tokens: 350 },
@@ -116,6 +117,7 @@ export const HARNESS_PURPOSES: Readonly<Record<keyof typeof SHIPPED, string>> = 
   central: "one planner chooses for every seat",
   heavy: "8 thinkers and 4 deliberations for each decision",
   "heavy-text": "heavy thinking as a skill text, in one reply",
+  ahead: "for networks: offers claims before setting out, and the edge of the drop-off",
   compact: "about 300 tokens and a constrained reply, for small models",
 };
 

@@ -71,6 +71,7 @@ const metricsSchema = z.looseObject({
   policyLoss: measure,
   valueLoss: measure,
   imitationLoss: measure,
+  adviceLoss: measure,
   entropy: measure,
   kl: measure,
   clipped: measure,

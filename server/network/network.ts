@@ -56,6 +56,15 @@ export function widened({ features: old, hidden, weights }: Network, features: r
   return { features: [...old, ...added], hidden, weights: wider };
 }
 
+/** The same network with its logits divided by `temperature`. The last layer is the last `hidden` weights. */
+export function atTemperature(network: Network, temperature: number): Network {
+  const firstOfLast = network.weights.length - network.hidden;
+  return {
+    ...network,
+    weights: network.weights.map((weight, index) => (index < firstOfLast ? weight : weight / temperature)),
+  };
+}
+
 /** A hash that identifies the network's inputs and weights. */
 export function versionOf({ features, weights }: Network): string {
   return createHash("sha256").update(JSON.stringify(features)).update(bytesOf(weights)).digest("hex").slice(0, 16);

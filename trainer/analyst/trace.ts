@@ -1,6 +1,6 @@
 // An episode as an analyst reads it: its replay, and the facts of every option at every decision.
 import { FACTS, type Facts } from "../../agents/facts/facts.js";
-import { encoderFor, featureNames } from "../../agents/features/encoder.js";
+import { encoderFor, featureNames, LOOKAHEAD_FEATURES } from "../../agents/features/encoder.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Choice, Decision } from "../../agents/policy.js";
 import { member } from "../../agents/team.js";
@@ -32,7 +32,7 @@ export interface Trace {
 
 /** Gathers a trace while a match is played. Give `drive` its `observe`. */
 export class Tracer {
-  private readonly names = featureNames();
+  private readonly names = featureNames().filter((name) => !LOOKAHEAD_FEATURES.includes(name));
   private readonly encode = encoderFor(this.names);
   private readonly steps: TraceStep[] = [];
 

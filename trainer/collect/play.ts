@@ -14,8 +14,10 @@ import type { Replay } from "../../sim/replay/format.js";
 import { Tracer } from "../analyst/trace.js";
 import type { EpisodeJob, JobSettings } from "../core/jobs.js";
 import type { Rollout } from "../core/trajectory.js";
+import { daggerIn } from "../methods/dagger.js";
 import { activeMethods, needs, settingsIn } from "../methods/index.js";
 import type { Actor } from "./actor.js";
+import { Advisor } from "./advisor.js";
 import { planter } from "./planting.js";
 import { Tracker } from "./tracker.js";
 
@@ -42,15 +44,14 @@ export async function playEpisode(
   actor: Actor,
   scenarioFor = scenarioOf,
 ): Promise<Rollout> {
-  const { partner, teacher, mostSteps, saveIn, harness = terms.harness, keeps = {} } = job;
+  const { partner, mostSteps, saveIn, harness = terms.harness, keeps = {} } = job;
   const { recipe } = terms;
   const scenario = scenarioFor(job.task);
   const size = Math.min(usesCooperation(scenario) ? Infinity : job.teamSize, scenario.agents.length);
   const isOwn = (seat: number): boolean => !partner || seat === Math.floor(partner.lot * size);
-  const [own = { name: LEARNER, policy: actor.policy, harness }] = await membersOf(
-    teacher ? [{ ...teacher, harness }] : [],
-    terms.models,
-  );
+  const [imitated] = await membersOf(job.teacher ? [{ ...job.teacher, harness }] : [], terms.models);
+  const teacher = daggerIn(recipe) ? undefined : imitated;
+  const own = teacher ?? { name: LEARNER, policy: actor.policy, harness };
   const [other] = await membersOf(partner ? [partner.seat] : [], terms.models);
   const team = Array.from({ length: size }, (_, seat) => (isOwn(seat) ? own : other!));
   const seed = episodeSeed(job.seed, scenario, job.repeat);
@@ -60,6 +61,7 @@ export async function playEpisode(
   const record = Boolean(saveIn || keeps.replay || tracer || isAnnotated);
   const match = Match.start(scenario, team, { seed, conditions: terms.conditions, record });
   const tracker = new Tracker(match.episode, recipe);
+  const advisor = imitated && !teacher ? new Advisor(imitated.policy, seed) : undefined;
   const plant = planter(job.planted ?? []);
   const decide: Driver["decide"] = async (decision, seat, askPolicy) => {
     let choice = await askPolicy();
@@ -69,7 +71,8 @@ export async function playEpisode(
         ? actor.shown(decision, choice.command, choice.reasoning)
         : actor.drawn(decision, error?.chosen);
       if (taken && error) choice = { ...choice, command: taken.command };
-      if (taken) tracker.decided(decision, seat, taken, teacher ? undefined : choice.policyVersion, error?.isFatal);
+      const record = taken && advisor ? { ...taken, advised: await advisor.advise(decision, seat) } : taken;
+      if (record) tracker.decided(decision, seat, record, teacher ? undefined : choice.policyVersion, error?.isFatal);
     }
     tracer?.observe(decision, seat, choice);
     return choice;

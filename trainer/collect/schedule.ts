@@ -7,6 +7,7 @@ import { Random } from "../../sim/random.js";
 import type { EpisodeJob, ProbeJob, SavedJob, TrainingJob } from "../core/jobs.js";
 import { selfPlayJob, tasksFrom } from "../core/jobs.js";
 import type { TrainingPlan } from "../core/plan.js";
+import { adviceWeight, daggerIn } from "../methods/dagger.js";
 import { MIN_EPISODES_PER_BATCH } from "./batch.js";
 
 const TASKS_IN_A_HOUSE = 1_000_000;
@@ -44,7 +45,7 @@ export function trainingJobs(
       group: String(group),
       teamSize: random.pick(recipe.teamSizes),
       partner: seat && { seat, lot: random.next() },
-      teacher,
+      teacher: daggerIn(recipe) && adviceWeight(recipe, iteration) === 0 ? undefined : teacher,
       mostSteps: recipe.mostSteps,
     };
     return Array.from({ length: recipe.group }, (_, repeat) => ({ ...shared, repeat }));

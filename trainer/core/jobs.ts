@@ -31,7 +31,7 @@ export interface EpisodeJob {
   readonly teamSize: number;
   /** A partner that takes every seat but one; `lot`, from 0 to 1, chooses the learner's seat. Without a partner the learner takes all seats. */
   readonly partner?: { readonly seat: Seat; readonly lot: number };
-  /** An agent that plays the learner's seats, so that the learner can imitate it. */
+  /** An agent for the learner to imitate. It plays the learner's seats or, under DAgger, advises them. */
   readonly teacher?: Seat;
   /** A training episode is cut off after this many steps. Validation jobs leave it out, and return only the result. */
   readonly mostSteps?: number;

@@ -32,6 +32,8 @@ export const recipeSchema = z.strictObject({
   version: z.literal(RECIPE_VERSION).default(RECIPE_VERSION),
   name: z.string().min(1).max(80),
   hidden: whole(1, MAX_HIDDEN, 64),
+  lookahead: z.boolean().optional(),
+  playTemperature: z.number().min(0.01).max(100).optional(),
   lm: z
     .strictObject({
       rank: whole(1, 256, 16),

@@ -10,6 +10,8 @@ export interface ActionRecord {
   readonly command: string;
   /** The log-probability under the weights that chose the command. It is meaningless for an imitated command. */
   readonly logProbability: number;
+  /** The index of the option that a teacher would have chosen, if one was asked and had such an option. */
+  readonly advised?: number;
 }
 
 export interface TrainingStep extends ActionRecord {

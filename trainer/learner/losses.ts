@@ -89,19 +89,19 @@ export function logitSlopes(
 }
 
 /**
- * Minus the log-probability of saying something, where there is anything to say. A message is worthless until partners
- * have learned to listen, and an entropy bonus loses its pull on an option that has become rare, so without this a team
- * falls silent for good. It adds its slopes, times `weight`, to `slopes`.
+ * Minus the log-probability of choosing one of some options, or 0 if there are none. It adds its slopes, times `weight`, to
+ * `slopes`. It serves for a teacher's advice, and for the bonus on talk: a message is worthless until partners have learned
+ * to listen, and an entropy bonus loses its pull on an option that has become rare, so without it a team falls silent for good.
  */
-export function silenceLoss(
+export function choiceLoss(
   logs: Float64Array,
-  talks: readonly number[],
+  options: readonly number[],
   weight: number,
   slopes: Float64Array,
 ): number {
-  if (talks.length === 0 || weight === 0) return 0;
-  const among = logSoftmax(talks.map((option) => logs[option]!));
+  if (options.length === 0 || weight === 0) return 0;
+  const among = logSoftmax(options.map((option) => logs[option]!));
   for (let i = 0; i < logs.length; i++) slopes[i]! += weight * Math.exp(logs[i]!);
-  for (const [index, option] of talks.entries()) slopes[option]! -= weight * Math.exp(among[index]!);
-  return weight * (among[0]! - logs[talks[0]!]!);
+  for (const [index, option] of options.entries()) slopes[option]! -= weight * Math.exp(among[index]!);
+  return weight * (among[0]! - logs[options[0]!]!);
 }

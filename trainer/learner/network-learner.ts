@@ -2,7 +2,7 @@
 
 import { type Metrics, POLICY_FILE } from "../../server/formats/training-folder.js";
 import { encodeNetwork } from "../../server/network/model-file.js";
-import { type Network, policyGraph, versionOf } from "../../server/network/network.js";
+import { atTemperature, type Network, policyGraph, versionOf } from "../../server/network/network.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
 import {
@@ -14,6 +14,7 @@ import {
 } from "../core/learner.js";
 import type { Recipe } from "../core/recipe.js";
 import type { NetworkExperience, NetworkStep } from "../core/trajectory.js";
+import { adviceWeight } from "../methods/dagger.js";
 import { needs } from "../methods/index.js";
 import { type AdamState, adamStep, freshAdam } from "./adam.js";
 import { Critic } from "./critic.js";
@@ -68,13 +69,15 @@ export class NetworkLearner implements Learner<NetworkStep> {
   async update({ weighted, examples, iteration }: UpdateBatch<NetworkStep>): Promise<Partial<Metrics>> {
     // Minibatches hold whole trajectories, because GSPO's ratio is taken over a trajectory.
     const all = { weighted: this.setup.recipe.kl > 0 ? await this.withReference(weighted) : weighted, examples };
-    const measures = await inMinibatches(all, { ...this.setup, iteration }, (each, now) => this.learn(each, now));
+    const measures = await inMinibatches(all, { ...this.setup, iteration }, (each, now) =>
+      this.learn(each, now, adviceWeight(now, iteration)),
+    );
     await this.requireFinite([...weighted, ...examples].slice(0, 1));
     return measures;
   }
 
   policy(): Record<string, Uint8Array> {
-    return { [POLICY_FILE]: encodeNetwork(this.network) };
+    return { [POLICY_FILE]: encodeNetwork(atTemperature(this.network, this.setup.recipe.playTemperature ?? 1)) };
   }
 
   async state(): Promise<LearnerState> {
@@ -98,10 +101,10 @@ export class NetworkLearner implements Learner<NetworkStep> {
     return Object.fromEntries([...named("actor", this.actor), ...named("critic", this.critic?.optimised)]);
   }
 
-  private async learn(minibatch: Minibatch, recipe: Recipe): Promise<Record<string, number>> {
+  private async learn(minibatch: Minibatch, recipe: Recipe, advice: number): Promise<Record<string, number>> {
     const { weighted, examples } = minibatch;
     const pass = await this.passes.run(this.actor.weights, featuresIn([...weighted, ...examples]));
-    const { slopes, measures } = objectiveOf(minibatch, pass.outputs, recipe);
+    const { slopes, measures } = objectiveOf(minibatch, pass.outputs, recipe, advice);
     const gradientNorm = adamStep(this.actor, await pass.gradient(slopes), recipe.learningRate, MAX_GRADIENT_NORM);
     if (!this.critic || weighted.length === 0) return { ...measures, gradientNorm };
     return {

@@ -4,7 +4,7 @@ import type { WeightedExperience } from "../core/learner.js";
 import type { Recipe } from "../core/recipe.js";
 import type { NetworkExperience, NetworkStep } from "../core/trajectory.js";
 import { sumOf } from "../statistics.js";
-import { imitationLoss, klLoss, logitSlopes, logSoftmax, sequenceLoss, silenceLoss, stepLoss } from "./losses.js";
+import { choiceLoss, imitationLoss, klLoss, logitSlopes, logSoftmax, sequenceLoss, stepLoss } from "./losses.js";
 
 export interface Minibatch {
   /** `reference` holds the starting policy's log-probabilities, if the recipe has a `kl` penalty. */
@@ -38,6 +38,7 @@ export function objectiveOf(
   { weighted, examples }: Minibatch,
   logits: readonly ArrayLike<number>[],
   recipe: Pick<Recipe, "ratio" | "clip" | "entropy" | "talk" | "kl" | "imitation">,
+  adviceWeight = 0,
 ): Objective {
   const logs = logsOf([...weighted, ...examples], logits);
   const slopes: Float64Array[] = [];
@@ -70,8 +71,12 @@ export function objectiveOf(
     const slopeAt = (step: number): number => share * policy.slopes[step]! + perStep * recipe.kl * drift.slopes[step]!;
     const first = slopes.length;
     const entropy = addSlopes(experience, slopeAt, perStep * recipe.entropy);
-    for (const [step, { talks }] of steps.entries()) {
-      loss += silenceLoss(logs[first + step]!, talks, perStep * recipe.talk, slopes[first + step]!);
+    for (const [step, { talks, advised }] of steps.entries()) {
+      const [own, slope] = [logs[first + step]!, slopes[first + step]!];
+      loss += choiceLoss(own, talks, perStep * recipe.talk, slope);
+      if (advised === undefined) continue;
+      loss += choiceLoss(own, [advised], perStep * adviceWeight, slope);
+      count("adviceLoss", -perStep * own[advised]!);
     }
     loss += share * policy.value + perStep * (recipe.kl * drift.value - recipe.entropy * entropy);
     count("policyLoss", share * policy.value);

@@ -2,6 +2,7 @@
 
 import type { TrainingContext } from "../core/context.js";
 import type { Recipe, RecipeInput } from "../core/recipe.js";
+import { dagger } from "./dagger.js";
 import { dars } from "./dars.js";
 import { fault } from "./fault.js";
 import { gigpo } from "./gigpo.js";
@@ -16,7 +17,7 @@ import { pluginMethods } from "./plugins.js";
 import { sharpo } from "./sharpo.js";
 
 /** When a recipe combines methods, their hooks run in this order. */
-const BUILT_IN: readonly Method[] = [imitate, mappo, grpo, gspo, gigpo, dars, fault, sharpo, harnessS, llawco];
+const BUILT_IN: readonly Method[] = [imitate, mappo, dagger, grpo, gspo, gigpo, dars, fault, sharpo, harnessS, llawco];
 
 export const allMethods = (): Method[] => [...BUILT_IN, ...pluginMethods(BUILT_IN)];
 

@@ -8,6 +8,7 @@ import { readDocument } from "../../server/disk/files.js";
 import { InputError, InvalidDocument, parseWith, quote, suggestion } from "../../sim/errors.js";
 import { checkFormat } from "../../sim/validation/define.js";
 import { RECIPE_FORMAT, RECIPE_VERSION, type Recipe, type RecipeInput, recipeSchema } from "../core/recipe.js";
+import { daggerIn } from "../methods/dagger.js";
 import {
   activeMethods,
   allMethods,
@@ -62,10 +63,10 @@ function checkStages(recipe: Recipe): Recipe {
   }
   for (const key of ["talk", "blameTasks"] as const)
     if (recipe.lm && recipe[key] > 0) refuse(key, "This is for the network alone. Leave it out.");
-  if (recipe.teacher !== undefined && recipe.advantage !== "none") {
+  if (recipe.teacher !== undefined && recipe.advantage !== "none" && !daggerIn(recipe)) {
     refuse(
       "teacher",
-      "A teacher plays in the learner's place, which only imitation allows. Use imitate, or give its run with --from.",
+      "A teacher plays in the learner's place, which only imitation allows. Use imitate or dagger, or give its run with --from.",
     );
   }
   return recipe;

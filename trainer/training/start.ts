@@ -1,6 +1,6 @@
 // The weights that a training starts from.
 
-import { defaultFeatures, featureNames } from "../../agents/features/encoder.js";
+import { defaultFeatures, featureNames, LOOKAHEAD_FEATURES } from "../../agents/features/encoder.js";
 import { TRAINED } from "../../server/formats/agent-names.js";
 import { adapterIn, findModel, isSameModel, type LanguageModel } from "../../server/lm/adapter.js";
 import { readPlayable, requireCompact, TRAINED_FILE } from "../../server/network/model-file.js";
@@ -40,11 +40,12 @@ export function startingNetwork(
   if (init !== undefined && adapterIn(init))
     throw new InputError(`${init} holds a language model's adapter. Give --learner lm:MODEL too.`);
   const file = init === TRAINED ? TRAINED_FILE : init;
+  const inputs = recipe.lookahead ? [...new Set([...facts, ...LOOKAHEAD_FEATURES])] : facts;
   const network =
     file === undefined
-      ? randomNetwork(facts, recipe.hidden, Random.of("actor", seed))
+      ? randomNetwork(inputs, recipe.hidden, Random.of("actor", seed))
       : requireCompact(readPlayable(file), file);
-  return widened(network, [...facts, ...activeMethods(recipe).flatMap(({ features = [] }) => features)]);
+  return widened(network, [...inputs, ...activeMethods(recipe).flatMap(({ features = [] }) => features)]);
 }
 
 export function startingModel(name: string, init: string | undefined): LanguageModel {

@@ -53,6 +53,7 @@ const SECTIONS: readonly ChartSection[] = [
     measures: [
       measure("policyLoss", "Policy loss", "What the update minimises. It need not fall."),
       measure("valueLoss", "Value loss", "The critic's error in predicting returns."),
+      measure("adviceLoss", "Advice loss", "How unlikely it finds what its teacher advises."),
       measure("imitationLoss", "Imitation loss", "How unlikely it finds the demonstrated choices."),
       measure("entropy", "Entropy", "How spread its choices are. At 0 it explores no more."),
       measure("kl", "KL divergence", "How far an update moves the policy."),

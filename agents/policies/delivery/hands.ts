@@ -1,15 +1,11 @@
 // Turns the next stop of a trip into a command, given what is in the agent's hands.
-import { distanceBetween, minBy, type Point, rectCentre, round } from "../../../sim/math.js";
 import type { Sighting } from "../../../sim/observation.js";
+import { walkToEdge } from "../../goals/delivery/edge.js";
 import type { DeliveryPart } from "../../goals/delivery/kind.js";
 import { canUseContainers } from "../../goals/load.js";
 import type { Situation } from "../../situation.js";
 import type { Stop } from "./stop.js";
 import type { DropOffTarget } from "./stops.js";
-
-/** In metres: how far inside the drop-off's edge the agent aims, and how far past the door of its room. */
-const INSIDE_EDGE = 0.45;
-const PAST_DOOR = 1;
 
 /** A held object to put down: one that is delivered or not wanted now, or a container that cannot be used. */
 function spareOf(part: DeliveryPart): Sighting | undefined {
@@ -28,24 +24,6 @@ export function unloadCommand(situation: Situation, part: DeliveryPart): string 
   return situation.can("Deliver") && part.destination?.isHearsay === false ? "Deliver[]" : undefined;
 }
 
-/** A target counts as soon as it is in the drop-off, so the agent walks only just into it. */
-function edgeOfDropOff({ plan, observation }: Situation, target: DropOffTarget): Point | undefined {
-  const { name } = plan.rooms[target.room]!;
-  const { position, room } = observation.self;
-  const doors = plan.doorways.filter(({ rooms }) => rooms.includes(name)).map(({ area }) => rectCentre(area));
-  const from =
-    room === name
-      ? position
-      : minBy(doors, (door) => plan.distance(position, door) + distanceBetween(door, target.position));
-  if (!from) return undefined;
-  const distance = distanceBetween(from, target.position);
-  const radius = observation.briefing.goal!.dropOff!.radius - INSIDE_EDGE;
-  const share = Math.min(radius, distance - (room === name ? 0 : PAST_DOOR)) / distance;
-  const along = (axis: 0 | 1): number =>
-    round(target.position[axis] + share * (from[axis] - target.position[axis]), 10);
-  return share > 0 && share < 1 ? [along(0), along(1)] : undefined;
-}
-
 export function deliverCommand(
   situation: Situation,
   part: DeliveryPart,
@@ -53,8 +31,8 @@ export function deliverCommand(
   hasTriedEdge: boolean,
 ): string {
   const canAim = target.isKnown && !hasTriedEdge && situation.can("WalkTo");
-  const edge = canAim ? edgeOfDropOff(situation, target) : undefined;
-  if (edge) return `WalkTo[${edge[0]}, ${edge[1]}]`;
+  const edge = canAim ? walkToEdge(situation, target) : undefined;
+  if (edge) return edge;
   return target.command === "Deliver[]" && !situation.can("Deliver")
     ? `Navigate[${part.destination!.name}]`
     : target.command;

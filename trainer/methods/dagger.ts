@@ -1,0 +1,34 @@
+// DAgger: the learner plays, and a teacher says at each of its decisions what it would have done. The advice fades, so
+// that reinforcement takes over and the learner can pass its teacher.
+import { z } from "zod";
+import { type Recipe, weight, whole } from "../core/recipe.js";
+import type { Method } from "./method.js";
+
+const settings = z.strictObject({
+  /** The weight of the loss on the teacher's advice, in the first iteration. */
+  weight: weight.default(1),
+  /** The weight falls evenly to 0 over this many iterations. The teacher is not asked after that. */
+  iterations: whole(1, 1_000_000_000, 100),
+});
+
+export type DaggerSettings = z.output<typeof settings>;
+
+export const daggerIn = (recipe: Recipe): DaggerSettings | undefined => (recipe as { dagger?: DaggerSettings }).dagger;
+
+export function adviceWeight(recipe: Recipe, iteration: number): number {
+  const own = daggerIn(recipe);
+  return own ? own.weight * Math.max(0, 1 - (iteration - 1) / own.iterations) : 0;
+}
+
+export const dagger: Method<DaggerSettings> = {
+  name: "dagger",
+  extends: "mappo",
+  key: "dagger",
+  settings,
+  recipe: { teacher: "scripted" },
+  check({ lm, advantage, teacher }) {
+    if (lm) return { key: "dagger", message: "This is for the network alone. For a language model, use imitate." };
+    if (advantage === "none") return { key: "dagger", message: "This needs an advantage. Extend another method." };
+    return teacher ? undefined : { key: "dagger", message: "This needs a teacher. Add teacher: scripted." };
+  },
+};
