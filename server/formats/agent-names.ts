@@ -4,6 +4,13 @@ export const REMOTE = "remote";
 export const PERSON = "person";
 /** The network that ships with the package. */
 export const TRAINED = "trained";
+/** The network that shipped as `trained` in version 0.1.0. */
+export const TRAINED_V1 = "trained-v1";
+export const SHIPPED_NETWORKS: readonly string[] = [TRAINED, TRAINED_V1];
+
+/** Today's name for the agent that a version of Cohabit meant by `name`. */
+export const nameSince = (version: string | undefined, name: string): string =>
+  version === "0.1.0" && name === TRAINED ? TRAINED_V1 : name;
 
 interface Named {
   readonly policy: string;
@@ -18,7 +25,8 @@ export const loadedName = (seat: Named): string | undefined => after("lm:", seat
 export const moduleName = (seat: Named): string | undefined => after("js:", seat);
 export const pythonName = (seat: Named): string | undefined => after("py:", seat);
 export const networkName = (seat: Named): string | undefined => after("onnx:", seat);
-export const isNetwork = (seat: Named): boolean => seat.policy === TRAINED || networkName(seat) !== undefined;
+export const isNetwork = (seat: Named): boolean =>
+  SHIPPED_NETWORKS.includes(seat.policy) || networkName(seat) !== undefined;
 export const isPython = (seat: Named): boolean => pythonName(seat) !== undefined;
 export const isRemote = ({ policy }: Named): boolean => policy === REMOTE;
 export const isPerson = ({ policy }: Named): boolean => policy === PERSON;

@@ -126,4 +126,5 @@ export function readPlayable(path: string): AnyNetwork {
   );
 }
 
-export const TRAINED_FILE = join(PACKAGE_FOLDER, "agents", "trained.onnx");
+/** The file of a network that ships with the package. */
+export const shippedFile = (name: string): string => join(PACKAGE_FOLDER, "agents", `${name}.onnx`);

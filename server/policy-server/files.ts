@@ -3,8 +3,8 @@ import { existsSync, statSync } from "node:fs";
 import { basename } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { InputError, quote } from "../../sim/errors.js";
-import { TRAINED } from "../formats/agent-names.js";
-import { readNetwork, TRAINED_FILE } from "../network/model-file.js";
+import { SHIPPED_NETWORKS } from "../formats/agent-names.js";
+import { readNetwork, shippedFile } from "../network/model-file.js";
 import { PolicyRefusal } from "./frames.js";
 import type { ModelStore } from "./store.js";
 
@@ -24,7 +24,7 @@ export class ModelFile {
   constructor(argument: string) {
     const [, name, path] = (!existsSync(argument) && /^([^=/\\]+)=(.+)$/s.exec(argument)) || [];
     const file = path ?? argument;
-    this.path = file === TRAINED ? TRAINED_FILE : file;
+    this.path = SHIPPED_NETWORKS.includes(file) ? shippedFile(file) : file;
     this.name = name ?? basename(argument).replace(/\.onnx$/i, "");
   }
 

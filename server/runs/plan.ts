@@ -114,7 +114,7 @@ export async function planRun(given: RunRequest): Promise<RunPlan> {
   }
   const versions = { format: RUN_FORMAT, version: RUN_VERSION, cohabit: VERSION, engine: ENGINE_VERSION } as const;
   const teamAfter = (stored: StoredTerms | undefined = request.stored): readonly Seat[] =>
-    stored && stored.cohabit !== VERSION ? teamAsStored(team, stored.team) : team;
+    stored && stored.cohabit !== VERSION ? teamAsStored(team, stored.team, stored.cohabit) : team;
   const manifestAfter = (stored?: Manifest): Manifest => ({
     ...versions,
     scenario: tasks.source,

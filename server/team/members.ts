@@ -10,7 +10,7 @@ import { pluginFault } from "../../scenarios/plugin/guard.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
 import type { Track } from "../../sim/observation.js";
 import type { Conditions } from "../../sim/scenario/conditions.js";
-import { isExternal, isModel, PERSON, REMOTE, TRAINED } from "../formats/agent-names.js";
+import { isExternal, isModel, PERSON, REMOTE, SHIPPED_NETWORKS, TRAINED } from "../formats/agent-names.js";
 import type { Models } from "../models/models.js";
 import type { ModelSettings } from "../models/settings.js";
 import type { AnyNetwork } from "../network/contract.js";
@@ -22,7 +22,7 @@ import type { Seat } from "./seat.js";
 const loaded = new QuickLRU<string, Promise<Policy>>({ maxSize: 128 });
 
 export function checkAgentName(name: string): void {
-  const names = [...MEMBER_NAMES, TRAINED, REMOTE, PERSON];
+  const names = [...MEMBER_NAMES, ...SHIPPED_NETWORKS, REMOTE, PERSON];
   if (names.includes(name) || /^(?:onnx|llm|lm|js|py):\S/.test(name)) return;
   const known = [
     ...MEMBER_NAMES,

@@ -17,11 +17,12 @@ import {
   moduleName,
   networkName,
   pythonName,
+  TRAINED,
 } from "../formats/agent-names.js";
 import { adapterVersion, findModel } from "../lm/adapter.js";
 import { baseUrl, defaultKeyVariable, keyIn } from "../models/address.js";
 import { versionOfAny } from "../network/contract.js";
-import { readPlayable, TRAINED_FILE } from "../network/model-file.js";
+import { readPlayable, shippedFile } from "../network/model-file.js";
 import { digestOfModule } from "../plugins/modules.js";
 import { findHarness, readLaws, withLaws } from "./harness.js";
 import { checkAgentName } from "./members.js";
@@ -56,9 +57,12 @@ function requestsOf({ team, details }: TeamRequest, earlier: readonly EarlierSea
   return earlier.map(({ policy }) => ({ policy }));
 }
 
+/** The harness that the shipped network was trained under. */
+const TRAINED_HARNESS = "ahead";
+
 /** A model that Cohabit loads itself keeps `dialog`, since adapters and exported examples are worded under it. */
 function defaultHarness(seat: SeatRequest): string {
-  if (!isModel(seat)) return "base";
+  if (!isModel(seat)) return seat.policy === TRAINED ? TRAINED_HARNESS : "base";
   return loadedName(seat) === undefined ? DEFAULT_LLM_HARNESS : "dialog";
 }
 
@@ -108,7 +112,7 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
     }
     if (isNetwork(asked)) {
       const name = networkName(asked);
-      const network = readPlayable(name === undefined ? TRAINED_FILE : resolve(folder, expandHome(name)));
+      const network = readPlayable(name === undefined ? shippedFile(policy) : resolve(folder, expandHome(name)));
       const { policyServer, device } = request;
       return { policy, harness, network, digest: versionOfAny(network), policyServer, device };
     }

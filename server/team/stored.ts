@@ -5,11 +5,11 @@ import type { Harness } from "../../agents/harness/schema.js";
 import { DEFAULT_LLM_HARNESS, parseHarness, shippedHarness } from "../../agents/harness/shipped.js";
 import { parseWith } from "../../sim/errors.js";
 import { inFile } from "../disk/files.js";
-import { isCustomAgent } from "../formats/agent-names.js";
+import { isCustomAgent, nameSince } from "../formats/agent-names.js";
 import type { Manifest } from "../formats/run-folder.js";
 import { samplingSchema } from "../models/chat.js";
 import type { Seat } from "./seat.js";
-import type { EarlierSeat } from "./seats.js";
+import { type EarlierSeat, seatsOf } from "./seats.js";
 
 /** What version 0.1.0 stored for a model when the command did not set its sampling. */
 const FORMER_SAMPLING = { temperature: 0.7, maxTokens: 512 };
@@ -39,11 +39,25 @@ export function harnessAsStored(harness: Harness, stored: object): Harness {
   return isShipped && before.name === harness.name ? { ...before, laws: harness.laws } : harness;
 }
 
+/** A seat of the shipped network, with the weights and the default harness that an earlier version shipped. */
+function formerNetwork(seat: Seat, before: StoredSeat, version: string): Seat {
+  const [today, former] = seatsOf({ team: [seat.policy, nameSince(version, seat.policy)] });
+  const { name, laws } = seat.harness;
+  const harness = name === today!.harness.name ? { ...former!.harness, laws } : seat.harness;
+  return {
+    ...seat,
+    network: former!.network,
+    digest: former!.digest,
+    harness: harnessAsStored(harness, before.harness),
+  };
+}
+
 /** The team, with every setting that the command left to a default restored to what an earlier version stored. */
-export function teamAsStored(team: readonly Seat[], stored: readonly StoredSeat[]): Seat[] {
+export function teamAsStored(team: readonly Seat[], stored: readonly StoredSeat[], version: string): Seat[] {
   return team.map((seat, index) => {
     const before = stored[index];
     if (before?.policy !== seat.policy) return seat;
+    if (nameSince(version, seat.policy) !== seat.policy) return formerNetwork(seat, before, version);
     const defaults = Object.entries(FORMER_SAMPLING).filter(([key, value]) => before.sampling?.[key] === value);
     const given = Object.entries(seat.sampling ?? {}).filter(([, value]) => value !== undefined);
     const sampling = seat.sampling && (Object.fromEntries([...defaults, ...given]) as Seat["sampling"]);

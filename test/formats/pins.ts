@@ -47,7 +47,10 @@ export async function playHashes(family) {
   const hashes = {};
   for (const [names, indices] of Object.entries(TEAMS)) {
     if (names.includes("rhp") && !family.startsWith("transport")) continue;
-    const team = names.split(",").map((name) => (name in NETWORKS ? `onnx:${join(RELEASE, NETWORKS[name])}` : name));
+    const team = names
+      .replaceAll("trained", "trained-v1")
+      .split(",")
+      .map((name) => (name in NETWORKS ? `onnx:${join(RELEASE, NETWORKS[name])}` : name));
     const members = await membersOf(seatsOf({ team }));
     for (const index of indices) {
       const match = Match.start(findFamily(family).scenario("val", index), members, { seed: index + 1 });

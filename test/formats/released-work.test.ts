@@ -29,6 +29,15 @@ describe("work begun by 0.1.0", () => {
     expect(readdirSync(join(cwd, "runs"))).toEqual(before);
   });
 
+  it("a run of trained goes on with the network that 0.1.0 shipped", async () => {
+    const cwd = released();
+    const before = readdirSync(join(cwd, "runs"));
+    const { episodes } = await json(cwd, "run transport-small --episodes 2 --team trained");
+    expect(readdirSync(join(cwd, "runs"))).toEqual(before);
+    const former = await json(folderWith(), "run transport-small --episodes 2 --team trained-v1");
+    expect(episodes.map(({ hash }) => hash)).toEqual(former.episodes.map(({ hash }) => hash));
+  });
+
   it("a run of a user's agent goes on with --resume, which finds its folder", async () => {
     const { stderr } = await cohabit(released(), "run transport-small --episodes 2 --team js:agent.mjs --resume");
     expect(stderr).toContain("js-agent-mjs_333ba2 already has 1 of the 2");

@@ -7,7 +7,7 @@ import { shippedHarness } from "../../agents/harness/shipped.js";
 import { findFamily } from "../../scenarios/families.js";
 import { readDocument } from "../../server/disk/files.js";
 import { expandHome } from "../../server/disk/home-path.js";
-import { TRAINED } from "../../server/formats/agent-names.js";
+import { SHIPPED_NETWORKS } from "../../server/formats/agent-names.js";
 import { pricesSchema } from "../../server/models/prices.js";
 import { MODEL_FIELDS, type SeatRequest, seatRequestOf } from "../../server/team/team-file.js";
 import { InputError, InvalidDocument, type Problem, parseWith, quote, suggestion } from "../../sim/errors.js";
@@ -144,7 +144,7 @@ function pathResolvers(folder: string) {
     scenario: unless(findFamily),
     method: unless(findMethod),
     harness: unless(shippedHarness),
-    init: (given: string) => (given === TRAINED ? given : file(given)),
+    init: (given: string) => (SHIPPED_NETWORKS.includes(given) ? given : file(given)),
     agent: (given: string) => given.replace(/^(onnx:|js:)(.+)/, (_, kind: string, path: string) => kind + file(path)),
   };
 }

@@ -5,7 +5,7 @@ import type { Pool } from "../../agents/harness/pool.js";
 import type { Harness } from "../../agents/harness/schema.js";
 import { conditionsFor } from "../../agents/team.js";
 import { digestOf } from "../../server/disk/names.js";
-import { isExternal, loadedName } from "../../server/formats/agent-names.js";
+import { isExternal, loadedName, nameSince, TRAINED } from "../../server/formats/agent-names.js";
 import {
   isTraining,
   readTrainingManifest,
@@ -136,7 +136,12 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
   const sources = await Promise.all(scenarios.map((name) => tasksToLearnFrom(name, "train")));
   const start =
     model === undefined
-      ? startingNetwork(init, asked, seed, await inputsFor(sources, request, stored?.features))
+      ? startingNetwork(
+          init && nameSince(stored?.cohabit, init),
+          asked,
+          seed,
+          await inputsFor(sources, request, stored?.features),
+        )
       : startingModel(model, init);
   const needsTeacher = asked.advantage === "none" && from.length === 0;
   const recipe = {
@@ -159,17 +164,21 @@ export async function planTraining(request: TrainingRequest): Promise<TrainingPl
   );
   // When a language model is trained, --temperature and --max-tokens are for its own rollouts.
   const modelFlags = { llmUrl: request.llmUrl, ...(model === undefined && { temperature, maxTokens }) };
+  const storedSeatFor = async (name: string): Promise<Seat> => {
+    const seat = await seatFor(nameSince(stored?.cohabit, name), modelFlags, conditions);
+    return name === TRAINED ? { ...seat, policy: name } : seat;
+  };
   const total = sumOf(Object.values(recipe.partners));
   const partners = await Promise.all(
     Object.entries(recipe.partners).map(async ([name, weight]) => ({
-      seat: name === SELF ? undefined : await seatFor(name, modelFlags, conditions),
+      seat: name === SELF ? undefined : await storedSeatFor(name),
       share: weight / total,
     })),
   );
   const teacher =
     recipe.teacher === undefined || recipe.teacher === SELF
       ? undefined
-      : { ...(await seatFor(recipe.teacher, modelFlags, conditions)), harness };
+      : { ...(await storedSeatFor(recipe.teacher)), harness };
   if (from.length > 0 && saved.length === 0) {
     throw new InputError(
       `There is no episode in ${from.join(" or ")}. Play some first, with cohabit run or cohabit serve.`,

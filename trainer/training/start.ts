@@ -1,9 +1,9 @@
 // The weights that a training starts from.
 
 import { defaultFeatures, featureNames, LOOKAHEAD_FEATURES } from "../../agents/features/encoder.js";
-import { TRAINED } from "../../server/formats/agent-names.js";
+import { SHIPPED_NETWORKS } from "../../server/formats/agent-names.js";
 import { adapterIn, findModel, isSameModel, type LanguageModel } from "../../server/lm/adapter.js";
-import { readPlayable, requireCompact, TRAINED_FILE } from "../../server/network/model-file.js";
+import { readPlayable, requireCompact, shippedFile } from "../../server/network/model-file.js";
 import { type Network, randomNetwork, widened } from "../../server/network/network.js";
 import type { Tasks } from "../../server/tasks/find.js";
 import { InputError } from "../../sim/errors.js";
@@ -39,7 +39,7 @@ export function startingNetwork(
 ): Network {
   if (init !== undefined && adapterIn(init))
     throw new InputError(`${init} holds a language model's adapter. Give --learner lm:MODEL too.`);
-  const file = init === TRAINED ? TRAINED_FILE : init;
+  const file = init !== undefined && SHIPPED_NETWORKS.includes(init) ? shippedFile(init) : init;
   const inputs = recipe.lookahead ? [...new Set([...facts, ...LOOKAHEAD_FEATURES])] : facts;
   const network =
     file === undefined

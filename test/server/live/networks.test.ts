@@ -3,7 +3,7 @@ import { join } from "node:path";
 import { describe, expect, it, vi } from "vitest";
 import { featureNames } from "../../../agents/features/encoder.js";
 import { readReplay } from "../../../server/disk/files.js";
-import { encodeNetwork, TRAINED_FILE } from "../../../server/network/model-file.js";
+import { encodeNetwork, shippedFile } from "../../../server/network/model-file.js";
 import { versionOf } from "../../../server/network/network.js";
 import { openRunner } from "../../../server/network/runner.js";
 import { ModelFile } from "../../../server/policy-server/files.js";
@@ -19,7 +19,7 @@ vi.mock("../../../server/process/version.js", async (original) => ({
   ...(await original()),
   PACKAGE_FOLDER: (await import("../../cli/support.js")).folderWith({ "agents/trained.onnx": "" }),
 }));
-writeFileSync(TRAINED_FILE, encodeNetwork(networkOf(1, featureNames())));
+writeFileSync(shippedFile("trained"), encodeNetwork(networkOf(1, featureNames())));
 
 describe("the network that ships", () => {
   it("can be asked for by a client of any server", async () => {

@@ -1,7 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { afterEach, expect, it, vi } from "vitest";
-import { TRAINED_FILE } from "../../../server/network/model-file.js";
+import { shippedFile } from "../../../server/network/model-file.js";
 import { seatsOf } from "../../../server/team/seats.js";
 import { folderWith } from "../../cli/support.js";
 
@@ -14,7 +14,7 @@ it("a team file's paths may start with ~", () => {
     "mine.yaml": "extends: react",
     "laws.yaml": "- Be brief.",
     "agent.mjs": "export default () => 'Done[]';",
-    "net.onnx": readFileSync(TRAINED_FILE),
+    "net.onnx": readFileSync(shippedFile("trained")),
     "model/config.json": "{}",
   });
   vi.stubEnv("HOME", home);

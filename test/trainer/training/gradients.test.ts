@@ -66,6 +66,8 @@ function expectEveryParameterMoved({ parameters }: Graph, gradient: Float32Array
   expect(still).toEqual([]);
 }
 
+const ADVICE_WEIGHT = 0.7;
+
 describe("the policy's gradient", () => {
   it.each([
     {
@@ -90,6 +92,7 @@ describe("the policy's gradient", () => {
           features,
           chosen,
           talks: count > 3 ? [0, 2] : [],
+          advised: count % 2 ? count - 1 : undefined,
           logProbability: logSoftmax(plainPolicy(weights, features))[chosen] + random.between(-0.4, 0.4),
         };
       });
@@ -105,7 +108,7 @@ describe("the policy's gradient", () => {
 
     const passes = await Passes.open(policyGraph(SHAPE), WIDTH, {});
     const pass = await passes.run(weights, decisions);
-    const { slopes, measures } = objectiveOf(minibatch, pass.outputs, recipe);
+    const { slopes, measures } = objectiveOf(minibatch, pass.outputs, recipe, ADVICE_WEIGHT);
     const gradient = await pass.gradient(slopes);
     await passes.close();
 
@@ -114,6 +117,7 @@ describe("the policy's gradient", () => {
         minibatch,
         decisions.map((each) => plainPolicy(moved, each)),
         recipe,
+        ADVICE_WEIGHT,
       ).loss;
     expect([...gradient]).toEqual(closeTo(expect, finiteDifferences(weights, lossAt), 4));
     expectEveryParameterMoved(POLICY, gradient);

@@ -1,12 +1,15 @@
 import { statSync } from "node:fs";
 import { expect, it } from "vitest";
-import { TRAINED_FILE } from "../../../server/network/model-file.js";
+import { shippedFile } from "../../../server/network/model-file.js";
 import { findRecipe } from "../../../trainer/training/recipe.js";
 import { folderWith, json } from "../../cli/support.js";
 
 it("the shipped network is small, and comes with its recipe", () => {
-  expect(statSync(TRAINED_FILE).size).toBeLessThan(1_000_000);
-  expect(findRecipe(TRAINED_FILE.replace(/onnx$/, "yaml"), {})).toMatchObject({ name: "trained", advantage: "gae" });
+  expect(statSync(shippedFile("trained")).size).toBeLessThan(1_000_000);
+  expect(findRecipe(shippedFile("trained").replace(/onnx$/, "yaml"), {})).toMatchObject({
+    name: "trained",
+    advantage: "gae",
+  });
 });
 
 // It would fail if a fact came to mean something else.

@@ -1,7 +1,7 @@
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { drive } from "../../../agents/drive.js";
-import { COOPERATION_FEATURES, encoderFor, featureNames, MOVE_FEATURES } from "../../../agents/features/encoder.js";
+import { COOPERATION_FEATURES, encoderFor, featureNames, LOOKAHEAD_FEATURES, MOVE_FEATURES } from "../../../agents/features/encoder.js";
 import { type Decision, Match, member } from "../../../agents/index.js";
 import { familyNames, findFamily } from "../../../scenarios/families.js";
 import { findTasks } from "../../../server/tasks/find.js";
@@ -13,14 +13,16 @@ import { scenarioOf } from "../../support/build.js";
 
 beforeAll(init);
 
+const USUAL = featureNames().filter((name) => !LOOKAHEAD_FEATURES.includes(name));
+
 const inputsOf = async (names: string[], conditions = {}) =>
   inputsFor(await Promise.all(names.map((name) => findTasks(name, "train"))), conditions);
 
 it("leaves the inputs about cooperation out of a training on tasks without it, from families or files", async () => {
   const file = join(folderWith({ "task.yaml": flat() }), "task.yaml");
   const inputs = await inputsOf(["transport-small", "household-v1", file]);
-  expect(featureNames().filter((name) => !inputs.includes(name))).toEqual(
-    featureNames().filter((name) => [...COOPERATION_FEATURES, ...MOVE_FEATURES].includes(name)),
+  expect(USUAL.filter((name) => !inputs.includes(name))).toEqual(
+    USUAL.filter((name) => [...COOPERATION_FEATURES, ...MOVE_FEATURES].includes(name)),
   );
 });
 
@@ -29,7 +31,7 @@ it.each([
   [["household"], { talkMessages: 3 }],
   [["household"], { talkCharacters: 100 }],
 ])("keeps the inputs about cooperation for %j under %j", async (names, conditions) => {
-  expect(await inputsOf(names, conditions)).toEqual(featureNames().filter((name) => !MOVE_FEATURES.includes(name)));
+  expect(await inputsOf(names, conditions)).toEqual(USUAL.filter((name) => !MOVE_FEATURES.includes(name)));
 });
 
 it("has an input for each low-level move where a condition or a file gives them", async () => {
@@ -38,7 +40,7 @@ it("has an input for each low-level move where a condition or a file gives them"
     "task.json",
   );
   expect(await inputsOf([file])).toEqual(expect.arrayContaining([...MOVE_FEATURES]));
-  expect(await inputsOf(["coop"], { moves: true })).toEqual(featureNames());
+  expect(await inputsOf(["coop"], { moves: true })).toEqual(USUAL);
 });
 
 it.each(familyNames().filter((name) => !name.startsWith("coop")))("loses nothing by that in %s", async (name) => {
