@@ -1,7 +1,13 @@
 import { join } from "node:path";
 import { beforeAll, expect, it } from "vitest";
 import { drive } from "../../../agents/drive.js";
-import { COOPERATION_FEATURES, encoderFor, featureNames, LOOKAHEAD_FEATURES, MOVE_FEATURES } from "../../../agents/features/encoder.js";
+import {
+  COOPERATION_FEATURES,
+  encoderFor,
+  featureNames,
+  LOOKAHEAD_FEATURES,
+  MOVE_FEATURES,
+} from "../../../agents/features/encoder.js";
 import { type Decision, Match, member } from "../../../agents/index.js";
 import { familyNames, findFamily } from "../../../scenarios/families.js";
 import { findTasks } from "../../../server/tasks/find.js";
