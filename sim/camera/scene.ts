@@ -10,6 +10,7 @@ import { halfExtents, headingOf, type Point, type Quaternion, type Vector, yawRo
 import { controlParts, doorLeaf, PRESSED_SHARE } from "../models/barriers.js";
 import { ARM_TURNS, BODY_HEIGHT, bodyOf, HIP, inContainer, inHand, SHOULDER } from "../models/bodies.js";
 import { furnitureModel, restingHeight, restsOn } from "../models/furniture.js";
+import { landingHeight } from "../models/mesh.js";
 import { SIDES } from "../models/mesh-builder.js";
 import type { Model } from "../models/model.js";
 import { objectModel } from "../models/objects.js";
@@ -50,6 +51,21 @@ function modelsOf(looks: () => unknown, build: (states: States) => Model): (stat
     }
     return model;
   };
+}
+
+const insideLevels = new WeakMap<Model, number>();
+
+/** How far over a container's underside its contents lie, as a share of its length. A bowl's model is not hollow. */
+function insideLevelOf(container: Model): number {
+  if (!insideLevels.has(container)) {
+    const { min, max } = container.bounds;
+    // The lowest of several places counts, since a basket's handle is over some of them.
+    const heights = [0, 1, 2].map((slot) =>
+      landingHeight(container.mesh(), inContainer([0, max[1], 0], slot, 1 / CONTAINER_LENGTH)),
+    );
+    insideLevels.set(container, Math.min(...heights.map((height) => height ?? max[1])) - min[1]);
+  }
+  return insideLevels.get(container)!;
 }
 
 /** Where an object is drawn, and the box that must be in sight for that. */
@@ -209,8 +225,16 @@ export class Scene {
     if (container !== NONE) {
       // A damaged replay could put two containers in each other.
       const outer = objects[container]!.container === NONE ? this.placeOf(moment, container, bodies) : undefined;
-      const scale = Math.max(...this.scenario.objects[container]!.size) / CONTAINER_LENGTH;
-      const underside = (): Vector => inContainer(outer!.underside(), keptWith("container").indexOf(object), scale);
+      const underside = (): Vector => {
+        const length = Math.max(...this.scenario.objects[container]!.size);
+        const [x, , z] = inContainer(
+          outer!.underside(),
+          keptWith("container").indexOf(object),
+          length / CONTAINER_LENGTH,
+        );
+        const inside = insideLevelOf(this.objects[container]!.modelIn(NO_STATES));
+        return [x, outer!.underside()[1] + inside * length, z];
+      };
       return outer && { ...outer, underside };
     }
     if (within !== NONE) {

@@ -25,7 +25,7 @@ const tiles = (side: number, ...shades: string[]): Flooring => ({ length: side, 
 
 /** For each type of room, its floor, and the wall colours that its rooms take in turn. */
 const DECORATIONS = new Map<string, [Flooring, ...walls: string[]]>([
-  ["living_room", [boards("#e4cfae"), "#f2d9b1", "#ecc9a4", "#efe0a8"]],
+  ["living_room", [boards("#e4cfae"), "#f6e6b4", "#f0dc9c", "#f3ecc2"]],
   ["dining_room", [boards("#dbc09b"), "#e8b9a6", "#dfaea8", "#edc5b6"]],
   ["hallway", [boards("#d8d0c0"), "#e6e1d6", "#d9d6d2", "#e4dbc6"]],
   ["bedroom", [boards("#d8c9d6"), "#d9c8e8", "#ecc8d8", "#c6cbee"]],

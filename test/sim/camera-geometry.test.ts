@@ -91,7 +91,7 @@ it("depth and segments agree with Rapier's rays, on random views with random set
   }
   expect(tally.other).toBeGreaterThan(2000);
   expect(tally.flatAgreed / tally.flat).toBeGreaterThan(0.998);
-  expect(tally.otherAgreed / tally.other).toBeGreaterThan(0.97);
+  expect(tally.otherAgreed / tally.other).toBeGreaterThan(0.99);
 });
 
 describeWith("beside three.js", "Chromium on PATH or in COHABIT_CHROMIUM", findChromium(), () => {

@@ -107,6 +107,15 @@ describe("a picture shows", () => {
     }
   });
 
+  it.each(["bowl", "pot", "basket", "tray"])("a flat object that is put in a %s", (kind) => {
+    const container = { ...basket("container", [1.6, 0, 2]), class: kind };
+    const objects = [container, thing("phone", [1.6, 0, 2.3], { size: [0.07, 0.01, 0.14] })];
+    const agents = [{ position: [1, 2], sight: "full" }];
+    const down = new Camera({ width: 128, height: 128, pitch: -55 });
+    const picture = viewOf({ agents, objects }, { Ann: ["Grasp[container]", "Grasp[phone]", "PutIn[]"] }, down);
+    expect(picture.things.find(({ name }) => name === "phone")?.pixels).toBeGreaterThan(10);
+  });
+
   it("a door, shut or open, and a button, up or pressed", () => {
     const controls = [{ name: "red_button", room: "kitchen", position: [2.5, 1.2], target: "door" }];
     const episode = new Episode(
