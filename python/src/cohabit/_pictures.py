@@ -57,6 +57,5 @@ def details_of(sent: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def picture_of(sent: Mapping[str, Any]) -> Picture:
-    return Picture(
-        **{image: array_of(image, sent).copy() for image in IMAGE_TYPES if image in sent}, **details_of(sent)
-    )
+    images: dict[str, Any] = {image: array_of(image, sent).copy() for image in IMAGE_TYPES if image in sent}
+    return Picture(**images, **details_of(sent))
