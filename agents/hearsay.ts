@@ -71,6 +71,20 @@ export function noteFind(
   memory.reports.set(name, { name, class: kind, room, position, isVague, from, command });
 }
 
+/** With the map unknown, "the kitchen" stands for a room that the agent had not found. This gives it its name once it has. */
+export function nameReportedRooms(memory: Memory, { rooms }: Observation): void {
+  for (const [name, report] of memory.reports) {
+    const found = rooms.find(({ type }) => type === report.room);
+    if (!found || rooms.some((room) => room.name === report.room)) continue;
+    const command = report.command === `Explore[${report.room}]` ? `Explore[${found.name}]` : report.command;
+    memory.reports.set(name, { ...report, room: found.name, command });
+    const said = memory.whereabouts.get(name);
+    if (said?.placement.site === FLOOR_PREFIX + report.room)
+      memory.whereabouts.set(name, { ...said, placement: { ...said.placement, site: FLOOR_PREFIX + found.name } });
+    memory.revision++;
+  }
+}
+
 /** Records the point of a floor at which a partner says that it left some objects. */
 export function noteLeftAt(
   memory: Memory,

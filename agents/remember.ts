@@ -8,7 +8,16 @@ import { TeamworkListener } from "./cooperation/hearing.js";
 import { withToldGoals } from "./cooperation/told-goals.js";
 import { goalKindsOf } from "./goals/kinds.js";
 import type { Harness } from "./harness/schema.js";
-import { listenerOf, nameUnnamed, noteDenial, noteFind, noteLeftAt, noteUnnamed, reviewAbsences } from "./hearsay.js";
+import {
+  listenerOf,
+  nameReportedRooms,
+  nameUnnamed,
+  noteDenial,
+  noteFind,
+  noteLeftAt,
+  noteUnnamed,
+  reviewAbsences,
+} from "./hearsay.js";
 import { type Memory, noteAction } from "./memory.js";
 import type { Listener } from "./talk/listener.js";
 import { asHearsay } from "./talk/readings.js";
@@ -223,6 +232,7 @@ export function remember(memory: Memory, observation: Observation, harness: Harn
     if (!briefing.isTalkScrambled) heard.push(...hear(memory, observation, message, harness));
   }
   if (conversation.unnamed.size > 0) nameUnnamed(memory, observation);
+  if (isMapUnknown(briefing)) nameReportedRooms(memory, observation);
   if (memory.absences.size > 0) reviewAbsences(memory, observation);
   for (const kind of kinds) kind.update?.(memory, withToldGoals(observation, memory));
   return heard;

@@ -56,6 +56,13 @@ export function usesCooperation(scenario: Scenario): boolean {
   );
 }
 
+/**
+ * Whether walks use the ways out of a jam that the released families lack. With the map unknown they always do, or an
+ * agent's path could depend on whether the house has a door somewhere.
+ */
+export const usesLaterWalking = (scenario: Scenario): boolean =>
+  scenario.senses.map === "unknown" || usesCooperation(scenario);
+
 export function cooperationFor(scenario: Scenario, agent: string): Cooperation {
   const { agents, doors = [], controls = [], secrets = [], goal, house } = scenario;
   const { range, loss, messages, characters } = scenario.talk;

@@ -1,6 +1,7 @@
 // The briefing of an agent that lacks the floor plan, which grows as the agent sees more.
-import type { Cooperation } from "./cooperation.js";
+import { type Cooperation, usesCooperation } from "./cooperation.js";
 import type { Briefing } from "./observation.js";
+import type { Scenario } from "./scenario/schema.js";
 import { inOrderOfName, type KnownPlan, knownTerritory } from "./world/known-house.js";
 import type { MapKnowledge } from "./world/state.js";
 
@@ -18,13 +19,22 @@ function knownCooperation(whole: Cooperation, map: MapKnowledge, { rooms, doorwa
 }
 
 /** A briefing with only the rooms, doorways, doors and controls that are on the agent's map. */
-export function mapBriefing(whole: Briefing, map: MapKnowledge, plan: KnownPlan): Briefing {
+export function mapBriefing(
+  scenario: Scenario,
+  { cooperation: all, ...whole }: Briefing,
+  map: MapKnowledge,
+  plan: KnownPlan,
+): Briefing {
+  const cooperation = all && knownCooperation(all, map, plan);
+  // Where doors and controls are all that makes a task cooperative, that shows only once one has been found.
+  const isShown =
+    cooperation && usesCooperation({ ...scenario, doors: cooperation.doors, controls: cooperation.controls });
   // The agent gets copies, since its skills plan over the originals.
   const { rooms, doorways, walls } = plan;
   return {
     ...whole,
     ...structuredClone({ rooms, doorways, walls }),
     senses: { ...whole.senses, knowsFurniture: false },
-    ...(whole.cooperation && { cooperation: structuredClone(knownCooperation(whole.cooperation, map, plan)) }),
+    ...(isShown && { cooperation: structuredClone(cooperation) }),
   };
 }

@@ -115,9 +115,9 @@ export class Observer {
     };
     const talkLeft = talkLeftOf(this.world.scenario, agent);
     if (talkLeft) observation.talkLeft = talkLeft;
-    // With the map unknown, even whether the house has a door is hidden, so the list is there in every task that could have one.
-    if (knowledge.map ? briefing.cooperation : knowledge.doors.length > 0) {
-      observation.doors = briefing.cooperation!.doors.map(({ name }) => ({
+    // With the map unknown, the briefing lists only the doors that the agent has found.
+    if (briefing.cooperation?.doors.length) {
+      observation.doors = briefing.cooperation.doors.map(({ name }) => ({
         ...knowledge.doors.find((door) => door.name === name)!,
       }));
     }
@@ -137,7 +137,7 @@ export class Observer {
 
   private mapBriefingOf({ index }: AgentState, map: MapKnowledge): Briefing {
     if (this.mapBriefings[index]?.version !== map.version) {
-      const briefing = mapBriefing(this.briefings[index]!, map, knownPlanOf(this.world, map));
+      const briefing = mapBriefing(this.world.scenario, this.briefings[index]!, map, knownPlanOf(this.world, map));
       this.mapBriefings[index] = { version: map.version, briefing };
     }
     return this.mapBriefings[index].briefing;

@@ -1,6 +1,6 @@
 // The goal as an agent believes it to be: what its briefing says, and what it has been told since.
 import type { GoalBrief, PropositionBrief } from "../../sim/goal/brief.js";
-import type { Briefing, Observation } from "../../sim/observation.js";
+import { type Briefing, isMapUnknown, type Observation } from "../../sim/observation.js";
 import { OptionLister } from "../../sim/skills/option-lister.js";
 import { SKILLS } from "../../sim/skills/registry.js";
 import type { Memory } from "../memory.js";
@@ -12,7 +12,18 @@ import { propositionKey, propositionsOf, subjectsIn } from "./goal-statements.js
 const MAX_TOLD_GOALS = 200;
 const PLACES = ["is_on_top", "is_inside", "is_in_room", "is_on_floor"];
 
-function goalWith(own: GoalBrief, told: readonly ToldGoal[]): GoalBrief {
+/** With the map unknown, a goal may have been told before its place was found. This gives it the places found since. */
+function withFoundPlaces(proposition: PropositionBrief, { briefing, rooms, furniture }: Observation): PropositionBrief {
+  const { targets, targetClasses } = proposition;
+  if (!isMapUnknown(briefing) || targets.length > 0) return proposition;
+  const found = [
+    ...rooms.filter(({ type }) => targetClasses.includes(type)),
+    ...furniture.filter((piece) => targetClasses.includes(piece.class)),
+  ];
+  return found.length > 0 ? { ...proposition, targets: found.map(({ name }) => name) } : proposition;
+}
+
+function goalWith(own: GoalBrief, told: readonly ToldGoal[], observation: Observation): GoalBrief {
   const propositions = [...own.propositions, ...told.map(({ proposition }) => proposition)];
   const keys = propositions.map(propositionKey);
   const edges: [number, number][] = [];
@@ -28,10 +39,11 @@ function goalWith(own: GoalBrief, told: readonly ToldGoal[]): GoalBrief {
     if (!isErrand && !isUndone) terminal.push(index);
   });
   const added = [{ type: "order", edges } as const, { type: "terminal", propositions: terminal } as const];
-  return { ...own, propositions, constraints: [...own.constraints, ...added.slice(edges.length > 0 ? 0 : 1)] };
+  const placed = [...own.propositions, ...told.map(({ proposition }) => withFoundPlaces(proposition, observation))];
+  return { ...own, propositions: placed, constraints: [...own.constraints, ...added.slice(edges.length > 0 ? 0 : 1)] };
 }
 
-const briefings = new WeakMap<readonly ToldGoal[], { own: Briefing; believed: Briefing }>();
+const briefings = new WeakMap<readonly ToldGoal[], { own: Briefing; pieces: number; believed: Briefing }>();
 const observations = new WeakMap<readonly ToldGoal[], { own: Observation; believed: Observation }>();
 
 /** An observation whose goal and options take in what the agent has been told. Facts and planners work from it. */
@@ -39,8 +51,9 @@ export function withToldGoals(observation: Observation, { teamwork: { goals } }:
   const own = observation.briefing;
   if (goals.length === 0 || !own.goal) return observation;
   if (observations.get(goals)?.own === observation) return observations.get(goals)!.believed;
-  if (briefings.get(goals)?.own !== own)
-    briefings.set(goals, { own, believed: { ...own, goal: goalWith(own.goal, goals) } });
+  const pieces = isMapUnknown(own) ? observation.furniture.length : 0;
+  if (briefings.get(goals)?.own !== own || briefings.get(goals)!.pieces !== pieces)
+    briefings.set(goals, { own, pieces, believed: { ...own, goal: goalWith(own.goal, goals, observation) } });
   const believed = { ...observation, briefing: briefings.get(goals)!.believed };
   believed.options = new OptionLister(own.skills).optionsFor(believed);
   observations.set(goals, { own: observation, believed });

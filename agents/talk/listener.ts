@@ -165,6 +165,8 @@ export class Listener {
   /** Whether the task is about more things of a class than the `known` ones, so that a message may tell of a new one. */
   expects(kind: string, known: number): boolean {
     if (!this.observation || !this.mayLack(this.sortOf(kind))) return false;
+    if (this.sortOf(kind) !== "object" && isMapUnknown(this.observation.briefing))
+      return known === 0 && !Object.hasOwn(FIXTURE_NOUNS, kind);
     // The listener may know only a part of the goal.
     if (this.isCooperative)
       return !Object.hasOwn(FIXTURE_NOUNS, kind) && (known === 0 || this.sortOf(kind) === "object");

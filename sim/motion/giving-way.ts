@@ -1,6 +1,6 @@
 // When two agents cannot slide past each other, one backs off to the nearest place clear of the other's route.
 
-import { usesCooperation } from "../cooperation.js";
+import { usesLaterWalking } from "../cooperation.js";
 import { distanceBetween, distanceToSegment, minBy, norm, type Point } from "../math.js";
 import { AGENT_RADIUS } from "../scenario/schema.js";
 import { hasHold, releaseHold } from "../world/holds.js";
@@ -104,7 +104,7 @@ function letOut(world: World, walker: AgentState, blocker: AgentState, around: r
 export function blockerOf(world: World, walker: AgentState): AgentState | undefined {
   const route = routeOf(walker);
   // Agents that wait in doorways can wedge a walker against the jamb from behind. Released tasks must play without this rule.
-  const mayBeWedged = (walker.walk?.lostTicks ?? 0) > WEDGED_TICKS && usesCooperation(world.scenario);
+  const mayBeWedged = (walker.walk?.lostTicks ?? 0) > WEDGED_TICKS && usesLaterWalking(world.scenario);
   return minBy(world.state.agents, (other) => {
     const distance = norm(other.x - walker.x, other.z - walker.z);
     if (other === walker || distance >= BLOCKING_DISTANCE) return Infinity;

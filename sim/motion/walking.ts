@@ -1,4 +1,4 @@
-import { usesCooperation } from "../cooperation.js";
+import { usesLaterWalking } from "../cooperation.js";
 import { lengthOf } from "../house/detours.js";
 import { ObstructedTerrain } from "../house/obstructed-terrain.js";
 import { distanceBetween, headingOf, norm, type Point, type Vector } from "../math.js";
@@ -129,7 +129,7 @@ function unstick(world: World, agent: AgentState, walk: Walk): void {
   walk.lostTicks += walk.stalledTicks;
   // Swerving round a small object can lead into the same corner again and again, so each stall makes the push longer.
   // Released tasks must play without this rule.
-  walk.pushUntil = world.state.tick + PUSH_TICKS + (usesCooperation(world.scenario) ? walk.lostTicks : 0);
+  walk.pushUntil = world.state.tick + PUSH_TICKS + (usesLaterWalking(world.scenario) ? walk.lostTicks : 0);
   recover(world, agent, walk);
   if (!spareHolder(world, agent, walk)) settleRightOfWay(world, agent);
 }

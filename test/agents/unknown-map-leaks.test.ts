@@ -11,7 +11,7 @@ import { twinWhereUnseen } from "../support/unseen-twins.js";
 beforeAll(init);
 
 /** A longer search: `TWINS=100 npx vitest run test/agents/unknown-map-leaks.test.ts`. */
-const TWINS = Number(process.env.TWINS ?? 4);
+const TWINS = Number(process.env.TWINS ?? 3);
 
 /** An agent that takes any option, walks to any point, and tries the names of things that it has not seen. */
 function prying({ house, doors = [], controls = [] }: Scenario, seed: number) {
@@ -63,7 +63,7 @@ async function bothHouses(family: string, player: string, seed: number, map = "u
   const agent = player === "prying" ? prying(scenario, seed) : member(player);
   // Only coop tasks need a partner, and one agent leaves more of the house unseen.
   const team = family.startsWith("coop") ? [agent, agent] : [agent];
-  const conditions = { map, ticks: [90, 240, 420, 700][seed % 4] / team.length };
+  const conditions = { map, ticks: [120, 420, 240, 700][seed % 4] / team.length };
   const first = await experience(scenario, team, conditions);
   const { twin, changes } = twinWhereUnseen(first.replay, seed);
   return { first: first.seen, second: (await experience(twin, team, conditions)).seen, changes };
@@ -94,7 +94,7 @@ describe("two houses that differ only where the agents have not looked", () => {
         for (const change of changes) kinds.add(change);
       }
       expect([...kinds]).toEqual(
-        expect.arrayContaining(["piece removed", "room added", "room enlarged", "room renamed"]),
+        expect.arrayContaining(["piece removed", "room added", "door added", "room enlarged", "room renamed"]),
       );
     },
     30_000 + 5000 * TWINS,

@@ -85,7 +85,8 @@ export function roaming(seed: number): Decide {
     if (self.pressing && random.chance(0.8)) return "Wait[]";
     if (random.chance(0.25)) {
       const all = boundingRect(briefing.rooms.flatMap(({ areas }) => areas));
-      const [minX, minZ, maxX, maxZ] = random.chance(0.7) ? growRect(random.pick(briefing.doorways).area, 0.2) : all;
+      const [minX, minZ, maxX, maxZ] =
+        random.chance(0.7) && briefing.doorways.length > 0 ? growRect(random.pick(briefing.doorways).area, 0.2) : all;
       return `WalkTo[${random.between(minX, maxX).toFixed(2)}, ${random.between(minZ, maxZ).toFixed(2)}]`;
     }
     const choices = options.filter((option) => option !== "Done[]");

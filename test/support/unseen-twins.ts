@@ -113,6 +113,10 @@ export function twinWhereUnseen(replay: Replay, seed: number): { twin: Scenario;
       } else {
         const name = `annex_${changes.push("room added")}`;
         house.rooms.unshift({ name, type: "pantry", areas: [annex] });
+        twin.doors = [
+          { name: `hatch_${changes.push("door added")}`, doorway: house.doorways.length },
+          ...(twin.doors ?? []),
+        ];
         house.doorways.push({ rooms: [room.name, name], area: outside(area, side, middle, 0.5, 0, 0.2) });
       }
     }
