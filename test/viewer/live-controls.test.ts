@@ -36,7 +36,7 @@ describePlaying("the play page", (enter) => {
   }
 
   it("steps and turns by the arrow keys, and by buttons that can be clicked quickly", async () => {
-    const { page, button, until } = await play(
+    const { page, button, until, photograph } = await play(
       (await hosted({ scenario: "transport-small", moves: true })).url,
       "idle",
     );
@@ -46,6 +46,7 @@ describePlaying("the play page", (enter) => {
     await until("You turned right.");
     await button("Step forward").dispatchEvent("click", { detail: 2 });
     await until("You moved");
+    await photograph("moves");
   });
 
   it("finishes the command in progress before the next, though the partner speaks", async () => {
