@@ -8,9 +8,11 @@ import { gradientName } from "../../../server/network/graph.js";
 import { encodeNetwork } from "../../../server/network/model-file.js";
 import { policyGraph } from "../../../server/network/network.js";
 import { remoteScorer } from "../../../server/policy-server/client.js";
+import { PolicyConnection } from "../../../server/policy-server/connection.js";
 import { findChromium } from "../../../server/viewer/picture.js";
 import { folderWith, MAIN, outcomeOf } from "../../cli/support.js";
 import { describeWith } from "../../support/needs.js";
+import { RECURRENT } from "./graphs.js";
 import { decisionOf, gap, logitsOf, networkOf, startServer } from "./support.js";
 
 const ADAPTER = "vk_swiftshader_icd.json";
@@ -50,6 +52,15 @@ describeWith("the webgpu device", `Chromium's ${ADAPTER}, on Linux x64`, findAda
 
   it("refuses a graph that it would have to share with the CPU", () => {
     expect(results.fallback).toMatch(/^The device webgpu cannot be used: part of the network would run on the CPU/);
+  });
+
+  it("runs a custom network with a mask and a state", async () => {
+    const { url } = await startServer(folderWith({ "net.onnx": RECURRENT }), "net.onnx --device webgpu", env);
+    const connection = await PolicyConnection.open(url);
+    expect(await connection.hold("net")).toMatchObject({ device: "webgpu" });
+    const { logits } = await connection.score("net", Float32Array.of(1, 0, 0, 0, 1, 0, -2));
+    expect(gap(logits, [2, 1, 0])).toBeLessThan(1e-3);
+    await connection.close();
   });
 
   it("serves, and stops cleanly", async () => {
