@@ -14,6 +14,7 @@ const MEASURE_DESCRIPTIONS = {
   final: "Episodes end worse after a break",
   near: "Prospects worsen soon after a break",
   waste: "Such commands come to nothing",
+  omission: "Episodes stall and fail with this left undone",
 };
 
 interface LawsFlags extends AnalystSettings {

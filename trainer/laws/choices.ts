@@ -23,12 +23,27 @@ export interface Rule {
   readonly mask: Int32Array;
 }
 
+/** The conjunction of two rules, with any skill named first. */
+export function both(left: Rule, right: Rule): Rule {
+  const { skill, ...rest } = { ...left.condition, ...right.condition };
+  return { condition: skill ? { skill, ...rest } : rest, mask: left.mask.map((word, at) => word & right.mask[at]!) };
+}
+
+/** Names the rule's skill if all the options that it matches have the same one, which makes its sentence plainer. */
+export function withOnlySkill(rule: Rule, { atoms }: EncodedChoices): Rule {
+  const covers = ({ mask }: Rule): boolean => rule.mask.every((word, at) => (word & ~mask[at]!) === 0);
+  const skill = atoms.find((atom) => atom.condition.skill && covers(atom));
+  return skill ? both(rule, skill) : rule;
+}
+
 export interface EncodedChoices {
   readonly choices: readonly EncodedChoice[];
   /** The mask that has every option's bit set. */
   readonly everything: Int32Array;
   /** The rules that test a single fact, from which conjunctions are built. */
   readonly atoms: readonly Rule[];
+  /** The rule that a flag is true or a number at least 1, whether or not the team ever chose such an option. */
+  presenceOf(fact: string): Rule | undefined;
 }
 
 /** Where an option of a choice lies in a mask. */
@@ -89,11 +104,19 @@ export function choicesOf(traces: readonly Trace[], searched: number, seats?: re
   const everything = maskOf(values);
   const atoms: Rule[] = skills.map((skill, index) => ({ condition: { skill }, mask: maskOf(values, index, index) }));
   const names = traces[0]?.names ?? [];
-  names.forEach((name, column) => {
-    if (!Object.hasOwn(FACTS, name)) return;
+  const readColumn = (column: number): void =>
     options.forEach(({ step, option }, at) => {
       values[at] = step.features[option * names.length + column]!;
     });
+  const presenceOf = (fact: string): Rule | undefined => {
+    if (!names.includes(fact)) return undefined;
+    readColumn(names.indexOf(fact));
+    const test = FACTS[fact as FactName].type === "boolean" ? true : { min: 1 };
+    return { condition: { [fact]: test }, mask: maskOf(values, 1) };
+  };
+  names.forEach((name, column) => {
+    if (!Object.hasOwn(FACTS, name)) return;
+    readColumn(column);
     if (FACTS[name as FactName].type === "boolean") {
       for (const flag of [1, 0]) atoms.push({ condition: { [name]: flag === 1 }, mask: maskOf(values, flag, flag) });
       return;
@@ -104,5 +127,5 @@ export function choicesOf(traces: readonly Trace[], searched: number, seats?: re
   });
   const isTelling = ({ mask }: Rule): boolean =>
     mask.some((word) => word !== 0) && mask.some((word, at) => word !== everything[at]);
-  return { choices, everything, atoms: atoms.filter(isTelling) };
+  return { choices, everything, atoms: atoms.filter(isTelling), presenceOf };
 }

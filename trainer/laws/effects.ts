@@ -71,7 +71,7 @@ export function offering(entries: readonly CostedChoice[], mask: Int32Array): Co
   });
 }
 
-function effectOf(byTask: Float64Array): Effect {
+export function effectOf(byTask: Float64Array): Effect {
   let [total, squares] = [0, 0];
   for (const part of byTask) {
     total += part;

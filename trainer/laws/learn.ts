@@ -3,7 +3,6 @@ import { isCheckable, type Law } from "../../agents/harness/laws.js";
 import type { Analyst } from "../analyst/analyst.js";
 import type { Trace } from "../analyst/trace.js";
 import { type LawBreaks, lawBreaksOf } from "./evidence.js";
-import { lawsFromOmissions } from "./omissions.js";
 import { type Reflection, reflectOn } from "./reflect.js";
 import { type FoundLaw, searchLaws } from "./search.js";
 import { sentenceFor } from "./wording.js";
@@ -45,12 +44,11 @@ export async function learnLaws({ traces, validation, analyst, most, seats }: La
     const { laws, rejected, ...explanations } = await reflectOn(analyst.model, traces, { most, seats });
     return { laws: [...laws], evidence: laws.map(counted), rejected, explanations };
   }
-  const omitted = lawsFromOmissions(traces, validation, seats).slice(0, most);
-  const { findings, rejected } = searchLaws(traces, validation, { most: most - omitted.length, seats });
+  const { findings, rejected } = searchLaws(traces, validation, { most, seats });
   const laws = findings.map(({ kind, condition }): Law => ({ text: sentenceFor(kind, condition), [kind]: condition }));
   const evidence = findings.map(({ measure, strength, validated }, index) => ({
     ...counted(laws[index]!),
     search: { measure, strength, validated },
   }));
-  return { laws: [...omitted, ...laws], evidence: [...omitted.map(counted), ...evidence], rejected };
+  return { laws, evidence, rejected };
 }

@@ -1,69 +1,87 @@
 // Finds commands that achieved nothing. Unlike regret, this needs no better episode for comparison, so it finds mistakes that a team always
 // makes.
 
+import { FACTS, OF_THE_SITUATION } from "../../agents/facts/facts.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { kindOf } from "../../sim/skills/registry.js";
-import type { Trace } from "../analyst/trace.js";
-import { actorsOf } from "../analyst/trace-index.js";
+import type { Trace, TraceStep } from "../analyst/trace.js";
+import { contributionsOf } from "./contributions.js";
 
 /** The minimum cost of a command. A refusal takes only one tick, but still uses up a decision. */
 const MIN_TICKS = 30;
 /** Useful commands weigh this many times more than wasted ones, so a law must save that much more time than it forbids. */
 const USEFUL_WEIGHT = 2;
-const USEFUL_EVENTS = ["pick_up", "put_in", "put_down", "state", "delivered", "give", "door", "lift"];
+/** A command prepares for the next one if at least this share of its walk brought the agent nearer to it. */
+const MIN_APPROACH = 0.5;
 const WORK_FACTS = ["stillNeeded", "carrying", "secretsUntold", "partnerWaits"];
 const USEFUL_TALK_FACTS = ["news", "saysClaim", "saysRequest", "saysSecret", "asksSecret"];
 
-/** The ticks at which the seat changed something or found one of the goal's objects, and at which it saw anything new. */
-function achievementsOf({ replay }: Trace, seat: number): { gains: number[]; sights: number[] } {
-  const { agents, goal } = replay.scenario;
-  const { objects, furniture, rooms } = replay.beliefs[seat]!;
-  const firsts = new Map([...objects, ...furniture].toReversed().map(({ name, tick }) => [name, tick]));
-  const finds = goal.propositions.flatMap((part) => part.objects.flatMap((name) => firsts.get(name) ?? []));
-  const arrivals = new Set(
-    replay.events.flatMap((event) => (event.type === "set_down" && !event.isDropped ? event.tick : [])),
-  );
-  const changes = replay.events.flatMap((event) => {
-    // Taking hold of a load counts, and so does letting go of one that has been set down.
-    const isUseful =
-      event.type === "grip" ? event.isHolding || arrivals.has(event.tick) : USEFUL_EVENTS.includes(event.type);
-    return isUseful && actorsOf(event).includes(agents[seat]!.name) ? event.tick : [];
-  });
-  return { gains: [...finds, ...changes], sights: [...firsts.values(), ...rooms.map(({ tick }) => tick)] };
+const OPTION_FLAGS = Object.entries(FACTS).flatMap(([name, { type }]) =>
+  type === "boolean" && !(name in OF_THE_SITUATION) ? name : [],
+);
+
+function factAt({ names }: Trace, { features, chosen }: TraceStep, fact: string, option = chosen): number {
+  return features[option * names.length + names.indexOf(fact)]!;
+}
+
+/** Whether the command at `step` made the one at `next` possible, was on the way to it, or waited until a fact of it changed. */
+function prepares(trace: Trace, step: TraceStep, next: TraceStep, isWait: boolean): boolean {
+  const option = step.options.indexOf(next.options[next.chosen]!);
+  if (option < 0 || option === step.chosen) return true;
+  if (isWait)
+    return OPTION_FLAGS.some((flag) => factAt(trace, step, flag, option) > 0 !== factAt(trace, next, flag) > 0);
+  const approach = factAt(trace, step, "distance", option) - factAt(trace, next, "distance");
+  return approach > 0 && approach >= MIN_APPROACH * factAt(trace, step, "distance");
 }
 
 /**
  * For each step, the ticks that its command wasted. A useful command gets a negative, weighted value. The value is 0 for an
- * interrupted command, for a walk that led to a useful command, and for an agent with nothing left to do.
+ * interrupted command, for one that prepared for a useful command, and for an agent with nothing left to do.
  */
 export function wasteOf(trace: Trace): number[] {
-  const { replay, names, steps } = trace;
+  const { replay, steps } = trace;
   const results = new Map(
     replay.events.flatMap((event) => (event.type === "result" ? [[`${event.since} ${event.agent}`, event]] : [])),
   );
-  const achievements = replay.scenario.agents.map((_, seat) => achievementsOf(trace, seat));
+  const contributions = contributionsOf(replay);
   const waste = steps.map(() => 0);
-  const latest = achievements.map(() => 0);
-  for (let step = steps.length - 1; step >= 0; step--) {
-    const { tick, seat, chosen, features } = steps[step]!;
-    const { agent, command } = replay.decisions[step]!;
+  /** For each seat, its next step that was not wasted. */
+  const nextNeeded: (TraceStep | undefined)[] = [];
+  for (let index = steps.length - 1; index >= 0; index--) {
+    const step = steps[index]!;
+    const { tick, seat } = step;
+    const { agent, command } = replay.decisions[index]!;
+    const kind = kindOf(parseCommand(command)?.skill ?? "");
+    const holds = (fact: string): boolean => factAt(trace, step, fact) > 0;
+    const hasWork = WORK_FACTS.some(holds);
+    if (kind === "stop") {
+      if (hasWork && !replay.result.success) waste[index] = replay.scenario.limits.ticks - tick;
+      continue;
+    }
     const result = results.get(`${tick} ${agent}`);
-    const skill = parseCommand(command)?.skill ?? "";
-    if (!result || skill === "Done") continue;
+    if (!result) continue;
     const ticks = Math.max(MIN_TICKS, result.tick - tick);
-    const holds = (fact: string): boolean => features[chosen * names.length + names.indexOf(fact)]! > 0;
+    if (kind === "talk") {
+      waste[index] = USEFUL_TALK_FACTS.some(holds) ? -USEFUL_WEIGHT * ticks : hasWork ? ticks : 0;
+      continue;
+    }
     const isDuring = (at: number): boolean => at > tick && at <= result.tick;
-    const { gains, sights } = achievements[seat]!;
-    const isHolding = skill === "Wait" && (holds("pressing") || holds("bearing"));
-    // New sights do not make a command useful if its destination had already been searched.
-    const isUseful =
-      skill === "Talk"
-        ? USEFUL_TALK_FACTS.some(holds)
-        : isHolding || gains.some(isDuring) || (!holds("searched") && sights.some(isDuring));
-    const isSpare = !WORK_FACTS.some(holds);
-    const isExcused = isSpare || result.status === "interrupted" || (kindOf(skill) === "move" && latest[seat]! < 0);
-    waste[step] = isUseful ? -USEFUL_WEIGHT * ticks : isExcused ? 0 : ticks;
-    if (skill !== "Talk") latest[seat] = waste[step]!;
+    const { deeds, sights } = contributions[seat]!;
+    const worths = deeds.filter((deed) => isDuring(deed.tick)).map(({ worth }) => worth);
+    const isHolding = kind === "wait" && (holds("pressing") || holds("bearing"));
+    // New sights are what a search is for. On the way to it, or on any other errand, they are luck.
+    const isOnArrival = (at: number): boolean => isDuring(at) && 2 * at > tick + result.tick;
+    const hasLooked = (kind === "search" || kind === "open") && !holds("searched") && sights.some(isOnArrival);
+    const next = nextNeeded[seat];
+    const isWait = kind === "wait";
+    // Once a seat's own part of a success is done, waiting for its partners costs nothing.
+    const isExcused = next ? kind !== "search" && prepares(trace, step, next, isWait) : isWait && replay.result.success;
+    if (worths.includes("harm")) waste[index] = ticks;
+    else if (worths.includes("gain") || isHolding || hasLooked) waste[index] = -USEFUL_WEIGHT * ticks;
+    else if (worths.includes("nothing")) waste[index] = ticks;
+    else if (worths.includes("tidying")) continue;
+    else if (hasWork && result.status !== "interrupted" && !isExcused) waste[index] = ticks;
+    if (waste[index]! <= 0) nextNeeded[seat] = step;
   }
   return waste;
 }

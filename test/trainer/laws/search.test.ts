@@ -8,8 +8,9 @@ import { Random } from "../../../sim/random.js";
 import type { Trace } from "../../../trainer/analyst/trace.js";
 import { learnLaws } from "../../../trainer/laws/learn.js";
 import { verdictsOn } from "../../../trainer/laws/verdicts.js";
+import { wasteOf } from "../../../trainer/laws/waste.js";
 import { sentenceFor } from "../../../trainer/laws/wording.js";
-import { tracesOf, withHabit } from "./teams.js";
+import { namesFlaw, tracesOf, withHabit, withOmission } from "./teams.js";
 
 const RULES = { analyst: {}, most: 3 };
 
@@ -57,6 +58,30 @@ describe("teams with different flaws", () => {
       [false, false, true],
     ]);
   });
+});
+
+describe("waste, in hindsight", () => {
+  it.each<[string, string, Condition]>([
+    ["undoing a part of the goal", "household", { undoesGoal: true }],
+    ["fetching what nobody needs", "transport-small", { skill: "Grasp", wanted: false, container: false }],
+  ])("includes %s, but not the sound commands of the same skills", async (_, family, habit) => {
+    const decisions = (await tracesOf(withHabit(habit, 0.3), family, "train", 3)).flatMap((trace) =>
+      wasteOf(trace).map((waste, step) => ({ waste, ...trace.replay.decisions[step] })),
+    );
+    const wastedShare = (some) => some.filter(({ waste }) => waste > 0).length / some.length;
+    const sound = decisions.filter(({ reasoning, command }) => !reasoning && /^(Grasp|Rearrange)/.test(command));
+    expect(wastedShare(decisions.filter(({ reasoning }) => reasoning))).toBeGreaterThan(0.7);
+    expect(wastedShare(sound)).toBeLessThan(0.2);
+  });
+});
+
+it("names work that a team never does", async () => {
+  const traces = await tracesOf(withOmission({ fitsGoal: true }), "household", "train", 4);
+  const { laws } = await learnLaws({ ...RULES, most: 1, traces: traces.slice(0, 2), validation: traces.slice(2) });
+  expect(
+    laws.map((law) => namesFlaw(law, "prefer", traces)),
+    JSON.stringify(laws),
+  ).toEqual([true]);
 });
 
 describe("the search, on play whose causes are known", () => {

@@ -59,9 +59,13 @@ export function overlapOf(law: Law, traces: readonly Trace[]): { recall: number;
   return { recall: both / (lapses.length || 1), precision: both / (breaks.length || 1) };
 }
 
-export function namesFlaw(law: Law, traces: readonly Trace[]): boolean {
+export const lapsesIn = (traces: readonly Trace[]): number =>
+  traces.flatMap(({ replay }) => replay.decisions).filter(({ reasoning }) => reasoning === LAPSE).length;
+
+/** A habit must be named by an `avoid` law, and an omission by a `prefer` law. */
+export function namesFlaw(law: Law, kind: "avoid" | "prefer", traces: readonly Trace[]): boolean {
   const { recall, precision } = overlapOf(law, traces);
-  return recall >= 0.5 && precision >= 0.5;
+  return kind in law && recall >= 0.5 && precision >= 0.5;
 }
 
 export async function tracesOf(player: Member, family: string, split: Split, count: number): Promise<Trace[]> {
