@@ -14,8 +14,8 @@ const PLACES = ["is_on_top", "is_inside", "is_in_room", "is_on_floor"];
 
 /** With the map unknown, a goal may have been told before its place was found. This gives it the places found since. */
 function withFoundPlaces(proposition: PropositionBrief, { briefing, rooms, furniture }: Observation): PropositionBrief {
-  const { targets, targetClasses } = proposition;
-  if (!isMapUnknown(briefing) || targets.length > 0) return proposition;
+  const { targetClasses } = proposition;
+  if (!isMapUnknown(briefing)) return proposition;
   const found = [
     ...rooms.filter(({ type }) => targetClasses.includes(type)),
     ...furniture.filter((piece) => targetClasses.includes(piece.class)),

@@ -3,7 +3,7 @@ import json
 import pytest
 from support import COHABIT, examples_in, output_of
 
-AGENT, TEAM, VECTOR = examples_in("docs/python.md")
+AGENT, TEAM, VECTOR, CAMERA = examples_in("docs/python.md")
 
 
 def printed_by(example, capsys):
@@ -28,3 +28,8 @@ def test_the_team_example_plays_to_the_end(capsys):
 def test_the_vector_example_earns_rewards(capsys):
     (total,) = printed_by(VECTOR, capsys)
     assert total > 0
+
+
+def test_the_camera_example_prints_a_picture_and_its_things(capsys):
+    exec(CAMERA, {"__name__": "__main__"})
+    assert capsys.readouterr().out.startswith("(84, 84, 3) ['")

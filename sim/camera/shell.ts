@@ -100,7 +100,7 @@ function spaceOver(areas: readonly Rect[], build: () => Part[]): Thing {
 function buildShell(house: House): Shell {
   const floor = floorAreas(house).map(snapped);
   const passages = passagesOf(FloorPlan.of(house)).slice(0, house.doorways.length);
-  const rooms = house.rooms.map((room, index) => {
+  const rooms = house.rooms.map((room) => {
     const areas = room.areas.map(snapped);
     return spaceOver(areas, () => {
       const colour = wallColourOf(room);
@@ -113,23 +113,20 @@ function buildShell(house: House): Shell {
           ...partOf({ kind: "floor", name }, (mesh) => mesh.faces(THRESHOLD, sheets)),
           flooring: flooringOf(room.type),
         },
-        partOf({ kind: "wall", name }, (mesh) => {
-          addWalls(mesh, walls, colour, lighter(colour, 0.85));
-          mesh.faces(
-            colour,
-            passages.filter((each) => each.rooms.includes(index)).map((each) => overDoor(each, index)),
-          );
-        }),
+        partOf({ kind: "wall", name }, (mesh) => addWalls(mesh, walls, colour, lighter(colour, 0.85))),
       ];
     });
   });
   const doorways = house.doorways.map((doorway, index) => {
     const area = snapped(doorway.area);
-    const { centre, through, width, depth } = passages[index]!;
+    const passage = passages[index]!;
+    const { centre, through, width, depth } = passage;
     // A doorway is not named after its rooms, since the far one may be out of sight.
     const build = (mesh: MeshBuilder): void => {
       mesh.faces(THRESHOLD, [level(growRect(area, OVERLAP), -THRESHOLD_DROP)]);
       addWalls(mesh, wallsRound(area, floor), DOOR_POST, DOOR_POST);
+      // The wall above belongs to the doorway, so that a `wall` pixel always shows something that blocks the way.
+      for (const room of passage.rooms) mesh.faces(wallColourOf(house.rooms[room]!), [overDoor(passage, room)]);
       mesh.turned([0, headingOf(...through), 0], [centre[0], 0, centre[1]], () => {
         const frame = depth + 2 * POST_RELIEF;
         mesh.box(DOOR_POST, [width + 2 * POST_WIDTH, POST_WIDTH, frame], [0, DOOR_HEIGHT, 0]);

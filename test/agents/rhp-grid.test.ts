@@ -16,6 +16,7 @@ import {
 } from "../../agents/policies/rhp-grid/grid.js";
 import type { RhpGridState } from "../../agents/policies/rhp-grid/policy.js";
 import { costsOf, findRoute, nextMove } from "../../agents/policies/rhp-grid/route.js";
+import { findFamily } from "../../scenarios/index.js";
 import { TRANSPORT_SKILLS } from "../../scenarios/transport/task.js";
 import { Camera } from "../../sim/camera/camera.js";
 import { Episode, init, verifyReplay } from "../../sim/index.js";
@@ -120,7 +121,8 @@ describe("the map", () => {
   it("takes neither a lintel for a wall, nor what the agent holds for an obstacle", () => {
     const sketch = { objects: [thing("apple", [1.6, 0, 2], { size: [0.4, 0.6, 0.4] })] };
     const { has } = mapped(sketch, undefined, ["Pick[apple]"]);
-    expect([has(WALL, 4, 2), has(WALL, 4, 1)]).toEqual([false, true]);
+    const isWalledAt = (z: number) => [3.75, 3.875, 4, 4.125, 4.25].some((x) => has(WALL, x, z));
+    expect([isWalledAt(2), isWalledAt(1)]).toEqual([false, true]);
     for (let x = 1; x < 2; x += 0.125) for (let z = 1.5; z < 2.5; z += 0.125) expect(has(AVOIDED, x, z)).toBe(false);
   });
 
@@ -145,6 +147,21 @@ describe("the map", () => {
     forgetMovedObstacles(grid);
     expect(avoided()).toBe(false);
   });
+});
+
+it.each([0, 1, 2])("maps no doorway as a wall, from anywhere on its way through generated house %i", async (index) => {
+  const scenario = findFamily("transport")!.scenario("train", index);
+  const match = Match.start(scenario, [member("rhp-grid")], { conditions: { ticks: 250 } });
+  const states: RhpGridState[] = [];
+  await drive(match, { observe: (_decision, _seat, { state }) => void states.push(state) });
+  const { grid } = states.findLast(Boolean);
+  const middles = scenario.house.doorways.flatMap(({ area: [minX, minZ, maxX, maxZ] }) =>
+    [-0.125, 0, 0.125].flatMap((dx) =>
+      [-0.125, 0, 0.125].map((dz) => grid.cells[cellAt(grid, (minX + maxX) / 2 + dx, (minZ + maxZ) / 2 + dz)]),
+    ),
+  );
+  expect(middles.some((flags) => flags & SEEN)).toBe(true);
+  expect(middles.filter((flags) => flags & WALL)).toEqual([]);
 });
 
 describe("a route", () => {

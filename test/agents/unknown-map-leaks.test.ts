@@ -54,7 +54,9 @@ async function experience(scenario: Scenario, team, conditions) {
     },
   });
   const replay = match.replay();
-  return { replay, seen: { given, paths: replay.poses.agents, beliefs: replay.beliefs } };
+  // A replay has a list of doors seen only if the house has a door. Agents are not given the replay.
+  const beliefs = replay.beliefs.map(({ doors = [], ...others }) => [others, doors]);
+  return { replay, seen: { given, paths: replay.poses.agents, beliefs } };
 }
 
 /** What the agents get in a task, and in a twin of it that differs where they did not look. */

@@ -108,6 +108,7 @@ describe("with the map unknown", () => {
           { name: "living_room", area: [0, 0, 5, 4] },
           { name: "office_1", type: "office", area: [5, 0, 9, 4], furnished: true },
         ],
+        doors: [["living_room", "office_1"]],
       },
       objects: [{ class: "mug", in: "living_room" }],
       goal: [{ all: "mug", on: "desk", knownTo: "human" }],

@@ -102,6 +102,8 @@ describePlaying("a person in a task that needs two", (enter) => {
   it("learns the secrets only by being told, and carries, presses and opens by clicking", async () => {
     const server = await serving(removal(), { team: ["person", "scripted"] });
     const { here, page, press, say, until, clickIn } = await enter(`${server.url}/#live`);
+    // In a smaller window there is no room for every label, and the test clicks on labels.
+    await page.setViewportSize({ width: 1100, height: 720 });
     await press("Play");
     await until("Your turn");
     expect(await page.getByLabel("Rules").innerText()).toContain("You may enter only: bedroom, hall, study.");

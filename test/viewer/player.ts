@@ -1,7 +1,7 @@
 // What the tests of the play page share: a task, a server for it, and a person at a page.
 import { join } from "node:path";
 import type { Browser } from "playwright-core";
-import { afterAll, beforeAll, expect, onTestFinished } from "vitest";
+import { afterAll, beforeAll, expect, onTestFinished, vi } from "vitest";
 import { HUMAN_SKILLS, ROBOT_SKILLS } from "../../scenarios/household/task.js";
 import type { ServeRequest } from "../../server/hosting/host.js";
 import { findChromium } from "../../server/viewer/picture.js";
@@ -80,7 +80,11 @@ async function enterIn(browser: Browser, address: string) {
     await page.locator(".time:has([data-turn])").filter({ hasText: text }).waitFor();
   };
   const clickIn = async (kind: string, name: string, choice: string): Promise<void> => {
-    const { box } = (await here.labels(kind)).find(({ text }) => text.startsWith(name))!;
+    // A label is drawn a frame after the status line changes.
+    const { box } = await vi.waitUntil(
+      async () => (await here.labels(kind)).find(({ text }) => text.startsWith(name)),
+      10_000,
+    );
     await page.locator(".scene").click({ position: { x: box[0] + 8, y: box[1] + 8 } });
     await page.getByRole("menuitem", { name: choice, exact: true }).click();
   };

@@ -75,7 +75,9 @@ export function wasteOf(trace: Trace): number[] {
     const next = nextNeeded[seat];
     const isWait = kind === "wait";
     // Once a seat's own part of a success is done, waiting for its partners costs nothing.
-    const isExcused = next ? kind !== "search" && prepares(trace, step, next, isWait) : isWait && replay.result.success;
+    let isExcused = isWait && replay.result.success;
+    if (next && kind === "search") isExcused = !holds("searched") && !step.options.includes(next.options[next.chosen]!);
+    else if (next) isExcused = prepares(trace, step, next, isWait);
     if (worths.includes("harm")) waste[index] = ticks;
     else if (worths.includes("gain") || isHolding || hasLooked) waste[index] = -USEFUL_WEIGHT * ticks;
     else if (worths.includes("nothing")) waste[index] = ticks;
