@@ -54,7 +54,7 @@ async function runFile(file: string, flags: StudyFlags): Promise<void> {
     const curves = curvesFigure(cells);
     if (curves) folder.save("curves.svg", curves);
     for (const each of table.evaluations) {
-      folder.save(`success-${fileNameOf(each.name)}.svg`, successFigure(each, study.baseline));
+      folder.save(`success-${fileNameOf(each.name)}.svg`, successFigure(each));
     }
   };
   const unverifiable = unverifiableIn(study, flags);

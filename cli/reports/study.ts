@@ -7,6 +7,7 @@ import {
   SCORES,
   SIGNALS,
   type StudyTable,
+  sharedBaseline,
   USAGES,
 } from "../../trainer/study/table.js";
 import { plural } from "../terminal/output.js";
@@ -22,6 +23,7 @@ const COLUMNS = {
   ticks: ["ticks", 0],
   messages: ["messages", 1],
   rollouts: ["rollouts", 0],
+  optimiserSteps: ["optimiser steps", 0],
   setupEpisodes: ["setup rollouts", 0],
   signalCoverage: ["signal coverage", 2],
   sameOutcomeGroups: ["same-outcome groups", 2],
@@ -59,16 +61,19 @@ function lossesNote({ standings }: EvaluationTable): string {
   return ` Episodes lost to outages and timeouts were played again, which may flatter a row: ${rows.join("; ")}.`;
 }
 
-function evaluationSection({ baseline, seeds, hasTraining }: StudyTable, evaluation: EvaluationTable): Section {
+function evaluationSection({ seeds, hasTraining }: StudyTable, evaluation: EvaluationTable): Section {
   const { name, setting, tasks, repeats, units, standings } = evaluation;
   const decimals = costDecimals(evaluation);
-  const lineOf = ({ row, scores, difference, usage }: RowSummary): Cell[] => {
+  const shared = sharedBaseline(standings);
+  const lineOf = ({ row, scores, baseline, difference, usage }: RowSummary): Cell[] => {
     const [success, ...rest] = SCORES.map((score) => shown(scores[score], COLUMNS[score][1]));
     const cost = decimals === undefined ? [] : [shown(usage?.cost, decimals)];
-    return [row, success!, shown(difference?.success, COLUMNS.success[1], true), ...rest, ...cost];
+    const named = shared === undefined ? [difference ? baseline : NONE] : [];
+    return [row, success!, ...named, shown(difference?.success, COLUMNS.success[1], true), ...rest, ...cost];
   };
   const [success, ...rest] = SCORES.map((score) => COLUMNS[score][0]);
-  const head = ["row", success!, `less ${baseline}`, ...rest, ...(decimals === undefined ? [] : [COST_TITLE])];
+  const comparison = shared === undefined ? ["baseline", "less its baseline"] : [`less ${shared}`];
+  const head = ["row", success!, ...comparison, ...rest, ...(decimals === undefined ? [] : [COST_TITLE])];
   const over = `${plural(seeds.length, hasTraining ? "training seed" : "seed")} and ${plural(units.count, units.unit)}`;
   return {
     title: name,
@@ -161,7 +166,7 @@ export function asLatex(table: StudyTable): string {
 /** The study as CSV, with a line for each evaluation of each row. */
 export function asCsv({ evaluations, training, seeds }: StudyTable): string {
   const records = evaluations.flatMap(({ name, tasks, repeats, standings }) =>
-    standings.map(({ row, scores, difference, lost, usage }, index) =>
+    standings.map(({ row, scores, baseline, difference, lost, usage }, index) =>
       Object.fromEntries([
         ...Object.entries({ evaluation: name, row, seeds: seeds.length, tasks, repeats }),
         ...SCORES.flatMap((score) => csvEstimate(score, scores[score])),
@@ -169,6 +174,7 @@ export function asCsv({ evaluations, training, seeds }: StudyTable): string {
         ...SIGNALS.map((signal) => [signal, training[index]![signal]]),
         ["lost_share", lost.share.toFixed(6)],
         ...USAGES.flatMap((measure) => csvEstimate(measure, usage?.[measure])),
+        ["baseline", baseline],
       ]),
     ),
   );

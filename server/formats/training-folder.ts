@@ -76,6 +76,7 @@ const metricsSchema = z.looseObject({
   kl: measure,
   clipped: measure,
   gradientNorm: measure,
+  optimiserSteps: measure,
   explainedVariance: measure,
   sameOutcomeGroups: measure,
   signalCoverage: measure,

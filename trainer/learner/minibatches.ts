@@ -26,7 +26,7 @@ function splitRandomly<Own, Other>(
 
 /**
  * Calls `step` for each minibatch, with the learning rate and bonuses decayed for this iteration. Returns the mean of each
- * metric that it reports.
+ * metric that it reports, and the number of calls.
  */
 export async function inMinibatches<Own, Other>(
   all: MinibatchItems<Own, Other>,
@@ -43,5 +43,6 @@ export async function inMinibatches<Own, Other>(
   const reports: Record<string, number>[] = [];
   for (const minibatch of minibatches) reports.push(await step(minibatch, now));
   const names = new Set(reports.flatMap(Object.keys));
-  return Object.fromEntries([...names].map((name) => [name, meanOf(reports.flatMap((report) => report[name] ?? []))]));
+  const means = [...names].map((name) => [name, meanOf(reports.flatMap((report) => report[name] ?? []))]);
+  return { ...Object.fromEntries(means), optimiserSteps: minibatches.length };
 }

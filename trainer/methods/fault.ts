@@ -13,7 +13,12 @@ const FITTING_STEPS = 100;
 /** A ridge penalty, which keeps a price finite when a class of error has only been seen in the worse episodes. */
 const RIDGE = 0.01;
 
-const settings = z.strictObject({ rate: weight.default(0.1), budget: z.number().positive().max(1000).default(0.5) });
+const settings = z.strictObject({
+  rate: weight.default(0.1),
+  budget: z.number().positive().max(1000).default(0.5),
+  /** The ablation `false` lowers an episode's return, and no step's advantage more than another's. */
+  blame: z.boolean().optional(),
+});
 type FaultSettings = z.output<typeof settings>;
 
 /** Compares two episodes of one task: for each class of error, the worse episode's count minus the better one's. */
@@ -71,8 +76,9 @@ export function penaltiesOf(
 export function withBlame(
   advantages: readonly number[],
   penalties: readonly number[],
-  { budget }: FaultSettings,
+  { budget, blame = true }: FaultSettings,
 ): number[] {
+  if (!blame) return [...advantages];
   const mean = meanOf(penalties);
   return advantages.map((advantage, step) => advantage - (penalties[step]! - mean) / budget);
 }

@@ -3,7 +3,7 @@ import type { Point } from "../../server/viewer/curves.js";
 import { colourOf, figureOf, GREY, label, short, svgOf, ticksTo } from "../../server/viewer/curves-figure.js";
 import { type Estimate, groupBy, meanOf } from "../statistics.js";
 import type { StudyCell } from "./run.js";
-import type { EvaluationTable } from "./table.js";
+import { type EvaluationTable, sharedBaseline } from "./table.js";
 
 const PANEL = { lefts: [200, 510], top: 60, width: 265, row: 24 };
 const MAX_NAME_LENGTH = 26;
@@ -36,8 +36,8 @@ function panel(
   return [label(left, PANEL.top - 10, "start", title), ...grid, ...dots];
 }
 
-/** Each row's success with its interval, and beside it the paired difference from the baseline. */
-export function successFigure({ name, setting, standings }: EvaluationTable, baseline: string): string {
+/** Each row's success with its interval, and beside it the paired difference from its baseline. */
+export function successFigure({ name, setting, standings }: EvaluationTable): string {
   const successes = standings.map(({ scores }) => scores.success);
   const gains = standings.map(({ difference }) => difference?.success ?? null);
   const reach = Math.max(
@@ -54,7 +54,7 @@ export function successFigure({ name, setting, standings }: EvaluationTable, bas
       label(PANEL.lefts[0]! - 12, PANEL.top + (index + 0.5) * PANEL.row + 4, "end", brief(row)),
     ),
     ...panel(PANEL.lefts[0]!, "success, with its 95% interval", ticksTo(1), successes),
-    ...panel(PANEL.lefts[1]!, `difference from ${brief(baseline)}`, around, gains),
+    ...panel(PANEL.lefts[1]!, `difference from ${brief(sharedBaseline(standings) ?? "its baseline")}`, around, gains),
   ]).join("");
 }
 

@@ -42,6 +42,7 @@ const TERMS = {
 
 const fullRow = z.strictObject({
   name,
+  baseline: name.optional(),
   method: text.optional(),
   episodes: rollouts.optional(),
   ...TERMS,
@@ -186,6 +187,7 @@ function rowOf(study: StudyDocument, index: number, places: PathResolvers): Stud
   const { name, agent, episodes = study.episodes, init = study.init, harness = study.harness, laws = study.laws } = row;
   const terms = {
     name,
+    baseline: row.baseline,
     harness: optional(harness, places.harness),
     laws: optional(laws, places.file),
     partner: optional(row.partner, places.agent),
@@ -224,9 +226,12 @@ export function parseStudy(data: unknown, path: string): Study {
     "evaluations",
     study.evaluations.map((each) => each.name),
   );
-  if (!names.includes(baseline)) {
-    throw fault(["baseline"], `No row has this name.${suggestion(baseline, names)} Choose from: ${names.join(", ")}.`);
-  }
+  const requireRow = (given: string, key: Problem["path"]): void => {
+    if (names.includes(given)) return;
+    throw fault(key, `No row has this name.${suggestion(given, names)} Choose from: ${names.join(", ")}.`);
+  };
+  requireRow(baseline, ["baseline"]);
+  for (const [index, row] of study.rows.entries()) requireRow(row.baseline ?? baseline, ["rows", index, "baseline"]);
   const places = pathResolvers(dirname(path));
   const evaluations = study.evaluations.map((each, index) => {
     if (each.scenario === undefined && study.scenarios.length > 1) {

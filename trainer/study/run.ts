@@ -116,7 +116,18 @@ class StudyRunner {
   /** Plans a row's training, and refuses a row that has changed since it was trained. */
   private async plan(row: StudyRow, seed: number): Promise<TrainingPlan> {
     const { scenarios, val, conditions } = this.study;
-    const { name, recipe: today, recipeAfter, episodes, agent, seat, partner, conditions: own, ...files } = row;
+    const {
+      name,
+      baseline,
+      recipe: today,
+      recipeAfter,
+      episodes,
+      agent,
+      seat,
+      partner,
+      conditions: own,
+      ...files
+    } = row;
     const { plugin, analyst, resume, llmUrl, temperature, maxTokens } = this.controls;
     const out = this.folder.training(row, seed);
     const stored = earlierVersionsTraining(out);

@@ -35,6 +35,10 @@ const meanOrNull = (values: readonly number[]): number | null => (values.length 
 
 const OF_A_TRAINING = {
   rollouts: (metrics: readonly Metrics[]) => metrics.at(-1)?.episodes ?? 0,
+  optimiserSteps: (metrics: readonly Metrics[]) => {
+    const counts = logged(metrics, "optimiserSteps");
+    return counts.length > 0 ? sumOf(counts) : null;
+  },
   setupEpisodes: (metrics: readonly Metrics[]) => logged(metrics, "setupEpisodes").at(-1) ?? 0,
   signalCoverage: (metrics: readonly Metrics[]) => meanOrNull(logged(metrics, "signalCoverage")),
   sameOutcomeGroups: (metrics: readonly Metrics[]) => meanOrNull(logged(metrics, "sameOutcomeGroups")),
@@ -69,7 +73,9 @@ export type StudyScores = Readonly<Record<Score, Estimate | null>>;
 export interface RowSummary {
   readonly row: string;
   readonly scores: StudyScores;
-  /** The row's scores minus the baseline's. Null for the baseline itself. */
+  /** The row that this one is compared with. */
+  readonly baseline: string;
+  /** The row's scores minus its baseline's. Null for a row that is its own baseline. */
   readonly difference: StudyScores | null;
   readonly successBySeed: readonly number[];
   /** Over all seeds: the episodes that an outage or a timeout dropped, and that were scored on a later try. */
@@ -103,6 +109,10 @@ export interface StudyTable {
   /** Evaluations on a test split that have not been asked for. */
   readonly heldBack: readonly string[];
 }
+
+/** The baseline of every row, or undefined if the rows have different ones. */
+export const sharedBaseline = (standings: readonly RowSummary[]): string | undefined =>
+  standings.every(({ baseline }) => baseline === standings[0]!.baseline) ? standings[0]!.baseline : undefined;
 
 const keyed = <Key extends string, Value>(keys: readonly Key[], value: (key: Key) => Value): Record<Key, Value> =>
   Object.fromEntries(keys.map((key) => [key, value(key)])) as Record<Key, Value>;
@@ -151,12 +161,13 @@ function evaluationTable(
       return bootstrap.estimate(sumsOf(seeds, (tries) => meanOf(tries.map((each) => usedIn(each, measure, prices)))));
     });
   };
-  const baseline = sums[study.rows.findIndex((row) => row.name === study.baseline)]!;
-  const standings = sums.map((own, index) => ({
-    row: study.rows[index]!.name,
-    scores: scoresOf(own),
-    difference: own === baseline ? null : scoresOf(own, baseline),
-    successBySeed: own.success.map((row) => sumOf(row) / tasks.length),
+  const sumsFor = (row: string) => sums[study.rows.findIndex((each) => each.name === row)]!;
+  const standings = study.rows.map(({ name: row, baseline = study.baseline }, index) => ({
+    row,
+    scores: scoresOf(sumsFor(row)),
+    baseline,
+    difference: row === baseline ? null : scoresOf(sumsFor(row), sumsFor(baseline)),
+    successBySeed: sumsFor(row).success.map((houses) => sumOf(houses) / tasks.length),
     lost: lossesIn(played[index]!.flat()),
     usage: usageOf(played[index]!),
   }));

@@ -96,8 +96,8 @@ describe("a study's table", () => {
   });
   const logged = [
     { setupEpisodes: 10 },
-    { signalCoverage: 0.5, sameOutcomeGroups: 1, setupEpisodes: 40, blameMrr: 0.9 },
-    { signalCoverage: 1, sameOutcomeGroups: 0, blameMrr: 0.4, blameChance: 0.1, blameTrials: 7 },
+    { signalCoverage: 0.5, sameOutcomeGroups: 1, setupEpisodes: 40, blameMrr: 0.9, optimiserSteps: 8 },
+    { signalCoverage: 1, sameOutcomeGroups: 0, blameMrr: 0.4, blameChance: 0.1, blameTrials: 7, optimiserSteps: 6 },
   ];
   const table = tableOf(study, [
     cellOf(0, 0, [2, 0], [{}]),
@@ -118,6 +118,18 @@ describe("a study's table", () => {
     expect(table.heldBack).toEqual(["last"]);
   });
 
+  it("compares a row with a baseline of its own, and names it", () => {
+    const rows = study.rows.with(0, { ...study.rows[0], baseline: awkward });
+    const cells = [cellOf(0, 0, [2, 0], [{}]), cellOf(1, 0, [2, 8], logged)];
+    const own = tableOf(
+      { ...study, rows },
+      cells.map((cell, index) => ({ ...cell, row: rows[index] })),
+    );
+    expect(own.evaluations[0].standings.map(({ difference }) => difference.success.mean)).toEqual([-0.5, 0.5]);
+    expect(asMarkdown(own)).toMatch(/\| baseline +\| less its baseline /);
+    expect(asCsv(own).split("\n")[2].trim()).toMatch(/,grpo$/);
+  });
+
   it("is split in LaTeX, so that it fits a page", () => {
     expect(
       asLatex(table)
@@ -134,6 +146,7 @@ describe("a study's table", () => {
       {
         row: "grpo",
         rollouts: 0,
+        optimiserSteps: null,
         setupEpisodes: 0,
         signalCoverage: null,
         sameOutcomeGroups: null,
@@ -144,6 +157,7 @@ describe("a study's table", () => {
       {
         row: awkward,
         rollouts: 64,
+        optimiserSteps: 14,
         setupEpisodes: 40,
         signalCoverage: 0.75,
         sameOutcomeGroups: 0.5,
@@ -158,7 +172,7 @@ describe("a study's table", () => {
     expect(asMarkdown(table)).toContain("the compact network's forms of the methods");
     expect(asMarkdown(table)).toContain("| =1+1 \\<b\\>\\| | 0.375 [0.000, 1.000] | +0.250 [0.000, +1.000] |");
     expect(asCsv(table).split("\n")[2]).toMatch(/^val,'=1\+1 <b>\|,2,2,8,0.375,0,1,/);
-    expect(successFigure(table.evaluations[0], "grpo")).toContain("=1+1 &#60;b&#62;|");
+    expect(successFigure(table.evaluations[0])).toContain("=1+1 &#60;b&#62;|");
   });
 });
 
@@ -184,6 +198,7 @@ describe("a study file", () => {
     [{ rows: ["grpo", "grop"] }, /^rows\[1\]: .*Did you mean "grpo"/],
     [{ rows: ["grpo", { name: "GRPO", method: "gspo" }] }, /^rows\[1\]: "GRPO" is here twice/],
     [{ recipe: { rewrd: "outcome" } }, /^recipe\.rewrd: .*Did you mean "reward"/],
+    [{ rows: [{ name: "grpo", baseline: "gpro" }] }, /^rows\[0\].baseline: No row has this name/],
     [{ rows: [{ name: "grpo", recipe: { group: 1 } }] }, /^rows\[0\]\.recipe\.group: /],
     [{ rows: [{ name: "a", agent: "scripted", method: "grpo" }] }, /^rows\[0\]\.method: .*not trained/],
     [{ baseline: "gpro" }, /^baseline: No row has this name/],

@@ -142,6 +142,7 @@ describe("FAULT", () => {
     expect(penaltiesOf(errors, [1, 2, 0], { rate: 1, budget: 0.5 })).toEqual(closeTo(0, 0.125, 0.375, 0));
     expect(penaltiesOf(errors, [0, 0, 0], { rate: 1, budget: 0.5 })).toEqual([0, 0, 0, 0]);
     expect(withBlame([1, 1, 1, 1], [0, 0.1, 0.3, 0], { budget: 0.5 })).toEqual(closeTo(1.2, 1, 0.6, 1.2));
+    expect(withBlame([1, 1, 1, 1], [0, 0.1, 0.3, 0], { budget: 0.5, blame: false })).toEqual([1, 1, 1, 1]);
   });
 
   it("is judged by the rank of the fatal step, with ties at chance", () => {
