@@ -1,6 +1,7 @@
 // Under `prompt.sightings: false`, a model learns what it has seen only from its pictures. Dropping the lists is not enough:
 // a name such as mug_1 says what a thing is, so names are replaced by marks in the text, and refused in commands.
 import { quote } from "../../sim/errors.js";
+import { UNSEEN_ROOM } from "../../sim/observation.js";
 import { parseCommand } from "../../sim/skills/command.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { kindOf } from "../../sim/skills/registry.js";
@@ -79,7 +80,10 @@ export function namingProblem(decision: Decision, command: string): string | und
   const isTold = toldTo(decision);
   const places = decision.observation.rooms.flatMap(({ name }) => [name, FLOOR_PREFIX + name]);
   const isAllowed = (argument: string): boolean =>
-    [...places, ...KEYWORDS].includes(argument) || Number.isFinite(Number(argument)) || isTold(argument);
+    [...places, ...KEYWORDS].includes(argument) ||
+    argument.startsWith(UNSEEN_ROOM) ||
+    Number.isFinite(Number(argument)) ||
+    isTold(argument);
   const guess = args.find(({ argument, number }) => number === undefined && !isAllowed(argument));
   return guess && `Nobody has told you of ${quote(guess.argument)}. Name a thing by its mark in the picture, with #.`;
 }

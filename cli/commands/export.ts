@@ -122,7 +122,7 @@ export function exportCommand(): Command {
     .addOption(choice("--image <image>", "for view: which image (default: colour)", ["colour", "depth", "segments"]))
     .option("--field-of-view <degrees>", "for view: from left to right (default: the task's)", numberFrom(10, 150))
     .option("--pitch <degrees>", "for view: up is positive (default: -20)", numberFrom(-90, 90))
-    .option("--eye-height <metres>", "for view: above the floor (default: 1.5)", numberFrom(0.1, 2.5))
+    .option("--eye-height <metres>", "for view: above the floor (default: 1.5)", numberFrom(0.1, 2))
     .option("--harness <name|file>", "for sft and preferences: write the prompts anew under this harness", somePath)
     .option("--laws <file>", "for sft and preferences: add these laws to the prompts", somePath)
     .option("--successful", "for sft: only the episodes that succeeded and, with --laws, obeyed the laws")

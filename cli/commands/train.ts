@@ -74,7 +74,9 @@ async function report(
   const seat = `${recipe.lm ? "lm" : "onnx"}:${policy}`;
   print(
     `The ${recipe.lm ? "adapter" : "network"} is in ${policy}${laws ? `, and its laws in ${laws}` : ""}.`,
-    isPlain ? `Play it with: cohabit run ${scenario} --team ${seat},${seat}` : `In --team, it is ${seat}`,
+    isPlain
+      ? `Play it with: cohabit run ${scenario} --team ${seat},${seat}`
+      : `In --team, it is ${seat}${flags.harness ? ". Play it under the same --harness." : ""}`,
   );
 }
 

@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import type { Harness } from "../../agents/harness/schema.js";
 import type { Member } from "../../agents/team.js";
 import { InputError } from "../../sim/errors.js";
-import { isExternal, isPython } from "../formats/agent-names.js";
+import { isExternal, isPython, TRAINED } from "../formats/agent-names.js";
 import type { Ending, Terms } from "../live/protocol.js";
 import type { Usage } from "../models/meter.js";
 import { DEFAULT_MODEL_SETTINGS, type ModelSettings } from "../models/settings.js";
@@ -47,7 +47,8 @@ export async function playAsAgent(request: AgentRequest, listeners: AgentListene
   if (indices && places.length > 1) throw new InputError("With --episodes or --index, give at most one --seat.");
   // Load the user's module now, so that a fault in it shows before any seat is taken.
   const { camera } = (await membersOf([seat!]))[0]!.harness;
-  const hasOwnHarness = seat!.policy !== agent || request.harness !== undefined || request.laws !== undefined;
+  const hasOwnHarness =
+    seat!.policy !== agent || agent === TRAINED || request.harness !== undefined || request.laws !== undefined;
   const ownHarness = hasOwnHarness ? seat!.harness : undefined;
   const models = await modelsFor([seat!], request);
   // An open socket would keep the process alive, and hide a js: agent's promise that can never settle.

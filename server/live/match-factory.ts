@@ -15,7 +15,7 @@ import { type Conditions, withConditions } from "../../sim/scenario/conditions.j
 import { usesMoves } from "../../sim/scenario/moves.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { hasUnsharedSecrets } from "../../sim/scenario/secrets.js";
-import { isExternal, PERSON, REMOTE, TRAINED } from "../formats/agent-names.js";
+import { isExternal, PERSON, REMOTE, SHIPPED_NETWORKS } from "../formats/agent-names.js";
 import { episodeSeed } from "../formats/run-terms.js";
 import { scenarioOf, type Tasks } from "../tasks/find.js";
 import { membersOf, placeholderMember } from "../team/members.js";
@@ -58,18 +58,18 @@ function unknown(kind: string, name: string, known: readonly string[]): InputErr
   );
 }
 
-/** The `trained` agent, loaded at its first decision, so that ONNX Runtime is needed only if a client asks for it. */
-function shippedNetwork(): [Seat, Member] {
-  const seat = seatsOf({ team: [TRAINED] })[0]!;
+/** A shipped network, loaded at its first decision, so that ONNX Runtime is needed only if a client asks for it. */
+function shippedNetwork(name: string): [Seat, Member] {
+  const seat = seatsOf({ team: [name] })[0]!;
   const decide: Policy["decide"] = async (decisions) => (await membersOf([seat]))[0]!.policy.decide(decisions);
-  return [seat, { name: TRAINED, harness: seat.harness, policy: { needsGuidance: true, isBuiltIn: true, decide } }];
+  return [seat, { name, harness: seat.harness, policy: { needsGuidance: true, isBuiltIn: true, decide } }];
 }
 
 export class MatchFactory {
   readonly menu: Menu;
   private readonly harnesses: ReadonlyMap<string, Harness>;
   private readonly outlines = new Map<string, Outline>();
-  private trained: [Seat, Member] | undefined = undefined;
+  private readonly shipped = new Map<string, [Seat, Member]>();
 
   constructor(
     private readonly defaults: MatchDefaults,
@@ -83,7 +83,7 @@ export class MatchFactory {
     const scenario = "family" in tasks.source ? tasks.source.family : tasks.title;
     this.menu = {
       scenarios: [...new Set([scenario, ...familyNames().filter((name) => findFamily(name)!.name !== scenario)])],
-      agents: [...new Set([REMOTE, PERSON, ...MEMBER_NAMES, TRAINED, ...team])],
+      agents: [...new Set([REMOTE, PERSON, ...MEMBER_NAMES, ...SHIPPED_NETWORKS, ...team])],
       harnesses: [...this.harnesses.keys()],
       usual: { scenario, team },
     };
@@ -183,9 +183,9 @@ export class MatchFactory {
       return [{ policy, harness }, placeholderMember({ policy, harness })];
     }
     if (known >= 0) return [seats[known]!, members[known]!];
-    if (policy === TRAINED) {
-      this.trained ??= shippedNetwork();
-      return this.trained;
+    if (SHIPPED_NETWORKS.includes(policy)) {
+      if (!this.shipped.has(policy)) this.shipped.set(policy, shippedNetwork(policy));
+      return this.shipped.get(policy)!;
     }
     const builtIn = member(policy);
     return [{ policy, harness: builtIn.harness }, builtIn];

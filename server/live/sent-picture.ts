@@ -1,7 +1,8 @@
 // A client's request for pictures, and a picture as socket.io and OpenEnv send it.
 import { z } from "zod";
 import type { Picture } from "../../sim/camera/picture.js";
-import { type CameraSettings, cameraSettingsSchema } from "../../sim/camera-settings.js";
+import { type CameraSettings, cameraSettingsSchema, MAX_FIELD_OF_VIEW } from "../../sim/camera-settings.js";
+import { clamp, cos, sin } from "../../sim/math.js";
 import type { Briefing } from "../../sim/observation.js";
 
 export const IMAGES = ["colour", "depth", "segments"] as const;
@@ -25,10 +26,14 @@ export const cameraRequestSchema = cameraSettingsSchema
 
 export type CameraRequest = z.output<typeof cameraRequestSchema>;
 
-/** The settings for a client's camera, whose field of view is at most the agent's own. */
+/** The settings for a client's camera. Its field of view is at most the agent's own, and it does not tilt so far as to look behind. */
 export function settingsFor({ images, ...settings }: CameraRequest, { senses }: Briefing): CameraSettings {
-  const { fieldOfView } = settings;
-  return { ...settings, fieldOfView: fieldOfView && Math.min(fieldOfView, senses.fieldOfView) };
+  const { fieldOfView, width, height, pitch } = settings;
+  const across = Math.min(fieldOfView ?? MAX_FIELD_OF_VIEW, senses.fieldOfView);
+  // At this pitch, the picture's edge is straight below or above the camera.
+  const toVertical = Math.floor((Math.atan2(width * cos(across / 2), height * sin(across / 2)) * 180) / Math.PI);
+  const steepest = senses.fieldOfView > 180 ? 90 : toVertical;
+  return { ...settings, fieldOfView: fieldOfView && across, pitch: clamp(pitch, -steepest, steepest) };
 }
 
 /** A picture with only the images that were asked for, each as its little-endian bytes. */

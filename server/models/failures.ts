@@ -134,7 +134,8 @@ export function failureOf({ status, body, retryAfter }: Response, context: Reque
   if (status < 400 || [404, 405, 501].includes(status)) {
     return new InputError(`${url} is no OpenAI-compatible server: ${said}. Check the URL, which usually ends in /v1.`);
   }
-  const advice =
-    "A value that you set, by a flag or in a seat's sampling, is never dropped: change it or leave it out.";
+  const advice = /\b(?:image|multimodal)/i.test(errorMessage)
+    ? "The harness sends pictures. Choose a model that takes them, or a harness without a camera."
+    : "A value that you set, by a flag or in a seat's sampling, is never dropped: change it or leave it out.";
   return new InputError(`The server at ${url} refused the request: ${said}. ${advice}`);
 }

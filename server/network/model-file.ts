@@ -28,6 +28,7 @@ const customSchema = z.object({ features: z.array(z.string().max(100)).min(1).ma
 
 const compactSchema = customSchema.extend({
   hidden: z.int().min(1).max(MAX_HIDDEN),
+  temperature: z.number().positive().optional(),
   /** Protocol buffers have no checksum, so without this one a damaged weight would pass for a good one. */
   checksum: z.string(),
 });
@@ -37,10 +38,17 @@ function checksumOf(graph: GraphProto, features: readonly string[]): string {
 }
 
 export function encodeNetwork(network: Network): Uint8Array {
-  const { features, hidden, weights } = network;
+  const { features, hidden, weights, temperature } = network;
   const model = policyGraph(network).model(weights);
   const checksum = checksumOf(model.graph!, features);
-  const value = JSON.stringify({ format: MODEL_FORMAT, version: MODEL_VERSION, features, hidden, checksum });
+  const value = JSON.stringify({
+    format: MODEL_FORMAT,
+    version: MODEL_VERSION,
+    features,
+    hidden,
+    temperature,
+    checksum,
+  });
   model.metadataProps.push(create(StringStringEntryProtoSchema, { key: METADATA_KEY, value }));
   return toBinary(ModelProtoSchema, model);
 }
@@ -72,7 +80,7 @@ function aboutIn(bytes: Uint8Array): object {
 
 /** Takes only a file's weights. The graph is rebuilt here, so a file cannot make the runtime do anything else. */
 function compactNetworkIn(bytes: Uint8Array, about: object): Network {
-  const { features, hidden, checksum } = parseWith(compactSchema, about);
+  const { features, hidden, temperature, checksum } = parseWith(compactSchema, about);
   const model = bytes.length <= MAX_MODEL_BYTES ? parsed(() => fromBinary(ModelProtoSchema, bytes)) : undefined;
   if (!model || checksumOf(model.graph!, features) !== checksum) {
     throw new InputError(
@@ -89,7 +97,7 @@ function compactNetworkIn(bytes: Uint8Array, about: object): Network {
     weights.set(floatsOf(stored), offset);
   }
   if (!weights.every(Number.isFinite)) throw new InputError(`This model has weights that are not numbers. ${AGAIN}`);
-  return { features, hidden, weights };
+  return { features, hidden, weights, ...(temperature && { temperature }) };
 }
 
 /** Decodes any network. Only those that Cohabit wrote have a checksum in their metadata. */

@@ -15,6 +15,8 @@ export interface Network {
   readonly hidden: number;
   /** Every parameter, in the graph's order. */
   readonly weights: Float32Array;
+  /** What the trained logits have been divided by, in `weights`. 1 if left out. */
+  readonly temperature?: number;
 }
 
 /** Encodes each option, max-pools the encodings into a context, and scores each option together with that context. */
@@ -56,12 +58,14 @@ export function widened({ features: old, hidden, weights }: Network, features: r
   return { features: [...old, ...added], hidden, weights: wider };
 }
 
-/** The same network with its logits divided by `temperature`. The last layer is the last `hidden` weights. */
+/** The same network with its trained logits divided by `temperature`. The last layer is the last `hidden` weights. */
 export function atTemperature(network: Network, temperature: number): Network {
   const firstOfLast = network.weights.length - network.hidden;
+  const change = temperature / (network.temperature ?? 1);
   return {
     ...network,
-    weights: network.weights.map((weight, index) => (index < firstOfLast ? weight : weight / temperature)),
+    weights: network.weights.map((weight, index) => (index < firstOfLast ? weight : weight / change)),
+    temperature: temperature === 1 ? undefined : temperature,
   };
 }
 

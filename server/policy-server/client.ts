@@ -1,6 +1,7 @@
 // A network that runs on a policy server.
 import type { Scorer } from "../../agents/network.js";
 import { WorkError } from "../../scenarios/disk/errors.js";
+import { InputError } from "../../sim/errors.js";
 import { type AnyNetwork, isCustom, versionOfAny } from "../network/contract.js";
 import { encodeNetwork, MAX_MODEL_BYTES } from "../network/model-file.js";
 import { PolicyConnection, ServerRefusal } from "./connection.js";
@@ -11,6 +12,12 @@ function fileToUpload(network: AnyNetwork): Uint8Array {
   throw new WorkError(
     `The policy server lacks the model ${network.version}, which is over the ${MAX_MODEL_BYTES / 1e6} MB that can be uploaded. Start the server with the model's file.`,
   );
+}
+
+/** A fault in the model is the user's to mend, so it must not be reported as an outage that a second try may get past. */
+function blameModel(error: unknown): never {
+  const isOfModel = error instanceof ServerRefusal && (error.code === "bad_model" || error.code === "forbidden");
+  throw isOfModel ? new InputError(error.message) : error;
 }
 
 /** Uploads the weights unless the server has them, and holds them there until `close`. */
@@ -25,11 +32,11 @@ export async function remoteScorer(url: string, network: AnyNetwork): Promise<Sc
       features: network.features,
       version,
       stateSize,
-      score: (features) => connection.score(version, features),
+      score: (features) => connection.score(version, features).catch(blameModel),
       close: () => connection.close(),
     };
   } catch (error) {
     await connection.close();
-    throw error;
+    return blameModel(error);
   }
 }

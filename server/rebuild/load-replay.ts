@@ -46,9 +46,16 @@ async function rebuild({ folder, manifest, row }: UnkeptEpisode): Promise<Replay
     const remedy = "Give the same --plugin, or repeat the run's command with --keep all and --resume.";
     throw new InputError(`It was played with ${missing.join(" and ")}. ${remedy}`);
   }
-  const team = seatsOf({}, earlierSeats(folder, manifest));
+  // A replay has each agent under the name that its run gave it, which a later version may have changed.
+  const team = seatsOf({}, earlierSeats(folder, manifest)).map((seat, index) => ({
+    ...seat,
+    policy: manifest.team[index]!.policy,
+  }));
   const changed = team.find(({ digest }, seat) => digest !== manifest.team[seat]!.digest);
-  if (changed) throw new InputError(`${changed.policy} is not the network that played. Put that one back.`);
+  if (changed)
+    throw new InputError(
+      `${changed.policy} is not the network that played, which was version ${manifest.team[team.indexOf(changed)]!.digest}. Put that one back.`,
+    );
   await init();
   const scenario = scenarioAt(manifest, row.index);
   const members = await membersOf(pool ? routedTeam(team, parsePool(pool), scenario) : team);

@@ -41,9 +41,10 @@ function runOf(file: string): string | undefined {
 /** The seats that played a replay. The replay has only harness names and law texts, so its run's manifest is used. */
 function recordedSeats(file: string, { team }: Replay, request: ForkRequest): EarlierSeat[] {
   const run = runOf(file);
-  const listed = run ? earlierSeats(run, readManifest(run)) : [];
+  const manifest = run === undefined ? undefined : readManifest(run);
+  const listed = manifest ? earlierSeats(run!, manifest) : [];
   return team.map(({ policy, harness: name = "base", laws = [] }, seat) => {
-    if (listed[seat]?.policy === policy && listed[seat].harness?.name === name) return listed[seat];
+    if (manifest?.team[seat]?.policy === policy && listed[seat]?.harness?.name === name) return listed[seat];
     const shipped = shippedHarness(name);
     if (shipped || request.harness) {
       return { policy, harness: shipped && { ...shipped, laws: request.laws ? [] : laws.map((text) => ({ text })) } };

@@ -12,7 +12,7 @@ export interface Scoring {
 /** A member of a team as plain data, which can go to a worker. */
 export interface Seat extends Scoring, ModelSeat {
   readonly harness: Harness;
-  /** For an llm: agent: true if nothing named its harness, so that resumed work may keep an earlier default. */
+  /** For an llm: agent or a network: true if nothing named its harness, so that resumed work may keep an earlier default. */
   readonly hasDefaultHarness?: boolean;
   /** The module of a js: agent. */
   readonly file?: string;

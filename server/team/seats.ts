@@ -1,5 +1,7 @@
 // Builds seats from --team and the flags that go with it.
 import { resolve } from "node:path";
+import { isDeepStrictEqual } from "node:util";
+import type { Harness } from "../../agents/harness/schema.js";
 import { DEFAULT_LLM_HARNESS } from "../../agents/harness/shipped.js";
 import { InputError } from "../../sim/errors.js";
 import { MAX_AGENTS } from "../../sim/scenario/schema.js";
@@ -66,6 +68,14 @@ function defaultHarness(seat: SeatRequest): string {
   return loadedName(seat) === undefined ? DEFAULT_LLM_HARNESS : "dialog";
 }
 
+/** A seat's earlier harness. One that was only the default of another built-in agent or network passes on just its laws. */
+function inheritedHarness(asked: SeatRequest, before: EarlierSeat | undefined): Harness | undefined {
+  if (!before?.harness || isCustomAgent(before)) return before?.harness;
+  const [former, own] = [defaultHarness(before), defaultHarness(asked)];
+  const wasDefault = isDeepStrictEqual({ ...before.harness, laws: [] }, findHarness(former));
+  return wasDefault && former !== own ? withLaws(findHarness(own), before.harness.laws) : before.harness;
+}
+
 export const waitsOnOthers = (request: TeamRequest): boolean =>
   requestsOf(request, []).some((seat) => isModel(seat) || isExternal(seat));
 
@@ -102,7 +112,7 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
     const takesFlags = isStudied(asked) || !requests.some(isStudied);
     const before =
       earlier[index] && isCustomAgent(earlier[index]) === isCustomAgent(asked) ? earlier[index] : undefined;
-    const chosen = asked.harness ?? (takesFlags ? given : undefined) ?? before?.harness;
+    const chosen = asked.harness ?? (takesFlags ? given : undefined) ?? inheritedHarness(asked, before);
     const plain = chosen ?? findHarness(defaultHarness(asked));
     const harness = withLaws(plain, [...(asked.laws ?? []), ...(takesFlags ? laws : [])]);
     const module = moduleName(asked);
@@ -114,7 +124,15 @@ export function seatsOf(request: TeamRequest, earlier: readonly EarlierSeat[] = 
       const name = networkName(asked);
       const network = readPlayable(name === undefined ? shippedFile(policy) : resolve(folder, expandHome(name)));
       const { policyServer, device } = request;
-      return { policy, harness, network, digest: versionOfAny(network), policyServer, device };
+      return {
+        policy,
+        harness,
+        hasDefaultHarness: !chosen,
+        network,
+        digest: versionOfAny(network),
+        policyServer,
+        device,
+      };
     }
     const python = pythonName(asked);
     if (python) return { policy, harness, folder, digest: digestOfPython(python, folder) };

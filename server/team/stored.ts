@@ -43,7 +43,7 @@ export function harnessAsStored(harness: Harness, stored: object): Harness {
 function formerNetwork(seat: Seat, before: StoredSeat, version: string): Seat {
   const [today, former] = seatsOf({ team: [seat.policy, nameSince(version, seat.policy)] });
   const { name, laws } = seat.harness;
-  const harness = name === today!.harness.name ? { ...former!.harness, laws } : seat.harness;
+  const harness = seat.hasDefaultHarness && name === today!.harness.name ? { ...former!.harness, laws } : seat.harness;
   return {
     ...seat,
     network: former!.network,
@@ -76,7 +76,7 @@ export function earlierSeats(folder: string, { team, cohabit }: Manifest): Earli
     cohabit === "0.1.0" && FORMER_SAMPLING[key as keyof typeof FORMER_SAMPLING] === value;
   return inFile(folder, () =>
     team.map(({ policy, harness, sampling }) => ({
-      policy,
+      policy: nameSince(cohabit, policy),
       harness: parseHarness(harness),
       sampling: parseWith(
         samplingSchema.optional(),

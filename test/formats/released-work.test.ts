@@ -2,8 +2,10 @@
 import { cpSync, mkdirSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, it } from "vitest";
+import { shippedHarness } from "../../agents/harness/shipped.js";
 import { readManifest } from "../../server/formats/run-folder.js";
 import { readMetrics } from "../../server/formats/training-folder.js";
+import { seatsOf } from "../../server/team/seats.js";
 import { earlierSeats } from "../../server/team/stored.js";
 import { cohabit, expectRefusal, folderWith, json, readJson } from "../cli/support.js";
 import { standIn } from "../server/models/stand-in.js";
@@ -36,6 +38,53 @@ describe("work begun by 0.1.0", () => {
     expect(readdirSync(join(cwd, "runs"))).toEqual(before);
     const former = await json(folderWith(), "run transport-small --episodes 2 --team trained-v1");
     expect(episodes.map(({ hash }) => hash)).toEqual(former.episodes.map(({ hash }) => hash));
+  });
+
+  it("a run of trained can rebuild the replays that it drops, and is not taken for one under today's harness", async () => {
+    const cwd = released();
+    const before = readdirSync(join(cwd, "runs"));
+    await json(cwd, "run transport-small --episodes 2 --team trained --keep none");
+    const folder = before.find((name) => name.includes("trained"));
+    expect(await cohabit(cwd, `verify runs/${folder}`)).toMatchObject({ code: 0 });
+    await json(cwd, "run transport-small --episodes 2 --team trained --harness ahead");
+    expect(readdirSync(join(cwd, "runs"))).toHaveLength(before.length + 1);
+  });
+
+  it("a study of trained keeps its results, and plays that network for further seeds", async () => {
+    const study = (agent, seeds) =>
+      JSON.stringify({
+        scenarios: "transport-small",
+        seeds,
+        rows: [{ name: "net", agent }],
+        evaluations: [{ name: "val", episodes: 2, repeats: 1 }],
+      });
+    const cwd = folderWith({
+      "former.yaml": study("trained-v1", 2),
+      "one.yaml": study("trained-v1", 1),
+      "two.yaml": study("trained", 2),
+    });
+    const hashesIn = (out) =>
+      [0, 1].map((seed) =>
+        readJson(join(cwd, out, `evaluations/val/net-seed${seed}.json`)).episodes.map(({ hash }) => hash),
+      );
+    await json(cwd, "study former.yaml --workers 1 --out former");
+    for (const out of ["old", "new"]) {
+      await json(cwd, `study one.yaml --workers 1 --out ${out}`);
+      // Version 0.1.0 saved the same results for `trained`, but without its version.
+      if (out === "old") edit(join(cwd, "old/evaluations/val/net-seed0.json"), (results) => delete results.cohabit);
+      await json(cwd, `study two.yaml --workers 1 --out ${out}`);
+    }
+    expect(hashesIn("old")).toEqual(hashesIn("former"));
+    expect(hashesIn("new")[0]).not.toEqual(hashesIn("former")[0]);
+  });
+
+  it("a seat keeps a harness that was chosen, but not the default of another agent", () => {
+    const harnessAfter = (policy, harness, next) =>
+      seatsOf({ team: [next] }, [{ policy, harness: shippedHarness(harness) }])[0].harness.name;
+    expect(harnessAfter("scripted", "base", "trained")).toBe("ahead");
+    expect(harnessAfter("trained", "ahead", "scripted")).toBe("base");
+    expect(harnessAfter("trained", "base", "trained")).toBe("base");
+    expect(harnessAfter("scripted", "compact", "trained")).toBe("compact");
   });
 
   it("a run of a user's agent goes on with --resume, which finds its folder", async () => {

@@ -1,7 +1,7 @@
 // DAgger: the learner plays, and a teacher says at each of its decisions what it would have done. The advice fades, so
 // that reinforcement takes over and the learner can pass its teacher.
 import { z } from "zod";
-import { type Recipe, weight, whole } from "../core/recipe.js";
+import { type Recipe, SELF, weight, whole } from "../core/recipe.js";
 import type { Method } from "./method.js";
 
 const settings = z.strictObject({
@@ -29,6 +29,7 @@ export const dagger: Method<DaggerSettings> = {
   check({ lm, advantage, teacher }) {
     if (lm) return { key: "dagger", message: "This is for the network alone. For a language model, use imitate." };
     if (advantage === "none") return { key: "dagger", message: "This needs an advantage. Extend another method." };
-    return teacher ? undefined : { key: "dagger", message: "This needs a teacher. Add teacher: scripted." };
+    if (teacher && teacher !== SELF) return undefined;
+    return { key: "dagger", message: "This needs a teacher other than the learner, such as teacher: scripted." };
   },
 };

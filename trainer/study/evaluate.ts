@@ -1,7 +1,7 @@
 // An evaluation is the run that `cohabit run` would play, with the training's seed.
 
 import { digestOf } from "../../server/disk/names.js";
-import { isPerson, isPython, isRemote } from "../../server/formats/agent-names.js";
+import { isPerson, isPython, isRemote, nameSince } from "../../server/formats/agent-names.js";
 import { loadPlugins } from "../../server/plugins/load.js";
 import { planRun, type RunPlan } from "../../server/runs/plan.js";
 import type { RunRequest } from "../../server/runs/request.js";
@@ -25,6 +25,8 @@ export interface EvaluatedAgent {
   readonly laws?: string;
   readonly pool?: string;
   readonly seed: number;
+  /** The version of Cohabit whose names of agents the study uses. By default, this one. */
+  readonly version?: string;
 }
 
 /** Runs `work`, and says in which part of the study an error in its input lies. */
@@ -45,7 +47,7 @@ export const placeOf = (evaluation: Evaluation, row: StudyRow): string =>
  */
 export async function planEvaluation(
   evaluation: Evaluation,
-  { row, agent, laws, pool, seed }: EvaluatedAgent,
+  { row, agent, laws, pool, seed, version }: EvaluatedAgent,
   { plugin, llmUrl, temperature, maxTokens, policyServer }: EvaluationFlags,
   out?: string,
 ): Promise<RunPlan> {
@@ -67,12 +69,12 @@ export async function planEvaluation(
   await loadPlugins(plugin);
   const needed = await seatsNeeded((await findTasks(scenario, split, 1)).task(0));
   const seats = needed ?? Math.max(row.recipe?.teamSizes[0] ?? DEFAULT_SEATS, partner ? DEFAULT_SEATS : 1);
-  const team = Array.from({ length: seats }, (_, seat) => (seat > 0 && partner) || agent);
+  const team = Array.from({ length: seats }, (_, seat) => nameSince(version, (seat > 0 && partner) || agent));
   const details = team.map((_, seat) => ({ ...(seat > 0 && partner ? {} : row.seat), folder }));
   const own = { ...flags, details, harness, laws: row.laws, pool: routed ? pool : undefined };
   const plan = await planRun({ ...conditions, ...own, team, scenario, split, episodes, repeats, seed, plugin, out });
   const learned = laws === undefined ? [] : readLaws(laws);
-  const players = partner ? seatsOf({ ...own, team: [agent] }) : plan.team;
+  const players = partner ? seatsOf({ ...own, team: team.slice(0, 1) }) : plan.team;
   const seated = [
     ...players.map((seat) => ({ ...seat, harness: withLaws(seat.harness, learned) })),
     ...(partner ? seatsOf({ ...flags, team: team.slice(1), details: details.slice(1) }) : []),

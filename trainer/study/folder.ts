@@ -35,9 +35,15 @@ const outcomeSchema = z.object({
   /** True if an outage or a timeout dropped the episode, so that this result is from a later try. Otherwise left out. */
   wasLost: z.literal(true).optional(),
 });
-const resultsSchema = z.object({ terms: z.string(), episodes: z.array(outcomeSchema).min(1) });
+const resultsSchema = z.object({
+  /** The version whose names of agents the study uses. Version 0.1.0 left it out. */
+  cohabit: z.string().default("0.1.0"),
+  terms: z.string(),
+  episodes: z.array(outcomeSchema).min(1),
+});
 
 export type EvaluationResult = z.output<typeof outcomeSchema>;
+type SavedResults = z.output<typeof resultsSchema>;
 
 export class StudyFolder {
   private constructor(
@@ -96,21 +102,14 @@ export class StudyFolder {
     return [this.training(row, seed), ...results].some(existsSync);
   }
 
-  /** An evaluation's saved results. Undefined unless they were played with exactly these settings. */
-  results(evaluation: Evaluation, row: StudyRow, seed: number, terms: string): EvaluationResult[] | undefined {
+  /** An evaluation's saved results, with the digest of the settings that they were played with. */
+  results(evaluation: Evaluation, row: StudyRow, seed: number): SavedResults | undefined {
     const file = join(this.path, resultsFile(evaluation, row, seed));
-    const saved = existsSync(file) ? readDocument(file, (data) => parseWith(resultsSchema, data)) : undefined;
-    return saved?.terms === terms ? saved.episodes : undefined;
+    return existsSync(file) ? readDocument(file, (data) => parseWith(resultsSchema, data)) : undefined;
   }
 
-  saveResults(
-    evaluation: Evaluation,
-    row: StudyRow,
-    seed: number,
-    terms: string,
-    played: readonly EvaluationResult[],
-  ): EvaluationResult[] {
-    const results = resultsSchema.parse({ terms, episodes: played });
+  saveResults(evaluation: Evaluation, row: StudyRow, seed: number, played: SavedResults): EvaluationResult[] {
+    const results = resultsSchema.parse(played);
     this.save(resultsFile(evaluation, row, seed), `${JSON.stringify(results)}\n`);
     return results.episodes;
   }

@@ -4,7 +4,7 @@ import { join, resolve } from "node:path";
 import { REPLY_CACHE_FOLDER, requireResume, storedWork } from "../../server/disk/output-folder.js";
 import { isInShard, type Shard } from "../../server/disk/shards.js";
 import { checkQueueable } from "../../server/executor/executor.js";
-import { isModel, isTeamFile } from "../../server/formats/agent-names.js";
+import { isModel, isTeamFile, nameSince, TRAINED } from "../../server/formats/agent-names.js";
 import { lostIds } from "../../server/formats/lost-episodes.js";
 import type { EpisodeRow } from "../../server/formats/run-folder.js";
 import {
@@ -17,6 +17,7 @@ import {
 } from "../../server/formats/training-folder.js";
 import { Meter } from "../../server/models/meter.js";
 import type { ModelSettings } from "../../server/models/settings.js";
+import { VERSION } from "../../server/process/version.js";
 import { playRun } from "../../server/runs/run.js";
 import type { Seat } from "../../server/team/seat.js";
 import { unverifiable } from "../../server/team/stored.js";
@@ -75,11 +76,25 @@ function modelUsageOf({ seats }: EpisodeRow, team: readonly Seat[]): EvaluationR
   return used.length > 0 ? used : undefined;
 }
 
+/** The version whose names a study uses. One with results of an agent that has since been renamed keeps to that agent. */
+function versionOfNames({ rows, seeds, evaluations }: Study, folder: StudyFolder): string {
+  for (const row of rows) {
+    for (const evaluation of evaluations) {
+      if (![row.agent, evaluation.partner ?? row.partner].includes(TRAINED)) continue;
+      const versions = seeds.map((seed) => folder.results(evaluation, row, seed)?.cohabit);
+      const earlier = versions.find((version) => nameSince(version, TRAINED) !== TRAINED);
+      if (earlier) return earlier;
+    }
+  }
+  return VERSION;
+}
+
 class StudyRunner {
   constructor(
     private readonly study: Study,
     private readonly folder: StudyFolder,
     private readonly controls: StudyControls,
+    private readonly version = versionOfNames(study, folder),
   ) {}
 
   /** Plans every training and evaluation first, so that a mistake in the last row is found at once and not hours later. */
@@ -105,7 +120,7 @@ class StudyRunner {
     const place = this.folder.training(row, seed);
     const agent = row.agent ?? `onnx:${resolve(place, POLICY_FILE)}`;
     const learned = (name: string) => (row.recipe && existsSync(join(place, name)) ? join(place, name) : undefined);
-    const player = { row, agent, laws: learned(LAWS_FILE), pool: learned(POOL_FILE), seed };
+    const player = { row, agent, laws: learned(LAWS_FILE), pool: learned(POOL_FILE), seed, version: this.version };
     const outcomes: StudyCell["outcomes"][number][] = [];
     for (const evaluation of this.study.evaluations) {
       if (!this.controls.signal?.aborted) outcomes.push(await this.evaluate(evaluation, player));
@@ -172,8 +187,9 @@ class StudyRunner {
     const { test, signal, onEvaluated, llmCache = join(this.folder.path, REPLY_CACHE_FOLDER) } = this.controls;
     const plan = await planEvaluation(evaluation, player, this.controls, this.folder.unusedPath);
     const terms = termsOf(plan);
-    const saved = this.folder.results(evaluation, row, seed, terms);
-    if (saved || (isTest(plan) && !test)) return saved;
+    const saved = this.folder.results(evaluation, row, seed);
+    if (saved?.terms === terms) return saved.episodes;
+    if (isTest(plan) && !test) return undefined;
     // A run that is stopped keeps its folder, with its finished episodes and its record of lost ones. `runStudy` has
     // already required --resume where it is needed.
     const folder = this.folder.runFolder(evaluation, row, plan.manifest);
@@ -185,7 +201,11 @@ class StudyRunner {
       models: modelUsageOf(episode, plan.team),
       wasLost: lost.has(episode.id) || undefined,
     }));
-    const outcomes = this.folder.saveResults(evaluation, row, seed, terms, results);
+    const outcomes = this.folder.saveResults(evaluation, row, seed, {
+      cohabit: this.version,
+      terms,
+      episodes: results,
+    });
     this.folder.deleteRuns(folder);
     onEvaluated?.(row, seed, evaluation, outcomes);
     return outcomes;

@@ -4,7 +4,7 @@ import { defaultFeatures, featureNames, LOOKAHEAD_FEATURES } from "../../agents/
 import { SHIPPED_NETWORKS } from "../../server/formats/agent-names.js";
 import { adapterIn, findModel, isSameModel, type LanguageModel } from "../../server/lm/adapter.js";
 import { readPlayable, requireCompact, shippedFile } from "../../server/network/model-file.js";
-import { type Network, randomNetwork, widened } from "../../server/network/network.js";
+import { atTemperature, type Network, randomNetwork, widened } from "../../server/network/network.js";
 import type { Tasks } from "../../server/tasks/find.js";
 import { InputError } from "../../sim/errors.js";
 import { Random } from "../../sim/random.js";
@@ -44,7 +44,7 @@ export function startingNetwork(
   const network =
     file === undefined
       ? randomNetwork(inputs, recipe.hidden, Random.of("actor", seed))
-      : requireCompact(readPlayable(file), file);
+      : atTemperature(requireCompact(readPlayable(file), file), 1);
   return widened(network, [...inputs, ...activeMethods(recipe).flatMap(({ features = [] }) => features)]);
 }
 

@@ -67,6 +67,14 @@ describe("over socket.io", () => {
       expect(await client.ask("join", { ticket: randomUUID(), open, camera })).toMatchObject({ code: "invalid" });
   });
 
+  it("does not tilt a client's camera so far that it shows what is behind the agent", async () => {
+    const client = await rawClient((await hosted()).url);
+    const { pose, intrinsics } = (await client.sit({ open, camera: { width: 16, height: 32, pitch: -90 } })).picture;
+    const lowest = -pose.pitch + (Math.atan(intrinsics.cy / intrinsics.fy) * 180) / Math.PI;
+    expect(lowest).toBeGreaterThan(89);
+    expect(lowest).toBeLessThanOrEqual(90);
+  });
+
   it("sends the marked picture with the text, and takes a mark in a command", async () => {
     const client = await rawClient((await hosted({ scenario: "household" })).url);
     const turn = await client.sit({ open: { ...open, harness: "vision" }, include: ["text"] });

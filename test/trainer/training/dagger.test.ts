@@ -12,7 +12,7 @@ import { init } from "../../../sim/index.js";
 import { Advisor } from "../../../trainer/collect/advisor.js";
 import { adviceWeight } from "../../../trainer/methods/dagger.js";
 import { parseRecipe } from "../../../trainer/training/recipe.js";
-import { folderWith, json } from "../../cli/support.js";
+import { cohabit, folderWith, json } from "../../cli/support.js";
 
 beforeAll(init);
 
@@ -69,7 +69,18 @@ describe("DAgger", () => {
     expect(rows[7].adviceLoss).toBeUndefined();
     const saved = readNetwork(join(cwd, "own/policy.onnx"));
     expect(saved.features).toEqual(expect.arrayContaining([...LOOKAHEAD_FEATURES]));
-    expect(versionOf(atTemperature(saved, 2))).toBe(rows[7].policyVersion);
+    expect(versionOf(atTemperature(saved, 1))).toBe(rows[7].policyVersion);
+    expect(versionOf(saved)).not.toBe(rows[7].policyVersion);
+    await json(
+      cwd,
+      "train transport-small --method recipe.yaml --init own/policy.onnx --iterations 1 --workers 1 --out next",
+    );
+    expect(readMetrics(join(cwd, "next"))[0].policyVersion).toBe(rows[7].policyVersion);
+  });
+
+  it("refuses the learner as its own teacher", async () => {
+    const { code, stderr } = await cohabit(folderWith(), "train transport-small --method dagger --teacher self --out own");
+    expect([code, stderr]).toEqual([2, expect.stringContaining("a teacher other than the learner")]);
   });
 });
 

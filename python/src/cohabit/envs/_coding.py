@@ -121,7 +121,7 @@ class Coding:
 
 
 def info_of(view: View) -> Info:
-    extras = {key: view[key] for key in ("raw", "image", "result", "interrupted") if key in view}
+    extras: Info = {key: view[key] for key in ("raw", "image", "result", "interrupted") if key in view}
     if "picture" in view:
         extras["picture"] = details_of(view["picture"])
     if "result" in view:
