@@ -1,15 +1,18 @@
-# The recipe of trained.onnx. docs/results.md has the command.
+# The recipe of the second of the two trainings that made trained.onnx. docs/results.md has the commands.
 extends: dagger
-dagger: { weight: 3, iterations: 500 }
-hidden: 96
+dagger: { weight: 1.5, iterations: 120 }
 lookahead: true
-playTemperature: 0.33
-teamSizes: [2, 2, 2, 2, 2, 2, 2, 2, 1, 3]
-partners: { self: 6, scripted: 1 }
-epochs: 1
-minibatches: 8
-entropy: 0.003
+playTemperature: 0.25
+teamSizes: [2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 1, 3]
+partners: { self: 8, scripted: 1 }
+episodes: 66
+epochs: 3
+minibatches: 6
+learningRate: 0.0015
+halfAfter: 150
+lambda: 0.9
+entropy: 0.001
 talk: 0
 validateEvery: 50
 valEpisodes: 1
-valReplays: 1
+valReplays: 0

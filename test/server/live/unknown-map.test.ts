@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { beforeAll, describe, expect, it } from "vitest";
 import { Match, member } from "../../../agents/index.js";
+import { episodeSeed } from "../../../server/formats/run-terms.js";
 import { init } from "../../../sim/index.js";
 import { folderWith } from "../../cli/support.js";
 import { cottage } from "../../viewer/episodes.js";
@@ -34,6 +35,7 @@ describe("a server with the map unknown", () => {
     const client = await clientOf((await served()).url);
     const { result } = await client.play(member("scripted"), { open: { team: ["remote", "scripted"], seed: 0 } });
     const local = await Match.start(task(), [member("scripted"), member("scripted")], {
+      seed: episodeSeed(0, task(), 0),
       conditions: { map: "unknown" },
     }).play();
     expect(result.hash).toBe(local.result.hash);

@@ -58,7 +58,9 @@ describe("a study of two models under three harnesses", async () => {
     );
     expect(read("md")).toMatch(/big\\_1 \\& 100% dialog .* 0\.04560 \[0\.04560, 0\.04560\]/);
     expect(read("md")).not.toMatch(/training|network/i);
-    expect(read("csv")).toMatch(/,cost,cost_low,cost_high\nval,big_1 & 100% dialog,.*,0\.0456,0\.0456,0\.0456\n/);
+    expect(read("csv")).toMatch(
+      /,cost,cost_low,cost_high,baseline\nval,big_1 & 100% dialog,.*,0\.0456,0\.0456,0\.0456,big_1/,
+    );
   });
 
   it("is estimated, or refused for a missing price, before any request", async () => {

@@ -68,7 +68,10 @@ describe("resuming", () => {
     const child = start(cwd, `${TRAIN} --minutes 10 --workers 2 --out out`);
     const stopped = outcomeOf(child);
     await vi
-      .waitUntil(() => existsSync(join(cwd, "out/checkpoints/000004")), { timeout: 100_000 })
+      .waitUntil(
+        () => (child.exitCode ?? child.signalCode) !== null || existsSync(join(cwd, "out/checkpoints/000004")),
+        { timeout: 100_000 },
+      )
       .finally(() => child.kill("SIGINT"));
     expect(await stopped).toMatchObject({
       code: 130,
