@@ -163,7 +163,7 @@ export function trainCommand(): Command {
     .addOption(
       episodesOption("how many episodes to train on, resumed ones and rescues included").conflicts("iterations"),
     )
-    .option("--reward <name>", "progress, outcome, gated, or a plugin's (default: the recipe's)")
+    .option("--reward <name>", "progress, outcome, gated, repeated-talk, or a plugin's (default: the recipe's)")
     .option(
       "--partners <a,b>",
       "the learner's partners, drawn equally often: self, or agents as in --team (default: self)",

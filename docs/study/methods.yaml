@@ -1,28 +1,47 @@
+# tuning.yaml chose each method's learning rate. A control or an ablation has the rate of its method.
 title: Nine methods from one weak policy
-scenarios: household-temporal
-# From: cohabit train household-temporal --iterations 8
+scenarios: coop-secret
+conditions: { ticks: 1200 }
+# From: cohabit train coop-secret --method dagger --ticks 1200 --iterations 10
 init: start.onnx
-episodes: 1024
+episodes: 384
 seeds: 5
-recipe: { reward: outcome, blameTasks: 50, validateEvery: 4, valEpisodes: 20, valReplays: 0 }
-baseline: grpo
+recipe: { reward: outcome, episodes: 32, epochs: 2, minibatches: 4, entropy: 0, talk: 0, valEpisodes: 1, valReplays: 0 }
+baseline: start
 rows:
+  - { name: start, method: grpo, episodes: 0 }
+  - { name: start with hooks, method: grpo, episodes: 0, harness: hidden.yaml }
+  - { name: scripted, agent: scripted }
   - grpo
-  - gspo
-  - gigpo
-  - mappo
-  - dars
-  - fault
-  - sharpo
-  - harness-s
-  - llawco
-  - { name: start, episodes: 0, method: grpo }
-  - { name: gigpo with progress, method: gigpo, recipe: { reward: progress } }
-  - { name: own successes, method: llawco, recipe: { llawco: false } }
+  - { name: gspo, baseline: grpo }
+  - { name: gigpo, baseline: grpo, recipe: { learningRate: 0.005 } }
+  - { name: mappo, baseline: grpo }
+  - { name: dars, baseline: gigpo, recipe: { learningRate: 0.005, dars: { clip: 0.3, decay: 0.5 } } }
+  - name: dars without edges
+    method: dars
+    baseline: dars
+    recipe: { learningRate: 0.005, dars: { clip: 0.3, decay: 0.5, edges: none } }
+  - { name: fault, baseline: grpo }
+  - { name: fault without blame, method: fault, baseline: fault, recipe: { fault: { blame: false } } }
+  - { name: sharpo, baseline: grpo }
+  - { name: sharpo without reweighting, method: sharpo, baseline: sharpo, recipe: { sharpo: { mix: 0 } } }
+  # Rescues count as rollouts and leave fewer iterations, so a fifth minibatch makes up the optimiser steps.
+  - name: resampling
+    method: harness-s
+    baseline: grpo
+    recipe: { learningRate: 0.005, minibatches: 5, rescue: { source: resample, tasks: 12, routerEpisodes: 60 } }
+  - name: harness-s
+    baseline: resampling
+    recipe: { learningRate: 0.005, minibatches: 5, rescue: { tasks: 12, routerEpisodes: 60 } }
+  - name: harness-s without a router
+    method: harness-s
+    baseline: harness-s
+    recipe: { learningRate: 0.005, minibatches: 5, rescue: { source: random, tasks: 12, routerEpisodes: 60 } }
+  - { name: own successes, method: llawco, recipe: { learningRate: 0.002, llawco: false } }
+  - { name: llawco, baseline: own successes, recipe: { learningRate: 0.002, llawco: { episodes: 120 } } }
+  - name: llawco without its filter
+    method: llawco
+    baseline: llawco
+    recipe: { learningRate: 0.002, llawco: { episodes: 120, filter: false } }
 evaluations:
-  - { name: val, episodes: 100, repeats: 1 }
-  - { name: test houses, split: test, episodes: 60 }
-  - { name: spatial, scenario: household-spatial, split: test, episodes: 20 }
-  - { name: heterogeneous, scenario: household-heterogeneous, split: test, episodes: 20 }
-  - { name: compact harness, split: test, episodes: 20, harness: compact }
-  - { name: scripted partner, split: test, episodes: 20, partner: scripted }
+  - { name: test, split: test, episodes: 100, repeats: 1 }

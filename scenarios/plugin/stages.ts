@@ -40,7 +40,7 @@ export interface CustomAdvantage {
   weigh(group: readonly Rewarded[]): readonly (readonly number[])[];
 }
 
-export const BUILT_IN_REWARDS = ["outcome", "progress", "gated"] as const;
+export const BUILT_IN_REWARDS = ["outcome", "progress", "gated", "repeated-talk"] as const;
 const BUILT_IN_ADVANTAGES = ["gae", "group", "gigpo"] as const;
 
 export const customRewards = new Map<string, CustomReward["pay"]>();

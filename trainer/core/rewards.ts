@@ -12,6 +12,14 @@ const REWARDS: Readonly<Record<(typeof BUILT_IN_REWARDS)[number], CustomReward["
   progress: ({ progress }) =>
     progress.slice(1).map(({ tick, value }, last) => ({ tick, value: value - progress[last]!.value })),
   gated: ({ result, keptStart }) => [{ tick: result.ticks, value: keptStart ? result.progress : 0 }],
+  "repeated-talk": ({ steps }) => {
+    const said = new Set<string>();
+    return steps.flatMap(({ tick, command }) => {
+      if (said.has(command)) return { tick: tick + 1, value: -1 };
+      if (command.startsWith("Talk[")) said.add(command);
+      return [];
+    });
+  },
 };
 
 /** `weights` has a weight for each reward's name. */

@@ -49,6 +49,11 @@ describe("rewards", () => {
     expect(under({ gated: 1 }, played({ keptStart: false }))).toEqual([0, 0, 0]);
   });
 
+  it("charge for a message that the seat has sent before, and for no other command", () => {
+    const steps = ["Talk[a]", "Wait[]", "Talk[b]", "Wait[]", "Talk[a]", "Talk[a]"].map((command) => ({ command }));
+    expect(under({ "repeated-talk": 0.5 }, played({ steps }))).toEqual([0, 0, 0, 0, -0.5, -0.5]);
+  });
+
   it("add up by their weights", () => expect(under({ progress: 2, gated: -1 })).toEqual([0.5, 1, -1.25]));
 
   it("reach a seat after its Done, discounted by the wait", () => {
