@@ -1,4 +1,6 @@
-# The recipe of the last of the three trainings that made trained.onnx. docs/results.md has the commands.
+# The recipe of the second of the two trainings that made trained.onnx. docs/results.md has the commands.
+extends: dagger
+dagger: { weight: 1.5, iterations: 120 }
 lookahead: true
 playTemperature: 0.25
 reward: { progress: 1, outcome: 0.25, repeated-talk: 0.01 }
@@ -7,8 +9,8 @@ partners: { self: 8, scripted: 1 }
 episodes: 66
 epochs: 3
 minibatches: 6
-learningRate: 0.0009
-halfAfter: 200
+learningRate: 0.0015
+halfAfter: 150
 lambda: 0.9
 entropy: 0.001
 talk: 0

@@ -79,7 +79,10 @@ describe("DAgger", () => {
   });
 
   it("refuses the learner as its own teacher", async () => {
-    const { code, stderr } = await cohabit(folderWith(), "train transport-small --method dagger --teacher self --out own");
+    const { code, stderr } = await cohabit(
+      folderWith(),
+      "train transport-small --method dagger --teacher self --out own",
+    );
     expect([code, stderr]).toEqual([2, expect.stringContaining("a teacher other than the learner")]);
   });
 });
