@@ -1,9 +1,10 @@
 // Released tasks keep their rules, and released agents play them as they did. The hashes were made by the release and
-// are never made again, except those of `trained` when the shipped network is retrained.
+// are never made again.
 import { beforeAll, describe, expect, it } from "vitest";
 import { init } from "../../sim/index.js";
+import coopPins from "./coop-pins.json";
 import pins from "./fixtures/0.1.0/pins.json";
-import { FAMILIES, playHashes, taskHashes } from "./pins.js";
+import { COOP_FAMILIES, coopTeams, FAMILIES, playHashes, taskHashes } from "./pins.js";
 
 beforeAll(init);
 
@@ -16,3 +17,10 @@ describe.each(FAMILIES)("%s", (family) => {
     expect(await playHashes(family)).toEqual(pins[family].play);
   });
 });
+
+it.each(COOP_FAMILIES)(
+  "%s has the tasks that were released, and built-in agents play them as they did",
+  async (family) => {
+    expect({ tasks: taskHashes(family), play: await playHashes(family, coopTeams(family)) }).toEqual(coopPins[family]);
+  },
+);

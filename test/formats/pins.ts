@@ -10,11 +10,14 @@ const RELEASE = join(import.meta.dirname, "fixtures", "0.1.0");
 const TRANSPORT = ["transport", "transport-small", "transport-large"];
 const HOUSEHOLD = ["", "-rearrange", "-spatial", "-temporal", "-heterogeneous"].map((kind) => `household${kind}`);
 export const FAMILIES = [...TRANSPORT, ...HOUSEHOLD].map((name) => `${name}-v1`);
+export const COOP_FAMILIES = ["", "-secret", "-handover", "-carry", "-doors", "-relay", "-hard"].map(
+  (kind) => `coop${kind}-v1`,
+);
 
 /** Tasks 20 and 40 of val and test are in the same house as task 0, so few houses have to be built. */
 const TASKS = { train: [0, 200], val: [0, 1, 20, 21, 40, 41], test: [0, 20] };
 
-/** `stored` and `tiny` are networks that the release wrote. `trained` is whichever network ships now. */
+/** `stored` and `tiny` are networks that the release wrote. Its `trained` is now called `trained-v1`. */
 const NETWORKS = { stored: "network.onnx", tiny: "training/policy.onnx" };
 /** Each team, with the val tasks that it plays. */
 const TEAMS = {
@@ -33,6 +36,16 @@ const TEAMS = {
   "trained,trained": [41],
 };
 
+/** A cooperative task needs all its seats filled. */
+export function coopTeams(family) {
+  const team = (name) =>
+    findFamily(family)
+      .scenario("val", 0)
+      .agents.map(() => name)
+      .join();
+  return { [team("scripted")]: [0, 1, 20], [team("silent")]: [21], [team("oracle")]: [40] };
+}
+
 const digestOf = (value) => createHash("sha256").update(JSON.stringify(value)).digest("hex").slice(0, 16);
 
 export function taskHashes(family) {
@@ -43,9 +56,9 @@ export function taskHashes(family) {
 }
 
 /** For each episode, its own hash and a digest of every command with the options that it was chosen from. */
-export async function playHashes(family) {
+export async function playHashes(family, teams = TEAMS) {
   const hashes = {};
-  for (const [names, indices] of Object.entries(TEAMS)) {
+  for (const [names, indices] of Object.entries(teams)) {
     if (names.includes("rhp") && !family.startsWith("transport")) continue;
     const team = names
       .replaceAll("trained", "trained-v1")
