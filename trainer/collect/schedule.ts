@@ -7,7 +7,7 @@ import { Random } from "../../sim/random.js";
 import type { EpisodeJob, ProbeJob, SavedJob, TrainingJob } from "../core/jobs.js";
 import { selfPlayJob, tasksFrom } from "../core/jobs.js";
 import type { TrainingPlan } from "../core/plan.js";
-import { adviceWeight, daggerIn } from "../methods/dagger.js";
+import { daggerIn, isAdvised } from "../methods/dagger.js";
 import { MIN_EPISODES_PER_BATCH } from "./batch.js";
 
 const TASKS_IN_A_HOUSE = 1_000_000;
@@ -31,7 +31,8 @@ export function trainingJobs(
   return Array.from({ length: groups }, (_, group) => {
     if (group % groupsInAHouse === 0) house = random.integer(0, POOL_SIZES.train - 1);
     const turn = iteration * houses + Math.floor(group / groupsInAHouse);
-    const task = drawTask(sources[turn % sources.length]!, house, random);
+    const tasks = sources[turn % sources.length]!;
+    const task = drawTask(tasks, house, random);
     const { seat } =
       partners[
         drawFrom(
@@ -45,7 +46,7 @@ export function trainingJobs(
       group: String(group),
       teamSize: random.pick(recipe.teamSizes),
       partner: seat && { seat, lot: random.next() },
-      teacher: daggerIn(recipe) && adviceWeight(recipe, iteration) === 0 ? undefined : teacher,
+      teacher: daggerIn(recipe) && !isAdvised(recipe, iteration, tasks) ? undefined : teacher,
       mostSteps: recipe.mostSteps,
     };
     return Array.from({ length: recipe.group }, (_, repeat) => ({ ...shared, repeat }));

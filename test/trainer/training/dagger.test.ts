@@ -8,8 +8,10 @@ import { findFamily } from "../../../scenarios/index.js";
 import { readMetrics } from "../../../server/formats/training-folder.js";
 import { readNetwork } from "../../../server/network/model-file.js";
 import { atTemperature, versionOf } from "../../../server/network/network.js";
+import { findTasks } from "../../../server/tasks/find.js";
 import { init } from "../../../sim/index.js";
 import { Advisor } from "../../../trainer/collect/advisor.js";
+import { trainingJobs } from "../../../trainer/collect/schedule.js";
 import { adviceWeight } from "../../../trainer/methods/dagger.js";
 import { parseRecipe } from "../../../trainer/training/recipe.js";
 import { cohabit, folderWith, json } from "../../cli/support.js";
@@ -23,6 +25,15 @@ describe("DAgger", () => {
     const recipe = parseRecipe({ extends: "dagger", dagger: { weight: 2, iterations: 4 } }, "own");
     expect([1, 2, 4, 5, 99].map((iteration) => adviceWeight(recipe, iteration))).toEqual([2, 1.5, 0.5, 0, 0]);
     expect(adviceWeight(parseRecipe({}, "own"), 1)).toBe(0);
+  });
+
+  it("asks the teacher only in the families that the recipe names", async () => {
+    const recipe = parseRecipe({ extends: "dagger", dagger: { families: ["coop-secret"] } }, "own");
+    const sources = await Promise.all(["transport-small", "coop-secret-v1"].map((name) => findTasks(name, "train")));
+    const plan = { recipe, sources, partners: [{ share: 1 }], teacher: { policy: "scripted" }, seed: 0 };
+    const asked = trainingJobs(plan, 1).map(({ task, teacher }) => `${task.family} ${teacher?.policy}`);
+    expect(new Set(asked)).toEqual(new Set(["transport-small-v1 undefined", "coop-secret-v1 scripted"]));
+    expect(() => parseRecipe({ extends: "dagger", dagger: { families: ["coop-hrad"] } }, "own")).toThrow(/"coop-hard"/);
   });
 
   it("needs a teacher, an advantage and a network", () => {

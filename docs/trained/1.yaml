@@ -1,4 +1,4 @@
-# The recipe of the first of the two trainings that made trained.onnx. docs/results.md has the commands.
+# The recipe of the first of the three trainings that made trained.onnx. docs/results.md has the commands.
 extends: dagger
 dagger: { weight: 3, iterations: 500 }
 hidden: 96
