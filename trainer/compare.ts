@@ -5,7 +5,7 @@ import { describeHarness, describeSource, describeTeam, pluginDigests } from "..
 import { type Prices, pricesFrom, seatCost } from "../server/models/prices.js";
 import { InputError, quote, suggestion } from "../sim/errors.js";
 import { describeConditions } from "../sim/scenario/conditions.js";
-import { type CrossPlay, crossPlayOf } from "./cross-play.js";
+import { type CrossPlay, crossPlayOf } from "./cross-play/table.js";
 import {
   differencesOf,
   type Estimate,

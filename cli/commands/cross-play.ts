@@ -4,7 +4,7 @@ import { type GroupFlags, playGroup, withGroupFlags } from "../flags/run-group.j
 import { print, printJson } from "../terminal/output.js";
 
 async function crossPlay(scenario: string, { agents, ...flags }: GroupFlags & { agents: string[] }): Promise<void> {
-  const { planCrossPlay } = await import("../../trainer/cross-play.js");
+  const { planCrossPlay } = await import("../../trainer/cross-play/plan.js");
   const played = await playGroup(flags, (request) => planCrossPlay(agents, { ...request, scenario }));
   if (!played) return;
   const { group, runs } = played;
