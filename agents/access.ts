@@ -1,6 +1,8 @@
 // Which rooms each agent can get to, given the territories and the doors, as far as one agent knows.
+
 import type { ControlBrief, Cooperation, DoorBrief } from "../sim/cooperation.js";
 import { minBy } from "../sim/math.js";
+import { AttachedMap } from "../sim/memoise.js";
 import { type DoorView, isMapUnknown, type Observation, seenRoomsIn } from "../sim/observation.js";
 import { kindOf } from "../sim/skills/registry.js";
 import type { Teamwork } from "./teamwork.js";
@@ -20,7 +22,7 @@ export interface Exchange {
   readonly receiver: string;
 }
 
-const latest = new WeakMap<Teamwork, { key: string; access: Access }>();
+const latest = new AttachedMap<Teamwork, { key: string; access: Access }>();
 
 export class Access {
   private readonly self: string;

@@ -38,6 +38,8 @@ export class Situation implements GoalContext {
   readonly goals: GoalPart[] = [];
   /** Set in a task with secrets, territories, loads, doors or narrow talk. */
   readonly access: Access | undefined;
+  /** The results of `perSituation`'s functions. */
+  readonly cached: unknown[] = [];
   private cachedListener: Listener | undefined = undefined;
   private cachedLoad: Load | undefined = undefined;
   private cachedLocations: readonly KnownLocation[] | undefined = undefined;
@@ -162,4 +164,15 @@ export class Situation implements GoalContext {
     }
     return news;
   }
+}
+
+let cachedFunctions = 0;
+
+/** Caches what several facts or options of one decision need. */
+export function perSituation<Value extends {}>(work: (situation: Situation) => Value): (situation: Situation) => Value {
+  const slot = cachedFunctions++;
+  return (situation) => {
+    situation.cached[slot] ??= work(situation);
+    return situation.cached[slot] as Value;
+  };
 }

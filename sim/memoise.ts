@@ -1,4 +1,4 @@
-// Caches for the few names and commands that recur at every decision.
+// Caches for what recurs at every decision.
 
 /** How many texts a cache holds, and the length of the longest. */
 interface CacheLimits {
@@ -32,4 +32,23 @@ export function memoised<Value extends {}>(
     }
     return value;
   };
+}
+
+/**
+ * A WeakMap for short-lived keys, which must not be frozen. It keeps each value in a hidden property of its key, which
+ * clones and copies leave out. V8's minor collections keep all the values of a real WeakMap alive, and so move every
+ * key that its own value refers to into the old generation.
+ */
+export class AttachedMap<Key extends object, Value> {
+  private readonly property = Symbol();
+
+  get(key: Key): Value | undefined {
+    return (key as Record<symbol, Value>)[this.property];
+  }
+
+  set(key: Key, value: Value): Value {
+    if (this.property in key) (key as Record<symbol, Value>)[this.property] = value;
+    else Object.defineProperty(key, this.property, { value, writable: true });
+    return value;
+  }
 }

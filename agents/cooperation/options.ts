@@ -2,7 +2,7 @@
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import type { Exchange } from "../access.js";
 import { HouseholdPart } from "../goals/household/kind.js";
-import type { Situation } from "../situation.js";
+import { perSituation, type Situation } from "../situation.js";
 import { type SpokenStatement, talkCommand } from "../talk/statements.js";
 import { carryTarget, handoverFor, takesSeveral } from "./reach.js";
 import { openQuestions, untoldSecrets } from "./secrets.js";
@@ -13,8 +13,6 @@ interface JointWork {
   /** The loads that have yet to be carried, each with its destination. */
   readonly loads: ReadonlyMap<string, string>;
 }
-
-const known = new WeakMap<Situation, JointWork>();
 
 function findJointWork(situation: Situation): JointWork {
   const handovers = new Map<string, Exchange>();
@@ -34,10 +32,7 @@ function findJointWork(situation: Situation): JointWork {
 }
 
 /** The work of the goal that the agent cannot do alone, as far as it knows. */
-export function jointWorkOf(situation: Situation): JointWork {
-  if (!known.has(situation)) known.set(situation, findJointWork(situation));
-  return known.get(situation)!;
-}
+export const jointWorkOf = perSituation(findJointWork);
 
 export function handoverOptions(situation: Situation): string[] {
   const { hands } = situation.observation.self;

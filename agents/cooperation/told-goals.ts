@@ -1,5 +1,7 @@
 // The goal as an agent believes it to be: what its briefing says, and what it has been told since.
+
 import type { GoalBrief, PropositionBrief } from "../../sim/goal/brief.js";
+import { AttachedMap } from "../../sim/memoise.js";
 import { type Briefing, isMapUnknown, type Observation } from "../../sim/observation.js";
 import { OptionLister } from "../../sim/skills/option-lister.js";
 import { SKILLS } from "../../sim/skills/registry.js";
@@ -43,8 +45,8 @@ function goalWith(own: GoalBrief, told: readonly ToldGoal[], observation: Observ
   return { ...own, propositions: placed, constraints: [...own.constraints, ...added.slice(edges.length > 0 ? 0 : 1)] };
 }
 
-const briefings = new WeakMap<readonly ToldGoal[], { own: Briefing; pieces: number; believed: Briefing }>();
-const observations = new WeakMap<readonly ToldGoal[], { own: Observation; believed: Observation }>();
+const briefings = new AttachedMap<readonly ToldGoal[], { own: Briefing; pieces: number; believed: Briefing }>();
+const observations = new AttachedMap<readonly ToldGoal[], { own: Observation; believed: Observation }>();
 
 /** An observation whose goal and options take in what the agent has been told. Facts and planners work from it. */
 export function withToldGoals(observation: Observation, { teamwork: { goals } }: Memory): Observation {

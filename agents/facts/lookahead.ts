@@ -11,7 +11,7 @@ import { isClosed } from "../goals/household/beliefs.js";
 import { HouseholdPart } from "../goals/household/kind.js";
 import type { Step } from "../goals/household/steps.js";
 import type { Place } from "../goals/kind.js";
-import type { Situation } from "../situation.js";
+import { perSituation, type Situation } from "../situation.js";
 import { distanceOf, goalFact } from "./measures.js";
 import type { ParsedOption } from "./option.js";
 import { factsPer } from "./scopes.js";
@@ -22,15 +22,6 @@ const LONG_WALK = 10;
 const FAR = 4;
 /** In metres from the middle of a doorway: this near, the agent is at the door. */
 const AT_DOOR = 1.5;
-
-/** Caches what several facts of one decision need. */
-function perSituation<Value>(work: (situation: Situation) => Value): (situation: Situation) => Value {
-  const known = new WeakMap<Situation, Value>();
-  return (situation) => {
-    if (!known.has(situation)) known.set(situation, work(situation));
-    return known.get(situation)!;
-  };
-}
 
 const householdIn = ({ goals }: Situation): HouseholdPart | undefined =>
   goals.find((part) => part instanceof HouseholdPart);

@@ -1,9 +1,11 @@
 // The house as an agent without the floor plan knows it. Observations and skills get its geometry only from here, and this
 // reads nothing of the real house but the patches, doorways and furniture that the agent has seen.
+
 import { Layout } from "../house/layout.js";
 import { passagesOf, pointBefore } from "../house/passages.js";
 import { mergeRects, patchesOf } from "../house/patches.js";
 import { boundingRect, type Point, type Rect, round } from "../math.js";
+import { AttachedMap } from "../memoise.js";
 import { UNSEEN_ROOM } from "../observation.js";
 import type { Doorway, Room, Scenario } from "../scenario/schema.js";
 import type { AgentState, MapKnowledge } from "./state.js";
@@ -101,14 +103,14 @@ function buildPlan(real: RealHouse, map: MapKnowledge): KnownPlan {
   };
 }
 
-const plans = new WeakMap<MapKnowledge, { version: number; plan: KnownPlan }>();
+const plans = new AttachedMap<MapKnowledge, { version: number; plan: KnownPlan }>();
 
 export function knownPlanOf(real: RealHouse, map: MapKnowledge): KnownPlan {
   if (plans.get(map)?.version !== map.version) plans.set(map, { version: map.version, plan: buildPlan(real, map) });
   return plans.get(map)!.plan;
 }
 
-const layouts = new WeakMap<KnownPlan, { furnitureVersion: number; layout: Layout }>();
+const layouts = new AttachedMap<KnownPlan, { furnitureVersion: number; layout: Layout }>();
 
 /** The layout that an agent plans over: the real one if it has the floor plan. Otherwise its indices are its own. */
 export function knownLayoutOf(real: RealHouse, { index, knowledge }: AgentState): Layout {

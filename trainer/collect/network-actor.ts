@@ -4,6 +4,7 @@ import { biasesOf } from "../../agents/harness/biases.js";
 import { networkPolicy, type Sampled, type Scorer } from "../../agents/network.js";
 import type { Decision, Policy } from "../../agents/policy.js";
 import { commandUnder } from "../../server/replays/resimulate.js";
+import { AttachedMap } from "../../sim/memoise.js";
 import type { RecordedDecision, Replay } from "../../sim/replay/format.js";
 import { CONTINUE } from "../../sim/skills/registry.js";
 import type { NetworkAction } from "../core/trajectory.js";
@@ -12,7 +13,7 @@ import { nearestOption } from "./nearest-option.js";
 
 export class NetworkActor implements Actor<NetworkAction> {
   readonly policy: Policy;
-  private readonly sampled = new WeakMap<Decision, Sampled>();
+  private readonly sampled = new AttachedMap<Decision, Sampled>();
   private readonly encode: (decision: Decision) => Float32Array;
 
   constructor(

@@ -3,6 +3,7 @@
 import { ITEMS } from "../../../scenarios/catalogue/items.js";
 import { storageFor } from "../../../scenarios/household/themes.js";
 import type { Selection } from "../../../sim/goal/brief.js";
+import { AttachedMap } from "../../../sim/memoise.js";
 import { SKILLS } from "../../../sim/skills/registry.js";
 import { classInName } from "../../talk/statements.js";
 import { type Belief, isLost } from "./beliefs.js";
@@ -14,7 +15,7 @@ export function needsFaucet({ piece, sighting }: Belief, skill: string): boolean
   return !piece && (faucet === "always" || (faucet === "washing" && sighting?.needsWashing === true));
 }
 
-const known = new WeakMap<GoalProgress, Needs>();
+const known = new AttachedMap<GoalProgress, Needs>();
 
 export class Needs {
   /** Objects that the agent could work on now: their step is open, and the agent has the skill. */
@@ -34,8 +35,7 @@ export class Needs {
 
   /** The needs of the agent whose `progress` this is. They last until it learns something. */
   static of(progress: GoalProgress, skills: readonly string[]): Needs {
-    if (!known.has(progress)) known.set(progress, new Needs(progress, skills));
-    return known.get(progress)!;
+    return known.get(progress) ?? known.set(progress, new Needs(progress, skills));
   }
 
   private constructor(

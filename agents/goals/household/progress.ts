@@ -1,6 +1,7 @@
 // How far a household goal has come, as far as one agent knows.
 
 import type { Selection } from "../../../sim/goal/brief.js";
+import { AttachedMap } from "../../../sim/memoise.js";
 import type { Observation } from "../../../sim/observation.js";
 import { goalEffectOf } from "../../../sim/skills/registry.js";
 import type { Memory, StepHistory } from "../../memory.js";
@@ -234,7 +235,7 @@ function longest(lists: readonly Belief[][]): Belief[] {
   return lists.reduce((best, list) => (list.length > best.length ? list : best), []);
 }
 
-const latest = new WeakMap<
+const latest = new AttachedMap<
   Memory,
   Pick<Observation, "objects" | "furniture"> & { rooms: unknown; revision: number; progress: GoalProgress }
 >();

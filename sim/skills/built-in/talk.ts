@@ -1,4 +1,5 @@
 import { norm } from "../../math.js";
+import { AttachedMap } from "../../memoise.js";
 import { Random } from "../../random.js";
 import type { World } from "../../world/world.js";
 import { done, Refusal, type Skill } from "../skill.js";
@@ -10,15 +11,15 @@ function charactersIn(text: string): number {
 }
 
 /** Each episode's function for swapped talk, built at its first message. */
-const swappers = new WeakMap<World, (message: string) => string>();
+const swappers = new AttachedMap<World, (message: string) => string>();
 
 /** A message as its listeners get it. */
 function asHeard(world: World, text: string, random: Random): string {
   const { scenario, state } = world;
   if (scenario.talk.scrambled) return random.shuffled([...text]).join("");
   if (!state.random.swap) return text;
-  if (!swappers.has(world)) swappers.set(world, swapperFor(scenario, state.random.swap));
-  return swappers.get(world)!(text);
+  const swap = swappers.get(world) ?? swappers.set(world, swapperFor(scenario, state.random.swap));
+  return swap(text);
 }
 
 export const talk: Skill<{ text: string; ticksLeft: number }> = {
