@@ -1,4 +1,5 @@
 import { InputError, quote } from "../sim/errors.js";
+import { memoised } from "../sim/memoise.js";
 import { COOP_FAMILIES } from "./coop/family.js";
 import type { Family } from "./family.js";
 import { HOUSEHOLD_FAMILIES } from "./household/family.js";
@@ -14,12 +15,15 @@ const BUILT_IN: readonly Family[] = [
 
 const families = [...BUILT_IN];
 
-const bareName = ({ name }: Family): string => name.replace(/-v\d+$/, "");
+const withoutVersion = memoised((name) => name.replace(/-v\d+$/, ""));
+const bareName = ({ name }: Family): string => withoutVersion(name);
 
 /** A family by its versioned name, or its latest version by its bare name. */
 export function findFamily(name: string): Family | undefined {
   return families.findLast((family) => family.name === name || bareName(family) === name);
 }
+
+export const isBuiltInFamily = (name: string): boolean => BUILT_IN.some((family) => family.name === name);
 
 /** The bare names of the families. */
 export function familyNames(): string[] {

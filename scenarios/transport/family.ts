@@ -8,7 +8,7 @@ import { Slots } from "../house/slots.js";
 import { numbered } from "../names.js";
 import { Scatter } from "./scatter.js";
 import type { TransportSettings } from "./settings.js";
-import { AGENT_NAMES, REACH, type Start, THEMES, type Theme, transportScenario } from "./task.js";
+import { AGENT_NAMES, generatedTransportScenario, REACH, type Start, THEMES, type Theme } from "./task.js";
 
 type Unnamed = Omit<SceneObject, "name">;
 
@@ -35,7 +35,8 @@ function weightedShuffle(rooms: readonly Room[], theme: Theme, random: Random): 
 
 function objectAt(position: Vector, classes: readonly ObjectClass[], random: Random): Unnamed {
   const objectClass = random.pick(classes);
-  return { class: objectClass, position, yaw: random.integer(-180, 179), ...OBJECTS[objectClass] };
+  const { size, shape, mass, capacity } = OBJECTS[objectClass];
+  return { class: objectClass, position, size, yaw: random.integer(-180, 179), shape, mass, capacity };
 }
 
 /** With `roomCount`, the objects keep to that many rooms unless those fill up, and each of those gets some. */
@@ -100,7 +101,7 @@ function drawTask(settings: TransportSettings, id: string, slots: Slots): Scenar
     ...smallObjects(scatter, house.rooms, { theme, count: settings.targets, roomCount }, stream("targets")),
     ...smallObjects(scatter, house.rooms, { theme: otherTheme, count: settings.distractors }, stream("distractors")),
   ];
-  return transportScenario({
+  return generatedTransportScenario({
     id,
     tags: { task: theme, containers: String(count), house: house.name },
     house,

@@ -1,6 +1,14 @@
 import type { Point } from "../../sim/math.js";
-import type { Scenario, ScenarioInput } from "../../sim/scenario/schema.js";
-import { defineScenario } from "../../sim/validation/define.js";
+import {
+  type Proposition,
+  SCENARIO_FORMAT,
+  SCENARIO_VERSION,
+  type Scenario,
+  type ScenarioInput,
+  type SceneAgent,
+  taskSchema,
+} from "../../sim/scenario/schema.js";
+import { deepFreeze, defineScenario } from "../../sim/validation/define.js";
 import { CONTAINER_CAPACITY, countInWords, type ObjectClass } from "../catalogue/objects.js";
 
 export const TRANSPORT_SKILLS = [
@@ -50,25 +58,63 @@ function listInWords(items: readonly string[]): string {
   return items.length > 1 ? `${items.slice(0, -1).join(", ")} and ${items.at(-1)}` : items.join("");
 }
 
-/** Puts the rules, goal and instruction of a transport task around a house and its objects. */
-export function transportScenario({ starts, targetClasses, bed, ticks, ...scene }: TransportTask): Scenario {
+const RULES = taskSchema.pick({ costs: true, senses: true, talk: true }).parse({
+  senses: { reach: REACH, knowsFurniture: false },
+});
+
+type Terms = Pick<Scenario, "instruction" | "agents" | "goal" | "limits">;
+
+/** The rest of a scenario's fields, with every default filled in and in the order that checking gives them. */
+function termsOf({ objects: all, starts, targetClasses, bed, ticks }: TransportTask): Terms {
   const wanted = targetClasses
-    .map((name) => ({ name, objects: scene.objects.filter((object) => object.class === name) }))
+    .map((name) => ({ name, objects: all.filter((object) => object.class === name) }))
     .filter(({ objects }) => objects.length > 0);
   const counts = listInWords(wanted.map(({ name, objects }) => countInWords(objects.length, name)));
-  return defineScenario({
-    ...scene,
+  const agents = starts.map(({ position, heading }, seat): SceneAgent => {
+    const name = AGENT_NAMES[seat]!;
+    return { name, body: "human", position, heading, hands: 2, skills: TRANSPORT_SKILLS, sight: "own" };
+  });
+  const propositions = wanted.map(({ objects }): Proposition => {
+    const names = objects.map(({ name }) => name);
+    return { predicate: "is_delivered", objects: names, targets: [], number: names.length, same: false };
+  });
+  const dropOff = { furniture: bed, radius: DROP_OFF_RADIUS };
+  return {
     instruction: `Carry ${counts} to the bed. Each of your two hands holds one thing, and a container holds ${CONTAINER_CAPACITY} objects.`,
-    agents: starts.map((start, seat) => ({ name: AGENT_NAMES[seat]!, ...start, skills: TRANSPORT_SKILLS })),
-    goal: {
-      propositions: wanted.map(({ objects }) => ({
-        predicate: "is_delivered",
-        objects: objects.map(({ name }) => name),
-        number: objects.length,
-      })),
-      dropOff: { furniture: bed, radius: DROP_OFF_RADIUS },
-    },
+    agents,
+    goal: { propositions, dependencies: [], constraints: [], dropOff, endsOnSuccess: true },
     limits: { ticks },
-    senses: { reach: REACH, knowsFurniture: false },
+  };
+}
+
+/** Puts the rules, goal and instruction of a transport task around a house and its objects. */
+export function transportScenario(task: TransportTask): Scenario {
+  const { id, tags, house, objects } = task;
+  return defineScenario({ id, tags, house, objects, ...termsOf(task), ...RULES });
+}
+
+/**
+ * Like transportScenario, for a generated task that has every field. It skips validation for speed, and the tests check the
+ * generator instead. It freezes its arguments.
+ */
+export function generatedTransportScenario(
+  task: TransportTask & Pick<Scenario, "tags" | "house" | "objects">,
+): Scenario {
+  const { id, tags, house, objects }: Pick<Scenario, "id" | "tags" | "house" | "objects"> = task;
+  const { instruction, agents, goal, limits } = termsOf(task);
+  const [format, version] = [SCENARIO_FORMAT, SCENARIO_VERSION] as const;
+  return deepFreeze({
+    format,
+    version,
+    id,
+    tags,
+    instruction,
+    objects,
+    states: {},
+    agents,
+    goal,
+    limits,
+    ...RULES,
+    house,
   });
 }

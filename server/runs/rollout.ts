@@ -7,6 +7,7 @@ import { drive } from "../../agents/drive.js";
 import { Match } from "../../agents/match.js";
 import { InputError, parseWith } from "../../sim/errors.js";
 import type { Replay } from "../../sim/replay/format.js";
+import type { Scenario } from "../../sim/scenario/schema.js";
 import { verifyReplay } from "../../sim/verify.js";
 import { readReplay } from "../disk/files.js";
 import { fileNameOf } from "../disk/names.js";
@@ -26,7 +27,7 @@ import { episodeSeed } from "../formats/run-terms.js";
 import type { RemoteAgents } from "../live/remote-agents.js";
 import { Outage } from "../models/failures.js";
 import { recordsOf } from "../plugins/load.js";
-import { scenarioOf } from "../tasks/find.js";
+import { isGenerated, scenarioOf, type Task } from "../tasks/find.js";
 import { membersOf } from "../team/members.js";
 import { recordRouting, routedTeam } from "../team/routing.js";
 import { type ReplayStorage, storeReplay } from "./storage.js";
@@ -88,9 +89,19 @@ async function playUnlessStopped(match: Match, { stop, team }: RunBatch): Promis
   return hasEnded ? match.replay() : undefined;
 }
 
-async function finish({ task, repeat }: TaskJob, batch: RunBatch): Promise<Finished | undefined> {
+interface Made {
+  readonly scenario: Scenario;
+  readonly milliseconds: number;
+}
+
+function make(task: Task): Made {
   const start = performance.now();
-  const scenario = scenarioOf(task);
+  return { scenario: scenarioOf(task), milliseconds: performance.now() - start };
+}
+
+async function finish({ task, repeat }: TaskJob, made: Made, batch: RunBatch): Promise<Finished | undefined> {
+  const start = performance.now() - made.milliseconds;
+  const { scenario } = made;
   const name = fileNameOf(scenario.id);
   const key: EpisodeKey = { id: repeat === 0 ? name : `${name}.r${repeat}`, index: task.index, repeat };
   const { folder, storage = {} } = batch;
@@ -126,9 +137,12 @@ const runBatches: BatchKind<RunBatch, Finished, PackedTeamBatch> = {
   // Trainings go first: one is idle until its few batches are back, whereas a run has plenty queued.
   isLowPriority: true,
   async *play(batch) {
+    // Tasks take half as long to generate one after another, while the generator's code is in the processor's cache.
+    const generated = batch.jobs.map(({ task }) => (isGenerated(task) ? make(task) : undefined));
     for (const job of batch.jobs) {
       await setImmediate();
-      const episode = Atomics.load(batch.stop, 0) ? undefined : await finish(job, batch);
+      if (Atomics.load(batch.stop, 0)) return;
+      const episode = await finish(job, generated.shift() ?? make(job.task), batch);
       if (!episode) return;
       yield episode;
     }

@@ -2,7 +2,7 @@
 
 import { existsSync } from "node:fs";
 import { basename, dirname, join, resolve } from "node:path";
-import { familyNames, findFamily } from "../../scenarios/families.js";
+import { familyNames, findFamily, isBuiltInFamily } from "../../scenarios/families.js";
 import { POOL_SIZES, type Split } from "../../scenarios/family.js";
 import { usesCooperation } from "../../sim/cooperation.js";
 import { InputError, quote, suggestion } from "../../sim/errors.js";
@@ -135,6 +135,9 @@ export async function findTasks(name: string, split: Split, seats?: number): Pro
   await init();
   return fileTasks(name, seats);
 }
+
+/** Whether a built-in generator makes the task, and so neither a file nor a plugin can make that fail. */
+export const isGenerated = (task: Task): boolean => "family" in task && isBuiltInFamily(task.family);
 
 /** Makes a task's scenario. Files are read again here, so that a run holds in memory only those in play. */
 export function scenarioOf(task: Task): Scenario {

@@ -18,7 +18,7 @@ import { houseProblems, referenceProblems, taskProblems } from "./references.js"
 const checkedHouses = new WeakSet<object>();
 
 export function deepFreeze<Value extends object>(value: Value): Value {
-  for (const child of Object.values(value)) {
+  for (const child of Array.isArray(value) ? value : Object.values(value)) {
     if (typeof child === "object" && child !== null && !checkedHouses.has(child)) deepFreeze(child);
   }
   return Object.freeze(value);
