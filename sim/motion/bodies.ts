@@ -1,18 +1,11 @@
-// How the things in a house are described to Rapier.
-import {
-  type Collider,
-  ColliderDesc,
-  type RigidBody,
-  RigidBodyDesc,
-  VectorOps,
-  World,
-} from "@dimforge/rapier3d-deterministic-compat";
+// How the things in a house are described to Rapier. Each function that adds one returns its handle.
+import { ColliderDesc, RigidBodyDesc } from "@dimforge/rapier3d-deterministic-compat";
 import type { Box } from "../house/box.js";
 import { type Quaternion, yawRotation } from "../math.js";
-import { AGENT_HEIGHT, AGENT_RADIUS, type SceneObject, TICKS_PER_SECOND } from "../scenario/schema.js";
+import { AGENT_HEIGHT, AGENT_RADIUS, type SceneObject } from "../scenario/schema.js";
 import type { ObjectState } from "../world/state.js";
+import { RapierWorld } from "./rapier-world.js";
 
-const GRAVITY = { x: 0, y: -9.81, z: 0 };
 const FRICTION = 0.8;
 const AGENT_MASS = 20;
 
@@ -22,64 +15,18 @@ const [FIXED, OBJECT, AGENT] = [1, 2, 4];
 
 const rapierRotation = ([x, y, z, w]: Quaternion): { x: number; y: number; z: number; w: number } => ({ x, y, z, w });
 
-function addFixed(world: World, collider: ColliderDesc): Collider {
-  return world.createCollider(collider.setFriction(FRICTION).setCollisionGroups(groups(FIXED, OBJECT)));
-}
-
-let cachedWorld: World | undefined;
-
-/** An empty world whose settings, pipelines and unused joint sets every temporary world borrows. */
-function sharedWorld(): World {
-  if (cachedWorld) return cachedWorld;
-  cachedWorld = new World(GRAVITY);
-  cachedWorld.timestep = 1 / TICKS_PER_SECOND;
-  // There are few bodies and no tall stacks, so half the default number of iterations is enough.
-  cachedWorld.numSolverIterations = 2;
-  // Predict contacts from this far. Otherwise a landing object sinks in, and takes many ticks to rise.
-  cachedWorld.integrationParameters.normalizedPredictionDistance = 0.03;
-  cachedWorld.physicsPipeline.raw.set_profiler_enabled(false);
-  return cachedWorld;
-}
-
-/**
- * A Rapier world that lasts while objects move. It owns only the parts that stepping changes, because creating and freeing a
- * whole world costs about as much as simulating a short fall.
- */
-class TemporaryWorld extends World {
-  constructor(shared: World) {
-    const own = undefined;
-    super(
-      GRAVITY,
-      shared.integrationParameters.raw,
-      own,
-      own,
-      own,
-      own,
-      own,
-      shared.softBodies.raw,
-      shared.impulseJoints.raw,
-      shared.multibodyJoints.raw,
-      own,
-      shared.physicsPipeline.raw,
-      shared.serializationPipeline.raw,
-      shared.debugRenderPipeline.raw,
-    );
-  }
-
-  override free(): void {
-    const { islands, broadPhase, narrowPhase, bodies, colliders, ccdSolver } = this;
-    for (const part of [islands, broadPhase, narrowPhase, bodies, colliders, ccdSolver]) part.free();
-  }
+function addFixed(world: RapierWorld, collider: ColliderDesc): number {
+  return world.addCollider(collider.setFriction(FRICTION).setCollisionGroups(groups(FIXED, OBJECT)));
 }
 
 /** A world with nothing in it but a floor. */
-export function emptyWorld(): World {
-  const world = new TemporaryWorld(sharedWorld());
+export function emptyWorld(): RapierWorld {
+  const world = new RapierWorld();
   addFixed(world, ColliderDesc.cuboid(128, 1, 128).setTranslation(0, -1, 0));
   return world;
 }
 
-export function addSolid(world: World, box: Box): Collider {
+export function addSolid(world: RapierWorld, box: Box): number {
   const collider = ColliderDesc.cuboid(box.halfWidth, (box.top - box.bottom) / 2, box.halfDepth)
     .setTranslation(box.x, (box.top + box.bottom) / 2, box.z)
     .setRotation(rapierRotation(yawRotation(box.yaw)));
@@ -91,13 +38,13 @@ export const angularDampingOf = (shape: SceneObject["shape"]): number => (shape 
 
 /** A load only falls straight down, so that nothing can push it and it never topples onto anyone. */
 export function addObject(
-  world: World,
+  world: RapierWorld,
   { size, shape, mass }: SceneObject,
   state: ObjectState,
   isLoad: boolean,
-): RigidBody {
+): number {
   const isBall = shape === "ball";
-  const body = world.createRigidBody(
+  const body = world.addBody(
     RigidBodyDesc.dynamic()
       .setTranslation(...state.position)
       .setRotation(rapierRotation(state.rotation))
@@ -113,7 +60,7 @@ export function addObject(
     .setMass(mass)
     .setFriction(FRICTION)
     .setCollisionGroups(groups(OBJECT, FIXED | OBJECT | (isLoad ? 0 : AGENT)));
-  world.createCollider(collider, body);
+  world.addCollider(collider, body);
   return body;
 }
 
@@ -121,8 +68,8 @@ export function addObject(
  * The capsule with which an agent pushes things. Its lower cap is under the floor, so it shoves and does not trample.
  * Its mass is finite, so an object caught against a wall holds it back and is not squeezed through.
  */
-export function addAgent(world: World): RigidBody {
-  const body = world.createRigidBody(
+export function addAgent(world: RapierWorld): number {
+  const body = world.addBody(
     RigidBodyDesc.dynamic()
       .setGravityScale(0)
       .lockRotations()
@@ -131,37 +78,6 @@ export function addAgent(world: World): RigidBody {
   );
   const halfShaft = (AGENT_HEIGHT - AGENT_RADIUS) / 2;
   const collider = ColliderDesc.capsule(halfShaft, AGENT_RADIUS).setTranslation(0, halfShaft, 0);
-  world.createCollider(collider.setMass(AGENT_MASS).setFriction(0).setCollisionGroups(groups(AGENT, OBJECT)), body);
+  world.addCollider(collider.setMass(AGENT_MASS).setFriction(0).setCollisionGroups(groups(AGENT, OBJECT)), body);
   return body;
-}
-
-export function placeBody(body: RigidBody, { position: [x, y, z], rotation }: ObjectState): void {
-  const still = { x: 0, y: 0, z: 0 };
-  body.setTranslation({ x, y, z }, true);
-  body.setRotation(rapierRotation(rotation), true);
-  body.setLinvel(still, true);
-  body.setAngvel(still, true);
-}
-
-let rawGravity: ReturnType<typeof VectorOps.intoRaw> | undefined;
-
-/**
- * Does what Rapier's World.step does, without its rescan of every handle, which costs more than the step itself, and
- * without allocating a vector for gravity each time.
- */
-export function stepWorld(world: World): void {
-  rawGravity ??= VectorOps.intoRaw(GRAVITY);
-  sharedWorld().physicsPipeline.raw.step(
-    rawGravity,
-    world.integrationParameters.raw,
-    world.islands.raw,
-    world.broadPhase.raw,
-    world.narrowPhase.raw,
-    world.bodies.raw,
-    world.colliders.raw,
-    world.softBodies.raw,
-    world.impulseJoints.raw,
-    world.multibodyJoints.raw,
-    world.ccdSolver.raw,
-  );
 }

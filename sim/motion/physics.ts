@@ -1,13 +1,13 @@
-import { World as RapierWorld } from "@dimforge/rapier3d-deterministic-compat";
 import type { Box } from "../house/box.js";
 import { boxOf, isFree, isSupported } from "../house/placement.js";
-import { norm, type Quaternion, type Vector } from "../math.js";
+import { norm, type Vector } from "../math.js";
 import { AGENT_HEIGHT, AGENT_RADIUS, TICKS_PER_SECOND } from "../scenario/schema.js";
 import { deliverIfThere } from "../world/drop-off.js";
 import { isInOpenSpace } from "../world/pose.js";
 import { type AgentState, isLoose, type ObjectState } from "../world/state.js";
 import type { World } from "../world/world.js";
-import { addAgent, addObject, addSolid, emptyWorld, placeBody, stepWorld } from "./bodies.js";
+import { addAgent, addObject, addSolid, emptyWorld } from "./bodies.js";
+import { RapierWorld } from "./rapier-world.js";
 
 const STILL_TICKS = 2;
 /** An object counts as still if its position (in metres) and its quaternion change by less than these in a tick. */
@@ -38,9 +38,6 @@ interface ActiveBodies {
 }
 
 export type PhysicsSnapshot = (ActiveBodies & { rapier: Uint8Array }) | null;
-
-/** Frees the Rapier world of an episode that is discarded while objects move. Its WASM memory would otherwise leak. */
-const abandoned = new FinalizationRegistry<RapierWorld>((rapier) => rapier.free());
 
 function areNear(a: ObjectState, b: ObjectState, margin: number): boolean {
   for (let axis = 0; axis < 3; axis++) {
@@ -86,11 +83,11 @@ export class Physics {
     if (!snapshot) return;
     const { rapier, ...active } = snapshot;
     this.active = structuredClone(active);
-    this.adopt(RapierWorld.restoreSnapshot(rapier));
+    this.rapier = RapierWorld.restore(rapier);
   }
 
   snapshot(): PhysicsSnapshot {
-    return this.rapier ? { ...structuredClone(this.active), rapier: this.rapier.takeSnapshot() } : null;
+    return this.rapier ? { ...structuredClone(this.active), rapier: this.rapier.snapshot() } : null;
   }
 
   /** Starts simulating every object that begins in the air, over an edge or overlapping another. */
@@ -118,9 +115,9 @@ export class Physics {
       member.anchoredTicks = 0;
       return;
     }
-    const rapier = this.rapier ?? this.adopt(emptyWorld());
-    const { handle } = addObject(
-      rapier,
+    this.rapier ??= emptyWorld();
+    const handle = addObject(
+      this.rapier,
       this.world.scenario.objects[object.index]!,
       object,
       this.world.loads.includes(object),
@@ -139,7 +136,7 @@ export class Physics {
   lift(object: ObjectState): void {
     const member = this.bodyFor(object);
     if (member && this.rapier) {
-      this.rapier.removeRigidBody(this.rapier.getRigidBody(member.handle));
+      this.rapier.removeBody(member.handle);
       this.active.members.splice(this.active.members.indexOf(member), 1);
     }
     const bottom = object.position[1] - object.extent[1];
@@ -175,11 +172,9 @@ export class Physics {
     if (this.world.obstacles.doors.length > 0) this.matchDoors(rapier);
     for (const { agent, handle } of this.active.agents) {
       const { x, z, lastX, lastZ } = agents[agent]!;
-      const body = rapier.getRigidBody(handle);
-      body.setTranslation({ x: lastX, y: 0, z: lastZ }, true);
-      body.setLinvel({ x: (x - lastX) * TICKS_PER_SECOND, y: 0, z: (z - lastZ) * TICKS_PER_SECOND }, true);
+      rapier.drive(handle, lastX, lastZ, (x - lastX) * TICKS_PER_SECOND, (z - lastZ) * TICKS_PER_SECOND);
     }
-    stepWorld(rapier);
+    rapier.step();
     for (const member of this.active.members) this.readBack(rapier, member);
     if (this.active.members.every(({ stillTicks }) => stillTicks >= STILL_TICKS)) this.stop();
   }
@@ -187,16 +182,9 @@ export class Physics {
   /** Frees the Rapier world, leaving every object where it is. */
   stop(): void {
     if (!this.rapier) return;
-    abandoned.unregister(this);
     this.rapier.free();
     this.rapier = undefined;
     this.active = { members: [], solids: [], doors: [], agents: [] };
-  }
-
-  private adopt(rapier: RapierWorld): RapierWorld {
-    abandoned.register(this, rapier, this);
-    this.rapier = rapier;
-    return rapier;
   }
 
   private bodyFor(object: ObjectState): DynamicBody | undefined {
@@ -223,7 +211,7 @@ export class Physics {
     }
     for (const agent of state.agents) {
       if (!touches(agent, object, margin) || this.active.agents.some((known) => known.agent === agent.index)) continue;
-      this.active.agents.push({ agent: agent.index, handle: addAgent(rapier).handle });
+      this.active.agents.push({ agent: agent.index, handle: addAgent(rapier) });
     }
   }
 
@@ -235,10 +223,10 @@ export class Physics {
       const added = doors.find(({ door }) => door === index);
       if (state.doors[index]!.isOpen) {
         if (!added) continue;
-        rapier.removeCollider(rapier.getCollider(added.handle), true);
+        rapier.removeCollider(added.handle);
         doors.splice(doors.indexOf(added), 1);
       } else if (!added && members.some((member) => mayHit(state.objects[member.object]!, member, box))) {
-        doors.push({ door: index, handle: addSolid(rapier, box).handle });
+        doors.push({ door: index, handle: addSolid(rapier, box) });
       }
     }
   }
@@ -251,11 +239,8 @@ export class Physics {
   private readBack(rapier: RapierWorld, member: DynamicBody): void {
     const { world } = this;
     const object = world.state.objects[member.object]!;
-    const body = rapier.getRigidBody(member.handle);
-    const { x, y, z } = body.translation();
-    const turned = body.rotation();
-    const position: Vector = [x, y, z];
-    const rotation: Quaternion = [turned.x, turned.y, turned.z, turned.w];
+    const position = rapier.positionOf(member.handle);
+    const rotation = rapier.rotationOf(member.handle);
     member.speed = largestChange(object.position, position);
     if (largestChange(member.anchor, position) > ROCKING_SHIFT) {
       member.anchor = position;
@@ -271,7 +256,7 @@ export class Physics {
     } else {
       // The solver can force a thin object into a wall. It is stopped where it last was.
       member.stillTicks++;
-      placeBody(body, object);
+      rapier.place(member.handle, object.position, object.rotation);
     }
   }
 }
