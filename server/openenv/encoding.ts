@@ -8,8 +8,9 @@ const FLOAT_BYTES = Float32Array.BYTES_PER_ELEMENT;
 
 /** The picture with each of its images replaced by what `write` makes of the bytes. */
 function withImages(picture: SentPicture | undefined, write: (bytes: Uint8Array) => unknown): object | undefined {
-  const images = IMAGES.map((name) => [name, picture?.[name] && write(picture[name])]);
-  return picture && { ...picture, ...Object.fromEntries(images) };
+  if (!picture) return undefined;
+  const images = IMAGES.map((name) => [name, picture[name] && write(picture[name])]);
+  return { ...picture, ...Object.fromEntries(images) };
 }
 
 function asJson({ features, picture, ...rest }: Partial<View>): object {
@@ -34,10 +35,10 @@ export function asOpenEnv({ observation, reward, done }: StepResult): object {
  */
 export function asFrame(results: readonly StepResult[]): Buffer {
   const header = JSON.stringify(
-    results.map(({ observation: { features, picture, ...view }, ...result }) => ({
-      observation: { ...view, picture: withImages(picture, ({ length }) => length) },
-      ...result,
-    })),
+    results.map(({ observation, reward, done }) => {
+      const picture = withImages(observation.picture, ({ length }) => length);
+      return { observation: { ...observation, features: undefined, picture }, reward, done };
+    }),
   );
   const headerBytes = Math.ceil(Buffer.byteLength(header) / FLOAT_BYTES) * FLOAT_BYTES;
   const head = Buffer.alloc(4 + headerBytes, " ");
@@ -46,6 +47,8 @@ export function asFrame(results: readonly StepResult[]): Buffer {
   const rows = results.flatMap(({ observation: { features } }) =>
     features ? new Uint8Array(features.buffer, features.byteOffset, features.byteLength) : [],
   );
-  const images = results.flatMap(({ observation }) => IMAGES.flatMap((name) => observation.picture?.[name] ?? []));
+  const images = results.flatMap(({ observation: { picture } }) =>
+    picture ? IMAGES.flatMap((name) => picture[name] ?? []) : [],
+  );
   return Buffer.concat([head, ...rows, ...images]);
 }

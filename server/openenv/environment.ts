@@ -143,7 +143,7 @@ export class Environment {
 
   async begin(): Promise<StepResult> {
     if (this.reset.camera) await loadVision();
-    return { ...(await this.next()), reward: null };
+    return { observation: await this.next(), reward: null, done: this.isDone };
   }
 
   /** Applies an action. A step after the episode's end changes nothing, and repeats the final observation. */
@@ -163,11 +163,11 @@ export class Environment {
       }
     }
     if (!this.isDone) this.steps++;
-    const next = await this.next();
-    const progress = this.paysAtEnd && !next.done ? 0 : this.live.match.episode.result.progress;
+    const observation = await this.next();
+    const progress = this.paysAtEnd && !this.isDone ? 0 : this.live.match.episode.progress;
     const reward = progress - this.rewardSoFar;
     this.rewardSoFar = progress;
-    return { ...next, reward };
+    return { observation, reward, done: this.isDone };
   }
 
   close(): void {
@@ -204,17 +204,17 @@ export class Environment {
     } while (!this.live.ending && !this.isClosed && !this.modelSeats.some(({ messages }) => messages));
   }
 
-  private async next(): Promise<Omit<StepResult, "reward">> {
+  private async next(): Promise<StepResult["observation"]> {
     await (this.reset.chat ? this.requestOrEnd() : this.turnOrEnd());
     const { ending } = this.live;
-    const { team } = this;
-    const due = this.remoteSeats.flatMap(({ agent, decision }, index) => {
+    const due: [string, View][] = [];
+    this.remoteSeats.forEach(({ agent, decision }, index) => {
       const messages = this.modelSeats[index]?.messages;
-      return decision && (messages || !this.reset.chat) ? [[agent, this.viewOf(decision, messages)] as const] : [];
+      if (decision && (messages || !this.reset.chat)) due.push([agent, this.viewOf(decision, messages)]);
     });
-    const observation = this.reset.mode === "joint" ? { team, due: Object.fromEntries(due) } : due[0]?.[1];
+    const observation = this.reset.mode === "joint" ? { team: this.team, due: Object.fromEntries(due) } : due[0]?.[1];
     this.isDone = ending !== undefined;
-    return { observation: { ...observation, ...(ending && finalObservation(ending)) }, done: this.isDone };
+    return ending ? Object.assign(observation ?? {}, finalObservation(ending)) : (observation ?? {});
   }
 
   private pictureOf({ observation: { briefing, self } }: Decision): SentPicture | undefined {
@@ -243,10 +243,14 @@ export class Environment {
   }
 }
 
+/** Rounds the features in place. */
 function rounded(features: Float32Array): Float32Array {
-  const copy = new Float32Array(features.length);
-  for (let i = 0; i < features.length; i++) if (features[i] !== 0) copy[i] = round(features[i]!, FEATURE_STEPS);
-  return copy;
+  for (let i = 0; i < features.length; i++) {
+    const value = features[i]!;
+    // Most features are flags. Adding 0 turns −0 into 0.
+    features[i] = value === (value | 0) ? value + 0 : round(value, FEATURE_STEPS);
+  }
+  return features;
 }
 
 /** The numbered options that the prompt showed, to which a reply may refer by number. */

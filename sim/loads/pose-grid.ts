@@ -55,10 +55,11 @@ export class PoseGrid {
     private readonly formation: Formation,
   ) {
     const [minX, minZ, maxX, maxZ] = boundingRect(layout.floor);
-    this.left = Math.floor(minX / CELL) - 1;
-    this.near = Math.floor(minZ / CELL) - 1;
-    this.columns = Math.ceil(maxX / CELL) + 2 - this.left;
-    this.rows = Math.ceil(maxZ / CELL) + 2 - this.near;
+    // With `| 0`, V8 stores these as integers, and so indexes quickly by the cells that follow from them.
+    this.left = (Math.floor(minX / CELL) - 1) | 0;
+    this.near = (Math.floor(minZ / CELL) - 1) | 0;
+    this.columns = (Math.ceil(maxX / CELL) + 2 - this.left) | 0;
+    this.rows = (Math.ceil(maxZ / CELL) + 2 - this.near) | 0;
     this.free = new Int32Array(this.columns * this.rows);
 
     const grids = cache.get(layout) ?? new QuickLRU({ maxSize: MAX_CACHED_FORMATIONS });
@@ -85,7 +86,7 @@ export class PoseGrid {
     const last = Math.min(this.columns - 2, Math.floor(maxX / CELL + 1e-6) - this.left);
     const lastRow = Math.min(this.rows - 2, Math.floor(maxZ / CELL + 1e-6) - this.near);
     for (let row = Math.max(1, Math.ceil(minZ / CELL - 1e-6) - this.near); row <= lastRow; row++) {
-      for (let column = first; column <= last; column++) cells.push(row * this.columns + column);
+      for (let column = first; column <= last; column++) cells.push((row * this.columns + column) | 0);
     }
     return cells;
   }

@@ -61,8 +61,20 @@ function outlineOf(box: Box, distance: number): Point[] {
 /** Whether the open floor around a box is one unbroken stretch. If so, every walk that the box cuts can go round it. */
 function canBeWalkedRound(box: Box, obstacles: readonly Box[], halfAisle: number): boolean {
   const near = obstacles.filter((obstacle) => box.gapTo(obstacle) < 2 * halfAisle);
-  const isOpen = outlineOf(box, halfAisle).map(([x, z]) => near.every((other) => other.distanceTo(x, z) >= halfAisle));
-  return isOpen.filter((open, i) => open && !isOpen.at(i - 1)).length <= 1;
+  if (near.length === 0) return true;
+  const isOpen = (point: Point): boolean => {
+    for (const other of near) if (other.distanceTo(point[0], point[1]) < halfAisle) return false;
+    return true;
+  };
+  const outline = outlineOf(box, halfAisle);
+  let stretches = 0;
+  let wasOpen = isOpen(outline.at(-1)!);
+  for (const point of outline) {
+    const open = isOpen(point);
+    if (open && !wasOpen && ++stretches > 1) return false;
+    wasOpen = open;
+  }
+  return true;
 }
 
 const zonesByLayout = new WeakMap<Layout, (readonly Box[] | undefined)[]>();
@@ -154,7 +166,7 @@ export function standingPoses(
       // Open floor has many poses that are much alike, so only one in nine is tried.
       const isTried = side !== 0 || ((cell % grid.columns) % 3 === 0 && Math.floor(cell / grid.columns) % 3 === 0);
       if (isTried && mayStand(pose))
-        poses.push({ ...pose, yaw: pose.yaw - (side > 0 ? 180 : 0), isAgainstWall: side !== 0 });
+        poses.push({ x: pose.x, z: pose.z, yaw: pose.yaw - (side > 0 ? 180 : 0), isAgainstWall: side !== 0 });
     }
   }
   return poses.sort((a, b) => Number(b.isAgainstWall) - Number(a.isAgainstWall));

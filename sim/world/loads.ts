@@ -1,6 +1,6 @@
 // Who has hold of each load, and where it is.
 import { Box } from "../house/box.js";
-import { headingOf, round } from "../math.js";
+import { headingOf, round, type Vector } from "../math.js";
 import { type AgentState, type LiftedLoad, NONE, type ObjectState } from "./state.js";
 import type { World } from "./world.js";
 
@@ -21,13 +21,19 @@ export function isUnderWay(world: World, agent: AgentState): boolean {
   return agent.bearing !== NONE && (liftOf(world, agent.bearing)?.haltedTicks ?? Infinity) < world.scenario.costs.wait;
 }
 
+/** The last box that was worked out. Every tick asks for it, and a load mostly stands still. */
+let last: (Pick<ObjectState, "position" | "rotation"> & { size: Vector; box: Box }) | undefined;
+
 /** The box that a load fills. A load is always upright. */
 export function boxOfLoad({ scenario }: World, { index, position, rotation }: ObjectState): Box {
   const { size } = scenario.objects[index]!;
+  if (last?.position === position && last.rotation === rotation && last.size === size) return last.box;
   const { 1: y, 3: w } = rotation;
   // Rounding undoes the noise of quaternions and of Rapier, so that Carry plans from the very pose that a generator tested.
   const [x, z] = [round(position[0], POSE_STEPS), round(position[2], POSE_STEPS)];
-  return new Box([x, position[1] - size[1] / 2, z], size, round(headingOf(2 * y * w, w * w - y * y)));
+  const box = new Box([x, position[1] - size[1] / 2, z], size, round(headingOf(2 * y * w, w * w - y * y)));
+  last = { position, rotation, size, box };
+  return box;
 }
 
 export function takeHold(world: World, agent: AgentState, load: ObjectState, grip: number): void {

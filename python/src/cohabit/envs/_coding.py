@@ -121,13 +121,16 @@ class Coding:
 
 
 def info_of(view: View) -> Info:
-    extras: Info = {key: view[key] for key in ("raw", "image", "result", "interrupted") if key in view}
+    info: Info = {"options": list(view.get("options", ())), "omitted": view.get("omitted", 0)}
+    for key in ("raw", "image", "result", "interrupted"):
+        if key in view:
+            info[key] = view[key]
     if "picture" in view:
-        extras["picture"] = details_of(view["picture"])
+        info["picture"] = details_of(view["picture"])
     if "result" in view:
         # JSON turns 1.0 into 1, and a vector environment's array takes the type of its first value, so force a float.
-        extras["result"] = view["result"] | {"progress": float(view["result"]["progress"])}
-    return {"options": list(view.get("options", ())), "omitted": view.get("omitted", 0)} | extras
+        info["result"] = view["result"] | {"progress": float(view["result"]["progress"])}
+    return info
 
 
 def command_of(action: Action, view: View) -> str:

@@ -16,6 +16,27 @@ from cohabit.envs._session import NO_EPISODE, Outcome, draw_seed, one_each, seed
 
 _Step = tuple[Observation, NDArray[Any], NDArray[Any], NDArray[Any], Info]
 
+# These stay one dict for each environment, since their fields vary in type.
+_KEPT_WHOLE = ("raw", "picture")
+
+
+def _stacked(infos: dict[int, Info], count: int) -> Info:
+    """Gymnasium's form of many infos: an array for each key, and a mask named `_key`. Its own method takes one at a time."""
+    stacked: Info = {}
+    for key in dict.fromkeys(key for info in infos.values() for key in info):
+        values = {env: info[key] for env, info in infos.items() if key in info}
+        first = next(iter(values.values()))
+        if isinstance(first, dict) and key not in _KEPT_WHOLE:
+            stacked[key] = _stacked(values, count)
+        else:
+            is_number = type(first) in (int, float, bool)
+            column = stacked[key] = np.zeros(count, type(first)) if is_number else np.full(count, None, object)
+            for env, value in values.items():
+                column[env] = value
+        stacked[f"_{key}"] = np.zeros(count, np.bool_)
+        stacked[f"_{key}"][list(values)] = True
+    return stacked
+
 
 class SeatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
     """A vector of `SeatEnv`, with the same keywords. An environment that has ended is reset by its next step."""
@@ -83,14 +104,10 @@ class SeatVectorEnv(VectorEnv[Observation, Any, NDArray[Any]]):
 
         count = self.num_envs
         rewards, terminated, truncated = np.zeros(count), np.zeros(count, np.bool_), np.zeros(count, np.bool_)
-        infos: Info = {}
-        for env, outcome in fresh.items():
-            rewards[env], terminated[env], truncated[env] = outcome.reward, outcome.terminated, outcome.truncated
-            info = info_of(outcome.view)
-            # Add these by hand: Gymnasium would make an array of each of their fields, typed by the first value.
-            whole = [key for key in ("raw", "picture") if key in info]
-            infos = self._add_info(infos, info | dict.fromkeys(whole), env)
-            for key in whole:
-                infos[key][env] = info[key]
+        envs = list(fresh)
+        rewards[envs] = [outcome.reward for outcome in answered]
+        terminated[envs] = [outcome.terminated for outcome in answered]
+        truncated[envs] = [outcome.truncated for outcome in answered]
+        infos = _stacked({env: info_of(outcome.view) for env, outcome in fresh.items()}, count)
         observations = self._session.coding.observations([self._outcomes[env].view for env in range(count)])
         return observations, rewards, terminated, truncated, infos
