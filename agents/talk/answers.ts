@@ -1,10 +1,11 @@
 // Reads the short answers to the listener's own last question: "The red one.", "On the desk."
 import { readHandling } from "./actions.js";
-import { type Clause, PREPOSITIONS, tokensIn } from "./clauses.js";
+import { type Clause, tokensIn } from "./clauses.js";
 import { fixturesIn } from "./links.js";
 import type { Reading } from "./reading.js";
 import { groupsIn } from "./references.js";
 import type { Question } from "./statements.js";
+import { PREPOSITIONS } from "./tag-sets.js";
 import type { Token } from "./tokens.js";
 
 /** The answer to "Which control opens the door?" or "What does this button do?" */

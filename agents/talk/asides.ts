@@ -1,8 +1,9 @@
 // Rewrites what interrupts a sentence of a cooperative task: brackets, relative clauses and long headings.
-import { PREPOSITIONS } from "./clauses.js";
+
 import { classesOf } from "./nouns.js";
 import { DESTINATION } from "./references.js";
 import { classInName } from "./statements.js";
+import { PREPOSITIONS } from "./tag-sets.js";
 import type { Mention, Token } from "./tokens.js";
 
 /** Longer brackets and headings are read as ordinary text, so that reading takes time linear in the message. */

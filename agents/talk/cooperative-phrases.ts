@@ -1,10 +1,10 @@
 // Rewrites the phrases of cooperative tasks into tokens that clauses.ts can parse: coloured things, doors, loads and times.
 import { TICKS_PER_SECOND } from "../../sim/scenario/schema.js";
 import { withoutAsides } from "./asides.js";
-import { PREPOSITIONS } from "./clauses.js";
 import type { Listener, Thing } from "./listener.js";
 import { classesOf, FOOD_CLASSES, LOAD_CLASSES } from "./nouns.js";
 import { classInName } from "./statements.js";
+import { PREPOSITIONS } from "./tag-sets.js";
 import type { Mention, Token } from "./tokens.js";
 
 /** Gives the tokens that replace the `length` tokens from `at`. `done` holds the rewritten tokens before those. */

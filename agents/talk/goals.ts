@@ -1,12 +1,13 @@
 // Reads what a task wants: "The red mug needs to go on the desk", "Goals: red mug -> desk", "Swap the two mugs".
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
 import { SKILLS } from "../../sim/skills/registry.js";
-import { type Clause, PREPOSITIONS, tokensIn } from "./clauses.js";
+import { type Clause, tokensIn } from "./clauses.js";
 import type { Thing } from "./listener.js";
 import { classesOf } from "./nouns.js";
 import { namesOf, type Reading } from "./reading.js";
 import { DESTINATION, type Group, groupsIn, LOCATION, type Place, SITE } from "./references.js";
 import { ANY_FLOOR, type GoalStatement, type Placement } from "./statements.js";
+import { PREPOSITIONS } from "./tag-sets.js";
 import type { Mention, Token } from "./tokens.js";
 
 type Wanted = Omit<GoalStatement, "kind" | "subjects">;

@@ -1,9 +1,9 @@
 // Groups a clause's mentions into things and their places, and settles what each mention refers to.
 import type { Point } from "../../sim/math.js";
 import { FLOOR_PREFIX } from "../../sim/skills/destination.js";
-import { PREPOSITIONS } from "./clauses.js";
 import type { Listener, Thing } from "./listener.js";
 import { CONTAINER, classInName, type Placement } from "./statements.js";
+import { PREPOSITIONS } from "./tag-sets.js";
 import type { Mention, Token } from "./tokens.js";
 
 export type Role = Token["tag"];
