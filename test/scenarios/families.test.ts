@@ -7,7 +7,7 @@ import { init } from "../../sim/init.js";
 import { floorPoint } from "../../sim/math.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { parseScenario } from "../../sim/validation/define.js";
-import { faultsIn, HOUSE_CHECKS, roomOf, TASK_CHECKS, targetsOf } from "./faults.js";
+import { faultsIn, HOUSE_CHECKS, isDeepFrozen, roomOf, TASK_CHECKS, targetsOf } from "./faults.js";
 
 beforeAll(init);
 
@@ -101,7 +101,15 @@ describe.each(TRANSPORT_SETTINGS)("$name", (settings) => {
     for (const index of [183, 43, 3, 44]) expect(fresh.scenario("val", index)).toEqual(tasks[index]);
   });
 
-  it("survives being saved as JSON", () => {
+  it("comes out just as checking its saved file would leave it, frozen too", () => {
+    for (const task of [...tasks, ...samples]) {
+      const saved = JSON.stringify(task);
+      const checked = parseScenario({ ...JSON.parse(saved), house: task.house });
+      expect(task, task.id).toStrictEqual(checked);
+      // Digests depend on the order of the keys.
+      expect(saved, task.id).toBe(JSON.stringify(checked));
+      expect(isDeepFrozen(task), task.id).toBe(true);
+    }
     expect(parseScenario(JSON.parse(JSON.stringify(tasks[0])))).toEqual(tasks[0]);
   });
 

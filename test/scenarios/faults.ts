@@ -135,3 +135,6 @@ export const TASK_CHECKS = {
 export function faultsIn<Subject>(checks: Record<string, (subject: Subject) => string[]>, subject: Subject): string[] {
   return Object.entries(checks).flatMap(([check, find]) => find(subject).map((fault) => `${check}: ${fault}`));
 }
+
+export const isDeepFrozen = (value: unknown): boolean =>
+  typeof value !== "object" || (Object.isFrozen(value) && Object.values(value!).every(isDeepFrozen));

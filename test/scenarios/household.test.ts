@@ -5,7 +5,7 @@ import { init } from "../../sim/init.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import { parseScenario, withSeats } from "../../sim/validation/define.js";
 import { following, playOn } from "../support/play.js";
-import { faultsIn, HOUSE_CHECKS } from "./faults.js";
+import { faultsIn, HOUSE_CHECKS, isDeepFrozen } from "./faults.js";
 import { namedIn, SCENE_CHECKS, TEST_ONLY, WORDING_CHECKS } from "./household-faults.js";
 import { solutionOf } from "./household-solver.js";
 
@@ -61,11 +61,9 @@ describe("the household families", () => {
   });
 
   it("come out just as checking a file would leave them, frozen too", () => {
-    const isFrozen = (value: unknown): boolean =>
-      typeof value !== "object" || (Object.isFrozen(value) && Object.values(value!).every(isFrozen));
     for (const task of tasks) {
       expect(task, task.id).toStrictEqual(parseScenario(task));
-      expect(isFrozen(task), task.id).toBe(true);
+      expect(isDeepFrozen(task), task.id).toBe(true);
     }
   });
 

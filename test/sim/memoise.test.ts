@@ -1,5 +1,5 @@
 import { expect, it, vi } from "vitest";
-import { interned, memoised } from "../../sim/memoise.js";
+import { AttachedMap, interned, memoised } from "../../sim/memoise.js";
 
 it.each(["", "7", "007", "__proto__", "constructor", "mug_1", "é"])("interns %j unchanged", (text) => {
   expect(interned(text)).toBe(text);
@@ -18,4 +18,18 @@ it("keeps neither long texts nor an endless number of short ones", () => {
   const first = boxed("first");
   for (let index = 0; index < 5000; index++) boxed(`text ${index}`);
   expect(boxed("first")).not.toBe(first);
+});
+
+it("keeps each map's value on its key, where no copy or comparison sees it", () => {
+  const [one, other] = [new AttachedMap<object, unknown>(), new AttachedMap<object, unknown>()];
+  const key = { name: "mug_1" };
+  one.set(key, "replaced");
+  // A function would make structuredClone throw.
+  const value = one.set(key, () => key);
+  expect(one.get(key)).toBe(value);
+  expect(other.get(key)).toBeUndefined();
+  for (const copy of [{ ...key }, structuredClone(key), JSON.parse(JSON.stringify(key))]) {
+    expect(copy).toStrictEqual(key);
+    expect(one.get(copy)).toBeUndefined();
+  }
 });
