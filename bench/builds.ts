@@ -1,10 +1,12 @@
 // Times whole commands of this build and of another, in alternating rounds on one CPU, and prints their medians.
-// npm run measure:builds -- OTHER_CHECKOUT [--rounds 3] [--rows transport,train] [--log runs/builds.jsonl]
+// npm run measure:builds -- OTHER_CHECKOUT [--rounds 3] [--rows transport,train] [--together] [--log runs/builds.jsonl]
+// With --together, the two share the CPU at once. Whatever slows the machine then slows both, so that their processor times
+// differ by about 1% from round to round.
 // Each timing is added to the log, so that the same command goes on where it stopped. A new commit starts afresh.
-import { execFileSync } from "node:child_process";
+import { execFile, execFileSync } from "node:child_process";
 import { appendFileSync, existsSync, mkdirSync, readFileSync, rmSync } from "node:fs";
 import { dirname, join, resolve } from "node:path";
-import { parseArgs } from "node:util";
+import { parseArgs, promisify } from "node:util";
 import { markdownTable } from "markdown-table";
 import { pinning } from "../server/bench/child.js";
 import type { EnginesResult } from "../server/bench/engines.js";
@@ -45,6 +47,7 @@ const { values, positionals } = parseArgs({
   options: {
     rounds: { type: "string", default: "3" },
     rows: { type: "string", default: Object.keys(COMMANDS).join() },
+    together: { type: "boolean", default: false },
     log: { type: "string", default: "runs/builds.jsonl" },
   },
 });
@@ -60,9 +63,11 @@ function refuse(message: string): never {
 if (positionals.length !== 1 || !existsSync(mainOf("other"))) refuse("Give the folder of another checkout, built.");
 if (!Number.isInteger(rounds) || rounds < 1) refuse("--rounds takes a whole number from 1 up.");
 if (!rows.every((row) => Object.hasOwn(COMMANDS, row))) refuse(`--rows takes any of ${Object.keys(COMMANDS)}.`);
+if (values.together && rows.includes("mujoco"))
+  refuse("mujoco goes by the clock. With --together, give --rows without it.");
 
-function measure(row: string, build: Build): Figures {
-  const [usageFile, out] = [join(scratch, "usage.json"), join(scratch, "out")];
+async function measure(row: string, build: Build): Promise<Figures> {
+  const [usageFile, out] = [join(scratch, `${build}.json`), join(scratch, build)];
   const reporter = `import { writeFileSync } from "node:fs";
     process.on("exit", () => writeFileSync(${JSON.stringify(usageFile)}, JSON.stringify(process.resourceUsage())));`;
   const node = [process.execPath, "--import", `data:text/javascript,${encodeURIComponent(reporter)}`];
@@ -70,18 +75,19 @@ function measure(row: string, build: Build): Figures {
   const [command, ...words] = [...pinning(), ...node, mainOf(build), ...COMMANDS[row].split(" "), ...flags, "--json"];
   rmSync(out, { recursive: true, force: true });
   const began = performance.now();
-  const output = execFileSync(command, words, { cwd: scratch, stdio: "pipe", encoding: "utf8", maxBuffer: 2 ** 28 });
+  const { stdout } = await promisify(execFile)(command, words, { cwd: scratch, maxBuffer: 2 ** 28 });
   const seconds = (performance.now() - began) / 1000;
   const usage: NodeJS.ResourceUsage = JSON.parse(readFileSync(usageFile, "utf8"));
   const processorSeconds = (usage.userCPUTime + usage.systemCPUTime) / 1e6;
   const figures = { seconds, processorSeconds, megabytes: (usage.maxRSS * 1024) / 1e6 };
   if (row !== "mujoco") return figures;
-  const { others }: EnginesResult = JSON.parse(output).engines;
+  const { others }: EnginesResult = JSON.parse(stdout).engines;
   const mujoco = others.find(({ engine, stepsPerTick }) => engine === "MuJoCo" && stepsPerTick === 1);
   return { ...figures, timesMujoco: mujoco?.ratio ?? refuse('MuJoCo is missing: pip install "./python[bench]"') };
 }
 
-const comparison = `${execFileSync("git", ["rev-parse", "HEAD"], { encoding: "utf8" }).trim()} ${folders.other}`;
+const commit = execFileSync("git", ["rev-parse", "HEAD"], { encoding: "utf8" }).trim();
+const comparison = `${commit} ${folders.other}${values.together ? " together" : ""}`;
 const logged = existsSync(values.log) ? readFileSync(values.log, "utf8").split("\n").filter(Boolean) : [];
 const timings = logged.map((line): Timing => JSON.parse(line)).filter((each) => each.comparison === comparison);
 const timingsOf = (row: string, build: Build): Timing[] =>
@@ -91,11 +97,14 @@ mkdirSync(dirname(values.log), { recursive: true });
 for (let round = 0; round < rounds; round++) {
   for (const row of rows) {
     const builds: Build[] = row.startsWith("coop") ? ["this"] : round % 2 ? ["this", "other"] : ["other", "this"];
-    for (const build of builds) {
-      if (timingsOf(row, build).some((each) => each.round === round)) continue;
-      console.error(`Round ${round + 1} of ${rounds}: ${row}, ${build} build`);
-      timings.push({ comparison, row, round, build, ...measure(row, build) });
-      appendFileSync(values.log, `${JSON.stringify(timings.at(-1))}\n`);
+    const missing = builds.filter((build) => !timingsOf(row, build).some((each) => each.round === round));
+    for (const atOnce of values.together && missing.length > 0 ? [missing] : missing.map((build) => [build])) {
+      console.error(`Round ${round + 1} of ${rounds}: ${row}, ${atOnce.join(" and ")} build`);
+      const taken = await Promise.all(
+        atOnce.map(async (build) => ({ comparison, row, round, build, ...(await measure(row, build)) })),
+      );
+      timings.push(...taken);
+      appendFileSync(values.log, taken.map((timing) => `${JSON.stringify(timing)}\n`).join(""));
     }
   }
 }
@@ -110,13 +119,20 @@ function cellsOf(row: string): string[] {
   if (row === "mujoco") {
     return ["`run`, times MuJoCo's speed", ...[other, own].map((all) => spread(all.map((each) => each.timesMujoco!)))];
   }
+  const shown = values.together ? "processorSeconds" : "seconds";
   const describe = (all: readonly Timing[]): string =>
     all.length === 0
       ? ""
-      : `${median(all.map(({ seconds }) => seconds)).toFixed(1)} s, ${median(all.map(({ megabytes }) => megabytes)).toFixed(0)} MB`;
+      : `${median(all.map((each) => each[shown])).toFixed(1)} s, ${median(all.map(({ megabytes }) => megabytes)).toFixed(0)} MB`;
   const speedUp = (key: "seconds" | "processorSeconds"): string =>
     spread(other.map((each, round) => each[key] / own[round][key]));
-  return [`\`${COMMANDS[row]}\``, describe(other), describe(own), speedUp("seconds"), speedUp("processorSeconds")];
+  return [
+    `\`${COMMANDS[row]}\``,
+    describe(other),
+    describe(own),
+    values.together ? "" : speedUp("seconds"),
+    speedUp("processorSeconds"),
+  ];
 }
 
 console.log(
