@@ -11,6 +11,7 @@ import { markdownTable } from "markdown-table";
 import { pinning } from "../server/bench/child.js";
 import type { EnginesResult } from "../server/bench/engines.js";
 import { median } from "../server/bench/median.js";
+import { allOf } from "../server/executor/batch.js";
 import { scratch } from "./support.js";
 
 /** Each row's command. An older build may lack `coop`, so only this build plays it. */
@@ -46,12 +47,13 @@ const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     rounds: { type: "string", default: "3" },
-    rows: { type: "string", default: Object.keys(COMMANDS).join() },
+    rows: { type: "string" },
     together: { type: "boolean", default: false },
     log: { type: "string", default: "runs/builds.jsonl" },
   },
 });
-const [rows, rounds] = [values.rows.split(","), Number(values.rounds)];
+const rows = values.rows?.split(",") ?? Object.keys(COMMANDS).filter((row) => !(values.together && row === "mujoco"));
+const rounds = Number(values.rounds);
 const folders: Record<Build, string> = { other: resolve(positionals[0] ?? ""), this: resolve() };
 const mainOf = (build: Build): string => join(folders[build], "dist/cli/main.js");
 
@@ -63,6 +65,7 @@ function refuse(message: string): never {
 if (positionals.length !== 1 || !existsSync(mainOf("other"))) refuse("Give the folder of another checkout, built.");
 if (!Number.isInteger(rounds) || rounds < 1) refuse("--rounds takes a whole number from 1 up.");
 if (!rows.every((row) => Object.hasOwn(COMMANDS, row))) refuse(`--rows takes any of ${Object.keys(COMMANDS)}.`);
+if (values.together && pinning().length === 0) refuse("--together needs taskset, to keep both builds on one CPU.");
 if (values.together && rows.includes("mujoco"))
   refuse("mujoco goes by the clock. With --together, give --rows without it.");
 
@@ -100,7 +103,7 @@ for (let round = 0; round < rounds; round++) {
     const missing = builds.filter((build) => !timingsOf(row, build).some((each) => each.round === round));
     for (const atOnce of values.together && missing.length > 0 ? [missing] : missing.map((build) => [build])) {
       console.error(`Round ${round + 1} of ${rounds}: ${row}, ${atOnce.join(" and ")} build`);
-      const taken = await Promise.all(
+      const taken = await allOf(
         atOnce.map(async (build) => ({ comparison, row, round, build, ...(await measure(row, build)) })),
       );
       timings.push(...taken);
@@ -126,13 +129,7 @@ function cellsOf(row: string): string[] {
       : `${median(all.map((each) => each[shown])).toFixed(1)} s, ${median(all.map(({ megabytes }) => megabytes)).toFixed(0)} MB`;
   const speedUp = (key: "seconds" | "processorSeconds"): string =>
     spread(other.map((each, round) => each[key] / own[round][key]));
-  return [
-    `\`${COMMANDS[row]}\``,
-    describe(other),
-    describe(own),
-    values.together ? "" : speedUp("seconds"),
-    speedUp("processorSeconds"),
-  ];
+  return [`\`${COMMANDS[row]}\``, describe(other), describe(own), speedUp(shown), speedUp("processorSeconds")];
 }
 
 console.log(

@@ -137,12 +137,14 @@ const runBatches: BatchKind<RunBatch, Finished, PackedTeamBatch> = {
   // Trainings go first: one is idle until its few batches are back, whereas a run has plenty queued.
   isLowPriority: true,
   async *play(batch) {
-    // Tasks take half as long to generate one after another, while the generator's code is in the processor's cache.
-    const generated = batch.jobs.map(({ task }) => (isGenerated(task) ? make(task) : undefined));
-    for (const job of batch.jobs) {
+    const { jobs, stop } = batch;
+    if (Atomics.load(stop, 0)) return;
+    // Generating tasks one after another is faster, since the generator's code stays in the processor's cache.
+    const madeAhead = jobs.map(({ task }) => (isGenerated(task) ? make(task) : undefined));
+    for (const [index, job] of jobs.entries()) {
       await setImmediate();
-      if (Atomics.load(batch.stop, 0)) return;
-      const episode = await finish(job, generated.shift() ?? make(job.task), batch);
+      if (Atomics.load(stop, 0)) return;
+      const episode = await finish(job, madeAhead[index] ?? make(job.task), batch);
       if (!episode) return;
       yield episode;
     }

@@ -136,7 +136,7 @@ export async function findTasks(name: string, split: Split, seats?: number): Pro
   return fileTasks(name, seats);
 }
 
-/** Whether a built-in generator makes the task, and so neither a file nor a plugin can make that fail. */
+/** Whether a built-in generator makes the task, without reading a file or calling a plugin. */
 export const isGenerated = (task: Task): boolean => "family" in task && isBuiltInFamily(task.family);
 
 /** Makes a task's scenario. Files are read again here, so that a run holds in memory only those in play. */

@@ -1,5 +1,5 @@
-// A Rapier world that lasts while objects move, on Rapier's raw bindings. Its own World class registers about forty
-// finalisers for the objects of one short fall, and rescans every handle at each step, which costs more than the fall itself.
+// A Rapier world that lasts while objects move, on Rapier's raw bindings. Rapier's own World class registers a
+// finaliser for every vector that it is passed, and at each step rescans every handle, which costs more than the step itself.
 import {
   BroadPhase,
   CCDSolver,
@@ -133,7 +133,7 @@ export class RapierWorld {
     for (const part of [islands, broadPhase, narrowPhase, bodies, colliders, ccdSolver]) part.free();
   }
 
-  /** Adds a body at rest, whose colliders give it its inertia, and returns its handle. */
+  /** Adds a body, and returns its handle. The description's velocities, centre of mass and inertia are taken to be 0. */
   addBody(body: RigidBodyDesc): number {
     const common = shared();
     const { zero, identity } = common;
@@ -172,7 +172,10 @@ export class RapierWorld {
     return handle;
   }
 
-  /** Adds a collider whose shape gives it its inertia, and returns its handle. Without a body, it is fixed. */
+  /**
+   * Adds a collider, which is fixed unless it has a body, and returns its handle. Its centre of mass and inertia follow
+   * from its shape, whatever the description says.
+   */
   addCollider(collider: ColliderDesc, body?: number): number {
     const common = shared();
     const { zero, identity } = common;

@@ -21,7 +21,7 @@ export function isUnderWay(world: World, agent: AgentState): boolean {
   return agent.bearing !== NONE && (liftOf(world, agent.bearing)?.haltedTicks ?? Infinity) < world.scenario.costs.wait;
 }
 
-/** The last box that was worked out. Every tick asks for it, and a load mostly stands still. */
+/** The last box that was worked out, since every tick asks for it. A move replaces an object's position and rotation whole. */
 let last: (Pick<ObjectState, "position" | "rotation"> & { size: Vector; box: Box }) | undefined;
 
 /** The box that a load fills. A load is always upright. */

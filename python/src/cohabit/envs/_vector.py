@@ -21,7 +21,7 @@ _KEPT_WHOLE = ("raw", "picture")
 
 
 def _stacked(infos: dict[int, Info], count: int) -> Info:
-    """Gymnasium's form of many infos: an array for each key, and a mask named `_key`. Its own method takes one at a time."""
+    """An array for each key, and a mask named `_key`, as Gymnasium's slower `_add_info` gives them one at a time."""
     stacked: Info = {}
     for key in dict.fromkeys(key for info in infos.values() for key in info):
         values = {env: info[key] for env, info in infos.items() if key in info}
