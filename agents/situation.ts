@@ -1,5 +1,6 @@
 import { FloorPlan } from "../sim/house/floor-plan.js";
 import type { Point } from "../sim/math.js";
+import { AttachedMap } from "../sim/memoise.js";
 import type { Observation, Sighting } from "../sim/observation.js";
 import { Access } from "./access.js";
 import type { GoalContext, GoalPart, KnownLocation } from "./goals/kind.js";
@@ -38,8 +39,6 @@ export class Situation implements GoalContext {
   readonly goals: GoalPart[] = [];
   /** Set in a task with secrets, territories, loads, doors or narrow talk. */
   readonly access: Access | undefined;
-  /** The results of `perSituation`'s functions. */
-  readonly cached: unknown[] = [];
   private cachedListener: Listener | undefined = undefined;
   private cachedLoad: Load | undefined = undefined;
   private cachedLocations: readonly KnownLocation[] | undefined = undefined;
@@ -166,13 +165,8 @@ export class Situation implements GoalContext {
   }
 }
 
-let cachedFunctions = 0;
-
 /** Caches what several facts or options of one decision need. */
 export function perSituation<Value extends {}>(work: (situation: Situation) => Value): (situation: Situation) => Value {
-  const slot = cachedFunctions++;
-  return (situation) => {
-    situation.cached[slot] ??= work(situation);
-    return situation.cached[slot] as Value;
-  };
+  const known = new AttachedMap<Situation, Value>();
+  return (situation) => known.get(situation) ?? known.set(situation, work(situation));
 }

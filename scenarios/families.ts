@@ -1,5 +1,4 @@
 import { InputError, quote } from "../sim/errors.js";
-import { memoised } from "../sim/memoise.js";
 import { COOP_FAMILIES } from "./coop/family.js";
 import type { Family } from "./family.js";
 import { HOUSEHOLD_FAMILIES } from "./household/family.js";
@@ -15,8 +14,7 @@ const BUILT_IN: readonly Family[] = [
 
 const families = [...BUILT_IN];
 
-const withoutVersion = memoised((name) => name.replace(/-v\d+$/, ""));
-const bareName = ({ name }: Family): string => withoutVersion(name);
+const bareName = ({ name }: Family): string => name.replace(/-v\d+$/, "");
 
 /** A family by its versioned name, or its latest version by its bare name. */
 export function findFamily(name: string): Family | undefined {

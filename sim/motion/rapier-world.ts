@@ -95,24 +95,17 @@ export class RapierWorld {
   }
 
   snapshot(): Uint8Array {
-    const { world, gravity } = shared();
-    return world.serializationPipeline.raw.serializeAll(
-      gravity,
-      world.integrationParameters.raw,
-      this.islands,
-      this.broadPhase,
-      this.narrowPhase,
-      this.bodies,
-      this.colliders,
-      world.softBodies.raw,
-      world.impulseJoints.raw,
-      world.multibodyJoints.raw,
-    )!;
+    return shared().world.serializationPipeline.raw.serializeAll(...this.parts())!;
   }
 
   step(): void {
+    shared().world.physicsPipeline.raw.step(...this.parts(), this.ccdSolver);
+  }
+
+  /** The whole world, in the order in which Rapier's pipelines take it. */
+  private parts(): Parameters<World["serializationPipeline"]["raw"]["serializeAll"]> {
     const { world, gravity } = shared();
-    world.physicsPipeline.raw.step(
+    return [
       gravity,
       world.integrationParameters.raw,
       this.islands,
@@ -123,8 +116,7 @@ export class RapierWorld {
       world.softBodies.raw,
       world.impulseJoints.raw,
       world.multibodyJoints.raw,
-      this.ccdSolver,
-    );
+    ];
   }
 
   /** Frees the WebAssembly memory at once. The bindings otherwise do so when the world is garbage-collected. */
