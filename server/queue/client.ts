@@ -8,16 +8,12 @@ import { WorkError } from "../../scenarios/disk/errors.js";
 import { InputError } from "../../sim/errors.js";
 import { digestOf } from "../disk/names.js";
 import { EXPIRED, type JobPayload } from "./payload.js";
-import { BUILD, type JobData, KEEP_SECONDS, QUEUE_NAME, REFUSED, RedisStore, resultKey } from "./redis.js";
+import { BUILD, type JobData, KEEP_SECONDS, QUEUE_NAME, RedisStore, resultKey } from "./redis.js";
+import { Refusals } from "./refusals.js";
 
 /** Events can be lost, and so can Redis's data, so the state of each job is also polled at this interval. */
 const CHECK_MILLISECONDS = 1000;
 const CHECKS_BEFORE_NOTICE = 3;
-/**
- * A job that a worker refused is queued again, since another worker may have its code. The refusal becomes an error after
- * `idle` checks in a row with no busy worker, or `quiet` checks with none of our jobs finished.
- */
-const CHECKS_BEFORE_REFUSAL = { idle: 2, quiet: 60 };
 /** The queue holds this many jobs, plus two for each active one. That bounds the work that a killed command leaves behind. */
 const MIN_QUEUED = 32;
 const MAX_FAILURES = 3;
@@ -52,13 +48,14 @@ export class QueueClient {
   private readonly timer = setInterval(() => this.check().catch(() => {}), CHECK_MILLISECONDS);
   /** `idle` counts the checks in a row with no busy worker, and `quiet` those since one of our jobs last finished. */
   private checks = { idle: 0, quiet: 0 };
-  private readonly refusals = new QuickLRU<string, true>({ maxSize: MAX_REMEMBERED });
+  private readonly refusals: Refusals;
   private closing: Promise<void> | undefined;
 
   private constructor(
     private readonly store: RedisStore,
     private readonly onNotice: QueueControls["onNotice"],
   ) {
+    this.refusals = new Refusals(onNotice);
     const options = { connection: store.redis };
     // Error events are ignored, since an error that matters also fails a Redis command.
     this.jobs = new Queue<JobData>(QUEUE_NAME, options).on("error", () => {});
@@ -108,9 +105,10 @@ export class QueueClient {
     let isWoken = false;
     let resume = (): void => {};
     const wake = (failure?: string): void => {
-      if (failure?.startsWith(REFUSED)) {
+      const cause = failure && this.refusals.record(failure);
+      if (cause) {
         // The job waits for the next check, so that a worker that refuses at once is not kept spinning.
-        refusal = failure.slice(REFUSED.length);
+        refusal = cause;
         return;
       }
       if (failure && !failure.startsWith(EXPIRED)) failures.push(failure);
@@ -130,7 +128,7 @@ export class QueueClient {
           this.store.take(resultKey(id)),
         ]);
         if (result !== undefined) return result;
-        if (refusal && !isQueued) this.handleRefusal(refusal);
+        if (refusal && !isQueued && this.refusals.areFinal) throw new InputError(refusal);
         if (failures.length >= MAX_FAILURES)
           throw new WorkError(`Workers failed ${MAX_FAILURES} times at the same episodes. ${failures.at(-1)}`);
         if (!isQueued) await this.send(id, data, job, true);
@@ -159,15 +157,18 @@ export class QueueClient {
 
   private wake(id: string, failure?: string): void {
     for (const wake of this.waiting.get(id) ?? []) wake(failure);
-    if (this.waiting.has(id) && !failure) this.checks = { idle: 0, quiet: 0 };
+    if (failure || !this.waiting.has(id)) return;
+    this.checks = { idle: 0, quiet: 0 };
+    this.refusals.onJobFinished();
   }
 
-  private handleRefusal(refusal: string): void {
-    const { idle, quiet } = this.checks;
-    if (idle >= CHECKS_BEFORE_REFUSAL.idle || quiet >= CHECKS_BEFORE_REFUSAL.quiet) throw new InputError(refusal);
-    if (idle > 0 || this.refusals.has(refusal)) return;
-    this.refusals.set(refusal, true);
-    this.onNotice?.(`A job was refused, and goes to the other workers. ${refusal}`);
+  /** The connected workers' names, or undefined if the server refuses to list its clients. */
+  private async listWorkers(): Promise<string[] | undefined> {
+    const clients = await this.jobs.getWorkers().catch(() => undefined);
+    // Redis lists the clients of all its databases, and BullMQ ends a connection's name with ":w:" and the worker's.
+    return clients
+      ?.filter(({ db }) => db === undefined || Number(db) === this.store.database)
+      .map(({ rawname }) => rawname?.split(":w:")[1] ?? "");
   }
 
   private async check(): Promise<void> {
@@ -176,10 +177,11 @@ export class QueueClient {
     this.limit.concurrency = MIN_QUEUED + 2 * active;
     if (this.waiting.size === 0) return;
     // A killed worker's jobs stay active until another worker finds them.
-    const isIdle = active === 0 || (this.checks.quiet > 0 && (await this.jobs.getWorkersCount().catch(() => 1)) === 0);
+    const isIdle = active === 0 || (this.checks.quiet > 0 && (await this.listWorkers())?.length === 0);
     this.checks = { idle: isIdle ? this.checks.idle + 1 : 0, quiet: this.checks.quiet + 1 };
     if (this.checks.idle === CHECKS_BEFORE_NOTICE)
       this.onNotice?.(`Waiting for a worker. Start one with: cohabit worker --queue ${this.store.address}`);
+    await this.refusals.check(() => this.listWorkers());
     for (const waiters of this.waiting.values()) for (const wake of waiters) wake();
   }
 

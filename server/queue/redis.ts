@@ -22,9 +22,6 @@ const RECONNECT_AND_RESEND = 2;
 const ANSWER_MILLISECONDS = 10_000;
 const MAX_UNPACKED_BYTES = 1 << 30;
 
-/** A failure's reason is all that BullMQ hands back, so this prefix marks a job that a worker is not set up for. */
-export const REFUSED = "refused: ";
-
 export interface JobData<Work = unknown> {
   readonly build: string;
   readonly work: Work;
@@ -124,6 +121,11 @@ export class RedisStore {
     redis.on("reconnecting", turn("away", `The queue at ${address} is away. Waiting for it…`));
     redis.on("ready", turn("up", "The queue is back."));
     return new RedisStore(redis, address);
+  }
+
+  /** The number of the server's database. A cluster has only 0. */
+  get database(): number {
+    return this.redis instanceof Cluster ? 0 : (this.redis.options.db ?? 0);
   }
 
   async put(name: string, value: unknown): Promise<void> {

@@ -1,4 +1,5 @@
 // Takes jobs from the queue. They are played in threads, since a worker whose event loop stands still loses its locks.
+import { randomUUID } from "node:crypto";
 import { hostname } from "node:os";
 import { setTimeout } from "node:timers/promises";
 import { type Job, Worker } from "bullmq";
@@ -6,7 +7,8 @@ import { Piscina } from "piscina";
 import QuickLRU from "quick-lru";
 import { InputError } from "../../sim/errors.js";
 import { EXPIRED, Unpacker } from "./payload.js";
-import { BUILD, type JobData, QUEUE_NAME, REFUSED, RedisStore, resultKey } from "./redis.js";
+import { BUILD, type JobData, QUEUE_NAME, RedisStore, resultKey } from "./redis.js";
+import { refusalBy } from "./refusals.js";
 
 /** A killed worker's jobs go to another within `lockDuration` plus twice `stalledInterval`. */
 const LOCKS = { lockDuration: 8000, stalledInterval: 2000 };
@@ -53,6 +55,7 @@ export async function startWorker({
   onBusy,
 }: WorkerSetup): Promise<QueueWorker> {
   const store = await RedisStore.open(url, onNotice);
+  const workerName = randomUUID();
   const unpacker = new Unpacker(store, modules);
   const sharedPool = new Piscina({ minThreads: threads, maxThreads: threads });
   const poolsByCommand = new QuickLRU<string, Piscina>({
@@ -87,14 +90,15 @@ export async function startWorker({
       const { message } = error as Error;
       if (message.startsWith(EXPIRED)) throw error;
       noteOnce(`A job failed: ${message}`);
-      throw new Error(`${error instanceof InputError ? REFUSED : ""}On the worker ${hostname()}: ${message}`);
+      const cause = `On the worker ${hostname()}: ${message}`;
+      throw new Error(error instanceof InputError ? refusalBy(workerName, cause) : cause);
     } finally {
       onBusy?.(--active);
     }
   }
 
   const options = { connection: store.redis, concurrency: threads, runRetryDelay: RETRY_MILLISECONDS, ...LOCKS };
-  const worker = new Worker<JobData<never>>(QUEUE_NAME, perform, options);
+  const worker = new Worker<JobData<never>>(QUEUE_NAME, perform, { ...options, name: workerName });
   // Report only Redis's error replies: the store reports outages, and a lost lock just plays a job twice.
   worker.on("error", ({ name, message }) => name === "ReplyError" && noteOnce(`The queue says: ${message}`));
   await worker.waitUntilReady();

@@ -9,7 +9,7 @@ import { QUEUE_NAME } from "../../../server/queue/redis.js";
 import { findHarness } from "../../../server/team/harness.js";
 import { cohabit, expectRefusal, flat, folderWith, hashesOf, json, MAIN, outcomeOf, start } from "../../cli/support.js";
 import { freePort } from "../../support/ports.js";
-import { describeWithRedis, startRedis, startWorker } from "./support.js";
+import { describeWithRedis, startRedis, startRefusingWorker, startWorker } from "./support.js";
 
 const PATIENCE = { timeout: 100_000, interval: 20 };
 const FLATS = { "flats/a.yaml": flat("a"), "flats/b.yaml": flat("b") };
@@ -142,8 +142,29 @@ describeWithRedis("rollouts on a queue", () => {
     // Its first job can be had only once it has gone.
     stuck.child.kill("SIGTERM");
     expect((await stuck.outcome).code).toBe(143);
-    expect((await outcome).code).toBe(0);
+    const { code, stderr } = await outcome;
+    expect(code, stderr).toBe(0);
     expect(rowsIn(join(cwd, "queued"))).toHaveLength(40);
+  });
+
+  it("wait for a worker that has not refused them, however often another does", async () => {
+    const { url } = await startRedis();
+    const able = await startWorker(url);
+    able.child.kill("SIGSTOP");
+    const refusing = await startRefusingWorker(url);
+    const cwd = folderWith();
+    const run = start(cwd, `run transport-small --episodes 1 --queue ${url} --out queued`);
+    const outcome = outcomeOf(run);
+    await vi.waitUntil(() => run.exitCode !== null || refusing.refusals() >= 4, PATIENCE);
+    able.child.kill("SIGCONT");
+    expect(await outcome).toMatchObject({ code: 0, stderr: expect.stringContaining("goes to the other workers") });
+    expect(rowsIn(join(cwd, "queued"))).toHaveLength(1);
+  });
+
+  it("stop once every worker has refused them, whatever workers another database has", async () => {
+    const { url } = await startRedis();
+    await Promise.all([startWorker(url), startRefusingWorker(`${url}/1`), startRefusingWorker(`${url}/1`)]);
+    await expectRefusal(cohabit(folderWith(), `run transport-small --queue ${url}/1`), /On the worker .*: Not here/);
   });
 
   it("lose none and count none twice when Redis restarts empty", async () => {

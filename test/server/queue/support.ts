@@ -3,6 +3,8 @@ import { once } from "node:events";
 import { createInterface } from "node:readline";
 import { Redis } from "ioredis";
 import { expect, onTestFinished, vi } from "vitest";
+import { startWorker as startWorkerHere } from "../../../server/queue/worker.js";
+import { InputError } from "../../../sim/errors.js";
 import { folderWith, outcomeOf, start } from "../../cli/support.js";
 import { describeWith } from "../../support/needs.js";
 import { freePort } from "../../support/ports.js";
@@ -59,4 +61,13 @@ export async function startWorker(url: string, flags = "", files = {}) {
   onTestFinished(() => kill(child));
   await Promise.race([once(child.stdout!, "data"), outcome.then(({ stderr }) => Promise.reject(new Error(stderr)))]);
   return { child, outcome, cwd };
+}
+
+/** Starts a worker in this process, which refuses every job of a run. */
+export async function startRefusingWorker(url: string) {
+  const refuse = vi.fn(() => Promise.reject(new InputError("Not here.")));
+  const handlers = new Map([["run", refuse]]);
+  const worker = await startWorkerHere({ url, threads: 1, handlers, modules: new Map(), onNotice() {} });
+  onTestFinished(async () => void (await worker.close()));
+  return { refusals: () => refuse.mock.calls.length };
 }
