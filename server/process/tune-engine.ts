@@ -17,6 +17,8 @@ const FLAGS = [
   "--no-lazy-feedback-allocation",
   // Objects that survive one collection still die with their episode, so do not allocate them in the old space.
   "--no-allocation-site-pretenuring",
+  // By default, each thread's heap grows to four times its live data before it is collected. Twice costs about 1% of the time.
+  "--heap-growing-percent=100",
 ];
 
 /** The flags hold for the whole process, so only a command calls this, never the library. Call it before `init`. */
