@@ -26,6 +26,8 @@ export interface BatchKind<Input extends Batch, Episode, Packed = never> {
   unpack(packed: Packed, unpacker: Unpacker): Promise<Input>;
   /** Runs in the command's process on a queue worker's results, for work that needs its disk, like saving replays. */
   receive?(episodes: Episode[], batch: Input): Episode[];
+  /** An episode's large buffers, which a thread hands over instead of copying. It must not use them again. */
+  buffersOf?(episode: Episode): ArrayBufferLike[];
   /** Frees what `play` has kept in this thread between batches. */
   release?(): Promise<void>;
 }
@@ -77,6 +79,11 @@ export interface ThreadTask {
 /** The file whose default export a pool of threads runs. */
 export const THREAD_ENTRY = import.meta.url;
 
-export default async function playInThread({ module, batch }: ThreadTask): Promise<BatchResult<unknown>> {
-  return playBatch((await import(module)).default, batch);
+export default async function playInThread({ module, batch }: ThreadTask): Promise<object> {
+  const kind: BatchKind<Batch, unknown> = (await import(module)).default;
+  const result = await playBatch(kind, batch);
+  if (!kind.buffersOf) return result;
+  const piscina = await import("piscina");
+  const buffers = new Set(result.episodes.flatMap(kind.buffersOf));
+  return piscina.move({ [piscina.valueSymbol]: result, [piscina.transferableSymbol]: [...buffers] });
 }

@@ -9,7 +9,7 @@ import { clamp } from "../../sim/math.js";
 import type { Scenario } from "../../sim/scenario/schema.js";
 import type { EpisodeJob, NetworkJobSettings, TrainingBatch } from "../core/jobs.js";
 import type { Recipe } from "../core/recipe.js";
-import type { Rollout } from "../core/trajectory.js";
+import type { NetworkStep, Rollout } from "../core/trajectory.js";
 import { needs } from "../methods/index.js";
 import { NetworkActor } from "./network-actor.js";
 import { playEpisode } from "./play.js";
@@ -63,6 +63,8 @@ const trainingBatches: BatchKind<TrainingBatch, Rollout, PackedTrainingBatch> = 
       ),
     );
   },
+  buffersOf: ({ experiences }) =>
+    experiences.flatMap(({ steps }) => steps.map((step) => (step as NetworkStep).features.buffer)),
   ...{ pack, unpack, receive, release },
 };
 
