@@ -26,7 +26,7 @@ export interface BatchKind<Input extends Batch, Episode, Packed = never> {
   unpack(packed: Packed, unpacker: Unpacker): Promise<Input>;
   /** Runs in the command's process on a queue worker's results, for work that needs its disk, like saving replays. */
   receive?(episodes: Episode[], batch: Input): Episode[];
-  /** An episode's large buffers, which a thread hands over instead of copying. It must not use them again. */
+  /** An episode's large buffers, which a thread hands over instead of copying. The thread loses them. */
   buffersOf?(episode: Episode): ArrayBufferLike[];
   /** Frees what `play` has kept in this thread between batches. */
   release?(): Promise<void>;

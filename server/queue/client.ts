@@ -16,6 +16,11 @@ const CHECK_MILLISECONDS = 1000;
 const CHECKS_BEFORE_NOTICE = 3;
 /** The queue holds this many jobs, plus two for each active one. That bounds the work that a killed command leaves behind. */
 const MIN_QUEUED = 32;
+/**
+ * Refused jobs are sent again one at a time, at this interval. That soon offers a job to every idle worker of a large
+ * fleet, and does not keep one that refuses at once spinning.
+ */
+const RESEND_MILLISECONDS = 20;
 const MAX_FAILURES = 3;
 const MAX_REMEMBERED = 10_000;
 const CLEANUP_MILLISECONDS = 2000;
@@ -40,13 +45,14 @@ export class QueueClient {
   private readonly jobs: Queue<JobData>;
   private readonly events: QueueEvents;
   private readonly limit = pLimit(MIN_QUEUED);
+  private readonly resendInTurn = pLimit(1);
   private readonly sent = new QuickLRU<string, Promise<void>>({ maxSize: MAX_REMEMBERED, maxAge: KEEP_SECONDS * 500 });
   /** For each job id, the functions that wake its callers. They are given the reason if the job failed. */
   private readonly waiting = new Map<string, Set<(failure?: string) => void>>();
   private readonly callers = new Set<(reason: unknown) => void>();
   // A failed check is ignored: the same fault fails the jobs' own commands, which report it.
   private readonly timer = setInterval(() => this.check().catch(() => {}), CHECK_MILLISECONDS);
-  /** `idle` counts the checks in a row with no busy worker, and `quiet` those since one of our jobs last finished. */
+  /** `idle` counts the checks in a row with no busy or refusing worker, and `quiet` those since one of our jobs last finished. */
   private checks = { idle: 0, quiet: 0 };
   private readonly refusals: Refusals;
   private closing: Promise<void> | undefined;
@@ -106,12 +112,8 @@ export class QueueClient {
     let resume = (): void => {};
     const wake = (failure?: string): void => {
       const cause = failure && this.refusals.record(failure);
-      if (cause) {
-        // The job waits for the next check, so that a worker that refuses at once is not kept spinning.
-        refusal = cause;
-        return;
-      }
-      if (failure && !failure.startsWith(EXPIRED)) failures.push(failure);
+      if (cause) [refusal, this.checks.idle] = [cause, 0];
+      else if (failure && !failure.startsWith(EXPIRED)) failures.push(failure);
       isWoken = true;
       resume();
     };
@@ -128,10 +130,14 @@ export class QueueClient {
           this.store.take(resultKey(id)),
         ]);
         if (result !== undefined) return result;
-        if (refusal && !isQueued && this.refusals.areFinal) throw new InputError(refusal);
         if (failures.length >= MAX_FAILURES)
           throw new WorkError(`Workers failed ${MAX_FAILURES} times at the same episodes. ${failures.at(-1)}`);
-        if (!isQueued) await this.send(id, data, job, true);
+        if (isQueued) continue;
+        if (refusal && this.refusals.areFinal) throw new InputError(refusal);
+        if (refusal) await this.resendInTurn(() => setTimeout(RESEND_MILLISECONDS, undefined, { ref: false }));
+        const mayHaveLostBlobs = refusal === undefined;
+        refusal = undefined;
+        await this.send(id, data, job, mayHaveLostBlobs);
       }
       return undefined;
     } finally {
@@ -144,11 +150,11 @@ export class QueueClient {
     jobId: string,
     data: JobData,
     { kind, payload, isLowPriority }: QueueJob,
-    isAgain: boolean,
+    mayHaveLostBlobs: boolean,
   ): Promise<void> {
     for (const [name, make] of payload.blobs) {
-      const sending = (isAgain ? undefined : this.sent.get(name)) ?? this.store.put(name, make());
-      if (isAgain || !this.sent.has(name)) this.sent.set(name, sending);
+      const sending = (mayHaveLostBlobs ? undefined : this.sent.get(name)) ?? this.store.put(name, make());
+      if (mayHaveLostBlobs || !this.sent.has(name)) this.sent.set(name, sending);
       await sending;
     }
     const options = { jobId, priority: isLowPriority ? 1 : 0, removeOnComplete: true, removeOnFail: true };
@@ -162,9 +168,10 @@ export class QueueClient {
     this.refusals.onJobFinished();
   }
 
-  /** The connected workers' names, or undefined if the server refuses to list its clients. */
+  /** The connected workers' names, or undefined if the server refuses to list its clients or a cluster's node is silent. */
   private async listWorkers(): Promise<string[] | undefined> {
-    const clients = await this.jobs.getWorkers().catch(() => undefined);
+    const isLate = setTimeout(CHECK_MILLISECONDS, undefined, { ref: false });
+    const clients = await Promise.race([this.jobs.getWorkers().catch(() => undefined), isLate]);
     // Redis lists the clients of all its databases, and BullMQ ends a connection's name with ":w:" and the worker's.
     return clients
       ?.filter(({ db }) => db === undefined || Number(db) === this.store.database)

@@ -151,20 +151,22 @@ describeWithRedis("rollouts on a queue", () => {
     const { url } = await startRedis();
     const able = await startWorker(url);
     able.child.kill("SIGSTOP");
-    const refusing = await startRefusingWorker(url);
+    await startRefusingWorker(url);
     const cwd = folderWith();
     const run = start(cwd, `run transport-small --episodes 1 --queue ${url} --out queued`);
     const outcome = outcomeOf(run);
-    await vi.waitUntil(() => run.exitCode !== null || refusing.refusals() >= 4, PATIENCE);
+    await Promise.race([outcome, heard(run, /have not refused \(1 of 2\)/)]);
     able.child.kill("SIGCONT");
     expect(await outcome).toMatchObject({ code: 0, stderr: expect.stringContaining("goes to the other workers") });
+    expect((await outcome).stderr).not.toContain("Start one with");
     expect(rowsIn(join(cwd, "queued"))).toHaveLength(1);
   });
 
   it("stop once every worker has refused them, whatever workers another database has", async () => {
     const { url } = await startRedis();
-    await Promise.all([startWorker(url), startRefusingWorker(`${url}/1`), startRefusingWorker(`${url}/1`)]);
-    await expectRefusal(cohabit(folderWith(), `run transport-small --queue ${url}/1`), /On the worker .*: Not here/);
+    await Promise.all([startWorker(url), ...[1, 2, 3].map(() => startRefusingWorker(`${url}/1`))]);
+    const line = `run transport-small --episodes 1 --queue ${url}/1`;
+    await expectRefusal(cohabit(folderWith(), line), /error: On the worker .*: Not here/);
   });
 
   it("lose none and count none twice when Redis restarts empty", async () => {

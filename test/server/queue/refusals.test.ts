@@ -20,7 +20,7 @@ describe("workers' refusals", () => {
 
   it.each([
     ["soon, when the only worker refuses", ["a"], 2, 0],
-    ["never, while a worker has not refused", ["a", "b"], undefined, 1],
+    ["never, while a worker has not refused", ["a", "b"], undefined, 2],
     ["after a minute, when the server forbids listing its clients", undefined, 60, 1],
     ["after a minute, when the server lists its clients without names", [""], 60, 1],
   ])("are final %s", async (_, workers, checks, notices) => {

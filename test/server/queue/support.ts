@@ -65,9 +65,7 @@ export async function startWorker(url: string, flags = "", files = {}) {
 
 /** Starts a worker in this process, which refuses every job of a run. */
 export async function startRefusingWorker(url: string) {
-  const refuse = vi.fn(() => Promise.reject(new InputError("Not here.")));
-  const handlers = new Map([["run", refuse]]);
+  const handlers = new Map([["run", () => Promise.reject(new InputError("Not here."))]]);
   const worker = await startWorkerHere({ url, threads: 1, handlers, modules: new Map(), onNotice() {} });
   onTestFinished(async () => void (await worker.close()));
-  return { refusals: () => refuse.mock.calls.length };
 }
