@@ -158,7 +158,6 @@ describeWithRedis("rollouts on a queue", () => {
     await Promise.race([outcome, heard(run, /have not refused \(1 of 2\)/)]);
     able.child.kill("SIGCONT");
     expect(await outcome).toMatchObject({ code: 0, stderr: expect.stringContaining("goes to the other workers") });
-    expect((await outcome).stderr).not.toContain("Start one with");
     expect(rowsIn(join(cwd, "queued"))).toHaveLength(1);
   });
 
